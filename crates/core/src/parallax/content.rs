@@ -1,0 +1,26 @@
+use hecs::World;
+
+use crate::{LayerId, ReadTransform, Rect, Sprite, Stage};
+
+/// Measures a layer's sprites, scale included, and makes it repeat edge to edge on the axes named.
+///
+/// It returns the box around them, or `None`, changing nothing, if there are none. The measurement is taken once, since
+/// a period that changed would make distant copies jump. It visits every sprite in the world.
+pub fn repeat_content<T: ReadTransform>(
+    world: &World,
+    stage: &mut Stage,
+    layer: LayerId,
+    axes: [bool; 2],
+) -> Option<Rect> {
+    let y_up = stage.layers.get(layer)?.screen_anchor.is_none() && stage.y_up;
+    let content = (world.query::<(&T, &Sprite)>().iter())
+        .filter(|(_, sprite)| sprite.layer == layer)
+        .map(|(transform, sprite)| sprite.bounds(transform, y_up))
+        .filter(|bounds| bounds.size().iter().all(|side| side.is_finite()))
+        .reduce(|all, bounds| all.union(&bounds))?;
+    let repeat = &mut stage.layers[layer].repeat;
+    for axis in (0..2).filter(|&axis| axes[axis]) {
+        (repeat.period[axis], repeat.start[axis]) = (content.size()[axis], content.min[axis]);
+    }
+    Some(content)
+}

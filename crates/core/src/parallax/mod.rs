@@ -1,0 +1,180 @@
+//! Parallax is a function of the camera's position, so there is no system to run and nothing to drift.
+
+#[cfg(feature = "hecs")]
+pub(crate) mod content;
+mod repeat;
+
+use glam::DVec2;
+
+pub(crate) use repeat::Tiling;
+pub use repeat::{LayerCopy, Repeat};
+
+use crate::{
+    Layer, Matrix, Rect, View, WorldWrap,
+    geometry::{center_range, clamp, finite_or, per_axis, positive_or},
+    view::Projection,
+};
+
+/// How a layer scrolls. With the view's centre at C, a point authored at P is seen at
+/// `P + (1 - factor)(C - origin) + autoscroll * time`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parallax {
+    /// 1 moves with the world, 0 with the camera, and above 1 is foreground.
+    pub factor: [f64; 2],
+    /// The camera position at which the layer is seen just as it was authored.
+    pub origin: [f64; 2],
+    /// Units a second that the layer slides by itself.
+    pub autoscroll: [f64; 2],
+    /// The part of the layer that may show. At its edge the layer stops scrolling and moves with the camera, so the
+    /// end of a backdrop is never seen. An infinite side is open.
+    pub limits: Rect,
+}
+
+impl Parallax {
+    /// Scrolls at this factor on each axis.
+    pub const fn new(factor: [f64; 2]) -> Self {
+        Self { factor, origin: [0.0; 2], autoscroll: [0.0; 2], limits: Rect::EVERYTHING }
+    }
+
+    /// Sets [`origin`](Self::origin).
+    #[must_use]
+    pub const fn with_origin(self, origin: [f64; 2]) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Sets [`autoscroll`](Self::autoscroll).
+    #[must_use]
+    pub const fn with_autoscroll(self, autoscroll: [f64; 2]) -> Self {
+        Self { autoscroll, ..self }
+    }
+
+    /// Sets [`limits`](Self::limits).
+    #[must_use]
+    pub const fn with_limits(self, limits: Rect) -> Self {
+        Self { limits, ..self }
+    }
+}
+
+impl Default for Parallax {
+    fn default() -> Self {
+        Self::new([1.0; 2])
+    }
+}
+
+impl From<[f64; 2]> for Parallax {
+    fn from(factor: [f64; 2]) -> Self {
+        Self::new(factor)
+    }
+}
+
+/// One layer as one camera sees it: its offset, its visible copies and its conversions. Get it from [`View::layer`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LayerView {
+    pub(crate) projection: Projection,
+    pub(crate) tiling: Tiling,
+    pub(crate) visible: Rect,
+    pub(crate) cuts: u32,
+    world: Projection,
+}
+
+impl View {
+    /// Where a layer lies in this view.
+    pub fn layer(&self, layer: &Layer) -> LayerView {
+        let Parallax { factor, origin, autoscroll, limits } = layer.parallax;
+        let tiling = Tiling::of(layer, self.wrap);
+        let mut projection = self.projection;
+        if let Some(anchor) = layer.screen_anchor {
+            projection = Projection { pixels_per_unit: self.scale_factor, rotation: 0.0, y_sign: 1.0, ..projection };
+            projection.center = (0.5 - DVec2::from(anchor)) * projection.size();
+        } else {
+            let center = |axis: usize| {
+                // A lap moves content that recurs with the world by exactly its period. Leaving the laps out keeps
+                // the offset small, and at zero for a layer that moves with the world.
+                let repeats = layer.repeat.period[axis] > 0.0;
+                let camera = if repeats { self.unwrapped[axis] } else { self.projection.center[axis] };
+                factor[axis] * camera + (1.0 - factor[axis]) * origin[axis]
+            };
+            projection.center = per_axis(center).into();
+        }
+        let half = projection.half_extent();
+        for axis in 0..2 {
+            let [first, last] = center_range(limits.min[axis], limits.max[axis], half[axis]);
+            let scrolled = finite_or(projection.center[axis] - autoscroll[axis] * self.time, 0.0);
+            projection.center[axis] = clamp(scrolled, first, last);
+        }
+        LayerView { projection, tiling, visible: projection.visible(), cuts: self.cuts, world: self.projection }
+    }
+}
+
+impl LayerView {
+    /// Add this to a position on the layer to get where in the world it is seen.
+    ///
+    /// For a layer that is fixed to the screen, use [`matrix`](Self::matrix) instead.
+    pub fn offset(&self) -> [f64; 2] {
+        (self.world.center - self.projection.center).into()
+    }
+
+    /// Layer coordinates to screen pixels.
+    pub fn matrix(&self) -> Matrix {
+        Matrix::from_affine(self.projection.matrix(DVec2::ZERO))
+    }
+
+    /// The box around the part of the layer that shows, in its own coordinates.
+    pub fn visible(&self) -> Rect {
+        self.visible
+    }
+
+    /// The screen pixel of a point on the layer.
+    pub fn layer_to_screen(&self, point: [f64; 2]) -> [f64; 2] {
+        self.projection.project(point)
+    }
+
+    /// The point of the layer under a screen pixel.
+    pub fn screen_to_layer(&self, pixel: [f64; 2]) -> [f64; 2] {
+        self.projection.unproject(pixel)
+    }
+
+    /// Where in the world a point on the layer is seen.
+    pub fn layer_to_world(&self, point: [f64; 2]) -> [f64; 2] {
+        Self::plane_to_plane(point, &self.projection, &self.world)
+    }
+
+    /// The point of the layer that is seen at a world point.
+    pub fn world_to_layer(&self, point: [f64; 2]) -> [f64; 2] {
+        Self::plane_to_plane(point, &self.world, &self.projection)
+    }
+
+    /// Every copy of some content that touches the view: none or one, unless the layer repeats or the world wraps.
+    ///
+    /// The cost is bounded. Beyond [`LayerCopy::LIMIT`] copies, or enough to cover the view
+    /// [`LayerCopy::OVERDRAW_LIMIT`] times, only those nearest the middle are given.
+    pub fn copies(&self, content: Rect) -> impl Iterator<Item = LayerCopy> + use<> {
+        self.tiling.copies(&content, &self.visible, &self.visible).iter()
+    }
+
+    /// The copy of a point that is nearest the middle of the view.
+    pub fn nearest_copy(&self, point: [f64; 2]) -> LayerCopy {
+        self.tiling.nearest(point, self.projection.center.into())
+    }
+
+    fn plane_to_plane(point: [f64; 2], from: &Projection, to: &Projection) -> [f64; 2] {
+        let parallel = Projection { center: to.center, ..*from } == *to;
+        if parallel {
+            (DVec2::from(point) + (to.center - from.center)).into()
+        } else {
+            to.unproject(from.project(point))
+        }
+    }
+}
+
+impl Layer {
+    /// The distance after which the layer's content recurs on each axis, or 0. Where the world wraps, a layer that
+    /// does not repeat by itself recurs once a lap.
+    pub(crate) fn periods(&self, wrap: WorldWrap) -> [f64; 2] {
+        per_axis(|axis| {
+            let lap = wrap.period(axis).filter(|_| self.screen_anchor.is_none()).unwrap_or(0.0);
+            positive_or(self.repeat.period[axis], positive_or(lap * self.parallax.factor[axis].abs(), 0.0))
+        })
+    }
+}

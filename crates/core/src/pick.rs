@@ -1,0 +1,41 @@
+use glam::{Affine2, Vec2};
+use hecs::{Entity, World};
+
+use crate::{Camera, Draw, Frame, Quad, ReadTransform, Stage, extract::system::cameras_in_order};
+
+/// The frontmost sprite under a screen pixel, as the frontmost camera there draws it.
+///
+/// It sees through transparent texels, and through layers that are hidden or unpickable. It visits each moving sprite
+/// once, and only the [`Still`](crate::Still) ones at that point.
+pub fn pick<T: ReadTransform>(world: &World, stage: &Stage, pixel: [f64; 2]) -> Option<Entity> {
+    let mut cameras = Vec::new();
+    cameras_in_order(world, &mut cameras);
+    let (entity, camera) = cameras.iter().rev().find_map(|&(_, entity)| {
+        let camera = world.get::<&Camera>(entity).ok()?;
+        (camera.enabled && stage.view(&camera).viewport().contains(pixel)).then_some((entity, camera))
+    })?;
+
+    // Going through extraction means that what is picked cannot differ from what is drawn.
+    let mut frame = Frame::default();
+    frame.paint_at(stage, &camera, Some(pixel), |painter| painter.world::<T>(world, entity, &mut Vec::new()));
+    let pixel = Vec2::from(pixel.map(|coordinate| coordinate as f32));
+    let hit =
+        frame.draws.iter().rfind(|draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, pixel)));
+    Entity::from_bits(hit?.slot?)
+}
+
+fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {
+    let point = Affine2::from_cols_array_2d(&draw.transform).inverse().transform_point2(pixel);
+    let [corner, right, _, below] = quad.corners().map(Vec2::from);
+    let fraction =
+        Vec2::from([right, below].map(|end| (point - corner).dot(end - corner) / (end - corner).length_squared()));
+    if !fraction.to_array().iter().all(|fraction| (0.0..1.0).contains(fraction)) {
+        return false;
+    }
+    let Some(texture) = draw.texture.and_then(|id| frame.texture(id)).filter(|texture| !texture.is_external()) else {
+        return true;
+    };
+    let [first, _, last, _] = quad.corner_texels().map(Vec2::from);
+    let texel = (first + (last - first) * fraction).min(first.max(last) - 0.5);
+    texture.row(texel.y as u32).and_then(|row| row.get(texel.x as usize)).is_some_and(|texel| texel[3] > 0)
+}

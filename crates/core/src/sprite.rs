@@ -1,0 +1,176 @@
+use glam::DVec2;
+
+use crate::{Blend, Color, Filter, Image, LayerCopy, LayerId, ReadTransform, Rect, Transform, geometry::turned_half};
+
+/// What a [`Sprite`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Look {
+    /// A rectangle of its colour.
+    Solid,
+    /// An image, or a region of one.
+    Image(Image),
+    /// Nothing: it holds a place in the draw order for something that the host draws. See [`Draw::slot`](crate::Draw::slot).
+    Slot,
+}
+
+/// A picture on a layer, at its entity's transform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sprite {
+    /// What it shows. An [`Animation`](crate::Animation) beside it takes the place of this.
+    pub look: Look,
+    /// Its width and height in world units, before the transform's scale.
+    pub size: [f64; 2],
+    /// The point that stands at the transform's position, in fractions of the picture from its top left. It flips,
+    /// turns and is y-sorted by this point. `[0.5, 1.0]` is the feet.
+    pub anchor: [f32; 2],
+    /// Mirrors it left to right, and top to bottom.
+    pub flip: [bool; 2],
+    /// Its colour, or the tint of its image.
+    pub color: Color,
+    /// The layer that it is on.
+    pub layer: LayerId,
+    /// Within a layer, a higher z is drawn in front.
+    pub z: f32,
+    /// How it combines with what is behind it.
+    pub blend: Blend,
+    /// Its sampling, or `None` for the [stage's](crate::Stage::filter).
+    pub filter: Option<Filter>,
+    /// Passed on in [`Draw::material`](crate::Draw::material). It means something only to the host.
+    pub material: u32,
+    /// A hidden sprite is neither drawn nor picked.
+    pub visible: bool,
+}
+
+impl Sprite {
+    /// An image at one world unit a texel, centred, on the `actor` layer.
+    pub fn new(image: Image) -> Self {
+        Self { look: Look::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
+    }
+
+    /// A rectangle of one colour, centred, on the `actor` layer.
+    pub const fn solid(color: Color, size: [f64; 2]) -> Self {
+        Self {
+            look: Look::Solid,
+            size,
+            anchor: [0.5; 2],
+            flip: [false; 2],
+            color,
+            layer: LayerId::ACTOR,
+            z: 0.0,
+            blend: Blend::Normal,
+            filter: None,
+            material: 0,
+            visible: true,
+        }
+    }
+
+    /// A [`Look::Slot`] that is culled and picked as a rectangle of this size.
+    pub const fn slot(size: [f64; 2]) -> Self {
+        Self { look: Look::Slot, ..Self::solid(Color::WHITE, size) }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub const fn with_size(self, size: [f64; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`anchor`](Self::anchor).
+    #[must_use]
+    pub const fn with_anchor(self, anchor: [f32; 2]) -> Self {
+        Self { anchor, ..self }
+    }
+
+    /// Sets [`flip`](Self::flip).
+    #[must_use]
+    pub const fn with_flip(self, flip: [bool; 2]) -> Self {
+        Self { flip, ..self }
+    }
+
+    /// Sets [`color`](Self::color).
+    #[must_use]
+    pub const fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Sets [`layer`](Self::layer).
+    #[must_use]
+    pub const fn with_layer(self, layer: LayerId) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// Sets [`z`](Self::z).
+    #[must_use]
+    pub const fn with_z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
+    /// Sets [`blend`](Self::blend).
+    #[must_use]
+    pub const fn with_blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Sets [`filter`](Self::filter).
+    #[must_use]
+    pub const fn with_filter(self, filter: Filter) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    /// Sets [`material`](Self::material).
+    #[must_use]
+    pub const fn with_material(self, material: u32) -> Self {
+        Self { material, ..self }
+    }
+
+    /// The box around it on its layer, in a world whose y points up or down.
+    pub fn bounds(&self, transform: &impl ReadTransform, y_up: bool) -> Rect {
+        self.shape(&Transform::read(transform), if y_up { -1.0 } else { 1.0 }).bounds()
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self, pose: &Transform, y_sign: f64) -> Shape {
+        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
+        let size =
+            DVec2::from(self.size) * DVec2::from(pose.scale) * DVec2::new(sign(self.flip[0]), sign(self.flip[1]));
+        let anchor = DVec2::new(self.anchor[0].into(), self.anchor[1].into());
+        let mut to_center = (0.5 - anchor) * size * DVec2::new(1.0, y_sign);
+        if pose.rotation != 0.0 {
+            to_center = DVec2::from_angle(pose.rotation).rotate(to_center);
+        }
+        Shape {
+            center: DVec2::from(pose.position) + to_center,
+            half: size.abs() * 0.5,
+            rotation: pose.rotation,
+            flip: [size.x < 0.0, size.y < 0.0],
+        }
+    }
+}
+
+/// A sprite's rectangle on its layer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub center: DVec2,
+    pub half: DVec2,
+    pub rotation: f64,
+    pub flip: [bool; 2],
+}
+
+impl Shape {
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.center, turned_half(self.half, self.rotation))
+    }
+
+    pub fn copied(&self, copy: &LayerCopy) -> Self {
+        let [mirror_x, mirror_y] = copy.mirrored;
+        Self {
+            center: copy.apply(self.center.into()).into(),
+            half: self.half,
+            rotation: if mirror_x == mirror_y { self.rotation } else { -self.rotation },
+            flip: [self.flip[0] ^ mirror_x, self.flip[1] ^ mirror_y],
+        }
+    }
+}

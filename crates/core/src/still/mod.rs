@@ -1,0 +1,78 @@
+//! Sprites that do not move live in a spatial index, so those out of view cost nothing.
+
+mod index;
+
+use hecs::{Entity, Or, World};
+
+use self::index::SpatialIndex;
+use crate::{Drift, LayerId, ReadTransform, Rect, Sprite, Stage, parallax::Tiling};
+
+/// Marks a sprite that does not move, so that it costs nothing while out of view.
+///
+/// hecs reports no edits: after changing such a sprite's transform, size, anchor, flip or layer, call [`Stage::touch`].
+/// Anything else, such as its colour, image or z, needs no call, and nor does despawning it. A sprite with a [`Drift`]
+/// counts as moving.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Still;
+
+/// Puts indexed sprites in archetypes of their own, which is how new ones are found without a scan.
+pub(crate) struct Indexed;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stills {
+    index: SpatialIndex,
+    touched: Vec<Entity>,
+    changed: Vec<Entity>,
+}
+
+impl Stills {
+    /// Replaces `found` with the sprites of a layer that may have a copy in `window`, by id.
+    pub fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Entity>) {
+        found.clear();
+        let Some(content) = self.index.extent(layer) else { return };
+        for [top, bottom] in tiling.stretches(1, &content, window) {
+            for [left, right] in tiling.stretches(0, &content, window) {
+                self.index.query(layer, &Rect::new([left, top], [right, bottom]), found);
+            }
+        }
+        found.sort_unstable_by_key(|entity| entity.id());
+        found.dedup();
+    }
+}
+
+impl Stage {
+    /// Says that a [`Still`] sprite has moved or changed shape. It takes effect in the next `present`, at a constant cost.
+    pub fn touch(&mut self, entity: Entity) {
+        self.tracking.stills.touched.push(entity);
+    }
+}
+
+/// Brings the index of [`Still`] sprites up to date. Its cost depends on what changed, not on how many there are.
+pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
+    let Stills { index, touched, changed } = &mut stage.tracking.stills;
+
+    changed.extend(world.query_mut::<Entity>().with::<&Indexed>().without::<&Still>());
+    changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, &Drift)>());
+    for entity in changed.drain(..) {
+        let _ = world.remove_one::<Indexed>(entity);
+        index.remove(entity);
+    }
+
+    changed.extend(world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<Or<&Indexed, &Drift>>());
+    for &entity in changed.iter() {
+        let _ = world.insert_one(entity, Indexed);
+    }
+
+    let sprites = world.view_mut::<hecs::With<(&T, &Sprite), &Indexed>>();
+    for entity in changed.drain(..).chain(touched.drain(..)) {
+        if let Some((transform, sprite)) = sprites.get(entity) {
+            let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
+            index.insert(entity, sprite.layer, &sprite.bounds(transform, stage.y_up && !on_screen));
+        }
+    }
+
+    let alive = world.query_mut::<&Indexed>().into_iter().len();
+    if index.len() > alive {
+        index.sweep(|entity| world.satisfies::<&Indexed>(entity));
+    }
+}

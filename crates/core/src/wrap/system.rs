@@ -1,0 +1,164 @@
+use hecs::{Entity, World};
+
+use crate::{
+    Camera, Grid, Layers, Scalar, Sprite, Stage, Still, Target, Transform, WorldWrap, WriteTransform,
+    geometry::per_axis, parallax::Tiling,
+};
+
+/// Keeps an entity's position inside a world that wraps.
+///
+/// An entity without it is still drawn and followed correctly, but its coordinates grow without end. A sprite on a
+/// parallax or repeating layer wraps at that layer's period, which leaves the picture unchanged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wraps;
+
+/// Makes an entity one cell of a recycled [`Grid`]. Spawn it at the [cell's centre](Grid::cell_center).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GridCell {
+    /// The entity that has the [`Grid`].
+    pub grid: Entity,
+    /// The cell that it stands in now.
+    pub cell: [i64; 2],
+}
+
+impl GridCell {
+    /// Stands in `cell` of `grid`.
+    pub const fn new(grid: Entity, cell: [i64; 2]) -> Self {
+        Self { grid, cell }
+    }
+}
+
+/// Makes an entity move along with this [`GridCell`] when the cell is recycled. Its position stays a world position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attached(pub Entity);
+
+/// What wrapping moved in one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reports {
+    /// Every entity whose position was changed, for any reason, so that physics can follow.
+    pub jumps: Vec<Jump>,
+    /// Every grid cell that moved, so that it can be restocked.
+    pub recycled: Vec<Recycled>,
+}
+
+/// An entity that wrapping moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Jump {
+    /// What moved.
+    pub entity: Entity,
+    /// What was added to its position.
+    pub shift: [f64; 2],
+}
+
+/// A grid cell that went from the back to the front.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Recycled {
+    /// The entity that has the [`GridCell`].
+    pub entity: Entity,
+    /// The cell that it left.
+    pub from: [i64; 2],
+    /// The cell that it stands in now.
+    pub to: [i64; 2],
+    /// What was added to its position, and to those of the entities attached to it.
+    pub shift: [f64; 2],
+}
+
+/// Wraps the position of each entity marked [`Wraps`], and recycles each [`Grid`] around its [`Target`], which may be
+/// a camera. [`Stage::reports`] then says what moved.
+pub fn wrap<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
+    let mut reports = std::mem::take(&mut stage.tracking.reports);
+    reports.jumps.clear();
+    reports.recycled.clear();
+    wrap_positions::<T>(world, stage, &mut reports);
+    recenter_grids::<T>(world, stage.wrap);
+    recycle_cells::<T>(world, &mut reports);
+    carry_attachments::<T>(world, &mut reports);
+    for &Jump { entity, shift } in &reports.jumps {
+        if let Some(interpolator) = stage.tracking.poses.get_mut(entity) {
+            interpolator.jump(shift);
+        }
+        if world.satisfies::<&Still>(entity) {
+            stage.touch(entity);
+        }
+    }
+    stage.tracking.reports = reports;
+}
+
+impl Stage {
+    /// What the last [`tick`](crate::tick) or [`update`](crate::update) moved.
+    pub fn reports(&self) -> &Reports {
+        &self.tracking.reports
+    }
+}
+
+/// The period at which an entity can be moved without changing the picture.
+#[inline]
+pub(crate) fn wrap_of(sprite: Option<&Sprite>, layers: &Layers, world: WorldWrap) -> WorldWrap {
+    let layer = sprite.and_then(|sprite| layers.get(sprite.layer));
+    layer.map_or(world, |layer| WorldWrap::new(Tiling::of(layer, world).full_period()))
+}
+
+fn position_of(transform: &impl WriteTransform) -> [f64; 2] {
+    Transform::read(transform).position
+}
+
+/// Returns the shift as the host's number type rounded it.
+fn move_to<T: WriteTransform>(transform: &mut T, position: [f64; 2]) -> [f64; 2] {
+    let before = position_of(transform);
+    transform.set_position(position.map(T::Scalar::from_f64));
+    per_axis(|axis| position_of(transform)[axis] - before[axis])
+}
+
+fn wrap_positions<T: WriteTransform>(world: &mut World, stage: &Stage, reports: &mut Reports) {
+    let wrapping = world.query_mut::<(Entity, &mut T, Option<&Sprite>)>().with::<&Wraps>();
+    for (entity, transform, sprite) in wrapping.without::<hecs::Or<&GridCell, &Attached>>() {
+        let (position, wrap) = (position_of(transform), wrap_of(sprite, &stage.layers, stage.wrap));
+        let wrapped = wrap.wrap(position);
+        if wrapped != position && position.iter().all(|coordinate| coordinate.is_finite()) {
+            // Rounding to f32 can land on the far edge, which is outside the world.
+            let wrapped = wrap.wrap(wrapped.map(|coordinate| T::Scalar::from_f64(coordinate).into()));
+            reports.jumps.push(Jump { entity, shift: move_to(transform, wrapped) });
+        }
+    }
+}
+
+fn recenter_grids<T: WriteTransform>(world: &World, wrap: WorldWrap) {
+    for (grid, &Target(target)) in &mut world.query::<(&mut Grid, &Target)>() {
+        let camera = world.get::<&Camera>(target).map(|camera| camera.position);
+        if let Ok(position) = camera.or_else(|_| world.get::<&T>(target).map(|transform| position_of(&*transform))) {
+            grid.recenter(wrap.nearest(position, grid.center()));
+        }
+    }
+}
+
+fn recycle_cells<T: WriteTransform>(world: &World, reports: &mut Reports) {
+    let grids = world.view::<&Grid>();
+    for (entity, transform, cell) in &mut world.query::<(Entity, &mut T, &mut GridCell)>() {
+        let Some(grid) = grids.get(cell.grid) else { continue };
+        let (from, to) = (cell.cell, grid.recycled(cell.cell));
+        if from != to {
+            cell.cell = to;
+            let shift = move_to(transform, grid.cell_center(to));
+            reports.recycled.push(Recycled { entity, from, to, shift });
+            reports.jumps.push(Jump { entity, shift });
+        }
+    }
+    reports.recycled.sort_unstable_by_key(|recycled| recycled.entity);
+}
+
+fn carry_attachments<T: WriteTransform>(world: &mut World, reports: &mut Reports) {
+    if reports.recycled.is_empty() {
+        return;
+    }
+    for (entity, transform, Attached(cell)) in world.query_mut::<(Entity, &mut T, &Attached)>().without::<&GridCell>() {
+        if let Ok(index) = reports.recycled.binary_search_by_key(cell, |recycled| recycled.entity) {
+            let (position, shift) = (position_of(transform), reports.recycled[index].shift);
+            let shift = move_to(transform, per_axis(|axis| position[axis] + shift[axis]));
+            reports.jumps.push(Jump { entity, shift });
+        }
+    }
+}

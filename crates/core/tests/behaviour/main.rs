@@ -1,0 +1,17 @@
+//! The core's behaviour through its public API, against values worked out from the formulas.
+
+mod bad_values;
+mod bounds;
+mod drift;
+mod follow;
+mod grid;
+mod interpolation;
+mod layers;
+mod parallax;
+mod picking;
+mod rig;
+mod sprites;
+mod still;
+mod textures;
+mod view;
+mod world_wrap;

@@ -1,0 +1,132 @@
+use multiplane_core::{
+    hecs::{DynamicBundle, Entity, World},
+    *,
+};
+use proptest::test_runner::{Config, RngSeed};
+
+/// The half-life of a rate of 2.5 a second.
+pub const CLASSIC: f64 = std::f64::consts::LN_2 / 2.5;
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+#[track_caller]
+pub fn near(got: f64, want: f64, within: f64) {
+    assert!((got - want).abs() <= within, "got {got}, want {want}");
+}
+
+#[track_caller]
+pub fn near_point(got: [f64; 2], want: [f64; 2]) {
+    assert!((0..2).all(|axis| (got[axis] - want[axis]).abs() < 1e-3), "got {got:?}, want {want:?}");
+}
+
+/// A solid sprite whose red channel names it in [`Rig::order`].
+pub fn tagged(tag: u8, side: f64) -> Sprite {
+    Sprite::solid(Color::rgb(tag, 0, 0), [side; 2])
+}
+
+/// A world with one camera.
+pub struct Rig {
+    pub world: World,
+    pub stage: Stage,
+    pub camera: Entity,
+}
+
+impl Rig {
+    pub fn new(screen: [u32; 2]) -> Self {
+        let mut world = World::new();
+        let camera = world.spawn((Camera::default(),));
+        Self { world, stage: Stage::new(screen), camera }
+    }
+
+    /// The camera has already snapped to the hero that is returned.
+    pub fn following(screen: [u32; 2], hero: [f64; 2], parts: impl DynamicBundle) -> (Self, Entity) {
+        let mut rig = Self::new(screen);
+        let hero = rig.world.spawn((Transform::at(hero),));
+        rig.world.insert(rig.camera, parts).unwrap();
+        rig.world.insert_one(rig.camera, Target(hero)).unwrap();
+        rig.step(0.0);
+        (rig, hero)
+    }
+
+    pub fn step(&mut self, dt: f64) {
+        update::<Transform>(&mut self.world, &mut self.stage, dt);
+    }
+
+    pub fn run(&mut self, entity: Entity, velocity: [f64; 2], dt: f64) {
+        let [x, y] = self.position(entity);
+        self.place(entity, [x + velocity[0] * dt, y + velocity[1] * dt]);
+        self.step(dt);
+    }
+
+    pub fn position(&self, entity: Entity) -> [f64; 2] {
+        self.world.get::<&Transform>(entity).unwrap().position
+    }
+
+    pub fn place(&mut self, entity: Entity, position: [f64; 2]) {
+        self.world.get::<&mut Transform>(entity).unwrap().position = position;
+    }
+
+    pub fn camera(&mut self) -> &mut Camera {
+        self.world.query_one_mut::<&mut Camera>(self.camera).unwrap()
+    }
+
+    pub fn look_at(&mut self, position: [f64; 2]) {
+        self.camera().position = position;
+        self.step(0.0);
+    }
+
+    pub fn view(&self) -> View {
+        self.stage.view(&self.world.get::<&Camera>(self.camera).unwrap())
+    }
+
+    pub fn x(&self) -> f64 {
+        self.view().center()[0]
+    }
+
+    pub fn layer(&mut self, layer: Layer) -> LayerId {
+        self.stage.layers.add(layer).unwrap()
+    }
+
+    pub fn layer_view(&self, layer: LayerId) -> LayerView {
+        self.view().layer(&self.stage.layers[layer])
+    }
+
+    pub fn sprite(&mut self, position: [f64; 2], sprite: Sprite) -> Entity {
+        self.world.spawn((Transform::at(position), sprite))
+    }
+
+    pub fn image(&mut self, size: [u32; 2]) -> Image {
+        self.stage.textures.add(size, &vec![255; (size[0] * size[1] * 4) as usize]).unwrap()
+    }
+
+    pub fn seen(&self, entity: Entity) -> [f64; 2] {
+        seen_at::<Transform>(&self.world, &self.stage, self.camera, entity).unwrap()
+    }
+
+    pub fn frame(&self) -> Frame {
+        let mut frame = Frame::default();
+        extract::<Transform>(&self.world, &self.stage, &mut frame);
+        frame
+    }
+
+    pub fn order(&self) -> Vec<u8> {
+        self.frame().quads.iter().map(|quad| quad.color[0]).collect()
+    }
+
+    /// Each quad's corners in screen pixels.
+    pub fn corners(&self) -> Vec<[[f64; 2]; 4]> {
+        let frame = self.frame();
+        let on_screen = |draw: &Draw, quad: &Quad| {
+            let [x_axis, y_axis, translation] = draw.transform.map(|column| column.map(f64::from));
+            quad.corners().map(|corner| Matrix { x_axis, y_axis, translation }.apply(corner.map(f64::from)))
+        };
+        frame.draws.iter().flat_map(|draw| frame.quads_of(draw).iter().map(|quad| on_screen(draw, quad))).collect()
+    }
+
+    /// Each unturned quad's left, top, right and bottom in screen pixels.
+    pub fn rects(&self) -> Vec<[f64; 4]> {
+        self.corners().iter().map(|[first, _, third, _]| [first[0], first[1], third[0], third[1]]).collect()
+    }
+}

@@ -1,0 +1,99 @@
+use multiplane_core::*;
+
+use crate::rig::*;
+
+fn revisions(texture: &Texture) -> Vec<u64> {
+    texture.regions().map(|region| region.revision).collect()
+}
+
+#[test]
+fn hundreds_of_images_and_solids_take_one_draw() {
+    let mut rig = Rig::new([100, 100]);
+    for n in 0..500 {
+        let image = rig.image([8 + n % 50, 8 + n % 37]);
+        rig.sprite([0.0; 2], Sprite::new(image));
+        rig.sprite([0.0; 2], tagged(1, 5.0));
+    }
+    let frame = rig.frame();
+    assert_eq!((frame.quads.len(), frame.draws.len(), frame.textures.len()), (1000, 1, 1));
+}
+
+#[test]
+fn texels_are_premultiplied_and_have_a_border() {
+    let mut textures = Textures::default();
+    textures.add([2, 1], &[255, 0, 0, 128, 0, 255, 0, 255]).unwrap();
+    let page = textures.iter().next().unwrap();
+    for y in 0..3 {
+        assert_eq!(page.row(y).unwrap()[..4], [[128, 0, 0, 128], [128, 0, 0, 128], [0, 255, 0, 255], [0, 255, 0, 255]]);
+    }
+}
+
+#[test]
+fn a_long_backdrop_is_cut_into_pieces_and_only_those_in_view_are_drawn() {
+    let mut rig = Rig::new([1000, 100]);
+    let image = rig.image([20_000, 10]);
+    rig.sprite([0.0; 2], Sprite::new(image).with_anchor([0.0; 2]));
+    rig.look_at([4092.0, 0.0]);
+    assert_eq!(rig.rects(), [[-1546.0, 50.0, 500.0, 60.0], [500.0, 50.0, 2546.0, 60.0]]);
+    assert!(rig.frame().textures.iter().all(|texture| texture.size() == [2048; 2]));
+}
+
+#[test]
+fn a_sheet_the_size_of_a_page_stays_whole() {
+    let mut rig = Rig::new([3000, 3000]);
+    let image = rig.image([2048, 2047]);
+    rig.sprite([0.0; 2], Sprite::new(image));
+    assert_eq!(rig.frame().quads.iter().map(|quad| quad.source).collect::<Vec<_>>(), [[0, 0, 2048, 2047]]);
+}
+
+#[test]
+fn a_small_change_revises_one_region_and_leaves_older_frames_alone() {
+    let mut rig = Rig::new([100, 100]);
+    let dot = rig.image([2, 2]);
+    rig.image([500, 500]);
+    let before = rig.frame();
+    rig.stage.textures.update(dot, &[9, 9, 9, 255].repeat(4)).unwrap();
+    let (old, new) = (&before.textures[0], &rig.frame().textures[0]);
+    assert_eq!(revisions(old).iter().zip(revisions(new)).filter(|&(&old, new)| new > old).count(), 1);
+    assert_eq!((old.row(1).unwrap()[1], new.row(1).unwrap()[1]), ([255; 4], [9, 9, 9, 255]));
+}
+
+#[test]
+fn a_removed_image_is_not_drawn_and_its_room_is_reused() {
+    let mut rig = Rig::new([100, 100]);
+    rig.image([4, 4]);
+    let old = rig.image([900, 900]);
+    rig.sprite([0.0; 2], Sprite::new(old));
+    rig.stage.textures.remove(old);
+    for _ in 0..12 {
+        let image = rig.image([900, 900]);
+        rig.stage.textures.remove(old);
+        assert_eq!((rig.frame().quads.len(), rig.stage.textures.iter().len()), (0, 1));
+        rig.stage.textures.remove(image);
+    }
+    assert_eq!(rig.stage.textures.update(old, &[]), Err(ImageError::NotStored));
+}
+
+#[test]
+fn an_external_texture_is_an_id_and_a_size() {
+    let mut rig = Rig::new([100, 100]);
+    let (image, id) = rig.stage.textures.add_external([5000, 30]).unwrap();
+    rig.sprite([0.0; 2], Sprite::new(image.region([10, 5], [20, 20]).unwrap()));
+    let frame = rig.frame();
+    assert_eq!((frame.draws[0].texture, frame.quads[0].source), (Some(id), [10, 5, 30, 25]));
+    assert!(frame.texture(id).unwrap().is_external());
+}
+
+#[test]
+fn bad_sizes_and_regions_are_refused() {
+    let mut rig = Rig::new([1, 1]);
+    assert_eq!(rig.stage.textures.add([0, 4], &[]), Err(ImageError::Size([0, 4])));
+    assert_eq!(rig.stage.textures.add([70_000, 1], &[]), Err(ImageError::Size([70_000, 1])));
+    assert_eq!(rig.stage.textures.add([2, 2], &[0; 15]), Err(ImageError::Length { expected: 16, found: 15 }));
+    let image = rig.image([8, 8]);
+    assert_eq!(
+        [image.region([4, 0], [5, 1]), image.region([u32::MAX, 0], [2, 1]), image.region([0; 2], [0; 2])],
+        [None; 3]
+    );
+    assert_eq!(image.cells([0, u32::MAX]).count(), 0);
+}
