@@ -1,1 +1,4 @@
-//! x
+//! The WGSL source of Multiplane's wgpu renderer, for reading or for a pipeline of your own.
+
+/// Draws a frame's quads as instances of a four-vertex triangle strip. Its header lists the bindings and entry points.
+pub const QUAD: &str = include_str!("../quad.wgsl");

@@ -1,1 +1,35 @@
-//! x
+//! Draws a [`Frame`](multiplane_core::Frame) with wgpu, into a pass that the host owns.
+//!
+//! ```no_run
+//! # use multiplane_render::{wgpu, RenderError, Renderer, TargetSettings};
+//! # fn draw(
+//! #     device: &wgpu::Device, queue: &wgpu::Queue, pass: &mut wgpu::RenderPass<'_>, frame: &multiplane_core::Frame,
+//! # ) -> Result<(), RenderError> {
+//! let mut renderer = Renderer::new(device, TargetSettings::new(wgpu::TextureFormat::Bgra8Unorm));
+//!
+//! // Every frame:
+//! let prepared = renderer.prepare(device, queue, frame)?;
+//! prepared.render(pass);
+//! # Ok(()) }
+//! ```
+//!
+//! The renderer owns neither device nor surface, and submits nothing. To get pixels with no
+//! set-up at all, use [`Offscreen`].
+
+mod buffers;
+mod error;
+#[cfg(not(target_family = "wasm"))]
+mod offscreen;
+mod pipelines;
+mod prepared;
+mod renderer;
+mod target;
+mod textures;
+
+pub use error::RenderError;
+#[cfg(not(target_family = "wasm"))]
+pub use offscreen::Offscreen;
+pub use prepared::Prepared;
+pub use renderer::Renderer;
+pub use target::TargetSettings;
+pub use wgpu;

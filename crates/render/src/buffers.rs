@@ -1,0 +1,90 @@
+//! GPU state that lasts for one frame.
+
+use std::{num::NonZeroU64, sync::Arc};
+
+use wgpu::BufferUsages;
+
+/// The shader's `Draw`: the transform's three columns, then the target's size.
+pub(crate) type DrawUniform = [[f32; 2]; 4];
+const UNIFORM_SIZE: Option<NonZeroU64> = NonZeroU64::new(size_of::<DrawUniform>() as u64);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Buffers {
+    pub quads: wgpu::Buffer,
+    pub uniforms: wgpu::Buffer,
+    pub uniform_group: wgpu::BindGroup,
+    /// Shared by each prepared frame and each unfinished pass that reads these buffers.
+    pub lease: Arc<()>,
+}
+
+/// Queued writes all land before the next submission, so each view prepared for it needs buffers of its own.
+#[derive(Debug)]
+pub(crate) struct BufferPool {
+    pub layout: wgpu::BindGroupLayout,
+    sets: Vec<Buffers>,
+}
+
+impl BufferPool {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("multiplane draw"),
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::VERTEX,
+                ty: wgpu::BindingType::Buffer {
+                    ty: wgpu::BufferBindingType::Uniform,
+                    has_dynamic_offset: true,
+                    min_binding_size: UNIFORM_SIZE,
+                },
+                count: None,
+            }],
+        });
+        Self { layout, sets: Vec::new() }
+    }
+
+    /// Buffers that nothing else is reading, filled with these bytes. `None` if the device has none so large.
+    pub fn fill(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        quads: &[u8],
+        uniforms: &[u8],
+    ) -> Option<Buffers> {
+        let is_free = |set: &Buffers| Arc::strong_count(&set.lease) == 1;
+        let fits =
+            |set: &Buffers| set.quads.size() >= quads.len() as u64 && set.uniforms.size() >= uniforms.len() as u64;
+        self.sets.retain(|set| fits(set) || !is_free(set));
+        let set = match self.sets.iter().find(|set| is_free(set) && fits(set)) {
+            Some(set) => set.clone(),
+            None => {
+                let set = self.create(device, quads.len(), uniforms.len())?;
+                self.sets.push(set.clone());
+                set
+            }
+        };
+        queue.write_buffer(&set.quads, 0, quads);
+        queue.write_buffer(&set.uniforms, 0, uniforms);
+        Some(set)
+    }
+
+    fn create(&self, device: &wgpu::Device, quad_bytes: usize, uniform_bytes: usize) -> Option<Buffers> {
+        let limit = device.limits().max_buffer_size;
+        let buffer = |bytes: usize, usage: BufferUsages| {
+            let size = (bytes as u64).max(4096).next_power_of_two().min(limit);
+            let usage = usage | BufferUsages::COPY_DST;
+            let descriptor =
+                wgpu::BufferDescriptor { label: Some("multiplane"), size, usage, mapped_at_creation: false };
+            (bytes as u64 <= limit).then(|| device.create_buffer(&descriptor))
+        };
+        let (quads, uniforms) =
+            (buffer(quad_bytes, BufferUsages::VERTEX)?, buffer(uniform_bytes, BufferUsages::UNIFORM)?);
+        let resource =
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: UNIFORM_SIZE });
+        let uniform_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("multiplane draw"),
+            layout: &self.layout,
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
+        });
+        Some(Buffers { quads, uniforms, uniform_group, lease: Arc::new(()) })
+    }
+}

@@ -1,0 +1,42 @@
+use std::{error::Error, fmt};
+
+use multiplane_core::TextureId;
+
+/// Why a frame could not be drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// A texture or a picture is larger than the device allows.
+    TooLarge {
+        /// Its width and height.
+        size: [u32; 2],
+        /// The device's longest side.
+        limit: u32,
+    },
+    /// The frame's quads or draws do not fit in one of the device's buffers.
+    TooManyQuads(usize),
+    /// A draw names a texture that the frame lacks, or an external one that has not been bound.
+    UnboundTexture(TextureId),
+    /// There is no adapter, or the device failed. The text is wgpu's.
+    Device(String),
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge { size: [width, height], limit } => {
+                write!(f, "{width} x {height} is too large for this GPU, whose longest side is {limit}")
+            }
+            Self::TooManyQuads(count) => write!(f, "{count} quads are too many for one buffer on this GPU"),
+            Self::UnboundTexture(id) => write!(f, "{id:?} has no pixels; pass it to Renderer::bind_external"),
+            Self::Device(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl Error for RenderError {}
+
+pub(crate) fn check_size(device: &wgpu::Device, size: [u32; 2]) -> Result<(), RenderError> {
+    let limit = device.limits().max_texture_dimension_2d;
+    if size[0].max(size[1]) <= limit { Ok(()) } else { Err(RenderError::TooLarge { size, limit }) }
+}

@@ -1,0 +1,90 @@
+use std::ops::RangeBounds;
+
+use multiplane_core::{Frame, LayerId, Viewport};
+
+use crate::{TargetSettings, buffers::Buffers};
+
+/// A frame that is on the device, ready to be drawn whole or in parts.
+///
+/// The pass's target must have the frame's size. Each call sets its own pipeline, bind groups 0 and 1, vertex buffer 0
+/// and viewport, and leaves the scissor over the whole target.
+#[derive(Debug)]
+pub struct Prepared<'a> {
+    pub(crate) frame: &'a Frame,
+    /// One for each draw; `None` where there is nothing to draw.
+    pub(crate) steps: Vec<Option<Step>>,
+    pub(crate) buffers: Buffers,
+    pub(crate) target: TargetSettings,
+}
+
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub pipeline: wgpu::RenderPipeline,
+    pub texture: wgpu::BindGroup,
+    pub uniform_offset: u32,
+    pub scissor: Viewport,
+}
+
+impl Prepared<'_> {
+    /// Draws all of it.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.render_draws(pass, ..);
+    }
+
+    /// Clears `view` to the frame's background and draws all of it, in a pass of its own with no other attachments.
+    pub fn render_to(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
+        let load = wgpu::LoadOp::Clear(self.target.clear_color(self.frame.background));
+        self.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("multiplane"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        }));
+    }
+
+    /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that your own things can come between.
+    pub fn render_layers(&self, pass: &mut wgpu::RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
+        self.encode(pass, self.frame.draws_on(layers).map(|(index, _)| index));
+    }
+
+    /// Draws a range of [`Frame::draws`], such as those before a [slot](multiplane_core::Draw::slot).
+    pub fn render_draws(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl RangeBounds<usize>) {
+        self.encode(pass, (0..self.steps.len()).filter(|index| draws.contains(index)));
+    }
+
+    fn encode(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = usize>) {
+        let [width, height] = self.frame.size;
+        if width == 0 || height == 0 {
+            return;
+        }
+        let lease = self.buffers.lease.clone();
+        pass.on_submitted_work_done(move || drop(lease));
+        pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
+        pass.set_vertex_buffer(0, self.buffers.quads.slice(..));
+
+        let mut last: Option<&Step> = None;
+        for index in draws {
+            let Some(step) = &self.steps[index] else { continue };
+            if last.is_none_or(|last| last.pipeline != step.pipeline) {
+                pass.set_pipeline(&step.pipeline);
+            }
+            if last.is_none_or(|last| last.uniform_offset != step.uniform_offset) {
+                pass.set_bind_group(0, &self.buffers.uniform_group, &[step.uniform_offset]);
+            }
+            if last.is_none_or(|last| last.texture != step.texture) {
+                pass.set_bind_group(1, &step.texture, &[]);
+            }
+            if last.is_none_or(|last| last.scissor != step.scissor) {
+                let Viewport { origin, size } = step.scissor;
+                pass.set_scissor_rect(origin[0], origin[1], size[0], size[1]);
+            }
+            pass.draw(0..4, self.frame.draws[index].quads.clone());
+            last = Some(step);
+        }
+        pass.set_scissor_rect(0, 0, width, height);
+    }
+}

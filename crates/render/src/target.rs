@@ -1,0 +1,53 @@
+use multiplane_core::Color;
+use wgpu::TextureFormat;
+
+/// The attachments of the pass that a [`Renderer`](crate::Renderer) draws into.
+///
+/// A plain format such as `Bgra8Unorm` blends on sRGB values, as 2D editors do. An sRGB or float format blends in
+/// linear light; opaque colours come out the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetSettings {
+    /// The format of the colour attachment.
+    pub format: TextureFormat,
+    /// Samples a pixel: 1, or more with multisampling.
+    pub sample_count: u32,
+    /// The format of the depth attachment, if the pass has one. Quads neither test nor write depth.
+    pub depth_format: Option<TextureFormat>,
+}
+
+impl TargetSettings {
+    /// One sample a pixel, and no depth.
+    pub const fn new(format: TextureFormat) -> Self {
+        Self { format, sample_count: 1, depth_format: None }
+    }
+
+    /// Sets [`sample_count`](Self::sample_count).
+    #[must_use]
+    pub const fn with_sample_count(self, sample_count: u32) -> Self {
+        Self { sample_count, ..self }
+    }
+
+    /// Sets [`depth_format`](Self::depth_format).
+    #[must_use]
+    pub const fn with_depth_format(self, format: TextureFormat) -> Self {
+        Self { depth_format: Some(format), ..self }
+    }
+
+    /// What to clear this target to, so that it shows a colour such as a frame's background.
+    pub fn clear_color(&self, color: Color) -> wgpu::Color {
+        let [r, g, b, a] = <[u8; 4]>::from(color).map(|channel| f64::from(channel) / 255.0);
+        let [r, g, b] = [r, g, b].map(|encoded| match encoded {
+            _ if !holds_linear_light(self.format) => encoded * a,
+            ..=0.04045 => encoded / 12.92 * a,
+            _ => ((encoded + 0.055) / 1.055).powf(2.4) * a,
+        });
+        wgpu::Color { r, g, b, a }
+    }
+}
+
+/// Whether a shader reads and writes linear light in this format.
+pub(crate) fn holds_linear_light(format: TextureFormat) -> bool {
+    use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+    format.has_srgb_suffix() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+}

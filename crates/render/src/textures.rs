@@ -1,0 +1,155 @@
+//! The device's copies of a frame's textures.
+
+use std::collections::HashMap;
+
+use multiplane_core::{Frame, Texture, TextureId};
+
+use crate::{RenderError, error::check_size, target::holds_linear_light};
+
+/// A page that this many frames in a row have not listed is freed. It is more than one so that stages can take turns.
+const PREPARES_KEPT: u64 = 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    pub group: wgpu::BindGroup,
+    pub linear_light: bool,
+}
+
+#[derive(Debug)]
+struct Page {
+    texture: wgpu::Texture,
+    binding: Binding,
+    revisions: Vec<u64>,
+    last_listed: u64,
+    last_synced: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct GpuTextures {
+    pub layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    /// Bound for draws with no texture, so that all pipelines share one layout.
+    pub blank: Binding,
+    pages: HashMap<TextureId, Page>,
+    external: HashMap<TextureId, Binding>,
+    prepares: u64,
+}
+
+impl GpuTextures {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let entry = |binding: u32, ty: wgpu::BindingType| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        };
+        let page = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("multiplane page"),
+            entries: &[entry(0, page), entry(1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering))],
+        });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        let blank = bind(device, &layout, &sampler, &page_texture(device, [1, 1]).create_view(&Default::default()));
+        Self { layout, sampler, blank, pages: HashMap::new(), external: HashMap::new(), prepares: 0 }
+    }
+
+    pub fn bind_external(&mut self, device: &wgpu::Device, id: TextureId, view: Option<&wgpu::TextureView>) {
+        match view {
+            Some(view) => self.external.insert(id, bind(device, &self.layout, &self.sampler, view)),
+            None => self.external.remove(&id),
+        };
+    }
+
+    pub fn begin(&mut self, frame: &Frame) {
+        self.prepares += 1;
+        for texture in &frame.textures {
+            self.pages.entry(texture.id()).and_modify(|page| page.last_listed = self.prepares);
+        }
+        self.pages.retain(|_, page| self.prepares - page.last_listed <= PREPARES_KEPT);
+    }
+
+    /// Uploads what has changed. Pages that no draw uses are never sent.
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        frame: &Frame,
+        id: TextureId,
+    ) -> Result<&Binding, RenderError> {
+        if self.pages.get(&id).is_none_or(|page| page.last_synced != self.prepares) {
+            let Some(source) = frame.texture(id).filter(|texture| !texture.is_external()) else {
+                return self.external.get(&id).ok_or(RenderError::UnboundTexture(id));
+            };
+            check_size(device, source.size())?;
+            let page = self.pages.entry(id).or_insert_with(|| {
+                let texture = page_texture(device, source.size());
+                let binding = bind(device, &self.layout, &self.sampler, &texture.create_view(&Default::default()));
+                // A new texture is transparent, which is what revision 0 means.
+                Page { texture, binding, revisions: vec![0; source.regions().len()], last_listed: 0, last_synced: 0 }
+            });
+            page.upload_changes(queue, source);
+            (page.last_listed, page.last_synced) = (self.prepares, self.prepares);
+        }
+        Ok(&self.pages[&id].binding)
+    }
+}
+
+impl Page {
+    fn upload_changes(&mut self, queue: &wgpu::Queue, source: &Texture) {
+        for (region, held) in source.regions().zip(&mut self.revisions) {
+            if std::mem::replace(held, region.revision) == region.revision {
+                continue;
+            }
+            let ([x, y], [width, height]) = (region.origin, region.size);
+            queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.texture.as_image_copy() },
+                region.pixels,
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
+                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            );
+        }
+    }
+}
+
+fn page_texture(device: &wgpu::Device, size: [u32; 2]) -> wgpu::Texture {
+    rgba_texture(device, size, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
+}
+
+pub(crate) fn rgba_texture(device: &wgpu::Device, size: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("multiplane"),
+        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    })
+}
+
+fn bind(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    sampler: &wgpu::Sampler,
+    view: &wgpu::TextureView,
+) -> Binding {
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("multiplane page"),
+        layout,
+        entries: &[
+            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(view) },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },
+        ],
+    });
+    Binding { group, linear_light: holds_linear_light(view.texture().format()) }
+}
