@@ -1,1 +1,132 @@
-//! x
+//! Draws a [`Frame`] on the CPU, with threads and vector instructions. It uses only core's public API.
+//!
+//! ```
+//! use multiplane_core::*;
+//!
+//! let (stage, mut frame, mut pixels) = (Stage::new([4, 4]), Frame::default(), Vec::new());
+//! frame.begin(&stage);
+//! frame.paint(&stage, &Camera::default(), |painter| {
+//!     painter.sprite(0, &Transform::default(), &Sprite::solid(Color::rgba(255, 255, 255, 128), [4.0, 4.0]));
+//! });
+//! multiplane_raster::Rasterizer::default().render(&frame, &mut pixels)?;
+//! assert_eq!(pixels[..4], [128, 128, 128, 255]);
+//! # Ok::<(), multiplane_raster::RasterError>(())
+//! ```
+//!
+//! Pixels are premultiplied sRGB, four bytes each, row by row from the top.
+
+mod band;
+pub mod conformance;
+mod coverage;
+mod lanes;
+mod sample;
+
+use std::{error::Error, fmt};
+
+use fearless_simd::{Level, dispatch};
+use multiplane_core::{Frame, Texture, TextureId};
+use rayon::prelude::*;
+
+use self::band::{Band, Job};
+
+/// Threads take this many rows at a time: few enough to stay in cache through all the layers.
+const BAND_ROWS: u32 = 32;
+
+/// Draws frames. Keep one: it reuses its memory.
+#[derive(Debug, Default)]
+pub struct Rasterizer {
+    bands: Vec<Band>,
+}
+
+impl Rasterizer {
+    /// The longest side of a picture.
+    pub const SIDE_LIMIT: u32 = 16_384;
+
+    /// Replaces `pixels` with the picture.
+    pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RasterError> {
+        pixels.resize(byte_count(frame)?, 0);
+        self.draw(frame, pixels, Some(frame.background.premultiplied()))
+    }
+
+    /// Draws over a picture of the frame's size, such as a frame of video, and leaves out the background.
+    pub fn render_over(&mut self, frame: &Frame, pixels: &mut [u8]) -> Result<(), RasterError> {
+        let (expected, found) = (byte_count(frame)?, pixels.len());
+        if expected == found { self.draw(frame, pixels, None) } else { Err(RasterError::Length { expected, found }) }
+    }
+
+    fn draw(&mut self, frame: &Frame, pixels: &mut [u8], clear: Option<[u8; 4]>) -> Result<(), RasterError> {
+        if pixels.is_empty() {
+            return Ok(());
+        }
+        self.bin(frame)?;
+        let level = Level::new();
+        let strips = pixels.as_chunks_mut().0.par_chunks_mut((frame.size[0] * BAND_ROWS) as usize);
+        strips.zip(&mut self.bands).enumerate().for_each(|(index, (strip, band))| {
+            if let Some(color) = clear {
+                strip.fill(color);
+            }
+            dispatch!(level, simd => band.draw(simd, frame, index as u32 * BAND_ROWS, strip));
+        });
+        Ok(())
+    }
+
+    /// Lists each quad, in order, under the bands that it may touch.
+    fn bin(&mut self, frame: &Frame) -> Result<(), RasterError> {
+        self.bands.resize_with(frame.size[1].div_ceil(BAND_ROWS) as usize, Band::default);
+        self.bands.iter_mut().for_each(|band| band.jobs.clear());
+        for (draw, index) in frame.draws.iter().zip(0..) {
+            if let Some(id) = draw.texture.filter(|&id| frame.texture(id).is_none_or(Texture::is_external)) {
+                return Err(RasterError::UnboundTexture(id));
+            }
+            let viewport = draw.viewport.within(frame.size);
+            for (quad, number) in frame.quads_of(draw).iter().zip(draw.quads.clone()) {
+                let rows = coverage::rows_near(quad, &draw.transform, viewport);
+                if !rows.is_empty() {
+                    for band in
+                        &mut self.bands[(rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize]
+                    {
+                        band.jobs.push(Job { draw: index, quad: number });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn byte_count(frame: &Frame) -> Result<usize, RasterError> {
+    let [width, height] = frame.size;
+    let fits = width.max(height) <= Rasterizer::SIDE_LIMIT;
+    fits.then(|| width as usize * height as usize * 4).ok_or(RasterError::TooLarge(frame.size))
+}
+
+/// Why a frame could not be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RasterError {
+    /// A side of the frame is longer than [`Rasterizer::SIDE_LIMIT`].
+    TooLarge([u32; 2]),
+    /// The picture to draw over does not have four bytes for each of the frame's pixels.
+    Length {
+        /// The bytes that the frame calls for.
+        expected: usize,
+        /// The bytes given.
+        found: usize,
+    },
+    /// A draw names an external texture, or one that the frame lacks.
+    UnboundTexture(TextureId),
+}
+
+impl fmt::Display for RasterError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge([width, height]) => {
+                write!(f, "{width} x {height} is too large; the longest side is {}", Rasterizer::SIDE_LIMIT)
+            }
+            Self::Length { expected, found } => write!(f, "the frame needs {expected} bytes, but was given {found}"),
+            Self::UnboundTexture(id) => write!(f, "{id:?} has no pixels that the CPU can read"),
+        }
+    }
+}
+
+impl Error for RasterError {}

@@ -1,0 +1,126 @@
+use multiplane_core::{Blend, Camera, Color, Filter, Frame, Image, Rect, Sprite, Stage, Textures, Transform};
+
+use super::Case;
+
+const SIZE: [u32; 2] = [160, 120];
+
+struct Scene {
+    stage: Stage,
+    cameras: Vec<Camera>,
+    sprites: Vec<(Transform, Sprite)>,
+}
+
+/// The cases, simplest first.
+pub fn cases() -> Vec<Case> {
+    let case = |name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)| {
+        let mut scene = Scene { stage: Stage::new(SIZE), cameras: vec![Camera::default()], sprites: Vec::new() };
+        (scene.stage.background, scene.stage.filter) = (Color::rgb(40, 90, 140), filter);
+        scene.stage.textures = Textures::with_page_size(128);
+        build(&mut scene);
+        Case { name, frame: scene.frame() }
+    };
+    let turned_camera = |scene: &mut Scene| {
+        tiles(scene);
+        scene.cameras[0].rotation = 0.5;
+    };
+    let transparent = |scene: &mut Scene| {
+        blends(scene);
+        scene.stage.background = Color::TRANSPARENT;
+    };
+    vec![
+        case("solid", Filter::Nearest, &solids),
+        case("nearest", Filter::Nearest, &sprites),
+        case("linear", Filter::Linear, &sprites),
+        case("tiles, nearest", Filter::Nearest, &tiles),
+        case("tiles, linear", Filter::Linear, &tiles),
+        case("turned camera", Filter::Linear, &turned_camera),
+        case("image in pieces", Filter::Linear, &pieces),
+        case("blends", Filter::Linear, &blends),
+        case("transparent background", Filter::Linear, &transparent),
+        case("viewports", Filter::Linear, &viewports),
+    ]
+}
+
+impl Scene {
+    /// No two neighbours are alike, and it looks different under every flip and turn.
+    fn pattern(&mut self, size @ [width, height]: [u32; 2], translucent: bool) -> Image {
+        let texel = |index: u32| {
+            let (x, y) = (index % width, index / width);
+            let alpha = if translucent { 255 - (x + y) * 255 / (width + height) } else { 255 };
+            [x * 255 / width, y * 255 / height, (x + y) % 2 * 90 + x / 8 % 2 * 120, alpha].map(|level| level as u8)
+        };
+        let rgba: Vec<u8> = (0..width * height).flat_map(texel).collect();
+        self.stage.textures.add(size, &rgba).expect("the pattern has the size that it is said to have")
+    }
+
+    fn add(&mut self, position: [f64; 2], rotation: f64, sprite: Sprite) {
+        self.sprites.push((Transform::at(position).with_rotation(rotation), sprite));
+    }
+
+    fn frame(&self) -> Frame {
+        let mut frame = Frame::default();
+        frame.begin(&self.stage);
+        for camera in &self.cameras {
+            frame.paint(&self.stage, camera, |painter| {
+                self.sprites
+                    .iter()
+                    .zip(0..)
+                    .for_each(|((transform, sprite), key)| painter.sprite(key, transform, sprite));
+            });
+        }
+        frame
+    }
+}
+
+fn solids(scene: &mut Scene) {
+    scene.add([-40.3, -20.6], 0.0, Sprite::solid(Color::rgb(250, 200, 20), [50.0, 40.0]));
+    scene.add([-10.0, 0.0], 0.0, Sprite::solid(Color::rgba(255, 255, 255, 128), [61.0, 33.0]));
+    scene.add([45.0, 25.0], 0.7, Sprite::solid(Color::rgba(220, 30, 90, 200), [90.0, 30.0]));
+}
+
+fn sprites(scene: &mut Scene) {
+    let sprite = Sprite::new(scene.pattern([24, 16], false));
+    for (x, flip) in [(-60.0, [false; 2]), (-20.3, [true, false]), (20.7, [false, true]), (60.0, [true; 2])] {
+        scene.add([x, -44.0], 0.0, sprite.with_flip(flip));
+    }
+    scene.add([-50.2, -8.1], 0.0, sprite.with_size([67.0, 41.0]).with_color(Color::rgba(255, 160, 90, 220)));
+    scene.add([0.0, -10.0], 0.0, Sprite::solid(Color::WHITE, [9.0, 9.0]));
+    scene.add([22.2, -9.8], 0.0, sprite.with_size([13.0, 9.0]));
+    scene.add([45.2, -9.8], 0.0, sprite.with_size([5.0, 5.0]));
+    scene.add([-30.0, 35.0], 0.4, sprite.with_size([50.0, 30.0]));
+    scene.add([55.0, 40.0], 4.0, sprite.with_size([60.0, 36.0]).with_flip([true, false]));
+}
+
+/// Neighbours on the sheet are not neighbours on screen, so any bleeding shows.
+fn tiles(scene: &mut Scene) {
+    let cells: Vec<Image> = scene.pattern([64, 64], false).cells([4, 4]).collect();
+    for index in 0..144 {
+        scene.add(
+            [index % 12, index / 12].map(|cell| f64::from(cell) * 16.0 - 88.0),
+            0.0,
+            Sprite::new(cells[index as usize * 7 % 16]),
+        );
+    }
+    scene.cameras[0] = Camera::at([0.5, 0.5]).with_zoom(1.37);
+}
+
+fn pieces(scene: &mut Scene) {
+    let sprite = Sprite::new(scene.pattern([300, 20], false));
+    scene.add([60.0, -30.0], 0.0, sprite.with_size([900.0, 50.0]));
+    scene.add([0.0, 30.0], 0.2, sprite.with_flip([true, false]));
+}
+
+fn blends(scene: &mut Scene) {
+    let (back, front) = (scene.pattern([120, 40], false), scene.pattern([20, 50], true));
+    scene.add([0.0, -20.0], 0.0, Sprite::new(back).with_size([160.0, 50.0]));
+    for (x, blend) in [(-60.0, Blend::Normal), (-20.0, Blend::Add), (20.0, Blend::Multiply), (60.0, Blend::Screen)] {
+        scene.add([x, 0.0], 0.0, Sprite::new(front).with_size([34.0, 100.0]).with_blend(blend));
+    }
+}
+
+fn viewports(scene: &mut Scene) {
+    sprites(scene);
+    let mut inset = Camera::at([-40.0, 0.0]).with_zoom(0.8).with_viewport(Rect::new([0.55, 0.1], [0.95, 0.6]));
+    inset.background = Some(Color::rgb(20, 20, 20));
+    scene.cameras = vec![Camera::default().with_viewport(Rect::new([0.0, 0.3], [0.7, 1.0])), inset];
+}

@@ -1,0 +1,90 @@
+//! Which pixels a quad covers, by a GPU's rules: corners snap to 1/256 pixel, and a centre on a top or left edge is in.
+
+use std::ops::Range;
+
+use multiplane_core::{Quad, Viewport};
+
+pub(crate) type Affine = [[f32; 2]; 3];
+
+#[inline(always)]
+pub(crate) fn apply([x_axis, y_axis, translation]: &Affine, [x, y]: [f32; 2]) -> [f32; 2] {
+    [x_axis[0] * x + y_axis[0] * y + translation[0], x_axis[1] * x + y_axis[1] * y + translation[1]]
+}
+
+#[inline(always)]
+fn is_upright(quad: &Quad, transform: &Affine) -> bool {
+    quad.angle == 0 && transform[0][1] == 0.0 && transform[1][0] == 0.0
+}
+
+#[inline(always)]
+fn clipped(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range<u32> {
+    let (first, end) = (viewport.origin[axis], viewport.origin[axis] + viewport.size[axis]);
+    (low as u32).max(first)..(high as u32).min(end)
+}
+
+/// The pixels along one axis whose centres lie from `low` up to `high`.
+#[inline(always)]
+fn centers(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range<u32> {
+    clipped((low - 0.5).ceil(), (high - 0.5).ceil(), viewport, axis)
+}
+
+/// A quick range that holds all the quad's rows.
+#[inline]
+pub(crate) fn rows_near(quad: &Quad, transform: &Affine, viewport: Viewport) -> Range<u32> {
+    let [left, top, right, bottom] = quad.rect;
+    let corners =
+        if quad.angle == 0 { [[left, top], [right, top], [right, bottom], [left, bottom]] } else { quad.corners() };
+    let [a, b, c, d] = corners.map(|corner| apply(transform, corner)[1]);
+    clipped(a.min(b).min(c.min(d)).into(), f64::from(a.max(b).max(c.max(d))) + 1.0, viewport, 1)
+}
+
+pub(crate) struct Coverage {
+    pub rows: Range<u32>,
+    /// The columns of the box around it.
+    pub columns: Range<u32>,
+    /// `None` if it fills that box.
+    turned: Option<[[f64; 2]; 4]>,
+}
+
+impl Coverage {
+    #[inline(always)]
+    pub fn new(quad: &Quad, transform: &Affine, viewport: Viewport) -> Self {
+        let upright = is_upright(quad, transform);
+        let [left, top, right, bottom] = quad.rect;
+        let unsnapped =
+            if upright { [[left, top], [right, top], [right, bottom], [left, bottom]] } else { quad.corners() };
+        let mut corners = [[0.0; 2]; 4];
+        let (mut min, mut max) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+        for (corner, unsnapped) in corners.iter_mut().zip(unsnapped) {
+            let pixel = apply(transform, unsnapped);
+            for axis in 0..2 {
+                corner[axis] = (f64::from(pixel[axis]) * 256.0).round_ties_even() / 256.0;
+                (min[axis], max[axis]) = (min[axis].min(corner[axis]), max[axis].max(corner[axis]));
+            }
+        }
+        let (columns, rows) = (centers(min[0], max[0], viewport, 0), centers(min[1], max[1], viewport, 1));
+        Self { rows, columns, turned: (!upright).then_some(corners) }
+    }
+
+    #[inline(always)]
+    pub fn is_upright(&self) -> bool {
+        self.turned.is_none()
+    }
+
+    #[inline(always)]
+    pub fn span(&self, row: u32) -> Range<u32> {
+        let Some(corners) = &self.turned else { return self.columns.clone() };
+        let (y, mut left, mut right) = (f64::from(row) + 0.5, f64::INFINITY, f64::NEG_INFINITY);
+        for side in 0..4 {
+            // Going downward along every edge gives two quads that share one the same crossing.
+            let (a, b) = (corners[side], corners[(side + 1) % 4]);
+            let (upper, lower) = if a[1] < b[1] { (a, b) } else { (b, a) };
+            if (upper[1]..lower[1]).contains(&y) {
+                let x = upper[0] + (lower[0] - upper[0]) * (y - upper[1]) / (lower[1] - upper[1]);
+                (left, right) = (left.min(x), right.max(x));
+            }
+        }
+        let (first, end) = ((left - 0.5).ceil() as u32, (right - 0.5).ceil() as u32);
+        first.max(self.columns.start)..end.min(self.columns.end)
+    }
+}

@@ -1,0 +1,85 @@
+//! Arithmetic on eight pixels at once. Everything is inlined, so that it takes on the caller's instruction set.
+
+use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
+use multiplane_core::Blend;
+
+pub(crate) const LANES: usize = 8;
+
+pub(crate) type Pixel = [u8; 4];
+pub(crate) type Pixels<S> = u32x8<S>;
+
+const ALPHA_SHIFT: u32 = if cfg!(target_endian = "little") { 24 } else { 0 };
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, pixel: Pixel) -> Pixels<S> {
+    u32x8::splat(simd, u32::from_ne_bytes(pixel))
+}
+
+/// The first eight pixels, made up with transparent ones if there are fewer.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, pixels: &[Pixel]) -> Pixels<S> {
+    if let Some(eight) = pixels.first_chunk::<LANES>() {
+        return u8x32::from_slice(simd, eight.as_flattened()).bitcast();
+    }
+    let mut eight = [[0; 4]; LANES];
+    eight[..pixels.len()].copy_from_slice(pixels);
+    u8x32::from_slice(simd, eight.as_flattened()).bitcast()
+}
+
+/// Writes as many of the eight as there is room for.
+#[inline(always)]
+pub(crate) fn store<S: Simd>(value: Pixels<S>, pixels: &mut [Pixel]) {
+    let bytes: u8x32<S> = value.bitcast();
+    match pixels.first_chunk_mut::<LANES>() {
+        Some(eight) => bytes.store_slice(eight.as_flattened_mut()),
+        None => pixels.copy_from_slice(&bytes.to_array().as_chunks().0[..pixels.len()]),
+    }
+}
+
+/// Each channel in sixteen bits: red and blue, then green and alpha.
+#[inline(always)]
+fn widen<S: Simd>(pixels: Pixels<S>) -> [u16x16<S>; 2] {
+    let pairs: u16x16<S> = pixels.bitcast();
+    [pairs & 0xff, pairs >> 8]
+}
+
+#[inline(always)]
+fn high_bytes<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
+    ((even >> 8) | (odd & 0xff00)).bitcast()
+}
+
+/// From `a` to `b` by each pixel's weight, out of 256.
+#[inline(always)]
+pub(crate) fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weights: u32x8<S>) -> Pixels<S> {
+    let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
+    let toward: u16x16<S> = (weights | (weights << 16)).bitcast();
+    let away = u16x16::splat(a.simd, 256) - toward;
+    high_bytes(a_even * away + b_even * toward + 128, a_odd * away + b_odd * toward + 128)
+}
+
+/// `a * b / 255` for each channel, correctly rounded.
+#[inline(always)]
+pub(crate) fn multiply<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+    let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
+    let (even, odd) = (a_even * b_even + 128, a_odd * b_odd + 128);
+    high_bytes(even + (even >> 8), odd + (odd >> 8))
+}
+
+#[inline(always)]
+fn add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+    a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
+}
+
+/// A transparent source changes nothing in any mode.
+#[inline(always)]
+pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) -> Pixels<S> {
+    let clear = (!source >> ALPHA_SHIFT) & 0xff;
+    let clear = clear | (clear << 8);
+    let clear = clear | (clear << 16);
+    match mode {
+        Blend::Add => add(source, behind),
+        Blend::Multiply => multiply(behind, add(source, clear)),
+        Blend::Screen => add(source, multiply(behind, !source)),
+        _ => add(source, multiply(behind, clear)),
+    }
+}
