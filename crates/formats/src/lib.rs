@@ -1,1 +1,24 @@
-//! x
+//! Reads scene files into a hecs world.
+//!
+//! ```
+//! use multiplane_core::{hecs::World, *};
+//!
+//! let text = "version = 1\n[[sprite]]\nname = 'hero'\ncolor = '#fff'\nsize = [8, 8]\nvelocity = [30, 0]";
+//! let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
+//! let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+//! let mut scene = multiplane_formats::load_scene("level.toml", &files, &mut world, &mut stage)?;
+//!
+//! scene.advance(&mut world, &mut stage, 2.0);
+//! assert_eq!(world.get::<&Transform>(scene.find("hero").unwrap()).unwrap().position, [60.0, 0.0]);
+//! # Ok::<(), multiplane_formats::Problem>(())
+//! ```
+
+mod encoding;
+mod files;
+mod images;
+mod problem;
+mod scene;
+
+pub use files::{Disk, Files};
+pub use problem::Problem;
+pub use scene::{Scene, load_scene};

@@ -1,0 +1,79 @@
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Component, Path, PathBuf},
+};
+
+/// Where loaders get their bytes. Implement it, or pass a closure, to load from an archive or from embedded data.
+pub trait Files {
+    /// All of a file. The path is the one given to the loader, or is joined to its folder.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The path by which the loader asks for a file that another names. By default `..` is resolved in the text, as an
+    /// archive needs.
+    fn resolve(&self, path: PathBuf) -> PathBuf {
+        let mut tidy = PathBuf::new();
+        for part in path.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
+                _ => tidy.push(part),
+            }
+        }
+        tidy
+    }
+}
+
+impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Files for F {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+/// The file system. Where a file names another in the wrong letter case, as Windows allows, it is found all the same.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+const FILE_LIMIT: u64 = 512 << 20;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Opening a pipe can block for ever, and a device can be endless.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
+        }
+        if metadata.len() > FILE_LIMIT {
+            return Err(io::Error::other(format!("it is larger than {} MiB", FILE_LIMIT >> 20)));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        fs::File::open(path)?.take(FILE_LIMIT).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn resolve(&self, path: PathBuf) -> PathBuf {
+        in_any_case(&path).unwrap_or(path)
+    }
+}
+
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    const DEEPEST: usize = 256;
+    let existing = path.ancestors().take(DEEPEST).find(|folder| folder.as_os_str().is_empty() || folder.exists())?;
+    path.strip_prefix(existing).ok()?.iter().try_fold(existing.to_path_buf(), |folder, part| {
+        if folder.join(part).exists() {
+            return Some(folder.join(part));
+        }
+        let wanted = part.to_str()?.to_lowercase();
+        let mut names = fs::read_dir(Path::new(".").join(&folder)).ok()?.flatten().map(|entry| entry.file_name());
+        names.find(|name| name.to_string_lossy().to_lowercase() == wanted).map(|name| folder.join(name))
+    })
+}
+
+/// The path of a file that `from` names. Either kind of slash separates folders.
+pub(crate) fn beside(files: &dyn Files, from: &Path, name: &str) -> PathBuf {
+    files.resolve(from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
+}
+
+pub(crate) fn unreadable(error: &io::Error) -> String {
+    if error.kind() == io::ErrorKind::NotFound { "there is no such file".into() } else { error.to_string() }
+}

@@ -1,0 +1,61 @@
+use std::{
+    error::Error,
+    fmt::{self, Write},
+    path::{Path, PathBuf},
+};
+
+pub(crate) type Result<T> = std::result::Result<T, Problem>;
+
+/// An error or a warning about a file. It displays as `file:line: cause`, with control characters escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file that it is in.
+    pub file: PathBuf,
+    /// Its line, counted from 1, where one is known.
+    pub line: Option<usize>,
+    /// What is wrong, and where possible what to do.
+    pub cause: String,
+}
+
+impl Problem {
+    pub(crate) fn new(file: &Path, cause: impl fmt::Display) -> Self {
+        Self { file: file.into(), line: None, cause: cause.to_string() }
+    }
+
+    /// On the line of `text` that holds the byte at `offset`.
+    pub(crate) fn at(file: &Path, text: &str, offset: usize, cause: impl fmt::Display) -> Self {
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Self { line: Some(line), ..Self::new(file, cause) }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        // Names and values come from the file, and must not be able to drive a terminal.
+        format!("{}{line}: {}", self.file.display(), self.cause).chars().try_for_each(|letter| {
+            if letter.is_control() { write!(f, "{}", letter.escape_default()) } else { f.write_char(letter) }
+        })
+    }
+}
+
+impl Error for Problem {}
+
+/// A value from a file, in quotes and cut to a readable length.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}...\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+/// Such as `unknown layer "hils"; did you mean "hills"?`
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let start = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let likeness = |other: &str| strsim::jaro_winkler(&start(name), &start(other));
+    let nearest = known.into_iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let hint = nearest.map(|(_, other)| format!("; did you mean {}?", quoted(other))).unwrap_or_default();
+    format!("unknown {what} {}{hint}", quoted(name))
+}

@@ -1,0 +1,154 @@
+//! The top level of a scene file, and the state that its parts share while it loads.
+
+use std::{collections::HashMap, path::Path};
+
+use multiplane_core::{
+    Filter, Grid, GridCell, LayerId, Stage, Target, Transform, WorldWrap,
+    hecs::{DynamicBundle, Entity, World},
+};
+
+use super::{
+    Scene, camera, layer,
+    motion::Named,
+    sprite,
+    town::Town,
+    value::{Source, Table, Value},
+};
+use crate::{
+    Files, Problem, encoding,
+    files::unreadable,
+    images::Images,
+    problem::{Result, quoted, unknown},
+};
+
+const VERSION: i64 = 1;
+const KEYS: &[&str] = &["version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite"];
+pub(super) const FILTERS: &[(&str, Filter)] = &[("nearest", Filter::Nearest), ("linear", Filter::Linear)];
+const TEXT_LIMIT: usize = 32 << 20;
+const ENTITY_LIMIT: usize = 2_000_000;
+
+pub(super) struct Loader<'a> {
+    pub path: &'a Path,
+    pub files: &'a dyn Files,
+    pub world: &'a mut World,
+    pub stage: Stage,
+    pub scene: Scene,
+    pub images: Images,
+    sprites_by_name: HashMap<String, Entity>,
+    /// Each grid's name, with its cells' entities.
+    pub grids: Vec<(String, Vec<Entity>)>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(path: &'a Path, files: &'a dyn Files, world: &'a mut World, stage: Stage) -> Self {
+        let (scene, images, sprites_by_name, grids) = Default::default();
+        Self { path, files, world, stage, scene, images, sprites_by_name, grids }
+    }
+
+    pub fn load(&mut self) -> Result<()> {
+        let bytes = self.files.read(self.path).map_err(|error| Problem::new(self.path, unreadable(&error)))?;
+        if bytes.len() > TEXT_LIMIT {
+            return Err(Problem::new(self.path, format!("a scene file can be at most {} MiB", TEXT_LIMIT >> 20)));
+        }
+        let text = encoding::decode(self.path, &bytes, &mut self.scene.warnings);
+        let source = Source { path: self.path, text: &text };
+        let document = source.parse()?;
+        check_version(source.root(&document))?;
+        let root = source.root(&document).table(KEYS)?;
+
+        self.settings(&root)?;
+        let layers = root.tables("layer", layer::KEYS)?;
+        layers.iter().try_for_each(|table| layer::add(self, table))?;
+        let grids = root.tables("grid", &["name", "size", "cell", "center", "margin", "follow"])?;
+        let grid_entities = grids.iter().map(|table| self.grid(table)).collect::<Result<Vec<_>>>()?;
+        let sprites = root.tables("sprite", sprite::KEYS)?;
+        let sprite_entities = sprites.iter().map(|table| sprite::add(self, table)).collect::<Result<Vec<_>>>()?;
+        camera::add_all(self, &root)?;
+
+        // What follows may name things that come later in the file.
+        layers.iter().try_for_each(|table| layer::measure(self, table))?;
+        sprites.iter().zip(sprite_entities).try_for_each(|(table, entities)| sprite::link(self, table, &entities))?;
+        for (table, grid) in grids.iter().zip(grid_entities) {
+            let target = table.get("follow", |name| self.sprite_named(name))?;
+            self.insert(grid, (Target(target.unwrap_or(self.scene.cameras[0])),));
+        }
+        Ok(())
+    }
+
+    fn settings(&mut self, root: &Table<'_>) -> Result<()> {
+        root.set("background", &mut self.stage.background, Value::color)?;
+        root.set("filter", &mut self.stage.filter, |filter| filter.choice(FILTERS))?;
+        if let Some(world) = root.get("world", |world| world.table(&["wrap", "y_up"]))? {
+            world.set("wrap", &mut self.stage.wrap, |wrap| wrap.pair(Value::period).map(WorldWrap::new))?;
+            world.set("y_up", &mut self.stage.y_up, Value::flag)?;
+        }
+        self.scene.town = root.get("isometric", |table| Town::read(table, self.stage.y_up))?;
+        Ok(())
+    }
+
+    fn grid(&mut self, table: &Table<'_>) -> Result<Entity> {
+        let name = table.need("name", Value::text)?;
+        if self.grids.iter().any(|(other, _)| other == name) {
+            return Err(table.problem(format!("there is a grid named {} already", quoted(name))));
+        }
+        let size = table.get("size", |size| size.pair(|side| side.count(1..=256)))?.unwrap_or([3, 3]);
+        let grid = Grid::new(size.map(|side| side as u16), table.need("cell", Value::size)?)
+            .with_center(table.get("center", Value::point)?.unwrap_or_default())
+            .with_margin(table.get("margin", Value::amount)?.unwrap_or_default());
+        self.make_room(table, 1 + size[0] as usize * size[1] as usize)?;
+        let entity = self.spawn((grid.clone(),));
+        let cell = |cell| (Transform::at(grid.cell_center(cell)), GridCell::new(entity, cell));
+        let cells = grid.cells().map(|at| self.spawn(cell(at))).collect();
+        self.grids.push((name.into(), cells));
+        Ok(entity)
+    }
+
+    pub fn make_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
+        let fits = self.scene.entities.len().saturating_add(count) <= ENTITY_LIMIT;
+        fits.then_some(()).ok_or_else(|| table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")))
+    }
+
+    pub fn spawn(&mut self, components: impl DynamicBundle) -> Entity {
+        let entity = self.world.spawn(components);
+        self.scene.entities.push(entity);
+        entity
+    }
+
+    pub fn insert(&mut self, entity: Entity, components: impl DynamicBundle) {
+        self.world.insert(entity, components).expect("the loader despawns nothing until it has failed");
+    }
+
+    pub fn name_sprite(&mut self, name: Value<'_>, entity: Entity) -> Result<()> {
+        let text = name.text()?;
+        if self.sprites_by_name.insert(text.into(), entity).is_some() {
+            return Err(name.problem(format!("there is a sprite named {} already", quoted(text))));
+        }
+        self.scene.names.push((text.into(), entity));
+        self.insert(entity, (Named,));
+        Ok(())
+    }
+
+    pub fn sprite_named(&self, name: Value<'_>) -> Result<Entity> {
+        let (text, known) = (name.text()?, self.scene.names().map(|(name, _)| name));
+        self.sprites_by_name.get(text).copied().ok_or_else(|| name.problem(unknown("sprite", text, known)))
+    }
+
+    pub fn layer_named(&self, name: Value<'_>) -> Result<LayerId> {
+        let (text, known) = (name.text()?, self.stage.layers.iter().map(|(_, layer)| layer.name()));
+        self.stage.layers.find(text).map_err(|_| name.problem(unknown("layer", text, known)))
+    }
+}
+
+/// It comes before the check for unknown keys, which a newer format would be full of.
+fn check_version(root: Value<'_>) -> Result<()> {
+    let Some(version) = root.any_table()?.value("version") else {
+        root.table(KEYS)?;
+        return Err(root.problem(format!("a scene file starts with the line: version = {VERSION}")));
+    };
+    match version.whole(1..=u32::MAX.into()).map_err(|_| version.must_be(VERSION))? {
+        VERSION => Ok(()),
+        newer => {
+            Err(version.problem(format!("version {newer} needs a newer Multiplane; this one reads version {VERSION}")))
+        }
+    }
+}

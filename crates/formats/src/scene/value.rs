@@ -1,0 +1,244 @@
+//! Typed reading of TOML, where every error knows its line.
+
+use std::{fmt::Display, ops::RangeInclusive, path::Path};
+
+use multiplane_core::{Color, Rect};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use crate::problem::{Problem, Result, quoted, unknown};
+
+/// Beyond this, f64 can no longer tell one pixel from the next.
+const FARTHEST: f64 = 1e15;
+const LONGEST: f64 = 1e9;
+const SHORTEST: f64 = 1e-3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    source: Source<'a>,
+    key: &'a str,
+    node: &'a Spanned<DeValue<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    value: Value<'a>,
+    entries: &'a DeTable<'a>,
+}
+
+impl<'a> Source<'a> {
+    pub fn parse(self) -> Result<Spanned<DeValue<'a>>> {
+        let table = DeTable::parse(self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let line_start = self.text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+            let line = self.text[line_start..].lines().next().unwrap_or_default().trim();
+            let hint = if line.contains('\\') { "; write a path with / or in 'single quotes'" } else { "" };
+            Problem::at(self.path, self.text, offset, format!("{} in {}{hint}", error.message(), quoted(line)))
+        })?;
+        Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
+    }
+
+    pub fn root(self, node: &'a Spanned<DeValue<'a>>) -> Value<'a> {
+        Value { source: self, key: "a scene", node }
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        self.value.problem(cause)
+    }
+
+    pub fn value(&self, key: &'a str) -> Option<Value<'a>> {
+        self.entries.get(key).map(|node| Value { key, node, ..self.value })
+    }
+
+    pub fn get<T>(&self, key: &'a str, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.value(key).map(read).transpose()
+    }
+
+    pub fn need<T>(&self, key: &'a str, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<T> {
+        self.get(key, read)?.ok_or_else(|| self.problem(format!("{} needs the key \"{key}\"", self.value.key)))
+    }
+
+    /// Overwrites a default if the key is there.
+    pub fn set<T>(&self, key: &'a str, field: &mut T, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<()> {
+        self.get(key, read)?.into_iter().for_each(|value| *field = value);
+        Ok(())
+    }
+
+    /// Whichever of some keys that exclude each other is there.
+    pub fn one_of(&self, keys: &[&'a str]) -> Result<Option<(&'a str, Value<'a>)>> {
+        let mut present = keys.iter().filter_map(|&key| Some((key, self.value(key)?)));
+        match (present.next(), present.next()) {
+            (Some((first, _)), Some((second, value))) => {
+                Err(value.problem(format!("give {first} or {second}, not both")))
+            }
+            (only, _) => Ok(only),
+        }
+    }
+
+    /// The tables under a key, whether written `[key]` or `[[key]]`.
+    pub fn tables(&self, key: &'a str, known: &[&str]) -> Result<Vec<Table<'a>>> {
+        match self.value(key) {
+            None => Ok(Vec::new()),
+            Some(value) if value.is_list() => value.list(|item| item.table(known)),
+            Some(value) => Ok(vec![value.table(known)?]),
+        }
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        Problem::at(self.source.path, self.source.text, self.node.span().start, cause)
+    }
+
+    pub fn must_be(&self, wanted: impl Display) -> Problem {
+        let written = self.source.text.get(self.node.span()).unwrap_or_default();
+        let found = if written.len() <= 60 && !written.contains('\n') { written } else { "this" };
+        self.problem(format!("{} must be {wanted}, not {found}", self.key))
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.node.get_ref().is_array()
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.node.get_ref().is_table()
+    }
+
+    /// A table whose keys are not checked.
+    pub fn any_table(self) -> Result<Table<'a>> {
+        let entries = self.node.get_ref().as_table().ok_or_else(|| self.must_be("a table of keys"))?;
+        Ok(Table { value: self, entries })
+    }
+
+    pub fn table(self, known: &[&str]) -> Result<Table<'a>> {
+        let table = self.any_table()?;
+        let strangers = table.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
+        strangers.min_by_key(|key| key.span().start).map_or(Ok(table), |key| {
+            let cause = unknown("key", key.get_ref(), known.iter().copied());
+            Err(Problem::at(self.source.path, self.source.text, key.span().start, cause))
+        })
+    }
+
+    pub fn list<T>(self, mut read: impl FnMut(Value<'a>) -> Result<T>) -> Result<Vec<T>> {
+        let items = self.node.get_ref().as_array().ok_or_else(|| self.must_be("a list in [ ]"))?;
+        items.iter().map(|node| read(Self { node, ..self })).collect()
+    }
+
+    pub fn pair<T>(self, read: impl FnMut(Value<'a>) -> Result<T>) -> Result<[T; 2]> {
+        let items = if self.is_list() { self.list(read)? } else { Vec::new() };
+        items.try_into().map_err(|_| self.must_be("a pair, such as [1, 2]"))
+    }
+
+    /// A pair, or one value that stands for both.
+    pub fn both<T: Copy>(self, mut read: impl FnMut(Value<'a>) -> Result<T>) -> Result<[T; 2]> {
+        if self.is_list() { self.pair(read) } else { Ok([read(self)?; 2]) }
+    }
+
+    pub fn text(self) -> Result<&'a str> {
+        self.node.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
+    }
+
+    pub fn flag(self) -> Result<bool> {
+        self.node.get_ref().as_bool().ok_or_else(|| self.must_be("true or false"))
+    }
+
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+        let word = self.text()?;
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
+        let names = || choices.iter().map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(" or ");
+        chosen.map(|&(_, choice)| choice).ok_or_else(|| self.must_be(names()))
+    }
+
+    pub fn color(self) -> Result<Color> {
+        self.text().ok().and_then(|text| text.parse().ok()).ok_or_else(|| self.must_be("\"#rrggbb\" or \"#rrggbbaa\""))
+    }
+
+    fn any_number(self) -> Option<f64> {
+        match self.node.get_ref() {
+            DeValue::Integer(whole) => {
+                i128::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
+            }
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn within(self, range: RangeInclusive<f64>) -> Result<f64> {
+        let short = |end: &f64| if end.abs() >= 1e6 { format!("{end:e}") } else { end.to_string() };
+        let wanted = || format!("a number from {} to {}", short(range.start()), short(range.end()));
+        self.any_number().filter(|number| range.contains(number)).ok_or_else(|| self.must_be(wanted()))
+    }
+
+    pub fn whole(self, range: RangeInclusive<i64>) -> Result<i64> {
+        let number = self.any_number().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
+        number.filter(|number| range.contains(number)).ok_or_else(|| self.must_be(wanted()))
+    }
+
+    pub fn count(self, range: RangeInclusive<u32>) -> Result<u32> {
+        Ok(self.whole((*range.start()).into()..=(*range.end()).into())? as u32)
+    }
+
+    pub fn number(self) -> Result<f64> {
+        self.within(-FARTHEST..=FARTHEST)
+    }
+
+    /// Zero or more: a time, a speed or a distance.
+    pub fn amount(self) -> Result<f64> {
+        self.within(0.0..=LONGEST)
+    }
+
+    pub fn length(self) -> Result<f64> {
+        self.within(SHORTEST..=LONGEST)
+    }
+
+    /// A length, or 0 for none.
+    pub fn period(self) -> Result<f64> {
+        self.within(0.0..=0.0).or_else(|_| self.length()).map_err(|_| self.must_be("0, or a length from 0.001 to 1e9"))
+    }
+
+    pub fn fraction(self) -> Result<f64> {
+        self.within(0.0..=1.0)
+    }
+
+    /// Written in degrees, and given in radians.
+    pub fn angle(self) -> Result<f64> {
+        self.number().map(f64::to_radians)
+    }
+
+    pub fn point(self) -> Result<[f64; 2]> {
+        self.pair(Self::number)
+    }
+
+    pub fn size(self) -> Result<[f64; 2]> {
+        self.pair(Self::length)
+    }
+
+    pub fn rect(self) -> Result<Rect> {
+        self.rect_of(Self::number)
+    }
+
+    /// A rectangle whose sides may be `inf` or `-inf`.
+    pub fn open_rect(self) -> Result<Rect> {
+        self.rect_of(|side| side.any_number().filter(|number| number.is_infinite()).map_or_else(|| side.number(), Ok))
+    }
+
+    pub fn rect_of(self, side: impl Fn(Value<'a>) -> Result<f64> + Copy) -> Result<Rect> {
+        let table = self.table(&["min", "max"])?;
+        let (min, max) =
+            (table.need("min", |corner| corner.pair(side))?, table.need("max", |corner| corner.pair(side))?);
+        let sound =
+            (0..2).all(|axis| min[axis] <= max[axis] && min[axis] < f64::INFINITY && max[axis] > f64::NEG_INFINITY);
+        sound.then(|| Rect::new(min, max)).ok_or_else(|| self.problem(format!("in {}, min is beyond max", self.key)))
+    }
+}

@@ -1,0 +1,6 @@
+//! Files as users write them, and what comes of them.
+
+mod rig;
+mod scene_errors;
+mod scene_motion;
+mod scenes;

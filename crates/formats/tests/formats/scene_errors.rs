@@ -1,0 +1,94 @@
+use multiplane_core::{hecs::World, *};
+use multiplane_formats::load_scene;
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use crate::rig::*;
+
+#[test]
+fn each_fault_names_its_line_and_cause() {
+    let faults = [
+        ("[camera]\nhalf_lief = 1", "3: unknown key \"half_lief\"; did you mean \"half_life\"?"),
+        ("[camera]\nzoom = nan", "3: zoom must be a number from 0.0001 to 10000, not nan"),
+        ("[camera]\nhalf_life = -1", "3: half_life must be a number from 0 to 1e9, not -1"),
+        ("[camera]\nbounds = { min = [5, 0], max = [1, 9] }", "3: in bounds, min is beyond max"),
+        ("[camera]\nfollow = 'her'\n[[sprite]]\nname = 'hero'", "3: unknown sprite \"her\"; did you mean \"hero\"?"),
+        ("[camera]\nfollow = 'a'\nposition = [0, 0]", "4: give follow or position, not both"),
+        (
+            "[[layer]]\nname = 'hills'\n[[sprite]]\nname = 'a'\nlayer = 'hils'",
+            "6: unknown layer \"hils\"; did you mean \"hills\"?",
+        ),
+        ("[[layer]]\nname = 'a'\n[[layer]]\nname = 'a'", "4: there is a layer named \"a\" already"),
+        ("[[layer]]\nname = 'a'\nrepeat = [2e-12, 0]", "4: repeat must be 0, or a length from 0.001 to 1e9, not 2e-12"),
+        ("[[layer]]\nparallax = [1, 1]", "2: layer needs the key \"name\""),
+        ("[[sprite]]\ncolor = 'red'", "3: color must be \"#rrggbb\" or \"#rrggbbaa\", not 'red'"),
+        ("[[sprite]]\ncolor = '#fff'\nsize = [1e30, 1]", "4: size must be a number from 0.001 to 1e9, not 1e30"),
+        ("[[sprite]]\ncolor = '#fff'", "2: a sprite needs an image, or a color and a size"),
+        ("[[sprite]]\nname = 'a'\nposition = [1]", "4: position must be a pair, such as [1, 2], not [1]"),
+        ("[[sprite]]\nimage = 'absent.png'", "3: cannot read the image \"absent.png\": there is no such file"),
+        ("[[sprite]]\nimage = 'cut.png'", "3: cannot read the image \"cut.png\": it is damaged or cut off"),
+        ("[[sprite]]\nimage = 'level.toml'", "3: cannot read the image \"level.toml\": it is not a PNG"),
+        (
+            "[[sprite]]\nimage = 'art/sheet.png'\nregion = [60, 0, 8, 8]",
+            "4: region must be [x, y, width, height] inside the 64 x 32",
+        ),
+        (
+            "[[sprite]]\nimage = 'art/sheet.png'\nsheet = [2, 1]\nframe = 2",
+            "5: frame must be a whole number from 0 to 1",
+        ),
+        ("[[sprite]]\nimage = \"art\\sheet.png\"", "write a path with / or in 'single quotes'"),
+        ("background = #fff", "2: "),
+    ];
+    for (text, message) in faults {
+        let said = Rig::try_bytes(format!("version = 1\n{text}").as_bytes()).err().expect(text).to_string();
+        assert!(said.starts_with("level.toml:") && said.contains(message), "{text:?} gave {said}");
+    }
+}
+
+#[test]
+fn the_version_is_checked_before_the_keys() {
+    let said = |text: &str| Rig::try_bytes(text.as_bytes()).err().unwrap().to_string();
+    assert!(said("version = 2\nnovelty = 1").contains("version 2 needs a newer Multiplane"));
+    assert!(said("").contains("version = 1"));
+    assert!(said("verison = 1").contains("did you mean \"version\""));
+}
+
+#[test]
+fn absurd_amounts_are_refused_before_they_are_built() {
+    let many = "version = 1\ngrid = [{ name = 'g', size = [200, 200], cell = [1, 1] }]\n\
+                sprite = [{ grid = 'g', image = 'art/sheet.png', scatter = { count = 999999, area = { min = [0, 0], max = [1, 1] } } }]";
+    assert!(Rig::try_bytes(many.as_bytes()).err().unwrap().cause.contains("at most 2000000 sprites"));
+    assert!(Rig::try_bytes(format!("version = 1\na = {}", "[".repeat(100_000)).as_bytes()).is_err());
+
+    // A GIF's header, claiming 60,000 pixels a side.
+    let bomb = b"GIF89a\x60\xea\x60\xea\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
+    let files = [("a.toml", &b"version = 1\n[[sprite]]\nimage = 'b.gif'"[..]), ("b.gif", bomb)];
+    let problem = load_scene("a.toml", &in_memory(&files), &mut World::new(), &mut Stage::new([1, 1])).unwrap_err();
+    assert!(problem.cause.contains("60000 x 60000"), "{problem}");
+}
+
+#[test]
+fn a_failed_load_changes_nothing() {
+    let text =
+        b"version = 1\nbackground = '#123'\n[[layer]]\nname = 'a'\n[[sprite]]\nname = 'b'\n[camera]\nfollow = 'c'";
+    let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
+    assert!(load_scene("a.toml", &in_memory(&[("a.toml", text)]), &mut world, &mut stage).is_err());
+    assert_eq!((world.len(), stage.layers, stage.background), (0, Layers::default(), Color::BLACK));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_numbers_give_an_error_or_a_sound_camera(numbers in prop::collection::vec(prop::sample::select(
+        vec!["1", "2", "1", "3", "0.5", "1", "0.001", "1e9", "1000", "7", "40", "1", "2", "0"]), 40)
+    ) {
+        let template = "version = 1\n[world]\nwrap = [_, _]\n[camera]\nfollow = 'a'\nhalf_life = _\nlook_ahead = _\n\
+            [[layer]]\nname = 'actor'\nrepeat = [_, 0]\nautoscroll = [_, _]\n[[sprite]]\nname = 'a'\ncolor = '#fff'\nsize = [_, _]\n\
+            path = { speed = _, points = [[_, _], { to = [_, _], jump = _, wait = _ }] }\ndrift = { move_zone = [_, _] }";
+        let text = numbers.iter().fold(template.replace(" _", " @").replace("[_", "[@"), |text, number| text.replacen('@', number, 1));
+        if let Ok(mut rig) = Rig::try_bytes(text.as_bytes()) {
+            rig.advance(0.01);
+            prop_assert!(rig.view().center().iter().all(|side| side.is_finite()));
+        }
+    }
+}
