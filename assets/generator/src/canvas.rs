@@ -1,0 +1,199 @@
+//! A few drawing verbs over tiny-skia, in scene units.
+
+use std::{error::Error, fs::File, io::BufWriter, path::Path as FilePath};
+
+use image::{
+    ExtendedColorType, ImageEncoder,
+    codecs::png::{CompressionType, FilterType, PngEncoder},
+};
+use tiny_skia::{
+    BlendMode, Color, FillRule, GradientStop, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
+    PixmapPaint, Rect, Shader, SpreadMode, Stroke, Transform,
+};
+
+pub type Point = (f32, f32);
+
+pub fn rgb(hex: u32) -> Color {
+    rgba(hex, 1.0)
+}
+
+pub fn rgba(hex: u32, alpha: f32) -> Color {
+    let [_, r, g, b] = hex.to_be_bytes();
+    Color::from_rgba8(r, g, b, (alpha * 255.0).round() as u8)
+}
+
+pub fn mix(from: u32, to: u32, part: f32) -> u32 {
+    let (from, to) = (from.to_be_bytes(), to.to_be_bytes());
+    u32::from_be_bytes(
+        [0, 1, 2, 3].map(|i| (f32::from(from[i]) * (1.0 - part) + f32::from(to[i]) * part).round() as u8),
+    )
+}
+
+#[derive(Clone)]
+pub struct Ink(Shader<'static>);
+
+impl From<u32> for Ink {
+    fn from(hex: u32) -> Self {
+        rgb(hex).into()
+    }
+}
+
+impl From<Color> for Ink {
+    fn from(color: Color) -> Self {
+        Self(Shader::SolidColor(color))
+    }
+}
+
+impl Ink {
+    pub fn lowered(&self, by: f32) -> Self {
+        let mut shader = self.0.clone();
+        shader.transform(Transform::from_translate(0.0, by));
+        Self(shader)
+    }
+}
+
+/// A vertical gradient through colours at these heights.
+pub fn fade(stops: &[(f32, Color)]) -> Ink {
+    let (top, bottom) = (stops[0].0, stops[stops.len() - 1].0);
+    let stops = stops.iter().map(|&(y, color)| GradientStop::new((y - top) / (bottom - top), color)).collect();
+    let shader =
+        LinearGradient::new((0.0, top).into(), (0.0, bottom).into(), stops, SpreadMode::Pad, Transform::identity());
+    Ink(shader.expect("a gradient has stops"))
+}
+
+pub struct Canvas {
+    pixmap: Pixmap,
+    transform: Transform,
+    blend_mode: BlendMode,
+}
+
+impl Canvas {
+    /// `density` is texels a unit.
+    pub fn new(width: f32, height: f32, density: f32) -> Self {
+        let pixmap = Pixmap::new((width * density) as u32, (height * density) as u32).expect("a canvas has a size");
+        Self { pixmap, transform: Transform::from_scale(density, density), blend_mode: BlendMode::SourceOver }
+    }
+
+    /// A row of frames, each painted with the origin at `anchor`.
+    pub fn sheet(frames: usize, size: Point, anchor: Point, mut paint: impl FnMut(&mut Self, usize)) -> Self {
+        const DENSITY: f32 = 2.0;
+        let mut sheet = Self::new(size.0 * frames as f32, size.1, DENSITY);
+        for frame in 0..frames {
+            let mut cell = Self::new(size.0, size.1, DENSITY);
+            cell.at(anchor, 1.0, |cell| paint(cell, frame));
+            sheet.stamp(&cell, frame as i32 * cell.pixmap.width() as i32);
+        }
+        sheet
+    }
+
+    /// One colour whose opacity is a function of the position, from -1 to 1 on each axis.
+    pub fn shaded(side: u32, color: u32, opacity: impl Fn(f32, f32) -> f32) -> Self {
+        let mut canvas = Self::new(side as f32, side as f32, 1.0);
+        for (pixel, index) in canvas.pixmap.pixels_mut().iter_mut().zip(0..) {
+            let [x, y] = [index % side, index / side].map(|at| (at as f32 + 0.5) / side as f32 * 2.0 - 1.0);
+            *pixel = rgba(color, opacity(x, y).clamp(0.0, 1.0)).premultiply().to_color_u8();
+        }
+        canvas
+    }
+
+    fn stamp(&mut self, other: &Self, x: i32) {
+        self.pixmap.draw_pixmap(x, 0, other.pixmap.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+    }
+
+    pub fn transformed(&mut self, by: Transform, paint: impl FnOnce(&mut Self)) {
+        let before = self.transform;
+        self.transform = before.pre_concat(by);
+        paint(self);
+        self.transform = before;
+    }
+
+    pub fn at(&mut self, (x, y): Point, scale: f32, paint: impl FnOnce(&mut Self)) {
+        self.transformed(Transform::from_row(scale, 0.0, 0.0, scale, x, y), paint);
+    }
+
+    pub fn turned(&mut self, (x, y): Point, degrees: f32, paint: impl FnOnce(&mut Self)) {
+        self.transformed(Transform::from_translate(x, y).pre_rotate(degrees), paint);
+    }
+
+    /// Paints a period to each side as well, so that the picture joins up with itself.
+    pub fn tiled(&mut self, period: f32, paint: impl Fn(&mut Self)) {
+        [-period, 0.0, period].into_iter().for_each(|x| self.at((x, 0.0), 1.0, &paint));
+    }
+
+    /// Paints only where there is paint already.
+    pub fn inside(&mut self, paint: impl FnOnce(&mut Self)) {
+        self.blend_mode = BlendMode::SourceAtop;
+        paint(self);
+        self.blend_mode = BlendMode::SourceOver;
+    }
+
+    /// Paints on a clear sheet that is then laid on top, which confines [`inside`](Self::inside) to it.
+    pub fn apart(&mut self, paint: impl FnOnce(&mut Self)) {
+        let mut sheet = Self { pixmap: self.pixmap.clone(), ..*self };
+        sheet.pixmap.fill(Color::TRANSPARENT);
+        paint(&mut sheet);
+        self.stamp(&sheet, 0);
+    }
+
+    fn paint(&self, ink: impl Into<Ink>) -> Paint<'static> {
+        Paint { shader: ink.into().0, blend_mode: self.blend_mode, force_hq_pipeline: true, ..Paint::default() }
+    }
+
+    fn fill(&mut self, path: Option<Path>, ink: impl Into<Ink>) {
+        let paint = self.paint(ink);
+        path.iter().for_each(|path| self.pixmap.fill_path(path, &paint, FillRule::Winding, self.transform, None));
+    }
+
+    pub fn rect(&mut self, (left, top): Point, (right, bottom): Point, ink: impl Into<Ink>) {
+        self.polygon(&[(left, top), (right, top), (right, bottom), (left, bottom)], ink);
+    }
+
+    pub fn ellipse(&mut self, (x, y): Point, (across, down): Point, ink: impl Into<Ink>) {
+        self.fill(Rect::from_ltrb(x - across, y - down, x + across, y + down).and_then(PathBuilder::from_oval), ink);
+    }
+
+    pub fn circle(&mut self, center: Point, radius: f32, ink: impl Into<Ink>) {
+        self.ellipse(center, (radius, radius), ink);
+    }
+
+    pub fn polygon(&mut self, points: &[Point], ink: impl Into<Ink>) {
+        self.fill(through(points), ink);
+    }
+
+    /// A polygon with its corners rounded off. A point given twice stays sharp.
+    pub fn blob(&mut self, points: &[Point], ink: impl Into<Ink>) {
+        let middle = |index: usize| {
+            let (a, b) = (points[index % points.len()], points[(index + 1) % points.len()]);
+            (a.0.midpoint(b.0), a.1.midpoint(b.1))
+        };
+        let mut path = PathBuilder::new();
+        path.move_to(middle(points.len() - 1).0, middle(points.len() - 1).1);
+        points.iter().enumerate().for_each(|(index, &(x, y))| path.quad_to(x, y, middle(index).0, middle(index).1));
+        self.fill(path.finish(), ink);
+    }
+
+    pub fn line(&mut self, points: &[Point], width: f32, ink: impl Into<Ink>) {
+        let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+        let paint = self.paint(ink);
+        through(points).iter().for_each(|path| self.pixmap.stroke_path(path, &paint, &stroke, self.transform, None));
+    }
+
+    pub fn save(&self, path: &FilePath) -> Result<(), Box<dyn Error>> {
+        let straight = self.pixmap.pixels().iter().map(|pixel| pixel.demultiply());
+        let bytes: Vec<u8> =
+            straight.flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect();
+        let encoder = PngEncoder::new_with_quality(
+            BufWriter::new(File::create(path)?),
+            CompressionType::Best,
+            FilterType::Adaptive,
+        );
+        Ok(encoder.write_image(&bytes, self.pixmap.width(), self.pixmap.height(), ExtendedColorType::Rgba8)?)
+    }
+}
+
+fn through(points: &[Point]) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    path.move_to(points.first()?.0, points[0].1);
+    points[1..].iter().for_each(|&(x, y)| path.line_to(x, y));
+    path.finish()
+}

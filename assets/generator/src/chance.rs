@@ -1,0 +1,33 @@
+//! Seeded randomness, and noise that joins up with itself.
+
+use oorandom::Rand32;
+
+pub struct Chance(Rand32);
+
+impl Chance {
+    pub fn new(seed: u64) -> Self {
+        Self(Rand32::new(seed))
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.0.rand_float()
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.0.rand_range(0..choices.len() as u32) as usize]
+    }
+}
+
+/// Rolling noise from about -1 to 1, with `bumps` of them in each period of 1.
+pub fn rolling(seed: u64, bumps: u32, octaves: u32, at: f32) -> f32 {
+    let octave = |octave: u32| {
+        let (knots, seed) = (bumps << octave, seed * 31 + u64::from(octave));
+        let place = at.rem_euclid(1.0) * knots as f32;
+        let knot = |index: u32| {
+            Chance::new((seed << 20 | u64::from(index % knots)).wrapping_mul(0x9E37_79B9_7F4A_7C15)).between(-1.0, 1.0)
+        };
+        let part = place.fract() * place.fract() * (3.0 - 2.0 * place.fract());
+        (knot(place as u32) * (1.0 - part) + knot(place as u32 + 1) * part) * 0.45f32.powi(octave as i32)
+    };
+    (0..octaves).map(octave).sum()
+}
