@@ -1,2 +1,37 @@
-//! x
-fn main() {}
+//! The `multiplane` binary: it plays, renders, traces and checks scenes.
+
+mod cli;
+mod commands;
+mod output;
+mod painter;
+mod show;
+mod sources;
+mod terminal;
+mod window;
+
+use std::{io, process::ExitCode};
+
+use clap::Parser;
+
+use self::cli::{Cli, Command};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => window::play(cli.play),
+        Some(Command::Render(render)) => commands::render(&render),
+        Some(Command::Trace(trace)) => commands::trace(&trace),
+        Some(Command::Check(check)) => commands::check(&check),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // Whoever was reading, such as `head`, has all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    terminal::say("error", format!("{error:#}"));
+    ExitCode::from(match error {
+        _ if error.is::<cli::BadUsage>() => 2,
+        _ if error.is::<output::Interrupted>() => 130,
+        _ => 1,
+    })
+}

@@ -63,6 +63,7 @@ proptest! {
 
         rig.world.insert(rig.camera, (Follow::default(), Bounds::from(Rect::EVERYTHING))).unwrap();
         rig.stage.wrap = WorldWrap::NONE;
+        rig.world.remove_one::<Wraps>(hero).unwrap();
         rig.place(hero, [5.0, 6.0]);
         rig.step(0.1);
         prop_assert_eq!(rig.camera().position, [5.0, 6.0]);

@@ -1,0 +1,190 @@
+//! The command line.
+
+use std::{error::Error, fmt, ops::RangeInclusive, path::PathBuf};
+
+use clap::{Args, Parser, Subcommand, ValueEnum, builder::PossibleValuesParser};
+use multiplane_core::Color;
+use multiplane_raster::Rasterizer;
+
+/// Plays and renders scrolling 2D scenes. With no arguments, it opens the demo.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = crate::window::KEY_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a picture or a clip
+    Render(Render),
+    /// Print the camera and the named sprites, one JSON line a frame
+    Trace(Trace),
+    /// Load a file, and report its content and its problems
+    Check(Check),
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Play {
+    /// A scene file [default: the demo]
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// A built-in scene
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(multiplane_assets::SCENES))]
+    pub demo: Option<String>,
+    #[command(flatten)]
+    pub view: View,
+    #[command(flatten)]
+    pub look: Look,
+}
+
+#[derive(Debug, Args)]
+pub struct Render {
+    /// .png or .gif; other extensions go through ffmpeg; - is raw RGBA on stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub clip: Clip,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+#[derive(Debug, Args)]
+pub struct Trace {
+    /// A scene file
+    pub scene: PathBuf,
+    #[command(flatten)]
+    pub clip: Clip,
+    #[command(flatten)]
+    pub view: View,
+}
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// A scene file
+    pub input: PathBuf,
+    /// Report as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Clip {
+    /// The length, in seconds [default: 5]
+    #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = number(0.0..=1e6))]
+    pub duration: Option<f64>,
+    /// Frames a second [default: 60, or 25 for a GIF]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = number(0.01..=1000.0))]
+    pub fps: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "View")]
+pub struct View {
+    /// The view's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Fix the view's centre, overriding follow and bounds
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    pub camera: Option<[f64; 2]>,
+    /// 2 makes things twice as large
+    #[arg(long, value_name = "Z", allow_hyphen_values = true, value_parser = number(1e-4..=1e4))]
+    pub zoom: Option<f64>,
+    /// The moment of a still, or the start of a clip, in seconds
+    #[arg(long, value_name = "S", default_value_t, allow_hyphen_values = true, value_parser = number(0.0..=1e6))]
+    pub time: f64,
+    /// Put every layer at factor 1, and stop props drifting
+    #[arg(long)]
+    pub no_parallax: bool,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Picture")]
+pub struct Look {
+    /// What draws
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub renderer: Renderer,
+    /// Texture sampling [default: the scene's]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub filter: Option<Filter>,
+    /// "#rrggbb", or none for transparent [default: the scene's]
+    #[arg(long, value_name = "COLOR", value_parser = background)]
+    pub background: Option<Color>,
+    /// Draw zones, bounds and grid cells
+    #[arg(long)]
+    pub debug: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Renderer {
+    /// The GPU if there is a real one, else the CPU
+    #[default]
+    Auto,
+    /// wgpu, even on a software driver
+    Gpu,
+    /// The CPU
+    Cpu,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Filter {
+    Nearest,
+    Linear,
+}
+
+impl View {
+    pub fn size_or_default(&self) -> [u32; 2] {
+        self.size.unwrap_or([1280, 720])
+    }
+}
+
+impl Clip {
+    pub const DEFAULT_SECONDS: f64 = 5.0;
+    pub const DEFAULT_FPS: f64 = 60.0;
+}
+
+/// Arguments that are each valid, but do not go together. The exit status is 2.
+#[derive(Debug)]
+pub struct BadUsage(pub String);
+
+impl fmt::Display for BadUsage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Error for BadUsage {}
+
+fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn pair<T>(text: &str, separators: &[char], read: impl Fn(&str) -> Option<T>) -> Option<[T; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([read(first.trim())?, read(second.trim())?])
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.parse().ok().filter(|side| (1..=Rasterizer::SIDE_LIMIT).contains(side));
+    pair(text, &['x', 'X', '×'], side)
+        .ok_or_else(|| format!("expected a size such as 1280x720, with sides from 1 to {}", Rasterizer::SIDE_LIMIT))
+}
+
+fn point(text: &str) -> Result<[f64; 2], &'static str> {
+    pair(text, &[','], |side| number(-1e15..=1e15)(side).ok()).ok_or("expected a point such as 400,-120")
+}
+
+fn background(text: &str) -> Result<Color, &'static str> {
+    match text.to_lowercase().as_str() {
+        "none" | "transparent" => Ok(Color::TRANSPARENT),
+        "black" => Ok(Color::BLACK),
+        "white" => Ok(Color::WHITE),
+        // Shells take # for a comment, so it may be left out.
+        hex => format!("#{}", hex.trim_start_matches('#')).parse().map_err(|_| "expected \"#rrggbb\" or none"),
+    }
+}

@@ -1,0 +1,28 @@
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use multiplane_core::{Stage, Transform, seen_at};
+use serde_json::{Map, Value, json};
+
+use crate::{
+    cli::{Clip, Play, Trace},
+    show::Show,
+    sources::Sources,
+};
+
+pub fn trace(args: &Trace) -> Result<()> {
+    let play = Play { inputs: vec![args.scene.clone()], view: args.view.clone(), ..Play::default() };
+    let mut show = Show::open(&play, &Sources::default(), Stage::new(args.view.size_or_default()))?;
+    let fps = args.clip.fps.unwrap_or(Clip::DEFAULT_FPS);
+    let mut out = BufWriter::new(io::stdout().lock());
+    for step in 0..=(args.clip.duration.unwrap_or(Clip::DEFAULT_SECONDS) * fps).round() as u64 {
+        let time = args.view.time + step as f64 / fps;
+        show.advance_to(time);
+        let seen = |entity| json!(seen_at::<Transform>(&show.world, &show.stage, show.camera(), entity));
+        let sprites: Map<String, Value> =
+            show.scene.names().map(|(name, entity)| (name.into(), seen(entity))).collect();
+        let (center, zoom) = (show.view().center(), show.camera_mut().zoom);
+        writeln!(out, "{}", json!({"time": time, "camera": center, "zoom": zoom, "sprites": sprites}))?;
+    }
+    Ok(out.flush()?)
+}

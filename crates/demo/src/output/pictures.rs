@@ -1,0 +1,78 @@
+//! The formats that need no ffmpeg.
+
+use std::{fs::File, io::BufWriter};
+
+use anyhow::Result;
+use image::{
+    ExtendedColorType, ImageEncoder,
+    codecs::png::{CompressionType, FilterType, PngEncoder},
+};
+
+use super::{Shape, Sink, Staged};
+
+pub struct Png {
+    file: Staged,
+    shape: Shape,
+}
+
+impl Png {
+    pub fn new(file: Staged, shape: Shape) -> Self {
+        Self { file, shape }
+    }
+}
+
+impl Sink for Png {
+    fn write(&mut self, pixels: &[u8]) -> Result<()> {
+        let (mut bytes, [width, height]) = (Vec::new(), self.shape.size);
+        let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+        encoder.write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
+        self.file.write(&bytes)
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        self.file.commit()
+    }
+}
+
+pub struct Gif {
+    // It comes first so that the draft is closed before it is deleted.
+    encoder: gif::Encoder<BufWriter<File>>,
+    file: Staged,
+    shape: Shape,
+    frames: u64,
+    /// GIF counts in hundredths of a second. Rounding the total, not each delay, keeps the clip's length right.
+    hundredths: u64,
+}
+
+impl Gif {
+    pub fn new(file: Staged, shape: Shape) -> Result<Self> {
+        let [width, height] = shape.size.map(|side| side as u16);
+        let writer = BufWriter::new(File::create(file.draft()).map_err(|error| file.failed(error))?);
+        let mut encoder = gif::Encoder::new(writer, width, height, &[]).map_err(|error| file.failed(error))?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| file.failed(error))?;
+        Ok(Self { encoder, file, shape, frames: 0, hundredths: 0 })
+    }
+}
+
+impl Sink for Gif {
+    fn write(&mut self, pixels: &[u8]) -> Result<()> {
+        self.frames += 1;
+        let delay = (self.frames as f64 * 100.0 / self.shape.fps).round() as u64 - self.hundredths;
+        // Viewers stretch any shorter delay to a tenth of a second, so such a frame is left out.
+        if delay < 2 && self.frames > 1 {
+            return Ok(());
+        }
+        self.hundredths += delay;
+        let ([width, height], mut pixels) = (self.shape.size.map(|side| side as u16), pixels.to_vec());
+        pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| *pixel = [0; 4]);
+        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, 10);
+        (frame.delay, frame.dispose) = (delay as u16, gif::DisposalMethod::Background);
+        self.encoder.write_frame(&frame).map_err(|error| self.file.failed(error))
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        let writer = self.encoder.into_inner().map_err(|error| self.file.failed(error))?;
+        writer.into_inner().map_err(|error| self.file.failed(error))?;
+        self.file.commit()
+    }
+}

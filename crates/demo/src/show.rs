@@ -1,0 +1,125 @@
+//! What is being played: the loaded inputs, with the flags applied.
+
+use anyhow::{Result, bail};
+use multiplane_core::{
+    Bounds, Camera, Drift, Filter, Frame, Stage, Target, Transform, View, extract,
+    hecs::{Entity, World},
+};
+use multiplane_formats::{Scene, load_scene};
+
+use crate::{
+    cli::{self, BadUsage, Play},
+    sources::{Sources, embedded},
+    terminal,
+};
+
+pub struct Show {
+    pub name: String,
+    pub world: World,
+    pub stage: Stage,
+    pub scene: Scene,
+    warned_of_truncation: bool,
+}
+
+impl Show {
+    /// Loads the inputs, or a built-in scene, and plays up to `--time`.
+    pub fn open(play: &Play, sources: &Sources, stage: Stage) -> Result<Self> {
+        let mut show = Self::load(play, sources, stage)?;
+        show.scene.warnings().iter().for_each(|warning| terminal::say("warning", warning));
+        show.apply_view(&play.view);
+        show.apply_look(&play.look);
+        show.fast_forward(play.view.time);
+        Ok(show)
+    }
+
+    pub fn load(play: &Play, sources: &Sources, mut stage: Stage) -> Result<Self> {
+        let mut world = World::new();
+        let (name, scene) = match (&play.inputs[..], &play.demo) {
+            ([], demo) => {
+                let name = demo.as_deref().unwrap_or(multiplane_assets::SCENES[0]);
+                (name.into(), load_scene(format!("{name}.toml"), &embedded, &mut world, &mut stage)?)
+            }
+            ([path], None) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                (name, load_scene(path, sources, &mut world, &mut stage)?)
+            }
+            _ => bail!(BadUsage("give one scene at a time".into())),
+        };
+        Ok(Self { name, world, stage, scene, warned_of_truncation: false })
+    }
+
+    fn apply_view(&mut self, view: &cli::View) {
+        if let Some(position) = view.camera {
+            self.free_camera().position = position;
+        }
+        if let Some(zoom) = view.zoom {
+            self.world.query_mut::<&mut Camera>().into_iter().for_each(|camera| camera.zoom = zoom);
+        }
+        if view.no_parallax {
+            let layers: Vec<_> = self.stage.layers.iter().map(|(id, _)| id).collect();
+            layers.into_iter().for_each(|id| self.stage.layers[id].parallax.factor = [1.0; 2]);
+            self.world.query_mut::<&mut Drift>().into_iter().for_each(|drift| drift.move_zone = [0.0; 2]);
+        }
+    }
+
+    fn apply_look(&mut self, look: &cli::Look) {
+        self.stage.background = look.background.unwrap_or(self.stage.background);
+        self.stage.debug_overlay = look.debug;
+        self.stage.filter = match look.filter {
+            Some(cli::Filter::Nearest) => Filter::Nearest,
+            Some(cli::Filter::Linear) => Filter::Linear,
+            None => self.stage.filter,
+        };
+    }
+
+    /// Easing forgets the distant past, so only the last stretch needs short steps.
+    fn fast_forward(&mut self, seconds: f64) {
+        const STRETCH: f64 = 60.0;
+        self.advance(0.0);
+        for (length, most_steps) in [((seconds - STRETCH).max(0.0), 16.0), (seconds.min(STRETCH), 240.0)] {
+            let steps = (length * 4.0).ceil().min(most_steps);
+            (0..steps as u32).for_each(|_| self.advance(length / steps));
+        }
+    }
+
+    pub fn advance(&mut self, dt: f64) {
+        self.scene.advance(&mut self.world, &mut self.stage, dt);
+    }
+
+    /// Steps to a moment on the clock, so that rounding does not add up over a clip.
+    pub fn advance_to(&mut self, time: f64) {
+        self.advance(time - self.stage.time);
+    }
+
+    pub fn fill(&mut self, frame: &mut Frame) {
+        extract::<Transform>(&self.world, &self.stage, frame);
+        if frame.truncated && !std::mem::replace(&mut self.warned_of_truncation, true) {
+            terminal::say("warning", "a layer repeats too many times in this view, so some copies are left out");
+        }
+    }
+
+    /// The camera that flags, keys and traces refer to.
+    pub fn camera(&self) -> Entity {
+        self.scene.cameras()[0]
+    }
+
+    pub fn camera_mut(&mut self) -> &mut Camera {
+        self.world.query_one_mut::<&mut Camera>(self.camera()).expect("a scene's cameras are never despawned")
+    }
+
+    pub fn view(&mut self) -> View {
+        let camera = self.camera_mut().clone();
+        self.stage.view(&camera)
+    }
+
+    pub fn follows_something(&self) -> bool {
+        self.world.satisfies::<&Target>(self.camera())
+    }
+
+    /// The camera, no longer following or bounded.
+    pub fn free_camera(&mut self) -> &mut Camera {
+        let camera = self.camera();
+        let _ = (self.world.remove_one::<Target>(camera), self.world.remove_one::<Bounds>(camera));
+        self.camera_mut()
+    }
+}

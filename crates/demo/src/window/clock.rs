@@ -1,0 +1,37 @@
+//! Frame times without the scheduler's noise.
+
+/// A stall longer than this many seconds is skipped, not played through.
+const LONGEST_STEP: f64 = 0.25;
+
+/// A display shows frames at even moments however unevenly we wake up, so steps near a whole number of refreshes are
+/// made exact. The difference is paid back gradually, so the clock does not drift.
+#[derive(Debug, Default)]
+pub struct Clock {
+    owed: f64,
+}
+
+impl Clock {
+    pub fn step(&mut self, measured: f64, refresh: f64) -> f64 {
+        let due = measured.min(LONGEST_STEP) + self.owed;
+        let even = (due / refresh).round().max(1.0) * refresh;
+        let step = if (due - even).abs() < refresh * 0.4 { even + (due - even) * 0.02 } else { due.max(0.0) };
+        self.owed = due - step;
+        step
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn uneven_wakeups_give_even_steps_that_keep_time() {
+        let (mut clock, mut total) = (Clock::default(), 0.0);
+        for frame in 0..6000 {
+            let step = clock.step(1.0 / 59.94 + [0.003, -0.003][frame % 2], 1.0 / 60.0);
+            assert!((step - 1.0 / 60.0).abs() < 2e-4, "step {frame} is {step}");
+            total += step;
+        }
+        assert!((total - 6000.0 / 59.94).abs() < 0.007);
+    }
+}

@@ -1,0 +1,18 @@
+//! The commands, from outside.
+
+mod scenes;
+#[path = "../support/mod.rs"]
+mod support;
+mod video;
+mod workshop;
+
+fn main() {
+    let ffmpeg = ["ffmpeg", "ffprobe"]
+        .iter()
+        .all(|program| std::process::Command::new(program).arg("-version").output().is_ok());
+    let sets = [(scenes::TESTS, true), (scenes::UNIX_TESTS, cfg!(target_os = "linux")), (video::TESTS, ffmpeg)];
+    let trials = sets
+        .iter()
+        .flat_map(|&(tests, available)| tests.iter().map(move |&(name, test)| support::trial(name, available, test)));
+    support::run(trials.collect())
+}

@@ -1,0 +1,153 @@
+use std::{fs, io::Read, process::Stdio, thread::sleep, time::Duration};
+
+use serde_json::json;
+
+use crate::workshop::*;
+
+pub const TESTS: Tests = crate::support::named![
+    trace_prints_time_zero_and_each_step,
+    check_reports_the_content,
+    a_still_obeys_the_flags,
+    raw_output_is_every_frame_in_straight_alpha,
+    a_gif_lasts_as_long_as_asked,
+    bad_input_is_1_and_bad_usage_is_2,
+    an_input_is_never_written_over,
+    missing_ffmpeg_is_explained_and_the_old_file_kept,
+    a_closed_pipe_ends_quietly,
+];
+
+pub const UNIX_TESTS: Tests = crate::support::named![
+    with_no_display_the_demo_is_written_to_a_file,
+    with_no_adapter_auto_falls_back_and_gpu_fails,
+    ctrl_c_leaves_no_file,
+    a_failed_write_leaves_the_old_file,
+];
+
+fn trace_prints_time_zero_and_each_step() {
+    let line =
+        |time: f64, x: f64| json!({"time": time, "camera": [-3.0, -4.0], "zoom": 2.0, "sprites": {"box": [x, 0.0]}});
+    let lines = Workshop::new().json("trace scene.toml --time 1 --duration 1 --fps 2 --camera -3,-4 --zoom 2");
+    assert_eq!(lines, [line(1.0, 20.0), line(1.5, 30.0), line(2.0, 40.0)]);
+}
+
+fn check_reports_the_content() {
+    let report = &Workshop::new().json("check scene.toml --json")[0];
+    assert_eq!((&report["kind"], &report["sprites"], &report["warnings"]), (&json!("scene"), &json!(1), &json!([])));
+}
+
+fn a_still_obeys_the_flags() {
+    let workshop = Workshop::new();
+    workshop.write("scene.toml", format!("{SCENE}layer = 'far'\n[[layer]]\nname = 'far'\nparallax = 0\n"));
+    workshop.run(
+        "render scene.toml -o a.PNG --size 100x40 --time 1 --zoom 2 --camera 10,0 --no-parallax --background 0000ff",
+    );
+    let picture = workshop.picture("a.PNG");
+    let red: Vec<u32> = (0..100).filter(|&x| picture[(x, 20)].0 == [255, 0, 0, 255]).collect();
+    assert_eq!((red, picture[(0, 0)].0), ((60..80).collect(), [0, 0, 255, 255]));
+}
+
+fn raw_output_is_every_frame_in_straight_alpha() {
+    let workshop = Workshop::new();
+    workshop.write("scene.toml", SCENE.replace("#f00", "#ff000080"));
+    let bytes = workshop.run("render scene.toml -o - --size 1x1 --duration 1 --fps 2 --background none");
+    assert_eq!(bytes, [255, 0, 0, 128, 0, 0, 0, 0]);
+}
+
+fn a_gif_lasts_as_long_as_asked() {
+    let workshop = Workshop::new();
+    for (fps, frames) in [(30, 60), (100, 1)] {
+        workshop.run(&format!("render scene.toml -o a.gif --size 40x20 --duration 2 --fps {fps}"));
+        let decoder = gif::Decoder::new(fs::File::open(workshop.path("a.gif")).unwrap()).unwrap();
+        let delays: Vec<u16> = decoder.into_iter().map(|frame| frame.unwrap().delay).collect();
+        assert!(delays.len() >= frames && (199..=200).contains(&delays.iter().sum::<u16>()), "{delays:?}");
+    }
+}
+
+fn bad_input_is_1_and_bad_usage_is_2() {
+    let workshop = Workshop::new();
+    workshop.write("bad.toml", "version = 1\n\n\"\\u001b[2Jcamra\" = 1");
+    workshop.refuse("check bad.toml", 1, "bad.toml:3: unknown key \"\\u{1b}[2Jcamra\"");
+    workshop.refuse("render absent.toml -o a.png", 1, "absent.toml: there is no such file");
+    workshop.refuse("render scene.toml -o nowhere/a.png", 1, "nowhere/a.png: its folder does not exist");
+    for flags in ["--size 0x5", "--size 99999x99999", "--zoom nan", "--zoom -1", "--camera 1", "--duration 2"] {
+        workshop.refuse(&format!("render scene.toml -o a.png {flags}"), 2, "error");
+    }
+    assert_eq!(workshop.files(), ["bad.toml", "scene.toml"]);
+}
+
+fn an_input_is_never_written_over() {
+    let workshop = Workshop::new();
+    workshop.run("render scene.toml -o art.png --size 8x8");
+    workshop.write("scene.toml", "version = 1\n[[sprite]]\nimage = 'art.png'");
+    fs::hard_link(workshop.path("art.png"), workshop.path("link.png")).unwrap();
+    for output in ["art.png", "./art.png", "link.png", "scene.toml"] {
+        workshop.refuse(&format!("render scene.toml -o {output}"), 1, "it is an input");
+    }
+    assert_eq!(workshop.picture("art.png").width(), 8);
+}
+
+fn missing_ffmpeg_is_explained_and_the_old_file_kept() {
+    let workshop = Workshop::new();
+    workshop.write("a.mp4", "old");
+    expect(workshop.command("render scene.toml -o a.mp4").env("PATH", ""), 1, "install ffmpeg");
+    assert_eq!((workshop.files().len(), fs::read(workshop.path("a.mp4")).unwrap()), (2, b"old".into()));
+}
+
+fn a_closed_pipe_ends_quietly() {
+    let workshop = Workshop::new();
+    for arguments in ["trace scene.toml --duration 100000", "render scene.toml -o - --duration 100000 --renderer cpu"] {
+        let mut child = workshop.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+}
+
+fn with_no_display_the_demo_is_written_to_a_file() {
+    let workshop = Workshop::new();
+    workshop.refuse("", 0, "multiplane-demo.png");
+    let colors: std::collections::HashSet<_> = workshop.picture("multiplane-demo.png").pixels().copied().collect();
+    assert!(colors.len() > 5000);
+    workshop.refuse("scene.toml", 1, "no display");
+}
+
+fn with_no_adapter_auto_falls_back_and_gpu_fails() {
+    let workshop = Workshop::new();
+    expect(
+        workshop.command("render scene.toml -o a.png --renderer gpu").env("WGPU_BACKEND", "metal"),
+        1,
+        "no graphics adapter",
+    );
+    expect(workshop.command("render scene.toml -o a.png").env("WGPU_BACKEND", "metal"), 0, "drawing on the CPU");
+    assert_eq!(workshop.picture("a.png")[(640, 360)].0, [255, 0, 0, 255]);
+}
+
+fn ctrl_c_leaves_no_file() {
+    let workshop = Workshop::new();
+    let mut child = workshop
+        .command("render scene.toml -o a.gif --duration 100000 --renderer cpu")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    while workshop.files().len() == 1 && child.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(10));
+    }
+    expect(workshop.program("sh", "-c").arg(format!("kill -INT {}", child.id())), 0, "");
+    assert_eq!((child.wait().unwrap().code(), workshop.files()), (Some(130), vec!["scene.toml".into()]));
+}
+
+/// A limit on file size makes writes fail part of the way through, as a full disk does.
+fn a_failed_write_leaves_the_old_file() {
+    let workshop = Workshop::new();
+    for name in ["a.png", "b.gif"] {
+        workshop.write(name, "old");
+        let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" render -o {name} --renderer cpu --size 320x180");
+        expect(
+            workshop.program("sh", "-c").args([&script, env!("CARGO_BIN_EXE_multiplane")]),
+            1,
+            &format!("cannot write {name}"),
+        );
+        assert_eq!(fs::read(workshop.path(name)).unwrap(), b"old");
+    }
+    assert_eq!(workshop.files(), ["a.png", "b.gif", "scene.toml"]);
+}

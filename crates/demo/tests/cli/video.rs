@@ -1,0 +1,27 @@
+use crate::workshop::*;
+
+pub const TESTS: Tests =
+    crate::support::named![a_clip_has_its_size_length_and_colours_under_any_name, ffmpeg_failing_leaves_no_file];
+
+pub fn decode(workshop: &Workshop, name: &str) -> Vec<[u8; 4]> {
+    let mut command = workshop.program("ffmpeg", "-v error -i");
+    command.arg(format!("file:{name}")).args(["-f", "rawvideo", "-pix_fmt", "rgba", "-"]);
+    expect(&mut command, 0, "").stdout.as_chunks().0.to_vec()
+}
+
+fn a_clip_has_its_size_length_and_colours_under_any_name() {
+    let workshop = Workshop::new();
+    for (name, width) in [("-a b:c%03d;$(x)'.mp4", 64), ("odd.mp4", 63)] {
+        let flags = format!("render scene.toml --size {width}x32 --duration 1 --fps 12 --background #28a060");
+        expect(workshop.command(&flags).arg(format!("--output={name}")), 0, "");
+        let pixels = decode(&workshop, name);
+        assert_eq!(pixels.len(), width * 32 * 12);
+        assert!(pixels[0].iter().zip([0x28, 0xa0, 0x60]).all(|(got, want)| got.abs_diff(want) <= 3), "{:?}", pixels[0]);
+    }
+}
+
+fn ffmpeg_failing_leaves_no_file() {
+    let workshop = Workshop::new();
+    workshop.refuse("render scene.toml -o a.nonsense", 1, "cannot write a.nonsense: ffmpeg failed");
+    assert_eq!(workshop.files(), ["scene.toml"]);
+}

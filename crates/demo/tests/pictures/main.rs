@@ -1,0 +1,110 @@
+//! Both renderers against known pixels, the GPU against the CPU, and the GPU inside a host's pass.
+
+mod host;
+mod known;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use multiplane_core::{hecs::World, *};
+use multiplane_raster::{Rasterizer, conformance};
+use multiplane_render::Offscreen;
+use support::trial;
+
+struct Picture {
+    width: usize,
+    bytes: Vec<u8>,
+}
+
+impl Picture {
+    #[track_caller]
+    fn expect(&self, [x, y]: [usize; 2], want: [u8; 4]) {
+        let got = self.bytes.as_chunks::<4>().0[y * self.width + x];
+        assert!((0..4).all(|i| got[i].abs_diff(want[i]) <= 1), "pixel {x},{y} is {got:?}, want {want:?}");
+    }
+}
+
+fn frame_of(stage: &Stage, camera: &Camera, sprites: &[(Transform, Sprite)]) -> Frame {
+    let mut frame = Frame::default();
+    frame.begin(stage);
+    frame.paint(stage, camera, |painter| {
+        sprites.iter().zip(0..).for_each(|((at, sprite), key)| painter.sprite(key, at, sprite))
+    });
+    frame
+}
+
+fn on_cpu(frame: &Frame) -> Picture {
+    let mut bytes = Vec::new();
+    Rasterizer::default().render(frame, &mut bytes).unwrap();
+    Picture { width: frame.size[0] as usize, bytes }
+}
+
+fn demo_frame(name: &str) -> Frame {
+    let files = |path: &Path| Ok(multiplane_assets::file(&path.to_string_lossy().replace('\\', "/")).unwrap().to_vec());
+    let (mut world, mut stage, mut frame) = (World::new(), Stage::new([640, 360]), Frame::default());
+    let mut scene = multiplane_formats::load_scene(format!("{name}.toml"), &files, &mut world, &mut stage).unwrap();
+    [0.0, 1.3].into_iter().for_each(|dt| scene.advance(&mut world, &mut stage, dt));
+    extract::<Transform>(&world, &stage, &mut frame);
+    assert!(
+        frame.quads.len() > 30 && frame.draws.len() <= 32,
+        "{} quads, {} draws",
+        frame.quads.len(),
+        frame.draws.len()
+    );
+    frame
+}
+
+/// Each translucent layer rounds to eight bits, so a few pixels under several of them end up further apart.
+fn demo_agrees(frame: &Frame, on_gpu: &dyn Fn(&Frame) -> Picture) {
+    match conformance::compare(frame, &on_gpu(frame).bytes) {
+        Ok(()) | Err(conformance::Mismatch::Pixels { count: ..=23, .. }) => {}
+        Err(mismatch) => panic!("over one pixel in 10,000: {mismatch}"),
+    }
+}
+
+fn the_comparison_notices_a_fault() {
+    for case in conformance::cases() {
+        let mut shifted = case.frame.clone();
+        shifted.draws.iter_mut().for_each(|draw| draw.transform[2][0] += 0.5);
+        assert!(conformance::compare(&case.frame, &on_cpu(&shifted).bytes).is_err(), "{}", case.name);
+        let mut one_pixel = on_cpu(&case.frame).bytes;
+        one_pixel[3] ^= 4;
+        assert!(conformance::compare(&case.frame, &one_pixel).is_err(), "{}", case.name);
+    }
+}
+
+fn main() {
+    let gpu =
+        Offscreen::new().ok().inspect(|gpu| eprintln!("adapter: {} on {}", gpu.adapter().name, gpu.adapter().backend));
+    let (has_gpu, gpu) = (gpu.is_some(), Arc::new(Mutex::new(gpu)));
+    let on_gpu = move |frame: &Frame| {
+        let mut bytes = Vec::new();
+        gpu.lock().unwrap_or_else(PoisonError::into_inner).as_mut().unwrap().render(frame, &mut bytes).unwrap();
+        Picture { width: frame.size[0] as usize, bytes }
+    };
+
+    let mut trials = vec![trial("the_comparison_notices_a_fault", true, the_comparison_notices_a_fault)];
+    for &(name, test) in known::TESTS {
+        let on_gpu = on_gpu.clone();
+        trials.push(trial(format!("cpu::{name}"), true, move || test(&on_cpu)));
+        trials.push(trial(format!("gpu::{name}"), has_gpu, move || test(&on_gpu)));
+    }
+    for case in conformance::cases() {
+        let on_gpu = on_gpu.clone();
+        trials.push(trial(format!("gpu_matches_cpu::{}", case.name), has_gpu, move || {
+            conformance::compare(&case.frame, &on_gpu(&case.frame).bytes).unwrap()
+        }));
+    }
+    for name in multiplane_assets::SCENES {
+        let on_gpu = on_gpu.clone();
+        trials.push(trial(format!("gpu_matches_cpu::demo {name}"), has_gpu, move || {
+            demo_agrees(&demo_frame(name), &on_gpu)
+        }));
+    }
+    trials.extend(host::TESTS.iter().map(|&(name, test)| trial(format!("host::{name}"), has_gpu, test)));
+    support::run(trials)
+}

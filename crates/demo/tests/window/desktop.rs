@@ -1,0 +1,105 @@
+//! The real binary in a real window, on an X server of its own.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::Duration,
+};
+
+use tempfile::TempDir;
+
+const SCREEN_WIDTH: usize = 800;
+
+pub struct Desktop {
+    server: Child,
+    player: Option<Child>,
+    display: String,
+    window: String,
+    folder: TempDir,
+}
+
+pub fn is_available() -> bool {
+    cfg!(target_os = "linux")
+        && ["Xvfb", "xdotool"].iter().all(|program| Command::new(program).arg("-help").output().is_ok())
+}
+
+impl Desktop {
+    pub fn new() -> Self {
+        let (folder, mut server) = (TempDir::new().unwrap(), Command::new("Xvfb"));
+        server
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24", "-fbdir"])
+            .arg(folder.path());
+        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { server, player: None, display: format!(":{number}"), window: String::new(), folder }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn open(&mut self, arguments: &str, environment: &[(&str, &str)]) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_multiplane"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.folder)
+            .stderr(fs::File::create(self.path("log")).unwrap());
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
+        self.player = Some(command.envs(environment.iter().copied()).spawn().unwrap());
+        self.until("the window opens", |desktop| !desktop.xdotool("search --name Multiplane:").is_empty());
+        self.window = self.xdotool("search --name Multiplane:");
+        self.xdotool("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let mut command = Command::new("xdotool");
+        let output =
+            command.args(arguments.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8_lossy(&output.unwrap().stdout).trim().into()
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.path("log")).unwrap()
+    }
+
+    /// Xvfb keeps its screen in a file, as a header and then rows of BGRX.
+    pub fn screen(&self) -> Vec<[u8; 3]> {
+        let bytes = fs::read(self.path("Xvfb_screen0")).unwrap();
+        bytes[bytes.len() - SCREEN_WIDTH * 600 * 4..].chunks(4).map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
+    }
+
+    #[track_caller]
+    pub fn until(&self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let held = (0..1200).any(|_| holds(self) || (sleep(Duration::from_millis(50)), false).1);
+        assert!(held, "gave up waiting until {what}; the log is:\n{}", self.log());
+    }
+
+    #[track_caller]
+    pub fn until_title_has(&self, words: &str) {
+        self.until(&format!("the title has {words}"), |desktop| {
+            desktop.xdotool("getwindowname WINDOW").contains(words)
+        });
+    }
+
+    #[track_caller]
+    pub fn until_pixel(&self, [x, y]: [usize; 2], color: [u8; 3]) {
+        self.until(&format!("pixel {x},{y} is {color:?}"), |desktop| desktop.screen()[y * SCREEN_WIDTH + x] == color);
+    }
+
+    pub fn quit(mut self) {
+        self.xdotool("windowfocus --sync WINDOW key Escape");
+        let status = self.player.take().unwrap().wait().unwrap();
+        assert!(status.success(), "{status}: {}", self.log());
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        for process in self.player.iter_mut().chain([&mut self.server]) {
+            let _ = (process.kill(), process.wait());
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Drives the window with keys, clicks, resizes and saves, and looks at the screen.
+
+mod desktop;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fs;
+
+use desktop::Desktop;
+
+type Test = fn(&str);
+
+const TESTS: &[(&str, Test)] = support::named![
+    keys_pause_switch_scenes_and_show_the_overlay,
+    keys_and_clicks_move_the_hero_and_zoom,
+    it_survives_resizing_and_hiding,
+    saving_reloads_and_a_broken_save_keeps_the_last_good_scene,
+    a_dense_display_shows_things_at_the_same_size,
+];
+
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const SCENE: &str = "version = 1\nbackground = '#00f'\n[[sprite]]\ncolor = '#f00'\nsize = [40, 40]\n\
+                     control = { speed = 400, area = { min = [-100, -100], max = [100, 100] } }\n";
+
+fn red_square(renderer: &str, environment: &[(&str, &str)]) -> Desktop {
+    let mut desktop = Desktop::new();
+    fs::write(desktop.path("scene.toml"), SCENE).unwrap();
+    desktop.open(&format!("scene.toml --size 400x300 --renderer {renderer}"), environment);
+    desktop
+}
+
+fn keys_pause_switch_scenes_and_show_the_overlay(renderer: &str) {
+    let mut desktop = Desktop::new();
+    desktop.open(&format!("--size 480x270 --renderer {renderer}"), &[]);
+    desktop.until("the demo shows", |desktop| desktop.screen().iter().any(|&[red, _, _]| red > 250));
+    let first = desktop.screen();
+    desktop.until("it moves", |desktop| desktop.screen() != first);
+    desktop.xdotool("key space");
+    desktop.until_title_has("paused");
+    let is_dead_zone = |pixel: &[u8; 3]| *pixel == [96, 255, 96];
+    assert!(!desktop.screen().iter().any(is_dead_zone));
+    desktop.xdotool("key Tab");
+    desktop.until_title_has("field");
+    desktop.xdotool("key 3 g");
+    desktop.until_title_has("town");
+    desktop.until("the overlay shows", |desktop| desktop.screen().iter().any(is_dead_zone));
+    desktop.quit();
+}
+
+fn keys_and_clicks_move_the_hero_and_zoom(renderer: &str) {
+    let desktop = red_square(renderer, &[]);
+    desktop.until_pixel([200, 150], RED);
+    desktop.xdotool("keydown Right");
+    desktop.until_pixel([319, 150], RED);
+    desktop.xdotool("keyup Right mousemove 200 150 click 1");
+    desktop.until_pixel([180, 150], RED);
+    desktop.until_pixel([176, 150], BLUE);
+    desktop.xdotool("key equal");
+    desktop.until_pixel([176, 150], RED);
+    desktop.quit();
+}
+
+fn it_survives_resizing_and_hiding(renderer: &str) {
+    let desktop = red_square(renderer, &[]);
+    desktop.xdotool("windowsize WINDOW 1 1 sleep 0.2 windowsize WINDOW 700 500");
+    desktop.until_pixel([350, 250], RED);
+    desktop.xdotool("windowunmap --sync WINDOW");
+    desktop.until_pixel([350, 250], [0; 3]);
+    desktop.xdotool("windowmap --sync WINDOW");
+    desktop.until_pixel([350, 250], RED);
+    desktop.quit();
+}
+
+fn saving_reloads_and_a_broken_save_keeps_the_last_good_scene(renderer: &str) {
+    let desktop = red_square(renderer, &[]);
+    let paint =
+        |color: [u8; 3]| image::save_buffer(desktop.path("dot.png"), &color, 1, 1, image::ColorType::Rgb8).unwrap();
+    desktop.until_pixel([200, 150], RED);
+
+    // Saved as many editors do, by renaming a new file over the old.
+    fs::write(desktop.path("draft"), SCENE.replace("color = '#f00'", "image = 'dot.png'")).unwrap();
+    fs::rename(desktop.path("draft"), desktop.path("scene.toml")).unwrap();
+    desktop.until_title_has("scene.toml:4: cannot read the image");
+    desktop.until_pixel([200, 150], RED);
+
+    for color in [[0, 255, 0], [255, 255, 0]] {
+        paint(color);
+        desktop.until_pixel([200, 150], color);
+    }
+    desktop.quit();
+}
+
+fn a_dense_display_shows_things_at_the_same_size(renderer: &str) {
+    let desktop = red_square(renderer, &[("WINIT_X11_SCALE_FACTOR", "2")]);
+    desktop.until_pixel([439, 300], RED);
+    desktop.until_pixel([440, 300], BLUE);
+    desktop.quit();
+}
+
+fn with_no_adapter_it_draws_on_the_cpu_and_says_so() {
+    let desktop = red_square("auto", &[("WGPU_BACKEND", "metal")]);
+    desktop.until_pixel([200, 150], RED);
+    assert!(desktop.log().contains("drawing on the CPU"));
+    desktop.quit();
+}
+
+fn main() {
+    let (display, gpu) = (desktop::is_available(), multiplane_render::Offscreen::new().is_ok());
+    let fallback = with_no_adapter_it_draws_on_the_cpu_and_says_so;
+    let mut trials = vec![support::trial("with_no_adapter_it_draws_on_the_cpu_and_says_so", display, fallback)];
+    for (renderer, available) in [("gpu", display && gpu), ("cpu", display)] {
+        trials.extend(
+            TESTS
+                .iter()
+                .map(|&(name, test)| support::trial(format!("{renderer}::{name}"), available, move || test(renderer))),
+        );
+    }
+    support::run(trials)
+}
