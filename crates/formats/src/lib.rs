@@ -18,6 +18,7 @@ mod files;
 mod images;
 mod problem;
 mod scene;
+mod spawner;
 
 pub use files::{Disk, Files};
 pub use problem::Problem;

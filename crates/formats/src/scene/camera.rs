@@ -20,17 +20,17 @@ pub(super) fn add_all(loader: &mut Loader<'_>, root: &Table<'_>) -> Result<()> {
         return Err(extra.problem(format!("a scene can have at most {CAMERA_LIMIT} cameras")));
     }
     for (table, order) in tables.iter().zip(0..) {
-        let entity = loader.spawn((camera(loader, table)?.with_order(order), follow(table)?));
+        let entity = loader.spawner.spawn((camera(loader, table)?.with_order(order), follow(table)?));
         loader.scene.cameras.push(entity);
         if let Some(target) = table.get("follow", |name| loader.sprite_named(name))? {
-            loader.insert(entity, (Target(target),));
+            loader.spawner.insert(entity, (Target(target),));
         }
         if let Some(rect) = table.get("bounds", Value::open_rect)? {
-            loader.insert(entity, (Bounds::from(rect),));
+            loader.spawner.insert(entity, (Bounds::from(rect),));
         }
     }
     if tables.is_empty() {
-        let entity = loader.spawn((Camera::default(),));
+        let entity = loader.spawner.spawn((Camera::default(),));
         loader.scene.cameras.push(entity);
     }
     Ok(())

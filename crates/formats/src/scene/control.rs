@@ -36,7 +36,7 @@ impl Control {
         let table = value.table(&["speed", "jump", "area", "marker", "player"])?;
         let marker = table.get("marker", |name| loader.sprite_named(name))?;
         if let Some(marker) = marker {
-            drop(loader.world.remove_one::<Still>(marker));
+            drop(loader.spawner.world.remove_one::<Still>(marker));
         }
         Ok(Self {
             player: table.get("player", |player| player.count(1..=16))?.unwrap_or(1),

@@ -51,7 +51,7 @@ pub(super) fn measure(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> 
     if automatic == [false; 2] && loader.stage.layers[id].repeat.mirror == [false; 2] {
         return Ok(());
     }
-    match repeat_content::<Transform>(loader.world, &mut loader.stage, id, automatic) {
+    match repeat_content::<Transform>(loader.spawner.world, &mut loader.stage, id, automatic) {
         Some(content) => loader.stage.layers[id].repeat.start = content.min,
         None => loader.scene.warnings.push(repeat.problem("the layer has no sprites to repeat")),
     }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use multiplane_core::{
     Filter, Grid, GridCell, LayerId, Stage, Target, Transform, WorldWrap,
-    hecs::{DynamicBundle, Entity, World},
+    hecs::{Entity, World},
 };
 
 use super::{
@@ -19,6 +19,7 @@ use crate::{
     files::unreadable,
     images::Images,
     problem::{Result, quoted, unknown},
+    spawner::Spawner,
 };
 
 const VERSION: i64 = 1;
@@ -30,7 +31,7 @@ const ENTITY_LIMIT: usize = 2_000_000;
 pub(super) struct Loader<'a> {
     pub path: &'a Path,
     pub files: &'a dyn Files,
-    pub world: &'a mut World,
+    pub spawner: Spawner<'a>,
     pub stage: Stage,
     pub scene: Scene,
     pub images: Images,
@@ -42,7 +43,7 @@ pub(super) struct Loader<'a> {
 impl<'a> Loader<'a> {
     pub fn new(path: &'a Path, files: &'a dyn Files, world: &'a mut World, stage: Stage) -> Self {
         let (scene, images, sprites_by_name, grids) = Default::default();
-        Self { path, files, world, stage, scene, images, sprites_by_name, grids }
+        Self { path, files, spawner: Spawner::new(world), stage, scene, images, sprites_by_name, grids }
     }
 
     pub fn load(&mut self) -> Result<()> {
@@ -70,7 +71,7 @@ impl<'a> Loader<'a> {
         sprites.iter().zip(sprite_entities).try_for_each(|(table, entities)| sprite::link(self, table, &entities))?;
         for (table, grid) in grids.iter().zip(grid_entities) {
             let target = table.get("follow", |name| self.sprite_named(name))?;
-            self.insert(grid, (Target(target.unwrap_or(self.scene.cameras[0])),));
+            self.spawner.insert(grid, (Target(target.unwrap_or(self.scene.cameras[0])),));
         }
         Ok(())
     }
@@ -96,26 +97,16 @@ impl<'a> Loader<'a> {
             .with_center(table.get("center", Value::point)?.unwrap_or_default())
             .with_margin(table.get("margin", Value::amount)?.unwrap_or_default());
         self.make_room(table, 1 + size[0] as usize * size[1] as usize)?;
-        let entity = self.spawn((grid.clone(),));
+        let entity = self.spawner.spawn((grid.clone(),));
         let cell = |cell| (Transform::at(grid.cell_center(cell)), GridCell::new(entity, cell));
-        let cells = grid.cells().map(|at| self.spawn(cell(at))).collect();
+        let cells = grid.cells().map(|at| self.spawner.spawn(cell(at))).collect();
         self.grids.push((name.into(), cells));
         Ok(entity)
     }
 
     pub fn make_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
-        let fits = self.scene.entities.len().saturating_add(count) <= ENTITY_LIMIT;
+        let fits = self.spawner.count().saturating_add(count) <= ENTITY_LIMIT;
         fits.then_some(()).ok_or_else(|| table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")))
-    }
-
-    pub fn spawn(&mut self, components: impl DynamicBundle) -> Entity {
-        let entity = self.world.spawn(components);
-        self.scene.entities.push(entity);
-        entity
-    }
-
-    pub fn insert(&mut self, entity: Entity, components: impl DynamicBundle) {
-        self.world.insert(entity, components).expect("the loader despawns nothing until it has failed");
     }
 
     pub fn name_sprite(&mut self, name: Value<'_>, entity: Entity) -> Result<()> {
@@ -124,7 +115,7 @@ impl<'a> Loader<'a> {
             return Err(name.problem(format!("there is a sprite named {} already", quoted(text))));
         }
         self.scene.names.push((text.into(), entity));
-        self.insert(entity, (Named,));
+        self.spawner.insert(entity, (Named,));
         Ok(())
     }
 

@@ -31,16 +31,9 @@ pub fn load_scene(
     stage: &mut Stage,
 ) -> Result<Scene, Problem> {
     let mut loader = Loader::new(path.as_ref(), files, world, stage.clone());
-    match loader.load() {
-        Ok(()) => {
-            *stage = loader.stage;
-            Ok(loader.scene)
-        }
-        Err(problem) => {
-            loader.scene.entities.iter().for_each(|&entity| drop(loader.world.despawn(entity)));
-            Err(problem)
-        }
-    }
+    loader.load()?;
+    *stage = loader.stage;
+    Ok(Scene { entities: loader.spawner.finish(), ..loader.scene })
 }
 
 /// What a scene file spawned, and the simple motion that it describes.

@@ -76,7 +76,7 @@ pub(super) fn read(
     }
     let mut places = Vec::new();
     if let Some(("scatter", value)) = placing {
-        let scatter = Arc::new(Scatter::read(value, sheet, original, loader.scene.entities.len() as u32)?);
+        let scatter = Arc::new(Scatter::read(value, sheet, original, loader.spawner.count() as u32)?);
         loader.make_room(table, hosts.len().saturating_mul(scatter.count as usize))?;
         for (host, number) in hosts.iter().flat_map(|host| (0..scatter.count).map(move |number| (host, number))) {
             let (mut place, stock) = (at(host.center, host.entity), Stock { scatter: scatter.clone(), number });
@@ -112,7 +112,7 @@ fn hosts(loader: &Loader<'_>, table: &Table<'_>) -> Result<Vec<Host>> {
     let (text, known) = (name.text()?, loader.grids.iter().map(|(name, _)| name.as_str()));
     let grid = loader.grids.iter().find(|(other, _)| other == text);
     let (_, cells) = grid.ok_or_else(|| name.problem(unknown("grid", text, known)))?;
-    let view = loader.world.view::<(&GridCell, &Transform)>();
+    let view = loader.spawner.world.view::<(&GridCell, &Transform)>();
     let host = |&entity: &Entity| {
         view.get(entity).map(|(at, transform)| Host { entity: Some(entity), cell: at.cell, center: transform.position })
     };

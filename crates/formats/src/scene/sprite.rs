@@ -63,7 +63,7 @@ pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<Vec<Enti
         if wraps {
             parts.add(Wraps);
         }
-        entities.push(loader.spawn(parts.build()));
+        entities.push(loader.spawner.spawn(parts.build()));
     }
     if let Some(name) = table.value("name") {
         let &[only] = entities.as_slice() else {
@@ -77,7 +77,7 @@ pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<Vec<Enti
 /// Adds the parts that name other sprites.
 pub(super) fn link(loader: &mut Loader<'_>, table: &Table<'_>, entities: &[Entity]) -> Result<()> {
     if let Some(control) = table.get("control", |control| Control::read(control, loader))? {
-        entities.iter().for_each(|&entity| loader.insert(entity, (control.clone(),)));
+        entities.iter().for_each(|&entity| loader.spawner.insert(entity, (control.clone(),)));
     }
     Ok(())
 }

@@ -77,3 +77,14 @@ fn an_image_is_found_in_any_letter_case() {
     load_scene(folder.path().join("a.toml"), &Disk, &mut world, &mut Stage::new([1, 1])).unwrap();
     assert_eq!(world.query_mut::<&Sprite>().into_iter().next().unwrap().size, [3.0, 5.0]);
 }
+
+#[test]
+fn sprites_keep_the_order_of_the_file_in_a_used_world() {
+    let (mut world, mut stage, mut frame) = (World::new(), Stage::new([9, 9]), Frame::default());
+    let earlier: Vec<_> = (0..9).map(|_| world.spawn(())).collect();
+    earlier.into_iter().for_each(|entity| world.despawn(entity).unwrap());
+    let text = b"version = 1\nsprite = [{ color = '#100', size = [1, 1] }, { color = '#200', size = [1, 1] }]";
+    load_scene("a", &in_memory(&[("a", text)]), &mut world, &mut stage).unwrap();
+    extract::<Transform>(&world, &stage, &mut frame);
+    assert_eq!((frame.quads[0].color[0], frame.quads[1].color[0], world.len()), (0x11, 0x22, 3));
+}
