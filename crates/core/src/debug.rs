@@ -104,19 +104,11 @@ pub(crate) fn paint(shapes: &[DebugShape], stage: &Stage, view: &View, painter: 
     for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| shape.rect.overlaps(&beyond_view)) {
         let clipped = Rect::new(beyond_view.clamp(shape.rect.min), beyond_view.clamp(shape.rect.max));
         let least = if shape.kind == DebugKind::Seam { line } else { smallest };
-        let (center, [width, height]) =
-            (layer.world_to_layer(clipped.center()), clipped.size().map(|side| side.max(least)));
+        let outline = Rect::centered(layer.world_to_layer(clipped.center()), clipped.size().map(|side| side.max(least)));
         // The lines lie inside the shape, so that bounds show even though the view never leaves them.
-        let (x, y) = ((width - line) / 2.0, (height - line) / 2.0);
-        let sides = [
-            ([-x, 0.0], [line, height]),
-            ([x, 0.0], [line, height]),
-            ([0.0, -y], [width, line]),
-            ([0.0, y], [width, line]),
-        ];
-        for (offset, size) in sides {
-            let sprite = Sprite::solid(shape.kind.color(), size).with_layer(LayerId::DEBUG).with_z(f32::MAX);
-            painter.sprite(index as u64, &Transform::at(per_axis(|axis| center[axis] + offset[axis])), &sprite);
+        for side in outline.sides(line) {
+            let sprite = Sprite::solid(shape.kind.color(), side.size()).with_layer(LayerId::DEBUG).with_z(f32::MAX);
+            painter.sprite(index as u64, &Transform::at(side.center()), &sprite);
         }
     }
 }

@@ -62,6 +62,18 @@ impl Rect {
         per_axis(|axis| clamp(point[axis], self.min[axis], self.max[axis]))
     }
 
+    /// Four strips, just inside its edges, that do not overlap.
+    pub(crate) fn sides(&self, thickness: f64) -> [Self; 4] {
+        let Self { min: [left, top], max: [right, bottom] } = *self;
+        let (below_top, above_bottom) = (top + thickness, bottom - thickness);
+        [
+            Self::new([left, top], [right, below_top]),
+            Self::new([left, above_bottom], [right, bottom]),
+            Self::new([left, below_top], [left + thickness, above_bottom]),
+            Self::new([right - thickness, below_top], [right, above_bottom]),
+        ]
+    }
+
     #[inline]
     pub(crate) fn around(center: DVec2, half: DVec2) -> Self {
         Self::new((center - half).into(), (center + half).into())

@@ -1,4 +1,4 @@
-//! Camera follow, bounds, parallax and wrapping for 2D games.
+//! Camera follow, bounds, parallax, wrapping and scrolling comments for 2D games.
 //!
 //! The host owns a [`hecs::World`] and one [`Stage`], and calls free functions on them:
 //!
@@ -32,6 +32,7 @@ mod animation;
 mod bound;
 mod camera;
 mod color;
+mod comment;
 #[cfg(feature = "hecs")]
 mod debug;
 mod drift;
@@ -43,6 +44,7 @@ mod geometry;
 mod interpolate;
 mod isometric;
 mod layer;
+mod mosaic;
 mod parallax;
 #[cfg(feature = "hecs")]
 mod pick;
@@ -61,6 +63,8 @@ pub use animation::{Animation, Playback};
 pub use bound::Bounds;
 pub use camera::{Camera, Scaling};
 pub use color::{Color, ParseColorError};
+pub use comment::{Comment, CommentDisplay, CommentLayout, CommentMode, CommentSettings, CommentTally, Fate, Flight, MediaClock, Overflow, PlacedComment, lay_out_comments};
+pub use mosaic::Mosaic;
 pub use drift::{CameraZone, Drift, DriftState};
 pub use extract::Painter;
 pub use follow::Follow;
@@ -79,6 +83,7 @@ pub use wrap::{Grid, WorldWrap};
 
 #[cfg(feature = "hecs")]
 pub use {
+    comment::system::OnDisplay,
     debug::{DebugKind, DebugShape, debug_shapes},
     extract::system::{extract, seen_at},
     follow::system::Target,
@@ -94,7 +99,7 @@ pub use {
 #[cfg(feature = "hecs")]
 pub mod systems {
     pub use crate::{
-        bound::bound, drift::system::drift, follow::system::follow, interpolate::system::record_poses,
+        bound::bound, comment::system::comments, drift::system::drift, follow::system::follow, interpolate::system::record_poses,
         still::index_still, wrap::system::wrap,
     };
 }

@@ -13,8 +13,8 @@ pub fn tick<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
     systems::record_poses::<T>(world, stage);
 }
 
-/// Call it once a displayed frame, `dt` seconds after the last. It moves the clock, the cameras and drifting props,
-/// and writes to none of the host's components.
+/// Call it once a displayed frame, `dt` seconds after the last. It moves the clock, the cameras, drifting props
+/// and comments, and writes to none of the host's components.
 ///
 /// `alpha` is the part of a physics step that has passed since the last [`tick`], from 0 to 1. Pass 1 if you never tick.
 pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, alpha: f64) {
@@ -23,6 +23,7 @@ pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, 
     systems::follow::<T>(world, stage, dt);
     systems::bound(world, stage);
     systems::drift::<T>(world, stage, dt);
+    systems::comments(world, stage, dt);
     systems::index_still::<T>(world, stage);
 }
 

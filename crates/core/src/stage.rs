@@ -37,6 +37,7 @@ pub(crate) struct Tracking {
     pub poses: crate::interpolate::system::Poses,
     pub stills: crate::still::Stills,
     pub drifts: crate::drift::system::Drifts,
+    pub comments: crate::comment::system::Entities,
     pub reports: crate::Reports,
 }
 

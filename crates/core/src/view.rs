@@ -151,7 +151,7 @@ impl View {
 }
 
 /// Edges are rounded, not sizes, so that viewports which share an edge leave no gap.
-fn viewport_in_pixels(fractions: Rect, screen: [u32; 2]) -> Viewport {
+pub(crate) fn viewport_in_pixels(fractions: Rect, screen: [u32; 2]) -> Viewport {
     let edges =
         |corner: [f64; 2]| per_axis(|axis| (clamp(corner[axis], 0.0, 1.0) * f64::from(screen[axis])).round() as u32);
     let (origin, end) = (edges(fractions.min), edges(fractions.max));

@@ -25,6 +25,19 @@ impl Placed {
         Self { center, half: shape.half, flip: shape.flip, angle, color: color.premultiplied() }
     }
 
+    /// A rectangle of it, given in fractions of its size from its middle.
+    #[inline]
+    pub fn part(&self, rect: [f32; 4], color: Color) -> Self {
+        let [left, top, right, bottom] = rect.map(f64::from);
+        let sign = DVec2::from(self.flip.map(|flipped| if flipped { -1.0 } else { 1.0 }));
+        let mut offset = DVec2::new(left + right, top + bottom) * self.half * sign;
+        if self.angle != 0 {
+            offset = DVec2::from_angle(f64::from(self.angle) * (TAU / 65536.0)).rotate(offset);
+        }
+        let half = DVec2::new(right - left, bottom - top) * self.half;
+        Self { center: self.center + offset, half, color: color.premultiplied(), ..*self }
+    }
+
     #[inline]
     pub fn solid(&self, projection: &Projection) -> Quad {
         let (mut min, mut max) = (self.center - self.half, self.center + self.half);

@@ -1,8 +1,8 @@
-use hecs::{Entity, World};
+use hecs::{Entity, Or, World};
 
-use super::Painter;
+use super::{Painter, painter::Extras};
 use crate::{
-    Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, ReadTransform, Sprite, Stage, Transform, debug,
+    Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, Mosaic, ReadTransform, Sprite, Stage, Transform, debug,
     geometry::per_axis, still::Indexed,
 };
 
@@ -13,7 +13,7 @@ pub(super) struct Scratch {
     shapes: Vec<DebugShape>,
 }
 
-/// Fills `frame` with what every enabled camera sees. Call it after [`present`](crate::present).
+/// Fills `frame` with what every enabled camera sees, then the comments. Call it after [`present`](crate::present).
 ///
 /// It visits each moving sprite once a camera, and only those [`Still`](crate::Still) sprites that are near a view.
 pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame) {
@@ -31,6 +31,7 @@ pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame
             }
         });
     }
+    crate::comment::system::extract(world, stage, frame);
     frame.scratch.system = scratch;
 }
 
@@ -67,26 +68,24 @@ impl Painter<'_> {
         };
 
         // The common case has a loop to itself, with no optional components to test.
-        let mut plain =
-            world.query::<(Entity, &T, &Sprite)>().without::<&Indexed>().without::<&Drift>().without::<&Animation>();
-        for (entity, transform, sprite) in &mut plain {
-            self.place(entity.to_bits().get(), &stage.pose(entity, transform), sprite, None);
+        type Rare<'a> = Or<&'a Animation, Or<&'a Drift, &'a Mosaic>>;
+        for (entity, transform, sprite) in &mut world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Rare<'_>>>() {
+            self.place(entity.to_bits().get(), &stage.pose(entity, transform), sprite, Extras::default());
         }
-        let mut others = world.query::<(Entity, &T, &Sprite, hecs::Or<&Animation, &Drift>)>().without::<&Indexed>();
-        for (entity, transform, sprite, extras) in &mut others {
-            let (animation, drift) = extras.split();
-            let drifting = drift.map(|drift| (drift, stage.drift_offset(camera, entity)));
-            self.place(entity.to_bits().get(), &stage.pose(entity, transform), &animated(sprite, animation), drifting);
+        let others = world.query::<(Entity, &T, &Sprite, Option<&Animation>, Option<&Drift>, Option<&Mosaic>)>();
+        for (entity, transform, sprite, animation, drift, mosaic) in &mut others.with::<Rare<'_>>().without::<&Indexed>() {
+            let extras = Extras { drifting: drift.map(|drift| (drift, stage.drift_offset(camera, entity))), mosaic };
+            self.place(entity.to_bits().get(), &stage.pose(entity, transform), &animated(sprite, animation), extras);
         }
 
         // The index only says where to look. Reading the live components is what keeps despawned sprites from showing.
-        let indexed = world.view::<hecs::With<(&T, &Sprite, Option<&Animation>), &Indexed>>();
+        let indexed = world.view::<hecs::With<(&T, &Sprite, Option<&Animation>, Option<&Mosaic>), &Indexed>>();
         for (index, canvas) in self.canvases.iter().enumerate().filter(|(_, canvas)| canvas.shown) {
             let layer = LayerId(index as u16);
             stage.tracking.stills.near(layer, &canvas.view.tiling, &canvas.window, stills);
             for &entity in stills.iter() {
-                if let Some((transform, sprite, animation)) = indexed.get(entity) {
-                    self.place(entity.to_bits().get(), &Transform::read(transform), &animated(sprite, animation), None);
+                if let Some((transform, sprite, animation, mosaic)) = indexed.get(entity) {
+                    self.place(entity.to_bits().get(), &Transform::read(transform), &animated(sprite, animation), Extras { drifting: None, mosaic });
                 }
             }
         }

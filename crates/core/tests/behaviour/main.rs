@@ -2,6 +2,8 @@
 
 mod bad_values;
 mod bounds;
+mod comment_layout;
+mod comment_timeline;
 mod drift;
 mod follow;
 mod grid;

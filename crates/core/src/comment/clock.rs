@@ -1,0 +1,65 @@
+use super::timeline::LATEST;
+use crate::{
+    ease::safe_step,
+    geometry::{clamp, finite_or, positive_or},
+};
+
+/// A report this many seconds away is a seek, and a player that is silent for this long has stalled.
+const PATIENCE: f64 = 0.5;
+/// The most that the clock speeds up or slows down to catch up, as a fraction.
+const SLEW: f64 = 0.1;
+
+/// A playback position that moves on every frame. It runs by itself, or follows a video player that reports less often.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MediaClock {
+    /// Seconds of media a second.
+    pub rate: f64,
+    /// A paused clock still seeks.
+    pub paused: bool,
+    time: f64,
+    last_report: Option<f64>,
+    /// How far behind the player it was at the last report, less what it has made up since.
+    behind: f64,
+}
+
+impl MediaClock {
+    /// The position, in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Jumps to a position.
+    pub fn seek(&mut self, time: f64) {
+        (self.time, self.last_report, self.behind) = (clamp(finite_or(time, self.time), -LATEST, LATEST), None, 0.0);
+    }
+
+    /// Says where the video player is, as often as you like. The clock eases toward it, and so never drifts from it.
+    pub fn follow(&mut self, reported: f64) {
+        if !reported.is_finite() || self.last_report == Some(reported) {
+            return;
+        }
+        let went_back = self.last_report.is_none_or(|last| reported < last);
+        if self.paused || went_back || (reported - self.time).abs() > self.patience() {
+            self.seek(reported);
+        }
+        (self.last_report, self.behind) = (Some(reported), reported - self.time);
+    }
+
+    /// Moves on by `dt` seconds of real time, as `present` does.
+    pub fn advance(&mut self, dt: f64) {
+        let step = if self.paused { 0.0 } else { safe_step(safe_step(dt) * self.rate) };
+        let correction = clamp(self.behind * (step / PATIENCE).min(1.0), -step * SLEW, step * SLEW);
+        let limit = self.last_report.map_or(LATEST, |report| (report + self.patience()).max(self.time));
+        (self.time, self.behind) = ((self.time + step + correction).min(limit), self.behind - correction);
+    }
+
+    fn patience(&self) -> f64 {
+        PATIENCE * positive_or(self.rate, 1.0).max(1.0)
+    }
+}
+
+impl Default for MediaClock {
+    fn default() -> Self {
+        Self { rate: 1.0, paused: false, time: 0.0, last_report: None, behind: 0.0 }
+    }
+}

@@ -1,0 +1,197 @@
+use super::{
+    lanes::Lanes,
+    timeline::{self, Scheduled},
+};
+use crate::{
+    Comment, CommentSettings, CommentTally, Fate, LayerId, MediaClock, PlacedComment, Rect, Stage, Viewport,
+    geometry::{clamp, positive_or},
+    view::viewport_in_pixels,
+};
+
+/// A seek replays at most this many comments.
+const CHECKPOINT_SPACING: usize = 2048;
+/// Nobody knows how often a live comment will be repeated, so it keeps room for two digits.
+const LIVE_REPEATS: u32 = 99;
+/// Set in the ids of comments that were sent, not scheduled.
+const LIVE: u64 = 1 << 63;
+
+/// A part of the screen that comments cross, over all that the cameras draw.
+///
+/// Comments come from a timeline, or live, or both. What shows depends only on the comments, the settings, the size
+/// and the clock's time, so a seek shows exactly what playing up to there shows.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let (stage, mut display) = (Stage::new([1280, 720]), CommentDisplay::default());
+/// display.schedule([Comment::new("first!").with_size([200.0, 36.0]).with_time(10.0)]);
+/// display.clock.seek(14.0);
+/// display.refresh(&stage);
+/// assert_eq!(display.placed().next().unwrap().flight.rect_at(14.0).min, [540.0, 0.0]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct CommentDisplay {
+    /// How comments are laid out. A change lays them out afresh.
+    pub settings: CommentSettings,
+    /// The part of the screen that it covers, in fractions from the top left.
+    pub area: Rect,
+    /// Pause it, seek it, set its rate, or make it follow a video.
+    pub clock: MediaClock,
+    /// Whether comments keep their speed on screen at any playback rate.
+    pub keep_speed: bool,
+    /// While false, new comments are dropped, and those in flight finish.
+    pub accepting: bool,
+    /// While false, comments fly unseen.
+    pub visible: bool,
+    /// From 0 to 1.
+    pub opacity: f64,
+    /// The layer that its draws are on. It takes that layer's tint and visibility, and ignores its scrolling.
+    pub layer: LayerId,
+    timeline: Vec<Scheduled>,
+    state: State,
+    /// States that no live comment has touched.
+    checkpoints: Vec<State>,
+    laid_out_for: Option<(CommentSettings, [f64; 2])>,
+    live: CommentTally,
+    next_id: u64,
+}
+
+#[derive(Clone, Debug)]
+struct State {
+    lanes: Lanes,
+    /// The first comment of the timeline that has not been offered.
+    next: usize,
+    tally: CommentTally,
+    repeatable: bool,
+}
+
+impl State {
+    fn new(settings: CommentSettings, size: [f64; 2]) -> Self {
+        Self { lanes: Lanes::new(settings, size), next: 0, tally: CommentTally::default(), repeatable: true }
+    }
+}
+
+impl CommentDisplay {
+    /// A display over the whole screen, on the `tip` layer.
+    pub fn new(settings: CommentSettings) -> Self {
+        Self {
+            settings,
+            area: Rect::new([0.0; 2], [1.0; 2]),
+            clock: MediaClock::default(),
+            keep_speed: false,
+            accepting: true,
+            visible: true,
+            opacity: 1.0,
+            layer: LayerId::TIP,
+            timeline: Vec::new(),
+            state: State::new(settings.resolved(1.0), [0.0; 2]),
+            checkpoints: Vec::new(),
+            laid_out_for: None,
+            live: CommentTally::default(),
+            next_id: 0,
+        }
+    }
+
+    /// Adds measured comments to the timeline, in any order. They are kept, for seeking. Each call costs a sort of the
+    /// timeline and a fresh layout, so add many at a time.
+    pub fn schedule(&mut self, comments: impl IntoIterator<Item = Comment>) {
+        let before = self.timeline.len();
+        timeline::extend(&mut self.timeline, (self.next_id..).zip(comments));
+        self.next_id += (self.timeline.len() - before) as u64;
+        self.laid_out_for = None;
+    }
+
+    /// Offers a measured comment now, whatever its time. It is forgotten once it has finished.
+    pub fn send(&mut self, comment: Comment, stage: &Stage) -> Fate {
+        self.send_at(self.clock.time(), comment, stage)
+    }
+
+    /// As [`send`](Self::send), for a comment that came between two frames.
+    pub fn send_at(&mut self, time: f64, comment: Comment, stage: &Stage) -> Fate {
+        self.refresh(stage);
+        self.next_id += 1;
+        let comment = comment.with_time(clamp(time, self.state.lanes.now, self.clock.time()));
+        let fate = if self.accepting { self.offer_live(LIVE | self.next_id, &comment) } else { Fate::Dropped };
+        self.live.count(fate);
+        fate
+    }
+
+    /// Catches up with the clock, the settings and the screen's size. With hecs, `present` does this.
+    pub fn refresh(&mut self, stage: &Stage) {
+        let settings = self.settings.resolved(if self.keep_speed { self.clock.rate } else { 1.0 });
+        let size = self.viewport(stage).size.map(|side| f64::from(side) / positive_or(stage.scale_factor, 1.0));
+        let (time, changed) = (self.clock.time(), self.laid_out_for.replace((settings, size)) != Some((settings, size)));
+        if changed {
+            timeline::count_repeats(&mut self.timeline, settings.merge_window);
+            self.checkpoints.clear();
+        }
+        if changed || time < self.state.lanes.now {
+            self.replay(time, State::new(settings, size));
+        }
+        self.offer_due(time, self.accepting);
+    }
+
+    /// The comments that have started and are not yet due to be despawned, oldest first.
+    pub fn placed(&self) -> impl Iterator<Item = &PlacedComment> {
+        let (time, linger) = (self.clock.time(), self.state.lanes.settings.linger);
+        self.state.lanes.placed.values().filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
+    }
+
+    /// What has become of the live comments, and of the scheduled ones up to now.
+    pub fn tally(&self) -> CommentTally {
+        let (a, b) = (self.state.tally, self.live);
+        CommentTally { shown: a.shown + b.shown, merged: a.merged + b.merged, dropped: a.dropped + b.dropped, evicted: a.evicted + b.evicted }
+    }
+
+    /// The pixels that it covers.
+    pub fn viewport(&self, stage: &Stage) -> Viewport {
+        viewport_in_pixels(self.area, stage.screen_size)
+    }
+
+    /// Starts again from the last checkpoint before `time`, and gives live comments that are still flying new places.
+    fn replay(&mut self, time: f64, fresh: State) {
+        let mut flying = std::mem::take(&mut self.state.lanes.placed);
+        flying.retain(|_, placed| placed.id & LIVE != 0 && (placed.comment.time..placed.flight.end).contains(&time));
+        let from = flying.values().next().map_or(time, |first| first.comment.time);
+        self.state = self.checkpoints.iter().rfind(|state| state.lanes.now <= from).cloned().unwrap_or(fresh);
+        for PlacedComment { id, comment, repeats, .. } in flying.into_values() {
+            self.offer_due(comment.time, true);
+            match self.offer_live(id, &comment) {
+                Fate::Shown(_) => self.state.lanes.placed.values_mut().next_back().into_iter().for_each(|last| last.repeats = repeats),
+                _ => self.live.evict_one(),
+            }
+        }
+    }
+
+    fn offer_due(&mut self, time: f64, accepting: bool) {
+        while let Some(due) = self.timeline.get(self.state.next).filter(|due| due.comment.time <= time) {
+            let state = &mut self.state;
+            if state.repeatable && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
+                self.checkpoints.push(state.clone());
+            }
+            state.tally.count(if accepting { state.lanes.offer(due.id, &due.comment, due.repeats) } else { Fate::Dropped });
+            (state.next, state.lanes.now) = (state.next + 1, due.comment.time);
+            state.repeatable &= accepting;
+            self.count_evictions();
+        }
+    }
+
+    fn offer_live(&mut self, id: u64, comment: &Comment) -> Fate {
+        self.state.repeatable = false;
+        let fate = self.state.lanes.offer(id, comment, LIVE_REPEATS);
+        self.count_evictions();
+        fate
+    }
+
+    fn count_evictions(&mut self) {
+        for id in self.state.lanes.evicted.drain(..) {
+            if id & LIVE == 0 { &mut self.state.tally } else { &mut self.live }.evict_one();
+        }
+    }
+}
+
+impl Default for CommentDisplay {
+    fn default() -> Self {
+        Self::new(CommentSettings::default())
+    }
+}

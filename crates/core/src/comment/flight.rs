@@ -1,0 +1,72 @@
+//! One comment's path, and the one test of whether two meet.
+
+use crate::Rect;
+
+/// A box whose left edge moves steadily from `x[0]` at `start` to `x[1]` at `end`. It is in logical pixels from the
+/// top left of its display.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flight {
+    /// When it appears.
+    pub start: f64,
+    /// When it has gone.
+    pub end: f64,
+    /// Its left edge at those two times.
+    pub x: [f64; 2],
+    /// Its top.
+    pub y: f64,
+    /// Its width and height.
+    pub size: [f64; 2],
+}
+
+impl Flight {
+    /// Its box at a time.
+    pub fn rect_at(&self, time: f64) -> Rect {
+        let left = self.x[0] + self.velocity() * (time - self.start);
+        Rect::new([left, self.y], [left + self.size[0], self.y + self.size[1]])
+    }
+
+    fn velocity(&self) -> f64 {
+        (self.x[1] - self.x[0]) / (self.end - self.start)
+    }
+
+    /// A finished comment still counts until it would be a gap past the edge.
+    pub(crate) fn counts_until(&self, gap: f64) -> f64 {
+        self.end + if self.x[0] == self.x[1] { 0.0 } else { gap / self.velocity().abs() }
+    }
+
+    /// The open range of delays with which this would come within `gap` of `other` in the same lane. It may be empty.
+    ///
+    /// With a delay d, they meet if there is a time t that satisfies six linear conditions: each has started, each
+    /// still counts, and each one's left edge is short of the other's right edge plus the gap. Every condition bounds t
+    /// from one side by a line in d, so they meet where each lower line is below each upper one.
+    pub(crate) fn clashing_delays(&self, other: &Self, gap: f64) -> [f64; 2] {
+        let (mut first, mut last) = (f64::NEG_INFINITY, f64::INFINITY);
+        // Requires constant + slope * d > 0.
+        let mut require = |constant: f64, slope: f64| match slope {
+            0.0 if constant > 0.0 => {}
+            0.0 => last = f64::NEG_INFINITY,
+            0.0.. => first = first.max(-constant / slope),
+            _ => last = last.min(-constant / slope),
+        };
+        // Times are measured from this one's start, which keeps their precision on a clock that has run for days.
+        let (other_start, velocity) = (other.start - self.start, self.velocity());
+        let mut lower = [(0.0, 1.0), (other_start, 0.0), (f64::NEG_INFINITY, 0.0)];
+        let mut upper = [(self.counts_until(gap) - self.start, 1.0), (other.counts_until(gap) - self.start, 0.0), (f64::INFINITY, 0.0)];
+
+        // This one's left edge less the other's is `apart + closing * t - velocity * d`.
+        let (apart, closing) = (self.x[0] - other.rect_at(self.start).min[0], velocity - other.velocity());
+        let [least, most] = [-self.size[0] - gap - apart, other.size[0] + gap - apart];
+        if closing.abs() <= velocity.abs() * 1e-9 {
+            require(-least, -velocity);
+            require(most, velocity);
+        } else {
+            let [from, to] = if closing > 0.0 { [least, most] } else { [most, least] };
+            (lower[2], upper[2]) = ((from / closing, velocity / closing), (to / closing, velocity / closing));
+        }
+        for (low, high) in lower.into_iter().flat_map(|low| upper.map(|high| (low, high))) {
+            require(high.0 - low.0, high.1 - low.1);
+        }
+        [first, last]
+    }
+}

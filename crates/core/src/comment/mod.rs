@@ -1,0 +1,157 @@
+//! Scrolling comments (danmaku). Core has no fonts: the caller says how large each comment is.
+
+mod clock;
+mod display;
+mod flight;
+mod lanes;
+mod paint;
+mod settings;
+#[cfg(feature = "hecs")]
+pub(crate) mod system;
+mod timeline;
+
+use std::sync::Arc;
+
+pub use clock::MediaClock;
+pub use display::CommentDisplay;
+pub use flight::Flight;
+pub use settings::{CommentSettings, Overflow};
+pub use timeline::{CommentLayout, lay_out_comments};
+
+use crate::Color;
+
+/// How a [`Comment`] moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CommentMode {
+    /// Crosses from right to left.
+    #[default]
+    Scroll,
+    /// Crosses from left to right.
+    Reverse,
+    /// Stands centred at the top.
+    Top,
+    /// Stands centred at the bottom.
+    Bottom,
+}
+
+/// One thing that a viewer said.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Comment {
+    /// What it says. `\n` breaks a line.
+    pub text: Arc<str>,
+    /// The width and height of a box that holds all its ink, in logical pixels before [`CommentSettings::scale`].
+    pub size: [f64; 2],
+    /// When it is due on a timeline, in seconds.
+    pub time: f64,
+    /// How it moves.
+    pub mode: CommentMode,
+    /// The colour of its text and its box.
+    pub color: Color,
+    /// Its font size as a multiple of [`CommentSettings::font_size`].
+    pub font_scale: f64,
+    /// Whether `<color=yellow>...</color>` in the text colours a span. Leave it off for strangers' text.
+    pub markup: bool,
+    /// Whether a line is drawn round it.
+    pub boxed: bool,
+    /// The viewer's own comment always shows at once, and evicts any that it would hit.
+    pub own: bool,
+}
+
+impl Comment {
+    /// A white scrolling comment, not yet measured.
+    pub fn new(text: impl Into<Arc<str>>) -> Self {
+        Self {
+            text: text.into(),
+            size: [0.0; 2],
+            time: 0.0,
+            mode: CommentMode::Scroll,
+            color: Color::WHITE,
+            font_scale: 1.0,
+            markup: false,
+            boxed: false,
+            own: false,
+        }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub fn with_size(self, size: [f64; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`time`](Self::time).
+    #[must_use]
+    pub fn with_time(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Sets [`mode`](Self::mode).
+    #[must_use]
+    pub fn with_mode(self, mode: CommentMode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Sets [`color`](Self::color).
+    #[must_use]
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+}
+
+/// A comment that has been given a place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlacedComment {
+    /// The same for as long as its display lasts, through seeks and resizes.
+    pub id: u64,
+    /// As it was given.
+    pub comment: Comment,
+    /// Where its box is and when.
+    pub flight: Flight,
+    /// How many comments it stands for. Above 1, it is marked ×N.
+    pub repeats: u32,
+    /// The part of the box's width, at its right, that is kept for that mark.
+    pub mark_width: f64,
+}
+
+/// What became of a comment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It has a place.
+    Shown(Flight),
+    /// It was folded into the comment with this id.
+    Merged(u64),
+    /// There was no room, or the display was not taking comments.
+    Dropped,
+    /// It had a place, but lost it to the viewer's own comment.
+    Evicted,
+}
+
+/// How many comments met each [`Fate`]. Every comment that has come due is in exactly one count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they are named after the fates")]
+pub struct CommentTally {
+    pub shown: u64,
+    pub merged: u64,
+    pub dropped: u64,
+    pub evicted: u64,
+}
+
+impl CommentTally {
+    pub(crate) fn count(&mut self, fate: Fate) {
+        *match fate {
+            Fate::Shown(_) => &mut self.shown,
+            Fate::Merged(_) => &mut self.merged,
+            Fate::Dropped => &mut self.dropped,
+            Fate::Evicted => &mut self.evicted,
+        } += 1;
+    }
+
+    pub(crate) fn evict_one(&mut self) {
+        (self.shown, self.evicted) = (self.shown.saturating_sub(1), self.evicted + 1);
+    }
+}

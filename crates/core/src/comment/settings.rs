@@ -1,0 +1,91 @@
+/// What happens to a comment that finds no room.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Overflow {
+    /// It is dropped.
+    #[default]
+    Drop,
+    /// It takes the first place that comes free within this many seconds, or is dropped.
+    Wait(f64),
+    /// It takes a lane chosen from this seed. This is the only way for comments to overlap.
+    RandomLane(u64),
+}
+
+/// How comments are laid out. Lengths are logical pixels, and times are seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CommentSettings {
+    /// The height of one lane. A taller comment takes several.
+    pub lane_height: f64,
+    /// The em size of a normal comment. Layout uses it only to keep room for a ×N mark.
+    pub font_size: f64,
+    /// The least distance between two comments in a lane.
+    pub gap: f64,
+    /// Multiplies the three lengths above and every comment's size, so text can grow without being measured again.
+    pub scale: f64,
+    /// The most lanes to use, or `None` for as many as fit.
+    pub lanes: Option<u32>,
+    /// Where the lanes lie if they do not fill the area: 0 is the top, and 1 the bottom.
+    pub align: f64,
+    /// From fully outside to fully outside, whatever the width.
+    pub crossing_time: f64,
+    /// How long a pinned comment stands.
+    pub pinned_time: f64,
+    /// How long a finished comment is kept before it is despawned.
+    pub linger: f64,
+    /// What to do when there is no room.
+    pub overflow: Overflow,
+    /// Identical text is folded into a shown comment at most this much older. 0 turns merging off.
+    pub merge_window: f64,
+    /// Whether a pinned comment with no room scrolls instead.
+    pub pinned_may_scroll: bool,
+    /// Once most lanes are busy, scrolling comments keep out of this many at the top and at the bottom.
+    pub pinned_lanes: u32,
+    /// The most comments that are placed at one time. It is what bounds memory in a flood.
+    pub limit: usize,
+}
+
+impl Default for CommentSettings {
+    fn default() -> Self {
+        Self {
+            lane_height: 36.0,
+            font_size: 25.0,
+            gap: 20.0,
+            scale: 1.0,
+            lanes: None,
+            align: 0.0,
+            crossing_time: 8.0,
+            pinned_time: 5.0,
+            linger: 0.0,
+            overflow: Overflow::Drop,
+            merge_window: 0.0,
+            pinned_may_scroll: true,
+            pinned_lanes: 1,
+            limit: 10_000,
+        }
+    }
+}
+
+impl CommentSettings {
+    /// With `scale` and `pace` multiplied in, and each value that makes no sense replaced by its default.
+    pub(crate) fn resolved(&self, pace: f64) -> Self {
+        use crate::geometry::{clamp, positive_or};
+        let (default, scale, pace) = (Self::default(), positive_or(self.scale, 1.0), positive_or(pace, 1.0));
+        Self {
+            lane_height: positive_or(self.lane_height * scale, default.lane_height),
+            font_size: positive_or(self.font_size * scale, default.font_size),
+            gap: positive_or(self.gap * scale, 0.0),
+            scale,
+            align: clamp(self.align, 0.0, 1.0),
+            crossing_time: positive_or(self.crossing_time * pace, default.crossing_time),
+            pinned_time: positive_or(self.pinned_time * pace, default.pinned_time),
+            linger: positive_or(self.linger, 0.0),
+            overflow: match self.overflow {
+                Overflow::Wait(seconds) => Overflow::Wait(positive_or(seconds, 0.0)),
+                other => other,
+            },
+            merge_window: positive_or(self.merge_window, 0.0),
+            ..*self
+        }
+    }
+}

@@ -1,0 +1,53 @@
+use foldhash::HashMap;
+use hecs::{Entity, World};
+
+use crate::{CommentDisplay, Frame, Mosaic, PlacedComment, Stage};
+
+/// Beside a [`PlacedComment`], names the entity that has its [`CommentDisplay`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OnDisplay(pub Entity);
+
+/// Keyed by display and comment id. What is not carried over to the spare map in a step has finished.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entities {
+    current: HashMap<(Entity, u64), Entity>,
+    spare: HashMap<(Entity, u64), Entity>,
+    new: Vec<(Entity, PlacedComment)>,
+}
+
+/// Runs every [`CommentDisplay`], and keeps one entity for each comment on it.
+///
+/// That entity has a [`PlacedComment`] and an [`OnDisplay`]. Add a [`Mosaic`] of its text, or let the text crate do it.
+/// It is despawned when the comment has finished, or with its display.
+pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
+    let mut entities = std::mem::take(&mut stage.tracking.comments);
+    let Entities { current, spare, new } = &mut entities;
+    let mut shown = world.view::<&mut PlacedComment>();
+    for (entity, display) in &mut world.query::<(Entity, &mut CommentDisplay)>() {
+        display.clock.advance(dt);
+        display.refresh(stage);
+        for placed in display.placed() {
+            let Some(known) = current.remove(&(entity, placed.id)) else {
+                new.push((entity, placed.clone()));
+                continue;
+            };
+            spare.insert((entity, placed.id), known);
+            if let Some(copy) = shown.get_mut(known) {
+                (copy.flight, copy.repeats, copy.mark_width) = (placed.flight, placed.repeats, placed.mark_width);
+            }
+        }
+    }
+    drop(shown);
+    current.drain().for_each(|(_, finished)| drop(world.despawn(finished)));
+    spare.extend(new.drain(..).map(|(display, placed)| ((display, placed.id), world.spawn((placed, OnDisplay(display))))));
+    std::mem::swap(current, spare);
+    stage.tracking.comments = entities;
+}
+
+pub(crate) fn extract(world: &World, stage: &Stage, frame: &mut Frame) {
+    for (entity, display) in &mut world.query::<(Entity, &CommentDisplay)>() {
+        let mut all = world.query::<(&PlacedComment, Option<&Mosaic>, &OnDisplay)>();
+        let own = all.iter().filter(|(.., on)| on.0 == entity).map(|(placed, text, _)| (placed, text));
+        frame.paint_comments(stage, display, own);
+    }
+}

@@ -1,0 +1,68 @@
+//! Comments that are known ahead of time.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::lanes::Lanes;
+use crate::{Comment, CommentSettings, Fate, PlacedComment, geometry::clamp};
+
+/// Beyond this many seconds, f64 cannot tell frames apart.
+pub(super) const LATEST: f64 = 1e12;
+
+#[derive(Clone, Debug)]
+pub(super) struct Scheduled {
+    pub id: u64,
+    pub comment: Comment,
+    /// Itself and the later comments that could merge into it.
+    pub repeats: u32,
+}
+
+/// Adds comments, keeping the timeline in order of time and then of arrival.
+pub(super) fn extend(timeline: &mut Vec<Scheduled>, comments: impl IntoIterator<Item = (u64, Comment)>) {
+    let sound = |comment: Comment| Comment { time: clamp(comment.time, -LATEST, LATEST), ..comment };
+    timeline.extend(comments.into_iter().map(|(id, comment)| Scheduled { id, comment: sound(comment), repeats: 1 }));
+    timeline.sort_by(|a, b| a.comment.time.total_cmp(&b.comment.time));
+}
+
+/// Looking ahead means that only comments which will be marked ×N give up room for it.
+pub(super) fn count_repeats(timeline: &mut [Scheduled], window: f64) {
+    let mut later: HashMap<&str, VecDeque<f64>> = HashMap::new();
+    for Scheduled { comment, repeats, .. } in timeline.iter_mut().rev().filter(|_| window > 0.0) {
+        let times = later.entry(&comment.text).or_default();
+        times.push_back(comment.time);
+        while times.pop_front_if(|time| *time - comment.time > window).is_some() {}
+        *repeats = times.len() as u32;
+    }
+}
+
+/// A whole timeline laid out at once. A comment's id is its index in what was given.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CommentLayout {
+    /// The fate of each comment.
+    pub fates: Vec<Fate>,
+    /// Those that are shown, in order of time, each with its final count of repeats.
+    pub placed: Vec<PlacedComment>,
+}
+
+/// Just what a [`CommentDisplay`](crate::CommentDisplay) of this size would show with these comments scheduled.
+pub fn lay_out_comments(comments: impl IntoIterator<Item = Comment>, settings: &CommentSettings, size: [f64; 2]) -> CommentLayout {
+    let (mut timeline, mut lanes) = (Vec::new(), Lanes::new(settings.resolved(1.0), size));
+    extend(&mut timeline, (0..).zip(comments));
+    count_repeats(&mut timeline, lanes.settings.merge_window);
+    let (mut fates, mut repeats, mut placed) = (vec![Fate::Dropped; timeline.len()], vec![1; timeline.len()], Vec::new());
+    for scheduled in &timeline {
+        let fate = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
+        match fate {
+            Fate::Merged(into) => repeats[into as usize] += 1,
+            Fate::Shown(_) => placed.extend(lanes.placed.values().next_back().cloned()),
+            _ => {}
+        }
+        fates[scheduled.id as usize] = fate;
+        lanes.evicted.iter().for_each(|&id| fates[id as usize] = Fate::Evicted);
+    }
+    placed.retain_mut(|placed| {
+        placed.repeats = repeats[placed.id as usize];
+        fates[placed.id as usize] != Fate::Evicted
+    });
+    CommentLayout { fates, placed }
+}
