@@ -1,0 +1,105 @@
+//! The glyphs that are in the stage's textures.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use multiplane_core::{Image, Rect, Textures};
+
+use crate::{
+    bitmap::{self, Bitmap, Texels},
+    shaper::{Glyph, Shaper},
+};
+
+/// What an entry with no picture, such as a space, counts as.
+const ENTRY_TEXELS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    pub glyph: Glyph,
+    /// The em size and the outline's width, in eighths of a pixel.
+    pub size: u16,
+    pub outline: u16,
+}
+
+/// Each image with its rectangle in pixels from the glyph's origin. Text that shows it holds a clone of the `Arc`.
+#[derive(Debug)]
+pub(crate) struct Cached {
+    pub fill: Option<(Image, Rect)>,
+    pub outline: Option<(Image, Rect)>,
+    pub colored: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct GlyphCache {
+    /// Each with the count of requests when it was last asked for.
+    entries: HashMap<Key, (Arc<Cached>, u64)>,
+    requests: u64,
+    texels: usize,
+    /// What could not be evicted last time, because it was on show.
+    in_use: usize,
+    pub budget: usize,
+}
+
+impl GlyphCache {
+    pub fn new(budget: usize) -> Self {
+        Self { entries: HashMap::default(), requests: 0, texels: 0, in_use: 0, budget }
+    }
+
+    pub fn get(&mut self, key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Arc<Cached> {
+        self.requests += 1;
+        if let Some((cached, last_used)) = self.entries.get_mut(&key) {
+            *last_used = self.requests;
+            return cached.clone();
+        }
+        if self.texels > self.budget.max(self.in_use + self.budget / 4) {
+            self.evict(textures);
+        }
+        let cached = Arc::new(draw(key, shaper, textures));
+        self.texels += cached.texels();
+        self.entries.insert(key, (cached.clone(), self.requests));
+        cached
+    }
+
+    /// Frees an eighth of the budget at a time, least recently used first, so that sorting is rare.
+    fn evict(&mut self, textures: &mut Textures) {
+        let unused = self.entries.iter().filter(|(_, (cached, _))| Arc::strong_count(cached) == 1);
+        let mut unused: Vec<(u64, Key)> = unused.map(|(&key, &(_, last_used))| (last_used, key)).collect();
+        unused.sort_unstable_by_key(|&(last_used, _)| std::cmp::Reverse(last_used));
+        while self.texels > self.budget / 8 * 7
+            && let Some((cached, _)) = unused.pop().and_then(|(_, key)| self.entries.remove(&key))
+        {
+            self.texels -= cached.texels();
+            cached.images().for_each(|image| textures.remove(image));
+        }
+        self.in_use = if unused.is_empty() { self.texels } else { 0 };
+    }
+}
+
+impl Cached {
+    fn images(&self) -> impl Iterator<Item = Image> {
+        self.fill.into_iter().chain(self.outline).map(|(image, _)| image)
+    }
+
+    fn texels(&self) -> usize {
+        ENTRY_TEXELS + self.images().map(|image| (image.size()[0] * image.size()[1]) as usize).sum::<usize>()
+    }
+}
+
+fn draw(key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Cached {
+    let [pixels, radius] = [key.size, key.outline].map(|eighths| f32::from(eighths) / 8.0);
+    let fill = match key.glyph {
+        Glyph::Font { font, id } => {
+            bitmap::from_font(&mut shaper.context, shaper.loaded[usize::from(font)].font.as_swash(), id, pixels)
+        }
+        Glyph::LastResort(letter) => bitmap::from_last_resort(letter, pixels),
+    };
+    let outline = fill.as_ref().filter(|_| radius > 0.0).and_then(|fill| fill.outline(radius));
+    let colored = matches!(fill, Some(Bitmap { texels: Texels::Color(_), .. }));
+    let [fill, outline] = [fill, outline].map(|bitmap| {
+        let bitmap = bitmap?;
+        let image = textures.add(bitmap.size.map(|side| side as u32), &bitmap.rgba()).ok()?;
+        let ([left, top], [width, height]) = (bitmap.corner.map(f64::from), bitmap.size.map(|side| side as f64));
+        Some((image, Rect::new([left, top], [left + width / f64::from(bitmap.texels_across()), top + height])))
+    });
+    Cached { fill, outline, colored }
+}

@@ -1,0 +1,197 @@
+//! Which font draws which character.
+
+use std::{error::Error, fmt, sync::Arc};
+
+use cosmic_text::fontdb::{Database, FaceInfo, ID, Source, Stretch, Style};
+use swash::FontRef;
+use unicode_properties::{EmojiStatus, UnicodeEmoji};
+
+use crate::{bitmap, preferences};
+
+/// The fonts that text may use, in the order in which they are tried.
+///
+/// After them comes an embedded bitmap font with the whole basic plane, so text never shows as empty boxes.
+#[derive(Debug)]
+pub struct Fonts {
+    database: Database,
+    faces: Vec<Face>,
+    /// The user's choices, which come before everything else but colour emoji.
+    preferred: Vec<usize>,
+    japanese: Vec<usize>,
+    emoji: Vec<usize>,
+    general: Vec<usize>,
+}
+
+#[derive(Debug)]
+struct Face {
+    id: ID,
+    /// The sorted runs of characters that it has, read when it is first tried. A character that no font has then
+    /// costs a few searches, and nothing has to be remembered about it.
+    coverage: Option<Vec<[u32; 2]>>,
+}
+
+impl Fonts {
+    /// The fonts that are installed, then the embedded ones.
+    pub fn system() -> Self {
+        let mut database = Database::new();
+        database.load_system_fonts();
+        Self::from_database(database)
+    }
+
+    /// Only the embedded fonts: the same on every machine, and on the web.
+    pub fn embedded() -> Self {
+        Self::from_database(Database::new())
+    }
+
+    /// Tries an installed family before all that have been chosen so far.
+    pub fn prefer_family(&mut self, family: &str) -> Result<(), FontError> {
+        let face = self.family(family).ok_or_else(|| FontError::UnknownFamily(family.into()))?;
+        self.preferred.insert(0, face);
+        Ok(())
+    }
+
+    /// Tries the first font of a TrueType or OpenType file before all that have been chosen so far.
+    pub fn prefer_file(&mut self, bytes: Vec<u8>) -> Result<(), FontError> {
+        let face = self.load(Source::Binary(Arc::new(bytes))).ok_or(FontError::NotAFont)?;
+        self.preferred.insert(0, face);
+        Ok(())
+    }
+
+    fn from_database(database: Database) -> Self {
+        let is_regular =
+            |face: &&FaceInfo| strangeness(face) < 200 && !preferences::NEVER.iter().any(|name| is_named(face, name));
+        let mut installed: Vec<&FaceInfo> = database.faces().collect();
+        installed.sort_by_key(|face| (!face.post_script_name.contains("Sans"), &face.post_script_name));
+        let faces = installed.iter().map(|face| Face { id: face.id, coverage: None }).collect();
+        let rest: Vec<usize> = (0..installed.len()).filter(|&index| is_regular(&installed[index])).collect();
+        let (preferred, japanese, emoji, general) = Default::default();
+        let mut fonts = Self { database, faces, preferred, japanese, emoji, general };
+
+        let [chinese, japanese, others, emoji] =
+            [preferences::CHINESE, preferences::JAPANESE, preferences::OTHERS, preferences::EMOJI]
+                .map(|names| names.iter().filter_map(|name| fonts.family(name)).collect::<Vec<_>>());
+        let [latin, plain_emoji] = [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::NOTO_EMOJI_REGULAR]
+            .map(|bytes| Vec::from_iter(fonts.load(Source::Binary(Arc::new(bytes)))));
+        fonts.general = [&chinese[..], &others, &japanese, &rest, &latin, &emoji, &plain_emoji].concat();
+        (fonts.japanese, fonts.emoji) = (japanese, [emoji, plain_emoji].concat());
+        fonts
+    }
+
+    fn load(&mut self, source: Source) -> Option<usize> {
+        let id = *self.database.load_font_source(source).first()?;
+        self.faces.push(Face { id, coverage: None });
+        Some(self.faces.len() - 1)
+    }
+
+    fn family(&self, name: &str) -> Option<usize> {
+        let members = (0..self.faces.len()).filter(|&face| is_named(self.info(face), name.trim()));
+        members.min_by_key(|&face| strangeness(self.info(face)))
+    }
+
+    pub(crate) fn info(&self, face: usize) -> &FaceInfo {
+        self.database.face(self.faces[face].id).expect("faces are never removed")
+    }
+
+    /// The font of spaces, and of what no font has.
+    pub(crate) fn primary(&mut self) -> usize {
+        self.choose("a", false).unwrap_or(self.general[self.general.len() - 1])
+    }
+
+    /// The first font with all of a grapheme, or failing that with its first character.
+    pub(crate) fn choose(&mut self, grapheme: &str, japanese: bool) -> Option<usize> {
+        let Self { database, faces, preferred, japanese: for_kana, emoji, general } = self;
+        let base = grapheme.chars().next()?;
+        let is_emoji = !grapheme.contains('\u{fe0e}') && (grapheme.contains('\u{fe0f}') || shows_as_emoji(base));
+        let order =
+            [if is_emoji { &emoji[..] } else { &[] }, preferred, if japanese { for_kana } else { &[] }, general];
+        let mut first_with = |letters: &str| {
+            let mut has_all = |face: usize| {
+                letters.chars().filter(|&letter| !is_invisible(letter)).all(|letter| faces[face].has(database, letter))
+            };
+            order.iter().copied().flatten().copied().find(|&face| has_all(face))
+        };
+        first_with(grapheme)
+            .or_else(|| (grapheme.len() > base.len_utf8()).then(|| first_with(&grapheme[..base.len_utf8()]))?)
+    }
+}
+
+impl Face {
+    fn has(&mut self, database: &Database, letter: char) -> bool {
+        let read = |data: &[u8], index: u32| FontRef::from_index(data, index as usize).map(coverage);
+        let runs =
+            self.coverage.get_or_insert_with(|| database.with_face_data(self.id, read).flatten().unwrap_or_default());
+        runs.get(runs.partition_point(|run| run[1] < letter.into())).is_some_and(|run| run[0] <= letter.into())
+    }
+}
+
+fn coverage(font: FontRef<'_>) -> Vec<[u32; 2]> {
+    // Some emoji fonts are in a format that cannot be drawn here, and would leave blanks.
+    let smile = font.charmap().map('😀');
+    if smile != 0 && bitmap::from_font(&mut swash::scale::ScaleContext::new(), font, smile, 16.0).is_none() {
+        return Vec::new();
+    }
+    let mut runs: Vec<[u32; 2]> = Vec::new();
+    font.charmap().enumerate(|letter, glyph| match runs.last_mut() {
+        _ if glyph == 0 => {}
+        Some(run) if run[1].wrapping_add(1) == letter => run[1] = letter,
+        _ => runs.push([letter; 2]),
+    });
+    runs.sort_unstable();
+    runs
+}
+
+fn is_named(face: &FaceInfo, name: &str) -> bool {
+    face.families
+        .iter()
+        .map(|(family, _)| family)
+        .chain([&face.post_script_name])
+        .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// How far a face is from upright, regular and of normal width.
+fn strangeness(face: &FaceInfo) -> u16 {
+    face.weight.0.abs_diff(400).min(1000)
+        + 1000 * u16::from(face.style != Style::Normal)
+        + 500 * u16::from(face.stretch != Stretch::Normal)
+}
+
+fn shows_as_emoji(letter: char) -> bool {
+    use EmojiStatus::{
+        EmojiPresentation, EmojiPresentationAndEmojiComponent, EmojiPresentationAndModifierAndEmojiComponent,
+        EmojiPresentationAndModifierBase,
+    };
+    matches!(
+        letter.emoji_status(),
+        EmojiPresentation
+            | EmojiPresentationAndModifierBase
+            | EmojiPresentationAndEmojiComponent
+            | EmojiPresentationAndModifierAndEmojiComponent
+    )
+}
+
+/// Joiners, direction marks and selectors, which need no glyph.
+pub(crate) fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        || matches!(letter, '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// Why a font could not be chosen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FontError {
+    /// No installed font has this family name.
+    UnknownFamily(String),
+    /// The bytes are not TrueType or OpenType.
+    NotAFont,
+}
+
+impl fmt::Display for FontError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownFamily(name) => write!(f, "no installed font is named {name:?}"),
+            Self::NotAFont => f.write_str("it is not a TrueType or OpenType font"),
+        }
+    }
+}
+
+impl Error for FontError {}

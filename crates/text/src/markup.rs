@@ -1,0 +1,78 @@
+//! From what a caller gives to what is shaped: spans taken out, and nothing left that could not be drawn.
+
+use multiplane_core::Color;
+
+/// Longer text is cut off with an ellipsis, which bounds the cost of one comment.
+const MOST_CHARACTERS: usize = 4096;
+const MOST_LINES: usize = 256;
+
+const NAMES: [(&str, Color); 11] = [
+    ("white", Color::WHITE),
+    ("black", Color::BLACK),
+    ("red", Color::rgb(255, 0, 0)),
+    ("green", Color::rgb(0, 255, 0)),
+    ("blue", Color::rgb(0, 0, 255)),
+    ("yellow", Color::rgb(255, 255, 0)),
+    ("cyan", Color::rgb(0, 255, 255)),
+    ("magenta", Color::rgb(255, 0, 255)),
+    ("orange", Color::rgb(255, 165, 0)),
+    ("pink", Color::rgb(255, 128, 128)),
+    ("purple", Color::rgb(192, 0, 255)),
+];
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Plain {
+    pub text: String,
+    /// Each byte offset at which the colour changes. `None` is the style's own.
+    changes: Vec<(usize, Option<Color>)>,
+}
+
+impl Plain {
+    /// A tag that is not understood stays text.
+    pub fn new(mut source: &str, markup: bool) -> Self {
+        let (mut plain, mut open, mut lines) = (Self::default(), Vec::new(), 1);
+        for _ in 0..MOST_CHARACTERS {
+            let Some(letter) = source.chars().next() else { return plain };
+            if let Some((color, rest)) =
+                markup.then(|| tag(source)).flatten().filter(|(color, _)| color.is_some() || !open.is_empty())
+            {
+                open.truncate(open.len() - usize::from(color.is_none()));
+                open.extend(color);
+                plain.changes.push((plain.text.len(), open.last().copied()));
+                source = rest;
+                continue;
+            }
+            source = &source[letter.len_utf8()..];
+            match letter {
+                '\r' if source.starts_with('\n') => {}
+                '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
+                    lines += 1;
+                    plain.text.push(if lines <= MOST_LINES { '\n' } else { ' ' });
+                }
+                '\t' => plain.text.push(' '),
+                _ if letter.is_control() => {}
+                _ => plain.text.push(letter),
+            }
+        }
+        plain.text.extend((!source.is_empty()).then_some('…'));
+        plain
+    }
+
+    pub fn color_at(&self, offset: usize) -> Option<Color> {
+        self.changes[..self.changes.partition_point(|&(start, _)| start <= offset)].last()?.1
+    }
+}
+
+/// The colour that a tag opens, or `None` for a closing one, and what follows it.
+fn tag(source: &str) -> Option<(Option<Color>, &str)> {
+    const LONGEST: usize = 24;
+    let end = source.strip_prefix('<')?.bytes().take(LONGEST).position(|byte| byte == b'>')? + 1;
+    let (inside, rest) = (source[1..end].to_ascii_lowercase(), &source[end + 1..]);
+    if inside == "/color" {
+        return Some((None, rest));
+    }
+    let value = inside.strip_prefix("color=")?.trim_matches(['"', '\'']);
+    let color =
+        NAMES.iter().find(|(name, _)| *name == value).map(|&(_, color)| color).or_else(|| value.parse().ok())?;
+    Some((Some(color), rest))
+}

@@ -1,0 +1,219 @@
+//! Turns one line of text into placed glyphs, measured in ems.
+
+use std::sync::Arc;
+
+use cosmic_text::{Attrs, AttrsList, Family, Font, FontSystem, Hinting, ShapeLine, Shaping, Wrap, fontdb};
+use foldhash::HashMap;
+use swash::scale::ScaleContext;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{Fonts, fonts::is_invisible};
+
+/// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them for ever.
+const LINES_REMEMBERED: u32 = 8192;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Glyph {
+    Font {
+        font: u16,
+        id: u16,
+    },
+    /// From the embedded bitmap font.
+    LastResort(char),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shaped {
+    pub glyph: Glyph,
+    /// Its origin from the start of the baseline, with y down.
+    pub at: [f32; 2],
+    pub advance: f32,
+    /// Left, top, right and bottom from its origin.
+    pub ink: [f32; 4],
+    /// The byte of the line at which its grapheme starts.
+    pub offset: usize,
+}
+
+pub(crate) struct Shaper {
+    fonts: Fonts,
+    /// It holds only the fonts that have been chosen, each under a name of ours, so its own fallback has little to try.
+    system: FontSystem,
+    pub loaded: Vec<Loaded>,
+    loaded_by_face: HashMap<usize, Option<u16>>,
+    pub context: ScaleContext,
+    ink: HashMap<Glyph, [f32; 4]>,
+    /// Characters that never depend on their neighbours, by whether the text is Japanese.
+    solitary: HashMap<(char, bool), Shaped>,
+    lines: u32,
+}
+
+pub(crate) struct Loaded {
+    pub font: Arc<Font>,
+    pub family: String,
+    alias: String,
+}
+
+impl Shaper {
+    pub fn new(fonts: Fonts) -> Self {
+        let system = FontSystem::new_with_locale_and_db("en".into(), fontdb::Database::new());
+        let (loaded, loaded_by_face, context, ink, solitary) = Default::default();
+        Self { fonts, system, loaded, loaded_by_face, context, ink, solitary, lines: 0 }
+    }
+
+    /// Appends the glyphs, and returns the line's width.
+    pub fn shape(&mut self, line: &str, japanese: bool, glyphs: &mut Vec<Shaped>) -> f32 {
+        self.lines += 1;
+        if self.lines.is_multiple_of(LINES_REMEMBERED) {
+            self.system.shape_run_cache.trim(0);
+            self.ink.clear();
+        }
+        // Most comments are mostly ideographs, which are far quicker to look up than to shape.
+        let needs_whole_line = line.chars().any(|letter| is_invisible(letter) || is_right_to_left(letter));
+        let (mut pen, mut pending) = (0.0, 0);
+        for (offset, grapheme) in line.grapheme_indices(true).filter(|_| !needs_whole_line) {
+            let mut letters = grapheme.chars();
+            let Some(letter) = letters.next().filter(|&letter| is_solitary(letter) && letters.next().is_none()) else {
+                continue;
+            };
+            pen = self.shape_fully(&line[pending..offset], (pending, pen), japanese, glyphs);
+            pending = offset + grapheme.len();
+            if let Some(&known) = self.solitary.get(&(letter, japanese)) {
+                glyphs.push(Shaped { at: [pen + known.at[0], known.at[1]], offset, ..known });
+                pen += known.advance;
+            } else {
+                let (count, start) = (glyphs.len(), pen);
+                pen = self.shape_fully(grapheme, (offset, pen), japanese, glyphs);
+                if let [only] = glyphs[count..] {
+                    self.solitary.insert((letter, japanese), Shaped { at: [only.at[0] - start, only.at[1]], ..only });
+                }
+            }
+        }
+        self.shape_fully(&line[pending..], (pending, pen), japanese, glyphs)
+    }
+
+    /// Returns where the pen ends.
+    fn shape_fully(
+        &mut self,
+        text: &str,
+        (offset, mut pen): (usize, f32),
+        japanese: bool,
+        glyphs: &mut Vec<Shaped>,
+    ) -> f32 {
+        if text.is_empty() {
+            return pen;
+        }
+        let Some(primary) = self.primary() else { return pen };
+        let mut spans = AttrsList::new(&Attrs::new().family(Family::Name(&self.loaded[usize::from(primary)].alias)));
+        for (start, grapheme) in text.grapheme_indices(true) {
+            if let Some(font) =
+                self.fonts.choose(grapheme, japanese).and_then(|face| self.load(face)).filter(|&font| font != primary)
+            {
+                spans.add_span(
+                    start..start + grapheme.len(),
+                    &Attrs::new().family(Family::Name(&self.loaded[usize::from(font)].alias)),
+                );
+            }
+        }
+        let line = ShapeLine::new(&mut self.system, text, &spans, Shaping::Advanced, 1);
+        // At a size of 1024, whatever rounding the layout does is lost in the noise.
+        let mut laid: Vec<_> = line
+            .layout(1024.0, None, Wrap::None, None, None, Hinting::Disabled)
+            .into_iter()
+            .flat_map(|line| line.glyphs)
+            .collect();
+        laid.sort_by(|a, b| a.x.total_cmp(&b.x));
+
+        let mut stood_in_for = None;
+        for one in laid {
+            let font =
+                self.loaded.iter().position(|loaded| loaded.font.id() == one.font_id).filter(|_| one.glyph_id != 0);
+            if let Some(font) = font {
+                let (glyph, advance) = (Glyph::Font { font: font as u16, id: one.glyph_id }, one.w / 1024.0);
+                let ink =
+                    if text.chars().all(is_solitary) { [0.0, -0.88, advance, 0.12] } else { self.ink(glyph, advance) };
+                glyphs.push(Shaped {
+                    glyph,
+                    at: [pen + one.x_offset, -one.y_offset],
+                    advance,
+                    ink,
+                    offset: offset + one.start,
+                });
+                pen += advance;
+            } else if stood_in_for.replace(one.start) != Some(one.start) {
+                let font = self.loaded.iter().find(|loaded| loaded.font.id() == one.font_id);
+                let is_missing =
+                    |letter: char| font.is_none_or(|loaded| loaded.font.as_swash().charmap().map(letter) == 0);
+                let letters = text.get(one.start..one.end).unwrap_or_default().chars();
+                for letter in letters.filter(|&letter| !is_invisible(letter) && is_missing(letter)) {
+                    glyphs.push(last_resort(letter, pen, offset + one.start));
+                    pen += glyphs[glyphs.len() - 1].advance;
+                }
+            }
+        }
+        pen
+    }
+
+    pub fn primary(&mut self) -> Option<u16> {
+        let face = self.fonts.primary();
+        self.load(face)
+    }
+
+    fn load(&mut self, face: usize) -> Option<u16> {
+        if let Some(&known) = self.loaded_by_face.get(&face) {
+            return known;
+        }
+        let (info, alias) = (self.fonts.info(face), format!("multiplane {face}"));
+        let (family, language) = info.families.first()?.clone();
+        let (style, weight, stretch) = Default::default();
+        let info = fontdb::FaceInfo {
+            families: vec![(alias.clone(), language)],
+            style,
+            weight,
+            stretch,
+            monospaced: false,
+            ..info.clone()
+        };
+        let id = self.system.db_mut().push_face_info(info);
+        let index = self.system.get_font(id, weight).map(|font| {
+            self.loaded.push(Loaded { font, family, alias });
+            self.loaded.len() as u16 - 1
+        });
+        self.loaded_by_face.insert(face, index);
+        index
+    }
+
+    fn ink(&mut self, glyph: Glyph, advance: f32) -> [f32; 4] {
+        let Glyph::Font { font, id } = glyph else { return [0.0; 4] };
+        *self.ink.entry(glyph).or_insert_with(|| {
+            let mut scaler = self.context.builder(self.loaded[usize::from(font)].font.as_swash()).size(1024.0).build();
+            let outline = scaler
+                .scale_color_outline(id)
+                .or_else(|| scaler.scale_outline(id))
+                .filter(|outline| !outline.points().is_empty());
+            match outline.map(|outline| outline.bounds()) {
+                Some(bounds) => [bounds.min.x, -bounds.max.y, bounds.max.x, -bounds.min.y].map(|edge| edge / 1024.0),
+                None if scaler.has_color_bitmaps() => [0.0, -0.95, advance, 0.25],
+                None => [0.0; 4],
+            }
+        })
+    }
+}
+
+fn last_resort(letter: char, pen: f32, offset: usize) -> Shaped {
+    let letter = if unifont::get_glyph(letter).is_some() { letter } else { char::REPLACEMENT_CHARACTER };
+    let width = unifont::get_glyph(letter).map_or(0.5, |glyph| glyph.get_width() as f32 / 16.0);
+    let is_mark = matches!(letter.general_category(), GeneralCategory::NonspacingMark | GeneralCategory::EnclosingMark);
+    let (x, advance) = if is_mark { (pen - width, 0.0) } else { (pen, width) };
+    Shaped { glyph: Glyph::LastResort(letter), at: [x, 0.0], advance, ink: [0.0, -0.875, width, 0.125], offset }
+}
+
+/// Ideographs, kana, Hangul syllables and full-width forms: each fills its own square.
+fn is_solitary(letter: char) -> bool {
+    matches!(letter, '\u{3001}' | '\u{3002}' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fc}' | '\u{4e00}'..='\u{9fff}')
+        || matches!(letter, '\u{ac00}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff5e}')
+}
+
+fn is_right_to_left(letter: char) -> bool {
+    matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}

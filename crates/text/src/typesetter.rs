@@ -1,0 +1,119 @@
+use std::{fmt, sync::Arc};
+
+use multiplane_core::{Color, Image, Mosaic, Rect, Stage, Textures, hecs::World};
+
+use crate::{
+    Fonts, Run, TextStyle,
+    cache::{Cached, GlyphCache, Key},
+    layout::Layout,
+    shaper::Shaper,
+    style::within,
+};
+
+/// Larger text is drawn at this many pixels an em, and scaled up.
+const LARGEST_EM: f64 = 256.0;
+
+/// Measures and sets text. Its glyphs live in one stage's textures, so keep one beside each stage.
+pub struct Typesetter {
+    /// The width of comments' outlines, in ems.
+    pub comment_outline: f64,
+    pub(crate) shaper: Shaper,
+    cache: GlyphCache,
+}
+
+/// Text on its way to being a mosaic.
+#[derive(Default)]
+pub(crate) struct Forme {
+    /// Every outline goes behind every fill, so that joined and tight letters stay whole.
+    behind: Vec<(Rect, Option<Image>, Color)>,
+    fills: Vec<(Rect, Option<Image>, Color)>,
+    lease: Vec<Arc<Cached>>,
+}
+
+impl Forme {
+    pub fn finish(self, size: [f64; 2]) -> Mosaic {
+        Mosaic::new(size, self.behind.into_iter().chain(self.fills)).with_lease(Arc::new(self.lease))
+    }
+}
+
+impl Typesetter {
+    /// Sets text in these fonts.
+    pub fn new(fonts: Fonts) -> Self {
+        Self { comment_outline: 0.05, shaper: Shaper::new(fonts), cache: GlyphCache::new(12 << 20) }
+    }
+
+    /// How many texels of glyphs to keep; 12 Mi by default. Beyond it, the least recently used that are not on show
+    /// are evicted.
+    #[must_use]
+    pub fn with_cache_budget(mut self, texels: usize) -> Self {
+        self.cache.budget = texels;
+        self
+    }
+
+    /// The width and height of a box that holds all of the text's ink. It draws nothing.
+    pub fn measure(&mut self, text: &str, style: &TextStyle) -> [f64; 2] {
+        let style = style.sound();
+        Layout::new(&mut self.shaper, text, &style).size_in(&style)
+    }
+
+    /// The text as a mosaic of that size, sharpest when one unit covers `pixels_per_unit` pixels.
+    pub fn set(&mut self, text: &str, style: &TextStyle, pixels_per_unit: f64, textures: &mut Textures) -> Mosaic {
+        let (style, mut forme) = (style.sound(), Forme::default());
+        let layout = Layout::new(&mut self.shaper, text, &style);
+        let size = layout.size_in(&style);
+        forme.behind.extend((style.background.a > 0).then_some((Rect::new([0.0; 2], size), None, style.background)));
+        self.compose(&layout, &style, ([0.0; 2], pixels_per_unit), textures, &mut forme);
+        forme.finish(size)
+    }
+
+    /// The fonts and places that [`set`](Self::set) would use.
+    pub fn runs(&mut self, text: &str, style: &TextStyle) -> Vec<Run> {
+        let style = style.sound();
+        Layout::new(&mut self.shaper, text, &style).runs(&mut self.shaper, &style)
+    }
+
+    /// Gives each new or changed [`Label`](crate::Label) and comment its mosaic. Call it between `present` and `extract`.
+    pub fn update(&mut self, world: &mut World, stage: &mut Stage) {
+        self.update_labels(world, stage);
+        self.update_comments(world, stage);
+    }
+
+    pub(crate) fn compose(
+        &mut self,
+        layout: &Layout,
+        style: &TextStyle,
+        (corner, pixels_per_unit): ([f64; 2], f64),
+        textures: &mut Textures,
+        forme: &mut Forme,
+    ) {
+        let density = within(style.size * pixels_per_unit, 1.0, LARGEST_EM) / style.size;
+        let [size, outline] = [1.0, style.outline].map(|ems| (ems * style.size * density * 8.0).round() as u16);
+        let (top, bottom) = (corner[1], corner[1] + layout.size_in(style)[1]);
+        for shaped in &layout.glyphs {
+            let cached = self.cache.get(Key { glyph: shaped.glyph, size, outline }, &mut self.shaper, textures);
+            // Baselines fall on whole pixels; sideways, glyphs are made to sit anywhere.
+            let [x, y] = [0, 1].map(|axis| (corner[axis] + f64::from(shaped.at[axis]) * style.size) * density);
+            let y = y.round();
+            let place = |(image, rect): (Image, Rect), color: Color| {
+                let above = ((top * density).round() - y - rect.min[1]).max(0.0);
+                let rows = ((bottom * density).round() - y - rect.min[1]).min(rect.size()[1]) - above;
+                let image = image.region([0, above as u32], [image.size()[0], rows as u32])?;
+                let (min, max) =
+                    ([x + rect.min[0], y + rect.min[1] + above], [x + rect.max[0], y + rect.min[1] + above + rows]);
+                Some((Rect::new(min.map(|edge| edge / density), max.map(|edge| edge / density)), Some(image), color))
+            };
+            let color = layout.plain.color_at(shaped.offset).unwrap_or(style.color);
+            forme.behind.extend(cached.outline.and_then(|part| place(part, style.outline_for(color))));
+            forme.fills.extend(cached.fill.and_then(|part| {
+                place(part, if cached.colored { Color { a: color.a, ..Color::WHITE } } else { color })
+            }));
+            forme.lease.push(cached);
+        }
+    }
+}
+
+impl fmt::Debug for Typesetter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Typesetter").field("comment_outline", &self.comment_outline).finish_non_exhaustive()
+    }
+}
