@@ -4,7 +4,7 @@ use std::{env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut entries: Vec<String> = Vec::new();
-    for (prefix, extension) in [("", ".toml"), ("art/", ".png")] {
+    for (prefix, extension) in [("", ".toml"), ("", ".txt"), ("art/", ".png")] {
         println!("cargo::rerun-if-changed=./{prefix}");
         for entry in fs::read_dir(format!("./{prefix}"))? {
             let name = format!("{prefix}{}", entry?.file_name().display());

@@ -104,7 +104,8 @@ pub(crate) fn paint(shapes: &[DebugShape], stage: &Stage, view: &View, painter: 
     for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| shape.rect.overlaps(&beyond_view)) {
         let clipped = Rect::new(beyond_view.clamp(shape.rect.min), beyond_view.clamp(shape.rect.max));
         let least = if shape.kind == DebugKind::Seam { line } else { smallest };
-        let outline = Rect::centered(layer.world_to_layer(clipped.center()), clipped.size().map(|side| side.max(least)));
+        let outline =
+            Rect::centered(layer.world_to_layer(clipped.center()), clipped.size().map(|side| side.max(least)));
         // The lines lie inside the shape, so that bounds show even though the view never leaves them.
         for side in outline.sides(line) {
             let sprite = Sprite::solid(shape.kind.color(), side.size()).with_layer(LayerId::DEBUG).with_z(f32::MAX);

@@ -63,8 +63,10 @@ pub use animation::{Animation, Playback};
 pub use bound::Bounds;
 pub use camera::{Camera, Scaling};
 pub use color::{Color, ParseColorError};
-pub use comment::{Comment, CommentDisplay, CommentLayout, CommentMode, CommentSettings, CommentTally, Fate, Flight, MediaClock, Overflow, PlacedComment, lay_out_comments};
-pub use mosaic::Mosaic;
+pub use comment::{
+    Comment, CommentDisplay, CommentLayout, CommentMode, CommentSettings, CommentTally, Fate, Flight, MediaClock,
+    Overflow, PlacedComment, lay_out_comments,
+};
 pub use drift::{CameraZone, Drift, DriftState};
 pub use extract::Painter;
 pub use follow::Follow;
@@ -73,6 +75,7 @@ pub use geometry::{Matrix, Rect};
 pub use interpolate::Interpolator;
 pub use isometric::Isometric;
 pub use layer::{Layer, LayerError, LayerId, Layers};
+pub use mosaic::Mosaic;
 pub use parallax::{LayerCopy, LayerView, Parallax, Repeat};
 pub use sprite::{Look, Sprite};
 pub use stage::Stage;
@@ -99,7 +102,7 @@ pub use {
 #[cfg(feature = "hecs")]
 pub mod systems {
     pub use crate::{
-        bound::bound, comment::system::comments, drift::system::drift, follow::system::follow, interpolate::system::record_poses,
-        still::index_still, wrap::system::wrap,
+        bound::bound, comment::system::comments, drift::system::drift, follow::system::follow,
+        interpolate::system::record_poses, still::index_still, wrap::system::wrap,
     };
 }

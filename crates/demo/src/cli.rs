@@ -6,7 +6,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum, builder::PossibleValuesParser};
 use multiplane_core::Color;
 use multiplane_raster::Rasterizer;
 
-/// Plays and renders scrolling 2D scenes. With no arguments, it opens the demo.
+use crate::comments::CommentFlags;
+
+/// Plays and renders scrolling 2D scenes and comments. With no arguments, it opens the demo.
 #[derive(Debug, Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = crate::window::KEY_HELP)]
 pub struct Cli {
@@ -24,11 +26,13 @@ pub enum Command {
     Trace(Trace),
     /// Load a file, and report its content and its problems
     Check(Check),
+    /// Lay out comments, and print the layout or write it as ASS subtitles
+    Comments(Comments),
 }
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Play {
-    /// A scene file [default: the demo]
+    /// A scene, comment files, or - for comments on stdin [default: the demo]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// A built-in scene
@@ -38,6 +42,8 @@ pub struct Play {
     pub view: View,
     #[command(flatten)]
     pub look: Look,
+    #[command(flatten)]
+    pub comments: CommentFlags,
 }
 
 #[derive(Debug, Args)]
@@ -45,6 +51,9 @@ pub struct Render {
     /// .png or .gif; other extensions go through ffmpeg; - is raw RGBA on stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// Draw over a video, keeping its size, rate and sound
+    #[arg(long, value_name = "VIDEO", conflicts_with_all = ["size", "fps"])]
+    pub over: Option<PathBuf>,
     #[command(flatten)]
     pub clip: Clip,
     #[command(flatten)]
@@ -63,11 +72,29 @@ pub struct Trace {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// A scene file
+    /// A scene or a comment file
     pub input: PathBuf,
     /// Report as one line of JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Comments {
+    /// Comment files, or - for stdin
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// Print one line of JSON for every record
+    #[arg(long)]
+    pub json: bool,
+    /// Write ASS subtitles
+    #[arg(short, long, value_name = "FILE.ass")]
+    pub output: Option<PathBuf>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub size: [u32; 2],
+    #[command(flatten)]
+    pub flags: CommentFlags,
 }
 
 #[derive(Clone, Debug, Default, Args)]
@@ -157,7 +184,7 @@ impl fmt::Display for BadUsage {
 
 impl Error for BadUsage {}
 
-fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim().parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))

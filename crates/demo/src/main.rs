@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod comments;
 mod output;
 mod painter;
 mod show;
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
         None => window::play(cli.play),
         Some(Command::Render(render)) => commands::render(&render),
         Some(Command::Trace(trace)) => commands::trace(&trace),
+        Some(Command::Comments(comments)) => commands::comments(&comments),
         Some(Command::Check(check)) => commands::check(&check),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

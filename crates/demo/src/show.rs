@@ -1,23 +1,30 @@
 //! What is being played: the loaded inputs, with the flags applied.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use multiplane_core::{
-    Bounds, Camera, Drift, Filter, Frame, Stage, Target, Transform, View, extract,
+    Bounds, Camera, Drift, Filter, Frame, Stage, Target, Textures, Transform, View, extract,
     hecs::{Entity, World},
 };
-use multiplane_formats::{Scene, load_scene};
+use multiplane_formats::{CommentRecord, FileKind, Scene, load_scene};
 
 use crate::{
     cli::{self, BadUsage, Play},
-    sources::{Sources, embedded},
+    comments::{self, Overlay},
+    sources::{Sources, embedded, is_stdin},
     terminal,
 };
+
+/// What comments fly over when there is no scene.
+const BLANK: &[u8] = b"version = 1\nbackground = '#10131c'";
 
 pub struct Show {
     pub name: String,
     pub world: World,
     pub stage: Stage,
     pub scene: Scene,
+    pub comments: Option<Overlay>,
     warned_of_truncation: bool,
 }
 
@@ -33,19 +40,32 @@ impl Show {
     }
 
     pub fn load(play: &Play, sources: &Sources, mut stage: Stage) -> Result<Self> {
-        let mut world = World::new();
-        let (name, scene) = match (&play.inputs[..], &play.demo) {
-            ([], demo) => {
-                let name = demo.as_deref().unwrap_or(multiplane_assets::SCENES[0]);
-                (name.into(), load_scene(format!("{name}.toml"), &embedded, &mut world, &mut stage)?)
+        // Large pages keep a screen full of different glyphs in few draws.
+        stage.textures = Textures::with_page_size(4096);
+        let (mut world, mut scene, mut records) = (World::new(), None, None::<Vec<CommentRecord>>);
+        for path in &play.inputs {
+            match if is_stdin(path) { FileKind::Comments } else { sources.kind(path)? } {
+                FileKind::Comments => records.get_or_insert_default().extend(comments::read(path, sources)?),
+                _ if scene.is_some() || play.demo.is_some() => bail!(BadUsage("give one scene at a time".into())),
+                _ => scene = Some(load_scene(path, sources, &mut world, &mut stage)?),
             }
-            ([path], None) => {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-                (name, load_scene(path, sources, &mut world, &mut stage)?)
-            }
-            _ => bail!(BadUsage("give one scene at a time".into())),
+        }
+        let demo = play.demo.as_deref().or(play.inputs.is_empty().then_some(multiplane_assets::SCENES[0]));
+        let scene = match (scene, demo) {
+            (Some(scene), _) => scene,
+            (None, Some(name)) => load_scene(format!("{name}.toml"), &embedded, &mut world, &mut stage)?,
+            (None, None) => load_scene("", &|_: &Path| Ok(BLANK.into()), &mut world, &mut stage)?,
         };
-        Ok(Self { name, world, stage, scene, warned_of_truncation: false })
+        let file_name = || play.inputs[0].file_name().unwrap_or_default().to_string_lossy().into();
+        let comments = Overlay::new(&play.comments, records, sources, &mut world)?;
+        Ok(Self {
+            name: demo.map_or_else(file_name, String::from),
+            world,
+            stage,
+            scene,
+            comments,
+            warned_of_truncation: false,
+        })
     }
 
     fn apply_view(&mut self, view: &cli::View) {
@@ -92,6 +112,9 @@ impl Show {
     }
 
     pub fn fill(&mut self, frame: &mut Frame) {
+        if let Some(comments) = &mut self.comments {
+            comments.dress(&mut self.scene, &mut self.world, &mut self.stage);
+        }
         extract::<Transform>(&self.world, &self.stage, frame);
         if frame.truncated && !std::mem::replace(&mut self.warned_of_truncation, true) {
             terminal::say("warning", "a layer repeats too many times in this view, so some copies are left out");

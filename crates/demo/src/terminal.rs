@@ -19,6 +19,18 @@ pub fn inert(text: &str) -> String {
         .collect()
 }
 
+/// One line of JSON. The control characters that JSON itself lets through are escaped as well.
+pub fn json(value: &serde_json::Value) -> String {
+    let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');
+    let line = value.to_string();
+    if !line.contains(is_unsafe) {
+        return line;
+    }
+    line.chars()
+        .map(|letter| if is_unsafe(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() })
+        .collect()
+}
+
 /// It shows only on a terminal, and only for more than one frame.
 pub fn progress_bar(frames: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");

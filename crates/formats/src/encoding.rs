@@ -19,6 +19,13 @@ pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> 
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
+/// Whether the start has far more control bytes than any text does.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(512)];
+    let controls = start.iter().filter(|&&byte| byte < 9 || (14..32).contains(&byte)).count();
+    controls * 25 > start.len() && certain_encoding(start).is_none_or(|encoding| encoding == UTF_8)
+}
+
 fn certain_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let unmarked = || match bytes {
         [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),

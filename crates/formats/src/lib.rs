@@ -1,4 +1,4 @@
-//! Reads scene files into a hecs world.
+//! Reads scene files and comment files, and writes ASS subtitles.
 //!
 //! ```
 //! use multiplane_core::{hecs::World, *};
@@ -13,13 +13,18 @@
 //! # Ok::<(), multiplane_formats::Problem>(())
 //! ```
 
+mod comments;
+mod compression;
 mod encoding;
 mod files;
 mod images;
+mod kind;
 mod problem;
 mod scene;
 mod spawner;
 
+pub use comments::{AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comments};
 pub use files::{Disk, Files};
+pub use kind::FileKind;
 pub use problem::Problem;
 pub use scene::{Scene, load_scene};

@@ -120,7 +120,8 @@ impl CommentDisplay {
     pub fn refresh(&mut self, stage: &Stage) {
         let settings = self.settings.resolved(if self.keep_speed { self.clock.rate } else { 1.0 });
         let size = self.viewport(stage).size.map(|side| f64::from(side) / positive_or(stage.scale_factor, 1.0));
-        let (time, changed) = (self.clock.time(), self.laid_out_for.replace((settings, size)) != Some((settings, size)));
+        let (time, changed) =
+            (self.clock.time(), self.laid_out_for.replace((settings, size)) != Some((settings, size)));
         if changed {
             timeline::count_repeats(&mut self.timeline, settings.merge_window);
             self.checkpoints.clear();
@@ -134,13 +135,22 @@ impl CommentDisplay {
     /// The comments that have started and are not yet due to be despawned, oldest first.
     pub fn placed(&self) -> impl Iterator<Item = &PlacedComment> {
         let (time, linger) = (self.clock.time(), self.state.lanes.settings.linger);
-        self.state.lanes.placed.values().filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
+        self.state
+            .lanes
+            .placed
+            .values()
+            .filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
     }
 
     /// What has become of the live comments, and of the scheduled ones up to now.
     pub fn tally(&self) -> CommentTally {
         let (a, b) = (self.state.tally, self.live);
-        CommentTally { shown: a.shown + b.shown, merged: a.merged + b.merged, dropped: a.dropped + b.dropped, evicted: a.evicted + b.evicted }
+        CommentTally {
+            shown: a.shown + b.shown,
+            merged: a.merged + b.merged,
+            dropped: a.dropped + b.dropped,
+            evicted: a.evicted + b.evicted,
+        }
     }
 
     /// The pixels that it covers.
@@ -157,7 +167,9 @@ impl CommentDisplay {
         for PlacedComment { id, comment, repeats, .. } in flying.into_values() {
             self.offer_due(comment.time, true);
             match self.offer_live(id, &comment) {
-                Fate::Shown(_) => self.state.lanes.placed.values_mut().next_back().into_iter().for_each(|last| last.repeats = repeats),
+                Fate::Shown(_) => {
+                    self.state.lanes.placed.values_mut().next_back().into_iter().for_each(|last| last.repeats = repeats)
+                }
                 _ => self.live.evict_one(),
             }
         }
@@ -169,7 +181,11 @@ impl CommentDisplay {
             if state.repeatable && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
                 self.checkpoints.push(state.clone());
             }
-            state.tally.count(if accepting { state.lanes.offer(due.id, &due.comment, due.repeats) } else { Fate::Dropped });
+            state.tally.count(if accepting {
+                state.lanes.offer(due.id, &due.comment, due.repeats)
+            } else {
+                Fate::Dropped
+            });
             (state.next, state.lanes.now) = (state.next + 1, due.comment.time);
             state.repeatable &= accepting;
             self.count_evictions();

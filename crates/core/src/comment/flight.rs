@@ -52,7 +52,11 @@ impl Flight {
         // Times are measured from this one's start, which keeps their precision on a clock that has run for days.
         let (other_start, velocity) = (other.start - self.start, self.velocity());
         let mut lower = [(0.0, 1.0), (other_start, 0.0), (f64::NEG_INFINITY, 0.0)];
-        let mut upper = [(self.counts_until(gap) - self.start, 1.0), (other.counts_until(gap) - self.start, 0.0), (f64::INFINITY, 0.0)];
+        let mut upper = [
+            (self.counts_until(gap) - self.start, 1.0),
+            (other.counts_until(gap) - self.start, 0.0),
+            (f64::INFINITY, 0.0),
+        ];
 
         // This one's left edge less the other's is `apart + closing * t - velocity * d`.
         let (apart, closing) = (self.x[0] - other.rect_at(self.start).min[0], velocity - other.velocity());

@@ -66,9 +66,12 @@ impl Lanes {
             return Fate::Merged(earlier.id);
         }
         let merging = self.settings.merge_window > 0.0 && expected_repeats > 1 && !comment.own;
-        let mark_width = if merging { f64::from(expected_repeats.ilog10() + 2) * MARK_EMS * self.settings.font_size } else { 0.0 };
+        let mark_width =
+            if merging { f64::from(expected_repeats.ilog10() + 2) * MARK_EMS * self.settings.font_size } else { 0.0 };
         let [width, height] = comment.size.map(|side| positive_or(side * self.settings.scale, 0.0));
-        let Some((lanes, flight)) = self.find_place(comment, [width + mark_width, height]) else { return Fate::Dropped };
+        let Some((lanes, flight)) = self.find_place(comment, [width + mark_width, height]) else {
+            return Fate::Dropped;
+        };
 
         let key = self.next_key;
         self.next_key += 1;
@@ -83,7 +86,8 @@ impl Lanes {
 
     fn repeat_of(&mut self, comment: &Comment) -> Option<&mut PlacedComment> {
         let earlier = self.placed.get_mut(self.by_text.get(&comment.text).filter(|_| !comment.own)?)?;
-        let recent = comment.time - earlier.comment.time <= self.settings.merge_window && comment.time < earlier.flight.end;
+        let recent =
+            comment.time - earlier.comment.time <= self.settings.merge_window && comment.time < earlier.flight.end;
         recent.then_some(earlier)
     }
 
@@ -98,11 +102,13 @@ impl Lanes {
         let patience = if let Overflow::Wait(seconds) = self.settings.overflow { seconds } else { 0.0 };
         let may_scroll = self.settings.pinned_may_scroll && is_pinned(comment.mode);
         let free = self.soonest_place(comment.mode, size, needed, patience);
-        free.or_else(|| may_scroll.then(|| self.soonest_place(CommentMode::Scroll, size, needed, patience))?).or_else(|| {
-            let Overflow::RandomLane(_) = self.settings.overflow else { return None };
-            let first = self.random.rand_range(0..(self.lanes.len() - needed + 1) as u32) as usize;
-            Some(self.settle(self.flight(comment.mode, size), first..first + needed, 0.0))
-        })
+        free.or_else(|| may_scroll.then(|| self.soonest_place(CommentMode::Scroll, size, needed, patience))?).or_else(
+            || {
+                let Overflow::RandomLane(_) = self.settings.overflow else { return None };
+                let first = self.random.rand_range(0..(self.lanes.len() - needed + 1) as u32) as usize;
+                Some(self.settle(self.flight(comment.mode, size), first..first + needed, 0.0))
+            },
+        )
     }
 
     /// The first lanes of the places that a mode may take, best first.
@@ -121,7 +127,13 @@ impl Lanes {
         range.map(move |index| if mode == CommentMode::Bottom { places - 1 - index } else { index })
     }
 
-    fn soonest_place(&self, mode: CommentMode, size: [f64; 2], needed: usize, patience: f64) -> Option<(Range<usize>, Flight)> {
+    fn soonest_place(
+        &self,
+        mode: CommentMode,
+        size: [f64; 2],
+        needed: usize,
+        patience: f64,
+    ) -> Option<(Range<usize>, Flight)> {
         let (flight, mut best) = (self.flight(mode, size), None::<(usize, f64)>);
         for first in self.candidates(mode, needed, true) {
             let longest = best.map_or(patience, |(_, delay)| delay - SLACK_SECONDS);
@@ -167,10 +179,14 @@ impl Lanes {
             in_lanes.filter(|(_, other)| self.clear_of(&flight, other, 0.0) > 0.0).map(|&(key, _)| key)
         };
         let is_own = |key: &u64| self.placed[key].comment.own;
-        let first = self.candidates(mode, needed, false).min_by_key(|&first| (victims(first).filter(is_own).count(), victims(first).count()));
+        let first = self
+            .candidates(mode, needed, false)
+            .min_by_key(|&first| (victims(first).filter(is_own).count(), victims(first).count()));
         let first = first.unwrap_or(0);
         let mut victims: Vec<u64> = victims(first).collect();
-        victims.extend(self.placed.keys().next().filter(|_| victims.is_empty() && self.placed.len() >= self.settings.limit));
+        victims.extend(
+            self.placed.keys().next().filter(|_| victims.is_empty() && self.placed.len() >= self.settings.limit),
+        );
         self.evicted.extend(victims.iter().filter_map(|key| self.placed.remove(key)).map(|placed| placed.id));
         self.drop_references();
         self.settle(flight, first..first + needed, 0.0)

@@ -1,4 +1,7 @@
-use crate::{Color, CommentDisplay, Filter, Frame, Mosaic, PlacedComment, Rect, Sprite, Stage, Transform, geometry::{clamp, positive_or}};
+use crate::{
+    Color, CommentDisplay, Filter, Frame, Mosaic, PlacedComment, Rect, Sprite, Stage, Transform,
+    geometry::{clamp, positive_or},
+};
 
 impl Frame {
     /// Adds a display's comments, each with the picture of its text. `extract` does this itself.
@@ -13,7 +16,9 @@ impl Frame {
         }
         let (time, pixel) = (display.clock.time(), 1.0 / positive_or(stage.scale_factor, 1.0));
         let tint = Color::rgba(255, 255, 255, (clamp(display.opacity, 0.0, 1.0) * 255.0).round() as u8);
-        let sprite = |color: Color, size: [f64; 2]| Sprite::solid(color, size).with_anchor([0.0; 2]).with_layer(display.layer).with_filter(Filter::Linear);
+        let sprite = |color: Color, size: [f64; 2]| {
+            Sprite::solid(color, size).with_anchor([0.0; 2]).with_layer(display.layer).with_filter(Filter::Linear)
+        };
         self.paint_overlay(stage, display.area, display.layer, |painter| {
             for (placed, text) in comments.into_iter().filter(|(placed, _)| time < placed.flight.end) {
                 // Text glides between pixels sideways, but stays on whole rows, where it is sharpest.
@@ -22,10 +27,16 @@ impl Frame {
                 if let Some(text) = text {
                     painter.mosaic(placed.id, &Transform::at(corner), &sprite(tint, text.size()), text);
                 }
-                let [width, height] = placed.flight.size;
-                let (outline, line) = (Rect::new(corner, [left + width, corner[1] + height]), (height / 28.0).clamp(1.0, 2.0));
+                let unused = if placed.repeats > 1 { 0.0 } else { placed.mark_width };
+                let [width, height] = [placed.flight.size[0] - unused, placed.flight.size[1]];
+                let (outline, line) =
+                    (Rect::new(corner, [left + width, corner[1] + height]), (height / 28.0).clamp(1.0, 2.0));
                 for side in outline.sides(line).into_iter().filter(|_| placed.comment.boxed) {
-                    painter.sprite(placed.id, &Transform::at(side.min), &sprite(placed.comment.color.tinted(tint), side.size()));
+                    painter.sprite(
+                        placed.id,
+                        &Transform::at(side.min),
+                        &sprite(placed.comment.color.tinted(tint), side.size()),
+                    );
                 }
             }
         });

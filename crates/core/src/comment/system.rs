@@ -39,7 +39,9 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     }
     drop(shown);
     current.drain().for_each(|(_, finished)| drop(world.despawn(finished)));
-    spare.extend(new.drain(..).map(|(display, placed)| ((display, placed.id), world.spawn((placed, OnDisplay(display))))));
+    spare.extend(
+        new.drain(..).map(|(display, placed)| ((display, placed.id), world.spawn((placed, OnDisplay(display))))),
+    );
     std::mem::swap(current, spare);
     stage.tracking.comments = entities;
 }

@@ -45,11 +45,16 @@ pub struct CommentLayout {
 }
 
 /// Just what a [`CommentDisplay`](crate::CommentDisplay) of this size would show with these comments scheduled.
-pub fn lay_out_comments(comments: impl IntoIterator<Item = Comment>, settings: &CommentSettings, size: [f64; 2]) -> CommentLayout {
+pub fn lay_out_comments(
+    comments: impl IntoIterator<Item = Comment>,
+    settings: &CommentSettings,
+    size: [f64; 2],
+) -> CommentLayout {
     let (mut timeline, mut lanes) = (Vec::new(), Lanes::new(settings.resolved(1.0), size));
     extend(&mut timeline, (0..).zip(comments));
     count_repeats(&mut timeline, lanes.settings.merge_window);
-    let (mut fates, mut repeats, mut placed) = (vec![Fate::Dropped; timeline.len()], vec![1; timeline.len()], Vec::new());
+    let (mut fates, mut repeats, mut placed) =
+        (vec![Fate::Dropped; timeline.len()], vec![1; timeline.len()], Vec::new());
     for scheduled in &timeline {
         let fate = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
         match fate {

@@ -97,9 +97,16 @@ impl Frame {
     }
 
     /// Paints one layer over a part of the screen, in logical pixels from that part's top left.
-    pub(crate) fn paint_overlay(&mut self, stage: &Stage, area: Rect, id: LayerId, paint: impl FnOnce(&mut Painter<'_>)) {
+    pub(crate) fn paint_overlay(
+        &mut self,
+        stage: &Stage,
+        area: Rect,
+        id: LayerId,
+        paint: impl FnOnce(&mut Painter<'_>),
+    ) {
         let Some(layer) = stage.layers.get(id) else { return };
-        let fixed = Canvas::new(&stage.view(&Camera::default().with_viewport(area)), &Layer::new("").fixed_to_screen([0.0; 2]));
+        let fixed =
+            Canvas::new(&stage.view(&Camera::default().with_viewport(area)), &Layer::new("").fixed_to_screen([0.0; 2]));
         self.scratch.canvases.clear();
         self.scratch.canvases.resize(stage.layers.by_id().len(), Canvas { shown: false, ..fixed });
         self.scratch.canvases[id.index()] = Canvas { tint: layer.tint, shown: layer.visible, ..fixed };
@@ -127,4 +134,3 @@ impl Frame {
         }
     }
 }
-

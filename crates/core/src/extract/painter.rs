@@ -2,7 +2,11 @@
 
 use glam::DVec2;
 
-use super::{Canvas, batch::{self, Bucket, Style}, quads::Placed};
+use super::{
+    Canvas,
+    batch::{self, Bucket, Style},
+    quads::Placed,
+};
 use crate::{Color, Drift, Image, Look, Mosaic, ReadTransform, Rect, Sprite, Stage, Transform, sprite::Shape};
 
 /// Takes the sprites of one camera, in any order. See [`Frame::paint`](crate::Frame::paint).
@@ -51,14 +55,7 @@ impl Painter<'_> {
         }
     }
 
-    fn place_copies(
-        &mut self,
-        key: u64,
-        home: [f64; 2],
-        sprite: &Sprite,
-        shape: &Shape,
-        extras: Extras<'_>,
-    ) {
+    fn place_copies(&mut self, key: u64, home: [f64; 2], sprite: &Sprite, shape: &Shape, extras: Extras<'_>) {
         let Canvas { view, window, .. } = &self.canvases[sprite.layer.index()];
         let reach = extras.drifting.map_or(DVec2::ZERO, |(drift, _)| drift.reach().into());
         let range = Rect::around(shape.center, DVec2::from(shape.bounds().size()) * 0.5 + reach);
@@ -117,7 +114,10 @@ impl Painter<'_> {
         match (mosaic, sprite.look) {
             // Text is picked by its box, not by its strokes.
             (Some(mosaic), _) if !self.picking => {
-                mosaic.parts.iter().for_each(|part| push(&placed.part(part.rect, part.color.tinted(color)), part.image));
+                mosaic
+                    .parts
+                    .iter()
+                    .for_each(|part| push(&placed.part(part.rect, part.color.tinted(color)), part.image));
             }
             (None, Look::Image(image)) => push(&placed, Some(image)),
             _ => push(&placed, None),

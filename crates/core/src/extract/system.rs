@@ -69,11 +69,15 @@ impl Painter<'_> {
 
         // The common case has a loop to itself, with no optional components to test.
         type Rare<'a> = Or<&'a Animation, Or<&'a Drift, &'a Mosaic>>;
-        for (entity, transform, sprite) in &mut world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Rare<'_>>>() {
+        for (entity, transform, sprite) in
+            &mut world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Rare<'_>>>()
+        {
             self.place(entity.to_bits().get(), &stage.pose(entity, transform), sprite, Extras::default());
         }
         let others = world.query::<(Entity, &T, &Sprite, Option<&Animation>, Option<&Drift>, Option<&Mosaic>)>();
-        for (entity, transform, sprite, animation, drift, mosaic) in &mut others.with::<Rare<'_>>().without::<&Indexed>() {
+        for (entity, transform, sprite, animation, drift, mosaic) in
+            &mut others.with::<Rare<'_>>().without::<&Indexed>()
+        {
             let extras = Extras { drifting: drift.map(|drift| (drift, stage.drift_offset(camera, entity))), mosaic };
             self.place(entity.to_bits().get(), &stage.pose(entity, transform), &animated(sprite, animation), extras);
         }
@@ -85,7 +89,12 @@ impl Painter<'_> {
             stage.tracking.stills.near(layer, &canvas.view.tiling, &canvas.window, stills);
             for &entity in stills.iter() {
                 if let Some((transform, sprite, animation, mosaic)) = indexed.get(entity) {
-                    self.place(entity.to_bits().get(), &Transform::read(transform), &animated(sprite, animation), Extras { drifting: None, mosaic });
+                    self.place(
+                        entity.to_bits().get(),
+                        &Transform::read(transform),
+                        &animated(sprite, animation),
+                        Extras { drifting: None, mosaic },
+                    );
                 }
             }
         }

@@ -29,7 +29,9 @@ fn one_patient_lane(settings: &mut CommentSettings) {
 
 #[test]
 fn a_follower_waits_just_as_long_as_the_formula_says() {
-    for (first, second, wait) in [(200.0, 200.0, 1.189189), (400.0, 100.0, 2.0), (100.0, 400.0, 2.020704), (50.0, 1500.0, 4.436848)] {
+    for (first, second, wait) in
+        [(200.0, 200.0, 1.189189), (400.0, 100.0, 2.0), (100.0, 400.0, 2.020704), (50.0, 1500.0, 4.436848)]
+    {
         for (mode, epoch) in [(Scroll, 0.0), (Reverse, 0.0), (Scroll, 864_000.0)] {
             let fates = lay_out([comment(epoch, first, mode), comment(epoch, second, mode)], one_patient_lane);
             near(flights(&fates)[1].start - epoch, wait, 1e-6);
@@ -39,7 +41,9 @@ fn a_follower_waits_just_as_long_as_the_formula_says() {
 
 #[test]
 fn opposite_and_pinned_comments_wait_for_each_other() {
-    let second_start = |first, second| flights(&lay_out([comment(0.0, 320.0, first), comment(0.0, 320.0, second)], one_patient_lane))[1].start;
+    let second_start = |first, second| {
+        flights(&lay_out([comment(0.0, 320.0, first), comment(0.0, 320.0, second)], one_patient_lane))[1].start
+    };
     near(second_start(Scroll, Reverse), 8.1, 1e-6);
     near(second_start(Top, Top), 5.0, 1e-6);
     // At 200 a second, a scroller is a gap short of the pinned box after 2.3 s, and a gap past it after 5.7 s.
@@ -63,7 +67,8 @@ fn a_hundred_at_once_fill_the_lanes_and_the_rest_are_dropped() {
 
 #[test]
 fn lanes_are_counted_aligned_and_shared_by_tall_comments() {
-    let comments = [comment(0.0, 99.0, Top).with_size([99.0, 60.0]), comment(0.0, 99.0, Top), comment(0.0, 99.0, Bottom)];
+    let comments =
+        [comment(0.0, 99.0, Top).with_size([99.0, 60.0]), comment(0.0, 99.0, Top), comment(0.0, 99.0, Bottom)];
     let fates = lay_out(comments, |settings| (settings.lanes, settings.align) = (Some(10), 0.5));
     assert_eq!(flights(&fates).iter().map(|flight| flight.y).collect::<Vec<_>>(), [186.0, 252.0, 504.0]);
     assert_eq!(flights(&fates)[0].x, [590.5; 2]);
@@ -82,30 +87,44 @@ fn a_pinned_comment_with_no_room_may_scroll() {
 fn a_flood_of_scrollers_does_not_starve_pinned_comments() {
     let flood = (0..6000).map(|n| comment(f64::from(n) / 100.0, 200.0, Scroll));
     let fates = lay_out([comment(30.0, 300.0, Top), comment(50.0, 300.0, Bottom)].into_iter().chain(flood), |_| {});
-    assert_eq!(flights(&fates[..2]).iter().map(|flight| (flight.x, flight.y)).collect::<Vec<_>>(), [([490.0; 2], 0.0), ([490.0; 2], 684.0)]);
+    assert_eq!(
+        flights(&fates[..2]).iter().map(|flight| (flight.x, flight.y)).collect::<Vec<_>>(),
+        [([490.0; 2], 0.0), ([490.0; 2], 684.0)]
+    );
 }
 
 #[test]
 fn the_viewers_own_comment_evicts_what_it_would_hit() {
     let mut own = comment(0.1, 100.0, Scroll);
     own.own = true;
-    let fates = lay_out([comment(0.0, 100.0, Scroll), comment(0.0, 100.0, Scroll), own], |settings| settings.lanes = Some(2));
-    assert!(matches!(fates[..], [Fate::Evicted, Fate::Shown(_), Fate::Shown(Flight { start: 0.1, y: 0.0, .. })]), "{fates:?}");
+    let fates =
+        lay_out([comment(0.0, 100.0, Scroll), comment(0.0, 100.0, Scroll), own], |settings| settings.lanes = Some(2));
+    assert!(
+        matches!(fates[..], [Fate::Evicted, Fate::Shown(_), Fate::Shown(Flight { start: 0.1, y: 0.0, .. })]),
+        "{fates:?}"
+    );
 }
 
 #[test]
 fn random_lanes_show_everything_and_follow_their_seed() {
-    let with_seed = |seed| flights(&lay_out(vec![comment(0.0, 100.0, Scroll); 100], |settings| settings.overflow = Overflow::RandomLane(seed)));
+    let with_seed = |seed| {
+        flights(&lay_out(vec![comment(0.0, 100.0, Scroll); 100], |settings| {
+            settings.overflow = Overflow::RandomLane(seed)
+        }))
+    };
     assert!(with_seed(1).len() == 100 && with_seed(1) == with_seed(1) && with_seed(1) != with_seed(2));
 }
 
 pub fn any_comments() -> impl Strategy<Value = Vec<Comment>> {
     let modes = prop::sample::select(vec![Scroll, Scroll, Scroll, Reverse, Top, Bottom]);
-    let one = (0.0..20.0, 0..12, 1.0..1600.0, 10.0..90.0, modes, prop::bool::weighted(0.03)).prop_map(|(time, word, width, height, mode, own)| {
-        let mut comment = Comment::new(format!("{word}")).with_time(time).with_size([width, height]).with_mode(mode);
-        comment.own = own;
-        comment
-    });
+    let one = (0.0..20.0, 0..12, 1.0..1600.0, 10.0..90.0, modes, prop::bool::weighted(0.03)).prop_map(
+        |(time, word, width, height, mode, own)| {
+            let mut comment =
+                Comment::new(format!("{word}")).with_time(time).with_size([width, height]).with_mode(mode);
+            comment.own = own;
+            comment
+        },
+    );
     prop::collection::vec(one, 0..80)
 }
 
@@ -115,7 +134,9 @@ fn closest(a: &Flight, b: &Flight) -> f64 {
     if from >= to - 1e-6 || a.y >= b.y + b.size[1] || b.y >= a.y + a.size[1] {
         return f64::INFINITY;
     }
-    let apart = |time: f64| (a.rect_at(time).min[0] - b.rect_at(time).max[0]).max(b.rect_at(time).min[0] - a.rect_at(time).max[0]);
+    let apart = |time: f64| {
+        (a.rect_at(time).min[0] - b.rect_at(time).max[0]).max(b.rect_at(time).min[0] - a.rect_at(time).max[0])
+    };
     (0..=400).map(|step| apart(from + (to - from) * f64::from(step) / 400.0)).fold(f64::INFINITY, f64::min)
 }
 

@@ -21,7 +21,12 @@ impl Rig {
 
     /// Gives each comment a plain fill for its text.
     fn dress(&mut self) -> Vec<PlacedComment> {
-        let mut placed: Vec<_> = self.world.query_mut::<(Entity, &PlacedComment)>().into_iter().map(|(entity, placed)| (entity, placed.clone())).collect();
+        let mut placed: Vec<_> = self
+            .world
+            .query_mut::<(Entity, &PlacedComment)>()
+            .into_iter()
+            .map(|(entity, placed)| (entity, placed.clone()))
+            .collect();
         for (entity, PlacedComment { flight, .. }) in &placed {
             let fill = Mosaic::new(flight.size, [(Rect::new([0.0; 2], flight.size), None, Color::WHITE)]);
             self.world.insert_one(*entity, fill).unwrap();
@@ -98,7 +103,8 @@ fn the_clock_moves_on_every_refresh_and_never_drifts_from_a_slower_one() {
 
 #[test]
 fn stopping_the_intake_hiding_and_despawning_are_separate() {
-    let (mut rig, display) = showing([comment(0.0, 100.0, Scroll), comment(2.0, 100.0, Scroll)], settings(|settings| settings.linger = 1.0));
+    let (mut rig, display) =
+        showing([comment(0.0, 100.0, Scroll), comment(2.0, 100.0, Scroll)], settings(|settings| settings.linger = 1.0));
     rig.step(1.0);
     (rig.display(display).accepting, rig.display(display).opacity) = (false, 0.5);
     rig.step(3.0);
@@ -131,30 +137,45 @@ fn displays_keep_to_their_own_areas_and_take_their_comments_with_them() {
 #[test]
 fn a_flood_is_all_accounted_for_in_bounded_memory() {
     for overflow in [Overflow::Drop, Overflow::Wait(2.0), Overflow::RandomLane(1)] {
-        let (mut rig, display) = showing([], settings(|settings| (settings.overflow, settings.merge_window, settings.limit) = (overflow, 1.0, 500)));
+        let (mut rig, display) = showing(
+            [],
+            settings(|settings| (settings.overflow, settings.merge_window, settings.limit) = (overflow, 1.0, 500)),
+        );
         let text: std::sync::Arc<str> = "the same".into();
         for frame in 0..50 {
             for n in 0..2000 {
-                rig.send(display, if n % 2 == 0 { Comment::new(text.clone()) } else { comment(frame.into(), n.into(), Scroll) });
+                rig.send(
+                    display,
+                    if n % 2 == 0 { Comment::new(text.clone()) } else { comment(frame.into(), n.into(), Scroll) },
+                );
             }
             rig.step(0.02);
         }
         let tally = rig.display(display).tally();
         assert_eq!(tally.shown + tally.merged + tally.dropped + tally.evicted, 100_000);
-        assert!(tally.merged > 49_000 && rig.world.len() <= 502 && std::sync::Arc::strong_count(&text) < 9, "{tally:?}");
+        assert!(
+            tally.merged > 49_000 && rig.world.len() <= 502 && std::sync::Arc::strong_count(&text) < 9,
+            "{tally:?}"
+        );
     }
 }
 
 #[test]
 fn seeking_through_a_long_timeline_matches_its_layout() {
-    let comments: Vec<_> = (0..9000).map(|n| comment(f64::from(n) / 30.0, f64::from(n % 17 * 40 + 50), Scroll)).collect();
+    let comments: Vec<_> =
+        (0..9000).map(|n| comment(f64::from(n) / 30.0, f64::from(n % 17 * 40 + 50), Scroll)).collect();
     let fates = lay_out_comments(comments.clone(), &CommentSettings::default(), [1280.0, 720.0]).fates;
     let (mut rig, display) = showing(comments, CommentSettings::default());
     for time in [290.0, 70.0, 140.0, 3.0, 210.0] {
         rig.display(display).clock.seek(time);
         rig.step(0.0);
-        let expected = fates.iter().filter(|fate| matches!(fate, Fate::Shown(flight) if (flight.start..flight.end).contains(&time)));
-        assert_eq!(rig.dress().iter().map(|placed| Fate::Shown(placed.flight)).collect::<Vec<_>>(), expected.copied().collect::<Vec<_>>());
+        let expected = fates
+            .iter()
+            .filter(|fate| matches!(fate, Fate::Shown(flight) if (flight.start..flight.end).contains(&time)));
+        assert_eq!(
+            rig.dress().iter().map(|placed| Fate::Shown(placed.flight)).collect::<Vec<_>>(),
+            expected.copied().collect::<Vec<_>>()
+        );
     }
 }
 

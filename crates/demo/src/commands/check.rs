@@ -1,33 +1,58 @@
-use std::io::{self, Write};
-
-use anyhow::Result;
-use multiplane_core::{Sprite, Stage};
-use serde_json::json;
-
-use crate::{
-    cli::{Check, Play},
-    show::Show,
-    sources::Sources,
-    terminal,
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    path::Path,
 };
 
-pub fn check(args: &Check) -> Result<()> {
-    let (play, sources) = (Play { inputs: vec![args.input.clone()], ..Play::default() }, Sources::default());
-    let mut show = Show::load(&play, &sources, Stage::new(play.view.size_or_default()))?;
-    let layers: Vec<&str> = show.stage.layers.iter().map(|(_, layer)| layer.name()).collect();
-    let sprites = show.world.query_mut::<&Sprite>().into_iter().len();
-    let (images, cameras) = (sources.into_paths().len() - 1, show.scene.cameras().len());
-    let warnings: Vec<String> = show.scene.warnings().iter().map(ToString::to_string).collect();
-    warnings.iter().for_each(|warning| terminal::say("warning", warning));
+use anyhow::Result;
+use multiplane_core::{Sprite, Stage, hecs::World};
+use multiplane_formats::{FileKind, Problem, load_comments, load_scene};
+use serde_json::{Value, json};
 
-    let report = if args.json {
-        json!({"kind": "scene", "layers": layers, "sprites": sprites, "images": images, "cameras": cameras, "warnings": warnings})
-            .to_string()
-    } else {
-        let (file, layers) = (args.input.display(), layers.join(", "));
-        terminal::inert(&format!(
-            "{file}: a scene; sprites: {sprites}; images: {images}; cameras: {cameras}; layers: {layers}"
-        ))
+use crate::{cli::Check, sources::Sources, terminal};
+
+pub fn check(args: &Check) -> Result<()> {
+    let (path, sources) = (&args.input, Sources::default());
+    let (mut report, warnings) = match sources.kind(path)? {
+        FileKind::Comments => comments(path, &sources)?,
+        _ => scene(path, &sources)?,
     };
-    Ok(writeln!(io::stdout(), "{report}")?)
+    warnings.iter().for_each(|warning| terminal::say("warning", warning));
+    let mut out = io::stdout().lock();
+    if args.json {
+        report["warnings"] = warnings.iter().map(ToString::to_string).collect();
+        return Ok(writeln!(out, "{}", terminal::json(&report))?);
+    }
+    for (key, value) in report.as_object().into_iter().flatten() {
+        writeln!(out, "{key}: {}", terminal::inert(&in_words(value)))?;
+    }
+    Ok(())
+}
+
+fn in_words(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(in_words).collect::<Vec<_>>().join(", "),
+        Value::Object(counts) => {
+            counts.iter().map(|(key, count)| format!("{count} of {key}")).collect::<Vec<_>>().join(", ")
+        }
+        other => other.to_string(),
+    }
+}
+
+fn scene(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
+    let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
+    let scene = load_scene(path, sources, &mut world, &mut stage)?;
+    let layers: Vec<&str> = stage.layers.iter().map(|(_, layer)| layer.name()).collect();
+    let sprites = world.query_mut::<&Sprite>().into_iter().len();
+    Ok((
+        json!({"kind": "scene", "layers": layers, "sprites": sprites, "cameras": scene.cameras().len()}),
+        scene.warnings().into(),
+    ))
+}
+
+fn comments(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
+    let (file, mut modes) = (load_comments(path, sources)?, BTreeMap::<u32, usize>::new());
+    file.records.iter().for_each(|record| *modes.entry(record.mode).or_default() += 1);
+    Ok((json!({"kind": "comments", "records": file.records.len(), "modes": modes}), file.warnings))
 }

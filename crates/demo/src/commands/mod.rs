@@ -1,9 +1,11 @@
 //! The subcommands, one a file.
 
 mod check;
+mod comments;
 mod render;
 mod trace;
 
 pub use check::check;
+pub use comments::comments;
 pub use render::render;
 pub use trace::trace;

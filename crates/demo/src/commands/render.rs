@@ -1,9 +1,9 @@
 use anyhow::{Result, bail};
-use multiplane_core::{Frame, Stage};
+use multiplane_core::{Color, Frame, Stage};
 
 use crate::{
     cli::{BadUsage, Clip, Render},
-    output::{self, Format, Shape},
+    output::{self, Format, Shape, Video},
     painter::Painter,
     show::Show,
     sources::Sources,
@@ -12,31 +12,44 @@ use crate::{
 
 pub fn render(args: &Render) -> Result<()> {
     let format = Format::of(&args.output)?;
-    let fps = args.clip.fps.unwrap_or(if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS });
-    let seconds = match args.clip.duration {
-        Some(seconds) if seconds > 0.0 && format.is_still() => {
-            bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()))
-        }
-        Some(seconds) => seconds,
-        None if format.is_still() || format == Format::Raw => 0.0,
-        None => Clip::DEFAULT_SECONDS,
+    if args.clip.duration.is_some_and(|seconds| seconds > 0.0) && format.is_still() {
+        bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()));
+    }
+    let (mut play, start) = (args.play.clone(), args.play.view.time);
+    let video = args.over.as_deref().map(|path| Video::probe(path, start, args.clip.duration)).transpose()?;
+    if let Some(video) = &video {
+        (play.view.size, play.look.background) =
+            (Some(video.shown_size), play.look.background.or(Some(Color::TRANSPARENT)));
+    }
+    let (sources, size) = (Sources::default(), play.view.size_or_default());
+    let mut show = Show::open(&play, &sources, Stage::new(size))?;
+
+    let usual_fps = if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS };
+    let fps = video.as_ref().map_or(args.clip.fps.unwrap_or(usual_fps), |video| video.fps);
+    let seconds = match (&video, args.clip.duration) {
+        _ if format.is_still() => 0.0,
+        (Some(video), _) => video.seconds_to_cover(),
+        (None, Some(seconds)) => seconds,
+        (None, None) if format == Format::Raw => 0.0,
+        (None, None) => Clip::DEFAULT_SECONDS,
     };
     let frames = ((seconds * fps).round() as u64).max(1);
 
-    let (sources, size) = (Sources::default(), args.play.view.size_or_default());
-    let mut show = Show::open(&args.play, &sources, Stage::new(size))?;
-    let mut painter = Painter::new(args.play.look.renderer)?;
+    let mut painter = Painter::new(play.look.renderer)?;
     let shape = Shape { size, fps, transparent: show.stage.background.a < 255 };
-    let mut sink = format.create(&args.output, &sources.into_paths(), shape)?;
-
+    let inputs = [sources.into_paths(), Vec::from_iter(args.over.clone())].concat();
+    let mut sink = format.create(&args.output, &inputs, shape, video.as_ref())?;
     let (mut frame, mut pixels, progress) = (Frame::default(), Vec::new(), terminal::progress_bar(frames));
     for index in 0..frames {
-        show.advance_to(args.play.view.time + index as f64 / fps);
+        show.advance_to(start + index as f64 / fps);
         show.fill(&mut frame);
         painter.paint(&frame, &mut pixels)?;
         let written = sink.write(&pixels);
         output::stop_if_interrupted().and(written)?;
         progress.inc(1);
+        if sink.is_full() {
+            break;
+        }
     }
     sink.finish()
 }

@@ -8,6 +8,7 @@ use crate::{
     cli::{Clip, Play, Trace},
     show::Show,
     sources::Sources,
+    terminal,
 };
 
 pub fn trace(args: &Trace) -> Result<()> {
@@ -22,7 +23,11 @@ pub fn trace(args: &Trace) -> Result<()> {
         let sprites: Map<String, Value> =
             show.scene.names().map(|(name, entity)| (name.into(), seen(entity))).collect();
         let (center, zoom) = (show.view().center(), show.camera_mut().zoom);
-        writeln!(out, "{}", json!({"time": time, "camera": center, "zoom": zoom, "sprites": sprites}))?;
+        writeln!(
+            out,
+            "{}",
+            terminal::json(&json!({"time": time, "camera": center, "zoom": zoom, "sprites": sprites}))
+        )?;
     }
     Ok(out.flush()?)
 }

@@ -8,21 +8,21 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Shape, Sink, Staged};
+use super::{Shape, Sink, Staged, Video};
 use crate::terminal;
 
 /// A running ffmpeg, stopped when dropped.
-struct Process {
-    child: Child,
+pub(super) struct Process {
+    pub child: Child,
     complaints: Option<JoinHandle<String>>,
 }
 
 impl Process {
-    fn start(command: &mut Command) -> Result<Self> {
+    pub fn start(command: &mut Command) -> Result<Self> {
         let program = command.get_program().display().to_string();
         let mut child = command.stderr(Stdio::piped()).spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
-                anyhow!("this needs {program}, which is not on the PATH; install ffmpeg, or write a .png or .gif")
+                anyhow!("this needs {program}, which is not on the PATH; install ffmpeg")
             }
             _ => anyhow!("cannot run {program}: {error}"),
         })?;
@@ -40,7 +40,7 @@ impl Process {
         Ok(Self { child, complaints })
     }
 
-    fn wait(&mut self) -> Result<()> {
+    pub fn wait(&mut self) -> Result<()> {
         let status = self.child.wait()?;
         if !status.success() {
             let said = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
@@ -60,19 +60,25 @@ pub struct Encoder {
     // It comes first so that ffmpeg has stopped before the draft is deleted.
     process: Process,
     file: Staged,
+    full: bool,
 }
 
 impl Encoder {
-    pub fn start(file: Staged, extension: &str, still: bool, shape: Shape) -> Result<Self> {
+    pub fn start(file: Staged, extension: &str, still: bool, shape: Shape, under: Option<&Video>) -> Result<Self> {
         let [width, height] = shape.size;
         let mut command = Command::new("ffmpeg");
         command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", "rgba"]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &shape.fps.to_string(), "-i", "pipe:0"]);
-        command.args(if still { vec!["-update", "1"] } else { video_options(extension, shape) });
+        match under {
+            Some(video) => video.add_to(&mut command, extension, still),
+            None if still => {}
+            None => drop(command.args(video_options(extension, shape))),
+        }
+        command.args(["-frames:v", "1", "-update", "1"].iter().filter(|_| still));
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
-        Ok(Self { process: process.map_err(|error| file.failed(error))?, file })
+        Ok(Self { process: process.map_err(|error| file.failed(error))?, file, full: false })
     }
 }
 
@@ -105,14 +111,18 @@ fn video_options(extension: &str, shape: Shape) -> Vec<&'static str> {
 
 impl Sink for Encoder {
     fn write(&mut self, pixels: &[u8]) -> Result<()> {
-        let Some(Err(error)) = self.process.child.stdin.as_mut().map(|stdin| stdin.write_all(pixels)) else {
-            return Ok(());
-        };
-        Err(self.file.failed(self.process.wait().err().unwrap_or(error.into())))
+        // It stops reading when it has failed or has all that it needs. Its exit status says which.
+        self.full = self.process.child.stdin.as_mut().is_none_or(|stdin| stdin.write_all(pixels).is_err());
+        Ok(())
+    }
+
+    fn is_full(&self) -> bool {
+        self.full
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
-        self.process.wait().map_err(|error| self.file.failed(error))?;
+        let ended = self.process.wait().map_err(|error| self.file.failed(error));
+        super::stop_if_interrupted().and(ended)?;
         self.file.commit()
     }
 }

@@ -3,6 +3,7 @@
 mod ffmpeg;
 mod pictures;
 mod staged;
+mod video;
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -11,6 +12,7 @@ use std::{
 
 use anyhow::{Result, bail};
 pub use staged::{Interrupted, Staged, stop_if_interrupted};
+pub use video::Video;
 
 use crate::cli::BadUsage;
 
@@ -26,6 +28,11 @@ pub struct Shape {
 pub trait Sink {
     fn write(&mut self, pixels: &[u8]) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<()>;
+
+    /// Whether the video that the frames go over has ended.
+    fn is_full(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,18 +65,26 @@ impl Format {
         }
     }
 
-    pub fn create(&self, path: &Path, inputs: &[PathBuf], shape: Shape) -> Result<Box<dyn Sink>> {
-        Ok(match self {
-            Self::Raw if io::stdout().is_terminal() => {
+    pub fn create(
+        &self,
+        path: &Path,
+        inputs: &[PathBuf],
+        shape: Shape,
+        under: Option<&Video>,
+    ) -> Result<Box<dyn Sink>> {
+        let extension = match (self, under) {
+            (Self::Raw, Some(_)) => bail!(BadUsage("--over needs a file to write to".into())),
+            (Self::Raw, None) if io::stdout().is_terminal() => {
                 bail!(BadUsage("-o - writes raw pixels; pipe them somewhere".into()))
             }
-            Self::Raw => Box::new(io::stdout()),
-            Self::Png => Box::new(pictures::Png::new(Staged::new(path, inputs)?, shape)),
-            Self::Gif => Box::new(pictures::Gif::new(Staged::new(path, inputs)?, shape)?),
-            Self::Ffmpeg(extension) => {
-                Box::new(ffmpeg::Encoder::start(Staged::new(path, inputs)?, extension, self.is_still(), shape)?)
-            }
-        })
+            (Self::Raw, None) => return Ok(Box::new(io::stdout())),
+            (Self::Png, None) => return Ok(Box::new(pictures::Png::new(Staged::new(path, inputs)?, shape))),
+            (Self::Gif, None) => return Ok(Box::new(pictures::Gif::new(Staged::new(path, inputs)?, shape)?)),
+            (Self::Png, Some(_)) => "png",
+            (Self::Gif, Some(_)) => "gif",
+            (Self::Ffmpeg(extension), _) => extension,
+        };
+        Ok(Box::new(ffmpeg::Encoder::start(Staged::new(path, inputs)?, extension, self.is_still(), shape, under)?))
     }
 }
 

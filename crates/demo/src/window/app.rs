@@ -15,7 +15,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{clock::Clock, cpu::CpuScreen, gpu::GpuScreen, input::Input, player::Player};
+use super::{clock::Clock, cpu::CpuScreen, gpu::GpuScreen, hud::Hud, input::Input, player::Player};
 use crate::terminal;
 
 /// How often a hidden window looks to see whether it shows again.
@@ -28,6 +28,7 @@ pub struct App {
     player: Player,
     input: Input,
     frame: Frame,
+    hud: Hud,
     window: Option<Arc<Window>>,
     screen: Option<Screen>,
     title: String,
@@ -51,6 +52,7 @@ impl App {
             player,
             input: Input::default(),
             frame: Frame::default(),
+            hud: Hud::new(),
             window: None,
             screen: None,
             title: String::new(),
@@ -99,6 +101,8 @@ impl App {
         (self.player.show.stage.screen_size, self.player.show.stage.scale_factor) = (size, window.scale_factor());
         self.player.step(self.clock.step(elapsed.as_secs_f64(), self.refresh), self.input.directions());
         self.player.show.fill(&mut self.frame);
+        self.hud.count_frame(elapsed, now.elapsed(), &self.frame, matches!(self.screen, Some(Screen::Gpu(_))));
+        self.hud.paint(&mut self.player, &mut self.frame);
 
         let mut screen = self.screen.take().map_or_else(|| self.open_screen(event_loop, &window, Ok(())), Ok)?;
         self.next_frame = match &mut screen {

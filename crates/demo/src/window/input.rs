@@ -15,10 +15,13 @@ Keys:
   Tab, 1 to 9    switch demo scene          drag    pan
   + - wheel      zoom                       Space   pause
   G              debug overlay              R       restart
+  J L            seek comments              [ ]     playback rate
+  C              hide comments              H       hide help
   Esc            quit";
 
 const ARROWS: [KeyCode; 4] = [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
 const WASD: [KeyCode; 4] = [KeyCode::KeyA, KeyCode::KeyD, KeyCode::KeyW, KeyCode::KeyS];
+const SEEK_SECONDS: f64 = 5.0;
 const ZOOM_STEP: f64 = 1.25;
 /// A press that moves farther than this many pixels is a drag.
 const CLICK_SLACK: f64 = 6.0;
@@ -84,6 +87,9 @@ impl Input {
             self.held.remove(&code);
             return;
         }
+        if let Some(direction) = ARROWS[..2].iter().position(|&key| key == code).filter(|_| player.arrows_seek()) {
+            return player.seek_by([-SEEK_SECONDS, SEEK_SECONDS][direction]);
+        }
         if ARROWS.contains(&code) || WASD.contains(&code) {
             self.held.insert(code);
             self.tapped.insert(code);
@@ -92,7 +98,13 @@ impl Input {
         match event.logical_key.as_ref() {
             Key::Character("+" | "=") => player.zoom_by(ZOOM_STEP, None),
             Key::Character("-" | "_") => player.zoom_by(1.0 / ZOOM_STEP, None),
+            Key::Character("j" | "J") => player.seek_by(-SEEK_SECONDS),
+            Key::Character("l" | "L") => player.seek_by(SEEK_SECONDS),
             _ if event.repeat => {}
+            Key::Character("[") => player.change_rate(-0.25),
+            Key::Character("]") => player.change_rate(0.25),
+            Key::Character("c" | "C") => player.toggle_comments(),
+            Key::Character("h" | "H") => player.shows_help ^= true,
             Key::Named(NamedKey::Escape) => self.wants_to_quit = true,
             Key::Named(NamedKey::Space) => player.paused ^= true,
             Key::Named(NamedKey::Tab) => player.next_demo(),

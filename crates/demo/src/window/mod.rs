@@ -4,7 +4,9 @@ mod app;
 mod clock;
 mod cpu;
 mod gpu;
+mod hud;
 mod input;
+mod live;
 mod player;
 mod watch;
 
@@ -31,7 +33,7 @@ fn without_display(play: Play) -> Result<()> {
         Player::open(play)?;
         bail!("there is no display to open a window on; `multiplane render INPUT -o picture.png` needs none");
     }
-    commands::render(&Render { output: PICTURE.into(), clip: Clip::default(), play })?;
+    commands::render(&Render { output: PICTURE.into(), over: None, clip: Clip::default(), play })?;
     terminal::say("note", format!("there is no display, so the demo was written to {PICTURE}"));
     Ok(())
 }

@@ -2,10 +2,15 @@
 
 use anyhow::Result;
 use multiplane_assets::SCENES;
-use multiplane_core::{Camera, Stage};
+use multiplane_core::{Camera, CommentDisplay, Stage};
 
-use super::watch::Watch;
-use crate::{cli::Play, show::Show, sources::Sources, terminal};
+use super::{live::Live, watch::Watch};
+use crate::{
+    cli::Play,
+    show::Show,
+    sources::{Sources, is_stdin},
+    terminal,
+};
 
 const ZOOM_HALF_LIFE: f64 = 0.05;
 const PAN_PIXELS_A_SECOND: f64 = 900.0;
@@ -15,7 +20,10 @@ pub struct Player {
     pub show: Show,
     pub paused: bool,
     /// Why the last save could not be loaded.
-    error: Option<String>,
+    pub error: Option<String>,
+    pub shows_help: bool,
+    live: Option<Live>,
+    steerable: bool,
     watch: Watch,
     /// The logarithm of the zoom that is still to be eased in, and the pixel that stays put meanwhile.
     zooming: (f64, Option<[f64; 2]>),
@@ -25,10 +33,23 @@ pub struct Player {
 
 impl Player {
     pub fn open(play: Play) -> Result<Self> {
-        let sources = Sources::default();
+        let sources = Sources::live();
         let show = Show::open(&play, &sources, Stage::new(play.view.size_or_default()))?;
         let watch = Watch::new(&sources.into_paths());
-        Ok(Self { play, show, paused: false, error: None, watch, zooming: (0.0, None), zoomed_by: 1.0, panned: false })
+        let live = play.inputs.iter().any(|path| is_stdin(path)).then(Live::start);
+        Ok(Self {
+            shows_help: true,
+            live,
+            steerable: false,
+            play,
+            show,
+            paused: false,
+            error: None,
+            watch,
+            zooming: (0.0, None),
+            zoomed_by: 1.0,
+            panned: false,
+        })
     }
 
     pub fn title(&self) -> String {
@@ -45,11 +66,41 @@ impl Player {
         let Show { scene, world, stage, .. } = &mut self.show;
         let both = [0, 1].map(|axis| (directions[0][axis] + directions[1][axis]).clamp(-1.0, 1.0));
         let first = if scene.steer(world, stage, 2, wasd) { arrows } else { both };
-        if !scene.steer(world, stage, 1, first) && first != [0.0; 2] {
+        self.steerable = scene.steer(world, stage, 1, first);
+        if !self.steerable && !self.arrows_seek() && first != [0.0; 2] {
             self.pan(first.map(|side| side * PAN_PIXELS_A_SECOND * self.show.stage.scale_factor * dt));
         }
         self.ease_zoom(dt);
         self.show.advance(if self.paused { 0.0 } else { dt });
+        if let (Some(live), Some(comments)) = (&mut self.live, &mut self.show.comments) {
+            live.drain(|line| comments.send(line, &mut self.show.world, &self.show.stage));
+        }
+    }
+
+    /// The display of the comment files that were given.
+    pub fn display(&mut self) -> Option<&mut CommentDisplay> {
+        self.show.world.query_one_mut::<&mut CommentDisplay>(self.show.comments.as_ref()?.display?).ok()
+    }
+
+    /// Live comments that came too fast even to be read.
+    pub fn skipped_comments(&self) -> u64 {
+        self.live.as_ref().map_or(0, Live::skipped)
+    }
+
+    pub fn arrows_seek(&mut self) -> bool {
+        !self.steerable && self.display().is_some()
+    }
+
+    pub fn seek_by(&mut self, seconds: f64) {
+        self.display().into_iter().for_each(|display| display.clock.seek((display.clock.time() + seconds).max(0.0)));
+    }
+
+    pub fn change_rate(&mut self, by: f64) {
+        self.display().into_iter().for_each(|display| display.clock.rate = (display.clock.rate + by).clamp(0.25, 4.0));
+    }
+
+    pub fn toggle_comments(&mut self) {
+        self.show.world.query_mut::<&mut CommentDisplay>().into_iter().for_each(|display| display.visible ^= true);
     }
 
     pub fn click(&mut self, pixel: [f64; 2]) {
@@ -112,7 +163,9 @@ impl Player {
         let mut play = self.play.clone();
         play.view.time = self.show.stage.time;
         play.view.camera = self.panned.then(|| self.show.view().center()).or(play.view.camera);
+        let clock = self.display().map(|display| display.clock);
         if self.replace_show(play) {
+            self.display().zip(clock).into_iter().for_each(|(display, clock)| display.clock = clock);
             let zoom = std::mem::replace(&mut self.zoomed_by, 1.0);
             self.scale_cameras(zoom);
             terminal::say("note", format!("reloaded {}", self.show.name));
@@ -122,7 +175,7 @@ impl Player {
     /// Keeps the last good show if the new one does not load.
     fn replace_show(&mut self, mut play: Play) -> bool {
         play.look.debug = self.show.stage.debug_overlay;
-        let (sources, mut stage) = (Sources::default(), Stage::new(self.show.stage.screen_size));
+        let (sources, mut stage) = (Sources::live(), Stage::new(self.show.stage.screen_size));
         stage.scale_factor = self.show.stage.scale_factor;
         self.error =
             Show::open(&play, &sources, stage).map(|show| self.show = show).err().map(|error| format!("{error:#}"));

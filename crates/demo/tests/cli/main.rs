@@ -1,5 +1,6 @@
 //! The commands, from outside.
 
+mod comments;
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;
@@ -10,7 +11,13 @@ fn main() {
     let ffmpeg = ["ffmpeg", "ffprobe"]
         .iter()
         .all(|program| std::process::Command::new(program).arg("-version").output().is_ok());
-    let sets = [(scenes::TESTS, true), (scenes::UNIX_TESTS, cfg!(target_os = "linux")), (video::TESTS, ffmpeg)];
+    let sets = [
+        (scenes::TESTS, true),
+        (comments::TESTS, true),
+        (comments::FFMPEG_TESTS, ffmpeg),
+        (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
+        (video::TESTS, ffmpeg),
+    ];
     let trials = sets
         .iter()
         .flat_map(|&(tests, available)| tests.iter().map(move |&(name, test)| support::trial(name, available, test)));

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     path::PathBuf,
     process::{Child, Command, Stdio},
     thread::sleep,
@@ -48,7 +48,7 @@ impl Desktop {
             .current_dir(&self.folder)
             .stderr(fs::File::create(self.path("log")).unwrap());
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
-        self.player = Some(command.envs(environment.iter().copied()).spawn().unwrap());
+        self.player = Some(command.stdin(Stdio::piped()).envs(environment.iter().copied()).spawn().unwrap());
         self.until("the window opens", |desktop| !desktop.xdotool("search --name Multiplane:").is_empty());
         self.window = self.xdotool("search --name Multiplane:");
         self.xdotool("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
@@ -59,6 +59,10 @@ impl Desktop {
         let output =
             command.args(arguments.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display).output();
         String::from_utf8_lossy(&output.unwrap().stdout).trim().into()
+    }
+
+    pub fn type_in(&mut self, line: &str) {
+        writeln!(self.player.as_mut().unwrap().stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
     pub fn log(&self) -> String {

@@ -16,6 +16,7 @@ const TESTS: &[(&str, Test)] = support::named![
     it_survives_resizing_and_hiding,
     saving_reloads_and_a_broken_save_keeps_the_last_good_scene,
     a_dense_display_shows_things_at_the_same_size,
+    comments_seek_while_paused_and_come_live_from_stdin,
 ];
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -95,6 +96,20 @@ fn a_dense_display_shows_things_at_the_same_size(renderer: &str) {
     let desktop = red_square(renderer, &[("WINIT_X11_SCALE_FACTOR", "2")]);
     desktop.until_pixel([439, 300], RED);
     desktop.until_pixel([440, 300], BLUE);
+    desktop.quit();
+}
+
+fn comments_seek_while_paused_and_come_live_from_stdin(renderer: &str) {
+    let mut desktop = Desktop::new();
+    fs::write(desktop.path("a.xml"), "<i><d p='500,5,25,16711680'>HH</d></i>").unwrap();
+    desktop.open(&format!("a.xml - --size 400x300 --font-size 90 --pinned-time 400 --renderer {renderer}"), &[]);
+    desktop.type_in(r##"{"text": "HH", "color": "#0000ff", "mode": "top"}"##);
+    desktop.until("the live comment shows", |desktop| desktop.screen().contains(&BLUE));
+    desktop.xdotool("key space key --repeat 100 Right");
+    desktop.until("the later comment shows", |desktop| desktop.screen().contains(&RED));
+    desktop.until_title_has("paused");
+    desktop.xdotool("key --repeat 50 j");
+    desktop.until("it has gone again", |desktop| !desktop.screen().contains(&RED));
     desktop.quit();
 }
 

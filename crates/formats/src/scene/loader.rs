@@ -8,7 +8,7 @@ use multiplane_core::{
 };
 
 use super::{
-    Scene, camera, layer,
+    Scene, camera, comments, layer,
     motion::Named,
     sprite,
     town::Town,
@@ -23,7 +23,8 @@ use crate::{
 };
 
 const VERSION: i64 = 1;
-const KEYS: &[&str] = &["version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite"];
+const KEYS: &[&str] =
+    &["version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments"];
 pub(super) const FILTERS: &[(&str, Filter)] = &[("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 const TEXT_LIMIT: usize = 32 << 20;
 const ENTITY_LIMIT: usize = 2_000_000;
@@ -65,6 +66,7 @@ impl<'a> Loader<'a> {
         let sprites = root.tables("sprite", sprite::KEYS)?;
         let sprite_entities = sprites.iter().map(|table| sprite::add(self, table)).collect::<Result<Vec<_>>>()?;
         camera::add_all(self, &root)?;
+        root.tables("comments", comments::KEYS)?.iter().try_for_each(|table| comments::add(self, table))?;
 
         // What follows may name things that come later in the file.
         layers.iter().try_for_each(|table| layer::measure(self, table))?;

@@ -1,6 +1,7 @@
 //! The scene file. `docs/scene-file.md` is its reference.
 
 mod camera;
+mod comments;
 mod control;
 mod layer;
 mod loader;
@@ -13,7 +14,7 @@ mod value;
 use std::path::Path;
 
 use multiplane_core::{
-    Stage, Transform,
+    Comment, CommentSettings, Stage, Transform,
     hecs::{Entity, World},
     update,
 };
@@ -91,6 +92,18 @@ impl Scene {
                 break;
             }
         }
+    }
+
+    /// Gives the scene's comment displays what has come due from their files and feeds. Call it after each `advance`.
+    ///
+    /// `measure` fills in a comment's size, as the text crate's `Typesetter::measured` does.
+    pub fn deliver_comments(
+        &mut self,
+        world: &mut World,
+        stage: &Stage,
+        mut measure: impl FnMut(Comment, &CommentSettings) -> Comment,
+    ) {
+        comments::deliver(world, stage, &mut measure);
     }
 
     /// Steers the sprites that have a `control` with this `player` number, which ends their own motion.

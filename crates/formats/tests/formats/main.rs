@@ -1,5 +1,6 @@
 //! Files as users write them, and what comes of them.
 
+mod comments;
 mod rig;
 mod scene_errors;
 mod scene_motion;

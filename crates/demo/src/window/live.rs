@@ -1,0 +1,56 @@
+//! Comments from stdin, as they come.
+
+use std::{
+    io::{self, BufRead, Read},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+        mpsc::{self, Receiver},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+const LONGEST_LINE: u64 = 1 << 14;
+/// Lines beyond this many waiting are skipped and counted. Holding up the sender would only make comments late.
+const QUEUE: usize = 2048;
+const FRAME_BUDGET: Duration = Duration::from_millis(4);
+
+pub struct Live {
+    lines: Receiver<String>,
+    skipped: Arc<AtomicU64>,
+}
+
+impl Live {
+    pub fn start() -> Self {
+        let ((sender, lines), skipped) = (mpsc::sync_channel(QUEUE), Arc::new(AtomicU64::new(0)));
+        let count = skipped.clone();
+        thread::spawn(move || -> io::Result<()> {
+            let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+            while (&mut stdin).take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
+                if sender.try_send(String::from_utf8_lossy(&line).into()).is_err() {
+                    count.fetch_add(1, Ordering::Relaxed);
+                }
+                if !line.ends_with(b"\n") {
+                    stdin.skip_until(b'\n')?;
+                }
+                line.clear();
+            }
+            Ok(())
+        });
+        Self { lines, skipped }
+    }
+
+    pub fn drain(&mut self, mut take: impl FnMut(&str)) {
+        let start = Instant::now();
+        while start.elapsed() < FRAME_BUDGET
+            && let Ok(line) = self.lines.try_recv()
+        {
+            take(&line);
+        }
+    }
+
+    pub fn skipped(&self) -> u64 {
+        self.skipped.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,80 @@
+//! Bilibili's six-minute segments.
+
+use prost::{
+    Message,
+    encoding::{WireType, decode_key, decode_varint},
+};
+
+use super::{Reading, fields};
+use crate::problem::Result;
+
+#[derive(Message)]
+struct Element {
+    #[prost(int32, tag = "2")]
+    milliseconds: i32,
+    #[prost(uint32, tag = "3")]
+    mode: u32,
+    #[prost(uint32, tag = "4")]
+    size: u32,
+    #[prost(uint32, tag = "5")]
+    color: u32,
+    // Bytes, not strings, so that one bad character does not cost the record.
+    #[prost(bytes = "vec", tag = "6")]
+    sender: Vec<u8>,
+    #[prost(bytes = "vec", tag = "7")]
+    text: Vec<u8>,
+}
+
+/// Takes one top-level field off the front, and gives its content if it is a comment.
+fn next_field<'a>(rest: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
+    let (tag, wire) = decode_key(rest).ok().filter(|&(tag, _)| tag < 64)?;
+    let length = match wire {
+        WireType::Varint => decode_varint(rest).map(|_| 0).ok()?,
+        WireType::LengthDelimited => usize::try_from(decode_varint(rest).ok()?).ok()?,
+        WireType::ThirtyTwoBit => 4,
+        WireType::SixtyFourBit => 8,
+        WireType::StartGroup | WireType::EndGroup => return None,
+    };
+    let content = rest.split_off(..length)?;
+    Some((tag == 1 && wire == WireType::LengthDelimited).then_some(content))
+}
+
+/// The format has no signature: either the first comment decodes, or there is none and all else is well formed.
+pub(super) fn recognises(bytes: &[u8]) -> bool {
+    let mut rest = bytes;
+    while !rest.is_empty() {
+        match next_field(&mut rest) {
+            None => return false,
+            Some(Some(first)) => return Element::decode(first).is_ok_and(|element| (1..=9).contains(&element.mode)),
+            Some(None) => {}
+        }
+    }
+    bytes.is_empty() || bytes.iter().any(|&byte| byte < 9 || (14..32).contains(&byte))
+}
+
+pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<()> {
+    let mut rest = bytes;
+    while !rest.is_empty() {
+        let offset = bytes.len() - rest.len();
+        let Some(field) = next_field(&mut rest) else {
+            reading.warn(None, format!("the file is cut off or damaged at byte {offset}"));
+            break;
+        };
+        match field.map(Element::decode) {
+            None => {}
+            Some(Err(error)) => reading.warn(None, format!("the comment at byte {offset} is left out: {error}")),
+            Some(Ok(element)) => {
+                let mut record = fields::bilibili(
+                    f64::from(element.milliseconds) / 1000.0,
+                    element.mode,
+                    &String::from_utf8_lossy(&element.text),
+                );
+                record.set_size(element.size.into());
+                record.comment.color = fields::decimal_color(Some(element.color.into()));
+                record.sender = String::from_utf8_lossy(&element.sender).into();
+                reading.push(record)?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! Bilibili and niconico XML.
+//!
+//! Real files are often not well-formed, and a parser would stop at the first fault. So records are found by their
+//! tags, and each is read by itself.
+
+use std::borrow::Cow;
+
+use quick_xml::events::attributes::Attributes;
+
+use super::{
+    Reading,
+    fields::{self, BILIBILI, BILIBILI_2, Parsed},
+};
+use crate::problem::Result;
+
+pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
+    let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| Some(rest.split_once("?>")?.0));
+    let columns = if declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0") {
+        BILIBILI_2
+    } else {
+        BILIBILI
+    };
+    let (mut next, mut found) = (next_record(text, 0, true), false);
+    while let Some((start, name)) = next {
+        // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
+        let body_start = start + 1 + name.len();
+        let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
+        let (parsed, length): (Parsed, usize) = match split(&text[body_start..limit], name) {
+            None => (Err("it is cut off or never closed".into()), limit - body_start),
+            Some((tag, content, length)) if name == "d" => (
+                attribute(tag, "p")
+                    .ok_or("it has no p attribute".into())
+                    .and_then(|p| columns.read(&p, &unescape(content))),
+                length,
+            ),
+            Some((tag, content, length)) => (chat(tag, content), length),
+        };
+        match parsed {
+            Ok(record) => reading.push(record)?,
+            Err(cause) => reading.warn(Some((text, start)), format!("a comment is left out: {cause}")),
+        }
+        (next, found) = (next_record(text, body_start + length, true), true);
+    }
+    Ok(found || matches!(root_name(text), Some("i" | "packet")))
+}
+
+/// The name of the first element.
+pub(crate) fn root_name(text: &str) -> Option<&str> {
+    let mut rest = text;
+    loop {
+        rest = rest.split_once('<')?.1;
+        if let Some(comment) = rest.strip_prefix("!--") {
+            rest = comment.split_once("-->")?.1;
+        } else if !rest.starts_with(['?', '!']) {
+            return rest.split(|letter: char| letter.is_whitespace() || matches!(letter, '>' | '/')).next();
+        }
+    }
+}
+
+/// Between records, XML comments are skipped and a bare `<d/>` counts. Inside one, both could be a viewer's text.
+fn next_record(text: &str, mut from: usize, between: bool) -> Option<(usize, &'static str)> {
+    let mut skips_comments = between;
+    loop {
+        let start = from + text[from..].find('<')?;
+        let rest = &text[start + 1..];
+        from = start + 1;
+        if skips_comments && rest.starts_with("!--") {
+            let end = rest.find("-->");
+            (from, skips_comments) = (from + end.unwrap_or(0), end.is_some());
+        }
+        for (name, required) in [("d", "p="), ("chat", "vpos=")] {
+            let Some(after) = rest.strip_prefix(name) else { continue };
+            let tag = || after.split(['<', '>']).next().unwrap_or_default();
+            if after.starts_with(char::is_whitespace) && (between || tag().contains(required))
+                || between && after.starts_with(['/', '>'])
+            {
+                return Some((start, name));
+            }
+        }
+    }
+}
+
+/// The attributes, the content, and the length up to the end of the element.
+fn split<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usize)> {
+    let mut quote = None;
+    let ends_tag = |letter: char| {
+        quote = if quote == Some(letter) { None } else { quote.or(matches!(letter, '"' | '\'').then_some(letter)) };
+        letter == '>' && quote.is_none()
+    };
+    let (tag, rest) = body.split_once(ends_tag)?;
+    if let Some(tag) = tag.strip_suffix('/') {
+        return Some((tag, "", tag.len() + 2));
+    }
+    let closes = |&(at, _): &(usize, &str)| {
+        rest[at + 2..].strip_prefix(name).is_some_and(|after| after.trim_start().starts_with('>'))
+    };
+    let (end, _) = rest.match_indices("</").find(closes)?;
+    Some((tag, &rest[..end], tag.len() + 1 + end + 2))
+}
+
+fn attribute(tag: &str, name: &str) -> Option<String> {
+    let mut attributes = Attributes::html(tag, 0);
+    let found = attributes.with_checks(false).take(64).flatten().find(|attribute| attribute.key.as_ref() == name)?;
+    Some(unescape(&found.value).into())
+}
+
+fn chat(tag: &str, content: &str) -> Parsed {
+    let hundredths = attribute(tag, "vpos").and_then(|vpos| fields::number(&vpos)).ok_or("it has no vpos")?;
+    let [mail, sender] = ["mail", "user_id"].map(|name| attribute(tag, name).unwrap_or_default());
+    Ok(fields::niconico(hundredths / 100.0, mail.split_whitespace(), &unescape(content), &sender))
+}
+
+/// An `&` that starts no known reference stays as it is.
+fn unescape(text: &str) -> Cow<'_, str> {
+    const LONGEST_REFERENCE: usize = 12;
+    if let Some(literal) = text.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>")) {
+        return literal.into();
+    }
+    if !text.contains('&') {
+        return text.into();
+    }
+    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(start) = rest.find('&') {
+        plain.push_str(&rest[..start]);
+        let end = rest[start..]
+            .bytes()
+            .take(LONGEST_REFERENCE)
+            .position(|byte| byte == b';')
+            .map(|length| start + length + 1);
+        let known = end.and_then(|end| Some((quick_xml::escape::unescape(&rest[start..end]).ok()?, end)));
+        let (meaning, end) = known.unwrap_or(("&".into(), start + 1));
+        plain.push_str(&meaning);
+        rest = &rest[end..];
+    }
+    (plain + rest).into()
+}

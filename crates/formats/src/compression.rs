@@ -1,0 +1,28 @@
+//! Decompression that cannot run away.
+
+use std::io::{self, Read};
+
+use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+
+const DOWNLOAD_LIMIT: usize = 256 << 20;
+
+/// All that a decoder gives, or an error as soon as that is more than `limit` bytes.
+pub(crate) fn read_at_most(decoder: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    decoder.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        Err(io::Error::other(format!("it unpacks to more than {limit} bytes")))
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// The content of an HTTP body that was saved without being decoded.
+pub(crate) fn unpack_download(bytes: &[u8]) -> Option<Vec<u8>> {
+    let unpacked = match bytes {
+        [0x1f, 0x8b, ..] => read_at_most(MultiGzDecoder::new(bytes), DOWNLOAD_LIMIT),
+        [0x78, ..] => read_at_most(ZlibDecoder::new(bytes), DOWNLOAD_LIMIT),
+        _ => read_at_most(DeflateDecoder::new(bytes), DOWNLOAD_LIMIT),
+    };
+    unpacked.ok().filter(|bytes| !bytes.is_empty())
+}

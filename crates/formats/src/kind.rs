@@ -1,0 +1,33 @@
+use std::path::Path;
+
+use crate::{comments::xml::root_name, encoding};
+
+/// Which loader a file is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// [`load_scene`](crate::load_scene)
+    Scene,
+    /// [`load_comments`](crate::load_comments)
+    Comments,
+}
+
+impl FileKind {
+    /// Tells by the content. The name decides only where that is too broken to tell, so that the error fits.
+    pub fn of(path: &Path, bytes: &[u8]) -> Self {
+        let start = &bytes[..bytes.len().min(1 << 16)];
+        let text =
+            if encoding::is_binary(start) { String::new() } else { encoding::decode(path, start, &mut Vec::new()) };
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let has_version = || {
+            text.lines().any(|line| {
+                line.trim_start().strip_prefix("version").is_some_and(|rest| rest.trim_start().starts_with('='))
+            })
+        };
+        match text.trim_start().as_bytes().first() {
+            Some(b'<') if root_name(&text).is_some() => Self::Comments,
+            _ if extension == "toml" || has_version() => Self::Scene,
+            _ => Self::Comments,
+        }
+    }
+}
