@@ -9,7 +9,8 @@ use crate::{
     plants::{broadleaf, stone},
 };
 
-pub const PICTURES: &[Picture] = &[("cabin", cabin), ("maple", maple), ("wayside", wayside), ("fire", fire)];
+pub const PICTURES: &[Picture] =
+    &[("cabin", cabin), ("maple", maple), ("wayside", wayside), ("fire", fire), ("gate", gate)];
 
 const TIMBER: u32 = 0x221c48;
 
@@ -108,5 +109,27 @@ fn fire() -> Canvas {
             }
         }
         [-1.0, 1.0].into_iter().for_each(|side| canvas.line(&[(-16.0 * side, 0.0), (13.0 * side, -6.0)], 5.0, TIMBER));
+    })
+}
+
+/// A ruined gateway, seen side on, that marks where one room ends.
+fn gate() -> Canvas {
+    Canvas::sheet(1, (120.0, 420.0), (60.0, 416.0), |canvas, _| {
+        let mut chance = Chance::new(6);
+        for course in 0..12 {
+            let (bottom, half) =
+                (course as f32 * -33.0, if matches!(course, 0 | 10) { 54.0 } else { chance.between(34.0, 40.0) });
+            canvas.rect((-half, bottom - 33.0), (half, bottom + 4.0), TIMBER);
+            canvas.rect(
+                (3.0 - half, bottom - 30.5),
+                (half - 5.0, bottom - 1.0),
+                chance.pick(&[0x3a2c62, 0x43326a, 0x33285a]),
+            );
+            canvas.rect((half - 3.0, bottom - 32.0), (half, bottom - 1.0), 0xc9708a);
+        }
+        for _ in 0..60 {
+            let at = (chance.between(-44.0, 10.0), -396.0 + chance.between(0.0, 1.0).powi(2) * 190.0);
+            canvas.ellipse(at, (chance.between(4.0, 8.0), 4.0), chance.pick(&[0x6b2f66, 0x94486a, 0x552a60]));
+        }
     })
 }

@@ -1,6 +1,10 @@
+use glam::DVec2;
+
 use crate::{
-    Color, LayerId, Rect, WorldWrap,
+    Color, LayerId, Rect, Viewport, WorldWrap,
     geometry::{clamp, finite_or, per_axis, positive_or},
+    pixel::Grids,
+    rig::Motion,
 };
 
 /// How much of the world a camera shows at zoom 1, and what happens when its viewport is resized.
@@ -15,15 +19,32 @@ pub enum Scaling {
     FixedWidth(f64),
     /// All of this width and height is always shown, and more along one axis if the shapes differ.
     Fit([f64; 2]),
+    /// Just this many pixels of art, at the largest whole scale that fits, with bars round them. At zoom 1, one world
+    /// unit is one of those pixels.
+    Integer([u32; 2]),
 }
 
 impl Scaling {
+    /// The part of a viewport that is drawn to.
+    pub(crate) fn letterbox(self, viewport: Viewport) -> Viewport {
+        let Self::Integer(art @ [(1..), (1..)]) = self else { return viewport };
+        let scale =
+            (0..2).map(|axis| f64::from(viewport.size[axis]) / f64::from(art[axis])).fold(f64::INFINITY, f64::min);
+        // In a window smaller than the art, all of it is shown all the same.
+        let size = per_axis(|axis| (f64::from(art[axis]) * if scale >= 1.0 { scale.floor() } else { scale }) as u32);
+        Viewport {
+            origin: per_axis(|axis| viewport.origin[axis] + viewport.size[axis].saturating_sub(size[axis]) / 2),
+            size,
+        }
+    }
+
     pub(crate) fn pixels_per_unit(self, [width, height]: [f64; 2], scale_factor: f64) -> f64 {
         let scale = match self {
             Self::PixelsPerUnit(pixels) => pixels * scale_factor,
             Self::FixedHeight(units) => height / units,
             Self::FixedWidth(units) => width / units,
             Self::Fit([across, down]) => (width / across).min(height / down),
+            Self::Integer([across, _]) => width / f64::from(across),
         };
         positive_or(scale, scale_factor)
     }
@@ -34,7 +55,7 @@ impl Scaling {
 /// A position, zoom or rotation that makes no sense, such as NaN, is replaced by the last one that did.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    /// The centre of the view, in world units.
+    /// The centre of the view, in world units, before shaking and snapping. [`View::center`](crate::View::center) has those.
     pub position: [f64; 2],
     /// 2 makes things twice as large.
     pub zoom: f64,
@@ -55,7 +76,28 @@ pub struct Camera {
     settled: Pose,
     /// False until the first settling and after a cut, when `position` is taken as it stands, whole laps included.
     continuous: bool,
-    cuts: u32,
+    /// Counts cuts and warps.
+    jumps: u32,
+    /// That count when it was last moved.
+    jumps_when_moved: u32,
+    pub(crate) motion: Motion,
+    pub(crate) adjustment: Adjustment,
+}
+
+/// From a camera's own pose to the one that is shown. It is worked out afresh in every step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Adjustment {
+    pub offset: DVec2,
+    pub roll: f64,
+    /// A factor.
+    pub zoom: f64,
+    pub grids: Option<Grids>,
+}
+
+impl Default for Adjustment {
+    fn default() -> Self {
+        Self { offset: DVec2::ZERO, roll: 0.0, zoom: 1.0, grids: None }
+    }
 }
 
 /// A camera's pose with only sound values in it.
@@ -82,7 +124,10 @@ impl Camera {
             hidden_layers: Vec::new(),
             settled: Pose { unwrapped: [0.0; 2], zoom: 1.0, rotation: 0.0 },
             continuous: false,
-            cuts: 0,
+            jumps: 0,
+            jumps_when_moved: 0,
+            motion: Motion::default(),
+            adjustment: Adjustment::default(),
         }
     }
 
@@ -118,20 +163,55 @@ impl Camera {
 
     /// Forgets all motion: in the next step the camera snaps to its target, and drifting props to their goals.
     pub fn cut(&mut self) {
-        self.cuts = self.cuts.wrapping_add(1);
-        self.continuous = false;
+        (self.jumps, self.continuous, self.motion) = (self.jumps.wrapping_add(1), false, Motion::default());
+    }
+
+    /// Says that the target has been teleported by `shift`. The camera goes too, with its lag and speed kept.
+    ///
+    /// With hecs, `warp` moves the target and calls this.
+    pub fn warp(&mut self, shift: [f64; 2]) {
+        let shift = DVec2::from(shift.map(|side| reachable_or(side, 0.0)));
+        self.position = (DVec2::from(self.position) + shift).into();
+        self.settled.unwrapped = (DVec2::from(self.settled.unwrapped) + shift).into();
+        let Motion { target, pursuit, warp, .. } = &mut self.motion;
+        target
+            .iter_mut()
+            .chain(pursuit.as_mut().map(|pursuit| &mut pursuit.goal))
+            .chain([warp])
+            .for_each(|place| *place += shift);
+        self.jumps = self.jumps.wrapping_add(1);
+    }
+
+    /// Says that the next position is another target's. The camera's aim travels there in `seconds`, and the camera
+    /// follows it as usual.
+    pub fn retarget(&mut self, seconds: f64) {
+        self.motion.retarget = Some(positive_or(seconds, 0.0));
     }
 
     /// Accepts the pose that the fields hold: repairs bad values, wraps the position and counts the laps.
-    ///
-    /// The `bound` system does this for every camera. Without hecs, call it once a frame on a camera that you move
-    /// yourself.
-    pub fn settle(&mut self, wrap: WorldWrap) {
+    pub(crate) fn settle(&mut self, wrap: WorldWrap) {
         self.move_to(self.pose(wrap).unwrapped, wrap);
     }
 
-    pub(crate) fn cuts(&self) -> u32 {
-        self.cuts
+    pub(crate) fn jumps(&self) -> u32 {
+        self.jumps
+    }
+
+    pub(crate) fn jumped_since_last_step(&self) -> bool {
+        self.jumps != self.jumps_when_moved
+    }
+
+    pub(crate) fn is_continuous(&self) -> bool {
+        self.continuous
+    }
+
+    pub(crate) fn shown_pose(&self, wrap: WorldWrap) -> Pose {
+        let (pose, Adjustment { offset, roll, zoom, .. }) = (self.pose(wrap), self.adjustment);
+        Pose {
+            unwrapped: per_axis(|axis| reachable_or(pose.unwrapped[axis] + offset[axis], pose.unwrapped[axis])),
+            zoom: positive_or(pose.zoom * zoom, pose.zoom),
+            rotation: finite_or(pose.rotation + roll, pose.rotation),
+        }
     }
 
     /// The copy of a point that the camera would reach by the short way, unless it has just been cut.
@@ -153,7 +233,7 @@ impl Camera {
         let pose = self.pose(wrap);
         let unwrapped = per_axis(|axis| reachable_or(unwrapped[axis], pose.unwrapped[axis]));
         self.settled = Pose { unwrapped, ..pose };
-        self.continuous = true;
+        (self.continuous, self.jumps_when_moved) = (true, self.jumps);
         (self.position, self.zoom, self.rotation) = (wrap.wrap(unwrapped), pose.zoom, pose.rotation);
     }
 }

@@ -27,15 +27,50 @@ pub(crate) fn ease(value: f64, [from, to]: [f64; 2], decay: f64) -> f64 {
     value + (from - value) * closed + (to - from) * (1.0 - closed / decay)
 }
 
-/// As [`ease`], with the goal held between two limits. The step is split where the goal meets one.
-pub(crate) fn ease_within(value: f64, [from, to]: [f64; 2], [low, high]: [f64; 2], decay: f64) -> f64 {
+/// Moves a position and its velocity as a critically damped spring would, toward a goal that moves steadily.
+pub(crate) fn spring([position, velocity]: [f64; 2], [from, to]: [f64; 2], half_life: f64, dt: f64) -> [f64; 2] {
+    /// The root of (1 + x) e^-x = 1/2.
+    const HALFWAY: f64 = 1.678_346_990_016_661;
+    let rate = HALFWAY / half_life;
+    let (turn, fade) = (rate * dt, (-rate * dt).exp());
+    if turn < 1e-9 {
+        return [position + velocity * dt, velocity];
+    }
+    // Relative to the goal, it settles at a lag of 2 v / rate.
+    let (speed, lag) = ((to - from) / dt, 2.0 * (to - from) / turn);
+    let offset = position - from + lag;
+    let slope = velocity - speed + rate * offset;
+    [to - lag + (offset + slope * dt) * fade, speed + (velocity - speed - slope * turn) * fade]
+}
+
+/// As [`ease`], with the goal held between two limits.
+pub(crate) fn ease_within(value: f64, path: [f64; 2], range: [f64; 2], decay: f64) -> f64 {
+    if decay == f64::INFINITY {
+        return clamp(path[1], range[0], range[1]);
+    }
+    along_within(value, path, range, |value, path, part| ease(value, path, decay * part))
+}
+
+/// Splits a step where a goal that is held between two limits meets one. `advance` gets each straight piece of the
+/// goal's way, with the part of the step that it takes.
+pub(crate) fn along_within<T>(
+    state: T,
+    [from, to]: [f64; 2],
+    [low, high]: [f64; 2],
+    advance: impl Fn(T, [f64; 2], f64) -> T,
+) -> T {
     let (first, last) = (clamp(from, low, high), clamp(to, low, high));
-    if first == last || decay == f64::INFINITY {
-        return ease(value, [last, last], decay);
+    if first == last {
+        return advance(state, [last, last], 1.0);
     }
     let leaves = clamp((first - from) / (to - from), 0.0, 1.0);
     let arrives = clamp((last - from) / (to - from), leaves, 1.0);
-    let value = ease(value, [first, first], decay * leaves);
-    let value = ease(value, [first, last], decay * (arrives - leaves));
-    ease(value, [last, last], decay * (1.0 - arrives))
+    let state = advance(advance(state, [first, first], leaves), [first, last], arrives - leaves);
+    advance(state, [last, last], 1.0 - arrives)
+}
+
+/// From 0 to 1, starting and ending at rest. A NaN gives 0.
+pub(crate) fn smooth(progress: f64) -> f64 {
+    let progress = clamp(progress, 0.0, 1.0);
+    progress * progress * (3.0 - 2.0 * progress)
 }

@@ -22,7 +22,7 @@
 //! With a fixed physics step, call [`tick`] after each step and [`present`] once a displayed frame instead of
 //! [`update`]. Each part of those can be called alone from [`systems`].
 //!
-//! Without hecs, call the logic that the systems loop over: [`Follow::step`], [`Bounds::confine`], [`View::layer`],
+//! Without hecs, call the logic that the systems loop over: [`CameraRig`], [`Director::direct`], [`View::layer`],
 //! [`DriftState::step`], [`Grid::recenter`], [`Interpolator`] and [`Frame::paint`].
 //!
 //! Lengths are in the host's world units, times in seconds and angles in radians. "Screen" means pixels of the render
@@ -35,6 +35,7 @@ mod color;
 mod comment;
 #[cfg(feature = "hecs")]
 mod debug;
+mod director;
 mod drift;
 mod ease;
 mod extract;
@@ -48,8 +49,11 @@ mod mosaic;
 mod parallax;
 #[cfg(feature = "hecs")]
 mod pick;
+mod pixel;
+mod rig;
 #[cfg(feature = "hecs")]
 mod schedule;
+mod shake;
 mod sprite;
 mod stage;
 #[cfg(feature = "hecs")]
@@ -58,6 +62,7 @@ mod texture;
 mod transform;
 mod view;
 mod wrap;
+mod zoom;
 
 pub use animation::{Animation, Playback};
 pub use bound::Bounds;
@@ -67,32 +72,40 @@ pub use comment::{
     Comment, CommentDisplay, CommentLayout, CommentMode, CommentSettings, CommentTally, Fate, Flight, MediaClock,
     Overflow, PlacedComment, lay_out_comments,
 };
+pub use director::{Director, Shot};
 pub use drift::{CameraZone, Drift, DriftState};
 pub use extract::Painter;
-pub use follow::Follow;
+pub use follow::{Attractor, Attractors, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail};
 pub use frame::{Blend, Draw, Filter, Frame, Quad, Viewport};
-pub use geometry::{Matrix, Rect};
+pub use geometry::{Matrix, Rect, ShapeError};
 pub use interpolate::Interpolator;
 pub use isometric::Isometric;
 pub use layer::{Layer, LayerError, LayerId, Layers};
 pub use mosaic::Mosaic;
 pub use parallax::{LayerCopy, LayerView, Parallax, Repeat};
+pub use pixel::PixelSnap;
+pub use rig::{Behaviour, CameraRig, Key};
+pub use shake::{Impulse, Shake};
 pub use sprite::{Look, Sprite};
 pub use stage::Stage;
 pub use texture::{Image, ImageError, Texture, TextureId, TextureRegion, Textures};
 pub use transform::{ReadTransform, Scalar, Transform, WriteTransform};
 pub use view::View;
 pub use wrap::{Grid, WorldWrap};
+pub use zoom::Zoom;
 
 #[cfg(feature = "hecs")]
 pub use {
     comment::system::OnDisplay,
-    debug::{DebugKind, DebugShape, debug_shapes},
+    debug::{DebugFigure, DebugKind, DebugShape, debug_shapes},
     extract::system::{extract, seen_at},
-    follow::system::Target,
     hecs,
     parallax::content::repeat_content,
     pick::pick,
+    rig::{
+        presets,
+        system::{Grounded, Target, warp},
+    },
     schedule::{present, tick, update},
     still::Still,
     wrap::system::{Attached, GridCell, Jump, Recycled, Reports, Wraps},
@@ -102,7 +115,11 @@ pub use {
 #[cfg(feature = "hecs")]
 pub mod systems {
     pub use crate::{
-        bound::bound, comment::system::comments, drift::system::drift, follow::system::follow,
-        interpolate::system::record_poses, still::index_still, wrap::system::wrap,
+        comment::system::comments,
+        drift::system::drift,
+        interpolate::system::record_poses,
+        rig::system::{bound, direct, follow},
+        still::index_still,
+        wrap::system::wrap,
     };
 }

@@ -22,6 +22,7 @@ pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, 
     stage.set_alpha(alpha);
     systems::follow::<T>(world, stage, dt);
     systems::bound(world, stage);
+    systems::direct(world, stage, dt);
     systems::drift::<T>(world, stage, dt);
     systems::comments(world, stage, dt);
     systems::index_still::<T>(world, stage);

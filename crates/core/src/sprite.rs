@@ -164,6 +164,12 @@ impl Shape {
         Rect::around(self.center, turned_half(self.half, self.rotation))
     }
 
+    /// Puts its anchor on one grid, and its corner a whole number of the art's pixels from there.
+    pub fn snap(&mut self, anchor: DVec2, step: f64, art: f64) {
+        let rounded = |vector: DVec2, step: f64| (vector / step).map(crate::pixel::round_up_from_half) * step;
+        self.center = rounded(anchor, step) + rounded(self.center - self.half - anchor, art) + self.half;
+    }
+
     pub fn copied(&self, copy: &LayerCopy) -> Self {
         let [mirror_x, mirror_y] = copy.mirrored;
         Self {

@@ -24,6 +24,8 @@ pub struct Stage {
     pub filter: Filter,
     /// Whether extraction draws the debug shapes.
     pub debug_overlay: bool,
+    /// Multiplies every camera's shake. Let players who need less motion turn it down, or off with 0.
+    pub shake_strength: f64,
     /// The clock of autoscroll and animations, in seconds.
     pub time: f64,
     #[cfg(feature = "hecs")]
@@ -54,6 +56,7 @@ impl Stage {
             background: Color::BLACK,
             filter: Filter::Linear,
             debug_overlay: false,
+            shake_strength: 1.0,
             time: 0.0,
             #[cfg(feature = "hecs")]
             tracking: Tracking::default(),
@@ -62,7 +65,7 @@ impl Stage {
 
     /// What a camera sees now. It is computed afresh, cheaply, so it is never stale.
     pub fn view(&self, camera: &Camera) -> View {
-        View::new(self, camera)
+        View::with_zoom_factor(self, camera, 1.0)
     }
 
     /// Moves the clock on, as `present` does. A negative or non-finite step is ignored.

@@ -3,6 +3,7 @@ use glam::{DAffine2, DMat2, DVec2};
 use crate::{
     Camera, Matrix, Rect, Stage, Viewport, WorldWrap,
     geometry::{clamp, finite_or, per_axis, positive_or, turned_half},
+    pixel::Grids,
 };
 
 /// What one camera sees at one moment. Get it from [`Stage::view`].
@@ -14,6 +15,7 @@ pub struct View {
     pub(crate) time: f64,
     pub(crate) scale_factor: f64,
     pub(crate) cuts: u32,
+    pub(crate) grids: Option<Grids>,
 }
 
 /// How a plane, the world's or a layer's, lies on the screen.
@@ -35,6 +37,17 @@ impl Projection {
 
     pub fn half_extent(&self) -> DVec2 {
         turned_half(self.size() * 0.5, self.rotation)
+    }
+
+    /// A vector that is given across and down the screen, in world units, as one along the world's axes.
+    pub fn to_world_axes(self, vector: DVec2) -> DVec2 {
+        let upright = vector * DVec2::new(1.0, self.y_sign);
+        if self.rotation == 0.0 { upright } else { DVec2::from_angle(self.rotation).rotate(upright) }
+    }
+
+    pub fn to_screen_axes(self, vector: DVec2) -> DVec2 {
+        let upright = if self.rotation == 0.0 { vector } else { DVec2::from_angle(-self.rotation).rotate(vector) };
+        upright * DVec2::new(1.0, self.y_sign)
     }
 
     pub fn visible(&self) -> Rect {
@@ -75,20 +88,28 @@ impl Projection {
 const SCALE_RANGE: [f64; 2] = [1e-18, 1e18];
 
 impl View {
-    pub(crate) fn new(stage: &Stage, camera: &Camera) -> Self {
-        let pose = camera.pose(stage.wrap);
-        let viewport = viewport_in_pixels(camera.viewport, stage.screen_size);
+    pub(crate) fn with_zoom_factor(stage: &Stage, camera: &Camera, factor: f64) -> Self {
+        let pose = camera.shown_pose(stage.wrap);
+        let viewport = camera.scaling.letterbox(viewport_in_pixels(camera.viewport, stage.screen_size));
         let scale_factor = positive_or(stage.scale_factor, 1.0);
         let unzoomed = camera.scaling.pixels_per_unit(viewport.size.map(f64::from), scale_factor);
         let projection = Projection {
             viewport,
             center: stage.wrap.wrap(pose.unwrapped).into(),
-            pixels_per_unit: clamp(unzoomed * pose.zoom, SCALE_RANGE[0], SCALE_RANGE[1]),
+            pixels_per_unit: clamp(unzoomed * pose.zoom * factor, SCALE_RANGE[0], SCALE_RANGE[1]),
             rotation: pose.rotation,
             y_sign: if stage.y_up { -1.0 } else { 1.0 },
         };
         let (unwrapped, time) = (pose.unwrapped.into(), finite_or(stage.time, 0.0));
-        Self { projection, unwrapped, wrap: stage.wrap, time, scale_factor, cuts: camera.cuts() }
+        Self {
+            projection,
+            unwrapped,
+            wrap: stage.wrap,
+            time,
+            scale_factor,
+            cuts: camera.jumps(),
+            grids: camera.adjustment.grids,
+        }
     }
 
     /// The world point in the middle of the viewport.

@@ -139,6 +139,9 @@ pub struct Look {
     /// "#rrggbb", or none for transparent [default: the scene's]
     #[arg(long, value_name = "COLOR", value_parser = background)]
     pub background: Option<Color>,
+    /// The strength of camera shake; 0 turns it off
+    #[arg(long, value_name = "STRENGTH", value_parser = number(0.0..=10.0))]
+    pub shake: Option<f64>,
     /// Draw zones, bounds and grid cells
     #[arg(long)]
     pub debug: bool,

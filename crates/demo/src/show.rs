@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use multiplane_core::{
-    Bounds, Camera, Drift, Filter, Frame, Stage, Target, Textures, Transform, View, extract,
-    hecs::{Entity, World},
+    Camera, Director, Drift, Filter, Frame, Group, Stage, Target, Textures, Transform, View, extract,
+    hecs::{Entity, Or, World},
 };
 use multiplane_formats::{CommentRecord, FileKind, Scene, load_scene};
 
@@ -74,6 +74,7 @@ impl Show {
         }
         if let Some(zoom) = view.zoom {
             self.world.query_mut::<&mut Camera>().into_iter().for_each(|camera| camera.zoom = zoom);
+            self.world.query_mut::<&mut Group>().into_iter().for_each(|group| group.zoom_range = [zoom; 2]);
         }
         if view.no_parallax {
             let layers: Vec<_> = self.stage.layers.iter().map(|(id, _)| id).collect();
@@ -85,6 +86,7 @@ impl Show {
     fn apply_look(&mut self, look: &cli::Look) {
         self.stage.background = look.background.unwrap_or(self.stage.background);
         self.stage.debug_overlay = look.debug;
+        self.stage.shake_strength = look.shake.unwrap_or(self.stage.shake_strength);
         self.stage.filter = match look.filter {
             Some(cli::Filter::Nearest) => Filter::Nearest,
             Some(cli::Filter::Linear) => Filter::Linear,
@@ -136,13 +138,14 @@ impl Show {
     }
 
     pub fn follows_something(&self) -> bool {
-        self.world.satisfies::<&Target>(self.camera())
+        self.world.satisfies::<Or<&Target, Or<&Group, &Director>>>(self.camera())
     }
 
-    /// The camera, no longer following or bounded.
+    /// The camera, with all its behaviours taken away.
     pub fn free_camera(&mut self) -> &mut Camera {
-        let camera = self.camera();
-        let _ = (self.world.remove_one::<Target>(camera), self.world.remove_one::<Bounds>(camera));
+        let (center, mut camera) = (self.view().center(), self.camera_mut().clone());
+        camera.position = center;
+        self.world.spawn_at(self.camera(), (camera,));
         self.camera_mut()
     }
 }

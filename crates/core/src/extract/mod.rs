@@ -9,7 +9,7 @@ pub(crate) mod system;
 pub use painter::Painter;
 
 use self::batch::Bucket;
-use crate::{Camera, Color, Frame, Layer, LayerCopy, LayerId, LayerView, Rect, Stage, View};
+use crate::{Camera, Color, Frame, Key, Layer, LayerCopy, LayerId, LayerView, Rect, Stage, View};
 
 /// The most extra copies that one camera draws, over all its repeating sprites.
 const COPY_BUDGET: u32 = 4 * LayerCopy::LIMIT;
@@ -93,7 +93,7 @@ impl Frame {
             let rearmost = stage.layers.iter().next().map_or(LayerId::MAP, |(id, _)| id);
             batch::fill_viewport(view.viewport(), color, rearmost, &mut self.quads, &mut self.draws);
         }
-        self.paint_canvases(stage, pixel.is_some(), paint);
+        self.paint_canvases(stage, pixel.is_some(), camera.motion.followed, paint);
     }
 
     /// Paints one layer over a part of the screen, in logical pixels from that part's top left.
@@ -110,13 +110,20 @@ impl Frame {
         self.scratch.canvases.clear();
         self.scratch.canvases.resize(stage.layers.by_id().len(), Canvas { shown: false, ..fixed });
         self.scratch.canvases[id.index()] = Canvas { tint: layer.tint, shown: layer.visible, ..fixed };
-        self.paint_canvases(stage, false, paint);
+        self.paint_canvases(stage, false, None, paint);
     }
 
-    fn paint_canvases(&mut self, stage: &Stage, picking: bool, paint: impl FnOnce(&mut Painter<'_>)) {
+    fn paint_canvases(
+        &mut self,
+        stage: &Stage,
+        picking: bool,
+        followed: Option<Key>,
+        paint: impl FnOnce(&mut Painter<'_>),
+    ) {
         let Self { quads, draws, scratch: Scratch { canvases, buckets, .. }, .. } = self;
         buckets.resize_with(canvases.len(), Bucket::default);
-        let mut painter = Painter { stage, canvases, buckets, copy_budget: COPY_BUDGET, truncated: false, picking };
+        let mut painter =
+            Painter { stage, canvases, buckets, copy_budget: COPY_BUDGET, truncated: false, picking, followed };
         paint(&mut painter);
         self.truncated |= painter.truncated;
         for (id, _) in stage.layers.iter() {

@@ -7,7 +7,7 @@ use super::{
     batch::{self, Bucket, Style},
     quads::Placed,
 };
-use crate::{Color, Drift, Image, Look, Mosaic, ReadTransform, Rect, Sprite, Stage, Transform, sprite::Shape};
+use crate::{Color, Drift, Image, Key, Look, Mosaic, ReadTransform, Rect, Sprite, Stage, Transform, sprite::Shape};
 
 /// Takes the sprites of one camera, in any order. See [`Frame::paint`](crate::Frame::paint).
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct Painter<'a> {
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
     pub(super) picking: bool,
+    /// The sprite that the camera follows.
+    pub(super) followed: Option<Key>,
 }
 
 /// What a sprite may have beside it.
@@ -47,7 +49,11 @@ impl Painter<'_> {
         if !(canvas.shown && sprite.visible) {
             return;
         }
-        let shape = sprite.shape(pose, canvas.view.projection.y_sign);
+        let mut shape = sprite.shape(pose, canvas.view.projection.y_sign);
+        if let Some(grids) = canvas.view.grids {
+            let step = if self.followed == Some(Key(key)) { grids.scroll } else { grids.art };
+            shape.snap(pose.position.into(), step, grids.art);
+        }
         if canvas.view.tiling.repeats() || extras.drifting.is_some() {
             self.place_copies(key, pose.position, sprite, &shape, extras);
         } else if shape.bounds().overlaps(&canvas.window) {
@@ -76,6 +82,8 @@ impl Painter<'_> {
                 let is_nearest =
                     (0..2).all(|axis| (nearest[axis] - copied_home[axis]).abs() <= view.tiling.period[axis] * 1e-6);
                 let offset = eased.filter(|_| is_nearest).unwrap_or_else(|| drift.goal(copied_home, view));
+                let offset =
+                    view.grids.map_or(offset, |grids| offset.map(|side| (side / grids.art).round() * grids.art));
                 shape.center += DVec2::from(offset);
                 y += offset[1];
             }

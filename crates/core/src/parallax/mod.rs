@@ -12,6 +12,7 @@ pub use repeat::{LayerCopy, Repeat};
 use crate::{
     Layer, Matrix, Rect, View, WorldWrap,
     geometry::{center_range, clamp, finite_or, per_axis, positive_or},
+    pixel::{Grids, round_up_from_half},
     view::Projection,
 };
 
@@ -75,6 +76,7 @@ pub struct LayerView {
     pub(crate) tiling: Tiling,
     pub(crate) visible: Rect,
     pub(crate) cuts: u32,
+    pub(crate) grids: Option<Grids>,
     world: Projection,
 }
 
@@ -103,7 +105,12 @@ impl View {
             let scrolled = finite_or(projection.center[axis] - autoscroll[axis] * self.time, 0.0);
             projection.center[axis] = clamp(scrolled, first, last);
         }
-        LayerView { projection, tiling, visible: projection.visible(), cuts: self.cuts, world: self.projection }
+        let grids = self.grids.filter(|_| layer.screen_anchor.is_none());
+        if let Some(Grids { scroll, .. }) = grids {
+            let half = projection.size() * 0.5;
+            projection.center = ((projection.center - half) / scroll).map(round_up_from_half) * scroll + half;
+        }
+        LayerView { projection, tiling, grids, visible: projection.visible(), cuts: self.cuts, world: self.projection }
     }
 }
 

@@ -88,7 +88,7 @@ fn the_overlay_draws_the_move_zone_in_cyan_and_the_camera_zone_in_yellow() {
     rig.look_at([0.0; 2]);
     let mut shapes = Vec::new();
     debug_shapes::<Transform>(&rig.world, &rig.stage, rig.camera, &mut shapes);
-    let got: Vec<_> = shapes.iter().map(|shape| (shape.kind.color().to_string(), shape.rect)).collect();
+    let got: Vec<_> = shapes.iter().map(|shape| (shape.kind.color().to_string(), rect_of(shape))).collect();
     let want = [("#ffff00", Rect::new([80.0, 0.0], [120.0, 0.0])), ("#00ffff", Rect::new([96.0, -4.0], [104.0, 4.0]))];
     assert_eq!(got, want.map(|(color, rect)| (color.to_string(), rect)));
     rig.stage.debug_overlay = true;

@@ -100,7 +100,10 @@ fn a_grid_can_follow_a_camera_and_shows_in_the_overlay() {
     let mut shapes = Vec::new();
     debug_shapes::<Transform>(&field.rig.world, &field.rig.stage, field.rig.camera, &mut shapes);
     assert_eq!(shapes.iter().filter(|shape| shape.kind == DebugKind::GridCell).count(), 9);
-    assert_eq!(shapes[0].rect, Rect::new([-12.0, -36.0], [12.0, -12.0]));
+    assert_eq!(
+        rect_of(shapes.iter().find(|shape| shape.kind == DebugKind::GridCell).unwrap()),
+        Rect::new([-12.0, -36.0], [12.0, -12.0])
+    );
 }
 
 proptest! {

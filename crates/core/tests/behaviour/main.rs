@@ -2,6 +2,10 @@
 
 mod bad_values;
 mod bounds;
+mod camera_direction;
+mod camera_framing;
+mod camera_promises;
+mod camera_shapes;
 mod comment_layout;
 mod comment_timeline;
 mod drift;

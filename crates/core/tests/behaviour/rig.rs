@@ -130,3 +130,8 @@ impl Rig {
         self.corners().iter().map(|[first, _, third, _]| [first[0], first[1], third[0], third[1]]).collect()
     }
 }
+
+pub fn rect_of(shape: &DebugShape) -> Rect {
+    let DebugFigure::Rect(rect) = shape.figure else { panic!("{shape:?} is not a rectangle") };
+    rect
+}

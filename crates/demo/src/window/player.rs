@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use multiplane_assets::SCENES;
-use multiplane_core::{Camera, CommentDisplay, Stage};
+use multiplane_core::{Camera, CommentDisplay, Group, Stage};
 
 use super::{live::Live, watch::Watch};
 use crate::{
@@ -137,6 +137,9 @@ impl Player {
     fn scale_cameras(&mut self, factor: f64) {
         self.zoomed_by *= factor;
         self.show.world.query_mut::<&mut Camera>().into_iter().for_each(|camera| camera.zoom *= factor);
+        for group in self.show.world.query_mut::<&mut Group>() {
+            group.zoom_range = group.zoom_range.map(|limit| limit * factor);
+        }
     }
 
     pub fn next_demo(&mut self) {

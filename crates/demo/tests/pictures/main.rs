@@ -50,7 +50,7 @@ fn demo_frame(name: &str) -> Frame {
     [0.0, 1.3].into_iter().for_each(|dt| scene.advance(&mut world, &mut stage, dt));
     extract::<Transform>(&world, &stage, &mut frame);
     assert!(
-        frame.quads.len() > 20 && frame.draws.len() <= 32,
+        frame.quads.len() > 10 && frame.draws.len() <= 32 * scene.cameras().len(),
         "{} quads, {} draws",
         frame.quads.len(),
         frame.draws.len()

@@ -3,12 +3,14 @@
 use std::{collections::HashMap, path::Path};
 
 use multiplane_core::{
-    Filter, Grid, GridCell, LayerId, Stage, Target, Transform, WorldWrap,
+    Filter, Grid, GridCell, Grounded, LayerId, Stage, Target, Transform, WorldWrap,
     hecs::{Entity, World},
 };
 
 use super::{
-    Scene, camera, comments, layer,
+    Scene, camera, comments,
+    event::{self, Event},
+    layer,
     motion::Named,
     sprite,
     town::Town,
@@ -23,8 +25,10 @@ use crate::{
 };
 
 const VERSION: i64 = 1;
-const KEYS: &[&str] =
-    &["version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments"];
+const KEYS: &[&str] = &[
+    "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
+    "shake_strength",
+];
 pub(super) const FILTERS: &[(&str, Filter)] = &[("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 const TEXT_LIMIT: usize = 32 << 20;
 const ENTITY_LIMIT: usize = 2_000_000;
@@ -37,14 +41,25 @@ pub(super) struct Loader<'a> {
     pub scene: Scene,
     pub images: Images,
     sprites_by_name: HashMap<String, Entity>,
+    pub cameras_by_name: Vec<(String, Entity)>,
     /// Each grid's name, with its cells' entities.
     pub grids: Vec<(String, Vec<Entity>)>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(path: &'a Path, files: &'a dyn Files, world: &'a mut World, stage: Stage) -> Self {
-        let (scene, images, sprites_by_name, grids) = Default::default();
-        Self { path, files, spawner: Spawner::new(world), stage, scene, images, sprites_by_name, grids }
+        let (scene, images, sprites_by_name, cameras_by_name, grids) = Default::default();
+        Self {
+            path,
+            files,
+            spawner: Spawner::new(world),
+            stage,
+            scene,
+            images,
+            sprites_by_name,
+            cameras_by_name,
+            grids,
+        }
     }
 
     pub fn load(&mut self) -> Result<()> {
@@ -68,6 +83,9 @@ impl<'a> Loader<'a> {
         camera::add_all(self, &root)?;
         root.tables("comments", comments::KEYS)?.iter().try_for_each(|table| comments::add(self, table))?;
 
+        self.scene.events =
+            root.tables("event", event::KEYS)?.iter().map(|table| Event::read(table, self)).collect::<Result<_>>()?;
+
         // What follows may name things that come later in the file.
         layers.iter().try_for_each(|table| layer::measure(self, table))?;
         sprites.iter().zip(sprite_entities).try_for_each(|(table, entities)| sprite::link(self, table, &entities))?;
@@ -80,6 +98,7 @@ impl<'a> Loader<'a> {
 
     fn settings(&mut self, root: &Table<'_>) -> Result<()> {
         root.set("background", &mut self.stage.background, Value::color)?;
+        root.set("shake_strength", &mut self.stage.shake_strength, |strength| strength.within(0.0..=10.0))?;
         root.set("filter", &mut self.stage.filter, |filter| filter.choice(FILTERS))?;
         if let Some(world) = root.get("world", |world| world.table(&["wrap", "y_up"]))? {
             world.set("wrap", &mut self.stage.wrap, |wrap| wrap.pair(Value::period).map(WorldWrap::new))?;
@@ -117,7 +136,7 @@ impl<'a> Loader<'a> {
             return Err(name.problem(format!("there is a sprite named {} already", quoted(text))));
         }
         self.scene.names.push((text.into(), entity));
-        self.spawner.insert(entity, (Named,));
+        self.spawner.insert(entity, (Named, Grounded(true)));
         Ok(())
     }
 

@@ -1,8 +1,10 @@
 //! The scene file. `docs/scene-file.md` is its reference.
 
+mod behaviours;
 mod camera;
 mod comments;
 mod control;
+mod event;
 mod layer;
 mod loader;
 mod motion;
@@ -19,7 +21,7 @@ use multiplane_core::{
     update,
 };
 
-use self::{loader::Loader, town::Town};
+use self::{event::Event, loader::Loader, town::Town};
 use crate::{Files, Problem};
 
 /// Reads a scene file into a world and a stage. After an error, both are as they were.
@@ -45,6 +47,7 @@ pub struct Scene {
     names: Vec<(String, Entity)>,
     warnings: Vec<Problem>,
     town: Option<Town>,
+    events: Vec<Event>,
 }
 
 /// However long a step is, it is cut into no more parts than this.
@@ -78,15 +81,21 @@ impl Scene {
 
     /// Plays the scene for `dt` seconds: moves its sprites, and runs [`update`]. Call it once with 0 to place the camera.
     ///
-    /// The step is cut wherever a sprite turns, so the camera's path does not depend on the frame rate.
+    /// The step is cut wherever a sprite turns or an event is due, so the camera's path does not depend on the frame rate.
     pub fn advance(&mut self, world: &mut World, stage: &mut Stage, dt: f64) {
         let mut left = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         for parts in (1..=MOST_PARTS).rev() {
-            let part = if parts == 1 { left } else { motion::straight_for(world, stage).min(left) };
+            let calm =
+                self.events.iter().map(|event| event.wait(stage)).fold(motion::straight_for(world, stage), f64::min);
+            let part = if parts == 1 { left } else { calm.min(left) };
             control::apply(world, self.town.as_ref(), part);
             motion::apply(world, stage, part);
             update::<Transform>(world, stage, part);
             placement::restock(world, stage);
+            event::shake_on_landing(world);
+            if self.events.iter_mut().fold(false, |any, event| event.fire(world, stage) | any) {
+                update::<Transform>(world, stage, 0.0);
+            }
             left -= part;
             if left <= 0.0 {
                 break;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use multiplane_core::{
-    Animation, Sprite, Stage, Transform,
+    Animation, Grounded, Sprite, Stage, Transform,
     hecs::{Entity, World},
 };
 
@@ -143,7 +143,7 @@ impl Walk {
         let Some((stop, travel)) = self.leg() else { return (self.from, false) };
         let part = (self.elapsed / travel).min(1.0);
         let [x, y] = [0, 1].map(|axis| self.from[axis] + (stop.to[axis] - self.from[axis]) * part);
-        ([x, y + up * stop.jump * 4.0 * part * (1.0 - part)], stop.jump > 0.0 && part < 1.0)
+        ([x, y + up * stop.jump * 4.0 * part * (1.0 - part)], stop.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12)
     }
 
     fn advance(&mut self, dt: f64) {
@@ -201,6 +201,10 @@ pub(super) fn apply(world: &mut World, stage: &Stage, dt: f64) {
             changes.push((entity, wanted.clone()));
         }
     }
+    world
+        .query_mut::<(&Motion, &mut Grounded)>()
+        .into_iter()
+        .for_each(|(motion, grounded)| grounded.0 = !motion.airborne);
     for (entity, animation) in changes {
         match animation {
             Some(animation) => drop(world.insert_one(entity, animation)),

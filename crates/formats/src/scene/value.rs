@@ -85,6 +85,15 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub fn corners(&self, side: impl Fn(Value<'a>) -> Result<f64> + Copy) -> Result<Rect> {
+        let (min, max) = (self.need("min", |corner| corner.pair(side))?, self.need("max", |corner| corner.pair(side))?);
+        let sound =
+            (0..2).all(|axis| min[axis] <= max[axis] && min[axis] < f64::INFINITY && max[axis] > f64::NEG_INFINITY);
+        sound
+            .then(|| Rect::new(min, max))
+            .ok_or_else(|| self.problem(format!("in {}, min is beyond max", self.value.key)))
+    }
+
     /// The tables under a key, whether written `[key]` or `[[key]]`.
     pub fn tables(&self, key: &'a str, known: &[&str]) -> Result<Vec<Table<'a>>> {
         match self.value(key) {
@@ -132,6 +141,12 @@ impl<'a> Value<'a> {
     pub fn list<T>(self, mut read: impl FnMut(Value<'a>) -> Result<T>) -> Result<Vec<T>> {
         let items = self.node.get_ref().as_array().ok_or_else(|| self.must_be("a list in [ ]"))?;
         items.iter().map(|node| read(Self { node, ..self })).collect()
+    }
+
+    pub fn list_of_at_most<T>(self, most: usize, read: impl FnMut(Value<'a>) -> Result<T>) -> Result<Vec<T>> {
+        Some(self.list(read)?)
+            .filter(|items| items.len() <= most)
+            .ok_or_else(|| self.must_be(format!("a list of at most {most}")))
     }
 
     pub fn pair<T>(self, read: impl FnMut(Value<'a>) -> Result<T>) -> Result<[T; 2]> {
@@ -228,17 +243,16 @@ impl<'a> Value<'a> {
         self.rect_of(Self::number)
     }
 
-    /// A rectangle whose sides may be `inf` or `-inf`.
+    /// A number, `inf` or `-inf`.
+    pub fn open_side(self) -> Result<f64> {
+        self.any_number().filter(|number| number.is_infinite()).map_or_else(|| self.number(), Ok)
+    }
+
     pub fn open_rect(self) -> Result<Rect> {
-        self.rect_of(|side| side.any_number().filter(|number| number.is_infinite()).map_or_else(|| side.number(), Ok))
+        self.rect_of(Self::open_side)
     }
 
     pub fn rect_of(self, side: impl Fn(Value<'a>) -> Result<f64> + Copy) -> Result<Rect> {
-        let table = self.table(&["min", "max"])?;
-        let (min, max) =
-            (table.need("min", |corner| corner.pair(side))?, table.need("max", |corner| corner.pair(side))?);
-        let sound =
-            (0..2).all(|axis| min[axis] <= max[axis] && min[axis] < f64::INFINITY && max[axis] > f64::NEG_INFINITY);
-        sound.then(|| Rect::new(min, max)).ok_or_else(|| self.problem(format!("in {}, min is beyond max", self.key)))
+        self.table(&["min", "max"])?.corners(side)
     }
 }

@@ -2,6 +2,7 @@
 
 mod comments;
 mod rig;
+mod scene_cameras;
 mod scene_errors;
 mod scene_motion;
 mod scenes;

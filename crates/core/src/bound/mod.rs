@@ -1,0 +1,211 @@
+//! What a camera's view stays inside.
+
+mod fit;
+mod glide;
+mod polygon;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+#[cfg(feature = "hecs")]
+pub(crate) use self::fit::QUADRANTS;
+use self::{glide::Glide, polygon::Polygon};
+use crate::{
+    Camera, Rect, ShapeError, Stage, View,
+    ease::smooth,
+    geometry::{center_range, clamp, finite_or, per_axis, positive_or},
+};
+
+/// A rectangle, rooms or a polygon that a camera's view reaches and never leaves, at any zoom, rotation or size.
+///
+/// A view too large for it is centred on that axis. An infinite side is open. Where the world wraps, a rectangle as
+/// large as the world does not confine that axis.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bounds {
+    /// Seconds that a handover from one room to the next takes.
+    pub slide_time: f64,
+    /// Whether to zoom in as far as is needed for the view to fit. For a polygon, to fit the box around it.
+    pub cap_zoom: bool,
+    /// The room that it is in or sliding to, or the box around the polygon.
+    rect: Rect,
+    rooms: Option<Arc<[Rect]>>,
+    polygon: Option<Polygon>,
+    slide: Option<Slide>,
+    glide: Option<Glide>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Slide {
+    from: Rect,
+    /// Whether `from` has been cut down to what the view showed of it.
+    trimmed: bool,
+    progress: f64,
+}
+
+impl Bounds {
+    /// The bounds between two corners, in world units.
+    pub fn new(min: [f64; 2], max: [f64; 2]) -> Self {
+        Rect::new(min, max).into()
+    }
+
+    /// The view stays in the room that holds the target, and slides to the next when the target enters it.
+    ///
+    /// Between rooms it stays in the last. With no rooms it is free.
+    pub fn rooms(rooms: impl IntoIterator<Item = Rect>) -> Self {
+        Self { rooms: Some(rooms.into_iter().collect()), ..Rect::EVERYTHING.into() }
+    }
+
+    /// A polygon of up to 1024 corners, in either direction. It may be concave, but must not cross itself.
+    ///
+    /// The view is centred in a corridor that is too narrow for it. Where the right place for it changes abruptly, as
+    /// at a corridor's mouth, it glides there, round any corner in the way.
+    pub fn polygon(corners: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, ShapeError> {
+        let polygon = Polygon::new(corners)?;
+        Ok(Self { polygon: Some(polygon.clone()), ..polygon.bounds().into() })
+    }
+
+    /// Turns on [`cap_zoom`](Self::cap_zoom).
+    #[must_use]
+    pub fn with_zoom_cap(self) -> Self {
+        Self { cap_zoom: true, ..self }
+    }
+
+    /// The rectangle as it stands in this moment, or the box around the polygon.
+    pub fn rect(&self) -> Rect {
+        let Some(Slide { from, progress, .. }) = self.slide else { return self.rect };
+        let between = |from: [f64; 2], to: [f64; 2]| {
+            per_axis(|axis| finite_or(from[axis] + (to[axis] - from[axis]) * smooth(progress), to[axis]))
+        };
+        Rect::new(between(from.min, self.rect.min), between(from.max, self.rect.max))
+    }
+
+    /// Hands over to another rectangle, as between rooms.
+    pub fn slide_to(&mut self, rect: Rect) {
+        (self.rooms, self.polygon, self.glide) = (None, None, None);
+        self.start_slide(rect);
+    }
+
+    /// Moves the camera the least distance that brings its view inside.
+    pub fn confine(&self, camera: &mut Camera, stage: &Stage) {
+        let view = stage.view(camera);
+        camera.move_to(self.place(&view, camera.pose(stage.wrap).unwrapped.into()).0.into(), stage.wrap);
+    }
+
+    fn start_slide(&mut self, rect: Rect) {
+        if rect != self.rect {
+            (self.slide, self.rect) = (Some(Slide { from: self.rect(), trimmed: false, progress: 0.0 }), rect);
+        }
+    }
+
+    pub(crate) fn restart(&mut self) {
+        (self.slide, self.glide) = (None, None);
+    }
+
+    /// Hands over if `subject` is in another room.
+    pub(crate) fn choose_room(&mut self, subject: DVec2, view: &View, at_once: bool) {
+        let Some(rooms) = &self.rooms else { return };
+        let away = |room: &Rect| {
+            let subject = view.wrap.nearest(subject.into(), room.center());
+            DVec2::from(room.clamp(subject)).distance_squared(subject.into())
+        };
+        let at_once = at_once || self.rect == Rect::EVERYTHING;
+        if self.rect != Rect::EVERYTHING && away(&self.rect) == 0.0 {
+            return;
+        }
+        let nearest =
+            rooms.iter().min_by(|a, b| away(a).total_cmp(&away(b))).filter(|room| at_once || away(room) == 0.0);
+        if let Some(&room) = nearest {
+            self.start_slide(room);
+            self.slide = self.slide.filter(|_| !at_once);
+        }
+    }
+
+    pub(crate) fn advance(&mut self, view: &View, dt: f64) {
+        let Some(slide) = &mut self.slide else { return };
+        if !std::mem::replace(&mut slide.trimmed, true) {
+            // Starting from just what is in view makes the slide as gentle in a large room as in a small one.
+            let (shown, laps) = (view.visible(), view.wrap.laps_toward(slide.from.center(), view.center()));
+            let from = Rect::new(
+                per_axis(|axis| slide.from.min[axis] + laps[axis]),
+                per_axis(|axis| slide.from.max[axis] + laps[axis]),
+            );
+            let laps = view
+                .wrap
+                .laps_toward(view.center(), self.rect.clamp(view.wrap.nearest(view.center(), self.rect.center())));
+            let [min, max] =
+                [shown.min, shown.max].map(|corner| per_axis(|axis| from.clamp(corner)[axis] + laps[axis]));
+            slide.from = Rect::new(min, max);
+        }
+        slide.progress += if self.slide_time > 0.0 { dt / self.slide_time } else { 1.0 };
+        self.slide.take_if(|slide| slide.progress >= 1.0);
+    }
+
+    /// What the zoom must be multiplied by for the view to fit.
+    pub(crate) fn zoom_needed(&self, view: &View) -> f64 {
+        if !self.cap_zoom {
+            return 1.0;
+        }
+        let (room, half) = (self.rect().size(), view.projection.half_extent());
+        let confines = |axis: &usize| view.wrap.period(*axis).is_none_or(|period| room[*axis] < period);
+        (0..2).filter(confines).map(|axis| positive_or(2.0 * half[axis] / room[axis], 1.0)).fold(1.0, f64::max)
+    }
+
+    /// Where a rectangle lets the view's centre be, on the lap of the world that is nearest to `near`.
+    pub(crate) fn centers(&self, view: &View, near: DVec2) -> Rect {
+        let rect @ Rect { min, max } = if self.polygon.is_some() { Rect::EVERYTHING } else { self.rect() };
+        let half = view.projection.half_extent();
+        let laps = view.wrap.laps_toward(rect.center(), near.into());
+        let [x, y] = per_axis(|axis| match view.wrap.period(axis) {
+            None => center_range(min[axis], max[axis], half[axis]),
+            Some(period) if max[axis] - min[axis] < period => {
+                center_range(min[axis] + laps[axis], max[axis] + laps[axis], half[axis])
+            }
+            Some(_) => [f64::NEG_INFINITY, f64::INFINITY],
+        });
+        Rect::new([x[0], y[0]], [x[1], y[1]])
+    }
+
+    pub(crate) fn is_polygon(&self) -> bool {
+        self.polygon.is_some()
+    }
+
+    /// The centre nearest to `wanted` that is allowed, and whether all of the view is inside there.
+    pub(crate) fn place(&self, view: &View, wanted: DVec2) -> (DVec2, bool) {
+        let Some(polygon) = &self.polygon else {
+            let (room, half) = (self.rect().size(), view.projection.half_extent());
+            let is_short = |axis: usize| {
+                room[axis] < 2.0 * half[axis] * (1.0 - 1e-12)
+                    && view.wrap.period(axis).is_none_or(|period| room[axis] < period)
+            };
+            return (self.centers(view, wanted).clamp(wanted.into()).into(), !(0..2).any(is_short));
+        };
+        let laps = self.laps(view, wanted);
+        let (center, fits) = fit::place(polygon, &view.projection, wanted - laps);
+        (center + laps, fits)
+    }
+
+    /// Where the view is shown, `dt` seconds on, for a camera that is at `position`.
+    pub(crate) fn shown(&mut self, view: &View, position: DVec2, dt: f64) -> DVec2 {
+        let Some(polygon) = &self.polygon else { return self.place(view, position).0 };
+        let laps = self.laps(view, position);
+        let glide = Glide::step(self.glide, polygon, &view.projection, position - laps, clamp(dt, 0.0, 1e3));
+        self.glide.insert(glide).shown + laps
+    }
+
+    fn laps(&self, view: &View, near: DVec2) -> DVec2 {
+        view.wrap.laps_toward(self.rect.center(), near.into()).into()
+    }
+
+    /// The rooms, and the polygon's edges.
+    #[cfg(feature = "hecs")]
+    pub(crate) fn outlines(&self) -> (&[Rect], impl Iterator<Item = [DVec2; 2]>) {
+        (self.rooms.as_deref().unwrap_or_default(), self.polygon.iter().flat_map(Polygon::edges))
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(rect: Rect) -> Self {
+        Self { slide_time: 0.6, cap_zoom: false, rect, rooms: None, polygon: None, slide: None, glide: None }
+    }
+}

@@ -1,0 +1,162 @@
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec2;
+
+use crate::{
+    Camera, Key, Stage, WorldWrap,
+    ease::{safe_step, smooth},
+};
+
+/// With more blends than this under way, the two oldest are frozen into one.
+const MOST_BLENDS: usize = 8;
+
+/// Makes a camera a virtual one: it draws nothing, and a [`Director`] may cut or blend to it.
+///
+/// It takes its director's viewport and scaling, and has any behaviours of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// The camera that has the [`Director`].
+    pub director: Key,
+    /// The highest is shown. Of equals, the one that is showing stays.
+    pub priority: i32,
+    /// Seconds to blend to it. Zero cuts.
+    pub blend_time: f64,
+}
+
+impl Shot {
+    /// It blends in over a second.
+    pub fn new(director: impl Into<Key>, priority: i32) -> Self {
+        Self { director: director.into(), priority, blend_time: 1.0 }
+    }
+
+    /// Sets [`blend_time`](Self::blend_time).
+    #[must_use]
+    pub const fn with_blend_time(self, blend_time: f64) -> Self {
+        Self { blend_time, ..self }
+    }
+}
+
+/// Makes a camera show the best of its [`Shot`]s. Its own bounds, shake and snapping apply to the result.
+///
+/// A blend that is interrupted carries on underneath the new one, so neither the view nor its speed jumps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Director {
+    /// Oldest first.
+    takes: [Take; MOST_BLENDS],
+    count: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Take {
+    /// `None` once it is frozen.
+    shot: Option<Key>,
+    framing: Framing,
+    jumps: u32,
+    progress: f64,
+    blend_time: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Framing {
+    center: DVec2,
+    log_zoom: f64,
+    rotation: f64,
+}
+
+impl Framing {
+    /// The short way round from `near`, in position and in angle.
+    fn of(camera: &Camera, near: Option<Self>, wrap: WorldWrap) -> Self {
+        let pose = camera.shown_pose(wrap);
+        let framing = Self { center: pose.unwrapped.into(), log_zoom: pose.zoom.ln(), rotation: pose.rotation };
+        near.map_or(framing, |near| Self {
+            center: wrap.nearest(pose.unwrapped, near.center.into()).into(),
+            rotation: near.rotation + (pose.rotation - near.rotation + PI).rem_euclid(TAU) - PI,
+            ..framing
+        })
+    }
+
+    fn toward(self, take: &Take) -> Self {
+        let (part, to) = (smooth(take.progress), take.framing);
+        let between = |from: f64, to: f64| from + (to - from) * part;
+        Self {
+            center: self.center.lerp(to.center, part),
+            log_zoom: between(self.log_zoom, to.log_zoom),
+            rotation: between(self.rotation, to.rotation),
+        }
+    }
+}
+
+impl Director {
+    /// The shot that is showing, or being blended to.
+    pub fn live(&self) -> Option<Key> {
+        self.takes[..self.count].last()?.shot
+    }
+
+    /// Whether more than one shot is in the picture.
+    pub fn is_blending(&self) -> bool {
+        self.count > 1
+    }
+
+    /// Gives `camera` the pose for this frame. Without hecs, step the shots' rigs first, and the camera's own after.
+    pub fn direct<'a>(
+        &mut self,
+        camera: &mut Camera,
+        shots: impl IntoIterator<Item = (Key, &'a Shot, &'a Camera)>,
+        stage: &Stage,
+        dt: f64,
+    ) {
+        let mut followed = None;
+        let (live, mut best, mut jumped) = (self.live(), None::<(Key, &Shot, &Camera)>, false);
+        for offered @ (key, shot, view) in shots {
+            for take in self.takes[..self.count].iter_mut().filter(|take| take.shot == Some(key)) {
+                take.framing = Framing::of(view, Some(take.framing), stage.wrap);
+                jumped |= std::mem::replace(&mut take.jumps, view.jumps()) != view.jumps() && live == Some(key);
+            }
+            followed = if live == Some(key) { view.motion.followed } else { followed };
+            let rank =
+                |(key, shot, _): &(Key, &Shot, &Camera)| (shot.priority, live == Some(*key), std::cmp::Reverse(*key));
+            best = best.filter(|best| rank(best) > rank(&(key, shot, view))).or(Some(offered));
+        }
+        if let Some((key, shot, view)) = best.filter(|(key, ..)| live != Some(*key)) {
+            let framing = Framing::of(view, self.blended(), stage.wrap);
+            jumped |= self.count == 0 || shot.blend_time.is_nan() || shot.blend_time <= 0.0;
+            self.push(Take {
+                shot: Some(key),
+                framing,
+                jumps: view.jumps(),
+                progress: 0.0,
+                blend_time: shot.blend_time,
+            });
+        }
+
+        let takes = &mut self.takes[..self.count];
+        takes.iter_mut().for_each(|take| take.progress += safe_step(dt) / take.blend_time);
+        let cut = jumped || !camera.is_continuous();
+        let hidden = takes.iter().rposition(|take| cut || take.progress >= 1.0).unwrap_or(0);
+        takes.copy_within(hidden.., 0);
+        self.count -= hidden;
+        if let Some(Framing { center, log_zoom, rotation }) = self.blended() {
+            if jumped {
+                camera.cut();
+            }
+            camera.motion.followed = followed;
+            (camera.position, camera.zoom, camera.rotation) = (center.into(), log_zoom.exp(), rotation);
+        }
+    }
+
+    fn push(&mut self, take: Take) {
+        if self.count == MOST_BLENDS {
+            self.takes[1] = Take { shot: None, framing: self.takes[0].framing.toward(&self.takes[1]), ..self.takes[1] };
+            self.takes.copy_within(1.., 0);
+            self.count -= 1;
+        }
+        self.takes[self.count] = take;
+        self.count += 1;
+    }
+
+    fn blended(&self) -> Option<Framing> {
+        let (first, later) = self.takes[..self.count].split_first()?;
+        Some(later.iter().fold(first.framing, Framing::toward))
+    }
+}

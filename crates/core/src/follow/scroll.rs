@@ -1,0 +1,65 @@
+use glam::DVec2;
+
+use crate::{
+    Rect,
+    camera::reachable_or,
+    geometry::{clamp, per_axis},
+};
+
+/// Never scrolls back. Only bounds, a cut or a warp can take the camera the other way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OneWay {
+    /// On each axis, the sign of the way that it may go, or 0 for both.
+    pub direction: [f64; 2],
+}
+
+impl OneWay {
+    /// `[1.0, 0.0]` goes only toward +x.
+    pub const fn new(direction: [f64; 2]) -> Self {
+        Self { direction }
+    }
+
+    /// Makes the camera's position one more wall.
+    pub(crate) fn narrow(&self, mut walls: Rect, position: DVec2) -> Rect {
+        for axis in 0..2 {
+            let here = clamp(position[axis], walls.min[axis], walls.max[axis]);
+            if self.direction[axis] > 0.0 {
+                walls.min[axis] = here;
+            } else if self.direction[axis] < 0.0 {
+                walls.max[axis] = here;
+            }
+        }
+        walls
+    }
+}
+
+/// Scrolls at a steady speed, whatever the target does. An axis with no speed follows as usual.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ForcedScroll {
+    /// In world units a second.
+    pub velocity: [f64; 2],
+    /// Whether a target that runs ahead can pull the camera faster.
+    pub can_hurry: bool,
+}
+
+impl ForcedScroll {
+    /// At exactly this velocity.
+    pub const fn new(velocity: [f64; 2]) -> Self {
+        Self { velocity, can_hurry: false }
+    }
+
+    pub(crate) fn apply(&self, before: DVec2, followed: DVec2, dt: f64) -> DVec2 {
+        let along = |axis: usize| {
+            let velocity = reachable_or(self.velocity[axis], 0.0);
+            let forced = before[axis] + velocity * dt;
+            if velocity == 0.0 || self.can_hurry && (followed[axis] - forced) * velocity > 0.0 {
+                followed[axis]
+            } else {
+                forced
+            }
+        };
+        per_axis(along).into()
+    }
+}

@@ -1,0 +1,74 @@
+//! From a camera's position to the view that is shown: bounds, then shake, then snapping.
+
+use glam::DVec2;
+
+use super::CameraRig;
+use crate::{Bounds, Rect, Stage, View, camera::Adjustment, geometry::clamp};
+
+impl CameraRig<'_> {
+    pub(super) fn finish(&mut self, stage: &Stage) {
+        self.camera.adjustment = Adjustment::default();
+        self.camera.settle(stage.wrap);
+        if let Some(bounds) = &mut self.bounds {
+            self.camera.adjustment.zoom = bounds.zoom_needed(&stage.view(self.camera));
+            let view = stage.view(self.camera);
+            let shown = bounds.shown(&view, view.unwrapped, 0.0);
+            // A camera that follows keeps its own way through a polygon, or a wall could trap it behind its target.
+            if !bounds.is_polygon() || self.camera.motion.pursuit.is_none() {
+                self.camera.move_to(bounds.place(&view, view.unwrapped).0.into(), stage.wrap);
+            }
+            self.camera.adjustment.offset = shown - DVec2::from(self.camera.pose(stage.wrap).unwrapped);
+        }
+
+        if let Some(shake) = &self.shake {
+            let (view, strength) = (stage.view(self.camera), clamp(stage.shake_strength, 0.0, 10.0));
+            let (offset, roll) = shake.jolt(&view);
+            let jolt = (offset * strength, roll * strength);
+            let walls = self.bounds.as_deref().filter(|_| !shake.free && jolt != (DVec2::ZERO, 0.0));
+            let (offset, roll) = walls.map_or(jolt, |bounds| contained(jolt, bounds, &view));
+            (self.camera.adjustment.offset, self.camera.adjustment.roll) =
+                (self.camera.adjustment.offset + offset, roll);
+        }
+
+        if let Some(snap) = &mut self.snap {
+            let view = stage.view(self.camera);
+            let is_free = self.shake.as_ref().is_some_and(|shake| shake.free && shake.jolt(&view).0 != DVec2::ZERO);
+            let walls = self
+                .bounds
+                .as_ref()
+                .filter(|_| !is_free)
+                .map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, view.unwrapped));
+            let (center, grids) = snap.snap(&view, self.camera.motion.target, &walls);
+            self.camera.adjustment.offset += center - view.unwrapped;
+            self.camera.adjustment.grids = Some(grids);
+        }
+    }
+}
+
+/// As much of a jolt as keeps the view inside. It slides along a wall, and turns only as far as there is room to.
+fn contained((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (DVec2, f64) {
+    const HALVINGS: u32 = 16;
+    let (rest, fitted) = bounds.place(view, view.unwrapped);
+    if rest.distance(view.unwrapped) > view.size()[1] * 1e-4 {
+        // It is gliding through a gap that it does not fit.
+        return (offset, 0.0);
+    }
+    let attempt = |part: f64| {
+        let mut turned = *view;
+        turned.projection.rotation += roll * part;
+        let (center, fits) = bounds.place(&turned, rest + offset);
+        let reach = (offset.length() + (roll * part).abs() * view.projection.size().length()) * 1.5;
+        ((fits || !fitted) && center.distance(rest) <= reach + 1e-9).then_some((center - rest, roll * part))
+    };
+    let whole = attempt(if fitted { 1.0 } else { 0.0 });
+    whole.unwrap_or_else(|| {
+        let (mut best, mut part, mut step) = (attempt(0.0).unwrap_or_default(), 0.0, 0.5);
+        for _ in 0..HALVINGS * u32::from(fitted) {
+            if let Some(allowed) = attempt(part + step) {
+                (best, part) = (allowed, part + step);
+            }
+            step *= 0.5;
+        }
+        best
+    })
+}

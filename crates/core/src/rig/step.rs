@@ -1,0 +1,247 @@
+//! Moves a camera through time.
+//!
+//! A step is cut at the beats of a clock of the camera's own. Between beats everything is integrated in closed form,
+//! and only on a beat is anything decided, such as which room the target is in. So the same things happen at the same
+//! moments, whatever the frame rate.
+
+use glam::DVec2;
+
+use super::CameraRig;
+use crate::{
+    Follow, Rect, Stage, View,
+    camera::{Adjustment, reachable_or},
+    ease::{decay, ease, safe_step, smooth},
+    follow::{GoalPath, Pursuit},
+    geometry::per_axis,
+};
+
+const BEAT: f64 = 1.0 / 480.0;
+/// Of a longer step, all but this many seconds are taken in one go.
+const LONGEST_BEATEN: f64 = 4.0;
+
+impl CameraRig<'_> {
+    pub(super) fn advance(&mut self, target: Option<[f64; 2]>, stage: &Stage, dt: f64) {
+        let (dt, starting) = (safe_step(dt), !std::mem::replace(&mut self.camera.motion.started, true));
+        let target = target
+            .map(DVec2::from)
+            .filter(|target| target.is_finite())
+            .map(|target| target.map(|side| reachable_or(side, 0.0)));
+        self.camera.adjustment = Adjustment::default();
+        self.catch_up(starting);
+
+        // A first part that takes no time starts the step from where the target was, or snaps to it after a cut.
+        let resumes = self.camera.motion.target.is_some() && self.camera.motion.retarget.is_none() && !starting;
+        self.play(target, if resumes { 0.0 } else { 1.0 }, 0.0, starting, stage);
+        let mut left = dt;
+        loop {
+            let to_beat = BEAT - self.camera.motion.phase;
+            let length = if left > 2.0 * LONGEST_BEATEN {
+                left - LONGEST_BEATEN
+            } else if left < to_beat + 1e-10 {
+                left
+            } else {
+                to_beat
+            };
+            let on_beat = length > to_beat - 1e-10;
+            self.camera.motion.phase = if on_beat { 0.0 } else { self.camera.motion.phase + length };
+            self.play(target, if length < left { length / left } else { 1.0 }, length, on_beat || dt == 0.0, stage);
+            left -= length;
+            if left <= 0.0 {
+                break;
+            }
+        }
+        self.landing.iter_mut().zip(self.camera.motion.target).for_each(|(landing, target)| landing.end_step(target.y));
+        self.shake.iter_mut().for_each(|shake| shake.advance(dt));
+    }
+
+    /// Tells the behaviours of a cut or a warp.
+    fn catch_up(&mut self, starting: bool) {
+        let warp = std::mem::take(&mut self.camera.motion.warp);
+        if !starting && warp == DVec2::ZERO {
+            return;
+        }
+        let carried = |place: Option<f64>, shift: f64| place.filter(|_| !starting).map(|place| place + shift);
+        self.landing.iter_mut().for_each(|landing| landing.ground = carried(landing.ground, warp.y));
+        self.focus.iter_mut().for_each(|focus| focus.extreme = carried(focus.extreme, warp.x));
+        self.group.iter_mut().filter(|_| starting).for_each(|group| group.wanted_zoom = None);
+        self.zoom
+            .iter_mut()
+            .for_each(|zoom| zoom.anchor = zoom.anchor.map(|anchor| (DVec2::from(anchor) + warp).into()));
+        self.rail.iter_mut().for_each(|rail| rail.state = None);
+        self.snap.iter_mut().for_each(|snap| snap.last = None);
+        self.bounds.iter_mut().for_each(|bounds| bounds.restart());
+    }
+
+    /// Plays `dt` seconds, in which the target goes `part` of the rest of its way.
+    fn play(&mut self, target: Option<DVec2>, part: f64, dt: f64, on_beat: bool, stage: &Stage) {
+        let path = self.subject_path(target, part, dt, stage);
+        let snaps = path.is_some() && self.camera.motion.pursuit.is_none();
+        let pose = self.camera.pose(stage.wrap);
+        let (mut before, mut zoom) = (DVec2::from(pose.unwrapped), pose.zoom);
+        self.zoom.iter_mut().for_each(|easing| easing.advance(&mut zoom, &mut before, stage.wrap, dt));
+        (self.camera.zoom, self.camera.adjustment.zoom) = (zoom, 1.0);
+        if let Some(group) = &mut self.group {
+            self.camera.zoom = group.zoom(zoom, &stage.view(self.camera), dt);
+        }
+        let subject = path.map_or(before, |[_, to]| to);
+        if let Some(bounds) = &mut self.bounds {
+            let view = stage.view(self.camera);
+            if snaps || self.camera.jumped_since_last_step() {
+                bounds.choose_room(subject, &view, true);
+            }
+            let capped = View::with_zoom_factor(stage, self.camera, bounds.zoom_needed(&view));
+            bounds.advance(&capped, dt);
+            self.camera.adjustment.zoom = bounds.zoom_needed(&view);
+        }
+
+        let view = stage.view(self.camera);
+        let outer_walls = self
+            .bounds
+            .as_ref()
+            .map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, if snaps { subject } else { before }));
+        let walls =
+            self.one_way.as_ref().filter(|_| !snaps).map_or(outer_walls, |one_way| one_way.narrow(outer_walls, before));
+        let mut position = path.map_or(before, |path| self.pursue(before, path, &walls, &view, dt, on_beat));
+        if let Some(scroll) = self.scroll.as_ref().filter(|_| !snaps) {
+            position = scroll.apply(before, position, dt);
+        }
+        let held = DVec2::from(walls.clamp(position.into()));
+        if let Some(pursuit) = &mut self.camera.motion.pursuit {
+            pursuit.velocity = dragged(pursuit.velocity, [before, position, held], dt);
+        }
+        self.camera.move_to(held.into(), stage.wrap);
+        if let Some(bounds) = &mut self.bounds {
+            bounds.shown(&view, held, dt);
+            if on_beat {
+                bounds.choose_room(subject, &stage.view(self.camera), false);
+                bounds.advance(&stage.view(self.camera), 0.0);
+            }
+        }
+    }
+
+    /// Where the target or the group is at the start and at the end of this part.
+    fn subject_path(&mut self, target: Option<DVec2>, part: f64, dt: f64, stage: &Stage) -> Option<[DVec2; 2]> {
+        let (toward, part) = match &mut self.group {
+            Some(group) => {
+                group.advance(part, dt, stage.wrap);
+                (group.center(stage.wrap), 1.0)
+            }
+            None => (target, part),
+        };
+        let position = self.camera.pose(stage.wrap).unwrapped;
+        let here = toward.map(|toward| DVec2::from(self.camera.on_this_lap(toward.into(), stage.wrap)));
+        let motion = &mut self.camera.motion;
+        let Some(here) = here else {
+            motion.retarget.get_or_insert(0.0);
+            return None;
+        };
+        // The last position is on the camera's lap unless the host has moved the camera.
+        let last = motion.target.map(|last| DVec2::from(stage.wrap.nearest(last.into(), position)));
+        let from = match (motion.retarget.take(), last) {
+            (None, Some(last)) => {
+                self.shift_memory(last - self.camera.motion.target.unwrap_or(last));
+                last
+            }
+            (seconds, last) => {
+                let (offset, done, _) = motion.handover;
+                let behind = last.map_or(DVec2::ZERO, |last| last + offset * (1.0 - smooth(done)) - here);
+                motion.handover = seconds
+                    .filter(|&seconds| seconds > 0.0)
+                    .map_or_else(Default::default, |seconds| (behind, 0.0, seconds));
+                motion.pursuit.iter_mut().for_each(|pursuit| pursuit.hard_zone_holds = false);
+                self.landing.iter_mut().for_each(|landing| landing.ground = None);
+                self.focus.iter_mut().for_each(|focus| focus.extreme = focus.extreme.map(|_| here.x));
+                here
+            }
+        };
+        let to = DVec2::from(stage.wrap.nearest(here.into(), from.into()));
+        let to = if part < 1.0 { from.lerp(to, part) } else { to };
+        self.camera.motion.target = Some(to);
+        Some([from, to])
+    }
+
+    fn shift_memory(&mut self, laps: DVec2) {
+        self.camera.motion.pursuit.iter_mut().for_each(|pursuit| pursuit.goal += laps);
+        self.landing.iter_mut().flat_map(|landing| &mut landing.ground).for_each(|ground| *ground += laps.y);
+        self.focus.iter_mut().flat_map(|focus| &mut focus.extreme).for_each(|extreme| *extreme += laps.x);
+    }
+
+    /// The point that the camera would centre on if it had no dead zone, no walls and no lag, and the target as it counts.
+    fn aim(&mut self, follow: &Follow, target: DVec2, velocity: DVec2, view: &View) -> [DVec2; 2] {
+        let (offset, done, _) = self.camera.motion.handover;
+        let behind = offset * (1.0 - smooth(done));
+        let mut aim = target + follow.framing(view) + follow.lead(velocity, view) + behind;
+        self.landing.iter_mut().for_each(|landing| aim.y += landing.track(target.y, view.projection.y_sign) - target.y);
+        self.focus.iter().for_each(|focus| aim.x += focus.offset(view.size()[0]));
+        [
+            self.attractors.as_ref().map_or(aim, |attractors| attractors.pull(aim, target + behind, view.wrap)),
+            target + behind,
+        ]
+    }
+
+    fn pursue(
+        &mut self,
+        position: DVec2,
+        [from, to]: [DVec2; 2],
+        walls: &Rect,
+        view: &View,
+        dt: f64,
+        on_beat: bool,
+    ) -> DVec2 {
+        let (mut follow, known) = (self.follow.as_deref().copied().unwrap_or_default(), self.camera.motion.pursuit);
+        let mut pursuit = known.unwrap_or(Pursuit { hard_zone_holds: true, ..Pursuit::default() });
+        if known.is_none() {
+            (follow.half_life, follow.dead_zone) = ([0.0; 2], [0.0; 2]);
+            self.focus.iter_mut().for_each(|focus| focus.advance(from.x, 0.0));
+        }
+        let [first_aim, _] = self.aim(&follow, from, pursuit.target_velocity, view);
+        let smoothing = decay(follow.look_ahead_half_life, dt);
+        let smoothed =
+            |axis: usize, now: f64| ease(now, [reachable_or((to[axis] - from[axis]) / dt, now); 2], smoothing);
+        pursuit.target_velocity = per_axis(|axis| smoothed(axis, pursuit.target_velocity[axis])).into();
+        self.focus.iter_mut().for_each(|focus| focus.advance(to.x, dt));
+        let (_, done, seconds) = &mut self.camera.motion.handover;
+        *done = (*done + dt / *seconds).min(1.0);
+        let [last_aim, target] = self.aim(&follow, to, pursuit.target_velocity, view);
+
+        let mut goal = follow.drag_goal(pursuit.goal, [first_aim, last_aim], walls, view);
+        let ends = [0, 1].map(|end| DVec2::from(goal.map(|path| path.ends()[end])));
+        pursuit.goal = ends[1];
+        let mut moved = if let Some(rail) = &mut self.rail {
+            view.wrap
+                .nearest(rail.ride(ends, view.wrap, dt).into(), if known.is_some() { position } else { to }.into())
+                .into()
+        } else {
+            if let Some(polygon) = self.bounds.as_ref().filter(|bounds| bounds.is_polygon()) {
+                let placed = polygon.place(view, ends[0].midpoint(ends[1])).0;
+                let placed = if follow.half_life.iter().all(|&half_life| half_life > 0.0) { placed } else { ends[1] };
+                goal = per_axis(|axis| GoalPath::straight([placed[axis]; 2]));
+            }
+            let [x, y] =
+                per_axis(|axis| follow.close_in(axis, [position[axis], pursuit.velocity[axis]], goal[axis], dt));
+            pursuit.velocity = DVec2::new(x[1], y[1]).map(|side| reachable_or(side, 0.0));
+            DVec2::new(x[0], y[0])
+        };
+
+        let held = DVec2::from(follow.hard_zone_around(target, view).clamp(moved.into()));
+        pursuit.hard_zone_holds |= on_beat && held == moved;
+        if pursuit.hard_zone_holds && self.rail.is_none() {
+            (pursuit.velocity, moved) = (dragged(pursuit.velocity, [position, moved, held], dt), held);
+        }
+        if on_beat {
+            self.focus.iter_mut().for_each(|focus| focus.decide(to.x, view.size()[0]));
+            self.rail.iter_mut().for_each(|rail| rail.decide(ends[1], view.wrap));
+        }
+        self.camera.motion.pursuit = Some(pursuit);
+        moved
+    }
+}
+
+/// The velocity of a spring that went from `before` toward `free`, and was stopped at `held`: that of what stopped it.
+fn dragged(velocity: DVec2, [before, free, held]: [DVec2; 3], dt: f64) -> DVec2 {
+    // Over a mere sliver of time, the quotient would be all rounding.
+    per_axis(
+        |axis| if held[axis] == free[axis] || dt < 1e-7 { velocity[axis] } else { (held[axis] - before[axis]) / dt },
+    )
+    .into()
+}

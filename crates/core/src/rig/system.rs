@@ -1,0 +1,98 @@
+use glam::DVec2;
+use hecs::{Entity, World};
+
+use super::{CameraRig, Parts};
+use crate::{
+    Camera, Director, Group, Key, ReadTransform, Scalar, Shot, Stage, Transform, WriteTransform, geometry::per_axis,
+};
+
+/// The entity that a [`Camera`] follows, or that a [`Grid`](crate::Grid) stays around.
+///
+/// Change it and the camera eases to the new one. Call [`Camera::cut`] as well to snap, or [`Camera::retarget`] to take
+/// longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target(pub Entity);
+
+/// Says whether a target is standing, for the [`Landing`](crate::Landing) of cameras that follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grounded(pub bool);
+
+impl From<Entity> for Key {
+    fn from(entity: Entity) -> Self {
+        Self(entity.to_bits().get())
+    }
+}
+
+/// Moves each camera as its behaviours say. One whose [`Target`] is gone stays where it is.
+pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
+    adopt_shots(world);
+    let position = |entity: Entity| Some(stage.pose(entity, &*world.get::<&T>(entity).ok()?).position);
+    for (parts, target) in &mut world.query::<(Parts<'_>, Option<&Target>)>().without::<&Director>() {
+        let (mut rig, target) = (CameraRig::of(parts), target.map(|target| target.0));
+        if std::mem::replace(&mut rig.camera.motion.followed, target.map(Key::from)) != target.map(Key::from) {
+            rig.camera.motion.retarget.get_or_insert(0.0);
+        }
+        rig.group.iter_mut().for_each(|group| group.locate(|key| position(Entity::from_bits(key.0)?)));
+        if let Some((landing, grounded)) =
+            rig.landing.as_mut().zip(target.and_then(|target| world.get::<&Grounded>(target).ok()))
+        {
+            landing.grounded = grounded.0;
+        }
+        rig.advance(target.and_then(position), stage, dt);
+    }
+}
+
+/// A shot has to know how much it would show.
+fn adopt_shots(world: &World) {
+    let mut cameras = world.view::<&mut Camera>();
+    for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
+        let director = Entity::from_bits(shot.director.0).and_then(|director| cameras.get_mut(director));
+        let frame = director.map(|director| (director.viewport, director.scaling));
+        if let Some(camera) = cameras.get_mut(entity) {
+            ((camera.viewport, camera.scaling), camera.enabled) =
+                (frame.unwrap_or((camera.viewport, camera.scaling)), false);
+        }
+    }
+}
+
+/// Gives each camera its final view: inside its bounds, shaken and snapped.
+pub fn bound(world: &mut World, stage: &Stage) {
+    for parts in world.query_mut::<Parts<'_>>().without::<&Director>() {
+        CameraRig::of(parts).finish(stage);
+    }
+}
+
+/// Makes each camera that has a [`Director`] show the best of its shots. Call it after [`bound`].
+pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
+    for (entity, parts, director) in &mut world.query::<(Entity, Parts<'_>, &mut Director)>() {
+        let (mut rig, mut shots) =
+            (CameraRig::of(parts), world.query::<(Entity, &Shot, &Camera)>().without::<&Director>());
+        let own = shots
+            .iter()
+            .filter(|(_, shot, _)| shot.director == entity.into())
+            .map(|(key, shot, camera)| (key.into(), shot, camera));
+        director.direct(rig.camera, own, stage, dt);
+        rig.step(None, stage, dt);
+    }
+}
+
+/// Teleports an entity by `shift`, and with it every camera that follows it. Their lag and speed are kept, and no frame
+/// shows the way between. In a group, only that member moves.
+pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Entity, shift: [f64; 2]) {
+    let Ok(transform) = world.query_one_mut::<&mut T>(entity) else { return };
+    if !DVec2::from(shift).is_finite() {
+        return;
+    }
+    let before = Transform::read(transform).position;
+    transform.set_position(per_axis(|axis| T::Scalar::from_f64(before[axis] + shift[axis])));
+    let shift = DVec2::from(Transform::read(transform).position) - DVec2::from(before);
+    stage.tracking.poses.get_mut(entity).into_iter().for_each(|interpolator| interpolator.jump(shift.into()));
+    stage.touch(entity);
+    for (camera, target, group) in world.query_mut::<(&mut Camera, Option<&Target>, Option<&mut Group>)>() {
+        match group {
+            Some(group) => group.member_warped(entity.into(), shift),
+            None if target == Some(&Target(entity)) => camera.warp(shift.into()),
+            None => {}
+        }
+    }
+}

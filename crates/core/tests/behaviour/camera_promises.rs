@@ -1,0 +1,262 @@
+//! The four promises, over random combinations of all the behaviours.
+
+use multiplane_core::*;
+use proptest::{option::weighted, prelude::*};
+
+use crate::{camera_shapes::HORSESHOE, rig::*};
+
+#[derive(Clone, Debug, PartialEq)]
+struct Parts {
+    camera: Camera,
+    follow: Follow,
+    landing: Option<Landing>,
+    focus: Option<ForwardFocus>,
+    one_way: Option<OneWay>,
+    scroll: Option<ForcedScroll>,
+    rail: Option<Rail>,
+    attractors: Option<Attractors>,
+    group: Option<Group>,
+    bounds: Option<Bounds>,
+    zoom: Option<Zoom>,
+    shake: Option<Shake>,
+    snap: Option<PixelSnap>,
+}
+
+impl Parts {
+    fn step(&mut self, stage: &Stage, target: [f64; 2], grounded: bool, dt: f64) -> View {
+        self.group.iter_mut().for_each(|group| group.locate(|key| Some([target[0] + 90.0 * key.0 as f64, target[1]])));
+        self.landing.iter_mut().for_each(|landing| landing.grounded = grounded);
+        (CameraRig::new(&mut self.camera).with(&mut self.follow).with(&mut self.landing).with(&mut self.focus))
+            .with(&mut self.one_way)
+            .with(&mut self.scroll)
+            .with(&mut self.rail)
+            .with(&mut self.attractors)
+            .with(&mut self.group)
+            .with(&mut self.bounds)
+            .with(&mut self.zoom)
+            .with(&mut self.shake)
+            .with(&mut self.snap)
+            .step(Some(target), stage, dt);
+        stage.view(&self.camera)
+    }
+
+    /// The view after each frame, as the target spends a second on each leg. The second leg is a jump.
+    fn play(&mut self, stage: &Stage, route: &[[f64; 2]], fps: u32) -> Vec<View> {
+        let mut views = vec![self.step(stage, route[0], true, 0.0)];
+        for ((leg, index), frame) in route.windows(2).zip(0..).flat_map(|leg| (1..=fps).map(move |frame| (leg, frame)))
+        {
+            let target =
+                [0, 1].map(|axis| leg[0][axis] + (leg[1][axis] - leg[0][axis]) * f64::from(frame) / f64::from(fps));
+            views.push(self.step(stage, stage.wrap.wrap(target), index != 1 || frame == fps, 1.0 / f64::from(fps)));
+        }
+        views
+    }
+}
+
+fn point() -> impl Strategy<Value = [f64; 2]> {
+    [0.0..2000.0, 0.0..2000.0]
+}
+
+fn route() -> impl Strategy<Value = Vec<[f64; 2]>> {
+    (point(), prop::collection::vec([-600.0..600.0, -600.0..600.0], 3)).prop_map(|(start, legs)| {
+        legs.iter().fold(vec![start], |route, leg: &[f64; 2]| {
+            [&route[..], &[[route[route.len() - 1][0] + leg[0], route[route.len() - 1][1] + leg[1]]]].concat()
+        })
+    })
+}
+
+fn square() -> Bounds {
+    Bounds::new([0.0; 2], [2000.0; 2])
+}
+
+fn rooms() -> Bounds {
+    Bounds::rooms([
+        Rect::new([0.0; 2], [1000.0, 2000.0]),
+        Rect::new([1000.0, 0.0], [2000.0, 900.0]),
+        Rect::new([1000.0, 900.0], [2000.0; 2]),
+    ])
+}
+
+fn horseshoe() -> Bounds {
+    Bounds::polygon(HORSESHOE).unwrap()
+}
+
+fn parts(bounds: Vec<Option<Bounds>>) -> impl Strategy<Value = Parts> {
+    let follow = (
+        0.03..0.5,
+        any::<bool>(),
+        weighted(0.5, 0.0..0.4),
+        weighted(0.4, 0.3..0.9),
+        weighted(0.5, 0.0..0.6),
+        -0.2..0.2,
+    )
+        .prop_map(|(half_life, spring, dead, hard, ahead, offset)| {
+            let follow = if spring { Follow::sprung(half_life) } else { Follow::eased(half_life) };
+            follow
+                .with_dead_zone([dead.unwrap_or(0.0); 2])
+                .with_hard_zone([hard.unwrap_or(f64::INFINITY); 2])
+                .with_look_ahead([ahead.unwrap_or(0.0); 2])
+                .with_screen_offset([offset; 2])
+        });
+    let platformer = (
+        weighted(0.3, Just(Landing::default())),
+        weighted(0.3, (0.0..0.3, 0.0..0.2).prop_map(|(distance, threshold)| ForwardFocus::new(distance, threshold))),
+        weighted(0.15, Just(OneWay::new([1.0, 0.0]))),
+        weighted(
+            0.15,
+            (-200.0..200.0, any::<bool>()).prop_map(|(speed, can_hurry)| {
+                let mut scroll = ForcedScroll::new([speed, 0.0]);
+                scroll.can_hurry = can_hurry;
+                scroll
+            }),
+        ),
+        weighted(0.15, Just(Rail::new([[100.0, 900.0], [700.0, 300.0], [1200.0, 1500.0], [1900.0, 1000.0]]).unwrap())),
+        weighted(0.3, point().prop_map(|point| Attractors(vec![Attractor::new(point, 600.0)]))),
+    );
+    let zoom = weighted(
+        0.3,
+        (0.7..2.0).prop_map(|level| {
+            let mut zoom = Zoom::new(0.3);
+            zoom.to(level);
+            zoom
+        }),
+    );
+    let shake = weighted(
+        0.4,
+        any::<u64>().prop_map(|seed| {
+            let mut shake = Shake::default();
+            (shake.trauma, shake.recovery, shake.seed) = (1.0, 0.3, seed);
+            shake
+        }),
+    );
+    let group = weighted(0.2, Just(Group::new([0.7, 2.0]).with(0, 1.0, 50.0).with(3, 2.0, 0.0)));
+    (follow, platformer, group, prop::sample::select(bounds), zoom, shake, weighted(0.3, -3.0..3.0)).prop_map(
+        |(follow, (landing, focus, one_way, scroll, rail, attractors), group, bounds, zoom, shake, rotation)| {
+            let camera = Camera::default().with_rotation(rotation.unwrap_or(0.0));
+            Parts {
+                camera,
+                follow,
+                landing,
+                focus,
+                one_way,
+                scroll,
+                rail,
+                attractors,
+                group,
+                bounds,
+                zoom,
+                shake,
+                snap: None,
+            }
+        },
+    )
+}
+
+/// The farthest apart that the paths at 10 frames a second and at two other rates come.
+fn disagreement(parts: &Parts, route: &[[f64; 2]]) -> f64 {
+    let [slow, odd, fast] = [10, 70, 240].map(|fps| {
+        parts
+            .clone()
+            .play(&Stage::new([400, 300]), route, fps)
+            .into_iter()
+            .step_by(fps as usize / 10)
+            .map(|view| view.center())
+            .collect::<Vec<_>>()
+    });
+    slow.iter().cycle().zip(odd.iter().chain(&fast)).map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1])).fold(0.0, f64::max)
+}
+
+fn corners(view: &View) -> [[f64; 2]; 4] {
+    let [width, height] = view.viewport().size.map(f64::from);
+    [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]].map(|pixel| view.matrix().inverse().apply(pixel))
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn the_path_is_the_same_at_any_frame_rate(parts in parts(vec![None, Some(square()), Some(square().with_zoom_cap())]), route in route()) {
+        prop_assert!(disagreement(&parts, &route) < 0.1, "{}", disagreement(&parts, &route));
+    }
+
+    #[test]
+    fn the_path_through_rooms_is_nearly_the_same(parts in parts(vec![Some(rooms())]), route in route()) {
+        prop_assert!(disagreement(&parts, &route) < ROOMS_FIGURE, "{}", disagreement(&parts, &route));
+    }
+
+    #[test]
+    fn the_view_stays_inside_through_zoom_turns_resizes_and_shake(
+        mut parts in parts(vec![Some(square()), Some(rooms()), Some(Bounds::polygon([[0.0; 2], [2000.0, 0.0], [2000.0; 2], [0.0, 2000.0]]).unwrap())]),
+        route in route(), sizes in prop::collection::vec([100..440u32, 100..440u32], 3), snaps: bool,
+    ) {
+        parts.snap = (snaps && parts.camera.rotation == 0.0 && parts.bounds != Some(Bounds::polygon([[0.0; 2], [2000.0, 0.0], [2000.0; 2], [0.0, 2000.0]]).unwrap())).then(PixelSnap::default);
+        for (leg, size) in route.windows(2).zip(sizes) {
+            for view in parts.play(&Stage::new(size), leg, 10) {
+                prop_assert!(corners(&view).as_flattened().iter().all(|side| (-1e-3..=2000.001).contains(side)), "{:?}", corners(&view));
+            }
+        }
+    }
+
+    #[test]
+    fn a_wrapped_world_has_the_path_of_an_endless_one(mut parts in parts(vec![None]), route in route()) {
+        // The others are placed in the world, and so recur in one that wraps.
+        (parts.rail, parts.attractors) = (None, None);
+        let mut wrapped = Stage::new([400, 300]);
+        wrapped.wrap = WorldWrap::new([2100.0, 2100.0]);
+        parts.scroll = parts.scroll.filter(|_| false);
+        parts.one_way = parts.one_way.filter(|_| route.iter().all(|point| (point[0] - route[0][0]).abs() < 400.0));
+        for (endless, round) in parts.clone().play(&Stage::new([400, 300]), &route, 10).iter().zip(parts.play(&wrapped, &route, 10)) {
+            near_point(round.unwrapped_center(), endless.center());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
+
+    #[test]
+    fn in_a_concave_polygon_the_view_stays_inside_at_any_frame_rate(parts in parts(vec![Some(horseshoe())]), route in route()) {
+        prop_assert!(disagreement(&parts, &route) < POLYGON_FIGURE, "{}", disagreement(&parts, &route));
+        for view in parts.clone().play(&Stage::new([400, 300]), &route, 30) {
+            let [a, b, c, d] = corners(&view);
+            let rim = [[a, b], [b, c], [c, d], [d, a]].into_iter().flat_map(|[from, to]| (0..20).map(move |step| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / 20.0)));
+            for point in rim {
+                prop_assert!(Rect::new([-0.01; 2], [2000.01; 2]).contains(point) && !Rect::new([900.01, -9.0], [999.99, 1199.99]).contains(point), "{point:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_clone_replays_exactly_and_a_step_allocates_nothing(mut parts in parts(vec![Some(rooms()), Some(horseshoe())]), route in route()) {
+        let stage = Stage::new([400, 300]);
+        parts.snap = Some(PixelSnap::default());
+        parts.play(&stage, &route[..2], 10);
+        let mut saved = parts.clone();
+        prop_assert_eq!(parts.play(&stage, &route[1..], 10), saved.play(&stage, &route[1..], 10));
+        prop_assert_eq!(allocation_counter::measure(|| _ = parts.step(&stage, route[0], true, 0.1)).count_total, 0);
+    }
+}
+
+/// A glide starts at an instant that falls between beats, so paths through a concave polygon agree less closely.
+const POLYGON_FIGURE: f64 = 6.0;
+/// A sliding wall can catch the camera between beats.
+const ROOMS_FIGURE: f64 = 1.5;
+
+#[test]
+#[ignore = "it is slow; with --nocapture it prints the figures of docs/camera.md"]
+fn frame_rate_survey() {
+    use proptest::strategy::ValueTree;
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let sets = [
+        ("rectangle or none", vec![None, Some(square()), Some(square().with_zoom_cap())], 0.1),
+        ("rooms", vec![Some(rooms())], ROOMS_FIGURE),
+        ("concave polygon", vec![Some(horseshoe())], POLYGON_FIGURE),
+    ];
+    for (name, bounds, limit) in sets {
+        let cases = (0..400).map(|_| (parts(bounds.clone()), route()).new_tree(&mut runner).unwrap().current());
+        let mut figures: Vec<f64> = cases.map(|(parts, route)| disagreement(&parts, &route)).collect();
+        figures.sort_by(f64::total_cmp);
+        println!("{name}: median {:.5}, 95% {:.3}, worst {:.3}", figures[200], figures[380], figures[399]);
+        assert!(figures[380] < limit);
+    }
+}
