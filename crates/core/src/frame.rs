@@ -24,7 +24,7 @@ pub struct Frame {
     pub draws: Vec<Draw>,
     /// Every texture that the draws may name. These share their pixels with the stage, so listing them is cheap.
     pub textures: Vec<Texture>,
-    /// Whether copies of a repeating layer were left out because there were too many.
+    /// Whether tiles, or copies of a repeating layer, were left out because there were too many.
     pub truncated: bool,
     pub(crate) layer_order: Vec<LayerId>,
     pub(crate) scratch: Scratch,

@@ -4,7 +4,7 @@ use std::{
     ops::{Index, IndexMut},
 };
 
-use crate::{Color, Parallax, Repeat};
+use crate::{Color, Parallax, Rect, Repeat};
 
 /// Names a layer of one [`Layers`]. It stays the same when other layers are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +43,8 @@ pub struct Layer {
     pub screen_anchor: Option<[f64; 2]>,
     /// A hidden layer is neither drawn nor picked.
     pub visible: bool,
+    /// It shows only to a camera whose centre is in this part of the world, as one room's backdrop should.
+    pub shown_within: Rect,
     /// Whether a sprite lower on the screen is drawn over a higher one, as a 45-degree map needs.
     pub y_sort: bool,
     /// Whether picking sees it.
@@ -60,6 +62,7 @@ impl Layer {
             repeat: Repeat::default(),
             screen_anchor: None,
             visible: true,
+            shown_within: Rect::EVERYTHING,
             y_sort: false,
             pickable: true,
             tint: Color::WHITE,

@@ -59,6 +59,7 @@ mod stage;
 #[cfg(feature = "hecs")]
 mod still;
 mod texture;
+mod tiles;
 mod transform;
 mod view;
 mod wrap;
@@ -89,6 +90,7 @@ pub use shake::{Impulse, Shake};
 pub use sprite::{Look, Sprite};
 pub use stage::Stage;
 pub use texture::{Image, ImageError, Texture, TextureId, TextureRegion, Textures};
+pub use tiles::{Tile, TileLayout, TileMap};
 pub use transform::{ReadTransform, Scalar, Transform, WriteTransform};
 pub use view::View;
 pub use wrap::{Grid, WorldWrap};
@@ -97,7 +99,7 @@ pub use zoom::Zoom;
 #[cfg(feature = "hecs")]
 pub use {
     comment::system::OnDisplay,
-    debug::{DebugFigure, DebugKind, DebugShape, debug_shapes},
+    debug::{DebugFigure, DebugKind, DebugOutline, DebugShape, debug_shapes},
     extract::system::{extract, seen_at},
     hecs,
     parallax::content::repeat_content,

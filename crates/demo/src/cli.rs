@@ -32,7 +32,7 @@ pub enum Command {
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Play {
-    /// A scene, comment files, or - for comments on stdin [default: the demo]
+    /// A scene or a map, comment files, or - for comments on stdin [default: the demo]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// A built-in scene
@@ -72,7 +72,7 @@ pub struct Trace {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// A scene or a comment file
+    /// A scene, a map or a comment file
     pub input: PathBuf,
     /// Report as one line of JSON
     #[arg(long)]
@@ -125,6 +125,9 @@ pub struct View {
     /// Put every layer at factor 1, and stop props drifting
     #[arg(long)]
     pub no_parallax: bool,
+    /// Add a Tiled map's parallax origin, as Tiled 1.11 and later do, instead of subtracting it
+    #[arg(long)]
+    pub add_parallax_origin: bool,
 }
 
 #[derive(Clone, Debug, Default, Args)]

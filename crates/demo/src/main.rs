@@ -8,6 +8,7 @@ mod painter;
 mod show;
 mod sources;
 mod terminal;
+mod tour;
 mod window;
 
 use std::{io, process::ExitCode};

@@ -4,26 +4,28 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use multiplane_core::{
-    Camera, Director, Drift, Filter, Frame, Group, Stage, Target, Textures, Transform, View, extract,
+    Camera, Color, Director, Drift, Filter, Frame, Group, Rect, Stage, Target, Textures, Transform, View, extract,
     hecs::{Entity, Or, World},
 };
-use multiplane_formats::{CommentRecord, FileKind, Scene, load_scene};
+use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, Scene, load_map, load_scene};
 
 use crate::{
     cli::{self, BadUsage, Play},
     comments::{self, Overlay},
     sources::{Sources, embedded, is_stdin},
-    terminal,
+    terminal, tour,
 };
 
-/// What comments fly over when there is no scene.
-const BLANK: &[u8] = b"version = 1\nbackground = '#10131c'";
+/// What comments and maps are seen against, unless they say otherwise.
+const BACKDROP: Color = Color::rgb(16, 19, 28);
 
 pub struct Show {
     pub name: String,
     pub world: World,
     pub stage: Stage,
     pub scene: Scene,
+    /// A map that was opened by itself.
+    pub map: Option<Map>,
     pub comments: Option<Overlay>,
     warned_of_truncation: bool,
 }
@@ -33,6 +35,15 @@ impl Show {
     pub fn open(play: &Play, sources: &Sources, stage: Stage) -> Result<Self> {
         let mut show = Self::load(play, sources, stage)?;
         show.scene.warnings().iter().for_each(|warning| terminal::say("warning", warning));
+        if let Some(map) = &show.map {
+            map.warnings.iter().for_each(|warning| terminal::say("warning", warning));
+            let (center, zoom) = tour::overview(map, &show.stage);
+            let zoom = if play.view.camera.is_some() { 1.0 } else { zoom };
+            // Small tiles are pixel art, which nearest sampling keeps crisp unless it is shrunk.
+            let is_crisp = map.tile_size[1] <= 32.0 && play.view.zoom.unwrap_or(zoom) >= 1.0;
+            show.stage.filter = if is_crisp { Filter::Nearest } else { Filter::Linear };
+            (show.camera_mut().position, show.camera_mut().zoom) = (center, zoom);
+        }
         show.apply_view(&play.view);
         show.apply_look(&play.look);
         show.fast_forward(play.view.time);
@@ -42,19 +53,28 @@ impl Show {
     pub fn load(play: &Play, sources: &Sources, mut stage: Stage) -> Result<Self> {
         // Large pages keep a screen full of different glyphs in few draws.
         stage.textures = Textures::with_page_size(4096);
+        stage.background = BACKDROP;
         let (mut world, mut scene, mut records) = (World::new(), None, None::<Vec<CommentRecord>>);
+        let (mut map, mut options) = (None, MapOptions::default());
+        options.add_parallax_origin = play.view.add_parallax_origin;
         for path in &play.inputs {
             match if is_stdin(path) { FileKind::Comments } else { sources.kind(path)? } {
                 FileKind::Comments => records.get_or_insert_default().extend(comments::read(path, sources)?),
-                _ if scene.is_some() || play.demo.is_some() => bail!(BadUsage("give one scene at a time".into())),
-                _ => scene = Some(load_scene(path, sources, &mut world, &mut stage)?),
+                _ if scene.is_some() || map.is_some() || play.demo.is_some() => {
+                    bail!(BadUsage("give one scene or map at a time; a scene can include a map".into()))
+                }
+                FileKind::Map => map = Some(load_map(path, sources, options, &mut world, &mut stage)?),
+                _ => {
+                    stage.background = Color::BLACK;
+                    scene = Some(load_scene(path, sources, &mut world, &mut stage)?);
+                }
             }
         }
         let demo = play.demo.as_deref().or(play.inputs.is_empty().then_some(multiplane_assets::SCENES[0]));
         let scene = match (scene, demo) {
             (Some(scene), _) => scene,
             (None, Some(name)) => load_scene(format!("{name}.toml"), &embedded, &mut world, &mut stage)?,
-            (None, None) => load_scene("", &|_: &Path| Ok(BLANK.into()), &mut world, &mut stage)?,
+            (None, None) => load_scene("", &|_: &Path| Ok(b"version = 1".into()), &mut world, &mut stage)?,
         };
         let file_name = || play.inputs[0].file_name().unwrap_or_default().to_string_lossy().into();
         let comments = Overlay::new(&play.comments, records, sources, &mut world)?;
@@ -63,6 +83,7 @@ impl Show {
             world,
             stage,
             scene,
+            map,
             comments,
             warned_of_truncation: false,
         })
@@ -78,7 +99,10 @@ impl Show {
         }
         if view.no_parallax {
             let layers: Vec<_> = self.stage.layers.iter().map(|(id, _)| id).collect();
-            layers.into_iter().for_each(|id| self.stage.layers[id].parallax.factor = [1.0; 2]);
+            for id in layers {
+                (self.stage.layers[id].parallax.factor, self.stage.layers[id].shown_within) =
+                    ([1.0; 2], Rect::EVERYTHING);
+            }
             self.world.query_mut::<&mut Drift>().into_iter().for_each(|drift| drift.move_zone = [0.0; 2]);
         }
     }
@@ -119,7 +143,7 @@ impl Show {
         }
         extract::<Transform>(&self.world, &self.stage, frame);
         if frame.truncated && !std::mem::replace(&mut self.warned_of_truncation, true) {
-            terminal::say("warning", "a layer repeats too many times in this view, so some copies are left out");
+            terminal::say("warning", "this view holds too many tiles or copies, so some are left out");
         }
     }
 

@@ -8,6 +8,8 @@ use crate::{comments::xml::root_name, encoding};
 pub enum FileKind {
     /// [`load_scene`](crate::load_scene)
     Scene,
+    /// [`load_map`](crate::load_map)
+    Map,
     /// [`load_comments`](crate::load_comments)
     Comments,
 }
@@ -25,9 +27,22 @@ impl FileKind {
             })
         };
         match text.trim_start().as_bytes().first() {
+            Some(b'<') if matches!(root_name(&text), Some("map" | "tileset" | "template")) => Self::Map,
             Some(b'<') if root_name(&text).is_some() => Self::Comments,
+            Some(b'{') if is_ldtk(&text) || has_key(&text, &["layers", "tilewidth", "infinite"]) => Self::Map,
+            _ if matches!(&*extension, "tmx" | "tmj" | "ldtk") => Self::Map,
             _ if extension == "toml" || has_version() => Self::Scene,
             _ => Self::Comments,
         }
     }
+}
+
+pub(crate) fn is_ldtk(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+        && has_key(text, &["jsonVersion", "__header__", "layerInstances", "worldLayout", "defs"])
+}
+
+fn has_key(json: &str, keys: &[&str]) -> bool {
+    let is_key = |(at, quoted): (usize, &str)| json[at + quoted.len()..].trim_start().starts_with(':');
+    keys.iter().any(|key| json.match_indices(&format!("\"{key}\"")).any(is_key))
 }

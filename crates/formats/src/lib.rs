@@ -1,4 +1,4 @@
-//! Reads scene files and comment files, and writes ASS subtitles.
+//! Reads scenes, Tiled and LDtk maps and comment files, and writes ASS subtitles.
 //!
 //! ```
 //! use multiplane_core::{hecs::World, *};
@@ -19,6 +19,7 @@ mod encoding;
 mod files;
 mod images;
 mod kind;
+mod map;
 mod problem;
 mod scene;
 mod spawner;
@@ -26,5 +27,6 @@ mod spawner;
 pub use comments::{AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comments};
 pub use files::{Disk, Files};
 pub use kind::FileKind;
+pub use map::{Level, Map, MapObject, MapOptions, ObjectShape, Properties, Property, load_map};
 pub use problem::Problem;
 pub use scene::{Scene, load_scene};

@@ -45,6 +45,8 @@ pub enum DebugKind {
     Shot,
     /// How far shaking has moved the view.
     Shake,
+    /// A [`DebugOutline`].
+    Outline,
 }
 
 impl DebugKind {
@@ -59,6 +61,7 @@ impl DebugKind {
             Self::GridCell => Color::rgb(255, 160, 48),
             Self::Room => Color::rgb(160, 48, 48),
             Self::HardZone => Color::rgb(255, 120, 160),
+            Self::Outline => Color::rgb(255, 230, 150),
             Self::Aim | Self::Shake => Color::rgb(200, 200, 200),
             Self::Threshold | Self::Scroll => Color::rgb(96, 160, 255),
             Self::Rail | Self::Attractor => Color::rgb(190, 128, 255),
@@ -90,10 +93,38 @@ pub enum DebugFigure {
     Circle([f64; 2], f64),
 }
 
+/// A line that only the debug overlay shows, such as the shape of a map's object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DebugOutline {
+    layer: LayerId,
+    points: std::sync::Arc<[[f64; 2]]>,
+    closed: bool,
+}
+
+impl DebugOutline {
+    /// Through points on a layer, and back to the first if it is `closed`.
+    pub fn new(layer: LayerId, points: impl Into<std::sync::Arc<[[f64; 2]]>>, closed: bool) -> Self {
+        Self { layer, points: points.into(), closed }
+    }
+
+    fn add_to(&self, shapes: &mut Vec<DebugShape>, stage: &Stage, view: &View) {
+        let Some(layer) = stage.layers.get(self.layer).map(|layer| view.layer(layer)) else { return };
+        let points = self.points.iter().map(|&point| layer.layer_to_world(point));
+        let lines = points
+            .clone()
+            .zip(points.cycle().skip(1))
+            .take(self.points.len().saturating_sub(usize::from(!self.closed)));
+        let figure =
+            |(from, to)| if from == to { DebugFigure::Circle(from, 0.0) } else { DebugFigure::Line([from, to]) };
+        shapes.extend(lines.map(|line| DebugShape { kind: DebugKind::Outline, figure: figure(line) }));
+    }
+}
+
 /// Replaces `shapes` with those of one camera. [`Stage::debug_overlay`] draws the same ones.
 pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, shapes: &mut Vec<DebugShape>) {
     shapes.clear();
     let Ok(view) = world.get::<&Camera>(camera).map(|camera| stage.view(&camera)) else { return };
+    world.query::<&DebugOutline>().iter().for_each(|outline| outline.add_to(shapes, stage, &view));
     camera::shapes(world, stage, camera, &view, &mut |kind, figure| shapes.push(DebugShape { kind, figure }));
     let mut add = |kind: DebugKind, rect: Rect| shapes.push(DebugShape { kind, figure: DebugFigure::Rect(rect) });
 

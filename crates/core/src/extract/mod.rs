@@ -5,14 +5,15 @@ mod painter;
 mod quads;
 #[cfg(feature = "hecs")]
 pub(crate) mod system;
+mod tiles;
 
 pub use painter::Painter;
 
 use self::batch::Bucket;
 use crate::{Camera, Color, Frame, Key, Layer, LayerCopy, LayerId, LayerView, Rect, Stage, View};
 
-/// The most extra copies that one camera draws, over all its repeating sprites.
-const COPY_BUDGET: u32 = 4 * LayerCopy::LIMIT;
+/// The most extra copies of repeating sprites, and cells of tile maps, that one camera looks at.
+const COPY_BUDGET: u32 = 16 * LayerCopy::LIMIT;
 
 /// Working memory that a frame keeps, so that refilling it allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +38,8 @@ struct Canvas {
 
 impl Canvas {
     fn new(view: &View, layer: &Layer) -> Self {
-        let view = view.layer(layer);
-        Self { view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown: layer.visible }
+        let (shown, view) = (layer.visible && layer.shown_within.contains(view.center()), view.layer(layer));
+        Self { view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown }
     }
 }
 

@@ -94,7 +94,7 @@ impl Painter<'_> {
     }
 
     #[inline]
-    fn stamp(&mut self, key: u64, y: f64, sprite: &Sprite, shape: &Shape, mosaic: Option<&Mosaic>) {
+    pub(super) fn stamp(&mut self, key: u64, y: f64, sprite: &Sprite, shape: &Shape, mosaic: Option<&Mosaic>) {
         if !(shape.half.is_finite() && shape.half.min_element() > 0.0) {
             return;
         }

@@ -2,8 +2,8 @@ use hecs::{Entity, Or, World};
 
 use super::{Painter, painter::Extras};
 use crate::{
-    Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, Mosaic, ReadTransform, Sprite, Stage, Transform, debug,
-    geometry::per_axis, still::Indexed,
+    Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, Mosaic, ReadTransform, Sprite, Stage, TileMap,
+    Transform, debug, geometry::per_axis, still::Indexed,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -80,6 +80,10 @@ impl Painter<'_> {
         {
             let extras = Extras { drifting: drift.map(|drift| (drift, stage.drift_offset(camera, entity))), mosaic };
             self.place(entity.to_bits().get(), &stage.pose(entity, transform), &animated(sprite, animation), extras);
+        }
+
+        for (entity, transform, map) in &mut world.query::<(Entity, &T, &TileMap)>() {
+            self.tiles(entity.to_bits().get(), &stage.pose(entity, transform), map);
         }
 
         // The index only says where to look. Reading the live components is what keeps despawned sprites from showing.

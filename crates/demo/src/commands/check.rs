@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::Result;
 use multiplane_core::{Sprite, Stage, hecs::World};
-use multiplane_formats::{FileKind, Problem, load_comments, load_scene};
+use multiplane_formats::{FileKind, MapOptions, Problem, load_comments, load_map, load_scene};
 use serde_json::{Value, json};
 
 use crate::{cli::Check, sources::Sources, terminal};
@@ -15,6 +15,7 @@ pub fn check(args: &Check) -> Result<()> {
     let (path, sources) = (&args.input, Sources::default());
     let (mut report, warnings) = match sources.kind(path)? {
         FileKind::Comments => comments(path, &sources)?,
+        FileKind::Map => map(path, &sources)?,
         _ => scene(path, &sources)?,
     };
     warnings.iter().for_each(|warning| terminal::say("warning", warning));
@@ -55,4 +56,16 @@ fn comments(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
     let (file, mut modes) = (load_comments(path, sources)?, BTreeMap::<u32, usize>::new());
     file.records.iter().for_each(|record| *modes.entry(record.mode).or_default() += 1);
     Ok((json!({"kind": "comments", "records": file.records.len(), "modes": modes}), file.warnings))
+}
+
+fn map(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
+    let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
+    let map = load_map(path, sources, MapOptions::default(), &mut world, &mut stage)?;
+    let layers: Vec<&str> = map.layers.iter().map(|&id| stage.layers[id].name()).collect();
+    let (levels, objects): (Vec<&str>, _) =
+        (map.levels.iter().map(|level| &*level.name).collect(), map.objects(&world).count());
+    Ok((
+        json!({"kind": "map", "size": map.extent.size(), "layers": layers, "levels": levels, "objects": objects}),
+        map.warnings,
+    ))
 }

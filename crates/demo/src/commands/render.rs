@@ -8,6 +8,7 @@ use crate::{
     show::Show,
     sources::Sources,
     terminal,
+    tour::Tour,
 };
 
 pub fn render(args: &Render) -> Result<()> {
@@ -40,7 +41,13 @@ pub fn render(args: &Render) -> Result<()> {
     let inputs = [sources.into_paths(), Vec::from_iter(args.over.clone())].concat();
     let mut sink = format.create(&args.output, &inputs, shape, video.as_ref())?;
     let (mut frame, mut pixels, progress) = (Frame::default(), Vec::new(), terminal::progress_bar(frames));
+    let tour = show
+        .map
+        .as_ref()
+        .filter(|_| frames > 1 && play.view.camera.is_none())
+        .map(|map| Tour::new(map, &show.stage, play.view.zoom));
     for index in 0..frames {
+        tour.iter().for_each(|tour| tour.point(show.camera_mut(), index as f64 / (frames - 1) as f64));
         show.advance_to(start + index as f64 / fps);
         show.fill(&mut frame);
         painter.paint(&frame, &mut pixels)?;

@@ -88,7 +88,7 @@ impl Player {
     }
 
     pub fn arrows_seek(&mut self) -> bool {
-        !self.steerable && self.display().is_some()
+        !self.steerable && self.show.map.is_none() && self.display().is_some()
     }
 
     pub fn seek_by(&mut self, seconds: f64) {
@@ -165,7 +165,11 @@ impl Player {
     fn reload(&mut self) {
         let mut play = self.play.clone();
         play.view.time = self.show.stage.time;
-        play.view.camera = self.panned.then(|| self.show.view().center()).or(play.view.camera);
+        play.view.camera =
+            (self.panned || self.show.map.is_some()).then(|| self.show.view().center()).or(play.view.camera);
+        if self.show.map.is_some() {
+            play.view.zoom = Some(self.show.camera_mut().zoom / self.zoomed_by);
+        }
         let clock = self.display().map(|display| display.clock);
         if self.replace_show(play) {
             self.display().zip(clock).into_iter().for_each(|(display, clock)| display.clock = clock);

@@ -8,6 +8,7 @@ pub const TESTS: Tests = crate::support::named![
     trace_prints_time_zero_and_each_step,
     check_reports_the_content,
     a_still_obeys_the_flags,
+    a_map_opens_on_its_content_and_a_clip_flies_through_it,
     raw_output_is_every_frame_in_straight_alpha,
     a_gif_lasts_as_long_as_asked,
     bad_input_is_1_and_bad_usage_is_2,
@@ -150,4 +151,19 @@ fn a_failed_write_leaves_the_old_file() {
         assert_eq!(fs::read(workshop.path(name)).unwrap(), b"old");
     }
     assert_eq!(workshop.files(), ["a.png", "b.gif", "scene.toml"]);
+}
+
+fn a_map_opens_on_its_content_and_a_clip_flies_through_it() {
+    let workshop = Workshop::new();
+    image::save_buffer(workshop.path("t.png"), &[255, 0, 0, 0, 255, 0, 0, 0, 255], 3, 1, image::ColorType::Rgb8)
+        .unwrap();
+    workshop.write(
+        "level",
+        "<map infinite='1' tilewidth='1' tileheight='1'><tileset firstgid='1' tilewidth='1' tileheight='1'><image source='t.png'/></tileset>\
+         <layer><data encoding='csv'><chunk x='-900' y='50' width='3' height='1'>1,2,3</chunk></data></layer></map>",
+    );
+    assert_eq!(workshop.json("check level --json")[0]["size"], json!([3.0, 1.0]));
+    let colors = [255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255];
+    assert_eq!(workshop.run("render level --size 3x1 -o -"), colors);
+    assert_eq!(workshop.run("render level --size 1x1 --duration 1 --fps 3 -o -"), colors);
 }

@@ -14,6 +14,7 @@ const TESTS: &[(&str, Test)] = support::named![
     keys_pause_switch_scenes_and_show_the_overlay,
     keys_and_clicks_move_the_hero_and_zoom,
     it_survives_resizing_and_hiding,
+    a_map_pans_and_zooms_to_the_cursor,
     saving_reloads_and_a_broken_save_keeps_the_last_good_scene,
     a_dense_display_shows_things_at_the_same_size,
     comments_seek_while_paused_and_come_live_from_stdin,
@@ -59,6 +60,25 @@ fn keys_and_clicks_move_the_hero_and_zoom(renderer: &str) {
     desktop.until_pixel([176, 150], BLUE);
     desktop.xdotool("key equal");
     desktop.until_pixel([176, 150], RED);
+    desktop.quit();
+}
+
+fn a_map_pans_and_zooms_to_the_cursor(renderer: &str) {
+    let mut desktop = Desktop::new();
+    image::save_buffer(desktop.path("t.png"), &[RED, BLUE].concat(), 2, 1, image::ColorType::Rgb8).unwrap();
+    fs::write(
+        desktop.path("a.tmx"),
+        "<map width='2' height='1' tilewidth='1' tileheight='1'><imagelayer><image source='t.png'/></imagelayer></map>",
+    )
+    .unwrap();
+    desktop.open(&format!("a.tmx --size 400x300 --zoom 100 --renderer {renderer}"), &[]);
+    desktop.until_pixel([199, 150], RED);
+    desktop.xdotool("mousemove 200 150 mousedown 1 mousemove 250 150 mouseup 1");
+    desktop.until_pixel([249, 150], RED);
+    desktop.xdotool("mousemove 150 150 click 4");
+    desktop.until_pixel([274, 150], RED);
+    desktop.until_pixel([275, 150], BLUE);
+    desktop.until_pixel([150, 150], RED);
     desktop.quit();
 }
 

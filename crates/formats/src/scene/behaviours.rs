@@ -55,7 +55,8 @@ pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>, camera: Entity) ->
     put(loader, camera, table.get("scroll", scroll)?);
     put(loader, camera, table.get("rail", rail)?);
     put(loader, camera, table.get("attractors", |list| list.list_of_at_most(1024, attractor).map(Attractors))?);
-    put(loader, camera, table.get("bounds", bounds)?);
+    let bounds = table.get("bounds", |value| bounds(value, loader))?;
+    put(loader, camera, bounds);
     put(loader, camera, table.get("snap", snap)?);
     let group = table.get("group", |value| group(value, loader))?;
     put(loader, camera, group);
@@ -113,12 +114,29 @@ fn attractor(value: Value<'_>) -> Result<Attractor> {
     table.set("strength", &mut attractor.strength, Value::fraction).map(|()| attractor)
 }
 
-fn bounds(value: Value<'_>) -> Result<Bounds> {
-    let table = value.table(&["min", "max", "polygon", "rooms", "slide_time", "cap_zoom"])?;
-    table.one_of(&["max", "polygon", "rooms"])?;
-    let mut bounds = match table.one_of(&["min", "polygon", "rooms"])? {
+/// The map's own bounds for the name "map", or else those of the map's object with that name.
+fn map_bounds(name: Value<'_>, loader: &Loader<'_>) -> Result<Bounds> {
+    let (map, world) = (
+        loader.scene.map.as_ref().ok_or_else(|| name.problem("bounds can be named only in a scene with a map"))?,
+        &*loader.spawner.world,
+    );
+    if name.text()? == "map" {
+        Ok(map.camera_bounds(world))
+    } else {
+        map.bounds_named(world, name.text()?).map_err(|cause| name.problem(cause))
+    }
+}
+
+fn bounds(value: Value<'_>, loader: &Loader<'_>) -> Result<Bounds> {
+    if value.text().is_ok() {
+        return map_bounds(value, loader);
+    }
+    let table = value.table(&["min", "max", "polygon", "rooms", "from", "slide_time", "cap_zoom"])?;
+    table.one_of(&["max", "polygon", "rooms", "from"])?;
+    let mut bounds = match table.one_of(&["min", "polygon", "rooms", "from"])? {
         Some(("polygon", corners)) => Bounds::polygon(corners.list(Value::point)?)
             .map_err(|error| corners.problem(format!("in the polygon, {error}")))?,
+        Some(("from", name)) => map_bounds(name, loader)?,
         Some(("rooms", rooms)) => Bounds::rooms(rooms.list_of_at_most(65_536, Value::open_rect)?),
         _ => table.corners(Value::open_side)?.into(),
     };

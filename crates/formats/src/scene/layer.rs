@@ -17,12 +17,14 @@ const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, L
 pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
     let name = table.need("name", Value::text)?;
     let anchor = table.get("in_front_of", |other| loader.layer_named(other))?;
-    let layers = &mut loader.stage.layers;
-    let id = match (layers.find(name).ok().filter(|id| STANDARD.contains(id)), anchor) {
-        (Some(_), Some(_)) => return Err(table.problem("the standard layers keep their order; remove in_front_of")),
+    let (layers, of_map) = (&mut loader.stage.layers, loader.scene.map.as_ref().map_or(&[][..], |map| &map.layers));
+    let id = match (layers.find(name).ok().filter(|id| STANDARD.contains(id) || of_map.contains(id)), anchor) {
+        (Some(_), Some(_)) => {
+            return Err(table.problem("the standard layers and a map's keep their order; remove in_front_of"));
+        }
         (Some(standard), None) => Ok(standard),
         (None, Some(anchor)) => layers.add_in_front_of(anchor, Layer::new(name)),
-        (None, None) => layers.add(Layer::new(name)),
+        (None, None) => layers.add_behind(of_map.first().copied().unwrap_or(LayerId::MAP), Layer::new(name)),
     };
     let layer = &mut layers[id.map_err(|error| table.problem(error))?];
     table.set("parallax", &mut layer.parallax.factor, |factor| factor.both(|factor| factor.within(-1e3..=1e3)))?;

@@ -18,8 +18,9 @@ use super::{
 };
 use crate::{
     Files, Problem, encoding,
-    files::unreadable,
+    files::{beside, unreadable},
     images::Images,
+    map::{Builder, MapOptions},
     problem::{Result, quoted, unknown},
     spawner::Spawner,
 };
@@ -27,7 +28,7 @@ use crate::{
 const VERSION: i64 = 1;
 const KEYS: &[&str] = &[
     "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
-    "shake_strength",
+    "shake_strength", "map",
 ];
 pub(super) const FILTERS: &[(&str, Filter)] = &[("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 const TEXT_LIMIT: usize = 32 << 20;
@@ -74,6 +75,7 @@ impl<'a> Loader<'a> {
         let root = source.root(&document).table(KEYS)?;
 
         self.settings(&root)?;
+        root.get("map", |value| self.map(value, &root))?;
         let layers = root.tables("layer", layer::KEYS)?;
         layers.iter().try_for_each(|table| layer::add(self, table))?;
         let grids = root.tables("grid", &["name", "size", "cell", "center", "margin", "follow"])?;
@@ -106,6 +108,23 @@ impl<'a> Loader<'a> {
         }
         self.scene.town = root.get("isometric", |table| Town::read(table, self.stage.y_up))?;
         Ok(())
+    }
+
+    /// The scene's own background beats the map's, and its sprites' names beat those of the map's objects.
+    fn map(&mut self, value: Value<'_>, root: &Table<'_>) -> Result<()> {
+        let (mut options, mut file) = (MapOptions::default(), value);
+        if value.is_table() {
+            let table = value.table(&["file", "add_parallax_origin"])?;
+            table.set("add_parallax_origin", &mut options.add_parallax_origin, Value::flag)?;
+            file = table.need("file", Ok)?;
+        }
+        let builder = Builder::new(self.files, &mut self.spawner, &mut self.stage, &mut self.images);
+        let mut map = builder
+            .load(&beside(self.files, self.path, file.text()?), options)
+            .map_err(|problem| file.problem(problem))?;
+        self.scene.warnings.append(&mut map.warnings);
+        self.scene.map = Some(map);
+        root.set("background", &mut self.stage.background, Value::color)
     }
 
     fn grid(&mut self, table: &Table<'_>) -> Result<Entity> {
@@ -142,7 +161,19 @@ impl<'a> Loader<'a> {
 
     pub fn sprite_named(&self, name: Value<'_>) -> Result<Entity> {
         let (text, known) = (name.text()?, self.scene.names().map(|(name, _)| name));
-        self.sprites_by_name.get(text).copied().ok_or_else(|| name.problem(unknown("sprite", text, known)))
+        let object = || {
+            self.scene
+                .map
+                .as_ref()?
+                .objects(self.spawner.world)
+                .find(|(_, object)| object.name == text)
+                .map(|(entity, _)| entity)
+        };
+        self.sprites_by_name
+            .get(text)
+            .copied()
+            .or_else(object)
+            .ok_or_else(|| name.problem(unknown("sprite", text, known)))
     }
 
     pub fn layer_named(&self, name: Value<'_>) -> Result<LayerId> {

@@ -22,7 +22,7 @@ use multiplane_core::{
 };
 
 use self::{event::Event, loader::Loader, town::Town};
-use crate::{Files, Problem};
+use crate::{Files, Map, Problem};
 
 /// Reads a scene file into a world and a stage. After an error, both are as they were.
 ///
@@ -47,6 +47,7 @@ pub struct Scene {
     names: Vec<(String, Entity)>,
     warnings: Vec<Problem>,
     town: Option<Town>,
+    map: Option<Map>,
     events: Vec<Event>,
 }
 
@@ -72,6 +73,11 @@ impl Scene {
     /// The sprite with this name.
     pub fn find(&self, name: &str) -> Option<Entity> {
         self.names().find(|&(other, _)| other == name).map(|(_, entity)| entity)
+    }
+
+    /// The map that it includes.
+    pub fn map(&self) -> Option<&Map> {
+        self.map.as_ref()
     }
 
     /// What was odd in the files, but did not stop them loading.

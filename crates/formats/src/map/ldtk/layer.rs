@@ -1,0 +1,197 @@
+//! One layer of one level.
+
+use std::collections::HashMap;
+
+use multiplane_core::{Color, Image, LayerId, Parallax, Sprite, Tile, TileLayout, TileMap, Transform};
+
+use super::{
+    Reading, fields,
+    model::{Entity, Layer, LayerDefinition, Level},
+};
+use crate::{
+    MapObject, ObjectShape, Property,
+    map::builder::{box_corners, outline},
+};
+
+/// The most tiles in one cell.
+const STACK_LIMIT: usize = 64;
+
+impl Reading<'_, '_, '_> {
+    pub fn layer(&mut self, level: &Level, layer: &Layer, definition: Option<usize>) -> Result<(), String> {
+        let default = LayerDefinition::default();
+        let definition = definition.map_or(&default, |index| &self.definitions.layers[index]);
+        let depth = [definition.parallax_factor_x, definition.parallax_factor_y]
+            .map(|factor| factor.or(definition.parallax_factor).unwrap_or(0.0));
+        let scales = definition.parallax_scaling.unwrap_or(true);
+        let colors: HashMap<u32, Color> = (definition.int_grid_values.iter().zip(1..))
+            .map(|(entry, index)| (entry.value.unwrap_or(index), entry.color.parse().unwrap_or(Color::WHITE)))
+            .collect();
+
+        // Scaled, a layer is seen as authored from the level's corner; unscaled, from its middle.
+        let (corner, scale) = (level.rect().min, if scales { (1.0 - depth[0]).max(0.01) } else { 1.0 });
+        let middle = [
+            corner[0] + (level.px_wid - layer.px_offset_x) / 2.0,
+            corner[1] + (level.px_hei - layer.px_offset_y) / 2.0,
+        ];
+        let id = match self.shared.get(&layer.layer_def_uid) {
+            Some(&shared) => shared,
+            None => {
+                let own = self.builder.add_layer(&layer.identifier, |added| {
+                    added.parallax =
+                        Parallax::new(depth.map(|depth| 1.0 - depth)).with_origin(if scales { corner } else { middle });
+                    // A level's backdrop would otherwise follow the camera into its neighbours.
+                    if depth != [0.0; 2] && self.several_levels {
+                        added.shown_within = level.rect();
+                    }
+                });
+                own.map_err(|error| error.to_string())?
+            }
+        };
+        self.shared.extend((depth == [0.0; 2]).then_some((layer.layer_def_uid, id)));
+
+        let position = [corner[0] + layer.total_offset_x * scale, corner[1] + layer.total_offset_y * scale];
+        let place = Transform::at(position).with_scale([scale; 2]);
+        let mut blank = TileMap::new(TileLayout::orthogonal([layer.grid_size; 2]));
+        (blank.layer, blank.visible, blank.color.a) = (id, layer.visible.unwrap_or(true), opacity(layer.opacity));
+        let sheet = layer.tileset.map(|uid| self.tileset(uid)).transpose()?.flatten();
+        if !layer.int_grid_csv.is_empty() {
+            let mut values = grid_values(layer, &colors, blank.clone())?;
+            values.visible &= sheet.is_none();
+            self.builder.add_tiles(place, values)?;
+        }
+        if let Some(sheet) = sheet {
+            self.stacked_tiles(layer, sheet, &blank)?
+                .into_iter()
+                .try_for_each(|tiles| self.builder.add_tiles(place, tiles))?;
+        }
+        layer.entity_instances.iter().try_for_each(|entity| self.entity(entity, &place, id, &blank))
+    }
+
+    /// Its image and the side of its tiles. The editor's own icons have no file, and are left out.
+    fn tileset(&mut self, uid: i64) -> Result<Option<(Image, u32)>, String> {
+        let definition = self
+            .definitions
+            .tilesets
+            .iter()
+            .find(|tileset| tileset.uid == uid)
+            .ok_or(format!("there is no tileset with the uid {uid}"))?;
+        let (source, side) = (definition.rel_path.clone(), definition.tile_grid_size);
+        source.map(|source| Ok((self.image(&source)?, side))).transpose()
+    }
+
+    /// A cell can hold several tiles, so there is a map for the first of each, one for the second, and so on.
+    fn stacked_tiles(
+        &self,
+        layer: &Layer,
+        (sheet, side): (Image, u32),
+        blank: &TileMap,
+    ) -> Result<Vec<TileMap>, String> {
+        let (mut maps, mut heights, mut numbers) =
+            (Vec::<TileMap>::new(), HashMap::<[i32; 2], usize>::new(), HashMap::new());
+        let grid = blank.layout().cell_box([0, 0]).size()[0];
+        for placed in layer.auto_layer_tiles.iter().chain(&layer.grid_tiles) {
+            let cell = placed.px.map(|side| (side / grid).floor().clamp(-1e9, 1e9) as i32);
+            let height = *heights.entry(cell).and_modify(|height| *height += 1).or_default();
+            if height == STACK_LIMIT {
+                return Err(format!("a cell has more than {STACK_LIMIT} tiles"));
+            }
+            maps.resize_with(maps.len().max(height + 1), || blank.clone());
+            let mut tile = Tile::new(
+                sheet
+                    .region(placed.src, [side; 2])
+                    .ok_or_else(|| format!("the tile at {:?} is outside its tileset", placed.src))?,
+            );
+            let [x, y] = [0, 1].map(|axis| placed.px[axis] - f64::from(cell[axis]) * grid + f64::from(side) / 2.0);
+            (tile.id, tile.center, tile.flip, tile.color.a) =
+                (placed.t, [x, y - grid], [placed.f & 1 != 0, placed.f & 2 != 0], opacity(placed.a));
+            let key = (height, placed.src, tile.center.map(f64::to_bits), tile.flip, tile.color.a);
+            let number = *numbers.entry(key).or_insert_with(|| maps[height].add_tile(tile));
+            maps[height].set_row(cell, &[number]);
+            self.builder.check_room(&maps[height])?;
+            if maps.iter().map(TileMap::cell_bytes).sum::<usize>() > crate::map::builder::CELL_BYTE_LIMIT {
+                return Err("its tiles are scattered too widely".into());
+            }
+        }
+        Ok(maps)
+    }
+
+    fn entity(&mut self, entity: &Entity, place: &Transform, layer: LayerId, blank: &TileMap) -> Result<(), String> {
+        let definition = self.definitions.entities.iter().find(|definition| definition.uid == entity.def_uid);
+        let usual = definition.map_or([0.0; 2], |definition| [definition.width, definition.height]);
+        let (mode, alpha) = definition
+            .map(|definition| (definition.tile_render_mode.clone(), definition.tile_opacity))
+            .unwrap_or_default();
+        let (size, scale) = ([entity.width.unwrap_or(usual[0]), entity.height.unwrap_or(usual[1])], place.scale[0]);
+        let transform =
+            Transform { position: [0, 1].map(|axis| place.position[axis] + entity.px[axis] * scale), ..*place };
+
+        let mut look = None;
+        if let Some(tile) = &entity.tile
+            && let Some((sheet, _)) = self.tileset(tile.tileset_uid)?
+        {
+            let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]);
+            let image = sheet
+                .region([x, y], [width, height])
+                .ok_or_else(|| format!("the tile of {} is outside its tileset", entity.identifier))?;
+            let natural = [width, height].map(f64::from);
+            let drawn = match mode.as_deref() {
+                Some("FitInside") => natural.map(|side| side * (size[0] / natural[0]).min(size[1] / natural[1])),
+                Some("FullSizeCropped" | "FullSizeUncropped" | "Crop") => natural,
+                _ => size,
+            };
+            let color = blank.color.tinted(Color::rgba(255, 255, 255, opacity(alpha)));
+            let mut sprite = Sprite::new(image)
+                .with_size(drawn)
+                .with_anchor(entity.pivot.map(|part| part as f32))
+                .with_layer(layer)
+                .with_color(color);
+            sprite.visible = blank.visible;
+            look = Some((sprite, None));
+        }
+        let properties = fields(&entity.field_instances);
+        let own_name = properties.iter().find_map(|(key, value)| {
+            if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
+        });
+        let (name, size) = (own_name.unwrap_or(&entity.identifier).clone(), size.map(|side| side * scale));
+        let (shape, outline) = (
+            if look.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle },
+            outline(&transform, box_corners(size, entity.pivot)),
+        );
+        let object = MapObject {
+            id: entity.iid.clone(),
+            name,
+            class: entity.identifier.clone(),
+            layer,
+            shape,
+            size,
+            rotation: 0.0,
+            outline,
+            properties,
+        };
+        self.builder.add_object(transform, object, look)
+    }
+}
+
+fn opacity(part: Option<f64>) -> u8 {
+    (part.unwrap_or(1.0) * 255.0).round() as u8
+}
+
+fn grid_values(layer: &Layer, colors: &HashMap<u32, Color>, mut tiles: TileMap) -> Result<TileMap, String> {
+    let count = layer.columns.saturating_mul(layer.rows);
+    if layer.int_grid_csv.len() != count {
+        return Err(format!("it has {} values, but its size calls for {count}", layer.int_grid_csv.len()));
+    }
+    let mut numbers = HashMap::from([(0, 0)]);
+    for (values, y) in layer.int_grid_csv.chunks(layer.columns).zip(0..) {
+        let mut number = |value: u32| {
+            *numbers.entry(value).or_insert_with(|| {
+                let mut tile = Tile::solid(colors.get(&value).copied().unwrap_or(Color::WHITE), [layer.grid_size; 2]);
+                tile.id = value;
+                tiles.add_tile(tile)
+            })
+        };
+        let row: Vec<u32> = values.iter().map(|&value| number(value)).collect();
+        tiles.set_row([0, y], &row);
+    }
+    Ok(tiles)
+}

@@ -1,0 +1,232 @@
+//! One bounded tree for both of Tiled's formats. In JSON, a key with a plain value is an attribute; one with an object
+//! is a child of that name; one with a list is a child for each item; and a list of tile ids is the node's numbers.
+
+use std::{cell::Cell, fmt, path::Path};
+
+use quick_xml::{
+    Reader, XmlVersion,
+    events::{BytesStart, Event},
+};
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use crate::problem::{Problem, Result, quoted};
+
+const DEPTH_LIMIT: usize = 100;
+const NODE_LIMIT: usize = 4_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Node {
+    pub name: String,
+    /// Known only in XML.
+    pub line: Option<usize>,
+    pub attributes: Vec<(String, String)>,
+    pub children: Vec<Node>,
+    pub text: String,
+    pub numbers: Vec<u32>,
+}
+
+impl Node {
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        if text.trim_start().starts_with('<') {
+            return from_xml(path, text);
+        }
+        let (mut holder, mut json) = (Self::default(), serde_json::Deserializer::from_str(text));
+        let read = Json { parent: &mut holder, key: "", in_list: false, count: &Cell::new(0) }
+            .deserialize(&mut json)
+            .and_then(|()| json.end());
+        read.map_err(|error| Problem {
+            line: Some(error.line()),
+            ..Problem::new(path, format!("this is not valid JSON: {error}"))
+        })?;
+        let root = holder.children.pop().ok_or_else(|| Problem::new(path, "this is not a file of Tiled's"))?;
+        Ok(Self { name: root.get("type").unwrap_or_default().into(), ..root })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.attributes.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn all<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Self> + Clone {
+        self.children.iter().filter(|child| names.contains(&child.name.as_str()))
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.name == name)
+    }
+
+    pub fn flag(&self, key: &str, default: bool) -> bool {
+        self.get(key).map_or(default, |value| !matches!(value.trim(), "0" | "false"))
+    }
+
+    pub fn number(&self, key: &str, default: f64) -> std::result::Result<f64, String> {
+        let Some(text) = self.get(key) else { return Ok(default) };
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.abs() <= 1e12)
+            .ok_or_else(|| format!("{key} must be a number, not {}", quoted(text)))
+    }
+
+    pub fn pair(&self, keys: [&str; 2], default: f64) -> std::result::Result<[f64; 2], String> {
+        Ok([self.number(keys[0], default)?, self.number(keys[1], default)?])
+    }
+
+    pub fn whole(
+        &self,
+        key: &str,
+        range: std::ops::RangeInclusive<i64>,
+        default: Option<i64>,
+    ) -> std::result::Result<i64, String> {
+        let number =
+            self.get(key).map(|_| self.number(key, 0.0)).transpose()?.or(default.map(|default| default as f64));
+        let number = number.ok_or_else(|| format!("{key} is missing"))?;
+        let sound = number.fract() == 0.0 && range.contains(&(number as i64));
+        sound.then_some(number as i64).ok_or_else(|| {
+            format!("{key} must be a whole number from {} to {}, not {number}", range.start(), range.end())
+        })
+    }
+}
+
+fn from_xml(path: &Path, text: &str) -> Result<Node> {
+    let (mut reader, mut open, mut count) = (Reader::from_str(text), vec![Node::default()], 0);
+    let (mut line, mut counted) = (1, 0);
+    loop {
+        let start = reader.buffer_position() as usize;
+        line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
+        counted = start;
+        let fail = |cause: &dyn fmt::Display| Problem {
+            line: Some(line),
+            ..Problem::new(path, format!("this is not valid XML: {cause}"))
+        };
+        let (event, depth) = (reader.read_event().map_err(|error| fail(&error))?, open.len());
+        let parent = &mut open[depth - 1];
+        match &event {
+            // One element a tile is kept as a number, since there can be millions.
+            Event::Empty(tag) | Event::Start(tag)
+                if tag.name().as_ref() == "tile" && matches!(&*parent.name, "data" | "chunk") =>
+            {
+                let gid = element(tag, line).map_err(|error| fail(&error))?.whole("gid", 0..=u32::MAX.into(), Some(0));
+                parent.numbers.push(gid.map_err(|cause| fail(&cause))? as u32);
+                if matches!(event, Event::Start(_)) {
+                    reader.read_to_end(tag.name()).map_err(|error| fail(&error))?;
+                }
+            }
+            Event::Empty(_) | Event::Start(_) if count == NODE_LIMIT || depth > DEPTH_LIMIT => {
+                return Err(Problem {
+                    line: Some(line),
+                    ..Problem::new(
+                        path,
+                        format!("a file can have at most {NODE_LIMIT} elements, nested {DEPTH_LIMIT} deep"),
+                    )
+                });
+            }
+            Event::Empty(tag) => parent.children.push(element(tag, line).map_err(|error| fail(&error))?),
+            Event::Start(tag) => open.push(element(tag, line).map_err(|error| fail(&error))?),
+            Event::End(_) if depth > 1 => {
+                let node = open.remove(depth - 1);
+                open[depth - 2].children.push(node);
+            }
+            Event::Text(content) => parent.text.push_str(content),
+            Event::CData(content) => parent.text.push_str(content),
+            Event::GeneralRef(name) => parent
+                .text
+                .push_str(&quick_xml::escape::unescape(&format!("&{};", &**name)).map_err(|error| fail(&error))?),
+            Event::Eof if depth > 1 => return Err(fail(&format!("it ends inside <{}>", parent.name))),
+            Event::Eof => return parent.children.pop().ok_or_else(|| fail(&"it has no element")),
+            _ => {}
+        }
+        count += usize::from(
+            matches!(&event, Event::Empty(tag) | Event::Start(tag) if tag.name().as_ref() != "tile" || open.len() < 4),
+        );
+    }
+}
+
+fn element(tag: &BytesStart<'_>, line: usize) -> std::result::Result<Node, quick_xml::Error> {
+    let (mut node, mut attributes) =
+        (Node { name: tag.name().as_ref().into(), line: Some(line), ..Node::default() }, tag.attributes());
+    for attribute in attributes.with_checks(false).take(256) {
+        let attribute = attribute?;
+        node.attributes
+            .push((attribute.key.as_ref().into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into()));
+    }
+    Ok(node)
+}
+
+/// Puts one JSON value into its parent.
+struct Json<'a> {
+    parent: &'a mut Node,
+    key: &'a str,
+    in_list: bool,
+    count: &'a Cell<usize>,
+}
+
+impl Json<'_> {
+    fn count_one<E: de::Error>(&self) -> std::result::Result<(), E> {
+        self.count.set(self.count.get() + 1);
+        (self.count.get() <= 8 * NODE_LIMIT).then_some(()).ok_or_else(|| E::custom("it has too many values"))
+    }
+
+    fn plain<E: de::Error>(self, value: impl ToString) -> std::result::Result<(), E> {
+        self.parent.attributes.push((self.key.into(), value.to_string()));
+        self.count_one()
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Json<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> std::result::Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Json<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> std::result::Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> std::result::Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> std::result::Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> std::result::Result<(), E> {
+        match u32::try_from(value) {
+            Ok(number) if self.in_list && self.key == "data" => self.parent.numbers.push(number),
+            _ => return self.plain(value),
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
+        while items.next_element_seed(Json { parent: self.parent, in_list: true, ..self })?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<(), A::Error> {
+        let mut node = Node { name: self.key.into(), ..Node::default() };
+        while let Some(key) = entries.next_key::<String>()? {
+            entries.next_value_seed(Json { parent: &mut node, key: &key, in_list: false, count: self.count })?;
+        }
+        self.count.set(self.count.get() + 7);
+        self.parent.children.push(node);
+        self.count_one()
+    }
+}

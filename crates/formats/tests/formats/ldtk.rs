@@ -1,0 +1,103 @@
+use multiplane_core::*;
+use multiplane_formats::*;
+use serde_json::{Value, json};
+
+use crate::rig::*;
+
+fn level(name: &str, layer: Value) -> Value {
+    let mut whole = json!({"__identifier": "tiles", "layerDefUid": 1, "__gridSize": 16, "__tilesetDefUid": 5});
+    whole.as_object_mut().unwrap().extend(layer.as_object().unwrap().clone());
+    json!({"identifier": name, "worldX": 1000, "worldY": 0, "pxWid": 200, "pxHei": 100, "layerInstances": [whole]})
+}
+
+fn project(mut definition: Value, levels: Value) -> Value {
+    definition["uid"] = 1.into();
+    let tilesets = json!([{"uid": 5, "relPath": "t.png", "tileGridSize": 16}, {"uid": 6, "relPath": null}]);
+    json!({"jsonVersion": "1.5.3", "defs": {"layers": [definition], "tilesets": tilesets}, "levels": levels})
+}
+
+#[test]
+fn parallax_follows_its_formula_with_and_without_scaling() {
+    let layer = json!({"__pxTotalOffsetX": 8, "pxOffsetX": 8, "gridTiles": [{"px": [32, 16], "src": [16, 0]}]});
+    // In the level the camera is at (60, 40), and the tile at (40, 16).
+    let cases = [
+        (json!({"parallaxFactorX": 0.5, "parallaxFactorY": 0.25}), [1000 + 30 + 20, 10 + 8, 16, 0, 8, 8]),
+        (
+            json!({"parallaxFactorX": 0.5, "parallaxFactorY": 0.2, "parallaxScaling": false}),
+            [1040 + (60 - 96) / 2, 16 + (40 - 50) / 5, 16, 0, 16, 16],
+        ),
+        (json!({"parallaxFactor": -1}), [1000 - 60 + 80, -40 + 32, 16, 0, 32, 32]),
+    ];
+    for (definition, want) in cases {
+        assert_eq!(
+            MapRig::new(&project(definition, json!([level("a", layer.clone())])).to_string()).seen([1060.0, 40.0]),
+            [want]
+        );
+    }
+}
+
+#[test]
+fn tiles_stack_flip_and_stray_from_the_grid() {
+    let tiles = json!({"autoLayerTiles": [{"px": [0, 0], "src": [0, 0], "f": 1}, {"px": [0, 0], "src": [16, 0], "f": 2}, {"px": [3, -5], "src": [0, 16]}]});
+    let mut seen = MapRig::new(&project(json!({}), json!([level("a", tiles)])).to_string()).seen([1000.0, 0.0]);
+    assert_eq!(
+        (seen.remove(0), seen),
+        ([1003, -5, 0, 16, 16, 16], vec![[1000, 0, 15, 0, 16, 16], [1000, 0, 16, 15, 16, 16]])
+    );
+}
+
+#[test]
+fn external_levels_and_worlds_become_rooms_with_their_values_and_entities() {
+    let entity = json!({"__identifier": "Chest", "px": [20, 30], "__pivot": [0.5, 1], "width": 10, "height": 8, "__tile": {"tilesetUid": 6, "w": 1, "h": 1},
+        "fieldInstances": [{"__identifier": "items", "__type": "Array<Int>", "__value": [1, null]}]});
+    let outside = level(
+        "b",
+        json!({"__tilesetDefUid": null, "__cWid": 2, "__cHei": 1, "intGridCsv": [0, 7], "entityInstances": [entity]}),
+    );
+    let mut whole = project(json!({"intGridValues": [{"value": 7, "color": "#0A1400"}]}), json!([]));
+    let stub =
+        json!({"identifier": "b", "pxWid": 200, "pxHei": 100, "externalRelPath": "a\\b.ldtkl", "layerInstances": null});
+    whole["worlds"] = json!([{"worldLayout": "LinearHorizontal", "levels": [level("a", json!({})), stub]}, {"levels": [level("c", json!({}))]}]);
+    let (whole, outside) = (whole.to_string(), outside.to_string());
+    let files = [("map", whole.as_bytes()), ("a/b.ldtkl", outside.as_bytes())];
+    let mut rig = MapRig::with(&files, MapOptions::default(), false).unwrap();
+
+    assert_eq!(
+        rig.map.levels.iter().map(|level| level.rect.min).collect::<Vec<_>>(),
+        [[0.0, 0.0], [200.0, 0.0], [1000.0, 356.0]]
+    );
+    assert_eq!(rig.map.camera_bounds(&rig.world), Bounds::rooms(rig.map.levels.iter().map(|level| level.rect)));
+    assert_eq!(rig.seen([200.0, 0.0]), [[216, 0, 10, 20, 16, 16]]);
+    assert_eq!(rig.world.query_mut::<&TileMap>().into_iter().find_map(|tiles| tiles.get([1, 0])).unwrap().id, 7);
+    let (_, chest) = rig.map.objects(&rig.world).next().unwrap();
+    assert_eq!((&*chest.class, chest.bounds()), ("Chest", Rect::new([215.0, 22.0], [225.0, 30.0])));
+    assert_eq!(chest.properties["items"], Property::List(vec![Property::Number(1.0), Property::None]));
+    assert!(MapRig::with(&files[..1], MapOptions::default(), false).err().unwrap().cause.contains("b.ldtkl"));
+}
+
+#[test]
+fn a_background_is_cropped_and_scaled_and_can_be_an_aseprite_file() {
+    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let chunk = |kind: u16, body: Vec<u8>| [words(&[body.len() as u16 + 6, 0, kind]), body].concat();
+    let chunks = [
+        chunk(0x2004, words(&[1, 0, 0, 0, 0, 0, 255, 0, 0])),
+        chunk(
+            0x2005,
+            [&[0, 0, 0, 0, 0, 0, 255][..], &words(&[0, 0]), &[0; 5], &words(&[2, 1]), &[1, 2, 3, 255, 70, 80, 90, 255]]
+                .concat(),
+        ),
+    ]
+    .concat();
+    let mut header = words(&[144 + chunks.len() as u16, 0, 0xa5e0, 1, 2, 1, 32, 1]);
+    header.resize(128, 0);
+    let aseprite = [header, words(&[16 + chunks.len() as u16, 0, 0xf1fa, 2, 100, 0, 2, 0]), chunks].concat();
+
+    let mut painted = level("a", json!({}));
+    (painted["bgRelPath"], painted["__bgPos"]) =
+        (json!("bg.aseprite"), json!({"topLeftPx": [5, 6], "scale": [30, 20], "cropRect": [1, 0, 1, 1]}));
+    let whole = project(json!({}), json!([painted])).to_string();
+    let load =
+        |image: &[u8]| MapRig::with(&[("map", whole.as_bytes()), ("bg.aseprite", image)], MapOptions::default(), false);
+    assert_eq!(load(&aseprite).unwrap().seen([1000.0, 0.0]), [[1005, 6, 70, 80, 30, 20]]);
+    assert!(load(&aseprite[..150]).err().unwrap().cause.contains("damaged"));
+}

@@ -1,0 +1,277 @@
+use std::io::Write;
+
+use base64::Engine;
+use multiplane_core::{hecs::World, *};
+use multiplane_formats::*;
+
+use crate::rig::*;
+
+const SHEET: &str =
+    "<tileset firstgid='1' tilewidth='16' tileheight='16'><image source='t.png' width='9' height='9'/></tileset>";
+
+fn tmx(attributes: &str, body: &str) -> String {
+    format!("<map {attributes} width='2' height='2' tilewidth='16' tileheight='16'>{body}</map>")
+}
+
+fn tiles(ids: &str) -> String {
+    format!("<layer name='ground' width='2' height='2'><data encoding='csv'>{ids}</data></layer>")
+}
+
+fn corners(rig: &mut MapRig) -> Vec<[i32; 2]> {
+    rig.seen([0.0; 2]).iter().map(|quad| [quad[0], quad[1]]).collect()
+}
+
+#[test]
+fn every_encoding_and_both_formats_give_the_same_picture() {
+    let bytes: Vec<u8> = [1u32, 0, 6, 0x8000_0002].into_iter().flat_map(u32::to_le_bytes).collect();
+    let (mut zlib, mut gzip) = (
+        flate2::write::ZlibEncoder::new(vec![], Default::default()),
+        flate2::write::GzEncoder::new(vec![], Default::default()),
+    );
+    zlib.write_all(&bytes).and(gzip.write_all(&bytes)).unwrap();
+    let zstd = ruzstd::encoding::compress_to_vec(&bytes[..], ruzstd::encoding::CompressionLevel::Fastest);
+    let json = |layer: &str| {
+        format!(
+            r#"{{"type":"map","width":2,"height":2,"tilewidth":16,"tileheight":16,"tilesets":[{{"firstgid":1,"image":"t.png","tilewidth":16,"tileheight":16}}],"layers":[{{"type":"tilelayer","width":2,"height":2,{layer}}}]}}"#
+        )
+    };
+    let mut maps = vec![
+        tmx("", &format!("{SHEET}{}", tiles("\r\n1,0,\r\n6,2147483650\r\n"))),
+        format!(
+            "\u{feff}{}",
+            tmx(
+                "",
+                &format!(
+                    "{SHEET}<layer><data><tile gid='1'/><tile/><tile gid='6'></tile><tile gid='2147483650'/></data></layer>"
+                )
+            )
+        ),
+        json(r#""data":[1,0,6,2147483650]"#),
+        json(
+            r#""chunks":[{"x":0,"y":0,"width":1,"height":2,"data":[1,6]},{"x":1,"y":1,"width":1,"height":1,"data":[2147483650]}]"#,
+        ),
+    ];
+    for (compression, packed) in
+        [("", bytes.clone()), ("zlib", zlib.finish().unwrap()), ("gzip", gzip.finish().unwrap()), ("zstd", zstd)]
+    {
+        let data = base64::engine::general_purpose::STANDARD.encode(packed);
+        maps.push(tmx(
+            "",
+            &format!("{SHEET}<layer><data encoding='base64' compression='{compression}'>\n  {data}\n</data></layer>"),
+        ));
+        maps.push(json(&format!(r#""encoding":"base64","compression":"{compression}","data":"{data}""#)));
+    }
+    for (map, y_up) in maps.iter().flat_map(|map| [(map, false), (map, true)]) {
+        let mut rig = MapRig::with(&[("map", map.as_bytes())], MapOptions::default(), y_up).unwrap();
+        assert_eq!(
+            rig.seen([0.0; 2]),
+            [[0, 0, 0, 0, 16, 16], [0, 16, 16, 16, 16, 16], [16, 16, 31, 0, 16, 16]],
+            "{map}"
+        );
+    }
+}
+
+#[test]
+fn each_orientation_places_and_orders_its_cells() {
+    let cases = [
+        ("renderorder='left-up'", [[16, 16], [0, 16], [16, 0], [0, 0]], [32.0, 32.0]),
+        ("orientation='isometric'", [[8, 0], [0, 8], [16, 8], [8, 16]], [32.0, 32.0]),
+        (
+            "orientation='staggered' staggeraxis='y' staggerindex='odd'",
+            [[0, 0], [16, 0], [8, 8], [24, 8]],
+            [40.0, 24.0],
+        ),
+        (
+            "orientation='staggered' staggeraxis='x' staggerindex='even'",
+            [[8, 0], [0, 8], [8, 16], [0, 24]],
+            [24.0, 40.0],
+        ),
+        (
+            "orientation='hexagonal' hexsidelength='8' staggeraxis='y' staggerindex='even'",
+            [[8, 0], [24, 0], [0, 12], [16, 12]],
+            [40.0, 28.0],
+        ),
+        (
+            "orientation='hexagonal' hexsidelength='8' staggeraxis='x' staggerindex='odd'",
+            [[0, 0], [12, 8], [0, 16], [12, 24]],
+            [28.0, 40.0],
+        ),
+    ];
+    for (attributes, want, size) in cases {
+        let mut rig = MapRig::new(&tmx(attributes, &format!("{SHEET}{}", tiles("1,1,1,1"))));
+        assert_eq!((corners(&mut rig), rig.map.extent.max), (want.into(), size), "{attributes}");
+    }
+}
+
+#[test]
+fn culling_never_loses_a_tile_at_the_edge_of_the_view() {
+    let big = "<tileset firstgid='1' tilewidth='48' tileheight='32'><tileoffset x='-20' y='9'/><image source='t.png'/></tileset>";
+    for orientation in ["'orthogonal'", "'isometric'", "'staggered' staggeraxis='x'", "'hexagonal' hexsidelength='6'"] {
+        let chunk = format!(
+            "<layer><data encoding='csv'><chunk x='-70' y='-70' width='140' height='140'>{}</chunk></data></layer>",
+            ["1"; 19600].join(",")
+        );
+        let mut rig = MapRig::new(&tmx(&format!("infinite='1' orientation={orientation}"), &format!("{big}{chunk}")));
+        let near = rig.seen([3.0, -7.0]);
+        rig.stage.screen_size = [900; 2];
+        let touches =
+            |&[x, y, _, _, width, height]: &[i32; 6]| x < 203 && x + width > -197 && y < 193 && y + height > -207;
+        assert_eq!(near, rig.seen([3.0, -7.0]).into_iter().filter(touches).collect::<Vec<_>>(), "{orientation}");
+    }
+}
+
+#[test]
+fn margins_offsets_diagonal_flips_colour_keys_and_animations() {
+    let set = "<tileset firstgid='1' tilewidth='20' tileheight='10' margin='1' spacing='2'><tileoffset x='3' y='4'/><image source='t.png' trans='010d09'/>\
+               <tile id='0'><animation><frame tileid='1' duration='100'/><frame tileid='2' duration='300'/></animation></tile></tileset>";
+    // Flipped diagonally and then left to right, a tile is turned clockwise: its bottom left comes to the top left.
+    let mut rig = MapRig::new(&tmx("", &format!("{set}{}", tiles("1,0,0,2684354562"))));
+    assert_eq!(rig.seen([0.0; 2]), [[3, 10, 23, 1, 20, 10], [19, 16, 23, 10, 10, 20]]);
+    rig.stage.time = 0.55;
+    assert_eq!(rig.seen([0.0; 2])[0], [3, 10, 0, 0, 20, 10]);
+}
+
+#[test]
+fn groups_add_offsets_and_multiply_parallax_and_tint() {
+    let map = tmx(
+        "parallaxoriginx='20' parallaxoriginy='-8'",
+        "<group offsetx='5' parallaxx='0.5' opacity='0.5' tintcolor='#ff8000' mode='add'><properties><property name='autoscroll_x' type='float' value='3'/></properties>\
+         <imagelayer offsetx='2' offsety='1' parallaxx='0.5' parallaxy='0' tintcolor='#80ffffff' mode='overlay'><image source='t.png'/></imagelayer>\
+         <imagelayer tintcolor='ff0000'/></group><group visible='0'><imagelayer><image source='t.png'/></imagelayer></group>",
+    );
+    for (adds, want) in [(false, [7 + 60 + 6, 1 + 48]), (true, [7 + 90 + 6, 1 + 32])] {
+        let mut options = MapOptions::default();
+        options.add_parallax_origin = adds;
+        let mut rig = MapRig::with(&[("map", map.as_bytes())], options, false).unwrap();
+        rig.stage.time = 2.0;
+        assert_eq!(rig.seen([100.0, 40.0]), [[want[0], want[1], 0, 0, 64, 32]]);
+        let frame = rig.frame([100.0, 40.0]);
+        assert_eq!(
+            (frame.quads[0].color, frame.draws[0].blend, rig.map.warnings.len()),
+            ([64, 32, 0, 64], Blend::Normal, 2)
+        );
+    }
+}
+
+#[test]
+fn objects_bring_their_templates_shapes_and_properties() {
+    let files: [(&str, &[u8]); 3] = [
+        ("関卡/a.tmx", br##"<map orientation="orthogonal" tilewidth="16" tileheight="16"><objectgroup name="things" offsetx="100">
+            <object id="1" template="..\parts\crate.tj" x="10" y="50"><properties><property name="hp" type="int" value="5"/>
+              <property name="loot" type="class"><properties><property name="tint" type="color" value="#80102030"/></properties></property>
+              <property name="note">two
+lines &amp; more</property></properties></object>
+            <object name="camera_bounds" x="0" y="0" rotation="90"><polygon points="0,0 30,0 0,20"/></object></objectgroup></map>"##),
+        ("parts/crate.tj", br#"{"type":"template","tileset":{"firstgid":7,"source":"set.tsx"},"object":{"gid":2147483655,"name":"crate","width":20,"height":10,
+            "properties":[{"name":"hp","type":"int","value":1},{"name":"drift_x","type":"float","value":8}]}}"#),
+        ("parts/set.tsx", br#"<tileset><tile id="0" type="prop" x="4" y="6" width="10" height="5"><image source="../t.png"/>
+            <properties><property name="solid" type="bool" value="true"/></properties></tile></tileset>"#),
+    ];
+    let mut rig = MapRig::with(&files, MapOptions::default(), false).unwrap();
+    assert_eq!(rig.seen([110.0, 0.0]), [[110, 40, 13, 6, 20, 10]]);
+    let objects: Vec<_> = rig.map.objects(&rig.world).map(|(entity, object)| (entity, (*object).clone())).collect();
+    let (entity, object) = &objects[0];
+    assert_eq!(
+        (&*object.name, &*object.class, rig.world.get::<&Drift>(*entity).unwrap().move_zone),
+        ("crate", "prop", [8.0, 0.0])
+    );
+    let loot = Property::Table([("tint".into(), Property::Color(Color::rgba(16, 32, 48, 128)))].into());
+    let want = [Property::Number(5.0), Property::Bool(true), loot, Property::Text("two\nlines & more".into())];
+    assert_eq!(["hp", "solid", "loot", "note"].map(|name| object.properties[name].clone()), want);
+    near(rig.map.camera_bounds(&rig.world).rect().min, [80.0, 0.0]);
+    near(objects[1].1.outline[1], [100.0, 30.0]);
+    rig.stage.debug_overlay = true;
+    assert!(
+        rig.frame([110.0, 0.0])
+            .quads
+            .iter()
+            .filter(|quad| quad.color == DebugKind::Outline.color().premultiplied())
+            .count()
+            == 3
+    );
+}
+
+#[test]
+fn tile_objects_stand_on_their_feet_and_sort_by_y() {
+    let objects = "<objectgroup><object gid='1' x='32' y='16'/><object gid='2' x='0' y='0'/></objectgroup>";
+    assert_eq!(corners(&mut MapRig::new(&tmx("", &format!("{SHEET}{objects}")))), [[0, -16], [32, 0]]);
+    assert_eq!(
+        corners(&mut MapRig::new(&tmx("orientation='isometric'", &format!("{SHEET}{objects}")))),
+        [[8, -16], [16, 8]]
+    );
+    let centred = format!(
+        "{}{}",
+        SHEET.replace("firstgid", "objectalignment='center' firstgid"),
+        objects.replace("<objectgroup", "<objectgroup draworder='index'")
+    );
+    assert_eq!(corners(&mut MapRig::new(&tmx("", &centred))), [[24, 8], [-8, -8]]);
+}
+
+#[test]
+fn each_fault_names_its_file_and_layer() {
+    let mut bomb = flate2::write::ZlibEncoder::new(vec![], Default::default());
+    bomb.write_all(&[0; 1 << 20]).unwrap();
+    let bomb = base64::engine::general_purpose::STANDARD.encode(bomb.finish().unwrap());
+    let faults = [
+        (
+            format!("{SHEET}\n{}", tiles("1,1,1")),
+            "map:2: in the layer \"ground\": it has 3 tiles, but its size calls for 4",
+        ),
+        (format!("{SHEET}{}", tiles("1,1,1,9")), "\"ground\": the tile id 9 is in no tileset"),
+        (tiles("1,x,1,1"), "\"x\" is not a tile id"),
+        ("<tileset source='absent.tsx'/>".into(), "cannot read the tileset \"absent.tsx\": there is no such file"),
+        (
+            "<imagelayer name='sky'><image source='no.png'/></imagelayer>".into(),
+            "\"sky\": cannot read the image \"no.png\"",
+        ),
+        (
+            "<objectgroup name='o'><object template='loop.tx'/></objectgroup>".into(),
+            "\"o\": loop.tx: the template includes itself",
+        ),
+        (
+            format!("<layer><data encoding='base64' compression='zlib'>{bomb}</data></layer>"),
+            "unpacks to more than 16 bytes",
+        ),
+        ("<layer width='99999' height='99999'/>".into(), "it is 99999 x 99999"),
+        ("<layer opacity='NaN'/>".into(), "opacity must be a number"),
+        ("<group>".repeat(9999), "nested 100 deep"),
+        ("<layer>".into(), "not valid XML"),
+    ];
+    for (body, message) in faults {
+        let (map, template) = (tmx("", &body), b"<template><object template='./loop.tx'/></template>");
+        let said = MapRig::with(&[("map", map.as_bytes()), ("loop.tx", template)], MapOptions::default(), false)
+            .err()
+            .expect(message)
+            .to_string();
+        assert!(said.contains(message), "{said}");
+    }
+}
+
+#[test]
+fn a_scene_adds_a_camera_and_sprites_to_a_map() {
+    let map = tmx(
+        "backgroundcolor='#123456'",
+        &format!(
+            "{SHEET}{}<objectgroup><object name='start' x='900' y='7'><point/></object><object name='yard' x='0' y='0' width='50' height='40'/></objectgroup>",
+            tiles("1,0,0,0")
+        ),
+    );
+    let scene = b"version = 1\nmap = 'a.tmx'\ncamera = { follow = 'start', bounds = 'yard' }\nlayer = [{ name = 'sky' }, { name = 'ground', y_sort = true }]";
+    let (mut world, mut stage, sheet) = (World::new(), Stage::new([20, 20]), png(64, 32));
+    let mut scene = load_scene(
+        "s",
+        &in_memory(&[("s", scene), ("a.tmx", map.as_bytes()), ("t.png", &sheet)]),
+        &mut world,
+        &mut stage,
+    )
+    .unwrap();
+    scene.advance(&mut world, &mut stage, 0.0);
+    assert_eq!(
+        (world.get::<&Camera>(scene.cameras()[0]).unwrap().position, stage.background),
+        ([40.0, 10.0], Color::rgb(0x12, 0x34, 0x56))
+    );
+    assert_eq!(
+        stage.layers.iter().take(2).map(|(_, layer)| (layer.name(), layer.y_sort)).collect::<Vec<_>>(),
+        [("sky", false), ("ground", true)]
+    );
+}
