@@ -7,7 +7,7 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Color, LayerId, Stage, Texture, TextureId, extract::Scratch};
+use crate::{Color, Key, LayerId, Stage, Texture, TextureId, extract::Scratch};
 
 /// Everything needed to draw one picture. Keep one and refill it: it reuses its memory.
 ///
@@ -163,9 +163,9 @@ pub struct Draw {
     pub transform: [[f32; 2]; 3],
     /// The sprites' [`material`](crate::Sprite::material).
     pub material: u32,
-    /// On a draw with no quads, the owner of the [slot](crate::Look::Slot) whose turn it is: the bits of a hecs entity,
+    /// On a draw with no quads, the owner of the [slot](crate::Look::Slot) whose turn it is: a hecs entity,
     /// or the key given to [`Painter::sprite`](crate::Painter::sprite).
-    pub slot: Option<u64>,
+    pub slot: Option<Key>,
 }
 
 /// A rectangle of screen pixels.

@@ -44,7 +44,7 @@ impl Interpolator {
     }
 
     /// The pose to show, `alpha` of the way from the step before last (0) to the last (1).
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, transform: &impl ReadTransform, alpha: f64) -> Transform {
         let now = Transform::read(transform);
         let behind = clamp(1.0 - alpha, 0.0, 1.0);
@@ -107,7 +107,7 @@ pub(crate) mod system {
 
     impl Stage {
         /// The pose at which an entity is shown in this frame: its transform, interpolated between fixed steps.
-        #[inline]
+        #[inline(always)]
         pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
             let poses = &self.tracking.poses;
             match poses.row(entity) {

@@ -21,7 +21,7 @@ pub fn pick<T: ReadTransform>(world: &World, stage: &Stage, pixel: [f64; 2]) -> 
     let pixel = Vec2::from(pixel.map(|coordinate| coordinate as f32));
     let hit =
         frame.draws.iter().rfind(|draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, pixel)));
-    Entity::from_bits(hit?.slot?)
+    Entity::from_bits(hit?.slot?.0)
 }
 
 fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {

@@ -130,7 +130,7 @@ impl Sprite {
         self.shape(&Transform::read(transform), if y_up { -1.0 } else { 1.0 }).bounds()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shape(&self, pose: &Transform, y_sign: f64) -> Shape {
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
         let size =

@@ -28,6 +28,8 @@ pub enum Command {
     Check(Check),
     /// Lay out comments, and print the layout or write it as ASS subtitles
     Comments(Comments),
+    /// Time a workload, and print one line of JSON
+    Bench(crate::bench::Bench),
 }
 
 #[derive(Clone, Debug, Default, Args)]

@@ -1,5 +1,6 @@
 //! The `multiplane` binary: it plays, renders, traces and checks scenes.
 
+mod bench;
 mod cli;
 mod commands;
 mod comments;
@@ -11,19 +12,20 @@ mod terminal;
 mod tour;
 mod window;
 
-use std::{io, process::ExitCode};
+use std::{io, process::ExitCode, time::Instant};
 
 use clap::Parser;
 
 use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let (started, cli) = (Instant::now(), Cli::parse());
     let outcome = match cli.command {
         None => window::play(cli.play),
         Some(Command::Render(render)) => commands::render(&render),
         Some(Command::Trace(trace)) => commands::trace(&trace),
         Some(Command::Comments(comments)) => commands::comments(&comments),
+        Some(Command::Bench(bench)) => bench::run(&bench, started),
         Some(Command::Check(check)) => commands::check(&check),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

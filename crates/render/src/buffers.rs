@@ -2,7 +2,10 @@
 
 use std::{num::NonZeroU64, sync::Arc};
 
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, util::StagingBelt};
+
+/// `write_buffer` takes fresh memory on each call, which beyond this many bytes costs more than the copying does.
+const LARGE_UPLOAD: usize = 1 << 19;
 
 /// The shader's `Draw`: the transform's three columns, then the target's size.
 pub(crate) type DrawUniform = [[f32; 2]; 4];
@@ -22,6 +25,8 @@ pub(crate) struct Buffers {
 pub(crate) struct BufferPool {
     pub layout: wgpu::BindGroupLayout,
     sets: Vec<Buffers>,
+    /// With the size of its chunks.
+    belt: Option<(StagingBelt, u64)>,
 }
 
 impl BufferPool {
@@ -39,7 +44,7 @@ impl BufferPool {
                 count: None,
             }],
         });
-        Self { layout, sets: Vec::new() }
+        Self { layout, sets: Vec::new(), belt: None }
     }
 
     /// Buffers that nothing else is reading, filled with these bytes. `None` if the device has none so large.
@@ -62,7 +67,20 @@ impl BufferPool {
                 set
             }
         };
-        queue.write_buffer(&set.quads, 0, quads);
+        match NonZeroU64::new(quads.len() as u64).filter(|_| quads.len() >= LARGE_UPLOAD) {
+            None => queue.write_buffer(&set.quads, 0, quads),
+            Some(size) => {
+                let kept = self.belt.take().filter(|&(_, chunk)| chunk >= set.quads.size());
+                let (belt, _) = self.belt.insert(
+                    kept.unwrap_or_else(|| (StagingBelt::new(device.clone(), set.quads.size()), set.quads.size())),
+                );
+                let mut encoder = device.create_command_encoder(&Default::default());
+                belt.write_buffer(&mut encoder, &set.quads, 0, size).copy_from_slice(quads);
+                belt.finish();
+                queue.submit([encoder.finish()]);
+                belt.recall();
+            }
+        }
         queue.write_buffer(&set.uniforms, 0, uniforms);
         Some(set)
     }

@@ -13,7 +13,7 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The renderer owns neither device nor surface, and submits nothing. To get pixels with no
+//! The renderer owns neither device nor surface, and submits nothing but its own uploads. To get pixels with no
 //! set-up at all, use [`Offscreen`].
 
 mod buffers;

@@ -1,6 +1,6 @@
 use multiplane_core::{
-    Camera, Color, Filter, Mosaic, Sprite, Stage,
-    hecs::{Entity, World},
+    Camera, Color, Filter, Mosaic, Sprite, Stage, Still,
+    hecs::{Entity, Satisfies, World},
 };
 
 use crate::{TextStyle, Typesetter};
@@ -67,14 +67,18 @@ impl Typesetter {
 
         let cameras = world.query_mut::<&Camera>().into_iter().filter(|camera| camera.enabled);
         let in_world = cameras.map(|camera| stage.view(camera).pixels_per_unit()).reduce(f64::max).unwrap_or(1.0);
-        for (entity, label, sprite, mosaic) in world.query_mut::<(Entity, &mut Label, &mut Sprite, &mut Mosaic)>() {
+        for (entity, label, sprite, mosaic, is_still) in
+            world.query_mut::<(Entity, &mut Label, &mut Sprite, &mut Mosaic, Satisfies<&Still>)>()
+        {
             let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
             // A camera that zooms would otherwise have every glyph drawn again on every frame.
             let (wanted, leeway) = if on_screen { (stage.scale_factor, 1.0) } else { (in_world, 1.25) };
             if label.set_for.is_none_or(|set_for| set_for > wanted * leeway || set_for * leeway < wanted) {
                 *mosaic = self.set(&label.text, &label.style, wanted, &mut stage.textures);
                 (sprite.size, label.set_for) = (mosaic.size(), Some(wanted));
-                stage.touch(entity);
+                if is_still {
+                    stage.touch(entity);
+                }
             }
         }
     }

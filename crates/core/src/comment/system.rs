@@ -22,7 +22,6 @@ pub(crate) struct Entities {
 pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     let mut entities = std::mem::take(&mut stage.tracking.comments);
     let Entities { current, spare, new } = &mut entities;
-    let mut shown = world.view::<&mut PlacedComment>();
     for (entity, display) in &mut world.query::<(Entity, &mut CommentDisplay)>() {
         display.clock.advance(dt);
         display.refresh(stage);
@@ -32,12 +31,11 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
                 continue;
             };
             spare.insert((entity, placed.id), known);
-            if let Some(copy) = shown.get_mut(known) {
+            if let Ok(mut copy) = world.get::<&mut PlacedComment>(known) {
                 (copy.flight, copy.repeats, copy.mark_width) = (placed.flight, placed.repeats, placed.mark_width);
             }
         }
     }
-    drop(shown);
     current.drain().for_each(|(_, finished)| drop(world.despawn(finished)));
     spare.extend(
         new.drain(..).map(|(display, placed)| ((display, placed.id), world.spawn((placed, OnDisplay(display))))),

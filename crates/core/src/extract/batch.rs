@@ -1,5 +1,6 @@
 //! Puts one layer's quads in order and groups them into draws.
 
+use super::{plain::Stencil, sort::Sorter};
 use crate::{Blend, Color, Draw, Filter, LayerId, Quad, TextureId, Viewport, view::Projection};
 
 /// The state that a quad is drawn with.
@@ -9,7 +10,7 @@ pub(super) struct Style {
     pub filter: Filter,
     pub blend: Blend,
     pub material: u32,
-    pub slot: Option<u64>,
+    pub slot: Option<crate::Key>,
     /// The quad only holds a place in the order, and is left out of the frame.
     pub empty: bool,
 }
@@ -29,25 +30,42 @@ pub(super) fn order(z: f32, y: f64, tie_break: u32) -> u128 {
 pub(super) struct Bucket {
     quads: Vec<Quad>,
     orders: Vec<u128>,
+    last_order: u128,
+    out_of_order: bool,
     /// Each style with the index of its first quad. Neighbours mostly share a style.
     runs: Vec<(Style, usize)>,
-    /// Order, quad and run.
-    sorted: Vec<(u128, u32, u32)>,
+    run_of_quad: Vec<u32>,
+    sorter: Sorter,
+    /// How the last sprite was drawn, as long as its style is that of the last run.
+    pub stencil: Option<Stencil>,
 }
 
 impl Bucket {
     #[inline]
     pub fn push(&mut self, order: u128, quad: Quad, style: Style) {
+        self.begin_run(style);
+        self.push_alike(order, quad);
+    }
+
+    #[inline]
+    pub fn begin_run(&mut self, style: Style) {
         if self.runs.last().is_none_or(|(last, _)| *last != style) {
             self.runs.push((style, self.quads.len()));
+            self.stencil = None;
         }
+    }
+
+    /// In the style of the last run.
+    #[inline(always)]
+    pub fn push_alike(&mut self, order: u128, quad: Quad) {
+        self.out_of_order |= order < std::mem::replace(&mut self.last_order, order);
         self.quads.push(quad);
         self.orders.push(order);
     }
 
     /// Appends the layer to a frame's quads and draws, and empties the bucket.
     pub fn flush(&mut self, layer: LayerId, projection: &Projection, quads: &mut Vec<Quad>, draws: &mut Vec<Draw>) {
-        if self.quads.is_empty() {
+        if self.runs.is_empty() {
             return;
         }
         let transform = projection.relative_to_screen().as_affine2().to_cols_array_2d();
@@ -55,22 +73,22 @@ impl Bucket {
             Output { layer, viewport: projection.viewport, transform, first_draw: draws.len(), quads, draws };
         let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
         let runs = self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end));
-        if self.orders.is_sorted() {
+        if !self.out_of_order {
             runs.for_each(|(style, range)| output.append(style, self.quads[range].iter().copied()));
+        } else if let [(style, _)] = &self.runs[..] {
+            output.append(style, self.sorter.sort(&self.orders).iter().map(|&index| self.quads[index as usize]));
         } else {
-            self.sorted.clear();
-            for (run, (_, range)) in runs.enumerate() {
-                self.sorted.extend(range.map(|index| (self.orders[index], index as u32, run as u32)));
-            }
-            self.sorted.sort_unstable();
-            for same_run in self.sorted.chunk_by(|a, b| a.2 == b.2) {
-                let quads = same_run.iter().map(|&(_, index, _)| self.quads[index as usize]);
-                output.append(&self.runs[same_run[0].2 as usize].0, quads);
+            self.run_of_quad.clear();
+            runs.zip(0..).for_each(|((_, range), run)| self.run_of_quad.resize(range.end, run));
+            let style = |index: &u32| &self.runs[self.run_of_quad[*index as usize] as usize].0;
+            for alike in self.sorter.sort(&self.orders).chunk_by(|a, b| style(a) == style(b)) {
+                output.append(style(&alike[0]), alike.iter().map(|&index| self.quads[index as usize]));
             }
         }
         self.quads.clear();
         self.orders.clear();
         self.runs.clear();
+        (self.last_order, self.out_of_order, self.stencil) = (0, false, None);
     }
 }
 

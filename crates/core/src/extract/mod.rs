@@ -2,12 +2,16 @@
 
 mod batch;
 mod painter;
+mod plain;
 mod quads;
+mod sort;
 #[cfg(feature = "hecs")]
 pub(crate) mod system;
 mod tiles;
 
 pub use painter::Painter;
+#[cfg(feature = "hecs")]
+pub(crate) use plain::Upright;
 
 use self::batch::Bucket;
 use crate::{Camera, Color, Frame, Key, Layer, LayerCopy, LayerId, LayerView, Rect, Stage, View};
@@ -34,12 +38,14 @@ struct Canvas {
     tint: Color,
     y_sort: bool,
     shown: bool,
+    /// Whether it is shown with no copies, snapping or picking, so that upright sprites can take the short way.
+    plain: bool,
 }
 
 impl Canvas {
     fn new(view: &View, layer: &Layer) -> Self {
         let (shown, view) = (layer.visible && layer.shown_within.contains(view.center()), view.layer(layer));
-        Self { view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown }
+        Self { view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown, plain: false }
     }
 }
 
@@ -122,6 +128,9 @@ impl Frame {
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
         let Self { quads, draws, scratch: Scratch { canvases, buckets, .. }, .. } = self;
+        canvases.iter_mut().for_each(|canvas| {
+            canvas.plain = canvas.shown && !picking && !canvas.view.tiling.repeats() && canvas.view.grids.is_none()
+        });
         buckets.resize_with(canvases.len(), Bucket::default);
         let mut painter =
             Painter { stage, canvases, buckets, copy_budget: COPY_BUDGET, truncated: false, picking, followed };

@@ -35,7 +35,7 @@ impl Painter<'_> {
     /// other number that stays the same from frame to frame.
     #[inline]
     pub fn sprite(&mut self, key: u64, transform: &impl ReadTransform, sprite: &Sprite) {
-        self.place(key, &Transform::read(transform), sprite, Extras::default());
+        self.plain(key, || Transform::read(transform), sprite);
     }
 
     /// As [`sprite`](Self::sprite), showing a mosaic in place of the sprite's look.
@@ -43,7 +43,7 @@ impl Painter<'_> {
         self.place(key, &Transform::read(transform), sprite, Extras { mosaic: Some(mosaic), ..Extras::default() });
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn place(&mut self, key: u64, pose: &Transform, sprite: &Sprite, extras: Extras<'_>) {
         let Some(canvas) = self.canvases.get(sprite.layer.index()) else { return };
         if !(canvas.shown && sprite.visible) {
@@ -108,9 +108,14 @@ impl Painter<'_> {
             filter: sprite.filter.unwrap_or(self.stage.filter),
             blend: sprite.blend,
             material: sprite.material,
-            slot: (self.picking || sprite.look == Look::Slot && mosaic.is_none()).then_some(key),
+            slot: (self.picking || sprite.look == Look::Slot && mosaic.is_none()).then_some(Key(key)),
             empty: sprite.look == Look::Slot && mosaic.is_none() && !self.picking,
         };
+        if let Some((mosaic, frame)) =
+            mosaic.filter(|mosaic| !self.picking && mosaic.is_plain(&self.stage.textures)).zip(placed.upright())
+        {
+            return super::plain::add_parts(bucket, order, mosaic, frame, color, style, self.stage);
+        }
         let mut push = |placed: &Placed, image: Option<Image>| {
             let Some(image) = image else { return bucket.push(order, placed.solid(projection), style) };
             for piece in self.stage.textures.pieces(image) {

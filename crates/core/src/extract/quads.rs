@@ -25,6 +25,13 @@ impl Placed {
         Self { center, half: shape.half, flip: shape.flip, angle, color: color.premultiplied() }
     }
 
+    /// Its centre and its size, unless it is turned or flipped.
+    #[inline]
+    pub fn upright(&self) -> Option<([f32; 2], [f32; 2])> {
+        (self.angle == 0 && self.flip == [false; 2])
+            .then(|| (self.center.as_vec2().into(), (self.half * 2.0).as_vec2().into()))
+    }
+
     /// A rectangle of it, given in fractions of its size from its middle.
     #[inline]
     pub fn part(&self, rect: [f32; 4], color: Color) -> Self {
@@ -52,12 +59,7 @@ impl Placed {
     /// The quad for the part of `image` that lies in `piece`, if there is one and it shows.
     #[inline]
     pub fn textured(&self, image: Image, piece: &Piece, projection: &Projection) -> Option<Quad> {
-        let (wanted, held) = (image.rect, piece.rect);
-        let part = [wanted[0].max(held[0]), wanted[1].max(held[1]), wanted[2].min(held[2]), wanted[3].min(held[3])];
-        if part[0] >= part[2] || part[1] >= part[3] {
-            return None;
-        }
-        let source = [0, 1, 2, 3].map(|side| part[side] - held[side % 2] + piece.origin[side % 2]);
+        let (wanted, (source, part)) = (image.rect, piece.source_of(image)?);
         let flags = u16::from(self.flip[0]) * Quad::FLIP_X + u16::from(self.flip[1]) * Quad::FLIP_Y;
         if part == wanted {
             return Some(self.quad(self.center - self.half, self.center + self.half, source, flags));

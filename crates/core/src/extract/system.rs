@@ -1,15 +1,20 @@
-use hecs::{Entity, Or, World};
+use std::{any::Any, cell::Cell};
 
-use super::{Painter, painter::Extras};
+use hecs::{Entity, Or, PreparedQuery, With, World};
+
+use super::{Painter, Upright, painter::Extras};
 use crate::{
     Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, Mosaic, ReadTransform, Sprite, Stage, TileMap,
-    Transform, debug, geometry::per_axis, still::Indexed,
+    Transform, debug,
+    geometry::per_axis,
+    still::{Indexed, Nearby},
 };
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     cameras: Vec<(i32, Entity)>,
-    stills: Vec<Entity>,
+    /// For each camera, then each layer.
+    stills: Vec<Vec<Nearby>>,
     shapes: Vec<DebugShape>,
 }
 
@@ -19,15 +24,15 @@ pub(super) struct Scratch {
 pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame) {
     frame.begin(stage);
     let mut scratch = std::mem::take(&mut frame.scratch.system);
-    let cameras = world.view::<&Camera>();
     cameras_in_order(world, &mut scratch.cameras);
-    for &(_, entity) in &scratch.cameras {
-        let Some(camera) = cameras.get(entity) else { continue };
-        frame.paint(stage, camera, |painter| {
-            painter.world::<T>(world, entity, &mut scratch.stills);
+    scratch.stills.resize_with(scratch.cameras.len(), Vec::new);
+    for (&(_, entity), stills) in scratch.cameras.iter().zip(&mut scratch.stills) {
+        let Ok(camera) = world.get::<&Camera>(entity) else { continue };
+        frame.paint(stage, &camera, |painter| {
+            painter.world::<T>(world, entity, stills);
             if stage.debug_overlay {
                 debug::debug_shapes::<T>(world, stage, entity, &mut scratch.shapes);
-                debug::paint(&scratch.shapes, stage, &stage.view(camera), painter);
+                debug::paint(&scratch.shapes, stage, &stage.view(&camera), painter);
             }
         });
     }
@@ -60,47 +65,89 @@ pub(crate) fn cameras_in_order(world: &World, cameras: &mut Vec<(i32, Entity)>) 
 }
 
 impl Painter<'_> {
-    pub(crate) fn world<T: ReadTransform>(&mut self, world: &World, camera: Entity, stills: &mut Vec<Entity>) {
+    pub(crate) fn world<T: ReadTransform>(&mut self, world: &World, camera: Entity, stills: &mut Vec<Nearby>) {
         let stage = self.stage;
-        let animated = |sprite: &Sprite, animation: Option<&Animation>| {
-            let frame = animation.and_then(|animation| animation.frame_at(stage.time));
-            Sprite { look: frame.map_or(sprite.look, Look::Image), ..*sprite }
-        };
 
         // The common case has a loop to itself, with no optional components to test.
         type Rare<'a> = Or<&'a Animation, Or<&'a Drift, &'a Mosaic>>;
         for (entity, transform, sprite) in
             &mut world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Rare<'_>>>()
         {
-            self.place(entity.to_bits().get(), &stage.pose(entity, transform), sprite, Extras::default());
+            self.plain(entity.to_bits().get(), || stage.pose(entity, transform), sprite);
         }
         let others = world.query::<(Entity, &T, &Sprite, Option<&Animation>, Option<&Drift>, Option<&Mosaic>)>();
         for (entity, transform, sprite, animation, drift, mosaic) in
             &mut others.with::<Rare<'_>>().without::<&Indexed>()
         {
             let extras = Extras { drifting: drift.map(|drift| (drift, stage.drift_offset(camera, entity))), mosaic };
-            self.place(entity.to_bits().get(), &stage.pose(entity, transform), &animated(sprite, animation), extras);
+            self.place(
+                entity.to_bits().get(),
+                &stage.pose(entity, transform),
+                &animated(sprite, animation, stage),
+                extras,
+            );
         }
 
         for (entity, transform, map) in &mut world.query::<(Entity, &T, &TileMap)>() {
             self.tiles(entity.to_bits().get(), &stage.pose(entity, transform), map);
         }
 
-        // The index only says where to look. Reading the live components is what keeps despawned sprites from showing.
-        let indexed = world.view::<hecs::With<(&T, &Sprite, Option<&Animation>, Option<&Mosaic>), &Indexed>>();
-        for (index, canvas) in self.canvases.iter().enumerate().filter(|(_, canvas)| canvas.shown) {
-            let layer = LayerId(index as u16);
-            stage.tracking.stills.near(layer, &canvas.view.tiling, &canvas.window, stills);
-            for &entity in stills.iter() {
-                if let Some((transform, sprite, animation, mosaic)) = indexed.get(entity) {
+        self.stills::<T>(world, stills);
+    }
+
+    fn stills<T: ReadTransform>(&mut self, world: &World, nearby: &mut Vec<Nearby>) {
+        // Despawning changes these counts, which is what keeps a sprite that has gone from showing.
+        let alive = || world.query::<(&T, &Sprite, &Indexed)>();
+        let counts = [alive().iter().len(), alive().without::<Or<&Animation, &Mosaic>>().iter().len()];
+        if counts[0] == 0 {
+            return nearby.clear();
+        }
+        let kept = STILL_QUERY.take().and_then(|kept| kept.downcast::<PreparedQuery<StillQuery<T>>>().ok());
+        let (mut query, stage) = (kept.unwrap_or_default(), self.stage);
+        let mut borrow = query.query(world);
+        let indexed = borrow.view();
+        nearby.resize_with(self.canvases.len(), Nearby::default);
+        for ((canvas, nearby), index) in
+            self.canvases.iter().zip(nearby).zip(0..).filter(|((canvas, _), _)| canvas.shown)
+        {
+            let read = |entity: Entity| {
+                let (transform, sprite, animation, mosaic) = indexed.get(entity)?;
+                let upright = Upright::of(&Transform::read(transform), sprite, canvas.view.projection.y_sign);
+                Some((entity, upright.filter(|_| animation.is_none() && mosaic.is_none())))
+            };
+            for (entity, upright) in nearby.get(
+                (&stage.tracking.stills, counts),
+                (LayerId(index), &canvas.view.tiling, &canvas.window),
+                read,
+            ) {
+                let (key, bucket) = (entity.to_bits().get(), &mut self.buckets[usize::from(index)]);
+                if !upright.as_ref().is_some_and(|upright| canvas.plain && upright.add_to(bucket, key, canvas, stage))
+                    && let Some((transform, sprite, animation, mosaic)) = indexed.get(*entity)
+                {
                     self.place(
-                        entity.to_bits().get(),
+                        key,
                         &Transform::read(transform),
-                        &animated(sprite, animation),
+                        &animated(sprite, animation, stage),
                         Extras { drifting: None, mosaic },
                     );
                 }
             }
         }
+        drop(borrow);
+        STILL_QUERY.set(Some(query));
     }
+}
+
+fn animated(sprite: &Sprite, animation: Option<&Animation>, stage: &Stage) -> Sprite {
+    let frame = animation.and_then(|animation| animation.frame_at(stage.time));
+    Sprite { look: frame.map_or(sprite.look, Look::Image), ..*sprite }
+}
+
+type StillQuery<T> =
+    With<(&'static T, &'static Sprite, Option<&'static Animation>, Option<&'static Mosaic>), &'static Indexed>;
+
+thread_local! {
+    /// Looking entities up quickly needs a table that hecs would allocate on each call. It holds no state, but cannot
+    /// be sent between threads, so it is kept here and not in the frame.
+    static STILL_QUERY: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
 }

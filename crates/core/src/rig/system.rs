@@ -44,11 +44,10 @@ pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
 
 /// A shot has to know how much it would show.
 fn adopt_shots(world: &World) {
-    let mut cameras = world.view::<&mut Camera>();
     for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
-        let director = Entity::from_bits(shot.director.0).and_then(|director| cameras.get_mut(director));
+        let director = Entity::from_bits(shot.director.0).and_then(|director| world.get::<&Camera>(director).ok());
         let frame = director.map(|director| (director.viewport, director.scaling));
-        if let Some(camera) = cameras.get_mut(entity) {
+        if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
             ((camera.viewport, camera.scaling), camera.enabled) =
                 (frame.unwrap_or((camera.viewport, camera.scaling)), false);
         }

@@ -1,17 +1,21 @@
 //! Sprites that do not move live in a spatial index, so those out of view cost nothing.
 
 mod index;
+mod nearby;
 
 use hecs::{Entity, Or, World};
 
 use self::index::SpatialIndex;
+pub(crate) use self::nearby::Nearby;
 use crate::{Drift, LayerId, ReadTransform, Rect, Sprite, Stage, parallax::Tiling};
 
 /// Marks a sprite that does not move, so that it costs nothing while out of view.
 ///
-/// hecs reports no edits: after changing such a sprite's transform, size, anchor, flip or layer, call [`Stage::touch`].
-/// Anything else, such as its colour, image or z, needs no call, and nor does despawning it. A sprite with a [`Drift`]
-/// counts as moving.
+/// hecs reports no edits: after changing such a sprite or its transform, call [`Stage::touch`]. Despawning it needs no
+/// call. A sprite with a [`Drift`] counts as moving.
+///
+/// When spawning a great many, call [`systems::index_still`](crate::systems::index_still) after every 50,000 or so. It
+/// moves them within the world, which keeps room for the largest batch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Still;
 
@@ -23,11 +27,13 @@ pub(crate) struct Stills {
     index: SpatialIndex,
     touched: Vec<Entity>,
     changed: Vec<Entity>,
+    /// It is new after each addition to the index, and no other stage has had it.
+    revision: u64,
 }
 
 impl Stills {
     /// Replaces `found` with the sprites of a layer that may have a copy in `window`, by id.
-    pub fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Entity>) {
+    fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Entity>) {
         found.clear();
         let Some(content) = self.index.extent(layer) else { return };
         for [top, bottom] in tiling.stretches(1, &content, window) {
@@ -41,7 +47,7 @@ impl Stills {
 }
 
 impl Stage {
-    /// Says that a [`Still`] sprite has moved or changed shape. It takes effect in the next `present`, at a constant cost.
+    /// Says that a [`Still`] sprite has been changed. It takes effect in the next `present`, at a constant cost.
     pub fn touch(&mut self, entity: Entity) {
         self.tracking.stills.touched.push(entity);
     }
@@ -49,7 +55,7 @@ impl Stage {
 
 /// Brings the index of [`Still`] sprites up to date. Its cost depends on what changed, not on how many there are.
 pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
-    let Stills { index, touched, changed } = &mut stage.tracking.stills;
+    let Stills { index, touched, changed, revision } = &mut stage.tracking.stills;
 
     changed.extend(world.query_mut::<Entity>().with::<&Indexed>().without::<&Still>());
     changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, &Drift)>());
@@ -63,9 +69,11 @@ pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
         let _ = world.insert_one(entity, Indexed);
     }
 
-    let sprites = world.view_mut::<hecs::With<(&T, &Sprite), &Indexed>>();
+    if !(changed.is_empty() && touched.is_empty()) {
+        *revision = crate::texture::fresh_number();
+    }
     for entity in changed.drain(..).chain(touched.drain(..)) {
-        if let Some((transform, sprite)) = sprites.get(entity) {
+        if let Ok((transform, sprite, _)) = world.query_one_mut::<(&T, &Sprite, &Indexed)>(entity) {
             let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
             index.insert(entity, sprite.layer, &sprite.bounds(transform, stage.y_up && !on_screen));
         }

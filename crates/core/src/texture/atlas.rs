@@ -30,6 +30,8 @@ struct Page {
 struct Entry {
     generation: u16,
     pieces: Vec<Piece>,
+    /// The page and the origin of its one piece, kept here to save following a pointer for each glyph.
+    only_piece: Option<(TextureId, [u16; 2])>,
 }
 
 /// The part of an image that lies on one page.
@@ -43,7 +45,23 @@ pub(crate) struct Piece {
     allocation: Option<AllocId>,
 }
 
+impl Piece {
+    /// Where on the page its share of `image` is, and where in the whole image. `None` if it has none.
+    #[inline]
+    pub fn source_of(&self, image: Image) -> Option<([u16; 4], [u16; 4])> {
+        let (wanted, held) = (image.rect, self.rect);
+        let part = [wanted[0].max(held[0]), wanted[1].max(held[1]), wanted[2].min(held[2]), wanted[3].min(held[3])];
+        let on_page = |side: usize| part[side] - held[side % 2] + self.origin[side % 2];
+        (part[0] < part[2] && part[1] < part[3]).then(|| ([on_page(0), on_page(1), on_page(2), on_page(3)], part))
+    }
+}
+
 impl Textures {
+    /// The side of the largest picture that is sure to be in one piece.
+    pub(crate) fn piece_size(&self) -> u32 {
+        self.page_size - 2
+    }
+
     /// Pages this many texels square, held between 64 and 16,384. The default, 2048, suits every device.
     pub fn with_page_size(page_size: u32) -> Self {
         Self {
@@ -118,12 +136,21 @@ impl Textures {
         entry.map_or(&[], |entry| &entry.pieces)
     }
 
+    /// Its page and its texels there, unless it has been removed or is in several pieces.
+    #[inline(always)]
+    pub(crate) fn in_one_piece(&self, image: Image) -> Option<(TextureId, [u16; 4])> {
+        let entry = self.entries.get(image.index as usize).filter(|entry| entry.generation == image.generation)?;
+        let ((texture, [x, y]), [left, top, right, bottom]) = (entry.only_piece?, image.rect);
+        Some((texture, [left + x, top + y, right + x, bottom + y]))
+    }
+
     fn insert(&mut self, rect: [u16; 4], pieces: Vec<Piece>) -> Image {
         let index = self.free_entries.pop().unwrap_or_else(|| {
             self.entries.push(Entry::default());
             self.entries.len() as u32 - 1
         });
         let entry = &mut self.entries[index as usize];
+        entry.only_piece = if let [only] = pieces[..] { Some((only.texture, only.origin)) } else { None };
         entry.pieces = pieces;
         Image { index, generation: entry.generation, rect }
     }

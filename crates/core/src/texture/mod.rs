@@ -7,6 +7,8 @@ use std::{error::Error, fmt};
 
 pub(crate) use atlas::Piece;
 pub use atlas::Textures;
+#[cfg(feature = "hecs")]
+pub(crate) use pixels::fresh_number;
 pub use pixels::{Texture, TextureId, TextureRegion};
 
 /// An image in a [`Textures`], or a region of one. It is a small handle: copy it freely.
@@ -21,6 +23,12 @@ pub struct Image {
 impl Image {
     /// The longest side that an image can have.
     pub const SIDE_LIMIT: u32 = u16::MAX as u32;
+
+    /// Its region, and in 48 bits the image that it is of: quick to compare.
+    #[inline(always)]
+    pub(crate) fn bits(&self) -> [u64; 2] {
+        [bytemuck::cast(self.rect), u64::from(self.index) | u64::from(self.generation) << 32]
+    }
 
     /// Its width and height in texels.
     #[inline]

@@ -14,7 +14,7 @@ pub struct TextureId(u64);
 
 /// Ids and revisions come from one counter. Per-stage counters would let a reloaded or cloned stage give a renderer
 /// different pixels under numbers that it has already seen.
-fn fresh_number() -> u64 {
+pub(crate) fn fresh_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -136,9 +136,8 @@ fn recenter_grids<T: WriteTransform>(world: &World, wrap: WorldWrap) {
 }
 
 fn recycle_cells<T: WriteTransform>(world: &World, reports: &mut Reports) {
-    let grids = world.view::<&Grid>();
     for (entity, transform, cell) in &mut world.query::<(Entity, &mut T, &mut GridCell)>() {
-        let Some(grid) = grids.get(cell.grid) else { continue };
+        let Ok(grid) = world.get::<&Grid>(cell.grid) else { continue };
         let (from, to) = (cell.cell, grid.recycled(cell.cell));
         if from != to {
             cell.cell = to;

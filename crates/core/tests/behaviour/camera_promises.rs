@@ -180,7 +180,9 @@ proptest! {
     }
 
     #[test]
-    fn the_path_through_rooms_is_nearly_the_same(parts in parts(vec![Some(rooms())]), route in route()) {
+    fn the_path_through_rooms_is_nearly_the_same(mut parts in parts(vec![Some(rooms())]), route in route()) {
+        // A spring that a sliding wall throws agrees less closely; the survey measures it.
+        parts.follow.spring = false;
         prop_assert!(disagreement(&parts, &route) < ROOMS_FIGURE, "{}", disagreement(&parts, &route));
     }
 
@@ -240,7 +242,7 @@ proptest! {
 /// A glide starts at an instant that falls between beats, so paths through a concave polygon agree less closely.
 const POLYGON_FIGURE: f64 = 6.0;
 /// A sliding wall can catch the camera between beats.
-const ROOMS_FIGURE: f64 = 1.5;
+const ROOMS_FIGURE: f64 = 0.5;
 
 #[test]
 #[ignore = "it is slow; with --nocapture it prints the figures of docs/camera.md"]

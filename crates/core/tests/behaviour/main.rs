@@ -17,6 +17,7 @@ mod parallax;
 mod picking;
 mod rig;
 mod sprites;
+mod steady;
 mod still;
 mod textures;
 mod view;

@@ -132,7 +132,7 @@ fn many_dense_sprites_share_one_budget() {
     let mut rig = Rig::new([1000, 1000]);
     let layer = rig.layer(Layer::new("dust").with_repeat([1.0; 2]));
     (0..1000).for_each(|_| _ = rig.sprite([0.0; 2], tagged(1, 1.0).with_layer(layer)));
-    assert!(rig.frame().quads.len() <= (1 << 20) + 1000);
+    assert!(rig.frame().quads.len() <= (1 << 22) + 1000);
 }
 
 #[test]

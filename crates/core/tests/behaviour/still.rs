@@ -18,8 +18,9 @@ fn still_sprites_out_of_view_are_never_read() {
     }
 
     let (mut rig, mut frame) = (Rig::new([100, 100]), Frame::default());
+    let tile = Sprite::new(rig.image([8, 8]));
     let sprites: Vec<_> =
-        (0..50_000).map(|n| rig.world.spawn((Counted([n as f32 * 10.0, 0.0]), tagged(1, 8.0), Still))).collect();
+        (0..50_000).map(|n| rig.world.spawn((Counted([n as f32 * 10.0, 0.0]), tile, Still))).collect();
     let mut reads_in_a_frame = |rig: &mut Rig| {
         READS.store(0, Relaxed);
         systems::record_poses::<Counted>(&rig.world, &mut rig.stage);
@@ -30,7 +31,11 @@ fn still_sprites_out_of_view_are_never_read() {
     };
     rig.camera().position = [250_000.0, 0.0];
     reads_in_a_frame(&mut rig);
-    assert_eq!(reads_in_a_frame(&mut rig), 11);
+    assert_eq!(reads_in_a_frame(&mut rig), 0);
+    for _ in 0..100 {
+        rig.camera().position[0] += 10.0;
+        assert!(reads_in_a_frame(&mut rig) <= 1);
+    }
 
     rig.stage.touch(sprites[7]);
     rig.world.despawn(sprites[8]).unwrap();
@@ -79,9 +84,12 @@ proptest! {
             (rig.stage.y_up, rig.camera().zoom) = (y_up, zoom);
             let layer = &mut rig.stage.layers[LayerId::ACTOR];
             (layer.y_sort, layer.repeat) = (true, Repeat::every([period; 2]).with_mirror([mirror, false]));
+            let image = rig.image([2, 2]);
             let spawn = |rig: &mut Rig, index: usize| {
                 let (position, size, rotation) = sprites[index];
-                let sprite = tagged(index as u8, size.exp2()).with_anchor([0.2, 1.0]);
+                let mut sprite = tagged(index as u8, size.exp2()).with_anchor([0.2, 1.0]);
+                sprite.look = if index.is_multiple_of(4) { Look::Solid } else { Look::Image(image) };
+                let rotation = rotation.max(0.0);
                 let entity = rig.world.spawn((Transform::at(position).with_rotation(rotation), sprite));
                 if still {
                     rig.world.insert_one(entity, Still).unwrap();

@@ -123,14 +123,18 @@ impl CommentFlags {
     }
 
     pub fn typesetter(&self, files: &dyn Files) -> Result<Typesetter> {
-        let mut fonts = Fonts::system();
-        if let Some(font) = &self.font {
-            prefer(&mut fonts, font, files).with_context(|| format!("--font {}", font.display()))?;
-        }
-        let mut typesetter = Typesetter::new(fonts);
+        let mut typesetter = typesetter_with(self.font.as_deref(), files)?;
         typesetter.comment_outline = self.outline.unwrap_or(typesetter.comment_outline);
         Ok(typesetter)
     }
+}
+
+pub fn typesetter_with(font: Option<&Path>, files: &dyn Files) -> Result<Typesetter> {
+    let mut fonts = Fonts::system();
+    if let Some(font) = font {
+        prefer(&mut fonts, font, files).with_context(|| format!("--font {}", font.display()))?;
+    }
+    Ok(Typesetter::new(fonts))
 }
 
 fn prefer(fonts: &mut Fonts, font: &Path, files: &dyn Files) -> Result<()> {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-pub use flags::CommentFlags;
+pub use flags::{CommentFlags, typesetter_with};
 use multiplane_core::{
     CommentDisplay, Stage,
     hecs::{Entity, World},

@@ -8,6 +8,7 @@ pub const TESTS: Tests = crate::support::named![
     trace_prints_time_zero_and_each_step,
     check_reports_the_content,
     a_still_obeys_the_flags,
+    the_benchmarks_draw_what_their_definitions_say,
     a_map_opens_on_its_content_and_a_clip_flies_through_it,
     raw_output_is_every_frame_in_straight_alpha,
     a_gif_lasts_as_long_as_asked,
@@ -166,4 +167,14 @@ fn a_map_opens_on_its_content_and_a_clip_flies_through_it() {
     let colors = [255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255];
     assert_eq!(workshop.run("render level --size 3x1 -o -"), colors);
     assert_eq!(workshop.run("render level --size 1x1 --duration 1 --fps 3 -o -"), colors);
+}
+
+fn the_benchmarks_draw_what_their_definitions_say() {
+    let workshop = Workshop::new();
+    // The other engines all see 4,956 sprites in the 18th frame of that world.
+    for (arguments, visible) in [("world 100000 10", 4956), ("swarm 500 1", 500), ("churn 500 1", 500)] {
+        assert_eq!(workshop.json(&format!("bench {arguments} --noop"))[0]["visible"], visible);
+    }
+    workshop.run("bench comments 50 1 --renderer cpu --png a.png");
+    assert!(workshop.picture("a.png").pixels().filter(|pixel| pixel[0] > 128).count() > 20_000);
 }

@@ -104,7 +104,11 @@ fn two_views_prepared_before_one_submit_both_come_out_right() {
     let (mut host, stage) = (Host::new(PLAIN), Stage::new([SIDE; 2]));
     for round in 0..3 {
         let colors = [[200, round * 50, 0, 255], [0, round * 50, 200, 255]];
-        let views = colors.map(|color| host.draw(&frame_of(&stage, &Camera::default(), &[block(0.0, color)])).unwrap());
+        // The last round has enough quads to take the way for large uploads.
+        let block = |x: f64, color: [u8; 4]| {
+            vec![(Transform::at([x, 0.0]), Sprite::solid(color.into(), [2.0; 2])); 1 + usize::from(round / 2) * 20_000]
+        };
+        let views = colors.map(|color| host.draw(&frame_of(&stage, &Camera::default(), &block(0.0, color))).unwrap());
         views.iter().zip(colors).for_each(|(view, color)| host.read(view).expect([32, 32], color));
     }
 }

@@ -77,7 +77,7 @@ fn a_map_pans_and_zooms_to_the_cursor(renderer: &str) {
     desktop.until_pixel([249, 150], RED);
     desktop.xdotool("mousemove 150 150 click 4");
     desktop.until_pixel([274, 150], RED);
-    desktop.until_pixel([275, 150], BLUE);
+    desktop.until_pixel([149, 150], [16, 19, 28]);
     desktop.until_pixel([150, 150], RED);
     desktop.quit();
 }

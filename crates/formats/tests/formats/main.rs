@@ -1,6 +1,7 @@
 //! Files as users write them, and what comes of them.
 
 mod comments;
+mod format_1;
 mod ldtk;
 mod rig;
 mod scene_cameras;

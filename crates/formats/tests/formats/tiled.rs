@@ -199,6 +199,8 @@ fn tile_objects_stand_on_their_feet_and_sort_by_y() {
         corners(&mut MapRig::new(&tmx("orientation='isometric'", &format!("{SHEET}{objects}")))),
         [[8, -16], [16, 8]]
     );
+    let swapped = "<objectgroup><object gid='536870913' x='0' y='40' width='20' height='10'/></objectgroup>";
+    assert_eq!(MapRig::new(&tmx("", &format!("{SHEET}{swapped}"))).seen([0.0; 2]), [[0, 20, 0, 0, 10, 20]]);
     let centred = format!(
         "{}{}",
         SHEET.replace("firstgid", "objectalignment='center' firstgid"),

@@ -103,21 +103,26 @@ impl Reading<'_, '_, '_> {
             (node.pair(["width", "height"], 0.0)?, node.whole("gid", 0..=u32::MAX.into(), Some(0))? as u32);
         let mut class = node.get("class").or(node.get("type")).unwrap_or_default().to_string();
 
+        let mut quarter_turn = false;
         let (shape, corners, look) = if gid == 0 {
             let (shape, corners) = shape_of(&node, size)?;
             (shape, corners.into_iter().map(|corner| grid.project(corner)).collect(), None)
         } else {
-            let tile = tilesets.as_deref().unwrap_or(&self.map_tilesets).find(gid)?;
+            let tile = tilesets.as_deref().unwrap_or(&self.map_tilesets).find(gid, grid.hexagonal)?;
+            quarter_turn = tile.diagonal;
             let natural = tile.image.size().map(f64::from);
             size = [0, 1].map(|axis| if size[axis] > 0.0 { size[axis] } else { natural[axis] });
             let (alignment, drawn) = (
                 tile.set.alignment.unwrap_or([if grid.isometric { 0.5 } else { 0.0 }, 1.0]),
                 tile.set.fitted(natural, size),
             );
-            // Tiled mirrors a picture in place, and a sprite mirrors about its anchor.
-            let anchor = [0, 1]
-                .map(|axis| (alignment[axis] - 0.5) * size[axis] / drawn[axis] - tile.set.offset[axis] / natural[axis]);
-            let anchor = [0, 1].map(|axis| (0.5 + if tile.flip[axis] { -anchor[axis] } else { anchor[axis] }) as f32);
+            // Tiled mirrors and turns a picture in place, and a sprite does so about its anchor.
+            let [x, y] = [0, 1]
+                .map(|axis| (0.5 - alignment[axis]) * size[axis] + tile.set.offset[axis] * drawn[axis] / natural[axis]);
+            let lean = (size[1] - size[0]) / 2.0;
+            let middle = if tile.diagonal { [y + lean, -x - lean] } else { [x, y] };
+            let anchor =
+                [0, 1].map(|axis| (0.5 - middle[axis] / drawn[axis] * if tile.flip[axis] { -1.0 } else { 1.0 }) as f32);
             let mut sprite = plain.with_size(drawn).with_anchor(anchor).with_flip(tile.flip);
             (sprite.look, sprite.visible) = (multiplane_core::Look::Image(tile.image), node.flag("visible", true));
             sprite.color.a = (node.number("opacity", 1.0)?.clamp(0.0, 1.0) * 255.0).round() as u8;
@@ -143,7 +148,11 @@ impl Reading<'_, '_, '_> {
             outline: outline(&transform, corners),
             properties,
         };
-        self.builder.add_object(transform, object, look)
+        self.builder.add_object(
+            transform.with_rotation(transform.rotation + f64::from(quarter_turn) * TAU / 4.0),
+            object,
+            look,
+        )
     }
 }
 

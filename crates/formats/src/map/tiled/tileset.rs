@@ -41,12 +41,17 @@ pub(super) struct Found<'a> {
     pub image: Image,
     pub animation: Option<Animation>,
     pub properties: Option<&'a Properties>,
+    /// It is mirrored so, and then given a quarter turn if it is `diagonal`.
     pub flip: [bool; 2],
+    pub diagonal: bool,
 }
 
 impl Tilesets {
-    pub fn find(&self, gid: u32) -> Result<Found<'_>, String> {
+    pub fn find(&self, gid: u32, hexagonal: bool) -> Result<Found<'_>, String> {
         let (id, flip) = (gid & ID, [gid & FLIP_X != 0, gid & FLIP_Y != 0]);
+        // Swapping x and y is a quarter turn of the mirrored picture.
+        let diagonal = gid & DIAGONAL != 0 && !hexagonal;
+        let flip = if diagonal { [flip[1], !flip[0]] } else { flip };
         let found = self.0[..self.0.partition_point(|(first, _)| *first <= id)].last().and_then(|(first, set)| {
             let local = id - first;
             Some(Found {
@@ -55,6 +60,7 @@ impl Tilesets {
                 animation: set.animations.get(&local).cloned(),
                 properties: set.properties.get(&local),
                 flip,
+                diagonal,
             })
         });
         found.ok_or_else(|| format!("the tile id {id} is in no tileset"))
@@ -65,15 +71,14 @@ impl Tilesets {
         if gid & ID == 0 {
             return Ok(None);
         }
-        let Found { set, image, animation, flip, .. } = self.find(gid)?;
+        let Found { set, image, animation, flip, diagonal, .. } = self.find(gid, hexagonal)?;
         let (mut tile, natural) = (Tile::new(image), image.size().map(f64::from));
         let mut room = if set.fills_grid { cell } else { natural };
         (tile.id, tile.animation, tile.flip, tile.size) = (gid & ID, animation, flip, set.fitted(natural, room));
         if hexagonal {
             tile.rotation = FRAC_PI_3 * (f64::from(gid & DIAGONAL != 0) + 2.0 * f64::from(gid & THIRD_TURN != 0));
-        } else if gid & DIAGONAL != 0 {
-            // Swapping x and y is a quarter turn of the mirrored picture, which then stands on its other side.
-            (tile.rotation, tile.flip) = (FRAC_PI_2, [flip[1], !flip[0]]);
+        } else if diagonal {
+            tile.rotation = FRAC_PI_2;
             room.reverse();
         }
         let offset = [0, 1].map(|axis| set.offset[axis] * tile.size[axis] / natural[axis]);

@@ -1,0 +1,102 @@
+//! What a frame costs, by counting; and that the quick ways give what the general one does.
+
+use multiplane_core::*;
+use proptest::prelude::*;
+
+use crate::rig::*;
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let (mut rig, hero) = Rig::following([400, 300], [0.0; 2], (Follow::eased(0.2), Shake::default()));
+    let (image, far) = (rig.image([4, 4]), rig.layer(Layer::new("far").with_parallax([0.5; 2]).with_repeat([90.0; 2])));
+    (rig.stage.layers[LayerId::ACTOR].y_sort, rig.stage.wrap) = (true, WorldWrap::new([2000.0, 0.0]));
+    for n in 0..900 {
+        let at = Transform::at([f64::from(n * 37 % 400 - 200), f64::from(n * 53 % 300 - 150)]);
+        match n % 3 {
+            0 => rig.world.spawn((at, Sprite::new(image), Still)),
+            1 => rig.world.spawn((at, Sprite::new(image), Wraps, Animation::new([image], 9.0))),
+            _ => rig.world.spawn((
+                at,
+                tagged(1, 3.0).with_layer(far),
+                Drift::new([8.0; 2], CameraZone::Fixed([40.0; 2])),
+            )),
+        };
+    }
+    let (mut tiles, mut comments, grid) =
+        (TileMap::new(TileLayout::isometric([8.0; 2])), CommentDisplay::default(), Grid::new([1, 1], [9.0; 2]));
+    let number = tiles.add_tile(Tile::new(image));
+    tiles.set_row([0, 0], &[number; 50]);
+    comments.schedule([Comment::new("x").with_size([9.0; 2])]);
+    let grid = rig.world.spawn((grid, Target(hero), comments));
+    rig.world.spawn((Transform::default(), tiles, GridCell::new(grid, [0, 0])));
+
+    let mut frame = Frame::default();
+    let mut lap = |rig: &mut Rig| {
+        for step in 0..40 {
+            rig.place(hero, [f64::from(step % 20) * 3.0, 0.0]);
+            tick::<Transform>(&mut rig.world, &mut rig.stage);
+            present::<Transform>(&mut rig.world, &mut rig.stage, 1.0 / 60.0, 0.5);
+            extract::<Transform>(&rig.world, &rig.stage, &mut frame);
+        }
+        assert!(frame.quads.len() > 1000);
+    };
+    (0..4).for_each(|_| lap(&mut rig));
+    assert_eq!(allocation_counter::measure(|| lap(&mut rig)).count_total, 0);
+}
+
+#[test]
+fn a_day_of_spawning_and_comments_keeps_memory_flat_and_nothing_drifts() {
+    let (mut rig, hero) = Rig::following([400, 300], [0.0; 2], (Follow::eased(CLASSIC),));
+    let (far, display) = (
+        rig.layer(Layer::new("far").with_parallax([0.5; 2]).with_repeat([300.0, 0.0])),
+        rig.world.spawn((CommentDisplay::default(),)),
+    );
+    rig.stage.wrap = WorldWrap::new([4000.0, 0.0]);
+    rig.world.insert_one(hero, Wraps).unwrap();
+    let (mut props, mut frame) = (std::collections::VecDeque::new(), Frame::default());
+    let mut hours = |rig: &mut Rig, hours: u32| {
+        // The camera has beats of its own, so two-second frames test it as well as short ones.
+        for step in 0..hours * 1800 {
+            let at = Transform::at([f64::from(step % 4000), f64::from(step % 7) * 1e3]);
+            props.extend([rig.world.spawn((at, tagged(1, 8.0), Still)), rig.world.spawn((at, tagged(2, 8.0)))]);
+            props.drain(..props.len().saturating_sub(50)).for_each(|prop| rig.world.despawn(prop).unwrap());
+            rig.world
+                .get::<&mut CommentDisplay>(display)
+                .unwrap()
+                .send(Comment::new(step.to_string()).with_size([99.0, 30.0]), &rig.stage);
+            rig.run(hero, [400.0, 0.0], 2.0);
+            extract::<Transform>(&rig.world, &rig.stage, &mut frame);
+        }
+    };
+    hours(&mut rig, 2);
+    let grown = allocation_counter::measure(|| hours(&mut rig, 22)).bytes_current;
+    assert!(grown < 4096, "{grown}");
+    near(rig.view().unwrapped_center()[0], 400.0 * 86_400.0 - 160.0, 1e-3);
+    near(rig.view().center()[0] - rig.layer_view(far).offset()[0], (400.0 * 86_400.0 - 160.0) / 2.0, 1e-3);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
+
+    #[test]
+    fn a_large_layer_is_in_order_and_the_short_way_changes_nothing(
+        sprites in prop::collection::vec((-100..100i32, 0..2u8, any::<bool>(), -2.0..2.0f64), 300..700),
+    ) {
+        let frames = [0.0, 1e9].map(|period| {
+            // A repeating layer takes the general way.
+            let mut rig = Rig::new([400, 400]);
+            let images = [rig.image([4, 4]), rig.image([6, 2])];
+            (rig.stage.layers[LayerId::ACTOR].y_sort, rig.stage.layers[LayerId::ACTOR].repeat.period[0]) = (true, period);
+            for (index, &(y, z, flip, scale)) in sprites.iter().enumerate() {
+                let sprite = Sprite::new(images[usize::from(flip)]).with_z(z.into()).with_flip([flip, false]).with_anchor([0.25, 1.0]);
+                let tag = Color::rgb((index / 256) as u8, index as u8, 0);
+                rig.world.spawn((Transform::at([0.0, f64::from(y) / 7.0]).with_scale([scale, 1.0]), sprite.with_color(tag)));
+            }
+            rig.frame().quads
+        });
+        let mut want: Vec<usize> = (0..sprites.len()).collect();
+        want.sort_by_key(|&index| (sprites[index].1, sprites[index].0));
+        prop_assert_eq!(frames[0].iter().map(|quad| usize::from(quad.color[0]) * 256 + usize::from(quad.color[1])).collect::<Vec<_>>(), want);
+        prop_assert_eq!(&frames[0], &frames[1]);
+    }
+}

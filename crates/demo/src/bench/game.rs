@@ -1,0 +1,126 @@
+//! The workloads as a game would write them: hecs entities, its own position type, and the public API.
+
+use anyhow::Result;
+use multiplane_core::{
+    Camera, Color, Frame, Layer, LayerId, ReadTransform, Sprite, Stage, Still, Textures, extract,
+    hecs::{Entity, World},
+    present, systems,
+};
+use multiplane_text::{Label, TextStyle, Typesetter};
+
+use super::{Workload, workloads::*};
+
+struct Position([f32; 2]);
+struct Velocity([f32; 2]);
+struct Age(u32);
+
+impl ReadTransform for Position {
+    type Scalar = f32;
+
+    #[inline]
+    fn position(&self) -> [f32; 2] {
+        self.0
+    }
+}
+
+pub struct Game {
+    workload: Workload,
+    world: World,
+    stage: Stage,
+    camera: Entity,
+    random: Rng,
+    /// For `churn`, every sprite.
+    swarm: Vec<Entity>,
+    typesetter: Option<Typesetter>,
+}
+
+impl Game {
+    pub fn new(workload: Workload, count: usize, typesetter: Option<Typesetter>) -> Result<Self> {
+        let (mut ecs, mut stage, mut random) = (World::new(), Stage::new([WIDTH as u32, HEIGHT as u32]), Rng::seeded());
+        let middle = [WIDTH, HEIGHT].map(|side| f64::from(side) / 2.0);
+        stage.textures = Textures::with_page_size(if workload == Workload::Comments { 4096 } else { 64 });
+        let disc = Sprite::new(stage.textures.add([16, 16], &texture())?);
+        let mut sprites = Vec::new();
+        for index in 0..LAYERS {
+            let mut layer = Layer::new(index.to_string());
+            (layer.parallax.factor[0], layer.parallax.origin) = (parallax(index).into(), middle);
+            layer.y_sort = workload == Workload::Churn;
+            let size = if workload == Workload::World { WORLD_SIZE } else { SWARM_SIZE };
+            sprites.push(
+                disc.with_layer(stage.layers.add(layer)?).with_color(tint(index).into()).with_size([size.into(); 2]),
+            );
+        }
+
+        let mut all = Vec::new();
+        match workload {
+            Workload::Swarm | Workload::Churn => {
+                let batch = ecs.spawn_batch(
+                    swarm(count).map(|(layer, at, velocity)| (Position(at), Velocity(velocity), sprites[layer])),
+                );
+                all.extend(batch.filter(|_| workload == Workload::Churn));
+            }
+            Workload::World => {
+                let mut props = world(count).map(|(layer, at)| (Position(at), sprites[layer], Still));
+                while ecs.spawn_batch(props.by_ref().take(50_000)).count() > 0 {
+                    systems::index_still::<Position>(&mut ecs, &mut stage);
+                }
+            }
+            Workload::Comments => {
+                let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_anchor([0.0; 2]).with_layer(LayerId::TIP);
+                for index in 0..count {
+                    let (top, text) = comment(&mut random);
+                    ecs.spawn((
+                        Position([0.0, top]),
+                        Age(initial_age(index, count)),
+                        Label::new(text).with_style(TextStyle::new(FONT_SIZE.into())),
+                        sprite,
+                    ));
+                }
+            }
+        }
+        let camera = ecs.spawn((Camera::at(middle),));
+        Ok(Self { workload, world: ecs, stage, camera, random, swarm: all, typesetter })
+    }
+
+    pub fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()> {
+        match self.workload {
+            Workload::World => {
+                self.world.get::<&mut Camera>(self.camera)?.position[0] = f64::from(WIDTH / 2.0 + number as f32 * PAN)
+            }
+            Workload::Comments => self.age_comments(),
+            Workload::Churn => self.replace_some()?,
+            Workload::Swarm => {}
+        }
+        for (Position(at), Velocity(velocity)) in self.world.query_mut::<(&mut Position, &Velocity)>() {
+            *at = [wrap(at[0], velocity[0], WIDTH), wrap(at[1], velocity[1], HEIGHT)];
+        }
+        present::<Position>(&mut self.world, &mut self.stage, 1.0 / 60.0, 1.0);
+        self.typesetter.iter_mut().for_each(|typesetter| typesetter.update(&mut self.world, &mut self.stage));
+        extract::<Position>(&self.world, &self.stage, frame);
+        Ok(())
+    }
+
+    fn age_comments(&mut self) {
+        for (Position(at), Age(age), label) in self.world.query_mut::<(&mut Position, &mut Age, &mut Label)>() {
+            *age = (*age + 1) % LIFE;
+            if *age == 0 {
+                let (top, text) = comment(&mut self.random);
+                label.set_text(&text);
+                at[1] = top;
+            }
+            at[0] = comment_left(*age);
+        }
+    }
+
+    /// One in a hundred is despawned, and a new one spawned elsewhere.
+    fn replace_some(&mut self) -> Result<()> {
+        for _ in 0..self.swarm.len() / 100 {
+            let index = (self.random.unit() * self.swarm.len() as f32) as usize % self.swarm.len();
+            let sprite = *self.world.get::<&Sprite>(self.swarm[index])?;
+            self.world.despawn(self.swarm[index])?;
+            let [x, y, across, down] = [WIDTH, HEIGHT, 4.0, 4.0].map(|range| self.random.unit() * range);
+            self.swarm[index] = self.world.spawn((Position([x, y]), Velocity([across - 2.0, down - 2.0]), sprite));
+        }
+        Ok(())
+    }
+}

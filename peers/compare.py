@@ -1,0 +1,113 @@
+"""Builds Multiplane and its peers, runs the workloads side by side, and prints a table.
+
+Usage: compare.py [noop] [whole] [video COMMENTS.xml]. It needs xvfb-run, ffmpeg and Noto Sans CJK.
+PEER_TARGET_DIR moves the peers' build, and PASSES repeats each run. A first build of Bevy takes about half an hour of CPU.
+"""
+
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+TARGET = Path(os.environ.get("PEER_TARGET_DIR", HERE / "target"))
+OURS = str(HERE.parent / "target/release/multiplane")
+PASSES = int(os.environ.get("PASSES", "1"))
+XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+
+# Workload, count, frames without drawing, frames with. The slow engines get a tenth of the first.
+CASES: list[tuple[str, int, int, int]] = [
+    ("swarm", 100_000, 200, 5),
+    ("swarm", 1_000_000, 30, 0),
+    ("world", 100_000, 600, 20),
+    ("world", 1_000_000, 600, 20),
+    ("comments", 5_000, 300, 3),
+    ("churn", 100_000, 200, 0),
+]
+
+
+def output(command: list[str]) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def build() -> None:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE.parent, check=True)
+    for peer in ("floor", "macroquad", "bevy"):
+        subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", str(TARGET)], cwd=HERE / peer, check=True)
+
+
+def engines(workload: str, count: int, frames: int, whole: bool) -> dict[str, list[str]]:
+    font = output(["fc-match", "-f", "%{file}", "Noto Sans CJK JP"])
+
+    def run(program: list[str], length: int, *options: str) -> list[str]:
+        return [*program, workload, str(count), str(max(length, 1)), "--font", font, *options]
+
+    bevy, macroquad, floor = ([str(TARGET / f"release/peer-{name}")] for name in ("bevy", "macroquad", "floor"))
+    if whole:
+        ours = {"ours": run([OURS, "bench"], frames), "ours on the CPU": run([OURS, "bench"], frames, "--renderer", "cpu")}
+        return ours | {"Bevy": run(bevy, frames), "macroquad": run(XVFB + macroquad, frames)}
+    chosen = {"ours": run([OURS, "bench"], frames, "--noop")}
+    if workload != "churn":
+        chosen |= {"Bevy": run(bevy, frames // 10, "--noop"), "macroquad": run(XVFB + macroquad, frames // 10, "--record-only")}
+    if workload in ("swarm", "world"):
+        chosen["bare loop"] = run(floor, frames, "--store", "hecs" if workload == "swarm" else "sorted")
+    return chosen
+
+
+def table(whole: bool) -> None:
+    names = ["ours", "ours on the CPU", "Bevy", "macroquad"] if whole else ["ours", "Bevy", "macroquad", "bare loop"]
+    print(f"\n| Workload | {' | '.join(names)} | our p99 | our MiB |\n{'|---' * 7}|")
+    for workload, count, undrawn, drawn in (case for case in CASES if case[3] or not whole):
+        commands = engines(workload, count, drawn if whole else undrawn, whole)
+        passes = [{name: json.loads(output(command).splitlines()[-1]) for name, command in commands.items()} for _ in range(PASSES)]
+
+        def figure(name: str, key: str) -> float:
+            return statistics.median(results[name][key] for results in passes)
+
+        def cell(name: str) -> str:
+            ratio = "" if name == "ours" else f" ({figure(name, 'median_ms') / figure('ours', 'median_ms'):.2f}x)"
+            return f"{figure(name, 'median_ms'):.3g} ms{ratio}"
+
+        cells = [cell(name) if name in commands else "" for name in names]
+        print(f"| {workload} {count:,} | {' | '.join(cells)} | {figure('ours', 'p99_ms'):.3g} ms | {figure('ours', 'peak_rss_mib'):.0f} |", flush=True)
+
+
+def cpu_seconds(command: list[str]) -> float:
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = spent()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return spent() - before
+
+
+def video(comments: str) -> None:
+    """Both draw 300 frames from 13 s on. Ours includes loading; libass has the cost of an empty run taken off."""
+    layout = [comments, "--size", "1920x1080", "--line-height", "50", "--font-size", "34.5"]
+    with tempfile.TemporaryDirectory() as folder:
+        output([OURS, "comments", *layout, "-o", f"{folder}/comments.ass"])
+        source = ["ffmpeg", "-f", "lavfi", "-i", "color=black:1920x1080:r=30:d=10", "-f", "null", "-vf"]
+        theirs = cpu_seconds([*source, f"setpts=PTS+13/TB,ass={folder}/comments.ass", "-"]) - cpu_seconds([*source, "null", "-"])
+    ours = cpu_seconds([OURS, "render", *layout, "--renderer", "cpu", "--background", "none", "--time", "13", "--duration", "10", "--fps", "30", "-o", "-"])
+    print(f"\nCPU a frame over video: ours {ours / 0.3:.1f} ms, libass {theirs / 0.3:.1f} ms ({theirs / ours:.1f}x)")
+
+
+def main(arguments: list[str]) -> None:
+    build()
+    for mode in ("noop", "whole"):
+        if mode in arguments or not arguments:
+            table(mode == "whole")
+    if "video" in arguments:
+        video(arguments[arguments.index("video") + 1])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
