@@ -1,6 +1,9 @@
 //! Puts one layer's quads in order and groups them into draws.
 
-use super::{plain::Stencil, sort::Sorter};
+use super::{
+    plain::{Stencil, Template},
+    sort::Sorter,
+};
 use crate::{Blend, Color, Draw, Filter, LayerId, Quad, TextureId, Viewport, view::Projection};
 
 /// The state that a quad is drawn with.
@@ -38,6 +41,7 @@ pub(super) struct Bucket {
     sorter: Sorter,
     /// How the last sprite was drawn, as long as its style is that of the last run.
     pub stencil: Option<Stencil>,
+    pub template: Option<Template>,
 }
 
 impl Bucket {
@@ -51,7 +55,7 @@ impl Bucket {
     pub fn begin_run(&mut self, style: Style) {
         if self.runs.last().is_none_or(|(last, _)| *last != style) {
             self.runs.push((style, self.quads.len()));
-            self.stencil = None;
+            (self.stencil, self.template) = (None, None);
         }
     }
 
@@ -74,21 +78,23 @@ impl Bucket {
         let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
         let runs = self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end));
         if !self.out_of_order {
-            runs.for_each(|(style, range)| output.append(style, self.quads[range].iter().copied()));
+            runs.for_each(|(style, range)| output.append(style, |all| all.extend_from_slice(&self.quads[range])));
         } else if let [(style, _)] = &self.runs[..] {
-            output.append(style, self.sorter.sort(&self.orders).iter().map(|&index| self.quads[index as usize]));
+            let sorted = self.sorter.sort(&self.orders);
+            output.append(style, |all| all.extend(sorted.iter().map(|&index| self.quads[index as usize])));
         } else {
             self.run_of_quad.clear();
             runs.zip(0..).for_each(|((_, range), run)| self.run_of_quad.resize(range.end, run));
             let style = |index: &u32| &self.runs[self.run_of_quad[*index as usize] as usize].0;
             for alike in self.sorter.sort(&self.orders).chunk_by(|a, b| style(a) == style(b)) {
-                output.append(style(&alike[0]), alike.iter().map(|&index| self.quads[index as usize]));
+                output
+                    .append(style(&alike[0]), |all| all.extend(alike.iter().map(|&index| self.quads[index as usize])));
             }
         }
         self.quads.clear();
         self.orders.clear();
         self.runs.clear();
-        (self.last_order, self.out_of_order, self.stencil) = (0, false, None);
+        (self.last_order, self.out_of_order, self.stencil, self.template) = (0, false, None, None);
     }
 }
 
@@ -102,11 +108,11 @@ struct Output<'a> {
 }
 
 impl Output<'_> {
-    fn append(&mut self, style: &Style, quads: impl Iterator<Item = Quad>) {
+    fn append(&mut self, style: &Style, add_quads: impl FnOnce(&mut Vec<Quad>)) {
         let Style { texture, filter, blend, material, slot, empty } = *style;
         let start = self.quads.len() as u32;
         if !empty {
-            self.quads.extend(quads);
+            add_quads(self.quads);
         }
         let end = self.quads.len() as u32;
         // A solid quad ignores the texture, so it can join any draw.
@@ -149,5 +155,5 @@ pub(super) fn fill_viewport(
     let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
     let style =
         Style { texture: None, filter: Filter::Nearest, blend: Blend::Normal, material: 0, slot: None, empty: false };
-    Output { layer, viewport, transform, first_draw: draws.len(), quads, draws }.append(&style, [quad].into_iter());
+    Output { layer, viewport, transform, first_draw: draws.len(), quads, draws }.append(&style, |all| all.push(quad));
 }

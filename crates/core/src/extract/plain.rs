@@ -70,6 +70,11 @@ impl Upright {
         [region, handle | modes << 48, u64::from(color) << 32 | u64::from(self.material)]
     }
 
+    #[inline(always)]
+    fn flagged(&self, tail: Tail) -> Tail {
+        [tail[0], tail[1] | bytemuck::cast::<_, u64>([0, 0, 0, self.flags])]
+    }
+
     /// Returns false, having added nothing, for an image that is in several pieces.
     #[inline(always)]
     pub(super) fn add_to(&self, bucket: &mut Bucket, key: u64, canvas: &Canvas, stage: &Stage) -> bool {
@@ -94,10 +99,7 @@ impl Upright {
         let center = canvas.view.projection.relative(self.center);
         let (min, max) = ((center - self.half).as_vec2(), (center + self.half).as_vec2());
         let order = batch::order(self.z, if canvas.y_sort { self.y } else { 0.0 }, key as u32);
-        bucket.push_alike(
-            order,
-            whole([min.x, min.y, max.x, max.y], [tail[0], tail[1] | bytemuck::cast::<_, u64>([0, 0, 0, self.flags])]),
-        );
+        bucket.push_alike(order, whole([min.x, min.y, max.x, max.y], self.flagged(tail)));
         true
     }
 }
@@ -127,18 +129,95 @@ fn cut_stencil(
     Some(bucket.stencil.insert(Stencil { of, tail: tail_of(source, color.premultiplied()) }).tail)
 }
 
+/// The last sprite of a layer, for which all but the position has been worked out. Crowds are mostly alike.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Template {
+    of: [u64; 9],
+    to_center: DVec2,
+    half: DVec2,
+    window: [DVec2; 2],
+    view_center: DVec2,
+    y_sign: DVec2,
+    /// Its order on a layer that is not y-sorted, but for the tie-break; or its z on one that is.
+    order: Result<u128, f32>,
+    tail: Tail,
+}
+
+/// Every bit that decides a sprite's quad, but for its position.
+#[inline(always)]
+fn signature(sprite: &Sprite, image: Image, scale: [f64; 2]) -> [u64; 9] {
+    let ([region, handle], pair) = (image.bits(), |low: u32, high: u32| u64::from(low) | u64::from(high) << 32);
+    let modes = [
+        sprite.flip[0].into(),
+        sprite.flip[1].into(),
+        sprite.blend as u8,
+        sprite.filter.map_or(2, |filter| filter as u8),
+    ];
+    [
+        region,
+        handle,
+        sprite.size[0].to_bits(),
+        sprite.size[1].to_bits(),
+        bytemuck::cast(sprite.anchor),
+        pair(u32::from_ne_bytes(sprite.color.into()), sprite.z.to_bits()),
+        pair(sprite.material, u32::from_ne_bytes(modes)),
+        scale[0].to_bits(),
+        scale[1].to_bits(),
+    ]
+}
+
 impl Painter<'_> {
     #[inline(always)]
     pub(super) fn plain(&mut self, key: u64, pose: impl Fn() -> Transform, sprite: &Sprite) {
+        let Transform { position, rotation, scale } = pose();
+        if let (Some(bucket), Sprite { look: Look::Image(image), visible: true, .. }) =
+            (self.buckets.get_mut(sprite.layer.index()), sprite)
+            && let Some(like) = &bucket.template
+            && rotation == 0.0
+            && like.of.iter().zip(signature(sprite, *image, scale)).all(|(known, own)| *known == own)
+        {
+            let center = DVec2::from(position) + like.to_center;
+            let (low, high, [min, max]) = (center - like.half, center + like.half, like.window);
+            if low.x < max.x && low.y < max.y && min.x < high.x && min.y < high.y {
+                let center = (center - like.view_center) * like.y_sign;
+                let (min, max) = ((center - like.half).as_vec2(), (center + like.half).as_vec2());
+                let order = like.order.unwrap_or_else(|z| batch::order(z, position[1] * like.y_sign.y, 0))
+                    | u128::from(key as u32);
+                bucket.push_alike(order, whole([min.x, min.y, max.x, max.y], like.tail));
+            }
+            return;
+        }
+        self.unlike_the_last(key, &pose(), sprite);
+    }
+
+    #[inline(never)]
+    fn unlike_the_last(&mut self, key: u64, pose: &Transform, sprite: &Sprite) {
         let layer = sprite.layer.index();
         if let Some((canvas, bucket)) = self.canvases.get(layer).zip(self.buckets.get_mut(layer))
             && canvas.plain
-            && let Some(upright) = Upright::of(&pose(), sprite, canvas.view.projection.y_sign)
-            && upright.add_to(bucket, key, canvas, self.stage)
+            && let Some(own) =
+                Upright::of(&Transform { position: [0.0; 2], ..*pose }, sprite, canvas.view.projection.y_sign)
         {
-            return;
+            let (projection, position) = (&canvas.view.projection, DVec2::from(pose.position));
+            if (Upright { center: position + own.center, y: position.y * projection.y_sign, ..own })
+                .add_to(bucket, key, canvas, self.stage)
+            {
+                if let Some(Stencil { tail, .. }) = bucket.stencil.filter(|stencil| stencil.of == own.appearance()) {
+                    bucket.template = Some(Template {
+                        of: signature(sprite, own.image, pose.scale),
+                        to_center: own.center,
+                        half: own.half,
+                        window: [canvas.window.min.into(), canvas.window.max.into()],
+                        view_center: projection.center,
+                        y_sign: DVec2::new(1.0, projection.y_sign),
+                        order: if canvas.y_sort { Err(own.z) } else { Ok(batch::order(own.z, 0.0, 0)) },
+                        tail: own.flagged(tail),
+                    });
+                }
+                return;
+            }
         }
-        self.place(key, &pose(), sprite, Extras::default());
+        self.place(key, pose, sprite, Extras::default());
     }
 }
 

@@ -80,23 +80,25 @@ proptest! {
 
     #[test]
     fn a_large_layer_is_in_order_and_the_short_way_changes_nothing(
-        sprites in prop::collection::vec((-100..100i32, 0..2u8, any::<bool>(), -2.0..2.0f64), 300..700),
+        sprites in prop::collection::vec((-100..100i32, 0..2u8, any::<bool>(), prop::sample::select(vec![1.0, 1.0, 1.0, -1.5])), 300..700),
     ) {
         let frames = [0.0, 1e9].map(|period| {
             // A repeating layer takes the general way.
             let mut rig = Rig::new([400, 400]);
             let images = [rig.image([4, 4]), rig.image([6, 2])];
             (rig.stage.layers[LayerId::ACTOR].y_sort, rig.stage.layers[LayerId::ACTOR].repeat.period[0]) = (true, period);
+            let crowd = rig.stage.layers.add_in_front_of(LayerId::ACTOR, Layer::new("crowd").y_sorted().with_repeat([period, 0.0])).unwrap();
             for (index, &(y, z, flip, scale)) in sprites.iter().enumerate() {
                 let sprite = Sprite::new(images[usize::from(flip)]).with_z(z.into()).with_flip([flip, false]).with_anchor([0.25, 1.0]);
                 let tag = Color::rgb((index / 256) as u8, index as u8, 0);
                 rig.world.spawn((Transform::at([0.0, f64::from(y) / 7.0]).with_scale([scale, 1.0]), sprite.with_color(tag)));
+                rig.world.spawn((Transform::at([index as f64 - 300.0, f64::from(y)]).with_scale([scale, 1.0]), sprite.with_layer(crowd)));
             }
             rig.frame().quads
         });
         let mut want: Vec<usize> = (0..sprites.len()).collect();
         want.sort_by_key(|&index| (sprites[index].1, sprites[index].0));
-        prop_assert_eq!(frames[0].iter().map(|quad| usize::from(quad.color[0]) * 256 + usize::from(quad.color[1])).collect::<Vec<_>>(), want);
+        prop_assert_eq!(frames[0][..sprites.len()].iter().map(|quad| usize::from(quad.color[0]) * 256 + usize::from(quad.color[1])).collect::<Vec<_>>(), want);
         prop_assert_eq!(&frames[0], &frames[1]);
     }
 }
