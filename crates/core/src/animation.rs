@@ -47,16 +47,9 @@ impl Animation {
         }))
     }
 
-    /// Sets [`playback`](Self::playback).
-    #[must_use]
-    pub fn with_playback(self, playback: Playback) -> Self {
-        Self { playback, ..self }
-    }
-
-    /// Sets [`start`](Self::start).
-    #[must_use]
-    pub fn with_start(self, start: f64) -> Self {
-        Self { start, ..self }
+    builders! {
+        with_playback => playback: Playback,
+        with_start => start: f64,
     }
 
     /// The seconds that one pass through the frames takes.

@@ -131,34 +131,18 @@ impl Camera {
         }
     }
 
-    /// Sets [`zoom`](Self::zoom).
-    #[must_use]
-    pub fn with_zoom(self, zoom: f64) -> Self {
-        Self { zoom, ..self }
+    builders! {
+        with_zoom => zoom: f64,
+        with_rotation => rotation: f64,
+        with_scaling => scaling: Scaling,
+        with_viewport => viewport: Rect,
+        with_order => order: i32,
     }
 
-    /// Sets [`rotation`](Self::rotation).
+    /// Sets [`background`](Self::background).
     #[must_use]
-    pub fn with_rotation(self, rotation: f64) -> Self {
-        Self { rotation, ..self }
-    }
-
-    /// Sets [`scaling`](Self::scaling).
-    #[must_use]
-    pub fn with_scaling(self, scaling: Scaling) -> Self {
-        Self { scaling, ..self }
-    }
-
-    /// Sets [`viewport`](Self::viewport).
-    #[must_use]
-    pub fn with_viewport(self, viewport: Rect) -> Self {
-        Self { viewport, ..self }
-    }
-
-    /// Sets [`order`](Self::order).
-    #[must_use]
-    pub fn with_order(self, order: i32) -> Self {
-        Self { order, ..self }
+    pub fn with_background(self, background: Color) -> Self {
+        Self { background: Some(background), ..self }
     }
 
     /// Forgets all motion: in the next step the camera snaps to its target, and drifting props to their goals.

@@ -30,10 +30,8 @@ impl Shot {
         Self { director: director.into(), priority, blend_time: 1.0 }
     }
 
-    /// Sets [`blend_time`](Self::blend_time).
-    #[must_use]
-    pub const fn with_blend_time(self, blend_time: f64) -> Self {
-        Self { blend_time, ..self }
+    builders! {
+        with_blend_time => blend_time: f64,
     }
 }
 

@@ -37,10 +37,8 @@ impl Drift {
         Self { move_zone, camera_zone, half_life: 0.0 }
     }
 
-    /// Sets [`half_life`](Self::half_life).
-    #[must_use]
-    pub const fn with_half_life(self, half_life: f64) -> Self {
-        Self { half_life, ..self }
+    builders! {
+        with_half_life => half_life: f64,
     }
 
     /// The offset from `home`, a point on the layer, that the prop eases toward.
@@ -118,6 +116,15 @@ pub(crate) mod system {
     }
 
     /// Eases every [`Drift`] for every camera. A prop with no [`Sprite`] counts as on the `actor` layer.
+    ///
+    /// ```
+    /// # use multiplane_core::{hecs::World, *};
+    /// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+    /// let tree = world.spawn((Transform::at([100.0, 0.0]), Drift::new([8.0, 0.0], CameraZone::Fixed([40.0, 0.0]))));
+    /// let camera = world.spawn((Camera::at([105.0, 0.0]),));
+    /// systems::drift::<Transform>(&world, &mut stage, 1.0 / 60.0);
+    /// assert_eq!(stage.drift_offset(camera, tree), Some([1.0, 0.0]));
+    /// ```
     pub fn drift<T: ReadTransform>(world: &World, stage: &mut Stage, dt: f64) {
         let mut states = std::mem::take(&mut stage.tracking.drifts.spare);
         states.clear();

@@ -82,12 +82,28 @@ pub(crate) mod system {
             self.row(entity).map(|row| &mut self.rows[row].1)
         }
 
+        pub fn is_empty(&self) -> bool {
+            self.rows.is_empty()
+        }
+
         pub fn clear(&mut self) {
             self.rows.clear();
         }
     }
 
     /// Notes the pose of every entity that has a `T` and is not [`Still`]. Call it after each fixed step.
+    ///
+    /// ```
+    /// # use multiplane_core::{hecs::World, *};
+    /// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+    /// let ball = world.spawn((Transform::default(),));
+    /// for x in [0.0, 8.0] {
+    ///     world.get::<&mut Transform>(ball).unwrap().position[0] = x;
+    ///     systems::record_poses::<Transform>(&world, &mut stage);
+    /// }
+    /// stage.set_alpha(0.25);
+    /// assert_eq!(stage.pose(ball, &*world.get::<&Transform>(ball).unwrap()).position, [2.0, 0.0]);
+    /// ```
     pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
         let poses = &mut stage.tracking.poses;
         let mut rows = std::mem::take(&mut poses.spare_rows);

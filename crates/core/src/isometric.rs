@@ -20,10 +20,8 @@ impl Isometric {
         Self { tile, origin: [0.0; 2] }
     }
 
-    /// Sets [`origin`](Self::origin).
-    #[must_use]
-    pub const fn with_origin(self, origin: [f64; 2]) -> Self {
-        Self { origin, ..self }
+    builders! {
+        with_origin => origin: [f64; 2],
     }
 
     /// The world position of a point in cell coordinates. Whole numbers are the cells' top corners.

@@ -69,6 +69,12 @@ impl Layer {
         }
     }
 
+    builders! {
+        with_y_sort => y_sort: bool,
+        with_pickable => pickable: bool,
+        with_tint => tint: Color,
+    }
+
     /// The name that [`Layers::find`] knows it by.
     pub fn name(&self) -> &str {
         &self.name
@@ -86,16 +92,10 @@ impl Layer {
         Self { repeat: repeat.into(), ..self }
     }
 
-    /// Sets [`screen_anchor`](Self::screen_anchor).
+    /// Sets [`screen_anchor`](Self::screen_anchor), which fixes it to the screen.
     #[must_use]
-    pub fn fixed_to_screen(self, anchor: [f64; 2]) -> Self {
+    pub fn with_screen_anchor(self, anchor: [f64; 2]) -> Self {
         Self { screen_anchor: Some(anchor), ..self }
-    }
-
-    /// Turns on [`y_sort`](Self::y_sort).
-    #[must_use]
-    pub fn y_sorted(self) -> Self {
-        Self { y_sort: true, ..self }
     }
 }
 

@@ -26,7 +26,16 @@
 //! [`DriftState::step`], [`Grid::recenter`], [`Interpolator`] and [`Frame::paint`].
 //!
 //! Lengths are in the host's world units, times in seconds and angles in radians. "Screen" means pixels of the render
-//! target, from its top left.
+//! target, from its top left. Pairs are `[x, y]`. A setting is a public field, and most have a builder: `with_` and the
+//! field's name.
+//!
+//! | Feature | Default | It adds |
+//! |---|---|---|
+//! | `hecs` | on | The systems |
+//! | `threads` | off | Extraction of 30,000 or more moving sprites on rayon's threads. The frame is the same. |
+
+#[macro_use]
+mod builders;
 
 mod animation;
 mod bound;
@@ -44,6 +53,7 @@ mod frame;
 mod geometry;
 mod interpolate;
 mod isometric;
+mod key;
 mod layer;
 mod mosaic;
 mod parallax;
@@ -81,11 +91,12 @@ pub use frame::{Blend, Draw, Filter, Frame, Quad, Viewport};
 pub use geometry::{Matrix, Rect, ShapeError};
 pub use interpolate::Interpolator;
 pub use isometric::Isometric;
+pub use key::Key;
 pub use layer::{Layer, LayerError, LayerId, Layers};
 pub use mosaic::Mosaic;
 pub use parallax::{LayerCopy, LayerView, Parallax, Repeat};
 pub use pixel::PixelSnap;
-pub use rig::{Behaviour, CameraRig, Key};
+pub use rig::{Behavior, CameraRig};
 pub use shake::{Impulse, Shake};
 pub use sprite::{Look, Sprite};
 pub use stage::Stage;

@@ -7,6 +7,15 @@ use crate::{Camera, Draw, Frame, Quad, ReadTransform, Stage, extract::system::ca
 ///
 /// It sees through transparent texels, and through layers that are hidden or unpickable. It visits each moving sprite
 /// once, and only the [`Still`](crate::Still) ones at that point.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// world.spawn((Camera::default(),));
+/// let chest = world.spawn((Transform::at([100.0, 0.0]), Sprite::solid(Color::WHITE, [20.0, 20.0])));
+/// assert_eq!(pick::<Transform>(&world, &stage, [505.0, 300.0]), Some(chest));
+/// assert_eq!(pick::<Transform>(&world, &stage, [515.0, 300.0]), None);
+/// ```
 pub fn pick<T: ReadTransform>(world: &World, stage: &Stage, pixel: [f64; 2]) -> Option<Entity> {
     let mut cameras = Vec::new();
     cameras_in_order(world, &mut cameras);
@@ -21,7 +30,7 @@ pub fn pick<T: ReadTransform>(world: &World, stage: &Stage, pixel: [f64; 2]) -> 
     let pixel = Vec2::from(pixel.map(|coordinate| coordinate as f32));
     let hit =
         frame.draws.iter().rfind(|draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, pixel)));
-    Entity::from_bits(hit?.slot?.0)
+    hit?.slot?.entity()
 }
 
 fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {

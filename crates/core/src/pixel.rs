@@ -43,10 +43,8 @@ impl PixelSnap {
         Self { pixel, smooth: false, last: None }
     }
 
-    /// Turns on [`smooth`](Self::smooth).
-    #[must_use]
-    pub const fn smoothed(self) -> Self {
-        Self { smooth: true, ..self }
+    builders! {
+        with_smooth => smooth: bool,
     }
 
     /// The centre to show. `walls` is where the centre may be.

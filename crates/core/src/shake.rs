@@ -57,10 +57,11 @@ impl Impulse {
         Self { push, origin: [0.0; 2], range: f64::INFINITY, duration: 0.4, frequency: 7.0 }
     }
 
-    /// Sets [`origin`](Self::origin) and [`range`](Self::range).
-    #[must_use]
-    pub const fn at(self, origin: [f64; 2], range: f64) -> Self {
-        Self { origin, range, ..self }
+    builders! {
+        with_origin => origin: [f64; 2],
+        with_range => range: f64,
+        with_duration => duration: f64,
+        with_frequency => frequency: f64,
     }
 
     fn offset(&self, age: f64, view: &View) -> DVec2 {
@@ -73,6 +74,15 @@ impl Impulse {
 }
 
 impl Shake {
+    builders! {
+        with_recovery => recovery: f64,
+        with_amplitude => amplitude: f64,
+        with_roll => roll: f64,
+        with_frequency => frequency: f64,
+        with_free => free: bool,
+        with_seed => seed: u64,
+    }
+
     /// Adds to the trauma, up to 1.
     pub fn add_trauma(&mut self, amount: f64) {
         self.trauma = clamp(self.trauma + positive_or(amount, 0.0), 0.0, 1.0);

@@ -71,58 +71,21 @@ impl Sprite {
         Self { look: Look::Slot, ..Self::solid(Color::WHITE, size) }
     }
 
-    /// Sets [`size`](Self::size).
-    #[must_use]
-    pub const fn with_size(self, size: [f64; 2]) -> Self {
-        Self { size, ..self }
-    }
-
-    /// Sets [`anchor`](Self::anchor).
-    #[must_use]
-    pub const fn with_anchor(self, anchor: [f32; 2]) -> Self {
-        Self { anchor, ..self }
-    }
-
-    /// Sets [`flip`](Self::flip).
-    #[must_use]
-    pub const fn with_flip(self, flip: [bool; 2]) -> Self {
-        Self { flip, ..self }
-    }
-
-    /// Sets [`color`](Self::color).
-    #[must_use]
-    pub const fn with_color(self, color: Color) -> Self {
-        Self { color, ..self }
-    }
-
-    /// Sets [`layer`](Self::layer).
-    #[must_use]
-    pub const fn with_layer(self, layer: LayerId) -> Self {
-        Self { layer, ..self }
-    }
-
-    /// Sets [`z`](Self::z).
-    #[must_use]
-    pub const fn with_z(self, z: f32) -> Self {
-        Self { z, ..self }
-    }
-
-    /// Sets [`blend`](Self::blend).
-    #[must_use]
-    pub const fn with_blend(self, blend: Blend) -> Self {
-        Self { blend, ..self }
+    builders! {
+        with_size => size: [f64; 2],
+        with_anchor => anchor: [f32; 2],
+        with_flip => flip: [bool; 2],
+        with_color => color: Color,
+        with_layer => layer: LayerId,
+        with_z => z: f32,
+        with_blend => blend: Blend,
+        with_material => material: u32,
     }
 
     /// Sets [`filter`](Self::filter).
     #[must_use]
     pub const fn with_filter(self, filter: Filter) -> Self {
         Self { filter: Some(filter), ..self }
-    }
-
-    /// Sets [`material`](Self::material).
-    #[must_use]
-    pub const fn with_material(self, material: u32) -> Self {
-        Self { material, ..self }
     }
 
     /// The box around it on its layer, in a world whose y points up or down.

@@ -86,16 +86,9 @@ impl Transform {
         }
     }
 
-    /// Sets [`rotation`](Self::rotation).
-    #[must_use]
-    pub const fn with_rotation(self, rotation: f64) -> Self {
-        Self { rotation, ..self }
-    }
-
-    /// Sets [`scale`](Self::scale).
-    #[must_use]
-    pub const fn with_scale(self, scale: [f64; 2]) -> Self {
-        Self { scale, ..self }
+    builders! {
+        with_rotation => rotation: f64,
+        with_scale => scale: [f64; 2],
     }
 }
 

@@ -132,6 +132,11 @@ impl View {
         self.projection.pixels_per_unit
     }
 
+    /// How far it is turned, shaking included, in radians from +x toward +y.
+    pub fn rotation(&self) -> f64 {
+        self.projection.rotation
+    }
+
     /// The viewport's width and height in world units.
     pub fn size(&self) -> [f64; 2] {
         self.projection.size().into()

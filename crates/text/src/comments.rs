@@ -3,7 +3,7 @@ use multiplane_core::{
     hecs::{Entity, World},
 };
 
-use crate::{Run, TextStyle, Typesetter, layout::Layout, typesetter::Forme};
+use crate::{TextRun, TextStyle, Typesetter, layout::Layout, typesetter::Forme};
 
 /// A ×N mark is this much smaller than the text.
 const MARK_SCALE: f64 = 0.75;
@@ -24,7 +24,7 @@ impl Typesetter {
     }
 
     /// The text of a placed comment and its mark, for `Frame::paint_comments`. [`update`](Self::update) does this itself.
-    pub fn set_comment(&mut self, placed: &PlacedComment, settings: &CommentSettings, stage: &mut Stage) -> Mosaic {
+    pub fn typeset_comment(&mut self, placed: &PlacedComment, settings: &CommentSettings, stage: &mut Stage) -> Mosaic {
         let mut forme = Forme::default();
         for (layout, style, corner) in self.comment_layouts(placed, settings) {
             self.compose(&layout, &style, (corner, stage.scale_factor), &mut stage.textures, &mut forme);
@@ -32,11 +32,11 @@ impl Typesetter {
         forme.finish(placed.flight.size)
     }
 
-    /// The fonts and places that [`set_comment`](Self::set_comment) would use.
-    pub fn comment_runs(&mut self, placed: &PlacedComment, settings: &CommentSettings) -> Vec<Run> {
+    /// The fonts and places that [`typeset_comment`](Self::typeset_comment) would use.
+    pub fn comment_runs(&mut self, placed: &PlacedComment, settings: &CommentSettings) -> Vec<TextRun> {
         let mut all = Vec::new();
         for (layout, style, [x, y]) in self.comment_layouts(placed, settings) {
-            let moved = |run: Run| Run { baseline: [run.baseline[0] + x, run.baseline[1] + y], ..run };
+            let moved = |run: TextRun| TextRun { baseline: [run.baseline[0] + x, run.baseline[1] + y], ..run };
             all.extend(layout.runs(&mut self.shaper, &style).into_iter().map(moved));
         }
         all
@@ -81,7 +81,7 @@ impl Typesetter {
             if set_for != Some(&wanted)
                 && let Some(display) = displays.get(on.0).filter(|display| display.visible)
             {
-                dressed.push((entity, (self.set_comment(placed, &display.settings, stage), wanted)));
+                dressed.push((entity, (self.typeset_comment(placed, &display.settings, stage), wanted)));
             }
         }
         drop(displays);

@@ -74,7 +74,7 @@ impl Typesetter {
             // A camera that zooms would otherwise have every glyph drawn again on every frame.
             let (wanted, leeway) = if on_screen { (stage.scale_factor, 1.0) } else { (in_world, 1.25) };
             if label.set_for.is_none_or(|set_for| set_for > wanted * leeway || set_for * leeway < wanted) {
-                *mosaic = self.set(&label.text, &label.style, wanted, &mut stage.textures);
+                *mosaic = self.typeset(&label.text, &label.style, wanted, &mut stage.textures);
                 (sprite.size, label.set_for) = (mosaic.size(), Some(wanted));
                 if is_still {
                     stage.touch(entity);

@@ -28,7 +28,7 @@ pub(crate) struct Layout {
 /// A stretch of text in one font and one colour, for writing subtitles that match. See [`Typesetter::runs`](crate::Typesetter::runs).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Run {
+pub struct TextRun {
     /// Its characters, in reading order.
     pub text: String,
     /// The start of its line's baseline, from the top left of the box. Runs of one line share it.
@@ -87,10 +87,10 @@ impl Layout {
             .map(|ems| ems * style.size)
     }
 
-    pub fn runs(mut self, shaper: &mut Shaper, style: &TextStyle) -> Vec<Run> {
+    pub fn runs(mut self, shaper: &mut Shaper, style: &TextStyle) -> Vec<TextRun> {
         let Some(primary) = shaper.primary() else { return Vec::new() };
         self.glyphs.sort_by_key(|shaped| shaped.offset);
-        let (mut runs, mut line): (Vec<Run>, f32) = (Vec::new(), 0.0);
+        let (mut runs, mut line): (Vec<TextRun>, f32) = (Vec::new(), 0.0);
         for (offset, letter) in self.plain.text.char_indices() {
             if letter == '\n' {
                 line += 1.0;
@@ -118,7 +118,7 @@ impl Layout {
                 }
                 _ => {
                     let extent = cell_extent(loaded.font.as_swash()).map(|ems| ems * style.size);
-                    runs.push(Run {
+                    runs.push(TextRun {
                         text: letter.into(),
                         baseline,
                         family: loaded.family.clone(),

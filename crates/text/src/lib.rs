@@ -36,6 +36,6 @@ mod typesetter;
 
 pub use fonts::{FontError, Fonts};
 pub use label::Label;
-pub use layout::Run;
+pub use layout::TextRun;
 pub use style::TextStyle;
 pub use typesetter::Typesetter;

@@ -55,6 +55,24 @@ impl TextStyle {
         Self { background, padding, ..self }
     }
 
+    /// Sets [`line_height`](Self::line_height).
+    #[must_use]
+    pub const fn with_line_height(self, line_height: f64) -> Self {
+        Self { line_height, ..self }
+    }
+
+    /// Sets [`outline_color`](Self::outline_color).
+    #[must_use]
+    pub const fn with_outline_color(self, color: Color) -> Self {
+        Self { outline_color: Some(color), ..self }
+    }
+
+    /// Sets [`markup`](Self::markup).
+    #[must_use]
+    pub const fn with_markup(self, markup: bool) -> Self {
+        Self { markup, ..self }
+    }
+
     /// The colour of the outline round text of this colour.
     pub fn outline_for(&self, text: Color) -> Color {
         let is_dark = 30 * u32::from(text.r) + 59 * u32::from(text.g) + 11 * u32::from(text.b) < 100 * 48;

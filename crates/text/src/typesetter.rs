@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use multiplane_core::{Color, Image, Mosaic, Rect, Stage, Textures, hecs::World};
 
 use crate::{
-    Fonts, Run, TextStyle,
+    Fonts, TextRun, TextStyle,
     cache::{Cached, GlyphCache, Key},
     layout::Layout,
     shaper::Shaper,
@@ -57,7 +57,7 @@ impl Typesetter {
     }
 
     /// The text as a mosaic of that size, sharpest when one unit covers `pixels_per_unit` pixels.
-    pub fn set(&mut self, text: &str, style: &TextStyle, pixels_per_unit: f64, textures: &mut Textures) -> Mosaic {
+    pub fn typeset(&mut self, text: &str, style: &TextStyle, pixels_per_unit: f64, textures: &mut Textures) -> Mosaic {
         let (style, mut forme) = (style.sound(), Forme::default());
         let layout = Layout::new(&mut self.shaper, text, &style);
         let size = layout.size_in(&style);
@@ -66,8 +66,8 @@ impl Typesetter {
         forme.finish(size)
     }
 
-    /// The fonts and places that [`set`](Self::set) would use.
-    pub fn runs(&mut self, text: &str, style: &TextStyle) -> Vec<Run> {
+    /// The fonts and places that [`typeset`](Self::typeset) would use.
+    pub fn runs(&mut self, text: &str, style: &TextStyle) -> Vec<TextRun> {
         let style = style.sound();
         Layout::new(&mut self.shaper, text, &style).runs(&mut self.shaper, &style)
     }

@@ -21,7 +21,7 @@ impl Press {
     }
 
     fn set(&mut self, text: &str, style: &TextStyle) -> Mosaic {
-        self.typesetter.set(text, style, 1.0, &mut self.stage.textures)
+        self.typesetter.typeset(text, style, 1.0, &mut self.stage.textures)
     }
 
     /// With its top left at (x, 10).

@@ -65,10 +65,9 @@ impl Bounds {
         Ok(Self { polygon: Some(polygon.clone()), ..polygon.bounds().into() })
     }
 
-    /// Turns on [`cap_zoom`](Self::cap_zoom).
-    #[must_use]
-    pub fn with_zoom_cap(self) -> Self {
-        Self { cap_zoom: true, ..self }
+    builders! {
+        with_slide_time => slide_time: f64,
+        with_cap_zoom => cap_zoom: bool,
     }
 
     /// The rectangle as it stands in this moment, or the box around the polygon.

@@ -92,6 +92,13 @@ impl CommentDisplay {
         }
     }
 
+    builders! {
+        with_area => area: Rect,
+        with_keep_speed => keep_speed: bool,
+        with_opacity => opacity: f64,
+        with_layer => layer: LayerId,
+    }
+
     /// Adds measured comments to the timeline, in any order. They are kept, for seeking. Each call costs a sort of the
     /// timeline and a fresh layout, so add many at a time.
     pub fn schedule(&mut self, comments: impl IntoIterator<Item = Comment>) {

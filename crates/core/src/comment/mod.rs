@@ -75,28 +75,15 @@ impl Comment {
         }
     }
 
-    /// Sets [`size`](Self::size).
-    #[must_use]
-    pub fn with_size(self, size: [f64; 2]) -> Self {
-        Self { size, ..self }
-    }
-
-    /// Sets [`time`](Self::time).
-    #[must_use]
-    pub fn with_time(self, time: f64) -> Self {
-        Self { time, ..self }
-    }
-
-    /// Sets [`mode`](Self::mode).
-    #[must_use]
-    pub fn with_mode(self, mode: CommentMode) -> Self {
-        Self { mode, ..self }
-    }
-
-    /// Sets [`color`](Self::color).
-    #[must_use]
-    pub fn with_color(self, color: Color) -> Self {
-        Self { color, ..self }
+    builders! {
+        with_size => size: [f64; 2],
+        with_time => time: f64,
+        with_mode => mode: CommentMode,
+        with_color => color: Color,
+        with_font_scale => font_scale: f64,
+        with_markup => markup: bool,
+        with_boxed => boxed: bool,
+        with_own => own: bool,
     }
 }
 

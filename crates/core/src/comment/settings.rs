@@ -67,6 +67,28 @@ impl Default for CommentSettings {
 }
 
 impl CommentSettings {
+    /// Sets [`lanes`](Self::lanes).
+    #[must_use]
+    pub const fn with_lanes(self, lanes: u32) -> Self {
+        Self { lanes: Some(lanes), ..self }
+    }
+
+    builders! {
+        with_lane_height => lane_height: f64,
+        with_font_size => font_size: f64,
+        with_gap => gap: f64,
+        with_scale => scale: f64,
+        with_align => align: f64,
+        with_crossing_time => crossing_time: f64,
+        with_pinned_time => pinned_time: f64,
+        with_linger => linger: f64,
+        with_overflow => overflow: Overflow,
+        with_merge_window => merge_window: f64,
+        with_pinned_may_scroll => pinned_may_scroll: bool,
+        with_pinned_lanes => pinned_lanes: u32,
+        with_limit => limit: usize,
+    }
+
     /// With `scale` and `pace` multiplied in, and each value that makes no sense replaced by its default.
     pub(crate) fn resolved(&self, pace: f64) -> Self {
         use crate::geometry::{clamp, positive_or};

@@ -19,6 +19,18 @@ pub(crate) struct Entities {
 ///
 /// That entity has a [`PlacedComment`] and an [`OnDisplay`]. Add a [`Mosaic`] of its text, or let the text crate do it.
 /// It is despawned when the comment has finished, or with its display.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let mut display = CommentDisplay::new(CommentSettings::default().with_crossing_time(4.0));
+/// display.send(Comment::new("hello").with_size([60.0, 30.0]), &stage);
+/// world.spawn((display,));
+/// for (dt, flying) in [(1.0, 1), (4.0, 0)] {
+///     systems::comments(&mut world, &mut stage, dt);
+///     assert_eq!(world.query_mut::<&PlacedComment>().into_iter().len(), flying);
+/// }
+/// ```
 pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     let mut entities = std::mem::take(&mut stage.tracking.comments);
     let Entities { current, spare, new } = &mut entities;

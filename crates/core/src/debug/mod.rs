@@ -121,6 +121,14 @@ impl DebugOutline {
 }
 
 /// Replaces `shapes` with those of one camera. [`Stage::debug_overlay`] draws the same ones.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let (camera, mut shapes) = (world.spawn((Camera::default(), Bounds::new([0.0, 0.0], [2000.0, 900.0]))), Vec::new());
+/// debug_shapes::<Transform>(&world, &stage, camera, &mut shapes);
+/// assert!(shapes.iter().any(|shape| shape.kind == DebugKind::Bounds));
+/// ```
 pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, shapes: &mut Vec<DebugShape>) {
     shapes.clear();
     let Ok(view) = world.get::<&Camera>(camera).map(|camera| stage.view(&camera)) else { return };

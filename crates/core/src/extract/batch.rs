@@ -1,8 +1,12 @@
 //! Puts one layer's quads in order and groups them into draws.
 
+use std::ops::Range;
+
 use super::{
-    plain::{Stencil, Template},
+    order::{Order, Orders},
+    plain::Stencil,
     sort::Sorter,
+    template::Template,
 };
 use crate::{Blend, Color, Draw, Filter, LayerId, Quad, TextureId, Viewport, view::Projection};
 
@@ -18,35 +22,23 @@ pub(super) struct Style {
     pub empty: bool,
 }
 
-/// One number that sorts by z, then y, then the tie-break.
-#[inline]
-pub(super) fn order(z: f32, y: f64, tie_break: u32) -> u128 {
-    // Adding zero makes -0 equal to 0. Flipping bits by the sign makes the bit patterns sort as the numbers do.
-    let (z, y) = ((z + 0.0).to_bits(), (y + 0.0).to_bits());
-    let z = z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31);
-    let y = y ^ ((y.cast_signed() >> 63).cast_unsigned() | 1 << 63);
-    u128::from(z) << 96 | u128::from(y) << 32 | u128::from(tie_break)
-}
-
-/// The quads of one layer as they arrive.
+/// Quads of one layer as they arrive.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bucket {
     quads: Vec<Quad>,
-    orders: Vec<u128>,
-    last_order: u128,
-    out_of_order: bool,
+    pub orders: Orders,
     /// Each style with the index of its first quad. Neighbours mostly share a style.
     runs: Vec<(Style, usize)>,
-    run_of_quad: Vec<u32>,
-    sorter: Sorter,
     /// How the last sprite was drawn, as long as its style is that of the last run.
     pub stencil: Option<Stencil>,
     pub template: Option<Template>,
+    /// How many sprites have not matched the template.
+    pub misses: u32,
 }
 
 impl Bucket {
     #[inline]
-    pub fn push(&mut self, order: u128, quad: Quad, style: Style) {
+    pub fn push(&mut self, order: Order, quad: Quad, style: Style) {
         self.begin_run(style);
         self.push_alike(order, quad);
     }
@@ -54,47 +46,119 @@ impl Bucket {
     #[inline]
     pub fn begin_run(&mut self, style: Style) {
         if self.runs.last().is_none_or(|(last, _)| *last != style) {
+            self.runs.pop_if(|(_, start)| *start == self.quads.len());
             self.runs.push((style, self.quads.len()));
             (self.stencil, self.template) = (None, None);
         }
     }
 
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.quads.len() != self.quads.capacity() && self.orders.has_room()
+    }
+
     /// In the style of the last run.
     #[inline(always)]
-    pub fn push_alike(&mut self, order: u128, quad: Quad) {
-        self.out_of_order |= order < std::mem::replace(&mut self.last_order, order);
+    pub fn push_alike(&mut self, order: Order, quad: Quad) {
         self.quads.push(quad);
         self.orders.push(order);
     }
 
-    /// Appends the layer to a frame's quads and draws, and empties the bucket.
-    pub fn flush(&mut self, layer: LayerId, projection: &Projection, quads: &mut Vec<Quad>, draws: &mut Vec<Draw>) {
-        if self.runs.is_empty() {
+    fn runs(&self) -> impl Iterator<Item = (&Style, Range<usize>)> {
+        let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
+        self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end))
+    }
+
+    fn take_from(&mut self, other: &mut Self) {
+        for (style, range) in other.runs() {
+            self.begin_run(*style);
+            self.quads.extend_from_slice(&other.quads[range]);
+        }
+        self.orders.append(&other.orders);
+        other.clear();
+    }
+
+    pub fn clear(&mut self) {
+        self.quads.clear();
+        self.orders.clear();
+        self.runs.clear();
+        (self.stencil, self.template, self.misses) = (None, None, 0);
+    }
+}
+
+/// Takes one layer from its buckets into a frame.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Collator {
+    /// What other threads have painted, beside the layer's own bucket.
+    pub shares: Vec<Bucket>,
+    /// Whether it arrived out of order. Sorting then puts it all in the layer's own bucket.
+    shuffled: bool,
+    sorter: Sorter,
+    run_of_quad: Vec<u32>,
+}
+
+impl Collator {
+    /// Finds out whether the layer arrived in order.
+    pub fn inspect(&mut self, own: &Bucket) {
+        let mut filled = self.shares.iter().chain([own]).filter(|bucket| !bucket.quads.is_empty());
+        let follows = |before: u128, bucket: &Bucket| {
+            bucket.orders.span().filter(|&[first, _]| before <= first).map(|[_, last]| last)
+        };
+        self.shuffled = filled.try_fold(0, follows).is_none();
+    }
+
+    #[cfg(feature = "threads")]
+    pub fn quads_to_sort(&self, own: &Bucket) -> usize {
+        self.shares.iter().chain([own]).filter(|_| self.shuffled).map(|bucket| bucket.quads.len()).sum()
+    }
+
+    pub fn sort(&mut self, own: &mut Bucket) {
+        if self.shuffled {
+            self.shares.iter_mut().for_each(|share| own.take_from(share));
+            own.orders.sort(&mut self.sorter);
+        }
+    }
+
+    /// Appends the sorted layer to a frame's quads and draws, and empties its buckets.
+    pub fn flush(
+        &mut self,
+        own: &mut Bucket,
+        (layer, projection): (LayerId, &Projection),
+        quads: &mut Vec<Quad>,
+        draws: &mut Vec<Draw>,
+    ) {
+        if self.shares.iter().chain([&*own]).all(|bucket| bucket.runs.is_empty() && bucket.misses == 0) {
             return;
         }
         let transform = projection.relative_to_screen().as_affine2().to_cols_array_2d();
         let mut output =
             Output { layer, viewport: projection.viewport, transform, first_draw: draws.len(), quads, draws };
-        let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
-        let runs = self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end));
-        if !self.out_of_order {
-            runs.for_each(|(style, range)| output.append(style, |all| all.extend_from_slice(&self.quads[range])));
-        } else if let [(style, _)] = &self.runs[..] {
-            let sorted = self.sorter.sort(&self.orders);
-            output.append(style, |all| all.extend(sorted.iter().map(|&index| self.quads[index as usize])));
+        if self.shuffled {
+            self.write_sorted(own, &mut output);
         } else {
-            self.run_of_quad.clear();
-            runs.zip(0..).for_each(|((_, range), run)| self.run_of_quad.resize(range.end, run));
-            let style = |index: &u32| &self.runs[self.run_of_quad[*index as usize] as usize].0;
-            for alike in self.sorter.sort(&self.orders).chunk_by(|a, b| style(a) == style(b)) {
-                output
-                    .append(style(&alike[0]), |all| all.extend(alike.iter().map(|&index| self.quads[index as usize])));
+            for bucket in self.shares.iter().chain([&*own]) {
+                for (style, range) in bucket.runs().filter(|(_, range)| !range.is_empty()) {
+                    output.append(style, |all| all.extend_from_slice(&bucket.quads[range]));
+                }
             }
         }
-        self.quads.clear();
-        self.orders.clear();
-        self.runs.clear();
-        (self.last_order, self.out_of_order, self.stencil, self.template) = (0, false, None, None);
+        self.shares.iter_mut().chain([own]).for_each(Bucket::clear);
+    }
+
+    fn write_sorted(&mut self, bucket: &Bucket, output: &mut Output<'_>) {
+        let mut sorted = self.sorter.sorted();
+        if let [(style, _)] = &bucket.runs[..] {
+            return output.append(style, |all| all.extend(sorted.map(|index| bucket.quads[index])));
+        }
+        self.run_of_quad.clear();
+        bucket.runs().zip(0..).for_each(|((_, range), run)| self.run_of_quad.resize(range.end, run));
+        let style_of = |index: usize| &bucket.runs[self.run_of_quad[index] as usize].0;
+        while let Some(style) = sorted.clone().next().map(style_of) {
+            let alike = sorted.clone().take_while(|&index| style_of(index) == style);
+            let count = alike.clone().count();
+            output.append(style, |all| all.extend(alike.map(|index| bucket.quads[index])));
+            sorted.nth(count - 1);
+        }
     }
 }
 

@@ -1,19 +1,31 @@
 //! Turns sprites into a [`Frame`]: culled, copied where layers repeat, sorted and batched.
 
 mod batch;
+mod order;
 mod painter;
 mod plain;
 mod quads;
 mod sort;
 #[cfg(feature = "hecs")]
 pub(crate) mod system;
+mod template;
+#[cfg(feature = "threads")]
+mod threads;
+#[cfg(not(feature = "threads"))]
+mod threads {
+    pub(super) type Share = ();
+
+    pub(super) fn sort_layers(_: &mut [super::Collator], _: &mut [super::Bucket]) -> bool {
+        false
+    }
+}
 mod tiles;
 
 pub use painter::Painter;
 #[cfg(feature = "hecs")]
 pub(crate) use plain::Upright;
 
-use self::batch::Bucket;
+use self::batch::{Bucket, Collator};
 use crate::{Camera, Color, Frame, Key, Layer, LayerCopy, LayerId, LayerView, Rect, Stage, View};
 
 /// The most extra copies of repeating sprites, and cells of tile maps, that one camera looks at.
@@ -25,6 +37,8 @@ pub(crate) struct Scratch {
     /// Indexed by layer id.
     canvases: Vec<Canvas>,
     buckets: Vec<Bucket>,
+    collators: Vec<Collator>,
+    shares: Vec<threads::Share>,
     #[cfg(feature = "hecs")]
     system: system::Scratch,
 }
@@ -112,8 +126,10 @@ impl Frame {
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
         let Some(layer) = stage.layers.get(id) else { return };
-        let fixed =
-            Canvas::new(&stage.view(&Camera::default().with_viewport(area)), &Layer::new("").fixed_to_screen([0.0; 2]));
+        let fixed = Canvas::new(
+            &stage.view(&Camera::default().with_viewport(area)),
+            &Layer::new("").with_screen_anchor([0.0; 2]),
+        );
         self.scratch.canvases.clear();
         self.scratch.canvases.resize(stage.layers.by_id().len(), Canvas { shown: false, ..fixed });
         self.scratch.canvases[id.index()] = Canvas { tint: layer.tint, shown: layer.visible, ..fixed };
@@ -127,17 +143,24 @@ impl Frame {
         followed: Option<Key>,
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
-        let Self { quads, draws, scratch: Scratch { canvases, buckets, .. }, .. } = self;
+        let Self { quads, draws, scratch: Scratch { canvases, buckets, collators, shares, .. }, .. } = self;
         canvases.iter_mut().for_each(|canvas| {
             canvas.plain = canvas.shown && !picking && !canvas.view.tiling.repeats() && canvas.view.grids.is_none()
         });
         buckets.resize_with(canvases.len(), Bucket::default);
-        let mut painter =
-            Painter { stage, canvases, buckets, copy_budget: COPY_BUDGET, truncated: false, picking, followed };
+        collators.resize_with(canvases.len(), Collator::default);
+        let mut painter = Painter::new(stage, canvases, buckets, collators, shares);
+        (painter.picking, painter.followed) = (picking, followed);
         paint(&mut painter);
         self.truncated |= painter.truncated;
+
+        collators.iter_mut().zip(&*buckets).for_each(|(collator, bucket)| collator.inspect(bucket));
+        if !threads::sort_layers(collators, buckets) {
+            collators.iter_mut().zip(&mut *buckets).for_each(|(collator, bucket)| collator.sort(bucket));
+        }
         for (id, _) in stage.layers.iter() {
-            buckets[id.index()].flush(id, &canvases[id.index()].view.projection, quads, draws);
+            let layer = (id, &canvases[id.index()].view.projection);
+            collators[id.index()].flush(&mut buckets[id.index()], layer, quads, draws);
         }
         self.list_textures(stage);
     }

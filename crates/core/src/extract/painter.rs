@@ -3,9 +3,11 @@
 use glam::DVec2;
 
 use super::{
-    Canvas,
-    batch::{self, Bucket, Style},
+    COPY_BUDGET, Canvas,
+    batch::{Bucket, Collator, Style},
+    order::Order,
     quads::Placed,
+    threads::Share,
 };
 use crate::{Color, Drift, Image, Key, Look, Mosaic, ReadTransform, Rect, Sprite, Stage, Transform, sprite::Shape};
 
@@ -15,6 +17,10 @@ pub struct Painter<'a> {
     pub(super) stage: &'a Stage,
     pub(super) canvases: &'a [Canvas],
     pub(super) buckets: &'a mut [Bucket],
+    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
+    pub(super) collators: &'a mut [Collator],
+    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
+    pub(super) shares: &'a mut Vec<Share>,
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
     pub(super) picking: bool,
@@ -30,17 +36,34 @@ pub(super) struct Extras<'a> {
     pub mosaic: Option<&'a Mosaic>,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub(super) fn new(
+        stage: &'a Stage,
+        canvases: &'a [Canvas],
+        buckets: &'a mut [Bucket],
+        collators: &'a mut [Collator],
+        shares: &'a mut Vec<Share>,
+    ) -> Self {
+        buckets.iter_mut().zip(canvases).for_each(|(bucket, canvas)| bucket.orders.y_sort = canvas.y_sort);
+        let (copy_budget, truncated, picking, followed) = (COPY_BUDGET, false, false, None);
+        Self { stage, canvases, buckets, collators, shares, copy_budget, truncated, picking, followed }
+    }
+
     /// Adds a sprite, if it shows. The low 32 bits of `key` break ties in the order, so pass an entity's bits or any
     /// other number that stays the same from frame to frame.
     #[inline]
-    pub fn sprite(&mut self, key: u64, transform: &impl ReadTransform, sprite: &Sprite) {
-        self.plain(key, || Transform::read(transform), sprite);
+    pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
+        self.plain(key.into().0, || Transform::read(transform), sprite);
     }
 
     /// As [`sprite`](Self::sprite), showing a mosaic in place of the sprite's look.
-    pub fn mosaic(&mut self, key: u64, transform: &impl ReadTransform, sprite: &Sprite, mosaic: &Mosaic) {
-        self.place(key, &Transform::read(transform), sprite, Extras { mosaic: Some(mosaic), ..Extras::default() });
+    pub fn mosaic(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite, mosaic: &Mosaic) {
+        self.place(
+            key.into().0,
+            &Transform::read(transform),
+            sprite,
+            Extras { mosaic: Some(mosaic), ..Extras::default() },
+        );
     }
 
     #[inline(never)]
@@ -100,7 +123,7 @@ impl Painter<'_> {
         }
         let (canvas, bucket) = (&self.canvases[sprite.layer.index()], &mut self.buckets[sprite.layer.index()]);
         let projection = &canvas.view.projection;
-        let order = batch::order(sprite.z, if canvas.y_sort { y * projection.y_sign } else { 0.0 }, key as u32);
+        let order = Order::new(sprite.z, y * projection.y_sign, key as u32);
         let color = if canvas.tint == Color::WHITE { sprite.color } else { sprite.color.tinted(canvas.tint) };
         let placed = Placed::new(shape, projection, color);
         let style = Style {

@@ -6,27 +6,28 @@
 use glam::DVec2;
 
 use super::{
-    Canvas, Painter,
-    batch::{self, Bucket, Style},
-    painter::Extras,
+    Canvas,
+    batch::{Bucket, Style},
+    order::Order,
 };
 use crate::{Blend, Color, Filter, Image, Look, Quad, Sprite, Stage, TextureId, Transform};
 
 /// The second half of a quad: its source, colour, angle and flags.
-type Tail = [u64; 2];
+pub(super) type Tail = [u64; 2];
 
-/// All that sprites which look alike have in common, worked out once.
+/// What sprites of one image and one style have in common, worked out once.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stencil {
-    of: [u64; 3],
-    tail: Tail,
+    of: [u64; 2],
+    /// The image's place on its page, twice over, to add to a region's edges in one go.
+    origin: u64,
 }
 
 /// A visible, upright sprite that shows an image.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Upright {
-    center: DVec2,
-    half: DVec2,
+    pub(super) center: DVec2,
+    pub(super) half: DVec2,
     y: f64,
     z: f32,
     flags: u16,
@@ -63,49 +64,51 @@ impl Upright {
         })
     }
 
-    #[inline(always)]
-    fn appearance(&self) -> [u64; 3] {
-        let ([region, handle], color) = (self.image.bits(), u32::from_ne_bytes(self.color.into()));
-        let modes = self.blend as u64 | self.filter.map_or(0xff, |filter| filter as u64) << 8;
-        [region, handle | modes << 48, u64::from(color) << 32 | u64::from(self.material)]
-    }
-
-    #[inline(always)]
-    fn flagged(&self, tail: Tail) -> Tail {
-        [tail[0], tail[1] | bytemuck::cast::<_, u64>([0, 0, 0, self.flags])]
-    }
-
     /// Returns false, having added nothing, for an image that is in several pieces.
     #[inline(always)]
     pub(super) fn add_to(&self, bucket: &mut Bucket, key: u64, canvas: &Canvas, stage: &Stage) -> bool {
-        let (window, low, high) = (&canvas.window, self.center - self.half, self.center + self.half);
-        if !((low.x < window.max[0]) & (window.min[0] < high.x) & (low.y < window.max[1]) & (window.min[1] < high.y)) {
+        if !touches([canvas.window.min.into(), canvas.window.max.into()], self.center, self.half) {
             return true;
         }
-        let of = self.appearance();
-        let tail = match &bucket.stencil {
-            Some(Stencil { of: known, tail }) if (known[0] ^ of[0]) | (known[1] ^ of[1]) | (known[2] ^ of[2]) == 0 => {
-                *tail
-            }
+        let Some(tail) = self.tail(bucket, canvas, stage) else { return false };
+        let quad = whole(edges(canvas.view.projection.relative(self.center), self.half), tail);
+        bucket.push_alike(Order::new(self.z, self.y, key as u32), quad);
+        true
+    }
+
+    /// It also starts a run of its style, unless the bucket is on one.
+    #[inline(always)]
+    pub(super) fn tail(&self, bucket: &mut Bucket, canvas: &Canvas, stage: &Stage) -> Option<Tail> {
+        let [region, handle] = self.image.bits();
+        let modes = self.blend as u64 | self.filter.map_or(0xff, |filter| filter as u64) << 8;
+        let of = [handle | modes << 48, self.material.into()];
+        let origin = match &bucket.stencil {
+            Some(known) if known.of[0] == of[0] && known.of[1] == of[1] => known.origin,
             _ => {
                 let style = (self.filter.unwrap_or(stage.filter), self.blend, self.material);
-                let Some(tail) = cut_stencil(bucket, of, self.image, self.color.tinted(canvas.tint), style, stage)
-                else {
-                    return false;
-                };
-                tail
+                cut_stencil(bucket, of, self.image, style, stage)?
             }
         };
-        let center = canvas.view.projection.relative(self.center);
-        let (min, max) = ((center - self.half).as_vec2(), (center + self.half).as_vec2());
-        let order = batch::order(self.z, if canvas.y_sort { self.y } else { 0.0 }, key as u32);
-        bucket.push_alike(order, whole([min.x, min.y, max.x, max.y], self.flagged(tail)));
-        true
+        let color = if canvas.tint == Color::WHITE { self.color } else { self.color.tinted(canvas.tint) };
+        let rest = [u32::from_ne_bytes(color.premultiplied()), bytemuck::cast([0, self.flags])];
+        Some([region + origin, bytemuck::cast(rest)])
     }
 }
 
 #[inline(always)]
-fn whole(rect: [f32; 4], tail: Tail) -> Quad {
+pub(super) fn touches([min, max]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
+    let (low, high) = (center - half, center + half);
+    (low.x < max.x) & (low.y < max.y) & (min.x < high.x) & (min.y < high.y)
+}
+
+#[inline(always)]
+pub(super) fn edges(center: DVec2, half: DVec2) -> [f32; 4] {
+    let (min, max) = ((center - half).as_vec2(), (center + half).as_vec2());
+    [min.x, min.y, max.x, max.y]
+}
+
+#[inline(always)]
+pub(super) fn whole(rect: [f32; 4], tail: Tail) -> Quad {
     let [first, second]: [u64; 2] = bytemuck::cast(rect);
     bytemuck::cast([first, second, tail[0], tail[1]])
 }
@@ -118,113 +121,21 @@ fn tail_of(source: [u16; 4], color: [u8; 4]) -> Tail {
 #[inline(never)]
 fn cut_stencil(
     bucket: &mut Bucket,
-    of: [u64; 3],
+    of: [u64; 2],
     image: Image,
-    color: Color,
     (filter, blend, material): (Filter, Blend, u32),
     stage: &Stage,
-) -> Option<Tail> {
+) -> Option<u64> {
     let (texture, source) = stage.textures.in_one_piece(image)?;
     bucket.begin_run(Style { texture: Some(texture), filter, blend, material, slot: None, empty: false });
-    Some(bucket.stencil.insert(Stencil { of, tail: tail_of(source, color.premultiplied()) }).tail)
-}
-
-/// The last sprite of a layer, for which all but the position has been worked out. Crowds are mostly alike.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Template {
-    of: [u64; 9],
-    to_center: DVec2,
-    half: DVec2,
-    window: [DVec2; 2],
-    view_center: DVec2,
-    y_sign: DVec2,
-    /// Its order on a layer that is not y-sorted, but for the tie-break; or its z on one that is.
-    order: Result<u128, f32>,
-    tail: Tail,
-}
-
-/// Every bit that decides a sprite's quad, but for its position.
-#[inline(always)]
-fn signature(sprite: &Sprite, image: Image, scale: [f64; 2]) -> [u64; 9] {
-    let ([region, handle], pair) = (image.bits(), |low: u32, high: u32| u64::from(low) | u64::from(high) << 32);
-    let modes = [
-        sprite.flip[0].into(),
-        sprite.flip[1].into(),
-        sprite.blend as u8,
-        sprite.filter.map_or(2, |filter| filter as u8),
-    ];
-    [
-        region,
-        handle,
-        sprite.size[0].to_bits(),
-        sprite.size[1].to_bits(),
-        bytemuck::cast(sprite.anchor),
-        pair(u32::from_ne_bytes(sprite.color.into()), sprite.z.to_bits()),
-        pair(sprite.material, u32::from_ne_bytes(modes)),
-        scale[0].to_bits(),
-        scale[1].to_bits(),
-    ]
-}
-
-impl Painter<'_> {
-    #[inline(always)]
-    pub(super) fn plain(&mut self, key: u64, pose: impl Fn() -> Transform, sprite: &Sprite) {
-        let Transform { position, rotation, scale } = pose();
-        if let (Some(bucket), Sprite { look: Look::Image(image), visible: true, .. }) =
-            (self.buckets.get_mut(sprite.layer.index()), sprite)
-            && let Some(like) = &bucket.template
-            && rotation == 0.0
-            && like.of.iter().zip(signature(sprite, *image, scale)).all(|(known, own)| *known == own)
-        {
-            let center = DVec2::from(position) + like.to_center;
-            let (low, high, [min, max]) = (center - like.half, center + like.half, like.window);
-            if low.x < max.x && low.y < max.y && min.x < high.x && min.y < high.y {
-                let center = (center - like.view_center) * like.y_sign;
-                let (min, max) = ((center - like.half).as_vec2(), (center + like.half).as_vec2());
-                let order = like.order.unwrap_or_else(|z| batch::order(z, position[1] * like.y_sign.y, 0))
-                    | u128::from(key as u32);
-                bucket.push_alike(order, whole([min.x, min.y, max.x, max.y], like.tail));
-            }
-            return;
-        }
-        self.unlike_the_last(key, &pose(), sprite);
-    }
-
-    #[inline(never)]
-    fn unlike_the_last(&mut self, key: u64, pose: &Transform, sprite: &Sprite) {
-        let layer = sprite.layer.index();
-        if let Some((canvas, bucket)) = self.canvases.get(layer).zip(self.buckets.get_mut(layer))
-            && canvas.plain
-            && let Some(own) =
-                Upright::of(&Transform { position: [0.0; 2], ..*pose }, sprite, canvas.view.projection.y_sign)
-        {
-            let (projection, position) = (&canvas.view.projection, DVec2::from(pose.position));
-            if (Upright { center: position + own.center, y: position.y * projection.y_sign, ..own })
-                .add_to(bucket, key, canvas, self.stage)
-            {
-                if let Some(Stencil { tail, .. }) = bucket.stencil.filter(|stencil| stencil.of == own.appearance()) {
-                    bucket.template = Some(Template {
-                        of: signature(sprite, own.image, pose.scale),
-                        to_center: own.center,
-                        half: own.half,
-                        window: [canvas.window.min.into(), canvas.window.max.into()],
-                        view_center: projection.center,
-                        y_sign: DVec2::new(1.0, projection.y_sign),
-                        order: if canvas.y_sort { Err(own.z) } else { Ok(batch::order(own.z, 0.0, 0)) },
-                        tail: own.flagged(tail),
-                    });
-                }
-                return;
-            }
-        }
-        self.place(key, pose, sprite, Extras::default());
-    }
+    let origin = bytemuck::cast::<_, u64>(source) - image.bits()[0];
+    Some(bucket.stencil.insert(Stencil { of, origin }).origin)
 }
 
 /// The usual case for text: an upright mosaic of small images, with this centre and size relative to the view.
 pub(super) fn add_parts(
     bucket: &mut Bucket,
-    order: u128,
+    order: Order,
     mosaic: &crate::Mosaic,
     ([x, y], [width, height]): ([f32; 2], [f32; 2]),
     tint: Color,

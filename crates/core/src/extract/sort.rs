@@ -1,50 +1,63 @@
-//! Sorts a layer by its orders, keeping equal ones as they came.
+//! A stable sort that counts where it can, and compares only where it has to.
 
 /// Below this many, comparing is quicker than counting.
-const FEW: usize = 256;
+const FEW: usize = 128;
 const DIGIT_BITS: u32 = 11;
 
-/// Sorts by the leading bits in which the orders differ, with two counting passes, and compares only those that tie.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sorter {
-    /// The leading bits, and an index.
-    entries: [Vec<(u32, u32)>; 2],
-    sorted: Vec<u32>,
+    rough_keys: Vec<u64>,
+    /// The leading bits of each rough key, then its index.
+    entries: Vec<[u32; 2]>,
+    spare: Vec<[u32; 2]>,
 }
 
 impl Sorter {
-    /// The indices of the orders, least first.
-    pub fn sort(&mut self, orders: &[u128]) -> &[u32] {
-        let (Self { entries: [entries, spare], sorted }, exact) =
-            (self, |index: &u32| (orders[*index as usize], *index));
-        sorted.clear();
-        if orders.len() < FEW {
-            sorted.extend(0..orders.len() as u32);
-            sorted.sort_unstable_by_key(exact);
-            return sorted;
+    /// Sorts the indices of some items by their `exact` keys. Each also has a rough key, which may tie where the exact
+    /// ones differ, but never disagrees with them.
+    pub fn sort(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32) -> u128 + Copy) {
+        self.rough_keys.clear();
+        self.rough_keys.extend(rough_keys);
+        self.entries.clear();
+        self.entries.extend((0..self.rough_keys.len() as u32).map(|index| [0, index]));
+        self.spare.resize(self.entries.len(), [0; 2]);
+        sort_entries(&mut self.entries, &mut self.spare, &self.rough_keys, exact);
+    }
+
+    /// The indices, least first.
+    pub fn sorted(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.entries.iter().map(|&[_, index]| index as usize)
+    }
+}
+
+/// Two counting passes over the leading bits in which the keys differ, and then the same for each stretch that ties.
+fn sort_entries(entries: &mut [[u32; 2]], spare: &mut [[u32; 2]], keys: &[u64], exact: impl Fn(u32) -> u128 + Copy) {
+    let all_keys = entries.iter().map(|&[_, index]| keys[index as usize]);
+    let (least, most) = all_keys.fold((u64::MAX, 0), |(least, most), key| (key.min(least), key.max(most)));
+    if entries.len() < FEW || least == most {
+        return entries.sort_unstable_by_key(|&[_, index]| (exact(index), index));
+    }
+    let shift = (u64::BITS - (most - least).leading_zeros()).saturating_sub(2 * DIGIT_BITS);
+    let digit = |lead: u32, pass: u32| (lead >> (pass * DIGIT_BITS)) as usize & ((1 << DIGIT_BITS) - 1);
+    let mut starts = [[0u32; 1 << DIGIT_BITS]; 2];
+    for [lead, index] in entries.iter_mut() {
+        *lead = ((keys[*index as usize] - least) >> shift) as u32;
+        starts[0][digit(*lead, 0)] += 1;
+        starts[1][digit(*lead, 1)] += 1;
+    }
+    let mut scatter = |from: &[[u32; 2]], to: &mut [[u32; 2]], pass: u32| {
+        let (starts, mut total) = (&mut starts[pass as usize], 0);
+        starts.iter_mut().for_each(|start| (*start, total) = (total, total + *start));
+        for &entry in from {
+            let start = &mut starts[digit(entry[0], pass)];
+            to[*start as usize] = entry;
+            *start += 1;
         }
-        let (least, most) =
-            orders.iter().fold((u128::MAX, 0), |(least, most), &order| (order.min(least), order.max(most)));
-        let shift = (u128::BITS - (most - least).leading_zeros()).saturating_sub(2 * DIGIT_BITS);
-        let digit = |lead: u32, pass: u32| (lead >> (pass * DIGIT_BITS)) as usize & ((1 << DIGIT_BITS) - 1);
-        entries.clear();
-        entries.extend(orders.iter().zip(0..).map(|(order, index)| (((order - least) >> shift) as u32, index)));
-        spare.resize(entries.len(), (0, 0));
-        for pass in 0..2 {
-            let (mut starts, mut total) = ([0u32; 1 << DIGIT_BITS], 0);
-            entries.iter().for_each(|&(lead, _)| starts[digit(lead, pass)] += 1);
-            starts.iter_mut().for_each(|start| (*start, total) = (total, total + *start));
-            for &entry in entries.iter() {
-                let start = &mut starts[digit(entry.0, pass)];
-                spare[*start as usize] = entry;
-                *start += 1;
-            }
-            std::mem::swap(entries, spare);
-        }
-        for tied in entries.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
-            tied.sort_unstable_by_key(|(_, index)| exact(index));
-        }
-        sorted.extend(entries.iter().map(|&(_, index)| index));
-        sorted
+    };
+    let spare = &mut spare[..entries.len()];
+    scatter(entries, spare, 0);
+    scatter(spare, entries, 1);
+    for tied in entries.chunk_by_mut(|a, b| a[0] == b[0]).filter(|tied| tied.len() > 1) {
+        sort_entries(tied, spare, keys, exact);
     }
 }

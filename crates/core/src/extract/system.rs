@@ -21,6 +21,16 @@ pub(super) struct Scratch {
 /// Fills `frame` with what every enabled camera sees, then the comments. Call it after [`present`](crate::present).
 ///
 /// It visits each moving sprite once a camera, and only those [`Still`](crate::Still) sprites that are near a view.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let mut frame = Frame::default();
+/// world.spawn((Camera::default(),));
+/// world.spawn_batch([0.0, 9000.0].map(|x| (Transform::at([x, 0.0]), Sprite::solid(Color::WHITE, [8.0, 8.0]))));
+/// extract::<Transform>(&world, &stage, &mut frame);
+/// assert_eq!(frame.quads.len(), 1);
+/// ```
 pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame) {
     frame.begin(stage);
     let mut scratch = std::mem::take(&mut frame.scratch.system);
@@ -44,6 +54,15 @@ pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame
 /// Of several copies it is the nearest. With no sprite, it is the entity's position on the `actor` layer.
 ///
 /// `None` if `camera` has no [`Camera`] or `entity` has no `T`.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let far = stage.layers.add(Layer::new("far").with_parallax([0.5, 1.0])).unwrap();
+/// let hill = world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [8.0, 8.0]).with_layer(far)));
+/// let camera = world.spawn((Camera::at([800.0, 0.0]),));
+/// assert_eq!(seen_at::<Transform>(&world, &stage, camera, hill), Some([400.0, 0.0]));
+/// ```
 pub fn seen_at<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, entity: Entity) -> Option<[f64; 2]> {
     let view = stage.view(&*world.get::<&Camera>(camera).ok()?);
     let pose = stage.pose(entity, &*world.get::<&T>(entity).ok()?);
@@ -68,13 +87,7 @@ impl Painter<'_> {
     pub(crate) fn world<T: ReadTransform>(&mut self, world: &World, camera: Entity, stills: &mut Vec<Nearby>) {
         let stage = self.stage;
 
-        // The common case has a loop to itself, with no optional components to test.
-        type Rare<'a> = Or<&'a Animation, Or<&'a Drift, &'a Mosaic>>;
-        for (entity, transform, sprite) in
-            &mut world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Rare<'_>>>()
-        {
-            self.plain(entity.to_bits().get(), || stage.pose(entity, transform), sprite);
-        }
+        self.crowd::<T>(world);
         let others = world.query::<(Entity, &T, &Sprite, Option<&Animation>, Option<&Drift>, Option<&Mosaic>)>();
         for (entity, transform, sprite, animation, drift, mosaic) in
             &mut others.with::<Rare<'_>>().without::<&Indexed>()
@@ -89,10 +102,37 @@ impl Painter<'_> {
         }
 
         for (entity, transform, map) in &mut world.query::<(Entity, &T, &TileMap)>() {
-            self.tiles(entity.to_bits().get(), &stage.pose(entity, transform), map);
+            self.tiles(entity, &stage.pose(entity, transform), map);
         }
 
         self.stills::<T>(world, stills);
+    }
+
+    /// The common case has a loop to itself, with no optional components to test.
+    fn crowd<T: ReadTransform>(&mut self, world: &World) {
+        let mut crowd = world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Rare<'_>>>();
+        #[cfg(feature = "threads")]
+        if let Some(size) = super::threads::share_size(crowd.iter().len()) {
+            let count = crowd.iter_batched(size).count();
+            if self.share_out(count, crowd.iter_batched(size), |painter, batch| painter.plain_sprites(batch)) {
+                return;
+            }
+        }
+        self.plain_sprites(crowd.iter());
+    }
+
+    #[inline(never)]
+    fn plain_sprites<'q, T: ReadTransform>(&mut self, sprites: impl Iterator<Item = (Entity, &'q T, &'q Sprite)>) {
+        let stage = self.stage;
+        if stage.tracking.poses.is_empty() {
+            for (entity, transform, sprite) in sprites {
+                self.plain(entity.to_bits().get(), || Transform::read(transform), sprite);
+            }
+        } else {
+            for (entity, transform, sprite) in sprites {
+                self.plain(entity.to_bits().get(), || stage.pose(entity, transform), sprite);
+            }
+        }
     }
 
     fn stills<T: ReadTransform>(&mut self, world: &World, nearby: &mut Vec<Nearby>) {
@@ -143,6 +183,7 @@ fn animated(sprite: &Sprite, animation: Option<&Animation>, stage: &Stage) -> Sp
     Sprite { look: frame.map_or(sprite.look, Look::Image), ..*sprite }
 }
 
+type Rare<'a> = Or<&'a Animation, Or<&'a Drift, &'a Mosaic>>;
 type StillQuery<T> =
     With<(&'static T, &'static Sprite, Option<&'static Animation>, Option<&'static Mosaic>), &'static Indexed>;
 

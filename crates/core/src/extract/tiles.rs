@@ -1,11 +1,12 @@
 use glam::DVec2;
 
 use super::Painter;
-use crate::{Look, ReadTransform, Rect, Sprite, TileMap, Transform, pixel::round_up_from_half, sprite::Shape};
+use crate::{Key, Look, ReadTransform, Rect, Sprite, TileMap, Transform, pixel::round_up_from_half, sprite::Shape};
 
 impl Painter<'_> {
     /// Adds the tiles of a map that show. `key` is as for [`sprite`](Self::sprite).
-    pub fn tiles(&mut self, key: u64, transform: &impl ReadTransform, map: &TileMap) {
+    pub fn tiles(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, map: &TileMap) {
+        let Key(key) = key.into();
         let Some(canvas) = self.canvases.get(map.layer.index()).filter(|canvas| canvas.shown && map.visible) else {
             return;
         };

@@ -25,6 +25,11 @@ impl Attractor {
     pub const fn new(position: [f64; 2], radius: f64) -> Self {
         Self { position, radius, inner_radius: radius / 2.0, strength: 1.0 }
     }
+
+    builders! {
+        with_inner_radius => inner_radius: f64,
+        with_strength => strength: f64,
+    }
 }
 
 /// The points that attract one camera. Where several pull at once, they share it.

@@ -25,6 +25,10 @@ impl ForwardFocus {
         Self { distance, threshold, half_life: 0.2, direction: 1.0, swing: 1.0, extreme: None }
     }
 
+    builders! {
+        with_half_life => half_life: f64,
+    }
+
     pub(crate) fn offset(&self, view_width: f64) -> f64 {
         self.swing * clamp(self.distance, 0.0, 1.0) * view_width
     }

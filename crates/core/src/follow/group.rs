@@ -42,9 +42,15 @@ impl Group {
         Self { zoom_range, zoom_half_life: 0.3, margin: 0.15, fade_time: 0.6, members: Vec::new(), wanted_zoom: None }
     }
 
+    builders! {
+        with_zoom_half_life => zoom_half_life: f64,
+        with_margin => margin: f64,
+        with_fade_time => fade_time: f64,
+    }
+
     /// As [`join`](Self::join), for building one.
     #[must_use]
-    pub fn with(mut self, member: impl Into<Key>, weight: f64, radius: f64) -> Self {
+    pub fn with_member(mut self, member: impl Into<Key>, weight: f64, radius: f64) -> Self {
         self.join(member, weight, radius);
         self
     }

@@ -109,34 +109,15 @@ impl Follow {
         Self { spring: true, ..Self::eased(half_life) }
     }
 
-    /// Sets [`offset`](Self::offset).
-    #[must_use]
-    pub const fn with_offset(self, offset: [f64; 2]) -> Self {
-        Self { offset, ..self }
-    }
-
-    /// Sets [`screen_offset`](Self::screen_offset).
-    #[must_use]
-    pub const fn with_screen_offset(self, screen_offset: [f64; 2]) -> Self {
-        Self { screen_offset, ..self }
-    }
-
-    /// Sets [`dead_zone`](Self::dead_zone).
-    #[must_use]
-    pub const fn with_dead_zone(self, dead_zone: [f64; 2]) -> Self {
-        Self { dead_zone, ..self }
-    }
-
-    /// Sets [`hard_zone`](Self::hard_zone).
-    #[must_use]
-    pub const fn with_hard_zone(self, hard_zone: [f64; 2]) -> Self {
-        Self { hard_zone, ..self }
-    }
-
-    /// Sets [`look_ahead`](Self::look_ahead).
-    #[must_use]
-    pub const fn with_look_ahead(self, look_ahead: [f64; 2]) -> Self {
-        Self { look_ahead, ..self }
+    builders! {
+        with_offset => offset: [f64; 2],
+        with_screen_offset => screen_offset: [f64; 2],
+        with_dead_zone => dead_zone: [f64; 2],
+        with_hard_zone => hard_zone: [f64; 2],
+        with_look_ahead => look_ahead: [f64; 2],
+        with_half_life => half_life: [f64; 2],
+        with_look_ahead_limit => look_ahead_limit: [f64; 2],
+        with_look_ahead_half_life => look_ahead_half_life: f64,
     }
 
     /// From the target to the centre of a view that frames it just right.

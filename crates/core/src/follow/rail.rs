@@ -32,6 +32,10 @@ impl Rail {
         Ok(Self { half_life: 0.2, points: measured.collect(), state: None })
     }
 
+    builders! {
+        with_half_life => half_life: f64,
+    }
+
     /// Its points, in order.
     pub fn points(&self) -> impl ExactSizeIterator<Item = [f64; 2]> + Clone {
         self.points.iter().map(|(point, _)| point.to_array())

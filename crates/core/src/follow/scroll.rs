@@ -50,6 +50,10 @@ impl ForcedScroll {
         Self { velocity, can_hurry: false }
     }
 
+    builders! {
+        with_can_hurry => can_hurry: bool,
+    }
+
     pub(crate) fn apply(&self, before: DVec2, followed: DVec2, dt: f64) -> DVec2 {
         let along = |axis: usize| {
             let velocity = reachable_or(self.velocity[axis], 0.0);

@@ -6,6 +6,15 @@ use crate::{LayerId, ReadTransform, Rect, Sprite, Stage};
 ///
 /// It returns the box around them, or `None`, changing nothing, if there are none. The measurement is taken once, since
 /// a period that changed would make distant copies jump. It visits every sprite in the world.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let fence = stage.layers.add(Layer::new("fence")).unwrap();
+/// world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [64.0, 20.0]).with_layer(fence)));
+/// repeat_content::<Transform>(&world, &mut stage, fence, [true, false]);
+/// assert_eq!(stage.layers[fence].repeat.period, [64.0, 0.0]);
+/// ```
 pub fn repeat_content<T: ReadTransform>(
     world: &World,
     stage: &mut Stage,

@@ -38,22 +38,10 @@ impl Parallax {
         Self { factor, origin: [0.0; 2], autoscroll: [0.0; 2], limits: Rect::EVERYTHING }
     }
 
-    /// Sets [`origin`](Self::origin).
-    #[must_use]
-    pub const fn with_origin(self, origin: [f64; 2]) -> Self {
-        Self { origin, ..self }
-    }
-
-    /// Sets [`autoscroll`](Self::autoscroll).
-    #[must_use]
-    pub const fn with_autoscroll(self, autoscroll: [f64; 2]) -> Self {
-        Self { autoscroll, ..self }
-    }
-
-    /// Sets [`limits`](Self::limits).
-    #[must_use]
-    pub const fn with_limits(self, limits: Rect) -> Self {
-        Self { limits, ..self }
+    builders! {
+        with_origin => origin: [f64; 2],
+        with_autoscroll => autoscroll: [f64; 2],
+        with_limits => limits: Rect,
     }
 }
 

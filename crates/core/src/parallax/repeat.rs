@@ -23,16 +23,9 @@ impl Repeat {
         Self { period, mirror: [false; 2], start: [0.0; 2] }
     }
 
-    /// Sets [`mirror`](Self::mirror).
-    #[must_use]
-    pub const fn with_mirror(self, mirror: [bool; 2]) -> Self {
-        Self { mirror, ..self }
-    }
-
-    /// Sets [`start`](Self::start).
-    #[must_use]
-    pub const fn with_start(self, start: [f64; 2]) -> Self {
-        Self { start, ..self }
+    builders! {
+        with_mirror => mirror: [bool; 2],
+        with_start => start: [f64; 2],
     }
 }
 

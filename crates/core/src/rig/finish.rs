@@ -38,7 +38,10 @@ impl CameraRig<'_> {
                 .as_ref()
                 .filter(|_| !is_free)
                 .map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, view.unwrapped));
-            let (center, grids) = snap.snap(&view, self.camera.motion.target, &walls);
+            let (mut center, grids) = snap.snap(&view, self.camera.motion.target, &walls);
+            if let Some(polygon) = self.bounds.as_deref().filter(|bounds| bounds.is_polygon() && !is_free) {
+                center = on_grid_inside(center, grids.scroll, polygon, &view);
+            }
             self.camera.adjustment.offset += center - view.unwrapped;
             self.camera.adjustment.grids = Some(grids);
         }
@@ -71,4 +74,24 @@ fn contained((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (DVe
         }
         best
     })
+}
+
+/// Snapping can take a view that touches an edge just over it. This is the nearest point of the grid that does not.
+fn on_grid_inside(snapped: DVec2, step: f64, bounds: &Bounds, view: &View) -> DVec2 {
+    const FARTHEST_STEPS: i32 = 3;
+    let is_inside = |center: &DVec2| {
+        let (placed, fits) = bounds.place(view, *center);
+        fits && placed.distance(*center) <= step * 1e-4
+    };
+    if is_inside(&snapped) || !is_inside(&view.unwrapped) {
+        return snapped;
+    }
+    let steps = -FARTHEST_STEPS..=FARTHEST_STEPS;
+    let around =
+        steps.clone().flat_map(|y| steps.clone().map(move |x| snapped + DVec2::new(x.into(), y.into()) * step));
+    let away = |center: DVec2| center.distance_squared(view.unwrapped);
+    let nearer = |best: Option<DVec2>, center: DVec2| {
+        Some(center).filter(|&center| best.is_none_or(|best| away(center) < away(best))).filter(is_inside).or(best)
+    };
+    around.fold(None, nearer).unwrap_or(snapped)
 }

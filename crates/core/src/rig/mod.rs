@@ -10,19 +10,9 @@ pub(crate) mod system;
 use glam::DVec2;
 
 use crate::{
-    Attractors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap, Rail, Shake,
-    Stage, Zoom, follow::Pursuit,
+    Attractors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Rail,
+    Shake, Stage, Zoom, follow::Pursuit,
 };
-
-/// Names a group's member or a shot: a hecs entity, or any number of yours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key(pub u64);
-
-impl From<u64> for Key {
-    fn from(number: u64) -> Self {
-        Self(number)
-    }
-}
 
 /// What a rig keeps in its camera from one step to the next. Positions are unwrapped.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,7 +35,7 @@ pub(crate) struct Motion {
 }
 
 /// A camera behaviour that a [`CameraRig`] can run.
-pub trait Behaviour: sealed::Sealed {}
+pub trait Behavior: sealed::Sealed {}
 
 mod sealed {
     pub trait Sealed {
@@ -82,7 +72,7 @@ macro_rules! rig {
         }
 
         $(
-            impl Behaviour for $behaviour {}
+            impl Behavior for $behaviour {}
 
             impl sealed::Sealed for $behaviour {
                 fn attach<'a>(&'a mut self, rig: &mut CameraRig<'a>) {
@@ -111,7 +101,7 @@ rig! {
 impl<'a> CameraRig<'a> {
     /// Adds a behaviour. The order does not matter.
     #[must_use]
-    pub fn with(mut self, behaviour: &'a mut impl Behaviour) -> Self {
+    pub fn with(mut self, behaviour: &'a mut impl Behavior) -> Self {
         behaviour.attach(&mut self);
         self
     }
@@ -125,9 +115,9 @@ impl<'a> CameraRig<'a> {
     }
 }
 
-impl<T: Behaviour> Behaviour for Option<T> {}
+impl<T: Behavior> Behavior for Option<T> {}
 
-impl<T: Behaviour> sealed::Sealed for Option<T> {
+impl<T: Behavior> sealed::Sealed for Option<T> {
     fn attach<'a>(&'a mut self, rig: &mut CameraRig<'a>) {
         self.iter_mut().for_each(|behaviour| behaviour.attach(rig));
     }

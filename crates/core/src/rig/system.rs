@@ -17,13 +17,19 @@ pub struct Target(pub Entity);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grounded(pub bool);
 
-impl From<Entity> for Key {
-    fn from(entity: Entity) -> Self {
-        Self(entity.to_bits().get())
-    }
-}
-
 /// Moves each camera as its behaviours say. One whose [`Target`] is gone stays where it is.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let hero = world.spawn((Transform::default(),));
+/// let camera = world.spawn((Camera::default(), Follow::default().with_dead_zone([0.25, 0.0]), Target(hero)));
+/// for x in [0.0, 150.0] {
+///     world.get::<&mut Transform>(hero).unwrap().position[0] = x;
+///     systems::follow::<Transform>(&mut world, &stage, 0.1);
+/// }
+/// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [50.0, 0.0]);
+/// ```
 pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
     adopt_shots(world);
     let position = |entity: Entity| Some(stage.pose(entity, &*world.get::<&T>(entity).ok()?).position);
@@ -32,7 +38,7 @@ pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
         if std::mem::replace(&mut rig.camera.motion.followed, target.map(Key::from)) != target.map(Key::from) {
             rig.camera.motion.retarget.get_or_insert(0.0);
         }
-        rig.group.iter_mut().for_each(|group| group.locate(|key| position(Entity::from_bits(key.0)?)));
+        rig.group.iter_mut().for_each(|group| group.locate(|key| position(key.entity()?)));
         if let Some((landing, grounded)) =
             rig.landing.as_mut().zip(target.and_then(|target| world.get::<&Grounded>(target).ok()))
         {
@@ -45,7 +51,7 @@ pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
 /// A shot has to know how much it would show.
 fn adopt_shots(world: &World) {
     for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
-        let director = Entity::from_bits(shot.director.0).and_then(|director| world.get::<&Camera>(director).ok());
+        let director = shot.director.entity().and_then(|director| world.get::<&Camera>(director).ok());
         let frame = director.map(|director| (director.viewport, director.scaling));
         if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
             ((camera.viewport, camera.scaling), camera.enabled) =
@@ -55,6 +61,14 @@ fn adopt_shots(world: &World) {
 }
 
 /// Gives each camera its final view: inside its bounds, shaken and snapped.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let camera = world.spawn((Camera::at([50.0, 50.0]), Bounds::new([0.0, 0.0], [2000.0, 900.0])));
+/// systems::bound(&mut world, &stage);
+/// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [400.0, 300.0]);
+/// ```
 pub fn bound(world: &mut World, stage: &Stage) {
     for parts in world.query_mut::<Parts<'_>>().without::<&Director>() {
         CameraRig::of(parts).finish(stage);
@@ -62,6 +76,18 @@ pub fn bound(world: &mut World, stage: &Stage) {
 }
 
 /// Makes each camera that has a [`Director`] show the best of its shots. Call it after [`bound`].
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let screen = world.spawn((Camera::default(), Director::default()));
+/// world.spawn((Camera::at([0.0, 0.0]), Shot::new(screen, 0)));
+/// systems::direct(&mut world, &stage, 0.0);
+///
+/// world.spawn((Camera::at([600.0, 0.0]), Shot::new(screen, 1).with_blend_time(2.0)));
+/// systems::direct(&mut world, &stage, 1.0);
+/// assert_eq!(world.get::<&Camera>(screen).unwrap().position, [300.0, 0.0]);
+/// ```
 pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
     for (entity, parts, director) in &mut world.query::<(Entity, Parts<'_>, &mut Director)>() {
         let (mut rig, mut shots) =
@@ -77,6 +103,16 @@ pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
 
 /// Teleports an entity by `shift`, and with it every camera that follows it. Their lag and speed are kept, and no frame
 /// shows the way between. In a group, only that member moves.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let hero = world.spawn((Transform::default(),));
+/// let camera = world.spawn((Camera::default(), Follow::eased(0.3), Target(hero)));
+/// update::<Transform>(&mut world, &mut stage, 0.0);
+/// warp::<Transform>(&mut world, &mut stage, hero, [5000.0, 0.0]);
+/// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [5000.0, 0.0]);
+/// ```
 pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Entity, shift: [f64; 2]) {
     let Ok(transform) = world.query_one_mut::<&mut T>(entity) else { return };
     if !DVec2::from(shift).is_finite() {

@@ -54,6 +54,19 @@ impl Stage {
 }
 
 /// Brings the index of [`Still`] sprites up to date. Its cost depends on what changed, not on how many there are.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// world.spawn((Camera::default(),));
+/// let rock = world.spawn((Transform::at([9000.0, 0.0]), Sprite::solid(Color::WHITE, [8.0, 8.0]), Still));
+/// systems::index_still::<Transform>(&mut world, &mut stage);
+///
+/// world.get::<&mut Transform>(rock).unwrap().position = [0.0, 0.0];
+/// stage.touch(rock);
+/// systems::index_still::<Transform>(&mut world, &mut stage);
+/// assert_eq!(pick::<Transform>(&world, &stage, [400.0, 300.0]), Some(rock));
+/// ```
 pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
     let Stills { index, touched, changed, revision } = &mut stage.tracking.stills;
 

@@ -48,7 +48,7 @@ impl TileLayout {
 
     /// Draws an orthogonal grid from the right, or from the bottom. It matters where tiles overlap.
     #[must_use]
-    pub fn backward(self, backward: [bool; 2]) -> Self {
+    pub fn with_backward(self, backward: [bool; 2]) -> Self {
         Self {
             kind: if let Kind::Orthogonal { .. } = self.kind { Kind::Orthogonal { backward } } else { self.kind },
             ..self

@@ -54,7 +54,8 @@ impl Tile {
 /// let mut map = TileMap::new(TileLayout::orthogonal([16.0, 16.0]));
 /// let wall = map.add_tile(Tile::solid(Color::WHITE, [16.0, 16.0]));
 /// map.set_row([-2, 7], &[wall, 0, wall]);
-/// assert!(map.get([0, 7]).is_some() && map.get([-1, 7]).is_none());
+/// map.set([-2, 7], 0);
+/// assert_eq!([-2, -1, 0].map(|x| map.get([x, 7]).is_some()), [false, false, true]);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileMap {
@@ -95,6 +96,13 @@ impl TileMap {
         }
     }
 
+    builders! {
+        with_layer => layer: LayerId,
+        with_z => z: f32,
+        with_color => color: Color,
+        with_blend => blend: Blend,
+    }
+
     /// Where its cells are.
     pub fn layout(&self) -> &TileLayout {
         &self.layout
@@ -106,6 +114,11 @@ impl TileMap {
         self.overhang = self.overhang.union(&Rect::around(tile.center.into(), half));
         self.tiles.push(tile);
         self.tiles.len() as u32
+    }
+
+    /// Puts the tile with this number in a cell, or with 0 empties it.
+    pub fn set(&mut self, cell: [i32; 2], number: u32) {
+        self.set_row(cell, &[number]);
     }
 
     /// Fills cells from `first` toward +x.

@@ -40,10 +40,8 @@ impl Grid {
         Self { start, ..self }
     }
 
-    /// Sets [`margin`](Self::margin).
-    #[must_use]
-    pub fn with_margin(self, margin: f64) -> Self {
-        Self { margin, ..self }
+    builders! {
+        with_margin => margin: f64,
     }
 
     /// The width and height of a cell.

@@ -69,6 +69,18 @@ pub struct Recycled {
 
 /// Wraps the position of each entity marked [`Wraps`], and recycles each [`Grid`] around its [`Target`], which may be
 /// a camera. [`Stage::reports`] then says what moved.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let hero = world.spawn((Transform::at([13.5, 0.0]),));
+/// let grid = Grid::new([3, 3], [24.0, 24.0]).with_margin(1.0);
+/// let field = world.spawn((grid.clone(), Target(hero)));
+/// world.spawn_batch(grid.cells().map(|cell| (Transform::at(grid.cell_center(cell)), GridCell::new(field, cell))));
+///
+/// systems::wrap::<Transform>(&mut world, &mut stage);
+/// assert_eq!(stage.reports().recycled.iter().map(|moved| moved.to).collect::<Vec<_>>(), [[2, -1], [2, 0], [2, 1]]);
+/// ```
 pub fn wrap<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
     let mut reports = std::mem::take(&mut stage.tracking.reports);
     reports.jumps.clear();

@@ -109,7 +109,7 @@ fn an_impulse_swings_its_way_and_fades_with_distance() {
     for (x, want) in [(0.0, 20.0), (500.0, 10.0), (1000.0, 0.0), (3500.0, 10.0)] {
         let (mut rig, mut shake) = (Rig::new([400, 300]), Shake::default());
         rig.stage.wrap = WorldWrap::new([4000.0, 0.0]);
-        shake.add_impulse(Impulse::new([0.0, 20.0]).at([x, 0.0], 1000.0));
+        shake.add_impulse(Impulse::new([0.0, 20.0]).with_origin([x, 0.0]).with_range(1000.0));
         rig.world.insert_one(rig.camera, shake).unwrap();
         let swings = swings(&mut rig, 120);
         near(widest(&swings, 1)[1], want, 0.3);

@@ -116,7 +116,7 @@ fn an_attractor_takes_over_between_its_two_radii() {
 fn a_group_is_framed_by_weight_within_its_zoom_range() {
     let mut rig = Rig::new(VIEW);
     let [a, b] = [0.0, 1200.0].map(|x| rig.sprite([x, 0.0], tagged(1, 1.0)));
-    let mut group = Group::new([0.25, 2.0]).with(a, 1.0, 100.0).with(b, 3.0, 0.0);
+    let mut group = Group::new([0.25, 2.0]).with_member(a, 1.0, 100.0).with_member(b, 3.0, 0.0);
     group.margin = 0.2;
     rig.world.insert_one(rig.camera, group).unwrap();
     for (x, center, zoom) in [(1200.0, 900.0, 0.32), (40.0, 30.0, 2.0), (8000.0, 6000.0, 0.25)] {
@@ -130,7 +130,7 @@ fn a_group_is_framed_by_weight_within_its_zoom_range() {
 fn members_join_leave_and_vanish_without_a_jump() {
     let mut rig = Rig::new(VIEW);
     let [a, b, c] = [0.0, 600.0, 900.0].map(|x| rig.sprite([x, 0.0], tagged(1, 1.0)));
-    rig.world.insert_one(rig.camera, Group::new([0.1, 1.0]).with(a, 1.0, 0.0)).unwrap();
+    rig.world.insert_one(rig.camera, Group::new([0.1, 1.0]).with_member(a, 1.0, 0.0)).unwrap();
     let run = |rig: &mut Rig, want: f64| {
         for _ in 0..240 {
             let before = (rig.x(), rig.camera().zoom);
@@ -197,7 +197,7 @@ fn integer_scaling_letterboxes() {
 #[test]
 fn snapping_never_lets_the_target_flicker() {
     for (fps, smooth) in [(60.0, false), (144.0, false), (37.0, false), (60.0, true)] {
-        let snap = if smooth { PixelSnap::default().smoothed() } else { PixelSnap::default() };
+        let snap = if smooth { PixelSnap::default().with_smooth(true) } else { PixelSnap::default() };
         let (mut rig, hero) =
             Rig::following([960, 540], [0.0; 2], (Follow::eased(0.105 * std::f64::consts::LN_2), snap));
         rig.camera().scaling = Scaling::Integer([320, 180]);

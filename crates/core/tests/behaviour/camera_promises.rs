@@ -129,7 +129,7 @@ fn parts(bounds: Vec<Option<Bounds>>) -> impl Strategy<Value = Parts> {
             shake
         }),
     );
-    let group = weighted(0.2, Just(Group::new([0.7, 2.0]).with(0, 1.0, 50.0).with(3, 2.0, 0.0)));
+    let group = weighted(0.2, Just(Group::new([0.7, 2.0]).with_member(0, 1.0, 50.0).with_member(3, 2.0, 0.0)));
     (follow, platformer, group, prop::sample::select(bounds), zoom, shake, weighted(0.3, -3.0..3.0)).prop_map(
         |(follow, (landing, focus, one_way, scroll, rail, attractors), group, bounds, zoom, shake, rotation)| {
             let camera = Camera::default().with_rotation(rotation.unwrap_or(0.0));
@@ -175,7 +175,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_path_is_the_same_at_any_frame_rate(parts in parts(vec![None, Some(square()), Some(square().with_zoom_cap())]), route in route()) {
+    fn the_path_is_the_same_at_any_frame_rate(parts in parts(vec![None, Some(square()), Some(square().with_cap_zoom(true))]), route in route()) {
         prop_assert!(disagreement(&parts, &route) < 0.1, "{}", disagreement(&parts, &route));
     }
 
@@ -191,11 +191,39 @@ proptest! {
         mut parts in parts(vec![Some(square()), Some(rooms()), Some(Bounds::polygon([[0.0; 2], [2000.0, 0.0], [2000.0; 2], [0.0, 2000.0]]).unwrap())]),
         route in route(), sizes in prop::collection::vec([100..440u32, 100..440u32], 3), snaps: bool,
     ) {
-        parts.snap = (snaps && parts.camera.rotation == 0.0 && parts.bounds != Some(Bounds::polygon([[0.0; 2], [2000.0, 0.0], [2000.0; 2], [0.0, 2000.0]]).unwrap())).then(PixelSnap::default);
+        parts.snap = (snaps && parts.camera.rotation == 0.0).then(PixelSnap::default);
         for (leg, size) in route.windows(2).zip(sizes) {
             for view in parts.play(&Stage::new(size), leg, 10) {
                 prop_assert!(corners(&view).as_flattened().iter().all(|side| (-1e-3..=2000.001).contains(side)), "{:?}", corners(&view));
             }
+        }
+    }
+
+    #[test]
+    fn an_interrupted_blend_stays_inside_and_is_the_same_at_any_frame_rate(
+        shots in [parts(vec![None]), parts(vec![Some(square())])], shake in any::<u64>(), route in route(), blend_time in 0.2..1.5,
+    ) {
+        let [slow, fast] = [10, 240].map(|fps: u32| {
+            let (stage, mut shots, mut views) = (Stage::new([400, 300]), shots.clone(), Vec::new());
+            let (mut camera, mut director, mut bounds) = (Camera::default(), Director::default(), square());
+            let mut shake = Shake::default().with_seed(shake).with_recovery(0.0);
+            shake.add_trauma(1.0);
+            for frame in 0..=2 * fps {
+                let (time, dt) = (f64::from(frame) / f64::from(fps), f64::from(frame.min(1)) / f64::from(fps));
+                for (shot, leg) in shots.iter_mut().zip([0, 2]) {
+                    shot.step(&stage, [0, 1].map(|axis| route[leg][axis] + (route[leg + 1][axis] - route[leg][axis]) * time / 2.0), true, dt);
+                }
+                // The other shot takes over every half second.
+                let ranks = [0, 1].map(|key| Shot::new(9, i32::from(frame.saturating_sub(1) * 2 / fps % 2 == key)).with_blend_time(blend_time));
+                director.direct(&mut camera, [0, 1].map(|key| (Key(key as u64), &ranks[key], &shots[key].camera)), &stage, dt);
+                CameraRig::new(&mut camera).with(&mut bounds).with(&mut shake).step(None, &stage, dt);
+                views.extend((frame % (fps / 10) == 0).then(|| stage.view(&camera)));
+            }
+            views
+        });
+        for (slow, fast) in slow.iter().zip(&fast) {
+            prop_assert!(corners(slow).as_flattened().iter().all(|side| (-1e-3..=2000.001).contains(side)), "{:?}", corners(slow));
+            prop_assert!((0..2).all(|axis| (slow.center()[axis] - fast.center()[axis]).abs() < 0.1), "{:?} {:?}", slow.center(), fast.center());
         }
     }
 
@@ -217,8 +245,9 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
 
     #[test]
-    fn in_a_concave_polygon_the_view_stays_inside_at_any_frame_rate(parts in parts(vec![Some(horseshoe())]), route in route()) {
+    fn in_a_concave_polygon_the_view_stays_inside_at_any_frame_rate(mut parts in parts(vec![Some(horseshoe())]), route in route(), snaps: bool) {
         prop_assert!(disagreement(&parts, &route) < POLYGON_FIGURE, "{}", disagreement(&parts, &route));
+        parts.snap = snaps.then(PixelSnap::default);
         for view in parts.clone().play(&Stage::new([400, 300]), &route, 30) {
             let [a, b, c, d] = corners(&view);
             let rim = [[a, b], [b, c], [c, d], [d, a]].into_iter().flat_map(|[from, to]| (0..20).map(move |step| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / 20.0)));
@@ -250,7 +279,7 @@ fn frame_rate_survey() {
     use proptest::strategy::ValueTree;
     let mut runner = proptest::test_runner::TestRunner::deterministic();
     let sets = [
-        ("rectangle or none", vec![None, Some(square()), Some(square().with_zoom_cap())], 0.1),
+        ("rectangle or none", vec![None, Some(square()), Some(square().with_cap_zoom(true))], 0.1),
         ("rooms", vec![Some(rooms())], ROOMS_FIGURE),
         ("concave polygon", vec![Some(horseshoe())], POLYGON_FIGURE),
     ];

@@ -131,7 +131,7 @@ fn rooms_hand_over_with_an_eased_slide_that_can_turn_back() {
 
 #[test]
 fn a_zoom_cap_makes_the_view_fit_and_lets_go_again() {
-    let (mut rig, _) = Rig::following([1200, 300], [0.0; 2], (Bounds::new([0.0; 2], [1000.0; 2]).with_zoom_cap(),));
+    let (mut rig, _) = Rig::following([1200, 300], [0.0; 2], (Bounds::new([0.0; 2], [1000.0; 2]).with_cap_zoom(true),));
     near_point(rig.view().size(), [1000.0, 250.0]);
     rig.stage.screen_size = [600, 300];
     rig.step(0.0);
@@ -148,7 +148,7 @@ fn the_overlay_shows_every_behaviour() {
     let parts = (
         Rail::new([[0.0; 2], [99.0; 2]]).unwrap(),
         Attractors(vec![Attractor::new([0.0; 2], 9.0)]),
-        Group::new([1.0; 2]).with(hero, 1.0, 5.0),
+        Group::new([1.0; 2]).with_member(hero, 1.0, 5.0),
     );
     rig.world.insert(rig.camera, parts).unwrap();
     rig.world.insert(rig.camera, (Bounds::rooms([Rect::new([0.0; 2], [900.0; 2])]), Shake::default())).unwrap();

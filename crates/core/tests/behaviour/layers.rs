@@ -40,7 +40,7 @@ fn layers_sprites_and_cameras_can_each_be_hidden() {
 #[test]
 fn a_screen_layer_ignores_the_camera_and_follows_the_display_scale() {
     let mut rig = Rig::new([800, 600]);
-    let hud = rig.layer(Layer::new("hud").fixed_to_screen([1.0, 0.0]));
+    let hud = rig.layer(Layer::new("hud").with_screen_anchor([1.0, 0.0]));
     rig.sprite([-20.0, 20.0], tagged(1, 10.0).with_layer(hud));
     *rig.camera() = Camera::at([123.0, 456.0]).with_zoom(3.0).with_rotation(1.0);
     (rig.stage.y_up, rig.stage.scale_factor, rig.stage.wrap) = (true, 2.0, WorldWrap::new([50.0; 2]));

@@ -75,6 +75,52 @@ fn a_day_of_spawning_and_comments_keeps_memory_flat_and_nothing_drifts() {
     near(rig.view().center()[0] - rig.layer_view(far).offset()[0], (400.0 * 86_400.0 - 160.0) / 2.0, 1e-3);
 }
 
+#[test]
+#[cfg(feature = "threads")]
+fn threads_make_the_same_frame_as_one() {
+    let mut rig = Rig::new([400, 300]);
+    let images = [rig.image([4, 4]), rig.image([6, 2])];
+    let layers = [LayerId::MAP, rig.layer(Layer::new("sorted").with_y_sort(true)), LayerId::ACTOR, LayerId::TIP];
+    let mut random = oorandom::Rand32::new(5);
+    for n in 0..60_000 {
+        let at = Transform::at([440.0, 340.0].map(|side| (f64::from(random.rand_float()) - 0.5) * side));
+        let sprite = Sprite::new(images[n / 5000 % 2]).with_layer(layers[n % 4]).with_material(n as u32 / 20_000);
+        match n % 4 {
+            // Only the first layer arrives in order.
+            2 if n % 3 == 0 => rig.world.spawn((at, sprite.with_z(1.0), Wraps)),
+            3 if n % 5 == 0 => rig.world.spawn((at.with_rotation(1.0), sprite, Animation::new(images, 9.0))),
+            _ => rig.world.spawn((at, sprite)),
+        };
+    }
+    let same_on_any_threads = |rig: &Rig| {
+        let [one, three] = [1, 3].map(|count| {
+            let (pool, mut frame) = (rayon::ThreadPoolBuilder::new().num_threads(count).build(), Frame::default());
+            pool.unwrap().install(|| (0..2).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame)));
+            frame
+        });
+        assert!(one.quads.len() > 45_000 && one.quads == three.quads && one.draws == three.draws);
+        (one.truncated, three.truncated)
+    };
+    assert_eq!(same_on_any_threads(&rig), (false, false));
+    let dense = rig.layer(Layer::new("dense").with_repeat([0.01; 2]));
+    rig.sprite([0.0; 2], tagged(1, 0.01).with_layer(dense));
+    assert_eq!(same_on_any_threads(&rig), (true, true));
+}
+
+#[test]
+fn a_crowd_in_tight_rows_and_far_apart_depths_is_in_order() {
+    let mut rig = Rig::new([400, 400]);
+    rig.stage.layers[LayerId::ACTOR].y_sort = true;
+    let place = |n: u32| (n * 7 % 3, f64::from(n * 31 % 2) * 100.0 + f64::from(n * 613 % 499) * 1e-6);
+    for n in 0..3000 {
+        let (color, (z, y)) = (Color::rgb((n / 256) as u8, n as u8, 0), place(n));
+        rig.sprite([0.0, y], Sprite::solid(color, [1.0; 2]).with_z(z as f32 * 1e6 - 1e6));
+    }
+    let mut want: Vec<u32> = (0..3000).collect();
+    want.sort_by(|&a, &b| place(a).partial_cmp(&place(b)).unwrap());
+    assert!(rig.frame().quads.iter().map(|quad| u32::from(quad.color[0]) * 256 + u32::from(quad.color[1])).eq(want));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
 
@@ -87,7 +133,7 @@ proptest! {
             let mut rig = Rig::new([400, 400]);
             let images = [rig.image([4, 4]), rig.image([6, 2])];
             (rig.stage.layers[LayerId::ACTOR].y_sort, rig.stage.layers[LayerId::ACTOR].repeat.period[0]) = (true, period);
-            let crowd = rig.stage.layers.add_in_front_of(LayerId::ACTOR, Layer::new("crowd").y_sorted().with_repeat([period, 0.0])).unwrap();
+            let crowd = rig.stage.layers.add_in_front_of(LayerId::ACTOR, Layer::new("crowd").with_y_sort(true).with_repeat([period, 0.0])).unwrap();
             for (index, &(y, z, flip, scale)) in sprites.iter().enumerate() {
                 let sprite = Sprite::new(images[usize::from(flip)]).with_z(z.into()).with_flip([flip, false]).with_anchor([0.25, 1.0]);
                 let tag = Color::rgb((index / 256) as u8, index as u8, 0);

@@ -72,7 +72,7 @@ proptest! {
         near_point(view.matrix().inverse().apply(point), view.screen_to_world(point));
 
         let layer = Layer::new("").with_parallax([factor; 2]);
-        let layer = view.layer(&if on_screen { layer.fixed_to_screen([0.0; 2]) } else { layer });
+        let layer = view.layer(&if on_screen { layer.with_screen_anchor([0.0; 2]) } else { layer });
         near_point(layer.world_to_layer(layer.layer_to_world(point)), point);
         near_point(layer.screen_to_layer(layer.layer_to_screen(point)), point);
         near_point(layer.matrix().apply(point), view.world_to_screen(layer.layer_to_world(point)));

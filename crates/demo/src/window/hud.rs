@@ -28,7 +28,7 @@ pub struct Hud {
 impl Hud {
     pub fn new() -> Self {
         let mut stage = Stage::new([0; 2]);
-        stage.layers[LayerId::DEBUG] = Layer::new("debug").fixed_to_screen([0.0; 2]);
+        stage.layers[LayerId::DEBUG] = Layer::new("debug").with_screen_anchor([0.0; 2]);
         let (panels, figures, frames, elapsed, working) = Default::default();
         Self { stage, typesetter: Typesetter::new(Fonts::embedded()), panels, figures, frames, elapsed, working }
     }
@@ -56,7 +56,7 @@ impl Hud {
         for (panel, (text, style)) in self.panels.iter_mut().zip([(help, SMALL), (figures, SMALL), (error, ALARM)]) {
             if panel.as_ref().is_none_or(|(said, set_for, _)| (said, *set_for) != (&text, scale)) {
                 let mosaic =
-                    (!text.is_empty()).then(|| self.typesetter.set(&text, &style, scale, &mut self.stage.textures));
+                    (!text.is_empty()).then(|| self.typesetter.typeset(&text, &style, scale, &mut self.stage.textures));
                 *panel = mosaic.map(|mosaic| (text, scale, mosaic));
             }
         }

@@ -40,7 +40,7 @@ impl<'a, 'w> Builder<'a, 'w> {
         } else {
             tiled::load(&mut self, path, text, options)
         }?;
-        self.map.extent = self.turned_rect(self.map.extent);
+        (self.map.file, self.map.extent) = (path.into(), self.turned_rect(self.map.extent));
         Ok(self.map)
     }
 

@@ -5,7 +5,10 @@ mod ldtk;
 mod object;
 mod tiled;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use multiplane_core::{
     Bounds, LayerId, Rect, Stage,
@@ -24,10 +27,20 @@ pub struct MapOptions {
     pub add_parallax_origin: bool,
 }
 
+impl MapOptions {
+    /// Sets [`add_parallax_origin`](Self::add_parallax_origin).
+    #[must_use]
+    pub const fn with_add_parallax_origin(self, add_parallax_origin: bool) -> Self {
+        Self { add_parallax_origin }
+    }
+}
+
 /// What a map file spawned.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Map {
+    /// The file that it was read from.
+    pub file: PathBuf,
     /// All its entities. A tile layer is one, with a `TileMap`; each object is one, with a [`MapObject`].
     pub entities: Vec<Entity>,
     /// The layers that it added, back to front, behind the standard ones.
@@ -60,7 +73,30 @@ pub struct Level {
 
 /// Reads a Tiled or LDtk file into a world and a stage. After an error, both are as they were.
 ///
-/// Its entities have core's own `Transform`, and one pixel of the map is one world unit.
+/// Its entities have core's own `Transform`, and one pixel of the map is one world unit. A game with a transform of its
+/// own swaps them:
+///
+/// ```
+/// use multiplane_core::{hecs::World, *};
+/// use multiplane_formats::*;
+///
+/// struct Body([f32; 2]);
+///
+/// let text = r#"<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">
+///     <objectgroup><object id="1" name="start" x="40" y="96"><point/></object></objectgroup></map>"#;
+/// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
+/// let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+/// let map = load_map("level.tmx", &files, MapOptions::default(), &mut world, &mut stage)?;
+/// for &entity in &map.entities {
+///     if let Ok(Transform { position, .. }) = world.remove_one::<Transform>(entity) {
+///         world.insert_one(entity, Body(position.map(|side| side as f32)))?;
+///     }
+/// }
+///
+/// let (start, _) = map.objects(&world).find(|(_, object)| object.name == "start").unwrap();
+/// assert_eq!(world.get::<&Body>(start)?.0, [40.0, 96.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn load_map(
     path: impl AsRef<Path>,
     files: &dyn Files,
@@ -92,8 +128,8 @@ impl Map {
         })
     }
 
-    /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms. The error says why not.
-    pub fn bounds_named(&self, world: &World, name: &str) -> Result<Bounds, String> {
+    /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.
+    pub fn bounds_named(&self, world: &World, name: &str) -> Result<Bounds, Problem> {
         let named = self
             .objects(world)
             .filter(|(_, object)| [&object.name, &object.class].iter().any(|known| known.eq_ignore_ascii_case(name)));
@@ -104,11 +140,11 @@ impl Map {
                     .map(|(_, object)| object.name.clone())
                     .filter(|name| !name.is_empty())
                     .collect();
-                Err(unknown("object", name, names.iter().map(String::as_str)))
+                Err(Problem::new(&self.file, unknown("object", name, names.iter().map(String::as_str))))
             }
             [only] if only.shape == ObjectShape::Rectangle && only.rotation == 0.0 => Ok(only.bounds().into()),
             [only] => Bounds::polygon(only.outline.iter().copied())
-                .map_err(|error| format!("in the object \"{name}\", {error}")),
+                .map_err(|error| Problem::new(&self.file, format!("in the object \"{name}\", {error}"))),
             several => Ok(Bounds::rooms(several.iter().map(MapObject::bounds))),
         }
     }

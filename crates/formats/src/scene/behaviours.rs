@@ -123,7 +123,7 @@ fn map_bounds(name: Value<'_>, loader: &Loader<'_>) -> Result<Bounds> {
     if name.text()? == "map" {
         Ok(map.camera_bounds(world))
     } else {
-        map.bounds_named(world, name.text()?).map_err(|cause| name.problem(cause))
+        map.bounds_named(world, name.text()?).map_err(|problem| name.problem(problem.cause))
     }
 }
 

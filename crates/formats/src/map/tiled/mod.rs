@@ -106,7 +106,9 @@ impl Grid {
         let (isometric, hexagonal, order) =
             (orientation == "isometric", orientation == "hexagonal", map.get("renderorder").unwrap_or_default());
         let layout = match orientation {
-            "orthogonal" => TileLayout::orthogonal(cell).backward([order.starts_with("left"), order.ends_with("up")]),
+            "orthogonal" => {
+                TileLayout::orthogonal(cell).with_backward([order.starts_with("left"), order.ends_with("up")])
+            }
             "isometric" => TileLayout::isometric(cell),
             "staggered" | "hexagonal" => {
                 // Tiled keeps these grids on whole pixels by rounding odd sizes down.

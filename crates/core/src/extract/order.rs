@@ -1,0 +1,89 @@
+//! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break.
+
+/// A quad's place in that order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Order {
+    /// z in the high half, and the tie-break in the low.
+    rank: u64,
+    /// Down the screen.
+    y: f64,
+}
+
+impl Order {
+    #[inline(always)]
+    pub fn new(z: f32, y: f64, tie_break: u32) -> Self {
+        // Adding zero makes -0 equal to 0. Flipping bits by the sign makes the bit patterns sort as the numbers do.
+        let z = (z + 0.0).to_bits();
+        let z = z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31);
+        Self { rank: u64::from(z) << 32 | u64::from(tie_break), y }
+    }
+
+    /// Another place at the same z.
+    #[inline(always)]
+    pub fn moved(self, y: f64, tie_break: u32) -> Self {
+        Self { rank: self.rank >> 32 << 32 | u64::from(tie_break), y }
+    }
+}
+
+/// The places of a layer's quads, as they arrived.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Orders {
+    pub y_sort: bool,
+    ranks: Vec<u64>,
+    /// Empty unless the layer is y-sorted.
+    ys: Vec<f64>,
+}
+
+impl Orders {
+    #[inline(always)]
+    pub fn push(&mut self, Order { rank, y }: Order) {
+        self.ranks.push(rank);
+        if self.y_sort {
+            self.ys.push(y);
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.ranks.len() != self.ranks.capacity()
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.ranks.extend_from_slice(&other.ranks);
+        self.ys.extend_from_slice(&other.ys);
+    }
+
+    pub fn clear(&mut self) {
+        self.ranks.clear();
+        self.ys.clear();
+    }
+
+    /// The first and the last place, if they arrived in order. There must be some.
+    pub fn span(&self) -> Option<[u128; 2]> {
+        let count = self.ranks.len() as u32;
+        let sorted =
+            if self.y_sort { (0..count).is_sorted_by_key(|at| self.exact(at)) } else { self.ranks.is_sorted() };
+        sorted.then(|| [self.exact(0), self.exact(count - 1)])
+    }
+
+    #[inline]
+    fn exact(&self, index: u32) -> u128 {
+        let (rank, y) = (self.ranks[index as usize], self.ys.get(index as usize).map_or(0, |y| (y + 0.0).to_bits()));
+        let y = y ^ ((y.cast_signed() >> 63).cast_unsigned() | 1 << 63);
+        u128::from(rank >> 32) << 96 | u128::from(y) << 32 | u128::from(rank as u32)
+    }
+
+    /// Leaves the sorter with their indices, least first. Equal ones stay as they came.
+    pub fn sort(&self, sorter: &mut super::sort::Sorter) {
+        let exact = |index: u32| self.exact(index);
+        if !self.y_sort {
+            return sorter.sort(self.ranks.iter().copied(), exact);
+        }
+        let lower = |least: f64, &y: &f64| if y < least { y } else { least };
+        let higher = |most: f64, &y: &f64| if y > most { y } else { most };
+        let (top, bottom) = (self.ys.iter().fold(f64::INFINITY, lower), self.ys.iter().fold(f64::NEG_INFINITY, higher));
+        let scale = f64::from(u32::MAX) / (bottom - top);
+        let rough = |(rank, y): (&u64, &f64)| rank >> 32 << 32 | u64::from(((y - top) * scale) as u32);
+        sorter.sort(self.ranks.iter().zip(&self.ys).map(rough), exact);
+    }
+}
