@@ -31,10 +31,12 @@ CASES: list[tuple[str, int, int, int]] = [
 
 
 def output(command: list[str]) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return done.stdout
+    # macroquad packs glyphs in a random order, and now and then outgrows the largest texture.
+    for _ in range(4 if "macroquad" in " ".join(command) else 1):
+        done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        if done.returncode == 0:
+            return done.stdout
+    sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
 
 
 def build() -> None:
@@ -61,6 +63,10 @@ def engines(workload: str, count: int, frames: int, whole: bool) -> dict[str, li
     return chosen
 
 
+def rounded(number: float) -> float:
+    return float(f"{number:.3g}")
+
+
 def table(whole: bool) -> None:
     names = ["ours", "ours on the CPU", "Bevy", "macroquad"] if whole else ["ours", "Bevy", "macroquad", "bare loop"]
     print(f"\n| Workload | {' | '.join(names)} | our p99 | our MiB |\n{'|---' * 7}|")
@@ -72,8 +78,9 @@ def table(whole: bool) -> None:
             return statistics.median(results[name][key] for results in passes)
 
         def cell(name: str) -> str:
-            ratio = "" if name == "ours" else f" ({figure(name, 'median_ms') / figure('ours', 'median_ms'):.2f}x)"
-            return f"{figure(name, 'median_ms'):.3g} ms{ratio}"
+            ratios = (results[name]["median_ms"] / results["ours"]["median_ms"] for results in passes)
+            ratio = "" if name == "ours" else f" ({rounded(statistics.median(ratios)):g}x)"
+            return f"{rounded(figure(name, 'median_ms')):g} ms{ratio}"
 
         cells = [cell(name) if name in commands else "" for name in names]
         print(f"| {workload} {count:,} | {' | '.join(cells)} | {figure('ours', 'p99_ms'):.3g} ms | {figure('ours', 'peak_rss_mib'):.0f} |", flush=True)

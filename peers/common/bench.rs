@@ -1,5 +1,5 @@
 //! The command line of every peer. The workloads and the timing are those of `multiplane bench`.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 #[path = "../../crates/demo/src/bench/timer.rs"]
 mod timer;

@@ -34,7 +34,7 @@ impl Frame {
     /// Empties the frame, ready for [`paint`](Self::paint). `extract` does this itself.
     pub fn begin(&mut self, stage: &Stage) {
         (self.size, self.background, self.truncated) = (stage.screen_size, stage.background, false);
-        self.quads.clear();
+        self.scratch.crew.empty(&mut self.quads);
         self.draws.clear();
         self.layer_order.clear();
         self.layer_order.extend(stage.layers.iter().map(|(id, _)| id));

@@ -11,18 +11,23 @@ pub(crate) fn read_at_most(decoder: impl Read, limit: usize) -> io::Result<Vec<u
     let mut bytes = Vec::new();
     decoder.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
-        Err(io::Error::other(format!("it unpacks to more than {limit} bytes")))
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it unpacks to more than {limit} bytes")))
     } else {
         Ok(bytes)
     }
 }
 
-/// The content of an HTTP body that was saved without being decoded.
-pub(crate) fn unpack_download(bytes: &[u8]) -> Option<Vec<u8>> {
+/// The content of an HTTP body that was saved without being decoded, or `None` if it is not one.
+pub(crate) fn unpack_download(bytes: &[u8]) -> Result<Option<Vec<u8>>, String> {
     let unpacked = match bytes {
         [0x1f, 0x8b, ..] => read_at_most(MultiGzDecoder::new(bytes), DOWNLOAD_LIMIT),
         [0x78, ..] => read_at_most(ZlibDecoder::new(bytes), DOWNLOAD_LIMIT),
         _ => read_at_most(DeflateDecoder::new(bytes), DOWNLOAD_LIMIT),
     };
-    unpacked.ok().filter(|bytes| !bytes.is_empty())
+    match unpacked {
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+            Err(format!("it unpacks to more than {} MiB", DOWNLOAD_LIMIT >> 20))
+        }
+        _ => Ok(unpacked.ok().filter(|bytes| !bytes.is_empty())),
+    }
 }

@@ -75,7 +75,12 @@ impl BufferPool {
                     kept.unwrap_or_else(|| (StagingBelt::new(device.clone(), set.quads.size()), set.quads.size())),
                 );
                 let mut encoder = device.create_command_encoder(&Default::default());
-                belt.write_buffer(&mut encoder, &set.quads, 0, size).copy_from_slice(quads);
+                // The belt's own `write_buffer` panics on a lost device, which the host hears of in its callback.
+                let staging = belt.allocate(size, NonZeroU64::MIN);
+                if let Ok(mut mapped) = staging.get_mapped_range_mut() {
+                    copy(quads, mapped.slice(..));
+                    encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), &set.quads, 0, size.get());
+                }
                 belt.finish();
                 queue.submit([encoder.finish()]);
                 belt.recall();
@@ -105,4 +110,17 @@ impl BufferPool {
         });
         Some(Buffers { quads, uniforms, uniform_group, lease: Arc::new(()) })
     }
+}
+
+fn copy(from: &[u8], mut to: wgpu::WriteOnly<'_, [u8]>) {
+    /// Below this many bytes, waking threads costs more than they save.
+    #[cfg(feature = "threads")]
+    const WORTHWHILE: usize = 1 << 21;
+    #[cfg(feature = "threads")]
+    if from.len() >= WORTHWHILE && rayon::current_num_threads() > 1 {
+        let ((first, second), (start, end)) = (from.split_at(from.len() / 2), to.split_at(from.len() / 2));
+        rayon::join(|| copy(first, start), || copy(second, end));
+        return;
+    }
+    to.copy_from_slice(from);
 }

@@ -15,6 +15,8 @@
 //!
 //! The renderer owns neither device nor surface, and submits nothing but its own uploads. To get pixels with no
 //! set-up at all, use [`Offscreen`].
+//!
+//! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
 mod buffers;
 mod error;

@@ -54,8 +54,25 @@ impl Offscreen {
         &self.adapter
     }
 
+    /// The device that it has open now.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
     /// Replaces `pixels` with the picture: premultiplied sRGB, four bytes a pixel, row by row from the top.
+    ///
+    /// If the device fails or has been lost, it opens another and tries once more.
     pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RenderError> {
+        match self.attempt(frame, pixels) {
+            Err(failure @ RenderError::Device(_)) => {
+                *self = Self::new().map_err(|_| failure)?;
+                self.attempt(frame, pixels)
+            }
+            done => done,
+        }
+    }
+
+    fn attempt(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RenderError> {
         pixels.clear();
         if frame.size.contains(&0) {
             return Ok(());

@@ -1,6 +1,7 @@
 //! Turns sprites into a [`Frame`]: culled, copied where layers repeat, sorted and batched.
 
-mod batch;
+mod bucket;
+mod collate;
 mod order;
 mod painter;
 mod plain;
@@ -9,23 +10,15 @@ mod sort;
 #[cfg(feature = "hecs")]
 pub(crate) mod system;
 mod template;
-#[cfg(feature = "threads")]
+#[cfg_attr(not(feature = "threads"), path = "one_thread.rs")]
 mod threads;
-#[cfg(not(feature = "threads"))]
-mod threads {
-    pub(super) type Share = ();
-
-    pub(super) fn sort_layers(_: &mut [super::Collator], _: &mut [super::Bucket]) -> bool {
-        false
-    }
-}
 mod tiles;
 
 pub use painter::Painter;
 #[cfg(feature = "hecs")]
 pub(crate) use plain::Upright;
 
-use self::batch::{Bucket, Collator};
+use self::{bucket::Bucket, collate::Collator};
 use crate::{Camera, Color, Frame, Key, Layer, LayerCopy, LayerId, LayerView, Rect, Stage, View};
 
 /// The most extra copies of repeating sprites, and cells of tile maps, that one camera looks at.
@@ -38,7 +31,7 @@ pub(crate) struct Scratch {
     canvases: Vec<Canvas>,
     buckets: Vec<Bucket>,
     collators: Vec<Collator>,
-    shares: Vec<threads::Share>,
+    pub crew: threads::Crew,
     #[cfg(feature = "hecs")]
     system: system::Scratch,
 }
@@ -112,7 +105,7 @@ impl Frame {
         }
         if let Some(color) = camera.background {
             let rearmost = stage.layers.iter().next().map_or(LayerId::MAP, |(id, _)| id);
-            batch::fill_viewport(view.viewport(), color, rearmost, &mut self.quads, &mut self.draws);
+            collate::fill_viewport(view.viewport(), color, rearmost, &mut self.quads, &mut self.draws);
         }
         self.paint_canvases(stage, pixel.is_some(), camera.motion.followed, paint);
     }
@@ -143,25 +136,17 @@ impl Frame {
         followed: Option<Key>,
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
-        let Self { quads, draws, scratch: Scratch { canvases, buckets, collators, shares, .. }, .. } = self;
+        let Scratch { canvases, buckets, collators, crew, .. } = &mut self.scratch;
         canvases.iter_mut().for_each(|canvas| {
             canvas.plain = canvas.shown && !picking && !canvas.view.tiling.repeats() && canvas.view.grids.is_none()
         });
         buckets.resize_with(canvases.len(), Bucket::default);
         collators.resize_with(canvases.len(), Collator::default);
-        let mut painter = Painter::new(stage, canvases, buckets, collators, shares);
+        let mut painter = Painter::new(stage, canvases, buckets, Some((crew, collators)));
         (painter.picking, painter.followed) = (picking, followed);
         paint(&mut painter);
         self.truncated |= painter.truncated;
-
-        collators.iter_mut().zip(&*buckets).for_each(|(collator, bucket)| collator.inspect(bucket));
-        if !threads::sort_layers(collators, buckets) {
-            collators.iter_mut().zip(&mut *buckets).for_each(|(collator, bucket)| collator.sort(bucket));
-        }
-        for (id, _) in stage.layers.iter() {
-            let layer = (id, &canvases[id.index()].view.projection);
-            collators[id.index()].flush(&mut buckets[id.index()], layer, quads, draws);
-        }
+        self.scratch.flush(&stage.layers, &mut self.quads, &mut self.draws);
         self.list_textures(stage);
     }
 

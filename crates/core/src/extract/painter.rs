@@ -4,10 +4,11 @@ use glam::DVec2;
 
 use super::{
     COPY_BUDGET, Canvas,
-    batch::{Bucket, Collator, Style},
+    bucket::{Bucket, Style},
+    collate::Collator,
     order::Order,
     quads::Placed,
-    threads::Share,
+    threads::Crew,
 };
 use crate::{Color, Drift, Image, Key, Look, Mosaic, ReadTransform, Rect, Sprite, Stage, Transform, sprite::Shape};
 
@@ -17,10 +18,9 @@ pub struct Painter<'a> {
     pub(super) stage: &'a Stage,
     pub(super) canvases: &'a [Canvas],
     pub(super) buckets: &'a mut [Bucket],
+    /// `None` in a painter that is itself on one of the threads.
     #[cfg_attr(not(feature = "threads"), expect(dead_code))]
-    pub(super) collators: &'a mut [Collator],
-    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
-    pub(super) shares: &'a mut Vec<Share>,
+    pub(super) helpers: Option<(&'a mut Crew, &'a mut [Collator])>,
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
     pub(super) picking: bool,
@@ -41,12 +41,11 @@ impl<'a> Painter<'a> {
         stage: &'a Stage,
         canvases: &'a [Canvas],
         buckets: &'a mut [Bucket],
-        collators: &'a mut [Collator],
-        shares: &'a mut Vec<Share>,
+        helpers: Option<(&'a mut Crew, &'a mut [Collator])>,
     ) -> Self {
         buckets.iter_mut().zip(canvases).for_each(|(bucket, canvas)| bucket.orders.y_sort = canvas.y_sort);
         let (copy_budget, truncated, picking, followed) = (COPY_BUDGET, false, false, None);
-        Self { stage, canvases, buckets, collators, shares, copy_budget, truncated, picking, followed }
+        Self { stage, canvases, buckets, helpers, copy_budget, truncated, picking, followed }
     }
 
     /// Adds a sprite, if it shows. The low 32 bits of `key` break ties in the order, so pass an entity's bits or any

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{
     Canvas,
-    batch::{Bucket, Style},
+    bucket::{Bucket, Style},
     order::Order,
 };
 use crate::{Blend, Color, Filter, Image, Look, Quad, Sprite, Stage, TextureId, Transform};

@@ -4,12 +4,25 @@
 const FEW: usize = 128;
 const DIGIT_BITS: u32 = 11;
 
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    /// The leading bits of its rough key.
+    lead: u32,
+    index: u32,
+}
+
+impl Entry {
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.index as usize
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sorter {
     rough_keys: Vec<u64>,
-    /// The leading bits of each rough key, then its index.
-    entries: Vec<[u32; 2]>,
-    spare: Vec<[u32; 2]>,
+    entries: Vec<Entry>,
+    spare: Vec<Entry>,
 }
 
 impl Sorter {
@@ -19,37 +32,37 @@ impl Sorter {
         self.rough_keys.clear();
         self.rough_keys.extend(rough_keys);
         self.entries.clear();
-        self.entries.extend((0..self.rough_keys.len() as u32).map(|index| [0, index]));
-        self.spare.resize(self.entries.len(), [0; 2]);
+        self.entries.extend((0..self.rough_keys.len() as u32).map(|index| Entry { lead: 0, index }));
+        self.spare.resize(self.entries.len(), Entry::default());
         sort_entries(&mut self.entries, &mut self.spare, &self.rough_keys, exact);
     }
 
-    /// The indices, least first.
-    pub fn sorted(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.entries.iter().map(|&[_, index]| index as usize)
+    /// Least first.
+    pub fn sorted(&self) -> &[Entry] {
+        &self.entries
     }
 }
 
 /// Two counting passes over the leading bits in which the keys differ, and then the same for each stretch that ties.
-fn sort_entries(entries: &mut [[u32; 2]], spare: &mut [[u32; 2]], keys: &[u64], exact: impl Fn(u32) -> u128 + Copy) {
-    let all_keys = entries.iter().map(|&[_, index]| keys[index as usize]);
+fn sort_entries(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64], exact: impl Fn(u32) -> u128 + Copy) {
+    let all_keys = entries.iter().map(|entry| keys[entry.index()]);
     let (least, most) = all_keys.fold((u64::MAX, 0), |(least, most), key| (key.min(least), key.max(most)));
     if entries.len() < FEW || least == most {
-        return entries.sort_unstable_by_key(|&[_, index]| (exact(index), index));
+        return entries.sort_unstable_by_key(|entry| (exact(entry.index), entry.index));
     }
     let shift = (u64::BITS - (most - least).leading_zeros()).saturating_sub(2 * DIGIT_BITS);
     let digit = |lead: u32, pass: u32| (lead >> (pass * DIGIT_BITS)) as usize & ((1 << DIGIT_BITS) - 1);
     let mut starts = [[0u32; 1 << DIGIT_BITS]; 2];
-    for [lead, index] in entries.iter_mut() {
+    for Entry { lead, index } in entries.iter_mut() {
         *lead = ((keys[*index as usize] - least) >> shift) as u32;
         starts[0][digit(*lead, 0)] += 1;
         starts[1][digit(*lead, 1)] += 1;
     }
-    let mut scatter = |from: &[[u32; 2]], to: &mut [[u32; 2]], pass: u32| {
+    let mut scatter = |from: &[Entry], to: &mut [Entry], pass: u32| {
         let (starts, mut total) = (&mut starts[pass as usize], 0);
         starts.iter_mut().for_each(|start| (*start, total) = (total, total + *start));
         for &entry in from {
-            let start = &mut starts[digit(entry[0], pass)];
+            let start = &mut starts[digit(entry.lead, pass)];
             to[*start as usize] = entry;
             *start += 1;
         }
@@ -57,7 +70,7 @@ fn sort_entries(entries: &mut [[u32; 2]], spare: &mut [[u32; 2]], keys: &[u64], 
     let spare = &mut spare[..entries.len()];
     scatter(entries, spare, 0);
     scatter(spare, entries, 1);
-    for tied in entries.chunk_by_mut(|a, b| a[0] == b[0]).filter(|tied| tied.len() > 1) {
+    for tied in entries.chunk_by_mut(|a, b| a.lead == b.lead).filter(|tied| tied.len() > 1) {
         sort_entries(tied, spare, keys, exact);
     }
 }

@@ -92,6 +92,8 @@ fn threads_make_the_same_frame_as_one() {
             _ => rig.world.spawn((at, sprite)),
         };
     }
+    rig.world.spawn((Transform::default(), Sprite::slot([9.0; 2]).with_layer(layers[1])));
+    rig.camera().background = Some(Color::WHITE);
     let same_on_any_threads = |rig: &Rig| {
         let [one, three] = [1, 3].map(|count| {
             let (pool, mut frame) = (rayon::ThreadPoolBuilder::new().num_threads(count).build(), Frame::default());

@@ -49,6 +49,11 @@ impl GpuScreen {
 
     /// Returns false while the window cannot be seen. After an error, such as a lost surface or device, make a new one.
     pub fn draw(&mut self, frame: &Frame) -> Result<bool> {
+        // No driver can be made to lose a device on demand, so the window's tests ask for it with this file.
+        #[cfg(debug_assertions)]
+        if std::env::var_os("MULTIPLANE_LOSE_DEVICE").is_some_and(|signal| std::fs::remove_file(signal).is_ok()) {
+            self.device.destroy();
+        }
         if !self.configured || [self.config.width, self.config.height] != frame.size {
             [self.config.width, self.config.height] = frame.size;
             self.surface.configure(&self.device, &self.config);

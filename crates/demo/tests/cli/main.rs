@@ -1,6 +1,7 @@
 //! The commands, from outside.
 
 mod comments;
+mod limits;
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;
@@ -21,5 +22,5 @@ fn main() {
     let trials = sets
         .iter()
         .flat_map(|&(tests, available)| tests.iter().map(move |&(name, test)| support::trial(name, available, test)));
-    support::run(trials.collect())
+    support::run(trials.chain(limits::trials()).collect())
 }

@@ -77,6 +77,18 @@ fn the_comparison_notices_a_fault() {
     }
 }
 
+fn a_lost_device_is_replaced_and_misses_no_texture() {
+    let (mut gpu, mut stage, mut bytes) = (Offscreen::new().unwrap(), Stage::new([16, 16]), Vec::new());
+    let sprite = Sprite::new(stage.textures.add([2, 2], &[200, 100, 30, 255].repeat(4)).unwrap());
+    // Many quads are uploaded in another way than few.
+    for count in [1, 20_000, 20_000, 1] {
+        gpu.render(&frame_of(&stage, &Camera::default(), &vec![(Transform::default(), sprite); count]), &mut bytes)
+            .unwrap();
+        Picture { width: 16, bytes: bytes.clone() }.expect([8, 8], [200, 100, 30, 255]);
+        gpu.device().destroy();
+    }
+}
+
 fn main() {
     let gpu =
         Offscreen::new().ok().inspect(|gpu| eprintln!("adapter: {} on {}", gpu.adapter().name, gpu.adapter().backend));
@@ -105,6 +117,8 @@ fn main() {
             demo_agrees(&demo_frame(name), &on_gpu)
         }));
     }
+    let lost = a_lost_device_is_replaced_and_misses_no_texture;
+    trials.push(trial("a_lost_device_is_replaced_and_misses_no_texture", has_gpu, lost));
     trials.extend(host::TESTS.iter().map(|&(name, test)| trial(format!("host::{name}"), has_gpu, test)));
     support::run(trials)
 }

@@ -140,10 +140,22 @@ fn with_no_adapter_it_draws_on_the_cpu_and_says_so() {
     desktop.quit();
 }
 
+fn a_lost_device_is_opened_again() {
+    let desktop = red_square("gpu", &[("MULTIPLANE_LOSE_DEVICE", "lose")]);
+    desktop.until_pixel([200, 150], RED);
+    fs::write(desktop.path("lose"), "").unwrap();
+    desktop.until("the loss is reported", |desktop| desktop.log().contains("opening the GPU again"));
+    desktop.xdotool("keydown Right");
+    desktop.until_pixel([319, 150], RED);
+    desktop.quit();
+}
+
 fn main() {
     let (display, gpu) = (desktop::is_available(), multiplane_render::Offscreen::new().is_ok());
     let fallback = with_no_adapter_it_draws_on_the_cpu_and_says_so;
     let mut trials = vec![support::trial("with_no_adapter_it_draws_on_the_cpu_and_says_so", display, fallback)];
+    let can_lose = display && gpu && cfg!(debug_assertions);
+    trials.push(support::trial("a_lost_device_is_opened_again", can_lose, a_lost_device_is_opened_again));
     for (renderer, available) in [("gpu", display && gpu), ("cpu", display)] {
         trials.extend(
             TESTS

@@ -86,8 +86,8 @@ pub fn load_comments(path: impl AsRef<Path>, files: &dyn Files) -> std::result::
     let bytes = files.read(path).map_err(|error| Problem::new(path, unreadable(&error)))?;
     let mut reading = Reading { path, file: CommentFile::default(), faults: 0 };
     // Servers send these compressed, and many downloaders save them as they come.
-    let known = reading.read(&bytes)?
-        || compression::unpack_download(&bytes).map_or(Ok(false), |bytes| reading.read(&bytes))?;
+    let unpacked = || compression::unpack_download(&bytes).map_err(|cause| Problem::new(path, cause));
+    let known = reading.read(&bytes)? || unpacked()?.map_or(Ok(false), |bytes| reading.read(&bytes))?;
     if !known {
         return Err(Problem::new(path, "this is not a comment file of Bilibili, dandanplay, DPlayer or niconico"));
     }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use multiplane_core::{
-    Animation, CameraZone, DebugOutline, Drift, Layer, LayerError, LayerId, Rect, Sprite, Stage, Still, TileMap,
-    Transform,
+    Animation, CameraZone, DebugOutline, Drift, Layer, LayerError, LayerId, Mosaic, Rect, Sprite, Stage, Still,
+    TileMap, Transform,
     hecs::{DynamicBundle, EntityBuilder},
 };
 
@@ -108,7 +108,7 @@ impl<'a, 'w> Builder<'a, 'w> {
         &mut self,
         transform: Transform,
         mut object: MapObject,
-        look: Option<(Sprite, Option<Animation>)>,
+        look: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
     ) -> std::result::Result<(), String> {
         let (transform, mut parts) = (self.place(transform), EntityBuilder::new());
         (object.outline, object.rotation) =
@@ -130,8 +130,9 @@ impl<'a, 'w> Builder<'a, 'w> {
                 ));
         }
         match look {
-            Some((sprite, Some(animation))) => parts.add_bundle((sprite, animation)),
-            Some((sprite, None)) => parts.add(sprite),
+            Some((sprite, Some(animation), _)) => parts.add_bundle((sprite, animation)),
+            Some((sprite, None, Some(mosaic))) => parts.add_bundle((sprite, mosaic)),
+            Some((sprite, None, None)) => parts.add(sprite),
             None => parts.add(DebugOutline::new(
                 object.layer,
                 object.outline.clone(),

@@ -47,6 +47,31 @@ fn tiles_stack_flip_and_stray_from_the_grid() {
 }
 
 #[test]
+fn an_entitys_tile_fills_it_in_every_mode() {
+    // A tile of 16 x 8 at (16, 0), in an entity of 20 x 4 (or 30 x 8) whose bottom right corner is at (1040, 20).
+    let cases: [(_, _, &[[i32; 6]]); 7] = [
+        ("Stretch", [20, 4], &[[1020, 16, 16, 0, 20, 4]]),
+        ("FitInside", [20, 4], &[[1032, 16, 16, 0, 8, 4]]),
+        ("Cover", [32, 4], &[[1008, 16, 16, 6, 32, 4]]),
+        ("FullSizeCropped", [20, 4], &[[1024, 16, 16, 4, 16, 4]]),
+        ("FullSizeUncropped", [20, 4], &[[1024, 12, 16, 0, 16, 8]]),
+        ("Repeat", [20, 4], &[[1020, 16, 16, 0, 16, 4], [1036, 16, 16, 0, 4, 4]]),
+        (
+            "NineSlice",
+            [20, 8],
+            &[[1020, 12, 16, 0, 2, 8], [1022, 12, 18, 0, 11, 8], [1033, 12, 18, 0, 4, 8], [1037, 12, 29, 0, 3, 8]],
+        ),
+    ];
+    for (mode, [width, height], want) in cases {
+        let entity = json!({"defUid": 9, "px": [40, 20], "__pivot": [1, 1], "width": width, "height": height,
+            "__tile": {"tilesetUid": 5, "x": 16, "w": 16, "h": 8}});
+        let mut whole = project(json!({}), json!([level("a", json!({"entityInstances": [entity]}))]));
+        whole["defs"]["entities"] = json!([{"uid": 9, "tileRenderMode": mode, "nineSliceBorders": [0, 3, 0, 2]}]);
+        assert_eq!(MapRig::new(&whole.to_string()).seen([1000.0, 0.0]), want, "{mode}");
+    }
+}
+
+#[test]
 fn external_levels_and_worlds_become_rooms_with_their_values_and_entities() {
     let entity = json!({"__identifier": "Chest", "px": [20, 30], "__pivot": [0.5, 1], "width": 10, "height": 8, "__tile": {"tilesetUid": 6, "w": 1, "h": 1},
         "fieldInstances": [{"__identifier": "items", "__type": "Array<Int>", "__value": [1, null]}]});

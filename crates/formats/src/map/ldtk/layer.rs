@@ -2,15 +2,11 @@
 
 use std::collections::HashMap;
 
-use multiplane_core::{Color, Image, LayerId, Parallax, Sprite, Tile, TileLayout, TileMap, Transform};
+use multiplane_core::{Color, Image, Parallax, Tile, TileLayout, TileMap, Transform};
 
 use super::{
-    Reading, fields,
-    model::{Entity, Layer, LayerDefinition, Level},
-};
-use crate::{
-    MapObject, ObjectShape, Property,
-    map::builder::{box_corners, outline},
+    Reading,
+    model::{Layer, LayerDefinition, Level},
 };
 
 /// The most tiles in one cell.
@@ -68,7 +64,7 @@ impl Reading<'_, '_, '_> {
     }
 
     /// Its image and the side of its tiles. The editor's own icons have no file, and are left out.
-    fn tileset(&mut self, uid: i64) -> Result<Option<(Image, u32)>, String> {
+    pub fn tileset(&mut self, uid: i64) -> Result<Option<(Image, u32)>, String> {
         let definition = self
             .definitions
             .tilesets
@@ -106,7 +102,7 @@ impl Reading<'_, '_, '_> {
                 (placed.t, [x, y - grid], [placed.f & 1 != 0, placed.f & 2 != 0], opacity(placed.a));
             let key = (height, placed.src, tile.center.map(f64::to_bits), tile.flip, tile.color.a);
             let number = *numbers.entry(key).or_insert_with(|| maps[height].add_tile(tile));
-            maps[height].set_row(cell, &[number]);
+            maps[height].set(cell, number);
             self.builder.check_room(&maps[height])?;
             if maps.iter().map(TileMap::cell_bytes).sum::<usize>() > crate::map::builder::CELL_BYTE_LIMIT {
                 return Err("its tiles are scattered too widely".into());
@@ -114,65 +110,9 @@ impl Reading<'_, '_, '_> {
         }
         Ok(maps)
     }
-
-    fn entity(&mut self, entity: &Entity, place: &Transform, layer: LayerId, blank: &TileMap) -> Result<(), String> {
-        let definition = self.definitions.entities.iter().find(|definition| definition.uid == entity.def_uid);
-        let usual = definition.map_or([0.0; 2], |definition| [definition.width, definition.height]);
-        let (mode, alpha) = definition
-            .map(|definition| (definition.tile_render_mode.clone(), definition.tile_opacity))
-            .unwrap_or_default();
-        let (size, scale) = ([entity.width.unwrap_or(usual[0]), entity.height.unwrap_or(usual[1])], place.scale[0]);
-        let transform =
-            Transform { position: [0, 1].map(|axis| place.position[axis] + entity.px[axis] * scale), ..*place };
-
-        let mut look = None;
-        if let Some(tile) = &entity.tile
-            && let Some((sheet, _)) = self.tileset(tile.tileset_uid)?
-        {
-            let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]);
-            let image = sheet
-                .region([x, y], [width, height])
-                .ok_or_else(|| format!("the tile of {} is outside its tileset", entity.identifier))?;
-            let natural = [width, height].map(f64::from);
-            let drawn = match mode.as_deref() {
-                Some("FitInside") => natural.map(|side| side * (size[0] / natural[0]).min(size[1] / natural[1])),
-                Some("FullSizeCropped" | "FullSizeUncropped" | "Crop") => natural,
-                _ => size,
-            };
-            let color = blank.color.tinted(Color::rgba(255, 255, 255, opacity(alpha)));
-            let mut sprite = Sprite::new(image)
-                .with_size(drawn)
-                .with_anchor(entity.pivot.map(|part| part as f32))
-                .with_layer(layer)
-                .with_color(color);
-            sprite.visible = blank.visible;
-            look = Some((sprite, None));
-        }
-        let properties = fields(&entity.field_instances);
-        let own_name = properties.iter().find_map(|(key, value)| {
-            if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
-        });
-        let (name, size) = (own_name.unwrap_or(&entity.identifier).clone(), size.map(|side| side * scale));
-        let (shape, outline) = (
-            if look.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle },
-            outline(&transform, box_corners(size, entity.pivot)),
-        );
-        let object = MapObject {
-            id: entity.iid.clone(),
-            name,
-            class: entity.identifier.clone(),
-            layer,
-            shape,
-            size,
-            rotation: 0.0,
-            outline,
-            properties,
-        };
-        self.builder.add_object(transform, object, look)
-    }
 }
 
-fn opacity(part: Option<f64>) -> u8 {
+pub(super) fn opacity(part: Option<f64>) -> u8 {
     (part.unwrap_or(1.0) * 255.0).round() as u8
 }
 

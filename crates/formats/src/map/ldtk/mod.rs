@@ -1,5 +1,6 @@
 //! LDtk projects.
 
+mod entity;
 mod layer;
 mod model;
 
@@ -26,6 +27,8 @@ struct Reading<'r, 'a, 'w> {
     /// The layers of the floor that is being built, by definition. Levels share those that have no parallax.
     shared: HashMap<i64, LayerId>,
     several_levels: bool,
+    /// How many pieces the tiles of entities have been cut into.
+    pieces: f64,
 }
 
 fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
@@ -60,8 +63,14 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Re
     };
     builder.map.levels = levels.iter().map(room).collect();
 
-    let mut reading =
-        Reading { builder, path, definitions: defs, shared: HashMap::new(), several_levels: levels.len() > 1 };
+    let mut reading = Reading {
+        builder,
+        pieces: 0.0,
+        path,
+        definitions: defs,
+        shared: HashMap::new(),
+        several_levels: levels.len() > 1,
+    };
     levels.sort_by_key(|level| level.world_depth);
     levels.chunk_by(|a, b| a.world_depth == b.world_depth).try_for_each(|floor| reading.floor(floor))
 }

@@ -25,7 +25,14 @@ model! {
         int_grid_values: Vec<GridValue>,
     }
     GridValue { value: Option<u32>, color: String }
-    EntityDefinition { uid: i64, width: f64, height: f64, tile_render_mode: Option<String>, tile_opacity: Option<f64> }
+    EntityDefinition {
+        uid: i64,
+        width: f64,
+        height: f64,
+        tile_render_mode: Option<String>,
+        tile_opacity: Option<f64>,
+        nine_slice_borders: Vec<u32>,
+    }
     TilesetDefinition { uid: i64, rel_path: Option<String>, tile_grid_size: u32 }
     Level {
         identifier: String,

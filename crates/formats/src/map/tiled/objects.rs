@@ -75,8 +75,11 @@ impl Reading<'_, '_, '_> {
         if let Some(known) = self.templates.get(&source) {
             return Ok(known.clone());
         }
-        if within.contains(&source) || within.len() == TEMPLATE_DEPTH {
+        if within.contains(&source) {
             return Err(Problem::new(&source, "the template includes itself"));
+        }
+        if within.len() == TEMPLATE_DEPTH {
+            return Err(Problem::new(&source, format!("templates can be nested at most {TEMPLATE_DEPTH} deep")));
         }
         let node = self.open(&source, "template", named_by)?;
         let object = node.child("object").ok_or_else(|| Problem::new(&source, "the template has no object"))?;
@@ -134,7 +137,7 @@ impl Reading<'_, '_, '_> {
                     _ => drop(properties.entry(name.clone()).or_insert_with(|| value.clone())),
                 }
             }
-            (ObjectShape::Tile, Vec::from(box_corners(size, alignment)), Some((sprite, tile.animation)))
+            (ObjectShape::Tile, Vec::from(box_corners(size, alignment)), Some((sprite, tile.animation, None)))
         };
         let [id, name] = ["id", "name"].map(|key| node.get(key).unwrap_or_default().to_string());
         let object = MapObject {
