@@ -7,6 +7,8 @@ use crate::{
 };
 
 /// Eases a camera's zoom. It moves by equal ratios in equal times, so zooming in and zooming out feel alike.
+///
+/// Beside a [`Group`](crate::Group), which sets the zoom itself, it does nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Zoom {
     /// Seconds to close half of the way.

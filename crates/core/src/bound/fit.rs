@@ -113,7 +113,19 @@ impl Surroundings {
             let span = [center.min(DVec2::ZERO) - half, center.max(DVec2::ZERO) + half];
             !self.inward_corners().any(|(corner, _)| corner.cmpgt(span[0]).all() && corner.cmplt(span[1]).all())
         };
-        if nearest == holding { holding } else { nearest.filter(passes_no_mouth).filter(in_plain_view).or(holding) }
+        let usable = if nearest == holding { None } else { nearest.filter(passes_no_mouth).filter(in_plain_view) };
+        usable.or(holding).or_else(|| self.straight_out(half))
+    }
+
+    /// A free centre straight out from a wall. Near the end of one, a turned view has no other that is close.
+    fn straight_out(&self, half: DVec2) -> Option<DVec2> {
+        let pushes = self.bends[..self.count].iter().filter_map(|&[from, to, _]| {
+            let inward = (to - from).perp().normalize();
+            let (gap, needed) = (-from.dot(inward), half.dot(inward.abs()));
+            let beside = from.dot(to - from) <= 0.0 && to.dot(to - from) >= 0.0;
+            (beside && (0.0..needed).contains(&gap)).then_some(inward * (needed - gap))
+        });
+        pushes.filter(|&center| self.is_clear([center; 2], half)).min_by(|a, b| a.length().total_cmp(&b.length()))
     }
 
     fn contacts(&self, half: DVec2) -> impl Iterator<Item = [DVec2; 2]> {

@@ -32,7 +32,9 @@ pub struct Bounds {
     rooms: Option<Arc<[Rect]>>,
     polygon: Option<Polygon>,
     slide: Option<Slide>,
+    /// As it was on the last beat.
     glide: Option<Glide>,
+    since_beat: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +74,12 @@ impl Bounds {
 
     /// The rectangle as it stands in this moment, or the box around the polygon.
     pub fn rect(&self) -> Rect {
+        self.rect_before(0.0)
+    }
+
+    fn rect_before(&self, seconds: f64) -> Rect {
         let Some(Slide { from, progress, .. }) = self.slide else { return self.rect };
+        let progress = progress - positive_or(seconds / self.slide_time, 0.0);
         let between = |from: [f64; 2], to: [f64; 2]| {
             per_axis(|axis| finite_or(from[axis] + (to[axis] - from[axis]) * smooth(progress), to[axis]))
         };
@@ -121,6 +128,7 @@ impl Bounds {
     }
 
     pub(crate) fn advance(&mut self, view: &View, dt: f64) {
+        self.since_beat += dt;
         let Some(slide) = &mut self.slide else { return };
         if !std::mem::replace(&mut slide.trimmed, true) {
             // Starting from just what is in view makes the slide as gentle in a large room as in a small one.
@@ -152,7 +160,23 @@ impl Bounds {
 
     /// Where a rectangle lets the view's centre be, on the lap of the world that is nearest to `near`.
     pub(crate) fn centers(&self, view: &View, near: DVec2) -> Rect {
-        let rect @ Rect { min, max } = if self.polygon.is_some() { Rect::EVERYTHING } else { self.rect() };
+        self.centers_within(self.rect(), view, near)
+    }
+
+    /// How fast a handover moves the place where the walls stop a view that is at `position`.
+    pub(crate) fn push(&self, view: &View, near: DVec2, position: DVec2) -> DVec2 {
+        const INSTANT: f64 = 1e-5;
+        let [before, now] = [INSTANT, 0.0].map(|ago| self.centers_within(self.rect_before(ago), view, near));
+        per_axis(|axis| {
+            let wall = |walls: Rect| if position[axis] < now.min[axis] { walls.min[axis] } else { walls.max[axis] };
+            let stopped = position[axis] < now.min[axis] || position[axis] > now.max[axis];
+            if stopped { finite_or((wall(now) - wall(before)) / INSTANT, 0.0) } else { 0.0 }
+        })
+        .into()
+    }
+
+    fn centers_within(&self, rect: Rect, view: &View, near: DVec2) -> Rect {
+        let rect @ Rect { min, max } = if self.polygon.is_some() { Rect::EVERYTHING } else { rect };
         let half = view.projection.half_extent();
         let laps = view.wrap.laps_toward(rect.center(), near.into());
         let [x, y] = per_axis(|axis| match view.wrap.period(axis) {
@@ -184,12 +208,25 @@ impl Bounds {
         (center + laps, fits)
     }
 
-    /// Where the view is shown, `dt` seconds on, for a camera that is at `position`.
-    pub(crate) fn shown(&mut self, view: &View, position: DVec2, dt: f64) -> DVec2 {
-        let Some(polygon) = &self.polygon else { return self.place(view, position).0 };
-        let laps = self.laps(view, position);
-        let glide = Glide::step(self.glide, polygon, &view.projection, position - laps, clamp(dt, 0.0, 1e3));
-        self.glide.insert(glide).shown + laps
+    /// Where the view is shown for a camera that is at `position`.
+    pub(crate) fn shown(&self, view: &View, position: DVec2) -> DVec2 {
+        let gliding = self.glide_to(view, position).map(|glide| glide.shown + self.laps(view, position));
+        gliding.unwrap_or_else(|| self.place(view, position).0)
+    }
+
+    /// Keeps how things stand on a beat. All that happens before the next is worked out from here.
+    pub(crate) fn beat(&mut self, view: &View, position: DVec2) {
+        (self.glide, self.since_beat) = (self.glide_to(view, position), 0.0);
+    }
+
+    fn glide_to(&self, view: &View, position: DVec2) -> Option<Glide> {
+        let (polygon, wanted) = (self.polygon.as_ref()?, position - self.laps(view, position));
+        Some(Glide::step(self.glide, polygon, &view.projection, wanted, clamp(self.since_beat, 0.0, 1e3)))
+    }
+
+    /// As [`centers`](Self::centers), with a handover as far on as it was at the last beat.
+    pub(crate) fn centers_on_beat(&self, view: &View, near: DVec2) -> Rect {
+        self.centers_within(self.rect_before(self.since_beat), view, near)
     }
 
     fn laps(&self, view: &View, near: DVec2) -> DVec2 {
@@ -205,6 +242,15 @@ impl Bounds {
 
 impl From<Rect> for Bounds {
     fn from(rect: Rect) -> Self {
-        Self { slide_time: 0.6, cap_zoom: false, rect, rooms: None, polygon: None, slide: None, glide: None }
+        Self {
+            slide_time: 0.6,
+            cap_zoom: false,
+            rect,
+            rooms: None,
+            polygon: None,
+            slide: None,
+            glide: None,
+            since_beat: 0.0,
+        }
     }
 }

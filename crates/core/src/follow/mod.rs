@@ -67,6 +67,8 @@ pub(crate) struct Pursuit {
     pub velocity: DVec2,
     /// The point that the camera eases toward. The edges of the dead zone drag it.
     pub goal: DVec2,
+    /// From the goal to where a polygon lets the view stand, as of the last beat.
+    pub into_polygon: DVec2,
     /// False from a change of target until the new one is inside the hard zone.
     pub hard_zone_holds: bool,
 }
@@ -79,8 +81,8 @@ pub(crate) struct GoalPath {
 }
 
 impl GoalPath {
-    pub fn straight(path: [f64; 2]) -> Self {
-        Self { path, range: [f64::NEG_INFINITY, f64::INFINITY] }
+    pub fn moved(&self, by: f64) -> Self {
+        Self { path: self.path.map(|end| end + by), range: self.range.map(|limit| limit + by) }
     }
 
     pub fn ends(&self) -> [f64; 2] {

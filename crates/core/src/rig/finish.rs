@@ -9,10 +9,10 @@ impl CameraRig<'_> {
     pub(super) fn finish(&mut self, stage: &Stage) {
         self.camera.adjustment = Adjustment::default();
         self.camera.settle(stage.wrap);
-        if let Some(bounds) = &mut self.bounds {
+        if let Some(bounds) = &self.bounds {
             self.camera.adjustment.zoom = bounds.zoom_needed(&stage.view(self.camera));
             let view = stage.view(self.camera);
-            let shown = bounds.shown(&view, view.unwrapped, 0.0);
+            let shown = bounds.shown(&view, view.unwrapped);
             // A camera that follows keeps its own way through a polygon, or a wall could trap it behind its target.
             if !bounds.is_polygon() || self.camera.motion.pursuit.is_none() {
                 self.camera.move_to(bounds.place(&view, view.unwrapped).0.into(), stage.wrap);

@@ -31,6 +31,7 @@ pub(crate) struct Motion {
     pub warp: DVec2,
     /// Seconds since the last beat.
     pub phase: f64,
+    pub since_beat: step::SinceBeat,
     pub followed: Option<Key>,
 }
 

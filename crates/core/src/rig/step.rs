@@ -1,23 +1,31 @@
 //! Moves a camera through time.
 //!
 //! A step is cut at the beats of a clock of the camera's own. Between beats everything is integrated in closed form,
-//! and only on a beat is anything decided, such as which room the target is in. So the same things happen at the same
-//! moments, whatever the frame rate.
+//! and only on a beat is anything decided, such as which room the target is in or whether a wall has been hit. So the
+//! same things happen at the same moments, whatever the frame rate.
 
 use glam::DVec2;
 
 use super::CameraRig;
 use crate::{
-    Follow, Rect, Stage, View,
+    Bounds, Follow, Rect, Stage, View,
     camera::{Adjustment, reachable_or},
     ease::{decay, ease, safe_step, smooth},
-    follow::{GoalPath, Pursuit},
+    follow::Pursuit,
     geometry::per_axis,
 };
 
 const BEAT: f64 = 1.0 / 480.0;
 /// Of a longer step, all but this many seconds are taken in one go.
 const LONGEST_BEATEN: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SinceBeat {
+    seconds: f64,
+    travel: DVec2,
+    /// From the camera to where following alone would have it. Walls and the like stop it for good only on a beat.
+    overshoot: DVec2,
+}
 
 impl CameraRig<'_> {
     pub(super) fn advance(&mut self, target: Option<[f64; 2]>, stage: &Stage, dt: f64) {
@@ -78,7 +86,10 @@ impl CameraRig<'_> {
         let snaps = path.is_some() && self.camera.motion.pursuit.is_none();
         let pose = self.camera.pose(stage.wrap);
         let (mut before, mut zoom) = (DVec2::from(pose.unwrapped), pose.zoom);
-        self.zoom.iter_mut().for_each(|easing| easing.advance(&mut zoom, &mut before, stage.wrap, dt));
+        self.zoom
+            .iter_mut()
+            .filter(|_| self.group.is_none())
+            .for_each(|easing| easing.advance(&mut zoom, &mut before, stage.wrap, dt));
         (self.camera.zoom, self.camera.adjustment.zoom) = (zoom, 1.0);
         if let Some(group) = &mut self.group {
             self.camera.zoom = group.zoom(zoom, &stage.view(self.camera), dt);
@@ -95,27 +106,35 @@ impl CameraRig<'_> {
         }
 
         let view = stage.view(self.camera);
-        let outer_walls = self
-            .bounds
-            .as_ref()
-            .map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, if snaps { subject } else { before }));
-        let walls =
-            self.one_way.as_ref().filter(|_| !snaps).map_or(outer_walls, |one_way| one_way.narrow(outer_walls, before));
-        let mut position = path.map_or(before, |path| self.pursue(before, path, &walls, &view, dt, on_beat));
+        let near = if snaps { subject } else { before };
+        let [goal_walls, walls] = [Bounds::centers_on_beat, Bounds::centers].map(|centers| {
+            let outer = self.bounds.as_ref().map_or(Rect::EVERYTHING, |bounds| centers(bounds, &view, near));
+            self.one_way.as_ref().filter(|_| !snaps).map_or(outer, |one_way| one_way.narrow(outer, before))
+        });
+        let SinceBeat { seconds, travel, overshoot } = self.camera.motion.since_beat;
+        let (start, on_last_beat) = (before + overshoot, before - travel);
+        let [free, mut position] =
+            path.map_or([start; 2], |path| self.pursue(start, path, &goal_walls, &view, dt, on_beat));
         if let Some(scroll) = self.scroll.as_ref().filter(|_| !snaps) {
-            position = scroll.apply(before, position, dt);
+            position = scroll.apply(on_last_beat, position, seconds + dt);
         }
         let held = DVec2::from(walls.clamp(position.into()));
-        if let Some(pursuit) = &mut self.camera.motion.pursuit {
-            pursuit.velocity = dragged(pursuit.velocity, [before, position, held], dt);
+        let [travel, overshoot] = [held - on_last_beat, free - held].map(|way| way.map(|side| reachable_or(side, 0.0)));
+        self.camera.motion.since_beat = if on_beat || snaps {
+            SinceBeat::default()
+        } else {
+            SinceBeat { seconds: seconds + dt, travel, overshoot }
+        };
+        if let Some(pursuit) = self.camera.motion.pursuit.as_mut().filter(|_| on_beat && held != position) {
+            // A spring that meets a wall goes on at the wall's speed.
+            let push = self.bounds.as_ref().map_or(DVec2::ZERO, |bounds| bounds.push(&view, near, position));
+            pursuit.velocity = DVec2::select(held.cmpne(position), push, pursuit.velocity);
         }
         self.camera.move_to(held.into(), stage.wrap);
-        if let Some(bounds) = &mut self.bounds {
-            bounds.shown(&view, held, dt);
-            if on_beat {
-                bounds.choose_room(subject, &stage.view(self.camera), false);
-                bounds.advance(&stage.view(self.camera), 0.0);
-            }
+        if let Some(bounds) = self.bounds.as_mut().filter(|_| on_beat) {
+            bounds.beat(&view, held);
+            bounds.choose_room(subject, &stage.view(self.camera), false);
+            bounds.advance(&stage.view(self.camera), 0.0);
         }
     }
 
@@ -179,6 +198,7 @@ impl CameraRig<'_> {
         ]
     }
 
+    /// Where the camera would get to, and where the hard zone lets it.
     fn pursue(
         &mut self,
         position: DVec2,
@@ -187,7 +207,7 @@ impl CameraRig<'_> {
         view: &View,
         dt: f64,
         on_beat: bool,
-    ) -> DVec2 {
+    ) -> [DVec2; 2] {
         let (mut follow, known) = (self.follow.as_deref().copied().unwrap_or_default(), self.camera.motion.pursuit);
         let mut pursuit = known.unwrap_or(Pursuit { hard_zone_holds: true, ..Pursuit::default() });
         if known.is_none() {
@@ -207,15 +227,17 @@ impl CameraRig<'_> {
         let mut goal = follow.drag_goal(pursuit.goal, [first_aim, last_aim], walls, view);
         let ends = [0, 1].map(|end| DVec2::from(goal.map(|path| path.ends()[end])));
         pursuit.goal = ends[1];
-        let mut moved = if let Some(rail) = &mut self.rail {
+        let moved = if let Some(rail) = &mut self.rail {
             view.wrap
                 .nearest(rail.ride(ends, view.wrap, dt).into(), if known.is_some() { position } else { to }.into())
                 .into()
         } else {
-            if let Some(polygon) = self.bounds.as_ref().filter(|bounds| bounds.is_polygon()) {
-                let placed = polygon.place(view, ends[0].midpoint(ends[1])).0;
-                let placed = if follow.half_life.iter().all(|&half_life| half_life > 0.0) { placed } else { ends[1] };
-                goal = per_axis(|axis| GoalPath::straight([placed[axis]; 2]));
+            let eases = follow.half_life.iter().all(|&half_life| half_life > 0.0);
+            if let Some(polygon) = self.bounds.as_ref().filter(|bounds| bounds.is_polygon() && eases) {
+                goal = per_axis(|axis| goal[axis].moved(pursuit.into_polygon[axis]));
+                if on_beat {
+                    pursuit.into_polygon = polygon.place(view, ends[1]).0 - ends[1];
+                }
             }
             let [x, y] =
                 per_axis(|axis| follow.close_in(axis, [position[axis], pursuit.velocity[axis]], goal[axis], dt));
@@ -225,23 +247,15 @@ impl CameraRig<'_> {
 
         let held = DVec2::from(follow.hard_zone_around(target, view).clamp(moved.into()));
         pursuit.hard_zone_holds |= on_beat && held == moved;
-        if pursuit.hard_zone_holds && self.rail.is_none() {
-            (pursuit.velocity, moved) = (dragged(pursuit.velocity, [position, moved, held], dt), held);
-        }
+        let held = if pursuit.hard_zone_holds && self.rail.is_none() { held } else { moved };
         if on_beat {
+            // A spring that the hard zone drags goes on at the target's speed.
+            let dragged = ((to - from) / dt).map(|side| reachable_or(side, 0.0));
+            pursuit.velocity = DVec2::select(held.cmpne(moved), dragged, pursuit.velocity);
             self.focus.iter_mut().for_each(|focus| focus.decide(to.x, view.size()[0]));
             self.rail.iter_mut().for_each(|rail| rail.decide(ends[1], view.wrap));
         }
         self.camera.motion.pursuit = Some(pursuit);
-        moved
+        [moved, held]
     }
-}
-
-/// The velocity of a spring that went from `before` toward `free`, and was stopped at `held`: that of what stopped it.
-fn dragged(velocity: DVec2, [before, free, held]: [DVec2; 3], dt: f64) -> DVec2 {
-    // Over a mere sliver of time, the quotient would be all rounding.
-    per_axis(
-        |axis| if held[axis] == free[axis] || dt < 1e-7 { velocity[axis] } else { (held[axis] - before[axis]) / dt },
-    )
-    .into()
 }

@@ -152,8 +152,8 @@ fn parts(bounds: Vec<Option<Bounds>>) -> impl Strategy<Value = Parts> {
     )
 }
 
-/// The farthest apart that the paths at 10 frames a second and at two other rates come.
-fn disagreement(parts: &Parts, route: &[[f64; 2]]) -> f64 {
+/// The farthest that the paths at 70 and at 240 frames a second come from that at 10. Frames at 70 fall between beats.
+fn disagreements(parts: &Parts, route: &[[f64; 2]]) -> [f64; 2] {
     let [slow, odd, fast] = [10, 70, 240].map(|fps| {
         parts
             .clone()
@@ -163,7 +163,7 @@ fn disagreement(parts: &Parts, route: &[[f64; 2]]) -> f64 {
             .map(|view| view.center())
             .collect::<Vec<_>>()
     });
-    slow.iter().cycle().zip(odd.iter().chain(&fast)).map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1])).fold(0.0, f64::max)
+    [odd, fast].map(|path| slow.iter().zip(path).map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1])).fold(0.0, f64::max))
 }
 
 fn corners(view: &View) -> [[f64; 2]; 4] {
@@ -171,19 +171,34 @@ fn corners(view: &View) -> [[f64; 2]; 4] {
     [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]].map(|pixel| view.matrix().inverse().apply(pixel))
 }
 
+fn outside_the_horseshoe(view: &View) -> Option<[f64; 2]> {
+    let ([a, b, c, d], wall) = (corners(view), Rect::new([900.01, -9.0], [999.99, 1199.99]));
+    let along = |[from, to]: [[f64; 2]; 2]| {
+        (0..50).map(move |step| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / 50.0))
+    };
+    let mut rim = [[a, b], [b, c], [c, d], [d, a]].into_iter().flat_map(along);
+    rim.find(|&point| wall.contains(point) || !Rect::new([-0.01; 2], [2000.01; 2]).contains(point))
+}
+
+#[test]
+fn a_turned_view_fits_all_round_the_end_of_a_wall() {
+    let stage = Stage::new([400, 300]);
+    for (x, y) in (700..=1200).step_by(10).flat_map(|x| (900..=1500).step_by(10).map(move |y| (x, y))) {
+        for turn in 0..16 {
+            let mut camera = Camera::at([x, y].map(f64::from)).with_rotation(f64::from(turn) * 0.2);
+            horseshoe().confine(&mut camera, &stage);
+            assert_eq!(outside_the_horseshoe(&stage.view(&camera)), None, "from {x}, {y} at turn {turn}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_path_is_the_same_at_any_frame_rate(parts in parts(vec![None, Some(square()), Some(square().with_cap_zoom(true))]), route in route()) {
-        prop_assert!(disagreement(&parts, &route) < 0.1, "{}", disagreement(&parts, &route));
-    }
-
-    #[test]
-    fn the_path_through_rooms_is_nearly_the_same(mut parts in parts(vec![Some(rooms())]), route in route()) {
-        // A spring that a sliding wall throws agrees less closely; the survey measures it.
-        parts.follow.spring = false;
-        prop_assert!(disagreement(&parts, &route) < ROOMS_FIGURE, "{}", disagreement(&parts, &route));
+    fn the_path_is_the_same_at_any_frame_rate(parts in parts(vec![None, Some(square()), Some(square().with_cap_zoom(true)), Some(rooms())]), route in route()) {
+        let apart = disagreements(&parts, &route);
+        prop_assert!(apart[0].max(apart[1]) < 0.1, "{apart:?}");
     }
 
     #[test]
@@ -246,14 +261,11 @@ proptest! {
 
     #[test]
     fn in_a_concave_polygon_the_view_stays_inside_at_any_frame_rate(mut parts in parts(vec![Some(horseshoe())]), route in route(), snaps: bool) {
-        prop_assert!(disagreement(&parts, &route) < POLYGON_FIGURE, "{}", disagreement(&parts, &route));
+        let apart = disagreements(&parts, &route);
+        prop_assert!(apart[0].max(apart[1]) < 0.1, "{apart:?}");
         parts.snap = snaps.then(PixelSnap::default);
         for view in parts.clone().play(&Stage::new([400, 300]), &route, 30) {
-            let [a, b, c, d] = corners(&view);
-            let rim = [[a, b], [b, c], [c, d], [d, a]].into_iter().flat_map(|[from, to]| (0..20).map(move |step| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / 20.0)));
-            for point in rim {
-                prop_assert!(Rect::new([-0.01; 2], [2000.01; 2]).contains(point) && !Rect::new([900.01, -9.0], [999.99, 1199.99]).contains(point), "{point:?}");
-            }
+            prop_assert_eq!(outside_the_horseshoe(&view), None);
         }
     }
 
@@ -268,26 +280,24 @@ proptest! {
     }
 }
 
-/// A glide starts at an instant that falls between beats, so paths through a concave polygon agree less closely.
-const POLYGON_FIGURE: f64 = 6.0;
-/// A sliding wall can catch the camera between beats.
-const ROOMS_FIGURE: f64 = 0.5;
-
 #[test]
 #[ignore = "it is slow; with --nocapture it prints the figures of docs/camera.md"]
 fn frame_rate_survey() {
     use proptest::strategy::ValueTree;
     let mut runner = proptest::test_runner::TestRunner::deterministic();
     let sets = [
-        ("rectangle or none", vec![None, Some(square()), Some(square().with_cap_zoom(true))], 0.1),
-        ("rooms", vec![Some(rooms())], ROOMS_FIGURE),
-        ("concave polygon", vec![Some(horseshoe())], POLYGON_FIGURE),
+        ("rectangle or none", vec![None, Some(square()), Some(square().with_cap_zoom(true))]),
+        ("rooms", vec![Some(rooms())]),
+        ("concave polygon", vec![Some(horseshoe())]),
     ];
-    for (name, bounds, limit) in sets {
-        let cases = (0..400).map(|_| (parts(bounds.clone()), route()).new_tree(&mut runner).unwrap().current());
-        let mut figures: Vec<f64> = cases.map(|(parts, route)| disagreement(&parts, &route)).collect();
-        figures.sort_by(f64::total_cmp);
-        println!("{name}: median {:.5}, 95% {:.3}, worst {:.3}", figures[200], figures[380], figures[399]);
-        assert!(figures[380] < limit);
+    for (name, bounds) in sets {
+        let cases = (0..2000).map(|_| (parts(bounds.clone()), route()).new_tree(&mut runner).unwrap().current());
+        let figures: Vec<[f64; 2]> = cases.map(|(parts, route)| disagreements(&parts, &route)).collect();
+        for (rate, fps) in [70, 240].into_iter().enumerate() {
+            let over = figures.iter().filter(|figure| figure[rate] > 0.1).count();
+            let worst = figures.iter().map(|figure| figure[rate]).fold(0.0, f64::max);
+            println!("{name}, 10 against {fps}: worst {worst:.6}, and {over} of 2000 over 0.1");
+            assert!(over <= 5);
+        }
     }
 }

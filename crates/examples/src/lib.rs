@@ -1,0 +1,8 @@
+//! Host games that embed Multiplane are in `src/bin`. This library only compiles the examples in the manual.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/camera.md")]
+#[doc = include_str!("../../../docs/maps.md")]
+#[doc = include_str!("../../../docs/renderers.md")]
+struct Manual;
