@@ -17,28 +17,30 @@ pub enum Look {
 /// A picture on a layer, at its entity's transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// In this order, extraction compares neighbouring fields a word at a time.
+#[repr(C)]
 pub struct Sprite {
-    /// What it shows. An [`Animation`](crate::Animation) beside it takes the place of this.
-    pub look: Look,
     /// Its width and height in world units, before the transform's scale.
     pub size: [f64; 2],
     /// The point that stands at the transform's position, in fractions of the picture from its top left. It flips,
     /// turns and is y-sorted by this point. `[0.5, 1.0]` is the feet.
     pub anchor: [f32; 2],
-    /// Mirrors it left to right, and top to bottom.
-    pub flip: [bool; 2],
     /// Its colour, or the tint of its image.
     pub color: Color,
-    /// The layer that it is on.
-    pub layer: LayerId,
     /// Within a layer, a higher z is drawn in front.
     pub z: f32,
+    /// Passed on in [`Draw::material`](crate::Draw::material). It means something only to the host.
+    pub material: u32,
+    /// Mirrors it left to right, and top to bottom.
+    pub flip: [bool; 2],
     /// How it combines with what is behind it.
     pub blend: Blend,
     /// Its sampling, or `None` for the [stage's](crate::Stage::filter).
     pub filter: Option<Filter>,
-    /// Passed on in [`Draw::material`](crate::Draw::material). It means something only to the host.
-    pub material: u32,
+    /// What it shows. An [`Animation`](crate::Animation) beside it takes the place of this.
+    pub look: Look,
+    /// The layer that it is on.
+    pub layer: LayerId,
     /// A hidden sprite is neither drawn nor picked.
     pub visible: bool,
 }

@@ -115,7 +115,7 @@ impl BufferPool {
 fn copy(from: &[u8], mut to: wgpu::WriteOnly<'_, [u8]>) {
     /// Below this many bytes, waking threads costs more than they save.
     #[cfg(feature = "threads")]
-    const WORTHWHILE: usize = 1 << 21;
+    const WORTHWHILE: usize = 1 << 23;
     #[cfg(feature = "threads")]
     if from.len() >= WORTHWHILE && rayon::current_num_threads() > 1 {
         let ((first, second), (start, end)) = (from.split_at(from.len() / 2), to.split_at(from.len() / 2));

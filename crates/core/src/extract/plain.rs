@@ -96,7 +96,7 @@ impl Upright {
 }
 
 #[inline(always)]
-pub(super) fn touches([min, max]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
+fn touches([min, max]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
     let (low, high) = (center - half, center + half);
     (low.x < max.x) & (low.y < max.y) & (min.x < high.x) & (min.y < high.y)
 }

@@ -6,7 +6,7 @@ use super::{
     Painter,
     order::Order,
     painter::Extras,
-    plain::{Tail, Upright, edges, touches, whole},
+    plain::{Tail, Upright, edges, whole},
 };
 use crate::{Image, Look, Sprite, Transform};
 
@@ -20,7 +20,8 @@ pub(super) struct Template {
     of: [u64; 9],
     to_center: DVec2,
     half: DVec2,
-    window: [DVec2; 2],
+    /// Where its centre has to be for it to show.
+    in_view: [DVec2; 2],
     view_center: DVec2,
     y_sign: DVec2,
     order: Order,
@@ -63,7 +64,7 @@ impl Painter<'_> {
             && bucket.has_room()
         {
             let center = DVec2::from(position) + like.to_center;
-            if touches(like.window, center, like.half) {
+            if (like.in_view[0].cmplt(center) & center.cmplt(like.in_view[1])).all() {
                 let quad = whole(edges((center - like.view_center) * like.y_sign, like.half), like.tail);
                 bucket.push_alike(like.order.moved(position[1] * like.y_sign.y, key as u32), quad);
             }
@@ -101,7 +102,7 @@ impl Painter<'_> {
                 of: signature(sprite, image, scale),
                 to_center: upright.center,
                 half: upright.half,
-                window: [canvas.window.min.into(), canvas.window.max.into()],
+                in_view: [DVec2::from(canvas.window.min) - upright.half, DVec2::from(canvas.window.max) + upright.half],
                 view_center: projection.center,
                 y_sign: DVec2::new(1.0, projection.y_sign),
                 order: Order::new(sprite.z, 0.0, 0),

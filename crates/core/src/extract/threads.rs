@@ -9,6 +9,8 @@ use crate::Quad;
 
 /// With fewer sprites than this, waking the threads costs more than they save.
 const WORTHWHILE: usize = 30_000;
+/// This many quads are copied in the time that one sprite is painted.
+const COPIES_A_SPRITE: usize = 6;
 /// Several for each thread, so that one which starts late just takes fewer.
 const SHARES_A_THREAD: usize = 4;
 /// Each share has a bucket for each layer, so a world of very many archetypes and layers stays on one thread.
@@ -75,7 +77,7 @@ impl Painter<'_> {
 impl Crew {
     /// Empties a frame's quads.
     pub fn empty(&mut self, quads: &mut Vec<Quad>) {
-        if share_size(quads.len()).is_some() {
+        if share_size(quads.len() / COPIES_A_SPRITE).is_some() {
             std::mem::swap(quads, &mut self.stale);
         }
         quads.clear();
@@ -87,7 +89,7 @@ impl Crew {
         I: Iterator<Item = Parcel<'a>> + Send,
     {
         let count = if self.stale.len() < WORTHWHILE { 0 } else { parcels().map(Parcel::len).sum() };
-        if share_size(count).is_none() || quads.len() > count / 8 || self.stale.len() < count / 2 {
+        if share_size(count / COPIES_A_SPRITE).is_none() || quads.len() > count / 8 || self.stale.len() < count / 2 {
             return false;
         }
         self.stale.resize(quads.len() + count, Quad::default());

@@ -82,7 +82,7 @@ fn threads_make_the_same_frame_as_one() {
     let images = [rig.image([4, 4]), rig.image([6, 2])];
     let layers = [LayerId::MAP, rig.layer(Layer::new("sorted").with_y_sort(true)), LayerId::ACTOR, LayerId::TIP];
     let mut random = oorandom::Rand32::new(5);
-    for n in 0..60_000 {
+    for n in 0..250_000 {
         let at = Transform::at([440.0, 340.0].map(|side| (f64::from(random.rand_float()) - 0.5) * side));
         let sprite = Sprite::new(images[n / 5000 % 2]).with_layer(layers[n % 4]).with_material(n as u32 / 20_000);
         match n % 4 {
@@ -100,7 +100,7 @@ fn threads_make_the_same_frame_as_one() {
             pool.unwrap().install(|| (0..2).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame)));
             frame
         });
-        assert!(one.quads.len() > 45_000 && one.quads == three.quads && one.draws == three.draws);
+        assert!(one.quads.len() > 190_000 && one.quads == three.quads && one.draws == three.draws);
         (one.truncated, three.truncated)
     };
     assert_eq!(same_on_any_threads(&rig), (false, false));

@@ -12,6 +12,7 @@ pub const TESTS: &[(&str, fn())] = crate::support::named![
     a_range_of_layers_leaves_out_the_rest,
     an_external_texture_must_be_bound_and_keeps_its_colour,
     a_page_beyond_the_device_is_an_error,
+    both_ends_of_a_very_large_frame_arrive,
 ];
 
 const SIDE: u32 = 64;
@@ -179,4 +180,16 @@ fn a_page_beyond_the_device_is_an_error() {
     let sprite = Sprite::new(stage.textures.add([1, 1], &[255; 4]).unwrap());
     let frame = frame_of(&stage, &Camera::default(), &[(Transform::default(), sprite)]);
     assert_eq!(Host::new(PLAIN).draw(&frame), Err(RenderError::TooLarge { size: [4096; 2], limit: 2048 }));
+}
+
+fn both_ends_of_a_very_large_frame_arrive() {
+    let (mut host, colors) = (Host::new(PLAIN), [[200, 0, 0, 255], [0, 0, 200, 255]]);
+    let blocks = [block(-20.0, colors[0]), block(20.0, colors[1])];
+    let mut frame = frame_of(&Stage::new([SIDE; 2]), &Camera::default(), &blocks);
+    frame.quads.splice(1..1, vec![Quad::default(); 300_001]);
+    frame.draws[0].quads.end = frame.quads.len() as u32;
+    let view = host.draw(&frame).unwrap();
+    let picture = host.read(&view);
+    picture.expect([12, 32], colors[0]);
+    picture.expect([52, 32], colors[1]);
 }
