@@ -1,0 +1,84 @@
+"""Measures the figures of docs/performance.md that have no peer.
+
+Usage: xvfb-run -a -s '-screen 0 1280x720x24' python3 alone.py. It needs xdotool, and a release build.
+"""
+
+import base64
+import json
+import random
+import shutil
+import statistics
+import struct
+import subprocess
+import tempfile
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from compare import HERE, OURS, output
+
+
+def median_of_five(measure: Callable[[], float]) -> float:
+    return statistics.median(measure() for _ in range(5))
+
+
+def seconds(*arguments: str) -> float:
+    start = time.perf_counter()
+    subprocess.run([OURS, *arguments], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def frame_ms(*arguments: str) -> float:
+    """The difference between a clip of 305 frames and one of 5, which leaves loading out."""
+
+    def clip(frames: int) -> float:
+        return seconds("render", *arguments, "-o", "-", "--fps", "50", "--duration", str(frames / 50))
+
+    return median_of_five(lambda: (clip(305) - clip(5)) / 0.3)
+
+
+def first_frame() -> float:
+    """The window takes its scene's name once it has shown a frame."""
+    start = time.perf_counter()
+    with subprocess.Popen([OURS], stderr=subprocess.DEVNULL) as demo:
+        while demo.poll() is None and subprocess.run(["xdotool", "search", "--name", "Multiplane:"], capture_output=True).returncode:
+            time.sleep(0.005)
+        demo.terminate()
+        return time.perf_counter() - start
+
+
+def write_map(path: Path, side: int, packed: bool) -> None:
+    """Every cell holds one of 200 tiles of 16 pixels, at random."""
+    ids = random.Random(1).choices(range(1, 201), k=side * side)
+    if packed:
+        letters = base64.b64encode(zlib.compress(struct.pack(f"<{len(ids)}I", *ids), 1)).decode()
+        data = f'<data encoding="base64" compression="zlib">{letters}</data>'
+    else:
+        data = f'<data encoding="csv">{",".join(map(str, ids))}</data>'
+    tile = 'tilewidth="16" tileheight="16"'
+    tileset = f'<tileset firstgid="1" {tile}><image source="tiles.png"/></tileset>'
+    path.write_text(f'<map width="{side}" height="{side}" {tile}>{tileset}<layer>{data}</layer></map>')
+
+
+def maps(folder: Path) -> None:
+    shutil.copy(HERE.parent / "docs/pictures/ridge.png", folder / "tiles.png")
+    path = folder / "map.tmx"
+    for side, packed in ((128, True), (4096, True), (4096, False)):
+        write_map(path, side, packed)
+        load = median_of_five(lambda: seconds("check", str(path)))
+        size = json.loads(output([OURS, "check", str(path), "--json"]))["tile_bytes"] / side**2
+        frame = frame_ms(str(path), "--renderer", "cpu", "--zoom", "1", "--camera", "1000,1000")
+        print(f"map {side} x {side}, {'zlib' if packed else 'CSV'}: loads in {load:.2f} s, {size:.1f} bytes a tile, {frame:.1f} ms a frame")
+
+
+def main() -> None:
+    print(f"first frame of the demo: {median_of_five(first_frame):.2f} s")
+    for renderer in ("cpu", "gpu"):
+        print(f"demo on --renderer {renderer}: {frame_ms('--renderer', renderer):.1f} ms a frame")
+    with tempfile.TemporaryDirectory() as folder:
+        maps(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
