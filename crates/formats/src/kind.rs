@@ -31,6 +31,7 @@ impl FileKind {
             Some(b'<') if root_name(&text).is_some() => Self::Comments,
             Some(b'{') if is_ldtk(&text) || has_key(&text, &["layers", "tilewidth", "infinite"]) => Self::Map,
             _ if matches!(&*extension, "tmx" | "tmj" | "ldtk") => Self::Map,
+            _ if extension == "json" && has_key(&text, &["tilewidth", "jsonVersion"]) => Self::Map,
             _ if extension == "toml" || has_version() => Self::Scene,
             _ => Self::Comments,
         }

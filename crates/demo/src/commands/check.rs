@@ -5,7 +5,7 @@ use std::{
 };
 
 use anyhow::Result;
-use multiplane_core::{Sprite, Stage, hecs::World};
+use multiplane_core::{Sprite, Stage, TileMap, hecs::World};
 use multiplane_formats::{FileKind, MapOptions, Problem, load_comments, load_map, load_scene};
 use serde_json::{Value, json};
 
@@ -64,8 +64,10 @@ fn map(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
     let layers: Vec<&str> = map.layers.iter().map(|&id| stage.layers[id].name()).collect();
     let (levels, objects): (Vec<&str>, _) =
         (map.levels.iter().map(|level| &*level.name).collect(), map.objects(&world).count());
-    Ok((
-        json!({"kind": "map", "size": map.extent.size(), "layers": layers, "levels": levels, "objects": objects}),
-        map.warnings,
-    ))
+    let tile_bytes: usize = world.query_mut::<&TileMap>().into_iter().map(TileMap::cell_bytes).sum();
+    let report = json!({
+        "kind": "map", "size": map.extent.size(), "layers": layers, "levels": levels, "objects": objects,
+        "tile_bytes": tile_bytes,
+    });
+    Ok((report, map.warnings))
 }

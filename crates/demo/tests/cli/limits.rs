@@ -12,7 +12,8 @@ type Refusal = (&'static str, fn(&Workshop) -> String, &'static str);
 const REFUSED: &[Refusal] = &[
     ("scene_bytes", |_| scene(&"#".repeat(32 << 20)), "at most 32 MiB"),
     ("file_bytes", |workshop| with_image(workshop, &[], (512 << 20) + 1), "larger than 512 MiB"),
-    ("image_side", |workshop| with_image(workshop, &gif_header(65_535, 65_535), 99), "past 268435456 pixels"),
+    ("image_pixels", |workshop| with_image(workshop, &gif_header(65_535, 65_535), 99), "past 268435456 pixels"),
+    ("image_side", wide_image, "from 1 to 65535"),
     ("layers", |_| scene(&numbered("[[layer]]\nname = 'N'\n", 4092)), "at most 4096 layers"),
     ("cameras", |_| scene(&"[[camera]]\n".repeat(65)), "at most 64"),
     ("shots", |_| scene(&format!("[camera]\n{}", "[[camera.shot]]\n".repeat(65))), "at most 64"),
@@ -38,9 +39,12 @@ const REFUSED: &[Refusal] = &[
         |_| map(&format!("<layer width='1' height='1'>{}</layer>", packed(1 << 24))),
         "more than 4 bytes",
     ),
-    ("elements", |_| map(&"<a/>".repeat(4_000_001)), "at most 4000000 elements"),
+    ("elements", |_| map(&format!("<a><b>{}</b></a>", "<tile/>".repeat(4_000_001))), "at most 4000000 elements"),
+    ("ldtk_objects", |_| format!("{{\"defs\": {{}}, \"levels\": [{}", "{},".repeat(8_000_000)), "at most 8000000"),
+    ("ldtk_values", |_| format!("{{\"defs\": [{}", "0,".repeat(64_000_001)), "at most 64000000"),
     ("nesting", |_| map(&"<group>".repeat(101)), "nested 100 deep"),
     ("templates", chained_templates, "8 deep"),
+    ("copied_templates", copied_templates, "more than 512 MiB"),
     ("objects", |_| map(&format!("<objectgroup>{}</objectgroup>", "<object/>".repeat(1_000_001))), "at most 1000000"),
     ("stacked_tiles", |workshop| ldtk(workshop, &format!("'gridTiles': [{}]", ["{}"; 65].join(","))), "more than 64"),
     ("entity_pieces", |workshop| ldtk(workshop, HUGE_ENTITY), "more than 4000000 pieces"),
@@ -106,6 +110,11 @@ fn with_image(workshop: &Workshop, start: &[u8], length: u64) -> String {
     scene("[[sprite]]\nimage = 'image'")
 }
 
+fn wide_image(workshop: &Workshop) -> String {
+    image::save_buffer(workshop.path("wide.png"), &[0; 65_536], 65_536, 1, image::ColorType::L8).unwrap();
+    scene("[[sprite]]\nimage = 'wide.png'")
+}
+
 fn gif_header(width: u16, height: u16) -> Vec<u8> {
     let size = [width.to_le_bytes(), height.to_le_bytes()].concat();
     [b"GIF89a", &size[..], b"\x80\0\0abcdef,\0\0\0\0", &size, b"\0\x02\x02\x44\x01\0;"].concat()
@@ -139,6 +148,11 @@ fn chained_templates(workshop: &Workshop) -> String {
         workshop.write(&link.to_string(), format!("<template><object template='{}'/></template>", link + 1));
     }
     map("<objectgroup><object template='0'/></objectgroup>")
+}
+
+fn copied_templates(workshop: &Workshop) -> String {
+    workshop.write("t", format!("<template><object name='{}'/></template>", "n".repeat(1 << 20)));
+    map(&format!("<objectgroup>{}</objectgroup>", "<object template='t'/>".repeat(9999)))
 }
 
 fn ldtk(workshop: &Workshop, content: &str) -> String {

@@ -8,11 +8,12 @@ use multiplane_core::{
     hecs::{DynamicBundle, EntityBuilder},
 };
 
-use super::{Map, MapObject, MapOptions, ObjectShape, Property, ldtk, tiled};
+use super::{Map, MapObject, MapOptions, ObjectShape, Property, ldtk, object::bytes_of, tiled};
 use crate::{Files, Problem, encoding, files::unreadable, images::Images, kind, problem::Result, spawner::Spawner};
 
 const ENTITY_LIMIT: usize = 1_000_000;
 pub(super) const CELL_BYTE_LIMIT: usize = 1 << 30;
+const DETAIL_BYTE_LIMIT: usize = 1 << 29;
 
 pub(crate) struct Builder<'a, 'w> {
     pub files: &'a dyn Files,
@@ -21,6 +22,7 @@ pub(crate) struct Builder<'a, 'w> {
     pub map: Map,
     spawner: &'a mut Spawner<'w>,
     cell_bytes: usize,
+    detail_bytes: usize,
 }
 
 impl<'a, 'w> Builder<'a, 'w> {
@@ -30,7 +32,7 @@ impl<'a, 'w> Builder<'a, 'w> {
         stage: &'a mut Stage,
         images: &'a mut Images,
     ) -> Self {
-        Self { files, stage, images, map: Map::default(), spawner, cell_bytes: 0 }
+        Self { files, stage, images, map: Map::default(), spawner, cell_bytes: 0, detail_bytes: 0 }
     }
 
     pub fn load(mut self, path: &Path, options: MapOptions) -> Result<Map> {
@@ -45,7 +47,9 @@ impl<'a, 'w> Builder<'a, 'w> {
     }
 
     pub(super) fn read(&mut self, path: &Path) -> std::result::Result<String, String> {
-        Ok(encoding::decode(path, &self.files.read(path).map_err(|error| unreadable(&error))?, &mut self.map.warnings))
+        let text =
+            encoding::decode(path, &self.files.read(path).map_err(|error| unreadable(&error))?, &mut self.map.warnings);
+        if text.trim_start().is_empty() { Err("the file is empty".into()) } else { Ok(text) }
     }
 
     fn turned(&self, [x, y]: [f64; 2]) -> [f64; 2] {
@@ -94,6 +98,14 @@ impl<'a, 'w> Builder<'a, 'w> {
         fits.then_some(()).ok_or_else(|| format!("the map's tiles need more than {} MiB", CELL_BYTE_LIMIT >> 20))
     }
 
+    /// Counts names, outlines and properties, since a small file can have a template copied into a million objects.
+    pub(super) fn count_details(&mut self, bytes: usize) -> std::result::Result<(), String> {
+        self.detail_bytes += bytes;
+        (self.detail_bytes <= DETAIL_BYTE_LIMIT).then_some(()).ok_or_else(|| {
+            format!("the map's names, shapes and properties need more than {} MiB", DETAIL_BYTE_LIMIT >> 20)
+        })
+    }
+
     pub(super) fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<(), String> {
         self.check_room(&tiles)?;
         self.cell_bytes += tiles.cell_bytes();
@@ -110,6 +122,9 @@ impl<'a, 'w> Builder<'a, 'w> {
         mut object: MapObject,
         look: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
     ) -> std::result::Result<(), String> {
+        let text = if let ObjectShape::Text(text) = &object.shape { text } else { "" };
+        let words = [&object.id, &object.name, &object.class].map(String::len).iter().sum::<usize>() + text.len();
+        self.count_details(words + size_of_val(&*object.outline) + bytes_of(&object.properties))?;
         let (transform, mut parts) = (self.place(transform), EntityBuilder::new());
         (object.outline, object.rotation) =
             (object.outline.iter().map(|&point| self.turned(point)).collect(), transform.rotation);

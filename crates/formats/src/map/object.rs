@@ -37,6 +37,19 @@ impl Property {
     }
 }
 
+/// Roughly the memory that they take.
+pub(super) fn bytes_of(properties: &Properties) -> usize {
+    fn of_one(property: &Property) -> usize {
+        match property {
+            Property::Text(text) => text.len(),
+            Property::List(items) => items.iter().map(|item| size_of::<Property>() + of_one(item)).sum(),
+            Property::Table(table) => bytes_of(table),
+            _ => 0,
+        }
+    }
+    properties.iter().map(|(name, value)| 2 * size_of::<(String, Property)>() + name.len() + of_one(value)).sum()
+}
+
 /// What kind of thing a [`MapObject`] is.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

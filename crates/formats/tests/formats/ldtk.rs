@@ -82,7 +82,7 @@ fn external_levels_and_worlds_become_rooms_with_their_values_and_entities() {
     let mut whole = project(json!({"intGridValues": [{"value": 7, "color": "#0A1400"}]}), json!([]));
     let stub =
         json!({"identifier": "b", "pxWid": 200, "pxHei": 100, "externalRelPath": "a\\b.ldtkl", "layerInstances": null});
-    whole["worlds"] = json!([{"worldLayout": "LinearHorizontal", "levels": [level("a", json!({})), stub]}, {"levels": [level("c", json!({}))]}]);
+    whole["worlds"] = json!([{"worldLayout": "LinearHorizontal", "levels": [level("a", json!({})), stub]}, {"worldLayout": "Spiral", "levels": [level("c", json!({}))]}]);
     let (whole, outside) = (whole.to_string(), outside.to_string());
     let files = [("map", whole.as_bytes()), ("a/b.ldtkl", outside.as_bytes())];
     let mut rig = MapRig::with(&files, MapOptions::default(), false).unwrap();
@@ -91,6 +91,7 @@ fn external_levels_and_worlds_become_rooms_with_their_values_and_entities() {
         rig.map.levels.iter().map(|level| level.rect.min).collect::<Vec<_>>(),
         [[0.0, 0.0], [200.0, 0.0], [1000.0, 356.0]]
     );
+    assert!(rig.map.warnings.len() == 1 && rig.map.warnings[0].cause.contains("\"Spiral\" is unknown"));
     assert_eq!(rig.map.camera_bounds(&rig.world), Bounds::rooms(rig.map.levels.iter().map(|level| level.rect)));
     assert_eq!(rig.seen([200.0, 0.0]), [[216, 0, 10, 20, 16, 16]]);
     assert_eq!(rig.world.query_mut::<&TileMap>().into_iter().find_map(|tiles| tiles.get([1, 0])).unwrap().id, 7);

@@ -47,6 +47,7 @@ fn every_encoding_and_both_formats_give_the_same_picture() {
             )
         ),
         json(r#""data":[1,0,6,2147483650]"#),
+        json(r#""data":[1.0,"0",6e0,"2147483650"]"#),
         json(
             r#""chunks":[{"x":0,"y":0,"width":1,"height":2,"data":[1,6]},{"x":1,"y":1,"width":1,"height":1,"data":[2147483650]}]"#,
         ),
@@ -247,6 +248,12 @@ fn each_fault_names_its_file_and_layer() {
             .to_string();
         assert!(said.contains(message), "{said}");
     }
+}
+
+#[test]
+fn an_empty_file_is_called_that() {
+    let problem = MapRig::with(&[("a.tmx", b"\r\n")], MapOptions::default(), false).err().unwrap();
+    assert_eq!(problem.to_string(), "a.tmx: the file is empty");
 }
 
 #[test]

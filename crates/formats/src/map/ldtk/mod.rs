@@ -19,6 +19,7 @@ use crate::{
 
 /// Between worlds, which LDtk never shows together.
 const WORLD_GAP: f64 = 256.0;
+const LIMITS: [(usize, &str); 2] = [(8_000_000, "JSON objects"), (64_000_000, "JSON values")];
 
 struct Reading<'r, 'a, 'w> {
     builder: &'r mut Builder<'a, 'w>,
@@ -31,7 +32,14 @@ struct Reading<'r, 'a, 'w> {
     pieces: f64,
 }
 
-fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+/// `counted` is how many objects and values the project's files have had so far. Each takes far more memory than text.
+fn parse<T: DeserializeOwned>(path: &Path, text: &str, counted: &mut [usize; 2]) -> Result<T> {
+    for ((count, mark), (limit, what)) in counted.iter_mut().zip(*b"{,").zip(LIMITS) {
+        *count += text.bytes().filter(|&byte| byte == mark).count();
+        if *count > limit {
+            return Err(Problem::new(path, format!("an LDtk project can have at most {limit} {what}")));
+        }
+    }
     serde_json::from_str(text).map_err(|error| Problem {
         line: Some(error.line()),
         ..Problem::new(path, format!("this is not a valid LDtk file: {error}"))
@@ -39,8 +47,12 @@ fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
 }
 
 pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Result<()> {
-    let Project { defs, bg_color, default_grid_size, world_layout, levels, worlds } = parse(path, text)?;
-    let mut levels = lay_out([World { world_layout, levels }].into_iter().chain(worlds));
+    let mut counted = [0; 2];
+    let Project { defs, bg_color, default_grid_size, world_layout, levels, worlds } = parse(path, text, &mut counted)?;
+    let mut levels = lay_out([World { world_layout, levels }].into_iter().chain(worlds), |layout| {
+        let cause = format!("the world layout {} is unknown, and is taken as Free", quoted(layout));
+        builder.map.warnings.push(Problem::new(path, cause));
+    });
     if levels.is_empty() {
         return Err(Problem::new(path, "it has no levels; for a level file, open its project"));
     }
@@ -51,7 +63,7 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Re
         let text = builder
             .read(&source)
             .map_err(|cause| Problem::new(path, format!("cannot read the level \"{}\": {cause}", source.display())))?;
-        *level = Level { world_x: level.world_x, world_y: level.world_y, ..parse(&source, &text)? };
+        *level = Level { world_x: level.world_x, world_y: level.world_y, ..parse(&source, &text, &mut counted)? };
     }
     builder.stage.background = bg_color.and_then(|color| color.parse().ok()).unwrap_or(builder.stage.background);
     builder.map.tile_size = [default_grid_size.unwrap_or(16.0); 2];
@@ -76,9 +88,11 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Re
 }
 
 /// Gives places to the levels of linear layouts, and puts each world below the last.
-fn lay_out(worlds: impl Iterator<Item = World>) -> Vec<Level> {
+fn lay_out(worlds: impl Iterator<Item = World>, mut on_unknown: impl FnMut(&str)) -> Vec<Level> {
     let mut all: Vec<Level> = Vec::new();
     for World { world_layout, mut levels } in worlds {
+        const KNOWN: [&str; 4] = ["Free", "GridVania", "LinearHorizontal", "LinearVertical"];
+        world_layout.as_deref().into_iter().filter(|layout| !KNOWN.contains(layout)).for_each(&mut on_unknown);
         let mut along = 0.0;
         for level in &mut levels {
             match world_layout.as_deref() {

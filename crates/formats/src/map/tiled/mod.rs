@@ -87,6 +87,8 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: String, opt
     reading.layers(&root, Inherited { offset: [0.0; 2], parallax, tint: [1.0; 4], visible: true })?;
 
     let Reading { map_tilesets, occupied, .. } = reading;
+    let mut copied = map_tilesets.0.iter().flat_map(|(_, set)| set.properties.values().map(super::object::bytes_of));
+    copied.try_for_each(|bytes| builder.count_details(bytes)).map_err(|cause| Problem::new(path, cause))?;
     let tiles = map_tilesets
         .0
         .iter()

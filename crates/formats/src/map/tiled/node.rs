@@ -111,7 +111,7 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
                     reader.read_to_end(tag.name()).map_err(|error| fail(&error))?;
                 }
             }
-            Event::Empty(_) | Event::Start(_) if count == NODE_LIMIT || depth > DEPTH_LIMIT => {
+            Event::Empty(_) | Event::Start(_) if count >= NODE_LIMIT || depth > DEPTH_LIMIT => {
                 return Err(Problem {
                     line: Some(line),
                     ..Problem::new(
@@ -120,8 +120,11 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
                     )
                 });
             }
-            Event::Empty(tag) => parent.children.push(element(tag, line).map_err(|error| fail(&error))?),
-            Event::Start(tag) => open.push(element(tag, line).map_err(|error| fail(&error))?),
+            Event::Empty(tag) | Event::Start(tag) => {
+                let node = element(tag, line).map_err(|error| fail(&error))?;
+                count += 1 + node.attributes.len() / 8;
+                if matches!(event, Event::Start(_)) { open.push(node) } else { parent.children.push(node) }
+            }
             Event::End(_) if depth > 1 => {
                 let node = open.remove(depth - 1);
                 open[depth - 2].children.push(node);
@@ -135,9 +138,6 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
             Event::Eof => return parent.children.pop().ok_or_else(|| fail(&"it has no element")),
             _ => {}
         }
-        count += usize::from(
-            matches!(&event, Event::Empty(tag) | Event::Start(tag) if tag.name().as_ref() != "tile" || open.len() < 4),
-        );
     }
 }
 
@@ -200,10 +200,14 @@ impl<'de> Visitor<'de> for Json<'_> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<(), E> {
-        self.plain(value)
+        // Scripts that make maps often write a tile id as 1.0.
+        if f64::from(value as u32) == value { self.visit_u64(value as u64) } else { self.plain(value) }
     }
 
     fn visit_str<E: de::Error>(self, value: &str) -> std::result::Result<(), E> {
+        if let Some(number) = value.parse().ok().filter(|_| self.in_list && self.key == "data") {
+            return self.visit_u64(number);
+        }
         self.plain(value)
     }
 
