@@ -62,7 +62,7 @@ def write_map(path: Path, side: int, packed: bool) -> None:
 
 
 def maps(folder: Path) -> None:
-    shutil.copy(HERE.parent / "docs/pictures/ridge.png", folder / "tiles.png")
+    shutil.copy(HERE.parent / "assets/art/meadow.png", folder / "tiles.png")
     path = folder / "map.tmx"
     for side, packed in ((128, True), (4096, True), (4096, False)):
         write_map(path, side, packed)

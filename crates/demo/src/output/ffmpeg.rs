@@ -96,6 +96,9 @@ fn video_options(extension: &str, shape: Shape) -> Vec<&'static str> {
     ];
     let subsampled = if shape.size.iter().all(|side| side.is_multiple_of(2)) { "yuv420p" } else { "yuv444p" };
     match extension {
+        // These stand in for a GIF, which repeats.
+        "webp" => vec!["-loop", "0"],
+        "apng" => vec!["-plays", "0"],
         "mov" if shape.transparent => vec!["-c:v", "qtrle"],
         "mkv" if shape.transparent => vec!["-c:v", "ffv1"],
         "webm" if shape.transparent => [&["-pix_fmt", "yuva420p"], &BT709[..]].concat(),
