@@ -146,6 +146,8 @@ impl Camera {
     }
 
     /// Forgets all motion: in the next step the camera snaps to its target, and drifting props to their goals.
+    ///
+    /// With hecs, cutting a [`Director`](crate::Director)'s camera cuts its shots too.
     pub fn cut(&mut self) {
         (self.jumps, self.continuous, self.motion) = (self.jumps.wrapping_add(1), false, Motion::default());
     }
@@ -167,9 +169,10 @@ impl Camera {
     }
 
     /// Says that the next position is another target's. The camera's aim travels there in `seconds`, and the camera
-    /// follows it as usual.
+    /// follows it as usual. A camera that has been running with no target sets out from where it stands.
     pub fn retarget(&mut self, seconds: f64) {
         self.motion.retarget = Some(positive_or(seconds, 0.0));
+        self.motion.pans = self.motion.started;
     }
 
     /// Accepts the pose that the fields hold: repairs bad values, wraps the position and counts the laps.
@@ -183,6 +186,12 @@ impl Camera {
 
     pub(crate) fn jumped_since_last_step(&self) -> bool {
         self.jumps != self.jumps_when_moved
+    }
+
+    /// Whether it has been cut since it was last moved.
+    #[cfg(feature = "hecs")]
+    pub(crate) fn was_cut(&self) -> bool {
+        self.jumped_since_last_step() && !self.continuous
     }
 
     pub(crate) fn is_continuous(&self) -> bool {

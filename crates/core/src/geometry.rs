@@ -13,7 +13,7 @@ impl Rect {
     /// The whole plane.
     pub const EVERYTHING: Self = Self::new([f64::NEG_INFINITY; 2], [f64::INFINITY; 2]);
 
-    /// The rectangle between two corners.
+    /// The rectangle from its least corner to its greatest.
     pub const fn new(min: [f64; 2], max: [f64; 2]) -> Self {
         Self { min, max }
     }

@@ -6,7 +6,9 @@ use std::{
 
 use crate::{Color, Parallax, Rect, Repeat};
 
-/// Names a layer of one [`Layers`]. It stays the same when other layers are added.
+/// Names a layer of one [`Layers`] and its clones. It stays the same when other layers are added.
+///
+/// In another stage it names some other layer, or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerId(pub(crate) u16);
 

@@ -126,7 +126,7 @@ impl Default for Shake {
             trauma: 0.0,
             recovery: 1.2,
             amplitude: 0.05,
-            roll: 0.03,
+            roll: 1.7f64.to_radians(),
             frequency: 22.0,
             free: false,
             seed: 0,

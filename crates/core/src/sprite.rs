@@ -82,6 +82,7 @@ impl Sprite {
         with_z => z: f32,
         with_blend => blend: Blend,
         with_material => material: u32,
+        with_visible => visible: bool,
     }
 
     /// Sets [`filter`](Self::filter).

@@ -68,6 +68,13 @@ impl Stage {
         View::with_zoom_factor(self, camera, 1.0)
     }
 
+    /// Forgets all that it knows of entities, and keeps its layers and images. Call it after `World::clear`, or when
+    /// it moves to another world, since hecs then gives out the same handles again.
+    #[cfg(feature = "hecs")]
+    pub fn forget_entities(&mut self) {
+        self.tracking = Tracking::default();
+    }
+
     /// Moves the clock on, as `present` does. A negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
         self.time += safe_step(dt);

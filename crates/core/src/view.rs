@@ -14,6 +14,7 @@ pub struct View {
     pub(crate) wrap: WorldWrap,
     pub(crate) time: f64,
     pub(crate) scale_factor: f64,
+    zoom: f64,
     pub(crate) cuts: u32,
     pub(crate) grids: Option<Grids>,
 }
@@ -107,9 +108,15 @@ impl View {
             wrap: stage.wrap,
             time,
             scale_factor,
+            zoom: pose.zoom * factor,
             cuts: camera.jumps(),
             grids: camera.adjustment.grids,
         }
+    }
+
+    /// The zoom that is shown: the camera's own, or more where its bounds cap it.
+    pub fn zoom(&self) -> f64 {
+        self.zoom
     }
 
     /// The world point in the middle of the viewport.

@@ -29,6 +29,8 @@ impl Zoom {
     }
 
     /// Zooms so that a world point, such as the one under the cursor, stays where it is on screen.
+    ///
+    /// That moves the camera, so one that follows a target is then drawn back to it.
     pub fn about(&mut self, level: f64, point: [f64; 2]) {
         self.to(level);
         self.anchor = Some(point).filter(|point| point.iter().all(|side| side.is_finite()));

@@ -56,6 +56,10 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     let start = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
     let likeness = |other: &str| strsim::jaro_winkler(&start(name), &start(other));
     let nearest = known.into_iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let hint = nearest.map(|(_, other)| format!("; did you mean {}?", quoted(other))).unwrap_or_default();
+    let hint = match nearest {
+        Some((0.75.., other)) => format!("; did you mean {}?", quoted(other)),
+        Some((_, other)) => format!("; the nearest is {}", quoted(other)),
+        None => String::new(),
+    };
     format!("unknown {what} {}{hint}", quoted(name))
 }

@@ -45,7 +45,7 @@ impl Typesetter {
     fn comment_style(&self, comment: &Comment, settings: &CommentSettings, scale: f64) -> TextStyle {
         let mut style = TextStyle::new(settings.font_size * comment.font_scale * scale).with_color(comment.color);
         (style.line_height, style.outline, style.markup) =
-            (settings.lane_height / settings.font_size, self.comment_outline, comment.markup);
+            (settings.line_height / settings.font_size, self.comment_outline, comment.markup);
         style.padding[0] = if comment.boxed { 0.25 } else { 0.0 };
         style.sound()
     }

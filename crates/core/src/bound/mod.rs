@@ -46,9 +46,12 @@ struct Slide {
 }
 
 impl Bounds {
-    /// The bounds between two corners, in world units.
-    pub fn new(min: [f64; 2], max: [f64; 2]) -> Self {
-        Rect::new(min, max).into()
+    /// The bounds between any two opposite corners, in world units.
+    pub fn new(corner: [f64; 2], opposite: [f64; 2]) -> Self {
+        let (corner, opposite) = (DVec2::from(corner), DVec2::from(opposite));
+        let swapped = corner.cmpgt(opposite);
+        Rect::new(DVec2::select(swapped, opposite, corner).into(), DVec2::select(swapped, corner, opposite).into())
+            .into()
     }
 
     /// The view stays in the room that holds the target, and slides to the next when the target enters it.

@@ -45,7 +45,7 @@ pub struct CommentDisplay {
     pub visible: bool,
     /// From 0 to 1.
     pub opacity: f64,
-    /// The layer that its draws are on. It takes that layer's tint and visibility, and ignores its scrolling.
+    /// The layer that its draws are on. It takes that layer's tint and visibility, but not its scrolling or its depth.
     pub layer: LayerId,
     timeline: Vec<Scheduled>,
     state: State,
@@ -106,6 +106,14 @@ impl CommentDisplay {
         timeline::extend(&mut self.timeline, (self.next_id..).zip(comments));
         self.next_id += (self.timeline.len() - before) as u64;
         self.laid_out_for = None;
+    }
+
+    /// Forgets every comment and the tally, as a new video or a new block list needs. The clock runs on.
+    pub fn clear(&mut self) {
+        self.timeline = Vec::new();
+        self.checkpoints.clear();
+        self.state = State::new(self.state.lanes.settings, [0.0; 2]);
+        (self.live, self.laid_out_for) = Default::default();
     }
 
     /// Offers a measured comment now, whatever its time. It is forgotten once it has finished.

@@ -39,12 +39,12 @@ impl Lanes {
     /// `settings` must be resolved.
     pub fn new(settings: CommentSettings, size: [f64; 2]) -> Self {
         let [width, height] = size.map(|side| positive_or(side, 0.0));
-        let fit = (height / settings.lane_height + 1e-9).floor().min(MOST_LANES);
+        let fit = (height / settings.line_height + 1e-9).floor().min(MOST_LANES);
         let count = fit.min(settings.lanes.map_or(fit, f64::from)).max(1.0);
         Self {
             settings,
             width,
-            top: (height - count * settings.lane_height).max(0.0) * settings.align,
+            top: (height - count * settings.line_height).max(0.0) * settings.align,
             lanes: vec![Vec::new(); count as usize],
             placed: BTreeMap::new(),
             by_text: HashMap::new(),
@@ -61,6 +61,10 @@ impl Lanes {
         self.now = comment.time;
         self.evicted.clear();
         self.forget_finished();
+        // With no size to keep clear, it would be drawn over others.
+        if comment.size == [0.0; 2] {
+            return Fate::Dropped;
+        }
         if let Some(earlier) = self.repeat_of(comment) {
             earlier.repeats = earlier.repeats.saturating_add(1);
             return Fate::Merged(earlier.id);
@@ -92,7 +96,7 @@ impl Lanes {
     }
 
     fn find_place(&mut self, comment: &Comment, size: [f64; 2]) -> Option<(Range<usize>, Flight)> {
-        let needed = (size[1] / self.settings.lane_height - 1e-6).ceil().max(1.0) as usize;
+        let needed = (size[1] / self.settings.line_height - 1e-6).ceil().max(1.0) as usize;
         if comment.own {
             return Some(self.force_place(comment.mode, size, needed.min(self.lanes.len())));
         }
@@ -202,8 +206,8 @@ impl Lanes {
     }
 
     fn settle(&self, flight: Flight, lanes: Range<usize>, delay: f64) -> (Range<usize>, Flight) {
-        let spare = (lanes.len() as f64 * self.settings.lane_height - flight.size[1]).max(0.0);
-        let y = self.top + lanes.start as f64 * self.settings.lane_height + (spare / 2.0).floor();
+        let spare = (lanes.len() as f64 * self.settings.line_height - flight.size[1]).max(0.0);
+        let y = self.top + lanes.start as f64 * self.settings.line_height + (spare / 2.0).floor();
         (lanes, Flight { start: flight.start + delay, end: flight.end + delay, y, ..flight })
     }
 

@@ -111,7 +111,7 @@ pub enum Fate {
     Shown(Flight),
     /// It was folded into the comment with this id.
     Merged(u64),
-    /// There was no room, or the display was not taking comments.
+    /// There was no room, the display was not taking comments, or it had not been measured.
     Dropped,
     /// It had a place, but lost it to the viewer's own comment.
     Evicted,

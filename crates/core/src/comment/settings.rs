@@ -16,7 +16,7 @@ pub enum Overflow {
 #[non_exhaustive]
 pub struct CommentSettings {
     /// The height of one lane. A taller comment takes several.
-    pub lane_height: f64,
+    pub line_height: f64,
     /// The em size of a normal comment. Layout uses it only to keep room for a ×N mark.
     pub font_size: f64,
     /// The least distance between two comments in a lane.
@@ -48,7 +48,7 @@ pub struct CommentSettings {
 impl Default for CommentSettings {
     fn default() -> Self {
         Self {
-            lane_height: 36.0,
+            line_height: 36.0,
             font_size: 25.0,
             gap: 20.0,
             scale: 1.0,
@@ -74,7 +74,7 @@ impl CommentSettings {
     }
 
     builders! {
-        with_lane_height => lane_height: f64,
+        with_line_height => line_height: f64,
         with_font_size => font_size: f64,
         with_gap => gap: f64,
         with_scale => scale: f64,
@@ -94,7 +94,7 @@ impl CommentSettings {
         use crate::geometry::{clamp, positive_or};
         let (default, scale, pace) = (Self::default(), positive_or(self.scale, 1.0), positive_or(pace, 1.0));
         Self {
-            lane_height: positive_or(self.lane_height * scale, default.lane_height),
+            line_height: positive_or(self.line_height * scale, default.line_height),
             font_size: positive_or(self.font_size * scale, default.font_size),
             gap: positive_or(self.gap * scale, 0.0),
             scale,

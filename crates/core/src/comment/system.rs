@@ -1,3 +1,5 @@
+use std::{collections::hash_map::Entry, sync::Arc};
+
 use foldhash::HashMap;
 use hecs::{Entity, World};
 
@@ -7,11 +9,11 @@ use crate::{CommentDisplay, Frame, Mosaic, PlacedComment, Stage};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OnDisplay(pub Entity);
 
-/// Keyed by display and comment id. What is not carried over to the spare map in a step has finished.
+/// Working memory. The world itself says which comments have entities, so a cleared or replaced one cannot mislead it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entities {
-    current: HashMap<(Entity, u64), Entity>,
-    spare: HashMap<(Entity, u64), Entity>,
+    /// By display and comment id. What no display claims in a step has finished.
+    unclaimed: HashMap<(Entity, u64), Entity>,
     new: Vec<(Entity, PlacedComment)>,
 }
 
@@ -33,26 +35,27 @@ pub(crate) struct Entities {
 /// ```
 pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     let mut entities = std::mem::take(&mut stage.tracking.comments);
-    let Entities { current, spare, new } = &mut entities;
+    let Entities { unclaimed, new } = &mut entities;
+    let existing = world.query_mut::<(Entity, &PlacedComment, &OnDisplay)>();
+    unclaimed.extend(existing.into_iter().map(|(entity, placed, on)| ((on.0, placed.id), entity)));
     for (entity, display) in &mut world.query::<(Entity, &mut CommentDisplay)>() {
         display.clock.advance(dt);
         display.refresh(stage);
         for placed in display.placed() {
-            let Some(known) = current.remove(&(entity, placed.id)) else {
-                new.push((entity, placed.clone()));
-                continue;
-            };
-            spare.insert((entity, placed.id), known);
-            if let Ok(mut copy) = world.get::<&mut PlacedComment>(known) {
+            // A display that takes another's place uses the same ids for other comments.
+            if let Entry::Occupied(known) = unclaimed.entry((entity, placed.id))
+                && let Ok(mut copy) = world.get::<&mut PlacedComment>(*known.get())
+                && Arc::ptr_eq(&copy.comment.text, &placed.comment.text)
+            {
                 (copy.flight, copy.repeats, copy.mark_width) = (placed.flight, placed.repeats, placed.mark_width);
+                known.remove();
+            } else {
+                new.push((entity, placed.clone()));
             }
         }
     }
-    current.drain().for_each(|(_, finished)| drop(world.despawn(finished)));
-    spare.extend(
-        new.drain(..).map(|(display, placed)| ((display, placed.id), world.spawn((placed, OnDisplay(display))))),
-    );
-    std::mem::swap(current, spare);
+    unclaimed.drain().for_each(|(_, finished)| drop(world.despawn(finished)));
+    new.drain(..).for_each(|(display, placed)| _ = world.spawn((placed, OnDisplay(display))));
     stage.tracking.comments = entities;
 }
 

@@ -70,6 +70,11 @@ impl Group {
         self.members.iter_mut().filter(|member| member.key == key).for_each(|member| member.leaving = true);
     }
 
+    #[cfg(feature = "hecs")]
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
+        self.members.iter().map(|member| member.key)
+    }
+
     /// Says where each member is, or `None` for one that has gone. Without hecs, call it before each step.
     pub fn locate(&mut self, mut position: impl FnMut(Key) -> Option<[f64; 2]>) {
         for member in &mut self.members {

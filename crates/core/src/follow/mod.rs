@@ -112,6 +112,7 @@ impl Follow {
     }
 
     builders! {
+        with_spring => spring: bool,
         with_offset => offset: [f64; 2],
         with_screen_offset => screen_offset: [f64; 2],
         with_dead_zone => dead_zone: [f64; 2],

@@ -1,8 +1,8 @@
 use hecs::World;
 
-use crate::{LayerId, ReadTransform, Rect, Sprite, Stage};
+use crate::{LayerId, ReadTransform, Rect, Sprite, Stage, TileMap, Transform};
 
-/// Measures a layer's sprites, scale included, and makes it repeat edge to edge on the axes named.
+/// Measures a layer's sprites and tiles, scale included, and makes it repeat edge to edge on the axes named.
 ///
 /// It returns the box around them, or `None`, changing nothing, if there are none. The measurement is taken once, since
 /// a period that changed would make distant copies jump. It visits every sprite in the world.
@@ -22,9 +22,14 @@ pub fn repeat_content<T: ReadTransform>(
     axes: [bool; 2],
 ) -> Option<Rect> {
     let y_up = stage.layers.get(layer)?.screen_anchor.is_none() && stage.y_up;
+    let mut maps = world.query::<(&T, &TileMap)>();
+    let tiles = (maps.iter())
+        .filter(|(_, map)| map.layer == layer)
+        .filter_map(|(transform, map)| map.bounds(&Transform::read(transform), y_up));
     let content = (world.query::<(&T, &Sprite)>().iter())
         .filter(|(_, sprite)| sprite.layer == layer)
         .map(|(transform, sprite)| sprite.bounds(transform, y_up))
+        .chain(tiles)
         .filter(|bounds| bounds.size().iter().all(|side| side.is_finite()))
         .reduce(|all, bounds| all.union(&bounds))?;
     let repeat = &mut stage.layers[layer].repeat;

@@ -21,6 +21,8 @@ pub(crate) struct Motion {
     pub started: bool,
     /// `None` until there has been something to follow.
     pub pursuit: Option<Pursuit>,
+    /// Whether it travels to its first target, as it does once it has been seen elsewhere and then retargeted.
+    pub pans: bool,
     /// Where the target was. `None` when the next position will not continue from there.
     pub target: Option<DVec2>,
     /// The seconds that the next change of target is to take.

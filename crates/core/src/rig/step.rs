@@ -83,7 +83,7 @@ impl CameraRig<'_> {
     /// Plays `dt` seconds, in which the target goes `part` of the rest of its way.
     fn play(&mut self, target: Option<DVec2>, part: f64, dt: f64, on_beat: bool, stage: &Stage) {
         let path = self.subject_path(target, part, dt, stage);
-        let snaps = path.is_some() && self.camera.motion.pursuit.is_none();
+        let snaps = path.is_some() && self.camera.motion.pursuit.is_none() && !self.camera.motion.pans;
         let pose = self.camera.pose(stage.wrap);
         let (mut before, mut zoom) = (DVec2::from(pose.unwrapped), pose.zoom);
         self.zoom
@@ -209,10 +209,13 @@ impl CameraRig<'_> {
         on_beat: bool,
     ) -> [DVec2; 2] {
         let (mut follow, known) = (self.follow.as_deref().copied().unwrap_or_default(), self.camera.motion.pursuit);
-        let mut pursuit = known.unwrap_or(Pursuit { hard_zone_holds: true, ..Pursuit::default() });
-        if known.is_none() {
+        let snaps = known.is_none() && !self.camera.motion.pans;
+        let mut pursuit = known.unwrap_or(Pursuit { hard_zone_holds: snaps, goal: position, ..Pursuit::default() });
+        self.focus.iter_mut().filter(|_| known.is_none()).for_each(|focus| focus.advance(from.x, 0.0));
+        if snaps {
             (follow.half_life, follow.dead_zone) = ([0.0; 2], [0.0; 2]);
-            self.focus.iter_mut().for_each(|focus| focus.advance(from.x, 0.0));
+        } else if known.is_none() && self.camera.motion.handover.2 > 0.0 {
+            self.camera.motion.handover.0 = position - self.aim(&follow, from, DVec2::ZERO, view)[0];
         }
         let [first_aim, _] = self.aim(&follow, from, pursuit.target_velocity, view);
         let smoothing = decay(follow.look_ahead_half_life, dt);
@@ -228,9 +231,7 @@ impl CameraRig<'_> {
         let ends = [0, 1].map(|end| DVec2::from(goal.map(|path| path.ends()[end])));
         pursuit.goal = ends[1];
         let moved = if let Some(rail) = &mut self.rail {
-            view.wrap
-                .nearest(rail.ride(ends, view.wrap, dt).into(), if known.is_some() { position } else { to }.into())
-                .into()
+            view.wrap.nearest(rail.ride(ends, view.wrap, dt).into(), if snaps { to } else { position }.into()).into()
         } else {
             let eases = follow.half_life.iter().all(|&half_life| half_life > 0.0);
             if let Some(polygon) = self.bounds.as_ref().filter(|bounds| bounds.is_polygon() && eases) {

@@ -3,7 +3,8 @@ use hecs::{Entity, World};
 
 use super::{CameraRig, Parts};
 use crate::{
-    Camera, Director, Group, Key, ReadTransform, Scalar, Shot, Stage, Transform, WriteTransform, geometry::per_axis,
+    Camera, Director, Group, Interpolator, Key, ReadTransform, Scalar, Shot, Stage, Transform, WriteTransform,
+    geometry::per_axis,
 };
 
 /// The entity that a [`Camera`] follows, or that a [`Grid`](crate::Grid) stays around.
@@ -26,17 +27,18 @@ pub struct Grounded(pub bool);
 /// let camera = world.spawn((Camera::default(), Follow::default().with_dead_zone([0.25, 0.0]), Target(hero)));
 /// for x in [0.0, 150.0] {
 ///     world.get::<&mut Transform>(hero).unwrap().position[0] = x;
-///     systems::follow::<Transform>(&mut world, &stage, 0.1);
+///     systems::follow::<Transform>(&mut world, &mut stage, 0.1);
 /// }
 /// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [50.0, 0.0]);
 /// ```
-pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
+pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
     adopt_shots(world);
+    finish_cut_journeys::<T>(world, stage);
     let position = |entity: Entity| Some(stage.pose(entity, &*world.get::<&T>(entity).ok()?).position);
     for (parts, target) in &mut world.query::<(Parts<'_>, Option<&Target>)>().without::<&Director>() {
         let (mut rig, target) = (CameraRig::of(parts), target.map(|target| target.0));
         if std::mem::replace(&mut rig.camera.motion.followed, target.map(Key::from)) != target.map(Key::from) {
-            rig.camera.motion.retarget.get_or_insert(0.0);
+            rig.camera.retarget(rig.camera.motion.retarget.unwrap_or(0.0));
         }
         rig.group.iter_mut().for_each(|group| group.locate(|key| position(key.entity()?)));
         if let Some((landing, grounded)) =
@@ -48,14 +50,32 @@ pub fn follow<T: ReadTransform>(world: &mut World, stage: &Stage, dt: f64) {
     }
 }
 
-/// A shot has to know how much it would show.
+/// After a respawn, a cut must land on the new place, and not part of the way there between two fixed steps.
+fn finish_cut_journeys<T: ReadTransform>(world: &World, stage: &mut Stage) {
+    for (camera, target, group) in &mut world.query::<(&Camera, Option<&Target>, Option<&Group>)>() {
+        let members = group.into_iter().flat_map(Group::keys).filter_map(Key::entity);
+        for entity in members.chain(target.map(|target| target.0)).take_while(|_| camera.was_cut()) {
+            if let (Some(interpolator), Ok(transform)) = (stage.tracking.poses.get_mut(entity), world.get::<&T>(entity))
+            {
+                *interpolator = Interpolator::default();
+                interpolator.record(&*transform, stage.wrap);
+            }
+        }
+    }
+}
+
+/// A shot has to know how much it would show, and is cut when its director is.
 fn adopt_shots(world: &World) {
     for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
         let director = shot.director.entity().and_then(|director| world.get::<&Camera>(director).ok());
+        let was_cut = director.as_ref().is_some_and(|director| director.was_cut());
         let frame = director.map(|director| (director.viewport, director.scaling));
         if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
             ((camera.viewport, camera.scaling), camera.enabled) =
                 (frame.unwrap_or((camera.viewport, camera.scaling)), false);
+            if was_cut {
+                camera.cut();
+            }
         }
     }
 }

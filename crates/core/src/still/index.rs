@@ -66,6 +66,11 @@ impl Level {
     }
 }
 
+/// The first slot is for sprites that are nowhere.
+fn slot_of(layer: LayerId) -> usize {
+    layer.index() + 1
+}
+
 fn key_of(point: DVec2) -> [i64; 2] {
     [point.x.floor() as i64, point.y.floor() as i64]
 }
@@ -81,17 +86,16 @@ impl SpatialIndex {
     }
 
     pub fn extent(&self, layer: LayerId) -> Option<Rect> {
-        self.layers.get(layer.index())?.extent
+        self.layers.get(slot_of(layer))?.extent
     }
 
-    /// Replaces whatever the index holds under the entity's id. Bounds that are not finite are left out.
+    /// Replaces whatever the index holds under the entity's id. With bounds that are not finite, it is counted but
+    /// never found.
     pub fn insert(&mut self, entity: Entity, layer: LayerId, bounds: &Rect) {
         self.remove(entity);
-        let size = DVec2::from(bounds.size());
-        if !size.is_finite() {
-            return;
-        }
-        let (id, layer) = (entity.id() as usize, layer.index());
+        let is_finite = DVec2::from(bounds.size()).is_finite();
+        let (layer, bounds) = if is_finite { (slot_of(layer), bounds) } else { (0, &Rect::default()) };
+        let (id, size) = (entity.id() as usize, DVec2::from(bounds.size()));
         self.layers.resize_with(self.layers.len().max(layer + 1), LayerIndex::default);
         self.place_of_id.resize(self.place_of_id.len().max(id + 1), NOWHERE);
 
@@ -147,7 +151,7 @@ impl SpatialIndex {
 
     /// Appends the entities whose bounds touch `window`.
     pub fn query(&self, layer: LayerId, window: &Rect, found: &mut Vec<Entity>) {
-        for level in self.layers.get(layer.index()).into_iter().flat_map(|layer| &layer.levels) {
+        for level in self.layers.get(slot_of(layer)).into_iter().flat_map(|layer| &layer.levels) {
             let corners = level.in_cells(window);
             let mut visit = |&cell: &u32| {
                 let Cell { key, members, .. } = &self.cells[cell as usize];

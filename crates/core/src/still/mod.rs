@@ -3,7 +3,7 @@
 mod index;
 mod nearby;
 
-use hecs::{Entity, Or, World};
+use hecs::{Entity, Or, With, World};
 
 use self::index::SpatialIndex;
 pub(crate) use self::nearby::Nearby;
@@ -82,17 +82,27 @@ pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
         let _ = world.insert_one(entity, Indexed);
     }
 
+    // They were indexed by another stage, or before this one forgot them.
+    let alive = world.query_mut::<&Indexed>().into_iter().len();
+    if alive > index.len() + changed.len() {
+        changed.clear();
+        changed.extend(world.query_mut::<Entity>().with::<&Indexed>());
+    }
+
     if !(changed.is_empty() && touched.is_empty()) {
         *revision = crate::texture::fresh_number();
     }
     for entity in changed.drain(..).chain(touched.drain(..)) {
-        if let Ok((transform, sprite, _)) = world.query_one_mut::<(&T, &Sprite, &Indexed)>(entity) {
-            let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
-            index.insert(entity, sprite.layer, &sprite.bounds(transform, stage.y_up && !on_screen));
+        match world.query_one_mut::<With<Option<(&T, &Sprite)>, &Indexed>>(entity) {
+            Ok(Some((transform, sprite))) => {
+                let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
+                index.insert(entity, sprite.layer, &sprite.bounds(transform, stage.y_up && !on_screen));
+            }
+            Ok(None) => index.insert(entity, LayerId::MAP, &Rect::EVERYTHING),
+            Err(_) => {}
         }
     }
 
-    let alive = world.query_mut::<&Indexed>().into_iter().len();
     if index.len() > alive {
         index.sweep(|entity| world.satisfies::<&Indexed>(entity));
     }

@@ -44,6 +44,13 @@ impl Tile {
         let center = [size[0] / 2.0, -size[1] / 2.0];
         Self { id: 0, look: Look::Solid, animation: None, color, size, center, flip: [false; 2], rotation: 0.0 }
     }
+
+    builders! {
+        with_id => id: u32,
+        with_color => color: Color,
+        with_flip => flip: [bool; 2],
+        with_rotation => rotation: f64,
+    }
 }
 
 /// An endless grid of tiles at its entity's position and scale. Rows run down the screen whichever way y points.
@@ -116,7 +123,7 @@ impl TileMap {
         self.tiles.len() as u32
     }
 
-    /// Puts the tile with this number in a cell, or with 0 empties it.
+    /// Puts the tile with this number in a cell, or with 0 empties it. A number that names no tile shows nothing.
     pub fn set(&mut self, cell: [i32; 2], number: u32) {
         self.set_row(cell, &[number]);
     }
@@ -153,6 +160,16 @@ impl TileMap {
         let near = |low: i32, high: i32| [low, low.saturating_add(1).min(high), high.saturating_sub(1).max(low), high];
         let cells = near(top, bottom).into_iter().flat_map(|y| near(left, right).map(|x| self.layout.cell_box([x, y])));
         cells.reduce(|all, cell| all.union(&cell))
+    }
+
+    /// Its [`extent`](Self::extent) on its layer.
+    #[cfg(feature = "hecs")]
+    pub(crate) fn bounds(&self, pose: &crate::Transform, y_up: bool) -> Option<Rect> {
+        use glam::DVec2;
+        let (extent, scale) =
+            (self.extent()?, DVec2::from(pose.scale) * DVec2::new(1.0, if y_up { -1.0 } else { 1.0 }));
+        let [a, b] = [extent.min, extent.max].map(|corner| DVec2::from(pose.position) + DVec2::from(corner) * scale);
+        Some(Rect::new(a.min(b).into(), a.max(b).into()))
     }
 
     /// The memory that its cells take, in bytes.

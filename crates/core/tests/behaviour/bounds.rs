@@ -89,3 +89,8 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn any_two_opposite_corners_give_the_same_bounds() {
+    assert_eq!(Bounds::new([2000.0, 0.0], [0.0, 900.0]).rect(), Rect::new([0.0; 2], [2000.0, 900.0]));
+}

@@ -173,3 +173,8 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_unmeasured_comment_is_dropped_and_not_drawn_over_others() {
+    assert_eq!(CommentDisplay::default().send(Comment::new("hi"), &Stage::new([800, 600])), Fate::Dropped);
+}

@@ -146,7 +146,11 @@ fn a_flood_is_all_accounted_for_in_bounded_memory() {
             for n in 0..2000 {
                 rig.send(
                     display,
-                    if n % 2 == 0 { Comment::new(text.clone()) } else { comment(frame.into(), n.into(), Scroll) },
+                    if n % 2 == 0 {
+                        Comment::new(text.clone()).with_size([1.0; 2])
+                    } else {
+                        comment(frame.into(), n.into(), Scroll)
+                    },
                 );
             }
             rig.step(0.02);

@@ -13,6 +13,7 @@ mod follow;
 mod grid;
 mod interpolation;
 mod layers;
+mod new_starts;
 mod parallax;
 mod picking;
 mod rig;

@@ -193,3 +193,16 @@ proptest! {
         got.iter().zip(want).for_each(|(&got, want)| near(got, want, 1e-6));
     }
 }
+
+#[test]
+fn tiles_count_as_content_to_repeat() {
+    let mut rig = Rig::new([800, 600]);
+    rig.stage.y_up = true;
+    let mut map = TileMap::new(TileLayout::orthogonal([16.0; 2]));
+    let wall = map.add_tile(Tile::solid(Color::WHITE, [16.0; 2]));
+    map.set_row([1, 0], &[wall, 0, wall]);
+    rig.world.spawn((Transform::at([100.0, 0.0]).with_scale([2.0; 2]), map));
+    let content = repeat_content::<Transform>(&rig.world, &mut rig.stage, LayerId::MAP, [true, false]);
+    assert_eq!(content, Some(Rect::new([132.0, -32.0], [228.0, 0.0])));
+    assert_eq!(rig.stage.layers[LayerId::MAP].repeat.period, [96.0, 0.0]);
+}

@@ -35,7 +35,7 @@ fn in_words(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(in_words).collect::<Vec<_>>().join(", "),
         Value::Object(counts) => {
-            counts.iter().map(|(key, count)| format!("{count} of {key}")).collect::<Vec<_>>().join(", ")
+            counts.iter().map(|(key, count)| format!("{count} in mode {key}")).collect::<Vec<_>>().join(", ")
         }
         other => other.to_string(),
     }

@@ -1,7 +1,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
-use multiplane_core::{Stage, Transform, seen_at};
+use multiplane_core::{Camera, Stage, Transform, seen_at};
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -22,12 +22,14 @@ pub fn trace(args: &Trace) -> Result<()> {
         let seen = |entity| json!(seen_at::<Transform>(&show.world, &show.stage, show.camera(), entity));
         let sprites: Map<String, Value> =
             show.scene.names().map(|(name, entity)| (name.into(), seen(entity))).collect();
-        let (center, zoom) = (show.view().center(), show.camera_mut().zoom);
-        writeln!(
-            out,
-            "{}",
-            terminal::json(&json!({"time": time, "camera": center, "zoom": zoom, "sprites": sprites}))
-        )?;
+        let view = show.view();
+        let mut line = json!({"time": time, "camera": view.center(), "zoom": view.zoom(), "sprites": sprites});
+        if let [_, _, ..] = show.scene.cameras() {
+            let cameras = show.scene.cameras().iter().filter_map(|&camera| show.world.get::<&Camera>(camera).ok());
+            let views = cameras.map(|camera| show.stage.view(&camera));
+            line["cameras"] = views.map(|view| json!({"camera": view.center(), "zoom": view.zoom()})).collect();
+        }
+        writeln!(out, "{}", terminal::json(&line))?;
     }
     Ok(out.flush()?)
 }

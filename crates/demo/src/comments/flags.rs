@@ -82,11 +82,11 @@ impl CommentFlags {
     /// Changes only what a flag names, so that a scene's own settings otherwise stand.
     pub fn apply(&self, display: &mut CommentDisplay) {
         let settings = &mut display.settings;
-        let ems_a_lane = settings.lane_height / settings.font_size;
+        let ems_a_lane = settings.line_height / settings.font_size;
         settings.font_size =
             self.font_size.or(self.line_height.map(|height| height / ems_a_lane)).unwrap_or(settings.font_size);
-        settings.lane_height =
-            self.line_height.or(self.font_size.map(|size| (size * ems_a_lane).round())).unwrap_or(settings.lane_height);
+        settings.line_height =
+            self.line_height.or(self.font_size.map(|size| (size * ems_a_lane).round())).unwrap_or(settings.line_height);
         settings.lanes = self.lanes.or(settings.lanes);
         settings.crossing_time = self.crossing_time.unwrap_or(settings.crossing_time);
         settings.pinned_time = self.pinned_time.unwrap_or(settings.pinned_time);
@@ -106,7 +106,7 @@ impl CommentFlags {
     pub fn fit(&self, settings: &mut CommentSettings, [width, height]: [f64; 2]) {
         if self.line_height.or(self.font_size).is_none() {
             // Whole-pixel lanes keep text sharp, and give the glyph cache few sizes to hold during a resize.
-            settings.scale = (height.min(width * 0.75) / 20.0).floor().max(12.0) / settings.lane_height;
+            settings.scale = (height.min(width * 0.75) / 20.0).floor().max(12.0) / settings.line_height;
             settings.gap = self.gap.unwrap_or(CommentSettings::default().gap) / settings.scale;
         }
     }

@@ -156,7 +156,7 @@ impl Player {
     }
 
     pub fn restart(&mut self) {
-        if self.replace_show(self.play.clone()) {
+        if self.replace_show(self.play.clone()).is_some() {
             (self.zooming, self.zoomed_by, self.panned, self.paused) = ((0.0, None), 1.0, false, false);
         }
     }
@@ -171,7 +171,8 @@ impl Player {
             play.view.zoom = Some(self.show.camera_mut().zoom / self.zoomed_by);
         }
         let clock = self.display().map(|display| display.clock);
-        if self.replace_show(play) {
+        if let Some(earlier) = self.replace_show(play) {
+            self.show.scene.resume_from(&earlier.world, &mut self.show.world, &mut self.show.stage);
             self.display().zip(clock).into_iter().for_each(|(display, clock)| display.clock = clock);
             let zoom = std::mem::replace(&mut self.zoomed_by, 1.0);
             self.scale_cameras(zoom);
@@ -179,15 +180,15 @@ impl Player {
         }
     }
 
-    /// Keeps the last good show if the new one does not load.
-    fn replace_show(&mut self, mut play: Play) -> bool {
+    /// Returns the last good show, or keeps it if the new one does not load.
+    fn replace_show(&mut self, mut play: Play) -> Option<Show> {
         play.look.debug = self.show.stage.debug_overlay;
         let (sources, mut stage) = (Sources::live(), Stage::new(self.show.stage.screen_size));
         stage.scale_factor = self.show.stage.scale_factor;
-        self.error =
-            Show::open(&play, &sources, stage).map(|show| self.show = show).err().map(|error| format!("{error:#}"));
+        let earlier = Show::open(&play, &sources, stage).map(|show| std::mem::replace(&mut self.show, show));
+        self.error = earlier.as_ref().err().map(|error| format!("{error:#}"));
         self.error.iter().for_each(|error| terminal::say("error", error));
         self.watch = Watch::new(&sources.into_paths());
-        self.error.is_none()
+        earlier.ok()
     }
 }

@@ -6,6 +6,7 @@ use crate::workshop::*;
 
 pub const TESTS: Tests = crate::support::named![
     trace_prints_time_zero_and_each_step,
+    trace_prints_each_camera_as_it_is_shown,
     check_reports_the_content,
     a_still_obeys_the_flags,
     the_benchmarks_draw_what_their_definitions_say,
@@ -30,6 +31,15 @@ fn trace_prints_time_zero_and_each_step() {
         |time: f64, x: f64| json!({"time": time, "camera": [-3.0, -4.0], "zoom": 2.0, "sprites": {"box": [x, 0.0]}});
     let lines = Workshop::new().json("trace scene.toml --time 1 --duration 1 --fps 2 --camera -3,-4 --zoom 2");
     assert_eq!(lines, [line(1.0, 20.0), line(1.5, 30.0), line(2.0, 40.0)]);
+}
+
+fn trace_prints_each_camera_as_it_is_shown() {
+    let workshop = Workshop::new();
+    let capped = "{ bounds = { min = [0, 0], max = [640, 360], cap_zoom = true } }";
+    workshop.write("two.toml", format!("version = 1\ncamera = [{capped}, {{ position = [5, 6] }}]"));
+    let line = &workshop.json("trace two.toml --duration 1 --fps 1")[0];
+    let cameras = json!([{"camera": [320.0, 180.0], "zoom": 2.0}, {"camera": [5.0, 6.0], "zoom": 1.0}]);
+    assert_eq!((&line["zoom"], &line["cameras"]), (&json!(2.0), &cameras));
 }
 
 fn check_reports_the_content() {

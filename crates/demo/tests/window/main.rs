@@ -55,7 +55,13 @@ fn keys_and_clicks_move_the_hero_and_zoom(renderer: &str) {
     desktop.until_pixel([200, 150], RED);
     desktop.xdotool("keydown Right");
     desktop.until_pixel([319, 150], RED);
-    desktop.xdotool("keyup Right mousemove 200 150 click 1");
+    desktop.xdotool("keyup Right");
+    // A reload leaves it where it has been steered to.
+    for (text, color) in [(SCENE.replace("#f00", "#0f0"), [0, 255, 0]), (SCENE.into(), RED)] {
+        fs::write(desktop.path("scene.toml"), text).unwrap();
+        desktop.until_pixel([319, 150], color);
+    }
+    desktop.xdotool("mousemove 200 150 click 1");
     desktop.until_pixel([180, 150], RED);
     desktop.until_pixel([176, 150], BLUE);
     desktop.xdotool("key equal");

@@ -20,7 +20,31 @@ pub(super) fn decimal_color(value: Option<f64>) -> Color {
 }
 
 pub(super) fn any_color(text: &str) -> Color {
-    text.parse().unwrap_or_else(|_| decimal_color(number(text)))
+    known_color(text).unwrap_or(Color::WHITE)
+}
+
+pub(super) fn known_color(text: &str) -> Option<Color> {
+    text.parse().ok().or_else(|| Some(decimal_color(Some(number(text)?)))).or_else(|| named_color(text))
+}
+
+/// In niconico's shades.
+fn named_color(name: &str) -> Option<Color> {
+    const COLORS: [(&str, u32); 10] = [
+        ("white", 0xffffff),
+        ("red", 0xff0000),
+        ("pink", 0xff8080),
+        ("orange", 0xffc000),
+        ("yellow", 0xffff00),
+        ("green", 0x00ff00),
+        ("cyan", 0x00ffff),
+        ("blue", 0x0000ff),
+        ("purple", 0xc000ff),
+        ("black", 0x000000),
+    ];
+    COLORS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|&(_, value)| decimal_color(Some(value.into())))
 }
 
 /// Where each value is in a `p` field, and how many of its time units make a second.
@@ -60,18 +84,6 @@ pub(super) fn niconico<'a>(
     text: &str,
     sender: &str,
 ) -> CommentRecord {
-    const COLORS: [(&str, u32); 10] = [
-        ("white", 0xffffff),
-        ("red", 0xff0000),
-        ("pink", 0xff8080),
-        ("orange", 0xffc000),
-        ("yellow", 0xffff00),
-        ("green", 0x00ff00),
-        ("cyan", 0x00ffff),
-        ("blue", 0x0000ff),
-        ("purple", 0xc000ff),
-        ("black", 0x000000),
-    ];
     let (mut mode, mut size, mut color, mut hidden) = (1, 25.0, Color::WHITE, false);
     for command in commands.map(str::to_ascii_lowercase) {
         match command.as_str() {
@@ -83,9 +95,7 @@ pub(super) fn niconico<'a>(
             "invisible" => hidden = true,
             other => {
                 // Paying members have a second shade of each colour, such as red2, which is shown as the first.
-                let named = COLORS.iter().find(|(name, _)| *name == other.trim_end_matches('2'));
-                color =
-                    named.map(|&(_, value)| decimal_color(Some(value.into()))).or(other.parse().ok()).unwrap_or(color);
+                color = named_color(other.trim_end_matches('2')).or(other.parse().ok()).unwrap_or(color);
             }
         }
     }

@@ -3,6 +3,8 @@
 //! In each, a record is an item of a list. Items are found by their brackets and parsed one at a time, so a file that
 //! is cut off or has a bad record still gives all the others.
 
+use std::ops::Range;
+
 use multiplane_core::Color;
 use serde_json::Value;
 
@@ -10,10 +12,11 @@ use super::{
     CommentRecord, Reading,
     fields::{self, DANDANPLAY, Parsed},
 };
-use crate::problem::Result;
+use crate::problem::{Result, quoted};
 
 const DEEPEST: usize = 16;
 const LONGEST_RECORD: usize = 1 << 20;
+const MOST_STRAYS: usize = 1 << 16;
 const TELLTALES: [&str; 6] = ["\"comments\"", "\"threads\"", "\"thread\"", "\"code\"", "\"ping\"", "\"vposMs\""];
 
 struct Open {
@@ -24,6 +27,7 @@ struct Open {
 
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     let (bytes, mut open, mut too_deep, mut at) = (text.as_bytes(), Vec::<Open>::new(), 0usize, 0);
+    let mut items = Items { text, own_depth: None, strays: Vec::new() };
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'"' => at = end_of_string(bytes, at),
@@ -33,18 +37,17 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
             b']' | b'}' => {
                 let item = open.pop().filter(|item| !item.holds_records && at - item.start < LONGEST_RECORD);
                 if let Some(item) = item.filter(|_| open.last().is_none_or(|parent| parent.is_list))
-                    && let Some(parsed) = parse(&text[item.start..=at])
+                    && items.take(item.start..at + 1, open.len(), reading)?
                 {
                     open.iter_mut().for_each(|outer| outer.holds_records = true);
-                    match parsed {
-                        Ok(record) => reading.push(record)?,
-                        Err(cause) => reading.warn(Some((text, item.start)), format!("a comment is left out: {cause}")),
-                    }
                 }
             }
             _ => {}
         }
         at += 1;
+    }
+    for (start, _) in items.strays.into_iter().filter(|&(_, depth)| Some(depth) == items.own_depth) {
+        reading.warn(Some((text, start)), "a comment is left out: it has no \"text\"");
     }
     if let Some(unclosed) = open.last() {
         reading.warn(Some((text, unclosed.start)), "the file is cut off");
@@ -68,12 +71,41 @@ fn end_of_string(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// `None` for an item that is not a comment.
-fn parse(item: &str) -> Option<Parsed> {
-    // Raw control characters are not allowed in JSON, but are common in comments.
-    match serde_json::from_str(item).or_else(|_| serde_json::from_str(&item.replace(char::is_control, " "))) {
-        Ok(value) => record(&value),
-        Err(error) => Some(Err(format!("it is not valid JSON ({error})"))),
+/// The things in a file's lists.
+struct Items<'a> {
+    text: &'a str,
+    /// How deep the records of our own format lie. Only beside those is an item that is no comment a fault.
+    own_depth: Option<usize>,
+    /// Where such items start, and how deep they lie.
+    strays: Vec<(usize, usize)>,
+}
+
+impl Items<'_> {
+    /// Says whether it was a comment, sound or not.
+    fn take(&mut self, range: Range<usize>, depth: usize, reading: &mut Reading<'_>) -> Result<bool> {
+        let (place, item) = (Some((self.text, range.start)), &self.text[range.clone()]);
+        // Raw control characters are not allowed in JSON, but are common in comments.
+        let value = serde_json::from_str(item).or_else(|_| serde_json::from_str(&item.replace(char::is_control, " ")));
+        match value.as_ref().map_or_else(|error| Some(Err(format!("it is not valid JSON ({error})"))), record) {
+            Some(Ok(record)) => reading.push(record)?,
+            Some(Err(cause)) => reading.warn(place, format!("a comment is left out: {cause}")),
+            None => {
+                self.strays.extend((self.strays.len() < MOST_STRAYS).then_some((range.start, depth)));
+                return Ok(false);
+            }
+        }
+        if let Some(own) = value.ok().filter(|value| value.get("text").is_some()) {
+            self.own_depth = Some(depth);
+            let [mode, color] = ["mode", "color"].map(|key| text(&own[key]));
+            for (key, word, known) in
+                [("mode", &mode, own_mode(&mode).is_some()), ("color", &color, fields::known_color(&color).is_some())]
+            {
+                if !known && !word.is_empty() {
+                    reading.warn(place, format!("the {key} {} is unknown, and is ignored", quoted(word)));
+                }
+            }
+        }
+        Ok(true)
     }
 }
 
@@ -91,9 +123,7 @@ fn text(value: &Value) -> String {
 
 pub(super) fn record(value: &Value) -> Option<Parsed> {
     let timed = |time: &Value, per_second: f64| {
-        number(time)
-            .map(|time| time / per_second)
-            .ok_or_else(|| format!("its time is {}", crate::problem::quoted(&text(time))))
+        number(time).map(|time| time / per_second).ok_or_else(|| format!("its time is {}", quoted(&text(time))))
     };
     Some(
         if let Some([time, kind, color, sender, words, ..]) = value
@@ -131,13 +161,18 @@ fn plain(time: f64, mode: u32, words: &Value, color: Color, sender: &Value) -> C
     record
 }
 
+fn own_mode(word: &str) -> Option<u32> {
+    match word.to_ascii_lowercase().as_str() {
+        "scroll" => Some(1),
+        "bottom" => Some(4),
+        "top" => Some(5),
+        "reverse" => Some(6),
+        other => other.parse().ok(),
+    }
+}
+
 fn own_format(value: &Value, words: &Value, time: f64) -> CommentRecord {
-    let mode = match text(&value["mode"]).to_ascii_lowercase().as_str() {
-        "bottom" => 4,
-        "top" => 5,
-        "reverse" => 6,
-        other => other.parse().unwrap_or(1),
-    };
+    let mode = own_mode(&text(&value["mode"])).unwrap_or(1);
     let mut record = plain(time, mode, words, fields::any_color(&text(&value["color"])), &value["sender"]);
     record.set_size(number(&value["size"]).unwrap_or(25.0));
     [record.comment.own, record.comment.boxed, record.comment.markup] =

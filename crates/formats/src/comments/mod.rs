@@ -13,7 +13,7 @@ pub use ass::{AssSpan, AssWriter};
 pub use filter::{CommentFilter, PatternError};
 use multiplane_core::{Comment, CommentMode};
 
-use crate::{Files, Problem, compression, encoding, files::unreadable, problem::Result};
+use crate::{FileKind, Files, Problem, compression, encoding, files::unreadable, problem::Result};
 
 const RECORD_LIMIT: usize = 4_000_000;
 const WARNING_LIMIT: usize = 20;
@@ -89,7 +89,13 @@ pub fn load_comments(path: impl AsRef<Path>, files: &dyn Files) -> std::result::
     let unpacked = || compression::unpack_download(&bytes).map_err(|cause| Problem::new(path, cause));
     let known = reading.read(&bytes)? || unpacked()?.map_or(Ok(false), |bytes| reading.read(&bytes))?;
     if !known {
-        return Err(Problem::new(path, "this is not a comment file of Bilibili, dandanplay, DPlayer or niconico"));
+        let cause = match FileKind::of(path, &bytes) {
+            FileKind::Comments => {
+                "this is not a scene, a map, or a comment file of Bilibili, dandanplay, DPlayer or niconico"
+            }
+            FileKind::Scene | FileKind::Map => "this is a scene or a map, not a comment file",
+        };
+        return Err(Problem::new(path, cause));
     }
     Ok(reading.finish())
 }

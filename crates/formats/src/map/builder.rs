@@ -8,9 +8,21 @@ use multiplane_core::{
     hecs::{DynamicBundle, EntityBuilder},
 };
 
-use super::{Map, MapObject, MapOptions, ObjectShape, Property, ldtk, object::bytes_of, tiled};
-use crate::{Files, Problem, encoding, files::unreadable, images::Images, kind, problem::Result, spawner::Spawner};
+use super::{
+    Map, MapObject, MapOptions, ObjectShape, ldtk,
+    object::{bytes_of, number_in},
+    tiled,
+};
+use crate::{
+    Files, Problem, encoding,
+    files::unreadable,
+    images::Images,
+    kind,
+    problem::{Result, quoted},
+    spawner::Spawner,
+};
 
+const WARNING_LIMIT: usize = 100;
 const ENTITY_LIMIT: usize = 1_000_000;
 pub(super) const CELL_BYTE_LIMIT: usize = 1 << 30;
 const DETAIL_BYTE_LIMIT: usize = 1 << 29;
@@ -37,12 +49,13 @@ impl<'a, 'w> Builder<'a, 'w> {
 
     pub fn load(mut self, path: &Path, options: MapOptions) -> Result<Map> {
         let text = self.read(path).map_err(|cause| Problem::new(path, cause))?;
+        self.map.file = path.into();
         if kind::is_ldtk(&text) {
             ldtk::load(&mut self, path, &text)
         } else {
             tiled::load(&mut self, path, text, options)
         }?;
-        (self.map.file, self.map.extent) = (path.into(), self.turned_rect(self.map.extent));
+        self.map.extent = self.turned_rect(self.map.extent);
         Ok(self.map)
     }
 
@@ -128,21 +141,8 @@ impl<'a, 'w> Builder<'a, 'w> {
         let (transform, mut parts) = (self.place(transform), EntityBuilder::new());
         (object.outline, object.rotation) =
             (object.outline.iter().map(|&point| self.turned(point)).collect(), transform.rotation);
-        let pair = |name: &str| {
-            ["x", "y"].map(|axis| object.properties.get(&format!("{name}_{axis}")).and_then(Property::number))
-        };
-        if pair("drift") != [None; 2] {
-            let zone = Some(pair("drift_zone"))
-                .filter(|zone| *zone != [None; 2])
-                .map(|zone| zone.map(Option::unwrap_or_default));
-            let drift = Drift::new(
-                pair("drift").map(Option::unwrap_or_default),
-                zone.map_or(CameraZone::InSight(object.size), CameraZone::Fixed),
-            );
-            parts
-                .add(drift.with_half_life(
-                    object.properties.get("drift_half_life").and_then(Property::number).unwrap_or(0.0),
-                ));
+        if let Some(drift) = self.drift_of(&object) {
+            parts.add(drift);
         }
         match look {
             Some((sprite, Some(animation), _)) => parts.add_bundle((sprite, animation)),
@@ -159,6 +159,20 @@ impl<'a, 'w> Builder<'a, 'w> {
             parts.add(Still);
         }
         self.spawn(parts.add_bundle((transform, object)).build())
+    }
+
+    fn drift_of(&mut self, object: &MapObject) -> Option<Drift> {
+        let Map { file, warnings, .. } = &mut self.map;
+        let [x, y, zone_x, zone_y, half_life] =
+            ["drift_x", "drift_y", "drift_zone_x", "drift_zone_y", "drift_half_life"].map(|key| {
+                number_in(&object.properties, key, |cause| {
+                    let problem = Problem::new(file, format!("in the object {}: {cause}", quoted(&object.id)));
+                    warnings.extend((warnings.len() < WARNING_LIMIT).then_some(problem));
+                })
+            });
+        let pair = |x: Option<f64>, y: Option<f64>| x.or(y).map(|_| [x, y].map(Option::unwrap_or_default));
+        let zone = pair(zone_x, zone_y).map_or(CameraZone::InSight(object.size), CameraZone::Fixed);
+        Some(Drift::new(pair(x, y)?, zone).with_half_life(half_life.unwrap_or(0.0)))
     }
 }
 

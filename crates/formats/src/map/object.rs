@@ -37,6 +37,15 @@ impl Property {
     }
 }
 
+/// A property that means something to the loader. One that was left unset is no fault.
+pub(super) fn number_in(properties: &Properties, key: &str, warn: impl FnOnce(String)) -> Option<f64> {
+    let property = properties.get(key)?;
+    if property.number().is_none() && ![Property::None, Property::Text(String::new())].contains(property) {
+        warn(format!("the property {key} is not a number, and is ignored"));
+    }
+    property.number()
+}
+
 /// Roughly the memory that they take.
 pub(super) fn bytes_of(properties: &Properties) -> usize {
     fn of_one(property: &Property) -> usize {

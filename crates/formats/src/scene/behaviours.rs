@@ -162,14 +162,14 @@ fn snap(value: Value<'_>) -> Result<PixelSnap> {
 }
 
 fn group(value: Value<'_>, loader: &Loader<'_>) -> Result<Group> {
-    let table = value.table(&["members", "zoom", "half_life", "margin", "fade_time"])?;
-    let mut group = Group::new(table.get("zoom", |range| range.both(zoom))?.unwrap_or([0.25, 1.0]));
+    let table = value.table(&["members", "zoom_range", "zoom_half_life", "margin", "fade_time"])?;
+    let mut group = Group::new(table.get("zoom_range", |range| range.both(zoom))?.unwrap_or([0.25, 1.0]));
     let members = table.need("members", |members| members.list_of_at_most(1024, |entry| member(entry, loader)))?;
     if members.is_empty() {
         return Err(value.problem("a group needs at least one member"));
     }
     members.into_iter().for_each(|(sprite, weight, radius)| group.join(sprite, weight, radius));
-    table.set("half_life", &mut group.zoom_half_life, Value::amount)?;
+    table.set("zoom_half_life", &mut group.zoom_half_life, Value::amount)?;
     table.set("margin", &mut group.margin, |margin| margin.within(0.0..=0.9))?;
     table.set("fade_time", &mut group.fade_time, Value::amount).map(|()| group)
 }

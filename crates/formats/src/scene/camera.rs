@@ -21,14 +21,15 @@ pub(super) fn add_all(loader: &mut Loader<'_>, root: &Table<'_>) -> Result<()> {
         let entity = add(loader, table, camera)?;
         loader.scene.cameras.push(entity);
 
-        let shots = at_most(table.tables("shot", &[&["priority", "blend"], POSE_KEYS, behaviours::KEYS].concat())?)?;
+        let shots =
+            at_most(table.tables("shot", &[&["priority", "blend_time"], POSE_KEYS, behaviours::KEYS].concat())?)?;
         if !shots.is_empty() {
             table.one_of(&["shot", "follow", "position", "group", "zoom", "rotation", "scroll"])?;
             loader.spawner.insert(entity, (Director::default(),));
         }
         for table in &shots {
             let mut shot = Shot::new(entity, table.get("priority", priority)?.unwrap_or(0));
-            table.set("blend", &mut shot.blend_time, Value::amount)?;
+            table.set("blend_time", &mut shot.blend_time, Value::amount)?;
             let virtual_camera = add(loader, table, Camera::default())?;
             loader.spawner.insert(virtual_camera, (shot,));
         }

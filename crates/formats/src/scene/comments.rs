@@ -63,10 +63,10 @@ pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
 
 fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     let mut settings = CommentSettings::default();
-    let (pixels, ems_a_lane) = (|size: Value<'_>| size.within(4.0..=1024.0), settings.lane_height / settings.font_size);
+    let (pixels, ems_a_lane) = (|size: Value<'_>| size.within(4.0..=1024.0), settings.line_height / settings.font_size);
     let (font_size, line_height) = (table.get("font_size", pixels)?, table.get("line_height", pixels)?);
     settings.font_size = font_size.or(line_height.map(|height| height / ems_a_lane)).unwrap_or(settings.font_size);
-    settings.lane_height = line_height.unwrap_or((settings.font_size * ems_a_lane).round());
+    settings.line_height = line_height.unwrap_or((settings.font_size * ems_a_lane).round());
     settings.lanes = table.get("lanes", |lanes| lanes.count(1..=4096))?;
     table.set("align", &mut settings.align, Value::fraction)?;
     table.set("gap", &mut settings.gap, Value::amount)?;

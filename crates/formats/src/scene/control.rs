@@ -84,6 +84,22 @@ pub(super) fn walk_to(world: &mut World, stage: &Stage, town: Option<&Town>, pla
     }
 }
 
+/// Pairs sprites by player, and then in order. Says whether any had been taken over.
+pub(super) fn carry_over(earlier: &World, world: &mut World) -> bool {
+    let mut steered = earlier.query::<(&Control, &Motion, &Transform, &Sprite)>();
+    let mut steered: Vec<_> = steered.iter().filter(|(control, ..)| control.direction.is_some()).collect();
+    let any = !steered.is_empty();
+    for (control, motion, transform, sprite) in
+        world.query_mut::<(&mut Control, &mut Motion, &mut Transform, &mut Sprite)>()
+    {
+        let Some(index) = steered.iter().position(|(old, ..)| old.player == control.player) else { continue };
+        let (old_control, old_motion, old_transform, old_sprite) = steered.remove(index);
+        (control.direction, control.jumping) = (old_control.direction, old_control.jumping);
+        (*motion, transform.position, sprite.flip) = (old_motion.clone(), old_transform.position, old_sprite.flip);
+    }
+    any
+}
+
 /// Turns what the players want into velocities for this step.
 pub(super) fn apply(world: &mut World, town: Option<&Town>, dt: f64) {
     let mut markers = Vec::new();

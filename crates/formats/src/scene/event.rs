@@ -1,8 +1,8 @@
 //! `[[event]]`: what a game's code would do to a camera, at a set time.
 
 use multiplane_core::{
-    Camera, Grounded, Group, Impulse, Shake, Shot, Stage, Target, Transform, Zoom,
-    hecs::{Component, Entity, World},
+    Camera, Director, Grounded, Group, Impulse, Shake, Shot, Stage, Target, Transform, Zoom,
+    hecs::{Component, Entity, Or, World},
     warp,
 };
 
@@ -17,6 +17,7 @@ pub(super) const KEYS: &[&str] = &[
     "time", "every", "camera", "trauma", "impulse", "zoom", "about", "priority", "follow", "travel", "cut", "warp",
     "join", "leave",
 ];
+const ACTIONS: [&str; 9] = ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave"];
 
 /// A clock that sums steps falls a hair short of an event's time.
 const CLOCK_ERROR: f64 = 1e-9;
@@ -50,13 +51,24 @@ impl Event {
             found.ok_or_else(|| name.problem(unknown("camera", text, known.map(|(name, _)| name.as_str()))))
         };
         let (camera, world) = (table.get("camera", named)?.unwrap_or(loader.scene.cameras[0]), &*loader.spawner.world);
+        let frames_itself = !world.satisfies::<Or<&Director, &Group>>(camera);
         let needs = [
             ("priority", world.satisfies::<&Shot>(camera), "a shot"),
             ("join", world.satisfies::<&Group>(camera), "a camera with a group"),
             ("leave", world.satisfies::<&Group>(camera), "a camera with a group"),
+            ("zoom", frames_itself, "a shot, or a camera with neither shots nor a group"),
+            ("follow", frames_itself, "a shot, or a camera with neither shots nor a group"),
         ];
         if let Some((key, _, what)) = needs.iter().find(|(key, has, _)| table.value(key).is_some() && !has) {
             return Err(table.problem(format!("{key} needs the event's camera to be {what}")));
+        }
+        for (key, action) in [("about", "zoom"), ("travel", "follow")] {
+            if let Some(value) = table.value(key).filter(|_| table.value(action).is_none()) {
+                return Err(value.problem(format!("{key} needs the event to have a {action}")));
+            }
+        }
+        if ACTIONS.iter().all(|key| table.value(key).is_none()) {
+            return Err(table.problem(format!("an event needs one of these actions: {}", ACTIONS.join(", "))));
         }
         let (about, travel) = (table.get("about", Value::point)?, table.get("travel", Value::amount)?.unwrap_or(0.0));
         let warp = |value: Value<'_>| {

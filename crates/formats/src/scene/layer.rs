@@ -6,10 +6,10 @@ use super::{
     loader::Loader,
     value::{Table, Value},
 };
-use crate::problem::Result;
+use crate::problem::{Result, quoted};
 
 pub(super) const KEYS: &[&str] = &[
-    "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen", "y_sort",
+    "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor", "y_sort",
     "visible", "pickable", "tint",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
@@ -17,6 +17,13 @@ const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, L
 pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
     let name = table.need("name", Value::text)?;
     let anchor = table.get("in_front_of", |other| loader.layer_named(other))?;
+    let in_other_case = |other: &&str| *other != name && other.to_lowercase() == name.to_lowercase();
+    if let Some(other) = loader.stage.layers.iter().map(|(_, layer)| layer.name()).find(in_other_case)
+        && loader.stage.layers.find(name).is_err()
+    {
+        let cause = format!("this adds a layer {}; to change {}, spell it so", quoted(name), quoted(other));
+        loader.scene.warnings.push(table.problem(cause));
+    }
     let (layers, of_map) = (&mut loader.stage.layers, loader.scene.map.as_ref().map_or(&[][..], |map| &map.layers));
     let id = match (layers.find(name).ok().filter(|id| STANDARD.contains(id) || of_map.contains(id)), anchor) {
         (Some(_), Some(_)) => {
@@ -33,7 +40,7 @@ pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("limits", &mut layer.parallax.limits, Value::open_rect)?;
     table.set("repeat", &mut layer.repeat.period, |repeat| Ok(periods(repeat)?.map(Option::unwrap_or_default)))?;
     table.set("mirror", &mut layer.repeat.mirror, |mirror| mirror.both(Value::flag))?;
-    table.set("screen", &mut layer.screen_anchor, |anchor| anchor.pair(Value::fraction).map(Some))?;
+    table.set("screen_anchor", &mut layer.screen_anchor, |anchor| anchor.pair(Value::fraction).map(Some))?;
     table.set("y_sort", &mut layer.y_sort, Value::flag)?;
     table.set("visible", &mut layer.visible, Value::flag)?;
     table.set("pickable", &mut layer.pickable, Value::flag)?;
@@ -55,7 +62,7 @@ pub(super) fn measure(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> 
     }
     match repeat_content::<Transform>(loader.spawner.world, &mut loader.stage, id, automatic) {
         Some(content) => loader.stage.layers[id].repeat.start = content.min,
-        None => loader.scene.warnings.push(repeat.problem("the layer has no sprites to repeat")),
+        None => loader.scene.warnings.push(repeat.problem("the layer has nothing to repeat")),
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ mod value;
 use std::path::Path;
 
 use multiplane_core::{
-    Comment, CommentSettings, Stage, Transform,
+    Camera, Comment, CommentSettings, Stage, Transform,
     hecs::{Entity, World},
     update,
 };
@@ -127,6 +127,15 @@ impl Scene {
     /// are any such sprites.
     pub fn steer(&mut self, world: &mut World, stage: &Stage, player: u32, direction: [f64; 2]) -> bool {
         control::steer(world, player, [direction[0], if stage.y_up { -direction[1] } else { direction[1] }])
+    }
+
+    /// Puts the sprites that players have steered where they were in the world of an earlier load, as live reloading
+    /// needs, and cuts the cameras to them.
+    pub fn resume_from(&mut self, earlier: &World, world: &mut World, stage: &mut Stage) {
+        if control::carry_over(earlier, world) {
+            world.query_mut::<&mut Camera>().into_iter().for_each(Camera::cut);
+            self.advance(world, stage, 0.0);
+        }
     }
 
     /// Sends a player's sprites toward a world point, round any blocked cells.

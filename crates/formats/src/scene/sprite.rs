@@ -138,7 +138,12 @@ impl Sheet {
             let [columns, rows] = value.pair(Ok)?;
             Ok([columns.count(1..=image.size()[0])?, rows.count(1..=image.size()[1])?])
         };
-        Ok(Some(Self { image, grid: table.get("sheet", grid)?.unwrap_or([1, 1]) }))
+        let (grid, [width, height]) = (table.get("sheet", grid)?.unwrap_or([1, 1]), image.size());
+        if let Some(sheet) = table.value("sheet").filter(|_| width % grid[0] != 0 || height % grid[1] != 0) {
+            let cause = format!("{width} x {height} pixels do not divide into these frames; the rest is left out");
+            loader.scene.warnings.push(sheet.problem(cause));
+        }
+        Ok(Some(Self { image, grid }))
     }
 
     pub fn of<'s>(sheet: Option<&'s Self>, needed_by: Value<'_>) -> Result<&'s Self> {

@@ -14,6 +14,14 @@ use crate::problem::{Problem, Result, quoted, unknown};
 const FARTHEST: f64 = 1e15;
 const LONGEST: f64 = 1e9;
 const SHORTEST: f64 = 1e-3;
+/// What other tools call a key is often spelt nothing like it.
+const SYNONYMS: [&[&str]; 5] = [
+    &["opacity", "color", "tint", "background", "colour", "alpha", "modulate"],
+    &["image", "texture", "file", "source", "src"],
+    &["rotation", "angle"],
+    &["anchor", "pivot"],
+    &["half_life", "smoothing", "damping", "lerp"],
+];
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -133,7 +141,12 @@ impl<'a> Value<'a> {
         let table = self.any_table()?;
         let strangers = table.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
         strangers.min_by_key(|key| key.span().start).map_or(Ok(table), |key| {
-            let cause = unknown("key", key.get_ref(), known.iter().copied());
+            let meant =
+                SYNONYMS.iter().filter(|words| words.contains(&key.get_ref().as_ref())).flat_map(|words| *words);
+            let cause = match meant.into_iter().find(|word| known.contains(word)) {
+                Some(word) => format!("unknown key {}; did you mean {}?", quoted(key.get_ref()), quoted(word)),
+                None => unknown("key", key.get_ref(), known.iter().copied()),
+            };
             Err(Problem::at(self.source.path, self.source.text, key.span().start, cause))
         })
     }
@@ -151,7 +164,7 @@ impl<'a> Value<'a> {
 
     pub fn pair<T>(self, read: impl FnMut(Value<'a>) -> Result<T>) -> Result<[T; 2]> {
         let items = if self.is_list() { self.list(read)? } else { Vec::new() };
-        items.try_into().map_err(|_| self.must_be("a pair, such as [1, 2]"))
+        items.try_into().map_err(|_| self.must_be("a pair of values in [ ]"))
     }
 
     /// A pair, or one value that stands for both.

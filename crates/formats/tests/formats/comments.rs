@@ -44,6 +44,24 @@ const SAMPLES: [(&str, &str); 9] = [
 ];
 
 #[test]
+fn slips_in_our_own_lines_are_warned_of() {
+    let file = read(
+        r#"{"text":"a","color":"Red","tags":[{"id":1}]}
+           {"txt":"b"}
+           {"text":"c","mode":"up","color":"mauve"}"#,
+    );
+    assert_eq!(file.records.iter().map(summary).collect::<Vec<_>>(), ["0 1 25 #ff0000  a", "0 1 25 #ffffff  c"]);
+    assert_eq!(
+        file.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [
+            "a:3: the mode \"up\" is unknown, and is ignored",
+            "a:3: the color \"mauve\" is unknown, and is ignored",
+            "a:2: a comment is left out: it has no \"text\""
+        ]
+    );
+}
+
+#[test]
 fn each_format_is_told_from_its_content() {
     for (text, want) in SAMPLES {
         let file = read(text);

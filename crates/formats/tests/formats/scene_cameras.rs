@@ -31,6 +31,7 @@ fn each_key_moves_the_camera_as_documented() {
         ("camera = { follow = 'a', preset = 'runner', half_life = 0 }", [416.0, -90.0]),
         ("camera = { position = [0.4, 2.7], snap = {}, pixel_art = [320, 180] }", [0.0, 3.0]),
         ("camera = { follow = 'a' }\nevent = [{ time = 1.5, follow = 'b', travel = 1 }]", [575.0, 200.0]),
+        ("camera = { position = [0, 100] }\nevent = [{ time = 1, follow = 'b', travel = 2 }]", [500.0, 250.0]),
         ("camera = { follow = 'a', half_life = 9 }\nevent = [{ time = 2, cut = true }]", [200.0, 0.0]),
         (
             "camera = { follow = 'a' }\nevent = [{ time = 0.5, every = 1, warp = { sprite = 'a', by = [0, 70] } }]",
@@ -42,7 +43,7 @@ fn each_key_moves_the_camera_as_documented() {
             [1000.0, 400.0],
         ),
         (
-            "camera = { shot = [{ follow = 'a' }, { name = 'far', follow = 'b', blend = 2 }] }\nevent = [{ time = 1, camera = 'far', priority = 1 }]",
+            "camera = { shot = [{ follow = 'a' }, { name = 'far', follow = 'b', blend_time = 2 }] }\nevent = [{ time = 1, camera = 'far', priority = 1 }]",
             [600.0, 200.0],
         ),
         (
@@ -80,6 +81,11 @@ fn invalid_settings_say_why() {
         ("camera = { preset = 'platformer' }", "needs a sprite to follow"),
         ("camera = { follow = 'a', shot = [{}] }", "give shot or follow, not both"),
         ("event = [{ time = 1, priority = 2 }]", "to be a shot"),
+        ("event = [{ time = 1, zoom = 2 }]\ncamera = { shot = [{}] }", "neither shots nor a group"),
+        ("event = [{ time = 1, follow = 'b' }]\ncamera = { group = { members = ['a'] } }", "neither shots nor a group"),
+        ("event = [{ time = 1 }]", "needs one of these actions"),
+        ("event = [{ time = 1, cut = true, travel = 1 }]", "travel needs the event to have a follow"),
+        ("event = [{ time = 1, cut = true, about = [0, 0] }]", "about needs the event to have a zoom"),
     ];
     for (text, cause) in faults {
         let problem = Rig::try_bytes(format!("version = 1\n{SPRITES}{text}").as_bytes()).err().unwrap();

@@ -8,6 +8,9 @@ use crate::rig::*;
 fn each_fault_names_its_line_and_cause() {
     let faults = [
         ("[camera]\nhalf_lief = 1", "3: unknown key \"half_lief\"; did you mean \"half_life\"?"),
+        ("[[sprite]]\nopacity = 1", "3: unknown key \"opacity\"; did you mean \"color\"?"),
+        ("[[layer]]\nopacity = 1", "3: unknown key \"opacity\"; did you mean \"tint\"?"),
+        ("[world]\ngravity = 1", "3: unknown key \"gravity\"; the nearest is \"wrap\""),
         ("[camera]\nzoom = nan", "3: zoom must be a number from 0.0001 to 10000, not nan"),
         ("[camera]\nhalf_life = -1", "3: half_life must be a number from 0 to 1e9, not -1"),
         ("[camera]\nbounds = { min = [5, 0], max = [1, 9] }", "3: in bounds, min is beyond max"),
@@ -23,7 +26,7 @@ fn each_fault_names_its_line_and_cause() {
         ("[[sprite]]\ncolor = 'red'", "3: color must be \"#rrggbb\" or \"#rrggbbaa\", not 'red'"),
         ("[[sprite]]\ncolor = '#fff'\nsize = [1e30, 1]", "4: size must be a number from 0.001 to 1e9, not 1e30"),
         ("[[sprite]]\ncolor = '#fff'", "2: a sprite needs an image, or a color and a size"),
-        ("[[sprite]]\nname = 'a'\nposition = [1]", "4: position must be a pair, such as [1, 2], not [1]"),
+        ("[[sprite]]\nname = 'a'\nposition = [1]", "4: position must be a pair of values in [ ], not [1]"),
         ("[[sprite]]\nimage = 'absent.png'", "3: cannot read the image \"absent.png\": there is no such file"),
         ("[[sprite]]\nimage = 'cut.png'", "3: cannot read the image \"cut.png\": it is damaged or cut off"),
         ("[[sprite]]\nimage = 'level.toml'", "3: cannot read the image \"level.toml\": it is not a PNG"),
@@ -41,6 +44,19 @@ fn each_fault_names_its_line_and_cause() {
     for (text, message) in faults {
         let said = Rig::try_bytes(format!("version = 1\n{text}").as_bytes()).err().expect(text).to_string();
         assert!(said.starts_with("level.toml:") && said.contains(message), "{text:?} gave {said}");
+    }
+}
+
+#[test]
+fn likely_slips_are_warned_of() {
+    let slips = [
+        ("[[layer]]\nname = 'Actor'", "level.toml:2: this adds a layer \"Actor\"; to change \"actor\", spell it so"),
+        ("[[sprite]]\nimage = 'art/sheet.png'\nsheet = [3, 1]", "level.toml:4: 64 x 32 pixels do not divide"),
+        ("[[layer]]\nname = 'a'\nrepeat = ['auto', 0]", "level.toml:4: the layer has nothing to repeat"),
+    ];
+    for (text, message) in slips {
+        let said: Vec<_> = Rig::new(text).scene.warnings().iter().map(ToString::to_string).collect();
+        assert!(said.len() == 1 && said[0].starts_with(message), "{said:?}");
     }
 }
 

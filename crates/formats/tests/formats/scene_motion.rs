@@ -94,3 +94,22 @@ fn a_recycled_cell_holds_what_belongs_at_its_place() {
     rig.advance(9.0);
     assert_eq!(stock(&rig), at_home);
 }
+
+#[test]
+fn a_reloaded_scene_resumes_where_the_player_steered_to() {
+    let scene = |speed: u32| {
+        Rig::new(&format!(
+            "camera = {{ follow = 'a', half_life = 5 }}\nsprite = [\
+             {{ name = 'b', position = [7, 7], control = {{ speed = 1, player = 2 }} }},\
+             {{ name = 'a', velocity = [0, 9], control = {{ speed = {speed} }} }}]"
+        ))
+    };
+    let (mut before, mut after) = (scene(100), scene(10));
+    before.scene.steer(&mut before.world, &before.stage, 1, [1.0, 0.0]);
+    before.advance(3.0);
+    after.scene.resume_from(&before.world, &mut after.world, &mut after.stage);
+    near(after.view().center(), [300.0, 0.0]);
+    after.advance(1.0);
+    near(after.at("a"), [310.0, 0.0]);
+    near(after.at("b"), [7.0, 7.0]);
+}

@@ -251,6 +251,36 @@ fn each_fault_names_its_file_and_layer() {
 }
 
 #[test]
+fn the_tileset_that_is_built_into_tiled_shows_nothing() {
+    let marks = "<tileset firstgid='9' source=':/automap-tiles.tsx'/>";
+    let mut rig = MapRig::new(&tmx("", &format!("{SHEET}{marks}{}", tiles("6,0,0,13"))));
+    let seen = rig.seen([0.0; 2]);
+    assert_eq!((seen[0], &seen[1][2..4]), ([0, 0, 16, 16, 16, 16], &[0, 0][..]));
+}
+
+#[test]
+fn a_property_that_should_be_a_number_is_warned_of() {
+    let with = |name: &str| format!("<properties><property name='{name}' value='fast'/></properties>");
+    let (layer, object) = (with("autoscroll_x"), with("drift_y"));
+    let rig =
+        MapRig::new(&tmx("", &format!("<objectgroup name='a'>{layer}<object id='7'>{object}</object></objectgroup>")));
+    assert_eq!(
+        rig.map.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [
+            "map:1: in the layer \"a\": the property autoscroll_x is not a number, and is ignored",
+            "map: in the object \"7\": the property drift_y is not a number, and is ignored"
+        ]
+    );
+}
+
+#[test]
+fn a_merge_conflict_is_quoted() {
+    let text = tmx("", "\n<<<<<<< HEAD\n<layer/>");
+    let problem = MapRig::with(&[("a.tmx", text.as_bytes())], MapOptions::default(), false).err().unwrap();
+    assert!(problem.line == Some(2) && problem.cause.ends_with("at \"<<<<<<< HEAD\""), "{problem}");
+}
+
+#[test]
 fn an_empty_file_is_called_that() {
     let problem = MapRig::with(&[("a.tmx", b"\r\n")], MapOptions::default(), false).err().unwrap();
     assert_eq!(problem.to_string(), "a.tmx: the file is empty");

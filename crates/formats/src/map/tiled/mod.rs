@@ -19,7 +19,7 @@ use self::{
     objects::Resolved,
     tileset::{Tileset, Tilesets},
 };
-use super::{Builder, MapOptions, Property};
+use super::{Builder, MapOptions, object::number_in};
 use crate::problem::{Problem, Result, quoted};
 
 struct Reading<'r, 'a, 'w> {
@@ -225,7 +225,8 @@ impl Reading<'_, '_, '_> {
         for (axis, key) in ["autoscroll_x", "autoscroll_y"].into_iter().enumerate() {
             own.offset[axis] += offset[axis];
             own.parallax.factor[axis] *= factor[axis];
-            own.parallax.autoscroll[axis] += custom.get(key).and_then(Property::number).unwrap_or(0.0);
+            let speed = number_in(&custom, key, |cause| self.builder.map.warnings.push(problem(cause)));
+            own.parallax.autoscroll[axis] += speed.unwrap_or(0.0);
         }
         let tint =
             node.get("tintcolor").map(|text| properties::color(text).ok_or(text)).transpose().unwrap_or_else(|text| {

@@ -94,9 +94,10 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
         let start = reader.buffer_position() as usize;
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
         counted = start;
-        let fail = |cause: &dyn fmt::Display| Problem {
-            line: Some(line),
-            ..Problem::new(path, format!("this is not valid XML: {cause}"))
+        let fail = |cause: &dyn fmt::Display| {
+            let written = text.get(start..).and_then(|rest| rest.lines().next());
+            let near = written.map(|written| format!(", at {}", quoted(written.trim()))).unwrap_or_default();
+            Problem { line: Some(line), ..Problem::new(path, format!("this is not valid XML: {cause}{near}")) }
         };
         let (event, depth) = (reader.read_event().map_err(|error| fail(&error))?, open.len());
         let parent = &mut open[depth - 1];

@@ -16,6 +16,10 @@ const DIAGONAL: u32 = 1 << 29;
 const THIRD_TURN: u32 = 1 << 28;
 const ID: u32 = THIRD_TURN - 1;
 
+/// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
+const AUTOMAPPING_MARKS: &str = ":/automap-tiles.tsx";
+
+#[derive(Default)]
 pub(super) struct Tileset {
     sheet: Option<Image>,
     tile: [u32; 2],
@@ -115,6 +119,10 @@ impl Reading<'_, '_, '_> {
                 sets.push((first, Rc::new(self.tileset(entry, path)?)));
                 continue;
             };
+            if source == AUTOMAPPING_MARKS {
+                sets.push((first, Rc::new(self.unseen_marks().map_err(super::at(path, entry, "a tileset"))?)));
+                continue;
+            }
             let source = beside(self.builder.files, path, source);
             if !self.tilesets.contains_key(&source) {
                 let node = self.open(&source, "tileset", (path, entry))?;
@@ -125,6 +133,12 @@ impl Reading<'_, '_, '_> {
         }
         sets.sort_by_key(|(first, _)| *first);
         Ok(Tilesets(sets))
+    }
+
+    fn unseen_marks(&mut self) -> Result<Tileset, String> {
+        const COUNT: u32 = 5;
+        let sheet = self.builder.stage.textures.add([COUNT, 1], &[0; 4 * COUNT as usize]);
+        Ok(Tileset { sheet: Some(sheet.map_err(|error| error.to_string())?), tile: [1; 2], ..Tileset::default() })
     }
 
     fn tileset(&mut self, node: &Node, path: &Path) -> crate::problem::Result<Tileset> {
