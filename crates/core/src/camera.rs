@@ -169,7 +169,7 @@ impl Camera {
     }
 
     /// Says that the next position is another target's. The camera's aim travels there in `seconds`, and the camera
-    /// follows it as usual. A camera that has been running with no target sets out from where it stands.
+    /// follows it as usual. One that has been running with no target sets out from where it stands.
     pub fn retarget(&mut self, seconds: f64) {
         self.motion.retarget = Some(positive_or(seconds, 0.0));
         self.motion.pans = self.motion.started;
@@ -208,7 +208,7 @@ impl Camera {
     }
 
     /// The copy of a point that the camera would reach by the short way, unless it has just been cut.
-    pub(crate) fn on_this_lap(&self, point: [f64; 2], wrap: WorldWrap) -> [f64; 2] {
+    fn on_this_lap(&self, point: [f64; 2], wrap: WorldWrap) -> [f64; 2] {
         if self.continuous { wrap.nearest(point, self.settled.unwrapped) } else { point }
     }
 

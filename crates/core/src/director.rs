@@ -104,21 +104,26 @@ impl Director {
         stage: &Stage,
         dt: f64,
     ) {
-        let mut followed = None;
-        let (live, mut best, mut jumped) = (self.live(), None::<(Key, &Shot, &Camera)>, false);
+        let (live, mut best, mut live_camera) = (self.live(), None::<(Key, &Shot, &Camera)>, None);
+        let (mut jumped, mut takes_jumped) = (false, 0);
         for offered @ (key, shot, view) in shots {
             for take in self.takes[..self.count].iter_mut().filter(|take| take.shot == Some(key)) {
                 take.framing = Framing::of(view, Some(take.framing), stage.wrap);
-                jumped |= std::mem::replace(&mut take.jumps, view.jumps()) != view.jumps() && live == Some(key);
+                if std::mem::replace(&mut take.jumps, view.jumps()) != view.jumps() {
+                    (jumped, takes_jumped) = (jumped || live == Some(key), takes_jumped + 1);
+                }
             }
-            followed = if live == Some(key) { view.motion.followed } else { followed };
+            live_camera = live_camera.or(Some(view).filter(|_| live == Some(key)));
             let rank =
                 |(key, shot, _): &(Key, &Shot, &Camera)| (shot.priority, live == Some(*key), std::cmp::Reverse(*key));
             best = best.filter(|best| rank(best) > rank(&(key, shot, view))).or(Some(offered));
         }
+        // A blend goes on through a teleport that takes all its shots along.
+        let mut ends_blends = jumped && takes_jumped < self.count;
         if let Some((key, shot, view)) = best.filter(|(key, ..)| live != Some(*key)) {
             let framing = Framing::of(view, self.blended(), stage.wrap);
-            jumped |= self.count == 0 || shot.blend_time.is_nan() || shot.blend_time <= 0.0;
+            ends_blends |= self.count == 0 || shot.blend_time.is_nan() || shot.blend_time <= 0.0;
+            live_camera = Some(view);
             self.push(Take {
                 shot: Some(key),
                 framing,
@@ -130,15 +135,17 @@ impl Director {
 
         let takes = &mut self.takes[..self.count];
         takes.iter_mut().for_each(|take| take.progress += safe_step(dt) / take.blend_time);
-        let cut = jumped || !camera.is_continuous();
+        let cut = ends_blends || !camera.is_continuous();
         let hidden = takes.iter().rposition(|take| cut || take.progress >= 1.0).unwrap_or(0);
         takes.copy_within(hidden.., 0);
         self.count -= hidden;
         if let Some(Framing { center, log_zoom, rotation }) = self.blended() {
-            if jumped {
+            if jumped || ends_blends {
                 camera.cut();
             }
-            camera.motion.followed = followed;
+            camera.motion.followed = live_camera.and_then(|shot| shot.motion.followed);
+            camera.motion.of_shot =
+                live_camera.map(|shot| (shot.motion.target, shot.adjustment.grids)).unwrap_or_default();
             (camera.position, camera.zoom, camera.rotation) = (center.into(), log_zoom.exp(), rotation);
         }
     }

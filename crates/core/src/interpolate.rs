@@ -58,9 +58,14 @@ impl Interpolator {
 
 #[cfg(feature = "hecs")]
 pub(crate) mod system {
-    use hecs::{Entity, World};
+    use hecs::{Entity, Or, World};
 
     use crate::{Interpolator, ReadTransform, Sprite, Stage, Still, Transform, wrap::system::wrap_of};
+
+    /// Shows an entity just where its transform is. Mark with it what moves on each displayed frame and not on each
+    /// fixed step, such as a cursor, which would otherwise jitter.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Uninterpolated;
 
     /// A sparse set, so that still entities cost four bytes each and despawned ones drop out by themselves.
     #[derive(Clone, Debug, Default)]
@@ -91,7 +96,7 @@ pub(crate) mod system {
         }
     }
 
-    /// Notes the pose of every entity that has a `T` and is not [`Still`]. Call it after each fixed step.
+    /// Notes the pose of every entity that has a `T` and is neither [`Still`] nor [`Uninterpolated`]. Call it after each fixed step.
     ///
     /// ```
     /// # use multiplane_core::{hecs::World, *};
@@ -108,7 +113,9 @@ pub(crate) mod system {
         let poses = &mut stage.tracking.poses;
         let mut rows = std::mem::take(&mut poses.spare_rows);
         rows.clear();
-        for (entity, transform, sprite) in &mut world.query::<(Entity, &T, Option<&Sprite>)>().without::<&Still>() {
+        for (entity, transform, sprite) in
+            &mut world.query::<(Entity, &T, Option<&Sprite>)>().without::<Or<&Still, &Uninterpolated>>()
+        {
             let mut interpolator = poses.row(entity).map(|row| poses.rows[row].1).unwrap_or_default();
             interpolator.record(transform, wrap_of(sprite, &stage.layers, stage.wrap));
             let id = entity.id() as usize;

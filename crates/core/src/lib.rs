@@ -113,6 +113,7 @@ pub use {
     debug::{DebugFigure, DebugKind, DebugOutline, DebugShape, debug_shapes},
     extract::system::{extract, seen_at},
     hecs,
+    interpolate::system::Uninterpolated,
     parallax::content::repeat_content,
     pick::pick,
     rig::{

@@ -3,10 +3,10 @@ use hecs::{Entity, World};
 
 use crate::{Camera, Draw, Frame, Quad, ReadTransform, Stage, extract::system::cameras_in_order};
 
-/// The frontmost sprite under a screen pixel, as the frontmost camera there draws it.
+/// The frontmost sprite under a screen pixel.
 ///
-/// It sees through transparent texels, and through layers that are hidden or unpickable. It visits each moving sprite
-/// once, and only the [`Still`](crate::Still) ones at that point.
+/// It sees through whatever is wholly transparent, through layers that are hidden or unpickable, and through a camera
+/// with no background to those behind. It visits each moving sprite once a camera, and only the [`Still`](crate::Still) ones at that point.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -19,18 +19,20 @@ use crate::{Camera, Draw, Frame, Quad, ReadTransform, Stage, extract::system::ca
 pub fn pick<T: ReadTransform>(world: &World, stage: &Stage, pixel: [f64; 2]) -> Option<Entity> {
     let mut cameras = Vec::new();
     cameras_in_order(world, &mut cameras);
-    let (entity, camera) = cameras.iter().rev().find_map(|&(_, entity)| {
-        let camera = world.get::<&Camera>(entity).ok()?;
-        (camera.enabled && stage.view(&camera).viewport().contains(pixel)).then_some((entity, camera))
-    })?;
-
-    // Going through extraction means that what is picked cannot differ from what is drawn.
-    let mut frame = Frame::default();
-    frame.paint_at(stage, &camera, Some(pixel), |painter| painter.world::<T>(world, entity, &mut Vec::new()));
-    let pixel = Vec2::from(pixel.map(|coordinate| coordinate as f32));
-    let hit =
-        frame.draws.iter().rfind(|draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, pixel)));
-    hit?.slot?.entity()
+    for &(_, entity) in cameras.iter().rev() {
+        let Ok(camera) = world.get::<&Camera>(entity) else { continue };
+        if !(camera.enabled && stage.view(&camera).viewport().contains(pixel)) {
+            continue;
+        }
+        // Going through extraction means that what is picked cannot differ from what is drawn.
+        let (mut frame, point) = (Frame::default(), Vec2::from(pixel.map(|coordinate| coordinate as f32)));
+        frame.paint_at(stage, &camera, Some(pixel), |painter| painter.world::<T>(world, entity, &mut Vec::new()));
+        let is_hit = |draw: &&Draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, point));
+        if let Some(hit) = frame.draws.iter().rfind(is_hit) {
+            return hit.slot?.entity();
+        }
+    }
+    None
 }
 
 fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {
@@ -38,7 +40,7 @@ fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {
     let [corner, right, _, below] = quad.corners().map(Vec2::from);
     let fraction =
         Vec2::from([right, below].map(|end| (point - corner).dot(end - corner) / (end - corner).length_squared()));
-    if !fraction.to_array().iter().all(|fraction| (0.0..1.0).contains(fraction)) {
+    if quad.color[3] == 0 || !fraction.to_array().iter().all(|fraction| (0.0..1.0).contains(fraction)) {
         return false;
     }
     let Some(texture) = draw.texture.and_then(|id| frame.texture(id)).filter(|texture| !texture.is_external()) else {

@@ -43,6 +43,9 @@ pub struct Sprite {
     pub layer: LayerId,
     /// A hidden sprite is neither drawn nor picked.
     pub visible: bool,
+    /// Under a [smooth](crate::PixelSnap::smooth) snap, it moves by screen pixels instead of the art's. With hecs, a
+    /// camera's target does so anyway; set it on what the target carries, and on a group's members.
+    pub sub_pixel: bool,
 }
 
 impl Sprite {
@@ -65,6 +68,7 @@ impl Sprite {
             filter: None,
             material: 0,
             visible: true,
+            sub_pixel: false,
         }
     }
 
@@ -83,6 +87,7 @@ impl Sprite {
         with_blend => blend: Blend,
         with_material => material: u32,
         with_visible => visible: bool,
+        with_sub_pixel => sub_pixel: bool,
     }
 
     /// Sets [`filter`](Self::filter).

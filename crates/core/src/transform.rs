@@ -52,7 +52,7 @@ pub trait ReadTransform: Send + Sync + 'static {
     }
 }
 
-/// A transform that wrapping can move. No other system writes to the host's components.
+/// A transform that wrapping and `warp` can move. Nothing else writes to the host's components.
 pub trait WriteTransform: ReadTransform {
     /// Moves it.
     fn set_position(&mut self, position: [Self::Scalar; 2]);

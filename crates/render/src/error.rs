@@ -7,6 +7,7 @@ use multiplane_core::TextureId;
 #[non_exhaustive]
 pub enum RenderError {
     /// A texture or a picture is larger than the device allows.
+    #[non_exhaustive]
     TooLarge {
         /// Its width and height.
         size: [u32; 2],

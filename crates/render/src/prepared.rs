@@ -6,8 +6,8 @@ use crate::{TargetSettings, buffers::Buffers};
 
 /// A frame that is on the device, ready to be drawn whole or in parts.
 ///
-/// The pass's target must have the frame's size. Each call sets its own pipeline, bind groups 0 and 1, vertex buffer 0
-/// and viewport, and leaves the scissor over the whole target.
+/// The pass's target must have the frame's size. Each call leaves the viewport and the scissor over the whole target.
+/// Set your own pipeline, bind groups and buffers again after it.
 #[derive(Debug)]
 pub struct Prepared<'a> {
     pub(crate) frame: &'a Frame,

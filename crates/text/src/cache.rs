@@ -1,6 +1,9 @@
 //! The glyphs that are in the stage's textures.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use foldhash::HashMap;
 use multiplane_core::{Image, Rect, Textures};
@@ -27,6 +30,8 @@ pub(crate) struct Cached {
     pub fill: Option<(Image, Rect)>,
     pub outline: Option<(Image, Rect)>,
     pub colored: bool,
+    /// The count of requests when it was drawn.
+    drawn: u64,
 }
 
 #[derive(Debug)]
@@ -38,11 +43,41 @@ pub(crate) struct GlyphCache {
     /// What could not be evicted last time, because it was on show.
     in_use: usize,
     pub budget: usize,
+    /// Textures that have this image have all the others too.
+    newest: Option<Image>,
+    /// It is new whenever glyphs have been lost, so that text which showed them is set again.
+    pub epoch: u64,
+}
+
+/// No two labels or caches in a process get the same.
+pub(crate) fn fresh_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl GlyphCache {
     pub fn new(budget: usize) -> Self {
-        Self { entries: HashMap::default(), requests: 0, texels: 0, in_use: 0, budget }
+        Self {
+            entries: HashMap::default(),
+            requests: 0,
+            texels: 0,
+            in_use: 0,
+            budget,
+            newest: None,
+            epoch: fresh_number(),
+        }
+    }
+
+    /// Forgets the glyphs that the textures lack, as they do after the stage is replaced or rolled back.
+    pub fn agree_with(&mut self, textures: &Textures) {
+        if self.newest.is_none_or(|image| textures.contains(image)) {
+            return;
+        }
+        self.entries.retain(|_, (cached, _)| cached.images().all(|image| textures.contains(image)));
+        let kept = self.entries.values().map(|(cached, _)| cached);
+        let images = kept.clone().filter_map(|cached| Some((cached.drawn, cached.images().last()?)));
+        self.newest = images.max_by_key(|&(drawn, _)| drawn).map(|(_, image)| image);
+        (self.texels, self.in_use, self.epoch) = (kept.map(|cached| cached.texels()).sum(), 0, fresh_number());
     }
 
     pub fn get(&mut self, key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Arc<Cached> {
@@ -54,7 +89,8 @@ impl GlyphCache {
         if self.texels > self.budget.max(self.in_use + self.budget / 4) {
             self.evict(textures);
         }
-        let cached = Arc::new(draw(key, shaper, textures));
+        let cached = Arc::new(Cached { drawn: self.requests, ..draw(key, shaper, textures) });
+        self.newest = cached.images().last().or(self.newest);
         self.texels += cached.texels();
         self.entries.insert(key, (cached.clone(), self.requests));
         cached
@@ -101,5 +137,5 @@ fn draw(key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Cached {
         let ([left, top], [width, height]) = (bitmap.corner.map(f64::from), bitmap.size.map(|side| side as f64));
         Some((image, Rect::new([left, top], [left + width / f64::from(bitmap.texels_across()), top + height])))
     });
-    Cached { fill, outline, colored }
+    Cached { fill, outline, colored, drawn: 0 }
 }

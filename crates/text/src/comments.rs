@@ -14,6 +14,7 @@ struct SetFor {
     repeats: u32,
     size: [f64; 2],
     pixels_per_unit: f64,
+    epoch: u64,
 }
 
 impl Typesetter {
@@ -76,8 +77,12 @@ impl Typesetter {
         let displays = world.view::<&CommentDisplay>();
         for (entity, placed, on, set_for) in &mut world.query::<(Entity, &PlacedComment, &OnDisplay, Option<&SetFor>)>()
         {
-            let wanted =
-                SetFor { repeats: placed.repeats, size: placed.flight.size, pixels_per_unit: stage.scale_factor };
+            let wanted = SetFor {
+                repeats: placed.repeats,
+                size: placed.flight.size,
+                pixels_per_unit: stage.scale_factor,
+                epoch: self.cache.epoch,
+            };
             if set_for != Some(&wanted)
                 && let Some(display) = displays.get(on.0).filter(|display| display.visible)
             {

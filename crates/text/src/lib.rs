@@ -15,7 +15,7 @@
 //!
 //! // Every frame:
 //! update::<Transform>(&mut world, &mut stage, 0.5);
-//! typesetter.update(&mut world, &mut stage);
+//! typesetter.update::<Transform>(&mut world, &mut stage);
 //! extract::<Transform>(&world, &stage, &mut frame);
 //! assert!(frame.quads.len() > 12);
 //! ```

@@ -123,6 +123,10 @@ impl Shaper {
             .flat_map(|line| line.glyphs)
             .collect();
         laid.sort_by(|a, b| a.x.total_cmp(&b.x));
+        // Within a right-to-left word, cosmic-text sets the stretches of different fonts from left to right.
+        for run in laid.chunk_by_mut(|a, b| a.level == b.level).filter(|run| run[0].level.is_rtl()) {
+            run.sort_by_key(|glyph| std::cmp::Reverse(glyph.start));
+        }
 
         let mut stood_in_for = None;
         for one in laid {

@@ -1,6 +1,6 @@
 use std::{fmt, sync::Arc};
 
-use multiplane_core::{Color, Image, Mosaic, Rect, Stage, Textures, hecs::World};
+use multiplane_core::{Color, Image, Mosaic, ReadTransform, Rect, Stage, Textures, hecs::World};
 
 use crate::{
     Fonts, TextRun, TextStyle,
@@ -13,12 +13,13 @@ use crate::{
 /// Larger text is drawn at this many pixels an em, and scaled up.
 const LARGEST_EM: f64 = 256.0;
 
-/// Measures and sets text. Its glyphs live in one stage's textures, so keep one beside each stage.
+/// Measures and sets text. Its glyphs live in a stage's textures, so keep one beside each stage that is in use. When
+/// that stage is replaced or rolled back, it sets its labels and comments again.
 pub struct Typesetter {
     /// The width of comments' outlines, in ems.
     pub comment_outline: f64,
     pub(crate) shaper: Shaper,
-    cache: GlyphCache,
+    pub(crate) cache: GlyphCache,
 }
 
 /// Text on its way to being a mosaic.
@@ -73,8 +74,9 @@ impl Typesetter {
     }
 
     /// Gives each new or changed [`Label`](crate::Label) and comment its mosaic. Call it between `present` and `extract`.
-    pub fn update(&mut self, world: &mut World, stage: &mut Stage) {
-        self.update_labels(world, stage);
+    pub fn update<T: ReadTransform>(&mut self, world: &mut World, stage: &mut Stage) {
+        self.cache.agree_with(&stage.textures);
+        self.update_labels::<T>(world, stage);
         self.update_comments(world, stage);
     }
 
@@ -86,6 +88,7 @@ impl Typesetter {
         textures: &mut Textures,
         forme: &mut Forme,
     ) {
+        self.cache.agree_with(textures);
         let density = within(style.size * pixels_per_unit, 1.0, LARGEST_EM) / style.size;
         let [size, outline] = [1.0, style.outline].map(|ems| (ems * style.size * density * 8.0).round() as u16);
         let (top, bottom) = (corner[1], corner[1] + layout.size_in(style)[1]);

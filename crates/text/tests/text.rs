@@ -142,7 +142,7 @@ fn a_label_sizes_its_sprite_and_follows_its_text() {
     let label = world.spawn((Transform::default(), Label::new("一").with_style(STYLE)));
     for (text, glyphs) in [("一", 1), ("一二三", 3)] {
         world.get::<&mut Label>(label).unwrap().set_text(text);
-        press.typesetter.update(&mut world, &mut press.stage);
+        press.typesetter.update::<Transform>(&mut world, &mut press.stage);
         extract::<Transform>(&world, &press.stage, &mut frame);
         assert_eq!(
             (frame.quads.len(), (world.get::<&Sprite>(label).unwrap().size[0] / 24.0) as usize),
@@ -166,6 +166,10 @@ fn a_font_can_be_chosen_and_a_wrong_one_is_an_error() {
 fn installed_fonts_give_colour_emoji_and_joined_arabic() {
     let mut press = Press::new(Fonts::system());
     assert!(press.picture("🦊", &STYLE).iter().any(|&[red, _, blue, _]| red > 200 && blue < 100));
+    // What ends a right-to-left word is at its left, though it comes from another font.
+    let is_orange = |[red, _, blue, _]: [u8; 4]| red > 200 && blue < 100;
+    let picture = press.picture("שלום🦊", &STYLE);
+    assert!(picture.into_iter().enumerate().all(|(index, pixel)| !is_orange(pixel) || index % 400 < 45));
     let mut width = |text: &str| press.typesetter.measure(text, &STYLE)[0];
     assert!((width("👨‍👩‍👧") - width("👨")).abs() < 1.0);
     assert!(width("ببببب") < 0.7 * width("ب\u{200c}ب\u{200c}ب\u{200c}ب\u{200c}ب"));

@@ -12,7 +12,7 @@ use glam::DVec2;
 pub(crate) use self::fit::QUADRANTS;
 use self::{glide::Glide, polygon::Polygon};
 use crate::{
-    Camera, Rect, ShapeError, Stage, View,
+    Camera, Rect, ShapeError, Stage, View, WorldWrap,
     ease::smooth,
     geometry::{center_range, clamp, finite_or, per_axis, positive_or},
 };
@@ -40,9 +40,33 @@ pub struct Bounds {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Slide {
     from: Rect,
-    /// Whether `from` has been cut down to what the view showed of it.
+    to: Rect,
+    /// A point in the new room, on the camera's lap of a world that wraps.
+    entrance: Option<[f64; 2]>,
+    /// Whether `from` has been cut down to what the view showed of it, and put on the lap of `to`.
     trimmed: bool,
     progress: f64,
+}
+
+impl Slide {
+    /// Starting from just what is in view makes the slide as gentle in a large room as in a small one.
+    fn trim(&mut self, view: &View) {
+        let (shown, wrap) = (Rect::centered(view.unwrapped_center(), view.visible().size()), view.wrap);
+        let from_laps = wrap.laps_toward(self.from.center(), shown.center());
+        let to_laps = wrap.laps_toward(self.to.center(), self.entrance.unwrap_or(shown.center()));
+        for axis in 0..2 {
+            let spans = |rect: &Rect| wrap.period(axis).filter(|&period| rect.size()[axis] >= period);
+            let walls = [self.from.min[axis], self.from.max[axis]].map(|wall| wall + from_laps[axis]);
+            let [low, high] = [shown.min[axis], shown.max[axis]].map(
+                |edge| if spans(&self.from).is_some() { edge } else { clamp(edge, walls[0], walls[1]) } - to_laps[axis],
+            );
+            (self.from.min[axis], self.from.max[axis]) = (low, high);
+            // A room that goes all the way round has no walls of its own, so they open out evenly.
+            if let Some(period) = spans(&self.to) {
+                (self.to.min[axis], self.to.max[axis]) = (low - period / 2.0, high + period / 2.0);
+            }
+        }
+    }
 }
 
 impl Bounds {
@@ -81,18 +105,18 @@ impl Bounds {
     }
 
     fn rect_before(&self, seconds: f64) -> Rect {
-        let Some(Slide { from, progress, .. }) = self.slide else { return self.rect };
+        let Some(Slide { from, to, progress, .. }) = self.slide else { return self.rect };
         let progress = progress - positive_or(seconds / self.slide_time, 0.0);
         let between = |from: [f64; 2], to: [f64; 2]| {
             per_axis(|axis| finite_or(from[axis] + (to[axis] - from[axis]) * smooth(progress), to[axis]))
         };
-        Rect::new(between(from.min, self.rect.min), between(from.max, self.rect.max))
+        Rect::new(between(from.min, to.min), between(from.max, to.max))
     }
 
     /// Hands over to another rectangle, as between rooms.
     pub fn slide_to(&mut self, rect: Rect) {
         (self.rooms, self.polygon, self.glide) = (None, None, None);
-        self.start_slide(rect);
+        self.start_slide(rect, None);
     }
 
     /// Moves the camera the least distance that brings its view inside.
@@ -101,9 +125,10 @@ impl Bounds {
         camera.move_to(self.place(&view, camera.pose(stage.wrap).unwrapped.into()).0.into(), stage.wrap);
     }
 
-    fn start_slide(&mut self, rect: Rect) {
+    fn start_slide(&mut self, rect: Rect, entrance: Option<[f64; 2]>) {
         if rect != self.rect {
-            (self.slide, self.rect) = (Some(Slide { from: self.rect(), trimmed: false, progress: 0.0 }), rect);
+            (self.slide, self.rect) =
+                (Some(Slide { from: self.rect(), to: rect, entrance, trimmed: false, progress: 0.0 }), rect);
         }
     }
 
@@ -125,7 +150,7 @@ impl Bounds {
         let nearest =
             rooms.iter().min_by(|a, b| away(a).total_cmp(&away(b))).filter(|room| at_once || away(room) == 0.0);
         if let Some(&room) = nearest {
-            self.start_slide(room);
+            self.start_slide(room, Some(subject.into()));
             self.slide = self.slide.filter(|_| !at_once);
         }
     }
@@ -134,21 +159,24 @@ impl Bounds {
         self.since_beat += dt;
         let Some(slide) = &mut self.slide else { return };
         if !std::mem::replace(&mut slide.trimmed, true) {
-            // Starting from just what is in view makes the slide as gentle in a large room as in a small one.
-            let (shown, laps) = (view.visible(), view.wrap.laps_toward(slide.from.center(), view.center()));
-            let from = Rect::new(
-                per_axis(|axis| slide.from.min[axis] + laps[axis]),
-                per_axis(|axis| slide.from.max[axis] + laps[axis]),
-            );
-            let laps = view
-                .wrap
-                .laps_toward(view.center(), self.rect.clamp(view.wrap.nearest(view.center(), self.rect.center())));
-            let [min, max] =
-                [shown.min, shown.max].map(|corner| per_axis(|axis| from.clamp(corner)[axis] + laps[axis]));
-            slide.from = Rect::new(min, max);
+            slide.trim(view);
         }
         slide.progress += if self.slide_time > 0.0 { dt / self.slide_time } else { 1.0 };
         self.slide.take_if(|slide| slide.progress >= 1.0);
+    }
+
+    /// Walls bar the short way round a world that wraps. The copy of a target that a camera at `position` can get to is
+    /// the one nearest to this point.
+    pub(crate) fn middle_of_reach(&self, position: [f64; 2], wrap: WorldWrap) -> [f64; 2] {
+        let (middle, size) = (wrap.nearest(self.rect.center(), position), self.rect.size());
+        per_axis(|axis| {
+            let is_walled = self.slide.is_none() && wrap.period(axis).is_some_and(|period| size[axis] < period);
+            if is_walled && (position[axis] - middle[axis]).abs() <= size[axis] / 2.0 {
+                middle[axis]
+            } else {
+                position[axis]
+            }
+        })
     }
 
     /// What the zoom must be multiplied by for the view to fit.

@@ -73,7 +73,7 @@ impl<'a> Painter<'a> {
         }
         let mut shape = sprite.shape(pose, canvas.view.projection.y_sign);
         if let Some(grids) = canvas.view.grids {
-            let step = if self.followed == Some(Key(key)) { grids.scroll } else { grids.art };
+            let step = if sprite.sub_pixel || self.followed == Some(Key(key)) { grids.scroll } else { grids.art };
             shape.snap(pose.position.into(), step, grids.art);
         }
         if canvas.view.tiling.repeats() || extras.drifting.is_some() {

@@ -81,7 +81,7 @@ impl Upright {
     pub(super) fn tail(&self, bucket: &mut Bucket, canvas: &Canvas, stage: &Stage) -> Option<Tail> {
         let [region, handle] = self.image.bits();
         let modes = self.blend as u64 | self.filter.map_or(0xff, |filter| filter as u64) << 8;
-        let of = [handle | modes << 48, self.material.into()];
+        let of = [handle, u64::from(self.material) | modes << 32];
         let origin = match &bucket.stencil {
             Some(known) if known.of[0] == of[0] && known.of[1] == of[1] => known.origin,
             _ => {

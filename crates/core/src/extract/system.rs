@@ -4,7 +4,7 @@ use hecs::{Entity, Or, PreparedQuery, With, World};
 
 use super::{Painter, Upright, painter::Extras};
 use crate::{
-    Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, Mosaic, ReadTransform, Sprite, Stage, TileMap,
+    Animation, Camera, DebugShape, Drift, Frame, LayerId, Look, Mosaic, ReadTransform, Shot, Sprite, Stage, TileMap,
     Transform, debug,
     geometry::per_axis,
     still::{Indexed, Nearby},
@@ -78,8 +78,9 @@ pub fn seen_at<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, e
 
 /// Back to front.
 pub(crate) fn cameras_in_order(world: &World, cameras: &mut Vec<(i32, Entity)>) {
+    let mut drawing = world.query::<(Entity, &Camera)>().without::<&Shot>();
     cameras.clear();
-    cameras.extend(world.query::<(Entity, &Camera)>().iter().map(|(entity, camera)| (camera.order, entity)));
+    cameras.extend(drawing.iter().map(|(entity, camera)| (camera.order, entity)));
     cameras.sort_unstable_by_key(|&(order, entity)| (order, entity.id()));
 }
 

@@ -77,7 +77,8 @@ impl Group {
 
     /// Says where each member is, or `None` for one that has gone. Without hecs, call it before each step.
     pub fn locate(&mut self, mut position: impl FnMut(Key) -> Option<[f64; 2]>) {
-        for member in &mut self.members {
+        let anyone_stays = self.members.iter().any(|member| !member.leaving);
+        for member in self.members.iter_mut().filter(|_| anyone_stays) {
             match position(member.key).map(DVec2::from) {
                 Some(to) if to.is_finite() => {
                     let to = to.map(|side| reachable_or(side, 0.0));
@@ -141,7 +142,7 @@ impl Group {
     }
 
     /// The zoom after `dt` seconds. `view` is at the present `zoom`.
-    pub(crate) fn zoom(&mut self, zoom: f64, view: &View, dt: f64) -> f64 {
+    pub(crate) fn zoom(&mut self, zoom: f64, view: &View, dt: f64, snaps: bool) -> f64 {
         let Some(center) = self.center(view.wrap) else { return zoom };
         let reach = |(member, position, share): (&Member, DVec2, f64)| {
             (view.projection.to_screen_axes(position - center).abs() + member.radius) * share
@@ -150,9 +151,7 @@ impl Group {
         let room = view.projection.size() * zoom * 0.5 * (1.0 - clamp(self.margin, 0.0, 0.9));
         let [least, most] = self.zoom_range.map(|limit| positive_or(limit, 1.0));
         let wanted = clamp((room / needed).min_element(), least.min(most), most.max(least)).ln();
-        match self.wanted_zoom.replace(wanted) {
-            Some(before) => ease(zoom.ln(), [before, wanted], decay(self.zoom_half_life, dt)).exp(),
-            None => wanted.exp(),
-        }
+        let before = self.wanted_zoom.replace(wanted).unwrap_or(wanted);
+        if snaps { wanted } else { ease(zoom.ln(), [before, wanted], decay(self.zoom_half_life, dt)) }.exp()
     }
 }

@@ -1,23 +1,32 @@
 use glam::DVec2;
 
 use crate::{
-    Rect,
+    Rect, View,
     camera::reachable_or,
     geometry::{clamp, per_axis},
 };
 
-/// Never scrolls back. Only bounds, a cut or a warp can take the camera the other way.
+/// Never scrolls back. Only bounds, a cut, a warp or a resize can take the camera the other way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct OneWay {
     /// On each axis, the sign of the way that it may go, or 0 for both.
     pub direction: [f64; 2],
+    /// The size of the view at zoom 1 in the last step.
+    size: Option<DVec2>,
 }
 
 impl OneWay {
     /// `[1.0, 0.0]` goes only toward +x.
     pub const fn new(direction: [f64; 2]) -> Self {
-        Self { direction }
+        Self { direction, size: None }
+    }
+
+    /// The factors by which the view has been resized since the last step, on the axes that go one way.
+    pub(crate) fn growth(&mut self, view: &View) -> Option<DVec2> {
+        let size = Some(view.projection.size() * view.zoom()).filter(|size| size.min_element() > 0.0)?;
+        let growth =
+            DVec2::select(DVec2::from(self.direction).cmpeq(DVec2::ZERO), DVec2::ONE, size / self.size.replace(size)?);
+        Some(growth).filter(|growth| growth.is_finite() && !growth.abs_diff_eq(DVec2::ONE, 1e-9))
     }
 
     /// Makes the camera's position one more wall.

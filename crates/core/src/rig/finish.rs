@@ -30,15 +30,17 @@ impl CameraRig<'_> {
                 (self.camera.adjustment.offset + offset, roll);
         }
 
+        let (target_of_shot, grids_of_shot) = self.camera.motion.of_shot;
+        self.camera.adjustment.grids = grids_of_shot;
         if let Some(snap) = &mut self.snap {
-            let view = stage.view(self.camera);
+            let (view, target) = (stage.view(self.camera), self.camera.motion.target.or(target_of_shot));
             let is_free = self.shake.as_ref().is_some_and(|shake| shake.free && shake.jolt(&view).0 != DVec2::ZERO);
             let walls = self
                 .bounds
                 .as_ref()
                 .filter(|_| !is_free)
                 .map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, view.unwrapped));
-            let (mut center, grids) = snap.snap(&view, self.camera.motion.target, &walls);
+            let (mut center, grids) = snap.snap(&view, target, &walls);
             if let Some(polygon) = self.bounds.as_deref().filter(|bounds| bounds.is_polygon() && !is_free) {
                 center = on_grid_inside(center, grids.scroll, polygon, &view);
             }

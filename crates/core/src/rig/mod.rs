@@ -11,7 +11,7 @@ use glam::DVec2;
 
 use crate::{
     Attractors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Rail,
-    Shake, Stage, Zoom, follow::Pursuit,
+    Shake, Stage, Zoom, ease::smooth, follow::Pursuit, pixel::Grids,
 };
 
 /// What a rig keeps in its camera from one step to the next. Positions are unwrapped.
@@ -19,9 +19,9 @@ use crate::{
 pub(crate) struct Motion {
     /// False until the first step, and after a cut.
     pub started: bool,
-    /// `None` until there has been something to follow.
+    /// `None` while there is nothing to follow.
     pub pursuit: Option<Pursuit>,
-    /// Whether it travels to its first target, as it does once it has been seen elsewhere and then retargeted.
+    /// Whether it sets out from where it stands when it next has something to follow, instead of snapping there.
     pub pans: bool,
     /// Where the target was. `None` when the next position will not continue from there.
     pub target: Option<DVec2>,
@@ -35,6 +35,18 @@ pub(crate) struct Motion {
     pub phase: f64,
     pub since_beat: step::SinceBeat,
     pub followed: Option<Key>,
+    /// Whether it had a group in its last step.
+    pub grouped: bool,
+    /// For a director's camera: where its live shot's target is, and that shot's grids if it snaps.
+    pub of_shot: (Option<DVec2>, Option<Grids>),
+}
+
+impl Motion {
+    /// From the target to where the camera takes it to be, while it travels there from another.
+    fn behind(&self) -> DVec2 {
+        let (offset, done, _) = self.handover;
+        offset * (1.0 - smooth(done))
+    }
 }
 
 /// A camera behaviour that a [`CameraRig`] can run.

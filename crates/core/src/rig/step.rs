@@ -8,9 +8,9 @@ use glam::DVec2;
 
 use super::CameraRig;
 use crate::{
-    Bounds, Follow, Rect, Stage, View,
+    Bounds, Follow, Rect, Stage, View, WorldWrap,
     camera::{Adjustment, reachable_or},
-    ease::{decay, ease, safe_step, smooth},
+    ease::{decay, ease, safe_step},
     follow::Pursuit,
     geometry::per_axis,
 };
@@ -29,17 +29,19 @@ pub(crate) struct SinceBeat {
 
 impl CameraRig<'_> {
     pub(super) fn advance(&mut self, target: Option<[f64; 2]>, stage: &Stage, dt: f64) {
-        let (dt, starting) = (safe_step(dt), !std::mem::replace(&mut self.camera.motion.started, true));
+        let (dt, starting) = (safe_step(dt), !self.camera.motion.started);
         let target = target
             .map(DVec2::from)
             .filter(|target| target.is_finite())
             .map(|target| target.map(|side| reachable_or(side, 0.0)));
         self.camera.adjustment = Adjustment::default();
         self.catch_up(starting);
+        self.keep_framing_through_resize(stage);
 
         // A first part that takes no time starts the step from where the target was, or snaps to it after a cut.
         let resumes = self.camera.motion.target.is_some() && self.camera.motion.retarget.is_none() && !starting;
         self.play(target, if resumes { 0.0 } else { 1.0 }, 0.0, starting, stage);
+        self.camera.motion.started = true;
         let mut left = dt;
         loop {
             let to_beat = BEAT - self.camera.motion.phase;
@@ -80,6 +82,16 @@ impl CameraRig<'_> {
         self.bounds.iter_mut().for_each(|bounds| bounds.restart());
     }
 
+    /// Framing is in fractions of the view, and a one-way camera could not take back what a wider window had added.
+    fn keep_framing_through_resize(&mut self, stage: &Stage) {
+        let Some(one_way) = &mut self.one_way else { return };
+        let view = stage.view(self.camera);
+        if let (Some(growth), Some(target)) = (one_way.growth(&view), self.camera.motion.target) {
+            let moved = view.unwrapped + (view.unwrapped - target) * (growth - 1.0);
+            self.camera.move_to(moved.into(), stage.wrap);
+        }
+    }
+
     /// Plays `dt` seconds, in which the target goes `part` of the rest of its way.
     fn play(&mut self, target: Option<DVec2>, part: f64, dt: f64, on_beat: bool, stage: &Stage) {
         let path = self.subject_path(target, part, dt, stage);
@@ -92,7 +104,7 @@ impl CameraRig<'_> {
             .for_each(|easing| easing.advance(&mut zoom, &mut before, stage.wrap, dt));
         (self.camera.zoom, self.camera.adjustment.zoom) = (zoom, 1.0);
         if let Some(group) = &mut self.group {
-            self.camera.zoom = group.zoom(zoom, &stage.view(self.camera), dt);
+            self.camera.zoom = group.zoom(zoom, &stage.view(self.camera), dt, snaps);
         }
         let subject = path.map_or(before, |[_, to]| to);
         if let Some(bounds) = &mut self.bounds {
@@ -133,7 +145,7 @@ impl CameraRig<'_> {
         self.camera.move_to(held.into(), stage.wrap);
         if let Some(bounds) = self.bounds.as_mut().filter(|_| on_beat) {
             bounds.beat(&view, held);
-            bounds.choose_room(subject, &stage.view(self.camera), false);
+            bounds.choose_room(subject + self.camera.motion.behind(), &stage.view(self.camera), false);
             bounds.advance(&stage.view(self.camera), 0.0);
         }
     }
@@ -147,23 +159,34 @@ impl CameraRig<'_> {
             }
             None => (target, part),
         };
+        let new_group = self.group.as_ref().filter(|group| group.wanted_zoom.is_none() && toward.is_some());
+        let lost_group =
+            std::mem::replace(&mut self.camera.motion.grouped, self.group.is_some()) && self.group.is_none();
+        if self.camera.motion.started && (new_group.is_some() || lost_group) {
+            let asked = self.camera.motion.retarget.filter(|&seconds| seconds > 0.0);
+            self.camera.retarget(asked.or(new_group.map(|group| group.fade_time)).unwrap_or(0.0));
+        }
+
         let position = self.camera.pose(stage.wrap).unwrapped;
-        let here = toward.map(|toward| DVec2::from(self.camera.on_this_lap(toward.into(), stage.wrap)));
+        let walled = self.bounds.as_ref().filter(|_| !self.camera.jumped_since_last_step());
+        let near = walled.map_or(position, |bounds| bounds.middle_of_reach(position, stage.wrap));
+        let lap = if self.camera.is_continuous() { stage.wrap } else { WorldWrap::NONE };
         let motion = &mut self.camera.motion;
-        let Some(here) = here else {
+        let Some(here) = toward.map(|toward| DVec2::from(lap.nearest(toward.into(), near))) else {
             motion.retarget.get_or_insert(0.0);
+            motion.pans |= motion.pursuit.take().is_some();
+            motion.target = None;
             return None;
         };
-        // The last position is on the camera's lap unless the host has moved the camera.
-        let last = motion.target.map(|last| DVec2::from(stage.wrap.nearest(last.into(), position)));
+        // The last position is on that lap unless the host has moved the camera.
+        let last = motion.target.map(|last| DVec2::from(stage.wrap.nearest(last.into(), near)));
         let from = match (motion.retarget.take(), last) {
             (None, Some(last)) => {
                 self.shift_memory(last - self.camera.motion.target.unwrap_or(last));
                 last
             }
             (seconds, last) => {
-                let (offset, done, _) = motion.handover;
-                let behind = last.map_or(DVec2::ZERO, |last| last + offset * (1.0 - smooth(done)) - here);
+                let behind = last.map_or(DVec2::ZERO, |last| last + motion.behind() - here);
                 motion.handover = seconds
                     .filter(|&seconds| seconds > 0.0)
                     .map_or_else(Default::default, |seconds| (behind, 0.0, seconds));
@@ -187,8 +210,7 @@ impl CameraRig<'_> {
 
     /// The point that the camera would centre on if it had no dead zone, no walls and no lag, and the target as it counts.
     fn aim(&mut self, follow: &Follow, target: DVec2, velocity: DVec2, view: &View) -> [DVec2; 2] {
-        let (offset, done, _) = self.camera.motion.handover;
-        let behind = offset * (1.0 - smooth(done));
+        let behind = self.camera.motion.behind();
         let mut aim = target + follow.framing(view) + follow.lead(velocity, view) + behind;
         self.landing.iter_mut().for_each(|landing| aim.y += landing.track(target.y, view.projection.y_sign) - target.y);
         self.focus.iter().for_each(|focus| aim.x += focus.offset(view.size()[0]));

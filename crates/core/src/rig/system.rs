@@ -39,7 +39,9 @@ pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
         let (mut rig, target) = (CameraRig::of(parts), target.map(|target| target.0));
         if std::mem::replace(&mut rig.camera.motion.followed, target.map(Key::from)) != target.map(Key::from) {
             rig.camera.retarget(rig.camera.motion.retarget.unwrap_or(0.0));
+            rig.landing.iter_mut().filter(|_| rig.camera.motion.started).for_each(|landing| landing.grounded = true);
         }
+        rig.camera.motion.of_shot = Default::default();
         rig.group.iter_mut().for_each(|group| group.locate(|key| position(key.entity()?)));
         if let Some((landing, grounded)) =
             rig.landing.as_mut().zip(target.and_then(|target| world.get::<&Grounded>(target).ok()))
@@ -68,11 +70,12 @@ fn finish_cut_journeys<T: ReadTransform>(world: &World, stage: &mut Stage) {
 fn adopt_shots(world: &World) {
     for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
         let director = shot.director.entity().and_then(|director| world.get::<&Camera>(director).ok());
-        let was_cut = director.as_ref().is_some_and(|director| director.was_cut());
-        let frame = director.map(|director| (director.viewport, director.scaling));
+        let Some(director) = director.map(|camera| (camera.viewport, camera.scaling, camera.was_cut())) else {
+            continue;
+        };
         if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
-            ((camera.viewport, camera.scaling), camera.enabled) =
-                (frame.unwrap_or((camera.viewport, camera.scaling)), false);
+            let (viewport, scaling, was_cut) = director;
+            (camera.viewport, camera.scaling) = (viewport, scaling);
             if was_cut {
                 camera.cut();
             }
@@ -122,7 +125,8 @@ pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
 }
 
 /// Teleports an entity by `shift`, and with it every camera that follows it. Their lag and speed are kept, and no frame
-/// shows the way between. In a group, only that member moves.
+/// shows the way between. In a group, only that member moves. With a fixed step, call it before a `tick`, so that
+/// grids keep up.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};

@@ -89,6 +89,12 @@ impl SpatialIndex {
         self.layers.get(slot_of(layer))?.extent
     }
 
+    /// The entity that it holds under an id.
+    pub fn under(&self, id: u32) -> Option<Entity> {
+        let Place { cell, member } = *self.place_of_id.get(id as usize)?;
+        Some(self.cells.get(cell as usize)?.members[member as usize].entity)
+    }
+
     /// Replaces whatever the index holds under the entity's id. With bounds that are not finite, it is counted but
     /// never found.
     pub fn insert(&mut self, entity: Entity, layer: LayerId, bounds: &Rect) {
@@ -141,9 +147,7 @@ impl SpatialIndex {
     pub fn sweep(&mut self, is_alive: impl Fn(Entity) -> bool) {
         for _ in 0..SWEEP_LENGTH.min(self.place_of_id.len()) {
             self.next_to_sweep = (self.next_to_sweep + 1) % self.place_of_id.len();
-            let Place { cell, member } = self.place_of_id[self.next_to_sweep];
-            let entity = self.cells.get(cell as usize).map(|cell| cell.members[member as usize].entity);
-            if let Some(entity) = entity.filter(|&entity| !is_alive(entity)) {
+            if let Some(entity) = self.under(self.next_to_sweep as u32).filter(|&entity| !is_alive(entity)) {
                 self.remove(entity);
             }
         }

@@ -11,7 +11,7 @@ use crate::{Drift, LayerId, ReadTransform, Rect, Sprite, Stage, parallax::Tiling
 
 /// Marks a sprite that does not move, so that it costs nothing while out of view.
 ///
-/// hecs reports no edits: after changing such a sprite or its transform, call [`Stage::touch`]. Despawning it needs no
+/// hecs reports no edits: after changing such a sprite, its transform or its animation, call [`Stage::touch`]. Despawning it needs no
 /// call. A sprite with a [`Drift`] counts as moving.
 ///
 /// When spawning a great many, call [`systems::index_still`](crate::systems::index_still) after every 50,000 or so. It
@@ -77,16 +77,22 @@ pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
         index.remove(entity);
     }
 
+    // hecs puts an entity that it spawns at the end of its archetype.
+    let newcomers = (world.archetypes().filter(|archetype| archetype.has::<Indexed>()))
+        .filter_map(|archetype| archetype.ids().last())
+        .any(|&id| index.under(id).is_none_or(|known| !world.contains(known)));
+
     changed.extend(world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<Or<&Indexed, &Drift>>());
     for &entity in changed.iter() {
         let _ = world.insert_one(entity, Indexed);
     }
 
-    // They were indexed by another stage, or before this one forgot them.
+    // Some were indexed by another stage, or have come from another world with their marks on.
     let alive = world.query_mut::<&Indexed>().into_iter().len();
-    if alive > index.len() + changed.len() {
+    if alive > index.len() + changed.len() || newcomers {
         changed.clear();
-        changed.extend(world.query_mut::<Entity>().with::<&Indexed>());
+        let all = world.query_mut::<Entity>().with::<&Indexed>();
+        changed.extend(all.into_iter().filter(|&entity| index.under(entity.id()) != Some(entity)));
     }
 
     if !(changed.is_empty() && touched.is_empty()) {

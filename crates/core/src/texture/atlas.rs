@@ -4,7 +4,7 @@ use std::fmt;
 
 use etagere::{AllocId, AtlasAllocator, size2};
 
-use super::{Image, ImageError, Texture, TextureId};
+use super::{Image, ImageError, Texture, TextureId, fresh_number};
 use crate::Color;
 
 /// The images of a stage, packed into pages.
@@ -28,7 +28,7 @@ struct Page {
 
 #[derive(Clone, Default)]
 struct Entry {
-    generation: u16,
+    serial: u32,
     pieces: Vec<Piece>,
     /// The page and the origin of its one piece, kept here to save following a pointer for each glyph.
     only_piece: Option<(TextureId, [u16; 2])>,
@@ -107,11 +107,11 @@ impl Textures {
 
     /// Frees the image that `image` is, or is a region of. Sprites that still name it are not drawn.
     pub fn remove(&mut self, image: Image) {
-        if self.pieces(image).is_empty() {
+        if !self.contains(image) {
             return;
         }
         let entry = &mut self.entries[image.index as usize];
-        entry.generation = entry.generation.wrapping_add(1);
+        entry.only_piece = None;
         self.free_entries.push(image.index);
         for piece in std::mem::take(&mut entry.pieces) {
             self.pages.retain_mut(|page| match (&mut page.allocator, piece.allocation) {
@@ -125,6 +125,11 @@ impl Textures {
         }
     }
 
+    /// Whether it holds the image that `image` is, or is a region of.
+    pub fn contains(&self, image: Image) -> bool {
+        !self.pieces(image).is_empty()
+    }
+
     /// The pages and the external textures.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Texture> {
         self.pages.iter().map(|page| &page.texture)
@@ -132,14 +137,14 @@ impl Textures {
 
     #[inline]
     pub(crate) fn pieces(&self, image: Image) -> &[Piece] {
-        let entry = self.entries.get(image.index as usize).filter(|entry| entry.generation == image.generation);
+        let entry = self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial);
         entry.map_or(&[], |entry| &entry.pieces)
     }
 
     /// Its page and its texels there, unless it has been removed or is in several pieces.
     #[inline(always)]
     pub(crate) fn in_one_piece(&self, image: Image) -> Option<(TextureId, [u16; 4])> {
-        let entry = self.entries.get(image.index as usize).filter(|entry| entry.generation == image.generation)?;
+        let entry = self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial)?;
         let ((texture, [x, y]), [left, top, right, bottom]) = (entry.only_piece?, image.rect);
         Some((texture, [left + x, top + y, right + x, bottom + y]))
     }
@@ -151,8 +156,8 @@ impl Textures {
         });
         let entry = &mut self.entries[index as usize];
         entry.only_piece = if let [only] = pieces[..] { Some((only.texture, only.origin)) } else { None };
-        entry.pieces = pieces;
-        Image { index, generation: entry.generation, rect }
+        (entry.pieces, entry.serial) = (pieces, fresh_number() as u32);
+        Image { index, serial: entry.serial, rect }
     }
 
     /// A side that spans a page exactly needs no border, so a sheet of the page's size stays in one piece.

@@ -7,15 +7,17 @@ use std::{error::Error, fmt};
 
 pub(crate) use atlas::Piece;
 pub use atlas::Textures;
-#[cfg(feature = "hecs")]
 pub(crate) use pixels::fresh_number;
 pub use pixels::{Texture, TextureId, TextureRegion};
 
 /// An image in a [`Textures`], or a region of one. It is a small handle: copy it freely.
+///
+/// It never comes to name another picture. Once removed, or in a stage that never had it, it shows nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Image {
     index: u32,
-    generation: u16,
+    /// From the counter of the whole process.
+    serial: u32,
     /// Left, top, right and bottom within the whole image.
     pub(crate) rect: [u16; 4],
 }
@@ -24,10 +26,10 @@ impl Image {
     /// The longest side that an image can have.
     pub const SIDE_LIMIT: u32 = u16::MAX as u32;
 
-    /// Its region, and in 48 bits the image that it is of: quick to compare.
+    /// Its region, and the image that it is of: quick to compare.
     #[inline(always)]
     pub(crate) fn bits(&self) -> [u64; 2] {
-        [bytemuck::cast(self.rect), u64::from(self.index) | u64::from(self.generation) << 32]
+        [bytemuck::cast(self.rect), u64::from(self.index) | u64::from(self.serial) << 32]
     }
 
     /// Its width and height in texels.
@@ -63,6 +65,7 @@ pub enum ImageError {
     /// A side is 0 or more than [`Image::SIDE_LIMIT`].
     Size([u32; 2]),
     /// There are not four bytes for each texel.
+    #[non_exhaustive]
     Length {
         /// The bytes that the size calls for.
         expected: u64,

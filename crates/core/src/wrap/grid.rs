@@ -3,6 +3,7 @@ use crate::geometry::{clamp, per_axis, positive_or};
 /// A block of cells that tiles the plane by moving the rows and columns left behind a target to the front.
 ///
 /// Cells are numbered across the whole plane, so the same place always has the same number: seed its content with it.
+/// In a world that wraps they count on from lap to lap, so take them modulo the cells in a lap.
 /// With hecs, spawn the grid with a `Target`, and one entity with a `GridCell` for each of [`cells`](Self::cells).
 ///
 /// ```

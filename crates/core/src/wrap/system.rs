@@ -140,6 +140,10 @@ fn wrap_positions<T: WriteTransform>(world: &mut World, stage: &Stage, reports: 
 
 fn recenter_grids<T: WriteTransform>(world: &World, wrap: WorldWrap) {
     for (grid, &Target(target)) in &mut world.query::<(&mut Grid, &Target)>() {
+        // A camera that is about to snap will be at its own target by the time that the frame is drawn.
+        let snaps = world.get::<&Camera>(target).is_ok_and(|camera| !camera.motion.started);
+        let followed = world.get::<&Target>(target).ok().filter(|next| snaps && world.satisfies::<&T>(next.0));
+        let target = followed.map_or(target, |next| next.0);
         let camera = world.get::<&Camera>(target).map(|camera| camera.position);
         if let Ok(position) = camera.or_else(|_| world.get::<&T>(target).map(|transform| position_of(&*transform))) {
             grid.recenter(wrap.nearest(position, grid.center()));

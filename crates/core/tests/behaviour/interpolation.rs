@@ -68,3 +68,15 @@ fn a_new_entity_does_not_inherit_the_motion_of_one_with_its_id() {
     present::<Transform>(&mut rig.world, &mut rig.stage, 0.01, 0.5);
     assert_eq!(rig.seen(new), [70.0, 0.0]);
 }
+
+#[test]
+fn a_cursor_that_moves_between_steps_is_shown_where_it_is() {
+    let mut rig = Rig::new([800, 600]);
+    let cursor = rig.world.spawn((Transform::default(), Uninterpolated));
+    for x in [0.0, 100.0] {
+        rig.place(cursor, [x, 0.0]);
+        tick::<Transform>(&mut rig.world, &mut rig.stage);
+    }
+    present::<Transform>(&mut rig.world, &mut rig.stage, 0.01, 0.1);
+    assert_eq!(rig.seen(cursor), [100.0, 0.0]);
+}

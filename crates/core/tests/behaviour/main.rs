@@ -2,6 +2,7 @@
 
 mod bad_values;
 mod bounds;
+mod camera_changes;
 mod camera_direction;
 mod camera_framing;
 mod camera_promises;

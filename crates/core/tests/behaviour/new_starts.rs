@@ -154,3 +154,43 @@ fn comment_entities_follow_a_new_stage_a_new_display_and_a_clearing() {
     rig.step(0.1);
     assert_eq!(said(&mut rig.world), ["second video"]);
 }
+
+#[test]
+fn a_parked_room_shows_when_it_is_swapped_back_in() {
+    let (mut rig, mut parked) = (Rig::new([800, 600]), World::new());
+    let first = rig.world.spawn((Transform::default(), tagged(1, 8.0), Still));
+    rig.step(0.0);
+    let first = parked.spawn(rig.world.take(first).unwrap());
+    let second = rig.world.spawn((Transform::default(), tagged(2, 8.0), Still));
+    rig.step(0.0);
+    parked.spawn(rig.world.take(second).unwrap());
+    rig.world.spawn(parked.take(first).unwrap());
+    rig.step(0.0);
+    assert_eq!(rig.order(), [1]);
+}
+
+#[test]
+fn a_grid_round_a_camera_is_there_in_the_frame_of_a_cut() {
+    let (mut rig, hero) = Rig::following([800, 600], [0.0; 2], ());
+    let grid = Grid::new([1, 1], [1000.0; 2]);
+    let field = rig.world.spawn((grid, Target(rig.camera)));
+    rig.world.spawn((Transform::default(), tagged(1, 1000.0), GridCell::new(field, [0, 0])));
+    rig.place(hero, [9000.0, 0.0]);
+    rig.camera().cut();
+    rig.step(0.01);
+    assert_eq!(rig.order(), [1]);
+}
+
+#[test]
+fn a_handle_never_names_another_picture() {
+    let (mut rig, mut other) = (Rig::new([800, 600]), Rig::new([800, 600]));
+    let (foreign, removed) = (other.image([1, 1]), rig.image([1, 1]));
+    rig.image([1, 1]);
+    assert!(rig.stage.textures.contains(removed) && !rig.stage.textures.contains(foreign));
+    rig.stage.textures.remove(removed);
+    for _ in 0..66_000 {
+        let image = rig.image([1, 1]);
+        assert!(!rig.stage.textures.contains(removed));
+        rig.stage.textures.remove(image);
+    }
+}

@@ -41,3 +41,14 @@ fn each_viewport_picks_through_its_own_camera() {
     let [near, far] = [0.0, 900.0].map(|x| rig.sprite([x, 0.0], tagged(1, 190.0)));
     assert_eq!([100.0, 175.0].map(|x| at(&rig, [x, 50.0])), [Some(near), Some(far)]);
 }
+
+#[test]
+fn it_sees_through_a_faded_curtain_and_a_camera_with_no_background() {
+    let mut rig = Rig::new([800, 600]);
+    let chest = rig.sprite([0.0; 2], tagged(1, 8.0));
+    rig.sprite([0.0; 2], Sprite::solid(Color::TRANSPARENT, [800.0; 2]).with_z(9.0));
+    let hud = rig.world.spawn((Camera::at([9000.0; 2]).with_order(1),));
+    assert_eq!(pick::<Transform>(&rig.world, &rig.stage, [400.0, 300.0]), Some(chest));
+    rig.world.get::<&mut Camera>(hud).unwrap().background = Some(Color::BLACK);
+    assert_eq!(pick::<Transform>(&rig.world, &rig.stage, [400.0, 300.0]), None);
+}

@@ -89,7 +89,10 @@ fn bad_sizes_and_regions_are_refused() {
     let mut rig = Rig::new([1, 1]);
     assert_eq!(rig.stage.textures.add([0, 4], &[]), Err(ImageError::Size([0, 4])));
     assert_eq!(rig.stage.textures.add([70_000, 1], &[]), Err(ImageError::Size([70_000, 1])));
-    assert_eq!(rig.stage.textures.add([2, 2], &[0; 15]), Err(ImageError::Length { expected: 16, found: 15 }));
+    assert!(matches!(
+        rig.stage.textures.add([2, 2], &[0; 15]),
+        Err(ImageError::Length { expected: 16, found: 15, .. })
+    ));
     let image = rig.image([8, 8]);
     assert_eq!(
         [image.region([4, 0], [5, 1]), image.region([u32::MAX, 0], [2, 1]), image.region([0; 2], [0; 2])],

@@ -95,7 +95,9 @@ impl Game {
             *at = [wrap(at[0], velocity[0], WIDTH), wrap(at[1], velocity[1], HEIGHT)];
         }
         present::<Position>(&mut self.world, &mut self.stage, 1.0 / 60.0, 1.0);
-        self.typesetter.iter_mut().for_each(|typesetter| typesetter.update(&mut self.world, &mut self.stage));
+        self.typesetter
+            .iter_mut()
+            .for_each(|typesetter| typesetter.update::<Position>(&mut self.world, &mut self.stage));
         extract::<Position>(&self.world, &self.stage, frame);
         Ok(())
     }

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Result, ensure};
 pub use flags::{CommentFlags, typesetter_with};
 use multiplane_core::{
-    CommentDisplay, Stage,
+    CommentDisplay, Stage, Transform,
     hecs::{Entity, World},
     systems,
 };
@@ -112,6 +112,6 @@ impl Overlay {
         }
         scene.deliver_comments(world, stage, |comment, settings| self.typesetter.measured(comment, settings));
         systems::comments(world, stage, 0.0);
-        self.typesetter.update(world, stage);
+        self.typesetter.update::<Transform>(world, stage);
     }
 }

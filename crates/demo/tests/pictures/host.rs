@@ -179,7 +179,10 @@ fn a_page_beyond_the_device_is_an_error() {
     stage.textures = Textures::with_page_size(4096);
     let sprite = Sprite::new(stage.textures.add([1, 1], &[255; 4]).unwrap());
     let frame = frame_of(&stage, &Camera::default(), &[(Transform::default(), sprite)]);
-    assert_eq!(Host::new(PLAIN).draw(&frame), Err(RenderError::TooLarge { size: [4096; 2], limit: 2048 }));
+    assert!(matches!(
+        Host::new(PLAIN).draw(&frame),
+        Err(RenderError::TooLarge { size: [4096, 4096], limit: 2048, .. })
+    ));
 }
 
 fn both_ends_of_a_very_large_frame_arrive() {

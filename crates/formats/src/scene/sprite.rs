@@ -16,8 +16,8 @@ use crate::{files::beside, problem::Result};
 
 pub(super) const KEYS: &[&str] = &[
     "name", "layer", "image", "region", "sheet", "frame", "animation", "moving", "faces", "color", "size", "anchor",
-    "flip", "rotation", "scale", "z", "blend", "filter", "visible", "position", "positions", "cell", "cells", "blocks",
-    "scatter", "grid", "velocity", "path", "control", "drift",
+    "flip", "rotation", "scale", "z", "blend", "filter", "visible", "sub_pixel", "position", "positions", "cell",
+    "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift",
 ];
 
 /// An image cut into equal frames.
@@ -100,6 +100,7 @@ fn appearance(loader: &Loader<'_>, table: &Table<'_>, image: Option<Image>) -> R
     table.set("z", &mut sprite.z, |z| Ok(z.number()? as f32))?;
     table.set("blend", &mut sprite.blend, |blend| blend.choice(BLENDS))?;
     table.set("visible", &mut sprite.visible, Value::flag)?;
+    table.set("sub_pixel", &mut sprite.sub_pixel, Value::flag)?;
     sprite.filter = table.get("filter", |filter| filter.choice(FILTERS))?;
     Ok(sprite)
 }

@@ -1,0 +1,91 @@
+//! Labels in a world that the host goes on changing.
+
+use multiplane_core::{
+    hecs::{DynamicBundle, Entity, World},
+    *,
+};
+use multiplane_raster::Rasterizer;
+use multiplane_text::*;
+
+struct Game {
+    world: World,
+    stage: Stage,
+    typesetter: Typesetter,
+}
+
+impl Game {
+    fn with(parts: impl DynamicBundle) -> (Self, Entity) {
+        let mut world = World::new();
+        world.spawn((Camera::default(),));
+        let entity = world.spawn(parts);
+        let mut game = Self { world, stage: Stage::new([200, 60]), typesetter: Typesetter::new(Fonts::embedded()) };
+        game.frame();
+        (game, entity)
+    }
+
+    fn saying(text: &str) -> (Self, Entity) {
+        Self::with((Transform::default(), Label::new(text)))
+    }
+
+    fn frame(&mut self) -> Frame {
+        let mut frame = Frame::default();
+        update::<Transform>(&mut self.world, &mut self.stage, 0.0);
+        self.typesetter.update::<Transform>(&mut self.world, &mut self.stage);
+        extract::<Transform>(&self.world, &self.stage, &mut frame);
+        frame
+    }
+
+    fn picture(&mut self) -> Vec<u8> {
+        let mut pixels = Vec::new();
+        Rasterizer::default().render(&self.frame(), &mut pixels).unwrap();
+        assert!(pixels.as_chunks::<4>().0.iter().any(|pixel| pixel[0] > 100));
+        pixels
+    }
+
+    fn say(&mut self, label: Entity, text: &str) {
+        self.world.get::<&mut Label>(label).unwrap().set_text(text);
+    }
+}
+
+#[test]
+fn a_label_can_be_cloned_given_a_new_sprite_and_removed() {
+    let (mut game, first) = Game::saying("Hello");
+    let label = Label::clone(&game.world.get::<&Label>(first).unwrap());
+    let second = game.world.spawn((Transform::default(), label));
+    assert_eq!(game.frame().quads.len(), 10);
+    game.world.insert_one(first, Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(LayerId::TIP)).unwrap();
+    assert_eq!(game.frame().quads.len(), 10);
+    game.world.remove_one::<Label>(second).unwrap();
+    assert_eq!(game.frame().quads.len(), 5);
+}
+
+#[test]
+fn text_is_right_after_the_stage_is_rolled_back_or_replaced() {
+    let want = Game::saying("Score 78 12").0.picture();
+    let (mut game, label) = Game::saying("Score 0");
+    let saved = game.stage.clone();
+    game.say(label, "Score 12");
+    game.frame();
+    game.stage = saved;
+    game.say(label, "Score 78 12");
+    assert!(game.picture() == want);
+    game.stage = Stage::new([200, 60]);
+    assert!(game.picture() == want);
+}
+
+#[test]
+fn a_still_label_shows_in_the_frame_in_which_it_grows_into_view() {
+    let (mut game, label) = Game::with((Transform::at([-140.0, 0.0]), Label::new("a"), Still));
+    assert!(game.frame().quads.is_empty());
+    game.say(label, "a much longer piece of text");
+    assert!(!game.frame().quads.is_empty());
+}
+
+#[test]
+fn a_scaled_label_is_as_sharp_as_one_of_that_size() {
+    let sized = |size: f64, scale: f64| {
+        let label = Label::new("Up").with_style(TextStyle::new(size));
+        Game::with((Transform::default().with_scale([scale; 2]), label)).0.picture()
+    };
+    assert!(sized(4.0, 8.0) == sized(32.0, 1.0));
+}
