@@ -67,6 +67,7 @@ pub enum ObjectShape {
     #[default]
     Rectangle,
     Ellipse,
+    Capsule,
     Point,
     Polygon,
     Polyline,

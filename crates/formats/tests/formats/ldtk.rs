@@ -1,5 +1,6 @@
 use multiplane_core::*;
 use multiplane_formats::*;
+use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
 
 use crate::rig::*;
@@ -39,11 +40,44 @@ fn parallax_follows_its_formula_with_and_without_scaling() {
 #[test]
 fn tiles_stack_flip_and_stray_from_the_grid() {
     let tiles = json!({"autoLayerTiles": [{"px": [0, 0], "src": [0, 0], "f": 1}, {"px": [0, 0], "src": [16, 0], "f": 2}, {"px": [3, -5], "src": [0, 16]}]});
-    let mut seen = MapRig::new(&project(json!({}), json!([level("a", tiles)])).to_string()).seen([1000.0, 0.0]);
-    assert_eq!(
-        (seen.remove(0), seen),
-        ([1003, -5, 0, 16, 16, 16], vec![[1000, 0, 15, 0, 16, 16], [1000, 0, 16, 15, 16, 16]])
-    );
+    let seen = MapRig::new(&project(json!({}), json!([level("a", tiles)])).to_string()).seen([1000.0, 0.0]);
+    assert_eq!(seen, [[1000, 0, 15, 0, 16, 16], [1000, 0, 16, 15, 16, 16], [1003, -5, 0, 16, 16, 16]]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 64, ..Default::default() })]
+
+    #[test]
+    fn tiles_that_overlap_are_drawn_in_the_order_of_the_file(places in prop::collection::vec([-30..30, -30..30], 24)) {
+        // Each is told by where it starts in the sheet.
+        let tiles: Vec<_> = places.iter().zip(0..).map(|(px, number)| json!({"px": px, "src": [number, 0]})).collect();
+        let whole = project(json!({}), json!([level("a", json!({"autoLayerTiles": tiles}))]));
+        let seen = MapRig::new(&whole.to_string()).seen([1000.0, 0.0]);
+        prop_assert_eq!(seen.len(), places.len());
+        for (index, behind) in seen.iter().enumerate() {
+            let mut over = seen[index + 1..].iter().filter(|front| (0..2).all(|axis| (front[axis] - behind[axis]).abs() < 16));
+            prop_assert!(over.all(|front| front[2] > behind[2]));
+        }
+    }
+}
+
+#[test]
+fn a_tile_larger_than_its_cell_meets_it_at_the_pivot() {
+    // A tile of 16 on the cell of 8 that starts at (1032, 16).
+    for (pivot, flips, corner) in [([0.5, 1.0], 0, [1028, 8]), ([0.0, 0.0], 0, [1032, 16]), ([0.0, 0.0], 1, [1024, 16])]
+    {
+        let layer = json!({"__gridSize": 8, "gridTiles": [{"px": [32, 16], "src": [0, 0], "f": flips}]});
+        let whole = project(json!({"tilePivotX": pivot[0], "tilePivotY": pivot[1]}), json!([level("a", layer)]));
+        assert_eq!(MapRig::new(&whole.to_string()).seen([1000.0, 0.0])[0][..2], corner);
+    }
+}
+
+#[test]
+fn a_repeated_background_has_a_copy_on_its_pivot() {
+    let level = json!({"pxWid": 100, "pxHei": 20, "bgRelPath": "t.png", "bgPos": "Repeat", "__bgPos": {},
+        "bgPivotX": 0.5, "bgPivotY": 1});
+    let seen = MapRig::new(&project(json!({}), json!([level])).to_string()).seen([0.0; 2]);
+    assert_eq!(seen, [[0, 0, 46, 12, 18, 20], [18, 0, 0, 12, 64, 20], [82, 0, 0, 12, 18, 20]]);
 }
 
 #[test]

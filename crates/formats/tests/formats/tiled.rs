@@ -220,7 +220,7 @@ fn each_fault_names_its_file_and_layer() {
             format!("{SHEET}\n{}", tiles("1,1,1")),
             "map:2: in the layer \"ground\": it has 3 tiles, but its size calls for 4",
         ),
-        (format!("{SHEET}{}", tiles("1,1,1,9")), "\"ground\": the tile id 9 is in no tileset"),
+        (format!("{SHEET}{}", tiles("1,1,1,9")), "\"ground\": the tile id 9 is in no tileset, in the cell 1, 1"),
         (tiles("1,x,1,1"), "\"x\" is not a tile id"),
         ("<tileset source='absent.tsx'/>".into(), "cannot read the tileset \"absent.tsx\": there is no such file"),
         (
@@ -270,6 +270,26 @@ fn a_property_that_should_be_a_number_is_warned_of() {
             "map:1: in the layer \"a\": the property autoscroll_x is not a number, and is ignored",
             "map: in the object \"7\": the property drift_y is not a number, and is ignored"
         ]
+    );
+}
+
+#[test]
+fn isometric_objects_are_stacked_by_their_height_on_screen() {
+    let objects = "<object gid='1' x='60' y='10'/><object gid='2' x='10' y='20'/>";
+    let mut rig = MapRig::new(&tmx("orientation='isometric'", &format!("{SHEET}<objectgroup>{objects}</objectgroup>")));
+    assert_eq!(rig.seen([0.0; 2]).iter().map(|quad| quad[2]).collect::<Vec<_>>(), [16, 0]);
+}
+
+#[test]
+fn a_capsule_has_round_ends() {
+    let rig = MapRig::new(&tmx("", "<objectgroup><object width='50' height='20'><capsule/></object></objectgroup>"));
+    let (_, object) = rig.map.objects(&rig.world).next().unwrap();
+    assert_eq!(object.shape, ObjectShape::Capsule);
+    assert!(object.outline.iter().all(|[x, y]| ((x - x.clamp(10.0, 40.0)).hypot(y - 10.0) - 10.0).abs() < 1e-9));
+    assert!(
+        [[50.0, 10.0], [40.0, 0.0], [10.0, 20.0], [0.0, 10.0]]
+            .iter()
+            .all(|[x, y]| { object.outline.iter().any(|point| (point[0] - x).hypot(point[1] - y) < 1e-9) })
     );
 }
 

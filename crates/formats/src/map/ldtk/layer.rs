@@ -7,10 +7,8 @@ use multiplane_core::{Color, Image, Parallax, Tile, TileLayout, TileMap, Transfo
 use super::{
     Reading,
     model::{Layer, LayerDefinition, Level},
+    stacks::Stacks,
 };
-
-/// The most tiles in one cell.
-const STACK_LIMIT: usize = 64;
 
 impl Reading<'_, '_, '_> {
     pub fn layer(&mut self, level: &Level, layer: &Layer, definition: Option<usize>) -> Result<(), String> {
@@ -18,6 +16,7 @@ impl Reading<'_, '_, '_> {
         let definition = definition.map_or(&default, |index| &self.definitions.layers[index]);
         let depth = [definition.parallax_factor_x, definition.parallax_factor_y]
             .map(|factor| factor.or(definition.parallax_factor).unwrap_or(0.0));
+        let pivot = [definition.tile_pivot_x, definition.tile_pivot_y];
         let scales = definition.parallax_scaling.unwrap_or(true);
         let colors: HashMap<u32, Color> = (definition.int_grid_values.iter().zip(1..))
             .map(|(entry, index)| (entry.value.unwrap_or(index), entry.color.parse().unwrap_or(Color::WHITE)))
@@ -56,7 +55,7 @@ impl Reading<'_, '_, '_> {
             self.builder.add_tiles(place, values)?;
         }
         if let Some(sheet) = sheet {
-            self.stacked_tiles(layer, sheet, &blank)?
+            self.stacked_tiles(layer, sheet, pivot, &blank)?
                 .into_iter()
                 .try_for_each(|tiles| self.builder.add_tiles(place, tiles))?;
         }
@@ -80,26 +79,29 @@ impl Reading<'_, '_, '_> {
         &self,
         layer: &Layer,
         (sheet, side): (Image, u32),
+        pivot: [f64; 2],
         blank: &TileMap,
     ) -> Result<Vec<TileMap>, String> {
-        let (mut maps, mut heights, mut numbers) =
-            (Vec::<TileMap>::new(), HashMap::<[i32; 2], usize>::new(), HashMap::new());
-        let grid = blank.layout().cell_box([0, 0]).size()[0];
-        for placed in layer.auto_layer_tiles.iter().chain(&layer.grid_tiles) {
+        let (mut maps, mut stacks, mut numbers) = (Vec::<TileMap>::new(), Stacks::default(), HashMap::new());
+        let (grid, size) = (blank.layout().cell_box([0, 0]).size()[0], f64::from(side));
+        let by_rule = layer.auto_layer_tiles.iter().map(|placed| (placed, [0.0; 2]));
+        for (placed, pivot) in by_rule.chain(layer.grid_tiles.iter().map(|placed| (placed, pivot))) {
             let cell = placed.px.map(|side| (side / grid).floor().clamp(-1e9, 1e9) as i32);
-            let height = *heights.entry(cell).and_modify(|height| *height += 1).or_default();
-            if height == STACK_LIMIT {
-                return Err(format!("a cell has more than {STACK_LIMIT} tiles"));
-            }
+            let flip = [placed.f & 1 != 0, placed.f & 2 != 0];
+            // A tile of another size than its cell meets it at the pivot, and is mirrored about the cell's middle.
+            let corner = [0, 1].map(|axis| {
+                let pivot = if flip[axis] { 1.0 - pivot[axis] } else { pivot[axis] };
+                placed.px[axis] - f64::from(cell[axis]) * grid + pivot * (grid - size)
+            });
+            let height = stacks.add(cell, corner.map(|edge| [edge / grid, (edge + size) / grid]))?;
             maps.resize_with(maps.len().max(height + 1), || blank.clone());
             let mut tile = Tile::new(
                 sheet
                     .region(placed.src, [side; 2])
                     .ok_or_else(|| format!("the tile at {:?} is outside its tileset", placed.src))?,
             );
-            let [x, y] = [0, 1].map(|axis| placed.px[axis] - f64::from(cell[axis]) * grid + f64::from(side) / 2.0);
-            (tile.id, tile.center, tile.flip, tile.color.a) =
-                (placed.t, [x, y - grid], [placed.f & 1 != 0, placed.f & 2 != 0], opacity(placed.a));
+            let [x, y] = corner.map(|edge| edge + size / 2.0);
+            (tile.id, tile.center, tile.flip, tile.color.a) = (placed.t, [x, y - grid], flip, opacity(placed.a));
             let key = (height, placed.src, tile.center.map(f64::to_bits), tile.flip, tile.color.a);
             let number = *numbers.entry(key).or_insert_with(|| maps[height].add_tile(tile));
             maps[height].set(cell, number);

@@ -3,6 +3,7 @@
 mod entity;
 mod layer;
 mod model;
+mod stacks;
 
 use std::{collections::HashMap, path::Path};
 
@@ -169,14 +170,21 @@ impl Reading<'_, '_, '_> {
         if level.bg_mode.as_deref() != Some("Repeat") {
             return add(place.top_left_px, [x, y], [width, height], place.scale);
         }
-        let [across, down] = image.size().map(f64::from);
-        let steps = |length: f64, step: f64| {
-            (0..(length / step).ceil().min(4096.0) as u32).map(move |index| f64::from(index) * step)
+        // One copy has its pivot on the level's. Each piece is its place, its start within the image and its length.
+        let pieces = |length: f64, pivot: f64, step: f64| {
+            let first = -((step - length) * pivot).round().rem_euclid(step);
+            (0..((length - first) / step).ceil().min(4096.0) as u32).map(move |index| {
+                let start = first + f64::from(index) * step;
+                [start.max(0.0), (-start).max(0.0), (start + step).min(length) - start.max(0.0)]
+            })
         };
-        let mut corners = steps(level.px_hei, down).flat_map(|y| steps(level.px_wid, across).map(move |x| [x, y]));
-        corners.try_for_each(|[x, y]| {
-            add([x, y], [0.0; 2], [across.min(level.px_wid - x), down.min(level.px_hei - y)], [1.0; 2])
-        })
+        let [across, down] = image.size().map(f64::from);
+        for [y, top, height] in pieces(level.px_hei, level.bg_pivot_y, down) {
+            for [x, left, width] in pieces(level.px_wid, level.bg_pivot_x, across) {
+                add([x, y], [left, top], [width, height], [1.0; 2])?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -22,6 +22,8 @@ model! {
         parallax_factor_x: Option<f64>,
         parallax_factor_y: Option<f64>,
         parallax_scaling: Option<bool>,
+        tile_pivot_x: f64,
+        tile_pivot_y: f64,
         int_grid_values: Vec<GridValue>,
     }
     GridValue { value: Option<u32>, color: String }
@@ -43,6 +45,8 @@ model! {
         px_hei: f64,
         #[serde(rename = "__bgColor")] bg_color: Option<String>,
         bg_rel_path: Option<String>,
+        bg_pivot_x: f64,
+        bg_pivot_y: f64,
         #[serde(rename = "bgPos")] bg_mode: Option<String>,
         #[serde(rename = "__bgPos")] bg_place: Option<Background>,
         external_rel_path: Option<String>,

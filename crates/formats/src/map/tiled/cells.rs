@@ -56,7 +56,8 @@ impl Reading<'_, '_, '_> {
                         let tile = || {
                             Ok::<_, String>(
                                 self.map_tilesets
-                                    .tile(gid, self.grid.cell, self.grid.hexagonal)?
+                                    .tile(gid, self.grid.cell, self.grid.hexagonal)
+                                    .map_err(|cause| format!("{cause}, in the cell {}, {y}", left + row.len() as i32))?
                                     .map_or(0, |tile| tiles.add_tile(tile)),
                             )
                         };

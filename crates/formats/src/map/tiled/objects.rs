@@ -38,8 +38,8 @@ impl Reading<'_, '_, '_> {
         blend: Blend,
     ) -> Result<()> {
         let (path, objects) = (self.path, node.all(&["object", "objects"]).collect::<Vec<_>>());
-        let mut order: Vec<(f64, usize)> =
-            objects.iter().map(|object| object.number("y", 0.0).unwrap_or(0.0)).zip(0..).collect();
+        let screen_y = |object: &&Node| self.grid.project(object.pair(["x", "y"], 0.0).unwrap_or_default())[1];
+        let mut order: Vec<(f64, usize)> = objects.iter().map(screen_y).zip(0..).collect();
         if node.get("draworder") != Some("index") {
             order.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
@@ -185,6 +185,16 @@ fn shape_of(node: &Node, size: [f64; 2]) -> std::result::Result<(ObjectShape, Ve
             ObjectShape::Ellipse,
             (0..32).map(rim).map(|(y, x)| [(x + 1.0) * size[0] / 2.0, (y + 1.0) * size[1] / 2.0]).collect(),
         ),
+        None if is("capsule") => {
+            let radius = size[0].min(size[1]) / 2.0;
+            // Each quarter of a circle goes round its own corner, and has both its ends.
+            let point = |step: u32| {
+                let (quarter, (y, x)) = (step / 9, rim(step - step / 9));
+                let beyond = |far: bool, side: f64| if far { side - radius } else { radius };
+                [beyond(quarter % 3 == 0, size[0]) + x * radius, beyond(quarter < 2, size[1]) + y * radius]
+            };
+            (ObjectShape::Capsule, (0..36).map(point).collect())
+        }
         None => (ObjectShape::Rectangle, box_corners(size, [0.0; 2]).into()),
     })
 }
