@@ -54,7 +54,7 @@ pub struct Render {
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// Draw over a video, keeping its size, rate and sound
-    #[arg(long, value_name = "VIDEO", conflicts_with_all = ["size", "fps"])]
+    #[arg(long, value_name = "VIDEO", conflicts_with = "size")]
     pub over: Option<PathBuf>,
     #[command(flatten)]
     pub clip: Clip,
@@ -101,11 +101,11 @@ pub struct Comments {
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Clip {
-    /// The length, in seconds [default: 5]
-    #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = number(0.0..=1e6))]
+    /// The length, in seconds or as M:SS [default: 5, or all of a video]
+    #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = moment)]
     pub duration: Option<f64>,
-    /// Frames a second [default: 60, or 25 for a GIF]
-    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = number(0.01..=1000.0))]
+    /// Frames a second, such as 24 or 30000/1001 [default: 60; 25 for a GIF; a video's own]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = rate)]
     pub fps: Option<f64>,
 }
 
@@ -121,8 +121,8 @@ pub struct View {
     /// 2 makes things twice as large
     #[arg(long, value_name = "Z", allow_hyphen_values = true, value_parser = number(1e-4..=1e4))]
     pub zoom: Option<f64>,
-    /// The moment of a still, or the start of a clip, in seconds
-    #[arg(long, value_name = "S", default_value_t, allow_hyphen_values = true, value_parser = number(0.0..=1e6))]
+    /// The moment of a still, or the start of a clip, in seconds or as M:SS
+    #[arg(long, value_name = "S", default_value_t, allow_hyphen_values = true, value_parser = moment)]
     pub time: f64,
     /// Put every layer at factor 1, and stop props drifting
     #[arg(long)]
@@ -197,6 +197,21 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
         let number = text.trim().parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
     }
+}
+
+/// Seconds, or `M:SS` or `H:MM:SS` as a player shows them.
+fn moment(text: &str) -> Result<f64, &'static str> {
+    const RANGE: RangeInclusive<f64> = 0.0..=1e6;
+    let seconds = text.splitn(3, ':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(RANGE)(part).ok()?));
+    seconds
+        .filter(|seconds| RANGE.contains(seconds))
+        .ok_or("expected seconds from 0 to 1000000, or a time such as 1:30")
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    let fraction = pair(text, &['/'], |part| part.parse::<f64>().ok()).map(|[above, below]| above / below);
+    let rate = fraction.or_else(|| text.trim().parse().ok()).filter(|rate| (0.01..=1000.0).contains(rate));
+    rate.ok_or("expected a number from 0.01 to 1000, or a fraction such as 30000/1001")
 }
 
 fn pair<T>(text: &str, separators: &[char], read: impl Fn(&str) -> Option<T>) -> Option<[T; 2]> {

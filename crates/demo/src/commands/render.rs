@@ -17,7 +17,8 @@ pub fn render(args: &Render) -> Result<()> {
         bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()));
     }
     let (mut play, start) = (args.play.clone(), args.play.view.time);
-    let video = args.over.as_deref().map(|path| Video::probe(path, start, args.clip.duration)).transpose()?;
+    let video =
+        args.over.as_deref().map(|path| Video::probe(path, start, args.clip.duration, args.clip.fps)).transpose()?;
     if let Some(video) = &video {
         (play.view.size, play.look.background) =
             (Some(video.shown_size), play.look.background.or(Some(Color::TRANSPARENT)));

@@ -72,13 +72,26 @@ impl Encoder {
         match under {
             Some(video) => video.add_to(&mut command, extension, still),
             None if still => {}
-            None => drop(command.args(video_options(extension, shape))),
+            None => drop(command.args(video_options(extension, shape)).args(codec_options(extension))),
         }
         command.args(["-frames:v", "1", "-update", "1"].iter().filter(|_| still));
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
         Ok(Self { process: process.map_err(|error| file.failed(error))?, file, full: false })
+    }
+}
+
+/// Where ffmpeg's own choice is not what anyone wants.
+pub(super) fn codec_options(extension: &str) -> &'static [&'static str] {
+    match extension {
+        // These stand in for a GIF, which repeats.
+        "webp" => &["-loop", "0"],
+        "apng" => &["-plays", "0"],
+        // It would take a codec of the last century, or one at 200 kilobits a second.
+        "flv" | "ts" => &["-c:v", "h264"],
+        "avi" | "mpg" | "mpeg" | "wmv" => &["-q:v", "2"],
+        _ => &[],
     }
 }
 
@@ -96,9 +109,6 @@ fn video_options(extension: &str, shape: Shape) -> Vec<&'static str> {
     ];
     let subsampled = if shape.size.iter().all(|side| side.is_multiple_of(2)) { "yuv420p" } else { "yuv444p" };
     match extension {
-        // These stand in for a GIF, which repeats.
-        "webp" => vec!["-loop", "0"],
-        "apng" => vec!["-plays", "0"],
         "mov" if shape.transparent => vec!["-c:v", "qtrle"],
         "mkv" if shape.transparent => vec!["-c:v", "ffv1"],
         "webm" if shape.transparent => [&["-pix_fmt", "yuva420p"], &BT709[..]].concat(),

@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsString,
+    io,
     path::Path,
     process::{Command, Stdio},
 };
@@ -10,30 +11,52 @@ use anyhow::{Context, Result, ensure};
 use multiplane_raster::Rasterizer;
 use serde_json::Value;
 
-use super::ffmpeg::Process;
+use super::ffmpeg::{Process, codec_options};
 
+const HEVC_CONTAINERS: [&str; 5] = ["mp4", "m4v", "mov", "mkv", "ts"];
 /// Containers do not always state their length exactly. Frames beyond the end are never asked for.
 const SPARE_SECONDS: f64 = 1.0;
 const LONGEST_SECONDS: f64 = 1e6;
+/// A seek can land on the keyframe after, or start the sound at the one before. So it aims this much early, and what
+/// comes too soon is cut off.
+const RUN_UP_SECONDS: f64 = 12.0;
 
 pub struct Video {
     /// As a player shows it: upright, with square pixels.
     pub shown_size: [u32; 2],
     pub fps: f64,
     stored_size: [u32; 2],
+    is_turned: bool,
     url: OsString,
     extension: String,
     matrix: &'static str,
     /// ffmpeg's colour options, with the values that the video states.
     color_tags: Vec<[String; 2]>,
+    /// For HDR, the level of ordinary white. Full white there would be dazzling.
+    hdr_white: Option<f64>,
     start: f64,
     /// The length that was asked for, and the length that is left.
     seconds: [Option<f64>; 2],
 }
 
 impl Video {
-    pub fn probe(path: &Path, start: f64, duration: Option<f64>) -> Result<Self> {
-        Self::read(path, start, duration).with_context(|| format!("cannot read the video {}", path.display()))
+    /// `fps` takes the place of its own rate.
+    pub fn probe(path: &Path, start: f64, duration: Option<f64>, fps: Option<f64>) -> Result<Self> {
+        let video = Self::read(path, start, duration).map(|video| Self { fps: fps.unwrap_or(video.fps), ..video });
+        video.and_then(Self::with_first_picture).with_context(|| format!("cannot read the video {}", path.display()))
+    }
+
+    /// Not every file states its length, and ffmpeg would wait for ever for a picture to draw over.
+    fn with_first_picture(self) -> Result<Self> {
+        let mut command = Command::new("ffmpeg");
+        command.args(["-v", "error", "-nostdin"]);
+        self.add_input(&mut command);
+        command.args(["-map", "0:V:0", "-vf", &self.evenly_timed([2, 2]), "-frames:v", "1", "-f", "rawvideo", "-"]);
+        let mut process = Process::start(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
+        let bytes = process.child.stdout.take().map_or(Ok(0), |mut stdout| io::copy(&mut stdout, &mut io::sink()))?;
+        process.wait()?;
+        ensure!(bytes > 0, "it has no picture at --time {}", self.start);
+        Ok(self)
     }
 
     fn read(path: &Path, start: f64, duration: Option<f64>) -> Result<Self> {
@@ -71,7 +94,11 @@ impl Video {
 
         let length = ratio(&report["format"]["duration"]);
         ensure!(start == 0.0 || length.is_none_or(|length| start < length), "it ends before --time {start}");
-        let rates = ["r_frame_rate", "avg_frame_rate"].into_iter().filter_map(|key| ratio(&stream[key]));
+        let mut rates = ["r_frame_rate", "avg_frame_rate"];
+        // Of interlaced video, the first counts fields.
+        if matches!(stream["field_order"].as_str(), Some("tt" | "bb" | "tb" | "bt")) {
+            rates.reverse();
+        }
         let matrix = match stream["color_space"].as_str() {
             Some("bt2020nc") => "bt2020",
             Some("bt709") => "bt709",
@@ -88,8 +115,9 @@ impl Video {
         };
         Ok(Self {
             shown_size,
-            fps: rates.into_iter().find(|&fps| fps <= 240.0).unwrap_or(60.0),
+            fps: rates.into_iter().filter_map(|key| ratio(&stream[key])).find(|&fps| fps <= 240.0).unwrap_or(60.0),
             stored_size,
+            is_turned: rotation.is_some(),
             url,
             extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
             matrix,
@@ -97,6 +125,12 @@ impl Video {
                 .iter()
                 .filter_map(|(option, key)| Some([option.to_string(), stream[key].as_str().filter(known)?.into()]))
                 .collect(),
+            // These are the levels of ITU-R BT.2408.
+            hdr_white: match stream["color_transfer"].as_str() {
+                Some("smpte2084") => Some(0.58),
+                Some("arib-std-b67") => Some(0.75),
+                _ => None,
+            },
             start,
             seconds: [duration, length.map(|length| length - start)],
         })
@@ -106,34 +140,78 @@ impl Video {
         self.seconds.into_iter().flatten().fold(LONGEST_SECONDS, f64::min) + SPARE_SECONDS
     }
 
+    fn run_up_micros(&self) -> f64 {
+        (self.start.min(RUN_UP_SECONDS) * 1e6).round()
+    }
+
+    fn add_input(&self, command: &mut Command) {
+        if self.start > RUN_UP_SECONDS {
+            command.args(["-ss", &(self.start - RUN_UP_SECONDS).to_string()]);
+        }
+        // Recordings of live streams change size. Scaling copes with that, though the filters that turn a picture do not.
+        command.args(["-reinit_filter", "0"].iter().filter(|_| !self.is_turned));
+        command.arg("-i").arg(&self.url);
+    }
+
+    /// Filters that give it one rate and one size, from its start at time 0. Comments must move on while it holds a frame.
+    fn evenly_timed(&self, [width, height]: [u32; 2]) -> String {
+        let (run_up, fps) = (self.run_up_micros(), self.fps);
+        format!("settb=AVTB,setpts=PTS-{run_up},fps={fps}:start_time=0,scale={width}:{height}")
+    }
+
     /// Adds itself as the second input of a command whose first is our frames.
     pub(super) fn add_to(&self, command: &mut Command, extension: &str, still: bool) {
-        if self.start > 0.0 {
-            command.args(["-ss", &self.start.to_string()]);
-        }
-        command.arg("-i").arg(&self.url);
-        let [width, height] = self.stored_size;
-        let chroma = if still || !width.is_multiple_of(2) || !height.is_multiple_of(2) { "444" } else { "420" };
+        self.add_input(command);
+        // Pictures have square pixels, and no sound.
+        let is_picture = still || matches!(extension, "gif" | "webp" | "apng");
+        let size @ [width, height] = if is_picture { self.shown_size } else { self.stored_size };
+        let even = !is_picture && width.is_multiple_of(2) && height.is_multiple_of(2);
+        let hdr_white =
+            self.hdr_white.filter(|_| even && (extension == "webm" || HEVC_CONTAINERS.contains(&extension)));
+        let format = if hdr_white.is_some() {
+            "420p10"
+        } else if even {
+            "420"
+        } else {
+            "444"
+        };
+        let planar = if hdr_white.is_some() { "" } else { "p" };
+        let dimming = hdr_white.map(|white| format!("colorchannelmixer=rr={white}:gg={white}:bb={white},"));
         // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
-        let (early, matrix, ending) =
-            ((250_000.0 / self.fps).round(), self.matrix, if still { "" } else { ":shortest=1" });
+        let (early, run_up) = ((250_000.0 / self.fps).round(), self.run_up_micros());
+        let ending = if still { String::new() } else { format!(":shortest=1,settb=AVTB,setpts=PTS+{run_up}") };
+        let (dimming, matrix, theirs) = (dimming.unwrap_or_default(), self.matrix, self.evenly_timed(size));
         let graph = format!(
-            "[0:v]settb=AVTB,setpts=PTS-{early},scale={width}:{height}:out_color_matrix={matrix},format=yuva{chroma}p[ours];\
-             [1:V:0][ours]overlay=format=yuv{chroma}{ending}[out]"
+            "[0:v]settb=AVTB,setpts=PTS-{early},{dimming}scale={width}:{height}:out_color_matrix={matrix},\
+             format=yuva{format}{planar}[ours];[1:V:0]{theirs}[theirs];[theirs][ours]overlay=format=yuv{format}{ending}[out]"
         );
         command.args(["-filter_complex", &graph, "-map", "[out]"]);
         if still {
             return;
         }
-        command.args(self.color_tags.iter().flatten());
+        command.args(["-r", &self.fps.to_string()]).args(self.color_tags.iter().flatten());
+        command.args(["-ss".into(), format!("{run_up}us")].iter().filter(|_| run_up > 0.0));
         command.args(self.seconds[0].iter().flat_map(|seconds| ["-t".into(), seconds.to_string()]));
-        if !matches!(extension, "gif" | "webp" | "apng") {
-            command.args(["-map", "1:a?", "-map_metadata", "1"]);
+        match extension {
+            "mp4" | "m4v" | "mov" if hdr_white.is_some() => command.args(["-c:v", "hevc", "-tag:v", "hvc1"]),
+            "mkv" | "ts" if hdr_white.is_some() => command.args(["-c:v", "hevc"]),
+            _ => command.args(codec_options(extension)),
+        };
+        if !is_picture {
+            self.add_other_streams(command, extension);
         }
-        // Another kind of container may not take the sound as it is.
-        if extension == self.extension || extension == "mkv" {
-            command.args(["-c:a", "copy"]);
-        }
+    }
+
+    /// Another kind of container may not take the sound as it is, or the subtitles at all.
+    fn add_other_streams(&self, command: &mut Command, extension: &str) {
+        command.args(["-map", "1:a?", "-map_metadata", "1"]);
+        command.args::<&[&str], _>(match extension {
+            _ if extension == self.extension => &["-map", "1:s?", "-map", "1:t?", "-c:a", "copy", "-c:s", "copy"],
+            "mkv" => &["-c:a", "copy"],
+            "webm" => &["-filter:a", "aformat=channel_layouts=7.1|5.1|stereo|mono"],
+            "flv" | "ts" => &["-c:a", "aac"],
+            _ => &[],
+        });
     }
 }
 

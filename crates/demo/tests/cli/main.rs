@@ -2,6 +2,7 @@
 
 mod comments;
 mod limits;
+mod over;
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;
@@ -18,6 +19,7 @@ fn main() {
         (comments::FFMPEG_TESTS, ffmpeg),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (video::TESTS, ffmpeg),
+        (over::TESTS, ffmpeg),
     ];
     let trials = sets
         .iter()

@@ -1,0 +1,94 @@
+//! `--over` on videos as recorders and broadcasters make them.
+
+use crate::{video::decode, workshop::*};
+
+pub const TESTS: Tests = crate::support::named![
+    a_cut_starts_on_its_frame_far_from_any_keyframe,
+    comments_move_on_while_the_video_holds_a_frame,
+    comments_keep_their_place_when_the_video_changes_size,
+    a_time_past_the_last_picture_is_an_error,
+    a_still_of_anamorphic_video_has_square_pixels,
+    hdr_keeps_its_depth_and_gets_ordinary_white,
+    subtitles_and_surround_sound_come_through,
+];
+
+fn with_video(options: &str) -> Workshop {
+    let workshop = Workshop::new();
+    workshop.write("a.xml", "<i><d p='0,1,25,16777215'>████</d></i>");
+    workshop.write("a.srt", "1\n00:00:00,100 --> 00:00:00,400\nhello\n");
+    expect(&mut workshop.program("ffmpeg", &format!("-v error -f lavfi -i {options}")), 0, "");
+    workshop
+}
+
+fn probe(workshop: &Workshop, entries: &str, name: &str) -> String {
+    let mut command = workshop.program("ffprobe", &format!("-v error -show_entries {entries} -of csv=p=0 {name}"));
+    String::from_utf8(expect(&mut command, 0, "").stdout).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn a_cut_starts_on_its_frame_far_from_any_keyframe() {
+    for (kind, time, first) in [("ts", "2.6", 13), ("ts", "0:14.6", 73), ("mkv", "14.6", 73), ("flv", "2.6", 13)] {
+        // Frame n is a grey of 20 levels for each of n modulo 10.
+        let source = "color=s=64x32:r=5:d=20,geq=lum=16+mod(N\\,10)*20*219/255:cb=128:cr=128 -f lavfi -i sine=d=20";
+        let workshop = with_video(&format!("{source} -c:v h264 -g 40 -sc_threshold 0 -c:a aac in.{kind}"));
+        let out = format!("out.{kind}");
+        workshop.run(&format!("render a.xml --opacity 0 --over in.{kind} --time {time} --duration 1 -o {out}"));
+        let frames: Vec<u8> = decode(&workshop, &out).chunks(64 * 32).map(|frame| (frame[0][0] + 10) / 20).collect();
+        assert_eq!(frames, [0, 1, 2, 3, 4].map(|step| (first + step) % 10), "{kind} at {time}");
+        assert!(probe(&workshop, "format=duration", &out).parse::<f64>().unwrap() < 1.5);
+        assert!(probe(&workshop, "stream=codec_name", &out).starts_with("h264 aac"));
+    }
+}
+
+fn comments_move_on_while_the_video_holds_a_frame() {
+    let workshop = with_video("color=s=320x64:r=10:d=2,select=lt(n\\,6)+gt(n\\,17) -vsync vfr in.mkv");
+    workshop.run("render a.xml --over in.mkv --fps 30/3 --font-size 30 -o out.mp4");
+    let left_edge = |frame: &[[u8; 4]]| (0..320).find(|x| frame[20 * 320 + x][0] > 128).unwrap_or(320);
+    let edges: Vec<_> = decode(&workshop, "out.mp4").chunks(320 * 64).map(left_edge).collect();
+    assert!(edges.len() == 20 && edges[2..].is_sorted_by(|a, b| a > b), "{edges:?}");
+}
+
+fn comments_keep_their_place_when_the_video_changes_size() {
+    let workshop = with_video("color=s=64x32:r=10:d=1 -c:v h264 small.h264");
+    expect(&mut workshop.program("ffmpeg", "-v error -f lavfi -i color=s=128x64:r=10:d=1 -c:v h264 large.h264"), 0, "");
+    workshop.write(
+        "in.h264",
+        ["small.h264", "large.h264"].map(|name| std::fs::read(workshop.path(name)).unwrap()).concat(),
+    );
+    workshop.run("render a.xml --over in.h264 --background white -o out.mp4");
+    let pixels = decode(&workshop, "out.mp4");
+    assert!(pixels.len() == 20 * 64 * 32 && pixels.chunks(64 * 32).all(|frame| frame[64 * 32 - 1][0] > 240));
+}
+
+fn a_time_past_the_last_picture_is_an_error() {
+    let workshop = with_video("color=s=64x32:d=1 -f lavfi -i sine=d=4 in.mp4");
+    for output in ["out.png", "out.mp4"] {
+        workshop.refuse(
+            &format!("render a.xml --over in.mp4 --time 3 -o {output}"),
+            1,
+            "it has no picture at --time 3",
+        );
+    }
+    assert!(workshop.files().iter().all(|name| !name.starts_with("out")));
+}
+
+fn a_still_of_anamorphic_video_has_square_pixels() {
+    let workshop = with_video("color=s=48x32:d=1,setsar=4/3 in.mp4");
+    workshop.run("render a.xml --over in.mp4 -o out.png");
+    assert_eq!(workshop.picture("out.png").dimensions(), (64, 32));
+}
+
+fn hdr_keeps_its_depth_and_gets_ordinary_white() {
+    let workshop = with_video("color=s=64x64:d=0.2 -pix_fmt yuv420p10le -color_trc smpte2084 -c:v ffv1 in.mkv");
+    workshop.run("render a.xml --over in.mkv --background white -o out.mp4");
+    assert!(probe(&workshop, "stream=pix_fmt,color_transfer", "out.mp4").starts_with("yuv420p10le,smpte2084"));
+    // 58% of the PQ signal is the reference white of 203 nits.
+    assert!(decode(&workshop, "out.mp4")[0][1].abs_diff(148) <= 3);
+}
+
+fn subtitles_and_surround_sound_come_through() {
+    let workshop = with_video("color=s=64x32:d=0.5 -f lavfi -i anullsrc=cl=5.1(side):d=0.5 -i a.srt -c:a ac3 in.mkv");
+    for (name, streams) in [("out.mkv", "video audio,6 subtitle"), ("out.webm", "video audio,6")] {
+        workshop.run(&format!("render a.xml --over in.mkv -o {name}"));
+        assert_eq!(probe(&workshop, "stream=codec_type,channels", name), streams);
+    }
+}
