@@ -20,6 +20,8 @@ use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
     let (started, cli) = (Instant::now(), Cli::parse());
+    // This thread then takes a share of each job, instead of sleeping until others have woken and done it.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let outcome = match cli.command {
         None => window::play(cli.play),
         Some(Command::Render(render)) => commands::render(&render),

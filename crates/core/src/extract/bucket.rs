@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    order::{Order, Orders},
+    order::{Order, Orders, push_if_room},
     plain::Stencil,
     template::Template,
 };
@@ -33,7 +33,7 @@ pub(super) struct Bucket {
     pub runs: Vec<(Style, usize)>,
     /// How the last sprite was drawn, as long as its style is that of the last run.
     pub stencil: Option<Stencil>,
-    pub template: Option<Template>,
+    pub template: Template,
     /// How many sprites have not matched the template.
     pub misses: u32,
 }
@@ -50,7 +50,7 @@ impl Bucket {
         if self.runs.last().is_none_or(|(last, _)| *last != style) {
             self.runs.pop_if(|(_, start)| *start == self.quads.len());
             self.runs.push((style, self.quads.len()));
-            (self.stencil, self.template) = (None, None);
+            (self.stencil, self.template) = Default::default();
         }
     }
 
@@ -64,6 +64,13 @@ impl Bucket {
     pub fn push_alike(&mut self, order: Order, quad: Quad) {
         self.quads.push(quad);
         self.orders.push(order);
+    }
+
+    /// As [`push_alike`](Self::push_alike), when it [has room](Self::has_room). It makes no call that could allocate.
+    #[inline(always)]
+    pub fn push_into_room(&mut self, order: Order, quad: Quad) {
+        push_if_room(&mut self.quads, quad);
+        self.orders.push_into_room(order);
     }
 
     /// Each style, with the quads that have it.
@@ -85,6 +92,6 @@ impl Bucket {
         self.quads.clear();
         self.orders.clear();
         self.runs.clear();
-        (self.stencil, self.template, self.misses) = (None, None, 0);
+        (self.stencil, self.template, self.misses) = Default::default();
     }
 }

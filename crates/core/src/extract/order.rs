@@ -1,7 +1,7 @@
 //! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break.
 
 /// A quad's place in that order.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Order {
     /// z in the high half, and the tie-break in the low.
     rank: u64,
@@ -45,7 +45,15 @@ impl Orders {
 
     #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.ranks.len() != self.ranks.capacity()
+        self.ranks.len() != self.ranks.capacity() && !(self.y_sort && self.ys.len() == self.ys.capacity())
+    }
+
+    #[inline(always)]
+    pub fn push_into_room(&mut self, Order { rank, y }: Order) {
+        push_if_room(&mut self.ranks, rank);
+        if self.y_sort {
+            push_if_room(&mut self.ys, y);
+        }
     }
 
     pub fn append(&mut self, other: &Self) {
@@ -85,5 +93,12 @@ impl Orders {
         let scale = f64::from(u32::MAX) / (bottom - top);
         let rough = |(rank, y): (&u64, &f64)| rank >> 32 << 32 | u64::from(((y - top) * scale) as u32);
         sorter.sort(self.ranks.iter().zip(&self.ys).map(rough), exact);
+    }
+}
+
+#[inline(always)]
+pub(super) fn push_if_room<T>(list: &mut Vec<T>, item: T) {
+    if list.len() != list.capacity() {
+        list.push(item);
     }
 }

@@ -71,7 +71,8 @@ impl Upright {
             return true;
         }
         let Some(tail) = self.tail(bucket, canvas, stage) else { return false };
-        let quad = whole(edges(canvas.view.projection.relative(self.center), self.half), tail);
+        let center = canvas.view.projection.relative(self.center);
+        let quad = whole(edges([center - self.half, center + self.half]), tail);
         bucket.push_alike(Order::new(self.z, self.y, key as u32), quad);
         true
     }
@@ -102,9 +103,8 @@ fn touches([min, max]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn edges(center: DVec2, half: DVec2) -> [f32; 4] {
-    let (min, max) = ((center - half).as_vec2(), (center + half).as_vec2());
-    [min.x, min.y, max.x, max.y]
+pub(super) fn edges([min, max]: [DVec2; 2]) -> [f32; 4] {
+    [min.x, min.y, max.x, max.y].map(|edge| edge as f32)
 }
 
 #[inline(always)]

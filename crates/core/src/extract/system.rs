@@ -119,7 +119,8 @@ impl Painter<'_> {
                 return;
             }
         }
-        self.plain_sprites(crowd.iter());
+        // Unlike the iterator over all archetypes, a batch keeps its place in registers.
+        crowd.iter_batched(u32::MAX / 2).for_each(|batch| self.plain_sprites(batch));
     }
 
     #[inline(never)]

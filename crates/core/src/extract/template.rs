@@ -15,22 +15,27 @@ use crate::{Image, Look, Sprite, Transform};
 const MISSES_A_TEMPLATE: u32 = 32;
 
 /// A sprite for which all but the position has been worked out. Crowds are mostly alike.
-#[derive(Clone, Copy, Debug)]
+///
+/// It is aligned so that vector instructions can work straight from it. The default matches
+/// no sprite, since no image is empty.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
 pub(super) struct Template {
-    of: [u64; 9],
     to_center: DVec2,
-    half: DVec2,
-    /// Where its centre has to be for it to show.
-    in_view: [DVec2; 2],
+    /// From its centre.
+    corners: [DVec2; 2],
     view_center: DVec2,
     y_sign: DVec2,
-    order: Order,
+    /// How far from the view's centre its own can be for it to show.
+    reach: DVec2,
     tail: Tail,
+    order: Order,
+    of: [u64; 7],
 }
 
 /// Every bit that decides a sprite's quad, but for its position.
 #[inline(always)]
-fn signature(sprite: &Sprite, image: Image, scale: [f64; 2]) -> [u64; 9] {
+fn signature(sprite: &Sprite, image: Image, scale: [f64; 2]) -> [u64; 7] {
     let ([region, handle], pair) = (image.bits(), |low: u32, high: u32| u64::from(low) | u64::from(high) << 32);
     let modes = [
         sprite.flip[0].into(),
@@ -41,13 +46,11 @@ fn signature(sprite: &Sprite, image: Image, scale: [f64; 2]) -> [u64; 9] {
     [
         region,
         handle,
-        sprite.size[0].to_bits(),
-        sprite.size[1].to_bits(),
+        (sprite.size[0] * scale[0]).to_bits(),
+        (sprite.size[1] * scale[1]).to_bits(),
         bytemuck::cast(sprite.anchor),
         pair(u32::from_ne_bytes(sprite.color.into()), sprite.z.to_bits()),
         pair(sprite.material, u32::from_ne_bytes(modes)),
-        scale[0].to_bits(),
-        scale[1].to_bits(),
     ]
 }
 
@@ -58,15 +61,15 @@ impl Painter<'_> {
         // Asking for room first leaves no call in the way, so nothing has to be put aside on the stack.
         if let (Some(bucket), Sprite { look: Look::Image(image), visible: true, .. }) =
             (self.buckets.get_mut(sprite.layer.index()), sprite)
-            && let Some(like) = &bucket.template
             && rotation == 0.0
-            && like.of.iter().zip(signature(sprite, *image, scale)).all(|(known, own)| *known == own)
+            && bucket.template.of.iter().zip(signature(sprite, *image, scale)).all(|(known, own)| *known == own)
             && bucket.has_room()
         {
-            let center = DVec2::from(position) + like.to_center;
-            if (like.in_view[0].cmplt(center) & center.cmplt(like.in_view[1])).all() {
-                let quad = whole(edges((center - like.view_center) * like.y_sign, like.half), like.tail);
-                bucket.push_alike(like.order.moved(position[1] * like.y_sign.y, key as u32), quad);
+            let like = &bucket.template;
+            let center = (DVec2::from(position) + like.to_center - like.view_center) * like.y_sign;
+            if center.abs().cmplt(like.reach).all() {
+                let quad = whole(edges(like.corners.map(|corner| center + corner)), like.tail);
+                bucket.push_into_room(like.order.moved(position[1] * like.y_sign.y, key as u32), quad);
             }
             return;
         }
@@ -98,16 +101,16 @@ impl Painter<'_> {
             && let Some(upright) = Upright::of(&Transform::default().with_scale(scale), sprite, projection.y_sign)
             && let Some(tail) = upright.tail(bucket, canvas, self.stage)
         {
-            bucket.template = Some(Template {
+            bucket.template = Template {
                 of: signature(sprite, image, scale),
                 to_center: upright.center,
-                half: upright.half,
-                in_view: [DVec2::from(canvas.window.min) - upright.half, DVec2::from(canvas.window.max) + upright.half],
+                corners: [-upright.half, upright.half],
+                reach: DVec2::from(canvas.window.size()) * 0.5 + upright.half,
                 view_center: projection.center,
                 y_sign: DVec2::new(1.0, projection.y_sign),
                 order: Order::new(sprite.z, 0.0, 0),
                 tail,
-            });
+            };
         }
     }
 }
