@@ -97,14 +97,28 @@ def cpu_seconds(command: list[str]) -> float:
 
 
 def video(comments: str) -> None:
-    """Both draw 300 frames from 13 s on. Ours includes loading; libass has the cost of an empty run taken off."""
-    layout = [comments, "--size", "1920x1080", "--line-height", "50", "--font-size", "34.5"]
+    """Both draw 300 frames from 13 s on. Ours includes loading. Whatever runs ffmpeg has the cost of an empty run taken off."""
+    layout = [comments, "--line-height", "50", "--font-size", "34.5", "--merge", "5", "--max-delay", "2"]
+    size, ours = ["--size", "1920x1080"], [OURS, "render", *layout, "--renderer", "cpu", "--time", "13", "--duration", "10", "--fps", "30"]
     with tempfile.TemporaryDirectory() as folder:
-        output([OURS, "comments", *layout, "-o", f"{folder}/comments.ass"])
-        source = ["ffmpeg", "-f", "lavfi", "-i", "color=black:1920x1080:r=30:d=10", "-f", "null", "-vf"]
-        theirs = cpu_seconds([*source, f"setpts=PTS+13/TB,ass={folder}/comments.ass", "-"]) - cpu_seconds([*source, "null", "-"])
-    ours = cpu_seconds([OURS, "render", *layout, "--renderer", "cpu", "--background", "none", "--time", "13", "--duration", "10", "--fps", "30", "-o", "-"])
-    print(f"\nCPU a frame over video: ours {ours / 0.3:.1f} ms, libass {theirs / 0.3:.1f} ms ({theirs / ours:.1f}x)")
+        subtitles, black, raw = (f"{folder}/{name}" for name in ("comments.ass", "black.mkv", "out.yuv"))
+        output([OURS, "comments", *layout, *size, "-o", subtitles])
+        output(["ffmpeg", "-f", "lavfi", "-i", "color=black:1920x1080:r=1:d=24", black])
+
+        def filtered(graph: str) -> float:
+            return cpu_seconds(["ffmpeg", "-y", "-ss", "13", "-i", black, "-frames:v", "300", "-vf", f"fps=30,{graph}", raw])
+
+        def one_pass() -> tuple[float, float, float]:
+            empty = filtered("null")
+            libass = filtered(f"setpts=PTS+13/TB,ass={subtitles},setpts=PTS-13/TB") - empty
+            drawing = cpu_seconds([*ours, *size, "--background", "none", "-o", "-"])
+            return libass, drawing, cpu_seconds([*ours, "--over", black, "-o", raw]) - empty
+
+        passes = [one_pass() for _ in range(PASSES)]
+    print("\n| Over video | CPU a frame | libass over it |\n|---|---|---|")
+    for index, name in enumerate(("libass", "ours, drawing", "ours, with ffmpeg laying it over the video")):
+        cost, ratio = statistics.median(one[index] for one in passes), statistics.median(one[0] / one[index] for one in passes)
+        print(f"| {name} | {cost / 0.3:.1f} ms | {ratio:.1f}x |")
 
 
 def main(arguments: list[str]) -> None:

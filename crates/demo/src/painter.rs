@@ -1,8 +1,8 @@
 //! Turns frames into pixels, on whichever renderer `--renderer` comes to.
 
 use anyhow::{Context, Result};
-use multiplane_core::{Color, Frame};
-use multiplane_raster::Rasterizer;
+use multiplane_core::Frame;
+use multiplane_raster::{Rasterizer, unpremultiply};
 use multiplane_render::{Offscreen, RenderError, wgpu};
 
 use crate::{cli::Renderer, terminal};
@@ -52,7 +52,7 @@ impl Painter {
             self.cpu.render(frame, pixels)?;
         }
         if frame.background.a < 255 {
-            pixels.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = Color::from_premultiplied(*pixel).into());
+            unpremultiply(pixels);
         }
         Ok(())
     }

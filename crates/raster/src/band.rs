@@ -5,6 +5,7 @@ use multiplane_core::{Blend, Frame, Quad};
 
 use crate::{
     coverage::Coverage,
+    glyph::GlyphSampler,
     lanes::{LANES, Pixel, Pixels, blend, load, multiply, splat, store},
     sample::{Mapping, RowSampler},
 };
@@ -20,6 +21,7 @@ pub(crate) struct Job {
 pub(crate) struct Band {
     pub jobs: Vec<Job>,
     sampler: RowSampler,
+    glyphs: GlyphSampler,
 }
 
 impl Band {
@@ -34,7 +36,7 @@ impl Band {
             for job in jobs {
                 let quad = &frame.quads[job.quad as usize];
                 let coverage = Coverage::new(quad, &draw.transform, viewport);
-                let rows = coverage.rows.start.max(top)..coverage.rows.end.min(bottom);
+                let mut rows = coverage.rows.start.max(top)..coverage.rows.end.min(bottom);
                 if rows.is_empty() || coverage.columns.is_empty() {
                     continue;
                 }
@@ -43,10 +45,25 @@ impl Band {
                     _ => None,
                 };
                 let by_rows = mapping.as_ref().filter(|mapping| coverage.is_upright() && mapping.reads_densely());
+                let (color, tinted) = (splat(simd, quad.color), quad.color != [255; 4]);
+                if let Some(mapping) =
+                    by_rows.filter(|mapping| draw.blend == Blend::Normal && mapping.is_double_density())
+                    && let Some(first_row) = self.glyphs.begin(simd, mapping, coverage.columns.clone(), rows.clone())
+                {
+                    for row in (first_row..).take(rows.len()) {
+                        let start = (rows.start - top) as usize * width + coverage.columns.start as usize;
+                        if !self.glyphs.draw_row(simd, mapping.row(row), tinted.then_some(color), &mut strip[start..]) {
+                            break;
+                        }
+                        rows.start += 1;
+                    }
+                    if rows.is_empty() {
+                        continue;
+                    }
+                }
                 if let Some(mapping) = by_rows {
                     self.sampler.begin(simd, mapping, coverage.columns.clone());
                 }
-                let (color, tinted) = (splat(simd, quad.color), quad.color != [255; 4]);
                 for y in rows {
                     let span = coverage.span(y);
                     let start = (y - top) as usize * width + span.start as usize;

@@ -8,7 +8,7 @@ pub(crate) const LANES: usize = 8;
 pub(crate) type Pixel = [u8; 4];
 pub(crate) type Pixels<S> = u32x8<S>;
 
-const ALPHA_SHIFT: u32 = if cfg!(target_endian = "little") { 24 } else { 0 };
+pub(crate) const ALPHA_SHIFT: u32 = if cfg!(target_endian = "little") { 24 } else { 0 };
 
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, pixel: Pixel) -> Pixels<S> {
@@ -51,10 +51,16 @@ fn high_bytes<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
 /// From `a` to `b` by each pixel's weight, out of 256.
 #[inline(always)]
 pub(crate) fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weights: u32x8<S>) -> Pixels<S> {
-    let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
     let toward: u16x16<S> = (weights | (weights << 16)).bitcast();
-    let away = u16x16::splat(a.simd, 256) - toward;
-    high_bytes(a_even * away + b_even * toward + 128, a_odd * away + b_odd * toward + 128)
+    weigh([a, b], [(u16x16::splat(a.simd, 256) - toward).bitcast(), toward.bitcast()])
+}
+
+/// Each weight is out of 256, and is in both halves of its lane.
+#[inline(always)]
+pub(crate) fn weigh<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8<S>; 2]) -> Pixels<S> {
+    let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
+    let (of_a, of_b): (u16x16<S>, u16x16<S>) = (of_a.bitcast(), of_b.bitcast());
+    high_bytes(a_even * of_a + b_even * of_b + 128, a_odd * of_a + b_odd * of_b + 128)
 }
 
 /// `a * b / 255` for each channel, correctly rounded.

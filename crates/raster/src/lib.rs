@@ -18,8 +18,10 @@
 mod band;
 pub mod conformance;
 mod coverage;
+mod glyph;
 mod lanes;
 mod sample;
+mod straight;
 
 use std::{error::Error, fmt};
 
@@ -28,6 +30,7 @@ use multiplane_core::{Frame, Texture, TextureId};
 use rayon::prelude::*;
 
 use self::band::{Band, Job};
+pub use self::straight::unpremultiply;
 
 /// Threads take this many rows at a time: few enough to stay in cache through all the layers.
 const BAND_ROWS: u32 = 32;
@@ -107,6 +110,7 @@ pub enum RasterError {
     /// A side of the frame is longer than [`Rasterizer::SIDE_LIMIT`].
     TooLarge([u32; 2]),
     /// The picture to draw over does not have four bytes for each of the frame's pixels.
+    #[non_exhaustive]
     Length {
         /// The bytes that the frame calls for.
         expected: usize,

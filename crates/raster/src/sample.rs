@@ -52,7 +52,7 @@ impl<'a> Mapping<'a> {
 
     /// The texel before each of eight pixels along one axis, and the weight of the one after it.
     #[inline(always)]
-    fn taps<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> (u32x8<S>, u32x8<S>) {
+    pub fn taps<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> (u32x8<S>, u32x8<S>) {
         let ([dx, dy, origin], [first, last]) = (self.planes[axis], self.limits[axis]);
         let xs = fearless_simd::f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + x as f32;
         let at = (xs * dx + (origin + dy * y as f32)).max_precise(first).min(last);
@@ -62,7 +62,7 @@ impl<'a> Mapping<'a> {
     }
 
     #[inline(always)]
-    fn row(&self, y: u32) -> &'a [Pixel] {
+    pub fn row(&self, y: u32) -> &'a [Pixel] {
         self.texture.row(y).unwrap_or_default()
     }
 
@@ -88,6 +88,12 @@ impl<'a> Mapping<'a> {
         }
         let before = mix(first, u32x8::load_array(simd, corners[2]), down);
         mix(before, mix(u32x8::load_array(simd, corners[1]), u32x8::load_array(simd, corners[3]), down), across)
+    }
+
+    /// Whether it has two texels a pixel across and one down, as glyphs do.
+    #[inline(always)]
+    pub fn is_double_density(&self) -> bool {
+        (self.planes[0][0] - 2.0).abs() < 0.01 && (self.planes[1][1] - 1.0).abs() < 1e-5
     }
 
     /// Whether mixing whole rows is worth it. Far shrunk, most of a row is never read.

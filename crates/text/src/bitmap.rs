@@ -122,6 +122,22 @@ impl Bitmap {
         Some(grown)
     }
 
+    /// The glyph over its `outline`, which is black and so stays black under any tint. Straight RGBA, of the outline's size.
+    pub fn over_black(&self, outline: &Self) -> Option<Vec<u8>> {
+        let [across, down] = [0, 1].map(|axis| (outline.size[axis] - self.size[axis]) / 2);
+        let (Texels::Coverage(fill), Texels::Coverage(outline)) = (self.padded(across, down).texels, &outline.texels)
+        else {
+            return None;
+        };
+        let texel = |(fill, &outline): (u8, &u8)| {
+            let (fill, outline) = (u32::from(fill), u32::from(outline));
+            let alpha = fill + (outline * (255 - fill) + 127) / 255;
+            let grey = ((fill * 255 + alpha / 2) / alpha.max(1)) as u8;
+            [grey, grey, grey, alpha as u8]
+        };
+        Some(fill.into_iter().zip(outline).flat_map(texel).collect())
+    }
+
     pub fn rgba(&self) -> Vec<u8> {
         match &self.texels {
             Texels::Coverage(coverage) => {

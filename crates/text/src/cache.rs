@@ -22,6 +22,8 @@ pub(crate) struct Key {
     /// The em size and the outline's width, in eighths of a pixel.
     pub size: u16,
     pub outline: u16,
+    /// Whether a black outline is drawn into the glyph's own image, which halves its quads and its pixels.
+    pub in_one: bool,
 }
 
 /// Each image with its rectangle in pixels from the glyph's origin. Text that shows it holds a clone of the `Arc`.
@@ -131,9 +133,12 @@ fn draw(key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Cached {
     };
     let outline = fill.as_ref().filter(|_| radius > 0.0).and_then(|fill| fill.outline(radius));
     let colored = matches!(fill, Some(Bitmap { texels: Texels::Color(_), .. }));
-    let [fill, outline] = [fill, outline].map(|bitmap| {
+    let both =
+        fill.as_ref().zip(outline.as_ref()).filter(|_| key.in_one).and_then(|(fill, outline)| fill.over_black(outline));
+    let parts = if both.is_some() { [(outline, both), (None, None)] } else { [(fill, None), (outline, None)] };
+    let [fill, outline] = parts.map(|(bitmap, rgba)| {
         let bitmap = bitmap?;
-        let image = textures.add(bitmap.size.map(|side| side as u32), &bitmap.rgba()).ok()?;
+        let image = textures.add(bitmap.size.map(|side| side as u32), &rgba.unwrap_or_else(|| bitmap.rgba())).ok()?;
         let ([left, top], [width, height]) = (bitmap.corner.map(f64::from), bitmap.size.map(|side| side as f64));
         Some((image, Rect::new([left, top], [left + width / f64::from(bitmap.texels_across()), top + height])))
     });

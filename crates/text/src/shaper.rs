@@ -213,7 +213,7 @@ fn last_resort(letter: char, pen: f32, offset: usize) -> Shaped {
 }
 
 /// Ideographs, kana, Hangul syllables and full-width forms: each fills its own square.
-fn is_solitary(letter: char) -> bool {
+pub(crate) fn is_solitary(letter: char) -> bool {
     matches!(letter, '\u{3001}' | '\u{3002}' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fc}' | '\u{4e00}'..='\u{9fff}')
         || matches!(letter, '\u{ac00}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff5e}')
 }

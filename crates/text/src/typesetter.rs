@@ -6,12 +6,14 @@ use crate::{
     Fonts, TextRun, TextStyle,
     cache::{Cached, GlyphCache, Key},
     layout::Layout,
-    shaper::Shaper,
+    shaper::{Shaper, is_solitary},
     style::within,
 };
 
 /// Larger text is drawn at this many pixels an em, and scaled up.
 const LARGEST_EM: f64 = 256.0;
+/// In ems.
+const THIN_OUTLINE: f64 = 0.06;
 
 /// Measures and sets text. Its glyphs live in a stage's textures, so keep one beside each stage that is in use. When
 /// that stage is replaced or rolled back, it sets its labels and comments again.
@@ -93,7 +95,12 @@ impl Typesetter {
         let [size, outline] = [1.0, style.outline].map(|ems| (ems * style.size * density * 8.0).round() as u16);
         let (top, bottom) = (corner[1], corner[1] + layout.size_in(style)[1]);
         for shaped in &layout.glyphs {
-            let cached = self.cache.get(Key { glyph: shaped.glyph, size, outline }, &mut self.shaper, textures);
+            let color = layout.plain.color_at(shaped.offset).unwrap_or(style.color);
+            // A thin outline round a character that has a square to itself hardly reaches its neighbours.
+            let in_one = (outline > 0 && style.outline <= THIN_OUTLINE)
+                && style.outline_for(color) == Color { a: color.a, ..Color::BLACK }
+                && layout.plain.text.get(shaped.offset..).is_some_and(|rest| rest.starts_with(is_solitary));
+            let cached = self.cache.get(Key { glyph: shaped.glyph, size, outline, in_one }, &mut self.shaper, textures);
             // Baselines fall on whole pixels; sideways, glyphs are made to sit anywhere.
             let [x, y] = [0, 1].map(|axis| (corner[axis] + f64::from(shaped.at[axis]) * style.size) * density);
             let y = y.round();
@@ -105,7 +112,6 @@ impl Typesetter {
                     ([x + rect.min[0], y + rect.min[1] + above], [x + rect.max[0], y + rect.min[1] + above + rows]);
                 Some((Rect::new(min.map(|edge| edge / density), max.map(|edge| edge / density)), Some(image), color))
             };
-            let color = layout.plain.color_at(shaped.offset).unwrap_or(style.color);
             forme.behind.extend(cached.outline.and_then(|part| place(part, style.outline_for(color))));
             forme.fills.extend(cached.fill.and_then(|part| {
                 place(part, if cached.colored { Color { a: color.a, ..Color::WHITE } } else { color })

@@ -189,3 +189,14 @@ fn ink_stays_in_the_box_whatever_the_text() {
         });
     }
 }
+
+#[test]
+fn an_ideograph_in_one_image_with_its_outline_looks_as_it_does_in_two() {
+    let (mut press, style) =
+        (Press::new(Fonts::embedded()), STYLE.with_outline(0.05).with_color(Color::rgb(255, 200, 0)));
+    // Only a black outline can share the image.
+    let [one, two] = [0, 1].map(|blue| press.picture("弹", &style.with_outline_color(Color::rgb(0, 0, blue))));
+    let apart = one.as_flattened().iter().zip(two.as_flattened()).map(|(&a, &b)| u32::from(a.abs_diff(b)));
+    let ink: u32 = two.as_flattened().iter().map(|&level| u32::from(level)).sum();
+    assert!(ink > 50_000 && apart.sum::<u32>() * 100 < ink);
+}
