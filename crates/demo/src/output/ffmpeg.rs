@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Shape, Sink, Staged, Video};
+use super::{Shape, Sink, Staged, Video, yuva::Converter};
 use crate::terminal;
 
 /// A running ffmpeg, stopped when dropped.
@@ -60,6 +60,7 @@ pub struct Encoder {
     // It comes first so that ffmpeg has stopped before the draft is deleted.
     process: Process,
     file: Staged,
+    converter: Option<Converter>,
     full: bool,
 }
 
@@ -67,7 +68,9 @@ impl Encoder {
     pub fn start(file: Staged, extension: &str, still: bool, shape: Shape, under: Option<&Video>) -> Result<Self> {
         let [width, height] = shape.size;
         let mut command = Command::new("ffmpeg");
-        command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", "rgba"]);
+        let converter = under.and_then(|video| video.converter(extension, still));
+        let pixel_format = if converter.is_some() { "yuva420p" } else { "rgba" };
+        command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", pixel_format]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &shape.fps.to_string(), "-i", "pipe:0"]);
         match under {
             Some(video) => video.add_to(&mut command, extension, still),
@@ -78,7 +81,11 @@ impl Encoder {
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
-        Ok(Self { process: process.map_err(|error| file.failed(error))?, file, full: false })
+        let process = process.map_err(|error| file.failed(error))?;
+        // Through a pipe of the usual size, each frame would take a hundred turns of the two processes.
+        #[cfg(target_os = "linux")]
+        let _ = process.child.stdin.as_ref().map(|pipe| nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20)));
+        Ok(Self { process, file, converter, full: false })
     }
 }
 
@@ -124,6 +131,7 @@ fn video_options(extension: &str, shape: Shape) -> Vec<&'static str> {
 
 impl Sink for Encoder {
     fn write(&mut self, pixels: &[u8]) -> Result<()> {
+        let pixels = self.converter.as_mut().map_or(pixels, |converter| converter.convert(pixels));
         // It stops reading when it has failed or has all that it needs. Its exit status says which.
         self.full = self.process.child.stdin.as_mut().is_none_or(|stdin| stdin.write_all(pixels).is_err());
         Ok(())

@@ -4,6 +4,7 @@ mod ffmpeg;
 mod pictures;
 mod staged;
 mod video;
+mod yuva;
 
 use std::{
     io::{self, IsTerminal, Write},

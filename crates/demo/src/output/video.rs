@@ -11,7 +11,10 @@ use anyhow::{Context, Result, ensure};
 use multiplane_raster::Rasterizer;
 use serde_json::Value;
 
-use super::ffmpeg::{Process, codec_options};
+use super::{
+    ffmpeg::{Process, codec_options},
+    yuva::{Converter, Matrix},
+};
 
 const HEVC_CONTAINERS: [&str; 5] = ["mp4", "m4v", "mov", "mkv", "ts"];
 /// Containers do not always state their length exactly. Frames beyond the end are never asked for.
@@ -29,7 +32,7 @@ pub struct Video {
     is_turned: bool,
     url: OsString,
     extension: String,
-    matrix: &'static str,
+    matrix: Matrix,
     /// ffmpeg's colour options, with the values that the video states.
     color_tags: Vec<[String; 2]>,
     /// For HDR, the level of ordinary white. Full white there would be dazzling.
@@ -100,10 +103,10 @@ impl Video {
             rates.reverse();
         }
         let matrix = match stream["color_space"].as_str() {
-            Some("bt2020nc") => "bt2020",
-            Some("bt709") => "bt709",
-            None if size[1] >= 720 => "bt709",
-            _ => "bt601",
+            Some("bt2020nc") => Matrix::BT2020,
+            Some("bt709") => Matrix::BT709,
+            None if size[1] >= 720 => Matrix::BT709,
+            _ => Matrix::BT601,
         };
         let tags =
             [("-colorspace", "color_space"), ("-color_primaries", "color_primaries"), ("-color_trc", "color_transfer")];
@@ -159,11 +162,17 @@ impl Video {
         format!("settb=AVTB,setpts=PTS-{run_up},fps={fps}:start_time=0,scale={width}:{height}")
     }
 
+    /// For the usual video, whose frames ours can match with no more than a change of format.
+    pub(super) fn converter(&self, extension: &str, still: bool) -> Option<Converter> {
+        let matches = self.shown_size == self.stored_size && self.stored_size.iter().all(|side| side.is_multiple_of(2));
+        (matches && self.hdr_white.is_none() && !is_picture(extension, still))
+            .then(|| Converter::new(self.matrix, self.stored_size))
+    }
+
     /// Adds itself as the second input of a command whose first is our frames.
     pub(super) fn add_to(&self, command: &mut Command, extension: &str, still: bool) {
         self.add_input(command);
-        // Pictures have square pixels, and no sound.
-        let is_picture = still || matches!(extension, "gif" | "webp" | "apng");
+        let is_picture = is_picture(extension, still);
         let size @ [width, height] = if is_picture { self.shown_size } else { self.stored_size };
         let even = !is_picture && width.is_multiple_of(2) && height.is_multiple_of(2);
         let hdr_white =
@@ -176,14 +185,19 @@ impl Video {
             "444"
         };
         let planar = if hdr_white.is_some() { "" } else { "p" };
-        let dimming = hdr_white.map(|white| format!("colorchannelmixer=rr={white}:gg={white}:bb={white},"));
+        let dimming = hdr_white.map(|white| format!(",colorchannelmixer=rr={white}:gg={white}:bb={white}"));
+        let (dimming, matrix) = (dimming.unwrap_or_default(), self.matrix.name());
+        let conversion = match self.converter(extension, still) {
+            Some(_) => String::new(),
+            None => format!("{dimming},scale={width}:{height}:out_color_matrix={matrix},format=yuva{format}{planar}"),
+        };
         // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
         let (early, run_up) = ((250_000.0 / self.fps).round(), self.run_up_micros());
         let ending = if still { String::new() } else { format!(":shortest=1,settb=AVTB,setpts=PTS+{run_up}") };
-        let (dimming, matrix, theirs) = (dimming.unwrap_or_default(), self.matrix, self.evenly_timed(size));
+        let theirs = self.evenly_timed(size);
         let graph = format!(
-            "[0:v]settb=AVTB,setpts=PTS-{early},{dimming}scale={width}:{height}:out_color_matrix={matrix},\
-             format=yuva{format}{planar}[ours];[1:V:0]{theirs}[theirs];[theirs][ours]overlay=format=yuv{format}{ending}[out]"
+            "[0:v]settb=AVTB,setpts=PTS-{early}{conversion}[ours];[1:V:0]{theirs}[theirs];\
+             [theirs][ours]overlay=format=yuv{format}{ending}[out]"
         );
         command.args(["-filter_complex", &graph, "-map", "[out]"]);
         if still {
@@ -213,6 +227,11 @@ impl Video {
             _ => &[],
         });
     }
+}
+
+/// Pictures have square pixels, and no sound.
+fn is_picture(extension: &str, still: bool) -> bool {
+    still || matches!(extension, "gif" | "webp" | "apng")
 }
 
 /// A positive number that is written as `2.5`, `30000/1001` or `4:3`.
