@@ -43,7 +43,7 @@ fn named_color(name: &str) -> Option<Color> {
     ];
     COLORS
         .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
         .map(|&(_, value)| decimal_color(Some(value.into())))
 }
 

@@ -162,7 +162,7 @@ fn plain(time: f64, mode: u32, words: &Value, color: Color, sender: &Value) -> C
 }
 
 fn own_mode(word: &str) -> Option<u32> {
-    match word.to_ascii_lowercase().as_str() {
+    match word.trim().to_ascii_lowercase().as_str() {
         "scroll" => Some(1),
         "bottom" => Some(4),
         "top" => Some(5),

@@ -46,7 +46,7 @@ const SAMPLES: [(&str, &str); 9] = [
 #[test]
 fn slips_in_our_own_lines_are_warned_of() {
     let file = read(
-        r#"{"text":"a","color":"Red","tags":[{"id":1}]}
+        r#"{"text":"a","color":" Red ","mode":" Scroll ","tags":[{"id":1}]}
            {"txt":"b"}
            {"text":"c","mode":"up","color":"mauve"}"#,
     );
