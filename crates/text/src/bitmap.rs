@@ -3,6 +3,7 @@
 //! Plain glyphs have two texels a pixel across, each covering a whole pixel's width. Sampling them between pixels then
 //! blurs almost equally at every offset, so scrolling text does not pulse between sharp and soft.
 
+use multiplane_core::Color;
 use swash::{
     FontRef,
     scale::{Render, ScaleContext, Source, StrikeWith, image::Content},
@@ -130,10 +131,8 @@ impl Bitmap {
             return None;
         };
         let texel = |(fill, &outline): (u8, &u8)| {
-            let (fill, outline) = (u32::from(fill), u32::from(outline));
-            let alpha = fill + (outline * (255 - fill) + 127) / 255;
-            let grey = ((fill * 255 + alpha / 2) / alpha.max(1)) as u8;
-            [grey, grey, grey, alpha as u8]
+            let alpha = fill + ((u32::from(outline) * u32::from(255 - fill) + 127) / 255) as u8;
+            <[u8; 4]>::from(Color::from_premultiplied([fill, fill, fill, alpha]))
         };
         Some(fill.into_iter().zip(outline).flat_map(texel).collect())
     }

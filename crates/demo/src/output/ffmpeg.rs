@@ -68,7 +68,8 @@ impl Encoder {
     pub fn start(file: Staged, extension: &str, still: bool, shape: Shape, under: Option<&Video>) -> Result<Self> {
         let [width, height] = shape.size;
         let mut command = Command::new("ffmpeg");
-        let converter = under.and_then(|video| video.converter(extension, still));
+        let matrix = under.and_then(|video| video.matrix_to_convert_with(extension, still));
+        let converter = matrix.map(|matrix| Converter::new(matrix, shape.size));
         let pixel_format = if converter.is_some() { "yuva420p" } else { "rgba" };
         command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", pixel_format]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &shape.fps.to_string(), "-i", "pipe:0"]);

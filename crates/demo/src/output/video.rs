@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::{
     ffmpeg::{Process, codec_options},
-    yuva::{Converter, Matrix},
+    yuva::Matrix,
 };
 
 const HEVC_CONTAINERS: [&str; 5] = ["mp4", "m4v", "mov", "mkv", "ts"];
@@ -162,11 +162,10 @@ impl Video {
         format!("settb=AVTB,setpts=PTS-{run_up},fps={fps}:start_time=0,scale={width}:{height}")
     }
 
-    /// For the usual video, whose frames ours can match with no more than a change of format.
-    pub(super) fn converter(&self, extension: &str, still: bool) -> Option<Converter> {
+    /// It has one if it is the usual video, whose frames ours can match with no more than a change of format.
+    pub(super) fn matrix_to_convert_with(&self, extension: &str, still: bool) -> Option<Matrix> {
         let matches = self.shown_size == self.stored_size && self.stored_size.iter().all(|side| side.is_multiple_of(2));
-        (matches && self.hdr_white.is_none() && !is_picture(extension, still))
-            .then(|| Converter::new(self.matrix, self.stored_size))
+        (matches && self.hdr_white.is_none() && !is_picture(extension, still)).then_some(self.matrix)
     }
 
     /// Adds itself as the second input of a command whose first is our frames.
@@ -177,19 +176,16 @@ impl Video {
         let even = !is_picture && width.is_multiple_of(2) && height.is_multiple_of(2);
         let hdr_white =
             self.hdr_white.filter(|_| even && (extension == "webm" || HEVC_CONTAINERS.contains(&extension)));
-        let format = if hdr_white.is_some() {
-            "420p10"
-        } else if even {
-            "420"
-        } else {
-            "444"
+        let (format, with_alpha) = match (hdr_white, even) {
+            (Some(_), _) => ("yuv420p10", "yuva420p10"),
+            (None, true) => ("yuv420", "yuva420p"),
+            (None, false) => ("yuv444", "yuva444p"),
         };
-        let planar = if hdr_white.is_some() { "" } else { "p" };
         let dimming = hdr_white.map(|white| format!(",colorchannelmixer=rr={white}:gg={white}:bb={white}"));
-        let (dimming, matrix) = (dimming.unwrap_or_default(), self.matrix.name());
-        let conversion = match self.converter(extension, still) {
+        let (dimming, matrix) = (dimming.unwrap_or_default(), self.matrix.name);
+        let conversion = match self.matrix_to_convert_with(extension, still) {
             Some(_) => String::new(),
-            None => format!("{dimming},scale={width}:{height}:out_color_matrix={matrix},format=yuva{format}{planar}"),
+            None => format!("{dimming},scale={width}:{height}:out_color_matrix={matrix},format={with_alpha}"),
         };
         // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
         let (early, run_up) = ((250_000.0 / self.fps).round(), self.run_up_micros());
@@ -197,7 +193,7 @@ impl Video {
         let theirs = self.evenly_timed(size);
         let graph = format!(
             "[0:v]settb=AVTB,setpts=PTS-{early}{conversion}[ours];[1:V:0]{theirs}[theirs];\
-             [theirs][ours]overlay=format=yuv{format}{ending}[out]"
+             [theirs][ours]overlay=format={format}{ending}[out]"
         );
         command.args(["-filter_complex", &graph, "-map", "[out]"]);
         if still {

@@ -6,22 +6,18 @@ use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 const RUN: usize = 16;
 type Run = [[u8; 4]; RUN];
 
-/// The shares of red and of blue in brightness.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Matrix(pub [f32; 2]);
+#[derive(Clone, Copy, Debug)]
+pub struct Matrix {
+    /// As ffmpeg's scale filter calls it.
+    pub name: &'static str,
+    /// The shares of red and of blue in brightness.
+    shares: [f32; 2],
+}
 
 impl Matrix {
-    pub const BT601: Self = Self([0.299, 0.114]);
-    pub const BT709: Self = Self([0.2126, 0.0722]);
-    pub const BT2020: Self = Self([0.2627, 0.0593]);
-
-    /// As ffmpeg's scale filter calls it.
-    pub fn name(self) -> &'static str {
-        [(Self::BT709, "bt709"), (Self::BT2020, "bt2020")]
-            .iter()
-            .find(|(known, _)| *known == self)
-            .map_or("bt601", |known| known.1)
-    }
+    pub const BT601: Self = Self { name: "bt601", shares: [0.299, 0.114] };
+    pub const BT709: Self = Self { name: "bt709", shares: [0.2126, 0.0722] };
+    pub const BT2020: Self = Self { name: "bt2020", shares: [0.2627, 0.0593] };
 }
 
 pub struct Converter {
@@ -54,7 +50,8 @@ impl Converter {
             for left in (0..width).step_by(RUN) {
                 // The last run overlaps the one before, or in a very narrow picture is made up with nothing.
                 let (x, count) = (left.min(width.saturating_sub(RUN)), width.min(RUN));
-                let Some(block) = Block::of(simd, self.matrix, [run(&rows[x..width]), run(&rows[width + x..])]) else {
+                let Some(block) = Block::of(simd, self.matrix.shares, [run(&rows[x..width]), run(&rows[width + x..])])
+                else {
                     continue;
                 };
                 for row in 0..2 {
@@ -95,7 +92,7 @@ struct Block {
 impl Block {
     /// `None` if it is empty.
     #[inline(always)]
-    fn of<S: Simd>(simd: S, Matrix([red, blue]): Matrix, rows: [Run; 2]) -> Option<Self> {
+    fn of<S: Simd>(simd: S, [red, blue]: [f32; 2], rows: [Run; 2]) -> Option<Self> {
         let mut halves = [i32x8::splat(simd, 0); 4];
         for (half, pixels) in halves.iter_mut().zip(rows.as_flattened().as_chunks::<8>().0) {
             *half = i32x8::from_fn(
