@@ -180,6 +180,11 @@ impl Camera {
         self.move_to(self.pose(wrap).unwrapped, wrap);
     }
 
+    /// A copy that allocates nothing.
+    pub(crate) fn without_hidden_layers(&self) -> Self {
+        Self { hidden_layers: Vec::new(), ..*self }
+    }
+
     pub(crate) fn jumps(&self) -> u32 {
         self.jumps
     }
@@ -189,9 +194,13 @@ impl Camera {
     }
 
     /// Whether it has been cut since it was last moved.
-    #[cfg(feature = "hecs")]
     pub(crate) fn was_cut(&self) -> bool {
         self.jumped_since_last_step() && !self.continuous
+    }
+
+    /// Whether `position` has been written since the camera was last moved.
+    pub(crate) fn was_moved_by_host(&self, wrap: WorldWrap) -> bool {
+        wrap.wrap(self.position) != wrap.wrap(self.settled.unwrapped)
     }
 
     pub(crate) fn is_continuous(&self) -> bool {

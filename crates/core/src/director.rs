@@ -3,7 +3,7 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec2;
 
 use crate::{
-    Camera, Key, Stage, WorldWrap,
+    Bounds, Camera, Key, Stage, View,
     ease::{safe_step, smooth},
 };
 
@@ -64,8 +64,11 @@ struct Framing {
 
 impl Framing {
     /// The short way round from `near`, in position and in angle.
-    fn of(camera: &Camera, near: Option<Self>, wrap: WorldWrap) -> Self {
-        let pose = camera.shown_pose(wrap);
+    fn of(shot: &Camera, director: &Camera, near: Option<Self>, stage: &Stage) -> Self {
+        let (mut pose, wrap) = (shot.shown_pose(stage.wrap), stage.wrap);
+        if (shot.viewport, shot.scaling) != (director.viewport, director.scaling) {
+            pose.unwrapped = refitted(shot, director, stage).into();
+        }
         let framing = Self { center: pose.unwrapped.into(), log_zoom: pose.zoom.ln(), rotation: pose.rotation };
         near.map_or(framing, |near| Self {
             center: wrap.nearest(pose.unwrapped, near.center.into()).into(),
@@ -85,7 +88,30 @@ impl Framing {
     }
 }
 
+/// The centre of a shot that was stepped with a view of another size than its director's. The walls stop the
+/// director's view somewhere else, so the shot is moved by the difference.
+fn refitted(shot: &Camera, director: &Camera, stage: &Stage) -> DVec2 {
+    let own = stage.view(shot);
+    let Some(bounds) = shot.motion.bounds.map(Bounds::from) else { return own.unwrapped };
+    let shown =
+        stage.view(&shot.without_hidden_layers().with_viewport(director.viewport).with_scaling(director.scaling));
+    let subject = shot.motion.target.unwrap_or(own.unwrapped);
+    let stop = |view: &View| bounds.place(view, subject).0;
+    bounds.place(&shown, own.unwrapped + stop(&shown) - stop(&own)).0
+}
+
 impl Director {
+    /// Gives a shot's camera the viewport and scaling of its director's, and cuts it if that has been cut.
+    ///
+    /// Without hecs, call it before stepping each shot. Otherwise the shot measures its zones against its own view.
+    pub fn prepare_shot(director: &Camera, shot: &mut Camera) {
+        if director.was_cut() {
+            shot.cut();
+        }
+        (shot.viewport, shot.scaling) = (director.viewport, director.scaling);
+        shot.motion.director_snaps = director.adjustment.grids.is_some();
+    }
+
     /// The shot that is showing, or being blended to.
     pub fn live(&self) -> Option<Key> {
         self.takes[..self.count].last()?.shot
@@ -96,7 +122,8 @@ impl Director {
         self.count > 1
     }
 
-    /// Gives `camera` the pose for this frame. Without hecs, step the shots' rigs first, and the camera's own after.
+    /// Gives `camera` the pose for this frame. Without hecs, [prepare](Self::prepare_shot) and step the shots first,
+    /// and step the camera's own rig after.
     pub fn direct<'a>(
         &mut self,
         camera: &mut Camera,
@@ -108,7 +135,7 @@ impl Director {
         let (mut jumped, mut takes_jumped) = (false, 0);
         for offered @ (key, shot, view) in shots {
             for take in self.takes[..self.count].iter_mut().filter(|take| take.shot == Some(key)) {
-                take.framing = Framing::of(view, Some(take.framing), stage.wrap);
+                take.framing = Framing::of(view, camera, Some(take.framing), stage);
                 if std::mem::replace(&mut take.jumps, view.jumps()) != view.jumps() {
                     (jumped, takes_jumped) = (jumped || live == Some(key), takes_jumped + 1);
                 }
@@ -121,7 +148,7 @@ impl Director {
         // A blend goes on through a teleport that takes all its shots along.
         let mut ends_blends = jumped && takes_jumped < self.count;
         if let Some((key, shot, view)) = best.filter(|(key, ..)| live != Some(*key)) {
-            let framing = Framing::of(view, self.blended(), stage.wrap);
+            let framing = Framing::of(view, camera, self.blended(), stage);
             ends_blends |= self.count == 0 || shot.blend_time.is_nan() || shot.blend_time <= 0.0;
             live_camera = Some(view);
             self.push(Take {

@@ -12,6 +12,7 @@ use crate::{
 
 /// A new impulse takes the place of the one that is nearest its end.
 const MOST_IMPULSES: usize = 16;
+const DEFAULT_ROLL: f64 = 1.7f64.to_radians();
 
 /// Shakes the view, without moving the camera's own position. [`Stage::shake_strength`](crate::Stage::shake_strength) scales it all.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +23,8 @@ pub struct Shake {
     pub recovery: f64,
     /// The farthest that trauma moves the view, as a fraction of its height.
     pub amplitude: f64,
-    /// The farthest that trauma turns the view, in radians.
+    /// The farthest that trauma turns the view, in radians. Left at its default, it does not turn pixel art: a camera
+    /// with [`PixelSnap`](crate::PixelSnap) or [`Scaling::Integer`](crate::Scaling::Integer).
     pub roll: f64,
     /// Changes of direction a second.
     pub frequency: f64,
@@ -95,6 +97,10 @@ impl Shake {
         slot.into_iter().for_each(|slot| *slot = Some((impulse, 0.0)));
     }
 
+    pub(crate) fn has_default_roll(&self) -> bool {
+        self.roll == DEFAULT_ROLL
+    }
+
     pub(crate) fn advance(&mut self, dt: f64) {
         self.trauma = clamp(clamp(self.trauma, 0.0, 1.0) - positive_or(self.recovery, 0.0) * dt, 0.0, 1.0);
         self.time += dt;
@@ -126,7 +132,7 @@ impl Default for Shake {
             trauma: 0.0,
             recovery: 1.2,
             amplitude: 0.05,
-            roll: 1.7f64.to_radians(),
+            roll: DEFAULT_ROLL,
             frequency: 22.0,
             free: false,
             seed: 0,

@@ -41,6 +41,8 @@ pub(crate) struct Tracking {
     pub drifts: crate::drift::system::Drifts,
     pub comments: crate::comment::system::Entities,
     pub reports: crate::Reports,
+    /// What has been moved since the last tick, for the next one to report.
+    pub early_reports: crate::Reports,
 }
 
 impl Stage {

@@ -1,19 +1,29 @@
 //! What a camera's view stays inside.
 
+mod corner;
 mod fit;
 mod glide;
 mod polygon;
+mod route;
+mod slide;
+mod view_box;
+mod walls;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
 #[cfg(feature = "hecs")]
-pub(crate) use self::fit::QUADRANTS;
-use self::{glide::Glide, polygon::Polygon};
+pub(crate) use self::view_box::QUADRANTS;
+pub(crate) use self::view_box::ViewBox;
+use self::{
+    fit::Placement,
+    glide::{Glide, Request},
+    polygon::Polygon,
+    slide::Slide,
+};
 use crate::{
     Camera, Rect, ShapeError, Stage, View, WorldWrap,
-    ease::smooth,
     geometry::{center_range, clamp, finite_or, per_axis, positive_or},
 };
 
@@ -37,38 +47,6 @@ pub struct Bounds {
     since_beat: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Slide {
-    from: Rect,
-    to: Rect,
-    /// A point in the new room, on the camera's lap of a world that wraps.
-    entrance: Option<[f64; 2]>,
-    /// Whether `from` has been cut down to what the view showed of it, and put on the lap of `to`.
-    trimmed: bool,
-    progress: f64,
-}
-
-impl Slide {
-    /// Starting from just what is in view makes the slide as gentle in a large room as in a small one.
-    fn trim(&mut self, view: &View) {
-        let (shown, wrap) = (Rect::centered(view.unwrapped_center(), view.visible().size()), view.wrap);
-        let from_laps = wrap.laps_toward(self.from.center(), shown.center());
-        let to_laps = wrap.laps_toward(self.to.center(), self.entrance.unwrap_or(shown.center()));
-        for axis in 0..2 {
-            let spans = |rect: &Rect| wrap.period(axis).filter(|&period| rect.size()[axis] >= period);
-            let walls = [self.from.min[axis], self.from.max[axis]].map(|wall| wall + from_laps[axis]);
-            let [low, high] = [shown.min[axis], shown.max[axis]].map(
-                |edge| if spans(&self.from).is_some() { edge } else { clamp(edge, walls[0], walls[1]) } - to_laps[axis],
-            );
-            (self.from.min[axis], self.from.max[axis]) = (low, high);
-            // A room that goes all the way round has no walls of its own, so they open out evenly.
-            if let Some(period) = spans(&self.to) {
-                (self.to.min[axis], self.to.max[axis]) = (low - period / 2.0, high + period / 2.0);
-            }
-        }
-    }
-}
-
 impl Bounds {
     /// The bounds between any two opposite corners, in world units.
     pub fn new(corner: [f64; 2], opposite: [f64; 2]) -> Self {
@@ -88,7 +66,7 @@ impl Bounds {
     /// A polygon of up to 1024 corners, in either direction. It may be concave, but must not cross itself.
     ///
     /// The view is centred in a corridor that is too narrow for it. Where the right place for it changes abruptly, as
-    /// at a corridor's mouth, it glides there, round any corner in the way.
+    /// at a corridor's mouth, it glides there, round any corner in the way. It keeps the camera's target in view.
     pub fn polygon(corners: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, ShapeError> {
         let polygon = Polygon::new(corners)?;
         Ok(Self { polygon: Some(polygon.clone()), ..polygon.bounds().into() })
@@ -101,16 +79,15 @@ impl Bounds {
 
     /// The rectangle as it stands in this moment, or the box around the polygon.
     pub fn rect(&self) -> Rect {
-        self.rect_before(0.0)
+        self.slide.map_or(self.rect, |slide| slide.rect(slide.progress, None))
     }
 
-    fn rect_before(&self, seconds: f64) -> Rect {
-        let Some(Slide { from, to, progress, .. }) = self.slide else { return self.rect };
-        let progress = progress - positive_or(seconds / self.slide_time, 0.0);
-        let between = |from: [f64; 2], to: [f64; 2]| {
-            per_axis(|axis| finite_or(from[axis] + (to[axis] - from[axis]) * smooth(progress), to[axis]))
-        };
-        Rect::new(between(from.min, to.min), between(from.max, to.max))
+    /// The walls for this view, as they were some seconds ago.
+    fn rect_for(&self, view: &View, seconds_ago: f64) -> Rect {
+        let Some(slide) = &self.slide else { return self.rect };
+        // With a cap, the zoom makes the view fit the walls instead.
+        let half = (!self.cap_zoom).then(|| view.projection.half_extent());
+        slide.rect(slide.progress - positive_or(seconds_ago / self.slide_time, 0.0), half)
     }
 
     /// Hands over to another rectangle, as between rooms.
@@ -127,8 +104,8 @@ impl Bounds {
 
     fn start_slide(&mut self, rect: Rect, entrance: Option<[f64; 2]>) {
         if rect != self.rect {
-            (self.slide, self.rect) =
-                (Some(Slide { from: self.rect(), to: rect, entrance, trimmed: false, progress: 0.0 }), rect);
+            self.slide = Some(Slide::new(self.rect, self.slide.as_ref(), rect, entrance));
+            self.rect = rect;
         }
     }
 
@@ -151,18 +128,18 @@ impl Bounds {
             rooms.iter().min_by(|a, b| away(a).total_cmp(&away(b))).filter(|room| at_once || away(room) == 0.0);
         if let Some(&room) = nearest {
             self.start_slide(room, Some(subject.into()));
-            self.slide = self.slide.filter(|_| !at_once);
+            if at_once {
+                self.slide = None;
+            }
         }
     }
 
     pub(crate) fn advance(&mut self, view: &View, dt: f64) {
         self.since_beat += dt;
         let Some(slide) = &mut self.slide else { return };
-        if !std::mem::replace(&mut slide.trimmed, true) {
-            slide.trim(view);
-        }
+        slide.observe(view, None);
         slide.progress += if self.slide_time > 0.0 { dt / self.slide_time } else { 1.0 };
-        self.slide.take_if(|slide| slide.progress >= 1.0);
+        self.slide.take_if(|slide| slide.progress >= 1.0 - 1e-9);
     }
 
     /// Walls bar the short way round a world that wraps. The copy of a target that a camera at `position` can get to is
@@ -191,13 +168,13 @@ impl Bounds {
 
     /// Where a rectangle lets the view's centre be, on the lap of the world that is nearest to `near`.
     pub(crate) fn centers(&self, view: &View, near: DVec2) -> Rect {
-        self.centers_within(self.rect(), view, near)
+        self.centers_within(self.rect_for(view, 0.0), view, near)
     }
 
     /// How fast a handover moves the place where the walls stop a view that is at `position`.
     pub(crate) fn push(&self, view: &View, near: DVec2, position: DVec2) -> DVec2 {
         const INSTANT: f64 = 1e-5;
-        let [before, now] = [INSTANT, 0.0].map(|ago| self.centers_within(self.rect_before(ago), view, near));
+        let [before, now] = [INSTANT, 0.0].map(|ago| self.centers_within(self.rect_for(view, ago), view, near));
         per_axis(|axis| {
             let wall = |walls: Rect| if position[axis] < now.min[axis] { walls.min[axis] } else { walls.max[axis] };
             let stopped = position[axis] < now.min[axis] || position[axis] > now.max[axis];
@@ -227,7 +204,7 @@ impl Bounds {
     /// The centre nearest to `wanted` that is allowed, and whether all of the view is inside there.
     pub(crate) fn place(&self, view: &View, wanted: DVec2) -> (DVec2, bool) {
         let Some(polygon) = &self.polygon else {
-            let (room, half) = (self.rect().size(), view.projection.half_extent());
+            let (room, half) = (self.rect_for(view, 0.0).size(), view.projection.half_extent());
             let is_short = |axis: usize| {
                 room[axis] < 2.0 * half[axis] * (1.0 - 1e-12)
                     && view.wrap.period(axis).is_none_or(|period| room[axis] < period)
@@ -235,29 +212,55 @@ impl Bounds {
             return (self.centers(view, wanted).clamp(wanted.into()).into(), !(0..2).any(is_short));
         };
         let laps = self.laps(view, wanted);
-        let (center, fits) = fit::place(polygon, &view.projection, wanted - laps);
-        (center + laps, fits)
+        let view = ViewBox::of(&view.projection);
+        let placement = fit::place(polygon, view, wanted - laps, None);
+        (placement.center(wanted - laps, view.half) + laps, matches!(placement, Placement::Inside(_)))
     }
 
-    /// Where the view is shown for a camera that is at `position`.
-    pub(crate) fn shown(&self, view: &View, position: DVec2) -> DVec2 {
-        let gliding = self.glide_to(view, position).map(|glide| glide.shown + self.laps(view, position));
+    /// Whether all of the view is inside a polygon when it has this centre.
+    pub(crate) fn polygon_holds(&self, view: &View, center: DVec2) -> bool {
+        let center = center - self.laps(view, center);
+        self.polygon.as_ref().is_some_and(|polygon| fit::is_inside(polygon, ViewBox::of(&view.projection), center))
+    }
+
+    /// Where a polygon lets a camera come to rest that would like to be at `wanted`, and to show `target`.
+    pub(crate) fn resting_place(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> DVec2 {
+        let Some(polygon) = &self.polygon else { return wanted };
+        let (request, laps) = self.request(view, wanted, target);
+        Glide::resting_place(self.glide.as_ref(), polygon, request) + laps
+    }
+
+    /// Where the view is shown for a camera that is at `position` and keeps `target` in view.
+    pub(crate) fn shown(&self, view: &View, position: DVec2, target: Option<DVec2>) -> DVec2 {
+        let gliding = self.glide_to(view, position, target).map(|(glide, laps)| glide.shown + laps);
         gliding.unwrap_or_else(|| self.place(view, position).0)
     }
 
     /// Keeps how things stand on a beat. All that happens before the next is worked out from here.
-    pub(crate) fn beat(&mut self, view: &View, position: DVec2) {
-        (self.glide, self.since_beat) = (self.glide_to(view, position), 0.0);
+    pub(crate) fn beat(&mut self, view: &View, position: DVec2, subject: DVec2, target: Option<DVec2>) {
+        self.glide = self.glide_to(view, position, target).map(|(glide, _)| glide);
+        self.since_beat = 0.0;
+        if let Some(slide) = &mut self.slide {
+            slide.observe(view, Some(subject));
+        }
     }
 
-    fn glide_to(&self, view: &View, position: DVec2) -> Option<Glide> {
-        let (polygon, wanted) = (self.polygon.as_ref()?, position - self.laps(view, position));
-        Some(Glide::step(self.glide, polygon, &view.projection, wanted, clamp(self.since_beat, 0.0, 1e3)))
+    fn glide_to(&self, view: &View, position: DVec2, target: Option<DVec2>) -> Option<(Glide, DVec2)> {
+        let polygon = self.polygon.as_ref()?;
+        let (request, laps) = self.request(view, position, target);
+        Some((Glide::step(self.glide.as_ref(), polygon, request, clamp(self.since_beat, 0.0, 1e3)), laps))
+    }
+
+    /// A request on the polygon's own lap of the world, and the way back from there.
+    fn request(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> (Request, DVec2) {
+        let laps = self.laps(view, wanted);
+        let target = target.map(|target| target - laps);
+        (Request { view: ViewBox::of(&view.projection), wanted: wanted - laps, target }, laps)
     }
 
     /// As [`centers`](Self::centers), with a handover as far on as it was at the last beat.
     pub(crate) fn centers_on_beat(&self, view: &View, near: DVec2) -> Rect {
-        self.centers_within(self.rect_before(self.since_beat), view, near)
+        self.centers_within(self.rect_for(view, self.since_beat), view, near)
     }
 
     fn laps(&self, view: &View, near: DVec2) -> DVec2 {

@@ -21,7 +21,7 @@ impl Polygon {
         for (first, second) in
             (0..count).flat_map(|first| (first + 2..count - usize::from(first == 0)).map(move |second| (first, second)))
         {
-            if touch(edge(first), edge(second)) {
+            if segments_touch(edge(first), edge(second)) {
                 return Err(ShapeError::Crosses([first, second]));
             }
         }
@@ -38,21 +38,17 @@ impl Polygon {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.bends().map(|[from, to, _]| [from, to])
+        self.corner_triples().map(|[from, to, _]| [from, to])
     }
 
     /// Each edge's ends, and the corner after them.
-    pub fn bends(&self) -> impl Iterator<Item = [DVec2; 3]> {
-        let corners = self.corners.iter().copied().cycle();
-        corners
-            .clone()
-            .zip(corners.clone().skip(1))
-            .zip(corners.skip(2))
-            .map(|((a, b), c)| [a, b, c])
-            .take(self.corners.len())
+    pub fn corner_triples(&self) -> impl Iterator<Item = [DVec2; 3]> {
+        let (corners, count) = (&*self.corners, self.corners.len());
+        let round_the_end = [[count - 2, count - 1, 0], [count - 1, 0, 1]].map(|triple| triple.map(|at| corners[at]));
+        corners.array_windows().copied().chain(round_the_end)
     }
 
-    fn contains(&self, point: DVec2) -> bool {
+    pub fn contains(&self, point: DVec2) -> bool {
         let crosses_ray = |[from, to]: &[DVec2; 2]| {
             (from.y > point.y) != (to.y > point.y) && ((*to - *from).perp_dot(point - *from) > 0.0) == (to.y > from.y)
         };
@@ -61,20 +57,23 @@ impl Polygon {
 
     /// The point itself if it is well inside, or else the nearest point that is `margin` within an edge.
     pub fn nearest_inside(&self, point: DVec2, margin: f64) -> DVec2 {
-        let within = |[from, to]: [DVec2; 2]| {
-            let (direction, length) = (to - from).normalize_and_length();
-            let ends = (margin * 64.0).min(length / 2.0);
-            let along = (point - from).dot(direction);
-            let off = point.distance(from + direction * along.max(0.0).min(length));
-            (off, from + direction * along.max(ends).min(length - ends) + direction.perp() * margin)
+        let distance_squared = |[from, to]: [DVec2; 2]| {
+            let along = (point - from).dot(to - from) / (to - from).length_squared();
+            point.distance_squared(from.lerp(to, along.clamp(0.0, 1.0)))
         };
-        let (off, inside) = self.edges().map(within).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        if off >= margin && self.contains(point) { point } else { inside }
+        let edges = self.edges().map(|edge| (distance_squared(edge), edge));
+        let (nearest, [from, to]) = edges.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        if nearest >= margin * margin && self.contains(point) {
+            return point;
+        }
+        let (direction, length) = (to - from).normalize_and_length();
+        let ends = (margin * 64.0).min(length / 2.0);
+        from + direction * (point - from).dot(direction).max(ends).min(length - ends) + direction.perp() * margin
     }
 }
 
 /// Whether two segments have any point in common.
-pub(super) fn touch([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+pub(super) fn segments_touch([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
     let straddles = |from: DVec2, to: DVec2, p: DVec2, q: DVec2| {
         (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) <= 0.0
     };

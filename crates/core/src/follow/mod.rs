@@ -71,6 +71,8 @@ pub(crate) struct Pursuit {
     pub into_polygon: DVec2,
     /// False from a change of target until the new one is inside the hard zone.
     pub hard_zone_holds: bool,
+    /// False from a teleport or a change of target until the target is in view again.
+    pub keeps_in_view: bool,
 }
 
 /// The goal's way along one axis during a step: a straight path, held within a range.

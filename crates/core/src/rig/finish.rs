@@ -3,16 +3,17 @@
 use glam::DVec2;
 
 use super::CameraRig;
-use crate::{Bounds, Rect, Stage, View, camera::Adjustment, geometry::clamp};
+use crate::{Bounds, Rect, Scaling, Stage, View, camera::Adjustment, geometry::clamp};
 
 impl CameraRig<'_> {
     pub(super) fn finish(&mut self, stage: &Stage) {
         self.camera.adjustment = Adjustment::default();
         self.camera.settle(stage.wrap);
+        self.camera.motion.bounds = self.bounds.as_ref().map(|bounds| bounds.rect());
         if let Some(bounds) = &self.bounds {
             self.camera.adjustment.zoom = bounds.zoom_needed(&stage.view(self.camera));
             let view = stage.view(self.camera);
-            let shown = bounds.shown(&view, view.unwrapped);
+            let shown = bounds.shown(&view, view.unwrapped, self.target_in_view(&view, view.unwrapped));
             // A camera that follows keeps its own way through a polygon, or a wall could trap it behind its target.
             if !bounds.is_polygon() || self.camera.motion.pursuit.is_none() {
                 self.camera.move_to(bounds.place(&view, view.unwrapped).0.into(), stage.wrap);
@@ -23,6 +24,7 @@ impl CameraRig<'_> {
         if let Some(shake) = &self.shake {
             let (view, strength) = (stage.view(self.camera), clamp(stage.shake_strength, 0.0, 10.0));
             let (offset, roll) = shake.jolt(&view);
+            let roll = if self.shows_pixel_art() && shake.has_default_roll() { 0.0 } else { roll };
             let jolt = (offset * strength, roll * strength);
             let walls = self.bounds.as_deref().filter(|_| !shake.free && jolt != (DVec2::ZERO, 0.0));
             let (offset, roll) = walls.map_or(jolt, |bounds| contained(jolt, bounds, &view));
@@ -47,6 +49,12 @@ impl CameraRig<'_> {
             self.camera.adjustment.offset += center - view.unwrapped;
             self.camera.adjustment.grids = Some(grids);
         }
+    }
+
+    fn shows_pixel_art(&self) -> bool {
+        let motion = &self.camera.motion;
+        let snaps = self.snap.is_some() || motion.of_shot.1.is_some() || motion.director_snaps;
+        snaps || matches!(self.camera.scaling, Scaling::Integer(_))
     }
 }
 
@@ -81,10 +89,7 @@ fn contained((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (DVe
 /// Snapping can take a view that touches an edge just over it. This is the nearest point of the grid that does not.
 fn on_grid_inside(snapped: DVec2, step: f64, bounds: &Bounds, view: &View) -> DVec2 {
     const FARTHEST_STEPS: i32 = 3;
-    let is_inside = |center: &DVec2| {
-        let (placed, fits) = bounds.place(view, *center);
-        fits && placed.distance(*center) <= step * 1e-4
-    };
+    let is_inside = |center: &DVec2| bounds.polygon_holds(view, *center);
     if is_inside(&snapped) || !is_inside(&view.unwrapped) {
         return snapped;
     }

@@ -1,5 +1,6 @@
 //! Runs a camera's behaviours together, in their one right order.
 
+mod checkpoint;
 mod finish;
 #[cfg(feature = "hecs")]
 pub mod presets;
@@ -10,7 +11,7 @@ pub(crate) mod system;
 use glam::DVec2;
 
 use crate::{
-    Attractors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Rail,
+    Attractors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Rail, Rect,
     Shake, Stage, Zoom, ease::smooth, follow::Pursuit, pixel::Grids,
 };
 
@@ -33,12 +34,16 @@ pub(crate) struct Motion {
     pub warp: DVec2,
     /// Seconds since the last beat.
     pub phase: f64,
-    pub since_beat: step::SinceBeat,
+    pub unfinished: Option<checkpoint::Unfinished>,
     pub followed: Option<Key>,
     /// Whether it had a group in its last step.
     pub grouped: bool,
     /// For a director's camera: where its live shot's target is, and that shot's grids if it snaps.
     pub of_shot: (Option<DVec2>, Option<Grids>),
+    /// For a shot: whether its director's camera snaps to pixels.
+    pub director_snaps: bool,
+    /// The rectangle of its bounds in the last step, for a director that has to fit it to another view.
+    pub bounds: Option<Rect>,
 }
 
 impl Motion {

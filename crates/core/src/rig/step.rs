@@ -6,9 +6,10 @@
 
 use glam::DVec2;
 
-use super::CameraRig;
+use super::{CameraRig, checkpoint::Checkpoint};
 use crate::{
-    Bounds, Follow, Rect, Stage, View, WorldWrap,
+    Follow, Rect, Stage, View, WorldWrap,
+    bound::ViewBox,
     camera::{Adjustment, reachable_or},
     ease::{decay, ease, safe_step},
     follow::Pursuit,
@@ -19,14 +20,6 @@ const BEAT: f64 = 1.0 / 480.0;
 /// Of a longer step, all but this many seconds are taken in one go.
 const LONGEST_BEATEN: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct SinceBeat {
-    seconds: f64,
-    travel: DVec2,
-    /// From the camera to where following alone would have it. Walls and the like stop it for good only on a beat.
-    overshoot: DVec2,
-}
-
 impl CameraRig<'_> {
     pub(super) fn advance(&mut self, target: Option<[f64; 2]>, stage: &Stage, dt: f64) {
         let (dt, starting) = (safe_step(dt), !self.camera.motion.started);
@@ -36,6 +29,11 @@ impl CameraRig<'_> {
             .map(|target| target.map(|side| reachable_or(side, 0.0)));
         self.camera.adjustment = Adjustment::default();
         self.catch_up(starting);
+        if self.camera.was_moved_by_host(stage.wrap)
+            && let Some(pursuit) = &mut self.camera.motion.pursuit
+        {
+            pursuit.keeps_in_view = false;
+        }
         self.keep_framing_through_resize(stage);
 
         // A first part that takes no time starts the step from where the target was, or snaps to it after a cut.
@@ -119,35 +117,65 @@ impl CameraRig<'_> {
 
         let view = stage.view(self.camera);
         let near = if snaps { subject } else { before };
-        let [goal_walls, walls] = [Bounds::centers_on_beat, Bounds::centers].map(|centers| {
-            let outer = self.bounds.as_ref().map_or(Rect::EVERYTHING, |bounds| centers(bounds, &view, near));
-            self.one_way.as_ref().filter(|_| !snaps).map_or(outer, |one_way| one_way.narrow(outer, before))
-        });
-        let SinceBeat { seconds, travel, overshoot } = self.camera.motion.since_beat;
-        let (start, on_last_beat) = (before + overshoot, before - travel);
-        let [free, mut position] =
-            path.map_or([start; 2], |path| self.pursue(start, path, &goal_walls, &view, dt, on_beat));
+        let checkpoint = path.map(|path| self.rewind(before, path, dt));
+        let (start, length) = checkpoint.map_or((before, dt), |start| (start.position, start.elapsed + dt));
+        let narrowed = |walls: Option<Rect>, position: DVec2| {
+            let walls = walls.unwrap_or(Rect::EVERYTHING);
+            self.one_way.as_ref().filter(|_| !snaps).map_or(walls, |one_way| one_way.narrow(walls, position))
+        };
+        let goal_walls = narrowed(self.bounds.as_ref().map(|bounds| bounds.centers_on_beat(&view, near)), start);
+        let walls = narrowed(self.bounds.as_ref().map(|bounds| bounds.centers(&view, near)), before);
+        let mut position = match checkpoint {
+            Some(Checkpoint { target, .. }) => {
+                self.pursue(start, [target, subject], &goal_walls, &view, length, on_beat)
+            }
+            None => start,
+        };
         if let Some(scroll) = self.scroll.as_ref().filter(|_| !snaps) {
-            position = scroll.apply(on_last_beat, position, seconds + dt);
+            position = scroll.apply(start, position, length);
         }
         let held = DVec2::from(walls.clamp(position.into()));
-        let [travel, overshoot] = [held - on_last_beat, free - held].map(|way| way.map(|side| reachable_or(side, 0.0)));
-        self.camera.motion.since_beat = if on_beat || snaps {
-            SinceBeat::default()
-        } else {
-            SinceBeat { seconds: seconds + dt, travel, overshoot }
-        };
+        match checkpoint {
+            Some(start) if !on_beat && !snaps => {
+                self.leave_unfinished(start, length, held, subject);
+            }
+            _ => self.camera.motion.unfinished = None,
+        }
         if let Some(pursuit) = self.camera.motion.pursuit.as_mut().filter(|_| on_beat && held != position) {
             // A spring that meets a wall goes on at the wall's speed.
             let push = self.bounds.as_ref().map_or(DVec2::ZERO, |bounds| bounds.push(&view, near, position));
             pursuit.velocity = DVec2::select(held.cmpne(position), push, pursuit.velocity);
         }
         self.camera.move_to(held.into(), stage.wrap);
+        let in_view = self.target_in_view(&view, held);
+        if on_beat && let Some(pursuit) = &mut self.camera.motion.pursuit {
+            pursuit.keeps_in_view |= in_view.is_some();
+        }
         if let Some(bounds) = self.bounds.as_mut().filter(|_| on_beat) {
-            bounds.beat(&view, held);
+            bounds.beat(&view, held, subject, in_view);
             bounds.choose_room(subject + self.camera.motion.behind(), &stage.view(self.camera), false);
             bounds.advance(&stage.view(self.camera), 0.0);
         }
+    }
+
+    /// The target, if it is this camera's job to keep it in view.
+    fn target_to_show(&self, view: &View) -> Option<DVec2> {
+        let motion = &self.camera.motion;
+        let target = motion.target?;
+        // In a rectangle the lag is exactly what the half-life gives, however long, unless a hard zone limits it.
+        let follow = self.follow.as_deref().copied().unwrap_or_default();
+        let lag_is_limited = (0..2).all(|axis| follow.hard_zone[axis] <= 1.0 || follow.half_life[axis] <= 0.0);
+        let is_bounded = self.bounds.as_ref().is_some_and(|bounds| bounds.is_polygon() || lag_is_limited);
+        if !is_bounded || self.rail.is_some() || self.scroll.is_some() || motion.behind() != DVec2::ZERO {
+            return None;
+        }
+        // An offset may put the target off screen on purpose.
+        ViewBox::of(&view.projection).shows(follow.framing(view), DVec2::ZERO).then_some(target)
+    }
+
+    /// That target, if a view centred on `position` shows it.
+    pub(super) fn target_in_view(&self, view: &View, position: DVec2) -> Option<DVec2> {
+        self.target_to_show(view).filter(|&target| ViewBox::of(&view.projection).shows(position, target))
     }
 
     /// Where the target or the group is at the start and at the end of this part.
@@ -190,7 +218,9 @@ impl CameraRig<'_> {
                 motion.handover = seconds
                     .filter(|&seconds| seconds > 0.0)
                     .map_or_else(Default::default, |seconds| (behind, 0.0, seconds));
-                motion.pursuit.iter_mut().for_each(|pursuit| pursuit.hard_zone_holds = false);
+                if let Some(pursuit) = &mut motion.pursuit {
+                    (pursuit.hard_zone_holds, pursuit.keeps_in_view) = (false, false);
+                }
                 self.landing.iter_mut().for_each(|landing| landing.ground = None);
                 self.focus.iter_mut().for_each(|focus| focus.extreme = focus.extreme.map(|_| here.x));
                 here
@@ -220,7 +250,7 @@ impl CameraRig<'_> {
         ]
     }
 
-    /// Where the camera would get to, and where the hard zone lets it.
+    /// Where following takes the camera.
     fn pursue(
         &mut self,
         position: DVec2,
@@ -229,7 +259,7 @@ impl CameraRig<'_> {
         view: &View,
         dt: f64,
         on_beat: bool,
-    ) -> [DVec2; 2] {
+    ) -> DVec2 {
         let (mut follow, known) = (self.follow.as_deref().copied().unwrap_or_default(), self.camera.motion.pursuit);
         let snaps = known.is_none() && !self.camera.motion.pans;
         let mut pursuit = known.unwrap_or(Pursuit { hard_zone_holds: snaps, goal: position, ..Pursuit::default() });
@@ -252,6 +282,7 @@ impl CameraRig<'_> {
         let mut goal = follow.drag_goal(pursuit.goal, [first_aim, last_aim], walls, view);
         let ends = [0, 1].map(|end| DVec2::from(goal.map(|path| path.ends()[end])));
         pursuit.goal = ends[1];
+        let to_show = self.target_to_show(view);
         let moved = if let Some(rail) = &mut self.rail {
             view.wrap.nearest(rail.ride(ends, view.wrap, dt).into(), if snaps { to } else { position }.into()).into()
         } else {
@@ -259,7 +290,7 @@ impl CameraRig<'_> {
             if let Some(polygon) = self.bounds.as_ref().filter(|bounds| bounds.is_polygon() && eases) {
                 goal = per_axis(|axis| goal[axis].moved(pursuit.into_polygon[axis]));
                 if on_beat {
-                    pursuit.into_polygon = polygon.place(view, ends[1]).0 - ends[1];
+                    pursuit.into_polygon = polygon.resting_place(view, ends[1], to_show) - ends[1];
                 }
             }
             let [x, y] =
@@ -270,7 +301,23 @@ impl CameraRig<'_> {
 
         let held = DVec2::from(follow.hard_zone_around(target, view).clamp(moved.into()));
         pursuit.hard_zone_holds |= on_beat && held == moved;
-        let held = if pursuit.hard_zone_holds && self.rail.is_none() { held } else { moved };
+        let mut held = if pursuit.hard_zone_holds && self.rail.is_none() { held } else { moved };
+        if let Some(target) = to_show {
+            let view = ViewBox::of(&view.projection);
+            pursuit.keeps_in_view = snaps || pursuit.keeps_in_view && !view.is_teleport(from.distance(to), dt);
+            if pursuit.keeps_in_view && !view.shows(walls.clamp(held.into()).into(), target) {
+                match view.showing_within(held, target, walls) {
+                    Some(showing) => {
+                        // The walls are applied later. An axis on which they alone decide is left to them.
+                        let pushed = (showing - DVec2::from(walls.clamp(held.into()))).abs().cmpgt(view.half * 1e-9);
+                        held = DVec2::select(pushed, showing, held);
+                    }
+                    None => pursuit.keeps_in_view = false,
+                }
+            }
+        } else {
+            pursuit.keeps_in_view = false;
+        }
         if on_beat {
             // A spring that the hard zone drags goes on at the target's speed.
             let dragged = ((to - from) / dt).map(|side| reachable_or(side, 0.0));
@@ -279,6 +326,6 @@ impl CameraRig<'_> {
             self.rail.iter_mut().for_each(|rail| rail.decide(ends[1], view.wrap));
         }
         self.camera.motion.pursuit = Some(pursuit);
-        [moved, held]
+        held
     }
 }

@@ -69,16 +69,11 @@ fn finish_cut_journeys<T: ReadTransform>(world: &World, stage: &mut Stage) {
 /// A shot has to know how much it would show, and is cut when its director is.
 fn adopt_shots(world: &World) {
     for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
+        // Two cameras of one archetype cannot be borrowed at once, so the director's is copied.
         let director = shot.director.entity().and_then(|director| world.get::<&Camera>(director).ok());
-        let Some(director) = director.map(|camera| (camera.viewport, camera.scaling, camera.was_cut())) else {
-            continue;
-        };
+        let Some(director) = director.map(|camera| camera.without_hidden_layers()) else { continue };
         if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
-            let (viewport, scaling, was_cut) = director;
-            (camera.viewport, camera.scaling) = (viewport, scaling);
-            if was_cut {
-                camera.cut();
-            }
+            Director::prepare_shot(&director, &mut camera);
         }
     }
 }
@@ -125,8 +120,7 @@ pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
 }
 
 /// Teleports an entity by `shift`, and with it every camera that follows it. Their lag and speed are kept, and no frame
-/// shows the way between. In a group, only that member moves. With a fixed step, call it before a `tick`, so that
-/// grids keep up.
+/// shows the way between. In a group, only that member moves. Grids are recycled at once, and the next `tick` reports that.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -154,4 +148,5 @@ pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Ent
             None => {}
         }
     }
+    crate::wrap::system::recycle_between_ticks::<T>(world, stage);
 }

@@ -82,14 +82,39 @@ pub struct Recycled {
 /// assert_eq!(stage.reports().recycled.iter().map(|moved| moved.to).collect::<Vec<_>>(), [[2, -1], [2, 0], [2, 1]]);
 /// ```
 pub fn wrap<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
-    let mut reports = std::mem::take(&mut stage.tracking.reports);
+    let mut reports = std::mem::take(&mut stage.tracking.early_reports);
+    let first = reports.jumps.len();
+    wrap_positions::<T>(world, stage, &mut reports);
+    recycle_grids::<T>(world, stage.wrap, &mut reports);
+    note_jumps(world, stage, &reports.jumps[first..]);
+
+    std::mem::swap(&mut reports, &mut stage.tracking.reports);
     reports.jumps.clear();
     reports.recycled.clear();
-    wrap_positions::<T>(world, stage, &mut reports);
-    recenter_grids::<T>(world, stage.wrap);
-    recycle_cells::<T>(world, &mut reports);
-    carry_attachments::<T>(world, &mut reports);
-    for &Jump { entity, shift } in &reports.jumps {
+    stage.tracking.early_reports = reports;
+}
+
+/// Recycles the grids now, so that the next frame has no hole, and leaves the reports for the next tick.
+pub(crate) fn recycle_between_ticks<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
+    let mut reports = std::mem::take(&mut stage.tracking.early_reports);
+    let first = reports.jumps.len();
+    recycle_grids::<T>(world, stage.wrap, &mut reports);
+    note_jumps(world, stage, &reports.jumps[first..]);
+    stage.tracking.early_reports = reports;
+}
+
+fn recycle_grids<T: WriteTransform>(world: &mut World, wrap: WorldWrap, reports: &mut Reports) {
+    let first = reports.recycled.len();
+    recenter_grids::<T>(world, wrap);
+    recycle_cells::<T>(world, reports);
+    let recycled = &mut reports.recycled[first..];
+    recycled.sort_unstable_by_key(|recycled| recycled.entity);
+    carry_attachments::<T>(world, recycled, &mut reports.jumps);
+}
+
+/// Keeps interpolation and the index of still sprites right for the entities that have been moved.
+fn note_jumps(world: &World, stage: &mut Stage, jumps: &[Jump]) {
+    for &Jump { entity, shift } in jumps {
         if let Some(interpolator) = stage.tracking.poses.get_mut(entity) {
             interpolator.jump(shift);
         }
@@ -97,7 +122,6 @@ pub fn wrap<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
             stage.touch(entity);
         }
     }
-    stage.tracking.reports = reports;
 }
 
 impl Stage {
@@ -162,18 +186,17 @@ fn recycle_cells<T: WriteTransform>(world: &World, reports: &mut Reports) {
             reports.jumps.push(Jump { entity, shift });
         }
     }
-    reports.recycled.sort_unstable_by_key(|recycled| recycled.entity);
 }
 
-fn carry_attachments<T: WriteTransform>(world: &mut World, reports: &mut Reports) {
-    if reports.recycled.is_empty() {
+fn carry_attachments<T: WriteTransform>(world: &mut World, recycled: &[Recycled], jumps: &mut Vec<Jump>) {
+    if recycled.is_empty() {
         return;
     }
     for (entity, transform, Attached(cell)) in world.query_mut::<(Entity, &mut T, &Attached)>().without::<&GridCell>() {
-        if let Ok(index) = reports.recycled.binary_search_by_key(cell, |recycled| recycled.entity) {
-            let (position, shift) = (position_of(transform), reports.recycled[index].shift);
+        if let Ok(index) = recycled.binary_search_by_key(cell, |recycled| recycled.entity) {
+            let (position, shift) = (position_of(transform), recycled[index].shift);
             let shift = move_to(transform, per_axis(|axis| position[axis] + shift[axis]));
-            reports.jumps.push(Jump { entity, shift });
+            jumps.push(Jump { entity, shift });
         }
     }
 }

@@ -116,3 +116,37 @@ fn an_impulse_swings_its_way_and_fades_with_distance() {
         assert_eq!((widest(&swings, 0), swings[119]), ([0.0; 2], [0.0; 2]));
     }
 }
+
+#[test]
+fn a_shot_is_bounded_for_its_directors_view_with_or_without_being_prepared() {
+    for (prepared, hero, want) in [(true, 20.0, 160.0), (false, 20.0, 160.0), (false, 400.0, 400.0)] {
+        let (stage, mut director) = (Stage::new([1280, 720]), Director::default());
+        let (mut screen, mut shot) = (Camera::default().with_scaling(Scaling::FixedHeight(180.0)), Camera::default());
+        if prepared {
+            Director::prepare_shot(&screen, &mut shot);
+        }
+        let mut bounds = Bounds::new([0.0; 2], [4000.0, 1000.0]);
+        CameraRig::new(&mut shot).with(&mut bounds).step(Some([hero, 500.0]), &stage, 0.0);
+        director.direct(&mut screen, [(Key(1), &Shot::new(0, 0), &shot)], &stage, 0.0);
+        near_point(stage.view(&screen).center(), [want, 500.0]);
+    }
+}
+
+#[test]
+fn shake_turns_pixel_art_only_when_asked_to() {
+    let turns = |scaling: Scaling, snaps: bool, roll: Option<f64>| {
+        let mut rig = Rig::new([1280, 720]);
+        let hero = rig.world.spawn((Transform::default(),));
+        rig.world.insert(rig.camera, presets::platformer(Camera::default().with_scaling(scaling), hero)).unwrap();
+        if snaps {
+            rig.world.insert_one(rig.camera, PixelSnap::default()).unwrap();
+        }
+        let shake = rig.world.query_one_mut::<&mut Shake>(rig.camera).unwrap();
+        (shake.trauma, shake.roll) = (1.0, roll.unwrap_or(shake.roll));
+        rig.step(0.01);
+        rig.view().rotation() != 0.0
+    };
+    let (smooth, pixels) = (Scaling::PixelsPerUnit(4.0), Scaling::Integer([320, 180]));
+    assert!(!turns(pixels, false, None) && !turns(smooth, true, None));
+    assert!(turns(smooth, false, None) && turns(pixels, true, Some(0.1)));
+}

@@ -290,6 +290,7 @@ fn frame_rate_survey() {
         ("rooms", vec![Some(rooms())]),
         ("concave polygon", vec![Some(horseshoe())]),
     ];
+    let mut failures = 0;
     for (name, bounds) in sets {
         let cases = (0..2000).map(|_| (parts(bounds.clone()), route()).new_tree(&mut runner).unwrap().current());
         let figures: Vec<[f64; 2]> = cases.map(|(parts, route)| disagreements(&parts, &route)).collect();
@@ -297,7 +298,8 @@ fn frame_rate_survey() {
             let over = figures.iter().filter(|figure| figure[rate] > 0.1).count();
             let worst = figures.iter().map(|figure| figure[rate]).fold(0.0, f64::max);
             println!("{name}, 10 against {fps}: worst {worst:.6}, and {over} of 2000 over 0.1");
-            assert!(over <= 5);
+            failures += over;
         }
     }
+    assert_eq!(failures, 0);
 }

@@ -3,7 +3,7 @@ use multiplane_core::*;
 use crate::rig::*;
 
 /// Two rooms of 1000, joined by a corridor that is 100 high and has its middle at y = 450.
-const DUMBBELL: [[f64; 2]; 12] = [
+pub const DUMBBELL: [[f64; 2]; 12] = [
     [0., 0.],
     [1000., 0.],
     [1000., 400.],

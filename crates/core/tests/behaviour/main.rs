@@ -7,6 +7,7 @@ mod camera_direction;
 mod camera_framing;
 mod camera_promises;
 mod camera_shapes;
+mod camera_sight;
 mod comment_layout;
 mod comment_timeline;
 mod drift;

@@ -194,3 +194,17 @@ fn a_handle_never_names_another_picture() {
         rig.stage.textures.remove(image);
     }
 }
+
+#[test]
+fn a_grid_keeps_up_with_a_warp_between_tick_and_present_and_reports_it_once() {
+    let (mut rig, hero) = Rig::following([800, 600], [0.0; 2], ());
+    let field = rig.world.spawn((Grid::new([1, 1], [1000.0; 2]), Target(hero)));
+    rig.world.spawn((Transform::default(), tagged(1, 1000.0), GridCell::new(field, [0, 0])));
+    fixed_frame(&mut rig, 2);
+    warp::<Transform>(&mut rig.world, &mut rig.stage, hero, [9000.0, 0.0]);
+    for (ticks, reported) in [(0, vec![]), (1, vec![[9, 0]]), (1, vec![])] {
+        fixed_frame(&mut rig, ticks);
+        assert_eq!(rig.rects(), [[-100.0, -200.0, 900.0, 800.0]]);
+        assert_eq!(rig.stage.reports().recycled.iter().map(|moved| moved.to).collect::<Vec<_>>(), reported);
+    }
+}
