@@ -52,10 +52,21 @@ impl Frame {
     }
 
     /// The draws on a back-to-front range of layers, such as `..=LayerId::ACTOR`, with their indices.
+    ///
+    /// Drawing such ranges one after another gives the same picture as drawing the whole frame. So where one camera
+    /// covers another, as a minimap does, its draws count as no farther back than those that they cover.
     pub fn draws_on(&self, layers: impl RangeBounds<LayerId>) -> impl Iterator<Item = (usize, &Draw)> {
         let depth = |id: &LayerId| self.layer_order.iter().position(|other| other == id).unwrap_or(usize::MAX);
         let depths: (Bound<usize>, Bound<usize>) = (layers.start_bound().map(depth), layers.end_bound().map(depth));
-        self.draws.iter().enumerate().filter(move |(_, draw)| depths.contains(&depth(&draw.layer)))
+        // Each viewport so far, with the depth of its frontmost draw.
+        let mut covered: Vec<(Viewport, usize)> = Vec::new();
+        self.draws.iter().enumerate().filter(move |(_, draw)| {
+            let beneath = covered.iter().filter(|(viewport, _)| viewport.overlaps(&draw.viewport));
+            let depth = beneath.map(|&(_, depth)| depth).fold(depth(&draw.layer), usize::max);
+            covered.retain(|(viewport, _)| *viewport != draw.viewport);
+            covered.push((draw.viewport, depth));
+            depths.contains(&depth)
+        })
     }
 }
 
@@ -181,6 +192,11 @@ impl Viewport {
     /// Whether a screen position is inside.
     pub fn contains(&self, pixel: [f64; 2]) -> bool {
         (0..2).all(|axis| (0.0..f64::from(self.size[axis])).contains(&(pixel[axis] - f64::from(self.origin[axis]))))
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let end = |viewport: &Self, axis: usize| viewport.origin[axis].saturating_add(viewport.size[axis]);
+        (0..2).all(|axis| self.origin[axis].max(other.origin[axis]) < end(self, axis).min(end(other, axis)))
     }
 
     /// The part that lies on a target of this size.

@@ -1,6 +1,6 @@
 use std::{any::Any, sync::Arc};
 
-use crate::{Color, Image, Rect, Textures};
+use crate::{Color, Image, Rect};
 
 /// Many small pictures that a [`Sprite`](crate::Sprite) shows as one, such as the glyphs of some text.
 ///
@@ -9,8 +9,6 @@ use crate::{Color, Image, Rect, Textures};
 pub struct Mosaic {
     size: [f64; 2],
     pub(crate) parts: Arc<[Part]>,
-    /// The farthest texel of any image that a part shows, or the greatest number if a part is a plain fill.
-    reach: u32,
     _lease: Option<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -30,15 +28,7 @@ impl Mosaic {
             let rect = [min[0] / size[0], min[1] / size[1], max[0] / size[0], max[1] / size[1]];
             Part { rect: rect.map(|edge: f64| (edge - 0.5) as f32), image, color }
         };
-        let parts: Arc<[Part]> = parts.into_iter().map(part).collect();
-        let reach =
-            parts.iter().map(|part| part.image.map_or(u32::MAX, |image| image.rect[2].max(image.rect[3]).into())).max();
-        Self { size, parts, reach: reach.unwrap_or(0), _lease: None }
-    }
-
-    /// Whether each part is an image in one piece.
-    pub(crate) fn is_plain(&self, textures: &Textures) -> bool {
-        self.reach <= textures.piece_size()
+        Self { size, parts: parts.into_iter().map(part).collect(), _lease: None }
     }
 
     /// Holds a value for as long as any clone lives, so that a cache can tell which of its images are in use.

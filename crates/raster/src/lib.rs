@@ -26,7 +26,7 @@ mod straight;
 use std::{error::Error, fmt};
 
 use fearless_simd::{Level, dispatch};
-use multiplane_core::{Frame, Texture, TextureId};
+use multiplane_core::{Frame, Quad, Texture, TextureId};
 use rayon::prelude::*;
 
 use self::band::{Band, Job};
@@ -36,9 +36,13 @@ pub use self::straight::unpremultiply;
 const BAND_ROWS: u32 = 32;
 
 /// Draws frames. Keep one: it reuses its memory.
+///
+/// The CPU cannot read an external texture. What shows one is left out, with one warning through the `log` crate.
 #[derive(Debug, Default)]
 pub struct Rasterizer {
     bands: Vec<Band>,
+    /// The textures that it has warned of.
+    unreadable: Vec<TextureId>,
 }
 
 impl Rasterizer {
@@ -61,7 +65,7 @@ impl Rasterizer {
         if pixels.is_empty() {
             return Ok(());
         }
-        self.bin(frame)?;
+        self.bin(frame);
         let level = Level::new();
         let strips = pixels.as_chunks_mut().0.par_chunks_mut((frame.size[0] * BAND_ROWS) as usize);
         strips.zip(&mut self.bands).enumerate().for_each(|(index, (strip, band))| {
@@ -74,17 +78,19 @@ impl Rasterizer {
     }
 
     /// Lists each quad, in order, under the bands that it may touch.
-    fn bin(&mut self, frame: &Frame) -> Result<(), RasterError> {
+    fn bin(&mut self, frame: &Frame) {
         self.bands.resize_with(frame.size[1].div_ceil(BAND_ROWS) as usize, Band::default);
         self.bands.iter_mut().for_each(|band| band.jobs.clear());
         for (draw, index) in frame.draws.iter().zip(0..) {
-            if let Some(id) = draw.texture.filter(|&id| frame.texture(id).is_none_or(Texture::is_external)) {
-                return Err(RasterError::UnboundTexture(id));
+            let unreadable = draw.texture.filter(|&id| frame.texture(id).is_none_or(Texture::is_external));
+            if let Some(id) = unreadable.filter(|id| !self.unreadable.contains(id)) {
+                log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", draw.layer);
+                self.unreadable.push(id);
             }
             let viewport = draw.viewport.within(frame.size);
             for (quad, number) in frame.quads_of(draw).iter().zip(draw.quads.clone()) {
                 let rows = coverage::rows_near(quad, &draw.transform, viewport);
-                if !rows.is_empty() {
+                if !rows.is_empty() && (unreadable.is_none() || quad.has(Quad::SOLID)) {
                     for band in
                         &mut self.bands[(rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize]
                     {
@@ -93,7 +99,6 @@ impl Rasterizer {
                 }
             }
         }
-        Ok(())
     }
 }
 
@@ -117,7 +122,7 @@ pub enum RasterError {
         /// The bytes given.
         found: usize,
     },
-    /// A draw names an external texture, or one that the frame lacks.
+    /// Not returned: such a texture is left out with a warning. It remains for programs that match on it.
     UnboundTexture(TextureId),
 }
 

@@ -16,7 +16,8 @@ pub enum RenderError {
     },
     /// The frame's quads or draws do not fit in one of the device's buffers.
     TooManyQuads(usize),
-    /// A draw names a texture that the frame lacks, or an external one that has not been bound.
+    /// A draw names a texture that the frame lacks, or an external one that has not been bound. This is returned
+    /// once for each texture. If it is still not bound then, frames are drawn without it.
     UnboundTexture(TextureId),
     /// There is no adapter, or the device failed. The text is wgpu's.
     Device(String),

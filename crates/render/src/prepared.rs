@@ -1,4 +1,4 @@
-use std::ops::RangeBounds;
+use std::{ops::RangeBounds, sync::Arc};
 
 use multiplane_core::{Frame, LayerId, Viewport};
 
@@ -14,6 +14,7 @@ pub struct Prepared<'a> {
     /// One for each draw; `None` where there is nothing to draw.
     pub(crate) steps: Vec<Option<Step>>,
     pub(crate) buffers: Buffers,
+    pub(crate) texture_leases: Arc<[Arc<()>]>,
     pub(crate) target: TargetSettings,
 }
 
@@ -47,6 +48,7 @@ impl Prepared<'_> {
     }
 
     /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that your own things can come between.
+    /// [`Frame::draws_on`] says what that means where cameras overlap.
     pub fn render_layers(&self, pass: &mut wgpu::RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
         self.encode(pass, self.frame.draws_on(layers).map(|(index, _)| index));
     }
@@ -61,8 +63,8 @@ impl Prepared<'_> {
         if width == 0 || height == 0 {
             return;
         }
-        let lease = self.buffers.lease.clone();
-        pass.on_submitted_work_done(move || drop(lease));
+        let leases = (self.buffers.lease.clone(), self.texture_leases.clone());
+        pass.on_submitted_work_done(move || drop(leases));
         pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
         pass.set_vertex_buffer(0, self.buffers.quads.slice(..));
 

@@ -1,4 +1,6 @@
-use multiplane_core::{Frame, TextureId};
+use std::sync::Arc;
+
+use multiplane_core::{Filter, Frame, TextureId};
 
 use crate::{
     Prepared, RenderError, TargetSettings,
@@ -45,6 +47,7 @@ impl Renderer {
         self.uniforms.clear();
         let stride = (device.limits().min_uniform_buffer_offset_alignment as usize).max(size_of::<DrawUniform>());
         let mut last_transform = None;
+        let mut leases = Vec::new();
         let mut steps = Vec::with_capacity(frame.draws.len());
         for draw in &frame.draws {
             let scissor = draw.viewport.within(frame.size);
@@ -62,7 +65,11 @@ impl Renderer {
                 Some(id) => self.textures.get(device, queue, frame, id)?,
                 None => &self.textures.blank,
             };
-            let filter = draw.texture.map(|_| draw.filter);
+            if !leases.iter().any(|lease| Arc::ptr_eq(lease, &texture.lease)) {
+                leases.push(texture.lease.clone());
+            }
+            // An unbound texture is one clear texel, which only a sampler is sure to repeat.
+            let filter = draw.texture.map(|_| if texture.is_blank { Filter::Linear } else { draw.filter });
             steps.push(Some(Step {
                 pipeline: self
                     .pipelines
@@ -76,6 +83,7 @@ impl Renderer {
         Ok(Prepared {
             frame,
             steps,
+            texture_leases: leases.into(),
             target: self.pipelines.target,
             buffers: buffers.ok_or(RenderError::TooManyQuads(frame.quads.len()))?,
         })

@@ -1,6 +1,9 @@
 //! The device's copies of a frame's textures.
 
-use std::collections::HashMap;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use multiplane_core::{Frame, Texture, TextureId};
 
@@ -8,20 +11,33 @@ use crate::{RenderError, error::check_size, target::holds_linear_light};
 
 /// A page that this many frames in a row have not listed is freed. It is more than one so that stages can take turns.
 const PREPARES_KEPT: u64 = 16;
+/// A spare copy of a page is freed when this many frames in a row have not needed it.
+const PREPARES_SPARE_KEPT: u64 = 1024;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub group: wgpu::BindGroup,
     pub linear_light: bool,
+    pub is_blank: bool,
+    /// Shared by each prepared frame and each unfinished pass that samples the texture.
+    pub lease: Arc<()>,
+}
+
+/// Queued writes all land before the next submission, so they would change a frame that is waiting for it. A page
+/// that changes while it is leased therefore gets another copy.
+#[derive(Debug, Default)]
+struct Page {
+    /// The one that was used last is first.
+    copies: Vec<PageCopy>,
+    last_listed: u64,
 }
 
 #[derive(Debug)]
-struct Page {
+struct PageCopy {
     texture: wgpu::Texture,
     binding: Binding,
     revisions: Vec<u64>,
-    last_listed: u64,
-    last_synced: u64,
+    last_used: u64,
 }
 
 #[derive(Debug)]
@@ -32,6 +48,8 @@ pub(crate) struct GpuTextures {
     pub blank: Binding,
     pages: HashMap<TextureId, Page>,
     external: HashMap<TextureId, Binding>,
+    /// The textures that have been reported as unbound.
+    reported: HashSet<TextureId>,
     prepares: u64,
 }
 
@@ -58,7 +76,16 @@ impl GpuTextures {
             ..Default::default()
         });
         let blank = bind(device, &layout, &sampler, &page_texture(device, [1, 1]).create_view(&Default::default()));
-        Self { layout, sampler, blank, pages: HashMap::new(), external: HashMap::new(), prepares: 0 }
+        let blank = Binding { is_blank: true, ..blank };
+        Self {
+            layout,
+            sampler,
+            blank,
+            pages: HashMap::new(),
+            external: HashMap::new(),
+            reported: HashSet::new(),
+            prepares: 0,
+        }
     }
 
     pub fn bind_external(&mut self, device: &wgpu::Device, id: TextureId, view: Option<&wgpu::TextureView>) {
@@ -74,6 +101,9 @@ impl GpuTextures {
             self.pages.entry(texture.id()).and_modify(|page| page.last_listed = self.prepares);
         }
         self.pages.retain(|_, page| self.prepares - page.last_listed <= PREPARES_KEPT);
+        for page in self.pages.values_mut().filter(|page| page.copies.len() > 1) {
+            page.copies.pop_if(|spare| self.prepares - spare.last_used > PREPARES_SPARE_KEPT);
+        }
     }
 
     /// Uploads what has changed. Pages that no draw uses are never sent.
@@ -84,25 +114,37 @@ impl GpuTextures {
         frame: &Frame,
         id: TextureId,
     ) -> Result<&Binding, RenderError> {
-        if self.pages.get(&id).is_none_or(|page| page.last_synced != self.prepares) {
+        if self.pages.get(&id).is_none_or(|page| page.copies[0].last_used != self.prepares) {
             let Some(source) = frame.texture(id).filter(|texture| !texture.is_external()) else {
-                return self.external.get(&id).ok_or(RenderError::UnboundTexture(id));
+                return match self.external.get(&id) {
+                    Some(binding) => Ok(binding),
+                    None if self.reported.insert(id) => Err(RenderError::UnboundTexture(id)),
+                    None => Ok(&self.blank),
+                };
             };
             check_size(device, source.size())?;
-            let page = self.pages.entry(id).or_insert_with(|| {
+            let page = self.pages.entry(id).or_default();
+            let usable = (page.copies.iter().position(|copy| copy.matches(source)))
+                .or_else(|| page.copies.iter().position(|copy| Arc::strong_count(&copy.binding.lease) == 1));
+            let mut copy = usable.map(|index| page.copies.remove(index)).unwrap_or_else(|| {
                 let texture = page_texture(device, source.size());
                 let binding = bind(device, &self.layout, &self.sampler, &texture.create_view(&Default::default()));
                 // A new texture is transparent, which is what revision 0 means.
-                Page { texture, binding, revisions: vec![0; source.regions().len()], last_listed: 0, last_synced: 0 }
+                PageCopy { texture, binding, revisions: vec![0; source.regions().len()], last_used: 0 }
             });
-            page.upload_changes(queue, source);
-            (page.last_listed, page.last_synced) = (self.prepares, self.prepares);
+            copy.upload_changes(queue, source);
+            (page.last_listed, copy.last_used) = (self.prepares, self.prepares);
+            page.copies.insert(0, copy);
         }
-        Ok(&self.pages[&id].binding)
+        Ok(&self.pages[&id].copies[0].binding)
     }
 }
 
-impl Page {
+impl PageCopy {
+    fn matches(&self, source: &Texture) -> bool {
+        source.regions().map(|region| region.revision).eq(self.revisions.iter().copied())
+    }
+
     fn upload_changes(&mut self, queue: &wgpu::Queue, source: &Texture) {
         for (region, held) in source.regions().zip(&mut self.revisions) {
             if std::mem::replace(held, region.revision) == region.revision {
@@ -151,5 +193,5 @@ fn bind(
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },
         ],
     });
-    Binding { group, linear_light: holds_linear_light(view.texture().format()) }
+    Binding { group, linear_light: holds_linear_light(view.texture().format()), is_blank: false, lease: Arc::new(()) }
 }

@@ -133,12 +133,7 @@ impl<'a> Painter<'a> {
             slot: (self.picking || sprite.look == Look::Slot && mosaic.is_none()).then_some(Key(key)),
             empty: sprite.look == Look::Slot && mosaic.is_none() && !self.picking,
         };
-        if let Some((mosaic, frame)) =
-            mosaic.filter(|mosaic| !self.picking && mosaic.is_plain(&self.stage.textures)).zip(placed.upright())
-        {
-            return super::plain::add_parts(bucket, order, mosaic, frame, color, style, self.stage);
-        }
-        let mut push = |placed: &Placed, image: Option<Image>| {
+        let push = |bucket: &mut Bucket, placed: &Placed, image: Option<Image>| {
             let Some(image) = image else { return bucket.push(order, placed.solid(projection), style) };
             for piece in self.stage.textures.pieces(image) {
                 if let Some(quad) = placed.textured(image, piece, projection) {
@@ -149,13 +144,17 @@ impl<'a> Painter<'a> {
         match (mosaic, sprite.look) {
             // Text is picked by its box, not by its strokes.
             (Some(mosaic), _) if !self.picking => {
-                mosaic
-                    .parts
-                    .iter()
-                    .for_each(|part| push(&placed.part(part.rect, part.color.tinted(color)), part.image));
+                let mut parts = &mosaic.parts[..];
+                loop {
+                    if let Some(frame) = placed.upright() {
+                        parts = super::plain::add_parts(bucket, order, parts, frame, color, style, self.stage);
+                    }
+                    let Some(part) = parts.split_off_first() else { break };
+                    push(bucket, &placed.part(part.rect, part.color.tinted(color)), part.image);
+                }
             }
-            (None, Look::Image(image)) => push(&placed, Some(image)),
-            _ => push(&placed, None),
+            (None, Look::Image(image)) => push(bucket, &placed, Some(image)),
+            _ => push(bucket, &placed, None),
         }
     }
 }

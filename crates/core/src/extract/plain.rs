@@ -133,18 +133,22 @@ fn cut_stencil(
 }
 
 /// The usual case for text: an upright mosaic of small images, with this centre and size relative to the view.
-pub(super) fn add_parts(
+///
+/// It stops at the first part that is not an image in one piece, and returns the parts from there on.
+pub(super) fn add_parts<'a>(
     bucket: &mut Bucket,
     order: Order,
-    mosaic: &crate::Mosaic,
+    parts: &'a [crate::mosaic::Part],
     ([x, y], [width, height]): ([f32; 2], [f32; 2]),
     tint: Color,
     style: Style,
     stage: &Stage,
-) {
+) -> &'a [crate::mosaic::Part] {
     let (mut last_color, mut last_texture) = ((Color::TRANSPARENT, [0; 4]), None::<TextureId>);
-    for part in mosaic.parts.iter() {
-        let Some((texture, source)) = part.image.and_then(|image| stage.textures.in_one_piece(image)) else { continue };
+    for (index, part) in parts.iter().enumerate() {
+        let Some((texture, source)) = part.image.and_then(|image| stage.textures.in_one_piece(image)) else {
+            return &parts[index..];
+        };
         if last_color.0 != part.color {
             last_color = (part.color, part.color.tinted(tint).premultiplied());
         }
@@ -160,4 +164,5 @@ pub(super) fn add_parts(
             ),
         );
     }
+    &[]
 }

@@ -57,11 +57,6 @@ impl Piece {
 }
 
 impl Textures {
-    /// The side of the largest picture that is sure to be in one piece.
-    pub(crate) fn piece_size(&self) -> u32 {
-        self.page_size - 2
-    }
-
     /// Pages this many texels square, held between 64 and 16,384. The default, 2048, suits every device.
     pub fn with_page_size(page_size: u32) -> Self {
         Self {

@@ -91,3 +91,20 @@ fn cameras_draw_by_order_and_may_paint_their_viewport_first() {
     assert_eq!(rig.order(), [1, 9, 1]);
     assert_eq!(rig.rects(), [[45.0, 45.0, 55.0, 55.0], [50.0, 50.0, 100.0, 100.0], [70.0, 70.0, 80.0, 80.0]]);
 }
+
+#[test]
+fn splitting_a_frame_by_layer_keeps_a_camera_over_the_one_that_it_covers() {
+    let halves = |first: Rect, second: Rect| {
+        let mut rig = Rig::new([400, 300]);
+        rig.camera().viewport = first;
+        rig.world.spawn((Camera::default().with_viewport(second).with_order(1),));
+        rig.sprite([0.0; 2], tagged(1, 8.0));
+        rig.sprite([0.0; 2], tagged(2, 8.0).with_layer(LayerId::TIP));
+        let frame = rig.frame();
+        let behind: Vec<_> = frame.draws_on(..=LayerId::ACTOR).map(|(index, _)| index).collect();
+        (behind, frame.draws_on(LayerId::EFFECT..).map(|(index, _)| index).collect::<Vec<_>>())
+    };
+    let (left, right) = (Rect::new([0.0; 2], [0.5, 1.0]), Rect::new([0.5, 0.0], [1.0; 2]));
+    assert_eq!(halves(Rect::new([0.0; 2], [1.0; 2]), right), (vec![0], vec![1, 2, 3]));
+    assert_eq!(halves(left, right), (vec![0, 2], vec![1, 3]));
+}

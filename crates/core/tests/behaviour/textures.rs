@@ -100,3 +100,18 @@ fn bad_sizes_and_regions_are_refused() {
     );
     assert_eq!(image.cells([0, u32::MAX]).count(), 0);
 }
+
+#[test]
+fn a_mosaic_shows_parts_of_a_sheet_that_is_wider_than_a_page() {
+    let mut rig = Rig::new([400, 300]);
+    let (sheet, small) = (rig.image([2049, 64]), rig.image([4, 4]));
+    // The last of these lies across the cut between the sheet's two pieces.
+    let images = [sheet.region([0, 0], [32, 32]), Some(small), None, sheet.region([2017, 0], [32, 32])];
+    let part = |(image, left)| (Rect::new([left, 0.0], [left + 32.0, 32.0]), image, Color::WHITE);
+    let entity = rig.sprite([-200.0, 0.0], Sprite::solid(Color::WHITE, [128.0, 32.0]).with_anchor([0.0; 2]));
+    for (count, rights) in [(1, &[32.0][..]), (4, &[32.0, 64.0, 96.0, 125.0, 128.0])] {
+        let parts = images.into_iter().zip([0.0, 32.0, 64.0, 96.0]).take(count).map(part);
+        rig.world.insert_one(entity, Mosaic::new([128.0, 32.0], parts)).unwrap();
+        assert_eq!(rig.rects().iter().map(|rect| rect[2].round()).collect::<Vec<_>>(), rights);
+    }
+}

@@ -8,6 +8,7 @@ use crate::{Picture, frame_of};
 
 pub const TESTS: &[(&str, fn())] = crate::support::named![
     two_views_prepared_before_one_submit_both_come_out_right,
+    an_image_that_changes_between_two_prepares_shows_both_ways,
     an_srgb_target_with_samples_and_depth_keeps_opaque_colours,
     a_range_of_layers_leaves_out_the_rest,
     an_external_texture_must_be_bound_and_keeps_its_colour,
@@ -114,6 +115,19 @@ fn two_views_prepared_before_one_submit_both_come_out_right() {
     }
 }
 
+fn an_image_that_changes_between_two_prepares_shows_both_ways() {
+    let (mut host, mut stage) = (Host::new(PLAIN), Stage::new([SIDE; 2]));
+    let image = stage.textures.add([4, 4], &[0; 64]).unwrap();
+    for round in 0..3 {
+        let colors = [[200, round * 50, 0, 255], [0, round * 50, 200, 255], [9, round * 50, 9, 255]];
+        let views = colors.map(|color| {
+            stage.textures.update(image, &color.repeat(16)).unwrap();
+            host.draw(&frame_of(&stage, &Camera::default(), &[(Transform::default(), Sprite::new(image))])).unwrap()
+        });
+        views.iter().zip(colors).for_each(|(view, color)| host.read(view).expect([32, 32], color));
+    }
+}
+
 fn an_srgb_target_with_samples_and_depth_keeps_opaque_colours() {
     let (format, depth) = (TextureFormat::Rgba8UnormSrgb, TextureFormat::Depth32Float);
     let settings = TargetSettings::new(format).with_sample_count(4).with_depth_format(depth);
@@ -162,8 +176,13 @@ fn a_range_of_layers_leaves_out_the_rest() {
 fn an_external_texture_must_be_bound_and_keeps_its_colour() {
     let (mut host, mut stage) = (Host::new(PLAIN), Stage::new([SIDE; 2]));
     let (image, id) = stage.textures.add_external([SIDE; 2]).unwrap();
-    let frame = frame_of(&stage, &Camera::default(), &[(Transform::default(), Sprite::new(image))]);
+    let frame =
+        frame_of(&stage, &Camera::default(), &[(Transform::default(), Sprite::new(image)), block(20.0, [255; 4])]);
     assert_eq!(host.draw(&frame), Err(RenderError::UnboundTexture(id)));
+    let view = host.draw(&frame).unwrap();
+    let without_it = host.read(&view);
+    without_it.expect([32, 32], [0, 0, 0, 255]);
+    without_it.expect([52, 32], [255; 4]);
     for format in [TextureFormat::Rgba8Unorm, TextureFormat::Rgba8UnormSrgb] {
         let (wanted, texels) =
             (descriptor(format, 1, TextureUsages::TEXTURE_BINDING), [200, 100, 30, 255].repeat(64 * 64));
