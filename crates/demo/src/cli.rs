@@ -2,7 +2,11 @@
 
 use std::{error::Error, fmt, ops::RangeInclusive, path::PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, builder::PossibleValuesParser};
+use clap::{
+    Args, CommandFactory, Parser, Subcommand, ValueEnum,
+    builder::PossibleValuesParser,
+    error::{ContextKind, ErrorKind},
+};
 use multiplane_core::Color;
 use multiplane_raster::Rasterizer;
 
@@ -104,7 +108,7 @@ pub struct Clip {
     /// The length, in seconds or as M:SS [default: 5, or all of a video]
     #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = moment)]
     pub duration: Option<f64>,
-    /// Frames a second, such as 24 or 30000/1001 [default: 60; 25 for a GIF; a video's own]
+    /// Frames a second, such as 24 or 30000/1001 [default: 60; 25 for a GIF, which holds at most 50; a video's own]
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = rate)]
     pub fps: Option<f64>,
 }
@@ -167,6 +171,35 @@ pub enum Renderer {
 pub enum Filter {
     Nearest,
     Linear,
+}
+
+impl Cli {
+    /// Exits on bad usage, or after printing the help or the version.
+    pub fn from_command_line() -> Self {
+        Self::try_parse().unwrap_or_else(|error| misplaced_flag(&error).unwrap_or(error).exit())
+    }
+}
+
+/// For a flag of another command, an error that names that command. clap would suggest a flag that is spelled alike.
+fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
+    if error.kind() != ErrorKind::UnknownArgument {
+        return None;
+    }
+    let flag = error.get(ContextKind::InvalidArg)?.to_string();
+    let is_flag = |arg: &clap::Arg| {
+        arg.get_long().is_some_and(|long| flag == format!("--{long}"))
+            || arg.get_short().is_some_and(|short| flag == format!("-{short}"))
+    };
+    let owners: Vec<String> = Cli::command()
+        .get_subcommands()
+        .filter(|command| command.get_arguments().any(is_flag))
+        .map(|command| format!("`multiplane {}`", command.get_name()))
+        .collect();
+    if owners.is_empty() {
+        return None;
+    }
+    let message = format!("{flag} does not apply here; start the command with {}\n", owners.join(" or "));
+    Some(clap::Error::raw(ErrorKind::UnknownArgument, message))
 }
 
 impl View {

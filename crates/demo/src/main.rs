@@ -8,18 +8,18 @@ mod output;
 mod painter;
 mod show;
 mod sources;
+#[cfg(target_os = "linux")]
+mod stderr_filter;
 mod terminal;
 mod tour;
 mod window;
 
 use std::{io, process::ExitCode, time::Instant};
 
-use clap::Parser;
-
 use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let (started, cli) = (Instant::now(), Cli::parse());
+    let (started, cli) = (Instant::now(), Cli::from_command_line());
     // This thread then takes a share of each job, instead of sleeping until others have woken and done it.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let outcome = match cli.command {

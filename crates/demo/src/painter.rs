@@ -16,6 +16,7 @@ pub struct Painter {
 impl Renderer {
     /// The GPU if this choice comes to one, or `None` for the CPU. A fallback is announced.
     pub fn open<T>(self, open_gpu: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let open_gpu = || without_false_alarms(open_gpu);
         match self {
             Self::Cpu => Ok(None),
             Self::Gpu => open_gpu().map(Some).context("--renderer gpu"),
@@ -31,6 +32,13 @@ impl Renderer {
         anyhow::ensure!(self == Self::Gpu || !imitation, "there is no GPU, only the software driver {}", adapter.name);
         Ok(())
     }
+}
+
+/// Runs something that lists the GPUs, and keeps a driver's needless complaint about that off stderr.
+pub fn without_false_alarms<T>(list_gpus: impl FnOnce() -> T) -> T {
+    #[cfg(target_os = "linux")]
+    let _filter = crate::stderr_filter::StderrFilter::start();
+    list_gpus()
 }
 
 impl Painter {

@@ -19,7 +19,7 @@ pub enum RenderError {
     /// A draw names a texture that the frame lacks, or an external one that has not been bound. This is returned
     /// once for each texture. If it is still not bound then, frames are drawn without it.
     UnboundTexture(TextureId),
-    /// There is no adapter, or the device failed. The text is wgpu's.
+    /// There is no adapter, or the device failed. The text says which, and why.
     Device(String),
 }
 

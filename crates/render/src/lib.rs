@@ -18,6 +18,8 @@
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
+#[cfg(not(target_family = "wasm"))]
+mod adapter;
 mod buffers;
 mod error;
 #[cfg(not(target_family = "wasm"))]
@@ -28,6 +30,8 @@ mod renderer;
 mod target;
 mod textures;
 
+#[cfg(not(target_family = "wasm"))]
+pub use adapter::choose_adapter;
 pub use error::RenderError;
 #[cfg(not(target_family = "wasm"))]
 pub use offscreen::Offscreen;

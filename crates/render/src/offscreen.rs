@@ -5,7 +5,7 @@ use std::{
 
 use multiplane_core::Frame;
 
-use crate::{RenderError, Renderer, TargetSettings, error::check_size, textures::rgba_texture};
+use crate::{RenderError, Renderer, TargetSettings, choose_adapter, error::check_size, textures::rgba_texture};
 
 const TARGET: TargetSettings = TargetSettings::new(wgpu::TextureFormat::Rgba8Unorm);
 
@@ -29,11 +29,10 @@ struct Canvas {
 }
 
 impl Offscreen {
-    /// Opens the best adapter. wgpu's environment variables, such as `WGPU_BACKEND`, can choose another.
+    /// Opens the adapter that [`choose_adapter`] gives. wgpu's environment variables, such as `WGPU_BACKEND`, can choose another.
     pub fn new() -> Result<Self, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(wgpu::util::initialize_adapter_from_env_or_default(&instance, None));
-        let adapter = adapter.map_err(|_| RenderError::Device("no graphics adapter was found".into()))?;
+        let adapter = choose_adapter(&instance, None)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
 

@@ -10,7 +10,7 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use multiplane_core::Frame;
 use multiplane_raster::Rasterizer;
@@ -21,7 +21,7 @@ use crate::{
     cli,
     comments::typesetter_with,
     output::{Format, Shape},
-    painter::Painter,
+    painter::{Painter, without_false_alarms},
     sources::Sources,
 };
 
@@ -116,8 +116,7 @@ impl Gpu {
             (wgpu::Backend::Noop, wgpu::Device::noop(&Default::default()))
         } else {
             let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-            let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-                .context("no graphics adapter was found")?;
+            let adapter = without_false_alarms(|| multiplane_render::choose_adapter(&instance, None))?;
             choice.accept(&adapter.get_info())?;
             let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
             (adapter.get_info().backend, pollster::block_on(adapter.request_device(&descriptor))?)

@@ -15,7 +15,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{clock::Clock, cpu::CpuScreen, gpu::GpuScreen, hud::Hud, input::Input, player::Player};
+use super::{clock::Clock, cpu::CpuScreen, gpu::GpuScreen, hud::Hud, input::Input, player::Player, refresh::Refresh};
 use crate::terminal;
 
 /// How often a hidden window looks to see whether it shows again.
@@ -33,8 +33,7 @@ pub struct App {
     screen: Option<Screen>,
     title: String,
     clock: Clock,
-    /// Seconds between the display's refreshes.
-    refresh: f64,
+    refresh: Refresh,
     last_frame: Instant,
     next_frame: Instant,
     last_gpu_failure: Option<Instant>,
@@ -57,7 +56,7 @@ impl App {
             screen: None,
             title: String::new(),
             clock: Clock::default(),
-            refresh: 1.0 / 60.0,
+            refresh: Refresh::default(),
             last_frame: Instant::now(),
             next_frame: Instant::now(),
             last_gpu_failure: None,
@@ -69,13 +68,7 @@ impl App {
         let attributes =
             Window::default_attributes().with_title("Multiplane").with_inner_size(LogicalSize::new(width, height));
         self.window = Some(Arc::new(event_loop.create_window(attributes).context("cannot open a window")?));
-        self.measure_refresh();
         Ok(())
-    }
-
-    fn measure_refresh(&mut self) {
-        let millihertz = self.window.as_ref().and_then(|window| window.current_monitor()?.refresh_rate_millihertz());
-        self.refresh = 1000.0 / f64::from(millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000));
     }
 
     fn open_screen(&self, event_loop: &ActiveEventLoop, window: &Arc<Window>, gpu: Result<()>) -> Result<Screen> {
@@ -99,7 +92,8 @@ impl App {
             return Ok(());
         }
         (self.player.show.stage.screen_size, self.player.show.stage.scale_factor) = (size, window.scale_factor());
-        self.player.step(self.clock.step(elapsed.as_secs_f64(), self.refresh), self.input.directions());
+        let refresh = self.refresh.period(now, || window.current_monitor()?.refresh_rate_millihertz());
+        self.player.step(self.clock.step(elapsed.as_secs_f64(), refresh), self.input.directions());
         self.player.show.fill(&mut self.frame);
         self.hud.count_frame(elapsed, now.elapsed(), &self.frame, matches!(self.screen, Some(Screen::Gpu(_))));
         self.hud.paint(&mut self.player, &mut self.frame);
@@ -108,12 +102,12 @@ impl App {
         self.next_frame = match &mut screen {
             Screen::Cpu(cpu) => {
                 cpu.draw(&self.frame)?;
-                (self.next_frame + Duration::from_secs_f64(self.refresh))
-                    .clamp(now, now + Duration::from_secs_f64(self.refresh))
+                let period = Duration::from_secs_f64(refresh);
+                (self.next_frame + period).clamp(now, now + period)
             }
             Screen::Gpu(gpu) => match gpu.draw(&self.frame) {
                 // Presenting waits for the display. The margin only reins in drivers where it does not.
-                Ok(true) => now + Duration::from_secs_f64(self.refresh * 0.5),
+                Ok(true) => now + Duration::from_secs_f64(refresh * 0.5),
                 Ok(false) => now + HIDDEN_PERIOD,
                 Err(failure) => {
                     drop(screen);
@@ -166,7 +160,6 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.measure_refresh(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let drawn = self.redraw(event_loop);
                 self.stop_on_error(event_loop, drawn);

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 use multiplane_core::Frame;
-use multiplane_render::{Renderer, TargetSettings};
+use multiplane_render::{Renderer, TargetSettings, choose_adapter};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
@@ -23,12 +23,10 @@ pub struct GpuScreen {
 
 impl GpuScreen {
     pub fn new(display: OwnedDisplayHandle, window: &Arc<Window>, choice: cli::Renderer) -> Result<Self> {
-        const NO_ADAPTER: &str = "no graphics adapter was found";
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
-        let surface = instance.create_surface(window.clone()).ok().context(NO_ADAPTER)?;
-        let adapter = pollster::block_on(wgpu::util::initialize_adapter_from_env_or_default(&instance, Some(&surface)));
-        let adapter = adapter.ok().context(NO_ADAPTER)?;
+        let surface = instance.create_surface(window.clone()).ok().context("no graphics adapter was found")?;
+        let adapter = choose_adapter(&instance, Some(&surface))?;
         choice.accept(&adapter.get_info())?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;

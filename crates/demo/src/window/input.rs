@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use winit::{
     event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{Key, KeyCode, NamedKey, PhysicalKey},
+    keyboard::{KeyCode, PhysicalKey},
 };
 
-use super::player::Player;
+use super::{keys::Command, player::Player};
 
 pub const KEY_HELP: &str = "\
 Keys:
@@ -17,7 +17,8 @@ Keys:
   G              debug overlay              R       restart
   J L            seek comments              [ ]     playback rate
   C              hide comments              H       hide help
-  Esc            quit";
+  Esc            quit
+WASD goes by place. Where a layout lacks a letter or has it there, press the key in its place on a US keyboard.";
 
 const ARROWS: [KeyCode; 4] = [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
 const WASD: [KeyCode; 4] = [KeyCode::KeyA, KeyCode::KeyD, KeyCode::KeyW, KeyCode::KeyS];
@@ -81,37 +82,44 @@ impl Input {
     }
 
     fn key(&mut self, event: &KeyEvent, player: &mut Player) {
-        // Movement goes by where a key is, and commands by what is printed on it.
-        let PhysicalKey::Code(code) = event.physical_key else { return };
-        if event.state == ElementState::Released {
-            self.held.remove(&code);
-            return;
+        let pressed = event.state == ElementState::Pressed;
+        // Movement goes by where a key is, so that WASD keeps its shape on every layout.
+        if let PhysicalKey::Code(code) = event.physical_key
+            && (ARROWS.contains(&code) || WASD.contains(&code))
+        {
+            match code {
+                _ if !pressed => _ = self.held.remove(&code),
+                KeyCode::ArrowLeft if player.arrows_seek() => self.obey(Command::SeekBack, player),
+                KeyCode::ArrowRight if player.arrows_seek() => self.obey(Command::SeekForward, player),
+                _ => {
+                    self.held.insert(code);
+                    self.tapped.insert(code);
+                }
+            }
+        } else if pressed
+            && let Some(command) = Command::of(&event.logical_key, event.physical_key)
+            && (command.repeats() || !event.repeat)
+        {
+            self.obey(command, player);
         }
-        if let Some(direction) = ARROWS[..2].iter().position(|&key| key == code).filter(|_| player.arrows_seek()) {
-            return player.seek_by([-SEEK_SECONDS, SEEK_SECONDS][direction]);
-        }
-        if ARROWS.contains(&code) || WASD.contains(&code) {
-            self.held.insert(code);
-            self.tapped.insert(code);
-            return;
-        }
-        match event.logical_key.as_ref() {
-            Key::Character("+" | "=") => player.zoom_by(ZOOM_STEP, None),
-            Key::Character("-" | "_") => player.zoom_by(1.0 / ZOOM_STEP, None),
-            Key::Character("j" | "J") => player.seek_by(-SEEK_SECONDS),
-            Key::Character("l" | "L") => player.seek_by(SEEK_SECONDS),
-            _ if event.repeat => {}
-            Key::Character("[") => player.change_rate(-0.25),
-            Key::Character("]") => player.change_rate(0.25),
-            Key::Character("c" | "C") => player.toggle_comments(),
-            Key::Character("h" | "H") => player.shows_help ^= true,
-            Key::Named(NamedKey::Escape) => self.wants_to_quit = true,
-            Key::Named(NamedKey::Space) => player.paused ^= true,
-            Key::Named(NamedKey::Tab) => player.next_demo(),
-            Key::Character("g" | "G") => player.show.stage.debug_overlay ^= true,
-            Key::Character("r" | "R") => player.restart(),
-            Key::Character(digit) => digit.parse().into_iter().for_each(|number| player.choose_demo(number)),
-            _ => {}
+    }
+
+    fn obey(&mut self, command: Command, player: &mut Player) {
+        match command {
+            Command::ZoomIn => player.zoom_by(ZOOM_STEP, None),
+            Command::ZoomOut => player.zoom_by(1.0 / ZOOM_STEP, None),
+            Command::SeekBack => player.seek_by(-SEEK_SECONDS),
+            Command::SeekForward => player.seek_by(SEEK_SECONDS),
+            Command::Slower => player.change_rate(-0.25),
+            Command::Faster => player.change_rate(0.25),
+            Command::ToggleComments => player.toggle_comments(),
+            Command::ToggleHelp => player.shows_help ^= true,
+            Command::ToggleDebug => player.show.stage.debug_overlay ^= true,
+            Command::Pause => player.paused ^= true,
+            Command::Restart => player.restart(),
+            Command::NextDemo => player.next_demo(),
+            Command::Demo(number) => player.choose_demo(number),
+            Command::Quit => self.wants_to_quit = true,
         }
     }
 }

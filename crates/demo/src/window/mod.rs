@@ -6,8 +6,10 @@ mod cpu;
 mod gpu;
 mod hud;
 mod input;
+mod keys;
 mod live;
 mod player;
+mod refresh;
 mod watch;
 
 use anyhow::{Result, bail};

@@ -35,7 +35,7 @@ impl Player {
     pub fn open(play: Play) -> Result<Self> {
         let sources = Sources::live();
         let show = Show::open(&play, &sources, Stage::new(play.view.size_or_default()))?;
-        let watch = Watch::new(&sources.into_paths());
+        let watch = Watch::new(sources.into_paths());
         let live = play.inputs.iter().any(|path| is_stdin(path)).then(Live::start);
         Ok(Self {
             shows_help: true,
@@ -188,7 +188,7 @@ impl Player {
         let earlier = Show::open(&play, &sources, stage).map(|show| std::mem::replace(&mut self.show, show));
         self.error = earlier.as_ref().err().map(|error| format!("{error:#}"));
         self.error.iter().for_each(|error| terminal::say("error", error));
-        self.watch = Watch::new(&sources.into_paths());
+        self.watch.switch_to(sources.into_paths());
         earlier.ok()
     }
 }

@@ -1,57 +1,103 @@
 //! Notices when a show's files are saved.
 
 use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver},
+    collections::{HashMap, HashSet},
+    path::{self, Path, PathBuf},
+    sync::mpsc::{self, Receiver, Sender},
     time::{Duration, Instant},
 };
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use same_file::Handle;
 
 use crate::terminal;
 
 /// Editors save in several steps, so a reload waits for this much quiet.
 const QUIET: Duration = Duration::from_millis(120);
+const FOLDER_CHECK_PERIOD: Duration = Duration::from_millis(250);
 
+/// Folders are watched, not files, because many editors save by replacing the file.
 pub struct Watch {
-    _watcher: Option<RecommendedWatcher>,
+    files: Vec<PathBuf>,
+    /// The folder that each path led to when watching began, if any. A watch stays with its folder, and gets no event
+    /// when another takes over the path, so these are compared from time to time.
+    folders: HashMap<PathBuf, Option<Handle>>,
+    folders_checked_at: Instant,
+    watcher: Option<RecommendedWatcher>,
+    sender: Sender<Instant>,
     changes: Receiver<Instant>,
     last_change: Option<Instant>,
 }
 
 impl Watch {
-    /// Folders are watched, not files, because many editors save by replacing the file.
-    pub fn new(files: &[PathBuf]) -> Self {
-        let links_and_targets = files.iter().flat_map(|file| [in_real_folder(file), file.canonicalize().ok()]);
-        let files: HashSet<PathBuf> = links_and_targets.flatten().collect();
-        let folders: HashSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_path_buf).collect();
+    pub fn new(files: Vec<PathBuf>) -> Self {
         let (sender, changes) = mpsc::channel();
-        let on_event = move |event: notify::Result<notify::Event>| {
-            let Ok(event) = event else { return };
-            if !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(|path| files.contains(path)) {
-                let _ = sender.send(Instant::now());
-            }
+        let mut watch = Self {
+            files: Vec::new(),
+            folders: HashMap::new(),
+            folders_checked_at: Instant::now(),
+            watcher: None,
+            sender,
+            changes,
+            last_change: None,
         };
-        let watcher = (!folders.is_empty()).then(|| -> notify::Result<RecommendedWatcher> {
-            let mut watcher = notify::recommended_watcher(on_event)?;
-            folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
-            Ok(watcher)
+        watch.switch_to(files);
+        watch
+    }
+
+    /// Watches these files instead. A save that has not been reported yet still will be.
+    pub fn switch_to(&mut self, files: Vec<PathBuf>) {
+        let links_and_targets = files.iter().flat_map(|file| [path::absolute(file), file.canonicalize()]);
+        let paths: Vec<PathBuf> = links_and_targets.flatten().collect();
+        let folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+        self.folders = folders.into_iter().map(|folder| (folder.into(), Handle::from_path(folder).ok())).collect();
+        self.watcher = start_watcher(&paths, self.sender.clone()).unwrap_or_else(|error| {
+            terminal::say("warning", format!("no live reload: {error}"));
+            None
         });
-        let watcher =
-            watcher.transpose().inspect_err(|error| terminal::say("warning", format!("no live reload: {error}")));
-        Self { _watcher: watcher.ok().flatten(), changes, last_change: None }
+        self.files = files;
     }
 
     /// True once after each save.
     pub fn saved(&mut self) -> bool {
-        self.last_change = self.changes.try_iter().last().or(self.last_change);
+        if self.a_folder_was_replaced() {
+            // The new folder may still be filling up, and the reload should wait for that too.
+            self.switch_to(self.files.clone());
+            self.last_change = Some(Instant::now());
+        }
+        self.last_change = self.changes.try_iter().last().max(self.last_change);
         self.last_change.take_if(|change| change.elapsed() >= QUIET).is_some()
+    }
+
+    fn a_folder_was_replaced(&mut self) -> bool {
+        if self.folders_checked_at.elapsed() < FOLDER_CHECK_PERIOD {
+            return false;
+        }
+        self.folders_checked_at = Instant::now();
+        self.folders.iter().any(|(path, folder)| Handle::from_path(path).ok() != *folder)
     }
 }
 
-/// The path that events will name. For a file in a missing folder, that is the first folder that has yet to appear.
+/// Sends the time of each change to one of the files. `None` if none of their folders exists.
+fn start_watcher(files: &[PathBuf], sender: Sender<Instant>) -> notify::Result<Option<RecommendedWatcher>> {
+    let files: HashSet<PathBuf> = files.iter().filter_map(|file| in_real_folder(file)).collect();
+    let folders: HashSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_path_buf).collect();
+    if folders.is_empty() {
+        return Ok(None);
+    }
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let Ok(event) = event else { return };
+        if !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(|path| files.contains(path)) {
+            let _ = sender.send(Instant::now());
+        }
+    })?;
+    for folder in &folders {
+        watcher.watch(folder, RecursiveMode::NonRecursive)?;
+    }
+    Ok(Some(watcher))
+}
+
+/// The path that events will name.
 fn in_real_folder(file: &Path) -> Option<PathBuf> {
-    let file = std::path::absolute(file).ok()?;
-    file.ancestors().find_map(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
 }

@@ -2,6 +2,7 @@
 
 mod comments;
 mod limits;
+mod machines;
 mod over;
 mod scenes;
 #[path = "../support/mod.rs"]
@@ -20,6 +21,8 @@ fn main() {
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (video::TESTS, ffmpeg),
         (over::TESTS, ffmpeg),
+        (machines::TESTS, true),
+        (machines::ADAPTER_TESTS, multiplane_render::Offscreen::new().is_ok()),
     ];
     let trials = sets
         .iter()

@@ -23,7 +23,7 @@ pub struct Desktop {
 
 pub fn is_available() -> bool {
     cfg!(target_os = "linux")
-        && ["Xvfb", "xdotool"].iter().all(|program| Command::new(program).arg("-help").output().is_ok())
+        && ["Xvfb", "xdotool", "setxkbmap"].iter().all(|program| Command::new(program).arg("-help").output().is_ok())
 }
 
 impl Desktop {
@@ -59,6 +59,14 @@ impl Desktop {
         let output =
             command.args(arguments.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display).output();
         String::from_utf8_lossy(&output.unwrap().stdout).trim().into()
+    }
+
+    /// `arguments` are setxkbmap's.
+    pub fn set_layout(&self, arguments: &str) {
+        // The server gives each keyboard its own layout, and xdotool's keyboard becomes the main one when it first types.
+        self.xdotool("key Shift_L");
+        let status = Command::new("setxkbmap").args(arguments.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.unwrap().success());
     }
 
     pub fn type_in(&mut self, line: &str) {

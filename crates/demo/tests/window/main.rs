@@ -146,6 +146,59 @@ fn with_no_adapter_it_draws_on_the_cpu_and_says_so() {
     desktop.quit();
 }
 
+fn keys_work_on_russian_and_colemak_layouts() {
+    // X numbers keys by their place. On a US keyboard these are S, R and =.
+    let (down, restart, zoom_in) = (39, 27, 21);
+    for layout in ["ru", "us -variant colemak"] {
+        let mut desktop = Desktop::new();
+        desktop.set_layout(layout);
+        fs::write(desktop.path("scene.toml"), SCENE).unwrap();
+        desktop.open("scene.toml --size 400x300 --renderer cpu", &[]);
+        desktop.until_pixel([200, 150], RED);
+        desktop.xdotool(&format!("keydown {down}"));
+        desktop.until_pixel([200, 231], RED);
+        desktop.until_pixel([200, 229], BLUE);
+        desktop.xdotool(&format!("keyup {down} sleep 0.2 key {restart}"));
+        desktop.until_pixel([200, 150], RED);
+        desktop.until_pixel([176, 150], BLUE);
+        desktop.xdotool(&format!("key {zoom_in}"));
+        desktop.until_pixel([176, 150], RED);
+        desktop.quit();
+    }
+}
+
+fn reloading_goes_on_after_a_folder_is_replaced() {
+    let mut desktop = Desktop::new();
+    let save = |desktop: &Desktop, folder: &str, color: &str| {
+        fs::create_dir_all(desktop.path(folder)).unwrap();
+        fs::write(desktop.path(folder).join("scene.toml"), SCENE.replace("#f00", color)).unwrap();
+    };
+    save(&desktop, "game/levels", "#f00");
+    desktop.open("game/levels/scene.toml --size 400x300 --renderer cpu", &[]);
+    desktop.until_pixel([200, 150], RED);
+
+    for (replaced, old) in [("game/levels", "old-levels"), ("game", "old-game")] {
+        fs::rename(desktop.path(replaced), desktop.path(old)).unwrap();
+        for (name, color) in [("#0f0", [0, 255, 0]), ("#f00", RED)] {
+            save(&desktop, "game/levels", name);
+            desktop.until_pixel([200, 150], color);
+        }
+    }
+
+    fs::remove_dir_all(desktop.path("game")).unwrap();
+    desktop.until_title_has("there is no such file");
+    save(&desktop, "game/levels", "#0f0");
+    desktop.until_pixel([200, 150], [0, 255, 0]);
+    desktop.quit();
+}
+
+fn with_an_unmatched_adapter_name_it_draws_on_the_cpu_and_says_why() {
+    let desktop = red_square("auto", &[("WGPU_ADAPTER_NAME", "Voodoo")]);
+    desktop.until_pixel([200, 150], RED);
+    assert!(desktop.log().contains("WGPU_ADAPTER_NAME is \"Voodoo\""), "{}", desktop.log());
+    desktop.quit();
+}
+
 fn a_lost_device_is_opened_again() {
     let desktop = red_square("gpu", &[("MULTIPLANE_LOSE_DEVICE", "lose")]);
     desktop.until_pixel([200, 150], RED);
@@ -158,10 +211,19 @@ fn a_lost_device_is_opened_again() {
 
 fn main() {
     let (display, gpu) = (desktop::is_available(), multiplane_render::Offscreen::new().is_ok());
-    let fallback = with_no_adapter_it_draws_on_the_cpu_and_says_so;
-    let mut trials = vec![support::trial("with_no_adapter_it_draws_on_the_cpu_and_says_so", display, fallback)];
+    let display_tests: &[(&str, fn())] = support::named![
+        with_no_adapter_it_draws_on_the_cpu_and_says_so,
+        keys_work_on_russian_and_colemak_layouts,
+        reloading_goes_on_after_a_folder_is_replaced,
+    ];
+    let adapter_tests: &[(&str, fn())] =
+        support::named![with_an_unmatched_adapter_name_it_draws_on_the_cpu_and_says_why];
+    let debug_tests: &[(&str, fn())] = support::named![a_lost_device_is_opened_again];
     let can_lose = display && gpu && cfg!(debug_assertions);
-    trials.push(support::trial("a_lost_device_is_opened_again", can_lose, a_lost_device_is_opened_again));
+    let mut trials = Vec::new();
+    for (tests, available) in [(display_tests, display), (adapter_tests, display && gpu), (debug_tests, can_lose)] {
+        trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
+    }
     for (renderer, available) in [("gpu", display && gpu), ("cpu", display)] {
         trials.extend(
             TESTS

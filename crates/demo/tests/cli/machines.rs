@@ -1,0 +1,46 @@
+//! Other people's environments, and the mistakes that they make.
+
+use crate::workshop::*;
+
+pub const TESTS: Tests = crate::support::named![a_flag_of_another_command_names_that_command];
+
+pub const ADAPTER_TESTS: Tests = crate::support::named![
+    an_unmatched_adapter_name_is_explained,
+    outside_a_desktop_session_no_driver_complains_of_it,
+];
+
+fn a_flag_of_another_command_names_that_command() {
+    let workshop = Workshop::new();
+    for (arguments, words) in [
+        ("scene.toml --over a.mp4", "--over does not apply here; start the command with `multiplane render`\n"),
+        ("comments a.xml --over=a.mp4", "--over does not apply here; start the command with `multiplane render`\n"),
+        ("scene.toml -o a.png", "-o does not apply here; start the command with `multiplane render` or"),
+        ("scene.toml --fps 30", "`multiplane render` or `multiplane trace`"),
+        ("render scene.toml -o a.png --json", "`multiplane check` or `multiplane comments`"),
+        ("scene.toml --zom 2", "a similar argument exists: '--zoom'"),
+    ] {
+        workshop.refuse(arguments, 2, words);
+    }
+}
+
+fn an_unmatched_adapter_name_is_explained() {
+    let workshop = Workshop::new();
+    for (renderer, status) in [("gpu", 1), ("auto", 0)] {
+        let mut command = workshop.command(&format!("render scene.toml -o a.png --renderer {renderer}"));
+        expect(
+            command.env("WGPU_ADAPTER_NAME", "Voodoo"),
+            status,
+            "WGPU_ADAPTER_NAME is \"Voodoo\", which matches none",
+        );
+    }
+    assert_eq!(workshop.picture("a.png")[(640, 360)].0, [255, 0, 0, 255]);
+}
+
+fn outside_a_desktop_session_no_driver_complains_of_it() {
+    let workshop = Workshop::new();
+    for arguments in ["render scene.toml -o a.png", "render scene.toml -o a.png --renderer gpu"] {
+        let output = expect(workshop.command(arguments).env_remove("XDG_RUNTIME_DIR"), 0, "");
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(!said.contains("XDG_RUNTIME_DIR"), "{said}");
+    }
+}

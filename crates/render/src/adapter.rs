@@ -1,0 +1,81 @@
+use wgpu::{DeviceType, PowerPreference};
+
+use crate::RenderError;
+
+/// The best adapter that can draw to `surface`, or with none, offscreen. It blocks.
+///
+/// A real GPU on any backend comes before a software driver. `WGPU_POWER_PREF` chooses among GPUs, and
+/// `WGPU_ADAPTER_NAME` leaves only the adapters whose names contain it. If that leaves none, the error lists the names.
+pub fn choose_adapter(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+) -> Result<wgpu::Adapter, RenderError> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    if let Some(surface) = surface {
+        adapters.retain(|adapter| adapter.is_surface_supported(surface));
+    }
+    let infos: Vec<_> = adapters.iter().map(wgpu::Adapter::get_info).collect();
+    let candidates: Vec<_> = infos.iter().map(|info| (info.name.as_str(), info.device_type)).collect();
+    let wanted_name = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
+    let index = best(&candidates, &wanted_name, PowerPreference::from_env().unwrap_or_default())?;
+    Ok(adapters.swap_remove(index))
+}
+
+/// Of equals it takes the first, since drivers list the GPU that drives the display first.
+fn best(adapters: &[(&str, DeviceType)], wanted_name: &str, power: PowerPreference) -> Result<usize, RenderError> {
+    if adapters.is_empty() {
+        return Err(RenderError::Device("no graphics adapter was found".into()));
+    }
+    let matching = (0..adapters.len()).filter(|&i| adapters[i].0.to_lowercase().contains(&wanted_name.to_lowercase()));
+    matching.min_by_key(|&i| rank(adapters[i].1, power)).ok_or_else(|| {
+        let names: Vec<_> = adapters.iter().map(|(name, _)| name).collect();
+        RenderError::Device(format!("WGPU_ADAPTER_NAME is {wanted_name:?}, which matches none of {names:?}"))
+    })
+}
+
+/// Lower is better.
+fn rank(kind: DeviceType, power: PowerPreference) -> u8 {
+    match (kind, power) {
+        (DeviceType::DiscreteGpu, PowerPreference::LowPower) => 1,
+        (DeviceType::IntegratedGpu, PowerPreference::HighPerformance) => 1,
+        (DeviceType::DiscreteGpu | DeviceType::IntegratedGpu, _) => 0,
+        // OpenGL does not say what kind a GPU is.
+        (DeviceType::Other | DeviceType::VirtualGpu, _) => 2,
+        (DeviceType::Cpu, _) => 3,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOFTWARE: (&str, DeviceType) = ("llvmpipe", DeviceType::Cpu);
+    const INTEGRATED: (&str, DeviceType) = ("Intel UHD", DeviceType::IntegratedGpu);
+    const DISCRETE: (&str, DeviceType) = ("GeForce", DeviceType::DiscreteGpu);
+
+    #[test]
+    fn a_real_gpu_beats_a_software_driver_that_is_listed_first() {
+        // An old GPU has only OpenGL, which is listed after Vulkan's software driver.
+        for gpu in [INTEGRATED, DISCRETE, ("Radeon HD", DeviceType::Other), ("virgl", DeviceType::VirtualGpu)] {
+            assert_eq!(best(&[SOFTWARE, gpu], "", PowerPreference::None), Ok(1));
+        }
+        assert_eq!(best(&[SOFTWARE], "", PowerPreference::None), Ok(0));
+    }
+
+    #[test]
+    fn the_power_preference_chooses_among_gpus_and_otherwise_their_order() {
+        assert_eq!(best(&[INTEGRATED, DISCRETE], "", PowerPreference::None), Ok(0));
+        assert_eq!(best(&[DISCRETE, INTEGRATED], "", PowerPreference::None), Ok(0));
+        assert_eq!(best(&[INTEGRATED, DISCRETE], "", PowerPreference::HighPerformance), Ok(1));
+        assert_eq!(best(&[DISCRETE, INTEGRATED], "", PowerPreference::LowPower), Ok(1));
+    }
+
+    #[test]
+    fn a_name_chooses_in_any_case_and_a_wrong_one_lists_the_others() {
+        assert_eq!(best(&[DISCRETE, SOFTWARE], "LLVM", PowerPreference::None), Ok(1));
+        assert_eq!(
+            best(&[DISCRETE, SOFTWARE], "Radeon", PowerPreference::None).unwrap_err().to_string(),
+            r#"WGPU_ADAPTER_NAME is "Radeon", which matches none of ["GeForce", "llvmpipe"]"#
+        );
+    }
+}
