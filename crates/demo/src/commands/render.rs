@@ -1,5 +1,5 @@
 use anyhow::{Result, bail};
-use multiplane_core::{Color, Frame, Stage};
+use multiplane_core::{Color, CommentDisplay, Frame, Stage};
 
 use crate::{
     cli::{BadUsage, Clip, Render},
@@ -17,17 +17,18 @@ pub fn render(args: &Render) -> Result<()> {
         bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()));
     }
     let (mut play, start) = (args.play.clone(), args.play.view.time);
-    let video =
+    let mut video =
         args.over.as_deref().map(|path| Video::probe(path, start, args.clip.duration, args.clip.fps)).transpose()?;
-    if let Some(video) = &video {
-        (play.view.size, play.look.background) =
-            (Some(video.shown_size), play.look.background.or(Some(Color::TRANSPARENT)));
+    let usual_fps = if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS };
+    let fps = format.playable_fps(video.as_ref().map_or(args.clip.fps.unwrap_or(usual_fps), |video| video.fps));
+    if let Some(video) = &mut video {
+        video.fps = fps;
+        play.view.size = Some(video.shown_size);
+        play.look.background.get_or_insert(Color::TRANSPARENT);
     }
     let (sources, size) = (Sources::default(), play.view.size_or_default());
     let mut show = Show::open(&play, &sources, Stage::new(size))?;
 
-    let usual_fps = if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS };
-    let fps = video.as_ref().map_or(args.clip.fps.unwrap_or(usual_fps), |video| video.fps);
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
         (Some(video), _) => video.seconds_to_cover(),
@@ -47,10 +48,20 @@ pub fn render(args: &Render) -> Result<()> {
         .as_ref()
         .filter(|_| frames > 1 && play.view.camera.is_none())
         .map(|map| Tour::new(map, &show.stage, play.view.zoom));
+    let (mut counts_before, mut counts) = (CommentCounts::default(), CommentCounts::default());
     for index in 0..frames {
-        tour.iter().for_each(|tour| tour.point(show.camera_mut(), index as f64 / (frames - 1) as f64));
+        if let Some(tour) = &tour {
+            tour.point(show.camera_mut(), index as f64 / (frames - 1) as f64);
+        }
         show.advance_to(start + index as f64 / fps);
         show.fill(&mut frame);
+        // A few frames are drawn past a video's end, and their comments are never seen.
+        if video.as_ref().is_none_or(|video| index as f64 / fps < video.seconds()) {
+            counts = CommentCounts::so_far(&show);
+        }
+        if index == 0 && frames > 1 && start > 0.0 {
+            counts_before = counts;
+        }
         painter.paint(&frame, &mut pixels)?;
         let written = sink.write(&pixels);
         output::stop_if_interrupted().and(written)?;
@@ -59,5 +70,40 @@ pub fn render(args: &Render) -> Result<()> {
             break;
         }
     }
-    sink.finish()
+    sink.finish()?;
+    progress.finish_and_clear();
+    counts.report_since(counts_before);
+    Ok(())
+}
+
+/// What has become of the comments whose time has come.
+#[derive(Clone, Copy, Default)]
+struct CommentCounts {
+    shown: u64,
+    merged: u64,
+    dropped: u64,
+}
+
+impl CommentCounts {
+    fn so_far(show: &Show) -> Self {
+        let mut counts = Self::default();
+        for display in show.world.query::<&CommentDisplay>().iter() {
+            let tally = display.tally();
+            counts.shown += tally.shown;
+            counts.merged += tally.merged;
+            counts.dropped += tally.dropped + tally.evicted;
+        }
+        counts
+    }
+
+    fn report_since(self, before: Self) {
+        // An eviction takes a comment out of those shown, so a count can fall.
+        let shown = self.shown.saturating_sub(before.shown);
+        let merged = self.merged.saturating_sub(before.merged);
+        let dropped = self.dropped.saturating_sub(before.dropped);
+        let total = shown + merged + dropped;
+        if total > 0 {
+            terminal::say("note", format!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped"));
+        }
+    }
 }

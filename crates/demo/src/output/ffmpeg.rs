@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Shape, Sink, Staged, Video, yuva::Converter};
+use super::{Container, Shape, Sink, Staged, Video, color::Colors, overlay::Overlay, yuva::Converter};
 use crate::terminal;
 
 /// A running ffmpeg, stopped when dropped.
@@ -65,20 +65,21 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn start(file: Staged, extension: &str, still: bool, shape: Shape, under: Option<&Video>) -> Result<Self> {
+    pub fn start(file: Staged, container: &Container, shape: Shape, under: Option<&Video>) -> Result<Self> {
         let [width, height] = shape.size;
         let mut command = Command::new("ffmpeg");
-        let matrix = under.and_then(|video| video.matrix_to_convert_with(extension, still));
-        let converter = matrix.map(|matrix| Converter::new(matrix, shape.size));
+        let mut overlay = under.map(|video| Overlay::new(video, container));
+        let converter = overlay.as_mut().and_then(|overlay| overlay.converter.take());
         let pixel_format = if converter.is_some() { "yuva420p" } else { "rgba" };
         command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", pixel_format]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &shape.fps.to_string(), "-i", "pipe:0"]);
-        match under {
-            Some(video) => video.add_to(&mut command, extension, still),
-            None if still => {}
-            None => drop(command.args(video_options(extension, shape)).args(codec_options(extension))),
+        match overlay {
+            Some(overlay) => overlay.add_to(&mut command),
+            None => {
+                add_pixel_options(&mut command, container, shape);
+                command.args(container.options(false));
+            }
         }
-        command.args(["-frames:v", "1", "-update", "1"].iter().filter(|_| still));
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
@@ -90,44 +91,27 @@ impl Encoder {
     }
 }
 
-/// Where ffmpeg's own choice is not what anyone wants.
-pub(super) fn codec_options(extension: &str) -> &'static [&'static str] {
-    match extension {
-        // These stand in for a GIF, which repeats.
-        "webp" => &["-loop", "0"],
-        "apng" => &["-plays", "0"],
-        // It would take a codec of the last century, or one at 200 kilobits a second.
-        "flv" | "ts" => &["-c:v", "h264"],
-        "avi" | "mpg" | "mpeg" | "wmv" => &["-q:v", "2"],
-        _ => &[],
-    }
-}
-
-fn video_options(extension: &str, shape: Shape) -> Vec<&'static str> {
-    // Left alone, ffmpeg converts with the old television matrix and does not say so, and players then shift the colours.
-    const BT709: [&str; 8] = [
-        "-vf",
-        "scale=out_color_matrix=bt709",
-        "-colorspace",
-        "bt709",
-        "-color_primaries",
-        "bt709",
-        "-color_trc",
-        "bt709",
-    ];
-    let subsampled = if shape.size.iter().all(|side| side.is_multiple_of(2)) { "yuv420p" } else { "yuv444p" };
-    match extension {
-        "mov" if shape.transparent => vec!["-c:v", "qtrle"],
-        "mkv" if shape.transparent => vec!["-c:v", "ffv1"],
-        "webm" if shape.transparent => [&["-pix_fmt", "yuva420p"], &BT709[..]].concat(),
-        "mp4" | "m4v" | "mov" | "mkv" | "webm" | "flv" | "ts" => {
+/// How to store our frames when there is no video under them.
+fn add_pixel_options(command: &mut Command, container: &Container, shape: Shape) {
+    let in_yuv = |pixel_format: &str| {
+        let size = shape.size.map(|side| side.max(2));
+        let encoding = Colors::rgb().encoding(size[1], !container.has_old_codec());
+        let scaling = Colors::rgb().scale_to_yuv(size, encoding.matrix);
+        format!("{scaling},format={pixel_format},{}{}", container.cropping(size), encoding.tagging)
+    };
+    match container.extension() {
+        "mov" if shape.transparent => command.args(["-c:v", "qtrle"]),
+        "mkv" if shape.transparent => command.args(["-c:v", "ffv1"]),
+        "webm" if shape.transparent => command.args(["-vf", &in_yuv("yuva420p")]),
+        extension if container.has_modern_codec() || container.has_old_codec() => {
             if shape.transparent {
                 terminal::say("warning", format!(".{extension} has no transparency; .mov, .webm and .mkv do"));
             }
-            [&["-pix_fmt", subsampled], &BT709[..]].concat()
+            // Browsers play nothing but 4:2:0.
+            command.args(["-vf", &in_yuv("yuv420p")])
         }
-        _ => Vec::new(),
-    }
+        _ => command,
+    };
 }
 
 impl Sink for Encoder {

@@ -1,6 +1,10 @@
 //! Pictures and clips on their way out.
 
+mod color;
+mod container;
 mod ffmpeg;
+mod overlay;
+mod palette;
 mod pictures;
 mod staged;
 mod video;
@@ -12,10 +16,11 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use container::Container;
 pub use staged::{Interrupted, Staged, stop_if_interrupted};
 pub use video::Video;
 
-use crate::cli::BadUsage;
+use crate::{cli::BadUsage, terminal};
 
 /// What every frame of an output has in common.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +46,7 @@ pub enum Format {
     Raw,
     Png,
     Gif,
-    /// The extension, in lower case.
-    Ffmpeg(String),
+    Ffmpeg(Container),
 }
 
 impl Format {
@@ -53,17 +57,28 @@ impl Format {
             "png" => Self::Png,
             "gif" => Self::Gif,
             "" => bail!(BadUsage(format!("{} needs an extension, such as .png, .gif or .mp4", path.display()))),
-            _ => Self::Ffmpeg(extension),
+            _ => Self::Ffmpeg(Container(extension)),
         })
     }
 
     pub fn is_still(&self) -> bool {
         match self {
-            Self::Ffmpeg(extension) => {
-                ["jpg", "jpeg", "bmp", "tif", "tiff", "tga", "ppm", "qoi"].contains(&&**extension)
-            }
+            Self::Ffmpeg(container) => container.is_still(),
             other => *other == Self::Png,
         }
+    }
+
+    /// The rate nearest to `fps` that it can hold. A change is announced.
+    pub fn playable_fps(&self, fps: f64) -> f64 {
+        let most = pictures::Gif::MAX_FPS;
+        if *self != Self::Gif || fps <= most {
+            return fps;
+        }
+        terminal::say(
+            "warning",
+            format!("a GIF holds at most {most} frames a second, so it gets that many, not {fps:.0}"),
+        );
+        most
     }
 
     pub fn create(
@@ -73,7 +88,7 @@ impl Format {
         shape: Shape,
         under: Option<&Video>,
     ) -> Result<Box<dyn Sink>> {
-        let extension = match (self, under) {
+        let container = match (self, under) {
             (Self::Raw, Some(_)) => bail!(BadUsage("--over needs a file to write to".into())),
             (Self::Raw, None) if io::stdout().is_terminal() => {
                 bail!(BadUsage("-o - writes raw pixels; pipe them somewhere".into()))
@@ -81,11 +96,11 @@ impl Format {
             (Self::Raw, None) => return Ok(Box::new(io::stdout())),
             (Self::Png, None) => return Ok(Box::new(pictures::Png::new(Staged::new(path, inputs)?, shape))),
             (Self::Gif, None) => return Ok(Box::new(pictures::Gif::new(Staged::new(path, inputs)?, shape)?)),
-            (Self::Png, Some(_)) => "png",
-            (Self::Gif, Some(_)) => "gif",
-            (Self::Ffmpeg(extension), _) => extension,
+            (Self::Png, Some(_)) => &Container("png".into()),
+            (Self::Gif, Some(_)) => &Container("gif".into()),
+            (Self::Ffmpeg(container), _) => container,
         };
-        Ok(Box::new(ffmpeg::Encoder::start(Staged::new(path, inputs)?, extension, self.is_still(), shape, under)?))
+        Ok(Box::new(ffmpeg::Encoder::start(Staged::new(path, inputs)?, container, shape, under)?))
     }
 }
 

@@ -8,7 +8,7 @@ use image::{
     codecs::png::{CompressionType, FilterType, PngEncoder},
 };
 
-use super::{Shape, Sink, Staged};
+use super::{Shape, Sink, Staged, palette};
 
 pub struct Png {
     file: Staged,
@@ -45,6 +45,9 @@ pub struct Gif {
 }
 
 impl Gif {
+    /// Viewers stretch a delay of under two hundredths of a second to a tenth.
+    pub const MAX_FPS: f64 = 50.0;
+
     pub fn new(file: Staged, shape: Shape) -> Result<Self> {
         let [width, height] = shape.size.map(|side| side as u16);
         let writer = BufWriter::new(File::create(file.draft()).map_err(|error| file.failed(error))?);
@@ -58,15 +61,10 @@ impl Sink for Gif {
     fn write(&mut self, pixels: &[u8]) -> Result<()> {
         self.frames += 1;
         let delay = (self.frames as f64 * 100.0 / self.shape.fps).round() as u64 - self.hundredths;
-        // Viewers stretch any shorter delay to a tenth of a second, so such a frame is left out.
-        if delay < 2 && self.frames > 1 {
-            return Ok(());
-        }
         self.hundredths += delay;
-        let ([width, height], mut pixels) = (self.shape.size.map(|side| side as u16), pixels.to_vec());
-        pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| *pixel = [0; 4]);
-        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, 10);
-        (frame.delay, frame.dispose) = (delay as u16, gif::DisposalMethod::Background);
+        let mut frame = palette::gif_frame(pixels, self.shape.size.map(|side| side as u16));
+        frame.delay = delay as u16;
+        frame.dispose = gif::DisposalMethod::Background;
         self.encoder.write_frame(&frame).map_err(|error| self.file.failed(error))
     }
 

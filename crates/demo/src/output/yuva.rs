@@ -2,23 +2,11 @@
 
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
+use super::color::Matrix;
+
 /// Two rows of this many pixels are converted at once.
 const RUN: usize = 16;
 type Run = [[u8; 4]; RUN];
-
-#[derive(Clone, Copy, Debug)]
-pub struct Matrix {
-    /// As ffmpeg's scale filter calls it.
-    pub name: &'static str,
-    /// The shares of red and of blue in brightness.
-    shares: [f32; 2],
-}
-
-impl Matrix {
-    pub const BT601: Self = Self { name: "bt601", shares: [0.299, 0.114] };
-    pub const BT709: Self = Self { name: "bt709", shares: [0.2126, 0.0722] };
-    pub const BT2020: Self = Self { name: "bt2020", shares: [0.2627, 0.0593] };
-}
 
 pub struct Converter {
     matrix: Matrix,

@@ -1,5 +1,6 @@
 //! The commands, from outside.
 
+mod colors;
 mod comments;
 mod limits;
 mod machines;
@@ -17,15 +18,17 @@ fn main() {
     let sets = [
         (scenes::TESTS, true),
         (comments::TESTS, true),
-        (comments::FFMPEG_TESTS, ffmpeg),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
-        (video::TESTS, ffmpeg),
-        (over::TESTS, ffmpeg),
         (machines::TESTS, true),
         (machines::ADAPTER_TESTS, multiplane_render::Offscreen::new().is_ok()),
     ];
     let trials = sets
         .iter()
         .flat_map(|&(tests, available)| tests.iter().map(move |&(name, test)| support::trial(name, available, test)));
-    support::run(trials.chain(limits::trials()).collect())
+    // The prefix lets them be run alone, with another version of ffmpeg.
+    let ffmpeg_trials = [comments::FFMPEG_TESTS, video::TESTS, over::TESTS, colors::TESTS]
+        .into_iter()
+        .flatten()
+        .map(|&(name, test)| support::trial(format!("ffmpeg::{name}"), ffmpeg, test));
+    support::run(trials.chain(ffmpeg_trials).chain(limits::trials()).collect())
 }

@@ -10,6 +10,9 @@ pub const TESTS: Tests = crate::support::named![
     a_still_of_anamorphic_video_has_square_pixels,
     hdr_keeps_its_depth_and_gets_ordinary_white,
     subtitles_and_surround_sound_come_through,
+    an_odd_size_plays_in_a_browser_as_it_arrives,
+    a_gif_of_a_fast_video_keeps_time,
+    comments_past_the_end_are_not_counted,
 ];
 
 fn with_video(options: &str) -> Workshop {
@@ -20,7 +23,7 @@ fn with_video(options: &str) -> Workshop {
     workshop
 }
 
-fn probe(workshop: &Workshop, entries: &str, name: &str) -> String {
+pub fn probe(workshop: &Workshop, entries: &str, name: &str) -> String {
     let mut command = workshop.program("ffprobe", &format!("-v error -show_entries {entries} -of csv=p=0 {name}"));
     String::from_utf8(expect(&mut command, 0, "").stdout).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -40,7 +43,7 @@ fn a_cut_starts_on_its_frame_far_from_any_keyframe() {
 }
 
 fn comments_move_on_while_the_video_holds_a_frame() {
-    let workshop = with_video("color=s=320x64:r=10:d=2,select=lt(n\\,6)+gt(n\\,17) -vsync vfr in.mkv");
+    let workshop = with_video("color=s=320x64:r=10:d=2,select=lt(n\\,6)+gt(n\\,17) in.mkv");
     workshop.run("render a.xml --over in.mkv --fps 30/3 --font-size 30 -o out.mp4");
     let left_edge = |frame: &[[u8; 4]]| (0..320).find(|x| frame[20 * 320 + x][0] > 128).unwrap_or(320);
     let edges: Vec<_> = decode(&workshop, "out.mp4").chunks(320 * 64).map(left_edge).collect();
@@ -54,7 +57,7 @@ fn comments_keep_their_place_when_the_video_changes_size() {
         "in.h264",
         ["small.h264", "large.h264"].map(|name| std::fs::read(workshop.path(name)).unwrap()).concat(),
     );
-    workshop.run("render a.xml --over in.h264 --background white -o out.mp4");
+    workshop.run("render a.xml --over in.h264 --fps 10 --background white -o out.mp4");
     let pixels = decode(&workshop, "out.mp4");
     assert!(pixels.len() == 20 * 64 * 32 && pixels.chunks(64 * 32).all(|frame| frame[64 * 32 - 1][0] > 240));
 }
@@ -78,11 +81,41 @@ fn a_still_of_anamorphic_video_has_square_pixels() {
 }
 
 fn hdr_keeps_its_depth_and_gets_ordinary_white() {
-    let workshop = with_video("color=s=64x64:d=0.2 -pix_fmt yuv420p10le -color_trc smpte2084 -c:v ffv1 in.mkv");
+    let workshop =
+        with_video("color=s=64x64:d=0.2 -vf setparams=color_trc=smpte2084 -pix_fmt yuv420p10le -c:v ffv1 in.mkv");
     workshop.run("render a.xml --over in.mkv --background white -o out.mp4");
     assert!(probe(&workshop, "stream=pix_fmt,color_transfer", "out.mp4").starts_with("yuv420p10le,smpte2084"));
     // 58% of the PQ signal is the reference white of 203 nits.
     assert!(decode(&workshop, "out.mp4")[0][1].abs_diff(148) <= 3);
+}
+
+fn an_odd_size_plays_in_a_browser_as_it_arrives() {
+    let workshop = with_video("color=s=64x32:d=0.2,scale=63:31 -c:v ffv1 in.mkv");
+    for (flags, stream) in [
+        ("--over in.mkv", "62,30,yuv420p"),
+        ("--size 63x31 --duration 0.1", "62,30,yuv420p"),
+        ("--size 1x1 --duration 0.1", "2,2,yuv420p"),
+    ] {
+        workshop.run(&format!("render a.xml {flags} -o out.mp4"));
+        assert_eq!(probe(&workshop, "stream=width,height,pix_fmt", "out.mp4"), stream, "{flags}");
+        let bytes = std::fs::read(workshop.path("out.mp4")).unwrap();
+        let [index, frames] = [b"moov", b"mdat"].map(|name| bytes.windows(4).position(|four| four == name).unwrap());
+        assert!(index < frames, "{flags}");
+    }
+    workshop.run("render a.xml --over in.mkv -o out.webm");
+    assert_eq!(probe(&workshop, "stream=width,height,pix_fmt", "out.webm"), "63,31,yuv420p");
+}
+
+fn a_gif_of_a_fast_video_keeps_time() {
+    let workshop = with_video("testsrc=s=64x32:r=60:d=1 in.mp4");
+    workshop.refuse("render a.xml --over in.mp4 -o out.gif", 0, "a GIF holds at most 50 frames a second");
+    assert_eq!(workshop.gif_delays("out.gif"), [2; 50]);
+}
+
+fn comments_past_the_end_are_not_counted() {
+    let workshop = with_video("color=s=64x32:r=10:d=1 in.mp4");
+    workshop.write("a.xml", "<i><d p='0.5,1,25,255'>seen</d><d p='1.05,1,25,255'>late</d></i>");
+    workshop.refuse("render a.xml --over in.mp4 -o out.mp4", 0, "1 comments: 1 shown, 0 merged, 0 dropped");
 }
 
 fn subtitles_and_surround_sound_come_through() {

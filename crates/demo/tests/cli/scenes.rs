@@ -13,6 +13,7 @@ pub const TESTS: Tests = crate::support::named![
     a_map_opens_on_its_content_and_a_clip_flies_through_it,
     raw_output_is_every_frame_in_straight_alpha,
     a_gif_lasts_as_long_as_asked,
+    a_clip_says_how_many_of_its_comments_were_dropped,
     bad_input_is_1_and_bad_usage_is_2,
     an_input_is_never_written_over,
     missing_ffmpeg_is_explained_and_the_old_file_kept,
@@ -67,11 +68,24 @@ fn raw_output_is_every_frame_in_straight_alpha() {
 
 fn a_gif_lasts_as_long_as_asked() {
     let workshop = Workshop::new();
-    for (fps, frames) in [(30, 60), (100, 1)] {
-        workshop.run(&format!("render scene.toml -o a.gif --size 40x20 --duration 2 --fps {fps}"));
-        let decoder = gif::Decoder::new(fs::File::open(workshop.path("a.gif")).unwrap()).unwrap();
-        let delays: Vec<u16> = decoder.into_iter().map(|frame| frame.unwrap().delay).collect();
-        assert!(delays.len() >= frames && (199..=200).contains(&delays.iter().sum::<u16>()), "{delays:?}");
+    for (fps, frames, said) in [(30, 60, ""), (50, 100, ""), (60, 100, "at most 50 frames a second")] {
+        workshop.refuse(&format!("render scene.toml -o a.gif --size 40x20 --duration 2 --fps {fps}"), 0, said);
+        let delays = workshop.gif_delays("a.gif");
+        assert_eq!((delays.len(), delays.iter().sum()), (frames, 200u16));
+        assert!(delays.iter().all(|&delay| delay >= 2), "{delays:?}");
+    }
+}
+
+fn a_clip_says_how_many_of_its_comments_were_dropped() {
+    let workshop = Workshop::new();
+    // One lane holds one of the comments that come at the same moment.
+    let records = [1, 1, 1, 20, 20].map(|time| format!("<d p='{time},1,25,255'>hello</d>"));
+    workshop.write("a.xml", format!("<i>{}</i>", records.concat()));
+    for (part, counts) in [
+        ("--duration 22", "5 comments: 2 shown, 0 merged, 3 dropped"),
+        ("--time 19 --duration 3", "2 comments: 1 shown, 0 merged, 1 dropped"),
+    ] {
+        workshop.refuse(&format!("render a.xml --lanes 1 --size 200x50 --fps 1 {part} -o a.gif"), 0, counts);
     }
 }
 

@@ -63,6 +63,12 @@ impl Workshop {
         expect(&mut self.command(arguments), status, words);
     }
 
+    /// In hundredths of a second.
+    pub fn gif_delays(&self, name: &str) -> Vec<u16> {
+        let decoder = gif::Decoder::new(fs::File::open(self.path(name)).unwrap()).unwrap();
+        decoder.into_iter().map(|frame| frame.unwrap().delay).collect()
+    }
+
     pub fn picture(&self, name: &str) -> image::RgbaImage {
         image::open(self.path(name)).unwrap().into_rgba8()
     }

@@ -1,0 +1,129 @@
+//! Has ffmpeg lay our frames over a video, whose own pixels therefore never pass through us.
+
+use std::process::Command;
+
+use super::{
+    Container, Video,
+    color::{self, Colors},
+    yuva::Converter,
+};
+
+/// Each frame gets a palette of its own, since one for the whole clip would keep every frame in memory until the end.
+/// Dithering would speckle the flat colours of comments.
+const GIF_PALETTE: &str = ",split[frames][counted];[counted]palettegen=stats_mode=single[palettes];[frames][palettes]paletteuse=new=1:dither=none";
+
+/// JPEG has one matrix and one range. A newer ffmpeg would use the video's matrix, which no viewer would know of.
+const JPEG_COLORS: &str = ",scale=out_color_matrix=bt601:out_range=pc,format=yuvj444p";
+
+pub struct Overlay<'a> {
+    video: &'a Video,
+    container: &'a Container,
+    /// If there is one, our frames go to ffmpeg through it, and not as RGBA.
+    pub converter: Option<Converter>,
+    /// The filters for our frames, for the video's, and for the two together. The last follow a comma, or are empty.
+    ours: String,
+    theirs: String,
+    together: String,
+    /// The overlay filter's name for the pixel format that it blends in.
+    format: &'static str,
+    hdr: bool,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn new(video: &'a Video, container: &'a Container) -> Self {
+        if container.is_picture() { Self::in_rgb(video, container) } else { Self::in_yuv(video, container) }
+    }
+
+    fn in_rgb(video: &'a Video, container: &'a Container) -> Self {
+        Self {
+            video,
+            container,
+            converter: None,
+            ours: "null".into(),
+            theirs: video.colors.scale_to_rgb(video.shown_size),
+            together: match container.extension() {
+                "gif" => GIF_PALETTE.into(),
+                "jpg" | "jpeg" => JPEG_COLORS.into(),
+                _ => String::new(),
+            },
+            format: "rgb",
+            hdr: false,
+        }
+    }
+
+    fn in_yuv(video: &'a Video, container: &'a Container) -> Self {
+        let size = video.stored_size.map(|side| side.max(2));
+        let encoding = video.colors.encoding(size[1], !container.has_old_codec());
+        let hdr_white = video.colors.hdr_white().filter(|_| container.holds_hdr());
+        // Left to choose, the overlay filter would take the full-range `yuvj420p` for a video that came in it.
+        let (format, pixel_formats) = match hdr_white {
+            Some(_) => ("yuv420p10", "yuv420p10"),
+            None => ("yuv420", "yuv420p|yuva420p"),
+        };
+        let scaling = Colors::rgb().scale_to_yuv(size, encoding.matrix);
+        let fits = size == video.shown_size && size.iter().all(|side| side.is_multiple_of(2));
+        let (ours, converter) = match hdr_white {
+            Some(white) => (format!("colorchannelmixer=rr={white}:gg={white}:bb={white},{scaling}"), None),
+            None if fits => (color::label(encoding.matrix), Some(Converter::new(encoding.matrix, size))),
+            None => (scaling, None),
+        };
+        Self {
+            video,
+            container,
+            converter,
+            ours,
+            theirs: format!("{},format={pixel_formats}", video.colors.scale_to_yuv(size, encoding.matrix)),
+            together: format!(",{}{}", container.cropping(size), encoding.tagging),
+            format,
+            hdr: hdr_white.is_some(),
+        }
+    }
+
+    /// Adds the video as the second input of a command whose first is our frames, and the options of the output.
+    pub fn add_to(&self, command: &mut Command) {
+        self.video.add_input(command);
+        command.args(["-filter_complex", &self.graph(), "-map", "[out]"]).args(self.container.options(self.hdr));
+        if self.container.is_still() {
+            return;
+        }
+        command.args(["-r", &self.video.fps.to_string()]);
+        let run_up = self.video.run_up_micros();
+        if run_up > 0.0 {
+            command.args(["-ss", &format!("{run_up}us")]);
+        }
+        if let Some(seconds) = self.video.seconds_asked {
+            command.args(["-t", &seconds.to_string()]);
+        }
+        if !self.container.is_picture() {
+            self.add_other_streams(command);
+        }
+    }
+
+    fn graph(&self) -> String {
+        let Self { video, ours, theirs, together, format, .. } = self;
+        // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
+        let early = (250_000.0 / video.fps).round();
+        let (timing, run_up) = (video.evenly_timed(), video.run_up_micros());
+        let ending = if self.container.is_still() {
+            String::new()
+        } else {
+            format!(":shortest=1,settb=AVTB,setpts=PTS+{run_up}")
+        };
+        format!(
+            "[0:v]settb=AVTB,setpts=PTS-{early},{ours}[ours];[1:V:0]{timing},{theirs}[theirs];\
+             [theirs][ours]overlay=format={format}{ending}{together}[out]"
+        )
+    }
+
+    /// Another kind of container may not take the sound as it is, or the subtitles at all.
+    fn add_other_streams(&self, command: &mut Command) {
+        command.args(["-map", "1:a?", "-map_metadata", "1"]);
+        command.args::<&[&str], _>(match self.container.extension() {
+            same if same == self.video.extension => &["-map", "1:s?", "-map", "1:t?", "-c:a", "copy", "-c:s", "copy"],
+            "mkv" => &["-c:a", "copy"],
+            "webm" => &["-filter:a", "aformat=channel_layouts=7.1|5.1|stereo|mono"],
+            "flv" | "ts" => &["-c:a", "aac"],
+            _ => &[],
+        });
+    }
+}
