@@ -51,7 +51,8 @@ pub struct CommentDisplay {
     state: State,
     /// States that no live comment has touched.
     checkpoints: Vec<State>,
-    laid_out_for: Option<(CommentSettings, [f64; 2])>,
+    /// The settings, the pace and the size.
+    laid_out_for: Option<(CommentSettings, f64, [f64; 2])>,
     live: CommentTally,
     next_id: u64,
 }
@@ -66,8 +67,8 @@ struct State {
 }
 
 impl State {
-    fn new(settings: CommentSettings, size: [f64; 2]) -> Self {
-        Self { lanes: Lanes::new(settings, size), next: 0, tally: CommentTally::default(), repeatable: true }
+    fn new(settings: CommentSettings, pace: f64, size: [f64; 2]) -> Self {
+        Self { lanes: Lanes::new(settings, pace, size), next: 0, tally: CommentTally::default(), repeatable: true }
     }
 }
 
@@ -84,7 +85,7 @@ impl CommentDisplay {
             opacity: 1.0,
             layer: LayerId::TIP,
             timeline: Vec::new(),
-            state: State::new(settings.resolved(1.0), [0.0; 2]),
+            state: State::new(settings.resolved(1.0), 1.0, [0.0; 2]),
             checkpoints: Vec::new(),
             laid_out_for: None,
             live: CommentTally::default(),
@@ -112,7 +113,7 @@ impl CommentDisplay {
     pub fn clear(&mut self) {
         self.timeline = Vec::new();
         self.checkpoints.clear();
-        self.state = State::new(self.state.lanes.settings, [0.0; 2]);
+        self.state = State::new(self.state.lanes.settings, 1.0, [0.0; 2]);
         (self.live, self.laid_out_for) = Default::default();
     }
 
@@ -133,16 +134,19 @@ impl CommentDisplay {
 
     /// Catches up with the clock, the settings and the screen's size. With hecs, `present` does this.
     pub fn refresh(&mut self, stage: &Stage) {
-        let settings = self.settings.resolved(if self.keep_speed { self.clock.rate } else { 1.0 });
+        let pace = if self.keep_speed { positive_or(self.clock.rate, 1.0) } else { 1.0 };
+        let settings = self.settings.resolved(pace);
         let size = self.viewport(stage).size.map(|side| f64::from(side) / positive_or(stage.scale_factor, 1.0));
-        let (time, changed) =
-            (self.clock.time(), self.laid_out_for.replace((settings, size)) != Some((settings, size)));
+        let time = self.clock.time();
+        let wanted = Some((settings, pace, size));
+        let changed = self.laid_out_for != wanted;
+        self.laid_out_for = wanted;
         if changed {
             timeline::count_repeats(&mut self.timeline, settings.merge_window);
             self.checkpoints.clear();
         }
         if changed || time < self.state.lanes.now {
-            self.replay(time, State::new(settings, size));
+            self.replay(time, State::new(settings, pace, size));
         }
         self.offer_due(time, self.accepting);
     }

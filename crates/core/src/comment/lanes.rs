@@ -15,10 +15,15 @@ const MOST_LANES: f64 = 4096.0;
 const SLACK_SECONDS: f64 = 1e-9;
 /// Each character of a ×N mark gets this part of an em.
 const MARK_EMS: f64 = 0.5;
+/// A comment's own duration is kept within these seconds, so that its speed is never infinite or zero.
+const SHORTEST_DURATION: f64 = 0.01;
+const LONGEST_DURATION: f64 = 1e6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Lanes {
     pub settings: CommentSettings,
+    /// Multiplies a comment's own duration, as it has the times in `settings`.
+    pace: f64,
     width: f64,
     top: f64,
     /// For each lane, oldest first, the keys into `placed` and their flights.
@@ -36,13 +41,14 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
-    /// `settings` must be resolved.
-    pub fn new(settings: CommentSettings, size: [f64; 2]) -> Self {
+    /// `settings` must be resolved with the same `pace`.
+    pub fn new(settings: CommentSettings, pace: f64, size: [f64; 2]) -> Self {
         let [width, height] = size.map(|side| positive_or(side, 0.0));
         let fit = (height / settings.line_height + 1e-9).floor().min(MOST_LANES);
         let count = fit.min(settings.lanes.map_or(fit, f64::from)).max(1.0);
         Self {
             settings,
+            pace,
             width,
             top: (height - count * settings.line_height).max(0.0) * settings.align,
             lanes: vec![Vec::new(); count as usize],
@@ -97,22 +103,24 @@ impl Lanes {
 
     fn find_place(&mut self, comment: &Comment, size: [f64; 2]) -> Option<(Range<usize>, Flight)> {
         let needed = (size[1] / self.settings.line_height - 1e-6).ceil().max(1.0) as usize;
+        let flight = self.flight(comment.mode, size, comment.duration);
         if comment.own {
-            return Some(self.force_place(comment.mode, size, needed.min(self.lanes.len())));
+            return Some(self.force_place(comment.mode, flight, needed.min(self.lanes.len())));
         }
         if needed > self.lanes.len() || self.placed.len() >= self.settings.limit {
             return None;
         }
         let patience = if let Overflow::Wait(seconds) = self.settings.overflow { seconds } else { 0.0 };
-        let may_scroll = self.settings.pinned_may_scroll && is_pinned(comment.mode);
-        let free = self.soonest_place(comment.mode, size, needed, patience);
-        free.or_else(|| may_scroll.then(|| self.soonest_place(CommentMode::Scroll, size, needed, patience))?).or_else(
-            || {
-                let Overflow::RandomLane(_) = self.settings.overflow else { return None };
-                let first = self.random.rand_range(0..(self.lanes.len() - needed + 1) as u32) as usize;
-                Some(self.settle(self.flight(comment.mode, size), first..first + needed, 0.0))
-            },
-        )
+        let mut place = self.soonest_place(comment.mode, flight, needed, patience);
+        if place.is_none() && self.settings.pinned_may_scroll && is_pinned(comment.mode) {
+            let scrolling = self.flight(CommentMode::Scroll, size, None);
+            place = self.soonest_place(CommentMode::Scroll, scrolling, needed, patience);
+        }
+        if place.is_none() && matches!(self.settings.overflow, Overflow::RandomLane(_)) {
+            let first = self.random.rand_range(0..(self.lanes.len() - needed + 1) as u32) as usize;
+            place = Some(self.settle(flight, first..first + needed, 0.0));
+        }
+        place
     }
 
     /// The first lanes of the places that a mode may take, best first.
@@ -134,11 +142,11 @@ impl Lanes {
     fn soonest_place(
         &self,
         mode: CommentMode,
-        size: [f64; 2],
+        flight: Flight,
         needed: usize,
         patience: f64,
     ) -> Option<(Range<usize>, Flight)> {
-        let (flight, mut best) = (self.flight(mode, size), None::<(usize, f64)>);
+        let mut best: Option<(usize, f64)> = None;
         for first in self.candidates(mode, needed, true) {
             let longest = best.map_or(patience, |(_, delay)| delay - SLACK_SECONDS);
             if let Some(delay) = self.wait_for(&flight, first..first + needed, longest) {
@@ -176,8 +184,7 @@ impl Lanes {
     }
 
     /// Takes the place where the fewest are in the way, sparing the viewer's other comments if it can.
-    fn force_place(&mut self, mode: CommentMode, size: [f64; 2], needed: usize) -> (Range<usize>, Flight) {
-        let flight = self.flight(mode, size);
+    fn force_place(&mut self, mode: CommentMode, flight: Flight, needed: usize) -> (Range<usize>, Flight) {
         let victims = |first: usize| {
             let in_lanes = self.lanes[first..first + needed].iter().flatten();
             in_lanes.filter(|(_, other)| self.clear_of(&flight, other, 0.0) > 0.0).map(|&(key, _)| key)
@@ -196,11 +203,15 @@ impl Lanes {
         self.settle(flight, first..first + needed, 0.0)
     }
 
-    fn flight(&self, mode: CommentMode, size: [f64; 2]) -> Flight {
-        let (x, seconds) = match mode {
+    fn flight(&self, mode: CommentMode, size: [f64; 2], duration: Option<f64>) -> Flight {
+        let (x, usual_seconds) = match mode {
             CommentMode::Scroll => ([self.width, -size[0]], self.settings.crossing_time),
             CommentMode::Reverse => ([-size[0], self.width], self.settings.crossing_time),
             CommentMode::Top | CommentMode::Bottom => ([(self.width - size[0]) / 2.0; 2], self.settings.pinned_time),
+        };
+        let seconds = match duration {
+            Some(own) if own > 0.0 => (own * self.pace).clamp(SHORTEST_DURATION, LONGEST_DURATION),
+            _ => usual_seconds,
         };
         Flight { start: self.now, end: self.now + seconds, x, y: 0.0, size }
     }

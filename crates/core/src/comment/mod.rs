@@ -45,6 +45,9 @@ pub struct Comment {
     pub size: [f64; 2],
     /// When it is due on a timeline, in seconds.
     pub time: f64,
+    /// The seconds for which it stands or takes to cross, in place of [`CommentSettings::pinned_time`] or
+    /// [`CommentSettings::crossing_time`]. A pinned comment that has to scroll does so in the usual time.
+    pub duration: Option<f64>,
     /// How it moves.
     pub mode: CommentMode,
     /// The colour of its text and its box.
@@ -66,6 +69,7 @@ impl Comment {
             text: text.into(),
             size: [0.0; 2],
             time: 0.0,
+            duration: None,
             mode: CommentMode::Scroll,
             color: Color::WHITE,
             font_scale: 1.0,
@@ -73,6 +77,13 @@ impl Comment {
             boxed: false,
             own: false,
         }
+    }
+
+    /// Sets [`duration`](Self::duration).
+    #[must_use]
+    pub const fn with_duration(mut self, seconds: f64) -> Self {
+        self.duration = Some(seconds);
+        self
     }
 
     builders! {

@@ -50,7 +50,7 @@ pub fn lay_out_comments(
     settings: &CommentSettings,
     size: [f64; 2],
 ) -> CommentLayout {
-    let (mut timeline, mut lanes) = (Vec::new(), Lanes::new(settings.resolved(1.0), size));
+    let (mut timeline, mut lanes) = (Vec::new(), Lanes::new(settings.resolved(1.0), 1.0, size));
     extend(&mut timeline, (0..).zip(comments));
     count_repeats(&mut timeline, lanes.settings.merge_window);
     let (mut fates, mut repeats, mut placed) =

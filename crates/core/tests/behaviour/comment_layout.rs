@@ -60,6 +60,24 @@ fn a_comment_that_would_catch_up_or_be_caught_takes_the_next_lane() {
 }
 
 #[test]
+fn a_comment_with_its_own_duration_holds_its_lane_for_that_long() {
+    let pair = |mode, seconds| {
+        let first = comment(0.0, 320.0, mode).with_duration(seconds);
+        flights(&lay_out([first, comment(0.0, 320.0, mode)], one_patient_lane))
+    };
+    let pinned = pair(Top, 12.0);
+    assert_eq!([pinned[0].end, pinned[1].start, pinned[1].end], [12.0, 12.0, 17.0]);
+    // The first moves at 100 a second and the second at 200: (320 + 20) / 100 + 1280 / 100 - 1280 / 200.
+    near(pair(Scroll, 16.0)[1].start, 9.8, 1e-6);
+    for senseless in [0.0, -1.0, f64::NAN] {
+        assert_eq!(pair(Scroll, senseless)[0].end, 8.0);
+    }
+    for extreme in [1e-300, f64::INFINITY] {
+        assert!(pair(Scroll, extreme)[0].rect_at(0.001).min[0].is_finite());
+    }
+}
+
+#[test]
 fn a_hundred_at_once_fill_the_lanes_and_the_rest_are_dropped() {
     let fates = lay_out(vec![comment(0.0, 100.0, Scroll); 100], |settings| settings.pinned_lanes = 0);
     assert_eq!((flights(&fates).len(), fates.iter().filter(|fate| **fate == Fate::Dropped).count()), (20, 80));
@@ -117,11 +135,13 @@ fn random_lanes_show_everything_and_follow_their_seed() {
 
 pub fn any_comments() -> impl Strategy<Value = Vec<Comment>> {
     let modes = prop::sample::select(vec![Scroll, Scroll, Scroll, Reverse, Top, Bottom]);
-    let one = (0.0..20.0, 0..12, 1.0..1600.0, 10.0..90.0, modes, prop::bool::weighted(0.03)).prop_map(
-        |(time, word, width, height, mode, own)| {
+    let durations = prop::option::weighted(0.2, 0.1..30.0);
+    let one = (0.0..20.0, 0..12, 1.0..1600.0, 10.0..90.0, modes, prop::bool::weighted(0.03), durations).prop_map(
+        |(time, word, width, height, mode, own, duration)| {
             let mut comment =
                 Comment::new(format!("{word}")).with_time(time).with_size([width, height]).with_mode(mode);
             comment.own = own;
+            comment.duration = duration;
             comment
         },
     );

@@ -73,8 +73,12 @@ fn live_comments_keep_flying_through_a_resize() {
 
 #[test]
 fn at_double_rate_an_option_keeps_the_speed_on_screen() {
-    for (keep_speed, left) in [(false, 880.0), (true, 1080.0)] {
-        let (mut rig, display) = showing([comment(0.0, 320.0, Scroll)], CommentSettings::default());
+    let usual = comment(0.0, 320.0, Scroll);
+    let quick = usual.clone().with_duration(4.0);
+    for (comment, keep_speed, left) in
+        [(&usual, false, 880.0), (&usual, true, 1080.0), (&quick, false, 480.0), (&quick, true, 880.0)]
+    {
+        let (mut rig, display) = showing([comment.clone()], CommentSettings::default());
         (rig.display(display).clock.rate, rig.display(display).keep_speed) = (2.0, keep_speed);
         rig.step(1.0);
         rig.dress();
