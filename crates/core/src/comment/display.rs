@@ -39,7 +39,8 @@ pub struct CommentDisplay {
     pub clock: MediaClock,
     /// Whether comments keep their speed on screen at any playback rate.
     pub keep_speed: bool,
-    /// While false, new comments are dropped, and those in flight finish.
+    /// While false, new comments are dropped, and those in flight finish. A scheduled comment that was dropped gets
+    /// another chance only when the clock goes back to before it.
     pub accepting: bool,
     /// While false, comments fly unseen.
     pub visible: bool,
@@ -145,10 +146,14 @@ impl CommentDisplay {
             timeline::count_repeats(&mut self.timeline, settings.merge_window);
             self.checkpoints.clear();
         }
-        if changed || time < self.state.lanes.now {
+        let went_back = time < self.state.lanes.now;
+        if went_back {
+            self.forget_after(time);
+        }
+        if changed || went_back {
             self.replay(time, State::new(settings, pace, size));
         }
-        self.offer_due(time, self.accepting);
+        self.offer_due(time);
     }
 
     /// The comments that have started and are not yet due to be despawned, oldest first.
@@ -177,14 +182,27 @@ impl CommentDisplay {
         viewport_in_pixels(self.area, stage.screen_size)
     }
 
+    /// Comments after `time` will come due again, and the display may not be as open or as closed as it was.
+    fn forget_after(&mut self, time: f64) {
+        let due_by = |time: f64| self.timeline.partition_point(|scheduled| scheduled.comment.time <= time);
+        let undone = due_by(time)..due_by(self.state.lanes.now);
+        for scheduled in &mut self.timeline[undone] {
+            scheduled.accepted = None;
+        }
+        self.checkpoints.retain(|state| state.lanes.now <= time);
+    }
+
     /// Starts again from the last checkpoint before `time`, and gives live comments that are still flying new places.
     fn replay(&mut self, time: f64, fresh: State) {
         let mut flying = std::mem::take(&mut self.state.lanes.placed);
-        flying.retain(|_, placed| placed.id & LIVE != 0 && (placed.comment.time..placed.flight.end).contains(&time));
+        let linger = fresh.lanes.settings.linger;
+        flying.retain(|_, placed| {
+            placed.id & LIVE != 0 && (placed.comment.time..placed.flight.end + linger).contains(&time)
+        });
         let from = flying.values().next().map_or(time, |first| first.comment.time);
         self.state = self.checkpoints.iter().rfind(|state| state.lanes.now <= from).cloned().unwrap_or(fresh);
         for PlacedComment { id, comment, repeats, .. } in flying.into_values() {
-            self.offer_due(comment.time, true);
+            self.offer_due(comment.time);
             match self.offer_live(id, &comment) {
                 Fate::Shown(_) => {
                     self.state.lanes.placed.values_mut().next_back().into_iter().for_each(|last| last.repeats = repeats)
@@ -194,19 +212,18 @@ impl CommentDisplay {
         }
     }
 
-    fn offer_due(&mut self, time: f64, accepting: bool) {
-        while let Some(due) = self.timeline.get(self.state.next).filter(|due| due.comment.time <= time) {
+    fn offer_due(&mut self, time: f64) {
+        while let Some(due) = self.timeline.get_mut(self.state.next).filter(|due| due.comment.time <= time) {
             let state = &mut self.state;
             if state.repeatable && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
                 self.checkpoints.push(state.clone());
             }
-            state.tally.count(if accepting {
-                state.lanes.offer(due.id, &due.comment, due.repeats)
-            } else {
-                Fate::Dropped
-            });
-            (state.next, state.lanes.now) = (state.next + 1, due.comment.time);
-            state.repeatable &= accepting;
+            // A fresh layout offers each comment again, and must repeat the answer that it got the first time.
+            let accepted = *due.accepted.get_or_insert(self.accepting);
+            let fate = if accepted { state.lanes.offer(due.id, &due.comment, due.repeats) } else { Fate::Dropped };
+            state.tally.count(fate);
+            state.next += 1;
+            state.lanes.now = due.comment.time;
             self.count_evictions();
         }
     }

@@ -14,12 +14,16 @@ pub(super) struct Scheduled {
     pub comment: Comment,
     /// Itself and the later comments that could merge into it.
     pub repeats: u32,
+    /// Whether the display was accepting comments when this one came due. It is `None` until then.
+    pub accepted: Option<bool>,
 }
 
 /// Adds comments, keeping the timeline in order of time and then of arrival.
 pub(super) fn extend(timeline: &mut Vec<Scheduled>, comments: impl IntoIterator<Item = (u64, Comment)>) {
-    let sound = |comment: Comment| Comment { time: clamp(comment.time, -LATEST, LATEST), ..comment };
-    timeline.extend(comments.into_iter().map(|(id, comment)| Scheduled { id, comment: sound(comment), repeats: 1 }));
+    timeline.extend(comments.into_iter().map(|(id, mut comment)| {
+        comment.time = clamp(comment.time, -LATEST, LATEST);
+        Scheduled { id, comment, repeats: 1, accepted: None }
+    }));
     timeline.sort_by(|a, b| a.comment.time.total_cmp(&b.comment.time));
 }
 

@@ -122,6 +122,79 @@ fn stopping_the_intake_hiding_and_despawning_are_separate() {
     }
 }
 
+/// Each thing that makes a display lay its comments out afresh.
+const CHANGES: [fn(&mut Rig, Entity); 4] = [
+    |rig, _| rig.stage.screen_size[0] += 100,
+    |rig, _| rig.stage.scale_factor *= 1.25,
+    |rig, display| rig.display(display).schedule([comment(99.0, 100.0, Scroll)]),
+    |rig, display| rig.display(display).settings.gap += 1.0,
+];
+
+fn times_on_show(rig: &mut Rig) -> Vec<f64> {
+    rig.step(0.0);
+    let mut times: Vec<f64> = rig.dress().iter().map(|placed| placed.comment.time).collect();
+    times.sort_by(f64::total_cmp);
+    times
+}
+
+#[test]
+fn a_fresh_layout_keeps_what_a_closed_display_showed_and_dropped() {
+    for change in CHANGES {
+        let scheduled = [0.0, 2.0, 4.0].map(|time| comment(time, 100.0, Scroll));
+        let (mut rig, display) = showing(scheduled, CommentSettings::default());
+        rig.step(1.0);
+        rig.send(display, comment(0.0, 50.0, Scroll));
+        rig.display(display).accepting = false;
+        rig.step(2.0);
+        change(&mut rig, display);
+        assert_eq!(times_on_show(&mut rig), [0.0, 1.0]);
+
+        rig.display(display).accepting = true;
+        rig.step(2.0);
+        change(&mut rig, display);
+        assert_eq!(times_on_show(&mut rig), [0.0, 1.0, 4.0]);
+        assert!(matches!(rig.display(display).tally(), CommentTally { shown: 3, dropped: 1, evicted: 0, .. }));
+    }
+}
+
+#[test]
+fn a_closed_display_drops_a_comment_that_is_scheduled_in_the_past() {
+    let (mut rig, display) = showing([comment(0.0, 100.0, Scroll)], CommentSettings::default());
+    rig.step(2.0);
+    rig.send(display, comment(0.0, 50.0, Scroll));
+    rig.display(display).accepting = false;
+    rig.display(display).schedule([comment(1.0, 100.0, Scroll)]);
+    assert_eq!(times_on_show(&mut rig), [0.0, 2.0]);
+}
+
+#[test]
+fn after_a_rewind_comments_meet_the_display_as_it_is_now() {
+    // There are enough comments for a seek to start from a checkpoint.
+    let comments = (0..9000).map(|n| comment(f64::from(n), 100.0, Top));
+    let (mut rig, display) = showing(comments, CommentSettings::default());
+    let mut seek = |time: f64, accepting: bool| {
+        rig.display(display).accepting = accepting;
+        rig.display(display).clock.seek(time);
+        (times_on_show(&mut rig).len(), rig.display(display).tally().dropped)
+    };
+    assert_eq!(seek(8999.5, true), (5, 0));
+    assert_eq!(seek(99.5, false), (5, 0));
+    assert_eq!(seek(8999.5, false), (0, 8900));
+    assert_eq!(seek(4999.5, true), (0, 4900));
+    assert_eq!(seek(8999.5, true), (5, 4900));
+}
+
+#[test]
+fn a_lingering_live_comment_outlasts_a_fresh_layout() {
+    for change in CHANGES {
+        let (mut rig, display) = showing([], CommentSettings::default().with_linger(2.0));
+        rig.send(display, comment(0.0, 100.0, Top));
+        rig.step(6.0);
+        change(&mut rig, display);
+        assert_eq!(times_on_show(&mut rig), [0.0]);
+    }
+}
+
 #[test]
 fn displays_keep_to_their_own_areas_and_take_their_comments_with_them() {
     let mut boxed = comment(0.0, 100.0, Top);
