@@ -1,12 +1,13 @@
 #![no_main]
 
 use multiplane_core::{CommentDisplay, CommentSettings, Overflow, Stage};
-use multiplane_formats::{AssSpan, AssWriter, CommentRecord, FileKind, load_comments};
+use multiplane_formats::{AssSpan, AssWriter, CommentRecord, FileKind, load_comment_stream, load_comments};
 use multiplane_fuzz::{MAIN, Parts};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     FileKind::of(MAIN.as_ref(), bytes);
     let mut records = load_comments(MAIN, &Parts(bytes)).map(|file| file.records).unwrap_or_default();
+    records.extend(load_comment_stream(MAIN, bytes).unwrap_or_default().records);
     records.push(CommentRecord::from_line(&String::from_utf8_lossy(bytes)));
 
     let settings = CommentSettings::default().with_merge_window(3.0).with_overflow(Overflow::Wait(1.0));

@@ -22,6 +22,7 @@ pub(crate) fn unpack_download(bytes: &[u8]) -> Result<Option<Vec<u8>>, String> {
     let unpacked = match bytes {
         [0x1f, 0x8b, ..] => read_at_most(MultiGzDecoder::new(bytes), DOWNLOAD_LIMIT),
         [0x78, ..] => read_at_most(ZlibDecoder::new(bytes), DOWNLOAD_LIMIT),
+        _ if str::from_utf8(bytes).is_ok() => return Ok(None),
         _ => read_at_most(DeflateDecoder::new(bytes), DOWNLOAD_LIMIT),
     };
     match unpacked {

@@ -1,51 +1,95 @@
-//! Text as editors really save it.
+//! Turns bytes into text, for files and streams alike.
 
-use std::path::Path;
+use std::{fmt, path::Path};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use quick_xml::{
+    Reader,
+    encoding::{DetectedEncoding, detect_encoding},
+    events::Event,
+};
 
 use crate::Problem;
 
-/// Decodes any common encoding, without its byte-order mark, and ends every line with `\n`.
+/// The detector sees this many bytes, from the first that is not ASCII. Damage after them cannot mislead it.
+const SAMPLE_LENGTH: usize = 4096;
+/// Enough of a file to tell its format.
+const START_LENGTH: usize = 1 << 16;
+
+/// Gives the text without its byte-order mark, and with every line ending in `\n`.
 pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> String {
-    let encoding = certain_encoding(bytes).unwrap_or_else(|| {
-        let guess = guess_encoding(bytes);
-        warnings.push(Problem::new(file, format!("the text is not valid UTF-8, and was read as {}", guess.name())));
-        guess
-    });
-    let text = encoding.decode_with_bom_removal(bytes).0;
+    let guess = guess_encoding(bytes);
+    let declared = declared_encoding(bytes, guess);
+    // A byte-order mark overrides the encoding that `decode` is called on.
+    let (text, used, is_damaged) = declared.unwrap_or(guess).decode(bytes);
     let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+
+    let name = used.name();
+    if declared.is_none() && used == guess && used != UTF_8 {
+        warnings.push(Problem::new(file, format!("the text is not valid UTF-8, and was read as {name}")));
+    }
+    // A file that ends inside a character was cut off, and its reader reports that.
+    if is_damaged && let Some(offset) = text.trim_end_matches('\u{fffd}').find('\u{fffd}') {
+        let advice = if declared == Some(used) { "; check the encoding that the file declares" } else { "" };
+        let cause = format!("some bytes are not valid {name}, and are shown as \u{fffd}{advice}");
+        warnings.push(Problem::at(file, &text, offset, cause));
+    }
+    text
 }
 
-/// Whether the start has far more control bytes than any text does.
-pub(crate) fn is_binary(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(512)];
-    let controls = start.iter().filter(|&&byte| byte < 9 || (14..32).contains(&byte)).count();
-    controls * 25 > start.len() && certain_encoding(start).is_none_or(|encoding| encoding == UTF_8)
-}
-
-fn certain_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let unmarked = || match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
-        // A file that was cut off may end inside a character.
-        _ => str::from_utf8(bytes).err().and_then(|error| error.error_len()).is_none().then_some(UTF_8),
-    };
-    Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(unmarked)
+/// The start of the text, to tell a file's format without decoding all of it.
+pub(crate) fn decode_start(bytes: &[u8]) -> String {
+    decode(Path::new(""), &bytes[..bytes.len().min(START_LENGTH)], &mut Vec::new())
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
-        broken += chunk.invalid().len();
-    }
-    if sound > broken {
-        return UTF_8;
-    }
+    let sample_end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_LENGTH);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(1 << 20)], true);
-    detector.guess(None, Utf8Detection::Deny)
+    detector.feed(&bytes[..sample_end], false);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// The encoding that an XML declaration gives.
+fn declared_encoding(bytes: &[u8], guess: &'static Encoding) -> Option<&'static Encoding> {
+    match detect_encoding(bytes)? {
+        DetectedEncoding::Utf16LeLike => Some(UTF_16LE),
+        DetectedEncoding::Utf16BeLike => Some(UTF_16BE),
+        // Editors convert a file to UTF-8 without changing its declaration.
+        _ if guess == UTF_8 && !bytes.is_ascii() => None,
+        _ => {
+            let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
+            let label = declaration.encoding()?.ok()?;
+            // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+            Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
+        }
+    }
+}
+
+/// Decodes the lines of a live stream as they come, for [`CommentRecord::from_line`](crate::CommentRecord::from_line).
+pub struct LineDecoder(EncodingDetector);
+
+impl LineDecoder {
+    /// A line that is not UTF-8 is read in the encoding that best fits all such lines so far.
+    pub fn decode(&mut self, line: &[u8]) -> String {
+        let mut encoding = guess_encoding(line);
+        if encoding != UTF_8 {
+            self.0.feed(line, false);
+            encoding = self.0.guess(None, Utf8Detection::Deny);
+        }
+        encoding.decode_with_bom_removal(line).0.into()
+    }
+}
+
+impl Default for LineDecoder {
+    fn default() -> Self {
+        Self(EncodingDetector::new(Iso2022JpDetection::Deny))
+    }
+}
+
+impl fmt::Debug for LineDecoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LineDecoder").finish_non_exhaustive()
+    }
 }

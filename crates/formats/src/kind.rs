@@ -1,6 +1,9 @@
 use std::path::Path;
 
-use crate::{comments::xml::root_name, encoding};
+use crate::{
+    comments::{json::has_key, xml::root_name},
+    encoding,
+};
 
 /// Which loader a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +20,7 @@ pub enum FileKind {
 impl FileKind {
     /// Tells by the content. The name decides only where that is too broken to tell, so that the error fits.
     pub fn of(path: &Path, bytes: &[u8]) -> Self {
-        let start = &bytes[..bytes.len().min(1 << 16)];
-        let text =
-            if encoding::is_binary(start) { String::new() } else { encoding::decode(path, start, &mut Vec::new()) };
+        let text = encoding::decode_start(bytes);
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let has_version = || {
             text.lines().any(|line| {
@@ -41,9 +42,4 @@ impl FileKind {
 pub(crate) fn is_ldtk(text: &str) -> bool {
     text.trim_start().starts_with('{')
         && has_key(text, &["jsonVersion", "__header__", "layerInstances", "worldLayout", "defs"])
-}
-
-fn has_key(json: &str, keys: &[&str]) -> bool {
-    let is_key = |(at, quoted): (usize, &str)| json[at + quoted.len()..].trim_start().starts_with(':');
-    keys.iter().any(|key| json.match_indices(&format!("\"{key}\"")).any(is_key))
 }

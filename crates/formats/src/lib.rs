@@ -24,7 +24,10 @@ mod problem;
 mod scene;
 mod spawner;
 
-pub use comments::{AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comments};
+pub use comments::{
+    AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
+};
+pub use encoding::LineDecoder;
 pub use files::{Disk, Files};
 pub use kind::FileKind;
 pub use map::{Level, Map, MapObject, MapOptions, ObjectShape, Properties, Property, load_map};

@@ -14,7 +14,7 @@ use multiplane_core::{
     hecs::{Entity, World},
     systems,
 };
-use multiplane_formats::{CommentFilter, CommentRecord, Scene, load_comments};
+use multiplane_formats::{CommentFilter, CommentRecord, Scene, load_comment_stream, load_comments};
 use multiplane_text::Typesetter;
 
 use crate::{
@@ -23,38 +23,25 @@ use crate::{
 };
 
 const STDIN_LIMIT: u64 = 64 << 20;
-/// Lines of plain text have no times, so they are taken to come this many seconds apart.
-const LINE_SPACING: f64 = 0.2;
 
 /// The records of a file, or of all of stdin. Its warnings are printed.
 pub fn read(path: &Path, sources: &Sources) -> Result<Vec<CommentRecord>> {
-    let file = match is_stdin(path) {
-        false => load_comments(path, sources)?,
-        true if sources.live => return Ok(Vec::new()),
-        true => {
-            let mut bytes = Vec::new();
-            io::stdin().take(STDIN_LIMIT + 1).read_to_end(&mut bytes)?;
-            ensure!(
-                bytes.len() as u64 <= STDIN_LIMIT,
-                "stdin holds more than {} MiB; save it to a file",
-                STDIN_LIMIT >> 20
-            );
-            let file =
-                load_comments("stdin", &|_: &Path| Ok(bytes.clone())).ok().filter(|file| !file.records.is_empty());
-            let Some(file) = file else { return Ok(spaced_lines(&String::from_utf8_lossy(&bytes))) };
-            file
-        }
+    let file = if !is_stdin(path) {
+        load_comments(path, sources)?
+    } else if sources.live {
+        return Ok(Vec::new());
+    } else {
+        load_comment_stream("stdin", &read_stdin()?)?
     };
     file.warnings.iter().for_each(|warning| terminal::say("warning", warning));
     Ok(file.records)
 }
 
-fn spaced_lines(text: &str) -> Vec<CommentRecord> {
-    let timed = |(mut record, index): (CommentRecord, u32)| {
-        record.comment.time += f64::from(index) * LINE_SPACING;
-        record
-    };
-    text.lines().filter(|line| !line.trim().is_empty()).map(CommentRecord::from_line).zip(0..).map(timed).collect()
+fn read_stdin() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().take(STDIN_LIMIT + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= STDIN_LIMIT, "stdin holds more than {} MiB; save it to a file", STDIN_LIMIT >> 20);
+    Ok(bytes)
 }
 
 pub struct Overlay {

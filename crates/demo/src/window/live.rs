@@ -11,6 +11,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use multiplane_formats::LineDecoder;
+
 const LONGEST_LINE: u64 = 1 << 14;
 /// Lines beyond this many waiting are skipped and counted. Holding up the sender would only make comments late.
 const QUEUE: usize = 2048;
@@ -27,8 +29,9 @@ impl Live {
         let count = skipped.clone();
         thread::spawn(move || -> io::Result<()> {
             let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+            let mut decoder = LineDecoder::default();
             while (&mut stdin).take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
-                if sender.try_send(String::from_utf8_lossy(&line).into()).is_err() {
+                if sender.try_send(decoder.decode(&line)).is_err() {
                     count.fetch_add(1, Ordering::Relaxed);
                 }
                 if !line.ends_with(b"\n") {

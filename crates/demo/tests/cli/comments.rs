@@ -4,8 +4,14 @@ use serde_json::{Value, json};
 
 use crate::{video::decode, workshop::*};
 
-pub const TESTS: Tests =
-    crate::support::named![every_record_is_accounted_for, lines_on_stdin_are_comments, comments_draw_over_a_scene,];
+pub const TESTS: Tests = crate::support::named![
+    every_record_is_accounted_for,
+    lines_on_stdin_are_comments,
+    stdin_is_decoded_as_a_file_is,
+    unknown_json_on_stdin_is_refused,
+    a_duration_reaches_layout_pictures_and_subtitles,
+    comments_draw_over_a_scene,
+];
 
 pub const FFMPEG_TESTS: Tests = crate::support::named![
     libass_draws_the_export_where_we_draw_it,
@@ -55,6 +61,35 @@ fn lines_on_stdin_are_comments() {
     let mut child = workshop.command("comments -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"hello\r\n\n{not json\n").unwrap();
     assert!(child.wait_with_output().unwrap().stdout.starts_with(b"2 comments: 2 shown"));
+}
+
+fn stdin_is_decoded_as_a_file_is() {
+    let workshop = Workshop::new();
+    // The second line is GBK.
+    workshop.write("in", b"[dog] hi\n\xd5\xe2\xca\xc7\xd2\xbb\xcc\xf5\xb5\xaf\xc4\xbb\n{\"text\":\"json\"}\n");
+    let stdin = fs::File::open(workshop.path("in")).unwrap();
+    let output = expect(workshop.command("comments - --json").stdin(stdin), 0, "stdin: the text is not valid UTF-8");
+    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let texts: Vec<Value> = lines.map(|line| line.unwrap()["text"].clone()).collect();
+    assert_eq!(texts, ["[dog] hi", "这是一条弹幕", "json"]);
+}
+
+fn unknown_json_on_stdin_is_refused() {
+    let workshop = Workshop::new();
+    workshop.write("in", r#"{"comments":[{"content_offset_seconds":9,"message":{"fragments":[{"text":"a"}]}}]}"#);
+    let stdin = fs::File::open(workshop.path("in")).unwrap();
+    expect(workshop.command("comments -").stdin(stdin), 1, "stdin: this is Twitch chat");
+}
+
+fn a_duration_reaches_layout_pictures_and_subtitles() {
+    let workshop = Workshop::new();
+    workshop.write("a.xml", "<packet><chat vpos='100' mail='ue green @12' fork='1'>HHH</chat></packet>");
+    assert_eq!(workshop.json("comments a.xml --json -o a.ass")[0]["end"], 13.0);
+    assert!(fs::read_to_string(workshop.path("a.ass")).unwrap().contains(",0:00:01.00,0:00:13.00,"));
+    for (time, is_shown) in [(12.9, true), (13.1, false)] {
+        workshop.run(&format!("render a.xml -o a.png --size 300x100 --font-size 60 --time {time}"));
+        assert_eq!(workshop.picture("a.png").pixels().any(|pixel| pixel.0 == [0, 255, 0, 255]), is_shown);
+    }
 }
 
 fn comments_draw_over_a_scene() {

@@ -5,7 +5,7 @@ use prost::{
     encoding::{WireType, decode_key, decode_varint},
 };
 
-use super::{Reading, fields};
+use super::{Reading, color, fields};
 use crate::problem::Result;
 
 #[derive(Message)]
@@ -70,7 +70,7 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<()> {
                     &String::from_utf8_lossy(&element.text),
                 );
                 record.set_size(element.size.into());
-                record.comment.color = fields::decimal_color(Some(element.color.into()));
+                record.comment.color = color::decimal(element.color.into());
                 record.sender = String::from_utf8_lossy(&element.sender).into();
                 reading.push(record)?;
             }

@@ -8,18 +8,15 @@ use std::borrow::Cow;
 use quick_xml::events::attributes::Attributes;
 
 use super::{
-    Reading,
-    fields::{self, BILIBILI, BILIBILI_2, Parsed},
+    Parsed, Reading,
+    fields::{self, BILIBILI_2, Columns},
+    niconico::{self, Chat},
 };
 use crate::problem::Result;
 
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| Some(rest.split_once("?>")?.0));
-    let columns = if declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0") {
-        BILIBILI_2
-    } else {
-        BILIBILI
-    };
+    let is_version_2 = declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0");
     let (mut next, mut found) = (next_record(text, 0, true), false);
     while let Some((start, name)) = next {
         // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
@@ -27,17 +24,12 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
         let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
         let (parsed, length): (Parsed, usize) = match split(&text[body_start..limit], name) {
             None => (Err("it is cut off or never closed".into()), limit - body_start),
-            Some((tag, content, length)) if name == "d" => (
-                attribute(tag, "p")
-                    .ok_or("it has no p attribute".into())
-                    .and_then(|p| columns.read(&p, &unescape(content))),
-                length,
-            ),
+            Some((tag, content, length)) if name == "d" => (bilibili(tag, content, is_version_2), length),
             Some((tag, content, length)) => (chat(tag, content), length),
         };
         match parsed {
             Ok(record) => reading.push(record)?,
-            Err(cause) => reading.warn(Some((text, start)), format!("a comment is left out: {cause}")),
+            Err(cause) => reading.leave_out(text, start, cause),
         }
         (next, found) = (next_record(text, body_start + length, true), true);
     }
@@ -104,10 +96,34 @@ fn attribute(tag: &str, name: &str) -> Option<String> {
     Some(unescape(&found.value).into())
 }
 
+fn bilibili(tag: &str, content: &str, is_version_2: bool) -> Parsed {
+    let p = attribute(tag, "p").ok_or("it has no p attribute")?;
+    let columns = if is_version_2 { BILIBILI_2 } else { Columns::in_xml(&p) };
+    columns.read(&p, &unescape(&unindent(content)))
+}
+
 fn chat(tag: &str, content: &str) -> Parsed {
     let hundredths = attribute(tag, "vpos").and_then(|vpos| fields::number(&vpos)).ok_or("it has no vpos")?;
-    let [mail, sender] = ["mail", "user_id"].map(|name| attribute(tag, name).unwrap_or_default());
-    Ok(fields::niconico(hundredths / 100.0, mail.split_whitespace(), &unescape(content), &sender))
+    let [commands, sender, fork] = ["mail", "user_id", "fork"].map(|name| attribute(tag, name).unwrap_or_default());
+    let content = unindent(content);
+    let chat = Chat {
+        time: hundredths / 100.0,
+        text: &unescape(&content),
+        commands: &commands,
+        sender: &sender,
+        by_owner: niconico::is_owner(&fork, &sender),
+    };
+    Ok(chat.into_record())
+}
+
+/// Undoes what a formatter does when it puts an element's text on indented lines of its own. Other space is kept,
+/// since viewers draw pictures with it.
+fn unindent(content: &str) -> Cow<'_, str> {
+    const INDENT: [char; 2] = [' ', '\t'];
+    let own_lines = content.strip_prefix('\n').and_then(|rest| rest.trim_end_matches(INDENT).strip_suffix('\n'));
+    let Some(lines) = own_lines.filter(|lines| lines.starts_with(INDENT)) else { return content.into() };
+    let indent = &lines[..lines.len() - lines.trim_start_matches(INDENT).len()];
+    lines.split('\n').map(|line| line.strip_prefix(indent).unwrap_or(line)).collect::<Vec<_>>().join("\n").into()
 }
 
 /// An `&` that starts no known reference stays as it is.

@@ -6,7 +6,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::rig::*;
 
-fn read(bytes: impl AsRef<[u8]>) -> CommentFile {
+pub fn read(bytes: impl AsRef<[u8]>) -> CommentFile {
     load_comments("a", &in_memory(&[("a", bytes.as_ref())])).unwrap()
 }
 
@@ -17,11 +17,23 @@ fn summary(record: &CommentRecord) -> String {
     )
 }
 
-fn texts(file: &CommentFile) -> Vec<&str> {
+pub fn texts(file: &CommentFile) -> Vec<&str> {
     file.records.iter().map(|record| &*record.comment.text).collect()
 }
 
-const PROTOBUF: &[u8] = b"\x0a\x19\x08\x07\x10\xdc\x0b\x18\x05\x20\x24\x28\x80\x80\xfc\x07\x32\x01u\x3a\x04a/nb\x78\x01\x10\x01\x0a\x05\x18\x01\x3a\x01x";
+pub fn summaries(file: &CommentFile) -> Vec<String> {
+    file.records.iter().map(summary).collect()
+}
+
+pub fn warnings(file: &CommentFile) -> Vec<String> {
+    file.warnings.iter().map(ToString::to_string).collect()
+}
+
+pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    load_comments("a", &in_memory(&[("a", bytes.as_ref())])).unwrap_err().to_string()
+}
+
+pub const PROTOBUF: &[u8] = b"\x0a\x19\x08\x07\x10\xdc\x0b\x18\x05\x20\x24\x28\x80\x80\xfc\x07\x32\x01u\x3a\x04a/nb\x78\x01\x10\x01\x0a\x05\x18\x01\x3a\x01x";
 const SAMPLES: [(&str, &str); 9] = [
     (r#"<i><d p="1.5,5,36,16711680,0,0,u,7">a/nb</d></i>"#, "1.5 5 36 #ff0000 u a\nb"),
     (r#"<?xml version="2.0"?><i><d p="7,0,1500,4,18,255,0,0,u">a</d></i>"#, "1.5 4 18 #0000ff u a"),
@@ -56,7 +68,7 @@ fn slips_in_our_own_lines_are_warned_of() {
         [
             "a:3: the mode \"up\" is unknown, and is ignored",
             "a:3: the color \"mauve\" is unknown, and is ignored",
-            "a:2: a comment is left out: it has no \"text\""
+            "a:2: a comment is left out: it has no \"text\", only \"txt\""
         ]
     );
 }
@@ -92,6 +104,36 @@ fn a_file_reads_the_same_however_it_was_saved() {
         [format!("\u{feff}{text}").into(), utf16, encoding_rs::GBK.encode(text).0.into(), deflated.finish().unwrap()]
     {
         assert_eq!(texts(&read(bytes)), ["这是一条很长很长的弹幕，用来看看编码"]);
+    }
+}
+
+#[test]
+fn a_short_p_has_a_size_or_a_colour_third() {
+    for (p, want) in [
+        ("1.5,5,16711680", "1.5 5 25 #ff0000  a"),
+        ("1.5,5,16711680,[site]", "1.5 5 25 #ff0000 [site] a"),
+        ("1.5,5,255,20252", "1.5 5 25 #0000ff 20252 a"),
+        ("1.5,5,0,u", "1.5 5 25 #000000 u a"),
+        ("1.5,5,18", "1.5 5 18 #ffffff  a"),
+        ("1.5,5,18,255", "1.5 5 18 #0000ff  a"),
+        ("1.5,5,0,255,0", "1.5 5 25 #0000ff  a"),
+    ] {
+        assert_eq!(summaries(&read(format!("<i><d p='{p}'>a</d></i>"))), [want], "{p}");
+    }
+    assert_eq!(summaries(&read(r#"[{"p":"1.5,5,18,255,0,0,u,7","m":"a"}]"#)), ["1.5 5 18 #0000ff u a"]);
+}
+
+#[test]
+fn a_formatters_indent_is_removed_and_a_viewers_spaces_are_kept() {
+    for (content, want) in [
+        ("\n    a\n  ", "a"),
+        ("\r\n\t\ta\r\n\t\t b\r\n\t", "a\n b"),
+        ("\n  <![CDATA[ <a> ]]>\n", " <a> "),
+        ("  a  ", "  a  "),
+        ("\n\n\u{3000}a\n\n", "\n\n\u{3000}a\n\n"),
+    ] {
+        let file = read(format!("<i><d p='1,1'>{content}</d><chat vpos='1'>{content}</chat></i>"));
+        assert_eq!(texts(&file), [want; 2]);
     }
 }
 

@@ -1,6 +1,10 @@
 //! Files as users write them, and what comes of them.
 
+mod comment_json;
+mod comment_niconico;
+mod comment_streams;
 mod comments;
+mod encodings;
 mod format_1;
 mod ldtk;
 mod rig;

@@ -1,0 +1,305 @@
+//! The JSON formats. To add one, write a function that reads its records, and name it in `FORMATS`.
+
+use multiplane_core::Color;
+use serde_json::Value;
+
+use super::scanner::{has_key, values_of};
+use crate::{
+    comments::{
+        BOTTOM, CommentRecord, Parsed, REVERSE, SCROLL, TOP, color,
+        fields::{self, Columns},
+        niconico::{self, Chat},
+    },
+    problem::quoted,
+};
+
+/// Each gives `None` for a value that is not a record of its format. Ours is last, since any `text` satisfies it.
+const FORMATS: [fn(&Value, &mut Context) -> Option<Parsed>; 8] =
+    [dplayer, dandanplay, niconico_legacy, niconico_v1, bahamut, early_dplayer, artplayer, own_format];
+
+/// Formats that are refused by name, with keys that only they have.
+const UNSUPPORTED: [(&str, &[&str]); 4] = [
+    ("Twitch chat", &["content_offset_seconds"]),
+    ("YouTube live chat", &["replayChatItemAction", "addChatItemAction"]),
+    ("chat-downloader's output", &["time_in_seconds", "message_type"]),
+    ("AcFun's format", &["danmakus", "danmakuId", "c"]),
+];
+
+const OWN_KEYS: [&str; 9] = ["text", "time", "mode", "color", "size", "sender", "own", "box", "markup"];
+
+/// What a record does not say about itself, and what its reader has to say besides the record.
+#[derive(Default)]
+pub(super) struct Context {
+    /// Whether it is in a list inside something else.
+    pub is_nested: bool,
+    /// Whether an earlier item of its list was a record.
+    pub follows_records: bool,
+    pub in_artplayer_file: bool,
+    pub in_owner_thread: bool,
+    /// Set by the reader: the record gives no time.
+    pub is_untimed: bool,
+    /// Set by the reader: the record's mode is a number that ArtPlayer uses for another mode.
+    pub has_mode_1: bool,
+    /// Set by the reader: keys that it ignored, which may have changed the record's meaning.
+    pub unknown_keys: Vec<String>,
+    /// Set by the reader.
+    pub warnings: Vec<String>,
+}
+
+pub(super) fn read_record(value: &Value, context: &mut Context) -> Option<Parsed> {
+    FORMATS.iter().find_map(|read| read(value, context))
+}
+
+pub(super) fn unsupported_format(text: &str) -> Option<&'static str> {
+    UNSUPPORTED.iter().find(|(_, keys)| has_key(text, keys)).map(|&(name, _)| name)
+}
+
+/// Whether a known format has this beside its comments, or in place of them when there are none.
+pub(super) fn is_metadata(value: &Value) -> bool {
+    const NICONICO_KEYS: [&str; 5] = ["ping", "thread", "leaf", "global_num_res", "view_counter"];
+    const LISTS: [&str; 6] = ["", "/comments", "/danmaku", "/data", "/data/danmu", "/data/threads"];
+    let is_thread_count =
+        value.as_object().is_some_and(|object| object.keys().all(|key| key == "id" || key == "count"));
+    is_thread_count && value.get("count").is_some()
+        || NICONICO_KEYS.iter().any(|&key| value[key].is_object())
+        || LISTS.iter().any(|list| value.pointer(list).and_then(Value::as_array).is_some_and(Vec::is_empty))
+}
+
+/// ArtPlayer's records look like ours, but its mode 1 is the top, and ours scrolls.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Ours,
+    ArtPlayer,
+    /// There is a mode 1, and nothing to say which is meant.
+    Unclear,
+}
+
+impl Dialect {
+    /// One record seldom tells, so this looks at the whole file.
+    pub fn of(text: &str) -> Self {
+        let mut dialect = Self::Ours;
+        for (_, mode) in values_of(text, "mode") {
+            match mode.trim_start_matches('"').chars().next() {
+                Some('0' | '2') => dialect = Self::ArtPlayer,
+                Some('1') if dialect == Self::Ours => dialect = Self::Unclear,
+                Some('1') => {}
+                _ if mode.starts_with("null") => {}
+                _ => return Self::Ours,
+            }
+        }
+        if has_key(text, &["size", "sender", "own", "box", "markup"]) {
+            Self::Ours
+        } else if has_key(text, &["border", "style"]) {
+            Self::ArtPlayer
+        } else {
+            dialect
+        }
+    }
+}
+
+/// `[seconds, type, colour, author, text]`
+fn dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
+    let row = value.as_array()?;
+    let [time, kind, color, author, words, ..] = row.as_slice() else { return None };
+    let mode = player_mode(kind);
+    let is_flat = row.iter().all(|cell| !cell.is_object() && !cell.is_array());
+    // Any table has rows, so a list is taken for DPlayer's only once a row fits in every way.
+    let fits = number(time).is_some() && mode.is_some() && words.is_string();
+    if !is_flat || !(fits || context.follows_records) {
+        return None;
+    }
+    let color = css_color(color, context);
+    Some(seconds(time, 1.0).map(|time| record(time, mode.unwrap_or(SCROLL), words, color, author)))
+}
+
+fn early_dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
+    let words = value.get("text")?;
+    let time = value.get("time")?;
+    let mode = player_mode(&value["type"])?;
+    // Other sites number their types in other ways.
+    if number(&value["type"]).is_some() && value.get("author").is_none() || value.get("mode").is_some() {
+        return None;
+    }
+    let color = css_color(&value["color"], context);
+    Some(seconds(time, 1.0).map(|time| record(time, mode, words, color, &value["author"])))
+}
+
+fn dandanplay(value: &Value, _: &mut Context) -> Option<Parsed> {
+    let p = value["p"].as_str()?;
+    Some(Columns::in_json(p).read(p, &text(value.get("m")?)))
+}
+
+fn niconico_legacy(value: &Value, _: &mut Context) -> Option<Parsed> {
+    let chat = value.get("chat").filter(|chat| chat.is_object())?;
+    let [words, commands, sender, fork] = ["content", "mail", "user_id", "fork"].map(|key| text(&chat[key]));
+    let by_owner = niconico::is_owner(&fork, &sender);
+    Some(
+        seconds(&chat["vpos"], 100.0)
+            .map(|time| Chat { time, text: &words, commands: &commands, sender: &sender, by_owner }.into_record()),
+    )
+}
+
+fn niconico_v1(value: &Value, context: &mut Context) -> Option<Parsed> {
+    let time = value.get("vposMs")?;
+    let [words, sender] = ["body", "userId"].map(|key| text(&value[key]));
+    let commands = match &value["commands"] {
+        Value::Array(commands) => commands.iter().map(text).collect::<Vec<_>>().join(" "),
+        other => text(other),
+    };
+    let by_owner = value.get("fork").map_or(context.in_owner_thread, |fork| fork == "owner");
+    Some(
+        seconds(time, 1000.0)
+            .map(|time| Chat { time, text: &words, commands: &commands, sender: &sender, by_owner }.into_record()),
+    )
+}
+
+fn bahamut(value: &Value, context: &mut Context) -> Option<Parsed> {
+    let words = value.get("text")?;
+    let tenths = value.get("time")?;
+    let mode = player_mode(&value["position"])?;
+    let size_step = number(&value["size"]).filter(|step| [0.0, 1.0, 2.0].contains(step));
+    if size_step.is_none() && value.get("sn").is_none() && value.get("userid").is_none() {
+        return None;
+    }
+    let color = css_color(&value["color"], context);
+    Some(seconds(tenths, 10.0).map(|time| {
+        let mut record = record(time, mode, words, color, &value["userid"]);
+        // Its sizes are 16, 24 and 28 pixels. These keep their proportions, with 25 as normal.
+        record.set_size([17.0, 25.0, 29.0][size_step.unwrap_or(1.0) as usize]);
+        record
+    }))
+}
+
+fn artplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
+    if !context.in_artplayer_file {
+        return None;
+    }
+    let words = value.get("text")?;
+    let time = optional_time(value, context)?;
+    note_unknown_keys(value, &["text", "time", "mode", "color", "border", "style"], context);
+    let mode = setting(&value["mode"], "mode", |_| player_mode(&value["mode"]), context).unwrap_or(SCROLL);
+    let color = css_color(&value["color"], context);
+    Some(time.map(|time| {
+        let mut record = record(time, mode, words, color, &Value::Null);
+        record.comment.boxed = is_true(&value["border"]);
+        record
+    }))
+}
+
+fn own_format(value: &Value, context: &mut Context) -> Option<Parsed> {
+    let words = value.get("text")?;
+    let time = optional_time(value, context)?;
+    note_unknown_keys(value, &OWN_KEYS, context);
+    let mode = setting(&value["mode"], "mode", own_mode, context).unwrap_or(SCROLL);
+    context.has_mode_1 = number(&value["mode"]) == Some(1.0);
+    let color = setting(&value["color"], "color", color::parse, context).unwrap_or(Color::WHITE);
+    let size = setting(&value["size"], "size", fields::number, context);
+    Some(time.map(|time| {
+        let mut record = record(time, mode, words, color, &value["sender"]);
+        if let Some(size) = size {
+            record.set_size(size);
+        }
+        record.comment.own = is_true(&value["own"]);
+        record.comment.boxed = is_true(&value["box"]);
+        record.comment.markup = is_true(&value["markup"]);
+        record
+    }))
+}
+
+fn own_mode(word: &str) -> Option<u32> {
+    match word.trim().to_ascii_lowercase().as_str() {
+        "scroll" => Some(SCROLL),
+        "bottom" => Some(BOTTOM),
+        "top" => Some(TOP),
+        "reverse" => Some(REVERSE),
+        other => whole_number(other).filter(|mode| (1..=9).contains(mode)),
+    }
+}
+
+/// DPlayer, ArtPlayer and Bahamut agree on these numbers.
+fn player_mode(value: &Value) -> Option<u32> {
+    let word = text(value).trim().to_ascii_lowercase();
+    match (whole_number(&word), word.as_str()) {
+        (Some(0), _) | (_, "right") => Some(SCROLL),
+        (Some(1), _) | (_, "top") => Some(TOP),
+        (Some(2), _) | (_, "bottom") => Some(BOTTOM),
+        _ => None,
+    }
+}
+
+/// Gives `None` for a nested text with no time: chat logs hold the pieces of a message like that.
+fn optional_time(value: &Value, context: &mut Context) -> Option<Result<f64, String>> {
+    match value.get("time") {
+        Some(time) => Some(seconds(time, 1.0)),
+        None if context.is_nested && !context.follows_records => None,
+        None => {
+            context.is_untimed = true;
+            Some(Ok(0.0))
+        }
+    }
+}
+
+fn seconds(time: &Value, units_per_second: f64) -> Result<f64, String> {
+    match number(time) {
+        Some(time) => Ok(time / units_per_second),
+        None if time.is_null() => Err("it has no time".into()),
+        None => Err(format!("its time is {}, which is not a number", quoted(&text(time)))),
+    }
+}
+
+/// An unknown key matters if it holds a number, which could be a time or a mode, or if it holds more comments.
+fn note_unknown_keys(value: &Value, known: &[&str], context: &mut Context) {
+    let is_numeric =
+        |value: &Value| text(value).trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-');
+    for (key, value) in value.as_object().into_iter().flatten() {
+        let matters = match value {
+            Value::Array(items) => items.iter().any(|item| is_numeric(item) || item.get("text").is_some()),
+            Value::Object(members) => members.values().any(is_numeric),
+            other => is_numeric(other),
+        };
+        if matters && !known.contains(&key.as_str()) {
+            context.unknown_keys.push(key.clone());
+        }
+    }
+}
+
+/// A value that may be missing. One that is there but makes no sense gets a warning.
+fn setting<T>(value: &Value, name: &str, parse: impl Fn(&str) -> Option<T>, context: &mut Context) -> Option<T> {
+    let word = text(value);
+    let parsed = parse(&word);
+    if parsed.is_none() && !word.is_empty() {
+        context.warnings.push(format!("the {name} {} is unknown, and is ignored", quoted(&word)));
+    }
+    parsed
+}
+
+fn css_color(value: &Value, context: &mut Context) -> Color {
+    setting(value, "color", color::css, context).unwrap_or(Color::WHITE)
+}
+
+fn record(time: f64, mode: u32, words: &Value, color: Color, sender: &Value) -> CommentRecord {
+    let mut record = CommentRecord::new(time, mode, &text(words));
+    record.comment.color = color;
+    record.sender = text(sender);
+    record
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value.as_f64().filter(|number| number.abs() < 1e15).or_else(|| fields::number(value.as_str()?))
+}
+
+fn whole_number(word: &str) -> Option<u32> {
+    fields::number(word).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u32)
+}
+
+fn is_true(value: &Value) -> bool {
+    matches!(text(value).trim().to_ascii_lowercase().as_str(), "true" | "1")
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(_) | Value::Bool(_) => value.to_string(),
+        _ => String::new(),
+    }
+}

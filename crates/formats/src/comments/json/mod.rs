@@ -1,0 +1,226 @@
+//! Comments in JSON.
+//!
+//! In every format a record is an item of a list, or a line of its own. Items are parsed one at a time, so a file that
+//! is cut off or has a bad record still gives all the others.
+
+mod formats;
+mod scanner;
+mod wrapper;
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    ops::Range,
+};
+
+use formats::{Context, Dialect};
+pub(crate) use scanner::has_key;
+use scanner::{Item, Scanner, values_of};
+use serde_json::Value;
+pub(super) use wrapper::{refuse_wrapped, starts_like_json};
+
+use super::{CommentRecord, Reading};
+use crate::{
+    Problem,
+    problem::{Result, quoted},
+};
+
+const UNKNOWN_ITEM_LIMIT: usize = 1 << 16;
+/// A message names at most this many keys.
+const KEY_LIMIT: usize = 8;
+
+pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<()> {
+    let mut reader = JsonReader::new(text);
+    reader.read(0..text.len(), reading)?;
+    if !reader.has_times && !reader.unknown_keys.is_empty() {
+        let keys = listed(&reader.unknown_keys);
+        let cause = format!("its items have a \"text\" but no \"time\"; if their time is in {keys}, rename that key");
+        return Err(Problem::new(reading.path, format!("this JSON is not a known comment format: {cause}")));
+    }
+    reader.finish(reading)
+}
+
+/// The record in one line of a live stream, if it holds one.
+pub(super) fn read_line(line: &str) -> Option<CommentRecord> {
+    let value: Value = serde_json::from_str(line).ok()?;
+    let mut context = Context { in_artplayer_file: Dialect::of(line) == Dialect::ArtPlayer, ..Context::default() };
+    formats::read_record(&value, &mut context)?.ok()
+}
+
+/// An item that is not a record. If it is valid JSON, it is a fault only when its list turns out to hold records.
+struct UnknownItem {
+    item: Item,
+    is_valid_json: bool,
+    cause: String,
+}
+
+pub(super) struct JsonReader<'a> {
+    text: &'a str,
+    /// The time of a record that gives none.
+    pub default_time: f64,
+    dialect: Dialect,
+    /// The offset of each niconico thread's `fork` key, and whether that thread is the owner's.
+    forks: Vec<(usize, bool)>,
+    /// Where the lists start that hold records. `None` stands for records that are in no list.
+    record_lists: HashSet<Option<usize>>,
+    unknown_items: Vec<UnknownItem>,
+    unknown_keys: BTreeSet<String>,
+    has_times: bool,
+    has_metadata: bool,
+    cut_off_at: Option<usize>,
+}
+
+impl<'a> JsonReader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            default_time: 0.0,
+            dialect: Dialect::of(text),
+            forks: values_of(text, "fork").map(|(offset, fork)| (offset, fork.starts_with("\"owner\""))).collect(),
+            record_lists: HashSet::new(),
+            unknown_items: Vec::new(),
+            unknown_keys: BTreeSet::new(),
+            has_times: false,
+            has_metadata: false,
+            cut_off_at: None,
+        }
+    }
+
+    /// Reads the records in a part of the text.
+    pub fn read(&mut self, range: Range<usize>, reading: &mut Reading<'_>) -> Result<()> {
+        let mut scanner = Scanner::new(self.text, range);
+        while let Some(item) = scanner.next_item() {
+            if self.read_item(item, reading)? {
+                scanner.mark_record();
+            }
+        }
+        self.cut_off_at = scanner.unclosed();
+        Ok(())
+    }
+
+    /// Reports what could not be read. It is an error if nothing could.
+    pub fn finish(mut self, reading: &mut Reading<'_>) -> Result<()> {
+        if self.record_lists.is_empty() && reading.file.records.is_empty() {
+            self.refuse_unless_empty(reading)?;
+        }
+        if !reading.file.records.is_empty() {
+            // On a stream, plain lines are records too.
+            self.record_lists.insert(None);
+        }
+        for UnknownItem { item, is_valid_json, cause } in &self.unknown_items {
+            if !is_valid_json || self.record_lists.contains(&item.list) {
+                reading.leave_out(self.text, item.range.start, cause);
+            }
+        }
+        if let Some(offset) = self.cut_off_at {
+            reading.warn(Some((self.text, offset)), "the file is cut off");
+        }
+        if !self.unknown_keys.is_empty() {
+            reading.warn(None, format!("unknown keys are ignored: {}", listed(&self.unknown_keys)));
+        }
+        Ok(())
+    }
+
+    /// Says whether the item was a record, or may have been one before it was damaged.
+    fn read_item(&mut self, item: Item, reading: &mut Reading<'_>) -> Result<bool> {
+        let source = &self.text[item.range.clone()];
+        // Raw control characters are not allowed in JSON, but are common in comments.
+        let value =
+            serde_json::from_str(source).or_else(|_| serde_json::from_str(&source.replace(char::is_control, " ")));
+        let value: Value = match value {
+            Ok(value) => value,
+            Err(error) => {
+                let cause = format!("it is not valid JSON ({error})");
+                self.note_unknown(UnknownItem { item, is_valid_json: false, cause });
+                return Ok(true);
+            }
+        };
+        let mut context = self.context_of(&item);
+        let Some(parsed) = formats::read_record(&value, &mut context) else {
+            if formats::is_metadata(&value) {
+                self.has_metadata = true;
+            } else {
+                self.note_unknown(UnknownItem { item, is_valid_json: true, cause: describe(&value) });
+            }
+            return Ok(false);
+        };
+
+        match parsed {
+            Ok(mut record) => {
+                if context.is_untimed {
+                    record.comment.time = self.default_time;
+                }
+                reading.push(record)?;
+            }
+            Err(cause) => reading.leave_out(self.text, item.range.start, cause),
+        }
+        for warning in context.warnings {
+            reading.warn(Some((self.text, item.range.start)), warning);
+        }
+        if context.has_mode_1 && self.dialect == Dialect::Unclear {
+            let cause = "mode 1 is taken to scroll, but in ArtPlayer it is the top; write \"scroll\" or \"top\"";
+            reading.warn(Some((self.text, item.range.start)), cause);
+            self.dialect = Dialect::Ours;
+        }
+        self.record_lists.insert(item.list);
+        self.has_times |= !context.is_untimed;
+        if self.unknown_keys.len() < KEY_LIMIT {
+            self.unknown_keys.extend(context.unknown_keys);
+        }
+        Ok(true)
+    }
+
+    fn context_of(&self, item: &Item) -> Context {
+        // A thread's `fork` may stand before or after its comments. Either way it is the first one after its start.
+        let fork = item.list_parent.and_then(|thread| {
+            let next = self.forks.partition_point(|&(offset, _)| offset < thread);
+            self.forks.get(next)
+        });
+        Context {
+            is_nested: item.list_parent.is_some(),
+            follows_records: self.record_lists.contains(&item.list),
+            in_artplayer_file: self.dialect == Dialect::ArtPlayer,
+            in_owner_thread: fork.is_some_and(|&(_, is_owner)| is_owner),
+            ..Context::default()
+        }
+    }
+
+    fn note_unknown(&mut self, item: UnknownItem) {
+        if self.unknown_items.len() < UNKNOWN_ITEM_LIMIT {
+            self.unknown_items.push(item);
+        }
+    }
+
+    /// With no records, only a known format whose list is empty is accepted.
+    fn refuse_unless_empty(&self, reading: &Reading<'_>) -> Result<()> {
+        if self.has_metadata && self.unknown_items.iter().all(|unknown| unknown.item.list.is_none()) {
+            return Ok(());
+        }
+        if let Some(name) = formats::unsupported_format(self.text) {
+            return Err(Problem::new(reading.path, format!("this is {name}, which is not supported")));
+        }
+        let (offset, cause) = match (self.unknown_items.first(), self.cut_off_at) {
+            (Some(UnknownItem { item, cause, .. }), _) => {
+                (item.range.start, format!("its first item is not a comment: {cause}"))
+            }
+            (None, Some(offset)) => (offset, "it is cut off before its first comment".into()),
+            (None, None) => (0, "it has no list of comments".into()),
+        };
+        Err(Problem::at(reading.path, self.text, offset, format!("this JSON is not a known comment format; {cause}")))
+    }
+}
+
+/// Why a value is not a record.
+fn describe(value: &Value) -> String {
+    let Some(object) = value.as_object() else {
+        return "it is a list, but not of a time, a type, a colour, an author and a text".into();
+    };
+    if object.is_empty() {
+        return "it is empty".into();
+    }
+    let missing = if object.contains_key("text") { "time" } else { "text" };
+    format!("it has no \"{missing}\", only {}", listed(object.keys()))
+}
+
+fn listed<'a>(keys: impl IntoIterator<Item = &'a String>) -> String {
+    keys.into_iter().take(KEY_LIMIT).map(|key| quoted(key)).collect::<Vec<_>>().join(", ")
+}
