@@ -1,13 +1,13 @@
-use super::timeline::LATEST;
+use super::timeline::TIME_LIMIT;
 use crate::{
     ease::safe_step,
     geometry::{clamp, finite_or, positive_or},
 };
 
 /// A report this many seconds away is a seek, and a player that is silent for this long has stalled.
-const PATIENCE: f64 = 0.5;
+const TOLERANCE: f64 = 0.5;
 /// The most that the clock speeds up or slows down to catch up, as a fraction.
-const SLEW: f64 = 0.1;
+const MAX_CORRECTION: f64 = 0.1;
 
 /// A playback position that moves on every frame. It runs by itself, or follows a video player that reports less often.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,9 @@ impl MediaClock {
 
     /// Jumps to a position.
     pub fn seek(&mut self, time: f64) {
-        (self.time, self.last_report, self.behind) = (clamp(finite_or(time, self.time), -LATEST, LATEST), None, 0.0);
+        self.time = clamp(finite_or(time, self.time), -TIME_LIMIT, TIME_LIMIT);
+        self.last_report = None;
+        self.behind = 0.0;
     }
 
     /// Says where the video player is, as often as you like. The clock eases toward it, and so never drifts from it.
@@ -39,22 +41,25 @@ impl MediaClock {
             return;
         }
         let went_back = self.last_report.is_none_or(|last| reported < last);
-        if self.paused || went_back || (reported - self.time).abs() > self.patience() {
+        if self.paused || went_back || (reported - self.time).abs() > self.tolerance() {
             self.seek(reported);
         }
-        (self.last_report, self.behind) = (Some(reported), reported - self.time);
+        self.last_report = Some(reported);
+        self.behind = reported - self.time;
     }
 
     /// Moves on by `dt` seconds of real time, as `present` does.
     pub fn advance(&mut self, dt: f64) {
         let step = if self.paused { 0.0 } else { safe_step(safe_step(dt) * self.rate) };
-        let correction = clamp(self.behind * (step / PATIENCE).min(1.0), -step * SLEW, step * SLEW);
-        let limit = self.last_report.map_or(LATEST, |report| (report + self.patience()).max(self.time));
-        (self.time, self.behind) = ((self.time + step + correction).min(limit), self.behind - correction);
+        let correction =
+            clamp(self.behind * (step / TOLERANCE).min(1.0), -step * MAX_CORRECTION, step * MAX_CORRECTION);
+        let limit = self.last_report.map_or(TIME_LIMIT, |report| (report + self.tolerance()).max(self.time));
+        self.time = (self.time + step + correction).min(limit);
+        self.behind -= correction;
     }
 
-    fn patience(&self) -> f64 {
-        PATIENCE * positive_or(self.rate, 1.0).max(1.0)
+    fn tolerance(&self) -> f64 {
+        TOLERANCE * positive_or(self.rate, 1.0).max(1.0)
     }
 }
 

@@ -10,10 +10,10 @@ use crate::{
 
 /// A seek replays at most this many comments.
 const CHECKPOINT_SPACING: usize = 2048;
-/// Nobody knows how often a live comment will be repeated, so it keeps room for two digits.
+/// A live comment's repeats cannot be counted ahead, so its ×N mark keeps room for two digits.
 const LIVE_REPEATS: u32 = 99;
 /// Set in the ids of comments that were sent, not scheduled.
-const LIVE: u64 = 1 << 63;
+const LIVE_BIT: u64 = 1 << 63;
 
 /// A part of the screen that comments cross, over all that the cameras draw.
 ///
@@ -50,11 +50,11 @@ pub struct CommentDisplay {
     pub layer: LayerId,
     timeline: Vec<Scheduled>,
     state: State,
-    /// States that no live comment has touched.
+    /// Earlier states, from which a seek can replay. None of them holds a live comment.
     checkpoints: Vec<State>,
     /// The settings, the pace and the size.
     laid_out_for: Option<(CommentSettings, f64, [f64; 2])>,
-    live: CommentTally,
+    live_tally: CommentTally,
     next_id: u64,
 }
 
@@ -64,12 +64,13 @@ struct State {
     /// The first comment of the timeline that has not been offered.
     next: usize,
     tally: CommentTally,
-    repeatable: bool,
+    /// Live comments are not replayed by a seek, so a state that has seen one cannot be a checkpoint.
+    has_seen_live: bool,
 }
 
 impl State {
     fn new(settings: CommentSettings, pace: f64, size: [f64; 2]) -> Self {
-        Self { lanes: Lanes::new(settings, pace, size), next: 0, tally: CommentTally::default(), repeatable: true }
+        Self { lanes: Lanes::new(settings, pace, size), next: 0, tally: CommentTally::default(), has_seen_live: false }
     }
 }
 
@@ -89,7 +90,7 @@ impl CommentDisplay {
             state: State::new(settings.resolved(1.0), 1.0, [0.0; 2]),
             checkpoints: Vec::new(),
             laid_out_for: None,
-            live: CommentTally::default(),
+            live_tally: CommentTally::default(),
             next_id: 0,
         }
     }
@@ -115,7 +116,8 @@ impl CommentDisplay {
         self.timeline = Vec::new();
         self.checkpoints.clear();
         self.state = State::new(self.state.lanes.settings, 1.0, [0.0; 2]);
-        (self.live, self.laid_out_for) = Default::default();
+        self.live_tally = CommentTally::default();
+        self.laid_out_for = None;
     }
 
     /// Offers a measured comment now, whatever its time. It is forgotten once it has finished.
@@ -128,8 +130,8 @@ impl CommentDisplay {
         self.refresh(stage);
         self.next_id += 1;
         let comment = comment.with_time(clamp(time, self.state.lanes.now, self.clock.time()));
-        let fate = if self.accepting { self.offer_live(LIVE | self.next_id, &comment) } else { Fate::Dropped };
-        self.live.count(fate);
+        let fate = if self.accepting { self.offer_live(LIVE_BIT | self.next_id, &comment) } else { Fate::Dropped };
+        self.live_tally.count(fate);
         fate
     }
 
@@ -158,7 +160,8 @@ impl CommentDisplay {
 
     /// The comments that have started and are not yet due to be despawned, oldest first.
     pub fn placed(&self) -> impl Iterator<Item = &PlacedComment> {
-        let (time, linger) = (self.clock.time(), self.state.lanes.settings.linger);
+        let time = self.clock.time();
+        let linger = self.state.lanes.settings.linger;
         self.state
             .lanes
             .placed
@@ -168,12 +171,12 @@ impl CommentDisplay {
 
     /// What has become of the live comments, and of the scheduled ones up to now.
     pub fn tally(&self) -> CommentTally {
-        let (a, b) = (self.state.tally, self.live);
+        let scheduled = self.state.tally;
         CommentTally {
-            shown: a.shown + b.shown,
-            merged: a.merged + b.merged,
-            dropped: a.dropped + b.dropped,
-            evicted: a.evicted + b.evicted,
+            shown: scheduled.shown + self.live_tally.shown,
+            merged: scheduled.merged + self.live_tally.merged,
+            dropped: scheduled.dropped + self.live_tally.dropped,
+            evicted: scheduled.evicted + self.live_tally.evicted,
         }
     }
 
@@ -182,7 +185,7 @@ impl CommentDisplay {
         viewport_in_pixels(self.area, stage.screen_size)
     }
 
-    /// Comments after `time` will come due again, and the display may not be as open or as closed as it was.
+    /// After a rewind, later comments come due again, and are accepted or dropped as the display is then.
     fn forget_after(&mut self, time: f64) {
         let due_by = |time: f64| self.timeline.partition_point(|scheduled| scheduled.comment.time <= time);
         let undone = due_by(time)..due_by(self.state.lanes.now);
@@ -197,17 +200,16 @@ impl CommentDisplay {
         let mut flying = std::mem::take(&mut self.state.lanes.placed);
         let linger = fresh.lanes.settings.linger;
         flying.retain(|_, placed| {
-            placed.id & LIVE != 0 && (placed.comment.time..placed.flight.end + linger).contains(&time)
+            placed.id & LIVE_BIT != 0 && (placed.comment.time..placed.flight.end + linger).contains(&time)
         });
         let from = flying.values().next().map_or(time, |first| first.comment.time);
         self.state = self.checkpoints.iter().rfind(|state| state.lanes.now <= from).cloned().unwrap_or(fresh);
         for PlacedComment { id, comment, repeats, .. } in flying.into_values() {
             self.offer_due(comment.time);
-            match self.offer_live(id, &comment) {
-                Fate::Shown(_) => {
-                    self.state.lanes.placed.values_mut().next_back().into_iter().for_each(|last| last.repeats = repeats)
-                }
-                _ => self.live.evict_one(),
+            if !matches!(self.offer_live(id, &comment), Fate::Shown(_)) {
+                self.live_tally.evict_one();
+            } else if let Some(placed) = self.state.lanes.placed.values_mut().next_back() {
+                placed.repeats = repeats;
             }
         }
     }
@@ -215,7 +217,7 @@ impl CommentDisplay {
     fn offer_due(&mut self, time: f64) {
         while let Some(due) = self.timeline.get_mut(self.state.next).filter(|due| due.comment.time <= time) {
             let state = &mut self.state;
-            if state.repeatable && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
+            if !state.has_seen_live && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
                 self.checkpoints.push(state.clone());
             }
             // A fresh layout offers each comment again, and must repeat the answer that it got the first time.
@@ -229,7 +231,7 @@ impl CommentDisplay {
     }
 
     fn offer_live(&mut self, id: u64, comment: &Comment) -> Fate {
-        self.state.repeatable = false;
+        self.state.has_seen_live = true;
         let fate = self.state.lanes.offer(id, comment, LIVE_REPEATS);
         self.count_evictions();
         fate
@@ -237,7 +239,8 @@ impl CommentDisplay {
 
     fn count_evictions(&mut self) {
         for id in self.state.lanes.evicted.drain(..) {
-            if id & LIVE == 0 { &mut self.state.tally } else { &mut self.live }.evict_one();
+            let tally = if id & LIVE_BIT == 0 { &mut self.state.tally } else { &mut self.live_tally };
+            tally.evict_one();
         }
     }
 }

@@ -30,19 +30,20 @@ impl Flight {
         (self.x[1] - self.x[0]) / (self.end - self.start)
     }
 
-    /// A finished comment still counts until it would be a gap past the edge.
-    pub(crate) fn counts_until(&self, gap: f64) -> f64 {
+    /// A finished comment still blocks its lane until it would be a gap past the edge.
+    pub(crate) fn blocks_until(&self, gap: f64) -> f64 {
         self.end + if self.x[0] == self.x[1] { 0.0 } else { gap / self.velocity().abs() }
     }
 
     /// The open range of delays with which this would come within `gap` of `other` in the same lane. It may be empty.
     ///
     /// With a delay d, they meet if there is a time t that satisfies six linear conditions: each has started, each
-    /// still counts, and each one's left edge is short of the other's right edge plus the gap. Every condition bounds t
-    /// from one side by a line in d, so they meet where each lower line is below each upper one.
+    /// still blocks its lane, and each one's left edge is short of the other's right edge plus the gap. Every condition
+    /// bounds t from one side by a line in d, so they meet where each lower line is below each upper one.
     pub(crate) fn clashing_delays(&self, other: &Self, gap: f64) -> [f64; 2] {
-        let (mut first, mut last) = (f64::NEG_INFINITY, f64::INFINITY);
-        // Requires constant + slope * d > 0.
+        let mut first = f64::NEG_INFINITY;
+        let mut last = f64::INFINITY;
+        // Narrows the range to the delays d for which constant + slope * d > 0.
         let mut require = |constant: f64, slope: f64| match slope {
             0.0 if constant > 0.0 => {}
             0.0 => last = f64::NEG_INFINITY,
@@ -50,23 +51,27 @@ impl Flight {
             _ => last = last.min(-constant / slope),
         };
         // Times are measured from this one's start, which keeps their precision on a clock that has run for days.
-        let (other_start, velocity) = (other.start - self.start, self.velocity());
+        let other_start = other.start - self.start;
+        let velocity = self.velocity();
+        // Each bound on t is a line: (constant, slope).
         let mut lower = [(0.0, 1.0), (other_start, 0.0), (f64::NEG_INFINITY, 0.0)];
         let mut upper = [
-            (self.counts_until(gap) - self.start, 1.0),
-            (other.counts_until(gap) - self.start, 0.0),
+            (self.blocks_until(gap) - self.start, 1.0),
+            (other.blocks_until(gap) - self.start, 0.0),
             (f64::INFINITY, 0.0),
         ];
 
         // This one's left edge less the other's is `apart + closing * t - velocity * d`.
-        let (apart, closing) = (self.x[0] - other.rect_at(self.start).min[0], velocity - other.velocity());
+        let apart = self.x[0] - other.rect_at(self.start).min[0];
+        let closing = velocity - other.velocity();
         let [least, most] = [-self.size[0] - gap - apart, other.size[0] + gap - apart];
         if closing.abs() <= velocity.abs() * 1e-9 {
             require(-least, -velocity);
             require(most, velocity);
         } else {
             let [from, to] = if closing > 0.0 { [least, most] } else { [most, least] };
-            (lower[2], upper[2]) = ((from / closing, velocity / closing), (to / closing, velocity / closing));
+            lower[2] = (from / closing, velocity / closing);
+            upper[2] = (to / closing, velocity / closing);
         }
         for (low, high) in lower.into_iter().flat_map(|low| upper.map(|high| (low, high))) {
             require(high.0 - low.0, high.1 - low.1);

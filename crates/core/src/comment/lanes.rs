@@ -10,12 +10,12 @@ use oorandom::Rand32;
 
 use crate::{Comment, CommentMode, CommentSettings, Fate, Flight, Overflow, PlacedComment, geometry::positive_or};
 
-const MOST_LANES: f64 = 4096.0;
+const LANE_LIMIT: f64 = 4096.0;
 /// Two comments that are exactly a gap apart do not clash, however the arithmetic rounds.
 const SLACK_SECONDS: f64 = 1e-9;
 /// Each character of a ×N mark gets this part of an em.
 const MARK_EMS: f64 = 0.5;
-/// A comment's own duration is kept within these seconds, so that its speed is never infinite or zero.
+/// A comment's own duration is reserved within these seconds, so that its speed is never infinite or zero.
 const SHORTEST_DURATION: f64 = 0.01;
 const LONGEST_DURATION: f64 = 1e6;
 
@@ -30,8 +30,10 @@ pub(super) struct Lanes {
     lanes: Vec<Vec<(u64, Flight)>>,
     /// In the order of placing.
     pub placed: BTreeMap<u64, PlacedComment>,
+    /// The key of the latest comment with each text, for merging.
     by_text: HashMap<Arc<str>, u64>,
     next_key: u64,
+    /// The earliest time at which a placed comment can be forgotten.
     next_expiry: f64,
     random: Rand32,
     /// The time of the last offer.
@@ -44,7 +46,7 @@ impl Lanes {
     /// `settings` must be resolved with the same `pace`.
     pub fn new(settings: CommentSettings, pace: f64, size: [f64; 2]) -> Self {
         let [width, height] = size.map(|side| positive_or(side, 0.0));
-        let fit = (height / settings.line_height + 1e-9).floor().min(MOST_LANES);
+        let fit = (height / settings.line_height + 1e-9).floor().min(LANE_LIMIT);
         let count = fit.min(settings.lanes.map_or(fit, f64::from)).max(1.0);
         Self {
             settings,
@@ -71,7 +73,7 @@ impl Lanes {
         if comment.size == [0.0; 2] {
             return Fate::Dropped;
         }
-        if let Some(earlier) = self.repeat_of(comment) {
+        if let Some(earlier) = self.merge_target(comment) {
             earlier.repeats = earlier.repeats.saturating_add(1);
             return Fate::Merged(earlier.id);
         }
@@ -85,7 +87,9 @@ impl Lanes {
 
         let key = self.next_key;
         self.next_key += 1;
-        self.lanes[lanes].iter_mut().for_each(|lane| lane.push((key, flight)));
+        for lane in &mut self.lanes[lanes] {
+            lane.push((key, flight));
+        }
         self.next_expiry = self.next_expiry.min(self.expiry(&flight));
         if merging {
             self.by_text.insert(comment.text.clone(), key);
@@ -94,47 +98,62 @@ impl Lanes {
         Fate::Shown(flight)
     }
 
-    fn repeat_of(&mut self, comment: &Comment) -> Option<&mut PlacedComment> {
-        let earlier = self.placed.get_mut(self.by_text.get(&comment.text).filter(|_| !comment.own)?)?;
+    /// The placed comment that this one can be merged into.
+    fn merge_target(&mut self, comment: &Comment) -> Option<&mut PlacedComment> {
+        if comment.own {
+            return None;
+        }
+        let earlier = self.placed.get_mut(self.by_text.get(&comment.text)?)?;
         let recent =
             comment.time - earlier.comment.time <= self.settings.merge_window && comment.time < earlier.flight.end;
         recent.then_some(earlier)
     }
 
     fn find_place(&mut self, comment: &Comment, size: [f64; 2]) -> Option<(Range<usize>, Flight)> {
-        let needed = (size[1] / self.settings.line_height - 1e-6).ceil().max(1.0) as usize;
+        let lanes_needed = (size[1] / self.settings.line_height - 1e-6).ceil().max(1.0) as usize;
         let flight = self.flight(comment.mode, size, comment.duration);
         if comment.own {
-            return Some(self.force_place(comment.mode, flight, needed.min(self.lanes.len())));
+            return Some(self.force_place(comment.mode, flight, lanes_needed.min(self.lanes.len())));
         }
-        if needed > self.lanes.len() || self.placed.len() >= self.settings.limit {
+        if lanes_needed > self.lanes.len() || self.placed.len() >= self.settings.limit {
             return None;
         }
-        let patience = if let Overflow::Wait(seconds) = self.settings.overflow { seconds } else { 0.0 };
-        let mut place = self.soonest_place(comment.mode, flight, needed, patience);
+        let max_delay = if let Overflow::Wait(seconds) = self.settings.overflow { seconds } else { 0.0 };
+        let mut place = self.soonest_place(comment.mode, flight, lanes_needed, max_delay);
         if place.is_none() && self.settings.pinned_may_scroll && is_pinned(comment.mode) {
             let scrolling = self.flight(CommentMode::Scroll, size, None);
-            place = self.soonest_place(CommentMode::Scroll, scrolling, needed, patience);
+            place = self.soonest_place(CommentMode::Scroll, scrolling, lanes_needed, max_delay);
         }
         if place.is_none() && matches!(self.settings.overflow, Overflow::RandomLane(_)) {
-            let first = self.random.rand_range(0..(self.lanes.len() - needed + 1) as u32) as usize;
-            place = Some(self.settle(flight, first..first + needed, 0.0));
+            let first = self.random.rand_range(0..(self.lanes.len() - lanes_needed + 1) as u32) as usize;
+            place = Some(self.put_in_lanes(flight, first..first + lanes_needed, 0.0));
         }
         place
     }
 
-    /// The first lanes of the places that a mode may take, best first.
-    fn candidates(&self, mode: CommentMode, needed: usize, keep_edges: bool) -> impl Iterator<Item = usize> + use<> {
-        let (count, kept) = (self.lanes.len(), self.settings.pinned_lanes as usize);
-        let places = count + 1 - needed;
-        let range = if !keep_edges {
+    /// The top lane of each place that a mode may take, best first. With `reserve_lanes`, pinned comments keep near
+    /// their edge, and in a crowd scrolling ones keep out of the outermost lanes.
+    fn candidates(
+        &self,
+        mode: CommentMode,
+        lanes_needed: usize,
+        reserve_lanes: bool,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let count = self.lanes.len();
+        let reserved = self.settings.pinned_lanes as usize;
+        let places = count + 1 - lanes_needed;
+        let range = if !reserve_lanes {
             0..places
         } else if is_pinned(mode) {
             // A pinned comment blocks a whole lane, so those of each edge stay within a third of them.
-            0..count.div_ceil(3).max(kept).min(places)
+            0..count.div_ceil(3).max(reserved).min(places)
         } else {
             let crowded = self.lanes.iter().filter(|lane| !lane.is_empty()).count() * 2 > count;
-            if crowded && count > kept.saturating_mul(4) { kept..places.saturating_sub(kept) } else { 0..places }
+            if crowded && count > reserved.saturating_mul(4) {
+                reserved..places.saturating_sub(reserved)
+            } else {
+                0..places
+            }
         };
         range.map(move |index| if mode == CommentMode::Bottom { places - 1 - index } else { index })
     }
@@ -143,30 +162,30 @@ impl Lanes {
         &self,
         mode: CommentMode,
         flight: Flight,
-        needed: usize,
-        patience: f64,
+        lanes_needed: usize,
+        max_delay: f64,
     ) -> Option<(Range<usize>, Flight)> {
         let mut best: Option<(usize, f64)> = None;
-        for first in self.candidates(mode, needed, true) {
-            let longest = best.map_or(patience, |(_, delay)| delay - SLACK_SECONDS);
-            if let Some(delay) = self.wait_for(&flight, first..first + needed, longest) {
+        for first in self.candidates(mode, lanes_needed, true) {
+            let longest = best.map_or(max_delay, |(_, delay)| delay - SLACK_SECONDS);
+            if let Some(delay) = self.delay_until_free(&flight, first..first + lanes_needed, longest) {
                 best = Some((first, delay));
                 if delay == 0.0 {
                     break;
                 }
             }
         }
-        best.map(|(first, delay)| self.settle(flight, first..first + needed, delay))
+        best.map(|(first, delay)| self.put_in_lanes(flight, first..first + lanes_needed, delay))
     }
 
     /// The least delay at which some lanes are clear, if it is no more than `longest`.
-    fn wait_for(&self, flight: &Flight, lanes: Range<usize>, longest: f64) -> Option<f64> {
+    fn delay_until_free(&self, flight: &Flight, lanes: Range<usize>, longest: f64) -> Option<f64> {
         let mut delay = 0.0;
         loop {
             let before = delay;
             // The newest is the likeliest to be in the way, which makes turning a flood away cheap.
             for (_, other) in self.lanes[lanes.clone()].iter().flat_map(|lane| lane.iter().rev()) {
-                delay = self.clear_of(flight, other, delay);
+                delay = self.delay_to_avoid(flight, other, delay);
                 if delay > longest {
                     return None;
                 }
@@ -178,29 +197,30 @@ impl Lanes {
     }
 
     /// The first delay from `delay` on at which two flights do not clash.
-    fn clear_of(&self, flight: &Flight, other: &Flight, delay: f64) -> f64 {
+    fn delay_to_avoid(&self, flight: &Flight, other: &Flight, delay: f64) -> f64 {
         let [first, last] = flight.clashing_delays(other, self.settings.gap);
         if first < delay && delay < last - SLACK_SECONDS { last } else { delay }
     }
 
     /// Takes the place where the fewest are in the way, sparing the viewer's other comments if it can.
-    fn force_place(&mut self, mode: CommentMode, flight: Flight, needed: usize) -> (Range<usize>, Flight) {
-        let victims = |first: usize| {
-            let in_lanes = self.lanes[first..first + needed].iter().flatten();
-            in_lanes.filter(|(_, other)| self.clear_of(&flight, other, 0.0) > 0.0).map(|&(key, _)| key)
+    fn force_place(&mut self, mode: CommentMode, flight: Flight, lanes_needed: usize) -> (Range<usize>, Flight) {
+        let blockers = |first: usize| {
+            let in_lanes = self.lanes[first..first + lanes_needed].iter().flatten();
+            in_lanes.filter(|(_, other)| self.delay_to_avoid(&flight, other, 0.0) > 0.0).map(|&(key, _)| key)
         };
         let is_own = |key: &u64| self.placed[key].comment.own;
         let first = self
-            .candidates(mode, needed, false)
-            .min_by_key(|&first| (victims(first).filter(is_own).count(), victims(first).count()));
+            .candidates(mode, lanes_needed, false)
+            .min_by_key(|&first| (blockers(first).filter(is_own).count(), blockers(first).count()));
         let first = first.unwrap_or(0);
-        let mut victims: Vec<u64> = victims(first).collect();
-        victims.extend(
-            self.placed.keys().next().filter(|_| victims.is_empty() && self.placed.len() >= self.settings.limit),
-        );
-        self.evicted.extend(victims.iter().filter_map(|key| self.placed.remove(key)).map(|placed| placed.id));
-        self.drop_references();
-        self.settle(flight, first..first + needed, 0.0)
+        let mut blockers: Vec<u64> = blockers(first).collect();
+        if blockers.is_empty() && self.placed.len() >= self.settings.limit {
+            // The oldest comment makes room.
+            blockers.extend(self.placed.keys().next());
+        }
+        self.evicted.extend(blockers.iter().filter_map(|key| self.placed.remove(key)).map(|placed| placed.id));
+        self.remove_stale_keys();
+        self.put_in_lanes(flight, first..first + lanes_needed, 0.0)
     }
 
     fn flight(&self, mode: CommentMode, size: [f64; 2], duration: Option<f64>) -> Flight {
@@ -216,14 +236,15 @@ impl Lanes {
         Flight { start: self.now, end: self.now + seconds, x, y: 0.0, size }
     }
 
-    fn settle(&self, flight: Flight, lanes: Range<usize>, delay: f64) -> (Range<usize>, Flight) {
+    /// Centres a flight in its lanes, and delays it.
+    fn put_in_lanes(&self, flight: Flight, lanes: Range<usize>, delay: f64) -> (Range<usize>, Flight) {
         let spare = (lanes.len() as f64 * self.settings.line_height - flight.size[1]).max(0.0);
         let y = self.top + lanes.start as f64 * self.settings.line_height + (spare / 2.0).floor();
         (lanes, Flight { start: flight.start + delay, end: flight.end + delay, y, ..flight })
     }
 
     fn expiry(&self, flight: &Flight) -> f64 {
-        flight.counts_until(self.settings.gap).max(flight.end + self.settings.linger)
+        flight.blocks_until(self.settings.gap).max(flight.end + self.settings.linger)
     }
 
     fn forget_finished(&mut self) {
@@ -234,11 +255,14 @@ impl Lanes {
         placed.retain(|_, placed| self.expiry(&placed.flight) > self.now);
         self.next_expiry = placed.values().map(|placed| self.expiry(&placed.flight)).fold(f64::INFINITY, f64::min);
         self.placed = placed;
-        self.drop_references();
+        self.remove_stale_keys();
     }
 
-    fn drop_references(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.retain(|(key, _)| self.placed.contains_key(key)));
+    /// Removes the keys of comments that are no longer placed.
+    fn remove_stale_keys(&mut self) {
+        for lane in &mut self.lanes {
+            lane.retain(|(key, _)| self.placed.contains_key(key));
+        }
         self.by_text.retain(|_, key| self.placed.contains_key(key));
     }
 }

@@ -141,15 +141,16 @@ pub struct CommentTally {
 
 impl CommentTally {
     pub(crate) fn count(&mut self, fate: Fate) {
-        *match fate {
-            Fate::Shown(_) => &mut self.shown,
-            Fate::Merged(_) => &mut self.merged,
-            Fate::Dropped => &mut self.dropped,
-            Fate::Evicted => &mut self.evicted,
-        } += 1;
+        match fate {
+            Fate::Shown(_) => self.shown += 1,
+            Fate::Merged(_) => self.merged += 1,
+            Fate::Dropped => self.dropped += 1,
+            Fate::Evicted => self.evicted += 1,
+        }
     }
 
     pub(crate) fn evict_one(&mut self) {
-        (self.shown, self.evicted) = (self.shown.saturating_sub(1), self.evicted + 1);
+        self.shown = self.shown.saturating_sub(1);
+        self.evicted += 1;
     }
 }

@@ -14,7 +14,8 @@ impl Frame {
         if !display.visible {
             return;
         }
-        let (time, pixel) = (display.clock.time(), 1.0 / positive_or(stage.scale_factor, 1.0));
+        let time = display.clock.time();
+        let pixel = 1.0 / positive_or(stage.scale_factor, 1.0);
         let tint = Color::rgba(255, 255, 255, (clamp(display.opacity, 0.0, 1.0) * 255.0).round() as u8);
         let sprite = |color: Color, size: [f64; 2]| {
             Sprite::solid(color, size).with_anchor([0.0; 2]).with_layer(display.layer).with_filter(Filter::Linear)
@@ -27,11 +28,14 @@ impl Frame {
                 if let Some(text) = text {
                     painter.mosaic(placed.id, &Transform::at(corner), &sprite(tint, text.size()), text);
                 }
+                if !placed.comment.boxed {
+                    continue;
+                }
                 let unused = if placed.repeats > 1 { 0.0 } else { placed.mark_width };
                 let [width, height] = [placed.flight.size[0] - unused, placed.flight.size[1]];
-                let (outline, line) =
-                    (Rect::new(corner, [left + width, corner[1] + height]), (height / 28.0).clamp(1.0, 2.0));
-                for side in outline.sides(line).into_iter().filter(|_| placed.comment.boxed) {
+                let outline = Rect::new(corner, [left + width, corner[1] + height]);
+                let thickness = (height / 28.0).clamp(1.0, 2.0);
+                for side in outline.sides(thickness) {
                     painter.sprite(
                         placed.id,
                         &Transform::at(side.min),

@@ -89,10 +89,12 @@ impl CommentSettings {
         with_limit => limit: usize,
     }
 
-    /// With `scale` and `pace` multiplied in, and each value that makes no sense replaced by its default.
+    /// With lengths multiplied by `scale` and times by `pace`, and senseless values replaced by their defaults.
     pub(crate) fn resolved(&self, pace: f64) -> Self {
         use crate::geometry::{clamp, positive_or};
-        let (default, scale, pace) = (Self::default(), positive_or(self.scale, 1.0), positive_or(pace, 1.0));
+        let default = Self::default();
+        let scale = positive_or(self.scale, 1.0);
+        let pace = positive_or(pace, 1.0);
         Self {
             line_height: positive_or(self.line_height * scale, default.line_height),
             font_size: positive_or(self.font_size * scale, default.font_size),

@@ -9,10 +9,10 @@ use crate::{CommentDisplay, Frame, Mosaic, PlacedComment, Stage};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OnDisplay(pub Entity);
 
-/// Working memory. The world itself says which comments have entities, so a cleared or replaced one cannot mislead it.
+/// Buffers that are reused on each step. They are filled from the world every time, so the host may clear or replace it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entities {
-    /// By display and comment id. What no display claims in a step has finished.
+    /// Comments' entities, by display and comment id. Those that are left once every display has run have finished.
     unclaimed: HashMap<(Entity, u64), Entity>,
     new: Vec<(Entity, PlacedComment)>,
 }
@@ -47,15 +47,21 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
                 && let Ok(mut copy) = world.get::<&mut PlacedComment>(*known.get())
                 && Arc::ptr_eq(&copy.comment.text, &placed.comment.text)
             {
-                (copy.flight, copy.repeats, copy.mark_width) = (placed.flight, placed.repeats, placed.mark_width);
+                copy.flight = placed.flight;
+                copy.repeats = placed.repeats;
+                copy.mark_width = placed.mark_width;
                 known.remove();
             } else {
                 new.push((entity, placed.clone()));
             }
         }
     }
-    unclaimed.drain().for_each(|(_, finished)| drop(world.despawn(finished)));
-    new.drain(..).for_each(|(display, placed)| _ = world.spawn((placed, OnDisplay(display))));
+    for (_, finished) in unclaimed.drain() {
+        let _ = world.despawn(finished);
+    }
+    for (display, placed) in new.drain(..) {
+        world.spawn((placed, OnDisplay(display)));
+    }
     stage.tracking.comments = entities;
 }
 

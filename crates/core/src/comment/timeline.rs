@@ -6,7 +6,7 @@ use super::lanes::Lanes;
 use crate::{Comment, CommentSettings, Fate, PlacedComment, geometry::clamp};
 
 /// Beyond this many seconds, f64 cannot tell frames apart.
-pub(super) const LATEST: f64 = 1e12;
+pub(super) const TIME_LIMIT: f64 = 1e12;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scheduled {
@@ -21,16 +21,19 @@ pub(super) struct Scheduled {
 /// Adds comments, keeping the timeline in order of time and then of arrival.
 pub(super) fn extend(timeline: &mut Vec<Scheduled>, comments: impl IntoIterator<Item = (u64, Comment)>) {
     timeline.extend(comments.into_iter().map(|(id, mut comment)| {
-        comment.time = clamp(comment.time, -LATEST, LATEST);
+        comment.time = clamp(comment.time, -TIME_LIMIT, TIME_LIMIT);
         Scheduled { id, comment, repeats: 1, accepted: None }
     }));
     timeline.sort_by(|a, b| a.comment.time.total_cmp(&b.comment.time));
 }
 
-/// Looking ahead means that only comments which will be marked ×N give up room for it.
+/// Counts ahead of time how often each comment is repeated, so that only those which get a ×N mark keep room for one.
 pub(super) fn count_repeats(timeline: &mut [Scheduled], window: f64) {
+    if window <= 0.0 {
+        return;
+    }
     let mut later: HashMap<&str, VecDeque<f64>> = HashMap::new();
-    for Scheduled { comment, repeats, .. } in timeline.iter_mut().rev().filter(|_| window > 0.0) {
+    for Scheduled { comment, repeats, .. } in timeline.iter_mut().rev() {
         let times = later.entry(&comment.text).or_default();
         times.push_back(comment.time);
         while times.pop_front_if(|time| *time - comment.time > window).is_some() {}
@@ -54,11 +57,13 @@ pub fn lay_out_comments(
     settings: &CommentSettings,
     size: [f64; 2],
 ) -> CommentLayout {
-    let (mut timeline, mut lanes) = (Vec::new(), Lanes::new(settings.resolved(1.0), 1.0, size));
+    let mut lanes = Lanes::new(settings.resolved(1.0), 1.0, size);
+    let mut timeline = Vec::new();
     extend(&mut timeline, (0..).zip(comments));
     count_repeats(&mut timeline, lanes.settings.merge_window);
-    let (mut fates, mut repeats, mut placed) =
-        (vec![Fate::Dropped; timeline.len()], vec![1; timeline.len()], Vec::new());
+    let mut fates = vec![Fate::Dropped; timeline.len()];
+    let mut repeats = vec![1; timeline.len()];
+    let mut placed = Vec::new();
     for scheduled in &timeline {
         let fate = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
         match fate {
@@ -67,7 +72,9 @@ pub fn lay_out_comments(
             _ => {}
         }
         fates[scheduled.id as usize] = fate;
-        lanes.evicted.iter().for_each(|&id| fates[id as usize] = Fate::Evicted);
+        for &id in &lanes.evicted {
+            fates[id as usize] = Fate::Evicted;
+        }
     }
     placed.retain_mut(|placed| {
         placed.repeats = repeats[placed.id as usize];

@@ -2,6 +2,10 @@
 
 use multiplane_core::{Color, Flight};
 
+// The numbers by which ASS tags name a colour.
+const FILL: u8 = 1;
+const OUTLINE: u8 = 3;
+
 /// A stretch of one line of a comment, in one font and one colour.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -51,20 +55,21 @@ impl AssWriter {
     /// Adds a comment's text.
     pub fn add_text(&mut self, flight: &Flight, spans: &[AssSpan<'_>]) {
         for line in spans.chunk_by(|a, b| a.baseline == b.baseline) {
-            let (mut content, mut before) = (String::new(), [const { String::new() }; 7]);
+            let mut content = String::new();
+            let mut previous_tags = [const { String::new() }; 7];
             for span in line {
                 let tags = span_tags(span);
                 let changed: String = tags
                     .iter()
-                    .zip(&before)
-                    .filter(|(tag, before)| tag != before)
+                    .zip(&previous_tags)
+                    .filter(|(tag, previous_tags)| tag != previous_tags)
                     .map(|(tag, _)| tag.as_str())
                     .collect();
                 if !changed.is_empty() {
                     content += &format!("{{{changed}}}");
                 }
                 escape(span.text, &mut content);
-                before = tags;
+                previous_tags = tags;
             }
             // The tallest font of a line decides where its top is.
             let ascent = line.iter().map(|span| span.extent[0]).fold(0.0, f64::max);
@@ -75,10 +80,13 @@ impl AssWriter {
     /// Adds a line just inside a comment's box.
     pub fn add_box(&mut self, flight: &Flight, color: Color) {
         let [outer, inner] =
-            [0.0, 1.5].map(|inset| [inset, inset, flight.size[0] - inset, flight.size[1] - inset].map(short));
-        let ([a, b, c, d], [e, f, g, h]) = (outer, inner);
-        let shape = format!("m {a} {b} l {c} {b} {c} {d} {a} {d} m {e} {f} l {e} {h} {g} {h} {g} {f}");
-        self.event(flight, [0.0; 2], &format!("{{{}\\p1}}{shape}", color_tags(1, color).concat()));
+            [0.0, 1.5].map(|inset| [inset, inset, flight.size[0] - inset, flight.size[1] - inset].map(rounded));
+        // The inner rectangle runs the other way round, which makes it a hole.
+        let [left, top, right, bottom] = outer;
+        let mut shape = format!("m {left} {top} l {right} {top} {right} {bottom} {left} {bottom}");
+        let [left, top, right, bottom] = inner;
+        shape += &format!(" m {left} {top} l {left} {bottom} {right} {bottom} {right} {top}");
+        self.event(flight, [0.0; 2], &format!("{{{}\\p1}}{shape}", color_tags(FILL, color).concat()));
     }
 
     /// The whole file.
@@ -86,16 +94,15 @@ impl AssWriter {
         self.text
     }
 
-    /// The format counts in hundredths of a second from zero, so the ends of the move are those of the rounded times.
+    /// ASS times are whole hundredths of a second, and never negative. So the times are rounded inward first, and the
+    /// comment moves between the places that it has at those times.
     fn event(&mut self, flight: &Flight, offset: [f64; 2], content: &str) {
         let [start, end] = [(flight.start * 100.0 - 1e-6).ceil().max(0.0), (flight.end * 100.0 + 1e-6).floor()];
         if end <= start {
             return;
         }
-        let ([from, to], y) = (
-            [start, end].map(|time| short(flight.rect_at(time / 100.0).min[0] + offset[0])),
-            short(flight.y + offset[1]),
-        );
+        let [from, to] = [start, end].map(|time| rounded(flight.rect_at(time / 100.0).min[0] + offset[0]));
+        let y = rounded(flight.y + offset[1]);
         let place = if from == to { format!("\\pos({from},{y})") } else { format!("\\move({from},{y},{to},{y})") };
         let [start, end] = [start, end]
             .map(|time| time as u64)
@@ -104,7 +111,8 @@ impl AssWriter {
     }
 }
 
-fn short(number: f64) -> f64 {
+/// To two decimals. Adding zero turns -0 into 0.
+fn rounded(number: f64) -> f64 {
     (number * 100.0).round() / 100.0 + 0.0
 }
 
@@ -117,8 +125,10 @@ fn color_tags(which: u8, Color { r, g, b, a }: Color) -> [String; 2] {
 
 fn span_tags(span: &AssSpan<'_>) -> [String; 7] {
     let family = span.family.replace(|letter: char| "{}\\()".contains(letter) || letter.is_control(), "");
-    let ([fill, fill_alpha], [outline, outline_alpha]) = (color_tags(1, span.color), color_tags(3, span.outline.1));
-    let (size, border) = (short(span.extent[0] + span.extent[1]), short(span.outline.0));
+    let [fill, fill_alpha] = color_tags(FILL, span.color);
+    let [outline, outline_alpha] = color_tags(OUTLINE, span.outline.1);
+    let size = rounded(span.extent[0] + span.extent[1]);
+    let border = rounded(span.outline.0);
     [
         format!("\\fn{family}"),
         format!("\\fs{size}"),

@@ -16,7 +16,9 @@ pub struct CommentFilter {
 impl CommentFilter {
     /// Leaves out comments that contain this text, in any letter case.
     pub fn block_word(&mut self, word: &str) {
-        self.words.extend((!word.is_empty()).then(|| word.to_lowercase()));
+        if !word.is_empty() {
+            self.words.push(word.to_lowercase());
+        }
     }
 
     /// Leaves out comments that a regular expression matches. Matching takes linear time, whatever the pattern.
@@ -41,12 +43,12 @@ impl CommentFilter {
     /// Whether the record is left out.
     pub fn blocks(&self, record: &CommentRecord) -> bool {
         let text = &*record.comment.text;
-        let folded = if self.words.is_empty() { String::new() } else { text.to_lowercase() };
+        let lower_case = if self.words.is_empty() { String::new() } else { text.to_lowercase() };
         record.hidden
             || text.chars().all(|letter| letter.is_whitespace() || letter.is_control())
             || self.modes.contains(&record.mode)
             || self.senders.contains(&record.sender)
-            || self.words.iter().any(|word| folded.contains(word))
+            || self.words.iter().any(|word| lower_case.contains(word))
             || self.patterns.iter().any(|pattern| pattern.is_match(text))
     }
 }

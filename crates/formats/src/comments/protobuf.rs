@@ -25,7 +25,7 @@ struct Element {
     text: Vec<u8>,
 }
 
-/// Takes one top-level field off the front, and gives its content if it is a comment.
+/// Takes one top-level field off the front. Gives `None` if it is damaged, and `Some(None)` if it is not a comment.
 fn next_field<'a>(rest: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
     let (tag, wire) = decode_key(rest).ok().filter(|&(tag, _)| tag < 64)?;
     let length = match wire {
@@ -39,7 +39,8 @@ fn next_field<'a>(rest: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
     Some((tag == 1 && wire == WireType::LengthDelimited).then_some(content))
 }
 
-/// The format has no signature: either the first comment decodes, or there is none and all else is well formed.
+/// The format has no signature. Bytes are taken for it if the first comment decodes, or if they are all well-formed
+/// fields of other kinds.
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     let mut rest = bytes;
     while !rest.is_empty() {
@@ -49,6 +50,7 @@ pub(super) fn recognises(bytes: &[u8]) -> bool {
             Some(None) => {}
         }
     }
+    // A short text can parse as fields by chance, but has no control bytes.
     bytes.is_empty() || bytes.iter().any(|&byte| byte < 9 || (14..32).contains(&byte))
 }
 

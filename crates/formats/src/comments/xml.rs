@@ -14,15 +14,17 @@ use super::{
 };
 use crate::problem::Result;
 
+/// Says whether the text is XML of a known kind.
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| Some(rest.split_once("?>")?.0));
     let is_version_2 = declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0");
-    let (mut next, mut found) = (next_record(text, 0, true), false);
+    let mut next = next_record(text, 0, true);
+    let has_records = next.is_some();
     while let Some((start, name)) = next {
         // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
         let body_start = start + 1 + name.len();
         let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
-        let (parsed, length): (Parsed, usize) = match split(&text[body_start..limit], name) {
+        let (parsed, length): (Parsed, usize) = match split_element(&text[body_start..limit], name) {
             None => (Err("it is cut off or never closed".into()), limit - body_start),
             Some((tag, content, length)) if name == "d" => (bilibili(tag, content, is_version_2), length),
             Some((tag, content, length)) => (chat(tag, content), length),
@@ -31,9 +33,9 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
             Ok(record) => reading.push(record)?,
             Err(cause) => reading.leave_out(text, start, cause),
         }
-        (next, found) = (next_record(text, body_start + length, true), true);
+        next = next_record(text, body_start + length, true);
     }
-    Ok(found || matches!(root_name(text), Some("i" | "packet")))
+    Ok(has_records || matches!(root_name(text), Some("i" | "packet")))
 }
 
 /// The name of the first element.
@@ -49,22 +51,28 @@ pub(crate) fn root_name(text: &str) -> Option<&str> {
     }
 }
 
-/// Between records, XML comments are skipped and a bare `<d/>` counts. Inside one, both could be a viewer's text.
-fn next_record(text: &str, mut from: usize, between: bool) -> Option<(usize, &'static str)> {
-    let mut skips_comments = between;
+/// The offset and the name of the next `<d>` or `<chat>`.
+///
+/// With `between_records`, XML comments are skipped and a bare `<d/>` counts. Inside a record both could be a viewer's
+/// text, so there a tag counts only if it has its time attribute.
+fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(usize, &'static str)> {
+    let mut skips_comments = between_records;
     loop {
         let start = from + text[from..].find('<')?;
         let rest = &text[start + 1..];
         from = start + 1;
         if skips_comments && rest.starts_with("!--") {
-            let end = rest.find("-->");
-            (from, skips_comments) = (from + end.unwrap_or(0), end.is_some());
+            match rest.find("-->") {
+                Some(end) => from += end,
+                // No later comment can end either, and looking again for each would take quadratic time.
+                None => skips_comments = false,
+            }
         }
         for (name, required) in [("d", "p="), ("chat", "vpos=")] {
             let Some(after) = rest.strip_prefix(name) else { continue };
             let tag = || after.split(['<', '>']).next().unwrap_or_default();
-            if after.starts_with(char::is_whitespace) && (between || tag().contains(required))
-                || between && after.starts_with(['/', '>'])
+            if after.starts_with(char::is_whitespace) && (between_records || tag().contains(required))
+                || between_records && after.starts_with(['/', '>'])
             {
                 return Some((start, name));
             }
@@ -73,10 +81,14 @@ fn next_record(text: &str, mut from: usize, between: bool) -> Option<(usize, &'s
 }
 
 /// The attributes, the content, and the length up to the end of the element.
-fn split<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usize)> {
+fn split_element<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usize)> {
     let mut quote = None;
     let ends_tag = |letter: char| {
-        quote = if quote == Some(letter) { None } else { quote.or(matches!(letter, '"' | '\'').then_some(letter)) };
+        if quote == Some(letter) {
+            quote = None;
+        } else if quote.is_none() && matches!(letter, '"' | '\'') {
+            quote = Some(letter);
+        }
         letter == '>' && quote.is_none()
     };
     let (tag, rest) = body.split_once(ends_tag)?;
@@ -135,7 +147,8 @@ fn unescape(text: &str) -> Cow<'_, str> {
     if !text.contains('&') {
         return text.into();
     }
-    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
     while let Some(start) = rest.find('&') {
         plain.push_str(&rest[..start]);
         let end = rest[start..]
