@@ -62,7 +62,7 @@ fn declared_encoding(bytes: &[u8], guess: &'static Encoding) -> Option<&'static 
             let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
             let label = declaration.encoding()?.ok()?;
             // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-            Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
+            Encoding::for_label(label.as_bytes()).filter(|&encoding| encoding.output_encoding() == encoding)
         }
     }
 }

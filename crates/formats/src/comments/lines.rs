@@ -36,7 +36,8 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<()> {
         }
         let time = f64::from(count) * SPACING;
         count += 1;
-        if is_json_line(line) {
+        // A damaged record gets a warning, and is not shown as text.
+        if is_json_line(line) || line.trim_start().starts_with("{\"") {
             json_reader.default_time = time;
             json_reader.read(start..end, reading)?;
         } else {

@@ -94,6 +94,11 @@ fn the_pieces_of_a_comment_are_not_comments() {
 fn whatever_is_not_understood_beside_records_is_warned_of() {
     for (text, warning) in [
         (r#"[{"text":"a","time":1,"kind":5}]"#, r#"a: unknown keys are ignored: "kind""#),
+        (r#"[{"text":"a","time":1,"position":"top"}]"#, r#"a: unknown keys are ignored: "position""#),
+        (r#"[{"text":"a","time":1,"author":"u","type":"up"}]"#, r#"a:1: the type "up" is unknown"#),
+        (r#"[{"text":"a","time":1,"position":7,"sn":1,"userid":"u"}]"#, r#"a:1: the position "7" is unknown"#),
+        ("{\"text\":\"b\",\"time\":1\n{\"text\":\"a\"}", "a:1: a comment is left out"),
+        (r#"{"comments":[{"p":"1,1","m":"b",{"p":"2,1","m":"a"}]}"#, "a:1: a comment is left out"),
         (r#"[{"text":"a","time":1735689603}]"#, "a: 1 comments have a date for a time"),
         (r#"[{"text":"a","time":1,"size":"big"}]"#, r#"a:1: the size "big" is unknown"#),
         ("[{\"p\":\"1,1\",\"m\":\"a\"},\n{\"P\":\"2,1\",\"m\":\"b\"}]", "a:2: a comment is left out"),

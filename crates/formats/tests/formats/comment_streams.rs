@@ -17,6 +17,12 @@ fn lines_that_start_like_json_or_xml_are_text() {
 }
 
 #[test]
+fn a_damaged_json_line_is_left_out_with_a_warning() {
+    let file = stream("{\"text\":\"a\"}\n{\"text\":\"b\",}\nc");
+    assert_eq!((texts(&file), file.warnings[0].line), (vec!["a", "c"], Some(2)));
+}
+
+#[test]
 fn only_lines_with_no_time_are_spaced() {
     let file =
         stream("{\"text\":\"a\"}\n\n{\"text\":\"b\"}\r\nc\n{\"text\":\"d\",\"time\":7}\n{\"text\":\"e\",\"time\":0}");

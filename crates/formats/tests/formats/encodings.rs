@@ -67,6 +67,7 @@ fn an_encoding_that_is_not_declared_is_guessed_and_named() {
         for file in [
             read(encode(&format!("<i><d p='1,1'>{text}</d></i>"))),
             read(encode(&xml("ANSI", text))),
+            read(encode(&xml("UTF-16", text))),
             read(encode(&format!("[{{\"text\":\"{text}\"}}]"))),
             load_comment_stream("a", &encode(text)).unwrap(),
         ] {

@@ -115,11 +115,13 @@ fn dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
 fn early_dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
     let words = value.get("text")?;
     let time = value.get("time")?;
-    let mode = player_mode(&value["type"])?;
-    // Other sites number their types in other ways.
-    if number(&value["type"]).is_some() && value.get("author").is_none() || value.get("mode").is_some() {
+    let kind = value.get("type")?;
+    // Other sites number their types in other ways, so a number alone does not tell.
+    let is_named = number(kind).is_none() && player_mode(kind).is_some();
+    if value.get("mode").is_some() || !(is_named || value.get("author").is_some()) {
         return None;
     }
+    let mode = setting(kind, "type", |_| player_mode(kind), context).unwrap_or(SCROLL);
     let color = css_color(&value["color"], context);
     Some(seconds(time, 1.0).map(|time| record(time, mode, words, color, &value["author"])))
 }
@@ -156,18 +158,29 @@ fn niconico_v1(value: &Value, context: &mut Context) -> Option<Parsed> {
 fn bahamut(value: &Value, context: &mut Context) -> Option<Parsed> {
     let words = value.get("text")?;
     let tenths = value.get("time")?;
-    let mode = player_mode(&value["position"])?;
-    let size_step = number(&value["size"]).filter(|step| [0.0, 1.0, 2.0].contains(step));
-    if size_step.is_none() && value.get("sn").is_none() && value.get("userid").is_none() {
+    let position = &value["position"];
+    let size = &value["size"];
+    let is_step = |value: &Value| number(value).is_some_and(|step| [0.0, 1.0, 2.0].contains(&step));
+    let signs = [is_step(position), is_step(size), value.get("sn").is_some(), value.get("userid").is_some()];
+    // Any two will do, so that a record with one bad value does not have its tenths taken for seconds.
+    if signs.into_iter().filter(|&sign| sign).count() < 2 {
         return None;
     }
+    let mode = setting(position, "position", |_| player_mode(position), context).unwrap_or(SCROLL);
+    let size = setting(size, "size", bahamut_size, context);
     let color = css_color(&value["color"], context);
     Some(seconds(tenths, 10.0).map(|time| {
         let mut record = record(time, mode, words, color, &value["userid"]);
-        // Its sizes are 16, 24 and 28 pixels. These keep their proportions, with 25 as normal.
-        record.set_size([17.0, 25.0, 29.0][size_step.unwrap_or(1.0) as usize]);
+        if let Some(size) = size {
+            record.set_size(size);
+        }
         record
     }))
+}
+
+/// Its sizes are 16, 24 and 28 pixels. These keep their proportions, with 25 as normal.
+fn bahamut_size(step: &str) -> Option<f64> {
+    [17.0, 25.0, 29.0].get(whole_number(step)? as usize).copied()
 }
 
 fn artplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
@@ -251,13 +264,15 @@ fn seconds(time: &Value, units_per_second: f64) -> Result<f64, String> {
 fn note_unknown_keys(value: &Value, known: &[&str], context: &mut Context) {
     let is_numeric =
         |value: &Value| text(value).trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-');
+    let has_time = value.get("time").is_some();
     for (key, value) in value.as_object().into_iter().flatten() {
         let matters = match value {
             Value::Array(items) => items.iter().any(|item| is_numeric(item) || item.get("text").is_some()),
             Value::Object(members) => members.values().any(is_numeric),
             other => is_numeric(other),
         };
-        if matters && !known.contains(&key.as_str()) {
+        let may_be_a_mode = key == "type" || key == "position";
+        if (matters || may_be_a_mode && has_time) && !known.contains(&key.as_str()) {
             context.unknown_keys.push(key.clone());
         }
     }

@@ -93,7 +93,7 @@ impl<'a> JsonReader<'a> {
                 scanner.mark_record();
             }
         }
-        self.cut_off_at = scanner.unclosed();
+        self.cut_off_at = scanner.unclosed().or(self.cut_off_at);
         Ok(())
     }
 

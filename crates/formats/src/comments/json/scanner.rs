@@ -41,6 +41,13 @@ impl<'a> Scanner<'a> {
             self.position += 1;
             match byte {
                 b'"' => self.skip_string(),
+                // The last record was never closed. It ends here, so that it does not swallow all the later ones.
+                b'{' if self.stands_where_a_key_should(start) => {
+                    self.position = start;
+                    if let Some(item) = self.close_bracket() {
+                        return Some(item);
+                    }
+                }
                 b'[' | b'{' if self.open.len() == DEPTH_LIMIT => self.too_deep += 1,
                 b'[' | b'{' => self.open.push(Bracket { start, is_list: byte == b'[', holds_records: false }),
                 b']' | b'}' if self.too_deep > 0 => self.too_deep -= 1,
@@ -65,6 +72,11 @@ impl<'a> Scanner<'a> {
     /// Where the innermost bracket that is still open stands.
     pub fn unclosed(&self) -> Option<usize> {
         self.open.last().map(|bracket| bracket.start)
+    }
+
+    fn stands_where_a_key_should(&self, offset: usize) -> bool {
+        let in_object = self.too_deep == 0 && self.open.last().is_some_and(|bracket| !bracket.is_list);
+        in_object && !self.bytes[..offset].trim_ascii_end().ends_with(b":")
     }
 
     fn close_bracket(&mut self) -> Option<Item> {
