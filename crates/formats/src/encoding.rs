@@ -27,7 +27,7 @@ pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> 
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
 
     let name = used.name();
-    if declared.is_none() && used == guess && used != UTF_8 {
+    if declared.is_none() && used == guess && used.output_encoding() != UTF_8 {
         warnings.push(Problem::new(file, format!("the text is not valid UTF-8, and was read as {name}")));
     }
     // A file that ends inside a character was cut off, and its reader reports that.
@@ -45,10 +45,21 @@ pub(crate) fn decode_start(bytes: &[u8]) -> String {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let sample_end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_LENGTH);
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_LENGTH)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..sample_end], false);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.feed(sample, false);
+    // The detector knows no UTF-16, and rules UTF-8 out at the first bad byte.
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
+        _ if is_mostly_utf8(sample) => UTF_8,
+        _ => detector.guess(None, Utf8Detection::Allow),
+    }
+}
+
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|letter| !letter.is_ascii());
+    sound.count() > bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum()
 }
 
 /// The encoding that an XML declaration gives.
@@ -61,8 +72,8 @@ fn declared_encoding(bytes: &[u8], guess: &'static Encoding) -> Option<&'static 
         _ => {
             let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
             let label = declaration.encoding()?.ok()?;
-            // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-            Encoding::for_label(label.as_bytes()).filter(|&encoding| encoding.output_encoding() == encoding)
+            // Editors leave "UTF-8" and "UTF-16" in the declaration when they save in a legacy encoding.
+            Encoding::for_label(label.as_bytes()).filter(|&encoding| encoding.output_encoding() != UTF_8)
         }
     }
 }
@@ -74,7 +85,7 @@ impl LineDecoder {
     /// A line that is not UTF-8 is read in the encoding that best fits all such lines so far.
     pub fn decode(&mut self, line: &[u8]) -> String {
         let mut encoding = guess_encoding(line);
-        if encoding != UTF_8 {
+        if encoding.output_encoding() != UTF_8 {
             self.0.feed(line, false);
             encoding = self.0.guess(None, Utf8Detection::Deny);
         }

@@ -67,6 +67,7 @@ fn an_encoding_that_is_not_declared_is_guessed_and_named() {
         for file in [
             read(encode(&format!("<i><d p='1,1'>{text}</d></i>"))),
             read(encode(&xml("ANSI", text))),
+            read(encode(&xml("UTF-8", text))),
             read(encode(&xml("UTF-16", text))),
             read(encode(&format!("[{{\"text\":\"{text}\"}}]"))),
             load_comment_stream("a", &encode(text)).unwrap(),
@@ -85,10 +86,10 @@ fn a_bad_byte_in_utf8_costs_only_itself() {
     assert_eq!(texts(&declared), [&want]);
     assert!(matches!(&warnings(&declared)[..], [only] if only.starts_with("a:3: some bytes are not valid UTF-8")));
 
-    let sound_lines = format!("{{\"text\":\"{CHINESE}\"}}\n").repeat(100);
+    let sound_lines = format!("{{\"text\":\"{CHINESE}\"}}\n").repeat(2);
     let undeclared = read(damaged(format!("{sound_lines}{{\"text\":\"{CHINESE}~\"}}")));
-    assert_eq!(texts(&undeclared)[99..], [CHINESE, &want]);
-    assert!(matches!(&warnings(&undeclared)[..], [only] if only.starts_with("a:101: some bytes")));
+    assert_eq!(texts(&undeclared)[1..], [CHINESE, &want]);
+    assert!(matches!(&warnings(&undeclared)[..], [only] if only.starts_with("a:3: some bytes")));
 }
 
 #[test]

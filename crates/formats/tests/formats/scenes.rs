@@ -57,6 +57,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         text.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
     ];
     for bytes in saves {
         let rig = Rig::try_bytes(&bytes).unwrap();
