@@ -70,6 +70,9 @@ impl Show {
                 }
             }
         }
+        if let Some(color) = map.as_ref().and_then(|map| map.background) {
+            stage.background = color;
+        }
         let demo = play.demo.as_deref().or(play.inputs.is_empty().then_some(multiplane_assets::SCENES[0]));
         let scene = match (scene, demo) {
             (Some(scene), _) => scene,
@@ -109,6 +112,12 @@ impl Show {
 
     fn apply_look(&mut self, look: &cli::Look) {
         self.stage.background = look.background.unwrap_or(self.stage.background);
+        // The flag also replaces a map's colour where a scene has given that to its cameras.
+        if let (Some(_), Some(map)) = (look.background, self.scene.map()) {
+            for camera in self.world.query_mut::<&mut Camera>() {
+                camera.background.take_if(|color| Some(*color) == map.background);
+            }
+        }
         self.stage.debug_overlay = look.debug;
         self.stage.shake_strength = look.shake.unwrap_or(self.stage.shake_strength);
         self.stage.filter = match look.filter {

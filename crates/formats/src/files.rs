@@ -44,7 +44,8 @@ impl Files for Disk {
             return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
         }
         if metadata.len() > FILE_LIMIT {
-            return Err(io::Error::other(format!("it is larger than {} MiB", FILE_LIMIT >> 20)));
+            let cause = format!("it is larger than {} MiB", FILE_LIMIT >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         fs::File::open(path)?.take(FILE_LIMIT).read_to_end(&mut bytes)?;

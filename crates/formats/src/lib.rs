@@ -13,9 +13,11 @@
 //! # Ok::<(), multiplane_formats::Problem>(())
 //! ```
 
+mod aseprite;
 mod comments;
 mod compression;
 mod encoding;
+mod fault;
 mod files;
 mod images;
 mod kind;

@@ -1,40 +1,49 @@
 //! What both formats spawn. They work with y down, and everything is turned over here if the stage has y up.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use multiplane_core::{
-    Animation, CameraZone, DebugOutline, Drift, Layer, LayerError, LayerId, Mosaic, Rect, Sprite, Stage, Still,
-    TileMap, Transform,
-    hecs::{DynamicBundle, EntityBuilder},
+    Animation, CameraZone, Color, DebugOutline, Drift, Image, Layer, LayerError, LayerId, Mosaic, Rect, Sprite, Stage,
+    Still, TileMap, Transform,
+    hecs::{DynamicBundle, Entity, EntityBuilder},
 };
 
 use super::{
     Map, MapObject, MapOptions, ObjectShape, ldtk,
     object::{bytes_of, number_in},
     tiled,
+    warnings::{Place, Warnings},
 };
 use crate::{
     Files, Problem, encoding,
-    files::unreadable,
+    fault::Fault,
     images::Images,
     kind,
     problem::{Result, quoted},
     spawner::Spawner,
 };
 
-const WARNING_LIMIT: usize = 100;
 const ENTITY_LIMIT: usize = 1_000_000;
-pub(super) const CELL_BYTE_LIMIT: usize = 1 << 30;
+const CELL_BYTE_LIMIT: usize = 1 << 30;
 const DETAIL_BYTE_LIMIT: usize = 1 << 29;
 
+/// The errors of its methods are all limits, past which loading stops.
 pub(crate) struct Builder<'a, 'w> {
     pub files: &'a dyn Files,
     pub stage: &'a mut Stage,
-    pub images: &'a mut Images,
     pub map: Map,
+    pub(super) warnings: Warnings,
+    images: &'a mut Images,
+    /// Those that could not be read, so that each is warned of once.
+    lost_images: HashSet<PathBuf>,
     spawner: &'a mut Spawner<'w>,
     cell_bytes: usize,
     detail_bytes: usize,
+    /// Whether it has spawned anything but empty tile maps.
+    has_content: bool,
 }
 
 impl<'a, 'w> Builder<'a, 'w> {
@@ -44,7 +53,18 @@ impl<'a, 'w> Builder<'a, 'w> {
         stage: &'a mut Stage,
         images: &'a mut Images,
     ) -> Self {
-        Self { files, stage, images, map: Map::default(), spawner, cell_bytes: 0, detail_bytes: 0 }
+        Self {
+            files,
+            stage,
+            map: Map::default(),
+            warnings: Warnings::default(),
+            images,
+            lost_images: HashSet::new(),
+            spawner,
+            cell_bytes: 0,
+            detail_bytes: 0,
+            has_content: false,
+        }
     }
 
     pub fn load(mut self, path: &Path, options: MapOptions) -> Result<Map> {
@@ -55,14 +75,33 @@ impl<'a, 'w> Builder<'a, 'w> {
         } else {
             tiled::load(&mut self, path, text, options)
         }?;
+        if !self.has_content
+            && let Some(damage) = self.warnings.first_damage
+        {
+            return Err(damage);
+        }
         self.map.extent = self.turned_rect(self.map.extent);
+        self.map.warnings.extend(self.warnings.into_list(path));
         Ok(self.map)
     }
 
-    pub(super) fn read(&mut self, path: &Path) -> std::result::Result<String, String> {
-        let text =
-            encoding::decode(path, &self.files.read(path).map_err(|error| unreadable(&error))?, &mut self.map.warnings);
+    pub(super) fn read(&mut self, path: &Path) -> std::result::Result<String, Fault> {
+        let bytes = self.files.read(path).map_err(|error| Fault::unreadable(&error))?;
+        let text = encoding::decode(path, &bytes, &mut self.map.warnings);
         if text.trim_start().is_empty() { Err("the file is empty".into()) } else { Ok(text) }
+    }
+
+    /// `None` if it cannot be read. Pixels of the colour `key` become transparent.
+    pub(super) fn image(&mut self, path: PathBuf, key: Option<Color>, place: Place<'_>) -> Result<Option<Image>> {
+        if self.lost_images.contains(&path) {
+            return Ok(None);
+        }
+        let loaded = self.images.load_for_map(self.files, &path, key, &mut self.stage.textures);
+        let image = self.warnings.tolerate(loaded, place)?;
+        if image.is_none() {
+            self.lost_images.insert(path);
+        }
+        Ok(image)
     }
 
     fn turned(&self, [x, y]: [f64; 2]) -> [f64; 2] {
@@ -90,11 +129,13 @@ impl<'a, 'w> Builder<'a, 'w> {
         Ok(id)
     }
 
-    fn spawn(&mut self, parts: impl DynamicBundle) -> std::result::Result<(), String> {
-        self.map.entities.push(self.spawner.spawn(parts));
-        (self.map.entities.len() <= ENTITY_LIMIT)
-            .then_some(())
-            .ok_or_else(|| format!("a map can have at most {ENTITY_LIMIT} objects"))
+    fn spawn(&mut self, parts: impl DynamicBundle) -> std::result::Result<Entity, String> {
+        if self.map.entities.len() == ENTITY_LIMIT {
+            return Err(format!("a map can have at most {ENTITY_LIMIT} objects"));
+        }
+        let entity = self.spawner.spawn(parts);
+        self.map.entities.push(entity);
+        Ok(entity)
     }
 
     fn place(&self, transform: Transform) -> Transform {
@@ -105,10 +146,12 @@ impl<'a, 'w> Builder<'a, 'w> {
         }
     }
 
-    /// Call it as a tile map grows, so that scattered cells cannot take memory without end.
-    pub(super) fn check_room(&self, tiles: &TileMap) -> std::result::Result<(), String> {
-        let fits = self.cell_bytes + tiles.cell_bytes() <= CELL_BYTE_LIMIT;
-        fits.then_some(()).ok_or_else(|| format!("the map's tiles need more than {} MiB", CELL_BYTE_LIMIT >> 20))
+    /// Call it as tile maps grow, so that scattered cells cannot take memory without end.
+    pub(super) fn check_room(&self, cell_bytes: usize) -> std::result::Result<(), String> {
+        if self.cell_bytes + cell_bytes > CELL_BYTE_LIMIT {
+            return Err(format!("the map's tiles need more than {} MiB", CELL_BYTE_LIMIT >> 20));
+        }
+        Ok(())
     }
 
     /// Counts names, outlines and properties, since a small file can have a template copied into a million objects.
@@ -119,14 +162,17 @@ impl<'a, 'w> Builder<'a, 'w> {
         })
     }
 
-    pub(super) fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<(), String> {
-        self.check_room(&tiles)?;
+    pub(super) fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<Entity, String> {
+        self.check_room(tiles.cell_bytes())?;
+        self.has_content |= tiles.extent().is_some();
         self.cell_bytes += tiles.cell_bytes();
         self.spawn((self.place(transform), tiles))
     }
 
     pub(super) fn add_sprite(&mut self, transform: Transform, sprite: Sprite) -> std::result::Result<(), String> {
-        self.spawn((self.place(transform), sprite, Still))
+        self.has_content = true;
+        self.spawn((self.place(transform), sprite, Still))?;
+        Ok(())
     }
 
     pub(super) fn add_object(
@@ -158,16 +204,17 @@ impl<'a, 'w> Builder<'a, 'w> {
         if object.name.is_empty() && object.class.is_empty() {
             parts.add(Still);
         }
-        self.spawn(parts.add_bundle((transform, object)).build())
+        self.has_content = true;
+        self.spawn(parts.add_bundle((transform, object)).build())?;
+        Ok(())
     }
 
     fn drift_of(&mut self, object: &MapObject) -> Option<Drift> {
-        let Map { file, warnings, .. } = &mut self.map;
         let [x, y, zone_x, zone_y, half_life] =
             ["drift_x", "drift_y", "drift_zone_x", "drift_zone_y", "drift_half_life"].map(|key| {
                 number_in(&object.properties, key, |cause| {
-                    let problem = Problem::new(file, format!("in the object {}: {cause}", quoted(&object.id)));
-                    warnings.extend((warnings.len() < WARNING_LIMIT).then_some(problem));
+                    let cause = format!("in the object {}: {cause}", quoted(&object.id));
+                    self.warnings.add(Problem::new(&self.map.file, cause));
                 })
             });
         let pair = |x: Option<f64>, y: Option<f64>| x.or(y).map(|_| [x, y].map(Option::unwrap_or_default));

@@ -4,6 +4,7 @@ mod builder;
 mod ldtk;
 mod object;
 mod tiled;
+mod warnings;
 
 use std::{
     collections::BTreeMap,
@@ -11,7 +12,7 @@ use std::{
 };
 
 use multiplane_core::{
-    Bounds, LayerId, Rect, Stage,
+    Bounds, Color, LayerId, Rect, Stage,
     hecs::{Entity, World},
 };
 pub use object::{MapObject, ObjectShape, Properties, Property};
@@ -41,7 +42,8 @@ impl MapOptions {
 pub struct Map {
     /// The file that it was read from.
     pub file: PathBuf,
-    /// All its entities. A tile layer is one, with a `TileMap`; each object is one, with a [`MapObject`].
+    /// All its entities. Each object is one, with a [`MapObject`]. A Tiled tile layer is one, with a `TileMap`. An LDtk
+    /// layer has several in each level, since its tiles can be stacked; [`Level::int_grids`] has those with its values.
     pub entities: Vec<Entity>,
     /// The layers that it added, back to front, behind the standard ones.
     pub layers: Vec<LayerId>,
@@ -49,13 +51,15 @@ pub struct Map {
     pub extent: Rect,
     /// The size of a cell.
     pub tile_size: [f64; 2],
+    /// The colour that its editor shows behind it. Give it to a camera's `background`, or to the stage's.
+    pub background: Option<Color>,
     /// An LDtk project's levels.
     pub levels: Vec<Level>,
     /// A Tiled map's own.
     pub properties: Properties,
     /// Those of a Tiled map's tiles, by `Tile::id`. A tile's class is under `"class"`.
     pub tile_properties: BTreeMap<u32, Properties>,
-    /// What was odd in the files, but did not stop them loading.
+    /// What was odd in the files, or was damaged and left out.
     pub warnings: Vec<Problem>,
 }
 
@@ -69,9 +73,14 @@ pub struct Level {
     pub rect: Rect,
     /// Its fields.
     pub properties: Properties,
+    /// For each IntGrid layer, by its identifier, the entity whose `TileMap` has the layer's values as tile ids.
+    pub int_grids: BTreeMap<String, Entity>,
 }
 
 /// Reads a Tiled or LDtk file into a world and a stage. After an error, both are as they were.
+///
+/// It adds layers and images to the stage, and changes none of its settings. A damaged part of the map is left out, and
+/// named in [`Map::warnings`].
 ///
 /// Its entities have core's own `Transform`, and one pixel of the map is one world unit. A game with a transform of its
 /// own swaps them:

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::Path};
 
 use multiplane_core::{
-    Filter, Grid, GridCell, Grounded, LayerId, Stage, Target, Transform, WorldWrap,
+    Camera, Filter, Grid, GridCell, Grounded, LayerId, Rect, Scaling, Stage, Target, Transform, WorldWrap,
     hecs::{Entity, World},
 };
 
@@ -75,7 +75,7 @@ impl<'a> Loader<'a> {
         let root = source.root(&document).table(KEYS)?;
 
         self.settings(&root)?;
-        root.get("map", |value| self.map(value, &root))?;
+        root.get("map", |value| self.map(value))?;
         let layers = root.tables("layer", layer::KEYS)?;
         layers.iter().try_for_each(|table| layer::add(self, table))?;
         let grids = root.tables("grid", &["name", "size", "cell", "center", "margin", "follow"])?;
@@ -83,6 +83,9 @@ impl<'a> Loader<'a> {
         let sprites = root.tables("sprite", sprite::KEYS)?;
         let sprite_entities = sprites.iter().map(|table| sprite::add(self, table)).collect::<Result<Vec<_>>>()?;
         camera::add_all(self, &root)?;
+        if root.value("background").is_none() {
+            self.show_map_background();
+        }
         root.tables("comments", comments::KEYS)?.iter().try_for_each(|table| comments::add(self, table))?;
 
         self.scene.events =
@@ -110,8 +113,8 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// The scene's own background beats the map's, and its sprites' names beat those of the map's objects.
-    fn map(&mut self, value: Value<'_>, root: &Table<'_>) -> Result<()> {
+    /// The names of the scene's sprites beat those of the map's objects.
+    fn map(&mut self, value: Value<'_>) -> Result<()> {
         let (mut options, mut file) = (MapOptions::default(), value);
         if value.is_table() {
             let table = value.table(&["file", "add_parallax_origin"])?;
@@ -124,7 +127,25 @@ impl<'a> Loader<'a> {
             .map_err(|problem| file.problem(problem))?;
         self.scene.warnings.append(&mut map.warnings);
         self.scene.map = Some(map);
-        root.set("background", &mut self.stage.background, Value::color)
+        Ok(())
+    }
+
+    /// The stage's background is also the colour of the bars round pixel art, so there the map's goes to the cameras.
+    fn show_map_background(&mut self) {
+        let Some(color) = self.scene.map.as_ref().and_then(|map| map.background) else { return };
+        let mut covered: Vec<Rect> = Vec::new();
+        for &entity in &self.scene.cameras {
+            let Ok(mut camera) = self.spawner.world.get::<&mut Camera>(entity) else { continue };
+            // A camera that is drawn over another must not hide it.
+            if !covered.iter().any(|viewport| viewport.overlaps(&camera.viewport)) {
+                if matches!(camera.scaling, Scaling::Integer(_)) {
+                    camera.background.get_or_insert(color);
+                } else {
+                    self.stage.background = color;
+                }
+            }
+            covered.push(camera.viewport);
+        }
     }
 
     fn grid(&mut self, table: &Table<'_>) -> Result<Entity> {

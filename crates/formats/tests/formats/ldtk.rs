@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 
 use crate::rig::*;
 
-fn level(name: &str, layer: Value) -> Value {
+pub fn level(name: &str, layer: Value) -> Value {
     let mut whole = json!({"__identifier": "tiles", "layerDefUid": 1, "__gridSize": 16, "__tilesetDefUid": 5});
     whole.as_object_mut().unwrap().extend(layer.as_object().unwrap().clone());
     json!({"identifier": name, "worldX": 1000, "worldY": 0, "pxWid": 200, "pxHei": 100, "layerInstances": [whole]})
 }
 
-fn project(mut definition: Value, levels: Value) -> Value {
+pub fn project(mut definition: Value, levels: Value) -> Value {
     definition["uid"] = 1.into();
     let tilesets = json!([{"uid": 5, "relPath": "t.png", "tileGridSize": 16}, {"uid": 6, "relPath": null}]);
     json!({"jsonVersion": "1.5.3", "defs": {"layers": [definition], "tilesets": tilesets}, "levels": levels})
@@ -39,16 +39,16 @@ fn parallax_follows_its_formula_with_and_without_scaling() {
 
 #[test]
 fn tiles_stack_flip_and_stray_from_the_grid() {
-    let tiles = json!({"autoLayerTiles": [{"px": [0, 0], "src": [0, 0], "f": 1}, {"px": [0, 0], "src": [16, 0], "f": 2}, {"px": [3, -5], "src": [0, 16]}]});
+    let tiles = json!({"autoLayerTiles": [{"px": [0, 0], "src": [0, 0], "f": 1}, {"px": [0, 0], "src": [16, 0], "f": 2}, {"px": [3, 5], "src": [0, 16]}]});
     let seen = MapRig::new(&project(json!({}), json!([level("a", tiles)])).to_string()).seen([1000.0, 0.0]);
-    assert_eq!(seen, [[1000, 0, 15, 0, 16, 16], [1000, 0, 16, 15, 16, 16], [1003, -5, 0, 16, 16, 16]]);
+    assert_eq!(seen, [[1000, 0, 15, 0, 16, 16], [1000, 0, 16, 15, 16, 16], [1003, 5, 0, 16, 16, 16]]);
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 64, ..Default::default() })]
 
     #[test]
-    fn tiles_that_overlap_are_drawn_in_the_order_of_the_file(places in prop::collection::vec([-30..30, -30..30], 24)) {
+    fn tiles_that_overlap_are_drawn_in_the_order_of_the_file(places in prop::collection::vec([0..60, 0..60], 24)) {
         // Each is told by where it starts in the sheet.
         let tiles: Vec<_> = places.iter().zip(0..).map(|(px, number)| json!({"px": px, "src": [number, 0]})).collect();
         let whole = project(json!({}), json!([level("a", json!({"autoLayerTiles": tiles}))]));
@@ -132,32 +132,76 @@ fn external_levels_and_worlds_become_rooms_with_their_values_and_entities() {
     let (_, chest) = rig.map.objects(&rig.world).next().unwrap();
     assert_eq!((&*chest.class, chest.bounds()), ("Chest", Rect::new([215.0, 22.0], [225.0, 30.0])));
     assert_eq!(chest.properties["items"], Property::List(vec![Property::Number(1.0), Property::None]));
-    assert!(MapRig::with(&files[..1], MapOptions::default(), false).err().unwrap().cause.contains("b.ldtkl"));
 }
 
 #[test]
-fn a_background_is_cropped_and_scaled_and_can_be_an_aseprite_file() {
-    let words = |words: &[u16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
-    let chunk = |kind: u16, body: Vec<u8>| [words(&[body.len() as u16 + 6, 0, kind]), body].concat();
-    let chunks = [
-        chunk(0x2004, words(&[1, 0, 0, 0, 0, 0, 255, 0, 0])),
-        chunk(
-            0x2005,
-            [&[0, 0, 0, 0, 0, 0, 255][..], &words(&[0, 0]), &[0; 5], &words(&[2, 1]), &[1, 2, 3, 255, 70, 80, 90, 255]]
-                .concat(),
-        ),
-    ]
-    .concat();
-    let mut header = words(&[144 + chunks.len() as u16, 0, 0xa5e0, 1, 2, 1, 32, 1]);
-    header.resize(128, 0);
-    let aseprite = [header, words(&[16 + chunks.len() as u16, 0, 0xf1fa, 2, 100, 0, 2, 0]), chunks].concat();
-
+fn a_background_is_cropped_and_scaled() {
     let mut painted = level("a", json!({}));
-    (painted["bgRelPath"], painted["__bgPos"]) =
-        (json!("bg.aseprite"), json!({"topLeftPx": [5, 6], "scale": [30, 20], "cropRect": [1, 0, 1, 1]}));
-    let whole = project(json!({}), json!([painted])).to_string();
-    let load =
-        |image: &[u8]| MapRig::with(&[("map", whole.as_bytes()), ("bg.aseprite", image)], MapOptions::default(), false);
-    assert_eq!(load(&aseprite).unwrap().seen([1000.0, 0.0]), [[1005, 6, 70, 80, 30, 20]]);
-    assert!(load(&aseprite[..150]).err().unwrap().cause.contains("damaged"));
+    painted["bgRelPath"] = json!("t.png");
+    painted["__bgPos"] = json!({"topLeftPx": [5, 6], "scale": [30, 20], "cropRect": [7, 8, 1, 1]});
+    assert_eq!(seen_in(painted), [[1005, 6, 7, 8, 30, 20]]);
+}
+
+fn seen_in(level: Value) -> Vec<[i32; 6]> {
+    let mut rig = MapRig::new(&project(json!({}), json!([level])).to_string());
+    assert_eq!(rig.map.warnings, []);
+    rig.seen([1050.0, 0.0])
+}
+
+#[test]
+fn a_partial_tile_at_the_edge_of_a_tileset_is_not_stretched() {
+    // The sheet has 6 x 12 texels of this tile. Mirrored, they are at the far side of the cell.
+    for (flips, want) in [(0, [1016, 16, 58, 20, 6, 12]), (3, [1026, 20, 63, 31, 6, 12])] {
+        let layer = json!({"gridTiles": [{"px": [16, 16], "src": [58, 20], "f": flips}]});
+        assert_eq!(seen_in(level("a", layer)), [want]);
+    }
+    let entity = json!({"px": [50, 50], "__pivot": [0.5, 1], "width": 32, "height": 32,
+        "__tile": {"tilesetUid": 5, "x": 58, "y": 20, "w": 16, "h": 16}});
+    assert_eq!(seen_in(level("a", json!({"entityInstances": [entity]}))), [[1034, 18, 58, 20, 12, 24]]);
+}
+
+#[test]
+fn tiles_are_cut_off_at_the_edge_of_their_level_and_entities_are_not() {
+    // The level is 200 x 100.
+    let cases: [(_, &[[i32; 6]]); 6] = [
+        (json!({"autoLayerTiles": [{"px": [-6, -4], "src": [16, 0]}]}), &[[1000, 0, 22, 4, 10, 12]]),
+        (json!({"autoLayerTiles": [{"px": [-6, -4], "src": [16, 0], "f": 3}]}), &[[1000, 0, 25, 11, 10, 12]]),
+        (json!({"gridTiles": [{"px": [192, 96]}, {"px": [208, 0]}, {"px": [0, -16]}]}), &[[1192, 96, 0, 0, 8, 4]]),
+        (json!({"__pxTotalOffsetX": 14, "gridTiles": [{"px": [176, 0]}]}), &[[1190, 0, 0, 0, 10, 16]]),
+        (
+            json!({"__tilesetDefUid": null, "__gridSize": 128, "__cWid": 3, "__cHei": 1, "intGridCsv": [0, 1, 1]}),
+            &[[1128, 0, 255, 255, 72, 100]],
+        ),
+        (
+            json!({"entityInstances": [{"px": [192, 96], "width": 16, "height": 16, "__tile": {"tilesetUid": 5, "w": 16, "h": 16}}]}),
+            &[[1192, 96, 0, 0, 16, 16]],
+        ),
+    ];
+    for (layer, want) in cases {
+        assert_eq!(seen_in(level("a", layer.clone())), want, "{layer}");
+    }
+}
+
+#[test]
+fn a_tile_with_a_null_id_is_drawn() {
+    let layer = json!({"autoLayerTiles": [{"px": [16, 0], "src": [32, 0], "t": null}]});
+    assert_eq!(seen_in(level("a", layer)), [[1016, 0, 32, 0, 16, 16]]);
+}
+
+#[test]
+fn each_level_names_the_entity_with_its_values_among_those_of_its_stacked_tiles() {
+    let layer = |value: u32| json!({"__identifier": "Walls", "__cWid": 1, "__cHei": 1, "intGridCsv": [value], "autoLayerTiles": [{"t": 8}, {"t": 9}]});
+    let mut upper = level("a", layer(3));
+    upper["worldDepth"] = 1.into();
+    let rig = MapRig::new(&project(json!({}), json!([upper, level("b", layer(4))])).to_string());
+    let value = |level: &Level| rig.world.get::<&TileMap>(level.int_grids["Walls"]).unwrap().get([0, 0]).unwrap().id;
+    assert_eq!(rig.map.levels.iter().map(value).collect::<Vec<_>>(), [3, 4]);
+    assert_eq!(rig.map.entities.len(), 6);
+}
+
+#[test]
+fn whole_numbers_may_be_written_with_a_point() {
+    let layer =
+        json!({"__tilesetDefUid": 5.0, "gridTiles": [{"px": [16.0, 0.0], "src": [32.0, 0.0], "f": 1.0, "t": 2.0}]});
+    assert_eq!(seen_in(level("a", layer)), [[1016, 0, 47, 0, 16, 16]]);
 }

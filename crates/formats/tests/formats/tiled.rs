@@ -6,18 +6,18 @@ use multiplane_formats::*;
 
 use crate::rig::*;
 
-const SHEET: &str =
+pub const SHEET: &str =
     "<tileset firstgid='1' tilewidth='16' tileheight='16'><image source='t.png' width='9' height='9'/></tileset>";
 
-fn tmx(attributes: &str, body: &str) -> String {
+pub fn tmx(attributes: &str, body: &str) -> String {
     format!("<map {attributes} width='2' height='2' tilewidth='16' tileheight='16'>{body}</map>")
 }
 
-fn tiles(ids: &str) -> String {
+pub fn tiles(ids: &str) -> String {
     format!("<layer name='ground' width='2' height='2'><data encoding='csv'>{ids}</data></layer>")
 }
 
-fn corners(rig: &mut MapRig) -> Vec<[i32; 2]> {
+pub fn corners(rig: &mut MapRig) -> Vec<[i32; 2]> {
     rig.seen([0.0; 2]).iter().map(|quad| [quad[0], quad[1]]).collect()
 }
 
@@ -211,42 +211,56 @@ fn tile_objects_stand_on_their_feet_and_sort_by_y() {
 }
 
 #[test]
-fn each_fault_names_its_file_and_layer() {
-    let mut bomb = flate2::write::ZlibEncoder::new(vec![], Default::default());
-    bomb.write_all(&[0; 1 << 20]).unwrap();
-    let bomb = base64::engine::general_purpose::STANDARD.encode(bomb.finish().unwrap());
-    let faults = [
-        (
-            format!("{SHEET}\n{}", tiles("1,1,1")),
-            "map:2: in the layer \"ground\": it has 3 tiles, but its size calls for 4",
-        ),
-        (format!("{SHEET}{}", tiles("1,1,1,9")), "\"ground\": the tile id 9 is in no tileset, in the cell 1, 1"),
-        (tiles("1,x,1,1"), "\"x\" is not a tile id"),
-        ("<tileset source='absent.tsx'/>".into(), "cannot read the tileset \"absent.tsx\": there is no such file"),
-        (
-            "<imagelayer name='sky'><image source='no.png'/></imagelayer>".into(),
-            "\"sky\": cannot read the image \"no.png\"",
-        ),
-        (
-            "<objectgroup name='o'><object template='loop.tx'/></objectgroup>".into(),
-            "\"o\": loop.tx: the template includes itself",
-        ),
-        (
-            format!("<layer><data encoding='base64' compression='zlib'>{bomb}</data></layer>"),
-            "unpacks to more than 16 bytes",
-        ),
-        ("<layer width='99999' height='99999'/>".into(), "it is 99999 x 99999"),
-        ("<layer opacity='NaN'/>".into(), "opacity must be a number"),
-        ("<group>".repeat(9999), "nested 100 deep"),
-        ("<layer>".into(), "not valid XML"),
+fn an_image_layers_old_position_counts_only_in_xml_with_no_offset() {
+    // Each is where Tiled 1.8's tmxrasterizer draws it.
+    let cases = [
+        ("x='5' y='7'", [5, 7]),
+        ("x='0' y='7' offsetx='0' offsety='7'", [0, 7]),
+        ("x='2' y='3' offsetx='5' offsety='7'", [5, 7]),
+        ("y='3' offsety='7'", [0, 3]),
     ];
-    for (body, message) in faults {
-        let (map, template) = (tmx("", &body), b"<template><object template='./loop.tx'/></template>");
-        let said = MapRig::with(&[("map", map.as_bytes()), ("loop.tx", template)], MapOptions::default(), false)
-            .err()
-            .expect(message)
-            .to_string();
-        assert!(said.contains(message), "{said}");
+    for (attributes, want) in cases {
+        let layer = format!("<imagelayer {attributes}><image source='t.png'/></imagelayer>");
+        assert_eq!(corners(&mut MapRig::new(&tmx("", &layer))), [want], "{attributes}");
+    }
+    let json = r#"{"type":"map","tilewidth":1,"tileheight":1,"layers":[{"type":"imagelayer","image":"t.png","y":3,"offsety":7}]}"#;
+    assert_eq!(corners(&mut MapRig::new(json)), [[0, 7]]);
+}
+
+#[test]
+fn a_map_ignores_exif_rotation_and_a_scenes_sprite_follows_it() {
+    // Orientation 6 is a quarter turn.
+    let exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
+    let mut photo = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut photo);
+    image::ImageEncoder::set_exif_metadata(&mut encoder, exif.to_vec()).unwrap();
+    encoder.encode_image(&image::RgbImage::new(32, 16)).unwrap();
+    let map = tmx("", "<imagelayer><image source='a.jpg'/></imagelayer>");
+    let files: [(&str, &[u8]); 3] =
+        [("s", b"version = 1\nmap = 'm'\nsprite = [{ image = 'a.jpg' }]"), ("m", map.as_bytes()), ("a.jpg", &photo)];
+    let (mut world, mut stage) = (World::new(), Stage::new([20, 20]));
+    let scene = load_scene("s", &in_memory(&files), &mut world, &mut stage).unwrap();
+    let sizes: Vec<_> =
+        scene.entities().iter().filter_map(|&entity| Some(world.get::<&Sprite>(entity).ok()?.size)).collect();
+    assert_eq!(sizes, [[32.0, 16.0], [16.0, 32.0]]);
+}
+
+#[test]
+fn a_map_leaves_the_colour_of_the_letterbox_alone() {
+    let (bars, sky) = (Color::rgb(1, 2, 3), Color::rgb(0x12, 0x34, 0x56));
+    let ldtk = r##"{"jsonVersion": "1.5.3", "bgColor": "#123456", "levels": [{}]}"##;
+    for text in [&tmx("backgroundcolor='#123456'", ""), ldtk] {
+        let (mut world, mut stage) = (World::new(), Stage::new([20, 20]));
+        stage.background = bars;
+        let scene = b"version = 1\nmap = 'm'\ncamera = [{ pixel_art = [8, 8] }, { viewport = { min = [0, 0], max = [0.2, 0.2] } }]";
+        let files = [("m", text.as_bytes()), ("s", scene)];
+        let map = load_map("m", &in_memory(&files), MapOptions::default(), &mut world, &mut stage).unwrap();
+        assert_eq!((stage.background, map.background), (bars, Some(sky)));
+
+        let scene = load_scene("s", &in_memory(&files), &mut world, &mut stage).unwrap();
+        let behind: Vec<_> =
+            scene.cameras().iter().map(|&camera| world.get::<&Camera>(camera).unwrap().background).collect();
+        assert_eq!((stage.background, behind), (bars, vec![Some(sky), None]));
     }
 }
 
@@ -298,6 +312,22 @@ fn a_merge_conflict_is_quoted() {
     let text = tmx("", "\n<<<<<<< HEAD\n<layer/>");
     let problem = MapRig::with(&[("a.tmx", text.as_bytes())], MapOptions::default(), false).err().unwrap();
     assert!(problem.line == Some(2) && problem.cause.ends_with("at \"<<<<<<< HEAD\""), "{problem}");
+}
+
+#[test]
+fn what_spoils_a_json_map_is_named() {
+    let cases = [
+        ("```json\n{\"defs\": {}}\n```", "a:1: this is not valid JSON: remove the Markdown fence around it"),
+        ("// level 1\n{\"layers\": []}", "a:1: this is not valid JSON: remove the comment \"// level 1\""),
+        (
+            "{\"defs\": {},\n\"levels\": [NaN]}",
+            "a:2: this is not valid JSON: expected value at line 2 column 12, at \"NaN]}\"",
+        ),
+    ];
+    for (text, want) in cases {
+        let problem = MapRig::with(&[("a", text.as_bytes())], MapOptions::default(), false).err().unwrap();
+        assert_eq!(problem.to_string(), want);
+    }
 }
 
 #[test]

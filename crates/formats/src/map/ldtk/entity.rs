@@ -1,61 +1,81 @@
 //! One entity, and the ways in which its tile fills it.
 
-use multiplane_core::{Color, Image, LayerId, Mosaic, Rect, Sprite, TileMap, Transform};
+use multiplane_core::{Color, Image, Mosaic, Rect, Sprite, TileMap, Transform};
 
-use super::{Reading, fields, layer::opacity, model::Entity};
+use super::{
+    Reading, fields,
+    layer::opacity,
+    model::{Entity, EntityDefinition, Whole},
+    tileset::part_inside,
+};
 use crate::{
     MapObject, ObjectShape, Property,
-    map::builder::{box_corners, outline},
+    map::{
+        builder::{box_corners, outline},
+        warnings::Place,
+    },
+    problem::{self, quoted},
 };
 
 /// The most pieces in all the repeated and sliced tiles of a project.
 const PIECE_LIMIT: f64 = 4e6;
 
+/// An entity's tile. At the edge of a tileset, the image is only the top left part of it.
+#[derive(Clone, Copy)]
+struct EntityTile {
+    image: Image,
+    size: [u32; 2],
+}
+
+impl EntityTile {
+    /// What the image has of a region, and the share of the region's width and height that this is.
+    fn part(self, origin: [u32; 2], size: [u32; 2]) -> Option<(Image, [f64; 2])> {
+        let part = part_inside(self.image, origin, size)?;
+        Some((part, [0, 1].map(|axis| f64::from(part.size()[axis]) / f64::from(size[axis]))))
+    }
+}
+
 impl Reading<'_, '_, '_> {
+    /// `pose` is its layer's, and `blank` has its layer's settings.
     pub fn entity(
         &mut self,
         entity: &Entity,
-        place: &Transform,
-        layer: LayerId,
+        pose: &Transform,
         blank: &TileMap,
-    ) -> Result<(), String> {
+        in_layer: Place<'_>,
+    ) -> problem::Result<()> {
+        let [x, y] = entity.px;
+        let place = &|cause| in_layer(format!("{cause}, in the entity {} at {x}, {y}", quoted(&entity.identifier)));
+        let default = EntityDefinition::default();
         let definition = self.definitions.entities.iter().find(|definition| definition.uid == entity.def_uid);
-        let usual = definition.map_or([0.0; 2], |definition| [definition.width, definition.height]);
-        let (mode, alpha) = definition
-            .map(|definition| (definition.tile_render_mode.clone(), definition.tile_opacity))
-            .unwrap_or_default();
-        let borders =
-            definition.and_then(|definition| definition.nine_slice_borders[..].try_into().ok()).unwrap_or([2; 4]);
-        let (size, scale) = ([entity.width.unwrap_or(usual[0]), entity.height.unwrap_or(usual[1])], place.scale[0]);
-        let transform =
-            Transform { position: [0, 1].map(|axis| place.position[axis] + entity.px[axis] * scale), ..*place };
+        let definition = definition.unwrap_or(&default);
+        let size = [entity.width.unwrap_or(definition.width), entity.height.unwrap_or(definition.height)];
+        let scale = pose.scale[0];
+        let transform = Transform { position: [pose.position[0] + x * scale, pose.position[1] + y * scale], ..*pose };
 
         let mut look = None;
-        if let Some(tile) = &entity.tile
-            && let Some((sheet, _)) = self.tileset(tile.tileset_uid)?
-        {
-            let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]);
-            let image = sheet
-                .region([x, y], [width, height])
-                .ok_or_else(|| format!("the tile of {} is outside its tileset", entity.identifier))?;
-            let (image, drawn, mosaic) = match mode.as_deref().unwrap_or_default() {
-                "Repeat" => (image, size, self.tiled(image, size, [0; 4])?),
-                "NineSlice" => (image, size, self.tiled(image, size, borders)?),
-                other => {
-                    let (image, drawn) = fitted(other, image, size, entity.pivot);
-                    (image, drawn, None)
-                }
+        if let Some(tile) = self.entity_tile(entity, place)? {
+            let mode = definition.tile_render_mode.as_deref().unwrap_or_default();
+            let borders = definition.nine_slice_borders[..].try_into().unwrap_or([Whole(2); 4]).map(|border| border.0);
+            let mosaic = match mode {
+                "Repeat" => self.tiled(tile, size, [0; 4]).map_err(place)?,
+                "NineSlice" => self.tiled(tile, size, borders).map_err(place)?,
+                _ => None,
             };
-            let color = blank.color.tinted(Color::rgba(255, 255, 255, opacity(alpha)));
-            let mut sprite = Sprite::new(image)
-                .with_size(drawn)
-                .with_anchor(entity.pivot.map(|part| part as f32))
-                .with_layer(layer)
-                .with_color(color);
-            sprite.visible = blank.visible;
-            look = Some((sprite, None, mosaic));
+            let sprite = match mosaic {
+                Some(_) => {
+                    Some(Sprite::new(tile.image).with_size(size).with_anchor(entity.pivot.map(|part| part as f32)))
+                }
+                None => fitted(mode, tile, size, entity.pivot),
+            };
+            if let Some(mut sprite) = sprite {
+                sprite.layer = blank.layer;
+                sprite.visible = blank.visible;
+                sprite.color = blank.color.tinted(Color::rgba(255, 255, 255, opacity(definition.tile_opacity)));
+                look = Some((sprite, None, mosaic));
+            }
         }
-        let properties = fields(&entity.field_instances);
+        let properties = fields(&entity.field_instances, &mut self.builder.warnings, place);
         let own_name = properties.iter().find_map(|(key, value)| {
             if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
         });
@@ -68,25 +88,33 @@ impl Reading<'_, '_, '_> {
             id: entity.iid.clone(),
             name,
             class: entity.identifier.clone(),
-            layer,
+            layer: blank.layer,
             shape,
             size,
             rotation: 0.0,
             outline,
             properties,
         };
-        self.builder.add_object(transform, object, look)
+        self.builder.add_object(transform, object, look).map_err(place)
+    }
+
+    fn entity_tile(&mut self, entity: &Entity, place: Place<'_>) -> problem::Result<Option<EntityTile>> {
+        let Some(tile) = &entity.tile else { return Ok(None) };
+        let Some(tileset) = self.tileset(tile.tileset_uid, place)? else { return Ok(None) };
+        let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]).map(|side| side.0);
+        let image = part_inside(tileset.sheet, [x, y], [width, height]).ok_or("its tile is outside its tileset");
+        Ok(self.builder.warnings.tolerate(image, place)?.map(|image| EntityTile { image, size: [width, height] }))
     }
 
     /// Keeps the image's top, right, bottom and left borders at the edges of `size`, and repeats the rest between them.
     fn tiled(
         &mut self,
-        image: Image,
+        tile: EntityTile,
         size: [f64; 2],
         [top, right, bottom, left]: [u32; 4],
     ) -> Result<Option<Mosaic>, String> {
         let [Some(columns), Some(rows)] = [(0, [left, right]), (1, [top, bottom])]
-            .map(|(axis, borders)| Strips::new(image.size()[axis], borders, size[axis]))
+            .map(|(axis, borders)| Strips::new(tile.size[axis], borders, size[axis]))
         else {
             return Ok(None);
         };
@@ -95,31 +123,35 @@ impl Reading<'_, '_, '_> {
             return Err(format!("the entities' repeated tiles make more than {PIECE_LIMIT} pieces"));
         }
         let pieces = rows.iter().flat_map(|row| columns.iter().map(move |column| [column, row])).filter_map(|strips| {
-            let region = image.region(strips.map(|strip| strip.from), strips.map(|strip| strip.texels))?;
+            let (region, share) = tile.part(strips.map(|strip| strip.from), strips.map(|strip| strip.texels))?;
             let [min, max] = [0, 1].map(|end| strips.map(|strip| strip.ends[end]));
+            let max = [0, 1].map(|axis| min[axis] + (max[axis] - min[axis]) * share[axis]);
             Some((Rect::new(min, max), Some(region), Color::WHITE))
         });
         Ok(Some(Mosaic::new(size, pieces)))
     }
 }
 
-/// The part of an image that shows in the modes that draw it once, and how large that is drawn.
-fn fitted(mode: &str, image: Image, size: [f64; 2], pivot: [f64; 2]) -> (Image, [f64; 2]) {
-    let natural = image.size().map(f64::from);
+/// The sprite for the modes that draw a tile once.
+fn fitted(mode: &str, tile: EntityTile, size: [f64; 2], pivot: [f64; 2]) -> Option<Sprite> {
+    let natural = tile.size.map(f64::from);
     let [across, down] = [0, 1].map(|axis| size[axis] / natural[axis]);
+    // Each gives the texels that are kept, and how large they are drawn.
     let cropped = |scale: f64| {
         let kept = [0, 1].map(|axis| (size[axis] / scale).round().min(natural[axis]).max(1.0));
-        let from = [0, 1].map(|axis| ((natural[axis] - kept[axis]) * pivot[axis]).round() as u32);
-        let region = image.region(from, kept.map(|side| side as u32)).unwrap_or(image);
-        (region, [0, 1].map(|axis| size[axis].min(natural[axis] * scale)))
+        (kept, [0, 1].map(|axis| size[axis].min(natural[axis] * scale)))
     };
-    match mode {
-        "FitInside" => (image, natural.map(|side| side * across.min(down))),
+    let (kept, drawn) = match mode {
+        "FitInside" => (natural, natural.map(|side| side * across.min(down))),
         "Cover" => cropped(across.max(down)),
         "FullSizeCropped" | "Crop" => cropped(1.0),
-        "FullSizeUncropped" => (image, natural),
-        _ => (image, size),
-    }
+        "FullSizeUncropped" => (natural, natural),
+        _ => (natural, size),
+    };
+    let origin = [0, 1].map(|axis| ((natural[axis] - kept[axis]) * pivot[axis]).round() as u32);
+    let (image, share) = tile.part(origin, kept.map(|side| side as u32))?;
+    let anchor = [0, 1].map(|axis| (pivot[axis] / share[axis]) as f32);
+    Some(Sprite::new(image).with_size([0, 1].map(|axis| drawn[axis] * share[axis])).with_anchor(anchor))
 }
 
 /// One axis of a sliced image: a border, a middle that repeats, and another border.

@@ -1,19 +1,35 @@
 //! LDtk projects.
 
+mod background;
 mod entity;
 mod layer;
+mod list;
 mod model;
 mod stacks;
+mod tiles;
+mod tileset;
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
-use multiplane_core::{Color, Image, LayerId, Rect, Sprite, Transform};
+use multiplane_core::{LayerId, Rect};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use self::model::{Definitions, Field, Level, Project, World};
-use super::{Builder, Properties, Property};
+use self::{
+    list::List,
+    model::{Definitions, Field, Level, Project, Uid, World},
+    tileset::Tileset,
+};
+use super::{
+    Builder, Properties, Property,
+    warnings::{Place, Warnings},
+};
 use crate::{
+    fault::{Fault, FileFault},
     files::beside,
     problem::{Problem, Result, quoted},
 };
@@ -25,75 +41,105 @@ const LIMITS: [(usize, &str); 2] = [(8_000_000, "JSON objects"), (64_000_000, "J
 struct Reading<'r, 'a, 'w> {
     builder: &'r mut Builder<'a, 'w>,
     path: &'r Path,
-    definitions: Definitions,
+    definitions: &'r Definitions,
+    /// By uid. `None` for one that shows nothing.
+    tilesets: HashMap<Uid, Option<Tileset>>,
     /// The layers of the floor that is being built, by definition. Levels share those that have no parallax.
-    shared: HashMap<i64, LayerId>,
+    shared: HashMap<Uid, LayerId>,
     several_levels: bool,
     /// How many pieces the tiles of entities have been cut into.
     pieces: f64,
 }
 
 /// `counted` is how many objects and values the project's files have had so far. Each takes far more memory than text.
-fn parse<T: DeserializeOwned>(path: &Path, text: &str, counted: &mut [usize; 2]) -> Result<T> {
+fn parse<T: DeserializeOwned>(text: &str, counted: &mut [usize; 2]) -> std::result::Result<T, FileFault> {
     for ((count, mark), (limit, what)) in counted.iter_mut().zip(*b"{,").zip(LIMITS) {
         *count += text.bytes().filter(|&byte| byte == mark).count();
         if *count > limit {
-            return Err(Problem::new(path, format!("an LDtk project can have at most {limit} {what}")));
+            return Err(Fault::Limit(format!("an LDtk project can have at most {limit} {what}")).into());
         }
     }
-    serde_json::from_str(text).map_err(|error| Problem {
-        line: Some(error.line()),
-        ..Problem::new(path, format!("this is not a valid LDtk file: {error}"))
-    })
+    serde_json::from_str(text).map_err(|error| FileFault::bad_json(text, &error))
+}
+
+/// Turns a cause into a problem in a level, or in a `part` of it such as "the background of ".
+fn in_level<'a>(path: &'a Path, part: &'a str, level: &'a Level) -> impl Fn(String) -> Problem + 'a {
+    move |cause| Problem::new(path, format!("in {part}the level {}: {cause}", quoted(&level.identifier)))
 }
 
 pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Result<()> {
     let mut counted = [0; 2];
-    let Project { defs, bg_color, default_grid_size, world_layout, levels, worlds } = parse(path, text, &mut counted)?;
-    let mut levels = lay_out([World { world_layout, levels }].into_iter().chain(worlds), |layout| {
-        let cause = format!("the world layout {} is unknown, and is taken as Free", quoted(layout));
-        builder.map.warnings.push(Problem::new(path, cause));
-    });
+    let Project { defs, bg_color, default_grid_size, world_layout, levels, worlds } =
+        parse(text, &mut counted).map_err(|fault| fault.into_problem(path))?;
+    let place = &|cause| Problem::new(path, cause);
+    defs.layers.report("defs.layers", &mut builder.warnings, place);
+    defs.entities.report("defs.entities", &mut builder.warnings, place);
+    defs.tilesets.report("defs.tilesets", &mut builder.warnings, place);
+    worlds.report("worlds", &mut builder.warnings, place);
+    let worlds = [World { world_layout, levels }].into_iter().chain(worlds.items);
+    let mut levels = lay_out(worlds, &mut builder.warnings, place);
     if levels.is_empty() {
-        return Err(Problem::new(path, "it has no levels; for a level file, open its project"));
+        let damage = builder.warnings.first_damage.take();
+        return Err(
+            damage.unwrap_or_else(|| Problem::new(path, "it has no levels; for a level file, open its project"))
+        );
     }
-    for level in levels.iter_mut().filter(|level| level.layer_instances.is_none()) {
-        let Some(source) = level.external_rel_path.as_ref().map(|source| beside(builder.files, path, source)) else {
-            continue;
-        };
-        let text = builder
-            .read(&source)
-            .map_err(|cause| Problem::new(path, format!("cannot read the level \"{}\": {cause}", source.display())))?;
-        *level = Level { world_x: level.world_x, world_y: level.world_y, ..parse(&source, &text, &mut counted)? };
+    for level in &mut levels {
+        if let Some(whole) = external_level(builder, path, level, &mut counted)? {
+            *level = Level { world_x: level.world_x, world_y: level.world_y, ..whole };
+        }
+        let place = &in_level(path, "", level);
+        if let Some(layers) = &level.layer_instances {
+            layers.report("layerInstances", &mut builder.warnings, place);
+        }
+        builder.map.levels.push(super::Level {
+            name: level.identifier.clone(),
+            rect: builder.turned_rect(level.rect()),
+            properties: fields(&level.field_instances, &mut builder.warnings, place),
+            int_grids: BTreeMap::new(),
+        });
     }
-    builder.stage.background = bg_color.and_then(|color| color.parse().ok()).unwrap_or(builder.stage.background);
+    builder.map.background = bg_color.and_then(|color| color.parse().ok());
     builder.map.tile_size = [default_grid_size.unwrap_or(16.0); 2];
     builder.map.extent = levels.iter().map(Level::rect).fold(levels[0].rect(), |all, level| all.union(&level));
-    let room = |level: &Level| super::Level {
-        name: level.identifier.clone(),
-        rect: builder.turned_rect(level.rect()),
-        properties: fields(&level.field_instances),
-    };
-    builder.map.levels = levels.iter().map(room).collect();
 
     let mut reading = Reading {
         builder,
-        pieces: 0.0,
         path,
-        definitions: defs,
+        definitions: &defs,
+        tilesets: HashMap::new(),
         shared: HashMap::new(),
         several_levels: levels.len() > 1,
+        pieces: 0.0,
     };
-    levels.sort_by_key(|level| level.world_depth);
-    levels.chunk_by(|a, b| a.world_depth == b.world_depth).try_for_each(|floor| reading.floor(floor))
+    let mut numbered: Vec<(usize, &Level)> = levels.iter().enumerate().collect();
+    numbered.sort_by_key(|(_, level)| level.world_depth.0);
+    numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reading.floor(floor))
+}
+
+/// The level from its own file, if it has one that can be read. The project holds all of it but its layers.
+fn external_level(
+    builder: &mut Builder<'_, '_>,
+    path: &Path,
+    level: &Level,
+    counted: &mut [usize; 2],
+) -> Result<Option<Level>> {
+    let (None, Some(source)) = (&level.layer_instances, &level.external_rel_path) else { return Ok(None) };
+    let source = beside(builder.files, path, source);
+    let whole = builder.read(&source).map_err(FileFault::from).and_then(|text| parse(&text, counted));
+    builder.warnings.tolerate(whole.map_err(|fault| fault.into_fault("file", &source)), &in_level(path, "", level))
 }
 
 /// Gives places to the levels of linear layouts, and puts each world below the last.
-fn lay_out(worlds: impl Iterator<Item = World>, mut on_unknown: impl FnMut(&str)) -> Vec<Level> {
+fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: Place<'_>) -> Vec<Level> {
     let mut all: Vec<Level> = Vec::new();
-    for World { world_layout, mut levels } in worlds {
+    for World { world_layout, levels } in worlds {
+        levels.report("levels", warnings, place);
+        let mut levels = levels.items;
         const KNOWN: [&str; 4] = ["Free", "GridVania", "LinearHorizontal", "LinearVertical"];
-        world_layout.as_deref().into_iter().filter(|layout| !KNOWN.contains(layout)).for_each(&mut on_unknown);
+        if let Some(layout) = world_layout.as_deref().filter(|layout| !KNOWN.contains(layout)) {
+            warnings.add(place(format!("the world layout {} is unknown, and is taken as Free", quoted(layout))));
+        }
         let mut along = 0.0;
         for level in &mut levels {
             match world_layout.as_deref() {
@@ -117,78 +163,34 @@ impl Level {
 }
 
 impl Reading<'_, '_, '_> {
-    /// Levels of one depth, layer by layer from the back.
-    fn floor(&mut self, levels: &[Level]) -> Result<()> {
+    /// Levels of one depth, each with its index in the map, layer by layer from the back.
+    fn floor(&mut self, levels: &[(usize, &Level)]) -> Result<()> {
         let path = self.path;
-        let fail = |level: &Level, what: &str, cause: String| {
-            Problem::new(path, format!("in {what} of the level {}: {cause}", quoted(&level.identifier)))
-        };
         self.shared.clear();
         let backdrop = self.builder.add_layer("background", |_| {}).map_err(|error| Problem::new(path, error))?;
-        levels.iter().try_for_each(|level| {
-            self.background(level, backdrop).map_err(|cause| fail(level, "the background", cause))
-        })?;
+        let mut layers = Vec::new();
+        for &(index, level) in levels {
+            self.background(level, backdrop, &in_level(path, "the background of ", level))?;
+            let own = level.layer_instances.as_deref().unwrap_or_default();
+            layers.extend(own.iter().rev().map(|layer| (index, level, layer)));
+        }
 
-        let depths: HashMap<i64, usize> =
+        let depths: HashMap<Uid, usize> =
             self.definitions.layers.iter().map(|definition| definition.uid).zip(0..).collect();
-        let mut layers: Vec<_> = levels
-            .iter()
-            .flat_map(|level| level.layer_instances.iter().flatten().rev().map(move |layer| (level, layer)))
-            .collect();
-        layers.sort_by_key(|(_, layer)| std::cmp::Reverse(depths.get(&layer.layer_def_uid)));
-        layers.into_iter().try_for_each(|(level, layer)| {
-            self.layer(level, layer, depths.get(&layer.layer_def_uid).copied())
-                .map_err(|cause| fail(level, &format!("the layer {}", quoted(&layer.identifier)), cause))
-        })
-    }
-
-    fn image(&mut self, source: &str) -> std::result::Result<Image, String> {
-        let builder = &mut *self.builder;
-        builder.images.load(builder.files, &beside(builder.files, self.path, source), &mut builder.stage.textures)
-    }
-
-    fn background(&mut self, level: &Level, layer: LayerId) -> std::result::Result<(), String> {
-        let Rect { min: [left, top], .. } = level.rect();
-        if let Some(color) = level.bg_color.as_ref().and_then(|color| color.parse::<Color>().ok()) {
-            self.builder.add_sprite(
-                Transform::at([left, top]),
-                Sprite::solid(color, level.rect().size()).with_anchor([0.0; 2]).with_layer(layer),
-            )?;
-        }
-        let Some((source, place)) = level.bg_rel_path.as_ref().zip(level.bg_place.as_ref()) else { return Ok(()) };
-        let (image, [x, y, width, height]) = (self.image(source)?, place.crop_rect);
-        let mut add = |at: [f64; 2], origin: [f64; 2], texels: [f64; 2], scale: [f64; 2]| {
-            let size = [0, 1]
-                .map(|axis| (texels[axis].round() as u32).min(image.size()[axis].saturating_sub(origin[axis] as u32)));
-            let Some(part) = image.region(origin.map(|side| side as u32), size) else { return Ok(()) };
-            let sprite = Sprite::new(part)
-                .with_size([texels[0] * scale[0], texels[1] * scale[1]])
-                .with_anchor([0.0; 2])
-                .with_layer(layer);
-            self.builder.add_sprite(Transform::at([left + at[0], top + at[1]]), sprite)
-        };
-        if level.bg_mode.as_deref() != Some("Repeat") {
-            return add(place.top_left_px, [x, y], [width, height], place.scale);
-        }
-        // One copy has its pivot on the level's. Each piece is its place, its start within the image and its length.
-        let pieces = |length: f64, pivot: f64, step: f64| {
-            let first = -((step - length) * pivot).round().rem_euclid(step);
-            (0..((length - first) / step).ceil().min(4096.0) as u32).map(move |index| {
-                let start = first + f64::from(index) * step;
-                [start.max(0.0), (-start).max(0.0), (start + step).min(length) - start.max(0.0)]
-            })
-        };
-        let [across, down] = image.size().map(f64::from);
-        for [y, top, height] in pieces(level.px_hei, level.bg_pivot_y, down) {
-            for [x, left, width] in pieces(level.px_wid, level.bg_pivot_x, across) {
-                add([x, y], [left, top], [width, height], [1.0; 2])?;
+        layers.sort_by_key(|(_, _, layer)| Reverse(depths.get(&layer.layer_def_uid)));
+        for (index, level, layer) in layers {
+            let definition = depths.get(&layer.layer_def_uid).map(|&depth| &self.definitions.layers[depth]);
+            let part = format!("the layer {} of ", quoted(&layer.identifier));
+            if let Some(values) = self.layer(level, layer, definition, &in_level(path, &part, level))? {
+                self.builder.map.levels[index].int_grids.insert(layer.identifier.clone(), values);
             }
         }
         Ok(())
     }
 }
 
-fn fields(fields: &[Field]) -> Properties {
+fn fields(fields: &List<Field>, warnings: &mut Warnings, place: Place<'_>) -> Properties {
+    fields.report("fieldInstances", warnings, place);
     fields
         .iter()
         .map(|field| (field.identifier.clone(), property(&field.value, field.kind.contains("Color"))))

@@ -1,22 +1,45 @@
 //! The parts of an LDtk file that are used. Everything has a default, so that files of every version read.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
+
+use super::list::List;
+
+/// An integer that may be written as 16.0. Scripts do that, and the editor reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Whole<T>(pub T);
+
+pub(super) type Uid = Whole<i64>;
+
+impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(json)?;
+        if number.fract() != 0.0 {
+            return Err(D::Error::custom(format_args!("{number} is not a whole number")));
+        }
+        T::try_from(number as i64).map(Self).map_err(|_| D::Error::custom(format_args!("{number} is out of range")))
+    }
+}
+
+/// LDtk writes null for a value that it has lost, such as the id of a tile, and reads that back as the default.
+fn default_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(json: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(json)?.unwrap_or_default())
+}
 
 macro_rules! model {
     ($($name:ident { $($(#[$note:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
         #[derive(Debug, Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        pub(super) struct $name { $($(#[$note])* pub $field: $kind),* }
+        #[serde(default, rename_all = "camelCase", expecting = "an object")]
+        pub(super) struct $name { $($(#[$note])* #[serde(deserialize_with = "default_if_null")] pub $field: $kind),* }
     )*};
 }
 
 model! {
-    Project { defs: Definitions, bg_color: Option<String>, default_grid_size: Option<f64>, world_layout: Option<String>, levels: Vec<Level>, worlds: Vec<World> }
-    World { world_layout: Option<String>, levels: Vec<Level> }
-    Definitions { layers: Vec<LayerDefinition>, entities: Vec<EntityDefinition>, tilesets: Vec<TilesetDefinition> }
+    Project { defs: Definitions, bg_color: Option<String>, default_grid_size: Option<f64>, world_layout: Option<String>, levels: List<Level>, worlds: List<World> }
+    World { world_layout: Option<String>, levels: List<Level> }
+    Definitions { layers: List<LayerDefinition>, entities: List<EntityDefinition>, tilesets: List<TilesetDefinition> }
     LayerDefinition {
-        uid: i64,
+        uid: Uid,
         identifier: String,
         parallax_factor: Option<f64>,
         parallax_factor_x: Option<f64>,
@@ -26,21 +49,21 @@ model! {
         tile_pivot_y: f64,
         int_grid_values: Vec<GridValue>,
     }
-    GridValue { value: Option<u32>, color: String }
+    GridValue { value: Option<Whole<u32>>, color: String }
     EntityDefinition {
-        uid: i64,
+        uid: Uid,
         width: f64,
         height: f64,
         tile_render_mode: Option<String>,
         tile_opacity: Option<f64>,
-        nine_slice_borders: Vec<u32>,
+        nine_slice_borders: Vec<Whole<u32>>,
     }
-    TilesetDefinition { uid: i64, rel_path: Option<String>, tile_grid_size: u32 }
+    TilesetDefinition { uid: Uid, rel_path: Option<String>, tile_grid_size: Whole<u32> }
     Level {
         identifier: String,
         world_x: f64,
         world_y: f64,
-        world_depth: i64,
+        world_depth: Whole<i64>,
         px_wid: f64,
         px_hei: f64,
         #[serde(rename = "__bgColor")] bg_color: Option<String>,
@@ -50,41 +73,41 @@ model! {
         #[serde(rename = "bgPos")] bg_mode: Option<String>,
         #[serde(rename = "__bgPos")] bg_place: Option<Background>,
         external_rel_path: Option<String>,
-        field_instances: Vec<Field>,
-        layer_instances: Option<Vec<Layer>>,
+        field_instances: List<Field>,
+        layer_instances: Option<List<Layer>>,
     }
     Background { top_left_px: [f64; 2], scale: [f64; 2], crop_rect: [f64; 4] }
     Layer {
         #[serde(rename = "__identifier")] identifier: String,
-        #[serde(rename = "__cWid")] columns: usize,
-        #[serde(rename = "__cHei")] rows: usize,
+        #[serde(rename = "__cWid")] columns: Whole<usize>,
+        #[serde(rename = "__cHei")] rows: Whole<usize>,
         #[serde(rename = "__gridSize")] grid_size: f64,
         #[serde(rename = "__opacity")] opacity: Option<f64>,
         #[serde(rename = "__pxTotalOffsetX")] total_offset_x: f64,
         #[serde(rename = "__pxTotalOffsetY")] total_offset_y: f64,
-        #[serde(rename = "__tilesetDefUid")] tileset: Option<i64>,
+        #[serde(rename = "__tilesetDefUid")] tileset: Option<Uid>,
         px_offset_x: f64,
         px_offset_y: f64,
-        layer_def_uid: i64,
+        layer_def_uid: Uid,
         visible: Option<bool>,
-        int_grid_csv: Vec<u32>,
-        auto_layer_tiles: Vec<PlacedTile>,
-        grid_tiles: Vec<PlacedTile>,
-        entity_instances: Vec<Entity>,
+        int_grid_csv: List<Whole<u32>>,
+        auto_layer_tiles: List<PlacedTile>,
+        grid_tiles: List<PlacedTile>,
+        entity_instances: List<Entity>,
     }
-    PlacedTile { px: [f64; 2], src: [u32; 2], f: u8, t: u32, a: Option<f64> }
+    PlacedTile { px: [f64; 2], src: [Whole<i64>; 2], f: Whole<u32>, t: Whole<u32>, a: Option<f64> }
     Entity {
         #[serde(rename = "__identifier")] identifier: String,
         #[serde(rename = "__pivot")] pivot: [f64; 2],
         #[serde(rename = "__tile")] tile: Option<TileRect>,
         iid: String,
-        def_uid: i64,
+        def_uid: Uid,
         px: [f64; 2],
         width: Option<f64>,
         height: Option<f64>,
-        field_instances: Vec<Field>,
+        field_instances: List<Field>,
     }
-    TileRect { tileset_uid: i64, x: u32, y: u32, w: u32, h: u32, src_rect: Option<[u32; 4]> }
+    TileRect { tileset_uid: Uid, x: Whole<u32>, y: Whole<u32>, w: Whole<u32>, h: Whole<u32>, src_rect: Option<[Whole<u32>; 4]> }
     Field {
         #[serde(rename = "__identifier")] identifier: String,
         #[serde(rename = "__type")] kind: String,

@@ -1,13 +1,22 @@
 //! Tile layers.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::{borrow::Cow, collections::HashMap, io};
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use flate2::read::{GzDecoder, ZlibDecoder};
-use multiplane_core::{LayerId, Rect, TileMap, Transform};
+use multiplane_core::{Blend, LayerId, Rect, TileMap, Transform};
 
-use super::{Reading, node::Node};
-use crate::{compression::read_at_most, problem::quoted};
+use super::{
+    Reading,
+    node::{NOT_AN_ID, Node},
+    tile_ids::{ID, unknown_id},
+};
+use crate::{
+    compression::read_at_most,
+    fault::Fault,
+    map::warnings::{Place, Tally},
+    problem::{self, quoted},
+};
 
 const SIDE_LIMIT: i64 = 1 << 20;
 /// 8192 x 8192.
@@ -16,81 +25,133 @@ const LAYER_LIMIT: i64 = 1 << 26;
 const TOTAL_LIMIT: i64 = 1 << 29;
 const FARTHEST: i64 = 1 << 29;
 
+/// A rectangle of cells: all of a finite layer, or one chunk.
+struct Block<'a> {
+    corner: [i32; 2],
+    width: usize,
+    gids: Cow<'a, [u32]>,
+}
+
+/// A tile map as it is filled.
+struct Filling {
+    tiles: TileMap,
+    /// The tile map's number for each id that shows something.
+    numbers: HashMap<u32, u32>,
+    /// Most cells repeat a recent id, and finding it in this small table is far quicker than hashing.
+    recent: Vec<(u32, u32)>,
+    bad_ids: Tally,
+}
+
 impl Reading<'_, '_, '_> {
     pub fn tile_layer(
         &mut self,
         node: &Node,
         layer: LayerId,
         offset: [f64; 2],
-        blend: multiplane_core::Blend,
-    ) -> Result<(), String> {
-        let (holder, mut tiles) = (node.child("data").unwrap_or(node), TileMap::new(self.grid.layout));
-        (tiles.layer, tiles.blend) = (layer, blend);
-        let chunks: Vec<&Node> = holder.all(&["chunk", "chunks"]).collect();
-        let blocks = if chunks.is_empty() && !self.infinite {
-            vec![(node, holder)]
-        } else {
-            chunks.into_iter().map(|chunk| (chunk, chunk)).collect()
+        blend: Blend,
+        place: Place<'_>,
+    ) -> problem::Result<()> {
+        let mut filling = Filling {
+            tiles: TileMap::new(self.grid.layout).with_layer(layer).with_blend(blend),
+            numbers: HashMap::new(),
+            recent: vec![(0, 0); 1024],
+            bad_ids: Tally::default(),
         };
-
-        // Most cells repeat a recent id, and finding it in a small table is far quicker than hashing.
-        let (mut numbers, mut recent, mut row) = (HashMap::new(), vec![(0, 0); 1024], Vec::new());
-        for (frame, content) in blocks {
-            let side = |key: &str, default: i64| frame.whole(key, 0..=SIDE_LIMIT, Some(default));
-            let (width, height) = (side("width", self.size[0])?, side("height", self.size[1])?);
-            let [left, top] =
-                [frame.whole("x", -FARTHEST..=FARTHEST, Some(0))?, frame.whole("y", -FARTHEST..=FARTHEST, Some(0))?]
-                    .map(|side| side as i32);
-            self.cells += width * height;
-            if width * height > LAYER_LIMIT || self.cells > TOTAL_LIMIT {
-                return Err(format!(
-                    "it is {width} x {height}; a layer can have {LAYER_LIMIT} cells, and a map {TOTAL_LIMIT}"
-                ));
-            }
-            let gids = decode(content, holder, (width * height) as usize)?;
-            for (gids, y) in gids.chunks((width as usize).max(1)).zip(top..) {
-                row.clear();
-                for &gid in gids {
-                    let slot = &mut recent[(gid ^ gid >> 22) as usize % 1024];
-                    if slot.0 != gid {
-                        let tile = || {
-                            Ok::<_, String>(
-                                self.map_tilesets
-                                    .tile(gid, self.grid.cell, self.grid.hexagonal)
-                                    .map_err(|cause| format!("{cause}, in the cell {}, {y}", left + row.len() as i32))?
-                                    .map_or(0, |tile| tiles.add_tile(tile)),
-                            )
-                        };
-                        *slot = (gid, numbers.get(&gid).copied().map_or_else(tile, Ok)?);
-                        numbers.insert(gid, slot.1);
-                    }
-                    row.push(slot.1);
-                }
-                tiles.set_row([left, y], &row);
-                self.builder.check_room(&tiles)?;
+        let data = node.child("data").unwrap_or(node);
+        let mut chunks = data.all(&["chunk", "chunks"]).peekable();
+        if chunks.peek().is_none() && !self.infinite {
+            let block = self.block(node, data, data);
+            if let Some(block) = self.builder.warnings.tolerate(block, place)? {
+                self.fill(&mut filling, &block).map_err(place)?;
             }
         }
+        for chunk in chunks {
+            let in_chunk = |cause| {
+                let [x, y] = chunk.pair(["x", "y"], 0.0).unwrap_or_default();
+                place(format!("{cause}, in the chunk at {x}, {y}"))
+            };
+            let block = self.block(chunk, chunk, data);
+            if let Some(block) = self.builder.warnings.tolerate(block, &in_chunk)? {
+                self.fill(&mut filling, &block).map_err(place)?;
+            }
+        }
+        filling.bad_ids.report(&mut self.builder.warnings, place);
 
         let position = [self.grid.origin_x + offset[0], offset[1]];
-        if let Some(Rect { min, max }) = tiles.extent().filter(|_| self.infinite) {
+        if self.infinite
+            && let Some(Rect { min, max }) = filling.tiles.extent()
+        {
             let extent =
                 Rect::new([min[0] + position[0], min[1] + position[1]], [max[0] + position[0], max[1] + position[1]]);
             self.occupied = Some(self.occupied.map_or(extent, |all| all.union(&extent)));
         }
-        self.builder.add_tiles(Transform::at(position), tiles)
+        self.builder.add_tiles(Transform::at(position), filling.tiles).map_err(place)?;
+        Ok(())
+    }
+
+    /// `frame` has its place and size, `content` its ids, and `settings` their encoding.
+    fn block<'n>(&mut self, frame: &Node, content: &'n Node, settings: &Node) -> Result<Block<'n>, Fault> {
+        let width = frame.whole("width", 0..=SIDE_LIMIT, Some(self.size[0]))?;
+        let height = frame.whole("height", 0..=SIDE_LIMIT, Some(self.size[1]))?;
+        let edge = |key: &str| frame.whole(key, -FARTHEST..=FARTHEST, Some(0)).map(|edge| edge as i32);
+        let corner = [edge("x")?, edge("y")?];
+        self.cells += width * height;
+        if width * height > LAYER_LIMIT || self.cells > TOTAL_LIMIT {
+            return Err(Fault::Limit(format!(
+                "it is {width} x {height}; a layer can have {LAYER_LIMIT} cells, and a map {TOTAL_LIMIT}"
+            )));
+        }
+        Ok(Block { corner, width: width as usize, gids: decode(content, settings, (width * height) as usize)? })
+    }
+
+    fn fill(&self, filling: &mut Filling, block: &Block<'_>) -> Result<(), String> {
+        let [left, top] = block.corner;
+        let mut row = Vec::new();
+        for (gids, y) in block.gids.chunks(block.width.max(1)).zip(top..) {
+            row.clear();
+            for (&gid, x) in gids.iter().zip(left..) {
+                let slot = (gid ^ gid >> 22) as usize % filling.recent.len();
+                if filling.recent[slot].0 != gid {
+                    let Some(number) = self.number_of(gid, filling) else {
+                        filling.bad_ids.add(|| format!("{}, in the cell {x}, {y}", unknown_id(gid)));
+                        row.push(0);
+                        continue;
+                    };
+                    filling.recent[slot] = (gid, number);
+                }
+                row.push(filling.recent[slot].1);
+            }
+            filling.tiles.set_row([left, y], &row);
+            self.builder.check_room(filling.tiles.cell_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// 0 for an id that shows nothing, and `None` for one that is in no tileset.
+    fn number_of(&self, gid: u32, filling: &mut Filling) -> Option<u32> {
+        // An empty cell may still have flags set.
+        if gid & ID == 0 {
+            return Some(0);
+        }
+        if let Some(&known) = filling.numbers.get(&gid) {
+            return Some(known);
+        }
+        let found = self.map_tilesets.find(gid, self.grid.hexagonal)?;
+        let Some(tile) = found.into_tile(gid, self.grid.cell, self.grid.hexagonal) else { return Some(0) };
+        let number = filling.tiles.add_tile(tile);
+        filling.numbers.insert(gid, number);
+        Some(number)
     }
 }
 
 /// `settings` is the node that says how `content` is encoded.
-fn decode<'a>(content: &'a Node, settings: &Node, count: usize) -> Result<Cow<'a, [u32]>, String> {
+fn decode<'a>(content: &'a Node, settings: &Node, count: usize) -> Result<Cow<'a, [u32]>, Fault> {
     let text = content.get("data").unwrap_or(&content.text);
     let gids: Cow<'_, [u32]> = match settings.get("encoding").unwrap_or("csv") {
         "csv" if text.trim().is_empty() => Cow::Borrowed(&content.numbers),
         "csv" => {
             let fields = text.trim_ascii().trim_end_matches(',').split(',').map(str::trim_ascii);
-            fields
-                .map(|field| field.parse().map_err(|_| format!("{} is not a tile id", quoted(field))))
-                .collect::<Result<_, _>>()?
+            fields.map(|field| field.parse().unwrap_or(NOT_AN_ID)).collect()
         }
         "base64" => {
             let letters: Vec<u8> =
@@ -102,18 +163,20 @@ fn decode<'a>(content: &'a Node, settings: &Node, count: usize) -> Result<Cow<'a
                 "zlib" => read_at_most(ZlibDecoder::new(&*packed), count * 4),
                 "gzip" => read_at_most(GzDecoder::new(&*packed), count * 4),
                 "zstd" => ruzstd::decoding::StreamingDecoder::new(&*packed)
-                    .map_err(std::io::Error::other)
+                    .map_err(io::Error::other)
                     .and_then(|decoder| read_at_most(decoder, count * 4)),
-                other => return Err(format!("the compression {} is unknown", quoted(other))),
+                other => return Err(format!("the compression {} is unknown", quoted(other)).into()),
             };
-            let bytes = bytes.map_err(|error| format!("its tile data cannot be unpacked: {error}"))?;
+            let bytes = bytes.map_err(|error| {
+                Fault::unreadable(&error).reworded(|cause| format!("its tile data cannot be unpacked: {cause}"))
+            })?;
             bytes.as_chunks().0.iter().map(|&gid| u32::from_le_bytes(gid)).collect()
         }
-        other => return Err(format!("the encoding {} is unknown", quoted(other))),
+        other => return Err(format!("the encoding {} is unknown", quoted(other)).into()),
     };
     if gids.len() == count {
         Ok(gids)
     } else {
-        Err(format!("it has {} tiles, but its size calls for {count}", gids.len()))
+        Err(format!("it has {} tiles, but its size calls for {count}", gids.len()).into())
     }
 }

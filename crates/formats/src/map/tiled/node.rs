@@ -1,7 +1,7 @@
 //! One bounded tree for both of Tiled's formats. In JSON, a key with a plain value is an attribute; one with an object
 //! is a child of that name; one with a list is a child for each item; and a list of tile ids is the node's numbers.
 
-use std::{cell::Cell, fmt, path::Path};
+use std::{cell::Cell, fmt};
 
 use quick_xml::{
     Reader, XmlVersion,
@@ -9,10 +9,17 @@ use quick_xml::{
 };
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use crate::problem::{Problem, Result, quoted};
+use crate::{
+    fault::{Fault, FileFault},
+    problem::quoted,
+};
 
 const DEPTH_LIMIT: usize = 100;
 const NODE_LIMIT: usize = 4_000_000;
+const JSON_VALUE_LIMIT: usize = 8 * NODE_LIMIT;
+
+/// Holds the place of a cell whose tile id is not a number. No tileset is large enough to have this id.
+pub(super) const NOT_AN_ID: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
@@ -26,19 +33,21 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self, FileFault> {
         if text.trim_start().starts_with('<') {
-            return from_xml(path, text);
+            return from_xml(text);
         }
-        let (mut holder, mut json) = (Self::default(), serde_json::Deserializer::from_str(text));
-        let read = Json { parent: &mut holder, key: "", in_list: false, count: &Cell::new(0) }
-            .deserialize(&mut json)
-            .and_then(|()| json.end());
-        read.map_err(|error| Problem {
-            line: Some(error.line()),
-            ..Problem::new(path, format!("this is not valid JSON: {error}"))
-        })?;
-        let root = holder.children.pop().ok_or_else(|| Problem::new(path, "this is not a file of Tiled's"))?;
+        let mut holder = Self::default();
+        let mut json = serde_json::Deserializer::from_str(text);
+        let count = Cell::new(0);
+        let read = Json { parent: &mut holder, key: "", in_list: false, count: &count }.deserialize(&mut json);
+        if let Err(error) = read.and_then(|()| json.end()) {
+            if count.get() > JSON_VALUE_LIMIT {
+                return Err(FileFault { line: Some(error.line()), fault: Fault::Limit(error.to_string()) });
+            }
+            return Err(FileFault::bad_json(text, &error));
+        }
+        let root = holder.children.pop().ok_or_else(|| Fault::from("this is not a file of Tiled's"))?;
         Ok(Self { name: root.get("type").unwrap_or_default().into(), ..root })
     }
 
@@ -58,7 +67,7 @@ impl Node {
         self.get(key).map_or(default, |value| !matches!(value.trim(), "0" | "false"))
     }
 
-    pub fn number(&self, key: &str, default: f64) -> std::result::Result<f64, String> {
+    pub fn number(&self, key: &str, default: f64) -> Result<f64, String> {
         let Some(text) = self.get(key) else { return Ok(default) };
         text.trim()
             .parse()
@@ -67,16 +76,11 @@ impl Node {
             .ok_or_else(|| format!("{key} must be a number, not {}", quoted(text)))
     }
 
-    pub fn pair(&self, keys: [&str; 2], default: f64) -> std::result::Result<[f64; 2], String> {
+    pub fn pair(&self, keys: [&str; 2], default: f64) -> Result<[f64; 2], String> {
         Ok([self.number(keys[0], default)?, self.number(keys[1], default)?])
     }
 
-    pub fn whole(
-        &self,
-        key: &str,
-        range: std::ops::RangeInclusive<i64>,
-        default: Option<i64>,
-    ) -> std::result::Result<i64, String> {
+    pub fn whole(&self, key: &str, range: std::ops::RangeInclusive<i64>, default: Option<i64>) -> Result<i64, String> {
         let number =
             self.get(key).map(|_| self.number(key, 0.0)).transpose()?.or(default.map(|default| default as f64));
         let number = number.ok_or_else(|| format!("{key} is missing"))?;
@@ -87,7 +91,7 @@ impl Node {
     }
 }
 
-fn from_xml(path: &Path, text: &str) -> Result<Node> {
+fn from_xml(text: &str) -> Result<Node, FileFault> {
     let (mut reader, mut open, mut count) = (Reader::from_str(text), vec![Node::default()], 0);
     let (mut line, mut counted) = (1, 0);
     loop {
@@ -97,7 +101,7 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
         let fail = |cause: &dyn fmt::Display| {
             let written = text.get(start..).and_then(|rest| rest.lines().next());
             let near = written.map(|written| format!(", at {}", quoted(written.trim()))).unwrap_or_default();
-            Problem { line: Some(line), ..Problem::new(path, format!("this is not valid XML: {cause}{near}")) }
+            FileFault { line: Some(line), fault: Fault::Damage(format!("this is not valid XML: {cause}{near}")) }
         };
         let (event, depth) = (reader.read_event().map_err(|error| fail(&error))?, open.len());
         let parent = &mut open[depth - 1];
@@ -107,19 +111,14 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
                 if tag.name().as_ref() == "tile" && matches!(&*parent.name, "data" | "chunk") =>
             {
                 let gid = element(tag, line).map_err(|error| fail(&error))?.whole("gid", 0..=u32::MAX.into(), Some(0));
-                parent.numbers.push(gid.map_err(|cause| fail(&cause))? as u32);
+                parent.numbers.push(gid.map_or(NOT_AN_ID, |gid| gid as u32));
                 if matches!(event, Event::Start(_)) {
                     reader.read_to_end(tag.name()).map_err(|error| fail(&error))?;
                 }
             }
             Event::Empty(_) | Event::Start(_) if count >= NODE_LIMIT || depth > DEPTH_LIMIT => {
-                return Err(Problem {
-                    line: Some(line),
-                    ..Problem::new(
-                        path,
-                        format!("a file can have at most {NODE_LIMIT} elements, nested {DEPTH_LIMIT} deep"),
-                    )
-                });
+                let cause = format!("a file can have at most {NODE_LIMIT} elements, nested {DEPTH_LIMIT} deep");
+                return Err(FileFault { line: Some(line), fault: Fault::Limit(cause) });
             }
             Event::Empty(tag) | Event::Start(tag) => {
                 let node = element(tag, line).map_err(|error| fail(&error))?;
@@ -142,7 +141,7 @@ fn from_xml(path: &Path, text: &str) -> Result<Node> {
     }
 }
 
-fn element(tag: &BytesStart<'_>, line: usize) -> std::result::Result<Node, quick_xml::Error> {
+fn element(tag: &BytesStart<'_>, line: usize) -> Result<Node, quick_xml::Error> {
     let (mut node, mut attributes) =
         (Node { name: tag.name().as_ref().into(), line: Some(line), ..Node::default() }, tag.attributes());
     for attribute in attributes.with_checks(false).take(256) {
@@ -162,12 +161,20 @@ struct Json<'a> {
 }
 
 impl Json<'_> {
-    fn count_one<E: de::Error>(&self) -> std::result::Result<(), E> {
+    fn count_one<E: de::Error>(&self) -> Result<(), E> {
         self.count.set(self.count.get() + 1);
-        (self.count.get() <= 8 * NODE_LIMIT).then_some(()).ok_or_else(|| E::custom("it has too many values"))
+        if self.count.get() > JSON_VALUE_LIMIT { Err(E::custom("it has too many values")) } else { Ok(()) }
     }
 
-    fn plain<E: de::Error>(self, value: impl ToString) -> std::result::Result<(), E> {
+    fn is_cell(&self) -> bool {
+        self.in_list && self.key == "data"
+    }
+
+    fn plain<E: de::Error>(self, value: impl ToString) -> Result<(), E> {
+        if self.is_cell() {
+            self.parent.numbers.push(NOT_AN_ID);
+            return Ok(());
+        }
         self.parent.attributes.push((self.key.into(), value.to_string()));
         self.count_one()
     }
@@ -176,7 +183,7 @@ impl Json<'_> {
 impl<'de> DeserializeSeed<'de> for Json<'_> {
     type Value = ();
 
-    fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> std::result::Result<(), D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
         json.deserialize_any(self)
     }
 }
@@ -188,44 +195,49 @@ impl<'de> Visitor<'de> for Json<'_> {
         f.write_str("any value")
     }
 
-    fn visit_unit<E>(self) -> std::result::Result<(), E> {
+    fn visit_unit<E>(self) -> Result<(), E> {
+        if self.is_cell() {
+            self.parent.numbers.push(NOT_AN_ID);
+        }
         Ok(())
     }
 
-    fn visit_bool<E: de::Error>(self, value: bool) -> std::result::Result<(), E> {
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
         self.plain(value)
     }
 
-    fn visit_i64<E: de::Error>(self, value: i64) -> std::result::Result<(), E> {
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
         self.plain(value)
     }
 
-    fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<(), E> {
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         // Scripts that make maps often write a tile id as 1.0.
         if f64::from(value as u32) == value { self.visit_u64(value as u64) } else { self.plain(value) }
     }
 
-    fn visit_str<E: de::Error>(self, value: &str) -> std::result::Result<(), E> {
-        if let Some(number) = value.parse().ok().filter(|_| self.in_list && self.key == "data") {
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<(), E> {
+        if self.is_cell()
+            && let Ok(number) = value.parse()
+        {
             return self.visit_u64(number);
         }
         self.plain(value)
     }
 
-    fn visit_u64<E: de::Error>(self, value: u64) -> std::result::Result<(), E> {
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
         match u32::try_from(value) {
-            Ok(number) if self.in_list && self.key == "data" => self.parent.numbers.push(number),
+            Ok(number) if self.is_cell() => self.parent.numbers.push(number),
             _ => return self.plain(value),
         }
         Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         while items.next_element_seed(Json { parent: self.parent, in_list: true, ..self })?.is_some() {}
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let mut node = Node { name: self.key.into(), ..Node::default() };
         while let Some(key) = entries.next_key::<String>()? {
             entries.next_value_seed(Json { parent: &mut node, key: &key, in_list: false, count: self.count })?;

@@ -1,7 +1,7 @@
 use multiplane_core::Color;
 
 use super::node::Node;
-use crate::{Properties, Property};
+use crate::{Properties, Property, problem::quoted};
 
 /// `#rrggbb` or `#aarrggbb`.
 pub(super) fn color(text: &str) -> Option<Color> {
@@ -10,15 +10,16 @@ pub(super) fn color(text: &str) -> Option<Color> {
 }
 
 /// The custom properties of a map, a layer, a tile or an object.
-pub(super) fn read(owner: &Node) -> Properties {
+pub(super) fn read(owner: &Node, warn: &mut dyn FnMut(String)) -> Properties {
     let mut all = Properties::new();
     for holder in owner.all(&["properties"]) {
+        let is_typed = holder.get("type").or(holder.get("value")).is_some();
         if holder.line.is_some() {
-            all.extend(
-                holder.all(&["property"]).map(|entry| (entry.get("name").unwrap_or_default().into(), value(entry))),
-            );
-        } else if let Some(name) = holder.get("name").filter(|_| holder.get("type").or(holder.get("value")).is_some()) {
-            all.insert(name.into(), value(holder));
+            for entry in holder.all(&["property"]) {
+                all.insert(entry.get("name").unwrap_or_default().into(), value(entry, warn));
+            }
+        } else if is_typed && let Some(name) = holder.get("name") {
+            all.insert(name.into(), value(holder, warn));
         } else {
             all.extend(untyped(holder));
         }
@@ -26,16 +27,22 @@ pub(super) fn read(owner: &Node) -> Properties {
     all
 }
 
-fn value(entry: &Node) -> Property {
+fn value(entry: &Node, warn: &mut dyn FnMut(String)) -> Property {
     let text = entry.get("value").unwrap_or(&entry.text);
-    match entry.get("type").unwrap_or_default() {
-        "int" | "float" | "object" => text.trim().parse().map_or(Property::None, Property::Number),
-        "bool" => Property::Bool(matches!(text, "true" | "1")),
-        "color" => color(text).map_or(Property::None, Property::Color),
-        "class" => Property::Table(entry.child("value").map_or_else(|| read(entry), untyped)),
-        "list" => Property::List(entry.all(&["item", "value"]).map(value).collect()),
-        _ => Property::Text(text.into()),
+    let kind = entry.get("type").unwrap_or_default();
+    let parsed = match kind {
+        "int" | "float" | "object" => text.trim().parse().ok().map(Property::Number),
+        "bool" => Some(Property::Bool(matches!(text, "true" | "1"))),
+        "color" => color(text).map(Property::Color),
+        "class" => Some(Property::Table(entry.child("value").map_or_else(|| read(entry, warn), untyped))),
+        "list" => Some(Property::List(entry.all(&["item", "value"]).map(|item| value(item, warn)).collect())),
+        _ => Some(Property::Text(text.into())),
+    };
+    if parsed.is_none() && !text.trim().is_empty() {
+        let name = quoted(entry.get("name").unwrap_or_default());
+        warn(format!("the {kind} property {name} cannot be {}, and is left unset", quoted(text)));
     }
+    parsed.unwrap_or(Property::None)
 }
 
 /// JSON gives no types for a class's members, or for any property before Tiled 1.2.

@@ -1,195 +1,48 @@
-use std::{
-    collections::BTreeMap,
-    f64::consts::{FRAC_PI_2, FRAC_PI_3},
-    path::Path,
-    rc::Rc,
+//! Tilesets, inline or in files of their own.
+
+use std::{collections::BTreeMap, path::Path, rc::Rc};
+
+use multiplane_core::{Animation, Image};
+
+use super::{
+    Picture, Reading, at,
+    node::Node,
+    tile_ids::{ID, Tilesets},
 };
-
-use multiplane_core::{Animation, Image, Tile};
-
-use super::{Reading, node::Node, properties};
-use crate::{Properties, Property, files::beside};
-
-const FLIP_X: u32 = 1 << 31;
-const FLIP_Y: u32 = 1 << 30;
-const DIAGONAL: u32 = 1 << 29;
-const THIRD_TURN: u32 = 1 << 28;
-const ID: u32 = THIRD_TURN - 1;
+use crate::{
+    Properties, Property,
+    files::beside,
+    map::warnings::{Place, Tally},
+    problem::{self, quoted},
+};
 
 /// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
 const AUTOMAPPING_MARKS: &str = ":/automap-tiles.tsx";
 
 #[derive(Default)]
 pub(super) struct Tileset {
-    sheet: Option<Image>,
-    tile: [u32; 2],
+    sheet: Picture,
+    pub tile: [u32; 2],
     margin: u32,
     spacing: u32,
     pub offset: [f64; 2],
     /// Where a tile object's position is on its picture, in fractions.
     pub alignment: Option<[f64; 2]>,
-    fills_grid: bool,
+    pub fills_grid: bool,
     keeps_aspect: bool,
-    images: BTreeMap<u32, Image>,
-    animations: BTreeMap<u32, Animation>,
+    /// Those of the tiles that have their own.
+    pictures: BTreeMap<u32, Picture>,
+    pub animations: BTreeMap<u32, Animation>,
     pub properties: BTreeMap<u32, Properties>,
 }
 
-/// The tilesets of a map or a template, each with its first id, in order of that.
-#[derive(Clone, Default)]
-pub(super) struct Tilesets(pub Vec<(u32, Rc<Tileset>)>);
-
-/// A tile as a global id names it.
-pub(super) struct Found<'a> {
-    pub set: &'a Tileset,
-    pub image: Image,
-    pub animation: Option<Animation>,
-    pub properties: Option<&'a Properties>,
-    /// It is mirrored so, and then given a quarter turn if it is `diagonal`.
-    pub flip: [bool; 2],
-    pub diagonal: bool,
-}
-
-impl Tilesets {
-    pub fn find(&self, gid: u32, hexagonal: bool) -> Result<Found<'_>, String> {
-        let (id, flip) = (gid & ID, [gid & FLIP_X != 0, gid & FLIP_Y != 0]);
-        // Swapping x and y is a quarter turn of the mirrored picture.
-        let diagonal = gid & DIAGONAL != 0 && !hexagonal;
-        let flip = if diagonal { [flip[1], !flip[0]] } else { flip };
-        let found = self.0[..self.0.partition_point(|(first, _)| *first <= id)].last().and_then(|(first, set)| {
-            let local = id - first;
-            Some(Found {
-                set,
-                image: set.image(local)?,
-                animation: set.animations.get(&local).cloned(),
-                properties: set.properties.get(&local),
-                flip,
-                diagonal,
-            })
-        });
-        found.ok_or_else(|| format!("the tile id {id} is in no tileset"))
-    }
-
-    /// What a cell with this id shows. `None` for an empty one, which may still have flags set.
-    pub fn tile(&self, gid: u32, cell: [f64; 2], hexagonal: bool) -> Result<Option<Tile>, String> {
-        if gid & ID == 0 {
-            return Ok(None);
-        }
-        let Found { set, image, animation, flip, diagonal, .. } = self.find(gid, hexagonal)?;
-        let (mut tile, natural) = (Tile::new(image), image.size().map(f64::from));
-        let mut room = if set.fills_grid { cell } else { natural };
-        (tile.id, tile.animation, tile.flip, tile.size) = (gid & ID, animation, flip, set.fitted(natural, room));
-        if hexagonal {
-            tile.rotation = FRAC_PI_3 * (f64::from(gid & DIAGONAL != 0) + 2.0 * f64::from(gid & THIRD_TURN != 0));
-        } else if diagonal {
-            tile.rotation = FRAC_PI_2;
-            room.reverse();
-        }
-        let offset = [0, 1].map(|axis| set.offset[axis] * tile.size[axis] / natural[axis]);
-        tile.center = [offset[0] + room[0] / 2.0, offset[1] - room[1] / 2.0];
-        Ok(Some(tile))
-    }
-}
-
 impl Tileset {
-    pub fn fitted(&self, natural: [f64; 2], room: [f64; 2]) -> [f64; 2] {
-        let scale = (room[0] / natural[0]).min(room[1] / natural[1]);
-        if self.keeps_aspect { natural.map(|side| side * scale) } else { room }
+    /// Stands in for one that cannot be read, so that its ids do not fall to the tileset before it.
+    fn lost() -> Self {
+        Self { sheet: Picture::Lost, ..Self::default() }
     }
 
-    fn image(&self, id: u32) -> Option<Image> {
-        self.images.get(&id).copied().or_else(|| {
-            let (sheet, pitch) = (self.sheet?, self.tile.map(|side| side + self.spacing));
-            let columns = (sheet.size()[0] + self.spacing).checked_sub(self.margin)?.checked_div(pitch[0])?;
-            let [x, y] = [(id.checked_rem(columns)?, pitch[0]), (id / columns, pitch[1])]
-                .map(|(index, pitch)| index.saturating_mul(pitch).saturating_add(self.margin));
-            sheet.region([x, y], self.tile)
-        })
-    }
-}
-
-impl Reading<'_, '_, '_> {
-    /// Those that a map or a template lists.
-    pub fn tilesets_of(&mut self, owner: &Node, path: &Path) -> crate::problem::Result<Tilesets> {
-        let mut sets = Vec::new();
-        for entry in owner.all(&["tileset", "tilesets"]) {
-            let first =
-                entry.whole("firstgid", 1..=ID.into(), Some(1)).map_err(super::at(path, entry, "a tileset"))? as u32;
-            let Some(source) = entry.get("source") else {
-                sets.push((first, Rc::new(self.tileset(entry, path)?)));
-                continue;
-            };
-            if source == AUTOMAPPING_MARKS {
-                sets.push((first, Rc::new(self.unseen_marks().map_err(super::at(path, entry, "a tileset"))?)));
-                continue;
-            }
-            let source = beside(self.builder.files, path, source);
-            if !self.tilesets.contains_key(&source) {
-                let node = self.open(&source, "tileset", (path, entry))?;
-                let set = Rc::new(self.tileset(&node, &source)?);
-                self.tilesets.insert(source.clone(), set);
-            }
-            sets.push((first, self.tilesets[&source].clone()));
-        }
-        sets.sort_by_key(|(first, _)| *first);
-        Ok(Tilesets(sets))
-    }
-
-    fn unseen_marks(&mut self) -> Result<Tileset, String> {
-        const COUNT: u32 = 5;
-        let sheet = self.builder.stage.textures.add([COUNT, 1], &[0; 4 * COUNT as usize]);
-        Ok(Tileset { sheet: Some(sheet.map_err(|error| error.to_string())?), tile: [1; 2], ..Tileset::default() })
-    }
-
-    fn tileset(&mut self, node: &Node, path: &Path) -> crate::problem::Result<Tileset> {
-        let what = format!("the tileset \"{}\"", node.get("name").unwrap_or_default());
-        let mut set = self.tileset_settings(node, path).map_err(super::at(path, node, &what))?;
-        // Before Tiled 1.2, JSON had one object of tiles with their ids as keys.
-        let listed = node
-            .all(&["tile", "tiles"])
-            .flat_map(|tile| if tile.get("id").is_some() { std::slice::from_ref(tile) } else { &tile.children });
-        let id_of = |tile: &Node| tile.whole("id", 0..=ID.into(), tile.name.parse().ok()).map(|id| id as u32);
-        for tile in listed.clone() {
-            let mut read = || {
-                if let Some(image) = self.image_of(tile, path)? {
-                    let side = |key: &str, default: u32| {
-                        tile.whole(key, 0..=65_535, Some(default.into())).map(|side| side as u32)
-                    };
-                    let part = image.region(
-                        [side("x", 0)?, side("y", 0)?],
-                        [side("width", image.size()[0])?, side("height", image.size()[1])?],
-                    );
-                    set.images.insert(id_of(tile)?, part.ok_or("a tile's rectangle is outside its image")?);
-                }
-                let mut own = properties::read(tile);
-                own.extend(
-                    tile.get("class").or(tile.get("type")).map(|class| ("class".into(), Property::Text(class.into()))),
-                );
-                set.properties.extend((!own.is_empty()).then_some((id_of(tile)?, own)));
-                Ok(())
-            };
-            read().map_err(super::at(path, tile, &what))?;
-        }
-        for tile in listed {
-            let frames = tile
-                .all(&["animation"])
-                .flat_map(|entry| if entry.line.is_some() { &entry.children } else { std::slice::from_ref(entry) });
-            let frame = |frame: &Node| {
-                let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
-                Ok((
-                    set.image(id).ok_or(format!("an animation names the tile {id}, which it lacks"))?,
-                    frame.number("duration", 0.0)? / 1000.0,
-                ))
-            };
-            let frames =
-                frames.map(frame).collect::<Result<Vec<_>, String>>().and_then(|frames| Ok((id_of(tile)?, frames)));
-            let (id, frames) = frames.map_err(super::at(path, tile, &what))?;
-            set.animations.extend((!frames.is_empty()).then(|| (id, Animation::timed(frames))));
-        }
-        Ok(set)
-    }
-
-    fn tileset_settings(&mut self, node: &Node, path: &Path) -> Result<Tileset, String> {
+    fn with_settings(node: &Node) -> Result<Self, String> {
         let side = |key: &str| node.whole(key, 0..=65_535, Some(0)).map(|side| side as u32);
         let alignment = node.get("objectalignment").filter(|&name| name != "unspecified").map(|name| {
             [["left", "right"], ["top", "bottom"]].map(|[low, high]| {
@@ -202,8 +55,7 @@ impl Reading<'_, '_, '_> {
                 }
             })
         });
-        Ok(Tileset {
-            sheet: self.image_of(node, path)?,
+        Ok(Self {
             tile: [side("tilewidth")?, side("tileheight")?],
             margin: side("margin")?,
             spacing: side("spacing")?,
@@ -211,27 +63,160 @@ impl Reading<'_, '_, '_> {
             alignment,
             fills_grid: node.get("tilerendersize") == Some("grid"),
             keeps_aspect: node.get("fillmode") == Some("preserve-aspect-fit"),
-            images: BTreeMap::new(),
-            animations: BTreeMap::new(),
-            properties: BTreeMap::new(),
+            ..Self::default()
         })
     }
 
-    /// The image of a tileset, a tile or an image layer, if it has one.
-    pub fn image_of(&mut self, owner: &Node, path: &Path) -> Result<Option<Image>, String> {
-        let (source, key) = match owner.child("image") {
-            Some(image) if image.child("data").is_some() => {
-                return Err("its image is embedded; save it as a file".into());
-            }
-            Some(image) => (image.get("source"), image.get("trans")),
-            None => (owner.get("image"), owner.get("transparentcolor")),
-        };
-        let Some(source) = source.filter(|source| !source.is_empty()) else { return Ok(None) };
-        let key = key.and_then(|key| properties::color(&format!("#{}", key.trim_start_matches('#'))));
-        let builder = &mut *self.builder;
-        builder
-            .images
-            .load_keyed(builder.files, &beside(builder.files, path, source), key, &mut builder.stage.textures)
-            .map(Some)
+    pub fn fitted(&self, natural: [f64; 2], room: [f64; 2]) -> [f64; 2] {
+        let scale = (room[0] / natural[0]).min(room[1] / natural[1]);
+        if self.keeps_aspect { natural.map(|side| side * scale) } else { room }
     }
+
+    pub fn picture(&self, id: u32) -> Picture {
+        match (self.pictures.get(&id), self.sheet) {
+            (Some(&own), _) => own,
+            (None, Picture::Image(sheet)) => self.cut(sheet, id).map_or(Picture::None, Picture::Image),
+            (None, no_sheet) => no_sheet,
+        }
+    }
+
+    fn cut(&self, sheet: Image, id: u32) -> Option<Image> {
+        let pitch = self.tile.map(|side| side + self.spacing);
+        let columns = (sheet.size()[0] + self.spacing).checked_sub(self.margin)?.checked_div(pitch[0])?;
+        let corner = [(id.checked_rem(columns)?, pitch[0]), (id / columns, pitch[1])]
+            .map(|(index, pitch)| index.saturating_mul(pitch).saturating_add(self.margin));
+        sheet.region(corner, self.tile)
+    }
+
+    /// Its image and its seconds, or `None` if its image could not be read.
+    fn frame(&self, frame: &Node) -> Result<Option<(Image, f64)>, String> {
+        let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
+        match self.picture(id) {
+            Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
+            Picture::Lost => Ok(None),
+            Picture::Image(image) => Ok(Some((image, frame.number("duration", 0.0)? / 1000.0))),
+        }
+    }
+}
+
+impl Reading<'_, '_, '_> {
+    /// Those that a map or a template lists.
+    pub fn tilesets_of(&mut self, owner: &Node, path: &Path) -> problem::Result<Tilesets> {
+        let mut sets = Vec::new();
+        for entry in owner.all(&["tileset", "tilesets"]) {
+            let place = &at(path, entry, "a tileset");
+            let first = entry.whole("firstgid", 1..=ID.into(), Some(1));
+            let Some(first) = self.builder.warnings.tolerate(first, place)? else { continue };
+            let set = match entry.get("source") {
+                None => Rc::new(self.tileset(entry, path)?),
+                Some(AUTOMAPPING_MARKS) => Rc::new(self.unseen_marks().map_err(place)?),
+                Some(source) => self.external_tileset(&beside(self.builder.files, path, source), place)?,
+            };
+            sets.push((first as u32, set));
+        }
+        sets.sort_by_key(|(first, _)| *first);
+        Ok(Tilesets(sets))
+    }
+
+    fn external_tileset(&mut self, path: &Path, named_at: Place<'_>) -> problem::Result<Rc<Tileset>> {
+        if let Some(known) = self.tilesets.get(path) {
+            return Ok(known.clone());
+        }
+        let opened = self.open(path, "tileset");
+        let set = Rc::new(match self.builder.warnings.tolerate(opened, named_at)? {
+            Some(node) => self.tileset(&node, path)?,
+            None => Tileset::lost(),
+        });
+        self.tilesets.insert(path.into(), set.clone());
+        Ok(set)
+    }
+
+    fn unseen_marks(&mut self) -> Result<Tileset, String> {
+        const COUNT: u32 = 5;
+        let sheet = self.builder.stage.textures.add([COUNT, 1], &[0; 4 * COUNT as usize]);
+        let sheet = Picture::Image(sheet.map_err(|error| error.to_string())?);
+        Ok(Tileset { sheet, tile: [1; 2], ..Tileset::default() })
+    }
+
+    fn tileset(&mut self, node: &Node, path: &Path) -> problem::Result<Tileset> {
+        let what = format!("the tileset {}", quoted(node.get("name").unwrap_or_default()));
+        let place = &at(path, node, &what);
+        let Some(mut set) = self.builder.warnings.tolerate(Tileset::with_settings(node), place)? else {
+            return Ok(Tileset::lost());
+        };
+        set.sheet = self.picture_of(node, path, place)?;
+
+        // Before Tiled 1.2, JSON had one object of tiles with their ids as keys.
+        let listed = node
+            .all(&["tile", "tiles"])
+            .flat_map(|tile| if tile.get("id").is_some() { std::slice::from_ref(tile) } else { &tile.children });
+        let mut tiles = Vec::new();
+        for tile in listed {
+            let id = tile.whole("id", 0..=ID.into(), tile.name.parse().ok());
+            if let Some(id) = self.builder.warnings.tolerate(id, &at(path, tile, &what))? {
+                tiles.push((id as u32, tile));
+            }
+        }
+        let in_tile = |id: u32, tile: &Node, cause| at(path, tile, &format!("the tile {id} of {what}"))(cause);
+        for &(id, tile) in &tiles {
+            self.add_tile(&mut set, id, tile, path, &|cause| in_tile(id, tile, cause))?;
+        }
+        // A frame may be a tile that is listed later.
+        for &(id, tile) in &tiles {
+            self.add_animation(&mut set, id, tile, &|cause| in_tile(id, tile, cause));
+        }
+        Ok(set)
+    }
+
+    fn add_tile(
+        &mut self,
+        set: &mut Tileset,
+        id: u32,
+        tile: &Node,
+        path: &Path,
+        place: Place<'_>,
+    ) -> problem::Result<()> {
+        let mut picture = self.picture_of(tile, path, place)?;
+        if let Picture::Image(whole) = picture {
+            picture =
+                self.builder.warnings.tolerate(part_of(whole, tile), place)?.map_or(Picture::Lost, Picture::Image);
+        }
+        if picture != Picture::None {
+            set.pictures.insert(id, picture);
+        }
+        let mut own = self.properties_of(tile, place);
+        if let Some(class) = tile.get("class").or(tile.get("type")) {
+            own.insert("class".into(), Property::Text(class.into()));
+        }
+        if !own.is_empty() {
+            set.properties.insert(id, own);
+        }
+        Ok(())
+    }
+
+    fn add_animation(&mut self, set: &mut Tileset, id: u32, tile: &Node, place: Place<'_>) {
+        let listed = tile
+            .all(&["animation"])
+            .flat_map(|entry| if entry.line.is_some() { &entry.children } else { std::slice::from_ref(entry) });
+        let mut frames = Vec::new();
+        let mut bad_frames = Tally::default();
+        for frame in listed {
+            match set.frame(frame) {
+                Ok(frame) => frames.extend(frame),
+                Err(cause) => bad_frames.add(|| cause),
+            }
+        }
+        bad_frames.report(&mut self.builder.warnings, place);
+        if !frames.is_empty() {
+            set.animations.insert(id, Animation::timed(frames));
+        }
+    }
+}
+
+/// The rectangle that a tile takes from its own image.
+fn part_of(image: Image, tile: &Node) -> Result<Image, String> {
+    let side = |key: &str, default: u32| tile.whole(key, 0..=65_535, Some(default.into())).map(|side| side as u32);
+    let [width, height] = image.size();
+    let part = image.region([side("x", 0)?, side("y", 0)?], [side("width", width)?, side("height", height)?]);
+    part.ok_or_else(|| "its rectangle is outside its image".into())
 }

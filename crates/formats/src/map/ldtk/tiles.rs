@@ -1,0 +1,159 @@
+//! A layer's tiles and IntGrid values as tile maps, cut off at the edge of their level.
+
+use std::collections::HashMap;
+
+use multiplane_core::{Color, Image, Rect, Tile, TileMap};
+
+use super::{
+    Reading,
+    layer::opacity,
+    model::{Layer, LayerDefinition, PlacedTile, Whole},
+    stacks::Stacks,
+    tileset::{Tileset, part_inside},
+};
+use crate::{
+    fault::Fault,
+    map::{
+        Builder,
+        warnings::{Place, Tally},
+    },
+    problem,
+};
+
+/// What all the tile maps of one layer in one level share.
+pub(super) struct Canvas {
+    /// An empty map with the layer's settings.
+    pub blank: TileMap,
+    /// The level, measured from the layer's first cell.
+    pub clip: Rect,
+}
+
+impl Canvas {
+    /// It has no size if they do not overlap.
+    fn clipped(&self, rect: Rect) -> Rect {
+        Rect::new(self.clip.clamp(rect.min), self.clip.clamp(rect.max))
+    }
+
+    /// Makes a tile in this cell cover `rect`.
+    fn position(&self, tile: &mut Tile, cell: [i32; 2], rect: Rect) {
+        let cell = self.blank.layout().cell_box(cell);
+        let [x, y] = rect.center();
+        tile.size = rect.size();
+        tile.center = [x - cell.min[0], y - cell.max[1]];
+    }
+
+    /// The part of a tile that is inside the level, and where it goes. The tile fills `square`, unless its image is cut
+    /// short by the edge of the tileset.
+    fn crop(&self, image: Image, square: Rect, flip: [bool; 2]) -> Option<(Image, Rect)> {
+        let mut shown = self.clipped(square);
+        let mut origin = [0; 2];
+        let mut size = [0; 2];
+        for axis in 0..2 {
+            // Texels count from the far side of a mirrored tile.
+            let (start, direction) = if flip[axis] { (square.max[axis], -1.0) } else { (square.min[axis], 1.0) };
+            let texel = |edge: f64| (((edge - start) * direction).round() as u32).min(image.size()[axis]);
+            let ends = [texel(shown.min[axis]), texel(shown.max[axis])];
+            origin[axis] = ends[0].min(ends[1]);
+            size[axis] = ends[0].abs_diff(ends[1]);
+            shown.min[axis] = start + f64::from(ends[0]) * direction;
+            shown.max[axis] = start + f64::from(ends[1]) * direction;
+        }
+        Some((image.region(origin, size)?, shown))
+    }
+}
+
+/// Tells apart the tiles of one look that differ in size or place.
+fn shape_bits(tile: &Tile) -> [[u64; 2]; 2] {
+    [tile.size, tile.center].map(|pair| pair.map(f64::to_bits))
+}
+
+impl Reading<'_, '_, '_> {
+    /// A cell can hold several tiles, so there is a map for the first of each, one for the second, and so on.
+    pub fn stacked_tiles(
+        &mut self,
+        layer: &Layer,
+        definition: &LayerDefinition,
+        tileset: Tileset,
+        canvas: &Canvas,
+        place: Place<'_>,
+    ) -> problem::Result<Vec<TileMap>> {
+        let mut maps = Vec::<TileMap>::new();
+        let mut stacks = Stacks::default();
+        let mut numbers = HashMap::new();
+        let mut bad_tiles = Tally::default();
+        let grid = canvas.blank.layout().cell_box([0, 0]).size()[0];
+        let side = f64::from(tileset.side);
+        let by_rule = layer.auto_layer_tiles.iter().map(|placed| (placed, [0.0; 2]));
+        let by_hand =
+            layer.grid_tiles.iter().map(|placed| (placed, [definition.tile_pivot_x, definition.tile_pivot_y]));
+        for (placed, pivot) in by_rule.chain(by_hand) {
+            let Some(image) = image_of(placed, tileset) else {
+                let [x, y] = placed.px;
+                bad_tiles.add(|| {
+                    format!("the tile at {x}, {y} is cut from {:?}, outside its tileset", placed.src.map(|side| side.0))
+                });
+                continue;
+            };
+            let flip = [placed.f.0 & 1 != 0, placed.f.0 & 2 != 0];
+            // A tile of another size than its cell meets it at the pivot, and is mirrored about the cell's middle.
+            let corner = [0, 1].map(|axis| {
+                let pivot = if flip[axis] { 1.0 - pivot[axis] } else { pivot[axis] };
+                placed.px[axis] + pivot * (grid - side)
+            });
+            let square = Rect::new(corner, corner.map(|edge| edge + side));
+            let Some((image, shown)) = canvas.crop(image, square, flip) else { continue };
+
+            let cell = placed.px.map(|side| (side / grid).floor().clamp(-1e9, 1e9) as i32);
+            let mut tile = Tile::new(image).with_id(placed.t.0).with_flip(flip);
+            tile.color.a = opacity(placed.a);
+            canvas.position(&mut tile, cell, shown);
+            let span =
+                [0, 1].map(|axis| [shown.min[axis], shown.max[axis]].map(|edge| edge / grid - f64::from(cell[axis])));
+            let height = stacks.add(cell, span).map_err(place)?;
+            maps.resize_with(maps.len().max(height + 1), || canvas.blank.clone());
+            let key = (height, image, shape_bits(&tile), flip, tile.color.a);
+            let number = *numbers.entry(key).or_insert_with(|| maps[height].add_tile(tile));
+            maps[height].set(cell, number);
+            self.builder.check_room(maps.iter().map(TileMap::cell_bytes).sum()).map_err(place)?;
+        }
+        bad_tiles.report(&mut self.builder.warnings, place);
+        Ok(maps)
+    }
+}
+
+fn image_of(placed: &PlacedTile, tileset: Tileset) -> Option<Image> {
+    let [x, y] = placed.src.map(|side| u32::try_from(side.0).ok());
+    part_inside(tileset.sheet, [x?, y?], [tileset.side; 2])
+}
+
+/// A cell outside the level keeps its value, and shows nothing.
+pub(super) fn grid_values(
+    layer: &Layer,
+    definition: &LayerDefinition,
+    canvas: &Canvas,
+    builder: &Builder<'_, '_>,
+) -> Result<TileMap, Fault> {
+    let values = layer.int_grid_csv.with_gaps();
+    let count = layer.columns.0.saturating_mul(layer.rows.0);
+    if values.len() != count {
+        return Err(format!("it has {} values, but its size calls for {count}", values.len()).into());
+    }
+    let colors: HashMap<u32, Color> = (definition.int_grid_values.iter().zip(1..))
+        .map(|(entry, index)| (entry.value.map_or(index, |value| value.0), entry.color.parse().unwrap_or(Color::WHITE)))
+        .collect();
+    let mut tiles = canvas.blank.clone();
+    let mut numbers = HashMap::new();
+    for (index, value) in values.enumerate() {
+        let Some(Whole(value @ 1..)) = value.copied() else { continue };
+        let cell = [index % layer.columns.0, index / layer.columns.0].map(|side| side as i32);
+        let whole = tiles.layout().cell_box(cell);
+        let mut tile = Tile::solid(colors.get(&value).copied().unwrap_or(Color::WHITE), [0.0; 2]).with_id(value);
+        if whole.overlaps(&canvas.clip) {
+            canvas.position(&mut tile, cell, canvas.clipped(whole));
+        }
+        let number = *numbers.entry((value, shape_bits(&tile))).or_insert_with(|| tiles.add_tile(tile));
+        tiles.set(cell, number);
+        builder.check_room(tiles.cell_bytes()).map_err(Fault::Limit)?;
+    }
+    Ok(tiles)
+}

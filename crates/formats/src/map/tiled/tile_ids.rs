@@ -1,0 +1,85 @@
+//! What a global tile id means: a tile of one of several tilesets, flipped and turned.
+
+use std::{
+    f64::consts::{FRAC_PI_2, FRAC_PI_3},
+    rc::Rc,
+};
+
+use multiplane_core::{Animation, Image, Tile};
+
+use super::{Picture, node::NOT_AN_ID, tileset::Tileset};
+use crate::Properties;
+
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+const DIAGONAL: u32 = 1 << 29;
+const THIRD_TURN: u32 = 1 << 28;
+pub(super) const ID: u32 = THIRD_TURN - 1;
+
+/// The tilesets of a map or a template, each with its first id, in order of that.
+#[derive(Clone, Default)]
+pub(super) struct Tilesets(pub Vec<(u32, Rc<Tileset>)>);
+
+/// A tile as a global id names it.
+pub(super) struct Found<'a> {
+    pub set: &'a Tileset,
+    /// `None` if it could not be read.
+    pub image: Option<Image>,
+    pub animation: Option<Animation>,
+    pub properties: Option<&'a Properties>,
+    /// It is mirrored so, and then given a quarter turn if it is `diagonal`.
+    pub flip: [bool; 2],
+    pub diagonal: bool,
+}
+
+/// Why an id was not found.
+pub(super) fn unknown_id(gid: u32) -> String {
+    match gid {
+        NOT_AN_ID => format!("a tile id is not a whole number from 0 to {}", u32::MAX),
+        _ => format!("the tile id {} is in no tileset", gid & ID),
+    }
+}
+
+impl Tilesets {
+    pub fn find(&self, gid: u32, hexagonal: bool) -> Option<Found<'_>> {
+        let id = gid & ID;
+        let (first, set) = self.0[..self.0.partition_point(|(first, _)| *first <= id)].last()?;
+        let local = id - first;
+        let picture = set.picture(local);
+        if picture == Picture::None || gid == NOT_AN_ID {
+            return None;
+        }
+        // Swapping x and y is a quarter turn of the mirrored picture.
+        let diagonal = gid & DIAGONAL != 0 && !hexagonal;
+        let flip = [gid & FLIP_X != 0, gid & FLIP_Y != 0];
+        Some(Found {
+            set,
+            image: picture.image(),
+            animation: set.animations.get(&local).cloned(),
+            properties: set.properties.get(&local),
+            flip: if diagonal { [flip[1], !flip[0]] } else { flip },
+            diagonal,
+        })
+    }
+}
+
+impl Found<'_> {
+    /// What a cell with its id shows.
+    pub fn into_tile(self, gid: u32, cell: [f64; 2], hexagonal: bool) -> Option<Tile> {
+        let image = self.image?;
+        let natural = image.size().map(f64::from);
+        let mut room = if self.set.fills_grid { cell } else { natural };
+        let mut tile = Tile::new(image).with_id(gid & ID).with_flip(self.flip);
+        tile.animation = self.animation;
+        tile.size = self.set.fitted(natural, room);
+        if hexagonal {
+            tile.rotation = FRAC_PI_3 * (f64::from(gid & DIAGONAL != 0) + 2.0 * f64::from(gid & THIRD_TURN != 0));
+        } else if self.diagonal {
+            tile.rotation = FRAC_PI_2;
+            room.reverse();
+        }
+        let offset = [0, 1].map(|axis| self.set.offset[axis] * tile.size[axis] / natural[axis]);
+        tile.center = [offset[0] + room[0] / 2.0, offset[1] - room[1] / 2.0];
+        Some(tile)
+    }
+}
