@@ -12,7 +12,7 @@ use std::{
 };
 
 use multiplane_core::{
-    Bounds, Color, LayerId, Rect, Stage,
+    Bounds, Camera, Color, LayerId, Rect, Scaling, Stage,
     hecs::{Entity, World},
 };
 pub use object::{MapObject, ObjectShape, Properties, Property};
@@ -79,8 +79,8 @@ pub struct Level {
 
 /// Reads a Tiled or LDtk file into a world and a stage. After an error, both are as they were.
 ///
-/// It adds layers and images to the stage, and changes none of its settings. A damaged part of the map is left out, and
-/// named in [`Map::warnings`].
+/// It adds layers and images to the stage. The map's colour replaces the stage's default black background, unless a
+/// camera shows that as a letterbox. A damaged part of the map is left out, and named in [`Map::warnings`].
 ///
 /// Its entities have core's own `Transform`, and one pixel of the map is one world unit. A game with a transform of its
 /// own swaps them:
@@ -115,6 +115,10 @@ pub fn load_map(
 ) -> Result<Map, Problem> {
     let (mut spawner, mut draft) = (Spawner::new(world), stage.clone());
     let map = Builder::new(files, &mut spawner, &mut draft, &mut Images::default()).load(path.as_ref(), options)?;
+    let has_letterbox = |camera: &Camera| matches!(camera.scaling, Scaling::Integer(_));
+    if draft.background == Color::BLACK && !spawner.world.query_mut::<&Camera>().into_iter().any(has_letterbox) {
+        draft.background = map.background.unwrap_or(Color::BLACK);
+    }
     *stage = draft;
     spawner.finish();
     Ok(map)

@@ -261,6 +261,13 @@ fn a_map_leaves_the_colour_of_the_letterbox_alone() {
         let behind: Vec<_> =
             scene.cameras().iter().map(|&camera| world.get::<&Camera>(camera).unwrap().background).collect();
         assert_eq!((stage.background, behind), (bars, vec![Some(sky), None]));
+
+        // The default black is kept only where it is a letterbox.
+        for (world, want) in [(&mut world, Color::BLACK), (&mut World::new(), sky)] {
+            let mut stage = Stage::new([20, 20]);
+            load_map("m", &in_memory(&files), MapOptions::default(), world, &mut stage).unwrap();
+            assert_eq!(stage.background, want);
+        }
     }
 }
 
