@@ -1,8 +1,5 @@
 use super::timeline::TIME_LIMIT;
-use crate::{
-    ease::safe_step,
-    geometry::{clamp, finite_or, positive_or},
-};
+use crate::math::{clamp, finite_or, positive_or, safe_step};
 
 /// A report this many seconds away is a seek, and a player that is silent for this long has stalled.
 const TOLERANCE: f64 = 0.5;

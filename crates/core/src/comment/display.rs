@@ -3,9 +3,11 @@ use super::{
     timeline::{self, Scheduled},
 };
 use crate::{
-    Comment, CommentSettings, CommentTally, Fate, LayerId, MediaClock, PlacedComment, Rect, Stage, Viewport,
-    geometry::{clamp, positive_or},
-    view::viewport_in_pixels,
+    camera::viewport_in_pixels,
+    comment::{Comment, CommentSettings, CommentTally, Fate, MediaClock, PlacedComment},
+    frame::{LayerId, Viewport},
+    math::{Rect, clamp, positive_or},
+    stage::Stage,
 };
 
 /// A seek replays at most this many comments.
@@ -135,7 +137,7 @@ impl CommentDisplay {
         fate
     }
 
-    /// Catches up with the clock, the settings and the screen's size. With hecs, `present` does this.
+    /// Catches up with the clock, the settings and the screen's size. The `present` system does this.
     pub fn refresh(&mut self, stage: &Stage) {
         let pace = if self.keep_speed { positive_or(self.clock.rate, 1.0) } else { 1.0 };
         let settings = self.settings.resolved(pace);

@@ -1,6 +1,6 @@
 //! One comment's path, and the one test of whether two meet.
 
-use crate::Rect;
+use crate::math::Rect;
 
 /// A box whose left edge moves steadily from `x[0]` at `start` to `x[1]` at `end`. It is in logical pixels from the
 /// top left of its display.

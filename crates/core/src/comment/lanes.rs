@@ -8,7 +8,10 @@ use std::{
 
 use oorandom::Rand32;
 
-use crate::{Comment, CommentMode, CommentSettings, Fate, Flight, Overflow, PlacedComment, geometry::positive_or};
+use crate::{
+    comment::{Comment, CommentMode, CommentSettings, Fate, Flight, Overflow, PlacedComment},
+    math::positive_or,
+};
 
 const LANE_LIMIT: f64 = 4096.0;
 /// Two comments that are exactly a gap apart do not clash, however the arithmetic rounds.

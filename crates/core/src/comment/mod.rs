@@ -4,10 +4,7 @@ mod clock;
 mod display;
 mod flight;
 mod lanes;
-mod paint;
 mod settings;
-#[cfg(feature = "hecs")]
-pub(crate) mod system;
 mod timeline;
 
 use std::sync::Arc;
@@ -18,7 +15,7 @@ pub use flight::Flight;
 pub use settings::{CommentSettings, Overflow};
 pub use timeline::{CommentLayout, lay_out_comments};
 
-use crate::Color;
+use crate::frame::Color;
 
 /// How a [`Comment`] moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

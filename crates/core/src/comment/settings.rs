@@ -1,3 +1,5 @@
+use crate::math::{clamp, positive_or};
+
 /// What happens to a comment that finds no room.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -91,7 +93,6 @@ impl CommentSettings {
 
     /// With lengths multiplied by `scale` and times by `pace`, and senseless values replaced by their defaults.
     pub(crate) fn resolved(&self, pace: f64) -> Self {
-        use crate::geometry::{clamp, positive_or};
         let default = Self::default();
         let scale = positive_or(self.scale, 1.0);
         let pace = positive_or(pace, 1.0);

@@ -3,7 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::lanes::Lanes;
-use crate::{Comment, CommentSettings, Fate, PlacedComment, geometry::clamp};
+use crate::{
+    comment::{Comment, CommentSettings, Fate, PlacedComment},
+    math::clamp,
+};
 
 /// Beyond this many seconds, f64 cannot tell frames apart.
 pub(super) const TIME_LIMIT: f64 = 1e12;

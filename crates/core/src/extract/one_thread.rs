@@ -1,21 +1,21 @@
 //! Takes the place of `threads.rs` without that feature, and leaves all the work to the caller.
 
-use super::{Bucket, Collator};
-use crate::Quad;
+use super::{batch::Batch, output::LayerOrder};
+use crate::frame::Quad;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Crew;
+#[derive(Debug, Default)]
+pub(super) struct ThreadScratch;
 
-impl Crew {
-    pub fn empty(&mut self, quads: &mut Vec<Quad>) {
+impl ThreadScratch {
+    pub fn recycle(&mut self, quads: &mut Vec<Quad>) {
         quads.clear();
     }
 
-    pub(super) fn copy_out<I>(&mut self, _parcels: impl Fn() -> I, _quads: &mut [Quad]) -> bool {
+    pub fn copy_quads<I>(&mut self, _slices: impl Fn() -> I, _quads: &mut [Quad]) -> bool {
         false
     }
 }
 
-pub(super) fn sort_layers(_collators: &mut [Collator], _buckets: &mut [Bucket]) -> bool {
+pub(super) fn sort_layers(_orders: &mut [LayerOrder], _batches: &mut [Batch]) -> bool {
     false
 }

@@ -2,14 +2,14 @@
 
 /// A quad's place in that order.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Order {
+pub(super) struct SortKey {
     /// z in the high half, and the tie-break in the low.
     rank: u64,
     /// Down the screen.
     y: f64,
 }
 
-impl Order {
+impl SortKey {
     #[inline(always)]
     pub fn new(z: f32, y: f64, tie_break: u32) -> Self {
         // Adding zero makes -0 equal to 0. Flipping bits by the sign makes the bit patterns sort as the numbers do.
@@ -17,46 +17,27 @@ impl Order {
         let z = z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31);
         Self { rank: u64::from(z) << 32 | u64::from(tie_break), y }
     }
-
-    /// Another place at the same z.
-    #[inline(always)]
-    pub fn moved(self, y: f64, tie_break: u32) -> Self {
-        Self { rank: self.rank >> 32 << 32 | u64::from(tie_break), y }
-    }
 }
 
-/// The places of a layer's quads, as they arrived.
+/// The keys of a layer's quads, in the order in which they arrived.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Orders {
+pub(super) struct SortKeys {
     pub y_sort: bool,
     ranks: Vec<u64>,
     /// Empty unless the layer is y-sorted.
     ys: Vec<f64>,
 }
 
-impl Orders {
+impl SortKeys {
     #[inline(always)]
-    pub fn push(&mut self, Order { rank, y }: Order) {
+    pub fn push(&mut self, SortKey { rank, y }: SortKey) {
         self.ranks.push(rank);
         if self.y_sort {
             self.ys.push(y);
         }
     }
 
-    #[inline(always)]
-    pub fn has_room(&self) -> bool {
-        self.ranks.len() != self.ranks.capacity() && !(self.y_sort && self.ys.len() == self.ys.capacity())
-    }
-
-    #[inline(always)]
-    pub fn push_into_room(&mut self, Order { rank, y }: Order) {
-        push_if_room(&mut self.ranks, rank);
-        if self.y_sort {
-            push_if_room(&mut self.ys, y);
-        }
-    }
-
-    pub fn append(&mut self, other: &Self) {
+    pub fn extend(&mut self, other: &Self) {
         self.ranks.extend_from_slice(&other.ranks);
         self.ys.extend_from_slice(&other.ys);
     }
@@ -66,7 +47,7 @@ impl Orders {
         self.ys.clear();
     }
 
-    /// The first and the last place, if they arrived in order. There must be some.
+    /// The first and the last key, if they arrived in order. There must be some.
     pub fn span(&self) -> Option<[u128; 2]> {
         let count = self.ranks.len() as u32;
         let sorted =
@@ -74,6 +55,7 @@ impl Orders {
         sorted.then(|| [self.exact(0), self.exact(count - 1)])
     }
 
+    /// The whole key as one number.
     #[inline]
     fn exact(&self, index: u32) -> u128 {
         let (rank, y) = (self.ranks[index as usize], self.ys.get(index as usize).map_or(0, |y| (y + 0.0).to_bits()));
@@ -93,12 +75,5 @@ impl Orders {
         let scale = f64::from(u32::MAX) / (bottom - top);
         let rough = |(rank, y): (&u64, &f64)| rank >> 32 << 32 | u64::from(((y - top) * scale) as u32);
         sorter.sort(self.ranks.iter().zip(&self.ys).map(rough), exact);
-    }
-}
-
-#[inline(always)]
-pub(super) fn push_if_room<T>(list: &mut Vec<T>, item: T) {
-    if list.len() != list.capacity() {
-        list.push(item);
     }
 }

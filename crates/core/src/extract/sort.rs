@@ -1,6 +1,6 @@
-//! A stable sort that counts where it can, and compares only where it has to.
+//! A stable radix sort of indices, which falls back to comparing where there are few or their leading bits tie.
 
-/// Below this many, comparing is quicker than counting.
+/// Below this many, a comparison sort is quicker.
 const FEW: usize = 128;
 const DIGIT_BITS: u32 = 11;
 
@@ -60,7 +60,9 @@ fn sort_entries(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64], exact:
     }
     let mut scatter = |from: &[Entry], to: &mut [Entry], pass: u32| {
         let (starts, mut total) = (&mut starts[pass as usize], 0);
-        starts.iter_mut().for_each(|start| (*start, total) = (total, total + *start));
+        for start in starts.iter_mut() {
+            total += std::mem::replace(start, total);
+        }
         for &entry in from {
             let start = &mut starts[digit(entry.lead, pass)];
             to[*start as usize] = entry;

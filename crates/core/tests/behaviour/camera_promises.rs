@@ -1,9 +1,9 @@
-//! The four promises, over random combinations of all the behaviours.
+//! The camera's guarantees, over random combinations of all the behaviours.
 
 use multiplane_core::*;
 use proptest::{option::weighted, prelude::*};
 
-use crate::{camera_shapes::HORSESHOE, rig::*};
+use crate::support::*;
 
 #[derive(Clone, Debug, PartialEq)]
 struct Parts {

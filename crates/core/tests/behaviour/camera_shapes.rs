@@ -17,9 +17,6 @@ pub const DUMBBELL: [[f64; 2]; 12] = [
     [1000., 1000.],
     [0., 1000.],
 ];
-pub const HORSESHOE: [[f64; 2]; 8] =
-    [[0., 0.], [900., 0.], [900., 1200.], [1000., 1200.], [1000., 0.], [2000., 0.], [2000., 2000.], [0., 2000.]];
-
 /// Walks through points at 400 a second, and returns the camera's longest step.
 fn tour(corners: &[[f64; 2]], points: &[[f64; 2]], follow: Follow, mut each_frame: impl FnMut(&Rig, [f64; 2])) -> f64 {
     let (mut rig, hero) =

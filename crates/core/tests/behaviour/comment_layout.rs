@@ -1,7 +1,7 @@
 use multiplane_core::{CommentMode::*, *};
 use proptest::prelude::*;
 
-use crate::rig::*;
+use crate::support::*;
 
 const SCREEN: [f64; 2] = [1280.0, 720.0];
 

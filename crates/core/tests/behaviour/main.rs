@@ -1,27 +1,58 @@
 //! The core's behaviour through its public API, against values worked out from the formulas.
 
-mod bad_values;
-mod bounds;
-mod camera_changes;
-mod camera_direction;
-mod camera_framing;
+#![cfg_attr(not(feature = "hecs"), allow(dead_code))]
+
 mod camera_promises;
-mod camera_shapes;
-mod camera_sight;
 mod comment_layout;
-mod comment_timeline;
-mod drift;
-mod follow;
-mod grid;
-mod interpolation;
-mod layers;
-mod new_starts;
-mod parallax;
-mod picking;
-mod rig;
-mod sprites;
-mod steady;
-mod still;
-mod textures;
+mod plain_host;
+mod support;
 mod view;
+
+#[cfg(feature = "hecs")]
+mod bad_values;
+#[cfg(feature = "hecs")]
+mod bounds;
+#[cfg(feature = "hecs")]
+mod camera_changes;
+#[cfg(feature = "hecs")]
+mod camera_direction;
+#[cfg(feature = "hecs")]
+mod camera_framing;
+#[cfg(feature = "hecs")]
+mod camera_shapes;
+#[cfg(feature = "hecs")]
+mod camera_sight;
+#[cfg(feature = "hecs")]
+mod comment_timeline;
+#[cfg(feature = "hecs")]
+mod drift;
+#[cfg(feature = "hecs")]
+mod follow;
+#[cfg(feature = "hecs")]
+mod grid;
+#[cfg(feature = "hecs")]
+mod interpolation;
+#[cfg(feature = "hecs")]
+mod layers;
+#[cfg(feature = "hecs")]
+mod mistakes;
+#[cfg(feature = "hecs")]
+mod new_starts;
+#[cfg(feature = "hecs")]
+mod parallax;
+#[cfg(feature = "hecs")]
+mod parity;
+#[cfg(feature = "hecs")]
+mod picking;
+#[cfg(feature = "hecs")]
+mod rig;
+#[cfg(feature = "hecs")]
+mod sprites;
+#[cfg(feature = "hecs")]
+mod steady;
+#[cfg(feature = "hecs")]
+mod still;
+#[cfg(feature = "hecs")]
+mod textures;
+#[cfg(feature = "hecs")]
 mod world_wrap;

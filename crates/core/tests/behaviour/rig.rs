@@ -2,29 +2,8 @@ use multiplane_core::{
     hecs::{DynamicBundle, Entity, World},
     *,
 };
-use proptest::test_runner::{Config, RngSeed};
 
-/// The half-life of a rate of 2.5 a second.
-pub const CLASSIC: f64 = std::f64::consts::LN_2 / 2.5;
-
-pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
-}
-
-#[track_caller]
-pub fn near(got: f64, want: f64, within: f64) {
-    assert!((got - want).abs() <= within, "got {got}, want {want}");
-}
-
-#[track_caller]
-pub fn near_point(got: [f64; 2], want: [f64; 2]) {
-    assert!((0..2).all(|axis| (got[axis] - want[axis]).abs() < 1e-3), "got {got:?}, want {want:?}");
-}
-
-/// A solid sprite whose red channel names it in [`Rig::order`].
-pub fn tagged(tag: u8, side: f64) -> Sprite {
-    Sprite::solid(Color::rgb(tag, 0, 0), [side; 2])
-}
+pub use crate::support::*;
 
 /// A world with one camera.
 pub struct Rig {

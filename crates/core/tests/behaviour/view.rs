@@ -1,7 +1,7 @@
 use multiplane_core::*;
 use proptest::prelude::*;
 
-use crate::rig::*;
+use crate::support::*;
 
 #[test]
 fn each_resize_policy_shows_what_it_promises() {

@@ -1,0 +1,95 @@
+//! Gets a view ready for the corners that its target could turn.
+//!
+//! To show a target that has gone round an inward corner, the view must be wholly past that corner. If it waited for the
+//! target to turn, it would have to jump there. So it makes for that place as the target comes close to the corner.
+
+use glam::DVec2;
+
+use super::{view_box::ViewBox, walls::Walls};
+use crate::math::{Polygon, QUADRANTS};
+
+/// The view plans to get past a corner at this many times the target's speed.
+const SPEED_RATIO: f64 = 4.0;
+/// The depths, in half views, at which it tries whether a view can go round a corner.
+const DEPTHS: [f64; 4] = [1.0, 1.0 / 4.0, 1.0 / 16.0, 1.0 / 64.0];
+
+/// A limit on the view's centre along one axis, measured from the target.
+#[derive(Clone, Copy)]
+struct Limit {
+    /// Where the centre must be at the moment that the target turns the corner.
+    needed: f64,
+    /// How far the target has to go until then.
+    distance: f64,
+}
+
+impl Limit {
+    const NONE: Self = Self { needed: f64::NEG_INFINITY, distance: 0.0 };
+
+    fn at(self, speed_ratio: f64) -> f64 {
+        self.needed - speed_ratio * self.distance
+    }
+}
+
+/// Moves `wanted` as far as the corners near `target` ask. It also gives how many times as fast as the target that
+/// place may move.
+pub(super) fn anticipate(polygon: &Polygon, view: ViewBox, wanted: DVec2, target: DVec2) -> (DVec2, f64) {
+    Walls::with(polygon, view, target, view.half.length() * 5.0, |walls| {
+        let (mut center, mut fastest) = (walls.local(wanted), 0.0);
+        for axis in 0..2 {
+            let [low, high] = [1.0, -1.0].map(|sign| strictest_limit(walls, view.half, axis, sign));
+            // At the end of a thin wall, two corners pull opposite ways. Going faster satisfies both.
+            let ratio = SPEED_RATIO.max((low.needed + high.needed) / (low.distance + high.distance).max(1e-9));
+            let allowed = center[axis].max(low.at(ratio)).min(-high.at(ratio));
+            if allowed != center[axis] {
+                (center[axis], fastest) = (allowed, ratio.max(fastest));
+            }
+        }
+        (if fastest > 0.0 { walls.world(center) } else { wanted }, fastest)
+    })
+}
+
+/// The lower limit on the centre's coordinate along `axis`, times `sign`.
+fn strictest_limit(walls: &Walls, half: DVec2, axis: usize, sign: f64) -> Limit {
+    let (across, mut strictest) = (1 - axis, Limit::NONE);
+    for (corner, ways) in walls.inward_corners() {
+        // The target turns the corner when it is past it along `axis`, and level with it on the other.
+        let ahead = corner[axis] * sign;
+        let limit = Limit { needed: ahead + half[axis], distance: DVec2::new(ahead.max(0.0), corner[across]).length() };
+        let to_beat = strictest.at(SPEED_RATIO).max(-half[axis]);
+        if limit.at(SPEED_RATIO) <= to_beat {
+            continue;
+        }
+        for quadrant in QUADRANTS.into_iter().filter(|quadrant| quadrant[axis] == sign) {
+            let Some(depth) = depth_round_corner(walls, half, (corner, ways), quadrant, axis) else { continue };
+            // A shallow step in the wall matters only to a target that is about as close to the wall as that.
+            let limit = Limit { distance: limit.distance * (limit.distance / depth).max(1.0), ..limit };
+            if limit.at(SPEED_RATIO) > to_beat && walls.is_in_sight(corner * (1.0 - 1e-6)) {
+                strictest = limit;
+            }
+        }
+    }
+    strictest
+}
+
+/// How far a view that touches `corner` from `quadrant` can go round it, at right angles to `axis`.
+fn depth_round_corner(
+    walls: &Walls,
+    half: DVec2,
+    (corner, ways): (DVec2, [DVec2; 2]),
+    quadrant: DVec2,
+    axis: usize,
+) -> Option<f64> {
+    let (across, start) = (1 - axis, corner + quadrant * half);
+    // Of the corner's edges that lead away round it, the view slides along the one that is most in its way.
+    let slope = |way: DVec2| way[axis] * quadrant[axis] / way[across].abs();
+    let leading_away = ways.into_iter().filter(|way| way[across] * quadrant[across] < 0.0);
+    let slope = leading_away.map(slope).reduce(f64::max)?.max(0.0);
+    if !walls.fits(start, half) {
+        return None;
+    }
+    DEPTHS.into_iter().map(|depth| depth * half[across]).find(|&depth| {
+        let mut way = DVec2::ZERO;
+        (way[axis], way[across]) = (slope * depth, -depth);
+        way[axis] <= 2.0 * half[axis] && walls.can_travel([start, start + way * quadrant], half)
+    })
+}

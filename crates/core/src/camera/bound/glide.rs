@@ -1,0 +1,196 @@
+//! In a concave polygon, the right place for a view can change abruptly. The view then glides there, round any corner
+//! in the way, and hurries if it would otherwise lose its target.
+
+use glam::DVec2;
+
+use super::{
+    corner,
+    fit::{self, Gap, Placement},
+    route,
+    view_box::ViewBox,
+};
+use crate::math::Polygon;
+
+/// A place that moves up to this many times as fast as the camera is kept up with exactly.
+const KEEP_UP: f64 = 1.25;
+/// The rate, per second, at which a glide closes the distance that is left.
+const RATE: f64 = 6.0;
+/// Its least speed, in view heights a second, so that it does end.
+const LEAST_SPEED: f64 = 0.1;
+/// The most corners that it goes round in one step.
+const MOST_LEGS: usize = 16;
+/// Measuring a narrow place is slow, so it is done only this many seconds apart.
+const MEASURE_INTERVAL: f64 = 1.0 / 16.0 - 1e-4;
+
+/// What a camera asks of the polygon at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Request {
+    pub view: ViewBox,
+    /// Where the camera would be with no bounds.
+    pub wanted: DVec2,
+    /// The point to keep in view.
+    pub target: Option<DVec2>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Glide {
+    pub shown: DVec2,
+    request: Request,
+    /// The request's centre, moved toward the corners that the target is about to turn.
+    aim: DVec2,
+    /// Where it is gliding to.
+    goal: DVec2,
+    narrow: Option<Narrow>,
+    /// False from when the target is teleported or leaves the polygon until it is in view again.
+    is_tracking: bool,
+    /// The bend that it is heading for, and the goal that the route was planned for.
+    waypoint: Option<[DVec2; 2]>,
+}
+
+/// The last two measurements of a narrow place. Blending between them hides that they are not continuous.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Narrow {
+    gaps: [Gap; 2],
+    /// Seconds since the later one.
+    age: f64,
+}
+
+impl Narrow {
+    fn center(&self, Request { view, wanted, target }: Request) -> DVec2 {
+        let [earlier, later] = self.gaps.map(|gap| gap.center(wanted, view.half));
+        let center = earlier.lerp(later, (self.age / MEASURE_INTERVAL).min(1.0));
+        target.map_or(center, |target| view.showing(center, target))
+    }
+
+    /// Whether the later measurement was taken at about this place, with about this view.
+    fn suits(&self, polygon: &Polygon, request: Request) -> bool {
+        let (gap, shortest) = (&self.gaps[1], request.view.half.min_element());
+        let here = request.target.unwrap_or(request.wanted);
+        let is_near = |point: DVec2| point.distance(gap.origin) < shortest;
+        request.view.change_from(&gap.view) < shortest * 0.25
+            && (is_near(here) || is_near(polygon.nearest_inside(here, 0.0)))
+    }
+}
+
+impl Glide {
+    /// How things stand `dt` seconds after `last`. With no `last`, the view snaps to its place.
+    pub fn step(last: Option<&Self>, polygon: &Polygon, request: Request, dt: f64) -> Self {
+        let mut next = Self {
+            shown: request.wanted,
+            request,
+            aim: request.wanted,
+            goal: request.wanted,
+            narrow: None,
+            is_tracking: last.is_none(),
+            waypoint: None,
+        };
+        let speed_ratio = next.find_goal(last, polygon, dt);
+        next.shown = next.goal;
+        if let Some(last) = last.filter(|last| last.shown.is_finite()) {
+            let moved = request.target.zip(last.request.target).map(|(now, before)| now.distance(before));
+            next.is_tracking = last.is_tracking && moved.is_some_and(|moved| !request.view.is_teleport(moved, dt));
+            next.travel(last, polygon, speed_ratio * moved.unwrap_or(0.0), dt);
+        }
+        next.is_tracking = request.target.is_some_and(|target| {
+            request.view.shows(next.shown, target) || next.is_tracking && polygon.contains(target)
+        });
+        next
+    }
+
+    /// Where a camera should ease to if it would like to be at `request.wanted`.
+    pub fn resting_place(last: Option<&Self>, polygon: &Polygon, request: Request) -> DVec2 {
+        match last.and_then(|last| last.narrow).filter(|narrow| narrow.suits(polygon, request)) {
+            Some(narrow) => narrow.center(request),
+            None => {
+                let Request { view, wanted, target } = request;
+                fit::place(polygon, view, wanted, target).center(wanted, view.half)
+            }
+        }
+    }
+
+    /// Returns how many times as fast as the target a corner may be moving the aim.
+    fn find_goal(&mut self, last: Option<&Self>, polygon: &Polygon, dt: f64) -> f64 {
+        let Request { view, wanted, target } = self.request;
+        let narrow = last.and_then(|last| last.narrow).filter(|narrow| narrow.suits(polygon, self.request));
+        let narrow = narrow.map(|narrow| Narrow { age: narrow.age + dt, ..narrow });
+        if let Some(narrow) = narrow.filter(|narrow| narrow.age < MEASURE_INTERVAL) {
+            (self.goal, self.narrow) = (narrow.center(self.request), Some(narrow));
+            return 0.0;
+        }
+        if let Some(last) = last.filter(|last| last.request == self.request && last.narrow.is_none()) {
+            (self.aim, self.goal) = (last.aim, last.goal);
+            return 0.0;
+        }
+        let (aim, speed_ratio) =
+            target.map_or((wanted, 0.0), |target| corner::anticipate(polygon, view, wanted, target));
+        match fit::place(polygon, view, aim, target) {
+            Placement::Inside(center) => (self.aim, self.goal) = (aim, center),
+            Placement::Narrow(gap) => {
+                let narrow = Narrow { gaps: [narrow.map_or(gap, |narrow| narrow.gaps[1]), gap], age: 0.0 };
+                (self.goal, self.narrow) = (narrow.center(self.request), Some(narrow));
+            }
+        }
+        speed_ratio
+    }
+
+    /// Sets `shown` to as far toward the goal as it gets from where it was. A corner may have moved the aim by `pull`.
+    fn travel(&mut self, last: &Self, polygon: &Polygon, pull: f64, dt: f64) {
+        let Request { view, wanted, target } = self.request;
+        let aim_moved = self.aim.distance(last.aim).min(pull);
+        let distance = last.shown.distance(self.goal);
+        let own_pace = (distance * RATE + LEAST_SPEED * 2.0 * view.half.y) * -(-RATE * dt).exp_m1() / RATE;
+        let mut stride = own_pace.max(KEEP_UP * wanted.distance(last.request.wanted).max(aim_moved));
+        let reshaped = 4.0 * view.change_from(&last.request.view);
+        if distance <= stride + reshaped {
+            return;
+        }
+
+        let mut shown = last.shown;
+        if reshaped > 0.0
+            && self.narrow.is_none()
+            && let Placement::Inside(pushed) = fit::place(polygon, view, shown, None)
+            && pushed.distance(shown) <= reshaped
+        {
+            shown = pushed;
+        }
+        let must_show = target.filter(|&target| self.is_tracking && view.shows(self.goal, target));
+        // In a narrow place, and on the way out of one, the view cannot stay inside, so it goes straight.
+        let keeps_inside = self.narrow.is_none() && fit::is_inside(polygon, view, shown);
+        self.waypoint = last.waypoint.filter(|[_, planned_for]| {
+            reshaped == 0.0 && planned_for.distance(self.goal) < view.half.min_element() * 0.05
+        });
+
+        for _ in 0..MOST_LEGS {
+            let planned = self.waypoint.map(|[bend, _]| bend);
+            let bend = if keeps_inside {
+                // Where no way leads to the goal, a cut is better than a flight over what must not be seen.
+                let Some(bend) = planned.or_else(|| route::first_waypoint(polygon, view, [shown, self.goal])) else {
+                    return;
+                };
+                bend
+            } else {
+                self.goal
+            };
+            let length = shown.distance(bend);
+            let mut reached = shown.move_towards(bend, stride.max(0.0));
+            if let Some(target) = must_show.filter(|&target| !view.shows(reached, target)) {
+                reached = if keeps_inside {
+                    view.first_shows([reached, bend], target).map_or(bend, |part| reached.lerp(bend, part))
+                } else {
+                    view.showing(reached, target)
+                };
+            }
+            if reached != bend {
+                let is_detour = keeps_inside && bend != self.goal;
+                self.waypoint = is_detour.then(|| self.waypoint.unwrap_or([bend, self.goal]));
+                self.shown = reached;
+                return;
+            }
+            self.waypoint = None;
+            if bend == self.goal {
+                return;
+            }
+            (shown, stride) = (bend, stride - length);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Where a polygon lets the view be. This turns the rig's questions into those of `fit` and `glide`.
+
+use glam::DVec2;
+
+use super::{
+    fit,
+    glide::{Glide, Request},
+};
+use crate::{
+    camera::{Bounds, View, ViewBox},
+    math::clamp,
+};
+
+impl Bounds {
+    /// Whether all of the view is inside a polygon when it has this centre.
+    pub(crate) fn polygon_holds(&self, view: &View, center: DVec2) -> bool {
+        let center = center - self.laps(view, center);
+        self.polygon.as_ref().is_some_and(|polygon| fit::is_inside(polygon, ViewBox::of(&view.projection), center))
+    }
+
+    /// Where a polygon lets a camera come to rest that would like to be at `wanted`, and to show `target`.
+    pub(crate) fn resting_place(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> DVec2 {
+        let Some(polygon) = &self.polygon else { return wanted };
+        let (request, laps) = self.request(view, wanted, target);
+        Glide::resting_place(self.glide.as_ref(), polygon, request) + laps
+    }
+
+    /// The glide as it stands now, and the laps of a world that wraps to add to it.
+    pub(super) fn glide_to(&self, view: &View, position: DVec2, target: Option<DVec2>) -> Option<(Glide, DVec2)> {
+        let polygon = self.polygon.as_ref()?;
+        let (request, laps) = self.request(view, position, target);
+        Some((Glide::step(self.glide.as_ref(), polygon, request, clamp(self.substep_time, 0.0, 1e3)), laps))
+    }
+
+    /// A request on the polygon's own lap of the world, and the way back from there.
+    fn request(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> (Request, DVec2) {
+        let laps = self.laps(view, wanted);
+        let target = target.map(|target| target - laps);
+        (Request { view: ViewBox::of(&view.projection), wanted: wanted - laps, target }, laps)
+    }
+
+    /// The whole laps of a world that wraps between the polygon and `near`.
+    pub(super) fn laps(&self, view: &View, near: DVec2) -> DVec2 {
+        view.wrap.laps_toward(self.rect.center(), near.into()).into()
+    }
+}

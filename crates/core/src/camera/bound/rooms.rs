@@ -1,0 +1,48 @@
+//! Which room the view is in, and the slide from one to the next.
+
+use glam::DVec2;
+
+use super::slide::Slide;
+use crate::{
+    camera::{Bounds, View},
+    math::Rect,
+};
+
+impl Bounds {
+    pub(super) fn start_slide(&mut self, rect: Rect, entrance: Option<[f64; 2]>) {
+        if rect != self.rect {
+            self.slide = Some(Slide::new(self.rect, self.slide.as_ref(), rect, entrance));
+            self.rect = rect;
+        }
+    }
+
+    /// Starts a slide, or with `at_once` cuts, if `subject` is in another room.
+    pub(crate) fn choose_room(&mut self, subject: DVec2, view: &View, at_once: bool) {
+        let Some(rooms) = &self.rooms else { return };
+        let away = |room: &Rect| {
+            let subject = view.wrap.nearest(subject.into(), room.center());
+            DVec2::from(room.clamp(subject)).distance_squared(subject.into())
+        };
+        let at_once = at_once || self.rect == Rect::EVERYTHING;
+        if self.rect != Rect::EVERYTHING && away(&self.rect) == 0.0 {
+            return;
+        }
+        let nearest =
+            rooms.iter().min_by(|a, b| away(a).total_cmp(&away(b))).filter(|room| at_once || away(room) == 0.0);
+        if let Some(&room) = nearest {
+            self.start_slide(room, Some(subject.into()));
+            if at_once {
+                self.slide = None;
+            }
+        }
+    }
+
+    /// Moves the clock and the slide on.
+    pub(crate) fn advance(&mut self, view: &View, dt: f64) {
+        self.substep_time += dt;
+        let Some(slide) = &mut self.slide else { return };
+        slide.observe(view, None);
+        slide.progress += if self.slide_time > 0.0 { dt / self.slide_time } else { 1.0 };
+        self.slide.take_if(|slide| slide.progress >= 1.0 - 1e-9);
+    }
+}

@@ -1,0 +1,95 @@
+//! The handover from one rectangle to the next.
+
+use glam::DVec2;
+
+use crate::{
+    camera::View,
+    math::{Rect, center_range, clamp, finite_or, per_axis, smooth},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Slide {
+    /// From 0 to 1.
+    pub progress: f64,
+    /// The rectangle that it sets out from: once it has begun, just what the view showed.
+    from: Rect,
+    /// All the room that there was round `from`, for a view that grows during the slide.
+    from_room: Rect,
+    to: Rect,
+    /// A point in the new room, on the camera's lap of a world that wraps.
+    entrance: Option<[f64; 2]>,
+    /// The view has all the room that it needs once the walls are outside this. It stands in for an infinite side.
+    enough: Rect,
+    has_begun: bool,
+}
+
+impl Slide {
+    /// A slide to `to` from a rectangle, or from wherever another slide has got to.
+    pub fn new(from: Rect, interrupted: Option<&Self>, to: Rect, entrance: Option<[f64; 2]>) -> Self {
+        let (from, from_room) = interrupted.map_or((from, from), |slide| {
+            (slide.rect(slide.progress, None), slide.between(&slide.from_room, slide.progress))
+        });
+        Self { progress: 0.0, from, from_room, to, entrance, enough: Rect::EVERYTHING, has_begun: false }
+    }
+
+    /// Tells it what the view shows and where the camera's subject is.
+    pub fn observe(&mut self, view: &View, subject: Option<DVec2>) {
+        let shown = Rect::centered(view.unwrapped_center(), view.visible().size());
+        if !self.has_begun {
+            self.begin(view, &shown);
+        }
+        if subject.is_some() || !self.has_begun {
+            self.enough = Rect::around(subject.unwrap_or(view.unwrapped), DVec2::from(shown.size()) * 1.5);
+        }
+        self.has_begun = true;
+    }
+
+    /// The walls at some progress, with room for a view of this half size as far as the old room had it.
+    pub fn rect(&self, progress: f64, half: Option<DVec2>) -> Rect {
+        let mut from = self.from;
+        for axis in 0..2 {
+            if let Some(half) = half.filter(|half| from.size()[axis] < 2.0 * half[axis] * (1.0 - 1e-12)) {
+                let (low, high) = (self.from_room.min[axis], self.from_room.max[axis]);
+                let [first, last] = center_range(low, high, half[axis]);
+                let center = clamp(from.center()[axis], first, last);
+                (from.min[axis], from.max[axis]) = ((center - half[axis]).max(low), (center + half[axis]).min(high));
+            }
+        }
+        self.between(&from, progress)
+    }
+
+    fn between(&self, from: &Rect, progress: f64) -> Rect {
+        let open = from.union(&self.enough);
+        let side = |from: f64, to: f64, open: f64| {
+            let to = finite_or(to, open);
+            finite_or(from + (to - from) * smooth(progress), if from.is_finite() { to } else { from })
+        };
+        Rect::new(
+            per_axis(|axis| side(from.min[axis], self.to.min[axis], open.min[axis])),
+            per_axis(|axis| side(from.max[axis], self.to.max[axis], open.max[axis])),
+        )
+    }
+
+    /// Starting from just what is in view makes the slide as gentle in a large room as in a small one. In a world that
+    /// wraps, this also puts both rooms on one lap.
+    fn begin(&mut self, view: &View, shown: &Rect) {
+        let from_laps = view.wrap.laps_toward(self.from.center(), shown.center());
+        let to_laps = view.wrap.laps_toward(self.to.center(), self.entrance.unwrap_or(shown.center()));
+        for axis in 0..2 {
+            let goes_round = |rect: &Rect| view.wrap.period(axis).filter(|&period| rect.size()[axis] >= period);
+            let walls_of = |rect: &Rect| match goes_round(rect) {
+                Some(_) => [f64::NEG_INFINITY, f64::INFINITY],
+                None => [rect.min[axis], rect.max[axis]].map(|wall| wall + from_laps[axis] - to_laps[axis]),
+            };
+            let (walls, room) = (walls_of(&self.from), walls_of(&self.from_room));
+            let [low, high] =
+                [shown.min[axis], shown.max[axis]].map(|edge| clamp(edge - to_laps[axis], walls[0], walls[1]));
+            (self.from.min[axis], self.from.max[axis]) = (low, high);
+            [self.from_room.min[axis], self.from_room.max[axis]] = room;
+            // A room that goes all the way round has no walls of its own, so they open out evenly.
+            if let Some(period) = goes_round(&self.to) {
+                (self.to.min[axis], self.to.max[axis]) = (low - period / 2.0, high + period / 2.0);
+            }
+        }
+    }
+}

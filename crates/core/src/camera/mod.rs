@@ -1,0 +1,36 @@
+//! Cameras: what they see, and the behaviours that move them.
+
+mod behaviors;
+mod bound;
+mod director;
+mod follow;
+mod pixel;
+mod pose;
+mod rig;
+mod scaling;
+mod shake;
+mod view;
+mod zoom;
+
+pub use self::{
+    behaviors::Behaviors,
+    bound::Bounds,
+    director::{Director, Shot},
+    follow::{Attractor, Attractors, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail},
+    pixel::PixelSnap,
+    pose::Camera,
+    rig::{Behavior, CameraRig},
+    scaling::Scaling,
+    shake::{Impulse, Shake},
+    view::View,
+    zoom::Zoom,
+};
+pub(crate) use self::{
+    bound::ViewBox,
+    follow::FollowState,
+    pixel::PixelGrids,
+    pose::Adjustment,
+    rig::RigState,
+    view::{Projection, viewport_in_pixels},
+    zoom::ease_zoom,
+};

@@ -1,0 +1,114 @@
+//! From a camera's position to the view that is shown: bounds, then shake, then snapping.
+
+use glam::DVec2;
+
+use crate::{
+    camera::{Adjustment, Bounds, CameraRig, Scaling, View},
+    math::{Rect, clamp},
+    stage::Stage,
+};
+
+impl CameraRig<'_> {
+    pub(crate) fn finish(&mut self, stage: &Stage) {
+        self.camera.adjustment = Adjustment::default();
+        self.camera.settle(stage.wrap);
+        self.camera.state.bounds = self.bounds.as_ref().map(|bounds| bounds.rect());
+        self.apply_bounds(stage);
+        self.apply_shake(stage);
+        self.camera.adjustment.grids = self.camera.state.shot_grids;
+        self.apply_snap(stage);
+    }
+
+    fn apply_bounds(&mut self, stage: &Stage) {
+        let Some(bounds) = &self.bounds else { return };
+        self.camera.adjustment.zoom = bounds.zoom_needed(&stage.view(self.camera));
+        let view = stage.view(self.camera);
+        let shown = bounds.shown(&view, view.unwrapped, self.target_in_view(&view, view.unwrapped));
+        // In a polygon, a camera that follows may pass through walls while its view goes round them. If the walls
+        // stopped the camera too, it could be trapped behind one.
+        if !bounds.is_polygon() || self.camera.state.following.is_none() {
+            self.camera.move_to(bounds.place(&view, view.unwrapped).0.into(), stage.wrap);
+        }
+        self.camera.adjustment.offset = shown - DVec2::from(self.camera.pose(stage.wrap).unwrapped);
+    }
+
+    fn apply_shake(&mut self, stage: &Stage) {
+        let Some(shake) = &self.shake else { return };
+        let (view, strength) = (stage.view(self.camera), clamp(stage.shake_strength, 0.0, 10.0));
+        let (offset, roll) = shake.jolt(&view);
+        let roll = if self.shows_pixel_art() && shake.has_default_roll() { 0.0 } else { roll };
+        let jolt = (offset * strength, roll * strength);
+        let (offset, roll) = match &self.bounds {
+            Some(bounds) if !shake.free && jolt != (DVec2::ZERO, 0.0) => jolt_within(jolt, bounds, &view),
+            _ => jolt,
+        };
+        self.camera.adjustment.offset += offset;
+        self.camera.adjustment.roll = roll;
+    }
+
+    fn apply_snap(&mut self, stage: &Stage) {
+        let Some(snap) = &mut self.snap else { return };
+        let view = stage.view(self.camera);
+        let shakes_freely = self.shake.as_ref().is_some_and(|shake| shake.free && shake.jolt(&view).0 != DVec2::ZERO);
+        let bounds = if shakes_freely { None } else { self.bounds.as_deref() };
+        let walls = bounds.map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, view.unwrapped));
+        let target = self.camera.state.target.or(self.camera.state.shot_target);
+        let (mut center, grids) = snap.snap(&view, target, &walls);
+        if let Some(polygon) = bounds.filter(|bounds| bounds.is_polygon()) {
+            center = on_grid_inside(center, grids.scroll, polygon, &view);
+        }
+        self.camera.adjustment.offset += center - view.unwrapped;
+        self.camera.adjustment.grids = Some(grids);
+    }
+
+    fn shows_pixel_art(&self) -> bool {
+        let state = &self.camera.state;
+        let snaps = self.snap.is_some() || state.shot_grids.is_some() || state.director_snaps;
+        snaps || matches!(self.camera.scaling, Scaling::Integer(_))
+    }
+}
+
+/// As much of a jolt as keeps the view inside. It slides along a wall, and turns only as far as there is room to.
+fn jolt_within((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (DVec2, f64) {
+    const SEARCH_STEPS: u32 = 16;
+    let (rest, fitted) = bounds.place(view, view.unwrapped);
+    if rest.distance(view.unwrapped) > view.size()[1] * 1e-4 {
+        // It is gliding through a gap that it does not fit.
+        return (offset, 0.0);
+    }
+    let attempt = |part: f64| {
+        let mut turned = *view;
+        turned.projection.rotation += roll * part;
+        let (center, fits) = bounds.place(&turned, rest + offset);
+        let reach = (offset.length() + (roll * part).abs() * view.projection.size().length()) * 1.5;
+        ((fits || !fitted) && center.distance(rest) <= reach + 1e-9).then_some((center - rest, roll * part))
+    };
+    if !fitted {
+        return attempt(0.0).unwrap_or_default();
+    }
+    attempt(1.0).unwrap_or_else(|| {
+        let (mut best, mut part, mut step) = (attempt(0.0).unwrap_or_default(), 0.0, 0.5);
+        for _ in 0..SEARCH_STEPS {
+            if let Some(allowed) = attempt(part + step) {
+                best = allowed;
+                part += step;
+            }
+            step *= 0.5;
+        }
+        best
+    })
+}
+
+/// Snapping can take a view that touches an edge just over it. This is the nearest point of the grid that does not.
+fn on_grid_inside(snapped: DVec2, step: f64, bounds: &Bounds, view: &View) -> DVec2 {
+    const FARTHEST_STEPS: i32 = 3;
+    let is_inside = |center: &DVec2| bounds.polygon_holds(view, *center);
+    if is_inside(&snapped) || !is_inside(&view.unwrapped) {
+        return snapped;
+    }
+    let steps = -FARTHEST_STEPS..=FARTHEST_STEPS;
+    let around =
+        steps.clone().flat_map(|y| steps.clone().map(move |x| snapped + DVec2::new(x.into(), y.into()) * step));
+    let distance = |center: &DVec2| center.distance_squared(view.unwrapped);
+    around.filter(is_inside).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(snapped)
+}

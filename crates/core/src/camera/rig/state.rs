@@ -1,0 +1,74 @@
+use glam::DVec2;
+
+use super::checkpoint::Unfinished;
+use crate::{
+    camera::{FollowState, PixelGrids},
+    frame::Key,
+    math::{Rect, smooth},
+};
+
+/// What a rig keeps in its camera from one step to the next. Positions count every lap of a world that wraps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RigState {
+    /// False until the first step, and after a cut.
+    pub started: bool,
+    /// `None` while there is nothing to follow.
+    pub following: Option<FollowState>,
+    /// Whether it travels to its next target from where it stands, instead of snapping there.
+    pub travels: bool,
+    /// Where the target was. `None` when the next position will not continue from there.
+    pub target: Option<DVec2>,
+    /// The host's name for the target.
+    pub followed: Option<Key>,
+    /// The seconds that the next change of target is to take.
+    pub retarget: Option<f64>,
+    pub handover: Handover,
+    /// The sum of the warps that the behaviours have not been told of.
+    pub pending_warp: DVec2,
+    /// The seconds of the present substep that have passed.
+    pub substep_time: f64,
+    pub unfinished: Option<Unfinished>,
+    /// Whether it had a group in its last step.
+    pub had_group: bool,
+    /// For a director's camera: where its live shot's target is.
+    pub shot_target: Option<DVec2>,
+    /// For a director's camera: its live shot's grids, if that snaps to pixels.
+    pub shot_grids: Option<PixelGrids>,
+    /// For a shot: whether its director's camera snaps to pixels.
+    pub director_snaps: bool,
+    /// The rectangle of its bounds in the last step, for a director that has to fit it to another view.
+    pub bounds: Option<Rect>,
+}
+
+impl RigState {
+    /// Moves all that it remembers along with a teleported target.
+    pub fn warp(&mut self, shift: DVec2) {
+        self.target = self.target.map(|target| target + shift);
+        if let Some(following) = &mut self.following {
+            following.goal += shift;
+        }
+        self.pending_warp += shift;
+    }
+}
+
+/// The journey of the camera's aim from one target to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Handover {
+    /// From the new target to where the journey began.
+    pub start: DVec2,
+    /// From 0 to 1.
+    pub progress: f64,
+    /// In seconds.
+    pub duration: f64,
+}
+
+impl Handover {
+    /// From the target to the point that the camera follows in its place.
+    pub fn offset(&self) -> DVec2 {
+        self.start * (1.0 - smooth(self.progress))
+    }
+
+    pub fn advance(&mut self, dt: f64) {
+        self.progress = (self.progress + dt / self.duration).min(1.0);
+    }
+}

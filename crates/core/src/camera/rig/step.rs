@@ -1,0 +1,207 @@
+//! Moves a camera through time.
+//!
+//! Time is cut into substeps of 1/480 s by a clock of the camera's own. Within a substep, motion is integrated in closed
+//! form. Decisions, such as which room the target is in or whether a wall has been hit, are made only where one ends. So
+//! the same things happen at the same moments, whatever the frame rate.
+
+use glam::DVec2;
+
+use crate::{
+    camera::{Adjustment, CameraRig, View},
+    math::{Rect, safe_coordinate, safe_step},
+    stage::Stage,
+};
+
+const SUBSTEP: f64 = 1.0 / 480.0;
+/// Of a very long step, only the last this many seconds are cut into substeps. Easing forgets what came before.
+const SUBSTEPPED_SECONDS: f64 = 4.0;
+
+/// A stretch of time that lies within one substep.
+#[derive(Clone, Copy)]
+pub(super) struct Slice {
+    pub seconds: f64,
+    /// How much of its remaining way the target goes in it, from 0 to 1.
+    pub target_part: f64,
+    pub ends_substep: bool,
+}
+
+impl CameraRig<'_> {
+    /// All of [`step`](Self::step) but the final view.
+    pub(crate) fn advance(&mut self, target: Option<[f64; 2]>, stage: &Stage, dt: f64) {
+        let (dt, starting) = (safe_step(dt), !self.camera.state.started);
+        let target = target.map(DVec2::from).filter(|target| target.is_finite());
+        let target = target.map(|target| target.map(|side| safe_coordinate(side, 0.0)));
+        self.camera.adjustment = Adjustment::default();
+        self.apply_cut_or_warp(starting);
+        if self.camera.was_moved_by_host(stage.wrap)
+            && let Some(following) = &mut self.camera.state.following
+        {
+            following.keeps_in_view = false;
+        }
+        self.keep_framing_through_resize(stage);
+
+        // A slice of no length applies what the host has changed, and snaps to the target after a cut.
+        let resumes = self.camera.state.target.is_some() && self.camera.state.retarget.is_none() && !starting;
+        let target_part = if resumes { 0.0 } else { 1.0 };
+        self.play(target, Slice { seconds: 0.0, target_part, ends_substep: starting }, stage);
+        self.camera.state.started = true;
+
+        let mut left = dt;
+        loop {
+            let to_substep_end = SUBSTEP - self.camera.state.substep_time;
+            let seconds = if left > 2.0 * SUBSTEPPED_SECONDS {
+                left - SUBSTEPPED_SECONDS
+            } else if left < to_substep_end + 1e-10 {
+                left
+            } else {
+                to_substep_end
+            };
+            let ends_substep = seconds > to_substep_end - 1e-10;
+            self.camera.state.substep_time = if ends_substep { 0.0 } else { self.camera.state.substep_time + seconds };
+            let target_part = if seconds < left { seconds / left } else { 1.0 };
+            // A step of no length decides at once, so that a paused game still responds to changes.
+            self.play(target, Slice { seconds, target_part, ends_substep: ends_substep || dt == 0.0 }, stage);
+            left -= seconds;
+            if left <= 0.0 {
+                break;
+            }
+        }
+        if let Some((landing, target)) = self.landing.as_mut().zip(self.camera.state.target) {
+            landing.end_step(target.y);
+        }
+        if let Some(shake) = &mut self.shake {
+            shake.advance(dt);
+        }
+    }
+
+    /// Makes the behaviours forget their places after a cut, or move them after a warp.
+    fn apply_cut_or_warp(&mut self, was_cut: bool) {
+        let warp = std::mem::take(&mut self.camera.state.pending_warp);
+        if !was_cut && warp == DVec2::ZERO {
+            return;
+        }
+        let carried = |place: Option<f64>, shift: f64| if was_cut { None } else { place.map(|place| place + shift) };
+        if let Some(landing) = &mut self.landing {
+            landing.ground = carried(landing.ground, warp.y);
+        }
+        if let Some(focus) = &mut self.focus {
+            focus.extreme = carried(focus.extreme, warp.x);
+        }
+        if was_cut && let Some(group) = &mut self.group {
+            group.wanted_zoom = None;
+        }
+        if let Some(zoom) = &mut self.zoom {
+            zoom.anchor = zoom.anchor.map(|anchor| (DVec2::from(anchor) + warp).into());
+        }
+        if let Some(rail) = &mut self.rail {
+            rail.state = None;
+        }
+        if let Some(snap) = &mut self.snap {
+            snap.last = None;
+        }
+        if let Some(bounds) = &mut self.bounds {
+            bounds.restart();
+        }
+    }
+
+    /// A wider window moves the camera ahead of its target. A one-way camera could never undo that by itself.
+    fn keep_framing_through_resize(&mut self, stage: &Stage) {
+        let Some(one_way) = &mut self.one_way else { return };
+        let view = stage.view(self.camera);
+        if let (Some(growth), Some(target)) = (one_way.growth(&view), self.camera.state.target) {
+            let moved = view.unwrapped + (view.unwrapped - target) * (growth - 1.0);
+            self.camera.move_to(moved.into(), stage.wrap);
+        }
+    }
+
+    fn play(&mut self, target: Option<DVec2>, slice: Slice, stage: &Stage) {
+        let path = self.target_path(target, slice, stage);
+        let snaps = path.is_some() && self.camera.state.following.is_none() && !self.camera.state.travels;
+        let before = self.advance_zoom(slice.seconds, snaps, stage);
+        let subject = path.map_or(before, |[_, to]| to);
+        self.advance_bounds(subject, slice.seconds, snaps, stage);
+
+        let view = stage.view(self.camera);
+        let near = if snaps { subject } else { before };
+        let checkpoint = path.map(|path| self.rewind(before, path, slice.seconds));
+        let start = checkpoint.map_or(before, |checkpoint| checkpoint.position);
+        let seconds = checkpoint.map_or(0.0, |checkpoint| checkpoint.elapsed) + slice.seconds;
+        let with_one_way =
+            |walls: Option<Rect>, position: DVec2| match (walls.unwrap_or(Rect::EVERYTHING), &self.one_way) {
+                (walls, Some(one_way)) if !snaps => one_way.narrow(walls, position),
+                (walls, _) => walls,
+            };
+        let goal_walls =
+            with_one_way(self.bounds.as_ref().map(|bounds| bounds.centers_at_substep_start(&view, near)), start);
+        let walls = with_one_way(self.bounds.as_ref().map(|bounds| bounds.centers(&view, near)), before);
+
+        let mut wanted = match checkpoint {
+            Some(checkpoint) => {
+                self.pursue(start, [checkpoint.target, subject], &goal_walls, &view, Slice { seconds, ..slice })
+            }
+            None => start,
+        };
+        if !snaps && let Some(scroll) = &self.scroll {
+            wanted = scroll.apply(start, wanted, seconds);
+        }
+        let position = DVec2::from(walls.clamp(wanted.into()));
+        self.camera.move_to(position.into(), stage.wrap);
+
+        if slice.ends_substep {
+            self.stop_spring_at_walls(wanted, position, near, &view);
+            self.end_substep(position, subject, &view, stage);
+        } else if !snaps && let Some(checkpoint) = checkpoint {
+            return self.leave_unfinished(checkpoint, seconds, position, subject);
+        }
+        self.camera.state.unfinished = None;
+    }
+
+    /// Returns the camera's position, which a zoom about a point moves.
+    fn advance_zoom(&mut self, dt: f64, snaps: bool, stage: &Stage) -> DVec2 {
+        let pose = self.camera.pose(stage.wrap);
+        let mut position = DVec2::from(pose.unwrapped);
+        self.camera.zoom = pose.zoom;
+        self.camera.adjustment.zoom = 1.0;
+        if let Some(group) = &mut self.group {
+            self.camera.zoom = group.zoom(pose.zoom, &stage.view(self.camera), dt, snaps);
+        } else if let Some(zoom) = &mut self.zoom {
+            zoom.advance(&mut self.camera.zoom, &mut position, stage.wrap, dt);
+        }
+        position
+    }
+
+    /// Moves a slide between rooms on, and caps the zoom.
+    fn advance_bounds(&mut self, subject: DVec2, dt: f64, snaps: bool, stage: &Stage) {
+        let Some(bounds) = &mut self.bounds else { return };
+        let view = stage.view(self.camera);
+        if snaps || self.camera.jumped_since_last_step() {
+            bounds.choose_room(subject, &view, true);
+        }
+        bounds.advance(&View::with_zoom_factor(stage, self.camera, bounds.zoom_needed(&view)), dt);
+        self.camera.adjustment.zoom = bounds.zoom_needed(&view);
+    }
+
+    /// A spring that meets a wall goes on at the wall's speed.
+    fn stop_spring_at_walls(&mut self, wanted: DVec2, position: DVec2, near: DVec2, view: &View) {
+        if position != wanted
+            && let Some(following) = &mut self.camera.state.following
+        {
+            let wall = self.bounds.as_ref().map_or(DVec2::ZERO, |bounds| bounds.wall_velocity(view, near, wanted));
+            following.velocity = DVec2::select(position.cmpne(wanted), wall, following.velocity);
+        }
+    }
+
+    fn end_substep(&mut self, position: DVec2, subject: DVec2, view: &View, stage: &Stage) {
+        let in_view = self.target_in_view(view, position);
+        if let Some(following) = &mut self.camera.state.following {
+            following.keeps_in_view |= in_view.is_some();
+        }
+        if let Some(bounds) = &mut self.bounds {
+            bounds.end_substep(view, position, subject, in_view);
+            let view = stage.view(self.camera);
+            bounds.choose_room(subject + self.camera.state.handover.offset(), &view, false);
+            // A slide that has just been chosen sets out from this view.
+            bounds.advance(&view, 0.0);
+        }
+    }
+}

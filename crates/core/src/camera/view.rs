@@ -1,0 +1,201 @@
+use glam::{DAffine2, DMat2, DVec2};
+
+use crate::{
+    camera::{Camera, PixelGrids},
+    frame::Viewport,
+    math::{Matrix, Rect, clamp, finite_or, per_axis, positive_or, turned_half},
+    scene::WorldWrap,
+    stage::Stage,
+};
+
+/// What one camera sees at one moment. Get it from [`Stage::view`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub(crate) projection: Projection,
+    pub(crate) unwrapped: DVec2,
+    pub(crate) wrap: WorldWrap,
+    pub(crate) time: f64,
+    pub(crate) scale_factor: f64,
+    zoom: f64,
+    pub(crate) cuts: u32,
+    pub(crate) grids: Option<PixelGrids>,
+}
+
+/// How a plane, the world's or a layer's, lies on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Projection {
+    pub viewport: Viewport,
+    /// The point of the plane that is in the middle of the viewport.
+    pub center: DVec2,
+    pub pixels_per_unit: f64,
+    pub rotation: f64,
+    /// -1 where y points up, else 1.
+    pub y_sign: f64,
+}
+
+impl Projection {
+    pub fn size(&self) -> DVec2 {
+        DVec2::from(self.viewport.size.map(f64::from)) / self.pixels_per_unit
+    }
+
+    pub fn half_extent(&self) -> DVec2 {
+        turned_half(self.size() * 0.5, self.rotation)
+    }
+
+    /// A vector that is given across and down the screen, in world units, as one along the world's axes.
+    pub fn to_world_axes(self, vector: DVec2) -> DVec2 {
+        let upright = vector * DVec2::new(1.0, self.y_sign);
+        if self.rotation == 0.0 { upright } else { DVec2::from_angle(self.rotation).rotate(upright) }
+    }
+
+    pub fn to_screen_axes(self, vector: DVec2) -> DVec2 {
+        let upright = if self.rotation == 0.0 { vector } else { DVec2::from_angle(-self.rotation).rotate(vector) };
+        upright * DVec2::new(1.0, self.y_sign)
+    }
+
+    pub fn visible(&self) -> Rect {
+        Rect::around(self.center, self.half_extent())
+    }
+
+    /// A point relative to the centre, with y down: the space that quads are in.
+    #[inline]
+    pub fn relative(&self, point: DVec2) -> DVec2 {
+        (point - self.center) * DVec2::new(1.0, self.y_sign)
+    }
+
+    pub fn relative_to_screen(&self) -> DAffine2 {
+        let Viewport { origin, size } = self.viewport;
+        let middle = per_axis(|axis| f64::from(origin[axis]) + f64::from(size[axis]) * 0.5);
+        let turn = DMat2::from_angle(-self.rotation * self.y_sign) * self.pixels_per_unit;
+        DAffine2::from_mat2_translation(turn, middle.into())
+    }
+
+    pub fn project(&self, point: [f64; 2]) -> [f64; 2] {
+        self.relative_to_screen().transform_point2(self.relative(point.into())).into()
+    }
+
+    pub fn unproject(&self, pixel: [f64; 2]) -> [f64; 2] {
+        let relative = self.relative_to_screen().inverse().transform_point2(pixel.into());
+        (self.center + relative * DVec2::new(1.0, self.y_sign)).into()
+    }
+
+    /// Takes points that are measured from `origin` to the screen.
+    pub fn matrix(&self, origin: DVec2) -> DAffine2 {
+        self.relative_to_screen()
+            * DAffine2::from_scale(DVec2::new(1.0, self.y_sign))
+            * DAffine2::from_translation(origin - self.center)
+    }
+}
+
+/// Keeps the view's size, and the determinant of its matrix, finite and above zero.
+const SCALE_RANGE: [f64; 2] = [1e-18, 1e18];
+
+impl Stage {
+    /// What a camera sees now. It is computed afresh, cheaply, so it is never stale.
+    pub fn view(&self, camera: &Camera) -> View {
+        View::with_zoom_factor(self, camera, 1.0)
+    }
+}
+
+impl View {
+    pub(crate) fn with_zoom_factor(stage: &Stage, camera: &Camera, factor: f64) -> Self {
+        let pose = camera.shown_pose(stage.wrap);
+        let viewport = camera.scaling.letterbox(viewport_in_pixels(camera.viewport, stage.screen_size));
+        let scale_factor = positive_or(stage.scale_factor, 1.0);
+        let unzoomed = camera.scaling.pixels_per_unit(viewport.size.map(f64::from), scale_factor);
+        let projection = Projection {
+            viewport,
+            center: stage.wrap.wrap(pose.unwrapped).into(),
+            pixels_per_unit: clamp(unzoomed * pose.zoom * factor, SCALE_RANGE[0], SCALE_RANGE[1]),
+            rotation: pose.rotation,
+            y_sign: if stage.y_up { -1.0 } else { 1.0 },
+        };
+        let (unwrapped, time) = (pose.unwrapped.into(), finite_or(stage.time, 0.0));
+        Self {
+            projection,
+            unwrapped,
+            wrap: stage.wrap,
+            time,
+            scale_factor,
+            zoom: pose.zoom * factor,
+            cuts: camera.jumps(),
+            grids: camera.adjustment.grids,
+        }
+    }
+
+    /// The zoom that is shown: the camera's own, or more where its bounds cap it.
+    pub fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    /// The world point in the middle of the viewport.
+    pub fn center(&self) -> [f64; 2] {
+        self.projection.center.into()
+    }
+
+    /// The centre, counting every lap of a world that wraps. Parallax uses this.
+    pub fn unwrapped_center(&self) -> [f64; 2] {
+        self.unwrapped.into()
+    }
+
+    /// The pixels that the camera draws to.
+    pub fn viewport(&self) -> Viewport {
+        self.projection.viewport
+    }
+
+    /// Screen pixels to one world unit, zoom included.
+    pub fn pixels_per_unit(&self) -> f64 {
+        self.projection.pixels_per_unit
+    }
+
+    /// How far it is turned, shaking included, in radians from +x toward +y.
+    pub fn rotation(&self) -> f64 {
+        self.projection.rotation
+    }
+
+    /// The viewport's width and height in world units.
+    pub fn size(&self) -> [f64; 2] {
+        self.projection.size().into()
+    }
+
+    /// The box around all of the world that shows. It is larger than [`size`](Self::size) if the camera is turned.
+    pub fn visible(&self) -> Rect {
+        self.projection.visible()
+    }
+
+    /// The screen pixel of a world point. In a world that wraps, that of its nearest copy.
+    pub fn world_to_screen(&self, point: [f64; 2]) -> [f64; 2] {
+        self.projection.project(self.wrap.nearest(point, self.center()))
+    }
+
+    /// The world point under a screen pixel, wrapped if the world wraps.
+    pub fn screen_to_world(&self, pixel: [f64; 2]) -> [f64; 2] {
+        self.wrap.wrap(self.projection.unproject(pixel))
+    }
+
+    /// The view matrix: world units to screen pixels.
+    pub fn matrix(&self) -> Matrix {
+        Matrix::from_affine(self.projection.matrix(DVec2::ZERO))
+    }
+
+    /// A column-major matrix to the viewport's clip space (-1 to 1, y up), for your own shaders. It leaves z alone.
+    ///
+    /// It takes points measured from the world point `origin`. Pass `[0.0, 0.0]` in a small world, and a point near
+    /// the camera where f32 would be too coarse.
+    pub fn clip_matrix(&self, origin: [f64; 2]) -> [[f32; 4]; 4] {
+        let Viewport { origin: corner, size } = self.viewport();
+        let scale = DVec2::new(2.0, -2.0) / DVec2::from(size.map(|side| f64::from(side.max(1))));
+        let to_clip = DAffine2::from_scale_angle_translation(scale, 0.0, DVec2::new(-1.0, 1.0))
+            * DAffine2::from_translation(-DVec2::from(corner.map(f64::from)));
+        let [x, y, w] = (to_clip * self.projection.matrix(origin.into())).as_affine2().to_cols_array_2d();
+        [[x[0], x[1], 0.0, 0.0], [y[0], y[1], 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [w[0], w[1], 0.0, 1.0]]
+    }
+}
+
+/// Edges are rounded, not sizes, so that viewports which share an edge leave no gap.
+pub(crate) fn viewport_in_pixels(fractions: Rect, screen: [u32; 2]) -> Viewport {
+    let edges =
+        |corner: [f64; 2]| per_axis(|axis| (clamp(corner[axis], 0.0, 1.0) * f64::from(screen[axis])).round() as u32);
+    let (origin, end) = (edges(fractions.min), edges(fractions.max));
+    Viewport { origin, size: per_axis(|axis| end[axis].saturating_sub(origin[axis])) }
+}

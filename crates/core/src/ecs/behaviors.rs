@@ -1,0 +1,37 @@
+//! A camera's behaviours as components.
+
+use hecs::EntityBuilder;
+
+use crate::camera::{
+    Attractors, Behaviors, Bounds, Camera, CameraRig, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay,
+    PixelSnap, Rail, Shake, Zoom,
+};
+
+macro_rules! behaviors {
+    ($($field:ident: $type:ident),*) => {
+        /// The query for a camera and all the behaviours that it may have.
+        pub(super) type RigQuery<'a> = (&'a mut Camera, ($(Option<&'a mut $type>,)*));
+
+        pub(super) fn rig((camera, ($($field,)*)): RigQuery<'_>) -> CameraRig<'_> {
+            let mut rig = CameraRig::new(camera);
+            $(if let Some(behavior) = $field {
+                rig = rig.with(behavior);
+            })*
+            rig
+        }
+
+        impl Behaviors {
+            /// Adds each behaviour that it has as a component.
+            pub fn add_to(self, entity: &mut EntityBuilder) {
+                $(if let Some(behavior) = self.$field {
+                    entity.add(behavior);
+                })*
+            }
+        }
+    };
+}
+
+behaviors! {
+    follow: Follow, group: Group, landing: Landing, focus: ForwardFocus, attractors: Attractors, rail: Rail,
+    one_way: OneWay, scroll: ForcedScroll, bounds: Bounds, zoom: Zoom, shake: Shake, snap: PixelSnap
+}

@@ -1,0 +1,159 @@
+use glam::DVec2;
+use hecs::{Entity, World};
+
+use super::tracking::Tracking;
+
+use super::{
+    behaviors::{RigQuery, rig},
+    wrap::recycle_between_ticks,
+};
+use crate::{
+    camera::{Camera, Director, Group, Shot},
+    frame::Key,
+    math::per_axis,
+    scene::{Interpolator, ReadTransform, Scalar, Transform, WriteTransform},
+    stage::Stage,
+};
+
+/// The entity that a [`Camera`] follows, or that a [`Grid`](crate::Grid) stays around.
+///
+/// Change it and the camera eases to the new one. Call [`Camera::cut`] as well to snap, or [`Camera::retarget`] to take
+/// longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target(pub Entity);
+
+/// Says whether a target is standing, for the [`Landing`](crate::Landing) of cameras that follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grounded(pub bool);
+
+/// Moves each camera as its behaviours say. One whose [`Target`] is gone stays where it is.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let hero = world.spawn((Transform::default(),));
+/// let camera = world.spawn((Camera::default(), Follow::default().with_dead_zone([0.25, 0.0]), Target(hero)));
+/// for x in [0.0, 150.0] {
+///     world.get::<&mut Transform>(hero).unwrap().position[0] = x;
+///     systems::follow::<Transform>(&mut world, &mut stage, 0.1);
+/// }
+/// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [50.0, 0.0]);
+/// ```
+pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
+    prepare_shots(world);
+    stop_interpolating_after_cuts::<T>(world, stage);
+    let position = |entity: Entity| Some(stage.pose(entity, &*world.get::<&T>(entity).ok()?).position);
+    for (mut parts, target) in &mut world.query::<(RigQuery<'_>, Option<&Target>)>().without::<&Director>() {
+        let target = target.map(|target| target.0);
+        let (_, (_, group, ..)) = &mut parts;
+        if let Some(group) = group {
+            group.locate(|key| position(key.entity()?));
+        }
+        let mut rig = rig(parts).following(target.map(Key::from));
+        if let Some(grounded) = target.and_then(|target| world.get::<&Grounded>(target).ok()) {
+            rig.set_grounded(grounded.0);
+        }
+        rig.advance(target.and_then(position), stage, dt);
+    }
+}
+
+/// After a respawn, a cut must land on the new place, and not part of the way there between two fixed steps.
+fn stop_interpolating_after_cuts<T: ReadTransform>(world: &World, stage: &mut Stage) {
+    for (camera, target, group) in &mut world.query::<(&Camera, Option<&Target>, Option<&Group>)>() {
+        if !camera.was_cut() {
+            continue;
+        }
+        let members = group.into_iter().flat_map(Group::keys).filter_map(Key::entity);
+        for entity in members.chain(target.map(|target| target.0)) {
+            let wrap = stage.wrap;
+            if let Some(interpolator) = Tracking::of_mut(stage).poses.get_mut(entity)
+                && let Ok(transform) = world.get::<&T>(entity)
+            {
+                *interpolator = Interpolator::default();
+                interpolator.record(&*transform, wrap);
+            }
+        }
+    }
+}
+
+fn prepare_shots(world: &World) {
+    for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
+        // Two cameras of one archetype cannot be borrowed at once, so the director's is copied.
+        let director = shot.director.entity().and_then(|director| world.get::<&Camera>(director).ok());
+        let Some(director) = director.map(|camera| camera.without_hidden_layers()) else { continue };
+        if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
+            Director::prepare_shot(&director, &mut camera);
+        }
+    }
+}
+
+/// Gives each camera its final view: inside its bounds, shaken and snapped.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let camera = world.spawn((Camera::at([50.0, 50.0]), Bounds::new([0.0, 0.0], [2000.0, 900.0])));
+/// systems::bound(&mut world, &stage);
+/// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [400.0, 300.0]);
+/// ```
+pub fn bound(world: &mut World, stage: &Stage) {
+    for parts in world.query_mut::<RigQuery<'_>>().without::<&Director>() {
+        rig(parts).finish(stage);
+    }
+}
+
+/// Makes each camera that has a [`Director`] show the best of its shots. Call it after [`bound`].
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let screen = world.spawn((Camera::default(), Director::default()));
+/// world.spawn((Camera::at([0.0, 0.0]), Shot::new(screen, 0)));
+/// systems::direct(&mut world, &stage, 0.0);
+///
+/// world.spawn((Camera::at([600.0, 0.0]), Shot::new(screen, 1).with_blend_time(2.0)));
+/// systems::direct(&mut world, &stage, 1.0);
+/// assert_eq!(world.get::<&Camera>(screen).unwrap().position, [300.0, 0.0]);
+/// ```
+pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
+    for (entity, parts, director) in &mut world.query::<(Entity, RigQuery<'_>, &mut Director)>() {
+        let mut shots = world.query::<(Entity, &Shot, &Camera)>().without::<&Director>();
+        let own = shots.iter().filter(|(_, shot, _)| shot.director == entity.into());
+        director.direct(parts.0, own.map(|(key, shot, camera)| (key.into(), shot, camera)), stage, dt);
+        rig(parts).step(None, stage, dt);
+    }
+}
+
+/// Teleports an entity by `shift`, and with it every camera that follows it. Their lag and speed are kept, and no frame
+/// shows the way between. In a group, only that member moves. PixelGrids are recycled at once, and the next `tick` reports that.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let hero = world.spawn((Transform::default(),));
+/// let camera = world.spawn((Camera::default(), Follow::eased(0.3), Target(hero)));
+/// update::<Transform>(&mut world, &mut stage, 0.0);
+/// warp::<Transform>(&mut world, &mut stage, hero, [5000.0, 0.0]);
+/// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [5000.0, 0.0]);
+/// ```
+pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Entity, shift: [f64; 2]) {
+    let Ok(transform) = world.query_one_mut::<&mut T>(entity) else { return };
+    if !DVec2::from(shift).is_finite() {
+        return;
+    }
+    let before = Transform::read(transform).position;
+    transform.set_position(per_axis(|axis| T::Scalar::from_f64(before[axis] + shift[axis])));
+    let shift = DVec2::from(Transform::read(transform).position) - DVec2::from(before);
+    if let Some(interpolator) = Tracking::of_mut(stage).poses.get_mut(entity) {
+        interpolator.jump(shift.into());
+    }
+    stage.touch(entity);
+    for (camera, target, group) in world.query_mut::<(&mut Camera, Option<&Target>, Option<&mut Group>)>() {
+        match group {
+            Some(group) => group.warp_member(entity, shift.into()),
+            None if target == Some(&Target(entity)) => camera.warp(shift.into()),
+            None => {}
+        }
+    }
+    recycle_between_ticks::<T>(world, stage);
+}

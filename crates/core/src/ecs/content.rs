@@ -1,0 +1,41 @@
+use hecs::World;
+
+use crate::{
+    frame::LayerId,
+    math::Rect,
+    scene::{ReadTransform, Sprite, TileMap},
+    stage::Stage,
+};
+
+/// Measures a layer's sprites and tiles, scale included, and makes it repeat edge to edge on the axes named.
+///
+/// It returns the box around them, or `None`, changing nothing, if there are none. The measurement is taken once, since
+/// a period that changed would make distant copies jump. It visits every sprite in the world.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let fence = stage.layers.add(Layer::new("fence")).unwrap();
+/// world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [64.0, 20.0]).with_layer(fence)));
+/// repeat_content::<Transform>(&world, &mut stage, fence, [true, false]);
+/// assert_eq!(stage.layers[fence].repeat.period, [64.0, 0.0]);
+/// ```
+pub fn repeat_content<T: ReadTransform>(
+    world: &World,
+    stage: &mut Stage,
+    layer: LayerId,
+    axes: [bool; 2],
+) -> Option<Rect> {
+    let y_up = stage.layers.get(layer)?.screen_anchor.is_none() && stage.y_up;
+    let mut maps = world.query::<(&T, &TileMap)>();
+    let tiles =
+        (maps.iter()).filter(|(_, map)| map.layer == layer).filter_map(|(transform, map)| map.bounds(transform, y_up));
+    let content = (world.query::<(&T, &Sprite)>().iter())
+        .filter(|(_, sprite)| sprite.layer == layer)
+        .map(|(transform, sprite)| sprite.bounds(transform, y_up))
+        .chain(tiles)
+        .filter(|bounds| bounds.size().iter().all(|side| side.is_finite()))
+        .reduce(|all, bounds| all.union(&bounds))?;
+    stage.layers[layer].repeat.fit_to(content, axes);
+    Some(content)
+}

@@ -1,0 +1,46 @@
+//! The hecs systems. Each is a thin loop over logic that the other modules have in plain structs.
+
+mod behaviors;
+mod camera;
+mod comments;
+mod content;
+mod drift;
+mod extract;
+mod gizmos;
+mod key;
+mod mistakes;
+mod pick;
+mod poses;
+pub mod presets;
+mod schedule;
+mod still;
+mod tracking;
+mod wrap;
+
+pub use hecs;
+
+pub use self::{
+    camera::{Grounded, Target, warp},
+    comments::OnDisplay,
+    content::repeat_content,
+    extract::{extract, seen_at},
+    gizmos::debug_shapes,
+    mistakes::{Mistake, MistakeFinder},
+    pick::pick,
+    poses::Uninterpolated,
+    schedule::{present, tick, update},
+    still::Still,
+    wrap::{Attached, GridCell, Jump, Recycled, Reports, Wraps},
+};
+
+/// The parts of [`tick`] and [`present`], for a host that wants only some.
+pub mod systems {
+    pub use super::{
+        camera::{bound, direct, follow},
+        comments::comments,
+        drift::drift,
+        poses::record_poses,
+        still::index_still,
+        wrap::wrap,
+    };
+}

@@ -1,0 +1,106 @@
+//! Interpolation between fixed steps.
+
+use hecs::{Entity, Or, World};
+
+use super::tracking::Tracking;
+use crate::{
+    ecs::Still,
+    scene::{Interpolator, ReadTransform, Sprite, Transform},
+    stage::Stage,
+};
+
+/// Shows an entity just where its transform is. Mark with it what moves on each displayed frame and not on each
+/// fixed step, such as a cursor, which would otherwise jitter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Uninterpolated;
+
+/// An interpolator for each moving entity. The rows are rebuilt on each tick, which drops despawned entities.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Poses {
+    row_of_id: Vec<u32>,
+    rows: Vec<(Entity, Interpolator)>,
+    spare_rows: Vec<(Entity, Interpolator)>,
+    alpha: f64,
+}
+
+impl Poses {
+    #[inline]
+    fn row(&self, entity: Entity) -> Option<usize> {
+        let row = *self.row_of_id.get(entity.id() as usize)? as usize;
+        (self.rows.get(row)?.0 == entity).then_some(row)
+    }
+
+    #[inline(always)]
+    pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
+        match self.row(entity) {
+            Some(row) => self.rows[row].1.pose(transform, self.alpha),
+            None => Transform::read(transform),
+        }
+    }
+
+    pub fn get_mut(&mut self, entity: Entity) -> Option<&mut Interpolator> {
+        self.row(entity).map(|row| &mut self.rows[row].1)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.rows.clear();
+    }
+}
+
+/// Notes the pose of every entity that has a `T` and is neither [`Still`] nor [`Uninterpolated`].
+/// Call it after each fixed step.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// let ball = world.spawn((Transform::default(),));
+/// for x in [0.0, 8.0] {
+///     world.get::<&mut Transform>(ball).unwrap().position[0] = x;
+///     systems::record_poses::<Transform>(&world, &mut stage);
+/// }
+/// stage.set_alpha(0.25);
+/// assert_eq!(stage.pose(ball, &*world.get::<&Transform>(ball).unwrap()).position, [2.0, 0.0]);
+/// ```
+pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
+    let mut poses = std::mem::take(&mut Tracking::of_mut(stage).poses);
+    let mut rows = std::mem::take(&mut poses.spare_rows);
+    rows.clear();
+    for (entity, transform, sprite) in
+        &mut world.query::<(Entity, &T, Option<&Sprite>)>().without::<Or<&Still, &Uninterpolated>>()
+    {
+        let mut interpolator = poses.row(entity).map(|row| poses.rows[row].1).unwrap_or_default();
+        interpolator.record(transform, sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer)));
+        let id = entity.id() as usize;
+        if poses.row_of_id.len() <= id {
+            poses.row_of_id.resize(id + 1, u32::MAX);
+        }
+        poses.row_of_id[id] = rows.len() as u32;
+        rows.push((entity, interpolator));
+    }
+    poses.spare_rows = std::mem::replace(&mut poses.rows, rows);
+    Tracking::of_mut(stage).poses = poses;
+}
+
+impl Stage {
+    /// The pose at which an entity is shown in this frame: its transform, interpolated between fixed steps.
+    #[inline(always)]
+    pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
+        Tracking::of(self).poses.pose(entity, transform)
+    }
+
+    /// Sets how far this frame is between the last two fixed steps, as [`present`](crate::present) does.
+    pub fn set_alpha(&mut self, alpha: f64) {
+        Tracking::of_mut(self).poses.alpha = alpha;
+    }
+
+    /// Says that an entity was teleported, so that no frame shows it on the way. Call it before the next tick.
+    pub fn teleported(&mut self, entity: Entity) {
+        if let Some(interpolator) = Tracking::of_mut(self).poses.get_mut(entity) {
+            *interpolator = Interpolator::default();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+use glam::DVec2;
+
+use crate::{camera::View, frame::Color, math::Rect, parallax::LayerView, scene::Layer};
+
+/// One layer, as the camera being painted sees it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Canvas {
+    pub view: LayerView,
+    /// What to cull against: all that is visible, or just one pixel of it when picking.
+    pub window: Rect,
+    pub tint: Color,
+    pub y_sort: bool,
+    pub shown: bool,
+    pub picking: bool,
+}
+
+impl Canvas {
+    pub fn new(view: &View, layer: &Layer) -> Self {
+        let shown = layer.visible && layer.shown_within.contains(view.center());
+        let view = view.layer(layer);
+        Self { view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown, picking: false }
+    }
+
+    /// The same, for finding what is at one screen pixel.
+    pub fn picking_at(self, pixel: [f64; 2], layer: &Layer) -> Self {
+        let size = [1.0 / self.view.projection.pixels_per_unit; 2];
+        let window = Rect::centered(self.view.screen_to_layer(pixel), size);
+        Self { window, shown: self.shown && layer.pickable, picking: true, ..self }
+    }
+
+    /// Whether a sprite is drawn once, just where it stands.
+    pub fn is_direct(&self) -> bool {
+        self.shown && !self.picking && !self.view.tiling.repeats() && self.view.grids.is_none()
+    }
+
+    /// The window's corners in the space that quads are in.
+    pub fn relative_window(&self) -> [DVec2; 2] {
+        let [a, b] = [self.window.min, self.window.max].map(|corner| self.view.projection.relative(corner.into()));
+        [a.min(b), a.max(b)]
+    }
+}

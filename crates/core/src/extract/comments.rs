@@ -1,0 +1,50 @@
+use crate::{
+    comment::{CommentDisplay, PlacedComment},
+    frame::{Color, Filter, Frame},
+    math::{Rect, clamp, positive_or},
+    scene::{Mosaic, Sprite, Transform},
+    stage::Stage,
+};
+
+impl Frame {
+    /// Adds a display's comments, each with the picture of its text. `extract` does this itself.
+    pub fn paint_comments<'a>(
+        &mut self,
+        stage: &Stage,
+        display: &CommentDisplay,
+        comments: impl IntoIterator<Item = (&'a PlacedComment, Option<&'a Mosaic>)>,
+    ) {
+        if !display.visible {
+            return;
+        }
+        let time = display.clock.time();
+        let pixel = 1.0 / positive_or(stage.scale_factor, 1.0);
+        let tint = Color::rgba(255, 255, 255, (clamp(display.opacity, 0.0, 1.0) * 255.0).round() as u8);
+        let sprite = |color: Color, size: [f64; 2]| {
+            Sprite::solid(color, size).with_anchor([0.0; 2]).with_layer(display.layer).with_filter(Filter::Linear)
+        };
+        self.paint_overlay(stage, display.area, display.layer, |painter| {
+            for (placed, text) in comments.into_iter().filter(|(placed, _)| time < placed.flight.end) {
+                // Text glides between pixels sideways, but stays on whole rows, where it is sharpest.
+                let [left, top] = placed.flight.rect_at(time).min;
+                let corner = [left, (top / pixel).round() * pixel];
+                if let Some(text) = text {
+                    painter.mosaic(placed.id, &Transform::at(corner), &sprite(tint, text.size()), text);
+                }
+                if !placed.comment.boxed {
+                    continue;
+                }
+                if !placed.comment.boxed {
+                    continue;
+                }
+                let unused = if placed.repeats > 1 { 0.0 } else { placed.mark_width };
+                let [width, height] = [placed.flight.size[0] - unused, placed.flight.size[1]];
+                let outline = Rect::new(corner, [left + width, corner[1] + height]);
+                for side in outline.sides((height / 28.0).clamp(1.0, 2.0)) {
+                    let line = sprite(placed.comment.color.tinted(tint), side.size());
+                    painter.sprite(placed.id, &Transform::at(side.min), &line);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,152 @@
+//! The outlines of a camera's behaviours.
+
+use glam::DVec2;
+
+use super::sealed::Outline;
+use crate::{
+    camera::{
+        Attractors, Behaviors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail, Shake,
+        View, Zoom,
+    },
+    extract::{DebugFigure, DebugKind, Gizmos},
+    math::Rect,
+};
+
+impl Gizmos<'_> {
+    /// The view of the camera that has the behaviours, and where that camera stands before shaking and snapping.
+    fn owner_view(&self) -> (View, DVec2) {
+        (self.stage.view(self.owner), self.nearest(self.owner.position.into()))
+    }
+}
+
+impl Outline for Behaviors {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        gizmos.add(&self.bounds);
+        gizmos.add(&self.follow);
+        gizmos.add(gizmos.owner);
+        gizmos.add(&self.focus);
+        gizmos.add(&self.landing);
+        gizmos.add(&self.one_way);
+        gizmos.add(&self.scroll);
+        gizmos.add(&self.shake);
+        gizmos.add(&self.zoom);
+        gizmos.add(&self.attractors);
+        gizmos.add(&self.group);
+        gizmos.add(&self.rail);
+    }
+}
+
+impl Outline for Camera {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        if let Some((target, following)) = self.state.target.zip(self.state.following) {
+            gizmos.dot(DebugKind::Target, target);
+            gizmos.line(DebugKind::Aim, gizmos.nearest(target), gizmos.nearest(following.goal));
+        }
+    }
+}
+
+impl Outline for Bounds {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (rooms, edges) = self.outlines();
+        for &room in rooms {
+            gizmos.push(DebugKind::Room, DebugFigure::Rect(room));
+        }
+        let laps = DVec2::from(gizmos.view.wrap.laps_toward(self.rect().center(), gizmos.view.center()));
+        for [from, to] in edges {
+            gizmos.line(DebugKind::Bounds, from + laps, to + laps);
+        }
+        if !self.is_polygon() {
+            gizmos.push(DebugKind::Bounds, DebugFigure::Rect(self.rect()));
+        }
+    }
+}
+
+impl Outline for Follow {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (view, center) = gizmos.owner_view();
+        let (middle, size) = (center - self.framing(&view), view.projection.size());
+        if self.dead_zone != [0.0; 2] {
+            let zone = Rect::centered(middle.into(), (DVec2::from(self.dead_zone) * size).into());
+            gizmos.push(DebugKind::DeadZone, DebugFigure::Rect(zone));
+        }
+        if self.hard_zone != [f64::INFINITY; 2] {
+            let zone = DVec2::from(self.hard_zone).min(DVec2::splat(4.0)) * size;
+            gizmos.turned_box(DebugKind::HardZone, middle, zone, &view);
+        }
+    }
+}
+
+impl Outline for ForwardFocus {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        if let Some(x) = self.turning_point(gizmos.owner_view().0.size()[0]) {
+            gizmos.line_across(DebugKind::Threshold, 0, gizmos.nearest(DVec2::splat(x)).x);
+        }
+    }
+}
+
+impl Outline for Landing {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        if let Some(y) = self.ground {
+            gizmos.line_across(DebugKind::Threshold, 1, gizmos.nearest(DVec2::splat(y)).y);
+        }
+    }
+}
+
+impl Outline for OneWay {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (view, center) = gizmos.owner_view();
+        for axis in (0..2).filter(|&axis| self.direction[axis] != 0.0) {
+            // Just inside the edge, so that it shows.
+            let back = self.direction[axis].signum() * view.size()[axis] * 0.49;
+            gizmos.line_across(DebugKind::Scroll, axis, center[axis] - back);
+        }
+    }
+}
+
+impl Outline for ForcedScroll {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (_, center) = gizmos.owner_view();
+        gizmos.line(DebugKind::Scroll, center, center + DVec2::from(self.velocity));
+    }
+}
+
+impl Outline for Shake {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (view, center) = gizmos.owner_view();
+        gizmos.line(DebugKind::Shake, center, gizmos.nearest(view.projection.center));
+    }
+}
+
+impl Outline for Zoom {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        if let Some(anchor) = self.goal().and(self.anchor) {
+            gizmos.dot(DebugKind::Aim, anchor.into());
+        }
+    }
+}
+
+impl Outline for Attractors {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        for attractor in &self.0 {
+            for radius in [attractor.inner_radius, attractor.radius] {
+                gizmos.circle(DebugKind::Attractor, attractor.position.into(), radius);
+            }
+        }
+    }
+}
+
+impl Outline for Group {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        for (center, radius) in self.circles() {
+            gizmos.circle(DebugKind::Member, center, radius);
+        }
+    }
+}
+
+impl Outline for Rail {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        for (from, to) in self.points().zip(self.points().skip(1)) {
+            gizmos.line(DebugKind::Rail, from.into(), to.into());
+        }
+    }
+}

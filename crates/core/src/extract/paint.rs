@@ -1,0 +1,146 @@
+//! Sets up each layer for one camera, lets the host paint, and adds the result to the frame.
+
+use super::{
+    batch::Batch,
+    canvas::Canvas,
+    output::{self, LayerOrder},
+    still::Nearby,
+    threads::ThreadScratch,
+};
+use crate::{
+    camera::{Camera, View},
+    extract::Painter,
+    frame::{Frame, Key, LayerId},
+    math::Rect,
+    scene::Layer,
+    stage::Stage,
+};
+
+/// Working memory, which the stage keeps from frame to frame.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    /// These two are indexed by layer id.
+    pub batches: Vec<Batch>,
+    pub orders: Vec<LayerOrder>,
+    pub threads: ThreadScratch,
+    /// For each call of [`Painter::stills`] in a frame, then for each layer.
+    pub nearby: Vec<Vec<Nearby>>,
+    /// How many of those calls there have been in this frame.
+    pub nearby_used: usize,
+}
+
+impl Scratch {
+    /// The index into `nearby` for the next call of [`Painter::stills`].
+    pub fn take_nearby_slot(&mut self) -> usize {
+        // A host that paints into a frame that another stage began never resets the count, so it goes round.
+        const MOST_SLOTS: usize = 256;
+        let slot = self.nearby_used % MOST_SLOTS;
+        self.nearby_used = slot + 1;
+        self.nearby.resize_with(self.nearby.len().max(slot + 1), Vec::new);
+        slot
+    }
+}
+
+impl Frame {
+    /// Empties the frame, ready for [`paint`](Self::paint). `extract` does this itself.
+    pub fn begin(&mut self, stage: &Stage) {
+        self.size = stage.screen_size;
+        self.background = stage.background;
+        self.truncated = false;
+        stage.scratch.with(|scratch: &mut Scratch| {
+            scratch.threads.recycle(&mut self.quads);
+            scratch.nearby_used = 0;
+        });
+        self.draws.clear();
+        self.layer_order.clear();
+        self.layer_order.extend(stage.layers.iter().map(|(id, _)| id));
+        self.textures.clear();
+    }
+
+    /// Adds what one camera sees of the sprites that `paint` offers. This is extraction for any ECS, or none.
+    ///
+    /// ```
+    /// use multiplane_core::*;
+    ///
+    /// let (stage, mut frame) = (Stage::new([320, 180]), Frame::default());
+    /// let crate_sprite = Sprite::solid(Color::WHITE, [16.0, 16.0]);
+    /// frame.begin(&stage);
+    /// frame.paint(&stage, &Camera::default(), |painter| {
+    ///     painter.sprite(1, &Transform::at([40.0, 0.0]), &crate_sprite);
+    ///     painter.sprite(2, &Transform::at([9000.0, 0.0]), &crate_sprite);
+    /// });
+    /// assert_eq!(frame.quads.len(), 1);
+    /// ```
+    pub fn paint(&mut self, stage: &Stage, camera: &Camera, paint: impl FnOnce(&mut Painter<'_>)) {
+        self.paint_at(stage, camera, None, paint);
+    }
+
+    /// With a `pixel`, keeps only the pickable sprites near it, each in a draw whose slot names its owner.
+    pub(super) fn paint_at(
+        &mut self,
+        stage: &Stage,
+        camera: &Camera,
+        pixel: Option<[f64; 2]>,
+        paint: impl FnOnce(&mut Painter<'_>),
+    ) {
+        let view = stage.view(camera);
+        if !camera.enabled || view.viewport().size.contains(&0) {
+            return;
+        }
+        if let Some(color) = camera.background {
+            let rearmost = stage.layers.iter().next().map_or(LayerId::MAP, |(id, _)| id);
+            output::fill_viewport(self, view.viewport(), color, rearmost);
+        }
+        let canvas = |id: LayerId, layer: &Layer| {
+            let mut canvas = Canvas::new(&view, layer);
+            canvas.shown &= !camera.hidden_layers.contains(&id);
+            pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
+        };
+        self.paint_layers(stage, view, camera.state.followed, canvas, paint);
+    }
+
+    /// Paints one layer over a part of the screen, in logical pixels from that part's top left.
+    pub(super) fn paint_overlay(
+        &mut self,
+        stage: &Stage,
+        area: Rect,
+        overlay: LayerId,
+        paint: impl FnOnce(&mut Painter<'_>),
+    ) {
+        let view = stage.view(&Camera::default().with_viewport(area));
+        let fixed = Canvas::new(&view, &Layer::new("").with_screen_anchor([0.0; 2]));
+        let canvas =
+            |id: LayerId, layer: &Layer| Canvas { tint: layer.tint, shown: layer.visible && id == overlay, ..fixed };
+        self.paint_layers(stage, view, None, canvas, paint);
+    }
+
+    fn paint_layers(
+        &mut self,
+        stage: &Stage,
+        view: View,
+        followed: Option<Key>,
+        canvas: impl Fn(LayerId, &Layer) -> Canvas,
+        paint: impl FnOnce(&mut Painter<'_>),
+    ) {
+        stage.scratch.with(|scratch: &mut Scratch| {
+            let layers = stage.layers.by_id();
+            Batch::set_up_all(&mut scratch.batches, (0..).zip(layers).map(|(id, layer)| canvas(LayerId(id), layer)));
+            scratch.orders.resize_with(layers.len(), LayerOrder::default);
+
+            let mut painter = Painter::new(stage, view, followed, scratch);
+            paint(&mut painter);
+            self.truncated |= painter.truncated;
+            scratch.flush(&stage.layers, self);
+        });
+        self.list_textures(stage);
+    }
+
+    fn list_textures(&mut self, stage: &Stage) {
+        for texture in stage.textures.iter() {
+            match self.textures.iter_mut().find(|listed| listed.id() == texture.id()) {
+                Some(listed) => listed.clone_from(texture),
+                None => self.textures.push(texture.clone()),
+            }
+        }
+    }
+}

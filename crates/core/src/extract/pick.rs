@@ -1,0 +1,59 @@
+use glam::{Affine2, Vec2};
+
+use crate::{
+    camera::Camera,
+    extract::Painter,
+    frame::{Draw, Frame, Key, Quad},
+    stage::Stage,
+};
+
+impl Stage {
+    /// The key of the frontmost sprite that a camera shows at a screen pixel, of those that `paint` offers.
+    ///
+    /// It sees through whatever is wholly transparent, and through layers that are hidden or unpickable.
+    ///
+    /// ```
+    /// use multiplane_core::*;
+    ///
+    /// let (stage, chest) = (Stage::new([800, 600]), Sprite::solid(Color::WHITE, [20.0, 20.0]));
+    /// let paint = |painter: &mut Painter| painter.sprite(7, &Transform::at([100.0, 0.0]), &chest);
+    /// assert_eq!(stage.pick(&Camera::default(), [505.0, 300.0], paint), Some(Key(7)));
+    /// assert_eq!(stage.pick(&Camera::default(), [515.0, 300.0], paint), None);
+    /// ```
+    pub fn pick(&self, camera: &Camera, pixel: [f64; 2], paint: impl FnOnce(&mut Painter<'_>)) -> Option<Key> {
+        self.hit(camera, pixel, paint)?
+    }
+
+    /// `Some(None)` where the camera's background is hit, which hides the cameras behind it.
+    pub(crate) fn hit(
+        &self,
+        camera: &Camera,
+        pixel: [f64; 2],
+        paint: impl FnOnce(&mut Painter<'_>),
+    ) -> Option<Option<Key>> {
+        if !self.view(camera).viewport().contains(pixel) {
+            return None;
+        }
+        // Going through extraction means that what is picked cannot differ from what is drawn.
+        let (mut frame, point) = (Frame::default(), Vec2::from(pixel.map(|coordinate| coordinate as f32)));
+        frame.paint_at(self, camera, Some(pixel), paint);
+        let is_hit = |draw: &&Draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, point));
+        frame.draws.iter().rfind(is_hit).map(|draw| draw.slot)
+    }
+}
+
+fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {
+    let point = Affine2::from_cols_array_2d(&draw.transform).inverse().transform_point2(pixel);
+    let [corner, right, _, below] = quad.corners().map(Vec2::from);
+    let fraction =
+        Vec2::from([right, below].map(|end| (point - corner).dot(end - corner) / (end - corner).length_squared()));
+    if quad.color[3] == 0 || !fraction.to_array().iter().all(|fraction| (0.0..1.0).contains(fraction)) {
+        return false;
+    }
+    let Some(texture) = draw.texture.and_then(|id| frame.texture(id)).filter(|texture| !texture.is_external()) else {
+        return true;
+    };
+    let [first, _, last, _] = quad.corner_texels().map(Vec2::from);
+    let texel = (first + (last - first) * fraction).min(first.max(last) - 0.5);
+    texture.row(texel.y as u32).and_then(|row| row.get(texel.x as usize)).is_some_and(|texel| texel[3] > 0)
+}

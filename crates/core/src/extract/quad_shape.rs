@@ -1,0 +1,112 @@
+//! From a sprite's f64 rectangle on its layer to f32 quads relative to the camera.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use crate::{
+    camera::Projection,
+    frame::Quad,
+    math::turned_half,
+    scene::{Image, Piece, Shape},
+};
+
+/// A rectangle relative to the view's centre, with y down.
+#[derive(Clone, Copy)]
+pub(super) struct QuadShape {
+    center: DVec2,
+    half: DVec2,
+    /// As in a [`Quad`], as are the flags for flips.
+    angle: u16,
+    flags: u16,
+}
+
+impl QuadShape {
+    /// `None` if the shape is empty, not finite, or outside `window`.
+    #[inline(always)]
+    pub fn visible(shape: &Shape, projection: &Projection, [low, high]: [DVec2; 2]) -> Option<Self> {
+        let (center, half) = (projection.relative(shape.center), shape.half);
+        let (reach, angle) =
+            if shape.rotation == 0.0 { (half, 0) } else { turned(half, shape.rotation * projection.y_sign) };
+        let (min, max) = (center - reach, center + reach);
+        let shows = (min.x < high.x) & (min.y < high.y) & (low.x < max.x) & (low.y < max.y);
+        // The product is NaN or infinite unless both sides are finite.
+        let area = half.x * half.y;
+        let flags = u16::from(shape.flip[0]) * Quad::FLIP_X + u16::from(shape.flip[1]) * Quad::FLIP_Y;
+        (shows & (area > 0.0) & (area < f64::INFINITY)).then_some(Self { center, half, angle, flags })
+    }
+
+    /// Gives the shapes of rectangles within it, which are in fractions of its size from its middle.
+    #[inline(always)]
+    pub fn parts(self) -> impl Fn([f32; 4]) -> Self {
+        let to_offset = self.flipped(self.half);
+        let turn = (self.angle != 0).then(|| DVec2::from_angle(self.radians()));
+        move |rect: [f32; 4]| {
+            let [left, top, right, bottom] = rect.map(f64::from);
+            let offset = DVec2::new(left + right, top + bottom) * to_offset;
+            let center = self.center + turn.map_or(offset, |turn| turn.rotate(offset));
+            Self { center, half: DVec2::new(right - left, bottom - top) * self.half, ..self }
+        }
+    }
+
+    #[inline(always)]
+    pub fn quad(&self, source: [u16; 4], color: [u8; 4]) -> Quad {
+        self.quad_between([self.center - self.half, self.center + self.half], source, color, self.flags)
+    }
+
+    pub fn solid_quad(&self, color: [u8; 4], projection: &Projection) -> Quad {
+        let (mut min, mut max) = (self.center - self.half, self.center + self.half);
+        if self.angle == 0 {
+            // Under a turned camera, f32 corners that are far off screen would make the visible edge imprecise.
+            let limit = projection.half_extent() * 2.0;
+            (min, max) = (min.max(-limit), max.min(limit));
+        }
+        self.quad_between([min, max], [0; 4], color, Quad::SOLID)
+    }
+
+    /// The quad for the part of `image` that lies in `piece`, if there is one and it shows.
+    pub fn piece_quad(&self, image: Image, piece: &Piece, color: [u8; 4], projection: &Projection) -> Option<Quad> {
+        let (whole, (source, part)) = (image.rect, piece.source_of(image)?);
+        if part == whole {
+            return Some(self.quad(source, color));
+        }
+        let continues: u16 = (0..4).filter(|&side| part[side] != whole[side]).map(|side| Quad::CONTINUES[side]).sum();
+        let [min, max] = self.corners_of_part(whole, part);
+        let reach = projection.half_extent() + turned_half((max - min) * 0.5, self.radians());
+        let shows = min.midpoint(max).abs().cmplt(reach).all();
+        shows.then(|| self.quad_between([min, max], source, color, self.flags | continues))
+    }
+
+    /// A quad turns about its own middle, so a part of a turned picture is moved to where the whole would take it.
+    fn corners_of_part(&self, whole: [u16; 4], part: [u16; 4]) -> [DVec2; 2] {
+        let half = self.flipped(self.half);
+        let from_center = |side: usize| {
+            let axis = side % 2;
+            let fraction = f64::from(part[side] - whole[axis]) / f64::from(whole[axis + 2] - whole[axis]);
+            (fraction * 2.0 - 1.0) * half[axis]
+        };
+        let (a, b) = (DVec2::new(from_center(0), from_center(1)), DVec2::new(from_center(2), from_center(3)));
+        let center = self.center + (DVec2::from_angle(self.radians()).rotate(a.midpoint(b)) - a.midpoint(b));
+        [center + a.min(b), center + a.max(b)]
+    }
+
+    fn flipped(&self, vector: DVec2) -> DVec2 {
+        vector * DVec2::from([Quad::FLIP_X, Quad::FLIP_Y].map(|flip| if self.flags & flip == 0 { 1.0 } else { -1.0 }))
+    }
+
+    fn radians(&self) -> f64 {
+        f64::from(self.angle) * (TAU / 65536.0)
+    }
+
+    #[inline(always)]
+    fn quad_between(&self, [min, max]: [DVec2; 2], source: [u16; 4], color: [u8; 4], flags: u16) -> Quad {
+        let rect = [min.x as f32, min.y as f32, max.x as f32, max.y as f32];
+        Quad { rect, source, color, angle: self.angle, flags }
+    }
+}
+
+/// Half the size of the box around a turned rectangle, and its angle as a quad holds it.
+fn turned(half: DVec2, radians: f64) -> (DVec2, u16) {
+    // Casting through a signed integer wraps negative angles round.
+    (turned_half(half, radians), ((radians / TAU).fract() * 65536.0).round() as i32 as u16)
+}

@@ -1,0 +1,61 @@
+use crate::{
+    camera::Camera,
+    frame::Key,
+    math::per_axis,
+    parallax::{Drift, DriftState},
+    scene::{Animation, Mosaic, ReadTransform, Sprite, Transform},
+    stage::Stage,
+};
+
+/// A sprite and whatever goes with it, borrowed for [`Painter::add`](crate::Painter::add).
+///
+/// Each `with_` method takes a reference, or an `Option` of one.
+#[derive(Clone, Copy, Debug)]
+pub struct SpriteRef<'a> {
+    pub(super) key: Key,
+    pub(super) pose: Transform,
+    pub(super) sprite: &'a Sprite,
+    pub(super) animation: Option<&'a Animation>,
+    pub(super) mosaic: Option<&'a Mosaic>,
+    pub(super) drift: Option<&'a Drift>,
+    /// How far it has drifted, if that has been eased for this camera.
+    pub(super) eased_drift: Option<[f64; 2]>,
+}
+
+impl<'a> SpriteRef<'a> {
+    /// `key` is as for [`Painter::sprite`](crate::Painter::sprite).
+    #[inline]
+    pub fn new(key: impl Into<Key>, transform: &impl ReadTransform, sprite: &'a Sprite) -> Self {
+        let (key, pose) = (key.into(), Transform::read(transform));
+        Self { key, pose, sprite, animation: None, mosaic: None, drift: None, eased_drift: None }
+    }
+
+    /// Shows the animation's present frame in place of the sprite's look.
+    #[must_use]
+    pub fn with_animation(self, animation: impl Into<Option<&'a Animation>>) -> Self {
+        Self { animation: animation.into(), ..self }
+    }
+
+    /// Shows a mosaic in place of the sprite's look.
+    #[must_use]
+    pub fn with_mosaic(self, mosaic: impl Into<Option<&'a Mosaic>>) -> Self {
+        Self { mosaic: mosaic.into(), ..self }
+    }
+
+    /// Lets it drift, as far as its `state` for this camera has eased it. With no state, it is at its goal.
+    #[must_use]
+    pub fn with_drift<'b>(self, drift: impl Into<Option<&'a Drift>>, state: impl Into<Option<&'b DriftState>>) -> Self {
+        Self { drift: drift.into(), eased_drift: state.into().and_then(DriftState::eased_offset), ..self }
+    }
+
+    /// Where in the world a camera sees its middle, with parallax and drift applied. Of several copies it is the
+    /// nearest. `None` if the stage lacks its layer.
+    pub fn seen_at(&self, stage: &Stage, camera: &Camera) -> Option<[f64; 2]> {
+        let layer = stage.view(camera).layer(stage.layers.get(self.sprite.layer)?);
+        let copy = layer.nearest_copy(self.pose.position);
+        let center = copy.apply(self.sprite.shape(&self.pose, layer.projection.y_sign).center.into());
+        let goal = |drift: &Drift| drift.goal(copy.apply(self.pose.position), &layer);
+        let drift = self.drift.map_or([0.0; 2], |drift| self.eased_drift.unwrap_or_else(|| goal(drift)));
+        Some(layer.layer_to_world(per_axis(|axis| center[axis] + drift[axis])))
+    }
+}

@@ -1,0 +1,134 @@
+//! Sprites that do not move live in a spatial index, so those out of view cost nothing.
+
+mod grid;
+mod nearby;
+
+use self::grid::LooseGrid;
+pub(super) use self::nearby::Nearby;
+use crate::{
+    extract::{Painter, SpriteRef},
+    frame::{Key, LayerId, unique_number},
+    math::Rect,
+    parallax::Tiling,
+    scene::{ReadTransform, Sprite},
+    stage::Stage,
+};
+
+/// A spatial index of sprites that do not move. [`Painter::stills`] paints those in view, and the rest cost nothing.
+///
+/// It holds only each sprite's key and box. Adding, changing or removing one costs a constant.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let (stage, mut frame, mut index) = (Stage::new([800, 600]), Frame::default(), StillIndex::default());
+/// let rock = Sprite::solid(Color::WHITE, [8.0, 8.0]);
+/// let places: Vec<Transform> = (0..1000).map(|number| Transform::at([f64::from(number) * 300.0, 0.0])).collect();
+/// for (key, place) in (0..).zip(&places) {
+///     index.insert(key, place, &rock, &stage);
+/// }
+/// frame.begin(&stage);
+/// frame.paint(&stage, &Camera::default(), |painter| {
+///     painter.stills(&index, |key| Some(SpriteRef::new(key, places.get(key.0 as usize)?, &rock)));
+/// });
+/// assert_eq!(frame.quads.len(), 2);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct StillIndex {
+    grid: LooseGrid,
+    /// It changes with each edit, and no other index has had it.
+    revision: u64,
+}
+
+impl StillIndex {
+    /// Adds a sprite. Call it again after any change to the sprite or its transform.
+    ///
+    /// It replaces any sprite whose key has the same low 32 bits, as an entity replaces one that had its index before.
+    pub fn insert(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite, stage: &Stage) {
+        let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
+        self.insert_bounds(key.into(), sprite.layer, &sprite.bounds(transform, stage.y_up && !on_screen));
+    }
+
+    /// Removes a sprite, if it is there.
+    pub fn remove(&mut self, key: impl Into<Key>) {
+        let key = key.into();
+        if self.grid.under(key.0 as u32) == Some(key) {
+            self.grid.remove(key.0 as u32);
+            self.revision = unique_number();
+        }
+    }
+
+    pub(crate) fn insert_bounds(&mut self, key: Key, layer: LayerId, bounds: &Rect) {
+        self.grid.insert(key, layer, bounds);
+        self.revision = unique_number();
+    }
+
+    /// Removes a sprite that is already left out of frames, so what is cached stays valid.
+    pub(crate) fn forget(&mut self, id: u32) {
+        self.grid.remove(id);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.grid.len()
+    }
+
+    /// The key whose low 32 bits are `id`.
+    pub(crate) fn under(&self, id: u32) -> Option<Key> {
+        self.grid.under(id)
+    }
+
+    /// Replaces `found` with the sprites of a layer that may have a copy in `window`, sorted by id.
+    fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Key>) {
+        found.clear();
+        let Some(content) = self.grid.extent(layer) else { return };
+        for [top, bottom] in tiling.stretches(1, &content, window) {
+            for [left, right] in tiling.stretches(0, &content, window) {
+                self.grid.query(layer, &Rect::new([left, top], [right, bottom]), found);
+            }
+        }
+        found.sort_unstable_by_key(|key| key.0 as u32);
+        found.dedup();
+    }
+}
+
+impl Painter<'_> {
+    /// Adds the sprites of an index that show. `read` gives the sprite that has a key.
+    ///
+    /// Sprites near the view are copied and kept, so `read` is not called for each of them in each frame.
+    pub fn stills<'s>(&mut self, index: &StillIndex, read: impl FnMut(Key) -> Option<SpriteRef<'s>>) {
+        self.stills_as_of(index, [0; 2], read);
+    }
+
+    /// As [`stills`](Self::stills). The kept sprites are also read again whenever `version` changes.
+    pub(crate) fn stills_as_of<'s>(
+        &mut self,
+        index: &StillIndex,
+        version: [usize; 2],
+        mut read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
+    ) {
+        // Picking looks at other sprites than a frame does, so it leaves the frame's copies alone.
+        let slot = (!self.scratch.batches[0].canvas.picking).then(|| self.scratch.take_nearby_slot());
+        let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
+        layers.resize_with(self.scratch.batches.len(), Nearby::default);
+        for (layer, nearby) in (0..).map(LayerId).zip(&mut layers) {
+            let canvas = &self.scratch.batches[layer.index()].canvas;
+            if !canvas.shown {
+                continue;
+            }
+            for near in nearby.update(index, version, layer, canvas, &mut read) {
+                let batch = &mut self.scratch.batches[layer.index()];
+                match &near.copy {
+                    Some(copy) if batch.is_direct => batch.add(self.stage, near.key, copy.y, &copy.shape, &copy.sprite),
+                    _ => {
+                        if let Some(item) = read(near.key) {
+                            self.add(item);
+                        }
+                    }
+                }
+            }
+        }
+        if let Some(slot) = slot {
+            self.scratch.nearby[slot] = layers;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Arithmetic that lets no NaN or infinity through.
+
+#[inline]
+pub(crate) fn per_axis<T>(mut value: impl FnMut(usize) -> T) -> [T; 2] {
+    [value(0), value(1)]
+}
+
+/// Unlike `f64::clamp` this never panics: a NaN limit is no limit.
+#[inline]
+pub(crate) fn clamp(value: f64, low: f64, high: f64) -> f64 {
+    value.max(low).min(high)
+}
+
+#[inline]
+pub(crate) fn finite_or(value: f64, fallback: f64) -> f64 {
+    if value.is_finite() { value } else { fallback }
+}
+
+#[inline]
+pub(crate) fn positive_or(value: f64, fallback: f64) -> f64 {
+    if value > 0.0 && value.is_finite() { value } else { fallback }
+}
+
+/// A coordinate that is safe to calculate with: finite, and small enough that no sum or product overflows.
+pub(crate) fn safe_coordinate(coordinate: f64, fallback: f64) -> f64 {
+    const LIMIT: f64 = 1e100;
+    clamp(finite_or(coordinate, fallback), -LIMIT, LIMIT)
+}
+
+/// Rounds to the nearest whole number. Ties go up whatever the sign and the rounding error, so that two values that
+/// are a whole number apart stay so.
+#[inline]
+pub(crate) fn round_half_up(value: f64) -> f64 {
+    (value + (0.5 + 1e-6)).floor()
+}

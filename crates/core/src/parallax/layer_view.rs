@@ -1,0 +1,114 @@
+use glam::DVec2;
+
+use crate::{
+    camera::{PixelGrids, Projection, View},
+    math::{Matrix, Rect, center_range, clamp, finite_or, per_axis, round_half_up},
+    parallax::{LayerCopy, Tiling},
+    scene::{Layer, Parallax},
+};
+
+/// One layer as one camera sees it: its offset, its visible copies and its conversions. Get it from [`View::layer`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LayerView {
+    pub(crate) projection: Projection,
+    pub(crate) tiling: Tiling,
+    pub(crate) visible: Rect,
+    pub(crate) cuts: u32,
+    pub(crate) grids: Option<PixelGrids>,
+    world: Projection,
+}
+
+impl View {
+    /// Where a layer lies in this view.
+    pub fn layer(&self, layer: &Layer) -> LayerView {
+        let Parallax { factor, origin, autoscroll, limits } = layer.parallax;
+        let tiling = Tiling::of(layer, self.wrap);
+        let mut projection = self.projection;
+        if let Some(anchor) = layer.screen_anchor {
+            projection = Projection { pixels_per_unit: self.scale_factor, rotation: 0.0, y_sign: 1.0, ..projection };
+            projection.center = (0.5 - DVec2::from(anchor)) * projection.size();
+        } else {
+            let center = |axis: usize| {
+                // A lap moves content that recurs with the world by exactly its period. Leaving the laps out keeps
+                // the offset small, and at zero for a layer that moves with the world.
+                let repeats = layer.repeat.period[axis] > 0.0;
+                let camera = if repeats { self.unwrapped[axis] } else { self.projection.center[axis] };
+                factor[axis] * camera + (1.0 - factor[axis]) * origin[axis]
+            };
+            projection.center = per_axis(center).into();
+        }
+        let half = projection.half_extent();
+        for axis in 0..2 {
+            let [first, last] = center_range(limits.min[axis], limits.max[axis], half[axis]);
+            let scrolled = finite_or(projection.center[axis] - autoscroll[axis] * self.time, 0.0);
+            projection.center[axis] = clamp(scrolled, first, last);
+        }
+        let grids = if layer.screen_anchor.is_some() { None } else { self.grids };
+        if let Some(PixelGrids { scroll, .. }) = grids {
+            let half = projection.size() * 0.5;
+            projection.center = ((projection.center - half) / scroll).map(round_half_up) * scroll + half;
+        }
+        LayerView { projection, tiling, grids, visible: projection.visible(), cuts: self.cuts, world: self.projection }
+    }
+}
+
+impl LayerView {
+    /// Add this to a position on the layer to get where in the world it is seen.
+    ///
+    /// For a layer that is fixed to the screen, use [`matrix`](Self::matrix) instead.
+    pub fn offset(&self) -> [f64; 2] {
+        (self.world.center - self.projection.center).into()
+    }
+
+    /// Layer coordinates to screen pixels.
+    pub fn matrix(&self) -> Matrix {
+        Matrix::from_affine(self.projection.matrix(DVec2::ZERO))
+    }
+
+    /// The box around the part of the layer that shows, in its own coordinates.
+    pub fn visible(&self) -> Rect {
+        self.visible
+    }
+
+    /// The screen pixel of a point on the layer.
+    pub fn layer_to_screen(&self, point: [f64; 2]) -> [f64; 2] {
+        self.projection.project(point)
+    }
+
+    /// The point of the layer under a screen pixel.
+    pub fn screen_to_layer(&self, pixel: [f64; 2]) -> [f64; 2] {
+        self.projection.unproject(pixel)
+    }
+
+    /// Where in the world a point on the layer is seen.
+    pub fn layer_to_world(&self, point: [f64; 2]) -> [f64; 2] {
+        Self::plane_to_plane(point, &self.projection, &self.world)
+    }
+
+    /// The point of the layer that is seen at a world point.
+    pub fn world_to_layer(&self, point: [f64; 2]) -> [f64; 2] {
+        Self::plane_to_plane(point, &self.world, &self.projection)
+    }
+
+    /// Every copy of some content that touches the view: none or one, unless the layer repeats or the world wraps.
+    ///
+    /// The cost is bounded. Beyond [`LayerCopy::LIMIT`] copies, or enough to cover the view
+    /// [`LayerCopy::OVERDRAW_LIMIT`] times, only those nearest the middle are given.
+    pub fn copies(&self, content: Rect) -> impl Iterator<Item = LayerCopy> + use<> {
+        self.tiling.copies(&content, &self.visible, &self.visible).iter()
+    }
+
+    /// The copy of a point that is nearest the middle of the view.
+    pub fn nearest_copy(&self, point: [f64; 2]) -> LayerCopy {
+        self.tiling.nearest(point, self.projection.center.into())
+    }
+
+    fn plane_to_plane(point: [f64; 2], from: &Projection, to: &Projection) -> [f64; 2] {
+        let parallel = Projection { center: to.center, ..*from } == *to;
+        if parallel {
+            (DVec2::from(point) + (to.center - from.center)).into()
+        } else {
+            to.unproject(from.project(point))
+        }
+    }
+}

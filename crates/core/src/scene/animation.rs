@@ -1,0 +1,81 @@
+use std::sync::Arc;
+
+use crate::{
+    math::{finite_or, positive_or},
+    scene::Image,
+};
+
+/// What an [`Animation`] does after its last frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Playback {
+    /// Starts again.
+    #[default]
+    Loop,
+    /// Holds the last frame.
+    Once,
+    /// Plays backward to the first frame, then forward again.
+    PingPong,
+}
+
+/// Images that a [`Sprite`](crate::Sprite) shows in turn.
+///
+/// The frame is worked out from [`Stage::time`](crate::Stage::time) when the sprite is drawn, so an animation out of
+/// view costs nothing. Clones share their frames.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Animation {
+    /// Each image with the time at which it ends.
+    frames: Arc<[(Image, f64)]>,
+    /// What follows the last frame.
+    pub playback: Playback,
+    /// The stage's time at the start of the first frame. Set it to the present time to restart.
+    pub start: f64,
+}
+
+impl Animation {
+    /// Frames of equal length, this many a second.
+    pub fn new(frames: impl IntoIterator<Item = Image>, frames_per_second: f64) -> Self {
+        let rate = positive_or(frames_per_second, 0.0);
+        Self::ending_at(frames.into_iter().zip(1u32..).map(|(image, count)| (image, f64::from(count) / rate)))
+    }
+
+    /// Frames that each last their own number of seconds.
+    pub fn timed(frames: impl IntoIterator<Item = (Image, f64)>) -> Self {
+        Self::ending_at(frames.into_iter().scan(0.0, |end, (image, seconds)| {
+            *end += positive_or(seconds, 0.0);
+            Some((image, *end))
+        }))
+    }
+
+    builders! {
+        with_playback => playback: Playback,
+        with_start => start: f64,
+    }
+
+    /// The seconds that one pass through the frames takes.
+    pub fn duration(&self) -> f64 {
+        self.frames.last().map_or(0.0, |&(_, end)| end)
+    }
+
+    /// The image to show at a time on the stage's clock, or `None` if there are no frames.
+    pub fn frame_at(&self, time: f64) -> Option<Image> {
+        // A clock that sums sixtieths falls a hair short of a frame's start, which would make the rhythm uneven.
+        const CLOCK_ERROR: f64 = 1e-7;
+        let (elapsed, duration) = (time - self.start + CLOCK_ERROR, self.duration());
+        let within = match (self.playback, &*self.frames) {
+            (Playback::Once, _) => elapsed,
+            (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {
+                // The way back leaves out both end frames, so that neither shows twice in a row.
+                let within = elapsed.rem_euclid(duration + last_starts - first_ends);
+                if within < duration { within } else { last_starts - (within - duration) }
+            }
+            _ => elapsed.rem_euclid(duration),
+        };
+        let index = self.frames.partition_point(|&(_, end)| end <= finite_or(within, 0.0));
+        self.frames.get(index).or(self.frames.last()).map(|&(image, _)| image)
+    }
+
+    fn ending_at(frames: impl Iterator<Item = (Image, f64)>) -> Self {
+        Self { frames: frames.collect(), playback: Playback::Loop, start: 0.0 }
+    }
+}

@@ -1,0 +1,82 @@
+//! A layer's settings for parallax and repetition.
+
+use crate::math::Rect;
+
+/// How a layer scrolls. With the view's centre at C, a point authored at P is seen at
+/// `P + (1 - factor)(C - origin) + autoscroll * time`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parallax {
+    /// 1 moves with the world, 0 with the camera, and above 1 is foreground.
+    pub factor: [f64; 2],
+    /// The camera position at which the layer is seen just as it was authored.
+    pub origin: [f64; 2],
+    /// Units a second that the layer slides by itself.
+    pub autoscroll: [f64; 2],
+    /// The part of the layer that may show. At its edge the layer stops scrolling and moves with the camera, so the
+    /// end of a backdrop is never seen. An infinite side is open.
+    pub limits: Rect,
+}
+
+impl Parallax {
+    /// Scrolls at this factor on each axis.
+    pub const fn new(factor: [f64; 2]) -> Self {
+        Self { factor, origin: [0.0; 2], autoscroll: [0.0; 2], limits: Rect::EVERYTHING }
+    }
+
+    builders! {
+        with_origin => origin: [f64; 2],
+        with_autoscroll => autoscroll: [f64; 2],
+        with_limits => limits: Rect,
+    }
+}
+
+impl Default for Parallax {
+    fn default() -> Self {
+        Self::new([1.0; 2])
+    }
+}
+
+impl From<[f64; 2]> for Parallax {
+    fn from(factor: [f64; 2]) -> Self {
+        Self::new(factor)
+    }
+}
+
+/// Endless repetition of all that is on a layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Repeat {
+    /// The distance from one copy to the next, or 0 for an axis that does not repeat.
+    pub period: [f64; 2],
+    /// Whether every other copy is a mirror image, so that any picture joins up with itself.
+    pub mirror: [bool; 2],
+    /// Where the first copy starts. Mirrors stand here and at every period from here.
+    pub start: [f64; 2],
+}
+
+impl Repeat {
+    /// Plain copies at this period.
+    pub const fn every(period: [f64; 2]) -> Self {
+        Self { period, mirror: [false; 2], start: [0.0; 2] }
+    }
+
+    builders! {
+        with_mirror => mirror: [bool; 2],
+        with_start => start: [f64; 2],
+    }
+
+    /// Makes `content`, the box around all that is on the layer, repeat edge to edge on the axes named.
+    pub fn fit_to(&mut self, content: Rect, axes: [bool; 2]) {
+        for axis in (0..2).filter(|&axis| axes[axis]) {
+            self.period[axis] = content.size()[axis];
+            self.start[axis] = content.min[axis];
+        }
+    }
+}
+
+impl From<[f64; 2]> for Repeat {
+    fn from(period: [f64; 2]) -> Self {
+        Self::every(period)
+    }
+}

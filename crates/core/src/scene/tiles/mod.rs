@@ -1,0 +1,203 @@
+//! PixelGrids of tiles. Tiles are not entities: a cell is four bytes, and a frame visits only those in view.
+
+mod layout;
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+pub use layout::TileLayout;
+
+use crate::{
+    frame::{Blend, Color, LayerId},
+    math::{Rect, turned_half},
+    scene::{Animation, Image, Look, ReadTransform, Transform},
+};
+
+const CHUNK_SIDE: i32 = 32;
+type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+
+/// One kind of thing that the cells of a [`TileMap`] can hold.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tile {
+    /// It means something only to the host: a loader puts the editor's tile id or grid value here.
+    pub id: u32,
+    /// What it shows.
+    pub look: Look,
+    /// Takes the place of its look.
+    pub animation: Option<Animation>,
+    /// Its colour, or the tint of its image.
+    pub color: Color,
+    /// Its width and height before turning.
+    pub size: [f64; 2],
+    /// Its middle, from the bottom left of its cell's box, with y down.
+    pub center: [f64; 2],
+    /// Mirrors it before turning.
+    pub flip: [bool; 2],
+    /// Clockwise, in radians.
+    pub rotation: f64,
+}
+
+impl Tile {
+    /// An image at one unit a texel, standing on the bottom left of its cell.
+    pub fn new(image: Image) -> Self {
+        Self { look: Look::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
+    }
+
+    /// A rectangle of one colour, standing on the bottom left of its cell.
+    pub fn solid(color: Color, size: [f64; 2]) -> Self {
+        let center = [size[0] / 2.0, -size[1] / 2.0];
+        Self { id: 0, look: Look::Solid, animation: None, color, size, center, flip: [false; 2], rotation: 0.0 }
+    }
+
+    builders! {
+        with_id => id: u32,
+        with_color => color: Color,
+        with_flip => flip: [bool; 2],
+        with_rotation => rotation: f64,
+    }
+}
+
+/// An endless grid of tiles at its entity's position and scale. Rows run down the screen whichever way y points.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let mut map = TileMap::new(TileLayout::orthogonal([16.0, 16.0]));
+/// let wall = map.add_tile(Tile::solid(Color::WHITE, [16.0, 16.0]));
+/// map.set_row([-2, 7], &[wall, 0, wall]);
+/// map.set([-2, 7], 0);
+/// assert_eq!([-2, -1, 0].map(|x| map.get([x, 7]).is_some()), [false, false, true]);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileMap {
+    /// The layer that it is on. On one that is y-sorted, each tile is sorted among the sprites by its cell's foot.
+    pub layer: LayerId,
+    /// Within a layer, a higher z is drawn in front.
+    pub z: f32,
+    /// Multiplies the colour of each tile.
+    pub color: Color,
+    /// How it combines with what is behind it.
+    pub blend: Blend,
+    /// A hidden map is neither drawn nor picked.
+    pub visible: bool,
+    layout: TileLayout,
+    tiles: Vec<Tile>,
+    chunks: BTreeMap<[i32; 2], Box<Chunk>>,
+    /// The least and the greatest cell that has ever held a tile.
+    pub(crate) used: Option<[[i32; 2]; 2]>,
+    /// The box around all its kinds of tile, from a cell's bottom left.
+    pub(crate) overhang: Rect,
+}
+
+impl TileMap {
+    /// Empty, on the `map` layer.
+    pub fn new(layout: TileLayout) -> Self {
+        let (tiles, chunks, used, overhang) = Default::default();
+        Self {
+            layer: LayerId::MAP,
+            z: 0.0,
+            color: Color::WHITE,
+            blend: Blend::Normal,
+            visible: true,
+            layout,
+            tiles,
+            chunks,
+            used,
+            overhang,
+        }
+    }
+
+    builders! {
+        with_layer => layer: LayerId,
+        with_z => z: f32,
+        with_color => color: Color,
+        with_blend => blend: Blend,
+    }
+
+    /// Where its cells are.
+    pub fn layout(&self) -> &TileLayout {
+        &self.layout
+    }
+
+    /// Returns the number that puts this tile in a cell. Numbers start at 1, and 0 is an empty cell.
+    pub fn add_tile(&mut self, tile: Tile) -> u32 {
+        let half = turned_half(DVec2::from(tile.size).abs() * 0.5, tile.rotation);
+        self.overhang = self.overhang.union(&Rect::around(tile.center.into(), half));
+        self.tiles.push(tile);
+        self.tiles.len() as u32
+    }
+
+    /// Puts the tile with this number in a cell, or with 0 empties it. A number that names no tile shows nothing.
+    pub fn set(&mut self, cell: [i32; 2], number: u32) {
+        self.set_row(cell, &[number]);
+    }
+
+    /// Fills cells from `first` toward +x.
+    pub fn set_row(&mut self, [mut x, y]: [i32; 2], mut numbers: &[u32]) {
+        while !numbers.is_empty() && x.checked_add(CHUNK_SIDE).is_some() {
+            let (key, offset) = locate([x, y]);
+            let (here, rest) = numbers.split_at(numbers.len().min((CHUNK_SIDE - x.rem_euclid(CHUNK_SIDE)) as usize));
+            let is_tile = |&number: &u32| number != 0;
+            if let Some((first, last)) = here.iter().position(is_tile).zip(here.iter().rposition(is_tile)) {
+                let [first, last] = [x + first as i32, x + last as i32];
+                let [least, most] = self.used.unwrap_or([[first, y], [last, y]]);
+                self.used = Some([[least[0].min(first), least[1].min(y)], [most[0].max(last), most[1].max(y)]]);
+                self.chunks.entry(key).or_insert_with(|| Box::new([0; _]));
+            }
+            if let Some(chunk) = self.chunks.get_mut(&key) {
+                chunk[offset..][..here.len()].copy_from_slice(here);
+            }
+            x += here.len() as i32;
+            numbers = rest;
+        }
+    }
+
+    /// What a cell holds.
+    pub fn get(&self, cell: [i32; 2]) -> Option<&Tile> {
+        self.reader()(cell)
+    }
+
+    /// The box around all the cells that have held a tile, from its position, with y down.
+    pub fn extent(&self) -> Option<Rect> {
+        let [[left, top], [right, bottom]] = self.used?;
+        // A staggered row or column sticks out beyond the corner cells, so their neighbours are measured too.
+        let near = |low: i32, high: i32| [low, low.saturating_add(1).min(high), high.saturating_sub(1).max(low), high];
+        let cells = near(top, bottom).into_iter().flat_map(|y| near(left, right).map(|x| self.layout.cell_box([x, y])));
+        cells.reduce(|all, cell| all.union(&cell))
+    }
+
+    /// Its [`extent`](Self::extent) on its layer, in a world whose y points up or down.
+    pub fn bounds(&self, transform: &impl ReadTransform, y_up: bool) -> Option<Rect> {
+        let (pose, extent) = (Transform::read(transform), self.extent()?);
+        let scale = DVec2::from(pose.scale) * DVec2::new(1.0, if y_up { -1.0 } else { 1.0 });
+        let [a, b] = [extent.min, extent.max].map(|corner| DVec2::from(pose.position) + DVec2::from(corner) * scale);
+        Some(Rect::between(a, b))
+    }
+
+    /// The memory that its cells take, in bytes.
+    pub fn cell_bytes(&self) -> usize {
+        self.chunks.len() * size_of::<Chunk>()
+    }
+
+    /// Looks up cells, remembering the last chunk, since neighbours are asked for in turn.
+    pub(crate) fn reader<'a>(&'a self) -> impl FnMut([i32; 2]) -> Option<&'a Tile> {
+        let mut last: Option<([i32; 2], Option<&Chunk>)> = None;
+        move |cell| {
+            let (key, offset) = locate(cell);
+            let (_, chunk) = *last.insert(
+                last.filter(|(known, _)| *known == key)
+                    .unwrap_or_else(|| (key, self.chunks.get(&key).map(Box::as_ref))),
+            );
+            self.tiles.get((chunk?[offset] as usize).wrapping_sub(1))
+        }
+    }
+}
+
+#[inline]
+fn locate([x, y]: [i32; 2]) -> ([i32; 2], usize) {
+    (
+        [x.div_euclid(CHUNK_SIDE), y.div_euclid(CHUNK_SIDE)],
+        (y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + x.rem_euclid(CHUNK_SIDE)) as usize,
+    )
+}
