@@ -2,6 +2,7 @@
 
 mod colors;
 mod comments;
+mod format_1;
 mod limits;
 mod machines;
 mod over;
@@ -30,5 +31,5 @@ fn main() {
         .into_iter()
         .flatten()
         .map(|&(name, test)| support::trial(format!("ffmpeg::{name}"), ffmpeg, test));
-    support::run(trials.chain(ffmpeg_trials).chain(limits::trials()).collect())
+    support::run(trials.chain(ffmpeg_trials).chain(limits::trials()).chain(format_1::trials()).collect())
 }

@@ -1,3 +1,5 @@
+//! The binary's `cli` tests play the same file, and compare its trace and pictures with those of the first release.
+
 use multiplane_core::{hecs::World, *};
 
 use crate::rig::*;
