@@ -1,96 +1,151 @@
-//! Draws the quads that touch one band of rows.
+//! Draws one band of the picture: a run of whole rows, which one thread has to itself.
+
+use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x8};
-use multiplane_core::{Blend, Frame, Quad};
+use multiplane_core::{Blend, Draw, Frame, Quad, Texture, Viewport};
 
 use crate::{
     coverage::Coverage,
     glyph::GlyphSampler,
-    lanes::{LANES, Pixel, Pixels, blend, load, multiply, splat, store},
-    sample::{Mapping, RowSampler},
+    mapping::TextureMapping,
+    row_sampler::RowSampler,
+    simd::{LANES, Pixel, Pixels, blend, load, multiply, splat, store},
 };
 
 /// Indices into a frame's draws and quads.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Job {
+pub(crate) struct QuadIndex {
     pub draw: u32,
     pub quad: u32,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Band {
-    pub jobs: Vec<Job>,
-    sampler: RowSampler,
-    glyphs: GlyphSampler,
+    /// The quads that may touch it, in drawing order.
+    pub quads: Vec<QuadIndex>,
+    row_sampler: RowSampler,
+    glyph_sampler: GlyphSampler,
 }
 
-impl Band {
-    /// `strip` holds whole rows of the picture, from row `top` on.
+/// The pixels of a band.
+struct Target<'a> {
+    pixels: &'a mut [Pixel],
+    width: usize,
+    rows: Range<u32>,
+}
+
+impl Target<'_> {
+    /// The pixels from a point of the picture to the end of the band.
     #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, top: u32, strip: &mut [Pixel]) {
-        let width = frame.size[0] as usize;
-        let bottom = top + (strip.len() / width) as u32;
-        for jobs in self.jobs.chunk_by(|a, b| a.draw == b.draw) {
-            let draw = &frame.draws[jobs[0].draw as usize];
-            let (texture, viewport) = (draw.texture.and_then(|id| frame.texture(id)), draw.viewport.within(frame.size));
-            for job in jobs {
-                let quad = &frame.quads[job.quad as usize];
-                let coverage = Coverage::new(quad, &draw.transform, viewport);
-                let mut rows = coverage.rows.start.max(top)..coverage.rows.end.min(bottom);
-                if rows.is_empty() || coverage.columns.is_empty() {
-                    continue;
-                }
-                let mapping = match texture {
-                    Some(texture) if !quad.has(Quad::SOLID) => Some(Mapping::new(quad, draw, texture)),
-                    _ => None,
-                };
-                let by_rows = mapping.as_ref().filter(|mapping| coverage.is_upright() && mapping.reads_densely());
-                let (color, tinted) = (splat(simd, quad.color), quad.color != [255; 4]);
-                if let Some(mapping) =
-                    by_rows.filter(|mapping| draw.blend == Blend::Normal && mapping.is_double_density())
-                    && let Some(first_row) = self.glyphs.begin(simd, mapping, coverage.columns.clone(), rows.clone())
-                {
-                    for row in (first_row..).take(rows.len()) {
-                        let start = (rows.start - top) as usize * width + coverage.columns.start as usize;
-                        if !self.glyphs.draw_row(simd, mapping.row(row), tinted.then_some(color), &mut strip[start..]) {
-                            break;
-                        }
-                        rows.start += 1;
-                    }
-                    if rows.is_empty() {
-                        continue;
-                    }
-                }
-                if let Some(mapping) = by_rows {
-                    self.sampler.begin(simd, mapping, coverage.columns.clone());
-                }
-                for y in rows {
-                    let span = coverage.span(y);
-                    let start = (y - top) as usize * width + span.start as usize;
-                    if let Some(mapping) = by_rows
-                        && !self.sampler.next_row(simd, mapping, y)
-                    {
-                        continue;
-                    }
-                    for (group, done) in (0..span.len()).step_by(LANES).enumerate() {
-                        let left = span.len() - done;
-                        let texels = match &mapping {
-                            None => splat(simd, [255; 4]),
-                            Some(_) if by_rows.is_some() => self.sampler.sample(simd, group),
-                            Some(mapping) => mapping.sample(simd, span.start + done as u32, y, left),
-                        };
-                        let source = if tinted { multiply(texels, color) } else { texels };
-                        put(simd, draw.blend, source, left, &mut strip[start + done..]);
-                    }
-                }
-            }
-        }
+    fn starting_at(&mut self, x: u32, y: u32) -> &mut [Pixel] {
+        &mut self.pixels[(y - self.rows.start) as usize * self.width + x as usize..]
     }
 }
 
-/// Blends the first `count` pixels. Making the rest transparent is quicker than leaving them out.
+/// What the quads of one draw share.
+struct DrawState<'a> {
+    draw: &'a Draw,
+    texture: Option<&'a Texture>,
+    viewport: Viewport,
+}
+
+impl Band {
+    /// `pixels` holds whole rows of the picture, from row `top` on.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, top: u32, pixels: &mut [Pixel]) {
+        let width = frame.size[0] as usize;
+        let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
+        let quads = std::mem::take(&mut self.quads);
+        for run in quads.chunk_by(|a, b| a.draw == b.draw) {
+            let draw = &frame.draws[run[0].draw as usize];
+            let texture = draw.texture.and_then(|id| frame.texture(id));
+            let state = DrawState { draw, texture, viewport: draw.viewport.within(frame.size) };
+            for index in run {
+                self.draw_quad(simd, &frame.quads[index.quad as usize], &state, &mut target);
+            }
+        }
+        self.quads = quads;
+    }
+
+    #[inline(always)]
+    fn draw_quad<S: Simd>(&mut self, simd: S, quad: &Quad, state: &DrawState<'_>, target: &mut Target<'_>) {
+        let draw = state.draw;
+        let coverage = Coverage::new(quad, &draw.transform, state.viewport);
+        let mut rows = coverage.rows.start.max(target.rows.start)..coverage.rows.end.min(target.rows.end);
+        if rows.is_empty() || coverage.columns.is_empty() {
+            return;
+        }
+        let mapping = match state.texture {
+            Some(texture) if !quad.has(Quad::SOLID) => Some(TextureMapping::new(quad, draw, texture)),
+            _ => None,
+        };
+        let tint = (quad.color != [255; 4]).then_some(splat(simd, quad.color));
+
+        // From the fastest to the most general: the glyph sampler, the row sampler, and the mapping itself.
+        let mut uses_row_sampler = false;
+        if let Some(mapping) = &mapping
+            && coverage.is_upright()
+            && mapping.reads_most_of_a_row()
+        {
+            if draw.blend == Blend::Normal && mapping.has_glyph_scale() {
+                rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
+                if rows.is_empty() {
+                    return;
+                }
+            }
+            self.row_sampler.begin(simd, mapping, coverage.columns.clone());
+            uses_row_sampler = true;
+        }
+
+        for y in rows {
+            if let Some(mapping) = &mapping
+                && uses_row_sampler
+                && !self.row_sampler.load_row(simd, mapping, y)
+            {
+                continue;
+            }
+            let span = coverage.span(y);
+            for (group, x) in span.clone().step_by(LANES).enumerate() {
+                let remaining = (span.end - x) as usize;
+                let texels = match &mapping {
+                    None => splat(simd, [255; 4]),
+                    Some(_) if uses_row_sampler => self.row_sampler.sample(simd, group),
+                    Some(mapping) => mapping.sample(simd, x, y, remaining),
+                };
+                let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
+                blend_into(simd, draw.blend, source, remaining, target.starting_at(x, y));
+            }
+        }
+    }
+
+    /// Draws as many of `rows` as the glyph sampler can, and returns the first row that is still to be drawn.
+    #[inline(always)]
+    fn draw_glyph<S: Simd>(
+        &mut self,
+        simd: S,
+        mapping: &TextureMapping<'_>,
+        tint: Option<Pixels<S>>,
+        columns: Range<u32>,
+        rows: Range<u32>,
+        target: &mut Target<'_>,
+    ) -> u32 {
+        let Some(first_texture_row) = self.glyph_sampler.begin(simd, mapping, columns.clone(), rows.clone()) else {
+            return rows.start;
+        };
+        for y in rows.clone() {
+            let texels = mapping.row(first_texture_row + (y - rows.start));
+            if !self.glyph_sampler.draw_row(simd, texels, tint, target.starting_at(columns.start, y)) {
+                return y;
+            }
+        }
+        rows.end
+    }
+}
+
+/// Blends the first `count` pixels. Making the rest transparent is faster than leaving them out.
 #[inline(always)]
-fn put<S: Simd>(simd: S, mode: Blend, mut source: Pixels<S>, count: usize, target: &mut [Pixel]) {
+fn blend_into<S: Simd>(simd: S, mode: Blend, mut source: Pixels<S>, count: usize, target: &mut [Pixel]) {
     if count < LANES {
         let wanted = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(count as u32);
         source = wanted.select(source, splat(simd, [0; 4]));

@@ -11,6 +11,7 @@ pub(crate) fn apply([x_axis, y_axis, translation]: &Affine, [x, y]: [f32; 2]) ->
     [x_axis[0] * x + y_axis[0] * y + translation[0], x_axis[1] * x + y_axis[1] * y + translation[1]]
 }
 
+/// Whether its edges run along the rows and columns of the picture.
 #[inline(always)]
 fn is_upright(quad: &Quad, transform: &Affine) -> bool {
     quad.angle == 0 && transform[0][1] == 0.0 && transform[1][0] == 0.0
@@ -22,15 +23,15 @@ fn clipped(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range<u32> {
     (low as u32).max(first)..(high as u32).min(end)
 }
 
-/// The pixels along one axis whose centres lie from `low` up to `high`.
+/// The pixels along one axis whose centres are at least `low` and less than `high`.
 #[inline(always)]
-fn centers(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range<u32> {
+fn pixels_between(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range<u32> {
     clipped((low - 0.5).ceil(), (high - 0.5).ceil(), viewport, axis)
 }
 
-/// A quick range that holds all the quad's rows.
+/// A range that holds all the quad's rows, and perhaps more. It is cheaper than [`Coverage`].
 #[inline]
-pub(crate) fn rows_near(quad: &Quad, transform: &Affine, viewport: Viewport) -> Range<u32> {
+pub(crate) fn bounding_rows(quad: &Quad, transform: &Affine, viewport: Viewport) -> Range<u32> {
     let [left, top, right, bottom] = quad.rect;
     let corners =
         if quad.angle == 0 { [[left, top], [right, top], [right, bottom], [left, bottom]] } else { quad.corners() };
@@ -40,10 +41,10 @@ pub(crate) fn rows_near(quad: &Quad, transform: &Affine, viewport: Viewport) -> 
 
 pub(crate) struct Coverage {
     pub rows: Range<u32>,
-    /// The columns of the box around it.
+    /// The columns of its bounding box.
     pub columns: Range<u32>,
-    /// `None` if it fills that box.
-    turned: Option<[[f64; 2]; 4]>,
+    /// `None` if it is upright, and so fills that box.
+    rotated_corners: Option<[[f64; 2]; 4]>,
 }
 
 impl Coverage {
@@ -59,29 +60,34 @@ impl Coverage {
             let pixel = apply(transform, unsnapped);
             for axis in 0..2 {
                 corner[axis] = (f64::from(pixel[axis]) * 256.0).round_ties_even() / 256.0;
-                (min[axis], max[axis]) = (min[axis].min(corner[axis]), max[axis].max(corner[axis]));
+                min[axis] = min[axis].min(corner[axis]);
+                max[axis] = max[axis].max(corner[axis]);
             }
         }
-        let (columns, rows) = (centers(min[0], max[0], viewport, 0), centers(min[1], max[1], viewport, 1));
-        Self { rows, columns, turned: (!upright).then_some(corners) }
+        let (columns, rows) =
+            (pixels_between(min[0], max[0], viewport, 0), pixels_between(min[1], max[1], viewport, 1));
+        Self { rows, columns, rotated_corners: (!upright).then_some(corners) }
     }
 
     #[inline(always)]
     pub fn is_upright(&self) -> bool {
-        self.turned.is_none()
+        self.rotated_corners.is_none()
     }
 
+    /// The columns that it covers in one row.
     #[inline(always)]
     pub fn span(&self, row: u32) -> Range<u32> {
-        let Some(corners) = &self.turned else { return self.columns.clone() };
-        let (y, mut left, mut right) = (f64::from(row) + 0.5, f64::INFINITY, f64::NEG_INFINITY);
+        let Some(corners) = &self.rotated_corners else { return self.columns.clone() };
+        let y = f64::from(row) + 0.5;
+        let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
         for side in 0..4 {
-            // Going downward along every edge gives two quads that share one the same crossing.
+            // Edges always run downward, so that two quads that share an edge round it alike and leave no gap.
             let (a, b) = (corners[side], corners[(side + 1) % 4]);
             let (upper, lower) = if a[1] < b[1] { (a, b) } else { (b, a) };
             if (upper[1]..lower[1]).contains(&y) {
                 let x = upper[0] + (lower[0] - upper[0]) * (y - upper[1]) / (lower[1] - upper[1]);
-                (left, right) = (left.min(x), right.max(x));
+                left = left.min(x);
+                right = right.max(x);
             }
         }
         let (first, end) = ((left - 0.5).ceil() as u32, (right - 0.5).ceil() as u32);

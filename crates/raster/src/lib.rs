@@ -19,20 +19,21 @@ mod band;
 pub mod conformance;
 mod coverage;
 mod glyph;
-mod lanes;
-mod sample;
-mod straight;
+mod mapping;
+mod row_sampler;
+mod simd;
+mod unpremultiply;
 
 use std::{error::Error, fmt};
 
 use fearless_simd::{Level, dispatch};
-use multiplane_core::{Frame, Quad, Texture, TextureId};
+use multiplane_core::{Draw, Frame, Quad, TextureId};
 use rayon::prelude::*;
 
-use self::band::{Band, Job};
-pub use self::straight::unpremultiply;
+use self::band::{Band, QuadIndex};
+pub use self::unpremultiply::unpremultiply;
 
-/// Threads take this many rows at a time: few enough to stay in cache through all the layers.
+/// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
 const BAND_ROWS: u32 = 32;
 
 /// Draws frames. Keep one: it reuses its memory.
@@ -41,8 +42,8 @@ const BAND_ROWS: u32 = 32;
 #[derive(Debug, Default)]
 pub struct Rasterizer {
     bands: Vec<Band>,
-    /// The textures that it has warned of.
-    unreadable: Vec<TextureId>,
+    /// The unreadable textures that it has warned of.
+    warned_of: Vec<TextureId>,
 }
 
 impl Rasterizer {
@@ -65,7 +66,7 @@ impl Rasterizer {
         if pixels.is_empty() {
             return Ok(());
         }
-        self.bin(frame);
+        self.assign_to_bands(frame);
         let level = Level::new();
         let strips = pixels.as_chunks_mut().0.par_chunks_mut((frame.size[0] * BAND_ROWS) as usize);
         strips.zip(&mut self.bands).enumerate().for_each(|(index, (strip, band))| {
@@ -78,34 +79,44 @@ impl Rasterizer {
     }
 
     /// Lists each quad, in order, under the bands that it may touch.
-    fn bin(&mut self, frame: &Frame) {
+    fn assign_to_bands(&mut self, frame: &Frame) {
         self.bands.resize_with(frame.size[1].div_ceil(BAND_ROWS) as usize, Band::default);
-        self.bands.iter_mut().for_each(|band| band.jobs.clear());
-        for (draw, index) in frame.draws.iter().zip(0..) {
-            let unreadable = draw.texture.filter(|&id| frame.texture(id).is_none_or(Texture::is_external));
-            if let Some(id) = unreadable.filter(|id| !self.unreadable.contains(id)) {
-                log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", draw.layer);
-                self.unreadable.push(id);
-            }
+        for band in &mut self.bands {
+            band.quads.clear();
+        }
+        for (draw, draw_index) in frame.draws.iter().zip(0..) {
+            let is_readable = self.check_texture(frame, draw);
             let viewport = draw.viewport.within(frame.size);
-            for (quad, number) in frame.quads_of(draw).iter().zip(draw.quads.clone()) {
-                let rows = coverage::rows_near(quad, &draw.transform, viewport);
-                if !rows.is_empty() && (unreadable.is_none() || quad.has(Quad::SOLID)) {
-                    for band in
-                        &mut self.bands[(rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize]
-                    {
-                        band.jobs.push(Job { draw: index, quad: number });
+            for (quad, quad_index) in frame.quads_of(draw).iter().zip(draw.quads.clone()) {
+                let rows = coverage::bounding_rows(quad, &draw.transform, viewport);
+                if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
+                    let touched = (rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize;
+                    for band in &mut self.bands[touched] {
+                        band.quads.push(QuadIndex { draw: draw_index, quad: quad_index });
                     }
                 }
             }
         }
     }
+
+    /// Returns false if the draw has a texture that the CPU cannot read, and warns once for each such texture.
+    fn check_texture(&mut self, frame: &Frame, draw: &Draw) -> bool {
+        let Some(id) = draw.texture else { return true };
+        let is_readable = frame.texture(id).is_some_and(|texture| !texture.is_external());
+        if !is_readable && !self.warned_of.contains(&id) {
+            log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", draw.layer);
+            self.warned_of.push(id);
+        }
+        is_readable
+    }
 }
 
 fn byte_count(frame: &Frame) -> Result<usize, RasterError> {
     let [width, height] = frame.size;
-    let fits = width.max(height) <= Rasterizer::SIDE_LIMIT;
-    fits.then(|| width as usize * height as usize * 4).ok_or(RasterError::TooLarge(frame.size))
+    if width.max(height) > Rasterizer::SIDE_LIMIT {
+        return Err(RasterError::TooLarge(frame.size));
+    }
+    Ok(width as usize * height as usize * 4)
 }
 
 /// Why a frame could not be drawn.

@@ -1,4 +1,4 @@
-//! Arithmetic on eight pixels at once. Everything is inlined, so that it takes on the caller's instruction set.
+//! Arithmetic on eight pixels at once. Everything is inlined, so that it is compiled for the caller's instruction set.
 
 use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
 use multiplane_core::Blend;
@@ -15,7 +15,7 @@ pub(crate) fn splat<S: Simd>(simd: S, pixel: Pixel) -> Pixels<S> {
     u32x8::splat(simd, u32::from_ne_bytes(pixel))
 }
 
-/// The first eight pixels, made up with transparent ones if there are fewer.
+/// The first eight pixels, padded with transparent ones if there are fewer.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, pixels: &[Pixel]) -> Pixels<S> {
     if let Some(eight) = pixels.first_chunk::<LANES>() {
@@ -36,28 +36,29 @@ pub(crate) fn store<S: Simd>(value: Pixels<S>, pixels: &mut [Pixel]) {
     }
 }
 
-/// Each channel in sixteen bits: red and blue, then green and alpha.
+/// Gives each channel sixteen bits, so that products fit: red and blue, then green and alpha.
 #[inline(always)]
 fn widen<S: Simd>(pixels: Pixels<S>) -> [u16x16<S>; 2] {
     let pairs: u16x16<S> = pixels.bitcast();
     [pairs & 0xff, pairs >> 8]
 }
 
+/// Undoes [`widen`], dividing each channel by 256.
 #[inline(always)]
 fn high_bytes<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
     ((even >> 8) | (odd & 0xff00)).bitcast()
 }
 
-/// From `a` to `b` by each pixel's weight, out of 256.
+/// Interpolates from `a` to `b` by each pixel's weight, out of 256.
 #[inline(always)]
 pub(crate) fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weights: u32x8<S>) -> Pixels<S> {
     let toward: u16x16<S> = (weights | (weights << 16)).bitcast();
-    weigh([a, b], [(u16x16::splat(a.simd, 256) - toward).bitcast(), toward.bitcast()])
+    weighted_sum([a, b], [(u16x16::splat(a.simd, 256) - toward).bitcast(), toward.bitcast()])
 }
 
-/// Each weight is out of 256, and is in both halves of its lane.
+/// Each weight is out of 256, and must be repeated in both 16-bit halves of its lane.
 #[inline(always)]
-pub(crate) fn weigh<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8<S>; 2]) -> Pixels<S> {
+pub(crate) fn weighted_sum<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8<S>; 2]) -> Pixels<S> {
     let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
     let (of_a, of_b): (u16x16<S>, u16x16<S>) = (of_a.bitcast(), of_b.bitcast());
     high_bytes(a_even * of_a + b_even * of_b + 128, a_odd * of_a + b_odd * of_b + 128)
@@ -79,13 +80,14 @@ fn add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
 /// A transparent source changes nothing in any mode.
 #[inline(always)]
 pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) -> Pixels<S> {
-    let clear = (!source >> ALPHA_SHIFT) & 0xff;
-    let clear = clear | (clear << 8);
-    let clear = clear | (clear << 16);
+    // 255 - alpha, copied into all four channels.
+    let transparency = (!source >> ALPHA_SHIFT) & 0xff;
+    let transparency = transparency | (transparency << 8);
+    let transparency = transparency | (transparency << 16);
     match mode {
         Blend::Add => add(source, behind),
-        Blend::Multiply => multiply(behind, add(source, clear)),
+        Blend::Multiply => multiply(behind, add(source, transparency)),
         Blend::Screen => add(source, multiply(behind, !source)),
-        _ => add(source, multiply(behind, clear)),
+        _ => add(source, multiply(behind, transparency)),
     }
 }

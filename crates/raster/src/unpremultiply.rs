@@ -1,6 +1,6 @@
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
-use crate::lanes::{ALPHA_SHIFT, LANES, Pixel, load, store};
+use crate::simd::{ALPHA_SHIFT, LANES, Pixel, load, store};
 
 /// Turns premultiplied pixels into straight ones, as picture files and video encoders want them.
 ///
@@ -10,11 +10,11 @@ use crate::lanes::{ALPHA_SHIFT, LANES, Pixel, load, store};
 /// assert_eq!(pixels, [255, 128, 0, 128]);
 /// ```
 pub fn unpremultiply(pixels: &mut [u8]) {
-    dispatch!(Level::new(), simd => in_groups(simd, pixels.as_chunks_mut().0));
+    dispatch!(Level::new(), simd => divide_all(simd, pixels.as_chunks_mut().0));
 }
 
 #[inline(always)]
-fn in_groups<S: Simd>(simd: S, pixels: &mut [Pixel]) {
+fn divide_all<S: Simd>(simd: S, pixels: &mut [Pixel]) {
     let (groups, rest) = pixels.as_chunks_mut::<LANES>();
     for group in groups {
         divide(simd, group);
@@ -24,7 +24,7 @@ fn in_groups<S: Simd>(simd: S, pixels: &mut [Pixel]) {
 
 #[inline(always)]
 fn divide<S: Simd>(simd: S, pixels: &mut [Pixel]) {
-    /// A half, and a little more so that ties round up whichever way the division erred.
+    /// A little over a half, so that a tie rounds up even if the division came out slightly low.
     const ROUNDING: f32 = 0.501;
     let all = load(simd, pixels);
     if all.simd_eq(0).all_true() {
@@ -51,8 +51,8 @@ mod tests {
             (0..=255).flat_map(|a| (0..=255).map(move |c| [c, c / 2, 255 - c, a])).skip(3).collect();
         let mut straight = all.clone();
         super::unpremultiply(straight.as_flattened_mut());
-        all.into_iter()
-            .zip(straight)
-            .for_each(|(pixel, got)| assert_eq!(Color::from(got), Color::from_premultiplied(pixel)));
+        for (pixel, got) in all.into_iter().zip(straight) {
+            assert_eq!(Color::from(got), Color::from_premultiplied(pixel));
+        }
     }
 }

@@ -22,12 +22,12 @@ use crate::{RasterError, Rasterizer};
 
 /// How many levels a channel may be off by.
 pub const TOLERANCE: u8 = 2;
-/// Devices place edges to within this many pixels.
-const EDGE_SLACK: f32 = 1.0 / 64.0;
-/// A pixel that changes by more than this when the picture moves by [`EDGE_SLACK`] is on an edge.
+/// A GPU may place an edge this many pixels from where the CPU does.
+const EDGE_ERROR: f32 = 1.0 / 64.0;
+/// A pixel that changes by more than this when the picture moves by [`EDGE_ERROR`] is on an edge.
 const EDGE_CONTRAST: u8 = 4;
 
-/// One small frame that tries one part of the seam.
+/// One small frame that tries one feature of a renderer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Case {
@@ -41,24 +41,31 @@ pub struct Case {
 ///
 /// Each channel must be within [`TOLERANCE`] of the CPU's picture. A pixel whose centre is on an edge may show either side.
 pub fn compare(frame: &Frame, pixels: &[u8]) -> Result<(), Mismatch> {
-    let draw = |[x, y]: [f32; 2]| {
+    let draw_shifted = |[x, y]: [f32; 2]| {
         let (mut frame, mut pixels) = (frame.clone(), Vec::new());
-        frame.draws.iter_mut().for_each(|draw| {
-            draw.transform[2] = [draw.transform[2][0] + x * EDGE_SLACK, draw.transform[2][1] + y * EDGE_SLACK]
-        });
+        for draw in &mut frame.draws {
+            let translation = &mut draw.transform[2];
+            translation[0] += x * EDGE_ERROR;
+            translation[1] += y * EDGE_ERROR;
+        }
         Rasterizer::default().render(&frame, &mut pixels).map(|()| pixels).map_err(Mismatch::Frame)
     };
-    let reference = draw([0.0, 0.0])?;
+    let reference = draw_shifted([0.0, 0.0])?;
     if reference.len() != pixels.len() {
         return Err(Mismatch::Frame(RasterError::Length { expected: reference.len(), found: pixels.len() }));
     }
-    let nudged = [draw([-1.0, -1.0])?, draw([1.0, -1.0])?, draw([-1.0, 1.0])?, draw([1.0, 1.0])?];
+    let shifted = [
+        draw_shifted([-1.0, -1.0])?,
+        draw_shifted([1.0, -1.0])?,
+        draw_shifted([-1.0, 1.0])?,
+        draw_shifted([1.0, 1.0])?,
+    ];
     let at = |picture: &[u8], index: usize| picture.as_chunks::<4>().0[index];
     let within = |a: [u8; 4], b: [u8; 4], levels: u8| (0..4).all(|channel| a[channel].abs_diff(b[channel]) <= levels);
     let mut wrong = (0..pixels.len() / 4).filter(|&index| {
         let (expected, found) = (at(&reference, index), at(pixels, index));
         let mut other_sides =
-            nudged.iter().map(|picture| at(picture, index)).filter(|&side| !within(side, expected, EDGE_CONTRAST));
+            shifted.iter().map(|picture| at(picture, index)).filter(|&side| !within(side, expected, EDGE_CONTRAST));
         !within(found, expected, TOLERANCE) && !other_sides.any(|side| within(found, side, TOLERANCE + EDGE_CONTRAST))
     });
     let Some(index) = wrong.next() else { return Ok(()) };

@@ -14,7 +14,8 @@ struct Scene {
 pub fn cases() -> Vec<Case> {
     let case = |name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)| {
         let mut scene = Scene { stage: Stage::new(SIZE), cameras: vec![Camera::default()], sprites: Vec::new() };
-        (scene.stage.background, scene.stage.filter) = (Color::rgb(40, 90, 140), filter);
+        scene.stage.background = Color::rgb(40, 90, 140);
+        scene.stage.filter = filter;
         scene.stage.textures = Textures::with_page_size(128);
         build(&mut scene);
         Case { name, frame: scene.frame() }
@@ -42,7 +43,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 impl Scene {
-    /// No two neighbours are alike, and it looks different under every flip and turn.
+    /// An image in which no two neighbouring texels are alike, and that looks different under every flip and turn.
     fn pattern(&mut self, size @ [width, height]: [u32; 2], translucent: bool) -> Image {
         let texel = |index: u32| {
             let (x, y) = (index % width, index / width);
@@ -50,7 +51,7 @@ impl Scene {
             [x * 255 / width, y * 255 / height, (x + y) % 2 * 90 + x / 8 % 2 * 120, alpha].map(|level| level as u8)
         };
         let rgba: Vec<u8> = (0..width * height).flat_map(texel).collect();
-        self.stage.textures.add(size, &rgba).expect("the pattern has the size that it is said to have")
+        self.stage.textures.add(size, &rgba).expect("the pattern has four bytes for each texel")
     }
 
     fn add(&mut self, position: [f64; 2], rotation: f64, sprite: Sprite) {
@@ -62,10 +63,9 @@ impl Scene {
         frame.begin(&self.stage);
         for camera in &self.cameras {
             frame.paint(&self.stage, camera, |painter| {
-                self.sprites
-                    .iter()
-                    .zip(0..)
-                    .for_each(|((transform, sprite), key)| painter.sprite(key, transform, sprite));
+                for ((transform, sprite), key) in self.sprites.iter().zip(0..) {
+                    painter.sprite(key, transform, sprite);
+                }
             });
         }
         frame

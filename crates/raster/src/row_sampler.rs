@@ -1,0 +1,104 @@
+//! The fast path for a quad that is not rotated. Its rows all read the same columns, so those are computed once.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u32x8};
+
+use crate::{
+    mapping::TextureMapping,
+    simd::{LANES, Pixel, Pixels, load, mix, splat, store},
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct RowSampler {
+    groups: Vec<PixelGroup>,
+    /// The texels that a row reads.
+    columns: Range<usize>,
+    /// Those texels for the current row, mixed from the texture's rows above and below it.
+    mixed: Vec<Pixel>,
+}
+
+/// The texture columns that eight neighbouring pixels read.
+#[derive(Debug)]
+struct PixelGroup {
+    columns: [u32; LANES],
+    weights: [u32; LANES],
+    /// The least of `columns`.
+    first: usize,
+    spread: Spread,
+}
+
+/// How far apart a group's columns are.
+#[derive(Debug, PartialEq)]
+enum Spread {
+    /// One after another, so they can be loaded at once.
+    Consecutive,
+    /// Within sixteen texels. If those are all one colour, which is quick to test, nothing has to be mixed.
+    Near,
+    Far,
+}
+
+impl RowSampler {
+    #[inline(always)]
+    pub fn begin<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, pixels: Range<u32>) {
+        self.groups.clear();
+        let (mut least, mut greatest) = (usize::MAX, 0);
+        for x in pixels.step_by(LANES) {
+            let (columns, weights) = mapping.taps(simd, 0, x, 0);
+            let in_order = (columns - u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])).simd_eq(columns[0]).all_true();
+            let (first, last) = (columns[0].min(columns[7]) as usize, columns[0].max(columns[7]) as usize);
+            let spread = if in_order {
+                Spread::Consecutive
+            } else if last - first < 15 {
+                Spread::Near
+            } else {
+                Spread::Far
+            };
+            self.groups.push(PixelGroup { columns: columns.to_array(), weights: weights.to_array(), first, spread });
+            least = least.min(first);
+            greatest = greatest.max(last);
+        }
+        self.columns = least..greatest + 2;
+        self.mixed.resize(self.mixed.len().max(self.columns.end + 2 * LANES), [0; 4]);
+    }
+
+    /// Mixes the texels for row `y` of the picture. Returns false if they are all transparent.
+    #[inline(always)]
+    pub fn load_row<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, y: u32) -> bool {
+        let (rows, weights) = mapping.taps(simd, 1, 0, y);
+        let (upper, lower) = (mapping.row(rows[0]), mapping.row(rows[0] + 1));
+        let mut all_bits = splat(simd, [0; 4]);
+        for x in self.columns.clone().step_by(LANES) {
+            let mut texels = load(simd, upper.get(x..).unwrap_or_default());
+            if weights[0] != 0 {
+                texels = mix(texels, load(simd, lower.get(x..).unwrap_or_default()), weights);
+            }
+            all_bits |= texels;
+            store(texels, &mut self.mixed[x..]);
+        }
+        !all_bits.simd_eq(0).all_true()
+    }
+
+    /// The row's pixels from `8 * group` on.
+    #[inline(always)]
+    pub fn sample<S: Simd>(&self, simd: S, group: usize) -> Pixels<S> {
+        let PixelGroup { columns, weights, first, spread } = &self.groups[group];
+        let (near, weights) = (&self.mixed[*first..], u32x8::load_array_ref(simd, weights));
+        if *spread == Spread::Consecutive {
+            return mix(load(simd, near), load(simd, &near[1..]), weights);
+        }
+        let uniform = splat(simd, near[0]);
+        if *spread == Spread::Near
+            && ((load(simd, near) ^ uniform) | (load(simd, &near[LANES..]) ^ uniform)).simd_eq(0).all_true()
+        {
+            return uniform;
+        }
+        let (mut before, mut after) = ([0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let pair = &self.mixed[columns[lane] as usize..][..2];
+            before[lane] = u32::from_ne_bytes(pair[0]);
+            after[lane] = u32::from_ne_bytes(pair[1]);
+        }
+        mix(u32x8::load_array(simd, before), u32x8::load_array(simd, after), weights)
+    }
+}
