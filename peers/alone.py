@@ -39,7 +39,7 @@ def frame_ms(*arguments: str) -> float:
 
 
 def first_frame() -> float:
-    """The window takes its scene's name once it has shown a frame."""
+    """Waits for the window's title to name the scene, which it does after the first frame."""
     start = time.perf_counter()
     with subprocess.Popen([OURS], stderr=subprocess.DEVNULL) as demo:
         while demo.poll() is None and subprocess.run(["xdotool", "search", "--name", "Multiplane:"], capture_output=True).returncode:
@@ -52,8 +52,8 @@ def write_map(path: Path, side: int, packed: bool) -> None:
     """Every cell holds one of 200 tiles of 16 pixels, at random."""
     ids = random.Random(1).choices(range(1, 201), k=side * side)
     if packed:
-        letters = base64.b64encode(zlib.compress(struct.pack(f"<{len(ids)}I", *ids), 1)).decode()
-        data = f'<data encoding="base64" compression="zlib">{letters}</data>'
+        encoded = base64.b64encode(zlib.compress(struct.pack(f"<{len(ids)}I", *ids), 1)).decode()
+        data = f'<data encoding="base64" compression="zlib">{encoded}</data>'
     else:
         data = f'<data encoding="csv">{",".join(map(str, ids))}</data>'
     tile = 'tilewidth="16" tileheight="16"'

@@ -19,7 +19,7 @@ OURS = str(HERE.parent / "target/release/multiplane")
 PASSES = int(os.environ.get("PASSES", "1"))
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
 
-# Workload, count, frames without drawing, frames with. The slow engines get a tenth of the first.
+# Workload, count, frames when nothing is drawn (Bevy and macroquad run a tenth of them), frames when it is.
 CASES: list[tuple[str, int, int, int]] = [
     ("swarm", 100_000, 200, 5),
     ("swarm", 1_000_000, 30, 0),
@@ -97,7 +97,7 @@ def cpu_seconds(command: list[str]) -> float:
 
 
 def video(comments: str) -> None:
-    """Both draw 300 frames from 13 s on. Ours includes loading. Whatever runs ffmpeg has the cost of an empty run taken off."""
+    """Both draw 300 frames from 13 s on. Our time includes loading. The time of an ffmpeg run that draws nothing is subtracted."""
     layout = [comments, "--line-height", "50", "--font-size", "34.5", "--merge", "5", "--max-delay", "2"]
     size, ours = ["--size", "1920x1080"], [OURS, "render", *layout, "--renderer", "cpu", "--time", "13", "--duration", "10", "--fps", "30"]
     with tempfile.TemporaryDirectory() as folder:

@@ -1,9 +1,9 @@
 // One instance is one 32-byte Quad, drawn as a triangle strip of four vertices.
 // Vertex entry: place. Fragment entries: fill, nearest and linear. They give premultiplied colour.
 
-// The target blends in linear light, as an sRGB or a float format does.
+// True if the target blends in linear light, as an sRGB or a float format does.
 override LINEAR_TARGET: bool = false;
-// Sampling gives linear light, as it does from a host's sRGB texture.
+// True if sampling gives linear light, as it does from a host's sRGB texture.
 override LINEAR_SOURCE: bool = false;
 
 struct Draw {
@@ -31,36 +31,38 @@ const RADIANS_PER_STEP = 6.283185307179586 / 65536.0;
 // A pixel centre that lies exactly between two texels takes the later one, whichever way the arithmetic rounds.
 const TIE_BREAK = 1.0 / 256.0;
 
-// Texels are worked out from the pixel's position. Interpolating them would inherit the snapping of the vertices,
-// which differs between devices and makes nearest sampling uneven.
-struct Placed {
+// The fragment shader computes its texel from the pixel's position, and does not interpolate it. Each device rounds
+// vertex positions in its own way, so interpolated texels would make nearest sampling uneven.
+struct VertexOutput {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) color: vec4f,
     @location(1) @interpolate(flat, either) texels_per_pixel: vec4f,
-    // The texel at pixel (0, 0), then 1 for a solid quad.
+    // xy is the texel at pixel (0, 0). z is 1 for a solid quad.
     @location(2) @interpolate(flat, either) origin_and_solid: vec3f,
     // The least and greatest texel centres that may be sampled.
     @location(3) @interpolate(flat, either) limits: vec4f,
 }
 
 @vertex
-fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> Placed {
+fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> VertexOutput {
     let flags = quad.angle_and_flags.y;
     var corner = select(quad.rect.xy, quad.rect.zw, vec2((vertex & 1u) != 0u, vertex > 1u));
     let middle = (quad.rect.xy + quad.rect.zw) * 0.5;
-    var turn = mat2x2f(1.0, 0.0, 0.0, 1.0);
-    // Unturned corners are left untouched, so that neighbours land on the very same pixel.
+    var rotation = mat2x2f(1.0, 0.0, 0.0, 1.0);
+    // Rotating by 0 would add rounding errors, and could open gaps between neighbouring tiles.
     if quad.angle_and_flags.x != 0u {
+        // The angle is sign-extended to -pi..pi, where sin and cos are accurate.
         let angle = f32((i32(quad.angle_and_flags.x) ^ 32768) - 32768) * RADIANS_PER_STEP;
-        turn = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle));
-        corner = middle + turn * (corner - middle);
+        rotation = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle));
+        corner = middle + rotation * (corner - middle);
     }
     let to_pixels = mat2x2f(draw.x_axis, draw.y_axis);
     let pixel = to_pixels * corner + draw.translation;
 
+    // The rest inverts that mapping, to get from a pixel to a texel.
     let source = vec4f(quad.source);
     let direction = select(vec2(1.0), vec2(-1.0), (vec2(flags) & FLIP) != vec2(0u));
-    let axes = to_pixels * turn;
+    let axes = to_pixels * rotation;
     let across = axes[0] * (quad.rect.z - quad.rect.x);
     let down = axes[1] * (quad.rect.w - quad.rect.y);
     let scale = (source.zw - source.xy) * direction / (across.x * down.y - across.y * down.x);
@@ -68,7 +70,7 @@ fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> Placed {
     let origin = (source.xy + source.zw) * 0.5 - per_pixel * (to_pixels * middle + draw.translation);
     let inset = select(vec4(0.5), vec4(-0.5), (vec4(flags) & CONTINUES) != vec4(0u));
 
-    return Placed(
+    return VertexOutput(
         vec4(pixel / draw.target_size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0),
         quad.color,
         vec4(per_pixel[0], per_pixel[1]),
@@ -78,45 +80,45 @@ fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> Placed {
 }
 
 @fragment
-fn fill(quad: Placed) -> @location(0) vec4f {
-    return for_target(quad.color);
+fn fill(quad: VertexOutput) -> @location(0) vec4f {
+    return to_target_space(quad.color);
 }
 
 @fragment
-fn nearest(quad: Placed) -> @location(0) vec4f {
+fn nearest(quad: VertexOutput) -> @location(0) vec4f {
     return shade(quad, textureLoad(page, vec2i(texel_at(quad, quad.position.xy + TIE_BREAK)), 0));
 }
 
 @fragment
-fn linear(quad: Placed) -> @location(0) vec4f {
+fn linear(quad: VertexOutput) -> @location(0) vec4f {
     let uv = texel_at(quad, quad.position.xy) / vec2f(textureDimensions(page));
     return shade(quad, textureSampleLevel(page, bilinear, uv, 0.0));
 }
 
-fn texel_at(quad: Placed, pixel: vec2f) -> vec2f {
+fn texel_at(quad: VertexOutput, pixel: vec2f) -> vec2f {
     let texel = quad.origin_and_solid.xy + quad.texels_per_pixel.xy * pixel.x + quad.texels_per_pixel.zw * pixel.y;
     return min(max(texel, quad.limits.xy), quad.limits.zw);
 }
 
-fn shade(quad: Placed, sampled: vec4f) -> vec4f {
+fn shade(quad: VertexOutput, sampled: vec4f) -> vec4f {
     var texel = sampled;
     if LINEAR_SOURCE {
-        let light = straight(texel);
+        let light = unpremultiply(texel);
         let encoded = select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
         texel = vec4(encoded * texel.a, texel.a);
     }
-    return for_target(select(texel, vec4(1.0), quad.origin_and_solid.z != 0.0) * quad.color);
+    return to_target_space(select(texel, vec4(1.0), quad.origin_and_solid.z != 0.0) * quad.color);
 }
 
-fn for_target(color: vec4f) -> vec4f {
+fn to_target_space(color: vec4f) -> vec4f {
     if !LINEAR_TARGET {
         return color;
     }
-    let encoded = straight(color);
+    let encoded = unpremultiply(color);
     let light = select(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, encoded <= vec3(0.04045));
     return vec4(light * color.a, color.a);
 }
 
-fn straight(premultiplied: vec4f) -> vec3f {
+fn unpremultiply(premultiplied: vec4f) -> vec3f {
     return premultiplied.rgb / max(premultiplied.a, 1e-6);
 }

@@ -1,4 +1,4 @@
-//! A few drawing verbs over tiny-skia, in scene units.
+//! Shapes and gradients, drawn with tiny-skia. Lengths are in scene units.
 
 use std::{error::Error, fs::File, io::BufWriter, path::Path as FilePath};
 
@@ -29,23 +29,24 @@ pub fn mix(from: u32, to: u32, part: f32) -> u32 {
     )
 }
 
+/// A colour or a gradient.
 #[derive(Clone)]
-pub struct Ink(Shader<'static>);
+pub struct Brush(Shader<'static>);
 
-impl From<u32> for Ink {
+impl From<u32> for Brush {
     fn from(hex: u32) -> Self {
         rgb(hex).into()
     }
 }
 
-impl From<Color> for Ink {
+impl From<Color> for Brush {
     fn from(color: Color) -> Self {
         Self(Shader::SolidColor(color))
     }
 }
 
-impl Ink {
-    pub fn lowered(&self, by: f32) -> Self {
+impl Brush {
+    pub fn moved_down(&self, by: f32) -> Self {
         let mut shader = self.0.clone();
         shader.transform(Transform::from_translate(0.0, by));
         Self(shader)
@@ -53,12 +54,12 @@ impl Ink {
 }
 
 /// A vertical gradient through colours at these heights.
-pub fn fade(stops: &[(f32, Color)]) -> Ink {
+pub fn gradient(stops: &[(f32, Color)]) -> Brush {
     let (top, bottom) = (stops[0].0, stops[stops.len() - 1].0);
     let stops = stops.iter().map(|&(y, color)| GradientStop::new((y - top) / (bottom - top), color)).collect();
     let shader =
         LinearGradient::new((0.0, top).into(), (0.0, bottom).into(), stops, SpreadMode::Pad, Transform::identity());
-    Ink(shader.expect("a gradient has stops"))
+    Brush(shader.expect("a gradient has stops"))
 }
 
 pub struct Canvas {
@@ -68,7 +69,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// `density` is texels a unit.
+    /// `density` is the number of texels in a unit.
     pub fn new(width: f32, height: f32, density: f32) -> Self {
         let pixmap = Pixmap::new((width * density) as u32, (height * density) as u32).expect("a canvas has a size");
         Self { pixmap, transform: Transform::from_scale(density, density), blend_mode: BlendMode::SourceOver }
@@ -81,13 +82,13 @@ impl Canvas {
         for frame in 0..frames {
             let mut cell = Self::new(size.0, size.1, DENSITY);
             cell.at(anchor, 1.0, |cell| paint(cell, frame));
-            sheet.stamp(&cell, frame as i32 * cell.pixmap.width() as i32);
+            sheet.draw_canvas(&cell, frame as i32 * cell.pixmap.width() as i32);
         }
         sheet
     }
 
     /// One colour whose opacity is a function of the position, from -1 to 1 on each axis.
-    pub fn shaded(side: u32, color: u32, opacity: impl Fn(f32, f32) -> f32) -> Self {
+    pub fn from_opacity(side: u32, color: u32, opacity: impl Fn(f32, f32) -> f32) -> Self {
         let mut canvas = Self::new(side as f32, side as f32, 1.0);
         for (pixel, index) in canvas.pixmap.pixels_mut().iter_mut().zip(0..) {
             let [x, y] = [index % side, index / side].map(|at| (at as f32 + 0.5) / side as f32 * 2.0 - 1.0);
@@ -96,7 +97,7 @@ impl Canvas {
         canvas
     }
 
-    fn stamp(&mut self, other: &Self, x: i32) {
+    fn draw_canvas(&mut self, other: &Self, x: i32) {
         self.pixmap.draw_pixmap(x, 0, other.pixmap.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
     }
 
@@ -111,71 +112,79 @@ impl Canvas {
         self.transformed(Transform::from_row(scale, 0.0, 0.0, scale, x, y), paint);
     }
 
-    pub fn turned(&mut self, (x, y): Point, degrees: f32, paint: impl FnOnce(&mut Self)) {
+    pub fn rotated(&mut self, (x, y): Point, degrees: f32, paint: impl FnOnce(&mut Self)) {
         self.transformed(Transform::from_translate(x, y).pre_rotate(degrees), paint);
     }
 
-    /// Paints a period to each side as well, so that the picture joins up with itself.
+    /// Also paints one `period` to the left and to the right, so that the picture repeats with no seam.
     pub fn tiled(&mut self, period: f32, paint: impl Fn(&mut Self)) {
-        [-period, 0.0, period].into_iter().for_each(|x| self.at((x, 0.0), 1.0, &paint));
+        for x in [-period, 0.0, period] {
+            self.at((x, 0.0), 1.0, &paint);
+        }
     }
 
     /// Paints only where there is paint already.
-    pub fn inside(&mut self, paint: impl FnOnce(&mut Self)) {
+    pub fn clipped(&mut self, paint: impl FnOnce(&mut Self)) {
         self.blend_mode = BlendMode::SourceAtop;
         paint(self);
         self.blend_mode = BlendMode::SourceOver;
     }
 
-    /// Paints on a clear sheet that is then laid on top, which confines [`inside`](Self::inside) to it.
-    pub fn apart(&mut self, paint: impl FnOnce(&mut Self)) {
-        let mut sheet = Self { pixmap: self.pixmap.clone(), ..*self };
-        sheet.pixmap.fill(Color::TRANSPARENT);
-        paint(&mut sheet);
-        self.stamp(&sheet, 0);
+    /// Paints on a transparent layer and lays it on top, so that [`clipped`](Self::clipped) sees only that layer.
+    pub fn on_new_layer(&mut self, paint: impl FnOnce(&mut Self)) {
+        let mut layer = Self { pixmap: self.pixmap.clone(), ..*self };
+        layer.pixmap.fill(Color::TRANSPARENT);
+        paint(&mut layer);
+        self.draw_canvas(&layer, 0);
     }
 
-    fn paint(&self, ink: impl Into<Ink>) -> Paint<'static> {
-        Paint { shader: ink.into().0, blend_mode: self.blend_mode, force_hq_pipeline: true, ..Paint::default() }
+    fn paint(&self, brush: impl Into<Brush>) -> Paint<'static> {
+        Paint { shader: brush.into().0, blend_mode: self.blend_mode, force_hq_pipeline: true, ..Paint::default() }
     }
 
-    fn fill(&mut self, path: Option<Path>, ink: impl Into<Ink>) {
-        let paint = self.paint(ink);
-        path.iter().for_each(|path| self.pixmap.fill_path(path, &paint, FillRule::Winding, self.transform, None));
+    fn fill(&mut self, path: Option<Path>, brush: impl Into<Brush>) {
+        let paint = self.paint(brush);
+        if let Some(path) = path {
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, self.transform, None);
+        }
     }
 
-    pub fn rect(&mut self, (left, top): Point, (right, bottom): Point, ink: impl Into<Ink>) {
-        self.polygon(&[(left, top), (right, top), (right, bottom), (left, bottom)], ink);
+    pub fn rect(&mut self, (left, top): Point, (right, bottom): Point, brush: impl Into<Brush>) {
+        self.polygon(&[(left, top), (right, top), (right, bottom), (left, bottom)], brush);
     }
 
-    pub fn ellipse(&mut self, (x, y): Point, (across, down): Point, ink: impl Into<Ink>) {
-        self.fill(Rect::from_ltrb(x - across, y - down, x + across, y + down).and_then(PathBuilder::from_oval), ink);
+    pub fn ellipse(&mut self, (x, y): Point, (across, down): Point, brush: impl Into<Brush>) {
+        self.fill(Rect::from_ltrb(x - across, y - down, x + across, y + down).and_then(PathBuilder::from_oval), brush);
     }
 
-    pub fn circle(&mut self, center: Point, radius: f32, ink: impl Into<Ink>) {
-        self.ellipse(center, (radius, radius), ink);
+    pub fn circle(&mut self, center: Point, radius: f32, brush: impl Into<Brush>) {
+        self.ellipse(center, (radius, radius), brush);
     }
 
-    pub fn polygon(&mut self, points: &[Point], ink: impl Into<Ink>) {
-        self.fill(through(points), ink);
+    pub fn polygon(&mut self, points: &[Point], brush: impl Into<Brush>) {
+        self.fill(polyline(points), brush);
     }
 
     /// A polygon with its corners rounded off. A point given twice stays sharp.
-    pub fn blob(&mut self, points: &[Point], ink: impl Into<Ink>) {
+    pub fn rounded_polygon(&mut self, points: &[Point], brush: impl Into<Brush>) {
         let middle = |index: usize| {
             let (a, b) = (points[index % points.len()], points[(index + 1) % points.len()]);
             (a.0.midpoint(b.0), a.1.midpoint(b.1))
         };
         let mut path = PathBuilder::new();
         path.move_to(middle(points.len() - 1).0, middle(points.len() - 1).1);
-        points.iter().enumerate().for_each(|(index, &(x, y))| path.quad_to(x, y, middle(index).0, middle(index).1));
-        self.fill(path.finish(), ink);
+        for (index, &(x, y)) in points.iter().enumerate() {
+            path.quad_to(x, y, middle(index).0, middle(index).1);
+        }
+        self.fill(path.finish(), brush);
     }
 
-    pub fn line(&mut self, points: &[Point], width: f32, ink: impl Into<Ink>) {
+    pub fn line(&mut self, points: &[Point], width: f32, brush: impl Into<Brush>) {
         let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
-        let paint = self.paint(ink);
-        through(points).iter().for_each(|path| self.pixmap.stroke_path(path, &paint, &stroke, self.transform, None));
+        let paint = self.paint(brush);
+        if let Some(path) = polyline(points) {
+            self.pixmap.stroke_path(&path, &paint, &stroke, self.transform, None);
+        }
     }
 
     pub fn save(&self, path: &FilePath) -> Result<(), Box<dyn Error>> {
@@ -191,9 +200,11 @@ impl Canvas {
     }
 }
 
-fn through(points: &[Point]) -> Option<Path> {
+fn polyline(points: &[Point]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(points.first()?.0, points[0].1);
-    points[1..].iter().for_each(|&(x, y)| path.line_to(x, y));
+    for &(x, y) in &points[1..] {
+        path.line_to(x, y);
+    }
     path.finish()
 }

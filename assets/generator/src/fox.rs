@@ -23,17 +23,17 @@ fn fox() -> Canvas {
     })
 }
 
-/// `pace` is 1 at a gallop and 0 at rest.
-fn pose(canvas: &mut Canvas, beat: f32, pace: f32) {
-    let (height, pitch) = (-28.0 + pace * (1.0 - 2.6 * beat.sin()), pace * 6.0 * beat.cos());
+/// `phase` is the angle through the cycle of frames. `pace` is 1 at a gallop and 0 at rest.
+fn pose(canvas: &mut Canvas, phase: f32, pace: f32) {
+    let (height, pitch) = (-28.0 + pace * (1.0 - 2.6 * phase.sin()), pace * 6.0 * phase.cos());
     let rise = pitch.to_radians().sin();
     let (hip, shoulder) = ((-15.0, height + 1.0 - 15.0 * rise), (14.0, height + 2.0 + 14.0 * rise));
-    leg(canvas, hip, beat + 0.55, pace, -1.0, true);
-    leg(canvas, shoulder, beat + 3.3, pace, 1.0, true);
-    canvas.turned((0.0, height), pitch, |canvas| {
-        canvas.turned((-20.0, -3.0), (beat - 1.2).sin() * (4.0 + 7.0 * pace) - 16.0 + 22.0 * pace, tail);
-        canvas.apart(|canvas| {
-            canvas.blob(
+    leg(canvas, hip, phase + 0.55, pace, -1.0, true);
+    leg(canvas, shoulder, phase + 3.3, pace, 1.0, true);
+    canvas.rotated((0.0, height), pitch, |canvas| {
+        canvas.rotated((-20.0, -3.0), (phase - 1.2).sin() * (4.0 + 7.0 * pace) - 16.0 + 22.0 * pace, tail);
+        canvas.on_new_layer(|canvas| {
+            canvas.rounded_polygon(
                 &[
                     (-26.0, -9.0),
                     (-4.0, -9.0),
@@ -47,22 +47,22 @@ fn pose(canvas: &mut Canvas, beat: f32, pace: f32) {
                 ],
                 FUR,
             );
-            canvas.inside(|canvas| {
+            canvas.clipped(|canvas| {
                 canvas.ellipse((-2.0, 12.0), (22.0, 8.0), SHADE);
                 canvas.ellipse((27.0, 1.0), (9.0, 12.0), CREAM);
             });
         });
-        canvas.turned((26.0, -16.0 + 3.0 * pace + 0.5 * beat.sin()), -pitch * 0.8, head);
+        canvas.rotated((26.0, -16.0 + 3.0 * pace + 0.5 * phase.sin()), -pitch * 0.8, head);
     });
-    leg(canvas, hip, beat, pace, -1.0, false);
-    leg(canvas, shoulder, beat + 2.75, pace, 1.0, false);
+    leg(canvas, hip, phase, pace, -1.0, false);
+    leg(canvas, shoulder, phase + 2.75, pace, 1.0, false);
 }
 
 /// `bend` is the way that the joint points: backward for a hind leg.
-fn leg(canvas: &mut Canvas, top: Point, beat: f32, pace: f32, bend: f32, far: bool) {
+fn leg(canvas: &mut Canvas, top: Point, phase: f32, pace: f32, bend: f32, far: bool) {
     let rest = if far { -5.0 * (1.0 - pace) } else { 0.0 };
-    let lift = (4.0 + 8.0 * beat.cos()).max(0.0) + 3.0 * beat.sin().powi(2);
-    let foot = (top.0 + rest + pace * (17.0 * beat.sin() + bend * 2.0), -2.0 - pace * lift);
+    let lift = (4.0 + 8.0 * phase.cos()).max(0.0) + 3.0 * phase.sin().powi(2);
+    let foot = (top.0 + rest + pace * (17.0 * phase.sin() + bend * 2.0), -2.0 - pace * lift);
     let (across, down) = (foot.0 - top.0, foot.1 - top.1);
     let length = across.hypot(down);
     let slack = (13.2f32.powi(2) - (length / 2.0).powi(2)).max(0.0).sqrt() * bend * 0.7;
@@ -77,8 +77,8 @@ fn leg(canvas: &mut Canvas, top: Point, beat: f32, pace: f32, bend: f32, far: bo
 }
 
 fn tail(canvas: &mut Canvas) {
-    canvas.apart(|canvas| {
-        canvas.blob(
+    canvas.on_new_layer(|canvas| {
+        canvas.rounded_polygon(
             &[
                 (4.0, -3.0),
                 (-8.0, -6.0),
@@ -91,7 +91,7 @@ fn tail(canvas: &mut Canvas) {
             ],
             FUR,
         );
-        canvas.inside(|canvas| {
+        canvas.clipped(|canvas| {
             canvas.ellipse((-16.0, 11.0), (22.0, 7.5), SHADE);
             canvas.polygon(
                 &[
@@ -111,8 +111,8 @@ fn tail(canvas: &mut Canvas) {
 
 fn head(canvas: &mut Canvas) {
     canvas.polygon(&[(0.0, -6.0), (4.0, -20.0), (8.0, -4.0)], SHADE);
-    canvas.apart(|canvas| {
-        canvas.blob(
+    canvas.on_new_layer(|canvas| {
+        canvas.rounded_polygon(
             &[
                 (-11.0, 5.0),
                 (-9.0, -9.0),
@@ -126,8 +126,11 @@ fn head(canvas: &mut Canvas) {
             FUR,
         );
         canvas.polygon(&[(-8.5, -3.0), (-6.0, -21.0), (3.0, -7.0)], FUR);
-        canvas.inside(|canvas| {
-            canvas.blob(&[(-7.0, 4.0), (2.0, 0.5), (12.0, 3.0), (24.0, 2.5), (20.0, 12.0), (-4.0, 14.0)], CREAM);
+        canvas.clipped(|canvas| {
+            canvas.rounded_polygon(
+                &[(-7.0, 4.0), (2.0, 0.5), (12.0, 3.0), (24.0, 2.5), (20.0, 12.0), (-4.0, 14.0)],
+                CREAM,
+            );
             canvas.polygon(&[(-5.8, -7.0), (-5.0, -16.0), (-0.6, -8.0)], DARK);
         });
     });

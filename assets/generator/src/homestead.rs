@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use crate::{
     Picture,
-    canvas::{Canvas, Point, fade, rgb, rgba},
-    chance::Chance,
+    canvas::{Canvas, Point, gradient, rgb, rgba},
     plants::{broadleaf, stone},
+    random::Random,
 };
 
 pub const PICTURES: &[Picture] =
@@ -19,7 +19,7 @@ fn window(canvas: &mut Canvas, (x, y): Point, (across, down): Point) {
     canvas.rect(
         (x - across, y - down),
         (x + across, y + down),
-        fade(&[(y - down, rgb(0xffe9a8)), (y + down, rgb(0xffab5c))]),
+        gradient(&[(y - down, rgb(0xffe9a8)), (y + down, rgb(0xffab5c))]),
     );
     canvas.line(&[(x, y - down), (x, y + down)], 2.0, TIMBER);
     canvas.line(&[(x - across, y), (x + across, y)], 2.0, TIMBER);
@@ -31,11 +31,12 @@ fn cabin() -> Canvas {
             &[(-112.0, 0.0), (-112.0, -88.0), (-35.0, -168.0), (42.0, -88.0), (124.0, -80.0), (124.0, 0.0)],
             0x5d3560,
         );
-        canvas.inside(|canvas| {
+        canvas.clipped(|canvas| {
             canvas.rect((42.0, -100.0), (124.0, 0.0), 0x4a2d59);
-            (1..15)
-                .map(|log| log as f32 * -11.5)
-                .for_each(|y| canvas.line(&[(-112.0, y), (124.0, y)], 1.3, rgba(TIMBER, 0.4)));
+            for log in 1..15 {
+                let y = log as f32 * -11.5;
+                canvas.line(&[(-112.0, y), (124.0, y)], 1.3, rgba(TIMBER, 0.4));
+            }
         });
         canvas.rect((62.0, -168.0), (84.0, -100.0), 0x37295c);
         canvas.rect((81.0, -168.0), (84.0, -100.0), 0xb9678a);
@@ -57,7 +58,7 @@ fn cabin() -> Canvas {
 
 fn maple() -> Canvas {
     Canvas::sheet(1, (300.0, 320.0), (150.0, 314.0), |canvas, _| {
-        broadleaf(canvas, &mut Chance::new(8), 305.0, 0x2a2050, [0x6b2f66, 0xf0836f]);
+        broadleaf(canvas, &mut Random::new(8), 305.0, 0x2a2050, [0x6b2f66, 0xf0836f]);
     })
 }
 
@@ -73,12 +74,12 @@ fn wayside() -> Canvas {
             canvas.rect((-6.0, -77.0), (6.0, -74.0), TIMBER);
         }
         1 => {
-            [-28.0, -14.0]
-                .into_iter()
-                .for_each(|y| canvas.line(&[(-74.0, y), (0.0, y + 1.5), (74.0, y - 1.0)], 3.4, TIMBER));
-            [-66.0, -22.0, 23.0, 66.0]
-                .into_iter()
-                .for_each(|x: f32| canvas.line(&[(x, 2.0), (x + x.sin() * 2.0, -37.0)], 5.0, TIMBER));
+            for y in [-28.0, -14.0] {
+                canvas.line(&[(-74.0, y), (0.0, y + 1.5), (74.0, y - 1.0)], 3.4, TIMBER);
+            }
+            for x in [-66.0f32, -22.0, 23.0, 66.0] {
+                canvas.line(&[(x, 2.0), (x + x.sin() * 2.0, -37.0)], 5.0, TIMBER);
+            }
         }
         2 => {
             stone(canvas, 44.0, [0x29224f, 0x7b4a80]);
@@ -95,41 +96,45 @@ fn wayside() -> Canvas {
 
 fn fire() -> Canvas {
     Canvas::sheet(12, (48.0, 60.0), (24.0, 56.0), |canvas, frame| {
-        let beat = frame as f32 / 12.0 * TAU;
+        let phase = frame as f32 / 12.0 * TAU;
         for (scale, color) in [(1.0, 0xf2603f), (0.7, 0xffa94d), (0.4, 0xfff0b0)] {
-            for (x, phase) in [(-7.0, 0.0), (7.0, 2.2), (0.0, 4.0)] {
+            for (x, delay) in [(-7.0, 0.0), (7.0, 2.2), (0.0, 4.0)] {
                 let tip = (
-                    x * 1.2 + (beat + phase).sin() * 4.0,
-                    -40.0 + f32::abs(x) * 1.8 + (beat * 2.0 + phase).cos() * 5.0,
+                    x * 1.2 + (phase + delay).sin() * 4.0,
+                    -40.0 + f32::abs(x) * 1.8 + (phase * 2.0 + delay).cos() * 5.0,
                 );
                 canvas.at((0.0, -4.0), scale, |canvas| {
-                    canvas
-                        .blob(&[(x - 10.0, 0.0), (x - 8.0, -16.0), tip, tip, (x + 8.0, -16.0), (x + 10.0, 0.0)], color)
+                    canvas.rounded_polygon(
+                        &[(x - 10.0, 0.0), (x - 8.0, -16.0), tip, tip, (x + 8.0, -16.0), (x + 10.0, 0.0)],
+                        color,
+                    )
                 });
             }
         }
-        [-1.0, 1.0].into_iter().for_each(|side| canvas.line(&[(-16.0 * side, 0.0), (13.0 * side, -6.0)], 5.0, TIMBER));
+        for side in [-1.0, 1.0] {
+            canvas.line(&[(-16.0 * side, 0.0), (13.0 * side, -6.0)], 5.0, TIMBER);
+        }
     })
 }
 
 /// A ruined gateway, seen side on, that marks where one room ends.
 fn gate() -> Canvas {
     Canvas::sheet(1, (120.0, 420.0), (60.0, 416.0), |canvas, _| {
-        let mut chance = Chance::new(6);
+        let mut random = Random::new(6);
         for course in 0..12 {
             let (bottom, half) =
-                (course as f32 * -33.0, if matches!(course, 0 | 10) { 54.0 } else { chance.between(34.0, 40.0) });
+                (course as f32 * -33.0, if matches!(course, 0 | 10) { 54.0 } else { random.between(34.0, 40.0) });
             canvas.rect((-half, bottom - 33.0), (half, bottom + 4.0), TIMBER);
             canvas.rect(
                 (3.0 - half, bottom - 30.5),
                 (half - 5.0, bottom - 1.0),
-                chance.pick(&[0x3a2c62, 0x43326a, 0x33285a]),
+                random.pick(&[0x3a2c62, 0x43326a, 0x33285a]),
             );
             canvas.rect((half - 3.0, bottom - 32.0), (half, bottom - 1.0), 0xc9708a);
         }
         for _ in 0..60 {
-            let at = (chance.between(-44.0, 10.0), -396.0 + chance.between(0.0, 1.0).powi(2) * 190.0);
-            canvas.ellipse(at, (chance.between(4.0, 8.0), 4.0), chance.pick(&[0x6b2f66, 0x94486a, 0x552a60]));
+            let at = (random.between(-44.0, 10.0), -396.0 + random.between(0.0, 1.0).powi(2) * 190.0);
+            canvas.ellipse(at, (random.between(4.0, 8.0), 4.0), random.pick(&[0x6b2f66, 0x94486a, 0x552a60]));
         }
     })
 }

@@ -2,11 +2,11 @@
 
 mod backdrops;
 mod canvas;
-mod chance;
 mod field;
 mod fox;
 mod homestead;
 mod plants;
+mod random;
 mod sky;
 mod town;
 

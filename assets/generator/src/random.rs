@@ -1,10 +1,10 @@
-//! Seeded randomness, and noise that joins up with itself.
+//! Seeded randomness, and noise that repeats with no seam.
 
 use oorandom::Rand32;
 
-pub struct Chance(Rand32);
+pub struct Random(Rand32);
 
-impl Chance {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(Rand32::new(seed))
     }
@@ -18,13 +18,13 @@ impl Chance {
     }
 }
 
-/// Rolling noise from about -1 to 1, with `bumps` of them in each period of 1.
-pub fn rolling(seed: u64, bumps: u32, octaves: u32, at: f32) -> f32 {
+/// Smooth noise from about -1 to 1. It repeats when `at` grows by 1, and its coarsest octave has `bumps` random values.
+pub fn periodic_noise(seed: u64, bumps: u32, octaves: u32, at: f32) -> f32 {
     let octave = |octave: u32| {
         let (knots, seed) = (bumps << octave, seed * 31 + u64::from(octave));
         let place = at.rem_euclid(1.0) * knots as f32;
         let knot = |index: u32| {
-            Chance::new((seed << 20 | u64::from(index % knots)).wrapping_mul(0x9E37_79B9_7F4A_7C15)).between(-1.0, 1.0)
+            Random::new((seed << 20 | u64::from(index % knots)).wrapping_mul(0x9E37_79B9_7F4A_7C15)).between(-1.0, 1.0)
         };
         let part = place.fract() * place.fract() * (3.0 - 2.0 * place.fract());
         (knot(place as u32) * (1.0 - part) + knot(place as u32 + 1) * part) * 0.45f32.powi(octave as i32)

@@ -82,7 +82,9 @@ async fn run(start: Instant, args: Args) {
     for frame in 1..=args.last_frame() {
         // macroquad has already cleared the screen to black.
         visible = draw(frame as f32 * PAN);
-        if let Some(path) = args.value("--png").filter(|_| frame == args.last_frame()) {
+        if frame == args.last_frame()
+            && let Some(path) = args.value("--png")
+        {
             let mut image = get_screen_data();
             image.get_image_data_mut().iter_mut().for_each(|pixel| pixel[3] = 255);
             image.export_png(path);
