@@ -6,12 +6,13 @@ use glam::DVec2;
 
 use super::{
     canvas::Canvas,
-    order::{SortKey, SortKeys},
+    memo::{self, QuadMemo},
+    order::{SortKey, SortKeys, push_if_room},
     quad_shape::QuadShape,
 };
 use crate::{
     frame::{Blend, Color, Filter, Key, Quad, TextureId},
-    scene::{Look, Mosaic, Shape, Sprite},
+    scene::{Look, Mosaic, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -39,12 +40,25 @@ pub(super) struct QuadList {
 }
 
 impl QuadList {
-    /// The quads that follow have this style.
-    fn begin_run(&mut self, style: Style) {
-        if self.runs.last().is_none_or(|(last, _)| *last != style) {
+    /// The quads that follow have this style. Returns whether that is a change.
+    fn begin_run(&mut self, style: Style) -> bool {
+        let is_new = self.runs.last().is_none_or(|(last, _)| *last != style);
+        if is_new {
             self.runs.pop_if(|(_, start)| *start == self.quads.len());
             self.runs.push((style, self.quads.len()));
         }
+        is_new
+    }
+
+    #[inline(always)]
+    fn has_room(&self) -> bool {
+        self.quads.len() != self.quads.capacity() && self.keys.has_room()
+    }
+
+    #[inline(always)]
+    fn push_if_room(&mut self, quad: Quad, key: SortKey) {
+        push_if_room(&mut self.quads, quad);
+        self.keys.push_if_room(key);
     }
 
     /// Each style, with the quads that have it.
@@ -80,6 +94,10 @@ pub(super) struct Batch {
     window: [DVec2; 2],
     /// The texture and the [`settings`] of the last run, if the next sprite that has the same can join it.
     open_run: Option<(TextureId, u64)>,
+    /// A quad of that run.
+    memo: QuadMemo,
+    /// How many sprites have not matched the memo.
+    misses: u32,
 }
 
 /// The rest of a sprite's [`Style`], as one number that is quick to compare.
@@ -97,8 +115,15 @@ impl Batch {
             let mut list = batches.get_mut(count).map(|old| std::mem::take(&mut old.list)).unwrap_or_default();
             list.clear();
             list.keys.y_sort = canvas.y_sort;
-            let batch =
-                Self { canvas, list, is_direct: canvas.is_direct(), window: canvas.relative_window(), open_run: None };
+            let batch = Self {
+                canvas,
+                list,
+                is_direct: canvas.is_direct(),
+                window: canvas.relative_window(),
+                open_run: None,
+                memo: QuadMemo::default(),
+                misses: 0,
+            };
             match batches.get_mut(count) {
                 Some(old) => *old = batch,
                 None => batches.push(batch),
@@ -108,11 +133,60 @@ impl Batch {
         batches.truncate(count);
     }
 
+    /// Adds a sprite by moving the remembered quad. Returns false, having done nothing, if it is not like that one.
+    #[inline(always)]
+    pub fn add_from_memo(&mut self, key: Key, pose: &Transform, sprite: &Sprite) -> bool {
+        if !(memo::signature(sprite, pose).is_some_and(|signature| self.memo.matches(signature))
+            && self.list.has_room())
+        {
+            return false;
+        }
+        if let Some((quad, sort_key)) = self.memo.moved_to(pose.position, key.0 as u32) {
+            self.list.push_if_room(quad, sort_key);
+        }
+        true
+    }
+
+    /// Adds a sprite just where it stands, and now and then remembers its quad.
+    #[inline(always)]
+    pub fn add_direct(&mut self, stage: &Stage, key: Key, pose: &Transform, sprite: &Sprite) {
+        let count = self.list.quads.len();
+        self.add(stage, key, pose.position[1], &sprite.shape(pose, self.canvas.view.projection.y_sign), sprite);
+        if self.list.quads.len() > count {
+            // Where no two sprites are alike, remembering each would only cost time.
+            self.misses = self.misses.wrapping_add(1);
+            if self.misses < 4 || self.misses.is_multiple_of(32) {
+                self.remember_last_quad(stage, pose, sprite);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn remember_last_quad(&mut self, stage: &Stage, pose: &Transform, sprite: &Sprite) {
+        let projection = &self.canvas.view.projection;
+        if let Look::Image(image) = sprite.look
+            && stage.textures.in_one_piece(image).is_some()
+            && let Some((signature, &quad)) = memo::signature(sprite, pose).zip(self.list.quads.last())
+        {
+            let shape = sprite.shape(&Transform { position: [0.0; 2], ..*pose }, projection.y_sign);
+            self.memo = QuadMemo {
+                to_center: shape.center,
+                corners: [-shape.half, shape.half],
+                view_center: projection.center,
+                y_sign: DVec2::new(1.0, projection.y_sign),
+                reach: DVec2::from(self.canvas.window.size()) * 0.5 + shape.half,
+                quad,
+                sort_key: SortKey::new(sprite.z, 0.0, 0),
+                signature,
+            };
+        }
+    }
+
     /// Adds a sprite that covers `shape`, if that shows. `y` is where it stands, for sorting.
     #[inline(always)]
     pub fn add(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, sprite: &Sprite) {
         if let Some(shape) = self.cull(shape) {
-            let color = self.tinted(sprite.color).premultiplied();
+            let color = self.quad_color(sprite.color);
             let part = Part { shape, look: sprite.look, color };
             self.push(stage, key, self.sort_key(key, y, sprite), part, sprite);
         }
@@ -151,6 +225,14 @@ impl Batch {
     }
 
     #[inline(always)]
+    fn quad_color(&self, color: Color) -> [u8; 4] {
+        // Most sprites are opaque and most layers are white, which leaves the four bytes as they are.
+        let bytes: [u8; 4] = color.into();
+        let is_unchanged = self.canvas.tint == Color::WHITE && u32::from_le_bytes(bytes) >= 0xff00_0000;
+        if is_unchanged { bytes } else { self.tinted(color).premultiplied() }
+    }
+
+    #[inline(always)]
     fn sort_key(&self, key: Key, y: f64, sprite: &Sprite) -> SortKey {
         SortKey::new(sprite.z, y * self.canvas.view.projection.y_sign, key.0 as u32)
     }
@@ -160,11 +242,17 @@ impl Batch {
         if let Look::Image(image) = part.look
             && let Some((texture, source)) = stage.textures.in_one_piece(image)
             && self.open_run == Some((texture, settings(sprite)))
+            && self.list.has_room()
         {
-            self.list.quads.push(part.shape.quad(source, part.color));
-            self.list.keys.push(sort_key);
+            self.list.push_if_room(part.shape.quad(source, part.color), sort_key);
         } else {
-            self.push_with_style(stage, key, sort_key, part, sprite);
+            self.push_with_style(
+                stage,
+                key,
+                sort_key,
+                Part { shape: part.shape.rebuilt(), look: part.look, color: part.color },
+                sprite,
+            );
         }
     }
 
@@ -182,7 +270,9 @@ impl Batch {
             is_placeholder: look == Look::Slot && !picking,
         };
         let mut push = |quad: Quad, texture: Option<TextureId>| {
-            self.list.begin_run(Style { texture, ..style });
+            if self.list.begin_run(Style { texture, ..style }) {
+                self.memo.signature = Default::default();
+            }
             self.list.quads.push(quad);
             self.list.keys.push(sort_key);
             self.open_run = if picking { None } else { texture.map(|texture| (texture, settings(sprite))) };

@@ -2,11 +2,13 @@
 //!
 //! Everything that is drawn takes one route. `painter` makes a rectangle on a layer for each copy of a sprite or a
 //! tile, `batch` culls it and makes its quads, and `output` sorts those and groups them into draws.
+//! `memo` only saves repeating that work for a sprite that is like an earlier one.
 
 mod batch;
 mod canvas;
 mod comments;
 mod gizmo;
+mod memo;
 mod order;
 mod output;
 mod paint;

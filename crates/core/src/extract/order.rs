@@ -17,6 +17,12 @@ impl SortKey {
         let z = z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31);
         Self { rank: u64::from(z) << 32 | u64::from(tie_break), y }
     }
+
+    /// Another place at the same z.
+    #[inline(always)]
+    pub fn moved(self, y: f64, tie_break: u32) -> Self {
+        Self { rank: self.rank >> 32 << 32 | u64::from(tie_break), y }
+    }
 }
 
 /// The keys of a layer's quads, in the order in which they arrived.
@@ -34,6 +40,20 @@ impl SortKeys {
         self.ranks.push(rank);
         if self.y_sort {
             self.ys.push(y);
+        }
+    }
+
+    /// Whether [`push`](Self::push) needs no more memory.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.ranks.len() != self.ranks.capacity() && !(self.y_sort && self.ys.len() == self.ys.capacity())
+    }
+
+    #[inline(always)]
+    pub fn push_if_room(&mut self, SortKey { rank, y }: SortKey) {
+        push_if_room(&mut self.ranks, rank);
+        if self.y_sort {
+            push_if_room(&mut self.ys, y);
         }
     }
 
@@ -75,5 +95,13 @@ impl SortKeys {
         let scale = f64::from(u32::MAX) / (bottom - top);
         let rough = |(rank, y): (&u64, &f64)| rank >> 32 << 32 | u64::from(((y - top) * scale) as u32);
         sorter.sort(self.ranks.iter().zip(&self.ys).map(rough), exact);
+    }
+}
+
+/// Unlike `push` it contains no call, round which the compiler would have to save its registers.
+#[inline(always)]
+pub(super) fn push_if_room<T>(list: &mut Vec<T>, item: T) {
+    if list.len() != list.capacity() {
+        list.push(item);
     }
 }

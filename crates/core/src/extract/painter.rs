@@ -37,13 +37,19 @@ impl<'a> Painter<'a> {
     /// other number that stays the same from frame to frame.
     #[inline(always)]
     pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
-        let Some(batch) = self.scratch.batches.get_mut(sprite.layer.index()) else { return };
-        if batch.is_direct & sprite.visible {
-            let pose = Transform::read(transform);
-            let shape = sprite.shape(&pose, batch.canvas.view.projection.y_sign);
-            batch.add(self.stage, key.into(), pose.position[1], &shape, sprite);
-        } else {
-            self.add(SpriteRef::new(key, transform, sprite));
+        let (key, batch) = (key.into(), self.scratch.batches.get_mut(sprite.layer.index()));
+        if !batch.is_some_and(|batch| batch.add_from_memo(key, &Transform::read(transform), sprite)) {
+            self.sprite_without_memo(key, transform, sprite);
+        }
+    }
+
+    #[inline(never)]
+    fn sprite_without_memo(&mut self, key: Key, transform: &impl ReadTransform, sprite: &Sprite) {
+        match self.scratch.batches.get_mut(sprite.layer.index()) {
+            Some(batch) if batch.is_direct & sprite.visible => {
+                batch.add_direct(self.stage, key, &Transform::read(transform), sprite)
+            }
+            _ => self.add(SpriteRef::new(key, transform, sprite)),
         }
     }
 

@@ -30,10 +30,15 @@ impl QuadShape {
             if shape.rotation == 0.0 { (half, 0) } else { turned(half, shape.rotation * projection.y_sign) };
         let (min, max) = (center - reach, center + reach);
         let shows = (min.x < high.x) & (min.y < high.y) & (low.x < max.x) & (low.y < max.y);
-        // The product is NaN or infinite unless both sides are finite.
-        let area = half.x * half.y;
+        let has_size = (half.x > 0.0) & (half.y > 0.0) & (half.x + half.y < f64::MAX);
         let flags = u16::from(shape.flip[0]) * Quad::FLIP_X + u16::from(shape.flip[1]) * Quad::FLIP_Y;
-        (shows & (area > 0.0) & (area < f64::INFINITY)).then_some(Self { center, half, angle, flags })
+        (shows & has_size).then_some(Self { center, half, angle, flags })
+    }
+
+    /// A copy made field by field. Passing this to a rare call lets the original stay in registers.
+    #[inline(always)]
+    pub fn rebuilt(&self) -> Self {
+        Self { center: self.center, half: self.half, angle: self.angle, flags: self.flags }
     }
 
     /// Gives the shapes of rectangles within it, which are in fractions of its size from its middle.

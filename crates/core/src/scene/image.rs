@@ -16,6 +16,12 @@ impl Image {
     /// The longest side that an image can have.
     pub const SIDE_LIMIT: u32 = u16::MAX as u32;
 
+    /// Its region and its handle, as numbers that are quick to compare.
+    #[inline(always)]
+    pub(crate) fn bits(&self) -> [u64; 2] {
+        [bytemuck::cast(self.rect), u64::from(self.index) | u64::from(self.serial) << 32]
+    }
+
     /// Its width and height in texels.
     #[inline]
     pub fn size(&self) -> [u32; 2] {

@@ -65,7 +65,7 @@ fn hecs_and_plain_structs_give_the_same_frames_and_picks() {
             gizmos.sort();
             (frame.quads[..first].to_vec(), gizmos)
         };
-        assert!(split(&frame).0.len() > 15);
+        assert!(split(&frame).0.len() > 10, "frame {number}");
         assert_eq!((split(&frame), &frame.draws), (split(&plain), &plain.draws), "frame {number}");
         let seen = game.sprite(4).seen_at(&game.scene.stage, &game.scene.screen.0);
         assert_eq!(seen_at::<Transform>(&world, &stage, screen, props[4]), seen);

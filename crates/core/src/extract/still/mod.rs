@@ -3,8 +3,9 @@
 mod grid;
 mod nearby;
 
-use self::grid::LooseGrid;
 pub(super) use self::nearby::Nearby;
+use self::{grid::LooseGrid, nearby::NearSprite};
+use super::batch::Batch;
 use crate::{
     extract::{Painter, SpriteRef},
     frame::{Key, LayerId, unique_number},
@@ -115,15 +116,10 @@ impl Painter<'_> {
             if !canvas.shown {
                 continue;
             }
-            for near in nearby.update(index, version, layer, canvas, &mut read) {
-                let batch = &mut self.scratch.batches[layer.index()];
-                match &near.copy {
-                    Some(copy) if batch.is_direct => batch.add(self.stage, near.key, copy.y, &copy.shape, &copy.sprite),
-                    _ => {
-                        if let Some(item) = read(near.key) {
-                            self.add(item);
-                        }
-                    }
+            let mut sprites = nearby.update(index, version, layer, canvas, &mut read).iter();
+            while let Some(key) = add_copies(&mut self.scratch.batches[layer.index()], self.stage, &mut sprites) {
+                if let Some(item) = read(key) {
+                    self.add(item);
                 }
             }
         }
@@ -131,4 +127,16 @@ impl Painter<'_> {
             self.scratch.nearby[slot] = layers;
         }
     }
+}
+
+/// Adds sprites from their copies until it comes to one that has to be read, and returns that one's key.
+#[inline(never)]
+fn add_copies(batch: &mut Batch, stage: &Stage, sprites: &mut std::slice::Iter<'_, NearSprite>) -> Option<Key> {
+    for near in sprites {
+        match &near.copy {
+            Some(copy) if batch.is_direct => batch.add(stage, near.key, copy.y, &copy.shape, &copy.sprite),
+            _ => return Some(near.key),
+        }
+    }
+    None
 }
