@@ -11,7 +11,7 @@ use swash::{
 };
 
 /// A glyph whose picture would have more texels than this is left out.
-const MOST_TEXELS: f32 = (1 << 22) as f32;
+const MAX_TEXELS: f32 = (1 << 22) as f32;
 
 pub(crate) struct Bitmap {
     /// Where its top left is from the glyph's origin, in pixels with y down.
@@ -32,7 +32,7 @@ pub(crate) fn from_font(context: &mut ScaleContext, font: FontRef<'_>, id: u16, 
     let image = color.filter(|image| image.content == Content::Color).or_else(|| {
         let bounds = scaler.scale_outline(id)?.bounds();
         let wide = Some(Transform::scale(2.0, 1.0));
-        (bounds.width() * bounds.height() * 2.0 < MOST_TEXELS)
+        (bounds.width() * bounds.height() * 2.0 < MAX_TEXELS)
             .then(|| Render::new(&[Source::Outline]).transform(wide).render(&mut scaler, id))?
     })?;
     let (size, [left, top]) = (
@@ -47,7 +47,7 @@ pub(crate) fn from_font(context: &mut ScaleContext, font: FontRef<'_>, id: u16, 
 }
 
 /// Scales a 16-row bitmap by the area that each texel covers.
-pub(crate) fn from_last_resort(letter: char, pixels: f32) -> Option<Bitmap> {
+pub(crate) fn from_fallback_font(letter: char, pixels: f32) -> Option<Bitmap> {
     let (glyph, ascent) = (unifont::get_glyph(letter)?, (pixels * 0.875).ceil());
     let (across, down) = (8.0 / pixels, 16.0 / pixels);
     let size = [(glyph.get_width() as f32 / across).ceil() as usize, (ascent + (pixels * 0.125).ceil()) as usize];

@@ -13,22 +13,22 @@ use crate::{
     shaper::{Glyph, Shaper},
 };
 
-/// What an entry with no picture, such as a space, counts as.
+/// Every entry counts as this many more texels, so that those with no picture, such as spaces, are bounded too.
 const ENTRY_TEXELS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
+pub(crate) struct GlyphKey {
     pub glyph: Glyph,
     /// The em size and the outline's width, in eighths of a pixel.
     pub size: u16,
     pub outline: u16,
     /// Whether a black outline is drawn into the glyph's own image, which halves its quads and its pixels.
-    pub in_one: bool,
+    pub merges_outline: bool,
 }
 
 /// Each image with its rectangle in pixels from the glyph's origin. Text that shows it holds a clone of the `Arc`.
 #[derive(Debug)]
-pub(crate) struct Cached {
+pub(crate) struct CachedGlyph {
     pub fill: Option<(Image, Rect)>,
     pub outline: Option<(Image, Rect)>,
     pub colored: bool,
@@ -39,19 +39,19 @@ pub(crate) struct Cached {
 #[derive(Debug)]
 pub(crate) struct GlyphCache {
     /// Each with the count of requests when it was last asked for.
-    entries: HashMap<Key, (Arc<Cached>, u64)>,
+    entries: HashMap<GlyphKey, (Arc<CachedGlyph>, u64)>,
     requests: u64,
     texels: usize,
-    /// What could not be evicted last time, because it was on show.
+    /// The texels that the last eviction could not free, because they were on show.
     in_use: usize,
     pub budget: usize,
-    /// Textures that have this image have all the others too.
+    /// The image that was added last. If the textures still have it, they have all the others too.
     newest: Option<Image>,
-    /// It is new whenever glyphs have been lost, so that text which showed them is set again.
+    /// A new number whenever glyphs have been lost, so that text which showed them is typeset again.
     pub epoch: u64,
 }
 
-/// No two labels or caches in a process get the same.
+/// A number that is unique in the process, so that a label or a cache is never mistaken for the one that it replaced.
 pub(crate) fn fresh_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
@@ -71,7 +71,7 @@ impl GlyphCache {
     }
 
     /// Forgets the glyphs that the textures lack, as they do after the stage is replaced or rolled back.
-    pub fn agree_with(&mut self, textures: &Textures) {
+    pub fn forget_missing(&mut self, textures: &Textures) {
         if self.newest.is_none_or(|image| textures.contains(image)) {
             return;
         }
@@ -79,10 +79,12 @@ impl GlyphCache {
         let kept = self.entries.values().map(|(cached, _)| cached);
         let images = kept.clone().filter_map(|cached| Some((cached.drawn, cached.images().last()?)));
         self.newest = images.max_by_key(|&(drawn, _)| drawn).map(|(_, image)| image);
-        (self.texels, self.in_use, self.epoch) = (kept.map(|cached| cached.texels()).sum(), 0, fresh_number());
+        self.texels = kept.map(|cached| cached.texels()).sum();
+        self.in_use = 0;
+        self.epoch = fresh_number();
     }
 
-    pub fn get(&mut self, key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Arc<Cached> {
+    pub fn get(&mut self, key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> Arc<CachedGlyph> {
         self.requests += 1;
         if let Some((cached, last_used)) = self.entries.get_mut(&key) {
             *last_used = self.requests;
@@ -91,7 +93,7 @@ impl GlyphCache {
         if self.texels > self.budget.max(self.in_use + self.budget / 4) {
             self.evict(textures);
         }
-        let cached = Arc::new(Cached { drawn: self.requests, ..draw(key, shaper, textures) });
+        let cached = Arc::new(CachedGlyph { drawn: self.requests, ..draw(key, shaper, textures) });
         self.newest = cached.images().last().or(self.newest);
         self.texels += cached.texels();
         self.entries.insert(key, (cached.clone(), self.requests));
@@ -101,7 +103,7 @@ impl GlyphCache {
     /// Frees an eighth of the budget at a time, least recently used first, so that sorting is rare.
     fn evict(&mut self, textures: &mut Textures) {
         let unused = self.entries.iter().filter(|(_, (cached, _))| Arc::strong_count(cached) == 1);
-        let mut unused: Vec<(u64, Key)> = unused.map(|(&key, &(_, last_used))| (last_used, key)).collect();
+        let mut unused: Vec<(u64, GlyphKey)> = unused.map(|(&key, &(_, last_used))| (last_used, key)).collect();
         unused.sort_unstable_by_key(|&(last_used, _)| std::cmp::Reverse(last_used));
         while self.texels > self.budget / 8 * 7
             && let Some((cached, _)) = unused.pop().and_then(|(_, key)| self.entries.remove(&key))
@@ -113,7 +115,7 @@ impl GlyphCache {
     }
 }
 
-impl Cached {
+impl CachedGlyph {
     fn images(&self) -> impl Iterator<Item = Image> {
         self.fill.into_iter().chain(self.outline).map(|(image, _)| image)
     }
@@ -123,24 +125,34 @@ impl Cached {
     }
 }
 
-fn draw(key: Key, shaper: &mut Shaper, textures: &mut Textures) -> Cached {
+fn draw(key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> CachedGlyph {
     let [pixels, radius] = [key.size, key.outline].map(|eighths| f32::from(eighths) / 8.0);
     let fill = match key.glyph {
         Glyph::Font { font, id } => {
             bitmap::from_font(&mut shaper.context, shaper.loaded[usize::from(font)].font.as_swash(), id, pixels)
         }
-        Glyph::LastResort(letter) => bitmap::from_last_resort(letter, pixels),
+        Glyph::Fallback(letter) => bitmap::from_fallback_font(letter, pixels),
     };
-    let outline = fill.as_ref().filter(|_| radius > 0.0).and_then(|fill| fill.outline(radius));
-    let colored = matches!(fill, Some(Bitmap { texels: Texels::Color(_), .. }));
-    let both =
-        fill.as_ref().zip(outline.as_ref()).filter(|_| key.in_one).and_then(|(fill, outline)| fill.over_black(outline));
-    let parts = if both.is_some() { [(outline, both), (None, None)] } else { [(fill, None), (outline, None)] };
-    let [fill, outline] = parts.map(|(bitmap, rgba)| {
-        let bitmap = bitmap?;
-        let image = textures.add(bitmap.size.map(|side| side as u32), &rgba.unwrap_or_else(|| bitmap.rgba())).ok()?;
-        let ([left, top], [width, height]) = (bitmap.corner.map(f64::from), bitmap.size.map(|side| side as f64));
-        Some((image, Rect::new([left, top], [left + width / f64::from(bitmap.texels_across()), top + height])))
-    });
-    Cached { fill, outline, colored, drawn: 0 }
+    let Some(fill) = fill else { return CachedGlyph { fill: None, outline: None, colored: false, drawn: 0 } };
+    let outline = if radius > 0.0 { fill.outline(radius) } else { None };
+    let mut cached =
+        CachedGlyph { fill: None, outline: None, colored: matches!(fill.texels, Texels::Color(_)), drawn: 0 };
+    if key.merges_outline
+        && let Some(outline) = &outline
+        && let Some(rgba) = fill.over_black(outline)
+    {
+        cached.fill = add_image(outline, &rgba, textures);
+    } else {
+        cached.fill = add_image(&fill, &fill.rgba(), textures);
+        cached.outline = outline.and_then(|outline| add_image(&outline, &outline.rgba(), textures));
+    }
+    cached
+}
+
+/// Adds pixels that have the size and the place of `bitmap`.
+fn add_image(bitmap: &Bitmap, rgba: &[u8], textures: &mut Textures) -> Option<(Image, Rect)> {
+    let image = textures.add(bitmap.size.map(|side| side as u32), rgba).ok()?;
+    let [left, top] = bitmap.corner.map(f64::from);
+    let [width, height] = bitmap.size.map(|side| side as f64);
+    Some((image, Rect::new([left, top], [left + width / f64::from(bitmap.texels_across()), top + height])))
 }

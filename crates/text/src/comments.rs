@@ -1,20 +1,32 @@
-use multiplane_core::{
-    Comment, CommentDisplay, CommentSettings, Mosaic, OnDisplay, PlacedComment, Stage,
-    hecs::{Entity, World},
-};
+use multiplane_core::{Comment, CommentSettings, Mosaic, PlacedComment, Stage};
 
-use crate::{TextRun, TextStyle, Typesetter, layout::Layout, typesetter::Forme};
+use crate::{TextRun, TextStyle, Typesetter, layout::Layout, typesetter::MosaicBuilder};
 
-/// A ×N mark is this much smaller than the text.
+/// The size of a ×N mark, as a fraction of the text's.
 const MARK_SCALE: f64 = 0.75;
 
-/// What a comment's mosaic was made for.
-#[derive(Clone, Copy, PartialEq)]
-struct SetFor {
+/// What [`Typesetter::update_comment`] keeps for one comment between frames. Start with the default.
+///
+/// Keep one for each [`PlacedComment::id`] of a display, and drop it when the comment has gone, so that its glyphs can be
+/// evicted.
+#[derive(Clone, Debug, Default)]
+pub struct CommentState(Option<(Mosaic, CommentInputs)>);
+
+/// What can change about a comment's mosaic while it is on screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct CommentInputs {
     repeats: u32,
     size: [f64; 2],
     pixels_per_unit: f64,
+    /// The glyph cache's.
     epoch: u64,
+}
+
+impl CommentState {
+    /// The comment's glyphs, for `Frame::paint_comments`. `None` before the first update.
+    pub fn mosaic(&self) -> Option<&Mosaic> {
+        self.0.as_ref().map(|(mosaic, _)| mosaic)
+    }
 }
 
 impl Typesetter {
@@ -24,13 +36,30 @@ impl Typesetter {
         comment.with_size(size)
     }
 
-    /// The text of a placed comment and its mark, for `Frame::paint_comments`. [`update`](Self::update) does this itself.
-    pub fn typeset_comment(&mut self, placed: &PlacedComment, settings: &CommentSettings, stage: &mut Stage) -> Mosaic {
-        let mut forme = Forme::default();
-        for (layout, style, corner) in self.comment_layouts(placed, settings) {
-            self.compose(&layout, &style, (corner, stage.scale_factor), &mut stage.textures, &mut forme);
+    /// Typesets a comment into `state` if it is new, or if its size or its ×N mark has changed. Returns whether it did.
+    /// Call it every frame for each placed comment.
+    pub fn update_comment(
+        &mut self,
+        placed: &PlacedComment,
+        settings: &CommentSettings,
+        state: &mut CommentState,
+        stage: &mut Stage,
+    ) -> bool {
+        self.cache.forget_missing(&stage.textures);
+        if self.is_comment_current(placed, state, stage) {
+            return false;
         }
-        forme.finish(placed.flight.size)
+        state.0 = Some((self.typeset_comment(placed, settings, stage), self.comment_inputs(placed, stage)));
+        true
+    }
+
+    /// The text of a placed comment and its ×N mark, made afresh. [`update_comment`](Self::update_comment) keeps it.
+    pub fn typeset_comment(&mut self, placed: &PlacedComment, settings: &CommentSettings, stage: &mut Stage) -> Mosaic {
+        let mut parts = MosaicBuilder::default();
+        for (layout, style, corner) in self.comment_layouts(placed, settings) {
+            self.compose(&layout, &style, corner, stage.scale_factor, &mut stage.textures, &mut parts);
+        }
+        parts.finish(placed.flight.size)
     }
 
     /// The fonts and places that [`typeset_comment`](Self::typeset_comment) would use.
@@ -45,12 +74,14 @@ impl Typesetter {
 
     fn comment_style(&self, comment: &Comment, settings: &CommentSettings, scale: f64) -> TextStyle {
         let mut style = TextStyle::new(settings.font_size * comment.font_scale * scale).with_color(comment.color);
-        (style.line_height, style.outline, style.markup) =
-            (settings.line_height / settings.font_size, self.comment_outline, comment.markup);
+        style.line_height = settings.line_height / settings.font_size;
+        style.outline = self.comment_outline;
+        style.markup = comment.markup;
         style.padding[0] = if comment.boxed { 0.25 } else { 0.0 };
-        style.sound()
+        style.clamped()
     }
 
+    /// The text and, if it has one, its mark, each with its style and its top left corner.
     fn comment_layouts(
         &mut self,
         placed: &PlacedComment,
@@ -59,37 +90,30 @@ impl Typesetter {
         let style = self.comment_style(&placed.comment, settings, settings.scale);
         let mut layouts = vec![(Layout::new(&mut self.shaper, &placed.comment.text, &style), style, [0.0; 2])];
         if placed.repeats > 1 && placed.mark_width > 0.0 {
-            let ([width, height], mut style) =
-                (placed.flight.size, TextStyle { padding: [0.0; 2], line_height: 1.2, ..style });
+            let [width, height] = placed.flight.size;
+            let mut style = TextStyle { padding: [0.0; 2], line_height: 1.2, ..style };
             let mark = Layout::new(&mut self.shaper, &format!("×{}", placed.repeats), &style);
             // A count that outgrows its room is set smaller, in steps, so that it does not need new glyphs each time.
             let fits = (placed.mark_width / f64::from(mark.size[0])).min(height / f64::from(mark.size[1]));
             let usual = settings.font_size * settings.scale * MARK_SCALE;
             style.size = usual * (fits / usual * 16.0).floor().clamp(1.0, 16.0) / 16.0;
             let corner = [width - placed.mark_width, (height - f64::from(mark.size[1]) * style.size) / 2.0];
-            layouts.push((mark, style.sound(), corner));
+            layouts.push((mark, style.clamped(), corner));
         }
         layouts
     }
 
-    pub(crate) fn update_comments(&mut self, world: &mut World, stage: &mut Stage) {
-        let mut dressed: Vec<(Entity, (Mosaic, SetFor))> = Vec::new();
-        let displays = world.view::<&CommentDisplay>();
-        for (entity, placed, on, set_for) in &mut world.query::<(Entity, &PlacedComment, &OnDisplay, Option<&SetFor>)>()
-        {
-            let wanted = SetFor {
-                repeats: placed.repeats,
-                size: placed.flight.size,
-                pixels_per_unit: stage.scale_factor,
-                epoch: self.cache.epoch,
-            };
-            if set_for != Some(&wanted)
-                && let Some(display) = displays.get(on.0).filter(|display| display.visible)
-            {
-                dressed.push((entity, (self.typeset_comment(placed, &display.settings, stage), wanted)));
-            }
+    /// Whether `state` already shows this comment as it is now.
+    pub(crate) fn is_comment_current(&self, placed: &PlacedComment, state: &CommentState, stage: &Stage) -> bool {
+        state.0.as_ref().is_some_and(|(_, inputs)| *inputs == self.comment_inputs(placed, stage))
+    }
+
+    fn comment_inputs(&self, placed: &PlacedComment, stage: &Stage) -> CommentInputs {
+        CommentInputs {
+            repeats: placed.repeats,
+            size: placed.flight.size,
+            pixels_per_unit: stage.scale_factor,
+            epoch: self.cache.epoch,
         }
-        drop(displays);
-        dressed.into_iter().for_each(|(entity, parts)| drop(world.insert(entity, parts)));
     }
 }

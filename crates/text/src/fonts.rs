@@ -58,14 +58,21 @@ impl Fonts {
     }
 
     fn from_database(database: Database) -> Self {
-        let is_regular =
-            |face: &&FaceInfo| strangeness(face) < 200 && !preferences::NEVER.iter().any(|name| is_named(face, name));
+        let is_regular = |face: &&FaceInfo| {
+            distance_from_regular(face) < 200 && !preferences::NEVER.iter().any(|name| is_named(face, name))
+        };
         let mut installed: Vec<&FaceInfo> = database.faces().collect();
         installed.sort_by_key(|face| (!face.post_script_name.contains("Sans"), &face.post_script_name));
         let faces = installed.iter().map(|face| Face { id: face.id, coverage: None }).collect();
         let rest: Vec<usize> = (0..installed.len()).filter(|&index| is_regular(&installed[index])).collect();
-        let (preferred, japanese, emoji, general) = Default::default();
-        let mut fonts = Self { database, faces, preferred, japanese, emoji, general };
+        let mut fonts = Self {
+            database,
+            faces,
+            preferred: Vec::new(),
+            japanese: Vec::new(),
+            emoji: Vec::new(),
+            general: Vec::new(),
+        };
 
         let [chinese, japanese, others, emoji] =
             [preferences::CHINESE, preferences::JAPANESE, preferences::OTHERS, preferences::EMOJI]
@@ -73,7 +80,8 @@ impl Fonts {
         let [latin, plain_emoji] = [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::NOTO_EMOJI_REGULAR]
             .map(|bytes| Vec::from_iter(fonts.load(Source::Binary(Arc::new(bytes)))));
         fonts.general = [&chinese[..], &others, &japanese, &rest, &latin, &emoji, &plain_emoji].concat();
-        (fonts.japanese, fonts.emoji) = (japanese, [emoji, plain_emoji].concat());
+        fonts.japanese = japanese;
+        fonts.emoji = [emoji, plain_emoji].concat();
         fonts
     }
 
@@ -85,7 +93,7 @@ impl Fonts {
 
     fn family(&self, name: &str) -> Option<usize> {
         let members = (0..self.faces.len()).filter(|&face| is_named(self.info(face), name.trim()));
-        members.min_by_key(|&face| strangeness(self.info(face)))
+        members.min_by_key(|&face| distance_from_regular(self.info(face)))
     }
 
     pub(crate) fn info(&self, face: usize) -> &FaceInfo {
@@ -110,8 +118,10 @@ impl Fonts {
             };
             order.iter().copied().flatten().copied().find(|&face| has_all(face))
         };
-        first_with(grapheme)
-            .or_else(|| (grapheme.len() > base.len_utf8()).then(|| first_with(&grapheme[..base.len_utf8()]))?)
+        match first_with(grapheme) {
+            None if grapheme.len() > base.len_utf8() => first_with(&grapheme[..base.len_utf8()]),
+            found => found,
+        }
     }
 }
 
@@ -149,7 +159,7 @@ fn is_named(face: &FaceInfo, name: &str) -> bool {
 }
 
 /// How far a face is from upright, regular and of normal width.
-fn strangeness(face: &FaceInfo) -> u16 {
+fn distance_from_regular(face: &FaceInfo) -> u16 {
     face.weight.0.abs_diff(400).min(1000)
         + 1000 * u16::from(face.style != Style::Normal)
         + 500 * u16::from(face.stretch != Stretch::Normal)

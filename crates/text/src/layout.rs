@@ -4,21 +4,21 @@ use multiplane_core::Color;
 
 use crate::{
     TextStyle,
-    markup::Plain,
-    shaper::{Glyph, Shaped, Shaper},
+    markup::PlainText,
+    shaper::{Glyph, ShapedGlyph, Shaper},
 };
 
 /// The middle of an ideograph is this many ems above the baseline. It goes in the middle of its line.
 const MIDDLE: f32 = 0.38;
 /// Stacked marks may make the box this many ems taller on each side. What is beyond that is cut off.
-const MOST_OVERFLOW: f32 = 1.5;
+const MAX_OVERFLOW: f32 = 1.5;
 /// Room for the soft edge of a glyph.
 const FRINGE: f32 = 0.03;
 
 /// In ems, from the top left of the box.
 pub(crate) struct Layout {
-    pub plain: Plain,
-    pub glyphs: Vec<Shaped>,
+    pub plain: PlainText,
+    pub glyphs: Vec<ShapedGlyph>,
     pub size: [f32; 2],
     /// Where the first line starts.
     origin: [f32; 2],
@@ -44,32 +44,38 @@ pub struct TextRun {
 }
 
 impl Layout {
-    /// `style` must be sound.
+    /// `style` must have been clamped.
     pub fn new(shaper: &mut Shaper, text: &str, style: &TextStyle) -> Self {
-        let (plain, line_height) = (Plain::new(text, style.markup), style.line_height as f32);
+        let (plain, line_height) = (PlainText::new(text, style.markup), style.line_height as f32);
         let japanese = plain.text.chars().any(|letter| matches!(letter, '\u{3041}'..='\u{30fa}'));
         let (mut glyphs, mut start, mut width, mut height) = (Vec::with_capacity(plain.text.len() / 2), 0, 0f32, 0.0);
         for line in plain.text.split('\n') {
             let first = glyphs.len();
             width = width.max(shaper.shape(line, japanese, &mut glyphs));
-            glyphs[first..]
-                .iter_mut()
-                .for_each(|shaped| (shaped.at[1], shaped.offset) = (shaped.at[1] + height, shaped.offset + start));
-            (start, height) = (start + line.len() + 1, height + line_height);
+            for shaped in &mut glyphs[first..] {
+                shaped.at[1] += height;
+                shaped.offset += start;
+            }
+            start += line.len() + 1;
+            height += line_height;
         }
 
         let (baseline, reach) = (line_height / 2.0 + MIDDLE, style.outline as f32 + FRINGE);
         let [mut left, mut top, mut right, mut bottom] = [0.0, f32::INFINITY, width, f32::NEG_INFINITY];
-        for Shaped { at: [x, y], ink, .. } in glyphs.iter().filter(|shaped| shaped.ink[0] < shaped.ink[2]) {
-            (left, right) = (left.min(x + ink[0]), right.max(x + ink[2]));
-            (top, bottom) = (top.min(baseline + y + ink[1] - reach), bottom.max(baseline + y + ink[3] + reach));
+        for ShapedGlyph { at: [x, y], ink, .. } in glyphs.iter().filter(|shaped| shaped.ink[0] < shaped.ink[2]) {
+            left = left.min(x + ink[0]);
+            right = right.max(x + ink[2]);
+            top = top.min(baseline + y + ink[1] - reach);
+            bottom = bottom.max(baseline + y + ink[3] + reach);
         }
         // Ink that is only off centre is moved into the box. The box grows only for ink that is too tall for it.
-        let (top, bottom) = (top.max(-MOST_OVERFLOW), bottom.min(height + MOST_OVERFLOW));
+        let (top, bottom) = (top.max(-MAX_OVERFLOW), bottom.min(height + MAX_OVERFLOW));
         let height = height.max(bottom - top);
         let padding = style.padding.map(|side| side as f32);
         let origin = [padding[0] + reach - left, padding[1] + baseline + (height - bottom).min(0.0).max(-top)];
-        glyphs.iter_mut().for_each(|shaped| shaped.at = [shaped.at[0] + origin[0], shaped.at[1] + origin[1]]);
+        for shaped in &mut glyphs {
+            shaped.at = [shaped.at[0] + origin[0], shaped.at[1] + origin[1]];
+        }
         Self {
             plain,
             glyphs,

@@ -1,23 +1,27 @@
 //! Shaped text as quads in a [`Frame`](multiplane_core::Frame), so that every renderer can draw it.
 //!
+//! With the default feature `hecs`, spawn [`Label`]s and call `Typesetter::update` once a frame. With another ECS or
+//! none, call [`Typesetter::update_label`] and [`Typesetter::update_comment`], and paint the mosaics that they make.
+//! A mosaic is many small images, here glyphs, that one sprite shows.
+//!
 //! ```
-//! use multiplane_core::{hecs::World, *};
-//! use multiplane_text::{Fonts, Label, Typesetter};
+//! use multiplane_core::*;
+//! use multiplane_text::{Fonts, Label, LabelState, Typesetter};
 //!
-//! let (mut world, mut stage, mut frame) = (World::new(), Stage::new([1280, 720]), Frame::default());
+//! let (mut stage, mut frame, camera) = (Stage::new([1280, 720]), Frame::default(), Camera::default());
 //! let mut typesetter = Typesetter::new(Fonts::system());
-//! world.spawn((Camera::default(),));
-//! world.spawn((Transform::default(), Label::new("Level 1")));
-//!
-//! let mut display = CommentDisplay::default();
-//! display.send(typesetter.measured(Comment::new("欢迎 (◕‿◕)"), &display.settings), &stage);
-//! world.spawn((display,));
+//! let (label, transform) = (Label::new("Go!"), Transform::default());
+//! let mut sprite = Sprite::solid(Color::WHITE, [0.0; 2]);
+//! let mut state = LabelState::default();
 //!
 //! // Every frame:
-//! update::<Transform>(&mut world, &mut stage, 0.5);
-//! typesetter.update::<Transform>(&mut world, &mut stage);
-//! extract::<Transform>(&world, &stage, &mut frame);
-//! assert!(frame.quads.len() > 12);
+//! let pixels_per_unit = stage.view(&camera).pixels_per_unit();
+//! typesetter.update_label(&label, &transform, &mut sprite, &mut state, pixels_per_unit, &mut stage);
+//! frame.begin(&stage);
+//! if let Some(mosaic) = state.mosaic() {
+//!     frame.paint(&stage, &camera, |painter| painter.mosaic(0, &transform, &sprite, mosaic));
+//! }
+//! assert_eq!(frame.quads.len(), 3);
 //! ```
 //!
 //! The embedded fonts have licences of their own, which `FONTS.md` in this crate lists.
@@ -25,6 +29,8 @@
 mod bitmap;
 mod cache;
 mod comments;
+#[cfg(feature = "hecs")]
+mod ecs;
 mod fonts;
 mod label;
 mod layout;
@@ -34,8 +40,9 @@ mod shaper;
 mod style;
 mod typesetter;
 
+pub use comments::CommentState;
 pub use fonts::{FontError, Fonts};
-pub use label::Label;
+pub use label::{Label, LabelState};
 pub use layout::TextRun;
 pub use style::TextStyle;
 pub use typesetter::Typesetter;

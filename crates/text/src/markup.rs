@@ -1,10 +1,10 @@
-//! From what a caller gives to what is shaped: spans taken out, and nothing left that could not be drawn.
+//! Prepares text for shaping: takes out colour tags and control characters, and limits its length.
 
 use multiplane_core::Color;
 
 /// Longer text is cut off with an ellipsis, which bounds the cost of one comment.
-const MOST_CHARACTERS: usize = 4096;
-const MOST_LINES: usize = 256;
+const MAX_CHARACTERS: usize = 4096;
+const MAX_LINES: usize = 256;
 
 const NAMES: [(&str, Color); 11] = [
     ("white", Color::WHITE),
@@ -21,23 +21,26 @@ const NAMES: [(&str, Color); 11] = [
 ];
 
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Plain {
+pub(crate) struct PlainText {
     pub text: String,
     /// Each byte offset at which the colour changes. `None` is the style's own.
     changes: Vec<(usize, Option<Color>)>,
 }
 
-impl Plain {
+impl PlainText {
     /// A tag that is not understood stays text.
     pub fn new(mut source: &str, markup: bool) -> Self {
         let (mut plain, mut open, mut lines) = (Self::default(), Vec::new(), 1);
-        for _ in 0..MOST_CHARACTERS {
+        for _ in 0..MAX_CHARACTERS {
             let Some(letter) = source.chars().next() else { return plain };
-            if let Some((color, rest)) =
-                markup.then(|| tag(source)).flatten().filter(|(color, _)| color.is_some() || !open.is_empty())
+            if markup
+                && let Some((color, rest)) = tag(source)
+                && (color.is_some() || !open.is_empty())
             {
-                open.truncate(open.len() - usize::from(color.is_none()));
-                open.extend(color);
+                match color {
+                    Some(color) => open.push(color),
+                    None => open.truncate(open.len() - 1),
+                }
                 plain.changes.push((plain.text.len(), open.last().copied()));
                 source = rest;
                 continue;
@@ -47,14 +50,16 @@ impl Plain {
                 '\r' if source.starts_with('\n') => {}
                 '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
                     lines += 1;
-                    plain.text.push(if lines <= MOST_LINES { '\n' } else { ' ' });
+                    plain.text.push(if lines <= MAX_LINES { '\n' } else { ' ' });
                 }
                 '\t' => plain.text.push(' '),
                 _ if letter.is_control() => {}
                 _ => plain.text.push(letter),
             }
         }
-        plain.text.extend((!source.is_empty()).then_some('…'));
+        if !source.is_empty() {
+            plain.text.push('…');
+        }
         plain
     }
 

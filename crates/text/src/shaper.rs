@@ -11,7 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::{Fonts, fonts::is_invisible};
 
 /// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them for ever.
-const LINES_REMEMBERED: u32 = 8192;
+const CACHED_LINES: u32 = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Glyph {
@@ -20,11 +20,11 @@ pub(crate) enum Glyph {
         id: u16,
     },
     /// From the embedded bitmap font.
-    LastResort(char),
+    Fallback(char),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shaped {
+pub(crate) struct ShapedGlyph {
     pub glyph: Glyph,
     /// Its origin from the start of the baseline, with y down.
     pub at: [f32; 2],
@@ -39,16 +39,16 @@ pub(crate) struct Shaper {
     fonts: Fonts,
     /// It holds only the fonts that have been chosen, each under a name of ours, so its own fallback has little to try.
     system: FontSystem,
-    pub loaded: Vec<Loaded>,
+    pub loaded: Vec<LoadedFont>,
     loaded_by_face: HashMap<usize, Option<u16>>,
     pub context: ScaleContext,
     ink: HashMap<Glyph, [f32; 4]>,
     /// Characters that never depend on their neighbours, by whether the text is Japanese.
-    solitary: HashMap<(char, bool), Shaped>,
+    full_width: HashMap<(char, bool), ShapedGlyph>,
     lines: u32,
 }
 
-pub(crate) struct Loaded {
+pub(crate) struct LoadedFont {
     pub font: Arc<Font>,
     pub family: String,
     alias: String,
@@ -57,48 +57,61 @@ pub(crate) struct Loaded {
 impl Shaper {
     pub fn new(fonts: Fonts) -> Self {
         let system = FontSystem::new_with_locale_and_db("en".into(), fontdb::Database::new());
-        let (loaded, loaded_by_face, context, ink, solitary) = Default::default();
-        Self { fonts, system, loaded, loaded_by_face, context, ink, solitary, lines: 0 }
+        Self {
+            fonts,
+            system,
+            loaded: Vec::new(),
+            loaded_by_face: HashMap::default(),
+            context: ScaleContext::new(),
+            ink: HashMap::default(),
+            full_width: HashMap::default(),
+            lines: 0,
+        }
     }
 
     /// Appends the glyphs, and returns the line's width.
-    pub fn shape(&mut self, line: &str, japanese: bool, glyphs: &mut Vec<Shaped>) -> f32 {
+    pub fn shape(&mut self, line: &str, japanese: bool, glyphs: &mut Vec<ShapedGlyph>) -> f32 {
         self.lines += 1;
-        if self.lines.is_multiple_of(LINES_REMEMBERED) {
+        if self.lines.is_multiple_of(CACHED_LINES) {
             self.system.shape_run_cache.trim(0);
             self.ink.clear();
         }
+        // Joiners and right-to-left letters affect their neighbours, so such a line is shaped whole.
+        if line.chars().any(|letter| is_invisible(letter) || is_right_to_left(letter)) {
+            return self.shape_fully(line, (0, 0.0), japanese, glyphs);
+        }
         // Most comments are mostly ideographs, which are far quicker to look up than to shape.
-        let needs_whole_line = line.chars().any(|letter| is_invisible(letter) || is_right_to_left(letter));
         let (mut pen, mut pending) = (0.0, 0);
-        for (offset, grapheme) in line.grapheme_indices(true).filter(|_| !needs_whole_line) {
+        for (offset, grapheme) in line.grapheme_indices(true) {
             let mut letters = grapheme.chars();
-            let Some(letter) = letters.next().filter(|&letter| is_solitary(letter) && letters.next().is_none()) else {
+            let Some(letter) = letters.next().filter(|&letter| is_full_width(letter) && letters.next().is_none())
+            else {
                 continue;
             };
             pen = self.shape_fully(&line[pending..offset], (pending, pen), japanese, glyphs);
             pending = offset + grapheme.len();
-            if let Some(&known) = self.solitary.get(&(letter, japanese)) {
-                glyphs.push(Shaped { at: [pen + known.at[0], known.at[1]], offset, ..known });
+            if let Some(&known) = self.full_width.get(&(letter, japanese)) {
+                glyphs.push(ShapedGlyph { at: [pen + known.at[0], known.at[1]], offset, ..known });
                 pen += known.advance;
             } else {
                 let (count, start) = (glyphs.len(), pen);
                 pen = self.shape_fully(grapheme, (offset, pen), japanese, glyphs);
                 if let [only] = glyphs[count..] {
-                    self.solitary.insert((letter, japanese), Shaped { at: [only.at[0] - start, only.at[1]], ..only });
+                    self.full_width
+                        .insert((letter, japanese), ShapedGlyph { at: [only.at[0] - start, only.at[1]], ..only });
                 }
             }
         }
         self.shape_fully(&line[pending..], (pending, pen), japanese, glyphs)
     }
 
-    /// Returns where the pen ends.
+    /// Shapes `text`, which starts at this byte of its line and at this pen position. Returns where the pen ends.
     fn shape_fully(
         &mut self,
         text: &str,
         (offset, mut pen): (usize, f32),
         japanese: bool,
-        glyphs: &mut Vec<Shaped>,
+        glyphs: &mut Vec<ShapedGlyph>,
     ) -> f32 {
         if text.is_empty() {
             return pen;
@@ -116,7 +129,7 @@ impl Shaper {
             }
         }
         let line = ShapeLine::new(&mut self.system, text, &spans, Shaping::Advanced, 1);
-        // At a size of 1024, whatever rounding the layout does is lost in the noise.
+        // The size is large so that any rounding in the layout is negligible.
         let mut laid: Vec<_> = line
             .layout(1024.0, None, Wrap::None, None, None, Hinting::Disabled)
             .into_iter()
@@ -128,15 +141,20 @@ impl Shaper {
             run.sort_by_key(|glyph| std::cmp::Reverse(glyph.start));
         }
 
-        let mut stood_in_for = None;
+        let mut last_missing = None;
         for one in laid {
-            let font =
-                self.loaded.iter().position(|loaded| loaded.font.id() == one.font_id).filter(|_| one.glyph_id != 0);
-            if let Some(font) = font {
+            let font = self.loaded.iter().position(|loaded| loaded.font.id() == one.font_id);
+            // Glyph 0 is a font's mark for a character that it lacks.
+            if let Some(font) = font
+                && one.glyph_id != 0
+            {
                 let (glyph, advance) = (Glyph::Font { font: font as u16, id: one.glyph_id }, one.w / 1024.0);
-                let ink =
-                    if text.chars().all(is_solitary) { [0.0, -0.88, advance, 0.12] } else { self.ink(glyph, advance) };
-                glyphs.push(Shaped {
+                let ink = if text.chars().all(is_full_width) {
+                    [0.0, -0.88, advance, 0.12]
+                } else {
+                    self.ink(glyph, advance)
+                };
+                glyphs.push(ShapedGlyph {
                     glyph,
                     at: [pen + one.x_offset, -one.y_offset],
                     advance,
@@ -144,13 +162,13 @@ impl Shaper {
                     offset: offset + one.start,
                 });
                 pen += advance;
-            } else if stood_in_for.replace(one.start) != Some(one.start) {
+            } else if last_missing.replace(one.start) != Some(one.start) {
                 let font = self.loaded.iter().find(|loaded| loaded.font.id() == one.font_id);
                 let is_missing =
                     |letter: char| font.is_none_or(|loaded| loaded.font.as_swash().charmap().map(letter) == 0);
                 let letters = text.get(one.start..one.end).unwrap_or_default().chars();
                 for letter in letters.filter(|&letter| !is_invisible(letter) && is_missing(letter)) {
-                    glyphs.push(last_resort(letter, pen, offset + one.start));
+                    glyphs.push(fallback_glyph(letter, pen, offset + one.start));
                     pen += glyphs[glyphs.len() - 1].advance;
                 }
             }
@@ -180,7 +198,7 @@ impl Shaper {
         };
         let id = self.system.db_mut().push_face_info(info);
         let index = self.system.get_font(id, weight).map(|font| {
-            self.loaded.push(Loaded { font, family, alias });
+            self.loaded.push(LoadedFont { font, family, alias });
             self.loaded.len() as u16 - 1
         });
         self.loaded_by_face.insert(face, index);
@@ -204,16 +222,16 @@ impl Shaper {
     }
 }
 
-fn last_resort(letter: char, pen: f32, offset: usize) -> Shaped {
+fn fallback_glyph(letter: char, pen: f32, offset: usize) -> ShapedGlyph {
     let letter = if unifont::get_glyph(letter).is_some() { letter } else { char::REPLACEMENT_CHARACTER };
     let width = unifont::get_glyph(letter).map_or(0.5, |glyph| glyph.get_width() as f32 / 16.0);
     let is_mark = matches!(letter.general_category(), GeneralCategory::NonspacingMark | GeneralCategory::EnclosingMark);
     let (x, advance) = if is_mark { (pen - width, 0.0) } else { (pen, width) };
-    Shaped { glyph: Glyph::LastResort(letter), at: [x, 0.0], advance, ink: [0.0, -0.875, width, 0.125], offset }
+    ShapedGlyph { glyph: Glyph::Fallback(letter), at: [x, 0.0], advance, ink: [0.0, -0.875, width, 0.125], offset }
 }
 
 /// Ideographs, kana, Hangul syllables and full-width forms: each fills its own square.
-pub(crate) fn is_solitary(letter: char) -> bool {
+pub(crate) fn is_full_width(letter: char) -> bool {
     matches!(letter, '\u{3001}' | '\u{3002}' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fc}' | '\u{4e00}'..='\u{9fff}')
         || matches!(letter, '\u{ac00}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff5e}')
 }

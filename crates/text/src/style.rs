@@ -79,7 +79,8 @@ impl TextStyle {
         self.outline_color.unwrap_or(Color { a: text.a, ..if is_dark { Color::WHITE } else { Color::BLACK } })
     }
 
-    pub(crate) fn sound(&self) -> Self {
+    /// With every number finite and in its range.
+    pub(crate) fn clamped(&self) -> Self {
         Self {
             size: within(self.size, 1e-6, 1e6),
             line_height: within(self.line_height, 0.0, 100.0),

@@ -1,22 +1,22 @@
 use std::{fmt, sync::Arc};
 
-use multiplane_core::{Color, Image, Mosaic, ReadTransform, Rect, Stage, Textures, hecs::World};
+use multiplane_core::{Color, Image, Mosaic, Rect, Textures};
 
 use crate::{
     Fonts, TextRun, TextStyle,
-    cache::{Cached, GlyphCache, Key},
+    cache::{CachedGlyph, GlyphCache, GlyphKey},
     layout::Layout,
-    shaper::{Shaper, is_solitary},
+    shaper::{Shaper, is_full_width},
     style::within,
 };
 
 /// Larger text is drawn at this many pixels an em, and scaled up.
-const LARGEST_EM: f64 = 256.0;
-/// In ems.
+const MAX_EM_PIXELS: f64 = 256.0;
+/// The widest outline, in ems, that can share an image with its glyph.
 const THIN_OUTLINE: f64 = 0.06;
 
-/// Measures and sets text. Its glyphs live in a stage's textures, so keep one beside each stage that is in use. When
-/// that stage is replaced or rolled back, it sets its labels and comments again.
+/// Measures text and turns it into mosaics. Its glyphs live in a stage's textures, so keep one for each stage. If that
+/// stage is replaced or rolled back, the next update typesets the labels and comments again.
 pub struct Typesetter {
     /// The width of comments' outlines, in ems.
     pub comment_outline: f64,
@@ -24,16 +24,17 @@ pub struct Typesetter {
     pub(crate) cache: GlyphCache,
 }
 
-/// Text on its way to being a mosaic.
+/// Collects the parts of a mosaic.
 #[derive(Default)]
-pub(crate) struct Forme {
+pub(crate) struct MosaicBuilder {
     /// Every outline goes behind every fill, so that joined and tight letters stay whole.
     behind: Vec<(Rect, Option<Image>, Color)>,
     fills: Vec<(Rect, Option<Image>, Color)>,
-    lease: Vec<Arc<Cached>>,
+    /// Holding these keeps the cache from evicting glyphs that the mosaic shows.
+    lease: Vec<Arc<CachedGlyph>>,
 }
 
-impl Forme {
+impl MosaicBuilder {
     pub fn finish(self, size: [f64; 2]) -> Mosaic {
         Mosaic::new(size, self.behind.into_iter().chain(self.fills)).with_lease(Arc::new(self.lease))
     }
@@ -55,55 +56,58 @@ impl Typesetter {
 
     /// The width and height of a box that holds all of the text's ink. It draws nothing.
     pub fn measure(&mut self, text: &str, style: &TextStyle) -> [f64; 2] {
-        let style = style.sound();
+        let style = style.clamped();
         Layout::new(&mut self.shaper, text, &style).size_in(&style)
     }
 
     /// The text as a mosaic of that size, sharpest when one unit covers `pixels_per_unit` pixels.
     pub fn typeset(&mut self, text: &str, style: &TextStyle, pixels_per_unit: f64, textures: &mut Textures) -> Mosaic {
-        let (style, mut forme) = (style.sound(), Forme::default());
+        let style = style.clamped();
+        let mut parts = MosaicBuilder::default();
         let layout = Layout::new(&mut self.shaper, text, &style);
         let size = layout.size_in(&style);
-        forme.behind.extend((style.background.a > 0).then_some((Rect::new([0.0; 2], size), None, style.background)));
-        self.compose(&layout, &style, ([0.0; 2], pixels_per_unit), textures, &mut forme);
-        forme.finish(size)
+        if style.background.a > 0 {
+            parts.behind.push((Rect::new([0.0; 2], size), None, style.background));
+        }
+        self.compose(&layout, &style, [0.0; 2], pixels_per_unit, textures, &mut parts);
+        parts.finish(size)
     }
 
     /// The fonts and places that [`typeset`](Self::typeset) would use.
     pub fn runs(&mut self, text: &str, style: &TextStyle) -> Vec<TextRun> {
-        let style = style.sound();
+        let style = style.clamped();
         Layout::new(&mut self.shaper, text, &style).runs(&mut self.shaper, &style)
     }
 
-    /// Gives each new or changed [`Label`](crate::Label) and comment its mosaic. Call it between `present` and `extract`.
-    pub fn update<T: ReadTransform>(&mut self, world: &mut World, stage: &mut Stage) {
-        self.cache.agree_with(&stage.textures);
-        self.update_labels::<T>(world, stage);
-        self.update_comments(world, stage);
-    }
-
+    /// Adds the glyphs of a layout whose top left is at `corner`.
     pub(crate) fn compose(
         &mut self,
         layout: &Layout,
         style: &TextStyle,
-        (corner, pixels_per_unit): ([f64; 2], f64),
+        corner: [f64; 2],
+        pixels_per_unit: f64,
         textures: &mut Textures,
-        forme: &mut Forme,
+        parts: &mut MosaicBuilder,
     ) {
-        self.cache.agree_with(textures);
-        let density = within(style.size * pixels_per_unit, 1.0, LARGEST_EM) / style.size;
+        self.cache.forget_missing(textures);
+        let density = within(style.size * pixels_per_unit, 1.0, MAX_EM_PIXELS) / style.size;
         let [size, outline] = [1.0, style.outline].map(|ems| (ems * style.size * density * 8.0).round() as u16);
         let (top, bottom) = (corner[1], corner[1] + layout.size_in(style)[1]);
         for shaped in &layout.glyphs {
             let color = layout.plain.color_at(shaped.offset).unwrap_or(style.color);
-            // A thin outline round a character that has a square to itself hardly reaches its neighbours.
-            let in_one = (outline > 0 && style.outline <= THIN_OUTLINE)
+            // An ideograph's thin outline hardly reaches its neighbours, so it need not be drawn behind them all.
+            let merges_outline = (outline > 0 && style.outline <= THIN_OUTLINE)
                 && style.outline_for(color) == Color { a: color.a, ..Color::BLACK }
-                && layout.plain.text.get(shaped.offset..).is_some_and(|rest| rest.starts_with(is_solitary));
-            let cached = self.cache.get(Key { glyph: shaped.glyph, size, outline, in_one }, &mut self.shaper, textures);
-            // Baselines fall on whole pixels; sideways, glyphs are made to sit anywhere.
+                && layout.plain.text.get(shaped.offset..).is_some_and(|rest| rest.starts_with(is_full_width));
+            let cached = self.cache.get(
+                GlyphKey { glyph: shaped.glyph, size, outline, merges_outline },
+                &mut self.shaper,
+                textures,
+            );
+            // Only y is rounded, since glyph images stay equally sharp at any x.
             let [x, y] = [0, 1].map(|axis| (corner[axis] + f64::from(shaped.at[axis]) * style.size) * density);
             let y = y.round();
+            // Cuts off the rows of an image that are above or below the box.
             let place = |(image, rect): (Image, Rect), color: Color| {
                 let above = ((top * density).round() - y - rect.min[1]).max(0.0);
                 let rows = ((bottom * density).round() - y - rect.min[1]).min(rect.size()[1]) - above;
@@ -112,11 +116,11 @@ impl Typesetter {
                     ([x + rect.min[0], y + rect.min[1] + above], [x + rect.max[0], y + rect.min[1] + above + rows]);
                 Some((Rect::new(min.map(|edge| edge / density), max.map(|edge| edge / density)), Some(image), color))
             };
-            forme.behind.extend(cached.outline.and_then(|part| place(part, style.outline_for(color))));
-            forme.fills.extend(cached.fill.and_then(|part| {
+            parts.behind.extend(cached.outline.and_then(|part| place(part, style.outline_for(color))));
+            parts.fills.extend(cached.fill.and_then(|part| {
                 place(part, if cached.colored { Color { a: color.a, ..Color::WHITE } } else { color })
             }));
-            forme.lease.push(cached);
+            parts.lease.push(cached);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Text, drawn by the CPU renderer. The embedded fonts make it the same on every machine.
 
-use multiplane_core::{hecs::World, *};
+use multiplane_core::*;
 use multiplane_raster::Rasterizer;
 use multiplane_text::*;
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -8,12 +8,12 @@ use proptest::{prelude::*, test_runner::RngSeed};
 const SCREEN: [u32; 2] = [400, 160];
 const STYLE: TextStyle = TextStyle::new(24.0);
 
-struct Press {
+struct Rig {
     typesetter: Typesetter,
     stage: Stage,
 }
 
-impl Press {
+impl Rig {
     fn new(fonts: Fonts) -> Self {
         let mut stage = Stage::new(SCREEN);
         stage.background = Color::TRANSPARENT;
@@ -44,12 +44,12 @@ impl Press {
 
 #[test]
 fn with_no_fonts_installed_every_character_has_a_picture_of_its_own() {
-    let mut press = Press::new(Fonts::embedded());
-    let mut seen = vec![press.picture("", &STYLE), press.picture("\u{fffd}", &STYLE)];
+    let mut rig = Rig::new(Fonts::embedded());
+    let mut seen = vec![rig.picture("", &STYLE), rig.picture("\u{fffd}", &STYLE)];
     let letters =
         "啊 欢 迎 滝 の ウ ワ ｡ ﾟ Д ω ∀ ◕ ‿ ╯ ╧ ═ ┳ ︶ ￣ ↗ ๑ ₃ 여 م 🐾 🎉 o o\u{301} o\u{35e} o\u{325} o\u{e34}";
     for letter in letters.split(' ') {
-        let picture = press.picture(letter, &STYLE);
+        let picture = rig.picture(letter, &STYLE);
         assert!(!seen.contains(&picture), "{letter}");
         seen.push(picture);
     }
@@ -66,10 +66,10 @@ fn ideographs_are_an_em_wide_marks_take_no_room_and_lines_stack() {
 
 #[test]
 fn right_to_left_text_starts_at_the_right() {
-    let mut press = Press::new(Fonts::embedded());
+    let mut rig = Rig::new(Fonts::embedded());
     let mut style = STYLE;
     style.markup = true;
-    let picture = press.picture("<color=red>م</color>رح<color=#00f>ب</color>", &style);
+    let picture = rig.picture("<color=red>م</color>رح<color=#00f>ب</color>", &style);
     let column = |channel: usize| picture.iter().position(|pixel| pixel[channel] > 200 && pixel[1] == 0).unwrap() % 400;
     assert!(column(0) > column(2));
 }
@@ -88,20 +88,20 @@ fn markup_is_text_unless_it_is_asked_for() {
 
 #[test]
 fn an_outline_contrasts_with_its_text() {
-    let mut press = Press::new(Fonts::embedded());
+    let mut rig = Rig::new(Fonts::embedded());
     for color in [Color::WHITE, Color::BLACK] {
-        let picture = press.picture("田", &TextStyle::new(64.0).with_color(color).with_outline(0.05));
+        let picture = rig.picture("田", &TextStyle::new(64.0).with_color(color).with_outline(0.05));
         assert!(picture.contains(&[255; 4]) && picture.contains(&[0, 0, 0, 255]));
     }
 }
 
 #[test]
 fn text_glides_with_steady_weight_and_sharpness() {
-    let mut press = Press::new(Fonts::embedded());
-    let mosaic = press.set("lil 川", &STYLE);
+    let mut rig = Rig::new(Fonts::embedded());
+    let mosaic = rig.set("lil 川", &STYLE);
     // The ink, where its middle is, and how widely it is spread about that.
     let moments = |x: f64| {
-        let picture = press.print(&mosaic, x);
+        let picture = rig.print(&mosaic, x);
         let sum = |power: i32| {
             picture
                 .iter()
@@ -123,31 +123,60 @@ fn text_glides_with_steady_weight_and_sharpness() {
 
 #[test]
 fn an_endless_stream_keeps_the_cache_bounded_and_what_is_on_show_whole() {
-    let mut press = Press::new(Fonts::embedded());
-    press.typesetter = Typesetter::new(Fonts::embedded()).with_cache_budget(100_000);
-    press.stage.textures = Textures::with_page_size(256);
-    let kept = press.set("欢迎", &STYLE);
-    let before = press.print(&kept, 10.0);
+    let mut rig = Rig::new(Fonts::embedded());
+    rig.typesetter = Typesetter::new(Fonts::embedded()).with_cache_budget(100_000);
+    rig.stage.textures = Textures::with_page_size(256);
+    let kept = rig.set("欢迎", &STYLE);
+    let before = rig.print(&kept, 10.0);
     for line in ('\u{4e00}'..'\u{6e00}').collect::<Vec<_>>().chunks(8) {
-        press.set(&String::from_iter(line), &STYLE);
-        assert!(press.stage.textures.iter().len() <= 4);
+        rig.set(&String::from_iter(line), &STYLE);
+        assert!(rig.stage.textures.iter().len() <= 4);
     }
-    assert!(press.print(&kept, 10.0) == before && press.picture("欢迎", &STYLE) == before);
+    assert!(rig.print(&kept, 10.0) == before && rig.picture("欢迎", &STYLE) == before);
 }
 
 #[test]
-fn a_label_sizes_its_sprite_and_follows_its_text() {
-    let (mut press, mut world, mut frame) = (Press::new(Fonts::embedded()), World::new(), Frame::default());
-    world.spawn((Camera::default(),));
-    let label = world.spawn((Transform::default(), Label::new("一").with_style(STYLE)));
-    for (text, glyphs) in [("一", 1), ("一二三", 3)] {
-        world.get::<&mut Label>(label).unwrap().set_text(text);
-        press.typesetter.update::<Transform>(&mut world, &mut press.stage);
-        extract::<Transform>(&world, &press.stage, &mut frame);
-        assert_eq!(
-            (frame.quads.len(), (world.get::<&Sprite>(label).unwrap().size[0] / 24.0) as usize),
-            (glyphs, glyphs)
-        );
+fn a_label_is_typeset_again_only_when_its_text_its_scale_or_the_stage_changes() {
+    let mut rig = Rig::new(Fonts::embedded());
+    let mut label = Label::new("一").with_style(STYLE);
+    let mut sprite = Sprite::solid(Color::WHITE, [0.0; 2]);
+    let mut state = LabelState::default();
+    let mut update = |rig: &mut Rig, label: &Label, pixels_per_unit: f64| {
+        let Rig { typesetter, stage } = rig;
+        let changed =
+            typesetter.update_label(label, &Transform::default(), &mut sprite, &mut state, pixels_per_unit, stage);
+        (changed, (sprite.size[0] / 24.0) as usize)
+    };
+    assert_eq!(update(&mut rig, &label, 1.0), (true, 1));
+    assert_eq!(update(&mut rig, &label, 1.1), (false, 1));
+    assert_eq!(update(&mut rig, &label, 2.0), (true, 1));
+    label.set_text("一二三");
+    assert_eq!(update(&mut rig, &label, 1.0), (true, 3));
+    rig.stage.textures = Textures::default();
+    assert_eq!(update(&mut rig, &label, 1.0), (true, 3));
+    assert!(rig.print(state.mosaic().unwrap(), 10.0) == Rig::new(Fonts::embedded()).picture("一二三", &STYLE));
+}
+
+#[test]
+fn a_comment_is_typeset_again_when_it_gains_a_mark() {
+    let Rig { mut typesetter, mut stage } = Rig::new(Fonts::embedded());
+    let mut display = CommentDisplay::default();
+    display.settings.merge_window = 5.0;
+    let comment = typesetter.measured(Comment::new("一二三").with_mode(CommentMode::Top), &display.settings);
+    let mut state = CommentState::default();
+    // An ideograph is one quad. Each character of "×2" is two: its outline and its fill.
+    for (sends, changes, quads) in [(true, true, 3), (false, false, 3), (true, true, 7)] {
+        if sends {
+            display.send(comment.clone(), &stage);
+        }
+        display.clock.advance(0.1);
+        display.refresh(&stage);
+        let placed = display.placed().next().unwrap();
+        let changed = typesetter.update_comment(placed, &display.settings, &mut state, &mut stage);
+        let mut frame = Frame::default();
+        frame.begin(&stage);
+        frame.paint_comments(&stage, &display, [(placed, state.mosaic())]);
+        assert_eq!((changed, frame.quads.len()), (changes, quads));
     }
 }
 
@@ -164,13 +193,13 @@ fn a_font_can_be_chosen_and_a_wrong_one_is_an_error() {
 #[test]
 #[ignore = "needs Noto Color Emoji and Noto Sans Arabic"]
 fn installed_fonts_give_colour_emoji_and_joined_arabic() {
-    let mut press = Press::new(Fonts::system());
-    assert!(press.picture("🦊", &STYLE).iter().any(|&[red, _, blue, _]| red > 200 && blue < 100));
+    let mut rig = Rig::new(Fonts::system());
+    assert!(rig.picture("🦊", &STYLE).iter().any(|&[red, _, blue, _]| red > 200 && blue < 100));
     // What ends a right-to-left word is at its left, though it comes from another font.
     let is_orange = |[red, _, blue, _]: [u8; 4]| red > 200 && blue < 100;
-    let picture = press.picture("שלום🦊", &STYLE);
+    let picture = rig.picture("שלום🦊", &STYLE);
     assert!(picture.into_iter().enumerate().all(|(index, pixel)| !is_orange(pixel) || index % 400 < 45));
-    let mut width = |text: &str| press.typesetter.measure(text, &STYLE)[0];
+    let mut width = |text: &str| rig.typesetter.measure(text, &STYLE)[0];
     assert!((width("👨‍👩‍👧") - width("👨")).abs() < 1.0);
     assert!(width("ببببب") < 0.7 * width("ب\u{200c}ب\u{200c}ب\u{200c}ب\u{200c}ب"));
 }
@@ -179,12 +208,12 @@ fn installed_fonts_give_colour_emoji_and_joined_arabic() {
 fn ink_stays_in_the_box_whatever_the_text() {
     let config =
         ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 150, ..Default::default() };
-    for press in [Fonts::embedded(), Fonts::system()].map(|fonts| std::cell::RefCell::new(Press::new(fonts))) {
+    for rig in [Fonts::embedded(), Fonts::system()].map(|fonts| std::cell::RefCell::new(Rig::new(fonts))) {
         proptest!(config.clone(), |(text in "([jf弹ـمא\u{300}-\u{330}\u{e49}\u{202e}\u{200d}\n\0 🦊]|\\PC){0,9}")| {
-            let mut press = press.borrow_mut();
-            let mosaic = press.set(&text, &STYLE.with_outline(0.05));
+            let mut rig = rig.borrow_mut();
+            let mosaic = rig.set(&text, &STYLE.with_outline(0.05));
             let inside = Rect::new([8.5; 2], mosaic.size().map(|side| side + 10.5));
-            let picture = press.print(&mosaic, 10.0);
+            let picture = rig.print(&mosaic, 10.0);
             prop_assert!(picture.iter().enumerate().all(|(i, pixel)| pixel[3] < 16 || inside.contains([(i % 400) as f64, (i / 400) as f64])));
         });
     }
@@ -192,10 +221,9 @@ fn ink_stays_in_the_box_whatever_the_text() {
 
 #[test]
 fn an_ideograph_in_one_image_with_its_outline_looks_as_it_does_in_two() {
-    let (mut press, style) =
-        (Press::new(Fonts::embedded()), STYLE.with_outline(0.05).with_color(Color::rgb(255, 200, 0)));
+    let (mut rig, style) = (Rig::new(Fonts::embedded()), STYLE.with_outline(0.05).with_color(Color::rgb(255, 200, 0)));
     // Only a black outline can share the image.
-    let [one, two] = [0, 1].map(|blue| press.picture("弹", &style.with_outline_color(Color::rgb(0, 0, blue))));
+    let [one, two] = [0, 1].map(|blue| rig.picture("弹", &style.with_outline_color(Color::rgb(0, 0, blue))));
     let apart = one.as_flattened().iter().zip(two.as_flattened()).map(|(&a, &b)| u32::from(a.abs_diff(b)));
     let ink: u32 = two.as_flattened().iter().map(|&level| u32::from(level)).sum();
     assert!(ink > 50_000 && apart.sum::<u32>() * 100 < ink);

@@ -89,3 +89,13 @@ fn a_scaled_label_is_as_sharp_as_one_of_that_size() {
     };
     assert!(sized(4.0, 8.0) == sized(32.0, 1.0));
 }
+
+#[test]
+fn a_label_sizes_its_sprite_and_follows_its_text() {
+    let (mut game, label) = Game::with((Transform::default(), Label::new("一").with_style(TextStyle::new(24.0))));
+    for (text, glyphs) in [("一", 1), ("一二三", 3)] {
+        game.say(label, text);
+        assert_eq!(game.frame().quads.len(), glyphs);
+        assert_eq!((game.world.get::<&Sprite>(label).unwrap().size[0] / 24.0) as usize, glyphs);
+    }
+}
