@@ -58,8 +58,8 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|letter| !letter.is_ascii());
-    sound.count() > bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum()
+    let valid = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|letter| !letter.is_ascii());
+    valid.count() > bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum()
 }
 
 /// The encoding that an XML declaration gives.

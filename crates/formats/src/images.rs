@@ -7,26 +7,24 @@ use std::{
 };
 
 use image::{DynamicImage, ImageDecoder, ImageReader, metadata::Orientation};
-use multiplane_core::{Color, Image, ImageError, Textures};
+use multiplane_core::{Color, Image, Textures};
 
 use crate::{
     Files,
     aseprite::{self, Aseprite},
     fault::Fault,
+    texel_budget::TexelBudget,
 };
-
-/// The most texels in all the images of one load: 1 GiB of them.
-const TEXEL_LIMIT: u64 = 1 << 28;
 
 #[derive(Debug, Default)]
 pub(crate) struct Images {
-    loaded: HashMap<(PathBuf, Treatment), Image>,
+    loaded: HashMap<(PathBuf, DecodeOptions), Image>,
     budget: TexelBudget,
 }
 
 /// What is done to a file's pixels after decoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Treatment {
+struct DecodeOptions {
     follows_exif: bool,
     /// Pixels of this colour become transparent.
     key: Option<Color>,
@@ -35,7 +33,7 @@ struct Treatment {
 impl Images {
     /// A photograph is turned upright, as its EXIF data asks. The error names the image.
     pub fn load(&mut self, files: &dyn Files, path: &Path, textures: &mut Textures) -> Result<Image, Fault> {
-        self.load_treated(files, path, Treatment { follows_exif: true, key: None }, textures)
+        self.load_with(files, path, DecodeOptions { follows_exif: true, key: None }, textures)
     }
 
     /// As map editors show it: EXIF data is ignored, and pixels of the colour `key` are transparent.
@@ -46,27 +44,27 @@ impl Images {
         key: Option<Color>,
         textures: &mut Textures,
     ) -> Result<Image, Fault> {
-        self.load_treated(files, path, Treatment { follows_exif: false, key }, textures)
+        self.load_with(files, path, DecodeOptions { follows_exif: false, key }, textures)
     }
 
-    fn load_treated(
+    fn load_with(
         &mut self,
         files: &dyn Files,
         path: &Path,
-        treatment: Treatment,
+        options: DecodeOptions,
         textures: &mut Textures,
     ) -> Result<Image, Fault> {
-        if let Some(&image) = self.loaded.get(&(path.into(), treatment)) {
+        if let Some(&image) = self.loaded.get(&(path.into(), options)) {
             return Ok(image);
         }
         let named =
             |fault: Fault| fault.reworded(|cause| format!("cannot read the image \"{}\": {cause}", path.display()));
         let (mut decoded, orientation) = self.decode(files, path).map_err(named)?;
-        if treatment.follows_exif {
+        if options.follows_exif {
             decoded.apply_orientation(orientation);
         }
         let mut pixels = decoded.into_rgba8();
-        if let Some(key) = treatment.key {
+        if let Some(key) = options.key {
             for pixel in pixels.pixels_mut().filter(|pixel| Color::from(pixel.0) == key) {
                 pixel.0 = [0; 4];
             }
@@ -74,10 +72,10 @@ impl Images {
         let image =
             textures.add(pixels.dimensions().into(), &pixels).map_err(|error| named(error.to_string().into()))?;
 
-        self.loaded.insert((path.into(), treatment), image);
+        self.loaded.insert((path.into(), options), image);
         // An upright image is the same either way, so a scene and its map can share it.
         if orientation == Orientation::NoTransforms {
-            self.loaded.insert((path.into(), Treatment { follows_exif: !treatment.follows_exif, ..treatment }), image);
+            self.loaded.insert((path.into(), DecodeOptions { follows_exif: !options.follows_exif, ..options }), image);
         }
         Ok(image)
     }
@@ -95,29 +93,5 @@ impl Images {
         self.budget.spend_on_image(decoder.dimensions().into())?;
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         Ok((DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation))
-    }
-}
-
-/// Counts texels by the sizes in headers, so that an absurd one is refused before anything is allocated.
-#[derive(Debug, Default)]
-pub(crate) struct TexelBudget {
-    spent: u64,
-}
-
-impl TexelBudget {
-    fn spend_on_image(&mut self, size @ [width, height]: [u32; 2]) -> Result<(), Fault> {
-        if width.max(height) > Image::SIDE_LIMIT {
-            return Err(Fault::Limit(ImageError::Size(size).to_string()));
-        }
-        self.spend(size)
-    }
-
-    pub fn spend(&mut self, [width, height]: [u32; 2]) -> Result<(), Fault> {
-        self.spent += u64::from(width) * u64::from(height);
-        if self.spent > TEXEL_LIMIT {
-            let cause = format!("at {width} x {height}, it takes the images past {TEXEL_LIMIT} pixels in all");
-            return Err(Fault::Limit(cause));
-        }
-        Ok(())
     }
 }

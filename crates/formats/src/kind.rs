@@ -1,17 +1,17 @@
 use std::path::Path;
 
 use crate::{
-    comments::{json::has_key, xml::root_name},
     encoding,
+    sniff::{has_key, root_name},
 };
 
 /// Which loader a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileKind {
-    /// [`load_scene`](crate::load_scene)
+    /// [`read_scene`](crate::read_scene), or `load_scene` with hecs
     Scene,
-    /// [`load_map`](crate::load_map)
+    /// [`read_map`](crate::read_map), or `load_map` with hecs
     Map,
     /// [`load_comments`](crate::load_comments)
     Comments,

@@ -1,21 +1,28 @@
 //! Reads scenes, Tiled and LDtk maps and comment files, and writes ASS subtitles.
 //!
+//! | File | Into plain data, for any ECS or none | Into a hecs world, with the default feature `hecs` |
+//! |---|---|---|
+//! | Scene | [`read_scene`] | `load_scene`, which can also play it |
+//! | Map | [`read_map`] | `load_map` |
+//! | Comments | [`load_comments`] | |
+//!
 //! ```
-//! use multiplane_core::{hecs::World, *};
+//! use multiplane_core::Stage;
 //!
-//! let text = "version = 1\n[[sprite]]\nname = 'hero'\ncolor = '#fff'\nsize = [8, 8]\nvelocity = [30, 0]";
+//! let text = "version = 1\n[[sprite]]\ncolor = '#fff'\nsize = [8, 8]\npositions = [[0, 0], [30, 0]]";
 //! let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
-//! let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
-//! let mut scene = multiplane_formats::load_scene("level.toml", &files, &mut world, &mut stage)?;
+//! let scene = multiplane_formats::read_scene("level.toml", &files, &mut Stage::new([1280, 720]))?;
 //!
-//! scene.advance(&mut world, &mut stage, 2.0);
-//! assert_eq!(world.get::<&Transform>(scene.find("hero").unwrap()).unwrap().position, [60.0, 0.0]);
+//! let positions: Vec<_> = scene.sprites().map(|item| item.transform.position).collect();
+//! assert_eq!(positions, [[0.0, 0.0], [30.0, 0.0]]);
 //! # Ok::<(), multiplane_formats::Problem>(())
 //! ```
 
 mod aseprite;
 mod comments;
 mod compression;
+#[cfg(feature = "hecs")]
+mod ecs;
 mod encoding;
 mod fault;
 mod files;
@@ -23,15 +30,22 @@ mod images;
 mod kind;
 mod map;
 mod problem;
+#[cfg_attr(
+    not(feature = "hecs"),
+    expect(dead_code, reason = "motion and events are always checked, but only `ecs` plays them")
+)]
 mod scene;
-mod spawner;
+mod sniff;
+mod texel_budget;
 
 pub use comments::{
     AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
 };
+#[cfg(feature = "hecs")]
+pub use ecs::{Level, Map, Scene, load_map, load_scene};
 pub use encoding::LineDecoder;
 pub use files::{Disk, Files};
 pub use kind::FileKind;
-pub use map::{Level, Map, MapObject, MapOptions, ObjectShape, Properties, Property, load_map};
+pub use map::{Item, LevelData, MapData, MapObject, MapOptions, ObjectShape, Properties, Property, read_map};
 pub use problem::Problem;
-pub use scene::{Scene, load_scene};
+pub use scene::{CameraData, CommentFeed, DisplayData, GridData, SceneData, read_scene};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use image::RgbaImage;
 
 use super::{Aseprite, GROUPS_ARE_COMPOSED, blend};
-use crate::{fault::Fault, images::TexelBudget, problem::quoted};
+use crate::{fault::Fault, problem::quoted, texel_budget::TexelBudget};
 
 impl Aseprite<'_> {
     /// A picture of the sprite's size with those of these layers that show. A group brings the layers in it.

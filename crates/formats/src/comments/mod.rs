@@ -4,11 +4,11 @@ mod ass;
 mod color;
 mod fields;
 mod filter;
-pub(crate) mod json;
+mod json;
 mod lines;
 mod niconico;
 mod protobuf;
-pub(crate) mod xml;
+mod xml;
 
 use std::{fmt::Display, path::Path};
 

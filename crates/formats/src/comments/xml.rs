@@ -12,7 +12,7 @@ use super::{
     fields::{self, BILIBILI_2, Columns},
     niconico::{self, Chat},
 };
-use crate::problem::Result;
+use crate::{problem::Result, sniff::root_name};
 
 /// Says whether the text is XML of a known kind.
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
@@ -36,19 +36,6 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
         next = next_record(text, body_start + length, true);
     }
     Ok(has_records || matches!(root_name(text), Some("i" | "packet")))
-}
-
-/// The name of the first element.
-pub(crate) fn root_name(text: &str) -> Option<&str> {
-    let mut rest = text;
-    loop {
-        rest = rest.split_once('<')?.1;
-        if let Some(comment) = rest.strip_prefix("!--") {
-            rest = comment.split_once("-->")?.1;
-        } else if !rest.starts_with(['?', '!']) {
-            return rest.split(|letter: char| letter.is_whitespace() || matches!(letter, '>' | '/')).next();
-        }
-    }
 }
 
 /// The offset and the name of the next `<d>` or `<chat>`.

@@ -1,4 +1,4 @@
-//! What both formats spawn. They work with y down, and everything is turned over here if the stage has y up.
+//! Collects what the Tiled and LDtk readers find. They work with y down; it is flipped here if the stage has y up.
 
 use std::{
     collections::HashSet,
@@ -6,13 +6,12 @@ use std::{
 };
 
 use multiplane_core::{
-    Animation, CameraZone, Color, DebugOutline, Drift, Image, Layer, LayerError, LayerId, Mosaic, Rect, Sprite, Stage,
-    Still, TileMap, Transform,
-    hecs::{DynamicBundle, Entity, EntityBuilder},
+    Animation, CameraZone, Color, Drift, Image, Key, Layer, LayerError, LayerId, Mosaic, Rect, Sprite, Stage, TileMap,
+    Transform,
 };
 
 use super::{
-    Map, MapObject, MapOptions, ObjectShape, ldtk,
+    Item, MapData, MapObject, MapOptions, ObjectShape, ldtk,
     object::{bytes_of, number_in},
     tiled,
     warnings::{Place, Warnings},
@@ -23,51 +22,43 @@ use crate::{
     images::Images,
     kind,
     problem::{Result, quoted},
-    spawner::Spawner,
 };
 
-const ENTITY_LIMIT: usize = 1_000_000;
+const ITEM_LIMIT: usize = 1_000_000;
 const CELL_BYTE_LIMIT: usize = 1 << 30;
 const DETAIL_BYTE_LIMIT: usize = 1 << 29;
 
-/// The errors of its methods are all limits, past which loading stops.
-pub(crate) struct Builder<'a, 'w> {
+/// Its methods fail only when the map goes past a limit, and then reading stops. Damage becomes a warning.
+pub(crate) struct Builder<'a> {
     pub files: &'a dyn Files,
     pub stage: &'a mut Stage,
-    pub map: Map,
+    pub map: MapData,
     pub(super) warnings: Warnings,
     images: &'a mut Images,
     /// Those that could not be read, so that each is warned of once.
     lost_images: HashSet<PathBuf>,
-    spawner: &'a mut Spawner<'w>,
     cell_bytes: usize,
     detail_bytes: usize,
-    /// Whether it has spawned anything but empty tile maps.
+    /// Whether it has found anything but empty tile maps.
     has_content: bool,
 }
 
-impl<'a, 'w> Builder<'a, 'w> {
-    pub fn new(
-        files: &'a dyn Files,
-        spawner: &'a mut Spawner<'w>,
-        stage: &'a mut Stage,
-        images: &'a mut Images,
-    ) -> Self {
+impl<'a> Builder<'a> {
+    pub fn new(files: &'a dyn Files, stage: &'a mut Stage, images: &'a mut Images) -> Self {
         Self {
             files,
             stage,
-            map: Map::default(),
+            map: MapData::default(),
             warnings: Warnings::default(),
             images,
             lost_images: HashSet::new(),
-            spawner,
             cell_bytes: 0,
             detail_bytes: 0,
             has_content: false,
         }
     }
 
-    pub fn load(mut self, path: &Path, options: MapOptions) -> Result<Map> {
+    pub fn load(mut self, path: &Path, options: MapOptions) -> Result<MapData> {
         let text = self.read(path).map_err(|cause| Problem::new(path, cause))?;
         self.map.file = path.into();
         if kind::is_ldtk(&text) {
@@ -80,7 +71,7 @@ impl<'a, 'w> Builder<'a, 'w> {
         {
             return Err(damage);
         }
-        self.map.extent = self.turned_rect(self.map.extent);
+        self.map.extent = self.rect_on_stage(self.map.extent);
         self.map.warnings.extend(self.warnings.into_list(path));
         Ok(self.map)
     }
@@ -97,18 +88,18 @@ impl<'a, 'w> Builder<'a, 'w> {
             return Ok(None);
         }
         let loaded = self.images.load_for_map(self.files, &path, key, &mut self.stage.textures);
-        let image = self.warnings.tolerate(loaded, place)?;
+        let image = self.warnings.warn_if_damaged(loaded, place)?;
         if image.is_none() {
             self.lost_images.insert(path);
         }
         Ok(image)
     }
 
-    fn turned(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    fn point_on_stage(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         [x, if self.stage.y_up { -y } else { y }]
     }
 
-    pub(super) fn turned_rect(&self, rect: Rect) -> Rect {
+    pub(super) fn rect_on_stage(&self, rect: Rect) -> Rect {
         if self.stage.y_up { Rect::new([rect.min[0], -rect.max[1]], [rect.max[0], -rect.min[1]]) } else { rect }
     }
 
@@ -121,29 +112,22 @@ impl<'a, 'w> Builder<'a, 'w> {
         let numbered = || format!("{name} ({})", self.stage.layers.iter().len() - 4);
         let mut layer = Layer::new(if self.stage.layers.find(name).is_ok() { numbered() } else { name.into() });
         set_up(&mut layer);
-        (layer.parallax.origin, layer.parallax.autoscroll) =
-            (self.turned(layer.parallax.origin), self.turned(layer.parallax.autoscroll));
-        layer.shown_within = self.turned_rect(layer.shown_within);
+        layer.parallax.origin = self.point_on_stage(layer.parallax.origin);
+        layer.parallax.autoscroll = self.point_on_stage(layer.parallax.autoscroll);
+        layer.shown_within = self.rect_on_stage(layer.shown_within);
         let id = self.stage.layers.add(layer)?;
         self.map.layers.push(id);
         Ok(id)
     }
 
-    fn spawn(&mut self, parts: impl DynamicBundle) -> std::result::Result<Entity, String> {
-        if self.map.entities.len() == ENTITY_LIMIT {
-            return Err(format!("a map can have at most {ENTITY_LIMIT} objects"));
+    /// The next item, with nothing in it yet. `transform` has y down.
+    fn new_item(&self, transform: Transform) -> std::result::Result<Item, String> {
+        if self.map.items.len() == ITEM_LIMIT {
+            return Err(format!("a map can have at most {ITEM_LIMIT} objects"));
         }
-        let entity = self.spawner.spawn(parts);
-        self.map.entities.push(entity);
-        Ok(entity)
-    }
-
-    fn place(&self, transform: Transform) -> Transform {
-        Transform {
-            position: self.turned(transform.position),
-            rotation: self.turned([0.0, transform.rotation])[1],
-            ..transform
-        }
+        let position = self.point_on_stage(transform.position);
+        let rotation = if self.stage.y_up { -transform.rotation } else { transform.rotation };
+        Ok(Item::new(Key(self.map.items.len() as u64), Transform { position, rotation, ..transform }))
     }
 
     /// Call it as tile maps grow, so that scattered cells cannot take memory without end.
@@ -157,21 +141,27 @@ impl<'a, 'w> Builder<'a, 'w> {
     /// Counts names, outlines and properties, since a small file can have a template copied into a million objects.
     pub(super) fn count_details(&mut self, bytes: usize) -> std::result::Result<(), String> {
         self.detail_bytes += bytes;
-        (self.detail_bytes <= DETAIL_BYTE_LIMIT).then_some(()).ok_or_else(|| {
-            format!("the map's names, shapes and properties need more than {} MiB", DETAIL_BYTE_LIMIT >> 20)
-        })
+        if self.detail_bytes > DETAIL_BYTE_LIMIT {
+            return Err(format!(
+                "the map's names, shapes and properties need more than {} MiB",
+                DETAIL_BYTE_LIMIT >> 20
+            ));
+        }
+        Ok(())
     }
 
-    pub(super) fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<Entity, String> {
+    /// Returns the index of the new item.
+    pub(super) fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<usize, String> {
         self.check_room(tiles.cell_bytes())?;
         self.has_content |= tiles.extent().is_some();
         self.cell_bytes += tiles.cell_bytes();
-        self.spawn((self.place(transform), tiles))
+        self.map.items.push(Item { tiles: Some(Box::new(tiles)), ..self.new_item(transform)? });
+        Ok(self.map.items.len() - 1)
     }
 
     pub(super) fn add_sprite(&mut self, transform: Transform, sprite: Sprite) -> std::result::Result<(), String> {
         self.has_content = true;
-        self.spawn((self.place(transform), sprite, Still))?;
+        self.map.items.push(Item { sprite: Some(sprite), still: true, ..self.new_item(transform)? });
         Ok(())
     }
 
@@ -182,30 +172,23 @@ impl<'a, 'w> Builder<'a, 'w> {
         look: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
     ) -> std::result::Result<(), String> {
         let text = if let ObjectShape::Text(text) = &object.shape { text } else { "" };
-        let words = [&object.id, &object.name, &object.class].map(String::len).iter().sum::<usize>() + text.len();
-        self.count_details(words + size_of_val(&*object.outline) + bytes_of(&object.properties))?;
-        let (transform, mut parts) = (self.place(transform), EntityBuilder::new());
-        (object.outline, object.rotation) =
-            (object.outline.iter().map(|&point| self.turned(point)).collect(), transform.rotation);
-        if let Some(drift) = self.drift_of(&object) {
-            parts.add(drift);
+        let text_bytes = object.id.len() + object.name.len() + object.class.len() + text.len();
+        self.count_details(text_bytes + size_of_val(&*object.outline) + bytes_of(&object.properties))?;
+
+        let mut item = self.new_item(transform)?;
+        object.outline = object.outline.iter().map(|&point| self.point_on_stage(point)).collect();
+        object.rotation = item.transform.rotation;
+        if let Some((sprite, animation, mosaic)) = look {
+            item.sprite = Some(sprite);
+            item.animation = animation;
+            item.mosaic = mosaic.map(Box::new);
         }
-        match look {
-            Some((sprite, Some(animation), _)) => parts.add_bundle((sprite, animation)),
-            Some((sprite, None, Some(mosaic))) => parts.add_bundle((sprite, mosaic)),
-            Some((sprite, None, None)) => parts.add(sprite),
-            None => parts.add(DebugOutline::new(
-                object.layer,
-                object.outline.clone(),
-                object.shape != ObjectShape::Polyline,
-            )),
-        };
-        // A game moves the objects that it can tell apart. The rest are scenery, and cost nothing out of view.
-        if object.name.is_empty() && object.class.is_empty() {
-            parts.add(Still);
-        }
+        item.drift = self.drift_of(&object).map(Box::new);
+        // A game finds the objects that it moves by name or class, so one with neither is scenery.
+        item.still = object.name.is_empty() && object.class.is_empty();
+        item.object = Some(object);
         self.has_content = true;
-        self.spawn(parts.add_bundle((transform, object)).build())?;
+        self.map.items.push(item);
         Ok(())
     }
 
@@ -217,13 +200,14 @@ impl<'a, 'w> Builder<'a, 'w> {
                     self.warnings.add(Problem::new(&self.map.file, cause));
                 })
             });
-        let pair = |x: Option<f64>, y: Option<f64>| x.or(y).map(|_| [x, y].map(Option::unwrap_or_default));
+        let pair =
+            |x: Option<f64>, y: Option<f64>| (x.is_some() || y.is_some()).then(|| [x.unwrap_or(0.0), y.unwrap_or(0.0)]);
         let zone = pair(zone_x, zone_y).map_or(CameraZone::InSight(object.size), CameraZone::Fixed);
         Some(Drift::new(pair(x, y)?, zone).with_half_life(half_life.unwrap_or(0.0)))
     }
 }
 
-/// `corners` are from an object's position, before it is turned.
+/// An object's outline on its layer. `corners` are relative to its position, before rotation.
 pub(super) fn outline(
     transform: &Transform,
     corners: impl IntoIterator<Item = [f64; 2]>,

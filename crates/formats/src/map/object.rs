@@ -37,7 +37,7 @@ impl Property {
     }
 }
 
-/// A property that means something to the loader. One that was left unset is no fault.
+/// Reads a property that the loader uses, and warns if it is set to something other than a number.
 pub(super) fn number_in(properties: &Properties, key: &str, warn: impl FnOnce(String)) -> Option<f64> {
     let property = properties.get(key)?;
     if property.number().is_none() && ![Property::None, Property::Text(String::new())].contains(property) {
@@ -71,7 +71,7 @@ pub enum ObjectShape {
     Point,
     Polygon,
     Polyline,
-    /// Its entity has a `Sprite` too.
+    /// It has a `Sprite` too.
     Tile,
     /// It is not drawn.
     Text(String),

@@ -13,7 +13,7 @@ pub(super) type Place<'a> = &'a dyn Fn(String) -> Problem;
 pub(super) struct Warnings {
     listed: Vec<Problem>,
     unlisted: usize,
-    /// It becomes the error if nothing is left of the map.
+    /// If damage leaves the map empty, this is returned as the error.
     pub first_damage: Option<Problem>,
 }
 
@@ -33,7 +33,7 @@ impl Warnings {
     }
 
     /// Damage gives a warning and `None`. Only a limit gives an error.
-    pub fn tolerate<T>(
+    pub fn warn_if_damaged<T>(
         &mut self,
         part: std::result::Result<T, impl Into<Fault>>,
         place: Place<'_>,
@@ -58,12 +58,12 @@ impl Warnings {
 
 /// Damage that can repeat thousands of times, as in the cells of a layer, gathered into one warning.
 #[derive(Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct RepeatedDamage {
     first: Option<String>,
     count: usize,
 }
 
-impl Tally {
+impl RepeatedDamage {
     pub fn add(&mut self, cause: impl FnOnce() -> String) {
         self.first.get_or_insert_with(cause);
         self.count += 1;

@@ -1,15 +1,13 @@
 //! The keys of a camera or a shot that add behaviours. Each one changes what a preset has put there.
 
 use multiplane_core::{
-    Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap, Rail, Shake,
-    Zoom,
-    hecs::{Component, Entity},
+    Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Rail,
+    Shake, Zoom,
 };
 
 use super::{
-    camera::zoom,
-    event::ShakesOnLanding,
-    loader::Loader,
+    camera::{CameraData, zoom},
+    reader::Reader,
     value::{Table, Value},
 };
 use crate::problem::Result;
@@ -37,38 +35,39 @@ pub(super) const KEYS: &[&str] = &[
     "snap",
 ];
 
-pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>, camera: Entity) -> Result<()> {
-    let follow = follow(table, existing(loader, camera))?;
-    let zoom = Zoom::new(table.get("zoom_half_life", Value::amount)?.unwrap_or(0.0));
-    let (shake, on_landing) = (existing::<Shake>(loader, camera), table.value("shake"));
-    let (shake, on_landing) = on_landing.map_or(Ok((shake, None)), |value| read_shake(value, shake))?;
-    loader.spawner.insert(camera, (follow, zoom, shake));
-    put(loader, camera, on_landing);
+/// A sprite in a camera's group.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub sprite: Key,
+    pub weight: f64,
+    pub radius: f64,
+}
 
-    match table.get("landing", Value::flag)? {
-        Some(true) => put(loader, camera, Some(Landing::default())),
-        Some(false) => drop(loader.spawner.world.remove_one::<Landing>(camera)),
-        None => {}
+pub(super) fn read(reader: &Reader<'_>, table: &Table<'_>, camera: &mut CameraData) -> Result<()> {
+    let behaviors = &mut camera.behaviors;
+    behaviors.follow = Some(follow(table, behaviors.follow.unwrap_or_default())?);
+    behaviors.zoom = Some(Zoom::new(table.get("zoom_half_life", Value::amount)?.unwrap_or(0.0)));
+    let shake = behaviors.shake.get_or_insert_default();
+    if let Some(value) = table.value("shake") {
+        camera.landing_trauma = read_shake(value, shake)?;
     }
-    put(loader, camera, table.get("forward_focus", focus)?);
-    put(loader, camera, table.get("one_way", |way| way.pair(|sign| sign.within(-1.0..=1.0)).map(OneWay::new))?);
-    put(loader, camera, table.get("scroll", scroll)?);
-    put(loader, camera, table.get("rail", rail)?);
-    put(loader, camera, table.get("attractors", |list| list.list_of_at_most(1024, attractor).map(Attractors))?);
-    let bounds = table.get("bounds", |value| bounds(value, loader))?;
-    put(loader, camera, bounds);
-    put(loader, camera, table.get("snap", snap)?);
-    let group = table.get("group", |value| group(value, loader))?;
-    put(loader, camera, group);
+    table.set("landing", &mut behaviors.landing, |flag| Ok(flag.flag()?.then(Landing::default)))?;
+    table.set("forward_focus", &mut behaviors.focus, |value| focus(value).map(Some))?;
+    table.set("one_way", &mut behaviors.one_way, |way| {
+        Ok(Some(OneWay::new(way.pair(|sign| sign.within(-1.0..=1.0))?)))
+    })?;
+
+    // No preset has the rest.
+    behaviors.scroll = table.get("scroll", scroll)?;
+    behaviors.rail = table.get("rail", rail)?;
+    behaviors.attractors = table.get("attractors", |list| list.list_of_at_most(1024, attractor).map(Attractors))?;
+    behaviors.bounds = table.get("bounds", |value| bounds(value, reader))?;
+    behaviors.snap = table.get("snap", snap)?;
+    if let Some((group, members)) = table.get("group", |value| group(value, reader))? {
+        behaviors.group = Some(group);
+        camera.members = members;
+    }
     Ok(())
-}
-
-fn existing<T: Component + Copy + Default>(loader: &Loader<'_>, camera: Entity) -> T {
-    loader.spawner.world.get::<&T>(camera).map(|found| *found).unwrap_or_default()
-}
-
-fn put(loader: &mut Loader<'_>, camera: Entity, behaviour: Option<impl Component>) {
-    behaviour.into_iter().for_each(|behaviour| loader.spawner.insert(camera, (behaviour,)));
 }
 
 fn follow(table: &Table<'_>, mut follow: Follow) -> Result<Follow> {
@@ -90,13 +89,15 @@ fn focus(value: Value<'_>) -> Result<ForwardFocus> {
         table.need("distance", Value::fraction)?,
         table.get("threshold", Value::fraction)?.unwrap_or(0.0),
     );
-    table.set("half_life", &mut focus.half_life, Value::amount).map(|()| focus)
+    table.set("half_life", &mut focus.half_life, Value::amount)?;
+    Ok(focus)
 }
 
 fn scroll(value: Value<'_>) -> Result<ForcedScroll> {
     let table = value.table(&["velocity", "can_hurry"])?;
     let mut scroll = ForcedScroll::new(table.need("velocity", Value::point)?);
-    table.set("can_hurry", &mut scroll.can_hurry, Value::flag).map(|()| scroll)
+    table.set("can_hurry", &mut scroll.can_hurry, Value::flag)?;
+    Ok(scroll)
 }
 
 fn rail(value: Value<'_>) -> Result<Rail> {
@@ -104,47 +105,48 @@ fn rail(value: Value<'_>) -> Result<Rail> {
     let mut rail = table.need("points", |points| {
         Rail::new(points.list(Value::point)?).map_err(|error| points.problem(format!("in the rail, {error}")))
     })?;
-    table.set("half_life", &mut rail.half_life, Value::amount).map(|()| rail)
+    table.set("half_life", &mut rail.half_life, Value::amount)?;
+    Ok(rail)
 }
 
 fn attractor(value: Value<'_>) -> Result<Attractor> {
     let table = value.table(&["position", "radius", "inner_radius", "strength"])?;
     let mut attractor = Attractor::new(table.need("position", Value::point)?, table.need("radius", Value::length)?);
     table.set("inner_radius", &mut attractor.inner_radius, |inner| inner.within(0.0..=attractor.radius))?;
-    table.set("strength", &mut attractor.strength, Value::fraction).map(|()| attractor)
+    table.set("strength", &mut attractor.strength, Value::fraction)?;
+    Ok(attractor)
 }
 
 /// The map's own bounds for the name "map", or else those of the map's object with that name.
-fn map_bounds(name: Value<'_>, loader: &Loader<'_>) -> Result<Bounds> {
-    let (map, world) = (
-        loader.scene.map.as_ref().ok_or_else(|| name.problem("bounds can be named only in a scene with a map"))?,
-        &*loader.spawner.world,
-    );
-    if name.text()? == "map" {
-        Ok(map.camera_bounds(world))
-    } else {
-        map.bounds_named(world, name.text()?).map_err(|problem| name.problem(problem.cause))
+fn map_bounds(name: Value<'_>, reader: &Reader<'_>) -> Result<Bounds> {
+    let map =
+        reader.scene.map.as_ref().ok_or_else(|| name.problem("bounds can be named only in a scene with a map"))?;
+    match name.text()? {
+        "map" => Ok(map.camera_bounds()),
+        object => map.bounds_named(object).map_err(|problem| name.problem(problem.cause)),
     }
 }
 
-fn bounds(value: Value<'_>, loader: &Loader<'_>) -> Result<Bounds> {
+fn bounds(value: Value<'_>, reader: &Reader<'_>) -> Result<Bounds> {
     if value.text().is_ok() {
-        return map_bounds(value, loader);
+        return map_bounds(value, reader);
     }
     let table = value.table(&["min", "max", "polygon", "rooms", "from", "slide_time", "cap_zoom"])?;
     table.one_of(&["max", "polygon", "rooms", "from"])?;
     let mut bounds = match table.one_of(&["min", "polygon", "rooms", "from"])? {
         Some(("polygon", corners)) => Bounds::polygon(corners.list(Value::point)?)
             .map_err(|error| corners.problem(format!("in the polygon, {error}")))?,
-        Some(("from", name)) => map_bounds(name, loader)?,
+        Some(("from", name)) => map_bounds(name, reader)?,
         Some(("rooms", rooms)) => Bounds::rooms(rooms.list_of_at_most(65_536, Value::open_rect)?),
         _ => table.corners(Value::open_side)?.into(),
     };
     table.set("slide_time", &mut bounds.slide_time, Value::amount)?;
-    table.set("cap_zoom", &mut bounds.cap_zoom, Value::flag).map(|()| bounds)
+    table.set("cap_zoom", &mut bounds.cap_zoom, Value::flag)?;
+    Ok(bounds)
 }
 
-fn read_shake(value: Value<'_>, mut shake: Shake) -> Result<(Shake, Option<ShakesOnLanding>)> {
+/// Returns the trauma that a landing adds.
+fn read_shake(value: Value<'_>, shake: &mut Shake) -> Result<Option<f64>> {
     let table = value.table(&["amplitude", "roll", "frequency", "recovery", "free", "seed", "on_landing"])?;
     table.set("amplitude", &mut shake.amplitude, Value::fraction)?;
     table.set("roll", &mut shake.roll, |degrees| degrees.within(0.0..=180.0).map(f64::to_radians))?;
@@ -152,34 +154,39 @@ fn read_shake(value: Value<'_>, mut shake: Shake) -> Result<(Shake, Option<Shake
     table.set("recovery", &mut shake.recovery, Value::amount)?;
     table.set("free", &mut shake.free, Value::flag)?;
     table.set("seed", &mut shake.seed, |seed| seed.count(0..=u32::MAX).map(u64::from))?;
-    Ok((shake, table.get("on_landing", Value::fraction)?.map(ShakesOnLanding::new)))
+    table.get("on_landing", Value::fraction)
 }
 
 fn snap(value: Value<'_>) -> Result<PixelSnap> {
     let (table, mut snap) = (value.table(&["pixel", "smooth"])?, PixelSnap::default());
     table.set("pixel", &mut snap.pixel, Value::length)?;
-    table.set("smooth", &mut snap.smooth, Value::flag).map(|()| snap)
+    table.set("smooth", &mut snap.smooth, Value::flag)?;
+    Ok(snap)
 }
 
-fn group(value: Value<'_>, loader: &Loader<'_>) -> Result<Group> {
+fn group(value: Value<'_>, reader: &Reader<'_>) -> Result<(Group, Vec<Member>)> {
     let table = value.table(&["members", "zoom_range", "zoom_half_life", "margin", "fade_time"])?;
     let mut group = Group::new(table.get("zoom_range", |range| range.both(zoom))?.unwrap_or([0.25, 1.0]));
-    let members = table.need("members", |members| members.list_of_at_most(1024, |entry| member(entry, loader)))?;
+    let members = table.need("members", |members| members.list_of_at_most(1024, |entry| member(entry, reader)))?;
     if members.is_empty() {
         return Err(value.problem("a group needs at least one member"));
     }
-    members.into_iter().for_each(|(sprite, weight, radius)| group.join(sprite, weight, radius));
+    for member in &members {
+        group.join(member.sprite, member.weight, member.radius);
+    }
     table.set("zoom_half_life", &mut group.zoom_half_life, Value::amount)?;
     table.set("margin", &mut group.margin, |margin| margin.within(0.0..=0.9))?;
-    table.set("fade_time", &mut group.fade_time, Value::amount).map(|()| group)
+    table.set("fade_time", &mut group.fade_time, Value::amount)?;
+    Ok((group, members))
 }
 
 /// A sprite's name, or `{ sprite, weight, radius }`.
-pub(super) fn member(value: Value<'_>, loader: &Loader<'_>) -> Result<(Entity, f64, f64)> {
+pub(super) fn member(value: Value<'_>, reader: &Reader<'_>) -> Result<Member> {
     if !value.is_table() {
-        return Ok((loader.sprite_named(value)?, 1.0, 0.0));
+        return Ok(Member { sprite: reader.sprite_named(value)?, weight: 1.0, radius: 0.0 });
     }
     let table = value.table(&["sprite", "weight", "radius"])?;
-    let (weight, radius) = (table.get("weight", Value::length)?, table.get("radius", Value::amount)?);
-    Ok((table.need("sprite", |name| loader.sprite_named(name))?, weight.unwrap_or(1.0), radius.unwrap_or(0.0)))
+    let weight = table.get("weight", Value::length)?.unwrap_or(1.0);
+    let radius = table.get("radius", Value::amount)?.unwrap_or(0.0);
+    Ok(Member { sprite: table.need("sprite", |name| reader.sprite_named(name))?, weight, radius })
 }

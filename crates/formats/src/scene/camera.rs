@@ -1,10 +1,10 @@
 //! `[camera]`, or several as `[[camera]]`, and their `[[camera.shot]]`s.
 
-use multiplane_core::{Camera, Director, Scaling, Shot, Target, hecs::Entity, presets};
+use multiplane_core::{Behaviors, Camera, Director, Key, Scaling, Shot};
 
 use super::{
-    behaviours,
-    loader::Loader,
+    behaviors::{self, Member},
+    reader::Reader,
     value::{Table, Value},
 };
 use crate::problem::{Result, quoted};
@@ -12,31 +12,75 @@ use crate::problem::{Result, quoted};
 const SCREEN_KEYS: &[&str] =
     &["pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot"];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
+type Preset = fn() -> Behaviors;
+const PRESETS: &[(&str, Preset)] =
+    &[("platformer", Behaviors::platformer), ("top_down", Behaviors::top_down), ("runner", Behaviors::runner)];
 const CAMERA_LIMIT: usize = 64;
 
-pub(super) fn add_all(loader: &mut Loader<'_>, root: &Table<'_>) -> Result<()> {
-    let tables = at_most(root.tables("camera", &[SCREEN_KEYS, POSE_KEYS, behaviours::KEYS].concat())?)?;
-    for (table, order) in tables.iter().zip(0..) {
-        let camera = on_screen(loader, table)?.with_order(order);
-        let entity = add(loader, table, camera)?;
-        loader.scene.cameras.push(entity);
+/// A camera of a scene, or a shot: a virtual camera that a director may show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CameraData {
+    /// What grids and shots call it.
+    pub key: Key,
+    /// Its name in the file.
+    pub name: Option<String>,
+    /// Where it starts, and its part of the screen.
+    pub camera: Camera,
+    /// How it moves. A group's members are the keys of sprites or map objects.
+    pub behaviors: Behaviors,
+    /// The sprite or map object that it follows.
+    pub target: Option<Key>,
+    /// It has one if it has shots.
+    pub director: Option<Director>,
+    /// It has one if it is a shot. Such a camera draws nothing.
+    pub shot: Option<Shot>,
+    /// Those of its group, so that the group can be made again with other keys.
+    pub(crate) members: Vec<Member>,
+    /// The trauma that it gets when its target lands.
+    pub(crate) landing_trauma: Option<f64>,
+}
 
-        let shots =
-            at_most(table.tables("shot", &[&["priority", "blend_time"], POSE_KEYS, behaviours::KEYS].concat())?)?;
+impl CameraData {
+    fn new(key: Key, camera: Camera) -> Self {
+        Self {
+            key,
+            name: None,
+            camera,
+            behaviors: Behaviors::default(),
+            target: None,
+            director: None,
+            shot: None,
+            members: Vec::new(),
+            landing_trauma: None,
+        }
+    }
+}
+
+pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
+    let tables = within_limit(root.tables("camera", &[SCREEN_KEYS, POSE_KEYS, behaviors::KEYS].concat())?)?;
+    for (table, order) in tables.iter().zip(0..) {
+        let camera = on_screen(reader, table)?.with_order(order);
+        let mut data = read(reader, table, camera)?;
+        let director = data.key;
+
+        let shot_keys = [&["priority", "blend_time"], POSE_KEYS, behaviors::KEYS].concat();
+        let shots = within_limit(table.tables("shot", &shot_keys)?)?;
         if !shots.is_empty() {
             table.one_of(&["shot", "follow", "position", "group", "zoom", "rotation", "scroll"])?;
-            loader.spawner.insert(entity, (Director::default(),));
+            data.director = Some(Director::default());
         }
+        reader.scene.cameras.push(data);
         for table in &shots {
-            let mut shot = Shot::new(entity, table.get("priority", priority)?.unwrap_or(0));
+            let mut shot = Shot::new(director, table.get("priority", priority)?.unwrap_or(0));
             table.set("blend_time", &mut shot.blend_time, Value::amount)?;
-            let virtual_camera = add(loader, table, Camera::default())?;
-            loader.spawner.insert(virtual_camera, (shot,));
+            let data = read(reader, table, Camera::default())?;
+            reader.scene.cameras.push(CameraData { shot: Some(shot), ..data });
         }
     }
     if tables.is_empty() {
-        let entity = loader.spawner.spawn((Camera::default(),));
-        loader.scene.cameras.push(entity);
+        let key = reader.take_keys(1);
+        reader.scene.cameras.push(CameraData::new(key, Camera::default()));
     }
     Ok(())
 }
@@ -49,16 +93,18 @@ pub(super) fn zoom(value: Value<'_>) -> Result<f64> {
     value.within(1e-4..=1e4)
 }
 
-fn at_most(tables: Vec<Table<'_>>) -> Result<Vec<Table<'_>>> {
-    let extra =
-        tables.get(CAMERA_LIMIT).map(|extra| extra.problem(format!("there can be at most {CAMERA_LIMIT} of these")));
-    extra.map_or(Ok(tables), Err)
+fn within_limit(tables: Vec<Table<'_>>) -> Result<Vec<Table<'_>>> {
+    match tables.get(CAMERA_LIMIT) {
+        Some(extra) => Err(extra.problem(format!("there can be at most {CAMERA_LIMIT} of these"))),
+        None => Ok(tables),
+    }
 }
 
-fn on_screen(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<Camera> {
+/// Reads the keys that a camera has and a shot does not.
+fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
     let mut camera = Camera::default();
     table.set("viewport", &mut camera.viewport, |viewport| viewport.rect_of(Value::fraction))?;
-    table.set("hide", &mut camera.hidden_layers, |names| names.list(|name| loader.layer_named(name)))?;
+    table.set("hide", &mut camera.hidden_layers, |names| names.list(|name| reader.layer_named(name)))?;
     camera.background = table.get("background", Value::color)?;
     camera.scaling = match table.one_of(&["pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art"])? {
         Some(("fixed_height", height)) => Scaling::FixedHeight(height.length()?),
@@ -71,28 +117,28 @@ fn on_screen(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<Camera> {
     Ok(camera)
 }
 
-fn add(loader: &mut Loader<'_>, table: &Table<'_>, mut camera: Camera) -> Result<Entity> {
+/// Reads the keys that cameras and shots share.
+fn read(reader: &mut Reader<'_>, table: &Table<'_>, mut camera: Camera) -> Result<CameraData> {
     table.one_of(&["follow", "position"])?;
     table.one_of(&["follow", "group"])?;
     table.set("position", &mut camera.position, Value::point)?;
     table.set("zoom", &mut camera.zoom, zoom)?;
     table.set("rotation", &mut camera.rotation, Value::angle)?;
-    let preset =
-        table.get("preset", |name| name.choice(&["platformer", "top_down", "runner"].map(|name| (name, name))))?;
-    let entity = match (table.get("follow", |name| loader.sprite_named(name))?, preset) {
-        (Some(hero), Some("platformer")) => loader.spawner.spawn(presets::platformer(camera, hero)),
-        (Some(hero), Some("top_down")) => loader.spawner.spawn(presets::top_down(camera, hero)),
-        (Some(hero), Some(_)) => loader.spawner.spawn(presets::runner(camera, hero)),
-        (Some(hero), None) => loader.spawner.spawn((camera, Target(hero))),
-        (None, Some(_)) => return Err(table.problem("a preset needs a sprite to follow")),
-        (None, None) => loader.spawner.spawn((camera,)),
-    };
-    behaviours::add(loader, table, entity)?;
+    let mut data = CameraData::new(reader.take_keys(1), camera);
+    let preset = table.get("preset", |name| name.choice(PRESETS))?;
+    data.target = table.get("follow", |name| reader.sprite_named(name))?;
+    if let Some(preset) = preset {
+        if data.target.is_none() {
+            return Err(table.problem("a preset needs a sprite to follow"));
+        }
+        data.behaviors = preset();
+    }
+    behaviors::read(reader, table, &mut data)?;
     if let Some(name) = table.get("name", Value::text)? {
-        if loader.cameras_by_name.iter().any(|(other, _)| other == name) {
+        if reader.scene.cameras.iter().any(|other| other.name.as_deref() == Some(name)) {
             return Err(table.problem(format!("there is a camera named {} already", quoted(name))));
         }
-        loader.cameras_by_name.push((name.into(), entity));
+        data.name = Some(name.into());
     }
-    Ok(entity)
+    Ok(data)
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use multiplane_core::{Color, Comment, CommentDisplay, CommentMode, CommentSettings, Overflow, Stage, hecs::World};
+use multiplane_core::{Color, Comment, CommentDisplay, CommentMode, CommentSettings, Overflow};
 use oorandom::Rand64;
 
 use super::{
-    loader::Loader,
+    reader::Reader,
     value::{Table, Value},
 };
 use crate::{
@@ -21,52 +21,60 @@ pub(super) const KEYS: &[&str] = &[
     "pinned_time", "merge", "max_delay",
 ];
 
-/// After a long jump, only this many of the feed's comments are caught up with.
-const MOST_AT_ONCE: u64 = 4096;
-
-/// What a display has yet to be given.
-pub(super) struct Undelivered {
-    from_file: Vec<Comment>,
-    feed: Option<Feed>,
+/// A comment display of a scene, and what it is to show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DisplayData {
+    /// It has no comments yet.
+    pub display: CommentDisplay,
+    /// Those of its file. Measure them, and then schedule them on the display.
+    pub comments: Vec<Comment>,
+    /// Its endless supply of comments.
+    pub feed: Option<CommentFeed>,
 }
 
-struct Feed {
-    every: f64,
+/// Makes comments from a list of lines, at a steady rate and without end.
+#[derive(Clone, Debug)]
+pub struct CommentFeed {
+    /// The seconds between two comments.
+    pub every: f64,
     seed: u32,
     lines: Vec<Arc<str>>,
     markup: bool,
     colors: Vec<(Color, f64)>,
     modes: Vec<(CommentMode, f64)>,
     boxed: f64,
-    sent: u64,
 }
 
-pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
+pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let mut display = CommentDisplay::new(settings(table)?);
     table.set("area", &mut display.area, |area| area.rect_of(Value::fraction))?;
     table.set("opacity", &mut display.opacity, Value::fraction)?;
-    table.set("layer", &mut display.layer, |name| loader.layer_named(name))?;
+    table.set("layer", &mut display.layer, |name| reader.layer_named(name))?;
     let mut from_file = Vec::new();
     if let Some(name) = table.value("file") {
-        let file = load_comments(beside(loader.files, loader.path, name.text()?), loader.files)
+        let file = load_comments(beside(reader.files, reader.path, name.text()?), reader.files)
             .map_err(|problem| name.problem(problem))?;
         let shown =
             file.records.into_iter().filter(|record| record.is_supported() && !CommentFilter::default().blocks(record));
-        loader.make_room(table, shown.clone().count())?;
+        reader.check_room(table, shown.clone().count())?;
         from_file.extend(shown.map(|record| record.comment));
-        loader.scene.warnings.extend(file.warnings);
+        reader.scene.warnings.extend(file.warnings);
     }
-    let feed = table.get("feed", |feed| Feed::read(feed, loader))?;
-    loader.spawner.spawn((display, Undelivered { from_file, feed }));
+    let feed = table.get("feed", |feed| CommentFeed::read(feed, reader))?;
+    reader.take_keys(1);
+    reader.scene.displays.push(DisplayData { display, comments: from_file, feed });
     Ok(())
 }
 
 fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     let mut settings = CommentSettings::default();
-    let (pixels, ems_a_lane) = (|size: Value<'_>| size.within(4.0..=1024.0), settings.line_height / settings.font_size);
+    let pixels = |size: Value<'_>| size.within(4.0..=1024.0);
+    // If only one of the two is given, the other keeps the default proportion to it.
+    let ems_per_lane = settings.line_height / settings.font_size;
     let (font_size, line_height) = (table.get("font_size", pixels)?, table.get("line_height", pixels)?);
-    settings.font_size = font_size.or(line_height.map(|height| height / ems_a_lane)).unwrap_or(settings.font_size);
-    settings.line_height = line_height.unwrap_or((settings.font_size * ems_a_lane).round());
+    settings.font_size = font_size.or(line_height.map(|height| height / ems_per_lane)).unwrap_or(settings.font_size);
+    settings.line_height = line_height.unwrap_or((settings.font_size * ems_per_lane).round());
     settings.lanes = table.get("lanes", |lanes| lanes.count(1..=4096))?;
     table.set("align", &mut settings.align, Value::fraction)?;
     table.set("gap", &mut settings.gap, Value::amount)?;
@@ -77,8 +85,8 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     Ok(settings)
 }
 
-impl Feed {
-    fn read(value: Value<'_>, loader: &mut Loader<'_>) -> Result<Self> {
+impl CommentFeed {
+    fn read(value: Value<'_>, reader: &mut Reader<'_>) -> Result<Self> {
         const MODES: &[(&str, CommentMode)] = &[
             ("scroll", CommentMode::Scroll),
             ("reverse", CommentMode::Reverse),
@@ -86,7 +94,7 @@ impl Feed {
             ("bottom", CommentMode::Bottom),
         ];
         let table = value.table(&["every", "lines", "seed", "markup", "colors", "modes", "boxed"])?;
-        let lines = table.need("lines", |lines| pool(lines, loader))?;
+        let lines = table.need("lines", |lines| read_lines(lines, reader))?;
         if lines.is_empty() {
             return Err(value.problem("a feed needs at least one line"));
         }
@@ -98,29 +106,30 @@ impl Feed {
             colors: table.get("colors", |colors| weighted(colors, Value::color))?.unwrap_or_default(),
             modes: table.get("modes", |modes| weighted(modes, |mode| mode.choice(MODES)))?.unwrap_or_default(),
             boxed: table.get("boxed", Value::fraction)?.unwrap_or(0.0),
-            sent: 0,
         })
     }
 
-    fn comment(&self, number: u64) -> Comment {
+    /// The comment that is due at `number * every` seconds, not yet measured. A number always gives the same one.
+    pub fn comment(&self, number: u64) -> Comment {
         let mut random = Rand64::new(u128::from(Rand64::new(number.into()).rand_u64()) << 64 | u128::from(self.seed));
         let mut comment = Comment::new(self.lines[random.rand_range(0..self.lines.len() as u64) as usize].clone());
         comment.color = pick(&self.colors, random.rand_float()).unwrap_or(comment.color);
         comment.mode = pick(&self.modes, random.rand_float()).unwrap_or(comment.mode);
-        (comment.boxed, comment.markup) = (random.rand_float() < self.boxed, self.markup);
+        comment.boxed = random.rand_float() < self.boxed;
+        comment.markup = self.markup;
         comment
     }
 }
 
 /// A list, or the name of a text file with one on each line.
-fn pool(lines: Value<'_>, loader: &mut Loader<'_>) -> Result<Vec<Arc<str>>> {
+fn read_lines(lines: Value<'_>, reader: &mut Reader<'_>) -> Result<Vec<Arc<str>>> {
     let Ok(name) = lines.text() else { return lines.list(|line| line.text().map(Arc::from)) };
-    let path = beside(loader.files, loader.path, name);
-    let bytes = loader
+    let path = beside(reader.files, reader.path, name);
+    let bytes = reader
         .files
         .read(&path)
         .map_err(|error| lines.problem(format!("{}: {}", path.display(), unreadable(&error))))?;
-    let text = encoding::decode(&path, &bytes, &mut loader.scene.warnings);
+    let text = encoding::decode(&path, &bytes, &mut reader.scene.warnings);
     Ok(text.lines().filter(|line| !line.trim().is_empty()).take(100_000).map(Arc::from).collect())
 }
 
@@ -135,20 +144,4 @@ fn pick<T: Copy>(choices: &[(T, f64)], chance: f64) -> Option<T> {
         left -= weight;
         (left < 0.0).then_some(choice)
     })
-}
-
-pub(super) fn deliver(world: &mut World, stage: &Stage, measure: &mut dyn FnMut(Comment, &CommentSettings) -> Comment) {
-    for (display, undelivered) in world.query_mut::<(&mut CommentDisplay, &mut Undelivered)>() {
-        let settings = display.settings;
-        if !undelivered.from_file.is_empty() {
-            display.schedule(
-                std::mem::take(&mut undelivered.from_file).into_iter().map(|comment| measure(comment, &settings)),
-            );
-        }
-        let Some(feed) = &mut undelivered.feed else { continue };
-        let due = (display.clock.time() / feed.every + 1.0 + 1e-9) as u64;
-        for number in std::mem::replace(&mut feed.sent, due).max(due.saturating_sub(MOST_AT_ONCE))..due {
-            display.send_at(number as f64 * feed.every, measure(feed.comment(number), &settings), stage);
-        }
-    }
 }

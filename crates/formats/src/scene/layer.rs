@@ -1,12 +1,16 @@
 //! `[[layer]]`
 
-use multiplane_core::{Layer, LayerId, Transform, repeat_content};
+use multiplane_core::{Layer, LayerId, Rect};
 
 use super::{
-    loader::Loader,
+    ExistingContent, SceneData,
+    reader::Reader,
     value::{Table, Value},
 };
-use crate::problem::{Result, quoted};
+use crate::{
+    Item,
+    problem::{Result, quoted},
+};
 
 pub(super) const KEYS: &[&str] = &[
     "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor", "y_sort",
@@ -14,17 +18,18 @@ pub(super) const KEYS: &[&str] = &[
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
-pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
+pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let name = table.need("name", Value::text)?;
-    let anchor = table.get("in_front_of", |other| loader.layer_named(other))?;
+    let anchor = table.get("in_front_of", |other| reader.layer_named(other))?;
     let in_other_case = |other: &&str| *other != name && other.to_lowercase() == name.to_lowercase();
-    if let Some(other) = loader.stage.layers.iter().map(|(_, layer)| layer.name()).find(in_other_case)
-        && loader.stage.layers.find(name).is_err()
+    if let Some(other) = reader.stage.layers.iter().map(|(_, layer)| layer.name()).find(in_other_case)
+        && reader.stage.layers.find(name).is_err()
     {
         let cause = format!("this adds a layer {}; to change {}, spell it so", quoted(name), quoted(other));
-        loader.scene.warnings.push(table.problem(cause));
+        reader.scene.warnings.push(table.problem(cause));
     }
-    let (layers, of_map) = (&mut loader.stage.layers, loader.scene.map.as_ref().map_or(&[][..], |map| &map.layers));
+    let layers = &mut reader.stage.layers;
+    let of_map = reader.scene.map.as_ref().map_or(&[][..], |map| &map.layers);
     let id = match (layers.find(name).ok().filter(|id| STANDARD.contains(id) || of_map.contains(id)), anchor) {
         (Some(_), Some(_)) => {
             return Err(table.problem("the standard layers and a map's keep their order; remove in_front_of"));
@@ -52,17 +57,37 @@ fn periods(repeat: Value<'_>) -> Result<[Option<f64>; 2]> {
     repeat.pair(|side| if side.text().is_ok() { side.choice(&[("auto", None)]) } else { side.period().map(Some) })
 }
 
-/// Takes automatic periods, and the place of the mirrors, from the layer's sprites.
-pub(super) fn measure(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<()> {
+/// Measures the layer's content, for an `"auto"` period and for the edge at which mirrored copies meet.
+pub(super) fn fit_repeat(reader: &mut Reader<'_>, table: &Table<'_>, existing: ExistingContent<'_>) -> Result<()> {
     let Some(repeat) = table.value("repeat") else { return Ok(()) };
-    let (id, automatic) =
-        (table.need("name", |name| loader.layer_named(name))?, periods(repeat)?.map(|side| side.is_none()));
-    if automatic == [false; 2] && loader.stage.layers[id].repeat.mirror == [false; 2] {
+    let id = table.need("name", |name| reader.layer_named(name))?;
+    let automatic = periods(repeat)?.map(|side| side.is_none());
+    if automatic == [false; 2] && reader.stage.layers[id].repeat.mirror == [false; 2] {
         return Ok(());
     }
-    match repeat_content::<Transform>(loader.spawner.world, &mut loader.stage, id, automatic) {
-        Some(content) => loader.stage.layers[id].repeat.start = content.min,
-        None => loader.scene.warnings.push(repeat.problem("the layer has nothing to repeat")),
+    let y_up = reader.stage.y_up && reader.stage.layers[id].screen_anchor.is_none();
+    let boxes = content_boxes(&reader.scene, id, y_up).chain(existing(&mut reader.stage, id));
+    let finite = boxes.filter(|bounds| bounds.size().iter().all(|side| side.is_finite()));
+    match finite.reduce(|all, bounds| all.union(&bounds)) {
+        Some(content) => {
+            let repeat = &mut reader.stage.layers[id].repeat;
+            repeat.fit_to(content, automatic);
+            repeat.start = content.min;
+        }
+        None => reader.scene.warnings.push(repeat.problem("the layer has nothing to repeat")),
     }
     Ok(())
+}
+
+/// The box around each sprite and tile map on a layer.
+fn content_boxes(scene: &SceneData, layer: LayerId, y_up: bool) -> impl Iterator<Item = Rect> {
+    let bounds = move |item: &Item| match (&item.sprite, &item.tiles) {
+        (Some(sprite), _) if sprite.layer == layer => Some(sprite.bounds(&item.transform, y_up)),
+        (_, Some(tiles)) if tiles.layer == layer => tiles.bounds(&item.transform, y_up),
+        _ => None,
+    };
+    let of_map = scene.map.iter().flat_map(|map| &map.items).filter_map(bounds);
+    let on_layer = scene.sprites.iter().filter(move |definition| definition.sprite.layer == layer);
+    let copies = on_layer.flat_map(|definition| definition.copies(&scene.grids));
+    of_map.chain(copies.filter_map(move |item| bounds(&item)))
 }

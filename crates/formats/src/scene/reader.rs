@@ -2,18 +2,14 @@
 
 use std::{collections::HashMap, path::Path};
 
-use multiplane_core::{
-    Camera, Filter, Grid, GridCell, Grounded, LayerId, Rect, Scaling, Stage, Target, Transform, WorldWrap,
-    hecs::{Entity, World},
-};
+use multiplane_core::{Filter, Key, LayerId, Rect, Scaling, Stage, WorldWrap};
 
 use super::{
-    Scene, camera, comments,
+    ExistingContent, SceneData, camera, comments,
     event::{self, Event},
-    layer,
-    motion::Named,
-    sprite,
-    town::Town,
+    grid,
+    isometric::WalkableGrid,
+    layer, sprite, syntax,
     value::{Source, Table, Value},
 };
 use crate::{
@@ -22,7 +18,6 @@ use crate::{
     images::Images,
     map::{Builder, MapOptions},
     problem::{Result, quoted, unknown},
-    spawner::Spawner,
 };
 
 const VERSION: i64 = 1;
@@ -34,69 +29,78 @@ pub(super) const FILTERS: &[(&str, Filter)] = &[("nearest", Filter::Nearest), ("
 const TEXT_LIMIT: usize = 32 << 20;
 const ENTITY_LIMIT: usize = 2_000_000;
 
-pub(super) struct Loader<'a> {
+pub(super) struct Reader<'a> {
     pub path: &'a Path,
     pub files: &'a dyn Files,
-    pub spawner: Spawner<'a>,
+    /// A copy of the host's, which takes its place only if the whole file can be read.
     pub stage: Stage,
-    pub scene: Scene,
+    pub scene: SceneData,
     pub images: Images,
-    sprites_by_name: HashMap<String, Entity>,
-    pub cameras_by_name: Vec<(String, Entity)>,
-    /// Each grid's name, with its cells' entities.
-    pub grids: Vec<(String, Vec<Entity>)>,
+    sprites_by_name: HashMap<String, Key>,
+    /// How many keys have been given out. They count from 0 through the map's items, each grid and its cells, the
+    /// sprites, the cameras and the displays. A scatter's first key is its default seed, so this order must not change.
+    key_count: usize,
 }
 
-impl<'a> Loader<'a> {
-    pub fn new(path: &'a Path, files: &'a dyn Files, world: &'a mut World, stage: Stage) -> Self {
-        let (scene, images, sprites_by_name, cameras_by_name, grids) = Default::default();
+impl<'a> Reader<'a> {
+    pub fn new(path: &'a Path, files: &'a dyn Files, stage: Stage) -> Self {
         Self {
             path,
             files,
-            spawner: Spawner::new(world),
             stage,
-            scene,
-            images,
-            sprites_by_name,
-            cameras_by_name,
-            grids,
+            scene: SceneData::default(),
+            images: Images::default(),
+            sprites_by_name: HashMap::new(),
+            key_count: 0,
         }
     }
 
-    pub fn load(&mut self) -> Result<()> {
+    pub fn read(&mut self, existing: ExistingContent<'_>) -> Result<()> {
         let bytes = self.files.read(self.path).map_err(|error| Problem::new(self.path, unreadable(&error)))?;
         if bytes.len() > TEXT_LIMIT {
             return Err(Problem::new(self.path, format!("a scene file can be at most {} MiB", TEXT_LIMIT >> 20)));
         }
         let text = encoding::decode(self.path, &bytes, &mut self.scene.warnings);
         let source = Source { path: self.path, text: &text };
-        let document = source.parse()?;
+        let document = syntax::parse(source)?;
         check_version(source.root(&document))?;
         let root = source.root(&document).table(KEYS)?;
 
         self.settings(&root)?;
         root.get("map", |value| self.map(value))?;
         let layers = root.tables("layer", layer::KEYS)?;
-        layers.iter().try_for_each(|table| layer::add(self, table))?;
-        let grids = root.tables("grid", &["name", "size", "cell", "center", "margin", "follow"])?;
-        let grid_entities = grids.iter().map(|table| self.grid(table)).collect::<Result<Vec<_>>>()?;
+        for table in &layers {
+            layer::add(self, table)?;
+        }
+        let grids = root.tables("grid", grid::KEYS)?;
+        for table in &grids {
+            grid::add(self, table)?;
+        }
         let sprites = root.tables("sprite", sprite::KEYS)?;
-        let sprite_entities = sprites.iter().map(|table| sprite::add(self, table)).collect::<Result<Vec<_>>>()?;
+        for table in &sprites {
+            sprite::add(self, table)?;
+        }
         camera::add_all(self, &root)?;
         if root.value("background").is_none() {
             self.show_map_background();
         }
-        root.tables("comments", comments::KEYS)?.iter().try_for_each(|table| comments::add(self, table))?;
+        for table in &root.tables("comments", comments::KEYS)? {
+            comments::add(self, table)?;
+        }
+        for table in &root.tables("event", event::KEYS)? {
+            self.scene.events.push(Event::read(table, self)?);
+        }
 
-        self.scene.events =
-            root.tables("event", event::KEYS)?.iter().map(|table| Event::read(table, self)).collect::<Result<_>>()?;
-
-        // What follows may name things that come later in the file.
-        layers.iter().try_for_each(|table| layer::measure(self, table))?;
-        sprites.iter().zip(sprite_entities).try_for_each(|(table, entities)| sprite::link(self, table, &entities))?;
-        for (table, grid) in grids.iter().zip(grid_entities) {
+        // These need all the sprites and cameras, wherever in the file those are.
+        for table in &layers {
+            layer::fit_repeat(self, table, existing)?;
+        }
+        for (index, table) in sprites.iter().enumerate() {
+            sprite::add_control(self, table, index)?;
+        }
+        for (index, table) in grids.iter().enumerate() {
             let target = table.get("follow", |name| self.sprite_named(name))?;
-            self.spawner.insert(grid, (Target(target.unwrap_or(self.scene.cameras[0])),));
+            self.scene.grids[index].target = target.unwrap_or(self.scene.cameras[0].key);
         }
         Ok(())
     }
@@ -109,11 +113,10 @@ impl<'a> Loader<'a> {
             world.set("wrap", &mut self.stage.wrap, |wrap| wrap.pair(Value::period).map(WorldWrap::new))?;
             world.set("y_up", &mut self.stage.y_up, Value::flag)?;
         }
-        self.scene.town = root.get("isometric", |table| Town::read(table, self.stage.y_up))?;
+        self.scene.walkable = root.get("isometric", |table| WalkableGrid::read(table, self.stage.y_up))?;
         Ok(())
     }
 
-    /// The names of the scene's sprites beat those of the map's objects.
     fn map(&mut self, value: Value<'_>) -> Result<()> {
         let (mut options, mut file) = (MapOptions::default(), value);
         if value.is_table() {
@@ -121,21 +124,23 @@ impl<'a> Loader<'a> {
             table.set("add_parallax_origin", &mut options.add_parallax_origin, Value::flag)?;
             file = table.need("file", Ok)?;
         }
-        let builder = Builder::new(self.files, &mut self.spawner, &mut self.stage, &mut self.images);
+        let builder = Builder::new(self.files, &mut self.stage, &mut self.images);
         let mut map = builder
             .load(&beside(self.files, self.path, file.text()?), options)
             .map_err(|problem| file.problem(problem))?;
         self.scene.warnings.append(&mut map.warnings);
+        self.take_keys(map.items.len());
         self.scene.map = Some(map);
         Ok(())
     }
 
-    /// The stage's background is also the colour of the bars round pixel art, so there the map's goes to the cameras.
+    /// Puts the map's colour behind the scene. The stage's background also fills the bars round pixel art, so such a
+    /// camera gets the colour as its own background instead.
     fn show_map_background(&mut self) {
         let Some(color) = self.scene.map.as_ref().and_then(|map| map.background) else { return };
         let mut covered: Vec<Rect> = Vec::new();
-        for &entity in &self.scene.cameras {
-            let Ok(mut camera) = self.spawner.world.get::<&mut Camera>(entity) else { continue };
+        for data in self.scene.cameras.iter_mut().filter(|data| data.shot.is_none()) {
+            let camera = &mut data.camera;
             // A camera that is drawn over another must not hide it.
             if !covered.iter().any(|viewport| viewport.overlaps(&camera.viewport)) {
                 if matches!(camera.scaling, Scaling::Integer(_)) {
@@ -148,53 +153,46 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn grid(&mut self, table: &Table<'_>) -> Result<Entity> {
-        let name = table.need("name", Value::text)?;
-        if self.grids.iter().any(|(other, _)| other == name) {
-            return Err(table.problem(format!("there is a grid named {} already", quoted(name))));
-        }
-        let size = table.get("size", |size| size.pair(|side| side.count(1..=256)))?.unwrap_or([3, 3]);
-        let grid = Grid::new(size.map(|side| side as u16), table.need("cell", Value::size)?)
-            .with_center(table.get("center", Value::point)?.unwrap_or_default())
-            .with_margin(table.get("margin", Value::amount)?.unwrap_or_default());
-        self.make_room(table, 1 + size[0] as usize * size[1] as usize)?;
-        let entity = self.spawner.spawn((grid.clone(),));
-        let cell = |cell| (Transform::at(grid.cell_center(cell)), GridCell::new(entity, cell));
-        let cells = grid.cells().map(|at| self.spawner.spawn(cell(at))).collect();
-        self.grids.push((name.into(), cells));
-        Ok(entity)
+    pub fn next_key(&self) -> Key {
+        Key(self.key_count as u64)
     }
 
-    pub fn make_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
-        let fits = self.spawner.count().saturating_add(count) <= ENTITY_LIMIT;
-        fits.then_some(()).ok_or_else(|| table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")))
+    /// Gives out `count` keys in a row, and returns the first.
+    pub fn take_keys(&mut self, count: usize) -> Key {
+        let first = self.next_key();
+        self.key_count += count;
+        first
     }
 
-    pub fn name_sprite(&mut self, name: Value<'_>, entity: Entity) -> Result<()> {
-        let text = name.text()?;
-        if self.sprites_by_name.insert(text.into(), entity).is_some() {
-            return Err(name.problem(format!("there is a sprite named {} already", quoted(text))));
+    /// An error if `count` more things would take the scene past its limit.
+    pub fn check_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
+        if self.key_count.saturating_add(count) > ENTITY_LIMIT {
+            return Err(table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")));
         }
-        self.scene.names.push((text.into(), entity));
-        self.spawner.insert(entity, (Named, Grounded(true)));
         Ok(())
     }
 
-    pub fn sprite_named(&self, name: Value<'_>) -> Result<Entity> {
-        let (text, known) = (name.text()?, self.scene.names().map(|(name, _)| name));
-        let object = || {
-            self.scene
-                .map
-                .as_ref()?
-                .objects(self.spawner.world)
-                .find(|(_, object)| object.name == text)
-                .map(|(entity, _)| entity)
-        };
-        self.sprites_by_name
-            .get(text)
-            .copied()
-            .or_else(object)
-            .ok_or_else(|| name.problem(unknown("sprite", text, known)))
+    pub fn name_sprite(&mut self, name: Value<'_>, key: Key) -> Result<()> {
+        let text = name.text()?;
+        if self.sprites_by_name.insert(text.into(), key).is_some() {
+            return Err(name.problem(format!("there is a sprite named {} already", quoted(text))));
+        }
+        self.scene.names.push((text.into(), key));
+        Ok(())
+    }
+
+    /// The scene's sprite with this name, or else the map's object.
+    pub fn sprite_named(&self, name: Value<'_>) -> Result<Key> {
+        let text = name.text()?;
+        if let Some(&key) = self.sprites_by_name.get(text) {
+            return Ok(key);
+        }
+        if let Some(map) = &self.scene.map
+            && let Some((item, _)) = map.objects().find(|(_, object)| object.name == text)
+        {
+            return Ok(item.key);
+        }
+        Err(name.problem(unknown("sprite", text, self.scene.names.iter().map(|(name, _)| name.as_str()))))
     }
 
     pub fn layer_named(&self, name: Value<'_>) -> Result<LayerId> {
@@ -203,7 +201,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// It comes before the check for unknown keys, which a newer format would be full of.
+/// This comes before the check for unknown keys, so that a newer file is called newer and not misspelt.
 fn check_version(root: Value<'_>) -> Result<()> {
     let Some(version) = root.any_table()?.value("version") else {
         root.table(KEYS)?;

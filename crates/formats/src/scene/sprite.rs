@@ -1,18 +1,18 @@
 //! `[[sprite]]`: how it looks, and which other parts it has.
 
-use multiplane_core::{
-    Animation, Blend, CameraZone, Drift, Image, Playback, Sprite, Still, Transform, Wraps,
-    hecs::{Entity, EntityBuilder},
-};
+use multiplane_core::{Blend, CameraZone, Drift, Image, Key, Sprite, Transform};
 
 use super::{
+    GridData,
     control::Control,
-    loader::{FILTERS, Loader},
-    motion::{Gait, Motion},
-    placement,
+    grid,
+    motion::{MotionLook, Movement},
+    placement::Placement,
+    reader::{FILTERS, Reader},
+    sheet::Sheet,
     value::{Table, Value},
 };
-use crate::{files::beside, problem::Result};
+use crate::{Item, problem::Result};
 
 pub(super) const KEYS: &[&str] = &[
     "name", "layer", "image", "region", "sheet", "frame", "animation", "moving", "faces", "color", "size", "anchor",
@@ -20,69 +20,133 @@ pub(super) const KEYS: &[&str] = &[
     "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift",
 ];
 
-/// An image cut into equal frames.
-pub(super) struct Sheet {
-    image: Image,
-    grid: [u32; 2],
+/// One `[[sprite]]` table, which can stand for many copies.
+#[derive(Clone, Debug)]
+pub(crate) struct SpriteDefinition {
+    /// Its copies have the keys from this one on.
+    first_key: Key,
+    count: usize,
+    pub sprite: Sprite,
+    transform: Transform,
+    drift: Option<Drift>,
+    still: bool,
+    pub is_named: bool,
+    pub placement: Placement,
+    /// The index of the grid whose every cell has these copies.
+    pub grid: Option<usize>,
+    pub movement: Option<Movement>,
+    pub look: MotionLook,
+    /// Whether its position is kept inside a world that wraps.
+    pub wraps: bool,
+    pub control: Option<Control>,
 }
 
-/// Spawns every copy of one sprite.
-pub(super) fn add(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<Vec<Entity>> {
-    let sheet = Sheet::read(loader, table)?;
+impl SpriteDefinition {
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        (self.first_key.0..).take(self.count).map(Key)
+    }
+
+    /// Its copies, cell by cell if it is in one of `grids`.
+    pub fn copies(&self, grids: &[GridData]) -> impl Iterator<Item = Item> {
+        let per_cell = self.placement.count();
+        self.keys().enumerate().map(move |(index, key)| match self.grid {
+            Some(grid) => {
+                let GridData { grid, first_cells, .. } = &grids[grid];
+                let cell = grid.recycled(first_cells[index / per_cell]);
+                self.copy(key, index % per_cell, cell, grid.cell_center(cell))
+            }
+            None => self.copy(key, index, [0; 2], [0.0; 2]),
+        })
+    }
+
+    fn copy(&self, key: Key, number: usize, cell: [i64; 2], center: [f64; 2]) -> Item {
+        let mut transform = self.transform;
+        let mut sprite = self.sprite;
+        let mut phase = 0.0;
+        match &self.placement {
+            Placement::Points(points) => transform.position = [0, 1].map(|axis| center[axis] + points[number][axis]),
+            Placement::Scatter(scatter) => {
+                phase = scatter.place(number as u32, cell, center, &mut transform, &mut sprite)
+            }
+        }
+        let animation =
+            self.look.standing.as_ref().map(|animation| animation.clone().with_start(-phase * animation.duration()));
+        Item {
+            sprite: Some(sprite),
+            animation,
+            drift: self.drift.map(Box::new),
+            still: self.still,
+            ..Item::new(key, transform)
+        }
+    }
+}
+
+pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
+    let sheet = Sheet::read(reader, table)?;
     let animation = |value: Value<'_>| Sheet::of(sheet.as_ref(), value)?.animation(value);
     let (standing, moving) = (table.get("animation", animation)?, table.get("moving", animation)?);
     let frame = table.get("frame", |frame| Sheet::of(sheet.as_ref(), frame)?.frame(frame))?;
     let frame = frame.or_else(|| sheet.as_ref()?.cell(0));
-    let sprite = appearance(loader, table, frame)?;
+    let sprite = appearance(reader, table, frame)?;
 
     let mut transform = Transform::default();
     table.set("rotation", &mut transform.rotation, Value::angle)?;
     table.set("scale", &mut transform.scale, |scale| scale.both(|factor| factor.within(-1e6..=1e6)))?;
     let size = [0, 1].map(|axis| (sprite.size[axis] * transform.scale[axis]).abs());
     let drift = table.get("drift", |drift| read_drift(drift, size))?;
-    let motion = Motion::read(table, loader.scene.town.as_ref())?;
+    let movement = Movement::read(table, reader.scene.walkable.as_ref())?;
     let faces_right = table.get("faces", |side| side.choice(&[("left", false), ("right", true)]))?;
-    let gait = Gait { faces_right, standing: standing.clone(), moving };
 
-    // Wrapping at a layer's own period would throw a camera that follows the sprite.
-    let wraps = motion.is_some() && loader.stage.layers[sprite.layer].repeat.period == [0.0; 2];
-
-    let (mut entities, mut parts) = (Vec::new(), EntityBuilder::new());
-    for place in placement::read(loader, table, sheet.as_ref(), transform, sprite)? {
-        place.add_to(&mut parts);
-        if let Some(animation) = &standing {
-            parts.add(animation.clone().with_start(-place.phase * animation.duration()));
-        }
-        if let Some(drift) = drift {
-            parts.add(drift);
-        }
-        match &motion {
-            Some(motion) => parts.add_bundle((motion.starting_at(place.transform.position), gait.clone())),
-            None => parts.add(Still),
-        };
-        if wraps {
-            parts.add(Wraps);
-        }
-        entities.push(loader.spawner.spawn(parts.build()));
-    }
+    let grid = table.get("grid", |name| grid::named(&reader.scene.grids, name))?;
+    let placement = Placement::read(reader, table, sheet.as_ref(), transform.scale)?;
+    let cells = grid.map_or(1, |grid| reader.scene.grids[grid].first_cells.len());
+    let count = cells.saturating_mul(placement.count());
+    reader.check_room(table, count)?;
+    let first_key = reader.take_keys(count);
     if let Some(name) = table.value("name") {
-        let &[only] = entities.as_slice() else {
+        if count != 1 {
             return Err(name.problem("only a sprite with one place can have a name"));
-        };
-        loader.name_sprite(name, only)?;
+        }
+        reader.name_sprite(name, first_key)?;
     }
-    Ok(entities)
+
+    reader.scene.sprites.push(SpriteDefinition {
+        first_key,
+        count,
+        sprite,
+        transform,
+        drift,
+        still: movement.is_none(),
+        is_named: table.value("name").is_some(),
+        placement,
+        grid,
+        // On a repeating layer it would wrap at the layer's period, and a camera that follows it would jump.
+        wraps: movement.is_some() && reader.stage.layers[sprite.layer].repeat.period == [0.0; 2],
+        movement,
+        look: MotionLook { faces_right, standing, moving },
+        control: None,
+    });
+    Ok(())
 }
 
-/// Adds the parts that name other sprites.
-pub(super) fn link(loader: &mut Loader<'_>, table: &Table<'_>, entities: &[Entity]) -> Result<()> {
-    if let Some(control) = table.get("control", |control| Control::read(control, loader))? {
-        entities.iter().for_each(|&entity| loader.spawner.insert(entity, (control.clone(),)));
+/// Reads the `control` of the sprite with this index. Its marker may be a later sprite, so this is a second pass.
+pub(super) fn add_control(reader: &mut Reader<'_>, table: &Table<'_>, index: usize) -> Result<()> {
+    let Some(control) = table.get("control", |control| Control::read(control, reader))? else { return Ok(()) };
+    let scene = &mut reader.scene;
+    scene.sprites[index].control = Some(control);
+
+    // A marker moves to each click, so it is not scenery.
+    let Some(marker) = control.marker else { return Ok(()) };
+    if let Some(object) = scene.map.as_mut().and_then(|map| map.items.get_mut(marker.0 as usize)) {
+        object.still = false;
+    } else {
+        let after = scene.sprites.partition_point(|sprite| sprite.first_key <= marker);
+        scene.sprites[after - 1].still = false;
     }
     Ok(())
 }
 
-fn appearance(loader: &Loader<'_>, table: &Table<'_>, image: Option<Image>) -> Result<Sprite> {
+fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<Image>) -> Result<Sprite> {
     const BLENDS: &[(&str, Blend)] =
         &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
     let mut sprite = match (image, table.get("color", Value::color)?, table.get("size", Value::size)?) {
@@ -92,7 +156,7 @@ fn appearance(loader: &Loader<'_>, table: &Table<'_>, image: Option<Image>) -> R
         (None, None, None) if table.value("name").is_some() => Sprite::solid([0; 4].into(), [0.0; 2]),
         _ => return Err(table.problem("a sprite needs an image, or a color and a size")),
     };
-    table.set("layer", &mut sprite.layer, |name| loader.layer_named(name))?;
+    table.set("layer", &mut sprite.layer, |name| reader.layer_named(name))?;
     table.set("color", &mut sprite.color, Value::color)?;
     table.set("size", &mut sprite.size, Value::size)?;
     table.set("anchor", &mut sprite.anchor, |anchor| anchor.pair(|side| Ok(side.within(-1e3..=1e3)? as f32)))?;
@@ -113,65 +177,4 @@ fn read_drift(value: Value<'_>, sprite_size: [f64; 2]) -> Result<Drift> {
         zone.map_or(CameraZone::InSight(sprite_size), CameraZone::Fixed),
     );
     Ok(drift.with_half_life(table.get("half_life", Value::amount)?.unwrap_or_default()))
-}
-
-impl Sheet {
-    fn read(loader: &mut Loader<'_>, table: &Table<'_>) -> Result<Option<Self>> {
-        let Some(name) = table.value("image") else {
-            return table
-                .value("region")
-                .or(table.value("sheet"))
-                .map_or(Ok(None), |value| Self::of(None, value).map(|_| None));
-        };
-        let path = beside(loader.files, loader.path, name.text()?);
-        let whole =
-            loader.images.load(loader.files, &path, &mut loader.stage.textures).map_err(|cause| name.problem(cause))?;
-        let region = |value: Value<'_>| {
-            let inside = match value.list(|side| side.count(0..=Image::SIDE_LIMIT))?[..] {
-                [x, y, width, height] => whole.region([x, y], [width, height]),
-                _ => None,
-            };
-            let [width, height] = whole.size();
-            inside.ok_or_else(|| value.must_be(format!("[x, y, width, height] inside the {width} x {height} image")))
-        };
-        let image = table.get("region", region)?.unwrap_or(whole);
-        let grid = |value: Value<'_>| {
-            let [columns, rows] = value.pair(Ok)?;
-            Ok([columns.count(1..=image.size()[0])?, rows.count(1..=image.size()[1])?])
-        };
-        let (grid, [width, height]) = (table.get("sheet", grid)?.unwrap_or([1, 1]), image.size());
-        if let Some(sheet) = table.value("sheet").filter(|_| width % grid[0] != 0 || height % grid[1] != 0) {
-            let cause = format!("{width} x {height} pixels do not divide into these frames; the rest is left out");
-            loader.scene.warnings.push(sheet.problem(cause));
-        }
-        Ok(Some(Self { image, grid }))
-    }
-
-    pub fn of<'s>(sheet: Option<&'s Self>, needed_by: Value<'_>) -> Result<&'s Self> {
-        sheet.ok_or_else(|| needed_by.problem("this key needs the sprite to have an image"))
-    }
-
-    fn cell(&self, number: u32) -> Option<Image> {
-        let size = [0, 1].map(|axis| self.image.size()[axis] / self.grid[axis]);
-        self.image.region([number % self.grid[0] * size[0], number / self.grid[0] * size[1]], size)
-    }
-
-    pub fn frame(&self, number: Value<'_>) -> Result<Image> {
-        let cell = self.cell(number.count(0..=self.grid[0] * self.grid[1] - 1)?);
-        cell.ok_or_else(|| number.must_be("a frame of the sheet"))
-    }
-
-    fn animation(&self, value: Value<'_>) -> Result<Animation> {
-        const MOST_FRAMES: usize = 4096;
-        const PLAYBACKS: &[(&str, Playback)] =
-            &[("loop", Playback::Loop), ("once", Playback::Once), ("ping_pong", Playback::PingPong)];
-        let table = value.table(&["frames", "fps", "playback"])?;
-        let frames = table.get("frames", |frames| frames.list(|frame| self.frame(frame)))?;
-        let frames = frames.unwrap_or_else(|| self.image.cells(self.grid).take(MOST_FRAMES + 1).collect());
-        if !(1..=MOST_FRAMES).contains(&frames.len()) {
-            return Err(value.problem(format!("an animation needs from 1 to {MOST_FRAMES} frames")));
-        }
-        let playback = table.get("playback", |playback| playback.choice(PLAYBACKS))?.unwrap_or_default();
-        Ok(Animation::new(frames, table.need("fps", |fps| fps.within(1e-3..=1e3))?).with_playback(playback))
-    }
 }

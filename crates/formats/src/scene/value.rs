@@ -11,10 +11,10 @@ use toml::{
 use crate::problem::{Problem, Result, quoted, unknown};
 
 /// Beyond this, f64 can no longer tell one pixel from the next.
-const FARTHEST: f64 = 1e15;
-const LONGEST: f64 = 1e9;
-const SHORTEST: f64 = 1e-3;
-/// What other tools call a key is often spelt nothing like it.
+const MAX_COORDINATE: f64 = 1e15;
+const MAX_LENGTH: f64 = 1e9;
+const MIN_LENGTH: f64 = 1e-3;
+/// Other tools' words for our keys, for the "did you mean" that spelling alone would not find.
 const SYNONYMS: [&[&str]; 5] = [
     &["opacity", "color", "tint", "background", "colour", "alpha", "modulate"],
     &["image", "texture", "file", "source", "src"],
@@ -43,17 +43,6 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn parse(self) -> Result<Spanned<DeValue<'a>>> {
-        let table = DeTable::parse(self.text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let line_start = self.text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-            let line = self.text[line_start..].lines().next().unwrap_or_default().trim();
-            let hint = if line.contains('\\') { "; write a path with / or in 'single quotes'" } else { "" };
-            Problem::at(self.path, self.text, offset, format!("{} in {}{hint}", error.message(), quoted(line)))
-        })?;
-        Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
-    }
-
     pub fn root(self, node: &'a Spanned<DeValue<'a>>) -> Value<'a> {
         Value { source: self, key: "a scene", node }
     }
@@ -78,7 +67,9 @@ impl<'a> Table<'a> {
 
     /// Overwrites a default if the key is there.
     pub fn set<T>(&self, key: &'a str, field: &mut T, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<()> {
-        self.get(key, read)?.into_iter().for_each(|value| *field = value);
+        if let Some(value) = self.get(key, read)? {
+            *field = value;
+        }
         Ok(())
     }
 
@@ -95,11 +86,12 @@ impl<'a> Table<'a> {
 
     pub fn corners(&self, side: impl Fn(Value<'a>) -> Result<f64> + Copy) -> Result<Rect> {
         let (min, max) = (self.need("min", |corner| corner.pair(side))?, self.need("max", |corner| corner.pair(side))?);
-        let sound =
-            (0..2).all(|axis| min[axis] <= max[axis] && min[axis] < f64::INFINITY && max[axis] > f64::NEG_INFINITY);
-        sound
-            .then(|| Rect::new(min, max))
-            .ok_or_else(|| self.problem(format!("in {}, min is beyond max", self.value.key)))
+        let is_valid =
+            |axis: usize| min[axis] <= max[axis] && min[axis] < f64::INFINITY && max[axis] > f64::NEG_INFINITY;
+        if !(is_valid(0) && is_valid(1)) {
+            return Err(self.problem(format!("in {}, min is beyond max", self.value.key)));
+        }
+        Ok(Rect::new(min, max))
     }
 
     /// The tables under a key, whether written `[key]` or `[[key]]`.
@@ -139,16 +131,15 @@ impl<'a> Value<'a> {
 
     pub fn table(self, known: &[&str]) -> Result<Table<'a>> {
         let table = self.any_table()?;
-        let strangers = table.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
-        strangers.min_by_key(|key| key.span().start).map_or(Ok(table), |key| {
-            let meant =
-                SYNONYMS.iter().filter(|words| words.contains(&key.get_ref().as_ref())).flat_map(|words| *words);
-            let cause = match meant.into_iter().find(|word| known.contains(word)) {
-                Some(word) => format!("unknown key {}; did you mean {}?", quoted(key.get_ref()), quoted(word)),
-                None => unknown("key", key.get_ref(), known.iter().copied()),
-            };
-            Err(Problem::at(self.source.path, self.source.text, key.span().start, cause))
-        })
+        let unknown_keys = table.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
+        let Some(key) = unknown_keys.min_by_key(|key| key.span().start) else { return Ok(table) };
+        let name: &str = key.get_ref();
+        let mut synonyms = SYNONYMS.iter().filter(|words| words.contains(&name)).flat_map(|words| *words);
+        let cause = match synonyms.find(|word| known.contains(word)) {
+            Some(word) => format!("unknown key {}; did you mean {}?", quoted(name), quoted(word)),
+            None => unknown("key", name, known.iter().copied()),
+        };
+        Err(Problem::at(self.source.path, self.source.text, key.span().start, cause))
     }
 
     pub fn list<T>(self, mut read: impl FnMut(Value<'a>) -> Result<T>) -> Result<Vec<T>> {
@@ -157,9 +148,11 @@ impl<'a> Value<'a> {
     }
 
     pub fn list_of_at_most<T>(self, most: usize, read: impl FnMut(Value<'a>) -> Result<T>) -> Result<Vec<T>> {
-        Some(self.list(read)?)
-            .filter(|items| items.len() <= most)
-            .ok_or_else(|| self.must_be(format!("a list of at most {most}")))
+        let items = self.list(read)?;
+        if items.len() > most {
+            return Err(self.must_be(format!("a list of at most {most}")));
+        }
+        Ok(items)
     }
 
     pub fn pair<T>(self, read: impl FnMut(Value<'a>) -> Result<T>) -> Result<[T; 2]> {
@@ -218,16 +211,16 @@ impl<'a> Value<'a> {
     }
 
     pub fn number(self) -> Result<f64> {
-        self.within(-FARTHEST..=FARTHEST)
+        self.within(-MAX_COORDINATE..=MAX_COORDINATE)
     }
 
     /// Zero or more: a time, a speed or a distance.
     pub fn amount(self) -> Result<f64> {
-        self.within(0.0..=LONGEST)
+        self.within(0.0..=MAX_LENGTH)
     }
 
     pub fn length(self) -> Result<f64> {
-        self.within(SHORTEST..=LONGEST)
+        self.within(MIN_LENGTH..=MAX_LENGTH)
     }
 
     /// A length, or 0 for none.

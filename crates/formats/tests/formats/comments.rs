@@ -164,34 +164,6 @@ fn a_cut_off_segment_keeps_what_came_before() {
     assert!(file.records.len() == 1 && file.warnings[0].cause.contains("byte 29"), "{file:?}");
 }
 
-#[test]
-fn the_feed_follows_its_weights() {
-    let mut rig = Rig::new(
-        "[comments]\nfeed = { every = 0.2, lines = ['a'], boxed = 0.2, colors = [['#fff', 80], ['#ff0', 10], ['#f00', 2]], modes = [['scroll', 80], ['reverse', 5]] }",
-    );
-    let mut all = Vec::new();
-    rig.advance(799.9);
-    rig.scene.deliver_comments(&mut rig.world, &rig.stage, |comment, _| {
-        all.push(comment.clone());
-        comment
-    });
-    let share = |test: fn(&&Comment) -> bool| all.iter().filter(test).count() as f64 / 4000.0;
-    let shares = [
-        share(|c| c.boxed),
-        share(|c| c.color == Color::WHITE),
-        share(|c| c.color.g == 0),
-        share(|c| c.mode == CommentMode::Reverse),
-    ];
-    assert!(
-        all.len() == 4000
-            && shares
-                .iter()
-                .zip([0.2, 80.0 / 92.0, 2.0 / 92.0, 5.0 / 85.0])
-                .all(|(got, want)| (got - want).abs() < 0.015),
-        "{shares:?}"
-    );
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 

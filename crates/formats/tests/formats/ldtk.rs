@@ -126,10 +126,10 @@ fn external_levels_and_worlds_become_rooms_with_their_values_and_entities() {
         [[0.0, 0.0], [200.0, 0.0], [1000.0, 356.0]]
     );
     assert!(rig.map.warnings.len() == 1 && rig.map.warnings[0].cause.contains("\"Spiral\" is unknown"));
-    assert_eq!(rig.map.camera_bounds(&rig.world), Bounds::rooms(rig.map.levels.iter().map(|level| level.rect)));
+    assert_eq!(rig.map.camera_bounds(), Bounds::rooms(rig.map.levels.iter().map(|level| level.rect)));
     assert_eq!(rig.seen([200.0, 0.0]), [[216, 0, 10, 20, 16, 16]]);
-    assert_eq!(rig.world.query_mut::<&TileMap>().into_iter().find_map(|tiles| tiles.get([1, 0])).unwrap().id, 7);
-    let (_, chest) = rig.map.objects(&rig.world).next().unwrap();
+    assert_eq!(rig.map.items.iter().find_map(|item| item.tiles.as_ref()?.get([1, 0])).unwrap().id, 7);
+    let (_, chest) = rig.map.objects().next().unwrap();
     assert_eq!((&*chest.class, chest.bounds()), ("Chest", Rect::new([215.0, 22.0], [225.0, 30.0])));
     assert_eq!(chest.properties["items"], Property::List(vec![Property::Number(1.0), Property::None]));
 }
@@ -189,14 +189,15 @@ fn a_tile_with_a_null_id_is_drawn() {
 }
 
 #[test]
-fn each_level_names_the_entity_with_its_values_among_those_of_its_stacked_tiles() {
+fn each_level_names_the_item_with_its_values_among_those_of_its_stacked_tiles() {
     let layer = |value: u32| json!({"__identifier": "Walls", "__cWid": 1, "__cHei": 1, "intGridCsv": [value], "autoLayerTiles": [{"t": 8}, {"t": 9}]});
     let mut upper = level("a", layer(3));
     upper["worldDepth"] = 1.into();
     let rig = MapRig::new(&project(json!({}), json!([upper, level("b", layer(4))])).to_string());
-    let value = |level: &Level| rig.world.get::<&TileMap>(level.int_grids["Walls"]).unwrap().get([0, 0]).unwrap().id;
+    let value =
+        |level: &LevelData| rig.map.items[level.int_grids["Walls"]].tiles.as_ref().unwrap().get([0, 0]).unwrap().id;
     assert_eq!(rig.map.levels.iter().map(value).collect::<Vec<_>>(), [3, 4]);
-    assert_eq!(rig.map.entities.len(), 6);
+    assert_eq!(rig.map.items.len(), 6);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! A damaged part of an LDtk project costs only itself, and one warning.
 
-use multiplane_core::TileMap;
 use multiplane_formats::*;
 use serde_json::{Value, json};
 
@@ -9,11 +8,11 @@ use crate::{
     rig::*,
 };
 
-/// Loads `damaged` beside a sound level, and checks that just `others` quads are drawn beside that level's.
+/// Loads `damaged` beside an intact level, and checks that just `others` quads are drawn beside that level's.
 #[track_caller]
-fn beside_a_sound_level(damaged: Value, words: &str, others: usize) -> MapRig {
-    let sound = level("sound", json!({"gridTiles": [{"px": [80, 80], "src": [48, 16]}]}));
-    let mut whole = project(json!({}), json!([damaged, sound]));
+fn beside_an_intact_level(damaged: Value, words: &str, others: usize) -> MapRig {
+    let intact = level("intact", json!({"gridTiles": [{"px": [80, 80], "src": [48, 16]}]}));
+    let mut whole = project(json!({}), json!([damaged, intact]));
     whole["defs"]["tilesets"].as_array_mut().unwrap().push(json!({"uid": 7, "relPath": "no.png"}));
     let whole = whole.to_string();
     let files = [("map", whole.as_bytes()), ("cut.ldtkl", b"{\n\"layerInstances\": [")];
@@ -34,7 +33,7 @@ fn a_bad_tile_costs_itself() {
         (json!("tile"), "gridTiles[1] is damaged"),
     ];
     for (tile, words) in cases {
-        beside_a_sound_level(level("a", json!({"gridTiles": [{"px": [16, 0]}, tile, tile]})), words, 1);
+        beside_an_intact_level(level("a", json!({"gridTiles": [{"px": [16, 0]}, tile, tile]})), words, 1);
     }
 }
 
@@ -46,7 +45,7 @@ fn a_layer_with_no_tileset_or_a_lost_one_costs_its_tiles() {
         (json!(7), "cannot read the image \"no.png\""),
     ];
     for (uid, words) in cases {
-        beside_a_sound_level(level("a", json!({"__tilesetDefUid": uid, "gridTiles": [{"src": [-1, -1]}]})), words, 0);
+        beside_an_intact_level(level("a", json!({"__tilesetDefUid": uid, "gridTiles": [{"src": [-1, -1]}]})), words, 0);
     }
 }
 
@@ -60,16 +59,16 @@ fn an_entity_that_has_lost_its_picture_or_a_field_is_still_there() {
     for (mut entity, words) in cases {
         entity["__identifier"] = "Door".into();
         entity["px"] = json!([3, 4]);
-        let rig = beside_a_sound_level(level("a", json!({"entityInstances": [entity]})), words, 0);
-        assert_eq!(rig.map.objects(&rig.world).next().unwrap().1.bounds().min, [1003.0, 4.0]);
+        let rig = beside_an_intact_level(level("a", json!({"entityInstances": [entity]})), words, 0);
+        assert_eq!(rig.map.objects().next().unwrap().1.bounds().min, [1003.0, 4.0]);
     }
 }
 
 #[test]
 fn a_bad_grid_value_leaves_the_others_in_their_cells() {
     let layer = json!({"__cWid": 3, "__cHei": 1, "intGridCsv": [1, -1, 2]});
-    let rig = beside_a_sound_level(level("a", layer), "intGridCsv[1] is damaged", 0);
-    let values = rig.world.get::<&TileMap>(rig.map.levels[0].int_grids["tiles"]).unwrap();
+    let rig = beside_an_intact_level(level("a", layer), "intGridCsv[1] is damaged", 0);
+    let values = rig.map.items[rig.map.levels[0].int_grids["tiles"]].tiles.as_ref().unwrap();
     assert_eq!([0, 1, 2].map(|x| values.get([x, 0]).map(|tile| tile.id)), [Some(1), None, Some(2)]);
 }
 
@@ -85,7 +84,7 @@ fn a_damaged_entity_layer_or_level_leaves_the_others() {
         (json!({"externalRelPath": "cut.ldtkl"}), "\"cut.ldtkl\" at line 2: the JSON is damaged or cut off"),
     ];
     for (damaged, words) in cases {
-        beside_a_sound_level(damaged.clone(), words, 0);
+        beside_an_intact_level(damaged.clone(), words, 0);
 
         // With nothing else in the project, the damage is an error.
         let alone = project(json!({}), json!([damaged])).to_string();

@@ -5,14 +5,16 @@ mod comment_json;
 mod comment_niconico;
 mod comment_streams;
 mod comments;
+#[cfg(feature = "hecs")]
+mod ecs;
 mod encodings;
+#[cfg(feature = "hecs")]
 mod format_1;
 mod ldtk;
 mod ldtk_damage;
+mod plain_host;
 mod rig;
-mod scene_cameras;
 mod scene_errors;
-mod scene_motion;
 mod scenes;
 mod tiled;
 mod tiled_damage;

@@ -1,7 +1,11 @@
 use std::{io, path::Path};
 
-use multiplane_core::{hecs::World, *};
-use multiplane_formats::{Problem, Scene, load_scene};
+use multiplane_core::*;
+use multiplane_formats::{Files, MapData, MapOptions, Problem, read_map, read_scene};
+
+#[cfg(feature = "hecs")]
+pub use crate::ecs::rig::Rig;
+use crate::plain_host::{PlainHost, paint};
 
 pub fn png(width: u32, height: u32) -> Vec<u8> {
     let mut bytes = io::Cursor::new(Vec::new());
@@ -25,65 +29,40 @@ pub fn near(got: [f64; 2], want: [f64; 2]) {
     assert!((0..2).all(|axis| (got[axis] - want[axis]).abs() < 1e-6), "got {got:?}, want {want:?}");
 }
 
-pub struct Rig {
-    pub world: World,
-    pub stage: Stage,
-    pub scene: Scene,
+/// Gives `load` a scene, `level.toml`. Beside it are `art/sheet.png`, 64 x 32, and `cut.png`, which is half of that file.
+pub fn with_scene_files<T>(bytes: &[u8], load: impl FnOnce(&dyn Files) -> T) -> T {
+    let sheet = png(64, 32);
+    load(&in_memory(&[("level.toml", bytes), ("art/sheet.png", &sheet), ("cut.png", &sheet[..sheet.len() / 2])]))
 }
 
-impl Rig {
-    /// Beside the scene are `art/sheet.png`, 64 x 32, and `cut.png`, which is half of it.
-    pub fn try_bytes(bytes: &[u8]) -> Result<Self, Problem> {
-        let (mut world, mut stage, sheet) = (World::new(), Stage::new([800, 600]), png(64, 32));
-        let files = [("level.toml", bytes), ("art/sheet.png", &sheet), ("cut.png", &sheet[..sheet.len() / 2])];
-        let scene = load_scene("level.toml", &in_memory(&files), &mut world, &mut stage)?;
-        let mut rig = Self { world, stage, scene };
-        rig.advance(0.0);
-        Ok(rig)
-    }
-
-    pub fn new(text: &str) -> Self {
-        Self::try_bytes(format!("version = 1\n{text}").as_bytes()).unwrap_or_else(|problem| panic!("{problem}"))
-    }
-
-    pub fn advance(&mut self, dt: f64) {
-        self.scene.advance(&mut self.world, &mut self.stage, dt);
-    }
-
-    pub fn get<T: hecs::Component + Clone>(&self, name: &str) -> T {
-        (*self.world.get::<&T>(self.scene.find(name).unwrap()).unwrap()).clone()
-    }
-
-    pub fn at(&self, name: &str) -> [f64; 2] {
-        self.get::<Transform>(name).position
-    }
-
-    pub fn view(&self) -> View {
-        self.stage.view(&self.world.get::<&Camera>(self.scene.cameras()[0]).unwrap())
-    }
-
-    pub fn frame(&self) -> Frame {
-        let mut frame = Frame::default();
-        extract::<Transform>(&self.world, &self.stage, &mut frame);
-        frame
-    }
+/// Reads a scene with no ECS, on a screen of 800 x 600, and places its cameras.
+pub fn try_scene(bytes: &[u8]) -> Result<PlainHost, Problem> {
+    let mut stage = Stage::new([800, 600]);
+    let scene = with_scene_files(bytes, |files| read_scene("level.toml", files, &mut stage))?;
+    let mut host = PlainHost::new(scene, stage);
+    host.step(0.0);
+    Ok(host)
 }
 
-/// A map in a world with a camera, on a screen of 400 x 400. Beside its files is `t.png`, 64 x 32.
+/// As [`try_scene`], for a valid scene without its first line.
+pub fn scene(text: &str) -> PlainHost {
+    try_scene(format!("version = 1\n{text}").as_bytes()).unwrap_or_else(|problem| panic!("{problem}"))
+}
+
+/// A map, read with no ECS, on a screen of 400 x 400. Beside its files is `t.png`, 64 x 32.
 pub struct MapRig {
-    pub world: World,
     pub stage: Stage,
-    pub map: multiplane_formats::Map,
+    pub map: MapData,
 }
 
 impl MapRig {
-    pub fn with(files: &[(&str, &[u8])], options: multiplane_formats::MapOptions, y_up: bool) -> Result<Self, Problem> {
-        let (mut world, mut stage, sheet) = (World::new(), Stage::new([400, 400]), png(64, 32));
+    pub fn with(files: &[(&str, &[u8])], options: MapOptions, y_up: bool) -> Result<Self, Problem> {
+        let (mut stage, sheet) = (Stage::new([400, 400]), png(64, 32));
         stage.y_up = y_up;
         let all = [files, &[("t.png", &sheet)]].concat();
-        let loaded = multiplane_formats::load_map(files[0].0, &in_memory(&all), options, &mut world, &mut stage);
-        assert!(loaded.is_ok() || world.is_empty());
-        Ok(Self { world, stage, map: loaded? })
+        let map = read_map(files[0].0, &in_memory(&all), options, &mut stage);
+        assert!(map.is_ok() || (stage.layers == Layers::default() && stage.textures.iter().len() == 0));
+        Ok(Self { stage, map: map? })
     }
 
     pub fn new(text: &str) -> Self {
@@ -91,10 +70,9 @@ impl MapRig {
     }
 
     pub fn frame(&mut self, camera: [f64; 2]) -> Frame {
-        let (mut frame, camera) = (Frame::default(), self.world.spawn((Camera::at(camera),)));
-        update::<Transform>(&mut self.world, &mut self.stage, 0.0);
-        extract::<Transform>(&self.world, &self.stage, &mut frame);
-        self.world.despawn(camera).unwrap();
+        let mut frame = Frame::default();
+        frame.begin(&self.stage);
+        paint(&mut frame, &self.stage, &Camera::at(camera), &self.map.items);
         frame
     }
 
@@ -108,10 +86,12 @@ impl MapRig {
                 .unwrap();
             let inside = [0, 1]
                 .map(|axis| texels[first][axis] + (texels[(first + 2) % 4][axis] - texels[first][axis]).signum() * 0.5);
-            let texel = draw
-                .texture
-                .filter(|_| !quad.has(Quad::SOLID))
-                .map_or(quad.color, |id| frame.texture(id).unwrap().row(inside[1] as u32).unwrap()[inside[0] as usize]);
+            let texel = match draw.texture {
+                Some(id) if !quad.has(Quad::SOLID) => {
+                    frame.texture(id).unwrap().row(inside[1] as u32).unwrap()[inside[0] as usize]
+                }
+                _ => quad.color,
+            };
             let ([x, y], [far_x, far_y]) = (corners[first], corners[(first + 2) % 4]);
             [
                 x + camera[0] as f32,

@@ -1,6 +1,5 @@
-use multiplane_core::{hecs::World, *};
-use multiplane_formats::load_scene;
-use proptest::{prelude::*, test_runner::RngSeed};
+use multiplane_core::*;
+use multiplane_formats::read_scene;
 
 use crate::rig::*;
 
@@ -42,7 +41,7 @@ fn each_fault_names_its_line_and_cause() {
         ("background = #fff", "2: "),
     ];
     for (text, message) in faults {
-        let said = Rig::try_bytes(format!("version = 1\n{text}").as_bytes()).err().expect(text).to_string();
+        let said = try_scene(format!("version = 1\n{text}").as_bytes()).err().expect(text).to_string();
         assert!(said.starts_with("level.toml:") && said.contains(message), "{text:?} gave {said}");
     }
 }
@@ -55,14 +54,14 @@ fn likely_slips_are_warned_of() {
         ("[[layer]]\nname = 'a'\nrepeat = ['auto', 0]", "level.toml:4: the layer has nothing to repeat"),
     ];
     for (text, message) in slips {
-        let said: Vec<_> = Rig::new(text).scene.warnings().iter().map(ToString::to_string).collect();
+        let said: Vec<_> = scene(text).scene.warnings.iter().map(ToString::to_string).collect();
         assert!(said.len() == 1 && said[0].starts_with(message), "{said:?}");
     }
 }
 
 #[test]
 fn the_version_is_checked_before_the_keys() {
-    let said = |text: &str| Rig::try_bytes(text.as_bytes()).err().unwrap().to_string();
+    let said = |text: &str| try_scene(text.as_bytes()).err().unwrap().to_string();
     assert!(said("version = 2\nnovelty = 1").contains("version 2 needs a newer Multiplane"));
     assert!(said("").contains("version = 1"));
     assert!(said("verison = 1").contains("did you mean \"version\""));
@@ -72,39 +71,68 @@ fn the_version_is_checked_before_the_keys() {
 fn absurd_amounts_are_refused_before_they_are_built() {
     let many = "version = 1\ngrid = [{ name = 'g', size = [200, 200], cell = [1, 1] }]\n\
                 sprite = [{ grid = 'g', image = 'art/sheet.png', scatter = { count = 999999, area = { min = [0, 0], max = [1, 1] } } }]";
-    assert!(Rig::try_bytes(many.as_bytes()).err().unwrap().cause.contains("at most 2000000 sprites"));
-    assert!(Rig::try_bytes(format!("version = 1\na = {}", "[".repeat(100_000)).as_bytes()).is_err());
+    assert!(try_scene(many.as_bytes()).err().unwrap().cause.contains("at most 2000000 sprites"));
+    assert!(try_scene(format!("version = 1\na = {}", "[".repeat(100_000)).as_bytes()).is_err());
 
     // A GIF's header, claiming 60,000 pixels a side.
     let bomb = b"GIF89a\x60\xea\x60\xea\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
     let files = [("a.toml", &b"version = 1\n[[sprite]]\nimage = 'b.gif'"[..]), ("b.gif", bomb)];
-    let problem = load_scene("a.toml", &in_memory(&files), &mut World::new(), &mut Stage::new([1, 1])).unwrap_err();
+    let problem = read_scene("a.toml", &in_memory(&files), &mut Stage::new([1, 1])).unwrap_err();
     assert!(problem.cause.contains("60000 x 60000"), "{problem}");
 }
 
 #[test]
-fn a_failed_load_changes_nothing() {
-    let text =
-        b"version = 1\nbackground = '#123'\n[[layer]]\nname = 'a'\n[[sprite]]\nname = 'b'\n[camera]\nfollow = 'c'";
-    let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
-    assert!(load_scene("a.toml", &in_memory(&[("a.toml", text)]), &mut world, &mut stage).is_err());
-    assert_eq!((world.len(), stage.layers, stage.background), (0, Layers::default(), Color::BLACK));
+fn invalid_camera_and_event_settings_say_why() {
+    const SPRITES: &str = "sprite = [{ name = 'a' }, { name = 'b' }]\n";
+    let faults = [
+        (
+            "camera = { bounds = { polygon = [[0, 0], [9, 9], [9, 0], [0, 9]] } }",
+            "crosses itself: the edges from its points 1 and 3 meet",
+        ),
+        ("camera = { group = { members = [] } }", "at least one member"),
+        ("camera = { rail = { points = [[0, 0]] } }", "at least 2 different points"),
+        ("camera = { preset = 'platformer' }", "needs a sprite to follow"),
+        ("camera = { follow = 'a', shot = [{}] }", "give shot or follow, not both"),
+        ("event = [{ time = 1, priority = 2 }]", "to be a shot"),
+        ("event = [{ time = 1, zoom = 2 }]\ncamera = { shot = [{}] }", "neither shots nor a group"),
+        ("event = [{ time = 1, follow = 'b' }]\ncamera = { group = { members = ['a'] } }", "neither shots nor a group"),
+        ("event = [{ time = 1 }]", "needs one of these actions"),
+        ("event = [{ time = 1, cut = true, travel = 1 }]", "travel needs the event to have a follow"),
+        ("event = [{ time = 1, cut = true, about = [0, 0] }]", "about needs the event to have a zoom"),
+    ];
+    for (text, cause) in faults {
+        let problem = try_scene(format!("version = 1\n{SPRITES}{text}").as_bytes()).err().unwrap();
+        assert!(problem.line == Some(3) && problem.cause.contains(cause), "{problem}");
+    }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_numbers_give_an_error_or_a_sound_camera(numbers in prop::collection::vec(prop::sample::select(
-        vec!["1", "2", "1", "3", "0.5", "1", "0.001", "1e9", "1000", "7", "40", "1", "2", "0"]), 40)
-    ) {
-        let template = "version = 1\n[world]\nwrap = [_, _]\n[camera]\nfollow = 'a'\nhalf_life = _\nlook_ahead = _\n\
-            [[layer]]\nname = 'actor'\nrepeat = [_, 0]\nautoscroll = [_, _]\n[[sprite]]\nname = 'a'\ncolor = '#fff'\nsize = [_, _]\n\
-            path = { speed = _, points = [[_, _], { to = [_, _], jump = _, wait = _ }] }\ndrift = { move_zone = [_, _] }";
-        let text = numbers.iter().fold(template.replace(" _", " @").replace("[_", "[@"), |text, number| text.replacen('@', number, 1));
-        if let Ok(mut rig) = Rig::try_bytes(text.as_bytes()) {
-            rig.advance(0.01);
-            prop_assert!(rig.view().center().iter().all(|side| side.is_finite()));
-        }
+#[test]
+fn a_markdown_fence_or_a_no_break_space_is_named() {
+    let cases = [
+        ("```toml\nversion = 1\n```", "1: the Markdown fence \"```toml\" is not TOML"),
+        ("version = 1\n~~~", "2: the Markdown fence"),
+        ("version\u{a0}= 1", "1: there is a no-break space (U+00A0)"),
+        ("version =\u{a0}1", "1: there is a no-break space"),
+        ("version = 1\u{202f}", "1: there is a no-break space (U+202F)"),
+        ("version = 1\n[camera]\n\u{a0}\u{a0}zoom = 2\n\u{a0}rotation = 1", "3: there is a no-break space"),
+        ("version = 1\n\u{a0}\n", "2: there is a no-break space"),
+        ("version = 1\n[camera]\nposition = [1,\u{a0}2]", "3: there is a no-break space"),
+    ];
+    for (text, want) in cases {
+        let said = try_scene(text.as_bytes()).err().expect(text).to_string();
+        assert!(said.contains(want), "{text:?} gave {said}");
     }
+
+    // In a string or a comment it is valid, and is not blamed for another mistake on its line.
+    assert!(scene("sprite = { name = 'a\u{a0}b' } #\u{a0}").find("a\u{a0}b").is_some());
+    let problem = try_scene("version = 1\nsprite = { name = 'a\u{a0}b' ]".as_bytes()).err().unwrap();
+    assert!(!problem.cause.contains("no-break"), "{problem}");
+}
+
+#[test]
+fn a_failed_read_leaves_the_stage_as_it_was() {
+    let text = b"version = 1\nbackground = '#123'\nlayer = { name = 'a' }\nsprite = { image = 'art/sheet.png' }\ncamera = { follow = 'c' }";
+    let mut stage = Stage::new([1, 1]);
+    assert!(with_scene_files(text, |files| read_scene("level.toml", files, &mut stage)).is_err());
+    assert_eq!((stage.textures.iter().len(), stage.layers, stage.background), (0, Layers::default(), Color::BLACK));
 }

@@ -1,21 +1,11 @@
-use multiplane_core::{hecs::World, *};
-use multiplane_formats::{Disk, load_scene};
+use multiplane_core::*;
+use multiplane_formats::{Disk, read_scene};
 
 use crate::rig::*;
 
 #[test]
-fn missing_keys_have_no_effect() {
-    let mut rig = Rig::new(
-        "[camera]\nfollow = 'a'\n[[layer]]\nname = 'far'\n[[sprite]]\nname = 'a'\nlayer = 'far'\nimage = 'art/sheet.png'\nvelocity = [7, 0]",
-    );
-    rig.advance(1.0);
-    near(rig.view().center(), [7.0, 0.0]);
-    assert_eq!(rig.frame().quads.iter().map(|quad| quad.rect).collect::<Vec<_>>(), [[-32.0, -16.0, 32.0, 16.0]]);
-}
-
-#[test]
 fn layers_go_behind_the_standard_ones_unless_placed() {
-    let rig = Rig::new(
+    let rig = scene(
         "layer = [{ name = 'a' }, { name = 'fog', in_front_of = 'actor' }, { name = 'b' }, { name = 'actor', y_sort = true }]",
     );
     let names: Vec<_> = rig.stage.layers.iter().map(|(_, layer)| layer.name()).collect();
@@ -25,7 +15,7 @@ fn layers_go_behind_the_standard_ones_unless_placed() {
 
 #[test]
 fn an_automatic_period_is_the_scaled_size_of_the_content() {
-    let rig = Rig::new(
+    let rig = scene(
         "layer = [{ name = 'map', repeat = ['auto', 0], mirror = true }]\nsprite = [{ layer = 'map', image = 'art/sheet.png', scale = 1.5, position = [100, 0] }]",
     );
     let repeat = rig.stage.layers[LayerId::MAP].repeat;
@@ -34,7 +24,7 @@ fn an_automatic_period_is_the_scaled_size_of_the_content() {
 
 #[test]
 fn sheets_count_frames_row_by_row_within_the_region() {
-    let mut rig = Rig::new(
+    let mut rig = scene(
         "sprite = [{ image = 'art/sheet.png', region = [16, 0, 48, 32], sheet = [3, 2], animation = { frames = [0, 4], fps = 2 } }]",
     );
     let first_texel = |frame: Frame| {
@@ -42,7 +32,7 @@ fn sheets_count_frames_row_by_row_within_the_region() {
         frame.textures[0].row(top.into()).unwrap()[usize::from(left)]
     };
     assert_eq!(first_texel(rig.frame()), [16, 0, 9, 255]);
-    rig.advance(0.5);
+    rig.step(0.5);
     assert_eq!(first_texel(rig.frame()), [32, 16, 9, 255]);
 }
 
@@ -60,11 +50,11 @@ fn a_file_reads_the_same_however_it_was_saved() {
         utf16(text, u16::to_le_bytes),
     ];
     for bytes in saves {
-        let rig = Rig::try_bytes(&bytes).unwrap();
-        assert_eq!((rig.at("主人公"), rig.scene.warnings()), ([3.0, 4.0], &[][..]));
+        let rig = try_scene(&bytes).unwrap();
+        assert_eq!((rig.find("主人公").unwrap().transform.position, &rig.scene.warnings[..]), ([3.0, 4.0], &[][..]));
     }
-    let legacy = Rig::try_bytes(b"version = 1\n# d\xe9cor \xe0 l'arri\xe8re\n[[sprite]]\nname = 'h\xe9ros'").unwrap();
-    assert!(legacy.scene.find("héros").is_some() && legacy.scene.warnings()[0].cause.contains("windows-1252"));
+    let legacy = try_scene(b"version = 1\n# d\xe9cor \xe0 l'arri\xe8re\n[[sprite]]\nname = 'h\xe9ros'").unwrap();
+    assert!(legacy.find("héros").is_some() && legacy.scene.warnings[0].cause.contains("windows-1252"));
 }
 
 #[test]
@@ -73,18 +63,37 @@ fn an_image_is_found_in_any_letter_case() {
     std::fs::create_dir(folder.path().join("Art")).unwrap();
     std::fs::write(folder.path().join("Art/Tree.PNG"), png(3, 5)).unwrap();
     std::fs::write(folder.path().join("a.toml"), "version = 1\n[[sprite]]\nimage = 'art/tree.png'").unwrap();
-    let mut world = World::new();
-    load_scene(folder.path().join("a.toml"), &Disk, &mut world, &mut Stage::new([1, 1])).unwrap();
-    assert_eq!(world.query_mut::<&Sprite>().into_iter().next().unwrap().size, [3.0, 5.0]);
+    let scene = read_scene(folder.path().join("a.toml"), &Disk, &mut Stage::new([1, 1])).unwrap();
+    assert_eq!(scene.sprites().next().unwrap().sprite.unwrap().size, [3.0, 5.0]);
 }
 
 #[test]
-fn sprites_keep_the_order_of_the_file_in_a_used_world() {
-    let (mut world, mut stage, mut frame) = (World::new(), Stage::new([9, 9]), Frame::default());
-    let earlier: Vec<_> = (0..9).map(|_| world.spawn(())).collect();
-    earlier.into_iter().for_each(|entity| world.despawn(entity).unwrap());
-    let text = b"version = 1\nsprite = [{ color = '#100', size = [1, 1] }, { color = '#200', size = [1, 1] }]";
-    load_scene("a", &in_memory(&[("a", text)]), &mut world, &mut stage).unwrap();
-    extract::<Transform>(&world, &stage, &mut frame);
-    assert_eq!((frame.quads[0].color[0], frame.quads[1].color[0], world.len()), (0x11, 0x22, 3));
+fn a_scatters_default_seed_is_the_number_of_things_before_it() {
+    let places = |seed: &str| -> Vec<_> {
+        let host = scene(&format!(
+            "grid = {{ name = 'g', size = [2, 1], cell = [9, 9] }}\n[[sprite]]\nname = 'a'\n[[sprite]]\ncolor = '#fff'\nsize = [1, 1]\n\
+             scatter = {{ count = 3, area = {{ min = [0, 0], max = [9, 9] }}{seed} }}"
+        ));
+        host.scene.sprites().map(|item| item.transform.position).collect()
+    };
+    // Before it are the grid, its two cells and one sprite.
+    assert_eq!(places(""), places(", seed = 4"));
+    assert_ne!(places(""), places(", seed = 3"));
+}
+
+#[test]
+fn only_sprites_that_nothing_moves_are_still() {
+    let host = scene(
+        "sprite = [{ name = 'rock' }, { name = 'hero', control = { speed = 1, marker = 'flag' } }, \
+         { color = '#fff', size = [1, 1], positions = [] }, { name = 'flag' }, { name = 'bird', velocity = [1, 0] }, { name = 'tree' }]",
+    );
+    assert_eq!(host.scene.sprites().map(|item| item.still).collect::<Vec<_>>(), [true, false, false, false, true]);
+}
+
+#[test]
+fn a_camera_follows_a_sprite_within_its_bounds() {
+    let host = scene(
+        "camera = { follow = 'a', bounds = { min = [0, 0], max = [2000, 2000] } }\nsprite = { name = 'a', position = [900, 5] }",
+    );
+    near(host.scene.cameras[0].camera.position, [900.0, 300.0]);
 }

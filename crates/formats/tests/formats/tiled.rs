@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use base64::Engine;
-use multiplane_core::{hecs::World, *};
+use multiplane_core::*;
 use multiplane_formats::*;
 
 use crate::rig::*;
@@ -170,26 +170,14 @@ lines &amp; more</property></properties></object>
     ];
     let mut rig = MapRig::with(&files, MapOptions::default(), false).unwrap();
     assert_eq!(rig.seen([110.0, 0.0]), [[110, 40, 13, 6, 20, 10]]);
-    let objects: Vec<_> = rig.map.objects(&rig.world).map(|(entity, object)| (entity, (*object).clone())).collect();
-    let (entity, object) = &objects[0];
-    assert_eq!(
-        (&*object.name, &*object.class, rig.world.get::<&Drift>(*entity).unwrap().move_zone),
-        ("crate", "prop", [8.0, 0.0])
-    );
+    let objects: Vec<_> = rig.map.objects().collect();
+    let (item, object) = &objects[0];
+    assert_eq!((&*object.name, &*object.class, item.drift.as_ref().unwrap().move_zone), ("crate", "prop", [8.0, 0.0]));
     let loot = Property::Table([("tint".into(), Property::Color(Color::rgba(16, 32, 48, 128)))].into());
     let want = [Property::Number(5.0), Property::Bool(true), loot, Property::Text("two\nlines & more".into())];
     assert_eq!(["hp", "solid", "loot", "note"].map(|name| object.properties[name].clone()), want);
-    near(rig.map.camera_bounds(&rig.world).rect().min, [80.0, 0.0]);
+    near(rig.map.camera_bounds().rect().min, [80.0, 0.0]);
     near(objects[1].1.outline[1], [100.0, 30.0]);
-    rig.stage.debug_overlay = true;
-    assert!(
-        rig.frame([110.0, 0.0])
-            .quads
-            .iter()
-            .filter(|quad| quad.color == DebugKind::Outline.color().premultiplied())
-            .count()
-            == 3
-    );
 }
 
 #[test]
@@ -238,37 +226,10 @@ fn a_map_ignores_exif_rotation_and_a_scenes_sprite_follows_it() {
     let map = tmx("", "<imagelayer><image source='a.jpg'/></imagelayer>");
     let files: [(&str, &[u8]); 3] =
         [("s", b"version = 1\nmap = 'm'\nsprite = [{ image = 'a.jpg' }]"), ("m", map.as_bytes()), ("a.jpg", &photo)];
-    let (mut world, mut stage) = (World::new(), Stage::new([20, 20]));
-    let scene = load_scene("s", &in_memory(&files), &mut world, &mut stage).unwrap();
-    let sizes: Vec<_> =
-        scene.entities().iter().filter_map(|&entity| Some(world.get::<&Sprite>(entity).ok()?.size)).collect();
+    let scene = read_scene("s", &in_memory(&files), &mut Stage::new([20, 20])).unwrap();
+    let items = scene.map.iter().flat_map(|map| map.items.clone()).chain(scene.sprites());
+    let sizes: Vec<_> = items.map(|item| item.sprite.unwrap().size).collect();
     assert_eq!(sizes, [[32.0, 16.0], [16.0, 32.0]]);
-}
-
-#[test]
-fn a_map_leaves_the_colour_of_the_letterbox_alone() {
-    let (bars, sky) = (Color::rgb(1, 2, 3), Color::rgb(0x12, 0x34, 0x56));
-    let ldtk = r##"{"jsonVersion": "1.5.3", "bgColor": "#123456", "levels": [{}]}"##;
-    for text in [&tmx("backgroundcolor='#123456'", ""), ldtk] {
-        let (mut world, mut stage) = (World::new(), Stage::new([20, 20]));
-        stage.background = bars;
-        let scene = b"version = 1\nmap = 'm'\ncamera = [{ pixel_art = [8, 8] }, { viewport = { min = [0, 0], max = [0.2, 0.2] } }]";
-        let files = [("m", text.as_bytes()), ("s", scene)];
-        let map = load_map("m", &in_memory(&files), MapOptions::default(), &mut world, &mut stage).unwrap();
-        assert_eq!((stage.background, map.background), (bars, Some(sky)));
-
-        let scene = load_scene("s", &in_memory(&files), &mut world, &mut stage).unwrap();
-        let behind: Vec<_> =
-            scene.cameras().iter().map(|&camera| world.get::<&Camera>(camera).unwrap().background).collect();
-        assert_eq!((stage.background, behind), (bars, vec![Some(sky), None]));
-
-        // The default black is kept only where it is a letterbox.
-        for (world, want) in [(&mut world, Color::BLACK), (&mut World::new(), sky)] {
-            let mut stage = Stage::new([20, 20]);
-            load_map("m", &in_memory(&files), MapOptions::default(), world, &mut stage).unwrap();
-            assert_eq!(stage.background, want);
-        }
-    }
 }
 
 #[test]
@@ -304,7 +265,7 @@ fn isometric_objects_are_stacked_by_their_height_on_screen() {
 #[test]
 fn a_capsule_has_round_ends() {
     let rig = MapRig::new(&tmx("", "<objectgroup><object width='50' height='20'><capsule/></object></objectgroup>"));
-    let (_, object) = rig.map.objects(&rig.world).next().unwrap();
+    let (_, object) = rig.map.objects().next().unwrap();
     assert_eq!(object.shape, ObjectShape::Capsule);
     assert!(object.outline.iter().all(|[x, y]| ((x - x.clamp(10.0, 40.0)).hypot(y - 10.0) - 10.0).abs() < 1e-9));
     assert!(
@@ -341,33 +302,4 @@ fn what_spoils_a_json_map_is_named() {
 fn an_empty_file_is_called_that() {
     let problem = MapRig::with(&[("a.tmx", b"\r\n")], MapOptions::default(), false).err().unwrap();
     assert_eq!(problem.to_string(), "a.tmx: the file is empty");
-}
-
-#[test]
-fn a_scene_adds_a_camera_and_sprites_to_a_map() {
-    let map = tmx(
-        "backgroundcolor='#123456'",
-        &format!(
-            "{SHEET}{}<objectgroup><object name='start' x='900' y='7'><point/></object><object name='yard' x='0' y='0' width='50' height='40'/></objectgroup>",
-            tiles("1,0,0,0")
-        ),
-    );
-    let scene = b"version = 1\nmap = 'a.tmx'\ncamera = { follow = 'start', bounds = 'yard' }\nlayer = [{ name = 'sky' }, { name = 'ground', y_sort = true }]";
-    let (mut world, mut stage, sheet) = (World::new(), Stage::new([20, 20]), png(64, 32));
-    let mut scene = load_scene(
-        "s",
-        &in_memory(&[("s", scene), ("a.tmx", map.as_bytes()), ("t.png", &sheet)]),
-        &mut world,
-        &mut stage,
-    )
-    .unwrap();
-    scene.advance(&mut world, &mut stage, 0.0);
-    assert_eq!(
-        (world.get::<&Camera>(scene.cameras()[0]).unwrap().position, stage.background),
-        ([40.0, 10.0], Color::rgb(0x12, 0x34, 0x56))
-    );
-    assert_eq!(
-        stage.layers.iter().take(2).map(|(_, layer)| (layer.name(), layer.y_sort)).collect::<Vec<_>>(),
-        [("sky", false), ("ground", true)]
-    );
 }

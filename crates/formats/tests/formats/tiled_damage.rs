@@ -112,7 +112,7 @@ fn a_damaged_layer_or_object_leaves_the_others() {
     for (damaged, words) in cases {
         let map = tmx("", &format!("{SHEET}{damaged}{}", objects("<object gid='1' x='5' y='20'/>")));
         let mut rig = with_one_warning(&map, words);
-        assert_eq!((corners(&mut rig), rig.map.objects(&rig.world).count()), (vec![[5, 4]], 1), "{words}");
+        assert_eq!((corners(&mut rig), rig.map.objects().count()), (vec![[5, 4]], 1), "{words}");
 
         // With nothing else in the map, the damage is an error.
         let refusal = load(&tmx("", &format!("{SHEET}{damaged}"))).err().expect(words).to_string();
@@ -133,7 +133,7 @@ fn an_object_that_has_lost_its_picture_is_still_there() {
     let object = "<objectgroup><object gid='1' x='10' y='20' width='8' height='8'/></objectgroup>";
     for (set, words, class) in [(set, "no.png", "door"), ("", "the tile id 1 is in no tileset", "")] {
         let rig = with_one_warning(&tmx("", &format!("{set}{object}")), words);
-        let (_, object) = rig.map.objects(&rig.world).next().unwrap();
+        let (_, object) = rig.map.objects().next().unwrap();
         assert_eq!((&*object.class, object.bounds()), (class, Rect::new([10.0, 12.0], [18.0, 20.0])));
     }
 }

@@ -3,7 +3,7 @@
 use multiplane_core::Color;
 use serde_json::Value;
 
-use super::scanner::{has_key, values_of};
+use crate::sniff::{has_key, values_of};
 use crate::{
     comments::{
         BOTTOM, CommentRecord, Parsed, REVERSE, SCROLL, TOP, color,

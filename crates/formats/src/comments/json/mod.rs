@@ -13,8 +13,7 @@ use std::{
 };
 
 use formats::{Context, Dialect};
-pub(crate) use scanner::has_key;
-use scanner::{Item, Scanner, values_of};
+use scanner::{Item, Scanner};
 use serde_json::Value;
 pub(super) use wrapper::{refuse_wrapped, starts_like_json};
 
@@ -22,6 +21,7 @@ use super::{CommentRecord, Reading};
 use crate::{
     Problem,
     problem::{Result, quoted},
+    sniff::values_of,
 };
 
 const UNKNOWN_ITEM_LIMIT: usize = 1 << 16;

@@ -105,15 +105,3 @@ impl<'a> Scanner<'a> {
         }
     }
 }
-
-/// For each use of a key, its offset and all the text from its value on.
-pub(crate) fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
-    text.match_indices(key).filter_map(|(offset, key)| {
-        let value = text[offset + key.len()..].strip_prefix('"')?.trim_start().strip_prefix(':')?;
-        text[..offset].ends_with('"').then(|| (offset, value.trim_start()))
-    })
-}
-
-pub(crate) fn has_key(text: &str, keys: &[&str]) -> bool {
-    keys.iter().any(|key| values_of(text, key).next().is_some())
-}

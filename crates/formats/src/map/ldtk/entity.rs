@@ -3,9 +3,9 @@
 use multiplane_core::{Color, Image, Mosaic, Rect, Sprite, TileMap, Transform};
 
 use super::{
-    Reading, fields,
+    Reader, fields,
     layer::opacity,
-    model::{Entity, EntityDefinition, Whole},
+    model::{Entity, EntityDefinition, Integer},
     tileset::part_inside,
 };
 use crate::{
@@ -35,7 +35,7 @@ impl EntityTile {
     }
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// `pose` is its layer's, and `blank` has its layer's settings.
     pub fn entity(
         &mut self,
@@ -56,7 +56,8 @@ impl Reading<'_, '_, '_> {
         let mut look = None;
         if let Some(tile) = self.entity_tile(entity, place)? {
             let mode = definition.tile_render_mode.as_deref().unwrap_or_default();
-            let borders = definition.nine_slice_borders[..].try_into().unwrap_or([Whole(2); 4]).map(|border| border.0);
+            let borders =
+                definition.nine_slice_borders[..].try_into().unwrap_or([Integer(2); 4]).map(|border| border.0);
             let mosaic = match mode {
                 "Repeat" => self.tiled(tile, size, [0; 4]).map_err(place)?,
                 "NineSlice" => self.tiled(tile, size, borders).map_err(place)?,
@@ -103,7 +104,11 @@ impl Reading<'_, '_, '_> {
         let Some(tileset) = self.tileset(tile.tileset_uid, place)? else { return Ok(None) };
         let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]).map(|side| side.0);
         let image = part_inside(tileset.sheet, [x, y], [width, height]).ok_or("its tile is outside its tileset");
-        Ok(self.builder.warnings.tolerate(image, place)?.map(|image| EntityTile { image, size: [width, height] }))
+        Ok(self
+            .builder
+            .warnings
+            .warn_if_damaged(image, place)?
+            .map(|image| EntityTile { image, size: [width, height] }))
     }
 
     /// Keeps the image's top, right, bottom and left borders at the edges of `size`, and repeats the rest between them.

@@ -1,30 +1,30 @@
 //! One layer of one level.
 
-use multiplane_core::{Parallax, Rect, TileLayout, TileMap, Transform, hecs::Entity};
+use multiplane_core::{Parallax, Rect, TileLayout, TileMap, Transform};
 
 use super::{
-    Reading,
+    Reader,
     model::{Layer, LayerDefinition, Level},
-    tiles::{Canvas, grid_values},
+    tiles::{LayerCanvas, grid_values},
 };
 use crate::{map::warnings::Place, problem::Result};
 
-impl Reading<'_, '_, '_> {
-    /// Returns the entity with its IntGrid values, if it has any.
+impl Reader<'_, '_> {
+    /// Returns the index of the item with its IntGrid values, if it has any.
     pub fn layer(
         &mut self,
         level: &Level,
         layer: &Layer,
         definition: Option<&LayerDefinition>,
         place: Place<'_>,
-    ) -> Result<Option<Entity>> {
+    ) -> Result<Option<usize>> {
         let default = LayerDefinition::default();
         let definition = definition.unwrap_or(&default);
         let depth = [definition.parallax_factor_x, definition.parallax_factor_y]
             .map(|factor| factor.or(definition.parallax_factor).unwrap_or(0.0));
         let scales = definition.parallax_scaling.unwrap_or(true);
 
-        // Scaled, a layer is seen as authored from the level's corner; unscaled, from its middle.
+        // LDtk measures parallax from the level's corner if the layer is scaled, and from its middle if not.
         let (corner, scale) = (level.rect().min, if scales { (1.0 - depth[0]).max(0.01) } else { 1.0 });
         let middle = [
             corner[0] + (level.px_wid - layer.px_offset_x) / 2.0,
@@ -53,7 +53,7 @@ impl Reading<'_, '_, '_> {
         let mut blank = TileMap::new(TileLayout::orthogonal([layer.grid_size; 2])).with_layer(id);
         blank.visible = layer.visible.unwrap_or(true);
         blank.color.a = opacity(layer.opacity);
-        let canvas = Canvas { blank, clip: Rect::new([-left, -top], [level.px_wid - left, level.px_hei - top]) };
+        let canvas = LayerCanvas { blank, clip: Rect::new([-left, -top], [level.px_wid - left, level.px_hei - top]) };
 
         let values = self.tile_maps(layer, definition, &canvas, pose, place)?;
         layer.entity_instances.report("entityInstances", &mut self.builder.warnings, place);
@@ -67,10 +67,10 @@ impl Reading<'_, '_, '_> {
         &mut self,
         layer: &Layer,
         definition: &LayerDefinition,
-        canvas: &Canvas,
+        canvas: &LayerCanvas,
         pose: Transform,
         place: Place<'_>,
-    ) -> Result<Option<Entity>> {
+    ) -> Result<Option<usize>> {
         let warnings = &mut self.builder.warnings;
         layer.int_grid_csv.report("intGridCsv", warnings, place);
         layer.auto_layer_tiles.report("autoLayerTiles", warnings, place);
@@ -86,7 +86,7 @@ impl Reading<'_, '_, '_> {
         let mut values = None;
         if layer.int_grid_csv.with_gaps().len() > 0 {
             let tiles = grid_values(layer, definition, canvas, self.builder);
-            if let Some(mut tiles) = self.builder.warnings.tolerate(tiles, place)? {
+            if let Some(mut tiles) = self.builder.warnings.warn_if_damaged(tiles, place)? {
                 // The editor shows the values' colours only where it has no tiles to show in their place.
                 tiles.visible &= tileset.is_none();
                 values = Some(self.builder.add_tiles(pose, tiles).map_err(place)?);

@@ -8,7 +8,7 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
-use crate::map::warnings::{Place, Tally, Warnings};
+use crate::map::warnings::{Place, RepeatedDamage, Warnings};
 
 /// It dereferences to the items that could be read.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(super) struct List<T> {
 struct Damage {
     /// The positions in the file's list of the items that are left out.
     gaps: Vec<u32>,
-    causes: Tally,
+    causes: RepeatedDamage,
 }
 
 impl<T> List<T> {

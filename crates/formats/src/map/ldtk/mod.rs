@@ -25,7 +25,7 @@ use self::{
     tileset::Tileset,
 };
 use super::{
-    Builder, Properties, Property,
+    Builder, LevelData, Properties, Property,
     warnings::{Place, Warnings},
 };
 use crate::{
@@ -34,12 +34,12 @@ use crate::{
     problem::{Problem, Result, quoted},
 };
 
-/// Between worlds, which LDtk never shows together.
+/// The space left between worlds. LDtk never shows two together, so it gives them no places.
 const WORLD_GAP: f64 = 256.0;
 const LIMITS: [(usize, &str); 2] = [(8_000_000, "JSON objects"), (64_000_000, "JSON values")];
 
-struct Reading<'r, 'a, 'w> {
-    builder: &'r mut Builder<'a, 'w>,
+struct Reader<'r, 'a> {
+    builder: &'r mut Builder<'a>,
     path: &'r Path,
     definitions: &'r Definitions,
     /// By uid. `None` for one that shows nothing.
@@ -51,7 +51,8 @@ struct Reading<'r, 'a, 'w> {
     pieces: f64,
 }
 
-/// `counted` is how many objects and values the project's files have had so far. Each takes far more memory than text.
+/// Limits JSON objects and values before parsing, since each takes far more memory than its text. `counted` is how
+/// many of each the project's files have had so far.
 fn parse<T: DeserializeOwned>(text: &str, counted: &mut [usize; 2]) -> std::result::Result<T, FileFault> {
     for ((count, mark), (limit, what)) in counted.iter_mut().zip(*b"{,").zip(LIMITS) {
         *count += text.bytes().filter(|&byte| byte == mark).count();
@@ -67,7 +68,7 @@ fn in_level<'a>(path: &'a Path, part: &'a str, level: &'a Level) -> impl Fn(Stri
     move |cause| Problem::new(path, format!("in {part}the level {}: {cause}", quoted(&level.identifier)))
 }
 
-pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Result<()> {
+pub(super) fn load(builder: &mut Builder<'_>, path: &Path, text: &str) -> Result<()> {
     let mut counted = [0; 2];
     let Project { defs, bg_color, default_grid_size, world_layout, levels, worlds } =
         parse(text, &mut counted).map_err(|fault| fault.into_problem(path))?;
@@ -92,9 +93,9 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Re
         if let Some(layers) = &level.layer_instances {
             layers.report("layerInstances", &mut builder.warnings, place);
         }
-        builder.map.levels.push(super::Level {
+        builder.map.levels.push(LevelData {
             name: level.identifier.clone(),
-            rect: builder.turned_rect(level.rect()),
+            rect: builder.rect_on_stage(level.rect()),
             properties: fields(&level.field_instances, &mut builder.warnings, place),
             int_grids: BTreeMap::new(),
         });
@@ -103,7 +104,7 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Re
     builder.map.tile_size = [default_grid_size.unwrap_or(16.0); 2];
     builder.map.extent = levels.iter().map(Level::rect).fold(levels[0].rect(), |all, level| all.union(&level));
 
-    let mut reading = Reading {
+    let mut reader = Reader {
         builder,
         path,
         definitions: &defs,
@@ -114,12 +115,12 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: &str) -> Re
     };
     let mut numbered: Vec<(usize, &Level)> = levels.iter().enumerate().collect();
     numbered.sort_by_key(|(_, level)| level.world_depth.0);
-    numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reading.floor(floor))
+    numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reader.floor(floor))
 }
 
 /// The level from its own file, if it has one that can be read. The project holds all of it but its layers.
 fn external_level(
-    builder: &mut Builder<'_, '_>,
+    builder: &mut Builder<'_>,
     path: &Path,
     level: &Level,
     counted: &mut [usize; 2],
@@ -127,7 +128,9 @@ fn external_level(
     let (None, Some(source)) = (&level.layer_instances, &level.external_rel_path) else { return Ok(None) };
     let source = beside(builder.files, path, source);
     let whole = builder.read(&source).map_err(FileFault::from).and_then(|text| parse(&text, counted));
-    builder.warnings.tolerate(whole.map_err(|fault| fault.into_fault("file", &source)), &in_level(path, "", level))
+    builder
+        .warnings
+        .warn_if_damaged(whole.map_err(|fault| fault.into_fault("file", &source)), &in_level(path, "", level))
 }
 
 /// Gives places to the levels of linear layouts, and puts each world below the last.
@@ -143,8 +146,16 @@ fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: 
         let mut along = 0.0;
         for level in &mut levels {
             match world_layout.as_deref() {
-                Some("LinearHorizontal") => (level.world_x, level.world_y, along) = (along, 0.0, along + level.px_wid),
-                Some("LinearVertical") => (level.world_x, level.world_y, along) = (0.0, along, along + level.px_hei),
+                Some("LinearHorizontal") => {
+                    level.world_x = along;
+                    level.world_y = 0.0;
+                    along += level.px_wid;
+                }
+                Some("LinearVertical") => {
+                    level.world_x = 0.0;
+                    level.world_y = along;
+                    along += level.px_hei;
+                }
                 _ => {}
             }
         }
@@ -162,7 +173,7 @@ impl Level {
     }
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// Levels of one depth, each with its index in the map, layer by layer from the back.
     fn floor(&mut self, levels: &[(usize, &Level)]) -> Result<()> {
         let path = self.path;
@@ -202,9 +213,10 @@ fn property(value: &Value, is_color: bool) -> Property {
         Value::Null => Property::None,
         Value::Bool(flag) => Property::Bool(*flag),
         Value::Number(number) => number.as_f64().map_or(Property::None, Property::Number),
-        Value::String(text) => {
-            text.parse().ok().filter(|_| is_color).map_or_else(|| Property::Text(text.clone()), Property::Color)
-        }
+        Value::String(text) => match text.parse() {
+            Ok(color) if is_color => Property::Color(color),
+            _ => Property::Text(text.clone()),
+        },
         Value::Array(items) => Property::List(items.iter().map(|item| property(item, is_color)).collect()),
         Value::Object(entries) => {
             Property::Table(entries.iter().map(|(name, value)| (name.clone(), property(value, false))).collect())

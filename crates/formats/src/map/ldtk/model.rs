@@ -7,11 +7,11 @@ use super::list::List;
 
 /// An integer that may be written as 16.0. Scripts do that, and the editor reads it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Whole<T>(pub T);
+pub(super) struct Integer<T>(pub T);
 
-pub(super) type Uid = Whole<i64>;
+pub(super) type Uid = Integer<i64>;
 
-impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
+impl<'de, T: TryFrom<i64>> Deserialize<'de> for Integer<T> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         let number = f64::deserialize(json)?;
         if number.fract() != 0.0 {
@@ -49,21 +49,21 @@ model! {
         tile_pivot_y: f64,
         int_grid_values: Vec<GridValue>,
     }
-    GridValue { value: Option<Whole<u32>>, color: String }
+    GridValue { value: Option<Integer<u32>>, color: String }
     EntityDefinition {
         uid: Uid,
         width: f64,
         height: f64,
         tile_render_mode: Option<String>,
         tile_opacity: Option<f64>,
-        nine_slice_borders: Vec<Whole<u32>>,
+        nine_slice_borders: Vec<Integer<u32>>,
     }
-    TilesetDefinition { uid: Uid, rel_path: Option<String>, tile_grid_size: Whole<u32> }
+    TilesetDefinition { uid: Uid, rel_path: Option<String>, tile_grid_size: Integer<u32> }
     Level {
         identifier: String,
         world_x: f64,
         world_y: f64,
-        world_depth: Whole<i64>,
+        world_depth: Integer<i64>,
         px_wid: f64,
         px_hei: f64,
         #[serde(rename = "__bgColor")] bg_color: Option<String>,
@@ -79,8 +79,8 @@ model! {
     Background { top_left_px: [f64; 2], scale: [f64; 2], crop_rect: [f64; 4] }
     Layer {
         #[serde(rename = "__identifier")] identifier: String,
-        #[serde(rename = "__cWid")] columns: Whole<usize>,
-        #[serde(rename = "__cHei")] rows: Whole<usize>,
+        #[serde(rename = "__cWid")] columns: Integer<usize>,
+        #[serde(rename = "__cHei")] rows: Integer<usize>,
         #[serde(rename = "__gridSize")] grid_size: f64,
         #[serde(rename = "__opacity")] opacity: Option<f64>,
         #[serde(rename = "__pxTotalOffsetX")] total_offset_x: f64,
@@ -90,12 +90,12 @@ model! {
         px_offset_y: f64,
         layer_def_uid: Uid,
         visible: Option<bool>,
-        int_grid_csv: List<Whole<u32>>,
+        int_grid_csv: List<Integer<u32>>,
         auto_layer_tiles: List<PlacedTile>,
         grid_tiles: List<PlacedTile>,
         entity_instances: List<Entity>,
     }
-    PlacedTile { px: [f64; 2], src: [Whole<i64>; 2], f: Whole<u32>, t: Whole<u32>, a: Option<f64> }
+    PlacedTile { px: [f64; 2], src: [Integer<i64>; 2], f: Integer<u32>, t: Integer<u32>, a: Option<f64> }
     Entity {
         #[serde(rename = "__identifier")] identifier: String,
         #[serde(rename = "__pivot")] pivot: [f64; 2],
@@ -107,7 +107,7 @@ model! {
         height: Option<f64>,
         field_instances: List<Field>,
     }
-    TileRect { tileset_uid: Uid, x: Whole<u32>, y: Whole<u32>, w: Whole<u32>, h: Whole<u32>, src_rect: Option<[Whole<u32>; 4]> }
+    TileRect { tileset_uid: Uid, x: Integer<u32>, y: Integer<u32>, w: Integer<u32>, h: Integer<u32>, src_rect: Option<[Integer<u32>; 4]> }
     Field {
         #[serde(rename = "__identifier")] identifier: String,
         #[serde(rename = "__type")] kind: String,

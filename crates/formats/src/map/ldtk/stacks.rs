@@ -6,9 +6,9 @@ use std::collections::HashMap;
 /// The most tiles in one cell.
 const STACK_LIMIT: usize = 64;
 /// A chain of overlaps could ask for a map for each tile. Beyond this many, neighbours are left in the order of rows.
-const MOST_MAPS_FOR_OVERLAPS: usize = 32;
+const MAX_OVERLAP_MAPS: usize = 32;
 /// How many cells from its own a tile is taken to reach.
-const FARTHEST_REACH: f64 = 4.0;
+const MAX_REACH: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Stacks(HashMap<[i32; 2], Stack>);
@@ -26,7 +26,7 @@ impl Stacks {
     /// Returns the tile's map. `span` is where it starts and ends on each axis, in cells from its own cell's corner.
     pub fn add(&mut self, cell @ [x, y]: [i32; 2], span: [[f64; 2]; 2]) -> Result<usize, String> {
         let [columns, rows] =
-            span.map(|[start, end]| start.floor().max(-FARTHEST_REACH) as i32..end.ceil().min(FARTHEST_REACH) as i32);
+            span.map(|[start, end]| start.floor().max(-MAX_REACH) as i32..end.ceil().min(MAX_REACH) as i32);
         let covered = rows.flat_map(|row| columns.clone().map(move |column| [x + column, y + row]));
         let under = covered.clone().filter_map(|cell| self.0.get(&cell)?.top).max();
         let over = under.map_or(0, |(height, place)| height + usize::from(place >= [y, x]));
@@ -35,8 +35,9 @@ impl Stacks {
         if own.count == STACK_LIMIT {
             return Err(format!("a cell has more than {STACK_LIMIT} tiles"));
         }
-        let height = own.free.max(over.min(MOST_MAPS_FOR_OVERLAPS));
-        (own.count, own.free) = (own.count + 1, height + 1);
+        let height = own.free.max(over.min(MAX_OVERLAP_MAPS));
+        own.count += 1;
+        own.free = height + 1;
         for cell in covered {
             let top = &mut self.0.entry(cell).or_default().top;
             *top = Some((height, [y, x])).max(*top);

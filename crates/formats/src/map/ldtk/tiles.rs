@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use multiplane_core::{Color, Image, Rect, Tile, TileMap};
 
 use super::{
-    Reading,
+    Reader,
     layer::opacity,
-    model::{Layer, LayerDefinition, PlacedTile, Whole},
+    model::{Integer, Layer, LayerDefinition, PlacedTile},
     stacks::Stacks,
     tileset::{Tileset, part_inside},
 };
@@ -15,20 +15,20 @@ use crate::{
     fault::Fault,
     map::{
         Builder,
-        warnings::{Place, Tally},
+        warnings::{Place, RepeatedDamage},
     },
     problem,
 };
 
 /// What all the tile maps of one layer in one level share.
-pub(super) struct Canvas {
+pub(super) struct LayerCanvas {
     /// An empty map with the layer's settings.
     pub blank: TileMap,
     /// The level, measured from the layer's first cell.
     pub clip: Rect,
 }
 
-impl Canvas {
+impl LayerCanvas {
     /// It has no size if they do not overlap.
     fn clipped(&self, rect: Rect) -> Rect {
         Rect::new(self.clip.clamp(rect.min), self.clip.clamp(rect.max))
@@ -67,20 +67,20 @@ fn shape_bits(tile: &Tile) -> [[u64; 2]; 2] {
     [tile.size, tile.center].map(|pair| pair.map(f64::to_bits))
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// A cell can hold several tiles, so there is a map for the first of each, one for the second, and so on.
     pub fn stacked_tiles(
         &mut self,
         layer: &Layer,
         definition: &LayerDefinition,
         tileset: Tileset,
-        canvas: &Canvas,
+        canvas: &LayerCanvas,
         place: Place<'_>,
     ) -> problem::Result<Vec<TileMap>> {
         let mut maps = Vec::<TileMap>::new();
         let mut stacks = Stacks::default();
         let mut numbers = HashMap::new();
-        let mut bad_tiles = Tally::default();
+        let mut bad_tiles = RepeatedDamage::default();
         let grid = canvas.blank.layout().cell_box([0, 0]).size()[0];
         let side = f64::from(tileset.side);
         let by_rule = layer.auto_layer_tiles.iter().map(|placed| (placed, [0.0; 2]));
@@ -130,8 +130,8 @@ fn image_of(placed: &PlacedTile, tileset: Tileset) -> Option<Image> {
 pub(super) fn grid_values(
     layer: &Layer,
     definition: &LayerDefinition,
-    canvas: &Canvas,
-    builder: &Builder<'_, '_>,
+    canvas: &LayerCanvas,
+    builder: &Builder<'_>,
 ) -> Result<TileMap, Fault> {
     let values = layer.int_grid_csv.with_gaps();
     let count = layer.columns.0.saturating_mul(layer.rows.0);
@@ -144,7 +144,7 @@ pub(super) fn grid_values(
     let mut tiles = canvas.blank.clone();
     let mut numbers = HashMap::new();
     for (index, value) in values.enumerate() {
-        let Some(Whole(value @ 1..)) = value.copied() else { continue };
+        let Some(Integer(value @ 1..)) = value.copied() else { continue };
         let cell = [index % layer.columns.0, index / layer.columns.0].map(|side| side as i32);
         let whole = tiles.layout().cell_box(cell);
         let mut tile = Tile::solid(colors.get(&value).copied().unwrap_or(Color::WHITE), [0.0; 2]).with_id(value);

@@ -2,7 +2,7 @@
 
 use multiplane_core::Image;
 
-use super::{Reading, model::Uid};
+use super::{Reader, model::Uid};
 use crate::{files::beside, map::warnings::Place, problem::Result};
 
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub(super) struct Tileset {
     pub side: u32,
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// `None` if it is lost, or is the editor's own icons, which have no file.
     pub fn tileset(&mut self, uid: Uid, place: Place<'_>) -> Result<Option<Tileset>> {
         if let Some(&known) = self.tilesets.get(&uid) {

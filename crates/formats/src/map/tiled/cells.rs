@@ -7,14 +7,14 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use multiplane_core::{Blend, LayerId, Rect, TileMap, Transform};
 
 use super::{
-    Reading,
+    Reader,
     node::{NOT_AN_ID, Node},
     tile_ids::{ID, unknown_id},
 };
 use crate::{
     compression::read_at_most,
     fault::Fault,
-    map::warnings::{Place, Tally},
+    map::warnings::{Place, RepeatedDamage},
     problem::{self, quoted},
 };
 
@@ -23,7 +23,7 @@ const SIDE_LIMIT: i64 = 1 << 20;
 const LAYER_LIMIT: i64 = 1 << 26;
 /// Over all layers, empty cells included.
 const TOTAL_LIMIT: i64 = 1 << 29;
-const FARTHEST: i64 = 1 << 29;
+const MAX_CELL_COORDINATE: i64 = 1 << 29;
 
 /// A rectangle of cells: all of a finite layer, or one chunk.
 struct Block<'a> {
@@ -33,16 +33,16 @@ struct Block<'a> {
 }
 
 /// A tile map as it is filled.
-struct Filling {
+struct TileMapBuilder {
     tiles: TileMap,
     /// The tile map's number for each id that shows something.
     numbers: HashMap<u32, u32>,
     /// Most cells repeat a recent id, and finding it in this small table is far quicker than hashing.
     recent: Vec<(u32, u32)>,
-    bad_ids: Tally,
+    bad_ids: RepeatedDamage,
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     pub fn tile_layer(
         &mut self,
         node: &Node,
@@ -51,18 +51,18 @@ impl Reading<'_, '_, '_> {
         blend: Blend,
         place: Place<'_>,
     ) -> problem::Result<()> {
-        let mut filling = Filling {
+        let mut target = TileMapBuilder {
             tiles: TileMap::new(self.grid.layout).with_layer(layer).with_blend(blend),
             numbers: HashMap::new(),
             recent: vec![(0, 0); 1024],
-            bad_ids: Tally::default(),
+            bad_ids: RepeatedDamage::default(),
         };
         let data = node.child("data").unwrap_or(node);
         let mut chunks = data.all(&["chunk", "chunks"]).peekable();
         if chunks.peek().is_none() && !self.infinite {
             let block = self.block(node, data, data);
-            if let Some(block) = self.builder.warnings.tolerate(block, place)? {
-                self.fill(&mut filling, &block).map_err(place)?;
+            if let Some(block) = self.builder.warnings.warn_if_damaged(block, place)? {
+                self.fill(&mut target, &block).map_err(place)?;
             }
         }
         for chunk in chunks {
@@ -71,29 +71,30 @@ impl Reading<'_, '_, '_> {
                 place(format!("{cause}, in the chunk at {x}, {y}"))
             };
             let block = self.block(chunk, chunk, data);
-            if let Some(block) = self.builder.warnings.tolerate(block, &in_chunk)? {
-                self.fill(&mut filling, &block).map_err(place)?;
+            if let Some(block) = self.builder.warnings.warn_if_damaged(block, &in_chunk)? {
+                self.fill(&mut target, &block).map_err(place)?;
             }
         }
-        filling.bad_ids.report(&mut self.builder.warnings, place);
+        target.bad_ids.report(&mut self.builder.warnings, place);
 
         let position = [self.grid.origin_x + offset[0], offset[1]];
         if self.infinite
-            && let Some(Rect { min, max }) = filling.tiles.extent()
+            && let Some(Rect { min, max }) = target.tiles.extent()
         {
             let extent =
                 Rect::new([min[0] + position[0], min[1] + position[1]], [max[0] + position[0], max[1] + position[1]]);
             self.occupied = Some(self.occupied.map_or(extent, |all| all.union(&extent)));
         }
-        self.builder.add_tiles(Transform::at(position), filling.tiles).map_err(place)?;
+        self.builder.add_tiles(Transform::at(position), target.tiles).map_err(place)?;
         Ok(())
     }
 
-    /// `frame` has its place and size, `content` its ids, and `settings` their encoding.
+    /// Three nodes describe a block: `frame` has its place and size, `content` its ids, and `settings` their encoding.
     fn block<'n>(&mut self, frame: &Node, content: &'n Node, settings: &Node) -> Result<Block<'n>, Fault> {
         let width = frame.whole("width", 0..=SIDE_LIMIT, Some(self.size[0]))?;
         let height = frame.whole("height", 0..=SIDE_LIMIT, Some(self.size[1]))?;
-        let edge = |key: &str| frame.whole(key, -FARTHEST..=FARTHEST, Some(0)).map(|edge| edge as i32);
+        let edge =
+            |key: &str| frame.whole(key, -MAX_CELL_COORDINATE..=MAX_CELL_COORDINATE, Some(0)).map(|edge| edge as i32);
         let corner = [edge("x")?, edge("y")?];
         self.cells += width * height;
         if width * height > LAYER_LIMIT || self.cells > TOTAL_LIMIT {
@@ -104,42 +105,42 @@ impl Reading<'_, '_, '_> {
         Ok(Block { corner, width: width as usize, gids: decode(content, settings, (width * height) as usize)? })
     }
 
-    fn fill(&self, filling: &mut Filling, block: &Block<'_>) -> Result<(), String> {
+    fn fill(&self, target: &mut TileMapBuilder, block: &Block<'_>) -> Result<(), String> {
         let [left, top] = block.corner;
         let mut row = Vec::new();
         for (gids, y) in block.gids.chunks(block.width.max(1)).zip(top..) {
             row.clear();
             for (&gid, x) in gids.iter().zip(left..) {
-                let slot = (gid ^ gid >> 22) as usize % filling.recent.len();
-                if filling.recent[slot].0 != gid {
-                    let Some(number) = self.number_of(gid, filling) else {
-                        filling.bad_ids.add(|| format!("{}, in the cell {x}, {y}", unknown_id(gid)));
+                let slot = (gid ^ gid >> 22) as usize % target.recent.len();
+                if target.recent[slot].0 != gid {
+                    let Some(number) = self.number_of(gid, target) else {
+                        target.bad_ids.add(|| format!("{}, in the cell {x}, {y}", unknown_id(gid)));
                         row.push(0);
                         continue;
                     };
-                    filling.recent[slot] = (gid, number);
+                    target.recent[slot] = (gid, number);
                 }
-                row.push(filling.recent[slot].1);
+                row.push(target.recent[slot].1);
             }
-            filling.tiles.set_row([left, y], &row);
-            self.builder.check_room(filling.tiles.cell_bytes())?;
+            target.tiles.set_row([left, y], &row);
+            self.builder.check_room(target.tiles.cell_bytes())?;
         }
         Ok(())
     }
 
     /// 0 for an id that shows nothing, and `None` for one that is in no tileset.
-    fn number_of(&self, gid: u32, filling: &mut Filling) -> Option<u32> {
+    fn number_of(&self, gid: u32, target: &mut TileMapBuilder) -> Option<u32> {
         // An empty cell may still have flags set.
         if gid & ID == 0 {
             return Some(0);
         }
-        if let Some(&known) = filling.numbers.get(&gid) {
+        if let Some(&known) = target.numbers.get(&gid) {
             return Some(known);
         }
         let found = self.map_tilesets.find(gid, self.grid.hexagonal)?;
         let Some(tile) = found.into_tile(gid, self.grid.cell, self.grid.hexagonal) else { return Some(0) };
-        let number = filling.tiles.add_tile(tile);
-        filling.numbers.insert(gid, number);
+        let number = target.tiles.add_tile(tile);
+        target.numbers.insert(gid, number);
         Some(number)
     }
 }

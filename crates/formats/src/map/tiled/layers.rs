@@ -2,7 +2,7 @@
 
 use multiplane_core::{Blend, Color, Parallax, Sprite, Transform};
 
-use super::{Reading, at, node::Node};
+use super::{Reader, at, node::Node};
 use crate::{
     map::{object::number_in, warnings::Place},
     problem::{Result, quoted},
@@ -24,7 +24,7 @@ impl Inherited {
     }
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     pub fn layers(&mut self, parent: &Node, outer: Inherited) -> Result<()> {
         for node in parent.all(&["layer", "objectgroup", "imagelayer", "group", "layers"]) {
             let name = node.get("name").unwrap_or_default();

@@ -18,7 +18,9 @@ use std::{
 
 use multiplane_core::{Color, Image, Parallax, Rect};
 
-use self::{grid::Grid, layers::Inherited, node::Node, templates::Resolved, tile_ids::Tilesets, tileset::Tileset};
+use self::{
+    grid::Grid, layers::Inherited, node::Node, templates::ResolvedObject, tile_ids::Tilesets, tileset::Tileset,
+};
 use super::{Builder, MapOptions, Properties, object::bytes_of, warnings::Place};
 use crate::{
     fault::{Fault, FileFault},
@@ -26,8 +28,8 @@ use crate::{
     problem::{Problem, Result, quoted},
 };
 
-struct Reading<'r, 'a, 'w> {
-    builder: &'r mut Builder<'a, 'w>,
+struct Reader<'r, 'a> {
+    builder: &'r mut Builder<'a>,
     path: &'r Path,
     grid: Grid,
     size: [i64; 2],
@@ -35,7 +37,7 @@ struct Reading<'r, 'a, 'w> {
     map_tilesets: Tilesets,
     tilesets: HashMap<PathBuf, Rc<Tileset>>,
     /// `None` for one that could not be read.
-    templates: HashMap<PathBuf, Option<Resolved>>,
+    templates: HashMap<PathBuf, Option<ResolvedObject>>,
     /// How many cells the layers so far have.
     cells: i64,
     /// The box around the tiles of an infinite map.
@@ -47,7 +49,7 @@ fn at<'a>(path: &'a Path, node: &'a Node, what: &'a str) -> impl Fn(String) -> P
     move |cause| Problem { line: node.line, ..Problem::new(path, format!("in {what}: {cause}")) }
 }
 
-pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: String, options: MapOptions) -> Result<()> {
+pub(super) fn load(builder: &mut Builder<'_>, path: &Path, text: String, options: MapOptions) -> Result<()> {
     let root = Node::parse(&text).map_err(|fault| fault.into_problem(path))?;
     drop(text);
     if root.name != "map" && root.get("orientation").is_none() {
@@ -60,7 +62,7 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: String, opt
     let side = |key: &str| root.whole(key, 0..=1 << 20, Some(0)).map_err(place);
     let size = [side("width")?, side("height")?];
     let grid = Grid::read(&root, size[1] as f64).map_err(place)?;
-    let mut reading = Reading {
+    let mut reader = Reader {
         builder,
         path,
         grid,
@@ -72,14 +74,14 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: String, opt
         cells: 0,
         occupied: None,
     };
-    let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reading.number_or(&root, key, 0.0, place));
+    let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reader.number_or(&root, key, 0.0, place));
     let origin = if options.add_parallax_origin { origin.map(|side| -side) } else { origin };
-    reading.builder.map.background = reading.color_of(&root, "backgroundcolor", place);
-    reading.builder.map.properties = reading.properties_of(&root, place);
-    reading.map_tilesets = reading.tilesets_of(&root, path)?;
-    reading.layers(&root, Inherited::outermost(Parallax::default().with_origin(origin)))?;
+    reader.builder.map.background = reader.color_of(&root, "backgroundcolor", place);
+    reader.builder.map.properties = reader.properties_of(&root, place);
+    reader.map_tilesets = reader.tilesets_of(&root, path)?;
+    reader.layers(&root, Inherited::outermost(Parallax::default().with_origin(origin)))?;
 
-    let Reading { map_tilesets, occupied, .. } = reading;
+    let Reader { map_tilesets, occupied, .. } = reader;
     for (first, set) in &map_tilesets.0 {
         for (id, own) in &set.properties {
             builder.count_details(bytes_of(own)).map_err(|cause| Problem::new(path, cause))?;
@@ -91,7 +93,7 @@ pub(super) fn load(builder: &mut Builder<'_, '_>, path: &Path, text: String, opt
     Ok(())
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// A tileset's or a template's own file.
     fn open(&mut self, path: &Path, what: &str) -> std::result::Result<Node, Fault> {
         let mut read = || {

@@ -84,10 +84,14 @@ impl Node {
         let number =
             self.get(key).map(|_| self.number(key, 0.0)).transpose()?.or(default.map(|default| default as f64));
         let number = number.ok_or_else(|| format!("{key} is missing"))?;
-        let sound = number.fract() == 0.0 && range.contains(&(number as i64));
-        sound.then_some(number as i64).ok_or_else(|| {
-            format!("{key} must be a whole number from {} to {}, not {number}", range.start(), range.end())
-        })
+        if number.fract() != 0.0 || !range.contains(&(number as i64)) {
+            return Err(format!(
+                "{key} must be a whole number from {} to {}, not {number}",
+                range.start(),
+                range.end()
+            ));
+        }
+        Ok(number as i64)
     }
 }
 

@@ -5,10 +5,10 @@ use std::f64::consts::TAU;
 use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, Transform};
 
 use super::{
-    Reading, at,
+    Reader, at,
     node::Node,
-    templates::Resolved,
-    tile_ids::{Found, unknown_id},
+    templates::ResolvedObject,
+    tile_ids::{FoundTile, unknown_id},
 };
 use crate::{
     MapObject, ObjectShape, Properties, Property,
@@ -20,7 +20,7 @@ use crate::{
     problem::{self, quoted},
 };
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     pub fn object_layer(
         &mut self,
         node: &Node,
@@ -48,14 +48,20 @@ impl Reading<'_, '_, '_> {
             let Some(resolved) = self.resolve(object, path, &mut Vec::new(), place)? else { continue };
             let plain = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(layer).with_z(z).with_blend(blend);
             let added = self.object(resolved, plain, offset, place);
-            self.builder.warnings.tolerate(added, place)?;
+            self.builder.warnings.warn_if_damaged(added, place)?;
         }
         Ok(())
     }
 
     /// `plain` has what the layer decides of a tile object's sprite.
-    fn object(&mut self, resolved: Resolved, plain: Sprite, offset: [f64; 2], place: Place<'_>) -> Result<(), Fault> {
-        let Resolved { node, mut properties, tilesets } = resolved;
+    fn object(
+        &mut self,
+        resolved: ResolvedObject,
+        plain: Sprite,
+        offset: [f64; 2],
+        place: Place<'_>,
+    ) -> Result<(), Fault> {
+        let ResolvedObject { node, mut properties, tilesets } = resolved;
         let grid = self.grid;
         let [x, y] = grid.project(node.pair(["x", "y"], 0.0)?);
         let transform = Transform::at([x + grid.origin_x + offset[0], y + offset[1]])
@@ -107,7 +113,7 @@ impl Reading<'_, '_, '_> {
 }
 
 /// An object's own class and properties beat its tile's.
-fn inherit_from_tile(tile: &Found<'_>, class: &mut String, properties: &mut Properties) {
+fn inherit_from_tile(tile: &FoundTile<'_>, class: &mut String, properties: &mut Properties) {
     for (name, value) in tile.properties.into_iter().flatten() {
         if let ("class", Property::Text(inherited)) = (name.as_str(), value) {
             if class.is_empty() {
@@ -119,7 +125,7 @@ fn inherit_from_tile(tile: &Found<'_>, class: &mut String, properties: &mut Prop
     }
 }
 
-fn tile_sprite(plain: Sprite, tile: &Found<'_>, image: Image, size: [f64; 2], alignment: [f64; 2]) -> Sprite {
+fn tile_sprite(plain: Sprite, tile: &FoundTile<'_>, image: Image, size: [f64; 2], alignment: [f64; 2]) -> Sprite {
     let natural = image.size().map(f64::from);
     let drawn = tile.set.fitted(natural, size);
     // Tiled mirrors and turns a picture in place, and a sprite does so about its anchor.

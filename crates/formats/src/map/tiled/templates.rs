@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{Reading, at, node::Node, tile_ids::Tilesets};
+use super::{Reader, at, node::Node, tile_ids::Tilesets};
 use crate::{Properties, files::beside, map::warnings::Place, problem::Result};
 
 const DEPTH_LIMIT: usize = 8;
@@ -13,14 +13,14 @@ const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", 
 
 /// An object with its template filled in.
 #[derive(Clone, Default)]
-pub(super) struct Resolved {
+pub(super) struct ResolvedObject {
     pub node: Node,
     pub properties: Properties,
     /// Those that its tile id refers to, if not the map's.
     pub tilesets: Option<Rc<Tilesets>>,
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// `None` if its template cannot be read. `within` is the chain of templates that led here.
     pub fn resolve(
         &mut self,
@@ -28,8 +28,8 @@ impl Reading<'_, '_, '_> {
         path: &Path,
         within: &mut Vec<PathBuf>,
         place: Place<'_>,
-    ) -> Result<Option<Resolved>> {
-        let mut resolved = Resolved::default();
+    ) -> Result<Option<ResolvedObject>> {
+        let mut resolved = ResolvedObject::default();
         if let Some(source) = object.get("template") {
             let source = beside(self.builder.files, path, source);
             if !self.templates.contains_key(&source) {
@@ -50,7 +50,12 @@ impl Reading<'_, '_, '_> {
         Ok(Some(resolved))
     }
 
-    fn template(&mut self, path: &Path, within: &mut Vec<PathBuf>, named_at: Place<'_>) -> Result<Option<Resolved>> {
+    fn template(
+        &mut self,
+        path: &Path,
+        within: &mut Vec<PathBuf>,
+        named_at: Place<'_>,
+    ) -> Result<Option<ResolvedObject>> {
         let damage = |cause: &str| named_at(format!("the template \"{}\" {cause}", path.display()));
         if within.iter().any(|outer| outer == path) {
             self.builder.warnings.add_damage(damage("includes itself"));
@@ -60,7 +65,7 @@ impl Reading<'_, '_, '_> {
             return Err(named_at(format!("templates can be nested at most {DEPTH_LIMIT} deep")));
         }
         let opened = self.open(path, "template");
-        let Some(node) = self.builder.warnings.tolerate(opened, named_at)? else { return Ok(None) };
+        let Some(node) = self.builder.warnings.warn_if_damaged(opened, named_at)? else { return Ok(None) };
         let Some(object) = node.child("object") else {
             self.builder.warnings.add_damage(damage("has no object"));
             return Ok(None);

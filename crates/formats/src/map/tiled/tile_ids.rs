@@ -21,7 +21,7 @@ pub(super) const ID: u32 = THIRD_TURN - 1;
 pub(super) struct Tilesets(pub Vec<(u32, Rc<Tileset>)>);
 
 /// A tile as a global id names it.
-pub(super) struct Found<'a> {
+pub(super) struct FoundTile<'a> {
     pub set: &'a Tileset,
     /// `None` if it could not be read.
     pub image: Option<Image>,
@@ -41,7 +41,7 @@ pub(super) fn unknown_id(gid: u32) -> String {
 }
 
 impl Tilesets {
-    pub fn find(&self, gid: u32, hexagonal: bool) -> Option<Found<'_>> {
+    pub fn find(&self, gid: u32, hexagonal: bool) -> Option<FoundTile<'_>> {
         let id = gid & ID;
         let (first, set) = self.0[..self.0.partition_point(|(first, _)| *first <= id)].last()?;
         let local = id - first;
@@ -52,7 +52,7 @@ impl Tilesets {
         // Swapping x and y is a quarter turn of the mirrored picture.
         let diagonal = gid & DIAGONAL != 0 && !hexagonal;
         let flip = [gid & FLIP_X != 0, gid & FLIP_Y != 0];
-        Some(Found {
+        Some(FoundTile {
             set,
             image: picture.image(),
             animation: set.animations.get(&local).cloned(),
@@ -63,7 +63,7 @@ impl Tilesets {
     }
 }
 
-impl Found<'_> {
+impl FoundTile<'_> {
     /// What a cell with its id shows.
     pub fn into_tile(self, gid: u32, cell: [f64; 2], hexagonal: bool) -> Option<Tile> {
         let image = self.image?;

@@ -5,14 +5,14 @@ use std::{collections::BTreeMap, path::Path, rc::Rc};
 use multiplane_core::{Animation, Image};
 
 use super::{
-    Picture, Reading, at,
+    Picture, Reader, at,
     node::Node,
     tile_ids::{ID, Tilesets},
 };
 use crate::{
     Properties, Property,
     files::beside,
-    map::warnings::{Place, Tally},
+    map::warnings::{Place, RepeatedDamage},
     problem::{self, quoted},
 };
 
@@ -99,17 +99,17 @@ impl Tileset {
     }
 }
 
-impl Reading<'_, '_, '_> {
+impl Reader<'_, '_> {
     /// Those that a map or a template lists.
     pub fn tilesets_of(&mut self, owner: &Node, path: &Path) -> problem::Result<Tilesets> {
         let mut sets = Vec::new();
         for entry in owner.all(&["tileset", "tilesets"]) {
             let place = &at(path, entry, "a tileset");
             let first = entry.whole("firstgid", 1..=ID.into(), Some(1));
-            let Some(first) = self.builder.warnings.tolerate(first, place)? else { continue };
+            let Some(first) = self.builder.warnings.warn_if_damaged(first, place)? else { continue };
             let set = match entry.get("source") {
                 None => Rc::new(self.tileset(entry, path)?),
-                Some(AUTOMAPPING_MARKS) => Rc::new(self.unseen_marks().map_err(place)?),
+                Some(AUTOMAPPING_MARKS) => Rc::new(self.automapping_marks().map_err(place)?),
                 Some(source) => self.external_tileset(&beside(self.builder.files, path, source), place)?,
             };
             sets.push((first as u32, set));
@@ -123,7 +123,7 @@ impl Reading<'_, '_, '_> {
             return Ok(known.clone());
         }
         let opened = self.open(path, "tileset");
-        let set = Rc::new(match self.builder.warnings.tolerate(opened, named_at)? {
+        let set = Rc::new(match self.builder.warnings.warn_if_damaged(opened, named_at)? {
             Some(node) => self.tileset(&node, path)?,
             None => Tileset::lost(),
         });
@@ -131,7 +131,7 @@ impl Reading<'_, '_, '_> {
         Ok(set)
     }
 
-    fn unseen_marks(&mut self) -> Result<Tileset, String> {
+    fn automapping_marks(&mut self) -> Result<Tileset, String> {
         const COUNT: u32 = 5;
         let sheet = self.builder.stage.textures.add([COUNT, 1], &[0; 4 * COUNT as usize]);
         let sheet = Picture::Image(sheet.map_err(|error| error.to_string())?);
@@ -141,7 +141,7 @@ impl Reading<'_, '_, '_> {
     fn tileset(&mut self, node: &Node, path: &Path) -> problem::Result<Tileset> {
         let what = format!("the tileset {}", quoted(node.get("name").unwrap_or_default()));
         let place = &at(path, node, &what);
-        let Some(mut set) = self.builder.warnings.tolerate(Tileset::with_settings(node), place)? else {
+        let Some(mut set) = self.builder.warnings.warn_if_damaged(Tileset::with_settings(node), place)? else {
             return Ok(Tileset::lost());
         };
         set.sheet = self.picture_of(node, path, place)?;
@@ -153,7 +153,7 @@ impl Reading<'_, '_, '_> {
         let mut tiles = Vec::new();
         for tile in listed {
             let id = tile.whole("id", 0..=ID.into(), tile.name.parse().ok());
-            if let Some(id) = self.builder.warnings.tolerate(id, &at(path, tile, &what))? {
+            if let Some(id) = self.builder.warnings.warn_if_damaged(id, &at(path, tile, &what))? {
                 tiles.push((id as u32, tile));
             }
         }
@@ -178,8 +178,11 @@ impl Reading<'_, '_, '_> {
     ) -> problem::Result<()> {
         let mut picture = self.picture_of(tile, path, place)?;
         if let Picture::Image(whole) = picture {
-            picture =
-                self.builder.warnings.tolerate(part_of(whole, tile), place)?.map_or(Picture::Lost, Picture::Image);
+            picture = self
+                .builder
+                .warnings
+                .warn_if_damaged(part_of(whole, tile), place)?
+                .map_or(Picture::Lost, Picture::Image);
         }
         if picture != Picture::None {
             set.pictures.insert(id, picture);
@@ -199,7 +202,7 @@ impl Reading<'_, '_, '_> {
             .all(&["animation"])
             .flat_map(|entry| if entry.line.is_some() { &entry.children } else { std::slice::from_ref(entry) });
         let mut frames = Vec::new();
-        let mut bad_frames = Tally::default();
+        let mut bad_frames = RepeatedDamage::default();
         for frame in listed {
             match set.frame(frame) {
                 Ok(frame) => frames.extend(frame),

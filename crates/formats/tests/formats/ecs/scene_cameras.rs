@@ -68,27 +68,3 @@ fn a_landing_shakes_the_camera() {
     rig.advance(1.3);
     assert!((rig.world.get::<&Shake>(rig.scene.cameras()[0]).unwrap().trauma - 0.5).abs() < 1e-6);
 }
-
-#[test]
-fn invalid_settings_say_why() {
-    let faults = [
-        (
-            "camera = { bounds = { polygon = [[0, 0], [9, 9], [9, 0], [0, 9]] } }",
-            "crosses itself: the edges from its points 1 and 3 meet",
-        ),
-        ("camera = { group = { members = [] } }", "at least one member"),
-        ("camera = { rail = { points = [[0, 0]] } }", "at least 2 different points"),
-        ("camera = { preset = 'platformer' }", "needs a sprite to follow"),
-        ("camera = { follow = 'a', shot = [{}] }", "give shot or follow, not both"),
-        ("event = [{ time = 1, priority = 2 }]", "to be a shot"),
-        ("event = [{ time = 1, zoom = 2 }]\ncamera = { shot = [{}] }", "neither shots nor a group"),
-        ("event = [{ time = 1, follow = 'b' }]\ncamera = { group = { members = ['a'] } }", "neither shots nor a group"),
-        ("event = [{ time = 1 }]", "needs one of these actions"),
-        ("event = [{ time = 1, cut = true, travel = 1 }]", "travel needs the event to have a follow"),
-        ("event = [{ time = 1, cut = true, about = [0, 0] }]", "about needs the event to have a zoom"),
-    ];
-    for (text, cause) in faults {
-        let problem = Rig::try_bytes(format!("version = 1\n{SPRITES}{text}").as_bytes()).err().unwrap();
-        assert!(problem.line == Some(3) && problem.cause.contains(cause), "{problem}");
-    }
-}

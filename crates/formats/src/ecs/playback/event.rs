@@ -1,0 +1,94 @@
+//! Fires a scene's events, and shakes cameras when their targets land.
+
+use multiplane_core::{
+    Camera, Grounded, Group, Key, Shake, Shot, Stage, Target, Transform, Zoom,
+    hecs::{Component, Entity, World},
+    warp,
+};
+
+use crate::scene::event::{Action, Event};
+
+/// A clock that adds up steps can fall just short of an event's time, by rounding.
+const CLOCK_ERROR: f64 = 1e-9;
+
+#[derive(Debug)]
+pub(crate) struct ScheduledEvent {
+    event: Event,
+    /// When it next fires, on the stage's clock.
+    due: f64,
+}
+
+impl ScheduledEvent {
+    pub fn new(event: Event) -> Self {
+        Self { due: event.time, event }
+    }
+
+    pub fn seconds_left(&self, stage: &Stage) -> f64 {
+        (self.due - stage.time).max(0.0)
+    }
+
+    /// Returns whether it fired. `entities` are the scene's, by key.
+    pub fn fire_if_due(&mut self, world: &mut World, stage: &mut Stage, entities: &[Entity]) -> bool {
+        if self.seconds_left(stage) > CLOCK_ERROR {
+            return false;
+        }
+        self.due = match self.event.every {
+            // Repeats that a long step has passed over are skipped.
+            Some(every) => self.due + every * ((stage.time - self.due) / every + 1.0).floor().max(1.0),
+            None => f64::INFINITY,
+        };
+        let entity = |key: Key| entities[key.0 as usize];
+        let camera = entity(self.event.camera);
+        for &action in &self.event.actions {
+            match action {
+                Action::Trauma(amount) => change(world, camera, |shake: &mut Shake| shake.add_trauma(amount)),
+                Action::Impulse(impulse) => change(world, camera, |shake: &mut Shake| shake.add_impulse(impulse)),
+                Action::Zoom { level, about: None } => change(world, camera, |zoom: &mut Zoom| zoom.to(level)),
+                Action::Zoom { level, about: Some(point) } => {
+                    change(world, camera, |zoom: &mut Zoom| zoom.about(level, point))
+                }
+                Action::Priority(priority) => change(world, camera, |shot: &mut Shot| shot.priority = priority),
+                Action::Follow { sprite, seconds } => {
+                    change(world, camera, |camera: &mut Camera| camera.retarget(seconds));
+                    let _ = world.insert_one(camera, Target(entity(sprite)));
+                }
+                Action::Cut => change(world, camera, Camera::cut),
+                Action::Warp { sprite, shift } => warp::<Transform>(world, stage, entity(sprite), shift),
+                Action::Join(member) => change(world, camera, |group: &mut Group| {
+                    group.join(entity(member.sprite), member.weight, member.radius)
+                }),
+                Action::Leave(sprite) => change(world, camera, |group: &mut Group| group.leave(entity(sprite))),
+            }
+        }
+        true
+    }
+}
+
+/// Does nothing if the host has removed the entity or the component.
+fn change<T: Component>(world: &mut World, entity: Entity, change: impl FnOnce(&mut T)) {
+    if let Ok(component) = world.query_one_mut::<&mut T>(entity) {
+        change(component);
+    }
+}
+
+/// Adds trauma whenever the camera's target lands.
+pub(crate) struct ShakesOnLanding {
+    trauma: f64,
+    was_grounded: bool,
+}
+
+impl ShakesOnLanding {
+    pub fn new(trauma: f64) -> Self {
+        Self { trauma, was_grounded: true }
+    }
+}
+
+pub(super) fn shake_on_landing(world: &World) {
+    for (shake, landing, target) in &mut world.query::<(&mut Shake, &mut ShakesOnLanding, &Target)>() {
+        let grounded = world.get::<&Grounded>(target.0).map_or(true, |grounded| grounded.0);
+        if grounded && !landing.was_grounded {
+            shake.add_trauma(landing.trauma);
+        }
+        landing.was_grounded = grounded;
+    }
+}

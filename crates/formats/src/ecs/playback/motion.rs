@@ -1,0 +1,170 @@
+//! Moves sprites by their velocities and along their paths.
+
+use multiplane_core::{
+    Animation, Grounded, Sprite, Stage, Transform,
+    hecs::{Entity, World},
+};
+
+use crate::scene::motion::{MotionLook, Movement, Path, Stop};
+
+/// A jump is cut into straight steps of this many seconds, since a camera takes its target to go straight in each step.
+const CHORD_SECONDS: f64 = 1.0 / 240.0;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Motion {
+    pub velocity: [f64; 2],
+    pub walk: Option<Walk>,
+    /// Whether it is in the middle of a jump.
+    pub airborne: bool,
+}
+
+/// A sprite's progress along its stops.
+#[derive(Clone, Debug)]
+pub(crate) struct Walk {
+    path: Path,
+    /// Whether a player asked for it, and not the scene file.
+    pub is_clicked: bool,
+    /// Where a loop closes.
+    home: [f64; 2],
+    /// Seconds to go round a loop.
+    lap: f64,
+    next: usize,
+    from: [f64; 2],
+    /// Seconds since it left `from`.
+    elapsed: f64,
+}
+
+impl Motion {
+    /// For a sprite that starts at `home`.
+    pub fn new(movement: &Movement, home: [f64; 2]) -> Self {
+        match movement {
+            Movement::Velocity(velocity) => Self { velocity: *velocity, ..Self::default() },
+            Movement::Path(path) => Self { walk: Some(Walk::new(path.clone(), home)), ..Self::default() },
+        }
+    }
+}
+
+impl Walk {
+    fn new(path: Path, home: [f64; 2]) -> Self {
+        let mut walk = Self { path, is_clicked: false, home, lap: f64::INFINITY, next: 0, from: home, elapsed: 0.0 };
+        if walk.path.loops {
+            let mut seconds = 0.0;
+            let mut from = home;
+            for stop in walk.path.stops.iter() {
+                seconds = seconds + walk.seconds_between(from, stop.to) + stop.wait;
+                from = stop.to;
+            }
+            walk.lap = seconds + walk.seconds_between(from, home);
+        }
+        walk
+    }
+
+    /// A walk to where a player has clicked.
+    pub fn clicked(from: [f64; 2], corners: &[[f64; 2]], speed: f64) -> Self {
+        let stops = corners.iter().map(|&to| Stop { to, ..Stop::default() }).collect();
+        Self { is_clicked: true, ..Self::new(Path { stops, speed, loops: false }, from) }
+    }
+
+    fn seconds_between(&self, from: [f64; 2], to: [f64; 2]) -> f64 {
+        (to[0] - from[0]).hypot(to[1] - from[1]) / self.path.speed
+    }
+
+    pub fn destination(&self) -> Option<[f64; 2]> {
+        self.path.stops.last().map(|stop| stop.to)
+    }
+
+    /// The stop that it is bound for, and the seconds that the way there takes.
+    fn leg(&self) -> Option<(Stop, f64)> {
+        let homeward = self.path.loops.then_some(Stop { to: self.home, ..Stop::default() });
+        let stop = self.path.stops.get(self.next).copied().or(homeward)?;
+        Some((stop, self.seconds_between(self.from, stop.to)))
+    }
+
+    /// Seconds until it next changes direction.
+    fn straight_for(&self) -> f64 {
+        match self.leg() {
+            Some((stop, travel)) if self.elapsed >= travel => travel + stop.wait - self.elapsed,
+            Some((stop, travel)) if stop.jump > 0.0 => (travel - self.elapsed).min(CHORD_SECONDS),
+            Some((_, travel)) => travel - self.elapsed,
+            None => f64::INFINITY,
+        }
+    }
+
+    /// Its position, and whether it is in the air. `up` is the sign of y that points up.
+    fn position(&self, up: f64) -> ([f64; 2], bool) {
+        let Some((stop, travel)) = self.leg() else { return (self.from, false) };
+        let part = (self.elapsed / travel).min(1.0);
+        let [x, y] = [0, 1].map(|axis| self.from[axis] + (stop.to[axis] - self.from[axis]) * part);
+        ([x, y + up * stop.jump * 4.0 * part * (1.0 - part)], stop.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12)
+    }
+
+    fn advance(&mut self, dt: f64) {
+        self.elapsed += if self.lap > 0.0 { dt % self.lap } else { 0.0 };
+        for _ in 0..=self.path.stops.len() {
+            let Some((stop, travel)) = self.leg() else { return };
+            if self.elapsed < travel + stop.wait - 1e-12 {
+                return;
+            }
+            self.elapsed = (self.elapsed - travel - stop.wait).max(0.0);
+            self.from = stop.to;
+            self.next = (self.next + 1) % (self.path.stops.len() + 1);
+        }
+    }
+}
+
+/// The longest step in which no sprite turns, or goes more than a quarter of the way round a world that wraps.
+pub(super) fn straight_for(world: &mut World, stage: &Stage) -> f64 {
+    let straight = |motion: &Motion| {
+        let speed = motion.walk.as_ref().map_or(motion.velocity.map(f64::abs), |walk| [walk.path.speed; 2]);
+        let laps =
+            (0..2).filter(|&axis| stage.wrap.size[axis] > 0.0).map(|axis| stage.wrap.size[axis] / 4.0 / speed[axis]);
+        laps.chain(motion.walk.as_ref().map(Walk::straight_for))
+            .filter(|&seconds| seconds > 1e-12)
+            .fold(f64::INFINITY, f64::min)
+    };
+    // Only a named sprite can be followed, so the others need not cut the step.
+    world.query_mut::<&Motion>().with::<&Named>().into_iter().map(straight).fold(f64::INFINITY, f64::min)
+}
+
+/// Marks a sprite that has a name.
+pub(crate) struct Named;
+
+pub(super) fn apply(world: &mut World, stage: &Stage, dt: f64) {
+    let up = if stage.y_up { 1.0 } else { -1.0 };
+    let mut changes: Vec<(Entity, Option<Animation>)> = Vec::new();
+    let movers =
+        world.query_mut::<(Entity, &mut Motion, &mut Transform, &mut Sprite, &MotionLook, Option<&Animation>)>();
+    for (entity, motion, transform, sprite, look, playing) in movers {
+        let mut moved = motion.velocity.map(|speed| speed * dt);
+        if let Some(walk) = &mut motion.walk {
+            // The change is added to the position, since setting it would undo wrapping and warps.
+            let (before, _) = walk.position(up);
+            walk.advance(dt);
+            let (after, airborne) = walk.position(up);
+            moved = [after[0] - before[0], after[1] - before[1]];
+            motion.airborne = airborne;
+            motion.walk.take_if(|walk| walk.leg().is_none());
+        }
+        transform.position = [0, 1].map(|axis| transform.position[axis] + moved[axis]);
+
+        let heading = if dt > 0.0 { moved } else { motion.velocity };
+        if let Some(faces_right) = look.faces_right
+            && heading[0].abs() > heading[1].abs() * 1e-3
+        {
+            sprite.flip[0] = faces_right != (heading[0] > 0.0);
+        }
+        let wanted = if heading == [0.0; 2] { &look.standing } else { &look.moving };
+        if look.moving.is_some() && (dt > 0.0 || heading != [0.0; 2]) && wanted.as_ref() != playing {
+            changes.push((entity, wanted.clone()));
+        }
+    }
+    for (motion, grounded) in world.query_mut::<(&Motion, &mut Grounded)>() {
+        grounded.0 = !motion.airborne;
+    }
+    for (entity, animation) in changes {
+        match animation {
+            Some(animation) => drop(world.insert_one(entity, animation)),
+            None => drop(world.remove_one::<Animation>(entity)),
+        }
+    }
+}

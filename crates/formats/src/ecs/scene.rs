@@ -1,0 +1,190 @@
+//! Spawns a scene.
+
+use std::path::Path;
+
+use multiplane_core::{
+    Attached, GridCell, Grounded, Group, Shot, Stage, Target, Transform, Wraps,
+    hecs::{Entity, World},
+    repeat_content,
+};
+
+use super::{
+    Map, map,
+    playback::{Controller, Motion, Named, PendingComments, Scattered, ScheduledEvent, ShakesOnLanding},
+    spawner::Spawner,
+};
+use crate::{
+    CameraData, Files, GridData, Problem,
+    scene::{isometric::WalkableGrid, placement::Placement, read_among, sprite::SpriteDefinition},
+};
+
+/// Reads a scene file into a world and a stage. After an error, both are as they were.
+///
+/// Its entities have core's own [`Transform`].
+///
+/// ```
+/// use multiplane_core::{hecs::World, *};
+///
+/// let text = "version = 1\n[[sprite]]\nname = 'hero'\ncolor = '#fff'\nsize = [8, 8]\nvelocity = [30, 0]";
+/// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
+/// let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+/// let mut scene = multiplane_formats::load_scene("level.toml", &files, &mut world, &mut stage)?;
+///
+/// scene.advance(&mut world, &mut stage, 2.0);
+/// assert_eq!(world.get::<&Transform>(scene.find("hero").unwrap()).unwrap().position, [60.0, 0.0]);
+/// # Ok::<(), multiplane_formats::Problem>(())
+/// ```
+pub fn load_scene(
+    path: impl AsRef<Path>,
+    files: &dyn Files,
+    world: &mut World,
+    stage: &mut Stage,
+) -> Result<Scene, Problem> {
+    // With no axis named, `repeat_content` only measures.
+    let existing = |stage: &mut Stage, layer| repeat_content::<Transform>(world, stage, layer, [false; 2]);
+    let data = read_among(path.as_ref(), files, stage, &existing)?;
+
+    // This is the order in which the reader gave out keys.
+    let mut spawner = Spawner::new(world);
+    let map = data.map.map(|map| map::spawn(map, &mut spawner));
+    for grid in &data.grids {
+        spawn_grid(grid, &mut spawner);
+    }
+    for sprite in &data.sprites {
+        spawn_copies(sprite, &data.grids, &mut spawner);
+    }
+    let mut cameras = Vec::new();
+    for camera in data.cameras {
+        let is_shot = camera.shot.is_some();
+        let entity = spawn_camera(camera, &mut spawner);
+        if !is_shot {
+            cameras.push(entity);
+        }
+    }
+    for display in data.displays {
+        spawner.components.add(display.display).add(PendingComments::new(display.comments, display.feed));
+        spawner.spawn();
+    }
+
+    // Grids and controls can refer to what is spawned after them.
+    for grid in &data.grids {
+        spawner.insert(grid.key, Target(spawner.entity(grid.target)));
+    }
+    for sprite in &data.sprites {
+        let Some(control) = sprite.control else { continue };
+        let marker = control.marker.map(|marker| spawner.entity(marker));
+        for key in sprite.keys() {
+            spawner.insert(key, Controller::new(control, marker));
+        }
+    }
+    Ok(Scene {
+        cameras,
+        names: data.names.into_iter().map(|(name, key)| (name, spawner.entity(key))).collect(),
+        warnings: data.warnings,
+        map,
+        walkable: data.walkable,
+        events: data.events.into_iter().map(ScheduledEvent::new).collect(),
+        entities: spawner.finish(),
+    })
+}
+
+fn spawn_grid(GridData { grid, .. }: &GridData, spawner: &mut Spawner<'_>) {
+    spawner.components.add(grid.clone());
+    let entity = spawner.spawn();
+    for cell in grid.cells() {
+        spawner.components.add(Transform::at(grid.cell_center(cell))).add(GridCell::new(entity, cell));
+        spawner.spawn();
+    }
+}
+
+fn spawn_copies(sprite: &SpriteDefinition, grids: &[GridData], spawner: &mut Spawner<'_>) {
+    let per_cell = sprite.placement.count();
+    for (index, item) in sprite.copies(grids).enumerate() {
+        if let Some(grid) = sprite.grid {
+            let cell = spawner.entity(grids[grid].cell_key(index / per_cell));
+            spawner.components.add(Attached(cell));
+            if let Placement::Scatter(scatter) = &sprite.placement {
+                spawner.components.add(Scattered { scatter: scatter.clone(), number: (index % per_cell) as u32 });
+            }
+        }
+        if let Some(movement) = &sprite.movement {
+            spawner.components.add(Motion::new(movement, item.transform.position)).add(sprite.look.clone());
+        }
+        if sprite.wraps {
+            spawner.components.add(Wraps);
+        }
+        if sprite.is_named {
+            spawner.components.add(Named).add(Grounded(true));
+        }
+        spawner.add_item(item);
+        spawner.spawn();
+    }
+}
+
+/// The scene's keys in its target, group and shot become entities.
+fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
+    if let Some(group) = &mut data.behaviors.group {
+        *group = Group::new(group.zoom_range)
+            .with_zoom_half_life(group.zoom_half_life)
+            .with_margin(group.margin)
+            .with_fade_time(group.fade_time);
+        for member in &data.members {
+            group.join(spawner.entity(member.sprite), member.weight, member.radius);
+        }
+    }
+    let target = data.target.map(|target| Target(spawner.entity(target)));
+    let shot =
+        data.shot.map(|shot| Shot::new(spawner.entity(shot.director), shot.priority).with_blend_time(shot.blend_time));
+    spawner.components.add(data.camera);
+    data.behaviors.add_to(&mut spawner.components);
+    spawner.add_optional(target);
+    spawner.add_optional(shot);
+    spawner.add_optional(data.director);
+    spawner.add_optional(data.landing_trauma.map(ShakesOnLanding::new));
+    spawner.spawn()
+}
+
+/// What a scene file spawned, and the simple motion that it describes.
+#[derive(Debug, Default)]
+pub struct Scene {
+    /// Indexed by key.
+    pub(super) entities: Vec<Entity>,
+    cameras: Vec<Entity>,
+    names: Vec<(String, Entity)>,
+    warnings: Vec<Problem>,
+    map: Option<Map>,
+    pub(super) walkable: Option<WalkableGrid>,
+    pub(super) events: Vec<ScheduledEvent>,
+}
+
+impl Scene {
+    /// All its entities.
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    /// Its cameras, in the file's order. There is at least one.
+    pub fn cameras(&self) -> &[Entity] {
+        &self.cameras
+    }
+
+    /// Its named sprites, in the file's order.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = (&str, Entity)> {
+        self.names.iter().map(|(name, entity)| (name.as_str(), *entity))
+    }
+
+    /// The sprite with this name.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        self.names().find(|&(other, _)| other == name).map(|(_, entity)| entity)
+    }
+
+    /// The map that it includes.
+    pub fn map(&self) -> Option<&Map> {
+        self.map.as_ref()
+    }
+
+    /// What was odd in the files, but did not stop them loading.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+}

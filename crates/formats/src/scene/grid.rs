@@ -1,0 +1,57 @@
+//! `[[grid]]`
+
+use multiplane_core::{Grid, Key};
+
+use super::{
+    reader::Reader,
+    value::{Table, Value},
+};
+use crate::problem::{Result, quoted, unknown};
+
+pub(super) const KEYS: &[&str] = &["name", "size", "cell", "center", "margin", "follow"];
+
+/// A recycled grid of a scene. [`SceneData::sprites_in_grid`](crate::SceneData::sprites_in_grid) gives what stands in it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GridData {
+    /// Its name in the file.
+    pub name: String,
+    /// Its cells. Recenter it on its target each frame.
+    pub grid: Grid,
+    /// The sprite, map object or camera that it stays around.
+    pub target: Key,
+    /// Its cells have the keys after this one.
+    pub(crate) key: Key,
+    /// The cells that it had at the start. Sprites keep their keys by being listed in this order.
+    pub(super) first_cells: Vec<[i64; 2]>,
+}
+
+impl GridData {
+    pub(crate) fn cell_key(&self, index: usize) -> Key {
+        Key(self.key.0 + 1 + index as u64)
+    }
+}
+
+pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
+    let name = table.need("name", Value::text)?;
+    if reader.scene.grids.iter().any(|other| other.name == name) {
+        return Err(table.problem(format!("there is a grid named {} already", quoted(name))));
+    }
+    let size = table.get("size", |size| size.pair(|side| side.count(1..=256)))?.unwrap_or([3, 3]);
+    let grid = Grid::new(size.map(|side| side as u16), table.need("cell", Value::size)?)
+        .with_center(table.get("center", Value::point)?.unwrap_or_default())
+        .with_margin(table.get("margin", Value::amount)?.unwrap_or_default());
+    let first_cells: Vec<_> = grid.cells().collect();
+    reader.check_room(table, 1 + first_cells.len())?;
+    let key = reader.take_keys(1 + first_cells.len());
+    // The target is set once the sprites and cameras have been read.
+    reader.scene.grids.push(GridData { name: name.into(), grid, target: key, key, first_cells });
+    Ok(())
+}
+
+/// The index of the grid with this name.
+pub(super) fn named(grids: &[GridData], name: Value<'_>) -> Result<usize> {
+    let text = name.text()?;
+    let names = || grids.iter().map(|grid| grid.name.as_str());
+    names().position(|other| other == text).ok_or_else(|| name.problem(unknown("grid", text, names())))
+}

@@ -1,0 +1,140 @@
+//! A host with no ECS draws the same frames from the plain data as hecs does.
+
+use multiplane_core::{hecs::World, *};
+use multiplane_formats::*;
+use serde_json::json;
+
+use crate::{
+    ldtk,
+    plain_host::{PlainHost, measured, paint},
+    rig::*,
+    tiled::{SHEET, tiles, tmx},
+};
+
+const SCENE: &str = r##"
+version = 1
+map = "map"
+grid = [{ name = "field", cell = [150, 150], follow = "hero" }]
+layer = [{ name = "hills", parallax = 0.5, repeat = ["auto", 0], mirror = true }]
+
+[[camera]]
+preset = "top_down"
+follow = "hero"
+bounds = "yard"
+
+[[camera]]
+viewport = { min = [0, 0], max = [0.5, 0.5] }
+background = "#123"
+shot = [{ follow = "start" }, { priority = 1, group = { members = ["hero", { sprite = "start", weight = 2 }] } }]
+
+[[sprite]]
+layer = "hills"
+image = "t.png"
+positions = [[0, 0], [70, 10]]
+
+[[sprite]]
+grid = "field"
+image = "t.png"
+sheet = [4, 2]
+scatter = { count = 5, area = { min = [-70, -70], max = [70, 70] }, scale = [1, 2], frames = [0, 5], flip = true }
+
+[[sprite]]
+name = "hero"
+image = "t.png"
+sheet = [4, 2]
+animation = { fps = 3 }
+velocity = [0, 0] # The test moves it, so it must not be still.
+
+[[sprite]]
+color = "#0f0"
+size = [9, 9]
+position = [200, 0]
+drift = { move_zone = [40, 0] }
+
+[comments]
+file = "comments.xml"
+feed = { every = 1, lines = ["a", "long one"], boxed = 1 }
+"##;
+
+fn tiled_map() -> String {
+    let objects = "<objectgroup><object name='start' gid='2' x='90' y='70' rotation='30'/>\
+                   <object name='yard' x='-500' y='-500' width='1200' height='1000'/></objectgroup>";
+    let picture = "<imagelayer parallaxx='0.5' repeatx='1'><image source='t.png'/></imagelayer>";
+    tmx("backgroundcolor='#456789'", &format!("{SHEET}{picture}{}{objects}", tiles("1,2,3,4")))
+}
+
+#[track_caller]
+fn assert_same(plain: &Frame, world: &World, stage: &Stage) {
+    let mut frame = Frame::default();
+    extract::<Transform>(world, stage, &mut frame);
+    // Texture ids differ between two loads of a file.
+    let draws = |frame: &Frame| -> Vec<_> {
+        frame
+            .draws
+            .iter()
+            .map(|draw| (frame.quads_of(draw).to_vec(), draw.transform, draw.viewport, draw.layer))
+            .collect()
+    };
+    assert!(plain.quads.len() >= 4);
+    assert_eq!(draws(plain), draws(&frame));
+}
+
+#[test]
+fn a_scene_with_a_map_cameras_a_grid_and_comments_is_drawn_alike() {
+    let (map, sheet) = (tiled_map(), png(64, 32));
+    let files = [
+        ("s", SCENE.as_bytes()),
+        ("map", map.as_bytes()),
+        ("t.png", &sheet),
+        ("comments.xml", b"<i><d p='0.5,1'>x</d></i>"),
+    ];
+    let mut stage = Stage::new([640, 480]);
+    let mut host = PlainHost::new(read_scene("s", &in_memory(&files), &mut stage).unwrap(), stage);
+    let (mut world, mut stage) = (World::new(), Stage::new([640, 480]));
+    let mut scene = load_scene("s", &in_memory(&files), &mut world, &mut stage).unwrap();
+
+    let hero = host.find("hero").unwrap().key;
+    for step in 0..24 {
+        let position = [f64::from(step) * 25.0, f64::from(step) * 5.0];
+        host.items.get_mut(&hero).unwrap().transform.position = position;
+        host.step(0.25);
+        world.get::<&mut Transform>(scene.find("hero").unwrap()).unwrap().position = position;
+        scene.deliver_comments(&mut world, &stage, |comment, _| measured(comment));
+        scene.advance(&mut world, &mut stage, 0.25);
+        assert_same(&host.frame(), &world, &stage);
+    }
+    assert_eq!(host.stage.background, stage.background);
+    // The yard ends at 700, the hero is four cells out, and the file's comment has joined the feed's six.
+    assert_eq!(host.scene.cameras[0].camera.position[0].round(), 700.0 - 320.0);
+    assert_eq!(host.scene.grids[0].grid.center(), [600.0, 150.0]);
+    assert_eq!(host.scene.displays[0].display.tally().shown, 7);
+}
+
+#[test]
+fn a_map_within_its_bounds_is_drawn_alike() {
+    let entity =
+        json!({"defUid": 9, "px": [40, 20], "width": 40, "height": 24, "__tile": {"tilesetUid": 5, "w": 16, "h": 8}});
+    let layer =
+        json!({"entityInstances": [entity], "autoLayerTiles": [{"px": [0, 0]}, {"px": [0, 0], "src": [16, 0]}]});
+    let mut project = ldtk::project(json!({}), json!([ldtk::level("a", layer)]));
+    project["defs"]["entities"] = json!([{"uid": 9, "tileRenderMode": "Repeat"}]);
+
+    for text in [tiled_map(), project.to_string()] {
+        for y_up in [false, true] {
+            let rig = MapRig::with(&[("m", text.as_bytes())], MapOptions::default(), y_up).unwrap();
+            let mut camera = Camera::default();
+            CameraRig::new(&mut camera).with(&mut rig.map.camera_bounds()).step(None, &rig.stage, 0.0);
+            let mut frame = Frame::default();
+            frame.begin(&rig.stage);
+            paint(&mut frame, &rig.stage, &camera, &rig.map.items);
+
+            let (mut world, mut stage, sheet) = (World::new(), Stage::new([400, 400]), png(64, 32));
+            stage.y_up = y_up;
+            let files = [("m", text.as_bytes()), ("t.png", &sheet)];
+            let map = load_map("m", &in_memory(&files), MapOptions::default(), &mut world, &mut stage).unwrap();
+            world.spawn((Camera::default(), map.camera_bounds(&world)));
+            update::<Transform>(&mut world, &mut stage, 0.0);
+            assert_same(&frame, &world, &stage);
+        }
+    }
+}
