@@ -5,7 +5,7 @@ use crate::{
     math::{Rect, clamp, per_axis, positive_or, round_half_up},
 };
 
-/// How many steps the snapped camera may be from the true one. A little over one lets it hold the target steady.
+/// How many grid steps the snapped camera may be from the true one. It needs a little over one to hold the target steady.
 const TOLERANCE: f64 = 1.25;
 
 /// Keeps a camera and all that it sees on the grid of the art's pixels, with no flicker of the target.
@@ -20,7 +20,7 @@ pub struct PixelSnap {
     pub(crate) last: Option<Snapped>,
 }
 
-/// The view's corner, in steps.
+/// The view's corner in the last frame, in grid steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Snapped {
     exact: DVec2,
@@ -56,8 +56,8 @@ impl PixelSnap {
         let shown = DVec2::from(per_axis(|axis| {
             let mut shown = round_half_up(exact[axis]);
             if let Some(last) = self.last {
-                // Rounding the camera and the target separately is what makes the target flicker. So the camera keeps
-                // its distance from the target for as long as that takes it the way that it is really going.
+                // Rounding the camera and the target separately makes the target flicker. So the camera keeps its last
+                // distance from the target, unless that would move it against its true direction.
                 let steady =
                     target.zip(last.to_target).map_or(shown, |(target, to_target)| target[axis] - to_target[axis]);
                 let moved = exact[axis] - last.exact[axis];

@@ -75,8 +75,8 @@ impl Texture {
     /// One row of texels, for sampling on the CPU. `None` past the last row, and for an external texture.
     #[inline]
     pub fn row(&self, y: u32) -> Option<&[[u8; 4]]> {
-        let band = self.bands.get((y / BAND_ROWS) as usize).filter(|_| y < self.size[1])?;
-        Some(&band.texels[self.row_range(y)])
+        let band = self.bands.get((y / BAND_ROWS) as usize)?;
+        (y < self.size[1]).then(|| &band.texels[self.row_range(y)])
     }
 
     /// Unwritten bands share one allocation, so an almost empty page takes almost no memory.

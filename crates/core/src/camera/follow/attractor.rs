@@ -41,7 +41,7 @@ impl Attractors {
         for attractor in &self.0 {
             let point = DVec2::from(wrap.nearest(attractor.position, target.into()));
             let radius = positive_or(attractor.radius, 0.0);
-            // With no band to fade in, the aim would jump.
+            // The inner radius is kept below the outer, so that the pull always fades in and the aim never jumps.
             let band = radius - clamp(attractor.inner_radius, 0.0, radius * 0.95);
             let weight = smooth((radius - point.distance(target)) / band) * clamp(attractor.strength, 0.0, 1.0);
             if weight > 0.0 {

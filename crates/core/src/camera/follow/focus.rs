@@ -11,6 +11,7 @@ pub struct ForwardFocus {
     pub half_life: f64,
     /// 1 toward +x, or -1.
     pub(crate) direction: f64,
+    /// From -1 to 1. It eases toward `direction`.
     swing: f64,
     /// The farthest that the target has gone in that direction.
     pub(crate) extreme: Option<f64>,
@@ -41,6 +42,7 @@ impl ForwardFocus {
         Some(self.extreme? - self.direction * (positive_or(self.threshold, 0.0) + 1e-9) * view_width)
     }
 
+    /// Swings over if the target has passed the turning point.
     pub(crate) fn decide(&mut self, x: f64, view_width: f64) {
         if self.turning_point(view_width).is_some_and(|point| (point - x) * self.direction > 0.0) {
             (self.direction, self.extreme) = (-self.direction, Some(x));

@@ -67,7 +67,9 @@ impl Group {
     /// Fades a member out.
     pub fn leave(&mut self, member: impl Into<Key>) {
         let key = member.into();
-        self.members.iter_mut().filter(|member| member.key == key).for_each(|member| member.leaving = true);
+        if let Some(member) = self.members.iter_mut().find(|member| member.key == key) {
+            member.leaving = true;
+        }
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {

@@ -9,13 +9,13 @@ pub struct Landing {
 }
 
 impl Landing {
-    /// `down` is the sign of y that points down.
+    /// The height to aim at for a target at `y`. `down` is the sign of y that points down.
     pub(crate) fn track(&mut self, y: f64, down: f64) -> f64 {
         let ground = self.ground.filter(|&ground| !(self.grounded && self.was_grounded) && (ground - y) * down > 0.0);
         *self.ground.insert(ground.unwrap_or(y))
     }
 
-    /// The host says only how a step ends, so that is when a landing is taken to happen.
+    /// The host reports `grounded` only once a step, so a landing is taken to happen at the step's end.
     pub(crate) fn end_step(&mut self, y: f64) {
         self.was_grounded = self.grounded;
         if self.grounded || self.ground.is_none() {

@@ -144,7 +144,7 @@ impl Follow {
         per_axis(lead).into()
     }
 
-    /// The goal rests until the edge of the dead zone reaches it, then moves until it meets a wall.
+    /// The goal's path during a step. It stays put until the edge of the dead zone reaches it, and stops at a wall.
     pub(crate) fn drag_goal(&self, goal: DVec2, [from, to]: [DVec2; 2], walls: &Rect, view: &View) -> [GoalPath; 2] {
         per_axis(|axis| {
             let (from, to, low, high) = (from[axis], to[axis], walls.min[axis], walls.max[axis]);
@@ -155,7 +155,7 @@ impl Follow {
         })
     }
 
-    /// Moves a position and its velocity along one axis.
+    /// Eases a position and its velocity toward the goal, along one axis.
     pub(crate) fn close_in(&self, axis: usize, now: [f64; 2], goal: GoalPath, dt: f64) -> [f64; 2] {
         let half_life = self.half_life[axis];
         if decay(half_life, dt) == f64::INFINITY {

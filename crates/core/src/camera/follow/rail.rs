@@ -49,6 +49,7 @@ impl Rail {
         (start + along, aim.distance_squared(from + direction * along))
     }
 
+    /// Picks the segment that is nearest to the aim.
     pub(crate) fn decide(&mut self, aim: DVec2, wrap: WorldWrap) {
         let remoteness = |segment: &usize| self.project(*segment, aim, wrap).1;
         let segment = (0..self.points.len() - 1).min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).unwrap_or(0);
