@@ -1,17 +1,12 @@
-//! The `multiplane` binary: it plays, renders, traces and checks scenes.
+//! The `multiplane` binary: a command line on `multiplane-player` and `multiplane-app`.
 
 mod bench;
 mod cli;
 mod commands;
-mod comments;
+mod load;
 mod output;
 mod painter;
-mod show;
-mod sources;
-#[cfg(target_os = "linux")]
-mod stderr_filter;
 mod terminal;
-mod tour;
 mod window;
 
 use std::{io, process::ExitCode, time::Instant};
@@ -19,8 +14,10 @@ use std::{io, process::ExitCode, time::Instant};
 use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let (started, cli) = (Instant::now(), Cli::from_command_line());
-    // This thread then takes a share of each job, instead of sleeping until others have woken and done it.
+    let started = Instant::now();
+    let cli = Cli::from_command_line();
+    multiplane_app::log_to_stderr();
+    // With this thread in the pool, it works on each parallel job instead of waiting for other threads to wake.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let outcome = match cli.command {
         None => window::play(cli.play),
@@ -31,11 +28,11 @@ fn main() -> ExitCode {
         Some(Command::Check(check)) => commands::check(&check),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // Whoever was reading, such as `head`, has all that it wants.
+    // A closed pipe means that the reader, such as `head`, has all that it wants.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    terminal::say("error", format!("{error:#}"));
+    log::error!("{error:#}");
     ExitCode::from(match error {
         _ if error.is::<cli::BadUsage>() => 2,
         _ if error.is::<output::Interrupted>() => 130,

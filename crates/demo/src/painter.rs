@@ -1,60 +1,30 @@
-//! Turns frames into pixels, on whichever renderer `--renderer` comes to.
+//! Turns frames into pixels, on the renderer that `--renderer` chooses.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use multiplane_app::RendererChoice;
 use multiplane_core::Frame;
 use multiplane_raster::{Rasterizer, unpremultiply};
-use multiplane_render::{Offscreen, RenderError, wgpu};
-
-use crate::{cli::Renderer, terminal};
+use multiplane_render::Offscreen;
 
 pub struct Painter {
-    choice: Renderer,
+    choice: RendererChoice,
     gpu: Option<Offscreen>,
     cpu: Rasterizer,
 }
 
-impl Renderer {
-    /// The GPU if this choice comes to one, or `None` for the CPU. A fallback is announced.
-    pub fn open<T>(self, open_gpu: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        let open_gpu = || without_false_alarms(open_gpu);
-        match self {
-            Self::Cpu => Ok(None),
-            Self::Gpu => open_gpu().map(Some).context("--renderer gpu"),
-            Self::Auto => {
-                Ok(open_gpu().inspect_err(|cause| terminal::say("note", format!("{cause:#}; drawing on the CPU"))).ok())
-            }
-        }
-    }
-
-    /// Our own CPU renderer is faster than a driver that imitates a GPU.
-    pub fn accept(self, adapter: &wgpu::AdapterInfo) -> Result<()> {
-        let imitation = adapter.device_type == wgpu::DeviceType::Cpu;
-        anyhow::ensure!(self == Self::Gpu || !imitation, "there is no GPU, only the software driver {}", adapter.name);
-        Ok(())
-    }
-}
-
-/// Runs something that lists the GPUs, and keeps a driver's needless complaint about that off stderr.
-pub fn without_false_alarms<T>(list_gpus: impl FnOnce() -> T) -> T {
-    #[cfg(target_os = "linux")]
-    let _filter = crate::stderr_filter::StderrFilter::start();
-    list_gpus()
-}
-
 impl Painter {
-    pub fn new(choice: Renderer) -> Result<Self> {
-        let gpu = choice.open(|| {
-            let gpu = Offscreen::new()?;
-            choice.accept(gpu.adapter()).map(|()| gpu)
-        })?;
+    pub fn new(choice: RendererChoice) -> Result<Self> {
+        let gpu = choice.open_gpu(Offscreen::open).map_err(naming_the_flag)?;
         Ok(Self { choice, gpu, cpu: Rasterizer::default() })
     }
 
     /// Replaces `pixels` with the picture, in straight RGBA.
     pub fn paint(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<()> {
-        let drawn: Option<Result<(), RenderError>> = self.gpu.as_mut().map(|gpu| gpu.render(frame, pixels));
-        if let Some(Err(error)) = drawn {
-            self.gpu = self.choice.open(|| Err(error.into()))?;
+        if let Some(gpu) = &mut self.gpu
+            && let Err(error) = gpu.render(frame, pixels)
+        {
+            // From here on it is treated as a GPU that does not open: `auto` uses the CPU, and `gpu` fails.
+            self.gpu = self.choice.open_gpu(|_| Err(error)).map_err(naming_the_flag)?;
         }
         if self.gpu.is_none() {
             self.cpu.render(frame, pixels)?;
@@ -63,5 +33,13 @@ impl Painter {
             unpremultiply(pixels);
         }
         Ok(())
+    }
+}
+
+/// A GPU's failure is an error only because of `--renderer gpu`, so the message says that.
+pub fn naming_the_flag(error: multiplane_app::Error) -> anyhow::Error {
+    match error {
+        multiplane_app::Error::Gpu(cause) => anyhow::Error::new(cause).context("--renderer gpu"),
+        other => other.into(),
     }
 }

@@ -1,19 +1,9 @@
-//! Messages and progress, on stderr.
+//! Text that is safe to print, and a progress bar.
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-};
-
-use indicatif::{ProgressBar, ProgressStyle};
-
-/// Prints one line such as `warning: ...`. Unlike `eprintln`, it does not panic when stderr is closed.
-pub fn say(kind: &str, message: impl Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {}", inert(&message.to_string()));
-}
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Escapes control characters, so that names and text from files cannot drive the terminal.
-pub fn inert(text: &str) -> String {
+pub fn escape_controls(text: &str) -> String {
     text.chars()
         .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() })
         .collect()
@@ -33,8 +23,8 @@ pub fn json(value: &serde_json::Value) -> String {
 
 /// It shows only on a terminal, and only for more than one frame.
 pub fn progress_bar(frames: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
-    style.ok().filter(|_| frames > 1).map_or_else(ProgressBar::hidden, |style| {
-        ProgressBar::new(frames).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
-    })
+    match ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left") {
+        Ok(style) if frames > 1 => ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear),
+        _ => ProgressBar::hidden(),
+    }
 }

@@ -3,6 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/camera.md")]
+#[doc = include_str!("../../../docs/games.md")]
 #[doc = include_str!("../../../docs/maps.md")]
 #[doc = include_str!("../../../docs/renderers.md")]
 struct Manual;

@@ -2,13 +2,20 @@ use wgpu::{DeviceType, PowerPreference};
 
 use crate::RenderError;
 
-/// The best adapter that can draw to `surface`, or with none, offscreen. It blocks.
-///
-/// A real GPU on any backend comes before a software driver. `WGPU_POWER_PREF` chooses among GPUs, and
-/// `WGPU_ADAPTER_NAME` leaves only the adapters whose names contain it. If that leaves none, the error lists the names.
-pub fn choose_adapter(
+/// Which graphics adapters may be opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AdapterChoice {
+    /// A real GPU if there is one, else a software driver, which imitates a GPU on the CPU.
+    Any,
+    /// Only a real GPU.
+    RealGpu,
+}
+
+pub(crate) fn choose_adapter(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
+    choice: AdapterChoice,
 ) -> Result<wgpu::Adapter, RenderError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     if let Some(surface) = surface {
@@ -18,10 +25,14 @@ pub fn choose_adapter(
     let candidates: Vec<_> = infos.iter().map(|info| (info.name.as_str(), info.device_type)).collect();
     let wanted_name = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
     let index = best(&candidates, &wanted_name, PowerPreference::from_env().unwrap_or_default())?;
+    let (name, kind) = candidates[index];
+    if choice == AdapterChoice::RealGpu && kind == DeviceType::Cpu {
+        return Err(RenderError::Device(format!("there is no GPU, only the software driver {name}")));
+    }
     Ok(adapters.swap_remove(index))
 }
 
-/// Of equals it takes the first, since drivers list the GPU that drives the display first.
+/// The index of the best adapter. A tie goes to the first, since drivers list the GPU that drives the display first.
 fn best(adapters: &[(&str, DeviceType)], wanted_name: &str, power: PowerPreference) -> Result<usize, RenderError> {
     if adapters.is_empty() {
         return Err(RenderError::Device("no graphics adapter was found".into()));

@@ -16,7 +16,7 @@ pub(crate) struct Buffers {
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
-    /// Shared by each prepared frame and each unfinished pass that reads these buffers.
+    /// Cloned by each prepared frame and each unfinished pass that reads these buffers. With no clones, they are free.
     pub lease: Arc<()>,
 }
 
@@ -25,7 +25,7 @@ pub(crate) struct Buffers {
 pub(crate) struct BufferPool {
     pub layout: wgpu::BindGroupLayout,
     sets: Vec<Buffers>,
-    /// With the size of its chunks.
+    /// Staging memory for large uploads, and the size of its chunks.
     belt: Option<(StagingBelt, u64)>,
 }
 
@@ -67,27 +67,35 @@ impl BufferPool {
                 set
             }
         };
-        match NonZeroU64::new(quads.len() as u64).filter(|_| quads.len() >= LARGE_UPLOAD) {
-            None => queue.write_buffer(&set.quads, 0, quads),
-            Some(size) => {
-                let kept = self.belt.take().filter(|&(_, chunk)| chunk >= set.quads.size());
-                let (belt, _) = self.belt.insert(
-                    kept.unwrap_or_else(|| (StagingBelt::new(device.clone(), set.quads.size()), set.quads.size())),
-                );
-                let mut encoder = device.create_command_encoder(&Default::default());
-                // The belt's own `write_buffer` panics on a lost device, which the host hears of in its callback.
-                let staging = belt.allocate(size, NonZeroU64::MIN);
-                if let Ok(mut mapped) = staging.get_mapped_range_mut() {
-                    copy(quads, mapped.slice(..));
-                    encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), &set.quads, 0, size.get());
-                }
-                belt.finish();
-                queue.submit([encoder.finish()]);
-                belt.recall();
-            }
+        match NonZeroU64::new(quads.len() as u64) {
+            Some(size) if quads.len() >= LARGE_UPLOAD => self.upload_large(device, queue, quads, size, &set.quads),
+            _ => queue.write_buffer(&set.quads, 0, quads),
         }
         queue.write_buffer(&set.uniforms, 0, uniforms);
         Some(set)
+    }
+
+    /// Copies through staging memory that is kept from frame to frame.
+    fn upload_large(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        bytes: &[u8],
+        size: NonZeroU64,
+        to: &wgpu::Buffer,
+    ) {
+        self.belt.take_if(|(_, chunk_size)| *chunk_size < to.size());
+        let (belt, _) = self.belt.get_or_insert_with(|| (StagingBelt::new(device.clone(), to.size()), to.size()));
+        let mut encoder = device.create_command_encoder(&Default::default());
+        // The belt's own `write_buffer` panics on a lost device. This does nothing, and the host's callback reports it.
+        let staging = belt.allocate(size, NonZeroU64::MIN);
+        if let Ok(mut mapped) = staging.get_mapped_range_mut() {
+            copy(bytes, mapped.slice(..));
+            encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), to, 0, size.get());
+        }
+        belt.finish();
+        queue.submit([encoder.finish()]);
+        belt.recall();
     }
 
     fn create(&self, device: &wgpu::Device, quad_bytes: usize, uniform_bytes: usize) -> Option<Buffers> {
@@ -115,9 +123,9 @@ impl BufferPool {
 fn copy(from: &[u8], mut to: wgpu::WriteOnly<'_, [u8]>) {
     /// Below this many bytes, waking threads costs more than they save.
     #[cfg(feature = "threads")]
-    const WORTHWHILE: usize = 1 << 23;
+    const LEAST_PARALLEL_BYTES: usize = 1 << 23;
     #[cfg(feature = "threads")]
-    if from.len() >= WORTHWHILE && rayon::current_num_threads() > 1 {
+    if from.len() >= LEAST_PARALLEL_BYTES && rayon::current_num_threads() > 1 {
         let ((first, second), (start, end)) = (from.split_at(from.len() / 2), to.split_at(from.len() / 2));
         rayon::join(|| copy(first, start), || copy(second, end));
         return;

@@ -13,8 +13,8 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The renderer owns neither device nor surface, and submits nothing but its own uploads. To get pixels with no
-//! set-up at all, use [`Offscreen`].
+//! The renderer owns neither device nor surface, and submits nothing but its own uploads. [`Gpu`] opens a device if
+//! you have none, and [`Offscreen`] gives pixels with no set-up at all.
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
@@ -22,6 +22,8 @@
 mod adapter;
 mod buffers;
 mod error;
+#[cfg(not(target_family = "wasm"))]
+mod gpu;
 #[cfg(not(target_family = "wasm"))]
 mod offscreen;
 mod pipelines;
@@ -31,8 +33,10 @@ mod target;
 mod textures;
 
 #[cfg(not(target_family = "wasm"))]
-pub use adapter::choose_adapter;
+pub use adapter::AdapterChoice;
 pub use error::RenderError;
+#[cfg(not(target_family = "wasm"))]
+pub use gpu::Gpu;
 #[cfg(not(target_family = "wasm"))]
 pub use offscreen::Offscreen;
 pub use prepared::Prepared;

@@ -1,25 +1,28 @@
-use std::{
-    fmt::Display,
-    sync::{Arc, Mutex, mpsc},
-};
+use std::sync::mpsc;
 
 use multiplane_core::Frame;
 
-use crate::{RenderError, Renderer, TargetSettings, choose_adapter, error::check_size, textures::rgba_texture};
+use crate::{
+    AdapterChoice, Gpu, RenderError, Renderer, TargetSettings,
+    error::{check_size, device_failed},
+    textures::rgba_texture,
+};
 
 const TARGET: TargetSettings = TargetSettings::new(wgpu::TextureFormat::Rgba8Unorm);
 
-/// A device of its own that turns frames into pixels, for screenshots, clips and tests. Its calls block.
+/// Turns frames into pixels on a device of its own, for screenshots, clips and tests. Its calls block.
+///
+/// It cannot bind an external texture. What shows one is left out, with one warning through the `log` crate.
 #[derive(Debug)]
 pub struct Offscreen {
+    gpu: Gpu,
+    choice: AdapterChoice,
     adapter: wgpu::AdapterInfo,
-    device: wgpu::Device,
-    queue: wgpu::Queue,
     renderer: Renderer,
     canvas: Option<Canvas>,
-    failure: Arc<Mutex<Option<RenderError>>>,
 }
 
+/// The texture that is drawn to, and the buffer through which its pixels come back.
 #[derive(Debug)]
 struct Canvas {
     size: [u32; 2],
@@ -29,23 +32,17 @@ struct Canvas {
 }
 
 impl Offscreen {
-    /// Opens the adapter that [`choose_adapter`] gives. wgpu's environment variables, such as `WGPU_BACKEND`, can choose another.
+    /// Opens the best adapter, as [`Gpu::open`] does. `WGPU_BACKEND` chooses the graphics API.
     pub fn new() -> Result<Self, RenderError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = choose_adapter(&instance, None)?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
+        Self::open(AdapterChoice::Any)
+    }
 
-        // By default wgpu panics on errors such as running out of memory.
-        let failure = Arc::new(Mutex::new(None));
-        let first_failure = Arc::clone(&failure);
-        device.on_uncaptured_error(Arc::new(move |error| {
-            if let Ok(mut slot) = first_failure.lock() {
-                slot.get_or_insert(failed(error));
-            }
-        }));
-        let renderer = Renderer::new(&device, TARGET);
-        Ok(Self { adapter: adapter.get_info(), device, queue, renderer, canvas: None, failure })
+    /// As [`new`](Self::new), but it can refuse a software driver.
+    pub fn open(choice: AdapterChoice) -> Result<Self, RenderError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let gpu = Gpu::open(&instance, None, choice)?;
+        let renderer = Renderer::new(&gpu.device, TARGET);
+        Ok(Self { adapter: gpu.adapter.get_info(), gpu, choice, renderer, canvas: None })
     }
 
     /// What it runs on.
@@ -55,7 +52,7 @@ impl Offscreen {
 
     /// The device that it has open now.
     pub fn device(&self) -> &wgpu::Device {
-        &self.device
+        &self.gpu.device
     }
 
     /// Replaces `pixels` with the picture: premultiplied sRGB, four bytes a pixel, row by row from the top.
@@ -64,7 +61,7 @@ impl Offscreen {
     pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RenderError> {
         match self.attempt(frame, pixels) {
             Err(failure @ RenderError::Device(_)) => {
-                *self = Self::new().map_err(|_| failure)?;
+                *self = Self::open(self.choice).map_err(|_| failure)?;
                 self.attempt(frame, pixels)
             }
             done => done,
@@ -76,25 +73,22 @@ impl Offscreen {
         if frame.size.contains(&0) {
             return Ok(());
         }
-        check_size(&self.device, frame.size)?;
+        check_size(&self.gpu.device, frame.size)?;
         let kept = self.canvas.take().filter(|canvas| canvas.size == frame.size);
-        let canvas = kept.unwrap_or_else(|| Canvas::new(&self.device, frame.size));
-        let done = self.draw(frame, &canvas).and_then(|()| canvas.read(&self.device, pixels));
-        if let Some(failure) = self.failure.lock().ok().and_then(|mut slot| slot.take()) {
-            return Err(failure);
-        }
+        let canvas = kept.unwrap_or_else(|| Canvas::new(&self.gpu.device, frame.size));
+        let done = self.draw(frame, &canvas).and_then(|()| canvas.read(&self.gpu.device, pixels));
+        self.gpu.check()?;
         self.canvas = done.is_ok().then_some(canvas);
         done
     }
 
     fn draw(&mut self, frame: &Frame, canvas: &Canvas) -> Result<(), RenderError> {
-        let prepared = self.renderer.prepare(&self.device, &self.queue, frame)?;
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        prepared.render_to(&mut encoder, &canvas.texture.create_view(&Default::default()));
+        self.gpu.draw(&mut self.renderer, frame, &canvas.texture.create_view(&Default::default()))?;
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(canvas.row_bytes), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &canvas.readback, layout };
         encoder.copy_texture_to_buffer(canvas.texture.as_image_copy(), destination, canvas.texture.size());
-        self.queue.submit([encoder.finish()]);
+        self.gpu.queue.submit([encoder.finish()]);
         Ok(())
     }
 }
@@ -115,16 +109,12 @@ impl Canvas {
     fn read(&self, device: &wgpu::Device, pixels: &mut Vec<u8>) -> Result<(), RenderError> {
         let (sender, mapped) = mpsc::channel();
         self.readback.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
-        mapped.try_recv().map_err(failed)?.map_err(failed)?;
-        for row in self.readback.get_mapped_range(..).map_err(failed)?.chunks(self.row_bytes as usize) {
+        device.poll(wgpu::PollType::wait_indefinitely()).map_err(device_failed)?;
+        mapped.try_recv().map_err(device_failed)?.map_err(device_failed)?;
+        for row in self.readback.get_mapped_range(..).map_err(device_failed)?.chunks(self.row_bytes as usize) {
             pixels.extend_from_slice(&row[..self.size[0] as usize * 4]);
         }
         self.readback.unmap();
         Ok(())
     }
-}
-
-fn failed(cause: impl Display) -> RenderError {
-    RenderError::Device(format!("the GPU failed: {cause}"))
 }

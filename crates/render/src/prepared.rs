@@ -12,14 +12,14 @@ use crate::{TargetSettings, buffers::Buffers};
 pub struct Prepared<'a> {
     pub(crate) frame: &'a Frame,
     /// One for each draw; `None` where there is nothing to draw.
-    pub(crate) steps: Vec<Option<Step>>,
+    pub(crate) prepared_draws: Vec<Option<PreparedDraw>>,
     pub(crate) buffers: Buffers,
     pub(crate) texture_leases: Arc<[Arc<()>]>,
     pub(crate) target: TargetSettings,
 }
 
 #[derive(Debug)]
-pub(crate) struct Step {
+pub(crate) struct PreparedDraw {
     pub pipeline: wgpu::RenderPipeline,
     pub texture: wgpu::BindGroup,
     pub uniform_offset: u32,
@@ -55,7 +55,7 @@ impl Prepared<'_> {
 
     /// Draws a range of [`Frame::draws`], such as those before a [slot](multiplane_core::Draw::slot).
     pub fn render_draws(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl RangeBounds<usize>) {
-        self.encode(pass, (0..self.steps.len()).filter(|index| draws.contains(index)));
+        self.encode(pass, (0..self.prepared_draws.len()).filter(|index| draws.contains(index)));
     }
 
     fn encode(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = usize>) {
@@ -68,24 +68,24 @@ impl Prepared<'_> {
         pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
         pass.set_vertex_buffer(0, self.buffers.quads.slice(..));
 
-        let mut last: Option<&Step> = None;
+        let mut last: Option<&PreparedDraw> = None;
         for index in draws {
-            let Some(step) = &self.steps[index] else { continue };
-            if last.is_none_or(|last| last.pipeline != step.pipeline) {
-                pass.set_pipeline(&step.pipeline);
+            let Some(draw) = &self.prepared_draws[index] else { continue };
+            if last.is_none_or(|last| last.pipeline != draw.pipeline) {
+                pass.set_pipeline(&draw.pipeline);
             }
-            if last.is_none_or(|last| last.uniform_offset != step.uniform_offset) {
-                pass.set_bind_group(0, &self.buffers.uniform_group, &[step.uniform_offset]);
+            if last.is_none_or(|last| last.uniform_offset != draw.uniform_offset) {
+                pass.set_bind_group(0, &self.buffers.uniform_group, &[draw.uniform_offset]);
             }
-            if last.is_none_or(|last| last.texture != step.texture) {
-                pass.set_bind_group(1, &step.texture, &[]);
+            if last.is_none_or(|last| last.texture != draw.texture) {
+                pass.set_bind_group(1, &draw.texture, &[]);
             }
-            if last.is_none_or(|last| last.scissor != step.scissor) {
-                let Viewport { origin, size } = step.scissor;
+            if last.is_none_or(|last| last.scissor != draw.scissor) {
+                let Viewport { origin, size } = draw.scissor;
                 pass.set_scissor_rect(origin[0], origin[1], size[0], size[1]);
             }
             pass.draw(0..4, self.frame.draws[index].quads.clone());
-            last = Some(step);
+            last = Some(draw);
         }
         pass.set_scissor_rect(0, 0, width, height);
     }

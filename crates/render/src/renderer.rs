@@ -6,11 +6,12 @@ use crate::{
     Prepared, RenderError, TargetSettings,
     buffers::{BufferPool, DrawUniform},
     pipelines::{Pipelines, Variant},
-    prepared::Step,
+    prepared::PreparedDraw,
     textures::GpuTextures,
 };
 
-/// Draws frames on one device, into one kind of target. After losing the device, make a new one: it misses nothing.
+/// Draws frames on one device, into one kind of target. After losing the device, make a new one, which uploads
+/// all textures again.
 #[derive(Debug)]
 pub struct Renderer {
     pipelines: Pipelines,
@@ -27,7 +28,7 @@ impl Renderer {
         Self { pipelines, textures, buffers, uniforms: Vec::new() }
     }
 
-    /// Supplies the pixels of an [external texture](multiplane_core::Textures::add_external), or with `None` lets go.
+    /// Supplies the pixels of an [external texture](multiplane_core::Textures::add_external), or with `None` unbinds it.
     ///
     /// The view must be 2D and filterable, in its texture's own format, with premultiplied alpha.
     pub fn bind_external(&mut self, device: &wgpu::Device, id: TextureId, view: Option<&wgpu::TextureView>) {
@@ -48,11 +49,11 @@ impl Renderer {
         let stride = (device.limits().min_uniform_buffer_offset_alignment as usize).max(size_of::<DrawUniform>());
         let mut last_transform = None;
         let mut leases = Vec::new();
-        let mut steps = Vec::with_capacity(frame.draws.len());
+        let mut prepared_draws = Vec::with_capacity(frame.draws.len());
         for draw in &frame.draws {
             let scissor = draw.viewport.within(frame.size);
             if frame.quads_of(draw).is_empty() || scissor.size.contains(&0) {
-                steps.push(None);
+                prepared_draws.push(None);
                 continue;
             }
             if last_transform.replace(draw.transform) != Some(draw.transform) {
@@ -68,9 +69,9 @@ impl Renderer {
             if !leases.iter().any(|lease| Arc::ptr_eq(lease, &texture.lease)) {
                 leases.push(texture.lease.clone());
             }
-            // An unbound texture is one clear texel, which only a sampler is sure to repeat.
+            // An unbound texture is one clear texel. Only the linear shader is sure to read it at every coordinate.
             let filter = draw.texture.map(|_| if texture.is_blank { Filter::Linear } else { draw.filter });
-            steps.push(Some(Step {
+            prepared_draws.push(Some(PreparedDraw {
                 pipeline: self
                     .pipelines
                     .get(device, Variant { filter, blend: draw.blend, linear_source: texture.linear_light }),
@@ -82,7 +83,7 @@ impl Renderer {
         let buffers = self.buffers.fill(device, queue, bytemuck::cast_slice(&frame.quads), &self.uniforms);
         Ok(Prepared {
             frame,
-            steps,
+            prepared_draws,
             texture_leases: leases.into(),
             target: self.pipelines.target,
             buffers: buffers.ok_or(RenderError::TooManyQuads(frame.quads.len()))?,

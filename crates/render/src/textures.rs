@@ -19,12 +19,12 @@ pub(crate) struct Binding {
     pub group: wgpu::BindGroup,
     pub linear_light: bool,
     pub is_blank: bool,
-    /// Shared by each prepared frame and each unfinished pass that samples the texture.
+    /// Shared by each prepared frame and each unfinished pass that samples the texture, to mark it in use.
     pub lease: Arc<()>,
 }
 
-/// Queued writes all land before the next submission, so they would change a frame that is waiting for it. A page
-/// that changes while it is leased therefore gets another copy.
+/// One atlas texture. wgpu does all queued writes before the next submission, so a write would also change a frame
+/// that was prepared earlier and is not yet drawn. A page that changes while in use therefore gets another copy.
 #[derive(Debug, Default)]
 struct Page {
     /// The one that was used last is first.
@@ -50,6 +50,7 @@ pub(crate) struct GpuTextures {
     external: HashMap<TextureId, Binding>,
     /// The textures that have been reported as unbound.
     reported: HashSet<TextureId>,
+    /// How many frames have been prepared. It is the clock of `last_listed` and `last_used`.
     prepares: u64,
 }
 
@@ -133,7 +134,8 @@ impl GpuTextures {
                 PageCopy { texture, binding, revisions: vec![0; source.regions().len()], last_used: 0 }
             });
             copy.upload_changes(queue, source);
-            (page.last_listed, copy.last_used) = (self.prepares, self.prepares);
+            page.last_listed = self.prepares;
+            copy.last_used = self.prepares;
             page.copies.insert(0, copy);
         }
         Ok(&self.pages[&id].copies[0].binding)
@@ -147,9 +149,10 @@ impl PageCopy {
 
     fn upload_changes(&mut self, queue: &wgpu::Queue, source: &Texture) {
         for (region, held) in source.regions().zip(&mut self.revisions) {
-            if std::mem::replace(held, region.revision) == region.revision {
+            if *held == region.revision {
                 continue;
             }
+            *held = region.revision;
             let ([x, y], [width, height]) = (region.origin, region.size);
             queue.write_texture(
                 wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.texture.as_image_copy() },

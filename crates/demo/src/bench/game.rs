@@ -8,7 +8,8 @@ use multiplane_core::{
 };
 use multiplane_text::{Label, TextStyle, Typesetter};
 
-use super::{Workload, workloads::*};
+use super::workloads::*;
+use crate::cli::Workload;
 
 struct Position([f32; 2]);
 struct Velocity([f32; 2]);
@@ -43,7 +44,8 @@ impl Game {
         let mut sprites = Vec::new();
         for index in 0..LAYERS {
             let mut layer = Layer::new(index.to_string());
-            (layer.parallax.factor[0], layer.parallax.origin) = (parallax(index).into(), middle);
+            layer.parallax.factor[0] = parallax(index).into();
+            layer.parallax.origin = middle;
             layer.y_sort = workload == Workload::Churn;
             let size = if workload == Workload::World { WORLD_SIZE } else { SWARM_SIZE };
             sprites.push(
@@ -57,7 +59,9 @@ impl Game {
                 let batch = ecs.spawn_batch(
                     swarm(count).map(|(layer, at, velocity)| (Position(at), Velocity(velocity), sprites[layer])),
                 );
-                all.extend(batch.filter(|_| workload == Workload::Churn));
+                if workload == Workload::Churn {
+                    all.extend(batch);
+                }
             }
             Workload::World => {
                 let mut props = world(count).map(|(layer, at)| (Position(at), sprites[layer], Still));
@@ -95,9 +99,9 @@ impl Game {
             *at = [wrap(at[0], velocity[0], WIDTH), wrap(at[1], velocity[1], HEIGHT)];
         }
         present::<Position>(&mut self.world, &mut self.stage, 1.0 / 60.0, 1.0);
-        self.typesetter
-            .iter_mut()
-            .for_each(|typesetter| typesetter.update::<Position>(&mut self.world, &mut self.stage));
+        if let Some(typesetter) = &mut self.typesetter {
+            typesetter.update::<Position>(&mut self.world, &mut self.stage);
+        }
         extract::<Position>(&self.world, &self.stage, frame);
         Ok(())
     }

@@ -6,67 +6,38 @@ mod workloads;
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
     time::Instant,
 };
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use multiplane_app::RendererChoice;
 use multiplane_core::Frame;
+use multiplane_formats::Disk;
+use multiplane_player::{CommentOptions, Loader};
 use multiplane_raster::Rasterizer;
-use multiplane_render::{Renderer, TargetSettings};
+use multiplane_render::{AdapterChoice, Gpu, RenderError, Renderer, TargetSettings};
 
 use self::{game::Game, timer::Stopwatch};
 use crate::{
-    cli,
-    comments::typesetter_with,
-    output::{Format, Shape},
-    painter::{Painter, without_false_alarms},
-    sources::Sources,
+    cli::{self, Bench, Workload},
+    load,
+    output::{Format, FrameSpec},
+    painter::{Painter, naming_the_flag},
 };
 
-#[derive(Debug, Args)]
-pub struct Bench {
-    #[arg(value_enum)]
-    workload: Workload,
-    /// How many sprites or comments
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=4_000_000))]
-    count: u32,
-    /// How many frames to measure
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    frames: u32,
-    /// Do everything but the driver's work, on wgpu's noop backend
-    #[arg(long, conflicts_with = "renderer")]
-    noop: bool,
-    /// What draws
-    #[arg(long, value_enum, default_value = "gpu")]
-    renderer: cli::Renderer,
-    /// An installed family, or a font file
-    #[arg(long, value_name = "NAME|FILE")]
-    font: Option<PathBuf>,
-    /// Save the last frame, after the timing
-    #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Workload {
-    /// Moving sprites, all in view
-    Swarm,
-    /// Still sprites on eight parallax layers, about 5,000 in view
-    World,
-    /// Lines of ten ideographs
-    Comments,
-    /// The swarm, y-sorted, with 1% replaced each frame
-    Churn,
-}
-
 pub fn run(args: &Bench, started: Instant) -> Result<()> {
-    let (count, frames, sources) = (args.count as usize, args.frames as usize, Sources::default());
-    let typesetter =
-        (args.workload == Workload::Comments).then(|| typesetter_with(args.font.as_deref(), &sources)).transpose()?;
+    let (count, frames) = (args.count as usize, args.frames as usize);
+    let loader = Loader::new(&Disk);
+    let mut typesetter = None;
+    if args.workload == Workload::Comments {
+        let mut options = CommentOptions::default();
+        options.font = args.font.as_deref().map(cli::font);
+        typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
+    }
     let mut game = Game::new(args.workload, count, typesetter)?;
-    let mut gpu = args.renderer.open(|| Gpu::new(args.noop, args.renderer))?;
+    let choice = RendererChoice::from(args.renderer);
+    let mut gpu =
+        if args.noop { Some(GpuTarget::noop()) } else { choice.open_gpu(GpuTarget::open).map_err(naming_the_flag)? };
     let (mut frame, mut rasterizer, mut pixels) = (Frame::default(), Rasterizer::default(), Vec::new());
     let (mut stopwatch, mut first_frame_ms) = (Stopwatch::new(frames, usage), None);
     for number in 1..=timer::warm_up(frames) + frames {
@@ -89,11 +60,11 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
         first_frame_ms.unwrap_or_default(),
     );
     if let Some(path) = &args.png {
-        Painter::new(if args.noop { cli::Renderer::Cpu } else { args.renderer })?.paint(&frame, &mut pixels)?;
+        Painter::new(if args.noop { RendererChoice::Cpu } else { choice })?.paint(&frame, &mut pixels)?;
         let mut sink = Format::Png.create(
             path,
-            &sources.into_paths(),
-            Shape { size: frame.size, fps: 1.0, transparent: false },
+            &loader.paths(),
+            FrameSpec { size: frame.size, fps: 1.0, transparent: false },
             None,
         )?;
         sink.write(&pixels)?;
@@ -102,25 +73,32 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-struct Gpu {
+/// A texture to draw to, which is never read back.
+struct GpuTarget {
     backend: wgpu::Backend,
     device: wgpu::Device,
     queue: wgpu::Queue,
     renderer: Renderer,
     target: wgpu::TextureView,
+    /// It hears of a real device's errors.
+    gpu: Option<Gpu>,
 }
 
-impl Gpu {
-    fn new(noop: bool, choice: cli::Renderer) -> Result<Self> {
-        let (backend, (device, queue)) = if noop {
-            (wgpu::Backend::Noop, wgpu::Device::noop(&Default::default()))
-        } else {
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-            let adapter = without_false_alarms(|| multiplane_render::choose_adapter(&instance, None))?;
-            choice.accept(&adapter.get_info())?;
-            let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-            (adapter.get_info().backend, pollster::block_on(adapter.request_device(&descriptor))?)
-        };
+impl GpuTarget {
+    fn open(choice: AdapterChoice) -> Result<Self, RenderError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let gpu = Gpu::open(&instance, None, choice)?;
+        let target = Self::new(gpu.adapter.get_info().backend, gpu.device.clone(), gpu.queue.clone());
+        Ok(Self { gpu: Some(gpu), ..target })
+    }
+
+    /// wgpu's stand-in for a device does everything but the driver's work.
+    fn noop() -> Self {
+        let (device, queue) = wgpu::Device::noop(&Default::default());
+        Self::new(wgpu::Backend::Noop, device, queue)
+    }
+
+    fn new(backend: wgpu::Backend, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         let target = device.create_texture(&wgpu::TextureDescriptor {
             label: None,
@@ -138,7 +116,7 @@ impl Gpu {
             texture_binding_view_dimension: None,
         });
         let renderer = Renderer::new(&device, TargetSettings::new(format));
-        Ok(Self { backend, device, queue, renderer, target: target.create_view(&Default::default()) })
+        Self { backend, device, queue, renderer, target: target.create_view(&Default::default()), gpu: None }
     }
 
     /// It waits for the frame to be finished, as the peers do.
@@ -146,7 +124,11 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.renderer.prepare(&self.device, &self.queue, frame)?.render_to(&mut encoder, &self.target);
         self.queue.submit([encoder.finish()]);
-        Ok(self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        if let Some(gpu) = &self.gpu {
+            gpu.check()?;
+        }
+        Ok(())
     }
 }
 

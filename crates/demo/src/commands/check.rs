@@ -6,26 +6,29 @@ use std::{
 
 use anyhow::Result;
 use multiplane_core::{Sprite, Stage, TileMap, hecs::World};
-use multiplane_formats::{FileKind, MapOptions, Problem, load_comments, load_map, load_scene};
+use multiplane_formats::{Disk, FileKind, MapOptions, Problem, load_comments, load_map, load_scene};
+use multiplane_player::Loader;
 use serde_json::{Value, json};
 
-use crate::{cli::Check, sources::Sources, terminal};
+use crate::{cli::Check, terminal};
 
 pub fn check(args: &Check) -> Result<()> {
-    let (path, sources) = (&args.input, Sources::default());
-    let (mut report, warnings) = match sources.kind(path)? {
-        FileKind::Comments => comments(path, &sources)?,
-        FileKind::Map => map(path, &sources)?,
-        _ => scene(path, &sources)?,
+    let (path, loader) = (&args.input, Loader::new(&Disk));
+    let (mut report, warnings) = match loader.kind(path)? {
+        FileKind::Comments => comments(path, &loader)?,
+        FileKind::Map => map(path, &loader)?,
+        _ => scene(path, &loader)?,
     };
-    warnings.iter().for_each(|warning| terminal::say("warning", warning));
+    for warning in &warnings {
+        log::warn!("{warning}");
+    }
     let mut out = io::stdout().lock();
     if args.json {
         report["warnings"] = warnings.iter().map(ToString::to_string).collect();
         return Ok(writeln!(out, "{}", terminal::json(&report))?);
     }
     for (key, value) in report.as_object().into_iter().flatten() {
-        writeln!(out, "{key}: {}", terminal::inert(&in_words(value)))?;
+        writeln!(out, "{key}: {}", terminal::escape_controls(&in_words(value)))?;
     }
     Ok(())
 }
@@ -41,9 +44,9 @@ fn in_words(value: &Value) -> String {
     }
 }
 
-fn scene(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
+fn scene(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
     let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
-    let scene = load_scene(path, sources, &mut world, &mut stage)?;
+    let scene = load_scene(path, loader, &mut world, &mut stage)?;
     let layers: Vec<&str> = stage.layers.iter().map(|(_, layer)| layer.name()).collect();
     let sprites = world.query_mut::<&Sprite>().into_iter().len();
     Ok((
@@ -52,18 +55,21 @@ fn scene(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
     ))
 }
 
-fn comments(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
-    let (file, mut modes) = (load_comments(path, sources)?, BTreeMap::<u32, usize>::new());
-    file.records.iter().for_each(|record| *modes.entry(record.mode).or_default() += 1);
+fn comments(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
+    let file = load_comments(path, loader)?;
+    let mut modes = BTreeMap::<u32, usize>::new();
+    for record in &file.records {
+        *modes.entry(record.mode).or_default() += 1;
+    }
     Ok((json!({"kind": "comments", "records": file.records.len(), "modes": modes}), file.warnings))
 }
 
-fn map(path: &Path, sources: &Sources) -> Result<(Value, Vec<Problem>)> {
+fn map(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
     let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
-    let map = load_map(path, sources, MapOptions::default(), &mut world, &mut stage)?;
+    let map = load_map(path, loader, MapOptions::default(), &mut world, &mut stage)?;
     let layers: Vec<&str> = map.layers.iter().map(|&id| stage.layers[id].name()).collect();
-    let (levels, objects): (Vec<&str>, _) =
-        (map.levels.iter().map(|level| &*level.name).collect(), map.objects(&world).count());
+    let levels: Vec<&str> = map.levels.iter().map(|level| &*level.name).collect();
+    let objects = map.objects(&world).count();
     let tile_bytes: usize = world.query_mut::<&TileMap>().into_iter().map(TileMap::cell_bytes).sum();
     let report = json!({
         "kind": "map", "size": map.extent.size(), "layers": layers, "levels": levels, "objects": objects,

@@ -2,15 +2,15 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Result, bail};
 use multiplane_core::{Color, CommentDisplay, CommentLayout, Fate, Stage, lay_out_comments};
-use multiplane_formats::{AssSpan, AssWriter, CommentRecord};
+use multiplane_formats::{AssSpan, AssWriter, CommentRecord, Disk};
+use multiplane_player::Loader;
 use multiplane_text::{TextStyle, Typesetter};
 use serde_json::{Value, json};
 
 use crate::{
     cli::{BadUsage, Comments},
-    comments,
-    output::Staged,
-    sources::Sources,
+    load,
+    output::AtomicFile,
     terminal,
 };
 
@@ -24,11 +24,14 @@ pub fn comments(args: &Comments) -> Result<()> {
     {
         bail!(BadUsage("-o writes subtitles, so its name must end in .ass; for video, use `multiplane render`".into()));
     }
-    let (sources, filter, mut display) = (Sources::default(), args.flags.filter()?, CommentDisplay::default());
-    let records = args.inputs.iter().map(|path| comments::read(path, &sources)).collect::<Result<Vec<_>>>()?.concat();
-    let mut typesetter = args.flags.typesetter(&sources)?;
-    args.flags.apply(&mut display);
-    args.flags.fit(&mut display.settings, args.size.map(f64::from));
+    let (options, loader) = (args.flags.options(), Loader::new(&Disk));
+    let filter = load::report(options.filter(), &loader)?;
+    let mut records = Vec::new();
+    for input in load::whole_inputs(&args.inputs)? {
+        records.extend(load::report(loader.comments(&input), &loader)?);
+    }
+    let mut typesetter = load::report(options.typesetter(&loader), &loader)?;
+    let display = options.display(args.size.map(f64::from));
 
     let is_wanted = |record: &CommentRecord| record.is_supported() && !filter.blocks(record);
     let measured = records
@@ -39,15 +42,16 @@ pub fn comments(args: &Comments) -> Result<()> {
         lay_out_comments(measured, &display.settings, display.viewport(&Stage::new(args.size)).size.map(f64::from));
 
     if let Some(path) = &args.output {
-        let file = Staged::new(path, &sources.into_paths())?;
+        let file = AtomicFile::new(path, &loader.paths())?;
         file.write(subtitles(&layout, &display, &mut typesetter, args.size).as_bytes())?;
         file.commit()?;
     }
 
-    let (mut out, mut fates, mut counts) =
-        (BufWriter::new(io::stdout().lock()), layout.fates.iter(), [0; STATES.len()]);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut fates = layout.fates.iter();
+    let mut counts = [0; STATES.len()];
     for record in &records {
-        let fate = is_wanted(record).then(|| fates.next()).flatten();
+        let fate = if is_wanted(record) { fates.next() } else { None };
         let state = match fate {
             Some(Fate::Shown(_)) => 0,
             Some(Fate::Merged(_)) => 1,
@@ -75,28 +79,27 @@ fn line(record: &CommentRecord, state: &str, fate: Option<&Fate>) -> Value {
     });
     if let Some(Fate::Shown(flight)) = fate {
         let values = [flight.start, flight.end, flight.x[0], flight.x[1], flight.y, flight.size[0], flight.size[1]];
-        ["start", "end", "x0", "x1", "y", "width", "height"]
-            .into_iter()
-            .zip(values)
-            .for_each(|(key, value)| line[key] = value.into());
+        for (key, value) in ["start", "end", "x0", "x1", "y", "width", "height"].into_iter().zip(values) {
+            line[key] = value.into();
+        }
     }
     line
 }
 
 fn subtitles(layout: &CommentLayout, display: &CommentDisplay, typesetter: &mut Typesetter, size: [u32; 2]) -> String {
-    let (mut writer, veil) =
-        (AssWriter::new(size), Color::rgba(255, 255, 255, (display.opacity * 255.0).round() as u8));
+    let mut writer = AssWriter::new(size);
+    let opacity = Color::rgba(255, 255, 255, (display.opacity * 255.0).round() as u8);
     for placed in &layout.placed {
         let runs = typesetter.comment_runs(placed, &display.settings);
         let spans = runs.iter().map(|run| {
             let mut span = AssSpan::new(&run.text, &run.family, run.baseline, run.extent);
-            span.color = run.color.tinted(veil);
+            span.color = run.color.tinted(opacity);
             span.outline = (run.size * typesetter.comment_outline, TextStyle::default().outline_for(span.color));
             span
         });
         writer.add_text(&placed.flight, &spans.collect::<Vec<_>>());
         if placed.comment.boxed {
-            writer.add_box(&placed.flight, placed.comment.color.tinted(veil));
+            writer.add_box(&placed.flight, placed.comment.color.tinted(opacity));
         }
     }
     writer.finish()

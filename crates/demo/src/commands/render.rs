@@ -1,14 +1,14 @@
 use anyhow::{Result, bail};
-use multiplane_core::{Color, CommentDisplay, Frame, Stage};
+use multiplane_core::{Color, CommentDisplay, Frame};
+use multiplane_formats::Disk;
+use multiplane_player::{Loader, Player};
 
 use crate::{
     cli::{BadUsage, Clip, Render},
-    output::{self, Format, Shape, Video},
+    load,
+    output::{self, Format, FrameSpec, Video},
     painter::Painter,
-    show::Show,
-    sources::Sources,
     terminal,
-    tour::Tour,
 };
 
 pub fn render(args: &Render) -> Result<()> {
@@ -16,18 +16,19 @@ pub fn render(args: &Render) -> Result<()> {
     if args.clip.duration.is_some_and(|seconds| seconds > 0.0) && format.is_still() {
         bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()));
     }
-    let (mut play, start) = (args.play.clone(), args.play.view.time);
+    let start = args.play.view.time;
     let mut video =
         args.over.as_deref().map(|path| Video::probe(path, start, args.clip.duration, args.clip.fps)).transpose()?;
     let usual_fps = if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS };
     let fps = format.playable_fps(video.as_ref().map_or(args.clip.fps.unwrap_or(usual_fps), |video| video.fps));
+    let mut options = args.play.options(load::whole_inputs(&args.play.inputs)?);
     if let Some(video) = &mut video {
         video.fps = fps;
-        play.view.size = Some(video.shown_size);
-        play.look.background.get_or_insert(Color::TRANSPARENT);
+        options.size = video.shown_size;
+        options.background.get_or_insert(Color::TRANSPARENT);
     }
-    let (sources, size) = (Sources::default(), play.view.size_or_default());
-    let mut show = Show::open(&play, &sources, Stage::new(size))?;
+    let (size, loader) = (options.size, Loader::new(&Disk));
+    let mut player = load::report(Player::open(options, &loader), &loader)?;
 
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
@@ -38,26 +39,23 @@ pub fn render(args: &Render) -> Result<()> {
     };
     let frames = ((seconds * fps).round() as u64).max(1);
 
-    let mut painter = Painter::new(play.look.renderer)?;
-    let shape = Shape { size, fps, transparent: show.stage.background.a < 255 };
-    let inputs = [sources.into_paths(), Vec::from_iter(args.over.clone())].concat();
-    let mut sink = format.create(&args.output, &inputs, shape, video.as_ref())?;
+    let mut painter = Painter::new(args.play.look.renderer.into())?;
+    let spec = FrameSpec { size, fps, transparent: player.stage().background.a < 255 };
+    let inputs = [loader.paths(), Vec::from_iter(args.over.clone())].concat();
+    let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
     let (mut frame, mut pixels, progress) = (Frame::default(), Vec::new(), terminal::progress_bar(frames));
-    let tour = show
-        .map
-        .as_ref()
-        .filter(|_| frames > 1 && play.view.camera.is_none())
-        .map(|map| Tour::new(map, &show.stage, play.view.zoom));
     let (mut counts_before, mut counts) = (CommentCounts::default(), CommentCounts::default());
     for index in 0..frames {
-        if let Some(tour) = &tour {
-            tour.point(show.camera_mut(), index as f64 / (frames - 1) as f64);
+        if frames > 1 {
+            player.tour(index as f64 / (frames - 1) as f64);
         }
-        show.advance_to(start + index as f64 / fps);
-        show.fill(&mut frame);
+        player.advance_to(start + index as f64 / fps);
+        for warning in player.fill(&mut frame) {
+            log::warn!("{warning}");
+        }
         // A few frames are drawn past a video's end, and their comments are never seen.
         if video.as_ref().is_none_or(|video| index as f64 / fps < video.seconds()) {
-            counts = CommentCounts::so_far(&show);
+            counts = CommentCounts::so_far(&player);
         }
         if index == 0 && frames > 1 && start > 0.0 {
             counts_before = counts;
@@ -85,9 +83,9 @@ struct CommentCounts {
 }
 
 impl CommentCounts {
-    fn so_far(show: &Show) -> Self {
+    fn so_far(player: &Player) -> Self {
         let mut counts = Self::default();
-        for display in show.world.query::<&CommentDisplay>().iter() {
+        for display in player.world().query::<&CommentDisplay>().iter() {
             let tally = display.tally();
             counts.shown += tally.shown;
             counts.merged += tally.merged;
@@ -103,7 +101,7 @@ impl CommentCounts {
         let dropped = self.dropped.saturating_sub(before.dropped);
         let total = shown + merged + dropped;
         if total > 0 {
-            terminal::say("note", format!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped"));
+            log::info!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped");
         }
     }
 }

@@ -12,20 +12,20 @@ pub struct Matrix {
     name: &'static str,
     /// As ffprobe and the setparams filter call it.
     tag: &'static str,
-    /// The shares of red and of blue in brightness.
-    pub shares: [f32; 2],
+    /// The weights of red and of blue in brightness.
+    pub luma_weights: [f32; 2],
 }
 
 impl Matrix {
-    pub const BT601: Self = Self { name: "bt601", tag: "smpte170m", shares: [0.299, 0.114] };
-    pub const BT709: Self = Self { name: "bt709", tag: "bt709", shares: [0.2126, 0.0722] };
+    pub const BT601: Self = Self { name: "bt601", tag: "smpte170m", luma_weights: [0.299, 0.114] };
+    pub const BT709: Self = Self { name: "bt709", tag: "bt709", luma_weights: [0.2126, 0.0722] };
     const KNOWN: [Self; 6] = [
         Self::BT601,
         Self::BT709,
         Self { tag: "bt470bg", ..Self::BT601 },
-        Self { name: "bt2020", tag: "bt2020nc", shares: [0.2627, 0.0593] },
-        Self { name: "smpte240m", tag: "smpte240m", shares: [0.212, 0.087] },
-        Self { name: "fcc", tag: "fcc", shares: [0.3, 0.11] },
+        Self { name: "bt2020", tag: "bt2020nc", luma_weights: [0.2627, 0.0593] },
+        Self { name: "smpte240m", tag: "smpte240m", luma_weights: [0.212, 0.087] },
+        Self { name: "fcc", tag: "fcc", luma_weights: [0.3, 0.11] },
     ];
 
     /// What players assume of a video that states no matrix.
@@ -46,7 +46,7 @@ pub struct Colors {
 }
 
 impl Colors {
-    /// Those of the frames that we draw.
+    /// The colours of the frames that we draw.
     pub fn rgb() -> Self {
         let [space, primaries, transfer] = ["gbr", "bt709", "bt709"].map(String::from);
         Self { matrix: None, full_range: true, space, primaries, transfer }

@@ -41,7 +41,7 @@ impl Container {
         format!("crop={width}:{height}:0:0,")
     }
 
-    /// Where ffmpeg's own choice is not what anyone wants.
+    /// ffmpeg's options for this kind of file, where its defaults are poor.
     pub fn options(&self, hdr: bool) -> &'static [&'static str] {
         match self.extension() {
             _ if self.is_still() => &["-frames:v", "1", "-update", "1"],
@@ -52,7 +52,7 @@ impl Container {
             "mp4" | "m4v" | "mov" if hdr => &["-movflags", "+faststart", "-c:v", "hevc", "-tag:v", "hvc1"],
             "mp4" | "m4v" | "mov" => &["-movflags", "+faststart"],
             "mkv" | "ts" if hdr => &["-c:v", "hevc"],
-            // It would take a codec of the last century, or one at 200 kilobits a second.
+            // By default ffmpeg picks an obsolete codec for these, at 200 kilobits a second.
             "flv" | "ts" => &["-c:v", "h264"],
             _ if self.has_old_codec() => &["-q:v", "2"],
             _ => &[],

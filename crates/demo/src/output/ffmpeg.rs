@@ -8,13 +8,12 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Container, Shape, Sink, Staged, Video, color::Colors, overlay::Overlay, yuva::Converter};
-use crate::terminal;
+use super::{AtomicFile, Container, FrameSpec, Sink, Video, color::Colors, overlay::Overlay, yuva::Converter};
 
 /// A running ffmpeg, stopped when dropped.
 pub(super) struct Process {
     pub child: Child,
-    complaints: Option<JoinHandle<String>>,
+    stderr_reader: Option<JoinHandle<String>>,
 }
 
 impl Process {
@@ -26,8 +25,8 @@ impl Process {
             }
             _ => anyhow!("cannot run {program}: {error}"),
         })?;
-        // An unread pipe would fill up and stall it.
-        let complaints = child.stderr.take().map(|mut stderr| {
+        // If nothing read its stderr, the pipe would fill up and stall it. The start is kept for the error message.
+        let stderr_reader = child.stderr.take().map(|mut stderr| {
             thread::spawn(move || {
                 let mut first = Vec::new();
                 let _ = (&mut stderr)
@@ -37,13 +36,13 @@ impl Process {
                 String::from_utf8_lossy(&first).lines().map(str::trim).collect::<Vec<_>>().join("; ")
             })
         });
-        Ok(Self { child, complaints })
+        Ok(Self { child, stderr_reader })
     }
 
     pub fn wait(&mut self) -> Result<()> {
         let status = self.child.wait()?;
         if !status.success() {
-            let said = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
+            let said = self.stderr_reader.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
             bail!("ffmpeg failed ({status}): {said}");
         }
         Ok(())
@@ -57,26 +56,26 @@ impl Drop for Process {
 }
 
 pub struct Encoder {
-    // It comes first so that ffmpeg has stopped before the draft is deleted.
+    // Fields are dropped in order. This one is first so that ffmpeg has stopped before the draft is deleted.
     process: Process,
-    file: Staged,
+    file: AtomicFile,
     converter: Option<Converter>,
     full: bool,
 }
 
 impl Encoder {
-    pub fn start(file: Staged, container: &Container, shape: Shape, under: Option<&Video>) -> Result<Self> {
-        let [width, height] = shape.size;
+    pub fn start(file: AtomicFile, container: &Container, spec: FrameSpec, under: Option<&Video>) -> Result<Self> {
+        let [width, height] = spec.size;
         let mut command = Command::new("ffmpeg");
         let mut overlay = under.map(|video| Overlay::new(video, container));
         let converter = overlay.as_mut().and_then(|overlay| overlay.converter.take());
         let pixel_format = if converter.is_some() { "yuva420p" } else { "rgba" };
         command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", pixel_format]);
-        command.args(["-s", &format!("{width}x{height}"), "-framerate", &shape.fps.to_string(), "-i", "pipe:0"]);
+        command.args(["-s", &format!("{width}x{height}"), "-framerate", &spec.fps.to_string(), "-i", "pipe:0"]);
         match overlay {
             Some(overlay) => overlay.add_to(&mut command),
             None => {
-                add_pixel_options(&mut command, container, shape);
+                add_pixel_options(&mut command, container, spec);
                 command.args(container.options(false));
             }
         }
@@ -84,7 +83,7 @@ impl Encoder {
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
         let process = process.map_err(|error| file.failed(error))?;
-        // Through a pipe of the usual size, each frame would take a hundred turns of the two processes.
+        // Through a pipe of the usual size, the two processes would switch a hundred times for each frame.
         #[cfg(target_os = "linux")]
         let _ = process.child.stdin.as_ref().map(|pipe| nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20)));
         Ok(Self { process, file, converter, full: false })
@@ -92,20 +91,20 @@ impl Encoder {
 }
 
 /// How to store our frames when there is no video under them.
-fn add_pixel_options(command: &mut Command, container: &Container, shape: Shape) {
+fn add_pixel_options(command: &mut Command, container: &Container, spec: FrameSpec) {
     let in_yuv = |pixel_format: &str| {
-        let size = shape.size.map(|side| side.max(2));
+        let size = spec.size.map(|side| side.max(2));
         let encoding = Colors::rgb().encoding(size[1], !container.has_old_codec());
         let scaling = Colors::rgb().scale_to_yuv(size, encoding.matrix);
         format!("{scaling},format={pixel_format},{}{}", container.cropping(size), encoding.tagging)
     };
     match container.extension() {
-        "mov" if shape.transparent => command.args(["-c:v", "qtrle"]),
-        "mkv" if shape.transparent => command.args(["-c:v", "ffv1"]),
-        "webm" if shape.transparent => command.args(["-vf", &in_yuv("yuva420p")]),
+        "mov" if spec.transparent => command.args(["-c:v", "qtrle"]),
+        "mkv" if spec.transparent => command.args(["-c:v", "ffv1"]),
+        "webm" if spec.transparent => command.args(["-vf", &in_yuv("yuva420p")]),
         extension if container.has_modern_codec() || container.has_old_codec() => {
-            if shape.transparent {
-                terminal::say("warning", format!(".{extension} has no transparency; .mov, .webm and .mkv do"));
+            if spec.transparent {
+                log::warn!(".{extension} has no transparency; .mov, .webm and .mkv do");
             }
             // Browsers play nothing but 4:2:0.
             command.args(["-vf", &in_yuv("yuv420p")])
@@ -117,7 +116,7 @@ fn add_pixel_options(command: &mut Command, container: &Container, shape: Shape)
 impl Sink for Encoder {
     fn write(&mut self, pixels: &[u8]) -> Result<()> {
         let pixels = self.converter.as_mut().map_or(pixels, |converter| converter.convert(pixels));
-        // It stops reading when it has failed or has all that it needs. Its exit status says which.
+        // ffmpeg stops reading when it has failed or has all that it needs. Its exit status says which.
         self.full = self.process.child.stdin.as_mut().is_none_or(|stdin| stdin.write_all(pixels).is_err());
         Ok(())
     }

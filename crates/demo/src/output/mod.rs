@@ -1,12 +1,12 @@
-//! Pictures and clips on their way out.
+//! Writes pictures and clips.
 
+mod atomic_file;
 mod color;
 mod container;
 mod ffmpeg;
 mod overlay;
 mod palette;
 mod pictures;
-mod staged;
 mod video;
 mod yuva;
 
@@ -16,15 +16,15 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+pub use atomic_file::{AtomicFile, Interrupted, stop_if_interrupted};
 use container::Container;
-pub use staged::{Interrupted, Staged, stop_if_interrupted};
 pub use video::Video;
 
-use crate::{cli::BadUsage, terminal};
+use crate::cli::BadUsage;
 
 /// What every frame of an output has in common.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct FrameSpec {
     pub size: [u32; 2],
     pub fps: f64,
     pub transparent: bool,
@@ -68,16 +68,13 @@ impl Format {
         }
     }
 
-    /// The rate nearest to `fps` that it can hold. A change is announced.
+    /// The rate nearest to `fps` that this format can hold, with a warning if it differs.
     pub fn playable_fps(&self, fps: f64) -> f64 {
         let most = pictures::Gif::MAX_FPS;
         if *self != Self::Gif || fps <= most {
             return fps;
         }
-        terminal::say(
-            "warning",
-            format!("a GIF holds at most {most} frames a second, so it gets that many, not {fps:.0}"),
-        );
+        log::warn!("a GIF holds at most {most} frames a second, so it gets that many, not {fps:.0}");
         most
     }
 
@@ -85,7 +82,7 @@ impl Format {
         &self,
         path: &Path,
         inputs: &[PathBuf],
-        shape: Shape,
+        spec: FrameSpec,
         under: Option<&Video>,
     ) -> Result<Box<dyn Sink>> {
         let container = match (self, under) {
@@ -94,13 +91,13 @@ impl Format {
                 bail!(BadUsage("-o - writes raw pixels; pipe them somewhere".into()))
             }
             (Self::Raw, None) => return Ok(Box::new(io::stdout())),
-            (Self::Png, None) => return Ok(Box::new(pictures::Png::new(Staged::new(path, inputs)?, shape))),
-            (Self::Gif, None) => return Ok(Box::new(pictures::Gif::new(Staged::new(path, inputs)?, shape)?)),
+            (Self::Png, None) => return Ok(Box::new(pictures::Png::new(AtomicFile::new(path, inputs)?, spec))),
+            (Self::Gif, None) => return Ok(Box::new(pictures::Gif::new(AtomicFile::new(path, inputs)?, spec)?)),
             (Self::Png, Some(_)) => &Container("png".into()),
             (Self::Gif, Some(_)) => &Container("gif".into()),
             (Self::Ffmpeg(container), _) => container,
         };
-        Ok(Box::new(ffmpeg::Encoder::start(Staged::new(path, inputs)?, container, shape, under)?))
+        Ok(Box::new(ffmpeg::Encoder::start(AtomicFile::new(path, inputs)?, container, spec, under)?))
     }
 }
 

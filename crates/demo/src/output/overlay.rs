@@ -54,7 +54,7 @@ impl<'a> Overlay<'a> {
     fn in_yuv(video: &'a Video, container: &'a Container) -> Self {
         let size = video.stored_size.map(|side| side.max(2));
         let encoding = video.colors.encoding(size[1], !container.has_old_codec());
-        let hdr_white = video.colors.hdr_white().filter(|_| container.holds_hdr());
+        let hdr_white = if container.holds_hdr() { video.colors.hdr_white() } else { None };
         // Left to choose, the overlay filter would take the full-range `yuvj420p` for a video that came in it.
         let (format, pixel_formats) = match hdr_white {
             Some(_) => ("yuv420p10", "yuv420p10"),
@@ -87,9 +87,9 @@ impl<'a> Overlay<'a> {
             return;
         }
         command.args(["-r", &self.video.fps.to_string()]);
-        let run_up = self.video.run_up_micros();
-        if run_up > 0.0 {
-            command.args(["-ss", &format!("{run_up}us")]);
+        let preroll = self.video.preroll_micros();
+        if preroll > 0.0 {
+            command.args(["-ss", &format!("{preroll}us")]);
         }
         if let Some(seconds) = self.video.seconds_asked {
             command.args(["-t", &seconds.to_string()]);
@@ -103,11 +103,11 @@ impl<'a> Overlay<'a> {
         let Self { video, ours, theirs, together, format, .. } = self;
         // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
         let early = (250_000.0 / video.fps).round();
-        let (timing, run_up) = (video.evenly_timed(), video.run_up_micros());
+        let (timing, preroll) = (video.evenly_timed(), video.preroll_micros());
         let ending = if self.container.is_still() {
             String::new()
         } else {
-            format!(":shortest=1,settb=AVTB,setpts=PTS+{run_up}")
+            format!(":shortest=1,settb=AVTB,setpts=PTS+{preroll}")
         };
         format!(
             "[0:v]settb=AVTB,setpts=PTS-{early},{ours}[ours];[1:V:0]{timing},{theirs}[theirs];\

@@ -8,22 +8,22 @@ use image::{
     codecs::png::{CompressionType, FilterType, PngEncoder},
 };
 
-use super::{Shape, Sink, Staged, palette};
+use super::{AtomicFile, FrameSpec, Sink, palette};
 
 pub struct Png {
-    file: Staged,
-    shape: Shape,
+    file: AtomicFile,
+    spec: FrameSpec,
 }
 
 impl Png {
-    pub fn new(file: Staged, shape: Shape) -> Self {
-        Self { file, shape }
+    pub fn new(file: AtomicFile, spec: FrameSpec) -> Self {
+        Self { file, spec }
     }
 }
 
 impl Sink for Png {
     fn write(&mut self, pixels: &[u8]) -> Result<()> {
-        let (mut bytes, [width, height]) = (Vec::new(), self.shape.size);
+        let (mut bytes, [width, height]) = (Vec::new(), self.spec.size);
         let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
         encoder.write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
         self.file.write(&bytes)
@@ -35,10 +35,10 @@ impl Sink for Png {
 }
 
 pub struct Gif {
-    // It comes first so that the draft is closed before it is deleted.
+    // Fields are dropped in order. This one is first so that the draft is closed before it is deleted.
     encoder: gif::Encoder<BufWriter<File>>,
-    file: Staged,
-    shape: Shape,
+    file: AtomicFile,
+    spec: FrameSpec,
     frames: u64,
     /// GIF counts in hundredths of a second. Rounding the total, not each delay, keeps the clip's length right.
     hundredths: u64,
@@ -48,21 +48,21 @@ impl Gif {
     /// Viewers stretch a delay of under two hundredths of a second to a tenth.
     pub const MAX_FPS: f64 = 50.0;
 
-    pub fn new(file: Staged, shape: Shape) -> Result<Self> {
-        let [width, height] = shape.size.map(|side| side as u16);
+    pub fn new(file: AtomicFile, spec: FrameSpec) -> Result<Self> {
+        let [width, height] = spec.size.map(|side| side as u16);
         let writer = BufWriter::new(File::create(file.draft()).map_err(|error| file.failed(error))?);
         let mut encoder = gif::Encoder::new(writer, width, height, &[]).map_err(|error| file.failed(error))?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| file.failed(error))?;
-        Ok(Self { encoder, file, shape, frames: 0, hundredths: 0 })
+        Ok(Self { encoder, file, spec, frames: 0, hundredths: 0 })
     }
 }
 
 impl Sink for Gif {
     fn write(&mut self, pixels: &[u8]) -> Result<()> {
         self.frames += 1;
-        let delay = (self.frames as f64 * 100.0 / self.shape.fps).round() as u64 - self.hundredths;
+        let delay = (self.frames as f64 * 100.0 / self.spec.fps).round() as u64 - self.hundredths;
         self.hundredths += delay;
-        let mut frame = palette::gif_frame(pixels, self.shape.size.map(|side| side as u16));
+        let mut frame = palette::gif_frame(pixels, self.spec.size.map(|side| side as u16));
         frame.delay = delay as u16;
         frame.dispose = gif::DisposalMethod::Background;
         self.encoder.write_frame(&frame).map_err(|error| self.file.failed(error))

@@ -16,9 +16,9 @@ use super::{color::Colors, ffmpeg::Process};
 /// Containers do not always state their length exactly. Frames beyond the end are never asked for.
 const SPARE_SECONDS: f64 = 1.0;
 const LONGEST_SECONDS: f64 = 1e6;
-/// A seek can land on the keyframe after, or start the sound at the one before. So it aims this much early, and what
-/// comes too soon is cut off.
-const RUN_UP_SECONDS: f64 = 12.0;
+/// A seek can land on the keyframe after, or start the sound at the one before. So it aims this much early, and
+/// that preroll is cut off.
+const PREROLL_SECONDS: f64 = 12.0;
 
 pub struct Video {
     /// As a player shows it: upright, with square pixels.
@@ -31,7 +31,7 @@ pub struct Video {
     /// From the start to its end, if it states its length.
     seconds_left: Option<f64>,
     start: f64,
-    is_turned: bool,
+    is_rotated: bool,
     url: OsString,
 }
 
@@ -100,7 +100,7 @@ impl Video {
             shown_size,
             fps: rates.into_iter().filter_map(|key| ratio(&stream[key])).find(|&fps| fps <= 240.0).unwrap_or(60.0),
             stored_size,
-            is_turned: rotation.is_some(),
+            is_rotated: rotation.is_some(),
             url,
             extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
             colors: Colors::of_stream(stream, size[1]),
@@ -119,16 +119,16 @@ impl Video {
         self.seconds() + SPARE_SECONDS
     }
 
-    pub(super) fn run_up_micros(&self) -> f64 {
-        (self.start.min(RUN_UP_SECONDS) * 1e6).round()
+    pub(super) fn preroll_micros(&self) -> f64 {
+        (self.start.min(PREROLL_SECONDS) * 1e6).round()
     }
 
     pub(super) fn add_input(&self, command: &mut Command) {
-        if self.start > RUN_UP_SECONDS {
-            command.args(["-ss", &(self.start - RUN_UP_SECONDS).to_string()]);
+        if self.start > PREROLL_SECONDS {
+            command.args(["-ss", &(self.start - PREROLL_SECONDS).to_string()]);
         }
         // Recordings of live streams change size. Scaling copes with that, though the filters that turn a picture do not.
-        if !self.is_turned {
+        if !self.is_rotated {
             command.args(["-reinit_filter", "0"]);
         }
         command.arg("-i").arg(&self.url);
@@ -136,7 +136,7 @@ impl Video {
 
     /// Filters that give it one rate, from its start at time 0. Comments must move on while it holds a frame.
     pub(super) fn evenly_timed(&self) -> String {
-        format!("settb=AVTB,setpts=PTS-{},fps={}:start_time=0", self.run_up_micros(), self.fps)
+        format!("settb=AVTB,setpts=PTS-{},fps={}:start_time=0", self.preroll_micros(), self.fps)
     }
 }
 

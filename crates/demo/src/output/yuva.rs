@@ -36,19 +36,20 @@ impl Converter {
         alpha.fill(0);
         for (y, rows) in pixels.chunks_exact(2 * width).enumerate() {
             for left in (0..width).step_by(RUN) {
-                // The last run overlaps the one before, or in a very narrow picture is made up with nothing.
+                // The last run overlaps the one before, or in a very narrow picture is padded with clear pixels.
                 let (x, count) = (left.min(width.saturating_sub(RUN)), width.min(RUN));
-                let Some(block) = Block::of(simd, self.matrix.shares, [run(&rows[x..width]), run(&rows[width + x..])])
+                let Some(block) =
+                    Block::of(simd, self.matrix.luma_weights, [run(&rows[x..width]), run(&rows[width + x..])])
                 else {
                     continue;
                 };
                 for row in 0..2 {
                     let start = (2 * y + row) * width + x;
-                    put(block.luma[row].as_flattened(), count, &mut luma[start..]);
-                    put(block.alpha[row].as_flattened(), count, &mut alpha[start..]);
+                    copy_levels(block.luma[row].as_flattened(), count, &mut luma[start..]);
+                    copy_levels(block.alpha[row].as_flattened(), count, &mut alpha[start..]);
                 }
-                put(&block.chroma[0], count / 2, &mut blues[(y * width + x) / 2..]);
-                put(&block.chroma[1], count / 2, &mut reds[(y * width + x) / 2..]);
+                copy_levels(&block.chroma[0], count / 2, &mut blues[(y * width + x) / 2..]);
+                copy_levels(&block.chroma[1], count / 2, &mut reds[(y * width + x) / 2..]);
             }
         }
     }
@@ -61,7 +62,7 @@ fn run(pixels: &[[u8; 4]]) -> Run {
 
 /// Copying a length that is known beforehand takes one instruction.
 #[inline(always)]
-fn put(levels: &[u8], count: usize, plane: &mut [u8]) {
+fn copy_levels(levels: &[u8], count: usize, plane: &mut [u8]) {
     if count == levels.len() {
         plane[..levels.len()].copy_from_slice(levels);
     } else {
@@ -101,12 +102,14 @@ impl Block {
                 let bright = r * red + g * (1.0 - red - blue) + b * blue;
                 luma |= (bright * (219.0 / 255.0) + 16.5).to_int::<i32x8<S>>() << shift;
                 alpha |= ((pixels >> 24) & 0xff) << shift;
-                // Weighting by opacity keeps the colour of what does not show out of an edge.
-                (cover, bluer, redder) = (cover + a, bluer + (b - bright) * a, redder + (r - bright) * a);
+                // Weighting by opacity stops clear pixels from tinting an edge.
+                cover += a;
+                bluer += (b - bright) * a;
+                redder += (r - bright) * a;
             }
             for x in 0..8 {
-                (block.luma[row][x], block.alpha[row][x]) =
-                    ((luma[x] as u16).to_le_bytes(), (alpha[x] as u16).to_le_bytes());
+                block.luma[row][x] = (luma[x] as u16).to_le_bytes();
+                block.alpha[row][x] = (alpha[x] as u16).to_le_bytes();
             }
         }
         let scale = f32x8::splat(simd, 112.0 / 255.0) / cover.max(1.0);

@@ -1,6 +1,6 @@
 //! Which key gives which command, on any keyboard layout.
 
-use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+use multiplane_app::{KeyCode, KeyPress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -16,24 +16,38 @@ pub enum Command {
     Pause,
     Restart,
     NextDemo,
-    /// Counted from 1.
+    /// An index into the demo scenes.
     Demo(usize),
     Quit,
 }
 
 impl Command {
+    /// `arrows_seek` says whether the left and right arrows seek, and do not move.
+    pub fn of(key: KeyPress, arrows_seek: bool) -> Option<Self> {
+        use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
+        match key.code {
+            Some(ArrowLeft) if arrows_seek => Some(Self::SeekBack),
+            Some(ArrowRight) if arrows_seek => Some(Self::SeekForward),
+            // These move, whatever they type, so that WASD keeps its shape on every layout.
+            Some(ArrowLeft | ArrowRight | ArrowUp | ArrowDown | KeyA | KeyD | KeyS | KeyW) => None,
+            _ if key.is_named => Self::of_named_key(key.character?),
+            _ => Self::of_typing_key(key.character, key.code),
+        }
+    }
+
+    fn of_named_key(character: char) -> Option<Self> {
+        match character {
+            '\x1b' => Some(Self::Quit),
+            ' ' => Some(Self::Pause),
+            '\t' => Some(Self::NextDemo),
+            _ => None,
+        }
+    }
+
     /// A key goes by what it types. If that means nothing here, it acts as the key in its place on a US keyboard.
     /// That serves layouts with no Latin letters, and Colemak, whose R is among the keys that move.
-    pub fn of(key: &Key, place: PhysicalKey) -> Option<Self> {
-        let by_place = || us_character(place).and_then(Self::of_character);
-        match key.as_ref() {
-            Key::Named(NamedKey::Escape) => Some(Self::Quit),
-            Key::Named(NamedKey::Space) => Some(Self::Pause),
-            Key::Named(NamedKey::Tab) => Some(Self::NextDemo),
-            Key::Named(_) => None,
-            Key::Character(text) => text.parse().ok().and_then(Self::of_character).or_else(by_place),
-            Key::Dead(_) | Key::Unidentified(_) => by_place(),
-        }
+    fn of_typing_key(character: Option<char>, place: Option<KeyCode>) -> Option<Self> {
+        character.and_then(Self::of_character).or_else(|| Self::of_character(us_character(place?)?))
     }
 
     fn of_character(character: char) -> Option<Self> {
@@ -48,7 +62,7 @@ impl Command {
             'h' => Self::ToggleHelp,
             'g' => Self::ToggleDebug,
             'r' => Self::Restart,
-            other => Self::Demo(other.to_digit(10)? as usize),
+            other => Self::Demo(other.to_digit(10)?.checked_sub(1)? as usize),
         })
     }
 
@@ -59,9 +73,8 @@ impl Command {
 }
 
 /// What the key in this place types on a US keyboard, for the keys that give a command there.
-fn us_character(place: PhysicalKey) -> Option<char> {
-    let PhysicalKey::Code(code) = place else { return None };
-    Some(match code {
+fn us_character(place: KeyCode) -> Option<char> {
+    Some(match place {
         KeyCode::Equal => '=',
         KeyCode::Minus => '-',
         KeyCode::BracketLeft => '[',
@@ -96,13 +109,13 @@ mod tests {
             ("Dvorak", "h", KeyCode::KeyJ, Some(Command::ToggleHelp)),
             ("German", "+", KeyCode::BracketRight, Some(Command::ZoomIn)),
             ("German", "ü", KeyCode::BracketLeft, Some(Command::Slower)),
-            ("French", "é", KeyCode::Digit2, Some(Command::Demo(2))),
+            ("French", "é", KeyCode::Digit2, Some(Command::Demo(1))),
             ("Greek", "Ρ", KeyCode::KeyR, Some(Command::Restart)),
             ("US", "R", KeyCode::KeyR, Some(Command::Restart)),
             ("US", "p", KeyCode::KeyP, None),
         ];
         for (layout, text, place, command) in cases {
-            assert_eq!(Command::of(&Key::Character(text.into()), place.into()), command, "{text} on {layout}");
+            assert_eq!(Command::of_typing_key(text.parse().ok(), Some(place)), command, "{text} on {layout}");
         }
     }
 }

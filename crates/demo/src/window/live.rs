@@ -13,19 +13,22 @@ use std::{
 
 use multiplane_formats::LineDecoder;
 
+/// In bytes. The rest of a longer line is cut off.
 const LONGEST_LINE: u64 = 1 << 14;
 /// Lines beyond this many waiting are skipped and counted. Holding up the sender would only make comments late.
-const QUEUE: usize = 2048;
+const QUEUE_LENGTH: usize = 2048;
+/// The most time that one frame spends on new comments.
 const FRAME_BUDGET: Duration = Duration::from_millis(4);
 
-pub struct Live {
+pub struct LiveComments {
     lines: Receiver<String>,
     skipped: Arc<AtomicU64>,
 }
 
-impl Live {
+impl LiveComments {
     pub fn start() -> Self {
-        let ((sender, lines), skipped) = (mpsc::sync_channel(QUEUE), Arc::new(AtomicU64::new(0)));
+        let (sender, lines) = mpsc::sync_channel(QUEUE_LENGTH);
+        let skipped = Arc::new(AtomicU64::new(0));
         let count = skipped.clone();
         thread::spawn(move || -> io::Result<()> {
             let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());

@@ -1,41 +1,37 @@
-//! The window.
+//! `multiplane [INPUT...]`: the player in a window.
 
-mod app;
-mod clock;
-mod cpu;
-mod gpu;
-mod hud;
-mod input;
 mod keys;
 mod live;
-mod player;
-mod refresh;
-mod watch;
+mod mouse;
+mod viewer;
 
 use anyhow::{Result, bail};
-pub use input::KEY_HELP;
-use winit::event_loop::EventLoop;
+use multiplane_app::{App, Settings};
 
-use self::{app::App, player::Player};
+use self::viewer::Viewer;
 use crate::{
     cli::{Clip, Play, Render},
-    commands, terminal,
+    commands, load,
+    painter::naming_the_flag,
 };
 
 pub fn play(play: Play) -> Result<()> {
-    let Ok(event_loop) = EventLoop::new() else { return without_display(play) };
-    let mut app = App::new(Player::open(play)?);
-    event_loop.run_app(&mut app)?;
-    app.outcome
+    let options = play.options(load::live_inputs(&play.inputs));
+    let settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.look.renderer.into());
+    match App::new(settings) {
+        Ok(app) => app.run(Viewer::open(options)?).map_err(naming_the_flag),
+        Err(_) if play.inputs.is_empty() => write_demo_picture(play),
+        Err(_) => {
+            // A mistake in the inputs is the more useful thing to report.
+            Viewer::open(options)?;
+            bail!("there is no display to open a window on; `multiplane render INPUT -o picture.png` needs none");
+        }
+    }
 }
 
-fn without_display(play: Play) -> Result<()> {
+fn write_demo_picture(play: Play) -> Result<()> {
     const PICTURE: &str = "multiplane-demo.png";
-    if !play.inputs.is_empty() {
-        Player::open(play)?;
-        bail!("there is no display to open a window on; `multiplane render INPUT -o picture.png` needs none");
-    }
     commands::render(&Render { output: PICTURE.into(), over: None, clip: Clip::default(), play })?;
-    terminal::say("note", format!("there is no display, so the demo was written to {PICTURE}"));
+    log::info!("there is no display, so the demo was written to {PICTURE}");
     Ok(())
 }

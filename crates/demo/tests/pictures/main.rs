@@ -89,6 +89,20 @@ fn a_lost_device_is_replaced_and_misses_no_texture() {
     }
 }
 
+fn offscreen_draws_all_but_the_external_textures() {
+    let mut stage = Stage::new([64; 2]);
+    let mut sprites = vec![(Transform::default(), Sprite::solid(Color::WHITE, [20.0; 2]))];
+    for _ in 0..2 {
+        let (image, _) = stage.textures.add_external([64; 2]).unwrap();
+        sprites.push((Transform::default(), Sprite::new(image)));
+    }
+    let mut bytes = Vec::new();
+    Offscreen::new().unwrap().render(&frame_of(&stage, &Camera::default(), &sprites), &mut bytes).unwrap();
+    let picture = Picture { width: 64, bytes };
+    picture.expect([32, 32], [255; 4]);
+    picture.expect([2, 2], [0, 0, 0, 255]);
+}
+
 fn main() {
     let gpu =
         Offscreen::new().ok().inspect(|gpu| eprintln!("adapter: {} on {}", gpu.adapter().name, gpu.adapter().backend));
@@ -119,6 +133,8 @@ fn main() {
     }
     let lost = a_lost_device_is_replaced_and_misses_no_texture;
     trials.push(trial("a_lost_device_is_replaced_and_misses_no_texture", has_gpu, lost));
+    let unbound = offscreen_draws_all_but_the_external_textures;
+    trials.push(trial("offscreen_draws_all_but_the_external_textures", has_gpu, unbound));
     trials.extend(host::TESTS.iter().map(|&(name, test)| trial(format!("host::{name}"), has_gpu, test)));
     support::run(trials)
 }

@@ -1,4 +1,4 @@
-//! The real binary in a real window, on an X server of its own.
+//! A real program in a real window, on an X server of its own.
 
 use std::{
     fs,
@@ -41,16 +41,17 @@ impl Desktop {
         self.folder.path().join(name)
     }
 
-    pub fn open(&mut self, arguments: &str, environment: &[(&str, &str)]) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_multiplane"));
-        command
-            .args(arguments.split(' '))
-            .current_dir(&self.folder)
-            .stderr(fs::File::create(self.path("log")).unwrap());
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
-        self.player = Some(command.stdin(Stdio::piped()).envs(environment.iter().copied()).spawn().unwrap());
-        self.until("the window opens", |desktop| !desktop.xdotool("search --name Multiplane:").is_empty());
-        self.window = self.xdotool("search --name Multiplane:");
+    /// Runs a program, and gives the focus to its window, whose title matches the regular expression `title`.
+    pub fn start(&mut self, command: &mut Command, title: &str) {
+        command.current_dir(&self.folder).stdin(Stdio::piped()).stderr(fs::File::create(self.path("log")).unwrap());
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        if !command.get_envs().any(|(name, _)| name == "WINIT_X11_SCALE_FACTOR") {
+            command.env("WINIT_X11_SCALE_FACTOR", "1");
+        }
+        self.player = Some(command.spawn().unwrap());
+        let search = format!("search --name {title}");
+        self.until("the window opens", |desktop| !desktop.xdotool(&search).is_empty());
+        self.window = self.xdotool(&search);
         self.xdotool("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
     }
 

@@ -4,7 +4,7 @@ mod desktop;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::fs;
+use std::{fs, process::Command};
 
 use desktop::Desktop;
 
@@ -24,6 +24,13 @@ const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 const SCENE: &str = "version = 1\nbackground = '#00f'\n[[sprite]]\ncolor = '#f00'\nsize = [40, 40]\n\
                      control = { speed = 400, area = { min = [-100, -100], max = [100, 100] } }\n";
+
+impl Desktop {
+    fn open(&mut self, arguments: &str, environment: &[(&str, &str)]) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_multiplane"));
+        self.start(command.args(arguments.split(' ')).envs(environment.iter().copied()), "Multiplane:");
+    }
+}
 
 fn red_square(renderer: &str, environment: &[(&str, &str)]) -> Desktop {
     let mut desktop = Desktop::new();

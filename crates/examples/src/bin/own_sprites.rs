@@ -1,4 +1,4 @@
-//! A game with its own ways: y is up, lengths are metres, physics runs at 60 Hz under a 144 Hz display, and it has its
+//! A game with its own conventions: y is up, lengths are metres, physics runs at 60 Hz under a 144 Hz display, and it has its
 //! own f32 `Transform` and its own drawing. Multiplane supplies only the camera and the layer offsets.
 //!
 //! `cargo run -p multiplane-examples --bin own_sprites -- picture.png`
@@ -52,17 +52,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let camera = Camera::default().with_scaling(Scaling::FixedHeight(10.0));
     let camera = world.spawn((camera, Follow::eased(0.25), Target(hero), Bounds::new([0.0, -1.0], [100.0, 30.0])));
 
-    let mut unspent = 0.0;
+    let mut unstepped = 0.0;
     for _ in 0..8 * 144 {
-        unspent += FRAME;
-        while unspent >= STEP {
-            unspent -= STEP;
+        unstepped += FRAME;
+        while unstepped >= STEP {
+            unstepped -= STEP;
             for (transform, velocity) in world.query_mut::<(&mut Transform, &Velocity)>() {
                 transform.x += velocity.0 * STEP as f32;
             }
             multiplane_core::tick::<Transform>(&mut world, &mut stage);
         }
-        multiplane_core::present::<Transform>(&mut world, &mut stage, FRAME, unspent / STEP);
+        multiplane_core::present::<Transform>(&mut world, &mut stage, FRAME, unstepped / STEP);
     }
 
     let view = stage.view(&*world.get::<&Camera>(camera)?);
@@ -86,7 +86,9 @@ fn draw(world: &World, stage: &Stage, view: &View) -> RgbImage {
                 let covered = picture
                     .enumerate_pixels_mut()
                     .filter(|&(x, y, _)| on_screen.contains([x, y].map(|at| f64::from(at) + 0.5)));
-                covered.for_each(|(.., pixel)| *pixel = block.color);
+                for (.., pixel) in covered {
+                    *pixel = block.color;
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The renderer swap: a macroquad game with its own hecs world and position type, which draws our frame itself.
+//! A macroquad game with its own hecs world and position type, which draws our frame itself.
 //!
 //! `cargo run -p multiplane-examples --bin with_macroquad`. Given a file name, it saves one second in and stops.
 
@@ -72,9 +72,12 @@ impl Painter {
         for (draw, quad) in
             frame.draws.iter().flat_map(|draw| frame.quads_of(draw).iter().map(move |quad| (draw, quad)))
         {
-            let texture = draw.texture.filter(|_| !quad.has(mp::Quad::SOLID)).map(|id| self.textures[&id].0.clone());
-            let (to_screen, size) =
-                (Affine2::from_cols_array_2d(&draw.transform), texture.as_ref().map_or(Vec2::ONE, Texture2D::size));
+            let texture = match draw.texture {
+                Some(id) if !quad.has(mp::Quad::SOLID) => Some(self.textures[&id].0.clone()),
+                _ => None,
+            };
+            let to_screen = Affine2::from_cols_array_2d(&draw.transform);
+            let size = texture.as_ref().map_or(Vec2::ONE, Texture2D::size);
             let corner = |(at, texel): ([f32; 2], [f32; 2])| {
                 Vertex::new2(
                     to_screen.transform_point2(at.into()).extend(0.0),
@@ -114,7 +117,9 @@ async fn main() {
         mp::present::<Position>(&mut world, &mut stage, dt.into(), 1.0);
         mp::extract::<Position>(&world, &stage, &mut frame);
         painter.draw(&frame);
-        if let Some(path) = picture.as_ref().filter(|_| number == 4) {
+        if let Some(path) = &picture
+            && number == 4
+        {
             return get_screen_data().export_png(path);
         }
         next_frame().await;

@@ -28,15 +28,16 @@ pub fn stop_if_interrupted() -> Result<()> {
     if INTERRUPTED.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
 }
 
-/// A draft beside the destination. It is renamed into place at the end, or deleted when dropped.
+/// The output goes to a draft, a temporary file beside the destination. `commit` renames it into place, and dropping
+/// deletes it.
 #[derive(Debug)]
-pub struct Staged {
+pub struct AtomicFile {
     draft: TempPath,
     destination: PathBuf,
     as_given: PathBuf,
 }
 
-impl Staged {
+impl AtomicFile {
     pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         Self::create(path, inputs).with_context(|| format!("cannot write {}", path.display()))
     }
@@ -55,7 +56,7 @@ impl Staged {
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
 
-        // The default would end the process at once, and leave the draft behind.
+        // By default Ctrl-C would end the process at once, and leave the draft behind.
         let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
         let extension =
             path.extension().unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_alphanumeric(), "");

@@ -11,12 +11,12 @@ const ASKING_PERIOD: Duration = Duration::from_millis(500);
 /// On Wayland a window has no display until it has been drawn, and no event says when it gets one or moves to another.
 /// So the rate is asked for again and again.
 #[derive(Debug, Default)]
-pub struct Refresh {
+pub struct RefreshRate {
     millihertz: Option<u32>,
     asked_at: Option<Instant>,
 }
 
-impl Refresh {
+impl RefreshRate {
     /// Seconds between refreshes. `ask` gives the display's rate in millihertz, if it is known.
     pub fn period(&mut self, now: Instant, ask: impl FnOnce() -> Option<u32>) -> f64 {
         if self.asked_at.is_none_or(|asked_at| now - asked_at >= ASKING_PERIOD) {
@@ -33,7 +33,7 @@ mod tests {
 
     #[test]
     fn it_follows_a_display_that_appears_or_changes_with_no_event() {
-        let (mut refresh, start) = (Refresh::default(), Instant::now());
+        let (mut refresh, start) = (RefreshRate::default(), Instant::now());
         for (second, reported, hertz) in [(0, None, 60.0), (1, Some(144_000), 144.0), (2, Some(75_000), 75.0)] {
             let period = refresh.period(start + Duration::from_secs(second), || reported);
             assert!((period * hertz - 1.0).abs() < 1e-9, "{period} at second {second}");

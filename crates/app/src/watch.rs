@@ -1,4 +1,4 @@
-//! Notices when a show's files are saved.
+//! Notices when files are saved.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,17 +10,28 @@ use std::{
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
 
-use crate::terminal;
-
-/// Editors save in several steps, so a reload waits for this much quiet.
+/// Editors save in several steps, so a change is reported only after this long with no other.
 const QUIET: Duration = Duration::from_millis(120);
 const FOLDER_CHECK_PERIOD: Duration = Duration::from_millis(250);
 
-/// Folders are watched, not files, because many editors save by replacing the file.
-pub struct Watch {
+/// Tells when any of some files has been saved, for live reloading.
+///
+/// It also notices a file that is replaced by another, as many editors save, a file that does not exist yet, and a
+/// folder that is replaced. If the system cannot watch files, it logs a warning.
+///
+/// ```no_run
+/// let mut watcher = multiplane_app::FileWatcher::new(["level.tmx"]);
+///
+/// // Every frame:
+/// if watcher.changed() {
+///     // Load the level again.
+/// }
+/// ```
+#[derive(Debug)]
+pub struct FileWatcher {
     files: Vec<PathBuf>,
-    /// The folder that each path led to when watching began, if any. A watch stays with its folder, and gets no event
-    /// when another takes over the path, so these are compared from time to time.
+    /// The folder that each path led to when watching began, if any. The system sends no event when another folder
+    /// takes over the path, so these are compared from time to time.
     folders: HashMap<PathBuf, Option<Handle>>,
     folders_checked_at: Instant,
     watcher: Option<RecommendedWatcher>,
@@ -29,8 +40,9 @@ pub struct Watch {
     last_change: Option<Instant>,
 }
 
-impl Watch {
-    pub fn new(files: Vec<PathBuf>) -> Self {
+impl FileWatcher {
+    /// Starts watching.
+    pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         let (sender, changes) = mpsc::channel();
         let mut watch = Self {
             files: Vec::new(),
@@ -46,20 +58,21 @@ impl Watch {
     }
 
     /// Watches these files instead. A save that has not been reported yet still will be.
-    pub fn switch_to(&mut self, files: Vec<PathBuf>) {
+    pub fn switch_to(&mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        let files: Vec<PathBuf> = files.into_iter().map(Into::into).collect();
         let links_and_targets = files.iter().flat_map(|file| [path::absolute(file), file.canonicalize()]);
         let paths: Vec<PathBuf> = links_and_targets.flatten().collect();
         let folders: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
         self.folders = folders.into_iter().map(|folder| (folder.into(), Handle::from_path(folder).ok())).collect();
         self.watcher = start_watcher(&paths, self.sender.clone()).unwrap_or_else(|error| {
-            terminal::say("warning", format!("no live reload: {error}"));
+            log::warn!("no live reload: {error}");
             None
         });
         self.files = files;
     }
 
-    /// True once after each save.
-    pub fn saved(&mut self) -> bool {
+    /// True once after each save, when the files have been left alone for 0.12 s. It does not block.
+    pub fn changed(&mut self) -> bool {
         if self.a_folder_was_replaced() {
             // The new folder may still be filling up, and the reload should wait for that too.
             self.switch_to(self.files.clone());
@@ -79,6 +92,8 @@ impl Watch {
 }
 
 /// Sends the time of each change to one of the files. `None` if none of their folders exists.
+///
+/// It watches the folders, because a watch on a file ends when an editor replaces that file.
 fn start_watcher(files: &[PathBuf], sender: Sender<Instant>) -> notify::Result<Option<RecommendedWatcher>> {
     let files: HashSet<PathBuf> = files.iter().filter_map(|file| in_real_folder(file)).collect();
     let folders: HashSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_path_buf).collect();

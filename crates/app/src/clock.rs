@@ -3,14 +3,16 @@
 /// A stall longer than this many seconds is skipped, not played through.
 const LONGEST_STEP: f64 = 0.25;
 
-/// A display shows frames at even moments however unevenly we wake up, so steps near a whole number of refreshes are
-/// made exact. The difference is paid back gradually, so the clock does not drift.
+/// The display shows frames at even intervals, however unevenly the program wakes up. So a frame time that is close to
+/// a whole number of refreshes is rounded to it. The rounding error is made up gradually, so the clock does not drift.
 #[derive(Debug, Default)]
 pub struct Clock {
+    /// Seconds that have passed but have not been given out yet. It can be negative.
     owed: f64,
 }
 
 impl Clock {
+    /// The length to give a frame that took `measured` seconds, on a display that refreshes every `refresh` seconds.
     pub fn step(&mut self, measured: f64, refresh: f64) -> f64 {
         let due = measured.min(LONGEST_STEP) + self.owed;
         let even = (due / refresh).round().max(1.0) * refresh;

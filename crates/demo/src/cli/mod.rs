@@ -1,20 +1,40 @@
 //! The command line.
 
-use std::{error::Error, fmt, ops::RangeInclusive, path::PathBuf};
+mod bench;
+mod comments;
+mod values;
+
+use std::{error::Error, fmt, path::PathBuf};
 
 use clap::{
     Args, CommandFactory, Parser, Subcommand, ValueEnum,
     builder::PossibleValuesParser,
     error::{ContextKind, ErrorKind},
 };
+use multiplane_app::RendererChoice;
 use multiplane_core::Color;
-use multiplane_raster::Rasterizer;
+use multiplane_player::{Input, Options};
 
-use crate::comments::CommentFlags;
+use self::values::{background, moment, number, point, rate, size};
+pub use self::{
+    bench::{Bench, Workload},
+    comments::{CommentFlags, font},
+};
+
+const KEY_HELP: &str = "\
+Keys:
+  arrows, WASD   move and jump, or pan      click   walk there
+  Tab, 1 to 9    switch demo scene          drag    pan
+  + - wheel      zoom                       Space   pause
+  G              debug overlay              R       restart
+  J L            seek comments              [ ]     playback rate
+  C              hide comments              H       hide help
+  Esc            quit
+WASD goes by place. Where a layout lacks a letter or has it there, press the key in its place on a US keyboard.";
 
 /// Plays and renders scrolling 2D scenes and comments. With no arguments, it opens the demo.
 #[derive(Debug, Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = crate::window::KEY_HELP)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = KEY_HELP)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -33,7 +53,7 @@ pub enum Command {
     /// Lay out comments, and print the layout or write it as ASS subtitles
     Comments(Comments),
     /// Time a workload, and print one line of JSON
-    Bench(crate::bench::Bench),
+    Bench(Bench),
 }
 
 #[derive(Clone, Debug, Default, Args)]
@@ -202,9 +222,43 @@ fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
     Some(clap::Error::raw(ErrorKind::UnknownArgument, message))
 }
 
-impl View {
-    pub fn size_or_default(&self) -> [u32; 2] {
-        self.size.unwrap_or([1280, 720])
+impl Play {
+    /// The player's options that these flags stand for.
+    pub fn options(&self, inputs: Vec<Input>) -> Options {
+        let mut options = Options::default();
+        options.inputs = inputs;
+        options.demo.clone_from(&self.demo);
+        options.size = self.view.size.unwrap_or(options.size);
+        options.time = self.view.time;
+        options.camera = self.view.camera;
+        options.zoom = self.view.zoom;
+        options.no_parallax = self.view.no_parallax;
+        options.add_parallax_origin = self.view.add_parallax_origin;
+        options.filter = self.look.filter.map(Into::into);
+        options.background = self.look.background;
+        options.shake = self.look.shake;
+        options.debug = self.look.debug;
+        options.comments = self.comments.options();
+        options
+    }
+}
+
+impl From<Renderer> for RendererChoice {
+    fn from(flag: Renderer) -> Self {
+        match flag {
+            Renderer::Auto => Self::Auto,
+            Renderer::Gpu => Self::Gpu,
+            Renderer::Cpu => Self::Cpu,
+        }
+    }
+}
+
+impl From<Filter> for multiplane_core::Filter {
+    fn from(flag: Filter) -> Self {
+        match flag {
+            Filter::Nearest => Self::Nearest,
+            Filter::Linear => Self::Linear,
+        }
     }
 }
 
@@ -224,50 +278,3 @@ impl fmt::Display for BadUsage {
 }
 
 impl Error for BadUsage {}
-
-pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.trim().parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
-    }
-}
-
-/// Seconds, or `M:SS` or `H:MM:SS` as a player shows them.
-fn moment(text: &str) -> Result<f64, &'static str> {
-    const RANGE: RangeInclusive<f64> = 0.0..=1e6;
-    let seconds = text.splitn(3, ':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(RANGE)(part).ok()?));
-    seconds
-        .filter(|seconds| RANGE.contains(seconds))
-        .ok_or("expected seconds from 0 to 1000000, or a time such as 1:30")
-}
-
-fn rate(text: &str) -> Result<f64, &'static str> {
-    let fraction = pair(text, &['/'], |part| part.parse::<f64>().ok()).map(|[above, below]| above / below);
-    let rate = fraction.or_else(|| text.trim().parse().ok()).filter(|rate| (0.01..=1000.0).contains(rate));
-    rate.ok_or("expected a number from 0.01 to 1000, or a fraction such as 30000/1001")
-}
-
-fn pair<T>(text: &str, separators: &[char], read: impl Fn(&str) -> Option<T>) -> Option<[T; 2]> {
-    let (first, second) = text.split_once(separators)?;
-    Some([read(first.trim())?, read(second.trim())?])
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| side.parse().ok().filter(|side| (1..=Rasterizer::SIDE_LIMIT).contains(side));
-    pair(text, &['x', 'X', '×'], side)
-        .ok_or_else(|| format!("expected a size such as 1280x720, with sides from 1 to {}", Rasterizer::SIDE_LIMIT))
-}
-
-fn point(text: &str) -> Result<[f64; 2], &'static str> {
-    pair(text, &[','], |side| number(-1e15..=1e15)(side).ok()).ok_or("expected a point such as 400,-120")
-}
-
-fn background(text: &str) -> Result<Color, &'static str> {
-    match text.to_lowercase().as_str() {
-        "none" | "transparent" => Ok(Color::TRANSPARENT),
-        "black" => Ok(Color::BLACK),
-        "white" => Ok(Color::WHITE),
-        // Shells take # for a comment, so it may be left out.
-        hex => format!("#{}", hex.trim_start_matches('#')).parse().map_err(|_| "expected \"#rrggbb\" or none"),
-    }
-}

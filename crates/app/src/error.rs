@@ -1,0 +1,30 @@
+use std::fmt;
+
+use multiplane_render::RenderError;
+
+/// Why a game could not start or go on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// [`Settings::step`](crate::Settings::step) has this value, which is out of its range.
+    InvalidStep(f64),
+    /// There is no display to open a window on. The text gives the system's reason.
+    NoDisplay(String),
+    /// The window could not be opened or drawn to. The text says which, and why.
+    Window(String),
+    /// [`RendererChoice::Gpu`](crate::RendererChoice::Gpu) was asked for, but there is no GPU or it keeps failing.
+    Gpu(RenderError),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidStep(step) => write!(f, "the fixed step is {step} seconds, but must be from 0.0001 to 1"),
+            Self::NoDisplay(cause) => write!(f, "there is no display to open a window on: {cause}"),
+            Self::Window(cause) => f.write_str(cause),
+            Self::Gpu(cause) => cause.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

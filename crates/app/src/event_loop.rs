@@ -1,0 +1,203 @@
+//! Opens the window, passes its events on, and decides when each frame is due.
+
+use std::time::{Duration, Instant};
+
+use multiplane_core::Frame;
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::{Window, WindowId},
+};
+
+use crate::{
+    Context, Error, Event, Game, Settings,
+    clock::Clock,
+    log_to_stderr,
+    refresh::RefreshRate,
+    screen::{Drawn, Screen},
+};
+
+/// How often a hidden window checks whether it shows again.
+const HIDDEN_PERIOD: Duration = Duration::from_millis(100);
+
+/// A connection to the display, ready to run a game in a window.
+#[derive(Debug)]
+pub struct App {
+    event_loop: EventLoop<()>,
+    settings: Settings,
+}
+
+impl App {
+    /// Connects to the display, and calls [`log_to_stderr`]. A process can make only one.
+    ///
+    /// # Panics
+    ///
+    /// If it is not called on the main thread, which some systems require of a window.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        log_to_stderr();
+        if !(1e-4..=1.0).contains(&settings.step) {
+            return Err(Error::InvalidStep(settings.step));
+        }
+        let event_loop = EventLoop::new().map_err(|error| Error::NoDisplay(error.to_string()))?;
+        Ok(Self { event_loop, settings })
+    }
+
+    /// Opens the window, and runs the game until the window is closed or the game quits.
+    pub fn run(self, game: impl Game + 'static) -> Result<(), Error> {
+        let mut runner = Runner {
+            game,
+            context: Context::new(self.settings.step, self.settings.title.clone()),
+            frame: Frame::default(),
+            screen: None,
+            shown_title: self.settings.title.clone(),
+            settings: self.settings,
+            clock: Clock::default(),
+            refresh_rate: RefreshRate::default(),
+            last_frame: Instant::now(),
+            next_frame: Instant::now(),
+            outcome: Ok(()),
+        };
+        self.event_loop.run_app(&mut runner).map_err(|error| Error::Window(error.to_string()))?;
+        runner.outcome
+    }
+}
+
+struct Runner<G> {
+    game: G,
+    context: Context,
+    frame: Frame,
+    screen: Option<Screen>,
+    shown_title: String,
+    settings: Settings,
+    clock: Clock,
+    refresh_rate: RefreshRate,
+    last_frame: Instant,
+    next_frame: Instant,
+    outcome: Result<(), Error>,
+}
+
+impl<G: Game> Runner<G> {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        let [width, height] = self.settings.size.map(|side| side.max(1));
+        let attributes = Window::default_attributes()
+            .with_title(printable(&self.shown_title))
+            .with_inner_size(LogicalSize::new(width, height));
+        let window = event_loop
+            .create_window(attributes)
+            .map_err(|error| Error::Window(format!("cannot open a window: {error}")))?;
+        self.screen = Some(Screen::new(window, event_loop.owned_display_handle(), self.settings.renderer));
+        Ok(())
+    }
+
+    fn redraw(&mut self) -> Result<(), Error> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let now = Instant::now();
+        let elapsed = now - self.last_frame;
+        self.last_frame = now;
+        let size: [u32; 2] = screen.window.inner_size().into();
+        if size.contains(&0) || screen.window.is_minimized() == Some(true) {
+            self.next_frame = now + HIDDEN_PERIOD;
+            return Ok(());
+        }
+
+        self.context.screen_size = size;
+        self.context.scale_factor = screen.window.scale_factor();
+        self.context.uses_gpu = screen.uses_gpu();
+        let refresh = self.refresh_rate.period(now, || screen.window.current_monitor()?.refresh_rate_millihertz());
+        let dt = self.clock.step(elapsed.as_secs_f64(), refresh);
+        self.context.play(&mut self.game, dt, &mut self.frame);
+        if self.context.wants_to_quit {
+            return Ok(());
+        }
+
+        let period = Duration::from_secs_f64(refresh);
+        self.next_frame = match screen.draw(&self.frame)? {
+            Drawn::OnCpu => (self.next_frame + period).clamp(now, now + period),
+            // Presenting waits for the display. This only limits the rate on drivers where it does not.
+            Drawn::OnGpu => now + period / 2,
+            Drawn::Hidden => now + HIDDEN_PERIOD,
+            Drawn::Lost => now,
+        };
+        if self.shown_title != self.context.title {
+            self.shown_title.clone_from(&self.context.title);
+            screen.window.set_title(&printable(&self.shown_title));
+        }
+        Ok(())
+    }
+
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Error>) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+}
+
+/// On X11, winit panics on a title with a NUL in it.
+fn printable(title: &str) -> String {
+    title.replace(char::is_control, " ")
+}
+
+impl<G: Game> ApplicationHandler for Runner<G> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let opened = self.open_window(event_loop);
+            self.exit_on_error(event_loop, opened);
+        }
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        if let Some(screen) = &mut self.screen {
+            screen.suspend();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Surfaces must be dropped while the connection to the display is still open.
+        self.screen = None;
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+                let drawn = self.redraw();
+                self.exit_on_error(event_loop, drawn);
+            }
+            _ => {
+                if let Some(event) = Event::from_winit(&event) {
+                    self.context.record(event);
+                }
+            }
+        }
+        if self.context.wants_to_quit {
+            event_loop.exit();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if Instant::now() < self.next_frame {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
+            return;
+        }
+        if let Some(screen) = &self.screen {
+            screen.window.request_redraw();
+        }
+        event_loop.set_control_flow(ControlFlow::Wait);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_that_would_hang_the_loop_is_refused() {
+        for step in [0.0, -1.0, f64::NAN, 60.0] {
+            let error = App::new(Settings::new("").with_step(step)).unwrap_err();
+            assert_eq!(error.to_string(), format!("the fixed step is {step} seconds, but must be from 0.0001 to 1"));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a game implements, and the fixed-step loop that calls it. Nothing here knows of a window.
+
+use multiplane_core::{Frame, Stage};
+
+use crate::{Event, Input};
+
+/// A game that an [`App`](crate::App) runs, with any ECS or none.
+pub trait Game {
+    /// Moves the game on by one fixed step. It is called zero or more times before each frame, to keep up with time.
+    fn step(&mut self, _context: &mut Context) {}
+
+    /// Fills `frame` with what to show. It is called once for each displayed frame, and not while minimised.
+    ///
+    /// `frame` still holds the last picture, so that its memory is reused. `extract` and [`Frame::begin`] clear it.
+    fn frame(&mut self, context: &mut Context, frame: &mut Frame);
+}
+
+/// The time, the input and the window, as a game sees them during one step or one frame.
+#[derive(Debug)]
+pub struct Context {
+    step: f64,
+    /// Seconds that have passed but are too few for another step.
+    unstepped: f64,
+    frame_time: f64,
+    in_step: bool,
+    /// Steps and frames come at different rates, and each must see every press once. So each has its own input.
+    step_input: Input,
+    frame_input: Input,
+    pub(crate) screen_size: [u32; 2],
+    pub(crate) scale_factor: f64,
+    pub(crate) uses_gpu: bool,
+    pub(crate) title: String,
+    pub(crate) wants_to_quit: bool,
+}
+
+impl Context {
+    /// The keys and the mouse. In a step, it tells what happened since the last step; in a frame, since the last frame.
+    pub fn input(&self) -> &Input {
+        if self.in_step { &self.step_input } else { &self.frame_input }
+    }
+
+    /// The length of this step or frame in seconds. A stall counts as about a quarter of a second at most.
+    pub fn dt(&self) -> f64 {
+        if self.in_step { self.step } else { self.frame_time }
+    }
+
+    /// In a frame, the part of a step that has passed since the last one, from 0 to 1. To move smoothly, draw things
+    /// that far between their last two positions. In a step it is 1.
+    pub fn alpha(&self) -> f64 {
+        if self.in_step { 1.0 } else { self.unstepped / self.step }
+    }
+
+    /// The size of the window's picture in screen pixels. Neither side is 0.
+    pub fn screen_size(&self) -> [u32; 2] {
+        self.screen_size
+    }
+
+    /// Screen pixels to one logical pixel: 2 on a typical high-density display.
+    pub fn scale_factor(&self) -> f64 {
+        self.scale_factor
+    }
+
+    /// Gives a stage the window's size and scale factor.
+    pub fn fit(&self, stage: &mut Stage) {
+        stage.screen_size = self.screen_size;
+        stage.scale_factor = self.scale_factor;
+    }
+
+    /// Whether the last frame was drawn on the GPU.
+    pub fn uses_gpu(&self) -> bool {
+        self.uses_gpu
+    }
+
+    /// Changes the window's title. It is cheap enough to call on every frame.
+    pub fn set_title(&mut self, title: impl Into<String>) {
+        self.title = title.into();
+    }
+
+    /// Closes the window. The game is not called again.
+    pub fn quit(&mut self) {
+        self.wants_to_quit = true;
+    }
+
+    pub(crate) fn new(step: f64, title: String) -> Self {
+        Self {
+            step,
+            unstepped: 0.0,
+            frame_time: 0.0,
+            in_step: false,
+            step_input: Input::default(),
+            frame_input: Input::default(),
+            screen_size: [1, 1],
+            scale_factor: 1.0,
+            uses_gpu: false,
+            title,
+            wants_to_quit: false,
+        }
+    }
+
+    pub(crate) fn record(&mut self, event: Event) {
+        self.step_input.record(event);
+        self.frame_input.record(event);
+    }
+
+    /// Runs the steps that fall due in `dt` seconds, then one frame.
+    pub(crate) fn play(&mut self, game: &mut impl Game, dt: f64, frame: &mut Frame) {
+        self.frame_time = dt;
+        self.unstepped += dt;
+        self.in_step = true;
+        while self.unstepped >= self.step && !self.wants_to_quit {
+            self.unstepped -= self.step;
+            game.step(self);
+            self.step_input.forget_changes();
+        }
+        self.in_step = false;
+        if !self.wants_to_quit {
+            game.frame(self, frame);
+            self.frame_input.forget_changes();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MouseButton::Left;
+
+    /// Notes whether the left button is pressed, held and released in each call.
+    #[derive(Default)]
+    struct Recorder {
+        steps: Vec<[bool; 3]>,
+        frames: Vec<[bool; 3]>,
+        alphas: Vec<f64>,
+        quits_after_steps: Option<usize>,
+    }
+
+    fn state(context: &Context) -> [bool; 3] {
+        let input = context.input();
+        [input.pressed(Left), input.held(Left), input.released(Left)]
+    }
+
+    impl Game for Recorder {
+        fn step(&mut self, context: &mut Context) {
+            assert_eq!(context.dt(), 0.25);
+            self.steps.push(state(context));
+            if self.quits_after_steps == Some(self.steps.len()) {
+                context.quit();
+            }
+        }
+
+        fn frame(&mut self, context: &mut Context, _: &mut Frame) {
+            self.frames.push(state(context));
+            self.alphas.push(context.alpha());
+        }
+    }
+
+    #[test]
+    fn a_tap_counts_in_exactly_one_step_and_one_frame() {
+        let (mut context, mut game) = (Context::new(0.25, String::new()), Recorder::default());
+        context.record(Event::MouseDown(Left));
+        context.record(Event::MouseUp(Left));
+        // The first frame has no step, and the second has three.
+        for dt in [0.125, 0.6875] {
+            context.play(&mut game, dt, &mut Frame::default());
+        }
+        assert_eq!(game.steps, [[true; 3], [false; 3], [false; 3]]);
+        assert_eq!(game.frames, [[true; 3], [false; 3]]);
+        assert_eq!(game.alphas, [0.5, 0.25]);
+    }
+
+    #[test]
+    fn a_game_that_quits_is_not_called_again() {
+        let mut game = Recorder { quits_after_steps: Some(2), ..Recorder::default() };
+        Context::new(0.25, String::new()).play(&mut game, 1.0, &mut Frame::default());
+        assert_eq!((game.steps.len(), game.frames.len()), (2, 0));
+    }
+}

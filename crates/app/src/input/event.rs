@@ -1,0 +1,108 @@
+use winit::{
+    event::{KeyEvent, MouseScrollDelta, WindowEvent},
+    keyboard::Key,
+};
+
+use super::KeyCode;
+
+/// Touchpads scroll in pixels. This many count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f64 = 60.0;
+
+/// One thing that the player did. Most games need only [`Input`](super::Input)'s other methods.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A key went down, or repeated.
+    KeyDown(KeyPress),
+    /// The key in this position came up.
+    KeyUp(Option<KeyCode>),
+    /// A mouse button went down.
+    MouseDown(MouseButton),
+    /// A mouse button came up.
+    MouseUp(MouseButton),
+    /// The mouse moved to this point, in screen pixels from the window's top left.
+    MouseMoved([f64; 2]),
+    /// The wheel turned by this many notches. Away from the player is positive.
+    Wheel(f64),
+    /// The keyboard now goes to another window.
+    FocusLost,
+}
+
+/// A key that went down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyPress {
+    /// Its position. `None` for a key that [`KeyCode`] does not list.
+    pub code: Option<KeyCode>,
+    /// What it types on the player's layout, if that is one character. Tab, Enter, Backspace and Escape give their
+    /// control characters.
+    pub character: Option<char>,
+    /// Whether the layout makes it a key with a name, such as Home, Shift or Space, and not a letter, sign or accent.
+    pub is_named: bool,
+    /// Whether this is the keyboard's auto-repeat.
+    pub is_repeat: bool,
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MouseButton {
+    /// The main button.
+    Left,
+    /// The secondary button.
+    Right,
+    /// Usually the wheel.
+    Middle,
+    /// The side button that goes back in a browser.
+    Back,
+    /// The side button that goes forward.
+    Forward,
+    /// Any other, by the system's number for it.
+    Other(u16),
+}
+
+impl Event {
+    /// `None` for what is not input.
+    pub(crate) fn from_winit(event: &WindowEvent) -> Option<Self> {
+        Some(match event {
+            // winit makes up presses for keys that are down when the focus arrives, such as the Tab of Alt-Tab.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key_event(event),
+            WindowEvent::Focused(false) => Self::FocusLost,
+            WindowEvent::CursorMoved { position, .. } => Self::MouseMoved((*position).into()),
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
+                Self::MouseDown(mouse_button(*button))
+            }
+            WindowEvent::MouseInput { button, .. } => Self::MouseUp(mouse_button(*button)),
+            WindowEvent::MouseWheel { delta, .. } => Self::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
+            }),
+            _ => return None,
+        })
+    }
+}
+
+fn key_event(event: &KeyEvent) -> Event {
+    let code = KeyCode::from_winit(event.physical_key);
+    if !event.state.is_pressed() {
+        return Event::KeyUp(code);
+    }
+    Event::KeyDown(KeyPress {
+        code,
+        character: event.logical_key.to_text().and_then(|text| text.parse().ok()),
+        is_named: matches!(event.logical_key, Key::Named(_)),
+        is_repeat: event.repeat,
+    })
+}
+
+fn mouse_button(button: winit::event::MouseButton) -> MouseButton {
+    use winit::event::MouseButton as Winit;
+    match button {
+        Winit::Left => MouseButton::Left,
+        Winit::Right => MouseButton::Right,
+        Winit::Middle => MouseButton::Middle,
+        Winit::Back => MouseButton::Back,
+        Winit::Forward => MouseButton::Forward,
+        Winit::Other(number) => MouseButton::Other(number),
+    }
+}

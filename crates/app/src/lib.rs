@@ -1,0 +1,57 @@
+//! A window, input and a fixed-step loop for a 2D game. It draws on the GPU, or on the CPU where there is none.
+//!
+//! With hecs, fill a [`HecsGame`] and give it to [`App::run`]. With another ECS or none, implement [`Game`]:
+//!
+//! ```no_run
+//! use multiplane_app::{multiplane_core::*, *};
+//!
+//! struct Square {
+//!     stage: Stage,
+//!     x: f64,
+//! }
+//!
+//! impl Game for Square {
+//!     fn step(&mut self, context: &mut Context) {
+//!         self.x += 300.0 * context.dt() * context.input().axis(KeyCode::ArrowLeft, KeyCode::ArrowRight);
+//!     }
+//!
+//!     fn frame(&mut self, context: &mut Context, frame: &mut Frame) {
+//!         context.fit(&mut self.stage);
+//!         frame.begin(&self.stage);
+//!         frame.paint(&self.stage, &Camera::default(), |painter| {
+//!             painter.sprite(0, &Transform::at([self.x, 0.0]), &Sprite::solid(Color::WHITE, [32.0; 2]));
+//!         });
+//!     }
+//! }
+//!
+//! App::new(Settings::new("Square"))?.run(Square { stage: Stage::new([0; 2]), x: 0.0 })?;
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! Messages go through the `log` crate, and to stderr if you install no logger. The `hecs` feature, which is on by
+//! default, adds [`HecsGame`].
+
+mod clock;
+mod error;
+mod event_loop;
+mod game;
+#[cfg(feature = "hecs")]
+mod hecs_game;
+mod input;
+mod logger;
+mod refresh;
+mod screen;
+mod settings;
+mod watch;
+
+pub use error::Error;
+pub use event_loop::App;
+pub use game::{Context, Game};
+#[cfg(feature = "hecs")]
+pub use hecs_game::HecsGame;
+pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton};
+pub use logger::log_to_stderr;
+pub use multiplane_core;
+pub use screen::RendererChoice;
+pub use settings::Settings;
+pub use watch::FileWatcher;

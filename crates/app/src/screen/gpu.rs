@@ -1,0 +1,76 @@
+//! Shows frames through wgpu.
+
+use std::sync::Arc;
+
+use multiplane_core::Frame;
+use multiplane_render::{
+    AdapterChoice, Gpu, RenderError, Renderer, TargetSettings,
+    wgpu::{self, CurrentSurfaceTexture, TextureFormat},
+};
+use winit::{event_loop::OwnedDisplayHandle, window::Window};
+
+pub struct GpuScreen {
+    window: Arc<Window>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    gpu: Gpu,
+    renderer: Renderer,
+}
+
+impl GpuScreen {
+    pub fn new(display: OwnedDisplayHandle, window: &Arc<Window>, choice: AdapterChoice) -> Result<Self, RenderError> {
+        // Without the display's handle, OpenGL finds no adapter.
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
+        let instance = wgpu::Instance::new(descriptor);
+        let surface = instance.create_surface(window.clone()).map_err(|_| failed("no graphics adapter was found"))?;
+        let gpu = Gpu::open(&instance, Some(&surface), choice)?;
+
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .ok_or_else(|| failed("the GPU cannot draw to this window"))?;
+        // A format with no sRGB conversion blends on sRGB values, so the picture matches the CPU renderer's.
+        let mut formats = surface.get_capabilities(&gpu.adapter).formats.into_iter();
+        let plain = formats.find(|format| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm));
+        config.format = plain.unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let renderer = Renderer::new(&gpu.device, TargetSettings::new(config.format));
+        Ok(Self { window: window.clone(), surface, config, configured: false, gpu, renderer })
+    }
+
+    /// Returns false while the window cannot be seen. After an error, such as a lost surface or device, make a new one.
+    pub fn draw(&mut self, frame: &Frame) -> Result<bool, RenderError> {
+        // No driver can be made to lose a device on demand, so the window's tests ask for it with this file.
+        #[cfg(debug_assertions)]
+        if std::env::var_os("MULTIPLANE_LOSE_DEVICE").is_some_and(|signal| std::fs::remove_file(signal).is_ok()) {
+            self.gpu.device.destroy();
+        }
+        // A game may leave its frame empty, and a surface cannot be.
+        if frame.size.contains(&0) {
+            return Ok(true);
+        }
+        if !self.configured || [self.config.width, self.config.height] != frame.size {
+            [self.config.width, self.config.height] = frame.size;
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        self.gpu.check()?;
+        let current = self.surface.get_current_texture();
+        self.configured = !matches!(current, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated);
+        let picture = match current {
+            CurrentSurfaceTexture::Success(picture) | CurrentSurfaceTexture::Suboptimal(picture) => picture,
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Timeout => return Ok(true),
+            CurrentSurfaceTexture::Occluded => return Ok(false),
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return Err(failed("the window's surface was lost"));
+            }
+        };
+        self.gpu.draw(&mut self.renderer, frame, &picture.texture.create_view(&Default::default()))?;
+        self.window.pre_present_notify();
+        self.gpu.queue.present(picture);
+        Ok(true)
+    }
+}
+
+fn failed(cause: &str) -> RenderError {
+    RenderError::Device(cause.into())
+}

@@ -1,0 +1,40 @@
+use crate::RendererChoice;
+
+/// How the window opens and how the loop runs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The window's title.
+    pub title: String,
+    /// The window's first size, in logical pixels. The default is 1280 x 720.
+    pub size: [u32; 2],
+    /// The length of a fixed step in seconds, from 0.0001 to 1. The default is 1/60.
+    pub step: f64,
+    /// What draws.
+    pub renderer: RendererChoice,
+}
+
+impl Settings {
+    /// The defaults, with a title.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), size: [1280, 720], step: 1.0 / 60.0, renderer: RendererChoice::Auto }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub fn with_size(self, size: [u32; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`step`](Self::step).
+    #[must_use]
+    pub fn with_step(self, step: f64) -> Self {
+        Self { step, ..self }
+    }
+
+    /// Sets [`renderer`](Self::renderer).
+    #[must_use]
+    pub fn with_renderer(self, renderer: RendererChoice) -> Self {
+        Self { renderer, ..self }
+    }
+}

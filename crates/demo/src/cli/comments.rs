@@ -1,0 +1,108 @@
+//! The flags for comments.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use multiplane_core::Overflow;
+use multiplane_player::{CommentOptions, Font};
+
+use super::values::number;
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Comments")]
+pub struct CommentFlags {
+    /// The height of a lane [default: a twentieth of the picture]
+    #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0))]
+    line_height: Option<f64>,
+    /// The em size of a normal comment [default: to suit the lane]
+    #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0))]
+    font_size: Option<f64>,
+    /// An installed family, or a font file
+    #[arg(long, value_name = "NAME|FILE")]
+    font: Option<PathBuf>,
+    /// The outline's width in ems [default: 0.05]
+    #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
+    outline: Option<f64>,
+    /// From 0 to 1
+    #[arg(long, value_parser = number(0.0..=1.0))]
+    opacity: Option<f64>,
+    /// The part of the picture's height to use, from the top
+    #[arg(long, value_name = "FRACTION", value_parser = number(0.01..=1.0))]
+    area: Option<f64>,
+    /// The most lanes to use
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    lanes: Option<u32>,
+    /// The least distance between two comments [default: 20]
+    #[arg(long, value_name = "PX", value_parser = number(0.0..=1e4))]
+    gap: Option<f64>,
+    /// Seconds to cross the picture [default: 8]
+    #[arg(long, value_name = "S", value_parser = number(0.1..=1e3))]
+    crossing_time: Option<f64>,
+    /// Seconds that a pinned comment stands [default: 5]
+    #[arg(long, value_name = "S", value_parser = number(0.1..=1e3))]
+    pinned_time: Option<f64>,
+    /// Fold identical text into a shown comment at most S seconds older [default: 0, off]
+    #[arg(long, value_name = "S", value_parser = number(0.0..=1e3))]
+    merge: Option<f64>,
+    /// Let a comment wait up to S seconds for room [default: 0, off]
+    #[arg(long, value_name = "S", value_parser = number(0.0..=1e3))]
+    max_delay: Option<f64>,
+    /// Put a comment with no room in a random lane, where it overlaps
+    #[arg(long, value_name = "SEED", conflicts_with = "max_delay")]
+    random_lanes: Option<u64>,
+    /// Keep the speed on screen when the playback rate changes
+    #[arg(long)]
+    keep_speed: bool,
+    /// Leave out comments that contain this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    block_word: Vec<String>,
+    /// Leave out comments that match this regular expression
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    block_pattern: Vec<String>,
+    /// Leave out a sender
+    #[arg(long, value_name = "ID")]
+    block_sender: Vec<String>,
+    /// Leave out scroll, bottom, top or reverse, or a mode by its number
+    #[arg(long, value_name = "MODE", value_delimiter = ',', value_parser = modes)]
+    block_mode: Vec<[u32; 2]>,
+}
+
+/// The first and the last of Bilibili's mode numbers that a name stands for.
+fn modes(text: &str) -> Result<[u32; 2], &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "scroll" => Ok([1, 3]),
+        "bottom" => Ok([4, 4]),
+        "top" => Ok([5, 5]),
+        "reverse" => Ok([6, 6]),
+        other => other.parse().map(|mode| [mode; 2]).map_err(|_| "expected scroll, bottom, top, reverse or a number"),
+    }
+}
+
+impl CommentFlags {
+    pub fn options(&self) -> CommentOptions {
+        let mut options = CommentOptions::default();
+        options.line_height = self.line_height;
+        options.font_size = self.font_size;
+        options.font = self.font.as_deref().map(font);
+        options.outline = self.outline;
+        options.opacity = self.opacity;
+        options.area = self.area;
+        options.lanes = self.lanes;
+        options.gap = self.gap;
+        options.crossing_time = self.crossing_time;
+        options.pinned_time = self.pinned_time;
+        options.merge_window = self.merge;
+        options.overflow = self.random_lanes.map(Overflow::RandomLane).or(self.max_delay.map(Overflow::Wait));
+        options.keep_speed = self.keep_speed;
+        options.blocked_words.clone_from(&self.block_word);
+        options.blocked_patterns.clone_from(&self.block_pattern);
+        options.blocked_senders.clone_from(&self.block_sender);
+        options.blocked_modes = self.block_mode.iter().flat_map(|&[first, last]| first..=last).collect();
+        options
+    }
+}
+
+/// `--font` names a file if there is one, and otherwise a family.
+pub fn font(name: &Path) -> Font {
+    if name.exists() { Font::File(name.into()) } else { Font::Family(name.to_string_lossy().into()) }
+}

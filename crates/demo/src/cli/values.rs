@@ -1,0 +1,53 @@
+//! Parsers for the values of flags.
+
+use std::ops::RangeInclusive;
+
+use multiplane_core::Color;
+use multiplane_raster::Rasterizer;
+
+pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+/// Seconds, or `M:SS` or `H:MM:SS` as a player shows them.
+pub fn moment(text: &str) -> Result<f64, &'static str> {
+    const RANGE: RangeInclusive<f64> = 0.0..=1e6;
+    let seconds = text.splitn(3, ':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(RANGE)(part).ok()?));
+    seconds
+        .filter(|seconds| RANGE.contains(seconds))
+        .ok_or("expected seconds from 0 to 1000000, or a time such as 1:30")
+}
+
+pub fn rate(text: &str) -> Result<f64, &'static str> {
+    let fraction = pair(text, &['/'], |part| part.parse::<f64>().ok()).map(|[above, below]| above / below);
+    let rate = fraction.or_else(|| text.trim().parse().ok()).filter(|rate| (0.01..=1000.0).contains(rate));
+    rate.ok_or("expected a number from 0.01 to 1000, or a fraction such as 30000/1001")
+}
+
+fn pair<T>(text: &str, separators: &[char], read: impl Fn(&str) -> Option<T>) -> Option<[T; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([read(first.trim())?, read(second.trim())?])
+}
+
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.parse().ok().filter(|side| (1..=Rasterizer::SIDE_LIMIT).contains(side));
+    pair(text, &['x', 'X', '×'], side)
+        .ok_or_else(|| format!("expected a size such as 1280x720, with sides from 1 to {}", Rasterizer::SIDE_LIMIT))
+}
+
+pub fn point(text: &str) -> Result<[f64; 2], &'static str> {
+    pair(text, &[','], |side| number(-1e15..=1e15)(side).ok()).ok_or("expected a point such as 400,-120")
+}
+
+pub fn background(text: &str) -> Result<Color, &'static str> {
+    match text.to_lowercase().as_str() {
+        "none" | "transparent" => Ok(Color::TRANSPARENT),
+        "black" => Ok(Color::BLACK),
+        "white" => Ok(Color::WHITE),
+        // Shells take # for a comment, so it may be left out.
+        hex => format!("#{}", hex.trim_start_matches('#')).parse().map_err(|_| "expected \"#rrggbb\" or none"),
+    }
+}

@@ -1,0 +1,52 @@
+//! Loads the inputs that the command line names, and reports on them in the command line's terms.
+
+use std::{
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, anyhow, ensure};
+use multiplane_player::{Error, Input, Loader};
+use multiplane_text::FontError;
+
+use crate::cli::BadUsage;
+
+const STDIN_LIMIT: u64 = 64 << 20;
+
+/// The inputs of a command that reads `-` to its end.
+pub fn whole_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    paths.iter().map(|path| if is_stdin(path) { read_stdin() } else { Ok(Input::File(path.clone())) }).collect()
+}
+
+/// The inputs of the window, which reads `-` line by line as it comes.
+pub fn live_inputs(paths: &[PathBuf]) -> Vec<Input> {
+    paths.iter().map(|path| if is_stdin(path) { Input::Live } else { Input::File(path.clone()) }).collect()
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read_stdin() -> Result<Input> {
+    let mut bytes = Vec::new();
+    io::stdin().take(STDIN_LIMIT + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= STDIN_LIMIT, "stdin holds more than {} MiB; save it to a file", STDIN_LIMIT >> 20);
+    Ok(Input::Piped("stdin".into(), bytes.into()))
+}
+
+/// Prints the warnings of a load, and rewords its error to name the flag that is at fault.
+pub fn report<T>(outcome: Result<T, Error>, loader: &Loader<'_>) -> Result<T> {
+    for warning in loader.take_warnings() {
+        log::warn!("{warning}");
+    }
+    outcome.map_err(|error| match error {
+        Error::SeveralScenes => BadUsage(error.to_string()).into(),
+        Error::Pattern(pattern, cause) => BadUsage(format!("--block-pattern {pattern}: {cause}")).into(),
+        Error::UnreadableFont(path, cause) => anyhow!("--font {}: {cause}", path.display()),
+        Error::Font(name, cause @ FontError::UnknownFamily(_)) => {
+            anyhow!("--font {name}: there is no such file, and {cause}")
+        }
+        Error::Font(name, cause) => anyhow!("--font {name}: {cause}"),
+        other => other.into(),
+    })
+}

@@ -1,0 +1,141 @@
+//! Connects the player to the window's keys, the disk and stdin.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use multiplane_app::{Context, Event, FileWatcher, Game, KeyCode};
+use multiplane_assets::SCENES;
+use multiplane_core::Frame;
+use multiplane_formats::Disk;
+use multiplane_player::{Error, Hud, Input, Loader, Options, Player};
+
+use super::{
+    keys::Command,
+    live::LiveComments,
+    mouse::{Mouse, ZOOM_STEP},
+};
+use crate::{load, terminal};
+
+const SEEK_SECONDS: f64 = 5.0;
+const RATE_STEP: f64 = 0.25;
+
+pub struct Viewer {
+    player: Player,
+    hud: Hud,
+    mouse: Mouse,
+    watcher: FileWatcher,
+    live: Option<LiveComments>,
+    last_frame: Instant,
+}
+
+impl Viewer {
+    pub fn open(options: Options) -> Result<Self> {
+        let loader = Loader::new(&Disk);
+        let player = load::report(Player::open(options, &loader), &loader)?;
+        Ok(Self {
+            hud: Hud::default(),
+            mouse: Mouse::default(),
+            watcher: FileWatcher::new(loader.paths()),
+            live: player.options().inputs.contains(&Input::Live).then(LiveComments::start),
+            last_frame: Instant::now(),
+            player,
+        })
+    }
+
+    fn handle(&mut self, event: Event, context: &mut Context) {
+        let Event::KeyDown(key) = event else { return self.mouse.handle(event, &mut self.player) };
+        if let Some(command) = Command::of(key, self.player.arrows_seek())
+            && (command.repeats() || !key.is_repeat)
+        {
+            self.run(command, context);
+        }
+    }
+
+    fn run(&mut self, command: Command, context: &mut Context) {
+        let player = &mut self.player;
+        match command {
+            Command::ZoomIn => player.zoom_by(ZOOM_STEP, None),
+            Command::ZoomOut => player.zoom_by(1.0 / ZOOM_STEP, None),
+            Command::SeekBack => player.seek_comments_by(-SEEK_SECONDS),
+            Command::SeekForward => player.seek_comments_by(SEEK_SECONDS),
+            Command::Slower => player.change_comment_rate(-RATE_STEP),
+            Command::Faster => player.change_comment_rate(RATE_STEP),
+            Command::ToggleComments => player.toggle_comments(),
+            Command::ToggleHelp => self.hud.shows_help = !self.hud.shows_help,
+            Command::ToggleDebug => player.toggle_debug(),
+            Command::Pause => player.paused = !player.paused,
+            Command::Restart => self.load(|player, loader| player.restart(player.options().clone(), loader)),
+            Command::NextDemo => {
+                let current = SCENES.iter().position(|name| *name == player.name()).unwrap_or(0);
+                self.switch_demo((current + 1) % SCENES.len());
+            }
+            Command::Demo(index) => self.switch_demo(index),
+            Command::Quit => context.quit(),
+        }
+    }
+
+    /// It does nothing while the user's own files are playing.
+    fn switch_demo(&mut self, index: usize) {
+        if let Some(&name) = SCENES.get(index)
+            && self.player.options().inputs.is_empty()
+        {
+            let mut options = self.player.options().clone();
+            options.demo = Some(name.into());
+            self.load(|player, loader| player.restart(options, loader));
+        }
+    }
+
+    /// Runs a restart or a reload, shows its error if it has one, and watches the files that it asked for.
+    fn load(&mut self, load: impl FnOnce(&mut Player, &Loader<'_>) -> Result<(), Error>) {
+        let loader = Loader::new(&Disk);
+        let outcome = load::report(load(&mut self.player, &loader), &loader);
+        self.hud.error = outcome.err().map(|error| format!("{error:#}"));
+        if let Some(error) = &self.hud.error {
+            log::error!("{error}");
+        }
+        self.watcher.switch_to(loader.paths());
+    }
+
+    fn title(&self) -> String {
+        let name = self.player.name();
+        terminal::escape_controls(&match &self.hud.error {
+            Some(error) => format!("Multiplane: {name} ({error})"),
+            None if self.player.paused => format!("Multiplane: {name} (paused)"),
+            None => format!("Multiplane: {name}"),
+        })
+    }
+}
+
+impl Game for Viewer {
+    fn frame(&mut self, context: &mut Context, frame: &mut Frame) {
+        let started = Instant::now();
+        self.player.resize(context.screen_size(), context.scale_factor());
+        for event in context.input().events().to_vec() {
+            self.handle(event, context);
+        }
+        if self.watcher.changed() {
+            self.load(Player::reload);
+            if self.hud.error.is_none() {
+                log::info!("reloaded {}", self.player.name());
+            }
+        }
+
+        let input = context.input();
+        let arrows =
+            [input.axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), input.axis(KeyCode::ArrowUp, KeyCode::ArrowDown)];
+        let wasd = [input.axis(KeyCode::KeyA, KeyCode::KeyD), input.axis(KeyCode::KeyW, KeyCode::KeyS)];
+        self.player.update(context.dt(), arrows, wasd);
+        if let Some(live) = &mut self.live {
+            live.drain(|line| self.player.send_comment(line));
+            self.hud.skipped_comments = live.skipped();
+        }
+
+        for warning in self.player.fill(frame) {
+            log::warn!("{warning}");
+        }
+        self.hud.count_frame(started - self.last_frame, started.elapsed(), frame, context.uses_gpu());
+        self.last_frame = started;
+        self.hud.paint(&self.player, frame);
+        context.set_title(self.title());
+    }
+}

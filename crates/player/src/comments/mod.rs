@@ -1,0 +1,84 @@
+//! Filters, measures and typesets the comments that are playing.
+
+mod options;
+
+use multiplane_core::{
+    CommentDisplay, Stage, Transform,
+    hecs::{Entity, World},
+    systems,
+};
+use multiplane_formats::{CommentFilter, CommentRecord, Files, Scene};
+use multiplane_text::Typesetter;
+pub use options::{CommentOptions, Font};
+
+use crate::Error;
+
+pub struct Comments {
+    /// The display of the comments among the inputs. Without those, a scene may have displays of its own.
+    pub input_display: Option<Entity>,
+    options: CommentOptions,
+    filter: CommentFilter,
+    typesetter: Typesetter,
+}
+
+impl Comments {
+    /// `records` are those of the inputs, if any input holds comments. Where the scene has no comments either, it
+    /// returns `None`, which saves looking for fonts.
+    pub fn new(
+        options: &CommentOptions,
+        records: Option<Vec<CommentRecord>>,
+        files: &dyn Files,
+        world: &mut World,
+    ) -> Result<Option<Self>, Error> {
+        let scene_displays: Vec<Entity> = world.query_mut::<Entity>().with::<&CommentDisplay>().into_iter().collect();
+        if records.is_none() && scene_displays.is_empty() {
+            return Ok(None);
+        }
+        let filter = options.filter()?;
+        let mut typesetter = options.typesetter(files)?;
+
+        let mut input_display = None;
+        if let Some(records) = records {
+            // Two displays over the same area would not keep their comments apart, so the scene's are removed.
+            for entity in scene_displays {
+                let _ = world.despawn(entity);
+            }
+            let mut display = CommentDisplay::default();
+            options.apply(&mut display);
+            let settings = display.settings;
+            let wanted = records.into_iter().filter(|record| record.is_supported() && !filter.blocks(record));
+            display.schedule(wanted.map(|record| typesetter.measured(record.comment, &settings)));
+            input_display = Some(world.spawn((display,)));
+        } else {
+            for display in world.query_mut::<&mut CommentDisplay>() {
+                options.apply(display);
+            }
+        }
+        Ok(Some(Self { input_display, options: options.clone(), filter, typesetter }))
+    }
+
+    pub fn display_in<'w>(&self, world: &'w mut World) -> Option<&'w mut CommentDisplay> {
+        world.query_one_mut::<&mut CommentDisplay>(self.input_display?).ok()
+    }
+
+    /// Takes one line of a live stream.
+    pub fn send(&mut self, line: &str, world: &mut World, stage: &Stage) {
+        let record = CommentRecord::from_line(line);
+        if let Some(display) = self.display_in(world)
+            && record.is_supported()
+            && !self.filter.blocks(&record)
+        {
+            display.send(self.typesetter.measured(record.comment, &display.settings), stage);
+        }
+    }
+
+    /// Lays out and typesets the comments for the frame that is about to be extracted.
+    pub fn prepare_frame(&mut self, scene: &mut Scene, world: &mut World, stage: &mut Stage) {
+        if let Some(display) = self.display_in(world) {
+            self.options.fit(&mut display.settings, stage.screen_size.map(|side| f64::from(side) / stage.scale_factor));
+        }
+        scene.deliver_comments(world, stage, |comment, settings| self.typesetter.measured(comment, settings));
+        systems::comments(world, stage, 0.0);
+        self.typesetter.update::<Transform>(world, stage);
+    }
+}

@@ -1,0 +1,205 @@
+//! The loaded inputs, with the options applied. A reload replaces all of it.
+
+use std::{io, path::Path};
+
+use multiplane_core::{
+    Camera, Color, Director, Drift, Filter, Frame, Group, Rect, Stage, Target, Textures, Transform, View, extract,
+    hecs::{Entity, Or, World},
+};
+use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, Scene, load_map, load_scene};
+
+use crate::{Error, Input, Loader, Options, comments::Comments, tour};
+
+/// The background of comments and maps that have none of their own.
+const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
+
+pub struct Content {
+    pub name: String,
+    pub world: World,
+    pub stage: Stage,
+    /// If no input is a scene, an empty one, which gives a camera.
+    pub scene: Scene,
+    /// A map that was opened by itself.
+    pub map: Option<Map>,
+    pub comments: Option<Comments>,
+    warned_of_truncation: bool,
+}
+
+impl Content {
+    /// Loads the inputs, or a built-in scene, and plays up to the start time.
+    pub fn open(options: &Options, loader: &Loader<'_>, stage: Stage) -> Result<Self, Error> {
+        let mut content = Self::load(options, loader, stage)?;
+        loader.add_warnings(content.scene.warnings());
+        if let Some(map) = &content.map {
+            loader.add_warnings(&map.warnings);
+        }
+        content.show_whole_map(options);
+        content.override_view(options);
+        content.override_look(options);
+        content.fast_forward(options.time);
+        Ok(content)
+    }
+
+    fn load(options: &Options, loader: &Loader<'_>, mut stage: Stage) -> Result<Self, Error> {
+        // Large pages keep a screen full of different glyphs in few draws.
+        stage.textures = Textures::with_page_size(4096);
+        stage.background = DEFAULT_BACKGROUND;
+        let mut map_options = MapOptions::default();
+        map_options.add_parallax_origin = options.add_parallax_origin;
+
+        let mut world = World::new();
+        let mut scene = None;
+        let mut map = None;
+        let mut records: Option<Vec<CommentRecord>> = None;
+        for input in &options.inputs {
+            let file = match input {
+                Input::File(path) => Some((path, loader.kind(path)?)),
+                Input::Piped(..) | Input::Live => None,
+            };
+            match file {
+                None | Some((_, FileKind::Comments)) => records.get_or_insert_default().extend(loader.comments(input)?),
+                _ if scene.is_some() || map.is_some() || options.demo.is_some() => return Err(Error::SeveralScenes),
+                Some((path, FileKind::Map)) => map = Some(load_map(path, loader, map_options, &mut world, &mut stage)?),
+                Some((path, _)) => {
+                    stage.background = Color::BLACK;
+                    scene = Some(load_scene(path, loader, &mut world, &mut stage)?);
+                }
+            }
+        }
+        if let Some(color) = map.as_ref().and_then(|map| map.background) {
+            stage.background = color;
+        }
+
+        let name = name_of(options);
+        let scene = match scene {
+            Some(scene) => scene,
+            None if options.demo.is_some() || options.inputs.is_empty() => {
+                load_scene(format!("{name}.toml"), &built_in_file, &mut world, &mut stage)?
+            }
+            None => load_scene("", &|_: &Path| Ok(b"version = 1".into()), &mut world, &mut stage)?,
+        };
+        let comments = Comments::new(&options.comments, records, loader, &mut world)?;
+        Ok(Self { name, world, stage, scene, map, comments, warned_of_truncation: false })
+    }
+
+    /// A map has no camera of its own, so it starts as an overview.
+    fn show_whole_map(&mut self, options: &Options) {
+        let Some(map) = &self.map else { return };
+        let zoom = if options.camera.is_some() { 1.0 } else { tour::overview_zoom(map, &self.stage) };
+        // Small tiles are pixel art, which nearest sampling keeps crisp unless it is shrunk.
+        let is_crisp = map.tile_size[1] <= 32.0 && options.zoom.unwrap_or(zoom) >= 1.0;
+        self.stage.filter = if is_crisp { Filter::Nearest } else { Filter::Linear };
+        let center = map.extent.center();
+        let camera = self.camera_mut();
+        camera.position = center;
+        camera.zoom = zoom;
+    }
+
+    fn override_view(&mut self, options: &Options) {
+        if let Some(position) = options.camera {
+            self.free_camera().position = position;
+        }
+        if let Some(zoom) = options.zoom {
+            for camera in self.world.query_mut::<&mut Camera>() {
+                camera.zoom = zoom;
+            }
+            for group in self.world.query_mut::<&mut Group>() {
+                group.zoom_range = [zoom; 2];
+            }
+        }
+        if options.no_parallax {
+            let layers: Vec<_> = self.stage.layers.iter().map(|(id, _)| id).collect();
+            for id in layers {
+                self.stage.layers[id].parallax.factor = [1.0; 2];
+                self.stage.layers[id].shown_within = Rect::EVERYTHING;
+            }
+            for drift in self.world.query_mut::<&mut Drift>() {
+                drift.move_zone = [0.0; 2];
+            }
+        }
+    }
+
+    fn override_look(&mut self, options: &Options) {
+        if let Some(background) = options.background {
+            self.stage.background = background;
+            // It also replaces a map's colour where a scene has given that to its cameras.
+            if let Some(map) = self.scene.map() {
+                for camera in self.world.query_mut::<&mut Camera>() {
+                    camera.background.take_if(|color| Some(*color) == map.background);
+                }
+            }
+        }
+        self.stage.debug_overlay = options.debug;
+        self.stage.shake_strength = options.shake.unwrap_or(self.stage.shake_strength);
+        self.stage.filter = options.filter.unwrap_or(self.stage.filter);
+    }
+
+    /// Where an eased camera ends up hardly depends on the distant past, so only the last minute needs short steps.
+    fn fast_forward(&mut self, seconds: f64) {
+        const LAST_MINUTE: f64 = 60.0;
+        self.advance(0.0);
+        for (length, most_steps) in [((seconds - LAST_MINUTE).max(0.0), 16.0), (seconds.min(LAST_MINUTE), 240.0)] {
+            let steps = (length * 4.0).ceil().min(most_steps);
+            for _ in 0..steps as u32 {
+                self.advance(length / steps);
+            }
+        }
+    }
+
+    pub fn advance(&mut self, dt: f64) {
+        self.scene.advance(&mut self.world, &mut self.stage, dt);
+    }
+
+    /// Returns any warning that has not been given before.
+    pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
+        if let Some(comments) = &mut self.comments {
+            comments.prepare_frame(&mut self.scene, &mut self.world, &mut self.stage);
+        }
+        extract::<Transform>(&self.world, &self.stage, frame);
+        if !frame.truncated || self.warned_of_truncation {
+            return Vec::new();
+        }
+        self.warned_of_truncation = true;
+        vec!["this view holds too many tiles or copies, so some are left out".into()]
+    }
+
+    /// The camera that options and the viewer's controls act on.
+    fn camera(&self) -> Entity {
+        self.scene.cameras()[0]
+    }
+
+    pub fn camera_mut(&mut self) -> &mut Camera {
+        self.world.query_one_mut::<&mut Camera>(self.camera()).expect("a scene's cameras are never despawned")
+    }
+
+    pub fn view(&self) -> View {
+        self.stage.view(&self.world.get::<&Camera>(self.camera()).expect("a scene's cameras are never despawned"))
+    }
+
+    pub fn follows_something(&self) -> bool {
+        self.world.satisfies::<Or<&Target, Or<&Group, &Director>>>(self.camera())
+    }
+
+    /// Takes all behaviours away from the camera, leaving it where it is, and returns it.
+    pub fn free_camera(&mut self) -> &mut Camera {
+        let mut camera = self.camera_mut().clone();
+        camera.position = self.view().center();
+        self.world.spawn_at(self.camera(), (camera,));
+        self.camera_mut()
+    }
+}
+
+fn name_of(options: &Options) -> String {
+    match (&options.demo, options.inputs.first()) {
+        (Some(demo), _) => demo.clone(),
+        (None, None) => multiplane_assets::SCENES[0].into(),
+        (None, Some(Input::File(path))) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        (None, Some(Input::Piped(name, _))) => name.clone(),
+        (None, Some(Input::Live)) => "-".into(),
+    }
+}
+
+fn built_in_file(path: &Path) -> io::Result<Vec<u8>> {
+    let name = path.to_string_lossy().replace('\\', "/");
+    multiplane_assets::file(&name).map(Vec::from).ok_or_else(|| io::ErrorKind::NotFound.into())
+}

@@ -1,0 +1,157 @@
+use std::time::Duration;
+
+use multiplane_core::{Camera, Color, Frame, Layer, LayerId, Mosaic, Sprite, Stage, Transform};
+use multiplane_text::{Fonts, TextStyle, Typesetter};
+
+use crate::Player;
+
+const SMALL_STYLE: TextStyle = TextStyle::new(14.0).with_background(Color::rgba(10, 8, 30, 170), [0.7, 0.3]);
+const ERROR_STYLE: TextStyle = TextStyle::new(18.0).with_background(Color::rgba(150, 20, 40, 240), [0.7, 0.5]);
+const MARGIN: f64 = 8.0;
+/// Figures that changed on every frame could not be read.
+const AVERAGED_OVER: Duration = Duration::from_millis(500);
+
+/// The heads-up display: key help, frame statistics and an error, drawn over a [`Player`]'s picture.
+#[derive(Debug)]
+pub struct Hud {
+    /// Whether the help and the statistics show. An error shows either way.
+    pub shows_help: bool,
+    /// An error to show, such as why the last reload failed.
+    pub error: Option<String>,
+    /// Live comments that came too fast to be sent to the player. They are counted among the dropped ones.
+    pub skipped_comments: u64,
+    /// With a stage of its own, it outlives reloads and takes none of a scene's layers.
+    stage: Stage,
+    typesetter: Typesetter,
+    /// The help, the statistics and the error. An empty one is `None`.
+    panels: [Option<Panel>; 3],
+    statistics: String,
+    totals: Totals,
+}
+
+/// Typeset text, kept until the text or the display's scale changes.
+#[derive(Debug)]
+struct Panel {
+    text: String,
+    scale: f64,
+    mosaic: Mosaic,
+}
+
+/// Sums over the frames since the statistics last changed.
+#[derive(Debug, Default)]
+struct Totals {
+    frames: u32,
+    elapsed: Duration,
+    working: Duration,
+}
+
+impl Default for Hud {
+    fn default() -> Self {
+        let mut stage = Stage::new([0; 2]);
+        stage.layers[LayerId::DEBUG] = Layer::new("debug").with_screen_anchor([0.0; 2]);
+        Self {
+            shows_help: true,
+            error: None,
+            skipped_comments: 0,
+            stage,
+            typesetter: Typesetter::new(Fonts::embedded()),
+            panels: Default::default(),
+            statistics: String::new(),
+            totals: Totals::default(),
+        }
+    }
+}
+
+impl Hud {
+    /// Adds a frame to the statistics. `elapsed` is the time since the last one, and `working` is the time that
+    /// updating and filling took.
+    pub fn count_frame(&mut self, elapsed: Duration, working: Duration, frame: &Frame, on_gpu: bool) {
+        self.totals.frames += 1;
+        self.totals.elapsed += elapsed;
+        self.totals.working += working;
+        if self.totals.elapsed < AVERAGED_OVER {
+            return;
+        }
+        let totals = std::mem::take(&mut self.totals);
+        let fps = f64::from(totals.frames) / totals.elapsed.as_secs_f64();
+        let milliseconds = (totals.working / totals.frames).as_secs_f64() * 1e3;
+        let renderer = if on_gpu { "GPU" } else { "CPU" };
+        let (quads, draws) = (frame.quads.len(), frame.draws.len());
+        self.statistics =
+            format!("{fps:.0} fps on the {renderer} · update {milliseconds:.2} ms · {quads} quads · {draws} draws");
+    }
+
+    /// Draws over a frame that the player has filled.
+    pub fn paint(&mut self, player: &Player, frame: &mut Frame) {
+        let scale = player.stage().scale_factor;
+        self.stage.screen_size = frame.size;
+        self.stage.scale_factor = scale;
+        let [width, height] = frame.size.map(|side| f64::from(side) / scale);
+        self.typeset_panels(player, width, scale);
+
+        let [help, statistics, _] =
+            self.panels.each_ref().map(|panel| panel.as_ref().map_or([0.0; 2], |panel| panel.mosaic.size()));
+        // In a narrow window, the statistics go above the help.
+        let lift = if help[0] + statistics[0] + 3.0 * MARGIN > width { help[1] + 2.0 } else { 0.0 };
+        let corners = [
+            [MARGIN, height - MARGIN - help[1]],
+            [width - MARGIN - statistics[0], height - MARGIN - statistics[1] - lift],
+            [MARGIN; 2],
+        ];
+        frame.paint(&self.stage, &Camera::default(), |painter| {
+            for (panel, corner) in self.panels.iter().zip(corners) {
+                let Some(Panel { mosaic, .. }) = panel else { continue };
+                let sprite =
+                    Sprite::solid(Color::WHITE, mosaic.size()).with_anchor([0.0; 2]).with_layer(LayerId::DEBUG);
+                let on_whole_pixels = corner.map(|edge| (edge * scale).round() / scale);
+                painter.mosaic(0, &Transform::at(on_whole_pixels), &sprite, mosaic);
+            }
+        });
+    }
+
+    fn typeset_panels(&mut self, player: &Player, width: f64, scale: f64) {
+        let [help, statistics] = if self.shows_help {
+            [help(player), comment_status(player, self.skipped_comments) + &self.statistics]
+        } else {
+            Default::default()
+        };
+        let error = wrapped(self.error.as_deref().unwrap_or_default(), (width / ERROR_STYLE.size * 1.7) as usize);
+        let texts = [(help, SMALL_STYLE), (statistics, SMALL_STYLE), (error, ERROR_STYLE)];
+        for (panel, (text, style)) in self.panels.iter_mut().zip(texts) {
+            if text.is_empty() {
+                *panel = None;
+            } else if panel.as_ref().is_none_or(|panel| panel.text != text || panel.scale != scale) {
+                let mosaic = self.typesetter.typeset(&text, &style, scale, &mut self.stage.textures);
+                *panel = Some(Panel { text, scale, mosaic });
+            }
+        }
+    }
+}
+
+fn help(player: &Player) -> String {
+    let (can_seek, arrows_seek) = (player.display().is_some(), player.arrows_seek());
+    let keys = [
+        (if arrows_seek { "Arrows seek" } else { "Arrows move" }, true),
+        ("J L seek", can_seek && !arrows_seek),
+        ("[ ] rate", can_seek),
+        ("Tab next scene", player.options().inputs.is_empty()),
+        ("+ - zoom", !arrows_seek),
+        ("Space pause", true),
+        ("C comments", player.has_comments()),
+        ("G debug", !arrows_seek),
+        ("H hide this", true),
+    ];
+    keys.into_iter().filter_map(|(key, applies)| applies.then_some(key)).collect::<Vec<_>>().join("  ·  ")
+}
+
+fn comment_status(player: &Player, skipped: u64) -> String {
+    let Some(display) = player.display() else { return String::new() };
+    let (seconds, rate, tally) = (display.clock.time() as u64, display.clock.rate, display.tally());
+    let (shown, merged, dropped) = (tally.shown, tally.merged, tally.dropped + tally.evicted + skipped);
+    format!("{}:{:02} at {rate}× · {shown} shown · {merged} merged · {dropped} dropped\n", seconds / 60, seconds % 60)
+}
+
+fn wrapped(text: &str, columns: usize) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    letters.chunks(columns.max(8)).map(String::from_iter).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,37 @@
+//! Plays scenes, maps and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
+//!
+//! It opens no window, prints nothing and reads no clock. You give it files and time, and draw what it returns.
+//!
+//! ```
+//! use multiplane_core::Frame;
+//! use multiplane_player::{Input, Loader, Options, Player};
+//!
+//! let scene = "version = 1\n[[sprite]]\ncolor = '#fff'\nsize = [8, 8]\nvelocity = [30, 0]";
+//! let files = |_: &std::path::Path| Ok(scene.as_bytes().to_vec()); // or `multiplane_formats::Disk`
+//! let mut options = Options::default();
+//! options.inputs.push(Input::File("level.toml".into()));
+//! let mut player = Player::open(options, &Loader::new(&files))?;
+//!
+//! let mut frame = Frame::default();
+//! player.advance_to(2.0);
+//! player.fill(&mut frame);
+//! assert_eq!(frame.quads.len(), 1);
+//! # Ok::<(), multiplane_player::Error>(())
+//! ```
+
+mod comments;
+mod content;
+mod error;
+mod hud;
+mod loader;
+mod options;
+mod player;
+mod tour;
+mod zoom;
+
+pub use comments::{CommentOptions, Font};
+pub use error::Error;
+pub use hud::Hud;
+pub use loader::{Input, Loader};
+pub use options::Options;
+pub use player::Player;

@@ -1,0 +1,96 @@
+//! Where the inputs' bytes come from.
+
+use std::{
+    cell::RefCell,
+    fmt, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use multiplane_formats::{CommentRecord, FileKind, Files, Problem, load_comment_stream, load_comments};
+
+use crate::Error;
+
+/// One thing to play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A scene, a map or a comment file. Its content tells which.
+    File(PathBuf),
+    /// Comments that were read to their end from a pipe: a name for messages, and the bytes. They can be a comment
+    /// file, or one comment a line.
+    Piped(String, Arc<[u8]>),
+    /// Comments that arrive while it plays, through [`Player::send_comment`](crate::Player::send_comment).
+    Live,
+}
+
+/// Reads files for one load, and keeps their paths and the warnings about them, also when the load fails.
+pub struct Loader<'a> {
+    files: &'a dyn Files,
+    paths: RefCell<Vec<PathBuf>>,
+    warnings: RefCell<Vec<Problem>>,
+    /// The file that was just read to tell its kind, so that loading it need not read it again.
+    peeked: RefCell<Option<(PathBuf, Vec<u8>)>>,
+}
+
+impl<'a> Loader<'a> {
+    /// It reads from `files`, such as `multiplane_formats::Disk`.
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, paths: RefCell::default(), warnings: RefCell::default(), peeked: RefCell::default() }
+    }
+
+    /// Every path that was asked for, found or not. Watch these for live reloading, and do not write over them.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.paths.borrow().clone()
+    }
+
+    /// What was odd in the files but did not stop them loading, since the last call.
+    pub fn take_warnings(&self) -> Vec<Problem> {
+        self.warnings.take()
+    }
+
+    /// Whether a file is a scene, a map or comments.
+    pub fn kind(&self, path: &Path) -> Result<FileKind, Error> {
+        let bytes = self.read(path).map_err(|cause| Error::Unreadable(path.into(), cause))?;
+        let kind = FileKind::of(path, &bytes);
+        self.peeked.replace(Some((path.into(), bytes)));
+        Ok(kind)
+    }
+
+    /// The comments of an input. A live one has none yet.
+    pub fn comments(&self, input: &Input) -> Result<Vec<CommentRecord>, Error> {
+        let file = match input {
+            Input::File(path) => load_comments(path, self)?,
+            Input::Piped(name, bytes) => load_comment_stream(name, bytes)?,
+            Input::Live => return Ok(Vec::new()),
+        };
+        self.add_warnings(&file.warnings);
+        Ok(file.records)
+    }
+
+    pub(crate) fn add_warnings(&self, warnings: &[Problem]) {
+        self.warnings.borrow_mut().extend_from_slice(warnings);
+    }
+}
+
+impl Files for Loader<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Some((peeked, bytes)) = self.peeked.take()
+            && peeked == path
+        {
+            return Ok(bytes);
+        }
+        self.paths.borrow_mut().push(path.into());
+        self.files.read(path)
+    }
+
+    fn resolve(&self, path: PathBuf) -> PathBuf {
+        self.files.resolve(path)
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("paths", &self.paths).field("warnings", &self.warnings).finish_non_exhaustive()
+    }
+}

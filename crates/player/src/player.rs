@@ -1,0 +1,257 @@
+//! What is playing, and what the viewer does to it.
+
+use std::fmt;
+
+use multiplane_core::{
+    Camera, CommentDisplay, Frame, Group, Stage, View,
+    hecs::{Ref, World},
+};
+use multiplane_formats::Scene;
+
+use crate::{Error, Loader, Options, content::Content, tour::Tour, zoom::ViewerZoom};
+
+/// In logical pixels a second.
+const PAN_SPEED: f64 = 900.0;
+
+/// Plays a scene, a map or comments.
+///
+/// For a clip, call [`advance_to`](Self::advance_to) and [`fill`](Self::fill) for each frame. For a viewer, call
+/// [`update`](Self::update) in place of `advance_to`, and the other methods as the viewer acts.
+pub struct Player {
+    /// While it is set, [`update`](Self::update) holds time still. The viewer can still pan, zoom and seek.
+    pub paused: bool,
+    options: Options,
+    content: Content,
+    /// Whether the last update found a sprite for the arrows to move.
+    steerable: bool,
+    zoom: ViewerZoom,
+    panned: bool,
+}
+
+impl Player {
+    /// Loads the inputs and plays up to [`Options::time`]. The loader then holds any warnings.
+    pub fn open(options: Options, loader: &Loader<'_>) -> Result<Self, Error> {
+        let content = Content::open(&options, loader, Stage::new(options.size))?;
+        Ok(Self { paused: false, options, content, steerable: false, zoom: ViewerZoom::new(), panned: false })
+    }
+
+    /// Starts again with these options. The picture's size and the debug overlay stay as they are. On an error, it
+    /// carries on with what it was playing.
+    pub fn restart(&mut self, options: Options, loader: &Loader<'_>) -> Result<(), Error> {
+        self.content = self.load_again(options.clone(), loader)?;
+        self.options = options;
+        self.zoom = ViewerZoom::new();
+        self.panned = false;
+        self.paused = false;
+        Ok(())
+    }
+
+    /// Reads the files again, and goes on from the same moment and view. On an error, it carries on with what it was
+    /// playing.
+    pub fn reload(&mut self, loader: &Loader<'_>) -> Result<(), Error> {
+        let mut options = self.options.clone();
+        options.time = self.content.stage.time;
+        let is_map = self.content.map.is_some();
+        if self.panned || is_map {
+            options.camera = Some(self.view().center());
+        }
+        if is_map {
+            options.zoom = Some(self.content.camera_mut().zoom / self.zoom.factor());
+        }
+        let clock = self.display().map(|display| display.clock);
+
+        let mut content = self.load_again(options, loader)?;
+        content.scene.resume_from(&self.content.world, &mut content.world, &mut content.stage);
+        self.content = content;
+        if let (Some(display), Some(clock)) = (self.display_mut(), clock) {
+            display.clock = clock;
+        }
+        self.scale_cameras(self.zoom.factor());
+        Ok(())
+    }
+
+    fn load_again(&self, mut options: Options, loader: &Loader<'_>) -> Result<Content, Error> {
+        options.debug = self.content.stage.debug_overlay;
+        let mut stage = Stage::new(self.content.stage.screen_size);
+        stage.scale_factor = self.content.stage.scale_factor;
+        Content::open(&options, loader, stage)
+    }
+
+    /// Sets the picture's size in screen pixels, and how many of those make one logical pixel.
+    pub fn resize(&mut self, size: [u32; 2], scale_factor: f64) {
+        self.content.stage.screen_size = size;
+        self.content.stage.scale_factor = scale_factor;
+    }
+
+    /// Plays on to a moment in seconds. Unlike adding up steps, this lets no rounding build up over a clip.
+    pub fn advance_to(&mut self, time: f64) {
+        self.content.advance(time - self.content.stage.time);
+    }
+
+    /// Plays `dt` seconds for a viewer who holds the arrows and WASD in these directions, from -1 to 1 with y down.
+    ///
+    /// WASD steers the scene's second player if it has one, and otherwise acts as the arrows do. The arrows steer the
+    /// first player, or pan the view if there is none.
+    pub fn update(&mut self, dt: f64, arrows: [f64; 2], wasd: [f64; 2]) {
+        let Content { scene, world, stage, .. } = &mut self.content;
+        let has_second_player = scene.steer(world, stage, 2, wasd);
+        let direction =
+            if has_second_player { arrows } else { [0, 1].map(|axis| (arrows[axis] + wasd[axis]).clamp(-1.0, 1.0)) };
+        self.steerable = scene.steer(world, stage, 1, direction);
+        if !self.steerable && !self.arrows_seek() && direction != [0.0; 2] {
+            self.pan(direction.map(|side| side * PAN_SPEED * self.content.stage.scale_factor * dt));
+        }
+        self.ease_zoom(dt);
+        self.content.advance(if self.paused { 0.0 } else { dt });
+    }
+
+    /// Replaces `frame` with the picture of this moment. It returns warnings about the picture, each once a load.
+    pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
+        self.content.fill(frame)
+    }
+
+    /// Puts the camera on a flight across a map, or through its levels in turn. `progress` runs from 0 to 1.
+    ///
+    /// It does nothing unless a map was opened by itself, with no [`Options::camera`].
+    pub fn tour(&mut self, progress: f64) {
+        if let Some(map) = &self.content.map
+            && self.options.camera.is_none()
+        {
+            Tour::new(map, &self.content.stage, self.options.zoom).place(self.content.camera_mut(), progress);
+        }
+    }
+
+    /// Sends the first player toward what is shown at a screen pixel.
+    pub fn walk_to(&mut self, pixel: [f64; 2]) {
+        let point = self.view().screen_to_world(pixel);
+        self.content.scene.walk_to(&mut self.content.world, &self.content.stage, 1, point);
+    }
+
+    /// Moves the view by screen pixels. The camera then follows nothing until a restart.
+    pub fn pan(&mut self, pixels: [f64; 2]) {
+        let to_world = self.view().matrix().inverse();
+        let camera = self.content.free_camera();
+        for axis in 0..2 {
+            camera.position[axis] += to_world.x_axis[axis] * pixels[0] + to_world.y_axis[axis] * pixels[1];
+        }
+        self.panned = true;
+    }
+
+    /// Starts an eased zoom, which [`update`](Self::update) plays. In all, the viewer can zoom from 1/64 to 256 times.
+    ///
+    /// `about` is a screen pixel that stays put, unless the camera follows something.
+    pub fn zoom_by(&mut self, factor: f64, about: Option<[f64; 2]>) {
+        self.zoom.multiply(factor, about);
+    }
+
+    fn ease_zoom(&mut self, dt: f64) {
+        let ratio = self.zoom.advance(&self.content.stage, dt);
+        if ratio == 1.0 {
+            return;
+        }
+        let view_before = self.view();
+        self.scale_cameras(ratio);
+        if let Some(pixel) = self.zoom.anchor
+            && !self.content.follows_something()
+        {
+            let moved_to = self.view().world_to_screen(view_before.screen_to_world(pixel));
+            self.pan([moved_to[0] - pixel[0], moved_to[1] - pixel[1]]);
+        }
+    }
+
+    fn scale_cameras(&mut self, factor: f64) {
+        for camera in self.content.world.query_mut::<&mut Camera>() {
+            camera.zoom *= factor;
+        }
+        for group in self.content.world.query_mut::<&mut Group>() {
+            group.zoom_range = group.zoom_range.map(|limit| limit * factor);
+        }
+    }
+
+    /// Shows or hides the zones, bounds and grid cells.
+    pub fn toggle_debug(&mut self) {
+        self.content.stage.debug_overlay = !self.content.stage.debug_overlay;
+    }
+
+    /// Shows one line of a live stream now: plain text, or a JSON record. It needs comments among the inputs.
+    pub fn send_comment(&mut self, line: &str) {
+        if let Some(comments) = &mut self.content.comments {
+            comments.send(line, &mut self.content.world, &self.content.stage);
+        }
+    }
+
+    /// Moves the clock of the inputs' comments by some seconds, but not to before 0. The scene's clock stays.
+    pub fn seek_comments_by(&mut self, seconds: f64) {
+        if let Some(display) = self.display_mut() {
+            display.clock.seek((display.clock.time() + seconds).max(0.0));
+        }
+    }
+
+    /// Adds to the playback rate of the inputs' comments, which stays from 0.25 to 4.
+    pub fn change_comment_rate(&mut self, by: f64) {
+        if let Some(display) = self.display_mut() {
+            display.clock.rate = (display.clock.rate + by).clamp(0.25, 4.0);
+        }
+    }
+
+    /// Hides all comments, or shows them again.
+    pub fn toggle_comments(&mut self) {
+        for display in self.content.world.query_mut::<&mut CommentDisplay>() {
+            display.visible = !display.visible;
+        }
+    }
+
+    /// Whether the left and right arrows should seek, because there are comments to seek and nothing to steer or pan.
+    pub fn arrows_seek(&self) -> bool {
+        !self.steerable && self.content.map.is_none() && self.display().is_some()
+    }
+
+    /// The demo's name, or else the first input's.
+    pub fn name(&self) -> &str {
+        &self.content.name
+    }
+
+    /// The options that it was last opened or restarted with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// What the first camera sees.
+    pub fn view(&self) -> View {
+        self.content.view()
+    }
+
+    /// The scene's cameras and named sprites. With no scene among the inputs, it has only a camera.
+    pub fn scene(&self) -> &Scene {
+        &self.content.scene
+    }
+
+    /// All entities.
+    pub fn world(&self) -> &World {
+        &self.content.world
+    }
+
+    /// The layers, the picture's size and the clock.
+    pub fn stage(&self) -> &Stage {
+        &self.content.stage
+    }
+
+    pub(crate) fn has_comments(&self) -> bool {
+        self.content.comments.is_some()
+    }
+
+    /// The display of the comments among the inputs.
+    pub(crate) fn display(&self) -> Option<Ref<'_, CommentDisplay>> {
+        self.content.world.get::<&CommentDisplay>(self.content.comments.as_ref()?.input_display?).ok()
+    }
+
+    fn display_mut(&mut self) -> Option<&mut CommentDisplay> {
+        self.content.comments.as_ref()?.display_in(&mut self.content.world)
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Player").field("name", &self.name()).field("time", &self.stage().time).finish_non_exhaustive()
+    }
+}

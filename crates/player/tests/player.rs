@@ -1,0 +1,124 @@
+//! The player from outside, on files in memory.
+
+use std::{io, path::Path};
+
+use multiplane_core::{CommentDisplay, Frame, Transform};
+use multiplane_player::{Error, Hud, Input, Loader, Options, Player};
+
+const STILL: [f64; 2] = [0.0; 2];
+const SCENE: &str = "version = 1\n[[sprite]]\nname = 'box'\ncolor = '#f00'\nsize = [40, 40]\nvelocity = [10, 0]\n";
+
+/// Every file but those named "missing" holds this text.
+fn files(text: &str) -> impl Fn(&Path) -> io::Result<Vec<u8>> {
+    move |path| if path.ends_with("missing") { Err(io::ErrorKind::NotFound.into()) } else { Ok(text.into()) }
+}
+
+fn options(inputs: impl IntoIterator<Item = Input>) -> Options {
+    let mut options = Options::default();
+    options.inputs.extend(inputs);
+    options.size = [400, 300];
+    options
+}
+
+fn file(name: &str) -> Input {
+    Input::File(name.into())
+}
+
+fn open(text: &str) -> Player {
+    Player::open(options([file("scene.toml")]), &Loader::new(&files(text))).unwrap()
+}
+
+fn box_x(player: &Player) -> f64 {
+    player.world().get::<&Transform>(player.scene().find("box").unwrap()).unwrap().position[0]
+}
+
+#[track_caller]
+fn assert_near(found: f64, wanted: f64) {
+    assert!((found - wanted).abs() < 1e-6, "{found} is not {wanted}");
+}
+
+#[test]
+fn a_zoom_goes_half_of_its_ratio_in_a_half_life_while_paused_and_keeps_its_pixel() {
+    let mut player = open(SCENE);
+    player.paused = true;
+    player.zoom_by(4.0, Some([300.0, 150.0]));
+    player.update(0.05, STILL, STILL);
+    assert_near(player.view().zoom(), 2.0);
+    for _ in 0..20 {
+        player.update(0.05, STILL, STILL);
+    }
+    assert_near(player.view().zoom(), 4.0);
+    assert_near(player.view().screen_to_world([300.0, 150.0])[0], 100.0);
+    assert_eq!(box_x(&player), 0.0);
+}
+
+#[test]
+fn a_reload_keeps_the_moment_and_the_view_and_a_restart_does_not() {
+    let mut player = open(SCENE);
+    player.pan([30.0, 0.0]);
+    player.zoom_by(2.0, None);
+    for _ in 0..8 {
+        player.update(0.25, STILL, STILL);
+    }
+    let faster = SCENE.replace("[10, 0]", "[50, 0]");
+    player.reload(&Loader::new(&files(&faster))).unwrap();
+    assert_near(box_x(&player), 100.0);
+    assert_near(player.view().center()[0], 30.0);
+    assert_near(player.view().zoom(), 2.0);
+
+    player.restart(player.options().clone(), &Loader::new(&files(SCENE))).unwrap();
+    assert_eq!((box_x(&player), player.view().center(), player.view().zoom()), (0.0, STILL, 1.0));
+}
+
+#[test]
+fn a_failed_reload_keeps_playing_and_lists_the_file_that_is_missing() {
+    let mut player = open(SCENE);
+    let broken = SCENE.replace("color = '#f00'", "image = 'missing'");
+    let broken = files(&broken);
+    let loader = Loader::new(&broken);
+    assert!(player.reload(&loader).unwrap_err().to_string().starts_with("scene.toml:4: "));
+    assert_eq!(loader.paths(), [Path::new("scene.toml"), Path::new("missing")]);
+    player.advance_to(3.0);
+    assert_near(box_x(&player), 30.0);
+}
+
+#[test]
+fn warnings_come_back_as_data_even_when_a_later_input_fails() {
+    let comments = files("<i><d p='1,1,25,0'>good</d><d p='never'>bad</d></i>");
+    let loader = Loader::new(&comments);
+    let error = Player::open(options([file("a.xml"), file("missing")]), &loader).unwrap_err();
+    assert_eq!(error.to_string(), "missing: there is no such file");
+    let warnings = loader.take_warnings();
+    assert_eq!(warnings.iter().map(|warning| &warning.file).collect::<Vec<_>>(), [Path::new("a.xml")]);
+}
+
+#[test]
+fn two_scenes_are_refused() {
+    let opened = Player::open(options([file("a.toml"), file("b.toml")]), &Loader::new(&files(SCENE)));
+    assert!(matches!(opened, Err(Error::SeveralScenes)));
+}
+
+#[test]
+fn live_comments_show_unless_they_are_blocked() {
+    let mut options = options([Input::Live]);
+    options.comments.blocked_words.push("spoiler".into());
+    let mut player = Player::open(options, &Loader::new(&files(""))).unwrap();
+    player.send_comment("hello");
+    player.send_comment("a spoiler");
+    player.update(0.25, STILL, STILL);
+    player.fill(&mut Frame::default());
+    let shown: u64 = player.world().query::<&CommentDisplay>().iter().map(|display| display.tally().shown).sum();
+    assert_eq!(shown, 1);
+}
+
+#[test]
+fn a_hidden_hud_draws_only_an_error() {
+    let (mut player, mut hud, mut frame) = (open(SCENE), Hud::default(), Frame::default());
+    hud.shows_help = false;
+    player.fill(&mut frame);
+    hud.paint(&player, &mut frame);
+    assert_eq!(frame.quads.len(), 1);
+    hud.error = Some("oh".into());
+    hud.paint(&player, &mut frame);
+    assert!(frame.quads.len() >= 4, "the box, a background and two letters");
+}

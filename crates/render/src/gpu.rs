@@ -1,0 +1,74 @@
+use std::sync::{Arc, Mutex};
+
+use multiplane_core::Frame;
+
+use crate::{AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed};
+
+/// An open device, for a host that has none of its own.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Gpu {
+    /// What the device runs on.
+    pub adapter: wgpu::Adapter,
+    /// It has all of the adapter's limits, and no optional features.
+    pub device: wgpu::Device,
+    /// The device's queue.
+    pub queue: wgpu::Queue,
+    first_failure: Arc<Mutex<Option<RenderError>>>,
+}
+
+impl Gpu {
+    /// Opens the best adapter that can draw to `surface`, or with `None`, to a texture. It blocks.
+    ///
+    /// A real GPU on any backend comes before a software driver. `WGPU_POWER_PREF` chooses among GPUs, and
+    /// `WGPU_ADAPTER_NAME` leaves only the adapters whose names contain it. If none does, the error lists the names.
+    pub fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        choice: AdapterChoice,
+    ) -> Result<Self, RenderError> {
+        let adapter = choose_adapter(instance, surface, choice)?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(device_failed)?;
+
+        // By default wgpu panics on errors such as running out of memory.
+        let first_failure = Arc::new(Mutex::new(None));
+        let slot = Arc::clone(&first_failure);
+        let record = move |failure: RenderError| {
+            if let Ok(mut slot) = slot.lock() {
+                slot.get_or_insert(failure);
+            }
+        };
+        let record_loss = record.clone();
+        device.on_uncaptured_error(Arc::new(move |error| record(device_failed(error))));
+        device.set_device_lost_callback(move |_, cause| {
+            record_loss(RenderError::Device(format!("the GPU was lost: {cause}")));
+        });
+        Ok(Self { adapter, device, queue, first_failure })
+    }
+
+    /// Returns the first error or loss of the device since the last check. After one, open a new `Gpu`.
+    pub fn check(&self) -> Result<(), RenderError> {
+        match self.first_failure.lock().ok().and_then(|mut slot| slot.take()) {
+            Some(failure) => Err(failure),
+            None => Ok(()),
+        }
+    }
+
+    /// Clears `view`, draws the whole frame to it, and submits the work.
+    ///
+    /// What shows an unbound external texture is left out, with one warning through the `log` crate.
+    pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, view: &wgpu::TextureView) -> Result<(), RenderError> {
+        // Each unbound texture is reported only once, so this ends.
+        let prepared = loop {
+            match renderer.prepare(&self.device, &self.queue, frame) {
+                Err(RenderError::UnboundTexture(id)) => log::warn!("{id:?} has no pixels, so it is left out"),
+                result => break result?,
+            }
+        };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        prepared.render_to(&mut encoder, view);
+        self.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+}
