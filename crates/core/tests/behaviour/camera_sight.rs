@@ -280,6 +280,42 @@ proptest! {
 }
 
 #[test]
+fn a_target_cannot_outrun_the_slide_between_rooms() {
+    let rooms = [0.0, 1280.0, 2560.0].map(|left| Rect::new([left, 0.0], [left + 1280.0, 720.0]));
+    let level = [[0.0, 0.0], [3840.0, 0.0], [3840.0, 720.0], [0.0, 720.0]];
+    let route = [[640.0, 360.0], [3200.0, 360.0], [640.0, 360.0]];
+    for (speed, slide_time) in [(400.0, 0.6), (850.0, 0.6), (850.0, 1.5), (850.0, 5.0)] {
+        for style in 0..3 {
+            let bounds = Bounds::rooms(rooms).with_slide_time(slide_time);
+            let (mut rig, hero) = following(style, [1280, 720], route[0], bounds, 0.0);
+            let frames = walk(&mut rig, hero, &route, speed);
+            for (view, target) in &frames {
+                // The room changes where a substep ends, so the target may be one substep's travel ahead.
+                let ahead = (target[0] - view.center()[0]).abs() - 640.0;
+                assert!(ahead <= speed / 480.0 + 1e-6, "{ahead} off screen at {speed}, {slide_time}, {style}");
+                assert!(is_inside(&level, view, [0.0; 2], 0.01));
+            }
+            assert!(longest_step(&frames) < 80.0, "{}", longest_step(&frames));
+        }
+    }
+}
+
+#[test]
+fn a_directors_polygon_keeps_the_live_shots_target_in_view() {
+    for (polygon, route) in corridors(1400.0, 20.0, 16.0) {
+        let mut rig = Rig::new([1280, 720]);
+        let hero = rig.world.spawn((Transform::at(route[0]),));
+        rig.world.insert(rig.camera, (Director::default(), Bounds::polygon(polygon.clone()).unwrap())).unwrap();
+        rig.world.spawn((Camera::default(), Shot::new(rig.camera, 0), Target(hero), Follow::eased(0.3)));
+        rig.step(0.0);
+        for (view, target) in walk(&mut rig, hero, &route, 400.0) {
+            assert!(is_inside(&polygon, &view, [0.0; 2], 0.01), "{:?}", view.center());
+            assert!(shows(&view, target), "{target:?} from {:?}", view.center());
+        }
+    }
+}
+
+#[test]
 fn a_rough_polygon_that_is_too_small_is_centred() {
     // The second is wider and higher than the view, which still fits nowhere in it.
     for (points, radius, within) in [(32, 300.0, 10.0), (1024, 300.0, 10.0), (320, 700.0, 30.0)] {

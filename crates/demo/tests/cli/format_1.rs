@@ -45,7 +45,11 @@ fn traces_as_released(name: &str) {
         fs::write(&recording, trace(&released)).unwrap();
     }
     let parse = |lines: String| lines.lines().map(|line| line.parse::<Value>().unwrap()).collect::<Value>();
-    let expected = parse(fs::read_to_string(recording).unwrap());
+    let mut expected = parse(fs::read_to_string(recording).unwrap());
+    if name == "bounds" {
+        // At 2 s the release's slow slide had left the hero, at x = 260, off screen. The view's edge now keeps up.
+        expected[8]["cameras"][7]["camera"][0] = (260 - WIDTH / 2).into();
+    }
     let found = parse(trace(env!("CARGO_BIN_EXE_multiplane")));
     assert_matches(&found, &expected, "lines");
 }
@@ -89,7 +93,10 @@ fn looks_as_released(name: &str) {
     assert_eq!(found.dimensions(), expected.dimensions());
 
     let differs = |a: [u8; 4], b: [u8; 4]| (0..4).any(|channel| a[channel].abs_diff(b[channel]) > PIXEL_TOLERANCE);
-    if let Some((x, y, pixel)) = found.enumerate_pixels().find(|&(x, y, pixel)| differs(pixel.0, expected[(x, y)].0)) {
+    // This is the moment whose trace is corrected above.
+    let is_corrected = |y: u32| name == "bounds" && y / HEIGHT == 4;
+    let mut compared = found.enumerate_pixels().filter(|&(_, y, _)| !is_corrected(y));
+    if let Some((x, y, pixel)) = compared.find(|&(x, y, pixel)| differs(pixel.0, expected[(x, y)].0)) {
         let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("format_1_{name}.png"));
         found.save(&saved).unwrap();
         let (frame, row) = (y / HEIGHT, y % HEIGHT);

@@ -37,6 +37,13 @@ impl Bounds {
         }
     }
 
+    /// Lets a slide between rooms keep up with a target that has to stay in view. See [`Slide::make_way`].
+    pub(crate) fn make_way(&mut self, view: &View, target: Option<DVec2>, seconds: f64) {
+        if let (Some(slide), Some(_)) = (&mut self.slide, &self.rooms) {
+            slide.make_way(view, target, seconds);
+        }
+    }
+
     /// Moves the clock and the slide on.
     pub(crate) fn advance(&mut self, view: &View, dt: f64) {
         self.substep_time += dt;

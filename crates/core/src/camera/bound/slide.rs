@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::{
-    camera::View,
+    camera::{View, ViewBox},
     math::{Rect, center_range, clamp, finite_or, per_axis, smooth},
 };
 
@@ -20,6 +20,10 @@ pub(super) struct Slide {
     entrance: Option<[f64; 2]>,
     /// The view has all the room that it needs once the walls are outside this. It stands in for an infinite side.
     enough: Rect,
+    /// Where in the new room the target has been. The walls give way to it, so that it cannot outrun the slide.
+    visited: Option<Rect>,
+    /// The target has been teleported, or need not be in view. The rest of the slide goes by the clock alone.
+    ignores_target: bool,
     has_begun: bool,
 }
 
@@ -29,7 +33,17 @@ impl Slide {
         let (from, from_room) = interrupted.map_or((from, from), |slide| {
             (slide.rect(slide.progress, None), slide.between(&slide.from_room, slide.progress))
         });
-        Self { progress: 0.0, from, from_room, to, entrance, enough: Rect::EVERYTHING, has_begun: false }
+        Self {
+            progress: 0.0,
+            from,
+            from_room,
+            to,
+            entrance,
+            enough: Rect::EVERYTHING,
+            visited: None,
+            ignores_target: false,
+            has_begun: false,
+        }
     }
 
     /// Tells it what the view shows and where the camera's subject is.
@@ -42,6 +56,21 @@ impl Slide {
             self.enough = Rect::around(subject.unwrap_or(view.unwrapped), DVec2::from(shown.size()) * 1.5);
         }
         self.has_begun = true;
+    }
+
+    /// Opens the walls as far as a target that has to stay in view, and has moved for at most `seconds`.
+    pub fn make_way(&mut self, view: &View, target: Option<DVec2>, seconds: f64) {
+        let (Some(target), false) = (target, self.ignores_target) else {
+            self.ignores_target = true;
+            return;
+        };
+        let target = self.to.clamp(view.wrap.nearest(target.into(), self.to.center()));
+        let outside = DVec2::from(self.rect(self.progress, None).clamp(target)).distance(target.into());
+        self.ignores_target = ViewBox::of(&view.projection).is_teleport(outside, seconds);
+        if !self.ignores_target {
+            let point = Rect::new(target, target);
+            self.visited = Some(self.visited.map_or(point, |visited| visited.union(&point)));
+        }
     }
 
     /// The walls at some progress, with room for a view of this half size as far as the old room had it.
@@ -64,10 +93,11 @@ impl Slide {
             let to = finite_or(to, open);
             finite_or(from + (to - from) * smooth(progress), if from.is_finite() { to } else { from })
         };
-        Rect::new(
+        let walls = Rect::new(
             per_axis(|axis| side(from.min[axis], self.to.min[axis], open.min[axis])),
             per_axis(|axis| side(from.max[axis], self.to.max[axis], open.max[axis])),
-        )
+        );
+        self.visited.map_or(walls, |visited| walls.union(&visited))
     }
 
     /// Starting from just what is in view makes the slide as gentle in a large room as in a small one. In a world that

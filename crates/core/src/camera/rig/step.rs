@@ -122,6 +122,11 @@ impl CameraRig<'_> {
         self.advance_bounds(subject, slice.seconds, snaps, stage);
 
         let view = stage.view(self.camera);
+        let to_show = self.target_to_show(&view);
+        if let Some(bounds) = &mut self.bounds {
+            // A slide begins up to a substep after the target has crossed into the room.
+            bounds.make_way(&view, to_show, 2.0 * SUBSTEP);
+        }
         let near = if snaps { subject } else { before };
         let checkpoint = path.map(|path| self.rewind(before, path, slice.seconds));
         let start = checkpoint.map_or(before, |checkpoint| checkpoint.position);

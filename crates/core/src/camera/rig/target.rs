@@ -98,7 +98,7 @@ impl CameraRig<'_> {
     /// The target, if it is this camera's job to keep it in view.
     pub(super) fn target_to_show(&self, view: &View) -> Option<DVec2> {
         let state = &self.camera.state;
-        let target = state.target?;
+        let target = state.target.or(state.shot_target)?;
         // In a rectangle the lag is exactly what the half-life gives, however long, unless a hard zone limits it.
         let follow = self.follow.as_deref().copied().unwrap_or_default();
         let lag_is_limited = (0..2).all(|axis| follow.hard_zone[axis] <= 1.0 || follow.half_life[axis] <= 0.0);
