@@ -125,7 +125,7 @@ pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
 }
 
 /// Teleports an entity by `shift`, and with it every camera that follows it. Their lag and speed are kept, and no frame
-/// shows the way between. In a group, only that member moves. PixelGrids are recycled at once, and the next `tick` reports that.
+/// shows the way between. In a group, only that member moves. Grids are recycled at once, and the next `tick` reports that.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};

@@ -34,9 +34,6 @@ impl Frame {
                 if !placed.comment.boxed {
                     continue;
                 }
-                if !placed.comment.boxed {
-                    continue;
-                }
                 let unused = if placed.repeats > 1 { 0.0 } else { placed.mark_width };
                 let [width, height] = [placed.flight.size[0] - unused, placed.flight.size[1]];
                 let outline = Rect::new(corner, [left + width, corner[1] + height]);

@@ -25,20 +25,6 @@ pub(super) struct Scratch {
     pub threads: ThreadScratch,
     /// For each call of [`Painter::stills`] in a frame, then for each layer.
     pub nearby: Vec<Vec<Nearby>>,
-    /// How many of those calls there have been in this frame.
-    pub nearby_used: usize,
-}
-
-impl Scratch {
-    /// The index into `nearby` for the next call of [`Painter::stills`].
-    pub fn take_nearby_slot(&mut self) -> usize {
-        // A host that paints into a frame that another stage began never resets the count, so it goes round.
-        const MOST_SLOTS: usize = 256;
-        let slot = self.nearby_used % MOST_SLOTS;
-        self.nearby_used = slot + 1;
-        self.nearby.resize_with(self.nearby.len().max(slot + 1), Vec::new);
-        slot
-    }
 }
 
 impl Frame {
@@ -47,10 +33,8 @@ impl Frame {
         self.size = stage.screen_size;
         self.background = stage.background;
         self.truncated = false;
-        stage.scratch.with(|scratch: &mut Scratch| {
-            scratch.threads.recycle(&mut self.quads);
-            scratch.nearby_used = 0;
-        });
+        self.still_calls = 0;
+        stage.scratch.with(|scratch: &mut Scratch| scratch.threads.recycle(&mut self.quads));
         self.draws.clear();
         self.layer_order.clear();
         self.layer_order.extend(stage.layers.iter().map(|(id, _)| id));
@@ -127,8 +111,9 @@ impl Frame {
             Batch::set_up_all(&mut scratch.batches, (0..).zip(layers).map(|(id, layer)| canvas(LayerId(id), layer)));
             scratch.orders.resize_with(layers.len(), LayerOrder::default);
 
-            let mut painter = Painter::new(stage, view, followed, scratch);
+            let mut painter = Painter { still_calls: self.still_calls, ..Painter::new(stage, view, followed, scratch) };
             paint(&mut painter);
+            self.still_calls = painter.still_calls;
             self.truncated |= painter.truncated;
             scratch.flush(&stage.layers, self);
         });

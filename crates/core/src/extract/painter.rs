@@ -24,13 +24,15 @@ pub struct Painter<'a> {
     /// The sprite that the camera follows.
     pub(super) followed: Option<Key>,
     pub(super) scratch: &'a mut Scratch,
+    /// How many times [`stills`](Self::stills) has been called in this frame. Each call has a cache of its own.
+    pub(super) still_calls: usize,
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
 }
 
 impl<'a> Painter<'a> {
     pub(super) fn new(stage: &'a Stage, view: View, followed: Option<Key>, scratch: &'a mut Scratch) -> Self {
-        Self { stage, view, followed, scratch, copy_budget: COPY_BUDGET, truncated: false }
+        Self { stage, view, followed, scratch, still_calls: 0, copy_budget: COPY_BUDGET, truncated: false }
     }
 
     /// Adds a sprite, if it shows. The low 32 bits of `key` break ties in the order, so pass an entity's bits or any

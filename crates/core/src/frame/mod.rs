@@ -36,6 +36,8 @@ pub struct Frame {
     pub truncated: bool,
     /// Back to front.
     pub(crate) layer_order: Vec<LayerId>,
+    /// How many indexes of still sprites have been painted into it.
+    pub(crate) still_calls: usize,
 }
 
 impl Frame {
@@ -78,6 +80,7 @@ impl Default for Frame {
             textures: Vec::new(),
             truncated: false,
             layer_order: Vec::new(),
+            still_calls: 0,
         }
     }
 }

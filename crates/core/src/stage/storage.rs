@@ -46,7 +46,11 @@ pub(crate) struct AnyPool(Mutex<Vec<Box<dyn Any + Send>>>);
 
 impl AnyPool {
     pub fn with<T: Any + Send + Default, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        let kept = self.values().extract_if(.., |value| value.is::<T>()).next();
+        // The value that came back last is the warmest, so it goes out first.
+        let kept = {
+            let mut values = self.values();
+            values.iter().rposition(|value| value.is::<T>()).map(|index| values.remove(index))
+        };
         let mut value: Box<T> = kept.and_then(|value| value.downcast().ok()).unwrap_or_default();
         let result = work(&mut value);
         self.values().push(value);

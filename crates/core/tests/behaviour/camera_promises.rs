@@ -248,8 +248,10 @@ proptest! {
         (parts.rail, parts.attractors) = (None, None);
         let mut wrapped = Stage::new([400, 300]);
         wrapped.wrap = WorldWrap::new([2100.0, 2100.0]);
-        parts.scroll = parts.scroll.filter(|_| false);
-        parts.one_way = parts.one_way.filter(|_| route.iter().all(|point| (point[0] - route[0][0]).abs() < 400.0));
+        parts.scroll = None;
+        if route.iter().any(|point| (point[0] - route[0][0]).abs() >= 400.0) {
+            parts.one_way = None;
+        }
         for (endless, round) in parts.clone().play(&Stage::new([400, 300]), &route, 10).iter().zip(parts.play(&wrapped, &route, 10)) {
             near_point(round.unwrapped_center(), endless.center());
         }

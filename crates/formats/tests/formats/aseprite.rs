@@ -243,13 +243,13 @@ fn each_blend_mode_follows_its_formula() {
 
 #[test]
 fn a_damaged_file_is_refused_by_name_and_cause() {
-    let sound = rgba(&[LAYER.chunk(), cel(0).filled(RED)]);
+    let whole = rgba(&[LAYER.chunk(), cel(0).filled(RED)]);
     let cases = [
         (rgba(&[LAYER.chunk(), cel(1).filled(RED)]), "a cel is on layer 2, but there are 1"),
         (rgba(&[LAYER.chunk(), cel(0).image([2, 2], &RED)]), "its picture is damaged or cut off"),
         (rgba(&[LAYER.chunk(), cel(0).image([65_535; 2], &RED)]), "past 268435456 pixels"),
         (rgba(&[Layer { depth: 101, ..LAYER }.chunk()]), "nested at most 100 deep"),
-        (sound[..sound.len() - 1].to_vec(), "its first frame is damaged or cut off"),
+        (whole[..whole.len() - 1].to_vec(), "its first frame is damaged or cut off"),
     ];
     for (file, words) in cases {
         let refusal = load(&file).expect_err(words).to_string();

@@ -95,7 +95,8 @@ impl StillIndex {
 impl Painter<'_> {
     /// Adds the sprites of an index that show. `read` gives the sprite that has a key.
     ///
-    /// Sprites near the view are copied and kept, so `read` is not called for each of them in each frame.
+    /// Sprites near the view are copied and kept, so `read` is not called for each of them in each frame. The stage
+    /// keeps one set for each call since [`Frame::begin`](crate::Frame::begin), so make the calls in a steady order.
     pub fn stills<'s>(&mut self, index: &StillIndex, read: impl FnMut(Key) -> Option<SpriteRef<'s>>) {
         self.stills_as_of(index, [0; 2], read);
     }
@@ -108,7 +109,7 @@ impl Painter<'_> {
         mut read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
     ) {
         // Picking looks at other sprites than a frame does, so it leaves the frame's copies alone.
-        let slot = (!self.scratch.batches[0].canvas.picking).then(|| self.scratch.take_nearby_slot());
+        let slot = (!self.scratch.batches[0].canvas.picking).then(|| self.take_nearby_slot());
         let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
         layers.resize_with(self.scratch.batches.len(), Nearby::default);
         for (layer, nearby) in (0..).map(LayerId).zip(&mut layers) {
@@ -127,16 +128,32 @@ impl Painter<'_> {
             self.scratch.nearby[slot] = layers;
         }
     }
+
+    /// Which cache this call of [`stills`](Self::stills) uses.
+    fn take_nearby_slot(&mut self) -> usize {
+        // A host that never calls `Frame::begin` never resets the count, so it goes round.
+        const MOST_SLOTS: usize = 256;
+        let slot = self.still_calls % MOST_SLOTS;
+        self.still_calls = slot + 1;
+        self.scratch.nearby.resize_with(self.scratch.nearby.len().max(slot + 1), Vec::new);
+        slot
+    }
 }
 
 /// Adds sprites from their copies until it comes to one that has to be read, and returns that one's key.
 #[inline(never)]
 fn add_copies(batch: &mut Batch, stage: &Stage, sprites: &mut std::slice::Iter<'_, NearSprite>) -> Option<Key> {
-    for near in sprites {
-        match &near.copy {
-            Some(copy) if batch.is_direct => batch.add(stage, near.key, copy.y, &copy.shape, &copy.sprite),
-            _ => return Some(near.key),
-        }
+    if !batch.is_direct {
+        return sprites.next().map(|near| near.key);
     }
-    None
+    // A local iterator stays in registers, where the caller's would be written back for each sprite.
+    let mut rest = sprites.clone();
+    let unread = loop {
+        match rest.next() {
+            Some(NearSprite { key, copy: Some(copy) }) => batch.add(stage, *key, copy.y, &copy.shape, &copy.sprite),
+            other => break other,
+        }
+    };
+    *sprites = rest;
+    unread.map(|near| near.key)
 }

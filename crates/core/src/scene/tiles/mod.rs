@@ -1,4 +1,4 @@
-//! PixelGrids of tiles. Tiles are not entities: a cell is four bytes, and a frame visits only those in view.
+//! Grids of tiles. Tiles are not entities: a cell is four bytes, and a frame visits only those in view.
 
 mod layout;
 
