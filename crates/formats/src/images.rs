@@ -59,7 +59,7 @@ impl Images {
         }
         let named =
             |fault: Fault| fault.reworded(|cause| format!("cannot read the image \"{}\": {cause}", path.display()));
-        let (mut decoded, orientation) = self.decode(files, path).map_err(named)?;
+        let (mut decoded, orientation) = decode_file(files, path, &mut self.budget).map_err(named)?;
         if options.follows_exif {
             decoded.apply_orientation(orientation);
         }
@@ -79,19 +79,28 @@ impl Images {
         }
         Ok(image)
     }
+}
 
-    fn decode(&mut self, files: &dyn Files, path: &Path) -> Result<(DynamicImage, Orientation), Fault> {
-        let bytes = files.read(path).map_err(|error| Fault::unreadable(&error))?;
-        if aseprite::is_aseprite(&bytes) {
-            let file = Aseprite::parse(&bytes)?;
-            return Ok((file.flatten(0..file.layers.len(), &mut self.budget)?.into(), Orientation::NoTransforms));
-        }
-        let format = image::guess_format(&bytes).ok().filter(|format| format.reading_enabled());
-        let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
-        let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());
-        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
-        self.budget.spend_on_image(decoder.dimensions().into())?;
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        Ok((DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation))
+/// The error does not name the file.
+pub(crate) fn decode_file(
+    files: &dyn Files,
+    path: &Path,
+    budget: &mut TexelBudget,
+) -> Result<(DynamicImage, Orientation), Fault> {
+    decode(&files.read(path).map_err(|error| Fault::unreadable(&error))?, budget)
+}
+
+/// The pixels as they are stored, and how their EXIF data asks for them to be turned.
+pub(crate) fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
+    if aseprite::is_aseprite(bytes) {
+        let file = Aseprite::parse(bytes)?;
+        return Ok((file.flatten(0..file.layers.len(), budget)?.into(), Orientation::NoTransforms));
     }
+    let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
+    let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
+    let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    budget.spend_on_image(decoder.dimensions().into())?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    Ok((DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation))
 }

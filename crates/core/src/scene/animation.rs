@@ -5,6 +5,9 @@ use crate::{
     scene::Image,
 };
 
+/// A clock that sums sixtieths falls a hair short of a frame's start, which would make the rhythm uneven.
+const CLOCK_ERROR: f64 = 1e-7;
+
 /// What an [`Animation`] does after its last frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,10 +60,23 @@ impl Animation {
         self.frames.last().map_or(0.0, |&(_, end)| end)
     }
 
+    /// Switches to a clip, from its first frame at `time` on the stage's clock. If that clip is playing already, it plays
+    /// on, so call this on every step with the clip that should show. Returns whether it switched.
+    pub fn play(&mut self, clip: &Self, time: f64) -> bool {
+        let is_playing = self.playback == clip.playback && Arc::ptr_eq(&self.frames, &clip.frames);
+        if !is_playing {
+            *self = clip.clone().with_start(time);
+        }
+        !is_playing
+    }
+
+    /// Whether it plays [once](Playback::Once), and its last frame has had its time.
+    pub fn has_ended(&self, time: f64) -> bool {
+        self.playback == Playback::Once && time - self.start + CLOCK_ERROR >= self.duration()
+    }
+
     /// The image to show at a time on the stage's clock, or `None` if there are no frames.
     pub fn frame_at(&self, time: f64) -> Option<Image> {
-        // A clock that sums sixtieths falls a hair short of a frame's start, which would make the rhythm uneven.
-        const CLOCK_ERROR: f64 = 1e-7;
         let (elapsed, duration) = (time - self.start + CLOCK_ERROR, self.duration());
         let within = match (self.playback, &*self.frames) {
             (Playback::Once, _) => elapsed,

@@ -83,3 +83,18 @@ fn a_still_sprite_animates_on_the_stages_clock() {
     rig.step(0.2);
     assert_eq!(rig.frame().quads[0].source, [first[0] + 10, first[1], first[2] + 10, first[3]]);
 }
+
+#[test]
+fn a_clip_restarts_only_when_another_was_playing_and_tells_when_it_has_ended() {
+    let sheet = Textures::default().add([4, 1], &[255; 16]).unwrap();
+    let cells: Vec<Image> = sheet.cells([4, 1]).collect();
+    let run = Animation::new(cells[..2].to_vec(), 10.0);
+    let swing = Animation::new(cells[2..].to_vec(), 10.0).with_playback(Playback::Once);
+    let mut shown = run.clone();
+    assert!(!shown.play(&run, 0.15) && !shown.has_ended(99.0));
+    assert_eq!(shown.frame_at(0.15), Some(cells[1]));
+
+    assert!(shown.play(&swing, 1.0) && !shown.play(&swing, 1.1));
+    assert_eq!([1.0, 1.1, 5.0].map(|time| shown.frame_at(time).unwrap()), [cells[2], cells[3], cells[3]]);
+    assert_eq!([1.19, 1.2].map(|time| shown.has_ended(time)), [false, true]);
+}
