@@ -27,6 +27,7 @@ struct Quad {
 const SOLID = 1u;
 const FLIP = vec2u(2u, 4u);
 const CONTINUES = vec4u(8u, 16u, 32u, 64u);
+const SILHOUETTE = 128u;
 const RADIANS_PER_STEP = 6.283185307179586 / 65536.0;
 // A pixel centre that lies exactly between two texels takes the later one, whichever way the arithmetic rounds.
 const TIE_BREAK = 1.0 / 256.0;
@@ -37,8 +38,8 @@ struct VertexOutput {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) color: vec4f,
     @location(1) @interpolate(flat, either) texels_per_pixel: vec4f,
-    // xy is the texel at pixel (0, 0). z is 1 for a solid quad.
-    @location(2) @interpolate(flat, either) origin_and_solid: vec3f,
+    // xy is the texel at pixel (0, 0). z is not 0 for a solid quad, and w for a silhouette.
+    @location(2) @interpolate(flat, either) origin_and_flags: vec4f,
     // The least and greatest texel centres that may be sampled.
     @location(3) @interpolate(flat, either) limits: vec4f,
 }
@@ -74,7 +75,7 @@ fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> VertexOutput {
         vec4(pixel / draw.target_size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0),
         quad.color,
         vec4(per_pixel[0], per_pixel[1]),
-        vec3(origin, f32(flags & SOLID)),
+        vec4(origin, f32(flags & SOLID), f32(flags & SILHOUETTE)),
         source + inset * vec4(1.0, 1.0, -1.0, -1.0),
     );
 }
@@ -96,7 +97,7 @@ fn linear(quad: VertexOutput) -> @location(0) vec4f {
 }
 
 fn texel_at(quad: VertexOutput, pixel: vec2f) -> vec2f {
-    let texel = quad.origin_and_solid.xy + quad.texels_per_pixel.xy * pixel.x + quad.texels_per_pixel.zw * pixel.y;
+    let texel = quad.origin_and_flags.xy + quad.texels_per_pixel.xy * pixel.x + quad.texels_per_pixel.zw * pixel.y;
     return min(max(texel, quad.limits.xy), quad.limits.zw);
 }
 
@@ -107,7 +108,8 @@ fn shade(quad: VertexOutput, sampled: vec4f) -> vec4f {
         let encoded = select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
         texel = vec4(encoded * texel.a, texel.a);
     }
-    return to_target_space(select(texel, vec4(1.0), quad.origin_and_solid.z != 0.0) * quad.color);
+    texel = select(texel, texel.aaaa, quad.origin_and_flags.w != 0.0);
+    return to_target_space(select(texel, vec4(1.0), quad.origin_and_flags.z != 0.0) * quad.color);
 }
 
 fn to_target_space(color: vec4f) -> vec4f {

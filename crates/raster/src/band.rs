@@ -10,7 +10,7 @@ use crate::{
     glyph::GlyphSampler,
     mapping::TextureMapping,
     row_sampler::RowSampler,
-    simd::{LANES, Pixel, Pixels, blend, load, multiply, splat, store},
+    simd::{LANES, Pixel, Pixels, blend, load, multiply, splat, store, whitened},
 };
 
 /// Indices into a frame's draws and quads.
@@ -81,6 +81,7 @@ impl Band {
             _ => None,
         };
         let tint = (quad.color != [255; 4]).then_some(splat(simd, quad.color));
+        let is_silhouette = quad.has(Quad::SILHOUETTE);
 
         // From the fastest to the most general: the glyph sampler, the row sampler, and the mapping itself.
         let mut uses_row_sampler = false;
@@ -88,7 +89,7 @@ impl Band {
             && coverage.is_upright()
             && mapping.reads_most_of_a_row()
         {
-            if draw.blend == Blend::Normal && mapping.has_glyph_scale() {
+            if draw.blend == Blend::Normal && !is_silhouette && mapping.has_glyph_scale() {
                 rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
                 if rows.is_empty() {
                     return;
@@ -113,6 +114,7 @@ impl Band {
                     Some(_) if uses_row_sampler => self.row_sampler.sample(simd, group),
                     Some(mapping) => mapping.sample(simd, x, y, remaining),
                 };
+                let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
                 blend_into(simd, draw.blend, source, remaining, target.starting_at(x, y));
             }

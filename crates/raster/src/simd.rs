@@ -77,13 +77,18 @@ fn add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
     a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
 }
 
+/// Copies each pixel's alpha into all four channels: white, as opaque as the pixel was.
+#[inline(always)]
+pub(crate) fn whitened<S: Simd>(pixels: Pixels<S>) -> Pixels<S> {
+    let alpha = (pixels >> ALPHA_SHIFT) & 0xff;
+    let twice = alpha | (alpha << 8);
+    twice | (twice << 16)
+}
+
 /// A transparent source changes nothing in any mode.
 #[inline(always)]
 pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) -> Pixels<S> {
-    // 255 - alpha, copied into all four channels.
-    let transparency = (!source >> ALPHA_SHIFT) & 0xff;
-    let transparency = transparency | (transparency << 8);
-    let transparency = transparency | (transparency << 16);
+    let transparency = whitened(!source);
     match mode {
         Blend::Add => add(source, behind),
         Blend::Multiply => multiply(behind, add(source, transparency)),

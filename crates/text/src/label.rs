@@ -78,7 +78,7 @@ impl Typesetter {
     /// Typesets a label into `state` if its text, its style or its size on screen has changed, and gives `sprite` the
     /// size of the text. Returns whether it did. Call it every frame: an unchanged label costs a few comparisons.
     ///
-    /// `pixels_per_unit` is that of the view that shows the label largest. A layer fixed to the screen ignores it.
+    /// `pixels_per_unit` is that of the view that shows the label largest. A layer in logical pixels ignores it.
     pub fn update_label(
         &mut self,
         label: &Label,
@@ -89,14 +89,15 @@ impl Typesetter {
         stage: &mut Stage,
     ) -> bool {
         self.cache.forget_missing(&stage.textures);
-        let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
+        let fixed = stage.layers.get(sprite.layer).filter(|layer| layer.screen_anchor.is_some());
         let [across, down] = transform.scale().map(|factor| factor.into().abs());
         let scale = within(across.max(down), 1e-9, 1e9);
-        let wanted = scale * if on_screen { stage.scale_factor } else { pixels_per_unit };
+        let wanted =
+            scale * if fixed.is_some_and(|layer| !layer.world_units) { stage.scale_factor } else { pixels_per_unit };
 
         if let Some(last) = &state.0 {
             // With no tolerance, text that zooms would have every glyph drawn again on every frame.
-            let tolerance = if on_screen && scale == 1.0 { 1.0 } else { 1.25 };
+            let tolerance = if fixed.is_some() && scale == 1.0 { 1.0 } else { 1.25 };
             let is_sharp = last.pixels_per_unit <= wanted * tolerance && wanted <= last.pixels_per_unit * tolerance;
             let has_new_sprite = sprite.size == [0.0; 2] && last.mosaic.size() != [0.0; 2];
             if last.revision == label.revision && last.epoch == self.cache.epoch && is_sharp && !has_new_sprite {

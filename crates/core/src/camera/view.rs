@@ -17,6 +17,8 @@ pub struct View {
     pub(crate) time: f64,
     pub(crate) scale_factor: f64,
     zoom: f64,
+    /// Screen pixels to one world unit at zoom 1.
+    pub(crate) unzoomed: f64,
     pub(crate) cuts: u32,
     pub(crate) grids: Option<PixelGrids>,
 }
@@ -118,6 +120,7 @@ impl View {
             time,
             scale_factor,
             zoom: pose.zoom * factor,
+            unzoomed: clamp(unzoomed, SCALE_RANGE[0], SCALE_RANGE[1]),
             cuts: camera.jumps(),
             grids: camera.adjustment.grids,
         }

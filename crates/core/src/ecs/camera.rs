@@ -5,6 +5,7 @@ use super::tracking::Tracking;
 
 use super::{
     behaviors::{RigQuery, rig},
+    parent::{Families, ancestry},
     wrap::recycle_between_ticks,
 };
 use crate::{
@@ -42,7 +43,8 @@ pub struct Grounded(pub bool);
 pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
     prepare_shots(world);
     stop_interpolating_after_cuts::<T>(world, stage);
-    let position = |entity: Entity| Some(stage.pose(entity, &*world.get::<&T>(entity).ok()?).position);
+    let families = Families { world, stage: Some(stage), camera: None };
+    let position = |entity: Entity| Some(families.pose::<T>(entity)?.position);
     for (mut parts, target) in &mut world.query::<(RigQuery<'_>, Option<&Target>)>().without::<&Director>() {
         let target = target.map(|target| target.0);
         let (_, (_, group, ..)) = &mut parts;
@@ -64,7 +66,7 @@ fn stop_interpolating_after_cuts<T: ReadTransform>(world: &World, stage: &mut St
             continue;
         }
         let members = group.into_iter().flat_map(Group::keys).filter_map(Key::entity);
-        for entity in members.chain(target.map(|target| target.0)) {
+        for entity in members.chain(target.map(|target| target.0)).flat_map(|entity| ancestry(world, entity)) {
             let wrap = stage.wrap;
             if let Some(interpolator) = Tracking::of_mut(stage).poses.get_mut(entity)
                 && let Ok(transform) = world.get::<&T>(entity)
@@ -148,10 +150,12 @@ pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Ent
         interpolator.jump(shift.into());
     }
     stage.touch(entity);
-    for (camera, target, group) in world.query_mut::<(&mut Camera, Option<&Target>, Option<&mut Group>)>() {
+    for (camera, target, group) in &mut world.query::<(&mut Camera, Option<&Target>, Option<&mut Group>)>() {
         match group {
             Some(group) => group.warp_member(entity, shift.into()),
-            None if target == Some(&Target(entity)) => camera.warp(shift.into()),
+            None if target.is_some_and(|target| ancestry(world, target.0).any(|other| other == entity)) => {
+                camera.warp(shift.into())
+            }
             None => {}
         }
     }

@@ -1,6 +1,7 @@
-use hecs::World;
+use hecs::{Entity, World};
 
 use crate::{
+    ecs::world_transform,
     frame::LayerId,
     math::Rect,
     scene::{ReadTransform, Sprite, TileMap},
@@ -27,12 +28,12 @@ pub fn repeat_content<T: ReadTransform>(
     axes: [bool; 2],
 ) -> Option<Rect> {
     let y_up = stage.layers.get(layer)?.screen_anchor.is_none() && stage.y_up;
-    let mut maps = world.query::<(&T, &TileMap)>();
-    let tiles =
-        (maps.iter()).filter(|(_, map)| map.layer == layer).filter_map(|(transform, map)| map.bounds(transform, y_up));
-    let content = (world.query::<(&T, &Sprite)>().iter())
+    let mut maps = world.query::<(Entity, &TileMap)>();
+    let tiles = (maps.iter().filter(|(_, map)| map.layer == layer))
+        .filter_map(|(entity, map)| map.bounds(&world_transform::<T>(world, entity)?, y_up));
+    let content = (world.query::<(Entity, &Sprite)>().iter())
         .filter(|(_, sprite)| sprite.layer == layer)
-        .map(|(transform, sprite)| sprite.bounds(transform, y_up))
+        .filter_map(|(entity, sprite)| Some(sprite.bounds(&world_transform::<T>(world, entity)?, y_up)))
         .chain(tiles)
         .filter(|bounds| bounds.size().iter().all(|side| side.is_finite()))
         .reduce(|all, bounds| all.union(&bounds))?;

@@ -2,14 +2,14 @@ use std::{any::Any, cell::Cell};
 
 use hecs::{Entity, Or, PreparedQuery, With, World};
 
-use super::{comments::paint_comments, poses::Poses, still::Indexed, tracking::Tracking};
+use super::{comments::paint_comments, parent::Families, poses::Poses, still::Indexed, tracking::Tracking};
 use crate::{
     camera::{Camera, Shot},
-    ecs::debug_shapes,
+    ecs::{Parent, debug_shapes},
     extract::{DebugShape, Painter, SpriteRef, StillIndex},
     frame::Frame,
     parallax::Drift,
-    scene::{Animation, Mosaic, ReadTransform, Sprite, TileMap},
+    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, TileMap},
     stage::Stage,
 };
 
@@ -69,7 +69,13 @@ pub fn seen_at<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, e
     let sprite = world.get::<&Sprite>(entity).map_or(Sprite::slot([0.0; 2]), |sprite| *sprite);
     let drift = world.get::<&Drift>(entity).ok();
     let state = Tracking::of(stage).drifts.get(camera, entity);
-    let item = SpriteRef::new(entity, &pose, &sprite).with_drift(drift.as_deref(), state);
+    let parent = match world.get::<&Parent>(entity) {
+        Ok(parent) => {
+            Some(Families { world, stage: Some(stage), camera: Some(camera) }.parent_pose::<T>(*parent, sprite.layer)?)
+        }
+        Err(_) => None,
+    };
+    let item = SpriteRef::new(entity, &pose, &sprite).with_drift(drift.as_deref(), state).with_parent(parent.as_ref());
     item.seen_at(stage, &*world.get::<&Camera>(camera).ok()?)
 }
 
@@ -82,21 +88,32 @@ pub(super) fn cameras_in_order(world: &World, cameras: &mut Vec<(i32, Entity)>) 
 }
 
 /// The components that only some sprites have.
-type Extras<'a> = Or<&'a Animation, Or<&'a Drift, &'a Mosaic>>;
+type Extras<'a> = Or<Or<&'a Animation, &'a Mosaic>, Or<&'a Flash, Or<&'a Drift, &'a Parent>>>;
+type EachExtra<'a> =
+    (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Option<&'a Drift>, Option<&'a Parent>);
 
 pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, stage: &Stage, camera: Entity) {
     let Tracking { poses, drifts, stills, .. } = Tracking::of(stage);
+    let families = Families { world, stage: Some(stage), camera: Some(camera) };
     paint_crowd::<T>(painter, world, poses);
 
-    let others = world.query::<(Entity, &T, &Sprite, Option<&Animation>, Option<&Drift>, Option<&Mosaic>)>();
-    for (entity, transform, sprite, animation, drift, mosaic) in &mut others.with::<Extras<'_>>().without::<&Indexed>()
-    {
+    let mut others = world.query::<(Entity, &T, &Sprite, EachExtra<'_>)>().with::<Extras<'_>>().without::<&Indexed>();
+    for (entity, transform, sprite, (animation, mosaic, flash, drift, parent)) in &mut others {
         let item = SpriteRef::new(entity, &poses.pose(entity, transform), sprite);
-        let drift_state = drift.and_then(|_| drifts.get(camera, entity));
-        painter.add(item.with_animation(animation).with_mosaic(mosaic).with_drift(drift, drift_state));
+        let item = item.with_animation(animation).with_mosaic(mosaic).with_flash(flash);
+        match parent {
+            None => painter.add(item.with_drift(drift, drift.and_then(|_| drifts.get(camera, entity)))),
+            Some(&parent) => {
+                if let Some(parent) = families.parent_pose::<T>(parent, sprite.layer) {
+                    painter.add(item.with_parent(&parent));
+                }
+            }
+        }
     }
-    for (entity, transform, map) in &mut world.query::<(Entity, &T, &TileMap)>() {
-        painter.tiles(entity, &poses.pose(entity, transform), map);
+    for (entity, map) in &mut world.query::<(Entity, &TileMap)>() {
+        if let Some(pose) = families.pose::<T>(entity) {
+            painter.tiles(entity, &pose, map);
+        }
     }
     paint_stills::<T>(painter, world, &stills.index);
 }
@@ -136,8 +153,10 @@ fn paint_sprites<'q, T: ReadTransform>(
     }
 }
 
-type StillQuery<T> =
-    With<(&'static T, &'static Sprite, Option<&'static Animation>, Option<&'static Mosaic>), &'static Indexed>;
+type StillQuery<T> = With<
+    (&'static T, &'static Sprite, Option<&'static Animation>, Option<&'static Mosaic>, Option<&'static Flash>),
+    &'static Indexed,
+>;
 
 thread_local! {
     /// A prepared query saves hecs from allocating a table on each call. It cannot be sent between threads, so it is
@@ -148,7 +167,7 @@ thread_local! {
 fn paint_stills<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, index: &StillIndex) {
     // Despawning a sprite changes these counts. The painter then drops its copies, so the sprite does not linger.
     let alive = || world.query::<(&T, &Sprite, &Indexed)>();
-    let counts = [alive().iter().len(), alive().without::<Or<&Animation, &Mosaic>>().iter().len()];
+    let counts = [alive().iter().len(), alive().without::<Or<&Animation, Or<&Mosaic, &Flash>>>().iter().len()];
     if counts[0] == 0 {
         return;
     }
@@ -157,8 +176,8 @@ fn paint_stills<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, inde
     let mut borrow = query.query(world);
     let indexed = borrow.view();
     painter.stills_as_of(index, counts, |key| {
-        let (transform, sprite, animation, mosaic) = indexed.get(key.entity()?)?;
-        Some(SpriteRef::new(key, transform, sprite).with_animation(animation).with_mosaic(mosaic))
+        let (transform, sprite, animation, mosaic, flash) = indexed.get(key.entity()?)?;
+        Some(SpriteRef::new(key, transform, sprite).with_animation(animation).with_mosaic(mosaic).with_flash(flash))
     });
     drop(borrow);
     STILL_QUERY.set(Some(query));

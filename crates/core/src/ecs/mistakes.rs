@@ -7,10 +7,13 @@ use hecs::{Entity, Or, World};
 
 use super::tracking::Tracking;
 
-use super::still::{Indexed, fingerprint};
+use super::{
+    parent::DEPTH_LIMIT,
+    still::{Indexed, fingerprint},
+};
 use crate::{
     camera::Camera,
-    ecs::Target,
+    ecs::{Parent, Target, world_transform},
     scene::{ReadTransform, Sprite, TileMap},
     stage::Stage,
 };
@@ -36,12 +39,19 @@ pub enum Mistake {
         /// The one that has changed.
         entity: Entity,
     },
+    /// An ancestor of an entity with a [`Parent`] is gone or has no transform, or the chain of them does not end.
+    #[non_exhaustive]
+    LostParent {
+        /// The child.
+        entity: Entity,
+    },
 }
 
 impl Mistake {
     /// The entity that it is about.
     pub fn entity(&self) -> Entity {
-        let (Self::MissingTransform { entity, .. } | Self::UntouchedStill { entity }) = *self;
+        let (Self::MissingTransform { entity, .. } | Self::UntouchedStill { entity } | Self::LostParent { entity }) =
+            *self;
         entity
     }
 }
@@ -56,6 +66,11 @@ impl fmt::Display for Mistake {
             Self::UntouchedStill { entity } => write!(
                 f,
                 "the still sprite {entity:?} has changed, but may be drawn as it was; call Stage::touch after changing it"
+            ),
+            Self::LostParent { entity } => write!(
+                f,
+                "entity {entity:?} is not drawn: an ancestor is gone or has no transform, or it has more than \
+                 {DEPTH_LIMIT}; despawn it, or remove its Parent"
             ),
         }
     }
@@ -84,7 +99,7 @@ impl MistakeFinder {
     /// Call it once a frame, after [`present`](crate::present), with the transform type that you give the systems.
     ///
     /// It checks 1,024 still sprites a call, in turn, so in a large world a stale one is found some frames later. Of the
-    /// entities that lack the transform, it looks at the first 1,024.
+    /// entities that lack the transform, and of the children, it looks at the first 1,024.
     pub fn check<T: ReadTransform>(&mut self, world: &World, stage: &Stage) -> Vec<Mistake> {
         let mut drawn = world.query::<Entity>().with::<Or<&Sprite, &TileMap>>().without::<&T>();
         let mut cameras = world.query::<&Target>().with::<&Camera>();
@@ -92,6 +107,12 @@ impl MistakeFinder {
         let followed = targets.filter(|&target| world.contains(target) && !world.satisfies::<&T>(target));
         let missing = followed.chain(&mut drawn).take(CHECKS_PER_CALL as usize);
         let missing = missing.map(|entity| Mistake::MissingTransform { entity, expected: type_name::<T>() });
+        let mut children = world.query::<Entity>().with::<(&Parent, &T)>();
+        let lost = children
+            .iter()
+            .take(CHECKS_PER_CALL as usize)
+            .filter(|&child| world_transform::<T>(world, child).is_none());
+        let missing = missing.chain(lost.map(|entity| Mistake::LostParent { entity }));
 
         let stills = &Tracking::of(stage).stills;
         let is_stale = |&entity: &Entity| {

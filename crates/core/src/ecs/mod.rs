@@ -9,6 +9,7 @@ mod extract;
 mod gizmos;
 mod key;
 mod mistakes;
+mod parent;
 mod pick;
 mod poses;
 pub mod presets;
@@ -26,6 +27,7 @@ pub use self::{
     extract::{extract, seen_at},
     gizmos::debug_shapes,
     mistakes::{Mistake, MistakeFinder},
+    parent::{Parent, world_transform},
     pick::pick,
     poses::Uninterpolated,
     schedule::{present, tick, update},

@@ -1,11 +1,12 @@
 //! Interpolation between fixed steps.
 
-use hecs::{Entity, Or, World};
+use foldhash::HashMap;
+use hecs::{Entity, Or, Satisfies, World};
 
 use super::tracking::Tracking;
 use crate::{
-    ecs::Still,
-    scene::{Interpolator, ReadTransform, Sprite, Transform},
+    ecs::{Parent, Still},
+    scene::{Interpolator, ReadTransform, Sprite, Transform, WorldWrap},
     stage::Stage,
 };
 
@@ -20,6 +21,9 @@ pub(super) struct Poses {
     row_of_id: Vec<u32>,
     rows: Vec<(Entity, Interpolator)>,
     spare_rows: Vec<(Entity, Interpolator)>,
+    /// The parent of each child at the last tick. Each tick refills the spare map.
+    parents: HashMap<Entity, Parent>,
+    spare_parents: HashMap<Entity, Parent>,
     alpha: f64,
 }
 
@@ -40,6 +44,19 @@ impl Poses {
 
     pub fn get_mut(&mut self, entity: Entity) -> Option<&mut Interpolator> {
         self.row(entity).map(|row| &mut self.rows[row].1)
+    }
+
+    /// A transform means something else under another parent, so such an entity starts afresh.
+    fn restart_reparented(&mut self, world: &World) {
+        let (mut before, mut now) = (std::mem::take(&mut self.parents), std::mem::take(&mut self.spare_parents));
+        now.extend(world.query::<(Entity, &Parent)>().iter().map(|(child, parent)| (child, *parent)));
+        for child in before.keys().chain(now.keys()).filter(|&child| before.get(child) != now.get(child)) {
+            if let Some(interpolator) = self.get_mut(*child) {
+                *interpolator = Interpolator::default();
+            }
+        }
+        before.clear();
+        (self.parents, self.spare_parents) = (now, before);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -69,11 +86,13 @@ pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
     let mut poses = std::mem::take(&mut Tracking::of_mut(stage).poses);
     let mut rows = std::mem::take(&mut poses.spare_rows);
     rows.clear();
-    for (entity, transform, sprite) in
-        &mut world.query::<(Entity, &T, Option<&Sprite>)>().without::<Or<&Still, &Uninterpolated>>()
+    poses.restart_reparented(world);
+    for (entity, transform, sprite, is_child) in
+        &mut world.query::<(Entity, &T, Option<&Sprite>, Satisfies<&Parent>)>().without::<Or<&Still, &Uninterpolated>>()
     {
         let mut interpolator = poses.row(entity).map(|row| poses.rows[row].1).unwrap_or_default();
-        interpolator.record(transform, sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer)));
+        let wrap = sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer));
+        interpolator.record(transform, if is_child { WorldWrap::NONE } else { wrap });
         let id = entity.id() as usize;
         if poses.row_of_id.len() <= id {
             poses.row_of_id.resize(id + 1, u32::MAX);
@@ -86,7 +105,8 @@ pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
 }
 
 impl Stage {
-    /// The pose at which an entity is shown in this frame: its transform, interpolated between fixed steps.
+    /// The pose at which an entity is shown in this frame: its transform, interpolated between fixed steps. A child's
+    /// is relative to its parent.
     #[inline(always)]
     pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
         Tracking::of(self).poses.pose(entity, transform)

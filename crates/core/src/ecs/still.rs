@@ -6,6 +6,7 @@ use hecs::{Entity, Or, World};
 
 use super::tracking::Tracking;
 use crate::{
+    ecs::Parent,
     extract::StillIndex,
     frame::LayerId,
     math::Rect,
@@ -20,7 +21,7 @@ const SWEEP_LENGTH: u32 = 1024;
 /// Marks a sprite that does not move, so that it costs nothing while out of view.
 ///
 /// hecs reports no edits: after changing such a sprite, its transform or its animation, call [`Stage::touch`].
-/// Despawning it needs no call. A sprite with a [`Drift`] counts as moving.
+/// Despawning it needs no call. A sprite with a [`Drift`] or a [`Parent`] counts as moving.
 ///
 /// When spawning a great many, call [`systems::index_still`](crate::systems::index_still) after every 50,000 or so. It
 /// moves them within the world, which keeps room for the largest batch.
@@ -53,7 +54,7 @@ impl Stills {
     /// Marks the sprites that have become still, unmarks those that no longer are, and lists the new ones in `changed`.
     fn find_changes<T: ReadTransform>(&mut self, world: &mut World) {
         self.changed.extend(world.query_mut::<Entity>().with::<&Indexed>().without::<&Still>());
-        self.changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, &Drift)>());
+        self.changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, Or<&Drift, &Parent>)>());
         for entity in self.changed.drain(..) {
             let _ = world.remove_one::<Indexed>(entity);
             self.index.forget(entity.id());
@@ -65,8 +66,9 @@ impl Stills {
         let has_arrivals = last_ids.any(|&id| self.under(id).is_none_or(|known| !world.contains(known)));
         drop(last_ids);
 
-        self.changed
-            .extend(world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<Or<&Indexed, &Drift>>());
+        self.changed.extend(
+            world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<Or<&Indexed, Or<&Drift, &Parent>>>(),
+        );
         for &entity in &self.changed {
             let _ = world.insert_one(entity, Indexed { fingerprint: 0 });
         }

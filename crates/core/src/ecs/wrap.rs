@@ -3,7 +3,7 @@ use hecs::{Entity, World};
 use super::tracking::Tracking;
 use crate::{
     camera::Camera,
-    ecs::{Still, Target},
+    ecs::{Parent, Still, Target, world_transform},
     math::per_axis,
     parallax::Grid,
     scene::{Scalar, Sprite, Transform, WorldWrap, WriteTransform},
@@ -149,7 +149,7 @@ fn move_to<T: WriteTransform>(transform: &mut T, position: [f64; 2]) -> [f64; 2]
 
 fn wrap_positions<T: WriteTransform>(world: &mut World, stage: &Stage, reports: &mut Reports) {
     let wrapping = world.query_mut::<(Entity, &mut T, Option<&Sprite>)>().with::<&Wraps>();
-    for (entity, transform, sprite) in wrapping.without::<hecs::Or<&GridCell, &Attached>>() {
+    for (entity, transform, sprite) in wrapping.without::<hecs::Or<&GridCell, hecs::Or<&Attached, &Parent>>>() {
         let position = position_of(transform);
         let wrap = sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer));
         let wrapped = wrap.wrap(position);
@@ -170,7 +170,7 @@ fn recenter_grids<T: WriteTransform>(world: &World, wrap: WorldWrap) {
             _ => target,
         };
         let camera = world.get::<&Camera>(target).map(|camera| camera.position);
-        if let Ok(position) = camera.or_else(|_| world.get::<&T>(target).map(|transform| position_of(&*transform))) {
+        if let Some(position) = camera.ok().or_else(|| Some(world_transform::<T>(world, target)?.position)) {
             grid.recenter(wrap.nearest(position, grid.center()));
         }
     }
@@ -193,7 +193,9 @@ fn carry_attachments<T: WriteTransform>(world: &mut World, recycled: &[Recycled]
     if recycled.is_empty() {
         return;
     }
-    for (entity, transform, Attached(cell)) in world.query_mut::<(Entity, &mut T, &Attached)>().without::<&GridCell>() {
+    for (entity, transform, Attached(cell)) in
+        world.query_mut::<(Entity, &mut T, &Attached)>().without::<hecs::Or<&GridCell, &Parent>>()
+    {
         if let Ok(index) = recycled.binary_search_by_key(cell, |recycled| recycled.entity) {
             let (position, shift) = (position_of(transform), recycled[index].shift);
             let shift = move_to(transform, per_axis(|axis| position[axis] + shift[axis]));

@@ -214,6 +214,22 @@ impl Batch {
         }
     }
 
+    /// Covers the quads from `first` on with their silhouettes in a colour.
+    #[cold]
+    pub fn add_silhouettes(&mut self, first: usize, color: Color) {
+        let color = self.tinted(color);
+        for index in first..self.list.quads.len() {
+            let (style, _) = self.list.runs[self.list.runs.partition_point(|&(_, start)| start <= index) - 1];
+            if style.slot.is_none() {
+                let quad = self.list.quads[index];
+                let color = color.tinted(Color::rgba(255, 255, 255, quad.color[3])).premultiplied();
+                self.list.begin_run(style);
+                self.list.quads.push(Quad { color, flags: quad.flags | Quad::SILHOUETTE, ..quad });
+                self.list.keys.repeat(index);
+            }
+        }
+    }
+
     #[inline(always)]
     fn cull(&self, shape: &Shape) -> Option<QuadShape> {
         QuadShape::visible(shape, &self.canvas.view.projection, self.window)

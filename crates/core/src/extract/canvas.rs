@@ -1,10 +1,17 @@
 use glam::DVec2;
 
-use crate::{camera::View, frame::Color, math::Rect, parallax::LayerView, scene::Layer};
+use crate::{
+    camera::View,
+    frame::{Color, LayerId},
+    math::Rect,
+    parallax::LayerView,
+    scene::Layer,
+};
 
 /// One layer, as the camera being painted sees it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Canvas {
+    pub layer: LayerId,
     pub view: LayerView,
     /// What to cull against: all that is visible, or just one pixel of it when picking.
     pub window: Rect,
@@ -15,10 +22,10 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(view: &View, layer: &Layer) -> Self {
+    pub fn new(view: &View, id: LayerId, layer: &Layer) -> Self {
         let shown = layer.visible && layer.shown_within.contains(view.center());
         let view = view.layer(layer);
-        Self { view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown, picking: false }
+        Self { layer: id, view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown, picking: false }
     }
 
     /// The same, for finding what is at one screen pixel.

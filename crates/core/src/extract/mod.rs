@@ -13,6 +13,7 @@ mod order;
 mod output;
 mod paint;
 mod painter;
+mod parent;
 mod pick;
 mod quad_shape;
 mod sort;
@@ -27,6 +28,7 @@ pub(crate) use self::threads::job_size;
 pub use self::{
     gizmo::{DebugFigure, DebugKind, DebugOutline, DebugShape, Gizmo, Gizmos},
     painter::Painter,
+    parent::ParentPose,
     sprite_ref::SpriteRef,
     still::StillIndex,
 };

@@ -1,4 +1,5 @@
-//! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break.
+//! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break. A child has
+//! its root's place, and then one within the family.
 
 /// A quad's place in that order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,16 +13,32 @@ pub(super) struct SortKey {
 impl SortKey {
     #[inline(always)]
     pub fn new(z: f32, y: f64, tie_break: u32) -> Self {
-        // Adding zero makes -0 equal to 0. Flipping bits by the sign makes the bit patterns sort as the numbers do.
-        let z = (z + 0.0).to_bits();
-        let z = z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31);
-        Self { rank: u64::from(z) << 32 | u64::from(tie_break), y }
+        Self { rank: u64::from(sortable(z)) << 32 | u64::from(tie_break), y }
     }
 
     /// Another place at the same z.
     #[inline(always)]
     pub fn moved(self, y: f64, tie_break: u32) -> Self {
         Self { rank: self.rank >> 32 << 32 | u64::from(tie_break), y }
+    }
+}
+
+#[inline(always)]
+const fn sortable(z: f32) -> u32 {
+    // Adding zero makes -0 equal to 0. Flipping bits by the sign makes the bit patterns sort as the numbers do.
+    let z = (z + 0.0).to_bits();
+    z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+/// A quad's place within its family: by z from the root's, then parents before children, then by a tie-break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct FamilyOrder([u32; 3]);
+
+impl FamilyOrder {
+    const ROOT: Self = Self::new(0.0, 0, 0);
+
+    pub const fn new(z: f32, depth: u32, tie_break: u32) -> Self {
+        Self([sortable(z), depth, tie_break])
     }
 }
 
@@ -32,6 +49,8 @@ pub(super) struct SortKeys {
     ranks: Vec<u64>,
     /// Empty unless the layer is y-sorted.
     ys: Vec<f64>,
+    /// It ends at the last child, so a layer with none pays nothing.
+    families: Vec<FamilyOrder>,
 }
 
 impl SortKeys {
@@ -57,6 +76,21 @@ impl SortKeys {
         }
     }
 
+    /// Adds a copy of a key.
+    pub fn repeat(&mut self, index: usize) {
+        self.push(SortKey { rank: self.ranks[index], y: self.ys.get(index).copied().unwrap_or_default() });
+    }
+
+    /// Gives the keys from `first` on their root's z and tie-break, and a place in its family.
+    pub fn join_family(&mut self, first: usize, root: SortKey, place: FamilyOrder) {
+        if first < self.ranks.len() {
+            self.ranks[first..].fill(root.rank);
+            self.families.resize(first, FamilyOrder::ROOT);
+            self.families.resize(self.ranks.len(), place);
+        }
+    }
+
+    /// The other keys must have no children among them.
     pub fn extend(&mut self, other: &Self) {
         self.ranks.extend_from_slice(&other.ranks);
         self.ys.extend_from_slice(&other.ys);
@@ -65,10 +99,14 @@ impl SortKeys {
     pub fn clear(&mut self) {
         self.ranks.clear();
         self.ys.clear();
+        self.families.clear();
     }
 
-    /// The first and the last key, if they arrived in order. There must be some.
+    /// The first and the last key, if they are known to have arrived in order. There must be some.
     pub fn span(&self) -> Option<[u128; 2]> {
+        if !self.families.is_empty() {
+            return None;
+        }
         let count = self.ranks.len() as u32;
         let sorted =
             if self.y_sort { (0..count).is_sorted_by_key(|at| self.exact(at)) } else { self.ranks.is_sorted() };
@@ -85,7 +123,8 @@ impl SortKeys {
 
     /// Leaves the sorter with their indices, least first. Equal ones stay as they came.
     pub fn sort(&self, sorter: &mut super::sort::Sorter) {
-        let exact = |index: u32| self.exact(index);
+        let family = |index: u32| self.families.get(index as usize).copied().unwrap_or(FamilyOrder::ROOT);
+        let exact = |index: u32| (self.exact(index), family(index));
         if !self.y_sort {
             return sorter.sort(self.ranks.iter().copied(), exact);
         }

@@ -27,6 +27,14 @@ pub(super) struct Scratch {
     pub nearby: Vec<Vec<Nearby>>,
 }
 
+impl Scratch {
+    /// `None` if the stage lacks the layer.
+    #[inline(always)]
+    pub fn batch(&mut self, layer: LayerId) -> Option<&mut Batch> {
+        self.batches.get_mut(layer.index()).filter(|batch| batch.canvas.layer == layer)
+    }
+}
+
 impl Frame {
     /// Empties the frame, ready for [`paint`](Self::paint). `extract` does this itself.
     pub fn begin(&mut self, stage: &Stage) {
@@ -76,7 +84,7 @@ impl Frame {
             output::fill_viewport(self, view.viewport(), color, rearmost);
         }
         let canvas = |id: LayerId, layer: &Layer| {
-            let mut canvas = Canvas::new(&view, layer);
+            let mut canvas = Canvas::new(&view, id, layer);
             canvas.shown &= !camera.hidden_layers.contains(&id);
             pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
         };
@@ -92,9 +100,13 @@ impl Frame {
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
         let view = stage.view(&Camera::default().with_viewport(area));
-        let fixed = Canvas::new(&view, &Layer::new("").with_screen_anchor([0.0; 2]));
-        let canvas =
-            |id: LayerId, layer: &Layer| Canvas { tint: layer.tint, shown: layer.visible && id == overlay, ..fixed };
+        let fixed = Canvas::new(&view, overlay, &Layer::new("").with_screen_anchor([0.0; 2]));
+        let canvas = |id: LayerId, layer: &Layer| Canvas {
+            layer: id,
+            tint: layer.tint,
+            shown: layer.visible && id == overlay,
+            ..fixed
+        };
         self.paint_layers(stage, view, None, canvas, paint);
     }
 
@@ -107,9 +119,12 @@ impl Frame {
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
         stage.scratch.with(|scratch: &mut Scratch| {
-            let layers = stage.layers.by_id();
-            Batch::set_up_all(&mut scratch.batches, (0..).zip(layers).map(|(id, layer)| canvas(LayerId(id), layer)));
-            scratch.orders.resize_with(layers.len(), LayerOrder::default);
+            // A gap among the layers gets the id of another slot, so that no sprite finds it.
+            let gap = || Canvas { shown: false, ..canvas(LayerId::MAP, &Layer::new("")) };
+            let slots = stage.layers.slots();
+            let canvases = slots.iter().map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer)));
+            Batch::set_up_all(&mut scratch.batches, canvases);
+            scratch.orders.resize_with(slots.len(), LayerOrder::default);
 
             let mut painter = Painter { still_calls: self.still_calls, ..Painter::new(stage, view, followed, scratch) };
             paint(&mut painter);

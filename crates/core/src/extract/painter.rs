@@ -2,7 +2,13 @@
 
 use glam::DVec2;
 
-use super::{batch::Batch, canvas::Canvas, paint::Scratch};
+use super::{
+    batch::Batch,
+    canvas::Canvas,
+    order::{FamilyOrder, SortKey},
+    paint::Scratch,
+    sprite_ref::Anchor,
+};
 use crate::{
     camera::View,
     extract::SpriteRef,
@@ -39,7 +45,7 @@ impl<'a> Painter<'a> {
     /// other number that stays the same from frame to frame.
     #[inline(always)]
     pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
-        let (key, batch) = (key.into(), self.scratch.batches.get_mut(sprite.layer.index()));
+        let (key, batch) = (key.into(), self.scratch.batch(sprite.layer));
         if !batch.is_some_and(|batch| batch.add_from_memo(key, &Transform::read(transform), sprite)) {
             self.sprite_without_memo(key, transform, sprite);
         }
@@ -47,7 +53,7 @@ impl<'a> Painter<'a> {
 
     #[inline(never)]
     fn sprite_without_memo(&mut self, key: Key, transform: &impl ReadTransform, sprite: &Sprite) {
-        match self.scratch.batches.get_mut(sprite.layer.index()) {
+        match self.scratch.batch(sprite.layer) {
             Some(batch) if batch.is_direct & sprite.visible => {
                 batch.add_direct(self.stage, key, &Transform::read(transform), sprite)
             }
@@ -60,34 +66,39 @@ impl<'a> Painter<'a> {
         self.add(SpriteRef::new(key, transform, sprite).with_mosaic(mosaic));
     }
 
-    /// As [`sprite`](Self::sprite), for one that may have an animation, a mosaic or a drift.
+    /// As [`sprite`](Self::sprite), for one that may have an animation, a mosaic, a flash, a parent or a drift.
     #[inline(never)]
     pub fn add(&mut self, item: SpriteRef<'_>) {
-        let Some(batch) = self.scratch.batches.get_mut(item.sprite.layer.index()) else { return };
-        if !(batch.canvas.shown && item.sprite.visible) {
+        let Some(batch) = self.scratch.batch(item.sprite.layer) else { return };
+        if !(batch.canvas.shown && item.sprite.visible && item.parent.is_none_or(|parent| parent.visible)) {
             return;
         }
         let frame = item.animation.and_then(|animation| animation.frame_at(self.stage.time));
         let sprite = Sprite { look: frame.map_or(item.sprite.look, Look::Image), ..*item.sprite };
         let item = SpriteRef { sprite: &sprite, ..item };
 
-        let view = &batch.canvas.view;
-        let mut shape = sprite.shape(&item.pose, view.projection.y_sign);
+        let (view, anchor, first) = (&batch.canvas.view, item.anchor(), batch.list.quads.len());
+        let mut shape = sprite.shape(&item.pose_in_world(), view.projection.y_sign);
         if let Some(grids) = view.grids {
-            let step = if sprite.sub_pixel || self.followed == Some(item.key) { grids.scroll } else { grids.art };
-            shape.snap(item.pose.position.into(), step, grids.art);
+            let step = if anchor.sub_pixel || self.followed == Some(anchor.key) { grids.scroll } else { grids.art };
+            shape.snap(anchor.position.into(), step, grids.art);
         }
-        if view.tiling.repeats() || item.drift.is_some() {
-            self.add_copies(&item, &shape);
+        if view.tiling.repeats() || anchor.drift.is_some() {
+            self.add_copies(&item, &anchor, &shape);
         } else {
-            add_one(batch, self.stage, &item, item.pose.position[1], &shape);
+            add_one(batch, self.stage, &item, anchor.position[1], &shape);
+        }
+        if let Some(parent) = item.parent.filter(|parent| parent.root.layer == sprite.layer) {
+            let root = SortKey::new(parent.root.z, 0.0, parent.root.key.0 as u32);
+            let place = FamilyOrder::new(parent.z + sprite.z, parent.depth + 1, item.key.0 as u32);
+            self.scratch.batches[sprite.layer.index()].list.keys.join_family(first, root, place);
         }
     }
 
-    fn add_copies(&mut self, item: &SpriteRef<'_>, shape: &Shape) {
+    fn add_copies(&mut self, item: &SpriteRef<'_>, anchor: &Anchor<'_>, shape: &Shape) {
         let batch = &mut self.scratch.batches[item.sprite.layer.index()];
         let Canvas { view, window, .. } = &batch.canvas;
-        let reach = item.drift.map_or(DVec2::ZERO, |drift| drift.reach().into());
+        let reach = anchor.drift.map_or(DVec2::ZERO, |drift| drift.reach().into());
         let range = Rect::around(shape.center, DVec2::from(shape.bounds().size()) * 0.5 + reach);
         let copies = view.tiling.copies(&range, window, &view.visible);
         self.truncated |= copies.truncated;
@@ -99,8 +110,8 @@ impl<'a> Painter<'a> {
                 };
                 self.copy_budget = left;
             }
-            let (mut shape, home) = (copy.apply_to_shape(shape), copy.apply(item.pose.position));
-            let offset = drift_offset(item, home, &batch.canvas.view);
+            let (mut shape, home) = (copy.apply_to_shape(shape), copy.apply(anchor.position));
+            let offset = drift_offset(anchor, home, &batch.canvas.view);
             shape.center += offset;
             add_one(batch, self.stage, item, home[1] + offset.y, &shape);
         }
@@ -108,18 +119,22 @@ impl<'a> Painter<'a> {
 }
 
 fn add_one(batch: &mut Batch, stage: &Stage, item: &SpriteRef<'_>, y: f64, shape: &Shape) {
+    let first = batch.list.quads.len();
     match item.mosaic {
         Some(mosaic) => batch.add_mosaic(stage, item.key, y, shape, item.sprite, mosaic),
         None => batch.add(stage, item.key, y, shape, item.sprite),
     }
+    if let Some(color) = item.flash.and_then(|flash| flash.color_at(stage.time)) {
+        batch.add_silhouettes(first, color);
+    }
 }
 
 /// How far the copy at `home` has drifted. Only the copy nearest the camera is eased; the others are at their goals.
-fn drift_offset(item: &SpriteRef<'_>, home: [f64; 2], view: &LayerView) -> DVec2 {
-    let Some(drift) = item.drift else { return DVec2::ZERO };
-    let nearest = view.nearest_copy(item.pose.position).apply(item.pose.position);
+fn drift_offset(anchor: &Anchor<'_>, home: [f64; 2], view: &LayerView) -> DVec2 {
+    let Some(drift) = anchor.drift else { return DVec2::ZERO };
+    let nearest = view.nearest_copy(anchor.position).apply(anchor.position);
     let is_nearest = (0..2).all(|axis| (nearest[axis] - home[axis]).abs() <= view.tiling.period[axis] * 1e-6);
-    let offset = DVec2::from(match item.eased_drift {
+    let offset = DVec2::from(match anchor.eased_drift {
         Some(eased) if is_nearest => eased,
         _ => drift.goal(home, view),
     });

@@ -28,7 +28,7 @@ pub(super) struct Sorter {
 impl Sorter {
     /// Sorts the indices of some items by their `exact` keys. Each also has a rough key, which may tie where the exact
     /// ones differ, but never disagrees with them.
-    pub fn sort(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32) -> u128 + Copy) {
+    pub fn sort<K: Ord>(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32) -> K + Copy) {
         self.rough_keys.clear();
         self.rough_keys.extend(rough_keys);
         self.entries.clear();
@@ -44,7 +44,7 @@ impl Sorter {
 }
 
 /// Two counting passes over the leading bits in which the keys differ, and then the same for each stretch that ties.
-fn sort_entries(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64], exact: impl Fn(u32) -> u128 + Copy) {
+fn sort_entries<K: Ord>(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64], exact: impl Fn(u32) -> K + Copy) {
     let all_keys = entries.iter().map(|entry| keys[entry.index()]);
     let (least, most) = all_keys.fold((u64::MAX, 0), |(least, most), key| (key.min(least), key.max(most)));
     if entries.len() < FEW || least == most {

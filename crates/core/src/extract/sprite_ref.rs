@@ -1,9 +1,11 @@
+use super::parent::Root;
 use crate::{
     camera::Camera,
+    extract::ParentPose,
     frame::Key,
     math::per_axis,
     parallax::{Drift, DriftState},
-    scene::{Animation, Mosaic, ReadTransform, Sprite, Transform},
+    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, Transform},
     stage::Stage,
 };
 
@@ -17,6 +19,8 @@ pub struct SpriteRef<'a> {
     pub(super) sprite: &'a Sprite,
     pub(super) animation: Option<&'a Animation>,
     pub(super) mosaic: Option<&'a Mosaic>,
+    pub(super) flash: Option<&'a Flash>,
+    pub(super) parent: Option<&'a ParentPose>,
     pub(super) drift: Option<&'a Drift>,
     /// How far it has drifted, if that has been eased for this camera.
     pub(super) eased_drift: Option<[f64; 2]>,
@@ -27,7 +31,17 @@ impl<'a> SpriteRef<'a> {
     #[inline]
     pub fn new(key: impl Into<Key>, transform: &impl ReadTransform, sprite: &'a Sprite) -> Self {
         let (key, pose) = (key.into(), Transform::read(transform));
-        Self { key, pose, sprite, animation: None, mosaic: None, drift: None, eased_drift: None }
+        Self {
+            key,
+            pose,
+            sprite,
+            animation: None,
+            mosaic: None,
+            flash: None,
+            parent: None,
+            drift: None,
+            eased_drift: None,
+        }
     }
 
     /// Shows the animation's present frame in place of the sprite's look.
@@ -42,6 +56,19 @@ impl<'a> SpriteRef<'a> {
         Self { mosaic: mosaic.into(), ..self }
     }
 
+    /// Covers it with a fading colour.
+    #[must_use]
+    pub fn with_flash(self, flash: impl Into<Option<&'a Flash>>) -> Self {
+        Self { flash: flash.into(), ..self }
+    }
+
+    /// Makes its transform relative to a parent, which it then goes with exactly. On its root's layer it is drawn just
+    /// in front of its parent, or just behind if its z is below 0. It drifts with its root, and not by itself.
+    #[must_use]
+    pub fn with_parent(self, parent: impl Into<Option<&'a ParentPose>>) -> Self {
+        Self { parent: parent.into(), ..self }
+    }
+
     /// Lets it drift, as far as its `state` for this camera has eased it. With no state, it is at its goal.
     #[must_use]
     pub fn with_drift<'b>(self, drift: impl Into<Option<&'a Drift>>, state: impl Into<Option<&'b DriftState>>) -> Self {
@@ -52,10 +79,40 @@ impl<'a> SpriteRef<'a> {
     /// nearest. `None` if the stage lacks its layer.
     pub fn seen_at(&self, stage: &Stage, camera: &Camera) -> Option<[f64; 2]> {
         let layer = stage.view(camera).layer(stage.layers.get(self.sprite.layer)?);
-        let copy = layer.nearest_copy(self.pose.position);
-        let center = copy.apply(self.sprite.shape(&self.pose, layer.projection.y_sign).center.into());
-        let goal = |drift: &Drift| drift.goal(copy.apply(self.pose.position), &layer);
-        let drift = self.drift.map_or([0.0; 2], |drift| self.eased_drift.unwrap_or_else(|| goal(drift)));
+        let Anchor { position, drift, eased_drift, .. } = self.anchor();
+        let copy = layer.nearest_copy(position);
+        let center = copy.apply(self.sprite.shape(&self.pose_in_world(), layer.projection.y_sign).center.into());
+        let goal = |drift: &Drift| drift.goal(copy.apply(position), &layer);
+        let drift = drift.map_or([0.0; 2], |drift| eased_drift.unwrap_or_else(|| goal(drift)));
         Some(layer.layer_to_world(per_axis(|axis| center[axis] + drift[axis])))
     }
+
+    #[inline]
+    pub(super) fn pose_in_world(&self) -> Transform {
+        self.parent.map_or(self.pose, |parent| parent.place(&self.pose))
+    }
+
+    #[inline]
+    pub(super) fn anchor(&self) -> Anchor<'a> {
+        match self.parent {
+            Some(ParentPose { root, .. }) => {
+                let Root { key, position, sub_pixel, eased_drift, .. } = *root;
+                Anchor { key, position, sub_pixel, drift: root.drift.as_ref(), eased_drift }
+            }
+            None => {
+                let Self { key, pose, sprite, drift, eased_drift, .. } = *self;
+                Anchor { key, position: pose.position, sub_pixel: sprite.sub_pixel, drift, eased_drift }
+            }
+        }
+    }
+}
+
+/// The point by which a sprite is snapped, y-sorted and drifted: its own position, or its root's.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor<'a> {
+    pub key: Key,
+    pub position: [f64; 2],
+    pub sub_pixel: bool,
+    pub drift: Option<&'a Drift>,
+    pub eased_drift: Option<[f64; 2]>,
 }

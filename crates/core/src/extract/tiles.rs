@@ -11,7 +11,7 @@ impl Painter<'_> {
     /// Adds the tiles of a map that show. `key` is as for [`sprite`](Self::sprite).
     pub fn tiles(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, map: &TileMap) {
         let key = key.into();
-        let Some(batch) = self.scratch.batches.get_mut(map.layer.index()) else { return };
+        let Some(batch) = self.scratch.batch(map.layer) else { return };
         let canvas = batch.canvas;
         if !(canvas.shown && map.visible) {
             return;

@@ -13,27 +13,42 @@ impl From<u64> for Key {
     }
 }
 
-/// Names a layer of one [`Layers`](crate::Layers) and its clones. It stays the same when other layers are added.
+/// Names a layer of one [`Layers`](crate::Layers) and its clones. It stays the same when other layers come and go.
 ///
-/// In another stage it names some other layer, or none.
+/// It never comes to name another layer. Once its layer is removed, or in a stage that never had it, it names nothing,
+/// and sprites on it are not drawn. The five standard ids hold in every stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct LayerId(pub(crate) u16);
+// Six bytes, so that a sprite fits in a cache line.
+#[repr(C, packed(2))]
+pub struct LayerId {
+    /// Tells it from other layers that have had this index.
+    serial: u32,
+    index: u16,
+}
 
 impl LayerId {
     /// The ground: the rearmost standard layer.
-    pub const MAP: Self = Self(0);
+    pub const MAP: Self = Self::standard(0);
     /// Characters and props. Sprites go here by default.
-    pub const ACTOR: Self = Self(1);
+    pub const ACTOR: Self = Self::standard(1);
     /// Effects, over the actors.
-    pub const EFFECT: Self = Self(2);
+    pub const EFFECT: Self = Self::standard(2);
     /// Names, hints and health bars.
-    pub const TIP: Self = Self(3);
+    pub const TIP: Self = Self::standard(3);
     /// The debug overlay. It cannot be picked.
-    pub const DEBUG: Self = Self(4);
+    pub const DEBUG: Self = Self::standard(4);
+
+    const fn standard(index: u16) -> Self {
+        Self { serial: 0, index }
+    }
+
+    pub(crate) fn fresh(index: usize) -> Self {
+        Self { serial: unique_number() as u32, index: index as u16 }
+    }
 
     #[inline]
     pub(crate) fn index(self) -> usize {
-        self.0.into()
+        self.index.into()
     }
 }
 

@@ -38,6 +38,9 @@ impl Quad {
     /// For the left, top, right and bottom of `source`: the picture goes on past that side, in another quad, so linear
     /// sampling may reach one texel beyond it. An image too large for one texture is drawn this way.
     pub const CONTINUES: [u16; 4] = [1 << 3, 1 << 4, 1 << 5, 1 << 6];
+    /// Each texel counts as white, with its own alpha, so `color` fills the picture's outline. A
+    /// [`Flash`](crate::Flash) is such a quad over its sprite. A renderer that ignores the flag shows a tint instead.
+    pub const SILHOUETTE: u16 = 1 << 7;
 
     /// Whether a flag is set.
     #[inline]

@@ -25,7 +25,8 @@ impl View {
         let tiling = Tiling::of(layer, self.wrap);
         let mut projection = self.projection;
         if let Some(anchor) = layer.screen_anchor {
-            projection = Projection { pixels_per_unit: self.scale_factor, rotation: 0.0, y_sign: 1.0, ..projection };
+            let pixels_per_unit = if layer.world_units { self.unzoomed } else { self.scale_factor };
+            projection = Projection { pixels_per_unit, rotation: 0.0, y_sign: 1.0, ..projection };
             projection.center = (0.5 - DVec2::from(anchor)) * projection.size();
         } else {
             let center = |axis: usize| {
@@ -43,7 +44,10 @@ impl View {
             let scrolled = finite_or(projection.center[axis] - autoscroll[axis] * self.time, 0.0);
             projection.center[axis] = clamp(scrolled, first, last);
         }
-        let grids = if layer.screen_anchor.is_some() { None } else { self.grids };
+        let grids = match layer.screen_anchor {
+            None => self.grids,
+            Some(_) => self.grids.filter(|_| layer.world_units).map(|grids| PixelGrids { scroll: grids.art, ..grids }),
+        };
         if let Some(PixelGrids { scroll, .. }) = grids {
             let half = projection.size() * 0.5;
             projection.center = ((projection.center - half) / scroll).map(round_half_up) * scroll + half;

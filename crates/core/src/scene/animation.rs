@@ -28,7 +28,7 @@ pub enum Playback {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     /// Each image with the time at which it ends.
-    frames: Arc<[(Image, f64)]>,
+    pub(super) frames: Arc<[(Image, f64)]>,
     /// What follows the last frame.
     pub playback: Playback,
     /// The stage's time at the start of the first frame. Set it to the present time to restart.

@@ -72,7 +72,7 @@ impl Textures {
 
     /// Adds an image of straight sRGB, four bytes a texel, row by row from the top.
     pub fn add(&mut self, size: [u32; 2], rgba: &[u8]) -> Result<Image, ImageError> {
-        let rect = whole_rect(size)?;
+        let rect = self.check_room(size)?;
         let texels = texels(size, rgba)?;
         let mut pieces = Vec::new();
         for [top, bottom] in self.cuts(size[1]) {
@@ -87,7 +87,7 @@ impl Textures {
 
     /// Adds a texture that the host owns. Bind it to the renderer under the id that is returned.
     pub fn add_external(&mut self, size: [u32; 2]) -> Result<(Image, TextureId), ImageError> {
-        let (rect, texture) = (whole_rect(size)?, Texture::external(size));
+        let (rect, texture) = (self.check_room(size)?, Texture::external(size));
         let id = texture.id();
         self.pages.push(Page { texture, allocator: None });
         Ok((self.insert(rect, vec![Piece { texture: id, rect, origin: [0; 2], allocation: None }]), id))
@@ -110,9 +110,9 @@ impl Textures {
         if !self.contains(image) {
             return;
         }
-        let entry = &mut self.entries[image.index as usize];
+        let entry = &mut self.entries[image.index()];
         entry.only_piece = None;
-        self.free_entries.push(image.index);
+        self.free_entries.push(image.index() as u32);
         for piece in std::mem::take(&mut entry.pieces) {
             self.pages.retain_mut(|page| match (&mut page.allocator, piece.allocation) {
                 _ if page.texture.id() != piece.texture => true,
@@ -137,17 +137,26 @@ impl Textures {
 
     #[inline]
     pub(crate) fn pieces(&self, image: Image) -> &[Piece] {
-        let entry = self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial);
+        let entry = self.entries.get(image.index()).filter(|entry| entry.serial == image.serial);
         entry.map_or(&[], |entry| &entry.pieces)
     }
 
     /// Its page and its texels there, unless it has been removed or is in several pieces.
     #[inline(always)]
     pub(crate) fn in_one_piece(&self, image: Image) -> Option<(TextureId, [u16; 4])> {
-        let entry = self.entries.get(image.index as usize).filter(|entry| entry.serial == image.serial)?;
+        let entry = self.entries.get(image.index()).filter(|entry| entry.serial == image.serial)?;
         let (texture, origin) = entry.only_piece?;
         // No edge can overflow its 16 bits, so one addition does all four.
         Some((texture, bytemuck::cast(bytemuck::cast::<_, u64>(image.rect) + bytemuck::cast::<_, u64>(origin))))
+    }
+
+    /// The rectangle of a new image of this size, if there can be one.
+    fn check_room(&self, size: [u32; 2]) -> Result<[u16; 4], ImageError> {
+        if self.entries.len() - self.free_entries.len() == Image::COUNT_LIMIT {
+            return Err(ImageError::TooMany);
+        }
+        let [width, height] = size.map(|side| u16::try_from(side).ok().filter(|&side| side > 0));
+        width.zip(height).map(|(width, height)| [0, 0, width, height]).ok_or(ImageError::Size(size))
     }
 
     fn insert(&mut self, rect: [u16; 4], pieces: Vec<Piece>) -> Image {
@@ -161,7 +170,7 @@ impl Textures {
             _ => None,
         };
         (entry.pieces, entry.serial) = (pieces, unique_number() as u32);
-        Image { index, serial: entry.serial, rect }
+        Image::new(index, entry.serial, rect)
     }
 
     /// A side that spans a page exactly needs no border, so a sheet of the page's size stays in one piece.
@@ -203,16 +212,16 @@ impl Textures {
         for y in rows {
             let source = &texels[in_image(1, y, height) * width as usize..][..width as usize];
             let row = &mut page.texture.row_mut(y)[columns.start as usize..columns.end as usize];
-            for (texel, x) in row.iter_mut().zip(columns.clone()) {
-                *texel = Color::from(source[in_image(0, x, width)]).premultiplied();
+            let premultiplied = |x: u32| Color::from(source[in_image(0, x, width)]).premultiplied();
+            let left = u32::from(piece.origin[0]);
+            let inside = row[(left - columns.start) as usize..].iter_mut().zip(&source[piece.rect[0].into()..]);
+            for (texel, &straight) in inside {
+                *texel = Color::from(straight).premultiplied();
             }
+            row[0] = premultiplied(columns.start);
+            row[row.len() - 1] = premultiplied(columns.end - 1);
         }
     }
-}
-
-fn whole_rect(size: [u32; 2]) -> Result<[u16; 4], ImageError> {
-    let [width, height] = size.map(|side| u16::try_from(side).ok().filter(|&side| side > 0));
-    width.zip(height).map(|(width, height)| [0, 0, width, height]).ok_or(ImageError::Size(size))
 }
 
 fn texels([width, height]: [u32; 2], rgba: &[u8]) -> Result<&[[u8; 4]], ImageError> {

@@ -4,8 +4,11 @@ use std::{error::Error, fmt};
 ///
 /// It never comes to name another picture. Once removed, or in a stage that never had it, it shows nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Image {
-    pub(super) index: u32,
+    index: [u8; 3],
+    /// Always false. `Look` keeps its kind in this byte's unused values, so that a sprite fits in a cache line.
+    spare: bool,
     /// Tells it from other images that have had this index.
     pub(super) serial: u32,
     /// Left, top, right and bottom within the whole image.
@@ -16,10 +19,24 @@ impl Image {
     /// The longest side that an image can have.
     pub const SIDE_LIMIT: u32 = u16::MAX as u32;
 
+    /// The most that one stage can hold at a time.
+    pub(super) const COUNT_LIMIT: usize = 1 << 24;
+
+    pub(super) fn new(index: u32, serial: u32, rect: [u16; 4]) -> Self {
+        let [index @ .., _] = index.to_le_bytes();
+        Self { index, spare: false, serial, rect }
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&self) -> usize {
+        let [low, middle, high] = self.index;
+        u32::from_le_bytes([low, middle, high, self.spare.into()]) as usize
+    }
+
     /// Its region and its handle, as numbers that are quick to compare.
     #[inline(always)]
     pub(crate) fn bits(&self) -> [u64; 2] {
-        [bytemuck::cast(self.rect), u64::from(self.index) | u64::from(self.serial) << 32]
+        [bytemuck::cast(self.rect), self.index() as u64 | u64::from(self.serial) << 32]
     }
 
     /// Its width and height in texels.
@@ -64,6 +81,8 @@ pub enum ImageError {
     },
     /// The image has been removed, or its pixels are the host's.
     NotStored,
+    /// The stage holds 16,777,216 images already.
+    TooMany,
 }
 
 impl fmt::Display for ImageError {
@@ -74,6 +93,7 @@ impl fmt::Display for ImageError {
             }
             Self::Length { expected, found } => write!(f, "the image needs {expected} bytes of RGBA, but has {found}"),
             Self::NotStored => f.write_str("the image is external or has been removed"),
+            Self::TooMany => write!(f, "a stage can hold at most {} images", Image::COUNT_LIMIT),
         }
     }
 }

@@ -2,10 +2,13 @@
 
 mod animation;
 mod atlas;
+mod flash;
 mod image;
+mod image_swap;
 mod interpolate;
 mod isometric;
 mod layer;
+mod layers;
 mod mosaic;
 mod scrolling;
 mod sprite;
@@ -16,14 +19,17 @@ mod wrap;
 pub use self::{
     animation::{Animation, Playback},
     atlas::Textures,
+    flash::Flash,
     image::{Image, ImageError},
+    image_swap::ImageSwap,
     interpolate::Interpolator,
     isometric::Isometric,
-    layer::{Layer, LayerError, Layers},
+    layer::Layer,
+    layers::{LayerError, Layers},
     mosaic::Mosaic,
     scrolling::{Parallax, Repeat},
     sprite::{Look, Sprite},
-    tiles::{Tile, TileLayout, TileMap},
+    tiles::{PlacedTiles, Tile, TileLayout, TileMap, TileShape},
     transform::{ReadTransform, Scalar, Transform, WriteTransform},
     wrap::WorldWrap,
 };

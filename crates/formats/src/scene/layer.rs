@@ -13,8 +13,8 @@ use crate::{
 };
 
 pub(super) const KEYS: &[&str] = &[
-    "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor", "y_sort",
-    "visible", "pickable", "tint",
+    "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor",
+    "world_units", "y_sort", "visible", "pickable", "tint",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
@@ -46,6 +46,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("repeat", &mut layer.repeat.period, |repeat| Ok(periods(repeat)?.map(Option::unwrap_or_default)))?;
     table.set("mirror", &mut layer.repeat.mirror, |mirror| mirror.both(Value::flag))?;
     table.set("screen_anchor", &mut layer.screen_anchor, |anchor| anchor.pair(Value::fraction).map(Some))?;
+    table.set("world_units", &mut layer.world_units, Value::flag)?;
     table.set("y_sort", &mut layer.y_sort, Value::flag)?;
     table.set("visible", &mut layer.visible, Value::flag)?;
     table.set("pickable", &mut layer.pickable, Value::flag)?;

@@ -11,10 +11,15 @@ pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut 
     add_missing_components(world);
 
     let cameras = world.query_mut::<&Camera>().without::<&Shot>().into_iter().filter(|camera| camera.enabled);
-    let pixels_per_unit = cameras.map(|camera| stage.view(camera).pixels_per_unit()).reduce(f64::max).unwrap_or(1.0);
+    let scales = cameras
+        .map(|camera| stage.view(camera))
+        .map(|view| [1.0, view.zoom()].map(|zoom| view.pixels_per_unit() / zoom));
+    let [zoomed, unzoomed] = scales.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]).unwrap_or([1.0; 2]);
     for (entity, transform, label, sprite, mosaic, state, is_still) in
         world.query_mut::<(Entity, &T, &Label, &mut Sprite, &mut Mosaic, &mut LabelState, Satisfies<&Still>)>()
     {
+        let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
+        let pixels_per_unit = if on_screen { unzoomed } else { zoomed };
         if typesetter.update_label(label, transform, sprite, state, pixels_per_unit, stage)
             && let Some(fresh) = state.mosaic()
         {

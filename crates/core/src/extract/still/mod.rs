@@ -112,13 +112,13 @@ impl Painter<'_> {
         let slot = (!self.scratch.batches[0].canvas.picking).then(|| self.take_nearby_slot());
         let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
         layers.resize_with(self.scratch.batches.len(), Nearby::default);
-        for (layer, nearby) in (0..).map(LayerId).zip(&mut layers) {
-            let canvas = &self.scratch.batches[layer.index()].canvas;
+        for (at, nearby) in layers.iter_mut().enumerate() {
+            let canvas = &self.scratch.batches[at].canvas;
             if !canvas.shown {
                 continue;
             }
-            let mut sprites = nearby.update(index, version, layer, canvas, &mut read).iter();
-            while let Some(key) = add_copies(&mut self.scratch.batches[layer.index()], self.stage, &mut sprites) {
+            let mut sprites = nearby.update(index, version, canvas, &mut read).iter();
+            while let Some(key) = add_copies(&mut self.scratch.batches[at], self.stage, &mut sprites) {
                 if let Some(item) = read(key) {
                     self.add(item);
                 }

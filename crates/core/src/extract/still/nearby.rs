@@ -30,6 +30,7 @@ pub(in crate::extract) struct SpriteCopy {
 /// The copies are good for as long as this stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Validity {
+    layer: LayerId,
     revision: u64,
     version: [usize; 2],
     tiling: Tiling,
@@ -54,14 +55,14 @@ impl Nearby {
         &mut self,
         index: &StillIndex,
         version: [usize; 2],
-        layer: LayerId,
         canvas: &Canvas,
         mut read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
     ) -> &[NearSprite] {
         let (window, tiling, y_sign) = (&canvas.window, canvas.view.tiling, canvas.view.projection.y_sign);
+        let layer = canvas.layer;
         let padded = |part: f64| Rect::centered(window.center(), window.size().map(|side| side * (1.0 + part)));
         let holds = |outer: &Rect, inner: &Rect| outer.contains(inner.min) && outer.contains(inner.max);
-        let validity = Some(Validity { revision: index.revision, version, tiling, y_sign });
+        let validity = Some(Validity { layer, revision: index.revision, version, tiling, y_sign });
         if self.valid_for != validity {
             self.valid_for = validity;
             self.sprites.clear();
@@ -72,9 +73,10 @@ impl Nearby {
         index.near(layer, &tiling, &self.window, &mut self.found);
 
         let mut copy = |key: Key| {
-            let SpriteRef { pose, sprite, animation, mosaic, drift, .. } = read(key)?;
-            let is_simple =
-                animation.is_none() && mosaic.is_none() && drift.is_none() && sprite.visible && sprite.layer == layer;
+            let SpriteRef { pose, sprite, animation, mosaic, flash, parent, drift, .. } = read(key)?;
+            let has_extras =
+                animation.is_some() || mosaic.is_some() || flash.is_some() || parent.is_some() || drift.is_some();
+            let is_simple = !has_extras && sprite.visible && sprite.layer == layer;
             let copy = is_simple.then(|| SpriteCopy {
                 sprite: *sprite,
                 shape: sprite.shape(&pose, y_sign),

@@ -1,3 +1,6 @@
+use arrayvec::ArrayVec;
+use glam::DVec2;
+
 use crate::math::{Rect, per_axis, positive_or};
 
 /// Where the cells of a [`TileMap`](crate::TileMap) are, and the order in which they are drawn.
@@ -65,6 +68,55 @@ impl TileLayout {
             }
         }
         Rect::new(corner, per_axis(|axis| corner[axis] + self.cell[axis]))
+    }
+
+    /// The corners of a cell, clockwise on screen: a rectangle, a diamond or a hexagon.
+    pub(super) fn corners(&self, cell: [i32; 2]) -> ArrayVec<DVec2, 6> {
+        let (middle, [x, y]) = (DVec2::from(self.cell_box(cell).center()), self.cell.map(|side| side / 2.0));
+        let corners: &[[f64; 2]] = match self.kind {
+            Kind::Orthogonal { .. } => &[[-x, -y], [x, -y], [x, y], [-x, y]],
+            Kind::Isometric | Kind::Staggered { side: 0.0, .. } => &[[0.0, -y], [x, 0.0], [0.0, y], [-x, 0.0]],
+            Kind::Staggered { axis, side, .. } => match side / 2.0 {
+                s if axis == 1 => &[[0.0, -y], [x, -s], [x, s], [0.0, y], [-x, s], [-x, -s]],
+                s => &[[-s, -y], [s, -y], [x, 0.0], [s, y], [-s, y], [-x, 0.0]],
+            },
+        };
+        corners.iter().map(|&corner| middle + DVec2::from(corner)).collect()
+    }
+
+    /// The cell that holds a point, which is measured as for [`cell_box`](Self::cell_box).
+    pub(super) fn cell_at(&self, point: DVec2) -> [i32; 2] {
+        let steps = point / DVec2::from(self.pitch());
+        let floor = |steps: DVec2| steps.floor().to_array().map(|side| side as i32);
+        match self.kind {
+            Kind::Orthogonal { .. } => floor(steps),
+            Kind::Isometric => floor(DVec2::new(steps.y + steps.x, steps.y - steps.x) / 2.0),
+            Kind::Staggered { axis, even, .. } => {
+                let in_line = |line: i32| {
+                    let shift = f64::from((line & 1 == 0) == even) / 2.0;
+                    per_axis(|along| if along == axis { line } else { (steps[along] - shift).floor() as i32 })
+                };
+                // The tips of the line before reach into this one's band.
+                let line = floor(steps)[axis];
+                let corners = self.corners(in_line(line));
+                let mut edges = corners.iter().zip(corners.iter().cycle().skip(1));
+                let is_inside = edges.all(|(&from, &to)| (to - from).perp_dot(point - from) >= 0.0);
+                let is_in_tip = point[axis] < self.cell_box(in_line(line)).center()[axis];
+                in_line(if is_in_tip && !is_inside { line.saturating_sub(1) } else { line })
+            }
+        }
+    }
+
+    /// Whether a cell and a rectangle share more than an edge.
+    pub(super) fn overlaps(&self, cell: [i32; 2], rect: &Rect) -> bool {
+        let corners = self.corners(cell);
+        // Two convex shapes are apart only if one of their edges has the whole of the other outside it.
+        let reaches_inside = |(&from, &to): (&DVec2, &DVec2)| {
+            let inward = (to - from).perp();
+            let deepest = DVec2::select(inward.cmpgt(DVec2::ZERO), rect.max.into(), rect.min.into());
+            inward.dot(deepest - from) > 0.0
+        };
+        self.cell_box(cell).overlaps(rect) && corners.iter().zip(corners.iter().cycle().skip(1)).all(reaches_inside)
     }
 
     #[inline]

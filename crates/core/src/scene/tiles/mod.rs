@@ -1,62 +1,25 @@
 //! Grids of tiles. Tiles are not entities: a cell is four bytes, and a frame visits only those in view.
 
 mod layout;
+mod placed;
+mod tile;
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use glam::DVec2;
-pub use layout::TileLayout;
 
+pub use self::{
+    layout::TileLayout,
+    placed::PlacedTiles,
+    tile::{Tile, TileShape},
+};
 use crate::{
     frame::{Blend, Color, LayerId},
     math::{Rect, turned_half},
-    scene::{Animation, Image, Look, ReadTransform, Transform},
+    scene::ReadTransform,
 };
 
 const CHUNK_SIDE: i32 = 32;
 type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
-
-/// One kind of thing that the cells of a [`TileMap`] can hold.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tile {
-    /// It means something only to the host: a loader puts the editor's tile id or grid value here.
-    pub id: u32,
-    /// What it shows.
-    pub look: Look,
-    /// Takes the place of its look.
-    pub animation: Option<Animation>,
-    /// Its colour, or the tint of its image.
-    pub color: Color,
-    /// Its width and height before turning.
-    pub size: [f64; 2],
-    /// Its middle, from the bottom left of its cell's box, with y down.
-    pub center: [f64; 2],
-    /// Mirrors it before turning.
-    pub flip: [bool; 2],
-    /// Clockwise, in radians.
-    pub rotation: f64,
-}
-
-impl Tile {
-    /// An image at one unit a texel, standing on the bottom left of its cell.
-    pub fn new(image: Image) -> Self {
-        Self { look: Look::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
-    }
-
-    /// A rectangle of one colour, standing on the bottom left of its cell.
-    pub fn solid(color: Color, size: [f64; 2]) -> Self {
-        let center = [size[0] / 2.0, -size[1] / 2.0];
-        Self { id: 0, look: Look::Solid, animation: None, color, size, center, flip: [false; 2], rotation: 0.0 }
-    }
-
-    builders! {
-        with_id => id: u32,
-        with_color => color: Color,
-        with_flip => flip: [bool; 2],
-        with_rotation => rotation: f64,
-    }
-}
 
 /// An endless grid of tiles at its entity's position and scale. Rows run down the screen whichever way y points.
 ///
@@ -82,8 +45,8 @@ pub struct TileMap {
     /// A hidden map is neither drawn nor picked.
     pub visible: bool,
     layout: TileLayout,
-    tiles: Vec<Tile>,
-    chunks: BTreeMap<[i32; 2], Box<Chunk>>,
+    pub(super) tiles: Vec<Tile>,
+    chunks: HashMap<[i32; 2], Box<Chunk>>,
     /// The least and the greatest cell that has ever held a tile.
     pub(crate) used: Option<[[i32; 2]; 2]>,
     /// The box around all its kinds of tile, from a cell's bottom left.
@@ -129,6 +92,8 @@ impl TileMap {
     }
 
     /// Puts the tile with this number in a cell, or with 0 empties it. A number that names no tile shows nothing.
+    ///
+    /// It costs a constant, and shows in the next frame.
     pub fn set(&mut self, cell: [i32; 2], number: u32) {
         self.set_row(cell, &[number]);
     }
@@ -158,6 +123,29 @@ impl TileMap {
         self.reader()(cell)
     }
 
+    /// The number that a cell was [`set`](Self::set) to, or 0.
+    pub fn number(&self, cell: [i32; 2]) -> u32 {
+        let (key, offset) = locate(cell);
+        self.chunks.get(&key).map_or(0, |chunk| chunk[offset])
+    }
+
+    /// Every cell that holds a tile. They come in blocks of 32 x 32, row by row in each.
+    pub fn iter(&self) -> impl Iterator<Item = ([i32; 2], &Tile)> {
+        let mut chunks: Vec<_> = self.chunks.iter().collect();
+        chunks.sort_unstable_by_key(|&(&[x, y], _)| [y, x]);
+        chunks.into_iter().flat_map(move |(&[left, top], chunk)| {
+            chunk.iter().zip(0..).filter_map(move |(&number, at)| {
+                let tile = self.tiles.get((number as usize).wrapping_sub(1))?;
+                Some(([left * CHUNK_SIDE + at % CHUNK_SIDE, top * CHUNK_SIDE + at / CHUNK_SIDE], tile))
+            })
+        })
+    }
+
+    /// It as it stands in a world whose y points up or down, for asking where its cells and shapes are.
+    pub fn placed(&self, transform: &impl ReadTransform, y_up: bool) -> PlacedTiles<'_> {
+        PlacedTiles::new(self, transform, y_up)
+    }
+
     /// The box around all the cells that have held a tile, from its position, with y down.
     pub fn extent(&self) -> Option<Rect> {
         let [[left, top], [right, bottom]] = self.used?;
@@ -169,10 +157,8 @@ impl TileMap {
 
     /// Its [`extent`](Self::extent) on its layer, in a world whose y points up or down.
     pub fn bounds(&self, transform: &impl ReadTransform, y_up: bool) -> Option<Rect> {
-        let (pose, extent) = (Transform::read(transform), self.extent()?);
-        let scale = DVec2::from(pose.scale) * DVec2::new(1.0, if y_up { -1.0 } else { 1.0 });
-        let [a, b] = [extent.min, extent.max].map(|corner| DVec2::from(pose.position) + DVec2::from(corner) * scale);
-        Some(Rect::between(a, b))
+        let (placed, extent) = (self.placed(transform, y_up), self.extent()?);
+        Some(Rect::between(placed.to_layer(extent.min.into()), placed.to_layer(extent.max.into())))
     }
 
     /// The memory that its cells take, in bytes.

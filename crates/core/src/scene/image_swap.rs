@@ -1,0 +1,87 @@
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::scene::{Animation, Image, Look, Mosaic, Sprite, Tile, TileMap};
+
+/// Puts images in place of others, region for region: a winter tileset for a summer one, or the stage's images for the
+/// placeholders of a map that was read on another thread. Collect it from pairs of the old image and the new.
+///
+/// A region that the new image is too small for stays as it was.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let mut textures = Textures::default();
+/// let [summer, winter] = [[0, 200, 0, 255], [255; 4]].map(|color| textures.add([2, 1], &color.repeat(2)).unwrap());
+/// let mut tree = Sprite::new(summer.region([1, 0], [1, 1]).unwrap());
+/// ImageSwap::from_iter([(summer, winter)]).apply_to_sprite(&mut tree);
+/// assert_eq!(tree.look, Look::Image(winter.region([1, 0], [1, 1]).unwrap()));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ImageSwap {
+    /// The old image and the new, by the old one's handle.
+    pairs: HashMap<u64, [Image; 2]>,
+    /// Animations before and after, by the address of the old frames, so that those which shared frames still do.
+    animations: HashMap<usize, [Animation; 2]>,
+}
+
+impl FromIterator<(Image, Image)> for ImageSwap {
+    fn from_iter<I: IntoIterator<Item = (Image, Image)>>(pairs: I) -> Self {
+        Self { pairs: pairs.into_iter().map(|(old, new)| (old.bits()[1], [old, new])).collect(), ..Self::default() }
+    }
+}
+
+impl ImageSwap {
+    /// Changes its look.
+    pub fn apply_to_sprite(&self, sprite: &mut Sprite) {
+        self.apply_to_look(&mut sprite.look);
+    }
+
+    /// Changes its frames.
+    pub fn apply_to_animation(&mut self, animation: &mut Animation) {
+        let address = Arc::as_ptr(&animation.frames).addr();
+        if !self.animations.contains_key(&address) {
+            let mut swapped = animation.clone();
+            swapped.frames = animation.frames.iter().map(|&(image, end)| (self.swapped(image), end)).collect();
+            self.animations.insert(address, [animation.clone(), swapped]);
+        }
+        animation.frames = self.animations[&address][1].frames.clone();
+    }
+
+    /// Changes its parts.
+    pub fn apply_to_mosaic(&self, mosaic: &mut Mosaic) {
+        for part in Arc::make_mut(&mut mosaic.parts) {
+            part.image = part.image.map(|image| self.swapped(image));
+        }
+    }
+
+    /// Changes its look and its animation.
+    pub fn apply_to_tile(&mut self, tile: &mut Tile) {
+        self.apply_to_look(&mut tile.look);
+        if let Some(animation) = &mut tile.animation {
+            self.apply_to_animation(animation);
+        }
+    }
+
+    /// Changes each kind of tile that it has. The cost does not depend on the number of cells.
+    pub fn apply_to_tile_map(&mut self, map: &mut TileMap) {
+        for tile in &mut map.tiles {
+            self.apply_to_tile(tile);
+        }
+    }
+
+    fn apply_to_look(&self, look: &mut Look) {
+        if let Look::Image(image) = look {
+            *image = self.swapped(*image);
+        }
+    }
+
+    fn swapped(&self, image: Image) -> Image {
+        let in_new = |[old, new]: &[Image; 2]| {
+            let [x, y] = [0, 1].map(|axis| image.rect[axis].checked_sub(old.rect[axis]).map(u32::from));
+            new.region([x?, y?], image.size())
+        };
+        self.pairs.get(&image.bits()[1]).and_then(in_new).unwrap_or(image)
+    }
+}

@@ -1,0 +1,109 @@
+use glam::DVec2;
+
+use crate::{
+    math::Rect,
+    scene::{ReadTransform, TileMap, TileShape, Transform},
+};
+
+/// A [`TileMap`] where it stands. Get it from [`TileMap::placed`]. Points are on the map's layer, which for a layer with
+/// no parallax is the world.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let mut map = TileMap::new(TileLayout::orthogonal([16.0, 16.0]));
+/// let mut slope = Tile::solid(Color::WHITE, [16.0, 16.0]).with_flip([true, false]);
+/// slope.shapes = [TileShape::polygon([[0.0, 16.0], [16.0, 0.0], [16.0, 16.0]])].into();
+/// let slope = map.add_tile(slope);
+/// map.set([2, 0], slope);
+///
+/// let placed = map.placed(&Transform::at([100.0, 0.0]), false);
+/// assert_eq!(placed.cell_at([140.0, 8.0]), [2, 0]);
+/// let near = placed.cells_in(Rect::centered([130.0, 0.0], [10.0, 10.0]));
+/// let shapes: Vec<TileShape> = near.flat_map(|cell| placed.shapes(cell)).collect();
+/// assert_eq!(shapes[0].points, [[148.0, 16.0], [132.0, 0.0], [132.0, 16.0]]);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedTiles<'a> {
+    map: &'a TileMap,
+    origin: DVec2,
+    /// Its y is negative where y points up.
+    scale: DVec2,
+}
+
+impl<'a> PlacedTiles<'a> {
+    pub(super) fn new(map: &'a TileMap, transform: &impl ReadTransform, y_up: bool) -> Self {
+        let Transform { position, scale, .. } = Transform::read(transform);
+        Self {
+            map,
+            origin: position.into(),
+            scale: DVec2::from(scale) * DVec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
+        }
+    }
+
+    /// The map itself, for what its cells hold.
+    pub fn map(&self) -> &'a TileMap {
+        self.map
+    }
+
+    /// The cell that holds a point, whether or not it has a tile.
+    pub fn cell_at(&self, point: [f64; 2]) -> [i32; 2] {
+        self.map.layout().cell_at(self.to_map(point))
+    }
+
+    /// The middle of a cell.
+    pub fn cell_center(&self, cell: [i32; 2]) -> [f64; 2] {
+        self.to_layer(self.map.layout().cell_box(cell).center().into()).into()
+    }
+
+    /// The outline of a cell: a rectangle, a diamond or a hexagon.
+    pub fn cell_corners(&self, cell: [i32; 2]) -> impl Iterator<Item = [f64; 2]> + use<'a> {
+        let placed = *self;
+        self.map.layout().corners(cell).into_iter().map(move |corner| placed.to_layer(corner).into())
+    }
+
+    /// The cells that share more than an edge with a rectangle, row by row, whether or not they have a tile. A rectangle
+    /// that is not finite has none.
+    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = [i32; 2]> + use<'a> {
+        let (layout, [a, b]) = (self.map.layout(), [rect.min, rect.max].map(|corner| self.to_map(corner)));
+        let corners = [a, DVec2::new(a.x, b.y), b, DVec2::new(b.x, a.y)].map(|corner| layout.cell_at(corner));
+        // A staggered line can reach in between two corners.
+        let [columns, rows] = [0, 1].map(|axis| {
+            let [a, b, c, d] = corners.map(|cell| cell[axis]);
+            a.min(b).min(c).min(d).saturating_sub(1)..=a.max(b).max(c).max(d).saturating_add(1)
+        });
+        let rows = rows.take(if (b - a).is_finite() { usize::MAX } else { 0 });
+        let rect = Rect::between(a, b);
+        rows.flat_map(move |y| columns.clone().map(move |x| [x, y])).filter(move |&cell| layout.overlaps(cell, &rect))
+    }
+
+    /// The collision shapes of a cell's tile, mirrored, turned and placed as its picture is.
+    ///
+    /// The shapes of a tile that is larger than its cell reach into other cells, so search that much wider for them.
+    pub fn shapes(&self, cell: [i32; 2]) -> impl Iterator<Item = TileShape> + use<'a> {
+        let (placed, Rect { min: [left, _], max: [_, bottom] }) = (*self, self.map.layout().cell_box(cell));
+        self.map.get(cell).into_iter().flat_map(move |tile| {
+            let middle = DVec2::new(left, bottom) + DVec2::from(tile.center);
+            let mirror = DVec2::from(tile.flip.map(|flipped| if flipped { -1.0 } else { 1.0 }));
+            // Without this, a quarter turn would leave upright edges a hair off upright.
+            let turn = DVec2::from_angle(tile.rotation).map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
+            let place = move |&point: &[f64; 2]| {
+                let from_middle = (DVec2::from(point) - DVec2::from(tile.size) / 2.0) * mirror;
+                placed.to_layer(middle + turn.rotate(from_middle)).into()
+            };
+            tile.shapes.iter().map(move |shape| TileShape {
+                points: shape.points.iter().map(place).collect(),
+                class: shape.class.clone(),
+                ..*shape
+            })
+        })
+    }
+
+    pub(super) fn to_layer(self, point: DVec2) -> DVec2 {
+        self.origin + point * self.scale
+    }
+
+    fn to_map(self, point: [f64; 2]) -> DVec2 {
+        (DVec2::from(point) - self.origin) / self.scale
+    }
+}
