@@ -191,13 +191,15 @@ impl Canvas {
         let straight = self.pixmap.pixels().iter().map(|pixel| pixel.demultiply());
         let bytes: Vec<u8> =
             straight.flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect();
-        let encoder = PngEncoder::new_with_quality(
-            BufWriter::new(File::create(path)?),
-            CompressionType::Best,
-            FilterType::Adaptive,
-        );
-        Ok(encoder.write_image(&bytes, self.pixmap.width(), self.pixmap.height(), ExtendedColorType::Rgba8)?)
+        save_png(path, &bytes, self.pixmap.width(), self.pixmap.height())
     }
+}
+
+/// `bytes` is RGBA with straight alpha.
+pub fn save_png(path: &FilePath, bytes: &[u8], width: u32, height: u32) -> Result<(), Box<dyn Error>> {
+    let encoder =
+        PngEncoder::new_with_quality(BufWriter::new(File::create(path)?), CompressionType::Best, FilterType::Adaptive);
+    Ok(encoder.write_image(bytes, width, height, ExtendedColorType::Rgba8)?)
 }
 
 fn polyline(points: &[Point]) -> Option<Path> {

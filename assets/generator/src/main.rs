@@ -1,4 +1,5 @@
-//! Paints the demo's art into `assets/art`. Run it with `cargo run -p multiplane-art`. It is seeded, so it always paints the same.
+//! Paints the demo's art into `assets/art`, and the example game's into `assets/platformer`. Run it with
+//! `cargo run -p multiplane-art`. It is seeded, so it always paints the same.
 
 mod backdrops;
 mod canvas;
@@ -6,6 +7,7 @@ mod field;
 mod fox;
 mod homestead;
 mod plants;
+mod platformer;
 mod random;
 mod sky;
 mod town;
@@ -24,5 +26,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, paint) in sets.concat() {
         paint().save(&folder.join(format!("{name}.png")))?;
     }
-    Ok(())
+    platformer::save(&folder.with_file_name("platformer"))
 }

@@ -13,6 +13,15 @@ impl Random {
         low + (high - low) * self.0.rand_float()
     }
 
+    /// A whole number from `low` to `high`, both included.
+    pub fn integer(&mut self, low: i32, high: i32) -> i32 {
+        low + self.0.rand_range(0..(high - low + 1) as u32) as i32
+    }
+
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.0.rand_float() < probability
+    }
+
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.0.rand_range(0..choices.len() as u32) as usize]
     }
