@@ -51,10 +51,12 @@ fn clouds() -> Pixels {
 /// The sun is low, so it lights the underside.
 fn cloud(width: i32, tone: usize, random: &mut Random) -> Pixels {
     let mut shape = Pixels::new(width, 24);
-    for x in (12..width - 12).step_by(7) {
+    for x in (12..width - 12).step_by(9) {
         let middling = 1.0 - (x as f32 / width as f32 * 2.0 - 1.0).abs();
-        let radius = 2.0 + middling * random.between(3.0, width as f32 / 7.0);
-        let puff = |u: i32, v: i32| (((u - x) as f32 / 1.5).hypot((v - 17) as f32) < radius + 0.3).then_some(SUN);
+        let radius = 2.5 + middling * random.between(2.0, width as f32 / 9.0);
+        let puff = |u: i32, v: i32| {
+            (((u - x) as f32 / 1.3).hypot((v - 17) as f32 + radius * 0.4) < radius + 0.3).then_some(SUN)
+        };
         shape.draw(&Pixels::from_fn(width, 18, puff), 0, 0);
     }
     shape.rect(0, 17, width, 1, SUN);
@@ -68,17 +70,16 @@ fn cloud(width: i32, tone: usize, random: &mut Random) -> Pixels {
 }
 
 fn mountains() -> Pixels {
-    const FAR: [(i32, i32); 7] = [(20, 30), (95, 22), (170, 36), (235, 42), (300, 28), (370, 34), (440, 20)];
-    const NEAR: [(i32, i32); 6] = [(55, 16), (130, 34), (205, 50), (335, 24), (395, 8), (470, 40)];
     let mut range = Pixels::new(WIDTH, 140);
-    for (peaks, shade, light) in [
-        (&FAR[..], [0xb06488, 0xbc6c88, 0xcc7886], [0xc87488, 0xcc7886, 0xcc7886]),
-        (&NEAR[..], [0x7c4c84, 0x8c5486, 0xa45e88], [0xb86c8a, 0xa45e88, 0xa45e88]),
-    ] {
+    let mut row = |peaks: &[(i32, i32)], shade, light| {
         for &(x, top) in peaks {
             range.draw_wrapped(&peak(x as u64, top, shade, light), x - WIDTH / 2, 0);
         }
-    }
+    };
+    let far = [(20, 30), (95, 22), (170, 36), (235, 42), (300, 28), (370, 34), (440, 20)];
+    row(&far, [0xb06488, 0xbc6c88, 0xcc7886], [0xc87488, 0xcc7886, 0xcc7886]);
+    let near = [(55, 16), (130, 34), (205, 50), (335, 24), (395, 8), (470, 40)];
+    row(&near, [0x7c4c84, 0x8c5486, 0xa45e88], [0xb86c8a, 0xa45e88, 0xa45e88]);
     range
 }
 

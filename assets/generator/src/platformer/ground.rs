@@ -66,6 +66,16 @@ pub fn far_rock(seed: u64) -> Pixels {
     deep(seed, 6).recolored(&STONE[..2], &[STONE[1], WALL[0]])
 }
 
+/// Its top is ragged and low, so that a pit reads as a gap.
+pub fn far_rock_top(seed: u64) -> Pixels {
+    const TOP: [i32; 16] = [8, 7, 7, 7, 7, 8, 9, 11, 10, 10, 10, 10, 11, 12, 11, 9];
+    far_rock(seed).map(|x, y, color| match y - TOP[x as usize] {
+        ..0 => None,
+        0 => Some(WALL[2]),
+        _ => Some(color),
+    })
+}
+
 /// Ground whose top is at `surface(x)`.
 fn turf(width: i32, height: i32, seed: u64, surface: impl Fn(i32) -> i32) -> Pixels {
     let mut random = Random::new(seed);

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::{
-    palette::{BERRY, FIRE, INK, STONE},
+    palette::{BERRY, Color, FIRE, INK, STONE},
     pixels::{Pixels, banded},
     sheet::{FrameNames, Playback, Sheet, Tag},
 };
@@ -23,15 +23,15 @@ const LANTERNS: &str = "
 const SPARKS: &str = "
     ............ .....o...... ......O..... ............
     .....o...... ............ ............ ....o.......
-    .....rr..... ......r..... ......rr.... .....r......
-    ....ror..... .....ror.... .....ror.... ....ror.....
-    ...royor.... ....royr.... ....royor... ....ryor....
-    ...rycyor... ...roycor... ...roycyr... ...rocyor..o
-    ..roccccor.. o.roycccor.. ..roccccor.. ..rocccyor..
-    ..ryccccyr.. ..ryccccyr.. ..ryccccyr.O ..ryccccyr..
-    ..royccyor.. ..royccyor.. ..royccyor.. ..royccyor..
-    .O.royyor... ...royyor... ...royyor... ...royyor...
-    ....rrrr.... ....rrrr..O. ....rrrr.... ....rrrr....
+    .....pp..... ......p..... ......pp.... .....p......
+    ....pop..... .....pop.... .....pop.... ....pop.....
+    ...poyop.... ....poyp.... ....poyop... ....pyop....
+    ...pycyop... ...poycop... ...poycyp... ...pocyop..o
+    ..poccccop.. o.poycccop.. ..poccccop.. ..pocccyop..
+    ..pyccccyp.. ..pyccccyp.. ..pyccccyp.O ..pyccccyp..
+    ..poyccyop.. ..poyccyop.. ..poyccyop.. ..poyccyop..
+    .O.poyyop... ...poyyop... ...poyyop... ...poyyop...
+    ....pppp.... ....pppp..O. ....pppp.... ....pppp....
     ............ ............ ............ ............";
 
 /// Its window is painted in the colours of fire, which are swapped for stone while it is dark.
@@ -146,7 +146,7 @@ pub fn sheet() -> Sheet {
 }
 
 /// `emblem` is the colour of the fox's head on the pedestal.
-fn beacon(emblem: u32) -> Pixels {
+fn beacon(emblem: Color) -> Pixels {
     let left = Pixels::from_grid(BEACON);
     let right = left.flipped().map(|x, _, color| Some(if x > 3 && color == STONE[4] { STONE[3] } else { color }));
     Pixels::new(32, 48).with(&left, 0, 21).with(&right, 16, 21).outlined(INK).recolored(&[FIRE[1]], &[emblem])
@@ -158,14 +158,14 @@ pub fn flame(width: i32, height: i32, time: f32) -> Pixels {
         let (across, up) = ((x as f32 + 0.5) / width as f32 * 2.0 - 1.0, 1.0 - (y as f32 + 0.5) / height as f32);
         let bent = across + 0.28 * up * (up * 7.0 - time * TAU).sin();
         let tongues = 0.22 * up * (bent * 9.0 + time * TAU).cos();
-        let heat = 0.95 - bent * bent - up * (0.85 + bent.abs() * 0.6) + tongues;
+        let heat = 0.95 - bent * bent - up * (1.0 + bent.abs() * 0.3) - up.powi(6) * 0.2 + tongues;
         (heat > 0.0).then(|| FIRE[((heat * 5.0 + 0.6) as usize).min(4)])
     })
 }
 
 /// The colours are dark because they are added to the scene.
 fn glow() -> Pixels {
-    const LIGHT: [u32; 6] = [0, 0x140904, 0x281408, 0x40230c, 0x5c3612, 0x7c501c];
+    const LIGHT: [Color; 6] = [0, 0x140904, 0x281408, 0x40230c, 0x5c3612, 0x7c501c];
     Pixels::from_fn(48, 48, |x, y| {
         let nearness = (1.0 - (x as f32 - 23.5).hypot(y as f32 - 23.5) / 25.5).max(0.0);
         Some(banded(&LIGHT, nearness.powf(1.15) * 6.0, x, y)).filter(|&color| color != 0)

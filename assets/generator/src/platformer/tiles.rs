@@ -28,7 +28,7 @@ pub fn tileset() -> Pixels {
     put(6, 1, &[ground::cliff(2).flipped()]);
     put(0, 2, &[ground::cliff(3)]);
     put(1, 2, &[(21, 0), (22, 1), (23, 2), (24, 3), (25, 5)].map(|(seed, stones)| ground::deep(seed, stones)));
-    put(6, 2, &[ground::cliff(4).flipped(), ground::cliff_foot(5), ground::far_rock(6), ground::far_rock(7)]);
+    put(6, 2, &[ground::cliff(4).flipped(), ground::cliff_foot(5), ground::far_rock(6), ground::far_rock_top(7)]);
 
     put(10, 0, &[0, 1, 2, 3].map(|bond| ruins::mossy_block(ruins::BONDS[bond], 30 + bond as u64)));
     put(10, 1, &[0, 1, 2, 3].map(|bond| ruins::block(ruins::BONDS[bond], 3, 40 + bond as u64)));

@@ -9,10 +9,10 @@ use crate::random::Random;
 /// A mass of leaves, given by its centre and its radii.
 fn foliage(picture: &mut Pixels, [x, y, across, down]: [i32; 4], random: &mut Random) {
     let mut tufts = Vec::new();
-    for _ in 0..across * down {
+    for _ in 0..across * down * 2 / 3 {
         let (u, v) = (random.between(-1.0, 1.0), random.between(-1.0, 1.0));
         if u.hypot(v) < 1.0 {
-            let light = 1.9 + 0.6 * u - 1.8 * v + random.between(-0.3, 0.3);
+            let light = 2.1 + 0.7 * u - 1.7 * v + random.between(-0.6, 0.6);
             tufts.push(((light as usize).min(4), x + (u * across as f32) as i32, y + (v * down as f32) as i32));
         }
     }
@@ -22,6 +22,8 @@ fn foliage(picture: &mut Pixels, [x, y, across, down]: [i32; 4], random: &mut Ra
     for (tone, x, y) in tufts {
         let shape = if tone < 4 { &large } else { &small };
         picture.draw(&shape.map(|_, _, _| Some(LEAF[tone])), x - 3, y - 3);
+        // A loose leaf beside each tuft breaks up the smooth outline.
+        picture.rect(x + random.integer(-5, 4), y + random.integer(-4, 4), 2, 1, LEAF[tone]);
     }
 }
 
