@@ -22,6 +22,11 @@ pub trait Files {
         }
         tidy
     }
+
+    /// The names of the files in a folder. Only a Tiled world that finds its maps by patterns needs this.
+    fn list_folder(&self, _folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, "this source of files cannot list a folder"))
+    }
 }
 
 impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Files for F {
@@ -54,6 +59,10 @@ impl Files for Disk {
 
     fn resolve(&self, path: PathBuf) -> PathBuf {
         in_any_case(&path).unwrap_or(path)
+    }
+
+    fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name().into())).collect()
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::{
     collections::HashMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io::Cursor,
     path::{Path, PathBuf},
 };
 
-use image::{DynamicImage, ImageDecoder, ImageReader, metadata::Orientation};
-use multiplane_core::{Color, Image, Textures};
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, metadata::Orientation};
+use multiplane_core::{Color, Image, ImageError, Textures};
 
 use crate::{
     Files,
@@ -16,69 +17,134 @@ use crate::{
     texel_budget::TexelBudget,
 };
 
-#[derive(Debug, Default)]
-pub(crate) struct Images {
-    loaded: HashMap<(PathBuf, DecodeOptions), Image>,
-    budget: TexelBudget,
-}
+pub(crate) type ImageTable = HashMap<ImageKey, Image>;
 
-/// What is done to a file's pixels after decoding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct DecodeOptions {
+/// Where an image comes from, and what is done to its pixels after decoding.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ImageKey {
+    path: PathBuf,
+    /// A hash of its bytes, if it is inside the file at `path`.
+    embedded: Option<u64>,
     follows_exif: bool,
     /// Pixels of this colour become transparent.
-    key: Option<Color>,
+    transparent: Option<Color>,
+}
+
+/// The images of one load. Decoding needs no stage: a new image is a placeholder until it is installed.
+#[derive(Debug, Default)]
+pub(crate) struct Images {
+    /// Those that this load has asked for.
+    used: ImageTable,
+    /// Those that the stage has from other levels, which need no decoding.
+    stored: ImageTable,
+    /// Each with its placeholder.
+    decoded: Vec<(ImageKey, Image, RgbaImage)>,
+    /// Gives out the placeholders.
+    placeholders: Textures,
+    budget: TexelBudget,
+    /// Takes the place of every image, in a load that only measures a map or lists its files.
+    stand_in: Option<Image>,
 }
 
 impl Images {
-    /// A photograph is turned upright, as its EXIF data asks. The error names the image.
+    pub fn among(stored: ImageTable) -> Self {
+        Self { stored, ..Self::default() }
+    }
+
+    /// It reads nothing. Every image is as large as can be, so that any tile is inside it.
+    pub fn unread() -> Self {
+        let largest = Textures::default().add_external([Image::SIDE_LIMIT; 2]).ok();
+        Self { stand_in: largest.map(|(image, _)| image), ..Self::default() }
+    }
+
+    /// Those that this load has asked for.
+    pub fn table(&self) -> &ImageTable {
+        &self.used
+    }
+
+    /// Puts an image straight on a stage. A photograph is turned upright, as its EXIF data asks. The error names it.
     pub fn load(&mut self, files: &dyn Files, path: &Path, textures: &mut Textures) -> Result<Image, Fault> {
-        self.load_with(files, path, DecodeOptions { follows_exif: true, key: None }, textures)
+        let key = ImageKey { path: path.into(), embedded: None, follows_exif: true, transparent: None };
+        self.get(key.clone(), |budget| decode_file(files, path, budget)).map_err(|fault| named(fault, path))?;
+        self.install(textures, &ImageTable::new()).map_err(|error| named(error.to_string().into(), path))?;
+        Ok(self.used[&key])
     }
 
-    /// As map editors show it: EXIF data is ignored, and pixels of the colour `key` are transparent.
-    pub fn load_for_map(
-        &mut self,
-        files: &dyn Files,
-        path: &Path,
-        key: Option<Color>,
-        textures: &mut Textures,
-    ) -> Result<Image, Fault> {
-        self.load_with(files, path, DecodeOptions { follows_exif: false, key }, textures)
+    /// As map editors show it: EXIF data is ignored, and pixels of one colour can be transparent.
+    pub fn of_map(&mut self, files: &dyn Files, path: &Path, transparent: Option<Color>) -> Result<Image, Fault> {
+        let key = ImageKey { path: path.into(), embedded: None, follows_exif: false, transparent };
+        self.get(key, |budget| decode_file(files, path, budget)).map_err(|fault| named(fault, path))
     }
 
-    fn load_with(
+    /// As [`of_map`](Self::of_map), for the bytes of an image file inside the file at `path`.
+    pub fn embedded(&mut self, bytes: &[u8], path: &Path, transparent: Option<Color>) -> Result<Image, Fault> {
+        let embedded = Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
+        let key = ImageKey { path: path.into(), embedded, follows_exif: false, transparent };
+        let image = self.get(key, |budget| decode(bytes, budget));
+        image.map_err(|fault| fault.reworded(|cause| format!("cannot read its embedded image: {cause}")))
+    }
+
+    /// A transparent image, in place of one that is built into an editor under this name.
+    pub fn blank(&mut self, name: &str, [width, height]: [u32; 2]) -> Result<Image, Fault> {
+        let key = ImageKey { path: name.into(), embedded: None, follows_exif: false, transparent: None };
+        self.get(key, |_| Ok((RgbaImage::new(width, height).into(), Orientation::NoTransforms)))
+    }
+
+    fn get(
         &mut self,
-        files: &dyn Files,
-        path: &Path,
-        options: DecodeOptions,
-        textures: &mut Textures,
+        key: ImageKey,
+        decode: impl FnOnce(&mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault>,
     ) -> Result<Image, Fault> {
-        if let Some(&image) = self.loaded.get(&(path.into(), options)) {
+        if let Some(&image) = self.used.get(&key).or(self.stored.get(&key)).or(self.stand_in.as_ref()) {
+            self.used.insert(key, image);
             return Ok(image);
         }
-        let named =
-            |fault: Fault| fault.reworded(|cause| format!("cannot read the image \"{}\": {cause}", path.display()));
-        let (mut decoded, orientation) = decode_file(files, path, &mut self.budget).map_err(named)?;
-        if options.follows_exif {
+        let (mut decoded, orientation) = decode(&mut self.budget)?;
+        if key.follows_exif {
             decoded.apply_orientation(orientation);
         }
         let mut pixels = decoded.into_rgba8();
-        if let Some(key) = options.key {
-            for pixel in pixels.pixels_mut().filter(|pixel| Color::from(pixel.0) == key) {
+        if let Some(transparent) = key.transparent {
+            for pixel in pixels.pixels_mut().filter(|pixel| Color::from(pixel.0) == transparent) {
                 pixel.0 = [0; 4];
             }
         }
-        let image =
-            textures.add(pixels.dimensions().into(), &pixels).map_err(|error| named(error.to_string().into()))?;
-
-        self.loaded.insert((path.into(), options), image);
+        let (image, _) =
+            self.placeholders.add_external(pixels.dimensions().into()).map_err(|error| error.to_string())?;
         // An upright image is the same either way, so a scene and its map can share it.
         if orientation == Orientation::NoTransforms {
-            self.loaded.insert((path.into(), DecodeOptions { follows_exif: !options.follows_exif, ..options }), image);
+            self.used.insert(ImageKey { follows_exif: !key.follows_exif, ..key.clone() }, image);
         }
+        self.used.insert(key.clone(), image);
+        self.decoded.push((key, image, pixels));
         Ok(image)
     }
+
+    /// Adds what has been decoded, unless it is among `stored` by now, and returns each placeholder with its image. An
+    /// error adds nothing.
+    pub fn install(&mut self, textures: &mut Textures, stored: &ImageTable) -> Result<Vec<(Image, Image)>, ImageError> {
+        let (mut swapped, mut added) = (Vec::new(), Vec::new());
+        for (key, placeholder, pixels) in self.decoded.drain(..) {
+            let image = match stored.get(&key).filter(|image| image.size() == placeholder.size()) {
+                Some(&image) => image,
+                None => {
+                    let image = textures.add(placeholder.size(), &pixels);
+                    let image = image.inspect_err(|_| added.drain(..).for_each(|image| textures.remove(image)))?;
+                    added.push(image);
+                    image
+                }
+            };
+            for key in [ImageKey { follows_exif: !key.follows_exif, ..key.clone() }, key] {
+                self.used.entry(key).and_modify(|used| *used = if *used == placeholder { image } else { *used });
+            }
+            swapped.push((placeholder, image));
+        }
+        Ok(swapped)
+    }
+}
+
+fn named(fault: Fault, path: &Path) -> Fault {
+    fault.reworded(|cause| format!("cannot read the image \"{}\": {cause}", path.display()))
 }
 
 /// The error does not name the file.

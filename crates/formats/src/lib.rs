@@ -4,6 +4,8 @@
 //! |---|---|---|
 //! | Scene | [`read_scene`] | `load_scene`, which can also play it |
 //! | Map | [`read_map`] | `load_map` |
+//! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
+//! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
 //! | Comments | [`load_comments`] | |
 //!
 //! ```
@@ -18,6 +20,7 @@
 //! # Ok::<(), multiplane_formats::Problem>(())
 //! ```
 
+mod additions;
 mod aseprite;
 mod comments;
 mod compression;
@@ -42,10 +45,13 @@ pub use comments::{
     AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
 };
 #[cfg(feature = "hecs")]
-pub use ecs::{Level, Map, Scene, load_map, load_scene};
+pub use ecs::{Level, Map, Scene, load_map, load_map_as, load_scene, load_scene_as};
 pub use encoding::LineDecoder;
 pub use files::{Disk, Files};
 pub use kind::FileKind;
-pub use map::{Item, LevelData, MapData, MapObject, MapOptions, ObjectShape, Properties, Property, read_map};
+pub use map::{
+    Item, LayerKind, LevelData, LevelEvent, LevelSet, MapData, MapLayer, MapObject, MapOptions, MapTextStyle, Neighbor,
+    ObjectShape, Properties, Property, PropertyDetails, Streamer, TileData, needed_files, read_map, solid_outline,
+};
 pub use problem::Problem;
 pub use scene::{CameraData, CommentFeed, DisplayData, GridData, SceneData, read_scene};

@@ -87,6 +87,10 @@ impl Files for Loader<'_> {
     fn resolve(&self, path: PathBuf) -> PathBuf {
         self.files.resolve(path)
     }
+
+    fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.files.list_folder(folder)
+    }
 }
 
 impl fmt::Debug for Loader<'_> {

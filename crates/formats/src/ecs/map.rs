@@ -6,12 +6,15 @@ use std::{
 };
 
 use multiplane_core::{
-    Bounds, Camera, Color, LayerId, Rect, Scaling, Stage,
-    hecs::{Entity, Ref, World},
+    Bounds, Camera, Color, Key, LayerId, Rect, Scaling, Stage, Transform,
+    hecs::{Component, Entity, Ref, World},
 };
 
 use super::spawner::Spawner;
-use crate::{Files, LevelData, MapData, MapObject, MapOptions, Problem, Properties, map::bounds, read_map};
+use crate::{
+    Files, LayerKind, LevelData, LevelSet, MapData, MapLayer, MapObject, MapOptions, Neighbor, Problem, Properties,
+    PropertyDetails, additions::Additions, map::bounds, read_map,
+};
 
 /// What a map file spawned.
 #[derive(Clone, Debug, Default)]
@@ -30,59 +33,54 @@ pub struct Map {
     pub tile_size: [f64; 2],
     /// The colour that its editor shows behind it. Give it to a camera's `background`, or to the stage's.
     pub background: Option<Color>,
-    /// An LDtk project's levels.
+    /// The levels of an LDtk project or a Tiled world.
     pub levels: Vec<Level>,
-    /// A Tiled map's own.
+    /// A lone Tiled map's own.
     pub properties: Properties,
-    /// Those of a Tiled map's tiles, by `Tile::id`. A tile's class is under `"class"`.
+    /// Those of a lone Tiled map's tiles, by `Tile::id`, with a tile's class under `"class"`. [`MapLayer::tile_data`]
+    /// serves every kind of map.
     pub tile_properties: BTreeMap<u32, Properties>,
     /// What was odd in the files, or was damaged and left out.
     pub warnings: Vec<Problem>,
+    /// Its layers as its editor knows them, back to front in each level.
+    pub editor_layers: Vec<MapLayer>,
+    /// The types and references among its properties.
+    pub details: PropertyDetails,
+    /// Every file that it named, found or not. Watch these for live reloading.
+    pub files: Vec<PathBuf>,
+    additions: Additions,
+    /// Whether loading it gave the stage its colour.
+    colored_stage: bool,
 }
 
-/// One level of an LDtk project.
+/// One level of an LDtk project, or one map of a Tiled world.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
-    /// Its identifier.
+    /// LDtk's identifier, or the name of a Tiled map's file without its extension.
     pub name: String,
     /// Where it is in the world.
     pub rect: Rect,
-    /// Its fields.
+    /// Its fields, or a Tiled map's properties.
     pub properties: Properties,
     /// For each IntGrid layer, by its identifier, the entity whose `TileMap` has the layer's values as tile ids.
     pub int_grids: BTreeMap<String, Entity>,
+    /// LDtk's iid, or the path of a Tiled map as its world gives it. Objects and neighbours name it by this.
+    pub id: String,
+    /// Its floor, where LDtk's levels lie over one another.
+    pub depth: i64,
+    /// The levels that LDtk says it touches.
+    pub neighbors: Vec<Neighbor>,
+    /// The types and references among its properties.
+    pub details: PropertyDetails,
 }
 
-/// Reads a Tiled or LDtk file into a world and a stage. After an error, both are as they were.
+/// Reads a Tiled map or world, or an LDtk project, into a world and a stage. After an error, both are as they were.
 ///
 /// It adds layers and images to the stage. The map's colour replaces the stage's default black background, unless a
 /// camera shows that as a letterbox. A damaged part of the map is left out, and named in [`Map::warnings`].
 ///
-/// Its entities have core's own `Transform`, and one pixel of the map is one world unit. A game with a transform of its
-/// own swaps them:
-///
-/// ```
-/// use multiplane_core::{hecs::World, *};
-/// use multiplane_formats::*;
-///
-/// struct Body([f32; 2]);
-///
-/// let text = r#"<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">
-///     <objectgroup><object id="1" name="start" x="40" y="96"><point/></object></objectgroup></map>"#;
-/// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
-/// let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
-/// let map = load_map("level.tmx", &files, MapOptions::default(), &mut world, &mut stage)?;
-/// for &entity in &map.entities {
-///     if let Ok(Transform { position, .. }) = world.remove_one::<Transform>(entity) {
-///         world.insert_one(entity, Body(position.map(|side| side as f32)))?;
-///     }
-/// }
-///
-/// let (start, _) = map.objects(&world).find(|(_, object)| object.name == "start").unwrap();
-/// assert_eq!(world.get::<&Body>(start)?.0, [40.0, 96.0]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// Its entities have core's own [`Transform`], and one pixel of the map is one world unit.
 pub fn load_map(
     path: impl AsRef<Path>,
     files: &dyn Files,
@@ -90,14 +88,69 @@ pub fn load_map(
     world: &mut World,
     stage: &mut Stage,
 ) -> Result<Map, Problem> {
-    let data = read_map(path, files, options, stage)?;
-    let has_letterbox = |camera: &Camera| matches!(camera.scaling, Scaling::Integer(_));
-    if stage.background == Color::BLACK && !world.query_mut::<&Camera>().into_iter().any(has_letterbox) {
-        stage.background = data.background.unwrap_or(Color::BLACK);
-    }
-    Ok(spawn(data, &mut Spawner::new(world)))
+    load_map_as::<Transform>(path, files, options, world, stage)
 }
 
+/// As [`load_map`], with your own transform `T` in place of core's.
+///
+/// ```
+/// use multiplane_core::{hecs::World, *};
+/// use multiplane_formats::*;
+///
+/// struct Body { position: [f32; 2], angle: f32 }
+///
+/// impl From<Transform> for Body {
+///     fn from(Transform { position, rotation, .. }: Transform) -> Self {
+///         Self { position: position.map(|side| side as f32), angle: rotation as f32 }
+///     }
+/// }
+///
+/// let text = r#"<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">
+///     <objectgroup><object id="1" name="start" x="40" y="96" rotation="90"><point/></object></objectgroup></map>"#;
+/// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
+/// let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+/// let map = load_map_as::<Body>("level.tmx", &files, MapOptions::default(), &mut world, &mut stage)?;
+///
+/// let (start, _) = map.objects(&world).find(|(_, object)| object.name == "start").unwrap();
+/// let body = world.get::<&Body>(start)?;
+/// assert_eq!((body.position, body.angle.to_degrees()), ([40.0, 96.0], 90.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn load_map_as<T: Component + From<Transform>>(
+    path: impl AsRef<Path>,
+    files: &dyn Files,
+    options: MapOptions,
+    world: &mut World,
+    stage: &mut Stage,
+) -> Result<Map, Problem> {
+    Ok(spawn_alone::<T>(read_map(path, files, options, stage)?, world, stage))
+}
+
+impl LevelSet {
+    /// As [`load_map_as`], for the level with this index alone, at its place in the world.
+    pub fn load<T: Component + From<Transform>>(
+        &self,
+        level: usize,
+        files: &dyn Files,
+        world: &mut World,
+        stage: &mut Stage,
+    ) -> Result<Map, Problem> {
+        Ok(spawn_alone::<T>(self.read(level, files, stage)?, world, stage))
+    }
+}
+
+fn spawn_alone<T: Component + From<Transform>>(data: MapData, world: &mut World, stage: &mut Stage) -> Map {
+    let has_letterbox = |camera: &Camera| matches!(camera.scaling, Scaling::Integer(_));
+    let colored_stage =
+        stage.background == Color::BLACK && !world.query_mut::<&Camera>().into_iter().any(has_letterbox);
+    if colored_stage {
+        stage.background = data.background.unwrap_or(Color::BLACK);
+    }
+    let count = data.items.len();
+    Map { colored_stage, ..spawn(data, &mut Spawner::new::<T>(world, count)) }
+}
+
+/// Its items must be the spawner's first.
 pub(super) fn spawn(data: MapData, spawner: &mut Spawner<'_>) -> Map {
     // Items are taken from the end of the reversed list, so that the list can shrink as the world grows.
     const SHRINK_EVERY: usize = 1 << 15;
@@ -112,9 +165,15 @@ pub(super) fn spawn(data: MapData, spawner: &mut Spawner<'_>) -> Map {
         }
     }
 
-    let level = |LevelData { name, rect, properties, int_grids }| {
+    for layer in data.editor_layers.iter().filter(|layer| matches!(layer.kind, LayerKind::Tiles | LayerKind::IntGrid)) {
+        for index in layer.items.clone() {
+            spawner.insert(Key(index as u64), layer.clone());
+        }
+    }
+
+    let level = |LevelData { name, rect, properties, int_grids, id, depth, neighbors, details }| {
         let int_grids = int_grids.into_iter().map(|(layer, index)| (layer, entities[index])).collect();
-        Level { name, rect, properties, int_grids }
+        Level { name, rect, properties, int_grids, id, depth, neighbors, details }
     };
     Map {
         levels: data.levels.into_iter().map(level).collect(),
@@ -127,10 +186,33 @@ pub(super) fn spawn(data: MapData, spawner: &mut Spawner<'_>) -> Map {
         properties: data.properties,
         tile_properties: data.tile_properties,
         warnings: data.warnings,
+        editor_layers: data.editor_layers,
+        details: data.details,
+        files: data.files,
+        additions: data.additions,
+        colored_stage: false,
+    }
+}
+
+/// What the host has despawned already is passed over.
+pub(super) fn despawn(entities: &[Entity], world: &mut World) {
+    for &entity in entities {
+        let _ = world.despawn(entity);
     }
 }
 
 impl Map {
+    /// Despawns its [`entities`](Self::entities), and takes its layers, its images and its colour off the stage.
+    ///
+    /// Add to that list what should go with the map, and take out what should stay.
+    pub fn unload(self, world: &mut World, stage: &mut Stage) {
+        despawn(&self.entities, world);
+        self.additions.remove_from(stage);
+        if self.colored_stage && self.background == Some(stage.background) {
+            stage.background = Color::BLACK;
+        }
+    }
+
     /// Its objects, in the file's order.
     pub fn objects<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (Entity, Ref<'a, MapObject>)> {
         self.entities.iter().filter_map(|&entity| Some((entity, world.get::<&MapObject>(entity).ok()?)))

@@ -4,6 +4,7 @@ mod map;
 mod playback;
 mod scene;
 mod spawner;
+mod stream;
 
-pub use map::{Level, Map, load_map};
-pub use scene::{Scene, load_scene};
+pub use map::{Level, Map, load_map, load_map_as};
+pub use scene::{Scene, load_scene, load_scene_as};

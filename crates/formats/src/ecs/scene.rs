@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use multiplane_core::{
-    Attached, GridCell, Grounded, Group, Shot, Stage, Target, Transform, Wraps,
+    Attached, GridCell, Grounded, Group, ReadTransform, Shot, Stage, Target, Transform, Wraps,
     hecs::{Entity, World},
     repeat_content,
 };
@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     CameraData, Files, GridData, Problem,
+    additions::Additions,
     scene::{isometric::WalkableGrid, placement::Placement, read_among, sprite::SpriteDefinition},
 };
 
@@ -40,12 +41,24 @@ pub fn load_scene(
     world: &mut World,
     stage: &mut Stage,
 ) -> Result<Scene, Problem> {
+    load_scene_as::<Transform>(path, files, world, stage)
+}
+
+/// As [`load_scene`], with your own transform `T` in place of core's.
+///
+/// Run the systems yourself, with `T`. [`Scene::advance`] plays only a scene that has core's transform.
+pub fn load_scene_as<T: ReadTransform + From<Transform>>(
+    path: impl AsRef<Path>,
+    files: &dyn Files,
+    world: &mut World,
+    stage: &mut Stage,
+) -> Result<Scene, Problem> {
     // With no axis named, `repeat_content` only measures.
-    let existing = |stage: &mut Stage, layer| repeat_content::<Transform>(world, stage, layer, [false; 2]);
+    let existing = |stage: &mut Stage, layer| repeat_content::<T>(world, stage, layer, [false; 2]);
     let data = read_among(path.as_ref(), files, stage, &existing)?;
 
     // This is the order in which the reader gave out keys.
-    let mut spawner = Spawner::new(world);
+    let mut spawner = Spawner::new::<T>(world, data.key_count);
     let map = data.map.map(|map| map::spawn(map, &mut spawner));
     for grid in &data.grids {
         spawn_grid(grid, &mut spawner);
@@ -85,6 +98,7 @@ pub fn load_scene(
         walkable: data.walkable,
         events: data.events.into_iter().map(ScheduledEvent::new).collect(),
         entities: spawner.finish(),
+        additions: data.additions,
     })
 }
 
@@ -92,7 +106,8 @@ fn spawn_grid(GridData { grid, .. }: &GridData, spawner: &mut Spawner<'_>) {
     spawner.components.add(grid.clone());
     let entity = spawner.spawn();
     for cell in grid.cells() {
-        spawner.components.add(Transform::at(grid.cell_center(cell))).add(GridCell::new(entity, cell));
+        spawner.add_transform(Transform::at(grid.cell_center(cell)));
+        spawner.components.add(GridCell::new(entity, cell));
         spawner.spawn();
     }
 }
@@ -155,9 +170,18 @@ pub struct Scene {
     map: Option<Map>,
     pub(super) walkable: Option<WalkableGrid>,
     pub(super) events: Vec<ScheduledEvent>,
+    additions: Additions,
 }
 
 impl Scene {
+    /// Despawns its entities, and takes its layers and images off the stage, with those of its map.
+    ///
+    /// The settings that it gave the stage and the standard layers stay, since what remains may rely on them.
+    pub fn unload(self, world: &mut World, stage: &mut Stage) {
+        map::despawn(&self.entities, world);
+        self.additions.remove_from(stage);
+    }
+
     /// All its entities.
     pub fn entities(&self) -> &[Entity] {
         &self.entities

@@ -1,27 +1,36 @@
 use multiplane_core::{
-    DebugOutline, Key, Still,
+    DebugOutline, Key, Still, Transform,
     hecs::{Component, Entity, EntityBuilder, World},
 };
 
 use crate::{Item, ObjectShape};
 
 /// Spawns the things of one file, in the order of their keys.
-///
-/// Their entity ids rise in that order. Ids break ties in the draw order, and a world that has had despawns would
-/// otherwise hand them out in any order.
 pub(super) struct Spawner<'a> {
     world: &'a mut World,
     /// The components of the next entity.
     pub components: EntityBuilder,
-    /// Indexed by key.
-    spawned: Vec<Entity>,
-    /// Empty entities that hold ids which are too low, until the spawner is dropped.
-    placeholders: Vec<Entity>,
+    add_transform: fn(&mut EntityBuilder, Transform),
+    /// Indexed by key. Their ids rise, because ids break ties in the draw order, and a world that has had despawns
+    /// hands them out in any order.
+    entities: Vec<Entity>,
+    spawned: usize,
 }
 
 impl<'a> Spawner<'a> {
-    pub fn new(world: &'a mut World) -> Self {
-        Self { world, components: EntityBuilder::new(), spawned: Vec::new(), placeholders: Vec::new() }
+    /// For `count` entities with the transform `T`.
+    pub fn new<T: Component + From<Transform>>(world: &'a mut World, count: usize) -> Self {
+        let mut entities: Vec<Entity> = world.reserve_entities(count as u32).collect();
+        entities.sort_unstable_by_key(|entity| entity.id());
+        let add_transform = |components: &mut EntityBuilder, transform| {
+            components.add(T::from(transform));
+        };
+        Self { world, components: EntityBuilder::new(), add_transform, entities, spawned: 0 }
+    }
+
+    /// Gives the next entity the host's kind of transform.
+    pub fn add_transform(&mut self, transform: Transform) {
+        (self.add_transform)(&mut self.components, transform);
     }
 
     /// Gives the next entity a component, if there is one.
@@ -37,7 +46,7 @@ impl<'a> Spawner<'a> {
             let is_closed = shape.shape != ObjectShape::Polyline;
             self.components.add(DebugOutline::new(shape.layer, shape.outline.clone(), is_closed));
         }
-        self.components.add(item.transform);
+        self.add_transform(item.transform);
         self.add_optional(item.sprite);
         self.add_optional(item.animation);
         self.add_optional(item.mosaic.map(|mosaic| *mosaic));
@@ -49,19 +58,15 @@ impl<'a> Spawner<'a> {
 
     /// Spawns the next entity, with the components that have been added since the last.
     pub fn spawn(&mut self) -> Entity {
-        let mut entity = self.world.reserve_entity();
-        while self.spawned.last().is_some_and(|last| entity.id() <= last.id()) {
-            self.placeholders.push(entity);
-            entity = self.world.reserve_entity();
-        }
-        self.world.insert(entity, self.components.build()).expect("it has just been reserved");
-        self.spawned.push(entity);
+        let entity = self.entities[self.spawned];
+        self.world.insert(entity, self.components.build()).expect("nothing is despawned while a file loads");
+        self.spawned += 1;
         entity
     }
 
-    /// The entity of a key that has been spawned.
+    /// The entity of a key, spawned or not.
     pub fn entity(&self, key: Key) -> Entity {
-        self.spawned[key.0 as usize]
+        self.entities[key.0 as usize]
     }
 
     /// Adds a component to what has been spawned already.
@@ -70,15 +75,7 @@ impl<'a> Spawner<'a> {
     }
 
     /// All the entities, by key.
-    pub fn finish(mut self) -> Vec<Entity> {
-        std::mem::take(&mut self.spawned)
-    }
-}
-
-impl Drop for Spawner<'_> {
-    fn drop(&mut self) {
-        for &entity in &self.placeholders {
-            let _ = self.world.despawn(entity);
-        }
+    pub fn finish(self) -> Vec<Entity> {
+        self.entities
     }
 }

@@ -6,21 +6,21 @@ use std::{
 };
 
 use multiplane_core::{
-    Animation, CameraZone, Color, Drift, Image, Key, Layer, LayerError, LayerId, Mosaic, Rect, Sprite, Stage, TileMap,
+    Animation, CameraZone, Color, Drift, Image, Key, Layer, LayerError, LayerId, Layers, Mosaic, Rect, Sprite, TileMap,
     Transform,
 };
 
 use super::{
-    Item, MapData, MapObject, MapOptions, ObjectShape, ldtk,
-    object::{bytes_of, number_in},
-    tiled,
+    Item, MapData, MapLayer, MapObject,
+    draft::Draft,
+    property::{bytes_of, number_in},
+    shared_layers::SharedLayers,
     warnings::{Place, Warnings},
 };
 use crate::{
     Files, Problem, encoding,
     fault::Fault,
     images::Images,
-    kind,
     problem::{Result, quoted},
 };
 
@@ -29,12 +29,18 @@ const CELL_BYTE_LIMIT: usize = 1 << 30;
 const DETAIL_BYTE_LIMIT: usize = 1 << 29;
 
 /// Its methods fail only when the map goes past a limit, and then reading stops. Damage becomes a warning.
-pub(crate) struct Builder<'a> {
+pub(super) struct Builder<'a> {
     pub files: &'a dyn Files,
-    pub stage: &'a mut Stage,
     pub map: MapData,
-    pub(super) warnings: Warnings,
-    images: &'a mut Images,
+    pub warnings: Warnings,
+    pub images: Images,
+    pub layers: SharedLayers,
+    /// The id of the level that is being read.
+    pub level: String,
+    y_up: bool,
+    empty_stage: Layers,
+    /// The same paths as the map's `files`, for finding them quickly.
+    named_files: HashSet<PathBuf>,
     /// Those that could not be read, so that each is warned of once.
     lost_images: HashSet<PathBuf>,
     cell_bytes: usize,
@@ -44,13 +50,17 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(files: &'a dyn Files, stage: &'a mut Stage, images: &'a mut Images) -> Self {
+    pub fn new(path: &Path, files: &'a dyn Files, images: Images, y_up: bool) -> Self {
         Self {
             files,
-            stage,
-            map: MapData::default(),
+            map: MapData { file: path.into(), ..MapData::default() },
             warnings: Warnings::default(),
             images,
+            layers: SharedLayers::default(),
+            level: String::new(),
+            y_up,
+            empty_stage: Layers::default(),
+            named_files: HashSet::new(),
             lost_images: HashSet::new(),
             cell_bytes: 0,
             detail_bytes: 0,
@@ -58,66 +68,68 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn load(mut self, path: &Path, options: MapOptions) -> Result<MapData> {
-        let text = self.read(path).map_err(|cause| Problem::new(path, cause))?;
-        self.map.file = path.into();
-        if kind::is_ldtk(&text) {
-            ldtk::load(&mut self, path, &text)
-        } else {
-            tiled::load(&mut self, path, text, options)
-        }?;
+    /// An error if damage has left nothing.
+    pub fn finish(mut self) -> Result<Draft> {
         if !self.has_content
             && let Some(damage) = self.warnings.first_damage
         {
             return Err(damage);
         }
         self.map.extent = self.rect_on_stage(self.map.extent);
-        self.map.warnings.extend(self.warnings.into_list(path));
-        Ok(self.map)
+        self.map.warnings.extend(self.warnings.into_list(&self.map.file));
+        Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images })
     }
 
-    pub(super) fn read(&mut self, path: &Path) -> std::result::Result<String, Fault> {
+    pub fn read(&mut self, path: &Path) -> std::result::Result<String, Fault> {
+        self.note_file(path);
         let bytes = self.files.read(path).map_err(|error| Fault::unreadable(&error))?;
         let text = encoding::decode(path, &bytes, &mut self.map.warnings);
         if text.trim_start().is_empty() { Err("the file is empty".into()) } else { Ok(text) }
     }
 
     /// `None` if it cannot be read. Pixels of the colour `key` become transparent.
-    pub(super) fn image(&mut self, path: PathBuf, key: Option<Color>, place: Place<'_>) -> Result<Option<Image>> {
+    pub fn image(&mut self, path: PathBuf, key: Option<Color>, place: Place<'_>) -> Result<Option<Image>> {
         if self.lost_images.contains(&path) {
             return Ok(None);
         }
-        let loaded = self.images.load_for_map(self.files, &path, key, &mut self.stage.textures);
-        let image = self.warnings.warn_if_damaged(loaded, place)?;
+        self.note_file(&path);
+        let image = self.warnings.warn_if_damaged(self.images.of_map(self.files, &path, key), place)?;
         if image.is_none() {
             self.lost_images.insert(path);
         }
         Ok(image)
     }
 
+    fn note_file(&mut self, path: &Path) {
+        if self.named_files.insert(path.into()) {
+            self.map.files.push(path.into());
+        }
+    }
+
     fn point_on_stage(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [x, if self.stage.y_up { -y } else { y }]
+        [x, if self.y_up { -y } else { y }]
     }
 
-    pub(super) fn rect_on_stage(&self, rect: Rect) -> Rect {
-        if self.stage.y_up { Rect::new([rect.min[0], -rect.max[1]], [rect.max[0], -rect.min[1]]) } else { rect }
+    pub fn rect_on_stage(&self, rect: Rect) -> Rect {
+        if self.y_up { Rect::new([rect.min[0], -rect.max[1]], [rect.max[0], -rect.min[1]]) } else { rect }
     }
 
-    /// Editors let layers share a name, so later ones are numbered.
-    pub(super) fn add_layer(
-        &mut self,
-        name: &str,
-        set_up: impl FnOnce(&mut Layer),
-    ) -> std::result::Result<LayerId, LayerError> {
-        let numbered = || format!("{name} ({})", self.stage.layers.iter().len() - 4);
-        let mut layer = Layer::new(if self.stage.layers.find(name).is_ok() { numbered() } else { name.into() });
-        set_up(&mut layer);
+    /// The level's next layer toward the front.
+    pub fn add_layer(&mut self, mut layer: Layer) -> std::result::Result<LayerId, LayerError> {
         layer.parallax.origin = self.point_on_stage(layer.parallax.origin);
         layer.parallax.autoscroll = self.point_on_stage(layer.parallax.autoscroll);
         layer.shown_within = self.rect_on_stage(layer.shown_within);
-        let id = self.stage.layers.add(layer)?;
-        self.map.layers.push(id);
-        Ok(id)
+        self.layers.next(layer, &mut self.empty_stage)
+    }
+
+    /// It gets the items from the one with the index `first` on.
+    pub fn add_editor_layer(&mut self, mut layer: MapLayer, first: usize) -> std::result::Result<(), String> {
+        (layer.level, layer.items) = (self.level.clone(), first..self.map.items.len());
+        let texts = layer.groups.iter().chain([&layer.name, &layer.class, &layer.level]);
+        let text_bytes: usize = texts.map(|text| size_of::<String>() + text.len()).sum();
+        self.count_details(size_of::<MapLayer>() + text_bytes + bytes_of(&layer.properties) + layer.details.bytes())?;
+        self.map.editor_layers.push(layer);
+        Ok(())
     }
 
     /// The next item, with nothing in it yet. `transform` has y down.
@@ -126,12 +138,12 @@ impl<'a> Builder<'a> {
             return Err(format!("a map can have at most {ITEM_LIMIT} objects"));
         }
         let position = self.point_on_stage(transform.position);
-        let rotation = if self.stage.y_up { -transform.rotation } else { transform.rotation };
+        let rotation = if self.y_up { -transform.rotation } else { transform.rotation };
         Ok(Item::new(Key(self.map.items.len() as u64), Transform { position, rotation, ..transform }))
     }
 
     /// Call it as tile maps grow, so that scattered cells cannot take memory without end.
-    pub(super) fn check_room(&self, cell_bytes: usize) -> std::result::Result<(), String> {
+    pub fn check_room(&self, cell_bytes: usize) -> std::result::Result<(), String> {
         if self.cell_bytes + cell_bytes > CELL_BYTE_LIMIT {
             return Err(format!("the map's tiles need more than {} MiB", CELL_BYTE_LIMIT >> 20));
         }
@@ -139,7 +151,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Counts names, outlines and properties, since a small file can have a template copied into a million objects.
-    pub(super) fn count_details(&mut self, bytes: usize) -> std::result::Result<(), String> {
+    pub fn count_details(&mut self, bytes: usize) -> std::result::Result<(), String> {
         self.detail_bytes += bytes;
         if self.detail_bytes > DETAIL_BYTE_LIMIT {
             return Err(format!(
@@ -151,7 +163,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns the index of the new item.
-    pub(super) fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<usize, String> {
+    pub fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<usize, String> {
         self.check_room(tiles.cell_bytes())?;
         self.has_content |= tiles.extent().is_some();
         self.cell_bytes += tiles.cell_bytes();
@@ -159,24 +171,26 @@ impl<'a> Builder<'a> {
         Ok(self.map.items.len() - 1)
     }
 
-    pub(super) fn add_sprite(&mut self, transform: Transform, sprite: Sprite) -> std::result::Result<(), String> {
+    pub fn add_sprite(&mut self, transform: Transform, sprite: Sprite) -> std::result::Result<(), String> {
         self.has_content = true;
         self.map.items.push(Item { sprite: Some(sprite), still: true, ..self.new_item(transform)? });
         Ok(())
     }
 
-    pub(super) fn add_object(
+    pub fn add_object(
         &mut self,
         transform: Transform,
         mut object: MapObject,
         look: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
     ) -> std::result::Result<(), String> {
-        let text = if let ObjectShape::Text(text) = &object.shape { text } else { "" };
-        let text_bytes = object.id.len() + object.name.len() + object.class.len() + text.len();
-        self.count_details(text_bytes + size_of_val(&*object.outline) + bytes_of(&object.properties))?;
+        object.level.clone_from(&self.level);
+        self.count_details(object.bytes())?;
 
         let mut item = self.new_item(transform)?;
         object.outline = object.outline.iter().map(|&point| self.point_on_stage(point)).collect();
+        for point in object.details.points_mut().chain(object.shapes.iter_mut().flat_map(|shape| &mut shape.points)) {
+            *point = self.point_on_stage(*point);
+        }
         object.rotation = item.transform.rotation;
         if let Some((sprite, animation, mosaic)) = look {
             item.sprite = Some(sprite);
@@ -212,8 +226,12 @@ pub(super) fn outline(
     transform: &Transform,
     corners: impl IntoIterator<Item = [f64; 2]>,
 ) -> std::sync::Arc<[[f64; 2]]> {
+    corners.into_iter().map(|corner| on_layer(transform, corner)).collect()
+}
+
+pub(super) fn on_layer(transform: &Transform, [x, y]: [f64; 2]) -> [f64; 2] {
     let ((sin, cos), [left, top]) = (transform.rotation.sin_cos(), transform.position);
-    corners.into_iter().map(|[x, y]| [left + x * cos - y * sin, top + x * sin + y * cos]).collect()
+    [left + x * cos - y * sin, top + x * sin + y * cos]
 }
 
 /// The corners of a box that has `anchor`, in fractions of it, at the origin.

@@ -2,9 +2,18 @@
 
 pub(crate) mod bounds;
 mod builder;
+mod draft;
 mod item;
+mod layer;
 mod ldtk;
+mod level;
+mod level_set;
 mod object;
+mod outline;
+mod property;
+mod shared_layers;
+mod source;
+pub(crate) mod stream;
 mod tiled;
 mod warnings;
 
@@ -13,12 +22,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use item::Item;
 use multiplane_core::{Bounds, Color, LayerId, Rect, Stage};
-pub use object::{MapObject, ObjectShape, Properties, Property};
 
-pub(crate) use self::builder::Builder;
-use crate::{Files, Problem, images::Images};
+use self::{builder::Builder, draft::Draft};
+pub use self::{
+    item::Item,
+    layer::{LayerKind, MapLayer, TileData},
+    level::{LevelData, Neighbor},
+    level_set::LevelSet,
+    object::{MapObject, MapTextStyle, ObjectShape},
+    outline::solid_outline,
+    property::{Properties, Property, PropertyDetails},
+    stream::{LevelEvent, Streamer},
+};
+pub(crate) use self::{shared_layers::free_name, source::read_draft};
+use crate::{Files, Problem, additions::Additions, images::Images};
 
 /// How to read a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,31 +73,26 @@ pub struct MapData {
     pub tile_size: [f64; 2],
     /// The colour that its editor shows behind it. Give it to a camera's `background`, or to the stage's.
     pub background: Option<Color>,
-    /// An LDtk project's levels.
+    /// The levels of an LDtk project or a Tiled world.
     pub levels: Vec<LevelData>,
-    /// A Tiled map's own.
+    /// A lone Tiled map's own.
     pub properties: Properties,
-    /// Those of a Tiled map's tiles, by `Tile::id`. A tile's class is under `"class"`.
+    /// Those of a lone Tiled map's tiles, by `Tile::id`, with a tile's class under `"class"`. [`MapLayer::tile_data`]
+    /// serves every kind of map.
     pub tile_properties: BTreeMap<u32, Properties>,
     /// What was odd in the files, or was damaged and left out.
     pub warnings: Vec<Problem>,
+    /// Its layers as its editor knows them, back to front in each level.
+    pub editor_layers: Vec<MapLayer>,
+    /// The types and references among its properties.
+    pub details: PropertyDetails,
+    /// Every file that it named, found or not. Watch these for live reloading.
+    pub files: Vec<PathBuf>,
+    pub(crate) additions: Additions,
 }
 
-/// One level of an LDtk project.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct LevelData {
-    /// Its identifier.
-    pub name: String,
-    /// Where it is in the world.
-    pub rect: Rect,
-    /// Its fields.
-    pub properties: Properties,
-    /// For each IntGrid layer, by its identifier, the index of the item whose tile ids are the layer's values.
-    pub int_grids: BTreeMap<String, usize>,
-}
-
-/// Reads a Tiled or LDtk file into plain data, for any ECS or none. With hecs, `load_map` also spawns it.
+/// Reads a Tiled map or world, or an LDtk project, into plain data for any ECS or none. With hecs, `load_map` also
+/// spawns it.
 ///
 /// It adds the map's layers and images to the stage, which is unchanged after an error. A damaged part of the map is
 /// left out, and named in [`MapData::warnings`]. One pixel of the map is one world unit.
@@ -104,13 +117,33 @@ pub fn read_map(
     options: MapOptions,
     stage: &mut Stage,
 ) -> Result<MapData, Problem> {
-    let mut draft = stage.clone();
-    let map = Builder::new(files, &mut draft, &mut Images::default()).load(path.as_ref(), options)?;
-    *stage = draft;
-    Ok(map)
+    Ok(read_draft(path.as_ref(), files, options, stage.y_up)?.install(stage)?.0)
+}
+
+/// The files that a map needs, for a host that has to fetch them before it loads.
+///
+/// A file can name others, so the list is complete only when `files` has all that are on it. Fetch the new ones and ask
+/// again until there are none. Images are listed and not read. Errors are left for the load to report.
+///
+/// ```
+/// use std::{io, path::Path};
+///
+/// let text = r#"<map width="1" height="1" tilewidth="8" tileheight="8"><tileset source="../ground.tsx"/></map>"#;
+/// let fetched = |path: &Path| if path.ends_with("a.tmx") { Ok(text.into()) } else { Err(io::ErrorKind::NotFound.into()) };
+/// assert_eq!(multiplane_formats::needed_files("maps/a.tmx", &fetched), ["maps/a.tmx", "ground.tsx"].map(Path::new));
+/// ```
+pub fn needed_files(path: impl AsRef<Path>, files: &dyn Files) -> Vec<PathBuf> {
+    let mut builder = Builder::new(path.as_ref(), files, Images::unread(), false);
+    let _ = source::build_whole(&mut builder, path.as_ref(), MapOptions::default());
+    builder.map.files
 }
 
 impl MapData {
+    /// Takes its layers and images off the stage.
+    pub fn unload(self, stage: &mut Stage) {
+        self.additions.remove_from(stage);
+    }
+
     /// Its objects, in the file's order, each with the item that holds it.
     pub fn objects(&self) -> impl Iterator<Item = (&Item, &MapObject)> {
         self.items.iter().filter_map(|item| Some((item, item.object.as_ref()?)))

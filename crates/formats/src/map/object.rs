@@ -1,63 +1,8 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use multiplane_core::{Color, LayerId, Rect};
+use multiplane_core::{Color, LayerId, Rect, TileShape};
 
-/// Custom values from an editor, by name.
-pub type Properties = BTreeMap<String, Property>;
-
-/// One custom value.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Property {
-    /// A value that was left unset.
-    None,
-    /// True or false.
-    Bool(bool),
-    /// Any number, or the id of a Tiled object.
-    Number(f64),
-    /// Text, a file's path or the name of an enum's value.
-    Text(String),
-    /// A colour.
-    Color(Color),
-    /// Several values.
-    List(Vec<Property>),
-    /// A Tiled class, or an LDtk point, tile or reference.
-    Table(Properties),
-}
-
-impl Property {
-    /// Its value, if it is a number or text that spells one.
-    pub fn number(&self) -> Option<f64> {
-        match self {
-            Self::Number(number) => Some(*number),
-            Self::Text(text) => text.trim().parse().ok(),
-            _ => None,
-        }
-        .filter(|number: &f64| number.is_finite())
-    }
-}
-
-/// Reads a property that the loader uses, and warns if it is set to something other than a number.
-pub(super) fn number_in(properties: &Properties, key: &str, warn: impl FnOnce(String)) -> Option<f64> {
-    let property = properties.get(key)?;
-    if property.number().is_none() && ![Property::None, Property::Text(String::new())].contains(property) {
-        warn(format!("the property {key} is not a number, and is ignored"));
-    }
-    property.number()
-}
-
-/// Roughly the memory that they take.
-pub(super) fn bytes_of(properties: &Properties) -> usize {
-    fn of_one(property: &Property) -> usize {
-        match property {
-            Property::Text(text) => text.len(),
-            Property::List(items) => items.iter().map(|item| size_of::<Property>() + of_one(item)).sum(),
-            Property::Table(table) => bytes_of(table),
-            _ => 0,
-        }
-    }
-    properties.iter().map(|(name, value)| 2 * size_of::<(String, Property)>() + name.len() + of_one(value)).sum()
-}
+use super::{Properties, PropertyDetails, property::bytes_of};
 
 /// What kind of thing a [`MapObject`] is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,7 +18,7 @@ pub enum ObjectShape {
     Polyline,
     /// It has a `Sprite` too.
     Tile,
-    /// It is not drawn.
+    /// It has a [`text_style`](MapObject::text_style), and no sprite.
     Text(String),
 }
 
@@ -99,9 +44,72 @@ pub struct MapObject {
     pub outline: Arc<[[f64; 2]]>,
     /// Its own, with those of its template and its tile.
     pub properties: Properties,
+    /// The types, points and references among its properties.
+    pub details: PropertyDetails,
+    /// The [`id`](crate::LevelData::id) of its level. In a lone Tiled map it is empty.
+    pub level: String,
+    /// Whether its editor shows it.
+    pub visible: bool,
+    /// The collision shapes of its tile on its layer, scaled, mirrored and turned as its picture is.
+    pub shapes: Box<[TileShape]>,
+    /// How a text object is set.
+    pub text_style: Option<Box<MapTextStyle>>,
+}
+
+/// How a Tiled text object is set inside its rectangle.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MapTextStyle {
+    /// The name of its font. The default is `"sans-serif"`.
+    pub family: String,
+    /// The size of its font, in world units.
+    pub size: f64,
+    /// Its colour.
+    pub color: Color,
+    /// Where the text is in the rectangle, in fractions from the top left.
+    pub align: [f64; 2],
+    /// Whether lines break at the rectangle's width.
+    pub wrap: bool,
+    /// Whether it is bold.
+    pub bold: bool,
+    /// Whether it is italic.
+    pub italic: bool,
+    /// Whether it is underlined.
+    pub underline: bool,
+    /// Whether it is struck through.
+    pub strikeout: bool,
 }
 
 impl MapObject {
+    /// One with no name, size or properties.
+    pub(super) fn new(layer: LayerId, shape: ObjectShape, outline: Arc<[[f64; 2]]>) -> Self {
+        Self {
+            id: String::new(),
+            name: String::new(),
+            class: String::new(),
+            layer,
+            shape,
+            size: [0.0; 2],
+            rotation: 0.0,
+            outline,
+            properties: Properties::new(),
+            details: PropertyDetails::default(),
+            level: String::new(),
+            visible: true,
+            shapes: Box::default(),
+            text_style: None,
+        }
+    }
+
+    /// Roughly the memory that it takes besides its own size.
+    pub(super) fn bytes(&self) -> usize {
+        let text = if let ObjectShape::Text(text) = &self.shape { text } else { "" };
+        let family = self.text_style.as_ref().map_or("", |style| &style.family);
+        let texts: usize = [&self.id, &self.name, &self.class, &self.level, text, family].map(str::len).iter().sum();
+        let shapes = size_of_val(&*self.outline) + bytes_of_shapes(&self.shapes);
+        texts + shapes + bytes_of(&self.properties) + self.details.bytes()
+    }
+
     /// The box around its outline.
     pub fn bounds(&self) -> Rect {
         self.outline
@@ -110,4 +118,8 @@ impl MapObject {
             .reduce(|all, point| all.union(&point))
             .unwrap_or_default()
     }
+}
+
+pub(super) fn bytes_of_shapes(shapes: &[TileShape]) -> usize {
+    shapes.iter().map(|shape| size_of::<TileShape>() + size_of_val(&*shape.points)).sum()
 }

@@ -1,6 +1,6 @@
 //! `[[layer]]`
 
-use multiplane_core::{Layer, LayerId, Rect};
+use multiplane_core::{Layer, LayerError, LayerId, Rect};
 
 use super::{
     ExistingContent, SceneData,
@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Item,
+    map::free_name,
     problem::{Result, quoted},
 };
 
@@ -28,17 +29,8 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         let cause = format!("this adds a layer {}; to change {}, spell it so", quoted(name), quoted(other));
         reader.scene.warnings.push(table.problem(cause));
     }
-    let layers = &mut reader.stage.layers;
-    let of_map = reader.scene.map.as_ref().map_or(&[][..], |map| &map.layers);
-    let id = match (layers.find(name).ok().filter(|id| STANDARD.contains(id) || of_map.contains(id)), anchor) {
-        (Some(_), Some(_)) => {
-            return Err(table.problem("the standard layers and a map's keep their order; remove in_front_of"));
-        }
-        (Some(standard), None) => Ok(standard),
-        (None, Some(anchor)) => layers.add_in_front_of(anchor, Layer::new(name)),
-        (None, None) => layers.add_behind(of_map.first().copied().unwrap_or(LayerId::MAP), Layer::new(name)),
-    };
-    let layer = &mut layers[id.map_err(|error| table.problem(error))?];
+    let id = find_or_add(reader, name, anchor).map_err(|cause| table.problem(cause))?;
+    let layer = &mut reader.stage.layers[id];
     table.set("parallax", &mut layer.parallax.factor, |factor| factor.both(|factor| factor.within(-1e3..=1e3)))?;
     table.set("origin", &mut layer.parallax.origin, Value::point)?;
     table.set("autoscroll", &mut layer.parallax.autoscroll, Value::point)?;
@@ -51,6 +43,27 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("visible", &mut layer.visible, Value::flag)?;
     table.set("pickable", &mut layer.pickable, Value::flag)?;
     table.set("tint", &mut layer.tint, Value::color)
+}
+
+/// A standard layer or one of the map's, for the table to change, or else a new one.
+fn find_or_add(reader: &mut Reader<'_>, name: &str, anchor: Option<LayerId>) -> std::result::Result<LayerId, String> {
+    let of_map = reader.scene.map.as_ref().map_or(&[][..], |map| &map.layers);
+    if let Some(id) = reader.find_layer(name).filter(|id| STANDARD.contains(id) || of_map.contains(id)) {
+        let cause = "the standard layers and a map's keep their order; remove in_front_of";
+        return if anchor.is_some() { Err(cause.into()) } else { Ok(id) };
+    }
+    if reader.layers_by_name.contains_key(name) {
+        return Err(LayerError::Duplicate(name.into()).to_string());
+    }
+    let layers = &mut reader.stage.layers;
+    let layer = Layer::new(free_name(name, layers));
+    let added = match anchor {
+        Some(anchor) => layers.add_in_front_of(anchor, layer),
+        None => layers.add_behind(of_map.first().copied().unwrap_or(LayerId::MAP), layer),
+    };
+    let id = added.map_err(|error| error.to_string())?;
+    reader.layers_by_name.insert(name.into(), id);
+    Ok(id)
 }
 
 /// `None` stands for `"auto"`.

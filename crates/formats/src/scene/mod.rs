@@ -26,7 +26,7 @@ pub use self::{
     grid::GridData,
 };
 use self::{event::Event, isometric::WalkableGrid, reader::Reader, sprite::SpriteDefinition};
-use crate::{Files, Item, MapData, Problem};
+use crate::{Files, Item, MapData, Problem, additions::Additions};
 
 /// What a scene file holds. See [`read_scene`].
 ///
@@ -49,9 +49,20 @@ pub struct SceneData {
     pub(crate) sprites: Vec<SpriteDefinition>,
     pub(crate) events: Vec<Event>,
     pub(crate) walkable: Option<WalkableGrid>,
+    /// How many keys have been given out. They count from 0 through the map's items, each grid and its cells, the
+    /// sprites, the cameras and the displays. A scatter's first key is its default seed, so this order must not change.
+    pub(crate) key_count: usize,
+    pub(crate) additions: Additions,
 }
 
 impl SceneData {
+    /// Takes its layers and images off the stage, with those of its map.
+    ///
+    /// The settings that it gave the stage and the standard layers stay, since what remains may rely on them.
+    pub fn unload(self, stage: &mut Stage) {
+        self.additions.remove_from(stage);
+    }
+
     /// Every copy of every sprite, in the file's order. The map's items are not among them.
     ///
     /// They are computed as they are asked for, so a scatter of a million takes no memory here.
@@ -91,5 +102,7 @@ pub(crate) fn read_among(
     let mut reader = Reader::new(path, files, stage.clone());
     reader.read(existing)?;
     *stage = reader.stage;
+    let (layers, images) = (reader.layers_by_name.into_values(), reader.images.table().values().copied());
+    reader.scene.additions = Additions { layers: layers.collect(), images: images.collect() };
     Ok(reader.scene)
 }

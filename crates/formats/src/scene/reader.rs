@@ -16,7 +16,7 @@ use crate::{
     Files, Problem, encoding,
     files::{beside, unreadable},
     images::Images,
-    map::{Builder, MapOptions},
+    map::{MapOptions, read_draft},
     problem::{Result, quoted, unknown},
 };
 
@@ -37,9 +37,9 @@ pub(super) struct Reader<'a> {
     pub scene: SceneData,
     pub images: Images,
     sprites_by_name: HashMap<String, Key>,
-    /// How many keys have been given out. They count from 0 through the map's items, each grid and its cells, the
-    /// sprites, the cameras and the displays. A scatter's first key is its default seed, so this order must not change.
-    key_count: usize,
+    /// The layers that it and its map have added. The stage numbers a name that another load has taken, and the file
+    /// must still find its own.
+    pub layers_by_name: HashMap<String, LayerId>,
 }
 
 impl<'a> Reader<'a> {
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
             scene: SceneData::default(),
             images: Images::default(),
             sprites_by_name: HashMap::new(),
-            key_count: 0,
+            layers_by_name: HashMap::new(),
         }
     }
 
@@ -124,10 +124,13 @@ impl<'a> Reader<'a> {
             table.set("add_parallax_origin", &mut options.add_parallax_origin, Value::flag)?;
             file = table.need("file", Ok)?;
         }
-        let builder = Builder::new(self.files, &mut self.stage, &mut self.images);
-        let mut map = builder
-            .load(&beside(self.files, self.path, file.text()?), options)
-            .map_err(|problem| file.problem(problem))?;
+        let path = beside(self.files, self.path, file.text()?);
+        let draft = read_draft(&path, self.files, options, self.stage.y_up).map_err(|problem| file.problem(problem))?;
+        let names = draft.layer_names();
+        // No sprite has been read yet, so the map's images are the first.
+        let mut map;
+        (map, self.images) = draft.install(&mut self.stage).map_err(|problem| file.problem(problem))?;
+        self.layers_by_name.extend(names.into_iter().zip(map.layers.iter().copied()));
         self.scene.warnings.append(&mut map.warnings);
         self.take_keys(map.items.len());
         self.scene.map = Some(map);
@@ -154,19 +157,19 @@ impl<'a> Reader<'a> {
     }
 
     pub fn next_key(&self) -> Key {
-        Key(self.key_count as u64)
+        Key(self.scene.key_count as u64)
     }
 
     /// Gives out `count` keys in a row, and returns the first.
     pub fn take_keys(&mut self, count: usize) -> Key {
         let first = self.next_key();
-        self.key_count += count;
+        self.scene.key_count += count;
         first
     }
 
     /// An error if `count` more things would take the scene past its limit.
     pub fn check_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
-        if self.key_count.saturating_add(count) > ENTITY_LIMIT {
+        if self.scene.key_count.saturating_add(count) > ENTITY_LIMIT {
             return Err(table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")));
         }
         Ok(())
@@ -197,7 +200,11 @@ impl<'a> Reader<'a> {
 
     pub fn layer_named(&self, name: Value<'_>) -> Result<LayerId> {
         let (text, known) = (name.text()?, self.stage.layers.iter().map(|(_, layer)| layer.name()));
-        self.stage.layers.find(text).map_err(|_| name.problem(unknown("layer", text, known)))
+        self.find_layer(text).ok_or_else(|| name.problem(unknown("layer", text, known)))
+    }
+
+    pub fn find_layer(&self, name: &str) -> Option<LayerId> {
+        self.layers_by_name.get(name).copied().or_else(|| self.stage.layers.find(name).ok())
     }
 }
 

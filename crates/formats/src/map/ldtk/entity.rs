@@ -12,6 +12,7 @@ use crate::{
     MapObject, ObjectShape, Property,
     map::{
         builder::{box_corners, outline},
+        property::Custom,
         warnings::Place,
     },
     problem::{self, quoted},
@@ -76,7 +77,10 @@ impl Reader<'_, '_> {
                 look = Some((sprite, None, mosaic));
             }
         }
-        let properties = fields(&entity.field_instances, &mut self.builder.warnings, place);
+        let cell = blank.layout().cell_box([0, 0]).size();
+        let cell_center = |at: [f64; 2]| [0, 1].map(|axis| pose.position[axis] + (at[axis] + 0.5) * cell[axis] * scale);
+        let Custom { properties, details } =
+            fields::read(&entity.field_instances, Some(&cell_center), &mut self.builder.warnings, place);
         let own_name = properties.iter().find_map(|(key, value)| {
             if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
         });
@@ -89,12 +93,11 @@ impl Reader<'_, '_> {
             id: entity.iid.clone(),
             name,
             class: entity.identifier.clone(),
-            layer: blank.layer,
-            shape,
             size,
-            rotation: 0.0,
-            outline,
             properties,
+            details,
+            visible: blank.visible,
+            ..MapObject::new(blank.layer, shape, outline)
         };
         self.builder.add_object(transform, object, look).map_err(place)
     }

@@ -1,13 +1,20 @@
 //! One layer of one level.
 
+use std::sync::Arc;
+
 use multiplane_core::{Parallax, Rect, TileLayout, TileMap, Transform};
 
 use super::{
     Reader,
     model::{Layer, LayerDefinition, Level},
-    tiles::{LayerCanvas, grid_values},
+    tiles::LayerCanvas,
+    tileset::LayerTiles,
+    values::{GridValues, ValueTiles, grid_values},
 };
-use crate::{map::warnings::Place, problem::Result};
+use crate::{
+    map::{LayerKind, MapLayer, layer::TileSource, warnings::Place},
+    problem::Result,
+};
 
 impl Reader<'_, '_> {
     /// Returns the index of the item with its IntGrid values, if it has any.
@@ -33,15 +40,16 @@ impl Reader<'_, '_> {
         let id = match self.shared.get(&layer.layer_def_uid) {
             Some(&shared) => shared,
             None => {
-                let own = self.builder.add_layer(&layer.identifier, |added| {
-                    added.parallax =
-                        Parallax::new(depth.map(|depth| 1.0 - depth)).with_origin(if scales { corner } else { middle });
+                let parallax =
+                    Parallax::new(depth.map(|depth| 1.0 - depth)).with_origin(if scales { corner } else { middle });
+                let mut own = multiplane_core::Layer::new(&layer.identifier);
+                // Without parallax the origin has no effect, and levels that are streamed share only equal layers.
+                if depth != [0.0; 2] {
+                    own.parallax = parallax;
                     // A level's backdrop would otherwise follow the camera into its neighbours.
-                    if depth != [0.0; 2] && self.several_levels {
-                        added.shown_within = level.rect();
-                    }
-                });
-                own.map_err(|error| place(error.to_string()))?
+                    own.shown_within = if self.several_levels { level.rect() } else { Rect::EVERYTHING };
+                }
+                self.builder.add_layer(own).map_err(|error| place(error.to_string()))?
             }
         };
         if depth == [0.0; 2] {
@@ -57,8 +65,13 @@ impl Reader<'_, '_> {
 
         let values = self.tile_maps(layer, definition, &canvas, pose, place)?;
         layer.entity_instances.report("entityInstances", &mut self.builder.warnings, place);
+        let first = self.builder.map.items.len();
         for entity in layer.entity_instances.iter() {
             self.entity(entity, &pose, &canvas.blank, place)?;
+        }
+        if layer.kind == "Entities" || !layer.entity_instances.is_empty() {
+            let objects = MapLayer::new(&layer.identifier, LayerKind::Objects, id);
+            self.builder.add_editor_layer(objects, first).map_err(place)?;
         }
         Ok(values)
     }
@@ -83,19 +96,31 @@ impl Reader<'_, '_> {
             None => None,
         };
 
+        let editor_layer =
+            |kind, tiles| MapLayer { tiles, ..MapLayer::new(&layer.identifier, kind, canvas.blank.layer) };
         let mut values = None;
         if layer.int_grid_csv.with_gaps().len() > 0 {
-            let tiles = grid_values(layer, definition, canvas, self.builder);
+            let known = self.values.entry(layer.layer_def_uid).or_insert_with(|| GridValues::new(definition).into());
+            let tiles = grid_values(layer, known, canvas, self.builder);
             if let Some(mut tiles) = self.builder.warnings.warn_if_damaged(tiles, place)? {
                 // The editor shows the values' colours only where it has no tiles to show in their place.
                 tiles.visible &= tileset.is_none();
-                values = Some(self.builder.add_tiles(pose, tiles).map_err(place)?);
+                let index = *values.insert(self.builder.add_tiles(pose, tiles).map_err(place)?);
+                let source: Arc<dyn TileSource> = Arc::new(ValueTiles(known.clone(), layer.grid_size));
+                self.builder.add_editor_layer(editor_layer(LayerKind::IntGrid, Some(source)), index).map_err(place)?;
             }
         }
+        let first = self.builder.map.items.len();
+        let mut source: Option<Arc<dyn TileSource>> = None;
         if let Some(tileset) = tileset {
-            for tiles in self.stacked_tiles(layer, definition, tileset, canvas, place)? {
+            for tiles in self.stacked_tiles(layer, definition, &tileset, canvas, place)? {
                 self.builder.add_tiles(pose, tiles).map_err(place)?;
             }
+            let pivot = [definition.tile_pivot_x, definition.tile_pivot_y];
+            source = Some(Arc::new(LayerTiles { tileset, grid_size: layer.grid_size, pivot }));
+        }
+        if source.is_some() || matches!(&*layer.kind, "Tiles" | "AutoLayer") {
+            self.builder.add_editor_layer(editor_layer(LayerKind::Tiles, source), first).map_err(place)?;
         }
         Ok(values)
     }

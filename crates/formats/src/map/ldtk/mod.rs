@@ -2,48 +2,62 @@
 
 mod background;
 mod entity;
+mod fields;
 mod layer;
+mod level;
 mod list;
 mod model;
 mod stacks;
 mod tiles;
 mod tileset;
+mod values;
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    path::Path,
+    collections::HashMap,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use multiplane_core::{LayerId, Rect};
+use multiplane_core::{Color, Layer, LayerId};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use self::{
-    list::List,
-    model::{Definitions, Field, Level, Project, Uid, World},
+    model::{Definitions, Level, ProjectFile, Uid, World},
     tileset::Tileset,
+    values::GridValues,
 };
-use super::{
-    Builder, LevelData, Properties, Property,
-    warnings::{Place, Warnings},
-};
+use super::{Builder, LevelData};
 use crate::{
     fault::{Fault, FileFault},
     files::beside,
     problem::{Problem, Result, quoted},
 };
 
-/// The space left between worlds. LDtk never shows two together, so it gives them no places.
-const WORLD_GAP: f64 = 256.0;
 const LIMITS: [(usize, &str); 2] = [(8_000_000, "JSON objects"), (64_000_000, "JSON values")];
+
+/// A project's own file, parsed.
+#[derive(Debug)]
+pub(super) struct Project {
+    path: PathBuf,
+    definitions: Definitions,
+    background: Option<Color>,
+    grid_size: f64,
+    /// Those of all its worlds, in their places.
+    levels: Vec<Level>,
+    /// How much of the [`LIMITS`] it has used.
+    counted: [usize; 2],
+}
 
 struct Reader<'r, 'a> {
     builder: &'r mut Builder<'a>,
     path: &'r Path,
     definitions: &'r Definitions,
     /// By uid. `None` for one that shows nothing.
-    tilesets: HashMap<Uid, Option<Tileset>>,
+    tilesets: HashMap<Uid, Option<Arc<Tileset>>>,
+    /// By the uid of their layer's definition.
+    values: HashMap<Uid, Arc<GridValues>>,
     /// The layers of the floor that is being built, by definition. Levels share those that have no parallax.
     shared: HashMap<Uid, LayerId>,
     several_levels: bool,
@@ -68,54 +82,67 @@ fn in_level<'a>(path: &'a Path, part: &'a str, level: &'a Level) -> impl Fn(Stri
     move |cause| Problem::new(path, format!("in {part}the level {}: {cause}", quoted(&level.identifier)))
 }
 
-pub(super) fn load(builder: &mut Builder<'_>, path: &Path, text: &str) -> Result<()> {
-    let mut counted = [0; 2];
-    let Project { defs, bg_color, default_grid_size, world_layout, levels, worlds } =
-        parse(text, &mut counted).map_err(|fault| fault.into_problem(path))?;
-    let place = &|cause| Problem::new(path, cause);
-    defs.layers.report("defs.layers", &mut builder.warnings, place);
-    defs.entities.report("defs.entities", &mut builder.warnings, place);
-    defs.tilesets.report("defs.tilesets", &mut builder.warnings, place);
-    worlds.report("worlds", &mut builder.warnings, place);
-    let worlds = [World { world_layout, levels }].into_iter().chain(worlds.items);
-    let mut levels = lay_out(worlds, &mut builder.warnings, place);
-    if levels.is_empty() {
-        let damage = builder.warnings.first_damage.take();
-        return Err(
-            damage.unwrap_or_else(|| Problem::new(path, "it has no levels; for a level file, open its project"))
-        );
-    }
-    for level in &mut levels {
-        if let Some(whole) = external_level(builder, path, level, &mut counted)? {
-            *level = Level { world_x: level.world_x, world_y: level.world_y, ..whole };
+impl Project {
+    pub fn open(builder: &mut Builder<'_>, path: &Path, text: &str) -> Result<Self> {
+        let mut counted = [0; 2];
+        let ProjectFile { defs, bg_color, default_grid_size, world_layout, levels, worlds } =
+            parse(text, &mut counted).map_err(|fault| fault.into_problem(path))?;
+        let place = &|cause| Problem::new(path, cause);
+        defs.layers.report("defs.layers", &mut builder.warnings, place);
+        defs.entities.report("defs.entities", &mut builder.warnings, place);
+        defs.tilesets.report("defs.tilesets", &mut builder.warnings, place);
+        worlds.report("worlds", &mut builder.warnings, place);
+        let worlds = [World { world_layout, levels }].into_iter().chain(worlds.items);
+        let levels = level::lay_out(worlds, &mut builder.warnings, place);
+        if levels.is_empty() {
+            let damage = builder.warnings.first_damage.take();
+            return Err(damage.unwrap_or_else(|| place("it has no levels; for a level file, open its project".into())));
         }
-        let place = &in_level(path, "", level);
-        if let Some(layers) = &level.layer_instances {
-            layers.report("layerInstances", &mut builder.warnings, place);
-        }
-        builder.map.levels.push(LevelData {
-            name: level.identifier.clone(),
-            rect: builder.rect_on_stage(level.rect()),
-            properties: fields(&level.field_instances, &mut builder.warnings, place),
-            int_grids: BTreeMap::new(),
-        });
+        let (background, grid_size) =
+            (bg_color.and_then(|color| color.parse().ok()), default_grid_size.unwrap_or(16.0));
+        Ok(Self { path: path.into(), definitions: defs, background, grid_size, levels, counted })
     }
-    builder.map.background = bg_color.and_then(|color| color.parse().ok());
-    builder.map.tile_size = [default_grid_size.unwrap_or(16.0); 2];
-    builder.map.extent = levels.iter().map(Level::rect).fold(levels[0].rect(), |all, level| all.union(&level));
 
-    let mut reader = Reader {
-        builder,
-        path,
-        definitions: &defs,
-        tilesets: HashMap::new(),
-        shared: HashMap::new(),
-        several_levels: levels.len() > 1,
-        pieces: 0.0,
-    };
-    let mut numbered: Vec<(usize, &Level)> = levels.iter().enumerate().collect();
-    numbered.sort_by_key(|(_, level)| level.world_depth.0);
-    numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reader.floor(floor))
+    pub fn level_count(&self) -> usize {
+        self.levels.len()
+    }
+
+    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<LevelData> {
+        self.levels.iter().map(|level| level.data(builder, &in_level(&self.path, "", level))).collect()
+    }
+
+    pub fn build(&self, builder: &mut Builder<'_>, levels: Range<usize>) -> Result<()> {
+        let (path, listed, mut counted) = (&*self.path, &self.levels[levels], self.counted);
+        let external = listed.iter().map(|level| external_level(builder, path, level, &mut counted));
+        let external = external.collect::<Result<Vec<_>>>()?;
+        let levels: Vec<&Level> =
+            external.iter().zip(listed).map(|(own, level)| own.as_ref().unwrap_or(level)).collect();
+        for level in &levels {
+            let place = &in_level(path, "", level);
+            if let Some(layers) = &level.layer_instances {
+                layers.report("layerInstances", &mut builder.warnings, place);
+            }
+            let data = level.data(builder, place);
+            builder.map.levels.push(data);
+        }
+        builder.map.background = self.background;
+        builder.map.tile_size = [self.grid_size; 2];
+        builder.map.extent = levels.iter().fold(levels[0].rect(), |all, level| all.union(&level.rect()));
+
+        let mut reader = Reader {
+            builder,
+            path,
+            definitions: &self.definitions,
+            tilesets: HashMap::new(),
+            values: HashMap::new(),
+            shared: HashMap::new(),
+            several_levels: self.levels.len() > 1,
+            pieces: 0.0,
+        };
+        let mut numbered: Vec<(usize, &Level)> = levels.into_iter().enumerate().collect();
+        numbered.sort_by_key(|(_, level)| level.world_depth.0);
+        numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reader.floor(floor))
+    }
 }
 
 /// The level from its own file, if it has one that can be read. The project holds all of it but its layers.
@@ -128,49 +155,9 @@ fn external_level(
     let (None, Some(source)) = (&level.layer_instances, &level.external_rel_path) else { return Ok(None) };
     let source = beside(builder.files, path, source);
     let whole = builder.read(&source).map_err(FileFault::from).and_then(|text| parse(&text, counted));
-    builder
-        .warnings
-        .warn_if_damaged(whole.map_err(|fault| fault.into_fault("file", &source)), &in_level(path, "", level))
-}
-
-/// Gives places to the levels of linear layouts, and puts each world below the last.
-fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: Place<'_>) -> Vec<Level> {
-    let mut all: Vec<Level> = Vec::new();
-    for World { world_layout, levels } in worlds {
-        levels.report("levels", warnings, place);
-        let mut levels = levels.items;
-        const KNOWN: [&str; 4] = ["Free", "GridVania", "LinearHorizontal", "LinearVertical"];
-        if let Some(layout) = world_layout.as_deref().filter(|layout| !KNOWN.contains(layout)) {
-            warnings.add(place(format!("the world layout {} is unknown, and is taken as Free", quoted(layout))));
-        }
-        let mut along = 0.0;
-        for level in &mut levels {
-            match world_layout.as_deref() {
-                Some("LinearHorizontal") => {
-                    level.world_x = along;
-                    level.world_y = 0.0;
-                    along += level.px_wid;
-                }
-                Some("LinearVertical") => {
-                    level.world_x = 0.0;
-                    level.world_y = along;
-                    along += level.px_hei;
-                }
-                _ => {}
-            }
-        }
-        let top = levels.iter().map(|level| level.world_y).fold(f64::INFINITY, f64::min);
-        let shift =
-            all.iter().map(|level| level.rect().max[1]).reduce(f64::max).map_or(0.0, |bottom| bottom + WORLD_GAP - top);
-        all.extend(levels.into_iter().map(|level| Level { world_y: level.world_y + shift, ..level }));
-    }
-    all
-}
-
-impl Level {
-    fn rect(&self) -> Rect {
-        Rect::new([self.world_x, self.world_y], [self.world_x + self.px_wid, self.world_y + self.px_hei])
-    }
+    let placed = whole.map(|whole| Level { world_x: level.world_x, world_y: level.world_y, ..whole });
+    let placed = placed.map_err(|fault| fault.into_fault("file", &source));
+    builder.warnings.warn_if_damaged(placed, &in_level(path, "", level))
 }
 
 impl Reader<'_, '_> {
@@ -178,7 +165,7 @@ impl Reader<'_, '_> {
     fn floor(&mut self, levels: &[(usize, &Level)]) -> Result<()> {
         let path = self.path;
         self.shared.clear();
-        let backdrop = self.builder.add_layer("background", |_| {}).map_err(|error| Problem::new(path, error))?;
+        let backdrop = self.builder.add_layer(Layer::new("background")).map_err(|error| Problem::new(path, error))?;
         let mut layers = Vec::new();
         for &(index, level) in levels {
             self.background(level, backdrop, &in_level(path, "the background of ", level))?;
@@ -192,34 +179,11 @@ impl Reader<'_, '_> {
         for (index, level, layer) in layers {
             let definition = depths.get(&layer.layer_def_uid).map(|&depth| &self.definitions.layers[depth]);
             let part = format!("the layer {} of ", quoted(&layer.identifier));
+            self.builder.level = level.id();
             if let Some(values) = self.layer(level, layer, definition, &in_level(path, &part, level))? {
                 self.builder.map.levels[index].int_grids.insert(layer.identifier.clone(), values);
             }
         }
         Ok(())
-    }
-}
-
-fn fields(fields: &List<Field>, warnings: &mut Warnings, place: Place<'_>) -> Properties {
-    fields.report("fieldInstances", warnings, place);
-    fields
-        .iter()
-        .map(|field| (field.identifier.clone(), property(&field.value, field.kind.contains("Color"))))
-        .collect()
-}
-
-fn property(value: &Value, is_color: bool) -> Property {
-    match value {
-        Value::Null => Property::None,
-        Value::Bool(flag) => Property::Bool(*flag),
-        Value::Number(number) => number.as_f64().map_or(Property::None, Property::Number),
-        Value::String(text) => match text.parse() {
-            Ok(color) if is_color => Property::Color(color),
-            _ => Property::Text(text.clone()),
-        },
-        Value::Array(items) => Property::List(items.iter().map(|item| property(item, is_color)).collect()),
-        Value::Object(entries) => {
-            Property::Table(entries.iter().map(|(name, value)| (name.clone(), property(value, false))).collect())
-        }
     }
 }

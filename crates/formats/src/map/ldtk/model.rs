@@ -35,7 +35,7 @@ macro_rules! model {
 }
 
 model! {
-    Project { defs: Definitions, bg_color: Option<String>, default_grid_size: Option<f64>, world_layout: Option<String>, levels: List<Level>, worlds: List<World> }
+    ProjectFile { defs: Definitions, bg_color: Option<String>, default_grid_size: Option<f64>, world_layout: Option<String>, levels: List<Level>, worlds: List<World> }
     World { world_layout: Option<String>, levels: List<Level> }
     Definitions { layers: List<LayerDefinition>, entities: List<EntityDefinition>, tilesets: List<TilesetDefinition> }
     LayerDefinition {
@@ -49,7 +49,7 @@ model! {
         tile_pivot_y: f64,
         int_grid_values: Vec<GridValue>,
     }
-    GridValue { value: Option<Integer<u32>>, color: String }
+    GridValue { value: Option<Integer<u32>>, color: String, identifier: String }
     EntityDefinition {
         uid: Uid,
         width: f64,
@@ -58,9 +58,24 @@ model! {
         tile_opacity: Option<f64>,
         nine_slice_borders: Vec<Integer<u32>>,
     }
-    TilesetDefinition { uid: Uid, rel_path: Option<String>, tile_grid_size: Integer<u32> }
+    TilesetDefinition {
+        uid: Uid,
+        rel_path: Option<String>,
+        tile_grid_size: Integer<u32>,
+        spacing: Integer<u32>,
+        padding: Integer<u32>,
+        #[serde(rename = "__cWid")] columns: Option<Integer<u32>>,
+        enum_tags: List<EnumTag>,
+        custom_data: List<CustomData>,
+    }
+    EnumTag { enum_value_id: String, tile_ids: Vec<Integer<u32>> }
+    CustomData { tile_id: Integer<u32>, data: String }
+    Neighbour { level_iid: String, level_uid: Uid, dir: String }
     Level {
         identifier: String,
+        iid: String,
+        uid: Uid,
+        #[serde(rename = "__neighbours")] neighbours: List<Neighbour>,
         world_x: f64,
         world_y: f64,
         world_depth: Integer<i64>,
@@ -79,6 +94,7 @@ model! {
     Background { top_left_px: [f64; 2], scale: [f64; 2], crop_rect: [f64; 4] }
     Layer {
         #[serde(rename = "__identifier")] identifier: String,
+        #[serde(rename = "__type")] kind: String,
         #[serde(rename = "__cWid")] columns: Integer<usize>,
         #[serde(rename = "__cHei")] rows: Integer<usize>,
         #[serde(rename = "__gridSize")] grid_size: f64,

@@ -1,22 +1,18 @@
-//! A layer's tiles and IntGrid values as tile maps, cut off at the edge of their level.
+//! A layer's tiles as tile maps, cut off at the edge of their level.
 
 use std::collections::HashMap;
 
-use multiplane_core::{Color, Image, Rect, Tile, TileMap};
+use multiplane_core::{Image, Rect, Tile, TileMap};
 
 use super::{
     Reader,
     layer::opacity,
-    model::{Integer, Layer, LayerDefinition, PlacedTile},
+    model::{Layer, LayerDefinition, PlacedTile},
     stacks::Stacks,
     tileset::{Tileset, part_inside},
 };
 use crate::{
-    fault::Fault,
-    map::{
-        Builder,
-        warnings::{Place, RepeatedDamage},
-    },
+    map::warnings::{Place, RepeatedDamage},
     problem,
 };
 
@@ -30,12 +26,12 @@ pub(super) struct LayerCanvas {
 
 impl LayerCanvas {
     /// It has no size if they do not overlap.
-    fn clipped(&self, rect: Rect) -> Rect {
+    pub fn clipped(&self, rect: Rect) -> Rect {
         Rect::new(self.clip.clamp(rect.min), self.clip.clamp(rect.max))
     }
 
     /// Makes a tile in this cell cover `rect`.
-    fn position(&self, tile: &mut Tile, cell: [i32; 2], rect: Rect) {
+    pub fn position(&self, tile: &mut Tile, cell: [i32; 2], rect: Rect) {
         let cell = self.blank.layout().cell_box(cell);
         let [x, y] = rect.center();
         tile.size = rect.size();
@@ -63,7 +59,7 @@ impl LayerCanvas {
 }
 
 /// Tells apart the tiles of one look that differ in size or place.
-fn shape_bits(tile: &Tile) -> [[u64; 2]; 2] {
+pub(super) fn shape_bits(tile: &Tile) -> [[u64; 2]; 2] {
     [tile.size, tile.center].map(|pair| pair.map(f64::to_bits))
 }
 
@@ -73,7 +69,7 @@ impl Reader<'_, '_> {
         &mut self,
         layer: &Layer,
         definition: &LayerDefinition,
-        tileset: Tileset,
+        tileset: &Tileset,
         canvas: &LayerCanvas,
         place: Place<'_>,
     ) -> problem::Result<Vec<TileMap>> {
@@ -121,39 +117,7 @@ impl Reader<'_, '_> {
     }
 }
 
-fn image_of(placed: &PlacedTile, tileset: Tileset) -> Option<Image> {
+fn image_of(placed: &PlacedTile, tileset: &Tileset) -> Option<Image> {
     let [x, y] = placed.src.map(|side| u32::try_from(side.0).ok());
     part_inside(tileset.sheet, [x?, y?], [tileset.side; 2])
-}
-
-/// A cell outside the level keeps its value, and shows nothing.
-pub(super) fn grid_values(
-    layer: &Layer,
-    definition: &LayerDefinition,
-    canvas: &LayerCanvas,
-    builder: &Builder<'_>,
-) -> Result<TileMap, Fault> {
-    let values = layer.int_grid_csv.with_gaps();
-    let count = layer.columns.0.saturating_mul(layer.rows.0);
-    if values.len() != count {
-        return Err(format!("it has {} values, but its size calls for {count}", values.len()).into());
-    }
-    let colors: HashMap<u32, Color> = (definition.int_grid_values.iter().zip(1..))
-        .map(|(entry, index)| (entry.value.map_or(index, |value| value.0), entry.color.parse().unwrap_or(Color::WHITE)))
-        .collect();
-    let mut tiles = canvas.blank.clone();
-    let mut numbers = HashMap::new();
-    for (index, value) in values.enumerate() {
-        let Some(Integer(value @ 1..)) = value.copied() else { continue };
-        let cell = [index % layer.columns.0, index / layer.columns.0].map(|side| side as i32);
-        let whole = tiles.layout().cell_box(cell);
-        let mut tile = Tile::solid(colors.get(&value).copied().unwrap_or(Color::WHITE), [0.0; 2]).with_id(value);
-        if whole.overlaps(&canvas.clip) {
-            canvas.position(&mut tile, cell, canvas.clipped(whole));
-        }
-        let number = *numbers.entry((value, shape_bits(&tile))).or_insert_with(|| tiles.add_tile(tile));
-        tiles.set(cell, number);
-        builder.check_room(tiles.cell_bytes()).map_err(Fault::Limit)?;
-    }
-    Ok(tiles)
 }

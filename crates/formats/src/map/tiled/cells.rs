@@ -2,19 +2,22 @@
 
 use std::{borrow::Cow, collections::HashMap, io};
 
-use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use flate2::read::{GzDecoder, ZlibDecoder};
-use multiplane_core::{Blend, LayerId, Rect, TileMap, Transform};
+use multiplane_core::{Blend, LayerId, TileMap, Transform};
 
 use super::{
-    Reader,
+    Reader, moved,
     node::{NOT_AN_ID, Node},
+    picture::from_base64,
     tile_ids::{ID, unknown_id},
 };
 use crate::{
     compression::read_at_most,
     fault::Fault,
-    map::warnings::{Place, RepeatedDamage},
+    map::{
+        object::bytes_of_shapes,
+        warnings::{Place, RepeatedDamage},
+    },
     problem::{self, quoted},
 };
 
@@ -40,6 +43,8 @@ struct TileMapBuilder {
     /// Most cells repeat a recent id, and finding it in this small table is far quicker than hashing.
     recent: Vec<(u32, u32)>,
     bad_ids: RepeatedDamage,
+    /// The memory of the collision shapes that had to be copied, to be scaled.
+    shape_bytes: usize,
 }
 
 impl Reader<'_, '_> {
@@ -56,6 +61,7 @@ impl Reader<'_, '_> {
             numbers: HashMap::new(),
             recent: vec![(0, 0); 1024],
             bad_ids: RepeatedDamage::default(),
+            shape_bytes: 0,
         };
         let data = node.child("data").unwrap_or(node);
         let mut chunks = data.all(&["chunk", "chunks"]).peekable();
@@ -76,13 +82,13 @@ impl Reader<'_, '_> {
             }
         }
         target.bad_ids.report(&mut self.builder.warnings, place);
+        self.builder.count_details(target.shape_bytes).map_err(place)?;
 
         let position = [self.grid.origin_x + offset[0], offset[1]];
         if self.infinite
-            && let Some(Rect { min, max }) = target.tiles.extent()
+            && let Some(extent) = target.tiles.extent()
         {
-            let extent =
-                Rect::new([min[0] + position[0], min[1] + position[1]], [max[0] + position[0], max[1] + position[1]]);
+            let extent = moved(extent, position);
             self.occupied = Some(self.occupied.map_or(extent, |all| all.union(&extent)));
         }
         self.builder.add_tiles(Transform::at(position), target.tiles).map_err(place)?;
@@ -96,8 +102,8 @@ impl Reader<'_, '_> {
         let edge =
             |key: &str| frame.whole(key, -MAX_CELL_COORDINATE..=MAX_CELL_COORDINATE, Some(0)).map(|edge| edge as i32);
         let corner = [edge("x")?, edge("y")?];
-        self.cells += width * height;
-        if width * height > LAYER_LIMIT || self.cells > TOTAL_LIMIT {
+        self.shared.cells += width * height;
+        if width * height > LAYER_LIMIT || self.shared.cells > TOTAL_LIMIT {
             return Err(Fault::Limit(format!(
                 "it is {width} x {height}; a layer can have {LAYER_LIMIT} cells, and a map {TOTAL_LIMIT}"
             )));
@@ -137,8 +143,10 @@ impl Reader<'_, '_> {
         if let Some(&known) = target.numbers.get(&gid) {
             return Some(known);
         }
-        let found = self.map_tilesets.find(gid, self.grid.hexagonal)?;
-        let Some(tile) = found.into_tile(gid, self.grid.cell, self.grid.hexagonal) else { return Some(0) };
+        let found = self.tiles.sets.find(gid, self.grid.hexagonal)?;
+        let is_scaled = found.set.fills_grid;
+        let Some(tile) = found.into_tile(gid, &self.grid) else { return Some(0) };
+        target.shape_bytes += if is_scaled { bytes_of_shapes(&tile.shapes) } else { 0 };
         let number = target.tiles.add_tile(tile);
         target.numbers.insert(gid, number);
         Some(number)
@@ -155,10 +163,7 @@ fn decode<'a>(content: &'a Node, settings: &Node, count: usize) -> Result<Cow<'a
             fields.map(|field| field.parse().unwrap_or(NOT_AN_ID)).collect()
         }
         "base64" => {
-            let letters: Vec<u8> =
-                text.bytes().filter(|letter| !letter.is_ascii_whitespace() && *letter != b'=').collect();
-            let packed =
-                STANDARD_NO_PAD.decode(letters).map_err(|error| format!("its tile data is not base64: {error}"))?;
+            let packed = from_base64(text).map_err(|error| format!("its tile data is not base64: {error}"))?;
             let bytes = match settings.get("compression").unwrap_or_default() {
                 "" => Ok(packed),
                 "zlib" => read_at_most(ZlibDecoder::new(&*packed), count * 4),

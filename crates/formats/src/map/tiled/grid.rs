@@ -5,7 +5,7 @@ use multiplane_core::{Rect, TileLayout};
 use super::node::Node;
 use crate::problem::quoted;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
     pub layout: TileLayout,
     pub cell: [f64; 2],

@@ -1,68 +1,112 @@
 //! The tree of groups and layers, and image layers.
 
-use multiplane_core::{Blend, Color, Parallax, Sprite, Transform};
+use multiplane_core::{Blend, Color, Image, Layer, Parallax, Sprite, Transform};
 
 use super::{Reader, at, node::Node};
 use crate::{
-    map::{object::number_in, warnings::Place},
+    map::{
+        LayerKind, MapLayer,
+        property::{Custom, bytes_of, number_in},
+        warnings::Place,
+    },
     problem::{Result, quoted},
 };
 
 /// What a layer takes from the groups that it is in.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Inherited {
     offset: [f64; 2],
     parallax: Parallax,
     /// Red, green, blue and opacity.
     tint: [f64; 4],
     visible: bool,
+    groups: Vec<String>,
+    custom: Custom,
 }
 
 impl Inherited {
-    pub fn outermost(parallax: Parallax) -> Self {
-        Self { offset: [0.0; 2], parallax, tint: [1.0; 4], visible: true }
+    pub fn outermost(offset: [f64; 2], parallax: Parallax) -> Self {
+        Self { offset, parallax, tint: [1.0; 4], visible: true, groups: Vec::new(), custom: Custom::default() }
     }
 }
 
 impl Reader<'_, '_> {
-    pub fn layers(&mut self, parent: &Node, outer: Inherited) -> Result<()> {
+    pub fn layers(&mut self, parent: &Node, outer: &Inherited) -> Result<()> {
         for node in parent.all(&["layer", "objectgroup", "imagelayer", "group", "layers"]) {
             let name = node.get("name").unwrap_or_default();
             let what = format!("the layer {}", quoted(name));
             let place = &at(self.path, node, &what);
-            let own = self.inherit(node, outer, place);
+            let mut own = self.inherit(node, outer.clone(), place);
             let kind = if node.name == "layers" { node.get("type").unwrap_or_default() } else { &node.name };
             if kind == "group" {
-                self.layers(node, own)?;
-                continue;
-            }
-            let blend = self.blend_of(node, place);
-            let image = if kind == "imagelayer" { self.picture_of(node, self.path, place)?.image() } else { None };
-            let layer = self.builder.add_layer(name, |layer| {
-                layer.parallax = own.parallax;
-                layer.visible = own.visible;
-                layer.tint = own.tint.map(|part| (part * 255.0).round() as u8).into();
-                for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
-                    if let Some(image) = image
-                        && node.flag(key, false)
-                    {
-                        layer.repeat.period[axis] = image.size()[axis].into();
-                    }
-                }
-            });
-            let layer = layer.map_err(|error| place(error.to_string()))?;
-            match (kind, image) {
-                ("layer" | "tilelayer", _) => self.tile_layer(node, layer, own.offset, blend, place)?,
-                ("objectgroup", _) => self.object_layer(node, &what, layer, own.offset, blend)?,
-                (_, Some(image)) => {
-                    let sprite = Sprite::new(image).with_anchor([0.0; 2]).with_layer(layer).with_blend(blend);
-                    self.builder.add_sprite(Transform::at(own.offset), sprite).map_err(place)?;
-                }
-                ("imagelayer", None) => {}
-                _ => self.builder.warnings.add_damage(place(format!("the type {} is unknown", quoted(kind)))),
+                // Nested groups each hold a copy of these, so they count toward the limit.
+                own.groups.push(name.into());
+                let names: usize = own.groups.iter().map(String::len).sum();
+                self.builder.count_details(names + bytes_of(&own.custom.properties)).map_err(place)?;
+                self.layers(node, &own)?;
+            } else {
+                self.layer(node, kind, own, &what)?;
             }
         }
         Ok(())
+    }
+
+    fn layer(&mut self, node: &Node, kind: &str, own: Inherited, what: &str) -> Result<()> {
+        let place = &at(self.path, node, what);
+        let blend = self.blend_of(node, place);
+        let image = if kind == "imagelayer" { self.picture_of(node, self.path, place)?.image() } else { None };
+        let layer = self.stage_layer(node, &own, image);
+        let layer = self.builder.add_layer(layer).map_err(|error| place(error.to_string()))?;
+        let first = self.builder.map.items.len();
+        let kind = match kind {
+            "layer" | "tilelayer" => {
+                self.tile_layer(node, layer, own.offset, blend, place)?;
+                LayerKind::Tiles
+            }
+            "objectgroup" => {
+                self.object_layer(node, what, layer, own.offset, blend)?;
+                LayerKind::Objects
+            }
+            "imagelayer" => {
+                if let Some(image) = image {
+                    let sprite = Sprite::new(image).with_anchor([0.0; 2]).with_layer(layer).with_blend(blend);
+                    self.builder.add_sprite(Transform::at(own.offset), sprite).map_err(place)?;
+                }
+                LayerKind::Image
+            }
+            _ => {
+                self.builder.warnings.add_damage(place(format!("the type {} is unknown", quoted(kind))));
+                return Ok(());
+            }
+        };
+        let editor_layer = MapLayer {
+            class: node.get("class").unwrap_or_default().into(),
+            groups: own.groups,
+            properties: own.custom.properties,
+            details: own.custom.details,
+            tiles: Some(self.tiles.clone()),
+            ..MapLayer::new(node.get("name").unwrap_or_default(), kind, layer)
+        };
+        self.builder.add_editor_layer(editor_layer, first).map_err(place)
+    }
+
+    fn stage_layer(&self, node: &Node, own: &Inherited, image: Option<Image>) -> Layer {
+        let mut layer = Layer::new(node.get("name").unwrap_or_default()).with_parallax(own.parallax);
+        layer.visible = own.visible;
+        layer.tint = own.tint.map(|part| (part * 255.0).round() as u8).into();
+        for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
+            if let Some(image) = image
+                && node.flag(key, false)
+            {
+                layer.repeat.period[axis] = image.size()[axis].into();
+            }
+        }
+        // A backdrop belongs to its own map, and would otherwise reach over the rest of a world.
+        if layer.parallax.factor != [1.0; 2] || layer.repeat.period != [0.0; 2] {
+            layer.parallax.origin = [0, 1].map(|axis| layer.parallax.origin[axis] + self.site.corner[axis]);
+            layer.shown_within = self.site.room;
+        }
+        layer
     }
 
     fn blend_of(&mut self, node: &Node, place: Place<'_>) -> Blend {
@@ -82,13 +126,13 @@ impl Reader<'_, '_> {
         // Before Tiled 0.15, an image layer had a position in place of an offset. Tiled still reads that, in XML only.
         let is_old_image_layer = node.name == "imagelayer" && node.get("offsetx").is_none();
         let offset_keys = if is_old_image_layer { ["x", "y"] } else { ["offsetx", "offsety"] };
-        let custom = self.properties_of(node, place);
+        let mut custom = self.properties_of(node, place);
         let keys = [[offset_keys[0], "parallaxx", "autoscroll_x"], [offset_keys[1], "parallaxy", "autoscroll_y"]];
         for (axis, [offset, factor, speed]) in keys.into_iter().enumerate() {
             own.offset[axis] += self.number_or(node, offset, 0.0, place);
             own.parallax.factor[axis] *= self.number_or(node, factor, 1.0, place);
             let warn = |cause| self.builder.warnings.add(place(cause));
-            own.parallax.autoscroll[axis] += number_in(&custom, speed, warn).unwrap_or(0.0);
+            own.parallax.autoscroll[axis] += number_in(&custom.properties, speed, warn).unwrap_or(0.0);
         }
         let tint = self.color_of(node, "tintcolor", place).unwrap_or(Color::WHITE);
         for (part, level) in own.tint.iter_mut().zip(<[u8; 4]>::from(tint)) {
@@ -96,6 +140,7 @@ impl Reader<'_, '_> {
         }
         own.tint[3] *= self.number_or(node, "opacity", 1.0, place).clamp(0.0, 1.0);
         own.visible &= node.flag("visible", true);
-        own
+        custom.inherit(&own.custom.properties, &own.custom.details);
+        Inherited { custom, ..own }
     }
 }

@@ -1,47 +1,87 @@
-//! Tiled maps, in XML or JSON.
+//! Tiled maps and worlds, in XML or JSON.
 
 mod cells;
 mod grid;
 mod layers;
 mod node;
 mod objects;
+mod picture;
 mod properties;
+mod shapes;
 mod templates;
 mod tile_ids;
 mod tileset;
+mod world;
 
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    rc::Rc,
+    sync::Arc,
 };
 
-use multiplane_core::{Color, Image, Parallax, Rect};
+use multiplane_core::{Color, Parallax, Rect};
 
-use self::{
-    grid::Grid, layers::Inherited, node::Node, templates::ResolvedObject, tile_ids::Tilesets, tileset::Tileset,
+use self::{grid::Grid, layers::Inherited, templates::ResolvedObject, tile_ids::MapTiles, tileset::Tileset};
+pub(super) use self::{node::Node, world::World};
+use super::{
+    Builder, LevelData, MapOptions, Property,
+    property::{Custom, bytes_of},
+    warnings::Place,
 };
-use super::{Builder, MapOptions, Properties, object::bytes_of, warnings::Place};
 use crate::{
     fault::{Fault, FileFault},
-    files::beside,
+    images::Images,
     problem::{Problem, Result, quoted},
 };
 
+/// A map's own file, parsed.
+#[derive(Debug)]
+pub(super) struct MapFile {
+    path: PathBuf,
+    root: Node,
+    grid: Grid,
+    size: [i64; 2],
+    infinite: bool,
+}
+
+/// What the maps of one load share.
+#[derive(Default)]
+struct Shared {
+    tilesets: HashMap<PathBuf, Arc<Tileset>>,
+    /// By path, and by whether it was read for a collision shape. `None` for one that could not be read.
+    templates: HashMap<(PathBuf, bool), Option<ResolvedObject>>,
+    /// How many cells the layers so far have.
+    cells: i64,
+}
+
+/// Where a map is in its world.
+#[derive(Clone, Copy)]
+struct Site {
+    corner: [f64; 2],
+    /// Where its backdrops show.
+    room: Rect,
+}
+
 struct Reader<'r, 'a> {
     builder: &'r mut Builder<'a>,
+    shared: &'r mut Shared,
     path: &'r Path,
     grid: Grid,
     size: [i64; 2],
     infinite: bool,
-    map_tilesets: Tilesets,
-    tilesets: HashMap<PathBuf, Rc<Tileset>>,
-    /// `None` for one that could not be read.
-    templates: HashMap<PathBuf, Option<ResolvedObject>>,
-    /// How many cells the layers so far have.
-    cells: i64,
+    site: Site,
+    tiles: Arc<MapTiles>,
     /// The box around the tiles of an infinite map.
     occupied: Option<Rect>,
+    /// A collision shape's template must not lead to a tileset, which could lead back to the template.
+    in_tile: bool,
+}
+
+/// What a map has besides its layers.
+struct Summary {
+    extent: Rect,
+    custom: Custom,
+    tiles: Arc<MapTiles>,
 }
 
 /// Turns a cause into a problem at a node.
@@ -49,48 +89,77 @@ fn at<'a>(path: &'a Path, node: &'a Node, what: &'a str) -> impl Fn(String) -> P
     move |cause| Problem { line: node.line, ..Problem::new(path, format!("in {what}: {cause}")) }
 }
 
-pub(super) fn load(builder: &mut Builder<'_>, path: &Path, text: String, options: MapOptions) -> Result<()> {
-    let root = Node::parse(&text).map_err(|fault| fault.into_problem(path))?;
-    drop(text);
-    if root.name != "map" && root.get("orientation").is_none() {
-        return Err(Problem::new(
-            path,
-            "this is not a map or a project; for a tileset, a template or a level, open the file that uses it",
-        ));
-    }
-    let place = &at(path, &root, "the map");
-    let side = |key: &str| root.whole(key, 0..=1 << 20, Some(0)).map_err(place);
-    let size = [side("width")?, side("height")?];
-    let grid = Grid::read(&root, size[1] as f64).map_err(place)?;
-    let mut reader = Reader {
-        builder,
-        path,
-        grid,
-        size,
-        infinite: root.flag("infinite", false),
-        map_tilesets: Tilesets::default(),
-        tilesets: HashMap::new(),
-        templates: HashMap::new(),
-        cells: 0,
-        occupied: None,
-    };
-    let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reader.number_or(&root, key, 0.0, place));
-    let origin = if options.add_parallax_origin { origin.map(|side| -side) } else { origin };
-    reader.builder.map.background = reader.color_of(&root, "backgroundcolor", place);
-    reader.builder.map.properties = reader.properties_of(&root, place);
-    reader.map_tilesets = reader.tilesets_of(&root, path)?;
-    reader.layers(&root, Inherited::outermost(Parallax::default().with_origin(origin)))?;
-
-    let Reader { map_tilesets, occupied, .. } = reader;
-    for (first, set) in &map_tilesets.0 {
-        for (id, own) in &set.properties {
-            builder.count_details(bytes_of(own)).map_err(|cause| Problem::new(path, cause))?;
-            builder.map.tile_properties.insert(first + id, own.clone());
+impl MapFile {
+    pub fn new(root: Node, path: &Path) -> std::result::Result<Self, FileFault> {
+        if root.name != "map" && root.get("orientation").is_none() {
+            let cause =
+                "this is not a map or a project; for a tileset, a template or a level, open the file that uses it";
+            return Err(Fault::from(cause).into());
         }
+        let damage = |cause| FileFault { line: root.line, fault: Fault::Damage(format!("in the map: {cause}")) };
+        let side = |key: &str| root.whole(key, 0..=1 << 20, Some(0)).map_err(damage);
+        let size = [side("width")?, side("height")?];
+        let grid = Grid::read(&root, size[1] as f64).map_err(damage)?;
+        Ok(Self { path: path.into(), infinite: root.flag("infinite", false), root, grid, size })
     }
-    builder.map.extent = occupied.unwrap_or_else(|| grid.extent(size));
-    builder.map.tile_size = grid.cell;
-    Ok(())
+
+    /// Reads it as a lone map.
+    pub fn build(&self, builder: &mut Builder<'_>, options: MapOptions) -> Result<()> {
+        let site = Site { corner: [0.0; 2], room: Rect::EVERYTHING };
+        let Summary { extent, custom, tiles } = self.add(builder, &mut Shared::default(), site, options)?;
+        (builder.map.extent, builder.map.properties, builder.map.details) = (extent, custom.properties, custom.details);
+        for (first, set) in &tiles.sets.0 {
+            for (id, data) in &set.data {
+                let mut own = data.properties.clone();
+                if !data.class.is_empty() {
+                    own.insert("class".into(), Property::Text(data.class.clone()));
+                }
+                builder.count_details(bytes_of(&own)).map_err(|cause| Problem::new(&self.path, cause))?;
+                builder.map.tile_properties.extend((!own.is_empty()).then(|| (first + id, own)));
+            }
+        }
+        Ok(())
+    }
+
+    /// It as the only level of a set.
+    pub fn level(&self, builder: &Builder<'_>) -> LevelData {
+        LevelData::new(name_of(&self.path), String::new(), builder.rect_on_stage(self.measure(builder)))
+    }
+
+    /// Its extent. An infinite map has to be read for that, though its images need not.
+    fn measure(&self, builder: &Builder<'_>) -> Rect {
+        let mut trial = Builder::new(&self.path, builder.files, Images::unread(), false);
+        let is_read = self.infinite && self.build(&mut trial, MapOptions::default()).is_ok();
+        if is_read { trial.map.extent } else { self.grid.extent(self.size) }
+    }
+
+    fn add(&self, builder: &mut Builder<'_>, shared: &mut Shared, site: Site, options: MapOptions) -> Result<Summary> {
+        let Self { ref path, ref root, grid, size, infinite } = *self;
+        let place = &at(path, root, "the map");
+        let tiles = Arc::new(MapTiles { sets: Default::default(), grid });
+        let mut reader =
+            Reader { builder, shared, path, grid, size, infinite, site, tiles, occupied: None, in_tile: false };
+        let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reader.number_or(root, key, 0.0, place));
+        let origin = if options.add_parallax_origin { origin.map(|side| -side) } else { origin };
+        let background = reader.color_of(root, "backgroundcolor", place);
+        let custom = reader.properties_of(root, place);
+        reader.tiles = Arc::new(MapTiles { sets: reader.tilesets_of(root, path)?, grid });
+        reader.builder.layers.start_level();
+        reader.layers(root, &Inherited::outermost(site.corner, Parallax::default().with_origin(origin)))?;
+
+        let Reader { tiles, occupied, .. } = reader;
+        builder.map.background = builder.map.background.or(background);
+        builder.map.tile_size = grid.cell;
+        Ok(Summary { extent: occupied.unwrap_or_else(|| moved(grid.extent(size), site.corner)), custom, tiles })
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+fn moved(Rect { min, max }: Rect, [x, y]: [f64; 2]) -> Rect {
+    Rect::new([min[0] + x, min[1] + y], [max[0] + x, max[1] + y])
 }
 
 impl Reader<'_, '_> {
@@ -125,38 +194,7 @@ impl Reader<'_, '_> {
         color
     }
 
-    fn properties_of(&mut self, owner: &Node, place: Place<'_>) -> Properties {
+    fn properties_of(&mut self, owner: &Node, place: Place<'_>) -> Custom {
         properties::read(owner, &mut |cause| self.builder.warnings.add(place(cause)))
-    }
-
-    /// The image of a tileset, a tile or an image layer in the file at `path`.
-    fn picture_of(&mut self, owner: &Node, path: &Path, place: Place<'_>) -> Result<Picture> {
-        let (source, key) = match owner.child("image") {
-            Some(image) if image.child("data").is_some() => {
-                self.builder.warnings.add_damage(place("its image is embedded; save it as a file".into()));
-                return Ok(Picture::Lost);
-            }
-            Some(image) => (image.get("source"), image.get("trans")),
-            None => (owner.get("image"), owner.get("transparentcolor")),
-        };
-        let Some(source) = source.filter(|source| !source.is_empty()) else { return Ok(Picture::None) };
-        let key = key.and_then(|key| properties::color(&format!("#{}", key.trim_start_matches('#'))));
-        let image = self.builder.image(beside(self.builder.files, path, source), key, place)?;
-        Ok(image.map_or(Picture::Lost, Picture::Image))
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Picture {
-    #[default]
-    None,
-    /// There should be one, and its loss has had a warning.
-    Lost,
-    Image(Image),
-}
-
-impl Picture {
-    fn image(self) -> Option<Image> {
-        if let Self::Image(image) = self { Some(image) } else { None }
     }
 }

@@ -2,19 +2,20 @@
 
 use std::f64::consts::TAU;
 
-use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, Transform};
+use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, TileShape, Transform};
 
 use super::{
     Reader, at,
     node::Node,
+    shapes::{shape_of, with_points},
     templates::ResolvedObject,
     tile_ids::{FoundTile, unknown_id},
 };
 use crate::{
-    MapObject, ObjectShape, Properties, Property,
+    MapObject, ObjectShape, Property,
     fault::Fault,
     map::{
-        builder::{box_corners, outline},
+        builder::{box_corners, on_layer, outline},
         warnings::Place,
     },
     problem::{self, quoted},
@@ -56,37 +57,45 @@ impl Reader<'_, '_> {
     /// `plain` has what the layer decides of a tile object's sprite.
     fn object(
         &mut self,
-        resolved: ResolvedObject,
+        mut resolved: ResolvedObject,
         plain: Sprite,
         offset: [f64; 2],
         place: Place<'_>,
     ) -> Result<(), Fault> {
-        let ResolvedObject { node, mut properties, tilesets } = resolved;
+        let ResolvedObject { node, custom, tilesets } = &mut resolved;
         let grid = self.grid;
         let [x, y] = grid.project(node.pair(["x", "y"], 0.0)?);
         let transform = Transform::at([x + grid.origin_x + offset[0], y + offset[1]])
             .with_rotation(node.number("rotation", 0.0)?.to_radians());
         let mut size = node.pair(["width", "height"], 0.0)?;
         let gid = node.whole("gid", 0..=u32::MAX.into(), Some(0))? as u32;
-        let mut class = node.get("class").or(node.get("type")).unwrap_or_default().to_string();
 
-        let mut look = None;
-        let mut turn = 0.0;
+        let (mut look, mut turn, mut shapes, mut class) = (None, 0.0, Box::default(), String::new());
         let (shape, corners) = if gid == 0 {
-            let (shape, corners) = shape_of(&node, size)?;
+            let (shape, corners) = shape_of(node, size)?;
             (shape, corners.into_iter().map(|corner| grid.project(corner)).collect())
         } else {
             let mut alignment = [if grid.isometric { 0.5 } else { 0.0 }, 1.0];
-            if let Some(tile) = tilesets.as_deref().unwrap_or(&self.map_tilesets).find(gid, grid.hexagonal) {
+            if let Some(tile) = tilesets.as_deref().unwrap_or(&self.tiles.sets).find(gid, grid.hexagonal) {
                 let natural = tile.image.map_or(tile.set.tile, |image| image.size()).map(f64::from);
                 size = [0, 1].map(|axis| if size[axis] > 0.0 { size[axis] } else { natural[axis] });
                 alignment = tile.set.alignment.unwrap_or(alignment);
-                inherit_from_tile(&tile, &mut class, &mut properties);
+                if let Some(data) = tile.data {
+                    let is_set = custom.properties.contains_key("class");
+                    custom.inherit(&data.properties, &data.details);
+                    class.clone_from(&data.class);
+                    // Before Tiled gave tiles a class, people kept it in a property of that name.
+                    if let (false, Some(Property::Text(text))) = (is_set, data.properties.get("class")) {
+                        class = if class.is_empty() { text.clone() } else { class };
+                        custom.properties.remove("class");
+                    }
+                }
                 if let Some(image) = tile.image {
                     let mut sprite = tile_sprite(plain, &tile, image, size, alignment);
                     sprite.visible = node.flag("visible", true);
                     sprite.color.a = (node.number("opacity", 1.0)?.clamp(0.0, 1.0) * 255.0).round() as u8;
                     turn = if tile.diagonal { TAU / 4.0 } else { 0.0 };
+                    shapes = placed_shapes(&tile, image, &sprite, transform.with_rotation(transform.rotation + turn));
                     look = Some((sprite, tile.animation, None));
                 }
             } else {
@@ -96,33 +105,22 @@ impl Reader<'_, '_> {
             let shape = if look.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
             (shape, Vec::from(box_corners(size, alignment)))
         };
-        let [id, name] = ["id", "name"].map(|key| node.get(key).unwrap_or_default().to_string());
-        let object = MapObject {
-            id,
-            name,
-            class,
-            layer: plain.layer,
-            shape,
-            size,
-            rotation: 0.0,
-            outline: outline(&transform, corners),
-            properties,
-        };
+        let text_style = node.child("text").map(|text| Box::new(self.text_style(text, place)));
+        let blank = MapObject::new(plain.layer, shape, outline(&transform, corners));
+        let object = resolved.describe(MapObject { class, size, shapes, text_style, ..blank });
         self.builder.add_object(transform.with_rotation(transform.rotation + turn), object, look).map_err(Fault::Limit)
     }
 }
 
-/// An object's own class and properties beat its tile's.
-fn inherit_from_tile(tile: &FoundTile<'_>, class: &mut String, properties: &mut Properties) {
-    for (name, value) in tile.properties.into_iter().flatten() {
-        if let ("class", Property::Text(inherited)) = (name.as_str(), value) {
-            if class.is_empty() {
-                class.clone_from(inherited);
-            }
-        } else if !properties.contains_key(name) {
-            properties.insert(name.clone(), value.clone());
-        }
-    }
+/// A tile's collision shapes, where a sprite shows its picture.
+fn placed_shapes(tile: &FoundTile<'_>, image: Image, sprite: &Sprite, transform: Transform) -> Box<[TileShape]> {
+    let from_anchor = |point: [f64; 2]| {
+        [0, 1].map(|axis| {
+            let share = point[axis] / f64::from(image.size()[axis]) - f64::from(sprite.anchor[axis]);
+            share * sprite.size[axis] * if sprite.flip[axis] { -1.0 } else { 1.0 }
+        })
+    };
+    tile.shapes.iter().map(|shape| with_points(shape, |point| on_layer(&transform, from_anchor(point)))).collect()
 }
 
 fn tile_sprite(plain: Sprite, tile: &FoundTile<'_>, image: Image, size: [f64; 2], alignment: [f64; 2]) -> Sprite {
@@ -138,44 +136,4 @@ fn tile_sprite(plain: Sprite, tile: &FoundTile<'_>, image: Image, size: [f64; 2]
     let mut sprite = plain.with_size(drawn).with_anchor(anchor).with_flip(tile.flip);
     sprite.look = Look::Image(image);
     sprite
-}
-
-fn shape_of(node: &Node, size: [f64; 2]) -> Result<(ObjectShape, Vec<[f64; 2]>), String> {
-    let is = |kind: &str| node.child(kind).is_some() || node.flag(kind, false);
-    let points = |kind: &str| match node.child(kind).and_then(|list| list.get("points")) {
-        None => node.all(&[kind]).map(|point| point.pair(["x", "y"], 0.0)).collect(),
-        Some(list) => {
-            let side = |text: &str| text.parse().ok().filter(|side: &f64| side.is_finite());
-            let point = |pair: &str| {
-                pair.split_once(',')
-                    .and_then(|(x, y)| Some([side(x)?, side(y)?]))
-                    .ok_or(format!("a {kind} has a bad point"))
-            };
-            list.split_whitespace().map(point).collect::<Result<Vec<_>, _>>()
-        }
-    };
-    let rim = |step: u32| (f64::from(step) / 32.0 * TAU).sin_cos();
-    Ok(match node.child("text") {
-        Some(text) => {
-            (ObjectShape::Text(text.get("text").unwrap_or(&text.text).into()), box_corners(size, [0.0; 2]).into())
-        }
-        None if is("polygon") => (ObjectShape::Polygon, points("polygon")?),
-        None if is("polyline") => (ObjectShape::Polyline, points("polyline")?),
-        None if is("point") => (ObjectShape::Point, vec![[0.0; 2]]),
-        None if is("ellipse") => (
-            ObjectShape::Ellipse,
-            (0..32).map(rim).map(|(y, x)| [(x + 1.0) * size[0] / 2.0, (y + 1.0) * size[1] / 2.0]).collect(),
-        ),
-        None if is("capsule") => {
-            let radius = size[0].min(size[1]) / 2.0;
-            // Each quarter of a circle goes round its own corner, and has both its ends.
-            let point = |step: u32| {
-                let (quarter, (y, x)) = (step / 9, rim(step - step / 9));
-                let beyond = |far: bool, side: f64| if far { side - radius } else { radius };
-                [beyond(quarter % 3 == 0, size[0]) + x * radius, beyond(quarter < 2, size[1]) + y * radius]
-            };
-            (ObjectShape::Capsule, (0..36).map(point).collect())
-        }
-        None => (ObjectShape::Rectangle, box_corners(size, [0.0; 2]).into()),
-    })
 }

@@ -1,7 +1,11 @@
 use multiplane_core::Color;
 
 use super::node::Node;
-use crate::{Properties, Property, problem::quoted};
+use crate::{
+    Properties, Property,
+    map::property::{Custom, Detail},
+    problem::quoted,
+};
 
 /// `#rrggbb` or `#aarrggbb`.
 pub(super) fn color(text: &str) -> Option<Color> {
@@ -10,39 +14,64 @@ pub(super) fn color(text: &str) -> Option<Color> {
 }
 
 /// The custom properties of a map, a layer, a tile or an object.
-pub(super) fn read(owner: &Node, warn: &mut dyn FnMut(String)) -> Properties {
-    let mut all = Properties::new();
+pub(super) fn read(owner: &Node, warn: &mut dyn FnMut(String)) -> Custom {
+    let mut all = Custom::default();
+    let mut add = |all: &mut Custom, entry: &Node| {
+        let (value, detail) = value(entry, warn);
+        all.set(entry.get("name").unwrap_or_default(), value, detail);
+    };
     for holder in owner.all(&["properties"]) {
         let is_typed = holder.get("type").or(holder.get("value")).is_some();
         if holder.line.is_some() {
-            for entry in holder.all(&["property"]) {
-                all.insert(entry.get("name").unwrap_or_default().into(), value(entry, warn));
-            }
-        } else if is_typed && let Some(name) = holder.get("name") {
-            all.insert(name.into(), value(holder, warn));
+            holder.all(&["property"]).for_each(|entry| add(&mut all, entry));
+        } else if is_typed && holder.get("name").is_some() {
+            add(&mut all, holder);
         } else {
-            all.extend(untyped(holder));
+            all.properties.extend(untyped(holder));
         }
     }
     all
 }
 
-fn value(entry: &Node, warn: &mut dyn FnMut(String)) -> Property {
+fn value(entry: &Node, warn: &mut dyn FnMut(String)) -> (Property, Detail) {
     let text = entry.get("value").unwrap_or(&entry.text);
     let kind = entry.get("type").unwrap_or_default();
+    let mut detail = Detail { type_name: entry.get("propertytype").map(Into::into), ..Detail::default() };
     let parsed = match kind {
-        "int" | "float" | "object" => text.trim().parse().ok().map(Property::Number),
+        "int" | "float" => text.trim().parse().ok().map(Property::Number),
+        "object" => {
+            let id = text.trim().parse::<f64>().ok();
+            // 0 stands for no object.
+            detail.references.extend(id.filter(|&id| id > 0.0).map(|id| id.to_string()));
+            id.map(Property::Number)
+        }
         "bool" => Some(Property::Bool(matches!(text, "true" | "1"))),
         "color" => color(text).map(Property::Color),
-        "class" => Some(Property::Table(entry.child("value").map_or_else(|| read(entry, warn), untyped))),
-        "list" => Some(Property::List(entry.all(&["item", "value"]).map(|item| value(item, warn)).collect())),
+        "class" => Some(Property::Table(match entry.child("value") {
+            Some(members) => untyped(members),
+            None => {
+                let members = read(entry, warn);
+                detail.members = members.details;
+                members.properties
+            }
+        })),
+        "list" => {
+            let mut items = Vec::new();
+            for item in entry.all(&["item", "value"]) {
+                let (item, of_item) = value(item, warn);
+                detail.references.extend_from_slice(&of_item.references);
+                detail.members.set(&items.len().to_string(), Detail { references: Vec::new(), ..of_item });
+                items.push(item);
+            }
+            Some(Property::List(items))
+        }
         _ => Some(Property::Text(text.into())),
     };
     if parsed.is_none() && !text.trim().is_empty() {
         let name = quoted(entry.get("name").unwrap_or_default());
         warn(format!("the {kind} property {name} cannot be {}, and is left unset", quoted(text)));
     }
-    parsed.unwrap_or(Property::None)
+    (parsed.unwrap_or(Property::None), detail)
 }
 
 /// JSON gives no types for a class's members, or for any property before Tiled 1.2.

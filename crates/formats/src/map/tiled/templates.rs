@@ -6,7 +6,12 @@ use std::{
 };
 
 use super::{Reader, at, node::Node, tile_ids::Tilesets};
-use crate::{Properties, files::beside, map::warnings::Place, problem::Result};
+use crate::{
+    MapObject,
+    files::beside,
+    map::{property::Custom, warnings::Place},
+    problem::Result,
+};
 
 const DEPTH_LIMIT: usize = 8;
 const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", "text"];
@@ -15,9 +20,20 @@ const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", 
 #[derive(Clone, Default)]
 pub(super) struct ResolvedObject {
     pub node: Node,
-    pub properties: Properties,
+    pub custom: Custom,
     /// Those that its tile id refers to, if not the map's.
     pub tilesets: Option<Rc<Tilesets>>,
+}
+
+impl ResolvedObject {
+    /// Gives an object its names and properties. It keeps the class that it has if it sets none.
+    pub fn describe(self, object: MapObject) -> MapObject {
+        let Self { node, custom: Custom { properties, details }, .. } = self;
+        let [id, name] = ["id", "name"].map(|key| node.get(key).unwrap_or_default().to_string());
+        let class = node.get("class").or(node.get("type")).filter(|class| !class.is_empty());
+        let class = class.map_or(object.class, Into::into);
+        MapObject { id, name, class, properties, details, visible: node.flag("visible", true), ..object }
+    }
 }
 
 impl Reader<'_, '_> {
@@ -31,19 +47,20 @@ impl Reader<'_, '_> {
     ) -> Result<Option<ResolvedObject>> {
         let mut resolved = ResolvedObject::default();
         if let Some(source) = object.get("template") {
-            let source = beside(self.builder.files, path, source);
-            if !self.templates.contains_key(&source) {
-                let template = self.template(&source, within, place)?;
-                self.templates.insert(source.clone(), template);
+            let key = (beside(self.builder.files, path, source), self.in_tile);
+            if !self.shared.templates.contains_key(&key) {
+                let template = self.template(&key.0, within, place)?;
+                self.shared.templates.insert(key.clone(), template);
             }
-            let Some(template) = &self.templates[&source] else { return Ok(None) };
+            let Some(template) = &self.shared.templates[&key] else { return Ok(None) };
             resolved = template.clone();
         }
         resolved.node.attributes.splice(..0, object.attributes.iter().cloned());
         if object.all(SHAPES).next().is_some() {
             resolved.node.children = object.all(SHAPES).cloned().collect();
         }
-        resolved.properties.extend(self.properties_of(object, place));
+        let of_template = std::mem::replace(&mut resolved.custom, self.properties_of(object, place));
+        resolved.custom.inherit(&of_template.properties, &of_template.details);
         if object.get("gid").is_some() {
             resolved.tilesets = None;
         }
@@ -74,6 +91,7 @@ impl Reader<'_, '_> {
         let mut resolved = self.resolve(object, path, within, &at(path, object, "its object"))?;
         if let Some(resolved) = &mut resolved
             && object.get("gid").is_some()
+            && !self.in_tile
         {
             resolved.tilesets = Some(Rc::new(self.tilesets_of(&node, path)?));
         }

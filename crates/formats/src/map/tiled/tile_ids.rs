@@ -2,13 +2,13 @@
 
 use std::{
     f64::consts::{FRAC_PI_2, FRAC_PI_3},
-    rc::Rc,
+    sync::Arc,
 };
 
-use multiplane_core::{Animation, Image, Tile};
+use multiplane_core::{Animation, Image, Tile, TileShape};
 
-use super::{Picture, node::NOT_AN_ID, tileset::Tileset};
-use crate::Properties;
+use super::{grid::Grid, node::NOT_AN_ID, picture::Picture, shapes::with_points, tileset::Tileset};
+use crate::{TileData, map::layer::TileSource};
 
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
@@ -17,8 +17,25 @@ const THIRD_TURN: u32 = 1 << 28;
 pub(super) const ID: u32 = THIRD_TURN - 1;
 
 /// The tilesets of a map or a template, each with its first id, in order of that.
-#[derive(Clone, Default)]
-pub(super) struct Tilesets(pub Vec<(u32, Rc<Tileset>)>);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tilesets(pub Vec<(u32, Arc<Tileset>)>);
+
+/// A map's tilesets, with the grid that their tiles stand on.
+#[derive(Debug)]
+pub(super) struct MapTiles {
+    pub sets: Tilesets,
+    pub grid: Grid,
+}
+
+impl TileSource for MapTiles {
+    fn tile(&self, gid: u32) -> Option<Tile> {
+        self.sets.find(gid, self.grid.hexagonal)?.into_tile(gid, &self.grid)
+    }
+
+    fn data(&self, gid: u32) -> Option<&TileData> {
+        self.sets.find(gid, self.grid.hexagonal)?.data
+    }
+}
 
 /// A tile as a global id names it.
 pub(super) struct FoundTile<'a> {
@@ -26,7 +43,9 @@ pub(super) struct FoundTile<'a> {
     /// `None` if it could not be read.
     pub image: Option<Image>,
     pub animation: Option<Animation>,
-    pub properties: Option<&'a Properties>,
+    pub data: Option<&'a TileData>,
+    /// In the pixels of its image.
+    pub shapes: Arc<[TileShape]>,
     /// It is mirrored so, and then given a quarter turn if it is `diagonal`.
     pub flip: [bool; 2],
     pub diagonal: bool,
@@ -56,7 +75,8 @@ impl Tilesets {
             set,
             image: picture.image(),
             animation: set.animations.get(&local).cloned(),
-            properties: set.properties.get(&local),
+            data: set.data.get(&local),
+            shapes: set.shapes.get(&local).cloned().unwrap_or_default(),
             flip: if diagonal { [flip[1], !flip[0]] } else { flip },
             diagonal,
         })
@@ -65,14 +85,19 @@ impl Tilesets {
 
 impl FoundTile<'_> {
     /// What a cell with its id shows.
-    pub fn into_tile(self, gid: u32, cell: [f64; 2], hexagonal: bool) -> Option<Tile> {
+    pub fn into_tile(self, gid: u32, grid: &Grid) -> Option<Tile> {
         let image = self.image?;
         let natural = image.size().map(f64::from);
-        let mut room = if self.set.fills_grid { cell } else { natural };
+        let mut room = if self.set.fills_grid { grid.cell } else { natural };
         let mut tile = Tile::new(image).with_id(gid & ID).with_flip(self.flip);
         tile.animation = self.animation;
         tile.size = self.set.fitted(natural, room);
-        if hexagonal {
+        tile.shapes = self.shapes;
+        if tile.size != natural {
+            let scaled = |point: [f64; 2]| [0, 1].map(|axis| point[axis] * tile.size[axis] / natural[axis]);
+            tile.shapes = tile.shapes.iter().map(|shape| with_points(shape, scaled)).collect();
+        }
+        if grid.hexagonal {
             tile.rotation = FRAC_PI_3 * (f64::from(gid & DIAGONAL != 0) + 2.0 * f64::from(gid & THIRD_TURN != 0));
         } else if self.diagonal {
             tile.rotation = FRAC_PI_2;

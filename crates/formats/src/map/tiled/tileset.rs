@@ -1,25 +1,30 @@
 //! Tilesets, inline or in files of their own.
 
-use std::{collections::BTreeMap, path::Path, rc::Rc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use multiplane_core::{Animation, Image};
+use multiplane_core::{Animation, Image, TileShape};
 
 use super::{
-    Picture, Reader, at,
+    Reader, at,
     node::Node,
+    picture::Picture,
+    shapes::tile_shape,
     tile_ids::{ID, Tilesets},
 };
 use crate::{
-    Properties, Property,
+    TileData,
     files::beside,
-    map::warnings::{Place, RepeatedDamage},
+    map::{
+        property::Custom,
+        warnings::{Place, RepeatedDamage},
+    },
     problem::{self, quoted},
 };
 
 /// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
 const AUTOMAPPING_MARKS: &str = ":/automap-tiles.tsx";
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Tileset {
     sheet: Picture,
     pub tile: [u32; 2],
@@ -33,7 +38,8 @@ pub(super) struct Tileset {
     /// Those of the tiles that have their own.
     pictures: BTreeMap<u32, Picture>,
     pub animations: BTreeMap<u32, Animation>,
-    pub properties: BTreeMap<u32, Properties>,
+    pub data: BTreeMap<u32, TileData>,
+    pub shapes: BTreeMap<u32, Arc<[TileShape]>>,
 }
 
 impl Tileset {
@@ -108,8 +114,8 @@ impl Reader<'_, '_> {
             let first = entry.whole("firstgid", 1..=ID.into(), Some(1));
             let Some(first) = self.builder.warnings.warn_if_damaged(first, place)? else { continue };
             let set = match entry.get("source") {
-                None => Rc::new(self.tileset(entry, path)?),
-                Some(AUTOMAPPING_MARKS) => Rc::new(self.automapping_marks().map_err(place)?),
+                None => Arc::new(self.tileset(entry, path)?),
+                Some(AUTOMAPPING_MARKS) => Arc::new(self.automapping_marks().map_err(place)?),
                 Some(source) => self.external_tileset(&beside(self.builder.files, path, source), place)?,
             };
             sets.push((first as u32, set));
@@ -118,22 +124,21 @@ impl Reader<'_, '_> {
         Ok(Tilesets(sets))
     }
 
-    fn external_tileset(&mut self, path: &Path, named_at: Place<'_>) -> problem::Result<Rc<Tileset>> {
-        if let Some(known) = self.tilesets.get(path) {
+    fn external_tileset(&mut self, path: &Path, named_at: Place<'_>) -> problem::Result<Arc<Tileset>> {
+        if let Some(known) = self.shared.tilesets.get(path) {
             return Ok(known.clone());
         }
         let opened = self.open(path, "tileset");
-        let set = Rc::new(match self.builder.warnings.warn_if_damaged(opened, named_at)? {
+        let set = Arc::new(match self.builder.warnings.warn_if_damaged(opened, named_at)? {
             Some(node) => self.tileset(&node, path)?,
             None => Tileset::lost(),
         });
-        self.tilesets.insert(path.into(), set.clone());
+        self.shared.tilesets.insert(path.into(), set.clone());
         Ok(set)
     }
 
     fn automapping_marks(&mut self) -> Result<Tileset, String> {
-        const COUNT: u32 = 5;
-        let sheet = self.builder.stage.textures.add([COUNT, 1], &[0; 4 * COUNT as usize]);
+        let sheet = self.builder.images.blank(AUTOMAPPING_MARKS, [5, 1]);
         let sheet = Picture::Image(sheet.map_err(|error| error.to_string())?);
         Ok(Tileset { sheet, tile: [1; 2], ..Tileset::default() })
     }
@@ -187,12 +192,15 @@ impl Reader<'_, '_> {
         if picture != Picture::None {
             set.pictures.insert(id, picture);
         }
-        let mut own = self.properties_of(tile, place);
-        if let Some(class) = tile.get("class").or(tile.get("type")) {
-            own.insert("class".into(), Property::Text(class.into()));
+        let Custom { properties, details } = self.properties_of(tile, place);
+        let class = tile.get("class").or(tile.get("type")).unwrap_or_default().into();
+        let objects = self.objects_on_tile(tile, path, place)?;
+        if !objects.is_empty() {
+            set.shapes.insert(id, objects.iter().map(tile_shape).collect());
         }
-        if !own.is_empty() {
-            set.properties.insert(id, own);
+        let data = TileData { class, properties, details, objects, ..TileData::default() };
+        if data != TileData::default() {
+            set.data.insert(id, data);
         }
         Ok(())
     }

@@ -1,0 +1,62 @@
+//! Streams levels into a hecs world.
+
+use std::marker::PhantomData;
+
+use multiplane_core::{
+    Camera, ReadTransform, Rect, Stage, Target, Transform,
+    hecs::{Component, World},
+    world_transform,
+};
+
+use super::{Map, map, spawner::Spawner};
+use crate::{LevelEvent, MapData, Problem, Streamer, map::stream::Host};
+
+/// `T` is the host's transform.
+struct InWorld<'a, T>(&'a mut World, PhantomData<T>);
+
+impl<T: Component + From<Transform>> Host<Map> for InWorld<'_, T> {
+    fn add(&mut self, map: MapData) -> Map {
+        let count = map.items.len();
+        map::spawn(map, &mut Spawner::new::<T>(self.0, count))
+    }
+
+    fn remove(&mut self, map: Map) {
+        map::despawn(&map.entities, self.0);
+    }
+}
+
+impl Streamer<Map> {
+    /// Spawns and despawns levels for the world's cameras. Their entities have the transform `T`.
+    ///
+    /// Call it every frame, after the cameras have moved. A camera's [`Target`] counts as in view too, so after a
+    /// teleport, one more call puts the ground under it before physics runs.
+    pub fn update<T: ReadTransform + From<Transform>>(
+        &mut self,
+        world: &mut World,
+        stage: &mut Stage,
+    ) -> Vec<LevelEvent> {
+        let mut views = Vec::new();
+        for (camera, target) in &mut world.query::<(&Camera, Option<&Target>)>() {
+            views.push(stage.view(camera).visible());
+            let target = target.and_then(|target| world_transform::<T>(world, target.0));
+            views.extend(target.map(|target| Rect::new(target.position, target.position)));
+        }
+        self.update_in(&mut InWorld::<T>(world, PhantomData), &views, stage)
+    }
+
+    /// Reads all the files again, for live reloading. After an error, the levels are as they were.
+    ///
+    /// Each loaded level is unloaded, and then loaded under its new index if it is still there.
+    pub fn reload<T: Component + From<Transform>>(
+        &mut self,
+        world: &mut World,
+        stage: &mut Stage,
+    ) -> Result<Vec<LevelEvent>, Problem> {
+        self.reload_in(&mut InWorld::<T>(world, PhantomData), stage)
+    }
+
+    /// Despawns all its levels, and takes their layers and images off the stage.
+    pub fn unload(mut self, world: &mut World, stage: &mut Stage) {
+        self.clear(&mut InWorld::<Transform>(world, PhantomData), stage);
+    }
+}

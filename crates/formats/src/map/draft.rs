@@ -1,0 +1,85 @@
+//! A map that has been read, and is not on a stage yet.
+
+use std::{collections::HashMap, sync::Arc};
+
+use multiplane_core::{Image, ImageSwap, LayerId, Layers, Stage};
+
+use super::{MapData, shared_layers::SharedLayers};
+use crate::{
+    additions::Additions,
+    images::{ImageTable, Images},
+    problem::{Problem, Result},
+};
+
+/// Reading needs no stage, so it can happen on any thread. The map's layer ids and new images are placeholders.
+#[derive(Debug, Default)]
+pub(crate) struct Draft {
+    pub(super) map: MapData,
+    pub(super) layers: SharedLayers,
+    /// Gives out the placeholder ids.
+    pub(super) empty_stage: Layers,
+    pub(super) images: Images,
+}
+
+impl Draft {
+    /// The names that its layers get on a stage that has no others, back to front.
+    pub fn layer_names(&self) -> Vec<String> {
+        self.layers.iter().map(|(id, _)| self.empty_stage[*id].name().into()).collect()
+    }
+
+    /// Puts it on a stage with layers and images of its own, which the map's `unload` removes.
+    pub fn install(self, stage: &mut Stage) -> Result<(MapData, Images)> {
+        let (mut map, images) = self.install_among(stage, &mut SharedLayers::default(), &ImageTable::new())?;
+        map.additions = Additions { layers: map.layers.clone(), images: images.table().values().copied().collect() };
+        Ok((map, images))
+    }
+
+    /// Puts it on a stage that has other levels of its world, with these layers and images. An error changes nothing.
+    pub(super) fn install_among(
+        self,
+        stage: &mut Stage,
+        shared: &mut SharedLayers,
+        stored: &ImageTable,
+    ) -> Result<(MapData, Images)> {
+        let Self { mut map, mut images, .. } = self;
+        let (mut layers, mut sharing) = (stage.layers.clone(), shared.clone());
+        sharing.retain(|id| layers.get(id).is_some());
+        let mut ids = HashMap::new();
+        for (placeholder, layer) in self.layers.iter() {
+            let id = sharing.next(layer.clone(), &mut layers).map_err(|error| Problem::new(&map.file, error))?;
+            ids.insert(*placeholder, id);
+            map.layers.push(id);
+        }
+        let swapped = images.install(&mut stage.textures, stored).map_err(|error| Problem::new(&map.file, error))?;
+        (stage.layers, *shared) = (layers, sharing);
+        replace_placeholders(&mut map, &ids, swapped.into());
+        Ok((map, images))
+    }
+}
+
+fn replace_placeholders(map: &mut MapData, layers: &HashMap<LayerId, LayerId>, images: Arc<[(Image, Image)]>) {
+    let mut swap = ImageSwap::from_iter(images.iter().copied());
+    for item in &mut map.items {
+        if let Some(sprite) = &mut item.sprite {
+            sprite.layer = layers[&sprite.layer];
+            swap.apply_to_sprite(sprite);
+        }
+        if let Some(animation) = &mut item.animation {
+            swap.apply_to_animation(animation);
+        }
+        if let Some(mosaic) = &mut item.mosaic {
+            swap.apply_to_mosaic(mosaic);
+        }
+        if let Some(tiles) = &mut item.tiles {
+            tiles.layer = layers[&tiles.layer];
+            swap.apply_to_tile_map(tiles);
+        }
+        if let Some(object) = &mut item.object {
+            object.layer = layers[&object.layer];
+        }
+    }
+    for layer in &mut map.editor_layers {
+        layer.layer = layers[&layer.layer];
+        layer.images = images.clone();
+    }
+}

@@ -1,0 +1,85 @@
+//! Where levels are, and what a game is told of them.
+
+use multiplane_core::Rect;
+
+use super::{
+    fields,
+    model::{Level, Neighbour, Uid, World},
+};
+use crate::{
+    map::{
+        Builder, LevelData, Neighbor,
+        warnings::{Place, Warnings},
+    },
+    problem::quoted,
+};
+
+/// The space left between worlds. LDtk never shows two together, so it gives them no places.
+const WORLD_GAP: f64 = 256.0;
+
+/// Gives places to the levels of linear layouts, and puts each world below the last.
+pub(super) fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: Place<'_>) -> Vec<Level> {
+    let mut all: Vec<Level> = Vec::new();
+    for World { world_layout, levels } in worlds {
+        levels.report("levels", warnings, place);
+        let mut levels = levels.items;
+        const KNOWN: [&str; 4] = ["Free", "GridVania", "LinearHorizontal", "LinearVertical"];
+        if let Some(layout) = world_layout.as_deref().filter(|layout| !KNOWN.contains(layout)) {
+            warnings.add(place(format!("the world layout {} is unknown, and is taken as Free", quoted(layout))));
+        }
+        let mut along = 0.0;
+        for level in &mut levels {
+            match world_layout.as_deref() {
+                Some("LinearHorizontal") => {
+                    level.world_x = along;
+                    level.world_y = 0.0;
+                    along += level.px_wid;
+                }
+                Some("LinearVertical") => {
+                    level.world_x = 0.0;
+                    level.world_y = along;
+                    along += level.px_hei;
+                }
+                _ => {}
+            }
+        }
+        let top = levels.iter().map(|level| level.world_y).fold(f64::INFINITY, f64::min);
+        let shift =
+            all.iter().map(|level| level.rect().max[1]).reduce(f64::max).map_or(0.0, |bottom| bottom + WORLD_GAP - top);
+        all.extend(levels.into_iter().map(|level| Level { world_y: level.world_y + shift, ..level }));
+    }
+    all
+}
+
+impl Level {
+    pub fn rect(&self) -> Rect {
+        Rect::new([self.world_x, self.world_y], [self.world_x + self.px_wid, self.world_y + self.px_hei])
+    }
+
+    pub fn id(&self) -> String {
+        id_of(&self.iid, self.uid)
+    }
+
+    pub fn data(&self, builder: &mut Builder<'_>, place: Place<'_>) -> LevelData {
+        self.neighbours.report("__neighbours", &mut builder.warnings, place);
+        let custom = fields::read(&self.field_instances, None, &mut builder.warnings, place);
+        LevelData {
+            properties: custom.properties,
+            details: custom.details,
+            depth: self.world_depth.0,
+            neighbors: self.neighbours.iter().map(neighbor).collect(),
+            ..LevelData::new(self.identifier.clone(), self.id(), builder.rect_on_stage(self.rect()))
+        }
+    }
+}
+
+/// Before LDtk 1.0, a level had only a number.
+fn id_of(iid: &str, uid: Uid) -> String {
+    if iid.is_empty() { uid.0.to_string() } else { iid.into() }
+}
+
+fn neighbor(Neighbour { level_iid, level_uid, dir }: &Neighbour) -> Neighbor {
+    let direction = [['w', 'e'], ['n', 's'], ['<', '>']]
+        .map(|[less, more]| i8::from(dir.contains(more)) - i8::from(dir.contains(less)));
+    Neighbor { level: id_of(level_iid, *level_uid), direction }
+}

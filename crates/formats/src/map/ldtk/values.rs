@@ -1,0 +1,75 @@
+//! The values of IntGrid layers.
+
+use std::{collections::HashMap, sync::Arc};
+
+use multiplane_core::{Color, Tile, TileMap};
+
+use super::{
+    model::{Integer, Layer, LayerDefinition},
+    tiles::{LayerCanvas, shape_bits},
+};
+use crate::{
+    fault::Fault,
+    map::{Builder, TileData, layer::TileSource},
+};
+
+/// The colour and the name of each value that a layer can have.
+#[derive(Debug)]
+pub(super) struct GridValues(HashMap<u32, (Color, TileData)>);
+
+impl GridValues {
+    pub fn new(definition: &LayerDefinition) -> Self {
+        // Old files number their values by their places in the list.
+        let values = definition.int_grid_values.iter().zip(1..).map(|(entry, index)| {
+            let data = TileData { class: entry.identifier.clone(), ..TileData::default() };
+            (entry.value.map_or(index, |value| value.0), (entry.color.parse().unwrap_or(Color::WHITE), data))
+        });
+        Self(values.collect())
+    }
+}
+
+/// Values as tiles that fill cells of this size.
+#[derive(Debug)]
+pub(super) struct ValueTiles(pub Arc<GridValues>, pub f64);
+
+impl TileSource for ValueTiles {
+    fn tile(&self, value: u32) -> Option<Tile> {
+        let Self(values, side) = self;
+        Some(Tile::solid(values.0.get(&value)?.0, [*side; 2]).with_id(value))
+    }
+
+    fn data(&self, value: u32) -> Option<&TileData> {
+        let Self(values, _) = self;
+        Some(&values.0.get(&value)?.1)
+    }
+}
+
+/// A cell outside the level keeps its value, and shows nothing.
+pub(super) fn grid_values(
+    layer: &Layer,
+    known: &GridValues,
+    canvas: &LayerCanvas,
+    builder: &Builder<'_>,
+) -> Result<TileMap, Fault> {
+    let values = layer.int_grid_csv.with_gaps();
+    let count = layer.columns.0.saturating_mul(layer.rows.0);
+    if values.len() != count {
+        return Err(format!("it has {} values, but its size calls for {count}", values.len()).into());
+    }
+    let mut tiles = canvas.blank.clone();
+    let mut numbers = HashMap::new();
+    for (index, value) in values.enumerate() {
+        let Some(Integer(value @ 1..)) = value.copied() else { continue };
+        let cell = [index % layer.columns.0, index / layer.columns.0].map(|side| side as i32);
+        let whole = tiles.layout().cell_box(cell);
+        let color = known.0.get(&value).map_or(Color::WHITE, |(color, _)| *color);
+        let mut tile = Tile::solid(color, [0.0; 2]).with_id(value);
+        if whole.overlaps(&canvas.clip) {
+            canvas.position(&mut tile, cell, canvas.clipped(whole));
+        }
+        let number = *numbers.entry((value, shape_bits(&tile))).or_insert_with(|| tiles.add_tile(tile));
+        tiles.set(cell, number);
+        builder.check_room(tiles.cell_bytes()).map_err(Fault::Limit)?;
+    }
+    Ok(tiles)
+}

@@ -1,0 +1,53 @@
+//! The image of a tileset, a tile or an image layer: in a file of its own, or embedded.
+
+use std::path::Path;
+
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use multiplane_core::Image;
+
+use super::{Reader, node::Node, properties};
+use crate::{fault::Fault, files::beside, map::warnings::Place, problem::Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Picture {
+    #[default]
+    None,
+    /// There should be one, and its loss has had a warning.
+    Lost,
+    Image(Image),
+}
+
+impl Picture {
+    pub fn image(self) -> Option<Image> {
+        if let Self::Image(image) = self { Some(image) } else { None }
+    }
+}
+
+impl Reader<'_, '_> {
+    /// `owner` is in the file at `path`.
+    pub fn picture_of(&mut self, owner: &Node, path: &Path, place: Place<'_>) -> Result<Picture> {
+        let (source, key, data) = match owner.child("image") {
+            Some(image) => (image.get("source"), image.get("trans"), image.child("data")),
+            None => (owner.get("image"), owner.get("transparentcolor"), None),
+        };
+        let source = source.unwrap_or_default();
+        let key = key.and_then(|key| properties::color(&format!("#{}", key.trim_start_matches('#'))));
+        let in_url = source.strip_prefix("data:").and_then(|url| Some(url.split_once(";base64,")?.1));
+        let image = match data.map(|data| &*data.text).or(in_url) {
+            Some(text) => {
+                let bytes = from_base64(text).map_err(|error| format!("its embedded image is not base64: {error}"));
+                let image =
+                    bytes.map_err(Fault::from).and_then(|bytes| self.builder.images.embedded(&bytes, path, key));
+                self.builder.warnings.warn_if_damaged(image, place)?
+            }
+            None if source.is_empty() => return Ok(Picture::None),
+            None => self.builder.image(beside(self.builder.files, path, source), key, place)?,
+        };
+        Ok(image.map_or(Picture::Lost, Picture::Image))
+    }
+}
+
+pub(super) fn from_base64(text: &str) -> std::result::Result<Vec<u8>, base64::DecodeError> {
+    let letters: Vec<u8> = text.bytes().filter(|letter| !letter.is_ascii_whitespace() && *letter != b'=').collect();
+    STANDARD_NO_PAD.decode(letters)
+}
