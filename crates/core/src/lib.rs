@@ -39,6 +39,7 @@
 //! | Feature | Default | It adds |
 //! |---|---|---|
 //! | `hecs` | on | The systems |
+//! | `serde` | off | `Serialize` and `Deserialize` for settings, and `SavedCamera` for a camera in a saved game |
 //! | `threads` | off | Extraction of 30,000 or more moving sprites on rayon's threads. The frame is the same. |
 
 // The systems need a few internals that nothing else does.

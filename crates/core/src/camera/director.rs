@@ -46,25 +46,25 @@ impl Shot {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Director {
     /// The shots that are in the picture, oldest first. Each is blended over the result of those before it.
-    stack: [ActiveShot; MOST_BLENDS],
-    count: usize,
+    pub(super) stack: [ActiveShot; MOST_BLENDS],
+    pub(super) count: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct ActiveShot {
+pub(super) struct ActiveShot {
     /// `None` once it is frozen.
-    shot: Option<Key>,
-    framing: Framing,
-    jumps: u32,
-    progress: f64,
-    blend_time: f64,
+    pub shot: Option<Key>,
+    pub framing: Framing,
+    pub jumps: u32,
+    pub progress: f64,
+    pub blend_time: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Framing {
-    center: DVec2,
-    log_zoom: f64,
-    rotation: f64,
+pub(super) struct Framing {
+    pub center: DVec2,
+    pub log_zoom: f64,
+    pub rotation: f64,
 }
 
 impl Framing {

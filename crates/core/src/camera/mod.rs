@@ -2,16 +2,22 @@
 
 mod behaviors;
 mod bound;
+#[cfg(feature = "serde")]
+mod config;
 mod director;
 mod follow;
 mod pixel;
 mod pose;
 mod rig;
+#[cfg(feature = "serde")]
+mod save;
 mod scaling;
 mod shake;
 mod view;
 mod zoom;
 
+#[cfg(feature = "serde")]
+pub use self::save::SavedCamera;
 pub use self::{
     behaviors::Behaviors,
     bound::Bounds,

@@ -23,10 +23,10 @@ pub struct PixelSnap {
 /// The view's corner in the last frame, in grid steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Snapped {
-    exact: DVec2,
-    shown: DVec2,
+    pub(super) exact: DVec2,
+    pub(super) shown: DVec2,
     /// From the corner to the snapped target.
-    to_target: Option<DVec2>,
+    pub(super) to_target: Option<DVec2>,
 }
 
 /// The grids that extraction snaps to, in world units.

@@ -33,13 +33,13 @@ pub struct Camera {
     /// Layers that this camera leaves out.
     pub hidden_layers: Vec<LayerId>,
     /// The last valid pose, which replaces bad values and counts the laps of a world that wraps.
-    settled: Pose,
+    pub(super) settled: Pose,
     /// False before the first step and after a cut. `position` is then taken as it is, and not as the nearest copy.
-    continuous: bool,
+    pub(super) continuous: bool,
     /// Counts cuts and warps.
-    jumps: u32,
+    pub(super) jumps: u32,
     /// What `jumps` was when the camera was last moved.
-    jumps_when_moved: u32,
+    pub(super) jumps_when_moved: u32,
     pub(crate) state: RigState,
     pub(crate) adjustment: Adjustment,
 }

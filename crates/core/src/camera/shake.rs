@@ -29,9 +29,9 @@ pub struct Shake {
     pub free: bool,
     /// The same seed shakes the same way.
     pub seed: u64,
-    time: f64,
+    pub(super) time: f64,
     /// Each with its age.
-    impulses: [Option<(Impulse, f64)>; MOST_IMPULSES],
+    pub(super) impulses: [Option<(Impulse, f64)>; MOST_IMPULSES],
 }
 
 /// A knock in one direction that rings out, and is felt less from afar.

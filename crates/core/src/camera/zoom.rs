@@ -12,7 +12,7 @@ use crate::{
 pub struct Zoom {
     /// Seconds to close half of the way.
     pub half_life: f64,
-    goal: Option<f64>,
+    pub(super) goal: Option<f64>,
     pub(crate) anchor: Option<[f64; 2]>,
 }
 

@@ -1,6 +1,8 @@
 //! Scrolling comments (danmaku). Core has no fonts: the caller says how large each comment is.
 
 mod clock;
+#[cfg(feature = "serde")]
+mod config;
 mod display;
 mod flight;
 mod lanes;

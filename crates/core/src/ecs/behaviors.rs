@@ -27,6 +27,16 @@ macro_rules! behaviors {
                     entity.add(behavior);
                 })*
             }
+
+            #[cfg(feature = "serde")]
+            pub(super) fn of(entity: hecs::EntityRef<'_>) -> Self {
+                Self { $($field: entity.get::<&$type>().as_deref().cloned(),)* }
+            }
+
+            #[cfg(feature = "serde")]
+            pub(super) fn remove_from(world: &mut hecs::World, entity: hecs::Entity) {
+                $(world.remove_one::<$type>(entity).ok();)*
+            }
         }
     };
 }

@@ -13,6 +13,8 @@ mod parent;
 mod pick;
 mod poses;
 pub mod presets;
+#[cfg(feature = "serde")]
+mod save;
 mod schedule;
 mod still;
 mod tracking;
@@ -20,6 +22,8 @@ mod wrap;
 
 pub use hecs;
 
+#[cfg(feature = "serde")]
+pub use self::save::{restore_camera, save_camera};
 pub use self::{
     camera::{Grounded, Target, warp},
     comments::OnDisplay,

@@ -1,6 +1,8 @@
 //! The seam between core and renderers: plain data, and all that a renderer sees.
 
 mod color;
+#[cfg(feature = "serde")]
+mod config;
 mod draw;
 mod id;
 mod quad;

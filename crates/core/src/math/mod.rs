@@ -1,5 +1,7 @@
 //! Rectangles, polygons, easing and noise. Nothing here knows of the engine.
 
+#[cfg(feature = "serde")]
+pub(crate) mod config;
 mod ease;
 mod matrix;
 mod noise;

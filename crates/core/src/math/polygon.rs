@@ -7,7 +7,7 @@ use crate::math::{Rect, ShapeError, checked_points};
 /// A simple polygon whose inside is on the side of each edge that `perp` points to.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Polygon {
-    corners: Arc<[DVec2]>,
+    pub corners: Arc<[DVec2]>,
 }
 
 impl Polygon {

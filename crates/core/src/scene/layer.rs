@@ -9,7 +9,7 @@ use crate::{
 /// Its sprites are drawn by z, then by y if it is sorted, then by entity id.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    name: String,
+    pub(super) name: String,
     /// How it scrolls.
     pub parallax: Parallax,
     /// How its content recurs.

@@ -2,6 +2,8 @@
 
 mod animation;
 mod atlas;
+#[cfg(feature = "serde")]
+mod config;
 mod flash;
 mod image;
 mod image_swap;

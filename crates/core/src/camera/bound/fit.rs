@@ -29,7 +29,7 @@ pub(super) struct Gap {
     /// The view that it was measured for.
     pub view: ViewBox,
     /// From the origin, in that view's own axes.
-    free: Rect,
+    pub free: Rect,
 }
 
 impl Gap {

@@ -35,24 +35,24 @@ pub(super) struct Request {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Glide {
     pub shown: DVec2,
-    request: Request,
+    pub request: Request,
     /// The request's centre, moved toward the corners that the target is about to turn.
-    aim: DVec2,
+    pub aim: DVec2,
     /// Where it is gliding to.
-    goal: DVec2,
-    narrow: Option<Narrow>,
+    pub goal: DVec2,
+    pub narrow: Option<Narrow>,
     /// False from when the target is teleported or leaves the polygon until it is in view again.
-    is_tracking: bool,
+    pub is_tracking: bool,
     /// The bend that it is heading for, and the goal that the route was planned for.
-    waypoint: Option<[DVec2; 2]>,
+    pub waypoint: Option<[DVec2; 2]>,
 }
 
 /// The last two measurements of a narrow place. Blending between them hides that they are not continuous.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Narrow {
-    gaps: [Gap; 2],
+pub(super) struct Narrow {
+    pub gaps: [Gap; 2],
     /// Seconds since the later one.
-    age: f64,
+    pub age: f64,
 }
 
 impl Narrow {

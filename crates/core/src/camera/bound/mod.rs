@@ -3,6 +3,8 @@
 mod corner;
 mod fit;
 mod glide;
+#[cfg(feature = "serde")]
+mod layout;
 mod polygon;
 mod rectangle;
 mod rooms;
@@ -34,9 +36,9 @@ pub struct Bounds {
     /// Whether to zoom in as far as is needed for the view to fit. For a polygon, to fit the box around it.
     pub cap_zoom: bool,
     /// The room that it is in or sliding to, or the box around the polygon.
-    rect: Rect,
-    rooms: Option<Arc<[Rect]>>,
-    polygon: Option<Polygon>,
+    pub(super) rect: Rect,
+    pub(super) rooms: Option<Arc<[Rect]>>,
+    pub(super) polygon: Option<Polygon>,
     slide: Option<Slide>,
     /// As it was at the start of this substep.
     glide: Option<Glide>,

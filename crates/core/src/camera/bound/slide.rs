@@ -12,19 +12,19 @@ pub(super) struct Slide {
     /// From 0 to 1.
     pub progress: f64,
     /// The rectangle that it sets out from: once it has begun, just what the view showed.
-    from: Rect,
+    pub from: Rect,
     /// All the room that there was round `from`, for a view that grows during the slide.
-    from_room: Rect,
-    to: Rect,
+    pub from_room: Rect,
+    pub to: Rect,
     /// A point in the new room, on the camera's lap of a world that wraps.
-    entrance: Option<[f64; 2]>,
+    pub entrance: Option<[f64; 2]>,
     /// The view has all the room that it needs once the walls are outside this. It stands in for an infinite side.
-    enough: Rect,
+    pub enough: Rect,
     /// Where in the new room the target has been. The walls give way to it, so that it cannot outrun the slide.
-    visited: Option<Rect>,
+    pub visited: Option<Rect>,
     /// The target has been teleported, or need not be in view. The rest of the slide goes by the clock alone.
-    ignores_target: bool,
-    has_begun: bool,
+    pub ignores_target: bool,
+    pub has_begun: bool,
 }
 
 impl Slide {

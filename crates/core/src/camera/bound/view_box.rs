@@ -15,8 +15,8 @@ pub(super) const TOUCHING: f64 = 1.0 - 1e-9;
 pub(crate) struct ViewBox {
     /// Half its width and height.
     pub half: DVec2,
-    rotation: f64,
-    x_axis: DVec2,
+    pub(super) rotation: f64,
+    pub(super) x_axis: DVec2,
 }
 
 impl ViewBox {

@@ -12,7 +12,7 @@ pub struct ForwardFocus {
     /// 1 toward +x, or -1.
     pub(crate) direction: f64,
     /// From -1 to 1. It eases toward `direction`.
-    swing: f64,
+    pub(super) swing: f64,
     /// The farthest that the target has gone in that direction.
     pub(crate) extreme: Option<f64>,
 }

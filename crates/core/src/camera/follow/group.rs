@@ -20,20 +20,20 @@ pub struct Group {
     pub margin: f64,
     /// Seconds that joining or leaving takes.
     pub fade_time: f64,
-    members: Vec<Member>,
+    pub(crate) members: Vec<Member>,
     /// The zoom that it last wanted. `None` before its first step.
     pub(crate) wanted_zoom: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Member {
-    key: Key,
-    weight: f64,
-    radius: f64,
+pub(crate) struct Member {
+    pub key: Key,
+    pub weight: f64,
+    pub radius: f64,
     /// Where it is now, and where it will be at the end of the step.
-    path: Option<[DVec2; 2]>,
-    presence: f64,
-    leaving: bool,
+    pub path: Option<[DVec2; 2]>,
+    pub presence: f64,
+    pub leaving: bool,
 }
 
 impl Group {

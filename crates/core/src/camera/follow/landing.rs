@@ -3,7 +3,7 @@
 pub struct Landing {
     /// Whether the target is standing. The `follow` system copies it from a `Grounded` on the target.
     pub grounded: bool,
-    was_grounded: bool,
+    pub(super) was_grounded: bool,
     /// The height that the camera holds to.
     pub(crate) ground: Option<f64>,
 }

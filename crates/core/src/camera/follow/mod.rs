@@ -4,6 +4,8 @@ mod attractor;
 mod focus;
 mod group;
 mod landing;
+#[cfg(feature = "serde")]
+mod layout;
 mod rail;
 mod scroll;
 

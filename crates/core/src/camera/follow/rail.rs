@@ -15,7 +15,7 @@ pub struct Rail {
     /// Seconds to close half of the distance along the line.
     pub half_life: f64,
     /// Each point with its distance from the start.
-    points: Arc<[(DVec2, f64)]>,
+    pub(super) points: Arc<[(DVec2, f64)]>,
     /// The segment that is nearest to the aim, and how far along the line the camera is.
     pub(crate) state: Option<(usize, f64)>,
 }

@@ -11,7 +11,7 @@ pub struct OneWay {
     /// On each axis, the sign of the way that it may go, or 0 for both.
     pub direction: [f64; 2],
     /// The size of the view at zoom 1 in the last step.
-    size: Option<DVec2>,
+    pub(super) size: Option<DVec2>,
 }
 
 impl OneWay {

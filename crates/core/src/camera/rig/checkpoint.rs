@@ -8,13 +8,13 @@ use crate::camera::{CameraRig, FollowState, ForwardFocus};
 
 /// All that following changes as it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Snapshot {
-    following: Option<FollowState>,
-    handover: Handover,
-    focus: Option<ForwardFocus>,
+pub(super) struct Snapshot {
+    pub following: Option<FollowState>,
+    pub handover: Handover,
+    pub focus: Option<ForwardFocus>,
     /// Its ground, and whether the target is on it.
-    landing: Option<(Option<f64>, bool)>,
-    rail: Option<(usize, f64)>,
+    pub landing: Option<(Option<f64>, bool)>,
+    pub rail: Option<(usize, f64)>,
 }
 
 /// The start of a substep.
@@ -24,16 +24,16 @@ pub(super) struct Checkpoint {
     pub target: DVec2,
     /// The seconds of the substep that have been played.
     pub elapsed: f64,
-    state: Snapshot,
+    pub state: Snapshot,
 }
 
 /// A substep that a frame ended in, and how things stood then.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Unfinished {
-    start: Checkpoint,
-    position: DVec2,
-    target: DVec2,
-    state: Snapshot,
+    pub(super) start: Checkpoint,
+    pub(super) position: DVec2,
+    pub(super) target: DVec2,
+    pub(super) state: Snapshot,
 }
 
 impl CameraRig<'_> {

@@ -2,6 +2,8 @@
 
 mod checkpoint;
 mod finish;
+#[cfg(feature = "serde")]
+mod layout;
 mod pursue;
 mod state;
 mod step;
@@ -93,6 +95,9 @@ impl<'a> CameraRig<'a> {
     /// painted with this key holds still on screen.
     #[must_use]
     pub fn following(mut self, key: Option<Key>) -> Self {
+        if self.camera.state.followed_is_stale && key.is_some() {
+            self.camera.state.followed = key;
+        }
         if self.camera.state.followed != key {
             self.camera.state.followed = key;
             self.camera.retarget(self.camera.state.retarget.unwrap_or(0.0));

@@ -20,6 +20,8 @@ pub(crate) struct RigState {
     pub target: Option<DVec2>,
     /// The host's name for the target.
     pub followed: Option<Key>,
+    /// True from a restore until the next step. `followed` may then be a name from an earlier run of the game.
+    pub followed_is_stale: bool,
     /// The seconds that the next change of target is to take.
     pub retarget: Option<f64>,
     pub handover: Handover,

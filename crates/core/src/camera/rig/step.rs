@@ -12,7 +12,7 @@ use crate::{
     stage::Stage,
 };
 
-const SUBSTEP: f64 = 1.0 / 480.0;
+pub(super) const SUBSTEP: f64 = 1.0 / 480.0;
 /// Of a very long step, only the last this many seconds are cut into substeps. Easing forgets what came before.
 const SUBSTEPPED_SECONDS: f64 = 4.0;
 
@@ -32,6 +32,7 @@ impl CameraRig<'_> {
         let target = target.map(DVec2::from).filter(|target| target.is_finite());
         let target = target.map(|target| target.map(|side| safe_coordinate(side, 0.0)));
         self.camera.adjustment = Adjustment::default();
+        self.camera.state.followed_is_stale = false;
         self.apply_cut_or_warp(starting);
         if self.camera.was_moved_by_host(stage.wrap)
             && let Some(following) = &mut self.camera.state.following

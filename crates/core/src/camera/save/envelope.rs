@@ -1,0 +1,73 @@
+//! What serde sees of a save: a version, and its bytes in hexadecimal. Every version has these two fields, so that any
+//! release can tell in any format that a save is too new for it.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use super::{Damage, SavedCamera, Stored};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "SavedCamera", expecting = "a saved camera")]
+struct Envelope {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    /// The bytes, and then their CRC-32 with its lowest byte first.
+    data: String,
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        0 => Err(damaged("there is no version 0")),
+        version @ 1..=VERSION => Ok(version),
+        version => Err(D::Error::custom(format_args!(
+            "the saved camera has version {version}, and this release reads up to version {VERSION}; open it with a newer one"
+        ))),
+    }
+}
+
+fn damaged<E: Error>(damage: Damage) -> E {
+    E::custom(format_args!("the saved camera is damaged: {damage}"))
+}
+
+impl Serialize for SavedCamera {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        bytes.extend(crc32(&bytes).to_le_bytes());
+        Envelope { version: VERSION, data: to_hex(&bytes) }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SavedCamera {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        open(&Envelope::deserialize(deserializer)?.data).map_err(damaged)
+    }
+}
+
+fn open(data: &str) -> Result<SavedCamera, Damage> {
+    let bytes = from_hex(data).ok_or("its data is not hexadecimal")?;
+    let (mut input, _) = (bytes.split_last_chunk())
+        .filter(|(body, checksum)| crc32(body).to_le_bytes() == **checksum)
+        .ok_or("its checksum does not match")?;
+    let saved = SavedCamera::read(&mut input)?;
+    if input.is_empty() { Ok(saved) } else { Err("it goes on after its end") }
+}
+
+fn to_hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+}
+
+fn from_hex(text: &str) -> Option<Vec<u8>> {
+    let (pairs, []) = text.as_bytes().as_chunks() else { return None };
+    let value = |digit: u8| char::from(digit).to_digit(16);
+    pairs.iter().map(|&[high, low]| Some((value(high)? * 16 + value(low)?) as u8)).collect()
+}
+
+/// The CRC-32 of zip and PNG. A damaged number often looks like a good one, so only a checksum can tell.
+fn crc32(bytes: &[u8]) -> u32 {
+    const POLYNOMIAL: u32 = 0xedb8_8320;
+    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * POLYNOMIAL);
+    !bytes.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
+}

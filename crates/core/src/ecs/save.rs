@@ -1,0 +1,59 @@
+//! Saving and restoring a camera's entity.
+
+use hecs::{Entity, EntityBuilder, NoSuchEntity, World};
+
+use crate::{
+    camera::{Behaviors, Camera, Director, SavedCamera, Shot},
+    stage::Stage,
+};
+
+/// Saves an entity's [`Camera`] with its behaviours, [`Director`] and [`Shot`]. `None` if it has no camera.
+///
+/// Its [`Target`](crate::Target) is not saved, since that names an entity of this run.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let (mut world, stage) = (World::new(), Stage::new([800, 600]));
+/// # let hero = world.spawn((Transform::default(),));
+/// let camera = world.spawn(presets::top_down(Camera::at([70.0, 0.0]), hero));
+/// let saved = save_camera(&world, &stage, camera).unwrap();
+///
+/// let restored = world.spawn((Target(hero),));
+/// restore_camera(&mut world, &stage, restored, &saved).unwrap();
+/// assert_eq!(world.get::<&Camera>(restored).unwrap().position, [70.0, 0.0]);
+/// ```
+pub fn save_camera(world: &World, stage: &Stage, entity: Entity) -> Option<SavedCamera> {
+    let entity = world.entity(entity).ok()?;
+    let mut saved = SavedCamera::new(&*entity.get::<&Camera>()?, &Behaviors::of(entity), stage);
+    if let Some(director) = entity.get::<&Director>() {
+        saved = saved.with_director(*director);
+    }
+    if let Some(shot) = entity.get::<&Shot>() {
+        saved = saved.with_shot(*shot);
+    }
+    Some(saved)
+}
+
+/// Makes an entity the camera that was saved. It loses any behaviour, [`Director`] or [`Shot`] that the save lacks, and
+/// keeps its [`Target`](crate::Target) and its other components. See [`SavedCamera::restore`].
+pub fn restore_camera(
+    world: &mut World,
+    stage: &Stage,
+    entity: Entity,
+    saved: &SavedCamera,
+) -> Result<(), NoSuchEntity> {
+    Behaviors::remove_from(world, entity);
+    world.remove_one::<Director>(entity).ok();
+    world.remove_one::<Shot>(entity).ok();
+
+    let (camera, behaviors) = saved.restore(stage);
+    let mut parts = EntityBuilder::new();
+    behaviors.add_to(parts.add(camera));
+    if let Some(director) = saved.director() {
+        parts.add(director);
+    }
+    if let Some(shot) = saved.shot() {
+        parts.add(shot);
+    }
+    world.insert(entity, parts.build())
+}
