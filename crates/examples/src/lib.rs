@@ -6,4 +6,5 @@
 #[doc = include_str!("../../../docs/games.md")]
 #[doc = include_str!("../../../docs/maps.md")]
 #[doc = include_str!("../../../docs/renderers.md")]
+#[doc = include_str!("../../../docs/saving.md")]
 struct Manual;

@@ -166,7 +166,7 @@ fn a_camera_draws_only_while_it_is_not_a_shot() {
     rig.sprite([0.0; 2], tagged(1, 8.0));
     rig.world.insert_one(rig.camera, Shot::new(7, 0)).unwrap();
     rig.step(0.1);
-    assert_eq!(rig.order(), []);
+    assert!(rig.order().is_empty());
     rig.world.remove_one::<Shot>(rig.camera).unwrap();
     assert_eq!(rig.order(), [1]);
 }

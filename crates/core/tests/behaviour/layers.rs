@@ -34,7 +34,7 @@ fn layers_sprites_and_cameras_can_each_be_hidden() {
     rig.world.get::<&mut Sprite>(sprites[2]).unwrap().visible = false;
     assert_eq!(rig.order(), [1]);
     rig.camera().enabled = false;
-    assert_eq!(rig.order(), []);
+    assert!(rig.order().is_empty());
 }
 
 #[test]

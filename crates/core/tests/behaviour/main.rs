@@ -5,6 +5,8 @@
 mod camera_promises;
 mod comment_layout;
 mod plain_host;
+#[cfg(feature = "serde")]
+mod saving;
 mod support;
 mod view;
 

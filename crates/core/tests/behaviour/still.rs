@@ -49,7 +49,7 @@ fn despawning_or_clearing_leaves_no_ghost() {
     let ghost = rig.world.spawn((Transform::default(), tagged(1, 10.0), Still));
     rig.step(0.0);
     rig.world.despawn(ghost).unwrap();
-    assert_eq!(rig.order(), []);
+    assert!(rig.order().is_empty());
 
     rig.world.spawn((Transform::default(), tagged(2, 10.0), Still));
     rig.step(0.0);
