@@ -35,6 +35,7 @@ mod problem;
     expect(dead_code, reason = "motion and events are always checked, but only `ecs` plays them")
 )]
 mod scene;
+mod sheet;
 mod sniff;
 mod texel_budget;
 
@@ -49,3 +50,4 @@ pub use kind::FileKind;
 pub use map::{Item, LevelData, MapData, MapObject, MapOptions, ObjectShape, Properties, Property, read_map};
 pub use problem::Problem;
 pub use scene::{CameraData, CommentFeed, DisplayData, GridData, SceneData, read_scene};
+pub use sheet::{Sheet, SheetFrame, Slice, SliceKey, load_image, load_sheet};

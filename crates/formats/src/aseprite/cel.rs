@@ -16,7 +16,7 @@ const FLIP_DIAGONAL: u32 = 1 << 29;
 const TILE_ID: u32 = FLIP_DIAGONAL - 1;
 
 impl Aseprite<'_> {
-    /// `None` for a cel that shows nothing in the first frame, such as a link to another frame.
+    /// `None` for a cel that has no picture of its own, such as a link that has not been followed.
     pub(super) fn cel_image(
         &self,
         layer: &Layer<'_>,
@@ -26,7 +26,7 @@ impl Aseprite<'_> {
         match *content {
             CelContent::Image(ref image) => {
                 let size = [image.width, image.height].map(u32::from);
-                budget.spend(size)?;
+                spend(budget, size, image.data)?;
                 Ok(Some(if image.compressed {
                     self.pixels(layer, size, ZlibDecoder::new(image.data))?
                 } else {
@@ -81,10 +81,10 @@ impl Aseprite<'_> {
         }
         // The tiles are stored in one column.
         let sheet_size = [width, height.saturating_mul(tileset.number_of_tiles)];
-        budget.spend(sheet_size)?;
+        spend(budget, sheet_size, tiles.data)?;
         let sheet = self.pixels(layer, sheet_size, ZlibDecoder::new(tiles.data))?;
 
-        budget.spend([columns * width, rows * height])?;
+        spend(budget, [columns * width, rows * height], packed)?;
         let mut image = RgbaImage::new(columns * width, rows * height);
         let mut cells = ZlibDecoder::new(packed);
         let mut stored = vec![0; columns as usize * 4];
@@ -99,6 +99,12 @@ impl Aseprite<'_> {
         }
         Ok(image)
     }
+}
+
+/// Every frame can unpack the same data again, so data that is longer than its pixels counts by its length.
+fn spend(budget: &mut TexelBudget, size @ [width, height]: [u32; 2], stored: &[u8]) -> Result<(), Fault> {
+    budget.spend(size)?;
+    budget.spend([((stored.len() / 4) as u32).saturating_sub(width * height), 1])
 }
 
 fn copy_tile(sheet: &RgbaImage, cell: u32, [width, height]: [u32; 2], image: &mut RgbaImage, [left, top]: [u32; 2]) {

@@ -1,12 +1,16 @@
-//! The first frame of an Aseprite file.
+//! Aseprite files: the first frame alone as [`Aseprite`], or every frame, tag and slice as [`Timeline`].
 //!
 //! `aseprite_loader` parses the chunks. Its own loader is not used, since that leaves out groups, tilemaps and the
 //! order of cels, and refuses large palettes.
 
 mod blend;
 mod cel;
+mod chunks;
 mod flatten;
 mod palette;
+mod slices;
+mod tags;
+mod timeline;
 
 use std::collections::HashMap;
 
@@ -21,7 +25,12 @@ use aseprite_loader::binary::{
     header::{Header, parse_header},
 };
 
-use self::palette::Palette;
+use self::{chunks::Frame, palette::Palette};
+pub(crate) use self::{
+    slices::StoredSlice,
+    tags::{Direction, Tag},
+    timeline::Timeline,
+};
 use crate::fault::Fault;
 
 /// How deeply groups can be nested.
@@ -36,6 +45,7 @@ const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
 
+/// The layers of a file, with the cels and the palette of one frame.
 pub(crate) struct Aseprite<'a> {
     header: Header,
     palette: Palette,
@@ -63,14 +73,23 @@ pub(crate) fn is_aseprite(bytes: &[u8]) -> bool {
 }
 
 impl<'a> Aseprite<'a> {
+    /// Reads no further than the first frame.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Fault> {
         let (frames, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
+        Self::from_first_frame(header, chunks::frames(frames).next().flatten(), |_| true)
+    }
+
+    fn from_first_frame(
+        header: Header,
+        frame: Option<Frame<'a>>,
+        is_wanted: impl Fn(&Option<ChunkType>) -> bool,
+    ) -> Result<Self, Fault> {
         let mut file = Self { header, palette: Palette::default(), tilesets: HashMap::new(), layers: Vec::new() };
-        let (mut chunks, count) = first_frame(frames).ok_or_else(|| damaged("its first frame"))?;
-        for _ in 0..count {
-            let chunk = take_sized(&mut chunks).and_then(<[u8]>::split_first_chunk);
-            let (&kind, body) = chunk.ok_or_else(|| damaged("its first frame"))?;
-            file.add_chunk(ChunkType::from_repr(u16::from_le_bytes(kind).into()), body)?;
+        for chunk in frame.ok_or_else(|| damaged("its first frame"))?.chunks() {
+            let (kind, body) = chunk.ok_or_else(|| damaged("its first frame"))?;
+            if is_wanted(&kind) {
+                file.add_chunk(kind, body)?;
+            }
         }
         Ok(file)
     }
@@ -78,12 +97,7 @@ impl<'a> Aseprite<'a> {
     fn add_chunk(&mut self, kind: Option<ChunkType>, body: &'a [u8]) -> Result<(), Fault> {
         match kind {
             Some(ChunkType::Layer) => self.add_layer(&parse_layer_chunk(body).map_err(|_| damaged("a layer"))?.1)?,
-            Some(ChunkType::Cel) => {
-                let (_, cel) = parse_cel_chunk(body).map_err(|_| damaged("a cel"))?;
-                let (index, count) = (usize::from(cel.layer_index), self.layers.len());
-                let layer = self.layers.get_mut(index);
-                layer.ok_or_else(|| format!("a cel is on layer {}, but there are {count}", index + 1))?.cel = Some(cel);
-            }
+            Some(ChunkType::Cel) => self.set_cel(parse_cel(body)?)?,
             Some(ChunkType::Tileset) => {
                 let (_, tileset) = parse_tileset_chunk(body).map_err(|_| damaged("a tileset"))?;
                 self.tilesets.insert(tileset.id, tileset);
@@ -93,6 +107,13 @@ impl<'a> Aseprite<'a> {
             Some(ChunkType::Palette0011) => self.palette.read_old(body, 63).ok_or_else(|| damaged("its palette"))?,
             _ => {}
         }
+        Ok(())
+    }
+
+    fn set_cel(&mut self, cel: CelChunk<'a>) -> Result<(), Fault> {
+        let (index, count) = (usize::from(cel.layer_index), self.layers.len());
+        let layer = self.layers.get_mut(index);
+        layer.ok_or_else(|| format!("a cel is on layer {}, but there are {count}", index + 1))?.cel = Some(cel);
         Ok(())
     }
 
@@ -118,23 +139,10 @@ impl<'a> Aseprite<'a> {
     }
 }
 
+fn parse_cel(body: &[u8]) -> Result<CelChunk<'_>, Fault> {
+    Ok(parse_cel_chunk(body).map_err(|_| damaged("a cel"))?.1)
+}
+
 fn damaged(part: &str) -> String {
     format!("{part} is damaged or cut off")
-}
-
-/// Its chunks, and how many there are.
-fn first_frame(mut frames: &[u8]) -> Option<(&[u8], u32)> {
-    let (head, chunks) = take_sized(&mut frames)?.split_first_chunk()?;
-    let &[0xfa, 0xf1, old_low, old_high, _, _, _, _, count @ ..]: &[u8; 12] = head else { return None };
-    // Older files have only the 16-bit count.
-    match u32::from_le_bytes(count) {
-        0 => Some((chunks, u16::from_le_bytes([old_low, old_high]).into())),
-        count => Some((chunks, count)),
-    }
-}
-
-/// Takes a frame or a chunk off the front, and gives what follows its size.
-fn take_sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let size = u32::from_le_bytes(*bytes.first_chunk()?);
-    bytes.split_off(..size as usize)?.get(4..)
 }

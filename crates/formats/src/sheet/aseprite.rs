@@ -1,0 +1,60 @@
+//! A sheet from Aseprite's own file.
+
+use std::path::Path;
+
+use aseprite_loader::binary::chunks::slice::SliceKey as StoredKey;
+
+use super::{
+    Slice, SliceKey,
+    draft::{Draft, DraftFrame},
+    slice::rect,
+};
+use crate::{
+    Problem,
+    aseprite::{StoredSlice, Timeline},
+    fault::Fault,
+    problem::Result,
+};
+
+pub(super) fn read(file: &Path, bytes: &[u8], draft: &mut Draft) -> Result<()> {
+    let in_file = |fault: &Fault| Problem::new(file, fault);
+    let mut timeline = Timeline::parse(bytes).map_err(|fault| in_file(&fault))?;
+    let (stored, count) = (timeline.stored_frame_count(), timeline.frame_count());
+    if stored < count {
+        let cause = format!("it is damaged or cut off after {stored} of its {count} frames, and the rest are blank");
+        draft.warnings.add(|| Problem::new(file, cause));
+    }
+    for number in 0..count {
+        let pixels = (number < stored).then(|| timeline.draw(number, &mut draft.budget)).transpose();
+        let in_frame = |fault: &Fault| Problem::new(file, format!("cannot read frame {number}: {fault}"));
+        let picture = draft.warnings.unless_frame_is_lost(pixels, in_frame)?.flatten();
+        let picture = picture.map(|pixels| draft.add_picture(pixels));
+        let milliseconds = timeline.milliseconds(number).into();
+        draft.frames.push(DraftFrame { name: number.to_string(), picture, milliseconds, anchor: None });
+    }
+    for tag in timeline.tags() {
+        let added = tag.and_then(|tag| draft.clips.add_tag(&tag, 0..count));
+        draft.warnings.unless_damaged(added, in_file)?;
+    }
+    for (index, stored) in timeline.slices().enumerate() {
+        let stored = stored.ok_or_else(|| format!("slice {index} is left out: it is damaged or cut off").into());
+        let added = stored.and_then(|stored| draft.add_slice(slice(stored)));
+        draft.warnings.unless_damaged(added, in_file)?;
+    }
+    Ok(())
+}
+
+fn slice(StoredSlice { chunk, user_data }: StoredSlice<'_>) -> Slice {
+    Slice { name: chunk.name.into(), user_data, keys: chunk.slice_keys.iter().map(key).collect() }
+}
+
+fn key(key: &StoredKey) -> SliceKey {
+    // If one key of a slice has a centre, the others are stored with an empty one.
+    let center = key.nine_patch.filter(|center| center.width > 0 && center.height > 0);
+    SliceKey {
+        frame: key.frame_number as usize,
+        rect: rect([key.x, key.y], [key.width, key.height]),
+        center: center.map(|center| rect([center.x, center.y], [center.width, center.height])),
+        pivot: key.pivot.map(|pivot| [pivot.x, pivot.y].map(f64::from)),
+    }
+}

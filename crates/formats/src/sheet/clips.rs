@@ -1,0 +1,90 @@
+//! Which frames each clip shows, and in what order.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use multiplane_core::{Animation, Playback};
+
+use super::SheetFrame;
+use crate::{aseprite::Tag, fault::Fault, problem::quoted};
+
+/// The most frames in all the clips of a sheet, with repeats written out.
+const STEP_LIMIT: usize = 1_000_000;
+
+#[derive(Default)]
+pub(super) struct Clips {
+    by_name: BTreeMap<String, Clip>,
+    steps: usize,
+}
+
+#[derive(PartialEq)]
+struct Clip {
+    /// Indices of the sheet's frames.
+    order: Vec<usize>,
+    playback: Playback,
+}
+
+impl Clips {
+    pub fn add_loop(&mut self, name: &str, order: Vec<usize>) -> Result<(), Fault> {
+        self.spend(name, order.len())?;
+        self.insert(name, Clip { order, playback: Playback::Loop })
+    }
+
+    /// The tag counts its frames from the start of `frames`.
+    pub fn add_tag(&mut self, tag: &Tag, frames: Range<usize>) -> Result<(), Fault> {
+        let Tag { ref name, frames: [from, to], direction, repeat } = *tag;
+        if from > to || to >= frames.len() {
+            let (name, count) = (quoted(name), frames.len());
+            let cause = if from > to { "which is backwards".into() } else { format!("but there are {count} frames") };
+            return Err(format!("the tag {name} is left out: it runs from frame {from} to {to}, {cause}").into());
+        }
+        // A ping-pong does not show the frame at which it turns twice.
+        let skipped = usize::from(direction.turns_round && from < to);
+        let later_passes = repeat.saturating_sub(1);
+        self.spend(name, (to - from + 1 - skipped).saturating_mul(later_passes).saturating_add(to - from + 1))?;
+
+        let mut pass: Vec<_> = (frames.start + from..=frames.start + to).collect();
+        if direction.starts_at_end {
+            pass.reverse();
+        }
+        let mut order = pass.clone();
+        for _ in 0..later_passes {
+            if direction.turns_round {
+                pass.reverse();
+            }
+            order.extend(&pass[skipped..]);
+        }
+        let playback = match repeat {
+            0 if direction.turns_round => Playback::PingPong,
+            0 => Playback::Loop,
+            _ => Playback::Once,
+        };
+        self.insert(name, Clip { order, playback })
+    }
+
+    pub fn into_animations(self, frames: &[SheetFrame]) -> BTreeMap<String, Animation> {
+        let animate = |clip: Clip| animation(clip.order.iter().map(|&at| &frames[at])).with_playback(clip.playback);
+        self.by_name.into_iter().map(|(name, clip)| (name, animate(clip))).collect()
+    }
+
+    fn spend(&mut self, name: &str, steps: usize) -> Result<(), Fault> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > STEP_LIMIT {
+            let name = quoted(name);
+            return Err(Fault::Limit(format!("{name} takes the clips past {STEP_LIMIT} frames in all, with repeats")));
+        }
+        Ok(())
+    }
+
+    /// Each file of a multipack may list the same clip, so only a different one is reported.
+    fn insert(&mut self, name: &str, clip: Clip) -> Result<(), Fault> {
+        if self.by_name.get(name).is_some_and(|first| *first != clip) {
+            return Err(format!("a second clip named {} is left out; rename it", quoted(name)).into());
+        }
+        self.by_name.insert(name.into(), clip);
+        Ok(())
+    }
+}
+
+pub(super) fn animation<'a>(frames: impl IntoIterator<Item = &'a SheetFrame>) -> Animation {
+    Animation::timed(frames.into_iter().map(|frame| (frame.image, frame.duration)))
+}

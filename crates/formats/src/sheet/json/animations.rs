@@ -1,0 +1,56 @@
+//! The `animations` table that TexturePacker writes for PixiJS, which lists each clip's frames by name.
+
+use std::{collections::HashMap, path::Path};
+
+use super::{document::Document, node::Node};
+use crate::{
+    Problem,
+    fault::Fault,
+    problem::{Result, quoted, unknown},
+    sheet::{
+        draft::{Draft, DraftFrame},
+        warnings::Warnings,
+    },
+};
+
+/// Each of many warnings looks for a similar name, so each looks only this far.
+const NAMES_COMPARED: usize = 4096;
+
+/// Returns whether the tables list any clips.
+pub(super) fn read(file: &Path, tables: &[(&Document, Node<'_>)], draft: &mut Draft) -> Result<bool> {
+    let Draft { frames, clips, warnings, .. } = draft;
+    let indices = indices_by_name(file, frames, warnings);
+    let known = || frames.iter().map(|frame| frame.name.as_str()).take(NAMES_COMPARED);
+    let mut lists_any = false;
+    for (pack, table) in tables {
+        for clip in warnings.unless_damaged(table.members(), |fault| pack.problem(table, fault))?.unwrap_or_default() {
+            lists_any = true;
+            let on_its_line = |fault: &Fault| pack.problem(&clip, fault);
+            let mut order = Vec::new();
+            for step in warnings.unless_damaged(clip.members(), on_its_line)?.unwrap_or_default() {
+                let name = step.string().unwrap_or_else(|_| step.text.into());
+                let cause = || format!("the clip {} skips an {}", quoted(&clip.key), unknown("frame", &name, known()));
+                match indices.get(name.as_str()) {
+                    Some(&index) => order.push(index),
+                    None => warnings.add(|| pack.problem(&step, cause())),
+                }
+            }
+            if !order.is_empty() {
+                warnings.unless_damaged(clips.add_loop(&clip.key, order), on_its_line)?;
+            }
+        }
+    }
+    Ok(lists_any)
+}
+
+/// A name that several frames share means the first of them.
+fn indices_by_name<'a>(file: &Path, frames: &'a [DraftFrame], warnings: &mut Warnings) -> HashMap<&'a str, usize> {
+    let mut indices = HashMap::new();
+    for (index, DraftFrame { name, .. }) in frames.iter().enumerate() {
+        let first = *indices.entry(name.as_str()).or_insert(index);
+        if first != index {
+            warnings.add(|| Problem::new(file, format!("frames {first} and {index} are both named {}", quoted(name))));
+        }
+    }
+    indices
+}

@@ -1,0 +1,121 @@
+//! A sheet from the JSON that Aseprite or TexturePacker exports.
+
+mod animations;
+mod document;
+mod markers;
+mod node;
+mod packing;
+mod page;
+
+use std::path::Path;
+
+use self::{
+    document::Document,
+    node::{Node, Object},
+};
+use super::{draft::Draft, numbered};
+use crate::{Files, Problem, fault::Fault, files::beside, problem::Result};
+
+/// The most files that `related_multi_packs` can name, and the most pages in one file.
+const PACK_LIMIT: usize = 256;
+
+pub(super) fn read(file: &Path, bytes: &[u8], files: &dyn Files, draft: &mut Draft) -> Result<()> {
+    if image::guess_format(bytes).is_ok() {
+        return Err(Problem::new(file, "it is an image, not a sheet; open the JSON file that was exported with it"));
+    }
+    let mut length = 0;
+    let first = Document::decode(file, bytes, &mut length, &mut draft.warnings)?;
+    let root = first.root().map_err(|fault| fault.into_problem(file))?;
+    let meta = first.optional(Some(&root), "meta", Node::object, &mut draft.warnings)?;
+    let others = related_packs(&first, meta.as_ref(), &mut length, files, draft)?;
+
+    let mut has_tags = read_pack(&first, &root, meta.as_ref(), files, draft)?;
+    let mut tables = Vec::from_iter(root.get("animations").map(|table| (&first, table.clone())));
+    for pack in &others {
+        let (line, root) = match pack.root() {
+            Ok(root) => (None, Ok(root)),
+            Err(damage) => (damage.line, Err(damage.fault)),
+        };
+        let in_pack = |fault: &Fault| Problem { line, ..Problem::new(&pack.file, fault) };
+        let Some(root) = draft.warnings.unless_frame_is_lost(root, in_pack)? else { continue };
+        let meta = pack.optional(Some(&root), "meta", Node::object, &mut draft.warnings)?;
+        has_tags |= read_pack(pack, &root, meta.as_ref(), files, draft)?;
+        tables.extend(root.get("animations").map(|table| (pack, table.clone())));
+    }
+
+    // An animation can name the frames of any pack, so these come last.
+    let has_animations = animations::read(file, &tables, draft)?;
+    if !has_tags && !has_animations {
+        let names = draft.frames.iter().map(|frame| frame.name.as_str());
+        for (name, order) in numbered::sequences(names).filter(|(name, _)| !name.is_empty()) {
+            draft.clips.add_loop(name, order).map_err(|fault| Problem::new(file, fault))?;
+        }
+    }
+    Ok(())
+}
+
+/// A file of a multipack names all the others, so their own lists are not followed.
+fn related_packs(
+    first: &Document,
+    meta: Option<&Object<'_>>,
+    length: &mut usize,
+    files: &dyn Files,
+    draft: &mut Draft,
+) -> Result<Vec<Document>> {
+    let mut packs = Vec::new();
+    for node in &pack_list(first, meta, "related_multi_packs", draft)? {
+        let on_its_line = |fault: &Fault| first.problem(node, fault);
+        let Some(name) = draft.warnings.unless_damaged(node.string(), on_its_line)? else { continue };
+        let path = beside(files, &first.file, &name);
+        if draft.files.contains(&path) || path == files.resolve(first.file.clone()) {
+            continue;
+        }
+        draft.files.push(path.clone());
+        let named = |cause| format!("cannot read the related sheet \"{}\": {cause}", path.display());
+        let bytes = files.read(&path).map_err(|error| Fault::unreadable(&error).reworded(named));
+        if let Some(bytes) = draft.warnings.unless_damaged(bytes, on_its_line)? {
+            packs.push(Document::decode(&path, &bytes, length, &mut draft.warnings)?);
+        }
+    }
+    Ok(packs)
+}
+
+fn pack_list<'a>(pack: &Document, parent: Option<&Object<'a>>, key: &str, draft: &mut Draft) -> Result<Vec<Node<'a>>> {
+    let list = pack.list(parent, key, &mut draft.warnings)?;
+    match list.get(PACK_LIMIT) {
+        Some(node) => Err(pack.problem(node, format!("\"{key}\" has more than {PACK_LIMIT} members"))),
+        None => Ok(list),
+    }
+}
+
+/// Reads one file's frames, tags and slices, and returns whether it lists any tags.
+fn read_pack(
+    pack: &Document,
+    root: &Object<'_>,
+    meta: Option<&Object<'_>>,
+    files: &dyn Files,
+    draft: &mut Draft,
+) -> Result<bool> {
+    let first_frame = draft.frames.len();
+    if let Some(frames) = root.get("frames") {
+        page::read(pack, frames, meta, files, draft)?;
+    }
+    // For Phaser, TexturePacker lists all the pages in one file.
+    for node in &pack_list(pack, Some(root), "textures", draft)? {
+        let page = node.object().and_then(|page| Ok((page.required("frames")?.clone(), page)));
+        let on_its_line = |fault: &Fault| pack.problem(node, format!("cannot read a texture: {fault}"));
+        if let Some((frames, page)) = draft.warnings.unless_frame_is_lost(page, on_its_line)? {
+            page::read(pack, &frames, Some(&page), files, draft)?;
+        }
+    }
+    let tags = pack.list(meta, "frameTags", &mut draft.warnings)?;
+    for node in &tags {
+        let added = markers::tag(node).and_then(|tag| draft.clips.add_tag(&tag, first_frame..draft.frames.len()));
+        draft.warnings.unless_damaged(added, |fault| pack.problem(node, fault))?;
+    }
+    for node in &pack.list(meta, "slices", &mut draft.warnings)? {
+        let added = markers::slice(node, first_frame).and_then(|slice| draft.add_slice(slice));
+        draft.warnings.unless_damaged(added, |fault| pack.problem(node, fault))?;
+    }
+    Ok(!tags.is_empty())
+}

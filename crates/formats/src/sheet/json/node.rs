@@ -1,0 +1,150 @@
+//! JSON that is parsed a level at a time, so that a bad value costs only its own part, and has a key and a line.
+
+use std::fmt;
+
+use serde::{
+    Deserializer,
+    de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use crate::{fault::Fault, problem::quoted};
+
+/// The most members of one list or object.
+const MEMBER_LIMIT: usize = 65_536;
+
+type Result<T> = std::result::Result<T, Fault>;
+
+/// A value whose syntax is known to be valid.
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    /// Its key in an object, or its index in a list.
+    pub key: String,
+    /// A part of the file's text.
+    pub text: &'a str,
+}
+
+pub(super) struct Object<'a> {
+    key: String,
+    members: Vec<Node<'a>>,
+}
+
+impl<'a> Node<'a> {
+    pub fn is_object(&self) -> bool {
+        self.text.starts_with('{')
+    }
+
+    /// Those of a list or an object, in the file's order. Aseprite can write a key twice, and both are kept.
+    pub fn members(&self) -> Result<Vec<Self>> {
+        if !self.text.starts_with(['{', '[']) {
+            return Err(self.is_not("a list or an object"));
+        }
+        match serde_json::Deserializer::from_str(self.text).deserialize_any(Members) {
+            Ok(members) => Ok(members),
+            Err(error) if error.is_data() => {
+                Err(Fault::Limit(format!("{} has more than {MEMBER_LIMIT} members", quoted(&self.key))))
+            }
+            Err(_) => Err(format!("a key in {} is not valid text", quoted(&self.key)).into()),
+        }
+    }
+
+    pub fn object(&self) -> Result<Object<'a>> {
+        if !self.is_object() {
+            return Err(self.is_not("an object"));
+        }
+        Ok(Object { key: self.key.clone(), members: self.members()? })
+    }
+
+    pub fn string(&self) -> Result<String> {
+        self.parse("text in quotes")
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        self.parse("true or false")
+    }
+
+    /// Aseprite puts some of its numbers in quotes.
+    pub fn number(&self) -> Result<f64> {
+        let number = self.text.trim_matches('"').parse().ok();
+        number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.is_not("a number"))
+    }
+
+    pub fn integer(&self) -> Result<i32> {
+        let integer = self.number().ok().filter(|&number| f64::from(number as i32) == number);
+        integer.map(|number| number as i32).ok_or_else(|| self.is_not("a whole number of at most 9 digits"))
+    }
+
+    pub fn count(&self) -> Result<u32> {
+        self.integer()?.try_into().map_err(|_| self.is_not("0 or more"))
+    }
+
+    pub fn is_not(&self, wanted: &str) -> Fault {
+        let start: String = self.text.chars().take_while(|&letter| letter != '\n').take(40).collect();
+        let more = if start.len() < self.text.len() { "..." } else { "" };
+        format!("{} must be {wanted}, but is {start}{more}", quoted(&self.key)).into()
+    }
+
+    fn parse<T: DeserializeOwned>(&self, wanted: &str) -> Result<T> {
+        serde_json::from_str(self.text).map_err(|_| self.is_not(wanted))
+    }
+}
+
+impl<'a> Object<'a> {
+    /// A null counts as absent.
+    pub fn get(&self, key: &str) -> Option<&Node<'a>> {
+        self.members.iter().find(|member| member.key == key && member.text != "null")
+    }
+
+    pub fn required(&self, key: &str) -> Result<&Node<'a>> {
+        self.get(key).ok_or_else(|| {
+            // The index of a list's member would tell the reader nothing that the line does not.
+            let owner = if self.key.parse::<usize>().is_ok() { "it".into() } else { quoted(&self.key) };
+            format!("{owner} has no \"{key}\"").into()
+        })
+    }
+
+    pub fn optional<T>(&self, key: &str, read: impl FnOnce(&Node<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// Its `x` and `y`.
+    pub fn point<T>(&self, read: impl Fn(&Node<'a>) -> Result<T>) -> Result<[T; 2]> {
+        Ok([read(self.required("x")?)?, read(self.required("y")?)?])
+    }
+
+    /// Its `w` and `h`.
+    pub fn size(&self) -> Result<[u32; 2]> {
+        Ok([self.required("w")?.count()?, self.required("h")?.count()?])
+    }
+}
+
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = Vec<Node<'a>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> std::result::Result<Self::Value, A::Error> {
+        gather(|index| Ok(list.next_element()?.map(|value| (index.to_string(), value))))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> std::result::Result<Self::Value, A::Error> {
+        gather(|_| object.next_entry())
+    }
+}
+
+fn gather<'a, E: Error>(
+    mut next: impl FnMut(usize) -> std::result::Result<Option<(String, &'a RawValue)>, E>,
+) -> std::result::Result<Vec<Node<'a>>, E> {
+    let mut members = Vec::new();
+    while let Some((key, value)) = next(members.len())? {
+        if members.len() == MEMBER_LIMIT {
+            return Err(E::custom("too many members"));
+        }
+        members.push(Node { key, text: value.get() });
+    }
+    Ok(members)
+}

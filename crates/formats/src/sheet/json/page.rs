@@ -1,0 +1,165 @@
+//! One image of a sheet, and the frames that are cut from it.
+
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    io,
+    path::{Path, PathBuf},
+};
+
+use image::RgbaImage;
+
+use super::{
+    document::Document,
+    node::{Node, Object},
+    packing::Packing,
+};
+use crate::{
+    Files, Problem,
+    fault::Fault,
+    files::beside,
+    images,
+    problem::{Result, quoted},
+    sheet::{
+        draft::{Draft, DraftFrame},
+        numbered,
+    },
+};
+
+/// The most frames in all the pages of a sheet.
+const FRAME_LIMIT: usize = 65_536;
+
+/// `about` is the object that names the image and gives its size.
+pub(super) fn read(
+    document: &Document,
+    frames: &Node<'_>,
+    about: Option<&Object<'_>>,
+    files: &dyn Files,
+    draft: &mut Draft,
+) -> Result<()> {
+    let nodes = draft.warnings.unless_frame_is_lost(in_order(frames), |fault| document.problem(frames, fault))?;
+    let Some(nodes) = nodes.filter(|nodes| !nodes.is_empty()) else { return Ok(()) };
+    if draft.frames.len() + nodes.len() > FRAME_LIMIT {
+        return Err(document.problem(frames, format!("a sheet can have at most {FRAME_LIMIT} frames")));
+    }
+    let page = load(document, about, files, draft)?;
+
+    // Every frame is counted against the budget before any is unpacked.
+    let mut pictures = HashMap::new();
+    let mut packings = Vec::new();
+    for node in &nodes {
+        let (frame, packing) = read_frame(document, node, frames.is_object(), page.as_ref(), draft)?;
+        if let Some(packing) = packing {
+            if let Entry::Vacant(entry) = pictures.entry(packing) {
+                let spent = draft.budget.spend_on_image(packing.full_size);
+                spent.map_err(|fault| in_frame(document, node, &frame.name, &fault))?;
+                entry.insert(None);
+            }
+            packings.push((draft.frames.len(), packing));
+        }
+        draft.frames.push(frame);
+    }
+    let Some(page) = page else { return Ok(()) };
+    for (index, packing) in packings {
+        let picture = pictures.entry(packing).or_default();
+        draft.frames[index].picture = Some(*picture.get_or_insert_with(|| draft.add_picture(packing.unpack(&page))));
+    }
+    Ok(())
+}
+
+/// Tags count frames in order, and a tool that sorts an object's keys puts `hero 10` before `hero 2`. So an object whose
+/// keys differ only in a number is put in the order of those.
+fn in_order<'a>(frames: &Node<'a>) -> std::result::Result<Vec<Node<'a>>, Fault> {
+    let nodes = frames.members()?;
+    let sequence = numbered::sequences(nodes.iter().map(|node| node.key.as_str())).next().map(|(_, order)| order);
+    Ok(match sequence {
+        Some(order) if order.len() == nodes.len() => order.into_iter().map(|index| nodes[index].clone()).collect(),
+        _ => nodes,
+    })
+}
+
+fn read_frame(
+    document: &Document,
+    node: &Node<'_>,
+    is_named_by_key: bool,
+    page: Option<&RgbaImage>,
+    draft: &mut Draft,
+) -> Result<(DraftFrame, Option<Packing>)> {
+    let warnings = &mut draft.warnings;
+    let object = warnings.unless_frame_is_lost(node.object(), |fault| in_frame(document, node, &node.key, fault))?;
+    let object = object.as_ref();
+    let name = document.optional(object.filter(|_| !is_named_by_key), "filename", Node::string, warnings)?;
+    let name = name.unwrap_or_else(|| node.key.clone());
+
+    let packing = object.zip(page).map(|(object, page)| Packing::read(object, page)).transpose();
+    let packing = warnings.unless_frame_is_lost(packing, |fault| in_frame(document, node, &name, fault))?.flatten();
+    if packing.is_some_and(|packing| packing.overhangs()) {
+        let cause = || format!("the frame {} reaches outside its \"sourceSize\", and is cut to fit", quoted(&name));
+        warnings.add(|| document.problem(node, cause()));
+    }
+    let milliseconds = document.optional(object, "duration", duration, warnings)?.unwrap_or_default();
+    let point = |node: &Node<'_>| Ok(node.object()?.point(Node::number)?.map(|part| part as f32));
+    let anchor = document.optional(object, "anchor", point, warnings)?;
+    let anchor = anchor.or(document.optional(object, "pivot", point, warnings)?);
+    Ok((DraftFrame { name, picture: None, milliseconds, anchor }, packing))
+}
+
+fn duration(node: &Node<'_>) -> std::result::Result<f64, Fault> {
+    Some(node.number()?).filter(|&milliseconds| milliseconds > 0.0).ok_or_else(|| node.is_not("more than 0"))
+}
+
+fn in_frame(document: &Document, node: &Node<'_>, name: &str, fault: &Fault) -> Problem {
+    document.problem(node, format!("cannot read the frame {}: {fault}", quoted(name)))
+}
+
+/// The pixels as they are stored, which is how the packer saw them.
+fn load(
+    document: &Document,
+    about: Option<&Object<'_>>,
+    files: &dyn Files,
+    draft: &mut Draft,
+) -> Result<Option<RgbaImage>> {
+    let name = document.optional(about, "image", Node::string, &mut draft.warnings)?;
+    let (path, bytes) = find(&document.file, name.as_deref(), files, &mut draft.files);
+    let decoded = bytes.map_err(|error| Fault::unreadable(&error));
+    let decoded = decoded.and_then(|bytes| images::decode(&bytes, &mut draft.budget));
+    let on_its_line = |cause: String| match about.and_then(|about| about.get("image")) {
+        Some(node) => document.problem(node, cause),
+        None => Problem::new(&document.file, format!("it names no \"image\", and {cause}")),
+    };
+    let unreadable = |fault: &Fault| on_its_line(format!("cannot read the image \"{}\": {fault}", path.display()));
+    let Some((page, _)) = draft.warnings.unless_frame_is_lost(decoded, unreadable)? else { return Ok(None) };
+
+    let (page_width, page_height) = (page.width(), page.height());
+    let check_size = |size: &Node<'_>| match size.object()?.size()? {
+        size if size == [page_width, page_height] => Ok(()),
+        [width, height] => Err(Fault::from(format!(
+            "the image is {page_width} x {page_height}, but \"size\" is {width} x {height}; export both files again"
+        ))),
+    };
+    document.optional(about, "size", check_size, &mut draft.warnings)?;
+    Ok(Some(page.into_rgba8()))
+}
+
+/// Every path that is tried is added to `tried`.
+fn find(
+    sheet: &Path,
+    name: Option<&str>,
+    files: &dyn Files,
+    tried: &mut Vec<PathBuf>,
+) -> (PathBuf, io::Result<Vec<u8>>) {
+    let mut read = |path: PathBuf| {
+        if !tried.contains(&path) {
+            tried.push(path.clone());
+        }
+        let bytes = files.read(&path);
+        (path, bytes)
+    };
+    let Some(name) = name else { return read(files.resolve(sheet.with_extension("png"))) };
+    let named = read(beside(files, sheet, name));
+    // Older versions of Aseprite write the full path on the artist's machine.
+    let is_full_path = name.starts_with(['/', '\\']) || name.get(1..2) == Some(":");
+    match name.rsplit_once(['/', '\\']) {
+        Some((_, file_name)) if is_full_path && named.1.is_err() => read(beside(files, sheet, file_name)),
+        _ => named,
+    }
+}
