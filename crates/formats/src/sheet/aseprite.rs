@@ -28,13 +28,18 @@ pub(super) fn read(file: &Path, bytes: &[u8], draft: &mut Draft) -> Result<()> {
         let pixels = (number < stored).then(|| timeline.draw(number, &mut draft.budget)).transpose();
         let in_frame = |fault: &Fault| Problem::new(file, format!("cannot read frame {number}: {fault}"));
         let picture = draft.warnings.unless_frame_is_lost(pixels, in_frame)?.flatten();
-        let picture = picture.map(|pixels| draft.add_picture(pixels));
+        let picture = picture.map(|pixels| draft.pictures.add(pixels));
         let milliseconds = timeline.milliseconds(number).into();
         draft.frames.push(DraftFrame { name: number.to_string(), picture, milliseconds, anchor: None });
     }
     for tag in timeline.tags() {
         let added = tag.and_then(|tag| draft.clips.add_tag(&tag, 0..count));
         draft.warnings.unless_damaged(added, in_file)?;
+    }
+    if timeline.tags().next().is_none() {
+        // Its JSON export has the same clip, since Aseprite names those frames after the file.
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        draft.clips.add_loop(&name, (0..count).collect()).map_err(|fault| in_file(&fault))?;
     }
     for (index, stored) in timeline.slices().enumerate() {
         let stored = stored.ok_or_else(|| format!("slice {index} is left out: it is damaged or cut off").into());

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use multiplane_core::{Animation, Playback};
+use multiplane_core::{Animation, Image, Playback};
 
 use super::SheetFrame;
 use crate::{aseprite::Tag, fault::Fault, problem::quoted};
@@ -10,15 +10,23 @@ use crate::{aseprite::Tag, fault::Fault, problem::quoted};
 /// The most frames in all the clips of a sheet, with repeats written out.
 const STEP_LIMIT: usize = 1_000_000;
 
+#[derive(Clone, Debug)]
+pub(super) struct Clip {
+    pub animation: Animation,
+    /// The image and the anchor of the frame that it starts on.
+    pub image: Image,
+    pub anchor: Option<[f32; 2]>,
+}
+
 #[derive(Default)]
 pub(super) struct Clips {
-    by_name: BTreeMap<String, Clip>,
+    by_name: BTreeMap<String, Sequence>,
     steps: usize,
 }
 
 #[derive(PartialEq)]
-struct Clip {
-    /// Indices of the sheet's frames.
+struct Sequence {
+    /// Indices of the sheet's frames. There is at least one.
     order: Vec<usize>,
     playback: Playback,
 }
@@ -26,7 +34,7 @@ struct Clip {
 impl Clips {
     pub fn add_loop(&mut self, name: &str, order: Vec<usize>) -> Result<(), Fault> {
         self.spend(name, order.len())?;
-        self.insert(name, Clip { order, playback: Playback::Loop })
+        self.insert(name, Sequence { order, playback: Playback::Loop })
     }
 
     /// The tag counts its frames from the start of `frames`.
@@ -58,12 +66,20 @@ impl Clips {
             0 => Playback::Loop,
             _ => Playback::Once,
         };
-        self.insert(name, Clip { order, playback })
+        self.insert(name, Sequence { order, playback })
     }
 
-    pub fn into_animations(self, frames: &[SheetFrame]) -> BTreeMap<String, Animation> {
-        let animate = |clip: Clip| animation(clip.order.iter().map(|&at| &frames[at])).with_playback(clip.playback);
-        self.by_name.into_iter().map(|(name, clip)| (name, animate(clip))).collect()
+    pub fn finish(self, frames: &[SheetFrame]) -> BTreeMap<String, Clip> {
+        let finish = |Sequence { order, playback }| {
+            let steps = order.iter().map(|&index| (frames[index].image, frames[index].duration));
+            let first = &frames[order[0]];
+            Clip {
+                animation: Animation::timed(steps).with_playback(playback),
+                image: first.image,
+                anchor: first.anchor,
+            }
+        };
+        self.by_name.into_iter().map(|(name, sequence)| (name, finish(sequence))).collect()
     }
 
     fn spend(&mut self, name: &str, steps: usize) -> Result<(), Fault> {
@@ -76,15 +92,11 @@ impl Clips {
     }
 
     /// Each file of a multipack may list the same clip, so only a different one is reported.
-    fn insert(&mut self, name: &str, clip: Clip) -> Result<(), Fault> {
+    fn insert(&mut self, name: &str, clip: Sequence) -> Result<(), Fault> {
         if self.by_name.get(name).is_some_and(|first| *first != clip) {
             return Err(format!("a second clip named {} is left out; rename it", quoted(name)).into());
         }
         self.by_name.insert(name.into(), clip);
         Ok(())
     }
-}
-
-pub(super) fn animation<'a>(frames: impl IntoIterator<Item = &'a SheetFrame>) -> Animation {
-    Animation::timed(frames.into_iter().map(|frame| (frame.image, frame.duration)))
 }

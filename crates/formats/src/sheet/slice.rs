@@ -1,4 +1,4 @@
-use multiplane_core::Rect;
+use multiplane_core::{Rect, Sprite};
 
 /// A named rectangle from Aseprite, such as a hit box or a nine-patch. It can change from frame to frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,11 +27,25 @@ pub struct SliceKey {
 }
 
 impl Slice {
-    /// The key in force at an index in [`Sheet::frames`](crate::Sheet::frames), or `None` before the first key and where
-    /// the slice is hidden.
-    pub fn key_at(&self, frame: usize) -> Option<&SliceKey> {
+    /// `None` before its first key, and where it is hidden.
+    pub(super) fn key_at(&self, frame: usize) -> Option<&SliceKey> {
         let started = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];
         started.last().filter(|key| !key.rect.size().contains(&0.0))
+    }
+}
+
+impl SliceKey {
+    /// Its rectangle in world units from the anchor of a sprite that shows a frame of `frame_size` pixels.
+    pub(super) fn on_sprite(&self, sprite: &Sprite, frame_size: [u32; 2], y_up: bool) -> Rect {
+        let place = |pixel: [f64; 2]| {
+            let [x, y] = [0, 1].map(|axis| {
+                let size = sprite.size[axis];
+                pixel[axis] * size / f64::from(frame_size[axis]) - f64::from(sprite.anchor[axis]) * size
+            });
+            [x, if y_up { -y } else { y }]
+        };
+        let ([x, y], [far_x, far_y]) = (place(self.rect.min), place(self.rect.max));
+        Rect::new([x.min(far_x), y.min(far_y)], [x.max(far_x), y.max(far_y)])
     }
 }
 

@@ -7,11 +7,11 @@ use multiplane_formats::{MapOptions, Problem};
 
 use crate::rig::MapRig;
 
-type Pixel = [u8; 4];
-const CLEAR: Pixel = [0; 4];
-const RED: Pixel = [200, 0, 0, 255];
-const BLUE: Pixel = [0, 0, 200, 255];
-const GREEN: Pixel = [0, 200, 0, 255];
+pub type Pixel = [u8; 4];
+pub const CLEAR: Pixel = [0; 4];
+pub const RED: Pixel = [200, 0, 0, 255];
+pub const BLUE: Pixel = [0, 0, 200, 255];
+pub const GREEN: Pixel = [0, 200, 0, 255];
 
 const HIDDEN: u16 = 0;
 const VISIBLE: u16 = 1;
@@ -20,11 +20,11 @@ const REFERENCE: u16 = 64;
 const GROUP: u16 = 1;
 const TILEMAP: u16 = 2;
 
-fn words(words: &[u16]) -> Vec<u8> {
+pub fn words(words: &[u16]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
-fn dwords(dwords: &[u32]) -> Vec<u8> {
+pub fn dwords(dwords: &[u32]) -> Vec<u8> {
     dwords.iter().flat_map(|dword| dword.to_le_bytes()).collect()
 }
 
@@ -33,13 +33,13 @@ fn packed(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
 }
 
-fn chunk(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
+pub fn chunk(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
     let body = parts.concat();
     [dwords(&[body.len() as u32 + 6]), words(&[kind]), body].concat()
 }
 
 #[derive(Clone, Copy)]
-struct Layer {
+pub struct Layer {
     flags: u16,
     kind: u16,
     depth: u16,
@@ -47,43 +47,43 @@ struct Layer {
     opacity: u16,
 }
 
-const LAYER: Layer = Layer { flags: VISIBLE, kind: 0, depth: 0, blend: 0, opacity: 255 };
+pub const LAYER: Layer = Layer { flags: VISIBLE, kind: 0, depth: 0, blend: 0, opacity: 255 };
 
 impl Layer {
     /// It has no name, and uses tileset 0.
-    fn chunk(self) -> Vec<u8> {
+    pub fn chunk(self) -> Vec<u8> {
         chunk(0x2004, &[&words(&[self.flags, self.kind, self.depth, 0, 0, self.blend, self.opacity, 0, 0, 0, 0])])
     }
 }
 
 #[derive(Clone, Copy)]
-struct Cel {
-    layer: u16,
-    x: i16,
-    opacity: u8,
-    z: i16,
+pub struct Cel {
+    pub layer: u16,
+    pub x: i16,
+    pub opacity: u8,
+    pub z: i16,
 }
 
-fn cel(layer: u16) -> Cel {
+pub fn cel(layer: u16) -> Cel {
     Cel { layer, x: 0, opacity: 255, z: 0 }
 }
 
 impl Cel {
-    fn chunk(self, kind: u16, body: &[u8]) -> Vec<u8> {
+    pub fn chunk(self, kind: u16, body: &[u8]) -> Vec<u8> {
         let place = words(&[self.layer, self.x as u16, 0]);
         chunk(0x2005, &[&place, &[self.opacity], &words(&[kind, self.z as u16]), &[0; 5], body])
     }
 
-    fn image(self, size: [u16; 2], pixels: &[u8]) -> Vec<u8> {
+    pub fn image(self, size: [u16; 2], pixels: &[u8]) -> Vec<u8> {
         self.chunk(2, &[words(&size), packed(pixels)].concat())
     }
 
-    fn filled(self, color: Pixel) -> Vec<u8> {
+    pub fn filled(self, color: Pixel) -> Vec<u8> {
         self.image([2, 2], &color.repeat(4))
     }
 }
 
-fn palette(colors: &[Pixel]) -> Vec<u8> {
+pub fn palette(colors: &[Pixel]) -> Vec<u8> {
     let entries: Vec<u8> = colors.iter().flat_map(|color| [&[0, 0][..], color].concat()).collect();
     chunk(0x2019, &[&dwords(&[colors.len() as u32, 0, colors.len() as u32 - 1, 0, 0]), &entries])
 }

@@ -16,5 +16,6 @@ mod plain_host;
 mod rig;
 mod scene_errors;
 mod scenes;
+mod sheets;
 mod tiled;
 mod tiled_damage;

@@ -12,12 +12,10 @@ use std::path::Path;
 use self::{
     document::Document,
     node::{Node, Object},
+    page::PAGE_LIMIT,
 };
 use super::{draft::Draft, numbered};
 use crate::{Files, Problem, fault::Fault, files::beside, problem::Result};
-
-/// The most files that `related_multi_packs` can name, and the most pages in one file.
-const PACK_LIMIT: usize = 256;
 
 pub(super) fn read(file: &Path, bytes: &[u8], files: &dyn Files, draft: &mut Draft) -> Result<()> {
     if image::guess_format(bytes).is_ok() {
@@ -44,7 +42,7 @@ pub(super) fn read(file: &Path, bytes: &[u8], files: &dyn Files, draft: &mut Dra
     }
 
     // An animation can name the frames of any pack, so these come last.
-    let has_animations = animations::read(file, &tables, draft)?;
+    let has_animations = !tables.is_empty() && animations::read(file, &tables, draft)?;
     if !has_tags && !has_animations {
         let names = draft.frames.iter().map(|frame| frame.name.as_str());
         for (name, order) in numbered::sequences(names).filter(|(name, _)| !name.is_empty()) {
@@ -82,8 +80,8 @@ fn related_packs(
 
 fn pack_list<'a>(pack: &Document, parent: Option<&Object<'a>>, key: &str, draft: &mut Draft) -> Result<Vec<Node<'a>>> {
     let list = pack.list(parent, key, &mut draft.warnings)?;
-    match list.get(PACK_LIMIT) {
-        Some(node) => Err(pack.problem(node, format!("\"{key}\" has more than {PACK_LIMIT} members"))),
+    match list.get(PAGE_LIMIT) {
+        Some(node) => Err(pack.problem(node, format!("\"{key}\" has more than {PAGE_LIMIT} members"))),
         None => Ok(list),
     }
 }

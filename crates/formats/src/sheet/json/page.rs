@@ -27,6 +27,8 @@ use crate::{
 
 /// The most frames in all the pages of a sheet.
 const FRAME_LIMIT: usize = 65_536;
+/// The most pages of a sheet, and the most files that one of them can name as related.
+pub(super) const PAGE_LIMIT: usize = 256;
 
 /// `about` is the object that names the image and gives its size.
 pub(super) fn read(
@@ -40,6 +42,10 @@ pub(super) fn read(
     let Some(nodes) = nodes.filter(|nodes| !nodes.is_empty()) else { return Ok(()) };
     if draft.frames.len() + nodes.len() > FRAME_LIMIT {
         return Err(document.problem(frames, format!("a sheet can have at most {FRAME_LIMIT} frames")));
+    }
+    draft.page_count += 1;
+    if draft.page_count > PAGE_LIMIT {
+        return Err(document.problem(frames, format!("a sheet can have at most {PAGE_LIMIT} images")));
     }
     let page = load(document, about, files, draft)?;
 
@@ -61,15 +67,18 @@ pub(super) fn read(
     let Some(page) = page else { return Ok(()) };
     for (index, packing) in packings {
         let picture = pictures.entry(packing).or_default();
-        draft.frames[index].picture = Some(*picture.get_or_insert_with(|| draft.add_picture(packing.unpack(&page))));
+        draft.frames[index].picture = Some(*picture.get_or_insert_with(|| draft.pictures.add(packing.unpack(&page))));
     }
     Ok(())
 }
 
-/// Tags count frames in order, and a tool that sorts an object's keys puts `hero 10` before `hero 2`. So an object whose
-/// keys differ only in a number is put in the order of those.
+/// Tags count frames in order, and a tool that sorts an object's keys puts `hero 10` before `hero 2`. So sorted keys that
+/// differ only in a number are put in the order of those numbers.
 fn in_order<'a>(frames: &Node<'a>) -> std::result::Result<Vec<Node<'a>>, Fault> {
     let nodes = frames.members()?;
+    if !nodes.is_sorted_by(|before, after| before.key < after.key) {
+        return Ok(nodes);
+    }
     let sequence = numbered::sequences(nodes.iter().map(|node| node.key.as_str())).next().map(|(_, order)| order);
     Ok(match sequence {
         Some(order) if order.len() == nodes.len() => order.into_iter().map(|index| nodes[index].clone()).collect(),
