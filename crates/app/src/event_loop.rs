@@ -37,9 +37,7 @@ impl App {
     /// If it is not called on the main thread, which some systems require of a window.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         log_to_stderr();
-        if !(1e-4..=1.0).contains(&settings.step) {
-            return Err(Error::InvalidStep(settings.step));
-        }
+        settings.check()?;
         let event_loop = EventLoop::new().map_err(|error| Error::NoDisplay(error.to_string()))?;
         Ok(Self { event_loop, settings })
     }

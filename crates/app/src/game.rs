@@ -2,7 +2,7 @@
 
 use multiplane_core::{Frame, Stage};
 
-use crate::{Event, Input};
+use crate::{Button, Event, Input};
 
 /// A game that an [`App`](crate::App) runs, with any ECS or none.
 pub trait Game {
@@ -100,6 +100,11 @@ impl Context {
     pub(crate) fn record(&mut self, event: Event) {
         self.step_input.record(event);
         self.frame_input.record(event);
+    }
+
+    pub(crate) fn simulate(&mut self, button: Button, is_down: bool) {
+        self.step_input.simulate(button, is_down);
+        self.frame_input.simulate(button, is_down);
     }
 
     /// Runs the steps that fall due in `dt` seconds, then one frame.

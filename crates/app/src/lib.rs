@@ -35,6 +35,7 @@ mod clock;
 mod error;
 mod event_loop;
 mod game;
+mod headless;
 #[cfg(feature = "hecs")]
 mod hecs_game;
 mod input;
@@ -47,6 +48,7 @@ mod watch;
 pub use error::Error;
 pub use event_loop::App;
 pub use game::{Context, Game};
+pub use headless::Headless;
 #[cfg(feature = "hecs")]
 pub use hecs_game::HecsGame;
 pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton};

@@ -1,4 +1,4 @@
-use crate::RendererChoice;
+use crate::{Error, RendererChoice};
 
 /// How the window opens and how the loop runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,5 +36,9 @@ impl Settings {
     #[must_use]
     pub fn with_renderer(self, renderer: RendererChoice) -> Self {
         Self { renderer, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if (1e-4..=1.0).contains(&self.step) { Ok(()) } else { Err(Error::InvalidStep(self.step)) }
     }
 }

@@ -4,7 +4,9 @@
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/camera.md")]
 #[doc = include_str!("../../../docs/games.md")]
+#[doc = include_str!("../../../docs/levels.md")]
 #[doc = include_str!("../../../docs/maps.md")]
 #[doc = include_str!("../../../docs/renderers.md")]
 #[doc = include_str!("../../../docs/saving.md")]
+#[doc = include_str!("../../../docs/sprites.md")]
 struct Manual;

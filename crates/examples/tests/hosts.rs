@@ -37,6 +37,17 @@ fn bevy_ecs_gets_the_numbers_of_the_formulas() {
     );
 }
 
+fn rapier_slides_over_the_ground_without_catching() {
+    let printed = String::from_utf8(Command::new(env!("CARGO_BIN_EXE_with_rapier")).output().unwrap().stdout).unwrap();
+    let [ground, crate_, ball] = printed.lines().collect::<Vec<_>>()[..] else { panic!("{printed}") };
+    assert!(ground.starts_with("a loop of "));
+    // The ground is at y = 240, and the crate keeps its speed over six joins.
+    assert_eq!(crate_, "crate at 140, 234 moving at 90");
+    // The foot of the slope is at (256, 224).
+    let numbers: Vec<f64> = ball.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
+    assert!(matches!(numbers[..], [..250.0, 220.0, ..-20.0]), "{ball}");
+}
+
 fn macroquad_draws_the_frame() {
     let picture = picture_from(&["xvfb-run", "-a", "-s", "-screen 0 800x600x24", env!("CARGO_BIN_EXE_with_macroquad")]);
     // After a second at 200 a second, the lag is (v / k)(1 - 1/32), which is 55.9, and the hills have moved by 72.
@@ -70,13 +81,14 @@ fn main() {
     let tests: &[(&str, fn())] = support::named![
         own_sprites_stand_where_the_formulas_put_them,
         bevy_ecs_gets_the_numbers_of_the_formulas,
+        rapier_slides_over_the_ground_without_catching,
         macroquad_draws_the_frame,
         the_model_walks_between_the_houses,
     ];
     support::run(
         tests
             .iter()
-            .zip([true, true, display && gpu, gpu])
+            .zip([true, true, true, display && gpu, gpu])
             .map(|(&(name, test), available)| support::trial(name, available, test))
             .collect(),
     )

@@ -3,12 +3,14 @@
 use std::{io, path::Path};
 
 use multiplane_core::{
-    Camera, Color, Director, Drift, Filter, Frame, Group, Rect, Stage, Target, Textures, Transform, View, extract,
+    Camera, Color, CommentDisplay, Director, Drift, Filter, Frame, Group, Rect, Stage, Target, Textures, Transform,
+    View, extract,
     hecs::{Entity, Or, World},
 };
 use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, Scene, load_map, load_scene};
+use multiplane_text::Typesetter;
 
-use crate::{Error, Input, Loader, Options, comments::Comments, tour};
+use crate::{Error, Input, Loader, Options, comments::Comments, map_text, tour};
 
 /// The background of comments and maps that have none of their own.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
@@ -22,6 +24,10 @@ pub struct Content {
     /// A map that was opened by itself.
     pub map: Option<Map>,
     pub comments: Option<Comments>,
+    /// `None` where there is no text, which saves looking for fonts.
+    typesetter: Option<Typesetter>,
+    /// A warning that the first frame gives.
+    lost_text: Option<String>,
     warned_of_truncation: bool,
 }
 
@@ -78,8 +84,15 @@ impl Content {
             }
             None => load_scene("", &|_: &Path| Ok(b"version = 1".into()), &mut world, &mut stage)?,
         };
-        let comments = Comments::new(&options.comments, records, loader, &mut world)?;
-        Ok(Self { name, world, stage, scene, map, comments, warned_of_truncation: false })
+        let has_comments = records.is_some() || world.query_mut::<&CommentDisplay>().into_iter().next().is_some();
+        let (mut comments, mut typesetter, mut lost_text) = (None, None, None);
+        if has_comments || map_text::is_in(&mut world) {
+            let typesetter = typesetter.insert(options.comments.typesetter(loader)?);
+            lost_text = map_text::spawn_labels(&mut world, typesetter);
+            comments =
+                has_comments.then(|| Comments::new(&options.comments, records, typesetter, &mut world)).transpose()?;
+        }
+        Ok(Self { name, world, stage, scene, map, comments, typesetter, lost_text, warned_of_truncation: false })
     }
 
     /// A map has no camera of its own, so it starts as an overview.
@@ -152,15 +165,25 @@ impl Content {
 
     /// Returns any warning that has not been given before.
     pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
-        if let Some(comments) = &mut self.comments {
-            comments.prepare_frame(&mut self.scene, &mut self.world, &mut self.stage);
+        if let Some(typesetter) = &mut self.typesetter {
+            if let Some(comments) = &self.comments {
+                comments.prepare_frame(typesetter, &mut self.scene, &mut self.world, &mut self.stage);
+            }
+            typesetter.update::<Transform>(&mut self.world, &mut self.stage);
         }
         extract::<Transform>(&self.world, &self.stage, frame);
-        if !frame.truncated || self.warned_of_truncation {
-            return Vec::new();
+        let mut warnings = Vec::from_iter(self.lost_text.take());
+        if frame.truncated && !self.warned_of_truncation {
+            self.warned_of_truncation = true;
+            warnings.push("this view holds too many tiles or copies, so some are left out".into());
         }
-        self.warned_of_truncation = true;
-        vec!["this view holds too many tiles or copies, so some are left out".into()]
+        warnings
+    }
+
+    pub fn send_comment(&mut self, line: &str) {
+        if let (Some(comments), Some(typesetter)) = (&self.comments, &mut self.typesetter) {
+            comments.send(line, typesetter, &mut self.world, &self.stage);
+        }
     }
 
     /// The camera that options and the viewer's controls act on.

@@ -24,6 +24,7 @@ mod content;
 mod error;
 mod hud;
 mod loader;
+mod map_text;
 mod options;
 mod player;
 mod tour;

@@ -175,9 +175,7 @@ impl Player {
 
     /// Shows one line of a live stream now: plain text, or a JSON record. It needs comments among the inputs.
     pub fn send_comment(&mut self, line: &str) {
-        if let Some(comments) = &mut self.content.comments {
-            comments.send(line, &mut self.content.world, &self.content.stage);
-        }
+        self.content.send_comment(line);
     }
 
     /// Moves the clock of the inputs' comments by some seconds, but not to before 0. The scene's clock stays.

@@ -122,3 +122,39 @@ fn a_hidden_hud_draws_only_an_error() {
     hud.paint(&player, &mut frame);
     assert!(frame.quads.len() >= 4, "the box, a background and two letters");
 }
+
+fn map_with_text(attributes: &str, text: &str) -> Player {
+    let object =
+        format!("<object id='1' x='20' y='30' width='100' height='80'><text {attributes}>{text}</text></object>");
+    let map =
+        format!("<map width='20' height='15' tilewidth='16' tileheight='16'><objectgroup>{object}</objectgroup></map>");
+    Player::open(options([file("a.tmx")]), &Loader::new(&files(&map))).unwrap()
+}
+
+#[test]
+fn a_maps_text_is_wrapped_and_aligned_in_its_box_and_stays_text() {
+    let mut player = map_with_text("wrap='1' halign='right' valign='bottom'", "Beware of the dog\n&lt;color=red>");
+    let mut frame = Frame::default();
+    player.fill(&mut frame);
+    let world = player.world();
+    let mut labels =
+        world.query::<(multiplane_core::hecs::Entity, &multiplane_text::Label, &multiplane_core::Sprite)>();
+    let boxed = |(entity, label, sprite): (_, &multiplane_text::Label, &multiplane_core::Sprite)| {
+        (
+            label.text().to_owned(),
+            sprite.bounds(&multiplane_core::world_transform::<Transform>(world, entity).unwrap(), false),
+        )
+    };
+    let mut lines: Vec<_> = labels.iter().map(boxed).collect();
+    lines.sort_by(|a, b| a.1.min[1].total_cmp(&b.1.min[1]));
+    assert_eq!(lines.iter().map(|(text, _)| &**text).collect::<Vec<_>>(), ["Beware of", "the dog", "<color=red>"]);
+    lines.iter().for_each(|(_, rect)| assert_near(rect.max[0], 120.0));
+    assert!((lines[2].1.max[1] - 110.0).abs() < 1.0 && frame.quads.len() == 25, "{lines:?} {}", frame.quads.len());
+}
+
+#[test]
+fn text_past_the_limit_is_left_out_with_one_warning() {
+    let (mut player, mut frame) = (map_with_text("", &"a ".repeat(50_001)), Frame::default());
+    assert!(player.fill(&mut frame)[0].contains("more than 100000 bytes of text"));
+    assert!(player.fill(&mut frame).is_empty() && frame.quads.is_empty());
+}

@@ -113,6 +113,18 @@ impl Input {
         }
     }
 
+    /// Changes this one button, with no keyboard to tie a key to a character.
+    pub(crate) fn simulate(&mut self, button: Button, is_down: bool) {
+        let key = |code, character| Event::KeyDown(KeyPress { code, character, is_named: false, is_repeat: false });
+        let [down, up] = match button {
+            Button::Key(code) => [key(Some(code), None), Event::KeyUp(Some(code))],
+            Button::Character(character) => [key(None, Some(character)), Event::KeyUp(None)],
+            Button::Mouse(button) => [Event::MouseDown(button), Event::MouseUp(button)],
+        };
+        self.events.push(if is_down { down } else { up });
+        if is_down { self.press(button) } else { self.release(button) }
+    }
+
     pub(crate) fn forget_changes(&mut self) {
         self.pressed.clear();
         self.released.clear();

@@ -108,3 +108,39 @@ fn splitting_a_frame_by_layer_keeps_a_camera_over_the_one_that_it_covers() {
     assert_eq!(halves(Rect::new([0.0; 2], [1.0; 2]), right), (vec![0], vec![1, 2, 3]));
     assert_eq!(halves(left, right), (vec![0, 2], vec![1, 3]));
 }
+
+#[test]
+fn a_removed_layer_draws_nothing_even_when_another_takes_its_place() {
+    let mut rig = Rig::new([100, 100]);
+    let old = rig.layer(Layer::new("ground"));
+    rig.sprite([0.0; 2], tagged(1, 8.0).with_layer(old));
+    rig.world.spawn((Transform::default(), tagged(2, 8.0).with_layer(old), Still));
+    rig.camera().hidden_layers.push(old);
+    rig.step(0.0);
+    assert_eq!(rig.stage.layers.remove(old).unwrap().name(), "ground");
+
+    let new = rig.layer(Layer::new("ground"));
+    let foreign = Stage::new([1, 1]).layers.add(Layer::new("ground")).unwrap();
+    rig.sprite([0.0; 2], tagged(3, 8.0).with_layer(new));
+    rig.sprite([0.0; 2], tagged(4, 8.0).with_layer(foreign));
+    rig.step(0.0);
+    assert_eq!(rig.order(), [3]);
+    for id in [old, foreign, LayerId::ACTOR] {
+        assert_eq!(rig.stage.layers.remove(id), None);
+    }
+    assert_eq!(rig.stage.layers.add_behind(old, Layer::new("sky")), Err(LayerError::ForeignId));
+}
+
+#[test]
+fn a_layer_moves_in_front_of_another_from_either_side() {
+    let mut rig = Rig::new([100, 100]);
+    let [a, b, c] = [1, 2, 3].map(|tag| {
+        let layer = rig.layer(Layer::new(tag.to_string()));
+        rig.sprite([0.0; 2], tagged(tag, 8.0).with_layer(layer));
+        layer
+    });
+    for (other, moved, want) in [(b, a, [2, 1, 3]), (b, c, [2, 3, 1]), (c, c, [2, 3, 1])] {
+        rig.stage.layers.move_in_front_of(other, moved).unwrap();
+        assert_eq!(rig.order(), want);
+    }
+}

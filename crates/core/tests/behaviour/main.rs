@@ -8,6 +8,7 @@ mod plain_host;
 #[cfg(feature = "serde")]
 mod saving;
 mod support;
+mod tile_queries;
 mod view;
 
 #[cfg(feature = "hecs")]
@@ -33,6 +34,8 @@ mod follow;
 #[cfg(feature = "hecs")]
 mod grid;
 #[cfg(feature = "hecs")]
+mod hud;
+#[cfg(feature = "hecs")]
 mod interpolation;
 #[cfg(feature = "hecs")]
 mod layers;
@@ -42,6 +45,8 @@ mod mistakes;
 mod new_starts;
 #[cfg(feature = "hecs")]
 mod parallax;
+#[cfg(feature = "hecs")]
+mod parents;
 #[cfg(feature = "hecs")]
 mod parity;
 #[cfg(feature = "hecs")]

@@ -98,3 +98,24 @@ fn a_clip_restarts_only_when_another_was_playing_and_tells_when_it_has_ended() {
     assert_eq!([1.0, 1.1, 5.0].map(|time| shown.frame_at(time).unwrap()), [cells[2], cells[3], cells[3]]);
     assert_eq!([1.19, 1.2].map(|time| shown.has_ended(time)), [false, true]);
 }
+
+#[test]
+fn a_flash_covers_the_sprite_and_fades_with_the_clock() {
+    let mut rig = Rig::new([100, 100]);
+    let image = rig.image([8, 8]);
+    let flash = Flash::new(Color::WHITE, 1.0, 2.0);
+    rig.world.spawn((Transform::default(), Sprite::new(image), flash));
+    rig.sprite([0.0; 2], tagged(7, 4.0));
+    for (time, cover) in [(0.5, None), (1.0, Some(255)), (2.5, Some(64)), (3.0, None)] {
+        rig.stage.time = time;
+        let quads: Vec<_> = rig.frame().quads.iter().map(|quad| (quad.has(Quad::SILHOUETTE), quad.color[0])).collect();
+        let want: Vec<_> =
+            [Some((false, 255)), cover.map(|red| (true, red)), Some((false, 7))].into_iter().flatten().collect();
+        assert_eq!(quads, want);
+    }
+}
+
+#[test]
+fn a_sprite_fits_one_cache_line() {
+    assert_eq!(size_of::<Sprite>(), 64);
+}

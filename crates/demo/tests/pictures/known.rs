@@ -9,6 +9,7 @@ type Test = fn(Draw<'_>);
 
 pub const TESTS: &[(&str, Test)] = crate::support::named![
     each_blend_mode_follows_its_formula,
+    a_flash_whitens_a_sprite_and_not_its_clear_parts,
     flips_and_turns_move_the_right_corners,
     linear_sampling_mixes_by_distance,
     a_clear_texel_lends_no_colour,
@@ -40,6 +41,25 @@ fn each_blend_mode_follows_its_formula(draw: Draw<'_>) {
         (Blend::Screen, [173, 213, 50, 255]),
     ];
     modes.into_iter().for_each(|(blend, want)| draw(&one(&stage, ORIGIN, veil.with_blend(blend))).expect([1, 1], want));
+}
+
+fn a_flash_whitens_a_sprite_and_not_its_clear_parts(draw: Draw<'_>) {
+    let (mut stage, mut frame) = (Stage::new([64, 2]), Frame::default());
+    stage.background = Color::rgb(0, 100, 0);
+    let image = stage.textures.add([2, 1], &[200, 0, 40, 255, 0, 0, 0, 0]).unwrap();
+    let flash = Flash::new(Color::WHITE, 0.0, 1.0);
+    for filter in [Filter::Nearest, Filter::Linear] {
+        let sprite = Sprite::new(image).with_size([64.0, 2.0]).with_filter(filter);
+        for (time, want) in [(0.0, WHITE), (0.8, [211, 51, 83, 255]), (1.0, [200, 0, 40, 255])] {
+            stage.time = time;
+            frame.begin(&stage);
+            let flashing = SpriteRef::new(0, &ORIGIN, &sprite).with_flash(&flash);
+            frame.paint(&stage, &Camera::default(), |painter| painter.add(flashing));
+            let picture = draw(&frame);
+            picture.expect([4, 0], want);
+            picture.expect([60, 0], [0, 100, 0, 255]);
+        }
+    }
 }
 
 fn flips_and_turns_move_the_right_corners(draw: Draw<'_>) {

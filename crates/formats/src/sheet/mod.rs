@@ -1,4 +1,4 @@
-//! Sprite sheets from Aseprite and TexturePacker, and single images. `docs/sheets.md` says what is supported.
+//! Sprite sheets from Aseprite and TexturePacker, and single images. `docs/sprites.md` says what is supported.
 
 mod aseprite;
 mod clips;

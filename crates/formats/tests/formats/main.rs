@@ -12,6 +12,7 @@ mod encodings;
 mod format_1;
 mod ldtk;
 mod ldtk_damage;
+mod levels;
 mod plain_host;
 mod rig;
 mod scene_errors;

@@ -1,13 +1,13 @@
-//! Filters, measures and typesets the comments that are playing.
+//! Filters and measures the comments that are playing.
 
 mod options;
 
 use multiplane_core::{
-    CommentDisplay, Stage, Transform,
+    CommentDisplay, Stage,
     hecs::{Entity, World},
     systems,
 };
-use multiplane_formats::{CommentFilter, CommentRecord, Files, Scene};
+use multiplane_formats::{CommentFilter, CommentRecord, Scene};
 use multiplane_text::Typesetter;
 pub use options::{CommentOptions, Font};
 
@@ -18,24 +18,18 @@ pub struct Comments {
     pub input_display: Option<Entity>,
     options: CommentOptions,
     filter: CommentFilter,
-    typesetter: Typesetter,
 }
 
 impl Comments {
-    /// `records` are those of the inputs, if any input holds comments. Where the scene has no comments either, it
-    /// returns `None`, which saves looking for fonts.
+    /// `records` are those of the inputs, if any input holds comments.
     pub fn new(
         options: &CommentOptions,
         records: Option<Vec<CommentRecord>>,
-        files: &dyn Files,
+        typesetter: &mut Typesetter,
         world: &mut World,
-    ) -> Result<Option<Self>, Error> {
+    ) -> Result<Self, Error> {
         let scene_displays: Vec<Entity> = world.query_mut::<Entity>().with::<&CommentDisplay>().into_iter().collect();
-        if records.is_none() && scene_displays.is_empty() {
-            return Ok(None);
-        }
         let filter = options.filter()?;
-        let mut typesetter = options.typesetter(files)?;
 
         let mut input_display = None;
         if let Some(records) = records {
@@ -54,7 +48,7 @@ impl Comments {
                 options.apply(display);
             }
         }
-        Ok(Some(Self { input_display, options: options.clone(), filter, typesetter }))
+        Ok(Self { input_display, options: options.clone(), filter })
     }
 
     pub fn display_in<'w>(&self, world: &'w mut World) -> Option<&'w mut CommentDisplay> {
@@ -62,23 +56,22 @@ impl Comments {
     }
 
     /// Takes one line of a live stream.
-    pub fn send(&mut self, line: &str, world: &mut World, stage: &Stage) {
+    pub fn send(&self, line: &str, typesetter: &mut Typesetter, world: &mut World, stage: &Stage) {
         let record = CommentRecord::from_line(line);
         if let Some(display) = self.display_in(world)
             && record.is_supported()
             && !self.filter.blocks(&record)
         {
-            display.send(self.typesetter.measured(record.comment, &display.settings), stage);
+            display.send(typesetter.measured(record.comment, &display.settings), stage);
         }
     }
 
-    /// Lays out and typesets the comments for the frame that is about to be extracted.
-    pub fn prepare_frame(&mut self, scene: &mut Scene, world: &mut World, stage: &mut Stage) {
+    /// Lays out the comments for the frame that is about to be extracted.
+    pub fn prepare_frame(&self, typesetter: &mut Typesetter, scene: &mut Scene, world: &mut World, stage: &mut Stage) {
         if let Some(display) = self.display_in(world) {
             self.options.fit(&mut display.settings, stage.screen_size.map(|side| f64::from(side) / stage.scale_factor));
         }
-        scene.deliver_comments(world, stage, |comment, settings| self.typesetter.measured(comment, settings));
+        scene.deliver_comments(world, stage, |comment, settings| typesetter.measured(comment, settings));
         systems::comments(world, stage, 0.0);
-        self.typesetter.update::<Transform>(world, stage);
     }
 }

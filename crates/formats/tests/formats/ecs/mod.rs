@@ -1,5 +1,6 @@
 //! Spawning into hecs, and playing scenes.
 
+mod levels;
 mod parity;
 pub mod rig;
 mod scene_cameras;

@@ -1,0 +1,185 @@
+//! The rules, and the order of a step and of a frame.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use multiplane_app::{Context, Game, KeyCode};
+use multiplane_core::{
+    hecs::{Entity, World},
+    *,
+};
+use multiplane_formats::{Disk, MapObject, Sheet, load_sheet};
+use multiplane_text::{Fonts, Typesetter};
+
+use super::{
+    checkpoint::Checkpoint,
+    hero::{Hero, JUMP_SPEED},
+    hud::{HEARTS, Hud},
+    valley::Valley,
+};
+
+pub struct Platformer {
+    pub world: World,
+    pub stage: Stage,
+    pub valley: Valley,
+    pub hero: Hero,
+    pub hearts: usize,
+    pub progress: Checkpoint,
+    pub has_won: bool,
+    pub camera: Entity,
+    pub figure: Entity,
+    hero_art: Sheet,
+    art: Sheet,
+    hud: Hud,
+    typesetter: Typesetter,
+    save_file: PathBuf,
+    /// Steps count it, so the game plays the same at any frame rate.
+    clock: f64,
+}
+
+impl Platformer {
+    pub fn open(folder: &Path, save_file: PathBuf) -> Result<Self> {
+        let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+        stage.filter = Filter::Nearest;
+        let hero_art = load_sheet(folder.join("hero.json"), &Disk, &mut stage)?;
+        let art = load_sheet(folder.join("things.json"), &Disk, &mut stage)?;
+
+        let (sprite, idle) = (hero_art.sprite("idle")?.with_anchor([0.5, 1.0]), hero_art.clip("idle")?.clone());
+        let hand = Transform::at(hero_art.slice_rect("hand", &sprite, &idle, &stage)?.unwrap_or_default().min);
+        let figure = world.spawn((Transform::default(), sprite, idle));
+        let (lantern, flame) = (art.sprite("lantern")?.with_anchor([0.5, 0.0]), art.clip("lantern")?.clone());
+        let lantern = world.spawn((hand, lantern, flame, Parent::new(figure)));
+        world.spawn((Transform::at([0.0, 6.0]), art.sprite("glow")?.with_blend(Blend::Add), Parent::new(lantern)));
+
+        let camera =
+            world.spawn(presets::platformer(Camera::default().with_scaling(Scaling::Integer([320, 180])), figure));
+        let mut valley = Valley::open(folder, &mut world, &mut stage)?;
+        world.insert(camera, (PixelSnap::new(1.0).with_smooth(true), valley.rooms.level_set().camera_bounds(0)))?;
+        let progress = Checkpoint::read(&save_file)?;
+        valley.update(&mut world, &mut stage, &art, &progress)?;
+
+        let (hud, typesetter) = (Hud::new(&mut world, &mut stage, &art)?, Typesetter::new(Fonts::embedded()));
+        let (hero, hearts, has_won, clock) = Default::default();
+        let mut game = Self {
+            world,
+            stage,
+            valley,
+            hero,
+            hearts,
+            progress,
+            has_won,
+            camera,
+            figure,
+            hero_art,
+            art,
+            hud,
+            typesetter,
+            save_file,
+            clock,
+        };
+        game.respawn()?;
+        Ok(game)
+    }
+
+    fn respawn(&mut self) -> Result<()> {
+        (self.hero, self.hearts) = (Hero::at(self.progress.feet.unwrap_or(self.valley.start)), HEARTS);
+        self.world.insert_one(self.figure, Transform::at(self.hero.feet))?;
+        self.stage.teleported(self.figure);
+        match &self.progress.camera {
+            Some(saved) => restore_camera(&mut self.world, &self.stage, self.camera, saved)?,
+            None => self.world.get::<&mut Camera>(self.camera)?.cut(),
+        }
+        self.valley.update(&mut self.world, &mut self.stage, &self.art, &self.progress)
+    }
+
+    fn play(&mut self, context: &Context) -> Result<()> {
+        self.clock += context.dt();
+        self.hero.steer(context.input(), context.dt());
+        self.hero.travel(&self.world, context.input().held(KeyCode::ArrowDown), context.dt());
+        self.world.insert(self.figure, (Transform::at(self.hero.feet), Grounded(self.hero.is_grounded)))?;
+        self.world.get::<&mut Sprite>(self.figure)?.flip[0] = self.hero.faces_left;
+        self.world.get::<&mut Animation>(self.figure)?.play(self.hero_art.clip(self.hero.clip())?, self.stage.time);
+
+        let (mut touched, mut finished) = (Vec::new(), Vec::new());
+        let things = self.world.query_mut::<(Entity, &MapObject, &mut Transform, &mut Sprite, &Animation)>();
+        for (entity, object, transform, sprite, animation) in things {
+            if let [from, .., to] = *object.outline {
+                let lap = self.clock * 20.0 / (to[0] - from[0]).abs().max(1.0) % 2.0;
+                transform.position[0] = to[0] + (from[0] - to[0]) * (lap - 1.0).abs();
+                sprite.flip[0] = (lap > 1.0) == (to[0] > from[0]);
+            }
+            if animation.has_ended(self.stage.time) {
+                finished.push(entity);
+            } else if animation.playback != Playback::Once
+                && sprite.bounds(transform, false).overlaps(&self.hero.body())
+            {
+                touched.push((entity, object.clone()));
+            }
+        }
+        finished.into_iter().try_for_each(|entity| self.world.despawn(entity))?;
+        touched.into_iter().try_for_each(|(entity, object)| self.touch(entity, object))?;
+        if self.hero.is_on_thorns {
+            self.hurt()?;
+        }
+        if self.hearts == 0 || self.hero.feet[1] > self.world.get::<&Bounds>(self.camera)?.rect().max[1] + 100.0 {
+            self.respawn()?;
+        }
+        Ok(())
+    }
+
+    fn touch(&mut self, entity: Entity, MapObject { class, level, id, .. }: MapObject) -> Result<()> {
+        match &*class {
+            "beetle" if self.hero.velocity[1] <= 0.0 || self.hero.hurt_time > 0.6 => return self.hurt(),
+            "beetle" => self.hero.velocity[1] = -0.8 * JUMP_SPEED,
+            _ if !self.progress.done.insert((level, id)) => return Ok(()),
+            "spark" => self.progress.sparks += 1,
+            fire => {
+                self.world.insert_one(entity, self.art.clip(&format!("{fire}_lit"))?.clone())?;
+                (self.hearts, self.has_won) = (HEARTS, fire == "beacon");
+                self.progress.feet = Some(self.hero.feet);
+                self.progress.camera = save_camera(&self.world, &self.stage, self.camera);
+                // After the ending, the next run is a new game.
+                return if self.has_won { &Checkpoint::default() } else { &self.progress }.write(&self.save_file);
+            }
+        }
+        let burst = self.art.clip("burst")?.clone().with_start(self.stage.time);
+        Ok(self.world.insert(entity, (self.art.sprite("burst")?, burst))?)
+    }
+
+    fn hurt(&mut self) -> Result<()> {
+        if self.hero.hurt_time <= 0.0 {
+            (self.hearts, self.hero.hurt_time, self.hero.velocity[1]) = (self.hearts - 1, 1.0, -0.8 * JUMP_SPEED);
+            self.world.insert_one(self.figure, Flash::new(Color::WHITE, self.stage.time, 0.5))?;
+            self.world.get::<&mut Shake>(self.camera)?.add_trauma(0.6);
+        }
+        Ok(())
+    }
+}
+
+impl Game for Platformer {
+    fn step(&mut self, context: &mut Context) {
+        if context.input().pressed(KeyCode::Escape) {
+            context.quit();
+        }
+        report(self.play(context));
+        tick::<Transform>(&mut self.world, &mut self.stage);
+    }
+
+    fn frame(&mut self, context: &mut Context, frame: &mut Frame) {
+        let Self { world, stage, art, progress, .. } = self;
+        context.fit(stage);
+        present::<Transform>(world, stage, context.dt(), context.alpha());
+        report(self.valley.update(world, stage, art, progress));
+        let message = if self.has_won { "The beacon is lit, and the valley can sleep." } else { "" };
+        report(self.hud.show(world, art, self.hearts, progress.sparks, message));
+        self.typesetter.update::<Transform>(world, stage);
+        extract::<Transform>(world, stage, frame);
+    }
+}
+
+/// A map that was saved with a mistake in it should not end the game.
+fn report(outcome: Result<()>) {
+    if let Err(error) = outcome {
+        eprintln!("warning: {error:#}");
+    }
+}

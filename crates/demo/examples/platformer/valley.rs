@@ -1,0 +1,89 @@
+//! Streams the rooms, reloads them when they are saved, and brings their objects to life.
+
+use std::path::Path;
+
+use anyhow::Result;
+use multiplane_app::FileWatcher;
+use multiplane_core::{hecs::World, *};
+use multiplane_formats::*;
+use multiplane_text::{Label, TextStyle};
+
+use super::checkpoint::Checkpoint;
+
+pub struct Valley {
+    pub rooms: Streamer<Map>,
+    /// The object of class `start`, once its room has been loaded.
+    pub start: [f64; 2],
+    watcher: FileWatcher,
+}
+
+impl Valley {
+    pub fn open(folder: &Path, world: &mut World, stage: &mut Stage) -> Result<Self> {
+        load_map(folder.join("sky.tmx"), &Disk, MapOptions::default(), world, stage)?;
+        let levels = LevelSet::open(folder.join("valley.world"), &Disk, MapOptions::default(), stage)?;
+        Ok(Self { watcher: FileWatcher::new([levels.file()]), start: [0.0; 2], rooms: Streamer::new(levels, Disk) })
+    }
+
+    pub fn update(&mut self, world: &mut World, stage: &mut Stage, art: &Sheet, progress: &Checkpoint) -> Result<()> {
+        let mut events = Vec::new();
+        if self.watcher.changed() {
+            events = self.rooms.reload::<Transform>(world, stage)?;
+            for bounds in world.query_mut::<&mut Bounds>() {
+                *bounds = self.rooms.level_set().camera_bounds(0);
+            }
+        }
+        events.extend(self.rooms.update::<Transform>(world, stage));
+        if !events.is_empty() {
+            self.watcher.switch_to(self.rooms.files());
+        }
+        for event in events {
+            match event {
+                LevelEvent::Loaded(room) => self.furnish(room, world, stage, art, progress)?,
+                LevelEvent::Failed(_, problem) => eprintln!("warning: {problem}"),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn furnish(
+        &mut self,
+        room: usize,
+        world: &mut World,
+        stage: &mut Stage,
+        art: &Sheet,
+        progress: &Checkpoint,
+    ) -> Result<()> {
+        let Some(map) = self.rooms.map(room) else { return Ok(()) };
+        map.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        for layer in &map.editor_layers {
+            if layer.properties.get("foreground") == Some(&Property::Bool(true)) {
+                stage.layers.move_in_front_of(LayerId::ACTOR, layer.layer)?;
+            }
+        }
+        let objects: Vec<_> = map.objects(world).map(|(entity, object)| (entity, MapObject::clone(&object))).collect();
+        for (entity, object) in objects {
+            if let (ObjectShape::Text(text), Some(style)) = (&object.shape, &object.text_style) {
+                let label = Label::new(text).with_style(TextStyle::new(style.size).with_color(style.color));
+                let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(object.layer);
+                map.entities.push(world.spawn((Transform::at(object.bounds().center()), sprite, label)));
+            }
+            let is_done = progress.done.contains(&(object.level.clone(), object.id.clone()));
+            let (clip, anchor) = match &*object.class {
+                "spark" if !is_done => ("spark".into(), [0.5; 2]),
+                "beetle" => ("beetle".into(), [0.5, 1.0]),
+                fire @ ("shrine" | "beacon") => {
+                    (format!("{fire}_{}", if is_done { "lit" } else { "dark" }), [0.5, 1.0])
+                }
+                "start" => {
+                    self.start = object.bounds().center();
+                    continue;
+                }
+                _ => continue,
+            };
+            let sprite = art.sprite(&clip)?.with_anchor(anchor).with_layer(object.layer);
+            world.insert(entity, (sprite, art.clip(&clip)?.clone()))?;
+        }
+        Ok(())
+    }
+}
