@@ -43,9 +43,9 @@ fn rapier_slides_over_the_ground_without_catching() {
     assert!(ground.starts_with("a loop of "));
     // The ground is at y = 240, and the crate keeps its speed over six joins.
     assert_eq!(crate_, "crate at 140, 234 moving at 90");
-    // The foot of the slope is at (256, 224).
+    // The foot of the slope is at (272, 224).
     let numbers: Vec<f64> = ball.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
-    assert!(matches!(numbers[..], [..250.0, 220.0, ..-20.0]), "{ball}");
+    assert!(numbers[0] < 266.0 && numbers[1] == 220.0 && numbers[2] < -20.0, "{ball}");
 }
 
 fn macroquad_draws_the_frame() {

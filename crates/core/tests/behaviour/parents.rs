@@ -55,7 +55,11 @@ fn y_sorting_puts_nothing_between_a_family() {
 fn a_child_drifts_and_repeats_with_its_parent() {
     let mut rig = Rig::new([400, 400]);
     let layer = rig.layer(Layer::new("far").with_parallax([0.5; 2]).with_repeat([200.0, 0.0]));
-    let tree = rig.world.spawn((Transform::at([90.0, 0.0]), tagged(1, 8.0).with_layer(layer), Drift::new([80.0, 0.0])));
+    let tree = rig.world.spawn((
+        Transform::at([90.0, 0.0]),
+        tagged(1, 8.0).with_layer(layer),
+        Drift::new([80.0, 0.0], CameraZone::Fixed([400.0; 2])),
+    ));
     child(&mut rig, tree, [0.0, -30.0], tagged(2, 8.0).with_layer(layer));
     for x in [0.0, 170.0, -333.0] {
         rig.camera().position = [x, 0.0];

@@ -139,7 +139,8 @@ impl Platformer {
                 self.progress.feet = Some(self.hero.feet);
                 self.progress.camera = save_camera(&self.world, &self.stage, self.camera);
                 // After the ending, the next run is a new game.
-                return if self.has_won { &Checkpoint::default() } else { &self.progress }.write(&self.save_file);
+                let kept = if self.has_won { Checkpoint::default() } else { self.progress.clone() };
+                return kept.write(&self.save_file);
             }
         }
         let burst = self.art.clip("burst")?.clone().with_start(self.stage.time);

@@ -48,9 +48,9 @@ fn the_hero_keeps_to_a_slope_up_and_down() {
         while (session.game().hero.feet[0] - goal).abs() > 2.0 {
             session.play(&format!("1 {key}"));
             let hero = &session.game().hero;
-            // The map rises by 16 from x = 160 to 192, and again from 256 to 272. The foot in front is 4 ahead.
+            // The map rises by 16 from x = 176 to 208, and again from 272 to 288. The foot in front is 4 ahead.
             let toe = hero.feet[0] + 4.0;
-            let ground = 240.0 - (toe - 160.0).clamp(0.0, 32.0) / 2.0 - (toe - 256.0).clamp(0.0, 16.0);
+            let ground = 240.0 - (toe - 176.0).clamp(0.0, 32.0) / 2.0 - (toe - 272.0).clamp(0.0, 16.0);
             assert!(hero.is_grounded && (hero.feet[1] - ground).abs() < 1e-6, "{:?} should be at {ground}", hero.feet);
         }
     }
@@ -132,7 +132,7 @@ fn it_plays_in_a_window_and_saves_at_the_shrine() {
     let path = folder.path().join("meadow.tmx");
     fs::write(&path, fs::read_to_string(&path).unwrap().replace(r#"x="80" y="240""#, r#"x="620" y="240""#)).unwrap();
     desktop.start(Command::new(env::current_exe().unwrap()).arg(folder.path()).env(PLAY, "1"), "The.Last.Lantern");
-    let is_heart = |desktop: &Desktop| matches!(desktop.screen()[40 * 800 + 42], [200.., ..120, _]);
+    let is_heart = |desktop: &Desktop| matches!(desktop.screen()[40 * 800 + 42], [200..=255, 0..120, _]);
     desktop.until("a heart shows", is_heart);
     desktop.xdotool("keydown Right");
     desktop.until("it has saved", |desktop| desktop.path("platformer-save.json").exists());
@@ -142,9 +142,6 @@ fn it_plays_in_a_window_and_saves_at_the_shrine() {
 }
 
 fn main() {
-    if env::var_os("BOT").is_some() {
-        return session::bot();
-    }
     if env::var_os(PLAY).is_some() {
         return platformer::main().unwrap();
     }

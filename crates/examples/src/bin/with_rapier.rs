@@ -33,7 +33,7 @@ fn main() -> Result<(), Problem> {
     let body = |x, y| RigidBodyBuilder::dynamic().translation(Vector::new(x, y));
     let sliding = body(50.0, 234.0).linvel(Vector::new(90.0, 0.0));
     let (crate_, _) = physics.insert(sliding, ColliderBuilder::cuboid(6.0, 6.0).friction(0.0));
-    let (ball, _) = physics.insert(body(264.0, 210.3), ColliderBuilder::ball(4.0).friction(0.0));
+    let (ball, _) = physics.insert(body(280.0, 210.3), ColliderBuilder::ball(4.0).friction(0.0));
     for _ in 0..60 {
         physics.step();
     }

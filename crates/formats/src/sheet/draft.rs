@@ -55,7 +55,7 @@ impl Draft {
         Ok(())
     }
 
-    pub fn finish(mut self, file: &Path, textures: &mut Textures) -> Result<Sheet, Problem> {
+    pub fn finish(self, file: &Path, textures: &mut Textures) -> Result<Sheet, Problem> {
         let Some(first) = self.frames.iter().find_map(|frame| frame.picture) else {
             return Err(self.warnings.first_lost_frame.unwrap_or_else(|| Problem::new(file, "it has no frames")));
         };

@@ -68,7 +68,7 @@ fn a_lost_tileset_costs_its_own_tiles() {
             "in the tileset \"b\": cannot read the image \"no.png\": there is no such file",
         ),
         (inline("<image source='cut.png'/>"), "\"cut.png\": it is damaged or cut off"),
-        (inline("<image><data/></image>"), "its image is embedded"),
+        (inline("<image><data/></image>"), "cannot read its embedded image"),
         (inline("<tile id='0'><image source='no.png'/></tile>"), "in the tile 0 of the tileset \"b\": cannot read"),
         (inline("<tile id='0' x='60' width='9'><image source='t.png'/></tile>"), "its rectangle is outside its image"),
         ("<tileset firstgid='3' margin='wide'/>".into(), "margin must be a number"),

@@ -10,7 +10,7 @@ use super::game::Game;
 use crate::support::near;
 
 /// Seeds, and the frames at which they are saved. Between them, every optional part of a save is present.
-pub const MOMENTS: &[(u64, u32)] = &[(1, 50)];
+pub const MOMENTS: &[(u64, u32)] = &[(299, 90), (797, 7), (1398, 50), (659, 25), (1400, 90), (1443, 50)];
 
 /// A game's saves, with what the release that wrote them did next.
 #[derive(Serialize, Deserialize)]

@@ -240,11 +240,14 @@ impl<M> Streamer<M> {
     }
 }
 
-/// How far apart they are on the axis where that is farther. It is not above 0 if they touch.
+/// How far apart they are on the axis where that is farther. It is not above 0 if they touch, and NaN for a view of NaN.
 fn gap(view: &Rect, level: &Rect, wrap: WorldWrap) -> f64 {
     let between = wrap.shortest(view.center(), level.center());
-    let [x, y] = [0, 1].map(|axis| between[axis].abs() - (view.size()[axis] + level.size()[axis]) / 2.0);
-    x.max(y)
+    let [x, y] = [0, 1].map(|axis| match view.size()[axis] {
+        f64::INFINITY => (view.min[axis] - level.max[axis]).max(level.min[axis] - view.max[axis]),
+        side => between[axis].abs() - (side + level.size()[axis]) / 2.0,
+    });
+    if x.is_nan() || y.is_nan() { f64::NAN } else { x.max(y) }
 }
 
 impl<M> fmt::Debug for Streamer<M> {

@@ -120,6 +120,14 @@ fn a_teleported_target_has_its_ground_before_the_camera_arrives() {
 #[derive(Debug, PartialEq)]
 struct Body([f64; 2], f64, [f64; 2]);
 
+impl ReadTransform for Body {
+    type Scalar = f64;
+
+    fn position(&self) -> [f64; 2] {
+        self.0
+    }
+}
+
 impl From<Transform> for Body {
     fn from(Transform { position, rotation, scale }: Transform) -> Self {
         Self(position, rotation.to_degrees(), scale)

@@ -67,12 +67,19 @@ fn tiled_map() -> String {
 fn assert_same(plain: &Frame, world: &World, stage: &Stage) {
     let mut frame = Frame::default();
     extract::<Transform>(world, stage, &mut frame);
-    // Texture ids differ between two loads of a file.
+    // Texture and layer ids differ between two loads of a file, so a layer is told by where its draws start.
     let draws = |frame: &Frame| -> Vec<_> {
         frame
             .draws
             .iter()
-            .map(|draw| (frame.quads_of(draw).to_vec(), draw.transform, draw.viewport, draw.layer))
+            .map(|draw| {
+                (
+                    frame.quads_of(draw).to_vec(),
+                    draw.transform,
+                    draw.viewport,
+                    frame.draws.iter().position(|first| first.layer == draw.layer),
+                )
+            })
             .collect()
     };
     assert!(plain.quads.len() >= 4);

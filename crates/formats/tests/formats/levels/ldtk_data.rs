@@ -98,7 +98,7 @@ fn one_level_loads_alone_and_reads_only_its_own_file() {
     let levels = LevelSet::open("a.ldtk", &files, MapOptions::default(), &stage).unwrap();
     assert_eq!(["Cellar", "cellar-iid"].map(|name| levels.find(name).unwrap()), [1, 1]);
     assert!(levels.find("Celar").unwrap_err().to_string().contains("Cellar"));
-    assert_eq!(levels.camera_bounds(-1).rect(), Rect::new([1000.0, 50.0], [1200.0, 150.0]));
+    assert_eq!(levels.camera_bounds(-1), Bounds::rooms([Rect::new([1000.0, 50.0], [1200.0, 150.0])]));
     assert_eq!(levels.needed_files(1, &files), ["cellar.ldtkl", "t.png"].map(std::path::Path::new));
 
     for (index, words) in [(0, "hall.ldtkl"), (2, "it has 2 levels")] {

@@ -173,7 +173,9 @@ fn reloading_shows_what_was_saved_and_a_broken_save_changes_nothing() {
 }
 
 #[test]
-fn a_view_that_is_not_a_number_loads_nothing() {
+fn a_view_that_is_not_a_number_loads_nothing_and_an_endless_one_loads_all() {
+    let mut road = Road::new();
+    assert_eq!(road.streamer.update(&[Rect::EVERYTHING], &mut road.stage), [0, 1, 2, 3].map(Loaded));
     assert_eq!(Road::new().look(f64::NAN), []);
 }
 
