@@ -158,3 +158,15 @@ fn text_past_the_limit_is_left_out_with_one_warning() {
     assert!(player.fill(&mut frame)[0].contains("more than 100000 bytes of text"));
     assert!(player.fill(&mut frame).is_empty() && frame.quads.is_empty());
 }
+
+#[test]
+fn a_maps_text_keeps_its_place_among_the_objects_and_a_long_line_is_measured_once() {
+    let text =
+        format!("<object id='2' y='9' width='1e6' height='9'><text wrap='1'>{}</text></object>", "a ".repeat(49_000));
+    let map = format!(
+        "<map width='9' height='9' tilewidth='8' tileheight='8'><objectgroup><object id='1'/>{text}</objectgroup></map>"
+    );
+    let player = Player::open(options([file("a.tmx")]), &Loader::new(&files(&map))).unwrap();
+    let mut roots = player.world().query::<&multiplane_core::Sprite>().with::<&multiplane_formats::MapObject>();
+    assert_eq!(roots.iter().map(|sprite| sprite.z).collect::<Vec<_>>(), [1.0]);
+}

@@ -20,6 +20,8 @@ pub(super) const DEPTH_LIMIT: usize = 32;
 /// with its parent. On its root's layer it is drawn just in front of its parent, or just behind if its z is below 0,
 /// and y-sorting puts nothing between them. It is not drawn if an ancestor is gone, or if it has more than 32.
 ///
+/// A [`TileMap`](crate::TileMap) takes only its position and scale from a parent.
+///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
 /// # let mut world = World::new();

@@ -54,7 +54,7 @@ impl Platformer {
         let camera =
             world.spawn(presets::platformer(Camera::default().with_scaling(Scaling::Integer([320, 180])), figure));
         let mut valley = Valley::open(folder, &mut world, &mut stage)?;
-        world.insert(camera, (PixelSnap::new(1.0).with_smooth(true), valley.rooms.level_set().camera_bounds(0)))?;
+        world.insert_one(camera, PixelSnap::new(1.0).with_smooth(true))?;
         let progress = Checkpoint::read(&save_file)?;
         valley.update(&mut world, &mut stage, &art, &progress)?;
 
@@ -89,6 +89,8 @@ impl Platformer {
             Some(saved) => restore_camera(&mut self.world, &self.stage, self.camera, saved)?,
             None => self.world.get::<&mut Camera>(self.camera)?.cut(),
         }
+        // The rooms may have been edited since the save.
+        self.world.insert_one(self.camera, self.valley.rooms.level_set().camera_bounds(0))?;
         self.valley.update(&mut self.world, &mut self.stage, &self.art, &self.progress)
     }
 
@@ -131,7 +133,7 @@ impl Platformer {
         match &*class {
             "beetle" if self.hero.velocity[1] <= 0.0 || self.hero.hurt_time > 0.6 => return self.hurt(),
             "beetle" => self.hero.velocity[1] = -0.8 * JUMP_SPEED,
-            _ if !self.progress.done.insert((level, id)) => return Ok(()),
+            _ if self.has_won || !self.progress.done.insert((level, id)) => return Ok(()),
             "spark" => self.progress.sparks += 1,
             fire => {
                 self.world.insert_one(entity, self.art.clip(&format!("{fire}_lit"))?.clone())?;

@@ -56,7 +56,7 @@ impl Valley {
     ) -> Result<()> {
         let Some(map) = self.rooms.map(room) else { return Ok(()) };
         map.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        for layer in &map.editor_layers {
+        for layer in map.editor_layers.iter().rev() {
             if layer.properties.get("foreground") == Some(&Property::Bool(true)) {
                 stage.layers.move_in_front_of(LayerId::ACTOR, layer.layer)?;
             }
@@ -65,7 +65,7 @@ impl Valley {
         for (entity, object) in objects {
             if let (ObjectShape::Text(text), Some(style)) = (&object.shape, &object.text_style) {
                 let label = Label::new(text).with_style(TextStyle::new(style.size).with_color(style.color));
-                let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(object.layer);
+                let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(object.layer).with_z(style.z);
                 map.entities.push(world.spawn((Transform::at(object.bounds().center()), sprite, label)));
             }
             let is_done = progress.done.contains(&(object.level.clone(), object.id.clone()));

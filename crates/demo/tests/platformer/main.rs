@@ -36,6 +36,10 @@ fn the_recorded_route_lights_the_beacon_at_any_frame_rate() {
         // The beacon is 32 wide, and stands at (552, 96) in the third room.
         assert!((game.hero.feet[0] - 1832.0).abs() <= 20.0 && game.hero.feet[1] == 96.0, "{:?}", game.hero.feet);
         let end = (game.hero.feet, game.progress.done.clone());
+        // A shrine that is touched after the ending must not save a game whose beacon is lit already.
+        session.game_mut().progress.done.clear();
+        session.put([1336.0, 224.0]);
+        session.play("5");
         assert_eq!(session.restart().game().hero.feet, [80.0, 240.0]);
         end
     });
@@ -94,9 +98,9 @@ fn a_checkpoint_survives_a_restart_with_its_camera_and_its_sparks() {
 
     // The first spark is gone, although its room has been loaded anew.
     let sparks = game.progress.sparks;
-    session.put([192.0, 224.0]);
+    session.put([192.0, 230.0]);
     session.play("10");
-    assert_eq!((session.game().progress.sparks, session.game().hero.feet[1]), (sparks, 224.0));
+    assert_eq!((session.game().progress.sparks, session.game().hero.feet[1]), (sparks, 230.0));
 }
 
 fn a_damaged_save_is_named_and_kept() {

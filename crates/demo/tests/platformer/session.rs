@@ -51,6 +51,10 @@ impl Session {
         &self.headless.game
     }
 
+    pub fn game_mut(&mut self) -> &mut Platformer {
+        &mut self.headless.game
+    }
+
     pub fn put(&mut self, feet: [f64; 2]) {
         let game = &mut self.headless.game;
         game.hero = Hero::at(feet);

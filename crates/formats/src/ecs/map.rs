@@ -49,8 +49,8 @@ pub struct Map {
     /// Every file that it named, found or not. Watch these for live reloading.
     pub files: Vec<PathBuf>,
     additions: Additions,
-    /// Whether loading it gave the stage its colour.
-    colored_stage: bool,
+    /// False if the host had chosen the stage's colour.
+    may_color_stage: bool,
 }
 
 /// One level of an LDtk project, or one map of a Tiled world.
@@ -141,14 +141,22 @@ impl LevelSet {
 
 fn spawn_alone<T: Component + From<Transform>>(data: MapData, world: &mut World, stage: &mut Stage) -> Map {
     let has_letterbox = |camera: &Camera| matches!(camera.scaling, Scaling::Integer(_));
-    let colored_stage =
-        stage.background == Color::BLACK && !world.query_mut::<&Camera>().into_iter().any(has_letterbox);
-    if colored_stage {
+    let is_default = stage.background == Color::BLACK;
+    let is_of_a_map = world.query_mut::<&Backdrop>().into_iter().any(|other| other.0 == stage.background);
+    let may_color_stage = (is_default || is_of_a_map) && !world.query_mut::<&Camera>().into_iter().any(has_letterbox);
+    if may_color_stage && is_default {
         stage.background = data.background.unwrap_or(Color::BLACK);
     }
     let count = data.items.len();
-    Map { colored_stage, ..spawn(data, &mut Spawner::new::<T>(world, count)) }
+    let map = Map { may_color_stage, ..spawn(data, &mut Spawner::new::<T>(world, count)) };
+    if let (true, Some(color), Some(&first)) = (may_color_stage, map.background, map.entities.first()) {
+        let _ = world.insert_one(first, Backdrop(color));
+    }
+    map
 }
+
+/// A map's colour, on its first entity. The stage takes it when the map that it has its colour from is unloaded.
+struct Backdrop(Color);
 
 /// Its items must be the spawner's first.
 pub(super) fn spawn(data: MapData, spawner: &mut Spawner<'_>) -> Map {
@@ -190,7 +198,7 @@ pub(super) fn spawn(data: MapData, spawner: &mut Spawner<'_>) -> Map {
         details: data.details,
         files: data.files,
         additions: data.additions,
-        colored_stage: false,
+        may_color_stage: false,
     }
 }
 
@@ -204,12 +212,12 @@ pub(super) fn despawn(entities: &[Entity], world: &mut World) {
 impl Map {
     /// Despawns its [`entities`](Self::entities), and takes its layers, its images and its colour off the stage.
     ///
-    /// Add to that list what should go with the map, and take out what should stay.
+    /// Add to the end of that list what should go with the map.
     pub fn unload(self, world: &mut World, stage: &mut Stage) {
         despawn(&self.entities, world);
         self.additions.remove_from(stage);
-        if self.colored_stage && self.background == Some(stage.background) {
-            stage.background = Color::BLACK;
+        if self.may_color_stage && self.background == Some(stage.background) {
+            stage.background = world.query_mut::<&Backdrop>().into_iter().next().map_or(Color::BLACK, |next| next.0);
         }
     }
 

@@ -44,7 +44,8 @@ impl Streamer<Map> {
         self.update_in(&mut InWorld::<T>(world, PhantomData), &views, stage)
     }
 
-    /// Reads all the files again, for live reloading. After an error, the levels are as they were.
+    /// Reads all the files again, for live reloading. After an error, the levels are as they were. Damage to a loaded
+    /// level that was whole counts as an error.
     ///
     /// Each loaded level is unloaded, and then loaded under its new index if it is still there.
     pub fn reload<T: Component + From<Transform>>(

@@ -70,14 +70,15 @@ impl<'a> Builder<'a> {
 
     /// An error if damage has left nothing.
     pub fn finish(mut self) -> Result<Draft> {
+        let damage = self.warnings.first_damage.take();
         if !self.has_content
-            && let Some(damage) = self.warnings.first_damage
+            && let Some(damage) = damage
         {
             return Err(damage);
         }
         self.map.extent = self.rect_on_stage(self.map.extent);
         self.map.warnings.extend(self.warnings.into_list(&self.map.file));
-        Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images })
+        Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images, damage })
     }
 
     pub fn read(&mut self, path: &Path) -> std::result::Result<String, Fault> {

@@ -19,6 +19,8 @@ pub(crate) struct Draft {
     /// Gives out the placeholder ids.
     pub(super) empty_stage: Layers,
     pub(super) images: Images,
+    /// Why the first part that was left out is missing.
+    pub(super) damage: Option<Problem>,
 }
 
 impl Draft {

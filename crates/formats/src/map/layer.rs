@@ -14,7 +14,7 @@ use super::{MapObject, Properties, PropertyDetails};
 pub struct MapLayer {
     /// Its name in the editor. The stage's layer has a number after it if that name was taken.
     pub name: String,
-    /// Its class in Tiled.
+    /// Its class in Tiled, or else that of the nearest of its groups that has one.
     pub class: String,
     /// What it holds.
     pub kind: LayerKind,

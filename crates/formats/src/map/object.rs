@@ -68,6 +68,8 @@ pub struct MapTextStyle {
     pub color: Color,
     /// Where the text is in the rectangle, in fractions from the top left.
     pub align: [f64; 2],
+    /// Its place among the objects of its layer, as a sprite's `z`.
+    pub z: f32,
     /// Whether lines break at the rectangle's width.
     pub wrap: bool,
     /// Whether it is bold.

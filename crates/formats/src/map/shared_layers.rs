@@ -17,7 +17,7 @@ impl SharedLayers {
 
     /// The level's next layer toward the front: an equal one of another level, or else a new one.
     pub fn next(&mut self, layer: Layer, layers: &mut Layers) -> Result<LayerId, LayerError> {
-        if let Some(skipped) = self.added[self.passed..].iter().position(|(_, other)| *other == layer) {
+        if let Some(skipped) = self.added[self.passed..].iter().position(|(_, other)| draw_alike(other, &layer)) {
             self.passed += skipped + 1;
             return Ok(self.added[self.passed - 1].0);
         }
@@ -39,6 +39,18 @@ impl SharedLayers {
         self.added.retain(|(id, _)| keep(*id));
         self.start_level();
     }
+}
+
+/// Without parallax, a layer's origin has no effect.
+fn draw_alike(one: &Layer, other: &Layer) -> bool {
+    if one.name() != other.name() {
+        return false;
+    }
+    let mut one = one.clone();
+    if one.parallax.factor == [1.0; 2] {
+        one.parallax.origin = other.parallax.origin;
+    }
+    one == *other
 }
 
 /// Editors let layers share a name, and a file can be loaded twice, so a name that is taken gets a number.

@@ -42,10 +42,8 @@ impl Reader<'_, '_> {
             None => {
                 let parallax =
                     Parallax::new(depth.map(|depth| 1.0 - depth)).with_origin(if scales { corner } else { middle });
-                let mut own = multiplane_core::Layer::new(&layer.identifier);
-                // Without parallax the origin has no effect, and levels that are streamed share only equal layers.
+                let mut own = multiplane_core::Layer::new(&layer.identifier).with_parallax(parallax);
                 if depth != [0.0; 2] {
-                    own.parallax = parallax;
                     // A level's backdrop would otherwise follow the camera into its neighbours.
                     own.shown_within = if self.several_levels { level.rect() } else { Rect::EVERYTHING };
                 }

@@ -60,6 +60,8 @@ pub struct Streamer<M = MapData> {
     jobs: BTreeMap<usize, Job>,
     /// They are not tried again until they have been out of range.
     failed: BTreeSet<usize>,
+    /// The ids of the levels that lacked a part when they were last read.
+    damaged: BTreeSet<String>,
     store: Store,
     seen_files: BTreeSet<PathBuf>,
 }
@@ -99,7 +101,8 @@ impl Streamer<MapData> {
         self.update_in(&mut NoHost, views, stage)
     }
 
-    /// Reads all the files again, for live reloading. After an error, the levels are as they were.
+    /// Reads all the files again, for live reloading. After an error, the levels are as they were. Damage to a loaded
+    /// level that was whole counts as an error.
     ///
     /// Each loaded level is unloaded, and then loaded under its new index if it is still there.
     pub fn reload(&mut self, stage: &mut Stage) -> Result<Vec<LevelEvent>> {
@@ -124,6 +127,7 @@ impl<M> Streamer<M> {
             loaded: BTreeMap::new(),
             jobs: BTreeMap::new(),
             failed: BTreeSet::new(),
+            damaged: BTreeSet::new(),
             store: Store::default(),
         }
     }
@@ -205,6 +209,12 @@ impl<M> Streamer<M> {
         let kept: BTreeSet<usize> = self.loaded.keys().filter_map(new_index).collect();
         let drafts = kept.into_iter().map(|level| Ok((level, levels.draft(level, &*self.files, Images::default())?)));
         let drafts = drafts.collect::<Result<Vec<_>>>()?;
+        // A tileset that is half saved would otherwise take the ground from under the hero.
+        let mut were_whole = drafts.iter().filter(|(level, _)| !self.damaged.contains(&levels.levels()[*level].id));
+        if let Some(damage) = were_whole.find_map(|(_, draft)| draft.damage.clone()) {
+            self.seen_files.extend(drafts.into_iter().flat_map(|(_, draft)| draft.map.files));
+            return Err(damage);
+        }
 
         let mut events: Vec<_> = self.loaded.keys().copied().map(LevelEvent::Unloaded).collect();
         self.clear(host, stage);
@@ -224,6 +234,9 @@ impl<M> Streamer<M> {
     }
 
     fn arrive(&mut self, host: &mut impl Host<M>, level: usize, draft: Result<Draft>, stage: &mut Stage) -> LevelEvent {
+        let id = &self.levels.levels()[level].id;
+        self.damaged.remove(id);
+        self.damaged.extend(draft.iter().filter(|draft| draft.damage.is_some()).map(|_| id.clone()));
         match draft.and_then(|draft| self.store.install(level, draft, stage)) {
             Ok(map) => {
                 self.seen_files.extend(map.files.iter().cloned());

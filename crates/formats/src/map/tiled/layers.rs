@@ -21,12 +21,21 @@ pub(super) struct Inherited {
     tint: [f64; 4],
     visible: bool,
     groups: Vec<String>,
+    class: String,
     custom: Custom,
 }
 
 impl Inherited {
     pub fn outermost(offset: [f64; 2], parallax: Parallax) -> Self {
-        Self { offset, parallax, tint: [1.0; 4], visible: true, groups: Vec::new(), custom: Custom::default() }
+        Self {
+            offset,
+            parallax,
+            tint: [1.0; 4],
+            visible: true,
+            groups: Vec::new(),
+            class: String::new(),
+            custom: Custom::default(),
+        }
     }
 }
 
@@ -37,12 +46,17 @@ impl Reader<'_, '_> {
             let what = format!("the layer {}", quoted(name));
             let place = &at(self.path, node, &what);
             let mut own = self.inherit(node, outer.clone(), place);
+            if let Some(class) = node.get("class").filter(|class| !class.is_empty()) {
+                own.class = class.into();
+            }
             let kind = if node.name == "layers" { node.get("type").unwrap_or_default() } else { &node.name };
             if kind == "group" {
                 // Nested groups each hold a copy of these, so they count toward the limit.
                 own.groups.push(name.into());
                 let names: usize = own.groups.iter().map(String::len).sum();
-                self.builder.count_details(names + bytes_of(&own.custom.properties)).map_err(place)?;
+                self.builder
+                    .count_details(names + own.class.len() + bytes_of(&own.custom.properties))
+                    .map_err(place)?;
                 self.layers(node, &own)?;
             } else {
                 self.layer(node, kind, own, &what)?;
@@ -80,7 +94,7 @@ impl Reader<'_, '_> {
             }
         };
         let editor_layer = MapLayer {
-            class: node.get("class").unwrap_or_default().into(),
+            class: own.class,
             groups: own.groups,
             properties: own.custom.properties,
             details: own.custom.details,

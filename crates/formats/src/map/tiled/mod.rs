@@ -62,6 +62,10 @@ struct Site {
     room: Rect,
 }
 
+impl Site {
+    const ALONE: Self = Self { corner: [0.0; 2], room: Rect::EVERYTHING };
+}
+
 struct Reader<'r, 'a> {
     builder: &'r mut Builder<'a>,
     shared: &'r mut Shared,
@@ -105,8 +109,7 @@ impl MapFile {
 
     /// Reads it as a lone map.
     pub fn build(&self, builder: &mut Builder<'_>, options: MapOptions) -> Result<()> {
-        let site = Site { corner: [0.0; 2], room: Rect::EVERYTHING };
-        let Summary { extent, custom, tiles } = self.add(builder, &mut Shared::default(), site, options)?;
+        let Summary { extent, custom, tiles } = self.add(builder, &mut Shared::default(), Site::ALONE, options)?;
         (builder.map.extent, builder.map.properties, builder.map.details) = (extent, custom.properties, custom.details);
         for (first, set) in &tiles.sets.0 {
             for (id, data) in &set.data {
@@ -123,14 +126,19 @@ impl MapFile {
 
     /// It as the only level of a set.
     pub fn level(&self, builder: &Builder<'_>) -> LevelData {
-        LevelData::new(name_of(&self.path), String::new(), builder.rect_on_stage(self.measure(builder)))
+        LevelData::new(
+            name_of(&self.path),
+            String::new(),
+            builder.rect_on_stage(self.measure(builder, &mut Shared::default())),
+        )
     }
 
     /// Its extent. An infinite map has to be read for that, though its images need not.
-    fn measure(&self, builder: &Builder<'_>) -> Rect {
+    /// `shared` gets stand-ins for images, so it is good only for measuring.
+    fn measure(&self, builder: &Builder<'_>, shared: &mut Shared) -> Rect {
         let mut trial = Builder::new(&self.path, builder.files, Images::unread(), false);
-        let is_read = self.infinite && self.build(&mut trial, MapOptions::default()).is_ok();
-        if is_read { trial.map.extent } else { self.grid.extent(self.size) }
+        let read = self.infinite.then(|| self.add(&mut trial, shared, Site::ALONE, MapOptions::default()));
+        read.and_then(Result::ok).map_or_else(|| self.grid.extent(self.size), |summary| summary.extent)
     }
 
     fn add(&self, builder: &mut Builder<'_>, shared: &mut Shared, site: Site, options: MapOptions) -> Result<Summary> {

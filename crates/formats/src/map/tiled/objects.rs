@@ -105,7 +105,7 @@ impl Reader<'_, '_> {
             let shape = if look.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
             (shape, Vec::from(box_corners(size, alignment)))
         };
-        let text_style = node.child("text").map(|text| Box::new(self.text_style(text, place)));
+        let text_style = node.child("text").map(|text| Box::new(self.text_style(text, plain.z, place)));
         let blank = MapObject::new(plain.layer, shape, outline(&transform, corners));
         let object = resolved.describe(MapObject { class, size, shapes, text_style, ..blank });
         self.builder.add_object(transform.with_rotation(transform.rotation + turn), object, look).map_err(Fault::Limit)

@@ -16,7 +16,13 @@ use crate::{
 
 impl Reader<'_, '_> {
     /// The objects that were drawn on a tile in the collision editor.
-    pub fn objects_on_tile(&mut self, tile: &Node, path: &Path, place: Place<'_>) -> problem::Result<Vec<MapObject>> {
+    pub fn objects_on_tile(
+        &mut self,
+        tile: &Node,
+        plane: ShapePlane,
+        path: &Path,
+        place: Place<'_>,
+    ) -> problem::Result<Vec<MapObject>> {
         let place = &|cause| place(format!("{cause}, in a collision shape"));
         let mut objects = Vec::new();
         for object in tile.all(&["objectgroup"]).flat_map(|group| group.all(&["object", "objects"])) {
@@ -24,7 +30,7 @@ impl Reader<'_, '_> {
             let resolved = self.resolve(object, path, &mut Vec::new(), place);
             self.in_tile = false;
             let Some(resolved) = resolved? else { continue };
-            if let Some(object) = self.builder.warnings.warn_if_damaged(object_on_tile(resolved), place)? {
+            if let Some(object) = self.builder.warnings.warn_if_damaged(object_on_tile(resolved, plane), place)? {
                 self.builder.count_details(size_of::<MapObject>() + 2 * object.bytes()).map_err(place)?;
                 objects.push(object);
             }
@@ -32,7 +38,7 @@ impl Reader<'_, '_> {
         Ok(objects)
     }
 
-    pub fn text_style(&mut self, text: &Node, place: Place<'_>) -> MapTextStyle {
+    pub fn text_style(&mut self, text: &Node, z: f32, place: Place<'_>) -> MapTextStyle {
         let align = ["halign", "valign"].map(|key| match text.get(key) {
             Some("center") => 0.5,
             Some("right" | "bottom") => 1.0,
@@ -43,6 +49,7 @@ impl Reader<'_, '_> {
             size: self.number_or(text, "pixelsize", 16.0, place),
             color: self.color_of(text, "color", place).unwrap_or(Color::BLACK),
             align,
+            z,
             wrap: text.flag("wrap", false),
             bold: text.flag("bold", false),
             italic: text.flag("italic", false),
@@ -52,13 +59,41 @@ impl Reader<'_, '_> {
     }
 }
 
-fn object_on_tile(resolved: ResolvedObject) -> Result<MapObject, String> {
+/// How a tile's collision shapes lie on its picture.
+#[derive(Clone, Copy)]
+pub(super) enum ShapePlane {
+    Flat,
+    /// They are drawn on a diamond of the tileset's grid, at the bottom left of a picture of this height.
+    Isometric {
+        cell: [f64; 2],
+        picture_height: f64,
+    },
+}
+
+impl ShapePlane {
+    fn vector(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let Self::Isometric { cell, .. } = self else { return [x, y] };
+        [(x - y) * cell[0] / cell[1] / 2.0, (x + y) / 2.0]
+    }
+
+    fn point(self, point: [f64; 2]) -> [f64; 2] {
+        let Self::Isometric { cell, picture_height } = self else { return point };
+        let [x, y] = self.vector(point);
+        [x + cell[0] / 2.0, y + picture_height - cell[1]]
+    }
+}
+
+fn object_on_tile(resolved: ResolvedObject, plane: ShapePlane) -> Result<MapObject, String> {
     let node = &resolved.node;
-    let transform =
-        Transform::at(node.pair(["x", "y"], 0.0)?).with_rotation(node.number("rotation", 0.0)?.to_radians());
+    let transform = Transform::at(plane.point(node.pair(["x", "y"], 0.0)?))
+        .with_rotation(node.number("rotation", 0.0)?.to_radians());
     let size = node.pair(["width", "height"], 0.0)?;
     let (shape, corners) = shape_of(node, size)?;
-    let blank = MapObject::new(LayerId::MAP, shape, outline(&transform, corners));
+    let blank = MapObject::new(
+        LayerId::MAP,
+        shape,
+        outline(&transform, corners.into_iter().map(|corner| plane.vector(corner))),
+    );
     Ok(resolved.describe(MapObject { size, rotation: transform.rotation, ..blank }))
 }
 

@@ -8,7 +8,7 @@ use super::{
     Reader, at,
     node::Node,
     picture::Picture,
-    shapes::tile_shape,
+    shapes::{ShapePlane, tile_shape},
     tile_ids::{ID, Tilesets},
 };
 use crate::{
@@ -35,6 +35,8 @@ pub(super) struct Tileset {
     pub alignment: Option<[f64; 2]>,
     pub fills_grid: bool,
     keeps_aspect: bool,
+    /// The size of a diamond, if its collision shapes are isometric.
+    diamond: Option<[f64; 2]>,
     /// Those of the tiles that have their own.
     pictures: BTreeMap<u32, Picture>,
     pub animations: BTreeMap<u32, Animation>,
@@ -61,7 +63,10 @@ impl Tileset {
                 }
             })
         });
+        let grid = node.child("grid").filter(|grid| grid.get("orientation") == Some("isometric"));
+        let diamond = grid.and_then(|grid| grid.pair(["width", "height"], 0.0).ok());
         Ok(Self {
+            diamond: diamond.filter(|size| size.iter().all(|&side| side >= 1.0)),
             tile: [side("tilewidth")?, side("tileheight")?],
             margin: side("margin")?,
             spacing: side("spacing")?,
@@ -194,7 +199,9 @@ impl Reader<'_, '_> {
         }
         let Custom { properties, details } = self.properties_of(tile, place);
         let class = tile.get("class").or(tile.get("type")).unwrap_or_default().into();
-        let objects = self.objects_on_tile(tile, path, place)?;
+        let picture_height = picture.image().map_or(set.tile, |image| image.size())[1].into();
+        let plane = set.diamond.map_or(ShapePlane::Flat, |cell| ShapePlane::Isometric { cell, picture_height });
+        let objects = self.objects_on_tile(tile, plane, path, place)?;
         if !objects.is_empty() {
             set.shapes.insert(id, objects.iter().map(tile_shape).collect());
         }

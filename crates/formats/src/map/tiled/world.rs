@@ -68,9 +68,10 @@ impl World {
 
     /// A map is opened only if the world does not give its size. One that cannot be has none, and fails when it is read.
     pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<LevelData> {
-        let mut text_bytes = 0;
+        let (mut measuring, mut text_bytes) = (Shared::default(), 0);
         let level = |entry: &Entry| {
-            let measured = || Some(self.open_map(entry, builder, &mut text_bytes).ok()?.measure(builder));
+            let measured =
+                || Some(self.open_map(entry, builder, &mut text_bytes).ok()?.measure(builder, &mut measuring));
             let rect = entry.size.map(|size| Rect::new([0.0; 2], size)).or_else(measured).unwrap_or_default();
             entry.level(builder.rect_on_stage(moved(rect, entry.corner)))
         };
@@ -80,11 +81,18 @@ impl World {
     pub fn build(&self, builder: &mut Builder<'_>, levels: Range<usize>, options: MapOptions) -> Result<()> {
         let place = &|cause| Problem::new(&self.path, cause);
         let (mut shared, mut text_bytes, mut all) = (Shared::default(), 0, None::<Rect>);
+        let (mut measuring, is_alone) = (Shared::default(), levels.len() == 1 && self.maps.len() > 1);
         for entry in &self.maps[levels] {
             let opened = self.open_map(entry, builder, &mut text_bytes);
             let Some(map) = builder.warnings.warn_if_damaged(opened, place)? else { continue };
             let noted = entry.size.filter(|_| map.infinite).map(|size| Rect::new([0.0; 2], size));
-            let rect = moved(noted.unwrap_or_else(|| map.measure(builder)), entry.corner);
+            let rect = moved(noted.unwrap_or_else(|| map.measure(builder, &mut measuring)), entry.corner);
+            if is_alone && entry.size.is_some_and(|size| (0..2).any(|axis| rect.size()[axis] > size[axis] + 1.0)) {
+                let name = quoted(&entry.file_name);
+                builder.warnings.add(place(format!(
+                    "{name} is larger than this file says, so its room is cut short; save the world again"
+                )));
+            }
             let site = Site { corner: entry.corner, room: if self.maps.len() > 1 { rect } else { Rect::EVERYTHING } };
             builder.level.clone_from(&entry.file_name);
             let Summary { custom, .. } = map.add(builder, &mut shared, site, options)?;

@@ -117,6 +117,17 @@ fn a_teleported_target_has_its_ground_before_the_camera_arrives() {
     assert_eq!((world.contains(guard), world.contains(pet), world.len()), (false, true, 4));
 }
 
+#[test]
+fn the_next_maps_colour_shows_when_the_last_is_unloaded() {
+    let Game { mut world, mut stage, .. } = Game::new();
+    let maps = ["#010101", "#020202"].map(|color| {
+        let text = tmx(&format!("backgroundcolor='{color}'"), "<objectgroup><object id='1'/></objectgroup>");
+        load_map("a", &in_memory(&[("a", text.as_bytes())]), MapOptions::default(), &mut world, &mut stage).unwrap()
+    });
+    let first = stage.background.r;
+    assert_eq!((first, maps.map(|map| (map.unload(&mut world, &mut stage), stage.background.r).1)), (1, [2, 0]));
+}
+
 #[derive(Debug, PartialEq)]
 struct Body([f64; 2], f64, [f64; 2]);
 

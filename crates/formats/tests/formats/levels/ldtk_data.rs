@@ -109,3 +109,10 @@ fn one_level_loads_alone_and_reads_only_its_own_file() {
     assert_eq!((map.levels.len(), map.warnings.len(), map.extent.min), (1, 0, [1000.0, 50.0]));
     assert_eq!(map.objects().map(|(item, _)| item.transform.position).collect::<Vec<_>>(), [[1011.0, 58.0]]);
 }
+
+/// A scene or a game that gives such a layer parallax relies on this.
+#[test]
+fn a_layer_with_no_parallax_still_has_its_levels_corner_as_its_origin() {
+    let rig = MapRig::new(&castle().to_string());
+    assert_eq!(rig.stage.layers[rig.stage.layers.find("tiles").unwrap()].parallax.origin, [1000.0, 0.0]);
+}

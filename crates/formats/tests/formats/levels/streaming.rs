@@ -173,6 +173,43 @@ fn reloading_shows_what_was_saved_and_a_broken_save_changes_nothing() {
 }
 
 #[test]
+fn reloading_refuses_new_damage_and_puts_up_with_old() {
+    let mut road = Road::new();
+    road.look(1000.0);
+    road.folder.write("t.png", "half saved");
+    assert!(road.streamer.reload(&mut road.stage).unwrap_err().to_string().contains("t.png"));
+    assert_eq!((road.shown(1000.0), road.look(2000.0)), (vec![16], vec![Unloaded(1), Loaded(2)]));
+    assert_eq!(road.streamer.reload(&mut road.stage).unwrap(), [Unloaded(2), Loaded(2)]);
+}
+
+#[test]
+fn ldtk_levels_at_different_places_share_a_layer() {
+    let mut levels = [(); 2].map(|()| level("a", json!({"gridTiles": [{"px": [0, 0], "src": [0, 0]}]})));
+    levels[1]["worldX"] = 800.into();
+    let mut road = Road::of(project(json!({}), json!(levels)).to_string());
+    assert_eq!(road.look(1000.0).len(), 2);
+    assert_eq!(road.stage.layers.iter().filter(|(_, layer)| layer.name().starts_with("tiles")).count(), 1);
+}
+
+#[test]
+fn a_map_that_has_outgrown_its_place_in_the_world_says_so() {
+    let mut road = Road::new();
+    road.folder.write("1.tmx", room(1).replacen("width='2'", "width='3'", 1));
+    road.look(1000.0);
+    assert!(road.streamer.map(1).unwrap().warnings[0].to_string().contains("\"1.tmx\" is larger than this file says"));
+}
+
+#[test]
+fn measuring_a_worlds_infinite_maps_reads_their_tileset_once() {
+    let folder = Folder::default();
+    folder.write("w", json!({"maps": vec![json!({"fileName": "a.tmx"}); 9]}).to_string());
+    folder.write("a.tmx", "<map infinite='1' tilewidth='8' tileheight='8'><tileset source='a.tsx'/></map>");
+    folder.write("a.tsx", "<tileset/>");
+    assert_eq!(LevelSet::open("w", &folder, MapOptions::default(), &Stage::new([1, 1])).unwrap().levels().len(), 9);
+    assert_eq!(folder.readers_of("a.tsx").len(), 1);
+}
+
+#[test]
 fn a_view_that_is_not_a_number_loads_nothing_and_an_endless_one_loads_all() {
     let mut road = Road::new();
     assert_eq!(road.streamer.update(&[Rect::EVERYTHING], &mut road.stage), [0, 1, 2, 3].map(Loaded));

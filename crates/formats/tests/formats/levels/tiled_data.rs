@@ -181,3 +181,20 @@ fn an_image_can_be_inside_the_file() {
         "{problem}"
     );
 }
+
+#[test]
+fn an_isometric_tilesets_shapes_lie_on_its_diamond() {
+    let tileset = "<tileset firstgid='1' tilewidth='32' tileheight='32'><grid orientation='isometric' width='32' height='16'/>
+        <image source='t.png'/><tile id='0'><objectgroup><object id='1' width='16' height='16'/></objectgroup></tile></tileset>";
+    let attributes = "orientation='isometric' width='2' height='2' tilewidth='32' tileheight='16'";
+    let rig = MapRig::new(&format!("<map {attributes}>{tileset}{}</map>", tiles("1,0,0,0")));
+    same_points(&shapes_at(&rig, [0, 0])[0].points, &[[32.0, 0.0], [48.0, 8.0], [32.0, 16.0], [16.0, 8.0]]);
+}
+
+#[test]
+fn a_layer_with_no_class_has_its_groups() {
+    let map =
+        MapRig::new(&tmx("", "<group class='solid'><objectgroup/><objectgroup class='own'/></group><objectgroup/>"))
+            .map;
+    assert_eq!(map.editor_layers.iter().map(|layer| &*layer.class).collect::<Vec<_>>(), ["solid", "own", ""]);
+}
