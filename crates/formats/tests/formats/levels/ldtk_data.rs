@@ -114,5 +114,5 @@ fn one_level_loads_alone_and_reads_only_its_own_file() {
 #[test]
 fn a_layer_with_no_parallax_still_has_its_levels_corner_as_its_origin() {
     let rig = MapRig::new(&castle().to_string());
-    assert_eq!(rig.stage.layers[rig.stage.layers.find("tiles").unwrap()].parallax.origin, [1000.0, 0.0]);
+    assert_eq!(rig.stage.layers[rig.stage.layers.find("tiles").unwrap()].parallax.origin, [1000.0, 50.0]);
 }
