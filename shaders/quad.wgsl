@@ -1,5 +1,6 @@
 // One instance is one 32-byte Quad, drawn as a triangle strip of four vertices.
-// Vertex entry: place. Fragment entries: fill, nearest and linear. They give premultiplied colour.
+// Vertex entries: place, and place_moved for a draw with an offset.
+// Fragment entries: fill, nearest and linear. They give premultiplied colour.
 
 // True if the target blends in linear light, as an sRGB or a float format does.
 override LINEAR_TARGET: bool = false;
@@ -46,6 +47,16 @@ struct VertexOutput {
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> VertexOutput {
+    return corner_of(quad, vertex);
+}
+
+// Each draw has four vertices of its own, which all hold its offset. Choosing them costs less than binding a uniform.
+@vertex
+fn place_moved(@builtin(vertex_index) vertex: u32, quad: Quad, @location(4) offset: vec2f) -> VertexOutput {
+    return corner_of(Quad(quad.rect + offset.xyxy, quad.source, quad.color, quad.angle_and_flags), vertex & 3u);
+}
+
+fn corner_of(quad: Quad, vertex: u32) -> VertexOutput {
     let flags = quad.angle_and_flags.y;
     var corner = select(quad.rect.xy, quad.rect.zw, vec2((vertex & 1u) != 0u, vertex > 1u));
     let middle = (quad.rect.xy + quad.rect.zw) * 0.5;

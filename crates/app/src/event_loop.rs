@@ -103,6 +103,7 @@ impl<G: Game> Runner<G> {
         self.context.screen_size = size;
         self.context.scale_factor = screen.window.scale_factor();
         self.context.uses_gpu = screen.uses_gpu();
+        self.frame.accepts_batches = self.settings.batches && screen.uses_gpu();
         let refresh = self.refresh_rate.period(now, || screen.window.current_monitor()?.refresh_rate_millihertz());
         let dt = self.clock.step(elapsed.as_secs_f64(), refresh);
         self.context.play(&mut self.game, dt, &mut self.frame);

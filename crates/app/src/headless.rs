@@ -39,7 +39,9 @@ impl<G: Game> Headless<G> {
         settings.check()?;
         let mut context = Context::new(settings.step, settings.title);
         context.screen_size = settings.size.map(|side| side.max(1));
-        Ok(Self { game, context, frame: Frame::default() })
+        let mut frame = Frame::default();
+        frame.accepts_batches = settings.batches;
+        Ok(Self { game, context, frame })
     }
 
     /// Puts a button down, until it is released. A key types no character, and a character has no key.

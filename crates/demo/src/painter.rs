@@ -5,34 +5,55 @@ use multiplane_app::RendererChoice;
 use multiplane_core::Frame;
 use multiplane_raster::{Rasterizer, unpremultiply};
 use multiplane_render::Offscreen;
+use rayon::prelude::*;
 
 pub struct Painter {
     choice: RendererChoice,
     gpu: Option<Offscreen>,
     cpu: Rasterizer,
+    pixels: Vec<u8>,
 }
 
 impl Painter {
     pub fn new(choice: RendererChoice) -> Result<Self> {
         let gpu = choice.open_gpu(Offscreen::open).map_err(naming_the_flag)?;
-        Ok(Self { choice, gpu, cpu: Rasterizer::default() })
+        Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new() })
     }
 
-    /// Replaces `pixels` with the picture, in straight RGBA.
-    pub fn paint(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<()> {
+    pub fn has_gpu(&self) -> bool {
+        self.gpu.is_some()
+    }
+
+    /// The picture, in straight RGBA.
+    pub fn paint(&mut self, frame: &Frame) -> Result<&[u8]> {
+        if !self.paint_on_gpu(frame)? {
+            self.cpu.render(frame, &mut self.pixels)?;
+        }
+        if frame.background.a < 255 {
+            unpremultiply(&mut self.pixels);
+        }
+        Ok(&self.pixels)
+    }
+
+    /// As [`Rasterizer::render_bands`], whose pixels are premultiplied.
+    pub fn paint_bands<T: Send>(&mut self, frame: &Frame, targets: &mut [T], take: impl Fn(&[u8], &mut T) + Sync) -> Result<()> {
+        if !self.paint_on_gpu(frame)? {
+            return Ok(self.cpu.render_bands(frame, targets, take)?);
+        }
+        let bands = self.pixels.par_chunks((4 * frame.size[0] * Rasterizer::BAND_ROWS) as usize);
+        bands.zip(targets).for_each(|(band, target)| take(band, target));
+        Ok(())
+    }
+
+    /// Returns false if there is no GPU to do it.
+    fn paint_on_gpu(&mut self, frame: &Frame) -> Result<bool> {
         if let Some(gpu) = &mut self.gpu
-            && let Err(error) = gpu.render(frame, pixels)
+            && let Err(error) = gpu.render(frame, &mut self.pixels)
         {
             // From here on it is treated as a GPU that does not open: `auto` uses the CPU, and `gpu` fails.
             self.gpu = self.choice.open_gpu(|_| Err(error)).map_err(naming_the_flag)?;
         }
-        if self.gpu.is_none() {
-            self.cpu.render(frame, pixels)?;
-        }
-        if frame.background.a < 255 {
-            unpremultiply(pixels);
-        }
-        Ok(())
+        Ok(self.gpu.is_some())
     }
 }
 

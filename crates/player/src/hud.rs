@@ -76,7 +76,7 @@ impl Hud {
         let fps = f64::from(totals.frames) / totals.elapsed.as_secs_f64();
         let milliseconds = (totals.working / totals.frames).as_secs_f64() * 1e3;
         let renderer = if on_gpu { "GPU" } else { "CPU" };
-        let (quads, draws) = (frame.quads.len(), frame.draws.len());
+        let (quads, draws) = (frame.draws.iter().map(|draw| draw.quads.len()).sum::<usize>(), frame.draws.len());
         self.statistics =
             format!("{fps:.0} fps on the {renderer} · update {milliseconds:.2} ms · {quads} quads · {draws} draws");
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use multiplane_core::{Blend, Draw, Frame, Quad, Texture, Viewport};
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     simd::{LANES, Pixel, Pixels, blend, load, multiply, splat, store, whitened},
 };
 
-/// Indices into a frame's draws and quads.
+/// Indices into a frame's draws, and into that draw's quads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct QuadIndex {
     pub draw: u32,
@@ -52,8 +52,12 @@ struct DrawState<'a> {
 
 impl Band {
     /// `pixels` holds whole rows of the picture, from row `top` on.
+    pub fn draw(&mut self, frame: &Frame, top: u32, pixels: &mut [Pixel]) {
+        dispatch!(Level::new(), simd => self.draw_with(simd, frame, top, pixels));
+    }
+
     #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, frame: &Frame, top: u32, pixels: &mut [Pixel]) {
+    fn draw_with<S: Simd>(&mut self, simd: S, frame: &Frame, top: u32, pixels: &mut [Pixel]) {
         let width = frame.size[0] as usize;
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
         let quads = std::mem::take(&mut self.quads);
@@ -61,8 +65,9 @@ impl Band {
             let draw = &frame.draws[run[0].draw as usize];
             let texture = draw.texture.and_then(|id| frame.texture(id));
             let state = DrawState { draw, texture, viewport: draw.viewport.within(frame.size) };
+            let quads = frame.quads_of(draw);
             for index in run {
-                self.draw_quad(simd, &frame.quads[index.quad as usize], &state, &mut target);
+                self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut target);
             }
         }
         self.quads = quads;

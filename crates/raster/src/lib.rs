@@ -24,17 +24,15 @@ mod row_sampler;
 mod simd;
 mod unpremultiply;
 
-use std::{error::Error, fmt};
+use std::{cell::Cell, error::Error, fmt};
 
-use fearless_simd::{Level, dispatch};
 use multiplane_core::{Draw, Frame, Quad, TextureId};
 use rayon::prelude::*;
 
 use self::band::{Band, QuadIndex};
 pub use self::unpremultiply::unpremultiply;
 
-/// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
-const BAND_ROWS: u32 = 32;
+const BAND_ROWS: u32 = Rasterizer::BAND_ROWS;
 
 /// Draws frames. Keep one: it reuses its memory.
 ///
@@ -50,6 +48,9 @@ impl Rasterizer {
     /// The longest side of a picture.
     pub const SIDE_LIMIT: u32 = 16_384;
 
+    /// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
+    pub const BAND_ROWS: u32 = 32;
+
     /// Replaces `pixels` with the picture.
     pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RasterError> {
         pixels.resize(byte_count(frame)?, 0);
@@ -62,18 +63,49 @@ impl Rasterizer {
         if expected == found { self.draw(frame, pixels, None) } else { Err(RasterError::Length { expected, found }) }
     }
 
+    /// Draws the picture a band of [`BAND_ROWS`](Self::BAND_ROWS) rows at a time, from the top, and never holds all of it.
+    ///
+    /// `take` gets each band's pixels with the next of `targets`, on any thread. It does not get a band that has no quad
+    /// and a transparent background.
+    pub fn render_bands<T: Send>(
+        &mut self,
+        frame: &Frame,
+        targets: &mut [T],
+        take: impl Fn(&[u8], &mut T) + Sync,
+    ) -> Result<(), RasterError> {
+        thread_local! {
+            /// One for each thread stays in its cache, where one for each band would not.
+            static STRIP: Cell<Vec<[u8; 4]>> = const { Cell::new(Vec::new()) };
+        }
+        if byte_count(frame)? == 0 {
+            return Ok(());
+        }
+        self.assign_to_bands(frame);
+        let ([width, height], background) = (frame.size, frame.background.premultiplied());
+        self.bands.par_iter_mut().zip(targets).enumerate().for_each(|(index, (band, target))| {
+            if !band.quads.is_empty() || background != [0; 4] {
+                let (top, mut strip) = (index as u32 * BAND_ROWS, STRIP.take());
+                strip.clear();
+                strip.resize((width * BAND_ROWS.min(height - top)) as usize, background);
+                band.draw(frame, top, &mut strip);
+                take(strip.as_flattened(), target);
+                STRIP.set(strip);
+            }
+        });
+        Ok(())
+    }
+
     fn draw(&mut self, frame: &Frame, pixels: &mut [u8], clear: Option<[u8; 4]>) -> Result<(), RasterError> {
         if pixels.is_empty() {
             return Ok(());
         }
         self.assign_to_bands(frame);
-        let level = Level::new();
         let strips = pixels.as_chunks_mut().0.par_chunks_mut((frame.size[0] * BAND_ROWS) as usize);
         strips.zip(&mut self.bands).enumerate().for_each(|(index, (strip, band))| {
             if let Some(color) = clear {
                 strip.fill(color);
             }
-            dispatch!(level, simd => band.draw(simd, frame, index as u32 * BAND_ROWS, strip));
+            band.draw(frame, index as u32 * BAND_ROWS, strip);
         });
         Ok(())
     }
@@ -87,8 +119,8 @@ impl Rasterizer {
         for (draw, draw_index) in frame.draws.iter().zip(0..) {
             let is_readable = self.check_texture(frame, draw);
             let viewport = draw.viewport.within(frame.size);
-            for (quad, quad_index) in frame.quads_of(draw).iter().zip(draw.quads.clone()) {
-                let rows = coverage::bounding_rows(quad, &draw.transform, viewport);
+            for (quad, quad_index) in frame.quads_of(draw).iter().zip(0..) {
+                let rows = coverage::bounding_rows(&quad.moved(draw.offset), &draw.transform, viewport);
                 if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
                     let touched = (rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize;
                     for band in &mut self.bands[touched] {

@@ -13,6 +13,7 @@ const UNIFORM_SIZE: Option<NonZeroU64> = NonZeroU64::new(size_of::<DrawUniform>(
 
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
+    /// The frame's own quads, those of its moving batches, and then the offsets of its draws.
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
@@ -47,29 +48,33 @@ impl BufferPool {
         Self { layout, sets: Vec::new(), belt: None }
     }
 
-    /// Buffers that nothing else is reading, filled with these bytes. `None` if the device has none so large.
+    /// Buffers that nothing else is reading, filled with these bytes, part after part. `None` if the device has none so large.
     pub fn fill(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        quads: &[u8],
+        parts: &[&[u8]],
         uniforms: &[u8],
     ) -> Option<Buffers> {
+        let length = length_of(parts);
         let is_free = |set: &Buffers| Arc::strong_count(&set.lease) == 1;
-        let fits =
-            |set: &Buffers| set.quads.size() >= quads.len() as u64 && set.uniforms.size() >= uniforms.len() as u64;
+        let fits = |set: &Buffers| set.quads.size() >= length as u64 && set.uniforms.size() >= uniforms.len() as u64;
         self.sets.retain(|set| fits(set) || !is_free(set));
         let set = match self.sets.iter().find(|set| is_free(set) && fits(set)) {
             Some(set) => set.clone(),
             None => {
-                let set = self.create(device, quads.len(), uniforms.len())?;
+                let set = self.create(device, length, uniforms.len())?;
                 self.sets.push(set.clone());
                 set
             }
         };
-        match NonZeroU64::new(quads.len() as u64) {
-            Some(size) if quads.len() >= LARGE_UPLOAD => self.upload_large(device, queue, quads, size, &set.quads),
-            _ => queue.write_buffer(&set.quads, 0, quads),
+        match NonZeroU64::new(length as u64) {
+            Some(size) if length >= LARGE_UPLOAD => self.upload_large(device, queue, parts, size, &set.quads),
+            Some(size) => queue
+                .write_buffer_with(&set.quads, 0, size)
+                .into_iter()
+                .for_each(|mut view| copy(parts, view.slice(..))),
+            None => {}
         }
         queue.write_buffer(&set.uniforms, 0, uniforms);
         Some(set)
@@ -80,7 +85,7 @@ impl BufferPool {
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        bytes: &[u8],
+        parts: &[&[u8]],
         size: NonZeroU64,
         to: &wgpu::Buffer,
     ) {
@@ -90,7 +95,7 @@ impl BufferPool {
         // The belt's own `write_buffer` panics on a lost device. This does nothing, and the host's callback reports it.
         let staging = belt.allocate(size, NonZeroU64::MIN);
         if let Ok(mut mapped) = staging.get_mapped_range_mut() {
-            copy(bytes, mapped.slice(..));
+            copy(parts, mapped.slice(..));
             encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), to, 0, size.get());
         }
         belt.finish();
@@ -120,15 +125,31 @@ impl BufferPool {
     }
 }
 
-fn copy(from: &[u8], mut to: wgpu::WriteOnly<'_, [u8]>) {
+pub(crate) fn length_of(parts: &[&[u8]]) -> usize {
+    parts.iter().map(|part| part.len()).sum()
+}
+
+fn copy(parts: &[&[u8]], mut to: wgpu::WriteOnly<'_, [u8]>) {
     /// Below this many bytes, waking threads costs more than they save.
     #[cfg(feature = "threads")]
-    const LEAST_PARALLEL_BYTES: usize = 1 << 23;
+    const LEAST_PARALLEL_BYTES: usize = 1 << 21;
     #[cfg(feature = "threads")]
-    if from.len() >= LEAST_PARALLEL_BYTES && rayon::current_num_threads() > 1 {
-        let ((first, second), (start, end)) = (from.split_at(from.len() / 2), to.split_at(from.len() / 2));
+    if to.len() >= LEAST_PARALLEL_BYTES && rayon::current_num_threads() > 1 {
+        let halves;
+        let (first, second) = match parts {
+            [only] => {
+                halves = <[&[u8]; 2]>::from(only.split_at(only.len() / 2));
+                halves.split_at(1)
+            }
+            _ => parts.split_at(parts.len() / 2),
+        };
+        let (start, end) = to.split_at(length_of(first));
         rayon::join(|| copy(first, start), || copy(second, end));
         return;
     }
-    to.copy_from_slice(from);
+    let mut start = 0;
+    for part in parts {
+        to.slice(start..start + part.len()).copy_from_slice(part);
+        start += part.len();
+    }
 }

@@ -29,6 +29,7 @@ mod offscreen;
 mod pipelines;
 mod prepared;
 mod renderer;
+mod retained;
 mod target;
 mod textures;
 

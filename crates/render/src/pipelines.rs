@@ -7,12 +7,28 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use crate::{TargetSettings, target::holds_linear_light};
 
+/// The quads, and the offsets.
+const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Quad>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint16x2],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<[f32; 2]>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x2],
+    }),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     /// `None` for a draw with no texture.
     pub filter: Option<Filter>,
     pub blend: Blend,
     pub linear_source: bool,
+    /// Whether its draws have an offset, which comes from a second vertex buffer.
+    pub is_moved: bool,
 }
 
 /// Each pipeline is compiled when first needed, since most scenes use one or two.
@@ -57,13 +73,9 @@ impl Pipelines {
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module: &self.shader,
-                entry_point: Some("place"),
+                entry_point: Some(if variant.is_moved { "place_moved" } else { "place" }),
                 compilation_options: compilation_options.clone(),
-                buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: size_of::<Quad>() as u64,
-                    step_mode: wgpu::VertexStepMode::Instance,
-                    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint16x2],
-                })],
+                buffers: &VERTEX_BUFFERS[..1 + usize::from(variant.is_moved)],
             },
             primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
             depth_stencil: self.target.depth_format.map(|format| wgpu::DepthStencilState {

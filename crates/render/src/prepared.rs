@@ -1,4 +1,7 @@
-use std::{ops::RangeBounds, sync::Arc};
+use std::{
+    ops::{Range, RangeBounds},
+    sync::Arc,
+};
 
 use multiplane_core::{Frame, LayerId, Viewport};
 
@@ -13,13 +16,28 @@ pub struct Prepared<'a> {
     pub(crate) frame: &'a Frame,
     /// One for each draw; `None` where there is nothing to draw.
     pub(crate) prepared_draws: Vec<Option<PreparedDraw>>,
+    pub(crate) states: Vec<DrawState>,
     pub(crate) buffers: Buffers,
+    /// Where the draws' offsets start in `buffers.quads`, if any has one.
+    pub(crate) offsets_start: Option<u64>,
+    pub(crate) quad_bytes: u64,
     pub(crate) texture_leases: Arc<[Arc<()>]>,
     pub(crate) target: TargetSettings,
 }
 
 #[derive(Debug)]
 pub(crate) struct PreparedDraw {
+    /// An index into `states`.
+    pub state: usize,
+    /// `None` for the frame's own buffer.
+    pub retained: Option<wgpu::Buffer>,
+    pub first_vertex: u32,
+    pub quads: Range<u32>,
+}
+
+/// What neighbouring draws mostly share.
+#[derive(Debug)]
+pub(crate) struct DrawState {
     pub pipeline: wgpu::RenderPipeline,
     pub texture: wgpu::BindGroup,
     pub uniform_offset: u32,
@@ -27,6 +45,12 @@ pub(crate) struct PreparedDraw {
 }
 
 impl Prepared<'_> {
+    /// The bytes of quads that were sent to the device for it. A [retained](multiplane_core::QuadBatch::revision) batch
+    /// counts only the first time.
+    pub fn quad_bytes(&self) -> u64 {
+        self.quad_bytes
+    }
+
     /// Draws all of it.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.render_draws(pass, ..);
@@ -66,11 +90,19 @@ impl Prepared<'_> {
         let leases = (self.buffers.lease.clone(), self.texture_leases.clone());
         pass.on_submitted_work_done(move || drop(leases));
         pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
-        pass.set_vertex_buffer(0, self.buffers.quads.slice(..));
+        if let Some(start) = self.offsets_start {
+            pass.set_vertex_buffer(1, self.buffers.quads.slice(start..));
+        }
 
-        let mut last: Option<&PreparedDraw> = None;
+        let (mut last, mut last_buffer): (Option<&DrawState>, _) = (None, None);
         for index in draws {
-            let Some(draw) = &self.prepared_draws[index] else { continue };
+            let Some(PreparedDraw { state, retained, first_vertex, quads }) = &self.prepared_draws[index] else {
+                continue;
+            };
+            let (draw, buffer) = (&self.states[*state], retained.as_ref().unwrap_or(&self.buffers.quads));
+            if last_buffer.replace(buffer) != Some(buffer) {
+                pass.set_vertex_buffer(0, buffer.slice(..));
+            }
             if last.is_none_or(|last| last.pipeline != draw.pipeline) {
                 pass.set_pipeline(&draw.pipeline);
             }
@@ -84,7 +116,7 @@ impl Prepared<'_> {
                 let Viewport { origin, size } = draw.scissor;
                 pass.set_scissor_rect(origin[0], origin[1], size[0], size[1]);
             }
-            pass.draw(0..4, self.frame.draws[index].quads.clone());
+            pass.draw(*first_vertex..first_vertex + 4, quads.clone());
             last = Some(draw);
         }
         pass.set_scissor_rect(0, 0, width, height);

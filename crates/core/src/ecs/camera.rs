@@ -12,7 +12,7 @@ use crate::{
     camera::{Camera, Director, Group, Shot},
     frame::Key,
     math::per_axis,
-    scene::{Interpolator, ReadTransform, Scalar, Transform, WriteTransform},
+    scene::{ReadTransform, Scalar, Transform, WriteTransform},
     stage::Stage,
 };
 
@@ -67,12 +67,8 @@ fn stop_interpolating_after_cuts<T: ReadTransform>(world: &World, stage: &mut St
         }
         let members = group.into_iter().flat_map(Group::keys).filter_map(Key::entity);
         for entity in members.chain(target.map(|target| target.0)).flat_map(|entity| ancestry(world, entity)) {
-            let wrap = stage.wrap;
-            if let Some(interpolator) = Tracking::of_mut(stage).poses.get_mut(entity)
-                && let Ok(transform) = world.get::<&T>(entity)
-            {
-                *interpolator = Interpolator::default();
-                interpolator.record(&*transform, wrap);
+            if let Ok(transform) = world.get::<&T>(entity) {
+                Tracking::of_mut(stage).poses.restart(entity, Some(Transform::read(&*transform)));
             }
         }
     }
@@ -146,9 +142,7 @@ pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Ent
     let before = Transform::read(transform).position;
     transform.set_position(per_axis(|axis| T::Scalar::from_f64(before[axis] + shift[axis])));
     let shift = DVec2::from(Transform::read(transform).position) - DVec2::from(before);
-    if let Some(interpolator) = Tracking::of_mut(stage).poses.get_mut(entity) {
-        interpolator.jump(shift.into());
-    }
+    Tracking::of_mut(stage).poses.jump(entity, shift.into());
     stage.touch(entity);
     for (camera, target, group) in &mut world.query::<(&mut Camera, Option<&Target>, Option<&mut Group>)>() {
         match group {

@@ -2,7 +2,10 @@ use std::{any::Any, cell::Cell};
 
 use hecs::{Entity, Or, PreparedQuery, With, World};
 
-use super::{comments::paint_comments, parent::Families, poses::Poses, still::Indexed, tracking::Tracking};
+use super::{
+    comments::paint_comments, parent::Families, poses::Poses, prefetch::prefetch_after, still::Indexed,
+    tracking::Tracking,
+};
 use crate::{
     camera::{Camera, Shot},
     ecs::{Parent, debug_shapes},
@@ -87,8 +90,8 @@ pub(super) fn cameras_in_order(world: &World, cameras: &mut Vec<(i32, Entity)>) 
     cameras.sort_unstable_by_key(|&(order, entity)| (order, entity.id()));
 }
 
-/// The components that only some sprites have.
-type Extras<'a> = Or<Or<&'a Animation, &'a Mosaic>, Or<&'a Flash, Or<&'a Drift, &'a Parent>>>;
+/// The components that few sprites of a crowd have.
+type Extras<'a> = Or<&'a Mosaic, Or<&'a Flash, Or<&'a Drift, &'a Parent>>>;
 type EachExtra<'a> =
     (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Option<&'a Drift>, Option<&'a Parent>);
 
@@ -118,9 +121,9 @@ pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &W
     paint_stills::<T>(painter, world, &stills.index);
 }
 
-/// The moving sprites with no extras. They have a loop to themselves, with no optional components to test.
+/// The moving sprites with no extras. They have a loop to themselves, which threads can share.
 fn paint_crowd<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, poses: &Poses) {
-    let mut crowd = world.query::<(Entity, &T, &Sprite)>().without::<Or<&Indexed, Extras<'_>>>();
+    let mut crowd = world.query::<(Entity, &T, &Sprite, Option<&Animation>)>().without::<Or<&Indexed, Extras<'_>>>();
     #[cfg(feature = "threads")]
     if let Some(size) = crate::extract::job_size(crowd.iter().len()) {
         let count = crowd.iter_batched(size).count();
@@ -140,15 +143,22 @@ fn paint_crowd<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, poses
 fn paint_sprites<'q, T: ReadTransform>(
     painter: &mut Painter<'_>,
     poses: &Poses,
-    sprites: impl Iterator<Item = (Entity, &'q T, &'q Sprite)>,
+    sprites: impl Iterator<Item = (Entity, &'q T, &'q Sprite, Option<&'q Animation>)>,
 ) {
+    // With no poses, the compiler knows what the host's transform lacks, such as a scale, and leaves that work out.
     if poses.is_empty() {
-        for (entity, transform, sprite) in sprites {
-            painter.sprite(entity, transform, sprite);
+        for (entity, transform, sprite, animation) in sprites {
+            prefetch_after(sprite);
+            prefetch_after(transform);
+            animation.inspect(|animation| prefetch_after(*animation));
+            painter.add_alone(entity.into(), transform, sprite, animation);
         }
     } else {
-        for (entity, transform, sprite) in sprites {
-            painter.sprite(entity, &poses.pose(entity, transform), sprite);
+        for (entity, transform, sprite, animation) in sprites {
+            prefetch_after(sprite);
+            prefetch_after(transform);
+            animation.inspect(|animation| prefetch_after(*animation));
+            painter.add_alone(entity.into(), &poses.pose(entity, transform), sprite, animation);
         }
     }
 }

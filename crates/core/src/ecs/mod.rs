@@ -12,6 +12,7 @@ mod mistakes;
 mod parent;
 mod pick;
 mod poses;
+mod prefetch;
 pub mod presets;
 #[cfg(feature = "serde")]
 mod save;

@@ -1,12 +1,13 @@
 //! Interpolation between fixed steps.
 
 use foldhash::HashMap;
+use glam::DVec2;
 use hecs::{Entity, Or, Satisfies, World};
 
-use super::tracking::Tracking;
+use super::{prefetch::prefetch_after, tracking::Tracking};
 use crate::{
     ecs::{Parent, Still},
-    scene::{Interpolator, ReadTransform, Sprite, Transform, WorldWrap},
+    scene::{ReadTransform, Sprite, Track, Transform, WorldWrap, part_of_step_behind},
     stage::Stage,
 };
 
@@ -15,35 +16,142 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Uninterpolated;
 
-/// An interpolator for each moving entity. The rows are rebuilt on each tick, which drops despawned entities.
+/// What an [`Interpolator`](crate::Interpolator) holds, for each moving entity. It is kept in columns, and a column of
+/// turns or scales stays empty until an entity has one.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Poses {
     row_of_id: Vec<u32>,
-    rows: Vec<(Entity, Interpolator)>,
-    spare_rows: Vec<(Entity, Interpolator)>,
+    rows: Vec<Row>,
+    rotations: Vec<Track<f64>>,
+    scales: Vec<Track<DVec2>>,
+    /// Counts ticks. A row that was not in the last belongs to an entity that is gone or still.
+    tick: u32,
     /// The parent of each child at the last tick. Each tick refills the spare map.
     parents: HashMap<Entity, Parent>,
     spare_parents: HashMap<Entity, Parent>,
     alpha: f64,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    entity: Entity,
+    tick: u32,
+    /// If not, its next pose is taken as it is.
+    has_started: bool,
+    position: Track<DVec2>,
+}
+
 impl Poses {
-    #[inline]
+    #[inline(always)]
     fn row(&self, entity: Entity) -> Option<usize> {
         let row = *self.row_of_id.get(entity.id() as usize)? as usize;
-        (self.rows.get(row)?.0 == entity).then_some(row)
+        (self.rows.get(row)?.entity == entity).then_some(row)
     }
 
     #[inline(always)]
     pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
-        match self.row(entity) {
-            Some(row) => self.rows[row].1.pose(transform, self.alpha),
-            None => Transform::read(transform),
+        let (mut pose, behind) = (Transform::read(transform), part_of_step_behind(self.alpha));
+        if let Some(row) = self.row(entity) {
+            prefetch_after(&self.rows[row]);
+            pose.position = (DVec2::from(pose.position) - self.rows[row].position.change * behind).into();
+            if let Some(rotation) = self.rotations.get(row) {
+                pose.rotation -= rotation.change * behind;
+            }
+            if let Some(scale) = self.scales.get(row) {
+                pose.scale = (DVec2::from(pose.scale) - scale.change * behind).into();
+            }
+        }
+        pose
+    }
+
+    /// Says that an entity was moved by `shift` without travelling there.
+    pub fn jump(&mut self, entity: Entity, shift: [f64; 2]) {
+        if let Some(row) = self.row(entity) {
+            self.rows[row].position.last += DVec2::from(shift);
         }
     }
 
-    pub fn get_mut(&mut self, entity: Entity) -> Option<&mut Interpolator> {
-        self.row(entity).map(|row| &mut self.rows[row].1)
+    /// Shows an entity just where it is. Its next step starts from `pose`, or with `None` from wherever it ends.
+    pub fn restart(&mut self, entity: Entity, pose: Option<Transform>) {
+        if let Some(row) = self.row(entity) {
+            self.start(row, &pose.unwrap_or_default());
+            self.rows[row].has_started = pose.is_some();
+        }
+    }
+
+    fn start(&mut self, row: usize, pose: &Transform) {
+        (self.rows[row].position, self.rows[row].has_started) = (Track::at(pose.position.into()), true);
+        if pose.rotation != 0.0 || !self.rotations.is_empty() {
+            self.rotations.resize(self.rows.len(), Track::at(0.0));
+            self.rotations[row] = Track::at(pose.rotation);
+        }
+        if pose.scale != [1.0; 2] || !self.scales.is_empty() {
+            self.scales.resize(self.rows.len(), Track::at(DVec2::ONE));
+            self.scales[row] = Track::at(pose.scale.into());
+        }
+    }
+
+    /// A move that is shorter than `safe_move` on both axes cannot have gone round `wrap`, which is then not asked for.
+    #[inline(always)]
+    fn record(&mut self, entity: Entity, pose: Transform, safe_move: f64, wrap: impl FnOnce() -> WorldWrap) {
+        let Some(index) = self.row(entity).filter(|&row| self.rows[row].has_started) else {
+            return self.record_first(entity, Transform { ..pose });
+        };
+        let (row, position) = (&mut self.rows[index], DVec2::from(pose.position));
+        prefetch_after(row);
+        row.tick = self.tick;
+        match position - row.position.last {
+            change if (change.x.abs() < safe_move) & (change.y.abs() < safe_move) => {
+                row.position = Track { last: position, change }
+            }
+            _ => row.position.move_to(pose.position, wrap()),
+        }
+        if self.rotations.is_empty() && pose.rotation != 0.0 {
+            self.rotations.resize(self.rows.len(), Track::at(0.0));
+        }
+        if let Some(rotation) = self.rotations.get_mut(index) {
+            rotation.turn_to(pose.rotation);
+        }
+        if self.scales.is_empty() && pose.scale != [1.0; 2] {
+            self.scales.resize(self.rows.len(), Track::at(DVec2::ONE));
+        }
+        if let Some(scale) = self.scales.get_mut(index) {
+            scale.grow_to(pose.scale);
+        }
+    }
+
+    #[cold]
+    fn record_first(&mut self, entity: Entity, pose: Transform) {
+        let id = entity.id() as usize;
+        self.row_of_id.resize(self.row_of_id.len().max(id + 1), u32::MAX);
+        // It takes over the row of a despawned entity that had its id.
+        let fresh = Row { entity, tick: self.tick, has_started: false, position: Track::default() };
+        match self.rows.get_mut(self.row_of_id[id] as usize).filter(|row| row.entity.id() == entity.id()) {
+            Some(row) => *row = fresh,
+            None => {
+                self.row_of_id[id] = self.rows.len() as u32;
+                self.rows.push(fresh);
+            }
+        }
+        self.start(self.row_of_id[id] as usize, &pose);
+    }
+
+    /// Drops the rows that were not in this tick.
+    fn sweep(&mut self) {
+        for row in (0..self.rows.len()).rev() {
+            if self.rows[row].tick != self.tick {
+                self.rows.swap_remove(row);
+                if !self.rotations.is_empty() {
+                    self.rotations.swap_remove(row);
+                }
+                if !self.scales.is_empty() {
+                    self.scales.swap_remove(row);
+                }
+                if let Some(moved) = self.rows.get(row) {
+                    self.row_of_id[moved.entity.id() as usize] = row as u32;
+                }
+            }
+        }
     }
 
     /// A transform means something else under another parent, so such an entity starts afresh.
@@ -51,9 +159,7 @@ impl Poses {
         let (mut before, mut now) = (std::mem::take(&mut self.parents), std::mem::take(&mut self.spare_parents));
         now.extend(world.query::<(Entity, &Parent)>().iter().map(|(child, parent)| (child, *parent)));
         for child in before.keys().chain(now.keys()).filter(|&child| before.get(child) != now.get(child)) {
-            if let Some(interpolator) = self.get_mut(*child) {
-                *interpolator = Interpolator::default();
-            }
+            self.restart(*child, None);
         }
         before.clear();
         (self.parents, self.spare_parents) = (now, before);
@@ -65,6 +171,8 @@ impl Poses {
 
     pub fn clear(&mut self) {
         self.rows.clear();
+        self.rotations.clear();
+        self.scales.clear();
     }
 }
 
@@ -84,23 +192,23 @@ impl Poses {
 /// ```
 pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
     let mut poses = std::mem::take(&mut Tracking::of_mut(stage).poses);
-    let mut rows = std::mem::take(&mut poses.spare_rows);
-    rows.clear();
     poses.restart_reparented(world);
-    for (entity, transform, sprite, is_child) in
-        &mut world.query::<(Entity, &T, Option<&Sprite>, Satisfies<&Parent>)>().without::<Or<&Still, &Uninterpolated>>()
-    {
-        let mut interpolator = poses.row(entity).map(|row| poses.rows[row].1).unwrap_or_default();
-        let wrap = sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer));
-        interpolator.record(transform, if is_child { WorldWrap::NONE } else { wrap });
-        let id = entity.id() as usize;
-        if poses.row_of_id.len() <= id {
-            poses.row_of_id.resize(id + 1, u32::MAX);
-        }
-        poses.row_of_id[id] = rows.len() as u32;
-        rows.push((entity, interpolator));
+    poses.tick = poses.tick.wrapping_add(1);
+    let wraps = stage.layers.iter().map(|(id, _)| stage.wrap_on(id)).chain([stage.wrap]);
+    let safe_move =
+        wraps.flat_map(|wrap| [0, 1].map(|axis| wrap.period(axis))).flatten().fold(f64::MAX, f64::min) / 2.0;
+
+    let mut moving =
+        world.query::<(Entity, &T, Option<&Sprite>, Satisfies<&Parent>)>().without::<Or<&Still, &Uninterpolated>>();
+    let count = moving.iter().len();
+    moving.iter().for_each(|(entity, transform, sprite, is_child)| {
+        let wrap =
+            || if is_child { WorldWrap::NONE } else { sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer)) };
+        poses.record(entity, Transform::read(transform), safe_move, wrap);
+    });
+    if poses.rows.len() > count {
+        poses.sweep();
     }
-    poses.spare_rows = std::mem::replace(&mut poses.rows, rows);
     Tracking::of_mut(stage).poses = poses;
 }
 
@@ -119,8 +227,6 @@ impl Stage {
 
     /// Says that an entity was teleported, so that no frame shows it on the way. Call it before the next tick.
     pub fn teleported(&mut self, entity: Entity) {
-        if let Some(interpolator) = Tracking::of_mut(self).poses.get_mut(entity) {
-            *interpolator = Interpolator::default();
-        }
+        Tracking::of_mut(self).poses.restart(entity, None);
     }
 }

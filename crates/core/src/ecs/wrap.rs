@@ -120,9 +120,7 @@ fn recycle_grids<T: WriteTransform>(world: &mut World, wrap: WorldWrap, reports:
 /// Keeps interpolation and the index of still sprites right for the entities that have been moved.
 fn note_jumps(world: &World, stage: &mut Stage, jumps: &[Jump]) {
     for &Jump { entity, shift } in jumps {
-        if let Some(interpolator) = Tracking::of_mut(stage).poses.get_mut(entity) {
-            interpolator.jump(shift);
-        }
+        Tracking::of_mut(stage).poses.jump(entity, shift);
         if world.satisfies::<&Still>(entity) {
             stage.touch(entity);
         }

@@ -1,21 +1,24 @@
 //! Turns sprites into a [`Frame`](crate::Frame): culled, copied where layers repeat, sorted and batched.
 //!
 //! Everything that is drawn takes one route. `painter` makes a rectangle on a layer for each copy of a sprite or a
-//! tile, `batch` culls it and makes its quads, and `output` sorts those and groups them into draws.
-//! `memo` only saves repeating that work for a sprite that is like an earlier one.
+//! tile, `bin` culls it and makes its quads, and `output` sorts those for `draws` to group. Most sprites wait
+//! in a `queue`, which does the same arithmetic for several at once. What stands still can be `retained`.
 
-mod batch;
+mod bin;
 mod canvas;
 mod comments;
+mod draws;
 mod gizmo;
-mod memo;
 mod order;
 mod output;
 mod paint;
 mod painter;
 mod parent;
 mod pick;
+mod quad_list;
 mod quad_shape;
+mod queue;
+mod retained;
 mod sort;
 mod sprite_ref;
 mod still;

@@ -1,6 +1,6 @@
 //! Takes the place of `threads.rs` without that feature, and leaves all the work to the caller.
 
-use super::{batch::Batch, output::LayerOrder};
+use super::{bin::Bin, output::LayerOrder};
 use crate::frame::Quad;
 
 #[derive(Debug, Default)]
@@ -16,6 +16,6 @@ impl ThreadScratch {
     }
 }
 
-pub(super) fn sort_layers(_orders: &mut [LayerOrder], _batches: &mut [Batch]) -> bool {
+pub(super) fn sort_layers(_orders: &mut [LayerOrder], _batches: &mut [Bin]) -> bool {
     false
 }

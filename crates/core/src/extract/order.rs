@@ -5,9 +5,9 @@
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SortKey {
     /// z in the high half, and the tie-break in the low.
-    rank: u64,
+    pub rank: u64,
     /// Down the screen.
-    y: f64,
+    pub y: f64,
 }
 
 impl SortKey {
@@ -16,10 +16,12 @@ impl SortKey {
         Self { rank: u64::from(sortable(z)) << 32 | u64::from(tie_break), y }
     }
 
-    /// Another place at the same z.
-    #[inline(always)]
-    pub fn moved(self, y: f64, tie_break: u32) -> Self {
-        Self { rank: self.rank >> 32 << 32 | u64::from(tie_break), y }
+    /// All of it as one number.
+    #[inline]
+    pub fn exact(self, y_sort: bool) -> u128 {
+        let y = if y_sort { (self.y + 0.0).to_bits() } else { 0 };
+        let y = y ^ ((y.cast_signed() >> 63).cast_unsigned() | 1 << 63);
+        u128::from(self.rank >> 32) << 96 | u128::from(y) << 32 | u128::from(self.rank as u32)
     }
 }
 
@@ -78,7 +80,17 @@ impl SortKeys {
 
     /// Adds a copy of a key.
     pub fn repeat(&mut self, index: usize) {
-        self.push(SortKey { rank: self.ranks[index], y: self.ys.get(index).copied().unwrap_or_default() });
+        self.push(self.get(index));
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> SortKey {
+        SortKey { rank: self.ranks[index], y: self.ys.get(index).copied().unwrap_or_default() }
+    }
+
+    /// Each as one number.
+    pub fn iter(&self) -> impl Iterator<Item = u128> {
+        (0..self.ranks.len() as u32).map(|index| self.exact(index))
     }
 
     /// Gives the keys from `first` on their root's z and tie-break, and a place in its family.
@@ -90,8 +102,24 @@ impl SortKeys {
         }
     }
 
+    #[inline(always)]
+    pub fn extend(&mut self, keys: impl Iterator<Item = SortKey> + Clone) {
+        self.ranks.extend(keys.clone().map(|key| key.rank));
+        if self.y_sort {
+            self.ys.extend(keys.map(|key| key.y));
+        }
+    }
+
+    #[inline(always)]
+    pub fn extend_from_columns(&mut self, ranks: &[u64], ys: &[f64]) {
+        self.ranks.extend_from_slice(ranks);
+        if self.y_sort {
+            self.ys.extend_from_slice(ys);
+        }
+    }
+
     /// The other keys must have no children among them.
-    pub fn extend(&mut self, other: &Self) {
+    pub fn append(&mut self, other: &Self) {
         self.ranks.extend_from_slice(&other.ranks);
         self.ys.extend_from_slice(&other.ys);
     }
@@ -102,9 +130,9 @@ impl SortKeys {
         self.families.clear();
     }
 
-    /// The first and the last key, if they are known to have arrived in order. There must be some.
+    /// The first and the last key, if they are known to have arrived in order.
     pub fn span(&self) -> Option<[u128; 2]> {
-        if !self.families.is_empty() {
+        if self.ranks.is_empty() || !self.families.is_empty() {
             return None;
         }
         let count = self.ranks.len() as u32;
@@ -113,12 +141,20 @@ impl SortKeys {
         sorted.then(|| [self.exact(0), self.exact(count - 1)])
     }
 
+    /// How many are less than `key`. They must be in order.
+    pub fn count_before(&self, key: u128) -> usize {
+        let (mut low, mut high) = (0, self.ranks.len() as u32);
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.exact(middle) < key { low = middle + 1 } else { high = middle }
+        }
+        low as usize
+    }
+
     /// The whole key as one number.
     #[inline]
-    fn exact(&self, index: u32) -> u128 {
-        let (rank, y) = (self.ranks[index as usize], self.ys.get(index as usize).map_or(0, |y| (y + 0.0).to_bits()));
-        let y = y ^ ((y.cast_signed() >> 63).cast_unsigned() | 1 << 63);
-        u128::from(rank >> 32) << 96 | u128::from(y) << 32 | u128::from(rank as u32)
+    pub fn exact(&self, index: u32) -> u128 {
+        self.get(index as usize).exact(self.y_sort)
     }
 
     /// Leaves the sorter with their indices, least first. Equal ones stay as they came.

@@ -1,49 +1,69 @@
-//! Puts each layer's quads in order, groups them into draws, and copies them into the frame.
+//! Puts each layer's quads in order, and copies them into the frame.
 
 use super::{
-    batch::{PLACEHOLDER, QuadList, Style},
+    bin::Bin,
+    draws::DrawWriter,
     paint::Scratch,
+    quad_list::{PLACEHOLDER, QuadList},
     sort::{Entry, Sorter},
     threads,
 };
 use crate::{
-    frame::{Blend, Color, Draw, Filter, Frame, LayerId, Quad, Viewport},
+    frame::{Frame, Quad},
     scene::Layers,
 };
+
+/// A list of fewer quads than this is copied, since a batch of its own would cost a draw.
+const LEAST_IN_BATCH: usize = 2048;
 
 impl Scratch {
     /// Appends all that has been painted to a frame.
     pub(super) fn flush(&mut self, layers: &Layers, frame: &mut Frame) {
-        let Self { batches, orders, .. } = self;
-        for (order, batch) in orders.iter_mut().zip(&*batches) {
-            order.check(&batch.list);
+        let Self { bins, orders, cursors, .. } = self;
+        for (order, bin) in orders.iter_mut().zip(&mut *bins) {
+            bin.settle();
+            if let Some(stills) = bin.stills.take() {
+                stills.paint(bin, order.from_threads.iter().flat_map(|list| list.keys.iter()), cursors);
+            }
+            order.check(&mut bin.list);
         }
-        if !threads::sort_layers(orders, batches) {
-            for (order, batch) in orders.iter_mut().zip(&mut *batches) {
-                order.sort(&mut batch.list);
+        if !threads::sort_layers(orders, bins) {
+            for (order, bin) in orders.iter_mut().zip(&mut *bins) {
+                order.sort(&mut bin.list);
             }
         }
 
         let mut end = frame.quads.len() as u32;
         for (layer, _) in layers.iter() {
-            let (order, batch) = (&mut orders[layer.index()], &batches[layer.index()]);
-            if order.lists(&batch.list).next().is_some() {
-                let projection = &batch.canvas.view.projection;
-                let transform = projection.relative_to_screen().as_affine2().to_cols_array_2d();
-                let mut writer = DrawWriter::new(&mut frame.draws, end, layer, projection.viewport, transform);
-                order.write_draws(&batch.list, &mut writer);
-                end = writer.end;
+            let (order, bin) = (&mut orders[layer.index()], &mut bins[layer.index()]);
+            if order.lists(&bin.list).next().is_some() || !bin.spans.is_empty() {
+                end = order.write_draws(bin, frame, end);
             }
         }
 
-        let slices = || layers.iter().flat_map(|(id, _)| orders[id.index()].slices(&batches[id.index()].list));
-        if !self.threads.copy_quads(slices, &mut frame.quads) {
-            slices().for_each(|slice| slice.append_to(&mut frame.quads));
-        }
+        self.copy_quads(layers, frame, end as usize);
         if frame.quads.len() > end as usize {
             frame.quads.retain(|quad| quad.flags != PLACEHOLDER);
         }
-        orders.iter_mut().flat_map(|order| &mut order.from_threads).for_each(QuadList::clear);
+        self.orders.iter_mut().flat_map(|order| &mut order.from_threads).for_each(QuadList::clear);
+    }
+
+    /// `count` is how many the frame will have.
+    fn copy_quads(&mut self, layers: &Layers, frame: &mut Frame, count: usize) {
+        let Self { bins, orders, threads, .. } = self;
+        // One list that is the whole frame needs no copying.
+        let is_all = |(order, bin): &(&LayerOrder, &mut Bin)| {
+            !order.needs_sorting && bin.list.quads.len() == count && !bin.list.has_slots()
+        };
+        if let Some((_, bin)) =
+            orders.iter().zip(&mut *bins).find(is_all).filter(|_| frame.quads.is_empty() && count >= LEAST_IN_BATCH)
+        {
+            return std::mem::swap(&mut frame.quads, &mut bin.list.quads);
+        }
+        let slices = || layers.iter().flat_map(|(id, _)| orders[id.index()].slices(&bins[id.index()].list));
+        if !threads.copy_quads(slices, &mut frame.quads) {
+            slices().for_each(|slice| slice.append_to(&mut frame.quads));
+        }
     }
 }
 
@@ -73,13 +93,16 @@ pub(super) struct LayerOrder {
     needs_sorting: bool,
     sorter: Sorter,
     run_of_quad: Vec<u32>,
+    /// For each span, how many of the layer's other quads come before it.
+    span_places: Vec<usize>,
 }
 
 impl LayerOrder {
     /// Finds out whether the quads arrived in order.
-    fn check(&mut self, own: &QuadList) {
+    fn check(&mut self, own: &mut QuadList) {
+        own.check_order();
         let last_if_in_order = |before: u128, list: &QuadList| {
-            let [first, last] = list.keys.span()?;
+            let [first, last] = list.span?;
             (before <= first).then_some(last)
         };
         let in_order = self.lists(own).try_fold(0, last_if_in_order).is_some();
@@ -105,21 +128,48 @@ impl LayerOrder {
         self.from_threads.iter().chain([own]).filter(|list| !list.quads.is_empty())
     }
 
-    fn write_draws(&mut self, own: &QuadList, writer: &mut DrawWriter<'_>) {
-        if !self.needs_sorting || own.runs.len() == 1 {
-            for (style, range) in self.lists(own).flat_map(QuadList::runs).filter(|(_, range)| !range.is_empty()) {
-                writer.append(style, range.len());
+    /// `end` is the number of the frame's own quads that have a draw. Returns what it is afterwards.
+    fn write_draws(&mut self, Bin { list: own, spans, canvas, .. }: &mut Bin, frame: &mut Frame, end: u32) -> u32 {
+        if !spans.is_sorted_by_key(|span| span.before) {
+            spans.sort_by_key(|span| span.before);
+        }
+        let mut places = std::mem::take(&mut self.span_places);
+        places.clear();
+        for alike in spans.chunk_by(|a, b| a.before == b.before) {
+            places.resize(places.len() + alike.len(), self.count_before(own, alike[0].before));
+        }
+
+        let accepts_batches = frame.accepts_batches;
+        let mut writer = DrawWriter::new(frame, end, canvas, spans, &places);
+        if self.needs_sorting && own.runs.len() > 1 {
+            self.run_of_quad.clear();
+            for ((_, range), run) in own.runs().zip(0..) {
+                self.run_of_quad.resize(range.end, run);
             }
-            return;
+            let style = |entry: &Entry| &own.runs[self.run_of_quad[entry.index()] as usize].0;
+            for alike in self.sorter.sorted().chunk_by(|a, b| style(a) == style(b)) {
+                writer.append(style(&alike[0]), alike.len());
+            }
+        } else {
+            for list in self.from_threads.iter_mut().chain([own]) {
+                if accepts_batches && !self.needs_sorting && list.quads.len() >= LEAST_IN_BATCH && !list.has_slots() {
+                    writer.append_as_batch(list);
+                } else {
+                    writer.append_list(list);
+                }
+            }
         }
-        self.run_of_quad.clear();
-        for ((_, range), run) in own.runs().zip(0..) {
-            self.run_of_quad.resize(range.end, run);
+        let end = writer.finish();
+        self.span_places = places;
+        end
+    }
+
+    /// How many of the layer's quads have a lesser sort key.
+    fn count_before(&self, own: &QuadList, key: u128) -> usize {
+        if self.needs_sorting {
+            return self.sorter.sorted().partition_point(|entry| own.keys.exact(entry.index() as u32) < key);
         }
-        let style = |entry: &Entry| &own.runs[self.run_of_quad[entry.index()] as usize].0;
-        for alike in self.sorter.sorted().chunk_by(|a, b| style(a) == style(b)) {
-            writer.append(style(&alike[0]), alike.len());
-        }
+        self.lists(own).map(|list| list.keys.count_before(key)).sum()
     }
 
     fn slices<'a>(&'a self, own: &'a QuadList) -> impl Iterator<Item = QuadSlice<'a>> {
@@ -129,68 +179,4 @@ impl LayerOrder {
         let in_order = self.lists(own).take(list_count).map(|list| QuadSlice::InOrder(&list.quads));
         in_order.chain(sorted.chunks(SLICE_LENGTH).map(|entries| QuadSlice::Indexed(&own.quads, entries)))
     }
-}
-
-/// Appends the draws of one layer, joining those that can be one.
-struct DrawWriter<'a> {
-    draws: &'a mut Vec<Draw>,
-    first_draw: usize,
-    /// The number of quads that have a draw so far.
-    end: u32,
-    layer: LayerId,
-    viewport: Viewport,
-    transform: [[f32; 2]; 3],
-}
-
-impl<'a> DrawWriter<'a> {
-    fn new(draws: &'a mut Vec<Draw>, end: u32, layer: LayerId, viewport: Viewport, transform: [[f32; 2]; 3]) -> Self {
-        Self { first_draw: draws.len(), draws, end, layer, viewport, transform }
-    }
-
-    fn append(&mut self, style: &Style, count: usize) {
-        let Style { texture, filter, blend, material, slot, is_placeholder } = *style;
-        let start = self.end;
-        let end = start + if is_placeholder { 0 } else { count as u32 };
-        self.end = end;
-        // A solid quad ignores the texture, so it can join any draw.
-        let joins = |last: &&mut Draw| {
-            (last.blend, last.material, last.slot, slot) == (blend, material, None, None)
-                && (texture.is_none() || last.texture.is_none() || (last.texture, last.filter) == (texture, filter))
-        };
-        if let Some(last) = self.draws[self.first_draw..].last_mut().filter(joins) {
-            last.quads.end = end;
-            if texture.is_some() {
-                (last.texture, last.filter) = (texture, filter);
-            }
-        } else {
-            let Self { layer, viewport, transform, .. } = *self;
-            self.draws.push(Draw {
-                quads: start..end,
-                layer,
-                texture,
-                filter,
-                blend,
-                viewport,
-                transform,
-                material,
-                slot,
-            });
-        }
-    }
-}
-
-pub(super) fn fill_viewport(frame: &mut Frame, viewport: Viewport, color: Color, layer: LayerId) {
-    let [width, height] = viewport.size.map(|side| side as f32);
-    let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
-    let style = Style {
-        texture: None,
-        filter: Filter::Nearest,
-        blend: Blend::Normal,
-        material: 0,
-        slot: None,
-        is_placeholder: false,
-    };
-    DrawWriter::new(&mut frame.draws, frame.quads.len() as u32, layer, viewport, transform).append(&style, 1);
-    let rect = [0.0, 0.0, width, height];
-    frame.quads.push(Quad { rect, color: color.premultiplied(), flags: Quad::SOLID, ..Quad::default() });
 }

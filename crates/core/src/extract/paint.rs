@@ -1,16 +1,18 @@
 //! Sets up each layer for one camera, lets the host paint, and adds the result to the frame.
 
 use super::{
-    batch::Batch,
+    bin::Bin,
     canvas::Canvas,
-    output::{self, LayerOrder},
+    draws::fill_viewport,
+    output::LayerOrder,
+    retained::{Cursors, Retained},
     still::Nearby,
     threads::ThreadScratch,
 };
 use crate::{
     camera::{Camera, View},
     extract::Painter,
-    frame::{Frame, Key, LayerId},
+    frame::{Frame, Key, LayerId, QuadBatch},
     math::Rect,
     scene::Layer,
     stage::Stage,
@@ -20,18 +22,22 @@ use crate::{
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     /// These two are indexed by layer id.
-    pub batches: Vec<Batch>,
+    pub bins: Vec<Bin>,
     pub orders: Vec<LayerOrder>,
     pub threads: ThreadScratch,
     /// For each call of [`Painter::stills`] in a frame, then for each layer.
     pub nearby: Vec<Vec<Nearby>>,
+    pub retained: Retained,
+    /// The still sprites of one layer that are in view and not retained.
+    pub unretained: Vec<Key>,
+    pub cursors: Cursors,
 }
 
 impl Scratch {
     /// `None` if the stage lacks the layer.
     #[inline(always)]
-    pub fn batch(&mut self, layer: LayerId) -> Option<&mut Batch> {
-        self.batches.get_mut(layer.index()).filter(|batch| batch.canvas.layer == layer)
+    pub fn bin(&mut self, layer: LayerId) -> Option<&mut Bin> {
+        self.bins.get_mut(layer.index()).filter(|bin| bin.canvas.layer == layer)
     }
 }
 
@@ -42,7 +48,12 @@ impl Frame {
         self.background = stage.background;
         self.truncated = false;
         self.still_calls = 0;
-        stage.scratch.with(|scratch: &mut Scratch| scratch.threads.recycle(&mut self.quads));
+        stage.scratch.with(|scratch: &mut Scratch| {
+            scratch.threads.recycle(&mut self.quads);
+            scratch.retained.begin_frame();
+        });
+        // They are taken from the end, and each list should get back memory of the size that it had.
+        self.spare_quads.extend(self.batches.drain(..).rev().filter_map(QuadBatch::into_spare));
         self.draws.clear();
         self.layer_order.clear();
         self.layer_order.extend(stage.layers.iter().map(|(id, _)| id));
@@ -81,7 +92,7 @@ impl Frame {
         }
         if let Some(color) = camera.background {
             let rearmost = stage.layers.iter().next().map_or(LayerId::MAP, |(id, _)| id);
-            output::fill_viewport(self, view.viewport(), color, rearmost);
+            fill_viewport(self, view.viewport(), color, rearmost);
         }
         let canvas = |id: LayerId, layer: &Layer| {
             let mut canvas = Canvas::new(&view, id, layer);
@@ -123,8 +134,9 @@ impl Frame {
             let gap = || Canvas { shown: false, ..canvas(LayerId::MAP, &Layer::new("")) };
             let slots = stage.layers.slots();
             let canvases = slots.iter().map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer)));
-            Batch::set_up_all(&mut scratch.batches, canvases);
+            Bin::set_up_all(&mut scratch.bins, canvases);
             scratch.orders.resize_with(slots.len(), LayerOrder::default);
+            scratch.retained.is_on = self.accepts_batches;
 
             let mut painter = Painter { still_calls: self.still_calls, ..Painter::new(stage, view, followed, scratch) };
             paint(&mut painter);

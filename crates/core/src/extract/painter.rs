@@ -1,9 +1,9 @@
-//! Works out where each copy of a sprite is, and gives it to its layer's batch.
+//! Works out where each copy of a sprite is, and gives it to its layer's bin.
 
 use glam::DVec2;
 
 use super::{
-    batch::Batch,
+    bin::Bin,
     canvas::Canvas,
     order::{FamilyOrder, SortKey},
     paint::Scratch,
@@ -15,7 +15,7 @@ use crate::{
     frame::Key,
     math::Rect,
     parallax::{LayerCopy, LayerView},
-    scene::{Look, Mosaic, ReadTransform, Shape, Sprite, Transform},
+    scene::{Animation, Look, Mosaic, ReadTransform, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -45,20 +45,7 @@ impl<'a> Painter<'a> {
     /// other number that stays the same from frame to frame.
     #[inline(always)]
     pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
-        let (key, batch) = (key.into(), self.scratch.batch(sprite.layer));
-        if !batch.is_some_and(|batch| batch.add_from_memo(key, &Transform::read(transform), sprite)) {
-            self.sprite_without_memo(key, transform, sprite);
-        }
-    }
-
-    #[inline(never)]
-    fn sprite_without_memo(&mut self, key: Key, transform: &impl ReadTransform, sprite: &Sprite) {
-        match self.scratch.batch(sprite.layer) {
-            Some(batch) if batch.is_direct & sprite.visible => {
-                batch.add_direct(self.stage, key, &Transform::read(transform), sprite)
-            }
-            _ => self.add(SpriteRef::new(key, transform, sprite)),
-        }
+        self.add_alone(key.into(), transform, sprite, None);
     }
 
     /// As [`sprite`](Self::sprite), showing a mosaic in place of the sprite's look.
@@ -67,17 +54,62 @@ impl<'a> Painter<'a> {
     }
 
     /// As [`sprite`](Self::sprite), for one that may have an animation, a mosaic, a flash, a parent or a drift.
-    #[inline(never)]
+    #[inline]
     pub fn add(&mut self, item: SpriteRef<'_>) {
-        let Some(batch) = self.scratch.batch(item.sprite.layer) else { return };
-        if !(batch.canvas.shown && item.sprite.visible && item.parent.is_none_or(|parent| parent.visible)) {
+        match item {
+            SpriteRef { mosaic: None, flash: None, parent: None, drift: None, .. } => {
+                self.add_alone(item.key, &item.pose, item.sprite, item.animation);
+            }
+            _ => self.place(item),
+        }
+    }
+
+    /// For a sprite that nothing else moves or covers. Where it is drawn once and unsnapped, it is queued.
+    #[inline(always)]
+    pub(crate) fn add_alone(
+        &mut self,
+        key: Key,
+        transform: &impl ReadTransform,
+        sprite: &Sprite,
+        animation: Option<&Animation>,
+    ) {
+        if let Some(bin) = self.scratch.bin(sprite.layer)
+            && bin.is_direct & sprite.visible
+            && let Some(image) =
+                animation.and_then(|animation| animation.image_at(self.stage.time)).or(sprite.look.image())
+            && bin.enqueue(&self.stage.textures, key, &Transform::read(transform), sprite, image)
+        {
             return;
         }
+        self.place_alone(key, transform, sprite, animation);
+    }
+
+    /// This call keeps the making of a [`SpriteRef`] out of the caller's loop.
+    #[cold]
+    #[inline(never)]
+    fn place_alone(
+        &mut self,
+        key: Key,
+        transform: &impl ReadTransform,
+        sprite: &Sprite,
+        animation: Option<&Animation>,
+    ) {
+        self.place(SpriteRef::new(key, transform, sprite).with_animation(animation));
+    }
+
+    /// For any sprite, one at a time.
+    #[inline(never)]
+    fn place(&mut self, item: SpriteRef<'_>) {
+        let Some(bin) = self.scratch.bin(item.sprite.layer) else { return };
+        if !(bin.canvas.shown && item.sprite.visible && item.parent.is_none_or(|parent| parent.visible)) {
+            return;
+        }
+        bin.settle();
         let frame = item.animation.and_then(|animation| animation.frame_at(self.stage.time));
         let sprite = Sprite { look: frame.map_or(item.sprite.look, Look::Image), ..*item.sprite };
         let item = SpriteRef { sprite: &sprite, ..item };
 
-        let (view, anchor, first) = (&batch.canvas.view, item.anchor(), batch.list.quads.len());
+        let (view, anchor, first) = (&bin.canvas.view, item.anchor(), bin.list.quads.len());
         let mut shape = sprite.shape(&item.pose_in_world(), view.projection.y_sign);
         if let Some(grids) = view.grids {
             let step = if anchor.sub_pixel || self.followed == Some(anchor.key) { grids.scroll } else { grids.art };
@@ -86,18 +118,18 @@ impl<'a> Painter<'a> {
         if view.tiling.repeats() || anchor.drift.is_some() {
             self.add_copies(&item, &anchor, &shape);
         } else {
-            add_one(batch, self.stage, &item, anchor.position[1], &shape);
+            add_one(bin, self.stage, &item, anchor.position[1], &shape);
         }
         if let Some(parent) = item.parent.filter(|parent| parent.root.layer == sprite.layer) {
             let root = SortKey::new(parent.root.z, 0.0, parent.root.key.0 as u32);
             let place = FamilyOrder::new(parent.z + sprite.z, parent.depth + 1, item.key.0 as u32);
-            self.scratch.batches[sprite.layer.index()].list.keys.join_family(first, root, place);
+            self.scratch.bins[sprite.layer.index()].list.keys.join_family(first, root, place);
         }
     }
 
     fn add_copies(&mut self, item: &SpriteRef<'_>, anchor: &Anchor<'_>, shape: &Shape) {
-        let batch = &mut self.scratch.batches[item.sprite.layer.index()];
-        let Canvas { view, window, .. } = &batch.canvas;
+        let bin = &mut self.scratch.bins[item.sprite.layer.index()];
+        let Canvas { view, window, .. } = &bin.canvas;
         let reach = anchor.drift.map_or(DVec2::ZERO, |drift| drift.reach().into());
         let range = Rect::around(shape.center, DVec2::from(shape.bounds().size()) * 0.5 + reach);
         let copies = view.tiling.copies(&range, window, &view.visible);
@@ -111,21 +143,21 @@ impl<'a> Painter<'a> {
                 self.copy_budget = left;
             }
             let (mut shape, home) = (copy.apply_to_shape(shape), copy.apply(anchor.position));
-            let offset = drift_offset(anchor, home, &batch.canvas.view);
+            let offset = drift_offset(anchor, home, &bin.canvas.view);
             shape.center += offset;
-            add_one(batch, self.stage, item, home[1] + offset.y, &shape);
+            add_one(bin, self.stage, item, home[1] + offset.y, &shape);
         }
     }
 }
 
-fn add_one(batch: &mut Batch, stage: &Stage, item: &SpriteRef<'_>, y: f64, shape: &Shape) {
-    let first = batch.list.quads.len();
+fn add_one(bin: &mut Bin, stage: &Stage, item: &SpriteRef<'_>, y: f64, shape: &Shape) {
+    let first = bin.list.quads.len();
     match item.mosaic {
-        Some(mosaic) => batch.add_mosaic(stage, item.key, y, shape, item.sprite, mosaic),
-        None => batch.add(stage, item.key, y, shape, item.sprite),
+        Some(mosaic) => bin.add_mosaic(stage, item.key, y, shape, item.sprite, mosaic),
+        None => bin.add(stage, item.key, y, shape, item.sprite.look, item.sprite),
     }
     if let Some(color) = item.flash.and_then(|flash| flash.color_at(stage.time)) {
-        batch.add_silhouettes(first, color);
+        bin.add_silhouettes(first, color);
     }
 }
 

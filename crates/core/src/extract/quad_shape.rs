@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::{
     camera::Projection,
     frame::Quad,
-    math::turned_half,
+    math::{angle_steps, direction, turned_half},
     scene::{Image, Piece, Shape},
 };
 
@@ -24,15 +24,24 @@ pub(super) struct QuadShape {
 impl QuadShape {
     /// `None` if the shape is empty, not finite, or outside `window`.
     #[inline(always)]
-    pub fn visible(shape: &Shape, projection: &Projection, [low, high]: [DVec2; 2]) -> Option<Self> {
-        let (center, half) = (projection.relative(shape.center), shape.half);
-        let (reach, angle) =
-            if shape.rotation == 0.0 { (half, 0) } else { turned(half, shape.rotation * projection.y_sign) };
+    pub fn visible(shape: &Shape, projection: &Projection, window: [DVec2; 2]) -> Option<Self> {
+        let turn = if shape.rotation == 0.0 { DVec2::X } else { direction(shape.rotation) };
+        let (quad_shape, shows) = Self::new(shape, turn, projection, window);
+        shows.then_some(quad_shape)
+    }
+
+    /// As [`visible`](Self::visible), with no branch. `turn` is the direction of the shape's rotation.
+    #[inline(always)]
+    pub fn new(shape: &Shape, turn: DVec2, projection: &Projection, [low, high]: [DVec2; 2]) -> (Self, bool) {
+        let (center, half, turn) = (projection.relative(shape.center), shape.half, turn.abs());
+        let reach =
+            if shape.rotation == 0.0 { half } else { DVec2::new(half.dot(turn), half.x * turn.y + half.y * turn.x) };
         let (min, max) = (center - reach, center + reach);
         let shows = (min.x < high.x) & (min.y < high.y) & (low.x < max.x) & (low.y < max.y);
         let has_size = (half.x > 0.0) & (half.y > 0.0) & (half.x + half.y < f64::MAX);
+        let angle = if shape.rotation == 0.0 { 0 } else { angle_steps(shape.rotation * projection.y_sign) };
         let flags = u16::from(shape.flip[0]) * Quad::FLIP_X + u16::from(shape.flip[1]) * Quad::FLIP_Y;
-        (shows & has_size).then_some(Self { center, half, angle, flags })
+        (Self { center, half, angle, flags }, shows & has_size)
     }
 
     /// A copy made field by field. Passing this to a rare call lets the original stay in registers.
@@ -108,10 +117,4 @@ impl QuadShape {
         let rect = [min.x as f32, min.y as f32, max.x as f32, max.y as f32];
         Quad { rect, source, color, angle: self.angle, flags }
     }
-}
-
-/// Half the size of the box around a turned rectangle, and its angle as a quad holds it.
-fn turned(half: DVec2, radians: f64) -> (DVec2, u16) {
-    // Casting through a signed integer wraps negative angles round.
-    (turned_half(half, radians), ((radians / TAU).fract() * 65536.0).round() as i32 as u16)
 }

@@ -2,7 +2,7 @@ use super::parent::Root;
 use crate::{
     camera::Camera,
     extract::ParentPose,
-    frame::Key,
+    frame::{Key, LayerId},
     math::per_axis,
     parallax::{Drift, DriftState},
     scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, Transform},
@@ -85,6 +85,13 @@ impl<'a> SpriteRef<'a> {
         let goal = |drift: &Drift| drift.goal(copy.apply(position), &layer);
         let drift = drift.map_or([0.0; 2], |drift| eased_drift.unwrap_or_else(|| goal(drift)));
         Some(layer.layer_to_world(per_axis(|axis| center[axis] + drift[axis])))
+    }
+
+    /// Whether it shows on this layer, and looks the same in every frame.
+    pub(super) fn is_fixed_on(&self, layer: LayerId) -> bool {
+        let is_plain =
+            matches!(self, Self { animation: None, mosaic: None, flash: None, parent: None, drift: None, .. });
+        is_plain && self.sprite.visible && self.sprite.layer == layer
     }
 
     #[inline]

@@ -5,9 +5,10 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    batch::{Batch, QuadList},
+    bin::Bin,
     output::{LayerOrder, QuadSlice},
     paint::Scratch,
+    quad_list::QuadList,
 };
 use crate::{extract::Painter, frame::Quad};
 
@@ -17,8 +18,8 @@ const LEAST_SPRITES: usize = 30_000;
 const COPIES_PER_SPRITE: usize = 6;
 /// Several for each thread, so that one which starts late just takes fewer.
 const JOBS_PER_THREAD: usize = 4;
-/// Each job has a batch for each layer. A world with so many archetypes and layers that it needs more stays on one thread.
-const MOST_BATCHES: usize = 1 << 14;
+/// Each job has a bin for each layer. A world with so many archetypes and layers that it needs more stays on one thread.
+const MOST_BINS: usize = 1 << 14;
 
 /// What the threads keep from frame to frame.
 #[derive(Debug, Default)]
@@ -51,13 +52,13 @@ impl Painter<'_> {
         parts: impl Iterator<Item = P> + Send,
         paint: impl Fn(&mut Painter<'_>, P) + Sync,
     ) -> bool {
-        let Scratch { batches, orders, threads: ThreadScratch { jobs, .. }, .. } = self.scratch;
-        if batches[0].canvas.picking || count * batches.len() > MOST_BATCHES {
+        let Scratch { bins, orders, threads: ThreadScratch { jobs, .. }, .. } = self.scratch;
+        if bins[0].canvas.picking || count * bins.len() > MOST_BINS {
             return false;
         }
         jobs.resize_with(count, Job::default);
         for job in jobs.iter_mut() {
-            Batch::set_up_all(&mut job.scratch.batches, batches.iter().map(|batch| batch.canvas));
+            Bin::set_up_all(&mut job.scratch.bins, bins.iter().map(|bin| bin.canvas));
         }
         for order in orders.iter_mut() {
             order.from_threads.resize_with(count, QuadList::default);
@@ -67,14 +68,18 @@ impl Painter<'_> {
 
         let (stage, view, followed, budget) = (self.stage, self.view, self.followed, self.copy_budget / count as u32);
         for_each_in_parallel(parts.zip(jobs.iter_mut()), |(part, job)| {
-            for batch in &mut job.scratch.batches {
-                batch.list.keys.y_sort = batch.canvas.y_sort;
+            for bin in &mut job.scratch.bins {
+                bin.list.keys.y_sort = bin.canvas.y_sort;
             }
             let mut painter = Painter::new(stage, view, followed, &mut job.scratch);
             painter.copy_budget = budget;
             paint(&mut painter, part);
             job.copies = budget - painter.copy_budget;
             job.truncated = painter.truncated;
+            for bin in &mut job.scratch.bins {
+                bin.settle();
+                bin.list.check_order();
+            }
         });
         swap_lists(jobs, orders);
 
@@ -137,30 +142,36 @@ impl QuadSlice<'_> {
     }
 }
 
-/// Each thread takes the next item until there are none. Unlike rayon's `par_bridge`, this allocates nothing.
+/// Each thread takes the next item until there are none. Within the pool, this allocates nothing.
 fn for_each_in_parallel<T>(items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
     let items = Mutex::new(items);
-    (0..rayon::current_num_threads()).into_par_iter().for_each(|_| {
-        std::iter::from_fn(|| items.lock().ok()?.next()).for_each(&work);
+    let take_turns = || std::iter::from_fn(|| items.lock().ok()?.next()).for_each(&work);
+    if rayon::current_thread_index().is_some() {
+        return (0..rayon::current_num_threads()).into_par_iter().for_each(|_| take_turns());
+    }
+    // From outside the pool, that would put this thread to sleep, with its warm cache, and wait for another to wake.
+    rayon::in_place_scope(|scope| {
+        (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| take_turns()));
+        take_turns();
     });
 }
 
 /// Painting needs the lists job by job, and sorting needs them layer by layer.
 fn swap_lists(jobs: &mut [Job], orders: &mut [LayerOrder]) {
     for (index, job) in jobs.iter_mut().enumerate() {
-        for (batch, order) in job.scratch.batches.iter_mut().zip(&mut *orders) {
-            std::mem::swap(&mut batch.list, &mut order.from_threads[index]);
+        for (bin, order) in job.scratch.bins.iter_mut().zip(&mut *orders) {
+            std::mem::swap(&mut bin.list, &mut order.from_threads[index]);
         }
     }
 }
 
 /// Sorts the layers side by side, if there is enough work outside the largest one. Returns whether it did.
-pub(super) fn sort_layers(orders: &mut [LayerOrder], batches: &mut [Batch]) -> bool {
-    let counts = orders.iter().zip(&*batches).map(|(order, batch)| order.quads_to_sort(&batch.list));
+pub(super) fn sort_layers(orders: &mut [LayerOrder], bins: &mut [Bin]) -> bool {
+    let counts = orders.iter().zip(&*bins).map(|(order, bin)| order.quads_to_sort(&bin.list));
     let (total, largest) = counts.fold((0, 0), |(total, largest), count| (total + count, count.max(largest)));
     let is_worthwhile = job_size(2 * (total - largest)).is_some();
     if is_worthwhile {
-        orders.par_iter_mut().zip(batches).for_each(|(order, batch)| order.sort(&mut batch.list));
+        orders.par_iter_mut().zip(bins).for_each(|(order, bin)| order.sort(&mut bin.list));
     }
     is_worthwhile
 }

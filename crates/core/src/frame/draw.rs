@@ -6,7 +6,7 @@ use crate::frame::{Key, LayerId, TextureId};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Draw {
-    /// Indices into [`Frame::quads`](crate::Frame::quads).
+    /// Indices into [`Frame::quads`](crate::Frame::quads), or into its batch.
     pub quads: Range<u32>,
     /// The layer that they are on.
     pub layer: LayerId,
@@ -25,6 +25,11 @@ pub struct Draw {
     /// On a draw with no quads, the owner of the [slot](crate::Look::Slot) whose turn it is: its entity,
     /// or the key given to [`Painter::sprite`](crate::Painter::sprite).
     pub slot: Option<Key>,
+    /// An index into [`Frame::batches`](crate::Frame::batches). It is always `None` unless the frame accepts batches.
+    pub batch: Option<u32>,
+    /// Add it to each quad's `rect`, in f32 and before `transform`, so that neighbouring batches meet with no crack. It
+    /// is zero for a draw with no batch.
+    pub offset: [f32; 2],
 }
 
 /// A rectangle of screen pixels.

@@ -1,5 +1,6 @@
 //! The seam between core and renderers: plain data, and all that a renderer sees.
 
+mod batch;
 mod color;
 #[cfg(feature = "serde")]
 mod config;
@@ -12,6 +13,7 @@ use std::ops::{Bound, RangeBounds};
 
 pub(crate) use self::id::unique_number;
 pub use self::{
+    batch::QuadBatch,
     color::{Color, ParseColorError},
     draw::{Blend, Draw, Filter, Viewport},
     id::{Key, LayerId},
@@ -28,7 +30,7 @@ pub struct Frame {
     pub size: [u32; 2],
     /// What to clear the target to.
     pub background: Color,
-    /// The quads of all the draws.
+    /// The quads of all the draws that name no batch.
     pub quads: Vec<Quad>,
     /// Camera by camera, back to front.
     pub draws: Vec<Draw>,
@@ -36,6 +38,13 @@ pub struct Frame {
     pub textures: Vec<Texture>,
     /// Whether tiles, or copies of a repeating layer, were left out because there were too many.
     pub truncated: bool,
+    /// Set it if the renderer reads [`Draw::batch`] and [`Draw::offset`], as ours do. Tiles and still sprites then come in
+    /// batches that it can keep, and crowds are not copied into [`quads`](Self::quads). The default is false.
+    pub accepts_batches: bool,
+    /// Those that the draws name. One can be listed more than once.
+    pub batches: Vec<QuadBatch>,
+    /// The memory of earlier frames' batches.
+    pub(crate) spare_quads: Vec<Vec<Quad>>,
     /// Back to front.
     pub(crate) layer_order: Vec<LayerId>,
     /// How many indexes of still sprites have been painted into it.
@@ -48,9 +57,13 @@ impl Frame {
         self.textures.iter().find(|texture| texture.id() == id)
     }
 
-    /// The quads of a draw.
+    /// The quads of a draw, from its batch if it has one.
     pub fn quads_of(&self, draw: &Draw) -> &[Quad] {
-        self.quads.get(draw.quads.start as usize..draw.quads.end as usize).unwrap_or_default()
+        let quads = match draw.batch {
+            None => &self.quads,
+            Some(index) => self.batches.get(index as usize).map_or(&[][..], QuadBatch::quads),
+        };
+        quads.get(draw.quads.start as usize..draw.quads.end as usize).unwrap_or_default()
     }
 
     /// The draws on a back-to-front range of layers, such as `..=LayerId::ACTOR`, with their indices.
@@ -81,6 +94,9 @@ impl Default for Frame {
             draws: Vec::new(),
             textures: Vec::new(),
             truncated: false,
+            accepts_batches: false,
+            batches: Vec::new(),
+            spare_quads: Vec::new(),
             layer_order: Vec::new(),
             still_calls: 0,
         }

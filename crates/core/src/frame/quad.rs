@@ -48,6 +48,14 @@ impl Quad {
         self.flags & flag != 0
     }
 
+    /// The same, with a [draw's offset](crate::Draw::offset) added.
+    #[inline]
+    #[must_use]
+    pub fn moved(self, [x, y]: [f32; 2]) -> Self {
+        let [left, top, right, bottom] = self.rect;
+        Self { rect: [left + x, top + y, right + x, bottom + y], ..self }
+    }
+
     /// [`angle`](Self::angle) in radians.
     #[inline]
     pub fn radians(&self) -> f32 {

@@ -9,13 +9,15 @@ mod number;
 mod points;
 mod polygon;
 mod rect;
+mod turn;
 
 pub(crate) use self::{
     ease::{along_within, decay, ease, ease_within, safe_step, smooth, spring},
     noise::noise,
-    number::{clamp, finite_or, per_axis, positive_or, round_half_up, safe_coordinate},
+    number::{ROUNDER, clamp, finite_or, per_axis, positive_or, round_half_up, safe_coordinate},
     points::checked_points,
     polygon::{Polygon, segments_touch},
     rect::{QUADRANTS, center_range, turned_half},
+    turn::{angle_steps, direction},
 };
 pub use self::{matrix::Matrix, points::ShapeError, rect::Rect};

@@ -1,5 +1,9 @@
 //! Arithmetic that lets no NaN or infinity through.
 
+/// Adding this rounds a number below 2e15 to its nearest integer, which is then in the low bits of the sum. Most
+/// programs are built for processors that have no instruction for that.
+pub(crate) const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
 #[inline]
 pub(crate) fn per_axis<T>(mut value: impl FnMut(usize) -> T) -> [T; 2] {
     [value(0), value(1)]

@@ -123,6 +123,10 @@ impl Tiling {
         self.period != [0.0; 2]
     }
 
+    pub fn mirrors(&self) -> bool {
+        self.mirror != [None; 2]
+    }
+
     /// The distance after which the layer looks the same again.
     fn full_period(&self) -> [f64; 2] {
         per_axis(|axis| self.period[axis] * if self.mirror[axis].is_some() { 2.0 } else { 1.0 })

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::{
-    math::{finite_or, positive_or},
+    math::{ROUNDER, finite_or, positive_or},
     scene::Image,
 };
 
@@ -77,21 +77,41 @@ impl Animation {
 
     /// The image to show at a time on the stage's clock, or `None` if there are no frames.
     pub fn frame_at(&self, time: f64) -> Option<Image> {
-        let (elapsed, duration) = (time - self.start + CLOCK_ERROR, self.duration());
+        self.image_at(time).copied()
+    }
+
+    #[inline(always)]
+    pub(crate) fn image_at(&self, time: f64) -> Option<&Image> {
+        let (elapsed, &(ref last, duration)) = (time - self.start + CLOCK_ERROR, self.frames.last()?);
         let within = match (self.playback, &*self.frames) {
             (Playback::Once, _) => elapsed,
             (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {
                 // The way back leaves out both end frames, so that neither shows twice in a row.
-                let within = elapsed.rem_euclid(duration + last_starts - first_ends);
+                let within = remainder(elapsed, duration + last_starts - first_ends);
                 if within < duration { within } else { last_starts - (within - duration) }
             }
-            _ => elapsed.rem_euclid(duration),
+            _ => remainder(elapsed, duration),
         };
-        let index = self.frames.partition_point(|&(_, end)| end <= finite_or(within, 0.0));
-        self.frames.get(index).or(self.frames.last()).map(|&(image, _)| image)
+        // Frames mostly have equal lengths, so this guess saves a search.
+        let guess = (within * (self.frames.len() as u32 as f64 / duration) - 0.5 + ROUNDER).to_bits() as u32 as usize;
+        let start = self.frames.get(guess.wrapping_sub(1)).map_or(0.0, |&(_, end)| end);
+        match self.frames.get(guess) {
+            Some(&(ref image, end)) if (start <= within) & (within < end) => Some(image),
+            _ => {
+                let index = self.frames.partition_point(|&(_, end)| end <= finite_or(within, 0.0));
+                Some(self.frames.get(index).map_or(last, |(image, _)| image))
+            }
+        }
     }
 
     fn ending_at(frames: impl Iterator<Item = (Image, f64)>) -> Self {
         Self { frames: frames.collect(), playback: Playback::Loop, start: 0.0 }
     }
+}
+
+/// As `rem_euclid`, which takes longer than all the rest of drawing a sprite.
+#[inline(always)]
+fn remainder(elapsed: f64, period: f64) -> f64 {
+    let within = elapsed - (elapsed / period - 0.5 + ROUNDER - ROUNDER) * period;
+    if (0.0..period).contains(&within) { within } else { elapsed.rem_euclid(period) }
 }

@@ -143,7 +143,7 @@ impl Textures {
 
     /// Its page and its texels there, unless it has been removed or is in several pieces.
     #[inline(always)]
-    pub(crate) fn in_one_piece(&self, image: Image) -> Option<(TextureId, [u16; 4])> {
+    pub(crate) fn in_one_piece(&self, image: &Image) -> Option<(TextureId, [u16; 4])> {
         let entry = self.entries.get(image.index()).filter(|entry| entry.serial == image.serial)?;
         let (texture, origin) = entry.only_piece?;
         // No edge can overflow its 16 bits, so one addition does all four.

@@ -6,7 +6,9 @@ use std::{error::Error, fmt};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Image {
-    index: [u8; 3],
+    /// The low 16 bits of its index, and the next eight.
+    index_low: u16,
+    index_high: u8,
     /// Always false. `Look` keeps its kind in this byte's unused values, so that a sprite fits in a cache line.
     spare: bool,
     /// Tells it from other images that have had this index.
@@ -23,20 +25,17 @@ impl Image {
     pub(super) const COUNT_LIMIT: usize = 1 << 24;
 
     pub(super) fn new(index: u32, serial: u32, rect: [u16; 4]) -> Self {
-        let [index @ .., _] = index.to_le_bytes();
-        Self { index, spare: false, serial, rect }
+        Self { index_low: index as u16, index_high: (index >> 16) as u8, spare: false, serial, rect }
     }
 
     #[inline(always)]
     pub(super) fn index(&self) -> usize {
-        let [low, middle, high] = self.index;
-        u32::from_le_bytes([low, middle, high, self.spare.into()]) as usize
+        usize::from(self.index_low) | usize::from(self.index_high) << 16
     }
 
-    /// Its region and its handle, as numbers that are quick to compare.
-    #[inline(always)]
-    pub(crate) fn bits(&self) -> [u64; 2] {
-        [bytemuck::cast(self.rect), self.index() as u64 | u64::from(self.serial) << 32]
+    /// What all the regions of one image share.
+    pub(crate) fn handle(&self) -> u64 {
+        self.index() as u64 | u64::from(self.serial) << 32
     }
 
     /// Its width and height in texels.

@@ -28,7 +28,7 @@ pub struct ImageSwap {
 
 impl FromIterator<(Image, Image)> for ImageSwap {
     fn from_iter<I: IntoIterator<Item = (Image, Image)>>(pairs: I) -> Self {
-        Self { pairs: pairs.into_iter().map(|(old, new)| (old.bits()[1], [old, new])).collect(), ..Self::default() }
+        Self { pairs: pairs.into_iter().map(|(old, new)| (old.handle(), [old, new])).collect(), ..Self::default() }
     }
 }
 
@@ -66,6 +66,7 @@ impl ImageSwap {
 
     /// Changes each kind of tile that it has. The cost does not depend on the number of cells.
     pub fn apply_to_tile_map(&mut self, map: &mut TileMap) {
+        map.revise_all();
         for tile in &mut map.tiles {
             self.apply_to_tile(tile);
         }
@@ -82,6 +83,6 @@ impl ImageSwap {
             let [x, y] = [0, 1].map(|axis| image.rect[axis].checked_sub(old.rect[axis]).map(u32::from));
             new.region([x?, y?], image.size())
         };
-        self.pairs.get(&image.bits()[1]).and_then(in_new).unwrap_or(image)
+        self.pairs.get(&image.handle()).and_then(in_new).unwrap_or(image)
     }
 }

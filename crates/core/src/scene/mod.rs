@@ -35,4 +35,9 @@ pub use self::{
     transform::{ReadTransform, Scalar, Transform, WriteTransform},
     wrap::WorldWrap,
 };
-pub(crate) use self::{atlas::Piece, sprite::Shape};
+pub(crate) use self::{
+    atlas::Piece,
+    interpolate::{Track, part_of_step_behind},
+    sprite::Shape,
+    tiles::CellRange,
+};

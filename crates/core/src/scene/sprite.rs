@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::{
     frame::{Blend, Color, Filter, LayerId},
-    math::{Rect, round_half_up, turned_half},
+    math::{Rect, direction, round_half_up, turned_half},
     scene::{Image, ReadTransform, Transform},
 };
 
@@ -16,6 +16,13 @@ pub enum Look {
     Image(Image),
     /// Nothing: it holds a place in the draw order for something that the host draws. See [`Draw::slot`](crate::Draw::slot).
     Slot,
+}
+
+impl Look {
+    #[inline(always)]
+    pub(crate) fn image(&self) -> Option<&Image> {
+        if let Self::Image(image) = self { Some(image) } else { None }
+    }
 }
 
 /// A picture on a layer, at its entity's transform.
@@ -107,20 +114,9 @@ impl Sprite {
 
     #[inline(always)]
     pub(crate) fn shape(&self, pose: &Transform, y_sign: f64) -> Shape {
-        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-        let size =
-            DVec2::from(self.size) * DVec2::from(pose.scale) * DVec2::new(sign(self.flip[0]), sign(self.flip[1]));
-        let anchor = DVec2::new(self.anchor[0].into(), self.anchor[1].into());
-        let mut to_center = (0.5 - anchor) * size * DVec2::new(1.0, y_sign);
-        if pose.rotation != 0.0 {
-            to_center = DVec2::from_angle(pose.rotation).rotate(to_center);
-        }
-        Shape {
-            center: DVec2::from(pose.position) + to_center,
-            half: size.abs() * 0.5,
-            rotation: pose.rotation,
-            flip: [size.x < 0.0, size.y < 0.0],
-        }
+        let size = DVec2::from(self.size) * DVec2::from(pose.scale);
+        let turn = if pose.rotation == 0.0 { DVec2::X } else { direction(pose.rotation) };
+        Shape::anchored(pose.position.into(), size, self.flip, self.anchor, (pose.rotation, turn), y_sign)
     }
 }
 
@@ -134,6 +130,22 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// `turn` is the direction of `rotation`.
+    #[inline(always)]
+    pub fn anchored(
+        position: DVec2,
+        size: DVec2,
+        flip: [bool; 2],
+        anchor: [f32; 2],
+        (rotation, turn): (f64, DVec2),
+        y_sign: f64,
+    ) -> Self {
+        let size = DVec2::new(if flip[0] { -size.x } else { size.x }, if flip[1] { -size.y } else { size.y });
+        let to_center = (0.5 - DVec2::new(anchor[0].into(), anchor[1].into())) * size * DVec2::new(1.0, y_sign);
+        let center = position + if rotation == 0.0 { to_center } else { turn.rotate(to_center) };
+        Self { center, half: size.abs() * 0.5, rotation, flip: [size.x < 0.0, size.y < 0.0] }
+    }
+
     #[inline]
     pub fn bounds(&self) -> Rect {
         Rect::around(self.center, turned_half(self.half, self.rotation))

@@ -52,6 +52,8 @@ mod parity;
 #[cfg(feature = "hecs")]
 mod picking;
 #[cfg(feature = "hecs")]
+mod retained;
+#[cfg(feature = "hecs")]
 mod rig;
 #[cfg(feature = "hecs")]
 mod sprites;

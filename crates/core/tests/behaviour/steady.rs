@@ -100,6 +100,13 @@ fn threads_make_the_same_frame_as_one() {
             pool.unwrap().install(|| (0..2).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame)));
             frame
         });
+        let mut batched = Frame::default();
+        batched.accepts_batches = true;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        pool.install(|| extract::<Transform>(&rig.world, &rig.stage, &mut batched));
+        assert!(
+            !batched.batches.is_empty() && batched.draws.iter().flat_map(|draw| batched.quads_of(draw)).eq(&one.quads)
+        );
         assert!(one.quads.len() > 190_000 && one.quads == three.quads && one.draws == three.draws);
         (one.truncated, three.truncated)
     };
@@ -148,5 +155,41 @@ proptest! {
         want.sort_by_key(|&index| (sprites[index].1, sprites[index].0));
         prop_assert_eq!(frames[0][..sprites.len()].iter().map(|quad| usize::from(quad.color[0]) * 256 + usize::from(quad.color[1])).collect::<Vec<_>>(), want);
         prop_assert_eq!(&frames[0], &frames[1]);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
+
+    #[test]
+    fn queued_sprites_get_the_very_quads_that_single_ones_do(
+        sprites in prop::collection::vec(
+            (
+                [-260.0..260.0, -260.0..260.0],
+                prop::sample::select(&[0.0, 0.0, 0.3, -8.0, f64::NAN, 1e300]),
+                prop::sample::select(&[1.0, 1.0, -2.5, 0.0, f64::INFINITY]),
+                any::<([bool; 2], [u8; 4])>(),
+            ),
+            100..300,
+        ),
+        (y_up, tint) in (any::<bool>(), prop::sample::select(&[Color::WHITE, Color::rgba(9, 200, 90, 130)])),
+    ) {
+        // A flash that has ended shows nothing, and keeps its sprite out of the queue.
+        let [queued, single] = [false, true].map(|has_flash| {
+            let mut rig = Rig::new([400, 400]);
+            (rig.stage.y_up, rig.stage.layers[LayerId::ACTOR].tint) = (y_up, tint);
+            let cells: Vec<_> = rig.image([64, 32]).cells([4, 2]).collect();
+            for &(position, rotation, scale, (flip, color)) in &sprites {
+                let sprite = Sprite::new(cells[usize::from(color[0] % 8)]).with_flip(flip).with_color(color.into());
+                let transform = Transform::at(position).with_rotation(rotation).with_scale([scale, 1.5]);
+                let entity = rig.world.spawn((transform, sprite.with_anchor([0.2, 1.0]).with_z((color[1] % 2).into())));
+                if has_flash {
+                    rig.world.insert_one(entity, Flash::new(Color::WHITE, -2.0, 1.0)).unwrap();
+                }
+            }
+            rig.frame().quads
+        });
+        prop_assert!(queued.len() > 8 && queued.iter().all(|quad| quad.rect.iter().all(|edge| edge.is_finite())));
+        prop_assert_eq!(queued, single);
     }
 }

@@ -16,7 +16,7 @@ use multiplane_app::{App, Settings};
 pub(crate) const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/platformer");
 
 pub(crate) fn main() -> anyhow::Result<()> {
-    let app = App::new(Settings::new("The Last Lantern"))?;
+    let app = App::new(Settings::new("The Last Lantern").with_batches(true))?;
     let folder = env::args_os().nth(1).map_or(ASSETS.into(), PathBuf::from);
     Ok(app.run(game::Platformer::open(&folder, "platformer-save.json".into())?)?)
 }

@@ -1,4 +1,4 @@
-//! The workloads as a game would write them: hecs entities, its own position type, and the public API.
+//! The other workloads, as a game would write them: hecs entities, its own position type, and the public API.
 
 use anyhow::Result;
 use multiplane_core::{
@@ -8,7 +8,7 @@ use multiplane_core::{
 };
 use multiplane_text::{Label, TextStyle, Typesetter};
 
-use super::workloads::*;
+use super::{Scene, workloads::*};
 use crate::cli::Workload;
 
 struct Position([f32; 2]);
@@ -69,7 +69,7 @@ impl Game {
                     systems::index_still::<Position>(&mut ecs, &mut stage);
                 }
             }
-            Workload::Comments => {
+            _ => {
                 let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_anchor([0.0; 2]).with_layer(LayerId::TIP);
                 for index in 0..count {
                     let (top, text) = comment(&mut random);
@@ -84,26 +84,6 @@ impl Game {
         }
         let camera = ecs.spawn((Camera::at(middle),));
         Ok(Self { workload, world: ecs, stage, camera, random, swarm: all, typesetter })
-    }
-
-    pub fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()> {
-        match self.workload {
-            Workload::World => {
-                self.world.get::<&mut Camera>(self.camera)?.position[0] = f64::from(WIDTH / 2.0 + number as f32 * PAN)
-            }
-            Workload::Comments => self.age_comments(),
-            Workload::Churn => self.replace_some()?,
-            Workload::Swarm => {}
-        }
-        for (Position(at), Velocity(velocity)) in self.world.query_mut::<(&mut Position, &Velocity)>() {
-            *at = [wrap(at[0], velocity[0], WIDTH), wrap(at[1], velocity[1], HEIGHT)];
-        }
-        present::<Position>(&mut self.world, &mut self.stage, 1.0 / 60.0, 1.0);
-        if let Some(typesetter) = &mut self.typesetter {
-            typesetter.update::<Position>(&mut self.world, &mut self.stage);
-        }
-        extract::<Position>(&self.world, &self.stage, frame);
-        Ok(())
     }
 
     fn age_comments(&mut self) {
@@ -127,6 +107,28 @@ impl Game {
             let [x, y, across, down] = [WIDTH, HEIGHT, 4.0, 4.0].map(|range| self.random.unit() * range);
             self.swarm[index] = self.world.spawn((Position([x, y]), Velocity([across - 2.0, down - 2.0]), sprite));
         }
+        Ok(())
+    }
+}
+
+impl Scene for Game {
+    fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()> {
+        match self.workload {
+            Workload::World => {
+                self.world.get::<&mut Camera>(self.camera)?.position[0] = f64::from(WIDTH / 2.0 + number as f32 * PAN)
+            }
+            Workload::Comments => self.age_comments(),
+            Workload::Churn => self.replace_some()?,
+            _ => {}
+        }
+        for (Position(at), Velocity(velocity)) in self.world.query_mut::<(&mut Position, &Velocity)>() {
+            *at = [wrap(at[0], velocity[0], WIDTH), wrap(at[1], velocity[1], HEIGHT)];
+        }
+        present::<Position>(&mut self.world, &mut self.stage, 1.0 / 60.0, 1.0);
+        if let Some(typesetter) = &mut self.typesetter {
+            typesetter.update::<Position>(&mut self.world, &mut self.stage);
+        }
+        extract::<Position>(&self.world, &self.stage, frame);
         Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! `multiplane bench`. `docs/performance.md` describes the workloads and the modes.
 
+mod crowd;
 mod game;
+mod tiles;
 mod timer;
 mod workloads;
 
@@ -17,13 +19,24 @@ use multiplane_player::{CommentOptions, Loader};
 use multiplane_raster::Rasterizer;
 use multiplane_render::{AdapterChoice, Gpu, RenderError, Renderer, TargetSettings};
 
-use self::{game::Game, timer::Stopwatch};
+use self::{
+    crowd::CrowdScene,
+    game::Game,
+    tiles::TileScene,
+    timer::Stopwatch,
+    workloads::{Crowd, Tiling},
+};
 use crate::{
     cli::{self, Bench, Workload},
     load,
     output::{Format, FrameSpec},
     painter::{Painter, naming_the_flag},
 };
+
+trait Scene {
+    /// Moves on to the frame with this number, and fills it.
+    fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()>;
+}
 
 pub fn run(args: &Bench, started: Instant) -> Result<()> {
     let (count, frames) = (args.count as usize, args.frames as usize);
@@ -34,33 +47,42 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
         options.font = args.font.as_deref().map(cli::font);
         typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
     }
-    let mut game = Game::new(args.workload, count, typesetter)?;
+    let name = format!("{:?}", args.workload).to_lowercase();
+    let (crowd, tiling) = (Crowd::named(&name), Tiling::named(&name, count));
+    let mut game: Box<dyn Scene> = match (crowd, tiling) {
+        (Some(crowd), _) => Box::new(CrowdScene::new(crowd, count)?),
+        (_, Some(tiling)) => Box::new(TileScene::new(tiling)?),
+        _ => Box::new(Game::new(args.workload, count, typesetter)?),
+    };
+    let size = tiling.map_or([workloads::WIDTH as u32, workloads::HEIGHT as u32], |tiling| tiling.screen);
     let choice = RendererChoice::from(args.renderer);
-    let mut gpu =
-        if args.noop { Some(GpuTarget::noop()) } else { choice.open_gpu(GpuTarget::open).map_err(naming_the_flag)? };
+    let mut gpu = match args {
+        Bench { no_draw: true, .. } => None,
+        Bench { noop: true, .. } => Some(GpuTarget::noop(size)),
+        _ => choice.open_gpu(|choice| GpuTarget::open(choice, size)).map_err(naming_the_flag)?,
+    };
     let (mut frame, mut rasterizer, mut pixels) = (Frame::default(), Rasterizer::default(), Vec::new());
+    frame.accepts_batches = !args.plain && (args.no_draw || gpu.is_some());
     let (mut stopwatch, mut first_frame_ms) = (Stopwatch::new(frames, usage), None);
     for number in 1..=timer::warm_up(frames) + frames {
         game.step(number, &mut frame)?;
         match &mut gpu {
             Some(gpu) => gpu.draw(&frame)?,
+            None if args.no_draw => {}
             None => rasterizer.render(&frame, &mut pixels)?,
         }
         first_frame_ms.get_or_insert_with(|| timer::ms_since(started));
         stopwatch.end_frame();
     }
 
-    let engine = format!("multiplane-{}", gpu.map_or("cpu", |gpu| gpu.backend.to_str()));
-    let visible = frame.quads.len() / if args.workload == Workload::Comments { 10 } else { 1 };
-    let line = stopwatch.line(
-        &engine,
-        &format!("{:?}", args.workload).to_lowercase(),
-        count,
-        visible,
-        first_frame_ms.unwrap_or_default(),
-    );
+    let engine =
+        format!("multiplane-{}", gpu.map_or(if args.no_draw { "undrawn" } else { "cpu" }, |gpu| gpu.backend.to_str()));
+    let quads: usize = frame.draws.iter().map(|draw| draw.quads.len()).sum();
+    let visible = quads / if args.workload == Workload::Comments { 10 } else { 1 };
+    let line = stopwatch.line(&engine, &name, count, visible, first_frame_ms.unwrap_or_default());
     if let Some(path) = &args.png {
-        Painter::new(if args.noop { RendererChoice::Cpu } else { choice })?.paint(&frame, &mut pixels)?;
+        Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?
+            .paint(&frame, &mut pixels)?;
         let mut sink = Format::Png.create(
             path,
             &loader.paths(),
@@ -85,28 +107,24 @@ struct GpuTarget {
 }
 
 impl GpuTarget {
-    fn open(choice: AdapterChoice) -> Result<Self, RenderError> {
+    fn open(choice: AdapterChoice, size: [u32; 2]) -> Result<Self, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let gpu = Gpu::open(&instance, None, choice)?;
-        let target = Self::new(gpu.adapter.get_info().backend, gpu.device.clone(), gpu.queue.clone());
+        let target = Self::new(gpu.adapter.get_info().backend, gpu.device.clone(), gpu.queue.clone(), size);
         Ok(Self { gpu: Some(gpu), ..target })
     }
 
     /// wgpu's stand-in for a device does everything but the driver's work.
-    fn noop() -> Self {
+    fn noop(size: [u32; 2]) -> Self {
         let (device, queue) = wgpu::Device::noop(&Default::default());
-        Self::new(wgpu::Backend::Noop, device, queue)
+        Self::new(wgpu::Backend::Noop, device, queue, size)
     }
 
-    fn new(backend: wgpu::Backend, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    fn new(backend: wgpu::Backend, device: wgpu::Device, queue: wgpu::Queue, [width, height]: [u32; 2]) -> Self {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         let target = device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d {
-                width: workloads::WIDTH as u32,
-                height: workloads::HEIGHT as u32,
-                depth_or_array_layers: 1,
-            },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,

@@ -98,3 +98,144 @@ pub fn initial_age(index: usize, count: usize) -> u32 {
 pub fn comment_left(age: u32) -> f32 {
     WIDTH - age as f32 * (WIDTH + 10.0 * FONT_SIZE) / LIFE as f32
 }
+
+/// What the sprites of a crowd do besides moving.
+#[derive(Clone, Copy)]
+pub struct Crowd {
+    /// They have 64 different cells of the sheet, and their own sizes and tints.
+    pub varied: bool,
+    pub turning: bool,
+    /// Each plays one row of the sheet, at 12 frames a second.
+    pub animated: bool,
+    /// They are shown half a step behind.
+    pub interpolated: bool,
+    pub y_sorted: bool,
+}
+
+impl Crowd {
+    pub fn named(name: &str) -> Option<Self> {
+        let [alike, varied, turning, animated, interpolated, y_sorted] =
+            ["alike", "varied", "turning", "animated", "interpolated", "game"]
+                .map(|kind| name == kind || name == "game");
+        (alike || varied || turning || animated || interpolated).then_some(Self {
+            varied,
+            turning,
+            animated,
+            interpolated,
+            y_sorted,
+        })
+    }
+
+    pub fn members(self, count: usize) -> impl Iterator<Item = (Body, Member)> {
+        let (mut rng, variety) = (Rng::seeded(), f32::from(self.varied));
+        (0..count).map(move |_| {
+            let spin = (rng.unit() * 0.1 + 0.01) * f32::from(self.turning);
+            let [x, y, across, down] = [WIDTH, HEIGHT, 4.0, 4.0].map(|range| rng.unit() * range);
+            let [cell, size, shade] = [64.0, 9.0, 200.0].map(|range| rng.unit() * range * variety);
+            let member = Member {
+                cell: cell as u32,
+                size: 6.0 + size,
+                color: [255, 255 - shade as u8, 255, 255],
+                phase: rng.unit(),
+            };
+            (Body { position: [x, y], angle: 0.0, velocity: [across - 2.0, down - 2.0], spin }, member)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub cell: u32,
+    pub size: f32,
+    pub color: [u8; 4],
+    /// How many seconds into its animation it starts.
+    pub phase: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Body {
+    pub position: [f32; 2],
+    pub angle: f32,
+    pub velocity: [f32; 2],
+    pub spin: f32,
+}
+
+impl Body {
+    /// It bounces off the edges of the screen.
+    #[inline]
+    pub fn step(&mut self) {
+        for (axis, side) in [WIDTH, HEIGHT].into_iter().enumerate() {
+            self.position[axis] += self.velocity[axis];
+            if self.position[axis] < 0.0 || self.position[axis] > side {
+                self.velocity[axis] *= -1.0;
+            }
+        }
+        self.angle += self.spin;
+    }
+}
+
+/// The side of the sheet, which has 8 x 8 cells.
+pub const SHEET_SIDE: u32 = 128;
+
+/// In each cell, the disc of [`texture`] in a colour of its own.
+pub fn sheet() -> Vec<u8> {
+    let disc = texture();
+    let texel = |[x, y]: [u32; 2]| {
+        [(x / 16 * 32 + 31) as u8, (y / 16 * 32 + 31) as u8, 200, disc[((y % 16 * 16 + x % 16) * 4 + 3) as usize]]
+    };
+    (0..SHEET_SIDE * SHEET_SIDE).flat_map(|at| texel([at % SHEET_SIDE, at / SHEET_SIDE])).collect()
+}
+
+/// The side of a tile, in world units.
+pub const TILE: f32 = 8.0;
+
+/// Tile layers, and a camera that pans across them.
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    pub screen: [u32; 2],
+    pub layers: usize,
+    pub cells: [u32; 2],
+    pub zoom: f32,
+    /// Where the view's left edge is on the front layer in frame 0, and how far it moves in each frame.
+    start: f32,
+    speed: f32,
+}
+
+impl Tiling {
+    /// `tiles` is `count` layers that fill a 4K screen, and `map` is the whole of one layer that is `count` tiles square.
+    pub fn named(name: &str, count: usize) -> Option<Self> {
+        let side = count as f32 * TILE;
+        match name {
+            "tiles" => Some(Self {
+                screen: [3840, 2160],
+                layers: count,
+                cells: [1024, 270],
+                zoom: 1.0,
+                start: 0.0,
+                speed: PAN,
+            }),
+            "map" => {
+                let (screen, cells) = ([WIDTH as u32, HEIGHT as u32], [count as u32; 2]);
+                Some(Self { screen, layers: 1, cells, zoom: HEIGHT / side, start: -0.7 * side, speed: side / 2000.0 })
+            }
+            _ => None,
+        }
+    }
+
+    /// The cell of the sheet that a tile shows.
+    pub fn cell(layer: usize, [x, y]: [u32; 2]) -> u32 {
+        (x.wrapping_mul(0x9E37_79B9) ^ y.wrapping_mul(0x85EB_CA6B))
+            .wrapping_add(layer as u32 * 9)
+            .wrapping_mul(0xC2B2_AE35)
+            >> 26
+    }
+
+    pub fn parallax(&self, layer: usize) -> f32 {
+        (layer + 1) as f32 / self.layers as f32
+    }
+
+    /// It starts again before it would leave the map.
+    pub fn view_left(&self, frame: usize) -> f32 {
+        self.start + (frame % 1000) as f32 * self.speed
+    }
+}

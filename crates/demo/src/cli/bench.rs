@@ -10,7 +10,7 @@ use super::Renderer;
 pub struct Bench {
     #[arg(value_enum)]
     pub workload: Workload,
-    /// How many sprites or comments
+    /// How many sprites or comments; for tiles, how many layers; for map, how many tiles a side
     #[arg(value_parser = clap::value_parser!(u32).range(1..=4_000_000))]
     pub count: u32,
     /// How many frames to measure
@@ -19,6 +19,12 @@ pub struct Bench {
     /// Do everything but the driver's work, on wgpu's noop backend
     #[arg(long, conflicts_with = "renderer")]
     pub noop: bool,
+    /// Only update and extract
+    #[arg(long, conflicts_with_all = ["renderer", "noop"])]
+    pub no_draw: bool,
+    /// Ask for no batches, as a simple renderer does
+    #[arg(long)]
+    pub plain: bool,
     /// What draws
     #[arg(long, value_enum, default_value = "gpu")]
     pub renderer: Renderer,
@@ -40,4 +46,20 @@ pub enum Workload {
     Comments,
     /// The swarm, y-sorted, with 1% replaced each frame
     Churn,
+    /// A crowd of moving sprites that are all the same
+    Alike,
+    /// A crowd of 64 pictures, in many sizes and tints
+    Varied,
+    /// A crowd that turns
+    Turning,
+    /// A crowd that is animated
+    Animated,
+    /// A crowd that is interpolated between fixed steps
+    Interpolated,
+    /// A crowd that is all of those, and y-sorted
+    Game,
+    /// Full-screen layers of 8-pixel tiles, at 3840 x 2160
+    Tiles,
+    /// A whole tile map, zoomed out
+    Map,
 }

@@ -43,7 +43,8 @@ pub fn render(args: &Render) -> Result<()> {
     let spec = FrameSpec { size, fps, transparent: player.stage().background.a < 255 };
     let inputs = [loader.paths(), Vec::from_iter(args.over.clone())].concat();
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
-    let (mut frame, mut pixels, progress) = (Frame::default(), Vec::new(), terminal::progress_bar(frames));
+    let (mut frame, progress) = (Frame::default(), terminal::progress_bar(frames));
+    frame.accepts_batches = painter.has_gpu();
     let (mut counts_before, mut counts) = (CommentCounts::default(), CommentCounts::default());
     for index in 0..frames {
         if frames > 1 {
@@ -60,8 +61,7 @@ pub fn render(args: &Render) -> Result<()> {
         if index == 0 && frames > 1 && start > 0.0 {
             counts_before = counts;
         }
-        painter.paint(&frame, &mut pixels)?;
-        let written = sink.write(&pixels);
+        let written = sink.write(&frame, &mut painter);
         output::stop_if_interrupted().and(written)?;
         progress.inc(1);
         if sink.is_full() {

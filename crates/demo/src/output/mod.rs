@@ -2,13 +2,14 @@
 
 mod atomic_file;
 mod color;
+mod compositor;
 mod container;
 mod ffmpeg;
 mod overlay;
 mod palette;
 mod pictures;
 mod video;
-mod yuva;
+mod yuv;
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -18,9 +19,10 @@ use std::{
 use anyhow::{Result, bail};
 pub use atomic_file::{AtomicFile, Interrupted, stop_if_interrupted};
 use container::Container;
+use multiplane_core::Frame;
 pub use video::Video;
 
-use crate::cli::BadUsage;
+use crate::{cli::BadUsage, painter::Painter};
 
 /// What every frame of an output has in common.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +32,9 @@ pub struct FrameSpec {
     pub transparent: bool,
 }
 
-/// Takes frames of straight RGBA. Dropped before it is finished, it leaves no file behind.
+/// Takes frames. Dropped before it is finished, it leaves no file behind.
 pub trait Sink {
-    fn write(&mut self, pixels: &[u8]) -> Result<()>;
+    fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<()>;
 
     /// Whether the video that the frames go over has ended.
@@ -102,8 +104,8 @@ impl Format {
 }
 
 impl Sink for io::Stdout {
-    fn write(&mut self, pixels: &[u8]) -> Result<()> {
-        Ok(self.write_all(pixels)?)
+    fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
+        Ok(self.write_all(painter.paint(frame)?)?)
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {

@@ -7,8 +7,10 @@ use image::{
     ExtendedColorType, ImageEncoder,
     codecs::png::{CompressionType, FilterType, PngEncoder},
 };
+use multiplane_core::Frame;
 
 use super::{AtomicFile, FrameSpec, Sink, palette};
+use crate::painter::Painter;
 
 pub struct Png {
     file: AtomicFile,
@@ -22,7 +24,8 @@ impl Png {
 }
 
 impl Sink for Png {
-    fn write(&mut self, pixels: &[u8]) -> Result<()> {
+    fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
+        let pixels = painter.paint(frame)?;
         let (mut bytes, [width, height]) = (Vec::new(), self.spec.size);
         let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
         encoder.write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
@@ -58,7 +61,8 @@ impl Gif {
 }
 
 impl Sink for Gif {
-    fn write(&mut self, pixels: &[u8]) -> Result<()> {
+    fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
+        let pixels = painter.paint(frame)?;
         self.frames += 1;
         let delay = (self.frames as f64 * 100.0 / self.spec.fps).round() as u64 - self.hundredths;
         self.hundredths += delay;

@@ -18,7 +18,7 @@ use crate::{
 pub fn play(play: Play) -> Result<()> {
     let options = play.options(load::live_inputs(&play.inputs));
     let settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.look.renderer.into());
-    match App::new(settings) {
+    match App::new(settings.with_batches(true)) {
         Ok(app) => app.run(Viewer::open(options)?).map_err(naming_the_flag),
         Err(_) if play.inputs.is_empty() => write_demo_picture(play),
         Err(_) => {

@@ -1,5 +1,6 @@
 //! Both renderers against known pixels, the GPU against the CPU, and the GPU inside a host's pass.
 
+mod batches;
 mod host;
 mod known;
 #[path = "../support/mod.rs"]
@@ -136,5 +137,6 @@ fn main() {
     let unbound = offscreen_draws_all_but_the_external_textures;
     trials.push(trial("offscreen_draws_all_but_the_external_textures", has_gpu, unbound));
     trials.extend(host::TESTS.iter().map(|&(name, test)| trial(format!("host::{name}"), has_gpu, test)));
+    trials.extend(batches::TESTS.iter().map(|&(name, test)| trial(format!("batches::{name}"), has_gpu, test)));
     support::run(trials)
 }

@@ -5,7 +5,7 @@ mod nearby;
 
 pub(super) use self::nearby::Nearby;
 use self::{grid::LooseGrid, nearby::NearSprite};
-use super::batch::Batch;
+use super::retained::StillSource;
 use crate::{
     extract::{Painter, SpriteRef},
     frame::{Key, LayerId, unique_number},
@@ -38,7 +38,7 @@ use crate::{
 pub struct StillIndex {
     grid: LooseGrid,
     /// It changes with each edit, and no other index has had it.
-    revision: u64,
+    pub(super) revision: u64,
 }
 
 impl StillIndex {
@@ -78,8 +78,12 @@ impl StillIndex {
         self.grid.under(id)
     }
 
+    pub(super) fn has_layer(&self, layer: LayerId) -> bool {
+        self.grid.extent(layer).is_some()
+    }
+
     /// Replaces `found` with the sprites of a layer that may have a copy in `window`, sorted by id.
-    fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Key>) {
+    pub(super) fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Key>) {
         found.clear();
         let Some(content) = self.grid.extent(layer) else { return };
         for [top, bottom] in tiling.stretches(1, &content, window) {
@@ -106,24 +110,35 @@ impl Painter<'_> {
         &mut self,
         index: &StillIndex,
         version: [usize; 2],
-        mut read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
+        read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
     ) {
         // Picking looks at other sprites than a frame does, so it leaves the frame's copies alone.
-        let slot = (!self.scratch.batches[0].canvas.picking).then(|| self.take_nearby_slot());
+        let slot = (!self.scratch.bins[0].canvas.picking).then(|| self.take_nearby_slot());
         let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
-        layers.resize_with(self.scratch.batches.len(), Nearby::default);
+        layers.resize_with(self.scratch.bins.len(), Nearby::default);
+        let (followed, stage) = (self.followed, self.stage);
+        let mut source = StillSource { index, version, slot: slot.unwrap_or(0), followed, stage, read };
+        let mut others = std::mem::take(&mut self.scratch.unretained);
         for (at, nearby) in layers.iter_mut().enumerate() {
-            let canvas = &self.scratch.batches[at].canvas;
-            if !canvas.shown {
+            let bin = &mut self.scratch.bins[at];
+            if !bin.canvas.shown {
                 continue;
             }
-            let mut sprites = nearby.update(index, version, canvas, &mut read).iter();
-            while let Some(key) = add_copies(&mut self.scratch.batches[at], self.stage, &mut sprites) {
-                if let Some(item) = read(key) {
-                    self.add(item);
+            if bin.stills.is_none()
+                && let Some(order) = self.scratch.retained.stills(&mut source, &bin.canvas, &mut others)
+            {
+                bin.stills = Some(order);
+                others.drain(..).filter_map(&mut source.read).for_each(|item| self.add(item));
+                continue;
+            }
+            for NearSprite { key, copy } in nearby.update(index, version, &bin.canvas, &mut source.read) {
+                match copy {
+                    Some((pose, sprite)) => self.sprite(*key, pose, sprite),
+                    None => (source.read)(*key).into_iter().for_each(|item| self.add(item)),
                 }
             }
         }
+        self.scratch.unretained = others;
         if let Some(slot) = slot {
             self.scratch.nearby[slot] = layers;
         }
@@ -138,22 +153,4 @@ impl Painter<'_> {
         self.scratch.nearby.resize_with(self.scratch.nearby.len().max(slot + 1), Vec::new);
         slot
     }
-}
-
-/// Adds sprites from their copies until it comes to one that has to be read, and returns that one's key.
-#[inline(never)]
-fn add_copies(batch: &mut Batch, stage: &Stage, sprites: &mut std::slice::Iter<'_, NearSprite>) -> Option<Key> {
-    if !batch.is_direct {
-        return sprites.next().map(|near| near.key);
-    }
-    // A local iterator stays in registers, where the caller's would be written back for each sprite.
-    let mut rest = sprites.clone();
-    let unread = loop {
-        match rest.next() {
-            Some(NearSprite { key, copy: Some(copy) }) => batch.add(stage, *key, copy.y, &copy.shape, &copy.sprite),
-            other => break other,
-        }
-    };
-    *sprites = rest;
-    unread.map(|near| near.key)
 }

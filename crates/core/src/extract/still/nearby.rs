@@ -7,7 +7,7 @@ use crate::{
     frame::{Key, LayerId},
     math::Rect,
     parallax::Tiling,
-    scene::{Shape, Sprite},
+    scene::{Sprite, Transform},
 };
 
 /// It covers this much more than the view, so that it has to be refilled only now and then.
@@ -17,14 +17,7 @@ const MARGIN: f64 = 0.08;
 pub(in crate::extract) struct NearSprite {
     pub key: Key,
     /// `None` for one that has to be read in each frame, such as an animated one.
-    pub copy: Option<SpriteCopy>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(in crate::extract) struct SpriteCopy {
-    pub sprite: Sprite,
-    pub shape: Shape,
-    pub y: f64,
+    pub copy: Option<(Transform, Sprite)>,
 }
 
 /// The copies are good for as long as this stays the same.
@@ -34,7 +27,6 @@ struct Validity {
     revision: u64,
     version: [usize; 2],
     tiling: Tiling,
-    y_sign: f64,
 }
 
 #[derive(Debug, Default)]
@@ -58,11 +50,11 @@ impl Nearby {
         canvas: &Canvas,
         mut read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
     ) -> &[NearSprite] {
-        let (window, tiling, y_sign) = (&canvas.window, canvas.view.tiling, canvas.view.projection.y_sign);
+        let (window, tiling) = (&canvas.window, canvas.view.tiling);
         let layer = canvas.layer;
         let padded = |part: f64| Rect::centered(window.center(), window.size().map(|side| side * (1.0 + part)));
         let holds = |outer: &Rect, inner: &Rect| outer.contains(inner.min) && outer.contains(inner.max);
-        let validity = Some(Validity { layer, revision: index.revision, version, tiling, y_sign });
+        let validity = Some(Validity { layer, revision: index.revision, version, tiling });
         if self.valid_for != validity {
             self.valid_for = validity;
             self.sprites.clear();
@@ -73,16 +65,8 @@ impl Nearby {
         index.near(layer, &tiling, &self.window, &mut self.found);
 
         let mut copy = |key: Key| {
-            let SpriteRef { pose, sprite, animation, mosaic, flash, parent, drift, .. } = read(key)?;
-            let has_extras =
-                animation.is_some() || mosaic.is_some() || flash.is_some() || parent.is_some() || drift.is_some();
-            let is_simple = !has_extras && sprite.visible && sprite.layer == layer;
-            let copy = is_simple.then(|| SpriteCopy {
-                sprite: *sprite,
-                shape: sprite.shape(&pose, y_sign),
-                y: pose.position[1],
-            });
-            Some(NearSprite { key, copy })
+            let item = read(key)?;
+            Some(NearSprite { key, copy: item.is_fixed_on(layer).then_some((item.pose, *item.sprite)) })
         };
         std::mem::swap(&mut self.sprites, &mut self.previous);
         self.sprites.clear();

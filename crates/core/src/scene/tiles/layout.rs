@@ -6,12 +6,12 @@ use crate::math::{Rect, per_axis, positive_or};
 /// Where the cells of a [`TileMap`](crate::TileMap) are, and the order in which they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TileLayout {
-    cell: [f64; 2],
-    kind: Kind,
+    pub(super) cell: [f64; 2],
+    pub(super) kind: Kind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Orthogonal {
         backward: [bool; 2],
     },
@@ -120,7 +120,7 @@ impl TileLayout {
     }
 
     #[inline]
-    fn pitch(&self) -> [f64; 2] {
+    pub(super) fn pitch(&self) -> [f64; 2] {
         match self.kind {
             Kind::Orthogonal { .. } => self.cell,
             Kind::Isometric => self.cell.map(|side| side / 2.0),
@@ -128,63 +128,5 @@ impl TileLayout {
                 per_axis(|along| if along == axis { (self.cell[axis] + side) / 2.0 } else { self.cell[along] })
             }
         }
-    }
-
-    /// Visits, back to front, the cells of `used` whose bottom left may be in `window`. If there are more than `budget`,
-    /// it visits only those in the middle and returns false.
-    pub(crate) fn visit(
-        &self,
-        window: &Rect,
-        [least, most]: [[i32; 2]; 2],
-        budget: &mut u32,
-        mut visit: impl FnMut([i32; 2]),
-    ) -> bool {
-        let ([left, top], [right, bottom], pitch) = (least.map(i64::from), most.map(i64::from), self.pitch());
-        // Diamonds are counted across and down the screen, as x - y and x + y.
-        let limits = if self.kind == Kind::Isometric {
-            [[left - bottom, right - top], [left + top, right + bottom]]
-        } else {
-            [[left, right], [top, bottom]]
-        };
-        let mut ranges = per_axis(|axis| {
-            let [low, high] =
-                [window.min[axis], window.max[axis]].map(|edge| (edge - self.cell[1] * axis as f64) / pitch[axis]);
-            [((low - 1.0).ceil() as i64).max(limits[axis][0]), ((high + 1.0).floor() as i64).min(limits[axis][1])]
-        });
-        let counts = ranges.map(|[first, last]| (last as f64 - first as f64 + 1.0).max(0.0));
-        let whole = counts[0] * counts[1] <= f64::from(*budget);
-        if !whole {
-            let most_across = (f64::from(*budget) / counts[1].min(f64::from(*budget).sqrt().max(1.0))).min(counts[0]);
-            for (axis, kept) in [most_across, f64::from(*budget) / most_across].into_iter().enumerate() {
-                let cut = ((counts[axis] - kept).max(0.0) / 2.0).ceil() as i64;
-                ranges[axis] = [ranges[axis][0] + cut, ranges[axis][1] - cut];
-            }
-        }
-        *budget = budget.saturating_sub((counts[0] * counts[1]) as u32);
-        let [[first, last], [first_row, last_row]] = ranges;
-        if first > last || first_row > last_row {
-            return whole;
-        }
-
-        let mut line = |start: i64, step: usize, cell: &dyn Fn(i64) -> [i64; 2]| {
-            (start..=last).step_by(step).for_each(|at| visit(cell(at).map(|side| side as i32)))
-        };
-        for row in first_row..=last_row {
-            match self.kind {
-                Kind::Orthogonal { backward } => {
-                    let y = if backward[1] { first_row + last_row - row } else { row };
-                    line(first, 1, &|x| [if backward[0] { first + last - x } else { x }, y]);
-                }
-                Kind::Isometric => {
-                    line(first + ((first + row) & 1), 2, &|across| [(row + across) / 2, (row - across) / 2])
-                }
-                Kind::Staggered { axis: 1, .. } => line(first, 1, &|x| [x, row]),
-                // The columns that are not moved down are farther back.
-                Kind::Staggered { even, .. } => [even, !even]
-                    .into_iter()
-                    .for_each(|odd| line(first + ((first + i64::from(odd)) & 1), 2, &|x| [x, row])),
-            }
-        }
-        whole
     }
 }

@@ -3,23 +3,35 @@
 mod layout;
 mod placed;
 mod tile;
+mod visit;
 
 use foldhash::HashMap;
 use glam::DVec2;
 
+pub(crate) use self::visit::CellRange;
 pub use self::{
     layout::TileLayout,
     placed::PlacedTiles,
     tile::{Tile, TileShape},
 };
 use crate::{
-    frame::{Blend, Color, LayerId},
+    frame::{Blend, Color, LayerId, unique_number},
     math::{Rect, turned_half},
-    scene::ReadTransform,
+    scene::{Look, ReadTransform},
 };
 
 const CHUNK_SIDE: i32 = 32;
 type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+
+/// A note that is no part of a map's value, so all are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Unseen<T>(pub T);
+
+impl<T> PartialEq for Unseen<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 /// An endless grid of tiles at its entity's position and scale. Rows run down the screen whichever way y points.
 ///
@@ -46,7 +58,16 @@ pub struct TileMap {
     pub visible: bool,
     layout: TileLayout,
     pub(super) tiles: Vec<Tile>,
-    chunks: HashMap<[i32; 2], Box<Chunk>>,
+    /// Each with the revision of its last change.
+    chunks: HashMap<[i32; 2], (Box<Chunk>, Unseen<u64>)>,
+    /// Clones share it, and it never changes.
+    pub(crate) identity: Unseen<u64>,
+    /// It changes with any cell, and no other change has had it.
+    pub(crate) revision: Unseen<u64>,
+    /// The highest number that a cell has ever held.
+    highest_number: Unseen<u32>,
+    /// Whether any of its tiles is a slot, which has no quad.
+    pub(crate) has_slots: bool,
     /// The least and the greatest cell that has ever held a tile.
     pub(crate) used: Option<[[i32; 2]; 2]>,
     /// The box around all its kinds of tile, from a cell's bottom left.
@@ -56,7 +77,7 @@ pub struct TileMap {
 impl TileMap {
     /// Empty, on the `map` layer.
     pub fn new(layout: TileLayout) -> Self {
-        let (tiles, chunks, used, overhang) = Default::default();
+        let (tiles, chunks, used, overhang, revision, highest_number) = Default::default();
         Self {
             layer: LayerId::MAP,
             z: 0.0,
@@ -66,6 +87,10 @@ impl TileMap {
             layout,
             tiles,
             chunks,
+            identity: Unseen(unique_number()),
+            revision,
+            highest_number,
+            has_slots: false,
             used,
             overhang,
         }
@@ -87,6 +112,10 @@ impl TileMap {
     pub fn add_tile(&mut self, tile: Tile) -> u32 {
         let half = turned_half(DVec2::from(tile.size).abs() * 0.5, tile.rotation);
         self.overhang = self.overhang.union(&Rect::around(tile.center.into(), half));
+        if self.highest_number.0 as usize > self.tiles.len() {
+            self.revise_all();
+        }
+        self.has_slots |= tile.look == Look::Slot;
         self.tiles.push(tile);
         self.tiles.len() as u32
     }
@@ -100,6 +129,8 @@ impl TileMap {
 
     /// Fills cells from `first` toward +x.
     pub fn set_row(&mut self, [mut x, y]: [i32; 2], mut numbers: &[u32]) {
+        self.revision = Unseen(unique_number());
+        self.highest_number.0 = numbers.iter().copied().fold(self.highest_number.0, u32::max);
         while !numbers.is_empty() && x.checked_add(CHUNK_SIDE).is_some() {
             let (key, offset) = locate([x, y]);
             let (here, rest) = numbers.split_at(numbers.len().min((CHUNK_SIDE - x.rem_euclid(CHUNK_SIDE)) as usize));
@@ -108,9 +139,10 @@ impl TileMap {
                 let [first, last] = [x + first as i32, x + last as i32];
                 let [least, most] = self.used.unwrap_or([[first, y], [last, y]]);
                 self.used = Some([[least[0].min(first), least[1].min(y)], [most[0].max(last), most[1].max(y)]]);
-                self.chunks.entry(key).or_insert_with(|| Box::new([0; _]));
+                self.chunks.entry(key).or_insert_with(|| (Box::new([0; _]), Unseen(0)));
             }
-            if let Some(chunk) = self.chunks.get_mut(&key) {
+            if let Some((chunk, revision)) = self.chunks.get_mut(&key) {
+                *revision = self.revision;
                 chunk[offset..][..here.len()].copy_from_slice(here);
             }
             x += here.len() as i32;
@@ -120,22 +152,22 @@ impl TileMap {
 
     /// What a cell holds.
     pub fn get(&self, cell: [i32; 2]) -> Option<&Tile> {
-        self.reader()(cell)
+        self.tile(self.number(cell))
     }
 
     /// The number that a cell was [`set`](Self::set) to, or 0.
     pub fn number(&self, cell: [i32; 2]) -> u32 {
         let (key, offset) = locate(cell);
-        self.chunks.get(&key).map_or(0, |chunk| chunk[offset])
+        self.chunks.get(&key).map_or(0, |(chunk, _)| chunk[offset])
     }
 
     /// Every cell that holds a tile. They come in blocks of 32 x 32, row by row in each.
     pub fn iter(&self) -> impl Iterator<Item = ([i32; 2], &Tile)> {
         let mut chunks: Vec<_> = self.chunks.iter().collect();
         chunks.sort_unstable_by_key(|&(&[x, y], _)| [y, x]);
-        chunks.into_iter().flat_map(move |(&[left, top], chunk)| {
+        chunks.into_iter().flat_map(move |(&[left, top], (chunk, _))| {
             chunk.iter().zip(0..).filter_map(move |(&number, at)| {
-                let tile = self.tiles.get((number as usize).wrapping_sub(1))?;
+                let tile = self.tile(number)?;
                 Some(([left * CHUNK_SIDE + at % CHUNK_SIDE, top * CHUNK_SIDE + at / CHUNK_SIDE], tile))
             })
         })
@@ -166,17 +198,34 @@ impl TileMap {
         self.chunks.len() * size_of::<Chunk>()
     }
 
-    /// Looks up cells, remembering the last chunk, since neighbours are asked for in turn.
-    pub(crate) fn reader<'a>(&'a self) -> impl FnMut([i32; 2]) -> Option<&'a Tile> {
+    #[inline]
+    pub(crate) fn tile(&self, number: u32) -> Option<&Tile> {
+        self.tiles.get((number as usize).wrapping_sub(1))
+    }
+
+    /// As [`number`](Self::number). It remembers the last chunk, since neighbours are asked for in turn.
+    pub(crate) fn reader(&self) -> impl FnMut([i32; 2]) -> u32 {
         let mut last: Option<([i32; 2], Option<&Chunk>)> = None;
         move |cell| {
             let (key, offset) = locate(cell);
-            let (_, chunk) = *last.insert(
-                last.filter(|(known, _)| *known == key)
-                    .unwrap_or_else(|| (key, self.chunks.get(&key).map(Box::as_ref))),
-            );
-            self.tiles.get((chunk?[offset] as usize).wrapping_sub(1))
+            let known = last.filter(|(known, _)| *known == key);
+            let (_, chunk) =
+                *last.insert(known.unwrap_or_else(|| (key, self.chunks.get(&key).map(|(chunk, _)| &**chunk))));
+            chunk.map_or(0, |chunk| chunk[offset])
         }
+    }
+
+    /// The revisions of the chunks that hold the cells from `least` to `most`.
+    pub(crate) fn revisions(&self, [least, most]: [[i32; 2]; 2]) -> impl Iterator<Item = u64> {
+        let [[left, top], [right, bottom]] = [least, most].map(|cell| locate(cell).0);
+        let keys = (top..=bottom).flat_map(move |y| (left..=right).map(move |x| [x, y]));
+        keys.map(|key| self.chunks.get(&key).map_or(0, |(_, revision)| revision.0))
+    }
+
+    /// Call it when what a number means has changed.
+    pub(in crate::scene) fn revise_all(&mut self) {
+        self.revision = Unseen(unique_number());
+        self.chunks.values_mut().for_each(|(_, revision)| *revision = self.revision);
     }
 }
 

@@ -1,103 +1,38 @@
 //! Culls the rectangles of one layer, and collects their quads as they arrive.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::{
     canvas::Canvas,
-    memo::{self, QuadMemo},
-    order::{SortKey, SortKeys, push_if_room},
+    order::SortKey,
+    quad_list::{PLACEHOLDER, QuadList, Style},
     quad_shape::QuadShape,
+    queue::Queue,
+    retained::{Span, StillOrder},
 };
 use crate::{
-    frame::{Blend, Color, Filter, Key, Quad, TextureId},
-    scene::{Look, Mosaic, Shape, Sprite, Transform},
+    frame::{Color, Key, Quad, TextureId},
+    scene::{Image, Look, Mosaic, Shape, Sprite, Textures, Transform},
     stage::Stage,
 };
 
-/// The flags of a quad that only holds a slot's place in the order, until it is taken out of the frame.
-pub(super) const PLACEHOLDER: u16 = u16::MAX;
-
-/// The state that a quad is drawn with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Style {
-    pub texture: Option<TextureId>,
-    pub filter: Filter,
-    pub blend: Blend,
-    pub material: u32,
-    pub slot: Option<Key>,
-    pub is_placeholder: bool,
-}
-
-/// The quads of one layer, in the order in which they arrived.
-#[derive(Clone, Debug, Default)]
-pub(super) struct QuadList {
-    pub quads: Vec<Quad>,
-    pub keys: SortKeys,
-    /// Each style with the index of its first quad. Neighbours mostly share a style.
-    pub runs: Vec<(Style, usize)>,
-}
-
-impl QuadList {
-    /// The quads that follow have this style. Returns whether that is a change.
-    fn begin_run(&mut self, style: Style) -> bool {
-        let is_new = self.runs.last().is_none_or(|(last, _)| *last != style);
-        if is_new {
-            self.runs.pop_if(|(_, start)| *start == self.quads.len());
-            self.runs.push((style, self.quads.len()));
-        }
-        is_new
-    }
-
-    #[inline(always)]
-    fn has_room(&self) -> bool {
-        self.quads.len() != self.quads.capacity() && self.keys.has_room()
-    }
-
-    #[inline(always)]
-    fn push_if_room(&mut self, quad: Quad, key: SortKey) {
-        push_if_room(&mut self.quads, quad);
-        self.keys.push_if_room(key);
-    }
-
-    /// Each style, with the quads that have it.
-    pub fn runs(&self) -> impl Iterator<Item = (&Style, Range<usize>)> {
-        let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
-        self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end))
-    }
-
-    /// Moves all of another list to the end of this one.
-    pub fn append(&mut self, other: &mut Self) {
-        for (style, range) in other.runs() {
-            self.begin_run(*style);
-            self.quads.extend_from_slice(&other.quads[range]);
-        }
-        self.keys.extend(&other.keys);
-        other.clear();
-    }
-
-    pub fn clear(&mut self) {
-        self.quads.clear();
-        self.keys.clear();
-        self.runs.clear();
-    }
-}
-
 /// One layer while it is being painted.
 #[derive(Clone, Debug)]
-pub(super) struct Batch {
+pub(super) struct Bin {
     pub canvas: Canvas,
     pub list: QuadList,
+    /// Its retained quads. Those of still sprites are added last, when all that can come between them is known.
+    pub spans: Vec<Span>,
+    pub stills: Option<Arc<StillOrder>>,
     /// These two come from the canvas, and are kept because every sprite needs them.
     pub is_direct: bool,
     window: [DVec2; 2],
     /// The texture and the [`settings`] of the last run, if the next sprite that has the same can join it.
     open_run: Option<(TextureId, u64)>,
-    /// A quad of that run.
-    memo: QuadMemo,
-    /// How many sprites have not matched the memo.
-    misses: u32,
+    /// The newest sprites of that run. They are not in the list until [`settle`](Self::settle) is called.
+    queue: Option<Box<Queue>>,
 }
 
 /// The rest of a sprite's [`Style`], as one number that is quick to compare.
@@ -107,87 +42,73 @@ fn settings(sprite: &Sprite) -> u64 {
     u64::from(sprite.material) | (sprite.blend as u64) << 48 | u64::from(filter) << 56
 }
 
-impl Batch {
-    /// Makes one empty batch for each canvas, reusing the memory of those that are there.
-    pub fn set_up_all(batches: &mut Vec<Self>, canvases: impl Iterator<Item = Canvas>) {
+impl Bin {
+    pub fn new(canvas: Canvas) -> Self {
+        let (mut list, spans, stills, open_run, queue): (QuadList, _, _, _, _) = Default::default();
+        list.keys.y_sort = canvas.y_sort;
+        Self {
+            canvas,
+            list,
+            spans,
+            stills,
+            is_direct: canvas.is_direct(),
+            window: canvas.relative_window(),
+            open_run,
+            queue,
+        }
+    }
+
+    /// Makes one empty bin for each canvas, reusing the memory of those that are there.
+    pub fn set_up_all(bins: &mut Vec<Self>, canvases: impl Iterator<Item = Canvas>) {
         let mut count = 0;
         for canvas in canvases {
-            let mut list = batches.get_mut(count).map(|old| std::mem::take(&mut old.list)).unwrap_or_default();
-            list.clear();
-            list.keys.y_sort = canvas.y_sort;
-            let batch = Self {
-                canvas,
-                list,
-                is_direct: canvas.is_direct(),
-                window: canvas.relative_window(),
-                open_run: None,
-                memo: QuadMemo::default(),
-                misses: 0,
-            };
-            match batches.get_mut(count) {
-                Some(old) => *old = batch,
-                None => batches.push(batch),
+            match bins.get_mut(count) {
+                Some(bin) => {
+                    (bin.canvas, bin.is_direct, bin.window) = (canvas, canvas.is_direct(), canvas.relative_window());
+                    (bin.stills, bin.open_run, bin.list.keys.y_sort) = (None, None, canvas.y_sort);
+                    bin.list.clear();
+                    bin.spans.clear();
+                }
+                None => bins.push(Self::new(canvas)),
             }
             count += 1;
         }
-        batches.truncate(count);
+        bins.truncate(count);
     }
 
-    /// Adds a sprite by moving the remembered quad. Returns false, having done nothing, if it is not like that one.
+    /// Queues a sprite that shows `image` just where it stands. Returns false, having done nothing, if it cannot join
+    /// the last run.
     #[inline(always)]
-    pub fn add_from_memo(&mut self, key: Key, pose: &Transform, sprite: &Sprite) -> bool {
-        if !(memo::signature(sprite, pose).is_some_and(|signature| self.memo.matches(signature))
-            && self.list.has_room())
-        {
+    pub fn enqueue(&mut self, textures: &Textures, key: Key, pose: &Transform, sprite: &Sprite, image: &Image) -> bool {
+        let (Some((texture, source)), Some(queue)) = (textures.in_one_piece(image), &mut self.queue) else {
+            return false;
+        };
+        if self.open_run != Some((texture, settings(sprite))) {
             return false;
         }
-        if let Some((quad, sort_key)) = self.memo.moved_to(pose.position, key.0 as u32) {
-            self.list.push_if_room(quad, sort_key);
+        if queue.push(key.0 as u32, pose, sprite, source) {
+            queue.drain(&self.canvas, self.window, &mut self.list);
         }
         true
     }
 
-    /// Adds a sprite just where it stands, and now and then remembers its quad.
-    #[inline(always)]
-    pub fn add_direct(&mut self, stage: &Stage, key: Key, pose: &Transform, sprite: &Sprite) {
-        let count = self.list.quads.len();
-        self.add(stage, key, pose.position[1], &sprite.shape(pose, self.canvas.view.projection.y_sign), sprite);
-        if self.list.quads.len() > count {
-            // Where no two sprites are alike, remembering each would only cost time.
-            self.misses = self.misses.wrapping_add(1);
-            if self.misses < 4 || self.misses.is_multiple_of(32) {
-                self.remember_last_quad(stage, pose, sprite);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn remember_last_quad(&mut self, stage: &Stage, pose: &Transform, sprite: &Sprite) {
-        let projection = &self.canvas.view.projection;
-        if let Look::Image(image) = sprite.look
-            && stage.textures.in_one_piece(image).is_some()
-            && let Some((signature, &quad)) = memo::signature(sprite, pose).zip(self.list.quads.last())
-        {
-            let shape = sprite.shape(&Transform { position: [0.0; 2], ..*pose }, projection.y_sign);
-            self.memo = QuadMemo {
-                to_center: shape.center,
-                corners: [-shape.half, shape.half],
-                view_center: projection.center,
-                y_sign: DVec2::new(1.0, projection.y_sign),
-                reach: DVec2::from(self.canvas.window.size()) * 0.5 + shape.half,
-                quad,
-                sort_key: SortKey::new(sprite.z, 0.0, 0),
-                signature,
-            };
+    /// Moves what is queued into the list. Call it before adding in any other way, and before reading the list.
+    #[inline]
+    pub fn settle(&mut self) {
+        match &mut self.queue {
+            Some(queue) if !queue.is_empty() => queue.drain(&self.canvas, self.window, &mut self.list),
+            // A queue does not pay for a few sprites, and a stage can have thousands of layers.
+            None if self.list.quads.len() >= 8 => self.queue = Some(Box::default()),
+            _ => {}
         }
     }
 
     /// Adds a sprite that covers `shape`, if that shows. `y` is where it stands, for sorting.
     #[inline(always)]
-    pub fn add(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, sprite: &Sprite) {
+    pub fn add(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, look: Look, sprite: &Sprite) {
         if let Some(shape) = self.cull(shape) {
             let color = self.quad_color(sprite.color);
-            let part = Part { shape, look: sprite.look, color };
+            let part = Part { shape, look, color };
             self.push(stage, key, self.sort_key(key, y, sprite), part, sprite);
         }
     }
@@ -256,7 +177,7 @@ impl Batch {
     #[inline(always)]
     fn push(&mut self, stage: &Stage, key: Key, sort_key: SortKey, part: Part, sprite: &Sprite) {
         if let Look::Image(image) = part.look
-            && let Some((texture, source)) = stage.textures.in_one_piece(image)
+            && let Some((texture, source)) = stage.textures.in_one_piece(&image)
             && self.open_run == Some((texture, settings(sprite)))
             && self.list.has_room()
         {
@@ -286,9 +207,7 @@ impl Batch {
             is_placeholder: look == Look::Slot && !picking,
         };
         let mut push = |quad: Quad, texture: Option<TextureId>| {
-            if self.list.begin_run(Style { texture, ..style }) {
-                self.memo.signature = Default::default();
-            }
+            self.list.begin_run(Style { texture, ..style });
             self.list.quads.push(quad);
             self.list.keys.push(sort_key);
             self.open_run = if picking { None } else { texture.map(|texture| (texture, settings(sprite))) };

@@ -1,0 +1,134 @@
+//! Groups a layer's quads into draws, with its retained spans in their places among them.
+
+use std::{
+    iter::{Peekable, Zip},
+    ops::Range,
+    slice::Iter,
+};
+
+use glam::DAffine2;
+
+use super::{
+    canvas::Canvas,
+    quad_list::{QuadList, Style},
+    retained::Span,
+};
+use crate::frame::{Blend, Color, Draw, Filter, Frame, LayerId, Quad, QuadBatch, Viewport};
+
+/// Appends the draws of one layer, joining those that can be one.
+pub(super) struct DrawWriter<'a> {
+    frame: &'a mut Frame,
+    first_draw: usize,
+    /// Has all but the quads and the style.
+    blank: Draw,
+    to_screen: DAffine2,
+    /// The number of quads that have a draw so far, in the frame's own list or in the batch that `blank` names.
+    end: u32,
+    /// How many of the layer's quads have been appended.
+    appended: usize,
+    /// Each with the number of those that come before it.
+    spans: Peekable<Zip<Iter<'a, Span>, Iter<'a, usize>>>,
+}
+
+impl<'a> DrawWriter<'a> {
+    pub fn new(frame: &'a mut Frame, end: u32, canvas: &Canvas, spans: &'a [Span], places: &'a [usize]) -> Self {
+        let (projection, spans) = (&canvas.view.projection, spans.iter().zip(places).peekable());
+        let to_screen = projection.relative_to_screen();
+        let blank = blank_draw(canvas.layer, projection.viewport, to_screen.as_affine2().to_cols_array_2d());
+        Self { first_draw: frame.draws.len(), frame, blank, to_screen, end, appended: 0, spans }
+    }
+
+    /// The layer's next quads, which have this style.
+    pub fn append(&mut self, style: &Style, mut count: usize) {
+        while count > 0 {
+            self.append_spans(self.appended);
+            let length = self.spans.peek().map_or(count, |&(_, place)| count.min(place - self.appended));
+            let start = self.end;
+            self.end += if style.is_placeholder { 0 } else { length as u32 };
+            self.push(self.blank.clone(), style, start..self.end);
+            (self.appended, count) = (self.appended + length, count - length);
+        }
+    }
+
+    pub fn append_list(&mut self, list: &QuadList) {
+        list.runs().for_each(|(style, range)| self.append(style, range.len()));
+    }
+
+    /// Gives the frame the list's quads as they are, and leaves it other memory.
+    pub fn append_as_batch(&mut self, list: &mut QuadList) {
+        let index = self.frame.batches.len();
+        self.frame.batches.push(QuadBatch::moving(Vec::new()));
+        let end = std::mem::take(&mut self.end);
+        self.blank.batch = Some(index as u32);
+        self.append_list(list);
+        (self.blank.batch, self.end) = (None, end);
+        let spare = self.frame.spare_quads.pop().unwrap_or_default();
+        self.frame.batches[index] = QuadBatch::moving(std::mem::replace(&mut list.quads, spare));
+    }
+
+    /// Returns the number of the frame's own quads that have a draw.
+    pub fn finish(mut self) -> u32 {
+        self.append_spans(usize::MAX);
+        self.end
+    }
+
+    fn append_spans(&mut self, up_to: usize) {
+        while let Some((Span { block, quads, place, .. }, _)) = self.spans.next_if(|&(_, &place)| place <= up_to) {
+            let batches = &mut self.frame.batches;
+            if batches.last().and_then(QuadBatch::revision) != block.batch.revision() {
+                batches.push(block.batch.clone());
+            }
+            let blank = Draw {
+                batch: Some(batches.len() as u32 - 1),
+                offset: place.offset_of(block),
+                transform: (self.to_screen * DAffine2::from_translation(place.fine)).as_affine2().to_cols_array_2d(),
+                ..self.blank.clone()
+            };
+            block.runs_in(quads.clone()).for_each(|(style, quads)| self.push(blank.clone(), style, quads));
+        }
+    }
+
+    fn push(&mut self, blank: Draw, style: &Style, quads: Range<u32>) {
+        let Style { texture, filter, blend, material, slot, .. } = *style;
+        // A solid quad ignores the texture, so it can join any draw.
+        let joins = |last: &&mut Draw| {
+            (last.blend, last.material, last.slot, slot) == (blend, material, None, None)
+                && (texture.is_none() || last.texture.is_none() || (last.texture, last.filter) == (texture, filter))
+                && (last.batch, last.quads.end, last.offset, last.transform)
+                    == (blank.batch, quads.start, blank.offset, blank.transform)
+        };
+        if let Some(last) = self.frame.draws[self.first_draw..].last_mut().filter(joins) {
+            last.quads.end = quads.end;
+            if texture.is_some() {
+                (last.texture, last.filter) = (texture, filter);
+            }
+        } else {
+            self.frame.draws.push(Draw { quads, texture, filter, blend, material, slot, ..blank });
+        }
+    }
+}
+
+fn blank_draw(layer: LayerId, viewport: Viewport, transform: [[f32; 2]; 3]) -> Draw {
+    let (quads, texture, material, slot, batch, offset) = Default::default();
+    Draw {
+        quads,
+        layer,
+        texture,
+        filter: Filter::Nearest,
+        blend: Blend::Normal,
+        viewport,
+        transform,
+        material,
+        slot,
+        batch,
+        offset,
+    }
+}
+
+pub(super) fn fill_viewport(frame: &mut Frame, viewport: Viewport, color: Color, layer: LayerId) {
+    let ([width, height], start) = (viewport.size.map(|side| side as f32), frame.quads.len() as u32);
+    let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
+    frame.draws.push(Draw { quads: start..start + 1, ..blank_draw(layer, viewport, transform) });
+    let rect = [0.0, 0.0, width, height];
+    frame.quads.push(Quad { rect, color: color.premultiplied(), flags: Quad::SOLID, ..Quad::default() });
+}

@@ -1,0 +1,83 @@
+//! Quads that are waiting to be put in order.
+
+use std::ops::Range;
+
+use super::order::{SortKey, SortKeys, push_if_room};
+use crate::frame::{Blend, Filter, Key, Quad, TextureId};
+
+/// The flags of a quad that only holds a slot's place in the order, until it is taken out of the frame.
+pub(super) const PLACEHOLDER: u16 = u16::MAX;
+
+/// The state that a quad is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Style {
+    pub texture: Option<TextureId>,
+    pub filter: Filter,
+    pub blend: Blend,
+    pub material: u32,
+    pub slot: Option<Key>,
+    pub is_placeholder: bool,
+}
+
+/// The quads of one layer, in the order in which they arrived.
+#[derive(Clone, Debug, Default)]
+pub(super) struct QuadList {
+    pub quads: Vec<Quad>,
+    pub keys: SortKeys,
+    /// Each style with the index of its first quad. Neighbours mostly share a style.
+    pub runs: Vec<(Style, usize)>,
+    /// The first and the last sort key, if [`check_order`](Self::check_order) found them all in order.
+    pub span: Option<[u128; 2]>,
+}
+
+impl QuadList {
+    /// The quads that follow have this style.
+    pub fn begin_run(&mut self, style: Style) {
+        if self.runs.last().is_none_or(|(last, _)| *last != style) {
+            self.runs.pop_if(|(_, start)| *start == self.quads.len());
+            self.runs.push((style, self.quads.len()));
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.quads.len() != self.quads.capacity() && self.keys.has_room()
+    }
+
+    #[inline(always)]
+    pub fn push_if_room(&mut self, quad: Quad, key: SortKey) {
+        push_if_room(&mut self.quads, quad);
+        self.keys.push_if_room(key);
+    }
+
+    /// The thread that painted it should call this, while the keys are in its cache.
+    pub fn check_order(&mut self) {
+        self.span = self.keys.span();
+    }
+
+    pub fn has_slots(&self) -> bool {
+        self.runs.iter().any(|(style, _)| style.slot.is_some())
+    }
+
+    /// Each style, with the quads that have it.
+    pub fn runs(&self) -> impl Iterator<Item = (&Style, Range<usize>)> {
+        let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
+        self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end))
+    }
+
+    /// Moves all of another list to the end of this one.
+    pub fn append(&mut self, other: &mut Self) {
+        for (style, range) in other.runs() {
+            self.begin_run(*style);
+            self.quads.extend_from_slice(&other.quads[range]);
+        }
+        self.keys.append(&other.keys);
+        other.clear();
+    }
+
+    pub fn clear(&mut self) {
+        self.quads.clear();
+        self.keys.clear();
+        self.runs.clear();
+    }
+}

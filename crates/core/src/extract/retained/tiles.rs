@@ -1,0 +1,198 @@
+//! A tile map in blocks.
+
+use std::{hash::BuildHasher, sync::Arc};
+
+use foldhash::{HashMap, quality::FixedState};
+use glam::DVec2;
+
+use super::{
+    Retained, Span, Watch,
+    block::{Block, Place, UsedImages, room_for},
+};
+use crate::{
+    extract::{
+        bin::Bin,
+        canvas::Canvas,
+        order::SortKey,
+        tiles::{StandingMap, look_of},
+    },
+    frame::{Blend, Color, Filter},
+    parallax::LayerCopy,
+    scene::{CellRange, Look, TileMap},
+    stage::Stage,
+};
+
+/// The columns and rows of a block.
+const SQUARE: [i64; 2] = [32, 32];
+/// Tiles that overlap are drawn a line at a time, so their blocks are wide, to need few draws a line.
+const WIDE: [i64; 2] = [128, 8];
+
+/// All that a map's quads depend on, besides its cells and its tiles' images.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Settings {
+    scale: DVec2,
+    y_sign: f64,
+    colors: [Color; 2],
+    blend: Blend,
+    filter: Filter,
+    block_size: [i64; 2],
+    room: f64,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::extract) struct RetainedMap {
+    settings: Watch<Settings>,
+    blocks: HashMap<[i64; 2], TileBlock>,
+    clock: u64,
+}
+
+#[derive(Debug)]
+struct TileBlock {
+    block: Arc<Block>,
+    /// The first quad of each line, and then the end.
+    line_starts: Vec<u32>,
+    /// The map's revision when the next field was last checked.
+    checked_at: u64,
+    cells: u64,
+    images: UsedImages,
+    /// The number of each animated tile, with what it showed.
+    frames: Vec<(u32, Look)>,
+    last_shown: u64,
+}
+
+impl Retained {
+    /// `None` if the map has to be painted as plain quads.
+    pub fn tile_map(&mut self, standing: &StandingMap<'_>, canvas: &Canvas, stage: &Stage) -> Option<&mut RetainedMap> {
+        let (StandingMap { map, key, scale, y_sign, .. }, view) = (*standing, &canvas.view);
+        // Copies meet with no crack only if they are a whole number of steps apart.
+        let copies_meet = || view.tiling.period.iter().all(|period| period % Place::step(&view.projection) == 0.0);
+        if !self.is_on || canvas.y_sort || view.tiling.mirrors() || !copies_meet() || map.has_slots {
+            return None;
+        }
+        let block_size = if map.layout().keeps_apart(&map.overhang) { SQUARE } else { WIDE };
+        let feet = map.layout().feet_of(cells_of([0; 2], block_size));
+        let room = room_for(StandingMap { origin: DVec2::ZERO, ..*standing }.reach_of(&feet).size(), &view.projection)?;
+
+        let retained = self.maps.entry((key, map.identity.0)).or_default();
+        retained.clock = self.clock;
+        let colors = [map.color, canvas.tint];
+        if retained.settings.set(Settings {
+            scale,
+            y_sign,
+            colors,
+            blend: map.blend,
+            filter: stage.filter,
+            block_size,
+            room,
+        }) {
+            retained.blocks.clear();
+        }
+        (!retained.settings.is_restless()).then_some(retained)
+    }
+}
+
+impl RetainedMap {
+    /// Returns whether it is still in use.
+    pub(super) fn sweep(&mut self, since: u64) -> bool {
+        self.blocks.retain(|_, block| block.last_shown >= since);
+        self.clock >= since
+    }
+
+    /// Leaves spans in the bin for one copy of a range of cells, in the order in which plain quads would be drawn.
+    pub fn paint(
+        &mut self,
+        standing: &StandingMap<'_>,
+        range: CellRange,
+        copy: &LayerCopy,
+        bin: &mut Bin,
+        stage: &Stage,
+    ) {
+        let (Some(settings), true) = (self.settings.value, range.count() > 0.0) else { return };
+        let (layout, size) = (standing.map.layout(), settings.block_size);
+        let place = Place::of(standing.origin + DVec2::from(copy.offset), &bin.canvas.view.projection);
+        let before = SortKey::new(standing.map.z, 0.0, standing.key.0 as u32).exact(false) + 1;
+        let in_order = |axis: usize| {
+            let [first, last] = range.0[axis].map(|end| end.div_euclid(size[axis]));
+            (first..=last).map(move |at| if layout.backward()[axis] { first + last - at } else { at })
+        };
+
+        for band in in_order(1) {
+            let [top, bottom] = range.0[1].map(|row| (row - band * size[1]).clamp(0, size[1] - 1));
+            let rows = if layout.backward()[1] { [size[1] - 1 - bottom, size[1] - top] } else { [top, bottom + 1] };
+            let [first, end] = rows.map(|row| row as usize * layout.lines_in_row());
+            let lines_a_span = if size == SQUARE || in_order(0).nth(1).is_none() { end - first } else { 1 };
+            for line in (first..end).step_by(lines_a_span) {
+                for at in in_order(0).map(|column| [column, band]) {
+                    let kept = self.blocks.get_mut(&at);
+                    let is_good =
+                        |kept: &&mut TileBlock| line > first || kept.is_current(standing.map, at, size, stage);
+                    let kept = match kept.filter(is_good) {
+                        Some(kept) => kept,
+                        None => {
+                            let fresh =
+                                TileBlock::new(standing, at, &settings, &bin.canvas, stage, self.blocks.get(&at));
+                            self.blocks.entry(at).insert_entry(fresh).into_mut()
+                        }
+                    };
+                    (kept.last_shown, kept.checked_at) = (self.clock, standing.map.revision.0);
+                    let quads = kept.line_starts[line]..kept.line_starts[line + lines_a_span];
+                    if !quads.is_empty() {
+                        bin.spans.push(Span { before, block: kept.block.clone(), quads, place });
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl TileBlock {
+    fn new(
+        standing: &StandingMap<'_>,
+        at: [i64; 2],
+        settings: &Settings,
+        canvas: &Canvas,
+        stage: &Stage,
+        old: Option<&Self>,
+    ) -> Self {
+        // The quads are measured from the map's own origin, so that moving it changes none of them.
+        let (standing, map) = (StandingMap { origin: DVec2::ZERO, ..*standing }, standing.map);
+        let range = cells_of(at, settings.block_size);
+        let mut bin = Block::start(canvas, &standing.reach_of(&map.layout().feet_of(range)), settings.room);
+        let (mut line_starts, mut images, mut frames) = (Vec::new(), UsedImages::default(), Vec::new());
+        let mut number_at = map.reader();
+        map.layout().visit(range, |cell, line| {
+            let number = number_at(cell);
+            let Some(tile) = map.tile(number) else { return };
+            line_starts.resize(line + 1, bin.list.quads.len() as u32);
+            standing.paint_cell(&mut bin, stage, cell, tile, &LayerCopy::default());
+            images.note(look_of(tile, stage), stage);
+            if tile.animation.is_some() {
+                frames.push((number, look_of(tile, stage)));
+            }
+        });
+        line_starts
+            .resize(settings.block_size[1] as usize * map.layout().lines_in_row() + 1, bin.list.quads.len() as u32);
+        frames.sort_unstable_by_key(|&(number, _)| number);
+        frames.dedup();
+        frames.shrink_to_fit();
+        let (block, cells) = (Block::finish(&bin, old.map(|old| &old.block)), hash_of_cells(map, range));
+        Self { block, line_starts, checked_at: map.revision.0, cells, images: images.finished(), frames, last_shown: 0 }
+    }
+
+    fn is_current(&self, map: &TileMap, at: [i64; 2], size: [i64; 2], stage: &Stage) -> bool {
+        let shows_the_same =
+            |&(number, look): &(u32, Look)| map.tile(number).is_some_and(|tile| look_of(tile, stage) == look);
+        (self.checked_at == map.revision.0 || self.cells == hash_of_cells(map, cells_of(at, size)))
+            && self.images.are_unchanged(stage)
+            && self.frames.iter().all(shows_the_same)
+    }
+}
+
+fn cells_of(block: [i64; 2], size: [i64; 2]) -> CellRange {
+    CellRange([0, 1].map(|axis| [block[axis] * size[axis], (block[axis] + 1) * size[axis] - 1]))
+}
+
+fn hash_of_cells(map: &TileMap, range: CellRange) -> u64 {
+    map.revisions(map.layout().cells_around(range))
+        .fold(0, |hash, revision| FixedState::default().hash_one((hash, revision)))
+}

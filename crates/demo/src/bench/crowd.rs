@@ -1,0 +1,59 @@
+//! The crowds, as a game would write them.
+
+use anyhow::Result;
+use multiplane_core::{
+    Animation, Camera, Frame, LayerId, ReadTransform, Sprite, Stage, extract, hecs::World, present, systems,
+};
+
+use super::{Scene, workloads::*};
+
+impl ReadTransform for Body {
+    type Scalar = f32;
+
+    #[inline]
+    fn position(&self) -> [f32; 2] {
+        self.position
+    }
+
+    #[inline]
+    fn rotation(&self) -> f32 {
+        self.angle
+    }
+}
+
+pub struct CrowdScene {
+    crowd: Crowd,
+    world: World,
+    stage: Stage,
+}
+
+impl CrowdScene {
+    pub fn new(crowd: Crowd, count: usize) -> Result<Self> {
+        let (mut world, mut stage) = (World::new(), Stage::new([WIDTH as u32, HEIGHT as u32]));
+        let cells: Vec<_> = stage.textures.add([SHEET_SIDE; 2], &sheet())?.cells([8, 8]).collect();
+        let clips: Vec<_> = cells.chunks(8).map(|row| Animation::new(row.iter().copied(), 12.0)).collect();
+        stage.layers[LayerId::ACTOR].y_sort = crowd.y_sorted;
+        world.spawn((Camera::at([WIDTH, HEIGHT].map(|side| f64::from(side) / 2.0)),));
+        for (body, Member { cell, size, color, phase }) in crowd.members(count) {
+            let sprite = Sprite::new(cells[cell as usize]).with_size([size.into(); 2]).with_color(color.into());
+            if crowd.animated {
+                world.spawn((body, sprite, clips[cell as usize / 8].clone().with_start(-f64::from(phase))));
+            } else {
+                world.spawn((body, sprite));
+            }
+        }
+        Ok(Self { crowd, world, stage })
+    }
+}
+
+impl Scene for CrowdScene {
+    fn step(&mut self, _: usize, frame: &mut Frame) -> Result<()> {
+        self.world.query_mut::<&mut Body>().into_iter().for_each(Body::step);
+        if self.crowd.interpolated {
+            systems::record_poses::<Body>(&self.world, &mut self.stage);
+        }
+        present::<Body>(&mut self.world, &mut self.stage, 1.0 / 60.0, 0.5);
+        extract::<Body>(&self.world, &self.stage, frame);
+        Ok(())
+    }
+}
