@@ -1,7 +1,7 @@
 """Builds Multiplane and its peers, runs the workloads side by side, and prints a table.
 
-Usage: compare.py [noop] [whole] [video COMMENTS.xml]. It needs xvfb-run, ffmpeg and Noto Sans CJK.
-PEER_TARGET_DIR moves the peers' build, and PASSES repeats each run. A first build of Bevy takes about half an hour of CPU.
+Usage: compare.py [crowds] [noop] [whole] [video COMMENTS.xml]. It needs xvfb-run, ffmpeg and Noto Sans CJK.
+PEER_TARGET_DIR moves the peers' build, PASSES repeats each run, and ONLY names workloads to run. A first build of Bevy takes about half an hour of CPU.
 """
 
 import json
@@ -17,7 +17,8 @@ HERE = Path(__file__).resolve().parent
 TARGET = Path(os.environ.get("PEER_TARGET_DIR", HERE / "target"))
 OURS = str(HERE.parent / "target/release/multiplane")
 PASSES = int(os.environ.get("PASSES", "1"))
-XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+ONLY = os.environ.get("ONLY", "").split()
+XVFB = ["xvfb-run", "-a", "-s", "-screen 0 3840x2160x24"]
 
 # Workload, count, frames when nothing is drawn (Bevy and macroquad run a tenth of them), frames when it is.
 CASES: list[tuple[str, int, int, int]] = [
@@ -27,7 +28,13 @@ CASES: list[tuple[str, int, int, int]] = [
     ("world", 1_000_000, 600, 20),
     ("comments", 5_000, 300, 3),
     ("churn", 100_000, 200, 0),
+    ("alike", 100_000, 200, 0),
+    ("game", 100_000, 100, 3),
+    ("game", 1_000_000, 20, 0),
+    ("tiles", 8, 200, 0),
+    ("map", 1024, 200, 0),
 ]
+CROWDS = ["alike", "varied", "turning", "animated", "interpolated", "game"]
 
 
 def output(command: list[str]) -> str:
@@ -70,7 +77,7 @@ def rounded(number: float) -> float:
 def table(whole: bool) -> None:
     names = ["ours", "ours on the CPU", "Bevy", "macroquad"] if whole else ["ours", "Bevy", "macroquad", "bare loop"]
     print(f"\n| Workload | {' | '.join(names)} | our p99 | our MiB |\n{'|---' * 7}|")
-    for workload, count, undrawn, drawn in (case for case in CASES if case[3] or not whole):
+    for workload, count, undrawn, drawn in (case for case in CASES if (case[3] or not whole) and case[0] in (ONLY or case)):
         commands = engines(workload, count, drawn if whole else undrawn, whole)
         passes = [{name: json.loads(output(command).splitlines()[-1]) for name, command in commands.items()} for _ in range(PASSES)]
 
@@ -84,6 +91,25 @@ def table(whole: bool) -> None:
 
         cells = [cell(name) if name in commands else "" for name in names]
         print(f"| {workload} {count:,} | {' | '.join(cells)} | {figure('ours', 'p99_ms'):.3g} ms | {figure('ours', 'peak_rss_mib'):.0f} |", flush=True)
+
+
+def crowds() -> None:
+    """Update and extraction, beside macroquad's update and recording."""
+    ways: dict[str, tuple[list[str], list[str]]] = {
+        "ours": ([], []),
+        "ours, plain": ([], ["--plain"]),
+        "ours, one thread": (["env", "RAYON_NUM_THREADS=1"], []),
+    }
+    print(f"\n| Crowd | macroquad | {' | '.join(ways)} |\n{'|---' * 5}|")
+    for count, frames in ((100_000, 60), (1_000_000, 12)):
+        for crowd in (crowd for crowd in CROWDS if crowd in (ONLY or CROWDS)):
+            work = [crowd, str(count), str(frames)]
+            commands = [[*XVFB, str(TARGET / "release/peer-macroquad"), *work, "--record-only"]]
+            commands += [[*before, OURS, "bench", *work, "--no-draw", *after] for before, after in ways.values()]
+            passes = [[json.loads(output(command).splitlines()[-1])["median_ms"] for command in commands] for _ in range(PASSES)]
+            times = [f"{rounded(statistics.median(one[at] for one in passes)):g} ms" for at in range(len(commands))]
+            cells = [f"{times[at]} ({statistics.median(one[0] / one[at] for one in passes):.1f}x)" for at in range(1, len(commands))]
+            print(f"| {crowd} {count:,} | {times[0]} | {' | '.join(cells)} |", flush=True)
 
 
 def cpu_seconds(command: list[str]) -> float:
@@ -116,13 +142,15 @@ def video(comments: str) -> None:
 
         passes = [one_pass() for _ in range(PASSES)]
     print("\n| Over video | CPU a frame | libass over it |\n|---|---|---|")
-    for index, name in enumerate(("libass", "ours, drawing", "ours, with ffmpeg laying it over the video")):
+    for index, name in enumerate(("libass", "ours, drawing", "ours, over the video")):
         cost, ratio = statistics.median(one[index] for one in passes), statistics.median(one[0] / one[index] for one in passes)
         print(f"| {name} | {cost / 0.3:.1f} ms | {ratio:.1f}x |")
 
 
 def main(arguments: list[str]) -> None:
     build()
+    if "crowds" in arguments or not arguments:
+        crowds()
     for mode in ("noop", "whole"):
         if mode in arguments or not arguments:
             table(mode == "whole")

@@ -40,6 +40,10 @@ impl Args {
         std::fs::read(self.value("--font").expect("comments needs --font FILE")).unwrap()
     }
 
+    pub fn screen(&self) -> [u32; 2] {
+        Tiling::named(&self.workload, self.count).map_or([WIDTH as u32, HEIGHT as u32], |tiling| tiling.screen)
+    }
+
     pub fn warm_up(&self) -> usize {
         timer::warm_up(self.frames)
     }
@@ -47,6 +51,23 @@ impl Args {
     /// Frames are numbered from 1 to this, warm-up included.
     pub fn last_frame(&self) -> usize {
         self.warm_up() + self.frames
+    }
+}
+
+// Multiplane does these two itself.
+impl Body {
+    /// Its position and angle, this part of a step ago.
+    #[inline]
+    pub fn pose(&self, behind: f32) -> ([f32; 2], f32) {
+        ([0, 1].map(|axis| self.position[axis] - self.velocity[axis] * behind), self.angle - self.spin * behind)
+    }
+}
+
+impl Member {
+    /// The cell that its animation shows in a frame.
+    #[inline]
+    pub fn cell_in(&self, frame: usize) -> u32 {
+        self.cell / 8 * 8 + ((frame as f32 / 60.0 + self.phase) * 12.0) as u32 % 8
     }
 }
 

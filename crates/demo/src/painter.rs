@@ -36,7 +36,12 @@ impl Painter {
     }
 
     /// As [`Rasterizer::render_bands`], whose pixels are premultiplied.
-    pub fn paint_bands<T: Send>(&mut self, frame: &Frame, targets: &mut [T], take: impl Fn(&[u8], &mut T) + Sync) -> Result<()> {
+    pub fn paint_bands<T: Send>(
+        &mut self,
+        frame: &Frame,
+        targets: &mut [T],
+        take: impl Fn(&[u8], &mut T) + Sync,
+    ) -> Result<()> {
         if !self.paint_on_gpu(frame)? {
             return Ok(self.cpu.render_bands(frame, targets, take)?);
         }

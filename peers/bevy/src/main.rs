@@ -3,6 +3,8 @@
 
 #[path = "../../common/bench.rs"]
 mod bench;
+mod crowd;
+mod tiles;
 
 use bench::{Timer, *};
 use bevy::{
@@ -19,7 +21,7 @@ use bevy::{
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
     sprite::Anchor,
-    sprite_render::ExtractedSprites,
+    sprite_render::{ExtractedSprites, RenderMesh2dInstances},
     tasks::block_on,
     transform::systems::StaticTransformOptimizations,
     window::ExitCondition,
@@ -67,10 +69,7 @@ fn pan_world(
 }
 
 /// An expired line's entity is reused for the new string.
-fn scroll_comments(
-    mut rng: ResMut<CommentRng>,
-    mut lines: Query<(&mut Transform, &mut Age, &mut Text2d)>,
-) {
+fn scroll_comments(mut rng: ResMut<CommentRng>, mut lines: Query<(&mut Transform, &mut Age, &mut Text2d)>) {
     for (mut transform, mut age, mut text) in &mut lines {
         age.0 = (age.0 + 1) % LIFE;
         if age.0 == 0 {
@@ -81,14 +80,15 @@ fn scroll_comments(
     }
 }
 
-/// Ends every rendered frame, and notes the first that had sprites and all its pipelines.
+/// Ends every rendered frame, and notes the first that had something to draw and all its pipelines.
 fn wait_for_gpu(
     device: Res<RenderDevice>,
     pipelines: Res<PipelineCache>,
     extracted: Res<ExtractedSprites>,
+    meshes: Res<RenderMesh2dInstances>,
 ) {
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-    if !extracted.sprites.is_empty() && pipelines.waiting_pipelines().next().is_none() {
+    if !(extracted.sprites.is_empty() && meshes.is_empty()) && pipelines.waiting_pipelines().next().is_none() {
         FIRST_FRAME.get_or_init(Instant::now);
     }
 }
@@ -115,8 +115,7 @@ fn new_app(args: &Args) -> App {
     let render_creation = if args.flag("--noop") {
         noop_renderer()
     } else {
-        let (backends, instance_flags) =
-            (Some(wgpu::Backends::VULKAN), wgpu::InstanceFlags::empty());
+        let (backends, instance_flags) = (Some(wgpu::Backends::VULKAN), wgpu::InstanceFlags::empty());
         WgpuSettings { backends, instance_flags, ..default() }.into()
     };
     // By default a two-core machine would get a single compute thread.
@@ -125,21 +124,15 @@ fn new_app(args: &Args) -> App {
     let mut plugins = DefaultPlugins
         .set(TaskPoolPlugin { task_pool_options })
         .set(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
-        .set(WindowPlugin {
-            primary_window: None,
-            exit_condition: ExitCondition::DontExit,
-            ..default()
-        });
+        .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() });
     if args.flag("--serial") {
         plugins = plugins.disable::<PipelinedRenderingPlugin>();
     }
     let mut app = App::new();
     // Nearly every transform changes every frame, so tracking static subtrees is wasted work.
     app.add_plugins(plugins).insert_resource(StaticTransformOptimizations::Disabled);
-    app.sub_app_mut(RenderApp).add_systems(
-        Render,
-        wait_for_gpu.after(RenderSystems::Render).before(RenderSystems::Cleanup),
-    );
+    app.sub_app_mut(RenderApp)
+        .add_systems(Render, wait_for_gpu.after(RenderSystems::Render).before(RenderSystems::Cleanup));
     app
 }
 
@@ -148,7 +141,8 @@ fn populate(app: &mut App, args: &Args) -> Handle<Image> {
     let format = TextureFormat::Rgba8UnormSrgb;
     let ecs = app.world_mut();
     let mut images = ecs.resource_mut::<Assets<Image>>();
-    let target = images.add(Image::new_target_texture(WIDTH as u32, HEIGHT as u32, format, None));
+    let [width, height] = args.screen();
+    let target = images.add(Image::new_target_texture(width, height, format, None));
     let size = Extent3d { width: 16, height: 16, ..default() };
     let usage = RenderAssetUsages::default();
     let image = images.add(Image::new(size, TextureDimension::D2, texture(), format, usage));
@@ -173,9 +167,11 @@ fn populate(app: &mut App, args: &Args) -> Handle<Image> {
             // Spawning layer by layer gives the depth sort ordered input.
             let mut sprites: Vec<_> = swarm(args.count).collect();
             sprites.sort_by_key(|entry| entry.0);
-            ecs.spawn_batch(sprites.into_iter().map(|(layer, p, v)| {
-                (sprite(layer, SWARM_SIZE), place(layer, p), Velocity(v.into()))
-            }));
+            ecs.spawn_batch(
+                sprites
+                    .into_iter()
+                    .map(|(layer, p, v)| (sprite(layer, SWARM_SIZE), place(layer, p), Velocity(v.into()))),
+            );
             app.add_systems(Update, move_swarm.run_if(running));
         }
         "world" => {
@@ -207,7 +203,17 @@ fn populate(app: &mut App, args: &Args) -> Handle<Image> {
             ecs.insert_resource(CommentRng(rng));
             app.add_systems(Update, scroll_comments.run_if(running));
         }
-        other => panic!("no workload {other}"),
+        name => match (Crowd::named(name), Tiling::named(name, args.count)) {
+            (Some(crowd), _) => {
+                camera.insert(NoCpuCulling);
+                let size = Extent3d { width: SHEET_SIDE, height: SHEET_SIDE, ..default() };
+                let sheet = Image::new(size, TextureDimension::D2, sheet(), format, usage);
+                let sheet = ecs.resource_mut::<Assets<Image>>().add(sheet);
+                crowd::spawn(app, crowd, args.count, sheet);
+            }
+            (_, Some(tiling)) => tiles::spawn(app, tiling),
+            _ => panic!("no workload {name}"),
+        },
     }
     target
 }
@@ -215,7 +221,7 @@ fn populate(app: &mut App, args: &Args) -> Handle<Image> {
 fn save_png(app: &mut App, target: Handle<Image>, path: String) {
     let save = move |captured: On<ScreenshotCaptured>| {
         let file = std::fs::File::create(&path).unwrap();
-        let mut encoder = png::Encoder::new(file, WIDTH as u32, HEIGHT as u32);
+        let mut encoder = png::Encoder::new(file, captured.image.width(), captured.image.height());
         encoder.set_color(png::ColorType::Rgba);
         let pixels = captured.image.data.as_ref().unwrap();
         encoder.write_header().unwrap().write_image_data(pixels).unwrap();

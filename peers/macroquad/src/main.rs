@@ -12,8 +12,8 @@ fn draw_sprite(texture: &Texture2D, [x, y]: [f32; 2], size: f32, colour: Color) 
     draw_texture_ex(texture, x - size / 2.0, y - size / 2.0, colour, params);
 }
 
-/// Takes the camera position, advances and draws one frame; returns the number of items drawn.
-type Frame = Box<dyn FnMut(f32) -> usize>;
+/// Takes the frame's number, advances and draws one frame; returns the number of items drawn.
+type Frame = Box<dyn FnMut(usize) -> usize>;
 
 /// Sprites are kept in one list per layer, so nothing is sorted per frame.
 fn build(args: &Args) -> Frame {
@@ -37,8 +37,8 @@ fn build(args: &Args) -> Frame {
         "world" => {
             let mut layers: [Vec<_>; LAYERS] = Default::default();
             world(count).for_each(|(layer, p)| layers[layer].push(p));
-            Box::new(move |camera| {
-                let mut drawn = 0;
+            Box::new(move |frame| {
+                let (camera, mut drawn) = (frame as f32 * PAN, 0);
                 for (layer, sprites) in layers.iter().enumerate() {
                     let (scroll, colour) = (camera * parallax(layer), tint(layer).into());
                     for &[x, y] in sprites {
@@ -54,8 +54,7 @@ fn build(args: &Args) -> Frame {
         "comments" => {
             let font = load_ttf_font_from_bytes(&args.font()).unwrap();
             let mut rng = Rng::seeded();
-            let mut lines: Vec<_> =
-                (0..count).map(|i| (initial_age(i, count), comment(&mut rng))).collect();
+            let mut lines: Vec<_> = (0..count).map(|i| (initial_age(i, count), comment(&mut rng))).collect();
             Box::new(move |_| {
                 for (age, line) in &mut lines {
                     *age = (*age + 1) % LIFE;
@@ -69,8 +68,71 @@ fn build(args: &Args) -> Frame {
                 count
             })
         }
-        other => panic!("no workload {other}"),
+        name => match (Crowd::named(name), Tiling::named(name, count)) {
+            (Some(crowd), _) => build_crowd(crowd, count),
+            (_, Some(tiling)) => build_tiles(tiling),
+            _ => panic!("no workload {name}"),
+        },
     }
+}
+
+fn sheet_texture() -> Texture2D {
+    Texture2D::from_rgba8(SHEET_SIDE as u16, SHEET_SIDE as u16, &sheet())
+}
+
+fn source_of(cell: u32) -> Option<Rect> {
+    Some(Rect::new((cell % 8 * 16) as f32, (cell / 8 * 16) as f32, 16.0, 16.0))
+}
+
+fn build_crowd(crowd: Crowd, count: usize) -> Frame {
+    let (texture, mut members): (_, Vec<_>) = (sheet_texture(), crowd.members(count).collect());
+    let mut order: Vec<(f32, u32)> = (0..count as u32).map(|index| (0.0, index)).collect();
+    let behind = if crowd.interpolated { 0.5 } else { 0.0 };
+    Box::new(move |frame| {
+        members.iter_mut().for_each(|(body, _)| body.step());
+        if crowd.y_sorted {
+            order.iter_mut().for_each(|(y, index)| *y = members[*index as usize].0.position[1]);
+            order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        for &(_, index) in &order {
+            let (body, member) = members[index as usize];
+            let ([x, y], rotation) = body.pose(behind);
+            let source = source_of(if crowd.animated { member.cell_in(frame) } else { member.cell });
+            let params =
+                DrawTextureParams { dest_size: Some(Vec2::splat(member.size)), source, rotation, ..Default::default() };
+            draw_texture_ex(&texture, x - member.size / 2.0, y - member.size / 2.0, member.color.into(), params);
+        }
+        count
+    })
+}
+
+/// It keeps no tiles on the GPU, so it draws those in view in each frame.
+fn build_tiles(tiling: Tiling) -> Frame {
+    let (texture, [columns, rows], side) = (sheet_texture(), tiling.cells, TILE * tiling.zoom);
+    texture.set_filter(FilterMode::Nearest);
+    let cells_of =
+        |layer| (0..columns * rows).map(|at| Tiling::cell(layer, [at % columns, at / columns]) as u8).collect();
+    let layers: Vec<Vec<u8>> = (0..tiling.layers).map(cells_of).collect();
+    Box::new(move |frame| {
+        let mut drawn = 0;
+        for (layer, cells) in layers.iter().enumerate() {
+            let left = tiling.view_left(frame) * tiling.parallax(layer) * tiling.zoom;
+            let in_view = (left / side) as usize
+                ..(((left + tiling.screen[0] as f32) / side).ceil() as usize).min(columns as usize);
+            for (row, cells) in cells.chunks(columns as usize).enumerate() {
+                for (column, &cell) in in_view.clone().zip(&cells[in_view.clone()]) {
+                    let params = DrawTextureParams {
+                        dest_size: Some(Vec2::splat(side)),
+                        source: source_of(cell.into()),
+                        ..Default::default()
+                    };
+                    draw_texture_ex(&texture, column as f32 * side - left, row as f32 * side, WHITE, params);
+                }
+                drawn += in_view.len();
+            }
+        }
+        drawn
+    })
 }
 
 async fn run(start: Instant, args: Args) {
@@ -81,7 +143,7 @@ async fn run(start: Instant, args: Args) {
     let mut timer = Timer::new(&args);
     for frame in 1..=args.last_frame() {
         // macroquad has already cleared the screen to black.
-        visible = draw(frame as f32 * PAN);
+        visible = draw(frame);
         if frame == args.last_frame()
             && let Some(path) = args.value("--png")
         {
@@ -108,10 +170,11 @@ fn main() {
     let start = Instant::now();
     let args = Args::parse();
     let quads: usize = args.value("--batch").map_or(10_000, |n| n.parse().unwrap());
+    let [width, height] = args.screen();
     let conf = macroquad::conf::Conf {
         miniquad_conf: miniquad::conf::Conf {
-            window_width: WIDTH as i32,
-            window_height: HEIGHT as i32,
+            window_width: width as i32,
+            window_height: height as i32,
             window_resizable: false,
             platform: miniquad::conf::Platform { swap_interval: Some(0), ..Default::default() },
             ..Default::default()

@@ -172,7 +172,7 @@ proptest! {
             ),
             100..300,
         ),
-        (y_up, tint) in (any::<bool>(), prop::sample::select(&[Color::WHITE, Color::rgba(9, 200, 90, 130)])),
+        (y_up, tint) in (any::<bool>(), prop::sample::select(vec![Color::WHITE, Color::rgba(9, 200, 90, 130)])),
     ) {
         // A flash that has ended shows nothing, and keeps its sprite out of the queue.
         let [queued, single] = [false, true].map(|has_flash| {

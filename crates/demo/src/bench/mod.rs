@@ -81,15 +81,14 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
     let visible = quads / if args.workload == Workload::Comments { 10 } else { 1 };
     let line = stopwatch.line(&engine, &name, count, visible, first_frame_ms.unwrap_or_default());
     if let Some(path) = &args.png {
-        Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?
-            .paint(&frame, &mut pixels)?;
+        let mut painter = Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?;
         let mut sink = Format::Png.create(
             path,
             &loader.paths(),
             FrameSpec { size: frame.size, fps: 1.0, transparent: false },
             None,
         )?;
-        sink.write(&pixels)?;
+        sink.write(&frame, &mut painter)?;
         sink.finish()?;
     }
     Ok(writeln!(io::stdout(), "{line}")?)

@@ -7,8 +7,10 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail};
+use multiplane_core::Frame;
 
-use super::{AtomicFile, Container, FrameSpec, Sink, Video, color::Colors, overlay::Overlay, yuva::Converter};
+use super::{AtomicFile, Container, FrameSpec, Sink, Video, color::Colors, compositor::Compositor, overlay::Overlay};
+use crate::painter::Painter;
 
 /// A running ffmpeg, stopped when dropped.
 pub(super) struct Process {
@@ -59,7 +61,7 @@ pub struct Encoder {
     // Fields are dropped in order. This one is first so that ffmpeg has stopped before the draft is deleted.
     process: Process,
     file: AtomicFile,
-    converter: Option<Converter>,
+    compositor: Option<Compositor>,
     full: bool,
 }
 
@@ -67,9 +69,10 @@ impl Encoder {
     pub fn start(file: AtomicFile, container: &Container, spec: FrameSpec, under: Option<&Video>) -> Result<Self> {
         let [width, height] = spec.size;
         let mut command = Command::new("ffmpeg");
-        let mut overlay = under.map(|video| Overlay::new(video, container));
-        let converter = overlay.as_mut().and_then(|overlay| overlay.converter.take());
-        let pixel_format = if converter.is_some() { "yuva420p" } else { "rgba" };
+        let overlay = under.map(|video| Overlay::new(video, container));
+        let compositor =
+            overlay.as_ref().and_then(Overlay::compositor).transpose().map_err(|error| file.failed(error))?;
+        let pixel_format = if compositor.is_some() { "yuv420p" } else { "rgba" };
         command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", pixel_format]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &spec.fps.to_string(), "-i", "pipe:0"]);
         match overlay {
@@ -83,12 +86,19 @@ impl Encoder {
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
         let process = process.map_err(|error| file.failed(error))?;
-        // Through a pipe of the usual size, the two processes would switch a hundred times for each frame.
-        #[cfg(target_os = "linux")]
-        let _ = process.child.stdin.as_ref().map(|pipe| nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20)));
-        Ok(Self { process, file, converter, full: false })
+        process.child.stdin.iter().for_each(widen);
+        Ok(Self { process, file, compositor, full: false })
     }
 }
+
+/// Through a pipe of the usual size, two processes would switch a hundred times for each frame.
+#[cfg(target_os = "linux")]
+pub(super) fn widen(pipe: &impl std::os::fd::AsFd) {
+    let _ = nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20));
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn widen<T>(_pipe: &T) {}
 
 /// How to store our frames when there is no video under them.
 fn add_pixel_options(command: &mut Command, container: &Container, spec: FrameSpec) {
@@ -114,10 +124,19 @@ fn add_pixel_options(command: &mut Command, container: &Container, spec: FrameSp
 }
 
 impl Sink for Encoder {
-    fn write(&mut self, pixels: &[u8]) -> Result<()> {
-        let pixels = self.converter.as_mut().map_or(pixels, |converter| converter.convert(pixels));
+    fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
+        let pixels = match &mut self.compositor {
+            Some(compositor) => compositor.next(frame, painter).map_err(|error| self.file.failed(error))?,
+            None => Some(painter.paint(frame)?),
+        };
         // ffmpeg stops reading when it has failed or has all that it needs. Its exit status says which.
-        self.full = self.process.child.stdin.as_mut().is_none_or(|stdin| stdin.write_all(pixels).is_err());
+        self.full = self
+            .process
+            .child
+            .stdin
+            .as_mut()
+            .zip(pixels)
+            .is_none_or(|(stdin, pixels)| stdin.write_all(pixels).is_err());
         Ok(())
     }
 

@@ -1,11 +1,14 @@
-//! Has ffmpeg lay our frames over a video, whose own pixels therefore never pass through us.
+//! The ffmpeg commands that put our frames over a video. Most videos go through a [`Compositor`], and for the rest
+//! ffmpeg's overlay filter does the blending.
 
 use std::process::Command;
 
+use anyhow::Result;
+
 use super::{
     Container, Video,
-    color::{self, Colors},
-    yuva::Converter,
+    color::{self, Colors, Matrix},
+    compositor::Compositor,
 };
 
 /// Each frame gets a palette of its own, since one for the whole clip would keep every frame in memory until the end.
@@ -18,8 +21,8 @@ const JPEG_COLORS: &str = ",scale=out_color_matrix=bt601:out_range=pc,format=yuv
 pub struct Overlay<'a> {
     video: &'a Video,
     container: &'a Container,
-    /// If there is one, our frames go to ffmpeg through it, and not as RGBA.
-    pub converter: Option<Converter>,
+    /// The video's matrix, if we draw on its pictures ourselves. `ours` is then given those.
+    composited: Option<Matrix>,
     /// The filters for our frames, for the video's, and for the two together. The last follow a comma, or are empty.
     ours: String,
     theirs: String,
@@ -38,7 +41,7 @@ impl<'a> Overlay<'a> {
         Self {
             video,
             container,
-            converter: None,
+            composited: None,
             ours: "null".into(),
             theirs: video.colors.scale_to_rgb(video.shown_size),
             together: match container.extension() {
@@ -62,21 +65,31 @@ impl<'a> Overlay<'a> {
         };
         let scaling = Colors::rgb().scale_to_yuv(size, encoding.matrix);
         let fits = size == video.shown_size && size.iter().all(|side| side.is_multiple_of(2));
-        let (ours, converter) = match hdr_white {
+        let (ours, composited) = match hdr_white {
             Some(white) => (format!("colorchannelmixer=rr={white}:gg={white}:bb={white},{scaling}"), None),
-            None if fits => (color::label(encoding.matrix), Some(Converter::new(encoding.matrix, size))),
+            None if fits && !video.may_have_alpha => (color::label(encoding.matrix), Some(encoding.matrix)),
             None => (scaling, None),
         };
         Self {
             video,
             container,
-            converter,
+            composited,
             ours,
             theirs: format!("{},format={pixel_formats}", video.colors.scale_to_yuv(size, encoding.matrix)),
             together: format!(",{}{}", container.cropping(size), encoding.tagging),
             format,
             hdr: hdr_white.is_some(),
         }
+    }
+
+    /// Starts to decode the video, if we draw on its pictures ourselves.
+    pub fn compositor(&self) -> Option<Result<Compositor>> {
+        let (matrix, mut command) = (self.composited?, Command::new("ffmpeg"));
+        command.args(["-v", "error", "-nostdin"]);
+        self.video.add_input(&mut command);
+        let filters = format!("{},{},format=yuv420p", self.video.evenly_timed(), self.theirs);
+        command.args(["-map", "0:V:0", "-vf", &filters, "-r", &self.video.fps.to_string(), "-f", "rawvideo", "pipe:1"]);
+        Some(Compositor::start(command, matrix, self.video.shown_size))
     }
 
     /// Adds the video as the second input of a command whose first is our frames, and the options of the output.
@@ -104,6 +117,9 @@ impl<'a> Overlay<'a> {
         // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
         let early = (250_000.0 / video.fps).round();
         let (timing, preroll) = (video.evenly_timed(), video.preroll_micros());
+        if self.composited.is_some() {
+            return format!("[0:v]settb=AVTB,setpts=PTS+{preroll},setsar=1,{ours}{together}[out]");
+        }
         let ending = if self.container.is_still() {
             String::new()
         } else {

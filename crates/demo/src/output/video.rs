@@ -27,6 +27,7 @@ pub struct Video {
     pub(super) stored_size: [u32; 2],
     pub(super) extension: String,
     pub(super) colors: Colors,
+    pub(super) may_have_alpha: bool,
     pub(super) seconds_asked: Option<f64>,
     /// From the start to its end, if it states its length.
     seconds_left: Option<f64>,
@@ -104,6 +105,9 @@ impl Video {
             url,
             extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
             colors: Colors::of_stream(stream, size[1]),
+            may_have_alpha: ["yuva", "rgba", "argb", "bgra", "abgr", "gbrap", "ya", "pal8"]
+                .iter()
+                .any(|name| stream["pix_fmt"].as_str().is_some_and(|format| format.starts_with(name))),
             start,
             seconds_asked: duration,
             seconds_left: length.map(|length| length - start),

@@ -196,7 +196,14 @@ fn a_map_opens_on_its_content_and_a_clip_flies_through_it() {
 fn the_benchmarks_draw_what_their_definitions_say() {
     let workshop = Workshop::new();
     // The other engines all see 4,956 sprites in the 18th frame of that world.
-    for (arguments, visible) in [("world 100000 10", 4956), ("swarm 500 1", 500), ("churn 500 1", 500)] {
+    for (arguments, visible) in [
+        ("world 100000 10 --plain", 4956),
+        ("swarm 500 1", 500),
+        ("churn 500 1", 500),
+        ("game 500 1", 500),
+        ("map 40 1", 1600),
+        ("tiles 1 2 --plain", 480 * 270),
+    ] {
         assert_eq!(workshop.json(&format!("bench {arguments} --noop"))[0]["visible"], visible);
     }
     workshop.run("bench comments 50 1 --renderer cpu --png a.png");
