@@ -2,17 +2,15 @@ use std::{any::Any, cell::Cell};
 
 use hecs::{Entity, Or, PreparedQuery, With, World};
 
-use super::{
-    comments::paint_comments, parent::Families, poses::Poses, prefetch::prefetch_after, still::Indexed,
-    tracking::Tracking,
-};
+use super::{comments::paint_comments, parent::Families, poses::Poses, still::Indexed, tracking::Tracking};
 use crate::{
     camera::{Camera, Shot},
     ecs::{Parent, debug_shapes},
     extract::{DebugShape, Painter, SpriteRef, StillIndex},
     frame::Frame,
+    math::prefetch_after,
     parallax::Drift,
-    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, TileMap},
+    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, TileMap, Transform},
     stage::Stage,
 };
 
@@ -121,45 +119,58 @@ pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &W
     paint_stills::<T>(painter, world, &stills.index);
 }
 
-/// The moving sprites with no extras. They have a loop to themselves, which threads can share.
+/// The moving sprites with no extras, which threads can share.
 fn paint_crowd<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, poses: &Poses) {
     let mut crowd = world.query::<(Entity, &T, &Sprite, Option<&Animation>)>().without::<Or<&Indexed, Extras<'_>>>();
     #[cfg(feature = "threads")]
     if let Some(size) = crate::extract::job_size(crowd.iter().len()) {
         let count = crowd.iter_batched(size).count();
-        if painter
-            .paint_in_parallel(count, crowd.iter_batched(size), |painter, part| paint_sprites(painter, poses, part))
+        if painter.paint_in_parallel(count, crowd.iter_batched(size), |painter, part| paint_part(painter, poses, part))
         {
             return;
         }
     }
     // Looping over one archetype at a time is quicker than hecs's iterator over all of them.
     for archetype in crowd.iter_batched(u32::MAX / 2) {
-        paint_sprites(painter, poses, archetype);
+        paint_part(painter, poses, archetype);
+    }
+}
+
+/// Some sprites of one archetype, so either all are animated or none is. Each case gets a loop of its own, from which the
+/// compiler leaves out what it does not need, such as a scale that the host's transform lacks.
+fn paint_part<'q, T: ReadTransform>(
+    painter: &mut Painter<'_>,
+    poses: &Poses,
+    mut sprites: impl Iterator<Item = (Entity, &'q T, &'q Sprite, Option<&'q Animation>)>,
+) {
+    let Some((entity, transform, sprite, animation)) = sprites.next() else { return };
+    painter.add_alone(entity.into(), &poses.pose(entity, transform), sprite, animation);
+    match (animation.is_some(), !poses.is_empty()) {
+        (false, false) => paint_sprites::<T, false, false>(painter, poses, sprites),
+        (false, true) => paint_sprites::<T, false, true>(painter, poses, sprites),
+        (true, false) => paint_sprites::<T, true, false>(painter, poses, sprites),
+        (true, true) => paint_sprites::<T, true, true>(painter, poses, sprites),
     }
 }
 
 #[inline(never)]
-fn paint_sprites<'q, T: ReadTransform>(
+fn paint_sprites<'q, T: ReadTransform, const ANIMATED: bool, const INTERPOLATED: bool>(
     painter: &mut Painter<'_>,
     poses: &Poses,
-    sprites: impl Iterator<Item = (Entity, &'q T, &'q Sprite, Option<&'q Animation>)>,
+    mut sprites: impl Iterator<Item = (Entity, &'q T, &'q Sprite, Option<&'q Animation>)>,
 ) {
-    // With no poses, the compiler knows what the host's transform lacks, such as a scale, and leaves that work out.
-    if poses.is_empty() {
-        for (entity, transform, sprite, animation) in sprites {
+    loop {
+        let mut queues = painter.queues();
+        let (entity, transform, sprite, animation) = loop {
+            let Some((entity, transform, sprite, animation)) = sprites.next() else { return };
+            let animation = if ANIMATED { animation.inspect(|&animation| prefetch_after(animation)) } else { None };
             prefetch_after(sprite);
-            prefetch_after(transform);
-            animation.inspect(|animation| prefetch_after(*animation));
-            painter.add_alone(entity.into(), transform, sprite, animation);
-        }
-    } else {
-        for (entity, transform, sprite, animation) in sprites {
-            prefetch_after(sprite);
-            prefetch_after(transform);
-            animation.inspect(|animation| prefetch_after(*animation));
-            painter.add_alone(entity.into(), &poses.pose(entity, transform), sprite, animation);
-        }
+            let pose = if INTERPOLATED { poses.pose(entity, transform) } else { Transform::read(transform) };
+            if !queues.add(entity.id(), &pose, sprite, animation) {
+                break (entity, transform, sprite, animation);
+            }
+        };
+        painter.add_alone(entity.into(), &poses.pose(entity, transform), sprite, animation);
     }
 }
 

@@ -12,7 +12,6 @@ mod mistakes;
 mod parent;
 mod pick;
 mod poses;
-mod prefetch;
 pub mod presets;
 #[cfg(feature = "serde")]
 mod save;

@@ -4,9 +4,10 @@ use foldhash::HashMap;
 use glam::DVec2;
 use hecs::{Entity, Or, Satisfies, World};
 
-use super::{prefetch::prefetch_after, tracking::Tracking};
+use super::tracking::Tracking;
 use crate::{
     ecs::{Parent, Still},
+    math::prefetch_after,
     scene::{ReadTransform, Sprite, Track, Transform, WorldWrap, part_of_step_behind},
     stage::Stage,
 };
@@ -201,11 +202,15 @@ pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
     let mut moving =
         world.query::<(Entity, &T, Option<&Sprite>, Satisfies<&Parent>)>().without::<Or<&Still, &Uninterpolated>>();
     let count = moving.iter().len();
-    moving.iter().for_each(|(entity, transform, sprite, is_child)| {
-        let wrap =
-            || if is_child { WorldWrap::NONE } else { sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer)) };
-        poses.record(entity, Transform::read(transform), safe_move, wrap);
-    });
+    // Looping over one archetype at a time is quicker than hecs's iterator over all of them.
+    for archetype in moving.iter_batched(u32::MAX / 2) {
+        for (entity, transform, sprite, is_child) in archetype {
+            let wrap = || {
+                if is_child { WorldWrap::NONE } else { sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer)) }
+            };
+            poses.record(entity, Transform::read(transform), safe_move, wrap);
+        }
+    }
     if poses.rows.len() > count {
         poses.sweep();
     }

@@ -9,12 +9,12 @@ use super::{
     order::SortKey,
     quad_list::{PLACEHOLDER, QuadList, Style},
     quad_shape::QuadShape,
-    queue::Queue,
+    queue::{Queue, settings},
     retained::{Span, StillOrder},
 };
 use crate::{
     frame::{Color, Key, Quad, TextureId},
-    scene::{Image, Look, Mosaic, Shape, Sprite, Textures, Transform},
+    scene::{Look, Mosaic, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -27,19 +27,12 @@ pub(super) struct Bin {
     pub spans: Vec<Span>,
     pub stills: Option<Arc<StillOrder>>,
     /// These two come from the canvas, and are kept because every sprite needs them.
-    pub is_direct: bool,
+    is_direct: bool,
     window: [DVec2; 2],
     /// The texture and the [`settings`] of the last run, if the next sprite that has the same can join it.
     open_run: Option<(TextureId, u64)>,
     /// The newest sprites of that run. They are not in the list until [`settle`](Self::settle) is called.
     queue: Option<Box<Queue>>,
-}
-
-/// The rest of a sprite's [`Style`], as one number that is quick to compare.
-#[inline(always)]
-fn settings(sprite: &Sprite) -> u64 {
-    let filter = sprite.filter.map_or(2, |filter| filter as u8);
-    u64::from(sprite.material) | (sprite.blend as u64) << 48 | u64::from(filter) << 56
 }
 
 impl Bin {
@@ -66,6 +59,7 @@ impl Bin {
                 Some(bin) => {
                     (bin.canvas, bin.is_direct, bin.window) = (canvas, canvas.is_direct(), canvas.relative_window());
                     (bin.stills, bin.open_run, bin.list.keys.y_sort) = (None, None, canvas.y_sort);
+                    bin.settle();
                     bin.list.clear();
                     bin.spans.clear();
                 }
@@ -76,30 +70,43 @@ impl Bin {
         bins.truncate(count);
     }
 
-    /// Queues a sprite that shows `image` just where it stands. Returns false, having done nothing, if it cannot join
-    /// the last run.
+    /// Queues a sprite that stands just where its pose says. Returns false, having done nothing, if it cannot be.
     #[inline(always)]
-    pub fn enqueue(&mut self, textures: &Textures, key: Key, pose: &Transform, sprite: &Sprite, image: &Image) -> bool {
-        let (Some((texture, source)), Some(queue)) = (textures.in_one_piece(image), &mut self.queue) else {
-            return false;
-        };
-        if self.open_run != Some((texture, settings(sprite))) {
-            return false;
-        }
-        if queue.push(key.0 as u32, pose, sprite, source) {
+    pub fn enqueue(
+        &mut self,
+        tie_break: u32,
+        pose: &Transform,
+        sprite: &Sprite,
+        texture: TextureId,
+        source: [u16; 4],
+    ) -> bool {
+        let Some(queue) = self.queue.as_mut().filter(|queue| queue.takes(sprite, texture)) else { return false };
+        if queue.push(tie_break, pose, sprite, source) {
             queue.drain(&self.canvas, self.window, &mut self.list);
         }
         true
     }
 
-    /// Moves what is queued into the list. Call it before adding in any other way, and before reading the list.
+    /// Moves what is queued into the list, and closes the queue. Call it before adding in any other way, and before
+    /// reading the list.
     #[inline]
     pub fn settle(&mut self) {
-        match &mut self.queue {
-            Some(queue) if !queue.is_empty() => queue.drain(&self.canvas, self.window, &mut self.list),
-            // A queue does not pay for a few sprites, and a stage can have thousands of layers.
-            None if self.list.quads.len() >= 8 => self.queue = Some(Box::default()),
-            _ => {}
+        if let Some(queue) = &mut self.queue {
+            if !queue.is_empty() {
+                queue.drain(&self.canvas, self.window, &mut self.list);
+            }
+            queue.close();
+        }
+    }
+
+    /// Lets sprites that can join the last run be queued, if they are drawn once and unsnapped.
+    #[inline]
+    pub fn open_queue(&mut self) {
+        // A queue does not pay for a few sprites, and a stage can have thousands of layers.
+        if let (true, Some(run)) =
+            (self.is_direct && (self.queue.is_some() || self.list.quads.len() >= 8), self.open_run)
+        {
+            self.queue.get_or_insert_default().open(self.canvas.layer, run);
         }
     }
 
@@ -177,7 +184,7 @@ impl Bin {
     #[inline(always)]
     fn push(&mut self, stage: &Stage, key: Key, sort_key: SortKey, part: Part, sprite: &Sprite) {
         if let Look::Image(image) = part.look
-            && let Some((texture, source)) = stage.textures.in_one_piece(&image)
+            && let Some((texture, source)) = stage.textures.placements().of(&image)
             && self.open_run == Some((texture, settings(sprite)))
             && self.list.has_room()
         {

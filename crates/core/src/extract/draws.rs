@@ -54,7 +54,7 @@ impl<'a> DrawWriter<'a> {
         list.runs().for_each(|(style, range)| self.append(style, range.len()));
     }
 
-    /// Gives the frame the list's quads as they are, and leaves it other memory.
+    /// Gives the frame the list's quads as they are.
     pub fn append_as_batch(&mut self, list: &mut QuadList) {
         let index = self.frame.batches.len();
         self.frame.batches.push(QuadBatch::moving(Vec::new()));
@@ -62,8 +62,7 @@ impl<'a> DrawWriter<'a> {
         self.blank.batch = Some(index as u32);
         self.append_list(list);
         (self.blank.batch, self.end) = (None, end);
-        let spare = self.frame.spare_quads.pop().unwrap_or_default();
-        self.frame.batches[index] = QuadBatch::moving(std::mem::replace(&mut list.quads, spare));
+        self.frame.batches[index] = QuadBatch::moving(list.lend());
     }
 
     /// Returns the number of the frame's own quads that have a draw.

@@ -1,6 +1,8 @@
 //! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break. A child has
 //! its root's place, and then one within the family.
 
+use crate::math::prefetch;
+
 /// A quad's place in that order.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SortKey {
@@ -102,11 +104,12 @@ impl SortKeys {
         }
     }
 
+    /// Starts to load the memory that this many more keys will take.
     #[inline(always)]
-    pub fn extend(&mut self, keys: impl Iterator<Item = SortKey> + Clone) {
-        self.ranks.extend(keys.clone().map(|key| key.rank));
-        if self.y_sort {
-            self.ys.extend(keys.map(|key| key.y));
+    pub fn prefetch(&self, count: usize) {
+        for ahead in (7..count).step_by(8) {
+            prefetch(self.ranks.as_ptr_range().end.wrapping_add(ahead));
+            prefetch(self.ys.as_ptr_range().end.wrapping_add(ahead));
         }
     }
 

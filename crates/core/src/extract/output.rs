@@ -58,7 +58,8 @@ impl Scratch {
         if let Some((_, bin)) =
             orders.iter().zip(&mut *bins).find(is_all).filter(|_| frame.quads.is_empty() && count >= LEAST_IN_BATCH)
         {
-            return std::mem::swap(&mut frame.quads, &mut bin.list.quads);
+            (frame.quads, frame.has_lent_quads) = (bin.list.lend(), true);
+            return;
         }
         let slices = || layers.iter().flat_map(|(id, _)| orders[id.index()].slices(&bins[id.index()].list));
         if !threads.copy_quads(slices, &mut frame.quads) {

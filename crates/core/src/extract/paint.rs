@@ -48,6 +48,12 @@ impl Frame {
         self.background = stage.background;
         self.truncated = false;
         self.still_calls = 0;
+        // What the last frame did not need is let go, or it would pile up.
+        self.spare_quads.clear();
+        if std::mem::take(&mut self.has_lent_quads) {
+            self.quads.clear();
+            self.spare_quads.push(std::mem::take(&mut self.quads));
+        }
         stage.scratch.with(|scratch: &mut Scratch| {
             scratch.threads.recycle(&mut self.quads);
             scratch.retained.begin_frame();
@@ -136,6 +142,14 @@ impl Frame {
             let canvases = slots.iter().map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer)));
             Bin::set_up_all(&mut scratch.bins, canvases);
             scratch.orders.resize_with(slots.len(), LayerOrder::default);
+            for (id, _) in stage.layers.iter() {
+                let own = &mut scratch.bins[id.index()].list;
+                scratch.orders[id.index()]
+                    .from_threads
+                    .iter_mut()
+                    .chain([own])
+                    .for_each(|list| list.reclaim(&mut self.spare_quads));
+            }
             scratch.retained.is_on = self.accepts_batches;
 
             let mut painter = Painter { still_calls: self.still_calls, ..Painter::new(stage, view, followed, scratch) };

@@ -15,7 +15,7 @@ use crate::{
     frame::Key,
     math::Rect,
     parallax::{LayerCopy, LayerView},
-    scene::{Animation, Look, Mosaic, ReadTransform, Shape, Sprite, Transform},
+    scene::{Animation, Look, Mosaic, Placements, ReadTransform, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -73,15 +73,14 @@ impl<'a> Painter<'a> {
         sprite: &Sprite,
         animation: Option<&Animation>,
     ) {
-        if let Some(bin) = self.scratch.bin(sprite.layer)
-            && bin.is_direct & sprite.visible
-            && let Some(image) =
-                animation.and_then(|animation| animation.image_at(self.stage.time)).or(sprite.look.image())
-            && bin.enqueue(&self.stage.textures, key, &Transform::read(transform), sprite, image)
-        {
-            return;
+        if !self.queues().add(key.0 as u32, &Transform::read(transform), sprite, animation) {
+            self.place_alone(key, transform, sprite, animation);
         }
-        self.place_alone(key, transform, sprite, animation);
+    }
+
+    #[inline(always)]
+    pub(crate) fn queues(&mut self) -> Queues<'_> {
+        Queues { bins: &mut self.scratch.bins, placements: self.stage.textures.placements(), time: self.stage.time }
     }
 
     /// This call keeps the making of a [`SpriteRef`] out of the caller's loop.
@@ -120,6 +119,7 @@ impl<'a> Painter<'a> {
         } else {
             add_one(bin, self.stage, &item, anchor.position[1], &shape);
         }
+        self.scratch.bins[sprite.layer.index()].open_queue();
         if let Some(parent) = item.parent.filter(|parent| parent.root.layer == sprite.layer) {
             let root = SortKey::new(parent.root.z, 0.0, parent.root.key.0 as u32);
             let place = FamilyOrder::new(parent.z + sprite.z, parent.depth + 1, item.key.0 as u32);
@@ -147,6 +147,28 @@ impl<'a> Painter<'a> {
             shape.center += offset;
             add_one(bin, self.stage, item, home[1] + offset.y, &shape);
         }
+    }
+}
+
+/// The little that queueing needs of a painter, which a loop can keep in registers.
+pub(crate) struct Queues<'a> {
+    bins: &'a mut [Bin],
+    placements: Placements<'a>,
+    time: f64,
+}
+
+impl Queues<'_> {
+    /// Returns false, having done nothing, for a sprite that has to go through [`Painter::add_alone`].
+    #[inline(always)]
+    pub fn add(&mut self, tie_break: u32, pose: &Transform, sprite: &Sprite, animation: Option<&Animation>) -> bool {
+        let Some(bin) = self.bins.get_mut(sprite.layer.index()) else { return false };
+        let image = match animation {
+            Some(animation) => animation.image_at(self.time),
+            None => sprite.look.image(),
+        };
+        let Some(image) = image else { return false };
+        let Some((texture, source)) = self.placements.of(image) else { return false };
+        bin.enqueue(tie_break, pose, sprite, texture, source)
     }
 }
 

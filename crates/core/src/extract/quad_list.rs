@@ -26,6 +26,8 @@ pub(super) struct QuadList {
     pub keys: SortKeys,
     /// Each style with the index of its first quad. Neighbours mostly share a style.
     pub runs: Vec<(Style, usize)>,
+    /// Whether a frame has taken the memory of `quads`.
+    is_lent: bool,
     /// The first and the last sort key, if [`check_order`](Self::check_order) found them all in order.
     pub span: Option<[u128; 2]>,
 }
@@ -53,6 +55,19 @@ impl QuadList {
     /// The thread that painted it should call this, while the keys are in its cache.
     pub fn check_order(&mut self) {
         self.span = self.keys.span();
+    }
+
+    /// Gives its quads to a frame.
+    pub fn lend(&mut self) -> Vec<Quad> {
+        self.is_lent = true;
+        std::mem::take(&mut self.quads)
+    }
+
+    /// Takes memory back from a frame. Using the same for every frame keeps it in the cache.
+    pub fn reclaim(&mut self, spare: &mut Vec<Vec<Quad>>) {
+        if std::mem::take(&mut self.is_lent) {
+            self.quads = spare.pop().unwrap_or_default();
+        }
     }
 
     pub fn has_slots(&self) -> bool {

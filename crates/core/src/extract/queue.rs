@@ -8,8 +8,8 @@ use glam::DVec2;
 
 use super::{canvas::Canvas, order::SortKey, quad_list::QuadList, quad_shape::QuadShape};
 use crate::{
-    frame::{Color, Quad},
-    math::direction,
+    frame::{Color, LayerId, Quad, TextureId},
+    math::{direction, prefetch},
     scene::{Shape, Sprite, Transform},
 };
 
@@ -25,13 +25,50 @@ pub(super) struct Queue {
     rotation: Column<f64>,
     /// With the transform's scale.
     size: [Column<f64>; 2],
-    /// These three each hold two or more of a sprite's fields, which takes fewer moves than one each.
+    /// These four each hold two or more of a sprite's fields, which takes fewer moves than one each.
     anchor: Column<u64>,
     color_and_z: Column<u64>,
     source: Column<u64>,
+    modes: Column<u64>,
     tie_break: Column<u32>,
-    flip: Column<u16>,
     len: usize,
+    /// The layer, the texture and the [`settings`] of the sprites that it takes.
+    takes: Takes,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Takes {
+    layer: LayerId,
+    texture: TextureId,
+    settings: u64,
+}
+
+impl Default for Takes {
+    /// No sprite has these settings.
+    fn default() -> Self {
+        Self { layer: LayerId::MAP, texture: TextureId::NONE, settings: u64::MAX }
+    }
+}
+
+/// The bits of [`modes`] that hold the two flips.
+const FLIPS: [u64; 2] = [1 << 32, 1 << 40];
+
+/// The fields from `material` to `filter`, which lie side by side, so that the compiler reads them as one.
+#[inline(always)]
+fn modes(sprite: &Sprite) -> u64 {
+    let bytes = [
+        sprite.flip[0].into(),
+        sprite.flip[1].into(),
+        sprite.blend as u8,
+        sprite.filter.map_or(2, |filter| filter as u8),
+    ];
+    u64::from(sprite.material) | u64::from(u32::from_le_bytes(bytes)) << 32
+}
+
+/// A sprite's part of a [`Style`](super::quad_list::Style), as one number that is quick to compare.
+#[inline(always)]
+pub(super) fn settings(sprite: &Sprite) -> u64 {
+    modes(sprite) & !(FLIPS[0] | FLIPS[1])
 }
 
 impl Queue {
@@ -40,18 +77,32 @@ impl Queue {
         self.len == 0
     }
 
+    pub fn open(&mut self, layer: LayerId, (texture, settings): (TextureId, u64)) {
+        self.takes = Takes { layer, texture, settings };
+    }
+
+    pub fn close(&mut self) {
+        self.takes = Takes::default();
+    }
+
+    #[inline(always)]
+    pub fn takes(&self, sprite: &Sprite, texture: TextureId) -> bool {
+        let Takes { layer, texture: own, settings: wanted } = &self.takes;
+        *own == texture && *wanted == settings(sprite) && layer.is_same_in_slot(&sprite.layer) && sprite.visible
+    }
+
     /// Returns whether it is full now. It must then be drained.
     #[inline(always)]
     pub fn push(&mut self, tie_break: u32, pose: &Transform, sprite: &Sprite, source: [u16; 4]) -> bool {
         let at = self.len % LENGTH;
-        let (anchor, flip) = (cast(sprite.anchor), u16::from(sprite.flip[0]) | u16::from(sprite.flip[1]) << 8);
+        let (anchor, modes) = (cast(sprite.anchor), modes(sprite));
         let color_and_z = u64::from(u32::from_ne_bytes(sprite.color.into())) | u64::from(sprite.z.to_bits()) << 32;
         for axis in 0..2 {
             self.position[axis][at] = pose.position[axis];
             self.size[axis][at] = sprite.size[axis] * pose.scale[axis];
         }
         (self.rotation[at], self.anchor[at], self.color_and_z[at]) = (pose.rotation, anchor, color_and_z);
-        (self.source[at], self.tie_break[at], self.flip[at]) = (cast(source), tie_break, flip);
+        (self.source[at], self.tie_break[at], self.modes[at]) = (cast(source), tie_break, modes);
         self.len = at + 1;
         self.len == LENGTH
     }
@@ -73,12 +124,12 @@ impl Queue {
     #[inline(always)]
     fn append<const TURNS: bool>(&self, canvas: &Canvas, window: [DVec2; 2], list: &mut QuadList) {
         let (projection, colors) = (canvas.view.projection, self.colors(canvas.tint));
-        let (mut words, mut shows) = ([[0u64; LENGTH]; 3], [0u64; LENGTH]);
+        let (mut words, mut shown) = ([[0u64; LENGTH]; 3], 0u64);
         let (mut ranks, mut ys) = ([0; LENGTH], [0.0; LENGTH]);
         for at in 0..LENGTH {
             let pair = |columns: &[Column<f64>; 2]| DVec2::new(columns[0][at], columns[1][at]);
             let turn = if TURNS { (self.rotation[at], direction(self.rotation[at])) } else { (0.0, DVec2::X) };
-            let flip = [self.flip[at] & 1 != 0, self.flip[at] >> 8 != 0];
+            let flip = [self.modes[at] & FLIPS[0] != 0, self.modes[at] & FLIPS[1] != 0];
             let anchor = halves(self.anchor[at]).map(f32::from_bits);
             let shape = Shape::anchored(pair(&self.position), pair(&self.size), flip, anchor, turn, projection.y_sign);
             let (shape, is_shown) = QuadShape::new(&shape, turn.1, &projection, window);
@@ -87,30 +138,28 @@ impl Queue {
             words[1][at] = whole([rect[2].to_bits(), rect[3].to_bits()]);
             let [first, second] = if cfg!(target_endian = "little") { [angle, flags] } else { [flags, angle] };
             words[2][at] = whole([colors[at], u32::from(first) | u32::from(second) << 16]);
-            shows[at] = u64::from(is_shown & (at < self.len));
+            shown |= u64::from(is_shown) << at;
             let z = f32::from_bits((self.color_and_z[at] >> 32) as u32);
             SortKey { rank: ranks[at], y: ys[at] } =
                 SortKey::new(z, self.position[1][at] * projection.y_sign, self.tie_break[at]);
         }
 
         let quad = |at: usize| cast::<_, Quad>([words[0][at], words[1][at], self.source[at], words[2][at]]);
-        match shows.iter().sum::<u64>() as usize {
-            0 => {}
-            LENGTH => {
-                list.quads.extend((0..LENGTH).map(quad));
-                list.keys.extend_from_columns(&ranks, &ys);
-            }
-            count => {
-                let (mut shown, mut next) = ([0; LENGTH], 0);
-                for (at, &is_shown) in shows.iter().enumerate() {
-                    shown[next % LENGTH] = at;
-                    next += is_shown as usize;
-                }
-                let shown = shown.iter().take(count).map(|at| at % LENGTH);
-                list.quads.extend(shown.clone().map(quad));
-                list.keys.extend(shown.map(|at| SortKey { rank: ranks[at], y: ys[at] }));
+        shown &= (1 << self.len) - 1;
+        if shown == (1 << LENGTH) - 1 {
+            list.quads.extend((0..LENGTH).map(quad));
+            list.keys.extend_from_columns(&ranks, &ys);
+        } else {
+            while shown != 0 {
+                let at = shown.trailing_zeros() as usize % LENGTH;
+                list.quads.push(quad(at));
+                list.keys.push(SortKey { rank: ranks[at], y: ys[at] });
+                shown &= shown - 1;
             }
         }
+        // The next quads are written all at once, and would wait for their memory line by line.
+        (0..LENGTH).step_by(2).for_each(|ahead| prefetch(list.quads.as_ptr_range().end.wrapping_add(ahead + 1)));
+        list.keys.prefetch(LENGTH);
     }
 
     /// Tinted and premultiplied.

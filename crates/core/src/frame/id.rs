@@ -46,6 +46,12 @@ impl LayerId {
         Self { serial: unique_number() as u32, index: index as u16 }
     }
 
+    /// As `==`, for two ids that are known to have the same index.
+    #[inline(always)]
+    pub(crate) fn is_same_in_slot(&self, other: &Self) -> bool {
+        self.serial == other.serial
+    }
+
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.index.into()

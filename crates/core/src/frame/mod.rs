@@ -43,7 +43,9 @@ pub struct Frame {
     pub accepts_batches: bool,
     /// Those that the draws name. One can be listed more than once.
     pub batches: Vec<QuadBatch>,
-    /// The memory of earlier frames' batches.
+    /// Whether `quads` is memory that extraction lent it, and wants back.
+    pub(crate) has_lent_quads: bool,
+    /// Such memory from the last frame.
     pub(crate) spare_quads: Vec<Vec<Quad>>,
     /// Back to front.
     pub(crate) layer_order: Vec<LayerId>,
@@ -96,6 +98,7 @@ impl Default for Frame {
             truncated: false,
             accepts_batches: false,
             batches: Vec::new(),
+            has_lent_quads: false,
             spare_quads: Vec::new(),
             layer_order: Vec::new(),
             still_calls: 0,

@@ -8,6 +8,11 @@ use crate::frame::unique_number;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TextureId(u64);
 
+impl TextureId {
+    /// No texture has it.
+    pub(crate) const NONE: Self = Self(0);
+}
+
 /// A texture is stored in bands of this many whole rows. Whole rows are quick to sample on the CPU, and a thin band is
 /// cheap to upload after a small change.
 const BAND_ROWS: u32 = 16;

@@ -8,6 +8,7 @@ mod noise;
 mod number;
 mod points;
 mod polygon;
+mod prefetch;
 mod rect;
 mod turn;
 
@@ -17,6 +18,7 @@ pub(crate) use self::{
     number::{ROUNDER, clamp, finite_or, per_axis, positive_or, round_half_up, safe_coordinate},
     points::checked_points,
     polygon::{Polygon, segments_touch},
+    prefetch::{prefetch, prefetch_after},
     rect::{QUADRANTS, center_range, turned_half},
     turn::{angle_steps, direction},
 };

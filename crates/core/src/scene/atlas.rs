@@ -18,6 +18,8 @@ pub struct Textures {
     page_size: u32,
     pages: Vec<Page>,
     entries: Vec<Entry>,
+    /// One for each entry. Every sprite needs these, so they are packed closely, and not only behind the entry's pieces.
+    placements: Vec<Placement>,
     free_entries: Vec<u32>,
 }
 
@@ -32,9 +34,34 @@ struct Page {
 struct Entry {
     serial: u32,
     pieces: Vec<Piece>,
-    /// If it is in one piece, that piece's page, and its origin there twice over, to add to a region's four edges.
-    /// Every sprite needs these, so they are kept here and not only behind `pieces`.
-    only_piece: Option<(TextureId, [u16; 4])>,
+}
+
+/// Where an image is, if it is in one piece.
+#[derive(Clone, Copy)]
+struct Placement {
+    /// It is wider than an image's, so that it can have a value which none has.
+    serial: u64,
+    texture: TextureId,
+    /// Its top left on the page twice over, to add to a region's four edges.
+    origin: [u16; 4],
+}
+
+impl Placement {
+    const NONE: Self = Self { serial: u64::MAX, texture: TextureId::NONE, origin: [0; 4] };
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Placements<'a>(&'a [Placement]);
+
+impl Placements<'_> {
+    /// An image's page and its texels there, unless it has been removed or is in several pieces.
+    #[inline(always)]
+    pub fn of(self, image: &Image) -> Option<(TextureId, [u16; 4])> {
+        let Placement { texture, origin, .. } =
+            *self.0.get(image.index()).filter(|known| known.serial == image.serial.into())?;
+        // No edge can overflow its 16 bits, so one addition does all four.
+        Some((texture, bytemuck::cast(bytemuck::cast::<_, u64>(image.rect) + bytemuck::cast::<_, u64>(origin))))
+    }
 }
 
 /// The part of an image that lies on one page.
@@ -66,6 +93,7 @@ impl Textures {
             page_size: page_size.clamp(64, 16_384),
             pages: Vec::new(),
             entries: Vec::new(),
+            placements: Vec::new(),
             free_entries: Vec::new(),
         }
     }
@@ -111,7 +139,7 @@ impl Textures {
             return;
         }
         let entry = &mut self.entries[image.index()];
-        entry.only_piece = None;
+        self.placements[image.index()] = Placement::NONE;
         self.free_entries.push(image.index() as u32);
         for piece in std::mem::take(&mut entry.pieces) {
             self.pages.retain_mut(|page| match (&mut page.allocator, piece.allocation) {
@@ -141,13 +169,9 @@ impl Textures {
         entry.map_or(&[], |entry| &entry.pieces)
     }
 
-    /// Its page and its texels there, unless it has been removed or is in several pieces.
     #[inline(always)]
-    pub(crate) fn in_one_piece(&self, image: &Image) -> Option<(TextureId, [u16; 4])> {
-        let entry = self.entries.get(image.index()).filter(|entry| entry.serial == image.serial)?;
-        let (texture, origin) = entry.only_piece?;
-        // No edge can overflow its 16 bits, so one addition does all four.
-        Some((texture, bytemuck::cast(bytemuck::cast::<_, u64>(image.rect) + bytemuck::cast::<_, u64>(origin))))
+    pub(crate) fn placements(&self) -> Placements<'_> {
+        Placements(&self.placements)
     }
 
     /// The rectangle of a new image of this size, if there can be one.
@@ -162,14 +186,14 @@ impl Textures {
     fn insert(&mut self, rect: [u16; 4], pieces: Vec<Piece>) -> Image {
         let index = self.free_entries.pop().unwrap_or_else(|| {
             self.entries.push(Entry::default());
+            self.placements.push(Placement::NONE);
             self.entries.len() as u32 - 1
         });
         let entry = &mut self.entries[index as usize];
-        entry.only_piece = match pieces[..] {
-            [Piece { texture, origin: [x, y], .. }] => Some((texture, [x, y, x, y])),
-            _ => None,
-        };
         (entry.pieces, entry.serial) = (pieces, unique_number() as u32);
+        if let [Piece { texture, origin: [x, y], .. }] = entry.pieces[..] {
+            self.placements[index as usize] = Placement { serial: entry.serial.into(), texture, origin: [x, y, x, y] };
+        }
         Image::new(index, entry.serial, rect)
     }
 

@@ -36,7 +36,7 @@ pub use self::{
     wrap::WorldWrap,
 };
 pub(crate) use self::{
-    atlas::Piece,
+    atlas::{Piece, Placements},
     interpolate::{Track, part_of_step_behind},
     sprite::Shape,
     tiles::CellRange,

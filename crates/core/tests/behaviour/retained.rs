@@ -210,7 +210,7 @@ fn blocks_that_have_left_the_view_are_freed() {
         rig.look_at([x, 0.0]);
         (0..20).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame));
     };
-    [0.0, 9000.0].map(&mut stay_at);
+    [0.0, 9000.0].into_iter().for_each(&mut stay_at);
     let kept = allocation_counter::measure(|| stay_at(0.0)).bytes_current;
     assert!(kept > 100_000 && allocation_counter::measure(|| stay_at(9000.0)).bytes_current < 2000 - kept);
 }
