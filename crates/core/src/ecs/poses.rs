@@ -82,46 +82,68 @@ impl Poses {
 
     fn start(&mut self, row: usize, pose: &Transform) {
         (self.rows[row].position, self.rows[row].has_started) = (Track::at(pose.position.into()), true);
+        self.add_columns_for(pose);
+        self.rotations.get_mut(row).into_iter().for_each(|rotation| *rotation = Track::at(pose.rotation));
+        self.scales.get_mut(row).into_iter().for_each(|scale| *scale = Track::at(pose.scale.into()));
+    }
+
+    /// Makes each column that is in use, or that this pose needs, as long as the rows.
+    fn add_columns_for(&mut self, pose: &Transform) {
         if pose.rotation != 0.0 || !self.rotations.is_empty() {
             self.rotations.resize(self.rows.len(), Track::at(0.0));
-            self.rotations[row] = Track::at(pose.rotation);
         }
         if pose.scale != [1.0; 2] || !self.scales.is_empty() {
             self.scales.resize(self.rows.len(), Track::at(DVec2::ONE));
-            self.scales[row] = Track::at(pose.scale.into());
         }
     }
 
-    /// A move that is shorter than `safe_move` on both axes cannot have gone round `wrap`, which is then not asked for.
-    #[inline(always)]
-    fn record(&mut self, entity: Entity, pose: Transform, safe_move: f64, wrap: impl FnOnce() -> WorldWrap) {
-        let Some(index) = self.row(entity).filter(|&row| self.rows[row].has_started) else {
-            return self.record_first(entity, Transform { ..pose });
-        };
-        let (row, position) = (&mut self.rows[index], DVec2::from(pose.position));
-        prefetch_after(row);
-        row.tick = self.tick;
-        match position - row.position.last {
-            change if (change.x.abs() < safe_move) & (change.y.abs() < safe_move) => {
-                row.position = Track { last: position, change }
+    /// Records the entities that need nothing new, and returns the first that does. A move that is shorter than
+    /// `safe_move` on both axes cannot have gone round a wrap.
+    #[inline(never)]
+    fn record_usual<'q, T: ReadTransform, X>(
+        &mut self,
+        entities: &mut impl Iterator<Item = (Entity, &'q T, X)>,
+        safe_move: f64,
+    ) -> Option<(Entity, &'q T, X)> {
+        // As slices, these stay in registers.
+        let (row_of_id, rows, tick) = (&self.row_of_id[..], &mut self.rows[..], self.tick);
+        let (rotations, scales) = (&mut self.rotations[..], &mut self.scales[..]);
+        for (entity, transform, rest) in entities {
+            let (pose, index) = (
+                Transform::read(transform),
+                row_of_id.get(entity.id() as usize).map_or(usize::MAX, |&row| row as usize),
+            );
+            let Some(row) = rows.get_mut(index) else { return Some((entity, transform, rest)) };
+            prefetch_after(row);
+            let (last, change) = (pose.position.into(), DVec2::from(pose.position) - row.position.last);
+            let has_columns =
+                (!rotations.is_empty() || pose.rotation == 0.0) && (!scales.is_empty() || pose.scale == [1.0; 2]);
+            if !(row.entity == entity
+                && row.has_started
+                && change.x.abs() < safe_move
+                && change.y.abs() < safe_move
+                && has_columns)
+            {
+                return Some((entity, transform, rest));
             }
-            _ => row.position.move_to(pose.position, wrap()),
+            (row.tick, row.position) = (tick, Track { last, change });
+            rotations.get_mut(index).into_iter().for_each(|rotation| rotation.turn_to(pose.rotation));
+            scales.get_mut(index).into_iter().for_each(|scale| scale.grow_to(pose.scale));
         }
-        if self.rotations.is_empty() && pose.rotation != 0.0 {
-            self.rotations.resize(self.rows.len(), Track::at(0.0));
-        }
-        if let Some(rotation) = self.rotations.get_mut(index) {
-            rotation.turn_to(pose.rotation);
-        }
-        if self.scales.is_empty() && pose.scale != [1.0; 2] {
-            self.scales.resize(self.rows.len(), Track::at(DVec2::ONE));
-        }
-        if let Some(scale) = self.scales.get_mut(index) {
-            scale.grow_to(pose.scale);
-        }
+        None
     }
 
-    #[cold]
+    fn record(&mut self, entity: Entity, pose: Transform, wrap: WorldWrap) {
+        let Some(row) = self.row(entity).filter(|&row| self.rows[row].has_started) else {
+            return self.record_first(entity, pose);
+        };
+        self.add_columns_for(&pose);
+        self.rows[row].tick = self.tick;
+        self.rows[row].position.move_to(pose.position, wrap);
+        self.rotations.get_mut(row).into_iter().for_each(|rotation| rotation.turn_to(pose.rotation));
+        self.scales.get_mut(row).into_iter().for_each(|scale| scale.grow_to(pose.scale));
+    }
+
     fn record_first(&mut self, entity: Entity, pose: Transform) {
         let id = entity.id() as usize;
         self.row_of_id.resize(self.row_of_id.len().max(id + 1), u32::MAX);
@@ -200,15 +222,13 @@ pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
         wraps.flat_map(|wrap| [0, 1].map(|axis| wrap.period(axis))).flatten().fold(f64::MAX, f64::min) / 2.0;
 
     let mut moving =
-        world.query::<(Entity, &T, Option<&Sprite>, Satisfies<&Parent>)>().without::<Or<&Still, &Uninterpolated>>();
+        world.query::<(Entity, &T, (Option<&Sprite>, Satisfies<&Parent>))>().without::<Or<&Still, &Uninterpolated>>();
     let count = moving.iter().len();
     // Looping over one archetype at a time is quicker than hecs's iterator over all of them.
-    for archetype in moving.iter_batched(u32::MAX / 2) {
-        for (entity, transform, sprite, is_child) in archetype {
-            let wrap = || {
-                if is_child { WorldWrap::NONE } else { sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer)) }
-            };
-            poses.record(entity, Transform::read(transform), safe_move, wrap);
+    for mut archetype in moving.iter_batched(u32::MAX / 2) {
+        while let Some((entity, transform, (sprite, is_child))) = poses.record_usual(&mut archetype, safe_move) {
+            let wrap = sprite.map_or(stage.wrap, |sprite| stage.wrap_on(sprite.layer));
+            poses.record(entity, Transform::read(transform), if is_child { WorldWrap::NONE } else { wrap });
         }
     }
     if poses.rows.len() > count {

@@ -29,6 +29,8 @@ pub enum Playback {
 pub struct Animation {
     /// Each image with the time at which it ends.
     pub(super) frames: Arc<[(Image, f64)]>,
+    /// Frames a second, or 0 if their lengths differ.
+    rate: f64,
     /// What follows the last frame.
     pub playback: Playback,
     /// The stage's time at the start of the first frame. Set it to the present time to restart.
@@ -82,7 +84,18 @@ impl Animation {
 
     #[inline(always)]
     pub(crate) fn image_at(&self, time: f64) -> Option<&Image> {
-        let (elapsed, &(ref last, duration)) = (time - self.start + CLOCK_ERROR, self.frames.last()?);
+        let elapsed = time - self.start + CLOCK_ERROR;
+        // Most animations loop evenly, and then the number of frames that have passed tells which one shows.
+        let passed = elapsed * self.rate;
+        if self.playback == Playback::Loop && passed > 0.0 && passed < 4e9 {
+            let passed = (passed - 0.5 + ROUNDER).to_bits() as u32;
+            return self.frames.get(passed.checked_rem(self.frames.len() as u32)? as usize).map(|(image, _)| image);
+        }
+        self.search(elapsed)
+    }
+
+    fn search(&self, elapsed: f64) -> Option<&Image> {
+        let duration = self.duration();
         let within = match (self.playback, &*self.frames) {
             (Playback::Once, _) => elapsed,
             (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {
@@ -92,20 +105,15 @@ impl Animation {
             }
             _ => remainder(elapsed, duration),
         };
-        // Frames mostly have equal lengths, so this guess saves a search.
-        let guess = (within * (self.frames.len() as u32 as f64 / duration) - 0.5 + ROUNDER).to_bits() as u32 as usize;
-        let start = self.frames.get(guess.wrapping_sub(1)).map_or(0.0, |&(_, end)| end);
-        match self.frames.get(guess) {
-            Some(&(ref image, end)) if (start <= within) & (within < end) => Some(image),
-            _ => {
-                let index = self.frames.partition_point(|&(_, end)| end <= finite_or(within, 0.0));
-                Some(self.frames.get(index).map_or(last, |(image, _)| image))
-            }
-        }
+        let index = self.frames.partition_point(|&(_, end)| end <= finite_or(within, 0.0));
+        self.frames.get(index).or(self.frames.last()).map(|(image, _)| image)
     }
 
     fn ending_at(frames: impl Iterator<Item = (Image, f64)>) -> Self {
-        Self { frames: frames.collect(), playback: Playback::Loop, start: 0.0 }
+        let frames: Arc<[(Image, f64)]> = frames.collect();
+        let rate = frames.last().map_or(0.0, |&(_, end)| frames.len() as f64 / end);
+        let is_even = frames.iter().zip(1u32..).all(|(&(_, end), count)| (end * rate - f64::from(count)).abs() < 1e-9);
+        Self { frames, rate: if is_even { rate } else { 0.0 }, playback: Playback::Loop, start: 0.0 }
     }
 }
 

@@ -84,6 +84,10 @@ impl Encoder {
         }
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
+        // Otherwise glibc gives the memory of each picture back to the system, and takes it again page by page.
+        command
+            .env("MALLOC_MMAP_THRESHOLD_", (32 << 20).to_string())
+            .env("MALLOC_TRIM_THRESHOLD_", (256 << 20).to_string());
         let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
         let process = process.map_err(|error| file.failed(error))?;
         process.child.stdin.iter().for_each(widen);
