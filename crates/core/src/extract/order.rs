@@ -46,6 +46,26 @@ impl FamilyOrder {
     }
 }
 
+/// A point in a layer's whole order: a sort key as one number, a place in a family, and a place in the order of arrival.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct OrderMark(pub u128, FamilyOrder, usize);
+
+impl OrderMark {
+    /// Before all that has this key.
+    pub fn before(key: u128) -> Self {
+        Self(key, FamilyOrder([0; 3]), 0)
+    }
+
+    pub fn after_all_arrivals(self) -> Self {
+        Self(self.0, self.1, usize::MAX)
+    }
+
+    /// Where a quad with this key would be, if it arrived after `count` others.
+    pub fn arriving(key: u128, count: usize) -> Self {
+        Self(key, FamilyOrder::ROOT, count)
+    }
+}
+
 /// The keys of a layer's quads, in the order in which they arrived.
 #[derive(Clone, Debug, Default)]
 pub(super) struct SortKeys {
@@ -144,12 +164,18 @@ impl SortKeys {
         sorted.then(|| [self.exact(0), self.exact(count - 1)])
     }
 
-    /// How many are less than `key`. They must be in order.
-    pub fn count_before(&self, key: u128) -> usize {
+    #[inline]
+    pub fn mark(&self, index: u32) -> OrderMark {
+        let family = self.families.get(index as usize).copied().unwrap_or(FamilyOrder::ROOT);
+        OrderMark(self.exact(index), family, index as usize)
+    }
+
+    /// How many come before a mark. They must be in order.
+    pub fn count_before(&self, mark: OrderMark) -> usize {
         let (mut low, mut high) = (0, self.ranks.len() as u32);
         while low < high {
             let middle = low.midpoint(high);
-            if self.exact(middle) < key { low = middle + 1 } else { high = middle }
+            if self.mark(middle) < mark { low = middle + 1 } else { high = middle }
         }
         low as usize
     }
@@ -162,8 +188,7 @@ impl SortKeys {
 
     /// Leaves the sorter with their indices, least first. Equal ones stay as they came.
     pub fn sort(&self, sorter: &mut super::sort::Sorter) {
-        let family = |index: u32| self.families.get(index as usize).copied().unwrap_or(FamilyOrder::ROOT);
-        let exact = |index: u32| (self.exact(index), family(index));
+        let exact = |index: u32| self.mark(index);
         if !self.y_sort {
             return sorter.sort(self.ranks.iter().copied(), exact);
         }

@@ -3,6 +3,7 @@
 use super::{
     bin::Bin,
     draws::DrawWriter,
+    order::OrderMark,
     paint::Scratch,
     quad_list::{PLACEHOLDER, QuadList},
     sort::{Entry, Sorter},
@@ -165,12 +166,13 @@ impl LayerOrder {
         end
     }
 
-    /// How many of the layer's quads have a lesser sort key.
-    fn count_before(&self, own: &QuadList, key: u128) -> usize {
+    /// How many of the layer's quads come before a mark.
+    fn count_before(&self, own: &QuadList, mark: OrderMark) -> usize {
         if self.needs_sorting {
-            return self.sorter.sorted().partition_point(|entry| own.keys.exact(entry.index() as u32) < key);
+            return self.sorter.sorted().partition_point(|entry| own.keys.mark(entry.index() as u32) < mark);
         }
-        self.lists(own).map(|list| list.keys.count_before(key)).sum()
+        let arrived_earlier = self.from_threads.iter().map(|list| list.keys.count_before(mark.after_all_arrivals()));
+        arrived_earlier.sum::<usize>() + own.keys.count_before(mark)
     }
 
     fn slices<'a>(&'a self, own: &'a QuadList) -> impl Iterator<Item = QuadSlice<'a>> {

@@ -150,7 +150,8 @@ impl Frame {
                     .chain([own])
                     .for_each(|list| list.reclaim(&mut self.spare_quads));
             }
-            scratch.retained.is_on = self.accepts_batches;
+            // Blocks are freed as frames begin, so a frame that has never begun gets none.
+            scratch.retained.is_on = self.accepts_batches && !self.layer_order.is_empty();
 
             let mut painter = Painter { still_calls: self.still_calls, ..Painter::new(stage, view, followed, scratch) };
             paint(&mut painter);

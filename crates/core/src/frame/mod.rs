@@ -40,6 +40,8 @@ pub struct Frame {
     pub truncated: bool,
     /// Set it if the renderer reads [`Draw::batch`] and [`Draw::offset`], as ours do. Tiles and still sprites then come in
     /// batches that it can keep, and crowds are not copied into [`quads`](Self::quads). The default is false.
+    ///
+    /// Such a frame must be emptied with [`begin`](Self::begin), as `extract` does.
     pub accepts_batches: bool,
     /// Those that the draws name. One can be listed more than once.
     pub batches: Vec<QuadBatch>,

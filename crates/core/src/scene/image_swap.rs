@@ -64,7 +64,7 @@ impl ImageSwap {
         }
     }
 
-    /// Changes each kind of tile that it has. The cost does not depend on the number of cells.
+    /// Changes each kind of tile that it has. It visits no cell.
     pub fn apply_to_tile_map(&mut self, map: &mut TileMap) {
         map.revise_all();
         for tile in &mut map.tiles {

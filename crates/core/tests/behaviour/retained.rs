@@ -142,6 +142,17 @@ fn each_change_to_a_map_shows_at_once_and_remakes_only_what_it_touches() {
 }
 
 #[test]
+fn a_maps_children_are_in_front_of_it_or_behind_as_they_ask() {
+    let (mut rig, map) = ground();
+    rig.world.insert_one(map, tagged(40, 50.0).with_layer(LayerId::MAP)).unwrap();
+    assert!(!revisions(&both_agree(&rig)).is_empty());
+    for (tag, z) in [(50, 0.0), (60, -1.0)] {
+        rig.world.spawn((Transform::default(), tagged(tag, 90.0).with_layer(LayerId::MAP).with_z(z), Parent::new(map)));
+    }
+    assert!(!revisions(&both_agree(&rig)).is_empty());
+}
+
+#[test]
 fn a_map_that_fades_is_sent_as_plain_quads_until_it_rests() {
     let (mut rig, _) = ground();
     let is_retained = [255, 200, 150, 100, 100].map(|alpha| {

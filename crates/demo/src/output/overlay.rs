@@ -67,7 +67,7 @@ impl<'a> Overlay<'a> {
         let fits = size == video.shown_size && size.iter().all(|side| side.is_multiple_of(2));
         let (ours, composited) = match hdr_white {
             Some(white) => (format!("colorchannelmixer=rr={white}:gg={white}:bb={white},{scaling}"), None),
-            None if fits && !video.may_have_alpha => (color::label(encoding.matrix), Some(encoding.matrix)),
+            None if fits && video.survives_a_pipe => (color::label(encoding.matrix), Some(encoding.matrix)),
             None => (scaling, None),
         };
         Self {

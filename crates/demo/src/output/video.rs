@@ -27,7 +27,8 @@ pub struct Video {
     pub(super) stored_size: [u32; 2],
     pub(super) extension: String,
     pub(super) colors: Colors,
-    pub(super) may_have_alpha: bool,
+    /// Whether its pictures can be decoded by one ffmpeg and encoded by another, with nothing lost.
+    pub(super) survives_a_pipe: bool,
     pub(super) seconds_asked: Option<f64>,
     /// From the start to its end, if it states its length.
     seconds_left: Option<f64>,
@@ -105,9 +106,7 @@ impl Video {
             url,
             extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
             colors: Colors::of_stream(stream, size[1]),
-            may_have_alpha: ["yuva", "rgba", "argb", "bgra", "abgr", "gbrap", "ya", "pal8"]
-                .iter()
-                .any(|name| stream["pix_fmt"].as_str().is_some_and(|format| format.starts_with(name))),
+            survives_a_pipe: survives_a_pipe(stream, &report["format"]),
             start,
             seconds_asked: duration,
             seconds_left: length.map(|length| length - start),
@@ -142,6 +141,17 @@ impl Video {
     pub(super) fn evenly_timed(&self) -> String {
         format!("settb=AVTB,setpts=PTS-{},fps={}:start_time=0", self.preroll_micros(), self.fps)
     }
+}
+
+/// Raw pictures would have no alpha and no embedded captions. And in a broadcast's container, ffmpeg counts time from the
+/// first of the streams that it uses, so the sound would lose its offset from the picture.
+fn survives_a_pipe(stream: &Value, container: &Value) -> bool {
+    let is_among = |value: &Value, starts: &[&str]| {
+        starts.iter().any(|start| value.as_str().is_some_and(|name| name.starts_with(start)))
+    };
+    let has_alpha = is_among(&stream["pix_fmt"], &["yuva", "rgba", "argb", "bgra", "abgr", "gbrap", "ya", "pal8"]);
+    let has_one_clock = is_among(&container["format_name"], &["mov", "matroska", "avi", "flv", "asf"]);
+    has_one_clock && !has_alpha && stream["closed_captions"] != 1
 }
 
 /// A positive number that is written as `2.5`, `30000/1001` or `4:3`.

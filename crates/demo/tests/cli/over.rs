@@ -4,6 +4,7 @@ use crate::{video::decode, workshop::*};
 
 pub const TESTS: Tests = crate::support::named![
     a_cut_starts_on_its_frame_far_from_any_keyframe,
+    sound_and_picture_keep_their_offset,
     comments_move_on_while_the_video_holds_a_frame,
     comments_keep_their_place_when_the_video_changes_size,
     a_time_past_the_last_picture_is_an_error,
@@ -39,6 +40,27 @@ fn a_cut_starts_on_its_frame_far_from_any_keyframe() {
         assert_eq!(frames, [0, 1, 2, 3, 4].map(|step| (first + step) % 10), "{kind} at {time}");
         assert!(probe(&workshop, "format=duration", &out).parse::<f64>().unwrap() < 1.5);
         assert!(probe(&workshop, "stream=codec_name", &out).starts_with("h264 aac"));
+    }
+}
+
+fn sound_and_picture_keep_their_offset() {
+    for kind in ["ts", "mkv", "flv"] {
+        for (picture, sound) in [(1.0, 0.0), (0.0, 1.0)] {
+            let workshop = with_video("color=s=64x32:r=10:d=2 -f lavfi -i sine=d=2 -c:v h264 -c:a aac even.mkv");
+            let inputs = format!("-itsoffset {picture} -i even.mkv -itsoffset {sound} -i even.mkv -map 0:v -map 1:a");
+            expect(&mut workshop.program("ffmpeg", &format!("-v error {inputs} -c copy in.{kind}")), 0, "");
+            workshop.run(&format!("render a.xml --over in.{kind} -o out.mkv"));
+            let starts: Vec<f64> = probe(&workshop, "stream=start_time", "out.mkv")
+                .split([' ', ','])
+                .filter_map(|time| time.parse().ok())
+                .collect();
+            // A picture that starts late is held from the start.
+            let frames = decode(&workshop, "out.mkv").len() as f64 / (64.0 * 32.0);
+            assert!(
+                (frames - 20.0 - 10.0 * picture).abs() <= 2.0 && (starts[1] - starts[0] - sound).abs() < 0.15,
+                "{kind}: {frames} frames, {starts:?}"
+            );
+        }
     }
 }
 

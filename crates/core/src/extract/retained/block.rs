@@ -9,6 +9,7 @@ use crate::{
     extract::{
         bin::Bin,
         canvas::Canvas,
+        order::OrderMark,
         quad_list::{QuadList, Style},
     },
     frame::QuadBatch,
@@ -32,8 +33,8 @@ pub(in crate::extract) struct Block {
 /// Some of a block's quads, ready to be drawn.
 #[derive(Clone, Debug)]
 pub(in crate::extract) struct Span {
-    /// It is drawn before the layer's quads that have this sort key or a greater one.
-    pub before: u128,
+    /// It is drawn before the layer's quads from this mark on.
+    pub before: OrderMark,
     pub block: Arc<Block>,
     pub quads: Range<u32>,
     pub place: Place,

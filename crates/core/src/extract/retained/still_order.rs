@@ -8,7 +8,11 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2};
 
 use super::{Span, block::Place, stills::StillBlock};
-use crate::{extract::bin::Bin, frame::Quad, math::Rect};
+use crate::{
+    extract::{bin::Bin, order::OrderMark},
+    frame::Quad,
+    math::Rect,
+};
 
 /// A draw costs about as much as sending this many quads.
 const QUADS_PER_DRAW: usize = 16;
@@ -66,7 +70,7 @@ impl StillOrder {
         let most_draws = self.blocks.iter().map(|block| block.keys.len()).sum::<usize>() / QUADS_PER_DRAW;
 
         cuts.clear();
-        let others = bin.list.keys.iter().chain(from_threads).chain(bin.spans.iter().map(|span| span.before - 1));
+        let others = bin.list.keys.iter().chain(from_threads).chain(bin.spans.iter().map(|span| span.before.0));
         for key in others.filter(|key| (least..=most).contains(key)) {
             if cuts.last() != Some(&key) {
                 cuts.push(key);
@@ -91,7 +95,12 @@ impl StillOrder {
         let mut draw = |Wait { key, block, end }: Wait| {
             if drawn[block] < end {
                 let quads = std::mem::replace(&mut drawn[block], end)..end;
-                bin.spans.push(Span { before: key, block: self.blocks[block].block.clone(), quads, place });
+                bin.spans.push(Span {
+                    before: OrderMark::before(key),
+                    block: self.blocks[block].block.clone(),
+                    quads,
+                    place,
+                });
             }
         };
         let mut waits = waits.iter().copied().peekable();

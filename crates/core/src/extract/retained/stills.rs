@@ -37,8 +37,10 @@ struct Settings {
 #[derive(Debug, Default)]
 pub(in crate::extract) struct RetainedStills {
     settings: Watch<Settings>,
-    /// Each with the frame in which it was last near the view.
-    blocks: HashMap<[i64; 2], (Arc<StillBlock>, u64)>,
+    /// Counts changes of the settings. A version can come back, and then the sprites have changed all the same.
+    generation: u64,
+    /// Each with its generation, and the frame in which it was last near the view.
+    blocks: HashMap<[i64; 2], (Arc<StillBlock>, u64, u64)>,
     order: Arc<StillOrder>,
     clock: u64,
     /// Working memory.
@@ -55,7 +57,7 @@ pub(super) struct StillBlock {
     /// The sprites that touch its square and cannot be retained, with their boxes.
     others: Vec<(Key, Rect)>,
     images: UsedImages,
-    settings: Settings,
+    y_sign: f64,
 }
 
 /// One call of [`Painter::stills`](crate::Painter::stills).
@@ -94,7 +96,7 @@ impl Retained {
             filter: source.stage.filter,
             snap: canvas.view.grids.map(|grids| (grids.art, source.followed)),
         };
-        retained.settings.set(settings);
+        retained.generation += u64::from(retained.settings.set(settings));
         let room = room_for([settings.side * 1.5; 2], &canvas.view.projection)?;
         let is_numbered = canvas.window.center().iter().all(|middle| middle.abs() < settings.side * 1e12);
         (is_numbered && !retained.settings.is_restless())
@@ -105,7 +107,7 @@ impl Retained {
 impl RetainedStills {
     /// Returns whether it is still in use.
     pub(super) fn sweep(&mut self, since: u64) -> bool {
-        self.blocks.retain(|_, (_, last_near)| *last_near >= since);
+        self.blocks.retain(|_, (.., last_near)| *last_near >= since);
         self.clock >= since
     }
 
@@ -122,16 +124,20 @@ impl RetainedStills {
         let [first, last] = [near.min, near.max].map(|corner| block_at(corner.into(), settings.side));
         self.in_view.clear();
         for at in (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y])) {
-            let old = self.blocks.get(&at).map(|(old, _)| old);
+            let old = self.blocks.get(&at);
             let block = match old {
-                Some(old) if old.settings == *settings && old.images.are_unchanged(source.stage) => old.clone(),
-                _ => Arc::new(StillBlock::new(source, canvas, at, settings, room, old.map(|old| &old.block))),
+                Some((old, generation, _))
+                    if *generation == self.generation && old.images.are_unchanged(source.stage) =>
+                {
+                    old.clone()
+                }
+                _ => Arc::new(StillBlock::new(source, canvas, at, settings, room, old.map(|(old, ..)| &old.block))),
             };
             others.extend(block.others.iter().filter(|(_, bounds)| bounds.overlaps(&near)).map(|&(key, _)| key));
             if block.bounds.overlaps(&canvas.window) && !block.keys.is_empty() {
                 self.in_view.push(block.clone());
             }
-            self.blocks.insert(at, (block, self.clock));
+            self.blocks.insert(at, (block, self.generation, self.clock));
         }
         others.sort_unstable_by_key(|key| key.0 as u32);
         others.dedup();
@@ -144,7 +150,7 @@ impl RetainedStills {
 
 impl StillBlock {
     pub fn bounds_with_y_down(&self) -> Rect {
-        let [min, max] = [self.bounds.min, self.bounds.max].map(|[x, y]| DVec2::new(x, y * self.settings.y_sign));
+        let [min, max] = [self.bounds.min, self.bounds.max].map(|[x, y]| DVec2::new(x, y * self.y_sign));
         Rect::between(min, max)
     }
 
@@ -166,7 +172,7 @@ impl StillBlock {
             &Rect::centered(middle, [side * (1.0 + REACH); 2]),
             &mut found,
         );
-        for item in found.into_iter().filter_map(&mut source.read) {
+        for (key_in_index, item) in found.into_iter().filter_map(|key| Some((key, (source.read)(key)?))) {
             let (SpriteRef { key, pose, sprite, .. }, mut shape) = (item, item.sprite.shape(&item.pose, y_sign));
             let owner = block_at(shape.center, side);
             if let Some((art, _)) = snap {
@@ -177,7 +183,7 @@ impl StillBlock {
             let is_small = shape.bounds().size().iter().all(|&size| size <= side * REACH * 1.5);
             if !(item.is_fixed_on(canvas.layer) && is_small && sprite.look != Look::Slot) || moves_finely {
                 others.push((
-                    key,
+                    key_in_index,
                     if item.parent.is_some() || item.drift.is_some() { Rect::EVERYTHING } else { shape.bounds() },
                 ));
             } else if owner == at {
@@ -203,7 +209,7 @@ impl StillBlock {
                 .unwrap_or_default(),
             others,
             images: images.finished(),
-            settings: *settings,
+            y_sign,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     extract::{
         bin::Bin,
         canvas::Canvas,
-        order::SortKey,
+        order::{OrderMark, SortKey},
         tiles::{StandingMap, look_of},
     },
     frame::{Blend, Color, Filter},
@@ -110,7 +110,8 @@ impl RetainedMap {
         let (Some(settings), true) = (self.settings.value, range.count() > 0.0) else { return };
         let (layout, size) = (standing.map.layout(), settings.block_size);
         let place = Place::of(standing.origin + DVec2::from(copy.offset), &bin.canvas.view.projection);
-        let before = SortKey::new(standing.map.z, 0.0, standing.key.0 as u32).exact(false) + 1;
+        let key = SortKey::new(standing.map.z, 0.0, standing.key.0 as u32).exact(false);
+        let before = OrderMark::arriving(key, bin.list.quads.len());
         let in_order = |axis: usize| {
             let [first, last] = range.0[axis].map(|end| end.div_euclid(size[axis]));
             (first..=last).map(move |at| if layout.backward()[axis] { first + last - at } else { at })

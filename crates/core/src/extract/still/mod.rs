@@ -101,6 +101,7 @@ impl Painter<'_> {
     ///
     /// Sprites near the view are copied and kept, so `read` is not called for each of them in each frame. The stage
     /// keeps one set for each call since [`Frame::begin`](crate::Frame::begin), so make the calls in a steady order.
+    /// With batches, a sprite that has the same z and the same key as one from elsewhere may be on either side of it.
     pub fn stills<'s>(&mut self, index: &StillIndex, read: impl FnMut(Key) -> Option<SpriteRef<'s>>) {
         self.stills_as_of(index, [0; 2], read);
     }
