@@ -1,11 +1,17 @@
 // One instance is one 32-byte Quad, drawn as a triangle strip of four vertices.
-// Vertex entries: place, and place_moved for a draw with an offset.
-// Fragment entries: fill, nearest and linear. They give premultiplied colour.
+// Vertex entries: place, and place_with_extras for a draw that has an offset or fog.
+// Fragment entries: fill, nearest, linear, and mean, which needs MEAN set. They give premultiplied colour.
 
 // True if the target blends in linear light, as an sRGB or a float format does.
 override LINEAR_TARGET: bool = false;
 // True if sampling gives linear light, as it does from a host's sRGB texture.
 override LINEAR_SOURCE: bool = false;
+// True if a pixel is the mean of the texels under it, as with Filter::Linear and Filter::Sharp.
+override MEAN: bool = false;
+override SHARP: bool = false;
+// How many mipmaps the texture has, besides its first level.
+override MIPMAPS: u32 = 0u;
+override FOG: bool = false;
 
 struct Draw {
     x_axis: vec2f,
@@ -25,6 +31,13 @@ struct Quad {
     @location(3) angle_and_flags: vec2u,
 }
 
+// Each draw has four vertices of its own, which all hold this. Choosing them costs less than binding a uniform.
+struct Extras {
+    @location(4) offset: vec2f,
+    @location(5) origin: vec2f,
+    @location(6) fog: vec4f,
+}
+
 const SOLID = 1u;
 const FLIP = vec2u(2u, 4u);
 const CONTINUES = vec4u(8u, 16u, 32u, 64u);
@@ -32,6 +45,9 @@ const SILHOUETTE = 128u;
 const RADIANS_PER_STEP = 6.283185307179586 / 65536.0;
 // A pixel centre that lies exactly between two texels takes the later one, whichever way the arithmetic rounds.
 const TIE_BREAK = 1.0 / 256.0;
+// The CPU renderer's footprint.rs has these two as well, with their reasons.
+const MOST_TAPS = 8.0;
+const SLACK = 1.0 / 64.0;
 
 // The fragment shader computes its texel from the pixel's position, and does not interpolate it. Each device rounds
 // vertex positions in its own way, so interpolated texels would make nearest sampling uneven.
@@ -43,22 +59,33 @@ struct VertexOutput {
     @location(2) @interpolate(flat, either) origin_and_flags: vec4f,
     // The least and greatest texel centres that may be sampled.
     @location(3) @interpolate(flat, either) limits: vec4f,
+    // xy is the size of the box of texels that a pixel covers, and z is the mipmap that all texels are counted in.
+    @location(4) @interpolate(flat, either) footprint: vec3f,
+    @location(5) @interpolate(flat, either) fog: vec4f,
 }
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> VertexOutput {
-    return corner_of(quad, vertex);
+    return corner_of(quad, vertex, vec4(0.0));
 }
 
-// Each draw has four vertices of its own, which all hold its offset. Choosing them costs less than binding a uniform.
 @vertex
-fn place_moved(@builtin(vertex_index) vertex: u32, quad: Quad, @location(4) offset: vec2f) -> VertexOutput {
-    return corner_of(Quad(quad.rect + offset.xyxy, quad.source, quad.color, quad.angle_and_flags), vertex & 3u);
+fn place_with_extras(@builtin(vertex_index) vertex: u32, quad: Quad, extras: Extras) -> VertexOutput {
+    return corner_with_extras(quad, vertex, extras);
 }
 
-fn corner_of(quad: Quad, vertex: u32) -> VertexOutput {
+fn corner_with_extras(quad: Quad, vertex: u32, extras: Extras) -> VertexOutput {
+    return corner_of(Quad(quad.rect + extras.offset.xyxy, quad.source, quad.color, quad.angle_and_flags), vertex, extras.fog);
+}
+
+// Whether a vertex is on the right, and at the bottom.
+fn sides_of(vertex: u32) -> vec2<bool> {
+    return (vec2(vertex) & vec2(1u, 2u)) != vec2(0u);
+}
+
+fn corner_of(quad: Quad, vertex: u32, fog: vec4f) -> VertexOutput {
     let flags = quad.angle_and_flags.y;
-    var corner = select(quad.rect.xy, quad.rect.zw, vec2((vertex & 1u) != 0u, vertex > 1u));
+    var corner = select(quad.rect.xy, quad.rect.zw, sides_of(vertex));
     let middle = (quad.rect.xy + quad.rect.zw) * 0.5;
     var rotation = mat2x2f(1.0, 0.0, 0.0, 1.0);
     // Rotating by 0 would add rounding errors, and could open gaps between neighbouring tiles.
@@ -82,45 +109,131 @@ fn corner_of(quad: Quad, vertex: u32) -> VertexOutput {
     let origin = (source.xy + source.zw) * 0.5 - per_pixel * (to_pixels * middle + draw.translation);
     let inset = select(vec4(0.5), vec4(-0.5), (vec4(flags) & CONTINUES) != vec4(0u));
 
-    return VertexOutput(
+    var output = VertexOutput(
         vec4(pixel / draw.target_size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0),
         quad.color,
         vec4(per_pixel[0], per_pixel[1]),
         vec4(origin, f32(flags & SOLID), f32(flags & SILHOUETTE)),
         source + inset * vec4(1.0, 1.0, -1.0, -1.0),
+        vec3(1.0, 1.0, 0.0),
+        fog,
     );
+    if MEAN {
+        output.footprint = footprint_of(sqrt(per_pixel[0] * per_pixel[0] + per_pixel[1] * per_pixel[1]), source);
+        if output.footprint.z > 0.0 {
+            let shrink = exp2(-output.footprint.z);
+            output.texels_per_pixel *= shrink;
+            output.origin_and_flags *= vec4(shrink, shrink, 1.0, 1.0);
+            output.limits = whole_texels(source * shrink) + vec4(0.5, 0.5, -0.5, -0.5);
+        }
+    }
+    return output;
+}
+
+// A mipmap's texel that lies across an edge holds some of the neighbour, so it is never read.
+fn whole_texels(source: vec4f) -> vec4f {
+    return vec4(ceil(source.xy), floor(source.zw));
+}
+
+fn taps_for(size: vec2f) -> vec2f {
+    return max(ceil(size - SLACK), vec2(1.0));
+}
+
+fn footprint_of(texels_per_pixel: vec2f, source: vec4f) -> vec3f {
+    var size = texels_per_pixel;
+    if !SHARP {
+        size = max(size - 1.0, vec2(max(min(size.x, size.y), 1.0)));
+    }
+    var level = 0u;
+    var shrunk = source;
+    var taps = taps_for(size);
+    while taps.x * taps.y > MOST_TAPS {
+        shrunk *= 0.5;
+        let whole = whole_texels(shrunk);
+        if level == MIPMAPS || any(whole.zw <= whole.xy) {
+            size = min(size, vec2(3.0));
+            break;
+        }
+        size = max(size * 0.5, vec2(1.0));
+        taps = taps_for(size);
+        level++;
+    }
+    return vec3(clamp(size, vec2(SLACK / 4.0), taps_for(size)), f32(level));
 }
 
 @fragment
 fn fill(quad: VertexOutput) -> @location(0) vec4f {
-    return to_target_space(quad.color);
+    return to_target_space(fogged(quad.color, quad.fog));
 }
 
 @fragment
 fn nearest(quad: VertexOutput) -> @location(0) vec4f {
-    return shade(quad, textureLoad(page, vec2i(texel_at(quad, quad.position.xy + TIE_BREAK)), 0));
+    return shade(quad, picture_of(quad, nearest_texel(quad, texel_at(quad, quad.position.xy + TIE_BREAK))));
 }
 
 @fragment
 fn linear(quad: VertexOutput) -> @location(0) vec4f {
-    let uv = texel_at(quad, quad.position.xy) / vec2f(textureDimensions(page));
-    return shade(quad, textureSampleLevel(page, bilinear, uv, 0.0));
+    let uv = held_inside(quad, texel_at(quad, quad.position.xy)) / vec2f(textureDimensions(page));
+    return shade(quad, picture_of(quad, textureSampleLevel(page, bilinear, uv, 0.0)));
+}
+
+@fragment
+fn mean(quad: VertexOutput) -> @location(0) vec4f {
+    return shade(quad, picture_of(quad, mean_around(quad, texel_at(quad, quad.position.xy))));
 }
 
 fn texel_at(quad: VertexOutput, pixel: vec2f) -> vec2f {
-    let texel = quad.origin_and_flags.xy + quad.texels_per_pixel.xy * pixel.x + quad.texels_per_pixel.zw * pixel.y;
+    return quad.origin_and_flags.xy + quad.texels_per_pixel.xy * pixel.x + quad.texels_per_pixel.zw * pixel.y;
+}
+
+fn held_inside(quad: VertexOutput, texel: vec2f) -> vec2f {
     return min(max(texel, quad.limits.xy), quad.limits.zw);
 }
 
-fn shade(quad: VertexOutput, sampled: vec4f) -> vec4f {
+fn nearest_texel(quad: VertexOutput, texel: vec2f) -> vec4f {
+    return textureLoad(page, vec2i(held_inside(quad, texel)), 0);
+}
+
+// The footprint is cut into parts of at most one texel. Such a part covers two texels on each axis at most, so one
+// bilinear tap, moved to the right place between them, gives its mean.
+fn mean_around(quad: VertexOutput, middle: vec2f) -> vec4f {
+    let taps = taps_for(quad.footprint.xy);
+    let part = quad.footprint.xy / taps;
+    let first = middle + (part - quad.footprint.xy) * 0.5;
+    let to_uv = 1.0 / vec2f(textureDimensions(page) >> vec2(u32(quad.footprint.z)));
+    let count = min(taps.x * taps.y, MOST_TAPS + 1.0);
+    var sum = vec4(0.0);
+    for (var index = 0.5; index < count; index += 1.0) {
+        let row = floor(index / taps.x);
+        let at = first + vec2(index - 0.5 - row * taps.x, row) * part;
+        let edge = round(at);
+        let tap = edge + clamp((at - edge) / part, vec2(-0.5), vec2(0.5));
+        sum += textureSampleLevel(page, bilinear, held_inside(quad, tap) * to_uv, quad.footprint.z);
+    }
+    return sum / count;
+}
+
+// What the quad shows before its tint, in premultiplied sRGB.
+fn picture_of(quad: VertexOutput, sampled: vec4f) -> vec4f {
     var texel = sampled;
     if LINEAR_SOURCE {
         let light = unpremultiply(texel);
         let encoded = select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
         texel = vec4(encoded * texel.a, texel.a);
     }
-    texel = select(texel, texel.aaaa, quad.origin_and_flags.w != 0.0);
-    return to_target_space(select(texel, vec4(1.0), quad.origin_and_flags.z != 0.0) * quad.color);
+    return select(texel, vec4(1.0), quad.origin_and_flags.z != 0.0);
+}
+
+fn shade(quad: VertexOutput, picture: vec4f) -> vec4f {
+    let shown = select(picture, picture.aaaa, quad.origin_and_flags.w != 0.0);
+    return to_target_space(fogged(shown * quad.color, quad.fog));
+}
+
+fn fogged(color: vec4f, fog: vec4f) -> vec4f {
+    if !FOG {
+        return color;
+    }
+    return vec4(mix(color.rgb, fog.rgb * color.a, fog.a), color.a);
 }
 
 fn to_target_space(color: vec4f) -> vec4f {

@@ -2,3 +2,11 @@
 
 /// Draws a frame's quads as instances of a four-vertex triangle strip. Its first lines name the entry points.
 pub const QUAD: &str = include_str!("../quad.wgsl");
+
+/// Runs a game's own fragment function. Put it after that function and [`QUAD`].
+#[doc(hidden)]
+pub const MATERIAL: &str = include_str!("../material.wgsl");
+
+/// One pass of a blur.
+#[doc(hidden)]
+pub const BLUR: &str = include_str!("../blur.wgsl");

@@ -11,6 +11,7 @@ mod platformer;
 mod random;
 mod sky;
 mod town;
+mod woods;
 
 use std::{error::Error, fs, path::Path};
 
@@ -21,8 +22,15 @@ type Picture = (&'static str, fn() -> Canvas);
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../art");
     fs::create_dir_all(&folder)?;
-    let sets =
-        [sky::PICTURES, backdrops::PICTURES, homestead::PICTURES, fox::PICTURES, field::PICTURES, town::PICTURES];
+    let sets = [
+        sky::PICTURES,
+        backdrops::PICTURES,
+        homestead::PICTURES,
+        fox::PICTURES,
+        field::PICTURES,
+        town::PICTURES,
+        woods::PICTURES,
+    ];
     for (name, paint) in sets.concat() {
         paint().save(&folder.join(format!("{name}.png")))?;
     }

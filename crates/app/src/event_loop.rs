@@ -8,7 +8,7 @@ use winit::{
     dpi::LogicalSize,
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
-    window::{Window, WindowId},
+    window::{Fullscreen, Window, WindowId},
 };
 
 use crate::{
@@ -106,7 +106,12 @@ impl<G: Game> Runner<G> {
         self.frame.accepts_batches = self.settings.batches && screen.uses_gpu();
         let refresh = self.refresh_rate.period(now, || screen.window.current_monitor()?.refresh_rate_millihertz());
         let dt = self.clock.step(elapsed.as_secs_f64(), refresh);
+        let was_full_screen = screen.window.fullscreen().is_some();
+        self.context.is_full_screen = was_full_screen;
         self.context.play(&mut self.game, dt, &mut self.frame);
+        if self.context.is_full_screen != was_full_screen {
+            screen.window.set_fullscreen(self.context.is_full_screen.then_some(Fullscreen::Borderless(None)));
+        }
         if self.context.wants_to_quit {
             return Ok(());
         }

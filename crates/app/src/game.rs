@@ -30,6 +30,7 @@ pub struct Context {
     pub(crate) scale_factor: f64,
     pub(crate) uses_gpu: bool,
     pub(crate) title: String,
+    pub(crate) is_full_screen: bool,
     pub(crate) wants_to_quit: bool,
 }
 
@@ -76,6 +77,16 @@ impl Context {
         self.title = title.into();
     }
 
+    /// Whether the window fills its display, or has just been asked to.
+    pub fn is_full_screen(&self) -> bool {
+        self.is_full_screen
+    }
+
+    /// Makes the window fill its display, with no border, or go back to its size.
+    pub fn set_full_screen(&mut self, is_full_screen: bool) {
+        self.is_full_screen = is_full_screen;
+    }
+
     /// Closes the window. The game is not called again.
     pub fn quit(&mut self) {
         self.wants_to_quit = true;
@@ -93,6 +104,7 @@ impl Context {
             scale_factor: 1.0,
             uses_gpu: false,
             title,
+            is_full_screen: false,
             wants_to_quit: false,
         }
     }

@@ -6,7 +6,9 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use multiplane_player::{Error, Input, Loader};
+use multiplane_core::Stage;
+use multiplane_player::{Error, Input, Loader, Options, Player};
+use multiplane_render::check_material;
 use multiplane_text::FontError;
 
 use crate::cli::BadUsage;
@@ -32,6 +34,17 @@ fn read_stdin() -> Result<Input> {
     io::stdin().take(STDIN_LIMIT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= STDIN_LIMIT, "stdin holds more than {} MiB; save it to a file", STDIN_LIMIT >> 20);
     Ok(Input::Piped("stdin".into(), bytes.into()))
+}
+
+pub fn open(options: Options, loader: &Loader<'_>) -> Result<Player> {
+    let player = report(Player::open(options, loader), loader)?;
+    check_materials(player.stage())?;
+    Ok(player)
+}
+
+/// A bad shader is an error on either renderer, so that a scene which loads on one machine loads on all.
+pub fn check_materials(stage: &Stage) -> Result<()> {
+    Ok(stage.materials.values().try_for_each(check_material)?)
 }
 
 /// Prints the warnings of a load, and rewords its error to name the flag that is at fault.

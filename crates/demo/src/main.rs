@@ -24,6 +24,7 @@ fn main() -> ExitCode {
         Some(Command::Render(render)) => commands::render(&render),
         Some(Command::Trace(trace)) => commands::trace(&trace),
         Some(Command::Comments(comments)) => commands::comments(&comments),
+        Some(Command::New(new)) => commands::new(&new),
         Some(Command::Bench(bench)) => bench::run(&bench, started),
         Some(Command::Check(check)) => commands::check(&check),
     };

@@ -5,6 +5,7 @@ use multiplane_core::{Image, LayerId, Stage};
 pub(crate) struct Additions {
     pub layers: Vec<LayerId>,
     pub images: Vec<Image>,
+    pub materials: Vec<u32>,
 }
 
 impl Additions {
@@ -15,6 +16,9 @@ impl Additions {
         }
         for image in self.images {
             stage.textures.remove(image);
+        }
+        for number in self.materials {
+            stage.materials.remove(&number);
         }
     }
 }

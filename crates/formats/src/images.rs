@@ -12,6 +12,7 @@ use multiplane_core::{Color, Image, ImageError, Textures};
 
 use crate::{
     Files,
+    art::{self, Document},
     aseprite::{self, Aseprite},
     fault::Fault,
     texel_budget::TexelBudget,
@@ -162,6 +163,16 @@ pub(crate) fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicI
         let file = Aseprite::parse(bytes)?;
         return Ok((file.flatten(0..file.layers.len(), budget)?.into(), Orientation::NoTransforms));
     }
+    if art::is_layered(bytes) {
+        // The layers are dropped once they are flattened, so only that work counts toward the load's budget.
+        let document = Document::parse(bytes, &mut TexelBudget::default())?;
+        return Ok((document.flatten(budget)?.into(), Orientation::NoTransforms));
+    }
+    decode_flat(bytes, budget)
+}
+
+/// As [`decode`], for a file that has no layers.
+pub(crate) fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
     let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
     let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
     let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use crate::{
-    encoding,
+    art, encoding,
     sniff::{has_key, root_name},
 };
 
@@ -15,6 +15,8 @@ pub enum FileKind {
     Map,
     /// [`load_comments`](crate::load_comments)
     Comments,
+    /// [`read_art`](crate::read_art), which also takes a folder
+    Art,
 }
 
 impl FileKind {
@@ -28,11 +30,13 @@ impl FileKind {
             })
         };
         match text.trim_start().as_bytes().first() {
+            _ if art::is_layered(bytes) => Self::Art,
             Some(b'<') if matches!(root_name(&text), Some("map" | "tileset" | "template")) => Self::Map,
             Some(b'<') if root_name(&text).is_some() => Self::Comments,
             Some(b'{') if is_ldtk(&text) || has_key(&text, &["layers", "tilewidth", "infinite"]) => Self::Map,
             Some(b'{') if has_key(&text, &["maps", "patterns"]) && has_key(&text, &["fileName", "regexp"]) => Self::Map,
             _ if matches!(&*extension, "tmx" | "tmj" | "ldtk" | "world") => Self::Map,
+            _ if matches!(&*extension, "ora" | "kra" | "psd" | "psb" | "ase" | "aseprite") => Self::Art,
             _ if extension == "json" && has_key(&text, &["tilewidth", "jsonVersion"]) => Self::Map,
             _ if extension == "toml" || has_version() => Self::Scene,
             _ => Self::Comments,

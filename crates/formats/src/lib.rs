@@ -1,4 +1,4 @@
-//! Reads scenes, Tiled and LDtk maps and comment files, and writes ASS subtitles.
+//! Reads scenes, Tiled and LDtk maps, layered art and comment files, and writes ASS subtitles.
 //!
 //! | File | Into plain data, for any ECS or none | Into a hecs world, with the default feature `hecs` |
 //! |---|---|---|
@@ -6,6 +6,7 @@
 //! | Map | [`read_map`] | `load_map` |
 //! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
 //! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
+//! | Layered art | [`read_art`], which gives a scene's text | |
 //! | Comments | [`load_comments`] | |
 //!
 //! ```
@@ -21,7 +22,9 @@
 //! ```
 
 mod additions;
+mod art;
 mod aseprite;
+mod blend;
 mod comments;
 mod compression;
 #[cfg(feature = "hecs")]
@@ -42,6 +45,7 @@ mod sheet;
 mod sniff;
 mod texel_budget;
 
+pub use art::{Art, read_art};
 pub use comments::{
     AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
 };

@@ -10,7 +10,7 @@ use multiplane_core::{
 use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, Scene, load_map, load_scene};
 use multiplane_text::Typesetter;
 
-use crate::{Error, Input, Loader, Options, comments::Comments, map_text, tour};
+use crate::{Error, Input, Loader, Options, art, comments::Comments, map_text, tour};
 
 /// The background of comments and maps that have none of their own.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
@@ -35,7 +35,6 @@ impl Content {
     /// Loads the inputs, or a built-in scene, and plays up to the start time.
     pub fn open(options: &Options, loader: &Loader<'_>, stage: Stage) -> Result<Self, Error> {
         let mut content = Self::load(options, loader, stage)?;
-        loader.add_warnings(content.scene.warnings());
         if let Some(map) = &content.map {
             loader.add_warnings(&map.warnings);
         }
@@ -66,9 +65,10 @@ impl Content {
                 None | Some((_, FileKind::Comments)) => records.get_or_insert_default().extend(loader.comments(input)?),
                 _ if scene.is_some() || map.is_some() || options.demo.is_some() => return Err(Error::SeveralScenes),
                 Some((path, FileKind::Map)) => map = Some(load_map(path, loader, map_options, &mut world, &mut stage)?),
+                Some((path, FileKind::Art)) => scene = Some(art::load(path, loader, &mut world, &mut stage)?),
                 Some((path, _)) => {
                     stage.background = Color::BLACK;
-                    scene = Some(load_scene(path, loader, &mut world, &mut stage)?);
+                    loader.add_warnings(scene.insert(load_scene(path, loader, &mut world, &mut stage)?).warnings());
                 }
             }
         }
@@ -99,13 +99,22 @@ impl Content {
     fn show_whole_map(&mut self, options: &Options) {
         let Some(map) = &self.map else { return };
         let zoom = if options.camera.is_some() { 1.0 } else { tour::overview_zoom(map, &self.stage) };
-        // Small tiles are pixel art, which nearest sampling keeps crisp unless it is shrunk.
-        let is_crisp = map.tile_size[1] <= 32.0 && options.zoom.unwrap_or(zoom) >= 1.0;
+        // Nearest sampling keeps pixel art crisp unless it is shrunk.
+        let is_crisp = is_pixel_art(map) && options.zoom.unwrap_or(zoom) >= 1.0;
         self.stage.filter = if is_crisp { Filter::Nearest } else { Filter::Linear };
         let center = map.extent.center();
         let camera = self.camera_mut();
         camera.position = center;
         camera.zoom = zoom;
+    }
+
+    /// For a viewer, who zooms through scales that are not whole. Nearest sampling would be uneven at those.
+    pub fn keep_map_sharp(&mut self) {
+        if self.map.as_ref().is_some_and(is_pixel_art) {
+            let scale = self.view().pixels_per_unit();
+            self.stage.filter =
+                if (scale / scale.round() - 1.0).abs() < 1e-9 { Filter::Nearest } else { Filter::Sharp };
+        }
     }
 
     fn override_view(&mut self, options: &Options) {
@@ -124,6 +133,7 @@ impl Content {
             let layers: Vec<_> = self.stage.layers.iter().map(|(id, _)| id).collect();
             for id in layers {
                 self.stage.layers[id].parallax.factor = [1.0; 2];
+                self.stage.layers[id].depth = None;
                 self.stage.layers[id].shown_within = Rect::EVERYTHING;
             }
             for drift in self.world.query_mut::<&mut Drift>() {
@@ -148,7 +158,7 @@ impl Content {
     }
 
     /// Where an eased camera ends up hardly depends on the distant past, so only the last minute needs short steps.
-    fn fast_forward(&mut self, seconds: f64) {
+    pub fn fast_forward(&mut self, seconds: f64) {
         const LAST_MINUTE: f64 = 60.0;
         self.advance(0.0);
         for (length, most_steps) in [((seconds - LAST_MINUTE).max(0.0), 16.0), (seconds.min(LAST_MINUTE), 240.0)] {
@@ -210,6 +220,11 @@ impl Content {
         self.world.spawn_at(self.camera(), (camera,));
         self.camera_mut()
     }
+}
+
+/// Small tiles are taken for it.
+fn is_pixel_art(map: &Map) -> bool {
+    map.tile_size[1] <= 32.0
 }
 
 fn name_of(options: &Options) -> String {

@@ -6,15 +6,17 @@ use multiplane_text::{Fonts, TextStyle, Typesetter};
 use crate::Player;
 
 const SMALL_STYLE: TextStyle = TextStyle::new(14.0).with_background(Color::rgba(10, 8, 30, 170), [0.7, 0.3]);
+const CAPTION_STYLE: TextStyle = TextStyle::new(18.0).with_background(Color::rgba(10, 8, 30, 170), [0.55, 0.3]);
+const LONGEST_CAPTION: usize = 200;
 const ERROR_STYLE: TextStyle = TextStyle::new(18.0).with_background(Color::rgba(150, 20, 40, 240), [0.7, 0.5]);
 const MARGIN: f64 = 8.0;
 /// Figures that changed on every frame could not be read.
 const AVERAGED_OVER: Duration = Duration::from_millis(500);
 
-/// The heads-up display: key help, frame statistics and an error, drawn over a [`Player`]'s picture.
+/// The heads-up display: the scene's caption, key help, frame statistics and an error, drawn over a [`Player`]'s picture.
 #[derive(Debug)]
 pub struct Hud {
-    /// Whether the help and the statistics show. An error shows either way.
+    /// Whether the caption, the help and the statistics show. An error shows either way.
     pub shows_help: bool,
     /// An error to show, such as why the last reload failed.
     pub error: Option<String>,
@@ -23,8 +25,8 @@ pub struct Hud {
     /// With a stage of its own, it outlives reloads and takes none of a scene's layers.
     stage: Stage,
     typesetter: Typesetter,
-    /// The help, the statistics and the error. An empty one is `None`.
-    panels: [Option<Panel>; 3],
+    /// The help, the statistics, the caption and the error. An empty one is `None`.
+    panels: [Option<Panel>; 4],
     statistics: String,
     totals: Totals,
 }
@@ -89,13 +91,17 @@ impl Hud {
         let [width, height] = frame.size.map(|side| f64::from(side) / scale);
         self.typeset_panels(player, width, scale);
 
-        let [help, statistics, _] =
+        let [help, statistics, caption, _] =
             self.panels.each_ref().map(|panel| panel.as_ref().map_or([0.0; 2], |panel| panel.mosaic.size()));
         // In a narrow window, the statistics go above the help.
         let lift = if help[0] + statistics[0] + 3.0 * MARGIN > width { help[1] + 2.0 } else { 0.0 };
         let corners = [
             [MARGIN, height - MARGIN - help[1]],
             [width - MARGIN - statistics[0], height - MARGIN - statistics[1] - lift],
+            [
+                MARGIN,
+                height - MARGIN - (help[1] + 4.0) - if lift > 0.0 { statistics[1] + 2.0 } else { 0.0 } - caption[1],
+            ],
             [MARGIN; 2],
         ];
         frame.paint(&self.stage, &Camera::default(), |painter| {
@@ -110,13 +116,14 @@ impl Hud {
     }
 
     fn typeset_panels(&mut self, player: &Player, width: f64, scale: f64) {
-        let [help, statistics] = if self.shows_help {
-            [help(player), comment_status(player, self.skipped_comments) + &self.statistics]
+        let [help, statistics, caption] = if self.shows_help {
+            let caption = player.scene().caption().unwrap_or_default().chars().take(LONGEST_CAPTION).collect();
+            [help(player), comment_status(player, self.skipped_comments) + &self.statistics, caption]
         } else {
             Default::default()
         };
         let error = wrapped(self.error.as_deref().unwrap_or_default(), (width / ERROR_STYLE.size * 1.7) as usize);
-        let texts = [(help, SMALL_STYLE), (statistics, SMALL_STYLE), (error, ERROR_STYLE)];
+        let texts = [(help, SMALL_STYLE), (statistics, SMALL_STYLE), (caption, CAPTION_STYLE), (error, ERROR_STYLE)];
         for (panel, (text, style)) in self.panels.iter_mut().zip(texts) {
             if text.is_empty() {
                 *panel = None;
@@ -139,6 +146,7 @@ fn help(player: &Player) -> String {
         ("Space pause", true),
         ("C comments", player.has_comments()),
         ("G debug", !arrows_seek),
+        ("F full screen", true),
         ("H hide this", true),
     ];
     keys.into_iter().filter_map(|(key, applies)| applies.then_some(key)).collect::<Vec<_>>().join("  ·  ")

@@ -1,4 +1,4 @@
-//! Plays scenes, maps and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
+//! Plays scenes, maps, layered art and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
 //!
 //! It opens no window, prints nothing and reads no clock. You give it files and time, and draw what it returns.
 //!
@@ -19,11 +19,13 @@
 //! # Ok::<(), multiplane_player::Error>(())
 //! ```
 
+mod art;
 mod comments;
 mod content;
 mod error;
 mod hud;
 mod loader;
+mod looping;
 mod map_text;
 mod options;
 mod player;
@@ -34,5 +36,6 @@ pub use comments::{CommentOptions, Font};
 pub use error::Error;
 pub use hud::Hud;
 pub use loader::{Input, Loader};
+pub use looping::Loop;
 pub use options::Options;
 pub use player::Player;

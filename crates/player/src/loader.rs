@@ -15,7 +15,7 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Input {
-    /// A scene, a map or a comment file. Its content tells which.
+    /// A scene, a map, layered art or a comment file. Its content tells which.
     File(PathBuf),
     /// Comments that were read to their end from a pipe: a name for messages, and the bytes. They can be a comment
     /// file, or one comment a line.
@@ -49,9 +49,12 @@ impl<'a> Loader<'a> {
         self.warnings.take()
     }
 
-    /// Whether a file is a scene, a map or comments.
+    /// Whether a file is a scene, a map, layered art or comments. A folder is art.
     pub fn kind(&self, path: &Path) -> Result<FileKind, Error> {
-        let bytes = self.read(path).map_err(|cause| Error::Unreadable(path.into(), cause))?;
+        let bytes = match self.read(path) {
+            Err(_) if !path.as_os_str().is_empty() && self.list_folder(path).is_ok() => return Ok(FileKind::Art),
+            read => read.map_err(|cause| Error::Unreadable(path.into(), cause))?,
+        };
         let kind = FileKind::of(path, &bytes);
         self.peeked.replace(Some((path.into(), bytes)));
         Ok(kind)

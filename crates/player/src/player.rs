@@ -8,7 +8,7 @@ use multiplane_core::{
 };
 use multiplane_formats::Scene;
 
-use crate::{Error, Loader, Options, content::Content, tour::Tour, zoom::ViewerZoom};
+use crate::{Error, Loader, Loop, Options, content::Content, looping, tour::Tour, zoom::ViewerZoom};
 
 /// In logical pixels a second.
 const PAN_SPEED: f64 = 900.0;
@@ -26,13 +26,23 @@ pub struct Player {
     steerable: bool,
     zoom: ViewerZoom,
     panned: bool,
+    /// For a loop: the scene's time at [`Options::time`], and its pace.
+    loop_clock: Option<(f64, f64)>,
 }
 
 impl Player {
     /// Loads the inputs and plays up to [`Options::time`]. The loader then holds any warnings.
     pub fn open(options: Options, loader: &Loader<'_>) -> Result<Self, Error> {
         let content = Content::open(&options, loader, Stage::new(options.size))?;
-        Ok(Self { paused: false, options, content, steerable: false, zoom: ViewerZoom::new(), panned: false })
+        Ok(Self {
+            paused: false,
+            options,
+            content,
+            steerable: false,
+            zoom: ViewerZoom::new(),
+            panned: false,
+            loop_clock: None,
+        })
     }
 
     /// Starts again with these options. The picture's size and the debug overlay stay as they are. On an error, it
@@ -42,6 +52,7 @@ impl Player {
         self.options = options;
         self.zoom = ViewerZoom::new();
         self.panned = false;
+        self.loop_clock = None;
         self.paused = false;
         Ok(())
     }
@@ -63,6 +74,7 @@ impl Player {
         let mut content = self.load_again(options, loader)?;
         content.scene.resume_from(&self.content.world, &mut content.world, &mut content.stage);
         self.content = content;
+        self.loop_clock = None;
         if let (Some(display), Some(clock)) = (self.display_mut(), clock) {
             display.clock = clock;
         }
@@ -85,7 +97,19 @@ impl Player {
 
     /// Plays on to a moment in seconds. Unlike adding up steps, this lets no rounding build up over a clip.
     pub fn advance_to(&mut self, time: f64) {
+        let time = self.loop_clock.map_or(time, |(start, pace)| start + (time - self.options.time) * pace);
         self.content.advance(time - self.content.stage.time);
+    }
+
+    /// Changes speeds as little as it can, so that a clip from [`Options::time`] ends as it began. Call it before
+    /// [`advance_to`](Self::advance_to). With no `seconds`, it chooses a length that needs little change.
+    ///
+    /// It cannot bring round comments, events, or what moves across a layer that does not repeat.
+    pub fn make_loop(&mut self, seconds: Option<f64>, fps: f64, loader: &Loader<'_>) -> Result<Loop, Error> {
+        let probe = self.load_again(self.options.clone(), &Loader::new(loader))?;
+        let made = looping::fit(&mut self.content, probe, seconds, fps);
+        self.loop_clock = Some((self.content.stage.time, made.pace));
+        Ok(made)
     }
 
     /// Plays `dt` seconds for a viewer who holds the arrows and WASD in these directions, from -1 to 1 with y down.
@@ -103,6 +127,9 @@ impl Player {
         }
         self.ease_zoom(dt);
         self.content.advance(if self.paused { 0.0 } else { dt });
+        if self.options.filter.is_none() {
+            self.content.keep_map_sharp();
+        }
     }
 
     /// Replaces `frame` with the picture of this moment. It returns warnings about the picture, each once a load.

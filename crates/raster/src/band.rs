@@ -3,17 +3,21 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
-use multiplane_core::{Blend, Draw, Frame, Quad, Texture, Viewport};
+use multiplane_core::{Blend, Draw, Quad, Viewport};
 
 use crate::{
-    coverage::Coverage,
+    Rasterizer,
+    area_sampler::AreaSampler,
+    coverage::{self, Coverage},
     glyph::GlyphSampler,
     mapping::TextureMapping,
     row_sampler::RowSampler,
-    simd::{LANES, Pixel, Pixels, blend, load, multiply, splat, store, whitened},
+    simd::{LANES, Pixel, Pixels, blend, fogged, load, multiply, splat, store, whitened},
+    sources::Sources,
+    texels::Texels,
 };
 
-/// Indices into a frame's draws, and into that draw's quads.
+/// Indices into the draws of [`Sources`], and into that draw's quads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct QuadIndex {
     pub draw: u32,
@@ -26,6 +30,17 @@ pub(crate) struct Band {
     pub quads: Vec<QuadIndex>,
     row_sampler: RowSampler,
     glyph_sampler: GlyphSampler,
+    area_sampler: AreaSampler,
+}
+
+/// How a quad's texels are read, from the fastest to the most general.
+#[derive(Clone, Copy)]
+enum Sampling<'m, 'a> {
+    Solid,
+    Rows(&'m TextureMapping<'a>),
+    WideRows(&'m TextureMapping<'a>),
+    Turned(&'m TextureMapping<'a>),
+    WideTurned(&'m TextureMapping<'a>),
 }
 
 /// The pixels of a band.
@@ -46,26 +61,44 @@ impl Target<'_> {
 /// What the quads of one draw share.
 struct DrawState<'a> {
     draw: &'a Draw,
-    texture: Option<&'a Texture>,
+    texture: Option<Texels<'a>>,
     viewport: Viewport,
 }
 
 impl Band {
+    /// Lists each quad of these draws, in order, under the bands that it may touch.
+    pub fn assign(bands: &mut Vec<Self>, sources: Sources<'_>, draws: impl Iterator<Item = usize>) {
+        const ROWS: u32 = Rasterizer::BAND_ROWS;
+        bands.resize_with(sources.frame.size[1].div_ceil(ROWS) as usize, Self::default);
+        bands.iter_mut().for_each(|band| band.quads.clear());
+        for index in draws {
+            let (draw, quads, texels) = sources.get(index);
+            let (viewport, is_readable) =
+                (draw.viewport.within(sources.frame.size), texels.is_some() || draw.texture.is_none());
+            for (quad, quad_index) in quads.iter().zip(0..) {
+                let rows = coverage::bounding_rows(&quad.moved(draw.offset), &draw.transform, viewport);
+                if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
+                    for band in &mut bands[(rows.start / ROWS) as usize..rows.end.div_ceil(ROWS) as usize] {
+                        band.quads.push(QuadIndex { draw: index as u32, quad: quad_index });
+                    }
+                }
+            }
+        }
+    }
+
     /// `pixels` holds whole rows of the picture, from row `top` on.
-    pub fn draw(&mut self, frame: &Frame, top: u32, pixels: &mut [Pixel]) {
-        dispatch!(Level::new(), simd => self.draw_with(simd, frame, top, pixels));
+    pub fn draw(&mut self, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
+        dispatch!(Level::new(), simd => self.draw_with(simd, sources, top, pixels));
     }
 
     #[inline(always)]
-    fn draw_with<S: Simd>(&mut self, simd: S, frame: &Frame, top: u32, pixels: &mut [Pixel]) {
-        let width = frame.size[0] as usize;
+    fn draw_with<S: Simd>(&mut self, simd: S, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
+        let width = sources.frame.size[0] as usize;
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
         let quads = std::mem::take(&mut self.quads);
         for run in quads.chunk_by(|a, b| a.draw == b.draw) {
-            let draw = &frame.draws[run[0].draw as usize];
-            let texture = draw.texture.and_then(|id| frame.texture(id));
-            let state = DrawState { draw, texture, viewport: draw.viewport.within(frame.size) };
-            let quads = frame.quads_of(draw);
+            let (draw, quads, texture) = sources.get(run[0].draw as usize);
+            let state = DrawState { draw, texture, viewport: draw.viewport.within(sources.frame.size) };
             for index in run {
                 self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut target);
             }
@@ -88,39 +121,53 @@ impl Band {
         let tint = (quad.color != [255; 4]).then_some(splat(simd, quad.color));
         let is_silhouette = quad.has(Quad::SILHOUETTE);
 
-        // From the fastest to the most general: the glyph sampler, the row sampler, and the mapping itself.
-        let mut uses_row_sampler = false;
-        if let Some(mapping) = &mapping
-            && coverage.is_upright()
-            && mapping.reads_most_of_a_row()
-        {
-            if draw.blend == Blend::Normal && !is_silhouette && mapping.has_glyph_scale() {
-                rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
-                if rows.is_empty() {
-                    return;
+        let sampling = match &mapping {
+            None => Sampling::Solid,
+            Some(mapping) if !coverage.is_upright() || !mapping.reads_most_of_a_row() => {
+                if mapping.is_wide() {
+                    Sampling::WideTurned(mapping)
+                } else {
+                    Sampling::Turned(mapping)
                 }
             }
-            self.row_sampler.begin(simd, mapping, coverage.columns.clone());
-            uses_row_sampler = true;
-        }
+            Some(mapping) if mapping.is_wide() => {
+                self.area_sampler.begin(simd, mapping, coverage.columns.clone());
+                Sampling::WideRows(mapping)
+            }
+            Some(mapping) => {
+                if draw.blend == Blend::Normal && !is_silhouette && draw.fog.a == 0 && mapping.has_glyph_scale() {
+                    rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
+                    if rows.is_empty() {
+                        return;
+                    }
+                }
+                self.row_sampler.begin(simd, mapping, coverage.columns.clone());
+                Sampling::Rows(mapping)
+            }
+        };
 
         for y in rows {
-            if let Some(mapping) = &mapping
-                && uses_row_sampler
-                && !self.row_sampler.load_row(simd, mapping, y)
-            {
+            let has_ink = match sampling {
+                Sampling::Rows(mapping) => self.row_sampler.load_row(simd, mapping, y),
+                Sampling::WideRows(mapping) => self.area_sampler.load_row(simd, mapping, y),
+                _ => true,
+            };
+            if !has_ink {
                 continue;
             }
             let span = coverage.span(y);
             for (group, x) in span.clone().step_by(LANES).enumerate() {
                 let remaining = (span.end - x) as usize;
-                let texels = match &mapping {
-                    None => splat(simd, [255; 4]),
-                    Some(_) if uses_row_sampler => self.row_sampler.sample(simd, group),
-                    Some(mapping) => mapping.sample(simd, x, y, remaining),
+                let texels = match sampling {
+                    Sampling::Solid => splat(simd, [255; 4]),
+                    Sampling::Rows(_) => self.row_sampler.sample(simd, group),
+                    Sampling::WideRows(_) => self.area_sampler.sample(simd, group),
+                    Sampling::Turned(mapping) => mapping.sample(simd, x, y, remaining),
+                    Sampling::WideTurned(mapping) => self.area_sampler.sample_turned(simd, mapping, x, y),
                 };
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
+                let source = if draw.fog.a == 0 { source } else { fogged(source, draw.fog) };
                 blend_into(simd, draw.blend, source, remaining, target.starting_at(x, y));
             }
         }

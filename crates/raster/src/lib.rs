@@ -15,33 +15,44 @@
 //!
 //! Pixels are premultiplied sRGB, four bytes each, row by row from the top.
 
+mod area_sampler;
 mod band;
+mod blur;
 pub mod conformance;
 mod coverage;
+mod footprint;
 mod glyph;
 mod mapping;
 mod row_sampler;
 mod simd;
+mod sources;
+mod texels;
 mod unpremultiply;
 
 use std::{cell::Cell, error::Error, fmt};
 
-use multiplane_core::{Draw, Frame, Quad, TextureId};
+use multiplane_core::{Frame, TextureId};
 use rayon::prelude::*;
 
-use self::band::{Band, QuadIndex};
 pub use self::unpremultiply::unpremultiply;
+use self::{band::Band, blur::Blurred, simd::Pixel, sources::Sources, texels::LazyMipmaps};
 
 const BAND_ROWS: u32 = Rasterizer::BAND_ROWS;
 
 /// Draws frames. Keep one: it reuses its memory.
 ///
 /// The CPU cannot read an external texture. What shows one is left out, with one warning through the `log` crate.
+/// Nor can it run a material, so what has one is drawn plain, also with one warning.
 #[derive(Debug, Default)]
 pub struct Rasterizer {
     bands: Vec<Band>,
+    mipmaps: Vec<LazyMipmaps>,
+    blurred: Vec<Blurred>,
+    /// A layer before it is blurred, and half way through.
+    scratch: [Vec<Pixel>; 2],
     /// The unreadable textures that it has warned of.
     warned_of: Vec<TextureId>,
+    has_warned_of_materials: bool,
 }
 
 impl Rasterizer {
@@ -80,14 +91,14 @@ impl Rasterizer {
         if byte_count(frame)? == 0 {
             return Ok(());
         }
-        self.assign_to_bands(frame);
+        let (bands, sources) = self.prepare(frame);
         let ([width, height], background) = (frame.size, frame.background.premultiplied());
-        self.bands.par_iter_mut().zip(targets).enumerate().for_each(|(index, (band, target))| {
+        bands.par_iter_mut().zip(targets).enumerate().for_each(|(index, (band, target))| {
             if !band.quads.is_empty() || background != [0; 4] {
                 let (top, mut strip) = (index as u32 * BAND_ROWS, STRIP.take());
                 strip.clear();
                 strip.resize((width * BAND_ROWS.min(height - top)) as usize, background);
-                band.draw(frame, top, &mut strip);
+                band.draw(sources, top, &mut strip);
                 take(strip.as_flattened(), target);
                 STRIP.set(strip);
             }
@@ -99,48 +110,60 @@ impl Rasterizer {
         if pixels.is_empty() {
             return Ok(());
         }
-        self.assign_to_bands(frame);
-        let strips = pixels.as_chunks_mut().0.par_chunks_mut((frame.size[0] * BAND_ROWS) as usize);
-        strips.zip(&mut self.bands).enumerate().for_each(|(index, (strip, band))| {
-            if let Some(color) = clear {
-                strip.fill(color);
-            }
-            band.draw(frame, index as u32 * BAND_ROWS, strip);
-        });
+        let (bands, sources) = self.prepare(frame);
+        draw_bands(bands, sources, pixels.as_chunks_mut().0, clear);
         Ok(())
     }
 
-    /// Lists each quad, in order, under the bands that it may touch.
-    fn assign_to_bands(&mut self, frame: &Frame) {
-        self.bands.resize_with(frame.size[1].div_ceil(BAND_ROWS) as usize, Band::default);
-        for band in &mut self.bands {
-            band.quads.clear();
+    /// Blurs the layers that are out of focus, and gives each band its quads.
+    fn prepare<'a>(&'a mut self, frame: &'a Frame) -> (&'a mut [Band], Sources<'a>) {
+        self.warn_of_what_is_left_out(frame);
+        let Self { bands, mipmaps, blurred, scratch: [sharp, half_way], .. } = self;
+        LazyMipmaps::begin_frame(mipmaps, frame);
+        let (blurs, sources) = (frame.blurs(), Sources { frame, mipmaps, blurred: &[] });
+        let mut spares = std::mem::take(blurred).into_iter().map(Blurred::into_spare);
+        for blur in &blurs {
+            Band::assign(bands, sources, blur.draws.clone().filter(|&index| frame.draws[index].blend == blur.blend));
+            sharp.resize((frame.size[0] * frame.size[1]) as usize, [0; 4]);
+            draw_bands(bands, sources, sharp, Some(blur.background()));
+            let (first, picture) = (&frame.draws[blur.draws.start], (&sharp[..], frame.size[0] as usize));
+            blurred.push(Blurred::new(blur, first, picture, spares.next().unwrap_or_default(), half_way));
         }
-        for (draw, draw_index) in frame.draws.iter().zip(0..) {
-            let is_readable = self.check_texture(frame, draw);
-            let viewport = draw.viewport.within(frame.size);
-            for (quad, quad_index) in frame.quads_of(draw).iter().zip(0..) {
-                let rows = coverage::bounding_rows(&quad.moved(draw.offset), &draw.transform, viewport);
-                if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
-                    let touched = (rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize;
-                    for band in &mut self.bands[touched] {
-                        band.quads.push(QuadIndex { draw: draw_index, quad: quad_index });
-                    }
-                }
+
+        // Each blurred picture comes after the sharp draws that are before its own.
+        let (count, sources) = (frame.draws.len(), Sources { blurred, ..sources });
+        let ends = [0].into_iter().chain(blurs.iter().map(|blur| blur.draws.end));
+        let starts =
+            blurs.iter().zip(count..).map(|(blur, index)| (blur.draws.start, Some(index))).chain([(count, None)]);
+        Band::assign(bands, sources, ends.zip(starts).flat_map(|(end, (start, picture))| (end..start).chain(picture)));
+        (bands, sources)
+    }
+
+    fn warn_of_what_is_left_out(&mut self, frame: &Frame) {
+        for draw in &frame.draws {
+            if let Some(id) = draw.texture
+                && frame.texture(id).is_none_or(|texture| texture.is_external())
+                && !self.warned_of.contains(&id)
+            {
+                log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", draw.layer);
+                self.warned_of.push(id);
+            }
+            if draw.material != 0 && frame.materials.contains_key(&draw.material) && !self.has_warned_of_materials {
+                log::warn!("the CPU renderer cannot run materials, so it draws what has one plain");
+                self.has_warned_of_materials = true;
             }
         }
     }
+}
 
-    /// Returns false if the draw has a texture that the CPU cannot read, and warns once for each such texture.
-    fn check_texture(&mut self, frame: &Frame, draw: &Draw) -> bool {
-        let Some(id) = draw.texture else { return true };
-        let is_readable = frame.texture(id).is_some_and(|texture| !texture.is_external());
-        if !is_readable && !self.warned_of.contains(&id) {
-            log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", draw.layer);
-            self.warned_of.push(id);
+fn draw_bands(bands: &mut [Band], sources: Sources<'_>, pixels: &mut [Pixel], clear: Option<Pixel>) {
+    let strips = pixels.par_chunks_mut((sources.frame.size[0] * BAND_ROWS) as usize);
+    strips.zip(bands).enumerate().for_each(|(index, (strip, band))| {
+        if let Some(color) = clear {
+            strip.fill(color);
         }
-        is_readable
-    }
+        band.draw(sources, index as u32 * BAND_ROWS, strip);
+    });
 }
 
 fn byte_count(frame: &Frame) -> Result<usize, RasterError> {

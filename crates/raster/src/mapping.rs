@@ -1,11 +1,13 @@
 //! Maps a quad's pixels to texels, and samples them at any angle and scale.
 
-use fearless_simd::{prelude::*, u32x8};
-use multiplane_core::{Draw, Filter, Quad, Texture};
+use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use multiplane_core::{Draw, Filter, Quad};
 
 use crate::{
     coverage::apply,
+    footprint::{Footprint, whole_texels},
     simd::{LANES, Pixel, Pixels, mix},
+    texels::Texels,
 };
 
 /// As in the shader: a pixel centre exactly between two texels takes the later one, whichever way rounding goes.
@@ -13,8 +15,10 @@ const TIE_BREAK: f32 = 1.0 / 256.0;
 
 /// Where on its texture each pixel of a quad falls.
 pub(crate) struct TextureMapping<'a> {
-    texture: &'a Texture,
+    texture: Texels<'a>,
     linear: bool,
+    /// The width and height in texels of the box that a pixel is the mean of.
+    footprint: [f32; 2],
     /// For each axis of the texture, `[dx, dy, origin]`: pixel (x, y) falls on texel `dx * x + dy * y + origin`.
     planes: [[f32; 3]; 2],
     /// For each axis, the first and last texel that may be read.
@@ -23,7 +27,7 @@ pub(crate) struct TextureMapping<'a> {
 
 impl<'a> TextureMapping<'a> {
     #[inline(always)]
-    pub fn new(quad: &Quad, draw: &Draw, texture: &'a Texture) -> Self {
+    pub fn new(quad: &Quad, draw: &Draw, texture: Texels<'a>) -> Self {
         let [left, top, right, bottom] = quad.rect;
         let [x_axis, y_axis, _] = draw.transform;
         let (sin, cos) = if quad.angle == 0 { (0.0, 1.0) } else { quad.radians().sin_cos() };
@@ -35,40 +39,90 @@ impl<'a> TextureMapping<'a> {
         let area = across[0] * down[1] - across[1] * down[0];
         let linear = draw.filter != Filter::Nearest;
 
+        let normals = [[down[1], -down[0]], [-across[1], across[0]]];
+        let gradients = [0, 1].map(|axis| {
+            let length = f32::from(quad.source[axis + 2]) - f32::from(quad.source[axis]);
+            let scale = if quad.has([Quad::FLIP_X, Quad::FLIP_Y][axis]) { -length } else { length } / area;
+            normals[axis].map(|side| side * scale)
+        });
+        let texels_per_pixel = gradients.map(|[dx, dy]| (dx * dx + dy * dy).sqrt());
+        let Footprint { size: footprint, level } = if linear {
+            Footprint::new(texels_per_pixel, draw.filter, quad.source, texture.mipmap_count())
+        } else {
+            Footprint::ONE_TEXEL
+        };
+        let (texture, shrink, whole) =
+            (texture.level(level), 1.0 / (1 << level) as f32, whole_texels(quad.source, level));
+
         let (mut planes, mut limits) = ([[0.0; 3]; 2], [[0.0; 2]; 2]);
-        for (axis, normal) in [[down[1], -down[0]], [-across[1], across[0]]].into_iter().enumerate() {
-            let (start, end) = (f32::from(quad.source[axis]), f32::from(quad.source[axis + 2]));
-            let is_flipped = quad.has([Quad::FLIP_X, Quad::FLIP_Y][axis]);
-            let length = if is_flipped { start - end } else { end - start };
-            let scale = length / area;
-            let (dx, dy) = (normal[0] * scale, normal[1] * scale);
-            let origin = (start + end) * 0.5 - (dx * middle[0] + dy * middle[1]);
+        for axis in 0..2 {
+            let [dx, dy] = gradients[axis].map(|slope| slope * shrink);
+            let source_middle = (f32::from(quad.source[axis]) + f32::from(quad.source[axis + 2])) * 0.5 * shrink;
+            let origin = source_middle - (dx * middle[0] + dy * middle[1]);
             // Pixels are sampled at their centres. Linear filtering also measures from the centres of texels.
             let shift = if linear { (dx + dy) * 0.5 - 0.5 } else { (dx + dy) * (0.5 + TIE_BREAK) };
             planes[axis] = [dx, dy, origin + shift];
-            let beyond = |side: usize| f32::from(quad.has(Quad::CONTINUES[side]));
-            let last = (end - 1.0 + beyond(axis + 2)).min(texture.size()[axis] as f32 - 1.0);
-            limits[axis] = [(start - beyond(axis)).max(0.0), last.max(0.0)];
+            let beyond = |side: usize| f32::from(level == 0 && quad.has(Quad::CONTINUES[side]));
+            let last = (whole[axis + 2] as f32 - 1.0 + beyond(axis + 2)).min(texture.size()[axis] as f32 - 1.0);
+            limits[axis] = [(whole[axis] as f32 - beyond(axis)).max(0.0), last.max(0.0)];
         }
-        Self { texture, linear, planes, limits }
+        Self { texture, linear, footprint, planes, limits }
+    }
+
+    /// Where the eight pixels from (x, y) on fall along one axis of the texture.
+    #[inline(always)]
+    fn positions<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> f32x8<S> {
+        let [dx, dy, origin] = self.planes[axis];
+        let xs = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + x as f32;
+        xs * dx + (origin + dy * y as f32)
     }
 
     /// For the eight pixels from (x, y) on, and one axis of the texture: the first of the two texels that each pixel
-    /// mixes, and the weight of the second, out of 256.
+    /// mixes, and the weight of the second, out of 256. The footprint must not be [wide](Self::is_wide).
     #[inline(always)]
     pub fn taps<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> (u32x8<S>, u32x8<S>) {
-        let ([dx, dy, origin], [first, last]) = (self.planes[axis], self.limits[axis]);
-        let xs = fearless_simd::f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + x as f32;
-        let at = (xs * dx + (origin + dy * y as f32)).max_precise(first).min(last);
+        let (mut at, [first, last]) = (self.positions(simd, axis, x, y), self.limits[axis]);
+        if self.footprint[axis] < 1.0 {
+            // A narrow box is all in one texel, except near the edge between two.
+            let edge = at.floor() + 0.5;
+            at = edge + ((at - edge) * (1.0 / self.footprint[axis])).max(-0.5).min(0.5);
+        }
         // Fixed point, with eight bits of fraction.
-        let fixed: fearless_simd::i32x8<S> = (at * 256.0 + if self.linear { 0.5 } else { 0.0 }).to_int();
-        let fixed: u32x8<S> = fixed.bitcast();
+        let fixed = whole(at.max_precise(first).min(last) * 256.0 + if self.linear { 0.5 } else { 0.0 });
         (fixed >> 8, fixed & if self.linear { 0xff } else { 0 })
+    }
+
+    /// Whether a pixel can cover more than two texels along an axis.
+    #[inline(always)]
+    pub fn is_wide(&self) -> bool {
+        self.footprint[0] > 1.0 || self.footprint[1] > 1.0
+    }
+
+    /// How many texels a pixel can cover along an axis.
+    #[inline(always)]
+    pub fn reach(&self, axis: usize) -> usize {
+        self.footprint[axis].ceil() as usize + 1
+    }
+
+    /// As [`taps`](Self::taps) for any footprint: appends each texel that the pixels cover, with its weight.
+    #[inline(always)]
+    pub fn add_wide_taps<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32, taps: &mut Vec<Tap>) {
+        let (width, [first, last]) = (self.footprint[axis], self.limits[axis]);
+        let start = self.positions(simd, axis, x, y) + (0.5 - width * 0.5);
+        let (mut texel, mut taken) = (start.floor(), u32x8::splat(simd, 0));
+        for _ in 0..self.reach(axis) {
+            // Rounding the running total makes the weights add up exactly.
+            let covered = whole(((texel + 1.0 - start) * (256.0 / width) + 0.5).max_precise(0.0).min(256.0));
+            let weights = covered - taken;
+            let texels = whole(texel.max_precise(first).min(last)).to_array();
+            taps.push(Tap { texels, weights: (weights | (weights << 16)).to_array() });
+            (texel, taken) = (texel + 1.0, covered);
+        }
     }
 
     #[inline(always)]
     pub fn row(&self, y: u32) -> &'a [Pixel] {
-        self.texture.row(y).unwrap_or_default()
+        self.texture.row(y)
     }
 
     /// Samples the first `count` of the eight pixels from (x, y) on.
@@ -107,6 +161,19 @@ impl<'a> TextureMapping<'a> {
     /// Whether it pays to mix whole rows of the texture. A quad that is shrunk a lot skips most of each row.
     #[inline(always)]
     pub fn reads_most_of_a_row(&self) -> bool {
-        self.planes[0][0].abs() <= 4.0
+        self.planes[0][0].abs() <= 4.0 * self.footprint[0].max(1.0)
     }
+}
+
+/// One texel along an axis for each of eight pixels, with its weight out of 256 in both 16-bit halves.
+#[derive(Debug)]
+pub(crate) struct Tap {
+    pub texels: [u32; LANES],
+    pub weights: [u32; LANES],
+}
+
+#[inline(always)]
+fn whole<S: Simd>(positive: f32x8<S>) -> u32x8<S> {
+    let whole: i32x8<S> = positive.to_int();
+    whole.bitcast()
 }

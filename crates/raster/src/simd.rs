@@ -1,7 +1,7 @@
 //! Arithmetic on eight pixels at once. Everything is inlined, so that it is compiled for the caller's instruction set.
 
 use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
-use multiplane_core::Blend;
+use multiplane_core::{Blend, Color};
 
 pub(crate) const LANES: usize = 8;
 
@@ -59,9 +59,38 @@ pub(crate) fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weights: u32x8<S>) -> Pix
 /// Each weight is out of 256, and must be repeated in both 16-bit halves of its lane.
 #[inline(always)]
 pub(crate) fn weighted_sum<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8<S>; 2]) -> Pixels<S> {
-    let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
-    let (of_a, of_b): (u16x16<S>, u16x16<S>) = (of_a.bitcast(), of_b.bitcast());
-    high_bytes(a_even * of_a + b_even * of_b + 128, a_odd * of_a + b_odd * of_b + 128)
+    let mut sum = WeightedSum::new(a.simd);
+    sum.add(a, of_a);
+    sum.add(b, of_b);
+    sum.total()
+}
+
+/// As [`weighted_sum`], for any number of terms whose weights add up to 256.
+pub(crate) struct WeightedSum<S: Simd>([u16x16<S>; 2]);
+
+impl<S: Simd> WeightedSum<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self([u16x16::splat(simd, 128); 2])
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, pixels: Pixels<S>, weights: u32x8<S>) {
+        let ([even, odd], weights): (_, u16x16<S>) = (widen(pixels), weights.bitcast());
+        self.0 = [self.0[0] + even * weights, self.0[1] + odd * weights];
+    }
+
+    #[inline(always)]
+    pub fn total(&self) -> Pixels<S> {
+        high_bytes(self.0[0], self.0[1])
+    }
+}
+
+/// Moves each pixel toward a fog's colour by that colour's alpha, and leaves the pixel's own alpha.
+#[inline(always)]
+pub(crate) fn fogged<S: Simd>(pixels: Pixels<S>, Color { r, g, b, a }: Color) -> Pixels<S> {
+    let all_fog = multiply(splat(pixels.simd, [r, g, b, 255]), whitened(pixels));
+    mix(pixels, all_fog, u32x8::splat(pixels.simd, u32::from(a) + u32::from(a >> 7)))
 }
 
 /// `a * b / 255` for each channel, correctly rounded.

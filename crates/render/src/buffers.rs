@@ -4,19 +4,18 @@ use std::{num::NonZeroU64, sync::Arc};
 
 use wgpu::{BufferUsages, util::StagingBelt};
 
+use crate::uniforms::{DrawUniform, Parameters, UniformLayout};
+
 /// `write_buffer` takes fresh memory on each call, which beyond this many bytes costs more than the copying does.
 const LARGE_UPLOAD: usize = 1 << 19;
 
-/// The shader's `Draw`: the transform's three columns, then the target's size.
-pub(crate) type DrawUniform = [[f32; 2]; 4];
-const UNIFORM_SIZE: Option<NonZeroU64> = NonZeroU64::new(size_of::<DrawUniform>() as u64);
-
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
-    /// The frame's own quads, those of its moving batches, and then the offsets of its draws.
+    /// The frame's own quads, those of its moving batches, and then the extras of its draws.
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
+    pub material_group: wgpu::BindGroup,
     /// Cloned by each prepared frame and each unfinished pass that reads these buffers. With no clones, they are free.
     pub lease: Arc<()>,
 }
@@ -24,7 +23,8 @@ pub(crate) struct Buffers {
 /// Queued writes all land before the next submission, so each view prepared for it needs buffers of its own.
 #[derive(Debug)]
 pub(crate) struct BufferPool {
-    pub layout: wgpu::BindGroupLayout,
+    pub draw_layout: UniformLayout,
+    pub material_layout: UniformLayout,
     sets: Vec<Buffers>,
     /// Staging memory for large uploads, and the size of its chunks.
     belt: Option<(StagingBelt, u64)>,
@@ -32,20 +32,12 @@ pub(crate) struct BufferPool {
 
 impl BufferPool {
     pub fn new(device: &wgpu::Device) -> Self {
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("multiplane draw"),
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::VERTEX,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: true,
-                    min_binding_size: UNIFORM_SIZE,
-                },
-                count: None,
-            }],
-        });
-        Self { layout, sets: Vec::new(), belt: None }
+        Self {
+            draw_layout: UniformLayout::new(device, wgpu::ShaderStages::VERTEX, &[size_of::<DrawUniform>()]),
+            material_layout: UniformLayout::new(device, wgpu::ShaderStages::FRAGMENT, &[size_of::<Parameters>(), 16]),
+            sets: Vec::new(),
+            belt: None,
+        }
     }
 
     /// Buffers that nothing else is reading, filled with these bytes, part after part. `None` if the device has none so large.
@@ -114,14 +106,9 @@ impl BufferPool {
         };
         let (quads, uniforms) =
             (buffer(quad_bytes, BufferUsages::VERTEX)?, buffer(uniform_bytes, BufferUsages::UNIFORM)?);
-        let resource =
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: UNIFORM_SIZE });
-        let uniform_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("multiplane draw"),
-            layout: &self.layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
-        });
-        Some(Buffers { quads, uniforms, uniform_group, lease: Arc::new(()) })
+        let [uniform_group, material_group] =
+            [&self.draw_layout, &self.material_layout].map(|layout| layout.bind(device, &uniforms));
+        Some(Buffers { quads, uniforms, uniform_group, material_group, lease: Arc::new(()) })
     }
 }
 

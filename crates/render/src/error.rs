@@ -2,6 +2,8 @@ use std::{error::Error, fmt};
 
 use multiplane_core::TextureId;
 
+use crate::MaterialError;
+
 /// Why a frame could not be drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,6 +23,8 @@ pub enum RenderError {
     UnboundTexture(TextureId),
     /// There is no adapter, or the device failed. The text says which, and why.
     Device(String),
+    /// A material does not compile. This is returned once for each, and from then on what has it is drawn plain.
+    Material(MaterialError),
 }
 
 impl fmt::Display for RenderError {
@@ -32,6 +36,7 @@ impl fmt::Display for RenderError {
             Self::TooManyQuads(count) => write!(f, "{count} quads are too many for one buffer on this GPU"),
             Self::UnboundTexture(id) => write!(f, "{id:?} has no pixels; pass it to Renderer::bind_external"),
             Self::Device(cause) => f.write_str(cause),
+            Self::Material(error) => error.fmt(f),
         }
     }
 }

@@ -57,12 +57,14 @@ impl Gpu {
 
     /// Clears `view`, draws the whole frame to it, and submits the work.
     ///
-    /// What shows an unbound external texture is left out, with one warning through the `log` crate.
+    /// What shows an unbound external texture is left out, with one warning through the `log` crate. A material that
+    /// does not compile is logged once as an error.
     pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, view: &wgpu::TextureView) -> Result<(), RenderError> {
-        // Each unbound texture is reported only once, so this ends.
+        // Each of those is reported only once, so this ends.
         let prepared = loop {
             match renderer.prepare(&self.device, &self.queue, frame) {
                 Err(RenderError::UnboundTexture(id)) => log::warn!("{id:?} has no pixels, so it is left out"),
+                Err(RenderError::Material(error)) => log::error!("{error}"),
                 result => break result?,
             }
         };

@@ -13,17 +13,19 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The renderer owns neither device nor surface, and submits nothing but its own uploads. [`Gpu`] opens a device if
+//! The renderer owns neither device nor surface, and submits nothing but its own uploads and blurs. [`Gpu`] opens a device if
 //! you have none, and [`Offscreen`] gives pixels with no set-up at all.
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
 #[cfg(not(target_family = "wasm"))]
 mod adapter;
+mod blur;
 mod buffers;
 mod error;
 #[cfg(not(target_family = "wasm"))]
 mod gpu;
+mod material;
 #[cfg(not(target_family = "wasm"))]
 mod offscreen;
 mod pipelines;
@@ -32,12 +34,14 @@ mod renderer;
 mod retained;
 mod target;
 mod textures;
+mod uniforms;
 
 #[cfg(not(target_family = "wasm"))]
 pub use adapter::AdapterChoice;
 pub use error::RenderError;
 #[cfg(not(target_family = "wasm"))]
 pub use gpu::Gpu;
+pub use material::{MaterialError, check_material};
 #[cfg(not(target_family = "wasm"))]
 pub use offscreen::Offscreen;
 pub use prepared::Prepared;

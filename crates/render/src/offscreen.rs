@@ -5,10 +5,10 @@ use multiplane_core::Frame;
 use crate::{
     AdapterChoice, Gpu, RenderError, Renderer, TargetSettings,
     error::{check_size, device_failed},
-    textures::rgba_texture,
+    textures::{RGBA, rgba_texture},
 };
 
-const TARGET: TargetSettings = TargetSettings::new(wgpu::TextureFormat::Rgba8Unorm);
+const TARGET: TargetSettings = TargetSettings::new(RGBA);
 
 /// Turns frames into pixels on a device of its own, for screenshots, clips and tests. Its calls block.
 ///
@@ -103,7 +103,7 @@ impl Canvas {
             mapped_at_creation: false,
         });
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        Self { size, texture: rgba_texture(device, size, usage), readback, row_bytes }
+        Self { size, texture: rgba_texture(device, size, 1, usage), readback, row_bytes }
     }
 
     fn read(&self, device: &wgpu::Device, pixels: &mut Vec<u8>) -> Result<(), RenderError> {

@@ -2,12 +2,28 @@
 
 use std::collections::HashMap;
 
-use multiplane_core::{Blend, Filter, Quad};
+use bytemuck::{Pod, Zeroable};
+use multiplane_core::{Blend, Draw, Filter, Quad};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-use crate::{TargetSettings, target::holds_linear_light};
+use crate::{TargetSettings, target::holds_linear_light, textures::RGBA};
 
-/// The quads, and the offsets.
+/// The shader's `Extras`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Extras {
+    offset: [f32; 2],
+    origin: [f32; 2],
+    fog: [u8; 4],
+}
+
+impl Extras {
+    pub fn of(draw: &Draw) -> Self {
+        Self { offset: draw.offset, origin: draw.origin, fog: draw.fog.into() }
+    }
+}
+
+/// The quads, and the extras.
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Quad>() as u64,
@@ -15,20 +31,46 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint16x2],
     }),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<[f32; 2]>() as u64,
+        array_stride: size_of::<Extras>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x2],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x2, 5 => Float32x2, 6 => Unorm8x4],
     }),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sampling {
+    /// For a draw with no texture.
+    None,
+    Nearest,
+    /// One tap, whatever the scale.
+    Bilinear,
+    Mean {
+        is_sharp: bool,
+        mipmaps: u32,
+    },
+}
+
+impl Sampling {
+    pub fn of(filter: Filter, mipmaps: u32) -> Self {
+        if filter == Filter::Nearest {
+            Self::Nearest
+        } else {
+            Self::Mean { is_sharp: filter == Filter::Sharp, mipmaps }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
-    /// `None` for a draw with no texture.
-    pub filter: Option<Filter>,
+    pub sampling: Sampling,
     pub blend: Blend,
     pub linear_source: bool,
-    /// Whether its draws have an offset, which comes from a second vertex buffer.
-    pub is_moved: bool,
+    /// Whether its draws read a second vertex buffer.
+    pub has_extras: bool,
+    pub has_fog: bool,
+    /// Whether it draws a picture that is to be blurred, and not on the host's target.
+    pub is_offscreen: bool,
+    pub material: Option<wgpu::ShaderModule>,
 }
 
 /// Each pipeline is compiled when first needed, since most scenes use one or two.
@@ -37,65 +79,87 @@ pub(crate) struct Pipelines {
     pub target: TargetSettings,
     shader: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
+    material_layout: wgpu::PipelineLayout,
     compiled: HashMap<Variant, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, target: TargetSettings, groups: [&wgpu::BindGroupLayout; 2]) -> Self {
+    /// Only materials use the last group.
+    pub fn new(device: &wgpu::Device, target: TargetSettings, groups: [&wgpu::BindGroupLayout; 3]) -> Self {
         let label = Some("multiplane");
         let source = wgpu::ShaderSource::Wgsl(multiplane_shaders::QUAD.into());
         let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &groups.map(Some),
-            immediate_size: 0,
+        let [layout, material_layout] = [2, 3].map(|count| {
+            let bind_group_layouts = &groups.map(Some)[..count];
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts,
+                immediate_size: 0,
+            })
         });
-        Self { target, shader, layout, compiled: HashMap::new() }
+        Self { target, shader, layout, material_layout, compiled: HashMap::new() }
     }
 
     pub fn get(&mut self, device: &wgpu::Device, variant: Variant) -> wgpu::RenderPipeline {
         if let Some(pipeline) = self.compiled.get(&variant) {
             return pipeline.clone();
         }
-        let pipeline = self.compile(device, variant);
+        let pipeline = self.compile(device, &variant);
         self.compiled.insert(variant, pipeline.clone());
         pipeline
     }
 
-    fn compile(&self, device: &wgpu::Device, variant: Variant) -> wgpu::RenderPipeline {
+    pub fn forget(&mut self, material: &wgpu::ShaderModule) {
+        self.compiled.retain(|variant, _| variant.material.as_ref() != Some(material));
+    }
+
+    fn compile(&self, device: &wgpu::Device, variant: &Variant) -> wgpu::RenderPipeline {
+        let target = if variant.is_offscreen { TargetSettings::new(RGBA) } else { self.target };
+        let (fragment, is_sharp, mipmaps) = match variant.sampling {
+            Sampling::None => ("fill", false, 0),
+            Sampling::Nearest => ("nearest", false, 0),
+            Sampling::Bilinear => ("linear", false, 0),
+            Sampling::Mean { is_sharp, mipmaps } => ("mean", is_sharp, mipmaps),
+        };
         let constants = [
-            ("LINEAR_TARGET", f64::from(holds_linear_light(self.target.format))),
+            ("LINEAR_TARGET", f64::from(holds_linear_light(target.format))),
             ("LINEAR_SOURCE", f64::from(variant.linear_source)),
+            ("MEAN", f64::from(!matches!(variant.sampling, Sampling::None | Sampling::Nearest))),
+            ("SHARP", f64::from(is_sharp)),
+            ("MIPMAPS", f64::from(mipmaps)),
+            ("FOG", f64::from(variant.has_fog)),
         ];
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let (module, layout, vertex, fragment) = match &variant.material {
+            Some(module) => (module, &self.material_layout, "place_for_material", "fill_with_material"),
+            None => {
+                (&self.shader, &self.layout, if variant.has_extras { "place_with_extras" } else { "place" }, fragment)
+            }
+        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("multiplane"),
-            layout: Some(&self.layout),
+            layout: Some(layout),
             vertex: wgpu::VertexState {
-                module: &self.shader,
-                entry_point: Some(if variant.is_moved { "place_moved" } else { "place" }),
+                module,
+                entry_point: Some(vertex),
                 compilation_options: compilation_options.clone(),
-                buffers: &VERTEX_BUFFERS[..1 + usize::from(variant.is_moved)],
+                buffers: &VERTEX_BUFFERS[..1 + usize::from(variant.has_extras)],
             },
             primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil: self.target.depth_format.map(|format| wgpu::DepthStencilState {
+            depth_stencil: target.depth_format.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),
                 depth_compare: Some(wgpu::CompareFunction::Always),
                 stencil: wgpu::StencilState::default(),
                 bias: wgpu::DepthBiasState::default(),
             }),
-            multisample: wgpu::MultisampleState { count: self.target.sample_count, ..Default::default() },
+            multisample: wgpu::MultisampleState { count: target.sample_count, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
-                module: &self.shader,
-                entry_point: Some(match variant.filter {
-                    None => "fill",
-                    Some(Filter::Nearest) => "nearest",
-                    Some(_) => "linear",
-                }),
+                module,
+                entry_point: Some(fragment),
                 compilation_options,
                 targets: &[Some(wgpu::ColorTargetState {
-                    format: self.target.format,
+                    format: target.format,
                     blend: Some(blend_state(variant.blend)),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],

@@ -16,10 +16,12 @@ pub struct Prepared<'a> {
     pub(crate) frame: &'a Frame,
     /// One for each draw; `None` where there is nothing to draw.
     pub(crate) prepared_draws: Vec<Option<PreparedDraw>>,
+    /// The quads that show the blurred pictures, each with the draws that it stands for. They are in order.
+    pub(crate) blurred: Vec<(Range<usize>, PreparedDraw)>,
     pub(crate) states: Vec<DrawState>,
     pub(crate) buffers: Buffers,
-    /// Where the draws' offsets start in `buffers.quads`, if any has one.
-    pub(crate) offsets_start: Option<u64>,
+    /// Where the draws' extras start in `buffers.quads`, if any has them.
+    pub(crate) extras_start: Option<u64>,
     pub(crate) quad_bytes: u64,
     pub(crate) texture_leases: Arc<[Arc<()>]>,
     pub(crate) target: TargetSettings,
@@ -41,6 +43,7 @@ pub(crate) struct DrawState {
     pub pipeline: wgpu::RenderPipeline,
     pub texture: wgpu::BindGroup,
     pub uniform_offset: u32,
+    pub material_offset: Option<u32>,
     pub scissor: Viewport,
 }
 
@@ -58,31 +61,32 @@ impl Prepared<'_> {
 
     /// Clears `view` to the frame's background and draws all of it, in a pass of its own with no other attachments.
     pub fn render_to(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
-        let load = wgpu::LoadOp::Clear(self.target.clear_color(self.frame.background));
-        self.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("multiplane"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        }));
+        self.render(&mut begin_pass(encoder, view, self.target.clear_color(self.frame.background)));
     }
 
     /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that your own things can come between.
     /// [`Frame::draws_on`] says what that means where cameras overlap.
     pub fn render_layers(&self, pass: &mut wgpu::RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
-        self.encode(pass, self.frame.draws_on(layers).map(|(index, _)| index));
+        self.encode_shown(pass, self.frame.draws_on(layers).map(|(index, _)| index));
     }
 
-    /// Draws a range of [`Frame::draws`], such as those before a [slot](multiplane_core::Draw::slot).
+    /// Draws a range of [`Frame::draws`], such as those before a [slot](multiplane_core::Draw::slot). A layer that is
+    /// out of focus is drawn whole, with its first draw.
     pub fn render_draws(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl RangeBounds<usize>) {
-        self.encode(pass, (0..self.prepared_draws.len()).filter(|index| draws.contains(index)));
+        self.encode_shown(pass, (0..self.prepared_draws.len()).filter(|index| draws.contains(index)));
     }
 
-    fn encode(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = usize>) {
+    fn encode_shown(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = usize>) {
+        let shown_for = |index: usize| {
+            let later = &self.blurred[self.blurred.partition_point(|(draws, _)| draws.end <= index)..];
+            let is_sharp = later.first().is_none_or(|(draws, _)| !draws.contains(&index));
+            let blurred = later.iter().take_while(move |(draws, _)| draws.start == index).map(|(_, quad)| quad);
+            self.prepared_draws[index].iter().filter(move |_| is_sharp).chain(blurred)
+        };
+        self.encode(pass, draws.flat_map(shown_for));
+    }
+
+    pub(crate) fn encode<'d>(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = &'d PreparedDraw>) {
         let [width, height] = self.frame.size;
         if width == 0 || height == 0 {
             return;
@@ -90,15 +94,12 @@ impl Prepared<'_> {
         let leases = (self.buffers.lease.clone(), self.texture_leases.clone());
         pass.on_submitted_work_done(move || drop(leases));
         pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
-        if let Some(start) = self.offsets_start {
+        if let Some(start) = self.extras_start {
             pass.set_vertex_buffer(1, self.buffers.quads.slice(start..));
         }
 
         let (mut last, mut last_buffer): (Option<&DrawState>, _) = (None, None);
-        for index in draws {
-            let Some(PreparedDraw { state, retained, first_vertex, quads }) = &self.prepared_draws[index] else {
-                continue;
-            };
+        for PreparedDraw { state, retained, first_vertex, quads } in draws {
             let (draw, buffer) = (&self.states[*state], retained.as_ref().unwrap_or(&self.buffers.quads));
             if last_buffer.replace(buffer) != Some(buffer) {
                 pass.set_vertex_buffer(0, buffer.slice(..));
@@ -112,6 +113,9 @@ impl Prepared<'_> {
             if last.is_none_or(|last| last.texture != draw.texture) {
                 pass.set_bind_group(1, &draw.texture, &[]);
             }
+            if let Some(offset) = draw.material_offset {
+                pass.set_bind_group(2, &self.buffers.material_group, &[offset; 2]);
+            }
             if last.is_none_or(|last| last.scissor != draw.scissor) {
                 let Viewport { origin, size } = draw.scissor;
                 pass.set_scissor_rect(origin[0], origin[1], size[0], size[1]);
@@ -121,4 +125,23 @@ impl Prepared<'_> {
         }
         pass.set_scissor_rect(0, 0, width, height);
     }
+}
+
+/// A pass that clears its one attachment.
+pub(crate) fn begin_pass<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    clear: wgpu::Color,
+) -> wgpu::RenderPass<'e> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("multiplane"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
+    })
 }

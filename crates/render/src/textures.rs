@@ -5,10 +5,12 @@ use std::{
     sync::Arc,
 };
 
-use multiplane_core::{Frame, Texture, TextureId};
+use multiplane_core::{Frame, Mipmaps, Texture, TextureId};
 
 use crate::{RenderError, error::check_size, target::holds_linear_light};
 
+/// The format of pages, and of all that is drawn off screen.
+pub(crate) const RGBA: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// A page that this many frames in a row have not listed is freed. It is more than one so that stages can take turns.
 const PREPARES_KEPT: u64 = 16;
 /// A spare copy of a page is freed when this many frames in a row have not needed it.
@@ -19,6 +21,8 @@ pub(crate) struct Binding {
     pub group: wgpu::BindGroup,
     pub linear_light: bool,
     pub is_blank: bool,
+    /// How many levels may be sampled, besides the first.
+    pub mipmaps: u32,
     /// Shared by each prepared frame and each unfinished pass that samples the texture, to mark it in use.
     pub lease: Arc<()>,
 }
@@ -29,6 +33,7 @@ pub(crate) struct Binding {
 struct Page {
     /// The one that was used last is first.
     copies: Vec<PageCopy>,
+    mipmaps: Mipmaps,
     last_listed: u64,
 }
 
@@ -36,7 +41,8 @@ struct Page {
 struct PageCopy {
     texture: wgpu::Texture,
     binding: Binding,
-    revisions: Vec<u64>,
+    /// For each level, then each region.
+    revisions: Vec<Vec<u64>>,
     last_used: u64,
 }
 
@@ -76,7 +82,7 @@ impl GpuTextures {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let blank = bind(device, &layout, &sampler, &page_texture(device, [1, 1]).create_view(&Default::default()));
+        let blank = bind(device, &layout, &sampler, &page_texture(device, [1, 1], 1).create_view(&Default::default()));
         let blank = Binding { is_blank: true, ..blank };
         Self {
             layout,
@@ -89,9 +95,13 @@ impl GpuTextures {
         }
     }
 
+    pub fn bind(&self, device: &wgpu::Device, view: &wgpu::TextureView) -> Binding {
+        bind(device, &self.layout, &self.sampler, view)
+    }
+
     pub fn bind_external(&mut self, device: &wgpu::Device, id: TextureId, view: Option<&wgpu::TextureView>) {
         match view {
-            Some(view) => self.external.insert(id, bind(device, &self.layout, &self.sampler, view)),
+            Some(view) => self.external.insert(id, self.bind(device, view)),
             None => self.external.remove(&id),
         };
     }
@@ -125,15 +135,19 @@ impl GpuTextures {
             };
             check_size(device, source.size())?;
             let page = self.pages.entry(id).or_default();
+            page.mipmaps.update(source);
+            let levels = || [source].into_iter().chain(page.mipmaps.levels());
             let usable = (page.copies.iter().position(|copy| copy.matches(source)))
                 .or_else(|| page.copies.iter().position(|copy| Arc::strong_count(&copy.binding.lease) == 1));
             let mut copy = usable.map(|index| page.copies.remove(index)).unwrap_or_else(|| {
-                let texture = page_texture(device, source.size());
+                let mipmaps = page.mipmaps.levels().len() as u32;
+                let texture = page_texture(device, source.size(), 1 + mipmaps);
                 let binding = bind(device, &self.layout, &self.sampler, &texture.create_view(&Default::default()));
                 // A new texture is transparent, which is what revision 0 means.
-                PageCopy { texture, binding, revisions: vec![0; source.regions().len()], last_used: 0 }
+                let revisions = levels().map(|level| vec![0; level.regions().len()]).collect();
+                PageCopy { texture, binding: Binding { mipmaps, ..binding }, revisions, last_used: 0 }
             });
-            copy.upload_changes(queue, source);
+            levels().zip(0..).for_each(|(source, level)| copy.upload_changes(queue, source, level));
             page.last_listed = self.prepares;
             copy.last_used = self.prepares;
             page.copies.insert(0, copy);
@@ -144,18 +158,22 @@ impl GpuTextures {
 
 impl PageCopy {
     fn matches(&self, source: &Texture) -> bool {
-        source.regions().map(|region| region.revision).eq(self.revisions.iter().copied())
+        source.regions().map(|region| region.revision).eq(self.revisions[0].iter().copied())
     }
 
-    fn upload_changes(&mut self, queue: &wgpu::Queue, source: &Texture) {
-        for (region, held) in source.regions().zip(&mut self.revisions) {
+    fn upload_changes(&mut self, queue: &wgpu::Queue, source: &Texture, mip_level: u32) {
+        for (region, held) in source.regions().zip(&mut self.revisions[mip_level as usize]) {
             if *held == region.revision {
                 continue;
             }
             *held = region.revision;
             let ([x, y], [width, height]) = (region.origin, region.size);
             queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.texture.as_image_copy() },
+                wgpu::TexelCopyTextureInfo {
+                    mip_level,
+                    origin: wgpu::Origin3d { x, y, z: 0 },
+                    ..self.texture.as_image_copy()
+                },
                 region.pixels,
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
                 wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -164,18 +182,23 @@ impl PageCopy {
     }
 }
 
-fn page_texture(device: &wgpu::Device, size: [u32; 2]) -> wgpu::Texture {
-    rgba_texture(device, size, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
+fn page_texture(device: &wgpu::Device, size: [u32; 2], levels: u32) -> wgpu::Texture {
+    rgba_texture(device, size, levels, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
 }
 
-pub(crate) fn rgba_texture(device: &wgpu::Device, size: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::Texture {
+pub(crate) fn rgba_texture(
+    device: &wgpu::Device,
+    size: [u32; 2],
+    mip_level_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some("multiplane"),
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-        mip_level_count: 1,
+        mip_level_count,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
+        format: RGBA,
         usage,
         view_formats: &[],
         texture_binding_view_dimension: None,
@@ -196,5 +219,11 @@ fn bind(
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },
         ],
     });
-    Binding { group, linear_light: holds_linear_light(view.texture().format()), is_blank: false, lease: Arc::new(()) }
+    Binding {
+        group,
+        linear_light: holds_linear_light(view.texture().format()),
+        is_blank: false,
+        mipmaps: 0,
+        lease: Arc::new(()),
+    }
 }

@@ -22,6 +22,9 @@ pub struct Typesetter {
     pub comment_outline: f64,
     pub(crate) shaper: Shaper,
     pub(crate) cache: GlyphCache,
+    /// Working memory for the cameras' views.
+    #[cfg(feature = "hecs")]
+    pub(crate) views: Vec<multiplane_core::View>,
 }
 
 /// Collects the parts of a mosaic.
@@ -43,7 +46,13 @@ impl MosaicBuilder {
 impl Typesetter {
     /// Sets text in these fonts.
     pub fn new(fonts: Fonts) -> Self {
-        Self { comment_outline: 0.05, shaper: Shaper::new(fonts), cache: GlyphCache::new(12 << 20) }
+        Self {
+            comment_outline: 0.05,
+            shaper: Shaper::new(fonts),
+            cache: GlyphCache::new(12 << 20),
+            #[cfg(feature = "hecs")]
+            views: Vec::new(),
+        }
     }
 
     /// How many texels of glyphs to keep; 12 Mi by default. Beyond it, the least recently used that are not on show

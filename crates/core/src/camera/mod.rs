@@ -6,6 +6,7 @@ mod bound;
 mod config;
 mod director;
 mod follow;
+mod lens;
 mod pixel;
 mod pose;
 mod rig;
@@ -23,6 +24,7 @@ pub use self::{
     bound::Bounds,
     director::{Director, Shot},
     follow::{Attractor, Attractors, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail},
+    lens::{Focus, Fog, Lens},
     pixel::PixelSnap,
     pose::Camera,
     rig::{Behavior, CameraRig},

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::{
-    camera::{PixelGrids, RigState, Scaling},
+    camera::{Lens, PixelGrids, RigState, Scaling},
     frame::{Color, LayerId},
     math::{Rect, finite_or, per_axis, positive_or, safe_coordinate},
     scene::WorldWrap,
@@ -32,6 +32,8 @@ pub struct Camera {
     pub background: Option<Color>,
     /// Layers that this camera leaves out.
     pub hidden_layers: Vec<LayerId>,
+    /// Its dolly, fog and focus. A [`Shot`](crate::Shot) is shown through its director's.
+    pub lens: Lens,
     /// The last valid pose, which replaces bad values and counts the laps of a world that wraps.
     pub(super) settled: Pose,
     /// False before the first step and after a cut. `position` is then taken as it is, and not as the nearest copy.
@@ -82,6 +84,7 @@ impl Camera {
             enabled: true,
             background: None,
             hidden_layers: Vec::new(),
+            lens: Lens::default(),
             settled: Pose { unwrapped: [0.0; 2], zoom: 1.0, rotation: 0.0 },
             continuous: false,
             jumps: 0,
@@ -97,6 +100,7 @@ impl Camera {
         with_scaling => scaling: Scaling,
         with_viewport => viewport: Rect,
         with_order => order: i32,
+        with_lens => lens: Lens,
     }
 
     /// Sets [`background`](Self::background).

@@ -1,7 +1,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 
 use crate::{
-    camera::{Camera, PixelGrids},
+    camera::{Camera, Lens, PixelGrids},
     frame::Viewport,
     math::{Matrix, Rect, clamp, finite_or, per_axis, positive_or, turned_half},
     scene::WorldWrap,
@@ -21,6 +21,7 @@ pub struct View {
     pub(crate) unzoomed: f64,
     pub(crate) cuts: u32,
     pub(crate) grids: Option<PixelGrids>,
+    pub(crate) lens: Lens,
 }
 
 /// How a plane, the world's or a layer's, lies on the screen.
@@ -123,6 +124,7 @@ impl View {
             unzoomed: clamp(unzoomed, SCALE_RANGE[0], SCALE_RANGE[1]),
             cuts: camera.jumps(),
             grids: camera.adjustment.grids,
+            lens: camera.lens,
         }
     }
 

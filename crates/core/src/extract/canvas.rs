@@ -16,6 +16,7 @@ pub(super) struct Canvas {
     /// What to cull against: all that is visible, or just one pixel of it when picking.
     pub window: Rect,
     pub tint: Color,
+    pub material: u32,
     pub y_sort: bool,
     pub shown: bool,
     pub picking: bool,
@@ -25,7 +26,16 @@ impl Canvas {
     pub fn new(view: &View, id: LayerId, layer: &Layer) -> Self {
         let shown = layer.visible && layer.shown_within.contains(view.center());
         let view = view.layer(layer);
-        Self { layer: id, view, window: view.visible, tint: layer.tint, y_sort: layer.y_sort, shown, picking: false }
+        Self {
+            layer: id,
+            view,
+            window: view.visible,
+            tint: Color { a: (f64::from(layer.tint.a) * view.opacity()).round() as u8, ..layer.tint },
+            material: layer.material,
+            y_sort: layer.y_sort,
+            shown: shown && view.opacity() > 0.0,
+            picking: false,
+        }
     }
 
     /// The same, for finding what is at one screen pixel.

@@ -6,20 +6,23 @@ use std::{
     slice::Iter,
 };
 
-use glam::DAffine2;
+use glam::{DAffine2, DVec2};
 
 use super::{
     canvas::Canvas,
     quad_list::{QuadList, Style},
     retained::Span,
 };
-use crate::frame::{Blend, Color, Draw, Filter, Frame, LayerId, Quad, QuadBatch, Viewport};
+use crate::frame::{Blend, Blur, Color, Draw, Filter, Frame, LayerId, Quad, QuadBatch, Viewport};
+
+/// A blur with a smaller sigma than this changes no pixel by a whole level.
+const LEAST_BLUR: f32 = 0.05;
 
 /// Appends the draws of one layer, joining those that can be one.
 pub(super) struct DrawWriter<'a> {
     frame: &'a mut Frame,
     first_draw: usize,
-    /// Has all but the quads and the style.
+    /// Has all but the quads and the style. Its material is the layer's.
     blank: Draw,
     to_screen: DAffine2,
     /// The number of quads that have a draw so far, in the frame's own list or in the batch that `blank` names.
@@ -34,7 +37,14 @@ impl<'a> DrawWriter<'a> {
     pub fn new(frame: &'a mut Frame, end: u32, canvas: &Canvas, spans: &'a [Span], places: &'a [usize]) -> Self {
         let (projection, spans) = (&canvas.view.projection, spans.iter().zip(places).peekable());
         let to_screen = projection.relative_to_screen();
-        let blank = blank_draw(canvas.layer, projection.viewport, to_screen.as_affine2().to_cols_array_2d());
+        let blur = (canvas.view.blur() as f32).min(Blur::SIGMA_LIMIT);
+        let blank = Draw {
+            material: canvas.material,
+            origin: (projection.center * DVec2::new(1.0, projection.y_sign)).as_vec2().into(),
+            fog: canvas.view.fog(),
+            blur: if blur < LEAST_BLUR { 0.0 } else { blur },
+            ..blank_draw(canvas.layer, projection.viewport, to_screen.as_affine2().to_cols_array_2d())
+        };
         Self { first_draw: frame.draws.len(), frame, blank, to_screen, end, appended: 0, spans }
     }
 
@@ -80,6 +90,7 @@ impl<'a> DrawWriter<'a> {
             let blank = Draw {
                 batch: Some(batches.len() as u32 - 1),
                 offset: place.offset_of(block),
+                origin: [0, 1].map(|axis| self.blank.origin[axis] + place.fine[axis] as f32),
                 transform: (self.to_screen * DAffine2::from_translation(place.fine)).as_affine2().to_cols_array_2d(),
                 ..self.blank.clone()
             };
@@ -89,6 +100,7 @@ impl<'a> DrawWriter<'a> {
 
     fn push(&mut self, blank: Draw, style: &Style, quads: Range<u32>) {
         let Style { texture, filter, blend, material, slot, .. } = *style;
+        let material = if material == 0 { blank.material } else { material };
         // A solid quad ignores the texture, so it can join any draw.
         let joins = |last: &&mut Draw| {
             (last.blend, last.material, last.slot, slot) == (blend, material, None, None)
@@ -102,13 +114,24 @@ impl<'a> DrawWriter<'a> {
                 (last.texture, last.filter) = (texture, filter);
             }
         } else {
-            self.frame.draws.push(Draw { quads, texture, filter, blend, material, slot, ..blank });
+            let fog = fog_for(blend, blank.fog);
+            self.frame.draws.push(Draw { quads, texture, filter, blend, material, slot, fog, ..blank });
         }
     }
 }
 
+/// What is behind a light or a shadow has its fog already. So they fade, toward the colour that changes nothing.
+fn fog_for(blend: Blend, fog: Color) -> Color {
+    match blend {
+        _ if fog.a == 0 => Color::TRANSPARENT,
+        Blend::Normal => fog,
+        Blend::Multiply => Color { a: fog.a, ..Color::WHITE },
+        Blend::Add | Blend::Screen => Color { a: fog.a, ..Color::BLACK },
+    }
+}
+
 fn blank_draw(layer: LayerId, viewport: Viewport, transform: [[f32; 2]; 3]) -> Draw {
-    let (quads, texture, material, slot, batch, offset) = Default::default();
+    let (quads, texture, material, slot, batch, offset, origin, blur) = Default::default();
     Draw {
         quads,
         layer,
@@ -121,6 +144,9 @@ fn blank_draw(layer: LayerId, viewport: Viewport, transform: [[f32; 2]; 3]) -> D
         slot,
         batch,
         offset,
+        origin,
+        fog: Color::TRANSPARENT,
+        blur,
     }
 }
 

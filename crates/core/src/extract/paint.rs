@@ -46,6 +46,8 @@ impl Frame {
     pub fn begin(&mut self, stage: &Stage) {
         self.size = stage.screen_size;
         self.background = stage.background;
+        self.time = stage.time;
+        self.materials.retain(|number, _| stage.materials.contains_key(number));
         self.truncated = false;
         self.still_calls = 0;
         // What the last frame did not need is let go, or it would pile up.
@@ -121,6 +123,7 @@ impl Frame {
         let canvas = |id: LayerId, layer: &Layer| Canvas {
             layer: id,
             tint: layer.tint,
+            material: layer.material,
             shown: layer.visible && id == overlay,
             ..fixed
         };
@@ -160,6 +163,9 @@ impl Frame {
             scratch.flush(&stage.layers, self);
         });
         self.list_textures(stage);
+        for (&number, material) in &stage.materials {
+            self.materials.entry(number).or_insert_with(|| material.clone()).copy_from(material);
+        }
     }
 
     fn list_textures(&mut self, stage: &Stage) {

@@ -59,7 +59,8 @@ impl StandingMap<'_> {
             rotation: tile.rotation * y_sign * (scale.x * scale.y).signum(),
             flip: [tile.flip[0] ^ (scale.x < 0.0), tile.flip[1] ^ (scale.y < 0.0)],
         };
-        let sprite = Sprite::solid(tile.color.tinted(map.color), tile.size).with_z(map.z).with_blend(map.blend);
+        let sprite = Sprite::solid(tile.color.tinted(map.color), tile.size);
+        let sprite = Sprite { z: map.z, blend: map.blend, material: map.material, ..sprite };
         let y = copy.apply(self.to_layer(foot).into())[1];
         bin.add(stage, key, y, &copy.apply_to_shape(&shape), look_of(tile, stage), &sprite);
     }

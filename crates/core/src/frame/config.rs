@@ -7,7 +7,7 @@ use crate::{
     math::config::choices,
 };
 
-choices!(Filter { Nearest, Linear });
+choices!(Filter { Nearest, Linear, Sharp });
 
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::frame::{Key, LayerId, TextureId};
+use crate::frame::{Color, Key, LayerId, TextureId};
 
 /// A run of quads that share all their state.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Draw {
     pub viewport: Viewport,
     /// The columns of a 2x3 matrix from quad coordinates to pixels of the whole target.
     pub transform: [[f32; 2]; 3],
-    /// The sprites' [`material`](crate::Sprite::material).
+    /// The sprites' [`material`](crate::Sprite::material), or else their layer's.
     pub material: u32,
     /// On a draw with no quads, the owner of the [slot](crate::Look::Slot) whose turn it is: its entity,
     /// or the key given to [`Painter::sprite`](crate::Painter::sprite).
@@ -30,6 +30,12 @@ pub struct Draw {
     /// Add it to each quad's `rect`, in f32 and before `transform`, so that neighbouring batches meet with no crack. It
     /// is zero for a draw with no batch.
     pub offset: [f32; 2],
+    /// Where on the layer the quads' coordinates start, with y down. Only materials need it.
+    pub origin: [f32; 2],
+    /// Each pixel takes this colour by the share that `fog.a` gives, and keeps its own alpha.
+    pub fog: Color,
+    /// The sigma of a Gaussian blur in pixels, or 0. See [`Frame::blurs`](crate::Frame::blurs).
+    pub blur: f32,
 }
 
 /// A rectangle of screen pixels.
@@ -66,8 +72,10 @@ impl Viewport {
 pub enum Filter {
     /// The nearest texel: crisp pixel art.
     Nearest,
-    /// A mix of the four nearest: smooth at any zoom and offset.
+    /// A mix of the four nearest: smooth at any zoom and offset. Where art is shrunk, it is as `Sharp`.
     Linear,
+    /// The mean of the art that the pixel covers: pixel art stays crisp and even at any scale and angle.
+    Sharp,
 }
 
 /// How a premultiplied colour S, with alpha Sa, combines with the colour D that is there.

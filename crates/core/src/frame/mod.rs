@@ -1,22 +1,31 @@
 //! The seam between core and renderers: plain data, and all that a renderer sees.
 
 mod batch;
+mod blur;
 mod color;
 #[cfg(feature = "serde")]
 mod config;
 mod draw;
 mod id;
+mod material;
+mod mipmaps;
 mod quad;
 mod texture;
 
-use std::ops::{Bound, RangeBounds};
+use std::{
+    collections::BTreeMap,
+    ops::{Bound, RangeBounds},
+};
 
 pub(crate) use self::id::unique_number;
 pub use self::{
     batch::QuadBatch,
+    blur::Blur,
     color::{Color, ParseColorError},
     draw::{Blend, Draw, Filter, Viewport},
     id::{Key, LayerId},
+    material::Material,
+    mipmaps::Mipmaps,
     quad::Quad,
     texture::{Texture, TextureId, TextureRegion},
 };
@@ -45,6 +54,10 @@ pub struct Frame {
     pub accepts_batches: bool,
     /// Those that the draws name. One can be listed more than once.
     pub batches: Vec<QuadBatch>,
+    /// The stage's [materials](crate::Stage::materials). A draw may have a number that is not among them.
+    pub materials: BTreeMap<u32, Material>,
+    /// The stage's clock, for materials.
+    pub time: f64,
     /// Whether `quads` is memory that extraction lent it, and wants back.
     pub(crate) has_lent_quads: bool,
     /// Such memory from the last frame.
@@ -100,6 +113,8 @@ impl Default for Frame {
             truncated: false,
             accepts_batches: false,
             batches: Vec::new(),
+            materials: BTreeMap::new(),
+            time: 0.0,
             has_lent_quads: false,
             spare_quads: Vec::new(),
             layer_order: Vec::new(),

@@ -2,6 +2,7 @@ use glam::DVec2;
 
 use crate::{
     camera::{PixelGrids, Projection, View},
+    frame::Color,
     math::{Matrix, Rect, center_range, clamp, finite_or, per_axis, round_half_up},
     parallax::{LayerCopy, Tiling},
     scene::{Layer, Parallax},
@@ -16,6 +17,9 @@ pub struct LayerView {
     pub(crate) cuts: u32,
     pub(crate) grids: Option<PixelGrids>,
     world: Projection,
+    opacity: f64,
+    fog: Color,
+    blur: f64,
 }
 
 impl View {
@@ -24,6 +28,7 @@ impl View {
         let Parallax { factor, origin, autoscroll, limits } = layer.parallax;
         let tiling = Tiling::of(layer, self.wrap);
         let mut projection = self.projection;
+        let (mut opacity, mut fog, mut blur) = (1.0, None, None);
         if let Some(anchor) = layer.screen_anchor {
             let pixels_per_unit = if layer.world_units { self.unzoomed } else { self.scale_factor };
             projection = Projection { pixels_per_unit, rotation: 0.0, y_sign: 1.0, ..projection };
@@ -37,6 +42,13 @@ impl View {
                 factor[axis] * camera + (1.0 - factor[axis]) * origin[axis]
             };
             projection.center = per_axis(center).into();
+
+            let growth;
+            let nearness = layer.nearness();
+            (growth, opacity) = self.lens.growth(nearness, self.zoom());
+            projection.pixels_per_unit *= growth;
+            fog = self.lens.fog.filter(|_| layer.fog).map(|fog| fog.over(nearness));
+            blur = self.lens.focus.filter(|_| layer.blur).map(|focus| focus.sigma_of(nearness) * self.scale_factor);
         }
         let half = projection.half_extent();
         for axis in 0..2 {
@@ -52,16 +64,37 @@ impl View {
             let half = projection.size() * 0.5;
             projection.center = ((projection.center - half) / scroll).map(round_half_up) * scroll + half;
         }
-        LayerView { projection, tiling, grids, visible: projection.visible(), cuts: self.cuts, world: self.projection }
+        let (visible, fog, blur) = (projection.visible(), fog.unwrap_or(Color::TRANSPARENT), blur.unwrap_or(0.0));
+        LayerView { projection, tiling, grids, visible, cuts: self.cuts, world: self.projection, opacity, fog, blur }
     }
 }
 
 impl LayerView {
     /// Add this to a position on the layer to get where in the world it is seen.
     ///
-    /// For a layer that is fixed to the screen, use [`matrix`](Self::matrix) instead.
+    /// For a layer that is fixed to the screen, or under a [dolly](crate::Lens::dolly), use [`matrix`](Self::matrix) instead.
     pub fn offset(&self) -> [f64; 2] {
         (self.world.center - self.projection.center).into()
+    }
+
+    /// Screen pixels to one of the layer's units. Under a dolly, it differs from layer to layer.
+    pub fn pixels_per_unit(&self) -> f64 {
+        self.projection.pixels_per_unit
+    }
+
+    /// 1, unless a dolly is about to take the camera through the layer. At 0 it is neither drawn nor picked.
+    pub fn opacity(&self) -> f64 {
+        self.opacity
+    }
+
+    /// The colour of the camera's fog, with its share of the layer's colour as alpha.
+    pub fn fog(&self) -> Color {
+        self.fog
+    }
+
+    /// The sigma in screen pixels of the blur that the camera's focus gives it.
+    pub fn blur(&self) -> f64 {
+        self.blur
     }
 
     /// Layer coordinates to screen pixels.

@@ -62,6 +62,19 @@ impl Animation {
         self.frames.last().map_or(0.0, |&(_, end)| end)
     }
 
+    /// The same, a little faster or slower, so that it goes round a whole number of times in `seconds`.
+    #[must_use]
+    pub fn fitted_to(&self, seconds: f64) -> Self {
+        let cycle = self.cycle();
+        let stretch = positive_or(seconds / ((seconds / cycle).round().max(1.0) * cycle), 1.0);
+        let stretched = Self::ending_at(self.frames.iter().map(|&(image, end)| (image, end * stretch)));
+        if self.playback == Playback::Once {
+            self.clone()
+        } else {
+            Self { playback: self.playback, start: self.start, ..stretched }
+        }
+    }
+
     /// Switches to a clip, from its first frame at `time` on the stage's clock. If that clip is playing already, it plays
     /// on, so call this on every step with the clip that should show. Returns whether it switched.
     pub fn play(&mut self, clip: &Self, time: f64) -> bool {
@@ -98,15 +111,25 @@ impl Animation {
         let duration = self.duration();
         let within = match (self.playback, &*self.frames) {
             (Playback::Once, _) => elapsed,
-            (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {
-                // The way back leaves out both end frames, so that neither shows twice in a row.
-                let within = remainder(elapsed, duration + last_starts - first_ends);
+            (Playback::PingPong, [_, .., (_, last_starts), _]) => {
+                let within = remainder(elapsed, self.cycle());
                 if within < duration { within } else { last_starts - (within - duration) }
             }
             _ => remainder(elapsed, duration),
         };
         let index = self.frames.partition_point(|&(_, end)| end <= finite_or(within, 0.0));
         self.frames.get(index).or(self.frames.last()).map(|(image, _)| image)
+    }
+
+    /// The seconds after which it repeats.
+    fn cycle(&self) -> f64 {
+        match (self.playback, &*self.frames) {
+            // The way back leaves out both end frames, so that neither shows twice in a row.
+            (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {
+                self.duration() + last_starts - first_ends
+            }
+            _ => self.duration(),
+        }
     }
 
     fn ending_at(frames: impl Iterator<Item = (Image, f64)>) -> Self {

@@ -206,11 +206,13 @@ impl Textures {
     fn allocate(&mut self, rect: [u16; 4]) -> Piece {
         let page_size = self.page_size as i32;
         let sides = [0, 1].map(|axis| i32::from(rect[axis + 2] - rect[axis]));
-        let room = sides.map(|side| (side + 2).min(page_size));
+        let steps = sides.map(|side| Some(alignment(side)).filter(|step| side + step < page_size).unwrap_or(1));
+        let room = [0, 1].map(|axis| (sides[axis] + steps[axis] + 1).min(page_size));
         let try_page = |page: &mut Page| {
             let allocation = page.allocator.as_mut()?.allocate(size2(room[0], room[1]))?;
             let corner = allocation.rectangle.min.to_array();
-            let origin = [0, 1].map(|axis| (corner[axis] + (room[axis] - sides[axis]) / 2) as u16);
+            let border = |axis: usize| i32::from(room[axis] - sides[axis] >= 2);
+            let origin = [0, 1].map(|axis| ((corner[axis] + border(axis)) as u16).next_multiple_of(steps[axis] as u16));
             Some(Piece { texture: page.texture.id(), rect, origin, allocation: Some(allocation.id) })
         };
         // Newest first: images that are added together tend to be drawn together.
@@ -246,6 +248,12 @@ impl Textures {
             row[row.len() - 1] = premultiplied(columns.end - 1);
         }
     }
+}
+
+/// An image starts at a multiple of this, so that the texels of a mipmap fall between the cells of a regular sheet, and
+/// not across them. A small image is not worth the room.
+fn alignment(side: i32) -> i32 {
+    1 << side.trailing_zeros().min((side / 8).max(1).ilog2()).min(5)
 }
 
 fn texels([width, height]: [u32; 2], rgba: &[u8]) -> Result<&[[u8; 4]], ImageError> {

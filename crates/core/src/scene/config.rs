@@ -17,6 +17,10 @@ settings! {
         y_sort: bool,
         pickable: bool,
         tint: Color,
+        depth: Option<Number>,
+        fog: bool,
+        blur: bool,
+        material: u32,
     }
     Parallax = Self::default() => { factor: Pair, origin: Pair, autoscroll: Pair, limits: Rect }
     Repeat = Self::default() => { period: Pair, mirror: [bool; 2], start: Pair }

@@ -1,6 +1,6 @@
 use crate::{
     frame::Color,
-    math::Rect,
+    math::{Rect, finite_or},
     scene::{Parallax, Repeat},
 };
 
@@ -30,6 +30,15 @@ pub struct Layer {
     pub pickable: bool,
     /// Multiplies the colour of each of its sprites.
     pub tint: Color,
+    /// How far away it is, for a camera's dolly, fog and focus. The world is at 1. With `None` it is 1 over the
+    /// parallax factor in x.
+    pub depth: Option<f64>,
+    /// Whether a camera's fog covers it. Turn it off for a sky or a sun.
+    pub fog: bool,
+    /// Whether it is blurred when it is out of focus. It is off for the `tip` and `debug` layers.
+    pub blur: bool,
+    /// The [`material`](crate::Sprite::material) of what is on it and has none of its own.
+    pub material: u32,
 }
 
 impl Layer {
@@ -46,6 +55,10 @@ impl Layer {
             y_sort: false,
             pickable: true,
             tint: Color::WHITE,
+            depth: None,
+            fog: true,
+            blur: true,
+            material: 0,
         }
     }
 
@@ -54,6 +67,20 @@ impl Layer {
         with_y_sort => y_sort: bool,
         with_pickable => pickable: bool,
         with_tint => tint: Color,
+        with_fog => fog: bool,
+        with_blur => blur: bool,
+        with_material => material: u32,
+    }
+
+    /// Sets [`depth`](Self::depth), and the parallax factor that goes with it: 1 over the depth, on both axes.
+    #[must_use]
+    pub fn with_depth(self, depth: f64) -> Self {
+        Self { depth: Some(depth), parallax: Parallax { factor: [1.0 / depth; 2], ..self.parallax }, ..self }
+    }
+
+    /// 1 over its depth, which is finite even for the sky.
+    pub(crate) fn nearness(&self) -> f64 {
+        finite_or(self.depth.map_or(self.parallax.factor[0], f64::recip).abs(), 1.0).min(1e6)
     }
 
     /// The name that [`Layers::find`](crate::Layers::find) knows it by.

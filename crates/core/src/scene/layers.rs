@@ -110,7 +110,10 @@ impl Layers {
 
 impl Default for Layers {
     fn default() -> Self {
-        let slot = |(id, name)| Some((id, Layer::new(name).with_pickable(id != LayerId::DEBUG)));
+        let slot = |(id, name)| {
+            let is_in_the_scene = id != LayerId::TIP && id != LayerId::DEBUG;
+            Some((id, Layer::new(name).with_pickable(id != LayerId::DEBUG).with_blur(is_in_the_scene)))
+        };
         Self { slots: STANDARD.map(slot).into(), order: STANDARD.map(|(id, _)| id).into() }
     }
 }

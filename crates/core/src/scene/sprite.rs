@@ -40,7 +40,8 @@ pub struct Sprite {
     pub color: Color,
     /// Within a layer, a higher z is drawn in front.
     pub z: f32,
-    /// Passed on in [`Draw::material`](crate::Draw::material). It means something only to the host.
+    /// One of [`Stage::materials`](crate::Stage::materials), or any number for your own renderer to find in
+    /// [`Draw::material`](crate::Draw::material). At 0 it has its layer's.
     pub material: u32,
     /// Mirrors it left to right, and top to bottom.
     pub flip: [bool; 2],

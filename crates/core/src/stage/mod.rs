@@ -2,9 +2,11 @@
 
 mod storage;
 
+use std::collections::BTreeMap;
+
 use self::storage::{AnyPool, AnySlot};
 use crate::{
-    frame::{Color, Filter},
+    frame::{Color, Filter, Material},
     math::safe_step,
     scene::{Layers, Textures, WorldWrap},
 };
@@ -19,6 +21,8 @@ pub struct Stage {
     pub layers: Layers,
     /// The images that sprites show.
     pub textures: Textures,
+    /// Shaders for the wgpu renderer, by the numbers that sprites, tile maps and layers have as their `material`.
+    pub materials: BTreeMap<u32, Material>,
     /// The size of the render target in pixels. Set it when the window is resized.
     pub screen_size: [u32; 2],
     /// Screen pixels to one logical pixel: 2 on a typical high-density display.
@@ -49,6 +53,7 @@ impl Stage {
         Self {
             layers: Layers::default(),
             textures: Textures::default(),
+            materials: BTreeMap::new(),
             screen_size,
             scale_factor: 1.0,
             wrap: WorldWrap::NONE,

@@ -29,7 +29,7 @@ Keys:
   G              debug overlay              R       restart
   J L            seek comments              [ ]     playback rate
   C              hide comments              H       hide help
-  Esc            quit
+  F, F11         full screen                Esc     leave full screen, or quit
 WASD goes by place. Where a layout lacks a letter or has it there, press the key in its place on a US keyboard.";
 
 /// Plays and renders scrolling 2D scenes and comments. With no arguments, it opens the demo.
@@ -52,13 +52,15 @@ pub enum Command {
     Check(Check),
     /// Lay out comments, and print the layout or write it as ASS subtitles
     Comments(Comments),
+    /// Write the scene that a folder of layers, or a layered file, shows as
+    New(New),
     /// Time a workload, and print one line of JSON
     Bench(Bench),
 }
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Play {
-    /// A scene or a map, comment files, or - for comments on stdin [default: the demo]
+    /// A scene, a map or layered art, comment files, or - for comments on stdin [default: the demo]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// A built-in scene
@@ -80,6 +82,9 @@ pub struct Render {
     /// Draw over a video, keeping its size, rate and sound
     #[arg(long, value_name = "VIDEO", conflicts_with = "size")]
     pub over: Option<PathBuf>,
+    /// Change speeds so that the last frame leads into the first. With no --duration, it chooses one
+    #[arg(long = "loop", conflicts_with = "over")]
+    pub loops: bool,
     #[command(flatten)]
     pub clip: Clip,
     #[command(flatten)]
@@ -98,11 +103,23 @@ pub struct Trace {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// A scene, a map or a comment file
+    /// A scene, a map, layered art or a comment file
     pub input: PathBuf,
     /// Report as one line of JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct New {
+    /// A folder of images, or an .ora, .psd or .aseprite file
+    pub source: PathBuf,
+    /// The scene file to write
+    #[arg(short, long, value_name = "FILE.toml")]
+    pub output: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Debug, Args)]
@@ -189,8 +206,12 @@ pub enum Renderer {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Filter {
+    /// The nearest texel
     Nearest,
+    /// Smooth, with mipmaps
     Linear,
+    /// Crisp and even pixel art at any scale
+    Sharp,
 }
 
 impl Cli {
@@ -258,6 +279,7 @@ impl From<Filter> for multiplane_core::Filter {
         match flag {
             Filter::Nearest => Self::Nearest,
             Filter::Linear => Self::Linear,
+            Filter::Sharp => Self::Sharp,
         }
     }
 }

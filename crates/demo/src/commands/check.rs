@@ -5,18 +5,19 @@ use std::{
 };
 
 use anyhow::Result;
-use multiplane_core::{Sprite, Stage, TileMap, hecs::World};
-use multiplane_formats::{Disk, FileKind, MapOptions, Problem, load_comments, load_map, load_scene};
-use multiplane_player::Loader;
+use multiplane_core::{LayerId, Sprite, Stage, TileMap, hecs::World};
+use multiplane_formats::{Disk, FileKind, MapOptions, Problem, load_comments, load_map, load_scene, read_art};
+use multiplane_player::{Input, Loader, Options, Player};
 use serde_json::{Value, json};
 
-use crate::{cli::Check, terminal};
+use crate::{cli::Check, load, terminal};
 
 pub fn check(args: &Check) -> Result<()> {
     let (path, loader) = (&args.input, Loader::new(&Disk));
     let (mut report, warnings) = match loader.kind(path)? {
         FileKind::Comments => comments(path, &loader)?,
         FileKind::Map => map(path, &loader)?,
+        FileKind::Art => art(path, &loader)?,
         _ => scene(path, &loader)?,
     };
     for warning in &warnings {
@@ -47,12 +48,22 @@ fn in_words(value: &Value) -> String {
 fn scene(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
     let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
     let scene = load_scene(path, loader, &mut world, &mut stage)?;
+    load::check_materials(&stage)?;
     let layers: Vec<&str> = stage.layers.iter().map(|(_, layer)| layer.name()).collect();
     let sprites = world.query_mut::<&Sprite>().into_iter().len();
     Ok((
         json!({"kind": "scene", "layers": layers, "sprites": sprites, "cameras": scene.cameras().len()}),
         scene.warnings().into(),
     ))
+}
+
+fn art(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
+    let (size, mut options) = (read_art(path, loader)?.size(), Options::default());
+    options.inputs.push(Input::File(path.into()));
+    let player = Player::open(options, loader)?;
+    let planes = player.stage().layers.iter().take_while(|&(id, _)| id != LayerId::MAP);
+    let layers: Vec<&str> = planes.filter(|(_, layer)| layer.visible).map(|(_, layer)| layer.name()).collect();
+    Ok((json!({"kind": "art", "size": size, "layers": layers}), loader.take_warnings()))
 }
 
 fn comments(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {

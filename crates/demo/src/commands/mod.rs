@@ -2,10 +2,12 @@
 
 mod check;
 mod comments;
+mod new;
 mod render;
 mod trace;
 
 pub use check::check;
 pub use comments::comments;
+pub use new::new;
 pub use render::render;
 pub use trace::trace;

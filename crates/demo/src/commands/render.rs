@@ -2,6 +2,7 @@ use anyhow::{Result, bail};
 use multiplane_core::{Color, CommentDisplay, Frame};
 use multiplane_formats::Disk;
 use multiplane_player::{Loader, Player};
+use multiplane_raster::Rasterizer;
 
 use crate::{
     cli::{BadUsage, Clip, Render},
@@ -13,7 +14,7 @@ use crate::{
 
 pub fn render(args: &Render) -> Result<()> {
     let format = Format::of(&args.output)?;
-    if args.clip.duration.is_some_and(|seconds| seconds > 0.0) && format.is_still() {
+    if (args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0)) && format.is_still() {
         bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()));
     }
     let start = args.play.view.time;
@@ -28,7 +29,7 @@ pub fn render(args: &Render) -> Result<()> {
         options.background.get_or_insert(Color::TRANSPARENT);
     }
     let (size, loader) = (options.size, Loader::new(&Disk));
-    let mut player = load::report(Player::open(options, &loader), &loader)?;
+    let mut player = load::open(options, &loader)?;
 
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
@@ -37,7 +38,12 @@ pub fn render(args: &Render) -> Result<()> {
         (None, None) if format == Format::Raw => 0.0,
         (None, None) => Clip::DEFAULT_SECONDS,
     };
-    let frames = ((seconds * fps).round() as u64).max(1);
+    let mut frames = ((seconds * fps).round() as u64).max(1);
+    if args.loops {
+        let made = load::report(player.make_loop(args.clip.duration, fps, &loader), &loader)?;
+        made.changes.iter().for_each(|change| log::info!("to loop in {:.1} s, {change}", made.frames as f64 / fps));
+        frames = made.frames;
+    }
 
     let mut painter = Painter::new(args.play.look.renderer.into())?;
     let spec = FrameSpec { size, fps, transparent: player.stage().background.a < 255 };
@@ -46,14 +52,19 @@ pub fn render(args: &Render) -> Result<()> {
     let (mut frame, progress) = (Frame::default(), terminal::progress_bar(frames));
     frame.accepts_batches = painter.has_gpu();
     let (mut counts_before, mut counts) = (CommentCounts::default(), CommentCounts::default());
+    let mut first_of_loop = None;
     for index in 0..frames {
-        if frames > 1 {
+        if args.loops {
+            // A flight across a map goes there and back.
+            player.tour(1.0 - (1.0 - 2.0 * index as f64 / frames as f64).abs());
+        } else if frames > 1 {
             player.tour(index as f64 / (frames - 1) as f64);
         }
         player.advance_to(start + index as f64 / fps);
         for warning in player.fill(&mut frame) {
             log::warn!("{warning}");
         }
+        first_of_loop = first_of_loop.or_else(|| args.loops.then(|| frame.clone()));
         // A few frames are drawn past a video's end, and their comments are never seen.
         if video.as_ref().is_none_or(|video| index as f64 / fps < video.seconds()) {
             counts = CommentCounts::so_far(&player);
@@ -71,6 +82,35 @@ pub fn render(args: &Render) -> Result<()> {
     sink.finish()?;
     progress.finish_and_clear();
     counts.report_since(counts_before);
+    if let Some(first) = first_of_loop {
+        player.tour(0.0);
+        player.advance_to(start + frames as f64 / fps);
+        player.fill(&mut frame);
+        warn_of_jump([first, frame])?;
+    }
+    Ok(())
+}
+
+/// Compares a loop's first frame with the one that would follow its last.
+fn warn_of_jump(frames: [Frame; 2]) -> Result<()> {
+    /// A channel that differs by more than this is a visible change.
+    const LEVELS: u8 = 16;
+    if !frames[0].materials.is_empty() {
+        log::warn!("a material that moves with the clock loops only if its own period fits the clip");
+    }
+    let mut pictures = [Vec::new(), Vec::new()];
+    for (mut frame, picture) in frames.into_iter().zip(&mut pictures) {
+        frame.materials.clear();
+        Rasterizer::default().render(&frame, picture)?;
+    }
+    let pairs = pictures[0].chunks(4).zip(pictures[1].chunks(4));
+    let jumping = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > LEVELS)).count();
+    let percent = 400.0 * jumping as f64 / pictures[0].len() as f64;
+    if percent >= 0.01 {
+        log::warn!(
+            "{percent:.2}% of the picture still jumps at the loop's end; comments, events, and things that cross a layer with no `repeat` cannot come round"
+        );
+    }
     Ok(())
 }
 

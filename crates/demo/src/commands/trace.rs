@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use multiplane_core::{Camera, Transform, seen_at};
 use multiplane_formats::Disk;
-use multiplane_player::{Loader, Player};
+use multiplane_player::Loader;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -15,7 +15,7 @@ pub fn trace(args: &Trace) -> Result<()> {
     let play = Play { inputs: vec![args.scene.clone()], view: args.view.clone(), ..Play::default() };
     let options = play.options(load::whole_inputs(&play.inputs)?);
     let loader = Loader::new(&Disk);
-    let mut player = load::report(Player::open(options, &loader), &loader)?;
+    let mut player = load::open(options, &loader)?;
     let fps = args.clip.fps.unwrap_or(Clip::DEFAULT_FPS);
     let mut out = BufWriter::new(io::stdout().lock());
     for step in 0..=(args.clip.duration.unwrap_or(Clip::DEFAULT_SECONDS) * fps).round() as u64 {

@@ -13,6 +13,7 @@ pub enum Command {
     ToggleComments,
     ToggleHelp,
     ToggleDebug,
+    ToggleFullScreen,
     Pause,
     Restart,
     NextDemo,
@@ -30,6 +31,7 @@ impl Command {
             Some(ArrowRight) if arrows_seek => Some(Self::SeekForward),
             // These move, whatever they type, so that WASD keeps its shape on every layout.
             Some(ArrowLeft | ArrowRight | ArrowUp | ArrowDown | KeyA | KeyD | KeyS | KeyW) => None,
+            Some(KeyCode::F11) => Some(Self::ToggleFullScreen),
             _ if key.is_named => Self::of_named_key(key.character?),
             _ => Self::of_typing_key(key.character, key.code),
         }
@@ -61,6 +63,7 @@ impl Command {
             'c' => Self::ToggleComments,
             'h' => Self::ToggleHelp,
             'g' => Self::ToggleDebug,
+            'f' => Self::ToggleFullScreen,
             'r' => Self::Restart,
             other => Self::Demo(other.to_digit(10)?.checked_sub(1)? as usize),
         })
@@ -80,6 +83,7 @@ fn us_character(place: KeyCode) -> Option<char> {
         KeyCode::BracketLeft => '[',
         KeyCode::BracketRight => ']',
         KeyCode::KeyC => 'c',
+        KeyCode::KeyF => 'f',
         KeyCode::KeyG => 'g',
         KeyCode::KeyH => 'h',
         KeyCode::KeyJ => 'j',

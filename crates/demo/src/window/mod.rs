@@ -31,7 +31,7 @@ pub fn play(play: Play) -> Result<()> {
 
 fn write_demo_picture(play: Play) -> Result<()> {
     const PICTURE: &str = "multiplane-demo.png";
-    commands::render(&Render { output: PICTURE.into(), over: None, clip: Clip::default(), play })?;
+    commands::render(&Render { output: PICTURE.into(), over: None, loops: false, clip: Clip::default(), play })?;
     log::info!("there is no display, so the demo was written to {PICTURE}");
     Ok(())
 }

@@ -31,7 +31,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn open(options: Options) -> Result<Self> {
         let loader = Loader::new(&Disk);
-        let player = load::report(Player::open(options, &loader), &loader)?;
+        let player = load::open(options, &loader)?;
         Ok(Self {
             hud: Hud::default(),
             mouse: Mouse::default(),
@@ -63,6 +63,7 @@ impl Viewer {
             Command::ToggleComments => player.toggle_comments(),
             Command::ToggleHelp => self.hud.shows_help = !self.hud.shows_help,
             Command::ToggleDebug => player.toggle_debug(),
+            Command::ToggleFullScreen => context.set_full_screen(!context.is_full_screen()),
             Command::Pause => player.paused = !player.paused,
             Command::Restart => self.load(|player, loader| player.restart(player.options().clone(), loader)),
             Command::NextDemo => {
@@ -70,6 +71,7 @@ impl Viewer {
                 self.switch_demo((current + 1) % SCENES.len());
             }
             Command::Demo(index) => self.switch_demo(index),
+            Command::Quit if context.is_full_screen() => context.set_full_screen(false),
             Command::Quit => context.quit(),
         }
     }
@@ -89,6 +91,7 @@ impl Viewer {
     fn load(&mut self, load: impl FnOnce(&mut Player, &Loader<'_>) -> Result<(), Error>) {
         let loader = Loader::new(&Disk);
         let outcome = load::report(load(&mut self.player, &loader), &loader);
+        let outcome = outcome.and_then(|()| load::check_materials(self.player.stage()));
         self.hud.error = outcome.err().map(|error| format!("{error:#}"));
         if let Some(error) = &self.hud.error {
             log::error!("{error}");

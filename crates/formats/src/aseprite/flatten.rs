@@ -4,8 +4,13 @@ use std::ops::Range;
 
 use image::RgbaImage;
 
-use super::{Aseprite, GROUPS_ARE_COMPOSED, blend};
-use crate::{fault::Fault, problem::quoted, texel_budget::TexelBudget};
+use super::{Aseprite, GROUPS_ARE_COMPOSED};
+use crate::{
+    blend::{self, Brush},
+    fault::Fault,
+    problem::quoted,
+    texel_budget::TexelBudget,
+};
 
 impl Aseprite<'_> {
     /// A picture of the sprite's size with those of these layers that show. A group brings the layers in it.
@@ -15,16 +20,16 @@ impl Aseprite<'_> {
         let mut canvas = RgbaImage::new(width, height);
         for index in self.draw_order(layers) {
             let layer = &self.layers[index];
-            let opacity = f32::from(layer.opacity) / 255.0;
+            let brush = Brush { mode: layer.blend, opacity: f32::from(layer.opacity) / 255.0, is_aseprite: true };
             if layer.is_group {
                 let group = self.flatten(self.members(index), budget)?;
-                blend::draw(&mut canvas, &group, [0, 0], layer.blend, opacity);
+                blend::draw(&mut canvas, &group, [0, 0], brush);
             } else if let Some(cel) = &layer.cel {
                 let in_layer = |cause| format!("in the layer {}, {cause}", quoted(layer.name));
                 let image = self.cel_image(layer, &cel.content, budget).map_err(|fault| fault.reworded(in_layer))?;
                 if let Some(image) = image {
-                    let opacity = opacity * f32::from(cel.opacity) / 255.0;
-                    blend::draw(&mut canvas, &image, [cel.x, cel.y], layer.blend, opacity);
+                    let opacity = brush.opacity * f32::from(cel.opacity) / 255.0;
+                    blend::draw(&mut canvas, &image, [cel.x, cel.y].map(i32::from), Brush { opacity, ..brush });
                 }
             }
         }
@@ -32,7 +37,7 @@ impl Aseprite<'_> {
     }
 
     /// The layers in a group, at any depth.
-    fn members(&self, group: usize) -> Range<usize> {
+    pub(super) fn members(&self, group: usize) -> Range<usize> {
         let first = group + 1;
         first..first + self.layers[first..].iter().take_while(|layer| layer.depth > self.layers[group].depth).count()
     }

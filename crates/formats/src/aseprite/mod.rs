@@ -3,10 +3,10 @@
 //! `aseprite_loader` parses the chunks. Its own loader is not used, since that leaves out groups, tilemaps and the
 //! order of cels, and refuses large palettes.
 
-mod blend;
 mod cel;
 mod chunks;
 mod flatten;
+mod layered;
 mod palette;
 mod slices;
 mod tags;

@@ -91,6 +91,7 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
         }
     }
     Ok(Scene {
+        caption: data.caption,
         cameras,
         names: data.names.into_iter().map(|(name, key)| (name, spawner.entity(key))).collect(),
         warnings: data.warnings,
@@ -164,6 +165,7 @@ fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
 pub struct Scene {
     /// Indexed by key.
     pub(super) entities: Vec<Entity>,
+    caption: Option<String>,
     cameras: Vec<Entity>,
     names: Vec<(String, Entity)>,
     warnings: Vec<Problem>,
@@ -185,6 +187,11 @@ impl Scene {
     /// All its entities.
     pub fn entities(&self) -> &[Entity] {
         &self.entities
+    }
+
+    /// A line that says what it shows.
+    pub fn caption(&self) -> Option<&str> {
+        self.caption.as_deref()
     }
 
     /// Its cameras, in the file's order. There is at least one.

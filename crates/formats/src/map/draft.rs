@@ -32,7 +32,11 @@ impl Draft {
     /// Puts it on a stage with layers and images of its own, which the map's `unload` removes.
     pub fn install(self, stage: &mut Stage) -> Result<(MapData, Images)> {
         let (mut map, images) = self.install_among(stage, &mut SharedLayers::default(), &ImageTable::new())?;
-        map.additions = Additions { layers: map.layers.clone(), images: images.table().values().copied().collect() };
+        map.additions = Additions {
+            layers: map.layers.clone(),
+            images: images.table().values().copied().collect(),
+            ..Additions::default()
+        };
         Ok((map, images))
     }
 

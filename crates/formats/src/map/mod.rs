@@ -35,7 +35,7 @@ pub use self::{
     property::{Properties, Property, PropertyDetails},
     stream::{LevelEvent, Streamer},
 };
-pub(crate) use self::{shared_layers::free_name, source::read_draft};
+pub(crate) use self::{shared_layers::free_name, source::read_draft, tiled::Node, warnings::Warnings};
 use crate::{Files, Problem, additions::Additions, images::Images};
 
 /// How to read a map.

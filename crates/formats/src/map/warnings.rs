@@ -10,7 +10,7 @@ const LISTED_LIMIT: usize = 100;
 pub(super) type Place<'a> = &'a dyn Fn(String) -> Problem;
 
 #[derive(Default)]
-pub(super) struct Warnings {
+pub(crate) struct Warnings {
     listed: Vec<Problem>,
     unlisted: usize,
     /// If damage leaves the map empty, this is returned as the error.

@@ -1,6 +1,6 @@
 //! `[camera]`, or several as `[[camera]]`, and their `[[camera.shot]]`s.
 
-use multiplane_core::{Behaviors, Camera, Director, Key, Scaling, Shot};
+use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Shot};
 
 use super::{
     behaviors::{self, Member},
@@ -9,8 +9,10 @@ use super::{
 };
 use crate::problem::{Result, quoted};
 
-const SCREEN_KEYS: &[&str] =
-    &["pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot"];
+const SCREEN_KEYS: &[&str] = &[
+    "pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot",
+    "dolly", "fog", "focus",
+];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
 type Preset = fn() -> Behaviors;
 const PRESETS: &[(&str, Preset)] =
@@ -106,6 +108,9 @@ fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
     table.set("viewport", &mut camera.viewport, |viewport| viewport.rect_of(Value::fraction))?;
     table.set("hide", &mut camera.hidden_layers, |names| names.list(|name| reader.layer_named(name)))?;
     camera.background = table.get("background", Value::color)?;
+    table.set("dolly", &mut camera.lens.dolly, Value::flag)?;
+    camera.lens.fog = table.get("fog", fog)?;
+    camera.lens.focus = table.get("focus", focus)?;
     camera.scaling = match table.one_of(&["pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art"])? {
         Some(("fixed_height", height)) => Scaling::FixedHeight(height.length()?),
         Some(("fixed_width", width)) => Scaling::FixedWidth(width.length()?),
@@ -115,6 +120,16 @@ fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
         None => camera.scaling,
     };
     Ok(camera)
+}
+
+fn fog(value: Value<'_>) -> Result<Fog> {
+    let table = value.table(&["color", "density"])?;
+    Ok(Fog::new(table.need("color", Value::color)?, table.need("density", Value::amount)?))
+}
+
+fn focus(value: Value<'_>) -> Result<Focus> {
+    let table = value.table(&["depth", "blur"])?;
+    Ok(Focus::new(table.get("depth", Value::depth)?.unwrap_or(1.0), table.need("blur", Value::amount)?))
 }
 
 /// Reads the keys that cameras and shots share.

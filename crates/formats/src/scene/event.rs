@@ -12,9 +12,10 @@ use crate::problem::{Result, unknown};
 
 pub(super) const KEYS: &[&str] = &[
     "time", "every", "camera", "trauma", "impulse", "zoom", "about", "priority", "follow", "travel", "cut", "warp",
-    "join", "leave",
+    "join", "leave", "focus",
 ];
-const ACTIONS: [&str; 9] = ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave"];
+const ACTIONS: [&str; 10] =
+    ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
@@ -33,6 +34,7 @@ pub(crate) enum Action {
     Zoom { level: f64, about: Option<[f64; 2]> },
     Priority(i32),
     Follow { sprite: Key, seconds: f64 },
+    Focus { depth: f64, seconds: f64 },
     Cut,
     Warp { sprite: Key, shift: [f64; 2] },
     Join(Member),
@@ -55,17 +57,18 @@ impl Event {
             ("priority", camera.shot.is_some(), "a shot"),
             ("join", has_group, "a camera with a group"),
             ("leave", has_group, "a camera with a group"),
+            ("focus", camera.camera.lens.focus.is_some(), "a camera with a focus"),
             ("zoom", frames_itself, "a shot, or a camera with neither shots nor a group"),
             ("follow", frames_itself, "a shot, or a camera with neither shots nor a group"),
         ];
         if let Some((key, _, what)) = needs.iter().find(|(key, has, _)| table.value(key).is_some() && !has) {
             return Err(table.problem(format!("{key} needs the event's camera to be {what}")));
         }
-        for (key, action) in [("about", "zoom"), ("travel", "follow")] {
+        for (key, actions) in [("about", &["zoom"][..]), ("travel", &["follow", "focus"])] {
             if let Some(value) = table.value(key)
-                && table.value(action).is_none()
+                && actions.iter().all(|action| table.value(action).is_none())
             {
-                return Err(value.problem(format!("{key} needs the event to have a {action}")));
+                return Err(value.problem(format!("{key} needs the event to have a {}", actions.join(" or a "))));
             }
         }
         if ACTIONS.iter().all(|key| table.value(key).is_none()) {
@@ -87,6 +90,7 @@ impl Event {
             table.get("zoom", camera::zoom)?.map(|level| Action::Zoom { level, about }),
             table.get("priority", camera::priority)?.map(Action::Priority),
             table.get("follow", |name| reader.sprite_named(name))?.map(|sprite| Action::Follow { sprite, seconds }),
+            table.get("focus", Value::depth)?.map(|depth| Action::Focus { depth, seconds }),
             table.get("join", |member| behaviors::member(member, reader))?.map(Action::Join),
             table.get("leave", |name| reader.sprite_named(name))?.map(Action::Leave),
             table.get("cut", Value::flag)?.unwrap_or(false).then_some(Action::Cut),

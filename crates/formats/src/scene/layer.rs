@@ -3,7 +3,7 @@
 use multiplane_core::{Layer, LayerError, LayerId, Rect};
 
 use super::{
-    ExistingContent, SceneData,
+    ExistingContent, SceneData, material,
     reader::Reader,
     value::{Table, Value},
 };
@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) const KEYS: &[&str] = &[
     "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor",
-    "world_units", "y_sort", "visible", "pickable", "tint",
+    "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
@@ -30,7 +30,14 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         reader.scene.warnings.push(table.problem(cause));
     }
     let id = find_or_add(reader, name, anchor).map_err(|cause| table.problem(cause))?;
+    let material = table.get("material", |name| material::named(reader, name))?;
     let layer = &mut reader.stage.layers[id];
+    if let Some(depth) = table.get("depth", Value::depth)? {
+        *layer = layer.clone().with_depth(depth);
+    }
+    layer.material = material.unwrap_or(layer.material);
+    table.set("fog", &mut layer.fog, Value::flag)?;
+    table.set("blur", &mut layer.blur, Value::flag)?;
     table.set("parallax", &mut layer.parallax.factor, |factor| factor.both(|factor| factor.within(-1e3..=1e3)))?;
     table.set("origin", &mut layer.parallax.origin, Value::point)?;
     table.set("autoscroll", &mut layer.parallax.autoscroll, Value::point)?;

@@ -8,6 +8,8 @@ pub(crate) mod event;
 mod grid;
 pub(crate) mod isometric;
 mod layer;
+mod layered;
+mod material;
 pub(crate) mod motion;
 pub(crate) mod placement;
 mod reader;
@@ -34,6 +36,8 @@ use crate::{Files, Item, MapData, Problem, additions::Additions};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SceneData {
+    /// A line that says what it shows.
+    pub caption: Option<String>,
     /// The map that it includes. Its warnings are among the scene's.
     pub map: Option<MapData>,
     /// Its named sprites, in the file's order.
@@ -103,6 +107,8 @@ pub(crate) fn read_among(
     reader.read(existing)?;
     *stage = reader.stage;
     let (layers, images) = (reader.layers_by_name.into_values(), reader.images.table().values().copied());
-    reader.scene.additions = Additions { layers: layers.collect(), images: images.collect() };
+    let (images, materials) =
+        (images.chain(reader.layered.images()).collect(), reader.materials_by_name.into_values().collect());
+    reader.scene.additions = Additions { layers: layers.collect(), images, materials };
     Ok(reader.scene)
 }

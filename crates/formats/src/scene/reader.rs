@@ -1,6 +1,9 @@
 //! The top level of a scene file, and the state that its parts share while it loads.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
 use multiplane_core::{Filter, Key, LayerId, Rect, Scaling, Stage, WorldWrap};
 
@@ -9,7 +12,9 @@ use super::{
     event::{self, Event},
     grid,
     isometric::WalkableGrid,
-    layer, sprite, syntax,
+    layer,
+    layered::LayeredFiles,
+    material, sprite, syntax,
     value::{Source, Table, Value},
 };
 use crate::{
@@ -23,9 +28,10 @@ use crate::{
 const VERSION: i64 = 1;
 const KEYS: &[&str] = &[
     "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
-    "shake_strength", "map",
+    "shake_strength", "map", "material", "caption",
 ];
-pub(super) const FILTERS: &[(&str, Filter)] = &[("nearest", Filter::Nearest), ("linear", Filter::Linear)];
+pub(super) const FILTERS: &[(&str, Filter)] =
+    &[("nearest", Filter::Nearest), ("linear", Filter::Linear), ("sharp", Filter::Sharp)];
 const TEXT_LIMIT: usize = 32 << 20;
 const ENTITY_LIMIT: usize = 2_000_000;
 
@@ -36,6 +42,8 @@ pub(super) struct Reader<'a> {
     pub stage: Stage,
     pub scene: SceneData,
     pub images: Images,
+    pub layered: LayeredFiles,
+    pub materials_by_name: BTreeMap<String, u32>,
     sprites_by_name: HashMap<String, Key>,
     /// The layers that it and its map have added. The stage numbers a name that another load has taken, and the file
     /// must still find its own.
@@ -50,6 +58,8 @@ impl<'a> Reader<'a> {
             stage,
             scene: SceneData::default(),
             images: Images::default(),
+            layered: LayeredFiles::default(),
+            materials_by_name: BTreeMap::new(),
             sprites_by_name: HashMap::new(),
             layers_by_name: HashMap::new(),
         }
@@ -68,6 +78,9 @@ impl<'a> Reader<'a> {
 
         self.settings(&root)?;
         root.get("map", |value| self.map(value))?;
+        for table in &root.tables("material", material::KEYS)? {
+            material::add(self, table)?;
+        }
         let layers = root.tables("layer", layer::KEYS)?;
         for table in &layers {
             layer::add(self, table)?;
@@ -106,6 +119,7 @@ impl<'a> Reader<'a> {
     }
 
     fn settings(&mut self, root: &Table<'_>) -> Result<()> {
+        self.scene.caption = root.get("caption", Value::text)?.map(String::from);
         root.set("background", &mut self.stage.background, Value::color)?;
         root.set("shake_strength", &mut self.stage.shake_strength, |strength| strength.within(0.0..=10.0))?;
         root.set("filter", &mut self.stage.filter, |filter| filter.choice(FILTERS))?;

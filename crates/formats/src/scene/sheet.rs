@@ -3,6 +3,7 @@
 use multiplane_core::{Animation, Image, Playback};
 
 use super::{
+    layered,
     reader::Reader,
     value::{Table, Value},
 };
@@ -14,20 +15,29 @@ const NEEDS_IMAGE: &str = "this key needs the sprite to have an image";
 pub(super) struct Sheet {
     image: Image,
     grid: [u32; 2],
+    /// What a sprite's anchor is by default.
+    pub anchor: [f32; 2],
 }
 
 impl Sheet {
     /// `None` for a sprite with no image.
     pub fn read(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Option<Self>> {
         let Some(name) = table.value("image") else {
-            if let Some(value) = table.value("region").or(table.value("sheet")) {
+            if let Some(value) = table.value("region").or(table.value("sheet")).or(table.value("image_layer")) {
                 return Err(value.problem(NEEDS_IMAGE));
             }
             return Ok(None);
         };
         let path = beside(reader.files, reader.path, name.text()?);
-        let whole =
-            reader.images.load(reader.files, &path, &mut reader.stage.textures).map_err(|cause| name.problem(cause))?;
+        table.one_of(&["image_layer", "region"])?;
+        table.one_of(&["image_layer", "sheet"])?;
+        let (whole, anchor) = match table.value("image_layer") {
+            Some(layer) => layered::load(reader, &path, name, layer)?,
+            None => {
+                let whole = reader.images.load(reader.files, &path, &mut reader.stage.textures);
+                (whole.map_err(|cause| name.problem(cause))?, [0.5; 2])
+            }
+        };
         let region = |value: Value<'_>| {
             let inside = match value.list(|side| side.count(0..=Image::SIDE_LIMIT))?[..] {
                 [x, y, width, height] => whole.region([x, y], [width, height]),
@@ -49,7 +59,7 @@ impl Sheet {
             let cause = format!("{width} x {height} pixels do not divide into these frames; the rest is left out");
             reader.scene.warnings.push(sheet.problem(cause));
         }
-        Ok(Some(Self { image, grid }))
+        Ok(Some(Self { image, grid, anchor }))
     }
 
     /// The sheet, or an error at the key that needs one.

@@ -5,7 +5,7 @@ use multiplane_core::{Blend, CameraZone, Drift, Image, Key, Sprite, Transform};
 use super::{
     GridData,
     control::Control,
-    grid,
+    grid, material,
     motion::{MotionLook, Movement},
     placement::Placement,
     reader::{FILTERS, Reader},
@@ -17,7 +17,7 @@ use crate::{Item, problem::Result};
 pub(super) const KEYS: &[&str] = &[
     "name", "layer", "image", "region", "sheet", "frame", "animation", "moving", "faces", "color", "size", "anchor",
     "flip", "rotation", "scale", "z", "blend", "filter", "visible", "sub_pixel", "position", "positions", "cell",
-    "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift",
+    "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift", "image_layer", "material",
 ];
 
 /// One `[[sprite]]` table, which can stand for many copies.
@@ -87,7 +87,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let (standing, moving) = (table.get("animation", animation)?, table.get("moving", animation)?);
     let frame = table.get("frame", |frame| Sheet::of(sheet.as_ref(), frame)?.frame(frame))?;
     let frame = frame.or_else(|| sheet.as_ref()?.cell(0));
-    let sprite = appearance(reader, table, frame)?;
+    let sprite = appearance(reader, table, frame.zip(sheet.as_ref().map(|sheet| sheet.anchor)))?;
 
     let mut transform = Transform::default();
     table.set("rotation", &mut transform.rotation, Value::angle)?;
@@ -146,11 +146,12 @@ pub(super) fn add_control(reader: &mut Reader<'_>, table: &Table<'_>, index: usi
     Ok(())
 }
 
-fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<Image>) -> Result<Sprite> {
+/// `image` comes with its usual anchor.
+fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<(Image, [f32; 2])>) -> Result<Sprite> {
     const BLENDS: &[(&str, Blend)] =
         &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
     let mut sprite = match (image, table.get("color", Value::color)?, table.get("size", Value::size)?) {
-        (Some(image), ..) => Sprite::new(image),
+        (Some((image, anchor)), ..) => Sprite::new(image).with_anchor(anchor),
         (None, Some(color), Some(size)) => Sprite::solid(color, size),
         // With no look at all it is a point for cameras to follow.
         (None, None, None) if table.value("name").is_some() => Sprite::solid([0; 4].into(), [0.0; 2]),
@@ -163,6 +164,7 @@ fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<Image>) -> R
     table.set("flip", &mut sprite.flip, |flip| flip.pair(Value::flag))?;
     table.set("z", &mut sprite.z, |z| Ok(z.number()? as f32))?;
     table.set("blend", &mut sprite.blend, |blend| blend.choice(BLENDS))?;
+    table.set("material", &mut sprite.material, |name| material::named(reader, name))?;
     table.set("visible", &mut sprite.visible, Value::flag)?;
     table.set("sub_pixel", &mut sprite.sub_pixel, Value::flag)?;
     sprite.filter = table.get("filter", |filter| filter.choice(FILTERS))?;

@@ -228,6 +228,11 @@ impl<'a> Value<'a> {
         self.within(0.0..=0.0).or_else(|_| self.length()).map_err(|_| self.must_be("0, or a length from 0.001 to 1e9"))
     }
 
+    /// A layer's distance, or `inf` for the sky.
+    pub fn depth(self) -> Result<f64> {
+        self.within(MIN_LENGTH..=f64::INFINITY).map_err(|_| self.must_be("a number from 0.001 up, or inf"))
+    }
+
     pub fn fraction(self) -> Result<f64> {
         self.within(0.0..=1.0)
     }

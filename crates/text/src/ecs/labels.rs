@@ -1,5 +1,5 @@
 use multiplane_core::{
-    Camera, Color, Mosaic, ReadTransform, Shot, Sprite, Stage, Still,
+    Camera, Color, LayerId, Mosaic, ReadTransform, Shot, Sprite, Stage, Still, View,
     hecs::{Entity, Satisfies, World},
     systems,
 };
@@ -11,15 +11,17 @@ pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut 
     add_missing_components(world);
 
     let cameras = world.query_mut::<&Camera>().without::<&Shot>().into_iter().filter(|camera| camera.enabled);
-    let scales = cameras
-        .map(|camera| stage.view(camera))
-        .map(|view| [1.0, view.zoom()].map(|zoom| view.pixels_per_unit() / zoom));
-    let [zoomed, unzoomed] = scales.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]).unwrap_or([1.0; 2]);
+    let mut views = std::mem::take(&mut typesetter.views);
+    views.clear();
+    views.extend(cameras.map(|camera| stage.view(camera)));
+    // Neighbouring labels are mostly on one layer, so the last layer's scale is kept.
+    let mut last: Option<(LayerId, f64)> = None;
     for (entity, transform, label, sprite, mosaic, state, is_still) in
         world.query_mut::<(Entity, &T, &Label, &mut Sprite, &mut Mosaic, &mut LabelState, Satisfies<&Still>)>()
     {
-        let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
-        let pixels_per_unit = if on_screen { unzoomed } else { zoomed };
+        last.take_if(|(layer, _)| *layer != sprite.layer);
+        let (_, pixels_per_unit) =
+            *last.get_or_insert_with(|| (sprite.layer, largest_scale(&views, stage, sprite.layer)));
         if typesetter.update_label(label, transform, sprite, state, pixels_per_unit, stage)
             && let Some(fresh) = state.mosaic()
         {
@@ -30,9 +32,20 @@ pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut 
             }
         }
     }
+    typesetter.views = views;
     if touched {
         systems::index_still::<T>(world, stage);
     }
+}
+
+/// The most screen pixels that any camera gives one of a layer's units.
+fn largest_scale(views: &[View], stage: &Stage, layer: LayerId) -> f64 {
+    let scales = stage
+        .layers
+        .get(layer)
+        .into_iter()
+        .flat_map(|layer| views.iter().map(|view| view.layer(layer).pixels_per_unit()));
+    scales.reduce(f64::max).unwrap_or(1.0)
 }
 
 fn add_missing_components(world: &mut World) {

@@ -6,9 +6,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
     camera::{
-        Attractor, Attractors, Behaviors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Impulse, Landing, OneWay,
-        PixelSnap, Rail, Scaling, Shake, Zoom,
+        Attractor, Attractors, Behaviors, Bounds, Focus, Fog, Follow, ForcedScroll, ForwardFocus, Group, Impulse,
+        Landing, Lens, OneWay, PixelSnap, Rail, Scaling, Shake, Zoom,
     },
+    frame::Color,
     math::config::{choices, settings},
 };
 
@@ -54,6 +55,9 @@ settings! {
         seed: u64,
     }
     Impulse(push: Pair) = Self::new(push) => { origin: Pair, range: Number, duration: Number, frequency: Number }
+    Lens = Self::default() => { dolly: bool, fog: Option<Fog>, focus: Option<Focus> }
+    Fog(color: Color, density: Number) = Self::new(color, density) => {}
+    Focus(depth: Number, blur: Number) = Self::new(depth, blur) => {}
     PixelSnap = Self::default() => { pixel: Number, smooth: bool }
 }
 

@@ -73,6 +73,9 @@ impl CameraRig<'_> {
         if let Some(shake) = &mut self.shake {
             shake.advance(dt);
         }
+        if let Some(focus) = &mut self.camera.lens.focus {
+            focus.advance(dt);
+        }
     }
 
     /// Makes the behaviours forget their places after a cut, or move them after a warp.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{Damage, SavedCamera, Stored};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SavedCamera", expecting = "a saved camera")]
@@ -34,6 +34,7 @@ impl Serialize for SavedCamera {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut bytes = Vec::new();
         self.write(&mut bytes);
+        self.camera.lens.write(&mut bytes);
         bytes.extend(crc32(&bytes).to_le_bytes());
         Envelope { version: VERSION, data: to_hex(&bytes) }.serialize(serializer)
     }
@@ -41,16 +42,19 @@ impl Serialize for SavedCamera {
 
 impl<'de> Deserialize<'de> for SavedCamera {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        open(&Envelope::deserialize(deserializer)?.data).map_err(damaged)
+        open(&Envelope::deserialize(deserializer)?).map_err(damaged)
     }
 }
 
-fn open(data: &str) -> Result<SavedCamera, Damage> {
+fn open(Envelope { version, data }: &Envelope) -> Result<SavedCamera, Damage> {
     let bytes = from_hex(data).ok_or("its data is not hexadecimal")?;
     let (mut input, _) = (bytes.split_last_chunk())
         .filter(|(body, checksum)| crc32(body).to_le_bytes() == **checksum)
         .ok_or("its checksum does not match")?;
-    let saved = SavedCamera::read(&mut input)?;
+    let mut saved = SavedCamera::read(&mut input)?;
+    if *version >= 2 {
+        saved.camera.lens = Stored::read(&mut input)?;
+    }
     if input.is_empty() { Ok(saved) } else { Err("it goes on after its end") }
 }
 

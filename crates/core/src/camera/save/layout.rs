@@ -5,9 +5,10 @@ use glam::DVec2;
 use super::{Damage, SavedCamera, Stored, layout};
 use crate::{
     camera::{
-        Adjustment, Attractors, Behaviors, Bounds, Camera, Director, Follow, ForcedScroll, ForwardFocus, Group,
-        Impulse, Landing, OneWay, PixelGrids, PixelSnap, Rail, RigState, Scaling, Shake, Shot, Zoom,
+        Adjustment, Attractors, Behaviors, Bounds, Camera, Director, Focus, Fog, Follow, ForcedScroll, ForwardFocus,
+        Group, Impulse, Landing, Lens, OneWay, PixelGrids, PixelSnap, Rail, RigState, Scaling, Shake, Shot, Zoom,
         director::{ActiveShot, Framing},
+        lens::Pull,
         pixel::Snapped,
         pose::Pose,
     },
@@ -39,13 +40,19 @@ layout! {
         jumps_when_moved: u32,
         state: RigState,
         adjustment: Adjustment,
-    } except { hidden_layers };
+    } except { hidden_layers, lens };
     Pose { unwrapped: [f64; 2], zoom: f64, rotation: f64 }
         where DVec2::from(unwrapped).is_finite() && is_positive(zoom) && rotation.is_finite(),
         else "its pose is not valid";
     Adjustment { offset: DVec2, roll: f64, zoom: f64, grids: Option<PixelGrids> };
     Rect { min: [f64; 2], max: [f64; 2] };
     Color { r: u8, g: u8, b: u8, a: u8 };
+
+    // From version 2 on, the camera's lens follows all the rest.
+    Lens { dolly: bool, fog: Option<Fog>, focus: Option<Focus> };
+    Fog { color: Color, density: f64 };
+    Focus { depth: f64, blur: f64, pull: Option<Pull> };
+    Pull { from: f64, to: f64, seconds: f64, elapsed: f64 };
 
     Behaviors {
         follow: Option<Follow>,

@@ -34,6 +34,16 @@ impl Form<[f64; 2]> for Pair {
     }
 }
 
+impl Form<Option<f64>> for Option<Number> {
+    fn of(value: &Option<f64>) -> Self {
+        value.map(Number)
+    }
+
+    fn value(self) -> Option<f64> {
+        self.map(|number| number.0)
+    }
+}
+
 impl Form<Option<[f64; 2]>> for Option<Pair> {
     fn of(value: &Option<[f64; 2]>) -> Self {
         value.as_ref().map(Form::of)

@@ -54,6 +54,8 @@ pub struct TileMap {
     pub color: Color,
     /// How it combines with what is behind it.
     pub blend: Blend,
+    /// As a [sprite's](crate::Sprite::material).
+    pub material: u32,
     /// A hidden map is neither drawn nor picked.
     pub visible: bool,
     layout: TileLayout,
@@ -83,6 +85,7 @@ impl TileMap {
             z: 0.0,
             color: Color::WHITE,
             blend: Blend::Normal,
+            material: 0,
             visible: true,
             layout,
             tiles,
@@ -101,6 +104,7 @@ impl TileMap {
         with_z => z: f32,
         with_color => color: Color,
         with_blend => blend: Blend,
+        with_material => material: u32,
     }
 
     /// Where its cells are.

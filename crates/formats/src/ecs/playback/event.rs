@@ -52,6 +52,9 @@ impl ScheduledEvent {
                     change(world, camera, |camera: &mut Camera| camera.retarget(seconds));
                     let _ = world.insert_one(camera, Target(entity(sprite)));
                 }
+                Action::Focus { depth, seconds } => change(world, camera, |camera: &mut Camera| {
+                    camera.lens.focus.iter_mut().for_each(|focus| focus.pull_to(depth, seconds))
+                }),
                 Action::Cut => change(world, camera, Camera::cut),
                 Action::Warp { sprite, shift } => warp::<Transform>(world, stage, entity(sprite), shift),
                 Action::Join(member) => change(world, camera, |group: &mut Group| {

@@ -56,6 +56,14 @@ impl Scene {
         }
     }
 
+    /// Changes the pace of its sprites and their animations as little as it can, so that each is as it was after
+    /// `seconds`. A sprite that neither walks a loop nor crosses a layer that repeats is left as it is.
+    pub fn fit_to_loop(&mut self, world: &mut World, stage: &Stage, seconds: f64) {
+        if seconds > 0.0 && seconds.is_finite() {
+            motion::fit_to_loop(world, stage, seconds);
+        }
+    }
+
     /// Gives the scene's comment displays what has come due from their files and feeds. Call it after each `advance`.
     ///
     /// `measure` fills in a comment's size, as the text crate's `Typesetter::measured` does.

@@ -21,8 +21,9 @@ use std::{
 
 use multiplane_core::{Color, Parallax, Rect};
 
+pub(crate) use self::node::Node;
+pub(super) use self::world::World;
 use self::{grid::Grid, layers::Inherited, templates::ResolvedObject, tile_ids::MapTiles, tileset::Tileset};
-pub(super) use self::{node::Node, world::World};
 use super::{
     Builder, LevelData, MapOptions, Property,
     property::{Custom, bytes_of},

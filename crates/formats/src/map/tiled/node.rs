@@ -22,7 +22,7 @@ const JSON_VALUE_LIMIT: usize = 8 * NODE_LIMIT;
 pub(super) const NOT_AN_ID: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::map) struct Node {
+pub(crate) struct Node {
     pub name: String,
     /// Known only in XML.
     pub line: Option<usize>,

@@ -1,25 +1,36 @@
-//! Aseprite's blend modes: those of the W3C's "Compositing and Blending", with addition, subtraction and division.
+//! Editors' blend modes: those of the W3C's "Compositing and Blending", with addition, subtraction and division.
 
 use std::array;
 
-use aseprite_loader::binary::blend_mode::BlendMode;
+pub(crate) use aseprite_loader::binary::blend_mode::BlendMode;
 use image::RgbaImage;
 
 /// Red, green and blue from 0 to 1, not premultiplied.
 type Rgb = [f32; 3];
 
+/// How one picture is laid on another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Brush {
+    pub mode: BlendMode,
+    pub opacity: f32,
+    /// Whether the mode counts for more over what is translucent, as in Aseprite.
+    pub is_aseprite: bool,
+}
+
 /// Draws `image` with its top left corner at `corner`.
-pub(super) fn draw(canvas: &mut RgbaImage, image: &RgbaImage, corner: [i16; 2], mode: BlendMode, opacity: f32) {
-    for (x, y, pixel) in image.enumerate_pixels() {
-        let x = x.checked_add_signed(corner[0].into());
-        let y = y.checked_add_signed(corner[1].into());
+pub(crate) fn draw(canvas: &mut RgbaImage, image: &RgbaImage, corner: [i32; 2], brush: Brush) {
+    for (x, y, pixel) in image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0) {
+        let (x, y) = (x.checked_add_signed(corner[0]), y.checked_add_signed(corner[1]));
         if let Some(below) = x.zip(y).and_then(|(x, y)| canvas.get_pixel_mut_checked(x, y)) {
-            below.0 = composite(below.0, pixel.0, mode, opacity);
+            below.0 = composite(below.0, pixel.0, brush);
         }
     }
 }
 
-fn composite(below: [u8; 4], above: [u8; 4], mode: BlendMode, opacity: f32) -> [u8; 4] {
+fn composite(below: [u8; 4], above: [u8; 4], Brush { mode, opacity, is_aseprite }: Brush) -> [u8; 4] {
+    if opacity == 1.0 && (below[3] == 0 || above[3] == u8::MAX && mode == BlendMode::Normal) {
+        return above;
+    }
     let [back @ .., back_alpha] = below.map(|level| f32::from(level) / 255.0);
     let [front @ .., front_alpha] = above.map(|level| f32::from(level) / 255.0);
     let front_alpha = front_alpha * opacity;
@@ -27,7 +38,7 @@ fn composite(below: [u8; 4], above: [u8; 4], mode: BlendMode, opacity: f32) -> [
         return below;
     }
     // The mode has no effect over nothing. The W3C weighs it by the alpha below alone; Aseprite adds the second term.
-    let strength = back_alpha + (1.0 - back_alpha) * back_alpha * front_alpha;
+    let strength = back_alpha + if is_aseprite { (1.0 - back_alpha) * back_alpha * front_alpha } else { 0.0 };
     let front = mix(front, blend(mode, back, front), strength);
     let alpha = front_alpha + back_alpha * (1.0 - front_alpha);
     let [red, green, blue] = mix(back, front, front_alpha / alpha);

@@ -1,0 +1,31 @@
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use multiplane_formats::{Disk, read_art};
+use multiplane_player::Loader;
+
+use crate::{cli::New, output::AtomicFile};
+
+pub fn new(New { source, output, force }: &New) -> Result<()> {
+    let is_free = *force || fs::symlink_metadata(output).is_err();
+    ensure!(is_free, "{} exists already; add --force to replace it", output.display());
+    let loader = Loader::new(&Disk);
+    let art = read_art(source, &loader)?;
+    for warning in &art.warnings {
+        log::warn!("{warning}");
+    }
+    let file = AtomicFile::new(output, &loader.paths())?;
+    file.write(art.scene_text(&path_from(output, source)?).as_bytes())?;
+    file.commit()
+}
+
+/// The path of `source` from the folder of `scene`, with the slashes that work on every system.
+fn path_from(scene: &Path, source: &Path) -> Result<String> {
+    let (scene, source) = (std::path::absolute(scene)?, fs::canonicalize(source)?);
+    let folder = fs::canonicalize(scene.parent().unwrap_or(&scene))?;
+    let path = pathdiff::diff_paths(&source, folder).unwrap_or(source);
+    let text = path
+        .to_str()
+        .with_context(|| format!("{}: a scene file can name only paths that are valid Unicode", path.display()))?;
+    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+}

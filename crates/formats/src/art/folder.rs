@@ -1,0 +1,109 @@
+//! A folder with an image for each layer.
+
+use std::path::{Path, PathBuf};
+
+use multiplane_core::Blend;
+
+use super::{Art, Plane, PlaneSprite, Source, document::LAYER_LIMIT};
+use crate::{
+    Files, Problem,
+    fault::Fault,
+    images,
+    problem::{Result, quoted},
+    texel_budget::TexelBudget,
+};
+
+const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
+/// Words in the names of the flattened pictures that come with packs of art.
+const PREVIEWS: [&str; 6] = ["preview", "sample", "example", "mockup", "screenshot", "thumb"];
+
+struct ImageFile {
+    name: String,
+    size: [u32; 2],
+    is_opaque: bool,
+}
+
+impl ImageFile {
+    fn is_preview(&self) -> bool {
+        PREVIEWS.iter().any(|word| self.name.to_lowercase().contains(word))
+    }
+}
+
+pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Result<Art> {
+    let mut names: Vec<String> =
+        names.iter().filter(|name| is_image(name)).map(|name| name.to_string_lossy().into()).collect();
+    if names.len() > LAYER_LIMIT {
+        return Err(Problem::new(folder, format!("a folder can have at most {LAYER_LIMIT} images")));
+    }
+    names.sort();
+    names.sort_by(|a, b| alphanumeric_sort::compare_str(stem(a).to_lowercase(), stem(b).to_lowercase()));
+
+    let (mut images, mut warnings, mut budget) = (Vec::new(), Vec::new(), TexelBudget::default());
+    for name in names {
+        let path = folder.join(&name);
+        match images::decode_file(files, &path, &mut budget) {
+            Ok((mut image, orientation)) => {
+                image.apply_orientation(orientation);
+                let (size, pixels) = ([image.width(), image.height()], image.into_rgba8());
+                images.push(ImageFile { name, size, is_opaque: pixels.pixels().all(|pixel| pixel[3] == u8::MAX) });
+            }
+            Err(Fault::Damage(cause)) => warnings.push(Problem::new(&path, format!("it is left out: {cause}"))),
+            Err(limit) => return Err(Problem::new(&path, limit)),
+        }
+    }
+    if images.is_empty() {
+        let cause = "this folder has no PNG, JPEG, WebP, GIF or BMP images; give the one that holds the layers";
+        return Err(warnings.into_iter().next().unwrap_or_else(|| Problem::new(folder, cause)));
+    }
+
+    put_backdrop_first(&mut images);
+    // An opaque image that is as tall as the backdrop would cover it. A lower one is a strip of ground or water.
+    let is_visible = |index: usize| {
+        index == 0
+            || !images[index].is_opaque
+            || images[index].size[1] < images[0].size[1] && !images[index].is_preview()
+    };
+    let visible = (0..images.len()).filter(|&index| is_visible(index));
+    let size = [0, 1].map(|axis| visible.clone().map(|index| images[index].size[axis]).max().unwrap_or(1));
+    let mut art = Art::new(size, false);
+    for (index, image) in images.iter().enumerate() {
+        let is_visible = is_visible(index);
+        if !is_visible {
+            let cause = format!("it is opaque and would cover {}, so it is hidden", quoted(&images[0].name));
+            warnings.push(Problem::new(&folder.join(&image.name), cause));
+        }
+        // A sky fills the height. A strip of trees or ground stands at the bottom.
+        let scale = if index == 0 && image.is_opaque { f64::from(size[1]) / f64::from(image.size[1]) } else { 1.0 };
+        let shown = image.size.map(|side| f64::from(side) * scale);
+        let position = [(shown[0] - f64::from(size[0])) / 2.0, (f64::from(size[1]) - shown[1]) / 2.0];
+        let source = Source::File { name: image.name.clone(), position, scale };
+        let sprites = vec![PlaneSprite { source, opacity: 1.0, blend: Blend::Normal }];
+        art.planes.push(Plane { name: stem(&image.name).into(), is_visible, width: shown[0], sprites });
+    }
+    Ok(Art { warnings, ..art })
+}
+
+/// The backdrop is the tallest opaque image. If it has the last of a run of numbers, they count from the front.
+fn put_backdrop_first(images: &mut [ImageFile]) {
+    let opaque = (0..images.len()).rev().filter(|&index| images[index].is_opaque);
+    let Some(backdrop) = opaque.max_by_key(|&index| (!images[index].is_preview(), images[index].size[1])) else {
+        return;
+    };
+    let is_numbered = |image: &ImageFile| image.name.contains(|letter: char| letter.is_ascii_digit());
+    let (before, after) = images.split_at_mut(backdrop + 1);
+    if before.iter().all(is_numbered) && after.iter().all(|image| image.is_opaque) {
+        before.reverse();
+    } else {
+        before.rotate_right(1);
+    }
+}
+
+fn is_image(name: &Path) -> bool {
+    // macOS leaves a hidden file beside each one that it copies.
+    let is_hidden = name.as_os_str().as_encoded_bytes().starts_with(b".");
+    !is_hidden && name.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

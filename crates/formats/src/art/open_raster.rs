@@ -1,0 +1,117 @@
+//! OpenRaster: a ZIP archive of PNG files, with `stack.xml` to say how they are stacked.
+
+use std::{io::Cursor, path::Path};
+
+use zip::ZipArchive;
+
+use super::{ArtLayer, Content, Decoding, Mode, Picture};
+use crate::{blend::BlendMode, compression::read_at_most, encoding, fault::Fault, images, map::Node, problem::quoted};
+
+const STACK: &str = "stack.xml";
+const STACK_LIMIT: usize = 16 << 20;
+/// The most bytes that the layers' files unpack to in all. Many layers can name one file.
+const UNPACKED_LIMIT: usize = 1 << 30;
+const MODES: [(&str, BlendMode); 17] = [
+    ("src-over", BlendMode::Normal),
+    ("multiply", BlendMode::Multiply),
+    ("screen", BlendMode::Screen),
+    ("overlay", BlendMode::Overlay),
+    ("darken", BlendMode::Darken),
+    ("lighten", BlendMode::Lighten),
+    ("color-dodge", BlendMode::ColorDodge),
+    ("color-burn", BlendMode::ColorBurn),
+    ("hard-light", BlendMode::HardLight),
+    ("soft-light", BlendMode::SoftLight),
+    ("difference", BlendMode::Difference),
+    ("exclusion", BlendMode::Exclusion),
+    ("color", BlendMode::Color),
+    ("luminosity", BlendMode::Luminosity),
+    ("hue", BlendMode::Hue),
+    ("saturation", BlendMode::Saturation),
+    ("plus", BlendMode::Addition),
+];
+
+pub(super) fn is_archive(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+}
+
+struct Archive<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    bytes_left: usize,
+}
+
+/// Returns the size and the layers.
+pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<([u32; 2], Vec<ArtLayer>), Fault> {
+    let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| format!("it is damaged or cut off ({error})"))?;
+    if zip.index_for_name(STACK).is_none() {
+        return Err(Fault::from(match zip.index_for_name("maindoc.xml") {
+            Some(_) => {
+                "Krita's own files cannot be read; in Krita, choose File > Export, and save an OpenRaster (.ora) file"
+            }
+            None => "this archive is not an OpenRaster file; if it holds images, unpack it and give the folder",
+        }));
+    }
+    let mut archive = Archive { zip, bytes_left: UNPACKED_LIMIT };
+    let text = archive.file(STACK, STACK_LIMIT)?;
+    let image = Node::parse(&encoding::decode(Path::new(STACK), &text, &mut Vec::new()));
+    let image = image.map_err(|fault| fault.into_fault("list of layers", Path::new(STACK)))?;
+    let side = |key: &str| image.whole(key, 1..=u32::MAX.into(), None).map_err(|cause| format!("in {STACK}, {cause}"));
+    let size = [side("w")? as u32, side("h")? as u32];
+    let root = image.child("stack").ok_or_else(|| format!("{STACK} has no <stack>"))?;
+    decoding.check_size(size, count_in(root))?;
+    Ok((size, archive.layers(root, decoding)?))
+}
+
+fn count_in(stack: &Node) -> usize {
+    stack.children.iter().map(|child| 1 + count_in(child)).sum()
+}
+
+impl Archive<'_> {
+    fn file(&mut self, name: &str, limit: usize) -> Result<Vec<u8>, Fault> {
+        let failed = |fault: Fault| fault.reworded(|cause| format!("cannot read {}: {cause}", quoted(name)));
+        let (file, limit) =
+            (self.zip.by_name(name).map_err(|error| failed(error.to_string().into()))?, limit.min(self.bytes_left));
+        if file.size() > limit as u64 {
+            return Err(failed(Fault::Limit(format!("it unpacks to more than {limit} bytes"))));
+        }
+        self.bytes_left -= file.size() as usize;
+        let stated = file.size() as usize;
+        read_at_most(file, stated).map_err(|error| failed(error.to_string().into()))
+    }
+
+    fn layers(&mut self, stack: &Node, decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
+        // The file lists them from the front.
+        stack.children.iter().rev().map(|node| self.layer(node, decoding)).collect()
+    }
+
+    fn layer(&mut self, node: &Node, decoding: &mut Decoding<'_>) -> Result<ArtLayer, Fault> {
+        let mut layer = ArtLayer::new(node.get("name").unwrap_or_default());
+        layer.is_visible = node.get("visibility") != Some("hidden");
+        let operation = node.get("composite-op").unwrap_or("svg:src-over");
+        let formula = MODES.iter().find(|(name, _)| operation.strip_prefix("svg:") == Some(name));
+        layer.mode = Mode::new(operation, formula.map(|&(_, formula)| formula));
+        match node.number("opacity", 1.0) {
+            Ok(opacity) => layer.opacity = opacity.clamp(0.0, 1.0) as f32,
+            Err(cause) => decoding.cannot_draw(&layer, &format!("its opacity: {cause}")),
+        }
+        layer.content = match node.name.as_str() {
+            // The specification has readers ignore a stack's x and y.
+            "stack" => Content::Group {
+                layers: self.layers(node, decoding)?,
+                is_isolated: node.get("isolation") != Some("auto"),
+            },
+            "layer" => {
+                let picture = self.picture(node, decoding);
+                decoding.pixels(&layer, picture)?
+            }
+            other => decoding.pixels(&layer, Err(format!("a <{other}> cannot be drawn").into()))?,
+        };
+        Ok(layer)
+    }
+
+    fn picture(&mut self, node: &Node, decoding: &mut Decoding<'_>) -> Result<Picture, Fault> {
+        let corner = node.pair(["x", "y"], 0.0)?.map(|at| at.round() as i32);
+        let bytes = self.file(node.get("src").ok_or("it names no file")?, UNPACKED_LIMIT)?;
+        Ok(Picture { corner, pixels: images::decode_flat(&bytes, decoding.budget)?.0.into_rgba8() })
+    }
+}

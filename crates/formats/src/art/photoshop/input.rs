@@ -1,0 +1,70 @@
+//! Takes big-endian values off the front of a file.
+
+use crate::fault::Fault;
+
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a> {
+    pub bytes: &'a [u8],
+    /// Whether it is a .psb file, in which some lengths have twice as many bytes.
+    pub is_large: bool,
+}
+
+impl<'a> Input<'a> {
+    pub fn take(&mut self, length: usize) -> Result<Self, Fault> {
+        let bytes = self.bytes.split_off(..length).ok_or("it is damaged or cut off")?;
+        Ok(Self { bytes, ..*self })
+    }
+
+    /// As [`take`](Self::take), but where the file is cut off, it gives what there is.
+    pub fn take_up_to(&mut self, length: usize) -> Self {
+        let (bytes, rest) = self.bytes.split_at(length.min(self.bytes.len()));
+        self.bytes = rest;
+        Self { bytes, ..*self }
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
+        let bytes = self.take(N)?.bytes;
+        Ok(std::array::from_fn(|index| bytes[index]))
+    }
+
+    pub fn u8(&mut self) -> Result<u8, Fault> {
+        self.array().map(u8::from_be_bytes)
+    }
+
+    pub fn i16(&mut self) -> Result<i16, Fault> {
+        self.array().map(i16::from_be_bytes)
+    }
+
+    pub fn u32(&mut self) -> Result<u32, Fault> {
+        self.array().map(u32::from_be_bytes)
+    }
+
+    /// A length that has eight bytes in a .psb file.
+    pub fn long_length(&mut self) -> Result<usize, Fault> {
+        let length = if self.is_large { u64::from_be_bytes(self.array()?) } else { self.u32()?.into() };
+        Ok(length.try_into().unwrap_or(usize::MAX))
+    }
+
+    /// What follows a length of four bytes.
+    pub fn section(&mut self) -> Result<Self, Fault> {
+        let length = self.u32()?;
+        self.take(length as usize)
+    }
+
+    /// The tagged blocks that are left, each with its key. Damage ends them.
+    pub fn blocks(mut self) -> impl Iterator<Item = ([u8; 4], Self)> {
+        const LONG: [&[u8; 4]; 13] = [
+            b"LMsk", b"Lr16", b"Lr32", b"Layr", b"Mt16", b"Mt32", b"Mtrn", b"Alph", b"FMsk", b"lnk2", b"FEid", b"FXid",
+            b"PxSD",
+        ];
+        std::iter::from_fn(move || {
+            // Writers differ in whether a block's length counts its padding.
+            let padding =
+                self.bytes.windows(4).take(4).position(|signature| signature == b"8BIM" || signature == b"8B64")?;
+            self.take(padding + 4).ok()?;
+            let key = self.array().ok()?;
+            let length = if LONG.contains(&&key) { self.long_length().ok()? } else { self.u32().ok()? as usize };
+            Some((key, self.take_up_to(length)))
+        })
+    }
+}

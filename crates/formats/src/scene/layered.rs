@@ -1,0 +1,63 @@
+//! A sprite's `image_layer`: one layer or group of a layered file.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use multiplane_core::Image;
+
+use super::{reader::Reader, value::Value};
+use crate::{
+    Problem,
+    art::{Document, Picture},
+    fault::Fault,
+    problem::{Result, unknown},
+    texel_budget::TexelBudget,
+};
+
+/// The layered files of one scene, each read once.
+#[derive(Default)]
+pub(super) struct LayeredFiles {
+    documents: HashMap<PathBuf, Document>,
+    /// Each with the anchor that stands for the middle of the file's canvas.
+    images: HashMap<(PathBuf, String), (Image, [f32; 2])>,
+    decoded: TexelBudget,
+    composed: TexelBudget,
+}
+
+impl LayeredFiles {
+    pub fn images(&self) -> impl Iterator<Item = Image> {
+        self.images.values().map(|&(image, _)| image)
+    }
+}
+
+/// The layer is trimmed. Its anchor keeps it in its place on the canvas, however the artist changes it.
+pub(super) fn load(
+    reader: &mut Reader<'_>,
+    path: &Path,
+    file: Value<'_>,
+    layer: Value<'_>,
+) -> Result<(Image, [f32; 2])> {
+    let (LayeredFiles { documents, images, decoded, composed }, name) = (&mut reader.layered, layer.text()?);
+    if let Some(&known) = images.get(&(path.into(), name.into())) {
+        return Ok(known);
+    }
+    let failed = |fault: Fault| file.problem(format!("cannot read the image \"{}\": {fault}", path.display()));
+    if !documents.contains_key(path) {
+        let bytes = reader.files.read(path).map_err(|error| failed(Fault::unreadable(&error)))?;
+        let document = Document::parse(&bytes, decoded).map_err(failed)?;
+        reader.scene.warnings.extend(document.warnings.iter().map(|cause| Problem::new(path, cause)));
+        documents.insert(path.into(), document);
+    }
+    let document = &documents[path];
+    let picture = document
+        .picture_named(name, composed)
+        .ok_or_else(|| layer.problem(unknown("layer", name, document.names())))?;
+    let Picture { corner, pixels } = picture.map_err(failed)?;
+    let image = reader.stage.textures.add(pixels.dimensions().into(), &pixels).map_err(|error| layer.problem(error))?;
+    let anchor =
+        [0, 1].map(|axis| (document.size[axis] as f32 / 2.0 - corner[axis] as f32) / image.size()[axis] as f32);
+    images.insert((path.into(), name.into()), (image, anchor));
+    Ok((image, anchor))
+}

@@ -1,0 +1,123 @@
+//! Changes speeds so that a clip's last frame leads into its first.
+
+mod laps;
+
+use std::collections::HashSet;
+
+use multiplane_core::{LayerId, Sprite, TileMap};
+
+use self::laps::{Travel, whole_distances};
+use crate::content::Content;
+
+/// An eased camera has reached its steady lag after this many seconds.
+const SETTLING_SECONDS: f64 = 16.0;
+/// The lengths in seconds among which one is chosen, if none is given.
+const LENGTHS: std::ops::RangeInclusive<u32> = 5..=60;
+/// A length is good enough if no speed changes by more than this part of the fastest.
+const SMALL_CHANGE: f64 = 0.1;
+
+/// What [`Player::make_loop`](crate::Player::make_loop) has done.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Loop {
+    /// How many frames it has. The one after them is the first again.
+    pub frames: u64,
+    /// A line for each speed that has changed by much.
+    pub changes: Vec<String>,
+    /// The scene's seconds in one of the clip's.
+    pub(crate) pace: f64,
+}
+
+/// A layer that moves and repeats along an axis.
+struct Mover {
+    layer: LayerId,
+    /// In its own units a second of the scene's, with the sign of the camera's motion.
+    speed: f64,
+    period: f64,
+    is_ground: bool,
+}
+
+/// `probe` is a second copy of `content`, which is played ahead to find the camera's speed.
+pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64>, fps: f64) -> Loop {
+    let velocity = steady_velocity(&mut probe);
+    let wrap = content.stage.wrap.size;
+    // The things in a world that wraps cannot slide, so there the whole scene's pace changes until the camera comes round.
+    let lap_seconds = (0..2).map(|axis| wrap[axis] / velocity[axis].abs()).find(|&lap| lap > 0.0 && lap.is_finite());
+    let seconds = seconds.or(lap_seconds.map(|lap| lap.min((*LENGTHS.end()).into())));
+    let seconds = seconds.unwrap_or_else(|| best_length(&[0, 1].map(|axis| movers(content, axis, velocity))));
+    let frames = (seconds * fps).round().max(1.0);
+    let span = lap_seconds.map_or(frames / fps, |lap| (frames / fps / lap).round().max(1.0) * lap);
+    let pace = span * fps / frames;
+    let mut changes = Vec::from_iter(is_much(1.0, pace).then(|| format!("the scene plays {pace:.2} times as fast")));
+
+    // That can change the speed of the sprite that the camera follows.
+    for Content { scene, world, stage, .. } in [&mut *content, &mut probe] {
+        scene.fit_to_loop(world, stage, span);
+    }
+    let velocity = steady_velocity(&mut probe);
+    for axis in 0..2 {
+        let movers = movers(content, axis, velocity);
+        for (mover, speed) in movers.iter().zip(looping_speeds(&movers, span)) {
+            let layer = &mut content.stage.layers[mover.layer];
+            layer.parallax.autoscroll[axis] += mover.speed - speed;
+            if is_much(mover.speed, speed) {
+                let (before, after) = (mover.speed.abs() * pace, speed.abs() * pace);
+                changes.push(format!("the layer {:?} moves {after:.1} units a second, not {before:.1}", layer.name()));
+            }
+        }
+    }
+    if content.follows_something() {
+        content.fast_forward((SETTLING_SECONDS / span).ceil() * span);
+    }
+    Loop { frames: frames as u64, changes, pace }
+}
+
+fn is_much(before: f64, after: f64) -> bool {
+    (after / before - 1.0).abs() > SMALL_CHANGE
+}
+
+/// It is 0 for a camera that keeps changing its speed, as one does that follows a sprite round a path.
+fn steady_velocity(probe: &mut Content) -> [f64; 2] {
+    let [first, second, third] = [SETTLING_SECONDS, 1.0, 7.0].map(|seconds| {
+        probe.fast_forward(seconds);
+        probe.view().unwrapped_center()
+    });
+    [0, 1].map(|axis| {
+        let (early, late) = (second[axis] - first[axis], (third[axis] - second[axis]) / 7.0);
+        if (early - late).abs() < late.abs() * 0.01 && late.abs() > 1e-6 { late } else { 0.0 }
+    })
+}
+
+fn movers(Content { world, stage, .. }: &mut Content, axis: usize, velocity: [f64; 2]) -> Vec<Mover> {
+    let mut in_use: HashSet<LayerId> = world.query_mut::<&Sprite>().into_iter().map(|sprite| sprite.layer).collect();
+    in_use.extend(world.query_mut::<&TileMap>().into_iter().map(|map| map.layer));
+    let shown = stage.layers.iter().filter(|(id, layer)| layer.visible && in_use.contains(id));
+    let all = shown.map(|(id, layer)| {
+        let factor = if layer.screen_anchor.is_some() { 0.0 } else { layer.parallax.factor[axis] };
+        let speed = factor * velocity[axis] - layer.parallax.autoscroll[axis];
+        let is_ground = stage.wrap.size[axis] > 0.0 && speed == velocity[axis];
+        Mover { layer: id, speed, period: stage.wrap_on(id).size[axis], is_ground }
+    });
+    all.filter(|mover| mover.period > 0.0 && mover.speed != 0.0).collect()
+}
+
+fn looping_speeds(movers: &[Mover], seconds: f64) -> Vec<f64> {
+    let travel =
+        |&Mover { speed, period, is_ground, .. }: &Mover| Travel { distance: speed.abs() * seconds, period, is_ground };
+    let distances = whole_distances(&movers.iter().map(travel).collect::<Vec<_>>());
+    distances.into_iter().zip(movers).map(|(distance, mover)| (distance / seconds).copysign(mover.speed)).collect()
+}
+
+/// The shortest that needs only small changes, or else the one that needs the least.
+fn best_length(axes: &[Vec<Mover>; 2]) -> f64 {
+    let fastest = axes.iter().flatten().map(|mover| mover.speed.abs()).fold(0.0, f64::max);
+    let change = |seconds: u32| {
+        let speeds = axes.iter().flat_map(|movers| movers.iter().zip(looping_speeds(movers, seconds.into())));
+        speeds.map(|(mover, speed)| (speed - mover.speed).abs() / fastest).fold(SMALL_CHANGE, f64::max)
+    };
+    LENGTHS
+        .map(|seconds| (change(seconds), f64::from(seconds)))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap_or_default()
+        .1
+}

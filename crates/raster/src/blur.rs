@@ -1,0 +1,153 @@
+//! Shrinks and filters a picture, as a [`Blur`] describes.
+
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use multiplane_core::{Blur, Draw, Filter, Quad};
+use rayon::prelude::*;
+
+use crate::{
+    simd::{LANES, Pixel, WeightedSum, load, store},
+    texels::Texels,
+};
+
+/// A thread takes this many rows at a time.
+const ROWS_IN_JOB: usize = 16;
+const RADIUS: isize = Blur::RADIUS as isize;
+
+/// A blurred layer, ready to be drawn in its place.
+#[derive(Debug)]
+pub(crate) struct Blurred {
+    pub draw: Draw,
+    pub quad: [Quad; 1],
+    pixels: Vec<Pixel>,
+}
+
+impl Blurred {
+    /// `sharp` is a picture `width` pixels wide. `first` is the blur's first draw, and `scratch` is working memory.
+    pub fn new(
+        blur: &Blur,
+        first: &Draw,
+        (sharp, width): (&[Pixel], usize),
+        mut pixels: Vec<Pixel>,
+        scratch: &mut Vec<Pixel>,
+    ) -> Self {
+        let ([left, top], [columns, rows]) =
+            (blur.viewport.origin.map(|at| at as usize), blur.viewport.size.map(|side| side as usize));
+        let (shrink, kernel) = (blur.shrink() as usize, Kernel::of(blur));
+        let [small_columns, small_rows] = [columns, rows].map(|side| side.div_ceil(shrink));
+        scratch.resize(small_columns * small_rows, [0; 4]);
+        pixels.resize(scratch.len(), [0; 4]);
+
+        scratch.par_chunks_mut(small_columns * ROWS_IN_JOB).enumerate().for_each(|(job, targets)| {
+            let (mut line, mut padded) = (Vec::new(), Vec::new());
+            for (target, y) in targets.chunks_mut(small_columns).zip(job * ROWS_IN_JOB..) {
+                let row = |step: usize| {
+                    &sharp[(top + mirrored((y * shrink + step) as isize, rows)) * width + left..][..columns]
+                };
+                let small = if shrink == 1 {
+                    row(0)
+                } else {
+                    line.resize(columns, [0; 4]);
+                    sum_rows((0..shrink).map(|step| (row(step), 256 / shrink as u32)), &mut line);
+                    shrink_across(&mut line, shrink);
+                    &line[..small_columns]
+                };
+                if small.iter().all(|&pixel| pixel == small[0]) {
+                    target.fill(small[0]);
+                    continue;
+                }
+                padded.clear();
+                let edge = |x: isize| small[mirrored(x, small_columns)];
+                padded.extend((-RADIUS..0).map(edge));
+                padded.extend_from_slice(small);
+                padded.extend((0..RADIUS).map(|x| edge(small_columns as isize + x)));
+                sum_rows(kernel.taps().map(|(step, weight)| (&padded[(step + RADIUS) as usize..], weight)), target);
+            }
+        });
+        pixels.par_chunks_mut(small_columns).with_min_len(ROWS_IN_JOB).enumerate().for_each(|(y, target)| {
+            let row =
+                |step: isize| &scratch[mirrored(y as isize + step, small_rows) * small_columns..][..small_columns];
+            sum_rows(kernel.taps().map(|(step, weight)| (row(step), weight)), target);
+        });
+
+        let mut draw = first.clone();
+        (draw.filter, draw.blend, draw.fog.a) = (Filter::Linear, blur.blend, 0);
+        (draw.transform, draw.offset) = ([[1.0, 0.0], [0.0, 1.0], [0.0; 2]], [0.0; 2]);
+        Self { draw, quad: [blur.quad()], pixels }
+    }
+
+    pub fn texels(&self) -> Texels<'_> {
+        let [.., width, height] = self.quad[0].source.map(u32::from);
+        Texels::Picture { pixels: &self.pixels, size: [width, height] }
+    }
+
+    /// Its memory, for the next frame.
+    pub fn into_spare(self) -> Vec<Pixel> {
+        self.pixels
+    }
+}
+
+/// A blur's weights out of 256, from one end to the other.
+struct Kernel([u32; 2 * Blur::RADIUS + 1]);
+
+impl Kernel {
+    fn of(blur: &Blur) -> Self {
+        let (half, mut total, mut taken) = (blur.weights(), 0.0, 0);
+        // Rounding the running total makes the weights add up exactly.
+        let weights = std::array::from_fn(|index| {
+            total += half[index.abs_diff(Blur::RADIUS)];
+            let before = std::mem::replace(&mut taken, (total * 256.0).round() as u32);
+            taken - before
+        });
+        Self(weights)
+    }
+
+    /// Each distance from the middle that has a weight.
+    fn taps(&self) -> impl Iterator<Item = (isize, u32)> {
+        (-RADIUS..).zip(self.0).filter(|&(_, weight)| weight > 0)
+    }
+}
+
+fn mirrored(at: isize, length: usize) -> usize {
+    let after_start = at.max(-1 - at);
+    after_start.min(2 * length as isize - 1 - after_start).max(0) as usize
+}
+
+/// Leaves the mean of each `shrink` pixels at the start of the line.
+fn shrink_across(line: &mut Vec<Pixel>, shrink: usize) {
+    /// Gives each channel sixteen bits, which hold the sum of 256.
+    fn widened(pixel: Pixel) -> u64 {
+        let bits = u64::from(u32::from_le_bytes(pixel));
+        (bits | bits << 24) & 0x00ff_00ff_00ff_00ff
+    }
+    let length = line.len();
+    for x in length..length.next_multiple_of(shrink) {
+        line.push(line[mirrored(x as isize, length)]);
+    }
+    for x in 0..line.len() / shrink {
+        let sum: u64 = line[x * shrink..][..shrink].iter().copied().map(widened).sum();
+        let mean = (sum + widened([1; 4]) * (shrink as u64 / 2)) >> shrink.ilog2() & widened([255; 4]);
+        line[x] = ((mean | mean >> 24) as u32).to_le_bytes();
+    }
+}
+
+/// The weights are out of 256.
+fn sum_rows<'a>(rows: impl Iterator<Item = (&'a [Pixel], u32)>, target: &mut [Pixel]) {
+    /// As many as the widest blur shrinks by.
+    const MOST_ROWS: usize = 128;
+    let (mut all, mut count) = ([(&[][..], 0); MOST_ROWS], 0);
+    for (slot, (row, weight)) in all.iter_mut().zip(rows) {
+        (*slot, count) = ((row, weight | weight << 16), count + 1);
+    }
+    dispatch!(Level::new(), simd => sum_rows_with(simd, &all[..count], target));
+}
+
+#[inline(always)]
+fn sum_rows_with<S: Simd>(simd: S, rows: &[(&[Pixel], u32)], target: &mut [Pixel]) {
+    for x in (0..target.len()).step_by(LANES) {
+        let mut sum = WeightedSum::new(simd);
+        for &(row, weight) in rows {
+            sum.add(load(simd, &row[x..]), u32x8::splat(simd, weight));
+        }
+        store(sum.total(), &mut target[x..]);
+    }
+}

@@ -1,0 +1,46 @@
+// One pass of a blur: it shrinks or filters a picture along one axis, and mirrors it at its edges.
+
+struct Pass {
+    // The part of the source texture that holds the picture.
+    origin: vec2i,
+    size: vec2i,
+    // (1, 0) or (0, 1).
+    axis: vec2i,
+    // Each result is the mean of this many pixels. At 1, it is filtered with the weights instead.
+    shrink: i32,
+    radius: i32,
+    // By distance from the middle.
+    weights: array<vec4f, 3>,
+}
+
+@group(0) @binding(0) var<uniform> blur: Pass;
+@group(1) @binding(0) var picture: texture_2d<f32>;
+
+// One triangle over the whole target.
+@vertex
+fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return vec4(vec2f(vec2(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn apply(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = vec2i(position.xy);
+    var sum = vec4(0.0);
+    if blur.shrink > 1 {
+        let first = pixel + pixel * blur.axis * (blur.shrink - 1);
+        for (var step = 0; step < blur.shrink; step++) {
+            sum += mirrored(first + blur.axis * step);
+        }
+        return sum / f32(blur.shrink);
+    }
+    for (var step = -blur.radius; step <= blur.radius; step++) {
+        sum += mirrored(pixel + blur.axis * step) * blur.weights[abs(step) / 4][abs(step) % 4];
+    }
+    return sum;
+}
+
+fn mirrored(pixel: vec2i) -> vec4f {
+    let after_start = max(pixel, -1 - pixel);
+    let inside = max(min(after_start, 2 * blur.size - 1 - after_start), vec2(0));
+    return textureLoad(picture, blur.origin + inside, 0);
+}
