@@ -151,7 +151,7 @@ fn footprint_of(texels_per_pixel: vec2f, source: vec4f) -> vec3f {
         shrunk *= 0.5;
         let whole = whole_texels(shrunk);
         if level == MIPMAPS || any(whole.zw <= whole.xy) {
-            size = min(size, vec2(3.0));
+            size = min(size, vec2(min(floor((MOST_TAPS + 1.5) / min(min(taps.x, taps.y), 3.0)), MOST_TAPS)));
             break;
         }
         size = max(size * 0.5, vec2(1.0));

@@ -117,6 +117,20 @@ fn a_game_sees_the_mouse_and_the_wheel() {
     desktop.quit();
 }
 
+fn the_materials_example_swaps_a_palette_and_tints_its_water() {
+    let mut desktop = Desktop::new();
+    desktop.start(&mut Command::new(env!("CARGO_BIN_EXE_materials")), "Materials");
+    let shows = |desktop: &Desktop, color: [u8; 3]| {
+        desktop.screen().iter().any(|pixel| (0..3).all(|channel| pixel[channel].abs_diff(color[channel]) <= 1))
+    };
+    // A petal as it is painted, as it is swapped, and under 47% of the water's colour.
+    desktop.until("all three show", |desktop| {
+        [[240, 90, 110], [120, 110, 240], [146, 95, 134]].iter().all(|&color| shows(desktop, color))
+    });
+    desktop.xdotool("key space");
+    desktop.until("the palette has changed", |desktop| shows(desktop, [110, 240, 120]));
+}
+
 fn main() {
     if let Ok(report_mistakes) = env::var(PLAY) {
         return play_careless_game(&report_mistakes);
@@ -131,5 +145,8 @@ fn main() {
     for (tests, available) in [(plain_tests, true), (display_tests, desktop::is_available())] {
         trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
     }
+    let has_adapter = desktop::is_available() && multiplane_render::Offscreen::new().is_ok();
+    let materials = the_materials_example_swaps_a_palette_and_tints_its_water;
+    trials.push(support::trial("the_materials_example_swaps_a_palette_and_tints_its_water", has_adapter, materials));
     support::run(trials)
 }

@@ -12,7 +12,6 @@ use multiplane_core::{Color, Image, ImageError, Textures};
 
 use crate::{
     Files,
-    art::{self, Document},
     aseprite::{self, Aseprite},
     fault::Fault,
     texel_budget::TexelBudget,
@@ -162,11 +161,6 @@ pub(crate) fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicI
     if aseprite::is_aseprite(bytes) {
         let file = Aseprite::parse(bytes)?;
         return Ok((file.flatten(0..file.layers.len(), budget)?.into(), Orientation::NoTransforms));
-    }
-    if art::is_layered(bytes) {
-        // The layers are dropped once they are flattened, so only that work counts toward the load's budget.
-        let document = Document::parse(bytes, &mut TexelBudget::default())?;
-        return Ok((document.flatten(budget)?.into(), Orientation::NoTransforms));
     }
     decode_flat(bytes, budget)
 }

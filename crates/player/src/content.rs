@@ -110,11 +110,13 @@ impl Content {
 
     /// For a viewer, who zooms through scales that are not whole. Nearest sampling would be uneven at those.
     pub fn keep_map_sharp(&mut self) {
-        if self.map.as_ref().is_some_and(is_pixel_art) {
-            let scale = self.view().pixels_per_unit();
-            self.stage.filter =
-                if (scale / scale.round() - 1.0).abs() < 1e-9 { Filter::Nearest } else { Filter::Sharp };
-        }
+        let Some(map) = &self.map else { return };
+        let scale = self.view().pixels_per_unit();
+        self.stage.filter = match (scale / scale.round() - 1.0).abs() < 1e-9 {
+            false => Filter::Sharp,
+            true if is_pixel_art(map) => Filter::Nearest,
+            true => Filter::Linear,
+        };
     }
 
     fn override_view(&mut self, options: &Options) {

@@ -170,3 +170,18 @@ fn a_maps_text_keeps_its_place_among_the_objects_and_a_long_line_is_measured_onc
     let mut roots = player.world().query::<&multiplane_core::Sprite>().with::<&multiplane_formats::MapObject>();
     assert_eq!(roots.iter().map(|sprite| sprite.z).collect::<Vec<_>>(), [1.0]);
 }
+
+#[test]
+fn a_viewer_sees_a_map_sharp_whenever_its_scale_is_not_whole() {
+    use multiplane_core::Filter::{Linear, Nearest, Sharp};
+    let map = files("<map orientation='orthogonal' width='10' height='10' tilewidth='16' tileheight='16'/>");
+    for (zoom, asked, wanted) in
+        [(2.0, None, Nearest), (2.5, None, Sharp), (0.3, None, Sharp), (2.5, Some(Linear), Linear)]
+    {
+        let mut options = options([file("level.tmx")]);
+        (options.zoom, options.filter) = (Some(zoom), asked);
+        let mut player = Player::open(options, &Loader::new(&map)).unwrap();
+        player.update(0.0, STILL, STILL);
+        assert_eq!(player.stage().filter, wanted);
+    }
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
-use multiplane_core::{Blend, Draw, Quad, Viewport};
+use multiplane_core::{Blend, Draw, Filter, Quad, Viewport};
 
 use crate::{
     Rasterizer,
@@ -63,6 +63,7 @@ struct DrawState<'a> {
     draw: &'a Draw,
     texture: Option<Texels<'a>>,
     viewport: Viewport,
+    is_bilinear: bool,
 }
 
 impl Band {
@@ -98,7 +99,8 @@ impl Band {
         let quads = std::mem::take(&mut self.quads);
         for run in quads.chunk_by(|a, b| a.draw == b.draw) {
             let (draw, quads, texture) = sources.get(run[0].draw as usize);
-            let state = DrawState { draw, texture, viewport: draw.viewport.within(sources.frame.size) };
+            let is_bilinear = sources.is_bilinear && draw.filter == Filter::Linear;
+            let state = DrawState { draw, texture, is_bilinear, viewport: draw.viewport.within(sources.frame.size) };
             for index in run {
                 self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut target);
             }
@@ -115,7 +117,9 @@ impl Band {
             return;
         }
         let mapping = match state.texture {
-            Some(texture) if !quad.has(Quad::SOLID) => Some(TextureMapping::new(quad, draw, texture)),
+            Some(texture) if !quad.has(Quad::SOLID) => {
+                Some(TextureMapping::new(quad, draw, texture, state.is_bilinear))
+            }
             _ => None,
         };
         let tint = (quad.color != [255; 4]).then_some(splat(simd, quad.color));

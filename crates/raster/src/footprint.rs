@@ -32,7 +32,9 @@ impl Footprint {
         while taps_for(size[0]) * taps_for(size[1]) > MOST_TAPS {
             let [left, top, right, bottom] = whole_texels(source, level + 1);
             if level == mipmaps || right <= left || bottom <= top {
-                size = size.map(|side| side.min(3.0));
+                // It can shrink no further, so it reads as much of its box as the taps reach.
+                let longest = ((MOST_TAPS + 1.0) / taps_for(size[0].min(size[1])).min(3.0)).floor().min(MOST_TAPS);
+                size = size.map(|side| side.min(longest));
                 break;
             }
             (size, level) = (size.map(|side| (side * 0.5).max(1.0)), level + 1);

@@ -53,6 +53,8 @@ pub struct Rasterizer {
     /// The unreadable textures that it has warned of.
     warned_of: Vec<TextureId>,
     has_warned_of_materials: bool,
+    /// Set only to check a renderer that has no mipmaps.
+    is_bilinear: bool,
 }
 
 impl Rasterizer {
@@ -118,9 +120,9 @@ impl Rasterizer {
     /// Blurs the layers that are out of focus, and gives each band its quads.
     fn prepare<'a>(&'a mut self, frame: &'a Frame) -> (&'a mut [Band], Sources<'a>) {
         self.warn_of_what_is_left_out(frame);
-        let Self { bands, mipmaps, blurred, scratch: [sharp, half_way], .. } = self;
+        let Self { bands, mipmaps, blurred, scratch: [sharp, half_way], is_bilinear, .. } = self;
         LazyMipmaps::begin_frame(mipmaps, frame);
-        let (blurs, sources) = (frame.blurs(), Sources { frame, mipmaps, blurred: &[] });
+        let (blurs, sources) = (frame.blurs(), Sources { frame, mipmaps, blurred: &[], is_bilinear: *is_bilinear });
         let mut spares = std::mem::take(blurred).into_iter().map(Blurred::into_spare);
         for blur in &blurs {
             Band::assign(bands, sources, blur.draws.clone().filter(|&index| frame.draws[index].blend == blur.blend));

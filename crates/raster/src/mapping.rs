@@ -27,7 +27,7 @@ pub(crate) struct TextureMapping<'a> {
 
 impl<'a> TextureMapping<'a> {
     #[inline(always)]
-    pub fn new(quad: &Quad, draw: &Draw, texture: Texels<'a>) -> Self {
+    pub fn new(quad: &Quad, draw: &Draw, texture: Texels<'a>, is_bilinear: bool) -> Self {
         let [left, top, right, bottom] = quad.rect;
         let [x_axis, y_axis, _] = draw.transform;
         let (sin, cos) = if quad.angle == 0 { (0.0, 1.0) } else { quad.radians().sin_cos() };
@@ -46,7 +46,7 @@ impl<'a> TextureMapping<'a> {
             normals[axis].map(|side| side * scale)
         });
         let texels_per_pixel = gradients.map(|[dx, dy]| (dx * dx + dy * dy).sqrt());
-        let Footprint { size: footprint, level } = if linear {
+        let Footprint { size: footprint, level } = if linear && !is_bilinear {
             Footprint::new(texels_per_pixel, draw.filter, quad.source, texture.mipmap_count())
         } else {
             Footprint::ONE_TEXEL

@@ -13,6 +13,8 @@ pub(crate) struct Sources<'a> {
     /// One for each of the frame's textures.
     pub mipmaps: &'a [LazyMipmaps],
     pub blurred: &'a [Blurred],
+    /// Whether `Filter::Linear` mixes only the four nearest texels, however far art is shrunk.
+    pub is_bilinear: bool,
 }
 
 impl<'a> Sources<'a> {

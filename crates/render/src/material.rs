@@ -49,40 +49,55 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
     };
     let error = |line: Option<usize>, cause: String| MaterialError { name: material.name.clone(), line, cause };
 
+    check_length(&material.wgsl).map_err(|cause| error(None, cause))?;
+
+    // An error in our text comes of how the game's fits with it.
+    let misfit = |cause: &str| match material.wgsl.lines().position(|line| line.contains("fn material")) {
+        Some(index) => error(Some(index + 1), format!("{NO_FUNCTION}, and none of WGSL's own functions ({cause})")),
+        None => error(None, NO_FUNCTION.into()),
+    };
     let module = naga::front::wgsl::parse_str(&source).map_err(|parsing| {
         match parsing.labels().find_map(|(span, _)| line_of(span)) {
             Some(line) => error(Some(line), parsing.message().into()),
-            None if parsing
-                .labels()
-                .any(|(span, _)| source.as_str()[span.to_range().unwrap_or_default()].starts_with("material")) =>
-            {
-                error(None, NO_FUNCTION.into())
-            }
-            None => {
+            None if parsing.message().starts_with("expected") => {
                 error(Some(material.wgsl.lines().count().max(1)), "it ends too soon; is a `}` or a `;` missing?".into())
             }
+            None => misfit(parsing.message()),
         }
     })?;
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|invalid| {
         // The spans and the causes both run from the whole function to the detail.
         let causes = std::iter::successors(Some(invalid.as_inner() as &dyn Error), |&cause| cause.source());
+        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
         match invalid.spans().filter_map(|&(span, _)| line_of(span)).last() {
-            Some(line) => error(Some(line), causes.last().map(ToString::to_string).unwrap_or_default()),
-            None => error(None, NO_FUNCTION.into()),
+            Some(line) => error(Some(line), cause),
+            None => misfit(&cause),
         }
     })?;
 
-    let bindings = module
-        .global_variables
-        .iter()
-        .filter(|(_, variable)| variable.binding.is_some() || variable.space == naga::AddressSpace::Immediate);
+    let shared = module.global_variables.iter().filter(|(_, variable)| variable.space != naga::AddressSpace::Private);
     let overrides = module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle));
-    match bindings.map(|(handle, _)| module.global_variables.get_span(handle)).chain(overrides).find_map(line_of) {
-        Some(line) => {
-            Err(error(Some(line), "a material cannot declare bindings or overrides; use `parameters`".into()))
-        }
+    match shared.map(|(handle, _)| module.global_variables.get_span(handle)).chain(overrides).find_map(line_of) {
+        Some(line) => Err(error(
+            Some(line),
+            "a material cannot have overrides, or global variables that are not `private`".into(),
+        )),
         None => Ok(source),
     }
+}
+
+/// The compiler recurses along a chain of operators or of `else`, so a very long one would overflow the stack.
+fn check_length(wgsl: &str) -> Result<(), String> {
+    const LONGEST_CHAIN: usize = 500;
+    let code: String = wgsl.lines().filter_map(|line| line.split("//").next()).collect();
+    let operators_in = |statement: &str| statement.chars().filter(|letter| "+-*/%&|^!~[.".contains(*letter)).count();
+    let longest = code.split(';').map(operators_in).chain([code.matches("else").count()]).max();
+    if longest > Some(LONGEST_CHAIN) {
+        return Err(format!(
+            "it can have at most {LONGEST_CHAIN} operators and dots in a statement, and as many `else` in all"
+        ));
+    }
+    Ok(())
 }
 
 /// The shaders of the materials that have been drawn, by their text.

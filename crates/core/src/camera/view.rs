@@ -41,6 +41,10 @@ impl Projection {
         DVec2::from(self.viewport.size.map(f64::from)) / self.pixels_per_unit
     }
 
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { pixels_per_unit: clamp(self.pixels_per_unit * factor, SCALE_RANGE[0], SCALE_RANGE[1]), ..self }
+    }
+
     pub fn half_extent(&self) -> DVec2 {
         turned_half(self.size() * 0.5, self.rotation)
     }

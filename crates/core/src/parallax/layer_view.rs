@@ -46,7 +46,7 @@ impl View {
             let growth;
             let nearness = layer.nearness();
             (growth, opacity) = self.lens.growth(nearness, self.zoom());
-            projection.pixels_per_unit *= growth;
+            projection = projection.scaled(growth);
             fog = self.lens.fog.filter(|_| layer.fog).map(|fog| fog.over(nearness));
             blur = self.lens.focus.filter(|_| layer.blur).map(|focus| focus.sigma_of(nearness) * self.scale_factor);
         }

@@ -4,6 +4,7 @@
 
 mod camera_promises;
 mod comment_layout;
+mod depth;
 mod plain_host;
 #[cfg(feature = "serde")]
 mod saving;

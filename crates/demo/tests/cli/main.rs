@@ -1,5 +1,6 @@
 //! The commands, from outside.
 
+mod art;
 mod colors;
 mod comments;
 mod format_1;
@@ -18,6 +19,7 @@ fn main() {
         .all(|program| std::process::Command::new(program).arg("-version").output().is_ok());
     let sets = [
         (scenes::TESTS, true),
+        (art::TESTS, true),
         (comments::TESTS, true),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (machines::TESTS, true),

@@ -10,6 +10,7 @@ pub const TESTS: &[(&str, fn())] = crate::support::named![
     two_views_prepared_before_one_submit_both_come_out_right,
     an_image_that_changes_between_two_prepares_shows_both_ways,
     an_srgb_target_with_samples_and_depth_keeps_opaque_colours,
+    two_blurred_views_prepared_before_one_submit_both_come_out_right,
     a_range_of_layers_leaves_out_the_rest,
     an_external_texture_must_be_bound_and_keeps_its_colour,
     a_page_beyond_the_device_is_an_error,
@@ -111,6 +112,18 @@ fn two_views_prepared_before_one_submit_both_come_out_right() {
             vec![(Transform::at([x, 0.0]), Sprite::solid(color.into(), [2.0; 2])); 1 + usize::from(round / 2) * 20_000]
         };
         let views = colors.map(|color| host.draw(&frame_of(&stage, &Camera::default(), &block(0.0, color))).unwrap());
+        views.iter().zip(colors).for_each(|(view, color)| host.read(view).expect([32, 32], color));
+    }
+}
+
+fn two_blurred_views_prepared_before_one_submit_both_come_out_right() {
+    let (mut host, stage) = (Host::new(PLAIN), Stage::new([SIDE; 2]));
+    for (round, blur) in [(0, 1.0), (1, 1.0), (2, 9.0), (3, 9.0)] {
+        let (colors, lens) =
+            ([[200, round * 50, 0, 255], [0, round * 50, 200, 255]], Lens::default().with_focus(Focus::new(2.0, blur)));
+        let wall = |color: [u8; 4]| [(Transform::default(), Sprite::solid(color.into(), [64.0; 2]))];
+        let views =
+            colors.map(|color| host.draw(&frame_of(&stage, &Camera::default().with_lens(lens), &wall(color))).unwrap());
         views.iter().zip(colors).for_each(|(view, color)| host.read(view).expect([32, 32], color));
     }
 }

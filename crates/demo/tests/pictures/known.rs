@@ -2,10 +2,7 @@
 
 use multiplane_core::*;
 
-use crate::{Picture, frame_of};
-
-type Draw<'a> = &'a dyn Fn(&Frame) -> Picture;
-type Test = fn(Draw<'_>);
+use crate::{Draw, Test, frame_of};
 
 pub const TESTS: &[(&str, Test)] = crate::support::named![
     each_blend_mode_follows_its_formula,

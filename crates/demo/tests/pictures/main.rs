@@ -1,8 +1,11 @@
 //! Both renderers against known pixels, the GPU against the CPU, and the GPU inside a host's pass.
 
 mod batches;
+mod depth;
+mod filters;
 mod host;
 mod known;
+mod materials;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -16,15 +19,22 @@ use multiplane_raster::{Rasterizer, conformance};
 use multiplane_render::Offscreen;
 use support::trial;
 
+type Draw<'a> = &'a dyn Fn(&Frame) -> Picture;
+type Test = fn(Draw<'_>);
+
 struct Picture {
     width: usize,
     bytes: Vec<u8>,
 }
 
 impl Picture {
+    fn at(&self, [x, y]: [usize; 2]) -> [u8; 4] {
+        self.bytes.as_chunks::<4>().0[y * self.width + x]
+    }
+
     #[track_caller]
     fn expect(&self, [x, y]: [usize; 2], want: [u8; 4]) {
-        let got = self.bytes.as_chunks::<4>().0[y * self.width + x];
+        let got = self.at([x, y]);
         assert!((0..4).all(|i| got[i].abs_diff(want[i]) <= 1), "pixel {x},{y} is {got:?}, want {want:?}");
     }
 }
@@ -115,12 +125,16 @@ fn main() {
     };
 
     let mut trials = vec![trial("the_comparison_notices_a_fault", true, the_comparison_notices_a_fault)];
-    for &(name, test) in known::TESTS {
+    for &(name, test) in [known::TESTS, filters::TESTS, depth::TESTS].into_iter().flatten() {
         let on_gpu = on_gpu.clone();
         trials.push(trial(format!("cpu::{name}"), true, move || test(&on_cpu)));
         trials.push(trial(format!("gpu::{name}"), has_gpu, move || test(&on_gpu)));
     }
-    for case in conformance::cases() {
+    for &(name, test) in materials::TESTS {
+        let on_gpu = on_gpu.clone();
+        trials.push(trial(format!("gpu::{name}"), has_gpu, move || test(&on_gpu)));
+    }
+    for case in [conformance::cases(), conformance::optional_cases()].concat() {
         let on_gpu = on_gpu.clone();
         trials.push(trial(format!("gpu_matches_cpu::{}", case.name), has_gpu, move || {
             conformance::compare(&case.frame, &on_gpu(&case.frame).bytes).unwrap()

@@ -6,6 +6,7 @@ use super::{ArtLayer, Content, Document, Mask, Picture};
 use crate::{
     blend::{self, BlendMode, Brush},
     fault::Fault,
+    problem::quoted,
     texel_budget::TexelBudget,
 };
 
@@ -179,5 +180,29 @@ fn apply_mask(picture: &mut Picture, mask: &Mask) {
         let at = x.checked_add_signed(shift_x).zip(y.checked_add_signed(shift_y));
         let level = at.and_then(|(x, y)| mask.levels.get_pixel_checked(x, y)).map_or(mask.outside, |level| level[0]);
         pixel[3] = ((u32::from(pixel[3]) * u32::from(level) + 127) / 255) as u8;
+    }
+}
+
+/// Says where stacking these layers differs from their editor's picture.
+pub(super) fn warn_of_differences(layers: &[ArtLayer], warnings: &mut Vec<String>) {
+    for layer in layers.iter().filter(|layer| layer.is_visible) {
+        if layer.mode.formula.is_none() {
+            let (name, mode) = (quoted(&layer.name), quoted(&layer.mode.name));
+            warnings
+                .push(format!("the layer {name} has the blend mode {mode}, which cannot be drawn, so it is left out"));
+        }
+        warn_of_differences(layer.members(), warnings);
+    }
+    for part in Part::all_of(layers).filter(|part| part.layer.is_visible && part.blends_through()) {
+        let name = quoted(&part.layer.name);
+        if !part.can_open() {
+            warnings.push(format!(
+                "the group {name} is masked or clipped, so its layers do not blend with what is behind it"
+            ));
+        } else if part.opacity < 1.0 {
+            warnings.push(format!(
+                "the group {name} is pass-through, so its opacity goes to each layer, and they show through each other"
+            ));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use image::{GrayImage, RgbaImage};
 
-use super::{open_raster, photoshop};
+use super::{compose, open_raster, photoshop};
 use crate::{
     aseprite::{self, Aseprite},
     blend::BlendMode,
@@ -156,6 +156,7 @@ impl Document {
             _ => return Err("it is not an OpenRaster, Photoshop or Aseprite file".into()),
         };
         make_names_unique(&mut layers, &mut Names::default());
+        compose::warn_of_differences(&layers, &mut decoding.warnings);
         Ok(Self { size, layers, is_aseprite, warnings: decoding.warnings })
     }
 }

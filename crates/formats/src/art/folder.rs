@@ -5,15 +5,11 @@ use std::path::{Path, PathBuf};
 use multiplane_core::Blend;
 
 use super::{Art, Plane, PlaneSprite, Source, document::LAYER_LIMIT};
-use crate::{
-    Files, Problem,
-    fault::Fault,
-    images,
-    problem::{Result, quoted},
-    texel_budget::TexelBudget,
-};
+use crate::{Files, Problem, fault::Fault, images, problem::Result, texel_budget::TexelBudget};
 
 const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
+/// Words in the names of images that belong at the back, however small they are.
+const BACKDROPS: [&str; 3] = ["sky", "background", "bg"];
 /// Words in the names of the flattened pictures that come with packs of art.
 const PREVIEWS: [&str; 6] = ["preview", "sample", "example", "mockup", "screenshot", "thumb"];
 
@@ -21,12 +17,7 @@ struct ImageFile {
     name: String,
     size: [u32; 2],
     is_opaque: bool,
-}
-
-impl ImageFile {
-    fn is_preview(&self) -> bool {
-        PREVIEWS.iter().any(|word| self.name.to_lowercase().contains(word))
-    }
+    is_preview: bool,
 }
 
 pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Result<Art> {
@@ -39,13 +30,17 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
     names.sort_by(|a, b| alphanumeric_sort::compare_str(stem(a).to_lowercase(), stem(b).to_lowercase()));
 
     let (mut images, mut warnings, mut budget) = (Vec::new(), Vec::new(), TexelBudget::default());
+    // A word that all the names have is the pack's own.
+    let previews: Vec<&str> =
+        PREVIEWS.into_iter().filter(|&word| !names.iter().all(|name| mentions(name, &[word]))).collect();
     for name in names {
         let path = folder.join(&name);
         match images::decode_file(files, &path, &mut budget) {
             Ok((mut image, orientation)) => {
                 image.apply_orientation(orientation);
                 let (size, pixels) = ([image.width(), image.height()], image.into_rgba8());
-                images.push(ImageFile { name, size, is_opaque: pixels.pixels().all(|pixel| pixel[3] == u8::MAX) });
+                let is_opaque = pixels.pixels().all(|pixel| pixel[3] == u8::MAX);
+                images.push(ImageFile { size, is_opaque, is_preview: is_opaque && mentions(&name, &previews), name });
             }
             Err(Fault::Damage(cause)) => warnings.push(Problem::new(&path, format!("it is left out: {cause}"))),
             Err(limit) => return Err(Problem::new(&path, limit)),
@@ -56,24 +51,22 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
         return Err(warnings.into_iter().next().unwrap_or_else(|| Problem::new(folder, cause)));
     }
 
-    put_backdrop_first(&mut images);
-    // An opaque image that is as tall as the backdrop would cover it. A lower one is a strip of ground or water.
-    let is_visible = |index: usize| {
-        index == 0
-            || !images[index].is_opaque
-            || images[index].size[1] < images[0].size[1] && !images[index].is_preview()
-    };
+    let has_backdrop = put_backdrop_first(&mut images);
+    // An opaque image of the full height would cover the rest. A lower one is a strip of ground or water.
+    let tallest = images.iter().filter(|image| !image.is_preview).map(|image| image.size[1]).max().unwrap_or(0);
+    let covers = |image: &ImageFile| image.is_preview || image.is_opaque && image.size[1] >= tallest;
+    let is_visible = |index: usize| index == 0 && has_backdrop || !covers(&images[index]);
     let visible = (0..images.len()).filter(|&index| is_visible(index));
     let size = [0, 1].map(|axis| visible.clone().map(|index| images[index].size[axis]).max().unwrap_or(1));
     let mut art = Art::new(size, false);
     for (index, image) in images.iter().enumerate() {
         let is_visible = is_visible(index);
         if !is_visible {
-            let cause = format!("it is opaque and would cover {}, so it is hidden", quoted(&images[0].name));
+            let cause = "it is opaque and would cover the other layers, so it is hidden";
             warnings.push(Problem::new(&folder.join(&image.name), cause));
         }
         // A sky fills the height. A strip of trees or ground stands at the bottom.
-        let scale = if index == 0 && image.is_opaque { f64::from(size[1]) / f64::from(image.size[1]) } else { 1.0 };
+        let scale = if index == 0 && has_backdrop { f64::from(size[1]) / f64::from(image.size[1]) } else { 1.0 };
         let shown = image.size.map(|side| f64::from(side) * scale);
         let position = [(shown[0] - f64::from(size[0])) / 2.0, (f64::from(size[1]) - shown[1]) / 2.0];
         let source = Source::File { name: image.name.clone(), position, scale };
@@ -83,12 +76,16 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
     Ok(Art { warnings, ..art })
 }
 
-/// The backdrop is the tallest opaque image. If it has the last of a run of numbers, they count from the front.
-fn put_backdrop_first(images: &mut [ImageFile]) {
-    let opaque = (0..images.len()).rev().filter(|&index| images[index].is_opaque);
-    let Some(backdrop) = opaque.max_by_key(|&index| (!images[index].is_preview(), images[index].size[1])) else {
-        return;
+/// The backdrop is the tallest opaque image that is not just a strip. If it has the last of a run of numbers, they count
+/// from the front. Returns whether there is one.
+fn put_backdrop_first(images: &mut [ImageFile]) -> bool {
+    let tallest = images.iter().filter(|image| !image.is_preview).map(|image| image.size[1]).max().unwrap_or(0);
+    let can_be_backdrop = |&index: &usize| {
+        let ImageFile { ref name, size: [_, height], is_opaque, is_preview } = images[index];
+        is_opaque && !is_preview && (index == 0 || height > tallest / 2 || mentions(name, &BACKDROPS))
     };
+    let candidates = (0..images.len()).rev().filter(can_be_backdrop);
+    let Some(backdrop) = candidates.max_by_key(|&index| images[index].size[1]) else { return false };
     let is_numbered = |image: &ImageFile| image.name.contains(|letter: char| letter.is_ascii_digit());
     let (before, after) = images.split_at_mut(backdrop + 1);
     if before.iter().all(is_numbered) && after.iter().all(|image| image.is_opaque) {
@@ -96,6 +93,11 @@ fn put_backdrop_first(images: &mut [ImageFile]) {
     } else {
         before.rotate_right(1);
     }
+    true
+}
+
+fn mentions(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| name.to_lowercase().contains(word))
 }
 
 fn is_image(name: &Path) -> bool {

@@ -11,24 +11,33 @@ const STACK: &str = "stack.xml";
 const STACK_LIMIT: usize = 16 << 20;
 /// The most bytes that the layers' files unpack to in all. Many layers can name one file.
 const UNPACKED_LIMIT: usize = 1 << 30;
-const MODES: [(&str, BlendMode); 17] = [
-    ("src-over", BlendMode::Normal),
-    ("multiply", BlendMode::Multiply),
-    ("screen", BlendMode::Screen),
-    ("overlay", BlendMode::Overlay),
-    ("darken", BlendMode::Darken),
-    ("lighten", BlendMode::Lighten),
-    ("color-dodge", BlendMode::ColorDodge),
-    ("color-burn", BlendMode::ColorBurn),
-    ("hard-light", BlendMode::HardLight),
-    ("soft-light", BlendMode::SoftLight),
-    ("difference", BlendMode::Difference),
-    ("exclusion", BlendMode::Exclusion),
-    ("color", BlendMode::Color),
-    ("luminosity", BlendMode::Luminosity),
-    ("hue", BlendMode::Hue),
-    ("saturation", BlendMode::Saturation),
-    ("plus", BlendMode::Addition),
+/// Paints only where the stack has paint already, as Krita's "inherit alpha" does.
+const ATOP: &str = "svg:src-atop";
+const MODES: [(&str, BlendMode); 24] = [
+    ("svg:src-over", BlendMode::Normal),
+    ("svg:multiply", BlendMode::Multiply),
+    ("svg:screen", BlendMode::Screen),
+    ("svg:overlay", BlendMode::Overlay),
+    ("svg:darken", BlendMode::Darken),
+    ("svg:lighten", BlendMode::Lighten),
+    ("svg:color-dodge", BlendMode::ColorDodge),
+    ("svg:color-burn", BlendMode::ColorBurn),
+    ("svg:hard-light", BlendMode::HardLight),
+    ("svg:soft-light", BlendMode::SoftLight),
+    ("svg:difference", BlendMode::Difference),
+    ("svg:exclusion", BlendMode::Exclusion),
+    ("svg:color", BlendMode::Color),
+    ("svg:luminosity", BlendMode::Luminosity),
+    ("svg:hue", BlendMode::Hue),
+    ("svg:saturation", BlendMode::Saturation),
+    ("svg:plus", BlendMode::Addition),
+    (ATOP, BlendMode::Normal),
+    ("krita:linear_dodge", BlendMode::Addition),
+    ("krita:add", BlendMode::Addition),
+    ("krita:subtract", BlendMode::Subtract),
+    ("krita:divide", BlendMode::Divide),
+    ("krita:exclusion", BlendMode::Exclusion),
+    ("krita:soft_light", BlendMode::SoftLight),
 ];
 
 pub(super) fn is_archive(bytes: &[u8]) -> bool {
@@ -81,15 +90,26 @@ impl Archive<'_> {
 
     fn layers(&mut self, stack: &Node, decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
         // The file lists them from the front.
-        stack.children.iter().rev().map(|node| self.layer(node, decoding)).collect()
+        let layers = stack.children.iter().rev().map(|node| self.layer(node, decoding));
+        let layers: Vec<ArtLayer> = layers.collect::<Result<_, _>>()?;
+        // A layer is clipped to the one behind it, which is the same only if there are no more.
+        let mut bases = 0;
+        for layer in layers.iter().filter(|layer| layer.is_visible) {
+            bases += usize::from(!layer.is_clipped);
+            if layer.is_clipped && bases > 1 {
+                decoding.cannot_draw(layer, "what it paints on any but the layer just behind it");
+            }
+        }
+        Ok(layers)
     }
 
     fn layer(&mut self, node: &Node, decoding: &mut Decoding<'_>) -> Result<ArtLayer, Fault> {
         let mut layer = ArtLayer::new(node.get("name").unwrap_or_default());
         layer.is_visible = node.get("visibility") != Some("hidden");
         let operation = node.get("composite-op").unwrap_or("svg:src-over");
-        let formula = MODES.iter().find(|(name, _)| operation.strip_prefix("svg:") == Some(name));
+        let formula = MODES.iter().find(|(name, _)| operation == *name);
         layer.mode = Mode::new(operation, formula.map(|&(_, formula)| formula));
+        layer.is_clipped = operation == ATOP || node.flag("alpha-preserve", false);
         match node.number("opacity", 1.0) {
             Ok(opacity) => layer.opacity = opacity.clamp(0.0, 1.0) as f32,
             Err(cause) => decoding.cannot_draw(&layer, &format!("its opacity: {cause}")),

@@ -2,16 +2,18 @@
 
 use multiplane_core::Blend;
 
-use super::{Art, ArtLayer, Document, Plane, PlaneSprite, Source, compose::Part};
+use super::{Art, ArtLayer, Content, Document, Plane, PlaneSprite, Source, compose::Part};
 use crate::{blend::BlendMode, fault::Fault, problem::quoted, texel_budget::TexelBudget};
+
+/// A layer that covers more than this share of the picture is a wash of colour. Drawn as normal, it would hide the rest.
+const WASH: f64 = 0.25;
 
 /// Each layer or group at the top level is a plane. Returns the warnings too.
 pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
     let mut warnings = std::mem::take(&mut document.warnings);
-    warn_of_modes(&document.layers, &mut warnings);
     let mut art = Art::new(document.size, document.is_aseprite);
     let (mut budget, mut has_backdrop) = (TexelBudget::default(), false);
-    for top in Part::all_of(top_level(&document.layers)) {
+    for top in top_level(&document.layers) {
         let mut sprites = Vec::new();
         for Part { layer, opacity, .. } in top.opened() {
             let picture = document.picture_named(&layer.name, &mut budget).transpose()?.unwrap_or_default().pixels;
@@ -33,12 +35,14 @@ pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
                 Some(BlendMode::Screen) => Some(Blend::Screen),
                 Some(BlendMode::Addition) => Some(Blend::Add),
                 Some(_) => {
-                    // Drawn as normal, a wash over the whole picture would hide it.
-                    let outcome = if covers { "left out" } else { "drawn as normal" };
+                    let alphas: f64 = picture.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum();
+                    let is_wash =
+                        alphas * f64::from(opacity) > WASH * f64::from(document.size[0]) * f64::from(document.size[1]);
+                    let outcome = if is_wash { "left out" } else { "drawn as normal" };
                     warn(format!(
-                        "the layer {name} has the blend mode {mode}, which works only inside a group, so it is {outcome}"
+                        "the layer {name} has the blend mode {mode}, so it is {outcome}; that mode works only within a group whose own mode is normal"
                     ));
-                    (!covers).then_some(Blend::Normal)
+                    (!is_wash).then_some(Blend::Normal)
                 }
             };
             let Some(blend) = blend else { continue };
@@ -59,29 +63,19 @@ pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
     Ok((art, warnings))
 }
 
-/// A group that holds all the rest, as an artboard does, would leave only one plane.
-fn top_level(layers: &[ArtLayer]) -> &[ArtLayer] {
-    let mut visible = Part::all_of(layers).filter(|part| part.layer.is_visible);
-    match (visible.next(), visible.next()) {
-        (Some(only), None) if only.can_open() && only.opacity == 1.0 => top_level(only.layer.members()),
-        _ => layers,
-    }
+/// A group that holds all the rest, as an artboard does, would leave only one plane. So its members take its place.
+fn top_level(layers: &[ArtLayer]) -> Vec<Part<'_>> {
+    let shows = |part: &Part<'_>| part.layer.is_visible && has_ink(part.layer);
+    let is_alone = Part::all_of(layers).filter(shows).count() == 1;
+    let opens = |part: &Part<'_>| is_alone && shows(part) && part.can_open() && part.opacity == 1.0;
+    Part::all_of(layers)
+        .flat_map(|part| if opens(&part) { top_level(part.layer.members()) } else { vec![part] })
+        .collect()
 }
 
-/// These warnings hold for a layer at any depth.
-fn warn_of_modes(layers: &[ArtLayer], warnings: &mut Vec<String>) {
-    for layer in layers.iter().filter(|layer| layer.is_visible) {
-        if layer.mode.formula.is_none() {
-            let (name, mode) = (quoted(&layer.name), quoted(&layer.mode.name));
-            warnings
-                .push(format!("the layer {name} has the blend mode {mode}, which cannot be drawn, so it is left out"));
-        }
-        warn_of_modes(layer.members(), warnings);
-    }
-    for part in Part::all_of(layers).filter(|part| part.layer.is_visible && part.blends_through() && !part.can_open()) {
-        warnings.push(format!(
-            "the group {} is masked or clipped, so its layers do not blend with what is behind it",
-            quoted(&part.layer.name)
-        ));
+fn has_ink(layer: &ArtLayer) -> bool {
+    match &layer.content {
+        Content::Pixels(picture) => picture.pixels.pixels().any(|pixel| pixel[3] > 0),
+        Content::Group { layers, .. } => layers.iter().any(has_ink),
     }
 }

@@ -1,4 +1,4 @@
-//! A sprite's `image_layer`: one layer or group of a layered file.
+//! A sprite's image from a layered file: the whole picture, or with `image_layer`, one layer or group.
 
 use std::{
     collections::HashMap,
@@ -21,7 +21,7 @@ use crate::{
 pub(super) struct LayeredFiles {
     documents: HashMap<PathBuf, Document>,
     /// Each with the anchor that stands for the middle of the file's canvas.
-    images: HashMap<(PathBuf, String), (Image, [f32; 2])>,
+    images: HashMap<(PathBuf, Option<String>), (Image, [f32; 2])>,
     decoded: TexelBudget,
     composed: TexelBudget,
 }
@@ -32,15 +32,21 @@ impl LayeredFiles {
     }
 }
 
-/// The layer is trimmed. Its anchor keeps it in its place on the canvas, however the artist changes it.
+/// Whether only this module can read the file. An Aseprite file also opens as a plain image.
+pub(super) fn is_needed_for(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["ora", "psd", "psb", "kra"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+/// A layer is trimmed. Its anchor keeps it in its place on the canvas, however the artist changes it.
 pub(super) fn load(
     reader: &mut Reader<'_>,
     path: &Path,
     file: Value<'_>,
-    layer: Value<'_>,
+    layer: Option<Value<'_>>,
 ) -> Result<(Image, [f32; 2])> {
-    let (LayeredFiles { documents, images, decoded, composed }, name) = (&mut reader.layered, layer.text()?);
-    if let Some(&known) = images.get(&(path.into(), name.into())) {
+    let (LayeredFiles { documents, images, decoded, composed }, name) =
+        (&mut reader.layered, layer.map(Value::text).transpose()?);
+    if let Some(&known) = images.get(&(path.into(), name.map(String::from))) {
         return Ok(known);
     }
     let failed = |fault: Fault| file.problem(format!("cannot read the image \"{}\": {fault}", path.display()));
@@ -51,13 +57,16 @@ pub(super) fn load(
         documents.insert(path.into(), document);
     }
     let document = &documents[path];
-    let picture = document
-        .picture_named(name, composed)
-        .ok_or_else(|| layer.problem(unknown("layer", name, document.names())))?;
+    let picture = match layer.zip(name) {
+        Some((layer, name)) => document
+            .picture_named(name, composed)
+            .ok_or_else(|| layer.problem(unknown("layer", name, document.names())))?,
+        None => document.flatten(composed).map(|pixels| Picture { corner: [0; 2], pixels }),
+    };
     let Picture { corner, pixels } = picture.map_err(failed)?;
-    let image = reader.stage.textures.add(pixels.dimensions().into(), &pixels).map_err(|error| layer.problem(error))?;
+    let image = reader.stage.textures.add(pixels.dimensions().into(), &pixels).map_err(|error| file.problem(error))?;
     let anchor =
         [0, 1].map(|axis| (document.size[axis] as f32 / 2.0 - corner[axis] as f32) / image.size()[axis] as f32);
-    images.insert((path.into(), name.into()), (image, anchor));
+    images.insert((path.into(), name.map(String::from)), (image, anchor));
     Ok((image, anchor))
 }

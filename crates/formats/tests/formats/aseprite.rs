@@ -256,3 +256,21 @@ fn a_damaged_file_is_refused_by_name_and_cause() {
         assert!(refusal.contains("a.ase") && refusal.contains(words), "{refusal}");
     }
 }
+
+#[test]
+fn as_layered_art_each_layer_or_group_is_a_plane() {
+    let (group, inner) = (Layer { kind: GROUP, ..LAYER }, Layer { depth: 1, ..LAYER });
+    let layers =
+        [LAYER, group, inner, inner, Layer { flags: HIDDEN, ..LAYER }, Layer { opacity: 128, blend: 2, ..LAYER }];
+    let cels = [
+        cel(0).filled(RED),
+        cel(2).filled(BLUE),
+        Cel { x: 1, ..cel(3) }.filled(GREEN),
+        cel(4).filled(RED),
+        cel(5).filled(BLUE),
+    ];
+    let shown = crate::art::Shown::of(&rgba(&[&layers.map(Layer::chunk)[..], &cels].concat())).unwrap();
+    assert_eq!((shown.planes(), &*shown.warnings), (vec!["layer", "layer 2", "layer 6"], ""));
+    assert_eq!([[0, 0], [1, 0]].map(|at| shown.texel(1, at)), [BLUE, GREEN]);
+    assert_eq!((shown.sprites[3].1.color.a, shown.sprites[3].1.blend), (128, multiplane_core::Blend::Screen));
+}

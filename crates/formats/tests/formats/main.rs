@@ -1,5 +1,6 @@
 //! Files as users write them, and what comes of them.
 
+mod art;
 mod aseprite;
 mod comment_json;
 mod comment_niconico;

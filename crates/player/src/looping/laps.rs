@@ -75,7 +75,9 @@ fn candidates(Travel { distance, period, is_ground }: Travel, fastest: f64, slow
         .collect();
     counts.sort_by(f64::total_cmp);
     counts.dedup();
-    counts.into_iter().take(MOST_CANDIDATES).map(|count| count * period).collect()
+    // The highest are kept, since only they are sure to keep the order.
+    counts.drain(..counts.len().saturating_sub(MOST_CANDIDATES));
+    counts.into_iter().map(|count| count * period).collect()
 }
 
 #[cfg(test)]
@@ -96,5 +98,7 @@ mod tests {
     fn nearer_layers_stay_faster_and_only_a_far_one_stops() {
         assert_eq!(solved(&[(30.0, 400.0), (60.0, 400.0), (90.0, 400.0)]), [400.0, 800.0, 1200.0]);
         assert_eq!(solved(&[(10.0, 400.0), (90.0, 400.0), (90.0, 400.0)]), [0.0, 400.0, 400.0]);
+        let many = solved(&(1..=100).map(|layer| (f64::from(layer), 400.0)).collect::<Vec<_>>());
+        assert!(many.windows(2).all(|pair| pair[0] < pair[1] || pair[1] == 0.0), "{many:?}");
     }
 }

@@ -16,7 +16,7 @@ mod scenes;
 use std::{error::Error, fmt};
 
 use multiplane_core::Frame;
-pub use scenes::cases;
+pub use scenes::{cases, optional_cases};
 
 use crate::{RasterError, Rasterizer};
 
@@ -40,7 +40,12 @@ pub struct Case {
 /// Checks a picture of any frame, in premultiplied RGBA from the top left, blended on sRGB values.
 ///
 /// Each channel must be within [`TOLERANCE`] of the CPU's picture. A pixel whose centre is on an edge may show either side.
+/// A renderer may do without mipmaps: it then passes if linear sampling mixes just the four nearest texels throughout.
 pub fn compare(frame: &Frame, pixels: &[u8]) -> Result<(), Mismatch> {
+    compare_with(frame, pixels, false).or_else(|mismatch| compare_with(frame, pixels, true).map_err(|_| mismatch))
+}
+
+fn compare_with(frame: &Frame, pixels: &[u8], is_bilinear: bool) -> Result<(), Mismatch> {
     let draw_shifted = |[x, y]: [f32; 2]| {
         let (mut frame, mut pixels) = (frame.clone(), Vec::new());
         for draw in &mut frame.draws {
@@ -48,7 +53,10 @@ pub fn compare(frame: &Frame, pixels: &[u8]) -> Result<(), Mismatch> {
             translation[0] += x * EDGE_ERROR;
             translation[1] += y * EDGE_ERROR;
         }
-        Rasterizer::default().render(&frame, &mut pixels).map(|()| pixels).map_err(Mismatch::Frame)
+        Rasterizer { is_bilinear, ..Rasterizer::default() }
+            .render(&frame, &mut pixels)
+            .map(|()| pixels)
+            .map_err(Mismatch::Frame)
     };
     let reference = draw_shifted([0.0, 0.0])?;
     if reference.len() != pixels.len() {

@@ -1,4 +1,6 @@
-use multiplane_core::{Blend, Camera, Color, Filter, Frame, Image, Rect, Sprite, Stage, Textures, Transform};
+use multiplane_core::{
+    Blend, Camera, Color, Filter, Focus, Fog, Frame, Image, LayerId, Lens, Rect, Sprite, Stage, Textures, Transform,
+};
 
 use super::Case;
 
@@ -10,16 +12,42 @@ struct Scene {
     sprites: Vec<(Transform, Sprite)>,
 }
 
+fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case {
+    let mut scene = Scene { stage: Stage::new(SIZE), cameras: vec![Camera::default()], sprites: Vec::new() };
+    scene.stage.background = Color::rgb(40, 90, 140);
+    scene.stage.filter = filter;
+    scene.stage.textures = Textures::with_page_size(128);
+    build(&mut scene);
+    Case { name, frame: scene.frame() }
+}
+
+/// Cases for what a renderer may leave out: the sharp filter with its mipmaps, fog and blur.
+pub fn optional_cases() -> Vec<Case> {
+    let shrunk = |scene: &mut Scene| {
+        let sprite = Sprite::new(scene.pattern([120, 96], false));
+        for (x, size) in [(-50.0, [52.0, 41.0]), (0.3, [23.0, 19.0]), (35.0, [9.0, 90.0]), (60.0, [7.0, 5.0])] {
+            scene.add([x, -20.4], 0.0, sprite.with_size(size));
+            scene.add([x, 35.0], 0.6, sprite.with_size(size));
+        }
+    };
+    let through = |lens: Lens| {
+        move |scene: &mut Scene| {
+            blends(scene);
+            scene.stage.layers[LayerId::ACTOR].depth = Some(2.0);
+            scene.cameras[0] = Camera::default().with_lens(lens).with_viewport(Rect::new([0.05, 0.1], [0.93, 1.0]));
+        }
+    };
+    vec![
+        case("sharp", Filter::Sharp, &sprites),
+        case("sharp, shrunk", Filter::Sharp, &shrunk),
+        case("fog", Filter::Linear, &through(Lens::default().with_fog(Fog::new(Color::rgb(200, 210, 230), 0.6)))),
+        case("narrow blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 3.0)))),
+        case("wide blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 14.0)))),
+    ]
+}
+
 /// The cases, simplest first.
 pub fn cases() -> Vec<Case> {
-    let case = |name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)| {
-        let mut scene = Scene { stage: Stage::new(SIZE), cameras: vec![Camera::default()], sprites: Vec::new() };
-        scene.stage.background = Color::rgb(40, 90, 140);
-        scene.stage.filter = filter;
-        scene.stage.textures = Textures::with_page_size(128);
-        build(&mut scene);
-        Case { name, frame: scene.frame() }
-    };
     let turned_camera = |scene: &mut Scene| {
         tiles(scene);
         scene.cameras[0].rotation = 0.5;

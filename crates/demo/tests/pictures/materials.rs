@@ -1,0 +1,95 @@
+//! A game's own fragment functions.
+
+use multiplane_core::*;
+use multiplane_render::check_material;
+
+use crate::{Draw, Test, frame_of, on_cpu};
+
+pub const TESTS: &[(&str, Test)] = crate::support::named![
+    a_material_goes_on_a_sprite_a_tile_map_or_a_layer,
+    a_material_that_passes_its_image_on_changes_nothing,
+    a_material_knows_its_place_on_the_layer_and_the_time,
+    a_bad_material_names_its_line_and_is_drawn_plain,
+];
+
+const ORIGIN: Transform = Transform::at([0.0; 2]);
+
+fn material(body: &str) -> Material {
+    Material::new("test.wgsl", format!("// A test.\nfn material(fragment: Fragment) -> vec4f {{\n{body}\n}}"))
+}
+
+fn a_material_goes_on_a_sprite_a_tile_map_or_a_layer(draw: Draw<'_>) {
+    let mut stage = Stage::new([3, 1]);
+    for number in 1..=3 {
+        let color = [0, 1, 2, 3].map(|channel| f32::from(channel == number - 1 || channel == 3));
+        stage.materials.insert(number, material("return parameters[1];").with_parameters([[0.5; 4], color]));
+    }
+    stage.layers[LayerId::ACTOR].material = 3;
+    let dot = Sprite::solid(Color::rgb(200, 200, 200), [1.0; 2]);
+    let mut map = TileMap::new(TileLayout::orthogonal([1.0; 2])).with_material(2);
+    let tile = map.add_tile(Tile::solid(Color::rgb(200, 200, 200), [1.0; 2]));
+    map.set([0, 0], tile);
+    for accepts_batches in [false, true] {
+        let mut frame = Frame::default();
+        frame.accepts_batches = accepts_batches;
+        frame.begin(&stage);
+        frame.paint(&stage, &Camera::default(), |painter| {
+            painter.sprite(0, &Transform::at([-1.0, 0.0]), &dot.with_material(1));
+            painter.tiles(1, &Transform::at([-0.5; 2]), &map);
+            painter.sprite(2, &Transform::at([1.0, 0.0]), &dot);
+        });
+        assert_eq!(draw(&frame).bytes, [200, 0, 0, 255, 0, 200, 0, 255, 0, 0, 200, 255]);
+        assert_eq!(on_cpu(&frame).bytes, [200, 200, 200, 255].repeat(3));
+    }
+}
+
+fn a_material_that_passes_its_image_on_changes_nothing(draw: Draw<'_>) {
+    use multiplane_raster::conformance::{cases, compare, optional_cases};
+    for mut case in [cases(), optional_cases()].concat() {
+        case.frame.materials.insert(1, material("return image(fragment.uv);"));
+        case.frame.draws.iter_mut().for_each(|draw| draw.material = 1);
+        compare(&case.frame, &draw(&case.frame).bytes).unwrap_or_else(|mismatch| panic!("{}: {mismatch}", case.name));
+    }
+}
+
+fn a_material_knows_its_place_on_the_layer_and_the_time(draw: Draw<'_>) {
+    let mut stage = Stage::new([40, 40]);
+    stage.time = 3600.0 + 77.0;
+    stage.materials.insert(1, material("return vec4(fragment.position, fragment.time, 255.0) / 255.0;"));
+    let layer = stage.layers.add(Layer::new("").with_depth(2.0).with_material(1)).unwrap();
+    let camera = Camera::at([200.0, 120.0]).with_zoom(0.5).with_rotation(std::f64::consts::FRAC_PI_2);
+    let picture =
+        draw(&frame_of(&stage, &camera, &[(ORIGIN, Sprite::solid(Color::WHITE, [900.0; 2]).with_layer(layer))]));
+    // The middle shows (100, 60). Right on screen is down on the layer, at two units a pixel.
+    picture.expect([30, 19], [101, 81, 77, 255]);
+}
+
+fn a_bad_material_names_its_line_and_is_drawn_plain(draw: Draw<'_>) {
+    let cases = [
+        (material("let a = 1.0;\nreturn vec4(b);"), "test.wgsl:4: no definition in scope for identifier: `b`"),
+        (material("\n\nreturn fragment.uv;"), "test.wgsl:5: "),
+        (material("if true {\nreturn vec4(1.0);"), "test.wgsl:5: it ends too soon"),
+        (material("return vec4(1.0); }\nfn shade() {"), "test.wgsl:4: redefinition of `shade`"),
+        (
+            material("return own; }\n@group(3) @binding(0) var<uniform> own: vec4f; fn other() {"),
+            "test.wgsl:4: a material cannot",
+        ),
+        (material("return vec4(w); }\nvar<workgroup> w: f32; fn other() {"), "test.wgsl:4: a material cannot"),
+        (material(&format!("return vec4(fragment.time{});", "+1".repeat(50_000))), "test.wgsl: it can have at most"),
+        (Material::new("b", "\nfn material(uv: vec2f) -> vec4f { return uv.xyxy; }"), "b:2: it must define"),
+        (Material::new("a\x1bb", ""), "a\\u{1b}b: it must define `fn material("),
+        (Material::new("c", "fn material() -> vec4f { return vec4(1.0); }"), "c:1: it must define `fn material("),
+        (
+            Material::new("d", "fn material(fragment: Fragment) -> f32 { return 1.0; }"),
+            "d:1: it must define `fn material(",
+        ),
+    ];
+    for (material, start) in cases {
+        let error = check_material(&material).unwrap_err().to_string();
+        assert!(error.starts_with(start), "{error}");
+        let mut stage = Stage::new([2, 2]);
+        stage.materials.insert(1, material);
+        let sprite = Sprite::solid(Color::rgb(9, 90, 190), [2.0; 2]).with_material(1);
+        draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, sprite)])).expect([0, 0], [9, 90, 190, 255]);
+    }
+}
