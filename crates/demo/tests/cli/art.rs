@@ -29,12 +29,12 @@ fn with_layers() -> Workshop {
 fn the_written_scene_shows_what_the_folder_does_from_any_folder() {
     let workshop = with_layers();
     fs::create_dir(workshop.path("scenes")).unwrap();
-    // The nearest layer moves by its height in 5 s, and the other by half of that.
-    let shown = workshop.run("render pack --size 40x10 --time 5 -o -");
-    assert_eq!([&shown[..4], &shown[40 * 4 * 9..][..4]], [[30, 0, 0, 255], [60, 200, 0, 255]]);
+    // The nearest layer moves 128 pixels a second, and the other half of that.
+    let shown = workshop.run("render pack --size 40x10 --time 0.125 -o -");
+    assert_eq!([&shown[..4], &shown[40 * 4 * 9..][..4]], [[48, 0, 0, 255], [96, 200, 0, 255]]);
     for scene in ["new.toml", "scenes/new.toml", "pack/new.toml"] {
         workshop.run(&format!("new pack -o {scene}"));
-        assert_eq!(workshop.run(&format!("render {scene} --size 40x10 --time 5 -o -")), shown);
+        assert_eq!(workshop.run(&format!("render {scene} --size 40x10 --time 0.125 -o -")), shown);
         assert!(!fs::read_to_string(workshop.path(scene)).unwrap().contains("= \"/"));
     }
     assert_eq!(

@@ -10,6 +10,8 @@ use super::{Art, PlaneSprite, Source, document::Names};
 const PIXEL_ART_HEIGHT: u32 = 360;
 /// The nearest plane moves by the picture's height in this many seconds.
 const SECONDS_A_HEIGHT: f64 = 5.0;
+/// In the art's pixels a second: about how fast a hero runs in pixel art.
+const LEAST_SPEED: f64 = 128.0;
 
 pub(super) struct SceneText<'a> {
     pub art: &'a Art,
@@ -21,7 +23,7 @@ impl Display for SceneText<'_> {
         let Art { size: [_, height], is_pixel_art, needs_white_paper, ref planes, .. } = *self.art;
         let filter = if is_pixel_art || height <= PIXEL_ART_HEIGHT { "sharp" } else { "linear" };
         let background = if needs_white_paper { "#ffffff" } else { "#10131c" };
-        let speed = f64::from(height) / SECONDS_A_HEIGHT;
+        let speed = (f64::from(height) / SECONDS_A_HEIGHT).max(LEAST_SPEED);
         write!(
             f,
             "# Play this with `multiplane FILE`, and edit it or its art while it plays.

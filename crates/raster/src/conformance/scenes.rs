@@ -30,9 +30,9 @@ pub fn optional_cases() -> Vec<Case> {
             scene.add([x, 35.0], 0.6, sprite.with_size(size));
         }
     };
-    let through = |lens: Lens| {
+    let through = |lens: Lens, build: fn(&mut Scene)| {
         move |scene: &mut Scene| {
-            blends(scene);
+            build(scene);
             scene.stage.layers[LayerId::ACTOR].depth = Some(2.0);
             scene.cameras[0] = Camera::default().with_lens(lens).with_viewport(Rect::new([0.05, 0.1], [0.93, 1.0]));
         }
@@ -40,9 +40,13 @@ pub fn optional_cases() -> Vec<Case> {
     vec![
         case("sharp", Filter::Sharp, &sprites),
         case("sharp, shrunk", Filter::Sharp, &shrunk),
-        case("fog", Filter::Linear, &through(Lens::default().with_fog(Fog::new(Color::rgb(200, 210, 230), 0.6)))),
-        case("narrow blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 3.0)))),
-        case("wide blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 14.0)))),
+        case(
+            "fog",
+            Filter::Linear,
+            &through(Lens::default().with_fog(Fog::new(Color::rgb(200, 210, 230), 0.6)), blends),
+        ),
+        case("narrow blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 3.0)), blends)),
+        case("wide blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 14.0)), sprites)),
     ]
 }
 
