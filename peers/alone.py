@@ -72,11 +72,32 @@ def maps(folder: Path) -> None:
         print(f"map {side} x {side}, {'zlib' if packed else 'CSV'}: loads in {load:.2f} s, {size:.1f} bytes a tile, {frame:.1f} ms a frame")
 
 
+def blurs(folder: Path) -> None:
+    """One picture that fills the view, at 720p. Each time is beside that of the same scene in focus."""
+    shutil.copy(HERE.parent / "assets/art/meadow.png", folder / "meadow.png")
+    path = folder / "blur.toml"
+
+    def frame_with(sigma: float, renderer: str) -> float:
+        camera = f"[camera]\nfocus = {{ depth = inf, blur = {sigma} }}"
+        path.write_text(f'version = 1\n{camera}\n[[sprite]]\nimage = "meadow.png"\nsize = [1280, 1280]')
+        long, short = (seconds("render", str(path), "--renderer", renderer, "-o", "-", "--duration", length) for length in ("1.1", "0.1"))
+        return (long - short) / 0.06
+
+    sigmas = (0, 1, 2.9, 8, 32, 256)
+    for renderer in ("cpu", "gpu"):
+        passes = [[frame_with(sigma, renderer) for sigma in sigmas] for _ in range(3)]
+        for at, sigma in enumerate(sigmas):
+            cost, ratio = statistics.median(one[at] for one in passes), statistics.median(one[at] / one[0] for one in passes)
+            print(f"blur of sigma {sigma} on --renderer {renderer}: {cost:.1f} ms a frame ({ratio:.1f}x)")
+
+
 def main() -> None:
     print(f"first frame of the demo: {median_of_five(first_frame):.2f} s")
     for renderer in ("cpu", "gpu"):
         print(f"demo on --renderer {renderer}: {frame_ms('--renderer', renderer):.1f} ms a frame")
+    print(f"woods on --renderer cpu: {frame_ms('--demo', 'woods', '--renderer', 'cpu'):.1f} ms a frame")
     with tempfile.TemporaryDirectory() as folder:
+        blurs(Path(folder))
         maps(Path(folder))
 
 

@@ -126,6 +126,13 @@ impl Band {
         let is_silhouette = quad.has(Quad::SILHOUETTE);
 
         let sampling = match &mapping {
+            None if quad.color[3] == u8::MAX && draw.blend == Blend::Normal => {
+                let color = fogged(splat(simd, quad.color), draw.fog)[0].to_ne_bytes();
+                for (y, span) in rows.map(|y| (y, coverage.span(y))).filter(|(_, span)| !span.is_empty()) {
+                    target.starting_at(span.start, y)[..span.len()].fill(color);
+                }
+                return;
+            }
             None => Sampling::Solid,
             Some(mapping) if !coverage.is_upright() || !mapping.reads_most_of_a_row() => {
                 if mapping.is_wide() {

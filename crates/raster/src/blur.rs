@@ -5,7 +5,7 @@ use multiplane_core::{Blur, Draw, Filter, Quad};
 use rayon::prelude::*;
 
 use crate::{
-    simd::{LANES, Pixel, WeightedSum, load, store},
+    simd::{LANES, Pixel, WeightedSum, load, mix, store},
     texels::Texels,
 };
 
@@ -35,7 +35,7 @@ impl Blurred {
         let (shrink, kernel) = (blur.shrink() as usize, Kernel::of(blur));
         let [small_columns, small_rows] = [columns, rows].map(|side| side.div_ceil(shrink));
         scratch.resize(small_columns * small_rows, [0; 4]);
-        pixels.resize(scratch.len(), [0; 4]);
+        pixels.resize(scratch.len() * shrink, [0; 4]);
 
         scratch.par_chunks_mut(small_columns * ROWS_IN_JOB).enumerate().for_each(|(job, targets)| {
             let (mut line, mut padded) = (Vec::new(), Vec::new());
@@ -63,16 +63,22 @@ impl Blurred {
                 sum_rows(kernel.taps().map(|(step, weight)| (&padded[(step + RADIUS) as usize..], weight)), target);
             }
         });
-        pixels.par_chunks_mut(small_columns).with_min_len(ROWS_IN_JOB).enumerate().for_each(|(y, target)| {
+        // Rows are enlarged here, once each. Drawing would do it again for every row of the target.
+        pixels.par_chunks_mut(small_columns * shrink).with_min_len(ROWS_IN_JOB).enumerate().for_each(|(y, target)| {
             let row =
                 |step: isize| &scratch[mirrored(y as isize + step, small_rows) * small_columns..][..small_columns];
-            sum_rows(kernel.taps().map(|(step, weight)| (row(step), weight)), target);
+            sum_rows(kernel.taps().map(|(step, weight)| (row(step), weight)), &mut target[..small_columns]);
+            if shrink > 1 {
+                dispatch!(Level::new(), simd => enlarge_across(simd, target, shrink));
+            }
         });
 
+        let mut quad = blur.quad();
+        quad.source[2] *= shrink as u16;
         let mut draw = first.clone();
         (draw.filter, draw.blend, draw.fog.a) = (Filter::Linear, blur.blend, 0);
         (draw.transform, draw.offset) = ([[1.0, 0.0], [0.0, 1.0], [0.0; 2]], [0.0; 2]);
-        Self { draw, quad: [blur.quad()], pixels }
+        Self { draw, quad: [quad], pixels }
     }
 
     pub fn texels(&self) -> Texels<'_> {
@@ -127,6 +133,22 @@ fn shrink_across(line: &mut Vec<Pixel>, shrink: usize) {
         let sum: u64 = line[x * shrink..][..shrink].iter().copied().map(widened).sum();
         let mean = (sum + widened([1; 4]) * (shrink as u64 / 2)) >> shrink.ilog2() & widened([255; 4]);
         line[x] = ((mean | mean >> 24) as u32).to_le_bytes();
+    }
+}
+
+/// Stretches the start of a line over all of it, as linear sampling would. It works from the end, so that no pixel is
+/// overwritten before it is read.
+#[inline(always)]
+fn enlarge_across<S: Simd>(simd: S, line: &mut [Pixel], factor: usize) {
+    let (last, bits) = ((line.len() / factor - 1) as u32, factor.ilog2());
+    for x in (0..line.len()).step_by(LANES).rev() {
+        // Each pixel's centre, in 256ths of a small pixel from the first one's centre.
+        let centers = ((u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + x as u32) * 256 + 128) >> bits;
+        let at = centers.max(128) - 128;
+        let columns = (at >> 8).to_array();
+        let [before, after] =
+            [0, 1].map(|step| columns.map(|column| u32::from_ne_bytes(line[(column + step).min(last) as usize])));
+        store(mix(u32x8::load_array(simd, before), u32x8::load_array(simd, after), at & 0xff), &mut line[x..]);
     }
 }
 

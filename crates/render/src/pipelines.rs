@@ -51,6 +51,21 @@ pub(crate) enum Sampling {
 }
 
 impl Sampling {
+    /// Whether one bilinear tap is all that `mean` would take for any of these quads. It follows `footprint_of`.
+    pub fn is_one_tap(draw: &Draw, quads: &[Quad]) -> bool {
+        let [[a, b], [c, d], _] = draw.transform;
+        let scale = a.hypot(b).min(c.hypot(d));
+        let is_unshrunk = |quad: &Quad| {
+            let [across, down] = [0, 1].map(|axis| {
+                f32::from(quad.source[axis + 2].abs_diff(quad.source[axis]))
+                    / (quad.rect[axis + 2] - quad.rect[axis]).abs()
+                    / scale
+            });
+            across.min(down).max(across.max(down) - 1.0) <= 1.0 + 1.0 / 64.0
+        };
+        draw.filter == Filter::Linear && quads.iter().all(is_unshrunk)
+    }
+
     pub fn of(filter: Filter, mipmaps: u32) -> Self {
         if filter == Filter::Nearest {
             Self::Nearest

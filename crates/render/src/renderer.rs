@@ -22,6 +22,9 @@ const CLOCK_PERIOD: f64 = 3600.0;
 /// all textures and batches again.
 #[derive(Debug)]
 pub struct Renderer {
+    /// A software driver takes half as long again for the shader that can shrink, even where nothing is shrunk. So there
+    /// it pays to look at each quad, and on a GPU it does not.
+    is_on_software: bool,
     pipelines: Pipelines,
     materials: MaterialShaders,
     blurrer: Option<Blurrer>,
@@ -52,7 +55,9 @@ impl Renderer {
         let groups = [&buffers.draw_layout.layout, &textures.layout, &buffers.material_layout.layout];
         let (pipelines, (materials, blurrer, retained, uniforms, extras)) =
             (Pipelines::new(device, target, groups), Default::default());
-        Self { pipelines, materials, blurrer, textures, buffers, retained, uniforms, extras }
+        let adapter = device.adapter_info();
+        let is_on_software = adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend != wgpu::Backend::Noop;
+        Self { is_on_software, pipelines, materials, blurrer, textures, buffers, retained, uniforms, extras }
     }
 
     /// Supplies the pixels of an [external texture](multiplane_core::Textures::add_external), or with `None` unbinds it.
@@ -136,9 +141,10 @@ impl Renderer {
             let is_offscreen = draw.blur > 0.0 && index < blurred_until;
             let material = material_of(frame, draw).map(|_| draw.material);
             let look = (draw.texture, draw.filter, draw.blend, material, draw.fog.a > 0, is_offscreen);
-            let settings = (draw.transform, draw.viewport, look, has_extras(frame, draw));
+            let is_one_tap = self.is_on_software && Sampling::is_one_tap(draw, frame.quads_of(draw));
+            let settings = (draw.transform, draw.viewport, look, is_one_tap, has_extras(frame, draw));
             if last.replace(settings) != Some(settings) {
-                let state = self.state_of(work, draw, is_offscreen)?;
+                let state = self.state_of(work, draw, is_offscreen, is_one_tap)?;
                 work.states.push(state);
             }
 
@@ -165,6 +171,7 @@ impl Renderer {
         work: &mut Preparation<'_>,
         draw: &Draw,
         is_offscreen: bool,
+        is_one_tap: bool,
     ) -> Result<DrawState, RenderError> {
         let Preparation { device, queue, frame, .. } = *work;
         let material = material_of(frame, draw);
@@ -185,7 +192,7 @@ impl Renderer {
             sampling: match draw.texture {
                 None => Sampling::None,
                 // An unbound texture is one clear texel. Only a sampler is sure to read it at every coordinate.
-                Some(_) if texture.is_blank => Sampling::Bilinear,
+                Some(_) if texture.is_blank || is_one_tap => Sampling::Bilinear,
                 Some(_) => Sampling::of(draw.filter, texture.mipmaps),
             },
             blend: draw.blend,
