@@ -59,7 +59,8 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
     let module = naga::front::wgsl::parse_str(&source).map_err(|parsing| {
         match parsing.labels().find_map(|(span, _)| line_of(span)) {
             Some(line) => error(Some(line), parsing.message().into()),
-            None if parsing.message().starts_with("expected") => {
+            // Only errors of syntax quote what was found.
+            None if parsing.message().contains(", found \"") => {
                 error(Some(material.wgsl.lines().count().max(1)), "it ends too soon; is a `}` or a `;` missing?".into())
             }
             None => misfit(parsing.message()),
