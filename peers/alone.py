@@ -91,6 +91,22 @@ def blurs(folder: Path) -> None:
             print(f"blur of sigma {sigma} on --renderer {renderer}: {cost:.1f} ms a frame ({ratio:.1f}x)")
 
 
+def zones(folder: Path) -> None:
+    """A camera follows a target round ten zones, in a level that has ten or a thousand. A trace prints one line a second."""
+
+    def minute_ms(count: int) -> float:
+        path = folder / "zones.toml"
+        hero = '[camera]\nfollow = "hero"\n[[sprite]]\nname = "hero"\npath = { speed = 300, points = [[4000, 0]] }\n'
+        areas = (f"[[zone]]\ncenter = [{at % 40 * 400}, {at // 40 * 400}]\nradius = 250\nzoom = 1.5\n" for at in range(count))
+        path.write_text(f"version = 1\n{hero}{''.join(areas)}")
+        long, short = (seconds("trace", str(path), "--fps", "1", "--duration", length) for length in ("1260", "60"))
+        return (long - short) * 50
+
+    passes = [(minute_ms(10), minute_ms(1000)) for _ in range(5)]
+    cost, ratio = statistics.median(many for _, many in passes), statistics.median(many / few for few, many in passes)
+    print(f"a minute among 1,000 zones: {cost:.1f} ms ({ratio:.2f}x that among 10)")
+
+
 def main() -> None:
     print(f"first frame of the demo: {median_of_five(first_frame):.2f} s")
     for renderer in ("cpu", "gpu"):
@@ -99,6 +115,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         blurs(Path(folder))
         maps(Path(folder))
+        zones(Path(folder))
 
 
 if __name__ == "__main__":

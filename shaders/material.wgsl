@@ -25,8 +25,9 @@ struct MaterialVertex {
     @location(3) @interpolate(flat, either) limits: vec4f,
     @location(4) @interpolate(flat, either) footprint: vec3f,
     @location(5) @interpolate(flat, either) fog: vec4f,
-    @location(6) @interpolate(flat, either) source: vec4f,
-    @location(7) uv_and_position: vec4f,
+    @location(6) @interpolate(flat, either) clip: vec3f,
+    @location(7) @interpolate(flat, either) source: vec4f,
+    @location(8) uv_and_position: vec4f,
 }
 
 var<private> material_quad: VertexOutput;
@@ -41,7 +42,7 @@ fn place_for_material(@builtin(vertex_index) vertex: u32, quad: Quad, extras: Ex
     let on_layer = extras.origin + from_middle * mat2x2f(draw.x_axis, draw.y_axis) / dot(draw.x_axis, draw.x_axis);
     return MaterialVertex(
         plain.position, plain.color, plain.texels_per_pixel, plain.origin_and_flags, plain.limits, plain.footprint,
-        plain.fog, vec4f(quad.source), vec4(uv, on_layer),
+        plain.fog, plain.clip, vec4f(quad.source), vec4(uv, on_layer),
     );
 }
 
@@ -49,6 +50,7 @@ fn place_for_material(@builtin(vertex_index) vertex: u32, quad: Quad, extras: Ex
 fn fill_with_material(quad: MaterialVertex) -> @location(0) vec4f {
     material_quad = VertexOutput(
         quad.position, quad.color, quad.texels_per_pixel, quad.origin_and_flags, quad.limits, quad.footprint, quad.fog,
+        quad.clip,
     );
     material_source = quad.source;
     let size = quad.source.zw - quad.source.xy;

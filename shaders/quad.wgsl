@@ -1,5 +1,5 @@
 // One instance is one 32-byte Quad, drawn as a triangle strip of four vertices.
-// Vertex entries: place, and place_with_extras for a draw that has an offset or fog.
+// Vertex entries: place, and place_with_extras for a draw that has an offset, fog or a clip.
 // Fragment entries: fill, nearest, linear, and mean, which needs MEAN set. They give premultiplied colour.
 
 // True if the target blends in linear light, as an sRGB or a float format does.
@@ -12,6 +12,7 @@ override SHARP: bool = false;
 // How many mipmaps the texture has, besides its first level.
 override MIPMAPS: u32 = 0u;
 override FOG: bool = false;
+override CLIP: bool = false;
 
 struct Draw {
     x_axis: vec2f,
@@ -36,6 +37,7 @@ struct Extras {
     @location(4) offset: vec2f,
     @location(5) origin: vec2f,
     @location(6) fog: vec4f,
+    @location(7) clip: vec3f,
 }
 
 const SOLID = 1u;
@@ -62,11 +64,12 @@ struct VertexOutput {
     // xy is the size of the box of texels that a pixel covers, and z is the mipmap that all texels are counted in.
     @location(4) @interpolate(flat, either) footprint: vec3f,
     @location(5) @interpolate(flat, either) fog: vec4f,
+    @location(6) @interpolate(flat, either) clip: vec3f,
 }
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, quad: Quad) -> VertexOutput {
-    return corner_of(quad, vertex, vec4(0.0));
+    return corner_of(quad, vertex, Extras());
 }
 
 @vertex
@@ -75,7 +78,7 @@ fn place_with_extras(@builtin(vertex_index) vertex: u32, quad: Quad, extras: Ext
 }
 
 fn corner_with_extras(quad: Quad, vertex: u32, extras: Extras) -> VertexOutput {
-    return corner_of(Quad(quad.rect + extras.offset.xyxy, quad.source, quad.color, quad.angle_and_flags), vertex, extras.fog);
+    return corner_of(Quad(quad.rect + extras.offset.xyxy, quad.source, quad.color, quad.angle_and_flags), vertex, extras);
 }
 
 // Whether a vertex is on the right, and at the bottom.
@@ -83,7 +86,7 @@ fn sides_of(vertex: u32) -> vec2<bool> {
     return (vec2(vertex) & vec2(1u, 2u)) != vec2(0u);
 }
 
-fn corner_of(quad: Quad, vertex: u32, fog: vec4f) -> VertexOutput {
+fn corner_of(quad: Quad, vertex: u32, extras: Extras) -> VertexOutput {
     let flags = quad.angle_and_flags.y;
     var corner = select(quad.rect.xy, quad.rect.zw, sides_of(vertex));
     let middle = (quad.rect.xy + quad.rect.zw) * 0.5;
@@ -116,7 +119,8 @@ fn corner_of(quad: Quad, vertex: u32, fog: vec4f) -> VertexOutput {
         vec4(origin, f32(flags & SOLID), f32(flags & SILHOUETTE)),
         source + inset * vec4(1.0, 1.0, -1.0, -1.0),
         vec3(1.0, 1.0, 0.0),
-        fog,
+        extras.fog,
+        extras.clip,
     );
     if MEAN {
         output.footprint = footprint_of(sqrt(per_pixel[0] * per_pixel[0] + per_pixel[1] * per_pixel[1]), source);
@@ -163,7 +167,7 @@ fn footprint_of(texels_per_pixel: vec2f, source: vec4f) -> vec3f {
 
 @fragment
 fn fill(quad: VertexOutput) -> @location(0) vec4f {
-    return to_target_space(fogged(quad.color, quad.fog));
+    return finished(quad, quad.color);
 }
 
 @fragment
@@ -226,14 +230,19 @@ fn picture_of(quad: VertexOutput, sampled: vec4f) -> vec4f {
 
 fn shade(quad: VertexOutput, picture: vec4f) -> vec4f {
     let shown = select(picture, picture.aaaa, quad.origin_and_flags.w != 0.0);
-    return to_target_space(fogged(shown * quad.color, quad.fog));
+    return finished(quad, shown * quad.color);
 }
 
-fn fogged(color: vec4f, fog: vec4f) -> vec4f {
-    if !FOG {
-        return color;
+fn finished(quad: VertexOutput, tinted: vec4f) -> vec4f {
+    var color = tinted;
+    if FOG {
+        color = vec4(mix(color.rgb, quad.fog.rgb * color.a, quad.fog.a), color.a);
     }
-    return vec4(mix(color.rgb, fog.rgb * color.a, fog.a), color.a);
+    // A transparent colour changes nothing in any blend mode.
+    if CLIP && dot(quad.clip, vec3(quad.position.xy, 1.0)) <= 0.0 {
+        color = vec4(0.0);
+    }
+    return to_target_space(color);
 }
 
 fn to_target_space(color: vec4f) -> vec4f {

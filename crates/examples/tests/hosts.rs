@@ -37,6 +37,10 @@ fn bevy_ecs_gets_the_numbers_of_the_formulas() {
     );
 }
 
+fn a_games_own_step_leans_until_the_bounds_stop_it() {
+    assert_eq!(Command::new(env!("CARGO_BIN_EXE_own_step")).output().unwrap().stdout, b"camera [600.0, 350.0]\n");
+}
+
 fn rapier_slides_over_the_ground_without_catching() {
     let printed = String::from_utf8(Command::new(env!("CARGO_BIN_EXE_with_rapier")).output().unwrap().stdout).unwrap();
     let [ground, crate_, ball] = printed.lines().collect::<Vec<_>>()[..] else { panic!("{printed}") };
@@ -81,6 +85,7 @@ fn main() {
     let tests: &[(&str, fn())] = support::named![
         own_sprites_stand_where_the_formulas_put_them,
         bevy_ecs_gets_the_numbers_of_the_formulas,
+        a_games_own_step_leans_until_the_bounds_stop_it,
         rapier_slides_over_the_ground_without_catching,
         macroquad_draws_the_frame,
         the_model_walks_between_the_houses,
@@ -88,7 +93,7 @@ fn main() {
     support::run(
         tests
             .iter()
-            .zip([true, true, true, display && gpu, gpu])
+            .zip([true, true, true, true, display && gpu, gpu])
             .map(|(&(name, test), available)| support::trial(name, available, test))
             .collect(),
     )

@@ -3,8 +3,8 @@
 use std::{io, path::Path};
 
 use multiplane_core::{
-    Camera, Color, CommentDisplay, Director, Drift, Filter, Frame, Group, Rect, Stage, Target, Textures, Transform,
-    View, extract,
+    Bounds, Camera, Color, CommentDisplay, Director, Drift, Filter, Frame, Group, Hands, Rect, Split, Stage, Target,
+    Textures, Transform, View, extract,
     hecs::{Entity, Or, World},
 };
 use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, Scene, load_map, load_scene};
@@ -156,6 +156,7 @@ impl Content {
         }
         self.stage.debug_overlay = options.debug;
         self.stage.shake_strength = options.shake.unwrap_or(self.stage.shake_strength);
+        self.stage.motion = options.motion.unwrap_or(self.stage.motion);
         self.stage.filter = options.filter.unwrap_or(self.stage.filter);
     }
 
@@ -219,8 +220,25 @@ impl Content {
     pub fn free_camera(&mut self) -> &mut Camera {
         let mut camera = self.camera_mut().clone();
         camera.position = self.view().center();
+        if let Some(other) = self.world.get::<&Split>(self.camera()).ok().and_then(|split| split.other.entity()) {
+            let mut hidden = Camera::default();
+            hidden.enabled = false;
+            self.world.spawn_at(other, (hidden,));
+        }
         self.world.spawn_at(self.camera(), (camera,));
         self.camera_mut()
+    }
+
+    /// Frees the camera of all but its bounds, if it has not been, and gives it to the viewer's hands.
+    pub fn hands(&mut self) -> &mut Hands {
+        let camera = self.camera();
+        if !self.world.satisfies::<&Hands>(camera) {
+            let bounds =
+                self.world.get::<&Bounds>(camera).map_or(Rect::EVERYTHING.into(), |bounds| Bounds::clone(&bounds));
+            self.free_camera();
+            let _ = self.world.insert(camera, (bounds, Hands::default().with_zoom_range([1e-4, 1e4])));
+        }
+        self.world.query_one_mut::<&mut Hands>(camera).expect("it has just been added")
     }
 }
 

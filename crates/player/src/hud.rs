@@ -143,6 +143,7 @@ fn help(player: &Player) -> String {
         ("[ ] rate", can_seek),
         ("Tab next scene", player.options().inputs.is_empty()),
         ("+ - zoom", !arrows_seek),
+        ("Enter skip", player.plays_a_sequence()),
         ("Space pause", true),
         ("C comments", player.has_comments()),
         ("G debug", !arrows_seek),

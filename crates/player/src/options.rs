@@ -28,6 +28,8 @@ pub struct Options {
     pub background: Option<Color>,
     /// Multiplies camera shake; 0 turns it off.
     pub shake: Option<f64>,
+    /// From 1 down to 0: less shake, turning and parallax, for those who get motion sick.
+    pub motion: Option<f64>,
     /// Draws zones, bounds and grid cells.
     pub debug: bool,
     /// The look of comments, and which to leave out.
@@ -48,6 +50,7 @@ impl Default for Options {
             filter: None,
             background: None,
             shake: None,
+            motion: None,
             debug: false,
             comments: CommentOptions::default(),
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use multiplane_core::{
-    Camera, CommentDisplay, Frame, Group, Stage, View,
+    Camera, CommentDisplay, Frame, Group, Hands, Sequence, Split, Stage, View,
     hecs::{Ref, World},
 };
 use multiplane_formats::Scene;
@@ -150,18 +150,42 @@ impl Player {
 
     /// Sends the first player toward what is shown at a screen pixel.
     pub fn walk_to(&mut self, pixel: [f64; 2]) {
-        let point = self.view().screen_to_world(pixel);
+        let Content { scene, world, stage, .. } = &self.content;
+        let mut views =
+            scene.cameras().iter().take(2).filter_map(|&camera| Some(stage.view(&*world.get::<&Camera>(camera).ok()?)));
+        let is_split = world.satisfies::<&Split>(scene.cameras()[0]);
+        let point = views.find(|view| !is_split || view.contains(pixel)).unwrap_or(self.view()).screen_to_world(pixel);
         self.content.scene.walk_to(&mut self.content.world, &self.content.stage, 1, point);
     }
 
-    /// Moves the view by screen pixels. The camera then follows nothing until a restart.
+    /// Moves the view by screen pixels. The camera then follows nothing until a restart, and keeps only its bounds.
     pub fn pan(&mut self, pixels: [f64; 2]) {
         let to_world = self.view().matrix().inverse();
-        let camera = self.content.free_camera();
+        self.hands();
+        let camera = self.content.camera_mut();
         for axis in 0..2 {
             camera.position[axis] += to_world.x_axis[axis] * pixels[0] + to_world.y_axis[axis] * pixels[1];
         }
+    }
+
+    /// For dragging and pinching the view. As with [`pan`](Self::pan), the camera then follows nothing.
+    pub fn hands(&mut self) -> &mut Hands {
         self.panned = true;
+        self.content.hands()
+    }
+
+    /// Jumps to the end of the sequences that are playing.
+    pub fn skip_sequences(&mut self) {
+        self.content
+            .world
+            .query_mut::<&mut Sequence>()
+            .into_iter()
+            .filter(|sequence| sequence.is_playing())
+            .for_each(Sequence::skip);
+    }
+
+    pub(crate) fn plays_a_sequence(&self) -> bool {
+        self.content.world.query::<&Sequence>().iter().any(Sequence::is_playing)
     }
 
     /// Starts an eased zoom, which [`update`](Self::update) plays. In all, the viewer can zoom from 1/64 to 256 times.

@@ -8,7 +8,7 @@ use multiplane_core::{Blend, Draw, Filter, Quad, Viewport};
 use crate::{
     Rasterizer,
     area_sampler::AreaSampler,
-    coverage::{self, Coverage},
+    coverage::{self, Coverage, cut},
     glyph::GlyphSampler,
     mapping::TextureMapping,
     row_sampler::RowSampler,
@@ -64,6 +64,7 @@ struct DrawState<'a> {
     texture: Option<Texels<'a>>,
     viewport: Viewport,
     is_bilinear: bool,
+    clip: Option<[f32; 3]>,
 }
 
 impl Band {
@@ -100,7 +101,13 @@ impl Band {
         for run in quads.chunk_by(|a, b| a.draw == b.draw) {
             let (draw, quads, texture) = sources.get(run[0].draw as usize);
             let is_bilinear = sources.is_bilinear && draw.filter == Filter::Linear;
-            let state = DrawState { draw, texture, is_bilinear, viewport: draw.viewport.within(sources.frame.size) };
+            let state = DrawState {
+                draw,
+                texture,
+                is_bilinear,
+                clip: draw.clip.filter(|_| !sources.is_offscreen),
+                viewport: draw.viewport.within(sources.frame.size),
+            };
             for index in run {
                 self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut target);
             }
@@ -128,7 +135,9 @@ impl Band {
         let sampling = match &mapping {
             None if quad.color[3] == u8::MAX && draw.blend == Blend::Normal => {
                 let color = fogged(splat(simd, quad.color), draw.fog)[0].to_ne_bytes();
-                for (y, span) in rows.map(|y| (y, coverage.span(y))).filter(|(_, span)| !span.is_empty()) {
+                for (y, span) in
+                    rows.map(|y| (y, cut(coverage.span(y), y, state.clip))).filter(|(_, span)| !span.is_empty())
+                {
                     target.starting_at(span.start, y)[..span.len()].fill(color);
                 }
                 return;
@@ -146,7 +155,12 @@ impl Band {
                 Sampling::WideRows(mapping)
             }
             Some(mapping) => {
-                if draw.blend == Blend::Normal && !is_silhouette && draw.fog.a == 0 && mapping.has_glyph_scale() {
+                if draw.blend == Blend::Normal
+                    && !is_silhouette
+                    && draw.fog.a == 0
+                    && state.clip.is_none()
+                    && mapping.has_glyph_scale()
+                {
                     rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
                     if rows.is_empty() {
                         return;
@@ -167,8 +181,15 @@ impl Band {
                 continue;
             }
             let span = coverage.span(y);
-            for (group, x) in span.clone().step_by(LANES).enumerate() {
-                let remaining = (span.end - x) as usize;
+            // The samplers' groups start where the quad does, whatever is cut off.
+            let kept = cut(span.clone(), y, state.clip);
+            if kept.is_empty() {
+                continue;
+            }
+            for (group, x) in
+                (span.start..kept.end).step_by(LANES).enumerate().skip((kept.start - span.start) as usize / LANES)
+            {
+                let remaining = (kept.end - x) as usize;
                 let texels = match sampling {
                     Sampling::Solid => splat(simd, [255; 4]),
                     Sampling::Rows(_) => self.row_sampler.sample(simd, group),
@@ -179,7 +200,13 @@ impl Band {
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
                 let source = if draw.fog.a == 0 { source } else { fogged(source, draw.fog) };
-                blend_into(simd, draw.blend, source, remaining, target.starting_at(x, y));
+                blend_into(
+                    simd,
+                    draw.blend,
+                    source,
+                    kept.start.saturating_sub(x)..remaining as u32,
+                    target.starting_at(x, y),
+                );
             }
         }
     }
@@ -208,11 +235,12 @@ impl Band {
     }
 }
 
-/// Blends the first `count` pixels. Making the rest transparent is faster than leaving them out.
+/// Blends some of the first eight pixels. Making the rest transparent is faster than leaving them out.
 #[inline(always)]
-fn blend_into<S: Simd>(simd: S, mode: Blend, mut source: Pixels<S>, count: usize, target: &mut [Pixel]) {
-    if count < LANES {
-        let wanted = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(count as u32);
+fn blend_into<S: Simd>(simd: S, mode: Blend, mut source: Pixels<S>, lanes: Range<u32>, target: &mut [Pixel]) {
+    if lanes.start > 0 || lanes.end < LANES as u32 {
+        let indices = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let wanted = indices.simd_ge(lanes.start) & indices.simd_lt(lanes.end);
         source = wanted.select(source, splat(simd, [0; 4]));
     }
     store(blend(mode, source, load(simd, target)), target);

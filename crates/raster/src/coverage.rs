@@ -94,3 +94,16 @@ impl Coverage {
         first.max(self.columns.start)..end.min(self.columns.end)
     }
 }
+
+/// The part of a row's span that a [clip](multiplane_core::Draw::clip) keeps. It never starts before the span does.
+#[inline(always)]
+pub(crate) fn cut(span: Range<u32>, row: u32, clip: Option<[f32; 3]>) -> Range<u32> {
+    let Some([a, b, c]) = clip.map(|clip| clip.map(f64::from)) else { return span };
+    let at_left = b * (f64::from(row) + 0.5) + c;
+    let crossing = -at_left / a - 0.5;
+    match a {
+        _ if a > 0.0 => span.start.max((crossing.floor() + 1.0) as u32)..span.end,
+        _ if a < 0.0 => span.start..span.end.min(crossing.ceil() as u32),
+        _ => span.start..if at_left > 0.0 { span.end } else { span.start },
+    }
+}

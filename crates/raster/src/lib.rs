@@ -122,7 +122,8 @@ impl Rasterizer {
         self.warn_of_what_is_left_out(frame);
         let Self { bands, mipmaps, blurred, scratch: [sharp, half_way], is_bilinear, .. } = self;
         LazyMipmaps::begin_frame(mipmaps, frame);
-        let (blurs, sources) = (frame.blurs(), Sources { frame, mipmaps, blurred: &[], is_bilinear: *is_bilinear });
+        let (blurs, sources) =
+            (frame.blurs(), Sources { frame, mipmaps, blurred: &[], is_bilinear: *is_bilinear, is_offscreen: true });
         let mut spares = std::mem::take(blurred).into_iter().map(Blurred::into_spare);
         for blur in &blurs {
             Band::assign(bands, sources, blur.draws.clone().filter(|&index| frame.draws[index].blend == blur.blend));
@@ -133,7 +134,7 @@ impl Rasterizer {
         }
 
         // Each blurred picture comes after the sharp draws that are before its own.
-        let (count, sources) = (frame.draws.len(), Sources { blurred, ..sources });
+        let (count, sources) = (frame.draws.len(), Sources { blurred, is_offscreen: false, ..sources });
         let ends = [0].into_iter().chain(blurs.iter().map(|blur| blur.draws.end));
         let starts =
             blurs.iter().zip(count..).map(|(blur, index)| (blur.draws.start, Some(index))).chain([(count, None)]);

@@ -15,6 +15,8 @@ pub(crate) struct Sources<'a> {
     pub blurred: &'a [Blurred],
     /// Whether `Filter::Linear` mixes only the four nearest texels, however far art is shrunk.
     pub is_bilinear: bool,
+    /// Whether the draws are going to be blurred, and so are not clipped yet.
+    pub is_offscreen: bool,
 }
 
 impl<'a> Sources<'a> {

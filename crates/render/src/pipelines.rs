@@ -15,11 +15,16 @@ pub(crate) struct Extras {
     offset: [f32; 2],
     origin: [f32; 2],
     fog: [u8; 4],
+    clip: [f32; 3],
 }
 
 impl Extras {
+    pub fn with_only(clip: [f32; 3]) -> Self {
+        Self { clip, ..Self::zeroed() }
+    }
+
     pub fn of(draw: &Draw) -> Self {
-        Self { offset: draw.offset, origin: draw.origin, fog: draw.fog.into() }
+        Self { offset: draw.offset, origin: draw.origin, fog: draw.fog.into(), clip: draw.clip.unwrap_or_default() }
     }
 }
 
@@ -33,7 +38,7 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Extras>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x2, 5 => Float32x2, 6 => Unorm8x4],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x2, 5 => Float32x2, 6 => Unorm8x4, 7 => Float32x3],
     }),
 ];
 
@@ -83,6 +88,7 @@ pub(crate) struct Variant {
     /// Whether its draws read a second vertex buffer.
     pub has_extras: bool,
     pub has_fog: bool,
+    pub has_clip: bool,
     /// Whether it draws a picture that is to be blurred, and not on the host's target.
     pub is_offscreen: bool,
     pub material: Option<wgpu::ShaderModule>,
@@ -142,6 +148,7 @@ impl Pipelines {
             ("MEAN", f64::from(!matches!(variant.sampling, Sampling::None | Sampling::Nearest))),
             ("SHARP", f64::from(is_sharp)),
             ("MIPMAPS", f64::from(mipmaps)),
+            ("CLIP", f64::from(variant.has_clip)),
             ("FOG", f64::from(variant.has_fog)),
         ];
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };

@@ -88,8 +88,10 @@ impl Renderer {
         let (mut jobs, mut blurred) = (Vec::new(), Vec::new());
         for (blur, quad) in blurs.iter().zip((moving_bytes / size_of::<Quad>()) as u32..) {
             jobs.push(self.prepare_blur(&mut work, blur)?);
+            let first_vertex = if blur.clip.is_some() { 4 * self.extras.len() as u32 } else { 0 };
+            self.extras.extend(blur.clip.map(|clip| [Extras::with_only(clip); 4]));
             let (state, quads) = (work.states.len() - 1, quad..quad + 1);
-            blurred.push((blur.draws.clone(), PreparedDraw { state, retained: None, first_vertex: 0, quads }));
+            blurred.push((blur.draws.clone(), PreparedDraw { state, retained: None, first_vertex, quads }));
         }
         let blurred_quads: Vec<Quad> = blurs.iter().map(Blur::quad).collect();
         parts.push(bytemuck::cast_slice(&blurred_quads));
@@ -140,7 +142,8 @@ impl Renderer {
             }
             let is_offscreen = draw.blur > 0.0 && index < blurred_until;
             let material = material_of(frame, draw).map(|_| draw.material);
-            let look = (draw.texture, draw.filter, draw.blend, material, draw.fog.a > 0, is_offscreen);
+            let look =
+                (draw.texture, draw.filter, draw.blend, material, draw.fog.a > 0, draw.clip.is_some(), is_offscreen);
             let is_one_tap = self.is_on_software && Sampling::is_one_tap(draw, frame.quads_of(draw));
             let settings = (draw.transform, draw.viewport, look, is_one_tap, has_extras(frame, draw));
             if last.replace(settings) != Some(settings) {
@@ -199,6 +202,7 @@ impl Renderer {
             linear_source: texture.linear_light,
             has_extras: has_extras(frame, draw),
             has_fog: draw.fog.a > 0,
+            has_clip: draw.clip.is_some() && !is_offscreen,
             is_offscreen,
             material: shader,
         };
@@ -218,9 +222,10 @@ impl Renderer {
         let blurrer = self.blurrer.get_or_insert_with(|| Blurrer::new(device, &self.textures));
         let job = blurrer.plan(device, &self.textures, blur, frame.size, &mut self.uniforms);
         work.leases.push(job.result().lease.clone());
-        let (linear_source, has_extras, has_fog, is_offscreen, material) = Default::default();
+        let [has_extras, has_clip] = [blur.clip.is_some(); 2];
+        let (linear_source, has_fog, is_offscreen, material) = Default::default();
         let (sampling, blend) = (Sampling::Bilinear, blur.blend);
-        let variant = Variant { sampling, blend, linear_source, has_extras, has_fog, is_offscreen, material };
+        let variant = Variant { sampling, blend, linear_source, has_extras, has_fog, has_clip, is_offscreen, material };
         let state = DrawState {
             pipeline: self.pipelines.get(device, variant),
             texture: job.result().group.clone(),
@@ -257,7 +262,7 @@ fn material_of<'f>(frame: &'f Frame, draw: &Draw) -> Option<&'f Material> {
 }
 
 fn has_extras(frame: &Frame, draw: &Draw) -> bool {
-    draw.offset != [0.0; 2] || draw.fog.a > 0 || material_of(frame, draw).is_some()
+    draw.offset != [0.0; 2] || draw.fog.a > 0 || draw.clip.is_some() || material_of(frame, draw).is_some()
 }
 
 /// The bytes of the quads that are sent with each frame, and for each batch the index of its first quad in its buffer.

@@ -1,5 +1,5 @@
 use winit::{
-    event::{KeyEvent, MouseScrollDelta, WindowEvent},
+    event::{KeyEvent, MouseScrollDelta, TouchPhase, WindowEvent},
     keyboard::Key,
 };
 
@@ -26,6 +26,14 @@ pub enum Event {
     Wheel(f64),
     /// The keyboard now goes to another window.
     FocusLost,
+    /// The finger with this number touched the screen at this point, in screen pixels.
+    TouchDown(u64, [f64; 2]),
+    /// It moved to this point.
+    TouchMoved(u64, [f64; 2]),
+    /// It left the screen.
+    TouchUp(u64),
+    /// Two fingers on a touchpad moved apart by this factor.
+    Pinch(f64),
 }
 
 /// A key that went down.
@@ -77,6 +85,12 @@ impl Event {
                 MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
             }),
+            WindowEvent::Touch(touch) => match touch.phase {
+                TouchPhase::Started => Self::TouchDown(touch.id, touch.location.into()),
+                TouchPhase::Moved => Self::TouchMoved(touch.id, touch.location.into()),
+                TouchPhase::Ended | TouchPhase::Cancelled => Self::TouchUp(touch.id),
+            },
+            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => Self::Pinch(delta.exp()),
             _ => return None,
         })
     }

@@ -106,6 +106,7 @@ impl Input {
             Event::MouseUp(button) => self.release(button.into()),
             Event::MouseMoved(cursor) => self.cursor = cursor,
             Event::Wheel(notches) => self.wheel += notches,
+            Event::TouchDown(..) | Event::TouchMoved(..) | Event::TouchUp(_) | Event::Pinch(_) => {}
             Event::FocusLost => {
                 self.released.extend(self.down.drain());
                 self.typed.clear();

@@ -1,5 +1,6 @@
 use crate::camera::{
-    Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap, Rail, Shake, Zoom,
+    Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap, Rail, Shake, Vehicle,
+    Zoning, Zoom,
 };
 
 /// Any set of a camera's behaviours, as one value. Lend it to a [`CameraRig`](crate::CameraRig).
@@ -30,6 +31,8 @@ pub struct Behaviors {
     pub zoom: Option<Zoom>,
     pub shake: Option<Shake>,
     pub snap: Option<PixelSnap>,
+    pub vehicle: Option<Vehicle>,
+    pub zoning: Option<Zoning>,
 }
 
 impl Behaviors {

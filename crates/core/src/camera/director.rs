@@ -1,19 +1,19 @@
-use std::{
-    cmp::Reverse,
-    f64::consts::{PI, TAU},
-};
+use std::cmp::Reverse;
 
+use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use crate::{
-    camera::{Bounds, Camera, View},
+    camera::{Blends, Bounds, Camera, CameraEvent, View},
     frame::Key,
-    math::{safe_step, smooth},
+    math::{Curve, safe_step, shortest_turn, smooth},
     stage::Stage,
 };
 
 /// With more blends than this under way, the two oldest are frozen into one.
 const MOST_BLENDS: usize = 8;
+/// A zone can pick one of this many of a director's shots.
+const MOST_PICKED: usize = 256;
 
 /// Makes a camera a virtual one: it draws nothing, and a [`Director`] may cut or blend to it.
 ///
@@ -58,6 +58,9 @@ pub(super) struct ActiveShot {
     pub jumps: u32,
     pub progress: f64,
     pub blend_time: f64,
+    pub curve: Curve,
+    /// Whether another blend was under way when it began.
+    pub interrupts: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,13 +80,15 @@ impl Framing {
         let framing = Self { center: pose.unwrapped.into(), log_zoom: pose.zoom.ln(), rotation: pose.rotation };
         near.map_or(framing, |near| Self {
             center: wrap.nearest(pose.unwrapped, near.center.into()).into(),
-            rotation: near.rotation + (pose.rotation - near.rotation + PI).rem_euclid(TAU) - PI,
+            rotation: near.rotation + shortest_turn(near.rotation, pose.rotation),
             ..framing
         })
     }
 
     fn toward(self, entry: &ActiveShot) -> Self {
-        let (part, to) = (smooth(entry.progress), entry.framing);
+        let sets_out =
+            if entry.interrupts && entry.curve != Curve::Smooth { smooth(entry.progress * 4.0) } else { 1.0 };
+        let (part, to) = (entry.curve.at(entry.progress) * sets_out, entry.framing);
         let between = |from: f64, to: f64| from + (to - from) * part;
         Self {
             center: self.center.lerp(to.center, part),
@@ -137,7 +142,23 @@ impl Director {
         stage: &Stage,
         dt: f64,
     ) {
-        let live = self.live();
+        self.direct_with(&Blends::default(), camera, shots, stage, dt);
+    }
+
+    /// As [`direct`](Self::direct), with rules for the blends.
+    pub fn direct_with<'a>(
+        &mut self,
+        blends: &Blends,
+        camera: &mut Camera,
+        shots: impl IntoIterator<Item = (Key, &'a Shot, &'a Camera)>,
+        stage: &Stage,
+        dt: f64,
+    ) {
+        camera.events.0 = Default::default();
+        camera.events.0.is_begun = true;
+        let (live, was_blending) = (self.live(), self.is_blending());
+        // The shot that a zone picks, and how long ago any zone's pick last changed.
+        let (mut all, mut picked, mut picked_ago) = (ArrayVec::<_, MOST_PICKED>::new(), None, f64::INFINITY);
         // Of equal priorities, the live shot wins, and then the lowest key.
         let rank = |key: Key, shot: &Shot| (shot.priority, live == Some(key), Reverse(key));
         let mut best: Option<(Key, &Shot, &Camera)> = None;
@@ -151,6 +172,9 @@ impl Director {
                     jumped_count += 1;
                 }
             }
+            let _ = all.try_push((key, shot, shot_camera));
+            picked = picked.or(shot_camera.state.picked_shot);
+            picked_ago = shot_camera.state.picked_ago.map_or(picked_ago, |ago| ago.min(picked_ago));
             if live == Some(key) {
                 live_camera.get_or_insert(shot_camera);
             }
@@ -160,14 +184,33 @@ impl Director {
         }
         // A blend goes on through a teleport that takes all its shots along.
         let mut ends_blends = live_jumped && jumped_count < self.count;
-        if let Some((key, shot, shot_camera)) = best.filter(|(key, ..)| live != Some(*key)) {
+        let best = all.into_iter().find(|&(key, ..)| Some(key) == picked).or(best);
+        let next = best.filter(|(key, ..)| live != Some(*key));
+        if let Some((key, shot, shot_camera)) = next {
+            let rule = blends.rule_for(live, key);
+            let (blend_time, curve) = rule.map_or((shot.blend_time, Curve::Smooth), |rule| (rule.seconds, rule.curve));
             let framing = Framing::of(shot_camera, camera, self.blended(), stage);
-            ends_blends |= self.count == 0 || shot.blend_time.is_nan() || shot.blend_time <= 0.0;
+            ends_blends |= self.count == 0 || blend_time.is_nan() || blend_time <= 0.0;
             live_camera = Some(shot_camera);
             let jumps = shot_camera.jumps();
-            self.push(ActiveShot { shot: Some(key), framing, jumps, progress: 0.0, blend_time: shot.blend_time });
+            // A zone's blend began when the target crossed its border, part of the way through this frame.
+            let late = safe_step(dt) - picked_ago;
+            let progress = if late > 0.0 && blend_time > 0.0 { -late / blend_time } else { 0.0 };
+            self.push(ActiveShot {
+                shot: Some(key),
+                framing,
+                jumps,
+                progress,
+                blend_time,
+                curve,
+                interrupts: was_blending,
+            });
+            camera.events.0.push(CameraEvent::BlendBegan(key));
         }
         self.advance(dt, ends_blends || !camera.is_continuous());
+        if let Some(shot) = self.live().filter(|_| (was_blending || next.is_some()) && !self.is_blending()) {
+            camera.events.0.push(CameraEvent::BlendEnded(shot));
+        }
 
         let Some(Framing { center, log_zoom, rotation }) = self.blended() else { return };
         if live_jumped || ends_blends {

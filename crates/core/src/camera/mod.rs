@@ -4,6 +4,7 @@ mod behaviors;
 mod bound;
 #[cfg(feature = "serde")]
 mod config;
+mod direct;
 mod director;
 mod follow;
 mod lens;
@@ -22,8 +23,12 @@ pub use self::save::SavedCamera;
 pub use self::{
     behaviors::Behaviors,
     bound::Bounds,
+    direct::{
+        BlendRule, Blends, CameraEvent, CameraStep, CameraSteps, Cue, Hands, Moment, Nudge, Sequence, Split, Turn,
+        Vehicle, Zone, Zones, Zoning,
+    },
     director::{Director, Shot},
-    follow::{Attractor, Attractors, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail},
+    follow::{Attractor, Attractors, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail, RailPoint},
     lens::{Focus, Fog, Lens},
     pixel::PixelSnap,
     pose::Camera,
@@ -35,6 +40,7 @@ pub use self::{
 };
 pub(crate) use self::{
     bound::ViewBox,
+    direct::{Area, Events, Half, Staging},
     follow::FollowState,
     pixel::PixelGrids,
     pose::Adjustment,

@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use crate::{
-    camera::{Lens, PixelGrids, RigState, Scaling},
+    camera::{CameraEvent, Events, Half, Lens, PixelGrids, RigState, Scaling},
     frame::{Color, LayerId},
     math::{Rect, finite_or, per_axis, positive_or, safe_coordinate},
-    scene::WorldWrap,
+    scene::{Unseen, WorldWrap},
 };
 
 /// A view of the world. Add [`Follow`](crate::Follow) and [`Bounds`](crate::Bounds) beside it, or move it yourself.
@@ -44,6 +44,7 @@ pub struct Camera {
     pub(super) jumps_when_moved: u32,
     pub(crate) state: RigState,
     pub(crate) adjustment: Adjustment,
+    pub(crate) events: Unseen<Events>,
 }
 
 /// From a camera's own pose to the one that is shown. It is worked out afresh in every step.
@@ -54,11 +55,16 @@ pub(crate) struct Adjustment {
     /// A factor.
     pub zoom: f64,
     pub grids: Option<PixelGrids>,
+    /// The depth that a sequence has in focus.
+    pub focus: Option<f64>,
+    pub half: Option<Half>,
+    /// Whether it is the second camera of a split screen whose halves are one.
+    pub is_joined: bool,
 }
 
 impl Default for Adjustment {
     fn default() -> Self {
-        Self { offset: DVec2::ZERO, roll: 0.0, zoom: 1.0, grids: None }
+        Self { offset: DVec2::ZERO, roll: 0.0, zoom: 1.0, grids: None, focus: None, half: None, is_joined: false }
     }
 }
 
@@ -91,6 +97,7 @@ impl Camera {
             jumps_when_moved: 0,
             state: RigState::default(),
             adjustment: Adjustment::default(),
+            events: Unseen::default(),
         }
     }
 
@@ -134,6 +141,15 @@ impl Camera {
     pub fn retarget(&mut self, seconds: f64) {
         self.state.retarget = Some(positive_or(seconds, 0.0));
         self.state.travels = self.state.started;
+    }
+
+    /// What happened in its last step, in order. It holds the first 16.
+    pub fn events(&self) -> impl Iterator<Item = CameraEvent> {
+        self.events.0.iter()
+    }
+
+    pub(crate) fn draws(&self) -> bool {
+        self.enabled && !self.adjustment.is_joined
     }
 
     /// Accepts the pose that the fields hold: repairs bad values, wraps the position and counts the laps.

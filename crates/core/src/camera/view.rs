@@ -1,7 +1,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 
 use crate::{
-    camera::{Camera, Lens, PixelGrids},
+    camera::{Camera, Focus, Half, Lens, PixelGrids},
     frame::Viewport,
     math::{Matrix, Rect, clamp, finite_or, per_axis, positive_or, turned_half},
     scene::WorldWrap,
@@ -22,6 +22,8 @@ pub struct View {
     pub(crate) cuts: u32,
     pub(crate) grids: Option<PixelGrids>,
     pub(crate) lens: Lens,
+    pub(crate) half: Option<Half>,
+    pub(crate) motion: f64,
 }
 
 /// How a plane, the world's or a layer's, lies on the screen.
@@ -117,6 +119,7 @@ impl View {
             rotation: pose.rotation,
             y_sign: if stage.y_up { -1.0 } else { 1.0 },
         };
+        let directed = |focus: Focus| Focus { depth: camera.adjustment.focus.unwrap_or(focus.depth), ..focus };
         let (unwrapped, time) = (pose.unwrapped.into(), finite_or(stage.time, 0.0));
         Self {
             projection,
@@ -128,7 +131,9 @@ impl View {
             unzoomed: clamp(unzoomed, SCALE_RANGE[0], SCALE_RANGE[1]),
             cuts: camera.jumps(),
             grids: camera.adjustment.grids,
-            lens: camera.lens,
+            lens: Lens { focus: camera.lens.focus.map(directed), ..camera.lens },
+            half: camera.adjustment.half,
+            motion: stage.motion_scale(),
         }
     }
 
@@ -150,6 +155,15 @@ impl View {
     /// The pixels that the camera draws to.
     pub fn viewport(&self) -> Viewport {
         self.projection.viewport
+    }
+
+    /// Whether the camera draws a screen pixel: it is in the viewport, and on this side of a [split](crate::Split).
+    pub fn contains(&self, pixel: [f64; 2]) -> bool {
+        let is_on_this_side = |half: Half| {
+            let [a, b, c] = half.clip(self.viewport()).map(f64::from);
+            a * pixel[0] + b * pixel[1] + c > 0.0
+        };
+        self.viewport().contains(pixel) && self.half.is_none_or(is_on_this_side)
     }
 
     /// Screen pixels to one world unit, zoom included.

@@ -9,7 +9,7 @@ use super::{
     wrap::recycle_between_ticks,
 };
 use crate::{
-    camera::{Camera, Director, Group, Shot},
+    camera::{Blends, Bounds, Camera, Director, Group, Shot, Split, Turn, Zones},
     frame::Key,
     math::per_axis,
     scene::{ReadTransform, Scalar, Transform, WriteTransform},
@@ -43,20 +43,32 @@ pub struct Grounded(pub bool);
 pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
     prepare_shots(world);
     stop_interpolating_after_cuts::<T>(world, stage);
+    let mut zones = std::mem::take(&mut Tracking::of_mut(stage).zones);
+    zones.extend(world.query_mut::<&Zones>().into_iter().cloned());
     let families = Families { world, stage: Some(stage), camera: None };
     let position = |entity: Entity| Some(families.pose::<T>(entity)?.position);
     for (mut parts, target) in &mut world.query::<(RigQuery<'_>, Option<&Target>)>().without::<&Director>() {
         let target = target.map(|target| target.0);
-        let (_, (_, group, ..)) = &mut parts;
+        let (_, (_, group, .., vehicle, _), (split, ..)) = &mut parts;
+        if let Some(vehicle) = vehicle.as_mut().filter(|vehicle| vehicle.turn == Turn::WithTarget) {
+            vehicle.heading =
+                target.and_then(|target| families.pose::<T>(target)).map_or(vehicle.heading, |pose| pose.rotation);
+        }
+        if let Some(split) = split {
+            let other_target = split.other.entity().and_then(|other| world.get::<&Target>(other).ok());
+            split.locate(other_target.and_then(|target| position(target.0)));
+        }
         if let Some(group) = group {
             group.locate(|key| position(key.entity()?));
         }
-        let mut rig = rig(parts).following(target.map(Key::from));
+        let mut rig = rig(parts).among(&zones).following(target.map(Key::from));
         if let Some(grounded) = target.and_then(|target| world.get::<&Grounded>(target).ok()) {
             rig.set_grounded(grounded.0);
         }
         rig.advance(target.and_then(position), stage, dt);
     }
+    zones.clear();
+    Tracking::of_mut(stage).zones = zones;
 }
 
 /// After a respawn, a cut must land on the new place, and not part of the way there between two fixed steps.
@@ -85,7 +97,7 @@ fn prepare_shots(world: &World) {
     }
 }
 
-/// Gives each camera its final view: inside its bounds, shaken and snapped.
+/// Gives each camera its final view: inside its bounds, shaken and snapped. It also joins or divides split screens.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -97,6 +109,15 @@ fn prepare_shots(world: &World) {
 pub fn bound(world: &mut World, stage: &Stage) {
     for parts in world.query_mut::<RigQuery<'_>>().without::<&Director>() {
         rig(parts).finish(stage);
+    }
+    let mut splits = world.query::<(Entity, &Split, Option<&Bounds>)>();
+    for (entity, split, bounds) in &mut splits {
+        let Some(other) = split.other.entity().filter(|&other| other != entity) else { continue };
+        if let [Some(first), Some(second)] = world.view::<&mut Camera>().get_disjoint_mut([entity, other])
+            && (first.order, entity) < (second.order, other)
+        {
+            split.divide([first, second], bounds, stage);
+        }
     }
 }
 
@@ -114,10 +135,18 @@ pub fn bound(world: &mut World, stage: &Stage) {
 /// assert_eq!(world.get::<&Camera>(screen).unwrap().position, [300.0, 0.0]);
 /// ```
 pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
-    for (entity, parts, director) in &mut world.query::<(Entity, RigQuery<'_>, &mut Director)>() {
+    for (entity, parts, director, blends) in
+        &mut world.query::<(Entity, RigQuery<'_>, &mut Director, Option<&Blends>)>()
+    {
         let mut shots = world.query::<(Entity, &Shot, &Camera)>().without::<&Director>();
         let own = shots.iter().filter(|(_, shot, _)| shot.director == entity.into());
-        director.direct(parts.0, own.map(|(key, shot, camera)| (key.into(), shot, camera)), stage, dt);
+        director.direct_with(
+            blends.unwrap_or(&Blends::default()),
+            parts.0,
+            own.map(|(key, shot, camera)| (key.into(), shot, camera)),
+            stage,
+            dt,
+        );
         rig(parts).step(None, stage, dt);
     }
 }

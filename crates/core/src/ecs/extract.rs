@@ -21,7 +21,7 @@ struct Scratch {
     shapes: Vec<DebugShape>,
 }
 
-/// Fills `frame` with what every enabled camera sees, then the comments. Call it after [`present`](crate::present).
+/// Fills `frame` with what every enabled camera sees, then the comments and transitions. Call it after [`present`](crate::present).
 ///
 /// It visits each moving sprite once a camera, and only those [`Still`](crate::Still) sprites that are near a view.
 ///
@@ -50,6 +50,7 @@ pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame
         }
     });
     paint_comments(world, stage, frame);
+    frame.paint_transitions(stage);
 }
 
 /// Where in the world a camera sees the middle of an entity's sprite, with interpolation, parallax and drift applied.

@@ -2,8 +2,8 @@ use hecs::{Component, Entity, EntityRef, World};
 
 use crate::{
     camera::{
-        Attractors, Bounds, Camera, Director, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail, Shake,
-        Shot, Zoom,
+        Attractors, Bounds, Camera, Director, Follow, ForcedScroll, ForwardFocus, Group, Hands, Landing, OneWay, Rail,
+        Sequence, Shake, Shot, Split, Vehicle, Zones, Zoom,
     },
     extract::{DebugOutline, DebugShape, Gizmo, Gizmos},
     frame::LayerId,
@@ -40,6 +40,9 @@ pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Enti
         }
     }
 
+    for zones in &mut world.query::<&Zones>() {
+        gizmos.add(zones);
+    }
     for grid in &mut world.query::<&Grid>() {
         gizmos.add(grid);
     }
@@ -63,6 +66,10 @@ fn add_behaviors(gizmos: &mut Gizmos<'_>, entity: EntityRef<'_>) {
     add::<Attractors>(gizmos, entity);
     add::<Group>(gizmos, entity);
     add::<Rail>(gizmos, entity);
+    add::<Vehicle>(gizmos, entity);
+    add::<Split>(gizmos, entity);
+    add::<Sequence>(gizmos, entity);
+    add::<Hands>(gizmos, entity);
 }
 
 fn add<C: Component + Gizmo>(gizmos: &mut Gizmos<'_>, entity: EntityRef<'_>) {

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use super::{comments::CommentEntities, drift::Drifts, poses::Poses, still::Stills};
-use crate::{ecs::Reports, stage::Stage};
+use crate::{camera::Zones, ecs::Reports, stage::Stage};
 
 /// What the systems remember about entities. It lives in the stage.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub(super) struct Tracking {
     pub drifts: Drifts,
     pub comments: CommentEntities,
     pub reports: Reports,
+    /// Working memory for the sets of zones that there are.
+    pub zones: Vec<Zones>,
     /// What has been moved since the last tick, for the next one to report.
     pub early_reports: Reports,
 }

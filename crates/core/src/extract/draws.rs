@@ -13,7 +13,11 @@ use super::{
     quad_list::{QuadList, Style},
     retained::Span,
 };
-use crate::frame::{Blend, Blur, Color, Draw, Filter, Frame, LayerId, Quad, QuadBatch, Viewport};
+use crate::{
+    camera::Half,
+    frame::{Blend, Blur, Color, Draw, Filter, Frame, LayerId, Quad, QuadBatch, Viewport},
+    math::angle_steps,
+};
 
 /// A blur with a smaller sigma than this changes no pixel by a whole level.
 const LEAST_BLUR: f32 = 0.05;
@@ -147,13 +151,37 @@ fn blank_draw(layer: LayerId, viewport: Viewport, transform: [[f32; 2]; 3]) -> D
         origin,
         fog: Color::TRANSPARENT,
         blur,
+        clip: None,
     }
 }
 
 pub(super) fn fill_viewport(frame: &mut Frame, viewport: Viewport, color: Color, layer: LayerId) {
-    let ([width, height], start) = (viewport.size.map(|side| side as f32), frame.quads.len() as u32);
-    let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
-    frame.draws.push(Draw { quads: start..start + 1, ..blank_draw(layer, viewport, transform) });
+    let ([width, height], first) = (viewport.size.map(|side| side as f32), frame.quads.len());
     let rect = [0.0, 0.0, width, height];
     frame.quads.push(Quad { rect, color: color.premultiplied(), flags: Quad::SOLID, ..Quad::default() });
+    fill_with(frame, first, viewport, layer);
+}
+
+/// Gives the frame's quads from `first` on a draw. They are solid, and in pixels from the viewport's top left.
+pub(super) fn fill_with(frame: &mut Frame, first: usize, viewport: Viewport, layer: LayerId) {
+    let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
+    let quads = first as u32..frame.quads.len() as u32;
+    frame.draws.extend((!quads.is_empty()).then(|| Draw { quads, ..blank_draw(layer, viewport, transform) }));
+}
+
+/// The line between the halves of a split screen. Each half draws its own side of it.
+pub(super) fn draw_divider(frame: &mut Frame, viewport: Viewport, half: &Half, layer: LayerId) {
+    let size = DVec2::from(viewport.size.map(f64::from));
+    let (center, reach) =
+        (size * 0.5 + half.through, DVec2::new(half.line_width * 0.5, size.length() + half.through.length()));
+    let [[left, top], [right, bottom]] = [center - reach, center + reach].map(|corner| corner.as_vec2().to_array());
+    let (rect, angle, first) = ([left, top, right, bottom], angle_steps(half.inward.to_angle()), frame.quads.len());
+    frame.quads.push(Quad {
+        rect,
+        angle,
+        color: half.line_color.premultiplied(),
+        flags: Quad::SOLID,
+        ..Quad::default()
+    });
+    fill_with(frame, first, viewport, layer);
 }

@@ -25,6 +25,7 @@ mod still;
 #[cfg_attr(not(feature = "threads"), path = "one_thread.rs")]
 mod threads;
 mod tiles;
+mod transition;
 
 #[cfg(feature = "threads")]
 pub(crate) use self::threads::job_size;

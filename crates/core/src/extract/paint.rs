@@ -3,7 +3,7 @@
 use super::{
     bin::Bin,
     canvas::Canvas,
-    draws::fill_viewport,
+    draws::{draw_divider, fill_viewport},
     output::LayerOrder,
     retained::{Cursors, Retained},
     still::Nearby,
@@ -95,9 +95,10 @@ impl Frame {
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
         let view = stage.view(camera);
-        if !camera.enabled || view.viewport().size.contains(&0) {
+        if !camera.draws() || view.viewport().size.contains(&0) {
             return;
         }
+        let first_draw = self.draws.len();
         if let Some(color) = camera.background {
             let rearmost = stage.layers.iter().next().map_or(LayerId::MAP, |(id, _)| id);
             fill_viewport(self, view.viewport(), color, rearmost);
@@ -108,6 +109,11 @@ impl Frame {
             pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
         };
         self.paint_layers(stage, view, camera.state.followed, canvas, paint);
+        if let Some(half) = view.half.filter(|_| pixel.is_none()) {
+            let frontmost = stage.layers.iter().next_back().map_or(LayerId::DEBUG, |(id, _)| id);
+            draw_divider(self, view.viewport(), &half, frontmost);
+            self.draws[first_draw..].iter_mut().for_each(|draw| draw.clip = Some(half.clip(view.viewport())));
+        }
     }
 
     /// Paints one layer over a part of the screen, in logical pixels from that part's top left.

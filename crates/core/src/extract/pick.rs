@@ -31,7 +31,7 @@ impl Stage {
         pixel: [f64; 2],
         paint: impl FnOnce(&mut Painter<'_>),
     ) -> Option<Option<Key>> {
-        if !self.view(camera).viewport().contains(pixel) {
+        if !self.view(camera).contains(pixel) {
             return None;
         }
         // Going through extraction means that what is picked cannot differ from what is drawn.

@@ -26,6 +26,8 @@ pub struct Blur {
     pub blend: Blend,
     /// That of its draws.
     pub viewport: Viewport,
+    /// That of its draws. It applies to the result, and not to them, so that the line does not darken.
+    pub clip: Option<[f32; 3]>,
     sigma: f32,
 }
 
@@ -79,7 +81,7 @@ impl Blur {
 impl Frame {
     /// The pictures to blur, in drawing order. A layer gives one, or up to four if it mixes blend modes.
     pub fn blurs(&self) -> Vec<Blur> {
-        let picture = |draw: &Draw| (draw.blur, draw.layer, draw.viewport);
+        let picture = |draw: &Draw| (draw.blur, draw.layer, draw.viewport, draw.clip);
         let (mut blurs, mut end) = (Vec::new(), 0);
         for layer in self.draws.chunk_by(|a, b| picture(a) == picture(b)) {
             let start = end;
@@ -91,7 +93,13 @@ impl Frame {
                 if blurs.len() + parts.len() > Blur::LIMIT {
                     break;
                 }
-                blurs.extend(parts.into_iter().map(|(draws, blend)| Blur { draws, blend, viewport, sigma }));
+                blurs.extend(parts.into_iter().map(|(draws, blend)| Blur {
+                    draws,
+                    blend,
+                    viewport,
+                    clip: layer[0].clip,
+                    sigma,
+                }));
             }
         }
         blurs

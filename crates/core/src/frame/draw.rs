@@ -36,6 +36,9 @@ pub struct Draw {
     pub fog: Color,
     /// The sigma of a Gaussian blur in pixels, or 0. See [`Frame::blurs`](crate::Frame::blurs).
     pub blur: f32,
+    /// `[a, b, c]`: only the pixels whose centres have `a x + b y + c > 0` may be touched. A camera has it while its
+    /// [`Split`](crate::Split) divides the screen.
+    pub clip: Option<[f32; 3]>,
 }
 
 /// A rectangle of screen pixels.

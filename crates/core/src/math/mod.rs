@@ -1,7 +1,9 @@
 //! Rectangles, polygons, easing and noise. Nothing here knows of the engine.
 
+mod box_tree;
 #[cfg(feature = "serde")]
 pub(crate) mod config;
+mod curve;
 mod ease;
 mod matrix;
 mod noise;
@@ -13,6 +15,7 @@ mod rect;
 mod turn;
 
 pub(crate) use self::{
+    box_tree::BoxTree,
     ease::{along_within, decay, ease, ease_within, safe_step, smooth, spring},
     noise::noise,
     number::{ROUNDER, clamp, finite_or, per_axis, positive_or, round_half_up, safe_coordinate},
@@ -20,6 +23,6 @@ pub(crate) use self::{
     polygon::{Polygon, segments_touch},
     prefetch::{prefetch, prefetch_after},
     rect::{QUADRANTS, center_range, turned_half},
-    turn::{angle_steps, direction},
+    turn::{angle_steps, direction, shortest_turn},
 };
-pub use self::{matrix::Matrix, points::ShapeError, rect::Rect};
+pub use self::{curve::Curve, matrix::Matrix, points::ShapeError, rect::Rect};

@@ -14,6 +14,8 @@ pub enum ShapeError {
     NotFinite,
     /// The edges that start at these two corners, counted from 0, touch or cross.
     Crosses([usize; 2]),
+    /// A curve has more than 128.
+    TooManyCurvePoints,
 }
 
 impl ShapeError {
@@ -27,6 +29,7 @@ impl std::fmt::Display for ShapeError {
             Self::TooFewPoints(2) => f.write_str("it needs at least 2 different points"),
             Self::TooFewPoints(count) => write!(f, "it needs at least {count} points that are not in a line"),
             Self::TooManyPoints => write!(f, "it can have at most {} points", Self::POINT_LIMIT),
+            Self::TooManyCurvePoints => f.write_str("a curve can have at most 128 points"),
             Self::NotFinite => f.write_str("a coordinate is not a finite number"),
             Self::Crosses([first, second]) => {
                 write!(f, "it crosses itself: the edges from its points {} and {} meet", first + 1, second + 1)

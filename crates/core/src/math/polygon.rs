@@ -55,13 +55,15 @@ impl Polygon {
         self.edges().filter(crosses_ray).count() % 2 == 1
     }
 
+    /// How far a point is from the nearest edge. It is negative outside.
+    pub fn depth_of(&self, point: DVec2) -> f64 {
+        let nearest = self.edges().map(|edge| distance_squared(point, edge)).fold(f64::INFINITY, f64::min).sqrt();
+        if self.contains(point) { nearest } else { -nearest }
+    }
+
     /// The point itself if it is well inside, or else the nearest point that is `margin` within an edge.
     pub fn nearest_inside(&self, point: DVec2, margin: f64) -> DVec2 {
-        let distance_squared = |[from, to]: [DVec2; 2]| {
-            let along = (point - from).dot(to - from) / (to - from).length_squared();
-            point.distance_squared(from.lerp(to, along.clamp(0.0, 1.0)))
-        };
-        let edges = self.edges().map(|edge| (distance_squared(edge), edge));
+        let edges = self.edges().map(|edge| (distance_squared(point, edge), edge));
         let (nearest, [from, to]) = edges.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         if nearest >= margin * margin && self.contains(point) {
             return point;
@@ -70,6 +72,11 @@ impl Polygon {
         let ends = (margin * 64.0).min(length / 2.0);
         from + direction * (point - from).dot(direction).max(ends).min(length - ends) + direction.perp() * margin
     }
+}
+
+fn distance_squared(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+    let along = (point - from).dot(to - from) / (to - from).length_squared();
+    point.distance_squared(from.lerp(to, along.clamp(0.0, 1.0)))
 }
 
 /// Whether two segments have any point in common.

@@ -51,3 +51,9 @@ mod tests {
         assert_eq!(direction(0.0), DVec2::X);
     }
 }
+
+/// The turn in radians from one angle to another, the short way round.
+pub(crate) fn shortest_turn(from: f64, to: f64) -> f64 {
+    use std::f64::consts::{PI, TAU};
+    (to - from + PI).rem_euclid(TAU) - PI
+}

@@ -39,7 +39,14 @@ impl View {
                 // the offset small, and at zero for a layer that moves with the world.
                 let repeats = layer.repeat.period[axis] > 0.0;
                 let camera = if repeats { self.unwrapped[axis] } else { self.projection.center[axis] };
-                factor[axis] * camera + (1.0 - factor[axis]) * origin[axis]
+                // Only a layer that repeats can change its speed without leaving a gap.
+                let calm = if factor[axis] < 0.5 { 0.0 } else { 1.0 };
+                let factor = if repeats && self.motion < 1.0 {
+                    calm + (factor[axis] - calm) * self.motion
+                } else {
+                    factor[axis]
+                };
+                factor * camera + (1.0 - factor) * origin[axis]
             };
             projection.center = per_axis(center).into();
 

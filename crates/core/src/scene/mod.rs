@@ -16,6 +16,7 @@ mod scrolling;
 mod sprite;
 mod tiles;
 mod transform;
+mod transition;
 mod wrap;
 
 pub use self::{
@@ -33,11 +34,12 @@ pub use self::{
     sprite::{Look, Sprite},
     tiles::{PlacedTiles, Tile, TileLayout, TileMap, TileShape},
     transform::{ReadTransform, Scalar, Transform, WriteTransform},
+    transition::{Cover, Transition},
     wrap::WorldWrap,
 };
 pub(crate) use self::{
     atlas::{Piece, Placements},
     interpolate::{Track, part_of_step_behind},
     sprite::Shape,
-    tiles::CellRange,
+    tiles::{CellRange, Unseen},
 };

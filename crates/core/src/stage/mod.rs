@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use self::storage::{AnyPool, AnySlot};
 use crate::{
     frame::{Color, Filter, Material},
-    math::safe_step,
-    scene::{Layers, Textures, WorldWrap},
+    math::{clamp, finite_or, safe_step},
+    scene::{Layers, Textures, Transition, WorldWrap},
 };
 
 /// All that the systems share and that is not a component: layers, textures, the screen and the clock.
@@ -39,6 +39,11 @@ pub struct Stage {
     pub debug_overlay: bool,
     /// Multiplies every camera's shake. Let players who need less motion turn it down, or off with 0.
     pub shake_strength: f64,
+    /// From 1 down to 0, for players who get motion sick. It scales shake, the turning that behaviours add, and the
+    /// parallax of layers that repeat: those go toward moving with the world or with the camera, whichever is nearer.
+    pub motion: f64,
+    /// Fades, wipes and the like. Later ones are drawn over earlier ones.
+    pub transitions: Vec<Transition>,
     /// The clock of autoscroll and animations, in seconds.
     pub time: f64,
     /// What the ECS systems remember about entities.
@@ -62,6 +67,8 @@ impl Stage {
             filter: Filter::Linear,
             debug_overlay: false,
             shake_strength: 1.0,
+            motion: 1.0,
+            transitions: Vec::new(),
             time: 0.0,
             tracking: AnySlot::default(),
             scratch: AnyPool::default(),
@@ -71,5 +78,11 @@ impl Stage {
     /// Moves the clock on, as `present` does. A negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
         self.time += safe_step(dt);
+        self.transitions.retain(|transition| self.time <= transition.moments()[2]);
+    }
+
+    /// [`motion`](Self::motion), made valid.
+    pub(crate) fn motion_scale(&self) -> f64 {
+        clamp(finite_or(self.motion, 1.0), 0.0, 1.0)
     }
 }

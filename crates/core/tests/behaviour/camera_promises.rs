@@ -1,5 +1,7 @@
 //! The camera's guarantees, over random combinations of all the behaviours.
 
+use std::sync::LazyLock;
+
 use multiplane_core::*;
 use proptest::{option::weighted, prelude::*};
 
@@ -20,7 +22,20 @@ struct Parts {
     zoom: Option<Zoom>,
     shake: Option<Shake>,
     snap: Option<PixelSnap>,
+    vehicle: Option<Vehicle>,
+    zoning: Option<Zoning>,
+    sequence: Option<Sequence>,
 }
+
+/// They overlap, and between them use every shape and every effect but rooms and shots.
+static ZONES: LazyLock<[Zones; 1]> = LazyLock::new(|| {
+    let mut close = Zone::rect(1, Rect::new([200.0; 2], [1100.0, 1300.0]));
+    let mut aside = Zone::circle(2, [1200.0, 1000.0], 500.0);
+    let mut hall = Zone::polygon(3, [[600.0, 1200.0], [1900.0, 1400.0], [900.0, 1900.0]]).unwrap();
+    (close.zoom, aside.offset, aside.soft_edge, aside.zoom) = (Some(1.6), Some([90.0, -40.0]), 200.0, Some(0.8));
+    (hall.lock, hall.priority) = ([false, true], 1);
+    [Zones::new([close, aside, hall])]
+});
 
 impl Parts {
     fn step(&mut self, stage: &Stage, target: [f64; 2], grounded: bool, dt: f64) -> View {
@@ -36,6 +51,10 @@ impl Parts {
             .with(&mut self.zoom)
             .with(&mut self.shake)
             .with(&mut self.snap)
+            .with(&mut self.vehicle)
+            .with(&mut self.zoning)
+            .with(&mut self.sequence)
+            .among(&*ZONES)
             .step(Some(target), stage, dt);
         stage.view(&self.camera)
     }
@@ -147,9 +166,32 @@ fn parts(bounds: Vec<Option<Bounds>>) -> impl Strategy<Value = Parts> {
                 zoom,
                 shake,
                 snap: None,
+                vehicle: None,
+                zoning: None,
+                sequence: None,
             }
         },
     )
+}
+
+/// As [`parts`], with zones, a curved rail, a vehicle or a sequence too.
+fn directed(bounds: Vec<Option<Bounds>>) -> impl Strategy<Value = Parts> {
+    let turns = prop::sample::select(vec![Turn::Never, Turn::WithTravel]);
+    let vehicle = weighted(0.4, (turns, 0.7..1.3).prop_map(|(turn, zoom)| Vehicle::new(600.0, zoom).with_turn(turn)));
+    let cues =
+        |(place, zoom)| [Cue::go_to(place, 1.0), Cue::zoom(zoom, 1.5).together(), Cue::shake(1.0, 0.5), Cue::back(0.8)];
+    let sequence = weighted(0.3, (point(), 0.7..2.0).prop_map(move |goal| Sequence::new(cues(goal))));
+    let bend = RailPoint::from([1200.0, 1500.0]).with_zoom(1.4).with_rotation(0.3);
+    let curve = Rail::curve([[100.0, 900.0].into(), [700.0, 300.0].into(), bend, [1900.0, 1000.0].into()]).unwrap();
+    let rail = weighted(0.25, prop::sample::select(vec![curve.clone(), curve.with_speed(400.0)]));
+    let zoning = weighted(0.7, Just(Zoning::default()));
+    (parts(bounds), vehicle, zoning, sequence, rail).prop_map(|(parts, vehicle, zoning, sequence, rail)| Parts {
+        vehicle,
+        zoning,
+        sequence,
+        rail,
+        ..parts
+    })
 }
 
 /// The farthest that the paths at 70 and at 240 frames a second come from that at 10. Frames at 70 fall between beats.
@@ -199,6 +241,49 @@ proptest! {
     fn the_path_is_the_same_at_any_frame_rate(parts in parts(vec![None, Some(square()), Some(square().with_cap_zoom(true)), Some(rooms())]), route in route()) {
         let apart = disagreements(&parts, &route);
         prop_assert!(apart[0].max(apart[1]) < 0.1, "{apart:?}");
+    }
+
+    #[test]
+    fn a_directed_camera_has_one_path_at_any_frame_rate(parts in directed(vec![None, Some(square()), Some(rooms())]), route in route()) {
+        let apart = disagreements(&parts, &route);
+        prop_assert!(apart[0].max(apart[1]) < 0.1, "{apart:?}");
+    }
+
+    #[test]
+    fn a_directed_camera_stays_inside_and_allocates_nothing(mut parts in directed(vec![Some(square().with_cap_zoom(true))]), route in route()) {
+        let stage = Stage::new([400, 300]);
+        for view in parts.play(&stage, &route, 10) {
+            prop_assert!(corners(&view).as_flattened().iter().all(|side| (-1e-3..=2000.001).contains(side)), "{:?}", corners(&view));
+        }
+        prop_assert_eq!(allocation_counter::measure(|| _ = parts.step(&stage, route[0], true, 0.1)).count_total, 0);
+    }
+
+    #[test]
+    fn zones_and_vehicles_keep_the_target_in_view(parts in directed(vec![None]), route in route()) {
+        let follow = Follow::sprung(0.2).with_hard_zone([0.8; 2]);
+        let mut parts = Parts { follow, rail: None, sequence: None, scroll: None, one_way: None, group: None, shake: None, ..parts };
+        for (view, frame) in parts.play(&Stage::new([400, 300]), &route, 10).iter().skip(1).zip(1usize..) {
+            let (leg, part) = ((frame - 1) / 10, ((frame - 1) % 10 + 1) as f64 / 10.0);
+            let pixel = view.world_to_screen([0, 1].map(|axis| route[leg][axis] + (route[leg + 1][axis] - route[leg][axis]) * part));
+            prop_assert!(view.contains(pixel), "{pixel:?} in frame {frame}");
+        }
+    }
+
+    #[test]
+    fn bad_values_in_direction_leave_the_view_finite(
+        mut parts in directed(vec![None, Some(square())]), route in route(),
+        bad in prop::sample::select(vec![f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -1.0, 0.0, f64::MAX]),
+    ) {
+        let mut stage = Stage::new([400, 300]);
+        stage.motion = bad;
+        parts.zoning = Some(Zoning::default().with_half_life(bad));
+        parts.vehicle = Some(Vehicle::new(bad, bad).with_turn_half_life(bad).with_zoom_half_life(bad));
+        parts.vehicle.iter_mut().for_each(|vehicle| vehicle.heading = bad);
+        parts.rail = Rail::curve([RailPoint::from([0.0; 2]).with_zoom(bad).with_rotation(bad), [900.0; 2].into()]).ok().map(|rail| rail.with_speed(bad));
+        parts.sequence = Some(Sequence::new([Cue::go_to([bad; 2], bad), Cue::zoom(bad, 1.0).with_curve(Curve::Bezier([bad; 4])), Cue::shake(bad, 1.0)]));
+        for view in parts.play(&stage, &route, 2) {
+            prop_assert!(corners(&view).as_flattened().iter().all(|side| side.is_finite()), "{view:?}");
+        }
     }
 
     #[test]

@@ -5,9 +5,12 @@
 mod camera_promises;
 mod comment_layout;
 mod depth;
+mod hands;
 mod plain_host;
+mod rails;
 #[cfg(feature = "serde")]
 mod saving;
+mod sequences;
 mod support;
 mod tile_queries;
 mod view;
@@ -57,6 +60,8 @@ mod retained;
 #[cfg(feature = "hecs")]
 mod rig;
 #[cfg(feature = "hecs")]
+mod split;
+#[cfg(feature = "hecs")]
 mod sprites;
 #[cfg(feature = "hecs")]
 mod steady;
@@ -66,3 +71,5 @@ mod still;
 mod textures;
 #[cfg(feature = "hecs")]
 mod world_wrap;
+#[cfg(feature = "hecs")]
+mod zones;

@@ -54,7 +54,7 @@ impl Platformer {
         let camera =
             world.spawn(presets::platformer(Camera::default().with_scaling(Scaling::Integer([320, 180])), figure));
         let mut valley = Valley::open(folder, &mut world, &mut stage)?;
-        world.insert_one(camera, PixelSnap::new(1.0).with_smooth(true))?;
+        world.insert(camera, (PixelSnap::new(1.0).with_smooth(true), Zoning::default(), Bounds::rooms([])))?;
         let progress = Checkpoint::read(&save_file)?;
         valley.update(&mut world, &mut stage, &art, &progress)?;
 
@@ -89,8 +89,6 @@ impl Platformer {
             Some(saved) => restore_camera(&mut self.world, &self.stage, self.camera, saved)?,
             None => self.world.get::<&mut Camera>(self.camera)?.cut(),
         }
-        // The rooms may have been edited since the save.
-        self.world.insert_one(self.camera, self.valley.rooms.level_set().camera_bounds(0))?;
         self.valley.update(&mut self.world, &mut self.stage, &self.art, &self.progress)
     }
 

@@ -28,9 +28,6 @@ impl Valley {
         let mut events = Vec::new();
         if self.watcher.changed() {
             events = self.rooms.reload::<Transform>(world, stage)?;
-            for bounds in world.query_mut::<&mut Bounds>() {
-                *bounds = self.rooms.level_set().camera_bounds(0);
-            }
         }
         events.extend(self.rooms.update::<Transform>(world, stage));
         if !events.is_empty() {

@@ -30,6 +30,7 @@ Keys:
   J L            seek comments              [ ]     playback rate
   C              hide comments              H       hide help
   F, F11         full screen                Esc     leave full screen, or quit
+  Enter          skip a sequence
 WASD goes by place. Where a layout lacks a letter or has it there, press the key in its place on a US keyboard.";
 
 /// Plays and renders scrolling 2D scenes and comments. With no arguments, it opens the demo.
@@ -188,6 +189,9 @@ pub struct Look {
     /// The strength of camera shake; 0 turns it off
     #[arg(long, value_name = "STRENGTH", value_parser = number(0.0..=10.0))]
     pub shake: Option<f64>,
+    /// From 1 down to 0: less shake, turning and parallax, against motion sickness
+    #[arg(long, value_name = "AMOUNT", value_parser = number(0.0..=1.0))]
+    pub motion: Option<f64>,
     /// Draw zones, bounds and grid cells
     #[arg(long)]
     pub debug: bool,
@@ -258,6 +262,7 @@ impl Play {
         options.filter = self.look.filter.map(Into::into);
         options.background = self.look.background;
         options.shake = self.look.shake;
+        options.motion = self.look.motion;
         options.debug = self.look.debug;
         options.comments = self.comments.options();
         options

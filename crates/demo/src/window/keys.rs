@@ -15,6 +15,7 @@ pub enum Command {
     ToggleDebug,
     ToggleFullScreen,
     Pause,
+    Skip,
     Restart,
     NextDemo,
     /// An index into the demo scenes.
@@ -41,6 +42,7 @@ impl Command {
         match character {
             '\x1b' => Some(Self::Quit),
             ' ' => Some(Self::Pause),
+            '\r' => Some(Self::Skip),
             '\t' => Some(Self::NextDemo),
             _ => None,
         }

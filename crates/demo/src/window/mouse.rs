@@ -1,4 +1,4 @@
-//! What the mouse does: a click walks, a drag pans, and the wheel zooms.
+//! What the mouse and fingers do: a click walks, a drag pans, and the wheel or a pinch zooms.
 
 use multiplane_app::{Event, MouseButton};
 use multiplane_player::Player;
@@ -7,34 +7,64 @@ use multiplane_player::Player;
 pub const ZOOM_STEP: f64 = 1.25;
 /// A press that moves farther than this many pixels is a drag.
 const DRAG_THRESHOLD: f64 = 6.0;
+/// The mouse's number among the fingers'.
+const MOUSE: u64 = u64::MAX;
 
 #[derive(Debug, Default)]
 pub struct Mouse {
     cursor: [f64; 2],
-    pressed_at: Option<[f64; 2]>,
-    dragging: bool,
+    /// The pointers that are down and have not become a drag, each with where it went down.
+    pressed: Vec<(u64, [f64; 2])>,
+    /// How many have become a drag and are still down.
+    dragging: usize,
 }
 
 impl Mouse {
     pub fn handle(&mut self, event: Event, player: &mut Player) {
         match event {
-            Event::MouseDown(_) => self.pressed_at = Some(self.cursor),
-            Event::MouseMoved(to) => {
-                self.dragging |= self.pressed_at.is_some_and(|[x, y]| (to[0] - x).hypot(to[1] - y) > DRAG_THRESHOLD);
-                if self.dragging {
-                    player.pan([self.cursor[0] - to[0], self.cursor[1] - to[1]]);
-                }
-                self.cursor = to;
+            Event::MouseDown(_) => self.press(MOUSE, self.cursor),
+            Event::TouchDown(finger, pixel) => self.press(finger, pixel),
+            Event::MouseMoved(pixel) => {
+                self.cursor = pixel;
+                self.drag(MOUSE, pixel, player);
             }
-            Event::MouseUp(button) => {
-                if button == MouseButton::Left && self.pressed_at.is_some() && !self.dragging {
-                    player.walk_to(self.cursor);
-                }
-                self.pressed_at = None;
-                self.dragging = false;
-            }
+            Event::TouchMoved(finger, pixel) => self.drag(finger, pixel, player),
+            Event::MouseUp(button) => self.release(MOUSE, button == MouseButton::Left, player),
+            Event::TouchUp(finger) => self.release(finger, true, player),
             Event::Wheel(notches) => player.zoom_by(ZOOM_STEP.powf(notches), Some(self.cursor)),
+            Event::Pinch(factor) => player.zoom_by(factor, Some(self.cursor)),
             _ => {}
+        }
+    }
+
+    fn press(&mut self, pointer: u64, pixel: [f64; 2]) {
+        self.pressed.retain(|&(other, _)| other != pointer);
+        self.pressed.push((pointer, pixel));
+    }
+
+    fn drag(&mut self, pointer: u64, [x, y]: [f64; 2], player: &mut Player) {
+        let has_gone_far =
+            |&(own, from): &(u64, [f64; 2])| own == pointer && (x - from[0]).hypot(y - from[1]) > DRAG_THRESHOLD;
+        if self.dragging > 0 || self.pressed.iter().any(has_gone_far) {
+            self.dragging += self.pressed.len();
+            self.pressed.drain(..).for_each(|(pointer, from)| player.hands().press(pointer, from));
+            player.hands().drag(pointer, [x, y]);
+        }
+    }
+
+    fn release(&mut self, pointer: u64, walks: bool, player: &mut Player) {
+        match self.pressed.iter().position(|&(own, _)| own == pointer) {
+            Some(index) => {
+                let (_, pixel) = self.pressed.remove(index);
+                if walks {
+                    player.walk_to(pixel);
+                }
+            }
+            None if self.dragging > 0 => {
+                self.dragging -= 1;
+                player.hands().release(pointer);
+            }
+            None => {}
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod batches;
 mod depth;
+mod direction;
 mod filters;
 mod host;
 mod known;
@@ -128,7 +129,7 @@ fn main() {
     };
 
     let mut trials = vec![trial("the_comparison_notices_a_fault", true, the_comparison_notices_a_fault)];
-    for &(name, test) in [known::TESTS, filters::TESTS, depth::TESTS].into_iter().flatten() {
+    for &(name, test) in [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS].into_iter().flatten() {
         let on_gpu = on_gpu.clone();
         trials.push(trial(format!("cpu::{name}"), true, move || test(&on_cpu)));
         trials.push(trial(format!("gpu::{name}"), has_gpu, move || test(&on_gpu)));

@@ -86,7 +86,7 @@ fn a_map_pans_and_zooms_to_the_cursor(renderer: &str) {
     .unwrap();
     desktop.open(&format!("a.tmx --size 400x300 --zoom 100 --renderer {renderer}"), &[]);
     desktop.until_pixel([199, 150], RED);
-    desktop.xdotool("mousemove 200 150 mousedown 1 mousemove 250 150 mouseup 1");
+    desktop.xdotool("mousemove 200 150 mousedown 1 mousemove 250 150 sleep 1 mouseup 1");
     desktop.until_pixel([249, 150], RED);
     desktop.xdotool("mousemove 150 150 click 4");
     desktop.until_pixel([274, 150], RED);

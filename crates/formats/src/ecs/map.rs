@@ -6,14 +6,17 @@ use std::{
 };
 
 use multiplane_core::{
-    Bounds, Camera, Color, Key, LayerId, Rect, Scaling, Stage, Transform,
+    Bounds, Camera, Color, Key, LayerId, Rail, Rect, Scaling, Stage, Transform, Zones,
     hecs::{Component, Entity, Ref, World},
 };
 
 use super::spawner::Spawner;
 use crate::{
     Files, LayerKind, LevelData, LevelSet, MapData, MapLayer, MapObject, MapOptions, Neighbor, Problem, Properties,
-    PropertyDetails, additions::Additions, map::bounds, read_map,
+    PropertyDetails,
+    additions::Additions,
+    map::{bounds, direction},
+    read_map,
 };
 
 /// What a map file spawned.
@@ -148,11 +151,26 @@ fn spawn_alone<T: Component + From<Transform>>(data: MapData, world: &mut World,
         stage.background = data.background.unwrap_or(Color::BLACK);
     }
     let count = data.items.len();
-    let map = Map { may_color_stage, ..spawn(data, &mut Spawner::new::<T>(world, count)) };
+    let mut map = Map { may_color_stage, ..spawn(data, &mut Spawner::new::<T>(world, count)) };
     if let (true, Some(color), Some(&first)) = (may_color_stage, map.background, map.entities.first()) {
         let _ = world.insert_one(first, Backdrop(color));
     }
+    spawn_zones(&mut map, world);
     map
+}
+
+/// Only a scene has shots with names, so here a zone picks none.
+fn spawn_zones(map: &mut Map, world: &mut World) {
+    let (mut zones, mut warnings) = (Vec::new(), Vec::new());
+    for (entity, object) in map.objects(world) {
+        match direction::zone_of(&object, entity.into(), &map.file, &|_| Ok(None)) {
+            Some(Ok(zone)) => zones.push(zone),
+            Some(Err(problem)) => warnings.push(problem),
+            None => {}
+        }
+    }
+    map.warnings.extend(warnings.into_iter().take(100));
+    map.entities.extend((!zones.is_empty()).then(|| world.spawn((Zones::new(zones),))));
 }
 
 /// A map's colour, on its first entity. The stage takes it when the map that it has its colour from is unloaded.
@@ -230,6 +248,11 @@ impl Map {
     pub fn camera_bounds(&self, world: &World) -> Bounds {
         let levels = self.levels.iter().map(|level| level.rect);
         self.bounds_named(world, bounds::CAMERA_BOUNDS).unwrap_or_else(|_| bounds::of_whole_map(levels, self.extent))
+    }
+
+    /// A rail from the line or the polygon with this name or class.
+    pub fn rail_named(&self, world: &World, name: &str) -> Result<Rail, Problem> {
+        direction::rail_named(|| self.objects(world).map(|(_, object)| object), name, &self.file)
     }
 
     /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use multiplane_core::{
-    Attached, GridCell, Grounded, Group, ReadTransform, Shot, Stage, Target, Transform, Wraps,
+    Attached, Blends, CameraEvent, GridCell, Grounded, Group, Key, ReadTransform, Shot, Stage, Target, Transform,
+    Wraps, Zones,
     hecs::{Entity, World},
     repeat_content,
 };
 
 use super::{
     Map, map,
-    playback::{Controller, Motion, Named, PendingComments, Scattered, ScheduledEvent, ShakesOnLanding},
+    playback::{Controller, Motion, Named, PendingComments, Replays, Scattered, ScheduledEvent, ShakesOnLanding},
     spawner::Spawner,
 };
 use crate::{
@@ -79,6 +80,20 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
         spawner.spawn();
     }
 
+    // A zone is an entity so that it has a key. The last holds the set.
+    for _ in &data.zone_names {
+        spawner.spawn();
+    }
+    if data.zones.iter().len() > 0 {
+        let zones = data.zones.iter().cloned().map(|mut zone| {
+            (zone.key, zone.shot) =
+                (spawner.entity(zone.key).into(), zone.shot.map(|shot| spawner.entity(shot).into()));
+            zone
+        });
+        let (zones, holder) = (Zones::new(zones), data.zones.iter().last().map_or(Key(0), |zone| zone.key));
+        spawner.insert(holder, zones);
+    }
+
     // Grids and controls can refer to what is spawned after them.
     for grid in &data.grids {
         spawner.insert(grid.key, Target(spawner.entity(grid.target)));
@@ -92,6 +107,8 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
     }
     Ok(Scene {
         caption: data.caption,
+        camera_events: Vec::new(),
+        zone_names: data.zone_names.into_iter().flatten().map(|(name, key)| (name, spawner.entity(key))).collect(),
         cameras,
         names: data.names.into_iter().map(|(name, key)| (name, spawner.entity(key))).collect(),
         warnings: data.warnings,
@@ -156,6 +173,14 @@ fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
     spawner.add_optional(target);
     spawner.add_optional(shot);
     spawner.add_optional(data.director);
+    for rule in &mut data.blends.0 {
+        [rule.from, rule.to] = [rule.from, rule.to].map(|shot| shot.map(|shot| spawner.entity(shot).into()));
+    }
+    spawner.add_optional(Some(data.blends).filter(|blends| *blends != Blends::default()));
+    data.split.iter_mut().for_each(|split| split.other = spawner.entity(split.other).into());
+    spawner.add_optional(data.split);
+    spawner.add_optional(data.sequence);
+    spawner.add_optional(data.sequence_period.map(Replays));
     spawner.add_optional(data.landing_trauma.map(ShakesOnLanding::new));
     spawner.spawn()
 }
@@ -166,6 +191,8 @@ pub struct Scene {
     /// Indexed by key.
     pub(super) entities: Vec<Entity>,
     caption: Option<String>,
+    pub(super) camera_events: Vec<(Entity, CameraEvent)>,
+    zone_names: Vec<(String, Entity)>,
     cameras: Vec<Entity>,
     names: Vec<(String, Entity)>,
     warnings: Vec<Problem>,
@@ -207,6 +234,11 @@ impl Scene {
     /// The sprite with this name.
     pub fn find(&self, name: &str) -> Option<Entity> {
         self.names().find(|&(other, _)| other == name).map(|(_, entity)| entity)
+    }
+
+    /// The `[[zone]]` with this name. Events have this entity as the zone's key, or for a map's zone, its object.
+    pub fn find_zone(&self, name: &str) -> Option<Entity> {
+        self.zone_names.iter().find(|(other, _)| other == name).map(|&(_, entity)| entity)
     }
 
     /// The map that it includes.

@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 mod builder;
+pub(crate) mod direction;
 mod draft;
 mod item;
 mod layer;
@@ -22,7 +23,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use multiplane_core::{Bounds, Color, LayerId, Rect, Stage};
+use multiplane_core::{Bounds, Color, Key, LayerId, Rail, Rect, Stage, Zones};
 
 use self::{builder::Builder, draft::Draft};
 pub use self::{
@@ -36,7 +37,7 @@ pub use self::{
     stream::{LevelEvent, Streamer},
 };
 pub(crate) use self::{shared_layers::free_name, source::read_draft, tiled::Node, warnings::Warnings};
-use crate::{Files, Problem, additions::Additions, images::Images};
+use crate::{Files, Problem, additions::Additions, images::Images, problem::unknown};
 
 /// How to read a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,6 +154,20 @@ impl MapData {
     pub fn camera_bounds(&self) -> Bounds {
         let levels = self.levels.iter().map(|level| level.rect);
         self.bounds_named(bounds::CAMERA_BOUNDS).unwrap_or_else(|_| bounds::of_whole_map(levels, self.extent))
+    }
+
+    /// Its objects of the classes `camera_zone` and `camera_room`, each with its item's key. `find_shot` gives the shot
+    /// that has a name.
+    pub fn camera_zones(&self, find_shot: impl Fn(&str) -> Option<Key>) -> Result<Zones, Problem> {
+        let find_shot = |name: &str| find_shot(name).map(Some).ok_or_else(|| unknown("shot", name, []));
+        let zones =
+            self.objects().filter_map(|(item, object)| direction::zone_of(object, item.key, &self.file, &find_shot));
+        zones.collect::<Result<Vec<_>, _>>().map(Zones::new)
+    }
+
+    /// A rail from the line or the polygon with this name or class.
+    pub fn rail_named(&self, name: &str) -> Result<Rail, Problem> {
+        direction::rail_named(|| self.objects().map(|(_, object)| object), name, &self.file)
     }
 
     /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.

@@ -1,12 +1,13 @@
 //! The keys of a camera or a shot that add behaviours. Each one changes what a preset has put there.
 
 use multiplane_core::{
-    Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Rail,
-    Shake, Zoom,
+    Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Shake,
+    Zoning, Zoom,
 };
 
 use super::{
     camera::{CameraData, zoom},
+    direction,
     reader::Reader,
     value::{Table, Value},
 };
@@ -33,6 +34,9 @@ pub(super) const KEYS: &[&str] = &[
     "zoom_half_life",
     "shake",
     "snap",
+    "vehicle",
+    "zones",
+    "zone_half_life",
 ];
 
 /// A sprite in a camera's group.
@@ -59,7 +63,11 @@ pub(super) fn read(reader: &Reader<'_>, table: &Table<'_>, camera: &mut CameraDa
 
     // No preset has the rest.
     behaviors.scroll = table.get("scroll", scroll)?;
-    behaviors.rail = table.get("rail", rail)?;
+    behaviors.rail = table.get("rail", |value| direction::rail(value, reader))?;
+    behaviors.vehicle = table.get("vehicle", direction::vehicle)?;
+    behaviors.zoning =
+        table.get("zone_half_life", Value::amount)?.map(|seconds| Zoning::default().with_half_life(seconds));
+    table.set("zones", &mut camera.heeds_zones, Value::flag)?;
     behaviors.attractors = table.get("attractors", |list| list.list_of_at_most(1024, attractor).map(Attractors))?;
     behaviors.bounds = table.get("bounds", |value| bounds(value, reader))?;
     behaviors.snap = table.get("snap", snap)?;
@@ -98,15 +106,6 @@ fn scroll(value: Value<'_>) -> Result<ForcedScroll> {
     let mut scroll = ForcedScroll::new(table.need("velocity", Value::point)?);
     table.set("can_hurry", &mut scroll.can_hurry, Value::flag)?;
     Ok(scroll)
-}
-
-fn rail(value: Value<'_>) -> Result<Rail> {
-    let table = value.table(&["points", "half_life"])?;
-    let mut rail = table.need("points", |points| {
-        Rail::new(points.list(Value::point)?).map_err(|error| points.problem(format!("in the rail, {error}")))
-    })?;
-    table.set("half_life", &mut rail.half_life, Value::amount)?;
-    Ok(rail)
 }
 
 fn attractor(value: Value<'_>) -> Result<Attractor> {

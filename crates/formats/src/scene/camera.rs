@@ -1,9 +1,10 @@
 //! `[camera]`, or several as `[[camera]]`, and their `[[camera.shot]]`s.
 
-use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Shot};
+use multiplane_core::{Behaviors, Blends, Camera, Director, Focus, Fog, Key, Scaling, Sequence, Shot, Split};
 
 use super::{
     behaviors::{self, Member},
+    direction,
     reader::Reader,
     value::{Table, Value},
 };
@@ -11,7 +12,7 @@ use crate::problem::{Result, quoted};
 
 const SCREEN_KEYS: &[&str] = &[
     "pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot",
-    "dolly", "fog", "focus",
+    "dolly", "fog", "focus", "split", "sequence", "blend",
 ];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
 type Preset = fn() -> Behaviors;
@@ -37,6 +38,15 @@ pub struct CameraData {
     pub director: Option<Director>,
     /// It has one if it is a shot. Such a camera draws nothing.
     pub shot: Option<Shot>,
+    /// The rules for its director's blends.
+    pub blends: Blends,
+    /// It has one if it is either half of a split screen.
+    pub split: Option<Split>,
+    /// Its time is below 0 until it is due.
+    pub sequence: Option<Sequence>,
+    /// The seconds after which its sequence plays again.
+    pub(crate) sequence_period: Option<f64>,
+    pub(crate) heeds_zones: bool,
     /// Those of its group, so that the group can be made again with other keys.
     pub(crate) members: Vec<Member>,
     /// The trauma that it gets when its target lands.
@@ -53,6 +63,11 @@ impl CameraData {
             target: None,
             director: None,
             shot: None,
+            blends: Blends::default(),
+            split: None,
+            sequence: None,
+            sequence_period: None,
+            heeds_zones: true,
             members: Vec::new(),
             landing_trauma: None,
         }
@@ -72,19 +87,45 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
             table.one_of(&["shot", "follow", "position", "group", "zoom", "rotation", "scroll"])?;
             data.director = Some(Director::default());
         }
+        let has_focus = data.camera.lens.focus.is_some();
+        if let Some((sequence, period)) = table.get("sequence", |value| direction::sequence(value, has_focus))? {
+            (data.sequence, data.sequence_period) = (Some(sequence), period);
+        }
+        let index = reader.scene.cameras.len();
         reader.scene.cameras.push(data);
+        if let Some((split, targets)) = table.get("split", |value| direction::split(value, reader))? {
+            table.one_of(&["split", "follow", "position", "group", "shot"])?;
+            add_second_half(reader, index, split, targets);
+        }
         for table in &shots {
             let mut shot = Shot::new(director, table.get("priority", priority)?.unwrap_or(0));
             table.set("blend_time", &mut shot.blend_time, Value::amount)?;
             let data = read(reader, table, Camera::default())?;
             reader.scene.cameras.push(CameraData { shot: Some(shot), ..data });
         }
+        let rules = table.tables("blend", &["from", "to", "time", "curve"])?;
+        if let Some(rule) = rules.first().filter(|_| shots.is_empty()) {
+            return Err(rule.problem("a blend needs the camera to have shots"));
+        }
+        let rules = rules.iter().map(|rule| direction::blend(rule, reader));
+        reader.scene.cameras[index].blends = Blends(rules.collect::<Result<_>>()?);
     }
     if tables.is_empty() {
         let key = reader.take_keys(1);
         reader.scene.cameras.push(CameraData::new(key, Camera::default()));
     }
     Ok(())
+}
+
+/// It is a copy of the camera at `index`, that follows the other target.
+fn add_second_half(reader: &mut Reader<'_>, index: usize, mut split: Split, targets: [Key; 2]) {
+    let key = reader.take_keys(1);
+    let first = &mut reader.scene.cameras[index];
+    split.other = first.key;
+    let second = CameraData { key, name: None, target: Some(targets[1]), split: Some(split), ..first.clone() };
+    split.other = key;
+    (first.target, first.split) = (Some(targets[0]), Some(split));
+    reader.scene.cameras.push(second);
 }
 
 pub(super) fn priority(value: Value<'_>) -> Result<i32> {
@@ -143,7 +184,7 @@ fn read(reader: &mut Reader<'_>, table: &Table<'_>, mut camera: Camera) -> Resul
     let preset = table.get("preset", |name| name.choice(PRESETS))?;
     data.target = table.get("follow", |name| reader.sprite_named(name))?;
     if let Some(preset) = preset {
-        if data.target.is_none() {
+        if data.target.is_none() && table.value("split").is_none() {
             return Err(table.problem("a preset needs a sprite to follow"));
         }
         data.behaviors = preset();

@@ -1,10 +1,10 @@
 //! `[[event]]`: what a game's code would do to a camera, at a set time.
 
-use multiplane_core::{Impulse, Key};
+use multiplane_core::{Impulse, Key, Transition};
 
 use super::{
     behaviors::{self, Member},
-    camera,
+    camera, direction,
     reader::Reader,
     value::{Table, Value},
 };
@@ -12,10 +12,10 @@ use crate::problem::{Result, unknown};
 
 pub(super) const KEYS: &[&str] = &[
     "time", "every", "camera", "trauma", "impulse", "zoom", "about", "priority", "follow", "travel", "cut", "warp",
-    "join", "leave", "focus",
+    "join", "leave", "focus", "transition",
 ];
-const ACTIONS: [&str; 10] =
-    ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus"];
+const ACTIONS: [&str; 11] =
+    ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus", "transition"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
@@ -39,10 +39,12 @@ pub(crate) enum Action {
     Warp { sprite: Key, shift: [f64; 2] },
     Join(Member),
     Leave(Key),
+    Transition(Transition),
 }
 
 impl Event {
-    pub(super) fn read(table: &Table<'_>, reader: &Reader<'_>) -> Result<Self> {
+    /// A transition is an event of its own, and the other actions wait until it has closed.
+    pub(super) fn read(table: &Table<'_>, reader: &Reader<'_>) -> Result<Vec<Self>> {
         let cameras = &reader.scene.cameras;
         let named = |name: Value<'_>| {
             let text = name.text()?;
@@ -97,7 +99,25 @@ impl Event {
         ];
         let time = reader.stage.time + table.need("time", Value::amount)?;
         let every = table.get("every", |every| every.within(0.01..=1e9))?;
-        Ok(Self { time, every, camera: camera.key, actions: actions.into_iter().flatten().collect() })
+        let transition = table.get("transition", direction::transition)?;
+        let delay = transition.map_or(0.0, |transition| transition.seconds[0]);
+        let event =
+            Self { time: time + delay, every, camera: camera.key, actions: actions.into_iter().flatten().collect() };
+        let cover = transition.map(|transition| Self { time, actions: vec![Action::Transition(transition)], ..event });
+
+        // Both halves of a split screen shake, zoom and focus alike.
+        let is_shared = |action: &&Action| {
+            matches!(
+                action,
+                Action::Trauma(_) | Action::Impulse(_) | Action::Zoom { .. } | Action::Focus { .. } | Action::Cut
+            )
+        };
+        let other_half = camera.split.map(|split| Self {
+            camera: split.other,
+            actions: event.actions.iter().filter(is_shared).copied().collect(),
+            ..event
+        });
+        Ok([cover, Some(event), other_half].into_iter().flatten().collect())
     }
 }
 

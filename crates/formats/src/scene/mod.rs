@@ -4,6 +4,7 @@ pub(crate) mod behaviors;
 mod camera;
 mod comments;
 pub(crate) mod control;
+mod direction;
 pub(crate) mod event;
 mod grid;
 pub(crate) mod isometric;
@@ -17,10 +18,11 @@ mod sheet;
 pub(crate) mod sprite;
 mod syntax;
 mod value;
+mod zone;
 
 use std::path::Path;
 
-use multiplane_core::{Key, LayerId, Rect, Stage};
+use multiplane_core::{Key, LayerId, Rect, Stage, Zones};
 
 pub use self::{
     camera::CameraData,
@@ -44,6 +46,10 @@ pub struct SceneData {
     pub names: Vec<(String, Key)>,
     /// Its cameras in the file's order, each followed by its shots. There is at least one.
     pub cameras: Vec<CameraData>,
+    /// Its map's camera zones, with their items' keys, and then its own.
+    pub zones: Zones,
+    /// For each of its own zones, its name and its key if it has a name.
+    pub(crate) zone_names: Vec<Option<(String, Key)>>,
     /// Its recycled grids.
     pub grids: Vec<GridData>,
     /// Its comment displays.
@@ -54,7 +60,7 @@ pub struct SceneData {
     pub(crate) events: Vec<Event>,
     pub(crate) walkable: Option<WalkableGrid>,
     /// How many keys have been given out. They count from 0 through the map's items, each grid and its cells, the
-    /// sprites, the cameras and the displays. A scatter's first key is its default seed, so this order must not change.
+    /// sprites, the cameras, the displays and the zones. A scatter's first key is its default seed, so this order must not change.
     pub(crate) key_count: usize,
     pub(crate) additions: Additions,
 }

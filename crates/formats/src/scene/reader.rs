@@ -16,6 +16,7 @@ use super::{
     layered::LayeredFiles,
     material, sprite, syntax,
     value::{Source, Table, Value},
+    zone,
 };
 use crate::{
     Files, Problem, encoding,
@@ -28,7 +29,7 @@ use crate::{
 const VERSION: i64 = 1;
 const KEYS: &[&str] = &[
     "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
-    "shake_strength", "map", "material", "caption",
+    "shake_strength", "map", "material", "caption", "zone", "motion",
 ];
 pub(super) const FILTERS: &[(&str, Filter)] =
     &[("nearest", Filter::Nearest), ("linear", Filter::Linear), ("sharp", Filter::Sharp)];
@@ -100,8 +101,10 @@ impl<'a> Reader<'a> {
         for table in &root.tables("comments", comments::KEYS)? {
             comments::add(self, table)?;
         }
+        zone::add_all(self, &root.tables("zone", zone::KEYS)?)?;
         for table in &root.tables("event", event::KEYS)? {
-            self.scene.events.push(Event::read(table, self)?);
+            let events = Event::read(table, self)?;
+            self.scene.events.extend(events);
         }
 
         // These need all the sprites and cameras, wherever in the file those are.
@@ -122,6 +125,7 @@ impl<'a> Reader<'a> {
         self.scene.caption = root.get("caption", Value::text)?.map(String::from);
         root.set("background", &mut self.stage.background, Value::color)?;
         root.set("shake_strength", &mut self.stage.shake_strength, |strength| strength.within(0.0..=10.0))?;
+        root.set("motion", &mut self.stage.motion, Value::fraction)?;
         root.set("filter", &mut self.stage.filter, |filter| filter.choice(FILTERS))?;
         if let Some(world) = root.get("world", |world| world.table(&["wrap", "y_up"]))? {
             world.set("wrap", &mut self.stage.wrap, |wrap| wrap.pair(Value::period).map(WorldWrap::new))?;

@@ -7,6 +7,8 @@ mod comment_niconico;
 mod comment_streams;
 mod comments;
 #[cfg(feature = "hecs")]
+mod direction;
+#[cfg(feature = "hecs")]
 mod ecs;
 mod encodings;
 #[cfg(feature = "hecs")]

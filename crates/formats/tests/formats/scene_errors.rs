@@ -39,6 +39,20 @@ fn each_fault_names_its_line_and_cause() {
         ),
         ("[[sprite]]\nimage = \"art\\sheet.png\"", "write a path with / or in 'single quotes'"),
         ("background = #fff", "2: "),
+        ("[[zone]]\nzoom = 2", "2: a zone needs a min and a max"),
+        ("[[zone]]\nmin = [0, 0]\nmax = [0, 5]", "2: this zone has no area"),
+        ("[[zone]]\npolygon = []", "3: in the zone, "),
+        (
+            "[[camera.shot]]\nname = 'boss'\n[[zone]]\ncenter = [0, 0]\nradius = 5\nshot = 'bos'",
+            "7: unknown shot \"bos\"; did you mean \"boss\"?",
+        ),
+        ("[camera]\nrail = { curve = [[1, 1], [1, 1]] }", "3: in the rail, "),
+        ("[camera]\nrail = 'track'", "3: a rail can be named only in a scene with a map"),
+        ("[camera]\nsequence = { cues = [] }", "3: a sequence needs at least one cue"),
+        (
+            "[camera]\nsplit = { between = ['a', 'a'] }\n[[sprite]]\nname = 'a'",
+            "3: a split must be between two different sprites",
+        ),
     ];
     for (text, message) in faults {
         let said = try_scene(format!("version = 1\n{text}").as_bytes()).err().expect(text).to_string();

@@ -1,5 +1,7 @@
 //! Which room the view is in, and the slide from one to the next.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::slide::Slide;
@@ -35,6 +37,29 @@ impl Bounds {
                 self.slide = None;
             }
         }
+    }
+
+    /// As [`choose_room`](Self::choose_room), among the rooms of zones that hold the target. The best is first.
+    pub(crate) fn enter_room(&mut self, mut rooms: impl Iterator<Item = Rect> + Clone, target: DVec2, at_once: bool) {
+        let has_only_these = self.rooms.as_ref().is_some_and(|own| own.is_empty());
+        match rooms.clone().next() {
+            // The room may be in a level that loads only once the camera has come there.
+            None if at_once && has_only_these => (self.rect, self.slide) = (Rect::EVERYTHING, None),
+            Some(best) if !rooms.any(|room| room == self.rect) => {
+                let at_once = at_once || self.rect == Rect::EVERYTHING;
+                self.start_slide(best, Some(target.into()));
+                self.slide.take_if(|_| at_once);
+                if !has_only_these {
+                    (self.rooms, self.polygon, self.glide) = (Some(Arc::default()), None, None);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The room that it is in or sliding to, if it has rooms.
+    pub(crate) fn room(&self) -> Option<Rect> {
+        self.rooms.as_ref().map(|_| self.rect).filter(|rect| *rect != Rect::EVERYTHING)
     }
 
     /// Lets a slide between rooms keep up with a target that has to stay in view. See [`Slide::make_way`].

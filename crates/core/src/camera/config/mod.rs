@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::{
     camera::{
         Attractor, Attractors, Behaviors, Bounds, Focus, Fog, Follow, ForcedScroll, ForwardFocus, Group, Impulse,
-        Landing, Lens, OneWay, PixelSnap, Rail, Scaling, Shake, Zoom,
+        Landing, Lens, OneWay, PixelSnap, Rail, RailPoint, Scaling, Shake, Turn, Vehicle, Zoning, Zoom,
     },
     frame::Color,
     math::config::{choices, settings},
@@ -27,6 +27,8 @@ settings! {
         zoom: Option<Zoom>,
         shake: Option<Shake>,
         snap: Option<PixelSnap>,
+        vehicle: Option<Vehicle>,
+        zoning: Option<Zoning>,
     }
     Follow = Self::default() => {
         half_life: Pair,
@@ -55,11 +57,22 @@ settings! {
         seed: u64,
     }
     Impulse(push: Pair) = Self::new(push) => { origin: Pair, range: Number, duration: Number, frequency: Number }
+    Vehicle = Self::new(1.0, 1.0) => {
+        turn: Turn,
+        turn_half_life: Number,
+        top_speed: Number,
+        top_zoom: Number,
+        zoom_half_life: Number,
+    }
+    Zoning = Self::default() => { half_life: Number }
+    RailPoint(position: Pair) = <Self as From<[f64; 2]>>::from(position) => { zoom: Number, rotation: Number }
     Lens = Self::default() => { dolly: bool, fog: Option<Fog>, focus: Option<Focus> }
     Fog(color: Color, density: Number) = Self::new(color, density) => {}
     Focus(depth: Number, blur: Number) = Self::new(depth, blur) => {}
     PixelSnap = Self::default() => { pixel: Number, smooth: bool }
 }
+
+choices!(Turn { Never, WithTarget, WithTravel });
 
 choices!(Scaling {
     PixelsPerUnit(pixels: Number),

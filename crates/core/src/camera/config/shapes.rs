@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{
-    camera::{Bounds, Rail},
+    camera::{Bounds, Rail, RailPoint},
     math::{
         Rect,
         config::{Form, Given, Number, Pair},
@@ -58,23 +58,32 @@ impl<'de> Deserialize<'de> for Bounds {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Rail", expecting = "struct Rail", deny_unknown_fields)]
 struct RailKeys {
+    #[serde(default)]
     points: Vec<[f64; 2]>,
     #[serde(default)]
     half_life: Given<Number>,
+    curve: Option<Vec<RailPoint>>,
+    speed: Option<f64>,
 }
 
 impl Serialize for Rail {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RailKeys { points: self.points().collect(), half_life: Given(Some(Number(self.half_life))) }
+        let curve: Option<Vec<RailPoint>> =
+            self.knots.as_ref().map(|knots| knots.iter().map(|&(knot, _)| knot).collect());
+        let points = self.points().filter(|_| curve.is_none()).collect();
+        RailKeys { points, half_life: Given(Some(Number(self.half_life))), curve, speed: self.speed }
             .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Rail {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let RailKeys { points, half_life } = RailKeys::deserialize(deserializer)?;
-        let mut rail = Self::new(points).map_err(|error| D::Error::custom(format_args!("bad rail: {error}")))?;
+        let RailKeys { points, half_life, curve, speed } = RailKeys::deserialize(deserializer)?;
+        let mut rail = curve
+            .map_or_else(|| Self::new(points), Self::curve)
+            .map_err(|error| D::Error::custom(format_args!("bad rail: {error}")))?;
         half_life.write_to(&mut rail.half_life);
+        rail.speed = speed;
         Ok(rail)
     }
 }

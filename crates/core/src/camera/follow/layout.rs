@@ -60,10 +60,10 @@ impl Stored for Attractors {
     }
 }
 
-/// The distances along it are measured again, which gives the same bits.
+/// The distances along it are measured again, which gives the same bits. Its speed and its knots came with version 2.
 impl Stored for Rail {
     fn write(&self, output: &mut Vec<u8>) {
-        let Self { half_life, points: _, state } = self;
+        let Self { half_life, points: _, state, speed: _, knots: _ } = self;
         half_life.write(output);
         self.points().collect::<Vec<_>>().write(output);
         state.write(output);

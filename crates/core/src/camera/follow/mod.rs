@@ -8,13 +8,14 @@ mod landing;
 mod layout;
 mod rail;
 mod scroll;
+mod spline;
 
 pub use attractor::{Attractor, Attractors};
 pub use focus::ForwardFocus;
 use glam::DVec2;
 pub use group::Group;
 pub use landing::Landing;
-pub use rail::Rail;
+pub use rail::{Rail, RailPoint};
 pub use scroll::{ForcedScroll, OneWay};
 
 use crate::{

@@ -1,27 +1,32 @@
-//! From a camera's position to the view that is shown: bounds, then shake, then snapping.
+//! From a camera's position to the view that is shown: bounds, then a sequence, then shake, then snapping.
 
 use glam::DVec2;
 
 use crate::{
-    camera::{Adjustment, Bounds, CameraRig, Scaling, View},
+    camera::{Bounds, CameraRig, Scaling, Shake, Staging, View},
     math::{Rect, clamp},
     stage::Stage,
 };
 
 impl CameraRig<'_> {
     pub(crate) fn finish(&mut self, stage: &Stage) {
-        self.camera.adjustment = Adjustment::default();
+        let nudge = self.present_nudge();
+        self.adjust_by(&nudge, stage);
         self.camera.settle(stage.wrap);
         self.camera.state.bounds = self.bounds.as_ref().map(|bounds| bounds.rect());
         self.apply_bounds(stage);
-        self.apply_shake(stage);
+        if self.camera.state.following.is_none() && nudge.offset != [0.0; 2] {
+            self.show(stage.view(self.camera).unwrapped + DVec2::from(nudge.offset), true, stage);
+        }
+        let trauma = self.apply_sequence(stage);
+        self.apply_shake(trauma, stage);
         self.camera.adjustment.grids = self.camera.state.shot_grids;
         self.apply_snap(stage);
     }
 
     fn apply_bounds(&mut self, stage: &Stage) {
         let Some(bounds) = &self.bounds else { return };
-        self.camera.adjustment.zoom = bounds.zoom_needed(&stage.view(self.camera));
+        self.camera.adjustment.zoom *= bounds.zoom_needed(&stage.view(self.camera));
         let view = stage.view(self.camera);
         let shown = bounds.shown(&view, view.unwrapped, self.target_in_view(&view, view.unwrapped));
         // In a polygon, a camera that follows may pass through walls while its view goes round them. If the walls
@@ -32,25 +37,66 @@ impl CameraRig<'_> {
         self.camera.adjustment.offset = shown - DVec2::from(self.camera.pose(stage.wrap).unwrapped);
     }
 
-    fn apply_shake(&mut self, stage: &Stage) {
-        let Some(shake) = &self.shake else { return };
-        let (view, strength) = (stage.view(self.camera), clamp(stage.shake_strength, 0.0, 10.0));
-        let (offset, roll) = shake.jolt(&view);
+    /// Moves the view to a centre, or as near as the bounds allow.
+    fn show(&mut self, center: DVec2, is_bounded: bool, stage: &Stage) {
+        let bounds = self.bounds.as_ref().filter(|_| is_bounded);
+        self.camera.adjustment.zoom *= bounds.map_or(1.0, |bounds| bounds.zoom_needed(&stage.view(self.camera)));
+        let view = stage.view(self.camera);
+        self.camera.adjustment.offset += bounds.map_or(center, |bounds| bounds.place(&view, center).0) - view.unwrapped;
+    }
+
+    /// Returns the trauma that it adds.
+    fn apply_sequence(&mut self, stage: &Stage) -> f64 {
+        let Some(sequence) = &self.sequence else { return 0.0 };
+        let (view, is_bounded) = (stage.view(self.camera), !sequence.free);
+        let nearness = view.lens.focus.map_or(1.0, |focus| 1.0 / focus.depth);
+        let own = Staging { center: view.unwrapped, zoom: view.zoom(), nearness, trauma: 0.0 };
+
+        // A goal is moved inside the bounds first, so that the view eases into a wall. That depends on the zoom.
+        let zoom = sequence.stage(own, stage.wrap, |center| center).zoom;
+        let (zoomed, bounds) =
+            (View::with_zoom_factor(stage, self.camera, zoom / own.zoom), self.bounds.as_ref().filter(|_| is_bounded));
+        let shown =
+            sequence.stage(own, stage.wrap, |center| bounds.map_or(center, |bounds| bounds.place(&zoomed, center).0));
+        self.camera.adjustment.focus = (shown.nearness != own.nearness).then(|| 1.0 / shown.nearness.max(0.0));
+        if (shown.center, shown.zoom) != (own.center, own.zoom) {
+            self.camera.adjustment.zoom *= shown.zoom / own.zoom;
+            self.show(shown.center, is_bounded, stage);
+        }
+        shown.trauma
+    }
+
+    fn apply_shake(&mut self, sequence_trauma: f64, stage: &Stage) {
+        let Some(shake) = self.shake.as_deref().copied().or_else(|| (sequence_trauma > 0.0).then(Shake::default))
+        else {
+            return;
+        };
+        let (view, strength) = (stage.view(self.camera), clamp(stage.shake_strength, 0.0, 10.0) * stage.motion_scale());
+        let (mut offset, mut roll) = shake.jolt(&view);
+        if let Some(sequence) = self.sequence.as_ref().filter(|_| sequence_trauma > 0.0) {
+            let (more_offset, more_roll) =
+                Shake { trauma: sequence_trauma, time: sequence.time, impulses: Default::default(), ..shake }
+                    .jolt(&view);
+            (offset, roll) = (offset + more_offset, roll + more_roll);
+        }
         let roll = if self.shows_pixel_art() && shake.has_default_roll() { 0.0 } else { roll };
         let jolt = (offset * strength, roll * strength);
         let (offset, roll) = match &self.bounds {
-            Some(bounds) if !shake.free && jolt != (DVec2::ZERO, 0.0) => jolt_within(jolt, bounds, &view),
+            Some(bounds) if !shake.free && !self.is_let_out() && jolt != (DVec2::ZERO, 0.0) => {
+                jolt_within(jolt, bounds, &view)
+            }
             _ => jolt,
         };
         self.camera.adjustment.offset += offset;
-        self.camera.adjustment.roll = roll;
+        self.camera.adjustment.roll += roll;
     }
 
     fn apply_snap(&mut self, stage: &Stage) {
+        let is_let_out = self.is_let_out();
         let Some(snap) = &mut self.snap else { return };
         let view = stage.view(self.camera);
         let shakes_freely = self.shake.as_ref().is_some_and(|shake| shake.free && shake.jolt(&view).0 != DVec2::ZERO);
-        let bounds = if shakes_freely { None } else { self.bounds.as_deref() };
+        let bounds = if shakes_freely || is_let_out { None } else { self.bounds.as_deref() };
         let walls = bounds.map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, view.unwrapped));
         let target = self.camera.state.target.or(self.camera.state.shot_target);
         let (mut center, grids) = snap.snap(&view, target, &walls);
@@ -59,6 +105,11 @@ impl CameraRig<'_> {
         }
         self.camera.adjustment.offset += center - view.unwrapped;
         self.camera.adjustment.grids = Some(grids);
+    }
+
+    /// Whether a sequence may have taken the view outside the bounds.
+    fn is_let_out(&self) -> bool {
+        self.sequence.as_ref().is_some_and(|sequence| sequence.free && sequence.holds_the_view())
     }
 
     fn shows_pixel_art(&self) -> bool {

@@ -30,7 +30,7 @@ layout! {
         shot_grids: Option<PixelGrids>,
         director_snaps: bool,
         bounds: Option<Rect>,
-    } except { followed_is_stale }
+    } except { followed_is_stale, nudges, last_nudged_target, picked_shot, picked_ago }
         where (0.0..=SUBSTEP).contains(&substep_time), else "its clock is outside a substep";
     Handover { start: DVec2, progress: f64, duration: f64 };
 

@@ -4,6 +4,7 @@ mod checkpoint;
 mod finish;
 #[cfg(feature = "serde")]
 mod layout;
+mod nudges;
 mod pursue;
 mod state;
 mod step;
@@ -12,14 +13,14 @@ mod target;
 pub(crate) use self::state::RigState;
 use crate::{
     camera::{
-        Attractors, Behaviors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap,
-        Rail, Shake, Zoom,
+        Attractors, Behaviors, Bounds, Camera, CameraStep, Follow, ForcedScroll, ForwardFocus, Group, Hands, Landing,
+        OneWay, PixelSnap, Rail, Sequence, Shake, Split, Vehicle, Zones, Zoning, Zoom,
     },
     frame::Key,
     stage::Stage,
 };
 
-/// A camera behaviour that a [`CameraRig`] can run.
+/// A camera behaviour that a [`CameraRig`] can run. For one of your own, see [`CameraStep`].
 pub trait Behavior: sealed::Sealed {}
 
 mod sealed {
@@ -28,8 +29,21 @@ mod sealed {
     }
 }
 
+macro_rules! attaches {
+    ($field:ident: $behaviour:ident) => {
+        impl Behavior for $behaviour {}
+
+        impl sealed::Sealed for $behaviour {
+            fn attach<'a>(&'a mut self, rig: &mut CameraRig<'a>) {
+                rig.$field = Some(self);
+            }
+        }
+    };
+}
+
+/// Those before the semicolon are the fields of [`Behaviors`].
 macro_rules! rig {
-    ($($field:ident: $behaviour:ident),*) => {
+    ($($field:ident: $behaviour:ident),*; $($other:ident: $other_type:ident),*) => {
         /// A camera and its behaviours, borrowed for one step. The `present` system makes one for each camera.
         ///
         /// All their state is in those values, so cloning them saves the camera for a replay or a rollback. A step
@@ -46,25 +60,21 @@ macro_rules! rig {
         #[derive(Debug)]
         pub struct CameraRig<'a> {
             camera: &'a mut Camera,
+            zones: &'a [Zones],
+            own_step: Option<&'a mut (dyn CameraStep + 'static)>,
             $($field: Option<&'a mut $behaviour>,)*
+            $($other: Option<&'a mut $other_type>,)*
         }
 
         impl<'a> CameraRig<'a> {
             /// With no behaviours, it sticks to the target.
             pub fn new(camera: &'a mut Camera) -> Self {
-                Self { camera, $($field: None,)* }
+                Self { camera, zones: &[], own_step: None, $($field: None,)* $($other: None,)* }
             }
         }
 
-        $(
-            impl Behavior for $behaviour {}
-
-            impl sealed::Sealed for $behaviour {
-                fn attach<'a>(&'a mut self, rig: &mut CameraRig<'a>) {
-                    rig.$field = Some(self);
-                }
-            }
-        )*
+        $(attaches!($field: $behaviour);)*
+        $(attaches!($other: $other_type);)*
 
         impl Behavior for Behaviors {}
 
@@ -78,7 +88,8 @@ macro_rules! rig {
 
 rig! {
     follow: Follow, group: Group, landing: Landing, focus: ForwardFocus, attractors: Attractors, rail: Rail,
-    one_way: OneWay, scroll: ForcedScroll, bounds: Bounds, zoom: Zoom, shake: Shake, snap: PixelSnap
+    one_way: OneWay, scroll: ForcedScroll, bounds: Bounds, zoom: Zoom, shake: Shake, snap: PixelSnap,
+    vehicle: Vehicle, zoning: Zoning; split: Split, sequence: Sequence, hands: Hands
 }
 
 impl<'a> CameraRig<'a> {
@@ -87,6 +98,18 @@ impl<'a> CameraRig<'a> {
     pub fn with(mut self, behaviour: &'a mut impl Behavior) -> Self {
         behaviour.attach(&mut self);
         self
+    }
+
+    /// Gives its [`Zoning`] the zones to heed.
+    #[must_use]
+    pub fn among(self, zones: &'a [Zones]) -> Self {
+        Self { zones, ..self }
+    }
+
+    /// Adds a behaviour of your own. It runs after the others have made their [nudges](crate::Nudge).
+    #[must_use]
+    pub fn with_step(self, step: &'a mut impl CameraStep) -> Self {
+        Self { own_step: Some(step), ..self }
     }
 
     /// Names the target, or says with `None` that there is none. Call it in every step, or in none.

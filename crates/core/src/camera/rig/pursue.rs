@@ -10,17 +10,21 @@ use crate::{
 };
 
 impl CameraRig<'_> {
-    /// Where following takes a camera from `position`, while its target goes from one point to another.
+    /// Where following takes a camera from `position`, while its target goes from one point to another, and the
+    /// nudge from one offset to another.
     pub(super) fn pursue(
         &mut self,
         position: DVec2,
         [from, to]: [DVec2; 2],
+        offsets: [[f64; 2]; 2],
         walls: &Rect,
         view: &View,
         slice: Slice,
     ) -> DVec2 {
         let dt = slice.seconds;
         let mut follow = self.follow.as_deref().copied().unwrap_or_default();
+        let [first_offset, last_offset] = offsets.map(|offset| per_axis(|axis| follow.offset[axis] + offset[axis]));
+        follow.offset = first_offset;
         let snaps = self.camera.state.following.is_none() && !self.camera.state.travels;
         if snaps {
             follow.half_life = [0.0; 2];
@@ -42,6 +46,7 @@ impl CameraRig<'_> {
             focus.advance(to.x, dt);
         }
         self.camera.state.handover.advance(dt);
+        follow.offset = last_offset;
         let last_aim = self.aim(&follow, to, state.target_velocity, view);
 
         let mut goal = follow.drag_goal(state.goal, [first_aim, last_aim], walls, view);

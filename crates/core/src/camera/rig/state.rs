@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use super::checkpoint::Unfinished;
 use crate::{
-    camera::{FollowState, PixelGrids},
+    camera::{FollowState, Nudge, PixelGrids},
     frame::Key,
     math::{Rect, smooth},
 };
@@ -40,6 +40,13 @@ pub(crate) struct RigState {
     pub director_snaps: bool,
     /// The rectangle of its bounds in the last step, for a director that has to fit it to another view.
     pub bounds: Option<Rect>,
+    /// At the start and at the end of the present substep.
+    pub nudges: [Nudge; 2],
+    /// Where the target was when the later of those was made.
+    pub last_nudged_target: Option<DVec2>,
+    /// The shot that a zone has picked, and the seconds since that last changed.
+    pub picked_shot: Option<Key>,
+    pub picked_ago: Option<f64>,
 }
 
 impl RigState {
@@ -49,7 +56,17 @@ impl RigState {
         if let Some(following) = &mut self.following {
             following.goal += shift;
         }
+        self.last_nudged_target = self.last_nudged_target.map(|target| target + shift);
+        for Nudge { fence, .. } in &mut self.nudges {
+            [fence.min, fence.max] = [fence.min, fence.max].map(|corner| (DVec2::from(corner) + shift).into());
+        }
         self.pending_warp += shift;
+    }
+
+    pub fn want_shot(&mut self, shot: Option<Key>) {
+        if std::mem::replace(&mut self.picked_shot, shot) != shot {
+            self.picked_ago = Some(0.0);
+        }
     }
 }
 

@@ -6,8 +6,9 @@
 
 use glam::DVec2;
 
+use super::nudges::fenced;
 use crate::{
-    camera::{Adjustment, CameraRig, View},
+    camera::{Bounds, CameraEvent, CameraRig, View},
     math::{Rect, safe_coordinate, safe_step},
     stage::Stage,
 };
@@ -23,6 +24,8 @@ pub(super) struct Slice {
     /// How much of its remaining way the target goes in it, from 0 to 1.
     pub target_part: f64,
     pub ends_substep: bool,
+    /// How much of the substep has passed at its end, from 0 to 1.
+    pub phase: f64,
 }
 
 impl CameraRig<'_> {
@@ -31,7 +34,11 @@ impl CameraRig<'_> {
         let (dt, starting) = (safe_step(dt), !self.camera.state.started);
         let target = target.map(DVec2::from).filter(|target| target.is_finite());
         let target = target.map(|target| target.map(|side| safe_coordinate(side, 0.0)));
-        self.camera.adjustment = Adjustment::default();
+        self.camera.events.0.begin_step();
+        if let Some(hands) = &mut self.hands {
+            hands.advance(self.camera, stage, dt);
+        }
+        self.adjust_by(&self.present_nudge(), stage);
         self.camera.state.followed_is_stale = false;
         self.apply_cut_or_warp(starting);
         if self.camera.was_moved_by_host(stage.wrap)
@@ -44,7 +51,8 @@ impl CameraRig<'_> {
         // A slice of no length applies what the host has changed, and snaps to the target after a cut.
         let resumes = self.camera.state.target.is_some() && self.camera.state.retarget.is_none() && !starting;
         let target_part = if resumes { 0.0 } else { 1.0 };
-        self.play(target, Slice { seconds: 0.0, target_part, ends_substep: starting }, stage);
+        let phase = self.camera.state.substep_time / SUBSTEP;
+        self.play(target, Slice { seconds: 0.0, target_part, ends_substep: starting, phase }, stage);
         self.camera.state.started = true;
 
         let mut left = dt;
@@ -61,7 +69,8 @@ impl CameraRig<'_> {
             self.camera.state.substep_time = if ends_substep { 0.0 } else { self.camera.state.substep_time + seconds };
             let target_part = if seconds < left { seconds / left } else { 1.0 };
             // A step of no length decides at once, so that a paused game still responds to changes.
-            self.play(target, Slice { seconds, target_part, ends_substep: ends_substep || dt == 0.0 }, stage);
+            let phase = if ends_substep { 1.0 } else { self.camera.state.substep_time / SUBSTEP };
+            self.play(target, Slice { seconds, target_part, ends_substep: ends_substep || dt == 0.0, phase }, stage);
             left -= seconds;
             if left <= 0.0 {
                 break;
@@ -75,6 +84,9 @@ impl CameraRig<'_> {
         }
         if let Some(focus) = &mut self.camera.lens.focus {
             focus.advance(dt);
+        }
+        if let Some(sequence) = &mut self.sequence {
+            sequence.advance(dt, &mut self.camera.events.0);
         }
     }
 
@@ -97,9 +109,10 @@ impl CameraRig<'_> {
         if let Some(zoom) = &mut self.zoom {
             zoom.anchor = zoom.anchor.map(|anchor| (DVec2::from(anchor) + warp).into());
         }
-        if let Some(rail) = &mut self.rail {
+        if let Some(rail) = self.rail.as_mut().filter(|rail| was_cut || rail.speed.is_none()) {
             rail.state = None;
         }
+        self.zoning.iter_mut().for_each(|zoning| zoning.warp(warp));
         if let Some(snap) = &mut self.snap {
             snap.last = None;
         }
@@ -120,7 +133,23 @@ impl CameraRig<'_> {
 
     fn play(&mut self, target: Option<DVec2>, slice: Slice, stage: &Stage) {
         let path = self.target_path(target, slice, stage);
-        let snaps = path.is_some() && self.camera.state.following.is_none() && !self.camera.state.travels;
+        let scrolls = self.rail.as_ref().is_some_and(|rail| rail.speed.is_some());
+        let snaps = path.is_some() && self.camera.state.following.is_none() && !self.camera.state.travels && !scrolls;
+        let room = self.bounds.as_deref().and_then(Bounds::room);
+        self.advance_inputs(slice, stage);
+        let scrolled =
+            self.rail.as_mut().and_then(|rail| rail.scroll(path.map(|[_, to]| to), stage.wrap, slice.seconds));
+        if snaps || !self.camera.state.started {
+            // A curve's zoom depends on where the camera is going to be on it.
+            if let Some((rail, [_, to])) =
+                self.rail.as_mut().filter(|rail| rail.knots.is_some() && rail.state.is_none()).zip(path)
+            {
+                rail.decide(to, stage.wrap);
+            }
+            self.renew_nudge(None, stage);
+        }
+        let nudge = self.nudge_at(slice.phase);
+        self.adjust_by(&nudge, stage);
         let before = self.advance_zoom(slice.seconds, snaps, stage);
         let subject = path.map_or(before, |[_, to]| to);
         self.advance_bounds(subject, slice.seconds, snaps, stage);
@@ -132,7 +161,7 @@ impl CameraRig<'_> {
             bounds.make_way(&view, to_show, 2.0 * SUBSTEP);
         }
         let near = if snaps { subject } else { before };
-        let checkpoint = path.map(|path| self.rewind(before, path, slice.seconds));
+        let checkpoint = path.filter(|_| scrolled.is_none()).map(|path| self.rewind(before, path, slice.seconds));
         let start = checkpoint.map_or(before, |checkpoint| checkpoint.position);
         let seconds = checkpoint.map_or(0.0, |checkpoint| checkpoint.elapsed) + slice.seconds;
         let with_one_way =
@@ -143,12 +172,21 @@ impl CameraRig<'_> {
         let goal_walls =
             with_one_way(self.bounds.as_ref().map(|bounds| bounds.centers_at_substep_start(&view, near)), start);
         let walls = with_one_way(self.bounds.as_ref().map(|bounds| bounds.centers(&view, near)), before);
+        let nudges = [self.nudge_at(slice.phase - seconds / SUBSTEP), nudge];
+        let goal_walls =
+            fenced(goal_walls, nudges[0], checkpoint.map_or(subject, |checkpoint| checkpoint.target), &view);
+        let walls = fenced(walls, nudge, subject, &view);
 
         let mut wanted = match checkpoint {
-            Some(checkpoint) => {
-                self.pursue(start, [checkpoint.target, subject], &goal_walls, &view, Slice { seconds, ..slice })
-            }
-            None => start,
+            Some(checkpoint) => self.pursue(
+                start,
+                [checkpoint.target, subject],
+                nudges.map(|nudge| nudge.offset),
+                &goal_walls,
+                &view,
+                Slice { seconds, ..slice },
+            ),
+            None => scrolled.map_or(start, |point| stage.wrap.nearest(point.into(), before.into()).into()),
         };
         if !snaps && let Some(scroll) = &self.scroll {
             wanted = scroll.apply(start, wanted, seconds);
@@ -159,10 +197,17 @@ impl CameraRig<'_> {
         if slice.ends_substep {
             self.stop_spring_at_walls(wanted, position, near, &view);
             self.end_substep(position, subject, &view, stage);
-        } else if !snaps && let Some(checkpoint) = checkpoint {
-            return self.leave_unfinished(checkpoint, seconds, position, subject);
         }
-        self.camera.state.unfinished = None;
+        if slice.phase == 1.0 {
+            self.renew_nudge(Some(slice.seconds.max(SUBSTEP)), stage);
+        }
+        if let Some(entered) = self.bounds.as_deref().and_then(Bounds::room).filter(|&now| Some(now) != room) {
+            self.camera.events.0.push(CameraEvent::ChangedRoom(entered));
+        }
+        match checkpoint.filter(|_| !slice.ends_substep && !snaps) {
+            Some(checkpoint) => self.leave_unfinished(checkpoint, seconds, position, subject),
+            None => self.camera.state.unfinished = None,
+        }
     }
 
     /// Returns the camera's position, which a zoom about a point moves.
@@ -170,7 +215,6 @@ impl CameraRig<'_> {
         let pose = self.camera.pose(stage.wrap);
         let mut position = DVec2::from(pose.unwrapped);
         self.camera.zoom = pose.zoom;
-        self.camera.adjustment.zoom = 1.0;
         if let Some(group) = &mut self.group {
             self.camera.zoom = group.zoom(pose.zoom, &stage.view(self.camera), dt, snaps);
         } else if let Some(zoom) = &mut self.zoom {
@@ -187,7 +231,7 @@ impl CameraRig<'_> {
             bounds.choose_room(subject, &view, true);
         }
         bounds.advance(&View::with_zoom_factor(stage, self.camera, bounds.zoom_needed(&view)), dt);
-        self.camera.adjustment.zoom = bounds.zoom_needed(&view);
+        self.camera.adjustment.zoom *= bounds.zoom_needed(&view);
     }
 
     /// A spring that meets a wall goes on at the wall's speed.

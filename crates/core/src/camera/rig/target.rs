@@ -107,7 +107,9 @@ impl CameraRig<'_> {
             return None;
         }
         // An offset may put the target off screen on purpose.
-        ViewBox::of(&view.projection).shows(follow.framing(view), DVec2::ZERO).then_some(target)
+        ViewBox::of(&view.projection)
+            .shows(follow.framing(view) + DVec2::from(state.nudges[0].offset), DVec2::ZERO)
+            .then_some(target)
     }
 
     /// That target, if a view centred on `position` shows it.

@@ -34,7 +34,7 @@ impl Serialize for SavedCamera {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut bytes = Vec::new();
         self.write(&mut bytes);
-        self.camera.lens.write(&mut bytes);
+        self.write_version_2(&mut bytes);
         bytes.extend(crc32(&bytes).to_le_bytes());
         Envelope { version: VERSION, data: to_hex(&bytes) }.serialize(serializer)
     }
@@ -53,7 +53,7 @@ fn open(Envelope { version, data }: &Envelope) -> Result<SavedCamera, Damage> {
         .ok_or("its checksum does not match")?;
     let mut saved = SavedCamera::read(&mut input)?;
     if *version >= 2 {
-        saved.camera.lens = Stored::read(&mut input)?;
+        saved.read_version_2(&mut input)?;
     }
     if input.is_empty() { Ok(saved) } else { Err("it goes on after its end") }
 }

@@ -40,15 +40,14 @@ layout! {
         jumps_when_moved: u32,
         state: RigState,
         adjustment: Adjustment,
-    } except { hidden_layers, lens };
+    } except { hidden_layers, lens, events };
     Pose { unwrapped: [f64; 2], zoom: f64, rotation: f64 }
         where DVec2::from(unwrapped).is_finite() && is_positive(zoom) && rotation.is_finite(),
         else "its pose is not valid";
-    Adjustment { offset: DVec2, roll: f64, zoom: f64, grids: Option<PixelGrids> };
+    Adjustment { offset: DVec2, roll: f64, zoom: f64, grids: Option<PixelGrids> } except { focus, half, is_joined };
     Rect { min: [f64; 2], max: [f64; 2] };
     Color { r: u8, g: u8, b: u8, a: u8 };
 
-    // From version 2 on, the camera's lens follows all the rest.
     Lens { dolly: bool, fog: Option<Fog>, focus: Option<Focus> };
     Fog { color: Color, density: f64 };
     Focus { depth: f64, blur: f64, pull: Option<Pull> };
@@ -67,7 +66,7 @@ layout! {
         zoom: Option<Zoom>,
         shake: Option<Shake>,
         snap: Option<PixelSnap>,
-    };
+    } except { vehicle, zoning };
 
     Zoom { half_life: f64, goal: Option<f64>, anchor: Option<[f64; 2]> };
 
@@ -89,7 +88,7 @@ layout! {
     PixelGrids { art: f64, scroll: f64 } where is_positive(art) && is_positive(scroll), else "its pixels have no size";
 
     Director { stack: [ActiveShot; 8], count: usize } where count <= stack.len(), else "it has too many blends";
-    ActiveShot { shot: Option<Key>, framing: Framing, jumps: u32, progress: f64, blend_time: f64 };
+    ActiveShot { shot: Option<Key>, framing: Framing, jumps: u32, progress: f64, blend_time: f64 } except { curve, interrupts };
     Framing { center: DVec2, log_zoom: f64, rotation: f64 };
     Shot { director: Key, priority: i32, blend_time: f64 };
 }

@@ -9,6 +9,7 @@
 mod bytes;
 mod envelope;
 mod layout;
+mod version_2;
 
 pub(super) use self::bytes::{Damage, Stored, layout};
 use crate::{
@@ -19,6 +20,8 @@ use crate::{
 
 /// A camera and its behaviours, with all their motion, to store in any serde format. Restored, it goes on exactly as the
 /// original does.
+///
+/// A sequence, a split, hands, blend rules and a game's own steps are not saved. For a sequence, keep its time.
 ///
 /// A save opens in every later release. Deserializing fails on one that is damaged or of a newer version.
 ///
@@ -49,7 +52,8 @@ impl SavedCamera {
         let hidden = camera.hidden_layers.iter().filter_map(|&id| stage.layers.get(id));
         let hidden_layers = hidden.map(|layer| layer.name().to_owned()).collect();
         let mut camera = camera.without_hidden_layers();
-        camera.state.followed_is_stale = false;
+        (camera.state.followed_is_stale, camera.events) = Default::default();
+        (camera.adjustment.focus, camera.adjustment.half, camera.adjustment.is_joined) = Default::default();
         Self { camera, hidden_layers, behaviors: behaviors.clone(), director: None, shot: None }
     }
 
@@ -74,7 +78,8 @@ impl SavedCamera {
         let keys = (members.map(|member| &mut member.key))
             .chain(shots.filter_map(|entry| entry.shot.as_mut()))
             .chain(self.shot.as_mut().map(|shot| &mut shot.director))
-            .chain(&mut self.camera.state.followed);
+            .chain(&mut self.camera.state.followed)
+            .chain(&mut self.camera.state.picked_shot);
         for key in keys {
             *key = new_key(*key);
         }

@@ -14,7 +14,7 @@ use crate::{
 
 impl Gizmos<'_> {
     /// The view of the camera that has the behaviours, and where that camera stands before shaking and snapping.
-    fn owner_view(&self) -> (View, DVec2) {
+    pub(super) fn owner_view(&self) -> (View, DVec2) {
         (self.stage.view(self.owner), self.nearest(self.owner.position.into()))
     }
 }
@@ -33,6 +33,7 @@ impl Outline for Behaviors {
         gizmos.add(&self.attractors);
         gizmos.add(&self.group);
         gizmos.add(&self.rail);
+        gizmos.add(&self.vehicle);
     }
 }
 

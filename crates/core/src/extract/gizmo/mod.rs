@@ -1,6 +1,7 @@
 //! Gizmos: outlines of the zones, bounds and targets that cameras and scenery work with.
 
 mod camera;
+mod direction;
 mod paint;
 mod scenery;
 mod shape;

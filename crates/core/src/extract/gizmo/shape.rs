@@ -47,6 +47,10 @@ pub enum DebugKind {
     Shake,
     /// A [`DebugOutline`].
     Outline,
+    /// A [`Zone`](crate::Zone).
+    Zone,
+    /// The way between the places that a sequence goes to.
+    Sequence,
 }
 
 impl DebugKind {
@@ -66,6 +70,8 @@ impl DebugKind {
             Self::Threshold | Self::Scroll => Color::rgb(96, 160, 255),
             Self::Rail | Self::Attractor => Color::rgb(190, 128, 255),
             Self::Member | Self::Shot => Color::rgb(128, 255, 210),
+            Self::Zone => Color::rgb(255, 200, 64),
+            Self::Sequence => Color::rgb(64, 200, 255),
             Self::Seam => Color::rgb(255, 64, 255),
         }
     }

@@ -1,7 +1,7 @@
 //! Fires a scene's events, and shakes cameras when their targets land.
 
 use multiplane_core::{
-    Camera, Grounded, Group, Key, Shake, Shot, Stage, Target, Transform, Zoom,
+    Camera, Grounded, Group, Key, Sequence, Shake, Shot, Stage, Target, Transform, Zoom,
     hecs::{Component, Entity, World},
     warp,
 };
@@ -32,6 +32,7 @@ impl ScheduledEvent {
         if self.seconds_left(stage) > CLOCK_ERROR {
             return false;
         }
+        let due = self.due;
         self.due = match self.event.every {
             // Repeats that a long step has passed over are skipped.
             Some(every) => self.due + every * ((stage.time - self.due) / every + 1.0).floor().max(1.0),
@@ -55,6 +56,10 @@ impl ScheduledEvent {
                 Action::Focus { depth, seconds } => change(world, camera, |camera: &mut Camera| {
                     camera.lens.focus.iter_mut().for_each(|focus| focus.pull_to(depth, seconds))
                 }),
+                Action::Transition(mut transition) => {
+                    transition.start = due;
+                    stage.transitions.push(transition);
+                }
                 Action::Cut => change(world, camera, Camera::cut),
                 Action::Warp { sprite, shift } => warp::<Transform>(world, stage, entity(sprite), shift),
                 Action::Join(member) => change(world, camera, |group: &mut Group| {
@@ -72,6 +77,23 @@ fn change<T: Component>(world: &mut World, entity: Entity, change: impl FnOnce(&
     if let Ok(component) = world.query_one_mut::<&mut T>(entity) {
         change(component);
     }
+}
+
+/// Plays a camera's sequence again after this many seconds.
+pub(crate) struct Replays(pub f64);
+
+pub(super) fn replay_sequences(world: &mut World) {
+    for (sequence, Replays(period)) in world.query_mut::<(&mut Sequence, &Replays)>() {
+        if sequence.time >= period - CLOCK_ERROR {
+            sequence.time = ((sequence.time + CLOCK_ERROR) % period - CLOCK_ERROR).max(0.0);
+        }
+    }
+}
+
+/// Seconds until the next sequence is to play again.
+pub(super) fn until_replay(world: &mut World) -> f64 {
+    let sequences = world.query_mut::<(&Sequence, &Replays)>().into_iter();
+    sequences.map(|(sequence, Replays(period))| (period - sequence.time).max(0.0)).fold(f64::INFINITY, f64::min)
 }
 
 /// Adds trauma whenever the camera's target lands.

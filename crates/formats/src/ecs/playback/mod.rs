@@ -10,12 +10,16 @@ mod motion;
 mod route;
 mod scatter;
 
-use multiplane_core::{Camera, Comment, CommentSettings, Stage, Transform, hecs::World, update};
+use multiplane_core::{
+    Camera, CameraEvent, Comment, CommentSettings, Stage, Transform,
+    hecs::{Entity, World},
+    update,
+};
 
 pub(super) use self::{
     comments::PendingComments,
     control::Controller,
-    event::{ScheduledEvent, ShakesOnLanding},
+    event::{Replays, ScheduledEvent, ShakesOnLanding},
     motion::{Motion, Named},
     scatter::Scattered,
 };
@@ -30,16 +34,18 @@ impl Scene {
     /// The step is cut wherever a sprite turns or an event is due, so the camera's path does not depend on the frame rate.
     pub fn advance(&mut self, world: &mut World, stage: &mut Stage, dt: f64) {
         let mut left = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
+        self.camera_events.clear();
         for parts in (1..=MAX_PARTS).rev() {
             let until_change = self
                 .events
                 .iter()
                 .map(|event| event.seconds_left(stage))
-                .fold(motion::straight_for(world, stage), f64::min);
+                .fold(motion::straight_for(world, stage).min(event::until_replay(world)), f64::min);
             let part = if parts == 1 { left } else { until_change.min(left) };
             control::apply(world, self.walkable.as_ref(), part);
             motion::apply(world, stage, part);
-            update::<Transform>(world, stage, part);
+            self.update(world, stage, part);
+            event::replay_sequences(world);
             scatter::refill_recycled_cells(world, stage);
             event::shake_on_landing(world);
             let mut any_fired = false;
@@ -47,13 +53,25 @@ impl Scene {
                 any_fired |= event.fire_if_due(world, stage, &self.entities);
             }
             if any_fired {
-                update::<Transform>(world, stage, 0.0);
+                self.update(world, stage, 0.0);
             }
             left -= part;
             if left <= 0.0 {
                 break;
             }
         }
+    }
+
+    fn update(&mut self, world: &mut World, stage: &mut Stage, dt: f64) {
+        update::<Transform>(world, stage, dt);
+        for (entity, camera) in world.query_mut::<(Entity, &Camera)>() {
+            self.camera_events.extend(camera.events().map(|event| (entity, event)));
+        }
+    }
+
+    /// What happened to each camera or shot in the last [`advance`](Self::advance), which may step them several times.
+    pub fn camera_events(&self) -> &[(Entity, CameraEvent)] {
+        &self.camera_events
     }
 
     /// Changes the pace of its sprites and their animations as little as it can, so that each is as it was after

@@ -1,0 +1,190 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::{
+    camera::{CameraEvent, Events},
+    math::{Curve, clamp, finite_or, positive_or, safe_coordinate},
+    scene::WorldWrap,
+};
+
+/// Takes a camera away from the game for a while: go there, hold, zoom, pull focus, shake, return.
+///
+/// The camera goes on following underneath, and that is what it returns to. What shows depends only on that and on
+/// [`time`](Self::time), so setting the time gives just what playing up to it would.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let (stage, mut camera) = (Stage::new([800, 600]), Camera::default());
+/// let mut sequence = Sequence::new([Cue::go_to([900.0, 0.0], 2.0), Cue::zoom(2.0, 2.0).together(), Cue::hold(1.0), Cue::back(1.0)]);
+/// CameraRig::new(&mut camera).with(&mut sequence).step(None, &stage, 2.5);
+/// assert_eq!((stage.view(&camera).center(), stage.view(&camera).zoom()), ([900.0, 0.0], 2.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sequence {
+    /// The seconds since it began. Stepping the camera adds to it. Below 0, it has yet to begin.
+    pub time: f64,
+    /// Whether it may show what is outside the camera's bounds, such as another room.
+    pub free: bool,
+    /// Each with the time at which it starts.
+    cues: Arc<[(Cue, f64)]>,
+    /// How many of its beginning and its end have been reported.
+    reported: u8,
+}
+
+/// One step of a [`Sequence`]. It starts when those before it have ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cue {
+    action: Action,
+    seconds: f64,
+    curve: Curve,
+    is_together: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Action {
+    GoTo(DVec2),
+    Zoom(f64),
+    Focus(f64),
+    Shake(f64),
+    Hold,
+    Back,
+}
+
+/// What a camera shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Staging {
+    pub center: DVec2,
+    pub zoom: f64,
+    /// 1 over the depth that is in focus.
+    pub nearness: f64,
+    pub trauma: f64,
+}
+
+impl Cue {
+    /// Moves the view's centre to a world point.
+    pub fn go_to(position: [f64; 2], seconds: f64) -> Self {
+        Self::new(Action::GoTo(position.map(|side| safe_coordinate(side, 0.0)).into()), seconds)
+    }
+
+    /// Zooms to a level.
+    pub fn zoom(level: f64, seconds: f64) -> Self {
+        Self::new(Action::Zoom(clamp(positive_or(level, 1.0), 1e-9, 1e9)), seconds)
+    }
+
+    /// Pulls the camera's [`Focus`](crate::Focus), if it has one, to a depth.
+    pub fn focus(depth: f64, seconds: f64) -> Self {
+        Self::new(Action::Focus(clamp(finite_or(1.0 / depth, 1.0), 0.0, 1e6)), seconds)
+    }
+
+    /// Shakes with a trauma from 0 to 1, which dies away.
+    pub fn shake(trauma: f64, seconds: f64) -> Self {
+        Self { curve: Curve::Linear, ..Self::new(Action::Shake(clamp(trauma, 0.0, 1.0)), seconds) }
+    }
+
+    /// Waits.
+    pub fn hold(seconds: f64) -> Self {
+        Self::new(Action::Hold, seconds)
+    }
+
+    /// Returns to the game's own view, zoom and focus. With no such cue, the sequence's last view stays.
+    pub fn back(seconds: f64) -> Self {
+        Self::new(Action::Back, seconds)
+    }
+
+    /// It starts when the cue before it does.
+    #[must_use]
+    pub fn together(self) -> Self {
+        Self { is_together: true, ..self }
+    }
+
+    /// In place of a smooth start and end.
+    #[must_use]
+    pub fn with_curve(self, curve: Curve) -> Self {
+        Self { curve, ..self }
+    }
+
+    fn new(action: Action, seconds: f64) -> Self {
+        Self { action, seconds: positive_or(seconds, 0.0), curve: Curve::Smooth, is_together: false }
+    }
+}
+
+impl Sequence {
+    /// It begins with the camera's next step.
+    pub fn new(cues: impl IntoIterator<Item = Cue>) -> Self {
+        let (mut start, mut end) = (0.0, 0.0f64);
+        let timed = cues.into_iter().map(|cue| {
+            start = if cue.is_together { start } else { end };
+            end = end.max(start + cue.seconds);
+            (cue, start)
+        });
+        Self { time: 0.0, free: false, cues: timed.collect(), reported: 0 }
+    }
+
+    builders! {
+        with_free => free: bool,
+    }
+
+    /// In seconds.
+    pub fn duration(&self) -> f64 {
+        self.cues.iter().map(|(cue, start)| start + cue.seconds).fold(0.0, f64::max)
+    }
+
+    /// Whether it has begun and not ended.
+    pub fn is_playing(&self) -> bool {
+        (0.0..self.duration()).contains(&self.time)
+    }
+
+    /// Jumps to its end.
+    pub fn skip(&mut self) {
+        self.time = self.time.max(self.duration());
+    }
+
+    pub(crate) fn advance(&mut self, dt: f64, events: &mut Events) {
+        // The host may have set the time back since the last step.
+        self.reported = self.reported.min(self.passed());
+        self.time = finite_or(self.time + dt, self.time);
+        let due = &[CameraEvent::SequenceBegan, CameraEvent::SequenceEnded][self.reported.into()..self.passed().into()];
+        due.iter().for_each(|&event| events.push(event));
+        self.reported = self.passed();
+    }
+
+    /// Whether it has begun, and not yet given the view back.
+    pub(crate) fn holds_the_view(&self) -> bool {
+        self.is_playing() || self.time >= 0.0 && self.cues.last().is_some_and(|(cue, _)| cue.action != Action::Back)
+    }
+
+    fn passed(&self) -> u8 {
+        u8::from(self.time >= 0.0) + u8::from(self.time >= self.duration())
+    }
+
+    /// What it makes of the game's own view. `allowed` moves a centre to where the view may be.
+    pub(crate) fn stage(&self, own: Staging, wrap: WorldWrap, allowed: impl Fn(DVec2) -> DVec2) -> Staging {
+        let mut shown = own;
+        for &(Cue { action, seconds, curve, .. }, start) in self.cues.iter().filter(|&&(_, start)| start <= self.time) {
+            let part = if self.time - start < seconds { curve.at((self.time - start) / seconds) } else { 1.0 };
+            let mut goal = shown;
+            match action {
+                Action::GoTo(point) => goal.center = allowed(wrap.nearest(point.into(), shown.center.into()).into()),
+                Action::Zoom(zoom) => goal.zoom = zoom,
+                Action::Focus(nearness) => goal.nearness = nearness,
+                Action::Shake(trauma) => shown.trauma = shown.trauma.max(trauma * (1.0 - part)),
+                Action::Back => goal = own,
+                Action::Hold => {}
+            }
+            let between = Staging {
+                center: shown.center.lerp(goal.center, part),
+                zoom: shown.zoom * (goal.zoom / shown.zoom).powf(part),
+                nearness: shown.nearness + (goal.nearness - shown.nearness) * part,
+                trauma: shown.trauma,
+            };
+            shown = if part == 1.0 { Staging { trauma: shown.trauma, ..goal } } else { between };
+        }
+        shown
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = DVec2> {
+        self.cues.iter().filter_map(|(cue, _)| if let Action::GoTo(point) = cue.action { Some(point) } else { None })
+    }
+}

@@ -1,0 +1,148 @@
+//! How a camera heeds the zones that its target is in.
+
+use arrayvec::ArrayVec;
+use glam::DVec2;
+
+use super::nudge::Sprung;
+use crate::{
+    camera::{Bounds, Camera, CameraEvent, Moment, Nudge, Zone, Zones},
+    frame::Key,
+    math::{Rect, clamp, finite_or, positive_or, safe_coordinate, smooth},
+    scene::Unseen,
+};
+
+/// Of more zones than this at one point, the lowest are ignored.
+const MOST_AT_ONCE: usize = 8;
+/// A lock that is let go draws back to this many views away, and is then gone.
+const OPEN_VIEWS: f64 = 1.0;
+
+/// Makes a camera heed the [`Zones`] that its target is in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Zoning {
+    /// Seconds to close half of a change of zoom, offset or lock.
+    pub half_life: f64,
+    /// The number and the key of each zone that the target is in.
+    pub(super) inside: Unseen<[Option<(u64, Key)>; MOST_AT_ONCE]>,
+    pub(super) log_zoom: Sprung,
+    pub(super) offset: [Sprung; 2],
+    /// For each axis, the least and the greatest centre that locks allow.
+    pub(super) fence: [[Option<Sprung>; 2]; 2],
+}
+
+struct Holding<'a> {
+    zone: &'a Zone,
+    bounds: Rect,
+    number: u64,
+    depth: f64,
+}
+
+impl Default for Zoning {
+    fn default() -> Self {
+        let (inside, log_zoom, offset, fence) = Default::default();
+        Self { half_life: 0.3, inside, log_zoom, offset, fence }
+    }
+}
+
+impl Zoning {
+    builders! {
+        with_half_life => half_life: f64,
+    }
+
+    /// The keys of the zones that the target is in, from the lowest to the highest.
+    pub fn zones(&self) -> impl Iterator<Item = Key> {
+        self.inside.0.iter().flatten().map(|&(_, key)| key)
+    }
+
+    pub(crate) fn warp(&mut self, shift: DVec2) {
+        for (sides, shift) in self.fence.iter_mut().zip(shift.to_array()) {
+            sides.iter_mut().flatten().for_each(|side| side.value += shift);
+        }
+    }
+
+    pub(crate) fn nudge(
+        &mut self,
+        nudge: &mut Nudge,
+        moment: &Moment,
+        sets: &[Zones],
+        camera: &mut Camera,
+        bounds: Option<&mut Bounds>,
+    ) {
+        let target = moment.target.map(DVec2::from);
+        let wrapped = target.map(|target| DVec2::from(moment.view.wrap.wrap(target.into())));
+        let holding = wrapped.map(|point| self.holding(point, sets, moment.is_cut)).unwrap_or_default();
+        self.report(&holding, camera);
+        camera.state.want_shot(holding.iter().rev().find_map(|held| held.zone.shot));
+        if let Some((bounds, point)) = bounds.zip(wrapped) {
+            let rooms = holding.iter().rev().filter(|held| held.zone.is_room && held.bounds.contains(point.into()));
+            bounds.enter_room(rooms.map(|held| held.bounds), target.unwrap_or(point), moment.is_cut);
+        }
+
+        let (mut log_zoom, mut offset, mut lock) = (0.0, DVec2::ZERO, [None; 2]);
+        for Holding { zone, bounds, depth, .. } in &holding {
+            let strength = if zone.soft_edge > 0.0 { smooth(depth / zone.soft_edge) } else { 1.0 };
+            if let Some(zoom) = zone.zoom {
+                log_zoom += (positive_or(zoom, 1.0).ln() - log_zoom) * strength;
+            }
+            if let Some(own) = zone.offset {
+                offset = offset.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
+            }
+            let middle = DVec2::from(bounds.center()) + target.unwrap_or_default() - wrapped.unwrap_or_default();
+            lock = [0, 1].map(|axis| Some(middle[axis]).filter(|at| zone.lock[axis] && at.is_finite()).or(lock[axis]));
+        }
+        nudge.zoom *= self.log_zoom.follow(log_zoom, self.half_life, moment).exp();
+        for axis in 0..2 {
+            nudge.offset[axis] += self.offset[axis].follow(offset[axis], self.half_life, moment);
+            [nudge.fence.min[axis], nudge.fence.max[axis]] = self.move_fence(axis, lock[axis], moment);
+        }
+    }
+
+    /// From the lowest to the highest.
+    fn holding<'a>(&self, point: DVec2, sets: &'a [Zones], is_cut: bool) -> ArrayVec<Holding<'a>, MOST_AT_ONCE> {
+        let mut holding = ArrayVec::<Holding<'a>, MOST_AT_ONCE>::new();
+        let area = |held: &Holding<'_>| finite_or(held.bounds.size()[0] * held.bounds.size()[1], f64::MAX);
+        let order = |a: &Holding<'_>, b: &Holding<'_>| {
+            a.zone.priority.cmp(&b.zone.priority).then(area(b).total_cmp(&area(a))).then(a.number.cmp(&b.number))
+        };
+        for set in sets {
+            set.search(&Rect::around(point, DVec2::ZERO), |&(ref zone, bounds, number)| {
+                let was_inside = !is_cut && self.inside.0.iter().flatten().any(|&(other, _)| other == number);
+                let held = Holding { zone, bounds, number, depth: zone.depth_of(point) };
+                if held.depth >= if was_inside { -positive_or(zone.margin, 0.0) } else { 0.0 } {
+                    if let Err(extra) = holding.try_push(held)
+                        && let Some(higher) = Some(extra.element()).filter(|extra| order(extra, &holding[0]).is_gt())
+                    {
+                        holding[0] = higher;
+                    }
+                    holding.sort_unstable_by(order);
+                }
+            });
+        }
+        holding
+    }
+
+    fn report(&mut self, holding: &[Holding<'_>], camera: &mut Camera) {
+        let now = std::array::from_fn(|index| holding.get(index).map(|held| (held.number, held.zone.key)));
+        let before = std::mem::replace(&mut self.inside.0, now);
+        let changes =
+            [(before, now, CameraEvent::LeftZone as fn(Key) -> CameraEvent), (now, before, CameraEvent::EnteredZone)];
+        for (these, others, event) in changes {
+            let only_these = these.into_iter().filter(|zone| !others.contains(zone)).flatten();
+            only_these.for_each(|(_, key)| camera.events.0.push(event(key)));
+        }
+    }
+
+    /// A lock closes in from where the camera is, so that the camera glides there, and lets go as gently.
+    fn move_fence(&mut self, axis: usize, lock: Option<f64>, moment: &Moment) -> [f64; 2] {
+        let (here, reach) = (moment.view.unwrapped[axis], moment.view.size()[axis] * OPEN_VIEWS);
+        [-1.0, 1.0].map(|outward: f64| {
+            let side = &mut self.fence[axis][usize::from(outward > 0.0)];
+            if let Some(lock) = lock {
+                let start = Sprung::at(lock + outward * clamp((here - lock) * outward, 0.0, f64::MAX));
+                return side.get_or_insert(start).follow(lock, self.half_life, moment);
+            }
+            side.iter_mut().for_each(|side| _ = side.follow(here + outward * 2.0 * reach, self.half_life, moment));
+            side.take_if(|side| (side.value - here) * outward >= reach);
+            side.map_or(outward * f64::INFINITY, |side| side.value)
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! The outlines of zones, sequences and the other things that direct a camera.
+
+use glam::DVec2;
+
+use super::sealed::Outline;
+use crate::{
+    camera::{Area, Hands, Sequence, Split, Vehicle, Zones},
+    extract::{DebugFigure, DebugKind, Gizmos},
+};
+
+impl Outline for Zones {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        self.search(&gizmos.view.visible(), |(zone, ..)| {
+            let kind = if zone.is_room { DebugKind::Room } else { DebugKind::Zone };
+            match &zone.area {
+                Area::Rect(rect) => gizmos.push(kind, DebugFigure::Rect(*rect)),
+                Area::Circle(center, radius) => gizmos.circle(kind, *center, *radius),
+                Area::Polygon(polygon) => polygon.edges().for_each(|[from, to]| gizmos.line(kind, from, to)),
+            }
+        });
+    }
+}
+
+impl Outline for Sequence {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let mut from = gizmos.owner_view().1;
+        for to in self.places() {
+            gizmos.line(DebugKind::Sequence, std::mem::replace(&mut from, to), to);
+            gizmos.dot(DebugKind::Sequence, to);
+        }
+    }
+}
+
+/// The way that it is turning to have up the screen.
+impl Outline for Vehicle {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (view, center) = gizmos.owner_view();
+        let up = DVec2::new(0.0, -view.projection.y_sign * view.size()[1] * 0.25);
+        gizmos.line(DebugKind::Aim, center, center + DVec2::from_angle(self.heading).rotate(up));
+    }
+}
+
+/// The box that the targets can part within, and the other target.
+impl Outline for Split {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (view, center) = gizmos.owner_view();
+        gizmos.turned_box(DebugKind::Threshold, center, view.projection.size() * 2.0 * self.reach, &view);
+        self.partner().into_iter().for_each(|other| gizmos.dot(DebugKind::Member, other));
+    }
+}
+
+/// Where a throw will come to rest.
+impl Outline for Hands {
+    fn outline(&self, gizmos: &mut Gizmos<'_>) {
+        let (view, center) = gizmos.owner_view();
+        let pixels = self.velocity * self.glide_half_life / std::f64::consts::LN_2;
+        gizmos.line(DebugKind::Scroll, center, center - view.projection.to_world_axes(pixels) / view.pixels_per_unit());
+    }
+}

@@ -1,0 +1,69 @@
+//! Draws transitions as plain rectangles, so that any renderer shows them.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use super::draws::fill_with;
+use crate::{
+    frame::{Color, Frame, LayerId, Quad, Viewport},
+    math::{angle_steps, clamp, finite_or},
+    scene::{Cover, Transition},
+    stage::Stage,
+};
+
+/// An iris is a polygon with this many sides, which is within a pixel of a circle on a 4K screen.
+const IRIS_SIDES: u32 = 128;
+
+impl Frame {
+    /// Adds the stage's transitions, over all that has been painted. `extract` does this itself.
+    pub fn paint_transitions(&mut self, stage: &Stage) {
+        let (screen, frontmost) =
+            (Viewport { origin: [0; 2], size: stage.screen_size }, stage.layers.iter().next_back());
+        for transition in &stage.transitions {
+            let first = self.quads.len();
+            add_quads(transition, stage.time, screen.size.map(f64::from).into(), &mut self.quads);
+            fill_with(self, first, screen, frontmost.map_or(LayerId::DEBUG, |(id, _)| id));
+        }
+    }
+}
+
+fn add_quads(transition: &Transition, time: f64, size: DVec2, quads: &mut Vec<Quad>) {
+    let (closure, opaque) = (transition.closure_at(time), Color { a: u8::MAX, ..transition.color });
+    let mut add = |center: DVec2, half: DVec2, radians: f64, color: Color| {
+        let [[left, top], [right, bottom]] = [center - half, center + half].map(|corner| corner.as_vec2().to_array());
+        let (rect, angle) = ([left, top, right, bottom], angle_steps(radians));
+        quads.push(Quad { rect, angle, color: color.premultiplied(), flags: Quad::SOLID, ..Quad::default() });
+    };
+    // It covers all of the screen that lies this way from a point.
+    let (middle, reach) = (size * 0.5, size.length());
+    let mut beyond = |point: DVec2, radians: f64| {
+        add(point + DVec2::from_angle(radians) * reach, DVec2::splat(reach), radians, opaque)
+    };
+    match transition.cover {
+        _ if closure == 0.0 => {}
+        Cover::Bars(height) => {
+            let half = DVec2::new(size.x, size.y * clamp(height, 0.0, 0.5) * closure);
+            [0.0, size.y].into_iter().for_each(|y| add(DVec2::new(middle.x, y), half, 0.0, opaque));
+        }
+        Cover::Fade => {
+            add(middle, middle, 0.0, Color { a: (f64::from(transition.color.a) * closure).round() as u8, ..opaque })
+        }
+        _ if closure == 1.0 => add(middle, middle, 0.0, opaque),
+        Cover::Iris(point) => {
+            let center = DVec2::from(point.map(|side| clamp(side, 0.0, 1.0))) * size;
+            let radius = center.max(size - center).length() * (1.0 - closure);
+            for radians in (0..IRIS_SIDES).map(|side| f64::from(side) / f64::from(IRIS_SIDES) * TAU) {
+                // Each is just wide enough to meet its neighbours at the screen's edge.
+                let half = DVec2::new(reach * 0.5, (radius + reach) * TAU / f64::from(IRIS_SIDES) * 0.55);
+                add(center + DVec2::from_angle(radians) * (radius + half.x), half, radians, opaque);
+            }
+        }
+        Cover::Wipe(radians) => {
+            let is_opening = time > transition.moments()[1];
+            let radians = finite_or(radians, 0.0) + if is_opening { 0.0 } else { TAU / 2.0 };
+            let way = DVec2::from_angle(radians);
+            beyond(middle + way * way.abs().dot(middle) * (1.0 - 2.0 * closure), radians);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Zones, and the blends and events that they bring about.
+
+use multiplane_core::{hecs::Entity, *};
+
+use crate::rig::*;
+
+fn strip(key: u64, from: f64, to: f64, change: impl FnOnce(&mut Zone)) -> Zone {
+    let mut zone = Zone::rect(key, Rect::new([from, -1000.0], [to, 1000.0]));
+    change(&mut zone);
+    zone
+}
+
+/// The camera sticks to its hero, and heeds zones at once.
+fn among(zones: impl IntoIterator<Item = Zone>) -> (Rig, Entity) {
+    let (mut rig, hero) =
+        Rig::following([400, 300], [0.0; 2], (Follow::eased(0.0), Zoning::default().with_half_life(0.0)));
+    rig.world.spawn((Zones::new(zones),));
+    (rig, hero)
+}
+
+fn walk(rig: &mut Rig, hero: Entity, to: [f64; 2]) -> Vec<CameraEvent> {
+    rig.place(hero, to);
+    let step = |dt| {
+        rig.step(dt);
+        rig.camera().events().collect::<Vec<_>>()
+    };
+    [1.0, 1.0].map(step).concat()
+}
+
+#[test]
+fn a_higher_zone_replaces_only_what_it_sets() {
+    let wide = strip(1, 100.0, 900.0, |zone| (zone.zoom, zone.offset) = (Some(2.0), Some([30.0, 0.0])));
+    let high = strip(2, 500.0, 2000.0, |zone| (zone.zoom, zone.priority) = (Some(0.5), 1));
+    let (mut rig, hero) = among([wide, high]);
+    for (x, center, zoom) in [(300.0, 330.0, 2.0), (700.0, 730.0, 0.5), (1500.0, 1500.0, 0.5), (2500.0, 2500.0, 1.0)] {
+        walk(&mut rig, hero, [x, 0.0]);
+        near_point([rig.x(), rig.view().zoom()], [center, zoom]);
+    }
+    assert_eq!(rig.camera().zoom, 1.0);
+}
+
+#[test]
+fn half_way_into_a_soft_edge_is_half_the_effect() {
+    let mut round = Zone::circle(1, [1000.0, 0.0], 500.0);
+    (round.zoom, round.offset, round.soft_edge) = (Some(4.0), Some([0.0, 60.0]), 200.0);
+    let (mut rig, hero) = among([round]);
+    walk(&mut rig, hero, [600.0, 0.0]);
+    near_point([rig.view().center()[1], rig.view().zoom()], [30.0, 2.0]);
+}
+
+#[test]
+fn pacing_on_a_border_enters_once() {
+    let (mut rig, hero) = among([strip(7, 100.0, 500.0, |_| ())]);
+    let events = [105.0, 95.0, 105.0, 85.0, 105.0].map(|x| walk(&mut rig, hero, [x, 0.0])).concat();
+    assert_eq!(events, [CameraEvent::EnteredZone(Key(7))]);
+    assert_eq!(walk(&mut rig, hero, [70.0, 0.0]), [CameraEvent::LeftZone(Key(7))]);
+}
+
+#[test]
+fn a_lock_holds_the_middle_until_the_target_would_be_lost() {
+    let (mut rig, hero) = among([strip(1, 100.0, 900.0, |zone| zone.lock = [false, true])]);
+    walk(&mut rig, hero, [300.0, 100.0]);
+    near_point(rig.view().center(), [300.0, 0.0]);
+    walk(&mut rig, hero, [300.0, 400.0]);
+    near(rig.view().world_to_screen([300.0, 400.0])[1], 285.0, 1e-3);
+    walk(&mut rig, hero, [0.0, 100.0]);
+    near_point(rig.view().center(), [0.0, 100.0]);
+}
+
+#[test]
+fn a_room_becomes_the_bounds_and_stays_until_the_next() {
+    let rooms = [(1, -100.0, 600.0), (2, 700.0, 1500.0)]
+        .map(|(key, from, to)| strip(key, from, to, |zone| zone.is_room = true));
+    let second = rooms[1].bounds();
+    let (mut rig, hero) = among(rooms);
+    rig.world.insert_one(rig.camera, Bounds::rooms([])).unwrap();
+    for x in [550.0, 590.0] {
+        walk(&mut rig, hero, [x, 0.0]);
+        near(rig.x(), 400.0, 1e-3);
+    }
+    assert!(walk(&mut rig, hero, [750.0, 0.0]).contains(&CameraEvent::ChangedRoom(second)));
+    near(rig.x(), 900.0, 1e-3);
+}
+
+/// A director with shots that stand at x = 0, 1000 and 2000.
+fn three_shots(rules: impl FnOnce([Key; 3]) -> Vec<BlendRule>) -> (Rig, [Entity; 3]) {
+    let mut rig = Rig::new([400, 300]);
+    let shots =
+        [0, 1, 2].map(|at| rig.world.spawn((Camera::at([f64::from(at) * 1000.0, 0.0]), Shot::new(rig.camera, -at))));
+    rig.world.insert(rig.camera, (Director::default(), Blends(rules(shots.map(Key::from))))).unwrap();
+    rig.step(0.0);
+    (rig, shots)
+}
+
+fn raise(rig: &mut Rig, shot: Entity, priority: i32) {
+    rig.world.get::<&mut Shot>(shot).unwrap().priority = priority;
+}
+
+#[test]
+fn a_pair_of_shots_has_its_own_curve_and_time() {
+    // CSS's `ease` is 0.8024 of the way after half of its time.
+    let ease = Curve::Bezier([0.25, 0.1, 0.25, 1.0]);
+    let (mut rig, shots) = three_shots(|[a, b, _]| {
+        vec![BlendRule::new(None, None, 4.0, Curve::Linear), BlendRule::new(Some(a), Some(b), 2.0, ease)]
+    });
+    raise(&mut rig, shots[1], 1);
+    rig.step(1.0);
+    near(rig.x(), 802.4, 0.05);
+    assert!(rig.camera().events().eq([CameraEvent::BlendBegan(shots[1].into())]));
+    rig.step(1.0);
+    assert!(rig.camera().events().eq([CameraEvent::BlendEnded(shots[1].into())]));
+    raise(&mut rig, shots[2], 2);
+    rig.step(1.0);
+    near(rig.x(), 1250.0, 1e-6);
+}
+
+#[test]
+fn interrupting_a_blend_keeps_the_place_and_the_speed() {
+    let (mut rig, shots) = three_shots(|_| vec![BlendRule::new(None, None, 2.0, Curve::Linear)]);
+    raise(&mut rig, shots[1], 1);
+    rig.step(1.0);
+    raise(&mut rig, shots[2], 2);
+    rig.step(1e-4);
+    near((rig.x() - 500.0) / 1e-4, 500.0, 0.1);
+}
+
+#[test]
+fn a_zone_picks_a_shot_while_the_target_is_in_it() {
+    let (mut rig, shots) = three_shots(|_| Vec::new());
+    let hero = rig.world.spawn((Transform::default(),));
+    rig.world.insert(shots[0], (Target(hero), Follow::eased(0.0), Zoning::default())).unwrap();
+    rig.world.spawn((Zones::new([strip(1, 100.0, 500.0, |zone| zone.shot = Some(shots[2].into()))]),));
+    for (x, want) in [(0.0, 0.0), (300.0, 2000.0), (700.0, 700.0)] {
+        walk(&mut rig, hero, [x, 0.0]);
+        near(rig.x(), want, 1e-3);
+    }
+}
+
+#[test]
+fn a_vehicle_turns_with_its_target_and_comfort_scales_that_down() {
+    let (mut rig, hero) = Rig::following([400, 300], [0.0; 2], (Follow::eased(0.1), Vehicle::new(500.0, 0.5)));
+    rig.world.get::<&mut Transform>(hero).unwrap().rotation = 1.0;
+    (0..200).for_each(|_| rig.run(hero, [500.0, 0.0], 0.1));
+    near_point([rig.view().rotation(), rig.view().zoom()], [1.0, 0.5]);
+    rig.stage.motion = 0.25;
+    (0..200).for_each(|_| rig.run(hero, [0.0; 2], 0.1));
+    near_point([rig.view().rotation(), rig.view().zoom()], [0.25, 1.0]);
+}
+
+#[test]
+fn with_no_motion_nothing_shakes_and_a_backdrop_keeps_still() {
+    let mut shake = Shake::default().with_recovery(0.0);
+    shake.add_trauma(1.0);
+    let (mut rig, _) = Rig::following([400, 300], [1000.0, 0.0], (Follow::eased(0.0), shake));
+    let hills = rig.layer(Layer::new("hills").with_parallax([0.2, 1.0]).with_repeat([5000.0, 0.0]));
+    for (motion, offset) in [(1.0, 800.0), (0.5, 900.0), (0.0, 1000.0)] {
+        (rig.stage.motion, rig.stage.shake_strength) = (motion, if motion == 0.0 { 1.0 } else { 0.0 });
+        rig.step(0.37);
+        near_point([rig.x(), rig.layer_view(hills).offset()[0]], [1000.0, offset]);
+    }
+}

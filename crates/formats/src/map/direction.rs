@@ -1,0 +1,122 @@
+//! Camera zones, rooms and rails from a map's objects.
+
+use std::{ops::Deref, path::Path};
+
+use multiplane_core::{Key, Rail, Zone};
+
+use super::{MapObject, ObjectShape, Property};
+use crate::{
+    Problem,
+    problem::{quoted, unknown},
+};
+
+const ZONE: &str = "camera_zone";
+const ROOM: &str = "camera_room";
+
+/// Gives the shot with a name, or says what is wrong with the name.
+pub(crate) type FindShot<'a> = &'a dyn Fn(&str) -> Result<Option<Key>, String>;
+
+/// The zone that an object stands for, if it has the class of one.
+pub(crate) fn zone_of(
+    object: &MapObject,
+    key: Key,
+    file: &Path,
+    find_shot: FindShot<'_>,
+) -> Option<Result<Zone, Problem>> {
+    let is_room = object.class.eq_ignore_ascii_case(ROOM);
+    (is_room || object.class.eq_ignore_ascii_case(ZONE)).then(|| {
+        let mut zone = read_zone(object, key, find_shot).map_err(|cause| problem(object, file, &cause))?;
+        zone.is_room = is_room;
+        Ok(zone)
+    })
+}
+
+fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zone, String> {
+    let (bounds, [width, height]) = (object.bounds(), object.bounds().size());
+    let mut zone = match object.shape {
+        _ if width <= 0.0 || height <= 0.0 => return Err("it has no area".into()),
+        ObjectShape::Polyline => return Err("it is a line, and has no inside".into()),
+        ObjectShape::Ellipse if (width - height).abs() < 1e-6 * width => {
+            Zone::circle(key, bounds.center(), width / 2.0)
+        }
+        ObjectShape::Rectangle
+            if object
+                .outline
+                .iter()
+                .all(|corner| (0..2).all(|axis| [bounds.min[axis], bounds.max[axis]].contains(&corner[axis]))) =>
+        {
+            Zone::rect(key, bounds)
+        }
+        _ => Zone::polygon(key, object.outline.iter().copied()).map_err(|error| error.to_string())?,
+    };
+    zone.priority = number(object, "priority", -1e6..=1e6)?.unwrap_or(0.0) as i32;
+    zone.soft_edge = number(object, "soft_edge", 0.0..=1e9)?.unwrap_or(0.0);
+    zone.margin = number(object, "margin", 0.0..=1e9)?.unwrap_or(zone.margin);
+    zone.zoom = number(object, "zoom", 1e-4..=1e4)?;
+    let offset = [number(object, "offset_x", -1e9..=1e9)?, number(object, "offset_y", -1e9..=1e9)?];
+    zone.offset = (offset != [None; 2]).then(|| offset.map(Option::unwrap_or_default));
+    zone.lock = [flag(object, "lock_x")?, flag(object, "lock_y")?];
+    zone.shot = match property(object, "shot") {
+        None => None,
+        Some(Property::Text(name)) => find_shot(name)?,
+        Some(_) => return Err("shot must be a shot's name".into()),
+    };
+    Ok(zone)
+}
+
+/// The rail that the object with this name or class stands for. `objects` lists all the objects of the map in `file`.
+pub(crate) fn rail_named<I>(objects: impl Fn() -> I, name: &str, file: &Path) -> Result<Rail, Problem>
+where
+    I: Iterator<Item: Deref<Target = MapObject>>,
+{
+    let Some(object) =
+        objects().find(|object| object.name.eq_ignore_ascii_case(name) || object.class.eq_ignore_ascii_case(name))
+    else {
+        let named: Vec<_> = objects().filter(|object| !object.name.is_empty()).collect();
+        return Err(Problem::new(file, unknown("object", name, named.iter().map(|object| object.name.as_str()))));
+    };
+    read_rail(&object).map_err(|cause| problem(&object, file, &cause))
+}
+
+fn read_rail(object: &MapObject) -> Result<Rail, String> {
+    // An LDtk entity is a box, and has its line in a field.
+    let field = object.details.points("points");
+    let mut points =
+        if field.is_empty() { object.outline.to_vec() } else { [&[object.bounds().center()], field].concat() };
+    if flag(object, "closed")? || field.is_empty() && object.shape != ObjectShape::Polyline {
+        points.extend(points.first().copied());
+    }
+    let rail = if flag(object, "straight")? { Rail::new(points) } else { Rail::curve(points) };
+    let mut rail = rail.map_err(|error| error.to_string())?;
+    rail.half_life = number(object, "half_life", 0.0..=1e9)?.unwrap_or(rail.half_life);
+    rail.speed = number(object, "speed", -1e9..=1e9)?;
+    Ok(rail)
+}
+
+fn problem(object: &MapObject, file: &Path, cause: &str) -> Problem {
+    let ([x, y], name) = (object.bounds().min, if object.name.is_empty() { &object.class } else { &object.name });
+    Problem::new(file, format!("in the object {} (id {}, at {x}, {y}), {cause}", quoted(name), object.id))
+}
+
+/// LDtk may give a field's name capitals, and lists the fields that are not set.
+fn property<'a>(object: &'a MapObject, key: &str) -> Option<&'a Property> {
+    let found = object.properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
+    found.filter(|&value| *value != Property::None && !matches!(value, Property::Text(text) if text.is_empty()))
+}
+
+fn number(object: &MapObject, key: &str, range: std::ops::RangeInclusive<f64>) -> Result<Option<f64>, String> {
+    let read = |value: &Property| {
+        let number = value.number().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("{key} must be a number from {} to {}", range.start(), range.end()))
+    };
+    property(object, key).map(read).transpose()
+}
+
+fn flag(object: &MapObject, key: &str) -> Result<bool, String> {
+    match property(object, key) {
+        None => Ok(false),
+        Some(Property::Bool(flag)) => Ok(*flag),
+        Some(Property::Text(text)) if ["true", "false"].contains(&text.as_str()) => Ok(text == "true"),
+        Some(_) => Err(format!("{key} must be true or false")),
+    }
+}

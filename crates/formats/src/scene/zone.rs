@@ -1,0 +1,76 @@
+//! `[[zone]]`, and the zones of the scene's map.
+
+use multiplane_core::{Bounds, Key, Zone, Zones, Zoning};
+
+use super::{
+    camera,
+    reader::Reader,
+    value::{Table, Value},
+};
+use crate::{
+    map::direction,
+    problem::{Result, unknown},
+};
+
+pub(super) const KEYS: &[&str] = &[
+    "name", "min", "max", "center", "radius", "polygon", "priority", "soft_edge", "margin", "zoom", "offset", "lock",
+    "room", "shot",
+];
+
+pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<()> {
+    let mut zones = Vec::new();
+    if let Some(map) = &reader.scene.map {
+        let find_shot = |name: &str| shot_named(reader, name).map(Some);
+        let of_map =
+            map.objects().filter_map(|(item, object)| direction::zone_of(object, item.key, &map.file, &find_shot));
+        zones = of_map.collect::<Result<_>>()?;
+    }
+    for table in tables {
+        reader.check_room(table, 1)?;
+        let key = reader.take_keys(1);
+        zones.push(read(reader, table, key)?);
+        reader.scene.zone_names.push(table.get("name", Value::text)?.map(|name| (name.into(), key)));
+    }
+
+    let has_rooms = zones.iter().any(|zone| zone.is_room);
+    for camera in &mut reader.scene.cameras {
+        let follows = camera.target.is_some() || camera.behaviors.group.is_some();
+        if zones.is_empty() || !follows || !camera.heeds_zones {
+            camera.behaviors.zoning = None;
+        } else {
+            camera.behaviors.zoning.get_or_insert_with(Zoning::default);
+            camera.behaviors.bounds = camera.behaviors.bounds.take().or_else(|| has_rooms.then(|| Bounds::rooms([])));
+        }
+    }
+    reader.scene.zones = Zones::new(zones);
+    Ok(())
+}
+
+fn read(reader: &Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
+    table.one_of(&["max", "radius", "polygon"])?;
+    let mut zone = match table.one_of(&["min", "center", "polygon"])? {
+        Some(("center", center)) => Zone::circle(key, center.point()?, table.need("radius", Value::length)?),
+        Some(("polygon", corners)) => Zone::polygon(key, corners.list(Value::point)?)
+            .map_err(|error| corners.problem(format!("in the zone, {error}")))?,
+        Some(_) => Zone::rect(key, table.corners(Value::open_side)?),
+        None => return Err(table.problem("a zone needs a min and a max, a center and a radius, or a polygon")),
+    };
+    if zone.bounds().size().contains(&0.0) {
+        return Err(table.problem("this zone has no area"));
+    }
+    table.set("priority", &mut zone.priority, camera::priority)?;
+    table.set("soft_edge", &mut zone.soft_edge, Value::amount)?;
+    table.set("margin", &mut zone.margin, Value::amount)?;
+    table.set("lock", &mut zone.lock, |lock| lock.both(Value::flag))?;
+    table.set("room", &mut zone.is_room, Value::flag)?;
+    zone.zoom = table.get("zoom", camera::zoom)?;
+    zone.offset = table.get("offset", Value::point)?;
+    zone.shot = table.get("shot", |name| shot_named(reader, name.text()?).map_err(|cause| name.problem(cause)))?;
+    Ok(zone)
+}
+
+pub(super) fn shot_named(reader: &Reader<'_>, name: &str) -> std::result::Result<Key, String> {
+    let shots = || reader.scene.cameras.iter().filter(|camera| camera.shot.is_some());
+    let found = shots().find(|shot| shot.name.as_deref() == Some(name));
+    found.map(|shot| shot.key).ok_or_else(|| unknown("shot", name, shots().filter_map(|shot| shot.name.as_deref())))
+}
