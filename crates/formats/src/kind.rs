@@ -2,7 +2,7 @@ use std::path::Path;
 
 use crate::{
     art, encoding,
-    sniff::{has_key, root_name},
+    sniff::{has_key, is_ldtk, root_name},
 };
 
 /// Which loader a file is for.
@@ -42,9 +42,4 @@ impl FileKind {
             _ => Self::Comments,
         }
     }
-}
-
-pub(crate) fn is_ldtk(text: &str) -> bool {
-    text.trim_start().starts_with('{')
-        && has_key(text, &["jsonVersion", "__header__", "layerInstances", "worldLayout", "defs"])
 }

@@ -24,3 +24,8 @@ pub(crate) fn root_name(text: &str) -> Option<&str> {
         }
     }
 }
+
+pub(crate) fn is_ldtk(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+        && has_key(text, &["jsonVersion", "__header__", "layerInstances", "worldLayout", "defs"])
+}

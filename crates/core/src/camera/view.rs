@@ -23,6 +23,8 @@ pub struct View {
     pub(crate) grids: Option<PixelGrids>,
     pub(crate) lens: Lens,
     pub(crate) half: Option<Half>,
+    /// Whether it is the second half of a split screen whose halves are one.
+    is_joined: bool,
     pub(crate) motion: f64,
 }
 
@@ -133,6 +135,7 @@ impl View {
             grids: camera.adjustment.grids,
             lens: Lens { focus: camera.lens.focus.map(directed), ..camera.lens },
             half: camera.adjustment.half,
+            is_joined: camera.adjustment.is_joined,
             motion: stage.motion_scale(),
         }
     }
@@ -163,7 +166,7 @@ impl View {
             let [a, b, c] = half.clip(self.viewport()).map(f64::from);
             a * pixel[0] + b * pixel[1] + c > 0.0
         };
-        self.viewport().contains(pixel) && self.half.is_none_or(is_on_this_side)
+        !self.is_joined && self.viewport().contains(pixel) && self.half.is_none_or(is_on_this_side)
     }
 
     /// Screen pixels to one world unit, zoom included.

@@ -1,5 +1,6 @@
 //! Turns a folder of layers, or a layered file, into a parallax scene.
 
+mod aseprite_layers;
 mod compose;
 mod document;
 mod folder;

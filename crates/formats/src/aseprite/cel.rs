@@ -17,7 +17,7 @@ const TILE_ID: u32 = FLIP_DIAGONAL - 1;
 
 impl Aseprite<'_> {
     /// `None` for a cel that has no picture of its own, such as a link that has not been followed.
-    pub(super) fn cel_image(
+    pub fn cel_image(
         &self,
         layer: &Layer<'_>,
         content: &CelContent<'_>,

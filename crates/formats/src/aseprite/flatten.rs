@@ -37,7 +37,7 @@ impl Aseprite<'_> {
     }
 
     /// The layers in a group, at any depth.
-    pub(super) fn members(&self, group: usize) -> Range<usize> {
+    pub fn members(&self, group: usize) -> Range<usize> {
         let first = group + 1;
         first..first + self.layers[first..].iter().take_while(|layer| layer.depth > self.layers[group].depth).count()
     }

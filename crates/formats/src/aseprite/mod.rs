@@ -6,7 +6,6 @@
 mod cel;
 mod chunks;
 mod flatten;
-mod layered;
 mod palette;
 mod slices;
 mod tags;
@@ -38,7 +37,7 @@ const DEPTH_LIMIT: u16 = 100;
 
 // The header's flags.
 const LAYERS_HAVE_OPACITY: u32 = 1;
-const GROUPS_ARE_COMPOSED: u32 = 2;
+pub(crate) const GROUPS_ARE_COMPOSED: u32 = 2;
 
 // A layer's flags. Some of the parser's own constants for them have the wrong values.
 const VISIBLE: u16 = 1;
@@ -47,7 +46,7 @@ const REFERENCE: u16 = 64;
 
 /// The layers of a file, with the cels and the palette of one frame.
 pub(crate) struct Aseprite<'a> {
-    header: Header,
+    pub header: Header,
     palette: Palette,
     tilesets: HashMap<u32, TilesetChunk<'a>>,
     /// Back to front. The layers in a group come right after it.
@@ -55,17 +54,17 @@ pub(crate) struct Aseprite<'a> {
 }
 
 pub(crate) struct Layer<'a> {
-    name: &'a str,
+    pub name: &'a str,
     /// How many groups it is in.
     depth: u16,
-    is_group: bool,
+    pub is_group: bool,
     is_background: bool,
     /// False if it is hidden, or is a reference, which Aseprite never exports.
-    shown: bool,
-    blend: BlendMode,
-    opacity: u8,
+    pub shown: bool,
+    pub blend: BlendMode,
+    pub opacity: u8,
     tileset: Option<u32>,
-    cel: Option<CelChunk<'a>>,
+    pub cel: Option<CelChunk<'a>>,
 }
 
 pub(crate) fn is_aseprite(bytes: &[u8]) -> bool {

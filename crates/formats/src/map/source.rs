@@ -6,8 +6,8 @@ use super::{Builder, Draft, LevelData, MapOptions, ldtk, tiled};
 use crate::{
     Files,
     images::Images,
-    kind,
     problem::{Problem, Result},
+    sniff,
 };
 
 /// That file, parsed. The files that it names are read when a level needs them.
@@ -21,7 +21,7 @@ pub(super) enum Source {
 impl Source {
     pub fn open(builder: &mut Builder<'_>, path: &Path) -> Result<Self> {
         let text = builder.read(path).map_err(|cause| Problem::new(path, cause))?;
-        if kind::is_ldtk(&text) {
+        if sniff::is_ldtk(&text) {
             return ldtk::Project::open(builder, path, &text).map(Self::Project);
         }
         let root = tiled::Node::parse(&text).map_err(|fault| fault.into_problem(path))?;

@@ -3,7 +3,7 @@ use crate::{frame::Key, math::Curve};
 /// How a [`Director`](crate::Director) blends between particular shots. Without a rule that fits, it blends smoothly
 /// in the new shot's own time.
 ///
-/// With hecs it goes beside the director. Otherwise pass it to [`Director::direct_with`](crate::Director::direct_with).
+/// As a component it goes beside the director. Otherwise pass it to [`Director::direct_with`](crate::Director::direct_with).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Blends(pub Vec<BlendRule>);
 

@@ -41,7 +41,7 @@ pub struct Moment {
 
 /// A behaviour of a game's own. It is called once a substep, so even plain easing gives the same path at any frame rate.
 ///
-/// Lend it to [`CameraRig::with_step`](crate::CameraRig::with_step), or with hecs put it in a [`CameraSteps`].
+/// Lend it to [`CameraRig::with_step`](crate::CameraRig::with_step), or put it in a [`CameraSteps`].
 pub trait CameraStep: Debug + Send + Sync + RefUnwindSafe + 'static {
     /// Adds to what the other behaviours have put in `nudge`. A value that makes no sense is ignored.
     fn step(&mut self, nudge: &mut Nudge, moment: &Moment);

@@ -162,8 +162,11 @@ impl Sequence {
     /// What it makes of the game's own view. `allowed` moves a centre to where the view may be.
     pub(crate) fn stage(&self, own: Staging, wrap: WorldWrap, allowed: impl Fn(DVec2) -> DVec2) -> Staging {
         let mut shown = own;
-        for &(Cue { action, seconds, curve, .. }, start) in self.cues.iter().filter(|&&(_, start)| start <= self.time) {
-            let part = if self.time - start < seconds { curve.at((self.time - start) / seconds) } else { 1.0 };
+        // A shake starts with a jolt, so rounding in the sum of the steps must not decide whether it has begun.
+        let has_begun = |&&(_, start): &&(Cue, f64)| start <= self.time + 1e-9;
+        for &(Cue { action, seconds, curve, .. }, start) in self.cues.iter().filter(has_begun) {
+            let age = (self.time - start).max(0.0);
+            let part = if age < seconds { curve.at(age / seconds) } else { 1.0 };
             let mut goal = shown;
             match action {
                 Action::GoTo(point) => goal.center = allowed(wrap.nearest(point.into(), shown.center.into()).into()),

@@ -19,7 +19,7 @@ const TOO_FAR: [f64; 2] = [0.2, 0.4];
 /// While the targets fit in one view, the first camera shows that, and the second draws nothing. As they part, the
 /// screen divides along a line that is square to the way between them.
 ///
-/// With hecs, the systems do the rest. Otherwise [`locate`](Self::locate) each other's targets, step both cameras, and
+/// As a component, the systems do the rest. Otherwise [`locate`](Self::locate) each other's targets, step both cameras, and
 /// [`divide`](Self::divide).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {

@@ -24,7 +24,7 @@ impl CameraRig<'_> {
         let dt = slice.seconds;
         let mut follow = self.follow.as_deref().copied().unwrap_or_default();
         let [first_offset, last_offset] = offsets.map(|offset| per_axis(|axis| follow.offset[axis] + offset[axis]));
-        follow.offset = first_offset;
+        let own_offset = std::mem::replace(&mut follow.offset, first_offset);
         let snaps = self.camera.state.following.is_none() && !self.camera.state.travels;
         if snaps {
             follow.half_life = [0.0; 2];
@@ -69,6 +69,8 @@ impl CameraRig<'_> {
             DVec2::new(x[0], y[0])
         };
 
+        // A nudge does not move the hard zone, or it could carry the target off the screen.
+        follow.offset = own_offset;
         let hard_zone = follow.hard_zone_around(to + self.camera.state.handover.offset(), view);
         let in_hard_zone = DVec2::from(hard_zone.clamp(eased.into()));
         state.hard_zone_holds |= slice.ends_substep && in_hard_zone == eased;

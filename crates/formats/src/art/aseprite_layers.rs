@@ -1,16 +1,16 @@
-//! The first frame as layered art.
+//! The first frame of an Aseprite file as layered art.
 
 use std::ops::Range;
 
-use super::{Aseprite, GROUPS_ARE_COMPOSED};
+use super::{ArtLayer, Content, Decoding, Mode, Picture};
 use crate::{
-    art::{ArtLayer, Content, Decoding, Mode, Picture},
+    aseprite::{Aseprite, GROUPS_ARE_COMPOSED},
     fault::Fault,
 };
 
 impl Aseprite<'_> {
     /// Returns the size and the layers.
-    pub fn read_layers(&self, decoding: &mut Decoding<'_>) -> Result<([u32; 2], Vec<ArtLayer>), Fault> {
+    pub(super) fn read_layers(&self, decoding: &mut Decoding<'_>) -> Result<([u32; 2], Vec<ArtLayer>), Fault> {
         let size = [self.header.width, self.header.height].map(u32::from);
         decoding.check_size(size, self.layers.len())?;
         if self.header.frames > 1 {
