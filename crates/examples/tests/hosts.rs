@@ -27,16 +27,6 @@ fn own_sprites_stand_where_the_formulas_put_them() {
     assert_eq!([323, 324].map(|row| picture[(250, row)].0 == [30, 25, 70]), [false, true]);
 }
 
-fn bevy_ecs_gets_the_numbers_of_the_formulas() {
-    // The hero has run 4000, and the camera lags it by 160.
-    let want =
-        "camera [840.0, 300.0]\nhills scrolled by 1920.0\ntree drifted by 20.0\nground at [3000.0, 4000.0, 5000.0]\n";
-    assert_eq!(
-        String::from_utf8(Command::new(env!("CARGO_BIN_EXE_with_bevy_ecs")).output().unwrap().stdout).unwrap(),
-        want
-    );
-}
-
 fn a_games_own_step_leans_until_the_bounds_stop_it() {
     assert_eq!(Command::new(env!("CARGO_BIN_EXE_own_step")).output().unwrap().stdout, b"camera [600.0, 350.0]\n");
 }
@@ -84,7 +74,6 @@ fn main() {
         (multiplane_render::Offscreen::new().is_ok(), Command::new("xvfb-run").arg("--help").output().is_ok());
     let tests: &[(&str, fn())] = support::named![
         own_sprites_stand_where_the_formulas_put_them,
-        bevy_ecs_gets_the_numbers_of_the_formulas,
         a_games_own_step_leans_until_the_bounds_stop_it,
         rapier_slides_over_the_ground_without_catching,
         macroquad_draws_the_frame,

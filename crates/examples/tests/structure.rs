@@ -25,7 +25,7 @@ fn allowed_siblings(name: &str) -> &'static [&'static str] {
     match name {
         "core" | "shaders" | "assets" | "art" => &[],
         "render" => &["core", "shaders"],
-        "raster" | "text" | "formats" => &["core"],
+        "raster" | "text" | "formats" | "bevy_multiplane" => &["core"],
         "player" => &["core", "text", "formats", "assets"],
         "app" => &["core", "render", "raster"],
         "multiplane" | "examples" => {

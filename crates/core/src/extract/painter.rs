@@ -14,7 +14,7 @@ use crate::{
     extract::SpriteRef,
     frame::Key,
     math::Rect,
-    parallax::{LayerCopy, LayerView},
+    parallax::LayerCopy,
     scene::{Animation, Look, Mosaic, Placements, ReadTransform, Shape, Sprite, Transform},
     stage::Stage,
 };
@@ -143,7 +143,9 @@ impl<'a> Painter<'a> {
                 self.copy_budget = left;
             }
             let (mut shape, home) = (copy.apply_to_shape(shape), copy.apply(anchor.position));
-            let offset = drift_offset(anchor, home, &bin.canvas.view);
+            let offset = anchor.drift.map_or(DVec2::ZERO, |drift| {
+                drift.offset_of_copy(anchor.eased_drift, anchor.position, copy, &bin.canvas.view)
+            });
             shape.center += offset;
             add_one(bin, self.stage, item, home[1] + offset.y, &shape);
         }
@@ -181,16 +183,4 @@ fn add_one(bin: &mut Bin, stage: &Stage, item: &SpriteRef<'_>, y: f64, shape: &S
     if let Some(color) = item.flash.and_then(|flash| flash.color_at(stage.time)) {
         bin.add_silhouettes(first, color);
     }
-}
-
-/// How far the copy at `home` has drifted. Only the copy nearest the camera is eased; the others are at their goals.
-fn drift_offset(anchor: &Anchor<'_>, home: [f64; 2], view: &LayerView) -> DVec2 {
-    let Some(drift) = anchor.drift else { return DVec2::ZERO };
-    let nearest = view.nearest_copy(anchor.position).apply(anchor.position);
-    let is_nearest = (0..2).all(|axis| (nearest[axis] - home[axis]).abs() <= view.tiling.period[axis] * 1e-6);
-    let offset = DVec2::from(match anchor.eased_drift {
-        Some(eased) if is_nearest => eased,
-        _ => drift.goal(home, view),
-    });
-    view.grids.map_or(offset, |grids| (offset / grids.art).round() * grids.art)
 }

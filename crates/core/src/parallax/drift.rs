@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::{
     math::{clamp, decay, ease_within, finite_or, per_axis, positive_or, safe_step},
-    parallax::LayerView,
+    parallax::{LayerCopy, LayerView},
 };
 
 /// Parallax confined to a zone: a tree that slides behind a house, yet is still there when the player comes from afar.
@@ -49,8 +49,22 @@ impl Drift {
         })
     }
 
-    /// The farthest that it goes from home.
-    pub(crate) fn reach(&self) -> [f64; 2] {
+    /// How far one copy of a prop has drifted. Only the copy nearest the camera is eased; the others are at their goals.
+    pub(crate) fn offset_of_copy(
+        &self,
+        eased: Option<[f64; 2]>,
+        home: [f64; 2],
+        copy: LayerCopy,
+        view: &LayerView,
+    ) -> DVec2 {
+        let (nearest, home) = (view.nearest_copy(home).apply(home), copy.apply(home));
+        let is_nearest = (0..2).all(|axis| (nearest[axis] - home[axis]).abs() <= view.tiling.period[axis] * 1e-6);
+        let offset = DVec2::from(eased.filter(|_| is_nearest).unwrap_or_else(|| self.goal(home, view)));
+        view.grids.map_or(offset, |grids| (offset / grids.art).round() * grids.art)
+    }
+
+    /// The farthest that it goes from home, on each axis.
+    pub fn reach(&self) -> [f64; 2] {
         self.move_zone.map(|side| finite_or(side, 0.0).abs() * 0.5)
     }
 
@@ -80,6 +94,11 @@ impl DriftState {
     /// `None` before the first step.
     pub(crate) fn eased_offset(&self) -> Option<[f64; 2]> {
         self.last.map(|_| self.offset)
+    }
+
+    /// How far from its place one [copy](LayerView::copies) of the prop is seen, for a host that draws its own sprites.
+    pub fn offset_of_copy(&self, drift: &Drift, home: [f64; 2], copy: LayerCopy, view: &LayerView) -> [f64; 2] {
+        drift.offset_of_copy(self.eased_offset(), home, copy, view).into()
     }
 
     /// Eases through `dt` seconds and returns the offset from `home`. Of several copies, it eases the nearest.

@@ -5,7 +5,7 @@ use crate::{
     frame::Color,
     math::{Matrix, Rect, center_range, clamp, finite_or, per_axis, round_half_up},
     parallax::{LayerCopy, Tiling},
-    scene::{Layer, Parallax},
+    scene::{Layer, Parallax, Shape},
 };
 
 /// One layer as one camera sees it: its offset, its visible copies and its conversions. Get it from [`View::layer`].
@@ -145,6 +145,16 @@ impl LayerView {
     /// The copy of a point that is nearest the middle of the view.
     pub fn nearest_copy(&self, point: [f64; 2]) -> LayerCopy {
         self.tiling.nearest(point, self.projection.center.into())
+    }
+
+    /// How far a camera's [`PixelSnap`](crate::PixelSnap) moves a sprite, for a host that draws its own. `position` is
+    /// the sprite's own or its root's, and `bounds` the box around it. The camera's target moves more finely than the rest.
+    pub fn snap(&self, position: [f64; 2], bounds: Rect, is_target: bool) -> [f64; 2] {
+        let Some(grids) = self.grids else { return [0.0; 2] };
+        let (center, half) = (DVec2::from(bounds.center()), DVec2::from(bounds.size()) * 0.5);
+        let mut shape = Shape { center, half, rotation: 0.0, flip: [false; 2] };
+        shape.snap(position.into(), if is_target { grids.scroll } else { grids.art }, grids.art);
+        (shape.center - center).into()
     }
 
     fn plane_to_plane(point: [f64; 2], from: &Projection, to: &Projection) -> [f64; 2] {

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::DVec2;
 
 use crate::{
@@ -84,7 +85,7 @@ impl Zone {
 
 /// The zones of a level, indexed so that their number hardly matters. Clones share them.
 ///
-/// With hecs, spawn it as an entity; cameras heed all there are. Otherwise lend it to [`CameraRig::among`](crate::CameraRig::among).
+/// Spawn it as an entity, and the systems have cameras heed all there are. Otherwise lend it to [`CameraRig::among`](crate::CameraRig::among).
 #[derive(Clone, Debug, Default)]
 pub struct Zones(Arc<Indexed>);
 
@@ -96,13 +97,20 @@ struct Indexed {
 }
 
 impl Zones {
-    /// To change one, make the set again.
+    /// To change one, use [`replaced_by`](Self::replaced_by).
     pub fn new(zones: impl IntoIterator<Item = Zone>) -> Self {
-        let zones: Vec<_> = zones
-            .into_iter()
-            .map(|zone| (zone.bounds(), zone))
-            .map(|(bounds, zone)| (zone, bounds, unique_number()))
-            .collect();
+        Self::default().replaced_by(zones)
+    }
+
+    /// Another set. A zone with the key of one in this set is the same zone to a camera, which does not leave and enter it again.
+    #[must_use]
+    pub fn replaced_by(&self, zones: impl IntoIterator<Item = Zone>) -> Self {
+        let mut numbers: HashMap<_, _> = self.0.zones.iter().map(|(zone, _, number)| (zone.key, *number)).collect();
+        let numbered = zones.into_iter().map(|zone| {
+            let (bounds, number) = (zone.bounds(), numbers.remove(&zone.key).unwrap_or_else(unique_number));
+            (zone, bounds, number)
+        });
+        let zones: Vec<_> = numbered.collect();
         let reach = |(zone, bounds, _): &(Zone, Rect, u64)| {
             let margin = positive_or(zone.margin, 0.0);
             Rect { min: bounds.min.map(|edge| edge - margin), max: bounds.max.map(|edge| edge + margin) }

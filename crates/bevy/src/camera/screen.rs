@@ -1,0 +1,72 @@
+//! What a Bevy camera's viewport and projection mean to core.
+
+use bevy_camera::{Camera, CameraProjection, OrthographicProjection, Projection};
+use bevy_math::{UVec2, Vec2};
+use multiplane_core::{self as engine, Scaling, Stage};
+
+/// A viewport, as if it were a whole screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Screen {
+    pub pixels: UVec2,
+    pub scale_factor: f32,
+    /// The world units that it shows at zoom 1.
+    pub units: Vec2,
+    /// From the camera's position to the view's centre, in fractions of the view.
+    pub to_center: Vec2,
+}
+
+/// Until Bevy knows the target's size, as in an app with no renderer, it is that of Bevy's default window.
+impl Default for Screen {
+    fn default() -> Self {
+        Self {
+            pixels: UVec2::new(1280, 720),
+            scale_factor: 1.0,
+            units: Vec2::new(1280.0, 720.0),
+            to_center: Vec2::ZERO,
+        }
+    }
+}
+
+impl Screen {
+    /// Takes the viewport's size. A minimised window has none, and the last one stays.
+    pub fn resize(&mut self, camera: &Camera) {
+        if let Some(pixels) = camera.physical_viewport_size().filter(|size| size.min_element() > 0) {
+            (self.pixels, self.scale_factor) = (pixels, camera.target_scaling_factor().unwrap_or(1.0));
+        }
+    }
+
+    pub fn logical_size(&self) -> Vec2 {
+        self.pixels.as_vec2() / self.scale_factor
+    }
+
+    /// `scale` takes the place of the projection's own. Bevy works out the rest, so every scaling mode is respected.
+    pub fn project(&mut self, projection: Option<&Projection>, scale: Vec2) {
+        let Vec2 { x: width, y: height } = self.logical_size();
+        let mut unscaled = match projection {
+            Some(Projection::Orthographic(projection)) => OrthographicProjection { scale: 1.0, ..projection.clone() },
+            _ => OrthographicProjection::default_2d(),
+        };
+        unscaled.update(width, height);
+        let units = unscaled.area.size() * scale.abs();
+        if units.is_finite() && units.min_element() > 0.0 {
+            (self.units, self.to_center) = (units, 0.5 - unscaled.viewport_origin);
+        }
+    }
+
+    /// Makes the stage and the camera show just what this does.
+    pub fn apply(&self, stage: &mut Stage, camera: &mut engine::Camera) {
+        // Core's pixels are square. For a projection that stretches the world, it is told of a wider or narrower screen.
+        let width = (self.pixels.y as f32 * self.units.x / self.units.y).round().max(1.0);
+        (stage.screen_size, stage.scale_factor) = ([width as u32, self.pixels.y], self.scale_factor.into());
+        camera.scaling = Scaling::FixedHeight(self.units.y.into());
+    }
+
+    /// From the camera's position to the view's centre, in world units.
+    pub fn center_offset(&self, zoom: f32, rotation: f32) -> Vec2 {
+        Vec2::from_angle(rotation).rotate(self.to_center * self.units / zoom)
+    }
+
+    pub fn scale_of(projection: Option<&Projection>) -> f32 {
+        if let Some(Projection::Orthographic(projection)) = projection { projection.scale } else { 1.0 }
+    }
+}

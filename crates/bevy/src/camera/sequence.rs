@@ -1,0 +1,84 @@
+//! The settings of a scripted camera move.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
+use multiplane_core as engine;
+
+use crate::{
+    camera::{CameraRig, Easing},
+    mirror::Mirror,
+};
+
+/// Takes a camera away from the game for a while. It starts when it is inserted, and again when it is changed.
+///
+/// The camera goes on following underneath, and that is what it returns to. See [`CameraRig::skip_sequence`].
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(CameraRig)]
+pub struct Sequence {
+    /// Each starts when those before it have ended.
+    pub cues: Vec<Cue>,
+    /// Whether it may show what is outside the camera's bounds.
+    pub free: bool,
+}
+
+/// One step of a [`Sequence`].
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct Cue {
+    /// What it does.
+    pub action: CueAction,
+    /// How long that takes.
+    pub seconds: f32,
+    /// `None` leaves it to the action: a move is smooth, and a shake dies away evenly.
+    pub easing: Option<Easing>,
+    /// Whether it starts when the cue before it does.
+    pub together: bool,
+}
+
+/// What a [`Cue`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+pub enum CueAction {
+    /// Moves the view's centre to a world point.
+    GoTo(Vec2),
+    /// Zooms to a level.
+    Zoom(f32),
+    /// Shakes with a trauma from 0 to 1.
+    Shake(f32),
+    /// Waits.
+    Hold,
+    /// Returns to the game's own view. With no such cue, the last view stays until the sequence is removed.
+    Back,
+}
+
+impl Cue {
+    /// It starts when those before it have ended.
+    pub const fn new(action: CueAction, seconds: f32) -> Self {
+        Self { action, seconds, easing: None, together: false }
+    }
+
+    fn build(&self) -> engine::Cue {
+        let seconds = self.seconds.into();
+        let cue = match self.action {
+            CueAction::GoTo(point) => engine::Cue::go_to(point.to_core(), seconds),
+            CueAction::Zoom(level) => engine::Cue::zoom(level.into(), seconds),
+            CueAction::Shake(trauma) => engine::Cue::shake(trauma.into(), seconds),
+            CueAction::Hold => engine::Cue::hold(seconds),
+            CueAction::Back => engine::Cue::back(seconds),
+        };
+        let cue = self.easing.map_or(cue, |easing| cue.with_curve(easing.build()));
+        if self.together { cue.together() } else { cue }
+    }
+}
+
+impl Sequence {
+    /// It stays inside the camera's bounds.
+    pub fn new(cues: impl IntoIterator<Item = Cue>) -> Self {
+        Self { cues: cues.into_iter().collect(), free: false }
+    }
+
+    pub(super) fn build(&self) -> engine::Sequence {
+        engine::Sequence::new(self.cues.iter().map(Cue::build)).with_free(self.free)
+    }
+}

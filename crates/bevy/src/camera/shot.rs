@@ -1,0 +1,100 @@
+//! The settings of virtual cameras, and of the blends between them.
+
+use bevy_ecs::{entity::MapEntities, prelude::*};
+use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
+use multiplane_core as engine;
+
+use crate::{camera::CameraRig, mirror::key_of};
+
+/// A virtual camera, which a real one may cut or blend to. It needs no `Camera2d`.
+///
+/// It stands at its `Transform`, or has a [`Target`](crate::Target) and any behaviours of its own.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Debug, Clone, PartialEq)]
+#[require(CameraRig)]
+pub struct Shot {
+    /// The real camera. It is given a [`Director`] if it has none.
+    #[entities]
+    pub director: Entity,
+    /// The highest is shown. Of equals, the one that is showing stays.
+    pub priority: i32,
+    /// The seconds to blend to it. Zero cuts.
+    pub blend_time: f32,
+}
+
+impl Shot {
+    /// It blends in over a second.
+    pub const fn new(director: Entity, priority: i32) -> Self {
+        Self { director, priority, blend_time: 1.0 }
+    }
+
+    pub(super) fn build(&self) -> engine::Shot {
+        engine::Shot::new(key_of(self.director), self.priority).with_blend_time(self.blend_time.into())
+    }
+}
+
+/// Makes a camera show the best of its [`Shot`]s, in place of following a target. Its own bounds, shake and snapping
+/// apply to the result.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(CameraRig)]
+pub struct Director {
+    /// With no rule that fits, it blends smoothly in the new shot's own time.
+    #[entities]
+    pub blends: Vec<BlendRule>,
+}
+
+impl Director {
+    pub(super) fn build(&self) -> engine::Blends {
+        let build = |rule: &BlendRule| {
+            engine::BlendRule::new(rule.from.map(key_of), rule.to.map(key_of), rule.seconds.into(), rule.easing.build())
+        };
+        engine::Blends(self.blends.iter().map(build).collect())
+    }
+}
+
+/// How a [`Director`] blends between two shots. A rule that names both beats one that names the new shot, which beats
+/// one that names the old.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect, MapEntities)]
+pub struct BlendRule {
+    /// `None` stands for any shot.
+    #[entities]
+    pub from: Option<Entity>,
+    /// `None` stands for any shot.
+    #[entities]
+    pub to: Option<Entity>,
+    /// Zero cuts.
+    pub seconds: f32,
+    /// How the change is spread over them.
+    pub easing: Easing,
+}
+
+/// How a change is spread over its time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[non_exhaustive]
+pub enum Easing {
+    /// It starts and ends at rest.
+    #[default]
+    Smooth,
+    /// At an even speed.
+    Linear,
+    /// It starts at rest.
+    In,
+    /// It ends at rest.
+    Out,
+    /// The two control points of a cubic Bezier curve, as in CSS.
+    Bezier(Vec2, Vec2),
+}
+
+impl Easing {
+    pub(super) fn build(self) -> engine::Curve {
+        match self {
+            Self::Smooth => engine::Curve::Smooth,
+            Self::Linear => engine::Curve::Linear,
+            Self::In => engine::Curve::EaseIn,
+            Self::Out => engine::Curve::EaseOut,
+            Self::Bezier(first, second) => engine::Curve::Bezier([first.x, first.y, second.x, second.y].map(f64::from)),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The plugin, and the order of its systems.
+
+use bevy_app::{App, FixedFirst, FixedLast, Plugin, PostUpdate, RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy_camera::{CameraUpdateSystems, visibility::VisibilitySystems};
+use bevy_ecs::prelude::*;
+use bevy_transform::TransformSystems;
+
+use crate::{
+    camera::{self, *},
+    equip::equip_named_entities,
+    motion::{self, *},
+    scenery::{self, *},
+    stage::{self, MultiplaneSettings, SharedStage},
+};
+
+/// Runs the cameras, parallax, wrapping and comments. It uses virtual time, so they pause with the game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MultiplanePlugin;
+
+/// The plugin's systems in `PostUpdate`, in the order in which they run.
+///
+/// All but the last come before `TransformSystems::Propagate`. If you move a target in `PostUpdate`, do it before the first.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MultiplaneSystems {
+    /// Brings each entity that [`Wraps`] back into the world.
+    Wrap,
+    /// Gives each [`Interpolated`] entity the `Transform` that is to be shown, until transforms have been propagated.
+    Interpolate,
+    /// Moves and zooms the cameras. It comes after `CameraUpdateSystems`, so it knows this frame's window size.
+    Follow,
+    /// Recycles the cells of each [`Grid`]. Stock them after it.
+    Recycle,
+    /// Lays out and moves scrolling comments.
+    Comments,
+    /// Moves the `GlobalTransform`s of scenery, and makes its copies. It comes between propagation and culling.
+    Parallax,
+}
+
+impl Plugin for MultiplanePlugin {
+    fn build(&self, app: &mut App) {
+        use MultiplaneSystems as Set;
+
+        app.init_resource::<MultiplaneSettings>()
+            .init_resource::<SharedStage>()
+            .init_resource::<camera::AllZones>()
+            .init_resource::<scenery::Placements>()
+            .add_message::<CameraMessage>()
+            .add_message::<Wrapped>()
+            .add_message::<CellPlaced>();
+        register_types(app);
+
+        let before_propagation = (Set::Wrap, Set::Interpolate, Set::Follow, Set::Recycle, Set::Comments);
+        let before_culling = Set::Parallax
+            .after(TransformSystems::Propagate)
+            .after(VisibilitySystems::VisibilityPropagate)
+            .after(VisibilitySystems::CalculateBounds)
+            .after(VisibilitySystems::UpdateFrusta)
+            .before(VisibilitySystems::CheckVisibility);
+        app.configure_sets(PostUpdate, before_propagation.chain().before(TransformSystems::Propagate))
+            .configure_sets(PostUpdate, (Set::Follow.after(CameraUpdateSystems), before_culling));
+
+        let follow = (
+            camera::read_settings,
+            camera::gather_zones,
+            camera::read_cameras,
+            camera::step_rigs,
+            camera::step_directors,
+            camera::write_cameras,
+        );
+        let systems = (
+            (stage::advance, motion::wrap).chain().in_set(Set::Wrap),
+            (equip_named_entities, motion::interpolate).chain().in_set(Set::Interpolate),
+            follow.chain().in_set(Set::Follow),
+            motion::recycle.in_set(Set::Recycle),
+            motion::end_interpolation.after(TransformSystems::Propagate),
+            (scenery::find_views, scenery::place, scenery::show_copies).chain().in_set(Set::Parallax),
+            scenery::hide_from_other_cameras.after(VisibilitySystems::CheckVisibility),
+        );
+        app.add_systems(PostUpdate, systems)
+            .add_systems(FixedFirst, motion::begin_fixed_step)
+            .add_systems(FixedLast, motion::end_fixed_step)
+            // Picking runs before this and needs what was shown. Physics runs after it and needs the truth.
+            .add_systems(RunFixedMainLoop, scenery::put_back.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+
+        #[cfg(feature = "comments")]
+        app.register_type::<crate::Comments>()
+            .add_systems(PostUpdate, crate::comments::systems().in_set(Set::Comments));
+    }
+}
+
+/// A game that has turned off Bevy's automatic registration still gets these.
+fn register_types(app: &mut App) {
+    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Follow, Landing, ForwardFocus, OneWay)>()
+        .register_type::<(ForcedScroll, Bounds, Rail, Attractors, Group, Zoom, Shake, PixelSnap, Vehicle, Dolly)>()
+        .register_type::<(Director, Shot, Sequence, Zone, Zoning, Interpolated, Wraps, Grid, GridCell)>()
+        .register_type::<(Parallax, Repeat, Drift)>();
+}

@@ -1,0 +1,99 @@
+//! The entities that stand in for a sprite's other appearances.
+
+use bevy_camera::visibility::{InheritedVisibility, NoFrustumCulling, RenderLayers};
+use bevy_color::Alpha;
+use bevy_ecs::{entity::EntityHashMap, prelude::*, query::QueryData};
+use bevy_sprite::{Anchor, Sprite};
+use bevy_transform::components::GlobalTransform;
+
+use crate::scenery::{OnlyFor, Placements};
+
+/// A copy that is not needed waits hidden for this many frames, since scrolling soon needs it again.
+const IDLE_FRAMES: u32 = 120;
+
+/// Marks a sprite that the plugin has spawned, to show another one a second time or to a second camera.
+///
+/// Leave these out of your queries and saved scenes. A click on one is meant for its source.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct ParallaxCopy {
+    /// The sprite that it shows.
+    pub source: Entity,
+    /// `None` while it is hidden, and so may miss a change to its source.
+    opacity: Option<f32>,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct CopyParts {
+    copy: &'static mut ParallaxCopy,
+    sprite: &'static mut Sprite,
+    anchor: &'static mut Anchor,
+    layers: &'static mut RenderLayers,
+    camera: &'static mut OnlyFor,
+    pose: &'static mut GlobalTransform,
+    visibility: &'static mut InheritedVisibility,
+}
+
+/// The copies of one sprite.
+#[derive(Default)]
+pub(crate) struct Pool {
+    entities: Vec<Entity>,
+    /// How many of them this frame shows.
+    used: usize,
+    /// The frames for which some have not been needed.
+    idle: u32,
+}
+
+pub(crate) fn show_copies(
+    mut commands: Commands,
+    placements: Res<Placements>,
+    sources: Query<(Ref<Sprite>, &Anchor, Option<&RenderLayers>), Without<ParallaxCopy>>,
+    mut copies: Query<CopyParts>,
+    mut pools: Local<EntityHashMap<Pool>>,
+) {
+    for wanted in placements.copies.chunk_by(|a, b| a.source == b.source) {
+        let source = wanted[0].source;
+        let Ok((sprite, anchor, layers)) = sources.get(source) else { continue };
+        let (pool, layers) = (pools.entry(source).or_default(), layers.unwrap_or_default());
+        pool.entities.retain(|&entity| copies.contains(entity));
+        pool.used = wanted.len();
+        for (index, wanted) in wanted.iter().enumerate() {
+            let copy = ParallaxCopy { source, opacity: Some(wanted.opacity) };
+            let faded = || Sprite {
+                color: sprite.color.with_alpha(sprite.color.alpha() * wanted.opacity),
+                ..(*sprite).clone()
+            };
+            let Some(mut parts) = pool.entities.get(index).and_then(|&entity| copies.get_mut(entity).ok()) else {
+                // It is culled already, and Bevy has finished working out this frame's inherited visibility.
+                let shown = (wanted.pose, OnlyFor(wanted.camera), InheritedVisibility::VISIBLE, NoFrustumCulling);
+                pool.entities.push(commands.spawn((copy, faded(), *anchor, layers.clone(), shown)).id());
+                continue;
+            };
+            if parts.copy.set_if_neq(copy) || sprite.is_changed() {
+                *parts.sprite = faded();
+            }
+            if *parts.layers != *layers {
+                *parts.layers = layers.clone();
+            }
+            parts.anchor.set_if_neq(*anchor);
+            parts.camera.set_if_neq(OnlyFor(wanted.camera));
+            parts.pose.set_if_neq(wanted.pose);
+            parts.visibility.set_if_neq(InheritedVisibility::VISIBLE);
+        }
+    }
+    pools.retain(|&source, pool| {
+        let used = std::mem::take(&mut pool.used);
+        pool.idle = if used < pool.entities.len() { pool.idle + 1 } else { 0 };
+        let mut unused = copies.iter_many_mut(&pool.entities[used..]);
+        while let Some(mut parts) = unused.fetch_next() {
+            parts.visibility.set_if_neq(InheritedVisibility::HIDDEN);
+            parts.copy.set_if_neq(ParallaxCopy { source, opacity: None });
+        }
+        if pool.idle > IDLE_FRAMES || !sources.contains(source) {
+            for entity in pool.entities.drain(used..) {
+                commands.entity(entity).try_despawn();
+            }
+        }
+        !pool.entities.is_empty()
+    });
+}

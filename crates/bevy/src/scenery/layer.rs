@@ -1,0 +1,147 @@
+//! The settings of scenery.
+
+use bevy_camera::visibility::Visibility;
+use bevy_ecs::prelude::*;
+use bevy_math::{BVec2, Rect, Vec2};
+use bevy_reflect::prelude::*;
+use bevy_transform::components::Transform;
+use multiplane_core as engine;
+
+use crate::mirror::Mirror;
+
+/// Makes an entity and its descendants a layer that scrolls at its own speed. Each camera sees its own parallax.
+///
+/// With the view's centre at C, a point at P is seen at `P + (1 - factor)(C - origin) + autoscroll * time`. The
+/// `Transform` is never written, so you may move it too. As always in Bevy, z gives the order.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(Transform, Visibility)]
+pub struct Parallax {
+    /// 1 moves with the world, 0 with the camera, and above 1 is foreground.
+    pub factor: Vec2,
+    /// The camera position at which the layer is seen just where it stands.
+    pub origin: Vec2,
+    /// Units a second that the layer slides by itself.
+    pub autoscroll: Vec2,
+    /// The part of the layer that may show. At its edge the layer stops scrolling, so its end is never seen.
+    pub limits: Option<Rect>,
+    /// How far away it is, for a [`Dolly`](crate::Dolly). The world is at 1. `None` is 1 over the factor in x.
+    pub depth: Option<f32>,
+}
+
+impl Parallax {
+    /// With a factor for each axis.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { factor: Vec2::new(x, y), origin: Vec2::ZERO, autoscroll: Vec2::ZERO, limits: None, depth: None }
+    }
+
+    /// With one factor for both axes.
+    pub const fn splat(factor: f32) -> Self {
+        Self::new(factor, factor)
+    }
+
+    pub(super) fn build(&self, repeat: engine::Repeat) -> engine::Layer {
+        let parallax = engine::Parallax::new(self.factor.to_core())
+            .with_origin(self.origin.to_core())
+            .with_autoscroll(self.autoscroll.to_core())
+            .with_limits(self.limits.map_or(engine::Rect::EVERYTHING, |limits| limits.to_core()));
+        let mut layer = engine::Layer::new("").with_parallax(parallax).with_repeat(repeat);
+        layer.depth = self.depth.map(f64::from);
+        layer
+    }
+}
+
+/// It moves with the world.
+impl Default for Parallax {
+    fn default() -> Self {
+        Self::splat(1.0)
+    }
+}
+
+/// Repeats the sprites of a [`Parallax`] layer without end, at any zoom or window size.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(Parallax)]
+pub struct Repeat {
+    /// The axes that repeat.
+    pub axes: BVec2,
+    /// From one copy to the next. `None` puts them edge to edge, by the box around the layer's sprites. Give a period
+    /// if those move among themselves.
+    pub period: Option<Vec2>,
+    /// Whether every other copy is a mirror image, so that any picture joins up with itself.
+    pub mirror: BVec2,
+}
+
+impl Repeat {
+    /// Edge to edge, across.
+    pub const X: Self = Self { axes: BVec2::new(true, false), ..Self::BOTH };
+    /// Edge to edge, up and down.
+    pub const Y: Self = Self { axes: BVec2::new(false, true), ..Self::BOTH };
+    /// Edge to edge, on both axes.
+    pub const BOTH: Self = Self { axes: BVec2::TRUE, period: None, mirror: BVec2::FALSE };
+
+    /// At this period. An axis given 0 does not repeat.
+    pub const fn every(period: Vec2) -> Self {
+        Self { period: Some(period), ..Self::BOTH }
+    }
+
+    /// A period that is given is centred on `origin`, which says where the mirrors stand.
+    pub(super) fn build(&self, origin: Vec2, content: impl FnOnce() -> Option<engine::Rect>) -> engine::Repeat {
+        let mut repeat = engine::Repeat::default().with_mirror(self.mirror.into());
+        if let Some(period) = self.period {
+            repeat.period = Vec2::select(self.axes, period, Vec2::ZERO).to_core();
+            repeat.start = (origin - period * 0.5).to_core();
+        } else if let Some(content) = content() {
+            repeat.fit_to(content, self.axes.into());
+        }
+        repeat
+    }
+}
+
+impl Default for Repeat {
+    fn default() -> Self {
+        Self::BOTH
+    }
+}
+
+settings! {
+    /// Parallax confined to a zone: a tree that slides behind a house, yet is still there when the player comes from afar.
+    ///
+    /// The entity's descendants go with it. Its `Transform` is never written, and each camera sees its own drift.
+    #[require(Transform, Visibility)]
+    Drift: engine::Drift = engine::Drift::new([0.0; 2], engine::CameraZone::InSight([0.0; 2])) => {
+        /// The width and height that it moves in. A negative one moves against the camera, as foreground does.
+        move_zone: Vec2,
+        /// The part of the camera's travel in which it moves.
+        camera_zone: CameraZone,
+        /// Of the easing. At 0 there is none.
+        half_life: f32,
+    }
+}
+
+/// The zone around an entity that [drifts](Drift) in which the camera moves it.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+pub enum CameraZone {
+    /// A width and a height.
+    Fixed(Vec2),
+    /// Follows the view's size, so that a thing of this width and height moves just while it is in sight.
+    InSight(Vec2),
+}
+
+impl Mirror<engine::CameraZone> for CameraZone {
+    fn from_core(zone: engine::CameraZone) -> Self {
+        match zone {
+            engine::CameraZone::InSight(size) => Self::InSight(Vec2::from_core(size)),
+            engine::CameraZone::Fixed(size) => Self::Fixed(Vec2::from_core(size)),
+            _ => Self::Fixed(Vec2::ZERO),
+        }
+    }
+
+    fn to_core(&self) -> engine::CameraZone {
+        match self {
+            Self::Fixed(size) => engine::CameraZone::Fixed(size.to_core()),
+            Self::InSight(size) => engine::CameraZone::InSight(size.to_core()),
+        }
+    }
+}

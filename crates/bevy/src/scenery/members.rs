@@ -1,0 +1,114 @@
+//! Finds the entities of each layer.
+
+use bevy_camera::{
+    Camera,
+    primitives::Aabb,
+    visibility::{InheritedVisibility, RenderLayers},
+};
+use bevy_ecs::{prelude::*, query::QueryData, system::SystemParam};
+use bevy_math::{Affine3A, DVec2, Vec2};
+use bevy_sprite::Sprite;
+use bevy_transform::components::GlobalTransform;
+use multiplane_core as engine;
+
+use super::views::CameraView;
+use crate::{
+    poses::{lineage, position_of},
+    scenery::{Drift, OnlyFor, Parallax, Repeat},
+};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Node {
+    pub pose: &'static mut GlobalTransform,
+    pub layers: Option<&'static RenderLayers>,
+    pub visibility: Option<&'static InheritedVisibility>,
+    pub is_sprite: Has<Sprite>,
+    aabb: Option<&'static Aabb>,
+    children: Option<&'static Children>,
+    has_drift: Has<Drift>,
+    has_parallax: Has<Parallax>,
+}
+
+/// The entity by which a family is snapped and drifted as one: the first on the way down that is drawn or followed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Anchor {
+    pub entity: Entity,
+    pub position: Vec2,
+    pub has_drift: bool,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Members<'w, 's> {
+    /// A camera's children go with it, so they are left alone.
+    pub nodes: Query<'w, 's, Node, Without<Camera>>,
+    layers: Query<'w, 's, (Entity, &'static Parallax, Option<&'static Repeat>)>,
+    drifting: Query<'w, 's, Entity, With<Drift>>,
+    tops: Query<
+        'w,
+        's,
+        Entity,
+        (Or<(With<Aabb>, With<Children>, With<Drift>)>, Without<ChildOf>, Without<Parallax>, Without<OnlyFor>),
+    >,
+    parents: Query<'w, 's, &'static ChildOf>,
+    pending: Local<'s, Vec<(Entity, Option<Anchor>)>>,
+}
+
+impl Members<'_, '_> {
+    /// The top of each layer. What is on none is on a plain one if it drifts, or if `all` are wanted.
+    pub(super) fn roots(&self, all: bool, roots: &mut Vec<(Entity, Parallax, Option<Repeat>)>) {
+        roots.clear();
+        roots.extend(self.layers.iter().map(|(entity, parallax, repeat)| (entity, *parallax, repeat.copied())));
+        let plain = |entity: Entity| (entity, Parallax::default(), None);
+        if all {
+            roots.extend(self.tops.iter().map(plain));
+            return;
+        }
+        let is_covered = |entity: Entity| {
+            let is_above = |other: Entity| other != entity && self.drifting.contains(other);
+            lineage(entity, &self.parents).any(|other| self.layers.contains(other) || is_above(other))
+        };
+        roots.extend(self.drifting.iter().filter(|&entity| !is_covered(entity)).map(plain));
+    }
+
+    /// Visits a root and its descendants, but for those that are layers of their own.
+    pub(super) fn walk(&mut self, root: Entity, views: &[CameraView], mut visit: impl FnMut(Entity, NodeItem, Anchor)) {
+        self.pending.push((root, None));
+        while let Some((entity, inherited)) = self.pending.pop() {
+            let Ok(node) = self.nodes.get_mut(entity) else { continue };
+            if node.has_parallax && entity != root {
+                continue;
+            }
+            let own = Anchor { entity, position: position_of(&node.pose.affine()), has_drift: node.has_drift };
+            let anchor = inherited.filter(|_| !node.has_drift).unwrap_or(own);
+            if let Some(children) = node.children {
+                let is_anchor =
+                    node.has_drift || node.aabb.is_some() || views.iter().any(|view| view.followed == Some(entity));
+                let handed_down = (is_anchor || inherited.is_some()).then_some(anchor);
+                self.pending.extend(children.iter().filter(|&child| child != root).map(|child| (child, handed_down)));
+            }
+            visit(entity, node, anchor);
+        }
+    }
+
+    /// The box around a layer's sprites. `None` until their images have loaded.
+    pub(super) fn content(&mut self, root: Entity) -> Option<engine::Rect> {
+        let mut all = None;
+        self.walk(root, &[], |_, node, _| {
+            if let Some(own) = node.bounds().filter(|_| node.is_sprite) {
+                all = Some(all.map_or(own, |all: engine::Rect| all.union(&own)));
+            }
+        });
+        all
+    }
+}
+
+impl NodeItem<'_, '_> {
+    /// The box around it, before parallax.
+    pub(super) fn bounds(&self) -> Option<engine::Rect> {
+        let (aabb, Affine3A { matrix3, translation }) = (self.aabb?, self.pose.affine());
+        let center = translation.truncate().as_dvec2() + (matrix3 * aabb.center).truncate().as_dvec2();
+        let half: DVec2 = (matrix3.abs() * aabb.half_extents.abs()).truncate().as_dvec2();
+        Some(engine::Rect::new((center - half).into(), (center + half).into()))
+    }
+}

@@ -1,0 +1,68 @@
+//! What each 2D camera sees, whether a rig moves it or the game does.
+
+use bevy_camera::{Camera, Camera2d, Projection, visibility::RenderLayers};
+use bevy_ecs::{entity::EntityHashMap, prelude::*};
+use bevy_math::DVec2;
+use bevy_transform::components::GlobalTransform;
+use multiplane_core::{self as engine, View};
+
+use crate::{
+    camera::{CameraRig, Screen},
+    mirror::Mirror,
+    poses::{angle_of, position_of, scale_of},
+    scenery::Placements,
+    stage::SharedStage,
+};
+
+#[derive(Debug)]
+pub(super) struct CameraView {
+    pub camera: Entity,
+    pub view: View,
+    /// From the view's centre to the camera's. A game may move its own camera outside a world that wraps.
+    pub laps: DVec2,
+    pub layers: RenderLayers,
+    /// The entity that pixel snapping holds still on screen.
+    pub followed: Option<Entity>,
+    pub snaps: bool,
+    order: isize,
+}
+
+pub(crate) fn find_views(
+    cameras: Query<
+        (Entity, &Camera, &Projection, &GlobalTransform, Option<&RenderLayers>, Option<&CameraRig>),
+        With<Camera2d>,
+    >,
+    rigs: Query<&CameraRig>,
+    mut stage: ResMut<SharedStage>,
+    mut placements: ResMut<Placements>,
+    mut unrigged: Local<EntityHashMap<(engine::Camera, Screen)>>,
+) {
+    unrigged.retain(|&entity, _| cameras.contains(entity) && !rigs.contains(entity));
+    placements.views.clear();
+    for (entity, camera, projection, pose, layers, rig) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {
+        let mut laps = DVec2::ZERO;
+        let view = rig.and_then(|rig| rig.state.view).unwrap_or_else(|| {
+            let ((core, screen), pose) = (unrigged.entry(entity).or_default(), pose.affine());
+            screen.resize(camera);
+            screen.project(Some(projection), scale_of(&pose) * Screen::scale_of(Some(projection)));
+            screen.apply(&mut stage.0, core);
+            core.position = (position_of(&pose) + screen.center_offset(1.0, angle_of(&pose))).to_core();
+            laps = DVec2::from(core.position) - DVec2::from(stage.0.wrap.wrap(core.position));
+            core.rotation = angle_of(&pose).into();
+            // A step counts the laps of a world that wraps.
+            engine::CameraRig::new(core).step(None, &stage.0, 0.0);
+            stage.0.view(core)
+        });
+        let live_shot = rig.and_then(|rig| rigs.get(rig.live_shot()?).ok());
+        placements.views.push(CameraView {
+            camera: entity,
+            view,
+            laps,
+            layers: layers.cloned().unwrap_or_default(),
+            followed: rig.and_then(|rig| rig.state.followed),
+            snaps: rig.iter().chain(&live_shot).any(|rig| rig.state.behaviors.snap.is_some()),
+            order: camera.order,
+        });
+    }
+    placements.views.sort_by_key(|view| (view.order, view.camera));
+}
