@@ -6,11 +6,13 @@ use multiplane_fuzz::{MAIN, Parts};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     FileKind::of(MAIN.as_ref(), bytes);
-    let mut records = load_comments(MAIN, &Parts(bytes)).map(|file| file.records).unwrap_or_default();
+    let file = load_comments(MAIN, &Parts(bytes)).unwrap_or_default();
+    let mut records = [file.records, file.notices].concat();
     records.extend(load_comment_stream(MAIN, bytes).unwrap_or_default().records);
     records.push(CommentRecord::from_line(&String::from_utf8_lossy(bytes)));
 
-    let settings = CommentSettings::default().with_merge_window(3.0).with_overflow(Overflow::Wait(1.0));
+    let overflow = [Overflow::Drop, Overflow::Wait(1.0), Overflow::KeepAll][bytes.len() % 3];
+    let settings = CommentSettings::default().with_merge_window(3.0).with_overflow(overflow).with_fair(true);
     let (mut display, mut subtitles) = (CommentDisplay::new(settings), AssWriter::new([320, 180]));
     display.clock.seek(records[0].comment.time + 1.0);
     display.schedule(records.into_iter().map(|CommentRecord { comment, .. }| {
@@ -19,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }));
     display.refresh(&Stage::new([320, 180]));
     for placed in display.placed() {
-        subtitles.add_text(&placed.flight, &[AssSpan::new(&placed.comment.text, "a", [0.0; 2], [20.0, 5.0])]);
+        subtitles.add_comment(placed, &[AssSpan::new(&placed.comment.text, "a", [0.0; 2], [20.0, 5.0])]);
     }
     // No comment can start a line of its own in the subtitles.
     let written = subtitles.finish();

@@ -16,7 +16,7 @@ use crate::{
     clock::Clock,
     log_to_stderr,
     refresh::RefreshRate,
-    screen::{Drawn, Screen},
+    screen::{Drawn, Screen, overlay},
 };
 
 /// How often a hidden window checks whether it shows again.
@@ -82,10 +82,12 @@ impl<G: Game> Runner<G> {
         let attributes = Window::default_attributes()
             .with_title(printable(&self.shown_title))
             .with_inner_size(LogicalSize::new(width, height));
+        let overlay = self.settings.overlay.map(|overlay| overlay::possible(overlay, event_loop));
+        let attributes = overlay::attributes(overlay, attributes);
         let window = event_loop
             .create_window(attributes)
             .map_err(|error| Error::Window(format!("cannot open a window: {error}")))?;
-        self.screen = Some(Screen::new(window, event_loop.owned_display_handle(), self.settings.renderer));
+        self.screen = Some(Screen::new(window, event_loop.owned_display_handle(), self.settings.renderer, overlay));
         Ok(())
     }
 

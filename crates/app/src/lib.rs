@@ -55,5 +55,5 @@ pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton};
 pub use logger::log_to_stderr;
 pub use multiplane_core;
 pub use screen::RendererChoice;
-pub use settings::Settings;
+pub use settings::{Overlay, Settings};
 pub use watch::FileWatcher;

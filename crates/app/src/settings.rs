@@ -1,3 +1,5 @@
+use multiplane_core::Color;
+
 use crate::{Error, RendererChoice};
 
 /// How the window opens and how the loop runs.
@@ -15,6 +17,19 @@ pub struct Settings {
     /// Keeps tiles and still sprites on the GPU, and copies crowds less. Turn it on, unless the game reads or edits
     /// `Frame::quads`, which then lacks those.
     pub batches: bool,
+    /// Makes the window an overlay: borderless, over all others, and showing through where the frame's background does.
+    pub overlay: Option<Overlay>,
+}
+
+/// How an overlay window lets what is behind it show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overlay {
+    /// It is transparent, if the desktop and the GPU can do that. Otherwise it has green as a key.
+    Transparent,
+    /// It has this colour, for streaming software to remove. Each pixel is all key or none, so there is no fringe, and
+    /// what is drawn in nearly this colour is made paler.
+    Key(Color),
 }
 
 impl Settings {
@@ -26,6 +41,7 @@ impl Settings {
             step: 1.0 / 60.0,
             renderer: RendererChoice::Auto,
             batches: false,
+            overlay: None,
         }
     }
 

@@ -6,6 +6,7 @@ mod commands;
 mod load;
 mod output;
 mod painter;
+mod progress;
 mod terminal;
 mod window;
 
@@ -20,7 +21,7 @@ fn main() -> ExitCode {
     // With this thread in the pool, it works on each parallel job instead of waiting for other threads to wake.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let outcome = match cli.command {
-        None => window::play(cli.play),
+        None => window::play(cli.play, &cli.window),
         Some(Command::Render(render)) => commands::render(&render),
         Some(Command::Trace(trace)) => commands::trace(&trace),
         Some(Command::Comments(comments)) => commands::comments(&comments),

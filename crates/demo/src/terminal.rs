@@ -1,6 +1,4 @@
-//! Text that is safe to print, and a progress bar.
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+//! Text that is safe to print.
 
 /// Escapes control characters, so that names and text from files cannot drive the terminal.
 pub fn escape_controls(text: &str) -> String {
@@ -19,12 +17,4 @@ pub fn json(value: &serde_json::Value) -> String {
     line.chars()
         .map(|letter| if is_unsafe(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() })
         .collect()
-}
-
-/// It shows only on a terminal, and only for more than one frame.
-pub fn progress_bar(frames: u64) -> ProgressBar {
-    match ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left") {
-        Ok(style) if frames > 1 => ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear),
-        _ => ProgressBar::hidden(),
-    }
 }

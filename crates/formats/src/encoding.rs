@@ -15,7 +15,7 @@ use crate::Problem;
 /// The detector sees this many bytes, from the first that is not ASCII. Damage after them cannot mislead it.
 const SAMPLE_LENGTH: usize = 4096;
 /// Enough of a file to tell its format.
-const START_LENGTH: usize = 1 << 16;
+pub(crate) const START_LENGTH: usize = 1 << 16;
 
 /// Gives the text without its byte-order mark, and with every line ending in `\n`.
 pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> String {
@@ -44,7 +44,7 @@ pub(crate) fn decode_start(bytes: &[u8]) -> String {
     decode(Path::new(""), &bytes[..bytes.len().min(START_LENGTH)], &mut Vec::new())
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_LENGTH)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);

@@ -9,6 +9,11 @@ pub trait Files {
     /// All of a file. The path is the one given to the loader, or is joined to its folder.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
+    /// A file to read a piece at a time, as a long chat is. By default it reads all of it first.
+    fn read_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(io::Cursor::new(self.read(path)?)))
+    }
+
     /// The path by which the loader asks for a file that another names. By default `..` is resolved in the text, as an
     /// archive needs.
     fn resolve(&self, path: PathBuf) -> PathBuf {
@@ -23,7 +28,7 @@ pub trait Files {
         tidy
     }
 
-    /// The names of the files in a folder. Only a Tiled world that finds its maps by patterns needs this.
+    /// The names of the files in a folder. Folders of art or emotes need this, as does a Tiled world with patterns.
     fn list_folder(&self, _folder: &Path) -> io::Result<Vec<PathBuf>> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "this source of files cannot list a folder"))
     }
@@ -40,21 +45,18 @@ impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Files for F {
 pub struct Disk;
 
 const FILE_LIMIT: u64 = 512 << 20;
+pub(crate) const STREAM_LIMIT: u64 = 16 << 30;
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // Opening a pipe can block for ever, and a device can be endless.
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
-        }
-        if metadata.len() > FILE_LIMIT {
-            let cause = format!("it is larger than {} MiB", FILE_LIMIT >> 20);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
-        }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        fs::File::open(path)?.take(FILE_LIMIT).read_to_end(&mut bytes)?;
+        let (mut file, length) = open_at_most(path, FILE_LIMIT)?;
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn read_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(open_at_most(path, STREAM_LIMIT)?.0))
     }
 
     fn resolve(&self, path: PathBuf) -> PathBuf {
@@ -64,6 +66,19 @@ impl Files for Disk {
     fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name().into())).collect()
     }
+}
+
+/// The file and its length.
+fn open_at_most(path: &Path, limit: u64) -> io::Result<(io::Take<fs::File>, u64)> {
+    // Opening a pipe can block for ever, and a device can be endless.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
+    }
+    if metadata.len() > limit {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} MiB", limit >> 20)));
+    }
+    Ok((fs::File::open(path)?.take(limit), metadata.len()))
 }
 
 fn in_any_case(path: &Path) -> Option<PathBuf> {

@@ -20,6 +20,9 @@ pub enum FileKind {
 }
 
 impl FileKind {
+    /// [`of`](Self::of) looks at no more than this many bytes from the start.
+    pub const START_LENGTH: usize = encoding::START_LENGTH;
+
     /// Tells by the content. The name decides only where that is too broken to tell, so that the error fits.
     pub fn of(path: &Path, bytes: &[u8]) -> Self {
         let text = encoding::decode_start(bytes);

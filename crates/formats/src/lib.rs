@@ -7,7 +7,7 @@
 //! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
 //! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
 //! | Layered art | [`read_art`], which gives a scene's text | |
-//! | Comments | [`load_comments`] | |
+//! | Comments and chat | [`load_comments`]; [`load_emotes`] | |
 //!
 //! ```
 //! use multiplane_core::Stage;
@@ -48,6 +48,7 @@ mod texel_budget;
 pub use art::{Art, read_art};
 pub use comments::{
     AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
+    load_emotes,
 };
 #[cfg(feature = "hecs")]
 pub use ecs::{Level, Map, Scene, load_map, load_map_as, load_scene, load_scene_as};

@@ -7,10 +7,10 @@ use multiplane_core::{
     Textures, Transform, View, extract,
     hecs::{Entity, Or, World},
 };
-use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, Scene, load_map, load_scene};
+use multiplane_formats::{FileKind, Map, MapOptions, Scene, load_map, load_scene};
 use multiplane_text::Typesetter;
 
-use crate::{Error, Input, Loader, Options, art, comments::Comments, map_text, tour};
+use crate::{Error, Input, Loader, Options, art, backdrop::Backdrop, comments::Comments, map_text, tour};
 
 /// The background of comments and maps that have none of their own.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
@@ -24,6 +24,7 @@ pub struct Content {
     /// A map that was opened by itself.
     pub map: Option<Map>,
     pub comments: Option<Comments>,
+    pub backdrop: Option<Backdrop>,
     /// `None` where there is no text, which saves looking for fonts.
     typesetter: Option<Typesetter>,
     /// A warning that the first frame gives.
@@ -55,14 +56,14 @@ impl Content {
         let mut world = World::new();
         let mut scene = None;
         let mut map = None;
-        let mut records: Option<Vec<CommentRecord>> = None;
+        let mut comment_files = Vec::new();
         for input in &options.inputs {
             let file = match input {
                 Input::File(path) => Some((path, loader.kind(path)?)),
                 Input::Piped(..) | Input::Live => None,
             };
             match file {
-                None | Some((_, FileKind::Comments)) => records.get_or_insert_default().extend(loader.comments(input)?),
+                None | Some((_, FileKind::Comments)) => comment_files.push(loader.comments(input)?),
                 _ if scene.is_some() || map.is_some() || options.demo.is_some() => return Err(Error::SeveralScenes),
                 Some((path, FileKind::Map)) => map = Some(load_map(path, loader, map_options, &mut world, &mut stage)?),
                 Some((path, FileKind::Art)) => scene = Some(art::load(path, loader, &mut world, &mut stage)?),
@@ -84,15 +85,28 @@ impl Content {
             }
             None => load_scene("", &|_: &Path| Ok(b"version = 1".into()), &mut world, &mut stage)?,
         };
-        let has_comments = records.is_some() || world.query_mut::<&CommentDisplay>().into_iter().next().is_some();
+        let has_comments =
+            !comment_files.is_empty() || world.query_mut::<&CommentDisplay>().into_iter().next().is_some();
         let (mut comments, mut typesetter, mut lost_text) = (None, None, None);
         if has_comments || map_text::is_in(&mut world) {
             let typesetter = typesetter.insert(options.comments.typesetter(loader)?);
             lost_text = map_text::spawn_labels(&mut world, typesetter);
-            comments =
-                has_comments.then(|| Comments::new(&options.comments, records, typesetter, &mut world)).transpose()?;
+            comments = has_comments
+                .then(|| Comments::new(options, comment_files, loader, typesetter, &mut world))
+                .transpose()?;
         }
-        Ok(Self { name, world, stage, scene, map, comments, typesetter, lost_text, warned_of_truncation: false })
+        Ok(Self {
+            name,
+            world,
+            stage,
+            scene,
+            map,
+            comments,
+            backdrop: None,
+            typesetter,
+            lost_text,
+            warned_of_truncation: false,
+        })
     }
 
     /// A map has no camera of its own, so it starts as an overview.
@@ -183,6 +197,9 @@ impl Content {
                 comments.prepare_frame(typesetter, &mut self.scene, &mut self.world, &mut self.stage);
             }
             typesetter.update::<Transform>(&mut self.world, &mut self.stage);
+        }
+        if let Some(backdrop) = &self.backdrop {
+            backdrop.fit(&mut self.world, &self.stage);
         }
         extract::<Transform>(&self.world, &self.stage, frame);
         let mut warnings = Vec::from_iter(self.lost_text.take());

@@ -20,6 +20,7 @@
 //! ```
 
 mod art;
+mod backdrop;
 mod comments;
 mod content;
 mod error;

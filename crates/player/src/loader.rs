@@ -2,12 +2,13 @@
 
 use std::{
     cell::RefCell,
-    fmt, io,
+    fmt,
+    io::{self, Read},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use multiplane_formats::{CommentRecord, FileKind, Files, Problem, load_comment_stream, load_comments};
+use multiplane_formats::{CommentFile, FileKind, Files, Problem, load_comment_stream, load_comments};
 
 use crate::Error;
 
@@ -29,14 +30,19 @@ pub struct Loader<'a> {
     files: &'a dyn Files,
     paths: RefCell<Vec<PathBuf>>,
     warnings: RefCell<Vec<Problem>>,
-    /// The file that was just read to tell its kind, so that loading it need not read it again.
-    peeked: RefCell<Option<(PathBuf, Vec<u8>)>>,
+    progress: &'a dyn Fn(usize, usize),
 }
 
 impl<'a> Loader<'a> {
     /// It reads from `files`, such as `multiplane_formats::Disk`.
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, paths: RefCell::default(), warnings: RefCell::default(), peeked: RefCell::default() }
+        Self { files, paths: RefCell::default(), warnings: RefCell::default(), progress: &|_, _| {} }
+    }
+
+    /// Measuring a long chat takes a while. This is told how many comments are done, and how many there are.
+    #[must_use]
+    pub fn with_progress(self, progress: &'a dyn Fn(usize, usize)) -> Self {
+        Self { progress, ..self }
     }
 
     /// Every path that was asked for, found or not. Watch these for live reloading, and do not write over them.
@@ -51,24 +57,34 @@ impl<'a> Loader<'a> {
 
     /// Whether a file is a scene, a map, layered art or comments. A folder is art.
     pub fn kind(&self, path: &Path) -> Result<FileKind, Error> {
-        let bytes = match self.read(path) {
-            Err(_) if !path.as_os_str().is_empty() && self.list_folder(path).is_ok() => return Ok(FileKind::Art),
-            read => read.map_err(|cause| Error::Unreadable(path.into(), cause))?,
-        };
-        let kind = FileKind::of(path, &bytes);
-        self.peeked.replace(Some((path.into(), bytes)));
-        Ok(kind)
+        let mut start = Vec::new();
+        match self.read_stream(path).and_then(|file| file.take(FileKind::START_LENGTH as u64).read_to_end(&mut start)) {
+            Ok(_) => Ok(FileKind::of(path, &start)),
+            Err(_) if !path.as_os_str().is_empty() && self.list_folder(path).is_ok() => Ok(FileKind::Art),
+            Err(cause) => Err(Error::Unreadable(path.into(), cause)),
+        }
     }
 
     /// The comments of an input. A live one has none yet.
-    pub fn comments(&self, input: &Input) -> Result<Vec<CommentRecord>, Error> {
+    pub fn comments(&self, input: &Input) -> Result<CommentFile, Error> {
         let file = match input {
             Input::File(path) => load_comments(path, self)?,
             Input::Piped(name, bytes) => load_comment_stream(name, bytes)?,
-            Input::Live => return Ok(Vec::new()),
+            Input::Live => return Ok(CommentFile::default()),
         };
         self.add_warnings(&file.warnings);
-        Ok(file.records)
+        Ok(file)
+    }
+
+    pub(crate) fn report_progress(&self, done: usize, all: usize) {
+        (self.progress)(done, all);
+    }
+
+    fn note(&self, path: &Path) {
+        let mut paths = self.paths.borrow_mut();
+        if paths.last().is_none_or(|last| last != path) {
+            paths.push(path.into());
+        }
     }
 
     pub(crate) fn add_warnings(&self, warnings: &[Problem]) {
@@ -78,13 +94,13 @@ impl<'a> Loader<'a> {
 
 impl Files for Loader<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Some((peeked, bytes)) = self.peeked.take()
-            && peeked == path
-        {
-            return Ok(bytes);
-        }
-        self.paths.borrow_mut().push(path.into());
+        self.note(path);
         self.files.read(path)
+    }
+
+    fn read_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        self.note(path);
+        self.files.read_stream(path)
     }
 
     fn resolve(&self, path: PathBuf) -> PathBuf {

@@ -8,7 +8,9 @@ use multiplane_core::{
 };
 use multiplane_formats::Scene;
 
-use crate::{Error, Loader, Loop, Options, content::Content, looping, tour::Tour, zoom::ViewerZoom};
+use crate::{
+    Error, Loader, Loop, Options, backdrop::Backdrop, content::Content, looping, tour::Tour, zoom::ViewerZoom,
+};
 
 /// In logical pixels a second.
 const PAN_SPEED: f64 = 900.0;
@@ -234,6 +236,18 @@ impl Player {
         if let Some(display) = self.display_mut() {
             display.clock.seek((display.clock.time() + seconds).max(0.0));
         }
+    }
+
+    /// The clock of the inputs' comments in seconds, or else the scene's.
+    pub fn media_time(&self) -> f64 {
+        self.display().map_or(self.content.stage.time, |display| display.clock.time())
+    }
+
+    /// Puts a picture of straight RGBA behind everything, as large as fits: the frame of a video at
+    /// [`media_time`](Self::media_time), for one. It lasts until the next, or a reload.
+    pub fn set_backdrop(&mut self, size: [u32; 2], rgba: &[u8]) {
+        let Content { backdrop, world, stage, .. } = &mut self.content;
+        *backdrop = Backdrop::show(backdrop.take(), size, rgba, world, stage);
     }
 
     /// Adds to the playback rate of the inputs' comments, which stays from 0.25 to 4.

@@ -12,6 +12,8 @@ use swash::{
 
 /// A glyph whose picture would have more texels than this is left out.
 const MAX_TEXELS: f32 = (1 << 22) as f32;
+/// In ems. It stays within the room that a layout keeps round each glyph.
+const THICKENING: f32 = 0.02;
 
 pub(crate) struct Bitmap {
     /// Where its top left is from the glyph's origin, in pixels with y down.
@@ -25,15 +27,25 @@ pub(crate) enum Texels {
     Color(Vec<u8>),
 }
 
-pub(crate) fn from_font(context: &mut ScaleContext, font: FontRef<'_>, id: u16, pixels: f32) -> Option<Bitmap> {
+pub(crate) fn from_font(
+    context: &mut ScaleContext,
+    font: FontRef<'_>,
+    id: u16,
+    pixels: f32,
+    thickened: bool,
+) -> Option<Bitmap> {
     let mut scaler = context.builder(font).size(pixels).variations([("wght", 400.0)]).build();
     let color =
         Render::new(&[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit)]).render(&mut scaler, id);
     let image = color.filter(|image| image.content == Content::Color).or_else(|| {
         let bounds = scaler.scale_outline(id)?.bounds();
         let wide = Some(Transform::scale(2.0, 1.0));
-        (bounds.width() * bounds.height() * 2.0 < MAX_TEXELS)
-            .then(|| Render::new(&[Source::Outline]).transform(wide).render(&mut scaler, id))?
+        (bounds.width() * bounds.height() * 2.0 < MAX_TEXELS).then(|| {
+            Render::new(&[Source::Outline])
+                .embolden(if thickened { pixels * THICKENING } else { 0.0 })
+                .transform(wide)
+                .render(&mut scaler, id)
+        })?
     })?;
     let (size, [left, top]) = (
         [image.placement.width as usize, image.placement.height as usize],

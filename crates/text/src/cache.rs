@@ -129,7 +129,13 @@ fn draw(key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> CachedGl
     let [pixels, radius] = [key.size, key.outline].map(|eighths| f32::from(eighths) / 8.0);
     let fill = match key.glyph {
         Glyph::Font { font, id } => {
-            bitmap::from_font(&mut shaper.context, shaper.loaded[usize::from(font)].font.as_swash(), id, pixels)
+            let loaded = &shaper.loaded[usize::from(font)];
+            bitmap::from_font(&mut shaper.context, loaded.font.as_swash(), id, pixels, loaded.thickened)
+        }
+        Glyph::Emote { index, frame } => {
+            let emote = shaper.emotes.get(index);
+            let texels = Texels::Color(emote.frames[frame as usize].0.clone());
+            Some(Bitmap { corner: [0.0; 2], size: emote.size.map(|side| side as usize), texels })
         }
         Glyph::Fallback(letter) => bitmap::from_fallback_font(letter, pixels),
     };

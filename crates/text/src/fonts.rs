@@ -1,8 +1,8 @@
 //! Which font draws which character.
 
-use std::{error::Error, fmt, sync::Arc};
+use std::{error::Error, fmt, ops::Range, sync::Arc};
 
-use cosmic_text::fontdb::{Database, FaceInfo, ID, Source, Stretch, Style};
+use cosmic_text::fontdb::{Database, FaceInfo, ID, Source, Stretch, Style, Weight};
 use swash::FontRef;
 use unicode_properties::{EmojiStatus, UnicodeEmoji};
 
@@ -17,9 +17,12 @@ pub struct Fonts {
     faces: Vec<Face>,
     /// The user's choices, which come before everything else but colour emoji.
     preferred: Vec<usize>,
+    /// The same for Japanese text. They differ where a file has a face for each language.
+    preferred_for_japanese: Vec<usize>,
     japanese: Vec<usize>,
     emoji: Vec<usize>,
     general: Vec<usize>,
+    bold: bool,
 }
 
 #[derive(Debug)]
@@ -47,14 +50,43 @@ impl Fonts {
     pub fn prefer_family(&mut self, family: &str) -> Result<(), FontError> {
         let face = self.family(family).ok_or_else(|| FontError::UnknownFamily(family.into()))?;
         self.preferred.insert(0, face);
+        self.preferred_for_japanese.insert(0, face);
         Ok(())
     }
 
-    /// Tries the first font of a TrueType or OpenType file before all that have been chosen so far.
+    /// Tries the first font of a TrueType or OpenType file before all that have been chosen so far. Of a collection that
+    /// has a Chinese and a Japanese face, it tries the one that suits each text.
     pub fn prefer_file(&mut self, bytes: Vec<u8>) -> Result<(), FontError> {
-        let face = self.load(Source::Binary(Arc::new(bytes))).ok_or(FontError::NotAFont)?;
-        self.preferred.insert(0, face);
+        let faces = self.load(Source::Binary(Arc::new(bytes)));
+        let [chinese, japanese] = [" SC", " JP"].map(|language| {
+            let is_for_it = |&face: &usize| self.info(face).families.iter().any(|(name, _)| name.ends_with(language));
+            faces.clone().find(is_for_it).or(faces.clone().next())
+        });
+        let (chinese, japanese) = chinese.zip(japanese).ok_or(FontError::NotAFont)?;
+        self.preferred.insert(0, chinese);
+        self.preferred_for_japanese.insert(0, japanese);
         Ok(())
+    }
+
+    /// Uses the bold face of each family that has been chosen so far. Those that have none are thickened.
+    pub fn make_bold(&mut self) {
+        let bold_face = |face: usize| {
+            let own = self.info(face);
+            let is_bolder = |other: &FaceInfo| {
+                (other.weight == Weight::BOLD && own.weight < Weight::SEMIBOLD)
+                    && (other.style, other.stretch, other.families.first())
+                        == (own.style, own.stretch, own.families.first())
+            };
+            (0..self.faces.len()).find(|&other| is_bolder(self.info(other))).unwrap_or(face)
+        };
+        let bold = |faces: &Vec<usize>| faces.iter().copied().map(bold_face).collect();
+        [self.preferred, self.preferred_for_japanese, self.japanese, self.general] =
+            [&self.preferred, &self.preferred_for_japanese, &self.japanese, &self.general].map(bold);
+        self.bold = true;
+    }
+
+    pub(crate) fn is_bold(&self) -> bool {
+        self.bold
     }
 
     fn from_database(database: Database) -> Self {
@@ -69,9 +101,11 @@ impl Fonts {
             database,
             faces,
             preferred: Vec::new(),
+            preferred_for_japanese: Vec::new(),
             japanese: Vec::new(),
             emoji: Vec::new(),
             general: Vec::new(),
+            bold: false,
         };
 
         let [chinese, japanese, others, emoji] =
@@ -85,10 +119,10 @@ impl Fonts {
         fonts
     }
 
-    fn load(&mut self, source: Source) -> Option<usize> {
-        let id = *self.database.load_font_source(source).first()?;
-        self.faces.push(Face { id, coverage: None });
-        Some(self.faces.len() - 1)
+    fn load(&mut self, source: Source) -> Range<usize> {
+        let first = self.faces.len();
+        self.faces.extend(self.database.load_font_source(source).into_iter().map(|id| Face { id, coverage: None }));
+        first..self.faces.len()
     }
 
     fn family(&self, name: &str) -> Option<usize> {
@@ -107,7 +141,8 @@ impl Fonts {
 
     /// The first font with all of a grapheme, or failing that with its first character.
     pub(crate) fn choose(&mut self, grapheme: &str, japanese: bool) -> Option<usize> {
-        let Self { database, faces, preferred, japanese: for_kana, emoji, general } = self;
+        let Self { database, faces, preferred, preferred_for_japanese, japanese: for_kana, emoji, general, .. } = self;
+        let preferred = if japanese { preferred_for_japanese } else { preferred };
         let base = grapheme.chars().next()?;
         let is_emoji = !grapheme.contains('\u{fe0e}') && (grapheme.contains('\u{fe0f}') || shows_as_emoji(base));
         let order =
@@ -137,7 +172,7 @@ impl Face {
 fn coverage(font: FontRef<'_>) -> Vec<[u32; 2]> {
     // Some emoji fonts are in a format that cannot be drawn here, and would leave blanks.
     let smile = font.charmap().map('😀');
-    if smile != 0 && bitmap::from_font(&mut swash::scale::ScaleContext::new(), font, smile, 16.0).is_none() {
+    if smile != 0 && bitmap::from_font(&mut swash::scale::ScaleContext::new(), font, smile, 16.0, false).is_none() {
         return Vec::new();
     }
     let mut runs: Vec<[u32; 2]> = Vec::new();

@@ -1,10 +1,13 @@
 //! Stacks shaped lines in a box that holds all their ink.
 
-use multiplane_core::Color;
+use std::ops::Range;
+
+use multiplane_core::{Color, Emote};
 
 use crate::{
     TextStyle,
     markup::PlainText,
+    preferences::is_japanese,
     shaper::{Glyph, ShapedGlyph, Shaper},
 };
 
@@ -14,14 +17,19 @@ const MIDDLE: f32 = 0.38;
 const MAX_OVERFLOW: f32 = 1.5;
 /// Room for the soft edge of a glyph.
 const FRINGE: f32 = 0.03;
+/// In ems. An emote is as tall as its line, up to this, and at most this many times as wide.
+const TALLEST_EMOTE: f32 = 1.6;
+const WIDEST_EMOTE: f32 = 6.0;
 
 /// In ems, from the top left of the box.
 pub(crate) struct Layout {
     pub plain: PlainText,
     pub glyphs: Vec<ShapedGlyph>,
     pub size: [f32; 2],
+    /// How far the longest line moves the pen.
+    pub advance: f32,
     /// Where the first line starts.
-    origin: [f32; 2],
+    pub origin: [f32; 2],
     line_height: f32,
 }
 
@@ -41,17 +49,27 @@ pub struct TextRun {
     pub extent: [f64; 2],
     /// The colour of the glyphs.
     pub color: Color,
+    /// The width of their outline.
+    pub outline: f64,
+    /// Whether the font is a bold one, or is to be made so.
+    pub bold: bool,
 }
 
 impl Layout {
     /// `style` must have been clamped.
     pub fn new(shaper: &mut Shaper, text: &str, style: &TextStyle) -> Self {
-        let (plain, line_height) = (PlainText::new(text, style.markup), style.line_height as f32);
-        let japanese = plain.text.chars().any(|letter| matches!(letter, '\u{3041}'..='\u{30fa}'));
+        Self::of_plain(shaper, PlainText::new(text, style.markup), style, false)
+    }
+
+    /// With `shows_emotes`, their names are replaced by their pictures.
+    pub fn of_plain(shaper: &mut Shaper, plain: PlainText, style: &TextStyle, shows_emotes: bool) -> Self {
+        let (line_height, reach) = (style.line_height as f32, style.outline as f32 + FRINGE);
+        let emote_height = shows_emotes.then(|| (line_height - 2.0 * reach - 1e-3).clamp(0.5, TALLEST_EMOTE));
+        let japanese = is_japanese(&plain.text);
         let (mut glyphs, mut start, mut width, mut height) = (Vec::with_capacity(plain.text.len() / 2), 0, 0f32, 0.0);
         for line in plain.text.split('\n') {
             let first = glyphs.len();
-            width = width.max(shaper.shape(line, japanese, &mut glyphs));
+            width = width.max(shape_line(shaper, line, japanese, emote_height, &mut glyphs));
             for shaped in &mut glyphs[first..] {
                 shaped.at[1] += height;
                 shaped.offset += start;
@@ -60,7 +78,7 @@ impl Layout {
             height += line_height;
         }
 
-        let (baseline, reach) = (line_height / 2.0 + MIDDLE, style.outline as f32 + FRINGE);
+        let baseline = line_height / 2.0 + MIDDLE;
         let [mut left, mut top, mut right, mut bottom] = [0.0, f32::INFINITY, width, f32::NEG_INFINITY];
         for ShapedGlyph { at: [x, y], ink, .. } in glyphs.iter().filter(|shaped| shaped.ink[0] < shaped.ink[2]) {
             left = left.min(x + ink[0]);
@@ -80,6 +98,7 @@ impl Layout {
             plain,
             glyphs,
             size: [right - left + 2.0 * (reach + padding[0]), height + 2.0 * padding[1]],
+            advance: width,
             origin,
             line_height,
         }
@@ -131,12 +150,47 @@ impl Layout {
                         size: style.size,
                         extent,
                         color,
+                        outline: style.outline * style.size,
+                        bold: loaded.bold,
                     });
                 }
             }
         }
         runs
     }
+}
+
+/// Appends the glyphs, and returns the line's width.
+fn shape_line(
+    shaper: &mut Shaper,
+    line: &str,
+    japanese: bool,
+    emote_height: Option<f32>,
+    glyphs: &mut Vec<ShapedGlyph>,
+) -> f32 {
+    let Some(height) = emote_height else { return shaper.shape(line, japanese, glyphs) };
+    let shape_text = |shaper: &mut Shaper, text: Range<usize>, pen: f32, glyphs: &mut Vec<ShapedGlyph>| {
+        let (first, width) = (glyphs.len(), shaper.shape(&line[text.clone()], japanese, glyphs));
+        for shaped in &mut glyphs[first..] {
+            (shaped.at[0], shaped.offset) = (shaped.at[0] + pen, shaped.offset + text.start);
+        }
+        pen + width
+    };
+    let (mut pen, mut done, mut last_middle) = (0.0, 0, None);
+    for (name, index) in shaper.emotes.find_in(line) {
+        let Emote { size, stacks, .. } = *shaper.emotes.get(index);
+        let width = height * (size[0] as f32 / size[1] as f32).min(WIDEST_EMOTE);
+        let stacked_on = last_middle.filter(|_| stacks && line[done..name.start].trim().is_empty());
+        let middle = stacked_on.unwrap_or_else(|| {
+            pen = shape_text(shaper, done..name.start, pen, glyphs) + width;
+            pen - width / 2.0
+        });
+        let ink = [0.0, -MIDDLE - height / 2.0, width, -MIDDLE + height / 2.0];
+        let glyph = Glyph::Emote { index, frame: 0 };
+        glyphs.push(ShapedGlyph { glyph, at: [middle - width / 2.0, 0.0], advance: width, ink, offset: name.start });
+        (done, last_middle) = (name.end, Some(middle));
+    }
+    shape_text(shaper, done..line.len(), pen, glyphs)
 }
 
 /// usWinAscent and usWinDescent of the OS/2 table, in ems.

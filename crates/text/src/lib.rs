@@ -31,6 +31,7 @@ mod cache;
 mod comments;
 #[cfg(feature = "hecs")]
 mod ecs;
+mod emotes;
 mod fonts;
 mod label;
 mod layout;

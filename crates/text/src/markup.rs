@@ -63,6 +63,13 @@ impl PlainText {
         plain
     }
 
+    /// The same with other text before it, in a colour of its own.
+    pub fn after(self, prefix: &str, color: Color) -> Self {
+        let later = self.changes.into_iter().map(|(offset, color)| (offset + prefix.len(), color));
+        let changes = [(0, Some(color)), (prefix.len(), None)].into_iter().chain(later).collect();
+        Self { text: format!("{prefix}{}", self.text), changes }
+    }
+
     pub fn color_at(&self, offset: usize) -> Option<Color> {
         self.changes[..self.changes.partition_point(|&(start, _)| start <= offset)].last()?.1
     }

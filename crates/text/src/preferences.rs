@@ -46,3 +46,20 @@ pub(crate) const EMOJI: &[&str] =
 
 /// It draws a placeholder for every character.
 pub(crate) const NEVER: &[&str] = &[".LastResort", "LastResort"];
+
+/// Everyday characters that Japanese does not use.
+const ONLY_CHINESE: &str = "这们个吗吧啊呢你她说还为么嘛哦呀啦过对时发见听欢爱头门這們嗎沒說";
+
+/// Whether a text's ideographs should have their Japanese forms. Kana alone do not say so: Chinese comments borrow
+/// の, and draw faces with single katakana.
+pub(crate) fn is_japanese(text: &str) -> bool {
+    let is_katakana = |letter: char| matches!(letter, '\u{30a1}'..='\u{30fa}');
+    let has_hiragana = text.contains(|letter| matches!(letter, '\u{3041}'..='\u{3096}'));
+    let has_katakana_word = || {
+        text.split(|letter| !is_katakana(letter) && letter != 'ー')
+            .any(|word| word.contains(is_katakana) && word.chars().nth(1).is_some())
+    };
+    let has_only_kana =
+        || text.contains(is_katakana) && !text.contains(|letter| matches!(letter, '\u{4e00}'..='\u{9fff}'));
+    (has_hiragana || has_katakana_word() || has_only_kana()) && !text.contains(|letter| ONLY_CHINESE.contains(letter))
+}

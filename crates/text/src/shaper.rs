@@ -8,7 +8,7 @@ use swash::scale::ScaleContext;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Fonts, fonts::is_invisible};
+use crate::{Fonts, emotes::Emotes, fonts::is_invisible};
 
 /// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them for ever.
 const CACHED_LINES: u32 = 8192;
@@ -21,6 +21,11 @@ pub(crate) enum Glyph {
     },
     /// From the embedded bitmap font.
     Fallback(char),
+    /// Shaping gives the first frame.
+    Emote {
+        index: u32,
+        frame: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +42,7 @@ pub(crate) struct ShapedGlyph {
 
 pub(crate) struct Shaper {
     fonts: Fonts,
+    pub emotes: Emotes,
     /// It holds only the fonts that have been chosen, each under a name of ours, so its own fallback has little to try.
     system: FontSystem,
     pub loaded: Vec<LoadedFont>,
@@ -51,6 +57,9 @@ pub(crate) struct Shaper {
 pub(crate) struct LoadedFont {
     pub font: Arc<Font>,
     pub family: String,
+    /// Whether it is drawn bold, and whether that takes thickening a face that is not.
+    pub bold: bool,
+    pub thickened: bool,
     alias: String,
 }
 
@@ -59,6 +68,7 @@ impl Shaper {
         let system = FontSystem::new_with_locale_and_db("en".into(), fontdb::Database::new());
         Self {
             fonts,
+            emotes: Emotes::default(),
             system,
             loaded: Vec::new(),
             loaded_by_face: HashMap::default(),
@@ -176,6 +186,10 @@ impl Shaper {
         pen
     }
 
+    pub fn is_bold(&self) -> bool {
+        self.fonts.is_bold()
+    }
+
     pub fn primary(&mut self) -> Option<u16> {
         let face = self.fonts.primary();
         self.load(face)
@@ -187,6 +201,8 @@ impl Shaper {
         }
         let (info, alias) = (self.fonts.info(face), format!("multiplane {face}"));
         let (family, language) = info.families.first()?.clone();
+        let is_heavy = info.weight >= fontdb::Weight::SEMIBOLD;
+        let (bold, thickened) = (is_heavy || self.fonts.is_bold(), self.fonts.is_bold() && !is_heavy);
         let (style, weight, stretch) = Default::default();
         let info = fontdb::FaceInfo {
             families: vec![(alias.clone(), language)],
@@ -198,7 +214,7 @@ impl Shaper {
         };
         let id = self.system.db_mut().push_face_info(info);
         let index = self.system.get_font(id, weight).map(|font| {
-            self.loaded.push(LoadedFont { font, family, alias });
+            self.loaded.push(LoadedFont { font, family, bold, thickened, alias });
             self.loaded.len() as u16 - 1
         });
         self.loaded_by_face.insert(face, index);

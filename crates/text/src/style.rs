@@ -75,7 +75,7 @@ impl TextStyle {
 
     /// The colour of the outline round text of this colour.
     pub fn outline_for(&self, text: Color) -> Color {
-        let is_dark = 30 * u32::from(text.r) + 59 * u32::from(text.g) + 11 * u32::from(text.b) < 100 * 48;
+        let is_dark = brightness(text) < 48;
         self.outline_color.unwrap_or(Color { a: text.a, ..if is_dark { Color::WHITE } else { Color::BLACK } })
     }
 
@@ -95,6 +95,11 @@ impl Default for TextStyle {
     fn default() -> Self {
         Self::new(16.0)
     }
+}
+
+/// From 0 to 255.
+pub(crate) fn brightness(Color { r, g, b, .. }: Color) -> u32 {
+    (30 * u32::from(r) + 59 * u32::from(g) + 11 * u32::from(b)) / 100
 }
 
 /// A NaN comes out as `low`.

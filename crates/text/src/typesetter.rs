@@ -1,12 +1,12 @@
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
-use multiplane_core::{Color, Image, Mosaic, Rect, Textures};
+use multiplane_core::{Color, Emote, Image, Mosaic, Rect, Textures};
 
 use crate::{
     Fonts, TextRun, TextStyle,
     cache::{CachedGlyph, GlyphCache, GlyphKey},
     layout::Layout,
-    shaper::{Shaper, is_full_width},
+    shaper::{Glyph, ShapedGlyph, Shaper, is_full_width},
     style::within,
 };
 
@@ -35,9 +35,16 @@ pub(crate) struct MosaicBuilder {
     fills: Vec<(Rect, Option<Image>, Color)>,
     /// Holding these keeps the cache from evicting glyphs that the mosaic shows.
     lease: Vec<Arc<CachedGlyph>>,
+    /// The moment whose frames animated emotes show, and the stretch of time for which they all do.
+    pub time: f64,
+    pub holds_for: Option<Range<f64>>,
 }
 
 impl MosaicBuilder {
+    pub fn fill(&mut self, rect: Rect, color: Color) {
+        self.behind.push((rect, None, color));
+    }
+
     pub fn finish(self, size: [f64; 2]) -> Mosaic {
         Mosaic::new(size, self.behind.into_iter().chain(self.fills)).with_lease(Arc::new(self.lease))
     }
@@ -63,6 +70,17 @@ impl Typesetter {
         self
     }
 
+    /// Lets comments show a picture in place of its name. It replaces one of the same name. Add emotes before you
+    /// measure comments, and leave them out for subtitles, which cannot show pictures.
+    pub fn add_emote(&mut self, emote: Emote) {
+        self.shaper.emotes.add(emote);
+    }
+
+    /// Whether its fonts were [made bold](Fonts::make_bold).
+    pub fn is_bold(&self) -> bool {
+        self.shaper.is_bold()
+    }
+
     /// The width and height of a box that holds all of the text's ink. It draws nothing.
     pub fn measure(&mut self, text: &str, style: &TextStyle) -> [f64; 2] {
         let style = style.clamped();
@@ -76,7 +94,7 @@ impl Typesetter {
         let layout = Layout::new(&mut self.shaper, text, &style);
         let size = layout.size_in(&style);
         if style.background.a > 0 {
-            parts.behind.push((Rect::new([0.0; 2], size), None, style.background));
+            parts.fill(Rect::new([0.0; 2], size), style.background);
         }
         self.compose(&layout, &style, [0.0; 2], pixels_per_unit, textures, &mut parts);
         parts.finish(size)
@@ -103,6 +121,10 @@ impl Typesetter {
         let [size, outline] = [1.0, style.outline].map(|ems| (ems * style.size * density * 8.0).round() as u16);
         let (top, bottom) = (corner[1], corner[1] + layout.size_in(style)[1]);
         for shaped in &layout.glyphs {
+            if let Glyph::Emote { index, .. } = shaped.glyph {
+                self.compose_emote(index, shaped, style, corner, textures, parts);
+                continue;
+            }
             let color = layout.plain.color_at(shaped.offset).unwrap_or(style.color);
             // An ideograph's thin outline hardly reaches its neighbours, so it need not be drawn behind them all.
             let merges_outline = (outline > 0 && style.outline <= THIN_OUTLINE)
@@ -131,6 +153,27 @@ impl Typesetter {
             }));
             parts.lease.push(cached);
         }
+    }
+
+    fn compose_emote(
+        &mut self,
+        index: u32,
+        shaped: &ShapedGlyph,
+        style: &TextStyle,
+        corner: [f64; 2],
+        textures: &mut Textures,
+        parts: &mut MosaicBuilder,
+    ) {
+        let (frame, shown) = self.shaper.emotes.frame_at(index, parts.time);
+        let all = parts.holds_for.get_or_insert(shown.clone());
+        *all = all.start.max(shown.start)..all.end.min(shown.end);
+        let key = GlyphKey { glyph: Glyph::Emote { index, frame }, size: 0, outline: 0, merges_outline: false };
+        let cached = self.cache.get(key, &mut self.shaper, textures);
+        let [left, top, right, bottom] =
+            [0, 1, 2, 3].map(|side| corner[side % 2] + f64::from(shaped.at[side % 2] + shaped.ink[side]) * style.size);
+        let color = Color { a: style.color.a, ..Color::WHITE };
+        parts.fills.extend(cached.fill.map(|(image, _)| (Rect::new([left, top], [right, bottom]), Some(image), color)));
+        parts.lease.push(cached);
     }
 }
 

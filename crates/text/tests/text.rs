@@ -228,3 +228,101 @@ fn an_ideograph_in_one_image_with_its_outline_looks_as_it_does_in_two() {
     let ink: u32 = two.as_flattened().iter().map(|&level| u32::from(level)).sum();
     assert!(ink > 50_000 && apart.sum::<u32>() * 100 < ink);
 }
+
+fn placed(typesetter: &mut Typesetter, comment: Comment, settings: &CommentSettings) -> PlacedComment {
+    lay_out_comments([typesetter.measured(comment, settings)], settings, [1280.0, 720.0]).placed.remove(0)
+}
+
+#[test]
+fn a_lane_a_little_tighter_than_the_font_still_holds_one_line() {
+    let mut typesetter = Typesetter::new(Fonts::embedded());
+    for line_height in [40.0, 44.0, 50.0] {
+        let settings = CommentSettings::default().with_font_size(40.0).with_line_height(line_height);
+        for text in ["弹幕", "Égypt", "😀"] {
+            let [width, height] = typesetter.measured(Comment::new(text), &settings).size;
+            assert!((height - line_height).abs() < 1e-6 && width > 25.0, "{text} in {line_height}: {height}");
+        }
+    }
+}
+
+#[test]
+fn an_emote_plays_its_frames_and_a_stacked_one_takes_no_room() {
+    let (mut rig, settings) = (Rig::new(Fonts::embedded()), CommentSettings::default());
+    let (red, blue, green) = ([255, 0, 0, 255], [0, 0, 255, 255], [0, 255, 0, 255]);
+    rig.typesetter.add_emote(Emote::new("Blink", [2, 1], [(red.repeat(2), 0.5), (blue.repeat(2), 0.25)]));
+    let mut hat = Emote::new("Hat", [1, 1], [(green.into(), 1.0)]);
+    hat.stacks = true;
+    rig.typesetter.add_emote(hat);
+    let [alone, stacked] =
+        ["Blink", "Blink Hat"].map(|text| placed(&mut rig.typesetter, Comment::new(text), &settings));
+    assert_eq!(alone.flight.size, stacked.flight.size);
+
+    let mut state = CommentState::default();
+    for (time, color, is_new) in
+        [(0.1, red, true), (0.4, red, false), (0.6, blue, true), (0.8, red, true), (0.7, blue, true)]
+    {
+        rig.stage.time = time;
+        assert_eq!(rig.typesetter.update_comment(&stacked, &settings, &mut state, &mut rig.stage), is_new);
+        let picture = rig.print(state.mosaic().unwrap(), 0.0);
+        assert_eq!([8, 34, 60].map(|x| picture[28 * 400 + x]), [color, green, color]);
+    }
+}
+
+#[test]
+fn a_name_has_its_own_colour_only_where_that_can_be_read_and_is_never_markup() {
+    let (mut typesetter, settings) = (Typesetter::new(Fonts::embedded()), CommentSettings::default());
+    for (chosen, is_kept) in [(Color::rgb(255, 69, 0), true), (Color::rgb(0, 0, 139), false)] {
+        let mut comment = Comment::new("hi").with_markup(true).with_name("<color=red>\nA");
+        comment.name_color = Some(chosen);
+        let placed = placed(&mut typesetter, comment, &settings);
+        let [name, text] = &typesetter.comment_runs(&placed, &settings)[..] else { panic!() };
+        assert_eq!(
+            (&*name.text, name.color == chosen, &*text.text, text.color),
+            ("<color=red> A: ", is_kept, "hi", Color::WHITE)
+        );
+    }
+}
+
+#[test]
+fn a_card_wraps_all_of_its_text_inside_its_panel() {
+    let (mut rig, settings) = (Rig::new(Fonts::embedded()), CommentSettings::default());
+    let text = format!("thank you for a wonderful stream {} 晚安晚安", "w".repeat(30));
+    let comment = Comment::new(&*text).with_name("n".repeat(90)).with_kind(CommentKind::Paid("$5.00".into()));
+    let card = placed(&mut rig.typesetter, comment.with_color(Color::rgb(0, 0, 200)), &settings);
+    let runs = rig.typesetter.comment_runs(&card, &settings);
+    assert!(runs[0].text.ends_with('…') && runs[1].text == "$5.00");
+    assert_eq!(runs[2..].iter().map(|run| &*run.text).collect::<String>(), text);
+
+    let [width, height] = card.flight.size;
+    assert!(width < 360.0 && height < 150.0);
+    let mosaic = rig.typesetter.typeset_comment(&card, &settings, &mut rig.stage);
+    for (index, pixel) in rig.print(&mosaic, 0.0).into_iter().enumerate() {
+        let beyond = ((index % 400) as f64 - width).max((index / 400) as f64 - 10.0 - height);
+        assert!(index < 4000 || beyond.abs() <= 1.0 || (pixel[3] == 255) == (beyond < 0.0), "{index}");
+    }
+}
+
+#[test]
+#[ignore = "needs Noto Sans CJK"]
+fn chinese_keeps_its_face_beside_borrowed_kana_and_bold_has_its_own() {
+    let mut fonts = Fonts::system();
+    fonts.make_bold();
+    let mut typesetter = Typesetter::new(fonts);
+    for (text, face) in [("这是神の操作", "SC"), ("掀桌(ノ｀Д)ノ", "SC"), ("直角の骨です", "JP"), ("神ゲー", "JP")]
+    {
+        let run = typesetter.runs(text, &STYLE).remove(0);
+        assert_eq!((run.family, run.bold), (format!("Noto Sans CJK {face}"), true), "{text}");
+    }
+}
+
+#[test]
+fn a_font_with_no_bold_face_is_thickened() {
+    let ink = |is_bold: bool| {
+        let mut fonts = Fonts::embedded();
+        if is_bold {
+            fonts.make_bold();
+        }
+        Rig::new(fonts).picture("Bold", &STYLE).iter().map(|pixel| f64::from(pixel[3])).sum::<f64>()
+    };
+    assert!(ink(true) > 1.3 * ink(false));
+}

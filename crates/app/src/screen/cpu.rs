@@ -2,23 +2,25 @@
 
 use std::{num::NonZeroU32, sync::Arc};
 
-use multiplane_core::Frame;
+use multiplane_core::{Color, Frame};
 use multiplane_raster::Rasterizer;
 use softbuffer::{Context, SoftBufferError, Surface};
 use winit::window::Window;
 
+use super::overlay;
 use crate::Error;
 
 pub struct CpuScreen {
     surface: Surface<Arc<Window>, Arc<Window>>,
     rasterizer: Rasterizer,
     pixels: Vec<u8>,
+    key: Option<Color>,
 }
 
 impl CpuScreen {
-    pub fn new(window: &Arc<Window>) -> Result<Self, Error> {
+    pub fn new(window: &Arc<Window>, key: Option<Color>) -> Result<Self, Error> {
         let surface = Context::new(window.clone()).and_then(|context| Surface::new(&context, window.clone()));
-        Ok(Self { surface: surface.map_err(failed)?, rasterizer: Rasterizer::default(), pixels: Vec::new() })
+        Ok(Self { surface: surface.map_err(failed)?, rasterizer: Rasterizer::default(), pixels: Vec::new(), key })
     }
 
     pub fn draw(&mut self, frame: &Frame) -> Result<(), Error> {
@@ -28,8 +30,12 @@ impl CpuScreen {
         self.surface.window().pre_present_notify();
         let mut buffer = self.surface.buffer_mut().map_err(failed)?;
         for (shown, &rgba) in buffer.iter_mut().zip(self.pixels.as_chunks().0) {
-            // The window wants each pixel as 0x00RRGGBB.
-            *shown = u32::from_be_bytes(rgba) >> 8;
+            *shown = match self.key {
+                // The window wants each pixel as 0x00RRGGBB.
+                None => u32::from_be_bytes(rgba) >> 8,
+                // One that was opened to be transparent takes the top byte as alpha.
+                Some(key) => u32::from_be_bytes(overlay::keyed(rgba, key)).rotate_right(8),
+            };
         }
         buffer.present().map_err(failed)
     }

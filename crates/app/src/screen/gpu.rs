@@ -5,7 +5,7 @@ use std::sync::Arc;
 use multiplane_core::Frame;
 use multiplane_render::{
     AdapterChoice, Gpu, RenderError, Renderer, TargetSettings,
-    wgpu::{self, CurrentSurfaceTexture, TextureFormat},
+    wgpu::{self, CompositeAlphaMode, CurrentSurfaceTexture, TextureFormat},
 };
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
@@ -19,7 +19,12 @@ pub struct GpuScreen {
 }
 
 impl GpuScreen {
-    pub fn new(display: OwnedDisplayHandle, window: &Arc<Window>, choice: AdapterChoice) -> Result<Self, RenderError> {
+    pub fn new(
+        display: OwnedDisplayHandle,
+        window: &Arc<Window>,
+        choice: AdapterChoice,
+        is_transparent: bool,
+    ) -> Result<Self, RenderError> {
         // Without the display's handle, OpenGL finds no adapter.
         let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
         let instance = wgpu::Instance::new(descriptor);
@@ -33,6 +38,13 @@ impl GpuScreen {
         let mut formats = surface.get_capabilities(&gpu.adapter).formats.into_iter();
         let plain = formats.find(|format| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm));
         config.format = plain.unwrap_or(config.format);
+        if is_transparent {
+            let modes = surface.get_capabilities(&gpu.adapter).alpha_modes;
+            let blending =
+                [CompositeAlphaMode::PreMultiplied, CompositeAlphaMode::Inherit, CompositeAlphaMode::PostMultiplied];
+            let mode = blending.into_iter().find(|mode| modes.contains(mode));
+            config.alpha_mode = mode.ok_or_else(|| failed("the GPU cannot draw a transparent window"))?;
+        }
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let renderer = Renderer::new(&gpu.device, TargetSettings::new(config.format));
         Ok(Self { window: window.clone(), surface, config, configured: false, gpu, renderer })

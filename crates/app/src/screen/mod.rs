@@ -3,6 +3,7 @@
 mod choice;
 mod cpu;
 mod gpu;
+pub mod overlay;
 #[cfg(target_os = "linux")]
 mod stderr_filter;
 
@@ -17,7 +18,7 @@ use multiplane_render::RenderError;
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use self::{cpu::CpuScreen, gpu::GpuScreen};
-use crate::Error;
+use crate::{Error, Overlay};
 
 /// A GPU that fails again this soon after being reopened is given up on.
 const RETRY_PERIOD: Duration = Duration::from_secs(5);
@@ -43,12 +44,13 @@ pub struct Screen {
     pub window: Arc<Window>,
     display: OwnedDisplayHandle,
     choice: RendererChoice,
+    overlay: Option<Overlay>,
     last_gpu_failure: Option<Instant>,
 }
 
 impl Screen {
-    pub fn new(window: Window, display: OwnedDisplayHandle, choice: RendererChoice) -> Self {
-        Self { backend: None, window: Arc::new(window), display, choice, last_gpu_failure: None }
+    pub fn new(window: Window, display: OwnedDisplayHandle, choice: RendererChoice, overlay: Option<Overlay>) -> Self {
+        Self { backend: None, window: Arc::new(window), display, choice, overlay, last_gpu_failure: None }
     }
 
     pub fn uses_gpu(&self) -> bool {
@@ -76,15 +78,24 @@ impl Screen {
     }
 
     fn open(&self) -> Result<Backend, Error> {
-        let gpu = self.choice.open_gpu(|adapters| GpuScreen::new(self.display.clone(), &self.window, adapters))?;
-        self.or_cpu(gpu)
+        let open = |adapters| GpuScreen::new(self.display.clone(), &self.window, adapters, self.overlay.is_some());
+        self.or_cpu(match self.overlay {
+            None => self.choice.open_gpu(open)?,
+            Some(Overlay::Transparent) => self.choice.open_gpu(open).ok().flatten(),
+            // A key is applied to finished pixels, which only the CPU renderer hands over.
+            Some(Overlay::Key(_)) => None,
+        })
     }
 
     fn or_cpu(&self, gpu: Option<GpuScreen>) -> Result<Backend, Error> {
-        Ok(match gpu {
-            Some(gpu) => Backend::Gpu(Box::new(gpu)),
-            None => Backend::Cpu(Box::new(CpuScreen::new(&self.window)?)),
-        })
+        if let Some(gpu) = gpu {
+            return Ok(Backend::Gpu(Box::new(gpu)));
+        }
+        let key = self.overlay.map(|overlay| match overlay {
+            Overlay::Key(key) => key,
+            Overlay::Transparent => overlay::fall_back("that needs a GPU which can blend with the desktop"),
+        });
+        Ok(Backend::Cpu(Box::new(CpuScreen::new(&self.window, key)?)))
     }
 
     fn recover(&mut self, failure: RenderError) -> Result<(), Error> {

@@ -21,7 +21,8 @@ settings! {
         pinned_may_scroll: bool,
         pinned_lanes: u32,
         limit: usize,
+        fair: bool,
     }
 }
 
-choices!(Overflow { Drop, Wait(seconds: Number), RandomLane(seed: u64) });
+choices!(Overflow { Drop, Wait(seconds: Number), RandomLane(seed: u64), KeepAll });

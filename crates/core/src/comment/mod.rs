@@ -4,8 +4,10 @@ mod clock;
 #[cfg(feature = "serde")]
 mod config;
 mod display;
+mod emote;
 mod flight;
 mod lanes;
+mod positioning;
 mod settings;
 mod timeline;
 
@@ -13,7 +15,9 @@ use std::sync::Arc;
 
 pub use clock::MediaClock;
 pub use display::CommentDisplay;
+pub use emote::Emote;
 pub use flight::Flight;
+pub use positioning::{Keyframe, Positioning};
 pub use settings::{CommentSettings, Overflow};
 pub use timeline::{CommentLayout, lay_out_comments};
 
@@ -32,6 +36,22 @@ pub enum CommentMode {
     Top,
     /// Stands centred at the bottom.
     Bottom,
+}
+
+/// What sort of thing a [`Comment`] is. Only an ordinary one heeds its [`CommentMode`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum CommentKind {
+    /// It takes a lane.
+    #[default]
+    Ordinary,
+    /// A card with this amount, in the comment's colour, at the bottom left. It waits for room, and others keep clear of it.
+    Paid(Arc<str>),
+    /// This many of a gift or a membership: a short line at the bottom right. More of the same from the same sender are
+    /// folded into it while it shows.
+    Gift(u32),
+    /// It goes where its author put it, under the others.
+    Positioned(Arc<Positioning>),
 }
 
 /// One thing that a viewer said.
@@ -59,6 +79,12 @@ pub struct Comment {
     pub boxed: bool,
     /// The viewer's own comment always shows at once, and evicts any that it would hit.
     pub own: bool,
+    /// What sort of thing it is.
+    pub kind: CommentKind,
+    /// The sender's name, which is shown with the text.
+    pub name: Option<Arc<str>>,
+    /// The colour that the sender chose for it.
+    pub name_color: Option<Color>,
 }
 
 impl Comment {
@@ -75,7 +101,27 @@ impl Comment {
             markup: false,
             boxed: false,
             own: false,
+            kind: CommentKind::Ordinary,
+            name: None,
+            name_color: None,
         }
+    }
+
+    /// Sets [`kind`](Self::kind).
+    #[must_use]
+    pub fn with_kind(self, kind: CommentKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Sets [`name`](Self::name).
+    #[must_use]
+    pub fn with_name(self, name: impl Into<Arc<str>>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// What it adds to a ×N mark.
+    fn count(&self) -> u32 {
+        if let CommentKind::Gift(count) = self.kind { count.max(1) } else { 1 }
     }
 
     /// Sets [`duration`](Self::duration).
@@ -111,6 +157,9 @@ pub struct PlacedComment {
     pub repeats: u32,
     /// The part of the box's width, at its right, that is kept for that mark.
     pub mark_width: f64,
+    /// How large it is shown beside its usual size. It is below 1 where it was shrunk to fit. For a positioned
+    /// comment, it is the size of a pixel of its player.
+    pub scale: f64,
 }
 
 /// What became of a comment.

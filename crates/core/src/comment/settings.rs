@@ -11,6 +11,9 @@ pub enum Overflow {
     Wait(f64),
     /// It takes a lane chosen from this seed. This is the only way for comments to overlap.
     RandomLane(u64),
+    /// It is kept. In a rush, comments shrink, to boxes no lower than 8 pixels, and wait up to 8 seconds. They wait
+    /// longer only where even that leaves no room.
+    KeepAll,
 }
 
 /// How comments are laid out. Lengths are logical pixels, and times are seconds.
@@ -37,6 +40,9 @@ pub struct CommentSettings {
     pub linger: f64,
     /// What to do when there is no room.
     pub overflow: Overflow,
+    /// Whether long comments get their share of the lanes while some are being dropped. Without it more are shown, but
+    /// nearly all of them short. It applies only where comments may not wait.
+    pub fair: bool,
     /// Identical text is folded into a shown comment at most this much older. 0 turns merging off.
     pub merge_window: f64,
     /// Whether a pinned comment with no room scrolls instead.
@@ -60,6 +66,7 @@ impl Default for CommentSettings {
             pinned_time: 5.0,
             linger: 0.0,
             overflow: Overflow::Drop,
+            fair: false,
             merge_window: 0.0,
             pinned_may_scroll: true,
             pinned_lanes: 1,
@@ -85,6 +92,7 @@ impl CommentSettings {
         with_pinned_time => pinned_time: f64,
         with_linger => linger: f64,
         with_overflow => overflow: Overflow,
+        with_fair => fair: bool,
         with_merge_window => merge_window: f64,
         with_pinned_may_scroll => pinned_may_scroll: bool,
         with_pinned_lanes => pinned_lanes: u32,

@@ -65,12 +65,14 @@ pub fn lay_out_comments(
     extend(&mut timeline, (0..).zip(comments));
     count_repeats(&mut timeline, lanes.settings.merge_window);
     let mut fates = vec![Fate::Dropped; timeline.len()];
-    let mut repeats = vec![1; timeline.len()];
+    let mut repeats = vec![0u32; timeline.len()];
     let mut placed = Vec::new();
     for scheduled in &timeline {
         let fate = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
         match fate {
-            Fate::Merged(into) => repeats[into as usize] += 1,
+            Fate::Merged(into) => {
+                repeats[into as usize] = repeats[into as usize].saturating_add(scheduled.comment.count())
+            }
             Fate::Shown(_) => placed.extend(lanes.placed.values().next_back().cloned()),
             _ => {}
         }
@@ -80,7 +82,7 @@ pub fn lay_out_comments(
         }
     }
     placed.retain_mut(|placed| {
-        placed.repeats = repeats[placed.id as usize];
+        placed.repeats = placed.repeats.saturating_add(repeats[placed.id as usize]);
         fates[placed.id as usize] != Fate::Evicted
     });
     CommentLayout { fates, placed }

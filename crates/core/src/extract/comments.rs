@@ -1,5 +1,5 @@
 use crate::{
-    comment::{CommentDisplay, PlacedComment},
+    comment::{CommentDisplay, CommentKind, PlacedComment},
     frame::{Color, Filter, Frame},
     math::{Rect, clamp, positive_or},
     scene::{Mosaic, Sprite, Transform},
@@ -25,8 +25,16 @@ impl Frame {
         };
         self.paint_overlay(stage, display.area, display.layer, |painter| {
             for (placed, text) in comments.into_iter().filter(|(placed, _)| time < placed.flight.end) {
+                let (pose, opacity) = placed.pose_at(time);
+                if let CommentKind::Positioned(_) = placed.comment.kind {
+                    let faded = Color { a: (f64::from(tint.a) * opacity).round() as u8, ..tint };
+                    if let Some(text) = text {
+                        painter.mosaic(placed.id, &pose, &sprite(faded, text.size()).with_z(-1.0), text);
+                    }
+                    continue;
+                }
                 // Text glides between pixels sideways, but stays on whole rows, where it is sharpest.
-                let [left, top] = placed.flight.rect_at(time).min;
+                let [left, top] = pose.position;
                 let corner = [left, (top / pixel).round() * pixel];
                 if let Some(text) = text {
                     painter.mosaic(placed.id, &Transform::at(corner), &sprite(tint, text.size()), text);

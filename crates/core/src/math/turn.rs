@@ -37,6 +37,12 @@ pub(crate) fn direction(radians: f64) -> DVec2 {
     if quarters.to_bits() & 2 == 0 { turn } else { -turn }
 }
 
+/// The turn in radians from one angle to another, the short way round.
+pub(crate) fn shortest_turn(from: f64, to: f64) -> f64 {
+    use std::f64::consts::{PI, TAU};
+    (to - from + PI).rem_euclid(TAU) - PI
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -50,10 +56,4 @@ mod tests {
         assert!(direction(f64::NAN).is_nan() && direction(f64::INFINITY).is_nan() && direction(1e300).is_normalized());
         assert_eq!(direction(0.0), DVec2::X);
     }
-}
-
-/// The turn in radians from one angle to another, the short way round.
-pub(crate) fn shortest_turn(from: f64, to: f64) -> f64 {
-    use std::f64::consts::{PI, TAU};
-    (to - from + PI).rem_euclid(TAU) - PI
 }

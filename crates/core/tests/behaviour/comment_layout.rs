@@ -15,11 +15,11 @@ pub fn settings(change: impl FnOnce(&mut CommentSettings)) -> CommentSettings {
     settings
 }
 
-fn flights(fates: &[Fate]) -> Vec<Flight> {
+pub fn flights(fates: &[Fate]) -> Vec<Flight> {
     fates.iter().filter_map(|fate| if let Fate::Shown(flight) = fate { Some(*flight) } else { None }).collect()
 }
 
-fn lay_out(comments: impl IntoIterator<Item = Comment>, change: impl FnOnce(&mut CommentSettings)) -> Vec<Fate> {
+pub fn lay_out(comments: impl IntoIterator<Item = Comment>, change: impl FnOnce(&mut CommentSettings)) -> Vec<Fate> {
     lay_out_comments(comments, &settings(change), SCREEN).fates
 }
 
@@ -149,7 +149,7 @@ pub fn any_comments() -> impl Strategy<Value = Vec<Comment>> {
 }
 
 /// How near two boxes in the same lanes come sideways, found by looking at many moments.
-fn closest(a: &Flight, b: &Flight) -> f64 {
+pub fn closest(a: &Flight, b: &Flight) -> f64 {
     let (from, to) = (a.start.max(b.start), a.end.min(b.end));
     if from >= to - 1e-6 || a.y >= b.y + b.size[1] || b.y >= a.y + a.size[1] {
         return f64::INFINITY;

@@ -4,6 +4,7 @@
 
 mod camera_promises;
 mod comment_layout;
+mod comment_rush;
 mod depth;
 mod hands;
 mod plain_host;

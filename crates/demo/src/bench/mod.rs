@@ -85,7 +85,7 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
         let mut sink = Format::Png.create(
             path,
             &loader.paths(),
-            FrameSpec { size: frame.size, fps: 1.0, transparent: false },
+            FrameSpec { size: frame.size, fps: 1.0, transparent: false, crf: None },
             None,
         )?;
         sink.write(&frame, &mut painter)?;

@@ -6,7 +6,7 @@ use clap::Args;
 use multiplane_core::Overflow;
 use multiplane_player::{CommentOptions, Font};
 
-use super::values::number;
+use super::values::{number, shift};
 
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Comments")]
@@ -20,6 +20,18 @@ pub struct CommentFlags {
     /// An installed family, or a font file
     #[arg(long, value_name = "NAME|FILE")]
     font: Option<PathBuf>,
+    /// Use bold text
+    #[arg(long)]
+    bold: bool,
+    /// Show each sender's name
+    #[arg(long)]
+    names: bool,
+    /// A folder of name.png, .gif or .webp, each shown in place of its name
+    #[arg(long, value_name = "FOLDER")]
+    emotes: Option<PathBuf>,
+    /// Add this to every comment's time: seconds, negative too, or M:SS
+    #[arg(long, value_name = "T", default_value_t, hide_default_value = true, allow_hyphen_values = true, value_parser = shift)]
+    offset: f64,
     /// The outline's width in ems [default: 0.05]
     #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
     outline: Option<f64>,
@@ -50,6 +62,12 @@ pub struct CommentFlags {
     /// Put a comment with no room in a random lane, where it overlaps
     #[arg(long, value_name = "SEED", conflicts_with = "max_delay")]
     random_lanes: Option<u64>,
+    /// Drop nothing: in a rush, shrink the text and let it wait up to 8 seconds
+    #[arg(long, conflicts_with_all = ["max_delay", "random_lanes", "pack"])]
+    keep_all: bool,
+    /// In a rush, show as many as fit, though few of them are long
+    #[arg(long)]
+    pack: bool,
     /// Keep the speed on screen when the playback rate changes
     #[arg(long)]
     keep_speed: bool,
@@ -59,10 +77,16 @@ pub struct CommentFlags {
     /// Leave out comments that match this regular expression
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     block_pattern: Vec<String>,
-    /// Leave out a sender
+    /// Leave out what a file lists, one a line: a word, /a pattern/ or @a sender
+    #[arg(long, value_name = "FILE")]
+    block_list: Vec<PathBuf>,
+    /// Leave out gifts and memberships
+    #[arg(long)]
+    no_gifts: bool,
+    /// Leave out a sender, by id or by name
     #[arg(long, value_name = "ID")]
     block_sender: Vec<String>,
-    /// Leave out scroll, bottom, top or reverse, or a mode by its number
+    /// Leave out scroll, bottom, top, reverse or positioned, or a mode by its number
     #[arg(long, value_name = "MODE", value_delimiter = ',', value_parser = modes)]
     block_mode: Vec<[u32; 2]>,
 }
@@ -74,7 +98,11 @@ fn modes(text: &str) -> Result<[u32; 2], &'static str> {
         "bottom" => Ok([4, 4]),
         "top" => Ok([5, 5]),
         "reverse" => Ok([6, 6]),
-        other => other.parse().map(|mode| [mode; 2]).map_err(|_| "expected scroll, bottom, top, reverse or a number"),
+        "positioned" => Ok([7, 7]),
+        other => other
+            .parse()
+            .map(|mode| [mode; 2])
+            .map_err(|_| "expected scroll, bottom, top, reverse, positioned or a number"),
     }
 }
 
@@ -93,6 +121,12 @@ impl CommentFlags {
         options.pinned_time = self.pinned_time;
         options.merge_window = self.merge;
         options.overflow = self.random_lanes.map(Overflow::RandomLane).or(self.max_delay.map(Overflow::Wait));
+        options.overflow = self.keep_all.then_some(Overflow::KeepAll).or(options.overflow);
+        (options.bold, options.names, options.pack, options.no_gifts) =
+            (self.bold, self.names, self.pack, self.no_gifts);
+        options.offset = self.offset;
+        options.emotes.clone_from(&self.emotes);
+        options.block_lists.clone_from(&self.block_list);
         options.keep_speed = self.keep_speed;
         options.blocked_words.clone_from(&self.block_word);
         options.blocked_patterns.clone_from(&self.block_pattern);

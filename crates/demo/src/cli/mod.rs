@@ -41,6 +41,22 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub play: Play,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Window")]
+pub struct Window {
+    /// Play a video behind the comments, without its sound
+    #[arg(long, value_name = "VIDEO", requires = "inputs", conflicts_with_all = ["overlay", "key"])]
+    pub over: Option<PathBuf>,
+    /// For streaming software: no border, over other windows, and transparent or else on green
+    #[arg(long)]
+    pub overlay: bool,
+    /// As --overlay, on this colour
+    #[arg(long, value_name = "COLOR", value_parser = background)]
+    pub key: Option<Color>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -83,6 +99,9 @@ pub struct Render {
     /// Draw over a video, keeping its size, rate and sound
     #[arg(long, value_name = "VIDEO", conflicts_with = "size")]
     pub over: Option<PathBuf>,
+    /// The video's quality: lower is better and larger. 18 is close to lossless [default: ffmpeg's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=63))]
+    pub crf: Option<u8>,
     /// Change speeds so that the last frame leads into the first. With no --duration, it chooses one
     #[arg(long = "loop", conflicts_with = "over")]
     pub loops: bool,
@@ -134,6 +153,9 @@ pub struct Comments {
     /// Write ASS subtitles
     #[arg(short, long, value_name = "FILE.ass")]
     pub output: Option<PathBuf>,
+    /// Treat each input alone, and go on after one that fails. -o is then a folder, where a.xml gives a.ass
+    #[arg(long)]
+    pub each: bool,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub size: [u32; 2],

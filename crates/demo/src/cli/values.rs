@@ -21,6 +21,12 @@ pub fn moment(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected seconds from 0 to 1000000, or a time such as 1:30")
 }
 
+/// As [`moment`], or with a sign before it.
+pub fn shift(text: &str) -> Result<f64, &'static str> {
+    let (sign, rest) = text.trim().strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    moment(rest).map(|seconds| sign * seconds).map_err(|_| "expected seconds such as -12.5, or a time such as 1:30")
+}
+
 pub fn rate(text: &str) -> Result<f64, &'static str> {
     let fraction = pair(text, &['/'], |part| part.parse::<f64>().ok()).map(|[above, below]| above / below);
     let rate = fraction.or_else(|| text.trim().parse().ok()).filter(|rate| (0.01..=1000.0).contains(rate));

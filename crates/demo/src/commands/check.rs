@@ -5,15 +5,16 @@ use std::{
 };
 
 use anyhow::Result;
-use multiplane_core::{LayerId, Sprite, Stage, TileMap, hecs::World};
-use multiplane_formats::{Disk, FileKind, MapOptions, Problem, load_comments, load_map, load_scene, read_art};
+use multiplane_core::{CommentKind, LayerId, Sprite, Stage, TileMap, hecs::World};
+use multiplane_formats::{FileKind, MapOptions, Problem, load_comments, load_map, load_scene, read_art};
 use multiplane_player::{Input, Loader, Options, Player};
 use serde_json::{Value, json};
 
-use crate::{cli::Check, load, terminal};
+use crate::{cli::Check, load, progress::WatchedDisk, terminal};
 
 pub fn check(args: &Check) -> Result<()> {
-    let (path, loader) = (&args.input, Loader::new(&Disk));
+    let disk = WatchedDisk::default();
+    let (path, loader) = (&args.input, Loader::new(&disk));
     let (mut report, warnings) = match loader.kind(path)? {
         FileKind::Comments => comments(path, &loader)?,
         FileKind::Map => map(path, &loader)?,
@@ -72,7 +73,11 @@ fn comments(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
     for record in &file.records {
         *modes.entry(record.mode).or_default() += 1;
     }
-    Ok((json!({"kind": "comments", "records": file.records.len(), "modes": modes}), file.warnings))
+    let mut report = json!({"kind": "comments", "records": file.records.len(), "modes": modes});
+    let paid = file.notices.iter().filter(|notice| matches!(notice.comment.kind, CommentKind::Paid(_))).count();
+    let extras = [("paid", paid), ("gifts", file.notices.len() - paid), ("emotes", file.emotes.len())];
+    extras.into_iter().filter(|&(_, count)| count > 0).for_each(|(key, count)| report[key] = count.into());
+    Ok((report, file.warnings))
 }
 
 fn map(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {

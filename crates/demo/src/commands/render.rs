@@ -1,6 +1,5 @@
 use anyhow::{Result, bail};
 use multiplane_core::{Color, CommentDisplay, Frame};
-use multiplane_formats::Disk;
 use multiplane_player::{Loader, Player};
 use multiplane_raster::Rasterizer;
 
@@ -9,7 +8,7 @@ use crate::{
     load,
     output::{self, Format, FrameSpec, Video},
     painter::Painter,
-    terminal,
+    progress::{self, WatchedDisk},
 };
 
 pub fn render(args: &Render) -> Result<()> {
@@ -28,7 +27,9 @@ pub fn render(args: &Render) -> Result<()> {
         options.size = video.shown_size;
         options.background.get_or_insert(Color::TRANSPARENT);
     }
-    let (size, loader) = (options.size, Loader::new(&Disk));
+    let disk = WatchedDisk::default();
+    let measuring = |done, all| disk.show_measuring(done, all);
+    let (size, loader) = (options.size, Loader::new(&disk).with_progress(&measuring));
     let mut player = load::open(options, &loader)?;
 
     let seconds = match (&video, args.clip.duration) {
@@ -46,10 +47,10 @@ pub fn render(args: &Render) -> Result<()> {
     }
 
     let mut painter = Painter::new(args.play.look.renderer.into())?;
-    let spec = FrameSpec { size, fps, transparent: player.stage().background.a < 255 };
+    let spec = FrameSpec { size, fps, transparent: player.stage().background.a < 255, crf: args.crf };
     let inputs = [loader.paths(), Vec::from_iter(args.over.clone())].concat();
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
-    let (mut frame, progress) = (Frame::default(), terminal::progress_bar(frames));
+    let (mut frame, progress) = (Frame::default(), progress::of_frames(frames));
     frame.accepts_batches = painter.has_gpu();
     let (mut counts_before, mut counts) = (CommentCounts::default(), CommentCounts::default());
     let mut first_of_loop = None;

@@ -28,6 +28,11 @@ impl Container {
         matches!(self.extension(), "avi" | "mpg" | "mpeg" | "wmv")
     }
 
+    /// With `keeps_alpha`, some get a lossless codec instead.
+    pub fn takes_crf(&self, keeps_alpha: bool) -> bool {
+        self.has_modern_codec() && !(keeps_alpha && matches!(self.extension(), "mov" | "mkv"))
+    }
+
     pub fn holds_hdr(&self) -> bool {
         self.has_modern_codec() && self.extension() != "flv"
     }

@@ -13,7 +13,7 @@ use super::{AtomicFile, Container, FrameSpec, Sink, Video, color::Colors, compos
 use crate::painter::Painter;
 
 /// A running ffmpeg, stopped when dropped.
-pub(super) struct Process {
+pub struct Process {
     pub child: Child,
     stderr_reader: Option<JoinHandle<String>>,
 }
@@ -81,6 +81,10 @@ impl Encoder {
                 add_pixel_options(&mut command, container, spec);
                 command.args(container.options(false));
             }
+        }
+        if let Some(crf) = spec.crf {
+            // With any bit rate, VP9 would take that as a ceiling.
+            command.args(["-crf", &crf.to_string(), "-b:v", "0"]);
         }
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());

@@ -8,6 +8,7 @@ mod ffmpeg;
 mod overlay;
 mod palette;
 mod pictures;
+pub mod subtitles;
 mod video;
 mod yuv;
 
@@ -19,6 +20,7 @@ use std::{
 use anyhow::{Result, bail};
 pub use atomic_file::{AtomicFile, Interrupted, stop_if_interrupted};
 use container::Container;
+pub use ffmpeg::Process;
 use multiplane_core::Frame;
 pub use video::Video;
 
@@ -30,6 +32,8 @@ pub struct FrameSpec {
     pub size: [u32; 2],
     pub fps: f64,
     pub transparent: bool,
+    /// The encoder's constant rate factor.
+    pub crf: Option<u8>,
 }
 
 /// Takes frames. Dropped before it is finished, it leaves no file behind.
@@ -87,6 +91,12 @@ impl Format {
         spec: FrameSpec,
         under: Option<&Video>,
     ) -> Result<Box<dyn Sink>> {
+        let is_lossless = spec.transparent && under.is_none();
+        if spec.crf.is_some() && !matches!(self, Self::Ffmpeg(container) if container.takes_crf(is_lossless)) {
+            bail!(BadUsage(
+                "--crf is for .mp4, .mov, .mkv, .webm, .flv and .ts; a transparent .mov or .mkv is lossless".into()
+            ));
+        }
         let container = match (self, under) {
             (Self::Raw, Some(_)) => bail!(BadUsage("--over needs a file to write to".into())),
             (Self::Raw, None) if io::stdout().is_terminal() => {

@@ -11,7 +11,10 @@ use anyhow::{Context, Result, ensure};
 use multiplane_raster::Rasterizer;
 use serde_json::Value;
 
-use super::{color::Colors, ffmpeg::Process};
+use super::{
+    color::Colors,
+    ffmpeg::{Process, widen},
+};
 
 /// Containers do not always state their length exactly. Frames beyond the end are never asked for.
 const SPARE_SECONDS: f64 = 1.0;
@@ -111,6 +114,17 @@ impl Video {
             seconds_asked: duration,
             seconds_left: length.map(|length| length - start),
         })
+    }
+
+    /// Starts to decode it from a moment, to RGBA frames of this size at its rate.
+    pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<Process> {
+        let mut command = Command::new("ffmpeg");
+        command.args(["-v", "error", "-nostdin", "-ss", &format!("{:.6}", start.max(0.0)), "-i"]).arg(&self.url);
+        let filters = format!("fps={}:start_time=0,{}", self.fps, self.colors.scale_to_rgb(size));
+        command.args(["-map", "0:V:0", "-vf", &filters, "-pix_fmt", "rgba", "-f", "rawvideo", "pipe:1"]);
+        let process = Process::start(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
+        process.child.stdout.iter().for_each(widen);
+        Ok(process)
     }
 
     /// The length of the part that is drawn over, as far as it is known.

@@ -92,6 +92,7 @@ impl Run {
                 *level = over(*level, [pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24], luma, 0);
             }
         }
+        #[expect(clippy::needless_range_loop, reason = "one index into arrays of a fixed size is what gets vectorised")]
         for at in 0..PAIRS {
             // Every other channel is added up in 16 bits of its own, and then the two halves of a pair are.
             const EVERY_OTHER: u64 = 0x00ff_00ff_00ff_00ff;

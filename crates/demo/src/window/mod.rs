@@ -3,27 +3,36 @@
 mod keys;
 mod live;
 mod mouse;
+mod video;
 mod viewer;
 
 use anyhow::{Result, bail};
-use multiplane_app::{App, Settings};
+use multiplane_app::{App, Overlay, Settings};
+use multiplane_core::Color;
 
-use self::viewer::Viewer;
+use self::{video::Playback, viewer::Viewer};
 use crate::{
-    cli::{Clip, Play, Render},
+    cli::{Clip, Play, Render, Window},
     commands, load,
     painter::naming_the_flag,
 };
 
-pub fn play(play: Play) -> Result<()> {
-    let options = play.options(load::live_inputs(&play.inputs));
-    let settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.look.renderer.into());
+pub fn play(play: Play, window: &Window) -> Result<()> {
+    let mut options = play.options(load::live_inputs(&play.inputs));
+    let video = window.over.as_deref().map(|path| Playback::open(path, options.time, options.size)).transpose()?;
+    options.size = play.view.size.or(video.as_ref().map(Playback::size)).unwrap_or(options.size);
+    let mut settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.look.renderer.into());
+    settings.overlay = window.key.map(Overlay::Key).or(window.overlay.then_some(Overlay::Transparent));
+    let is_overlay = settings.overlay.is_some();
+    if is_overlay {
+        options.background.get_or_insert(Color::TRANSPARENT);
+    }
     match App::new(settings.with_batches(true)) {
-        Ok(app) => app.run(Viewer::open(options)?).map_err(naming_the_flag),
+        Ok(app) => app.run(Viewer::open(options, video, !is_overlay)?).map_err(naming_the_flag),
         Err(_) if play.inputs.is_empty() => write_demo_picture(play),
         Err(_) => {
             // A mistake in the inputs is the more useful thing to report.
-            Viewer::open(options)?;
+            Viewer::open(options, None, false)?;
             bail!("there is no display to open a window on; `multiplane render INPUT -o picture.png` needs none");
         }
     }
@@ -31,7 +40,14 @@ pub fn play(play: Play) -> Result<()> {
 
 fn write_demo_picture(play: Play) -> Result<()> {
     const PICTURE: &str = "multiplane-demo.png";
-    commands::render(&Render { output: PICTURE.into(), over: None, loops: false, clip: Clip::default(), play })?;
+    commands::render(&Render {
+        output: PICTURE.into(),
+        over: None,
+        crf: None,
+        loops: false,
+        clip: Clip::default(),
+        play,
+    })?;
     log::info!("there is no display, so the demo was written to {PICTURE}");
     Ok(())
 }

@@ -13,8 +13,9 @@ use super::{
     keys::Command,
     live::LiveComments,
     mouse::{Mouse, ZOOM_STEP},
+    video::Playback,
 };
-use crate::{load, terminal};
+use crate::{load, progress::WatchedDisk, terminal};
 
 const SEEK_SECONDS: f64 = 5.0;
 const RATE_STEP: f64 = 0.25;
@@ -25,15 +26,20 @@ pub struct Viewer {
     mouse: Mouse,
     watcher: FileWatcher,
     live: Option<LiveComments>,
+    video: Option<Playback>,
     last_frame: Instant,
 }
 
 impl Viewer {
-    pub fn open(options: Options) -> Result<Self> {
-        let loader = Loader::new(&Disk);
-        let player = load::open(options, &loader)?;
+    pub fn open(options: Options, video: Option<Playback>, shows_help: bool) -> Result<Self> {
+        let disk = WatchedDisk::default();
+        let progress = |done, all| disk.show_measuring(done, all);
+        let loader = Loader::new(&disk).with_progress(&progress);
+        let (player, mut hud) = (load::open(options, &loader)?, Hud::default());
+        hud.shows_help = shows_help;
         Ok(Self {
-            hud: Hud::default(),
+            hud,
+            video,
             mouse: Mouse::default(),
             watcher: FileWatcher::new(loader.paths()),
             live: player.options().inputs.contains(&Input::Live).then(LiveComments::start),
@@ -98,6 +104,17 @@ impl Viewer {
             log::error!("{error}");
         }
         self.watcher.switch_to(loader.paths());
+        self.video.iter().for_each(|video| video.show(&mut self.player));
+    }
+
+    /// Whether the video, if there is one, has caught up. One that cannot be played is given up.
+    fn video_is_ready(&mut self) -> bool {
+        let Some(video) = &mut self.video else { return true };
+        video.catch_up(&mut self.player).unwrap_or_else(|error| {
+            log::error!("{error:#}");
+            (self.video, self.hud.error) = (None, Some(format!("{error:#}")));
+            true
+        })
     }
 
     fn title(&self) -> String {
@@ -128,7 +145,8 @@ impl Game for Viewer {
         let arrows =
             [input.axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), input.axis(KeyCode::ArrowUp, KeyCode::ArrowDown)];
         let wasd = [input.axis(KeyCode::KeyA, KeyCode::KeyD), input.axis(KeyCode::KeyW, KeyCode::KeyS)];
-        self.player.update(context.dt(), arrows, wasd);
+        let dt = if self.video_is_ready() { context.dt() } else { 0.0 };
+        self.player.update(dt, arrows, wasd);
         if let Some(live) = &mut self.live {
             live.drain(|line| self.player.send_comment(line));
             self.hud.skipped_comments = live.skipped();

@@ -51,7 +51,7 @@ fn every_record_is_accounted_for() {
     assert_eq!(first, [json!(1.5), json!(9.5), json!(1920.0), json!(0.0), json!(50.0), json!("#00ff00")]);
     assert!(!String::from_utf8(workshop.run("comments a.txt --json")).unwrap().contains('\u{9b}'));
     assert_eq!(workshop.json("check a.txt --json")[0]["modes"], json!({"1": 7, "5": 1, "7": 1}));
-    workshop.refuse("check a.txt", 0, "1 positioned or script comments");
+    workshop.refuse("check a.txt", 0, "1 comments are scripts (modes 8 and 9) or unreadable");
     workshop.refuse("comments a.txt --block-pattern (", 2, "unclosed group");
     workshop.refuse("comments a.txt --font Nonesuch", 1, "no installed font is named \"Nonesuch\"");
 }
@@ -76,9 +76,9 @@ fn stdin_is_decoded_as_a_file_is() {
 
 fn unknown_json_on_stdin_is_refused() {
     let workshop = Workshop::new();
-    workshop.write("in", r#"{"comments":[{"content_offset_seconds":9,"message":{"fragments":[{"text":"a"}]}}]}"#);
+    workshop.write("in", r#"{"comments":[{"at":9,"message":{"fragments":[{"text":"a"}]}}]}"#);
     let stdin = fs::File::open(workshop.path("in")).unwrap();
-    expect(workshop.command("comments -").stdin(stdin), 1, "stdin: this is Twitch chat");
+    expect(workshop.command("comments -").stdin(stdin), 1, "this JSON is not a known comment format");
 }
 
 fn a_duration_reaches_layout_pictures_and_subtitles() {
@@ -101,7 +101,7 @@ fn comments_draw_over_a_scene() {
 }
 
 /// Left, top, right and bottom of the green pixels in some rows of a picture that is 640 wide.
-fn ink(pixels: &[[u8; 4]], rows: std::ops::Range<usize>) -> [usize; 4] {
+pub fn ink(pixels: &[[u8; 4]], rows: std::ops::Range<usize>) -> [usize; 4] {
     let green = (rows.start * 640..rows.end * 640)
         .filter(|&index| pixels[index][1] > 110)
         .map(|index| (index % 640, index / 640));

@@ -1,6 +1,7 @@
 //! The commands, from outside.
 
 mod art;
+mod chat;
 mod colors;
 mod comments;
 mod format_1;
@@ -21,6 +22,7 @@ fn main() {
         (scenes::TESTS, true),
         (art::TESTS, true),
         (comments::TESTS, true),
+        (chat::TESTS, true),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (machines::TESTS, true),
         (machines::ADAPTER_TESTS, multiplane_render::Offscreen::new().is_ok()),
@@ -29,7 +31,7 @@ fn main() {
         .iter()
         .flat_map(|&(tests, available)| tests.iter().map(move |&(name, test)| support::trial(name, available, test)));
     // The prefix lets them be run alone, with another version of ffmpeg.
-    let ffmpeg_trials = [comments::FFMPEG_TESTS, video::TESTS, over::TESTS, colors::TESTS]
+    let ffmpeg_trials = [comments::FFMPEG_TESTS, chat::FFMPEG_TESTS, video::TESTS, over::TESTS, colors::TESTS]
         .into_iter()
         .flatten()
         .map(|&(name, test)| support::trial(format!("ffmpeg::{name}"), ffmpeg, test));

@@ -146,6 +146,45 @@ fn comments_seek_while_paused_and_come_live_from_stdin(renderer: &str) {
     desktop.quit();
 }
 
+fn an_overlay_with_no_compositor_is_on_a_key_colour_with_no_fringe() {
+    const GREEN: [u8; 3] = [0, 255, 0];
+    let mut desktop = Desktop::new();
+    desktop.open("- --overlay --size 400x300 --font-size 60 --pinned-time 400", &[]);
+    desktop.type_in(r##"{"text": "Oval", "color": "#ff0000", "mode": "top"}"##);
+    desktop.type_in(r##"{"text": "Oval", "color": "#00ff00", "mode": "bottom"}"##);
+    desktop
+        .until("both show", |desktop| desktop.screen().contains(&RED) && desktop.screen().contains(&[170, 255, 170]));
+    desktop.until_pixel([2, 298], GREEN);
+    // Round the red comment there is nothing with green in it but the key itself.
+    let top_rows = desktop.screen().len() / 8;
+    assert!(desktop.screen()[..top_rows].iter().all(|&pixel| pixel[1] == 0 || pixel == GREEN));
+    assert!(desktop.log().contains("key out #00ff00"));
+    desktop.quit();
+}
+
+fn a_video_plays_pauses_and_seeks_behind_the_comments() {
+    let mut desktop = Desktop::new();
+    let colors =
+        "color=red:160x90:r=5:d=1[a];color=blue:160x90:r=5:d=299[b];color=white:160x90:r=5:d=300[c];[a][b][c]concat=3";
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-v", "error", "-filter_complex", colors, "-c:v", "png"]).arg(desktop.path("a.mkv"));
+    assert!(ffmpeg.status().unwrap().success());
+    fs::write(desktop.path("a.xml"), "<i><d p='300,5,25,65280'>HH</d></i>").unwrap();
+    desktop.open("a.xml --over a.mkv --size 400x300 --font-size 90 --pinned-time 400 --renderer cpu", &[]);
+    let is_near = |desktop: &Desktop, want: [u8; 3]| {
+        let count = desktop.screen().iter().filter(|pixel| (0..3).all(|at| pixel[at].abs_diff(want[at]) < 8)).count();
+        count > 400 * 150
+    };
+    desktop.until("it plays on to blue", |desktop| is_near(desktop, BLUE));
+    desktop.xdotool("key space key --repeat 65 Right");
+    desktop.until("white and the comment show", |desktop| {
+        is_near(desktop, [255; 3]) && desktop.screen().contains(&[0, 255, 0])
+    });
+    desktop.xdotool("key --repeat 90 Left");
+    desktop.until("it is back at the start", |desktop| is_near(desktop, RED));
+    desktop.quit();
+}
+
 fn with_no_adapter_it_draws_on_the_cpu_and_says_so() {
     let desktop = red_square("auto", &[("WGPU_BACKEND", "metal")]);
     desktop.until_pixel([200, 150], RED);
@@ -221,14 +260,19 @@ fn main() {
     let display_tests: &[(&str, fn())] = support::named![
         with_no_adapter_it_draws_on_the_cpu_and_says_so,
         keys_work_on_russian_and_colemak_layouts,
+        an_overlay_with_no_compositor_is_on_a_key_colour_with_no_fringe,
         reloading_goes_on_after_a_folder_is_replaced,
     ];
     let adapter_tests: &[(&str, fn())] =
         support::named![with_an_unmatched_adapter_name_it_draws_on_the_cpu_and_says_why];
     let debug_tests: &[(&str, fn())] = support::named![a_lost_device_is_opened_again];
     let can_lose = display && gpu && cfg!(debug_assertions);
+    let video_tests: &[(&str, fn())] = support::named![a_video_plays_pauses_and_seeks_behind_the_comments];
+    let can_decode = display && Command::new("ffmpeg").arg("-version").output().is_ok();
     let mut trials = Vec::new();
-    for (tests, available) in [(display_tests, display), (adapter_tests, display && gpu), (debug_tests, can_lose)] {
+    for (tests, available) in
+        [(display_tests, display), (video_tests, can_decode), (adapter_tests, display && gpu), (debug_tests, can_lose)]
+    {
         trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
     }
     for (renderer, available) in [("gpu", display && gpu), ("cpu", display)] {

@@ -1,6 +1,6 @@
 //! Writes laid-out comments as ASS subtitles.
 
-use multiplane_core::{Color, Flight};
+use multiplane_core::{Color, CommentKind, Flight, PlacedComment, Rect};
 
 // The numbers by which ASS tags name a colour.
 const FILL: u8 = 1;
@@ -22,12 +22,14 @@ pub struct AssSpan<'a> {
     pub color: Color,
     /// The width and the colour of its outline.
     pub outline: (f64, Color),
+    /// Whether it is bold, where the whole file is not.
+    pub bold: bool,
 }
 
 impl<'a> AssSpan<'a> {
     /// White, with no outline.
     pub fn new(text: &'a str, family: &'a str, baseline: [f64; 2], extent: [f64; 2]) -> Self {
-        Self { text, family, baseline, extent, color: Color::WHITE, outline: (0.0, Color::BLACK) }
+        Self { text, family, baseline, extent, color: Color::WHITE, outline: (0.0, Color::BLACK), bold: false }
     }
 }
 
@@ -35,46 +37,74 @@ impl<'a> AssSpan<'a> {
 #[derive(Clone, Debug)]
 pub struct AssWriter {
     text: String,
+    is_bold: bool,
 }
 
 impl AssWriter {
     /// For a picture of this many pixels.
-    pub fn new([width, height]: [u32; 2]) -> Self {
+    pub fn new(size: [u32; 2]) -> Self {
+        Self::styled(size, "sans-serif", false)
+    }
+
+    /// As [`new`](Self::new), naming the family and the weight of the style, which a span starts from.
+    pub fn styled([width, height]: [u32; 2], family: &str, bold: bool) -> Self {
+        let (family, bold) = (font_name(family).replace(',', ""), -i8::from(bold));
         let text = format!(
             "\u{feff}[Script Info]\nScriptType: v4.00+\nPlayResX: {width}\nPlayResY: {height}\nWrapStyle: 2\n\
              ScaledBorderAndShadow: yes\nKerning: yes\nYCbCr Matrix: None\n\n[V4+ Styles]\n\
              Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, Bold, Italic, \
              Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, Alignment, MarginL, \
              MarginR, MarginV, Encoding\n\
-             Style: Comment,sans-serif,25,&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,100,0,0,1,0,0,7,0,0,0,-1\n\n\
+             Style: Comment,{family},25,&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,{bold},0,0,0,100,100,0,0,1,0,0,7,0,0,0,-1\n\n\
              [Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
         );
-        Self { text }
+        Self { text, is_bold: bold != 0 }
     }
 
     /// Adds a comment's text.
     pub fn add_text(&mut self, flight: &Flight, spans: &[AssSpan<'_>]) {
         for line in spans.chunk_by(|a, b| a.baseline == b.baseline) {
-            let mut content = String::new();
-            let mut previous_tags = [const { String::new() }; 7];
-            for span in line {
-                let tags = span_tags(span);
-                let changed: String = tags
-                    .iter()
-                    .zip(&previous_tags)
-                    .filter(|(tag, previous_tags)| tag != previous_tags)
-                    .map(|(tag, _)| tag.as_str())
-                    .collect();
-                if !changed.is_empty() {
-                    content += &format!("{{{changed}}}");
-                }
-                escape(span.text, &mut content);
-                previous_tags = tags;
-            }
-            // The tallest font of a line decides where its top is.
-            let ascent = line.iter().map(|span| span.extent[0]).fold(0.0, f64::max);
-            self.event(flight, [line[0].baseline[0], line[0].baseline[1] - ascent], &content);
+            let (offset, content) = line_of(line, self.is_bold);
+            self.event(flight, offset, &content);
         }
+    }
+
+    /// As [`add_text`](Self::add_text), for a comment of any kind. A positioned one gets its moves, turns and fades.
+    /// What is added later is drawn over what was added before.
+    pub fn add_comment(&mut self, placed: &PlacedComment, spans: &[AssSpan<'_>]) {
+        let CommentKind::Positioned(art) = &placed.comment.kind else { return self.add_text(&placed.flight, spans) };
+        let lines: Vec<_> =
+            spans.chunk_by(|a, b| a.baseline == b.baseline).map(|line| line_of(line, self.is_bold)).collect();
+        // An event has one straight move, so there is one for each pair of keyframes.
+        for pair in art.keyframes.windows(2) {
+            let [start, end] =
+                [pair[0].age, pair[1].age].map(|age| ((placed.flight.start + age) * 100.0).round().max(0.0));
+            // Keyframes at one moment make a jump, which belongs to neither event.
+            let ages =
+                [start, end].map(|time| (time / 100.0 - placed.flight.start).min(pair[1].age - 1e-6).max(pair[0].age));
+            let [(from, first), (to, last)] = ages.map(|age| placed.pose_at(placed.flight.start + age));
+            let ([first, last], milliseconds) =
+                ([first, last].map(|opacity| (255.0 - opacity * 255.0).round()), (end - start) * 10.0);
+            let (stretch, (sin, cos)) = (from.scale[0], from.rotation.sin_cos());
+            // A text that is seen from behind is turned over, since a scale cannot be negative.
+            let mirror = if stretch < 0.0 { "\\fry180" } else { "" };
+            let (turn, width) = (rounded(-from.rotation.to_degrees()), rounded(stretch.abs() * 100.0));
+            let tags = format!(
+                "\\frz{turn}\\fscx{width}{mirror}\\fade({first},{last},{last},0,{milliseconds},{milliseconds},{milliseconds})"
+            );
+            for ([x, y], content) in &lines {
+                let turned = [x * stretch * cos - y * sin, x * stretch * sin + y * cos];
+                let path = [from, to].map(|pose| [0, 1].map(|axis| pose.position[axis] + turned[axis]));
+                self.write_event([start, end], path, &format!("{{{tags}}}{content}"));
+            }
+        }
+    }
+
+    /// Fills a rectangle, which is measured from the top left of a comment's box. Add it before the text that goes on it.
+    pub fn add_panel(&mut self, flight: &Flight, rect: Rect, color: Color) {
+        let [width, height] = rect.size().map(rounded);
+        let shape = format!("m 0 0 l {width} 0 {width} {height} 0 {height}");
+        self.event(flight, rect.min, &format!("{{{}\\p1}}{shape}", color_tags(FILL, color).concat()));
     }
 
     /// Adds a line just inside a comment's box.
@@ -98,12 +128,17 @@ impl AssWriter {
     /// comment moves between the places that it has at those times.
     fn event(&mut self, flight: &Flight, offset: [f64; 2], content: &str) {
         let [start, end] = [(flight.start * 100.0 - 1e-6).ceil().max(0.0), (flight.end * 100.0 + 1e-6).floor()];
+        let path = [start, end].map(|time| [flight.rect_at(time / 100.0).min[0] + offset[0], flight.y + offset[1]]);
+        self.write_event([start, end], path, content);
+    }
+
+    /// The times are in hundredths of a second.
+    fn write_event(&mut self, [start, end]: [f64; 2], path: [[f64; 2]; 2], content: &str) {
         if end <= start {
             return;
         }
-        let [from, to] = [start, end].map(|time| rounded(flight.rect_at(time / 100.0).min[0] + offset[0]));
-        let y = rounded(flight.y + offset[1]);
-        let place = if from == to { format!("\\pos({from},{y})") } else { format!("\\move({from},{y},{to},{y})") };
+        let [from, to] = path.map(|[x, y]| format!("{},{}", rounded(x), rounded(y)));
+        let place = if from == to { format!("\\pos({from})") } else { format!("\\move({from},{to})") };
         let [start, end] = [start, end]
             .map(|time| time as u64)
             .map(|time| format!("{}:{:02}:{:02}.{:02}", time / 360_000, time / 6000 % 60, time / 100 % 60, time % 100));
@@ -123,8 +158,32 @@ fn color_tags(which: u8, Color { r, g, b, a }: Color) -> [String; 2] {
     ]
 }
 
-fn span_tags(span: &AssSpan<'_>) -> [String; 7] {
-    let family = span.family.replace(|letter: char| "{}\\()".contains(letter) || letter.is_control(), "");
+fn font_name(family: &str) -> String {
+    family.replace(|letter: char| "{}\\()".contains(letter) || letter.is_control(), "")
+}
+
+/// The start of a line from the top left of its comment's box, and its tags and text.
+fn line_of(spans: &[AssSpan<'_>], is_style_bold: bool) -> ([f64; 2], String) {
+    let mut content = String::new();
+    let mut previous_tags = [const { String::new() }; 8];
+    previous_tags[7] = format!("\\b{}", u8::from(is_style_bold));
+    for span in spans {
+        let tags = span_tags(span, is_style_bold);
+        let changed = tags.iter().zip(&previous_tags).filter(|(tag, previous)| tag != previous);
+        let changed: String = changed.map(|(tag, _)| tag.as_str()).collect();
+        if !changed.is_empty() {
+            content += &format!("{{{changed}}}");
+        }
+        escape(span.text, &mut content);
+        previous_tags = tags;
+    }
+    // The tallest font of a line decides where its top is.
+    let ascent = spans.iter().map(|span| span.extent[0]).fold(0.0, f64::max);
+    ([spans[0].baseline[0], spans[0].baseline[1] - ascent], content)
+}
+
+fn span_tags(span: &AssSpan<'_>, is_style_bold: bool) -> [String; 8] {
+    let family = font_name(span.family);
     let [fill, fill_alpha] = color_tags(FILL, span.color);
     let [outline, outline_alpha] = color_tags(OUTLINE, span.outline.1);
     let size = rounded(span.extent[0] + span.extent[1]);
@@ -137,6 +196,7 @@ fn span_tags(span: &AssSpan<'_>) -> [String; 7] {
         fill_alpha,
         outline,
         outline_alpha,
+        format!("\\b{}", u8::from(span.bold || is_style_bold)),
     ]
 }
 

@@ -2,7 +2,7 @@
 
 use multiplane_core::Color;
 
-use super::{CommentRecord, Parsed, color};
+use super::{CommentRecord, Parsed, color, positioned};
 use crate::problem::quoted;
 
 pub(super) fn number(text: &str) -> Option<f64> {
@@ -21,6 +21,8 @@ pub(super) struct Columns {
 
 const BILIBILI: Columns = Columns { time: 0, units_per_second: 1.0, mode: 1, size: Some(2), color: 3, sender: 6 };
 const DANDANPLAY: Columns = Columns { time: 0, units_per_second: 1.0, mode: 1, size: None, color: 2, sender: 3 };
+pub(super) const ACFUN: Columns =
+    Columns { time: 0, units_per_second: 1.0, mode: 2, size: Some(3), color: 1, sender: 4 };
 pub(super) const BILIBILI_2: Columns =
     Columns { time: 2, units_per_second: 1000.0, mode: 3, size: Some(4), color: 5, sender: 8 };
 
@@ -51,6 +53,7 @@ impl Columns {
         }
         record.comment.color = color::parse(field(self.color)).unwrap_or(Color::WHITE);
         record.sender = field(self.sender).trim().into();
+        positioned::read_bilibili(&mut record, text);
         Ok(record)
     }
 }

@@ -5,7 +5,7 @@ use prost::{
     encoding::{WireType, decode_key, decode_varint},
 };
 
-use super::{Reading, color, fields};
+use super::{Reading, color, fields, positioned};
 use crate::problem::Result;
 
 #[derive(Message)]
@@ -66,14 +66,12 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<()> {
             None => {}
             Some(Err(error)) => reading.warn(None, format!("the comment at byte {offset} is left out: {error}")),
             Some(Ok(element)) => {
-                let mut record = fields::bilibili(
-                    f64::from(element.milliseconds) / 1000.0,
-                    element.mode,
-                    &String::from_utf8_lossy(&element.text),
-                );
+                let text = String::from_utf8_lossy(&element.text);
+                let mut record = fields::bilibili(f64::from(element.milliseconds) / 1000.0, element.mode, &text);
                 record.set_size(element.size.into());
                 record.comment.color = color::decimal(element.color.into());
                 record.sender = String::from_utf8_lossy(&element.sender).into();
+                positioned::read_bilibili(&mut record, &text);
                 reading.push(record)?;
             }
         }

@@ -3,42 +3,75 @@
 //! Real files are often not well-formed, and a parser would stop at the first fault. So records are found by their
 //! tags, and each is read by itself.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use quick_xml::events::attributes::Attributes;
 
 use super::{
-    Parsed, Reading,
+    Parsed, Reading, chat,
     fields::{self, BILIBILI_2, Columns},
     niconico::{self, Chat},
 };
 use crate::{problem::Result, sniff::root_name};
 
+/// The name of each kind of record, and the attribute that has its time.
+const RECORDS: [(&str, &str); 6] =
+    [("d", "p="), ("chat", "vpos="), ("sc", "ts="), ("gift", "ts="), ("guard", "ts="), ("toast", "ts=")];
+
 /// Says whether the text is XML of a known kind.
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| Some(rest.split_once("?>")?.0));
     let is_version_2 = declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0");
-    let mut next = next_record(text, 0, true);
-    let has_records = next.is_some();
-    while let Some((start, name)) = next {
-        // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
-        let body_start = start + 1 + name.len();
-        let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
-        let (parsed, length): (Parsed, usize) = match split_element(&text[body_start..limit], name) {
-            None => (Err("it is cut off or never closed".into()), limit - body_start),
-            Some((tag, content, length)) if name == "d" => (bilibili(tag, content, is_version_2), length),
-            Some((tag, content, length)) => (chat(tag, content), length),
-        };
+    let mut has_records = false;
+    for (place, element) in elements(text) {
+        has_records = true;
+        let parsed = element.and_then(|element| match element.name {
+            "d" => bilibili(&element, is_version_2),
+            "chat" => chat(&element),
+            _ => chat::bilibili_notice(&element, None),
+        });
         match parsed {
             Ok(record) => reading.push(record)?,
-            Err(cause) => reading.leave_out(text, start, cause),
+            Err(cause) => reading.leave_out(text, place.start, cause),
         }
-        next = next_record(text, body_start + length, true);
     }
     Ok(has_records || matches!(root_name(text), Some("i" | "packet")))
 }
 
-/// The offset and the name of the next `<d>` or `<chat>`.
+/// One record.
+pub(crate) struct Element<'a> {
+    pub name: &'static str,
+    /// Its attributes.
+    tag: &'a str,
+    content: &'a str,
+}
+
+impl Element<'_> {
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        attribute(self.tag, name)
+    }
+
+    pub fn text(&self) -> String {
+        unescape(&unindent(self.content)).into()
+    }
+}
+
+/// Where each record is, and it or the reason that it cannot be read.
+pub(super) fn elements(text: &str) -> impl Iterator<Item = (Range<usize>, std::result::Result<Element<'_>, String>)> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let (start, name) = next_record(text, from, true)?;
+        // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
+        let body_start = start + 1 + name.len();
+        let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
+        let split = split_element(&text[body_start..limit], name);
+        from = split.map_or(limit, |(.., length)| body_start + length);
+        let element = split.map(|(tag, content, _)| Element { name, tag, content });
+        Some((start..from, element.ok_or_else(|| "it is cut off or never closed".into())))
+    })
+}
+
+/// The offset and the name of the next record.
 ///
 /// With `between_records`, XML comments are skipped and a bare `<d/>` counts. Inside a record both could be a viewer's
 /// text, so there a tag counts only if it has its time attribute.
@@ -55,7 +88,7 @@ fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(us
                 None => skips_comments = false,
             }
         }
-        for (name, required) in [("d", "p="), ("chat", "vpos=")] {
+        for (name, required) in RECORDS {
             let Some(after) = rest.strip_prefix(name) else { continue };
             let tag = || after.split(['<', '>']).next().unwrap_or_default();
             if after.starts_with(char::is_whitespace) && (between_records || tag().contains(required))
@@ -95,19 +128,20 @@ fn attribute(tag: &str, name: &str) -> Option<String> {
     Some(unescape(&found.value).into())
 }
 
-fn bilibili(tag: &str, content: &str, is_version_2: bool) -> Parsed {
-    let p = attribute(tag, "p").ok_or("it has no p attribute")?;
+pub(super) fn bilibili(element: &Element<'_>, is_version_2: bool) -> Parsed {
+    let p = element.attribute("p").ok_or("it has no p attribute")?;
     let columns = if is_version_2 { BILIBILI_2 } else { Columns::in_xml(&p) };
-    columns.read(&p, &unescape(&unindent(content)))
+    let mut record = columns.read(&p, &element.text())?;
+    record.name = element.attribute("user").unwrap_or_default();
+    Ok(record)
 }
 
-fn chat(tag: &str, content: &str) -> Parsed {
-    let hundredths = attribute(tag, "vpos").and_then(|vpos| fields::number(&vpos)).ok_or("it has no vpos")?;
-    let [commands, sender, fork] = ["mail", "user_id", "fork"].map(|name| attribute(tag, name).unwrap_or_default());
-    let content = unindent(content);
+fn chat(element: &Element<'_>) -> Parsed {
+    let hundredths = element.attribute("vpos").and_then(|vpos| fields::number(&vpos)).ok_or("it has no vpos")?;
+    let [commands, sender, fork] = ["mail", "user_id", "fork"].map(|name| element.attribute(name).unwrap_or_default());
     let chat = Chat {
         time: hundredths / 100.0,
-        text: &unescape(&content),
+        text: &element.text(),
         commands: &commands,
         sender: &sender,
         by_owner: niconico::is_owner(&fork, &sender),
@@ -126,7 +160,7 @@ fn unindent(content: &str) -> Cow<'_, str> {
 }
 
 /// An `&` that starts no known reference stays as it is.
-fn unescape(text: &str) -> Cow<'_, str> {
+pub(super) fn unescape(text: &str) -> Cow<'_, str> {
     const LONGEST_REFERENCE: usize = 12;
     if let Some(literal) = text.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>")) {
         return literal.into();

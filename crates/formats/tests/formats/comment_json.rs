@@ -43,16 +43,10 @@ fn early_dplayer_names_its_types() {
 }
 
 #[test]
-fn formats_that_are_not_supported_are_refused_by_name() {
-    for (text, name) in [
-        (r#"{"comments":[{"content_offset_seconds":9,"message":{"body":"a","fragments":[{"text":"a"}]}}]}"#, "Twitch"),
-        (r#"{"replayChatItemAction":{"actions":[{"message":{"runs":[{"text":"a"}]}}]}}"#, "YouTube"),
-        (r#"[{"message":"a","message_type":"text_message","time_in_seconds":3}]"#, "chat-downloader"),
-        (r#"[{"c":"98.2,255,1,25,u,0","m":"a"}]"#, "AcFun"),
-        (r#"{"danmakus":[{"body":"a","position":1500,"mode":1}]}"#, "AcFun"),
-    ] {
-        assert!(refusal(text).starts_with(&format!("a: this is {name}")), "{}", refusal(text));
-    }
+fn acfun_has_the_colour_before_the_mode_and_later_milliseconds() {
+    assert_eq!(summaries(&read(r#"[[],[{"c":"98.2,255,5,18,u,0","m":"a\rb/n"}]]"#)), ["98.2 5 18 #0000ff u a\nb/n"]);
+    let later = r#"{"added":[{"body":"a","position":1500,"mode":4,"size":25,"color":65280,"userId":7}]}"#;
+    assert_eq!(summaries(&read(later)), ["1.5 4 25 #00ff00 7 a"]);
 }
 
 #[test]

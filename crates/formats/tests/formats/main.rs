@@ -2,8 +2,10 @@
 
 mod art;
 mod aseprite;
+mod chat;
 mod comment_json;
 mod comment_niconico;
+mod comment_positioned;
 mod comment_streams;
 mod comments;
 #[cfg(feature = "hecs")]

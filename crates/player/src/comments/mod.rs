@@ -1,5 +1,6 @@
 //! Filters and measures the comments that are playing.
 
+mod intake;
 mod options;
 
 use multiplane_core::{
@@ -7,11 +8,11 @@ use multiplane_core::{
     hecs::{Entity, World},
     systems,
 };
-use multiplane_formats::{CommentFilter, CommentRecord, Scene};
+use multiplane_formats::{CommentFile, CommentFilter, CommentRecord, Scene};
 use multiplane_text::Typesetter;
 pub use options::{CommentOptions, Font};
 
-use crate::Error;
+use crate::{Error, Input, Loader, Options};
 
 pub struct Comments {
     /// The display of the comments among the inputs. Without those, a scene may have displays of its own.
@@ -21,27 +22,31 @@ pub struct Comments {
 }
 
 impl Comments {
-    /// `records` are those of the inputs, if any input holds comments.
+    /// `files` has one for each input that holds comments.
     pub fn new(
-        options: &CommentOptions,
-        records: Option<Vec<CommentRecord>>,
+        Options { comments: options, inputs, .. }: &Options,
+        files: Vec<CommentFile>,
+        loader: &Loader<'_>,
         typesetter: &mut Typesetter,
         world: &mut World,
     ) -> Result<Self, Error> {
         let scene_displays: Vec<Entity> = world.query_mut::<Entity>().with::<&CommentDisplay>().into_iter().collect();
-        let filter = options.filter()?;
+        let filter = options.filter(loader)?;
 
         let mut input_display = None;
-        if let Some(records) = records {
+        options.add_emotes(&files, inputs.contains(&Input::Live) || files.is_empty(), typesetter, loader)?;
+        if !files.is_empty() {
             // Two displays over the same area would not keep their comments apart, so the scene's are removed.
             for entity in scene_displays {
                 let _ = world.despawn(entity);
             }
-            let mut display = CommentDisplay::default();
-            options.apply(&mut display);
-            let settings = display.settings;
-            let wanted = records.into_iter().filter(|record| record.is_supported() && !filter.blocks(record));
-            display.schedule(wanted.map(|record| typesetter.measured(record.comment, &settings)));
+            let mut display = options.unfitted_display();
+            display.schedule(loader.measured(
+                options.records(files).into_iter(),
+                &filter,
+                display.settings,
+                typesetter,
+            ));
             input_display = Some(world.spawn((display,)));
         } else {
             for display in world.query_mut::<&mut CommentDisplay>() {
@@ -57,10 +62,10 @@ impl Comments {
 
     /// Takes one line of a live stream.
     pub fn send(&self, line: &str, typesetter: &mut Typesetter, world: &mut World, stage: &Stage) {
-        let record = CommentRecord::from_line(line);
+        let mut record = CommentRecord::from_line(line);
+        self.options.name(&mut record);
         if let Some(display) = self.display_in(world)
-            && record.is_supported()
-            && !self.filter.blocks(&record)
+            && intake::is_wanted(&record, &self.filter)
         {
             display.send(typesetter.measured(record.comment, &display.settings), stage);
         }

@@ -28,6 +28,14 @@ pub struct CommentOptions {
     pub font_size: Option<f64>,
     /// The font.
     pub font: Option<Font>,
+    /// Whether the text is bold.
+    pub bold: bool,
+    /// Shows each sender's name before the text, where the file has names.
+    pub names: bool,
+    /// A folder of pictures, each shown in place of its name.
+    pub emotes: Option<PathBuf>,
+    /// Added to the time of every comment among the inputs.
+    pub offset: f64,
     /// The outline's width in ems.
     pub outline: Option<f64>,
     /// From 0 to 1.
@@ -46,6 +54,8 @@ pub struct CommentOptions {
     pub merge_window: Option<f64>,
     /// What happens to a comment that finds no room.
     pub overflow: Option<Overflow>,
+    /// In a rush, shows as many of the inputs' comments as fit, which favours short ones. Otherwise dropping is fair.
+    pub pack: bool,
     /// Keeps the speed on screen when the playback rate changes.
     pub keep_speed: bool,
     /// Leaves out comments that contain one of these.
@@ -56,20 +66,35 @@ pub struct CommentOptions {
     pub blocked_senders: Vec<String>,
     /// Leaves out these modes, by Bilibili's numbers.
     pub blocked_modes: Vec<u32>,
+    /// Leaves out what these files list. See [`CommentFilter::block_list`].
+    pub block_lists: Vec<PathBuf>,
+    /// Leaves out gifts and memberships.
+    pub no_gifts: bool,
 }
 
 impl CommentOptions {
     /// An empty display with these options, for a picture of this size in logical pixels.
     pub fn display(&self, size: [f64; 2]) -> CommentDisplay {
-        let mut display = CommentDisplay::default();
-        self.apply(&mut display);
+        let mut display = self.unfitted_display();
         self.fit(&mut display.settings, size);
         display
     }
 
+    pub(super) fn unfitted_display(&self) -> CommentDisplay {
+        let mut display = CommentDisplay::new(CommentSettings::default().with_fair(!self.pack));
+        self.apply(&mut display);
+        display
+    }
+
     /// The filter that leaves out what is blocked.
-    pub fn filter(&self) -> Result<CommentFilter, Error> {
+    pub fn filter(&self, files: &dyn Files) -> Result<CommentFilter, Error> {
         let mut filter = CommentFilter::default();
+        if self.no_gifts {
+            filter.block_gifts();
+        }
+        for path in &self.block_lists {
+            filter.block_list(path, files)?;
+        }
         for word in &self.blocked_words {
             filter.block_word(word);
         }
@@ -95,6 +120,9 @@ impl CommentOptions {
                 fonts.prefer_file(bytes).map_err(|cause| Error::Font(path.display().to_string(), cause))?;
             }
             None => {}
+        }
+        if self.bold {
+            fonts.make_bold();
         }
         let mut typesetter = Typesetter::new(fonts);
         typesetter.comment_outline = self.outline.unwrap_or(typesetter.comment_outline);

@@ -3,26 +3,22 @@
 use multiplane_core::Color;
 use serde_json::Value;
 
+use super::value::{number, text};
 use crate::sniff::{has_key, values_of};
 use crate::{
     comments::{
         BOTTOM, CommentRecord, Parsed, REVERSE, SCROLL, TOP, color,
         fields::{self, Columns},
         niconico::{self, Chat},
+        positioned,
     },
     problem::quoted,
 };
 
 /// Each gives `None` for a value that is not a record of its format. Ours is last, since any `text` satisfies it.
-const FORMATS: [fn(&Value, &mut Context) -> Option<Parsed>; 8] =
-    [dplayer, dandanplay, niconico_legacy, niconico_v1, bahamut, early_dplayer, artplayer, own_format];
-
-/// Formats that are refused by name, with keys that only they have.
-const UNSUPPORTED: [(&str, &[&str]); 4] = [
-    ("Twitch chat", &["content_offset_seconds"]),
-    ("YouTube live chat", &["replayChatItemAction", "addChatItemAction"]),
-    ("chat-downloader's output", &["time_in_seconds", "message_type"]),
-    ("AcFun's format", &["danmakus", "danmakuId", "c"]),
+const FORMATS: [fn(&Value, &mut Context) -> Option<Parsed>; 10] = [
+    dplayer, dandanplay, early_acfun, acfun, niconico_legacy, niconico_v1, bahamut, early_dplayer, artplayer,
+    own_format,
 ];
 
 const OWN_KEYS: [&str; 9] = ["text", "time", "mode", "color", "size", "sender", "own", "box", "markup"];
@@ -50,14 +46,11 @@ pub(super) fn read_record(value: &Value, context: &mut Context) -> Option<Parsed
     FORMATS.iter().find_map(|read| read(value, context))
 }
 
-pub(super) fn unsupported_format(text: &str) -> Option<&'static str> {
-    UNSUPPORTED.iter().find(|(_, keys)| has_key(text, keys)).map(|&(name, _)| name)
-}
-
 /// Whether a known format has this beside its comments, or in place of them when there are none.
 pub(super) fn is_metadata(value: &Value) -> bool {
     const NICONICO_KEYS: [&str; 5] = ["ping", "thread", "leaf", "global_num_res", "view_counter"];
-    const LISTS: [&str; 6] = ["", "/comments", "/danmaku", "/data", "/data/danmu", "/data/threads"];
+    const LISTS: [&str; 8] =
+        ["", "/added", "/comments", "/danmaku", "/danmakus", "/data", "/data/danmu", "/data/threads"];
     let is_thread_count =
         value.as_object().is_some_and(|object| object.keys().all(|key| key == "id" || key == "count"));
     is_thread_count && value.get("count").is_some()
@@ -129,6 +122,29 @@ fn early_dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
 fn dandanplay(value: &Value, _: &mut Context) -> Option<Parsed> {
     let p = value["p"].as_str()?;
     Some(Columns::in_json(p).read(p, &text(value.get("m")?)))
+}
+
+fn early_acfun(value: &Value, _: &mut Context) -> Option<Parsed> {
+    let (columns, words) = (value["c"].as_str()?, text(value.get("m")?));
+    Some(fields::ACFUN.read(columns, &words).map(|record| finish_acfun(record, &words)))
+}
+
+fn acfun(value: &Value, context: &mut Context) -> Option<Parsed> {
+    let (words, milliseconds) = (value.get("body")?, value.get("position")?);
+    let mode = number(value.get("mode")?).map_or(SCROLL, |mode| mode as u32);
+    let color = css_color(&value["color"], context);
+    Some(seconds(milliseconds, 1000.0).map(|time| {
+        let mut record = record(time, mode, words, color, &value["userId"]);
+        record.set_size(number(&value["size"]).unwrap_or_default());
+        finish_acfun(record, &text(words))
+    }))
+}
+
+/// Unlike Bilibili, it breaks lines with a carriage return.
+fn finish_acfun(mut record: CommentRecord, words: &str) -> CommentRecord {
+    record.comment.text = words.replace("\r\n", "\n").replace('\r', "\n").into();
+    positioned::read_acfun(&mut record, words);
+    record
 }
 
 fn niconico_legacy(value: &Value, _: &mut Context) -> Option<Parsed> {
@@ -212,6 +228,7 @@ fn own_format(value: &Value, context: &mut Context) -> Option<Parsed> {
         if let Some(size) = size {
             record.set_size(size);
         }
+        record.name.clone_from(&record.sender);
         record.comment.own = is_true(&value["own"]);
         record.comment.boxed = is_true(&value["box"]);
         record.comment.markup = is_true(&value["markup"]);
@@ -299,22 +316,10 @@ fn record(time: f64, mode: u32, words: &Value, color: Color, sender: &Value) -> 
     record
 }
 
-fn number(value: &Value) -> Option<f64> {
-    value.as_f64().filter(|number| number.abs() < 1e15).or_else(|| fields::number(value.as_str()?))
-}
-
 fn whole_number(word: &str) -> Option<u32> {
     fields::number(word).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u32)
 }
 
 fn is_true(value: &Value) -> bool {
     matches!(text(value).trim().to_ascii_lowercase().as_str(), "true" | "1")
-}
-
-fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Number(_) | Value::Bool(_) => value.to_string(),
-        _ => String::new(),
-    }
 }

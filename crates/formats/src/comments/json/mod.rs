@@ -5,6 +5,7 @@
 
 mod formats;
 mod scanner;
+pub(super) mod value;
 mod wrapper;
 
 use std::{
@@ -194,9 +195,6 @@ impl<'a> JsonReader<'a> {
     fn refuse_unless_empty(&self, reading: &Reading<'_>) -> Result<()> {
         if self.has_metadata && self.unknown_items.iter().all(|unknown| unknown.item.list.is_none()) {
             return Ok(());
-        }
-        if let Some(name) = formats::unsupported_format(self.text) {
-            return Err(Problem::new(reading.path, format!("this is {name}, which is not supported")));
         }
         let (offset, cause) = match (self.unknown_items.first(), self.cut_off_at) {
             (Some(UnknownItem { item, cause, .. }), _) => {

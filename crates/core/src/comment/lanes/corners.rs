@@ -1,0 +1,75 @@
+//! Paid cards at the bottom left, and gifts at the bottom right. They hold their lanes, so others keep clear.
+
+use super::{Lanes, Place, search::Request};
+use crate::comment::{CommentMode, Overflow};
+
+/// In seconds.
+const CARD_TIME: f64 = 10.0;
+const GIFT_TIME: f64 = 4.0;
+const SHORTEST_TIME: f64 = 0.5;
+const GIFT_WAIT: f64 = 8.0;
+/// It bounds the queue in a flood.
+const LONGEST_WAIT: f64 = 600.0;
+/// Cards take this part of the lanes, or as many as one needs.
+const CARD_SHARE: f64 = 0.4;
+/// Gifts take this many lines.
+const GIFT_LINES: f64 = 3.0;
+
+#[derive(Clone, Copy)]
+enum Corner {
+    Left,
+    Right,
+}
+
+impl Lanes {
+    pub(super) fn place_card(&mut self, size: [f64; 2], duration: Option<f64>) -> Option<Place> {
+        let lanes = (self.lanes.len() as f64 * CARD_SHARE) as usize;
+        self.place_in_corner(Corner::Left, size, duration.unwrap_or(CARD_TIME), lanes, LONGEST_WAIT)
+    }
+
+    pub(super) fn place_gift(&mut self, size: [f64; 2]) -> Option<Place> {
+        let lanes = (GIFT_LINES * self.settings.line_height / self.lane_height) as usize;
+        let wait = if self.settings.overflow == Overflow::KeepAll { LONGEST_WAIT } else { GIFT_WAIT };
+        self.place_in_corner(Corner::Right, size, GIFT_TIME, lanes, wait)
+    }
+
+    fn place_in_corner(
+        &mut self,
+        corner: Corner,
+        size: [f64; 2],
+        seconds: f64,
+        lanes: usize,
+        wait: f64,
+    ) -> Option<Place> {
+        let mut request = self.shrunk_request(CommentMode::Bottom, size, Some(seconds), self.width * 0.5 / size[0]);
+        let spare = (self.width - request.flight.size[0]).max(0.0);
+        let margin = (self.settings.font_size * 0.4).min(spare).round();
+        request.flight.x = [if let Corner::Left = corner { margin } else { (spare - margin).round() }; 2];
+
+        let places = lanes.saturating_sub(request.lanes_needed) + 1;
+        let soonest = |first: usize| {
+            // They show in order, and none looks for a gap in the queue.
+            let free_at =
+                self.corners_free_at[first..first + request.lanes_needed].iter().map(|both| both[corner as usize]);
+            let queued = free_at.fold(self.now, f64::max) - self.now;
+            let hurried = self.hurried(&request, queued);
+            let delay = (queued <= wait * self.pace)
+                .then(|| self.delay_until_free(&hurried, first, queued..wait * self.pace))??;
+            Some(self.put_in_lanes(&hurried, first, delay))
+        };
+        let places = self.candidates(&request, false).take(places).filter_map(soonest);
+        let place = places.min_by(|a, b| a.flight.start.total_cmp(&b.flight.start))?;
+        for both in &mut self.corners_free_at[place.lanes.clone()] {
+            both[corner as usize] = place.flight.end;
+        }
+        Some(place)
+    }
+
+    /// The longer it has queued, the shorter it shows, so that the queue catches up.
+    fn hurried(&self, request: &Request, queued: f64) -> Request {
+        let (mut hurried, usual) = (*request, request.flight.end - request.flight.start);
+        let seconds = (usual * usual / (usual + queued)).max(SHORTEST_TIME * self.pace).min(usual);
+        hurried.flight.end = hurried.flight.start + seconds;
+        hurried
+    }
+}

@@ -1,0 +1,116 @@
+//! Who gets room when there is too little, and the comments that must.
+
+use multiplane_core::{CommentMode::*, *};
+use proptest::prelude::*;
+
+use crate::{comment_layout::*, support::*};
+
+/// So many a second for some seconds, with widths from 50 to 500 in a scrambled order.
+fn rush(rate: u32, seconds: u32) -> Vec<Comment> {
+    let one = |index: u32| comment(f64::from(index) / f64::from(rate), 50.0 + f64::from(index * 37 % 91) * 5.0, Scroll);
+    (0..rate * seconds).map(one).collect()
+}
+
+fn card(time: f64) -> Comment {
+    comment(time, 320.0, Scroll).with_size([320.0, 60.0]).with_kind(CommentKind::Paid("$5".into()))
+}
+
+fn assert_apart(flights: &[Flight]) {
+    for (index, a) in flights.iter().enumerate() {
+        let beside = |b: &&Flight| a.y + 1e-6 < b.y + b.size[1] && b.y + 1e-6 < a.y + a.size[1];
+        assert!(flights[..index].iter().filter(beside).all(|b| closest(a, b) >= 0.0), "{a:?}");
+    }
+}
+
+#[test]
+fn in_a_fair_rush_long_comments_survive_at_least_half_as_often_as_short() {
+    let comments = rush(60, 60);
+    let long_over_short = |fair: bool| {
+        let fates = lay_out(comments.clone(), |settings| settings.fair = fair);
+        let shown = |widths: std::ops::Range<f64>| {
+            flights(&fates).iter().filter(|flight| widths.contains(&flight.size[0])).count()
+        };
+        shown(390.0..505.0) as f64 / shown(50.0..165.0) as f64
+    };
+    assert!(long_over_short(false) < 0.2 && long_over_short(true) >= 0.5, "{}", long_over_short(true));
+}
+
+#[test]
+fn fairness_changes_nothing_while_there_is_room() {
+    assert_eq!(lay_out(rush(4, 60), |settings| settings.fair = true), lay_out(rush(4, 60), |_| {}));
+}
+
+#[test]
+fn keeping_all_shrinks_a_rush_and_leaves_what_follows_whole() {
+    let comments: Vec<_> = rush(100, 12).into_iter().chain([comment(60.0, 300.0, Scroll)]).collect();
+    let flights = flights(&lay_out(comments.clone(), |settings| settings.overflow = Overflow::KeepAll));
+    assert_eq!(flights.len(), comments.len());
+    for (flight, comment) in flights.iter().zip(&comments) {
+        assert!(flight.start - comment.time <= 8.0 && flight.size[1] >= 8.0 && flight.y + flight.size[1] <= 720.001);
+    }
+    assert_eq!(flights[1200].size, [300.0, 36.0]);
+    assert_apart(&flights);
+}
+
+#[test]
+fn a_flood_beyond_any_size_waits_longer_and_is_still_kept() {
+    let flood = (0..300).map(|_| comment(0.0, 900.0, Scroll));
+    let flights =
+        flights(&lay_out(flood, |settings| (settings.overflow, settings.lanes) = (Overflow::KeepAll, Some(2))));
+    assert!(flights.len() == 300 && flights[299].start > 8.0);
+    assert_apart(&flights);
+}
+
+#[test]
+fn cards_show_in_order_at_the_bottom_left_through_any_rush() {
+    let comments: Vec<_> = (0..60).map(|index| card(5.0 + f64::from(index) * 0.1)).chain(rush(40, 20)).collect();
+    let fates = lay_out(comments, |_| {});
+    let cards = flights(&fates[..60]);
+    assert_eq!(cards.len(), 60);
+    assert!(cards.iter().all(|card| card.x == [10.0; 2] && card.y >= 720.0 * 0.6 && card.start < 120.0));
+    assert!(cards.windows(2).all(|pair| pair[0].start <= pair[1].start));
+    assert_apart(&flights(&fates));
+}
+
+#[test]
+fn a_card_shrinks_to_fit_one_lane() {
+    let flight = flights(&lay_out([card(1.0)], |settings| settings.lanes = Some(1)))[0];
+    assert_eq!((flight.start, flight.end, flight.size), (1.0, 11.0, [192.0, 36.0]));
+}
+
+#[test]
+fn gifts_from_one_sender_add_up_in_one_line() {
+    let gift = |time: f64, name: &str, count: u32| {
+        Comment::new("rose").with_time(time).with_size([90.0, 27.0]).with_name(name).with_kind(CommentKind::Gift(count))
+    };
+    let gifts = [gift(0.0, "ann", 3), gift(1.0, "bo", 1), gift(2.0, "ann", 10), gift(30.0, "ann", 1)];
+    let layout = lay_out_comments(gifts, &CommentSettings::default(), [1280.0, 720.0]);
+    assert_eq!(
+        layout.placed.iter().map(|placed| (placed.id, placed.repeats)).collect::<Vec<_>>(),
+        [(0, 13), (1, 1), (3, 1)]
+    );
+    assert!(layout.placed.iter().all(|placed| placed.flight.x[0] > 1000.0 && placed.flight.y >= 612.0));
+}
+
+#[test]
+fn emotes_are_whole_words_or_enclosed() {
+    let text = "Kappa Kappas kappa 12:30:a::a:[a]x a\nKappa";
+    let found = Emote::find_in(text, |name| ["Kappa", "a"].contains(&name).then_some(()));
+    let found: Vec<_> = found.into_iter().map(|(place, ())| &text[place]).collect();
+    assert_eq!(found, ["Kappa", ":a:", ":a:", "[a]", "a", "Kappa"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
+
+    #[test]
+    fn nothing_is_dropped_or_overlaps_when_all_are_kept(mut comments in any_comments(), lanes in 1..12u32, paid in 0..9usize) {
+        comments.retain(|comment| !comment.own);
+        for (index, comment) in comments.iter_mut().enumerate().take(paid) {
+            comment.kind = if index % 2 == 0 { CommentKind::Paid("".into()) } else { CommentKind::Gift(1) };
+        }
+        let fates = lay_out(comments, |settings| (settings.overflow, settings.lanes) = (Overflow::KeepAll, Some(lanes)));
+        prop_assert!(!fates.contains(&Fate::Dropped));
+        assert_apart(&flights(&fates));
+    }
+}

@@ -1,0 +1,64 @@
+//! Progress bars. They show only on a terminal.
+
+use std::{
+    cell::OnceCell,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use multiplane_formats::{Disk, Files};
+
+/// Smaller files, in bytes, and fewer comments take too little time for a bar.
+const LARGE_FILE: u64 = 8 << 20;
+const MANY_COMMENTS: usize = 20_000;
+
+/// It shows only for more than one frame.
+pub fn of_frames(frames: u64) -> ProgressBar {
+    if frames > 1 { bar(frames, "{pos}/{len} frames") } else { ProgressBar::hidden() }
+}
+
+fn bar(length: u64, count: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {count}, {{eta}} left"));
+    style.map_or(ProgressBar::hidden(), |style| {
+        ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
+    })
+}
+
+/// The file system, with bars for reading and measuring a long chat.
+#[derive(Default)]
+pub struct WatchedDisk {
+    measuring: OnceCell<ProgressBar>,
+}
+
+impl WatchedDisk {
+    pub fn show_measuring(&self, done: usize, all: usize) {
+        if all >= MANY_COMMENTS {
+            let bar = self.measuring.get_or_init(|| bar(all as u64, "{pos}/{len} comments measured"));
+            if done < all { bar.set_position(done as u64) } else { bar.finish_and_clear() }
+        }
+    }
+}
+
+impl Files for WatchedDisk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        Disk.read(path)
+    }
+
+    fn read_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        let (file, length) = (Disk.read_stream(path)?, path.metadata()?.len());
+        Ok(if length >= LARGE_FILE {
+            Box::new(bar(length, "{bytes}/{total_bytes} read").wrap_read(file))
+        } else {
+            file
+        })
+    }
+
+    fn resolve(&self, path: PathBuf) -> PathBuf {
+        Disk.resolve(path)
+    }
+
+    fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Disk.list_folder(folder)
+    }
+}

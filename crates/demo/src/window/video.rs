@@ -1,0 +1,95 @@
+//! Plays a video behind the comments. ffmpeg decodes it on a thread of ours, a few frames ahead.
+
+use std::{
+    io::Read,
+    path::Path,
+    sync::mpsc::{self, Receiver, TryRecvError},
+    thread,
+};
+
+use anyhow::Result;
+use multiplane_player::Player;
+
+use crate::output::{Process, Video};
+
+/// To go further ahead than this many seconds, seeking is quicker than decoding all that lies between.
+const FARTHEST_SKIP: f64 = 2.0;
+const FRAMES_AHEAD: usize = 4;
+
+pub struct Playback {
+    video: Video,
+    size: [u32; 2],
+    decoder: Option<Decoder>,
+    /// The frame that is showing.
+    picture: Vec<u8>,
+}
+
+struct Decoder {
+    /// Dropping it stops ffmpeg, which ends the thread.
+    _process: Process,
+    frames: Receiver<Vec<u8>>,
+    start: f64,
+    taken: u32,
+}
+
+impl Playback {
+    /// Its frames are shrunk to fit `largest`.
+    pub fn open(path: &Path, start: f64, largest: [u32; 2]) -> Result<Self> {
+        let video = Video::probe(path, start, None, None)?;
+        let [own, largest] = [video.shown_size, largest].map(|size| size.map(f64::from));
+        let scale = (largest[0] / own[0]).min(largest[1] / own[1]).min(1.0);
+        let size = own.map(|side| (side * scale).round().max(1.0) as u32);
+        Ok(Self { video, size, decoder: None, picture: Vec::new() })
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Shows the frame of the player's moment. It says whether that was there yet; until it is, hold the player still.
+    pub fn catch_up(&mut self, player: &mut Player) -> Result<bool> {
+        let (time, fps) = (player.media_time(), self.video.fps);
+        let is_near = |decoder: &Decoder| {
+            let shown = decoder.start + f64::from(decoder.taken.saturating_sub(1)) / fps;
+            (shown - 1e-6..shown + FARTHEST_SKIP + 1.0 / fps).contains(&time)
+        };
+        let decoder = match self.decoder.take().filter(is_near) {
+            Some(decoder) => self.decoder.insert(decoder),
+            None => self.decoder.insert(Decoder::start(&self.video, time, self.size)?),
+        };
+        let (mut is_ready, mut is_new) = (true, false);
+        while is_ready && decoder.start + f64::from(decoder.taken) / fps <= time {
+            match decoder.frames.try_recv() {
+                Ok(picture) => (self.picture, is_new, decoder.taken) = (picture, true, decoder.taken + 1),
+                Err(TryRecvError::Empty) => is_ready = false,
+                // After its end, the last frame stays.
+                Err(TryRecvError::Disconnected) => decoder.taken += 1,
+            }
+        }
+        if is_new {
+            self.show(player);
+        }
+        Ok(is_ready)
+    }
+
+    pub fn show(&self, player: &mut Player) {
+        player.set_backdrop(self.size, &self.picture);
+    }
+}
+
+impl Decoder {
+    fn start(video: &Video, start: f64, size: [u32; 2]) -> Result<Self> {
+        let (mut process, (sender, frames)) = (video.decode_from(start, size)?, mpsc::sync_channel(FRAMES_AHEAD));
+        if let Some(mut pipe) = process.child.stdout.take() {
+            thread::spawn(move || {
+                loop {
+                    let mut picture = vec![0; size[0] as usize * size[1] as usize * 4];
+                    if pipe.read_exact(&mut picture).is_err() || sender.send(picture).is_err() {
+                        return;
+                    }
+                }
+            });
+        }
+        Ok(Self { _process: process, frames, start, taken: 0 })
+    }
+}

@@ -1,0 +1,128 @@
+//! The messages of a chat so far, and what later ones do to them.
+
+use std::{
+    collections::HashMap,
+    hash::{BuildHasher, RandomState},
+    io::{self, BufRead},
+};
+
+use super::objects::Objects;
+use crate::{
+    Problem,
+    comments::{CommentFile, CommentRecord, Reading},
+    problem::Result,
+};
+
+/// How the reading of the bytes ended. An error there costs only what comes after it.
+pub(super) type Ending = io::Result<()>;
+
+/// Why a message was not added.
+pub(super) enum Skipped {
+    Damaged(String),
+    /// The file has gone past a limit.
+    Refused(Problem),
+}
+
+impl From<serde_json::Error> for Skipped {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(format!("it is damaged ({error})"))
+    }
+}
+
+pub(super) struct Log<'a> {
+    pub reading: Reading<'a>,
+    /// The time of the last message that had one.
+    pub last_time: f64,
+    /// The Unix time of the first message, for a chat that has no other times.
+    pub first_timestamp: Option<f64>,
+    /// Where each message is, by the hash of its id: whether among the notices, and its index there.
+    places: HashMap<u64, (bool, u32)>,
+    /// For each sender whose messages were deleted, how many records and notices there were then.
+    banned: HashMap<u64, [usize; 2]>,
+    hasher: RandomState,
+}
+
+impl<'a> Log<'a> {
+    pub fn new(reading: Reading<'a>) -> Self {
+        let (last_time, first_timestamp, places, banned, hasher) = Default::default();
+        Self { reading, last_time, first_timestamp, places, banned, hasher }
+    }
+
+    /// For a format whose messages are at the top, or in one list.
+    pub fn read_each(
+        &mut self,
+        mut objects: Objects<impl BufRead>,
+        read: fn(&[u8], &mut Self) -> std::result::Result<(), Skipped>,
+    ) -> Result<Ending> {
+        loop {
+            match objects.take_next(|_, _| true) {
+                Ok(Some(object)) => read(object.json, self).or_else(|skipped| self.skip(object.line, skipped))?,
+                ended => return Ok(ended.map(drop)),
+            }
+        }
+    }
+
+    pub fn skip(&mut self, line: usize, skipped: Skipped) -> Result<()> {
+        let cause = match skipped {
+            Skipped::Damaged(cause) => cause,
+            Skipped::Refused(problem) => return Err(problem),
+        };
+        self.reading.lines_before = line;
+        self.reading.leave_out("", 0, cause);
+        Ok(())
+    }
+
+    /// `id` may be empty.
+    pub fn add(&mut self, id: &str, record: CommentRecord) -> std::result::Result<(), Skipped> {
+        let (before, time) = (self.counts(), record.comment.time);
+        self.reading.push(record).map_err(Skipped::Refused)?;
+        self.last_time = time;
+        if !id.is_empty() {
+            let is_notice = self.counts()[1] > before[1];
+            self.places.insert(self.hasher.hash_one(id), (is_notice, before[usize::from(is_notice)] as u32));
+        }
+        Ok(())
+    }
+
+    pub fn delete(&mut self, id: &str) {
+        if let Some((is_notice, index)) = self.places.remove(&self.hasher.hash_one(id)) {
+            let CommentFile { records, notices, .. } = &mut self.reading.file;
+            (if is_notice { notices } else { records })[index as usize].hidden = true;
+        }
+    }
+
+    /// Deletes what a sender has said so far.
+    pub fn delete_all_by(&mut self, sender: &str) {
+        if !sender.is_empty() && self.banned.len() <= self.counts()[0] + self.counts()[1] {
+            self.banned.insert(self.hasher.hash_one(sender), self.counts());
+        }
+    }
+
+    /// Many recorders know only whole seconds. Those messages would all set out together, and most would find no lane.
+    pub fn spread_bursts(&mut self) {
+        let mut whole: Vec<_> = self.reading.file.records.iter_mut().map(|record| &mut record.comment.time).collect();
+        whole.retain(|time| time.fract() == 0.0);
+        whole.sort_by(|a, b| a.total_cmp(b));
+        for burst in whole.chunk_by_mut(|a, b| a == b) {
+            let count = burst.len() as f64;
+            burst.iter_mut().zip(0..).for_each(|(time, index)| **time += f64::from(index) / count);
+        }
+    }
+
+    pub fn finish(mut self) -> CommentFile {
+        self.spread_bursts();
+        let CommentFile { records, notices, .. } = &mut self.reading.file;
+        for (list, which) in [(records, 0), (notices, 1)] {
+            for (index, record) in list.iter_mut().enumerate().take_while(|_| !self.banned.is_empty()) {
+                let banned = self.banned.get(&self.hasher.hash_one(record.sender.as_str()));
+                record.hidden |= banned.is_some_and(|counts| index < counts[which]);
+            }
+            list.shrink_to_fit();
+        }
+        self.reading.finish()
+    }
+
+    fn counts(&self) -> [usize; 2] {
+        [self.reading.file.records.len(), self.reading.file.notices.len()]
+    }
+}

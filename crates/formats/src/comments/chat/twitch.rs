@@ -1,0 +1,133 @@
+//! TwitchDownloader's files, old and new.
+
+use std::io::BufRead;
+
+use multiplane_core::Color;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    log::{Ending, Log, Skipped},
+    objects::Objects,
+    twitch_emotes::Pictures,
+};
+use crate::{
+    comments::{
+        CommentRecord, SCROLL, color,
+        json::value::{number, text},
+    },
+    problem::Result,
+};
+
+const SUBSCRIPTION_IDS: [&str; 7] =
+    ["sub", "resub", "subgift", "submysterygift", "anonsubgift", "giftpaidupgrade", "primepaidupgrade"];
+/// New files mark a subscription only by these words after the sender's name.
+const SUBSCRIPTION_WORDS: [&str; 4] = ["subscribed at Tier", "subscribed with Prime", "gifted a Tier", "is gifting"];
+/// Twitch's colours, each with the least bits that get it.
+const BITS_COLORS: [(f64, Color); 5] = [
+    (10_000.0, Color::rgb(244, 48, 33)),
+    (5000.0, Color::rgb(0, 153, 254)),
+    (1000.0, Color::rgb(29, 178, 165)),
+    (100.0, Color::rgb(156, 62, 232)),
+    (0.0, Color::rgb(120, 120, 128)),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Item {
+    content_offset_seconds: Value,
+    state: Value,
+    commenter: Option<Commenter>,
+    message: Option<Message>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Commenter {
+    _id: Value,
+    display_name: Value,
+    name: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message {
+    body: Value,
+    bits_spent: Value,
+    fragments: Option<Vec<Fragment>>,
+    user_color: Value,
+    user_notice_params: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fragment {
+    text: Value,
+    emoticon: Value,
+}
+
+pub(super) fn read(mut objects: Objects<impl BufRead>, log: &mut Log<'_>) -> Result<Ending> {
+    let is_wanted = |key: &[u8], is_in_list: bool| match key {
+        b"comments" | b"" | b"firstParty" | b"thirdParty" | b"twitchBits" => is_in_list,
+        key => key == b"video",
+    };
+    let (mut pictures, mut start) = (Pictures::default(), 0.0);
+    let ending = loop {
+        let object = match objects.take_next(is_wanted) {
+            Ok(Some(object)) => object,
+            ended => break ended.map(drop),
+        };
+        let read = match object.key {
+            b"comments" | b"" => read_message(object.json, log, &mut pictures),
+            key => serde_json::from_slice(object.json).map_err(Skipped::from).and_then(|value: Value| {
+                if key == b"video" {
+                    start = number(&value["start"]).unwrap_or(start);
+                    return Ok(());
+                }
+                pictures.add(key, &value);
+                log.reading.keep(object.json.len().max(1024)).map_err(Skipped::Refused)
+            }),
+        };
+        read.or_else(|skipped| log.skip(object.line, skipped))?;
+    };
+    // A clip's start may have a fraction, which would hide that the times are whole.
+    log.spread_bursts();
+    let file = &mut log.reading.file;
+    file.records.iter_mut().chain(&mut file.notices).for_each(|record| record.comment.time -= start);
+    pictures.decode_used(log)?;
+    Ok(ending)
+}
+
+fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> std::result::Result<(), Skipped> {
+    let item: Item = serde_json::from_slice(json)?;
+    let time = number(&item.content_offset_seconds).ok_or_else(|| Skipped::Damaged("it has no time".into()))?;
+    let (commenter, message) = (item.commenter.unwrap_or_default(), item.message.unwrap_or_default());
+    let name = text(if commenter.display_name.is_null() { &commenter.name } else { &commenter.display_name });
+    let fragments = message.fragments.unwrap_or_default();
+    let body = match &message.body {
+        Value::Null => fragments.iter().map(|fragment| text(&fragment.text)).collect(),
+        body => text(body),
+    };
+    for fragment in fragments.iter().filter(|fragment| fragment.emoticon.is_object()) {
+        pictures.name(text(&fragment.emoticon["emoticon_id"]), text(&fragment.text).trim());
+    }
+
+    let after_name = body.strip_prefix(&name).filter(|rest| rest.starts_with(' ')).map(str::trim_start);
+    let notice = ["msg-id", "msg_id"].map(|key| text(&message.user_notice_params[key]));
+    let is_subscription = notice.iter().any(|id| SUBSCRIPTION_IDS.contains(&id.as_str()))
+        || after_name.is_some_and(|rest| SUBSCRIPTION_WORDS.iter().any(|words| rest.starts_with(words)));
+    let record = match number(&message.bits_spent).filter(|&bits| bits > 0.0) {
+        Some(bits) => cheer(time, bits, &body),
+        None if is_subscription => CommentRecord::gift(time, 1, after_name.unwrap_or(&body)),
+        None => CommentRecord::new(time, SCROLL, &body),
+    };
+    let mut record = record.sent_by(&text(&commenter._id), &name);
+    record.comment.name_color = color::css(&text(&message.user_color));
+    record.hidden = item.state.as_str().is_some_and(|state| state != "published");
+    log.add("", record)
+}
+
+pub(super) fn cheer(time: f64, bits: f64, text: &str) -> CommentRecord {
+    let color = BITS_COLORS.iter().find(|(least, _)| bits >= *least).map_or(Color::WHITE, |&(_, color)| color);
+    CommentRecord::paid(time, &format!("{bits} {}", if bits == 1.0 { "bit" } else { "bits" }), color, text)
+}

@@ -1,0 +1,212 @@
+//! The chat of live streams, as the recorders write it.
+
+use std::{
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use flate2::{Compression, write::GzEncoder};
+use multiplane_core::*;
+use multiplane_formats::{CommentFile, CommentFilter, CommentRecord, Files, load_comments};
+
+use crate::{comments::*, rig::in_memory};
+
+const TWITCH: &str = include_str!("../chat/twitch.json");
+const YOUTUBE: &str = include_str!("../chat/youtube.live_chat.json");
+const DOWNLOADER: &str = include_str!("../chat/chat-downloader.jsonl");
+const BLREC: &str = include_str!("../chat/blrec.xml");
+
+fn described(record: &CommentRecord) -> String {
+    let kind = match &record.comment.kind {
+        CommentKind::Paid(amount) => format!(" pays {amount} {}", record.comment.color),
+        CommentKind::Gift(count) => format!(" gives {count}"),
+        _ if record.hidden => " (deleted)".into(),
+        _ => String::new(),
+    };
+    format!("{} {}{kind}: {}", record.comment.time, record.name, record.comment.text)
+}
+
+fn all(file: &CommentFile) -> Vec<String> {
+    file.records.iter().chain(&file.notices).map(described).collect()
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::none());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn twitch_is_timed_from_the_clips_start_with_bursts_spread() {
+    let file = read(TWITCH);
+    let want = [
+        "0.5 Ann: Wave",
+        "1 Bo: a Blink b",
+        "4.5 Ed: Di subscribed with Prime, I see",
+        "2.5 Cy pays 250 bits #9c3ee8: Cheer250 gg",
+        "3.5 Di gives 1: subscribed with Prime.",
+    ];
+    assert_eq!(all(&file), want);
+    assert_eq!(file.records[0].comment.name_color, Some(Color::rgb(0x1e, 0x90, 0xff)));
+    assert_eq!(file.warnings, []);
+}
+
+#[test]
+fn only_the_emotes_that_are_used_are_decoded_with_their_frames() {
+    let summary = |emote: &Emote| {
+        let frames: Vec<_> = emote.frames.iter().map(|(pixels, seconds)| (pixels[..3].to_vec(), *seconds)).collect();
+        format!("{} {:?} {frames:?} {}", emote.name, emote.size, emote.stacks)
+    };
+    let want = [
+        "Wave [4, 4] [([255, 0, 0], 1.0)] false",
+        "Blink [4, 4] [([0, 0, 255], 0.5), ([255, 255, 0], 0.5)] true",
+        "Cheer250 [8, 4] [([0, 255, 0], 1.0)] false",
+    ];
+    assert_eq!(read(TWITCH).emotes.iter().map(summary).collect::<Vec<_>>(), want);
+}
+
+#[test]
+fn a_damaged_emote_costs_only_itself_and_a_huge_one_is_refused() {
+    let damaged = read(TWITCH.replace("a Blink b", "Unused"));
+    assert_eq!(warnings(&damaged), ["a: the emote \"Unused\" is shown as its name: it is not base64"]);
+    assert_eq!(damaged.emotes.len(), 2);
+    // The header of a GIF that is 65,535 pixels square.
+    let huge =
+        TWITCH.replace("a Blink b", "Unused").replace("\"!\"", "\"R0lGODlh/////wAAACwAAAAAAQABAIAAAAD///8CAkQBADs=\"");
+    assert!(refusal(&huge).contains("past 268435456 pixels"), "{}", refusal(&huge));
+}
+
+#[test]
+fn youtube_has_paid_messages_once_and_hides_what_was_deleted() {
+    let want = [
+        "-94 @ann: early",
+        "1.5 @bo: hi 👋:_fox:",
+        "4 @ed (deleted): rude",
+        "4.1 @flo (deleted): spam",
+        "6 @flo: sorry",
+        "2 @cy pays CZK 20.00 #1de9b6: thanks",
+        "3 @di gives 1: Welcome to the den",
+    ];
+    assert_eq!(all(&read(YOUTUBE)), want);
+    let live = YOUTUBE.replace("],\"videoOffsetTimeMsec\"", "]},\"videoOffsetTimeMsec\"").replace("\"}}\n", "\"}\n");
+    assert_eq!(all(&read(live)), want);
+}
+
+#[test]
+fn chat_downloader_is_timed_from_its_first_message_when_live() {
+    let as_list = format!("[\n{}]", DOWNLOADER.trim().replace('\n', ",\n"));
+    for text in [DOWNLOADER, &as_list] {
+        assert_eq!(all(&read(text)), ["0 Ann: live", "2.5 bo pays $5.00 #1de9b6: "]);
+    }
+    let lines: Vec<_> = DOWNLOADER.lines().map(CommentRecord::from_line).collect();
+    assert_eq!(
+        lines.iter().map(|line| CommentFilter::default().blocks(line)).collect::<Vec<_>>(),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn each_bilibili_recorder_has_its_own_unit_and_a_toast_repeats_no_guard() {
+    let want = [
+        "1 a***: a <3",
+        "1.5 b***: 晚上好",
+        "2 cy pays ¥100 #e2b52b: 点歌 & 晚安",
+        "3 di gives 3: 小花花",
+        "4 ed gives 1: 提督",
+        "20 flo gives 2: 舰长",
+    ];
+    assert_eq!(all(&read(BLREC)), want);
+    for recorder in ["<BililiveRecorder version='2'/>", "<recorder>blrec v1.3.2</recorder>"] {
+        let in_yuan = BLREC.replace("<recorder>blrec v2.0.0</recorder>", recorder).replace("100000", "100");
+        assert_eq!(all(&read(in_yuan))[2], want[2]);
+    }
+}
+
+#[test]
+fn a_chat_reads_the_same_however_it_was_saved() {
+    for text in [TWITCH, YOUTUBE, DOWNLOADER, BLREC] {
+        let utf_16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let indent = |value: Result<serde_json::Value, _>| format!("{:#}\n", value.unwrap());
+        let indented = match text == BLREC {
+            true => text.into(),
+            false => serde_json::Deserializer::from_str(text).into_iter().map(indent).collect::<String>(),
+        };
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        for saved in [gzipped(text.as_bytes()), utf_16, indented.into(), marked.into()] {
+            assert_eq!(read(saved), read(text));
+        }
+    }
+}
+
+#[test]
+fn a_recording_that_is_cut_off_loads_up_to_the_cut() {
+    for (text, last_word, whole) in [(TWITCH, "Cheer250", 2), (YOUTUBE, "thanks", 2), (BLREC, "晚上好", 1)] {
+        let cut = text.find(last_word).unwrap();
+        let packed = gzipped(text.as_bytes());
+        // Stored with no compression, the text follows 15 bytes of headers.
+        for bytes in [&text.as_bytes()[..cut], &packed[..cut + 15]] {
+            let file = read(bytes);
+            assert_eq!(all(&file), all(&read(text))[..whole]);
+            assert!(warnings(&file)[0].contains("cut off"), "{:?}", file.warnings);
+        }
+    }
+}
+
+#[test]
+fn damage_to_one_message_costs_only_that_one() {
+    let line = YOUTUBE.lines().nth(1).unwrap();
+    for kept in (1..line.find('👋').unwrap()).step_by(3) {
+        let file = read(YOUTUBE.replace(line, &line[..kept]));
+        assert_eq!((file.records.len(), file.notices.len(), file.warnings[0].line), (4, 2, Some(2)), "{kept}");
+    }
+    for damaged in ["a \"Blink b\"", "a Blink b\",\"open\":{", "a Blink b\",,\"a\":1"] {
+        let file = read(TWITCH.replacen("a Blink b\"", damaged, 1));
+        assert_eq!(texts(&file), ["Wave", "Di subscribed with Prime, I see"], "{damaged}");
+        assert_eq!((file.notices.len(), file.warnings.len()), (2, 1));
+    }
+}
+
+/// Makes its file as it is read, and cannot give it whole.
+struct LongChat(&'static str, String, usize);
+
+impl Files for LongChat {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::OutOfMemory.into())
+    }
+
+    fn read_stream(&self, _: &Path) -> io::Result<Box<dyn Read + '_>> {
+        struct Repeated<'a>(&'a [u8], std::ops::Range<usize>);
+        impl Read for Repeated<'_> {
+            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+                let count = (&self.0[self.1.start % self.0.len()..]).take(self.1.len() as u64).read(buffer)?;
+                self.1.start += count;
+                Ok(count)
+            }
+        }
+        Ok(Box::new(self.0.as_bytes().chain(Repeated(self.1.as_bytes(), 0..self.1.len() * self.2))))
+    }
+}
+
+#[test]
+fn a_long_chat_takes_the_memory_of_what_is_kept() {
+    let padding = "x".repeat(8000);
+    let youtube = YOUTUBE.lines().nth(1).unwrap().replace("\"x\"", &format!("\"{padding}\"")) + "\n";
+    let bilibili = format!("<d p='1,1,25,0' user='a' raw='{padding}'>hi</d>\n");
+    for chat in [LongChat("", youtube, 5000), LongChat("<i><BililiveRecorder/>", bilibili, 5000)] {
+        let memory = allocation_counter::measure(|| assert_eq!(load_comments("a", &chat).unwrap().records.len(), 5000));
+        assert!(memory.bytes_max < 10_000_000, "{} bytes for a file of 40 million", memory.bytes_max);
+    }
+}
+
+#[test]
+fn a_block_list_has_words_patterns_and_senders() {
+    let list = "# mine\r\nTHANKS\r\n/^s.*y$/\r\n@ann\r\n\r\n\\#tag\r\n";
+    let mut filter = CommentFilter::default();
+    filter.block_list("list", &in_memory(&[("list", list.as_bytes())])).unwrap();
+    let file = read(YOUTUBE);
+    let kept = file.records.iter().chain(&file.notices).filter(|record| !filter.blocks(record));
+    assert_eq!(kept.map(|record| record.name.as_str()).collect::<Vec<_>>(), ["@bo", "@di"]);
+    assert_eq!(["a #tag", "# mine"].map(|line| filter.blocks(&CommentRecord::from_line(line))), [true, false]);
+    let error = filter.block_list("list", &in_memory(&[("list", b"a\n/(/")])).unwrap_err();
+    assert_eq!(error.to_string(), "list:2: it is not a regular expression: unclosed group");
+}

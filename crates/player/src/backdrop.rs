@@ -1,0 +1,42 @@
+//! A picture behind everything, such as the frame of a video.
+
+use multiplane_core::{
+    Color, Filter, Image, Layer, Sprite, Stage, Transform,
+    hecs::{Entity, World},
+};
+
+pub struct Backdrop {
+    image: Image,
+    entity: Entity,
+}
+
+impl Backdrop {
+    /// Replaces the picture, or makes the first. `None` if the pixels do not match the size, or the stage is full.
+    pub fn show(old: Option<Self>, size: [u32; 2], rgba: &[u8], world: &mut World, stage: &mut Stage) -> Option<Self> {
+        if let Some(old) = old {
+            if old.image.size() == size && stage.textures.update(old.image, rgba).is_ok() {
+                return Some(old);
+            }
+            stage.textures.remove(old.image);
+            world.despawn(old.entity).ok();
+        }
+        // The space keeps the name apart from those that scenes give their layers.
+        const NAME: &str = " backdrop";
+        let (rearmost, layer) = (stage.layers.iter().next()?.0, Layer::new(NAME).with_screen_anchor([0.5; 2]));
+        let layer = stage.layers.find(NAME).or_else(|_| stage.layers.add_behind(rearmost, layer)).ok()?;
+        let image = stage.textures.add(size, rgba).ok()?;
+        stage.background = Color::BLACK;
+        let entity =
+            world.spawn((Transform::default(), Sprite::new(image).with_layer(layer).with_filter(Filter::Linear)));
+        Some(Self { image, entity })
+    }
+
+    /// Makes it as large as fits on the screen.
+    pub fn fit(&self, world: &mut World, stage: &Stage) {
+        let [own, screen] = [self.image.size(), stage.screen_size].map(|size| size.map(f64::from));
+        let scale = (screen[0] / own[0]).min(screen[1] / own[1]) / stage.scale_factor;
+        if let Ok(sprite) = world.query_one_mut::<&mut Sprite>(self.entity) {
+            sprite.size = own.map(|side| side * scale);
+        }
+    }
+}
