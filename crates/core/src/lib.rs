@@ -43,7 +43,7 @@
 //! | `threads` | off | Extraction of 30,000 or more moving sprites on rayon's threads. The frame is the same. |
 
 // The systems need a few internals that nothing else does.
-#![cfg_attr(not(feature = "hecs"), allow(dead_code))]
+#![cfg_attr(not(feature = "hecs"), allow(dead_code, unused_imports))]
 
 #[macro_use]
 mod builders;

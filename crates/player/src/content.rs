@@ -92,7 +92,9 @@ impl Content {
             let typesetter = typesetter.insert(options.comments.typesetter(loader)?);
             lost_text = map_text::spawn_labels(&mut world, typesetter);
             comments = has_comments
-                .then(|| Comments::new(options, comment_files, loader, typesetter, &mut world))
+                .then(|| {
+                    Comments::new(&options.comments, &options.inputs, comment_files, loader, typesetter, &mut world)
+                })
                 .transpose()?;
         }
         Ok(Self {

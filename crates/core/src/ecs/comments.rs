@@ -53,9 +53,8 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
                 && let Ok(mut copy) = world.get::<&mut PlacedComment>(*known.get())
                 && Arc::ptr_eq(&copy.comment.text, &placed.comment.text)
             {
-                copy.flight = placed.flight;
-                copy.repeats = placed.repeats;
-                copy.mark_width = placed.mark_width;
+                let PlacedComment { id: _, comment: _, flight, repeats, mark_width, scale } = *placed;
+                (copy.flight, copy.repeats, copy.mark_width, copy.scale) = (flight, repeats, mark_width, scale);
                 known.remove();
             } else {
                 new.push((entity, placed.clone()));

@@ -52,8 +52,8 @@ fn picking_knows_the_half_also_across_the_seam_of_the_world() {
     for _ in 0..2 {
         pair.go([[100.0, 0.0], [4100.0, 0.0]], 1.0);
     }
-    // The short way to the second hero is leftward.
-    let picked = [160.0, 480.0, 319.0].map(|x| pick::<Transform>(&pair.rig.world, &pair.rig.stage, [x, 180.0]));
+    // The short way to the second hero is leftward. Hard zones keep each within 96 pixels of the middle.
+    let picked = [224.0, 416.0, 319.0].map(|x| pick::<Transform>(&pair.rig.world, &pair.rig.stage, [x, 180.0]));
     assert_eq!(picked, [Some(pair.heroes[1]), Some(pair.heroes[0]), None]);
 }
 

@@ -12,7 +12,7 @@ pub const ADAPTER_TESTS: Tests = crate::support::named![
 fn a_flag_of_another_command_names_that_command() {
     let workshop = Workshop::new();
     for (arguments, words) in [
-        ("scene.toml --over a.mp4", "--over does not apply here; start the command with `multiplane render`\n"),
+        ("scene.toml --crf 20", "--crf does not apply here; start the command with `multiplane render`\n"),
         ("comments a.xml --over=a.mp4", "--over does not apply here; start the command with `multiplane render`\n"),
         ("scene.toml -o a.png", "-o does not apply here; start the command with `multiplane render` or"),
         ("scene.toml --fps 30", "`multiplane render` or `multiplane trace`"),

@@ -60,6 +60,14 @@ fn the_hero_keeps_to_a_slope_up_and_down() {
     }
 }
 
+fn the_view_keeps_inside_the_room_that_the_streamed_map_draws() {
+    let mut session = Session::new();
+    session.play("60");
+    let game = session.game();
+    // The room is 640 x 288, the view is 320 x 180, and the hero starts near the bottom left corner.
+    assert_eq!(game.stage.view(&game.world.get::<&Camera>(game.camera).unwrap()).center(), [160.0, 198.0]);
+}
+
 fn planks_hold_from_above_and_let_the_hero_through_from_below() {
     let mut session = Session::new();
     session.put([470.0, 224.0]);
@@ -153,6 +161,7 @@ fn main() {
     let tests: &[(&str, fn())] = support::named![
         the_recorded_route_lights_the_beacon_at_any_frame_rate,
         the_hero_keeps_to_a_slope_up_and_down,
+        the_view_keeps_inside_the_room_that_the_streamed_map_draws,
         planks_hold_from_above_and_let_the_hero_through_from_below,
         thorns_flash_the_hero_and_three_hurts_send_it_back,
         a_checkpoint_survives_a_restart_with_its_camera_and_its_sparks,

@@ -150,17 +150,17 @@ fn spawn_alone<T: Component + From<Transform>>(data: MapData, world: &mut World,
     if may_color_stage && is_default {
         stage.background = data.background.unwrap_or(Color::BLACK);
     }
-    let count = data.items.len();
-    let mut map = Map { may_color_stage, ..spawn(data, &mut Spawner::new::<T>(world, count)) };
+    let map = Map { may_color_stage, ..spawn_with_zones::<T>(data, world) };
     if let (true, Some(color), Some(&first)) = (may_color_stage, map.background, map.entities.first()) {
         let _ = world.insert_one(first, Backdrop(color));
     }
-    spawn_zones(&mut map, world);
     map
 }
 
 /// Only a scene has shots with names, so here a zone picks none.
-fn spawn_zones(map: &mut Map, world: &mut World) {
+pub(super) fn spawn_with_zones<T: Component + From<Transform>>(data: MapData, world: &mut World) -> Map {
+    let count = data.items.len();
+    let mut map = spawn(data, &mut Spawner::new::<T>(world, count));
     let (mut zones, mut warnings) = (Vec::new(), Vec::new());
     for (entity, object) in map.objects(world) {
         match direction::zone_of(&object, entity.into(), &map.file, &|_| Ok(None)) {
@@ -171,6 +171,7 @@ fn spawn_zones(map: &mut Map, world: &mut World) {
     }
     map.warnings.extend(warnings.into_iter().take(100));
     map.entities.extend((!zones.is_empty()).then(|| world.spawn((Zones::new(zones),))));
+    map
 }
 
 /// A map's colour, on its first entity. The stage takes it when the map that it has its colour from is unloaded.

@@ -8,7 +8,7 @@ use multiplane_core::{
     world_transform,
 };
 
-use super::{Map, map, spawner::Spawner};
+use super::{Map, map};
 use crate::{LevelEvent, MapData, Problem, Streamer, map::stream::Host};
 
 /// `T` is the host's transform.
@@ -16,8 +16,7 @@ struct InWorld<'a, T>(&'a mut World, PhantomData<T>);
 
 impl<T: Component + From<Transform>> Host<Map> for InWorld<'_, T> {
     fn add(&mut self, map: MapData) -> Map {
-        let count = map.items.len();
-        map::spawn(map, &mut Spawner::new::<T>(self.0, count))
+        map::spawn_with_zones::<T>(map, self.0)
     }
 
     fn remove(&mut self, map: Map) {

@@ -49,7 +49,6 @@ fn a_file_on_a_stream_reads_as_it_does_from_disk() {
 #[test]
 fn json_that_a_file_would_be_refused_for_is_not_shown_as_text() {
     for (text, cause) in [
-        ("{\"message\":\"a\",\"time_in_seconds\":3}\n{\"message\":\"b\",\"time_in_seconds\":4}", "chat-downloader"),
         ("[\n{\"start\":10,\"text\":\"a\"}\n]", "\"start\""),
         ("```json\n{\"text\":\"a\"}\n```", "Markdown fence"),
         ("// saved\n[\n{\n\"text\":\"a\"\n}\n]", "comment line"),

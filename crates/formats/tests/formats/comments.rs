@@ -140,7 +140,7 @@ fn a_formatters_indent_is_removed_and_a_viewers_spaces_are_kept() {
 #[test]
 fn a_bad_xml_record_costs_only_itself() {
     let file = read(
-        "<i><!-- <d p='0,1'>old</d> --><gift user='x'/>\n<d p='1,1,25,4294967295' user='a>b'>a&b &amp;&#x41;&#0; <3 <d </d>\n\
+        "<i><!-- <d p='0,1'>old</d> --><other user='x'/>\n<d p='1,1,25,4294967295' user='a>b'>a&b &amp;&#x41;&#0; <3 <d </d>\n\
          <d p='2,1,25,undefined'/>\n<d p='nan,1'>timeless</d>\n<d p='3,1>no quote</d>\n<d p='4,1'>never closed\n\
          <d p='5,1'><![CDATA[&lt;]]></d><d p='6,1'><!--\x13</d><d p='7,1'>--></d>\n<d p='8,1'>cut",
     );

@@ -12,7 +12,7 @@ use multiplane_formats::{CommentFile, CommentFilter, CommentRecord, Scene};
 use multiplane_text::Typesetter;
 pub use options::{CommentOptions, Font};
 
-use crate::{Error, Input, Loader, Options};
+use crate::{Error, Input, Loader};
 
 pub struct Comments {
     /// The display of the comments among the inputs. Without those, a scene may have displays of its own.
@@ -24,7 +24,8 @@ pub struct Comments {
 impl Comments {
     /// `files` has one for each input that holds comments.
     pub fn new(
-        Options { comments: options, inputs, .. }: &Options,
+        options: &CommentOptions,
+        inputs: &[Input],
         files: Vec<CommentFile>,
         loader: &Loader<'_>,
         typesetter: &mut Typesetter,
