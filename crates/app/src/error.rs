@@ -14,6 +14,8 @@ pub enum Error {
     Window(String),
     /// [`RendererChoice::Gpu`](crate::RendererChoice::Gpu) was asked for, but there is no GPU or it keeps failing.
     Gpu(RenderError),
+    /// The game that [`App::load_and_run`](crate::App::load_and_run) was to open gave this error.
+    Load(String),
 }
 
 impl fmt::Display for Error {
@@ -21,7 +23,7 @@ impl fmt::Display for Error {
         match self {
             Self::InvalidStep(step) => write!(f, "the fixed step is {step} seconds, but must be from 0.0001 to 1"),
             Self::NoDisplay(cause) => write!(f, "there is no display to open a window on: {cause}"),
-            Self::Window(cause) => f.write_str(cause),
+            Self::Window(cause) | Self::Load(cause) => f.write_str(cause),
             Self::Gpu(cause) => cause.fmt(f),
         }
     }

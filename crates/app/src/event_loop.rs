@@ -1,21 +1,19 @@
 //! Opens the window, passes its events on, and decides when each frame is due.
 
-use std::time::{Duration, Instant};
+use std::{cell::Cell, fmt::Display, path::PathBuf, rc::Rc, time::Duration};
 
 use multiplane_core::Frame;
+use web_time::Instant;
 use winit::{
     application::ApplicationHandler,
-    dpi::LogicalSize,
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::{Fullscreen, Window, WindowId},
 };
 
 use crate::{
-    Context, Error, Event, Game, Settings,
-    clock::Clock,
-    log_to_stderr,
-    refresh::RefreshRate,
+    Context, Error, Event, Game, Settings, log_to_stderr,
+    platform::{self, FrameTimer},
     screen::{Drawn, Screen, overlay},
 };
 
@@ -43,22 +41,36 @@ impl App {
     }
 
     /// Opens the window, and runs the game until the window is closed or the game quits.
+    ///
+    /// In a web page it returns at once, and later errors go to the log. The game draws on the canvas whose id is
+    /// `multiplane`, or else on a new one that fills the page.
     pub fn run(self, game: impl Game + 'static) -> Result<(), Error> {
-        let mut runner = Runner {
+        let outcome = Rc::new(Cell::new(Ok(())));
+        let runner = Runner {
             game,
             context: Context::new(self.settings.step, self.settings.title.clone()),
             frame: Frame::default(),
             screen: None,
             shown_title: self.settings.title.clone(),
             settings: self.settings,
-            clock: Clock::default(),
-            refresh_rate: RefreshRate::default(),
-            last_frame: Instant::now(),
+            timer: FrameTimer::default(),
             next_frame: Instant::now(),
-            outcome: Ok(()),
+            outcome: outcome.clone(),
         };
-        self.event_loop.run_app(&mut runner).map_err(|error| Error::Window(error.to_string()))?;
-        runner.outcome
+        platform::run(self.event_loop, runner)?;
+        outcome.replace(Ok(()))
+    }
+
+    /// Runs the game that `open` gives, once [`read_asset`](crate::read_asset) can read all the files that `list` gives.
+    ///
+    /// Only a web page calls `list`. It fetches the files, and asks again until there are no new ones, so the list can
+    /// come from `multiplane_formats::needed_files`.
+    pub fn load_and_run<G: Game + 'static, E: Display>(
+        self,
+        list: impl FnMut() -> Vec<PathBuf> + 'static,
+        open: impl FnOnce() -> Result<G, E> + 'static,
+    ) -> Result<(), Error> {
+        platform::after_fetching(list, || self.run(open().map_err(|error| Error::Load(format!("{error:#}")))?))
     }
 }
 
@@ -69,35 +81,28 @@ struct Runner<G> {
     screen: Option<Screen>,
     shown_title: String,
     settings: Settings,
-    clock: Clock,
-    refresh_rate: RefreshRate,
-    last_frame: Instant,
+    timer: FrameTimer,
     next_frame: Instant,
-    outcome: Result<(), Error>,
+    outcome: Rc<Cell<Result<(), Error>>>,
 }
 
 impl<G: Game> Runner<G> {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let [width, height] = self.settings.size.map(|side| side.max(1));
-        let attributes = Window::default_attributes()
-            .with_title(printable(&self.shown_title))
-            .with_inner_size(LogicalSize::new(width, height));
+        let attributes = Window::default_attributes().with_title(printable(&self.shown_title));
         let overlay = self.settings.overlay.map(|overlay| overlay::possible(overlay, event_loop));
         let attributes = overlay::attributes(overlay, attributes);
-        let window = event_loop
-            .create_window(attributes)
-            .map_err(|error| Error::Window(format!("cannot open a window: {error}")))?;
-        self.screen = Some(Screen::new(window, event_loop.owned_display_handle(), self.settings.renderer, overlay));
+        let (window, host) = platform::open_window(event_loop, attributes, self.settings.size.map(|side| side.max(1)))?;
+        self.screen =
+            Some(Screen::new(window, host, event_loop.owned_display_handle(), self.settings.renderer, overlay));
         Ok(())
     }
 
     fn redraw(&mut self) -> Result<(), Error> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = Instant::now();
-        let elapsed = now - self.last_frame;
-        self.last_frame = now;
         let size: [u32; 2] = screen.window.inner_size().into();
-        if size.contains(&0) || screen.window.is_minimized() == Some(true) {
+        if size.contains(&0) || screen.window.is_minimized() == Some(true) || screen.waits_for_gpu() {
+            self.timer.skip();
             self.next_frame = now + HIDDEN_PERIOD;
             return Ok(());
         }
@@ -106,8 +111,7 @@ impl<G: Game> Runner<G> {
         self.context.scale_factor = screen.window.scale_factor();
         self.context.uses_gpu = screen.uses_gpu();
         self.frame.accepts_batches = self.settings.batches && screen.uses_gpu();
-        let refresh = self.refresh_rate.period(now, || screen.window.current_monitor()?.refresh_rate_millihertz());
-        let dt = self.clock.step(elapsed.as_secs_f64(), refresh);
+        let (dt, period) = self.timer.begin_frame(now, &screen.window);
         let was_full_screen = screen.window.fullscreen().is_some();
         self.context.is_full_screen = was_full_screen;
         self.context.play(&mut self.game, dt, &mut self.frame);
@@ -118,13 +122,12 @@ impl<G: Game> Runner<G> {
             return Ok(());
         }
 
-        let period = Duration::from_secs_f64(refresh);
         self.next_frame = match screen.draw(&self.frame)? {
             Drawn::OnCpu => (self.next_frame + period).clamp(now, now + period),
             // Presenting waits for the display. This only limits the rate on drivers where it does not.
             Drawn::OnGpu => now + period / 2,
             Drawn::Hidden => now + HIDDEN_PERIOD,
-            Drawn::Lost => now,
+            Drawn::NotYet => now,
         };
         if self.shown_title != self.context.title {
             self.shown_title.clone_from(&self.context.title);
@@ -134,8 +137,9 @@ impl<G: Game> Runner<G> {
     }
 
     fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Error>) {
-        if outcome.is_err() {
-            self.outcome = outcome;
+        if let Err(error) = outcome {
+            platform::report_failure(&error);
+            self.outcome.set(Err(error));
             event_loop.exit();
         }
     }
@@ -168,6 +172,8 @@ impl<G: Game> ApplicationHandler for Runner<G> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            // A hidden tab gets no frames, and the game should be as it was left.
+            WindowEvent::Occluded(_) => self.timer.skip(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let drawn = self.redraw();
                 self.exit_on_error(event_loop, drawn);

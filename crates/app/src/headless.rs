@@ -2,7 +2,7 @@
 
 use multiplane_core::Frame;
 
-use crate::{Button, Context, Error, Game, Settings, clock::LONGEST_STEP};
+use crate::{Button, Context, Error, Game, Settings, platform::LONGEST_STEP};
 
 /// Plays a [`Game`] with no window and no clock, for tests and replays. It runs the same loop as an [`App`](crate::App).
 ///

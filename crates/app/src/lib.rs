@@ -1,4 +1,5 @@
 //! A window, input and a fixed-step loop for a 2D game. It draws on the GPU, or on the CPU where there is none.
+//! Built for `wasm32-unknown-unknown`, the same game runs in a web page.
 //!
 //! With hecs, fill a [`HecsGame`] and give it to [`App::run`]. With another ECS or none, implement [`Game`]:
 //!
@@ -31,7 +32,7 @@
 //! Messages go through the `log` crate, and to stderr if you install no logger. The `hecs` feature, which is on by
 //! default, adds [`HecsGame`].
 
-mod clock;
+mod assets;
 mod error;
 mod event_loop;
 mod game;
@@ -40,11 +41,11 @@ mod headless;
 mod hecs_game;
 mod input;
 mod logger;
-mod refresh;
+mod platform;
 mod screen;
 mod settings;
-mod watch;
 
+pub use assets::{read_asset, read_save, write_save};
 pub use error::Error;
 pub use event_loop::App;
 pub use game::{Context, Game};
@@ -54,6 +55,6 @@ pub use hecs_game::HecsGame;
 pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton};
 pub use logger::log_to_stderr;
 pub use multiplane_core;
-pub use screen::RendererChoice;
-pub use settings::{Overlay, Settings};
-pub use watch::FileWatcher;
+pub use platform::FileWatcher;
+pub use screen::{Overlay, RendererChoice};
+pub use settings::Settings;

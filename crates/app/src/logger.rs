@@ -1,14 +1,15 @@
-use std::io::{self, Write};
-
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
+use crate::platform;
+
 /// Prints the messages of Multiplane's crates on stderr, as lines such as `warning: ...`. It does nothing if a logger
-/// is already installed.
+/// is already installed. In a web page they go to the console, and so do panics.
 ///
 /// [`App::new`](crate::App::new) calls it, so install a logger of your own before that.
 pub fn log_to_stderr() {
     if log::set_logger(&StderrLogger).is_ok() {
         log::set_max_level(LevelFilter::Info);
+        platform::print_panics();
     }
 }
 
@@ -37,8 +38,7 @@ impl Log for StderrLogger {
                 line.push(character);
             }
         }
-        // Unlike `eprintln`, this does not panic when stderr is closed.
-        let _ = writeln!(io::stderr(), "{line}");
+        platform::print_line(record.level(), &line);
     }
 
     fn flush(&self) {}

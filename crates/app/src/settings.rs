@@ -1,6 +1,4 @@
-use multiplane_core::Color;
-
-use crate::{Error, RendererChoice};
+use crate::{Error, Overlay, RendererChoice};
 
 /// How the window opens and how the loop runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,7 +6,7 @@ use crate::{Error, RendererChoice};
 pub struct Settings {
     /// The window's title.
     pub title: String,
-    /// The window's first size, in logical pixels. The default is 1280 x 720.
+    /// The window's first size, in logical pixels. The default is 1280 x 720. In a web page, CSS sets the size.
     pub size: [u32; 2],
     /// The length of a fixed step in seconds, from 0.0001 to 1. The default is 1/60.
     pub step: f64,
@@ -19,17 +17,6 @@ pub struct Settings {
     pub batches: bool,
     /// Makes the window an overlay: borderless, over all others, and showing through where the frame's background does.
     pub overlay: Option<Overlay>,
-}
-
-/// How an overlay window lets what is behind it show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Overlay {
-    /// It is transparent, if the desktop and the GPU can do that. Otherwise it has green as a key.
-    Transparent,
-    /// It has this colour, for streaming software to remove. Each pixel is all key or none, so there is no fringe, and
-    /// what is drawn in nearly this colour is made paler.
-    Key(Color),
 }
 
 impl Settings {

@@ -11,4 +11,5 @@
 #[doc = include_str!("../../../docs/renderers.md")]
 #[doc = include_str!("../../../docs/saving.md")]
 #[doc = include_str!("../../../docs/sprites.md")]
+#[doc = include_str!("../../../docs/web.md")]
 struct Manual;

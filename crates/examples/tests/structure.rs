@@ -28,7 +28,7 @@ fn allowed_siblings(name: &str) -> &'static [&'static str] {
         "raster" | "text" | "formats" | "bevy_multiplane" => &["core"],
         "player" => &["core", "text", "formats", "assets"],
         "app" => &["core", "render", "raster"],
-        "multiplane" | "examples" => {
+        "multiplane" | "examples" | "web" => {
             &["core", "render", "raster", "text", "formats", "player", "app", "shaders", "assets"]
         }
         _ => panic!("`{name}` is a new crate: list the siblings that it may depend on"),

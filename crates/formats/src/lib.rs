@@ -48,7 +48,7 @@ mod texel_budget;
 pub use art::{Art, read_art};
 pub use comments::{
     AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
-    load_emotes,
+    load_comments_without_emotes, load_emotes,
 };
 #[cfg(feature = "hecs")]
 pub use ecs::{Level, Map, Scene, load_map, load_map_as, load_scene, load_scene_as};

@@ -299,6 +299,11 @@ impl Player {
         &self.content.stage
     }
 
+    /// For an editor, to change what is playing with no reload. Do not despawn the scene's cameras.
+    pub fn world_and_stage_mut(&mut self) -> (&mut World, &mut Stage) {
+        (&mut self.content.world, &mut self.content.stage)
+    }
+
     pub(crate) fn has_comments(&self) -> bool {
         self.content.comments.is_some()
     }

@@ -12,12 +12,18 @@ pub enum AdapterChoice {
     RealGpu,
 }
 
-pub(crate) fn choose_adapter(
+pub(crate) async fn choose_adapter(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
     choice: AdapterChoice,
 ) -> Result<wgpu::Adapter, RenderError> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    // A browser does not list its adapters.
+    let mut adapters = if cfg!(target_family = "wasm") {
+        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        Vec::from_iter(instance.request_adapter(&options).await)
+    } else {
+        instance.enumerate_adapters(wgpu::Backends::all()).await
+    };
     if let Some(surface) = surface {
         adapters.retain(|adapter| adapter.is_surface_supported(surface));
     }

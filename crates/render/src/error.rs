@@ -48,7 +48,6 @@ pub(crate) fn check_size(device: &wgpu::Device, size: [u32; 2]) -> Result<(), Re
     if size[0].max(size[1]) <= limit { Ok(()) } else { Err(RenderError::TooLarge { size, limit }) }
 }
 
-#[cfg(not(target_family = "wasm"))]
 pub(crate) fn device_failed(cause: impl fmt::Display) -> RenderError {
     RenderError::Device(format!("the GPU failed: {cause}"))
 }

@@ -18,18 +18,29 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the best adapter that can draw to `surface`, or with `None`, to a texture. It blocks.
+    /// Opens the best adapter that can draw to `surface`, or with `None`, to a texture. It blocks, so in a web page
+    /// use [`request`](Self::request).
     ///
     /// A real GPU on any backend comes before a software driver. `WGPU_POWER_PREF` chooses among GPUs, and
     /// `WGPU_ADAPTER_NAME` leaves only the adapters whose names contain it. If none does, the error lists the names.
+    #[cfg(not(target_family = "wasm"))]
     pub fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         choice: AdapterChoice,
     ) -> Result<Self, RenderError> {
-        let adapter = choose_adapter(instance, surface, choice)?;
+        pollster::block_on(Self::request(instance, surface, choice))
+    }
+
+    /// As `open`, without blocking. In a web page, the browser chooses the adapter.
+    pub async fn request(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        choice: AdapterChoice,
+    ) -> Result<Self, RenderError> {
+        let adapter = choose_adapter(instance, surface, choice).await?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(device_failed)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(device_failed)?;
 
         // By default wgpu panics on errors such as running out of memory.
         let first_failure = Arc::new(Mutex::new(None));

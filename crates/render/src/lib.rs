@@ -18,12 +18,10 @@
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
-#[cfg(not(target_family = "wasm"))]
 mod adapter;
 mod blur;
 mod buffers;
 mod error;
-#[cfg(not(target_family = "wasm"))]
 mod gpu;
 mod material;
 #[cfg(not(target_family = "wasm"))]
@@ -36,10 +34,8 @@ mod target;
 mod textures;
 mod uniforms;
 
-#[cfg(not(target_family = "wasm"))]
 pub use adapter::AdapterChoice;
 pub use error::RenderError;
-#[cfg(not(target_family = "wasm"))]
 pub use gpu::Gpu;
 pub use material::{MaterialError, check_material};
 #[cfg(not(target_family = "wasm"))]

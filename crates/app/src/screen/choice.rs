@@ -22,6 +22,8 @@ impl RendererChoice {
         let adapters = match self {
             Self::Cpu => return Ok(None),
             Self::Gpu => AdapterChoice::Any,
+            // In a web page the CPU renderer has one thread, and a software driver has many.
+            Self::Auto if cfg!(target_family = "wasm") => AdapterChoice::Any,
             // Our own CPU renderer is faster than a driver that imitates a GPU.
             Self::Auto => AdapterChoice::RealGpu,
         };

@@ -19,17 +19,18 @@ pub struct GpuScreen {
 }
 
 impl GpuScreen {
-    pub fn new(
+    pub async fn new(
         display: OwnedDisplayHandle,
-        window: &Arc<Window>,
+        window: Arc<Window>,
         choice: AdapterChoice,
         is_transparent: bool,
     ) -> Result<Self, RenderError> {
         // Without the display's handle, OpenGL finds no adapter.
         let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
-        let instance = wgpu::Instance::new(descriptor);
+        // A browser can have WebGPU's API and no adapter for it. WebGL2 is used then.
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         let surface = instance.create_surface(window.clone()).map_err(|_| failed("no graphics adapter was found"))?;
-        let gpu = Gpu::open(&instance, Some(&surface), choice)?;
+        let gpu = Gpu::request(&instance, Some(&surface), choice).await?;
 
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
@@ -47,7 +48,7 @@ impl GpuScreen {
         }
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let renderer = Renderer::new(&gpu.device, TargetSettings::new(config.format));
-        Ok(Self { window: window.clone(), surface, config, configured: false, gpu, renderer })
+        Ok(Self { window, surface, config, configured: false, gpu, renderer })
     }
 
     /// Returns false while the window cannot be seen. After an error, such as a lost surface or device, make a new one.

@@ -8,17 +8,21 @@ pub mod overlay;
 mod stderr_filter;
 
 use std::{
+    pin::Pin,
     sync::Arc,
-    time::{Duration, Instant},
+    task::{self, Poll, Waker},
+    time::Duration,
 };
 
 pub use choice::RendererChoice;
 use multiplane_core::Frame;
 use multiplane_render::RenderError;
+pub use overlay::Overlay;
+use web_time::Instant;
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use self::{cpu::CpuScreen, gpu::GpuScreen};
-use crate::{Error, Overlay};
+use crate::{Error, platform::Host};
 
 /// A GPU that fails again this soon after being reopened is given up on.
 const RETRY_PERIOD: Duration = Duration::from_secs(5);
@@ -29,9 +33,11 @@ pub enum Drawn {
     OnCpu,
     /// The window cannot be seen.
     Hidden,
-    /// The GPU failed, and another renderer is ready for the next frame.
-    Lost,
+    /// The GPU is still opening, or has failed. The next frame may do better.
+    NotYet,
 }
+
+type Opening = Pin<Box<dyn Future<Output = Result<GpuScreen, RenderError>>>>;
 
 enum Backend {
     Gpu(Box<GpuScreen>),
@@ -41,7 +47,10 @@ enum Backend {
 pub struct Screen {
     /// `None` until the first frame, and while the system has suspended the program.
     backend: Option<Backend>,
+    /// A browser takes some frames to open a GPU.
+    opening: Option<Opening>,
     pub window: Arc<Window>,
+    host: Host,
     display: OwnedDisplayHandle,
     choice: RendererChoice,
     overlay: Option<Overlay>,
@@ -49,8 +58,23 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(window: Window, display: OwnedDisplayHandle, choice: RendererChoice, overlay: Option<Overlay>) -> Self {
-        Self { backend: None, window: Arc::new(window), display, choice, overlay, last_gpu_failure: None }
+    pub fn new(
+        window: Window,
+        host: Host,
+        display: OwnedDisplayHandle,
+        choice: RendererChoice,
+        overlay: Option<Overlay>,
+    ) -> Self {
+        Self {
+            backend: None,
+            opening: None,
+            window: Arc::new(window),
+            host,
+            display,
+            choice,
+            overlay,
+            last_gpu_failure: None,
+        }
     }
 
     pub fn uses_gpu(&self) -> bool {
@@ -59,32 +83,52 @@ impl Screen {
 
     /// Lets go of the surface. The next frame makes another.
     pub fn suspend(&mut self) {
-        self.backend = None;
+        (self.backend, self.opening) = (None, None);
+    }
+
+    /// True while a browser has taken the GPU away.
+    pub fn waits_for_gpu(&mut self) -> bool {
+        let is_lost = self.host.has_lost_gpu();
+        if is_lost {
+            self.suspend();
+        }
+        is_lost
     }
 
     pub fn draw(&mut self, frame: &Frame) -> Result<Drawn, Error> {
-        let backend = match &mut self.backend {
-            Some(backend) => backend,
-            None => self.backend.insert(self.open()?),
-        };
+        if self.backend.is_none() {
+            self.backend = self.open()?;
+        }
+        let Some(backend) = &mut self.backend else { return Ok(Drawn::NotYet) };
         match backend {
             Backend::Cpu(cpu) => cpu.draw(frame).map(|()| Drawn::OnCpu),
             Backend::Gpu(gpu) => match gpu.draw(frame) {
                 Ok(true) => Ok(Drawn::OnGpu),
                 Ok(false) => Ok(Drawn::Hidden),
-                Err(failure) => self.recover(failure).map(|()| Drawn::Lost),
+                Err(failure) => self.recover(failure).map(|()| Drawn::NotYet),
             },
         }
     }
 
-    fn open(&self) -> Result<Backend, Error> {
-        let open = |adapters| GpuScreen::new(self.display.clone(), &self.window, adapters, self.overlay.is_some());
-        self.or_cpu(match self.overlay {
-            None => self.choice.open_gpu(open)?,
-            Some(Overlay::Transparent) => self.choice.open_gpu(open).ok().flatten(),
+    /// `None` while the GPU is opening.
+    fn open(&mut self) -> Result<Option<Backend>, Error> {
+        let poll = |adapters| {
+            let start = || GpuScreen::new(self.display.clone(), self.window.clone(), adapters, self.overlay.is_some());
+            let opening = self.opening.get_or_insert_with(|| Box::pin(start()));
+            // Each frame asks again, so nothing has to wake it.
+            let Poll::Ready(opened) = opening.as_mut().poll(&mut task::Context::from_waker(Waker::noop())) else {
+                return Ok(None);
+            };
+            self.opening = None;
+            opened.map(Some)
+        };
+        let gpu = match self.overlay {
+            None => self.choice.open_gpu(poll)?,
+            Some(Overlay::Transparent) => self.choice.open_gpu(poll).ok().flatten(),
             // A key is applied to finished pixels, which only the CPU renderer hands over.
             Some(Overlay::Key(_)) => None,
-        })
+        };
+        if let Some(None) = gpu { Ok(None) } else { self.or_cpu(gpu.flatten()).map(Some) }
     }
 
     fn or_cpu(&self, gpu: Option<GpuScreen>) -> Result<Backend, Error> {
@@ -103,14 +147,13 @@ impl Screen {
         self.backend = None;
         let failed_recently = self.last_gpu_failure.is_some_and(|last| last.elapsed() < RETRY_PERIOD);
         self.last_gpu_failure = Some(Instant::now());
-        let backend = if failed_recently {
+        self.backend = if failed_recently {
             // From here on it is treated as a GPU that does not open.
-            self.or_cpu(self.choice.open_gpu(|_| Err(failure))?)?
+            Some(self.or_cpu(self.choice.open_gpu(|_| Err(failure))?)?)
         } else {
             log::warn!("{failure}; opening the GPU again");
             self.open()?
         };
-        self.backend = Some(backend);
         Ok(())
     }
 }

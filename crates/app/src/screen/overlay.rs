@@ -6,7 +6,16 @@ use winit::{
     window::{WindowAttributes, WindowLevel},
 };
 
-use crate::Overlay;
+/// How an overlay window lets what is behind it show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overlay {
+    /// It is transparent, if the desktop and the GPU can do that. Otherwise it has green as a key.
+    Transparent,
+    /// It has this colour, for streaming software to remove. Each pixel is all key or none, so there is no fringe, and
+    /// what is drawn in nearly this colour is made paler.
+    Key(Color),
+}
 
 /// The colour that streaming software removes by default.
 const GREEN: Color = Color::rgb(0, 255, 0);

@@ -104,13 +104,15 @@ impl CommentDisplay {
         with_layer => layer: LayerId,
     }
 
-    /// Adds measured comments to the timeline, in any order. They are kept, for seeking. Each call costs a sort of the
-    /// timeline and a fresh layout, so add many at a time.
+    /// Adds measured comments to the timeline, in any order. They are kept, for seeking. A call costs a fresh layout if
+    /// merging is on, or if it adds a comment before one that has come due. Add such comments many at a time.
     pub fn schedule(&mut self, comments: impl IntoIterator<Item = Comment>) {
         let before = self.timeline.len();
-        timeline::extend(&mut self.timeline, (self.next_id..).zip(comments));
+        let earliest = timeline::extend(&mut self.timeline, (self.next_id..).zip(comments));
         self.next_id += (self.timeline.len() - before) as u64;
-        self.laid_out_for = None;
+        if earliest < self.state.lanes.now || self.settings.merge_window > 0.0 {
+            self.laid_out_for = None;
+        }
     }
 
     /// Forgets every comment and the tally, as a new video or a new block list needs. The clock runs on.

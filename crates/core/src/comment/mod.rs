@@ -85,6 +85,8 @@ pub struct Comment {
     pub name: Option<Arc<str>>,
     /// The colour that the sender chose for it.
     pub name_color: Option<Color>,
+    /// A number of your own, by which to know it again once it is placed. Nothing here reads it.
+    pub tag: u64,
 }
 
 impl Comment {
@@ -104,6 +106,7 @@ impl Comment {
             kind: CommentKind::Ordinary,
             name: None,
             name_color: None,
+            tag: 0,
         }
     }
 

@@ -21,13 +21,17 @@ pub(super) struct Scheduled {
     pub accepted: Option<bool>,
 }
 
-/// Adds comments, keeping the timeline in order of time and then of arrival.
-pub(super) fn extend(timeline: &mut Vec<Scheduled>, comments: impl IntoIterator<Item = (u64, Comment)>) {
+/// Adds comments, keeping the timeline in order of time and then of arrival. It returns the earliest of their times.
+pub(super) fn extend(timeline: &mut Vec<Scheduled>, comments: impl IntoIterator<Item = (u64, Comment)>) -> f64 {
+    let (before, mut earliest) = (timeline.len(), f64::INFINITY);
     timeline.extend(comments.into_iter().map(|(id, mut comment)| {
         comment.time = clamp(comment.time, -TIME_LIMIT, TIME_LIMIT);
+        earliest = earliest.min(comment.time);
         Scheduled { id, comment, repeats: 1, accepted: None }
     }));
-    timeline.sort_by(|a, b| a.comment.time.total_cmp(&b.comment.time));
+    let unmoved = timeline[..before].partition_point(|scheduled| scheduled.comment.time <= earliest);
+    timeline[unmoved..].sort_by(|a, b| a.comment.time.total_cmp(&b.comment.time));
+    earliest
 }
 
 /// Counts ahead of time how often each comment is repeated, so that only those which get a ×N mark keep room for one.

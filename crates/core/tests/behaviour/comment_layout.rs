@@ -198,3 +198,24 @@ proptest! {
 fn an_unmeasured_comment_is_dropped_and_not_drawn_over_others() {
     assert_eq!(CommentDisplay::default().send(Comment::new("hi"), &Stage::new([800, 600])), Fate::Dropped);
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, ..seeded() })]
+
+    #[test]
+    fn comments_scheduled_while_it_plays_are_laid_out_as_if_all_were_known(comments in any_comments(), merge in 0..2u8) {
+        let stage = Stage::new([1280, 720]);
+        let [mut known, mut growing] = [(); 2].map(|()| CommentDisplay::new(settings(|all| all.merge_window = merge.into())));
+        for (index, comment) in comments.iter().enumerate() {
+            growing.schedule([comment.clone()]);
+            known.clear();
+            known.schedule(comments[..=index].to_vec());
+            let [known, growing] = [&mut known, &mut growing].map(|display| {
+                display.clock.seek(index as f64 * 0.4);
+                display.refresh(&stage);
+                display.placed().map(|placed| (placed.flight, placed.repeats)).collect::<Vec<_>>()
+            });
+            prop_assert_eq!(known, growing);
+        }
+    }
+}

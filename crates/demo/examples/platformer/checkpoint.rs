@@ -1,8 +1,9 @@
 //! What survives a restart.
 
-use std::{collections::BTreeSet, fs, io::ErrorKind, path::Path};
+use std::{collections::BTreeSet, path::Path};
 
 use anyhow::{Context, Result};
+use multiplane_app::{read_save, write_save};
 use multiplane_core::SavedCamera;
 use serde::{Deserialize, Serialize};
 
@@ -18,16 +19,11 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn read(path: &Path) -> Result<Self> {
         let context = || format!("cannot read {}; move it away to start a new game", path.display());
-        match fs::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            bytes => serde_json::from_slice(&bytes.with_context(context)?).with_context(context),
-        }
+        let Some(text) = read_save(path).with_context(context)? else { return Ok(Self::default()) };
+        serde_json::from_str(&text).with_context(context)
     }
 
-    /// The old save stays whole until the new one is.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let draft = path.with_extension("tmp");
-        let written = fs::write(&draft, serde_json::to_vec(self)?).and_then(|()| fs::rename(draft, path));
-        written.with_context(|| format!("cannot write {}", path.display()))
+        write_save(path, &serde_json::to_string(self)?).with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use multiplane_app::{Context, Game, KeyCode};
+use multiplane_app::{Context, Game, KeyCode, read_asset};
 use multiplane_core::{
     hecs::{Entity, World},
     *,
 };
-use multiplane_formats::{Disk, MapObject, Sheet, load_sheet};
+use multiplane_formats::{MapObject, Sheet, load_sheet, needed_files};
 use multiplane_text::{Fonts, Typesetter};
 
 use super::{
@@ -37,12 +37,19 @@ pub struct Platformer {
     clock: f64,
 }
 
+/// All that a web page has to fetch.
+pub fn files(folder: &Path) -> Vec<PathBuf> {
+    let sheets = ["hero.json", "hero.png", "things.json", "things.png"].map(|name| folder.join(name));
+    let of_maps = ["sky.tmx", "valley.world"].map(|name| needed_files(folder.join(name), &read_asset));
+    [sheets.to_vec(), of_maps.concat()].concat()
+}
+
 impl Platformer {
     pub fn open(folder: &Path, save_file: PathBuf) -> Result<Self> {
         let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
         stage.filter = Filter::Nearest;
-        let hero_art = load_sheet(folder.join("hero.json"), &Disk, &mut stage)?;
-        let art = load_sheet(folder.join("things.json"), &Disk, &mut stage)?;
+        let hero_art = load_sheet(folder.join("hero.json"), &read_asset, &mut stage)?;
+        let art = load_sheet(folder.join("things.json"), &read_asset, &mut stage)?;
 
         let (sprite, idle) = (hero_art.sprite("idle")?.with_anchor([0.5, 1.0]), hero_art.clip("idle")?.clone());
         let hand = Transform::at(hero_art.slice_rect("hand", &sprite, &idle, &stage)?.unwrap_or_default().min);
@@ -181,6 +188,6 @@ impl Game for Platformer {
 /// A map that was saved with a mistake in it should not end the game.
 fn report(outcome: Result<()>) {
     if let Err(error) = outcome {
-        eprintln!("warning: {error:#}");
+        log::warn!(target: "multiplane", "{error:#}");
     }
 }

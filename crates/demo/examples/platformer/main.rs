@@ -13,10 +13,17 @@ use std::{env, path::PathBuf};
 
 use multiplane_app::{App, Settings};
 
-pub(crate) const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/platformer");
+/// A web page fetches them from beside itself.
+pub(crate) const ASSETS: &str = if cfg!(target_family = "wasm") {
+    "assets"
+} else {
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/platformer")
+};
 
 pub(crate) fn main() -> anyhow::Result<()> {
     let app = App::new(Settings::new("The Last Lantern").with_batches(true))?;
     let folder = env::args_os().nth(1).map_or(ASSETS.into(), PathBuf::from);
-    Ok(app.run(game::Platformer::open(&folder, "platformer-save.json".into())?)?)
+    let listed = folder.clone();
+    let open = move || game::Platformer::open(&folder, "platformer-save.json".into());
+    Ok(app.load_and_run(move || game::files(&listed), open)?)
 }

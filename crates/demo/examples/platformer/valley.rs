@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use multiplane_app::FileWatcher;
+use multiplane_app::{FileWatcher, read_asset};
 use multiplane_core::{hecs::World, *};
 use multiplane_formats::*;
 use multiplane_text::{Label, TextStyle};
@@ -19,9 +19,13 @@ pub struct Valley {
 
 impl Valley {
     pub fn open(folder: &Path, world: &mut World, stage: &mut Stage) -> Result<Self> {
-        load_map(folder.join("sky.tmx"), &Disk, MapOptions::default(), world, stage)?;
-        let levels = LevelSet::open(folder.join("valley.world"), &Disk, MapOptions::default(), stage)?;
-        Ok(Self { watcher: FileWatcher::new([levels.file()]), start: [0.0; 2], rooms: Streamer::new(levels, Disk) })
+        load_map(folder.join("sky.tmx"), &read_asset, MapOptions::default(), world, stage)?;
+        let levels = LevelSet::open(folder.join("valley.world"), &read_asset, MapOptions::default(), stage)?;
+        Ok(Self {
+            watcher: FileWatcher::new([levels.file()]),
+            start: [0.0; 2],
+            rooms: Streamer::new(levels, read_asset),
+        })
     }
 
     pub fn update(&mut self, world: &mut World, stage: &mut Stage, art: &Sheet, progress: &Checkpoint) -> Result<()> {
@@ -36,7 +40,7 @@ impl Valley {
         for event in events {
             match event {
                 LevelEvent::Loaded(room) => self.furnish(room, world, stage, art, progress)?,
-                LevelEvent::Failed(_, problem) => eprintln!("warning: {problem}"),
+                LevelEvent::Failed(_, problem) => log::warn!(target: "multiplane", "{problem}"),
                 _ => {}
             }
         }
@@ -52,7 +56,7 @@ impl Valley {
         progress: &Checkpoint,
     ) -> Result<()> {
         let Some(map) = self.rooms.map(room) else { return Ok(()) };
-        map.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        map.warnings.iter().for_each(|warning| log::warn!(target: "multiplane", "{warning}"));
         for layer in map.editor_layers.iter().rev() {
             if layer.properties.get("foreground") == Some(&Property::Bool(true)) {
                 stage.layers.move_in_front_of(LayerId::ACTOR, layer.layer)?;

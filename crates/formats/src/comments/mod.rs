@@ -57,13 +57,25 @@ pub struct CommentFile {
 ///
 /// A stream's chat is read a piece at a time, so only what is kept of it has to fit in memory.
 pub fn load_comments(path: impl AsRef<Path>, files: &dyn Files) -> std::result::Result<CommentFile, Problem> {
-    let path = path.as_ref();
+    load::<true>(path.as_ref(), files)
+}
+
+/// As [`load_comments`], with no [`CommentFile::emotes`]. A program that calls only this holds no image decoders, which
+/// matters in a web page.
+pub fn load_comments_without_emotes(
+    path: impl AsRef<Path>,
+    files: &dyn Files,
+) -> std::result::Result<CommentFile, Problem> {
+    load::<false>(path.as_ref(), files)
+}
+
+fn load<const EMOTES: bool>(path: &Path, files: &dyn Files) -> Result<CommentFile> {
     let failed = |error| Problem::new(path, unreadable(&error));
-    if let Some(file) = chat::read(path, files.read_stream(path).map_err(failed)?)? {
+    if let Some(file) = chat::read::<EMOTES>(path, files.read_stream(path).map_err(failed)?)? {
         return Ok(file);
     }
     let bytes = files.read(path).map_err(failed)?;
-    let result = read_packed_or_not(path, &bytes, read_file);
+    let result = read_packed_or_not::<EMOTES>(path, &bytes, read_file);
     if !matches!(result, Ok(Some(_))) && FileKind::of(path, &bytes) != FileKind::Comments {
         return Err(Problem::new(path, "this is a scene or a map, not a comment file"));
     }
@@ -74,10 +86,10 @@ pub fn load_comments(path: impl AsRef<Path>, files: &dyn Files) -> std::result::
 /// [`CommentRecord::from_line`] takes them. Lines that have no time come 0.2 s apart. `name` is for messages.
 pub fn load_comment_stream(name: impl AsRef<Path>, bytes: &[u8]) -> std::result::Result<CommentFile, Problem> {
     let name = name.as_ref();
-    if let Some(file) = chat::read(name, bytes)? {
+    if let Some(file) = chat::read::<true>(name, bytes)? {
         return Ok(file);
     }
-    if let Some(file) = read_packed_or_not(name, bytes, read_file_unless_lines)? {
+    if let Some(file) = read_packed_or_not::<true>(name, bytes, read_file_unless_lines)? {
         return Ok(file);
     }
     let mut reading = Reading::new(name);
@@ -89,7 +101,7 @@ pub fn load_comment_stream(name: impl AsRef<Path>, bytes: &[u8]) -> std::result:
 /// Servers send comment files compressed, and many downloaders save them as they come.
 ///
 /// Raw deflate has no signature, and can start with a bracket. So bytes are unpacked whenever they could not be read.
-fn read_packed_or_not(
+fn read_packed_or_not<const EMOTES: bool>(
     path: &Path,
     bytes: &[u8],
     read: fn(&Path, &[u8]) -> Result<Option<CommentFile>>,
@@ -101,7 +113,7 @@ fn read_packed_or_not(
     let Some(unpacked) = compression::unpack_download(bytes).map_err(|cause| Problem::new(path, cause))? else {
         return as_they_are;
     };
-    if let Some(file) = chat::read(path, &unpacked[..])? {
+    if let Some(file) = chat::read::<EMOTES>(path, &unpacked[..])? {
         return Ok(Some(file));
     }
     match read_file(path, &unpacked) {

@@ -53,7 +53,7 @@ impl Format {
 }
 
 /// Gives `None`, having read only the start, if this is no stream's chat.
-pub(super) fn read(path: &Path, source: impl Read) -> Result<Option<CommentFile>> {
+pub(super) fn read<const EMOTES: bool>(path: &Path, source: impl Read) -> Result<Option<CommentFile>> {
     let failed = |error: io::Error| Problem::new(path, unreadable(&error));
     let (start, source) = peek(source);
     let (start, source): (_, Box<dyn Read>) = if start.starts_with(&[0x1f, 0x8b]) {
@@ -70,7 +70,7 @@ pub(super) fn read(path: &Path, source: impl Read) -> Result<Option<CommentFile>
     let mut text = BufReader::with_capacity(1 << 16, text.build(source).take(STREAM_LIMIT));
     let mut log = Log::new(Reading::new(path));
     let ending = match format {
-        Format::Twitch => twitch::read(Objects::new(&mut text), &mut log),
+        Format::Twitch => twitch::read::<EMOTES>(Objects::new(&mut text), &mut log),
         Format::YouTube => log.read_each(Objects::new(&mut text), youtube::read_line),
         Format::Downloader => log.read_each(Objects::new(&mut text), downloader::read_item),
         Format::Bilibili => bilibili::read(&mut text, &start_text, &mut log),

@@ -66,7 +66,7 @@ struct Fragment {
     emoticon: Value,
 }
 
-pub(super) fn read(mut objects: Objects<impl BufRead>, log: &mut Log<'_>) -> Result<Ending> {
+pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: &mut Log<'_>) -> Result<Ending> {
     let is_wanted = |key: &[u8], is_in_list: bool| match key {
         b"comments" | b"" | b"firstParty" | b"thirdParty" | b"twitchBits" => is_in_list,
         key => key == b"video",
@@ -94,7 +94,9 @@ pub(super) fn read(mut objects: Objects<impl BufRead>, log: &mut Log<'_>) -> Res
     log.spread_bursts();
     let file = &mut log.reading.file;
     file.records.iter_mut().chain(&mut file.notices).for_each(|record| record.comment.time -= start);
-    pictures.decode_used(log)?;
+    if EMOTES {
+        pictures.decode_used(log)?;
+    }
     Ok(ending)
 }
 

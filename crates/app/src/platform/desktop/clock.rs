@@ -1,7 +1,6 @@
 //! Frame times without the scheduler's noise.
 
-/// A stall longer than this many seconds is skipped, not played through.
-pub const LONGEST_STEP: f64 = 0.25;
+use crate::platform::LONGEST_STEP;
 
 /// The display shows frames at even intervals, however unevenly the program wakes up. So a frame time that is close to
 /// a whole number of refreshes is rounded to it. The rounding error is made up gradually, so the clock does not drift.

@@ -1,0 +1,86 @@
+mod clock;
+pub mod files;
+mod refresh;
+mod watch;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use log::Level;
+pub use watch::FileWatcher;
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event_loop::{ActiveEventLoop, EventLoop},
+    window::{Window, WindowAttributes},
+};
+
+use self::{clock::Clock, refresh::RefreshRate};
+use crate::Error;
+
+pub fn print_line(_: Level, line: &str) {
+    // Unlike `eprintln`, this does not panic when stderr is closed.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Rust prints them already.
+pub fn print_panics() {}
+
+/// The files are on the disk already.
+pub fn after_fetching(
+    _: impl FnMut() -> Vec<PathBuf> + 'static,
+    then: impl FnOnce() -> Result<(), Error> + 'static,
+) -> Result<(), Error> {
+    then()
+}
+
+pub fn run(event_loop: EventLoop<()>, mut handler: impl ApplicationHandler + 'static) -> Result<(), Error> {
+    event_loop.run_app(&mut handler).map_err(|error| Error::Window(error.to_string()))
+}
+
+/// What `run` returns tells the caller.
+pub fn report_failure(_: &Error) {}
+
+pub fn open_window(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    [width, height]: [u32; 2],
+) -> Result<(Window, Host), Error> {
+    let window = event_loop.create_window(attributes.with_inner_size(LogicalSize::new(width, height)));
+    Ok((window.map_err(|error| Error::Window(format!("cannot open a window: {error}")))?, Host))
+}
+
+/// What the window is in.
+pub struct Host;
+
+impl Host {
+    /// Here only wgpu can tell.
+    pub fn has_lost_gpu(&self) -> bool {
+        false
+    }
+}
+
+/// Times the frames.
+#[derive(Default)]
+pub struct FrameTimer {
+    clock: Clock,
+    refresh_rate: RefreshRate,
+    last_frame: Option<Instant>,
+}
+
+impl FrameTimer {
+    /// The length of the frame that begins now in seconds, and how long the loop must wait between frames.
+    pub fn begin_frame(&mut self, now: Instant, window: &Window) -> (f64, Duration) {
+        let elapsed = now - self.last_frame.replace(now).unwrap_or(now);
+        let refresh = self.refresh_rate.period(now, || window.current_monitor()?.refresh_rate_millihertz());
+        (self.clock.step(elapsed.as_secs_f64(), refresh), Duration::from_secs_f64(refresh))
+    }
+
+    /// The time since the last frame will not be played.
+    pub fn skip(&mut self) {
+        self.last_frame = None;
+    }
+}

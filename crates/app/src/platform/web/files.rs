@@ -1,0 +1,81 @@
+//! Assets come from the page's server, and saves stay in the browser.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use js_sys::Uint8Array;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Response, Storage};
+
+use super::page;
+
+fn fetched() -> MutexGuard<'static, BTreeMap<PathBuf, io::Result<Vec<u8>>>> {
+    static FETCHED: Mutex<BTreeMap<PathBuf, io::Result<Vec<u8>>>> = Mutex::new(BTreeMap::new());
+    FETCHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A file can name others, so the list is asked for until it has nothing new.
+pub(super) async fn fetch_all(mut list: impl FnMut() -> Vec<PathBuf>) {
+    loop {
+        let new: BTreeSet<PathBuf> = list().into_iter().filter(|path| !fetched().contains_key(path)).collect();
+        if new.is_empty() {
+            return;
+        }
+        // All are asked for before any is waited for.
+        let requests: Vec<_> = new.iter().map(|path| JsFuture::from(page().fetch_with_str(&url_of(path)))).collect();
+        for (path, request) in new.into_iter().zip(requests) {
+            let bytes = body_of(request).await;
+            fetched().insert(path, bytes);
+        }
+    }
+}
+
+/// A name with `#`, `?` or `:` in it is still only a name.
+fn url_of(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let parts = path.split('/').filter(|part| !part.is_empty()).map(|part| js_sys::encode_uri_component(part).into());
+    let root = if path.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", parts.collect::<Vec<String>>().join("/"))
+}
+
+async fn body_of(request: JsFuture) -> io::Result<Vec<u8>> {
+    let response: Response = request.await.map_err(failed)?.unchecked_into();
+    match response.status() {
+        200..300 => {}
+        404 => return Err(ErrorKind::NotFound.into()),
+        status => return Err(io::Error::other(format!("the server answered with the status {status}"))),
+    }
+    let body = JsFuture::from(response.array_buffer().map_err(failed)?).await.map_err(failed)?;
+    Ok(Uint8Array::new(&body).to_vec())
+}
+
+pub fn read_asset(path: &Path) -> io::Result<Vec<u8>> {
+    match fetched().get(path) {
+        Some(Ok(bytes)) => Ok(bytes.clone()),
+        Some(Err(error)) => Err(io::Error::new(error.kind(), error.to_string())),
+        None => Err(io::Error::other("it has not been fetched; list it for `App::load_and_run`")),
+    }
+}
+
+pub fn read_save(path: &Path) -> io::Result<Option<String>> {
+    // A browser that blocks storage holds no save, and the game should still start.
+    let Ok(storage) = storage() else { return Ok(None) };
+    storage.get_item(&path.to_string_lossy()).map_err(failed)
+}
+
+pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
+    storage()?.set_item(&path.to_string_lossy(), text).map_err(failed)
+}
+
+fn storage() -> io::Result<Storage> {
+    page().local_storage().map_err(failed)?.ok_or_else(|| io::Error::other("the browser has no local storage"))
+}
+
+fn failed(error: JsValue) -> io::Error {
+    io::Error::other(String::from(error.unchecked_into::<js_sys::Object>().to_string()))
+}

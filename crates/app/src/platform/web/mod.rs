@@ -1,0 +1,97 @@
+mod canvas;
+pub mod files;
+
+use std::{path::PathBuf, time::Duration};
+
+pub use canvas::{Host, open_window};
+use log::Level;
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use web_sys::console;
+use web_time::Instant;
+use winit::{
+    application::ApplicationHandler, event_loop::EventLoop, platform::web::EventLoopExtWebSys, window::Window,
+};
+
+use crate::{Error, platform::LONGEST_STEP};
+
+fn page() -> web_sys::Window {
+    web_sys::window().expect_throw("a game runs in a page, and not in a worker")
+}
+
+pub fn print_line(level: Level, line: &str) {
+    match level {
+        Level::Error => console::error_1(&line.into()),
+        Level::Warn => console::warn_1(&line.into()),
+        _ => console::info_1(&line.into()),
+    }
+}
+
+/// A page has no stderr, so a panic would show only as "unreachable".
+pub fn print_panics() {
+    std::panic::set_hook(Box::new(|panic| print_line(Level::Error, &panic.to_string())));
+}
+
+pub fn after_fetching(
+    list: impl FnMut() -> Vec<PathBuf> + 'static,
+    then: impl FnOnce() -> Result<(), Error> + 'static,
+) -> Result<(), Error> {
+    wasm_bindgen_futures::spawn_local(async {
+        files::fetch_all(list).await;
+        then().unwrap_or_else(|error| report_failure(&error));
+    });
+    Ok(())
+}
+
+pub fn run(event_loop: EventLoop<()>, handler: impl ApplicationHandler + 'static) -> Result<(), Error> {
+    event_loop.spawn_app(handler);
+    Ok(())
+}
+
+/// By now `main` has returned, so there is no caller to tell.
+pub fn report_failure(error: &Error) {
+    log::error!("{error}");
+}
+
+/// Times the frames.
+#[derive(Default)]
+pub struct FrameTimer {
+    /// In milliseconds.
+    last_frame: Option<f64>,
+}
+
+impl FrameTimer {
+    /// The length of the frame that begins now in seconds, and no wait, since the browser paces the frames.
+    pub fn begin_frame(&mut self, _: Instant, _: &Window) -> (f64, Duration) {
+        // Unlike the wall clock, the document's moves in whole refreshes of the display.
+        let get = |of: JsValue, key: &str| js_sys::Reflect::get(&of, &key.into()).ok();
+        let now =
+            page().document().and_then(|document| get(get(document.into(), "timeline")?, "currentTime")?.as_f64());
+        let elapsed = now.zip(std::mem::replace(&mut self.last_frame, now)).map_or(0.0, |(now, last)| now - last);
+        ((elapsed / 1000.0).clamp(0.0, LONGEST_STEP), Duration::ZERO)
+    }
+
+    /// The time since the last frame will not be played.
+    pub fn skip(&mut self) {
+        self.last_frame = None;
+    }
+}
+
+/// On the desktop, it tells when any of some files has been saved. A page's files never change.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct FileWatcher;
+
+impl FileWatcher {
+    /// It watches nothing.
+    pub fn new(_files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self
+    }
+
+    /// It does nothing.
+    pub fn switch_to(&mut self, _files: impl IntoIterator<Item = impl Into<PathBuf>>) {}
+
+    /// Always false.
+    pub fn changed(&mut self) -> bool {
+        false
+    }
+}

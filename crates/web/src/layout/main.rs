@@ -1,0 +1,133 @@
+//! Lays out the npm package's comments. The page measures and draws their text.
+
+mod pictures;
+
+use multiplane_core::{
+    Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Keyframe, Overflow, Positioning, Stage,
+};
+use pictures::{Painter, Pictures};
+use wasm_bindgen::prelude::*;
+
+/// In ems.
+const GAP: f64 = 0.8;
+
+fn main() {}
+
+/// The comments over one video. Lengths are in CSS pixels, and times in seconds.
+#[wasm_bindgen]
+#[derive(Debug)]
+pub struct Layout {
+    display: CommentDisplay,
+    stage: Stage,
+    /// Added, and not yet scheduled or sent.
+    batch: Vec<Comment>,
+    pictures: Pictures,
+}
+
+#[wasm_bindgen]
+impl Layout {
+    /// The atlas of pictures never grows past `largest_atlas` pixels a side.
+    #[wasm_bindgen(constructor)]
+    pub fn new(keep_all: bool, largest_atlas: i32) -> Self {
+        let overflow = if keep_all { Overflow::KeepAll } else { Overflow::Drop };
+        let display = CommentDisplay::new(CommentSettings::default().with_fair(true).with_overflow(overflow));
+        Self { display, stage: Stage::new([0; 2]), batch: Vec::new(), pictures: Pictures::new(largest_atlas) }
+    }
+
+    /// The canvas's size in device pixels, and how many of those make a CSS pixel.
+    pub fn set_size(&mut self, width: u32, height: u32, density: f64) {
+        (self.stage.screen_size, self.stage.scale_factor) = ([width, height], density);
+    }
+
+    /// The height of a lane and the usual font size, which `scale` multiplies, and how long a comment shows.
+    pub fn set_look(&mut self, line_height: f64, font_size: f64, scale: f64, duration: f64) {
+        let sized = self.display.settings.with_line_height(line_height).with_font_size(font_size).with_scale(scale);
+        self.display.settings = sized.with_gap(GAP * font_size).with_crossing_time(duration).with_pinned_time(duration);
+    }
+
+    /// Jumps to a time.
+    pub fn seek(&mut self, time: f64) {
+        self.display.clock.seek(time);
+    }
+
+    /// Plays on toward the time that a video reports, which some browsers round. It returns the time reached.
+    pub fn follow(&mut self, reported: f64, dt: f64, rate: f64) -> f64 {
+        let clock = &mut self.display.clock;
+        clock.rate = rate;
+        clock.advance(dt);
+        clock.follow(reported);
+        clock.time()
+    }
+
+    /// Adds a measured comment to the batch. The `make_` methods change the last one.
+    pub fn add(&mut self, tag: u32, time: f64, mode: u8, width: f64, height: f64, own: bool) {
+        let modes = [CommentMode::Scroll, CommentMode::Reverse, CommentMode::Top, CommentMode::Bottom];
+        let mode = modes.get(usize::from(mode)).copied().unwrap_or_default();
+        let mut comment = Comment::new("").with_time(time).with_mode(mode).with_size([width, height]).with_own(own);
+        comment.tag = tag.into();
+        self.batch.push(comment);
+    }
+
+    /// Gives it a duration of its own.
+    pub fn make_last(&mut self, seconds: f64) {
+        self.change(|comment| comment.with_duration(seconds));
+    }
+
+    /// Makes it a card.
+    pub fn make_paid(&mut self) {
+        self.change(|comment| comment.with_kind(CommentKind::Paid("".into())));
+    }
+
+    /// Gifts with the same key are folded together.
+    pub fn make_gift(&mut self, count: u32, key: &str) {
+        self.change(|comment| comment.with_kind(CommentKind::Gift(count)).with_name(key));
+    }
+
+    /// Each keyframe is four numbers: its age, x, y and opacity.
+    pub fn make_positioned(&mut self, keyframes: &[f64], anchor_x: f64, anchor_y: f64, rotation: f64, yaw: f64) {
+        let keyframe = |&[age, x, y, opacity]: &[f64; 4]| Keyframe { age, position: [x, y], opacity };
+        let mut art = Positioning::new("", 0.0, keyframes.as_chunks().0.iter().map(keyframe).collect());
+        (art.anchor, art.rotation, art.yaw) = ([anchor_x, anchor_y], rotation, yaw);
+        self.change(|comment| comment.with_kind(CommentKind::Positioned(art.into())));
+    }
+
+    fn change(&mut self, change: impl FnOnce(Comment) -> Comment) {
+        let last = self.batch.pop();
+        self.batch.extend(last.map(change));
+    }
+
+    /// Puts the batch on the timeline.
+    pub fn schedule(&mut self) {
+        self.display.schedule(self.batch.drain(..));
+    }
+
+    /// Shows the batch live. Each comment is forgotten once it has finished.
+    pub fn send(&mut self) {
+        for comment in self.batch.drain(..) {
+            self.display.send_at(comment.time, comment, &self.stage);
+        }
+    }
+
+    /// Forgets every comment.
+    pub fn clear(&mut self) {
+        self.display.clear();
+    }
+
+    /// For a painter whose atlas is gone.
+    pub fn forget_pictures(&mut self) {
+        self.pictures.forget();
+    }
+
+    /// Draws the comments that are due later than `after`, and returns how many there are.
+    pub fn draw(&mut self, painter: &Painter, after: f64) -> usize {
+        self.display.refresh(&self.stage);
+        let shown: Vec<_> = self.display.placed().filter(|placed| placed.comment.time > after).collect();
+        self.pictures.draw(&shown, &self.display, self.stage.scale_factor, painter);
+        shown.len()
+    }
+
+    /// The tag of the comment that was last drawn at a device pixel.
+    pub fn tag_at(&self, x: f32, y: f32) -> Option<u32> {
+        self.pictures.tag_at([x, y])
+    }
+}

@@ -1,0 +1,210 @@
+//! The scene that is playing, and its text.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use multiplane_core::{Hands, Target, Transform};
+use multiplane_formats::{Files, Problem};
+use multiplane_player::{Error, Input, Loader, Options, Player};
+use serde::Serialize;
+use toml_edit::DocumentMut;
+
+use crate::{
+    project::Project,
+    sliders::{Slider, Tuning},
+};
+
+#[derive(Debug)]
+pub struct Session {
+    pub player: Player,
+    pub project: Project,
+    /// The last text that loaded.
+    document: DocumentMut,
+    sliders: Vec<Slider>,
+}
+
+/// What came of loading a text. After an error, the last good scene plays on.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    error: Option<Message>,
+    warnings: Vec<Message>,
+    caption: String,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+struct Message {
+    /// Its line of the scene, if it is about the scene.
+    line: Option<usize>,
+    text: String,
+}
+
+/// The project, with the editor's text as its scene.
+struct Edited<'a>(&'a Project, &'a str);
+
+impl Files for Edited<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path == self.0.scene_path { Ok(self.1.into()) } else { self.0.read(path) }
+    }
+
+    fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.0.list_folder(folder)
+    }
+}
+
+impl Session {
+    pub fn new(shakes: bool) -> Result<Self, Error> {
+        let (project, mut options) = (Project::default(), Options::default());
+        options.inputs = vec![Input::File(project.scene_path.clone())];
+        options.shake = (!shakes).then_some(0.0);
+        let player = Player::open(options, &Loader::new(&Edited(&project, "version = 1")))?;
+        Ok(Self { player, project, document: DocumentMut::new(), sliders: Vec::new() })
+    }
+
+    pub fn play(&mut self, text: String, restarts: bool) -> Report {
+        let mut options = self.player.options().clone();
+        options.inputs = vec![Input::File(self.project.scene_path.clone())];
+        // A reload would keep the view where the viewer dragged it, and hide what was just written about the camera.
+        options.time = if restarts { 0.0 } else { self.player.stage().time };
+        let goes_on = !restarts && !self.was_dragged() && options.inputs == self.player.options().inputs;
+
+        let (files, paused) = (Edited(&self.project, &text), self.player.paused);
+        let loader = Loader::new(&files);
+        let outcome = if goes_on { self.player.reload(&loader) } else { self.player.restart(options, &loader) };
+        self.player.paused = paused;
+        let warnings = loader.take_warnings().iter().map(|warning| self.message(warning)).collect();
+        let error = outcome.err().map(|error| match error {
+            Error::Invalid(problem) => self.message(&problem),
+            error => Message { line: None, text: error.to_string() },
+        });
+        if error.is_none() {
+            self.document = text.parse().unwrap_or_default();
+            self.sliders = self.tuning().sliders();
+        }
+        Report { error, warnings, caption: self.player.scene().caption().unwrap_or_default().into() }
+    }
+
+    fn message(&self, problem: &Problem) -> Message {
+        if problem.file == self.project.scene_path {
+            Message { line: problem.line, text: problem.cause.clone() }
+        } else {
+            Message { line: None, text: problem.to_string() }
+        }
+    }
+
+    fn was_dragged(&self) -> bool {
+        self.player.world().satisfies::<&Hands>(self.player.scene().cameras()[0])
+    }
+
+    fn tuning(&mut self) -> Tuning<'_> {
+        let camera = self.player.scene().cameras()[0];
+        let (world, stage) = self.player.world_and_stage_mut();
+        Tuning { world, stage, camera, document: &mut self.document }
+    }
+
+    pub fn sliders(&self) -> &[Slider] {
+        &self.sliders
+    }
+
+    /// Returns the new text.
+    pub fn slide(&mut self, index: usize, value: f64) -> String {
+        // Dragging takes the camera's behaviours away, so its sliders would do nothing.
+        if self.was_dragged() && self.sliders.get(index).is_some_and(|slider| slider.layer.is_none()) {
+            self.play(self.document.to_string(), false);
+        }
+        if let Some(&Slider { setting, range: [least, most], .. }) = self.sliders.get(index).filter(|_| !value.is_nan())
+        {
+            self.tuning().set(setting, value.clamp(least, most));
+            if !self.was_dragged() {
+                self.sliders = self.tuning().sliders();
+            }
+        }
+        self.document.to_string()
+    }
+
+    pub fn sample(&self) -> [f64; 7] {
+        let (world, stage) = (self.player.world(), self.player.stage());
+        let target = world.get::<&Target>(self.player.scene().cameras()[0]).ok();
+        let target = target.and_then(|target| Some(world.get::<&Transform>(target.0).ok()?.position));
+        let ([x, y], [target_x, target_y]) = (self.player.view().center(), target.unwrap_or([f64::NAN; 2]));
+        let [width, height] = stage.wrap.size;
+        [stage.time, x, y, target_x, target_y, width, height]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use multiplane_core::Frame;
+
+    use super::*;
+
+    fn playing(text: &str) -> Session {
+        let mut session = Session::new(true).unwrap();
+        assert_eq!(session.play(text.into(), true).error, None, "{text}");
+        session
+    }
+
+    fn index_of(session: &Session, layer: Option<&str>, label: &str) -> usize {
+        session.sliders().iter().position(|slider| slider.layer.as_deref() == layer && slider.label == label).unwrap()
+    }
+
+    /// Where things are, and the fog and blur that they get. A camera starts settled, so it gets time to forget that.
+    fn picture(session: &mut Session) -> Vec<f32> {
+        let mut frame = Frame::default();
+        (0..900).for_each(|_| session.player.update(1.0 / 30.0, [0.0; 2], [0.0; 2]));
+        session.player.fill(&mut frame);
+        let camera = session.player.scene().cameras()[0];
+        let lens = session.player.world().get::<&multiplane_core::Camera>(camera).unwrap().lens;
+        let layers = session
+            .player
+            .stage()
+            .layers
+            .iter()
+            .flat_map(|(_, layer)| [layer.parallax.factor, [layer.depth.unwrap_or(0.0); 2]]);
+        let view = session.player.view();
+        let focus = lens.focus.map(|focus| [focus.depth, focus.blur]).unwrap_or_default();
+        let rest = [view.center(), [view.pixels_per_unit(), lens.fog.map_or(0.0, |fog| fog.density)], focus];
+        layers.chain(rest).flatten().map(|value| value as f32).collect()
+    }
+
+    #[test]
+    fn sliders_change_each_demo_as_loading_their_text_does() {
+        for name in multiplane_assets::SCENES {
+            let text = String::from_utf8_lossy(multiplane_assets::file(&format!("{name}.toml")).unwrap());
+            let (mut slid, mut written) = (playing(&text), String::new());
+            assert!(slid.sliders().len() >= 4, "{name}");
+            // Every third is left alone, so that some layers get a depth and no parallax.
+            for index in (0..slid.sliders().len()).filter(|index| *index < 7 || index % 3 > 0) {
+                written = slid.slide(index, 0.3 + index as f64 / 64.0);
+            }
+            let (direct, loaded) = (picture(&mut slid), picture(&mut playing(&written)));
+            assert_eq!(direct.len(), loaded.len());
+            assert!(
+                direct.iter().zip(&loaded).all(|(a, b)| a == b || (a - b).abs() < 0.5),
+                "{name}\n{direct:?}\n{loaded:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_slider_changes_only_its_own_value_in_the_text() {
+        let text = "# Mine\nversion = 1\n\n[camera]\nfollow = 'a'\nlook_ahead = [0.9, 0]  # ahead\nfocus = { blur = 2 }\n\n\
+                    [[layer]]\nname = 'hills'\n\n[[sprite]]\nname = 'a'\ncolor = '#fff'\nsize = [1, 1]\n";
+        let mut session = playing(text);
+        let look_ahead = index_of(&session, None, "Look-ahead");
+        session.slide(look_ahead, 0.0);
+        session.slide(look_ahead, 1.5);
+        session.slide(index_of(&session, None, "Focus depth"), 3.0);
+        let written = session.slide(index_of(&session, Some("hills"), "Parallax"), 0.25);
+        let wanted = text.replace("[0.9, 0]", "[1.5, 0]").replace("blur = 2 }", "blur = 2, depth = 3 }");
+        assert_eq!(written, wanted.replace("'hills'\n", "'hills'\nparallax = 0.25\n"));
+    }
+
+    #[test]
+    fn a_mistake_gives_its_line_and_the_last_good_scene_plays_on() {
+        let mut session = playing("version = 1\ncaption = 'good'");
+        let report = session.play("version = 1\n[camera]\nzom = 2".into(), false);
+        assert_eq!((report.error.unwrap().line, &*report.caption), (Some(3), "good"));
+    }
+}

@@ -1,0 +1,146 @@
+//! The sliders. Each writes its key into the scene's text, and changes the playing scene as a reload would.
+
+use multiplane_core::{
+    Camera, Director, Focus, Fog, Follow, Group, LayerId, Split, Stage,
+    hecs::{Entity, Or, World},
+};
+use serde::Serialize;
+use toml_edit::DocumentMut;
+
+use crate::text::{self, number};
+
+const STANDARD_LAYERS: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
+
+/// The part of the scene that a slider sets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    HalfLife,
+    DeadZone,
+    LookAhead,
+    Zoom,
+    Fog,
+    Blur,
+    FocusDepth,
+    Parallax(LayerId),
+    Depth(LayerId),
+}
+
+#[derive(Debug, Serialize)]
+pub struct Slider {
+    #[serde(skip)]
+    pub setting: Setting,
+    /// `None` for the camera's.
+    pub layer: Option<String>,
+    pub label: &'static str,
+    pub range: [f64; 2],
+    /// How much more of the track the low values get: 1 is even.
+    pub skew: f64,
+    /// In JSON, infinity is null.
+    pub value: f64,
+}
+
+/// The scene, both as it plays and as it is written.
+pub struct Tuning<'a> {
+    pub world: &'a mut World,
+    pub stage: &'a mut Stage,
+    pub camera: Entity,
+    pub document: &'a mut DocumentMut,
+}
+
+impl Tuning<'_> {
+    pub fn sliders(&mut self) -> Vec<Slider> {
+        let mut all = Vec::new();
+        let mut add = |setting, layer: Option<&str>, label, range, skew, value| {
+            all.push(Slider { setting, layer: layer.map(Into::into), label, range, skew, value });
+        };
+        // Shots and groups set the pose themselves.
+        let has_own_pose = !self.world.satisfies::<&Director>(self.camera);
+        if let Some(follow) = self.world.get::<&Follow>(self.camera).ok().filter(|_| has_own_pose) {
+            add(Setting::HalfLife, None, "Half-life", [0.0, 2.0], 2.0, follow.half_life[0]);
+            add(Setting::DeadZone, None, "Dead zone", [0.0, 0.8], 1.0, follow.dead_zone[0]);
+            add(Setting::LookAhead, None, "Look-ahead", [0.0, 2.0], 1.0, follow.look_ahead[0]);
+        }
+        if !self.world.satisfies::<Or<&Director, &Group>>(self.camera) {
+            add(Setting::Zoom, None, "Zoom", [0.25, 4.0], 2.3, written_zoom(&mut self.document.clone()));
+        }
+        if let Ok(camera) = self.world.get::<&Camera>(self.camera) {
+            let (fog, focus) = (camera.lens.fog, camera.lens.focus);
+            add(Setting::Fog, None, "Fog", [0.0, 2.0], 3.0, fog.map_or(0.0, |fog| fog.density));
+            add(Setting::Blur, None, "Focus blur", [0.0, 24.0], 1.5, focus.map_or(0.0, |focus| focus.blur));
+            add(Setting::FocusDepth, None, "Focus depth", [0.2, 50.0], 4.0, focus.map_or(1.0, |focus| focus.depth));
+        }
+        for (id, layer) in self.stage.layers.iter() {
+            if !STANDARD_LAYERS.contains(&id) && layer.screen_anchor.is_none() {
+                let (name, factor) = (Some(layer.name()), layer.parallax.factor[0]);
+                add(Setting::Parallax(id), name, "Parallax", [0.0, 3.0], 2.0, factor);
+                add(Setting::Depth(id), name, "Depth", [0.2, 100.0], 4.0, layer.depth.unwrap_or(1.0 / factor.abs()));
+            }
+        }
+        all
+    }
+
+    /// `None` if the scene no longer has what the slider sets.
+    pub fn set(&mut self, setting: Setting, value: f64) -> Option<()> {
+        match setting {
+            Setting::HalfLife => self.set_follow("half_life", |follow| &mut follow.half_life, value),
+            Setting::DeadZone => self.set_follow("dead_zone", |follow| &mut follow.dead_zone, value),
+            Setting::LookAhead => self.set_follow("look_ahead", |follow| &mut follow.look_ahead, value),
+            Setting::Zoom => {
+                // The viewer's own zoom is on top of the written one.
+                let factor = value / written_zoom(self.document);
+                text::set(text::camera(self.document)?, "zoom", number(value));
+                self.change::<Camera>(|camera| camera.zoom *= factor)
+            }
+            Setting::Fog => {
+                let old = self.world.get::<&Camera>(self.camera).ok()?.lens.fog;
+                let color = old.map_or(self.stage.background, |fog| fog.color);
+                let table = text::inner(text::camera(self.document)?, "fog")?;
+                table.entry("color").or_insert(color.to_string().into());
+                text::set(table, "density", number(value));
+                self.change::<Camera>(|camera| camera.lens.fog = Some(Fog::new(color, value)))
+            }
+            Setting::Blur | Setting::FocusDepth => {
+                let table = text::inner(text::camera(self.document)?, "focus")?;
+                table.entry("blur").or_insert(0.into());
+                text::set(table, if setting == Setting::Blur { "blur" } else { "depth" }, number(value));
+                let focus =
+                    Focus::new(text::read_number(table, "depth").unwrap_or(1.0), text::read_number(table, "blur")?);
+                self.change::<Camera>(|camera| camera.lens.focus = Some(focus))
+            }
+            Setting::Parallax(id) => {
+                let layer = &mut self.stage.layers[id];
+                let table = text::layer(self.document, layer.name())?;
+                layer.parallax.factor = text::set_pair(table, "parallax", layer.parallax.factor, value);
+                Some(())
+            }
+            Setting::Depth(id) => {
+                let layer = &mut self.stage.layers[id];
+                let table = text::layer(self.document, layer.name())?;
+                text::set(table, "depth", number(value));
+                let written = table.contains_key("parallax").then_some(layer.parallax.factor);
+                *layer = layer.clone().with_depth(value);
+                layer.parallax.factor = written.unwrap_or(layer.parallax.factor);
+                Some(())
+            }
+        }
+    }
+
+    fn set_follow(&mut self, key: &str, field: fn(&mut Follow) -> &mut [f64; 2], value: f64) -> Option<()> {
+        let old = *field(self.world.query_one_mut::<&mut Follow>(self.camera).ok()?);
+        let new = text::set_pair(text::camera(self.document)?, key, old, value);
+        self.change::<Follow>(|follow| *field(follow) = new)
+    }
+
+    /// Both halves of a split screen come from one table.
+    fn change<T: Send + Sync + 'static>(&mut self, change: impl Fn(&mut T)) -> Option<()> {
+        let other = self.world.get::<&Split>(self.camera).ok().and_then(|split| split.other.entity());
+        for camera in [self.camera].into_iter().chain(other) {
+            change(self.world.query_one_mut::<&mut T>(camera).ok()?);
+        }
+        Some(())
+    }
+}
+
+fn written_zoom(document: &mut DocumentMut) -> f64 {
+    text::camera(document).and_then(|camera| text::read_number(camera, "zoom")).unwrap_or(1.0)
+}

@@ -1,0 +1,82 @@
+//! Changes values in a scene's text, and leaves its layout and comments as they are.
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+
+/// The tables of a key that can hold one table or several, in any of TOML's spellings.
+fn tables(item: &mut Item) -> Vec<&mut dyn TableLike> {
+    match item {
+        Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
+        Item::Value(Value::Array(values)) => {
+            values.iter_mut().filter_map(|value| Some(value.as_inline_table_mut()? as _)).collect()
+        }
+        item => item.as_table_like_mut().into_iter().collect(),
+    }
+}
+
+/// The first camera's table, which is added if there is none.
+pub fn camera(document: &mut DocumentMut) -> Option<&mut dyn TableLike> {
+    tables(document.entry("camera").or_insert_with(toml_edit::table)).into_iter().next()
+}
+
+/// A layer's table. One is added for a layer that comes from a map.
+pub fn layer<'a>(document: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
+    let is_it = |table: &&mut dyn TableLike| table.get("name").and_then(Item::as_str) == Some(name);
+    let layers = document.entry("layer").or_insert(ArrayOfTables::new().into());
+    if !tables(layers).iter().any(is_it) {
+        let mut all = ArrayOfTables::new();
+        match std::mem::take(layers).into_array_of_tables() {
+            Ok(tables) => all = tables,
+            Err(single) => all.extend(single.into_table()),
+        }
+        all.push(Table::from_iter([("name", name)]));
+        *layers = all.into();
+    }
+    tables(layers).into_iter().find(is_it)
+}
+
+/// The table under a key, such as `fog`, which is added if there is none.
+pub fn inner<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn TableLike> {
+    table.entry(key).or_insert(toml_edit::InlineTable::new().into()).as_table_like_mut()
+}
+
+pub fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => {
+            let is_inline = table.iter().any(|(_, item)| item.as_value().is_some_and(ends_in_a_space));
+            table.insert(key, value.into());
+            // The space before a closing brace would otherwise come before the new comma.
+            if is_inline {
+                table.fmt();
+            }
+        }
+    }
+}
+
+fn ends_in_a_space(value: &Value) -> bool {
+    value.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
+}
+
+/// A whole number is written with no point, as people write it.
+pub fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}
+
+pub fn read_number(table: &dyn TableLike, key: &str) -> Option<f64> {
+    table.get(key).and_then(|item| item.as_float().or(item.as_integer().map(|whole| whole as f64)))
+}
+
+/// Sets the x of a pair that is now `old`, and returns the new pair. Its y follows if the two are meant to be the same.
+pub fn set_pair(table: &mut dyn TableLike, key: &str, old: [f64; 2], x: f64) -> [f64; 2] {
+    // `[0, 0]` is what a slider leaves of `[0.9, 0]`, whose y should stay 0.
+    let is_written_apart = old[0] == 0.0 && table.get(key).is_some_and(Item::is_array);
+    if old[0] == old[1] && !is_written_apart {
+        set(table, key, number(x));
+        return [x; 2];
+    }
+    set(table, key, Value::from_iter([x, old[1]].map(number)));
+    [x, old[1]]
+}

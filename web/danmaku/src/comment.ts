@@ -1,0 +1,59 @@
+/** One thing that a viewer said. Change nothing in it once it has been given. */
+export interface Comment {
+  /** Plain text, and never HTML. `\n` breaks a line. */
+  text?: string;
+  /** The default, `rtl`, crosses from right to left. */
+  mode?: "rtl" | "ltr" | "top" | "bottom";
+  /** In seconds of the media. The default is now. */
+  time?: number;
+  /** CSS properties, or those of a canvas context. The README lists the ones that count. */
+  style?: Partial<CSSStyleDeclaration> | Partial<CanvasRenderingContext2D>;
+  /** A canvas or a loaded image to show in place of the text. Of any other element, only the text is shown. */
+  render?(): HTMLElement;
+  /** The seconds for which it shows, in place of the container's width over the speed. */
+  duration?: number;
+  /** The viewer's own comment always shows at once, and takes the place of any that it would hit. */
+  own?: boolean;
+  /** Its sender. Only a card or a gift shows it. */
+  name?: string;
+  /** An amount, which makes it a card at the bottom left, in the style's colour. */
+  paid?: string;
+  /** A count, which makes it a short line at the bottom right. More of the same are folded into it. */
+  gift?: number;
+  /** Puts it where its author wants, under the others. */
+  positioning?: Positioning;
+}
+
+/** Lengths are in the pixels of a player of 672 x 438, which is scaled to fit the container. */
+export interface Positioning {
+  keyframes: [age: number, x: number, y: number, opacity: number][];
+  /** The point of its box that is at the position, in fractions from the top left. */
+  anchor: [number, number];
+  /** Clockwise, in radians. */
+  rotation: number;
+  /** A turn about its upright axis, in radians. */
+  yaw: number;
+  outlined: boolean;
+}
+
+export interface CommentFile {
+  comments: Comment[];
+  /** Each names the file, the place and the cause of a record that could not be read. */
+  warnings: string[];
+}
+
+export interface Options {
+  /** What the comments cover. They take its font. */
+  container: HTMLElement;
+  /** What they follow. Without it they are live. */
+  media?: HTMLMediaElement | null;
+  comments?: Comment[];
+  /** Accepted, and ignored. */
+  engine?: string;
+  /** In CSS pixels a second; 144 by default. Each comment shows for the container's width over this. */
+  speed?: number;
+  /** Scales the text and the speed with the container, so that this many lines fit. */
+  lines?: number;
+  /** Shows every comment, by shrinking text in a rush and letting it wait. Otherwise one with no room is dropped. */
+  keepAll?: boolean;
+}
