@@ -1,8 +1,8 @@
 // Main-thread time a frame, beside both engines of the npm package `danmaku`, with the same 2,000 comments on screen.
-// Run `npm run benchmark` after `./build`.
+// Run `npm run benchmark` after `./build`. With `-- --no-gpu`, Chromium composes the page in software.
 
 import { readFileSync } from "node:fs";
-import { launch, makeVideo, scratchFolder, WEB } from "./browser.js";
+import { GPU, launch, makeVideo, scratchFolder, WEB } from "./browser.js";
 
 const [PASSES, SECONDS, START] = [3, 8, 20];
 /** Each shows for 1920 / 144 seconds, so 150 a second keep 2,000 on screen. No two are alike. */
@@ -75,7 +75,7 @@ async function measure(browser, engine) {
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const browser = await launch(process.argv.slice(2));
+const browser = await launch(process.argv.includes("--no-gpu") ? [] : GPU);
 const passes = [];
 for (let pass = 0; pass < PASSES; pass++) {
   passes.push({});

@@ -11,6 +11,8 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const WEB = join(import.meta.dirname, "..");
+/** Makes Chromium treat its software driver as a real GPU. */
+export const GPU = ["--use-gl=angle", "--use-angle=swiftshader", "--ignore-gpu-blocklist", "--enable-gpu"];
 export const WEBGPU = [
   "--enable-unsafe-webgpu",
   "--enable-features=Vulkan",

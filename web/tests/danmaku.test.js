@@ -11,6 +11,7 @@ import {
   assertNear,
   eventually,
   frames,
+  GPU,
   launch,
   makeVideo,
   Picture,
@@ -46,7 +47,7 @@ const installed = join(project, "node_modules/multiplane-danmaku/dist");
 cpSync(installed, join(project, "public/package"), { recursive: true });
 await build({ root: project, logLevel: "error" });
 
-const [site, browser] = [await serve(join(project, "dist")), await launch()];
+const [site, browser] = [await serve(join(project, "dist")), await launch(GPU)];
 after(() => Promise.all([site.close(), browser.close()]));
 const [RED, GREEN] = [
   [255, 0, 0],
@@ -139,6 +140,8 @@ test("a comment is where its time, the speed and the size put it, and the method
     await showsAt(page, RED, [100, 0, 200, 27]);
     await call(page, "clear");
     await showsAt(page, RED, undefined);
+    await emit(page, "#0f0", undefined, "top");
+    await showsAt(page, GREEN, [100, 0, 200, 27]);
     await seek(page, 2.5);
     await showsAt(page, RED, [200, 0, 300, 27]);
     await call(page, "destroy");
@@ -198,11 +201,15 @@ test("with no video it is live, text is never HTML, and bad comments cost nothin
         {},
         { text: "", time: NaN, mode: "up" },
         { render },
+        { mode: 1, name: 4, paid: null, style: null, positioning: {} },
+        { render: () => Object.assign(new Image(9, 9), { src: "data:," }) },
         { text: "長".repeat(1e6), style: { fontSize: "1e9px" } },
       ]) {
         window.danmaku.emit(bad);
       }
-      window.danmaku.emit({ text, mode: "top", style: { color: "#0f0", background: "url(http://127.0.0.1:1/)" } });
+      const reused = { text, mode: "top", style: { color: "#0f0", background: "url(missing.png)" } };
+      window.danmaku.emit(reused);
+      reused.style.color = "#f00";
     }, text);
     await eventually(async () => assert.deepEqual(await shown(page), [text]));
     const [left, top, right] = (await Picture.of(page)).boxOf(GREEN, 60);

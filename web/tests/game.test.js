@@ -76,8 +76,12 @@ test("it opens another WebGPU device when one is lost", () =>
     });
     await page.goto(GAME);
     const start = await showsAHeart(page, 2);
-    await page.evaluate(() => window.devices[0].destroy());
-    await page.waitForFunction(() => window.devices.length === 2);
+    // The second loss comes so soon that the desktop would give up on the GPU.
+    for (const lost of [0, 1]) {
+      await frames(page, 5);
+      await page.evaluate((lost) => window.devices[lost].destroy(), lost);
+      await page.waitForFunction((lost) => window.devices.length === lost + 2, lost);
+    }
     await page.keyboard.down("ArrowRight");
     await eventually(async () => assert.ok((await showsAHeart(page, 2)).differenceFrom(start) > 0.3));
   }));

@@ -47,7 +47,7 @@ const stage = (page) => Picture.of(page.locator("#stage"));
 async function visit(page, scene = SCENE) {
   await page.addInitScript((scene) => {
     if (localStorage.length === 0)
-      Object.assign(localStorage, { "multiplane:scene": "from a link", "multiplane:link": scene });
+      Object.assign(localStorage, { "multiplane:scene": "from a link", "multiplane:original:from a link": scene });
   }, scene);
   await page.goto(site.url);
   await ready(page);
@@ -105,7 +105,7 @@ test("every demo plays beside its file, and with reduced motion it starts still"
       assert.ok((await text(page)).startsWith(readFileSync(`${WEB}/../assets/${name}`, "utf8").split("\n")[0]), name);
       await frames(page, 3);
       const picture = await stage(page);
-      assert.ok(new Set(Array.from({ length: 200 }, (_, x) => String(picture.at(x * 3, x)))).size > 20, name);
+      assert.ok(new Set(picture.data.filter((_, index) => index % 4 === 0)).size > 100, name);
       assert.ok(last.width === 1 || picture.differenceFrom(last) > 0.01, name);
       last = picture;
     }
@@ -167,6 +167,9 @@ test("edits survive a reload and a link, and the scene and its picture can be sa
       await stranger.goto(link);
       await showsAt(stranger, GREEN, [-60, -10, -40, 10]);
       assert.equal(await text(stranger), edited);
+      await type(stranger, SCENE);
+      await stranger.goto(link);
+      await showsAt(stranger, RED, [-60, -10, -40, 10]);
       await stranger.goto(link.slice(0, -9));
       await stranger.getByText("The scene in this link is damaged or cut off.").waitFor();
     });
@@ -213,10 +216,16 @@ test("a map, a folder of layers and a layered file open when they are dropped, a
     await page.getByRole("slider", { name: "Parallax of ground" }).press("End");
     assert.match(await text(page), /name = "ground"\s+parallax = 3/);
 
+    await drop(page, [write("notes.pdf", "%PDF")]);
+    await eventually(async () => assert.match(await page.getByRole("alert").innerText(), /^notes\.pdf: /));
+    assert.match(await text(page), /parallax = 3/);
+
     write("layers/1 sky.png", png(BLUE, 64, 32));
     write("layers/2 hills.png", png(RED, 64, 8));
     await drop(page, [join(scratch, "layers")]);
     await eventually(async () => assert.ok((await placeOf(page, BLUE)) && (await placeOf(page, RED))));
+    await page.locator(".cm-content").press("Control+z");
+    assert.match(await text(page), /parallax = 3/);
 
     const stack = '<image w="64" h="32"><stack><layer name="lawn" src="a.png"/></stack></image>';
     const ora = {
@@ -235,7 +244,11 @@ test("a map, a folder of layers and a layered file open when they are dropped, a
 test("comments that are dropped with a video show over it", () =>
   withPage(browser, { ...DESKTOP, reducedMotion: "reduce" }, async (page) => {
     await visit(page);
-    await drop(page, [makeVideo(scratch), write("a.xml", '<i><d p="1,5,25,65280">████</d></i>')]);
+    await drop(page, [
+      makeVideo(scratch),
+      write("a.description", "About it"),
+      write("a.xml", '<i><d p="1,5,25,65280">████</d></i>'),
+    ]);
     await page.getByText("a.xml: 1 comments").waitFor();
     assert.equal(await placeOf(page, GREEN), undefined);
     await page.$eval("video", (video) => (video.currentTime = 2));

@@ -1,4 +1,4 @@
-/** One thing that a viewer said. Change nothing in it once it has been given. */
+/** One thing that a viewer said. */
 export interface Comment {
   /** Plain text, and never HTML. `\n` breaks a line. */
   text?: string;

@@ -11,14 +11,10 @@ export class Cover {
   readonly #container: HTMLElement;
   readonly #observer: ResizeObserver;
   /** What the container had, if it has been changed. */
-  readonly #oldPosition: string | undefined;
+  #oldPosition: string | undefined;
 
   constructor(container: HTMLElement, onResize: () => void) {
     this.#container = container;
-    if (getComputedStyle(container).position === "static") {
-      this.#oldPosition = container.style.position;
-      container.style.position = "relative";
-    }
     this.canvas.style.cssText = STYLE;
     this.canvas.ariaHidden = "true";
     container.append(this.canvas);
@@ -28,6 +24,11 @@ export class Cover {
   }
 
   measure(): void {
+    // A container has no computed style until it is in the page, which may be later.
+    if (getComputedStyle(this.#container).position === "static") {
+      this.#oldPosition = this.#container.style.position;
+      this.#container.style.position = "relative";
+    }
     [this.width, this.height] = [this.canvas.clientWidth, this.canvas.clientHeight];
   }
 

@@ -11,7 +11,7 @@ import { LINE, Typesetter } from "./typesetter.js";
 
 export type { Comment, CommentFile, Options, Positioning } from "./comment.js";
 
-const MEDIA_EVENTS = ["play", "playing", "pause", "waiting", "seeked", "ratechange", "emptied", "loadeddata"];
+const MEDIA_EVENTS = ["play", "playing", "pause", "waiting", "seeked", "ratechange", "loadeddata"];
 /** How much longer than usual a live comment may last, in seconds: it can wait for room, or be a card. */
 const LIVE_MARGIN = 30;
 
@@ -35,14 +35,12 @@ export default class Danmaku {
   #fontSize: number | undefined;
   #speed = 144;
   #isVisible = true;
-  /** Comments that were due by this time have been cleared. */
-  #clearedAt = -Infinity;
   /** The time of the last frame, if the video has played on from there. */
   #lastFrame: number | undefined;
   #isAwake = false;
   #loads = 0;
 
-  constructor({ container, media, comments = [], speed = 144, lines, keepAll = false }: Options) {
+  constructor({ container, media, comments, speed = 144, lines, keepAll = false }: Options) {
     this.#media = media ?? undefined;
     this.#lines = lines;
     this.#cover = new Cover(container, () => this.resize());
@@ -54,7 +52,7 @@ export default class Danmaku {
       this.#wake();
     });
     this.speed = speed;
-    this.#replace(comments);
+    this.#replace(comments ?? []);
     this.#listen();
     started ??= startWasm();
     this.ready = started.then(() => {
@@ -76,7 +74,7 @@ export default class Danmaku {
   /** Adds a comment at its time in the media. With no media, it shows now. */
   emit(comment: Comment): this {
     if (Object(comment) !== comment) return this;
-    if (this.#media) this.#timeline.schedule(comment, timeOf(comment) ?? this.#now());
+    if (this.#media) this.#timeline.schedule(comment, 0, this.#now());
     else this.#timeline.send(comment, this.#now());
     return this.#wake();
   }
@@ -99,7 +97,7 @@ export default class Danmaku {
     const [across, down] = [(x - left) / width, (y - top) / height];
     if (!this.#isVisible || !(across >= 0 && across < 1 && down >= 0 && down < 1)) return undefined;
     const tag = this.#layout?.tag_at(across * canvas.width, down * canvas.height);
-    return tag === undefined ? undefined : this.#timeline.get(tag);
+    return tag === undefined ? undefined : this.#timeline.get(tag)?.given;
   }
 
   show(): this {
@@ -112,13 +110,9 @@ export default class Danmaku {
 
   /** Takes away the comments that are showing. Later ones still come, and a seek brings back those of the media. */
   clear(): this {
-    if (this.#media) {
-      this.#clearedAt = this.#now();
-    } else {
-      this.#timeline.forgetDue(this.#now());
-      this.#layOutAfresh();
-    }
-    return this.#wake();
+    this.#timeline.setAside(this.#now());
+    this.#layOutAfresh();
+    return this;
   }
 
   /** It follows the container's size by itself. Call this after changing the container's font. */
@@ -127,7 +121,7 @@ export default class Danmaku {
     const font = this.#looks.of(undefined).font(1);
     this.#cover.measure();
     this.#looks.forget();
-    if (font !== this.#looks.of(undefined).font(1)) this.#layOutAfresh();
+    if (font !== this.#looks.of(undefined).font(1)) this.#measureAfresh();
     // An old picture that is stretched to a new size would flash.
     if (width !== this.#cover.width || height !== this.#cover.height) this.#draw(performance.now());
     return this.#wake();
@@ -144,16 +138,22 @@ export default class Danmaku {
   }
 
   #listen(): void {
-    const on = (target: EventTarget | undefined, name: string, action: () => unknown) =>
+    const on = (target: EventTarget | undefined, name: string, action: (event: Event) => unknown) =>
       target?.addEventListener(name, action, { signal: this.#listening.signal });
     for (const name of MEDIA_EVENTS) on(this.#media, name, () => this.#wake());
-    on(this.#media, "seeking", () => {
-      [this.#clearedAt, this.#lastFrame] = [-Infinity, undefined];
-      this.#wake();
-    });
+    for (const name of ["seeking", "emptied"]) {
+      on(this.#media, name, () => {
+        this.#lastFrame = undefined;
+        if (this.#timeline.bringBack()) this.#layOutAfresh();
+        this.#wake();
+      });
+    }
     // Zooming the page changes the density of its pixels.
     on(window, "resize", () => this.#wake());
-    on(document.fonts, "loadingdone", () => this.#layOutAfresh());
+    on(document.fonts, "loadingdone", (event) => {
+      const { fontfaces } = event as FontFaceSetLoadEvent;
+      if (fontfaces.some(({ family }) => this.#looks.hasUsed(family))) this.#measureAfresh();
+    });
     on(document, "fullscreenchange", () => this.#cover.setOverScreen(this.#media?.matches(":fullscreen") ?? false));
   }
 
@@ -164,8 +164,12 @@ export default class Danmaku {
   #replace(comments: Comment[]): void {
     const start = this.#media ? 0 : this.#now();
     this.#timeline.clear();
-    this.#clearedAt = -Infinity;
-    for (const comment of comments) this.#timeline.schedule(comment, start + (timeOf(comment) ?? 0));
+    for (const comment of comments) if (Object(comment) === comment) this.#timeline.schedule(comment, start, start);
+    this.#layOutAfresh();
+  }
+
+  #measureAfresh(): void {
+    this.#timeline.forgetSizes();
     this.#layOutAfresh();
   }
 
@@ -222,13 +226,13 @@ export default class Danmaku {
         mark: number,
       ) =>
         this.#surface.put(
-          this.#typesetter.paint(this.#timeline.get(tag) ?? {}, width, height, scale, repeats, mark),
+          this.#typesetter.paint(this.#timeline.get(tag)?.comment ?? {}, width, height, scale, repeats, mark),
           x - 1,
           y - 1,
         ),
       draw: (quads: Float32Array) => this.#surface.draw(quads),
     };
-    const shown = layout.draw(painter, this.#clearedAt);
+    const shown = layout.draw(painter);
     return !hasAll || (isPlaying ?? (shown > 0 || !this.#timeline.isEmpty));
   }
 
@@ -251,15 +255,10 @@ function startWasm(): Promise<unknown> {
   });
 }
 
-/** Servers often send it as text. */
-function timeOf({ time }: Comment): number | undefined {
-  const seconds = parseFloat(String(time));
-  return Number.isFinite(seconds) ? seconds : undefined;
-}
-
 /** Such a comment is larger or smaller than the usual, so lanes are not made for it. */
 function hasRelativeSize({ style, positioning }: Comment): boolean {
   return (
-    positioning !== undefined || (style !== undefined && "fontSize" in style && /\d(em|%)$/.test(style.fontSize ?? ""))
+    positioning !== undefined ||
+    (style !== undefined && "fontSize" in style && /\d(em|%)$/.test(String(style.fontSize)))
   );
 }

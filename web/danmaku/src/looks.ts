@@ -38,6 +38,7 @@ const CACHE_LIMIT = 4096;
 export class Looks {
   /** It is never displayed, so nothing that a style names is fetched. */
   readonly #probe = document.createElement("span");
+  readonly #families = new Set<string>();
   readonly #cache = new Map<string, Look>();
 
   constructor(container: HTMLElement) {
@@ -68,6 +69,7 @@ export class Looks {
     Object.assign(this.#probe.style, css);
     const found = getComputedStyle(this.#probe);
     const { fontStyle, fontWeight, fontFamily } = found;
+    this.#families.add(fontFamily.toLowerCase());
     const size = Math.min(parseFloat(found.fontSize) || 16, LARGEST_FONT);
     const stroke = Math.min(parseFloat(found.webkitTextStrokeWidth) || 0, size);
     // Sites outline text with four shadows of one colour.
@@ -85,6 +87,12 @@ export class Looks {
       },
       opacity: Number(found.opacity || 1),
     };
+  }
+
+  /** Whether any look so far has named this font. */
+  hasUsed(family: string): boolean {
+    const name = family.replaceAll('"', "").toLowerCase();
+    return [...this.#families].some((families) => families.includes(name));
   }
 
   /** For when the container's font may have changed. */

@@ -41,7 +41,8 @@ void main() {
 
 /** `onRestored` is called when a lost context has come back, with no atlas. */
 export function openSurface(canvas: HTMLCanvasElement, onRestored: () => void): Surface {
-  const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+  // With no GPU, a 2D canvas gives over twice the frames that imitated WebGL does.
+  const gl = canvas.getContext("webgl2", { antialias: false, depth: false, failIfMajorPerformanceCaveat: true });
   // Otherwise the browser never gives a lost context back.
   canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
   canvas.addEventListener("contextrestored", onRestored);

@@ -2,6 +2,7 @@
 
 import type { Layout } from "../../generated/layout.js";
 import type { Comment } from "./comment.js";
+import { tidy } from "./tidy.js";
 import type { Typesetter } from "./typesetter.js";
 
 const MODES = ["rtl", "ltr", "top", "bottom"];
@@ -13,7 +14,10 @@ const LIVE_LIMIT = 20_000;
 interface Entry {
   tag: number;
   time: number;
+  /** The caller's own object, which may have changed since. */
+  given: Comment;
   comment: Comment;
+  size?: { width: number; height: number };
 }
 
 export class Timeline {
@@ -26,6 +30,8 @@ export class Timeline {
   #nextTag = 0;
   /** Live comments from this tag on have not been given to the layout. */
   #firstUnsent = 0;
+  /** Comments that had been added before this tag, and were due by this time, are left out. */
+  #cleared: { tag: number; time: number } | undefined;
 
   constructor(typesetter: Typesetter) {
     this.#typesetter = typesetter;
@@ -41,21 +47,27 @@ export class Timeline {
     return entry?.comment;
   }
 
-  get(tag: number): Comment | undefined {
-    return (this.#scheduled.get(tag) ?? this.#live.get(tag))?.comment;
+  get(tag: number): Entry | undefined {
+    return this.#scheduled.get(tag) ?? this.#live.get(tag);
   }
 
-  /** It is kept, so that it shows again after a seek. */
-  schedule(comment: Comment, time: number): void {
-    const entry = { tag: this.#nextTag++, time, comment };
+  /** It is kept, so that it shows again after a seek. Its own time counts from `start`, and with none it is `now`. */
+  schedule(given: Comment, start: number, now: number): void {
+    const comment = tidy(given);
+    const entry = {
+      tag: this.#nextTag++,
+      time: comment.time === undefined ? now : start + comment.time,
+      given,
+      comment,
+    };
     this.#scheduled.set(entry.tag, entry);
     this.#waiting.push(entry);
     this.#isSorted = false;
   }
 
-  send(comment: Comment, time: number): void {
+  send(given: Comment, time: number): void {
     const tag = this.#nextTag++;
-    this.#live.set(tag, { tag, time, comment });
+    this.#live.set(tag, { tag, time, given, comment: tidy(given) });
     // A hidden tab gets no frames, in which they would be forgotten.
     this.#live.delete(tag - LIVE_LIMIT);
   }
@@ -67,21 +79,34 @@ export class Timeline {
     }
   }
 
-  /** Call `rewind` after it. */
-  forgetDue(time: number): void {
-    for (const entry of this.#scheduled.values()) if (entry.time <= time) this.#scheduled.delete(entry.tag);
+  /** Leaves out the comments that have come due. Call `rewind` after it. */
+  setAside(time: number): void {
+    this.#cleared = { tag: this.#nextTag, time };
     this.#live.clear();
+  }
+
+  /** Returns whether any had been set aside. Call `rewind` if so. */
+  bringBack(): boolean {
+    const wereSetAside = this.#cleared !== undefined;
+    this.#cleared = undefined;
+    return wereSetAside;
+  }
+
+  forgetSizes(): void {
+    for (const entries of [this.#scheduled, this.#live]) for (const entry of entries.values()) entry.size = undefined;
   }
 
   clear(): void {
     this.#scheduled.clear();
     this.#live.clear();
     this.#waiting = [];
+    this.#cleared = undefined;
   }
 
-  /** For a layout that has been cleared: every comment is measured and given to it again. */
+  /** For a layout that has been cleared: every comment is given to it again. */
   rewind(): void {
-    this.#waiting = [...this.#scheduled.values()];
+    const { tag, time } = this.#cleared ?? { tag: 0, time: 0 };
+    this.#waiting = [...this.#scheduled.values()].filter((entry) => entry.tag >= tag || entry.time > time);
     this.#isSorted = false;
     const [firstLive] = this.#live.keys();
     this.#firstUnsent = firstLive ?? this.#nextTag;
@@ -107,13 +132,17 @@ export class Timeline {
     return !nextDue();
   }
 
-  #add(layout: Layout, { tag, time, comment }: Entry): void {
-    const { width, height } = this.#typesetter.measure(comment);
+  #add(layout: Layout, entry: Entry): void {
+    const { tag, time, comment } = entry;
+    const { width, height } = (entry.size ??= this.#typesetter.measure(comment));
     const { mode, duration, paid, gift, positioning: art } = comment;
-    layout.add(tag, time, Math.max(MODES.indexOf(mode?.toLowerCase() ?? ""), 0), width, height, comment.own === true);
+    layout.add(tag, time, Math.max(MODES.indexOf(mode ?? ""), 0), width, height, comment.own === true);
     if (duration !== undefined) layout.make_last(duration);
     if (paid !== undefined) layout.make_paid();
     else if (gift !== undefined) layout.make_gift(gift, JSON.stringify([comment.name, comment.text]));
-    else if (art) layout.make_positioned(new Float64Array(art.keyframes.flat()), ...art.anchor, art.rotation, art.yaw);
+    else if (art) {
+      const { keyframes, anchor = [0, 0], rotation = 0, yaw = 0 } = art as Partial<typeof art>;
+      layout.make_positioned(new Float64Array(keyframes?.flat() ?? []), anchor[0], anchor[1], rotation, yaw);
+    }
   }
 }

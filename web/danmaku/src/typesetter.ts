@@ -27,7 +27,7 @@ export class Typesetter {
     .createElement("canvas")
     .getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
   readonly #looks: Looks;
-  readonly #rendered = new WeakMap<Comment, HTMLElement | undefined>();
+  readonly #rendered = new WeakMap<Comment, OffscreenCanvas | string | undefined>();
   #font = "";
 
   constructor(looks: Looks) {
@@ -35,7 +35,8 @@ export class Typesetter {
   }
 
   measure(comment: Comment): { width: number; height: number } {
-    return this.#design(comment);
+    const { width, height } = this.#design(comment);
+    return { width, height };
   }
 
   /** The comment at `scale`, with a clear pixel all round. `markWidth` at its right is for the count of repeats. */
@@ -63,14 +64,12 @@ export class Typesetter {
   }
 
   #design(comment: Comment): Design {
-    const element = this.#elementOf(comment);
-    if (element instanceof HTMLCanvasElement || element instanceof HTMLImageElement) {
-      const { width, height } = element;
-      return { width, height, draw: () => this.#context.drawImage(element, 0, 0, width, height) };
+    const rendered = this.#render(comment);
+    if (typeof rendered === "object") {
+      const { width, height } = rendered;
+      return { width, height, draw: () => this.#context.drawImage(rendered, 0, 0) };
     }
-    // A page in JavaScript can pass a number.
-    const given: unknown = element?.textContent ?? comment.text ?? "";
-    const text = String(given).slice(0, LONGEST_TEXT);
+    const text = (rendered ?? comment.text ?? "").slice(0, LONGEST_TEXT);
     const look = this.#looks.of(comment.style);
     const name = (comment.name ?? "").slice(0, 40);
     if (comment.paid !== undefined) return this.#card(text, name, comment.paid.slice(0, 20), look);
@@ -85,18 +84,14 @@ export class Typesetter {
     );
   }
 
-  /** A picture that would stop a canvas being read, or a `render` that throws, costs only its own comment. */
-  #elementOf(comment: Comment): HTMLElement | undefined {
+  /** A `render` that throws, or a picture that cannot be read, costs only its own comment. */
+  #render(comment: Comment): OffscreenCanvas | string | undefined {
     if (!comment.render || this.#rendered.has(comment)) return this.#rendered.get(comment);
     this.#rendered.set(comment, undefined);
     try {
       const element = comment.render();
-      if (element instanceof HTMLCanvasElement || element instanceof HTMLImageElement) {
-        const trial = new OffscreenCanvas(1, 1).getContext("2d");
-        trial?.drawImage(element, 0, 0);
-        trial?.getImageData(0, 0, 1, 1);
-      }
-      this.#rendered.set(comment, element);
+      const isPicture = element instanceof HTMLCanvasElement || element instanceof HTMLImageElement;
+      this.#rendered.set(comment, isPicture ? copyOf(element) : element.textContent);
     } catch (error) {
       console.warn("A comment is shown as its text, since what it renders cannot be used:", error);
     }
@@ -186,6 +181,16 @@ export class Typesetter {
     context.fillStyle = look.color;
     context.fillText(text, left, baseline, room);
   }
+}
+
+/** The original may change later. It throws for a picture from another origin, which no canvas may be read after. */
+function copyOf(picture: HTMLCanvasElement | HTMLImageElement): OffscreenCanvas {
+  if ("complete" in picture && !picture.complete) throw new Error("the image has not loaded");
+  const copy = new OffscreenCanvas(picture.width, picture.height);
+  const context = copy.getContext("2d", { willReadFrequently: true });
+  context?.drawImage(picture, 0, 0, copy.width, copy.height);
+  context?.getImageData(0, 0, 1, 1);
+  return copy;
 }
 
 /** For a computed colour, which is `rgb(...)` unless it is in a wider space. */

@@ -26,9 +26,20 @@ export class Cinema {
     say(`${video.name} is open. Drop a comment file to show over it.`);
   }
 
-  async showComments(file: File): Promise<void> {
-    const { comments = [], warnings = [] } = (await this.#danmaku?.load(file)) ?? {};
-    say([`${file.name}: ${comments.length} comments`, ...warnings].join("\n"));
+  /** Shows the first of the files that is a comment file. A downloader leaves others beside it. */
+  async showComments(files: File[]): Promise<void> {
+    const failures: Error[] = [];
+    for (const file of files) {
+      try {
+        const { comments = [], warnings = [] } = (await this.#danmaku?.load(file)) ?? {};
+        say([`${file.name}: ${comments.length} comments`, ...warnings].join("\n"));
+        showMistake();
+        return;
+      } catch (error) {
+        failures.push(error as Error);
+      }
+    }
+    if (failures[0]) throw failures[0];
   }
 
   close(): void {

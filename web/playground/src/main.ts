@@ -57,11 +57,11 @@ async function open(files: Dropped[], workbench: Workbench, cinema: Cinema): Pro
   const others = files.filter((dropped) => dropped !== video);
   if (video) cinema.open(video.file, mayMove);
   if (video ?? (cinema.isOpen && others.length === 1)) {
+    const candidates: File[] = [];
     for (const { file } of others) {
-      const start = new Uint8Array(await file.slice(0, 1 << 16).arrayBuffer());
-      if (isCommentFile(file.name, start)) return cinema.showComments(file);
+      if (isCommentFile(file.name, new Uint8Array(await file.slice(0, 1 << 16).arrayBuffer()))) candidates.push(file);
     }
-    if (video) return;
+    if (video ?? candidates.length > 0) return cinema.showComments(candidates);
   }
   if (others.reduce((sum, { file }) => sum + file.size, 0) > LARGEST_DROP) {
     throw new Error(`Those files are larger than ${LARGEST_DROP >> 20} MiB in all.`);

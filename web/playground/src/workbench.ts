@@ -37,24 +37,33 @@ export class Workbench {
   /** One that is no longer there gives the first demo. */
   async open(scene: string): Promise<void> {
     const files = scene === OWN ? (this.#files ??= await recallFiles()) : [];
-    const original = this.#use(files) ?? (scene === LINKED ? recall("link") : Playground.demo_text(scene));
+    const original =
+      this.#use(files) ?? (scene === LINKED ? recall(`original:${LINKED}`) : Playground.demo_text(scene));
     if (original === undefined) return this.open(Playground.demos()[0] ?? "");
     this.#start(scene, original, recall(`edit:${scene}`) ?? original);
   }
 
   async openFiles(files: Stored[]): Promise<void> {
-    const original = this.#use(files);
+    const original = files.length > 0 ? this.#use(files) : undefined;
     if (original === undefined) throw new Error("There are no files in that.");
     this.#files = files;
-    keep("has files", "yes");
-    this.#start(OWN, original, original);
+    this.#replace(OWN, original);
     if (!(await keepFiles(files))) say("The browser cannot keep these files, so they will be gone after a reload.");
   }
 
   openLinked(text: string): void {
     this.#use([]);
-    keep("link", text);
-    this.#start(LINKED, text, text);
+    this.#replace(LINKED, text);
+  }
+
+  /** Edits stay if it is the same scene again. Otherwise the editor's undo leads back to them. */
+  #replace(scene: string, original: string): void {
+    const [edited, isSame] = [recall(`edit:${scene}`), recall(`original:${scene}`) === original];
+    keep(`original:${scene}`, original);
+    this.#start(scene, original, edited ?? original);
+    if (edited === undefined || isSame) return;
+    this.reset();
+    say("This takes the place of a scene that you had edited. Undo in the editor brings that text back.");
   }
 
   /** It can be undone in the editor. */
@@ -98,8 +107,8 @@ export class Workbench {
   }
 
   #showScenes(): void {
-    const has = (scene: string, key: string) => (this.scene === scene || recall(key) !== undefined ? [scene] : []);
-    const scenes = [...Playground.demos(), ...has(OWN, "has files"), ...has(LINKED, "link")];
+    const has = (scene: string) => (this.scene === scene || recall(`original:${scene}`) !== undefined ? [scene] : []);
+    const scenes = [...Playground.demos(), ...has(OWN), ...has(LINKED)];
     const list = find("#demos", HTMLElement);
     if (list.textContent !== scenes.join("")) {
       list.replaceChildren(

@@ -55,6 +55,9 @@ pub struct Screen {
     choice: RendererChoice,
     overlay: Option<Overlay>,
     last_gpu_failure: Option<Instant>,
+    /// A canvas that has had a GPU can never be drawn on by the CPU, so it waits for the GPU to come back.
+    is_bound_to_gpu: bool,
+    retry_at: Instant,
 }
 
 impl Screen {
@@ -74,6 +77,8 @@ impl Screen {
             choice,
             overlay,
             last_gpu_failure: None,
+            is_bound_to_gpu: false,
+            retry_at: Instant::now(),
         }
     }
 
@@ -92,10 +97,25 @@ impl Screen {
         if is_lost {
             self.suspend();
         }
-        is_lost
+        is_lost || Instant::now() < self.retry_at
     }
 
     pub fn draw(&mut self, frame: &Frame) -> Result<Drawn, Error> {
+        let drawn = self.open_and_draw(frame);
+        if cfg!(target_family = "wasm") && self.uses_gpu() {
+            (self.is_bound_to_gpu, self.choice) = (true, RendererChoice::Gpu);
+        }
+        match drawn {
+            Err(Error::Gpu(cause)) if self.is_bound_to_gpu => {
+                log::warn!("{cause}; trying again in {RETRY_PERIOD:?}");
+                self.retry_at = Instant::now() + RETRY_PERIOD;
+                Ok(Drawn::Hidden)
+            }
+            drawn => drawn,
+        }
+    }
+
+    fn open_and_draw(&mut self, frame: &Frame) -> Result<Drawn, Error> {
         if self.backend.is_none() {
             self.backend = self.open()?;
         }

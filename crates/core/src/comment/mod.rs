@@ -50,7 +50,7 @@ pub enum CommentKind {
     /// This many of a gift or a membership: a short line at the bottom right. More of the same from the same sender are
     /// folded into it while it shows.
     Gift(u32),
-    /// It goes where its author put it, under the others.
+    /// It goes where its author put it, under the others. It is dropped while most others are.
     Positioned(Arc<Positioning>),
 }
 

@@ -73,6 +73,20 @@ fn cards_show_in_order_at_the_bottom_left_through_any_rush() {
 }
 
 #[test]
+fn positioned_comments_give_way_only_while_most_others_are_dropped() {
+    let keyframes = [0.0, 4.0].map(|age| Keyframe { age, position: [0.0; 2], opacity: 1.0 });
+    let art = CommentKind::Positioned(Positioning::new("art", 25.0, keyframes.into()).into());
+    let shown = |rate, overflow| {
+        let arts = [5.0, 13.0].map(|time| comment(time, 100.0, Scroll).with_kind(art.clone()));
+        let fates = lay_out(arts.into_iter().chain(rush(rate, 10)), |settings| settings.overflow = overflow);
+        [0, 1].map(|index| matches!(fates[index], Fate::Shown(_)))
+    };
+    assert_eq!(shown(200, Overflow::Drop), [false, true]);
+    assert_eq!(shown(200, Overflow::KeepAll), [true, true]);
+    assert_eq!(shown(3, Overflow::Drop), [true, true]);
+}
+
+#[test]
 fn a_card_shrinks_to_fit_one_lane() {
     let flight = flights(&lay_out([card(1.0)], |settings| settings.lanes = Some(1)))[0];
     assert_eq!((flight.start, flight.end, flight.size), (1.0, 11.0, [192.0, 36.0]));

@@ -118,10 +118,10 @@ impl Layout {
         self.pictures.forget();
     }
 
-    /// Draws the comments that are due later than `after`, and returns how many there are.
-    pub fn draw(&mut self, painter: &Painter, after: f64) -> usize {
+    /// Draws the comments, and returns how many there are.
+    pub fn draw(&mut self, painter: &Painter) -> usize {
         self.display.refresh(&self.stage);
-        let shown: Vec<_> = self.display.placed().filter(|placed| placed.comment.time > after).collect();
+        let shown: Vec<_> = self.display.placed().collect();
         self.pictures.draw(&shown, &self.display, self.stage.scale_factor, painter);
         shown.len()
     }

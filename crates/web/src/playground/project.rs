@@ -7,7 +7,7 @@ use std::{
 };
 
 use multiplane_core::Stage;
-use multiplane_formats::{FileKind, Files, LineDecoder, MapOptions, Problem, read_art, read_map};
+use multiplane_formats::{FileKind, Files, LineDecoder, MapOptions, Problem, load_comments, read_art, read_map};
 use toml_edit::Value;
 
 const IMAGES: [&str; 6] = ["png", "jpg", "jpeg", "gif", "bmp", "webp"];
@@ -41,8 +41,7 @@ impl Project {
         let mut maps = self.of_kind(FileKind::Map);
         // A world holds the maps beside it, and a tileset or a template is only a part of one.
         maps.sort_by_key(|path| (!has_extension(path, &["world", "ldtk"]), has_extension(path, &["tsx", "tsj", "tx"])));
-        let scenes_of_maps = maps.iter().map(|path| self.scene_of_map(path));
-        if let Some(scene) = scenes_of_maps.reduce(|first, next| first.or_else(|problem| next.map_err(|_| problem))) {
+        if let Some(scene) = first_good(maps.iter().map(|path| self.scene_of_map(path))) {
             return scene.map(Some);
         }
         let images = self.files.keys().filter(|path| has_extension(path, &IMAGES));
@@ -51,9 +50,11 @@ impl Project {
         if let Some(path) = self.of_kind(FileKind::Art).first().copied().or(folder) {
             return Ok(Some(read_art(path, self)?.scene_text(&path.to_string_lossy())));
         }
-        let comments = self.files.keys().next();
-        Ok(comments
-            .map(|path| format!("version = 1\nbackground = \"#10131c\"\n\n[comments]\nfile = {}\n", quoted(path))))
+        first_good(self.files.keys().map(|path| {
+            load_comments(path, self)?;
+            Ok(format!("version = 1\nbackground = \"#10131c\"\n\n[comments]\nfile = {}\n", quoted(path)))
+        }))
+        .transpose()
     }
 
     fn of_kind(&self, kind: FileKind) -> Vec<&Path> {
@@ -105,6 +106,11 @@ impl Files for Project {
         let names: Vec<PathBuf> = inside.filter_map(|path| Some(path.file_name()?.into())).collect();
         if names.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(names) }
     }
+}
+
+/// The first scene that could be made, or else the first problem.
+fn first_good(mut scenes: impl Iterator<Item = Result<String, Problem>>) -> Option<Result<String, Problem>> {
+    Some(scenes.next()?.or_else(|problem| scenes.find_map(Result::ok).ok_or(problem)))
 }
 
 pub fn is_comment_file(path: &Path, start: &[u8]) -> bool {

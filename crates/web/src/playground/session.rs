@@ -116,9 +116,12 @@ impl Session {
         if let Some(&Slider { setting, range: [least, most], .. }) = self.sliders.get(index).filter(|_| !value.is_nan())
         {
             self.tuning().set(setting, value.clamp(least, most));
-            if !self.was_dragged() {
-                self.sliders = self.tuning().sliders();
+            let mut sliders = self.tuning().sliders();
+            if self.was_dragged() {
+                sliders.retain(|slider| slider.layer.is_some());
+                sliders.splice(..0, self.sliders.drain(..).filter(|slider| slider.layer.is_none()));
             }
+            self.sliders = sliders;
         }
         self.document.to_string()
     }
@@ -199,6 +202,18 @@ mod tests {
         let written = session.slide(index_of(&session, Some("hills"), "Parallax"), 0.25);
         let wanted = text.replace("[0.9, 0]", "[1.5, 0]").replace("blur = 2 }", "blur = 2, depth = 3 }");
         assert_eq!(written, wanted.replace("'hills'\n", "'hills'\nparallax = 0.25\n"));
+    }
+
+    #[test]
+    fn sliders_still_work_after_the_view_is_dragged() {
+        let hero = "[[sprite]]\nname = 'a'\ncolor = '#fff'\nsize = [1, 1]";
+        let mut session = playing(&format!("version = 1\n[camera]\nfollow = 'a'\n[[layer]]\nname = 'hills'\n{hero}"));
+        session.player.pan([50.0, 0.0]);
+        for (layer, label) in [(Some("hills"), "Parallax"), (None, "Half-life")] {
+            let index = index_of(&session, layer, label);
+            session.slide(index, 1.25);
+            assert_eq!((session.sliders()[index].label, session.sliders()[index].value), (label, 1.25));
+        }
     }
 
     #[test]

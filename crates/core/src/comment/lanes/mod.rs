@@ -2,6 +2,7 @@
 
 mod corners;
 mod fairness;
+mod flood;
 mod keep_all;
 mod search;
 
@@ -13,7 +14,7 @@ use std::{
 
 use oorandom::Rand32;
 
-use self::{fairness::Fairness, keep_all::Crowding, search::Request};
+use self::{fairness::Fairness, flood::Flood, keep_all::Crowding, search::Request};
 use crate::{
     comment::{Comment, CommentKind, CommentMode, CommentSettings, Fate, Flight, Overflow, PlacedComment, Positioning},
     math::positive_or,
@@ -51,6 +52,7 @@ pub(super) struct Lanes {
     next_expiry: f64,
     random: Rand32,
     fairness: Fairness,
+    flood: Flood,
     crowding: Crowding,
     /// The time of the last offer.
     pub now: f64,
@@ -94,6 +96,7 @@ impl Lanes {
             next_expiry: f64::INFINITY,
             random: Rand32::new(if let Overflow::RandomLane(seed) = settings.overflow { seed } else { 0 }),
             fairness: Fairness::default(),
+            flood: Flood::default(),
             crowding: Crowding::default(),
             now: f64::NEG_INFINITY,
             evicted: Vec::new(),
@@ -155,9 +158,14 @@ impl Lanes {
             CommentKind::Ordinary if comment.own => Some(self.force_place(&request)),
             _ if self.placed.len() >= self.settings.limit => None,
             CommentKind::Gift(_) => self.place_gift(size),
+            CommentKind::Positioned(_) if self.flood.is_on(self.now) => None,
             CommentKind::Positioned(art) => self.place_art(art, comment.size),
             CommentKind::Ordinary if self.settings.overflow == Overflow::KeepAll => self.place_shrinking(comment, size),
-            CommentKind::Ordinary => self.place_whole(&request),
+            CommentKind::Ordinary => {
+                let place = self.place_whole(&request);
+                self.flood.record(self.now, place.is_none());
+                place
+            }
         }
     }
 
