@@ -42,7 +42,7 @@ def first_frame() -> float:
     """Waits for the window's title to name the scene, which it does after the first frame."""
     start = time.perf_counter()
     with subprocess.Popen([OURS], stderr=subprocess.DEVNULL) as demo:
-        while demo.poll() is None and subprocess.run(["xdotool", "search", "--name", "Multiplane:"], capture_output=True).returncode:
+        while demo.poll() is None and subprocess.run(["xdotool", "search", "--name", "Multiplane:"], capture_output=True, check=False).returncode:
             time.sleep(0.005)
         demo.terminate()
         return time.perf_counter() - start

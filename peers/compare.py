@@ -39,7 +39,7 @@ CROWDS = ["alike", "varied", "turning", "animated", "interpolated", "game"]
 def output(command: list[str]) -> str:
     # macroquad packs glyphs in a random order, and now and then outgrows the largest texture.
     for _ in range(4 if "macroquad" in " ".join(command) else 1):
-        done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
         if done.returncode == 0:
             return done.stdout
     sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
@@ -73,6 +73,20 @@ def rounded(number: float) -> float:
     return float(f"{number:.3g}")
 
 
+# For each pass, each engine's figures.
+Passes = list[dict[str, dict[str, float]]]
+
+
+def figure(passes: Passes, name: str, key: str) -> float:
+    return statistics.median(results[name][key] for results in passes)
+
+
+def cell(passes: Passes, name: str) -> str:
+    ratios = (results[name]["median_ms"] / results["ours"]["median_ms"] for results in passes)
+    ratio = "" if name == "ours" else f" ({rounded(statistics.median(ratios)):g}x)"
+    return f"{rounded(figure(passes, name, 'median_ms')):g} ms{ratio}"
+
+
 def table(whole: bool) -> None:
     names = ["ours", "ours on the CPU", "Bevy", "macroquad"] if whole else ["ours", "Bevy", "macroquad", "bare loop"]
     print(f"\n| Workload | {' | '.join(names)} | our p99 | our MiB |\n{'|---' * 7}|")
@@ -80,16 +94,8 @@ def table(whole: bool) -> None:
         commands = engines(workload, count, drawn if whole else undrawn, whole)
         passes = [{name: json.loads(output(command).splitlines()[-1]) for name, command in commands.items()} for _ in range(PASSES)]
 
-        def figure(name: str, key: str) -> float:
-            return statistics.median(results[name][key] for results in passes)
-
-        def cell(name: str) -> str:
-            ratios = (results[name]["median_ms"] / results["ours"]["median_ms"] for results in passes)
-            ratio = "" if name == "ours" else f" ({rounded(statistics.median(ratios)):g}x)"
-            return f"{rounded(figure(name, 'median_ms')):g} ms{ratio}"
-
-        cells = [cell(name) if name in commands else "" for name in names]
-        print(f"| {workload} {count:,} | {' | '.join(cells)} | {figure('ours', 'p99_ms'):.3g} ms | {figure('ours', 'peak_rss_mib'):.0f} |", flush=True)
+        cells = [cell(passes, name) if name in commands else "" for name in names]
+        print(f"| {workload} {count:,} | {' | '.join(cells)} | {figure(passes, 'ours', 'p99_ms'):.3g} ms | {figure(passes, 'ours', 'peak_rss_mib'):.0f} |", flush=True)
 
 
 def crowds() -> None:
