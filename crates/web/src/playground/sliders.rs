@@ -1,8 +1,8 @@
 //! The sliders. Each writes its key into the scene's text, and changes the playing scene as a reload would.
 
 use multiplane_core::{
-    Camera, Director, Focus, Fog, Follow, Group, LayerId, Split, Stage,
-    hecs::{Entity, Or, World},
+    Camera, Director, Focus, Fog, Follow, Group, LayerId, Split, Stage, Target,
+    hecs::{Entity, Or, Without, World},
 };
 use serde::Serialize;
 use toml_edit::DocumentMut;
@@ -53,13 +53,14 @@ impl Tuning<'_> {
         let mut add = |setting, layer: Option<&str>, label, range, skew, value| {
             all.push(Slider { setting, layer: layer.map(Into::into), label, range, skew, value });
         };
-        // Shots and groups set the pose themselves.
-        let has_own_pose = !self.world.satisfies::<&Director>(self.camera);
-        if let Some(follow) = self.world.get::<&Follow>(self.camera).ok().filter(|_| has_own_pose) {
+        // Under a director, the shots have these settings.
+        let follows = self.world.satisfies::<Without<Or<&Target, &Group>, &Director>>(self.camera);
+        if let Some(follow) = self.world.get::<&Follow>(self.camera).ok().filter(|_| follows) {
             add(Setting::HalfLife, None, "Half-life", [0.0, 2.0], 2.0, follow.half_life[0]);
             add(Setting::DeadZone, None, "Dead zone", [0.0, 0.8], 1.0, follow.dead_zone[0]);
             add(Setting::LookAhead, None, "Look-ahead", [0.0, 2.0], 1.0, follow.look_ahead[0]);
         }
+        // Shots and groups set the zoom themselves.
         if !self.world.satisfies::<Or<&Director, &Group>>(self.camera) {
             add(Setting::Zoom, None, "Zoom", [0.25, 4.0], 2.3, written_zoom(&mut self.document.clone()));
         }

@@ -95,7 +95,7 @@ impl Split {
 
         // Each camera lags and leads in its own way, so where the targets fit, the two are drawn to one place.
         let gap = shortest(views[0].unwrapped, views[1].unwrapped);
-        let parted = smooth((in_views(shortest(from, to) * 0.5) - self.reach()) / PARTING)
+        let parted = smooth((in_views(shortest(from, to) * 0.5) - self.valid_reach()) / PARTING)
             .max(smooth((in_views(gap) - TOO_FAR[0]) / (TOO_FAR[1] - TOO_FAR[0])));
         for (camera, view, sign) in [(&mut *first, &views[0], 1.0), (&mut *second, &views[1], -1.0)] {
             let drawn = view.unwrapped + gap * (0.5 * sign * (1.0 - parted));
@@ -118,7 +118,7 @@ impl Split {
         (first.adjustment.half, second.adjustment.half) = (Some(half), Some(Half { inward: -inward, ..half }));
     }
 
-    fn reach(&self) -> f64 {
+    fn valid_reach(&self) -> f64 {
         clamp(finite_or(self.reach, 0.25), 0.01, 0.5)
     }
 
@@ -138,7 +138,7 @@ impl Split {
         let (half, projection) =
             (DVec2::from(moment.view.wrap.shortest(target, seen.into())) * 0.5, moment.view.projection);
         let needed = (projection.to_screen_axes(half) / projection.size()).abs().max_element();
-        nudge.offset = (DVec2::from(nudge.offset) + half * (self.reach() / needed).min(1.0)).into();
+        nudge.offset = (DVec2::from(nudge.offset) + half * (self.valid_reach() / needed).min(1.0)).into();
     }
 
     pub(crate) fn partner(&self) -> Option<DVec2> {
