@@ -18,11 +18,10 @@ impl From<u64> for Key {
 /// It never comes to name another layer. Once its layer is removed, or in a stage that never had it, it names nothing,
 /// and sprites on it are not drawn. The five standard ids hold in every stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// Six bytes, so that a sprite fits in a cache line.
-#[repr(C, packed(2))]
 pub struct LayerId {
-    /// Tells it from other layers that have had this index.
-    serial: u32,
+    /// Tells it from other layers that have had this index. A `u32` would pad the id from six bytes to eight, and a
+    /// sprite would no longer fit in a cache line.
+    serial: [u16; 2],
     index: u16,
 }
 
@@ -39,11 +38,12 @@ impl LayerId {
     pub const DEBUG: Self = Self::standard(4);
 
     const fn standard(index: u16) -> Self {
-        Self { serial: 0, index }
+        Self { serial: [0; 2], index }
     }
 
     pub(crate) fn fresh(index: usize) -> Self {
-        Self { serial: unique_number() as u32, index: index as u16 }
+        let number = unique_number();
+        Self { serial: [number as u16, (number >> 16) as u16], index: index as u16 }
     }
 
     /// As `==`, for two ids that are known to have the same index.
