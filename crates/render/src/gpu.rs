@@ -2,7 +2,9 @@ use std::sync::{Arc, Mutex};
 
 use multiplane_core::Frame;
 
-use crate::{AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed};
+use crate::{
+    AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed, upload::shared_memory,
+};
 
 /// An open device, for a host that has none of its own.
 #[derive(Debug)]
@@ -10,7 +12,7 @@ use crate::{AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error
 pub struct Gpu {
     /// What the device runs on.
     pub adapter: wgpu::Adapter,
-    /// It has all of the adapter's limits, and no optional features.
+    /// It has all of the adapter's limits, and no optional features but the one that [`Renderer::new`] can use.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -39,7 +41,11 @@ impl Gpu {
         choice: AdapterChoice,
     ) -> Result<Self, RenderError> {
         let adapter = choose_adapter(instance, surface, choice).await?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & shared_memory(adapter.get_info().device_type),
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(device_failed)?;
 
         // By default wgpu panics on errors such as running out of memory.

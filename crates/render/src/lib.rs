@@ -33,6 +33,7 @@ mod retained;
 mod target;
 mod textures;
 mod uniforms;
+mod upload;
 
 pub use adapter::AdapterChoice;
 pub use error::RenderError;

@@ -5,7 +5,7 @@ use multiplane_core::{Blur, Draw, Frame, Material, Quad, TextureId};
 use crate::{
     Prepared, RenderError, TargetSettings,
     blur::{BlurJob, Blurrer},
-    buffers::{BufferPool, length_of},
+    buffers::BufferPool,
     error::check_size,
     material::MaterialShaders,
     pipelines::{Extras, Pipelines, Sampling, Variant},
@@ -13,6 +13,7 @@ use crate::{
     retained::RetainedBuffers,
     textures::GpuTextures,
     uniforms::{DrawUniform, Parameters, push_uniform},
+    upload::length_of,
 };
 
 /// A material's clock starts again after this many seconds.
@@ -50,6 +51,9 @@ struct Preparation<'a> {
 
 impl Renderer {
     /// A renderer for passes with these attachments. It needs no optional features, and WebGL's limits are enough.
+    ///
+    /// On an integrated GPU, give the device `MAPPABLE_PRIMARY_BUFFERS`. Large frames are then written straight into
+    /// the buffer that they are drawn from.
     pub fn new(device: &wgpu::Device, target: TargetSettings) -> Self {
         let (textures, buffers) = (GpuTextures::new(device), BufferPool::new(device));
         let groups = [&buffers.draw_layout.layout, &textures.layout, &buffers.material_layout.layout];

@@ -113,9 +113,11 @@ impl GpuTarget {
         Ok(Self { gpu: Some(gpu), ..target })
     }
 
-    /// wgpu's stand-in for a device does everything but the driver's work.
+    /// wgpu's stand-in for a device does everything but the driver's work. Unless it shares its memory, as an integrated
+    /// GPU does, it also spends CPU time on the copies that a GPU would make.
     fn noop(size: [u32; 2]) -> Self {
-        let (device, queue) = wgpu::Device::noop(&Default::default());
+        let required_features = wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
+        let (device, queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor { required_features, ..Default::default() });
         Self::new(wgpu::Backend::Noop, device, queue, size)
     }
 

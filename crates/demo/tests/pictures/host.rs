@@ -15,6 +15,7 @@ pub const TESTS: &[(&str, fn())] = crate::support::named![
     an_external_texture_must_be_bound_and_keeps_its_colour,
     a_page_beyond_the_device_is_an_error,
     both_ends_of_a_very_large_frame_arrive,
+    a_lost_device_that_shares_its_memory_is_no_panic,
 ];
 
 const SIDE: u32 = 64;
@@ -43,10 +44,18 @@ fn descriptor(format: TextureFormat, sample_count: u32, usage: TextureUsages) ->
 
 impl Host {
     fn new(target: TargetSettings) -> Self {
+        Self::with_features(target, wgpu::Features::empty())
+    }
+
+    /// It has those of them that the adapter does.
+    fn with_features(target: TargetSettings, features: wgpu::Features) -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-        let wanted =
-            wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_webgl2_defaults(), ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_features: features & adapter.features(),
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
         let (renderer, encoder) = (Renderer::new(&device, target), device.create_command_encoder(&Default::default()));
         Self { device, queue, renderer, encoder }
@@ -103,16 +112,33 @@ fn block(x: f64, color: [u8; 4]) -> (Transform, Sprite) {
     (Transform::at([x, 0.0]), Sprite::solid(color.into(), [16.0; 2]))
 }
 
+fn pile(color: [u8; 4], count: usize) -> Frame {
+    let block = (Transform::default(), Sprite::solid(color.into(), [2.0; 2]));
+    frame_of(&Stage::new([SIDE; 2]), &Camera::default(), &vec![block; count])
+}
+
 fn two_views_prepared_before_one_submit_both_come_out_right() {
-    let (mut host, stage) = (Host::new(PLAIN), Stage::new([SIDE; 2]));
-    for round in 0..3 {
-        let colors = [[200, round * 50, 0, 255], [0, round * 50, 200, 255]];
-        // The last round has enough quads to take the way for large uploads.
-        let block = |x: f64, color: [u8; 4]| {
-            vec![(Transform::at([x, 0.0]), Sprite::solid(color.into(), [2.0; 2])); 1 + usize::from(round / 2) * 20_000]
-        };
-        let views = colors.map(|color| host.draw(&frame_of(&stage, &Camera::default(), &block(0.0, color))).unwrap());
-        views.iter().zip(colors).for_each(|(view, color)| host.read(view).expect([32, 32], color));
+    for features in [wgpu::Features::empty(), wgpu::Features::MAPPABLE_PRIMARY_BUFFERS] {
+        let mut host = Host::with_features(PLAIN, features);
+        // Many quads are uploaded in another way than few.
+        for (count, round) in [1, 1, 20_000, 20_000, 1, 20_000].into_iter().zip(0..) {
+            // A frame that is prepared and never drawn leaves nothing behind.
+            host.renderer.prepare(&host.device, &host.queue, &pile([255; 4], 20_001 - count)).unwrap();
+            let colors = [[200, round * 50, 0, 255], [0, round * 50, 200, 255]];
+            let views = colors.map(|color| host.draw(&pile(color, count)).unwrap());
+            views.iter().zip(colors).for_each(|(view, color)| host.read(view).expect([32, 32], color));
+        }
+    }
+}
+
+fn a_lost_device_that_shares_its_memory_is_no_panic() {
+    let mut host = Host::with_features(PLAIN, wgpu::Features::MAPPABLE_PRIMARY_BUFFERS);
+    let frame = pile([255; 4], 20_000);
+    let view = host.draw(&frame).unwrap();
+    host.read(&view).expect([32, 32], [255; 4]);
+    host.device.destroy();
+    for _ in 0..3 {
+        assert_eq!(host.renderer.prepare(&host.device, &host.queue, &frame).unwrap().quad_bytes(), 20_000 * 32);
     }
 }
 
