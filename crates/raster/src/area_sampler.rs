@@ -1,20 +1,18 @@
-//! The path for art that is shrunk, where a pixel is the mean of several texels each way.
+//! The path for art that is upright and shrunk, where a pixel is the mean of several texels each way.
 
 use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x8};
 
 use crate::{
-    mapping::{Tap, TextureMapping},
+    mapping::TextureMapping,
     simd::{LANES, Pixel, Pixels, WeightedSum, load, splat, store},
 };
 
 #[derive(Debug, Default)]
 pub(crate) struct AreaSampler {
-    /// For each eight pixels of an upright quad's row, or for just eight of a turned one.
+    /// `reach` of them for each eight pixels of a row. All rows read the same columns.
     across: Vec<Tap>,
-    down: Vec<Tap>,
-    /// How many of `across` each eight pixels have.
     reach: usize,
     /// The texels that a row reads.
     columns: Range<usize>,
@@ -22,17 +20,26 @@ pub(crate) struct AreaSampler {
     mixed: Vec<Pixel>,
 }
 
+/// One column for each of eight pixels, with its weight.
+#[derive(Debug)]
+struct Tap {
+    columns: [u32; LANES],
+    weights: [u32; LANES],
+}
+
 impl AreaSampler {
-    /// For a quad that is not rotated, whose rows all read the same columns.
     #[inline(always)]
     pub fn begin<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, pixels: Range<u32>) {
         self.across.clear();
-        for x in pixels.step_by(LANES) {
-            mapping.add_wide_taps(simd, 0, x, 0, &mut self.across);
-        }
-        let ends = || self.across.iter().flat_map(|tap| [tap.texels[0] as usize, tap.texels[LANES - 1] as usize]);
-        self.columns = ends().min().unwrap_or(0)..ends().max().unwrap_or(0) + 1;
         self.reach = mapping.reach(0);
+        for x in pixels.step_by(LANES) {
+            let mut taps = mapping.taps_over(simd, 0, x, 0);
+            for _ in 0..self.reach {
+                self.across.push(Tap { columns: taps.first().to_array(), weights: taps.next_weights().to_array() });
+            }
+        }
+        let ends = || self.across.iter().flat_map(|tap| [tap.columns[0] as usize, tap.columns[LANES - 1] as usize]);
+        self.columns = ends().min().unwrap_or(0)..ends().max().unwrap_or(0) + 1;
         self.mixed.resize(self.mixed.len().max(self.columns.end + LANES), [0; 4]);
     }
 
@@ -41,11 +48,12 @@ impl AreaSampler {
     pub fn load_row<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, y: u32) -> bool {
         /// The most that a footprint covers.
         const MOST_ROWS: usize = 9;
-        self.down.clear();
-        mapping.add_wide_taps(simd, 1, 0, y, &mut self.down);
-        let (mut rows, mut count) = ([(&[][..], 0); MOST_ROWS], 0);
-        for (row, tap) in rows.iter_mut().zip(self.down.iter().filter(|tap| tap.weights[0] != 0)) {
-            (*row, count) = ((mapping.row(tap.texels[0]), tap.weights[0]), count + 1);
+        let (mut taps, mut rows, mut count) = (mapping.taps_over(simd, 1, 0, y), [(&[][..], 0); MOST_ROWS], 0);
+        for _ in 0..mapping.reach(1).min(MOST_ROWS) {
+            let (row, weight) = (taps.first()[0], taps.next_weights()[0]);
+            if weight != 0 {
+                (rows[count], count) = ((mapping.row(row), weight), count + 1);
+            }
         }
         let mut all_bits = splat(simd, [0; 4]);
         for x in self.columns.clone().step_by(LANES) {
@@ -62,35 +70,14 @@ impl AreaSampler {
     /// The row's pixels from `8 * group` on.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, group: usize) -> Pixels<S> {
-        weigh(simd, &self.across[group * self.reach..][..self.reach], |_| &self.mixed)
-    }
-
-    /// The eight pixels from (x, y) on, at any angle.
-    #[inline(always)]
-    pub fn sample_turned<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, x: u32, y: u32) -> Pixels<S> {
-        self.across.clear();
-        self.down.clear();
-        mapping.add_wide_taps(simd, 0, x, y, &mut self.across);
-        mapping.add_wide_taps(simd, 1, x, y, &mut self.down);
         let mut sum = WeightedSum::new(simd);
-        for Tap { texels, weights } in &self.down {
-            let rows = texels.map(|row| mapping.row(row));
-            sum.add(weigh(simd, &self.across, |lane| rows[lane]), u32x8::load_array_ref(simd, weights));
+        for Tap { columns, weights } in &self.across[group * self.reach..][..self.reach] {
+            let mut gathered = [0; LANES];
+            for lane in 0..LANES {
+                gathered[lane] = self.mixed.get(columns[lane] as usize).map_or(0, |texel| u32::from_ne_bytes(*texel));
+            }
+            sum.add(u32x8::load_array(simd, gathered), u32x8::load_array_ref(simd, weights));
         }
         sum.total()
     }
-}
-
-/// `row` gives each of the eight pixels its row of texels.
-#[inline(always)]
-fn weigh<'a, S: Simd>(simd: S, taps: &[Tap], row: impl Fn(usize) -> &'a [Pixel]) -> Pixels<S> {
-    let mut sum = WeightedSum::new(simd);
-    for Tap { texels, weights } in taps {
-        let mut gathered = [0; LANES];
-        for lane in 0..LANES {
-            gathered[lane] = row(lane).get(texels[lane] as usize).map_or(0, |texel| u32::from_ne_bytes(*texel));
-        }
-        sum.add(u32x8::load_array(simd, gathered), u32x8::load_array_ref(simd, weights));
-    }
-    sum.total()
 }

@@ -15,6 +15,7 @@ use crate::{
     simd::{LANES, Pixel, Pixels, blend, fogged, load, multiply, splat, store, whitened},
     sources::Sources,
     texels::Texels,
+    turned_sampler::TurnedSampler,
 };
 
 /// Indices into the draws of [`Sources`], and into that draw's quads.
@@ -40,7 +41,6 @@ enum Sampling<'m, 'a> {
     Rows(&'m TextureMapping<'a>),
     WideRows(&'m TextureMapping<'a>),
     Turned(&'m TextureMapping<'a>),
-    WideTurned(&'m TextureMapping<'a>),
 }
 
 /// The pixels of a band.
@@ -97,7 +97,7 @@ impl Band {
     fn draw_with<S: Simd>(&mut self, simd: S, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
         let width = sources.frame.size[0] as usize;
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
-        let quads = std::mem::take(&mut self.quads);
+        let (quads, mut turned) = (std::mem::take(&mut self.quads), TurnedSampler::default());
         for run in quads.chunk_by(|a, b| a.draw == b.draw) {
             let (draw, quads, texture) = sources.get(run[0].draw as usize);
             let is_bilinear = sources.is_bilinear && draw.filter == Filter::Linear;
@@ -109,14 +109,21 @@ impl Band {
                 viewport: draw.viewport.within(sources.frame.size),
             };
             for index in run {
-                self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut target);
+                self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut turned, &mut target);
             }
         }
         self.quads = quads;
     }
 
     #[inline(always)]
-    fn draw_quad<S: Simd>(&mut self, simd: S, quad: &Quad, state: &DrawState<'_>, target: &mut Target<'_>) {
+    fn draw_quad<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        quad: &Quad,
+        state: &DrawState<'a>,
+        turned: &mut TurnedSampler<'a>,
+        target: &mut Target<'_>,
+    ) {
         let draw = state.draw;
         let coverage = Coverage::new(quad, &draw.transform, state.viewport);
         let mut rows = coverage.rows.start.max(target.rows.start)..coverage.rows.end.min(target.rows.end);
@@ -144,11 +151,8 @@ impl Band {
             }
             None => Sampling::Solid,
             Some(mapping) if !coverage.is_upright() || !mapping.reads_most_of_a_row() => {
-                if mapping.is_wide() {
-                    Sampling::WideTurned(mapping)
-                } else {
-                    Sampling::Turned(mapping)
-                }
+                turned.begin(mapping);
+                Sampling::Turned(mapping)
             }
             Some(mapping) if mapping.is_wide() => {
                 self.area_sampler.begin(simd, mapping, coverage.columns.clone());
@@ -194,8 +198,7 @@ impl Band {
                     Sampling::Solid => splat(simd, [255; 4]),
                     Sampling::Rows(_) => self.row_sampler.sample(simd, group),
                     Sampling::WideRows(_) => self.area_sampler.sample(simd, group),
-                    Sampling::Turned(mapping) => mapping.sample(simd, x, y, remaining),
-                    Sampling::WideTurned(mapping) => self.area_sampler.sample_turned(simd, mapping, x, y),
+                    Sampling::Turned(mapping) => turned.sample(simd, mapping, x, y),
                 };
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };

@@ -27,6 +27,7 @@ mod row_sampler;
 mod simd;
 mod sources;
 mod texels;
+mod turned_sampler;
 mod unpremultiply;
 
 use std::{cell::Cell, error::Error, fmt};

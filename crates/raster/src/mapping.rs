@@ -1,4 +1,4 @@
-//! Maps a quad's pixels to texels, and samples them at any angle and scale.
+//! Maps a quad's pixels to texels, at any angle and scale.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use multiplane_core::{Draw, Filter, Quad};
@@ -6,7 +6,7 @@ use multiplane_core::{Draw, Filter, Quad};
 use crate::{
     coverage::apply,
     footprint::{Footprint, whole_texels},
-    simd::{LANES, Pixel, Pixels, mix},
+    simd::Pixel,
     texels::Texels,
 };
 
@@ -19,6 +19,7 @@ pub(crate) struct TextureMapping<'a> {
     linear: bool,
     /// The width and height in texels of the box that a pixel is the mean of.
     footprint: [f32; 2],
+    reach: [usize; 2],
     /// For each axis of the texture, `[dx, dy, origin]`: pixel (x, y) falls on texel `dx * x + dy * y + origin`.
     planes: [[f32; 3]; 2],
     /// For each axis, the first and last texel that may be read.
@@ -66,7 +67,8 @@ impl<'a> TextureMapping<'a> {
             let last = (whole[axis + 2] as f32 - 1.0 + beyond(axis + 2)).min(texture.size()[axis] as f32 - 1.0);
             limits[axis] = [(whole[axis] as f32 - beyond(axis)).max(0.0), last.max(0.0)];
         }
-        Self { texture, linear, footprint, planes, limits }
+        let reach = footprint.map(|side| side.ceil() as usize + 1);
+        Self { texture, linear, footprint, reach, planes, limits }
     }
 
     /// Where the eight pixels from (x, y) on fall along one axis of the texture.
@@ -101,55 +103,33 @@ impl<'a> TextureMapping<'a> {
     /// How many texels a pixel can cover along an axis.
     #[inline(always)]
     pub fn reach(&self, axis: usize) -> usize {
-        self.footprint[axis].ceil() as usize + 1
+        self.reach[axis]
     }
 
-    /// As [`taps`](Self::taps) for any footprint: appends each texel that the pixels cover, with its weight.
+    /// As [`taps`](Self::taps), for any footprint of a filter that [mixes](Self::is_linear) texels.
     #[inline(always)]
-    pub fn add_wide_taps<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32, taps: &mut Vec<Tap>) {
+    pub fn taps_over<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> Taps<S> {
         let (width, [first, last]) = (self.footprint[axis], self.limits[axis]);
         let start = self.positions(simd, axis, x, y) + (0.5 - width * 0.5);
-        let (mut texel, mut taken) = (start.floor(), u32x8::splat(simd, 0));
-        for _ in 0..self.reach(axis) {
-            // Rounding the running total makes the weights add up exactly.
-            let covered = whole(((texel + 1.0 - start) * (256.0 / width) + 0.5).max_precise(0.0).min(256.0));
-            let weights = covered - taken;
-            let texels = whole(texel.max_precise(first).min(last)).to_array();
-            taps.push(Tap { texels, weights: (weights | (weights << 16)).to_array() });
-            (texel, taken) = (texel + 1.0, covered);
-        }
+        let texel = start.floor().max_precise(first).min(last);
+        Taps { start, texel, last, per_texel: 256.0 / width, taken: u32x8::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    pub fn is_linear(&self) -> bool {
+        self.linear
+    }
+
+    /// The first and the last row of the texture that it reads.
+    #[inline(always)]
+    pub fn rows(&self) -> [u32; 2] {
+        let [first, last] = self.limits[1];
+        [first.min(last) as u32, last as u32]
     }
 
     #[inline(always)]
     pub fn row(&self, y: u32) -> &'a [Pixel] {
         self.texture.row(y)
-    }
-
-    /// Samples the first `count` of the eight pixels from (x, y) on.
-    #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, x: u32, y: u32, count: usize) -> Pixels<S> {
-        let ((columns, across), (rows, down)) = (self.taps(simd, 0, x, y), self.taps(simd, 1, x, y));
-        let (columns, rows) = (columns.to_array(), rows.to_array());
-        let texel = |row: &[Pixel], x: u32| row.get(x as usize).map_or(0, |texel| u32::from_ne_bytes(*texel));
-        // The upper left, upper right, lower left and lower right texel of each pixel.
-        let mut corners = [[0; LANES]; 4];
-        for lane in 0..count.min(LANES) {
-            let (x, upper) = (columns[lane], self.row(rows[lane]));
-            corners[0][lane] = texel(upper, x);
-            if self.linear {
-                let lower = self.row(rows[lane] + 1);
-                corners[1][lane] = texel(upper, x + 1);
-                corners[2][lane] = texel(lower, x);
-                corners[3][lane] = texel(lower, x + 1);
-            }
-        }
-        let first = u32x8::load_array(simd, corners[0]);
-        if !self.linear {
-            return first;
-        }
-        let left = mix(first, u32x8::load_array(simd, corners[2]), down);
-        let right = mix(u32x8::load_array(simd, corners[1]), u32x8::load_array(simd, corners[3]), down);
-        mix(left, right, across)
     }
 
     /// Whether a pixel is two texels wide and one high, as it is for glyphs.
@@ -165,11 +145,37 @@ impl<'a> TextureMapping<'a> {
     }
 }
 
-/// One texel along an axis for each of eight pixels, with its weight out of 256 in both 16-bit halves.
-#[derive(Debug)]
-pub(crate) struct Tap {
-    pub texels: [u32; LANES],
-    pub weights: [u32; LANES],
+/// The texels that eight pixels cover along one axis, one after another. A footprint's part that lies beyond the quad's
+/// source counts toward the texel at that edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Taps<S: Simd> {
+    /// Where each footprint starts.
+    start: f32x8<S>,
+    texel: f32x8<S>,
+    last: f32,
+    /// The weight of a texel that is wholly covered.
+    per_texel: f32,
+    /// The sum of the weights so far.
+    taken: u32x8<S>,
+}
+
+impl<S: Simd> Taps<S> {
+    /// The first texel whose weight has not been taken. Past the source's edge, that weight is 0.
+    #[inline(always)]
+    pub fn first(&self) -> u32x8<S> {
+        whole(self.texel)
+    }
+
+    /// Takes the weights of those texels: out of 256, in both 16-bit halves.
+    #[inline(always)]
+    pub fn next_weights(&mut self) -> u32x8<S> {
+        // Rounding the running total makes the weights add up exactly.
+        let covered = whole(((self.texel + 1.0 - self.start) * self.per_texel + 0.5).max_precise(0.0).min(256.0));
+        let covered = self.texel.simd_ge(self.last).select(u32x8::splat(self.texel.simd, 256), covered);
+        let weights = covered - self.taken;
+        (self.texel, self.taken) = (self.texel + 1.0, covered);
+        weights | (weights << 16)
+    }
 }
 
 #[inline(always)]
