@@ -1,8 +1,8 @@
 //! Draws straight onto a video's decoded pictures. That costs far less than having ffmpeg lay ours over them.
 
 use std::{
-    io::{ErrorKind, Read},
-    process::{Command, Stdio},
+    io::{self, ErrorKind, Read},
+    process::{ChildStdin, Command},
 };
 
 use anyhow::Result;
@@ -10,37 +10,55 @@ use multiplane_core::Frame;
 use multiplane_raster::Rasterizer;
 
 use super::{
+    Video,
     color::Matrix,
-    ffmpeg::{Process, widen},
+    ffmpeg::Process,
+    pipe::Pictures,
     yuv::{Planes, Weights},
 };
 use crate::painter::Painter;
 
 pub struct Compositor {
     decoder: Process,
+    decoded: Box<dyn Read + Send>,
     weights: Weights,
     width: usize,
-    picture: Vec<u8>,
+    pictures: Pictures,
+    /// Whether the next picture has been decoded.
+    is_ready: bool,
 }
 
 impl Compositor {
-    /// `decoder` must write pictures of this even size, in `yuv420p`.
-    pub fn start(mut decoder: Command, matrix: Matrix, size: [u32; 2]) -> Result<Self> {
-        let decoder = Process::start(decoder.stdin(Stdio::null()).stdout(Stdio::piped()))?;
-        decoder.child.stdout.iter().for_each(widen);
-        let [width, height] = size.map(|side| side as usize);
-        Ok(Self { decoder, weights: Weights::of(matrix), width, picture: vec![0; width * height * 3 / 2] })
+    /// `decoder` must write the video's pictures in `yuv420p`, and their size must be even.
+    pub fn start(decoder: Command, matrix: Matrix, video: &Video) -> Result<Self> {
+        let (decoder, decoded) = Process::start_decoder(decoder)?;
+        let [width, height] = video.shown_size.map(|side| side as usize);
+        let (weights, pictures) = (Weights::of(matrix), Pictures::new(width * height * 3 / 2));
+        let mut compositor = Self { decoder, decoded, weights, width, pictures, is_ready: false };
+        video.ensure_picture(compositor.decode())?;
+        Ok(compositor)
     }
 
-    /// The video's next picture with the frame drawn over it, or `None` after its last.
-    pub fn next(&mut self, frame: &Frame, painter: &mut Painter) -> Result<Option<&[u8]>> {
-        match self.decoder.child.stdout.as_mut().map(|stdout| stdout.read_exact(&mut self.picture)) {
-            Some(Ok(())) => {}
-            Some(Err(error)) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
-            _ => return self.decoder.wait().map(|()| None),
+    /// Decodes the next picture, unless that has been done. Returns false after the last.
+    pub fn decode(&mut self) -> Result<bool> {
+        if !self.is_ready {
+            match self.decoded.read_exact(self.pictures.next()) {
+                Ok(()) => self.is_ready = true,
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => self.decoder.wait()?,
+                Err(error) => return Err(error.into()),
+            }
         }
-        let mut bands = Planes::bands(&mut self.picture, self.width, Rasterizer::BAND_ROWS as usize);
-        painter.paint_bands(frame, &mut bands, |pixels, band| band.blend(pixels, &self.weights))?;
-        Ok(Some(&self.picture))
+        Ok(self.is_ready)
+    }
+
+    /// Draws over the picture that has been decoded.
+    pub fn draw(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
+        let mut bands = Planes::bands(self.pictures.next(), self.width, Rasterizer::BAND_ROWS as usize);
+        painter.paint_bands(frame, &mut bands, |pixels, band| band.blend(pixels, &self.weights))
+    }
+
+    pub fn send(&mut self, encoder: &mut ChildStdin) -> io::Result<()> {
+        self.is_ready = false;
+        self.pictures.send(encoder)
     }
 }

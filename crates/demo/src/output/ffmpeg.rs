@@ -9,7 +9,9 @@ use std::{
 use anyhow::{Result, anyhow, bail};
 use multiplane_core::Frame;
 
-use super::{AtomicFile, Container, FrameSpec, Sink, Video, color::Colors, compositor::Compositor, overlay::Overlay};
+use super::{
+    AtomicFile, Container, FrameSpec, Sink, Video, color::Colors, compositor::Compositor, overlay::Overlay, pipe,
+};
 use crate::painter::Painter;
 
 /// A running ffmpeg, stopped when dropped.
@@ -41,6 +43,12 @@ impl Process {
         Ok(Self { child, stderr_reader })
     }
 
+    /// Starts one that writes raw pictures to its output, and returns the other end of that.
+    pub fn start_decoder(mut command: Command) -> Result<(Self, Box<dyn Read + Send>)> {
+        let (pictures, output) = pipe::from_ffmpeg()?;
+        Ok((Self::start(keep_memory(&mut command).stdin(Stdio::null()).stdout(output))?, Box::new(pictures)))
+    }
+
     pub fn wait(&mut self) -> Result<()> {
         let status = self.child.wait()?;
         if !status.success() {
@@ -57,8 +65,13 @@ impl Drop for Process {
     }
 }
 
+/// Otherwise glibc gives the memory of each picture back to the system, and takes it again page by page.
+fn keep_memory(command: &mut Command) -> &mut Command {
+    command.env("MALLOC_MMAP_THRESHOLD_", (32 << 20).to_string()).env("MALLOC_TRIM_THRESHOLD_", (256 << 20).to_string())
+}
+
 pub struct Encoder {
-    // Fields are dropped in order. This one is first so that ffmpeg has stopped before the draft is deleted.
+    // Fields are dropped in order. This one is first so that ffmpeg has stopped before its draft and pictures go.
     process: Process,
     file: AtomicFile,
     compositor: Option<Compositor>,
@@ -70,8 +83,10 @@ impl Encoder {
         let [width, height] = spec.size;
         let mut command = Command::new("ffmpeg");
         let overlay = under.map(|video| Overlay::new(video, container));
-        let compositor =
-            overlay.as_ref().and_then(Overlay::compositor).transpose().map_err(|error| file.failed(error))?;
+        let compositor = overlay.as_ref().and_then(Overlay::compositor).transpose()?;
+        if let (Some(video), None) = (under, &compositor) {
+            video.check_first_picture()?;
+        }
         let pixel_format = if compositor.is_some() { "yuv420p" } else { "rgba" };
         command.args(["-v", "error", "-nostdin", "-y", "-f", "rawvideo", "-pix_fmt", pixel_format]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &spec.fps.to_string(), "-i", "pipe:0"]);
@@ -88,25 +103,12 @@ impl Encoder {
         }
         // Naming only the draft, from its own folder, means that ffmpeg never interprets any part of the user's path.
         command.current_dir(file.draft().with_file_name("")).arg(file.draft().file_name().unwrap_or_default());
-        // Otherwise glibc gives the memory of each picture back to the system, and takes it again page by page.
-        command
-            .env("MALLOC_MMAP_THRESHOLD_", (32 << 20).to_string())
-            .env("MALLOC_TRIM_THRESHOLD_", (256 << 20).to_string());
-        let process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()));
+        let process = Process::start(keep_memory(&mut command).stdin(Stdio::piped()).stdout(Stdio::null()));
         let process = process.map_err(|error| file.failed(error))?;
-        process.child.stdin.iter().for_each(widen);
+        process.child.stdin.iter().for_each(pipe::widen);
         Ok(Self { process, file, compositor, full: false })
     }
 }
-
-/// Through a pipe of the usual size, two processes would switch a hundred times for each frame.
-#[cfg(target_os = "linux")]
-pub(super) fn widen(pipe: &impl std::os::fd::AsFd) {
-    let _ = nix::fcntl::fcntl(pipe, nix::fcntl::F_SETPIPE_SZ(1 << 20));
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn widen<T>(_pipe: &T) {}
 
 /// How to store our frames when there is no video under them.
 fn add_pixel_options(command: &mut Command, container: &Container, spec: FrameSpec) {
@@ -133,18 +135,17 @@ fn add_pixel_options(command: &mut Command, container: &Container, spec: FrameSp
 
 impl Sink for Encoder {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
-        let pixels = match &mut self.compositor {
-            Some(compositor) => compositor.next(frame, painter).map_err(|error| self.file.failed(error))?,
-            None => Some(painter.paint(frame)?),
-        };
+        let Some(stdin) = &mut self.process.child.stdin else { return Ok(()) };
         // ffmpeg stops reading when it has failed or has all that it needs. Its exit status says which.
-        self.full = self
-            .process
-            .child
-            .stdin
-            .as_mut()
-            .zip(pixels)
-            .is_none_or(|(stdin, pixels)| stdin.write_all(pixels).is_err());
+        self.full = match &mut self.compositor {
+            Some(compositor) => {
+                !compositor.decode().map_err(|error| self.file.failed(error))? || {
+                    compositor.draw(frame, painter)?;
+                    compositor.send(stdin).is_err()
+                }
+            }
+            None => stdin.write_all(painter.paint(frame)?).is_err(),
+        };
         Ok(())
     }
 

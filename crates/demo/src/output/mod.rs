@@ -8,6 +8,7 @@ mod ffmpeg;
 mod overlay;
 mod palette;
 mod pictures;
+mod pipe;
 pub mod subtitles;
 mod video;
 mod yuv;

@@ -89,7 +89,7 @@ impl<'a> Overlay<'a> {
         self.video.add_input(&mut command);
         let filters = format!("{},{},format=yuv420p", self.video.evenly_timed(), self.theirs);
         command.args(["-map", "0:V:0", "-vf", &filters, "-r", &self.video.fps.to_string(), "-f", "rawvideo", "pipe:1"]);
-        Some(Compositor::start(command, matrix, self.video.shown_size))
+        Some(Compositor::start(command, matrix, self.video))
     }
 
     /// Adds the video as the second input of a command whose first is our frames, and the options of the output.

@@ -2,8 +2,8 @@
 
 use std::{
     ffi::OsString,
-    io,
-    path::Path,
+    io::{self, Read},
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -11,10 +11,7 @@ use anyhow::{Context, Result, ensure};
 use multiplane_raster::Rasterizer;
 use serde_json::Value;
 
-use super::{
-    color::Colors,
-    ffmpeg::{Process, widen},
-};
+use super::{color::Colors, ffmpeg::Process};
 
 /// Containers do not always state their length exactly. Frames beyond the end are never asked for.
 const SPARE_SECONDS: f64 = 1.0;
@@ -37,6 +34,7 @@ pub struct Video {
     seconds_left: Option<f64>,
     start: f64,
     is_rotated: bool,
+    path: PathBuf,
     url: OsString,
 }
 
@@ -44,21 +42,27 @@ impl Video {
     /// `fps` takes the place of its own rate.
     pub fn probe(path: &Path, start: f64, duration: Option<f64>, fps: Option<f64>) -> Result<Self> {
         let video = Self::read(path, start, duration).map(|video| Self { fps: fps.unwrap_or(video.fps), ..video });
-        video.and_then(Self::with_first_picture).with_context(|| format!("cannot read the video {}", path.display()))
+        video.with_context(|| cannot_read(path))
     }
 
     /// Not every file states its length, and ffmpeg would wait for ever for a picture to draw over.
-    fn with_first_picture(self) -> Result<Self> {
+    pub fn check_first_picture(&self) -> Result<()> {
         let mut command = Command::new("ffmpeg");
         command.args(["-v", "error", "-nostdin"]);
         self.add_input(&mut command);
         let filters = format!("{},{}", self.evenly_timed(), self.colors.scale_to_rgb([2, 2]));
         command.args(["-map", "0:V:0", "-vf", &filters, "-frames:v", "1", "-f", "rawvideo", "-"]);
-        let mut process = Process::start(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
-        let bytes = process.child.stdout.take().map_or(Ok(0), |mut stdout| io::copy(&mut stdout, &mut io::sink()))?;
-        process.wait()?;
-        ensure!(bytes > 0, "it has no picture at --time {}", self.start);
-        Ok(self)
+        self.ensure_picture(Process::start_decoder(command).and_then(|(mut process, mut picture)| {
+            let bytes = io::copy(&mut picture, &mut io::sink())?;
+            process.wait().map(|()| bytes > 0)
+        }))
+    }
+
+    /// Takes the outcome of decoding the first picture: whether there was one.
+    pub(super) fn ensure_picture(&self, was_found: Result<bool>) -> Result<()> {
+        let was_found = was_found.with_context(|| cannot_read(&self.path))?;
+        ensure!(was_found, "{}: it has no picture at --time {}", cannot_read(&self.path), self.start);
+        Ok(())
     }
 
     fn read(path: &Path, start: f64, duration: Option<f64>) -> Result<Self> {
@@ -106,6 +110,7 @@ impl Video {
             fps: rates.into_iter().filter_map(|key| ratio(&stream[key])).find(|&fps| fps <= 240.0).unwrap_or(60.0),
             stored_size,
             is_rotated: rotation.is_some(),
+            path: path.into(),
             url,
             extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
             colors: Colors::of_stream(stream, size[1]),
@@ -117,14 +122,12 @@ impl Video {
     }
 
     /// Starts to decode it from a moment, to RGBA frames of this size at its rate.
-    pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<Process> {
+    pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<(Process, Box<dyn Read + Send>)> {
         let mut command = Command::new("ffmpeg");
         command.args(["-v", "error", "-nostdin", "-ss", &format!("{:.6}", start.max(0.0)), "-i"]).arg(&self.url);
         let filters = format!("fps={}:start_time=0,{}", self.fps, self.colors.scale_to_rgb(size));
         command.args(["-map", "0:V:0", "-vf", &filters, "-pix_fmt", "rgba", "-f", "rawvideo", "pipe:1"]);
-        let process = Process::start(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
-        process.child.stdout.iter().for_each(widen);
-        Ok(process)
+        Process::start_decoder(command)
     }
 
     /// The length of the part that is drawn over, as far as it is known.
@@ -155,6 +158,10 @@ impl Video {
     pub(super) fn evenly_timed(&self) -> String {
         format!("settb=AVTB,setpts=PTS-{},fps={}:start_time=0", self.preroll_micros(), self.fps)
     }
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read the video {}", path.display())
 }
 
 /// Raw pictures would have no alpha and no embedded captions. And in a broadcast's container, ffmpeg counts time from the

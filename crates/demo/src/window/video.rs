@@ -1,7 +1,6 @@
 //! Plays a video behind the comments. ffmpeg decodes it on a thread of ours, a few frames ahead.
 
 use std::{
-    io::Read,
     path::Path,
     sync::mpsc::{self, Receiver, TryRecvError},
     thread,
@@ -36,6 +35,7 @@ impl Playback {
     /// Its frames are shrunk to fit `largest`.
     pub fn open(path: &Path, start: f64, largest: [u32; 2]) -> Result<Self> {
         let video = Video::probe(path, start, None, None)?;
+        video.check_first_picture()?;
         let [own, largest] = [video.shown_size, largest].map(|size| size.map(f64::from));
         let scale = (largest[0] / own[0]).min(largest[1] / own[1]).min(1.0);
         let size = own.map(|side| (side * scale).round().max(1.0) as u32);
@@ -79,17 +79,16 @@ impl Playback {
 
 impl Decoder {
     fn start(video: &Video, start: f64, size: [u32; 2]) -> Result<Self> {
-        let (mut process, (sender, frames)) = (video.decode_from(start, size)?, mpsc::sync_channel(FRAMES_AHEAD));
-        if let Some(mut pipe) = process.child.stdout.take() {
-            thread::spawn(move || {
-                loop {
-                    let mut picture = vec![0; size[0] as usize * size[1] as usize * 4];
-                    if pipe.read_exact(&mut picture).is_err() || sender.send(picture).is_err() {
-                        return;
-                    }
+        let ((process, mut pictures), (sender, frames)) =
+            (video.decode_from(start, size)?, mpsc::sync_channel(FRAMES_AHEAD));
+        thread::spawn(move || {
+            loop {
+                let mut picture = vec![0; size[0] as usize * size[1] as usize * 4];
+                if pictures.read_exact(&mut picture).is_err() || sender.send(picture).is_err() {
+                    return;
                 }
-            });
-        }
+            }
+        });
         Ok(Self { _process: process, frames, start, taken: 0 })
     }
 }
