@@ -48,6 +48,8 @@ pub struct Director {
     /// The shots that are in the picture, oldest first. Each is blended over the result of those before it.
     pub(super) stack: [ActiveShot; MOST_BLENDS],
     pub(super) count: usize,
+    /// While a zone picks the shot, the one that would be live otherwise.
+    pub(super) overruled: Option<Key>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -159,8 +161,9 @@ impl Director {
         let (live, was_blending) = (self.live(), self.is_blending());
         // The shot that a zone picks, and how long ago any zone's pick last changed.
         let (mut all, mut picked, mut picked_ago) = (ArrayVec::<_, MOST_PICKED>::new(), None, f64::INFINITY);
-        // Of equal priorities, the live shot wins, and then the lowest key.
-        let rank = |key: Key, shot: &Shot| (shot.priority, live == Some(key), Reverse(key));
+        // Of equal priorities, the live shot wins unless only a zone made it so, and then the lowest key.
+        let favoured = self.overruled.or(live);
+        let rank = |key: Key, shot: &Shot| (shot.priority, favoured == Some(key), Reverse(key));
         let mut best: Option<(Key, &Shot, &Camera)> = None;
         let (mut live_camera, mut live_jumped, mut jumped_count) = (None, false, 0);
         for (key, shot, shot_camera) in shots {
@@ -184,8 +187,9 @@ impl Director {
         }
         // A blend goes on through a teleport that takes all its shots along.
         let mut ends_blends = live_jumped && jumped_count < self.count;
-        let best = all.into_iter().find(|&(key, ..)| Some(key) == picked).or(best);
-        let next = best.filter(|(key, ..)| live != Some(*key));
+        let picked = all.into_iter().find(|&(key, ..)| Some(key) == picked);
+        self.overruled = picked.and(best).map(|(key, ..)| key);
+        let next = picked.or(best).filter(|(key, ..)| live != Some(*key));
         if let Some((key, shot, shot_camera)) = next {
             let rule = blends.rule_for(live, key);
             let (blend_time, curve) = rule.map_or((shot.blend_time, Curve::Smooth), |rule| (rule.seconds, rule.curve));

@@ -39,7 +39,7 @@ pub use self::{
     zoom::Zoom,
 };
 pub(crate) use self::{
-    bound::ViewBox,
+    bound::{BORDER, ViewBox},
     direct::{Area, Events, Half, Staging},
     follow::FollowState,
     pixel::PixelGrids,

@@ -25,7 +25,7 @@ pub struct LayerView {
 impl View {
     /// Where a layer lies in this view.
     pub fn layer(&self, layer: &Layer) -> LayerView {
-        let Parallax { factor, origin, autoscroll, limits } = layer.parallax;
+        let (Parallax { origin, autoscroll, limits, .. }, factor) = (layer.parallax, layer.factor_under(self.motion));
         let tiling = Tiling::of(layer, self.wrap);
         let mut projection = self.projection;
         let (mut opacity, mut fog, mut blur) = (1.0, None, None);
@@ -39,14 +39,7 @@ impl View {
                 // the offset small, and at zero for a layer that moves with the world.
                 let repeats = layer.repeat.period[axis] > 0.0;
                 let camera = if repeats { self.unwrapped[axis] } else { self.projection.center[axis] };
-                // Only a layer that repeats can change its speed without leaving a gap.
-                let calm = if factor[axis] < 0.5 { 0.0 } else { 1.0 };
-                let factor = if repeats && self.motion < 1.0 {
-                    calm + (factor[axis] - calm) * self.motion
-                } else {
-                    factor[axis]
-                };
-                factor * camera + (1.0 - factor) * origin[axis]
+                factor[axis] * camera + (1.0 - factor[axis]) * origin[axis]
             };
             projection.center = per_axis(center).into();
 

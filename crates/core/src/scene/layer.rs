@@ -1,6 +1,6 @@
 use crate::{
     frame::Color,
-    math::{Rect, finite_or},
+    math::{Rect, finite_or, per_axis},
     scene::{Parallax, Repeat},
 };
 
@@ -81,6 +81,20 @@ impl Layer {
     /// 1 over its depth, which is finite even for the sky.
     pub(crate) fn nearness(&self) -> f64 {
         finite_or(self.depth.map_or(self.parallax.factor[0], f64::recip).abs(), 1.0).min(1e6)
+    }
+
+    /// Its parallax factors under a [`Stage::motion`](crate::Stage::motion), which draws them toward 0 or 1.
+    pub fn factor_under(&self, motion: f64) -> [f64; 2] {
+        per_axis(|axis| {
+            let factor = self.parallax.factor[axis];
+            let calm = if factor < 0.5 { 0.0 } else { 1.0 };
+            // Only a layer that repeats can change its speed without leaving a gap.
+            if self.repeat.period[axis] > 0.0 && motion < 1.0 {
+                calm + (factor - calm) * motion.max(0.0)
+            } else {
+                factor
+            }
+        })
     }
 
     /// The name that [`Layers::find`](crate::Layers::find) knows it by.

@@ -57,6 +57,63 @@ fn picking_knows_the_half_also_across_the_seam_of_the_world() {
     assert_eq!(picked, [Some(pair.heroes[1]), Some(pair.heroes[0]), None]);
 }
 
+impl Pair {
+    /// Walks the heroes in small steps. No view may jump, and while apart each hero must be well on its own side.
+    fn walk(&mut self, from: [[f64; 2]; 2], to: [[f64; 2]; 2]) -> [View; 2] {
+        let mut last = self.go(from, 5.0);
+        for frame in 1..=2000 {
+            let part = f64::from(frame) / 2000.0;
+            let places =
+                [0, 1].map(|hero| [0, 1].map(|axis| from[hero][axis] + (to[hero][axis] - from[hero][axis]) * part));
+            let views = self.go(places, 1.0 / 240.0);
+            let pixels = [0, 1].map(|half| views[half].world_to_screen(places[half]));
+            for (half, [x, y]) in pixels.into_iter().enumerate() {
+                let [last_x, last_y] = last[half].world_to_screen(places[half]);
+                assert!((x - last_x).hypot(y - last_y) < 12.0, "frame {frame}");
+                assert!((views[half].zoom() / last[half].zoom() - 1.0).abs() < 0.05, "frame {frame}");
+            }
+            let is_joined = views[0].contains(pixels[1]) && !views[1].contains(pixels[1]);
+            if is_joined {
+                near_point(views[0].world_to_screen(places[1]), pixels[1]);
+            }
+            assert!((pixels[0][0] - pixels[1][0]).hypot(pixels[0][1] - pixels[1][1]) > 39.0, "frame {frame}");
+            last = views;
+        }
+        last
+    }
+
+    fn give(&mut self, part: impl hecs::Component + Clone) {
+        self.cameras.into_iter().for_each(|camera| self.rig.world.insert_one(camera, part.clone()).unwrap());
+    }
+}
+
+#[test]
+fn a_player_who_enters_the_next_room_keeps_its_side() {
+    let rooms = [-640.0, 0.0].map(|left| Rect::new([left, -180.0], [left + 640.0, 180.0]));
+    let places = [[-200.0, 0.0], [100.0, 0.0]];
+    let views = Pair::new(Bounds::rooms(rooms), 0.1).walk([[-200.0, 0.0], [-100.0, 0.0]], places);
+    assert!(views[0].world_to_screen(places[0])[0] < views[1].world_to_screen(places[1])[0]);
+}
+
+#[test]
+fn halves_with_zooms_of_their_own_part_with_no_jump() {
+    let mut pair = Pair::new(open(), 0.1);
+    let mut zone = Zone::rect(1, Rect::new([60.0, -100.0], [2000.0, 100.0]));
+    zone.zoom = Some(2.0);
+    pair.rig.world.spawn((Zones::new([zone]),));
+    pair.give(Zoning::default());
+    let views = pair.walk([[0.0; 2], [50.0, 0.0]], [[0.0; 2], [600.0, 0.0]]);
+    near_point(views.map(|view| view.zoom()), [1.0, 2.0]);
+}
+
+#[test]
+fn both_halves_turn_with_the_first_vehicle() {
+    let mut pair = Pair::new(open(), 0.1);
+    pair.give(Vehicle::new(1.0, 1.0).with_turn(Turn::WithTravel));
+    let views = pair.walk([[-25.0, 0.0], [25.0, 0.0]], [[-500.0, 0.0], [500.0, 0.0]]);
+    near_point(views.map(|view| view.rotation().sin()), [-1.0; 2]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
 

@@ -82,6 +82,55 @@ fn a_room_becomes_the_bounds_and_stays_until_the_next() {
     near(rig.x(), 900.0, 1e-3);
 }
 
+fn room(key: u64, from: f64, to: f64, priority: i32) -> Zone {
+    strip(key, from, to, |zone| (zone.is_room, zone.priority) = (true, priority))
+}
+
+#[test]
+fn after_a_room_the_cameras_own_bounds_hold_again() {
+    let [left, right] = [[-500.0, 1000.0], [1000.0, 3000.0]].map(|[from, to]| Rect::new([from, -1000.0], [to, 1000.0]));
+    let corners = [[-500.0, -1000.0], [3000.0, -1000.0], [3000.0, 1000.0], [-500.0, 1000.0]];
+    for own in [Bounds::rooms([left, right]), left.union(&right).into(), Bounds::polygon(corners).unwrap()] {
+        let (mut rig, hero) = among([room(1, 300.0, 1000.0, 0)]);
+        rig.world.insert_one(rig.camera, own).unwrap();
+        for (x, want) in
+            [(350.0, 500.0), (950.0, 800.0), (1500.0, 1500.0), (2950.0, 2800.0), (400.0, 500.0), (-450.0, -300.0)]
+        {
+            walk(&mut rig, hero, [x, 0.0]);
+            near(rig.x(), want, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_room_within_another_or_a_higher_one_takes_over_and_an_equal_one_waits() {
+    for (second, want) in
+        [(room(2, 500.0, 1000.0, 0), 700.0), (room(2, 500.0, 9000.0, 1), 700.0), (room(2, 500.0, 2100.0, 0), 550.0)]
+    {
+        let (mut rig, hero) = among([room(1, -500.0, 2000.0, 0), second]);
+        rig.world.insert_one(rig.camera, Bounds::rooms([])).unwrap();
+        for (x, want) in [(0.0, 0.0), (550.0, want), (400.0, 400.0)] {
+            walk(&mut rig, hero, [x, 0.0]);
+            near(rig.x(), want, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_slide_into_a_room_is_the_same_at_any_frame_rate_even_from_a_round_place() {
+    for (start, as_zones) in [(100.0, true), (100.0, false), (100.37, true), (100.37, false)] {
+        let places = [32, 96, 13, 192, 768, 1].map(|steps| {
+            let rooms = [room(1, -200.0, 400.0, 0), room(2, 400.0, 1000.0, 0)];
+            let own = Bounds::rooms(rooms.iter().filter(|_| !as_zones).map(Zone::bounds));
+            let (mut rig, hero) = Rig::following([400, 300], [start, 0.0], (Follow::default(), Zoning::default(), own));
+            rig.world.spawn((Zones::new(rooms.into_iter().filter(|_| as_zones)),));
+            (0..steps).for_each(|_| rig.run(hero, [100.0, 0.0], 3.2 / f64::from(steps)));
+            rig.x()
+        });
+        assert!(places.iter().all(|x| (x - places[0]).abs() < 0.1), "{start} {as_zones}: {places:?}");
+    }
+}
+
 /// A director with shots that stand at x = 0, 1000 and 2000.
 fn three_shots(rules: impl FnOnce([Key; 3]) -> Vec<BlendRule>) -> (Rig, [Entity; 3]) {
     let mut rig = Rig::new([400, 300]);
@@ -128,6 +177,7 @@ fn interrupting_a_blend_keeps_the_place_and_the_speed() {
 fn a_zone_picks_a_shot_while_the_target_is_in_it() {
     let (mut rig, shots) = three_shots(|_| Vec::new());
     let hero = rig.world.spawn((Transform::default(),));
+    raise(&mut rig, shots[2], 0);
     rig.world.insert(shots[0], (Target(hero), Follow::eased(0.0), Zoning::default())).unwrap();
     rig.world.spawn((Zones::new([strip(1, 100.0, 500.0, |zone| zone.shot = Some(shots[2].into()))]),));
     for (x, want) in [(0.0, 0.0), (300.0, 2000.0), (700.0, 700.0)] {

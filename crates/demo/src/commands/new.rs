@@ -1,12 +1,18 @@
 use std::{fs, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use multiplane_formats::{Disk, read_art};
 use multiplane_player::Loader;
 
-use crate::{cli::New, output::AtomicFile};
+use crate::{
+    cli::{BadUsage, New},
+    output::AtomicFile,
+};
 
 pub fn new(New { source, output, force }: &New) -> Result<()> {
+    if output == Path::new("-") {
+        bail!(BadUsage("the scene names its art by a path from its own folder, so -o needs a file".into()));
+    }
     let is_free = *force || fs::symlink_metadata(output).is_err();
     ensure!(is_free, "{} exists already; add --force to replace it", output.display());
     let loader = Loader::new(&Disk);

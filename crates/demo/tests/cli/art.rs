@@ -9,6 +9,7 @@ pub const TESTS: Tests = crate::support::named![
     new_overwrites_nothing_unasked,
     a_loop_ends_as_it_began_with_the_least_change,
     a_world_that_wraps_loops_with_its_sprites,
+    rails_sequences_paths_and_calmed_layers_come_round,
     a_loop_says_what_it_cannot_bring_round,
     a_bad_shader_is_an_error_with_its_line_and_the_cpu_warns_once,
     an_event_pulls_the_focus,
@@ -86,6 +87,24 @@ fn a_world_that_wraps_loops_with_its_sprites() {
         edges == [45, 20, 95, 70] && said.contains("plays 2.00 times as fast") && !said.contains("jumps"),
         "{edges:?} {said}"
     );
+}
+
+fn rails_sequences_paths_and_calmed_layers_come_round() {
+    let square = "[[sprite]]\ncolor = '#f00'\nsize = [10, 10]";
+    let rail = format!("[camera]\nrail = {{ points = [[0, 0], [40, 0], [0, 0]], speed = 10 }}\n{square}");
+    assert_eq!(loop_of(&rail, "--fps 0.5"), (vec![45, 25, 5, 25], String::new()));
+    let (edges, said) = loop_of(&rail, "--fps 1 --duration 4");
+    assert!(edges == [45, 25, 5, 25] && said.contains("comes round in 4.0 s, not 8.0"), "{edges:?} {said}");
+
+    let cues = "[{ go_to = [30, 0], time = 1 }, { back = true, time = 1 }]";
+    let sequence = format!("[camera]\nsequence = {{ every = 3, cues = {cues} }}\n{square}");
+    assert_eq!(loop_of(&sequence, "--fps 1"), (vec![45, 15, 45, 45, 15, 45], String::new()));
+    let path = format!("{square}\npath = {{ points = [[30, 0]], speed = 10, loop = true }}");
+    assert_eq!(loop_of(&path, "--fps 1"), (vec![45, 55, 65, 75, 65, 55], String::new()));
+
+    let layer = "[[layer]]\nname = 'a'\nparallax = 0.4\nrepeat = [100, 0]";
+    let calmed = format!("[camera]\nscroll = {{ velocity = [100, 0] }}\n{layer}\n{square}\nlayer = 'a'");
+    assert_eq!(loop_of(&calmed, "--fps 1 --duration 5 --motion 0.5"), (vec![45, 25, 5, 85, 65], String::new()));
 }
 
 fn a_loop_says_what_it_cannot_bring_round() {

@@ -46,31 +46,38 @@ fn traces_as_released(name: &str) {
     }
     let parse = |lines: String| lines.lines().map(|line| line.parse::<Value>().unwrap()).collect::<Value>();
     let mut expected = parse(fs::read_to_string(recording).unwrap());
+    let found = parse(trace(env!("CARGO_BIN_EXE_multiplane")));
     if name == "bounds" {
         // At 2 s the release's slow slide had left the hero, at x = 260, off screen. The view's edge now keeps up.
         expected[8]["cameras"][7]["camera"][0] = (260 - WIDTH / 2).into();
+        // A substep ends with the hero exactly on the rooms' border, and rounding made the release start its slides then.
+        // They now start a substep later at any frame rate, and a slide covers under a unit in that time.
+        for (line, camera) in [(8, 6), (8, 7), (9, 7), (10, 6), (10, 7)] {
+            let (found, expected) = (&found[line]["cameras"][camera], &mut expected[line]["cameras"][camera]);
+            assert_matches(&found["camera"], &expected["camera"], "a sliding camera", 1.0);
+            expected["camera"] = found["camera"].clone();
+        }
     }
-    let found = parse(trace(env!("CARGO_BIN_EXE_multiplane")));
-    assert_matches(&found, &expected, "lines");
+    assert_matches(&found, &expected, "lines", TRACE_TOLERANCE);
 }
 
 /// A later release may add keys to a trace, so only the expected ones are compared.
-fn assert_matches(found: &Value, expected: &Value, path: &str) {
+fn assert_matches(found: &Value, expected: &Value, path: &str, tolerance: f64) {
     match (found, expected) {
         (Value::Object(_), Value::Object(members)) => {
             for (key, member) in members {
-                assert_matches(&found[key], member, &format!("{path}.{key}"));
+                assert_matches(&found[key], member, &format!("{path}.{key}"), tolerance);
             }
         }
         (Value::Array(found), Value::Array(expected)) => {
             assert_eq!(found.len(), expected.len(), "the length of {path}");
             for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
-                assert_matches(found, expected, &format!("{path}[{index}]"));
+                assert_matches(found, expected, &format!("{path}[{index}]"), tolerance);
             }
         }
         (Value::Number(found), Value::Number(expected)) => {
             let error = (found.as_f64().unwrap() - expected.as_f64().unwrap()).abs();
-            assert!(error <= TRACE_TOLERANCE, "{path} is {found}, and was {expected}");
+            assert!(error <= tolerance, "{path} is {found}, and was {expected}");
         }
         _ => assert_eq!(found, expected, "{path}"),
     }

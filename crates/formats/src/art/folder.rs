@@ -86,9 +86,15 @@ fn put_backdrop_first(images: &mut [ImageFile]) -> bool {
     };
     let candidates = (0..images.len()).rev().filter(can_be_backdrop);
     let Some(backdrop) = candidates.max_by_key(|&index| images[index].size[1]) else { return false };
-    let is_numbered = |image: &ImageFile| image.name.contains(|letter: char| letter.is_ascii_digit());
+    let up_to_number = |image: &ImageFile| {
+        image.name.split_once(|letter: char| letter.is_ascii_digit()).map(|(start, _)| start.to_lowercase())
+    };
     let (before, after) = images.split_at_mut(backdrop + 1);
-    if before.iter().all(is_numbered) && after.iter().all(|image| image.is_opaque) {
+    let run = up_to_number(&before[backdrop]);
+    if run.is_some()
+        && before.iter().all(|image| up_to_number(image) == run)
+        && after.iter().all(|image| image.is_opaque)
+    {
         before.reverse();
     } else {
         before.rotate_right(1);

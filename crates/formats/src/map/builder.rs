@@ -78,6 +78,7 @@ impl<'a> Builder<'a> {
         }
         self.map.extent = self.rect_on_stage(self.map.extent);
         self.map.warnings.extend(self.warnings.into_list(&self.map.file));
+        self.map.warnings.extend(super::bounds::fault_of(&self.map));
         Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images, damage })
     }
 

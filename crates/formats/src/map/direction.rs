@@ -16,15 +16,15 @@ const ROOM: &str = "camera_room";
 /// Gives the shot with a name, or says what is wrong with the name.
 pub(crate) type FindShot<'a> = &'a dyn Fn(&str) -> Result<Option<Key>, String>;
 
-/// The zone that an object stands for, if it has the class of one.
+/// The zone that an object stands for, if it has the name or the class of one.
 pub(crate) fn zone_of(
     object: &MapObject,
     key: Key,
     file: &Path,
     find_shot: FindShot<'_>,
 ) -> Option<Result<Zone, Problem>> {
-    let is_room = object.class.eq_ignore_ascii_case(ROOM);
-    (is_room || object.class.eq_ignore_ascii_case(ZONE)).then(|| {
+    let is_room = object.is_called(ROOM);
+    (is_room || object.is_called(ZONE)).then(|| {
         let mut zone = read_zone(object, key, find_shot).map_err(|cause| problem(object, file, &cause))?;
         zone.is_room = is_room;
         Ok(zone)
@@ -69,9 +69,7 @@ pub(crate) fn rail_named<I>(objects: impl Fn() -> I, name: &str, file: &Path) ->
 where
     I: Iterator<Item: Deref<Target = MapObject>>,
 {
-    let Some(object) =
-        objects().find(|object| object.name.eq_ignore_ascii_case(name) || object.class.eq_ignore_ascii_case(name))
-    else {
+    let Some(object) = objects().find(|object| object.is_called(name)) else {
         let named: Vec<_> = objects().filter(|object| !object.name.is_empty()).collect();
         return Err(Problem::new(file, unknown("object", name, named.iter().map(|object| object.name.as_str()))));
     };
@@ -80,7 +78,13 @@ where
 
 fn read_rail(object: &MapObject) -> Result<Rail, String> {
     // An LDtk entity is a box, and has its line in a field.
-    let field = object.details.points("points");
+    let name = object.properties.keys().find(|name| name.eq_ignore_ascii_case("points"));
+    let field = name.map_or(&[][..], |name| object.details.points(name));
+    if field.is_empty() && object.shape == ObjectShape::Rectangle {
+        return Err(
+            "it has no points; a rail is a line, a polygon, an ellipse or an entity with a field \"points\"".into()
+        );
+    }
     let mut points =
         if field.is_empty() { object.outline.to_vec() } else { [&[object.bounds().center()], field].concat() };
     if flag(object, "closed")? || field.is_empty() && object.shape != ObjectShape::Polyline {

@@ -15,6 +15,8 @@ const SCREEN_KEYS: &[&str] = &[
     "dolly", "fog", "focus", "split", "sequence", "blend",
 ];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
+/// The behaviours that act on a camera that has shots.
+const DIRECTOR_KEYS: &[&str] = &["bounds", "shake", "snap"];
 type Preset = fn() -> Behaviors;
 const PRESETS: &[(&str, Preset)] =
     &[("platformer", Behaviors::platformer), ("top_down", Behaviors::top_down), ("runner", Behaviors::runner)];
@@ -86,6 +88,10 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
         if !shots.is_empty() {
             table.one_of(&["shot", "follow", "position", "group", "zoom", "rotation", "scroll"])?;
             data.director = Some(Director::default());
+            for key in behaviors::KEYS.iter().filter(|key| !DIRECTOR_KEYS.contains(key)) {
+                let cause = format!("{key} does nothing on a camera that has shots; put it on a shot");
+                reader.scene.warnings.extend(table.value(key).map(|value| value.problem(cause)));
+            }
         }
         let has_focus = data.camera.lens.focus.is_some();
         if let Some((sequence, period)) = table.get("sequence", |value| direction::sequence(value, has_focus))? {

@@ -49,8 +49,8 @@ pub(super) fn vehicle(value: Value<'_>) -> Result<Vehicle> {
     const TURNS: &[(&str, Turn)] =
         &[("target", Turn::WithTarget), ("travel", Turn::WithTravel), ("never", Turn::Never)];
     let table = value.table(&["turn", "turn_half_life", "top_speed", "top_zoom", "zoom_half_life"])?;
-    let mut vehicle = match table.get("top_zoom", camera::zoom)? {
-        Some(zoom) => Vehicle::new(table.need("top_speed", Value::length)?, zoom),
+    let mut vehicle = match table.value("top_speed").or(table.value("top_zoom")) {
+        Some(_) => Vehicle::new(table.need("top_speed", Value::length)?, table.need("top_zoom", camera::zoom)?),
         None => Vehicle::new(1.0, 1.0),
     };
     table.set("turn", &mut vehicle.turn, |turn| turn.choice(TURNS))?;

@@ -117,7 +117,14 @@ impl Event {
             actions: event.actions.iter().filter(is_shared).copied().collect(),
             ..event
         });
-        Ok([cover, Some(event), other_half].into_iter().flatten().collect())
+        // A shot that is cut under a transition must not be blended to afterwards.
+        let is_hidden_cut = transition.is_some() && event.actions.iter().any(|action| matches!(action, Action::Cut));
+        let director = camera.shot.filter(|_| is_hidden_cut).map(|shot| Self {
+            camera: shot.director,
+            actions: vec![Action::Cut],
+            ..event
+        });
+        Ok([cover, Some(event), other_half, director].into_iter().flatten().collect())
     }
 }
 

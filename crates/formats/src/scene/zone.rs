@@ -34,8 +34,8 @@ pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<(
 
     let has_rooms = zones.iter().any(|zone| zone.is_room);
     for camera in &mut reader.scene.cameras {
-        let follows = camera.target.is_some() || camera.behaviors.group.is_some();
-        if zones.is_empty() || !follows || !camera.heeds_zones {
+        // One with no target may get one from an event.
+        if zones.is_empty() || camera.director.is_some() || !camera.heeds_zones {
             camera.behaviors.zoning = None;
         } else {
             camera.behaviors.zoning.get_or_insert_with(Zoning::default);

@@ -2,8 +2,12 @@
 
 use multiplane_core::{hecs::World, *};
 use multiplane_formats::{MapOptions, Problem, Scene, load_map, load_scene};
+use serde_json::{Value, json};
 
-use crate::rig::{in_memory, near};
+use crate::{
+    ldtk::{level, project},
+    rig::{MapRig, in_memory, near},
+};
 
 const HERO: &str = "[[sprite]]\nname = 'hero'\nvelocity = [100, 0]";
 
@@ -85,4 +89,55 @@ fn a_cut_waits_until_its_transition_has_closed() {
     near(played.after(1.49), [149.0, 1.0]);
     near(played.after(0.02), [5151.0, 1.0]);
     assert_eq!(played.stage.transitions[0].closure_at(played.stage.time), 1.0);
+}
+
+#[test]
+fn a_shot_that_is_cut_to_under_a_transition_is_not_blended_to() {
+    let shots = "[camera]\nshot = [{ position = [0, 0] }, { name = 'boss', position = [900, 0], zoom = 2 }]";
+    let event = "[[event]]\ntime = 1\ncamera = 'boss'\npriority = 1\ntransition = { kind = 'fade' }\ncut = true";
+    let mut played = Played::new(&format!("{shots}\n{event}"), "").unwrap();
+    near(played.after(1.49), [0.0, 1.0]);
+    near(played.after(0.02), [900.0, 2.0]);
+}
+
+#[test]
+fn a_camera_that_gets_its_target_from_an_event_heeds_zones() {
+    let zone = r#"<object id="1" name="camera_zone" x="200" y="-99" width="400" height="200"><properties><property name="zoom" type="float" value="2"/></properties></object>"#;
+    let text = "[camera]\nposition = [0, 0]\nhalf_life = 0\nzone_half_life = 0\n[[event]]\ntime = 1\nfollow = 'hero'";
+    near(Played::new(text, zone).unwrap().after(3.0), [300.0, 2.0]);
+}
+
+#[test]
+fn a_rail_is_ridden_backward_from_its_end() {
+    let text = "[camera]\nrail = { points = [[0, 0], [900, 0]], speed = -100 }";
+    near(Played::new(text, "").unwrap().after(2.0), [700.0, 1.0]);
+}
+
+#[test]
+fn what_would_do_nothing_is_reported() {
+    let warning = |text, objects| Played::new(text, objects).unwrap().scene.warnings()[0].to_string();
+    assert_eq!(
+        warning("[camera]\nhalf_life = 1\nshot = [{ follow = 'hero' }]", ""),
+        "scene.toml:4: half_life does nothing on a camera that has shots; put it on a shot"
+    );
+    let crossed = r#"<object id="1" name="camera_bounds"><polygon points="0,0 900,900 900,0 0,800"/></object>"#;
+    assert!(warning("", crossed).starts_with("level.tmx: in the object \"camera_bounds\""));
+    assert!(Played::new("[camera]\nfollow = 'hero'\nvehicle = { top_speed = 9 }", "").is_err());
+}
+
+#[test]
+fn ldtk_entities_are_zones_and_rails_whatever_the_case_of_their_fields() {
+    let entity = |class: &str, fields: Value| json!({"__identifier": class, "iid": class, "px": [16, 16], "width": 32, "height": 16, "fieldInstances": fields});
+    let points = |cells: Value| json!([{"__identifier": "Points", "__type": "Array<Point>", "__value": cells}, {"__identifier": "Straight", "__type": "Bool", "__value": true}]);
+    let entities = [
+        entity("Camera_zone", json!([{"__identifier": "Zoom", "__type": "Float", "__value": 2}])),
+        entity("Track", points(json!([{"cx": 9, "cy": 1}]))),
+        entity("Empty", points(json!([]))),
+    ];
+    let map =
+        MapRig::new(&project(json!({}), json!([level("a", json!({"entityInstances": entities}))])).to_string()).map;
+    let zones: Vec<_> = map.camera_zones(|_| None).unwrap().iter().map(|zone| (zone.bounds(), zone.zoom)).collect();
+    assert_eq!(zones, [(Rect::new([1016.0, 16.0], [1048.0, 32.0]), Some(2.0))]);
+    assert_eq!(Vec::from_iter(map.rail_named("track").unwrap().points()), [[1032.0, 24.0], [1152.0, 24.0]]);
+    assert!(map.rail_named("empty").unwrap_err().to_string().contains("(id Empty, at 1016, 16), it has no points"));
 }

@@ -44,7 +44,8 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
     // The things in a world that wraps cannot slide, so there the whole scene's pace changes until the camera comes round.
     let lap_seconds = (0..2).map(|axis| wrap[axis] / velocity[axis].abs()).find(|&lap| lap > 0.0 && lap.is_finite());
     let seconds = seconds.or(lap_seconds.map(|lap| lap.min((*LENGTHS.end()).into())));
-    let seconds = seconds.unwrap_or_else(|| best_length(&[0, 1].map(|axis| movers(content, axis, velocity))));
+    let laps = content.scene.laps(&content.world);
+    let seconds = seconds.unwrap_or_else(|| best_length(&[0, 1].map(|axis| movers(content, axis, velocity)), &laps));
     let frames = (seconds * fps).round().max(1.0);
     let span = lap_seconds.map_or(frames / fps, |lap| (frames / fps / lap).round().max(1.0) * lap);
     let pace = span * fps / frames;
@@ -53,6 +54,12 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
     // That can change the speed of the sprite that the camera follows.
     for Content { scene, world, stage, .. } in [&mut *content, &mut probe] {
         scene.fit_to_loop(world, stage, span);
+    }
+    let paces = laps.iter().zip(content.scene.laps(&content.world)).map(|(before, after)| (*before, after / pace));
+    if let Some((before, after)) = paces.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
+        && is_much(before, after * pace)
+    {
+        changes.push(format!("a path, a rail or a sequence comes round in {after:.1} s, not {before:.1}"));
     }
     let velocity = steady_velocity(&mut probe);
     for axis in 0..2 {
@@ -66,14 +73,18 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
             }
         }
     }
-    if content.follows_something() {
+    if content.follows_something() || !laps.is_empty() {
         content.fast_forward((SETTLING_SECONDS / span).ceil() * span);
     }
     Loop { frames: frames as u64, changes, pace }
 }
 
+fn change(before: f64, after: f64) -> f64 {
+    (after / before - 1.0).abs()
+}
+
 fn is_much(before: f64, after: f64) -> bool {
-    (after / before - 1.0).abs() > SMALL_CHANGE
+    change(before, after) > SMALL_CHANGE
 }
 
 /// It is 0 for a camera that keeps changing its speed, as one does that follows a sprite round a path.
@@ -93,7 +104,7 @@ fn movers(Content { world, stage, .. }: &mut Content, axis: usize, velocity: [f6
     in_use.extend(world.query_mut::<&TileMap>().into_iter().map(|map| map.layer));
     let shown = stage.layers.iter().filter(|(id, layer)| layer.visible && in_use.contains(id));
     let all = shown.map(|(id, layer)| {
-        let factor = if layer.screen_anchor.is_some() { 0.0 } else { layer.parallax.factor[axis] };
+        let factor = if layer.screen_anchor.is_some() { 0.0 } else { layer.factor_under(stage.motion)[axis] };
         let speed = factor * velocity[axis] - layer.parallax.autoscroll[axis];
         let is_ground = stage.wrap.size[axis] > 0.0 && speed == velocity[axis];
         Mover { layer: id, speed, period: stage.wrap_on(id).size[axis], is_ground }
@@ -109,14 +120,15 @@ fn looping_speeds(movers: &[Mover], seconds: f64) -> Vec<f64> {
 }
 
 /// The shortest that needs only small changes, or else the one that needs the least.
-fn best_length(axes: &[Vec<Mover>; 2]) -> f64 {
+fn best_length(axes: &[Vec<Mover>; 2], laps: &[f64]) -> f64 {
     let fastest = axes.iter().flatten().map(|mover| mover.speed.abs()).fold(0.0, f64::max);
-    let change = |seconds: u32| {
+    let largest_change = |seconds: u32| {
         let speeds = axes.iter().flat_map(|movers| movers.iter().zip(looping_speeds(movers, seconds.into())));
-        speeds.map(|(mover, speed)| (speed - mover.speed).abs() / fastest).fold(SMALL_CHANGE, f64::max)
+        let rounds = laps.iter().map(|lap| f64::from(seconds) / lap).map(|exact| change(exact, exact.round().max(1.0)));
+        speeds.map(|(mover, speed)| (speed - mover.speed).abs() / fastest).chain(rounds).fold(SMALL_CHANGE, f64::max)
     };
     LENGTHS
-        .map(|seconds| (change(seconds), f64::from(seconds)))
+        .map(|seconds| (largest_change(seconds), f64::from(seconds)))
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .unwrap_or_default()
         .1

@@ -17,8 +17,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-pub(crate) use self::view_box::ViewBox;
 use self::{fit::Placement, glide::Glide, slide::Slide};
+pub(crate) use self::{rooms::BORDER, view_box::ViewBox};
 use crate::{
     camera::{Camera, View},
     math::{Polygon, Rect, ShapeError},

@@ -10,6 +10,10 @@ use crate::{
     math::Rect,
 };
 
+/// A target this near to a border is on it. Round speeds often put one there exactly, and rounding, which depends on the
+/// frame rate, must not decide which side that is.
+pub(crate) const BORDER: f64 = 1e-7;
+
 impl Bounds {
     pub(super) fn start_slide(&mut self, rect: Rect, entrance: Option<[f64; 2]>) {
         if rect != self.rect {
@@ -26,7 +30,7 @@ impl Bounds {
             DVec2::from(room.clamp(subject)).distance_squared(subject.into())
         };
         let at_once = at_once || self.rect == Rect::EVERYTHING;
-        if self.rect != Rect::EVERYTHING && away(&self.rect) == 0.0 {
+        if self.rect != Rect::EVERYTHING && away(&self.rect) <= BORDER * BORDER {
             return;
         }
         let nearest =
@@ -39,22 +43,32 @@ impl Bounds {
         }
     }
 
-    /// As [`choose_room`](Self::choose_room), among the rooms of zones that hold the target. The best is first.
-    pub(crate) fn enter_room(&mut self, mut rooms: impl Iterator<Item = Rect> + Clone, target: DVec2, at_once: bool) {
-        let has_only_these = self.rooms.as_ref().is_some_and(|own| own.is_empty());
-        match rooms.clone().next() {
+    /// As [`choose_room`](Self::choose_room), among the rooms of zones that hold the target, each with its priority.
+    /// The best is first. The bounds that it had become a room too, so that the view returns to them.
+    pub(crate) fn enter_room(
+        &mut self,
+        mut rooms: impl Iterator<Item = (Rect, i32)> + Clone,
+        target: DVec2,
+        view: &View,
+        at_once: bool,
+    ) {
+        let Some((best, highest)) = rooms.clone().next() else {
             // The room may be in a level that loads only once the camera has come there.
-            None if at_once && has_only_these => (self.rect, self.slide) = (Rect::EVERYTHING, None),
-            Some(best) if !rooms.any(|room| room == self.rect) => {
-                let at_once = at_once || self.rect == Rect::EVERYTHING;
-                self.start_slide(best, Some(target.into()));
-                self.slide.take_if(|_| at_once);
-                if !has_only_these {
-                    (self.rooms, self.polygon, self.glide) = (Some(Arc::default()), None, None);
-                }
+            if at_once && self.rooms.as_ref().is_some_and(|own| own.is_empty()) {
+                (self.rect, self.slide) = (Rect::EVERYTHING, None);
             }
-            _ => {}
+            return;
+        };
+        // Where equal rooms overlap, it stays in the one that it has, unless the other lies within that.
+        let holds_best = self.rect.union(&best) == self.rect;
+        if best == self.rect || !holds_best && rooms.any(|room| room == (self.rect, highest)) {
+            return;
         }
+        let (own, at_once) = (self.rect, at_once || self.rect == Rect::EVERYTHING);
+        self.rooms.get_or_insert_with(|| Arc::from_iter((own != Rect::EVERYTHING).then_some(own)));
+        self.start_slide(best, Some(target.into()));
+        self.slide.take_if(|_| at_once);
+        self.advance(view, 0.0);
     }
 
     /// The room that it is in or sliding to, if it has rooms.

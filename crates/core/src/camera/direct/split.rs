@@ -1,7 +1,7 @@
 use glam::DVec2;
 
 use crate::{
-    camera::{Bounds, Camera, Moment, Nudge},
+    camera::{Bounds, Camera, Moment, Nudge, View},
     frame::{Color, Key, Viewport},
     math::{clamp, finite_or, positive_or, smooth},
     scene::WorldWrap,
@@ -17,7 +17,7 @@ const TOO_FAR: [f64; 2] = [0.2, 0.4];
 /// Makes a camera one half of a screen that splits itself. Give one to each of two like cameras that follow two targets.
 ///
 /// While the targets fit in one view, the first camera shows that, and the second draws nothing. As they part, the
-/// screen divides along a line that is square to the way between them.
+/// screen divides along a line that is square to the way between them. Both halves turn as the first camera does.
 ///
 /// As a component, the systems do the rest. Otherwise [`locate`](Self::locate) each other's targets, step both cameras, and
 /// [`divide`](Self::divide).
@@ -87,24 +87,41 @@ impl Split {
             lost.adjustment.is_joined = true;
             return;
         };
-        let views = [&*first, &*second].map(|camera| stage.view(camera));
-        let projection = views[0].projection;
+        let own = [&*first, &*second].map(|camera| stage.view(camera));
+        // Only if the halves are turned alike is there one way between the targets on the screen.
+        second.adjustment.roll += own[0].rotation() - own[1].rotation();
+        let zoom_ratio = own[1].zoom() / own[0].zoom();
+        let projection = View::with_zoom_factor(stage, first, zoom_ratio.sqrt()).projection;
         let in_views =
             |vector: DVec2| finite_or((projection.to_screen_axes(vector) / projection.size()).abs().max_element(), 0.0);
         let shortest = |from: DVec2, to: DVec2| DVec2::from(stage.wrap.shortest(from.into(), to.into()));
 
-        // Each camera lags and leads in its own way, so where the targets fit, the two are drawn to one place.
-        let gap = shortest(views[0].unwrapped, views[1].unwrapped);
-        let parted = smooth((in_views(shortest(from, to) * 0.5) - self.valid_reach()) / PARTING)
+        // Each camera lags, leads and zooms in its own way, so where the targets fit, the two are drawn to one view.
+        let (way, gap) = (shortest(from, to), shortest(own[0].unwrapped, own[1].unwrapped));
+        let parted = smooth((in_views(way * 0.5) - self.valid_reach()) / PARTING)
             .max(smooth((in_views(gap) - TOO_FAR[0]) / (TOO_FAR[1] - TOO_FAR[0])));
+        for (camera, own, sign) in [(&mut *first, &own[0], 1.0), (&mut *second, &own[1], -1.0)] {
+            camera.adjustment.zoom *= zoom_ratio.powf(0.5 * sign * (1.0 - parted));
+            let view = stage.view(camera);
+            if let Some(walls) = camera.state.bounds.filter(|_| view.visible() != own.visible()) {
+                camera.adjustment.offset += Bounds::from(walls).place(&view, view.unwrapped).0 - view.unwrapped;
+            }
+        }
+
+        let views = [&*first, &*second].map(|camera| stage.view(camera));
+        let gap = shortest(views[0].unwrapped, views[1].unwrapped);
+        let drawn_in = (1.0 - parted).max(self.part_that_keeps_sides(&views, [from, to], way, gap));
         for (camera, view, sign) in [(&mut *first, &views[0], 1.0), (&mut *second, &views[1], -1.0)] {
-            let drawn = view.unwrapped + gap * (0.5 * sign * (1.0 - parted));
-            let polygon = bounds.filter(|bounds| bounds.is_polygon() && drawn != view.unwrapped);
+            let drawn = view.unwrapped + gap * (0.5 * sign * drawn_in);
+            let polygon = bounds.filter(|bounds| bounds.is_polygon());
+            let polygon =
+                polygon.filter(|_| drawn != view.unwrapped || own.iter().all(|own| own.visible() != view.visible()));
             camera.adjustment.offset += polygon.map_or(drawn, |bounds| bounds.place(view, drawn).0) - view.unwrapped;
         }
 
         let views = [&*first, &*second].map(|camera| stage.view(camera));
-        let apart = in_views(shortest(views[0].unwrapped, views[1].unwrapped));
+        let apart =
+            in_views(shortest(views[0].unwrapped, views[1].unwrapped)).max(zoom_ratio.ln().abs() * parted * 0.5);
         if parted == 0.0 || apart < 1e-9 {
             second.adjustment.is_joined = true;
             return;
@@ -116,6 +133,16 @@ impl Split {
         let line_width = positive_or(self.line_width, 0.0) * views[0].scale_factor * smooth(apart / PARTING);
         let half = Half { through: a.midpoint(b), inward, line_width, line_color: self.line_color };
         (first.adjustment.half, second.adjustment.half) = (Some(half), Some(Half { inward: -inward, ..half }));
+    }
+
+    /// The part of the `gap` between the views that must close for each target to be on its own side. Two rooms can push
+    /// the views so far apart that the left target would be shown to the right of the other.
+    fn part_that_keeps_sides(&self, views: &[View; 2], targets: [DVec2; 2], way: DVec2, gap: DVec2) -> f64 {
+        let (along, scales) = (way.normalize_or_zero(), views.map(|view| view.pixels_per_unit()));
+        let [a, b] = [0, 1].map(|half| (targets[half] - views[half].unwrapped).dot(along) * scales[half]);
+        let least = self.valid_reach() * views[0].projection.size().min_element() * scales[0];
+        let opened_by_all = gap.dot(along) * scales[0].midpoint(scales[1]);
+        if opened_by_all > 0.0 { clamp((least - (b - a)) / opened_by_all, 0.0, 1.0) } else { 0.0 }
     }
 
     fn valid_reach(&self) -> f64 {

@@ -26,7 +26,8 @@ pub struct Zone {
     pub offset: Option<[f64; 2]>,
     /// On each axis, whether the view is held at its middle. The view still moves as far as it must to show the target.
     pub lock: [bool; 2],
-    /// Whether the box around it is a room: the camera's [`Bounds`](crate::Bounds) slide to it, and stay until the next.
+    /// Whether the box around it is a room: the camera's [`Bounds`](crate::Bounds) slide to it, and stay until the
+    /// target enters another, or is back in the camera's own bounds.
     pub is_room: bool,
     /// The shot that the camera's director shows, whatever the priorities of its shots.
     pub shot: Option<Key>,

@@ -5,9 +5,9 @@ use glam::DVec2;
 
 use super::nudge::Sprung;
 use crate::{
-    camera::{Bounds, Camera, CameraEvent, Moment, Nudge, Zone, Zones},
+    camera::{BORDER, Bounds, Camera, CameraEvent, Moment, Nudge, Zone, Zones},
     frame::Key,
-    math::{Rect, clamp, finite_or, positive_or, safe_coordinate, smooth},
+    math::{Rect, center_range, clamp, finite_or, positive_or, safe_coordinate, smooth},
     scene::Unseen,
 };
 
@@ -72,12 +72,16 @@ impl Zoning {
         let holding = wrapped.map(|point| self.holding(point, sets, moment.is_cut)).unwrap_or_default();
         self.report(&holding, camera);
         camera.state.want_shot(holding.iter().rev().find_map(|held| held.zone.shot));
-        if let Some((bounds, point)) = bounds.zip(wrapped) {
-            let rooms = holding.iter().rev().filter(|held| held.zone.is_room && held.bounds.contains(point.into()));
-            bounds.enter_room(rooms.map(|held| held.bounds), target.unwrap_or(point), moment.is_cut);
+        // A polygon cannot slide, so within one a room is a fence, as a lock is.
+        let fences_rooms = bounds.as_ref().is_some_and(|bounds| bounds.is_polygon());
+        if let Some((bounds, point)) = bounds.zip(wrapped).filter(|_| !fences_rooms) {
+            let near = Rect::around(point, DVec2::splat(BORDER));
+            let rooms = holding.iter().rev().filter(|held| held.zone.is_room && held.bounds.overlaps(&near));
+            let rooms = rooms.map(|held| (held.bounds, held.zone.priority));
+            bounds.enter_room(rooms, target.unwrap_or(point), &moment.view, moment.is_cut);
         }
 
-        let (mut log_zoom, mut offset, mut lock) = (0.0, DVec2::ZERO, [None; 2]);
+        let (mut log_zoom, mut offset, mut fence) = (0.0, DVec2::ZERO, [None; 2]);
         for Holding { zone, bounds, depth, .. } in &holding {
             let strength = if zone.soft_edge > 0.0 { smooth(depth / zone.soft_edge) } else { 1.0 };
             if let Some(zoom) = zone.zoom {
@@ -86,13 +90,20 @@ impl Zoning {
             if let Some(own) = zone.offset {
                 offset = offset.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
             }
-            let middle = DVec2::from(bounds.center()) + target.unwrap_or_default() - wrapped.unwrap_or_default();
-            lock = [0, 1].map(|axis| Some(middle[axis]).filter(|at| zone.lock[axis] && at.is_finite()).or(lock[axis]));
+            let laps = target.unwrap_or_default() - wrapped.unwrap_or_default();
+            for axis in 0..2 {
+                let (low, high) = (bounds.min[axis] + laps[axis], bounds.max[axis] + laps[axis]);
+                if zone.lock[axis] && (low + high).is_finite() {
+                    fence[axis] = Some([low.midpoint(high); 2]);
+                } else if zone.is_room && fences_rooms {
+                    fence[axis] = Some(center_range(low, high, moment.view.projection.half_extent()[axis]));
+                }
+            }
         }
         nudge.zoom *= self.log_zoom.follow(log_zoom, self.half_life, moment).exp();
         for axis in 0..2 {
             nudge.offset[axis] += self.offset[axis].follow(offset[axis], self.half_life, moment);
-            [nudge.fence.min[axis], nudge.fence.max[axis]] = self.move_fence(axis, lock[axis], moment);
+            [nudge.fence.min[axis], nudge.fence.max[axis]] = self.move_fence(axis, fence[axis], moment);
         }
     }
 
@@ -104,10 +115,10 @@ impl Zoning {
             a.zone.priority.cmp(&b.zone.priority).then(area(b).total_cmp(&area(a))).then(a.number.cmp(&b.number))
         };
         for set in sets {
-            set.search(&Rect::around(point, DVec2::ZERO), |&(ref zone, bounds, number)| {
+            set.search(&Rect::around(point, DVec2::splat(BORDER)), |&(ref zone, bounds, number)| {
                 let was_inside = !is_cut && self.inside.0.iter().flatten().any(|&(other, _)| other == number);
                 let held = Holding { zone, bounds, number, depth: zone.depth_of(point) };
-                if held.depth >= if was_inside { -positive_or(zone.margin, 0.0) } else { 0.0 } {
+                if held.depth >= if was_inside { -positive_or(zone.margin, 0.0) - BORDER } else { -BORDER } {
                     if let Err(extra) = holding.try_push(held)
                         && let Some(higher) = Some(extra.element()).filter(|extra| order(extra, &holding[0]).is_gt())
                     {
@@ -131,14 +142,15 @@ impl Zoning {
         }
     }
 
-    /// A lock closes in from where the camera is, so that the camera glides there, and lets go as gently.
-    fn move_fence(&mut self, axis: usize, lock: Option<f64>, moment: &Moment) -> [f64; 2] {
+    /// A fence closes in from where the camera is, so that the camera glides there, and lets go as gently.
+    fn move_fence(&mut self, axis: usize, centers: Option<[f64; 2]>, moment: &Moment) -> [f64; 2] {
         let (here, reach) = (moment.view.unwrapped[axis], moment.view.size()[axis] * OPEN_VIEWS);
         [-1.0, 1.0].map(|outward: f64| {
-            let side = &mut self.fence[axis][usize::from(outward > 0.0)];
-            if let Some(lock) = lock {
-                let start = Sprung::at(lock + outward * clamp((here - lock) * outward, 0.0, f64::MAX));
-                return side.get_or_insert(start).follow(lock, self.half_life, moment);
+            let index = usize::from(outward > 0.0);
+            let side = &mut self.fence[axis][index];
+            if let Some(goal) = centers.map(|centers| centers[index]).filter(|goal| goal.is_finite()) {
+                let start = Sprung::at(goal + outward * clamp((here - goal) * outward, 0.0, f64::MAX));
+                return side.get_or_insert(start).follow(goal, self.half_life, moment);
             }
             side.iter_mut().for_each(|side| _ = side.follow(here + outward * 2.0 * reach, self.half_life, moment));
             side.take_if(|side| (side.value - here) * outward >= reach);

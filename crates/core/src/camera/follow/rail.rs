@@ -21,7 +21,8 @@ const NEARER: f64 = 2.0;
 pub struct Rail {
     /// Seconds to close half of the distance along the line.
     pub half_life: f64,
-    /// With a speed, the camera rides it by itself at so many units a second. It starts nearest its target, if it has one.
+    /// With a speed, the camera rides it by itself at so many units a second. It starts nearest its target, or
+    /// with none, at the end that it moves away from.
     pub speed: Option<f64>,
     /// For a curve: the points that it goes through, each with its distance from the start.
     pub(crate) knots: Option<Arc<[(RailPoint, f64)]>>,
@@ -143,9 +144,10 @@ impl Rail {
         if let Some(target) = target.filter(|_| self.state.is_none()) {
             self.decide(target, wrap);
         }
-        let (segment, along) = self.state.unwrap_or_default();
+        let length = self.points[self.points.len() - 1].1;
+        let (segment, along) = self.state.unwrap_or((0, if speed < 0.0 { length } else { 0.0 }));
         let along = self.laps(wrap).wrap([finite_or(along + speed * dt, along), 0.0])[0];
-        let along = clamp(along, 0.0, self.points[self.points.len() - 1].1);
+        let along = clamp(along, 0.0, length);
         self.state = Some((segment, along));
         Some(self.point_at(along))
     }

@@ -87,7 +87,8 @@ layout! {
     Snapped { exact: DVec2, shown: DVec2, to_target: Option<DVec2> };
     PixelGrids { art: f64, scroll: f64 } where is_positive(art) && is_positive(scroll), else "its pixels have no size";
 
-    Director { stack: [ActiveShot; 8], count: usize } where count <= stack.len(), else "it has too many blends";
+    Director { stack: [ActiveShot; 8], count: usize } except { overruled }
+        where count <= stack.len(), else "it has too many blends";
     ActiveShot { shot: Option<Key>, framing: Framing, jumps: u32, progress: f64, blend_time: f64 } except { curve, interrupts };
     Framing { center: DVec2, log_zoom: f64, rotation: f64 };
     Shot { director: Key, priority: i32, blend_time: f64 };

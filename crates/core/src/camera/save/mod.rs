@@ -74,9 +74,11 @@ impl SavedCamera {
     #[must_use]
     pub fn map_keys(mut self, mut new_key: impl FnMut(Key) -> Key) -> Self {
         let members = self.behaviors.group.iter_mut().flat_map(|group| &mut group.members);
-        let shots = self.director.iter_mut().flat_map(|director| &mut director.stack[..director.count]);
+        let shots = self.director.iter_mut().flat_map(|Director { stack, count, overruled }| {
+            stack[..*count].iter_mut().map(|entry| &mut entry.shot).chain([overruled])
+        });
         let keys = (members.map(|member| &mut member.key))
-            .chain(shots.filter_map(|entry| entry.shot.as_mut()))
+            .chain(shots.flatten())
             .chain(self.shot.as_mut().map(|shot| &mut shot.director))
             .chain(&mut self.camera.state.followed)
             .chain(&mut self.camera.state.picked_shot);

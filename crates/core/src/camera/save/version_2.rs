@@ -12,10 +12,10 @@ impl SavedCamera {
         if let Some(Rail { speed, knots, .. }) = &behaviors.rail {
             (*speed, knots.clone()).write(output);
         }
-        self.director
-            .iter()
-            .flat_map(|director| director.stack)
-            .for_each(|entry| (entry.curve, entry.interrupts).write(output));
+        if let Some(director) = &self.director {
+            director.stack.iter().for_each(|entry| (entry.curve, entry.interrupts).write(output));
+            director.overruled.write(output);
+        }
     }
 
     pub(super) fn read_version_2(&mut self, input: &mut &[u8]) -> Result<(), Damage> {
@@ -29,8 +29,11 @@ impl SavedCamera {
                 return Err("its rail is not a curve");
             }
         }
-        for entry in self.director.iter_mut().flat_map(|director| &mut director.stack) {
-            (entry.curve, entry.interrupts) = Stored::read(input)?;
+        if let Some(director) = &mut self.director {
+            for entry in &mut director.stack {
+                (entry.curve, entry.interrupts) = Stored::read(input)?;
+            }
+            director.overruled = Stored::read(input)?;
         }
         Ok(())
     }

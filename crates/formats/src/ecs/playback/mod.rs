@@ -6,6 +6,7 @@
 mod comments;
 mod control;
 mod event;
+mod looping;
 mod motion;
 mod route;
 mod scatter;
@@ -74,11 +75,16 @@ impl Scene {
         &self.camera_events
     }
 
-    /// Changes the pace of its sprites and their animations as little as it can, so that each is as it was after
-    /// `seconds`. A sprite that neither walks a loop nor crosses a layer that repeats is left as it is.
+    /// The seconds after which each of its looping paths, closed rails and repeating sequences comes round.
+    pub fn laps(&self, world: &World) -> Vec<f64> {
+        looping::laps(world)
+    }
+
+    /// Changes the pace of its sprites, animations and [laps](Self::laps) as little as it can, so that each is as it
+    /// was after `seconds`. A sprite that neither walks a loop nor crosses a layer that repeats is left as it is.
     pub fn fit_to_loop(&mut self, world: &mut World, stage: &Stage, seconds: f64) {
         if seconds > 0.0 && seconds.is_finite() {
-            motion::fit_to_loop(world, stage, seconds);
+            looping::fit(world, stage, seconds);
         }
     }
 

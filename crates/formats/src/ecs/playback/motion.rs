@@ -27,7 +27,7 @@ pub(crate) struct Walk {
     /// Where a loop closes.
     home: [f64; 2],
     /// Seconds to go round a loop.
-    lap: f64,
+    pub lap: f64,
     next: usize,
     from: [f64; 2],
     /// Seconds since it left `from`.
@@ -66,7 +66,7 @@ impl Walk {
     }
 
     /// Makes every part of it take this many times as long.
-    fn stretch(&mut self, factor: f64) {
+    pub fn stretch(&mut self, factor: f64) {
         self.path.stops = self.path.stops.iter().map(|&stop| Stop { wait: stop.wait * factor, ..stop }).collect();
         self.path.speed /= factor;
         (self.lap, self.elapsed) = (self.lap * factor, self.elapsed * factor);
@@ -131,28 +131,6 @@ pub(super) fn straight_for(world: &mut World, stage: &Stage) -> f64 {
     };
     // Only a named sprite can be followed, so the others need not cut the step.
     world.query_mut::<&Motion>().with::<&Named>().into_iter().map(straight).fold(f64::INFINITY, f64::min)
-}
-
-pub(super) fn fit_to_loop(world: &mut World, stage: &Stage, seconds: f64) {
-    /// A sprite that would go less than this part of a lap stops, which changes less than a whole lap would.
-    const LEAST_LAPS: f64 = 0.125;
-    for animation in world.query_mut::<&mut Animation>() {
-        *animation = animation.fitted_to(seconds);
-    }
-    for (motion, look, sprite) in world.query_mut::<(&mut Motion, &mut MotionLook, &Sprite)>() {
-        for animation in look.standing.iter_mut().chain(&mut look.moving) {
-            *animation = animation.fitted_to(seconds);
-        }
-        for (speed, period) in
-            motion.velocity.iter_mut().zip(stage.wrap_on(sprite.layer).size).filter(|(_, period)| *period > 0.0)
-        {
-            let laps = speed.abs() * seconds / period;
-            *speed = if laps < LEAST_LAPS { 0.0 } else { (laps.round().max(1.0) * period / seconds).copysign(*speed) };
-        }
-        if let Some(walk) = motion.walk.as_mut().filter(|walk| walk.lap.is_finite() && walk.lap > 0.0) {
-            walk.stretch(seconds / ((seconds / walk.lap).round().max(1.0) * walk.lap));
-        }
-    }
 }
 
 /// Marks a sprite that has a name.

@@ -28,11 +28,12 @@ fn pack(names: &[&'static str]) -> Shown {
 
 #[test]
 fn images_go_in_natural_order_with_the_opaque_one_at_the_back() {
-    let cases: [(&[&str], &[&str]); 5] = [
+    let cases: [(&[&str], &[&str]); 6] = [
         (&["l10.png", "L2.PNG", "l1.png", "notes.txt", "._l1.png"], &["l1", "L2", "l10"]),
         (&["a.png", "b.png", "c SKY.png"], &["c SKY", "a", "b"]),
         (&["1.png", "2 SKY.png", "3.png"], &["2 SKY", "1", "3"]),
         (&["01.png", "02.png", "03 SKY.png", "preview SKY.png"], &["03 SKY", "02", "01"]),
+        (&["1 far.png", "2 near.png", "SKY 320.png"], &["SKY 320", "1 far", "2 near"]),
         (&["Map.png", "a.png", "a.gif"], &["a", "a 2", "Map 2"]),
     ];
     for (names, planes) in cases {
