@@ -21,6 +21,10 @@ impl TexelBudget {
         self.spend(size)
     }
 
+    pub fn is_mostly_unspent(&self) -> bool {
+        self.spent < TEXEL_LIMIT / 2
+    }
+
     pub fn spend(&mut self, [width, height]: [u32; 2]) -> Result<(), Fault> {
         self.spent += u64::from(width) * u64::from(height);
         if self.spent > TEXEL_LIMIT {

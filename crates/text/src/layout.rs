@@ -68,8 +68,9 @@ impl Layout {
         let japanese = is_japanese(&plain.text);
         let (mut glyphs, mut start, mut width, mut height) = (Vec::with_capacity(plain.text.len() / 2), 0, 0f32, 0.0);
         for line in plain.text.split('\n') {
-            let first = glyphs.len();
-            width = width.max(shape_line(shaper, line, japanese, emote_height, &mut glyphs));
+            let (first, emotes) =
+                (glyphs.len(), emote_height.map(|height| (height, plain.name_length.saturating_sub(start))));
+            width = width.max(shape_line(shaper, line, japanese, emotes, &mut glyphs));
             for shaped in &mut glyphs[first..] {
                 shaped.at[1] += height;
                 shaped.offset += start;
@@ -160,15 +161,15 @@ impl Layout {
     }
 }
 
-/// Appends the glyphs, and returns the line's width.
+/// Appends the glyphs, and returns the line's width. `emotes` has their height, and the offset from which they show.
 fn shape_line(
     shaper: &mut Shaper,
     line: &str,
     japanese: bool,
-    emote_height: Option<f32>,
+    emotes: Option<(f32, usize)>,
     glyphs: &mut Vec<ShapedGlyph>,
 ) -> f32 {
-    let Some(height) = emote_height else { return shaper.shape(line, japanese, glyphs) };
+    let Some((height, from)) = emotes else { return shaper.shape(line, japanese, glyphs) };
     let shape_text = |shaper: &mut Shaper, text: Range<usize>, pen: f32, glyphs: &mut Vec<ShapedGlyph>| {
         let (first, width) = (glyphs.len(), shaper.shape(&line[text.clone()], japanese, glyphs));
         for shaped in &mut glyphs[first..] {
@@ -177,7 +178,7 @@ fn shape_line(
         pen + width
     };
     let (mut pen, mut done, mut last_middle) = (0.0, 0, None);
-    for (name, index) in shaper.emotes.find_in(line) {
+    for (name, index) in shaper.emotes.find_in(line).into_iter().filter(|(name, _)| name.start >= from) {
         let Emote { size, stacks, .. } = *shaper.emotes.get(index);
         let width = height * (size[0] as f32 / size[1] as f32).min(WIDEST_EMOTE);
         let stacked_on = last_middle.filter(|_| stacks && line[done..name.start].trim().is_empty());

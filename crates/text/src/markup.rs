@@ -23,6 +23,8 @@ const NAMES: [(&str, Color); 11] = [
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct PlainText {
     pub text: String,
+    /// The bytes at its start that are a sender's name, and so hold no emote.
+    pub name_length: usize,
     /// Each byte offset at which the colour changes. `None` is the style's own.
     changes: Vec<(usize, Option<Color>)>,
 }
@@ -63,11 +65,16 @@ impl PlainText {
         plain
     }
 
-    /// The same with other text before it, in a colour of its own.
-    pub fn after(self, prefix: &str, color: Color) -> Self {
+    /// The same with its sender's name before it, in a colour of its own. No name changes the order of what follows.
+    pub fn after_name(self, name: &str, color: Color) -> Self {
+        const LEFT_TO_RIGHT_MARK: &str = "\u{200e}";
+        let sets_direction = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let can_run_leftward = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{200f}' | '\u{fb1d}'..='\u{feff}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
+        let mark = if name.contains(can_run_leftward) { LEFT_TO_RIGHT_MARK } else { "" };
+        let prefix = format!("{mark}{}{mark}: ", name.replace(sets_direction, ""));
         let later = self.changes.into_iter().map(|(offset, color)| (offset + prefix.len(), color));
         let changes = [(0, Some(color)), (prefix.len(), None)].into_iter().chain(later).collect();
-        Self { text: format!("{prefix}{}", self.text), changes }
+        Self { text: format!("{prefix}{}", self.text), changes, name_length: prefix.len() }
     }
 
     pub fn color_at(&self, offset: usize) -> Option<Color> {

@@ -284,6 +284,33 @@ fn a_name_has_its_own_colour_only_where_that_can_be_read_and_is_never_markup() {
 }
 
 #[test]
+fn no_name_reorders_its_message_or_becomes_an_emote() {
+    let (mut rig, settings) = (Rig::new(Fonts::embedded()), CommentSettings::default());
+    rig.typesetter.add_emote(Emote::new("fox", [1, 1], [(vec![0, 255, 0, 255], 1.0)]));
+    for name in ["שלום", "\u{202e}ann", "a fox b", "[fox]"] {
+        let comment = Comment::new("<color=red>5</color> <color=blue>apples</color>").with_markup(true).with_name(name);
+        let placed = placed(&mut rig.typesetter, comment, &settings);
+        let mosaic = rig.typesetter.typeset_comment(&placed, &settings, &mut rig.stage);
+        let picture = rig.print(&mosaic, 0.0);
+        let left_edge = |channel: usize| {
+            let is_pure =
+                |pixel: [u8; 4]| (0..3).all(|at| if at == channel { pixel[at] > 200 } else { pixel[at] < 30 });
+            (0..picture.len()).filter(|&at| is_pure(picture[at])).map(|at| at % 400).min()
+        };
+        assert!(Some(30) < left_edge(0) && left_edge(0) < left_edge(2) && left_edge(1).is_none(), "{name}");
+    }
+}
+
+#[test]
+fn a_subscription_keeps_what_its_sender_wrote() {
+    let (mut typesetter, settings) = (Typesetter::new(Fonts::embedded()), CommentSettings::default());
+    let text = "subscribed at Tier 1. They've subscribed for 24 months! Two years already, love the streams";
+    let gift = placed(&mut typesetter, Comment::new(text).with_kind(CommentKind::Gift(1)), &settings);
+    assert_eq!(typesetter.comment_runs(&gift, &settings).iter().map(|run| &*run.text).collect::<String>(), text);
+    assert!(gift.flight.size[0] < 640.0 && gift.scale == 1.0);
+}
+
+#[test]
 fn a_card_wraps_all_of_its_text_inside_its_panel() {
     let (mut rig, settings) = (Rig::new(Fonts::embedded()), CommentSettings::default());
     let text = format!("thank you for a wonderful stream {} 晚安晚安", "w".repeat(30));

@@ -107,6 +107,18 @@ fn gifts_from_one_sender_add_up_in_one_line() {
 }
 
 #[test]
+fn when_all_are_kept_a_storm_of_gifts_scrolls_and_one_long_comment_stays_whole() {
+    let keep_all = |settings: &mut CommentSettings| settings.overflow = Overflow::KeepAll;
+    let gift = |at: u32| {
+        comment(f64::from(at) / 10.0, 200.0, Scroll).with_name(at.to_string()).with_kind(CommentKind::Gift(1))
+    };
+    let gifts = flights(&lay_out((0..600).map(gift), keep_all));
+    assert!(gifts.len() == 600 && gifts.iter().zip(0..).all(|(gift, at)| gift.start - f64::from(at) / 10.0 <= 8.0));
+    assert_apart(&gifts);
+    assert_eq!(flights(&lay_out([comment(0.0, 9000.0, Scroll)], keep_all))[0].size, [9000.0, 36.0]);
+}
+
+#[test]
 fn emotes_are_whole_words_or_enclosed() {
     let text = "Kappa Kappas kappa 12:30:a::a:[a]x a\nKappa";
     let found = Emote::find_in(text, |name| ["Kappa", "a"].contains(&name).then_some(()));

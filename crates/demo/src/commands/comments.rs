@@ -12,6 +12,7 @@ use multiplane_player::{CommentOptions, Loader};
 use multiplane_text::Typesetter;
 use serde_json::{Value, json};
 
+use super::tally::Waits;
 use crate::{
     cli::{BadUsage, Comments},
     load,
@@ -102,6 +103,9 @@ impl Job<'_> {
             file.write(subtitles::of(&layout, &display, &mut typesetter, self.args.size).as_bytes())?;
             file.commit()?;
         }
+        let mut waits = Waits::default();
+        layout.placed.iter().for_each(|placed| waits.count(placed, &display));
+        waits.report();
         self.typesetter = (!has_emotes).then_some(typesetter);
         self.print(&records, &layout.fates, inputs.first().filter(|_| self.args.each))
     }

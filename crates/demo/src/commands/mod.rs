@@ -4,6 +4,7 @@ mod check;
 mod comments;
 mod new;
 mod render;
+mod tally;
 mod trace;
 
 pub use check::check;

@@ -1,8 +1,9 @@
 use anyhow::{Result, bail};
-use multiplane_core::{Color, CommentDisplay, Frame};
-use multiplane_player::{Loader, Player};
+use multiplane_core::{Color, Frame};
+use multiplane_player::Loader;
 use multiplane_raster::Rasterizer;
 
+use super::tally::Tally;
 use crate::{
     cli::{BadUsage, Clip, Render},
     load,
@@ -52,7 +53,7 @@ pub fn render(args: &Render) -> Result<()> {
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
     let (mut frame, progress) = (Frame::default(), progress::of_frames(frames));
     frame.accepts_batches = painter.has_gpu();
-    let (mut counts_before, mut counts) = (CommentCounts::default(), CommentCounts::default());
+    let mut tally = Tally::new(frames > 1 && start > 0.0);
     let mut first_of_loop = None;
     for index in 0..frames {
         if args.loops {
@@ -68,10 +69,7 @@ pub fn render(args: &Render) -> Result<()> {
         first_of_loop = first_of_loop.or_else(|| args.loops.then(|| frame.clone()));
         // A few frames are drawn past a video's end, and their comments are never seen.
         if video.as_ref().is_none_or(|video| index as f64 / fps < video.seconds()) {
-            counts = CommentCounts::so_far(&player);
-        }
-        if index == 0 && frames > 1 && start > 0.0 {
-            counts_before = counts;
+            tally.count_frame(&player);
         }
         let written = sink.write(&frame, &mut painter);
         output::stop_if_interrupted().and(written)?;
@@ -82,7 +80,7 @@ pub fn render(args: &Render) -> Result<()> {
     }
     sink.finish()?;
     progress.finish_and_clear();
-    counts.report_since(counts_before);
+    tally.report();
     if let Some(first) = first_of_loop {
         player.tour(0.0);
         player.advance_to(start + frames as f64 / fps);
@@ -113,36 +111,4 @@ fn warn_of_jump(frames: [Frame; 2]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// What has become of the comments whose time has come.
-#[derive(Clone, Copy, Default)]
-struct CommentCounts {
-    shown: u64,
-    merged: u64,
-    dropped: u64,
-}
-
-impl CommentCounts {
-    fn so_far(player: &Player) -> Self {
-        let mut counts = Self::default();
-        for display in player.world().query::<&CommentDisplay>().iter() {
-            let tally = display.tally();
-            counts.shown += tally.shown;
-            counts.merged += tally.merged;
-            counts.dropped += tally.dropped + tally.evicted;
-        }
-        counts
-    }
-
-    fn report_since(self, before: Self) {
-        // An eviction takes a comment out of those shown, so a count can fall.
-        let shown = self.shown.saturating_sub(before.shown);
-        let merged = self.merged.saturating_sub(before.merged);
-        let dropped = self.dropped.saturating_sub(before.dropped);
-        let total = shown + merged + dropped;
-        if total > 0 {
-            log::info!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped");
-        }
-    }
 }

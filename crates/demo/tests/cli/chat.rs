@@ -9,6 +9,7 @@ pub const TESTS: Tests = crate::support::named![
     flags_shift_name_and_leave_out,
     a_folder_of_emotes_gives_pictures_and_subtitles_keep_the_names,
     names_and_amounts_stay_text_in_subtitles,
+    comments_that_miss_the_clip_or_come_late_are_reported,
 ];
 
 pub const FFMPEG_TESTS: Tests =
@@ -95,6 +96,17 @@ fn names_and_amounts_stay_text_in_subtitles() {
     assert_eq!(subtitles.matches("fs99").count(), 7);
 }
 
+fn comments_that_miss_the_clip_or_come_late_are_reported() {
+    let workshop = Workshop::new();
+    workshop.write("a.xml", LIVE);
+    let render = "render a.xml --size 320x180 --duration 1 --fps 2 -o -";
+    workshop.refuse(&format!("{render} --offset -100"), 0, "3 of those shown are in no frame");
+    let said = expect(&mut workshop.command(&format!("{render} --time 10")), 0, "1 comments: 1 shown").stderr;
+    assert!(!String::from_utf8_lossy(&said).contains("no frame"));
+    workshop.write("flood.xml", format!("<i>{}</i>", "<d p='1,1,25,0'>so many words</d>".repeat(200)));
+    workshop.refuse("comments flood.xml --keep-all --size 320x180 --lanes 1", 0, "comments are over 8 s late");
+}
+
 fn libass_draws_cards_and_positioned_comments_where_we_do() {
     let workshop = Workshop::new();
     let art = |script: &str| format!("<i><d p='1,7,40,65280'>[{script}]</d></i>");
@@ -102,6 +114,7 @@ fn libass_draws_cards_and_positioned_comments_where_we_do() {
         art(r#"100,50,"1-1",5,"moves/ntwice",0,0,400,250,2000,500,false,"",1"#),
         art(r#"300,50,"1-1",5,"turned/nround",30,0,300,50,0,0,false,"",1"#),
         art(r#"300,150,"1-1",5,"behind",0,120,300,150,0,0,false,"",1"#),
+        art(r#"300,150,"1-1",5,"turned/nbehind",45,140,300,150,0,0,false,"",1"#),
         art(r#"0,0,"1-1",5,"path",0,0,0,0,2000,0,false,"",1,"M10,10L300,10L300,300""#),
         "<i><BililiveRecorder/><sc ts='1' user='bo' price='100'>thanks</sc></i>".into(),
     ];

@@ -87,8 +87,9 @@ impl AssWriter {
                 ([first, last].map(|opacity| (255.0 - opacity * 255.0).round()), (end - start) * 10.0);
             let (stretch, (sin, cos)) = (from.scale[0], from.rotation.sin_cos());
             // A text that is seen from behind is turned over, since a scale cannot be negative.
-            let mirror = if stretch < 0.0 { "\\fry180" } else { "" };
-            let (turn, width) = (rounded(-from.rotation.to_degrees()), rounded(stretch.abs() * 100.0));
+            // That comes after the turn, and so reverses it.
+            let (mirror, way) = if stretch < 0.0 { ("\\fry180", 1.0) } else { ("", -1.0) };
+            let (turn, width) = (rounded(way * from.rotation.to_degrees()), rounded(stretch.abs() * 100.0));
             let tags = format!(
                 "\\frz{turn}\\fscx{width}{mirror}\\fade({first},{last},{last},0,{milliseconds},{milliseconds},{milliseconds})"
             );

@@ -14,6 +14,8 @@ pub struct CommentFilter {
     words: Vec<String>,
     patterns: Vec<Regex>,
     senders: HashSet<String>,
+    /// The same, in lower case.
+    names: HashSet<String>,
     modes: Vec<u32>,
     gifts: bool,
 }
@@ -35,9 +37,11 @@ impl CommentFilter {
         Ok(())
     }
 
-    /// Leaves out one [sender](CommentRecord::sender), or all who have this [name](CommentRecord::name).
+    /// Leaves out one [sender](CommentRecord::sender), or all who have this [name](CommentRecord::name) or login,
+    /// in any letter case.
     pub fn block_sender(&mut self, sender: &str) {
         self.senders.insert(sender.into());
+        self.names.extend((!sender.is_empty()).then(|| sender.to_lowercase()));
     }
 
     /// Leaves out one [mode](CommentRecord::mode).
@@ -81,12 +85,13 @@ impl CommentFilter {
         let text = if let CommentKind::Positioned(art) = kind { &art.text } else { own_text };
         let is_blank = text.chars().all(|letter| letter.is_whitespace() || letter.is_control());
         let lower_case = if self.words.is_empty() { String::new() } else { text.to_lowercase() };
+        let mut names = record.login.as_deref().into_iter().chain([&*record.name]);
         record.hidden
             || is_blank && !matches!(kind, CommentKind::Paid(_))
             || self.gifts && matches!(kind, CommentKind::Gift(_))
             || self.modes.contains(&record.mode)
             || self.senders.contains(&record.sender)
-            || !record.name.is_empty() && self.senders.contains(&record.name)
+            || !self.names.is_empty() && names.any(|name| self.names.contains(&name.to_lowercase()))
             || self.words.iter().any(|word| lower_case.contains(word))
             || self.patterns.iter().any(|pattern| pattern.is_match(text))
     }

@@ -79,7 +79,9 @@ fn load<const EMOTES: bool>(path: &Path, files: &dyn Files) -> Result<CommentFil
     if !matches!(result, Ok(Some(_))) && FileKind::of(path, &bytes) != FileKind::Comments {
         return Err(Problem::new(path, "this is a scene or a map, not a comment file"));
     }
-    result?.ok_or_else(|| Problem::new(path, "this is not a scene, a map, or a comment file of a known format"))
+    result?.ok_or_else(|| {
+        Problem::new(path, "this is not a scene, a map, layered art, or a comment file of a known format")
+    })
 }
 
 /// Reads all that came down a pipe: a comment file, or else a comment on each line, as

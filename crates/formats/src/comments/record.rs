@@ -23,6 +23,8 @@ pub struct CommentRecord {
     pub name: String,
     /// Whether the file says not to show it, it was deleted later, or it is one of niconico's scripts.
     pub hidden: bool,
+    /// The name of the sender's account, where it is not just `name` in lower case.
+    pub(super) login: Option<Box<str>>,
 }
 
 impl CommentRecord {
@@ -82,7 +84,12 @@ impl CommentRecord {
             sender: String::new(),
             name: String::new(),
             hidden: false,
+            login: None,
         }
+    }
+
+    pub(super) fn set_login(&mut self, login: &str) {
+        self.login = (!login.is_empty() && !login.eq_ignore_ascii_case(&self.name)).then(|| login.into());
     }
 
     pub(super) fn set_size(&mut self, size: f64) {

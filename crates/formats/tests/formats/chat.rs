@@ -166,6 +166,59 @@ fn damage_to_one_message_costs_only_that_one() {
     }
 }
 
+#[test]
+fn a_lost_byte_or_a_hole_anywhere_in_a_twitch_message_costs_only_what_it_touches() {
+    let message = |second: usize| {
+        let parts =
+            r#""fragments":[{"text":"a","emoticon":{"emoticon_id":"1"}},{"text":"b"}],"user_badges":[{"_id":"c"}]"#;
+        format!(
+            r#"{{"content_offset_seconds":{second},"commenter":{{"name":"ann"}},"message":{{"body":"m",{parts}}}}}"#
+        )
+    };
+    let whole = format!(r#"{{"comments":[{}],"other":null}}"#, Vec::from_iter((0..9).map(message)).join(","));
+    let second = whole.find(&message(1)).unwrap();
+    for at in second..=second + message(1).len() {
+        for (lost, filling) in [(1, 0), (30, 30), (100, 100)] {
+            let damaged = [&whole[..at], &"\0".repeat(filling), &whole[at + lost..]].concat();
+            let times: Vec<_> = read(&damaged).records.iter().map(|record| record.comment.time).collect();
+            assert!(times.ends_with(&[3.0, 4.0, 5.0, 6.0, 7.0, 8.0]), "{times:?} from {damaged:?}");
+        }
+    }
+}
+
+#[test]
+fn a_message_that_a_resumed_download_repeats_is_one_message() {
+    let twice: String = YOUTUBE.lines().flat_map(|line| [line, "\n", line, "\n"]).collect();
+    assert_eq!(all(&read(twice)), all(&read(YOUTUBE)));
+}
+
+#[test]
+fn live_chat_keeps_a_slash_before_an_n_and_warns_of_a_legacy_encoding() {
+    assert_eq!(texts(&read(BLREC.replace("晚上好", "yes/no")))[1], "yes/no");
+    let file = read(encoding_rs::GBK.encode(BLREC).0);
+    assert_eq!(warnings(&file), ["a: the text is not valid UTF-8, and was read as GBK"]);
+}
+
+#[test]
+fn any_gzipped_file_that_is_cut_off_loads_up_to_the_cut() {
+    let text = "<i><d p='1,1,25,0'>a</d><d p='2,1,25,0'>b</d></i>";
+    let file = read(&gzipped(text.as_bytes())[..15 + text.find("2,").unwrap()]);
+    assert_eq!((texts(&file), file.warnings.len()), (vec!["a"], 1));
+}
+
+#[test]
+fn a_sender_is_blocked_by_name_in_any_case_or_by_login() {
+    let file = read(
+        r#"[{"content_offset_seconds":1,"commenter":{"display_name":"Taró","name":"taro123"},"message":{"body":"hi"}}]"#,
+    );
+    let blocked = ["TARÓ", "Taro123", "taro"].map(|name| {
+        let mut filter = CommentFilter::default();
+        filter.block_sender(name);
+        filter.blocks(&file.records[0])
+    });
+    assert_eq!(blocked, [true, true, false]);
+}
+
 /// Makes its file as it is read, and cannot give it whole.
 struct LongChat(&'static str, String, usize);
 
@@ -190,7 +243,9 @@ impl Files for LongChat {
 #[test]
 fn a_long_chat_takes_the_memory_of_what_is_kept() {
     let padding = "x".repeat(8000);
-    let youtube = YOUTUBE.lines().nth(1).unwrap().replace("\"x\"", &format!("\"{padding}\"")) + "\n";
+    let youtube = YOUTUBE.lines().nth(1).unwrap().replace("\"x\"", &format!("\"{padding}\""));
+    // With an id, every repeat would be the same message.
+    let youtube = youtube.replace("\"id\"", "\"no_id\"") + "\n";
     let bilibili = format!("<d p='1,1,25,0' user='a' raw='{padding}'>hi</d>\n");
     for chat in [LongChat("", youtube, 5000), LongChat("<i><BililiveRecorder/>", bilibili, 5000)] {
         let memory = allocation_counter::measure(|| assert_eq!(load_comments("a", &chat).unwrap().records.len(), 5000));

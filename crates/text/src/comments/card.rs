@@ -26,7 +26,7 @@ impl Typesetter {
         let amount = Layout::new(&mut self.shaper, &amount, &band);
         let name = self.cut_to(comment.name.as_deref().unwrap_or_default(), TEXT_WIDTH - amount.size[0] + 0.5);
         let name = Layout::new(&mut self.shaper, &name, &band);
-        let text = PlainText::new(&self.wrapped(comment.text.trim(), &body), false);
+        let text = PlainText::new(&self.wrapped(comment.text.trim(), &body, TEXT_WIDTH), false);
         let text = (!text.text.is_empty()).then(|| Layout::of_plain(&mut self.shaper, text, &body, true));
 
         let [text_width, text_height] = text.as_ref().map_or([0.0; 2], |text| text.size_in(&body));
@@ -48,16 +48,16 @@ impl Typesetter {
     }
 
     /// Breaks lines after spaces and ideographs, and inside a word only if that is too long for a line.
-    fn wrapped(&mut self, text: &str, style: &TextStyle) -> String {
+    pub(super) fn wrapped(&mut self, text: &str, style: &TextStyle, ems: f32) -> String {
         let (text, style) = (PlainText::new(text, false).text, TextStyle { padding: [0.0; 2], ..*style });
         let mut width_of =
             |piece: &str| Layout::of_plain(&mut self.shaper, PlainText::new(piece, false), &style, true).advance;
         let (mut wrapped, mut used) = (String::new(), 0.0);
         for word in text.split_inclusive(|letter: char| letter.is_whitespace() || is_full_width(letter)) {
-            let is_too_long = width_of(word) > TEXT_WIDTH;
+            let is_too_long = width_of(word) > ems;
             for piece in if is_too_long { word.graphemes(true).collect() } else { vec![word] } {
                 let width = width_of(piece);
-                if used + width > TEXT_WIDTH && used > 0.0 {
+                if used + width > ems && used > 0.0 {
                     wrapped.push('\n');
                     used = 0.0;
                 }

@@ -11,7 +11,9 @@ const NAME_COLOR: Color = Color::rgb(190, 205, 235);
 const DARKEST_NAME: u32 = 80;
 /// In ems.
 const LONGEST_NAME: f32 = 12.0;
-const LONGEST_GIFT: f32 = 20.0;
+/// A subscription comes with the site's own sentence and then the viewer's, which is why a gift can have several lines.
+const GIFT_WIDTH: f32 = 28.0;
+const LONGEST_GIFT: f32 = 100.0;
 /// The size of a gift's text, as a fraction of a normal comment's.
 const GIFT_SCALE: f64 = 0.75;
 /// A line lower than this many ems is too tight for some ordinary letters and their outlines.
@@ -30,6 +32,7 @@ impl Typesetter {
     pub(super) fn design_gift(&mut self, comment: &Comment, settings: &CommentSettings, scale: f64) -> Design {
         let (style, text) =
             (self.line_style(comment, settings, scale * GIFT_SCALE), self.cut_to(&comment.text, LONGEST_GIFT));
+        let text = self.wrapped(&text, &style, GIFT_WIDTH);
         self.fitted(comment, &text, style)
     }
 
@@ -57,7 +60,7 @@ impl Typesetter {
         let mut plain = PlainText::new(text, style.markup);
         if let Some(name) = comment.name.as_deref().filter(|name| !name.trim().is_empty()) {
             let color = comment.name_color.filter(|&color| brightness(color) >= DARKEST_NAME).unwrap_or(NAME_COLOR);
-            plain = plain.after(&(self.cut_to(name, LONGEST_NAME) + ": "), Color { a: comment.color.a, ..color });
+            plain = plain.after_name(&self.cut_to(name, LONGEST_NAME), Color { a: comment.color.a, ..color });
         }
         Layout::of_plain(&mut self.shaper, plain, style, true)
     }

@@ -1,7 +1,7 @@
 //! Paid cards at the bottom left, and gifts at the bottom right. They hold their lanes, so others keep clear.
 
 use super::{Lanes, Place, search::Request};
-use crate::comment::{CommentMode, Overflow};
+use crate::comment::{Comment, CommentMode, Overflow};
 
 /// In seconds.
 const CARD_TIME: f64 = 10.0;
@@ -27,10 +27,14 @@ impl Lanes {
         self.place_in_corner(Corner::Left, size, duration.unwrap_or(CARD_TIME), lanes, LONGEST_WAIT)
     }
 
-    pub(super) fn place_gift(&mut self, size: [f64; 2]) -> Option<Place> {
+    /// If all are kept, one that would wait too long for the corner scrolls instead.
+    pub(super) fn place_gift(&mut self, gift: &Comment, size: [f64; 2]) -> Option<Place> {
         let lanes = (GIFT_LINES * self.settings.line_height / self.lane_height) as usize;
-        let wait = if self.settings.overflow == Overflow::KeepAll { LONGEST_WAIT } else { GIFT_WAIT };
-        self.place_in_corner(Corner::Right, size, GIFT_TIME, lanes, wait)
+        let (place, keeps_all) = (
+            self.place_in_corner(Corner::Right, size, GIFT_TIME, lanes, GIFT_WAIT),
+            self.settings.overflow == Overflow::KeepAll,
+        );
+        if place.is_none() && keeps_all { self.place_shrinking(gift, size) } else { place }
     }
 
     fn place_in_corner(

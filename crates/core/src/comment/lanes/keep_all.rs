@@ -58,7 +58,9 @@ impl Lanes {
     /// Counts a comment in, and gives the scale at which comments that keep coming at this rate would fit.
     fn scale_for_crowd(&mut self, [width, height]: [f64; 2]) -> f64 {
         let (Crowding { area, time }, half_life) = (self.crowding, CROWDING_HALF_LIFE * self.pace);
-        let area = area * 0.5f64.powf((self.now - time).max(0.0) / half_life) + (width + self.settings.gap) * height;
+        // However long it is, it covers no more than its lanes.
+        let own_area = (width + self.settings.gap).min(self.width) * height;
+        let area = area * 0.5f64.powf((self.now - time).max(0.0) / half_life) + own_area;
         self.crowding = Crowding { area, time: self.now };
         let room = COVERABLE * self.width * self.lanes.len() as f64 * self.lane_height / self.settings.crossing_time;
         (room / (area * LN_2 / half_life)).sqrt()

@@ -157,7 +157,7 @@ impl Lanes {
             CommentKind::Paid(_) => self.place_card(size, comment.duration),
             CommentKind::Ordinary if comment.own => Some(self.force_place(&request)),
             _ if self.placed.len() >= self.settings.limit => None,
-            CommentKind::Gift(_) => self.place_gift(size),
+            CommentKind::Gift(_) => self.place_gift(comment, size),
             CommentKind::Positioned(_) if self.flood.is_on(self.now) => None,
             CommentKind::Positioned(art) => self.place_art(art, comment.size),
             CommentKind::Ordinary if self.settings.overflow == Overflow::KeepAll => self.place_shrinking(comment, size),

@@ -126,6 +126,10 @@ impl Recording {
 
     fn comment(&self, element: &Element<'_>, name: &str) -> Parsed {
         let mut record = xml::bilibili(element, false)?;
+        // Live chat has no line breaks, so `/n` is just those two characters.
+        if record.is_supported() {
+            record.comment.text = element.text().into();
+        }
         if self.is_blrec {
             let text = unescape(&record.comment.text);
             record.comment.text =

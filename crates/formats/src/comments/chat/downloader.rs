@@ -73,6 +73,7 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
         _ => return Ok(()),
     };
     let mut record = record.sent_by(&sender, &name);
+    record.set_login(&text(&author["name"]));
     record.comment.name_color = color::css(&first_of(&[&author["colour"], &item.colour]));
     log.add(&text(&item.message_id), record)
 }

@@ -75,6 +75,10 @@ impl<'a> Log<'a> {
     /// `id` may be empty.
     pub fn add(&mut self, id: &str, record: CommentRecord) -> std::result::Result<(), Skipped> {
         let (before, time) = (self.counts(), record.comment.time);
+        // A download that was resumed repeats some messages.
+        if self.find(id).is_some_and(|earlier| earlier.comment.text == record.comment.text) {
+            return Ok(());
+        }
         self.reading.push(record).map_err(Skipped::Refused)?;
         self.last_time = time;
         if !id.is_empty() {
@@ -85,15 +89,23 @@ impl<'a> Log<'a> {
     }
 
     pub fn delete(&mut self, id: &str) {
-        if let Some((is_notice, index)) = self.places.remove(&self.hasher.hash_one(id)) {
-            let CommentFile { records, notices, .. } = &mut self.reading.file;
-            (if is_notice { notices } else { records })[index as usize].hidden = true;
+        if let Some(record) = self.find(id) {
+            record.hidden = true;
+            self.places.remove(&self.hasher.hash_one(id));
         }
+    }
+
+    fn find(&mut self, id: &str) -> Option<&mut CommentRecord> {
+        let &(is_notice, index) = self.places.get(&self.hasher.hash_one(id))?;
+        let CommentFile { records, notices, .. } = &mut self.reading.file;
+        (if is_notice { notices } else { records }).get_mut(index as usize)
     }
 
     /// Deletes what a sender has said so far.
     pub fn delete_all_by(&mut self, sender: &str) {
-        if !sender.is_empty() && self.banned.len() <= self.counts()[0] + self.counts()[1] {
+        // A file of nothing but bans must not fill the memory.
+        const SPARE_BANS: usize = 1 << 16;
+        if !sender.is_empty() && self.banned.len() <= SPARE_BANS + self.counts()[0] + self.counts()[1] {
             self.banned.insert(self.hasher.hash_one(sender), self.counts());
         }
     }

@@ -62,13 +62,14 @@ pub(super) fn read<const EMOTES: bool>(path: &Path, source: impl Read) -> Result
     } else {
         (start, Box::new(source))
     };
-    let start_text = encoding::decode_start(&start);
+    let mut reading = Reading::new(path);
+    let start_text = reading.decode(&start);
     let Some(format) = Format::of(&start_text) else { return Ok(None) };
 
     let mut text = DecodeReaderBytesBuilder::new();
     text.encoding(Some(encoding::guess_encoding(&start))).bom_override(true).strip_bom(true);
     let mut text = BufReader::with_capacity(1 << 16, text.build(source).take(STREAM_LIMIT));
-    let mut log = Log::new(Reading::new(path));
+    let mut log = Log::new(reading);
     let ending = match format {
         Format::Twitch => twitch::read::<EMOTES>(Objects::new(&mut text), &mut log),
         Format::YouTube => log.read_each(Objects::new(&mut text), youtube::read_line),

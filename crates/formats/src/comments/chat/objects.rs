@@ -35,6 +35,8 @@ struct Scan {
     first_line: usize,
     line: usize,
     string: StringState,
+    /// Whether a string of the object has gone on past a quote. It may have swallowed brackets.
+    has_stray_quote: bool,
     /// The last byte outside strings that is not space, and the very last byte.
     token: u8,
     previous: u8,
@@ -102,7 +104,7 @@ impl Scan {
             if self.string == StringState::Inside && !self.inner.is_empty() {
                 let plain = bytes[at..]
                     .iter()
-                    .position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))
+                    .position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | 0))
                     .unwrap_or(bytes.len() - at);
                 if plain > 0 {
                     self.taken.extend_from_slice(&bytes[at..at + plain]);
@@ -127,20 +129,21 @@ impl Scan {
     fn step(&mut self, byte: u8, is_wanted: &impl Fn(&[u8], bool) -> bool) -> Step {
         let was_taking = !self.inner.is_empty();
         if !self.is_in_string(byte) && !byte.is_ascii_whitespace() {
-            if was_taking && byte == b'{' && self.starts_another() {
+            if was_taking && self.cannot_go_on_with(byte) {
                 self.inner.clear();
                 return Step::Ended;
             }
-            self.token = byte;
+            let before = std::mem::replace(&mut self.token, byte);
             match byte {
                 b'"' => {
                     self.string = StringState::Inside;
                     self.last_string.clear();
                 }
                 b'{' | b'[' if was_taking => self.inner.push(byte),
-                b'{' | b'[' => self.open(byte, is_wanted),
+                b'{' | b'[' => self.open(byte, before, is_wanted),
                 b'}' | b']' if was_taking => _ = self.inner.pop(),
-                b'}' | b']' => _ = self.outer.pop(),
+                // A bracket that does not match is damage, and closes nothing.
+                b'}' | b']' => _ = self.outer.pop_if(|(open, _)| closing(*open) == byte),
                 _ => {}
             }
         }
@@ -151,43 +154,60 @@ impl Scan {
     }
 
     fn is_in_string(&mut self, byte: u8) -> bool {
+        let follows_a_quote = self.string == StringState::AfterQuote;
         self.string = match (self.string, byte) {
             (StringState::Outside, _) => return false,
-            // No string holds a line break, so this one was cut off.
-            (_, b'\n') | (StringState::AfterQuote, b',' | b':' | b']' | b'}') => StringState::Outside,
+            // No string holds a line break or a zero, so this one was cut off.
+            (_, b'\n' | 0) | (StringState::AfterQuote, b',' | b':' | b']' | b'}') => StringState::Outside,
             (StringState::Escaped, _) => StringState::Inside,
             (_, b'"') => StringState::AfterQuote,
             (StringState::AfterQuote, b' ' | b'\t' | b'\r') => StringState::AfterQuote,
             (_, b'\\') => StringState::Escaped,
             _ => StringState::Inside,
         };
+        self.has_stray_quote |= follows_a_quote && self.string == StringState::Inside;
         if self.string == StringState::Inside && self.inner.is_empty() && self.last_string.len() < KEY_LIMIT {
             self.last_string.push(byte);
         }
         self.string != StringState::Outside
     }
 
-    /// Whether a brace cannot belong to the object that is being taken, which was then never closed.
+    /// Whether a byte shows that the object that is being taken is damaged, so that its end would never be found.
+    fn cannot_go_on_with(&self, byte: u8) -> bool {
+        match byte {
+            b'{' => self.starts_another(),
+            b'}' | b':' => self.inner.last() == Some(&b'['),
+            // A crash leaves zeros where a file was not written.
+            _ => byte == 0,
+        }
+    }
+
     fn starts_another(&self) -> bool {
+        let is_in_list = self.inner.last() == Some(&b'[');
         let can_be_a_value =
-            self.token == b':' || self.inner.last() == Some(&b'[') && matches!(self.token, b'[' | b',');
+            self.token == b':' || is_in_list && (self.token == b'[' || self.token == b',' && !self.has_stray_quote);
         // In a file with an object on each line, nothing else starts a line. Indented files have a space there.
         let starts_a_line = self.previous == b'\n' && self.outer.is_empty() && self.line == self.first_line + 1;
         !can_be_a_value || starts_a_line
     }
 
-    fn open(&mut self, bracket: u8, is_wanted: &impl Fn(&[u8], bool) -> bool) {
+    /// After damage the open brackets may be wrong, so the token `before` this one says whether it is in a list.
+    fn open(&mut self, bracket: u8, before: u8, is_wanted: &impl Fn(&[u8], bool) -> bool) {
         let key = match self.outer.last() {
+            _ if before == b':' => &self.last_string,
             Some((b'[', key)) => key,
-            Some(_) => &self.last_string,
-            None => &[][..],
+            _ => &[][..],
         };
-        if bracket == b'{' && is_wanted(key, matches!(self.outer.last(), Some((b'[', _)))) {
+        if bracket == b'{' && is_wanted(key, matches!(before, b'[' | b',' | b'}')) {
             key.clone_into(&mut self.key);
-            self.first_line = self.line;
+            (self.first_line, self.has_stray_quote) = (self.line, false);
             self.inner.push(bracket);
         } else if self.outer.len() < DEPTH_LIMIT {
             self.outer.push((bracket, key.into()));
         }
     }
+}
+
+fn closing(bracket: u8) -> u8 {
+    if bracket == b'{' { b'}' } else { b']' }
 }

@@ -17,6 +17,7 @@ use crate::{
         json::value::{number, text},
     },
     problem::Result,
+    sniff::has_key,
 };
 
 const SUBSCRIPTION_IDS: [&str; 7] =
@@ -67,10 +68,7 @@ struct Fragment {
 }
 
 pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: &mut Log<'_>) -> Result<Ending> {
-    let is_wanted = |key: &[u8], is_in_list: bool| match key {
-        b"comments" | b"" | b"firstParty" | b"thirdParty" | b"twitchBits" => is_in_list,
-        key => key == b"video",
-    };
+    let is_wanted = |key: &[u8], is_in_list: bool| is_in_list || key == b"video";
     let (mut pictures, mut start) = (Pictures::default(), 0.0);
     let ending = loop {
         let object = match objects.take_next(is_wanted) {
@@ -79,14 +77,21 @@ pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: 
         };
         let read = match object.key {
             b"comments" | b"" => read_message(object.json, log, &mut pictures),
-            key => serde_json::from_slice(object.json).map_err(Skipped::from).and_then(|value: Value| {
-                if key == b"video" {
-                    start = number(&value["start"]).unwrap_or(start);
-                    return Ok(());
-                }
-                pictures.add(key, &value);
-                log.reading.keep(object.json.len().max(1024)).map_err(Skipped::Refused)
-            }),
+            key @ (b"video" | b"firstParty" | b"thirdParty" | b"twitchBits") => {
+                serde_json::from_slice(object.json).map_err(Skipped::from).and_then(|value: Value| {
+                    if key == b"video" {
+                        start = number(&value["start"]).unwrap_or(start);
+                        return Ok(());
+                    }
+                    pictures.add(key, &value);
+                    log.reading.keep(object.json.len().max(1024)).map_err(Skipped::Refused)
+                })
+            }
+            // Damage can leave one of a message's own lists open, so that the later messages seem to be in that.
+            _ if has_key(&String::from_utf8_lossy(object.json), &["content_offset_seconds"]) => {
+                read_message(object.json, log, &mut pictures)
+            }
+            _ => log.reading.keep(1024).map_err(Skipped::Refused),
         };
         read.or_else(|skipped| log.skip(object.line, skipped))?;
     };
@@ -124,6 +129,7 @@ fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> std:
         None => CommentRecord::new(time, SCROLL, &body),
     };
     let mut record = record.sent_by(&text(&commenter._id), &name);
+    record.set_login(&text(&commenter.name));
     record.comment.name_color = color::css(&text(&message.user_color));
     record.hidden = item.state.as_str().is_some_and(|state| state != "published");
     log.add("", record)

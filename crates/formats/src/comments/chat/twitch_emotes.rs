@@ -97,6 +97,8 @@ impl Pictures {
         // Many names can share one picture, which is decoded once.
         let (mut budget, mut decoded) = (TexelBudget::default(), HashMap::<*const Packed, Emote>::new());
         for (name, packed) in used {
+            // One picture that is too large is refused, as a file would be. Many ordinary ones cost only the last.
+            let budget_was_ample = budget.is_mostly_unspent();
             let emote = decoded.get(&std::ptr::from_ref(packed)).cloned().map(Ok).unwrap_or_else(|| {
                 let bytes = BASE64_STANDARD.decode(&packed.base64).map_err(|_| Fault::from("it is not base64"))?;
                 emotes::decode(&name, &bytes, &mut budget)
@@ -106,6 +108,11 @@ impl Pictures {
                     (emote.name, emote.stacks) = (name, packed.stacks);
                     decoded.insert(packed, emote.clone());
                     log.reading.file.emotes.push(emote);
+                }
+                Err(Fault::Limit(cause)) if !budget_was_ample => {
+                    let cause = format!("the emotes from {} on are shown as their names: {cause}", quoted(&name));
+                    log.reading.warn(None, cause);
+                    break;
                 }
                 Err(Fault::Limit(cause)) => {
                     return Err(Problem::new(log.reading.path, format!("the emote {}: {cause}", quoted(&name))));
