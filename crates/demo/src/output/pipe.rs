@@ -51,8 +51,8 @@ impl Pictures {
     }
 }
 
-/// Gives the pipe a picture's memory in place of a copy, which saves a seventh of the CPU time of `--over`. Returns how
-/// many bytes it took.
+/// Gives the pipe a picture's memory in place of a copy, which saves about a tenth of the CPU time of `--over`. Returns
+/// how many bytes it took.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the pipe reads the memory after the call has returned")]
 fn lend(picture: &[u8], pipe: &ChildStdin) -> usize {

@@ -1,10 +1,10 @@
 //! Lays our pixels over a picture in ffmpeg's `yuv420p`, in the limited range.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, i16x16, i32x8, prelude::*, u8x32, u16x16, u32x8};
 
 use super::color::Matrix;
 
-/// Two rows of this many pairs of pixels are blended at once, in a loop that the compiler can vectorise.
+/// Two rows of this many pairs of pixels are blended at once.
 const PAIRS: usize = 16;
 /// The bits of fraction in a weight.
 const BITS: u32 = 14;
@@ -47,79 +47,109 @@ impl<'a> Planes<'a> {
 
     /// `pixels` is premultiplied RGBA of the same size. Where it is clear, nothing is touched.
     pub fn blend(&mut self, pixels: &[u8], weights: &Weights) {
-        dispatch!(Level::new(), _simd => self.blend_rows(pixels.as_chunks().0, weights));
+        dispatch!(Level::new(), simd => self.blend_rows(simd, pixels.as_chunks().0, weights));
     }
 
     #[inline(always)]
-    fn blend_rows(&mut self, pixel_pairs: &[[u8; 8]], weights: &Weights) {
+    fn blend_rows<S: Simd>(&mut self, simd: S, pixel_pairs: &[[u8; 8]], Weights([y, u, v]): &Weights) {
         let (across, luma_pairs) = (self.width / 2, self.luma.as_chunks_mut::<2>().0);
         for (row, (pixels, luma)) in
             pixel_pairs.chunks_exact(2 * across).zip(luma_pairs.chunks_exact_mut(2 * across)).enumerate()
         {
             for left in (0..across).step_by(PAIRS) {
                 let count = PAIRS.min(across - left);
-                let source = [padded(&pixels[left..][..count]), padded(&pixels[across + left..][..count])];
-                if source.as_flattened().iter().fold(0, |any, &pair| any | u64::from_ne_bytes(pair)) == 0 {
+                let (upper, lower) =
+                    (load(simd, &pixels[left..][..count]), load(simd, &pixels[across + left..][..count]));
+                let ink = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
+                if ink.simd_eq(0).all_true() {
                     continue;
                 }
-                let ([blues, reds], at) = (&mut self.chroma, row * across + left);
-                let mut run = Run {
-                    luma: [padded(&luma[left..][..count]), padded(&luma[across + left..][..count])],
-                    chroma: [padded(&blues[at..][..count]), padded(&reds[at..][..count])],
-                };
-                run.blend(&source, weights);
-                put(&run.luma[0], &mut luma[left..][..count]);
-                put(&run.luma[1], &mut luma[across + left..][..count]);
-                put(&run.chroma[0], &mut blues[at..][..count]);
-                put(&run.chroma[1], &mut reds[at..][..count]);
+                for (pixels, at) in [(upper, left), (lower, across + left)] {
+                    let luma = &mut luma[at..][..count];
+                    let mut levels = padded(luma);
+                    let sums = [Sums::of(pixels[0]), Sums::of(pixels[1]), Sums::of(pixels[2]), Sums::of(pixels[3])];
+                    over(levels.as_flattened_mut(), sums, [y, y], 0);
+                    put(&levels, luma);
+                }
+
+                let [blues, reds] = self.chroma.each_mut().map(|plane| &mut plane[row * across + left..][..count]);
+                let mut levels = [padded(blues), padded(reds)];
+                let first = Sums::of_squares([upper[0], upper[1]], [lower[0], lower[1]]);
+                let second = Sums::of_squares([upper[2], upper[3]], [lower[2], lower[3]]);
+                over(levels.as_flattened_mut(), [first, second, first, second], [u, v], 2);
+                put(&levels[0], blues);
+                put(&levels[1], reds);
             }
         }
     }
 }
 
-/// A row of squares of four pixels.
-struct Run {
-    luma: [[[u8; 2]; PAIRS]; 2],
-    chroma: [[u8; PAIRS]; 2],
+/// The channels of eight pixels, or of eight squares of four added up, with sixteen bits for each.
+#[derive(Clone, Copy)]
+struct Sums<S: Simd> {
+    red_and_blue: u32x8<S>,
+    green_and_alpha: u32x8<S>,
 }
 
-impl Run {
+impl<S: Simd> Sums<S> {
     #[inline(always)]
-    fn blend(&mut self, source: &[[[u8; 8]; PAIRS]; 2], Weights([luma, chroma @ ..]): &Weights) {
-        for (levels, pixels) in self.luma.iter_mut().zip(source) {
-            for (level, &pixel) in levels.as_flattened_mut().iter_mut().zip(pixels.as_flattened().as_chunks().0) {
-                let pixel = u32::from_le_bytes(pixel);
-                *level = over(*level, [pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24], luma, 0);
-            }
+    fn of(pixels: u32x8<S>) -> Self {
+        Self { red_and_blue: pixels & 0x00ff_00ff, green_and_alpha: (pixels >> 8) & 0x00ff_00ff }
+    }
+
+    #[inline(always)]
+    fn of_squares(upper: [u32x8<S>; 2], lower: [u32x8<S>; 2]) -> Self {
+        let ((a, b), (c, d)) = (upper[0].deinterleave(upper[1]), lower[0].deinterleave(lower[1]));
+        let [a, b, c, d] = [Self::of(a), Self::of(b), Self::of(c), Self::of(d)];
+        Self {
+            red_and_blue: a.red_and_blue + b.red_and_blue + c.red_and_blue + d.red_and_blue,
+            green_and_alpha: a.green_and_alpha + b.green_and_alpha + c.green_and_alpha + d.green_and_alpha,
         }
-        #[expect(clippy::needless_range_loop, reason = "one index into arrays of a fixed size is what gets vectorised")]
-        for at in 0..PAIRS {
-            // Every other channel is added up in 16 bits of its own, and then the two halves of a pair are.
-            const EVERY_OTHER: u64 = 0x00ff_00ff_00ff_00ff;
-            let (upper, lower) = (u64::from_le_bytes(source[0][at]), u64::from_le_bytes(source[1][at]));
-            let sum = |shift: u32| {
-                let columns = (upper >> shift & EVERY_OTHER) + (lower >> shift & EVERY_OTHER);
-                columns as u32 + (columns >> 32) as u32
-            };
-            let (red_and_blue, green_and_alpha) = (sum(0), sum(8));
-            let sums = [red_and_blue & 0xffff, green_and_alpha & 0xffff, red_and_blue >> 16, green_and_alpha >> 16];
-            self.chroma[0][at] = over(self.chroma[0][at], sums, &chroma[0], 2);
-            self.chroma[1][at] = over(self.chroma[1][at], sums, &chroma[1], 2);
-        }
+    }
+
+    /// Eight levels, each under the mean of `1 << doublings` pixels.
+    #[inline(always)]
+    fn over(self, levels: u32x8<S>, [red, green, blue, alpha]: &[i32; 4], doublings: u32) -> i32x8<S> {
+        let (levels, shift): (i32x8<S>, _) = (levels.bitcast(), BITS + doublings);
+        // Alpha also takes its share off what is beneath. 257 / 4 is a 255th of the unit.
+        let alpha = i32x8::splat(levels.simd, *alpha) - (((levels << 8) + levels) >> (16 - BITS));
+        let change = dot(self.red_and_blue, i32x8::splat(levels.simd, blue << 16 | red & 0xffff))
+            + dot(self.green_and_alpha, (alpha << 16) | (green & 0xffff));
+        levels + ((change + (1 << (shift - 1))) >> shift)
     }
 }
 
-/// The level under the mean of `1 << doublings` pixels, whose channels add up to `sums`.
+/// Multiplies the halves of each lane by those of its weights, and adds the two.
 #[inline(always)]
-fn over(level: u8, sums: [u32; 4], weights: &[i32; 4], doublings: u32) -> u8 {
-    let (level, shift) = (i32::from(level), BITS + doublings);
-    // Alpha also takes its share off what is beneath. 257 / 4 is a 255th of the unit.
-    let of_alpha = weights[3] - ((level * 257) >> (16 - BITS));
-    let change = sums[0] as i32 * weights[0]
-        + sums[1] as i32 * weights[1]
-        + sums[2] as i32 * weights[2]
-        + sums[3] as i32 * of_alpha;
-    (level + ((change + (1 << (shift - 1))) >> shift)).clamp(0, 255) as u8
+fn dot<S: Simd>(pairs: u32x8<S>, weights: i32x8<S>) -> i32x8<S> {
+    pairs.bitcast::<i16x16<S>>().pairwise_dot_product(weights.bitcast::<i16x16<S>>())
+}
+
+/// Blends 32 levels. Each half of them has its own weights.
+#[inline(always)]
+fn over<S: Simd>(levels: &mut [u8], sums: [Sums<S>; 4], weights: [&[i32; 4]; 2], doublings: u32) {
+    let simd = sums[0].red_and_blue.simd;
+    let mut halves: [u16x16<S>; 2] = u8x32::from_slice(simd, levels).widen().into();
+    for (index, half) in halves.iter_mut().enumerate() {
+        let (first, second) = half.widen();
+        let first = sums[2 * index].over(first, weights[index], doublings);
+        let second = sums[2 * index + 1].over(second, weights[index], doublings);
+        *half = first.saturating_narrow(second).max(0).bitcast();
+    }
+    halves[0].saturating_narrow(halves[1]).store_slice(levels);
+}
+
+/// A run's pixels, with red in the lowest byte. Beyond the end of a row they are clear.
+#[inline(always)]
+fn load<S: Simd>(simd: S, pairs: &[[u8; 8]]) -> [u32x8<S>; 4] {
+    let (run, mut pixels) = (padded(pairs), [u32x8::splat(simd, 0); 4]);
+    for (eight, bytes) in pixels.iter_mut().zip(run.as_flattened().chunks_exact(32)) {
+        *eight = u8x32::from_slice(simd, bytes).bitcast();
+        if cfg!(target_endian = "big") {
+            *eight = eight.swap_bytes();
+        }
+    }
+    pixels
 }
 
 /// Copying a length that is known beforehand takes no call, so these two treat a whole run apart from a row's last.
@@ -157,6 +187,27 @@ mod tests {
             let mut want = vec![200; width * 6];
             (want[pixel], want[4 * width + square], want[5 * width + square]) = (63, 176, 210);
             assert_eq!(blended(Matrix::BT709, width, vec![200; width * 6], &pixels), want);
+        }
+    }
+
+    #[test]
+    fn noise_over_noise_is_within_a_level_of_the_formula_of_bt_709() {
+        let noise = |seed: usize| ((seed as u32).wrapping_mul(2_654_435_761) >> 13) as u8;
+        let width = 70;
+        // Some have more colour than alpha, as additive light does, and so leave the range.
+        let pixels = Vec::from_iter((0..2 * width).map(|at| [0, 1, 2, 3].map(|channel| noise(at * at + channel * 77))));
+        let beneath = Vec::from_iter((0..3 * width).map(|at| noise(at + 5000)));
+        let levels_of = |at: usize| {
+            let [r, g, b, a] = pixels[at].map(|channel| f64::from(channel) / 255.0);
+            let y = 0.2126 * r + 0.7152 * g + 0.0722 * b;
+            ([16.0 * a + 219.0 * y, 128.0 * a + 224.0 * (b - y) / 1.8556, 128.0 * a + 224.0 * (r - y) / 1.5748], a)
+        };
+        for (at, found) in blended(Matrix::BT709, width, beneath.clone(), &pixels).into_iter().enumerate() {
+            let (plane, left) = (at.saturating_sub(3 * width / 2) / (width / 2), at % (width / 2) * 2);
+            let covered = if plane == 0 { [at; 4] } else { [left, left + 1, width + left, width + left + 1] };
+            let each = covered.map(levels_of).map(|(levels, a)| levels[plane] + f64::from(beneath[at]) * (1.0 - a));
+            let want = (each.iter().sum::<f64>() / 4.0).clamp(0.0, 255.0);
+            assert!((f64::from(found) - want).abs() < 0.6, "{found} at {at}, not {want}");
         }
     }
 
