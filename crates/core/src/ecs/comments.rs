@@ -20,6 +20,7 @@ pub struct OnDisplay(pub Entity);
 pub(super) struct CommentEntities {
     /// Comments' entities, by display and comment id. Those that are left once every display has run have finished.
     unclaimed: HashMap<(Entity, u64), Entity>,
+    finished: Vec<Entity>,
     new: Vec<(Entity, PlacedComment)>,
 }
 
@@ -41,7 +42,7 @@ pub(super) struct CommentEntities {
 /// ```
 pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     let mut entities = std::mem::take(&mut Tracking::of_mut(stage).comments);
-    let CommentEntities { unclaimed, new } = &mut entities;
+    let CommentEntities { unclaimed, finished, new } = &mut entities;
     let existing = world.query_mut::<(Entity, &PlacedComment, &OnDisplay)>();
     unclaimed.extend(existing.into_iter().map(|(entity, placed, on)| ((on.0, placed.id), entity)));
     for (entity, display) in &mut world.query::<(Entity, &mut CommentDisplay)>() {
@@ -61,8 +62,11 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
             }
         }
     }
-    for (_, finished) in unclaimed.drain() {
-        let _ = world.despawn(finished);
+    // A map's order differs from run to run, and the order of despawning decides the ids of the game's next entities.
+    finished.extend(unclaimed.drain().map(|(_, entity)| entity));
+    finished.sort_unstable();
+    for entity in finished.drain(..) {
+        let _ = world.despawn(entity);
     }
     for (display, placed) in new.drain(..) {
         world.spawn((placed, OnDisplay(display)));

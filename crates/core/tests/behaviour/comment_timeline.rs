@@ -277,3 +277,17 @@ proptest! {
         prop_assert_eq!(played.display(first).tally(), sought.display(second).tally());
     }
 }
+
+#[test]
+fn the_entities_that_a_game_spawns_after_comments_have_finished_are_the_same_in_every_run() {
+    let run = || {
+        let comments = (0..16).map(|number| Comment::new(number.to_string()).with_size([60.0, 30.0]));
+        let (mut rig, _) = showing(comments, CommentSettings::default());
+        for (dt, flying) in [(1.0, 16), (20.0, 0)] {
+            systems::comments(&mut rig.world, &mut rig.stage, dt);
+            assert_eq!(rig.world.query_mut::<&PlacedComment>().into_iter().len(), flying);
+        }
+        [(); 16].map(|()| rig.world.spawn(()))
+    };
+    assert_eq!(run(), run());
+}
