@@ -187,9 +187,24 @@ fn a_lost_byte_or_a_hole_anywhere_in_a_twitch_message_costs_only_what_it_touches
 }
 
 #[test]
+fn a_clip_whose_start_is_no_number_warns_that_its_times_may_be_late() {
+    let file =
+        read(r#"{"video":{"start":"n/a"},"comments":[{"content_offset_seconds":120.5,"message":{"body":"hi"}}]}"#);
+    assert_eq!(file.records[0].comment.time, 120.5);
+    assert!(warnings(&file)[0].contains("\"start\" is not a number"), "{:?}", file.warnings);
+}
+
+#[test]
 fn a_message_that_a_resumed_download_repeats_is_one_message() {
     let twice: String = YOUTUBE.lines().flat_map(|line| [line, "\n", line, "\n"]).collect();
     assert_eq!(all(&read(twice)), all(&read(YOUTUBE)));
+
+    let said_at = |time: u32| {
+        format!(
+            r#"{{"message_type":"text_message","message_id":"a","message":"hi","time_in_seconds":{time},"author":{{"name":"b"}}}}"#
+        )
+    };
+    assert_eq!(texts(&read([1, 2, 2].map(said_at).join("\n"))), ["hi", "hi"]);
 }
 
 #[test]

@@ -6,6 +6,8 @@ use std::{
     io::{self, BufRead},
 };
 
+use multiplane_core::Comment;
+
 use super::objects::Objects;
 use crate::{
     Problem,
@@ -75,8 +77,9 @@ impl<'a> Log<'a> {
     /// `id` may be empty.
     pub fn add(&mut self, id: &str, record: CommentRecord) -> std::result::Result<(), Skipped> {
         let (before, time) = (self.counts(), record.comment.time);
-        // A download that was resumed repeats some messages.
-        if self.find(id).is_some_and(|earlier| earlier.comment.text == record.comment.text) {
+        // A download that was resumed repeats some messages. The id alone does not tell, since a file may be anonymised.
+        let is_same = |earlier: &Comment| earlier.time == time && earlier.text == record.comment.text;
+        if self.find(id).is_some_and(|earlier| is_same(&earlier.comment)) {
             return Ok(());
         }
         self.reading.push(record).map_err(Skipped::Refused)?;

@@ -20,6 +20,7 @@ use crate::{
     sniff::has_key,
 };
 
+const NO_START: &str = "the video's \"start\" is not a number, so times count from the start of the whole stream";
 const SUBSCRIPTION_IDS: [&str; 7] =
     ["sub", "resub", "subgift", "submysterygift", "anonsubgift", "giftpaidupgrade", "primepaidupgrade"];
 /// New files mark a subscription only by these words after the sender's name.
@@ -80,7 +81,11 @@ pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: 
             key @ (b"video" | b"firstParty" | b"thirdParty" | b"twitchBits") => {
                 serde_json::from_slice(object.json).map_err(Skipped::from).and_then(|value: Value| {
                     if key == b"video" {
-                        start = number(&value["start"]).unwrap_or(start);
+                        match value.get("start").map(number) {
+                            Some(Some(seconds)) => start = seconds,
+                            Some(None) => log.reading.warn(None, NO_START),
+                            None => {}
+                        }
                         return Ok(());
                     }
                     pictures.add(key, &value);
