@@ -19,3 +19,12 @@ impl ThreadScratch {
 pub(super) fn sort_layers(_orders: &mut [LayerOrder], _batches: &mut [Bin]) -> bool {
     false
 }
+
+pub(super) fn count_for(_sprites: usize) -> usize {
+    1
+}
+
+pub(super) fn join(_sprites: usize, first: impl FnOnce(), second: impl FnOnce()) {
+    first();
+    second();
+}

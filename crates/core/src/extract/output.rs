@@ -118,10 +118,7 @@ impl LayerOrder {
 
     pub fn sort(&mut self, own: &mut QuadList) {
         if self.needs_sorting {
-            for list in &mut self.from_threads {
-                own.append(list);
-            }
-            own.keys.sort(&mut self.sorter);
+            own.append_and_sort(&mut self.from_threads, &mut self.sorter);
         }
     }
 

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use super::order::{SortKey, SortKeys, push_if_room};
+use super::{
+    order::{SortKey, SortKeys, push_if_room},
+    sort::Sorter,
+    threads,
+};
 use crate::frame::{Blend, Filter, Key, Quad, TextureId};
 
 /// The flags of a quad that only holds a slot's place in the order, until it is taken out of the frame.
@@ -35,9 +39,13 @@ pub(super) struct QuadList {
 impl QuadList {
     /// The quads that follow have this style.
     pub fn begin_run(&mut self, style: Style) {
+        self.begin_run_at(style, self.quads.len());
+    }
+
+    fn begin_run_at(&mut self, style: Style, first: usize) {
         if self.runs.last().is_none_or(|(last, _)| *last != style) {
-            self.runs.pop_if(|(_, start)| *start == self.quads.len());
-            self.runs.push((style, self.quads.len()));
+            self.runs.pop_if(|(_, start)| *start == first);
+            self.runs.push((style, first));
         }
     }
 
@@ -80,14 +88,19 @@ impl QuadList {
         self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end))
     }
 
-    /// Moves all of another list to the end of this one.
-    pub fn append(&mut self, other: &mut Self) {
-        for (style, range) in other.runs() {
-            self.begin_run(*style);
-            self.quads.extend_from_slice(&other.quads[range]);
+    /// Moves all of some other lists to the end of this one, and leaves the sorter with the order of the whole.
+    pub fn append_and_sort(&mut self, others: &mut [Self], sorter: &mut Sorter) {
+        let mut count = self.quads.len();
+        for other in &*others {
+            other.runs.iter().for_each(|&(style, start)| self.begin_run_at(style, count + start));
+            count += other.quads.len();
         }
-        self.keys.append(&other.keys);
-        other.clear();
+        let sort = || {
+            others.iter().for_each(|other| self.keys.append(&other.keys));
+            self.keys.sort(sorter);
+        };
+        threads::join(count, sort, || others.iter().for_each(|other| self.quads.extend_from_slice(&other.quads)));
+        others.iter_mut().for_each(Self::clear);
     }
 
     pub fn clear(&mut self) {

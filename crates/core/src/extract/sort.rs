@@ -1,4 +1,6 @@
-//! A stable radix sort of indices, which falls back to comparing where there are few or their leading bits tie.
+//! A radix sort of indices, which falls back to comparing where there are few or their leading bits tie.
+
+use super::threads;
 
 /// Below this many, a comparison sort is quicker.
 const FEW: usize = 128;
@@ -28,19 +30,49 @@ pub(super) struct Sorter {
 impl Sorter {
     /// Sorts the indices of some items by their `exact` keys. Each also has a rough key, which may tie where the exact
     /// ones differ, but never disagrees with them.
-    pub fn sort<K: Ord>(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32) -> K + Copy) {
+    pub fn sort<K: Ord>(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32) -> K + Copy + Send) {
         self.rough_keys.clear();
         self.rough_keys.extend(rough_keys);
         self.entries.clear();
         self.entries.extend((0..self.rough_keys.len() as u32).map(|index| Entry { lead: 0, index }));
         self.spare.resize(self.entries.len(), Entry::default());
-        sort_entries(&mut self.entries, &mut self.spare, &self.rough_keys, exact);
+        let parts = threads::count_for(self.entries.len());
+        sort_in_parts(parts, &mut self.entries, &mut self.spare, &self.rough_keys, exact);
     }
 
     /// Least first.
     pub fn sorted(&self) -> &[Entry] {
         &self.entries
     }
+}
+
+/// Divides the entries into low and high, until each of `parts` threads has a range of keys to itself.
+fn sort_in_parts<K: Ord>(
+    parts: usize,
+    entries: &mut [Entry],
+    spare: &mut [Entry],
+    keys: &[u64],
+    exact: impl Fn(u32) -> K + Copy + Send,
+) {
+    const SAMPLES: usize = 127;
+    let count = entries.len();
+    if parts < 2 || threads::count_for(count) < 2 {
+        return sort_entries(entries, spare, keys, exact);
+    }
+    let mut samples: [u64; SAMPLES] = std::array::from_fn(|at| keys[entries[at * (count / SAMPLES)].index()]);
+    let (pivot, mut low_count) = (*samples.select_nth_unstable(SAMPLES / 2).1, 0);
+    // Swapping every entry is quicker than a branch that cannot be predicted.
+    for at in 0..count {
+        let is_low = keys[entries[at].index()] < pivot;
+        entries.swap(at, low_count);
+        low_count += usize::from(is_low);
+    }
+    let ((low, high), (low_spare, high_spare)) = (entries.split_at_mut(low_count), spare.split_at_mut(low_count));
+    threads::join(
+        count,
+        move || sort_in_parts(parts / 2, low, low_spare, keys, exact),
+        move || sort_in_parts(parts / 2, high, high_spare, keys, exact),
+    );
 }
 
 /// Two counting passes over the leading bits in which the keys differ, and then the same for each stretch that ties.

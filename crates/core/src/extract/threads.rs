@@ -14,8 +14,8 @@ use crate::{extract::Painter, frame::Quad};
 
 /// With fewer sprites than this, waking the threads costs more than they save.
 const LEAST_SPRITES: usize = 30_000;
-/// This many quads are copied in the time that one sprite is painted.
-const COPIES_PER_SPRITE: usize = 6;
+/// This many quads are copied in the time that one sprite is painted: if they are in order, and if they are not.
+const COPIES_PER_SPRITE: [usize; 2] = [6, 2];
 /// Several for each thread, so that one which starts late just takes fewer.
 const JOBS_PER_THREAD: usize = 4;
 /// Each job has a bin for each layer. A world with so many archetypes and layers that it needs more stays on one thread.
@@ -28,6 +28,8 @@ pub(super) struct ThreadScratch {
     /// The quads of an earlier frame. Safe code can only write to memory that has been initialised, so threads write
     /// over these.
     old_quads: Vec<Quad>,
+    /// Whether the last frame had enough to copy for threads to pay.
+    wants_old_quads: bool,
 }
 
 /// One part of the crowd, and what painting it cost.
@@ -38,9 +40,24 @@ struct Job {
     truncated: bool,
 }
 
+/// How many threads should share the work of this many sprites.
+pub(super) fn count_for(sprites: usize) -> usize {
+    if sprites >= LEAST_SPRITES { rayon::current_num_threads() } else { 1 }
+}
+
+/// Does both, side by side if they are the work of enough sprites.
+pub(super) fn join(sprites: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if count_for(sprites) > 1 {
+        rayon::join(first, second);
+    } else {
+        first();
+        second();
+    }
+}
+
 /// How many of this many sprites to put in a job, or `None` if one thread should paint them all.
 pub(crate) fn job_size(sprites: usize) -> Option<u32> {
-    let threads = (sprites >= LEAST_SPRITES).then(rayon::current_num_threads).filter(|&threads| threads > 1)?;
+    let threads = Some(count_for(sprites)).filter(|&threads| threads > 1)?;
     u32::try_from(sprites.div_ceil(threads * JOBS_PER_THREAD).max(LEAST_SPRITES / 8)).ok()
 }
 
@@ -94,9 +111,9 @@ impl Painter<'_> {
 }
 
 impl ThreadScratch {
-    /// Empties a frame's quads, and keeps them to write over if there are many.
+    /// Empties a frame's quads, and keeps them to write over if threads are likely to.
     pub fn recycle(&mut self, quads: &mut Vec<Quad>) {
-        if job_size(quads.len() / COPIES_PER_SPRITE).is_some() {
+        if std::mem::take(&mut self.wants_old_quads) {
             std::mem::swap(quads, &mut self.old_quads);
         }
         quads.clear();
@@ -107,9 +124,10 @@ impl ThreadScratch {
     where
         I: Iterator<Item = QuadSlice<'a>> + Send,
     {
-        let count = if self.old_quads.len() < LEAST_SPRITES { 0 } else { slices().map(QuadSlice::len).sum() };
-        if job_size(count / COPIES_PER_SPRITE).is_none() || quads.len() > count / 8 || self.old_quads.len() < count / 2
-        {
+        let (count, work) = slices().fold((0, 0), |(count, work), slice| (count + slice.len(), work + slice.work()));
+        let is_worthwhile = count_for(work) > 1;
+        self.wants_old_quads |= is_worthwhile;
+        if !is_worthwhile || quads.len() > count / 8 || self.old_quads.len() < count / 2 {
             return false;
         }
         self.old_quads.resize(quads.len() + count, Quad::default());
@@ -128,6 +146,11 @@ impl QuadSlice<'_> {
             Self::InOrder(quads) => quads.len(),
             Self::Indexed(_, entries) => entries.len(),
         }
+    }
+
+    /// In sprites that could be painted in the time that it takes to copy.
+    fn work(self) -> usize {
+        self.len() / COPIES_PER_SPRITE[usize::from(matches!(self, Self::Indexed(..)))]
     }
 
     fn copy_to(self, place: &mut [Quad]) {
