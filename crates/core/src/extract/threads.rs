@@ -192,7 +192,7 @@ fn swap_lists(jobs: &mut [Job], orders: &mut [LayerOrder]) {
 pub(super) fn sort_layers(orders: &mut [LayerOrder], bins: &mut [Bin]) -> bool {
     let counts = orders.iter().zip(&*bins).map(|(order, bin)| order.quads_to_sort(&bin.list));
     let (total, largest) = counts.fold((0, 0), |(total, largest), count| (total + count, count.max(largest)));
-    let is_worthwhile = job_size(2 * (total - largest)).is_some();
+    let is_worthwhile = count_for(2 * (total - largest)) > 1;
     if is_worthwhile {
         orders.par_iter_mut().zip(bins).for_each(|(order, bin)| order.sort(&mut bin.list));
     }

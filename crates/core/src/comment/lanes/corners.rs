@@ -30,11 +30,10 @@ impl Lanes {
     /// If all are kept, one that would wait too long for the corner scrolls instead.
     pub(super) fn place_gift(&mut self, gift: &Comment, size: [f64; 2]) -> Option<Place> {
         let lanes = (GIFT_LINES * self.settings.line_height / self.lane_height) as usize;
-        let (place, keeps_all) = (
-            self.place_in_corner(Corner::Right, size, GIFT_TIME, lanes, GIFT_WAIT),
-            self.settings.overflow == Overflow::KeepAll,
-        );
-        if place.is_none() && keeps_all { self.place_shrinking(gift, size) } else { place }
+        match self.place_in_corner(Corner::Right, size, GIFT_TIME, lanes, GIFT_WAIT) {
+            None if self.settings.overflow == Overflow::KeepAll => self.place_shrinking(gift, size),
+            place => place,
+        }
     }
 
     fn place_in_corner(

@@ -176,16 +176,19 @@ impl Scan {
     fn cannot_go_on_with(&self, byte: u8) -> bool {
         match byte {
             b'{' => self.starts_another(),
-            b'}' | b':' => self.inner.last() == Some(&b'['),
+            b'}' | b':' => self.is_in_list(),
             // A crash leaves zeros where a file was not written.
             _ => byte == 0,
         }
     }
 
+    fn is_in_list(&self) -> bool {
+        self.inner.last() == Some(&b'[')
+    }
+
     fn starts_another(&self) -> bool {
-        let is_in_list = self.inner.last() == Some(&b'[');
-        let can_be_a_value =
-            self.token == b':' || is_in_list && (self.token == b'[' || self.token == b',' && !self.has_stray_quote);
+        let can_be_a_value = self.token == b':'
+            || self.is_in_list() && (self.token == b'[' || self.token == b',' && !self.has_stray_quote);
         // In a file with an object on each line, nothing else starts a line. Indented files have a space there.
         let starts_a_line = self.previous == b'\n' && self.outer.is_empty() && self.line == self.first_line + 1;
         !can_be_a_value || starts_a_line

@@ -78,16 +78,9 @@ pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: 
         };
         let read = match object.key {
             b"comments" | b"" => read_message(object.json, log, &mut pictures),
-            key @ (b"video" | b"firstParty" | b"thirdParty" | b"twitchBits") => {
+            b"video" => read_start(object.json, &mut start, log),
+            key @ (b"firstParty" | b"thirdParty" | b"twitchBits") => {
                 serde_json::from_slice(object.json).map_err(Skipped::from).and_then(|value: Value| {
-                    if key == b"video" {
-                        match value.get("start").map(number) {
-                            Some(Some(seconds)) => start = seconds,
-                            Some(None) => log.reading.warn(None, NO_START),
-                            None => {}
-                        }
-                        return Ok(());
-                    }
                     pictures.add(key, &value);
                     log.reading.keep(object.json.len().max(1024)).map_err(Skipped::Refused)
                 })
@@ -108,6 +101,16 @@ pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: 
         pictures.decode_used(log)?;
     }
     Ok(ending)
+}
+
+/// Takes from the `video` object the second of the stream at which the clip starts.
+fn read_start(json: &[u8], start: &mut f64, log: &mut Log<'_>) -> std::result::Result<(), Skipped> {
+    match serde_json::from_slice::<Value>(json)?.get("start").map(number) {
+        Some(Some(seconds)) => *start = seconds,
+        Some(None) => log.reading.warn(None, NO_START),
+        None => {}
+    }
+    Ok(())
 }
 
 fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> std::result::Result<(), Skipped> {
