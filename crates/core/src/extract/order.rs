@@ -192,13 +192,29 @@ impl SortKeys {
         if !self.y_sort {
             return sorter.sort(self.ranks.iter().copied(), exact);
         }
-        let lower = |least: f64, &y: &f64| if y < least { y } else { least };
-        let higher = |most: f64, &y: &f64| if y > most { y } else { most };
-        let (top, bottom) = (self.ys.iter().fold(f64::INFINITY, lower), self.ys.iter().fold(f64::NEG_INFINITY, higher));
+        let [top, bottom] = least_and_most(&self.ys);
         let scale = f64::from(u32::MAX) / (bottom - top);
-        let rough = |(rank, y): (&u64, &f64)| rank >> 32 << 32 | u64::from(((y - top) * scale) as u32);
-        sorter.sort(self.ranks.iter().zip(&self.ys).map(rough), exact);
+        // Adding this leaves the nearest whole number in the low bits. Unlike a cast, that can be vectorised.
+        const ROUNDING: f64 = (1u64 << 52) as f64;
+        let height = |y: f64| ((y - top) * scale + ROUNDING).to_bits() as u32;
+        sorter.sort(self.ranks.iter().zip(&self.ys).map(|(rank, &y)| rank >> 32 << 32 | u64::from(height(y))), exact);
     }
+}
+
+/// It keeps several running results, since with one each comparison would wait for the last.
+fn least_and_most(numbers: &[f64]) -> [f64; 2] {
+    const LANES: usize = 8;
+    let (mut least, mut most) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+    let mut include = |numbers: &[f64]| {
+        for ((least, most), &number) in least.iter_mut().zip(&mut most).zip(numbers) {
+            *least = if number < *least { number } else { *least };
+            *most = if number > *most { number } else { *most };
+        }
+    };
+    let (chunks, rest) = numbers.as_chunks::<LANES>();
+    chunks.iter().for_each(|chunk| include(chunk));
+    include(rest);
+    [least.into_iter().fold(f64::INFINITY, f64::min), most.into_iter().fold(f64::NEG_INFINITY, f64::max)]
 }
 
 /// Unlike `push` it contains no call, round which the compiler would have to save its registers.
