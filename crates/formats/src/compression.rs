@@ -9,37 +9,40 @@ const DOWNLOAD_LIMIT: usize = 256 << 20;
 /// All that a decoder gives, or an error as soon as that is more than `limit` bytes.
 pub(crate) fn read_at_most(decoder: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    decoder.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limit {
-        Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it unpacks to more than {limit} bytes")))
-    } else {
-        Ok(bytes)
-    }
+    read_into(&mut bytes, decoder, limit)?;
+    Ok(bytes)
 }
 
-/// The content of an HTTP body that was saved without being decoded, or `None` if it is not one.
-pub(crate) fn unpack_download(bytes: &[u8]) -> Result<Option<Vec<u8>>, String> {
-    let unpacked = match bytes {
-        [0x1f, 0x8b, ..] => read_at_most(UpToCut(MultiGzDecoder::new(bytes)), DOWNLOAD_LIMIT),
-        [0x78, ..] => read_at_most(ZlibDecoder::new(bytes), DOWNLOAD_LIMIT),
-        _ if str::from_utf8(bytes).is_ok() => return Ok(None),
-        _ => read_at_most(DeflateDecoder::new(bytes), DOWNLOAD_LIMIT),
+/// After an error, `bytes` has what came before it.
+fn read_into(bytes: &mut Vec<u8>, decoder: impl Read, limit: usize) -> io::Result<()> {
+    if decoder.take(limit as u64 + 1).read_to_end(bytes)? > limit {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it unpacks to more than {limit} bytes")));
+    }
+    Ok(())
+}
+
+/// The content of an HTTP body that was saved without being decoded.
+pub(crate) struct Download {
+    pub bytes: Vec<u8>,
+    /// Why the rest could not be unpacked.
+    pub damage: Option<io::Error>,
+}
+
+/// Gives `None` if the bytes are not packed.
+pub(crate) fn unpack_download(packed: &[u8]) -> Result<Option<Download>, String> {
+    let mut bytes = Vec::new();
+    let (result, has_header) = match packed {
+        [0x1f, 0x8b, ..] => (read_into(&mut bytes, MultiGzDecoder::new(packed), DOWNLOAD_LIMIT), true),
+        [0x78, ..] => (read_into(&mut bytes, ZlibDecoder::new(packed), DOWNLOAD_LIMIT), true),
+        _ if str::from_utf8(packed).is_ok() => return Ok(None),
+        _ => (read_into(&mut bytes, DeflateDecoder::new(packed), DOWNLOAD_LIMIT), false),
     };
-    match unpacked {
-        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+    match result.err() {
+        Some(error) if error.kind() == io::ErrorKind::FileTooLarge => {
             Err(format!("it unpacks to more than {} MiB", DOWNLOAD_LIMIT >> 20))
         }
-        _ => Ok(unpacked.ok().filter(|bytes| !bytes.is_empty())),
-    }
-}
-
-/// Ends where the packed bytes were cut off. The reader of the content then reports that.
-struct UpToCut<R>(R);
-
-impl<R: Read> Read for UpToCut<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0
-            .read(buffer)
-            .or_else(|error| if error.kind() == io::ErrorKind::UnexpectedEof { Ok(0) } else { Err(error) })
+        // With no header, only unpacking to the end shows that the bytes were packed.
+        Some(_) if !has_header => Ok(None),
+        damage => Ok((!bytes.is_empty()).then_some(Download { bytes, damage })),
     }
 }

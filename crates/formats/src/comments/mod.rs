@@ -24,7 +24,13 @@ use multiplane_core::Emote;
 use reading::Reading;
 pub use record::CommentRecord;
 
-use crate::{FileKind, Files, Problem, compression, encoding, files::unreadable, problem::Result};
+use crate::{
+    FileKind, Files, Problem,
+    compression::{self, Download},
+    encoding,
+    files::unreadable,
+    problem::Result,
+};
 
 // Bilibili's numbers, into which every format is translated.
 const SCROLL: u32 = 1;
@@ -112,14 +118,14 @@ fn read_packed_or_not<const EMOTES: bool>(
     if matches!(as_they_are, Ok(Some(_))) {
         return as_they_are;
     }
-    let Some(unpacked) = compression::unpack_download(bytes).map_err(|cause| Problem::new(path, cause))? else {
-        return as_they_are;
-    };
-    if let Some(file) = chat::read::<EMOTES>(path, &unpacked[..])? {
-        return Ok(Some(file));
-    }
-    match read_file(path, &unpacked) {
-        Ok(Some(file)) => Ok(Some(file)),
+    let download = compression::unpack_download(bytes).map_err(|cause| Problem::new(path, cause))?;
+    let Some(Download { bytes: unpacked, damage }) = download else { return as_they_are };
+    let chat = chat::read::<EMOTES>(path, &unpacked[..])?;
+    match chat.map_or_else(|| read_file(path, &unpacked), |file| Ok(Some(file))) {
+        Ok(Some(mut file)) => {
+            file.warnings.extend(damage.map(|error| Problem::new(path, reading::cut_off(&error))));
+            Ok(Some(file))
+        }
         Err(problem) if unpacked.starts_with(b"<") || json::starts_like_json(&encoding::decode_start(&unpacked)) => {
             Err(problem)
         }

@@ -1,6 +1,6 @@
 //! Collects the records and the warnings of a file, within the limits.
 
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, io, path::Path};
 
 use multiplane_core::CommentKind;
 
@@ -13,6 +13,11 @@ const KEPT_LIMIT: usize = 1 << 30;
 const WARNING_LIMIT: usize = 20;
 /// Three years, in seconds. A time beyond it is a date, not a place in a video.
 const LATEST_LIKELY_TIME: f64 = 1e8;
+
+/// The warning for a file whose end could not be read.
+pub(super) fn cut_off(error: &io::Error) -> String {
+    format!("the file is cut off or damaged ({error}), so it is read up to there")
+}
 
 pub(super) struct Reading<'a> {
     pub path: &'a Path,

@@ -215,10 +215,24 @@ fn live_chat_keeps_a_slash_before_an_n_and_warns_of_a_legacy_encoding() {
 }
 
 #[test]
-fn any_gzipped_file_that_is_cut_off_loads_up_to_the_cut() {
+fn any_packed_file_that_is_cut_off_or_damaged_loads_up_to_there_and_says_so() {
     let text = "<i><d p='1,1,25,0'>a</d><d p='2,1,25,0'>b</d></i>";
-    let file = read(&gzipped(text.as_bytes())[..15 + text.find("2,").unwrap()]);
-    assert_eq!((texts(&file), file.warnings.len()), (vec!["a"], 1));
+    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), Compression::none());
+    zlib.write_all(text.as_bytes()).unwrap();
+    // Each is stored uncompressed, after a header of this length.
+    for (packed, header) in [(gzipped(text.as_bytes()), 15), (zlib.finish().unwrap(), 7)] {
+        assert_eq!(read(&packed).warnings, []);
+        for cut in ["<d p='2", "2,"] {
+            let file = read(&packed[..header + text.find(cut).unwrap()]);
+            assert_eq!(texts(&file), ["a"]);
+            assert!(warnings(&file).last().unwrap().starts_with("a: the file is cut off or damaged"), "{header} {cut}");
+        }
+    }
+    let mut damaged = gzipped(text.as_bytes());
+    damaged[15 + text.find("b<").unwrap()] = b'c';
+    let file = read(damaged);
+    assert_eq!(texts(&file), ["a", "c"]);
+    assert!(warnings(&file)[0].contains("checksum"), "{:?}", file.warnings);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use flate2::read::MultiGzDecoder;
 
 pub(super) use self::bilibili::notice as bilibili_notice;
 use self::{log::Log, objects::Objects};
-use super::{CommentFile, CommentRecord, Reading, SCROLL};
+use super::{CommentFile, CommentRecord, Reading, SCROLL, reading::cut_off};
 use crate::{
     Problem,
     encoding::{self, START_LENGTH},
@@ -78,9 +78,7 @@ pub(super) fn read<const EMOTES: bool>(path: &Path, source: impl Read) -> Result
     }?;
     match ending {
         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => return Err(failed(error)),
-        Err(error) => {
-            log.reading.warn(None, format!("the file is cut off or damaged ({error}), so it is read up to there"))
-        }
+        Err(error) => log.reading.warn(None, cut_off(&error)),
         Ok(()) if text.get_ref().limit() == 0 => {
             return Err(Problem::new(path, format!("it unpacks to more than {} GiB", STREAM_LIMIT >> 30)));
         }
