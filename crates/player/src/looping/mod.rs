@@ -55,9 +55,10 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
     for Content { scene, world, stage, .. } in [&mut *content, &mut probe] {
         scene.fit_to_loop(world, stage, span);
     }
-    let paces = laps.iter().zip(content.scene.laps(&content.world)).map(|(before, after)| (*before, after / pace));
-    if let Some((before, after)) = paces.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
-        && is_much(before, after * pace)
+    let fitted = laps.iter().zip(content.scene.laps(&content.world));
+    let in_clip = fitted.map(|(before, after)| (before / pace, after / pace));
+    if let Some((before, after)) = in_clip.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
+        && is_much(before, after)
     {
         changes.push(format!("a path, a rail or a sequence comes round in {after:.1} s, not {before:.1}"));
     }
