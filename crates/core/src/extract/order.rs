@@ -1,7 +1,7 @@
 //! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break. A child has
 //! its root's place, and then one within the family.
 
-use crate::math::prefetch;
+use crate::math::{ROUNDER, prefetch};
 
 /// A quad's place in that order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -194,9 +194,8 @@ impl SortKeys {
         }
         let [top, bottom] = least_and_most(&self.ys);
         let scale = f64::from(u32::MAX) / (bottom - top);
-        // Adding this leaves the nearest whole number in the low bits. Unlike a cast, that can be vectorised.
-        const ROUNDING: f64 = (1u64 << 52) as f64;
-        let height = |y: f64| ((y - top) * scale + ROUNDING).to_bits() as u32;
+        // Unlike a cast, this way of rounding can be vectorised.
+        let height = |y: f64| ((y - top) * scale + ROUNDER).to_bits() as u32;
         sorter.sort(self.ranks.iter().zip(&self.ys).map(|(rank, &y)| rank >> 32 << 32 | u64::from(height(y))), exact);
     }
 }
