@@ -87,6 +87,15 @@ fn a_world_that_wraps_loops_with_its_sprites() {
         edges == [45, 20, 95, 70] && said.contains("plays 2.00 times as fast") && !said.contains("jumps"),
         "{edges:?} {said}"
     );
+
+    // Of laps of 8 and 6 seconds, only the second has to change, and the clip shows both at twice the pace.
+    let walker = |reach: u32| {
+        format!(
+            "[[sprite]]\ncolor = '#00f'\nsize = [1, 1]\npath = {{ points = [[{reach}, 0]], speed = 10, loop = true }}"
+        )
+    };
+    let (_, said) = loop_of(&format!("{scene}\n{}\n{}", walker(40), walker(30)), "--duration 4 --fps 1");
+    assert!(said.contains("comes round in 4.0 s, not 3.0"), "{said}");
 }
 
 fn rails_sequences_paths_and_calmed_layers_come_round() {
