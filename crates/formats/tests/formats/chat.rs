@@ -222,9 +222,10 @@ fn any_packed_file_that_is_cut_off_or_damaged_loads_up_to_there_and_says_so() {
     // Each is stored uncompressed, after a header of this length.
     for (packed, header) in [(gzipped(text.as_bytes()), 15), (zlib.finish().unwrap(), 7)] {
         assert_eq!(read(&packed).warnings, []);
-        for cut in ["<d p='2", "2,"] {
+        // A cut inside a record also names that record.
+        for (cut, warning_count) in [("<d p='2", 1), ("2,", 2)] {
             let file = read(&packed[..header + text.find(cut).unwrap()]);
-            assert_eq!(texts(&file), ["a"]);
+            assert_eq!((texts(&file), file.warnings.len()), (vec!["a"], warning_count));
             assert!(warnings(&file).last().unwrap().starts_with("a: the file is cut off or damaged"), "{header} {cut}");
         }
     }
