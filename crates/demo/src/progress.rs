@@ -4,6 +4,7 @@ use std::{
     cell::OnceCell,
     io::{self, Read},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -16,6 +17,13 @@ const MANY_COMMENTS: usize = 20_000;
 /// It shows only for more than one frame.
 pub fn of_frames(frames: u64) -> ProgressBar {
     if frames > 1 { bar(frames, "{pos}/{len} frames") } else { ProgressBar::hidden() }
+}
+
+/// Shows, until it is dropped, that work of unknown length is going on.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }
 
 fn bar(length: u64, count: &str) -> ProgressBar {

@@ -14,12 +14,10 @@ use crate::{
 
 pub fn render(args: &Render) -> Result<()> {
     let format = Format::of(&args.output)?;
-    if (args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0)) && format.is_still() {
-        bail!(BadUsage("that kind of file holds one picture; for a clip, write a .gif or an .mp4".into()));
-    }
+    check_flags(args, &format)?;
     let start = args.play.view.time;
-    let mut video =
-        args.over.as_deref().map(|path| Video::probe(path, start, args.clip.duration, args.clip.fps)).transpose()?;
+    let duration = if format.is_still() { Some(0.0) } else { args.clip.duration };
+    let mut video = args.over.as_deref().map(|path| Video::probe(path, start, duration, args.clip.fps)).transpose()?;
     let usual_fps = if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS };
     let fps = format.playable_fps(video.as_ref().map_or(args.clip.fps.unwrap_or(usual_fps), |video| video.fps));
     let mut options = args.play.options(load::whole_inputs(&args.play.inputs)?);
@@ -35,7 +33,7 @@ pub fn render(args: &Render) -> Result<()> {
 
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
-        (Some(video), _) => video.seconds_to_cover(),
+        (Some(video), _) => video.seconds(),
         (None, Some(seconds)) => seconds,
         (None, None) if format == Format::Raw => 0.0,
         (None, None) => Clip::DEFAULT_SECONDS,
@@ -55,12 +53,13 @@ pub fn render(args: &Render) -> Result<()> {
     frame.accepts_batches = painter.has_gpu();
     let mut tally = Tally::new(frames > 1 && start > 0.0);
     let mut first_of_loop = None;
-    for index in 0..frames {
+    let most_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, Video::most_frames);
+    for index in 0..most_frames {
         if args.loops {
             // A flight across a map goes there and back.
             player.tour(1.0 - (1.0 - 2.0 * index as f64 / frames as f64).abs());
         } else if frames > 1 {
-            player.tour(index as f64 / (frames - 1) as f64);
+            player.tour((index as f64 / (frames - 1) as f64).min(1.0));
         }
         player.advance_to(start + index as f64 / fps);
         for warning in player.fill(&mut frame) {
@@ -73,7 +72,7 @@ pub fn render(args: &Render) -> Result<()> {
         }
         let written = sink.write(&frame, &mut painter);
         output::stop_if_interrupted().and(written)?;
-        progress.inc(1);
+        progress.set_position(frames.min(index + 1));
         if sink.is_full() {
             break;
         }
@@ -86,6 +85,25 @@ pub fn render(args: &Render) -> Result<()> {
         player.advance_to(start + frames as f64 / fps);
         player.fill(&mut frame);
         warn_of_jump([first, frame])?;
+    }
+    Ok(())
+}
+
+/// Refuses the flags that cannot take effect in this format.
+fn check_flags(args: &Render, format: &Format) -> Result<()> {
+    let asks_for_clip = args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0);
+    if format.is_still() && (asks_for_clip || args.clip.fps.is_some()) {
+        bail!(BadUsage(
+            "that kind of file holds one picture; for --duration, --fps or --loop, write a .gif or an .mp4".into()
+        ));
+    }
+    if *format == Format::Raw && !asks_for_clip && args.clip.fps.is_some() {
+        bail!(BadUsage("-o - writes one picture, so --fps needs --duration or --loop".into()));
+    }
+    if args.over.is_none() && !format.holds_alpha() && args.play.look.background.is_some_and(|color| color.a < 255) {
+        bail!(BadUsage(
+            "--background is transparent, and that kind of file is not; .mov, .webm and .mkv can be".into()
+        ));
     }
     Ok(())
 }

@@ -4,81 +4,123 @@ use std::{
     error::Error,
     fmt, fs,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering},
+    process,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::TempPath;
+use tempfile::TempDir;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// What the handler of Ctrl-C shares with the writers.
+struct Drafts {
+    open: usize,
+    is_interrupted: bool,
+}
+
+fn drafts() -> MutexGuard<'static, Drafts> {
+    static DRAFTS: Mutex<Drafts> = Mutex::new(Drafts { open: 0, is_interrupted: false });
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Ctrl-C was pressed while an output was being written.
 #[derive(Debug)]
 pub struct Interrupted;
 
+impl Interrupted {
+    const EXIT_STATUS: i32 = 130;
+}
+
 impl fmt::Display for Interrupted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted; nothing was written")
+        f.write_str("interrupted; the unfinished file was not written")
     }
 }
 
 impl Error for Interrupted {}
 
 pub fn stop_if_interrupted() -> Result<()> {
-    if INTERRUPTED.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
+    if drafts().is_interrupted { Err(Interrupted.into()) } else { Ok(()) }
 }
 
-/// The output goes to a draft, a temporary file beside the destination. `commit` renames it into place, and dropping
-/// deletes it.
+/// While a value of this type lives, Ctrl-C only asks the program to stop, so that the draft can be deleted first.
+#[derive(Debug)]
+struct DeferredExit;
+
+impl DeferredExit {
+    fn new() -> Self {
+        drafts().open += 1;
+        // A handler cannot be removed, so between two drafts the handler itself has to end the process.
+        let _ = ctrlc::set_handler(|| {
+            let mut drafts = drafts();
+            if drafts.open == 0 {
+                process::exit(Interrupted::EXIT_STATUS);
+            }
+            drafts.is_interrupted = true;
+        });
+        Self
+    }
+}
+
+impl Drop for DeferredExit {
+    fn drop(&mut self) {
+        drafts().open -= 1;
+    }
+}
+
+/// The output goes to a draft, in a temporary folder beside the destination. `commit` moves the draft into place, with
+/// any companion files that were written beside it, such as a playlist's segments. Dropping deletes them all.
 #[derive(Debug)]
 pub struct AtomicFile {
-    draft: TempPath,
+    // Fields are dropped in order, so the folder has gone before Ctrl-C can end the process again.
+    folder: TempDir,
+    _deferred_exit: DeferredExit,
+    draft: PathBuf,
     destination: PathBuf,
     as_given: PathBuf,
+    inputs: Vec<PathBuf>,
 }
 
 impl AtomicFile {
     pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        Self::create(path, inputs).with_context(|| format!("cannot write {}", path.display()))
+        Self::create(path, inputs).with_context(|| cannot_write(path))
     }
 
     fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if let Some(existing) = &existing {
-            ensure!(existing.is_file(), "it is not a plain file");
-            ensure!(
-                !inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)),
-                "it is an input"
-            );
-            ensure!(!existing.permissions().readonly(), "it is read-only");
-        }
+        ensure_replaceable(path, inputs)?;
         // Following a link replaces the file that it points to, and keeps the link.
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
+        let parent = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
 
-        // By default Ctrl-C would end the process at once, and leave the draft behind.
-        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+        let deferred_exit = DeferredExit::new();
+        let folder = tempfile::Builder::new().prefix(".multiplane-").tempdir_in(parent)?;
         let extension =
             path.extension().unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_alphanumeric(), "");
-        let suffix = format!(".{}", extension.to_lowercase());
-        let draft = tempfile::Builder::new()
-            .prefix(".multiplane-")
-            .suffix(&suffix)
-            .make_in(folder, |path| fs::File::create_new(path));
-        let draft = draft?.into_temp_path();
-        if let Some(existing) = existing {
+        let draft = folder.path().join("draft").with_extension(extension.to_lowercase());
+        fs::File::create_new(&draft)?;
+        if let Ok(existing) = fs::metadata(path) {
             fs::set_permissions(&draft, existing.permissions())?;
         }
-        Ok(Self { draft, destination, as_given: path.into() })
+        Ok(Self {
+            folder,
+            _deferred_exit: deferred_exit,
+            draft,
+            destination,
+            as_given: path.into(),
+            inputs: inputs.into(),
+        })
     }
 
-    /// Its file name is plain ASCII whatever the destination's is, and has the same extension.
+    /// The draft's file name is plain whatever the destination's is, and has the same extension.
     pub fn draft(&self) -> &Path {
         &self.draft
     }
 
+    pub fn destination(&self) -> &Path {
+        &self.destination
+    }
+
     pub fn failed(&self, cause: impl fmt::Display) -> anyhow::Error {
-        anyhow!("cannot write {}: {cause}", self.as_given.display())
+        anyhow!("{}: {cause}", cannot_write(&self.as_given))
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
@@ -86,9 +128,46 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> Result<()> {
-        let synced = fs::File::options().write(true).open(&self.draft).and_then(|file| file.sync_all());
-        synced.map_err(|error| self.failed(error))?;
+        let moves = self.prepare_moves().with_context(|| cannot_write(&self.as_given))?;
         stop_if_interrupted()?;
-        self.draft.persist(&self.destination).with_context(|| format!("cannot write {}", self.as_given.display()))
+        for (from, to) in moves {
+            fs::rename(from, to).map_err(|error| self.failed(error))?;
+        }
+        drop(self);
+        // Ctrl-C may have come during the renaming, too late to stop this file but in time to stop the next.
+        if drafts().is_interrupted {
+            process::exit(Interrupted::EXIT_STATUS);
+        }
+        Ok(())
     }
+
+    /// Flushes each file to the disk, and says where it goes. The draft is last, so it never names a missing companion.
+    fn prepare_moves(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let mut moves = Vec::new();
+        for entry in fs::read_dir(&self.folder)? {
+            let entry = entry?;
+            if entry.path() != self.draft {
+                let to = self.destination.with_file_name(entry.file_name());
+                ensure_replaceable(&to, &self.inputs).with_context(|| cannot_write(&to))?;
+                moves.push((entry.path(), to));
+            }
+        }
+        moves.push((self.draft.clone(), self.destination.clone()));
+        for (from, _) in &moves {
+            fs::File::options().write(true).open(from)?.sync_all()?;
+        }
+        Ok(moves)
+    }
+}
+
+fn ensure_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Ok(existing) = fs::metadata(path) else { return Ok(()) };
+    ensure!(existing.is_file(), "it is not a plain file");
+    ensure!(!inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)), "it is an input");
+    ensure!(!existing.permissions().readonly(), "it is read-only");
+    Ok(())
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

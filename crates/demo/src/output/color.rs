@@ -5,6 +5,8 @@
 
 use serde_json::Value;
 
+use super::light::Light;
+
 /// A way to turn RGB into YUV.
 #[derive(Clone, Copy, Debug)]
 pub struct Matrix {
@@ -73,13 +75,9 @@ impl Colors {
         }
     }
 
-    /// For HDR, the level of ordinary white by ITU-R BT.2408. Full white there would be dazzling.
-    pub fn hdr_white(&self) -> Option<f64> {
-        match self.transfer.as_str() {
-            "smpte2084" => Some(0.58),
-            "arib-std-b67" => Some(0.75),
-            _ => None,
-        }
+    /// `None` where sRGB can be drawn on the video as it is.
+    pub fn light(&self) -> Option<Light> {
+        Light::of(&self.transfer, &self.primaries)
     }
 
     /// How to store a picture of these colours in a video of this height.
@@ -98,22 +96,27 @@ impl Colors {
         Encoding { matrix, tagging }
     }
 
-    /// A filter that scales a picture of these colours, for a next filter that takes RGB.
-    pub fn scale_to_rgb(&self, size: [u32; 2]) -> String {
+    /// Completes a `scale` filter that is given a picture of these colours, for a next filter that takes RGB.
+    pub fn scale_to_rgb(&self, scale: &str) -> String {
         // Without these flags, colours come out up to three levels too dark.
-        format!("{}:flags=bicubic+accurate_rnd+full_chroma_int", self.scale(size))
+        format!("{}:flags=bicubic+accurate_rnd+full_chroma_int", self.reading(scale))
     }
 
-    /// Filters that scale a picture of these colours, for a next filter that takes YUV.
-    pub fn scale_to_yuv(&self, size: [u32; 2], matrix: Matrix) -> String {
-        format!("{}:out_color_matrix={}:out_range=tv,{}", self.scale(size), matrix.name, label(matrix))
+    /// Completes a `scale` filter that is given a picture of these colours, for a next filter that takes YUV.
+    pub fn scale_to_yuv(&self, scale: &str, matrix: Matrix) -> String {
+        format!("{}:out_color_matrix={}:out_range=tv,{}", self.reading(scale), matrix.name, label(matrix))
     }
 
-    fn scale(&self, [width, height]: [u32; 2]) -> String {
-        let Some(matrix) = self.matrix else { return format!("scale={width}:{height}") };
+    fn reading(&self, scale: &str) -> String {
+        let Some(matrix) = self.matrix else { return scale.into() };
         let range = if self.full_range { "pc" } else { "auto" };
-        format!("scale={width}:{height}:in_color_matrix={}:in_range={range}", matrix.name)
+        format!("{scale}:in_color_matrix={}:in_range={range}", matrix.name)
     }
+}
+
+/// A filter that stretches a picture to this size.
+pub fn scale([width, height]: [u32; 2]) -> String {
+    format!("scale={width}:{height}")
 }
 
 /// The colours of a video that we write. Its range is always the limited one, which every player reads correctly.

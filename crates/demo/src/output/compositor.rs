@@ -10,16 +10,16 @@ use multiplane_core::Frame;
 use multiplane_raster::Rasterizer;
 
 use super::{
-    Video,
     color::Matrix,
-    ffmpeg::Process,
     pipe::Pictures,
+    process::Process,
+    video::Video,
     yuv::{Planes, Weights},
 };
 use crate::painter::Painter;
 
 pub struct Compositor {
-    decoder: Process,
+    pub decoder: Process,
     decoded: Box<dyn Read + Send>,
     weights: Weights,
     width: usize,
@@ -31,7 +31,7 @@ pub struct Compositor {
 impl Compositor {
     /// `decoder` must write the video's pictures in `yuv420p`, and their size must be even.
     pub fn start(decoder: Command, matrix: Matrix, video: &Video) -> Result<Self> {
-        let (decoder, decoded) = Process::start_decoder(decoder)?;
+        let (decoder, decoded) = Process::start_reading(decoder)?;
         let [width, height] = video.shown_size.map(|side| side as usize);
         let (weights, pictures) = (Weights::of(matrix), Pictures::new(width * height * 3 / 2));
         let mut compositor = Self { decoder, decoded, weights, width, pictures, is_ready: false };

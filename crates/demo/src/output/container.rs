@@ -1,66 +1,177 @@
 //! What each kind of file that ffmpeg writes can hold, and the options that it needs.
 
-/// A kind of file, by its extension in lower case.
+use std::{fmt, path::Path, process::Command};
+
+/// Kinds of file that hold the same things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Still,
+    Animation,
+    Mp4,
+    QuickTime,
+    Matroska,
+    WebM,
+    Flv,
+    TransportStream,
+    BluRay,
+    Hls,
+    Dash,
+    Ogg,
+    Avi,
+    ProgramStream,
+    WindowsMedia,
+    Unknown,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Container(pub String);
+pub struct Container {
+    /// In lower case.
+    pub extension: String,
+    pub family: Family,
+}
+
+impl fmt::Display for Container {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, ".{}", self.extension)
+    }
+}
 
 impl Container {
-    pub fn extension(&self) -> &str {
-        &self.0
+    pub fn of(path: &Path) -> Self {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let family = match extension.as_str() {
+            "png" | "jpg" | "jpeg" | "bmp" | "tif" | "tiff" | "tga" | "ppm" | "qoi" => Family::Still,
+            "gif" | "webp" | "apng" => Family::Animation,
+            "mp4" | "m4v" | "f4v" => Family::Mp4,
+            "mov" => Family::QuickTime,
+            "mkv" => Family::Matroska,
+            "webm" => Family::WebM,
+            "flv" => Family::Flv,
+            "ts" | "mts" | "m2t" => Family::TransportStream,
+            "m2ts" => Family::BluRay,
+            "m3u8" => Family::Hls,
+            "mpd" => Family::Dash,
+            "ogv" | "ogg" => Family::Ogg,
+            "avi" => Family::Avi,
+            "mpg" | "mpeg" | "vob" => Family::ProgramStream,
+            "wmv" | "asf" => Family::WindowsMedia,
+            _ => Family::Unknown,
+        };
+        Self { extension, family }
     }
 
     pub fn is_still(&self) -> bool {
-        matches!(self.extension(), "png" | "jpg" | "jpeg" | "bmp" | "tif" | "tiff" | "tga" | "ppm" | "qoi")
+        self.family == Family::Still
     }
 
     /// Pictures, still or animated, have square pixels and no sound.
     pub fn is_picture(&self) -> bool {
-        self.is_still() || matches!(self.extension(), "gif" | "webp" | "apng")
+        matches!(self.family, Family::Still | Family::Animation)
     }
 
-    /// Whether it gets H.264 or VP9.
-    pub fn has_modern_codec(&self) -> bool {
-        matches!(self.extension(), "mp4" | "m4v" | "mov" | "mkv" | "webm" | "flv" | "ts")
+    /// Whether the container's codec has a place for colour tags.
+    pub fn holds_color_tags(&self) -> bool {
+        !matches!(self.family, Family::Avi | Family::ProgramStream | Family::WindowsMedia | Family::Ogg)
     }
 
-    /// Whether it gets a codec that has no place for colour tags.
-    pub fn has_old_codec(&self) -> bool {
-        matches!(self.extension(), "avi" | "mpg" | "mpeg" | "wmv")
+    pub fn holds_ten_bits(&self) -> bool {
+        self.holds_color_tags() && !self.is_picture() && !matches!(self.family, Family::Flv | Family::Unknown)
     }
 
-    /// With `keeps_alpha`, some get a lossless codec instead.
-    pub fn takes_crf(&self, keeps_alpha: bool) -> bool {
-        self.has_modern_codec() && !(keeps_alpha && matches!(self.extension(), "mov" | "mkv"))
-    }
-
-    pub fn holds_hdr(&self) -> bool {
-        self.has_modern_codec() && self.extension() != "flv"
-    }
-
-    /// A filter, with a comma after it, that cuts off an odd row or column where the codec cannot hold one at 4:2:0.
-    pub fn cropping(&self, size: [u32; 2]) -> String {
-        let [width, height] = size.map(|side| side - side % 2);
-        if [width, height] == size || self.extension() == "webm" {
-            return String::new();
+    pub fn holds_alpha(&self) -> bool {
+        match self.family {
+            Family::Still => !matches!(self.extension.as_str(), "jpg" | "jpeg" | "ppm"),
+            // Nothing is known of an unknown container, so ffmpeg is given the alpha.
+            Family::Animation | Family::QuickTime | Family::Matroska | Family::WebM | Family::Unknown => true,
+            _ => false,
         }
-        format!("crop={width}:{height}:0:0,")
     }
 
-    /// ffmpeg's options for this kind of file, where its defaults are poor.
-    pub fn options(&self, hdr: bool) -> &'static [&'static str] {
-        match self.extension() {
-            _ if self.is_still() => &["-frames:v", "1", "-update", "1"],
+    pub fn holds_chapters(&self) -> bool {
+        use Family::*;
+        matches!(self.family, Mp4 | QuickTime | Matroska | WebM | Ogg | WindowsMedia)
+    }
+
+    /// Whether sound of this codec can be copied in, and then be played. Some muxers take more than any player reads.
+    pub fn holds_sound(&self, codec: &str, sample_rate: u64) -> bool {
+        let is_pcm = codec.starts_with("pcm_") && !matches!(codec, "pcm_bluray" | "pcm_dvd");
+        let codecs: &[&str] = match self.family {
+            Family::QuickTime | Family::Matroska if is_pcm && !codec.ends_with("planar") => return true,
+            Family::Flv if codec == "mp3" => return matches!(sample_rate, 11025 | 22050 | 44100 | 48000),
+            Family::Mp4 => &["aac", "mp3", "mp2", "ac3", "eac3", "dts", "alac", "flac", "opus"],
+            Family::QuickTime => &["aac", "mp3", "mp2", "ac3", "eac3", "alac"],
+            Family::Matroska => &[
+                "aac", "mp3", "mp2", "mp1", "ac3", "eac3", "dts", "truehd", "mlp", "alac", "flac", "opus", "vorbis",
+                "tta", "wavpack", "wmav1", "wmav2", "wmapro", "adpcm_ms", "adpcm_ima_wav",
+            ],
+            Family::WebM => &["opus", "vorbis"],
+            Family::Flv => &["aac"],
+            Family::TransportStream => &["aac", "aac_latm", "mp3", "mp2", "ac3", "eac3", "dts", "opus"],
+            Family::BluRay => &["ac3", "eac3", "dts"],
+            Family::Hls | Family::Dash => &["aac", "mp3", "ac3", "eac3"],
+            Family::Ogg => &["opus", "vorbis", "flac"],
+            Family::Avi => &["mp3", "mp2", "ac3", "pcm_s16le", "pcm_s24le", "pcm_u8"],
+            Family::ProgramStream => &["mp3", "mp2", "ac3"],
+            Family::WindowsMedia => &["wmav1", "wmav2", "wmapro", "mp3"],
+            Family::Still | Family::Animation | Family::Unknown => &[],
+        };
+        codecs.contains(&codec)
+    }
+
+    /// The encoder that puts subtitles of this codec in the container, which may be `copy`.
+    pub fn subtitle_encoder(&self, codec: &str) -> Option<&'static str> {
+        let is_text = matches!(codec, "subrip" | "ass" | "ssa" | "mov_text" | "webvtt" | "text");
+        match (self.family, codec) {
+            (Family::Mp4 | Family::QuickTime, "mov_text")
+            | (Family::Mp4, "dvd_subtitle")
+            | (Family::Matroska, "subrip" | "ass" | "webvtt" | "dvd_subtitle" | "dvb_subtitle" | "hdmv_pgs_subtitle")
+            | (Family::WebM, "webvtt")
+            | (Family::TransportStream, "dvb_subtitle" | "dvb_teletext" | "arib_caption")
+            | (Family::BluRay, "hdmv_pgs_subtitle")
+            | (Family::ProgramStream, "dvd_subtitle") => Some("copy"),
+            (Family::Mp4 | Family::QuickTime, _) if is_text => Some("mov_text"),
+            (Family::Matroska, _) if is_text => Some("srt"),
+            (Family::WebM, _) if is_text => Some("webvtt"),
+            _ => None,
+        }
+    }
+
+    /// The last line of a whole playlist. ffmpeg does not notice when a playlist cannot be written.
+    pub fn last_line(&self) -> Option<&'static str> {
+        match self.family {
+            Family::Hls => Some("#EXT-X-ENDLIST"),
+            Family::Dash => Some("</MPD>"),
+            _ => None,
+        }
+    }
+
+    /// Ends a command with the muxer's options and the output's name. The command runs in the draft's folder, so ffmpeg
+    /// never interprets any part of the user's path.
+    pub fn add_output(&self, command: &mut Command, draft: &Path, destination: &Path) {
+        let name = draft.file_name().unwrap_or_default();
+        // Segments are named after their playlist, less the characters that mean something in a pattern or an address.
+        let is_special = |letter: char| letter.is_control() || "%$#?:\\&<>\"".contains(letter);
+        let stem = destination.file_stem().unwrap_or_default().to_string_lossy().replace(is_special, "_");
+        command.current_dir(draft.with_file_name(""));
+        match (self.family, self.extension.as_str()) {
+            (Family::Still, _) => command.args(["-frames:v", "1", "-update", "1"]),
             // These stand in for a GIF, which repeats.
-            "webp" => &["-loop", "0"],
-            "apng" => &["-plays", "0"],
+            (_, "webp") => command.args(["-loop", "0"]),
+            (_, "apng") => command.args(["-plays", "0"]),
+            // ffmpeg takes .m4v for an iPod's file, which refuses HEVC. Before 6.0 it calls FLAC in MP4 experimental.
             // With its index first, a file can play before all of it has arrived.
-            "mp4" | "m4v" | "mov" if hdr => &["-movflags", "+faststart", "-c:v", "hevc", "-tag:v", "hvc1"],
-            "mp4" | "m4v" | "mov" => &["-movflags", "+faststart"],
-            "mkv" | "ts" if hdr => &["-c:v", "hevc"],
-            // By default ffmpeg picks an obsolete codec for these, at 200 kilobits a second.
-            "flv" | "ts" => &["-c:v", "h264"],
-            _ if self.has_old_codec() => &["-q:v", "2"],
-            _ => &[],
+            (Family::Mp4, _) => command.args(["-f", "mp4", "-strict", "experimental", "-movflags", "+faststart"]),
+            (Family::QuickTime, _) => command.args(["-movflags", "+faststart"]),
+            (Family::Dash, _) => command
+                .args(["-init_seg_name", &format!("{stem}-$RepresentationID$.$ext$")])
+                .args(["-media_seg_name", &format!("{stem}-$RepresentationID$-$Number%05d$.$ext$")]),
+            // The hls muxer says nothing when a segment cannot be written, and the segment muxer does.
+            (Family::Hls, _) => {
+                command.args(["-f", "segment", "-segment_list"]).arg(name).arg(format!("./{stem}-%05d.ts"));
+                return;
+            }
+            _ => command,
         }
+        .arg(name);
     }
 }

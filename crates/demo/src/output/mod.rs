@@ -1,15 +1,20 @@
 //! Writes pictures and clips.
 
 mod atomic_file;
+mod codec;
 mod color;
 mod compositor;
 mod container;
-mod ffmpeg;
+mod encoder;
+mod light;
 mod overlay;
 mod palette;
 mod pictures;
 mod pipe;
+mod process;
+mod storage;
 pub mod subtitles;
+mod tracks;
 mod video;
 mod yuv;
 
@@ -21,8 +26,8 @@ use std::{
 use anyhow::{Result, bail};
 pub use atomic_file::{AtomicFile, Interrupted, stop_if_interrupted};
 use container::Container;
-pub use ffmpeg::Process;
 use multiplane_core::Frame;
+pub use process::Process;
 pub use video::Video;
 
 use crate::{cli::BadUsage, painter::Painter};
@@ -58,14 +63,18 @@ pub enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        Ok(match extension.as_str() {
+        let container = Container::of(path);
+        Ok(match container.extension.as_str() {
             _ if path == Path::new("-") => Self::Raw,
             "png" => Self::Png,
             "gif" => Self::Gif,
             "" => bail!(BadUsage(format!("{} needs an extension, such as .png, .gif or .mp4", path.display()))),
-            _ => Self::Ffmpeg(Container(extension)),
+            _ => Self::Ffmpeg(container),
         })
+    }
+
+    pub fn holds_alpha(&self) -> bool {
+        !matches!(self, Self::Ffmpeg(container) if !container.holds_alpha())
     }
 
     pub fn is_still(&self) -> bool {
@@ -92,25 +101,19 @@ impl Format {
         spec: FrameSpec,
         under: Option<&Video>,
     ) -> Result<Box<dyn Sink>> {
-        let is_lossless = spec.transparent && under.is_none();
-        if spec.crf.is_some() && !matches!(self, Self::Ffmpeg(container) if container.takes_crf(is_lossless)) {
-            bail!(BadUsage(
-                "--crf is for .mp4, .mov, .mkv, .webm, .flv and .ts; a transparent .mov or .mkv is lossless".into()
-            ));
+        if spec.crf.is_some() && !matches!(self, Self::Ffmpeg(_)) {
+            bail!(codec::crf_has_no_effect());
         }
-        let container = match (self, under) {
+        Ok(match (self, under) {
             (Self::Raw, Some(_)) => bail!(BadUsage("--over needs a file to write to".into())),
             (Self::Raw, None) if io::stdout().is_terminal() => {
                 bail!(BadUsage("-o - writes raw pixels; pipe them somewhere".into()))
             }
-            (Self::Raw, None) => return Ok(Box::new(io::stdout())),
-            (Self::Png, None) => return Ok(Box::new(pictures::Png::new(AtomicFile::new(path, inputs)?, spec))),
-            (Self::Gif, None) => return Ok(Box::new(pictures::Gif::new(AtomicFile::new(path, inputs)?, spec)?)),
-            (Self::Png, Some(_)) => &Container("png".into()),
-            (Self::Gif, Some(_)) => &Container("gif".into()),
-            (Self::Ffmpeg(container), _) => container,
-        };
-        Ok(Box::new(ffmpeg::Encoder::start(AtomicFile::new(path, inputs)?, container, spec, under)?))
+            (Self::Raw, None) => Box::new(io::stdout()),
+            (Self::Png, None) => Box::new(pictures::Png::new(AtomicFile::new(path, inputs)?, spec)),
+            (Self::Gif, None) => Box::new(pictures::Gif::new(AtomicFile::new(path, inputs)?, spec)?),
+            _ => Box::new(encoder::Encoder::start(path, inputs, spec, under)?),
+        })
     }
 }
 

@@ -17,6 +17,8 @@ const FRAMES_AHEAD: usize = 4;
 
 pub struct Playback {
     video: Video,
+    /// A probe of the whole file, which finds where a recording's clock jumps. The video plays in the meantime.
+    whole_probe: Option<Receiver<Result<Video>>>,
     size: [u32; 2],
     decoder: Option<Decoder>,
     /// The frame that is showing.
@@ -34,12 +36,18 @@ struct Decoder {
 impl Playback {
     /// Its frames are shrunk to fit `largest`.
     pub fn open(path: &Path, start: f64, largest: [u32; 2]) -> Result<Self> {
-        let video = Video::probe(path, start, None, None)?;
+        let video = Video::probe(path, start, Some(0.0), None)?;
         video.check_first_picture()?;
         let [own, largest] = [video.shown_size, largest].map(|size| size.map(f64::from));
         let scale = (largest[0] / own[0]).min(largest[1] / own[1]).min(1.0);
         let size = own.map(|side| (side * scale).round().max(1.0) as u32);
-        Ok(Self { video, size, decoder: None, picture: Vec::new() })
+        let whole_probe = video.can_hide_jumps().then(|| {
+            let (sender, receiver) = mpsc::channel();
+            let path = path.to_owned();
+            thread::spawn(move || sender.send(Video::probe(&path, start, None, None)));
+            receiver
+        });
+        Ok(Self { video, whole_probe, size, decoder: None, picture: Vec::new() })
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -48,6 +56,10 @@ impl Playback {
 
     /// Shows the frame of the player's moment. It says whether that was there yet; until it is, hold the player still.
     pub fn catch_up(&mut self, player: &mut Player) -> Result<bool> {
+        if let Some(Ok(Ok(video))) = self.whole_probe.as_ref().map(Receiver::try_recv) {
+            self.video = video;
+            self.decoder = None;
+        }
         let (time, fps) = (player.media_time(), self.video.fps);
         let is_near = |decoder: &Decoder| {
             let shown = decoder.start + f64::from(decoder.taken.saturating_sub(1)) / fps;

@@ -1,6 +1,10 @@
 //! Clips keep the colours of the video under them and of what we draw, with an ffmpeg from before 7.1 or after.
 
-use crate::{over::probe, workshop::*};
+use crate::{
+    over::{probe, with_video},
+    video::ffmpeg,
+    workshop::*,
+};
 
 pub const TESTS: Tests = crate::support::named![
     a_video_and_what_is_over_it_keep_their_colours_and_tags,
@@ -8,6 +12,9 @@ pub const TESTS: Tests = crate::support::named![
     a_codec_with_no_tags_gets_the_matrix_that_players_assume,
     a_clip_with_no_video_under_it_is_tagged_bt709,
     pictures_of_a_video_keep_their_colours,
+    colours_over_hdr_are_converted_to_its_curve_and_primaries,
+    hdr_is_tone_mapped_where_it_cannot_be_kept,
+    hdr_keeps_its_mastering_data,
 ];
 
 /// The video's colour is #c82828, and the square over its middle is #28c85a. These are their Y, U and V by the formulas
@@ -72,7 +79,7 @@ fn a_video_and_what_is_over_it_keep_their_colours_and_tags() {
         let workshop = with_flat_video(height, pixel_format, levels, stated);
         workshop.run("render scene.toml --over in.mkv --renderer cpu -o out.mp4");
         let case = format!("{height} rows of {pixel_format}, {stated}");
-        assert_near(stored_levels(&workshop, "out.mp4", height / 2 * 2), want, &case);
+        assert_near(stored_levels(&workshop, "out.mp4", height.next_multiple_of(2)), want, &case);
         assert_eq!(tags(&workshop, "out.mp4"), want_tags, "{case}");
         assert_ne!(probe(&workshop, "stream=color_range", "out.mp4"), "pc", "{case}");
     }
@@ -114,4 +121,46 @@ fn pictures_of_a_video_keep_their_colours() {
             assert_near(got, RGB, &format!("{name} of {stated}"));
         }
     }
+}
+
+/// BT.709's red at the reference white, as ten bits of Y, U and V, by the formulas of ITU-R BT.2087 and BT.2100.
+const HDR_REDS: [(&str, [u16; 3]); 2] = [("smpte2084", [392, 438, 608]), ("arib-std-b67", [360, 405, 705])];
+
+fn with_flat_hdr(transfer: &str, [y, u, v]: [u16; 3], encoding: &str) -> Workshop {
+    let tags = format!("setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc={transfer}");
+    with_video(&format!(
+        "color=s=64x64:d=0.1,format=yuv420p10le,geq=lum={y}:cb={u}:cr={v} -vf {tags} {encoding} in.mkv"
+    ))
+}
+
+fn colours_over_hdr_are_converted_to_its_curve_and_primaries() {
+    for (transfer, red) in HDR_REDS {
+        let workshop = with_flat_hdr(transfer, [64, 512, 512], "-c:v ffv1");
+        workshop.run("render a.xml --over in.mkv --opacity 0 --background #ff0000 --crf 0 -o out.mp4");
+        let planes = ffmpeg(&workshop, "-i out.mp4 -f rawvideo -");
+        let got = [0, 4, 5].map(|quarters| u16::from_le_bytes(planes.as_chunks().0[quarters * 32 * 32]));
+        assert!(got.iter().zip(red).all(|(got, want)| got.abs_diff(want) <= 4), "{transfer}: {got:?}");
+    }
+}
+
+fn hdr_is_tone_mapped_where_it_cannot_be_kept() {
+    for (transfer, red) in HDR_REDS {
+        let workshop = with_flat_hdr(transfer, red, "-c:v ffv1");
+        workshop.run("render a.xml --over in.mkv --opacity 0 -o out.png");
+        workshop.refuse("render a.xml --over in.mkv --opacity 0 -o out.flv", 0, "so it is tone-mapped");
+        assert_eq!(tags(&workshop, "out.flv"), "bt709,bt709,bt709");
+        // Shown as it is stored, this red would be a brown of about 136, 84, 56.
+        for [r, g, b, _] in [workshop.picture("out.png")[(9, 9)].0, crate::video::decode(&workshop, "out.flv")[0]] {
+            assert!(r > 225 && g.max(b) < 45, "{transfer}: {r}, {g}, {b}");
+        }
+    }
+}
+
+fn hdr_keeps_its_mastering_data() {
+    let display = "master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(40000000,50)";
+    let encoding = format!("-c:v libx265 -x265-params {display}:max-cll=1234,321");
+    let workshop = with_flat_hdr("smpte2084", [64, 512, 512], &encoding);
+    workshop.run("render a.xml --over in.mkv -o out.mp4");
+    let data = probe(&workshop, "frame_side_data=red_x,max_luminance,max_content,max_average", "out.mp4");
+    assert!(data.contains("34000/50000,40000000/10000") && data.contains("1234,321"), "{data}");
 }

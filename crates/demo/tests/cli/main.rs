@@ -4,13 +4,16 @@ mod art;
 mod chat;
 mod colors;
 mod comments;
+mod encoders;
 mod format_1;
 mod limits;
 mod machines;
 mod over;
+mod recordings;
 mod scenes;
 #[path = "../support/mod.rs"]
 mod support;
+mod tracks;
 mod video;
 mod workshop;
 
@@ -25,15 +28,26 @@ fn main() {
         (chat::TESTS, true),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (machines::TESTS, true),
+        (machines::UNIX_TESTS, cfg!(unix)),
         (machines::ADAPTER_TESTS, multiplane_render::Offscreen::new().is_ok()),
     ];
     let trials = sets
         .iter()
         .flat_map(|&(tests, available)| tests.iter().map(move |&(name, test)| support::trial(name, available, test)));
     // The prefix lets them be run alone, with another version of ffmpeg.
-    let ffmpeg_trials = [comments::FFMPEG_TESTS, chat::FFMPEG_TESTS, video::TESTS, over::TESTS, colors::TESTS]
-        .into_iter()
-        .flatten()
-        .map(|&(name, test)| support::trial(format!("ffmpeg::{name}"), ffmpeg, test));
+    let ffmpeg_sets = [
+        (comments::FFMPEG_TESTS, true),
+        (chat::FFMPEG_TESTS, true),
+        (video::TESTS, true),
+        (video::LINUX_TESTS, cfg!(target_os = "linux")),
+        (over::TESTS, true),
+        (colors::TESTS, true),
+        (recordings::TESTS, true),
+        (tracks::TESTS, true),
+        (encoders::TESTS, cfg!(unix)),
+    ];
+    let ffmpeg_trials = ffmpeg_sets.iter().flat_map(|&(tests, available)| {
+        tests.iter().map(move |&(name, test)| support::trial(format!("ffmpeg::{name}"), ffmpeg && available, test))
+    });
     support::run(trials.chain(ffmpeg_trials).chain(limits::trials()).chain(format_1::trials()).collect())
 }

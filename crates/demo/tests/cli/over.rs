@@ -1,6 +1,9 @@
 //! `--over` on videos as recorders and broadcasters make them.
 
-use crate::{video::decode, workshop::*};
+use crate::{
+    video::{decode, ffmpeg},
+    workshop::*,
+};
 
 pub const TESTS: Tests = crate::support::named![
     a_cut_starts_on_its_frame_far_from_any_keyframe,
@@ -12,11 +15,14 @@ pub const TESTS: Tests = crate::support::named![
     hdr_keeps_its_depth_and_gets_ordinary_white,
     subtitles_and_surround_sound_come_through,
     an_odd_size_plays_in_a_browser_as_it_arrives,
+    an_odd_last_row_and_column_are_kept,
+    anamorphic_and_turned_video_keeps_its_shape,
+    ten_bits_stay_ten_bits,
     a_gif_of_a_fast_video_keeps_time,
     comments_past_the_end_are_not_counted,
 ];
 
-fn with_video(options: &str) -> Workshop {
+pub fn with_video(options: &str) -> Workshop {
     let workshop = Workshop::new();
     workshop.write("a.xml", "<i><d p='0,1,25,16777215'>████</d></i>");
     workshop.write("a.srt", "1\n00:00:00,100 --> 00:00:00,400\nhello\n");
@@ -105,17 +111,19 @@ fn a_still_of_anamorphic_video_has_square_pixels() {
 fn hdr_keeps_its_depth_and_gets_ordinary_white() {
     let workshop =
         with_video("color=s=64x64:d=0.2 -vf setparams=color_trc=smpte2084 -pix_fmt yuv420p10le -c:v ffv1 in.mkv");
-    workshop.run("render a.xml --over in.mkv --background white -o out.mp4");
-    assert!(probe(&workshop, "stream=pix_fmt,color_transfer", "out.mp4").starts_with("yuv420p10le,smpte2084"));
-    // 58% of the PQ signal is the reference white of 203 nits.
-    assert!(decode(&workshop, "out.mp4")[0][1].abs_diff(148) <= 3);
+    for name in ["out.mp4", "out.m4v", "out.mov", "out.mkv", "out.webm", "out.ts"] {
+        workshop.run(&format!("render a.xml --over in.mkv --background white -o {name}"));
+        assert!(probe(&workshop, "stream=pix_fmt,color_transfer", name).starts_with("yuv420p10le,smpte2084"), "{name}");
+        // 58% of the PQ signal is the reference white of 203 nits.
+        assert!(decode(&workshop, name)[0][1].abs_diff(148) <= 3, "{name}");
+    }
 }
 
 fn an_odd_size_plays_in_a_browser_as_it_arrives() {
     let workshop = with_video("color=s=64x32:d=0.2,scale=63:31 -c:v ffv1 in.mkv");
     for (flags, stream) in [
-        ("--over in.mkv", "62,30,yuv420p"),
-        ("--size 63x31 --duration 0.1", "62,30,yuv420p"),
+        ("--over in.mkv", "64,32,yuv420p"),
+        ("--size 63x31 --duration 0.1", "64,32,yuv420p"),
         ("--size 1x1 --duration 0.1", "2,2,yuv420p"),
     ] {
         workshop.run(&format!("render a.xml {flags} -o out.mp4"));
@@ -126,6 +134,41 @@ fn an_odd_size_plays_in_a_browser_as_it_arrives() {
     }
     workshop.run("render a.xml --over in.mkv -o out.webm");
     assert_eq!(probe(&workshop, "stream=width,height,pix_fmt", "out.webm"), "63,31,yuv420p");
+}
+
+fn an_odd_last_row_and_column_are_kept() {
+    let edges = "format=yuv444p,scale=63:31,geq=lum=if(eq(X\\,62)+eq(Y\\,30)\\,235\\,16):cb=128:cr=128";
+    let workshop = with_video(&format!("color=s=64x32:d=0.04,{edges} -pix_fmt yuv420p -c:v ffv1 in.mkv"));
+    workshop.run("render a.xml --over in.mkv --opacity 0 --crf 5 -o out.mp4");
+    let pixels = decode(&workshop, "out.mp4");
+    let is_white = |x: usize, y: usize| pixels[64 * y + x][1] > 200;
+    assert_eq!([61, 62, 63].map(|x| is_white(x, 10)), [false, true, true]);
+    assert_eq!([29, 30, 31].map(|y| is_white(10, y)), [false, true, true]);
+}
+
+fn anamorphic_and_turned_video_keeps_its_shape() {
+    let workshop = with_video("color=white:s=48x32:d=0.2,setsar=4/3 in.mp4");
+    // This is the matrix in the track's header, whose first two rows are changed to a quarter turn.
+    let matrix = |rows: [i32; 5]| rows.map(|entry| (entry << 16).to_be_bytes()).concat();
+    let mut bytes = std::fs::read(workshop.path("in.mp4")).unwrap();
+    let at = bytes.windows(20).rposition(|window| window == matrix([1, 0, 0, 0, 1])).unwrap();
+    bytes[at..at + 20].copy_from_slice(&matrix([0, 1, 0, -1, 0]));
+    workshop.write("turned.mp4", bytes);
+    for (name, stream) in [("in.mp4", "48,32,4:3"), ("turned.mp4", "32,48,3:4")] {
+        workshop.run(&format!("render a.xml --over {name} --opacity 0 -o out.mp4"));
+        assert_eq!(probe(&workshop, "stream=width,height,sample_aspect_ratio", "out.mp4"), stream);
+        assert!(decode(&workshop, "out.mp4").iter().all(|pixel| pixel[1] > 240), "{name} has bars");
+    }
+}
+
+fn ten_bits_stay_ten_bits() {
+    // Level 502 lies halfway between two levels of eight bits.
+    let workshop = with_video("color=s=64x64:d=0.1,format=yuv420p10le,geq=lum=502:cb=512:cr=512 -c:v ffv1 in.mkv");
+    for name in ["out.mp4", "out.webm"] {
+        workshop.run(&format!("render a.xml --over in.mkv --opacity 0 --crf 0 -o {name}"));
+        assert_eq!(ffmpeg(&workshop, &format!("-i {name} -f rawvideo -"))[..2], 502_u16.to_le_bytes(), "{name}");
+    }
+    workshop.refuse("render a.xml --over in.mkv -o out.flv", 0, "warning: in.mkv has more than 8 bits");
 }
 
 fn a_gif_of_a_fast_video_keeps_time() {
@@ -142,7 +185,7 @@ fn comments_past_the_end_are_not_counted() {
 
 fn subtitles_and_surround_sound_come_through() {
     let workshop = with_video("color=s=64x32:d=0.5 -f lavfi -i anullsrc=cl=5.1(side):d=0.5 -i a.srt -c:a ac3 in.mkv");
-    for (name, streams) in [("out.mkv", "video audio,6 subtitle"), ("out.webm", "video audio,6")] {
+    for (name, streams) in [("out.mkv", "video audio,6 subtitle"), ("out.webm", "video audio,6 subtitle")] {
         workshop.run(&format!("render a.xml --over in.mkv -o {name}"));
         assert_eq!(probe(&workshop, "stream=codec_type,channels", name), streams);
     }

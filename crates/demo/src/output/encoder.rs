@@ -1,0 +1,130 @@
+//! Every format that ffmpeg writes.
+
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result};
+use multiplane_core::Frame;
+
+use super::{
+    AtomicFile, FrameSpec, Sink,
+    codec::{Installed, Needs, VideoEncoder},
+    color::{self, Colors},
+    compositor::Compositor,
+    container::{Container, Family},
+    overlay::Overlay,
+    pipe,
+    process::{self, Process},
+    storage::Storage,
+    tracks::Tracks,
+    video::Video,
+};
+use crate::painter::Painter;
+
+pub struct Encoder {
+    // Fields are dropped in order. The process is first, so that ffmpeg has stopped before its files and pictures go.
+    process: Process,
+    _tracks: Option<Tracks>,
+    file: AtomicFile,
+    container: Container,
+    compositor: Option<Compositor>,
+    under: Option<Video>,
+    is_full: bool,
+}
+
+impl Encoder {
+    pub fn start(path: &Path, inputs: &[PathBuf], spec: FrameSpec, under: Option<&Video>) -> Result<Self> {
+        let container = Container::of(path);
+        let file = AtomicFile::new(path, inputs)?;
+        let cannot_write = || format!("cannot write {}", path.display());
+        let installed = Installed::ask().with_context(cannot_write)?;
+        let needs = under.map_or(Needs { alpha: spec.transparent, ..Needs::default() }, |video| video.picture.needs());
+        let encoder = VideoEncoder::choose(&container, needs, spec.crf, &installed).with_context(cannot_write)?;
+
+        let overlay = under.map(|video| Overlay::new(video, &container, &encoder));
+        let compositor = overlay.as_ref().and_then(Overlay::compositor).transpose()?;
+        let mut command = process::ffmpeg();
+        let [width, height] = spec.size;
+        let pixel_format = if compositor.is_some() { "yuv420p" } else { "rgba" };
+        command.args(["-y", "-progress", "pipe:2", "-f", "rawvideo", "-pix_fmt", pixel_format]);
+        command.args(["-s", &format!("{width}x{height}"), "-framerate", &spec.fps.to_string(), "-i", "pipe:0"]);
+
+        let mut tracks = None;
+        if let (Some(video), Some(overlay)) = (under, overlay) {
+            if compositor.is_none() {
+                video.check_first_picture()?;
+            }
+            video.report_changes(&container, &encoder);
+            let planned = tracks.insert(Tracks::plan(video, &container, &installed).with_context(cannot_write)?);
+            video.add_input(&mut command);
+            command.args(&planned.inputs);
+            overlay.add_to(&mut command);
+            command.args(&planned.options);
+        } else {
+            add_pixel_filters(&mut command, &container, &encoder, spec);
+        }
+        encoder.add_to(&mut command, &container, under.map_or(&[], |video| &video.picture.mastering));
+        container.add_output(&mut command, file.draft(), file.destination());
+
+        let process = Process::start(command.stdin(Stdio::piped())).with_context(cannot_write)?;
+        process.child.stdin.iter().for_each(pipe::widen);
+        Ok(Self { process, _tracks: tracks, file, container, compositor, under: under.cloned(), is_full: false })
+    }
+
+    fn check_last_line(&self) -> Result<()> {
+        let Some(last_line) = self.container.last_line() else { return Ok(()) };
+        match fs::read(self.file.draft()) {
+            Ok(playlist) if playlist.trim_ascii_end().ends_with(last_line.as_bytes()) => Ok(()),
+            Ok(_) => Err(self.file.failed("ffmpeg did not finish the playlist; the disk may be full")),
+            Err(error) => Err(self.file.failed(error)),
+        }
+    }
+}
+
+/// Says how to store our frames when there is no video under them.
+fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &VideoEncoder, spec: FrameSpec) {
+    if spec.transparent && !container.holds_alpha() {
+        log::warn!("{container} has no transparency; .mov, .webm and .mkv do");
+    }
+    if !(container.is_picture() || container.family == Family::Unknown || encoder.is_lossless()) {
+        let storage = Storage::new(spec.size, &Colors::rgb(), spec.transparent, container, encoder);
+        let scaling = Colors::rgb().scale_to_yuv(&color::scale(spec.size), storage.encoding.matrix);
+        command.args(["-vf", &format!("{scaling},{}", storage.finishing())]);
+    }
+}
+
+impl Sink for Encoder {
+    fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
+        let Some(stdin) = &mut self.process.child.stdin else { return Ok(()) };
+        // ffmpeg stops reading when it has failed or has all that it needs. Waiting for the process tells which.
+        self.is_full = match &mut self.compositor {
+            Some(compositor) => {
+                !compositor.decode().map_err(|error| self.file.failed(error))? || {
+                    compositor.draw(frame, painter)?;
+                    compositor.send(stdin).is_err()
+                }
+            }
+            None => stdin.write_all(painter.paint(frame)?).is_err(),
+        };
+        Ok(())
+    }
+
+    fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        let ended = self.process.wait().map_err(|error| self.file.failed(error));
+        super::stop_if_interrupted().and(ended)?;
+        self.check_last_line()?;
+        if let Some(video) = self.under.as_ref().filter(|_| !self.container.is_still()) {
+            let decoder = self.compositor.as_ref().map_or(&self.process, |compositor| &compositor.decoder);
+            video.report_damage(self.process.log.frames, decoder.log.last_error());
+        }
+        self.file.commit()
+    }
+}

@@ -1,0 +1,102 @@
+//! Converts between sRGB and the HDR or wide gamut of a video, with filters that every build of ffmpeg has.
+//!
+//! Each conversion has three steps on 16-bit RGB: a curve to linear light, a matrix between the primaries, and a curve to
+//! the new signal. Linear 1 is the reference white of ITU-R BT.2408, which is 203 nits.
+
+type Matrix = [[f64; 3]; 3];
+
+/// The pixel format that the filters take and give.
+pub const WORKING_FORMAT: &str = "gbrap16le";
+
+/// A transfer function. The curves are ffmpeg expressions in `X`, which goes from 0 to 1 in a signal.
+#[derive(Clone, Copy)]
+struct Transfer {
+    is_hdr: bool,
+    from_linear: &'static str,
+    to_linear: &'static str,
+    /// The power that turns ordinary video's signal into this transfer's linear light.
+    ordinary_gamma: f64,
+}
+
+impl Transfer {
+    const ORDINARY: Self =
+        Self { is_hdr: false, from_linear: "pow(X,1/2.4)", to_linear: "pow(X,2.4)", ordinary_gamma: 2.4 };
+    /// PQ and HLG are as in ITU-R BT.2100.
+    const PQ: Self = Self {
+        is_hdr: true,
+        from_linear: "st(0,pow(X*0.0203,0.1593017578));pow((0.8359375+18.8515625*ld(0))/(1+18.6875*ld(0)),78.84375)",
+        to_linear: "st(0,pow(X,1/78.84375));pow(max(ld(0)-0.8359375,0)/(18.8515625-18.6875*ld(0)),6.277394636)/0.0203",
+        ordinary_gamma: 2.4,
+    };
+    /// HLG encodes the light of the scene, which a display raises to the power of 1.2.
+    const HLG: Self = Self {
+        is_hdr: true,
+        from_linear: "st(0,X*0.265);if(lt(ld(0),1/12),sqrt(3*ld(0)),0.17883277*log(12*ld(0)-0.28466892)+0.55991073)",
+        to_linear: "if(lt(X,0.5),X*X/3,(exp((X-0.55991073)/0.17883277)+0.28466892)/12)/0.265",
+        ordinary_gamma: 2.4 / 1.2,
+    };
+}
+
+const BT709_TO_BT2020: Matrix = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]];
+const BT2020_TO_BT709: Matrix = [[1.6605, -0.5876, -0.0729], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1188]];
+const BT709_TO_P3: Matrix = [[0.8225, 0.1775, 0.0], [0.0332, 0.9668, 0.0], [0.0171, 0.0724, 0.9105]];
+const P3_TO_BT709: Matrix = [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0982]];
+
+/// A transfer curve and primaries, of which at least one is far from sRGB's.
+#[derive(Clone, Copy)]
+pub struct Light {
+    transfer: Transfer,
+    /// The matrices from BT.709's primaries and back to them, for a wide gamut.
+    gamut: Option<[Matrix; 2]>,
+}
+
+impl Light {
+    /// Takes ffmpeg's names for a video's tags. Returns `None` if sRGB needs no conversion.
+    pub fn of(transfer: &str, primaries: &str) -> Option<Self> {
+        let transfer = match transfer {
+            "smpte2084" => Transfer::PQ,
+            "arib-std-b67" => Transfer::HLG,
+            _ => Transfer::ORDINARY,
+        };
+        let gamut = match primaries {
+            "bt2020" => Some([BT709_TO_BT2020, BT2020_TO_BT709]),
+            "smpte432" => Some([BT709_TO_P3, P3_TO_BT709]),
+            _ => None,
+        };
+        (transfer.is_hdr || gamut.is_some()).then_some(Self { transfer, gamut })
+    }
+
+    pub fn is_hdr(self) -> bool {
+        self.transfer.is_hdr
+    }
+
+    /// Filters that make sRGB colours look the same in this light.
+    pub fn convert_srgb(self) -> String {
+        let Transfer { from_linear, ordinary_gamma, .. } = self.transfer;
+        conversion(&format!("pow(X,{ordinary_gamma})"), self.gamut.map(|[widening, _]| widening), from_linear)
+    }
+
+    /// Filters that show this light in sRGB. HDR is tone-mapped: light above half of white rolls off toward full white.
+    pub fn convert_to_srgb(self) -> String {
+        let Transfer { is_hdr, to_linear, ordinary_gamma, .. } = self.transfer;
+        let decoding =
+            if is_hdr { format!("st(1,({to_linear}));if(lt(ld(1),0.5),ld(1),1-0.25/ld(1))") } else { to_linear.into() };
+        format!(
+            "{},setparams=color_primaries=bt709:color_trc=bt709,\
+             sidedata=delete:MASTERING_DISPLAY_METADATA,sidedata=delete:CONTENT_LIGHT_LEVEL",
+            conversion(&decoding, self.gamut.map(|[_, narrowing]| narrowing), &format!("pow(X,1/{ordinary_gamma})"))
+        )
+    }
+}
+
+fn conversion(decoding: &str, matrix: Option<Matrix>, encoding: &str) -> String {
+    let mixing = matrix.map_or(String::new(), |[[rr, rg, rb], [gr, gg, gb], [br, bg, bb]]| {
+        format!("colorchannelmixer=rr={rr}:rg={rg}:rb={rb}:gr={gr}:gg={gg}:gb={gb}:br={br}:bg={bg}:bb={bb},")
+    });
+    format!("format={WORKING_FORMAT},{},{mixing}{},format={WORKING_FORMAT}", lookup(decoding), lookup(encoding))
+}
+
+fn lookup(curve: &str) -> String {
+    let expression = format!("'round(maxval*({}))'", curve.replace('X', "(val/maxval)"));
+    format!("lutrgb=r={expression}:g={expression}:b={expression}")
+}

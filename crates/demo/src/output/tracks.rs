@@ -1,0 +1,272 @@
+//! Carries all but the picture from a video to the output: sound, subtitles, covers, attachments, chapters and tags.
+//!
+//! Each track is copied if the container holds it, converted if it can be, and otherwise left out with a warning.
+
+use std::{ffi::OsString, fs, process::Command};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{
+    codec::Installed,
+    container::{Container, Family},
+    process,
+    video::Video,
+};
+use crate::progress;
+
+/// Data tracks that only repeat the chapters, the timecode or the clock.
+const REDUNDANT_DATA: [&str; 4] = ["text", "tmcd", "ID3 ", "mebx"];
+
+/// The arguments for a command whose first input is our frames, and whose second is the video.
+#[derive(Default)]
+pub struct Tracks {
+    pub inputs: Vec<OsString>,
+    pub options: Vec<OsString>,
+    /// Holds the covers that have been taken out of the video.
+    scratch: Option<TempDir>,
+}
+
+impl Tracks {
+    pub fn plan(video: &Video, container: &Container, installed: &Installed) -> Result<Self> {
+        if container.is_picture() {
+            return Ok(Self::default());
+        }
+        let mut planner = Planner { video, container, installed, tracks: Self::default(), counts: Counts::default() };
+        let decodable = if streams_of(video, "audio").next().is_some() { decodable_codecs()? } else { Vec::new() };
+        for stream in streams_of(video, "audio") {
+            planner.add_sound(stream, &decodable)?;
+        }
+        streams_of(video, "subtitle").for_each(|stream| planner.add_subtitles(stream));
+        streams_of(video, "attachment").for_each(|stream| planner.add_attachment(stream));
+        for stream in streams_of(video, "video").filter(|stream| stream["index"] != video.stream["index"]) {
+            planner.add_cover(stream)?;
+        }
+        for stream in streams_of(video, "data") {
+            if !REDUNDANT_DATA.contains(&text(&stream["codec_tag_string"])) {
+                planner.leave_out(stream, "ffmpeg cannot carry data tracks over");
+            }
+        }
+        planner.add_tags();
+        Ok(planner.tracks)
+    }
+}
+
+/// How many inputs have been added, and how many tracks of each kind.
+#[derive(Default)]
+struct Counts {
+    inputs: usize,
+    sounds: usize,
+    subtitles: usize,
+    attachments: usize,
+    covers: usize,
+}
+
+struct Planner<'a> {
+    video: &'a Video,
+    container: &'a Container,
+    installed: &'a Installed,
+    tracks: Tracks,
+    counts: Counts,
+}
+
+impl Planner<'_> {
+    fn add_sound(&mut self, stream: &Value, decodable: &[String]) -> Result<()> {
+        let Self { container, video, .. } = *self;
+        let codec = text(&stream["codec_name"]);
+        let channels = stream["channels"].as_u64().unwrap_or(0);
+        let sample_rate = text(&stream["sample_rate"]).parse().unwrap_or(0);
+        let obstacle = if !decodable.iter().any(|name| name == codec) {
+            Some("ffmpeg cannot decode it")
+        } else if channels == 0 || sample_rate == 0 {
+            Some("it has no sound at the start of the file")
+        } else if container.family == Family::Flv && self.counts.sounds > 0 {
+            Some(".flv holds one sound track; .mkv and .mp4 hold more")
+        } else {
+            None
+        };
+        if let Some(obstacle) = obstacle {
+            self.leave_out(stream, obstacle);
+            return Ok(());
+        }
+
+        // Files of other kinds are often named .mp4 or .webm, so those names prove nothing.
+        let is_same_kind = *container == video.container && !matches!(container.family, Family::Mp4 | Family::WebM);
+        let can_change_form = is_same_kind || matches!(container.family, Family::TransportStream | Family::Hls);
+        let reason_to_encode = if !is_same_kind && !container.holds_sound(codec, sample_rate) {
+            Some(format!("{container} does not hold {codec}"))
+        } else if video.is_live_recording && !can_change_form && changes_form(video, stream) {
+            Some("its channels or its sample rate change".into())
+        } else {
+            None
+        };
+        let track = format!("a:{}", self.counts.sounds);
+        self.counts.sounds += 1;
+        self.add_option("-map", format!("1:{}", stream["index"]));
+        match reason_to_encode {
+            Some(reason) => self.encode_sound(stream, &track, channels, &reason)?,
+            None => self.add_option(format!("-c:{track}"), "copy"),
+        }
+        Ok(())
+    }
+
+    fn encode_sound(&mut self, stream: &Value, track: &str, channels: u64, reason: &str) -> Result<()> {
+        let encoders: &[&str] = match self.container.family {
+            Family::Unknown => return Ok(()),
+            Family::Matroska if text(&stream["codec_name"]).starts_with("pcm_") => &["flac"],
+            Family::WebM | Family::Ogg => &["libopus", "libvorbis"],
+            Family::BluRay | Family::Avi | Family::ProgramStream => &["ac3"],
+            Family::WindowsMedia => &["wmav2"],
+            _ => &["aac"],
+        };
+        let encoder = self.installed.first_of(encoders);
+        let encoder = encoder.with_context(|| format!("its sound needs an ffmpeg with {}", encoders.join(" or ")))?;
+        log::info!("{} is encoded again with {encoder}, since {reason}", self.describe(stream));
+        self.add_option(format!("-c:{track}"), encoder);
+        // Filling the gaps of a recording with silence keeps the sound with the picture.
+        let mut filters = String::from("aresample=async=1");
+        if matches!(encoder, "aac" | "libopus") {
+            // Players know only the usual layouts, and ffmpeg's default bit rate is audibly low.
+            filters += ",aformat=channel_layouts=7.1|5.1|stereo|mono";
+            self.add_option(format!("-b:{track}"), format!("{}k", 96 * channels.min(6)));
+        }
+        self.add_option(format!("-filter:{track}"), filters);
+        Ok(())
+    }
+
+    fn add_subtitles(&mut self, stream: &Value) {
+        let codec = text(&stream["codec_name"]);
+        let Some(encoder) = self.container.subtitle_encoder(codec) else {
+            let is_held_by_matroska = Container::of("a.mkv".as_ref()).subtitle_encoder(codec).is_some();
+            let remedy = if is_held_by_matroska { "; .mkv does" } else { "" };
+            return self.leave_out(stream, &format!("{} does not hold it{remedy}", self.container));
+        };
+        if encoder != "copy" && matches!(codec, "ass" | "ssa") {
+            log::warn!("{} loses its styles and positions; .mkv keeps them", self.describe(stream));
+        }
+        // Before 7.0, ffmpeg reads an input ahead to its next subtitle, and holds all the pictures and sound on the way.
+        // So subtitles get an input of their own, except in a live recording, where that input's clock could differ.
+        let input = if self.video.is_live_recording { 1 } else { 2 };
+        if input == 2 && self.counts.subtitles == 0 {
+            let mut command = Command::new("");
+            self.video.add_input(&mut command);
+            self.add_input(command.get_args().map(OsString::from));
+        }
+        self.add_option("-map", format!("{input}:{}", stream["index"]));
+        self.add_option(format!("-c:s:{}", self.counts.subtitles), encoder);
+        self.counts.subtitles += 1;
+    }
+
+    fn add_attachment(&mut self, stream: &Value) {
+        if self.container.family != Family::Matroska {
+            return self.leave_out(stream, "only .mkv holds attachments");
+        }
+        self.add_option("-map", format!("1:{}", stream["index"]));
+        self.counts.attachments += 1;
+    }
+
+    /// A cover goes through a file, because Matroska takes it only as an attachment, and a cut would drop it from MP4.
+    fn add_cover(&mut self, stream: &Value) -> Result<()> {
+        let kind = match text(&stream["codec_name"]) {
+            _ if stream["disposition"]["attached_pic"] != 1 => Err("only the first picture track is drawn over"),
+            _ if !matches!(self.container.family, Family::Mp4 | Family::Matroska) => {
+                Err("only .mp4 and .mkv hold a cover")
+            }
+            "mjpeg" => Ok(("jpg", "image/jpeg")),
+            "png" => Ok(("png", "image/png")),
+            _ => Err("a cover must be a JPEG or a PNG"),
+        };
+        let Ok((extension, media_type)) = kind.inspect_err(|obstacle| self.leave_out(stream, obstacle)) else {
+            return Ok(());
+        };
+        let mut command = process::ffmpeg();
+        command.arg("-i").arg(&self.video.url).args(["-map", &format!("0:{}", stream["index"])]);
+        command.args(["-c", "copy", "-frames:v", "1", "-f", "image2pipe", "pipe:1"]);
+        let scratch = self.tracks.scratch.take().map_or_else(tempfile::tempdir, Ok)?;
+        let path = scratch.path().join(format!("{}.{extension}", stream["index"]));
+        fs::write(&path, process::output_of(command)?)?;
+        self.tracks.scratch = Some(scratch);
+
+        if self.container.family == Family::Matroska {
+            let name = stream["tags"]["filename"].as_str().map_or(format!("cover.{extension}"), String::from);
+            let metadata = format!("-metadata:s:t:{}", self.counts.attachments);
+            self.counts.attachments += 1;
+            self.add_option("-attach", path);
+            self.add_option(&metadata, format!("mimetype={media_type}"));
+            self.add_option(&metadata, format!("filename={name}"));
+        } else {
+            let offset = format!("{}us", self.video.preroll_micros());
+            let input = self.add_input(["-itsoffset".into(), offset.into(), "-i".into(), path.into()]);
+            self.counts.covers += 1;
+            self.add_option("-map", input.to_string());
+            self.add_option(format!("-c:v:{}", self.counts.covers), "copy");
+            self.add_option(format!("-disposition:v:{}", self.counts.covers), "attached_pic");
+        }
+        Ok(())
+    }
+
+    fn add_tags(&mut self) {
+        let Self { container, video, .. } = *self;
+        self.add_option("-map_metadata", "1");
+        for key in ["language", "title", "timecode"] {
+            if let Some(value) = video.stream["tags"][key].as_str() {
+                self.add_option("-metadata:s:v:0", format!("{key}={value}"));
+            }
+        }
+        let has_chapters = video.report["chapters"].as_array().is_some_and(|chapters| !chapters.is_empty());
+        if has_chapters && !container.holds_chapters() {
+            log::warn!("{}: its chapters are left out: {container} holds none", video.path.display());
+        }
+    }
+
+    /// Returns the input's number.
+    fn add_input(&mut self, arguments: impl IntoIterator<Item = OsString>) -> usize {
+        self.tracks.inputs.extend(arguments);
+        self.counts.inputs += 1;
+        self.counts.inputs + 1
+    }
+
+    fn add_option(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
+        self.tracks.options.extend([name.into(), value.into()]);
+    }
+
+    fn leave_out(&self, stream: &Value, reason: &str) {
+        log::warn!("{} is left out: {reason}", self.describe(stream));
+    }
+
+    fn describe(&self, stream: &Value) -> String {
+        let names = [&stream["tags"]["filename"], &stream["codec_name"], &stream["codec_tag_string"]];
+        let name = names.into_iter().find_map(Value::as_str).unwrap_or_default();
+        format!("{}: {} track {} ({name})", self.video.path.display(), text(&stream["codec_type"]), stream["index"])
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn streams_of<'a>(video: &'a Video, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    video.report["streams"].as_array().into_iter().flatten().filter(move |stream| stream["codec_type"] == kind)
+}
+
+fn decodable_codecs() -> Result<Vec<String>> {
+    let mut command = process::ffmpeg();
+    command.arg("-codecs");
+    let listing = process::output_of(command)?;
+    let listing = String::from_utf8_lossy(&listing);
+    let decodable = listing.lines().filter(|line| line.starts_with(" D"));
+    Ok(decodable.filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect())
+}
+
+/// Most containers state the form of a sound track once, so a copy would be noise after a change. ffmpeg finds such a
+/// change by failing there, when it may not rebuild its filters.
+fn changes_form(video: &Video, stream: &Value) -> bool {
+    let _spinner = progress::spinner("checking the sound");
+    let mut command = process::ffmpeg();
+    command.args(["-reinit_filter:a", "0"]);
+    video.add_input(&mut command);
+    video.add_cut(&mut command);
+    command.args(["-map", &format!("0:{}", stream["index"]), "-f", "null", "-"]);
+    process::output_of(command).is_err()
+}

@@ -1,0 +1,71 @@
+//! The filters that make a video steady: one size, one pixel format, progressive, and one rate from time 0.
+//!
+//! The order is: cut off the preroll, scale to fit, letterbox, deinterlace, and repeat or drop frames. Scaling comes
+//! before deinterlacing because only the scaler and the padder cope with a picture that changes size.
+
+use super::{PREROLL_SECONDS, Video};
+use crate::output::{color::Matrix, light};
+
+/// A picture whose shape is within this factor of the first is stretched to fit, as 1920 x 1088 is to 1920 x 1080.
+const SAME_SHAPE: f64 = 1.02;
+/// The deinterlacer refuses smaller pictures.
+const SMALLEST_INTERLACED_SIDE: u32 = 8;
+
+impl Video {
+    /// Filters that give the picture at its stored size, in the limited range of this matrix.
+    pub(in crate::output) fn in_yuv(&self, matrix: Matrix, pixel_format: &str) -> String {
+        let size = self.picture.stored_size;
+        self.steadied(
+            self.preroll(),
+            size,
+            &self.picture.colors.scale_to_yuv(&self.fitting(size), matrix),
+            pixel_format,
+        )
+    }
+
+    /// Filters that give the picture in sRGB at this size.
+    pub(in crate::output) fn in_srgb(&self, size: [u32; 2]) -> String {
+        self.in_srgb_after(self.preroll(), size)
+    }
+
+    pub(super) fn in_srgb_after(&self, preroll: f64, size: [u32; 2]) -> String {
+        let scaling = self.picture.colors.scale_to_rgb(&self.fitting(size));
+        let pixel_format = if self.picture.has_alpha { "gbrap" } else { "gbrp" };
+        let Some(light) = self.picture.colors.light() else {
+            return self.steadied(preroll, size, &scaling, pixel_format);
+        };
+        let steadied = self.steadied(preroll, size, &scaling, light::WORKING_FORMAT);
+        format!("{steadied},{},scale,format={pixel_format}", light.convert_to_srgb())
+    }
+
+    /// A `scale` filter that fits each picture inside `size`, where the video's first shape fills that size.
+    fn fitting(&self, [width, height]: [u32; 2]) -> String {
+        let widening = format!("(dar/{})", self.picture.shape());
+        let side = |full: u32, share: &str| {
+            format!("'if(lt({share},1/{SAME_SHAPE}),min({full},max(2,2*round({full}*{share}/2))),{full})'")
+        };
+        format!("scale=w={}:h={}:eval=frame:interl=-1", side(width, &widening), side(height, &format!("1/{widening}")))
+    }
+
+    fn steadied(&self, preroll: f64, [width, height]: [u32; 2], scaling: &str, pixel_format: &str) -> String {
+        let mut filters = vec![without_preroll(preroll)];
+        filters.extend(self.picture.unflagged_first_field.map(|field| format!("setfield={field}")));
+        filters.push(format!("{scaling},format={pixel_format}"));
+        // A top bar of whole fours of rows leaves both fields of the brightness and of the colour in their places.
+        filters.push(format!("pad={width}:{height}:(ow-iw)/2:4*round((oh-ih-1)/8):eval=frame"));
+        if width.min(height) >= SMALLEST_INTERLACED_SIDE {
+            // A broadcast can turn interlaced at any frame. Progressive frames pass through untouched.
+            filters.push("bwdif=mode=send_field:deint=interlaced".into());
+        }
+        // Comments must move on while the video holds a frame.
+        filters.push(format!("fps={}:start_time=0", self.fps));
+        filters.join(",")
+    }
+}
+
+/// Filters that put the end of the preroll at time 0. The last of the preroll stays, since it may hold the first picture.
+pub(super) fn without_preroll(preroll: f64) -> String {
+    let trimming =
+        if preroll > PREROLL_SECONDS { format!("trim=start={:.6},", preroll - PREROLL_SECONDS) } else { String::new() };
+    format!("{trimming}settb=AVTB,setpts=PTS-{}", (preroll * 1e6).round())
+}
