@@ -15,7 +15,7 @@ pub struct HecsGame<T = Transform> {
     /// Your layers and images. Its size follows the window.
     pub stage: Stage,
     /// Whether to log a warning for each mistake that would otherwise be silent: an entity with another transform type
-    /// than `T`, or a still sprite that was edited without `touch`. By default it is on in debug builds only.
+    /// than `T`, a still sprite that was edited without `touch`, or a label that is never typeset. By default it is on in debug builds only.
     pub report_mistakes: bool,
     mistakes: MistakeFinder,
     step_systems: Vec<System>,
@@ -68,13 +68,13 @@ impl<T: WriteTransform> Game for HecsGame<T> {
     fn frame(&mut self, context: &mut Context, frame: &mut Frame) {
         context.fit(&mut self.stage);
         present::<T>(&mut self.world, &mut self.stage, context.dt(), context.alpha());
+        for system in &mut self.frame_systems {
+            system(&mut self.world, &mut self.stage, context);
+        }
         if self.report_mistakes {
             for mistake in self.mistakes.check::<T>(&self.world, &self.stage) {
                 log::warn!("{mistake}");
             }
-        }
-        for system in &mut self.frame_systems {
-            system(&mut self.world, &mut self.stage, context);
         }
         extract::<T>(&self.world, &self.stage, frame);
     }

@@ -4,8 +4,8 @@ use crate::{TextStyle, Typesetter, cache::fresh_number, style::within};
 
 /// Text in the world or on the screen. It is drawn by a [`Sprite`], which gives its layer, anchor, z and tint.
 ///
-/// With hecs, spawn it beside a transform, and `Typesetter::update` does the rest; it adds a default sprite if there is
-/// none. Otherwise call [`Typesetter::update_label`].
+/// With hecs, spawn it beside a transform, and `Typesetter::update` does the rest; it adds a sprite if there is none,
+/// on the layer of the label's `Parent`. Otherwise call [`Typesetter::update_label`].
 #[derive(Clone, Debug)]
 pub struct Label {
     text: String,
@@ -31,6 +31,8 @@ struct TypesetLabel {
 impl Label {
     /// In the default style.
     pub fn new(text: impl Into<String>) -> Self {
+        #[cfg(feature = "hecs")]
+        crate::ecs::expect_typesetting();
         Self { text: text.into(), style: TextStyle::default(), revision: fresh_number() }
     }
 

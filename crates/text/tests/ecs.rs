@@ -99,3 +99,37 @@ fn a_label_sizes_its_sprite_and_follows_its_text() {
         assert_eq!((game.world.get::<&Sprite>(label).unwrap().size[0] / 24.0) as usize, glyphs);
     }
 }
+
+#[test]
+fn a_child_label_is_on_its_parents_layer_until_it_is_given_one() {
+    let (mut game, button) = Game::with((Transform::at([100.0, 30.0]),));
+    let hud = game.stage.layers.add_in_front_of(LayerId::TIP, Layer::new("hud").with_screen_anchor([0.0; 2])).unwrap();
+    game.world.insert_one(button, Sprite::solid(Color::BLACK, [80.0, 40.0]).with_layer(hud)).unwrap();
+    let label = game.world.spawn((Transform::default(), Label::new("Play"), Parent::new(button)));
+    let tinted = Sprite::solid(Color::rgb(255, 0, 0), [0.0; 2]);
+    let second = game.world.spawn((Transform::default(), Label::new("!"), tinted, Parent::new(label)));
+    game.picture();
+    let layers = |game: &mut Game| {
+        game.frame();
+        [label, second].map(|entity| game.world.get::<&Sprite>(entity).unwrap().layer)
+    };
+    assert_eq!(layers(&mut game), [hud; 2]);
+    game.world.get::<&mut Sprite>(button).unwrap().layer = LayerId::EFFECT;
+    assert_eq!(layers(&mut game), [LayerId::EFFECT; 2]);
+    game.world.get::<&mut Sprite>(label).unwrap().layer = LayerId::TIP;
+    assert_eq!(layers(&mut game), [LayerId::TIP; 2]);
+}
+
+#[test]
+fn a_label_that_is_never_typeset_is_reported_once() {
+    let (mut game, _) = Game::saying("Hello");
+    let mut finder = MistakeFinder::default();
+    for _ in 0..3 {
+        game.world.spawn((Transform::default(), Label::new("new")));
+        assert_eq!(finder.check::<Transform>(&game.world, &game.stage), []);
+        game.frame();
+    }
+    let forgotten = game.world.spawn((Transform::default(), Label::new("never")));
+    let found: Vec<_> = (0..4).flat_map(|_| finder.check::<Transform>(&game.world, &game.stage)).collect();
+    assert!(found.len() == 1 && found[0].entity() == forgotten && found[0].to_string().contains("Typesetter::update"));
+}

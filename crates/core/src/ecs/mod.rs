@@ -31,7 +31,7 @@ pub use self::{
     extract::{extract, seen_at},
     gizmos::debug_shapes,
     mistakes::{Mistake, MistakeFinder},
-    parent::{Parent, world_transform},
+    parent::{Parent, ancestry, world_transform},
     pick::pick,
     poses::Uninterpolated,
     schedule::{present, tick, update},

@@ -57,8 +57,8 @@ pub fn world_transform<T: ReadTransform>(world: &World, entity: Entity) -> Optio
     Families { world, stage: None, camera: None }.pose::<T>(entity)
 }
 
-/// The entity, its parent, and so on.
-pub(super) fn ancestry(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+/// An entity, its [`Parent`], that one's parent, and so on. The chain ends after 32 ancestors.
+pub fn ancestry(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
     let parent_of = |&child: &Entity| Some(world.get::<&Parent>(child).ok()?.entity);
     std::iter::successors(Some(entity), parent_of).take(DEPTH_LIMIT + 1)
 }

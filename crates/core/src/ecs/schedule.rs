@@ -6,7 +6,7 @@ use super::tracking::Tracking;
 
 use super::systems;
 use crate::{
-    scene::{ReadTransform, WriteTransform},
+    scene::{Flash, ReadTransform, WriteTransform},
     stage::Stage,
 };
 
@@ -33,7 +33,7 @@ pub fn tick<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
 }
 
 /// Call it once a displayed frame, `dt` seconds after the last. It moves the clock, the cameras, drifting props
-/// and comments, and writes to none of the host's components.
+/// and comments, and never writes to the host's transforms.
 ///
 /// `alpha` is the part of a physics step that has passed since the last [`tick`], from 0 to 1. Pass 1 if you never tick.
 ///
@@ -57,6 +57,9 @@ pub fn tick<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
 /// assert_eq!(world.get::<&Camera>(camera).unwrap().position, [15.0, 0.0]);
 /// ```
 pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, alpha: f64) {
+    if let Some(rewind) = stage.rewind() {
+        world.query_mut::<&mut Flash>().into_iter().for_each(|flash| rewind.carry(&mut flash.start));
+    }
     stage.advance(dt);
     stage.set_alpha(alpha);
     systems::follow::<T>(world, stage, dt);

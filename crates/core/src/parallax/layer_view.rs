@@ -25,7 +25,9 @@ pub struct LayerView {
 impl View {
     /// Where a layer lies in this view.
     pub fn layer(&self, layer: &Layer) -> LayerView {
-        let (Parallax { origin, autoscroll, limits, .. }, factor) = (layer.parallax, layer.factor_under(self.motion));
+        let Parallax { origin, limits, .. } = layer.parallax;
+        let factor = layer.factor_under(self.motion);
+        let autoscrolled = layer.autoscrolled_at(self.time);
         let tiling = Tiling::of(layer, self.wrap);
         let mut projection = self.projection;
         let (mut opacity, mut fog, mut blur) = (1.0, None, None);
@@ -53,7 +55,7 @@ impl View {
         let half = projection.half_extent();
         for axis in 0..2 {
             let [first, last] = center_range(limits.min[axis], limits.max[axis], half[axis]);
-            let scrolled = finite_or(projection.center[axis] - autoscroll[axis] * self.time, 0.0);
+            let scrolled = finite_or(projection.center[axis] - autoscrolled[axis], 0.0);
             projection.center[axis] = clamp(scrolled, first, last);
         }
         let grids = match layer.screen_anchor {

@@ -7,7 +7,7 @@ use crate::{
 };
 
 settings! {
-    Layer(name: String) = Self { name, ..Self::new("") } => {
+    Layer(name: String) = Self::new("").with_name(name) => {
         parallax: Parallax,
         repeat: Repeat,
         screen_anchor: Option<Pair>,

@@ -1,7 +1,7 @@
 use crate::{
     frame::Color,
     math::{Rect, finite_or, per_axis},
-    scene::{Parallax, Repeat},
+    scene::{Parallax, Repeat, tiles::Unseen},
 };
 
 /// A plane of sprites that scroll together.
@@ -39,6 +39,16 @@ pub struct Layer {
     pub blur: bool,
     /// The [`material`](crate::Sprite::material) of what is on it and has none of its own.
     pub material: u32,
+    /// `None` until the stage's clock has first moved on with this layer in it.
+    autoscrolled: Unseen<Option<Autoscrolled>>,
+}
+
+/// The distance that autoscroll had covered at a time, and the speed at which it has gone on since.
+#[derive(Clone, Copy, Debug)]
+struct Autoscrolled {
+    distance: [f64; 2],
+    time: f64,
+    speed: [f64; 2],
 }
 
 impl Layer {
@@ -59,6 +69,7 @@ impl Layer {
             fog: true,
             blur: true,
             material: 0,
+            autoscrolled: Unseen(None),
         }
     }
 
@@ -76,6 +87,33 @@ impl Layer {
     #[must_use]
     pub fn with_depth(self, depth: f64) -> Self {
         Self { depth: Some(depth), parallax: Parallax { factor: [1.0 / depth; 2], ..self.parallax }, ..self }
+    }
+
+    /// How far [`Parallax::autoscroll`] has carried the layer at a time on the stage's clock. While the speed has never
+    /// changed, that is the speed times the time.
+    pub fn autoscrolled_at(&self, time: f64) -> [f64; 2] {
+        let unchanged = Autoscrolled { distance: [0.0; 2], time: 0.0, speed: self.parallax.autoscroll };
+        let since = self.autoscrolled.0.unwrap_or(unchanged);
+        per_axis(|axis| since.distance[axis] + finite_or(since.speed[axis] * (time - since.time), 0.0))
+    }
+
+    /// Makes autoscroll go on from `distance` at `time`, at the present speed. A saved game uses this to restore what
+    /// [`autoscrolled_at`](Self::autoscrolled_at) gave.
+    pub fn set_autoscrolled(&mut self, distance: [f64; 2], time: f64) {
+        let distance = distance.map(|length| finite_or(length, 0.0));
+        let time = finite_or(time, 0.0);
+        self.autoscrolled = Unseen(Some(Autoscrolled { distance, time, speed: self.parallax.autoscroll }));
+    }
+
+    /// Lets a changed autoscroll speed take over at `time`, from where the old speed has carried the layer.
+    pub(crate) fn take_up_autoscroll(&mut self, time: f64) {
+        match self.autoscrolled.0 {
+            None => self.set_autoscrolled([0.0; 2], 0.0),
+            Some(since) if since.speed != self.parallax.autoscroll => {
+                self.set_autoscrolled(self.autoscrolled_at(time), time);
+            }
+            Some(_) => {}
+        }
     }
 
     /// 1 over its depth, which is finite even for the sky.

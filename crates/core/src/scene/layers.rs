@@ -82,6 +82,10 @@ impl Layers {
         self.order.iter().map(|&id| (id, &self[id]))
     }
 
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Layer> {
+        self.slots.iter_mut().flatten().map(|(_, layer)| layer)
+    }
+
     pub(crate) fn slots(&self) -> &[Option<(LayerId, Layer)>] {
         &self.slots
     }

@@ -11,7 +11,7 @@ pub struct Parallax {
     pub factor: [f64; 2],
     /// The camera position at which the layer is seen just as it was authored.
     pub origin: [f64; 2],
-    /// Units a second that the layer slides by itself.
+    /// Units a second that the layer slides by itself. After a change, the layer goes on from where it is.
     pub autoscroll: [f64; 2],
     /// The part of the layer that may show. At its edge the layer stops scrolling and moves with the camera, so the
     /// end of a backdrop is never seen. An infinite side is open.

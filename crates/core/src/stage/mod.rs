@@ -44,12 +44,31 @@ pub struct Stage {
     pub motion: f64,
     /// Fades, wipes and the like. Later ones are drawn over earlier ones.
     pub transitions: Vec<Transition>,
-    /// The clock of autoscroll and animations, in seconds.
+    /// The clock of autoscroll and animations, in seconds. Set it back to load a saved game: flashes and transitions
+    /// that began after that moment carry on as they were, and do not play again.
     pub time: f64,
+    /// The time that the last [`advance`](Self::advance) reached.
+    advanced_to: f64,
     /// What the ECS systems remember about entities.
     pub(crate) tracking: AnySlot,
     /// Working memory for extraction, kept so that a steady frame allocates nothing.
     pub(crate) scratch: AnyPool,
+}
+
+/// A jump back of the stage's clock.
+#[derive(Clone, Copy)]
+pub(crate) struct Rewind {
+    from: f64,
+    to: f64,
+}
+
+impl Rewind {
+    /// Moves an effect's start back with the clock, if the clock would otherwise reach that start a second time.
+    pub fn carry(self, start: &mut f64) {
+        if self.to < *start && *start <= self.from {
+            *start -= self.from - self.to;
+        }
+    }
 }
 
 impl Stage {
@@ -70,6 +89,7 @@ impl Stage {
             motion: 1.0,
             transitions: Vec::new(),
             time: 0.0,
+            advanced_to: 0.0,
             tracking: AnySlot::default(),
             scratch: AnyPool::default(),
         }
@@ -77,8 +97,18 @@ impl Stage {
 
     /// Moves the clock on, as `present` does. A negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
+        if let Some(rewind) = self.rewind() {
+            self.transitions.iter_mut().for_each(|transition| rewind.carry(&mut transition.start));
+        }
+        self.layers.values_mut().for_each(|layer| layer.take_up_autoscroll(self.time));
         self.time += safe_step(dt);
+        self.advanced_to = self.time;
         self.transitions.retain(|transition| self.time <= transition.moments()[2]);
+    }
+
+    /// How the host has set the clock back since the last [`advance`](Self::advance), if it has.
+    pub(crate) fn rewind(&self) -> Option<Rewind> {
+        (self.time < self.advanced_to).then_some(Rewind { from: self.advanced_to, to: self.time })
     }
 
     /// [`motion`](Self::motion), made valid.

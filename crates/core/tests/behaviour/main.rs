@@ -31,6 +31,8 @@ mod camera_shapes;
 #[cfg(feature = "hecs")]
 mod camera_sight;
 #[cfg(feature = "hecs")]
+mod clock;
+#[cfg(feature = "hecs")]
 mod comment_timeline;
 #[cfg(feature = "hecs")]
 mod drift;

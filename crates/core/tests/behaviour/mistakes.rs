@@ -43,3 +43,30 @@ fn any_edit_of_a_still_sprite_is_reported_unless_it_is_touched() {
         assert_eq!(found, if touches { vec![] } else { vec![rock] });
     }
 }
+
+fn all_found(rig: &Rig) -> Vec<Mistake> {
+    let mut finder = MistakeFinder::default();
+    (0..8).flat_map(|_| finder.check::<Transform>(&rig.world, &rig.stage)).collect()
+}
+
+#[test]
+fn mistakes_are_found_among_thousands_of_entities() {
+    let mut rig = Rig::new([400, 300]);
+    let [parent, gone] = [(); 2].map(|()| rig.world.spawn((Transform::default(),)));
+    rig.world.spawn_batch([(Transform::default(), Parent::new(parent)); 3000]).for_each(drop);
+    let orphan = rig.world.spawn((Transform::default(), Parent::new(gone)));
+    rig.world.despawn(gone).unwrap();
+    assert!(matches!(all_found(&rig)[..], [Mistake::LostParent { entity, .. }] if entity == orphan));
+    rig.world.spawn_batch([(tagged(1, 8.0),); 3000]).for_each(drop);
+    assert_eq!(all_found(&rig).len(), 3001);
+}
+
+#[test]
+fn a_child_that_is_left_in_the_world_by_its_hud_parent_is_reported() {
+    let mut rig = Rig::new([400, 300]);
+    let hud = rig.stage.layers.add(Layer::new("hud").with_screen_anchor([0.0; 2])).unwrap();
+    let button = rig.world.spawn((Transform::default(), tagged(1, 8.0).with_layer(hud)));
+    rig.world.spawn((Transform::default(), tagged(2, 8.0).with_layer(hud), Parent::new(button)));
+    let icon = rig.world.spawn((Transform::default(), tagged(3, 8.0), Parent::new(button)));
+    assert!(matches!(all_found(&rig)[..], [Mistake::StrayChild { entity, .. }] if entity == icon));
+}

@@ -88,3 +88,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_endless_world_holds_only_the_tiles_that_are_left() {
+    let mut map = TileMap::new(TileLayout::orthogonal([16.0; 2]));
+    let ground = map.add_tile(Tile::solid(Color::WHITE, [16.0; 2]));
+    let empty = map.clone();
+    let memory = allocation_counter::measure(|| {
+        for column in 0..100_000 {
+            map.set([column, 3], ground);
+            map.set([column - 40, 3], 0);
+        }
+    });
+    // Forty columns touch at most three blocks of 32 x 32 cells, at four bytes a cell.
+    assert!(map.cell_bytes() <= 3 * 4096 && memory.bytes_max < 20_000, "{memory:?}");
+    assert_eq!(map.iter().count(), 40);
+    map.set_row([99_900, 3], &[0; 100]);
+    assert_eq!((map.cell_bytes(), map.extent(), map == empty), (0, None, true));
+}

@@ -1,14 +1,19 @@
 use multiplane_core::{
-    Camera, Color, LayerId, Mosaic, ReadTransform, Shot, Sprite, Stage, Still, View,
+    Camera, Color, LayerId, Mosaic, Parent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View, ancestry,
     hecs::{Entity, Satisfies, World},
     systems,
 };
 
 use crate::{Label, LabelState, Typesetter};
 
+/// Marks a label that has been given no layer, and so takes its parent's. It holds the layer that was last taken; once
+/// the sprite has any other, the host has chosen that.
+struct InheritedLayer(LayerId);
+
 pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut World, stage: &mut Stage) {
     let mut touched = clear_removed_labels(world, stage);
-    add_missing_components(world);
+    add_missing_components(world, stage);
+    touched |= inherit_layers(world, stage);
 
     let cameras = world.query_mut::<&Camera>().without::<&Shot>().into_iter().filter(|camera| camera.enabled);
     let mut views = std::mem::take(&mut typesetter.views);
@@ -48,14 +53,51 @@ fn largest_scale(views: &[View], stage: &Stage, layer: LayerId) -> f64 {
     scales.reduce(f64::max).unwrap_or(1.0)
 }
 
-fn add_missing_components(world: &mut World) {
+fn add_missing_components(world: &mut World, stage: &Stage) {
     let blank = Sprite::solid(Color::WHITE, [0.0; 2]);
     let labels = world.query_mut::<(Entity, Option<&Sprite>)>().with::<&Label>();
     let incomplete = labels.without::<(&Sprite, &Mosaic, &LabelState)>().into_iter();
-    let incomplete: Vec<_> = incomplete.map(|(entity, sprite)| (entity, sprite.copied().unwrap_or(blank))).collect();
-    for (entity, sprite) in incomplete {
-        let _ = world.insert(entity, (sprite, Mosaic::new([0.0; 2], []), LabelState::default()));
+    let incomplete: Vec<_> = incomplete.map(|(entity, sprite)| (entity, sprite.copied())).collect();
+    for (entity, given) in incomplete {
+        // A sprite that is given for its anchor or its tint has the default layer, which cannot be meant under a HUD.
+        let is_under_hud = || {
+            let layer = layer_above(world, entity).and_then(|layer| stage.layers.get(layer));
+            layer.is_some_and(|layer| layer.screen_anchor.is_some())
+        };
+        let inherits = given.is_none_or(|sprite| sprite.layer == blank.layer && is_under_hud());
+        let parts = (given.unwrap_or(blank), Mosaic::new([0.0; 2], []), LabelState::default());
+        let _ = world.insert(entity, parts);
+        if inherits {
+            let _ = world.insert_one(entity, InheritedLayer(blank.layer));
+        }
     }
+}
+
+/// The layer of the nearest ancestor that has one of its own.
+fn layer_above(world: &World, entity: Entity) -> Option<LayerId> {
+    ancestry(world, entity).skip(1).find_map(|ancestor| {
+        let mut parts = world.query_one::<(Option<&Sprite>, Option<&TileMap>, Option<&InheritedLayer>)>(ancestor);
+        let (sprite, map, inherited) = parts.get().ok()?;
+        let layer = sprite.map(|sprite| sprite.layer).or(map.map(|map| map.layer))?;
+        inherited.is_none_or(|inherited| inherited.0 != layer).then_some(layer)
+    })
+}
+
+/// Keeps child labels on their parents' layers. Returns whether any has moved.
+fn inherit_layers(world: &mut World, stage: &mut Stage) -> bool {
+    let mut children = world.query::<(Entity, &Sprite, &InheritedLayer)>().with::<&Parent>();
+    let following = children.iter().filter(|(_, sprite, inherited)| sprite.layer == inherited.0);
+    let moves: Vec<_> = following
+        .filter_map(|(entity, sprite, _)| Some((entity, layer_above(world, entity).filter(|&to| to != sprite.layer)?)))
+        .collect();
+    drop(children);
+    for &(entity, layer) in &moves {
+        if let Ok((sprite, inherited)) = world.query_one_mut::<(&mut Sprite, &mut InheritedLayer)>(entity) {
+            (sprite.layer, inherited.0) = (layer, layer);
+            stage.touch(entity);
+        }
+    }
+    !moves.is_empty()
 }
 
 /// Takes the text off entities whose [`Label`] the host has removed. Returns whether there were any.
@@ -73,6 +115,7 @@ fn clear_removed_labels(world: &mut World, stage: &mut Stage) -> bool {
     for &entity in &removed {
         let _ = world.remove_one::<LabelState>(entity);
         let _ = world.remove_one::<Mosaic>(entity);
+        let _ = world.remove_one::<InheritedLayer>(entity);
         stage.touch(entity);
     }
     !removed.is_empty()

@@ -21,9 +21,19 @@ use crate::{
 };
 
 const CHUNK_SIDE: i32 = 32;
-type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+type Cells = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 
-/// A note that is no part of a map's value, so all are equal.
+/// A square of cells. A map holds only the chunks that have a tile.
+#[derive(Clone, Debug, PartialEq)]
+struct Chunk {
+    cells: Box<Cells>,
+    /// How many of the cells are not 0.
+    filled: usize,
+    /// The map's revision when a cell last changed.
+    revision: Unseen<u64>,
+}
+
+/// Bookkeeping that `PartialEq` ignores, so two maps with the same tiles are equal.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Unseen<T>(pub T);
 
@@ -60,8 +70,7 @@ pub struct TileMap {
     pub visible: bool,
     layout: TileLayout,
     pub(super) tiles: Vec<Tile>,
-    /// Each with the revision of its last change.
-    chunks: HashMap<[i32; 2], (Box<Chunk>, Unseen<u64>)>,
+    chunks: HashMap<[i32; 2], Chunk>,
     /// Clones share it, and it never changes.
     pub(crate) identity: Unseen<u64>,
     /// It changes with any cell, and no other change has had it.
@@ -70,7 +79,7 @@ pub struct TileMap {
     highest_number: Unseen<u32>,
     /// Whether any of its tiles is a slot, which has no quad.
     pub(crate) has_slots: bool,
-    /// The least and the greatest cell that has ever held a tile.
+    /// The least and the greatest cell that has held a tile since the map was last empty.
     pub(crate) used: Option<[[i32; 2]; 2]>,
     /// The box around all its kinds of tile, from a cell's bottom left.
     pub(crate) overhang: Rect,
@@ -126,7 +135,7 @@ impl TileMap {
 
     /// Puts the tile with this number in a cell, or with 0 empties it. A number that names no tile shows nothing.
     ///
-    /// It costs a constant, and shows in the next frame.
+    /// The call takes constant time, and shows in the next frame. Emptying a block of 32 x 32 cells frees its memory.
     pub fn set(&mut self, cell: [i32; 2], number: u32) {
         self.set_row(cell, &[number]);
     }
@@ -143,14 +152,34 @@ impl TileMap {
                 let [first, last] = [x + first as i32, x + last as i32];
                 let [least, most] = self.used.unwrap_or([[first, y], [last, y]]);
                 self.used = Some([[least[0].min(first), least[1].min(y)], [most[0].max(last), most[1].max(y)]]);
-                self.chunks.entry(key).or_insert_with(|| (Box::new([0; _]), Unseen(0)));
+                self.chunks.entry(key).or_insert_with(|| Chunk {
+                    cells: Box::new([0; _]),
+                    filled: 0,
+                    revision: Unseen(0),
+                });
             }
-            if let Some((chunk, revision)) = self.chunks.get_mut(&key) {
-                *revision = self.revision;
-                chunk[offset..][..here.len()].copy_from_slice(here);
+            if let Some(chunk) = self.chunks.get_mut(&key) {
+                let cells = &mut chunk.cells[offset..][..here.len()];
+                chunk.filled += here.iter().filter(|number| is_tile(number)).count();
+                chunk.filled -= cells.iter().filter(|number| is_tile(number)).count();
+                cells.copy_from_slice(here);
+                chunk.revision = self.revision;
+                if chunk.filled == 0 {
+                    self.free_chunk(key);
+                }
             }
             x += here.len() as i32;
             numbers = rest;
+        }
+    }
+
+    fn free_chunk(&mut self, key: [i32; 2]) {
+        self.chunks.remove(&key);
+        if self.chunks.len() <= self.chunks.capacity() / 8 {
+            self.chunks.shrink_to(self.chunks.len() * 2);
+        }
+        if self.chunks.is_empty() {
+            self.used = None;
         }
     }
 
@@ -162,15 +191,15 @@ impl TileMap {
     /// The number that a cell was [`set`](Self::set) to, or 0.
     pub fn number(&self, cell: [i32; 2]) -> u32 {
         let (key, offset) = locate(cell);
-        self.chunks.get(&key).map_or(0, |(chunk, _)| chunk[offset])
+        self.chunks.get(&key).map_or(0, |chunk| chunk.cells[offset])
     }
 
     /// Every cell that holds a tile. They come in blocks of 32 x 32, row by row in each.
     pub fn iter(&self) -> impl Iterator<Item = ([i32; 2], &Tile)> {
         let mut chunks: Vec<_> = self.chunks.iter().collect();
         chunks.sort_unstable_by_key(|&(&[x, y], _)| [y, x]);
-        chunks.into_iter().flat_map(move |(&[left, top], (chunk, _))| {
-            chunk.iter().zip(0..).filter_map(move |(&number, at)| {
+        chunks.into_iter().flat_map(move |(&[left, top], chunk)| {
+            chunk.cells.iter().zip(0..).filter_map(move |(&number, at)| {
                 let tile = self.tile(number)?;
                 Some(([left * CHUNK_SIDE + at % CHUNK_SIDE, top * CHUNK_SIDE + at / CHUNK_SIDE], tile))
             })
@@ -182,7 +211,7 @@ impl TileMap {
         PlacedTiles::new(self, transform, y_up)
     }
 
-    /// The box around all the cells that have held a tile, from its position, with y down.
+    /// The box around all the cells that have held a tile since the map was last empty, from its position, with y down.
     pub fn extent(&self) -> Option<Rect> {
         let [[left, top], [right, bottom]] = self.used?;
         // A staggered row or column sticks out beyond the corner cells, so their neighbours are measured too.
@@ -199,7 +228,7 @@ impl TileMap {
 
     /// The memory that its cells take, in bytes.
     pub fn cell_bytes(&self) -> usize {
-        self.chunks.len() * size_of::<Chunk>()
+        self.chunks.len() * size_of::<Cells>()
     }
 
     #[inline]
@@ -209,12 +238,12 @@ impl TileMap {
 
     /// As [`number`](Self::number). It remembers the last chunk, since neighbours are asked for in turn.
     pub(crate) fn reader(&self) -> impl FnMut([i32; 2]) -> u32 {
-        let mut last: Option<([i32; 2], Option<&Chunk>)> = None;
+        let mut last: Option<([i32; 2], Option<&Cells>)> = None;
         move |cell| {
             let (key, offset) = locate(cell);
             let known = last.filter(|(known, _)| *known == key);
             let (_, chunk) =
-                *last.insert(known.unwrap_or_else(|| (key, self.chunks.get(&key).map(|(chunk, _)| &**chunk))));
+                *last.insert(known.unwrap_or_else(|| (key, self.chunks.get(&key).map(|chunk| &*chunk.cells))));
             chunk.map_or(0, |chunk| chunk[offset])
         }
     }
@@ -223,13 +252,13 @@ impl TileMap {
     pub(crate) fn revisions(&self, [least, most]: [[i32; 2]; 2]) -> impl Iterator<Item = u64> {
         let [[left, top], [right, bottom]] = [least, most].map(|cell| locate(cell).0);
         let keys = (top..=bottom).flat_map(move |y| (left..=right).map(move |x| [x, y]));
-        keys.map(|key| self.chunks.get(&key).map_or(0, |(_, revision)| revision.0))
+        keys.map(|key| self.chunks.get(&key).map_or(0, |chunk| chunk.revision.0))
     }
 
     /// Call it when what a number means has changed.
     pub(in crate::scene) fn revise_all(&mut self) {
         self.revision = Unseen(unique_number());
-        self.chunks.values_mut().for_each(|(_, revision)| *revision = self.revision);
+        self.chunks.values_mut().for_each(|chunk| chunk.revision = self.revision);
     }
 }
 
