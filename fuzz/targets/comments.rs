@@ -7,12 +7,12 @@ use multiplane_fuzz::{MAIN, Parts};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     FileKind::of(MAIN.as_ref(), bytes);
     let file = load_comments(MAIN, &Parts(bytes)).unwrap_or_default();
-    let mut records = [file.records, file.notices].concat();
+    let mut records = file.records;
     records.extend(load_comment_stream(MAIN, bytes).unwrap_or_default().records);
     records.push(CommentRecord::from_line(&String::from_utf8_lossy(bytes)));
 
     let overflow = [Overflow::Drop, Overflow::Wait(1.0), Overflow::KeepAll][bytes.len() % 3];
-    let settings = CommentSettings::default().with_merge_window(3.0).with_overflow(overflow).with_fair(true);
+    let settings = CommentSettings::for_chat().with_overflow(overflow).with_fair(true);
     let (mut display, mut subtitles) = (CommentDisplay::new(settings), AssWriter::new([320, 180]));
     display.clock.seek(records[0].comment.time + 1.0);
     display.schedule(records.into_iter().map(|CommentRecord { comment, .. }| {

@@ -305,3 +305,38 @@ test("it works from a script tag, and in Vite's development server", async () =>
     });
   }
 });
+
+test("a rush is folded, delayed and shrunk, and a size that is given is kept", () =>
+  withPage(browser, {}, async (page) => {
+    const comments = Array.from({ length: 120 }, (_, index) => ({
+      time: index / 12,
+      text: index % 10 === 0 ? "well played" : `this is number ${index}`,
+    }));
+    const seenWith = async (options) => {
+      await open(page, { comments, ...options });
+      const texts = new Set();
+      for (const time of [3, 6, 9, 12, 15, 18]) {
+        await seek(page, time);
+        for (const text of await shown(page)) texts.add(text);
+      }
+      return texts.size;
+    };
+    assert.equal(await seenWith({}), 109);
+    assert.ok((await seenWith({ lines: 11 })) < 100);
+  }));
+
+test("a repeat that is emitted during playback is counted where the first one flies", () =>
+  withPage(browser, {}, async (page) => {
+    await open(page);
+    const say = () => page.evaluate(() => void window.danmaku.emit({ text: "gg\n", style: { color: "#0f0" } }));
+    await say();
+    await seek(page, 3);
+    const [left, top, right, bottom] = (await Picture.of(page)).boxOf(GREEN, 60);
+    await say();
+    await eventually(async () => {
+      const marked = (await Picture.of(page)).boxOf(GREEN, 60);
+      assert.ok(marked[0] === left && marked[2] > right + 10 && marked[2] < right + 40, `${marked} after ${left}`);
+    });
+    assert.ok(top > 0 && bottom <= 27);
+    assert.equal(await page.evaluate((x) => window.danmaku.commentAt(x, 40), left + 5), undefined);
+  }));

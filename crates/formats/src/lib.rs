@@ -7,7 +7,7 @@
 //! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
 //! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
 //! | Layered art | [`read_art`], which gives a scene's text | |
-//! | Comments and chat | [`load_comments`]; [`load_emotes`] | |
+//! | Comments and chat | [`load_comments`]; [`EmoteFolder`] | |
 //!
 //! ```
 //! use multiplane_core::Stage;
@@ -47,11 +47,11 @@ mod texel_budget;
 
 pub use art::{Art, read_art};
 pub use comments::{
-    AssSpan, AssWriter, CommentFile, CommentFilter, CommentRecord, PatternError, load_comment_stream, load_comments,
-    load_comments_without_emotes, load_emotes,
+    AssSpan, AssWriter, CommentFile, CommentFilter, CommentIntake, CommentRecord, EmoteFolder, PatternError,
+    load_comment_stream, load_comments, load_comments_without_emotes,
 };
 #[cfg(feature = "hecs")]
-pub use ecs::{Level, Map, Scene, load_map, load_map_as, load_scene, load_scene_as};
+pub use ecs::{CommentSource, Level, Map, Scene, load_map, load_map_as, load_scene, load_scene_as};
 pub use encoding::LineDecoder;
 pub use files::{Disk, Files};
 pub use kind::FileKind;

@@ -25,6 +25,8 @@ pub struct Content {
     pub map: Option<Map>,
     pub comments: Option<Comments>,
     pub backdrop: Option<Backdrop>,
+    /// Whether there is a scene, a map or art, and not only comments.
+    pub has_scenery: bool,
     /// `None` where there is no text, which saves looking for fonts.
     typesetter: Option<Typesetter>,
     /// A warning that the first frame gives.
@@ -63,7 +65,8 @@ impl Content {
                 Input::Piped(..) | Input::Live => None,
             };
             match file {
-                None | Some((_, FileKind::Comments)) => comment_files.push(loader.comments(input)?),
+                None if *input == Input::Live => comment_files.push(None),
+                None | Some((_, FileKind::Comments)) => comment_files.push(Some(loader.comments(input)?)),
                 _ if scene.is_some() || map.is_some() || options.demo.is_some() => return Err(Error::SeveralScenes),
                 Some((path, FileKind::Map)) => map = Some(load_map(path, loader, map_options, &mut world, &mut stage)?),
                 Some((path, FileKind::Art)) => scene = Some(art::load(path, loader, &mut world, &mut stage)?),
@@ -78,7 +81,8 @@ impl Content {
         }
 
         let name = name_of(options);
-        let scene = match scene {
+        let has_scenery = scene.is_some() || map.is_some() || options.demo.is_some() || options.inputs.is_empty();
+        let mut scene = match scene {
             Some(scene) => scene,
             None if options.demo.is_some() || options.inputs.is_empty() => {
                 load_scene(format!("{name}.toml"), &built_in_file, &mut world, &mut stage)?
@@ -91,11 +95,10 @@ impl Content {
         if has_comments || map_text::is_in(&mut world) {
             let typesetter = typesetter.insert(options.comments.typesetter(loader)?);
             lost_text = map_text::spawn_labels(&mut world, typesetter);
-            comments = has_comments
-                .then(|| {
-                    Comments::new(&options.comments, &options.inputs, comment_files, loader, typesetter, &mut world)
-                })
-                .transpose()?;
+            if has_comments {
+                let comments = comments.insert(Comments::new(&options.comments, comment_files, loader, &mut world)?);
+                comments.take_in(loader, typesetter, &mut scene, &mut world, &stage)?;
+            }
         }
         Ok(Self {
             name,
@@ -105,6 +108,7 @@ impl Content {
             map,
             comments,
             backdrop: None,
+            has_scenery,
             typesetter,
             lost_text,
             warned_of_truncation: false,
@@ -212,9 +216,13 @@ impl Content {
         warnings
     }
 
-    pub fn send_comment(&mut self, line: &str) {
-        if let (Some(comments), Some(typesetter)) = (&self.comments, &mut self.typesetter) {
-            comments.send(line, typesetter, &mut self.world, &self.stage);
+    pub fn has_text(&self) -> bool {
+        self.typesetter.is_some()
+    }
+
+    pub fn send_comment(&mut self, line: &str, loader: &Loader<'_>) {
+        if let (Some(comments), Some(typesetter)) = (&mut self.comments, &mut self.typesetter) {
+            comments.send(line, loader, typesetter, &self.scene, &mut self.world, &self.stage);
         }
     }
 

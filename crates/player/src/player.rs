@@ -6,7 +6,7 @@ use multiplane_core::{
     Camera, CommentDisplay, Frame, Group, Hands, Sequence, Split, Stage, View,
     hecs::{Ref, World},
 };
-use multiplane_formats::Scene;
+use multiplane_formats::{CommentSource, Scene};
 
 use crate::{
     Error, Loader, Loop, Options, backdrop::Backdrop, content::Content, looping, tour::Tour, zoom::ViewerZoom,
@@ -227,8 +227,9 @@ impl Player {
     }
 
     /// Shows one line of a live stream now: plain text, or a JSON record. It needs comments among the inputs.
-    pub fn send_comment(&mut self, line: &str) {
-        self.content.send_comment(line);
+    /// The loader reads any emote that the line is the first to name.
+    pub fn send_comment(&mut self, line: &str, loader: &Loader<'_>) {
+        self.content.send_comment(line, loader);
     }
 
     /// Moves the clock of the inputs' comments by some seconds, but not to before 0. The scene's clock stays.
@@ -304,7 +305,28 @@ impl Player {
         (&mut self.content.world, &mut self.content.stage)
     }
 
-    pub(crate) fn has_comments(&self) -> bool {
+    /// Whether a scene, a map or art is playing, and not only comments.
+    pub fn has_scenery(&self) -> bool {
+        self.content.has_scenery
+    }
+
+    /// Whether there is any text to draw: comments, or a map's text objects.
+    pub fn has_text(&self) -> bool {
+        self.content.has_text()
+    }
+
+    /// Whether the inputs or the scene have a comment file, and not only live comments or a feed.
+    pub fn has_comment_file(&self) -> bool {
+        self.world().query::<&CommentSource>().iter().any(|source| source.file.is_some())
+    }
+
+    /// The moment at which the last comment of any file has left the screen. The call lays out all of them.
+    pub fn end_of_comments(&self) -> Option<f64> {
+        self.world().query::<&CommentDisplay>().iter().filter_map(CommentDisplay::end_time).reduce(f64::max)
+    }
+
+    /// Whether the inputs or the scene have comments of any kind.
+    pub fn has_comments(&self) -> bool {
         self.content.comments.is_some()
     }
 

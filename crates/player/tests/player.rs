@@ -103,8 +103,8 @@ fn live_comments_show_unless_they_are_blocked() {
     let mut options = options([Input::Live]);
     options.comments.blocked_words.push("spoiler".into());
     let mut player = Player::open(options, &Loader::new(&files(""))).unwrap();
-    player.send_comment("hello");
-    player.send_comment("a spoiler");
+    player.send_comment("hello", &Loader::new(&files("")));
+    player.send_comment("a spoiler", &Loader::new(&files("")));
     player.update(0.25, STILL, STILL);
     player.fill(&mut Frame::default());
     let shown: u64 = player.world().query::<&CommentDisplay>().iter().map(|display| display.tally().shown).sum();
@@ -183,5 +183,39 @@ fn a_viewer_sees_a_map_sharp_whenever_its_scale_is_not_whole() {
         let mut player = Player::open(options, &Loader::new(&map)).unwrap();
         player.update(0.0, STILL, STILL);
         assert_eq!(player.stage().filter, wanted);
+    }
+}
+
+/// A folder of 1,000 emotes, which counts the files that are read.
+#[derive(Default)]
+struct ManyEmotes(std::cell::RefCell<Vec<String>>);
+
+impl multiplane_formats::Files for ManyEmotes {
+    fn read(&self, path: &std::path::Path) -> std::io::Result<Vec<u8>> {
+        if path.ends_with("feed.toml") {
+            return Ok(b"version = 1\n[comments]\nfeed = { every = 1, lines = ['e3 hi', 'no :e4:'] }".into());
+        }
+        self.0.borrow_mut().push(path.file_name().unwrap().to_string_lossy().into());
+        Ok(b"GIF89a\x01\0\x01\0\x80\0\0\xff\0\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;".into())
+    }
+
+    fn list_folder(&self, _: &std::path::Path) -> std::io::Result<Vec<std::path::PathBuf>> {
+        Ok((0..1000).map(|number| format!("e{number}.gif").into()).collect())
+    }
+}
+
+#[test]
+fn only_the_emotes_that_are_named_are_read_from_a_folder() {
+    for (input, read) in [(Input::Live, ["e7.gif", "e900.gif"]), (file("feed.toml"), ["e3.gif", "e4.gif"])] {
+        let mut options = options([input]);
+        options.comments.emotes = Some("emotes".into());
+        let folder = ManyEmotes::default();
+        let loader = Loader::new(&folder);
+        let mut player = Player::open(options, &loader).unwrap();
+        for line in ["e7 e7", "[e900] and e7"] {
+            player.send_comment(line, &loader);
+        }
+        assert_eq!(*folder.0.borrow(), read);
+        assert_eq!(loader.take_warnings(), []);
     }
 }

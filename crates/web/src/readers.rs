@@ -57,8 +57,8 @@ struct File<'a> {
 #[wasm_bindgen]
 pub fn read(name: &str, bytes: &[u8]) -> Result<String, JsError> {
     let file = load_comments_without_emotes(name, &OneFile(bytes))?;
-    let records = file.records.iter().chain(&file.notices);
-    let comments = records.filter(|record| record.can_be_shown() && !record.hidden).map(comment_of).collect();
+    let comments =
+        file.records.iter().filter(|record| record.can_be_shown() && !record.hidden).map(comment_of).collect();
     Ok(serde_json::to_string(&File { comments, warnings: file.warnings.iter().map(ToString::to_string).collect() })?)
 }
 

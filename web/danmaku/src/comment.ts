@@ -54,6 +54,9 @@ export interface Options {
   speed?: number;
   /** Scales the text and the speed with the container, so that this many lines fit. */
   lines?: number;
-  /** Shows every comment, by shrinking text in a rush and letting it wait. Otherwise one with no room is dropped. */
+  /**
+   * Shows every comment, however small the text has to get in a rush. Otherwise text stays readable, and a comment
+   * that finds no room within 4 seconds is dropped.
+   */
   keepAll?: boolean;
 }

@@ -14,6 +14,9 @@ export type { Comment, CommentFile, Options, Positioning } from "./comment.js";
 const MEDIA_EVENTS = ["play", "playing", "pause", "waiting", "seeked", "ratechange", "loadeddata"];
 /** How much longer than usual a live comment may last, in seconds: it can wait for room, or be a card. */
 const LIVE_MARGIN = 30;
+/** In a rush, text shrinks until this many lanes fit, which is 20 pixels each at 720p, but not below so many CSS pixels. */
+const MOST_LANES = 36;
+const LOWEST_LANE = 14;
 
 let started: Promise<unknown> | undefined;
 
@@ -233,7 +236,7 @@ export default class Danmaku {
       draw: (quads: Float32Array) => this.#surface.draw(quads),
     };
     const shown = layout.draw(painter);
-    return !hasAll || (isPlaying ?? (shown > 0 || !this.#timeline.isEmpty));
+    return !hasAll || (isPlaying ?? (shown > 0 || this.#timeline.hasMoreAfter(time)));
   }
 
   /** Returns how long a comment shows. */
@@ -245,6 +248,8 @@ export default class Danmaku {
     const scale = this.#lines && this.#lines > 0 ? height / this.#lines / (size * LINE) : 1;
     const duration = width / (this.#speed * scale);
     layout.set_look(size * LINE, size, scale, duration);
+    const isSizeGiven = Boolean(this.#lines) || (first !== undefined && hasOwnSize(first));
+    layout.set_lowest_lane(isSizeGiven ? undefined : Math.max(height / MOST_LANES, LOWEST_LANE));
     return duration;
   }
 }
@@ -253,6 +258,12 @@ function startWasm(): Promise<unknown> {
   return start({
     module_or_path: new Response(streamOf(wasm).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
   });
+}
+
+/** Whether a comment's style gives its size outright. Such a size is kept in a rush. */
+function hasOwnSize(comment: Comment): boolean {
+  const { font, fontSize } = (comment.style ?? {}) as Partial<CSSStyleDeclaration>;
+  return Boolean(font ?? fontSize) && !hasRelativeSize(comment);
 }
 
 /** Such a comment is larger or smaller than the usual, so lanes are not made for it. */

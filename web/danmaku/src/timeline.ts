@@ -1,4 +1,4 @@
-// Holds the comments, and gives each to the layout when it comes due. So a long chat is measured as it plays.
+// Holds the comments, and gives each to the layout shortly before it is due. So a long chat is measured as it plays.
 
 import type { Layout } from "../../generated/layout.js";
 import type { Comment } from "./comment.js";
@@ -17,6 +17,8 @@ interface Entry {
   /** The caller's own object, which may have changed since. */
   given: Comment;
   comment: Comment;
+  /** Whether it was added too near its time for the layout to count its repeats ahead. */
+  isLate?: boolean;
   size?: { width: number; height: number };
 }
 
@@ -28,6 +30,10 @@ export class Timeline {
   #waiting: Entry[] = [];
   #isSorted = true;
   #nextTag = 0;
+  /** The time of the latest scheduled comment that the layout has. */
+  #latestFed = -Infinity;
+  /** The layout has been given every comment up to this time that was known by then. */
+  #fedUntil = -Infinity;
   /** Live comments from this tag on have not been given to the layout. */
   #firstUnsent = 0;
   /** Comments that had been added before this tag, and were due by this time, are left out. */
@@ -37,8 +43,9 @@ export class Timeline {
     this.#typesetter = typesetter;
   }
 
-  get isEmpty(): boolean {
-    return this.#waiting.length === 0 && this.#live.size === 0;
+  /** Whether any comment may have yet to appear. */
+  hasMoreAfter(time: number): boolean {
+    return this.#waiting.length > 0 || this.#live.size > 0 || this.#latestFed >= time;
   }
 
   /** The comment that was added first, of those that are still held. */
@@ -108,21 +115,31 @@ export class Timeline {
     const { tag, time } = this.#cleared ?? { tag: 0, time: 0 };
     this.#waiting = [...this.#scheduled.values()].filter((entry) => entry.tag >= tag || entry.time > time);
     this.#isSorted = false;
+    this.#latestFed = this.#fedUntil = -Infinity;
     const [firstLive] = this.#live.keys();
     this.#firstUnsent = firstLive ?? this.#nextTag;
   }
 
-  /** Returns whether the layout now has all that are due by `time`. */
+  /** Returns whether the layout now has all that it needs for `time`. */
   feed(layout: Layout, time: number): boolean {
     if (!this.#isSorted) this.#waiting.sort((a, b) => b.time - a.time || b.tag - a.tag);
     this.#isSorted = true;
     const deadline = performance.now() + MEASURING_BUDGET;
-    const nextDue = () => [this.#waiting.at(-1)].find((entry) => entry && entry.time <= time);
+    const horizon = time + layout.look_ahead();
+    const nextDue = () => [this.#waiting.at(-1)].find((entry) => entry && entry.time <= horizon);
+    const late: Entry[] = [];
     for (let due = nextDue(); due && performance.now() < deadline; due = nextDue()) {
-      this.#add(layout, due);
+      // Its predecessors were laid out without it, and counting it among their repeats now would move them.
+      due.isLate ??= due.time <= this.#fedUntil;
+      if (due.isLate) late.push(due);
+      else this.#add(layout, due);
+      this.#latestFed = Math.max(this.#latestFed, due.time);
       this.#waiting.pop();
     }
     layout.schedule();
+    for (const entry of late) this.#add(layout, entry);
+    layout.schedule_live();
+    if (!nextDue()) this.#fedUntil = Math.max(this.#fedUntil, horizon);
 
     for (; this.#firstUnsent < this.#nextTag; this.#firstUnsent++) {
       const entry = this.#live.get(this.#firstUnsent);
@@ -137,9 +154,11 @@ export class Timeline {
     const { width, height } = (entry.size ??= this.#typesetter.measure(comment));
     const { mode, duration, paid, gift, positioning: art } = comment;
     layout.add(tag, time, Math.max(MODES.indexOf(mode ?? ""), 0), width, height, comment.own === true);
+    // Two pictures may differ though their texts are the same.
+    layout.make_repeat_of(comment.render ? `\0${tag}` : (comment.text ?? ""));
     if (duration !== undefined) layout.make_last(duration);
     if (paid !== undefined) layout.make_paid();
-    else if (gift !== undefined) layout.make_gift(gift, JSON.stringify([comment.name, comment.text]));
+    else if (gift !== undefined) layout.make_gift(gift, comment.name ?? "");
     else if (art) {
       const { keyframes, anchor = [0, 0], rotation = 0, yaw = 0 } = art as Partial<typeof art>;
       layout.make_positioned(new Float64Array(keyframes?.flat() ?? []), anchor[0], anchor[1], rotation, yaw);

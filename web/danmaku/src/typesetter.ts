@@ -74,7 +74,7 @@ export class Typesetter {
     const name = (comment.name ?? "").slice(0, 40);
     if (comment.paid !== undefined) return this.#card(text, name, comment.paid.slice(0, 20), look);
     if (comment.gift !== undefined) return this.#lines([name ? `${name}: ${text}` : text], look, SMALL, LINE);
-    const lines = text.split(/\r\n?|\n/, MOST_LINES);
+    const lines = text.replace(/[\r\n]+$/, "").split(/\r\n?|\n/, MOST_LINES);
     if (!comment.positioning) return this.#lines(lines, look, 1, LINE);
     return this.#lines(
       lines,

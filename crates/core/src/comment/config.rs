@@ -22,6 +22,7 @@ settings! {
         pinned_lanes: u32,
         limit: usize,
         fair: bool,
+        min_line_height: Option<f64>,
     }
 }
 

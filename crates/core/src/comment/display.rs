@@ -1,6 +1,6 @@
 use super::{
     lanes::Lanes,
-    timeline::{self, Scheduled},
+    timeline::{self, LIVE_REPEATS, Scheduled},
 };
 use crate::{
     camera::viewport_in_pixels,
@@ -12,8 +12,6 @@ use crate::{
 
 /// A seek replays at most this many comments.
 const CHECKPOINT_SPACING: usize = 2048;
-/// A live comment's repeats cannot be counted ahead, so its ×N mark keeps room for two digits.
-const LIVE_REPEATS: u32 = 99;
 /// Set in the ids of comments that were sent, not scheduled.
 const LIVE_BIT: u64 = 1 << 63;
 
@@ -56,6 +54,8 @@ pub struct CommentDisplay {
     checkpoints: Vec<State>,
     /// The settings, the pace and the size.
     laid_out_for: Option<(CommentSettings, f64, [f64; 2])>,
+    /// The time from which the layout is out of date because comments have been added, or infinity.
+    stale_from: f64,
     live_tally: CommentTally,
     next_id: u64,
 }
@@ -92,6 +92,7 @@ impl CommentDisplay {
             state: State::new(settings.resolved(1.0), 1.0, [0.0; 2]),
             checkpoints: Vec::new(),
             laid_out_for: None,
+            stale_from: f64::INFINITY,
             live_tally: CommentTally::default(),
             next_id: 0,
         }
@@ -104,14 +105,30 @@ impl CommentDisplay {
         with_layer => layer: LayerId,
     }
 
-    /// Adds measured comments to the timeline, in any order. They are kept, for seeking. A call costs a fresh layout if
-    /// merging is on, or if it adds a comment before one that has come due. Add such comments many at a time.
+    /// Adds measured comments to the timeline, in any order. They are kept, for seeking.
+    ///
+    /// Adding a comment before one that has come due, or a repeat of one that has, lays out everything after it again,
+    /// which may move comments on screen.
     pub fn schedule(&mut self, comments: impl IntoIterator<Item = Comment>) {
+        self.extend_timeline(comments, false);
+    }
+
+    /// As [`schedule`](Self::schedule), for comments that arrive during playback and should show again after a seek.
+    /// Each keeps room for a ×N mark, so a repeat that arrives later moves nothing on screen.
+    pub fn schedule_live(&mut self, comments: impl IntoIterator<Item = Comment>) {
+        self.extend_timeline(comments, true);
+    }
+
+    fn extend_timeline(&mut self, comments: impl IntoIterator<Item = Comment>, is_live: bool) {
         let before = self.timeline.len();
-        let earliest = timeline::extend(&mut self.timeline, (self.next_id..).zip(comments));
+        let earliest = timeline::extend(&mut self.timeline, (self.next_id..).zip(comments), is_live);
         self.next_id += (self.timeline.len() - before) as u64;
-        if earliest < self.state.lanes.now || self.settings.merge_window > 0.0 {
-            self.laid_out_for = None;
+        let Some((settings, ..)) = self.laid_out_for else { return };
+        let window = settings.merge_window;
+        let unaffected = self.timeline.partition_point(|scheduled| earliest - scheduled.comment.time > window);
+        let first_recounted = timeline::count_repeats(&mut self.timeline[unaffected..], window);
+        if earliest < self.state.lanes.now || first_recounted <= self.state.lanes.now {
+            self.stale_from = self.stale_from.min(earliest).min(first_recounted);
         }
     }
 
@@ -152,11 +169,16 @@ impl CommentDisplay {
             timeline::count_repeats(&mut self.timeline, settings.merge_window);
             self.checkpoints.clear();
         }
+        let stale_from = std::mem::replace(&mut self.stale_from, f64::INFINITY);
+        let is_stale = stale_from < f64::INFINITY;
+        if is_stale {
+            self.checkpoints.retain(|state| state.lanes.now < stale_from);
+        }
         let went_back = time < self.state.lanes.now;
         if went_back {
             self.forget_after(time);
         }
-        if changed || went_back {
+        if changed || is_stale || went_back {
             self.replay(time, State::new(settings, pace, size));
         }
         self.offer_due(time);
@@ -184,6 +206,29 @@ impl CommentDisplay {
         }
     }
 
+    /// How many scheduled comments have been dropped, of those that came due after `time` and up to now.
+    pub fn dropped_since(&self, time: f64) -> usize {
+        let due = self.timeline[..self.state.next].iter().rev();
+        due.take_while(|due| due.comment.time > time).filter(|due| due.was_dropped).count()
+    }
+
+    /// The times of the first and the last scheduled comment.
+    pub fn scheduled_times(&self) -> Option<[f64; 2]> {
+        Some([self.timeline.first()?.comment.time, self.timeline.last()?.comment.time])
+    }
+
+    /// When the last scheduled comment will have left the screen, with the settings and the size of the last
+    /// [`refresh`](Self::refresh). The call costs a layout of the whole timeline.
+    pub fn end_time(&self) -> Option<f64> {
+        let (settings, pace, size) = self.laid_out_for?;
+        let mut lanes = Lanes::new(settings, pace, size);
+        let end_of = |due: &Scheduled| match lanes.offer(due.id, &due.comment, due.repeats) {
+            Fate::Shown(flight) => Some(flight.end),
+            _ => None,
+        };
+        self.timeline.iter().filter_map(end_of).reduce(f64::max)
+    }
+
     /// The pixels that it covers.
     pub fn viewport(&self, stage: &Stage) -> Viewport {
         viewport_in_pixels(self.area, stage.screen_size)
@@ -208,12 +253,12 @@ impl CommentDisplay {
         });
         let from = flying.values().next().map_or(time, |first| first.comment.time);
         self.state = self.checkpoints.iter().rfind(|state| state.lanes.now <= from).cloned().unwrap_or(fresh);
-        for PlacedComment { id, comment, repeats, .. } in flying.into_values() {
+        for PlacedComment { id, comment, repeats, merged, .. } in flying.into_values() {
             self.offer_due(comment.time);
             if !matches!(self.offer_live(id, &comment), Fate::Shown(_)) {
                 self.live_tally.evict_one();
             } else if let Some(placed) = self.state.lanes.placed.values_mut().next_back() {
-                placed.repeats = repeats;
+                (placed.repeats, placed.merged) = (repeats, merged);
             }
         }
     }
@@ -227,6 +272,7 @@ impl CommentDisplay {
             // A fresh layout offers each comment again, and must repeat the answer that it got the first time.
             let accepted = *due.accepted.get_or_insert(self.accepting);
             let fate = if accepted { state.lanes.offer(due.id, &due.comment, due.repeats) } else { Fate::Dropped };
+            due.was_dropped = fate == Fate::Dropped;
             state.tally.count(fate);
             state.next += 1;
             state.lanes.now = due.comment.time;

@@ -1,4 +1,4 @@
-//! One comment's path, and the one test of whether two meet.
+//! One comment's path, and the test of whether two paths meet.
 
 use crate::math::Rect;
 
@@ -35,12 +35,32 @@ impl Flight {
         self.end + if self.x[0] == self.x[1] { 0.0 } else { gap / self.velocity().abs() }
     }
 
-    /// The open range of delays with which this would come within `gap` of `other` in the same lane. It may be empty.
-    ///
-    /// With a delay d, they meet if there is a time t that satisfies six linear conditions: each has started, each
+    /// The open range of delays with which this flight would come within `gap` of `other` in the same lane. The range
+    /// may be empty.
+    #[inline]
+    pub(crate) fn clashing_delays(&self, other: &Self, gap: f64) -> [f64; 2] {
+        if (self.x[1] - self.x[0]) * (other.x[1] - other.x[0]) > 0.0 {
+            let head_start = other.start - self.start;
+            [head_start - other.headway_behind(self, gap), head_start + self.headway_behind(other, gap)]
+        } else {
+            self.clashing_delays_of_any_paths(other, gap)
+        }
+    }
+
+    /// The least time by which this flight must set out after a leader that crosses in the same direction. The
+    /// leader's tail must be a gap clear of the near edge, and a faster follower must not catch up before the far edge.
+    #[inline]
+    fn headway_behind(&self, leader: &Self, gap: f64) -> f64 {
+        let seconds_a_pixel = |flight: &Self| (flight.end - flight.start) / (flight.x[1] - flight.x[0]).abs();
+        let display_width = self.x[0].max(self.x[1]);
+        let catching_up = display_width * (seconds_a_pixel(leader) - seconds_a_pixel(self));
+        (leader.size[0] + gap) * seconds_a_pixel(leader) + catching_up.max(0.0)
+    }
+
+    /// With a delay d, two flights meet if there is a time t that satisfies six linear conditions: each has started, each
     /// still blocks its lane, and each one's left edge is short of the other's right edge plus the gap. Every condition
     /// bounds t from one side by a line in d, so they meet where each lower line is below each upper one.
-    pub(crate) fn clashing_delays(&self, other: &Self, gap: f64) -> [f64; 2] {
+    fn clashing_delays_of_any_paths(&self, other: &Self, gap: f64) -> [f64; 2] {
         let mut first = f64::NEG_INFINITY;
         let mut last = f64::INFINITY;
         // Narrows the range to the delays d for which constant + slope * d > 0.

@@ -7,6 +7,7 @@ mod display;
 mod emote;
 mod flight;
 mod lanes;
+mod merge_key;
 mod positioning;
 mod settings;
 mod timeline;
@@ -158,11 +159,21 @@ pub struct PlacedComment {
     pub flight: Flight,
     /// How many comments it stands for. Above 1, it is marked ×N.
     pub repeats: u32,
+    /// How many later comments have been folded into this one. One gift can add more than 1 to `repeats`.
+    pub merged: u32,
     /// The part of the box's width, at its right, that is kept for that mark.
     pub mark_width: f64,
     /// How large it is shown beside its usual size. It is below 1 where it was shrunk to fit. For a positioned
     /// comment, it is the size of a pixel of its player.
     pub scale: f64,
+}
+
+impl PlacedComment {
+    /// Counts a later comment in the ×N mark.
+    fn fold_in(&mut self, repeat: &Comment) {
+        self.repeats = self.repeats.saturating_add(repeat.count());
+        self.merged = self.merged.saturating_add(1);
+    }
 }
 
 /// What became of a comment.

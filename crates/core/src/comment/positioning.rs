@@ -65,7 +65,11 @@ impl PlacedComment {
     /// Where its box's top left corner is at a time, how the box is turned and stretched about that, and its opacity.
     /// Unlike its flight, this knows the moves of a positioned comment.
     pub fn pose_at(&self, time: f64) -> (Transform, f64) {
-        let unmoved = (Transform::at(self.flight.rect_at(time).min), 1.0);
+        let [left, top] = self.flight.rect_at(time).min;
+        // A pinned comment's text is centred, though its box keeps room for a mark that it has not earned.
+        let is_pinned = self.comment.kind == CommentKind::Ordinary && self.flight.x[0] == self.flight.x[1];
+        let unused = if is_pinned && self.repeats == 1 { self.mark_width } else { 0.0 };
+        let unmoved = (Transform::at([left + unused / 2.0, top]), 1.0);
         let CommentKind::Positioned(art) = &self.comment.kind else { return unmoved };
         let (Some(first), Some((now, opacity))) = (art.keyframes.first(), art.at(time - self.flight.start)) else {
             return unmoved;

@@ -11,8 +11,9 @@ pub enum Overflow {
     Wait(f64),
     /// It takes a lane chosen from this seed. This is the only way for comments to overlap.
     RandomLane(u64),
-    /// It is kept. In a rush, comments shrink, to boxes no lower than 8 pixels, and wait up to 8 seconds. They wait
-    /// longer only where even that leaves no room.
+    /// The comment is kept. In a rush, comments shrink to lanes of 8 pixels, whatever
+    /// [`CommentSettings::min_line_height`] says, and wait up to 8 seconds. Comments wait longer only where even that
+    /// leaves no room.
     KeepAll,
 }
 
@@ -22,11 +23,13 @@ pub enum Overflow {
 pub struct CommentSettings {
     /// The height of one lane. A taller comment takes several.
     pub line_height: f64,
+    /// In a rush, comments shrink until a lane is this low. With `None`, they keep their size.
+    pub min_line_height: Option<f64>,
     /// The em size of a normal comment. Layout uses it only to keep room for a ×N mark.
     pub font_size: f64,
     /// The least distance between two comments in a lane.
     pub gap: f64,
-    /// Multiplies the three lengths above and every comment's size, so text can grow without being measured again.
+    /// Multiplies the four lengths above and every comment's size, so text can grow without being measured again.
     pub scale: f64,
     /// The most lanes to use, or `None` for as many as fit.
     pub lanes: Option<u32>,
@@ -45,7 +48,7 @@ pub struct CommentSettings {
     pub fair: bool,
     /// Identical text is folded into a shown comment at most this much older. 0 turns merging off.
     pub merge_window: f64,
-    /// Whether a pinned comment with no room scrolls instead.
+    /// Whether a pinned comment or a gift with no room scrolls instead.
     pub pinned_may_scroll: bool,
     /// Once most lanes are busy, scrolling comments keep out of this many at the top and at the bottom.
     pub pinned_lanes: u32,
@@ -57,6 +60,7 @@ impl Default for CommentSettings {
     fn default() -> Self {
         Self {
             line_height: 36.0,
+            min_line_height: None,
             font_size: 25.0,
             gap: 20.0,
             scale: 1.0,
@@ -76,6 +80,18 @@ impl Default for CommentSettings {
 }
 
 impl CommentSettings {
+    /// The settings for a real chat or comment file, which lose as few comments as they can.
+    ///
+    /// Repeats within 8 seconds are folded, a comment waits up to 4 seconds for room, and in a rush the lanes shrink
+    /// from 36 pixels to 20. A host that draws comments itself must heed [`PlacedComment::scale`] and
+    /// [`PlacedComment::repeats`].
+    ///
+    /// [`PlacedComment::scale`]: crate::PlacedComment::scale
+    /// [`PlacedComment::repeats`]: crate::PlacedComment::repeats
+    pub fn for_chat() -> Self {
+        Self { min_line_height: Some(20.0), overflow: Overflow::Wait(4.0), merge_window: 8.0, ..Self::default() }
+    }
+
     /// Sets [`lanes`](Self::lanes).
     #[must_use]
     pub const fn with_lanes(self, lanes: u32) -> Self {
@@ -84,6 +100,7 @@ impl CommentSettings {
 
     builders! {
         with_line_height => line_height: f64,
+        with_min_line_height => min_line_height: Option<f64>,
         with_font_size => font_size: f64,
         with_gap => gap: f64,
         with_scale => scale: f64,
@@ -106,6 +123,7 @@ impl CommentSettings {
         let pace = positive_or(pace, 1.0);
         Self {
             line_height: positive_or(self.line_height * scale, default.line_height),
+            min_line_height: self.min_line_height.map(|height| height * scale).filter(|&height| height > 0.0),
             font_size: positive_or(self.font_size * scale, default.font_size),
             gap: positive_or(self.gap * scale, 0.0),
             scale,

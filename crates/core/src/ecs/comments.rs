@@ -54,8 +54,9 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
                 && let Ok(mut copy) = world.get::<&mut PlacedComment>(*known.get())
                 && Arc::ptr_eq(&copy.comment.text, &placed.comment.text)
             {
-                let PlacedComment { id: _, comment: _, flight, repeats, mark_width, scale } = *placed;
-                (copy.flight, copy.repeats, copy.mark_width, copy.scale) = (flight, repeats, mark_width, scale);
+                let PlacedComment { id: _, comment: _, flight, repeats, merged, mark_width, scale } = *placed;
+                (copy.flight, copy.mark_width, copy.scale) = (flight, mark_width, scale);
+                (copy.repeats, copy.merged) = (repeats, merged);
                 known.remove();
             } else {
                 new.push((entity, placed.clone()));

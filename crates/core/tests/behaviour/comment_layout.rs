@@ -95,7 +95,7 @@ fn lanes_are_counted_aligned_and_shared_by_tall_comments() {
 #[test]
 fn a_pinned_comment_with_no_room_may_scroll() {
     let scrolled = |allowed: bool| {
-        let fates = lay_out(vec![comment(0.0, 99.0, Top); 9], |settings| settings.pinned_may_scroll = allowed);
+        let fates = lay_out(vec![comment(0.0, 99.0, Top); 12], |settings| settings.pinned_may_scroll = allowed);
         flights(&fates).iter().filter(|flight| flight.x[0] != flight.x[1]).count()
     };
     assert_eq!((scrolled(true), scrolled(false)), (2, 0));

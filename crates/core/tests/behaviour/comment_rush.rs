@@ -40,6 +40,69 @@ fn fairness_changes_nothing_while_there_is_room() {
     assert_eq!(lay_out(rush(4, 60), |settings| settings.fair = true), lay_out(rush(4, 60), |_| {}));
 }
 
+fn as_chat(comments: Vec<Comment>) -> CommentLayout {
+    lay_out_comments(comments, &CommentSettings::for_chat(), [1280.0, 720.0])
+}
+
+#[test]
+fn a_chat_shrinks_to_lanes_of_twenty_pixels_in_a_rush_and_loses_nothing_that_fits() {
+    let comments: Vec<_> = rush(20, 30).into_iter().chain([comment(60.0, 300.0, Scroll)]).collect();
+    assert!(lay_out(comments.clone(), |_| {}).iter().filter(|&&fate| fate == Fate::Dropped).count() > 100);
+    let flights = flights(&as_chat(comments.clone()).fates);
+    assert_eq!(flights.len(), comments.len());
+    for (flight, comment) in flights.iter().zip(&comments) {
+        assert!(flight.start - comment.time <= 4.0 && flight.size[1] >= 20.0 && flight.y + flight.size[1] <= 720.001);
+    }
+    assert_eq!([flights[0].size[1], flights[500].size[1], flights[600].size[1]], [36.0, 20.0, 36.0]);
+    assert_apart(&flights);
+}
+
+#[test]
+fn a_quiet_chat_is_laid_out_at_full_size_with_no_wait() {
+    assert_eq!(as_chat(rush(4, 60)).fates, lay_out(rush(4, 60), |_| {}));
+}
+
+#[test]
+fn pinned_comments_of_a_busy_chat_stay_pinned() {
+    let pinned =
+        (0..60).map(|second| comment(f64::from(second) + 0.01, 250.0, if second % 5 == 0 { Bottom } else { Top }));
+    let flights = flights(&as_chat(pinned.chain(rush(8, 60)).collect()).fates[..60]);
+    let standing = flights.iter().filter(|flight| flight.x[0] == flight.x[1]).count();
+    assert!(flights.len() == 60 && standing >= 54, "{standing} of {}", flights.len());
+}
+
+#[test]
+fn repeats_fold_despite_an_invisible_ending_but_not_across_shown_names() {
+    let said = |text: &str| Comment::new(text).with_size([99.0, 36.0]);
+    let comments = vec![
+        said("gg"),
+        said("gg \u{e0000}"),
+        said("gg \u{34f}"),
+        said("gg\n"),
+        said("gg").with_name("bo"),
+        said("g g"),
+    ];
+    let counts: Vec<_> = as_chat(comments).placed.iter().map(|placed| (placed.repeats, placed.merged)).collect();
+    assert_eq!(counts, [(4, 3), (1, 0), (1, 0)]);
+}
+
+#[test]
+fn a_repeat_that_arrives_during_playback_moves_nothing() {
+    let stage = Stage::new([1280, 720]);
+    let mut display = CommentDisplay::new(CommentSettings::for_chat());
+    let said = |time: f64| Comment::new("gg").with_size([200.0, 36.0]).with_mode(Top).with_time(time);
+    let mut shown = Vec::new();
+    for time in [1.0, 2.0] {
+        display.clock.seek(time);
+        display.schedule_live([said(time)]);
+        display.refresh(&stage);
+        shown.extend(display.placed().cloned());
+    }
+    assert_eq!((shown[0].flight, shown[1].repeats, shown.len()), (shown[1].flight, 2, 2));
+    // With no mark to show, the text itself is centred.
+    assert_eq!(shown[0].pose_at(1.5).0.position[0], 540.0);
+}
+
 #[test]
 fn keeping_all_shrinks_a_rush_and_leaves_what_follows_whole() {
     let comments: Vec<_> = rush(100, 12).into_iter().chain([comment(60.0, 300.0, Scroll)]).collect();
@@ -128,6 +191,12 @@ fn emotes_are_whole_words_or_enclosed() {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
+
+    #[test]
+    fn comments_of_mixed_sizes_never_overlap(comments in any_comments(), lanes in 1..12u32, lowest in 8.0..40.0, wait in 0.0..4.0) {
+        let settings = CommentSettings::for_chat().with_lanes(lanes).with_min_line_height(Some(lowest)).with_overflow(Overflow::Wait(wait));
+        assert_apart(&flights(&lay_out_comments(comments, &settings, [1280.0, 720.0]).fates));
+    }
 
     #[test]
     fn nothing_is_dropped_or_overlaps_when_all_are_kept(mut comments in any_comments(), lanes in 1..12u32, paid in 0..9usize) {

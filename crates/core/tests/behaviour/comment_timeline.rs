@@ -291,3 +291,20 @@ fn the_entities_that_a_game_spawns_after_comments_have_finished_are_the_same_in_
     };
     assert_eq!(run(), run());
 }
+
+#[test]
+fn a_long_timeline_that_is_scheduled_in_pieces_shows_what_the_whole_would() {
+    let said = |n: u32| {
+        Comment::new((n % 97).to_string()).with_size([f64::from(n % 17 * 20 + 50), 36.0]).with_time(f64::from(n) / 20.0)
+    };
+    let (mut whole, known) = showing((0..6000).map(said), CommentSettings::for_chat());
+    let (mut pieces, growing) = showing([], CommentSettings::for_chat());
+    whole.step(299.0);
+    pieces.step(299.0);
+    for first in (0..6000).step_by(1030) {
+        pieces.display(growing).schedule((first..6000.min(first + 1030)).map(said));
+        pieces.step(0.0);
+    }
+    assert_eq!(whole.dress(), pieces.dress());
+    assert_eq!(whole.display(known).tally(), pieces.display(growing).tally());
+}

@@ -8,10 +8,12 @@ use multiplane_player::{CommentOptions, Font};
 
 use super::values::{number, shift};
 
+pub(super) const HEADING: &str = "Comments";
+
 #[derive(Clone, Debug, Default, Args)]
-#[command(next_help_heading = "Comments")]
+#[command(next_help_heading = HEADING)]
 pub struct CommentFlags {
-    /// The height of a lane [default: a twentieth of the picture]
+    /// The height of a lane [default: a twentieth of the picture, and down to 5/9 of that in a rush]
     #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0))]
     line_height: Option<f64>,
     /// The em size of a normal comment [default: to suit the lane]
@@ -53,21 +55,18 @@ pub struct CommentFlags {
     /// Seconds that a pinned comment stands [default: 5]
     #[arg(long, value_name = "S", value_parser = number(0.1..=1e3))]
     pinned_time: Option<f64>,
-    /// Fold identical text into a shown comment at most S seconds older [default: 0, off]
+    /// Fold identical text into a shown comment at most S seconds older; 0 turns it off [default: 8]
     #[arg(long, value_name = "S", value_parser = number(0.0..=1e3))]
     merge: Option<f64>,
-    /// Let a comment wait up to S seconds for room [default: 0, off]
+    /// Let a comment wait up to S seconds for room [default: 4]
     #[arg(long, value_name = "S", value_parser = number(0.0..=1e3))]
     max_delay: Option<f64>,
-    /// Put a comment with no room in a random lane, where it overlaps
+    /// Put a comment with no room in a random lane at once, where it overlaps
     #[arg(long, value_name = "SEED", conflicts_with = "max_delay")]
     random_lanes: Option<u64>,
-    /// Drop nothing: in a rush, shrink the text and let it wait up to 8 seconds
-    #[arg(long, conflicts_with_all = ["max_delay", "random_lanes", "pack"])]
+    /// Drop nothing: in a rush, shrink even a given size as far as needed, and wait up to 8 seconds
+    #[arg(long, conflicts_with_all = ["max_delay", "random_lanes"])]
     keep_all: bool,
-    /// In a rush, show as many as fit, though few of them are long
-    #[arg(long)]
-    pack: bool,
     /// Keep the speed on screen when the playback rate changes
     #[arg(long)]
     keep_speed: bool,
@@ -122,8 +121,9 @@ impl CommentFlags {
         options.merge_window = self.merge;
         options.overflow = self.random_lanes.map(Overflow::RandomLane).or(self.max_delay.map(Overflow::Wait));
         options.overflow = self.keep_all.then_some(Overflow::KeepAll).or(options.overflow);
-        (options.bold, options.names, options.pack, options.no_gifts) =
-            (self.bold, self.names, self.pack, self.no_gifts);
+        options.bold = self.bold;
+        options.names = self.names;
+        options.no_gifts = self.no_gifts;
         options.offset = self.offset;
         options.emotes.clone_from(&self.emotes);
         options.block_lists.clone_from(&self.block_list);

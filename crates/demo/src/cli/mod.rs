@@ -2,12 +2,13 @@
 
 mod bench;
 mod comments;
+mod given;
 mod values;
 
-use std::{error::Error, fmt, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::{
-    Args, CommandFactory, Parser, Subcommand, ValueEnum,
+    Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
     builder::PossibleValuesParser,
     error::{ContextKind, ErrorKind},
 };
@@ -19,6 +20,7 @@ use self::values::{background, moment, number, point, rate, size};
 pub use self::{
     bench::{Bench, Workload},
     comments::{CommentFlags, font},
+    given::{BadUsage, GivenFlags, Output},
 };
 
 const KEY_HELP: &str = "\
@@ -89,6 +91,8 @@ pub struct Play {
     pub look: Look,
     #[command(flatten)]
     pub comments: CommentFlags,
+    #[arg(skip)]
+    pub given: GivenFlags,
 }
 
 #[derive(Debug, Args)]
@@ -119,6 +123,8 @@ pub struct Trace {
     pub clip: Clip,
     #[command(flatten)]
     pub view: View,
+    #[arg(skip)]
+    pub given: GivenFlags,
 }
 
 #[derive(Debug, Args)]
@@ -161,11 +167,13 @@ pub struct Comments {
     pub size: [u32; 2],
     #[command(flatten)]
     pub flags: CommentFlags,
+    #[arg(skip)]
+    pub given: GivenFlags,
 }
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Clip {
-    /// The length, in seconds or as M:SS [default: 5, or all of a video]
+    /// The length, in seconds or as M:SS [default: all of a video or a comment file, or else 5]
     #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = moment)]
     pub duration: Option<f64>,
     /// Frames a second, such as 24 or 30000/1001 [default: 60; 25 for a GIF, which holds at most 50; a video's own]
@@ -243,7 +251,19 @@ pub enum Filter {
 impl Cli {
     /// Exits on bad usage, or after printing the help or the version.
     pub fn from_command_line() -> Self {
-        Self::try_parse().unwrap_or_else(|error| misplaced_flag(&error).unwrap_or(error).exit())
+        let mut definition = Self::command();
+        let matches = definition.try_get_matches_from_mut(std::env::args_os());
+        let matches = matches.unwrap_or_else(|error| misplaced_flag(&error).unwrap_or(error).exit());
+        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let given = GivenFlags::of(&definition, &matches);
+        match &mut cli.command {
+            None => cli.play.given = given,
+            Some(Command::Render(render)) => render.play.given = given,
+            Some(Command::Trace(trace)) => trace.given = given,
+            Some(Command::Comments(comments)) => comments.given = given,
+            Some(Command::Check(_) | Command::New(_) | Command::Bench(_)) => {}
+        }
+        cli
     }
 }
 
@@ -313,17 +333,6 @@ impl From<Filter> for multiplane_core::Filter {
 
 impl Clip {
     pub const DEFAULT_SECONDS: f64 = 5.0;
+    pub const MOST_SECONDS: f64 = 1e6;
     pub const DEFAULT_FPS: f64 = 60.0;
 }
-
-/// Arguments that are each valid, but do not go together. The exit status is 2.
-#[derive(Debug)]
-pub struct BadUsage(pub String);
-
-impl fmt::Display for BadUsage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Error for BadUsage {}

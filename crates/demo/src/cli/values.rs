@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use multiplane_core::Color;
 use multiplane_raster::Rasterizer;
 
+use super::Clip;
+
 pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim().parse().ok().filter(|number| range.contains(number));
@@ -14,7 +16,7 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
 
 /// Seconds, or `M:SS` or `H:MM:SS` as a player shows them.
 pub fn moment(text: &str) -> Result<f64, &'static str> {
-    const RANGE: RangeInclusive<f64> = 0.0..=1e6;
+    const RANGE: RangeInclusive<f64> = 0.0..=Clip::MOST_SECONDS;
     let seconds = text.splitn(3, ':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(RANGE)(part).ok()?));
     seconds
         .filter(|seconds| RANGE.contains(seconds))

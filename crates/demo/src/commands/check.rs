@@ -70,12 +70,13 @@ fn art(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
 fn comments(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
     let file = load_comments(path, loader)?;
     let mut modes = BTreeMap::<u32, usize>::new();
-    for record in &file.records {
+    let (notices, comments): (Vec<_>, Vec<_>) = file.records.iter().partition(|record| record.is_notice());
+    for record in &comments {
         *modes.entry(record.mode).or_default() += 1;
     }
-    let mut report = json!({"kind": "comments", "records": file.records.len(), "modes": modes});
-    let paid = file.notices.iter().filter(|notice| matches!(notice.comment.kind, CommentKind::Paid(_))).count();
-    let extras = [("paid", paid), ("gifts", file.notices.len() - paid), ("emotes", file.emotes.len())];
+    let mut report = json!({"kind": "comments", "records": comments.len(), "modes": modes});
+    let paid = notices.iter().filter(|notice| matches!(notice.comment.kind, CommentKind::Paid(_))).count();
+    let extras = [("paid", paid), ("gifts", notices.len() - paid), ("emotes", file.emotes.len())];
     extras.into_iter().filter(|&(_, count)| count > 0).for_each(|(key, count)| report[key] = count.into());
     Ok((report, file.warnings))
 }

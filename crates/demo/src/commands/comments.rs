@@ -1,33 +1,28 @@
 use std::{
     collections::HashMap,
-    fs,
-    io::{self, BufWriter, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use multiplane_core::{CommentKind, Fate, Stage, lay_out_comments};
-use multiplane_formats::{CommentFilter, CommentRecord, Disk};
+use multiplane_core::{Stage, lay_out_comments};
+use multiplane_formats::{CommentFile, CommentIntake, Disk};
 use multiplane_player::{CommentOptions, Loader};
 use multiplane_text::Typesetter;
-use serde_json::{Value, json};
 
-use super::tally::Waits;
+use super::{comment_report::Report, tally::Waits};
 use crate::{
-    cli::{BadUsage, Comments},
+    cli::{BadUsage, Comments, Output},
     load,
     output::{AtomicFile, Interrupted, subtitles},
     progress::WatchedDisk,
-    terminal,
 };
-
-const STATES: [&str; 5] = ["shown", "merged", "dropped", "filtered", "unsupported"];
 
 /// What all the files of a batch share.
 struct Job<'a> {
     args: &'a Comments,
     options: CommentOptions,
-    filter: CommentFilter,
+    intake: CommentIntake,
     /// Looking for fonts is slow, so one is kept for as long as it has been given no emotes.
     typesetter: Option<Typesetter>,
     /// The files that must not be written over.
@@ -45,10 +40,12 @@ pub fn comments(args: &Comments) -> Result<()> {
         }
         _ => {}
     }
-    let (options, loader) = (args.flags.options(), Loader::new(&Disk));
-    let filter = load::report(options.filter(&loader), &loader)?;
+    args.given.require_effect_in(if args.output.is_some() { Output::Subtitles } else { Output::Layout })?;
+    let options = args.flags.options();
+    let loader = Loader::new(&Disk);
+    let intake = load::report(options.intake(&loader), &loader)?;
     let typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
-    let mut job = Job { args, options, filter, typesetter, sources: [loader.paths(), args.inputs.clone()].concat() };
+    let mut job = Job { args, options, intake, typesetter, sources: [loader.paths(), args.inputs.clone()].concat() };
     if args.each { job.run_each() } else { job.run(&args.inputs, args.output.as_deref()) }
 }
 
@@ -85,19 +82,25 @@ impl Job<'_> {
         let measuring = |done, all| disk.show_measuring(done, all);
         let loader = Loader::new(&disk).with_progress(&measuring);
         let read = |input| load::report(loader.comments(&input), &loader);
-        let files = load::whole_inputs(inputs)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        let file: CommentFile = load::whole_inputs(inputs)?.into_iter().map(read).collect::<Result<_>>()?;
         let mut typesetter =
             self.typesetter.take().map_or_else(|| load::report(self.options.typesetter(&loader), &loader), Ok)?;
         // Subtitles show an emote's name, so that is what needs room.
         if output.is_none() {
-            load::report(self.options.add_emotes(&files, false, &mut typesetter, &loader), &loader)?;
+            let folder = self.options.emote_folder(&loader);
+            load::report(folder.map(|mut folder| loader.add_emotes(&file, &mut folder, &mut typesetter)), &loader)?;
         }
-        let has_emotes = output.is_none() && files.iter().any(|file| !file.emotes.is_empty());
+        let has_emotes = output.is_none() && !file.emotes.is_empty();
 
-        let (records, display) = (self.options.records(files), self.options.display(self.args.size.map(f64::from)));
-        let measured = loader.measured(records.iter(), &self.filter, display.settings, &mut typesetter);
+        let display = self.options.display(self.args.size.map(f64::from));
         let size = display.viewport(&Stage::new(self.args.size)).size.map(f64::from);
-        let layout = lay_out_comments(measured, &display.settings, size);
+        let mut is_laid_out = Vec::with_capacity(file.records.len());
+        let layout = {
+            let mut measure = loader.measurer(file.records.len(), &mut typesetter);
+            let taken = file.records.iter().map(|record| self.intake.comment(record));
+            let comments = taken.inspect(|comment| is_laid_out.push(comment.is_some())).flatten();
+            lay_out_comments(comments.map(|comment| measure(comment, &display.settings)), &display.settings, size)
+        };
         if let Some(path) = output {
             let file = AtomicFile::new(path, &self.sources)?;
             file.write(subtitles::of(&layout, &display, &mut typesetter, self.args.size).as_bytes())?;
@@ -107,33 +110,20 @@ impl Job<'_> {
         layout.placed.iter().for_each(|placed| waits.count(placed, &display));
         waits.report();
         self.typesetter = (!has_emotes).then_some(typesetter);
-        self.print(&records, &layout.fates, inputs.first().filter(|_| self.args.each))
-    }
-
-    fn print(&self, records: &[CommentRecord], fates: &[Fate], file: Option<&PathBuf>) -> Result<()> {
-        let (mut out, mut fates) = (BufWriter::new(io::stdout().lock()), fates.iter());
-        let (file, mut counts) = (file.map(|file| file.to_string_lossy()), [0; STATES.len()]);
-        for record in records {
-            let fate = if record.can_be_shown() && !self.filter.blocks(record) { fates.next() } else { None };
-            let state = match fate {
-                Some(Fate::Shown(_)) => 0,
-                Some(Fate::Merged(_)) => 1,
-                Some(_) => 2,
-                None if record.can_be_shown() => 3,
-                None => 4,
-            };
-            counts[state] += 1;
-            if self.args.json {
-                writeln!(out, "{}", terminal::json(&line(record, STATES[state], fate, file.as_deref())))?;
-            }
+        let mut fates = layout.fates.iter();
+        let fate_of = |is_laid_out: bool| if is_laid_out { fates.next().copied() } else { None };
+        let outcomes = file.records.iter().zip(is_laid_out.into_iter().map(fate_of));
+        let name = inputs.first().filter(|_| self.args.each).map(|input| input.to_string_lossy());
+        let report = Report { offset: self.intake.offset, file: name.as_deref() };
+        let printed = match self.args.json {
+            true => report.print_lines(outcomes),
+            false => report.print_count(outcomes, &layout.fates, &display.settings),
+        };
+        match printed {
+            // A reader that has left, such as `head`, must not stop the subtitles of a batch from being written.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && output.is_some() => Ok(()),
+            printed => Ok(printed?),
         }
-        if !self.args.json {
-            let counts: Vec<String> =
-                counts.iter().zip(STATES).map(|(count, state)| format!("{count} {state}")).collect();
-            let file = file.map(|file| terminal::escape_controls(&file) + ": ").unwrap_or_default();
-            writeln!(out, "{file}{} comments: {}", records.len(), counts.join(", "))?;
-        }
-        Ok(out.flush()?)
     }
 }
 
@@ -144,29 +134,4 @@ fn subtitle_name(input: &Path) -> PathBuf {
     };
     let name = without(input.file_name().unwrap_or_default().into(), "gz");
     without(name.with_extension(""), "live_chat").with_added_extension("ass")
-}
-
-fn line(record: &CommentRecord, state: &str, fate: Option<&Fate>, file: Option<&str>) -> Value {
-    let CommentRecord { comment, mode, size, sender, name, .. } = record;
-    let (kind, amount) = match &comment.kind {
-        CommentKind::Paid(amount) => ("paid", Some(&**amount)),
-        CommentKind::Gift(_) => ("gift", None),
-        _ if *mode == 7 => ("positioned", None),
-        _ => ("ordinary", None),
-    };
-    let mut line = json!({
-        "time": comment.time, "mode": mode, "size": size, "color": comment.color.to_string(), "text": &*comment.text,
-        "sender": sender, "kind": kind, "state": state,
-    });
-    let name = Some(name.as_str()).filter(|name| !name.is_empty());
-    for (key, value) in [("name", name), ("amount", amount), ("file", file)] {
-        value.into_iter().for_each(|value| line[key] = value.into());
-    }
-    if let Some(Fate::Shown(flight)) = fate {
-        let values = [flight.start, flight.end, flight.x[0], flight.x[1], flight.y, flight.size[0], flight.size[1]];
-        for (key, value) in ["start", "end", "x0", "x1", "y", "width", "height"].into_iter().zip(values) {
-            line[key] = value.into();
-        }
-    }
-    line
 }

@@ -1,6 +1,7 @@
 //! The subcommands, one a file.
 
 mod check;
+mod comment_report;
 mod comments;
 mod new;
 mod render;

@@ -1,11 +1,11 @@
 use anyhow::{Result, bail};
 use multiplane_core::{Color, Frame};
-use multiplane_player::Loader;
+use multiplane_player::{Loader, Player};
 use multiplane_raster::Rasterizer;
 
 use super::tally::Tally;
 use crate::{
-    cli::{BadUsage, Clip, Render},
+    cli::{BadUsage, Clip, Output, Render},
     load,
     output::{self, Format, FrameSpec, Video},
     painter::Painter,
@@ -30,13 +30,14 @@ pub fn render(args: &Render) -> Result<()> {
     let measuring = |done, all| disk.show_measuring(done, all);
     let (size, loader) = (options.size, Loader::new(&disk).with_progress(&measuring));
     let mut player = load::open(options, &loader)?;
+    args.play.given.require_effect_on(&player)?;
 
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
         (Some(video), _) => video.seconds(),
         (None, Some(seconds)) => seconds,
-        (None, None) if format == Format::Raw => 0.0,
-        (None, None) => Clip::DEFAULT_SECONDS,
+        (None, None) if format == Format::Raw || args.loops => 0.0,
+        (None, None) => usual_length(&player, start)?,
     };
     let mut frames = ((seconds * fps).round() as u64).max(1);
     if args.loops {
@@ -51,7 +52,7 @@ pub fn render(args: &Render) -> Result<()> {
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
     let (mut frame, progress) = (Frame::default(), progress::of_frames(frames));
     frame.accepts_batches = painter.has_gpu();
-    let mut tally = Tally::new(frames > 1 && start > 0.0);
+    let mut tally = Tally::default();
     let mut first_of_loop = None;
     let most_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, Video::most_frames);
     for index in 0..most_frames {
@@ -89,8 +90,20 @@ pub fn render(args: &Render) -> Result<()> {
     Ok(())
 }
 
+/// The seconds that a clip lasts when nothing sets its length: until the last comment of a file has passed.
+fn usual_length(player: &Player, start: f64) -> Result<f64> {
+    match player.end_of_comments().map(|end| end - start).filter(|&seconds| seconds > 0.0) {
+        Some(seconds) if seconds > Clip::MOST_SECONDS => {
+            bail!("the last comment comes after {:.0} hours; give a --duration, or an --offset", seconds / 3600.0)
+        }
+        Some(seconds) => Ok(seconds.max(Clip::DEFAULT_SECONDS)),
+        None => Ok(Clip::DEFAULT_SECONDS),
+    }
+}
+
 /// Refuses the flags that cannot take effect in this format.
 fn check_flags(args: &Render, format: &Format) -> Result<()> {
+    args.play.given.require_effect_in(Output::Pixels)?;
     let asks_for_clip = args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0);
     if format.is_still() && (asks_for_clip || args.clip.fps.is_some()) {
         bail!(BadUsage(

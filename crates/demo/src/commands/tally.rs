@@ -1,78 +1,84 @@
 //! Tells the user what became of the comments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use multiplane_core::{CommentDisplay, CommentKind, Overflow, PlacedComment, hecs::Entity};
+use multiplane_core::{CommentDisplay, CommentKind, CommentSettings, Overflow, PlacedComment, hecs::Entity};
 use multiplane_player::Player;
 
 /// What `--keep-all` promises, in seconds, as long as the smallest text fits.
 const USUAL_LONGEST_WAIT: f64 = 8.0;
 
-/// The comments that come due during a clip, or up to the moment of a still.
+/// What to do about dropped comments, to follow their count. It is empty if there are none.
+pub fn remedy(dropped: u64, settings: &CommentSettings) -> String {
+    match settings.overflow {
+        _ if dropped == 0 => String::new(),
+        Overflow::KeepAll => {
+            format!("; at most {} can show or wait at once, so give a larger picture or block some", settings.limit)
+        }
+        _ => "; --keep-all shows them all".into(),
+    }
+}
+
+/// Counts the comments that can be seen in a picture or a clip, and those that would have been if they had found room.
 #[derive(Default)]
 pub struct Tally {
-    before: Counts,
-    counts: Counts,
-    /// Whether it leaves out those that came due before the first frame.
-    starts_later: bool,
-    /// Each display's time in the first frame.
-    starts: HashMap<Entity, f64>,
-    /// Those that have been in a frame, by their display and their id.
-    seen: HashSet<(Entity, u64)>,
-    frames: u64,
+    displays: HashMap<Entity, DisplayTally>,
     waits: Waits,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Counts {
-    shown: u64,
-    merged: u64,
-    dropped: u64,
+struct DisplayTally {
+    settings: CommentSettings,
+    /// For the id of each comment that has been in a frame, how many were folded into it by then.
+    seen: HashMap<u64, u32>,
+    /// The comments that were dropped so long before the first frame that they would have been gone by then.
+    dropped_long_before: u64,
+    dropped_in_all: u64,
+    scheduled_times: Option<[f64; 2]>,
 }
 
 impl Tally {
-    pub fn new(starts_later: bool) -> Self {
-        Self { starts_later, ..Self::default() }
-    }
-
     pub fn count_frame(&mut self, player: &Player) {
-        let is_before = self.starts_later && self.frames == 0;
-        self.counts = Counts::default();
         for (entity, display) in player.world().query::<(Entity, &CommentDisplay)>().iter() {
-            let tally = display.tally();
-            self.counts.shown += tally.shown;
-            self.counts.merged += tally.merged;
-            self.counts.dropped += tally.dropped + tally.evicted;
-            let start = *self.starts.entry(entity).or_insert(display.clock.time());
-            for placed in display.placed().filter(|placed| !self.starts_later || placed.comment.time > start) {
-                if self.seen.insert((entity, placed.id)) {
+            let time = display.clock.time();
+            let dropped_in_all = display.tally().dropped;
+            let tally = self.displays.entry(entity).or_insert_with(|| DisplayTally {
+                settings: display.settings,
+                seen: HashMap::new(),
+                dropped_long_before: dropped_in_all
+                    - display.dropped_since(time - display.settings.crossing_time) as u64,
+                dropped_in_all,
+                scheduled_times: display.scheduled_times(),
+            });
+            tally.dropped_in_all = dropped_in_all;
+            for placed in display.placed().filter(|placed| is_in_sight(placed, time)) {
+                if tally.seen.insert(placed.id, placed.merged).is_none() {
                     self.waits.count(placed, display);
                 }
             }
         }
-        if is_before {
-            self.before = self.counts;
-        }
-        self.frames += 1;
     }
 
     pub fn report(&self) {
-        // An eviction takes a comment out of those shown, so a count can fall.
-        let shown = self.counts.shown.saturating_sub(self.before.shown);
-        let merged = self.counts.merged.saturating_sub(self.before.merged);
-        let dropped = self.counts.dropped.saturating_sub(self.before.dropped);
+        let dropped_on = |display: &DisplayTally| display.dropped_in_all.saturating_sub(display.dropped_long_before);
+        let seen = || self.displays.values().flat_map(|display| display.seen.values());
+        let shown = seen().count() as u64;
+        let merged: u64 = seen().copied().map(u64::from).sum();
+        let dropped: u64 = self.displays.values().map(dropped_on).sum();
         let total = shown + merged + dropped;
-        if total > 0 {
-            log::info!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped");
-        }
-        let unseen = shown.saturating_sub(self.seen.len() as u64);
-        if unseen > 0 && self.frames > 1 {
-            log::info!(
-                "{unseen} of those shown are in no frame: they pass before the clip, or wait for room until after it"
-            );
+        if let Some(worst) = self.displays.values().max_by_key(|display| dropped_on(display)).filter(|_| total > 0) {
+            let remedy = remedy(dropped, &worst.settings);
+            log::info!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped{remedy}");
+        } else if let Some([first, last]) = self.displays.values().find_map(|display| display.scheduled_times) {
+            log::info!("no comment can be seen; they come from {first:.1} s to {last:.1} s, so try --time or --offset");
         }
         self.waits.report();
     }
+}
+
+/// A scrolling comment is still wholly outside the picture at the moment when it starts.
+fn is_in_sight(placed: &PlacedComment, time: f64) -> bool {
+    let flight = &placed.flight;
+    time < flight.end && (time > flight.start || flight.x[0] == flight.x[1])
 }
 
 /// The comments that `--keep-all` has had to keep waiting for long.
@@ -96,7 +102,7 @@ impl Waits {
         let Self { late, longest } = self;
         if *late > 0 {
             log::warn!(
-                "even the smallest text does not fit, so {late} comments are over {USUAL_LONGEST_WAIT} s late, by up to {longest:.0} s; a larger picture, --merge or a shorter --crossing-time would help"
+                "even the smallest text does not fit, so {late} comments are over {USUAL_LONGEST_WAIT} s late, by up to {longest:.0} s; a larger picture or a shorter --crossing-time would help"
             );
         }
     }

@@ -16,6 +16,7 @@ pub fn trace(args: &Trace) -> Result<()> {
     let options = play.options(load::whole_inputs(&play.inputs)?);
     let loader = Loader::new(&Disk);
     let mut player = load::open(options, &loader)?;
+    args.given.require_effect_on(&player)?;
     let fps = args.clip.fps.unwrap_or(Clip::DEFAULT_FPS);
     let mut out = BufWriter::new(io::stdout().lock());
     for step in 0..=(args.clip.duration.unwrap_or(Clip::DEFAULT_SECONDS) * fps).round() as u64 {

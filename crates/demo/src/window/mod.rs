@@ -12,12 +12,13 @@ use multiplane_core::Color;
 
 use self::{video::Playback, viewer::Viewer};
 use crate::{
-    cli::{Clip, Play, Render, Window},
+    cli::{Clip, Output, Play, Render, Window},
     commands, load,
     painter::naming_the_flag,
 };
 
 pub fn play(play: Play, window: &Window) -> Result<()> {
+    play.given.require_effect_in(Output::Window { is_keyed: window.key.is_some() })?;
     let mut options = play.options(load::live_inputs(&play.inputs));
     let video = window.over.as_deref().map(|path| Playback::open(path, options.time, options.size)).transpose()?;
     options.size = play.view.size.or(video.as_ref().map(Playback::size)).unwrap_or(options.size);
@@ -27,12 +28,20 @@ pub fn play(play: Play, window: &Window) -> Result<()> {
     if is_overlay {
         options.background.get_or_insert(Color::TRANSPARENT);
     }
+    let open = |options, video| {
+        let viewer = Viewer::open(options, video, !is_overlay)?;
+        // With no input, Tab reaches every demo, and one of them has comments.
+        if !play.inputs.is_empty() {
+            play.given.require_effect_on(viewer.player())?;
+        }
+        anyhow::Ok(viewer)
+    };
     match App::new(settings.with_batches(true)) {
-        Ok(app) => app.run(Viewer::open(options, video, !is_overlay)?).map_err(naming_the_flag),
+        Ok(app) => app.run(open(options, video)?).map_err(naming_the_flag),
         Err(_) if play.inputs.is_empty() => write_demo_picture(play),
         Err(_) => {
             // A mistake in the inputs is the more useful thing to report.
-            Viewer::open(options, None, false)?;
+            open(options, None)?;
             bail!("there is no display to open a window on; `multiplane render INPUT -o picture.png` needs none");
         }
     }

@@ -48,6 +48,10 @@ impl Viewer {
         })
     }
 
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
     fn handle(&mut self, event: Event, context: &mut Context) {
         let Event::KeyDown(key) = event else { return self.mouse.handle(event, &mut self.player) };
         if let Some(command) = Command::of(key, self.player.arrows_seek())
@@ -148,7 +152,9 @@ impl Game for Viewer {
         let dt = if self.video_is_ready() { context.dt() } else { 0.0 };
         self.player.update(dt, arrows, wasd);
         if let Some(live) = &mut self.live {
-            live.drain(|line| self.player.send_comment(line));
+            let loader = Loader::new(&Disk);
+            live.drain(|line| self.player.send_comment(line, &loader));
+            loader.take_warnings().iter().for_each(|warning| log::warn!("{warning}"));
             self.hud.skipped_comments = live.skipped();
         }
 

@@ -70,7 +70,7 @@ fn a_folder_of_emotes_gives_pictures_and_subtitles_keep_the_names() {
     workshop.write("emotes/hi.gif", "GIF89a");
     workshop.refuse("render a.xml --emotes emotes --time 14 -o a.png", 0, "the emote \"hi\" is shown as its name");
     assert!(workshop.picture("a.png").pixels().filter(|pixel| pixel.0 == [255, 0, 255, 255]).count() > 28 * 28);
-    workshop.run("comments a.xml --emotes emotes -o a.ass");
+    workshop.run("comments a.xml -o a.ass");
     assert!(fs::read_to_string(workshop.path("a.ass")).unwrap().contains(":fox:"));
     workshop.refuse("render a.xml --emotes nowhere -o a.png", 1, "nowhere: cannot list it");
 }
@@ -100,11 +100,19 @@ fn comments_that_miss_the_clip_or_come_late_are_reported() {
     let workshop = Workshop::new();
     workshop.write("a.xml", LIVE);
     let render = "render a.xml --size 320x180 --duration 1 --fps 2 -o -";
-    workshop.refuse(&format!("{render} --offset -100"), 0, "3 of those shown are in no frame");
-    let said = expect(&mut workshop.command(&format!("{render} --time 10")), 0, "1 comments: 1 shown").stderr;
-    assert!(!String::from_utf8_lossy(&said).contains("no frame"));
+    workshop.refuse(&format!("{render} --offset -100"), 0, "no comment can be seen; they come from -89.5 s to -88.0 s");
+    workshop.refuse(&format!("{render} --time 10.25"), 0, "1 comments: 1 shown");
+    // The gift has gone by then, and the comment and the card have not.
+    workshop.refuse("render a.xml --time 17 -o a.png", 0, "2 comments: 2 shown");
+    let count =
+        expect(&mut workshop.command("comments a.xml --offset -17"), 0, "1 comments pass before the start").stdout;
+    assert!(count.starts_with(b"2 comments: 2 shown"));
     workshop.write("flood.xml", format!("<i>{}</i>", "<d p='1,1,25,0'>so many words</d>".repeat(200)));
-    workshop.refuse("comments flood.xml --keep-all --size 320x180 --lanes 1", 0, "comments are over 8 s late");
+    workshop.refuse(
+        "comments flood.xml --merge 0 --keep-all --size 320x180 --lanes 1",
+        0,
+        "comments are over 8 s late",
+    );
 }
 
 fn libass_draws_cards_and_positioned_comments_where_we_do() {

@@ -40,7 +40,7 @@ fn every_record_is_accounted_for() {
         (1, "troll\u{9b}"),
     ];
     workshop.write("a.txt", xml(&texts.map(|(mode, text)| (1.5, mode, text))));
-    let flags = "--lanes 1 --merge 2 --block-word spoiler --block-pattern ^\\d+$ --block-mode top --block-sender user8";
+    let flags = "--lanes 1 --max-delay 0 --merge 2 --block-word spoiler --block-pattern ^\\d+$ --block-mode top --block-sender user8";
     let lines = workshop.json(&format!("comments a.txt --json --size 1920x1080 --line-height 50 {flags}"));
     let states: Vec<_> = lines.iter().map(|line| line["state"].as_str().unwrap()).collect();
     assert_eq!(

@@ -100,8 +100,8 @@ fn looks_as_released(name: &str) {
     assert_eq!(found.dimensions(), expected.dimensions());
 
     let differs = |a: [u8; 4], b: [u8; 4]| (0..4).any(|channel| a[channel].abs_diff(b[channel]) > PIXEL_TOLERANCE);
-    // This is the moment whose trace is corrected above.
-    let is_corrected = |y: u32| name == "bounds" && y / HEIGHT == 4;
+    // The README lists the results that have been corrected.
+    let is_corrected = |y: u32| name == "bounds" && y / HEIGHT == 4 || name == "every_key" && y < 32;
     let mut compared = found.enumerate_pixels().filter(|&(_, y, _)| !is_corrected(y));
     if let Some((x, y, pixel)) = compared.find(|&(x, y, pixel)| differs(pixel.0, expected[(x, y)].0)) {
         let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("format_1_{name}.png"));

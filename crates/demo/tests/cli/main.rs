@@ -3,6 +3,7 @@
 mod art;
 mod chat;
 mod colors;
+mod comment_defaults;
 mod comments;
 mod encoders;
 mod format_1;
@@ -25,6 +26,7 @@ fn main() {
         (scenes::TESTS, true),
         (art::TESTS, true),
         (comments::TESTS, true),
+        (comment_defaults::TESTS, true),
         (chat::TESTS, true),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (machines::TESTS, true),

@@ -85,7 +85,13 @@ fn a_clip_says_how_many_of_its_comments_were_dropped() {
         ("--duration 22", "5 comments: 2 shown, 0 merged, 3 dropped"),
         ("--time 19 --duration 3", "2 comments: 1 shown, 0 merged, 1 dropped"),
     ] {
-        workshop.refuse(&format!("render a.xml --lanes 1 --size 200x50 --fps 1 {part} -o a.gif"), 0, counts);
+        workshop.refuse(
+            &format!(
+                "render a.xml --lanes 1 --merge 0 --max-delay 0 --line-height 12 --size 200x50 --fps 1 {part} -o a.gif"
+            ),
+            0,
+            counts,
+        );
     }
 }
 

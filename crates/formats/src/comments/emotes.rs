@@ -1,6 +1,11 @@
 //! Decodes the pictures of emotes, from a chat file or a folder.
 
-use std::{io::Cursor, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    io::Cursor,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use image::{
     AnimationDecoder, Frames, ImageDecoder, ImageFormat, ImageResult, RgbaImage,
@@ -17,54 +22,68 @@ const LARGEST: [u32; 2] = [768, 128];
 const TOO_SHORT: [f64; 2] = [0.015, 0.1];
 const EXTENSIONS: [&str; 6] = ["png", "apng", "gif", "webp", "jpg", "jpeg"];
 
-/// Reads the emotes in a folder of `name.png`, `.gif`, `.webp` or `.jpg` that `is_wanted` says yes to. It also gives a
-/// warning for each that cannot be read.
-pub fn load_emotes(
-    folder: impl AsRef<Path>,
-    files: &dyn Files,
-    is_wanted: impl Fn(&str) -> bool,
-) -> Result<(Vec<Emote>, Vec<Problem>), Problem> {
-    let (folder, mut budget) = (folder.as_ref(), TexelBudget::default());
-    let mut names = files
-        .list_folder(folder)
-        .map_err(|error| Problem::new(folder, format!("cannot list it as a folder: {error}")))?;
-    names.sort();
-    let (mut emotes, mut warnings) = (Vec::new(), Vec::new());
-    for file in names {
-        let is_picture =
-            file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
-        let (name, path) = (file.file_stem().unwrap_or_default().to_string_lossy(), folder.join(&file));
-        if !is_picture || !is_wanted(&name) {
-            continue;
-        }
-        let bytes = files.read(&path).map_err(|error| Fault::Damage(unreadable(&error)));
-        match bytes.and_then(|bytes| decode(&name, &bytes, &mut budget)) {
-            Ok(emote) => emotes.push(emote),
-            Err(Fault::Limit(cause)) => return Err(Problem::new(&path, cause)),
-            Err(cause) => warnings.push(Problem::new(&path, shown_as_its_name(&name, &cause))),
-        }
+/// A folder of `name.png`, `.gif`, `.webp` or `.jpg`. A picture is read only when a text first names it, so a folder of
+/// any size costs only the emotes that are used.
+#[derive(Debug, Default)]
+pub struct EmoteFolder {
+    /// The pictures that no text has named yet.
+    unread: HashMap<String, PathBuf>,
+    budget: TexelBudget,
+}
+
+impl EmoteFolder {
+    /// Lists the folder, and reads no picture.
+    pub fn open(folder: impl AsRef<Path>, files: &dyn Files) -> Result<Self, Problem> {
+        let folder = folder.as_ref();
+        let unlisted = |error| Problem::new(folder, format!("cannot list it as a folder: {error}"));
+        let mut names = files.list_folder(folder).map_err(unlisted)?;
+        names.retain(|file| {
+            file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        });
+        names.sort();
+        let entry = |file: PathBuf| (file.file_stem().unwrap_or_default().to_string_lossy().into(), folder.join(file));
+        Ok(Self { unread: names.into_iter().map(entry).collect(), budget: TexelBudget::default() })
     }
-    Ok((emotes, warnings))
+
+    /// Reads the emotes that `text` names and no earlier text did. An emote that cannot be read gives a warning.
+    pub fn read_named_in(&mut self, text: &str, files: &dyn Files) -> Vec<Result<Emote, Problem>> {
+        if self.unread.is_empty() {
+            return Vec::new();
+        }
+        let named = Emote::find_in(text, |name| self.unread.remove_entry(name));
+        let read = |(_, (name, path)): (_, (String, PathBuf))| {
+            let bytes = files.read(&path).map_err(|error| Fault::Damage(unreadable(&error)));
+            let emote = bytes.and_then(|bytes| decode(&name, &bytes, &mut self.budget));
+            emote.map_err(|cause| Problem::new(&path, shown_as_its_name(&name, &cause)))
+        };
+        named.into_iter().map(read).collect()
+    }
 }
 
 pub(super) fn shown_as_its_name(name: &str, cause: &Fault) -> String {
     format!("the emote {} is shown as its name: {cause}", quoted(name))
 }
 
-pub(super) fn decode(name: &str, bytes: &[u8], budget: &mut TexelBudget) -> Result<Emote, Fault> {
+/// Decoding one emote has a budget of its own. Only the pixels that are kept count against `kept`, which all share.
+pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result<Emote, Fault> {
+    let mut decoded = TexelBudget::default();
+    let mut keep = |picture: RgbaImage| {
+        let picture = shrunk(picture);
+        kept.spend(picture.dimensions().into()).map(|()| picture)
+    };
     let mut frames = Vec::new();
     if let Ok(Some((size, animation))) = animation(bytes) {
-        budget.spend_on_image(size)?;
+        decoded.spend_on_image(size)?;
         // Damage costs the frames after it.
         for frame in animation.map_while(Result::ok) {
             let (above, below) = frame.delay().numer_denom_ms();
             let seconds = f64::from(above) / f64::from(below.max(1)) / 1000.0;
-            frames.push((shrunk(frame.into_buffer()), if seconds < TOO_SHORT[0] { TOO_SHORT[1] } else { seconds }));
-            budget.spend(size)?;
+            frames.push((keep(frame.into_buffer())?, if seconds < TOO_SHORT[0] { TOO_SHORT[1] } else { seconds }));
+            decoded.spend(size)?;
         }
     }
     if frames.is_empty() {
-        frames.push((shrunk(images::decode_flat(bytes, budget)?.0.into_rgba8()), 1.0));
+        frames.push((keep(images::decode_flat(bytes, &mut decoded)?.0.into_rgba8())?, 1.0));
     }
     let size = frames[0].0.dimensions().into();
     Ok(Emote::new(

@@ -1,20 +1,29 @@
-use std::{collections::HashSet, error::Error, fmt, path::Path};
+use std::{collections::HashSet, error::Error, fmt, path::Path, sync::OnceLock};
 
+use aho_corasick::AhoCorasick;
 use multiplane_core::CommentKind;
-use regex::Regex;
+use regex::{RegexSet, RegexSetBuilder};
 
 use super::CommentRecord;
 use crate::{Files, Problem, encoding, files::unreadable};
 
 const BLOCK_LIST_LIMIT: usize = 65_536;
+const LINE_LIMIT: usize = 4096;
+/// A block list's patterns are compiled in sets of this many. One set searches a text once for all of its patterns.
+const PATTERNS_A_SET: usize = 512;
+/// In bytes: the most that one set's cache of states may grow to.
+const STATE_CACHE_LIMIT: usize = 16 << 20;
 
 /// Which comments to leave out. By default, only the empty and the hidden.
 #[derive(Clone, Debug, Default)]
 pub struct CommentFilter {
+    /// In lower case.
     words: Vec<String>,
-    patterns: Vec<Regex>,
+    /// Searches for all the words at once. It is built when it is first needed.
+    word_finder: OnceLock<AhoCorasick>,
+    patterns: Vec<RegexSet>,
     senders: HashSet<String>,
-    /// The same, in lower case.
+    /// The senders, in lower case.
     names: HashSet<String>,
     modes: Vec<u32>,
     gifts: bool,
@@ -25,15 +34,30 @@ impl CommentFilter {
     pub fn block_word(&mut self, word: &str) {
         if !word.is_empty() {
             self.words.push(word.to_lowercase());
+            self.word_finder = OnceLock::new();
         }
     }
 
     /// Leaves out comments that a regular expression matches. Matching takes linear time, whatever the pattern.
     pub fn block_pattern(&mut self, pattern: &str) -> Result<(), PatternError> {
-        let cause = |error: regex::Error| {
-            error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").into()
-        };
-        self.patterns.push(Regex::new(pattern).map_err(|error| PatternError(cause(error)))?);
+        self.block_patterns(&[(pattern, 0)]).map_err(|(error, _)| error)
+    }
+
+    /// Each pattern comes with its line. A set that does not compile is halved, until it is small enough or only the
+    /// faulty pattern is left.
+    fn block_patterns(&mut self, patterns: &[(&str, usize)]) -> Result<(), (PatternError, usize)> {
+        let set =
+            RegexSetBuilder::new(patterns.iter().map(|(pattern, _)| pattern)).dfa_size_limit(STATE_CACHE_LIMIT).build();
+        match (set, patterns) {
+            (Ok(set), _) => self.patterns.push(set),
+            (Err(error), &[(_, line)]) => {
+                let cause = error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").into();
+                return Err((PatternError(cause), line));
+            }
+            (Err(_), _) => {
+                patterns.chunks(patterns.len().div_ceil(2)).try_for_each(|half| self.block_patterns(half))?
+            }
+        }
         Ok(())
     }
 
@@ -59,15 +83,20 @@ impl CommentFilter {
     pub fn block_list(&mut self, path: impl AsRef<Path>, files: &dyn Files) -> Result<(), Problem> {
         let path = path.as_ref();
         let bytes = files.read(path).map_err(|error| Problem::new(path, unreadable(&error)))?;
-        for (line, number) in encoding::decode(path, &bytes, &mut Vec::new()).lines().map(str::trim).zip(1..) {
-            let at_line = |cause: String| Problem { line: Some(number), ..Problem::new(path, cause) };
+        let at_line = |number: usize, cause: String| Problem { line: Some(number), ..Problem::new(path, cause) };
+        let text = encoding::decode(path, &bytes, &mut Vec::new());
+        let mut patterns = Vec::new();
+        for (line, number) in text.lines().map(str::trim).zip(1..) {
             if number > BLOCK_LIST_LIMIT {
-                return Err(at_line(format!("a block list can have at most {BLOCK_LIST_LIMIT} lines")));
+                return Err(at_line(number, format!("a block list can have at most {BLOCK_LIST_LIMIT} lines")));
+            }
+            if line.len() > LINE_LIMIT {
+                return Err(at_line(number, format!("a block list's line can have at most {LINE_LIMIT} bytes")));
             }
             let pattern =
                 line.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')).filter(|inside| !inside.is_empty());
             match (pattern, line.strip_prefix('@')) {
-                (Some(pattern), _) => self.block_pattern(pattern).map_err(|error| at_line(error.to_string()))?,
+                (Some(pattern), _) => patterns.push((pattern, number)),
                 // YouTube's names have the @ in them.
                 (_, Some(sender)) => {
                     [sender, line].into_iter().filter(|name| !name.is_empty()).for_each(|name| self.block_sender(name))
@@ -76,7 +105,8 @@ impl CommentFilter {
                 _ => self.block_word(line.strip_prefix('\\').unwrap_or(line)),
             }
         }
-        Ok(())
+        let compiled = patterns.chunks(PATTERNS_A_SET).try_for_each(|set| self.block_patterns(set));
+        compiled.map_err(|(error, number)| at_line(number, error.to_string()))
     }
 
     /// Whether the record is left out.
@@ -84,7 +114,6 @@ impl CommentFilter {
         let (kind, own_text) = (&record.comment.kind, &*record.comment.text);
         let text = if let CommentKind::Positioned(art) = kind { &art.text } else { own_text };
         let is_blank = text.chars().all(|letter| letter.is_whitespace() || letter.is_control());
-        let lower_case = if self.words.is_empty() { String::new() } else { text.to_lowercase() };
         let mut names = record.login.as_deref().into_iter().chain([&*record.name]);
         record.hidden
             || is_blank && !matches!(kind, CommentKind::Paid(_))
@@ -92,8 +121,13 @@ impl CommentFilter {
             || self.modes.contains(&record.mode)
             || self.senders.contains(&record.sender)
             || !self.names.is_empty() && names.any(|name| self.names.contains(&name.to_lowercase()))
-            || self.words.iter().any(|word| lower_case.contains(word))
-            || self.patterns.iter().any(|pattern| pattern.is_match(text))
+            || !self.words.is_empty() && self.word_finder().is_match(&text.to_lowercase())
+            || self.patterns.iter().any(|set| set.is_match(text))
+    }
+
+    fn word_finder(&self) -> &AhoCorasick {
+        let build = || AhoCorasick::new(&self.words).expect("the words are far fewer than 2 GiB of text");
+        self.word_finder.get_or_init(build)
     }
 }
 

@@ -6,9 +6,11 @@ mod color;
 mod emotes;
 mod fields;
 mod filter;
+mod intake;
 mod json;
 mod lines;
 mod niconico;
+mod notices;
 mod positioned;
 mod protobuf;
 mod reading;
@@ -18,8 +20,9 @@ mod xml;
 use std::path::Path;
 
 pub use ass::{AssSpan, AssWriter};
-pub use emotes::load_emotes;
+pub use emotes::EmoteFolder;
 pub use filter::{CommentFilter, PatternError};
+pub use intake::CommentIntake;
 use multiplane_core::Emote;
 use reading::Reading;
 pub use record::CommentRecord;
@@ -49,14 +52,25 @@ type Parsed = std::result::Result<CommentRecord, String>;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CommentFile {
-    /// In the file's order, which is not that of time.
+    /// Every comment, paid message and gift, in the file's order, which is not that of time.
     pub records: Vec<CommentRecord>,
-    /// Paid messages, gifts and memberships, in the file's order.
-    pub notices: Vec<CommentRecord>,
     /// The pictures that it embeds for the emotes that its messages use.
     pub emotes: Vec<Emote>,
     /// Records that could not be read, and those that are not supported.
     pub warnings: Vec<Problem>,
+}
+
+impl FromIterator<Self> for CommentFile {
+    /// Joins several files into one, in their order.
+    fn from_iter<I: IntoIterator<Item = Self>>(files: I) -> Self {
+        let join = |mut all: Self, file: Self| {
+            all.records.extend(file.records);
+            all.emotes.extend(file.emotes);
+            all.warnings.extend(file.warnings);
+            all
+        };
+        files.into_iter().reduce(join).unwrap_or_default()
+    }
 }
 
 /// Reads a comment file of any known format, which is told from its content. A bad record costs only that record.

@@ -4,7 +4,7 @@ use std::{fmt::Display, io, path::Path};
 
 use multiplane_core::CommentKind;
 
-use super::{CommentFile, CommentRecord, NOTICE};
+use super::{CommentFile, CommentRecord};
 use crate::{Problem, encoding, problem::Result};
 
 const RECORD_LIMIT: usize = 4_000_000;
@@ -38,13 +38,12 @@ impl<'a> Reading<'a> {
     }
 
     pub fn push(&mut self, record: CommentRecord) -> Result<()> {
-        if self.file.records.len() + self.file.notices.len() == RECORD_LIMIT {
+        if self.file.records.len() == RECORD_LIMIT {
             return Err(Problem::new(self.path, format!("a file can have at most {RECORD_LIMIT} comments")));
         }
         let amount = if let CommentKind::Paid(amount) = &record.comment.kind { amount.len() } else { 0 };
         self.keep(record.comment.text.len() + record.sender.len() + record.name.len() + amount)?;
-        let is_notice = record.mode == NOTICE && record.can_be_shown();
-        if is_notice { &mut self.file.notices } else { &mut self.file.records }.push(record);
+        self.file.records.push(record);
         Ok(())
     }
 

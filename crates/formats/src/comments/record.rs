@@ -39,14 +39,18 @@ impl CommentRecord {
         record.unwrap_or_else(|| Self::new(0.0, SCROLL, line))
     }
 
-    /// Whether it goes in a lane. Positioned art and scripts do not.
-    pub fn is_supported(&self) -> bool {
-        (1..=6).contains(&self.mode)
+    /// Whether the record can be shown. A script cannot, and nor can positioned art that could not be read.
+    pub fn can_be_shown(&self) -> bool {
+        self.goes_in_a_lane() || self.comment.kind != CommentKind::Ordinary
     }
 
-    /// Whether it can be shown: it goes in a lane, or is a paid message, a gift, or positioned art that could be read.
-    pub fn can_be_shown(&self) -> bool {
-        self.is_supported() || self.comment.kind != CommentKind::Ordinary
+    /// Whether the record is a paid message, a gift or a membership.
+    pub fn is_notice(&self) -> bool {
+        matches!(self.comment.kind, CommentKind::Paid(_) | CommentKind::Gift(_))
+    }
+
+    pub(super) fn goes_in_a_lane(&self) -> bool {
+        (SCROLL..=REVERSE).contains(&self.mode)
     }
 
     pub(super) fn paid(time: f64, amount: &str, color: Color, text: &str) -> Self {
@@ -64,7 +68,7 @@ impl CommentRecord {
     /// A paid message or a gift shows its sender's name. For others, that is up to the caller.
     pub(super) fn sent_by(mut self, sender: &str, name: &str) -> Self {
         (self.sender, self.name) = (sender.into(), name.trim().into());
-        if self.mode == NOTICE && !self.name.is_empty() {
+        if self.is_notice() && !self.name.is_empty() {
             self.comment.name = Some(self.name.as_str().into());
         }
         self
@@ -95,5 +99,18 @@ impl CommentRecord {
     pub(super) fn set_size(&mut self, size: f64) {
         self.size = if size >= 1.0 { size as u32 } else { NORMAL_SIZE };
         self.comment.font_scale = f64::from(self.size.clamp(8, 100)) / f64::from(NORMAL_SIZE);
+    }
+}
+
+impl From<Comment> for CommentRecord {
+    /// A record with no sender, so that a comment that comes from no file can be filtered too.
+    fn from(comment: Comment) -> Self {
+        let mode = match comment.mode {
+            CommentMode::Bottom => BOTTOM,
+            CommentMode::Top => TOP,
+            CommentMode::Reverse => REVERSE,
+            _ => SCROLL,
+        };
+        Self { comment, ..Self::new(0.0, mode, "") }
     }
 }

@@ -8,27 +8,39 @@ use std::{borrow::Cow, ops::Range};
 use quick_xml::events::attributes::Attributes;
 
 use super::{
-    Parsed, Reading, chat,
+    Parsed, Reading,
     fields::{self, BILIBILI_2, Columns},
     niconico::{self, Chat},
+    notices::Notices,
 };
-use crate::{problem::Result, sniff::root_name};
+use crate::{encoding::START_LENGTH, problem::Result, sniff::root_name};
 
 /// The name of each kind of record, and the attribute that has its time.
-const RECORDS: [(&str, &str); 6] =
-    [("d", "p="), ("chat", "vpos="), ("sc", "ts="), ("gift", "ts="), ("guard", "ts="), ("toast", "ts=")];
+const RECORDS: [(&str, &str); 7] = [
+    ("d", "p="),
+    ("chat", "vpos="),
+    ("sc", "ts="),
+    ("gift", "ts="),
+    ("guard", "ts="),
+    ("toast", "ts="),
+    ("s", "timestamp="),
+];
 
 /// Says whether the text is XML of a known kind.
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| Some(rest.split_once("?>")?.0));
     let is_version_2 = declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0");
+    let mut notices = Notices::of(&text[..text.floor_char_boundary(START_LENGTH)]);
     let mut has_records = false;
     for (place, element) in elements(text) {
         has_records = true;
         let parsed = element.and_then(|element| match element.name {
-            "d" => bilibili(&element, is_version_2),
+            "d" => {
+                notices.see_comment(&element);
+                bilibili(&element, is_version_2)
+            }
             "chat" => chat(&element),
-            _ => chat::bilibili_notice(&element, None),
+            _ => notices.read(&element),
         });
         match parsed {
             Ok(record) => reading.push(record)?,
@@ -39,7 +51,7 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
 }
 
 /// One record.
-pub(crate) struct Element<'a> {
+pub(super) struct Element<'a> {
     pub name: &'static str,
     /// Its attributes.
     tag: &'a str,
@@ -91,8 +103,10 @@ fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(us
         for (name, required) in RECORDS {
             let Some(after) = rest.strip_prefix(name) else { continue };
             let tag = || after.split(['<', '>']).next().unwrap_or_default();
-            if after.starts_with(char::is_whitespace) && (between_records || tag().contains(required))
-                || between_records && after.starts_with(['/', '>'])
+            // `<s>` is also HTML, which a recorder's stylesheet may hold.
+            let may_be_bare = between_records && name != "s";
+            if after.starts_with(char::is_whitespace) && (may_be_bare || tag().contains(required))
+                || may_be_bare && after.starts_with(['/', '>'])
             {
                 return Some((start, name));
             }

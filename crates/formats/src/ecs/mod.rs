@@ -7,4 +7,5 @@ mod spawner;
 mod stream;
 
 pub use map::{Level, Map, load_map, load_map_as};
+pub use playback::CommentSource;
 pub use scene::{Scene, load_scene, load_scene_as};

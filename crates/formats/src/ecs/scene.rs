@@ -11,11 +11,11 @@ use multiplane_core::{
 
 use super::{
     Map, map,
-    playback::{Controller, Motion, Named, PendingComments, Replays, Scattered, ScheduledEvent, ShakesOnLanding},
+    playback::{CommentSource, Controller, Motion, Named, Replays, Scattered, ScheduledEvent, ShakesOnLanding},
     spawner::Spawner,
 };
 use crate::{
-    CameraData, Files, GridData, Problem,
+    CameraData, CommentIntake, Files, GridData, Problem,
     additions::Additions,
     scene::{isometric::WalkableGrid, placement::Placement, read_among, sprite::SpriteDefinition},
 };
@@ -76,7 +76,7 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
         }
     }
     for display in data.displays {
-        spawner.components.add(display.display).add(PendingComments::new(display.comments, display.feed));
+        spawner.components.add(display.display).add(CommentSource::new(display.file, display.feed));
         spawner.spawn();
     }
 
@@ -107,6 +107,7 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
     }
     Ok(Scene {
         caption: data.caption,
+        comment_intake: CommentIntake::default(),
         camera_events: Vec::new(),
         zone_names: data.zone_names.into_iter().flatten().map(|(name, key)| (name, spawner.entity(key))).collect(),
         cameras,
@@ -188,6 +189,8 @@ fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
 /// What a scene file spawned, and the simple motion that it describes.
 #[derive(Debug, Default)]
 pub struct Scene {
+    /// What [`deliver_comments`](Self::deliver_comments) leaves out, and how it shifts and names the rest.
+    pub comment_intake: CommentIntake,
     /// Indexed by key.
     pub(super) entities: Vec<Entity>,
     caption: Option<String>,

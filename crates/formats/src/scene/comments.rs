@@ -10,7 +10,7 @@ use super::{
     value::{Table, Value},
 };
 use crate::{
-    CommentFilter, encoding,
+    CommentFile, encoding,
     files::{beside, unreadable},
     load_comments,
     problem::Result,
@@ -27,8 +27,9 @@ pub(super) const KEYS: &[&str] = &[
 pub struct DisplayData {
     /// It has no comments yet.
     pub display: CommentDisplay,
-    /// Those of its file. Measure them, and then schedule them on the display.
-    pub comments: Vec<Comment>,
+    /// The display's comment file. Take each record through a [`CommentIntake`](crate::CommentIntake), measure the
+    /// comment, and schedule it on the display.
+    pub file: Option<CommentFile>,
     /// Its endless supply of comments.
     pub feed: Option<CommentFeed>,
 }
@@ -51,30 +52,29 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("area", &mut display.area, |area| area.rect_of(Value::fraction))?;
     table.set("opacity", &mut display.opacity, Value::fraction)?;
     table.set("layer", &mut display.layer, |name| reader.layer_named(name))?;
-    let mut from_file = Vec::new();
-    if let Some(name) = table.value("file") {
-        let file = load_comments(beside(reader.files, reader.path, name.text()?), reader.files)
-            .map_err(|problem| name.problem(problem))?;
-        let shown =
-            file.records.into_iter().filter(|record| record.is_supported() && !CommentFilter::default().blocks(record));
-        reader.check_room(table, shown.clone().count())?;
-        from_file.extend(shown.map(|record| record.comment));
-        reader.scene.warnings.extend(file.warnings);
-    }
+    let file = table.get("file", |name| {
+        let path = beside(reader.files, reader.path, name.text()?);
+        let mut file = load_comments(path, reader.files).map_err(|problem| name.problem(problem))?;
+        reader.scene.warnings.append(&mut file.warnings);
+        Ok(file)
+    })?;
     let feed = table.get("feed", |feed| CommentFeed::read(feed, reader))?;
     reader.take_keys(1);
-    reader.scene.displays.push(DisplayData { display, comments: from_file, feed });
+    reader.scene.displays.push(DisplayData { display, file, feed });
     Ok(())
 }
 
 fn settings(table: &Table<'_>) -> Result<CommentSettings> {
-    let mut settings = CommentSettings::default();
+    let has_file = table.value("file").is_some();
+    let mut settings = if has_file { CommentSettings::for_chat() } else { CommentSettings::default() };
     let pixels = |size: Value<'_>| size.within(4.0..=1024.0);
     // If only one of the two is given, the other keeps the default proportion to it.
     let ems_per_lane = settings.line_height / settings.font_size;
     let (font_size, line_height) = (table.get("font_size", pixels)?, table.get("line_height", pixels)?);
     settings.font_size = font_size.or(line_height.map(|height| height / ems_per_lane)).unwrap_or(settings.font_size);
     settings.line_height = line_height.unwrap_or((settings.font_size * ems_per_lane).round());
+    // A size that the scene gives is kept in a rush.
+    settings.min_line_height.take_if(|_| font_size.or(line_height).is_some());
     settings.lanes = table.get("lanes", |lanes| lanes.count(1..=4096))?;
     table.set("align", &mut settings.align, Value::fraction)?;
     table.set("gap", &mut settings.gap, Value::amount)?;
@@ -107,6 +107,11 @@ impl CommentFeed {
             modes: table.get("modes", |modes| weighted(modes, |mode| mode.choice(MODES)))?.unwrap_or_default(),
             boxed: table.get("boxed", Value::fraction)?.unwrap_or(0.0),
         })
+    }
+
+    /// The texts that the feed chooses from.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|line| &**line)
     }
 
     /// The comment that is due at `number * every` seconds, not yet measured. A number always gives the same one.

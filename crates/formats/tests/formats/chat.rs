@@ -27,7 +27,7 @@ fn described(record: &CommentRecord) -> String {
 }
 
 fn all(file: &CommentFile) -> Vec<String> {
-    file.records.iter().chain(&file.notices).map(described).collect()
+    file.records.iter().map(described).collect()
 }
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -42,9 +42,9 @@ fn twitch_is_timed_from_the_clips_start_with_bursts_spread() {
     let want = [
         "0.5 Ann: Wave",
         "1 Bo: a Blink b",
-        "4.5 Ed: Di subscribed with Prime, I see",
         "2.5 Cy pays 250 bits #9c3ee8: Cheer250 gg",
         "3.5 Di gives 1: subscribed with Prime.",
+        "4.5 Ed: Di subscribed with Prime, I see",
     ];
     assert_eq!(all(&file), want);
     assert_eq!(file.records[0].comment.name_color, Some(Color::rgb(0x1e, 0x90, 0xff)));
@@ -81,11 +81,11 @@ fn youtube_has_paid_messages_once_and_hides_what_was_deleted() {
     let want = [
         "-94 @ann: early",
         "1.5 @bo: hi 👋:_fox:",
+        "2 @cy pays CZK 20.00 #1de9b6: thanks",
+        "3 @di gives 1: Welcome to the den",
         "4 @ed (deleted): rude",
         "4.1 @flo (deleted): spam",
         "6 @flo: sorry",
-        "2 @cy pays CZK 20.00 #1de9b6: thanks",
-        "3 @di gives 1: Welcome to the den",
     ];
     assert_eq!(all(&read(YOUTUBE)), want);
     let live = YOUTUBE.replace("],\"videoOffsetTimeMsec\"", "]},\"videoOffsetTimeMsec\"").replace("\"}}\n", "\"}\n");
@@ -120,6 +120,77 @@ fn each_bilibili_recorder_has_its_own_unit_and_a_toast_repeats_no_guard() {
         let in_yuan = BLREC.replace("<recorder>blrec v2.0.0</recorder>", recorder).replace("100000", "100");
         assert_eq!(all(&read(in_yuan))[2], want[2]);
     }
+}
+
+/// The wording is Twitch's own, as TwitchDownloader's `HighlightIcons.cs` lists it.
+#[test]
+fn every_kind_of_twitch_subscription_is_a_gift() {
+    let is_gift = |id: &str, body: &str| {
+        let commenter = format!(r#"{{"display_name":"Ann","_id":"{id}"}}"#);
+        let file =
+            read(format!(r#"[{{"content_offset_seconds":1,"commenter":{commenter},"message":{{"body":"{body}"}}}}]"#));
+        file.records[0].comment.kind == CommentKind::Gift(1)
+    };
+    for body in [
+        "Ann is continuing the Gift Sub they got from Bo! ",
+        "Ann converted from a Prime sub to a Tier 1 sub! ",
+        "Ann is paying forward the Gift they got from Bo to Cy! ",
+    ] {
+        assert!(is_gift("5", body), "{body}");
+    }
+    assert!(is_gift("274598607", "An anonymous user is gifting 5 Tier 1 Subs to the community! "));
+    assert!(
+        !is_gift("5", "An anonymous user gifted a Tier 1 sub to me")
+            && !is_gift("5", "Ann converted from a cat person")
+    );
+}
+
+#[test]
+fn chat_downloader_shows_what_viewers_write_whatever_its_type() {
+    let item = |kind: &str| {
+        let emotes = r#"[{"id":"🦉","name":":owl:","is_custom_emoji":false},{"id":"UC/x","name":":_own:","is_custom_emoji":true}]"#;
+        format!(
+            r#"{{"message_type":"{kind}","time_in_seconds":1.5,"message":"{kind} :owl::_own:","author":{{"name":"a"}},"emotes":{emotes}}}"#
+        )
+    };
+    let file = read(["announcement", "user_intro", "ticker_paid_message_item", "banner"].map(item).join("\n"));
+    assert_eq!(texts(&file), ["announcement 🦉:_own:", "user_intro 🦉:_own:"]);
+}
+
+/// biliLive-tools multiplies every price by 1,000, and writes its header first, last or, if it is stopped, never.
+#[test]
+fn bililive_tools_prices_are_thousandths_of_a_yuan() {
+    let header = "<metadata><video_start_time>1700000000000</video_start_time></metadata>";
+    for (head, date) in [(header, ""), ("", "timestamp='1700000004000'")] {
+        for filler in [0, 3000] {
+            let chatter = "<d p='1,1,25,0'>words</d>".repeat(filler);
+            let file = read(format!("<i>{head}{chatter}<sc ts='4' price='6000' user='bo' {date}>hi</sc></i>"));
+            assert_eq!(all(&file)[filler], "4 bo pays ¥6 #2a60b2: hi");
+        }
+    }
+}
+
+/// biliup dates its notices in Unix seconds, as it does a comment in the fifth field of `p`.
+#[test]
+fn biliup_notices_are_timed_from_the_recordings_start() {
+    let notice = |date: u32, kind: &str, gift: &str| {
+        format!(
+            "<s timestamp='{date}' uid='8' username='bo' price='50000' type='{kind}' num='2' giftname='{gift}'>hi</s>"
+        )
+    };
+    let notices = [
+        notice(1700000010, "super_chat", "醒目留言"),
+        notice(1700000020, "gift", "rose"),
+        notice(1700000030, "guard_buy", "舰长"),
+    ]
+    .concat();
+    let want = ["10 bo pays ¥50 #427d9e: hi", "20 bo gives 2: rose", "30 bo gives 2: 舰长"];
+    for filler in [1, 3000] {
+        let chatter = "<d p='2.000,1,25,0,1700000002,0,7,0'>words</d>".repeat(filler);
+        let file = read(format!("<i>{chatter}{notices}<s>html</s></i>"));
+        assert_eq!((&all(&file)[filler..], file.warnings), (&want.map(String::from)[..], vec![]));
+    }
+    assert_eq!(all(&read(format!(r#"<i recording_start_time_ms="1700000000000">{notices}</i>"#))), want);
 }
 
 #[test]
@@ -157,12 +228,16 @@ fn damage_to_one_message_costs_only_that_one() {
     let line = YOUTUBE.lines().nth(1).unwrap();
     for kept in (1..line.find('👋').unwrap()).step_by(3) {
         let file = read(YOUTUBE.replace(line, &line[..kept]));
-        assert_eq!((file.records.len(), file.notices.len(), file.warnings[0].line), (4, 2, Some(2)), "{kept}");
+        assert_eq!((file.records.len(), file.warnings[0].line), (6, Some(2)), "{kept}");
     }
     for damaged in ["a \"Blink b\"", "a Blink b\",\"open\":{", "a Blink b\",,\"a\":1"] {
         let file = read(TWITCH.replacen("a Blink b\"", damaged, 1));
-        assert_eq!(texts(&file), ["Wave", "Di subscribed with Prime, I see"], "{damaged}");
-        assert_eq!((file.notices.len(), file.warnings.len()), (2, 1));
+        assert_eq!(
+            texts(&file),
+            ["Wave", "Cheer250 gg", "subscribed with Prime.", "Di subscribed with Prime, I see"],
+            "{damaged}"
+        );
+        assert_eq!(file.warnings.len(), 1);
     }
 }
 
@@ -289,9 +364,22 @@ fn a_block_list_has_words_patterns_and_senders() {
     let mut filter = CommentFilter::default();
     filter.block_list("list", &in_memory(&[("list", list.as_bytes())])).unwrap();
     let file = read(YOUTUBE);
-    let kept = file.records.iter().chain(&file.notices).filter(|record| !filter.blocks(record));
+    let kept = file.records.iter().filter(|record| !filter.blocks(record));
     assert_eq!(kept.map(|record| record.name.as_str()).collect::<Vec<_>>(), ["@bo", "@di"]);
     assert_eq!(["a #tag", "# mine"].map(|line| filter.blocks(&CommentRecord::from_line(line))), [true, false]);
     let error = filter.block_list("list", &in_memory(&[("list", b"a\n/(/")])).unwrap_err();
     assert_eq!(error.to_string(), "list:2: it is not a regular expression: unclosed group");
+}
+
+#[test]
+fn a_long_block_list_finds_its_last_entries_and_names_a_faulty_line() {
+    let list: String = (0..700).map(|number| format!("/^spam{number}.*x$/\nWord{number}s\n")).collect();
+    let mut filter = CommentFilter::default();
+    filter.block_list("list", &in_memory(&[("list", list.as_bytes())])).unwrap();
+    let lines = ["spam699 x", "a WORD699S", "a spam699 x", "word699"];
+    assert_eq!(lines.map(|line| filter.blocks(&CommentRecord::from_line(line))), [true, true, false, false]);
+    filter.block_word("word699");
+    assert!(filter.blocks(&CommentRecord::from_line("word699")));
+    let faulty = list.replace("/^spam600.", "/^spam600(.");
+    assert_eq!(filter.block_list("list", &in_memory(&[("list", faulty.as_bytes())])).unwrap_err().line, Some(1201));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use multiplane_core::*;
-use multiplane_formats::{Item, SceneData};
+use multiplane_formats::{CommentIntake, Item, SceneData};
 
 pub struct PlainHost {
     pub scene: SceneData,
@@ -24,7 +24,9 @@ impl PlainHost {
         let of_map = scene.map.as_mut().map(|map| std::mem::take(&mut map.items)).unwrap_or_default();
         let items = of_map.into_iter().chain(scene.sprites()).map(|item| (item.key, item)).collect();
         for data in &mut scene.displays {
-            data.display.schedule(data.comments.drain(..).map(measured));
+            let records = data.file.take().unwrap_or_default().records;
+            data.display
+                .schedule(records.iter().filter_map(|record| CommentIntake::default().comment(record)).map(measured));
         }
         Self { sent: vec![0; scene.displays.len()], scene, stage, items }
     }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use multiplane_core::{CommentDisplay, CommentSettings, Overflow};
-use multiplane_formats::{CommentFilter, Files};
+use multiplane_formats::{CommentFilter, CommentIntake, EmoteFolder, Files};
 use multiplane_text::{Fonts, Typesetter};
 
 use crate::Error;
@@ -22,7 +22,8 @@ pub enum Font {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CommentOptions {
-    /// The height of a lane. With neither this nor a font size, it is a twentieth of the picture.
+    /// The height of a lane. With neither this nor a font size, it is a twentieth of the picture, and
+    /// shrinks in a rush.
     pub line_height: Option<f64>,
     /// The em size of a normal comment. By default it suits the lane.
     pub font_size: Option<f64>,
@@ -34,7 +35,7 @@ pub struct CommentOptions {
     pub names: bool,
     /// A folder of pictures, each shown in place of its name.
     pub emotes: Option<PathBuf>,
-    /// Added to the time of every comment among the inputs.
+    /// Added to the time of every comment of a file.
     pub offset: f64,
     /// The outline's width in ems.
     pub outline: Option<f64>,
@@ -54,8 +55,6 @@ pub struct CommentOptions {
     pub merge_window: Option<f64>,
     /// What happens to a comment that finds no room.
     pub overflow: Option<Overflow>,
-    /// In a rush, shows as many of the inputs' comments as fit, which favours short ones. Otherwise dropping is fair.
-    pub pack: bool,
     /// Keeps the speed on screen when the playback rate changes.
     pub keep_speed: bool,
     /// Leaves out comments that contain one of these.
@@ -75,19 +74,31 @@ pub struct CommentOptions {
 impl CommentOptions {
     /// An empty display with these options, for a picture of this size in logical pixels.
     pub fn display(&self, size: [f64; 2]) -> CommentDisplay {
-        let mut display = self.unfitted_display();
+        let mut display = Self::usual_display();
+        self.apply(&mut display);
         self.fit(&mut display.settings, size);
         display
     }
 
-    pub(super) fn unfitted_display(&self) -> CommentDisplay {
-        let mut display = CommentDisplay::new(CommentSettings::default().with_fair(!self.pack));
-        self.apply(&mut display);
-        display
+    pub(super) fn usual_display() -> CommentDisplay {
+        CommentDisplay::new(CommentSettings::for_chat())
     }
 
-    /// The filter that leaves out what is blocked.
-    pub fn filter(&self, files: &dyn Files) -> Result<CommentFilter, Error> {
+    /// The intake that shifts and names comments, and leaves out what is blocked.
+    pub fn intake(&self, files: &dyn Files) -> Result<CommentIntake, Error> {
+        let mut intake = CommentIntake::default();
+        intake.filter = self.filter(files)?;
+        intake.offset = self.offset;
+        intake.names = self.names;
+        Ok(intake)
+    }
+
+    /// The folder of emotes, which is empty if none was named.
+    pub fn emote_folder(&self, files: &dyn Files) -> Result<EmoteFolder, Error> {
+        Ok(self.emotes.as_ref().map(|folder| EmoteFolder::open(folder, files)).transpose()?.unwrap_or_default())
+    }
+
+    fn filter(&self, files: &dyn Files) -> Result<CommentFilter, Error> {
         let mut filter = CommentFilter::default();
         if self.no_gifts {
             filter.block_gifts();
@@ -140,6 +151,7 @@ impl CommentOptions {
             settings.line_height = (size * ems_per_lane).round();
             settings.font_size = size;
         }
+        settings.min_line_height.take_if(|_| self.has_size());
         settings.lanes = self.lanes.or(settings.lanes);
         settings.crossing_time = self.crossing_time.unwrap_or(settings.crossing_time);
         settings.pinned_time = self.pinned_time.unwrap_or(settings.pinned_time);
@@ -151,9 +163,14 @@ impl CommentOptions {
         display.keep_speed |= self.keep_speed;
     }
 
+    /// A size that the user gives is kept, in a rush and at any size of the picture.
+    fn has_size(&self) -> bool {
+        self.line_height.is_some() || self.font_size.is_some()
+    }
+
     /// Scales the text with the picture, unless a size was given.
     pub(super) fn fit(&self, settings: &mut CommentSettings, [width, height]: [f64; 2]) {
-        if self.line_height.is_none() && self.font_size.is_none() {
+        if !self.has_size() {
             // Whole-pixel lanes keep text sharp, and give the glyph cache few sizes to hold during a resize.
             settings.scale = (height.min(width * 0.75) / 20.0).floor().max(12.0) / settings.line_height;
             settings.gap = self.gap.unwrap_or(CommentSettings::default().gap) / settings.scale;

@@ -26,7 +26,8 @@ impl Typesetter {
         let mut style = self.line_style(comment, settings, scale * comment.font_scale);
         style.markup = comment.markup;
         style.padding[0] = if comment.boxed { 0.25 } else { 0.0 };
-        self.fitted(comment, &comment.text, style)
+        // A line break at the end would take a lane for an empty line.
+        self.fitted(comment, comment.text.trim_end_matches(['\r', '\n']), style)
     }
 
     pub(super) fn design_gift(&mut self, comment: &Comment, settings: &CommentSettings, scale: f64) -> Design {

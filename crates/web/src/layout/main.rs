@@ -29,8 +29,8 @@ impl Layout {
     /// The atlas of pictures never grows past `largest_atlas` pixels a side.
     #[wasm_bindgen(constructor)]
     pub fn new(keep_all: bool, largest_atlas: i32) -> Self {
-        let overflow = if keep_all { Overflow::KeepAll } else { Overflow::Drop };
-        let display = CommentDisplay::new(CommentSettings::default().with_fair(true).with_overflow(overflow));
+        let usual = CommentSettings::for_chat();
+        let display = CommentDisplay::new(if keep_all { usual.with_overflow(Overflow::KeepAll) } else { usual });
         Self { display, stage: Stage::new([0; 2]), batch: Vec::new(), pictures: Pictures::new(largest_atlas) }
     }
 
@@ -43,6 +43,16 @@ impl Layout {
     pub fn set_look(&mut self, line_height: f64, font_size: f64, scale: f64, duration: f64) {
         let sized = self.display.settings.with_line_height(line_height).with_font_size(font_size).with_scale(scale);
         self.display.settings = sized.with_gap(GAP * font_size).with_crossing_time(duration).with_pinned_time(duration);
+    }
+
+    /// The lane that comments may shrink to in a rush, before `scale`. With none, they keep their size.
+    pub fn set_lowest_lane(&mut self, height: Option<f64>) {
+        self.display.settings.min_line_height = height;
+    }
+
+    /// How many seconds ahead comments must be scheduled, for their repeats to be counted.
+    pub fn look_ahead(&self) -> f64 {
+        self.display.settings.merge_window
     }
 
     /// Jumps to a time.
@@ -68,6 +78,14 @@ impl Layout {
         self.batch.push(comment);
     }
 
+    /// Comments with the same key are folded together.
+    pub fn make_repeat_of(&mut self, key: &str) {
+        self.change(|mut comment| {
+            comment.text = key.into();
+            comment
+        });
+    }
+
     /// Gives it a duration of its own.
     pub fn make_last(&mut self, seconds: f64) {
         self.change(|comment| comment.with_duration(seconds));
@@ -78,9 +96,9 @@ impl Layout {
         self.change(|comment| comment.with_kind(CommentKind::Paid("".into())));
     }
 
-    /// Gifts with the same key are folded together.
-    pub fn make_gift(&mut self, count: u32, key: &str) {
-        self.change(|comment| comment.with_kind(CommentKind::Gift(count)).with_name(key));
+    /// Makes it a gift from this sender.
+    pub fn make_gift(&mut self, count: u32, name: &str) {
+        self.change(|comment| comment.with_kind(CommentKind::Gift(count)).with_name(name));
     }
 
     /// Each keyframe is four numbers: its age, x, y and opacity.
@@ -99,6 +117,11 @@ impl Layout {
     /// Puts the batch on the timeline.
     pub fn schedule(&mut self) {
         self.display.schedule(self.batch.drain(..));
+    }
+
+    /// Puts the batch on the timeline as comments that have arrived during playback.
+    pub fn schedule_live(&mut self) {
+        self.display.schedule_live(self.batch.drain(..));
     }
 
     /// Shows the batch live. Each comment is forgotten once it has finished.

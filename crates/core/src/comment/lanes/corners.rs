@@ -1,7 +1,7 @@
 //! Paid cards at the bottom left, and gifts at the bottom right. They hold their lanes, so others keep clear.
 
 use super::{Lanes, Place, search::Request};
-use crate::comment::{Comment, CommentMode, Overflow};
+use crate::comment::{Comment, CommentMode};
 
 /// In seconds.
 const CARD_TIME: f64 = 10.0;
@@ -13,7 +13,7 @@ const LONGEST_WAIT: f64 = 600.0;
 /// Cards take this part of the lanes, or as many as one needs.
 const CARD_SHARE: f64 = 0.4;
 /// Gifts take this many lines.
-const GIFT_LINES: f64 = 3.0;
+const GIFT_LINES: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Corner {
@@ -23,15 +23,14 @@ enum Corner {
 
 impl Lanes {
     pub(super) fn place_card(&mut self, size: [f64; 2], duration: Option<f64>) -> Option<Place> {
-        let lanes = (self.lanes.len() as f64 * CARD_SHARE) as usize;
+        let lanes = (self.tracks[0].lane_count() as f64 * CARD_SHARE) as usize;
         self.place_in_corner(Corner::Left, size, duration.unwrap_or(CARD_TIME), lanes, LONGEST_WAIT)
     }
 
-    /// If all are kept, one that would wait too long for the corner scrolls instead.
+    /// A gift that would wait too long for the corner scrolls instead.
     pub(super) fn place_gift(&mut self, gift: &Comment, size: [f64; 2]) -> Option<Place> {
-        let lanes = (GIFT_LINES * self.settings.line_height / self.lane_height) as usize;
-        match self.place_in_corner(Corner::Right, size, GIFT_TIME, lanes, GIFT_WAIT) {
-            None if self.settings.overflow == Overflow::KeepAll => self.place_shrinking(gift, size),
+        match self.place_in_corner(Corner::Right, size, GIFT_TIME, GIFT_LINES, GIFT_WAIT) {
+            None if self.settings.pinned_may_scroll => self.place_ordinary(gift, CommentMode::Scroll, size),
             place => place,
         }
     }
@@ -44,7 +43,8 @@ impl Lanes {
         lanes: usize,
         wait: f64,
     ) -> Option<Place> {
-        let mut request = self.shrunk_request(CommentMode::Bottom, size, Some(seconds), self.width * 0.5 / size[0]);
+        let scale = (self.width * 0.5 / size[0]).min(self.tracks[0].height() / size[1]).min(1.0);
+        let mut request = self.request(CommentMode::Bottom, Some(seconds), size, 0, scale);
         let spare = (self.width - request.flight.size[0]).max(0.0);
         let margin = (self.settings.font_size * 0.4).min(spare).round();
         request.flight.x = [if let Corner::Left = corner { margin } else { (spare - margin).round() }; 2];
@@ -58,11 +58,11 @@ impl Lanes {
             let hurried = self.hurried(&request, queued);
             let delay = (queued <= wait * self.pace)
                 .then(|| self.delay_until_free(&hurried, first, queued..wait * self.pace))??;
-            Some(self.put_in_lanes(&hurried, first, delay))
+            Some((first, self.put_in_lanes(&hurried, first, delay)))
         };
-        let places = self.candidates(&request, false).take(places).filter_map(soonest);
-        let place = places.min_by(|a, b| a.flight.start.total_cmp(&b.flight.start))?;
-        for both in &mut self.corners_free_at[place.lanes.clone()] {
+        let places = self.candidates(&request).take(places).filter_map(soonest);
+        let (first, place) = places.min_by(|(_, a), (_, b)| a.flight.start.total_cmp(&b.flight.start))?;
+        for both in &mut self.corners_free_at[first..first + request.lanes_needed] {
             both[corner as usize] = place.flight.end;
         }
         Some(place)

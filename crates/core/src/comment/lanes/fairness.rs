@@ -38,7 +38,7 @@ impl Lanes {
             true => needs.iter().filter(|&&other| other <= need).sum::<f64>() / needs.iter().sum::<f64>(),
             false => 1.0,
         };
-        let mut candidates = self.candidates(request, true);
+        let mut candidates = self.allowed_candidates(request);
         let own = (candidates.len() as f64 * share) as usize + 1;
         let place = self.soonest_place(request, candidates.by_ref().take(own), 0.0);
         if place.is_none() && self.soonest_place(request, candidates, 0.0).is_none() {

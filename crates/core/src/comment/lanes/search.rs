@@ -2,69 +2,55 @@
 
 use std::ops::Range;
 
-use super::{Lanes, Place, is_pinned};
+use super::{
+    Lanes, Place,
+    track::{SLACK_SECONDS, Track, delay_to_avoid},
+};
 use crate::comment::{CommentKind, CommentMode, Flight};
-
-/// Two comments that are exactly a gap apart do not clash, however the arithmetic rounds.
-const SLACK_SECONDS: f64 = 1e-9;
 
 /// A comment that is looking for lanes.
 #[derive(Clone, Copy)]
 pub(super) struct Request {
     pub mode: CommentMode,
-    /// As it would be with no delay, in no lane yet.
+    /// The flight as it would be with no delay, in no lane yet.
     pub flight: Flight,
+    /// The index of the track whose lanes are searched. Track 0 has the full size.
+    pub track: usize,
     pub lanes_needed: usize,
-    /// How much it has been shrunk. The gap that it keeps shrinks with it.
+    /// How much the comment has been shrunk. The gap that it keeps shrinks with it.
     pub scale: f64,
 }
 
-impl Lanes {
-    pub(super) fn request(&self, mode: CommentMode, size: [f64; 2], duration: Option<f64>) -> Request {
-        let lanes_needed = (size[1] / self.lane_height - 1e-6).ceil().max(1.0) as usize;
-        Request { mode, flight: self.flight(mode, size, duration), lanes_needed, scale: 1.0 }
+impl Request {
+    fn lanes_from(&self, first: usize) -> Range<usize> {
+        first..first + self.lanes_needed
     }
+}
 
-    /// As [`request`](Self::request), shrunk to `scale`, or further if it is taller than all the lanes.
-    pub(super) fn shrunk_request(
+impl Lanes {
+    /// A request for a box of `size` times `scale`.
+    pub(super) fn request(
         &self,
         mode: CommentMode,
-        size: [f64; 2],
         duration: Option<f64>,
+        size: [f64; 2],
+        track: usize,
         scale: f64,
     ) -> Request {
-        let scale = scale.min(self.lanes.len() as f64 * self.lane_height / size[1]).min(1.0);
-        let request = self.request(mode, size.map(|side| side * scale), duration);
-        Request { scale, lanes_needed: request.lanes_needed.min(self.lanes.len()), ..request }
+        let size = size.map(|side| side * scale);
+        let lanes_needed = self.tracks[track].lanes_for(size[1]);
+        Request { mode, flight: self.flight(mode, size, duration), track, lanes_needed, scale }
     }
 
-    /// The top lane of each place that a mode may take, best first. With `reserve_lanes`, pinned comments keep near
-    /// their edge, and in a crowd scrolling ones keep out of the outermost lanes.
-    pub(super) fn candidates(
-        &self,
-        request: &Request,
-        reserve_lanes: bool,
-    ) -> impl ExactSizeIterator<Item = usize> + use<> {
-        let (count, Request { mode, lanes_needed, .. }) = (self.lanes.len(), *request);
-        let reserved = self.settings.pinned_lanes as usize;
-        let places = count + 1 - lanes_needed;
-        let range = if !reserve_lanes {
-            0..places
-        } else if is_pinned(mode) {
-            // A pinned comment blocks a whole lane, so those of each edge stay within a third of them.
-            0..count.div_ceil(3).max(reserved).min(places)
-        } else {
-            let crowded = self.lanes.iter().filter(|lane| !lane.is_empty()).count() * 2 > count;
-            if crowded && count > reserved.saturating_mul(4) {
-                reserved..places.saturating_sub(reserved)
-            } else {
-                0..places
-            }
-        };
-        range.map(move |index| if mode == CommentMode::Bottom { places - 1 - index } else { index })
+    /// The top lane of each place that a request may take, from the edge that its mode prefers. There are none if
+    /// the comment is taller than all the lanes.
+    pub(super) fn candidates(&self, request: &Request) -> impl ExactSizeIterator<Item = usize> + use<> {
+        let places = (self.track_of(request).lane_count() + 1).saturating_sub(request.lanes_needed);
+        let is_bottom = request.mode == CommentMode::Bottom;
+        (0..places).map(move |index| if is_bottom { places - 1 - index } else { index })
     }
 
-    /// Of places that come free together, it takes the first.
+    /// The place that comes free first, within `max_delay`. Of places that come free together, the first is taken.
     pub(super) fn soonest_place(
         &self,
         request: &Request,
@@ -84,68 +70,67 @@ impl Lanes {
         best.map(|(first, delay)| self.put_in_lanes(request, first, delay))
     }
 
-    /// The least of some delays, the last included, at which the lanes from `first` are clear.
+    /// The least of `delays`, the last included, at which the lanes from `first` are clear.
     pub(super) fn delay_until_free(&self, request: &Request, first: usize, delays: Range<f64>) -> Option<f64> {
-        let mut delay = delays.start;
-        loop {
-            let before = delay;
-            // The newest is the likeliest to be in the way, which makes turning a flood away cheap.
-            for (_, other) in self.lanes[first..first + request.lanes_needed].iter().flat_map(|lane| lane.iter().rev())
-            {
-                delay = self.delay_to_avoid(request, other, delay);
-                if delay > delays.end {
-                    return None;
-                }
-            }
-            if delay == before {
-                return Some(delay);
-            }
-        }
+        self.track_of(request).delay_until_free(
+            &request.flight,
+            self.gap_of(request),
+            request.lanes_from(first),
+            delays,
+        )
     }
 
-    /// The first delay from `delay` on at which two flights do not clash.
-    fn delay_to_avoid(&self, request: &Request, other: &Flight, delay: f64) -> f64 {
-        // A queue of cards can be long, and this passes over those that are gone by then with little arithmetic.
-        if other.x[0] == other.x[1] && other.end <= request.flight.start + delay {
-            return delay;
-        }
-        let [first, last] = request.flight.clashing_delays(other, self.settings.gap * request.scale);
-        if first < delay && delay < last - SLACK_SECONDS { last } else { delay }
+    /// The place at the back of the shortest queue. Queues may be long, so no gaps are looked for.
+    pub(super) fn place_behind_all(&self, request: &Request) -> Option<Place> {
+        let track = self.track_of(request);
+        let first = self.candidates(request).min_by(|&a, &b| track.last_start(a).total_cmp(&track.last_start(b)))?;
+        let others = track.occupants(request.lanes_from(first));
+        let clashes = others.map(|other| request.flight.clashing_delays(&other.flight, self.gap_of(request)));
+        let delay = clashes.filter(|[from, to]| from < to).map(|[_, to]| to).fold(0.0, f64::max);
+        Some(self.put_in_lanes(request, first, delay))
     }
 
-    /// Takes the place where the fewest are in the way, sparing the viewer's other comments if it can.
+    /// Takes the place where the fewest are in the way, sparing cards and the viewer's other comments if it can.
     pub(super) fn force_place(&mut self, request: &Request) -> Place {
-        let request = &Request { lanes_needed: request.lanes_needed.min(self.lanes.len()), ..*request };
+        let track = self.track_of(request);
+        let request = &Request { lanes_needed: request.lanes_needed.min(track.lane_count()), ..*request };
         let blockers = |first: usize| {
-            let in_lanes = self.lanes[first..first + request.lanes_needed].iter().flatten();
-            in_lanes.filter(|(_, other)| self.delay_to_avoid(request, other, 0.0) > 0.0).map(|&(key, _)| key)
+            let others = track.occupants(request.lanes_from(first)).filter(|other| other.expiry > self.now);
+            let clashes = |other: &Flight| delay_to_avoid(&request.flight, other, self.gap_of(request), 0.0) > 0.0;
+            others.filter(move |other| clashes(&other.flight)).map(|other| other.key)
         };
         let is_spared =
             |key: &u64| self.placed[key].comment.own || matches!(self.placed[key].comment.kind, CommentKind::Paid(_));
-        let first = self
-            .candidates(request, false)
-            .min_by_key(|&first| (blockers(first).filter(is_spared).count(), blockers(first).count()));
-        let first = first.unwrap_or(0);
+        let harm = |&first: &usize| (blockers(first).filter(is_spared).count(), blockers(first).count());
+        let first = self.candidates(request).min_by_key(harm).unwrap_or(0);
         let mut blockers: Vec<u64> = blockers(first).collect();
         if blockers.is_empty() && self.placed.len() >= self.settings.limit {
             // The oldest comment makes room.
             blockers.extend(self.placed.keys().next());
         }
-        self.evicted.extend(blockers.iter().filter_map(|key| self.placed.remove(key)).map(|placed| placed.id));
-        self.remove_stale_keys();
+        for &key in &blockers {
+            let evicted = self.forget(key);
+            self.evicted.extend(evicted);
+        }
+        self.tracks.iter_mut().for_each(|track| track.remove(&blockers));
         self.put_in_lanes(request, first, 0.0)
     }
 
     /// Centres a flight in its lanes, and delays it.
-    pub(super) fn put_in_lanes(
-        &self,
-        &Request { flight, lanes_needed, scale, .. }: &Request,
-        first: usize,
-        delay: f64,
-    ) -> Place {
-        let spare = (lanes_needed as f64 * self.lane_height - flight.size[1]).max(0.0);
-        let y = self.top + first as f64 * self.lane_height + (spare / 2.0).floor();
-        let flight = Flight { start: flight.start + delay, end: flight.end + delay, y, ..flight };
-        Place { lanes: first..first + lanes_needed, flight, scale }
+    pub(super) fn put_in_lanes(&self, request: &Request, first: usize, delay: f64) -> Place {
+        let Request { flight, lanes_needed, scale, .. } = *request;
+        let lane_height = self.track_of(request).lane_height;
+        let band = first as f64 * lane_height..(first + lanes_needed) as f64 * lane_height;
+        let spare = (lanes_needed as f64 * lane_height - flight.size[1]).max(0.0);
+        let y = self.top + band.start + (spare / 2.0).floor();
+        Place { band, flight: Flight { start: flight.start + delay, end: flight.end + delay, y, ..flight }, scale }
+    }
+
+    pub(super) fn track_of(&self, request: &Request) -> &Track {
+        &self.tracks[request.track]
+    }
+
+    fn gap_of(&self, request: &Request) -> f64 {
+        self.settings.gap * request.scale
     }
 }

@@ -13,6 +13,9 @@ use crate::comments::{
     json::value::{number, text},
 };
 
+/// The starts of the types that repeat another item, or that act on one.
+const NOT_MESSAGES: [&str; 3] = ["ticker", "banner", "ban_user"];
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Item {
@@ -32,13 +35,16 @@ struct Item {
     header_primary_text: Value,
     header_secondary_text: Value,
     system_message: Value,
+    emotes: Value,
 }
 
 pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
     let item: Item = serde_json::from_slice(json)?;
     let first_of =
         |values: &[&Value]| values.iter().map(|value| text(value)).find(|text| !text.is_empty()).unwrap_or_default();
-    let (author, kind, message) = (&item.author, text(&item.message_type), text(&item.message));
+    let author = &item.author;
+    let kind = text(&item.message_type);
+    let message = with_emoji(text(&item.message), &item.emotes);
     let (sender, name) = (
         first_of(&[&author["id"], &author["target_id"], author]),
         first_of(&[&author["display_name"], &author["name"], author]),
@@ -57,10 +63,13 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
         log.delete_all_by(&sender);
     }
     let amount = first_of(&[&item.money["text"], &item.amount]);
-    let is_gift = ["membership", "subscription", "gift"].iter().any(|word| kind.contains(word));
-    let record = match (kind.as_str(), number(&item.bits).filter(|&bits| bits > 0.0)) {
-        _ if kind.starts_with("ticker") || !item.target_message_id.is_null() => return Ok(()),
-        (_, Some(bits)) => twitch::cheer(time, bits, &message),
+    let is_gift =
+        ["membership", "subscription", "gift", "paid_upgrade", "pay_forward"].iter().any(|word| kind.contains(word));
+    let record = match number(&item.bits).filter(|&bits| bits > 0.0) {
+        _ if NOT_MESSAGES.iter().any(|start| kind.starts_with(start)) || !item.target_message_id.is_null() => {
+            return Ok(());
+        }
+        Some(bits) => twitch::cheer(time, bits, &message),
         _ if kind.starts_with("paid") || !amount.is_empty() => {
             let color = color::css(&first_of(&[&item.body_background_colour, &item.background_colour]));
             CommentRecord::paid(time, &amount, Color { a: 255, ..color.unwrap_or(youtube::PAID_COLOR) }, &message)
@@ -69,11 +78,29 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
             let heading = first_of(&[&item.header_primary_text, &item.header_secondary_text, &item.system_message]);
             CommentRecord::gift(time, 1, &youtube::joined(heading.strip_prefix(&name).unwrap_or(&heading), &message))
         }
-        ("" | "text_message" | "highlighted_message", _) => CommentRecord::new(time, SCROLL, &message),
+        // The sites keep adding types. Whatever a viewer wrote is shown, and the site's own notices have no author.
+        _ if matches!(kind.as_str(), "" | "text_message") || !message.is_empty() && !author.is_null() => {
+            CommentRecord::new(time, SCROLL, &message)
+        }
         _ => return Ok(()),
     };
     let mut record = record.sent_by(&sender, &name);
     record.set_login(&text(&author["name"]));
     record.comment.name_color = color::css(&first_of(&[&author["colour"], &item.colour]));
     log.add(&text(&item.message_id), record)
+}
+
+/// chat-downloader writes a YouTube emoji as its shortcut, such as `:fox:`. A standard emoji's id is the character.
+fn with_emoji(mut message: String, emotes: &Value) -> String {
+    /// These two limits keep a made-up item from multiplying its text.
+    const MOST_EMOTES: usize = 200;
+    const LONGEST_MESSAGE: usize = 1 << 16;
+    for emote in emotes.as_array().into_iter().flatten().take(MOST_EMOTES) {
+        let [shortcut, character] = ["name", "id"].map(|key| text(&emote[key]));
+        let is_standard = emote["is_custom_emoji"] == false && shortcut.starts_with(':') && character.len() <= 64;
+        if is_standard && message.len() <= LONGEST_MESSAGE {
+            message = message.replace(&shortcut, &character);
+        }
+    }
+    message
 }

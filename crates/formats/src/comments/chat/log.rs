@@ -37,10 +37,10 @@ pub(super) struct Log<'a> {
     pub last_time: f64,
     /// The Unix time of the first message, for a chat that has no other times.
     pub first_timestamp: Option<f64>,
-    /// Where each message is, by the hash of its id: whether among the notices, and its index there.
-    places: HashMap<u64, (bool, u32)>,
-    /// For each sender whose messages were deleted, how many records and notices there were then.
-    banned: HashMap<u64, [usize; 2]>,
+    /// The index of each message among the records, by the hash of its id.
+    places: HashMap<u64, u32>,
+    /// For each sender whose messages were deleted, how many records there were then.
+    banned: HashMap<u64, usize>,
     hasher: RandomState,
 }
 
@@ -76,7 +76,8 @@ impl<'a> Log<'a> {
 
     /// `id` may be empty.
     pub fn add(&mut self, id: &str, record: CommentRecord) -> std::result::Result<(), Skipped> {
-        let (before, time) = (self.counts(), record.comment.time);
+        let index = self.count();
+        let time = record.comment.time;
         // A download that was resumed repeats some messages. The id alone does not tell, since a file may be anonymised.
         let is_same = |earlier: &Comment| earlier.time == time && earlier.text == record.comment.text;
         if self.find(id).is_some_and(|earlier| is_same(&earlier.comment)) {
@@ -85,8 +86,7 @@ impl<'a> Log<'a> {
         self.reading.push(record).map_err(Skipped::Refused)?;
         self.last_time = time;
         if !id.is_empty() {
-            let is_notice = self.counts()[1] > before[1];
-            self.places.insert(self.hasher.hash_one(id), (is_notice, before[usize::from(is_notice)] as u32));
+            self.places.insert(self.hasher.hash_one(id), index as u32);
         }
         Ok(())
     }
@@ -99,23 +99,23 @@ impl<'a> Log<'a> {
     }
 
     fn find(&mut self, id: &str) -> Option<&mut CommentRecord> {
-        let &(is_notice, index) = self.places.get(&self.hasher.hash_one(id))?;
-        let CommentFile { records, notices, .. } = &mut self.reading.file;
-        (if is_notice { notices } else { records }).get_mut(index as usize)
+        let &index = self.places.get(&self.hasher.hash_one(id))?;
+        self.reading.file.records.get_mut(index as usize)
     }
 
     /// Deletes what a sender has said so far.
     pub fn delete_all_by(&mut self, sender: &str) {
         // A file of nothing but bans must not fill the memory.
         const SPARE_BANS: usize = 1 << 16;
-        if !sender.is_empty() && self.banned.len() <= SPARE_BANS + self.counts()[0] + self.counts()[1] {
-            self.banned.insert(self.hasher.hash_one(sender), self.counts());
+        if !sender.is_empty() && self.banned.len() <= SPARE_BANS + self.count() {
+            self.banned.insert(self.hasher.hash_one(sender), self.count());
         }
     }
 
     /// Many recorders know only whole seconds. Those messages would all set out together, and most would find no lane.
     pub fn spread_bursts(&mut self) {
-        let mut whole: Vec<_> = self.reading.file.records.iter_mut().map(|record| &mut record.comment.time).collect();
+        let in_lanes = self.reading.file.records.iter_mut().filter(|record| !record.is_notice());
+        let mut whole: Vec<_> = in_lanes.map(|record| &mut record.comment.time).collect();
         whole.retain(|time| time.fract() == 0.0);
         whole.sort_by(|a, b| a.total_cmp(b));
         for burst in whole.chunk_by_mut(|a, b| a == b) {
@@ -126,18 +126,16 @@ impl<'a> Log<'a> {
 
     pub fn finish(mut self) -> CommentFile {
         self.spread_bursts();
-        let CommentFile { records, notices, .. } = &mut self.reading.file;
-        for (list, which) in [(records, 0), (notices, 1)] {
-            for (index, record) in list.iter_mut().enumerate().take_while(|_| !self.banned.is_empty()) {
-                let banned = self.banned.get(&self.hasher.hash_one(record.sender.as_str()));
-                record.hidden |= banned.is_some_and(|counts| index < counts[which]);
-            }
-            list.shrink_to_fit();
+        let records = &mut self.reading.file.records;
+        for (index, record) in records.iter_mut().enumerate().take_while(|_| !self.banned.is_empty()) {
+            let banned = self.banned.get(&self.hasher.hash_one(record.sender.as_str()));
+            record.hidden |= banned.is_some_and(|&count| index < count);
         }
+        records.shrink_to_fit();
         self.reading.finish()
     }
 
-    fn counts(&self) -> [usize; 2] {
-        [self.reading.file.records.len(), self.reading.file.notices.len()]
+    fn count(&self) -> usize {
+        self.reading.file.records.len()
     }
 }

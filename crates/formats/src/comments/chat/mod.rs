@@ -16,7 +16,6 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-pub(super) use self::bilibili::notice as bilibili_notice;
 use self::{log::Log, objects::Objects};
 use super::{CommentFile, CommentRecord, Reading, SCROLL, reading::cut_off};
 use crate::{
@@ -103,11 +102,5 @@ pub(super) fn read_line(line: &str) -> Option<CommentRecord> {
     };
     let mut log = Log::new(Reading::new(Path::new("")));
     read(line.as_bytes(), &mut log).ok()?;
-    let CommentFile { mut records, mut notices, .. } = log.finish();
-    Some(
-        records
-            .pop()
-            .or(notices.pop())
-            .unwrap_or(CommentRecord { hidden: true, ..CommentRecord::new(0.0, SCROLL, "") }),
-    )
+    Some(log.finish().records.pop().unwrap_or(CommentRecord { hidden: true, ..CommentRecord::new(0.0, SCROLL, "") }))
 }

@@ -21,10 +21,33 @@ use crate::{
 };
 
 const NO_START: &str = "the video's \"start\" is not a number, so times count from the start of the whole stream";
-const SUBSCRIPTION_IDS: [&str; 7] =
-    ["sub", "resub", "subgift", "submysterygift", "anonsubgift", "giftpaidupgrade", "primepaidupgrade"];
+const SUBSCRIPTION_IDS: [&str; 12] = [
+    "sub",
+    "resub",
+    "extendsub",
+    "subgift",
+    "anonsubgift",
+    "submysterygift",
+    "anonsubmysterygift",
+    "giftpaidupgrade",
+    "anongiftpaidupgrade",
+    "primepaidupgrade",
+    "standardpayforward",
+    "communitypayforward",
+];
 /// New files mark a subscription only by these words after the sender's name.
-const SUBSCRIPTION_WORDS: [&str; 4] = ["subscribed at Tier", "subscribed with Prime", "gifted a Tier", "is gifting"];
+const SUBSCRIPTION_WORDS: [&str; 8] = [
+    "subscribed at Tier",
+    "subscribed with Prime",
+    "gifted a Tier",
+    "is gifting",
+    "is continuing the Gift Sub",
+    "is paying forward the Gift",
+    "converted from a Prime sub",
+    "converted from a Tier",
+];
+/// The id of the account under which Twitch announces anonymous gifts, and nothing else.
+const ANONYMOUS_GIFTER: &str = "274598607";
 /// Twitch's colours, each with the least bits that get it.
 const BITS_COLORS: [(f64, Color); 5] = [
     (10_000.0, Color::rgb(244, 48, 33)),
@@ -95,8 +118,7 @@ pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: 
     };
     // A clip's start may have a fraction, which would hide that the times are whole.
     log.spread_bursts();
-    let file = &mut log.reading.file;
-    file.records.iter_mut().chain(&mut file.notices).for_each(|record| record.comment.time -= start);
+    log.reading.file.records.iter_mut().for_each(|record| record.comment.time -= start);
     if EMOTES {
         pictures.decode_used(log)?;
     }
@@ -130,7 +152,8 @@ fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> std:
     let after_name = body.strip_prefix(&name).filter(|rest| rest.starts_with(' ')).map(str::trim_start);
     let notice = ["msg-id", "msg_id"].map(|key| text(&message.user_notice_params[key]));
     let is_subscription = notice.iter().any(|id| SUBSCRIPTION_IDS.contains(&id.as_str()))
-        || after_name.is_some_and(|rest| SUBSCRIPTION_WORDS.iter().any(|words| rest.starts_with(words)));
+        || after_name.is_some_and(|rest| SUBSCRIPTION_WORDS.iter().any(|words| rest.starts_with(words)))
+        || text(&commenter._id) == ANONYMOUS_GIFTER;
     let record = match number(&message.bits_spent).filter(|&bits| bits > 0.0) {
         Some(bits) => cheer(time, bits, &body),
         None if is_subscription => CommentRecord::gift(time, 1, after_name.unwrap_or(&body)),

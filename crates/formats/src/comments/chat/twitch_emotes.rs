@@ -81,7 +81,7 @@ impl Pictures {
             return Ok(());
         }
         let (mut seen, mut used) = (HashSet::new(), Vec::new());
-        for comment in log.reading.file.records.iter().chain(&log.reading.file.notices).map(|record| &record.comment) {
+        for comment in log.reading.file.records.iter().map(|record| &record.comment) {
             let is_paid = matches!(comment.kind, CommentKind::Paid(_));
             let look_up = |name: &str| {
                 let packed = by_name.get(name).copied().or_else(|| is_paid.then(|| self.cheer(name)).flatten())?;

@@ -2,37 +2,49 @@
 
 use multiplane_core::{Comment, CommentDisplay, CommentSettings, Stage, hecs::World};
 
-use crate::CommentFeed;
+use crate::{CommentFeed, CommentFile, CommentIntake};
 
 /// After a long jump in time, only this many of a feed's latest comments are sent.
 const MAX_CATCH_UP: u64 = 4096;
 
-/// What a display has yet to be given.
-pub(crate) struct PendingComments {
-    from_file: Vec<Comment>,
-    feed: Option<CommentFeed>,
+/// Beside a [`CommentDisplay`], the comments that [`Scene::deliver_comments`](crate::Scene::deliver_comments) is to
+/// give it.
+#[derive(Clone, Debug)]
+pub struct CommentSource {
+    /// The first delivery schedules this file's records, and takes them out. Give its emotes to your typesetter before that.
+    pub file: Option<CommentFile>,
+    /// An endless supply of comments.
+    pub feed: Option<CommentFeed>,
     /// The number of the feed's next comment.
     next: u64,
 }
 
-impl PendingComments {
-    pub fn new(from_file: Vec<Comment>, feed: Option<CommentFeed>) -> Self {
-        Self { from_file, feed, next: 0 }
+impl CommentSource {
+    /// A source that has delivered nothing yet.
+    pub fn new(file: Option<CommentFile>, feed: Option<CommentFeed>) -> Self {
+        Self { file, feed, next: 0 }
     }
 }
 
-pub(super) fn deliver(world: &mut World, stage: &Stage, measure: &mut dyn FnMut(Comment, &CommentSettings) -> Comment) {
-    for (display, pending) in world.query_mut::<(&mut CommentDisplay, &mut PendingComments)>() {
+pub(super) fn deliver(
+    world: &mut World,
+    stage: &Stage,
+    intake: &CommentIntake,
+    measure: &mut dyn FnMut(Comment, &CommentSettings) -> Comment,
+) {
+    for (display, source) in world.query_mut::<(&mut CommentDisplay, &mut CommentSource)>() {
         let settings = display.settings;
-        if !pending.from_file.is_empty() {
-            let comments = std::mem::take(&mut pending.from_file);
-            display.schedule(comments.into_iter().map(|comment| measure(comment, &settings)));
+        if let Some(file) = source.file.as_mut().filter(|file| !file.records.is_empty()) {
+            let comments = std::mem::take(&mut file.records).into_iter().filter_map(|record| intake.comment(&record));
+            display.schedule(comments.map(|comment| measure(comment, &settings)));
         }
-        let Some(feed) = &pending.feed else { continue };
+        let Some(feed) = &source.feed else { continue };
         let due = (display.clock.time() / feed.every + 1.0 + 1e-9) as u64;
-        for number in pending.next.max(due.saturating_sub(MAX_CATCH_UP))..due {
-            display.send_at(number as f64 * feed.every, measure(feed.comment(number), &settings), stage);
+        for number in source.next.max(due.saturating_sub(MAX_CATCH_UP))..due {
+            if let Some(comment) = intake.comment(&feed.comment(number).into()) {
+                display.send_at(number as f64 * feed.every, measure(comment, &settings), stage);
+            }
         }
-        pending.next = due;
+        source.next = due;
     }
 }

@@ -17,8 +17,8 @@ use multiplane_core::{
     update,
 };
 
+pub use self::comments::CommentSource;
 pub(super) use self::{
-    comments::PendingComments,
     control::Controller,
     event::{Replays, ScheduledEvent, ShakesOnLanding},
     motion::{Motion, Named},
@@ -97,7 +97,7 @@ impl Scene {
         stage: &Stage,
         mut measure: impl FnMut(Comment, &CommentSettings) -> Comment,
     ) {
-        comments::deliver(world, stage, &mut measure);
+        comments::deliver(world, stage, &self.comment_intake, &mut measure);
     }
 
     /// Steers the sprites that have a `control` with this `player` number, which ends their own motion.

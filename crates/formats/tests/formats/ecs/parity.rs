@@ -111,10 +111,12 @@ fn a_scene_with_a_map_cameras_a_grid_and_comments_is_drawn_alike() {
         assert_same(&host.frame(), &world, &stage);
     }
     assert_eq!(host.stage.background, stage.background);
-    // The yard ends at 700, the hero is four cells out, and the file's comment has joined the feed's six.
+    // The yard ends at 700, the hero is four cells out, and the file's comment has joined the feed's six,
+    // which are folded into one of each line.
     assert_eq!(host.scene.cameras[0].camera.position[0].round(), 700.0 - 320.0);
     assert_eq!(host.scene.grids[0].grid.center(), [600.0, 150.0]);
-    assert_eq!(host.scene.displays[0].display.tally().shown, 7);
+    let tally = host.scene.displays[0].display.tally();
+    assert_eq!((tally.shown, tally.merged), (3, 4));
 }
 
 #[test]

@@ -1,0 +1,137 @@
+//! Places a scrolling or pinned comment.
+//!
+//! 1. The rate at which comments are coming gives the largest size at which they would all fit.
+//! 2. The comment looks for room at that size, with a short wait, and then at each smaller size. At the smallest size
+//!    it may wait as long as the settings allow.
+//! 3. A pinned comment that has found no room tries again as a scrolling one.
+//! 4. [`Overflow`] says what happens to a comment that still has no place.
+
+use super::{Lanes, Place, is_pinned, search::Request, track::Track};
+use crate::{
+    comment::{Comment, CommentMode, CommentSettings, Overflow},
+    math::positive_or,
+};
+
+/// In logical pixels. No text is shrunk to a lower lane, since none could be read.
+const LOWEST_LANE: f64 = 8.0;
+/// Each size of text is at least this part of the one before. Sizes are few, because each needs glyphs of its own.
+const SIZE_STEP: f64 = 0.74;
+const MOST_STEPS: f64 = 7.0;
+/// The seconds that a comment waits before it tries the next smaller size.
+const WAIT_BEFORE_SHRINKING: f64 = 2.0;
+/// The seconds within which [`Overflow::KeepAll`] looks for a gap.
+const KEEP_ALL_WAIT: f64 = 8.0;
+/// About this much of the display can be covered, since lanes need gaps for fast comments behind slow ones.
+const COVERABLE: f64 = 0.6;
+
+/// The lane height of each size of text, largest first.
+pub(super) fn lane_heights(settings: &CommentSettings) -> impl Iterator<Item = f64> {
+    let full = settings.line_height;
+    let lowest = match settings.overflow {
+        Overflow::KeepAll => LOWEST_LANE,
+        _ => settings.min_line_height.unwrap_or(full).max(LOWEST_LANE),
+    };
+    let steps = (lowest / full).log(SIZE_STEP).ceil().clamp(0.0, MOST_STEPS) as u32;
+    (0..=steps).map(move |step| match step {
+        0 => full,
+        _ if step == steps => lowest,
+        _ => (full * (lowest / full).powf(f64::from(step) / f64::from(steps))).round(),
+    })
+}
+
+impl Lanes {
+    pub(super) fn place_ordinary(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Option<Place> {
+        let largest = self.largest_track_for_crowd(comment, size);
+        let mut place = self.place_shrinking(comment, mode, size, largest);
+        if place.is_none() && is_pinned(mode) && self.settings.pinned_may_scroll {
+            place = self.place_shrinking(comment, CommentMode::Scroll, size, largest);
+        }
+        place.or_else(|| self.place_overflow(comment, mode, size))
+    }
+
+    /// Counts a comment in, and gives the first track on which comments that keep coming at this rate would fit.
+    fn largest_track_for_crowd(&mut self, comment: &Comment, [width, height]: [f64; 2]) -> usize {
+        // However long a comment is, it covers no more than its lanes.
+        let length = (width + self.settings.gap).min(self.width) * self.lines_of(comment, height);
+        let arriving = self.crowding.count(self.now, length);
+        let room_in_a_lane = COVERABLE * self.width / self.settings.crossing_time;
+        let fits = |track: &Track| {
+            arriving * track.lane_height / self.settings.line_height <= room_in_a_lane * track.lane_count() as f64
+        };
+        self.tracks.iter().position(fits).unwrap_or(self.tracks.len() - 1)
+    }
+
+    fn place_shrinking(
+        &mut self,
+        comment: &Comment,
+        mode: CommentMode,
+        size: [f64; 2],
+        largest: usize,
+    ) -> Option<Place> {
+        let smallest = self.tracks.len() - 1;
+        let max_delay = match self.settings.overflow {
+            Overflow::Wait(seconds) => seconds,
+            Overflow::KeepAll => KEEP_ALL_WAIT * self.pace,
+            Overflow::Drop | Overflow::RandomLane(_) => 0.0,
+        };
+        (largest..=smallest).find_map(|track| {
+            let request = self.request_on(track, comment, mode, size);
+            if track == smallest && !is_pinned(mode) && self.is_fair() {
+                return self.fair_place(&request);
+            }
+            let wait = if track == smallest { max_delay } else { max_delay.min(WAIT_BEFORE_SHRINKING * self.pace) };
+            self.soonest_place(&request, self.allowed_candidates(&request), wait)
+        })
+    }
+
+    fn place_overflow(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Option<Place> {
+        let smallest = self.tracks.len() - 1;
+        match self.settings.overflow {
+            Overflow::KeepAll => {
+                let mode = if is_pinned(mode) && self.settings.pinned_may_scroll { CommentMode::Scroll } else { mode };
+                self.place_behind_all(&self.request_on(smallest, comment, mode, size))
+            }
+            Overflow::RandomLane(_) => {
+                let request = self.request_on(smallest, comment, mode, size);
+                let places = self.candidates(&request).len() as u32;
+                let first = (places > 0).then(|| self.random.rand_range(0..places))?;
+                Some(self.put_in_lanes(&request, first as usize, 0.0))
+            }
+            Overflow::Drop | Overflow::Wait(_) => None,
+        }
+    }
+
+    /// On a track of shrunk text, each line of a comment fills one lane, so small text shrinks less than large.
+    fn request_on(&self, track: usize, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Request {
+        let mut scale = match track {
+            0 => 1.0,
+            _ => (self.lines_of(comment, size[1]) * self.tracks[track].lane_height / size[1]).min(1.0),
+        };
+        if self.settings.overflow == Overflow::KeepAll && track == self.tracks.len() - 1 {
+            scale = scale.min(self.tracks[track].height() / size[1]);
+        }
+        // A comment that has to scroll does so in the usual time.
+        self.request(mode, comment.duration.filter(|_| mode == comment.mode), size, track, scale)
+    }
+
+    fn lines_of(&self, comment: &Comment, height: f64) -> f64 {
+        (height / (self.settings.line_height * positive_or(comment.font_scale, 1.0))).round().max(1.0)
+    }
+
+    /// A pinned comment keeps to the half of the display that has its edge. In a crowd, scrolling comments keep out of
+    /// the outermost lanes, so that some pinned ones still find room.
+    pub(super) fn allowed_candidates(&self, request: &Request) -> impl ExactSizeIterator<Item = usize> + use<> {
+        let track = self.track_of(request);
+        let reserved = self.settings.pinned_lanes as usize;
+        let candidates = self.candidates(request);
+        let is_crowded = || track.busy_lanes(self.now) * 2 > track.lane_count();
+        let allowed = if is_pinned(request.mode) {
+            0..(track.lane_count() / 2).max(reserved).max(1)
+        } else if track.lane_count() > reserved.saturating_mul(4) && is_crowded() {
+            reserved..candidates.len().saturating_sub(reserved)
+        } else {
+            0..candidates.len()
+        };
+        candidates.take(allowed.end).skip(allowed.start)
+    }
+}

@@ -1,0 +1,105 @@
+//! Refuses a flag that cannot take effect, so that none is silently ignored.
+
+use std::{error::Error, fmt};
+
+use clap::{ArgMatches, parser::ValueSource};
+use multiplane_player::{Input, Player};
+
+use super::comments;
+
+/// Comment flags that also apply to a map's text objects.
+const OF_ANY_TEXT: [&str; 2] = ["font", "bold"];
+/// Comment flags that need a file: live comments and a scene's feed show as they come.
+const OF_FILES: [&str; 1] = ["offset"];
+/// Comment flags that need senders or gifts, which a scene's feed does not have.
+const OF_VIEWERS: [&str; 3] = ["names", "no-gifts", "block-sender"];
+const OF_SCENERY: [&str; 7] = ["camera", "zoom", "no-parallax", "filter", "shake", "motion", "debug"];
+
+/// Where a command's result goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Window {
+        is_keyed: bool,
+    },
+    /// A picture or a clip.
+    Pixels,
+    Subtitles,
+    /// The places of comments, which are printed and not drawn.
+    Layout,
+}
+
+/// The flags that were typed on the command line.
+#[derive(Clone, Debug, Default)]
+pub struct GivenFlags(Vec<Flag>);
+
+#[derive(Clone, Debug)]
+struct Flag {
+    /// The long name, with no dashes before it.
+    name: String,
+    is_about_comments: bool,
+}
+
+impl GivenFlags {
+    pub(super) fn of(command: &clap::Command, matches: &ArgMatches) -> Self {
+        if let Some((name, matches)) = matches.subcommand()
+            && let Some(command) = command.find_subcommand(name)
+        {
+            return Self::of(command, matches);
+        }
+        let was_typed = |id: &clap::Id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine);
+        let typed = command.get_arguments().filter(|arg| matches.ids().any(|id| id == arg.get_id() && was_typed(id)));
+        let flag = |arg: &clap::Arg| {
+            let is_about_comments = arg.get_help_heading() == Some(comments::HEADING);
+            Some(Flag { name: arg.get_long()?.into(), is_about_comments })
+        };
+        Self(typed.filter_map(flag).collect())
+    }
+
+    /// Refuses a flag that this kind of output has no use for.
+    pub fn require_effect_in(&self, output: Output) -> Result<(), BadUsage> {
+        self.refuse(|flag| match (flag.name.as_str(), output) {
+            ("keep-speed", Output::Window { .. }) => None,
+            ("keep-speed", _) => Some("only the window can change the playback rate"),
+            ("opacity", Output::Window { is_keyed: true }) => Some("a chroma key cannot be translucent"),
+            ("opacity", Output::Layout) => Some("nothing is drawn; add -o FILE.ass for subtitles"),
+            ("emotes", Output::Subtitles) => Some("subtitles cannot hold pictures; `multiplane render` draws them"),
+            _ => None,
+        })
+    }
+
+    /// Refuses a flag that has nothing to act on in what has been loaded.
+    pub fn require_effect_on(&self, player: &Player) -> Result<(), BadUsage> {
+        let has_viewers = player.has_comment_file() || player.options().inputs.contains(&Input::Live);
+        self.refuse(|flag| match flag.name.as_str() {
+            name if OF_ANY_TEXT.contains(&name) => (!player.has_text()).then_some("there are no comments and no text"),
+            _ if flag.is_about_comments && !player.has_comments() => Some("there are no comments; add a comment file"),
+            name if OF_FILES.contains(&name) && !player.has_comment_file() => {
+                Some("these comments come from no file, and show as they arrive")
+            }
+            name if OF_VIEWERS.contains(&name) && !has_viewers => Some("a scene's feed has no senders and no gifts"),
+            name if OF_SCENERY.contains(&name) && !player.has_scenery() => {
+                Some("there is no scene, map or art, and comments are fixed to the screen")
+            }
+            _ => None,
+        })
+    }
+
+    fn refuse(&self, reason_against: impl Fn(&Flag) -> Option<&'static str>) -> Result<(), BadUsage> {
+        self.0.iter().try_for_each(|flag| match reason_against(flag) {
+            Some(reason) => Err(BadUsage(format!("--{} cannot take effect: {reason}", flag.name))),
+            None => Ok(()),
+        })
+    }
+}
+
+/// Arguments that are each valid, but do not go together. The exit status is 2.
+#[derive(Debug)]
+pub struct BadUsage(pub String);
+
+impl fmt::Display for BadUsage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Error for BadUsage {}

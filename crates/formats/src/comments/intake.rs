@@ -1,0 +1,38 @@
+//! The one way from a record to a comment that is ready to be measured.
+
+use multiplane_core::Comment;
+
+use super::{CommentFilter, CommentRecord};
+
+/// Chooses the records to show, and makes their comments. The default shows all that can be shown, as they are.
+///
+/// ```
+/// use multiplane_formats::{CommentIntake, CommentRecord};
+///
+/// let mut intake = CommentIntake::default();
+/// intake.offset = 90.0;
+/// intake.filter.block_word("spoiler");
+/// assert_eq!(intake.comment(&CommentRecord::from_line("hello")).unwrap().time, 90.0);
+/// assert_eq!(intake.comment(&CommentRecord::from_line("a SPOILER")), None);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CommentIntake {
+    /// Which records to leave out.
+    pub filter: CommentFilter,
+    /// The seconds that are added to each record's time.
+    pub offset: f64,
+    /// Whether an ordinary comment shows its sender's name. Paid messages and gifts always do.
+    pub names: bool,
+}
+
+impl CommentIntake {
+    /// The comment to show for a record, or `None` if the record is filtered out or cannot be shown.
+    pub fn comment(&self, record: &CommentRecord) -> Option<Comment> {
+        if !record.can_be_shown() || self.filter.blocks(record) {
+            return None;
+        }
+        let comment = record.comment.clone().with_time(record.comment.time + self.offset);
+        Some(if self.names && !record.name.is_empty() { comment.with_name(&*record.name) } else { comment })
+    }
+}
