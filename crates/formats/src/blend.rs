@@ -1,20 +1,75 @@
-//! Editors' blend modes: those of the W3C's "Compositing and Blending", with addition, subtraction and division.
+//! Editors' blend modes: those of the W3C's "Compositing and Blending", and Photoshop's others.
 
 use std::array;
 
-pub(crate) use aseprite_loader::binary::blend_mode::BlendMode;
 use image::RgbaImage;
 
+/// Red, green, blue and alpha, not premultiplied.
+pub(crate) type Pixel = [u8; 4];
 /// Red, green and blue from 0 to 1, not premultiplied.
 type Rgb = [f32; 3];
+
+pub(crate) const CLEAR: Pixel = [0; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BlendMode {
+    Normal,
+    Multiply,
+    Screen,
+    Overlay,
+    Darken,
+    Lighten,
+    ColorDodge,
+    ColorBurn,
+    HardLight,
+    SoftLight,
+    Difference,
+    Exclusion,
+    Hue,
+    Saturation,
+    Color,
+    Luminosity,
+    Addition,
+    Subtract,
+    Divide,
+    LinearBurn,
+    DarkerColor,
+    LighterColor,
+    VividLight,
+    LinearLight,
+    PinLight,
+    HardMix,
+    /// Porter and Duff's "plus", which adds alphas as well as colours.
+    Plus,
+    /// Porter and Duff's "destination out".
+    Erase,
+    /// Porter and Duff's "destination in", which erases wherever the layer has no paint.
+    EraseOutside,
+}
+
+impl BlendMode {
+    pub fn erases(self) -> bool {
+        matches!(self, Self::Erase | Self::EraseOutside)
+    }
+}
 
 /// How one picture is laid on another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Brush {
     pub mode: BlendMode,
+    /// Fades the result of blending.
     pub opacity: f32,
+    /// Photoshop's fill. In the modes that can burn out, it weakens the colour before blending, and so differs from opacity.
+    pub fill: f32,
+    /// Whether a pixel's alpha acts as fill, and not as opacity.
+    pub alpha_is_fill: bool,
     /// Whether the mode counts for more over what is translucent, as in Aseprite.
     pub is_aseprite: bool,
+}
+
+impl Brush {
+    pub const PLAIN: Self =
+        Self { mode: BlendMode::Normal, opacity: 1.0, fill: 1.0, alpha_is_fill: false, is_aseprite: false };
 }
 
 /// Draws `image` with its top left corner at `corner`.
@@ -27,32 +82,91 @@ pub(crate) fn draw(canvas: &mut RgbaImage, image: &RgbaImage, corner: [i32; 2], 
     }
 }
 
-fn composite(below: [u8; 4], above: [u8; 4], Brush { mode, opacity, is_aseprite }: Brush) -> [u8; 4] {
-    if opacity == 1.0 && (below[3] == 0 || above[3] == u8::MAX && mode == BlendMode::Normal) {
-        return above;
-    }
-    let [back @ .., back_alpha] = below.map(|level| f32::from(level) / 255.0);
-    let [front @ .., front_alpha] = above.map(|level| f32::from(level) / 255.0);
-    let front_alpha = front_alpha * opacity;
-    if front_alpha == 0.0 {
+pub(crate) fn composite(below: Pixel, above: Pixel, brush: Brush) -> Pixel {
+    let Brush { mode, opacity, fill, alpha_is_fill, is_aseprite } = brush;
+    if above[3] == 0 && mode != BlendMode::EraseOutside {
         return below;
     }
+    let replaces = below[3] == 0 && !mode.erases() || above[3] == u8::MAX && mode == BlendMode::Normal;
+    if replaces && opacity * fill == 1.0 {
+        return above;
+    }
+    let [back @ .., back_alpha] = below.map(fraction);
+    let [front @ .., own_alpha] = above.map(fraction);
+    let front_alpha = own_alpha * opacity * fill;
+    match mode {
+        BlendMode::Erase => return faded(below, 1.0 - front_alpha),
+        BlendMode::EraseOutside => return faded(below, front_alpha),
+        BlendMode::Plus => {
+            let sum = array::from_fn(|channel| back[channel] * back_alpha + front[channel] * front_alpha);
+            return unpremultiplied(sum, (back_alpha + front_alpha).min(1.0));
+        }
+        _ => {}
+    }
+    let coverage = if alpha_is_fill { opacity } else { opacity * own_alpha };
+    let fill = if alpha_is_fill { fill * own_alpha } else { fill };
     // The mode has no effect over nothing. The W3C weighs it by the alpha below alone; Aseprite adds the second term.
     let strength = back_alpha + if is_aseprite { (1.0 - back_alpha) * back_alpha * front_alpha } else { 0.0 };
-    let front = mix(front, blend(mode, back, front), strength);
-    let alpha = front_alpha + back_alpha * (1.0 - front_alpha);
-    let [red, green, blue] = mix(back, front, front_alpha / alpha);
-    [red, green, blue, alpha].map(|level| (level * 255.0).round() as u8)
+    let painted = mix(front.map(|level| level * fill), blend_with_fill(mode, back, front, fill), strength);
+    let color = mix(back.map(|level| level * back_alpha), painted, coverage);
+    unpremultiplied(color, front_alpha + back_alpha * (1.0 - front_alpha))
+}
+
+/// The pixel that is `share` of the way from one pixel to another.
+pub(crate) fn cross_fade(from: Pixel, to: Pixel, share: f32) -> Pixel {
+    if from == to || share == 1.0 {
+        return to;
+    }
+    let [from @ .., from_alpha] = from.map(fraction);
+    let [to @ .., to_alpha] = to.map(fraction);
+    let color = mix(from.map(|level| level * from_alpha), to.map(|level| level * to_alpha), share);
+    unpremultiplied(color, from_alpha + (to_alpha - from_alpha) * share)
+}
+
+/// The pixel with its alpha multiplied by `share`.
+pub(crate) fn faded([red, green, blue, alpha]: Pixel, share: f32) -> Pixel {
+    match level_of(fraction(alpha) * share) {
+        0 => CLEAR,
+        alpha => [red, green, blue, alpha],
+    }
+}
+
+pub(crate) fn fraction(level: u8) -> f32 {
+    f32::from(level) / 255.0
+}
+
+pub(crate) fn level_of(fraction: f32) -> u8 {
+    (fraction * 255.0 + 0.5) as u8
+}
+
+fn unpremultiplied([red, green, blue]: Rgb, alpha: f32) -> Pixel {
+    if level_of(alpha) == 0 { CLEAR } else { [red / alpha, green / alpha, blue / alpha, alpha].map(level_of) }
 }
 
 fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
 }
 
+/// In eight of Photoshop's modes, fill moves the colour toward the grey that has no effect. In the rest it fades the result.
+fn blend_with_fill(mode: BlendMode, back: Rgb, front: Rgb, fill: f32) -> Rgb {
+    let from_neutral = |neutral: f32| blend(mode, back, mix([neutral; 3], front, fill));
+    match mode {
+        _ if fill == 1.0 => blend(mode, back, front),
+        BlendMode::Addition | BlendMode::ColorDodge | BlendMode::Difference => from_neutral(0.0),
+        BlendMode::VividLight | BlendMode::LinearLight => from_neutral(0.5),
+        BlendMode::ColorBurn | BlendMode::LinearBurn => from_neutral(1.0),
+        BlendMode::HardMix => {
+            array::from_fn(|channel| ((back[channel] - (1.0 - front[channel]) * fill) / (1.0 - fill)).clamp(0.0, 1.0))
+        }
+        _ => mix(back, blend(mode, back, front), fill),
+    }
+}
+
 fn blend(mode: BlendMode, back: Rgb, front: Rgb) -> Rgb {
     let each = |formula: fn(f32, f32) -> f32| array::from_fn(|channel| formula(back[channel], front[channel]));
     match mode {
-        BlendMode::Normal | BlendMode::Unknown(_) => front,
+        BlendMode::Normal => front,
+        BlendMode::Erase | BlendMode::EraseOutside => back,
         BlendMode::Multiply => each(|back, front| back * front),
         BlendMode::Screen => each(screen),
         BlendMode::Overlay => each(|back, front| hard_light(front, back)),
@@ -68,9 +182,17 @@ fn blend(mode: BlendMode, back: Rgb, front: Rgb) -> Rgb {
         BlendMode::Saturation => with_luminosity(with_saturation(back, saturation(front)), luminosity(back)),
         BlendMode::Color => with_luminosity(front, luminosity(back)),
         BlendMode::Luminosity => with_luminosity(back, luminosity(front)),
-        BlendMode::Addition => each(|back, front| (back + front).min(1.0)),
+        BlendMode::Addition | BlendMode::Plus => each(|back, front| (back + front).min(1.0)),
         BlendMode::Subtract => each(|back, front| (back - front).max(0.0)),
         BlendMode::Divide => each(divide),
+        BlendMode::LinearBurn => each(|back, front| (back + front - 1.0).max(0.0)),
+        BlendMode::DarkerColor if luminosity(front) < luminosity(back) => front,
+        BlendMode::LighterColor if luminosity(front) > luminosity(back) => front,
+        BlendMode::DarkerColor | BlendMode::LighterColor => back,
+        BlendMode::VividLight => each(vivid_light),
+        BlendMode::LinearLight => each(|back, front| (back + 2.0 * front - 1.0).clamp(0.0, 1.0)),
+        BlendMode::PinLight => each(|back, front| back.max(2.0 * front - 1.0).min(2.0 * front)),
+        BlendMode::HardMix => each(|back, front| f32::from(burn_or_dodge(back, front) >= 0.5)),
     }
 }
 
@@ -84,6 +206,15 @@ fn divide(level: f32, by: f32) -> f32 {
 
 fn hard_light(back: f32, front: f32) -> f32 {
     if front <= 0.5 { back * 2.0 * front } else { screen(back, 2.0 * front - 1.0) }
+}
+
+/// Black and white paint stay as they are, whatever is behind them.
+fn vivid_light(back: f32, front: f32) -> f32 {
+    if front == 0.0 || front == 1.0 { front } else { burn_or_dodge(back, front) }
+}
+
+fn burn_or_dodge(back: f32, front: f32) -> f32 {
+    if front <= 0.5 { 1.0 - divide(1.0 - back, 2.0 * front) } else { divide(back, 2.0 - 2.0 * front) }
 }
 
 fn soft_light(back: f32, front: f32) -> f32 {

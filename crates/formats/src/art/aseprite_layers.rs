@@ -9,14 +9,13 @@ use crate::{
 };
 
 impl Aseprite<'_> {
-    /// Returns the size and the layers.
-    pub(super) fn read_layers(&self, decoding: &mut Decoding<'_>) -> Result<([u32; 2], Vec<ArtLayer>), Fault> {
+    pub(super) fn read_layers(&self, decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
         let size = [self.header.width, self.header.height].map(u32::from);
-        decoding.check_size(size, self.layers.len())?;
+        decoding.set_canvas(size, self.layers.len())?;
         if self.header.frames > 1 {
             decoding.warnings.push(format!("only the first of its {} frames is shown", self.header.frames));
         }
-        Ok((size, self.art_layers(0..self.layers.len(), decoding)?))
+        self.art_layers(0..self.layers.len(), decoding)
     }
 
     fn art_layers(&self, mut range: Range<usize>, decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
@@ -39,10 +38,10 @@ impl Aseprite<'_> {
                 if cel.z_index != 0 {
                     decoding.cannot_draw(&art, "its cel's z-index");
                 }
-                let image = self.cel_image(layer, &cel.content, decoding.budget);
-                let corner = [cel.x, cel.y].map(i32::from);
-                art.content =
-                    decoding.pixels(&art, image.map(|image| Picture { corner, pixels: image.unwrap_or_default() }))?;
+                art.content = decoding.picture(&art, |budget| {
+                    let pixels = self.cel_image(layer, &cel.content, budget)?.unwrap_or_default();
+                    Ok(Picture { corner: [cel.x, cel.y].map(i32::from), pixels })
+                })?;
             }
             layers.push(art);
         }

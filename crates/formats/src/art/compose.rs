@@ -1,208 +1,200 @@
 //! Stacks a document's layers into pictures, as its editor does.
 
-use image::{RgbaImage, imageops};
-
-use super::{ArtLayer, Content, Document, Mask, Picture};
+use super::{Clipping, Content, Knockout, Mask, Raster, part::Part};
 use crate::{
-    blend::{self, BlendMode, Brush},
+    blend::{self, BlendMode, Brush, CLEAR},
     fault::Fault,
-    problem::quoted,
     texel_budget::TexelBudget,
 };
 
-/// A picture is trimmed to multiples of this. That leaves a clear margin, so its edges glide between pixels even when
-/// it is shrunk, and it keeps the mipmaps of all the layers in line.
-const TRIM_STEP: i32 = 32;
+pub(super) struct Composer<'a> {
+    budget: &'a mut TexelBudget,
+    is_aseprite: bool,
+    /// The pixels of the unfinished pictures that wait for the part that is being drawn.
+    waiting_texels: u64,
+}
 
-/// A layer and those that are clipped to it, which are drawn as one.
+/// What shows through the hole of each kind of knockout.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
-    pub layer: &'a ArtLayer,
-    clipped: &'a [ArtLayer],
-    /// Its own, times those of the open groups that it is in.
-    pub opacity: f32,
+struct Floors<'a> {
+    shallow: &'a Raster,
+    deep: &'a Raster,
 }
 
-impl<'a> Part<'a> {
-    /// Back to front, the hidden ones too.
-    pub fn all_of(layers: &'a [ArtLayer]) -> impl Iterator<Item = Self> {
-        let units = layers.chunk_by(|_, next| next.is_clipped);
-        units.map(|unit| Self { layer: &unit[0], clipped: &unit[1..], opacity: unit[0].opacity })
+impl<'a> Composer<'a> {
+    pub fn new(budget: &'a mut TexelBudget, is_aseprite: bool) -> Self {
+        Self { budget, is_aseprite, waiting_texels: 0 }
     }
 
-    /// Whether it is a group with layers that blend with what is behind it.
-    pub fn blends_through(&self) -> bool {
-        let blends = |part: Part<'_>| part.layer.is_visible && (!part.layer.mode.is_normal() || part.blends_through());
-        matches!(&self.layer.content, Content::Group { layers, is_isolated: false } if Part::all_of(layers).any(blends))
+    /// Counts the work of one pass over a raster.
+    pub fn count<T: Copy + PartialEq>(&mut self, raster: &Raster<T>) -> Result<(), Fault> {
+        self.budget.spend_on_work(raster.tiled_texels())
     }
 
-    /// Whether its layers can be drawn one by one, and look the same.
-    pub fn can_open(&self) -> bool {
-        let ArtLayer { mode, mask, content, .. } = self.layer;
-        matches!(content, Content::Group { .. }) && mode.is_normal() && mask.is_none() && self.clipped.is_empty()
+    /// The parts drawn over nothing.
+    pub fn stack<'p>(&mut self, parts: impl Iterator<Item = Part<'p>>) -> Result<Raster, Fault> {
+        let mut canvas = Raster::default();
+        let mut parts = parts.peekable();
+        self.draw_all(&mut canvas, &mut parts.next_if(|part| part.layer.is_background).into_iter(), None)?;
+        self.draw_all(&mut canvas, &mut parts, None)?;
+        Ok(canvas)
     }
 
-    /// Itself, or the visible parts in it if they have to blend one by one.
-    pub fn opened(self) -> Vec<Self> {
-        if !(self.can_open() && self.blends_through()) {
-            return vec![self];
+    /// The part over nothing, without its opacity or blend mode. Its fill is left out too, unless some of its paint
+    /// escapes the fill.
+    pub fn picture_of(&mut self, part: Part<'_>) -> Result<Raster, Fault> {
+        let content = self.content_of(part)?;
+        if !part.has_unfilled_paint() {
+            return self.paint_on(content, part.clipped());
         }
-        let members = Self::all_of(self.layer.members()).filter(|part| part.layer.is_visible);
-        members.flat_map(|part| Self { opacity: part.opacity * self.opacity, ..part }.opened()).collect()
+        let interior = self.interior_of(part, &content, Raster::default(), BlendMode::Normal)?;
+        Ok(interior.masked(&content.alphas()))
     }
 
-    /// The part whose layer has this name, at any depth.
-    fn find(layers: &'a [ArtLayer], name: &str) -> Option<Self> {
-        Self::all_of(layers)
-            .find(|part| part.layer.name == name)
-            .or_else(|| layers.iter().find_map(|layer| Self::find(layer.members(), name)))
-    }
-}
-
-impl Document {
-    /// The whole picture.
-    pub fn flatten(&self, budget: &mut TexelBudget) -> Result<RgbaImage, Fault> {
-        budget.spend(self.size)?;
-        let mut canvas = Picture { corner: [0; 2], pixels: RgbaImage::new(self.size[0], self.size[1]) };
-        self.draw_stack(&mut canvas, &self.layers, budget)?;
-        Ok(canvas.pixels)
-    }
-
-    /// The picture of the layer or group with this name, without its own opacity or blend mode.
-    pub fn picture_named(&self, name: &str, budget: &mut TexelBudget) -> Option<Result<Picture, Fault>> {
-        Part::find(&self.layers, name).map(|part| self.picture_of(part, budget).map(trimmed))
-    }
-
-    /// The names that [`picture_named`](Self::picture_named) knows.
-    pub fn names(&self) -> Vec<&str> {
-        fn names_in(layers: &[ArtLayer]) -> Vec<&str> {
-            Part::all_of(layers)
-                .flat_map(|part| [vec![part.layer.name.as_str()], names_in(part.layer.members())].concat())
-                .collect()
+    /// Draws parts on a picture as if the picture were opaque, and then gives the result the picture's alpha.
+    pub fn paint_on<'p>(&mut self, picture: Raster, parts: impl Iterator<Item = Part<'p>>) -> Result<Raster, Fault> {
+        let mut parts = parts.peekable();
+        if parts.peek().is_none() {
+            return Ok(picture);
         }
-        names_in(&self.layers)
+        self.count(&picture)?;
+        let alphas = picture.alphas();
+        let mut painted = picture.opaque();
+        drop(picture);
+        self.draw_all(&mut painted, &mut parts, None)?;
+        Ok(painted.under(&alphas).masked(&alphas))
     }
 
-    pub(super) fn picture_of(
-        &self,
-        Part { layer, clipped, .. }: Part<'_>,
-        budget: &mut TexelBudget,
-    ) -> Result<Picture, Fault> {
-        let [left, top, right, bottom] = self.edges_of(layer).unwrap_or([0, 0, 1, 1]);
-        let size @ [width, height] = [right - left, bottom - top].map(|side| side as u32);
-        budget.spend(size)?;
-        let mut picture = Picture { corner: [left, top], pixels: RgbaImage::new(width, height) };
-        match &layer.content {
-            Content::Pixels(own) => {
-                let [x, y] = [0, 1].map(|axis| i64::from(own.corner[axis]) - i64::from(picture.corner[axis]));
-                imageops::replace(&mut picture.pixels, &own.pixels, x, y);
+    /// The layer's pixels, or the group's layers over nothing, with the mask applied.
+    pub fn content_of(&mut self, part: Part<'_>) -> Result<Raster, Fault> {
+        let content = match &part.layer.content {
+            Content::Pixels(pixels) => pixels.clone(),
+            Content::Group { .. } => self.stack(part.members())?,
+        };
+        self.count(&content)?;
+        Ok(part.layer.mask.as_ref().map(|mask| content.masked(mask)).unwrap_or(content))
+    }
+
+    /// A knockout cuts down to the canvas as it is now, or to `deep_floor` if it is deep and there is one.
+    fn draw_all(
+        &mut self,
+        canvas: &mut Raster,
+        parts: &mut dyn Iterator<Item = Part<'_>>,
+        deep_floor: Option<&Raster>,
+    ) -> Result<(), Fault> {
+        /// Sharing a tile is about this many times as quick as blending it.
+        const SHARING: u64 = 32;
+        self.budget.spend_on_work(canvas.tiled_texels() / SHARING)?;
+        let floor = canvas.clone();
+        let floors = Floors { shallow: &floor, deep: deep_floor.unwrap_or(&floor) };
+        let outer_texels = self.waiting_texels;
+        for part in parts {
+            self.waiting_texels = outer_texels + canvas.tiled_texels();
+            TexelBudget::default().for_scenery().spend_texels(self.waiting_texels)?;
+            if part.layer.clipping == Clipping::ToStack {
+                self.count(canvas)?;
+                let alphas = canvas.alphas();
+                let mut painted = canvas.opaque();
+                self.draw(&mut painted, part, floors)?;
+                *canvas = painted.masked(&alphas);
+            } else {
+                self.draw(canvas, part, floors)?;
             }
-            Content::Group { layers, .. } => self.draw_stack(&mut picture, layers, budget)?,
         }
-        if let Some(mask) = &layer.mask {
-            apply_mask(&mut picture, mask);
-        }
-        if !clipped.is_empty() {
-            // Clipped layers paint on it as if it were opaque, and leave its alpha.
-            let alphas: Vec<u8> =
-                picture.pixels.pixels_mut().map(|pixel| std::mem::replace(&mut pixel[3], u8::MAX)).collect();
-            for layer in clipped.iter().filter(|layer| layer.is_visible) {
-                self.draw_part(&mut picture, Part { layer, clipped: &[], opacity: layer.opacity }, budget)?;
-            }
-            picture.pixels.pixels_mut().zip(alphas).for_each(|(pixel, alpha)| pixel[3] = alpha);
-        }
-        Ok(picture)
-    }
-
-    fn draw_stack(&self, canvas: &mut Picture, layers: &[ArtLayer], budget: &mut TexelBudget) -> Result<(), Fault> {
-        let visible = Part::all_of(layers).filter(|part| part.layer.is_visible);
-        visible.flat_map(Part::opened).try_for_each(|part| self.draw_part(canvas, part, budget))
-    }
-
-    /// A layer whose mode has no formula is left out.
-    fn draw_part(&self, canvas: &mut Picture, part: Part<'_>, budget: &mut TexelBudget) -> Result<(), Fault> {
-        let Some(mode): Option<BlendMode> = part.layer.mode.formula else { return Ok(()) };
-        let picture = self.picture_of(part, budget)?;
-        let corner = [0, 1].map(|axis| picture.corner[axis] - canvas.corner[axis]);
-        blend::draw(
-            &mut canvas.pixels,
-            &picture.pixels,
-            corner,
-            Brush { mode, opacity: part.opacity, is_aseprite: self.is_aseprite },
-        );
+        self.waiting_texels = outer_texels;
         Ok(())
     }
 
-    /// The left, top, right and bottom of the part of the canvas that a layer can touch, with its margin.
-    fn edges_of(&self, layer: &ArtLayer) -> Option<[i32; 4]> {
-        match &layer.content {
-            Content::Pixels(Picture { corner: [left, top], pixels }) if !pixels.is_empty() => {
-                let edges = [
-                    *left,
-                    *top,
-                    left.saturating_add_unsigned(pixels.width()),
-                    top.saturating_add_unsigned(pixels.height()),
-                ];
-                with_margin(edges, self.size)
+    /// A layer whose mode has no formula is left out.
+    fn draw(&mut self, canvas: &mut Raster, part: Part<'_>, floors: Floors<'_>) -> Result<(), Fault> {
+        let Some(mode) = part.layer.mode.formula else { return Ok(()) };
+        if part.blends_through() {
+            return self.draw_through(canvas, part, floors.deep);
+        }
+        if part.layer.knockout.is_none() && !part.has_unfilled_paint() {
+            let picture = self.picture_of(part)?;
+            if mode == BlendMode::EraseOutside {
+                self.count(canvas)?;
             }
-            _ => layer.members().iter().filter_map(|member| self.edges_of(member)).reduce(union),
+            canvas.draw(&picture, self.brush_of(part, mode));
+            return Ok(());
         }
+        let content = self.content_of(part)?;
+        let backdrop = match part.layer.knockout {
+            Some(Knockout::Shallow) => floors.shallow,
+            Some(Knockout::Deep) => floors.deep,
+            None => canvas,
+        };
+        let interior = self.interior_of(part, &content, backdrop.under(&content), mode)?;
+        fade_into(canvas, &interior, &content.alphas(), part.opacity);
+        Ok(())
     }
-}
 
-fn union(a: [i32; 4], b: [i32; 4]) -> [i32; 4] {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
-}
-
-/// `None` if nothing of it is within `size`.
-fn with_margin(edges: [i32; 4], size: [u32; 2]) -> Option<[i32; 4]> {
-    let outward = |side: usize| {
-        let edge = edges[side].clamp(-TRIM_STEP, size[side % 2] as i32 + TRIM_STEP);
-        let steps = if side < 2 { (edge - 1).div_euclid(TRIM_STEP) } else { edge.div_euclid(TRIM_STEP) + 1 };
-        (steps * TRIM_STEP).clamp(0, size[side % 2] as i32)
-    };
-    Some([0, 1, 2, 3].map(outward)).filter(|[left, top, right, bottom]| left < right && top < bottom)
-}
-
-/// Without most of its transparent border, which many editors save.
-fn trimmed(Picture { corner, pixels }: Picture) -> Picture {
-    let inked = pixels.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
-    let edges = inked.map(|(x, y, _)| [x, y, x + 1, y + 1].map(|edge| edge as i32)).reduce(union);
-    let [left, top, right, bottom] =
-        edges.and_then(|edges| with_margin(edges, pixels.dimensions().into())).unwrap_or([0, 0, 1, 1]);
-    let part = imageops::crop_imm(&pixels, left as u32, top as u32, (right - left) as u32, (bottom - top) as u32);
-    Picture { corner: [corner[0] + left, corner[1] + top], pixels: part.to_image() }
-}
-
-fn apply_mask(picture: &mut Picture, mask: &Mask) {
-    let [shift_x, shift_y] = [0, 1].map(|axis| picture.corner[axis].saturating_sub(mask.corner[axis]));
-    for (x, y, pixel) in picture.pixels.enumerate_pixels_mut() {
-        let at = x.checked_add_signed(shift_x).zip(y.checked_add_signed(shift_y));
-        let level = at.and_then(|(x, y)| mask.levels.get_pixel_checked(x, y)).map_or(mask.outside, |level| level[0]);
-        pixel[3] = ((u32::from(pixel[3]) * u32::from(level) + 127) / 255) as u8;
-    }
-}
-
-/// Says where stacking these layers differs from their editor's picture.
-pub(super) fn warn_of_differences(layers: &[ArtLayer], warnings: &mut Vec<String>) {
-    for layer in layers.iter().filter(|layer| layer.is_visible) {
-        if layer.mode.formula.is_none() {
-            let (name, mode) = (quoted(&layer.name), quoted(&layer.mode.name));
-            warnings
-                .push(format!("the layer {name} has the blend mode {mode}, which cannot be drawn, so it is left out"));
+    /// Draws a pass-through group's layers straight on the canvas. Its mask and opacity fade the change that they make.
+    fn draw_through(&mut self, canvas: &mut Raster, group: Part<'_>, deep_floor: &Raster) -> Result<(), Fault> {
+        if group.can_open() && group.opacity == 1.0 {
+            return self.draw_all(canvas, &mut group.members(), Some(deep_floor));
         }
-        warn_of_differences(layer.members(), warnings);
-    }
-    for part in Part::all_of(layers).filter(|part| part.layer.is_visible && part.blends_through()) {
-        let name = quoted(&part.layer.name);
-        if !part.can_open() {
-            warnings.push(format!(
-                "the group {name} is masked or clipped, so its layers do not blend with what is behind it"
-            ));
-        } else if part.opacity < 1.0 {
-            warnings.push(format!(
-                "the group {name} is pass-through, so its opacity goes to each layer, and they show through each other"
-            ));
+        let mut drawn = canvas.clone();
+        self.draw_all(&mut drawn, &mut group.members(), Some(deep_floor))?;
+        if group.has_clipped() {
+            let shape = self.stack(group.members())?.alphas();
+            let painted = self.paint_on(drawn.under(&shape), group.clipped())?;
+            fade_into(&mut drawn, &painted, &shape, 1.0);
         }
+        let mut reach = canvas.map(|pixel| pixel != CLEAR);
+        reach.update(&drawn, |had_paint, pixel| had_paint || pixel != CLEAR);
+        self.count(&reach)?;
+        let unmasked = Mask::blank(u8::MAX);
+        let mask = group.layer.mask.as_ref().unwrap_or(&unmasked);
+        let shares = reach.zip(mask, |is_reached, level| if is_reached { level } else { 0 });
+        fade_into(canvas, &drawn, &shares, group.opacity);
+        Ok(())
     }
+
+    /// What shows well inside a layer's shape: the backdrop, then the layer at its fill, its overlays and its clipped layers.
+    fn interior_of(
+        &mut self,
+        part: Part<'_>,
+        content: &Raster,
+        mut interior: Raster,
+        mode: BlendMode,
+    ) -> Result<Raster, Fault> {
+        let layer = part.layer;
+        let mut own = content.opaque();
+        if layer.blends_overlays {
+            self.draw_overlays(&mut own, part, content)?;
+        }
+        if layer.blends_clipped_layers {
+            self.draw_all(&mut own, &mut part.clipped(), None)?;
+        }
+        self.count(&own)?;
+        interior.draw(&own, Brush { opacity: 1.0, ..self.brush_of(part, mode) });
+        if !layer.blends_overlays {
+            self.draw_overlays(&mut interior, part, content)?;
+        }
+        if !layer.blends_clipped_layers {
+            self.draw_all(&mut interior, &mut part.clipped(), None)?;
+        }
+        Ok(interior)
+    }
+
+    fn draw_overlays(&mut self, canvas: &mut Raster, part: Part<'_>, shape: &Raster) -> Result<(), Fault> {
+        for overlay in &part.layer.overlays {
+            self.count(shape)?;
+            let brush = Brush { mode: overlay.mode, fill: overlay.opacity, ..Brush::PLAIN };
+            canvas.update(shape, |below, _| blend::composite(below, overlay.color, brush));
+        }
+        Ok(())
+    }
+
+    pub fn brush_of(&self, Part { layer, opacity, .. }: Part<'_>, mode: BlendMode) -> Brush {
+        Brush { mode, opacity, fill: layer.fill, alpha_is_fill: layer.alpha_is_fill, is_aseprite: self.is_aseprite }
+    }
+}
+
+/// Moves each pixel of the canvas toward the target's, by its level in `shares` times the opacity.
+fn fade_into(canvas: &mut Raster, target: &Raster, shares: &Mask, opacity: f32) {
+    let targets = shares.zip(target, |share, pixel| (share, pixel));
+    canvas.update(&targets, |below, (share, pixel)| blend::cross_fade(below, pixel, blend::fraction(share) * opacity));
 }

@@ -1,22 +1,25 @@
-//! A layered file, whichever editor wrote it.
+//! A layered file, whichever editor wrote it, and the pictures that a scene can take from it.
 
 use std::collections::HashMap;
 
-use image::{GrayImage, RgbaImage};
+use image::RgbaImage;
 
-use super::{compose, open_raster, photoshop};
+use super::{
+    Area, ArtLayer, Content, Decoding, Picture, Raster, compose::Composer, decoding::LAYER_LIMIT, open_raster,
+    part::Part, photoshop,
+};
 use crate::{
     aseprite::{self, Aseprite},
-    blend::BlendMode,
+    blend::{BlendMode, Brush},
     fault::Fault,
     problem::quoted,
-    texel_budget::TexelBudget,
+    texel_budget::{TexelBudget, check_fill, texels_in},
 };
 
-/// The most layers and groups in a file, or images in a folder.
-pub(super) const LAYER_LIMIT: usize = 4000;
-/// How deeply groups can be nested.
-pub(super) const DEPTH_LIMIT: usize = 100;
+/// Joins a layer's name to those of the layers that are painted on it, as in `"hills + sunset"`.
+pub(super) const PAINTED_WITH: &str = " + ";
+/// A layer that covers more than this share of the canvas is a wash of colour. Drawn as normal, it would hide the rest.
+const WASH: f64 = 0.25;
 
 #[derive(Debug)]
 pub(crate) struct Document {
@@ -27,137 +30,101 @@ pub(crate) struct Document {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug)]
-pub(crate) struct ArtLayer {
-    /// No other layer of the document has it.
-    pub name: String,
-    pub is_visible: bool,
-    pub opacity: f32,
-    pub mode: Mode,
-    /// Whether it shows only within the nearest layer behind it that is not clipped.
-    pub is_clipped: bool,
-    pub mask: Option<Mask>,
-    pub content: Content,
-}
-
-#[derive(Debug)]
-pub(crate) enum Content {
-    Pixels(Picture),
-    /// Unless it is isolated, its layers blend with what is behind the group.
-    Group {
-        layers: Vec<ArtLayer>,
-        is_isolated: bool,
-    },
-}
-
-/// Straight RGBA at a place on the canvas.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Picture {
-    pub corner: [i32; 2],
-    pub pixels: RgbaImage,
-}
-
-/// Multiplies a layer's alpha.
-#[derive(Debug)]
-pub(crate) struct Mask {
-    pub corner: [i32; 2],
-    pub levels: GrayImage,
-    /// The level everywhere else.
-    pub outside: u8,
-}
-
-/// A blend mode.
-#[derive(Clone, Debug)]
-pub(crate) struct Mode {
-    /// As the editor has it.
-    pub name: String,
-    /// `None` if we have none.
-    pub formula: Option<BlendMode>,
-}
-
-impl Mode {
-    pub fn new(name: &str, formula: Option<BlendMode>) -> Self {
-        Self { name: name.to_lowercase(), formula }
-    }
-
-    pub fn is_normal(&self) -> bool {
-        self.formula == Some(BlendMode::Normal)
-    }
-}
-
-impl ArtLayer {
-    /// It is visible, normal and empty.
-    pub fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            is_visible: true,
-            opacity: 1.0,
-            mode: Mode::new("normal", Some(BlendMode::Normal)),
-            is_clipped: false,
-            mask: None,
-            content: Content::Pixels(Picture::default()),
-        }
-    }
-
-    /// It has none unless it is a group.
-    pub fn members(&self) -> &[Self] {
-        if let Content::Group { layers, .. } = &self.content { layers } else { &[] }
-    }
-}
-
-/// What the readers of the formats share.
-pub(crate) struct Decoding<'a> {
-    pub budget: &'a mut TexelBudget,
-    pub warnings: Vec<String>,
-}
-
-impl Decoding<'_> {
-    pub fn check_size(&self, size: [u32; 2], layer_count: usize) -> Result<(), Fault> {
-        if layer_count > LAYER_LIMIT {
-            return Err(Fault::Limit(format!("a file can have at most {LAYER_LIMIT} layers")));
-        }
-        if size.contains(&0) {
-            return Err(format!("it is {} x {}, and holds no pixels", size[0], size[1]).into());
-        }
-        TexelBudget::default().spend_on_image(size)
-    }
-
-    pub fn cannot_draw(&mut self, layer: &ArtLayer, what: &str) {
-        if layer.is_visible {
-            self.warnings.push(format!("the layer {} is shown without {what}", quoted(&layer.name)));
-        }
-    }
-
-    /// Damage costs only this layer.
-    pub fn pixels(&mut self, layer: &ArtLayer, picture: Result<Picture, Fault>) -> Result<Content, Fault> {
-        match picture {
-            Err(Fault::Damage(cause)) => {
-                self.warnings.push(format!("the layer {} is left out: {cause}", quoted(&layer.name)));
-                Ok(Content::Pixels(Picture::default()))
-            }
-            _ => picture
-                .map(Content::Pixels)
-                .map_err(|fault| fault.reworded(|cause| format!("in the layer {}, {cause}", quoted(&layer.name)))),
-        }
-    }
-}
-
 pub(crate) fn is_layered(bytes: &[u8]) -> bool {
     aseprite::is_aseprite(bytes) || photoshop::is_photoshop(bytes) || open_raster::is_archive(bytes)
 }
 
 impl Document {
     pub fn parse(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
-        let (mut decoding, is_aseprite) = (Decoding { budget, warnings: Vec::new() }, aseprite::is_aseprite(bytes));
-        let (size, mut layers) = match bytes {
+        let is_aseprite = aseprite::is_aseprite(bytes);
+        let mut decoding = Decoding::new(budget.for_scenery());
+        let mut layers = match bytes {
             _ if is_aseprite => Aseprite::parse(bytes)?.read_layers(&mut decoding)?,
             _ if photoshop::is_photoshop(bytes) => photoshop::read(bytes, &mut decoding)?,
             _ if open_raster::is_archive(bytes) => open_raster::read(bytes, &mut decoding)?,
             _ => return Err("it is not an OpenRaster, Photoshop or Aseprite file".into()),
         };
         make_names_unique(&mut layers, &mut Names::default());
-        compose::warn_of_differences(&layers, &mut decoding.warnings);
-        Ok(Self { size, layers, is_aseprite, warnings: decoding.warnings })
+        settle_unknown_modes(&mut layers, &mut decoding);
+        Ok(Self { size: decoding.canvas, layers, is_aseprite, warnings: decoding.warnings })
+    }
+
+    /// The whole picture.
+    pub fn flatten(&self, budget: &mut TexelBudget) -> Result<RgbaImage, Fault> {
+        let raster = Composer::new(budget, self.is_aseprite).stack(Part::visible_of(&self.layers))?;
+        Ok(picture_in(&raster, Area::of_canvas(self.size), budget)?.pixels)
+    }
+
+    /// The trimmed picture of the layer or group with this name, without its own opacity or blend mode. The names of
+    /// other layers may follow, each after [`PAINTED_WITH`], and those layers are painted on the picture.
+    pub fn picture_named(&self, name: &str, budget: &mut TexelBudget) -> Option<Result<Picture, Fault>> {
+        let parts = self.parts_named(name)?;
+        let raster = self.painted(&parts, &mut Composer::new(budget, self.is_aseprite));
+        Some(raster.and_then(|raster| picture_in(&raster, raster.trimmed_area(self.size), budget)))
+    }
+
+    /// The names of the layers that [`picture_named`](Self::picture_named) knows.
+    pub fn names(&self) -> Vec<&str> {
+        fn names_in(layers: &[ArtLayer]) -> Vec<&str> {
+            Part::all_of(layers)
+                .flat_map(|part| [vec![part.layer.name.as_str()], names_in(part.layer.members())].concat())
+                .collect()
+        }
+        names_in(&self.layers)
+    }
+
+    /// A layer's own name may hold the joiner, so the longest name that fits is taken each time.
+    fn parts_named(&self, names: &str) -> Option<Vec<Part<'_>>> {
+        let mut parts = Vec::new();
+        let mut rest = Some(names);
+        while let Some(names) = rest {
+            let joints = names.match_indices(PAINTED_WITH).map(|(start, _)| start);
+            let ends: Vec<usize> = joints.chain([names.len()]).take_while(|&end| end <= Names::MOST_BYTES).collect();
+            let (part, end) =
+                ends.iter().rev().find_map(|&end| Some((Part::find(&self.layers, &names[..end])?, end)))?;
+            parts.push(part);
+            rest = names[end..].strip_prefix(PAINTED_WITH);
+        }
+        (parts.len() <= LAYER_LIMIT).then_some(parts)
+    }
+
+    /// The first part, with the others painted on it. A layer that knocks out only cuts its hole.
+    fn painted(&self, parts: &[Part<'_>], composer: &mut Composer<'_>) -> Result<Raster, Fault> {
+        let mut raster = composer.picture_of(parts[0])?;
+        for &part in &parts[1..] {
+            if part.layer.knockout.is_some() {
+                let eraser = Brush { mode: BlendMode::Erase, opacity: part.opacity, ..Brush::PLAIN };
+                raster.draw(&composer.content_of(part)?, eraser);
+            } else {
+                raster = composer.paint_on(raster, [part].into_iter())?;
+            }
+        }
+        Ok(raster)
+    }
+}
+
+fn picture_in(raster: &Raster, area: Area, budget: &mut TexelBudget) -> Result<Picture, Fault> {
+    check_fill(area.size, raster.tiled_texels())
+        .map_err(|fault| fault.reworded(|cause| format!("{cause}; crop it, or show its layers one by one")))?;
+    budget.for_scenery().spend(area.size)?;
+    Ok(raster.to_picture(area))
+}
+
+/// A layer whose mode is not known is drawn as normal, unless that would hide much of what is behind it.
+fn settle_unknown_modes(layers: &mut [ArtLayer], decoding: &mut Decoding<'_>) {
+    for layer in layers {
+        if layer.mode.formula.is_none() {
+            let coverage = if let Content::Pixels(pixels) = &layer.content { pixels.coverage() } else { 0.0 };
+            let hides_much = coverage * f64::from(layer.opacity) > WASH * texels_in(decoding.canvas) as f64;
+            layer.mode.formula = (!hides_much).then_some(BlendMode::Normal);
+            let outcome = if hides_much { "left out" } else { "drawn as normal" };
+            let cause =
+                format!("has the blend mode {}, which cannot be drawn, so it is {outcome}", quoted(&layer.mode.name));
+            decoding.warn(layer, &cause);
+        }
+        if let Content::Group { layers, .. } = &mut layer.content {
+            settle_unknown_modes(layers, decoding);
+        }
     }
 }
 
@@ -178,11 +145,15 @@ pub(super) struct Names {
 }
 
 impl Names {
+    /// The most characters that are kept of a name.
+    const LONGEST: usize = 255;
+    /// No name that is given out is longer than this, even with a number after it.
+    const MOST_BYTES: usize = 4 * Self::LONGEST + 16;
+
     /// One that is taken gets a number. A very long one is cut.
     pub fn claim(&mut self, wanted: &str) -> String {
-        const LONGEST: usize = 255;
         let wanted: String =
-            if wanted.trim().is_empty() { "layer".into() } else { wanted.chars().take(LONGEST).collect() };
+            if wanted.trim().is_empty() { "layer".into() } else { wanted.chars().take(Self::LONGEST).collect() };
         let mut name = wanted.clone();
         while self.taken.contains_key(&name.to_lowercase()) {
             let number = self.taken.entry(wanted.to_lowercase()).or_default();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use multiplane_core::Blend;
 
-use super::{Art, Plane, PlaneSprite, Source, document::LAYER_LIMIT};
+use super::{Art, Plane, PlaneSprite, Source, decoding::LAYER_LIMIT};
 use crate::{Files, Problem, fault::Fault, images, problem::Result, texel_budget::TexelBudget};
 
 const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
@@ -35,7 +35,7 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
         PREVIEWS.into_iter().filter(|&word| !names.iter().all(|name| mentions(name, &[word]))).collect();
     for name in names {
         let path = folder.join(&name);
-        match images::decode_file(files, &path, &mut budget) {
+        match images::decode_file(files, &path, budget.for_scenery()) {
             Ok((mut image, orientation)) => {
                 image.apply_orientation(orientation);
                 let (size, pixels) = ([image.width(), image.height()], image.into_rgba8());

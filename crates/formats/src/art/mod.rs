@@ -2,18 +2,30 @@
 
 mod aseprite_layers;
 mod compose;
+mod decoding;
 mod document;
 mod folder;
+mod layer;
 mod open_raster;
+mod part;
 mod photoshop;
 mod planes;
+mod raster;
 mod scene_text;
 
 use std::path::Path;
 
 use multiplane_core::Blend;
 
-pub(crate) use self::document::{ArtLayer, Content, Decoding, Document, Mask, Mode, Picture, is_layered};
+use self::{
+    decoding::Decoding,
+    layer::{ArtLayer, Clipping, Content, Knockout, Mode, Overlay},
+    raster::{Area, Mask, Raster},
+};
+pub(crate) use self::{
+    document::{Document, is_layered},
+    raster::Picture,
+};
 use crate::{Files, Problem, files::unreadable, map::Warnings, texel_budget::TexelBudget};
 
 /// Layered art, sorted into planes. See [`read_art`].
@@ -48,7 +60,7 @@ struct PlaneSprite {
 
 #[derive(Clone, Debug)]
 enum Source {
-    /// A layer or a group of the file.
+    /// A layer or a group of the file, and any layers that are painted on it.
     Layer(String),
     /// An image in the folder.
     File { name: String, position: [f64; 2], scale: f64 },

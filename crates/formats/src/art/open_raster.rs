@@ -4,8 +4,11 @@ use std::{io::Cursor, path::Path};
 
 use zip::ZipArchive;
 
-use super::{ArtLayer, Content, Decoding, Mode, Picture};
-use crate::{blend::BlendMode, compression::read_at_most, encoding, fault::Fault, images, map::Node, problem::quoted};
+use super::{ArtLayer, Clipping, Content, Decoding, Mode, Picture};
+use crate::{
+    blend::BlendMode, compression::read_at_most, encoding, fault::Fault, images, map::Node, problem::quoted,
+    texel_budget::TexelBudget,
+};
 
 const STACK: &str = "stack.xml";
 const STACK_LIMIT: usize = 16 << 20;
@@ -13,7 +16,7 @@ const STACK_LIMIT: usize = 16 << 20;
 const UNPACKED_LIMIT: usize = 1 << 30;
 /// Paints only where the stack has paint already, as Krita's "inherit alpha" does.
 const ATOP: &str = "svg:src-atop";
-const MODES: [(&str, BlendMode); 24] = [
+const MODES: [(&str, BlendMode); 39] = [
     ("svg:src-over", BlendMode::Normal),
     ("svg:multiply", BlendMode::Multiply),
     ("svg:screen", BlendMode::Screen),
@@ -30,7 +33,11 @@ const MODES: [(&str, BlendMode); 24] = [
     ("svg:luminosity", BlendMode::Luminosity),
     ("svg:hue", BlendMode::Hue),
     ("svg:saturation", BlendMode::Saturation),
-    ("svg:plus", BlendMode::Addition),
+    ("svg:plus", BlendMode::Plus),
+    ("svg:dst-out", BlendMode::Erase),
+    ("svg:dst-in", BlendMode::EraseOutside),
+    // MyPaint's default, Pigment. It covers as normal paint does, and differs only in the hue of translucent mixtures.
+    ("mypaint:spectral-wgm", BlendMode::Normal),
     (ATOP, BlendMode::Normal),
     ("krita:linear_dodge", BlendMode::Addition),
     ("krita:add", BlendMode::Addition),
@@ -38,6 +45,18 @@ const MODES: [(&str, BlendMode); 24] = [
     ("krita:divide", BlendMode::Divide),
     ("krita:exclusion", BlendMode::Exclusion),
     ("krita:soft_light", BlendMode::SoftLight),
+    ("krita:soft_light_svg", BlendMode::SoftLight),
+    ("krita:linear_burn", BlendMode::LinearBurn),
+    ("krita:darker color", BlendMode::DarkerColor),
+    ("krita:lighter color", BlendMode::LighterColor),
+    ("krita:vivid_light", BlendMode::VividLight),
+    ("krita:linear light", BlendMode::LinearLight),
+    ("krita:pin_light", BlendMode::PinLight),
+    ("krita:hard_mix_photoshop", BlendMode::HardMix),
+    ("krita:erase", BlendMode::Erase),
+    ("svg:add", BlendMode::Addition),
+    ("svg:-dp-minus", BlendMode::Subtract),
+    ("svg:-dp-divide", BlendMode::Divide),
 ];
 
 pub(super) fn is_archive(bytes: &[u8]) -> bool {
@@ -49,8 +68,7 @@ struct Archive<'a> {
     bytes_left: usize,
 }
 
-/// Returns the size and the layers.
-pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<([u32; 2], Vec<ArtLayer>), Fault> {
+pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
     let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| format!("it is damaged or cut off ({error})"))?;
     if zip.index_for_name(STACK).is_none() {
         return Err(Fault::from(match zip.index_for_name("maindoc.xml") {
@@ -67,8 +85,8 @@ pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<([u32; 2
     let side = |key: &str| image.whole(key, 1..=u32::MAX.into(), None).map_err(|cause| format!("in {STACK}, {cause}"));
     let size = [side("w")? as u32, side("h")? as u32];
     let root = image.child("stack").ok_or_else(|| format!("{STACK} has no <stack>"))?;
-    decoding.check_size(size, count_in(root))?;
-    Ok((size, archive.layers(root, decoding)?))
+    decoding.set_canvas(size, count_in(root))?;
+    archive.layers(root, decoding)
 }
 
 fn count_in(stack: &Node) -> usize {
@@ -91,13 +109,16 @@ impl Archive<'_> {
     fn layers(&mut self, stack: &Node, decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
         // The file lists them from the front.
         let layers = stack.children.iter().rev().map(|node| self.layer(node, decoding));
-        let layers: Vec<ArtLayer> = layers.collect::<Result<_, _>>()?;
-        // A layer is clipped to the one behind it, which is the same only if there are no more.
+        let mut layers: Vec<ArtLayer> = layers.collect::<Result<_, _>>()?;
+        // With only one layer behind it, a layer that inherits alpha is clipped to that one, and is part of its picture.
         let mut bases = 0;
-        for layer in layers.iter().filter(|layer| layer.is_visible) {
-            bases += usize::from(!layer.is_clipped);
-            if layer.is_clipped && bases > 1 {
-                decoding.cannot_draw(layer, "what it paints on any but the layer just behind it");
+        let mut is_base_visible = false;
+        for layer in &mut layers {
+            if layer.clipping == Clipping::None {
+                bases += usize::from(layer.is_visible);
+                is_base_visible = layer.is_visible;
+            } else if bases == 1 && is_base_visible {
+                layer.clipping = Clipping::ToBase;
             }
         }
         Ok(layers)
@@ -109,7 +130,9 @@ impl Archive<'_> {
         let operation = node.get("composite-op").unwrap_or("svg:src-over");
         let formula = MODES.iter().find(|(name, _)| operation == *name);
         layer.mode = Mode::new(operation, formula.map(|&(_, formula)| formula));
-        layer.is_clipped = operation == ATOP || node.flag("alpha-preserve", false);
+        if operation == ATOP || node.flag("alpha-preserve", false) {
+            layer.clipping = Clipping::ToStack;
+        }
         match node.number("opacity", 1.0) {
             Ok(opacity) => layer.opacity = opacity.clamp(0.0, 1.0) as f32,
             Err(cause) => decoding.cannot_draw(&layer, &format!("its opacity: {cause}")),
@@ -120,18 +143,15 @@ impl Archive<'_> {
                 layers: self.layers(node, decoding)?,
                 is_isolated: node.get("isolation") != Some("auto"),
             },
-            "layer" => {
-                let picture = self.picture(node, decoding);
-                decoding.pixels(&layer, picture)?
-            }
+            "layer" => decoding.picture(&layer, |budget| self.picture(node, budget))?,
             other => decoding.pixels(&layer, Err(format!("a <{other}> cannot be drawn").into()))?,
         };
         Ok(layer)
     }
 
-    fn picture(&mut self, node: &Node, decoding: &mut Decoding<'_>) -> Result<Picture, Fault> {
+    fn picture(&mut self, node: &Node, budget: &mut TexelBudget) -> Result<Picture, Fault> {
         let corner = node.pair(["x", "y"], 0.0)?.map(|at| at.round() as i32);
         let bytes = self.file(node.get("src").ok_or("it names no file")?, UNPACKED_LIMIT)?;
-        Ok(Picture { corner, pixels: images::decode_flat(&bytes, decoding.budget)?.0.into_rgba8() })
+        Ok(Picture { corner, pixels: images::decode_flat(&bytes, budget)?.0.into_rgba8() })
     }
 }

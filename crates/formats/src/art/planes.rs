@@ -1,81 +1,294 @@
 //! Chooses which of a document's layers scroll together, and says where that changes the picture.
+//!
+//! 1. Each layer or group at the top level is a plane.
+//! 2. A group is opened into several sprites if its layers blend with other planes, or lie far apart.
+//! 3. A layer whose blending a renderer cannot do is painted on the sprites behind it, and so scrolls with them.
 
 use multiplane_core::Blend;
 
-use super::{Art, ArtLayer, Content, Document, Plane, PlaneSprite, Source, compose::Part};
-use crate::{blend::BlendMode, fault::Fault, problem::quoted, texel_budget::TexelBudget};
+use super::{
+    Art, ArtLayer, Clipping, Content, Document, Plane, PlaneSprite, Raster, Source, compose::Composer,
+    document::PAINTED_WITH, part::Part,
+};
+use crate::{
+    blend::{self, BlendMode, Brush},
+    fault::Fault,
+    problem::quoted,
+    texel_budget::{TexelBudget, texels_in},
+};
 
-/// A layer that covers more than this share of the picture is a wash of colour. Drawn as normal, it would hide the rest.
-const WASH: f64 = 0.25;
+/// A layer is painted on the sprites behind it, nearest first, until no more than this share of it is left over.
+const LEFT_OVER: f64 = 0.05;
+/// A renderer's addition will do for a layer unless it is too bright by more than this many levels, on average.
+const EXCESS_LEVELS: f64 = 3.0;
+/// A group's layers become sprites of their own if its picture would have more pixels than this, and is mostly empty.
+const ROOMY_TEXELS: u64 = 1 << 20;
+/// A picture is mostly empty if its box is this many times as large as its paint.
+const EMPTINESS: u64 = 16;
 
-/// Each layer or group at the top level is a plane. Returns the warnings too.
+/// A sprite whose layers are not all known yet.
+struct DraftSprite<'a> {
+    plane: usize,
+    is_visible: bool,
+    layer: &'a ArtLayer,
+    /// The layer's picture, before anything is painted on it.
+    picture: Raster,
+    opacity: f32,
+    blend: Blend,
+    /// The names of the layers that are painted on it.
+    painted_with: Vec<&'a str>,
+}
+
+struct Planner<'a> {
+    canvas: [u32; 2],
+    composer: Composer<'a>,
+    /// Back to front.
+    sprites: Vec<DraftSprite<'a>>,
+    /// The index of the plane that is being filled, and whether that plane is visible.
+    plane: usize,
+    is_visible: bool,
+    has_backdrop: bool,
+    needs_white_paper: bool,
+    /// Counts the sprites' pictures.
+    kept: TexelBudget,
+    warnings: Vec<String>,
+}
+
+/// Returns the warnings too.
 pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
-    let mut warnings = std::mem::take(&mut document.warnings);
-    let mut art = Art::new(document.size, document.is_aseprite);
-    let (mut budget, mut has_backdrop) = (TexelBudget::default(), false);
-    for top in top_level(&document.layers) {
-        let mut sprites = Vec::new();
-        for Part { layer, opacity, .. } in top.opened() {
-            let picture = document.picture_named(&layer.name, &mut budget).transpose()?.unwrap_or_default().pixels;
-            if picture.pixels().all(|pixel| pixel[3] == 0) {
-                continue;
-            }
-            let covers = <[u32; 2]>::from(picture.dimensions()) == document.size
-                && opacity == 1.0
-                && picture.pixels().all(|pixel| pixel[3] == u8::MAX);
-            let is_first = sprites.is_empty() && art.planes.iter().all(|plane| !plane.is_visible);
-            let (name, mode) = (quoted(&layer.name), quoted(&layer.mode.name));
-            let mut warn = |cause: String| warnings.extend(top.layer.is_visible.then_some(cause));
-            let blend = match layer.mode.formula {
-                None => None,
-                Some(BlendMode::Normal) => Some(Blend::Normal),
-                // Over nothing, every mode gives the layer's own colours.
-                Some(_) if is_first => Some(Blend::Normal),
-                Some(BlendMode::Multiply) => Some(Blend::Multiply),
-                Some(BlendMode::Screen) => Some(Blend::Screen),
-                Some(BlendMode::Addition) => Some(Blend::Add),
-                Some(_) => {
-                    let alphas: f64 = picture.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum();
-                    let is_wash =
-                        alphas * f64::from(opacity) > WASH * f64::from(document.size[0]) * f64::from(document.size[1]);
-                    let outcome = if is_wash { "left out" } else { "drawn as normal" };
-                    warn(format!(
-                        "the layer {name} has the blend mode {mode}, so it is {outcome}; that mode works only within a group whose own mode is normal"
-                    ));
-                    (!is_wash).then_some(Blend::Normal)
-                }
-            };
-            let Some(blend) = blend else { continue };
-            if blend != Blend::Normal && !has_backdrop {
-                warn(format!(
-                    "the layer {name} has the blend mode {mode} and no opaque layer behind it, so it also blends with the background"
-                ));
-                art.needs_white_paper |= blend == Blend::Multiply && top.layer.is_visible;
-            }
-            has_backdrop |= covers && blend == Blend::Normal && top.layer.is_visible;
-            sprites.push(PlaneSprite { source: Source::Layer(layer.name.clone()), opacity, blend });
-        }
-        if !sprites.is_empty() {
-            let (name, is_visible) = (top.layer.name.clone(), top.layer.is_visible);
-            art.planes.push(Plane { name, is_visible, width: document.size[0].into(), sprites });
-        }
+    let mut work = TexelBudget::default();
+    let mut planner = Planner {
+        canvas: document.size,
+        composer: Composer::new(&mut work, document.is_aseprite),
+        sprites: Vec::new(),
+        plane: 0,
+        is_visible: true,
+        has_backdrop: false,
+        needs_white_paper: false,
+        kept: TexelBudget::default(),
+        warnings: std::mem::take(&mut document.warnings),
+    };
+    let tops = top_level(&document.layers);
+    for (index, &top) in tops.iter().enumerate() {
+        planner.plane = index;
+        planner.is_visible = top.layer.is_visible;
+        planner.add(top)?;
     }
-    Ok((art, warnings))
+    let plane_of = |sprites: &[DraftSprite<'_>]| Plane {
+        name: tops[sprites[0].plane].layer.name.clone(),
+        is_visible: sprites[0].is_visible,
+        width: document.size[0].into(),
+        sprites: sprites.iter().map(DraftSprite::finished).collect(),
+    };
+    let mut art = Art::new(document.size, document.is_aseprite);
+    art.planes = planner.sprites.chunk_by(|a, b| a.plane == b.plane).map(plane_of).collect();
+    art.needs_white_paper = planner.needs_white_paper;
+    Ok((art, planner.warnings))
 }
 
 /// A group that holds all the rest, as an artboard does, would leave only one plane. So its members take its place.
 fn top_level(layers: &[ArtLayer]) -> Vec<Part<'_>> {
-    let shows = |part: &Part<'_>| part.layer.is_visible && has_ink(part.layer);
+    let shows = |part: &Part<'_>| part.layer.is_visible && part.layer.has_paint();
     let is_alone = Part::all_of(layers).filter(shows).count() == 1;
-    let opens = |part: &Part<'_>| is_alone && shows(part) && part.can_open() && part.opacity == 1.0;
+    let opens = |part: &Part<'_>| is_alone && shows(part) && part.can_open() && part.strength() == 1.0;
     Part::all_of(layers)
         .flat_map(|part| if opens(&part) { top_level(part.layer.members()) } else { vec![part] })
         .collect()
 }
 
-fn has_ink(layer: &ArtLayer) -> bool {
-    match &layer.content {
-        Content::Pixels(picture) => picture.pixels.pixels().any(|pixel| pixel[3] > 0),
-        Content::Group { layers, .. } => layers.iter().any(has_ink),
+impl<'a> Planner<'a> {
+    fn add(&mut self, part: Part<'a>) -> Result<(), Fault> {
+        let can_open = part.can_open() && !part.holds_knockout();
+        if part.blends_through() {
+            if can_open {
+                return self.open(part);
+            }
+            self.warn(part, "is masked, clipped or has a knockout, so its layers do not blend with other planes");
+        }
+        let picture = self.composer.picture_of(part)?;
+        if can_open && part.strength() == 1.0 && !part.members().any(Part::blends) && self.is_mostly_empty(&picture) {
+            drop(picture);
+            return self.open(part);
+        }
+        if part.layer.knockout.is_some() {
+            self.cut_holes(part)?;
+        }
+        let Some(mode) = part.layer.mode.formula.filter(|_| !picture.is_blank()) else { return Ok(()) };
+        if mode.erases() {
+            return self.cut_holes(part);
+        }
+        match self.blend_for(part, mode, &picture)? {
+            Some(blend) => self.add_sprite(part, picture, blend),
+            None => self.paint_behind(part, picture),
+        }
+    }
+
+    fn open(&mut self, group: Part<'a>) -> Result<(), Fault> {
+        if group.opacity < 1.0 {
+            self.warn(group, "is pass-through, so its opacity goes to each layer, and they show through each other");
+        }
+        for mut member in group.members() {
+            member.opacity *= group.opacity;
+            self.add(member)?;
+        }
+        Ok(())
+    }
+
+    fn is_mostly_empty(&self, picture: &Raster) -> bool {
+        texels_in(picture.trimmed_area(self.canvas).size) > ROOMY_TEXELS.max(EMPTINESS * picture.tiled_texels())
+    }
+
+    /// The renderer's blend that gives the editor's picture, if there is one.
+    fn blend_for(&mut self, part: Part<'_>, mode: BlendMode, picture: &Raster) -> Result<Option<Blend>, Fault> {
+        Ok(match mode {
+            _ if part.layer.clipping == Clipping::ToStack => None,
+            BlendMode::Normal => Some(Blend::Normal),
+            // Over nothing, every mode gives the layer's own colours.
+            _ if self.behind().next().is_none() => Some(Blend::Normal),
+            BlendMode::Multiply => Some(Blend::Multiply),
+            BlendMode::Screen => Some(Blend::Screen),
+            BlendMode::Addition if part.opacity < 1.0 && self.adds_too_much(part, picture)? => None,
+            BlendMode::Addition | BlendMode::Plus => Some(Blend::Add),
+            _ => None,
+        })
+    }
+
+    /// An editor cuts a sum off at white before opacity fades it, and a renderer after. They differ over a bright backdrop.
+    fn adds_too_much(&mut self, part: Part<'_>, picture: &Raster) -> Result<bool, Fault> {
+        let mut backdrop = Raster::default();
+        for index in self.behind().collect::<Vec<_>>() {
+            let sprite = &self.sprites[index];
+            let covered = sprite.picture.under(picture);
+            self.composer.count(&covered)?;
+            backdrop.draw(&covered, Brush { mode: mode_of(sprite.blend), opacity: sprite.opacity, ..Brush::PLAIN });
+        }
+        let in_editor = self.composer.brush_of(part, BlendMode::Addition);
+        let in_renderer = Brush { opacity: 1.0, fill: part.strength(), ..in_editor };
+        let excess = picture.zip(&backdrop, |above, below| {
+            let [wanted, drawn] = [in_editor, in_renderer].map(|brush| blend::composite(below, above, brush));
+            (0..3).map(|channel| drawn[channel].abs_diff(wanted[channel])).max().unwrap_or(0)
+        });
+        Ok(excess.sum(|levels| levels) as f64 > EXCESS_LEVELS * picture.coverage())
+    }
+
+    fn add_sprite(&mut self, part: Part<'a>, picture: Raster, blend: Blend) -> Result<(), Fault> {
+        let layer = part.layer;
+        let sprite = self.draft(part, picture, blend)?;
+        if sprite.opacity == 0.0 && layer.knockout.is_some() {
+            return Ok(());
+        }
+        if blend != Blend::Normal && !self.has_backdrop {
+            let mode = quoted(&layer.mode.name);
+            let cause = "and no opaque layer behind it, so it also blends with the background";
+            self.warn(part, &format!("has the blend mode {mode} {cause}"));
+            self.needs_white_paper |= blend == Blend::Multiply && self.is_visible;
+        }
+        let overlay_blends = layer.fill < 1.0 && layer.overlays.iter().any(|overlay| overlay.mode != BlendMode::Normal);
+        if part.has_unfilled_paint() && (blend != Blend::Normal || overlay_blends) {
+            self.warn(part, "blends with other planes as one picture with its overlay and clipped layers");
+        }
+        let covers = sprite.opacity == 1.0 && sprite.picture.coverage() == texels_in(self.canvas) as f64;
+        self.has_backdrop |= covers && blend == Blend::Normal && self.is_visible;
+        self.sprites.push(sprite);
+        Ok(())
+    }
+
+    fn draft(&mut self, part: Part<'a>, picture: Raster, blend: Blend) -> Result<DraftSprite<'a>, Fault> {
+        self.kept.for_scenery().spend_texels(picture.stored_texels())?;
+        Ok(DraftSprite {
+            plane: self.plane,
+            is_visible: self.is_visible,
+            layer: part.layer,
+            picture,
+            opacity: if part.has_unfilled_paint() { part.opacity } else { part.strength() },
+            blend,
+            painted_with: Vec::new(),
+        })
+    }
+
+    /// Paints a layer on the nearest sprites that are under it. Those farther back would show a ghost of it as they scroll.
+    fn paint_behind(&mut self, part: Part<'a>, picture: Raster) -> Result<(), Fault> {
+        let whole = picture.coverage();
+        let mut left_over = picture.clone();
+        let mut left_over_coverage = whole;
+        let mut targets = Vec::new();
+        for index in self.behind().rev().collect::<Vec<_>>() {
+            let sprite = &self.sprites[index];
+            let covered = sprite.picture.under(&left_over);
+            if sprite.blend != Blend::Normal || covered.is_blank() {
+                continue;
+            }
+            self.composer.count(&left_over)?;
+            left_over.draw(&covered, Brush { mode: BlendMode::Erase, opacity: sprite.opacity, ..Brush::PLAIN });
+            let before = std::mem::replace(&mut left_over_coverage, left_over.coverage());
+            targets.extend((left_over_coverage < before).then_some(index));
+            if left_over_coverage <= LEFT_OVER * whole {
+                break;
+            }
+        }
+
+        targets.iter().for_each(|&index| self.sprites[index].painted_with.push(&part.layer.name));
+        if part.layer.clipping == Clipping::ToStack {
+            return Ok(());
+        }
+        // Where nothing is under the layer, every mode gives its own colours.
+        let Some(&farthest) = targets.last() else { return self.add_sprite(part, picture, Blend::Normal) };
+        if left_over_coverage > LEFT_OVER * whole {
+            let plane = self.sprites[farthest].plane;
+            let sprite = DraftSprite { plane, ..self.draft(part, picture, Blend::Normal)? };
+            self.sprites.insert(farthest, sprite);
+        }
+        let mode = quoted(&part.layer.mode.name);
+        let remedy = match part.layer.mode.formula {
+            Some(BlendMode::Addition) => "; at full opacity, with less fill or a darker colour, it scrolls by itself",
+            _ => "",
+        };
+        let outcome = "so it is painted on the layers behind it, and scrolls with them";
+        self.warn(part, &format!("has the blend mode {mode}, {outcome}{remedy}"));
+        Ok(())
+    }
+
+    /// An eraser or a knockout cuts through every sprite behind it but the Background.
+    fn cut_holes(&mut self, part: Part<'a>) -> Result<(), Fault> {
+        let shape = self.composer.content_of(part)?;
+        let reaches_everywhere = part.layer.mode.formula == Some(BlendMode::EraseOutside);
+        for index in self.behind().collect::<Vec<_>>() {
+            let sprite = &mut self.sprites[index];
+            let covered = sprite.picture.under(&shape);
+            self.composer.count(&covered)?;
+            if !sprite.layer.is_background && (reaches_everywhere || !covered.is_blank()) {
+                sprite.painted_with.push(&part.layer.name);
+            }
+        }
+        Ok(())
+    }
+
+    /// The indices of the sprites that a new one would be seen against. A hidden plane changes no other plane.
+    fn behind(&self) -> impl DoubleEndedIterator<Item = usize> {
+        let is_seen = |sprite: &DraftSprite<'_>| sprite.plane == self.plane || sprite.is_visible && self.is_visible;
+        self.sprites.iter().enumerate().filter(move |(_, sprite)| is_seen(sprite)).map(|(index, _)| index)
+    }
+
+    fn warn(&mut self, part: Part<'_>, predicate: &str) {
+        let kind = if matches!(part.layer.content, Content::Group { .. }) { "group" } else { "layer" };
+        if self.is_visible {
+            self.warnings.push(format!("the {kind} {} {predicate}", quoted(&part.layer.name)));
+        }
+    }
+}
+
+impl DraftSprite<'_> {
+    fn finished(&self) -> PlaneSprite {
+        let names = [&[self.layer.name.as_str()], &self.painted_with[..]].concat();
+        PlaneSprite { source: Source::Layer(names.join(PAINTED_WITH)), opacity: self.opacity, blend: self.blend }
+    }
+}
+
+fn mode_of(blend: Blend) -> BlendMode {
+    match blend {
+        Blend::Multiply => BlendMode::Multiply,
+        Blend::Screen => BlendMode::Screen,
+        Blend::Add => BlendMode::Plus,
+        _ => BlendMode::Normal,
     }
 }

@@ -26,7 +26,7 @@ impl Aseprite<'_> {
         match *content {
             CelContent::Image(ref image) => {
                 let size = [image.width, image.height].map(u32::from);
-                spend(budget, size, image.data)?;
+                self.spend_on_cel(size, image.data, budget)?;
                 Ok(Some(if image.compressed {
                     self.pixels(layer, size, ZlibDecoder::new(image.data))?
                 } else {
@@ -81,10 +81,10 @@ impl Aseprite<'_> {
         }
         // The tiles are stored in one column.
         let sheet_size = [width, height.saturating_mul(tileset.number_of_tiles)];
-        spend(budget, sheet_size, tiles.data)?;
+        self.spend_on_cel(sheet_size, tiles.data, budget)?;
         let sheet = self.pixels(layer, sheet_size, ZlibDecoder::new(tiles.data))?;
 
-        spend(budget, [columns * width, rows * height], packed)?;
+        self.spend_on_cel([columns * width, rows * height], packed, budget)?;
         let mut image = RgbaImage::new(columns * width, rows * height);
         let mut cells = ZlibDecoder::new(packed);
         let mut stored = vec![0; columns as usize * 4];
@@ -99,12 +99,12 @@ impl Aseprite<'_> {
         }
         Ok(image)
     }
-}
 
-/// Every frame can unpack the same data again, so data that is longer than its pixels counts by its length.
-fn spend(budget: &mut TexelBudget, size @ [width, height]: [u32; 2], stored: &[u8]) -> Result<(), Fault> {
-    budget.spend(size)?;
-    budget.spend([((stored.len() / 4) as u32).saturating_sub(width * height), 1])
+    /// Every frame can unpack the same data again, so data that is longer than its pixels counts by its length.
+    fn spend_on_cel(&self, size: [u32; 2], stored: &[u8], budget: &mut TexelBudget) -> Result<(), Fault> {
+        self.spend(size, budget)?;
+        budget.spend([((stored.len() / 4) as u32).saturating_sub(size[0] * size[1]), 1])
+    }
 }
 
 fn copy_tile(sheet: &RgbaImage, cell: u32, [width, height]: [u32; 2], image: &mut RgbaImage, [left, top]: [u32; 2]) {

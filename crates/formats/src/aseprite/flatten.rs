@@ -16,11 +16,16 @@ impl Aseprite<'_> {
     /// A picture of the sprite's size with those of these layers that show. A group brings the layers in it.
     pub fn flatten(&self, layers: Range<usize>, budget: &mut TexelBudget) -> Result<RgbaImage, Fault> {
         let [width, height] = [self.header.width, self.header.height].map(u32::from);
-        budget.spend([width, height])?;
+        self.spend([width, height], budget)?;
         let mut canvas = RgbaImage::new(width, height);
         for index in self.draw_order(layers) {
             let layer = &self.layers[index];
-            let brush = Brush { mode: layer.blend, opacity: f32::from(layer.opacity) / 255.0, is_aseprite: true };
+            let brush = Brush {
+                mode: layer.blend,
+                opacity: f32::from(layer.opacity) / 255.0,
+                is_aseprite: true,
+                ..Brush::PLAIN
+            };
             if layer.is_group {
                 let group = self.flatten(self.members(index), budget)?;
                 blend::draw(&mut canvas, &group, [0, 0], brush);

@@ -14,7 +14,7 @@ mod timeline;
 use std::collections::HashMap;
 
 use aseprite_loader::binary::{
-    blend_mode::BlendMode,
+    blend_mode::BlendMode as StoredMode,
     chunk_type::ChunkType,
     chunks::{
         cel::{CelChunk, parse_cel_chunk},
@@ -30,7 +30,7 @@ pub(crate) use self::{
     tags::{Direction, Tag},
     timeline::Timeline,
 };
-use crate::fault::Fault;
+use crate::{blend::BlendMode, fault::Fault, images::check_declared_size, texel_budget::TexelBudget};
 
 /// How deeply groups can be nested.
 const DEPTH_LIMIT: u16 = 100;
@@ -47,6 +47,8 @@ const REFERENCE: u16 = 64;
 /// The layers of a file, with the cels and the palette of one frame.
 pub(crate) struct Aseprite<'a> {
     pub header: Header,
+    /// The length of the whole file in bytes, which bounds the size of its pictures.
+    file_length: usize,
     palette: Palette,
     tilesets: HashMap<u32, TilesetChunk<'a>>,
     /// Back to front. The layers in a group come right after it.
@@ -75,15 +77,17 @@ impl<'a> Aseprite<'a> {
     /// Reads no further than the first frame.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Fault> {
         let (frames, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
-        Self::from_first_frame(header, chunks::frames(frames).next().flatten(), |_| true)
+        Self::from_first_frame(header, bytes.len(), chunks::frames(frames).next().flatten(), |_| true)
     }
 
     fn from_first_frame(
         header: Header,
+        file_length: usize,
         frame: Option<Frame<'a>>,
         is_wanted: impl Fn(&Option<ChunkType>) -> bool,
     ) -> Result<Self, Fault> {
-        let mut file = Self { header, palette: Palette::default(), tilesets: HashMap::new(), layers: Vec::new() };
+        let mut file =
+            Self { header, file_length, palette: Palette::default(), tilesets: HashMap::new(), layers: Vec::new() };
         for chunk in frame.ok_or_else(|| damaged("its first frame"))?.chunks() {
             let (kind, body) = chunk.ok_or_else(|| damaged("its first frame"))?;
             if is_wanted(&kind) {
@@ -91,6 +95,13 @@ impl<'a> Aseprite<'a> {
             }
         }
         Ok(file)
+    }
+
+    /// Counts a picture that is about to be allocated, and refuses one that the file is too short to hold.
+    fn spend(&self, size: [u32; 2], budget: &mut TexelBudget) -> Result<(), Fault> {
+        TexelBudget::default().spend(size)?;
+        check_declared_size(size, self.file_length)?;
+        budget.spend(size)
     }
 
     fn add_chunk(&mut self, kind: Option<ChunkType>, body: &'a [u8]) -> Result<(), Fault> {
@@ -129,12 +140,36 @@ impl<'a> Aseprite<'a> {
             is_group: chunk.layer_type == LayerType::Group,
             is_background,
             shown: flags & VISIBLE != 0 && flags & REFERENCE == 0,
-            blend: if is_background { BlendMode::Normal } else { chunk.blend_mode },
+            blend: if is_background { BlendMode::Normal } else { mode_of(chunk.blend_mode) },
             opacity: if has_opacity { chunk.opacity } else { u8::MAX },
             tileset: chunk.tileset_index,
             cel: None,
         });
         Ok(())
+    }
+}
+
+fn mode_of(stored: StoredMode) -> BlendMode {
+    match stored {
+        StoredMode::Normal | StoredMode::Unknown(_) => BlendMode::Normal,
+        StoredMode::Multiply => BlendMode::Multiply,
+        StoredMode::Screen => BlendMode::Screen,
+        StoredMode::Overlay => BlendMode::Overlay,
+        StoredMode::Darken => BlendMode::Darken,
+        StoredMode::Lighten => BlendMode::Lighten,
+        StoredMode::ColorDodge => BlendMode::ColorDodge,
+        StoredMode::ColorBurn => BlendMode::ColorBurn,
+        StoredMode::HardLight => BlendMode::HardLight,
+        StoredMode::SoftLight => BlendMode::SoftLight,
+        StoredMode::Difference => BlendMode::Difference,
+        StoredMode::Exclusion => BlendMode::Exclusion,
+        StoredMode::Hue => BlendMode::Hue,
+        StoredMode::Saturation => BlendMode::Saturation,
+        StoredMode::Color => BlendMode::Color,
+        StoredMode::Luminosity => BlendMode::Luminosity,
+        StoredMode::Addition => BlendMode::Addition,
+        StoredMode::Subtract => BlendMode::Subtract,
+        StoredMode::Divide => BlendMode::Divide,
     }
 }
 

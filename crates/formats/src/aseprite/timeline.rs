@@ -28,7 +28,7 @@ impl<'a> Timeline<'a> {
         let (rest, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
         let frames: Vec<_> = chunks::frames(rest).take(header.frames.max(1).into()).collect();
         let is_shared = |kind: &Option<ChunkType>| !matches!(kind, Some(ChunkType::Cel));
-        let file = Aseprite::from_first_frame(header, frames.first().copied().flatten(), is_shared)?;
+        let file = Aseprite::from_first_frame(header, bytes.len(), frames.first().copied().flatten(), is_shared)?;
 
         let [count, layers] = [frames.len(), file.layers.len()];
         if count.saturating_mul(layers) > CEL_LIMIT {
@@ -40,7 +40,7 @@ impl<'a> Timeline<'a> {
         // A trial budget refuses too many frames before the first is drawn.
         let mut trial = TexelBudget::default();
         (0..count)
-            .try_for_each(|_| trial.spend([header.width, header.height].map(u32::from)))
+            .try_for_each(|_| file.spend([header.width, header.height].map(u32::from), &mut trial))
             .map_err(|fault| fault.reworded(|cause| format!("with {count} frames {cause}")))?;
         Ok(Self { file, frames, sources: HashMap::new() })
     }

@@ -28,7 +28,7 @@ pub fn dwords(dwords: &[u32]) -> Vec<u8> {
     dwords.iter().flat_map(|dword| dword.to_le_bytes()).collect()
 }
 
-fn packed(bytes: &[u8]) -> Vec<u8> {
+pub fn packed(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
 }
@@ -96,7 +96,7 @@ fn file(bits: u16, flags: u16, chunks: &[Vec<u8>]) -> Vec<u8> {
     [header, dwords(&[16 + body.len() as u32]), words(&[0xf1fa, chunks.len() as u16, 100, 0, 0, 0]), body].concat()
 }
 
-fn rgba(chunks: &[Vec<u8>]) -> Vec<u8> {
+pub fn rgba(chunks: &[Vec<u8>]) -> Vec<u8> {
     file(32, 1, chunks)
 }
 

@@ -155,6 +155,26 @@ fn groups_add_offsets_and_multiply_parallax_and_tint() {
 }
 
 #[test]
+fn the_parallax_origin_counts_as_in_the_version_that_saved_the_map() {
+    let left_edge = |version: &str, options: MapOptions| {
+        let layer = "<imagelayer parallaxx='0.5'><image source='t.png'/></imagelayer>";
+        let map = tmx(&format!("tiledversion='{version}' parallaxoriginx='20'"), layer);
+        MapRig::with(&[("map", map.as_bytes())], options, false).unwrap().seen([100.0, 0.0])[0][0]
+    };
+    // Half of the camera's 100, less or plus the origin.
+    let [subtracted, added] = [40, 60];
+    for version in ["", "1.8.0", "1.9.2", "1.10.2", "2021.03.23"] {
+        assert_eq!(left_edge(version, MapOptions::default()), subtracted, "{version}");
+    }
+    for version in ["1.10.91", "1.11", "1.11.2-45-gabcdef", "1.12.0", "2.0.0"] {
+        assert_eq!(left_edge(version, MapOptions::default()), added, "{version}");
+    }
+    let mut subtracting = MapOptions::default();
+    subtracting.subtract_parallax_origin = true;
+    assert_eq!(left_edge("1.11.2", subtracting), subtracted);
+}
+
+#[test]
 fn objects_bring_their_templates_shapes_and_properties() {
     let files: [(&str, &[u8]); 3] = [
         ("関卡/a.tmx", br##"<map orientation="orthogonal" tilewidth="16" tileheight="16"><objectgroup name="things" offsetx="100">

@@ -83,7 +83,7 @@ fn a_lost_tileset_costs_its_own_tiles() {
 }
 
 #[test]
-fn a_bad_frame_leaves_the_rest_of_its_animation() {
+fn a_lost_frame_is_blank_and_keeps_its_time() {
     let frames = [1, 99, 2].map(|id| format!("<frame tileid='{id}' duration='100'/>")).concat();
     let set = SHEET.replace("</tileset>", &format!("<tile id='0'><animation>{frames}</animation></tile></tileset>"));
     let map = tmx("", &format!("{set}{}", tiles("1,0,0,0")));
@@ -92,7 +92,7 @@ fn a_bad_frame_leaves_the_rest_of_its_animation() {
         rig.stage.time = time;
         rig.seen([0.0; 2])[0][2]
     };
-    assert_eq!([0.05, 0.15].map(texel_at), [16, 32]);
+    assert_eq!([0.05, 0.15, 0.25, 0.35].map(texel_at), [16, 0, 32, 16]);
 }
 
 #[test]

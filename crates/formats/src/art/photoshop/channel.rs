@@ -1,11 +1,14 @@
-//! Unpacks one channel to eight bits a pixel.
+//! Unpacks one channel to eight bits a pixel, a row at a time.
 
 use std::io::Read;
 
 use flate2::read::ZlibDecoder;
 
 use super::input::Input;
-use crate::fault::Fault;
+use crate::{
+    fault::Fault,
+    images::{ToneCurve, narrowed},
+};
 
 const RAW: i16 = 0;
 const RUN_LENGTHS: i16 = 1;
@@ -13,50 +16,67 @@ const ZIP: i16 = 2;
 /// Each sample is stored as its difference from the one on its left.
 const ZIP_WITH_PREDICTION: i16 = 3;
 
-/// `data` starts with its method of compression. `sample_bytes` is 1 or 2.
-pub(super) fn unpack(data: Input<'_>, size: [u32; 2], sample_bytes: usize) -> Result<Vec<u8>, Fault> {
-    unpack_first(data, size, size[1] as usize, sample_bytes)
+pub(super) struct Channel<'a> {
+    packing: Packing<'a>,
+    /// 1 or 2.
+    sample_bytes: usize,
+    /// The stored bytes of the last row.
+    samples: Vec<u8>,
 }
 
-/// As [`unpack`], for the first `height` of `stored_rows`.
-pub(super) fn unpack_first(
-    mut data: Input<'_>,
-    [width, height]: [u32; 2],
-    stored_rows: usize,
-    sample_bytes: usize,
-) -> Result<Vec<u8>, Fault> {
-    let (row_bytes, rows) = (width as usize * sample_bytes, height as usize);
-    if row_bytes * rows == 0 {
-        return Ok(Vec::new());
-    }
-    let method = data.i16()?;
-    let mut samples = Vec::new();
-    match method {
-        RAW => samples.extend(data.take(row_bytes * rows)?.bytes),
-        RUN_LENGTHS => {
-            let length_bytes = if data.is_large { 4 } else { 2 };
-            for length in data.take(stored_rows.saturating_mul(length_bytes))?.bytes.chunks(length_bytes).take(rows) {
-                let length = length.iter().fold(0, |length, &byte| length << 8 | usize::from(byte));
-                unpack_runs(data.take(length)?, row_bytes, &mut samples)?;
+enum Packing<'a> {
+    Raw(Input<'a>),
+    RunLengths { row_lengths: Input<'a>, rows: Input<'a> },
+    Zip { stream: ZlibDecoder<&'a [u8]>, is_predicted: bool },
+}
+
+impl<'a> Channel<'a> {
+    /// `data` starts with its method of compression.
+    pub fn open(mut data: Input<'a>, row_count: usize, sample_bytes: usize) -> Result<Self, Fault> {
+        let packing = match data.i16()? {
+            RAW => Packing::Raw(data),
+            RUN_LENGTHS => {
+                let row_lengths = data.take(row_count.saturating_mul(if data.is_large { 4 } else { 2 }))?;
+                Packing::RunLengths { row_lengths, rows: data }
             }
-        }
-        ZIP | ZIP_WITH_PREDICTION => {
-            let unpacked = ZlibDecoder::new(data.bytes).take((row_bytes * rows) as u64).read_to_end(&mut samples);
-            unpacked.ok().filter(|&length| length == row_bytes * rows).ok_or("it is damaged or cut off")?;
-        }
-        other => return Err(format!("its method of compression, {other}, is unknown").into()),
+            method @ (ZIP | ZIP_WITH_PREDICTION) => {
+                Packing::Zip { stream: ZlibDecoder::new(data.bytes), is_predicted: method == ZIP_WITH_PREDICTION }
+            }
+            other => return Err(format!("its method of compression, {other}, is unknown").into()),
+        };
+        Ok(Self { packing, sample_bytes, samples: Vec::new() })
     }
 
-    let mut levels = Vec::with_capacity(samples.len() / sample_bytes);
-    for row in samples.chunks(row_bytes) {
-        let mut last = 0u16;
-        levels.extend(row.chunks(sample_bytes).map(|sample| {
-            let stored = sample.iter().fold(0, |value, &byte| value << 8 | u16::from(byte));
-            last = if method == ZIP_WITH_PREDICTION { last.wrapping_add(stored) } else { stored };
-            if sample_bytes == 1 { last as u8 } else { ((u32::from(last) + 128) / 257) as u8 }
-        }));
+    /// The levels of the next row, which is `width` pixels long.
+    pub fn read_row(&mut self, width: usize, tone: Option<&ToneCurve>) -> Result<&[u8], Fault> {
+        let Self { packing, sample_bytes, samples } = self;
+        let row_bytes = width * *sample_bytes;
+        samples.clear();
+        match packing {
+            Packing::Raw(rows) => samples.extend(rows.take(row_bytes)?.bytes),
+            Packing::RunLengths { row_lengths, rows } => {
+                let length = if rows.is_large { row_lengths.u32()? } else { row_lengths.i16()?.cast_unsigned().into() };
+                unpack_runs(rows.take(length as usize)?, row_bytes, samples)?;
+            }
+            Packing::Zip { stream, .. } => {
+                samples.resize(row_bytes, 0);
+                stream.read_exact(samples).map_err(|_| "it is damaged or cut off")?;
+            }
+        }
+
+        let is_predicted = matches!(packing, Packing::Zip { is_predicted: true, .. });
+        if *sample_bytes == 2 || is_predicted || tone.is_some() {
+            let mut last = 0u16;
+            for x in 0..width {
+                let stored = samples[x * *sample_bytes..][..*sample_bytes].iter();
+                let stored = stored.fold(0, |value, &byte| value << 8 | u16::from(byte));
+                last = if is_predicted { last.wrapping_add(stored) } else { stored };
+                let wide = if *sample_bytes == 1 { (last & 0xff) * 257 } else { last };
+                samples[x] = tone.map_or_else(|| narrowed(wide), |tone| tone.level(wide));
+            }
+        }
+        Ok(&samples[..width])
     }
-    Ok(levels)
 }
 
 /// Appends one row of PackBits.

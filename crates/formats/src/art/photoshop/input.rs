@@ -1,6 +1,6 @@
 //! Takes big-endian values off the front of a file.
 
-use crate::fault::Fault;
+use crate::{art::Area, fault::Fault};
 
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
@@ -39,6 +39,21 @@ impl<'a> Input<'a> {
         self.array().map(u32::from_be_bytes)
     }
 
+    pub fn f64(&mut self) -> Result<f64, Fault> {
+        self.array().map(f64::from_be_bytes)
+    }
+
+    /// Text that follows its length in UTF-16 code units.
+    pub fn utf16(&mut self) -> Result<String, Fault> {
+        let length = (self.u32()? as usize).saturating_mul(2);
+        Ok(encoding_rs::UTF_16BE.decode_without_bom_handling(self.take(length)?.bytes).0.into())
+    }
+
+    pub fn area(&mut self) -> Result<Area, Fault> {
+        let [top, left, bottom, right] = [self.u32()?, self.u32()?, self.u32()?, self.u32()?].map(u32::cast_signed);
+        Ok(Area::between([left, top], [right, bottom]))
+    }
+
     /// A length that has eight bytes in a .psb file.
     pub fn long_length(&mut self) -> Result<usize, Fault> {
         let length = if self.is_large { u64::from_be_bytes(self.array()?) } else { self.u32()?.into() };
@@ -49,6 +64,11 @@ impl<'a> Input<'a> {
     pub fn section(&mut self) -> Result<Self, Fault> {
         let length = self.u32()?;
         self.take(length as usize)
+    }
+
+    /// The first of the tagged blocks that has one of these keys.
+    pub fn block(self, keys: &[&[u8; 4]]) -> Option<Self> {
+        self.blocks().find(|(key, _)| keys.contains(&key)).map(|(_, block)| block)
     }
 
     /// The tagged blocks that are left, each with its key. Damage ends them.

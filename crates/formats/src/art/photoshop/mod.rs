@@ -2,65 +2,70 @@
 //!
 //! The crates for this format either lack ZIP or 16-bit layers, or panic and run out of memory on a damaged file.
 
+mod artboard;
 mod channel;
+mod descriptor;
 mod input;
+mod mask;
+mod modes;
 mod record;
+mod style;
 
-use image::{GrayImage, RgbaImage};
+use std::iter;
 
 use self::{
+    channel::Channel,
     input::Input,
-    record::{Area, Record, Role},
+    record::{Record, Role},
 };
-use super::{ArtLayer, Content, Decoding, Mask, Picture, document::DEPTH_LIMIT};
-use crate::{fault::Fault, problem::quoted};
+use super::{
+    Area, ArtLayer, Content, Decoding, Raster,
+    decoding::{DEPTH_LIMIT, in_layer},
+};
+use crate::{
+    blend::CLEAR,
+    fault::Fault,
+    images::ToneCurve,
+    texel_budget::{check_sides, texels_in},
+};
 
 const GRAY: i16 = 1;
 const RGB: i16 = 3;
 const ALPHA_CHANNEL: i16 = -1;
-const MASK_CHANNEL: i16 = -2;
+const PROFILE_RESOURCE: i16 = 1039;
 
-#[derive(Clone, Copy)]
 struct Header {
     channel_count: usize,
     size: [u32; 2],
     sample_bytes: usize,
     is_gray: bool,
+    /// `None` unless the colour profile's gamma is far from sRGB's.
+    tone: Option<ToneCurve>,
 }
 
 pub(super) fn is_photoshop(bytes: &[u8]) -> bool {
     bytes.starts_with(b"8BPS")
 }
 
-/// Returns the size and the layers.
-pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<([u32; 2], Vec<ArtLayer>), Fault> {
+pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
     let mut input = Input { bytes, is_large: bytes.get(4..6) == Some(&[0, 2]) };
     let header = Header::read(&mut input)?;
-    decoding.check_size(header.size, 0)?;
-    let (_palette, _resources) = (input.section()?, input.section()?);
     let length = input.long_length()?;
     let mut list = layer_list(input.take_up_to(length));
 
     // The count is negative if the flattened picture has alpha.
     let count = list.i16().map_or(0, i16::unsigned_abs);
-    decoding.check_size(header.size, count.into())?;
+    decoding.set_canvas(header.size, count.into())?;
     if count == 0 {
         let mut layer = ArtLayer::new("Background");
-        decoding.budget.spend(header.size)?;
-        layer.content = Content::Pixels(header.flattened(input)?);
-        return Ok((header.size, vec![layer]));
+        layer.content = decoding.pixels(&layer, Ok(header.flattened(input)?))?;
+        return Ok(vec![layer]);
     }
     let read_record = |number: u16| {
         Record::read(&mut list, decoding).map_err(|fault| fault.reworded(|cause| format!("at layer {number}, {cause}")))
     };
     let records: Vec<Record> = (1..=count).map(read_record).collect::<Result<_, _>>()?;
-    for Record { layer, area, mask, .. } in &records {
-        let spent = [*area, mask.unwrap_or_default().0]
-            .into_iter()
-            .try_for_each(|area| decoding.budget.spend_on_image(area.size));
-        spent.map_err(|fault| fault.reworded(|cause| format!("in the layer {}, {cause}", quoted(&layer.name))))?;
-    }
-    Ok((header.size, header.layers(records, list, decoding)?))
+    header.layers(records, list, decoding)
 }
 
 /// A file of 16 bits a channel leaves the usual list empty, and has one in a tagged block.
@@ -68,40 +73,57 @@ fn layer_list(mut section: Input<'_>) -> Input<'_> {
     let length = section.long_length().unwrap_or(0);
     let usual = section.take_up_to(length);
     let _global_mask = section.section();
-    let tagged = section.blocks().find(|(key, _)| key == b"Lr16" || key == b"Layr");
-    tagged.filter(|_| length == 0).map_or(usual, |(_, list)| list)
+    section.block(&[b"Lr16", b"Layr"]).filter(|_| length == 0).unwrap_or(usual)
+}
+
+/// The ICC profile among the file's resources.
+fn profile_in(mut resources: Input<'_>) -> Option<&[u8]> {
+    let mut next = || {
+        let _signature = resources.u32()?;
+        let id = resources.i16()?;
+        // A name and its length, and then the data, are each padded to an even number of bytes.
+        let name_length = usize::from(resources.u8()?);
+        resources.take(name_length | 1)?;
+        let data = resources.section()?.bytes;
+        resources.take_up_to(data.len() % 2);
+        Ok::<_, Fault>((id, data))
+    };
+    iter::from_fn(|| next().ok()).find(|&(id, _)| id == PROFILE_RESOURCE).map(|(_, data)| data)
 }
 
 impl Header {
+    /// Reads all that comes before the layers.
     fn read(input: &mut Input<'_>) -> Result<Self, Fault> {
         input.take(12)?;
-        let (channel_count, height, width, bits, mode) =
-            (input.i16()?, input.u32()?, input.u32()?, input.i16()?, input.i16()?);
+        let channel_count = input.i16()?.max(0) as usize;
+        let height = input.u32()?;
+        let width = input.u32()?;
+        let bits = input.i16()?;
+        let mode = input.i16()?;
         if !matches!((bits, mode), (8 | 16, GRAY | RGB)) {
             return Err(
                 "only RGB and grayscale files of 8 or 16 bits a channel can be read; change it under Image > Mode"
                     .into(),
             );
         }
-        Ok(Self {
-            channel_count: channel_count.max(0) as usize,
-            size: [width, height],
-            sample_bytes: bits as usize / 8,
-            is_gray: mode == GRAY,
-        })
+        let _palette = input.section()?;
+        let tone = profile_in(input.section()?).and_then(ToneCurve::of_profile);
+        Ok(Self { channel_count, size: [width, height], sample_bytes: bits as usize / 8, is_gray: mode == GRAY, tone })
     }
 
     /// `data` has the channels of each record in turn.
     fn layers(
-        self,
+        &self,
         records: Vec<Record>,
         mut data: Input<'_>,
         decoding: &mut Decoding<'_>,
     ) -> Result<Vec<ArtLayer>, Fault> {
-        let (mut layers, mut outer) = (Vec::new(), Vec::new());
-        for Record { mut layer, role, area, channels, mask } in records {
+        let mut layers = Vec::new();
+        let mut outer = Vec::new();
+        for (index, Record { mut layer, role, area, channels, mask, artboard, .. }) in records.into_iter().enumerate() {
             let channels: Vec<_> = channels.into_iter().map(|(id, length)| (id, data.take_up_to(length))).collect();
             let channel = |wanted: i16| channels.iter().find(|(id, _)| *id == wanted).map(|&(_, data)| data);
+            layer.is_background = index == 0 && role == Role::Pixels && channel(ALPHA_CHANNEL).is_none();
             layer.content = match role {
                 Role::GroupStart if outer.len() == DEPTH_LIMIT => {
                     return Err(Fault::Limit(format!("groups can be nested at most {DEPTH_LIMIT} deep")));
@@ -115,58 +137,79 @@ impl Header {
                     let members = outer.pop().map(|behind| std::mem::replace(&mut layers, behind));
                     Content::Group { layers: members.unwrap_or_default(), is_isolated }
                 }
-                Role::Pixels => decoding.pixels(&layer, self.picture(area, channel))?,
-            };
-            if let Some(((Area { corner, size }, outside), data)) = mask.zip(channel(MASK_CHANNEL)) {
-                let levels = channel::unpack(data, size, self.sample_bytes).ok();
-                match levels.and_then(|levels| GrayImage::from_raw(size[0], size[1], levels)) {
-                    Some(levels) => layer.mask = Some(Mask { corner, levels, outside }),
-                    None => decoding.cannot_draw(&layer, "its mask, which is damaged"),
+                Role::Fill(color) => {
+                    let work = decoding.budget.spend_on_work(texels_in(self.size));
+                    let fill = work.map(|()| Raster::filled(Area::of_canvas(self.size), self.size, color, CLEAR));
+                    decoding.pixels(&layer, fill)?
                 }
+                Role::Pixels => {
+                    let work = check_sides(area.size).and(decoding.budget.spend_on_work(texels_in(area.size)));
+                    decoding.pixels(&layer, work.and_then(|()| self.layer_pixels(area, channel)))?
+                }
+            };
+            if let Some((mask, data)) = mask.and_then(|mask| Some((mask, channel(mask.channel)?))) {
+                match mask.unpack(data, self.sample_bytes, decoding) {
+                    Ok(mask) => layer.mask = Some(mask),
+                    Err(Fault::Damage(_)) => decoding.cannot_draw(&layer, "its mask, which is damaged"),
+                    Err(limit) => return Err(in_layer(&layer, limit)),
+                }
+            }
+            if let Some(artboard) = artboard {
+                artboard.apply(&mut layer, decoding)?;
             }
             layers.push(layer);
         }
         Ok(outer.into_iter().flatten().chain(layers).collect())
     }
 
-    fn picture<'a>(
-        self,
-        Area { corner, size }: Area,
-        channel: impl Fn(i16) -> Option<Input<'a>>,
-    ) -> Result<Picture, Fault> {
-        let unpack = |id: i16| channel(id).map(|data| channel::unpack(data, size, self.sample_bytes)).transpose();
-        let mut planes = (0..self.color_count()).map(|id| unpack(id as i16)).collect::<Result<Vec<_>, _>>()?;
-        planes.push(unpack(ALPHA_CHANNEL)?);
-        Ok(Picture { corner, pixels: self.interleaved(size, |index| planes[index].as_deref()) })
+    fn layer_pixels<'a>(&self, area: Area, channel: impl Fn(i16) -> Option<Input<'a>>) -> Result<Raster, Fault> {
+        if area.size.contains(&0) {
+            return Ok(Raster::default());
+        }
+        if channel(0).is_none() {
+            return Err("it has no colours".into());
+        }
+        let open = |id: i16| channel(id).map(|data| Channel::open(data, area.size[1] as usize, self.sample_bytes));
+        let colors = (0..self.color_count()).map_while(|id| open(id as i16)).collect::<Result<_, _>>()?;
+        self.interleaved(area, colors, open(ALPHA_CHANNEL).transpose()?)
     }
 
     /// The picture at the end of the file, which is all that a file with no layers has.
-    fn flattened(self, data: Input<'_>) -> Result<Picture, Fault> {
+    fn flattened(&self, data: Input<'_>) -> Result<Raster, Fault> {
         // Its channels are stored as one tall one. Those past the colours are saved selections, and need not be read.
-        let ([width, height], colors) = (self.size, self.color_count());
-        let levels = channel::unpack_first(
-            data,
-            [width, height * colors as u32],
-            height as usize * self.channel_count.max(colors),
-            self.sample_bytes,
-        )?;
-        let plane = |index: usize| levels.chunks(levels.len() / colors).nth(index);
-        Ok(Picture { corner: [0; 2], pixels: self.interleaved(self.size, plane) })
+        let [width, height] = self.size.map(|side| side as usize);
+        let open = |index: usize| {
+            let mut channel =
+                Channel::open(data, height * self.channel_count.max(self.color_count()), self.sample_bytes)?;
+            (0..index * height).try_for_each(|_| channel.read_row(width, None).map(drop))?;
+            Ok(channel)
+        };
+        let colors = (0..self.color_count()).map(open).collect::<Result<_, Fault>>()?;
+        self.interleaved(Area::of_canvas(self.size), colors, None)
     }
 
-    fn color_count(self) -> usize {
+    fn color_count(&self) -> usize {
         if self.is_gray { 1 } else { 3 }
     }
 
-    /// The planes are the colours, then alpha. One that is missing is at its highest level.
-    fn interleaved<'a>(self, [width, height]: [u32; 2], plane: impl Fn(usize) -> Option<&'a [u8]>) -> RgbaImage {
-        let mut pixels = RgbaImage::from_pixel(width, height, [u8::MAX; 4].into());
-        for (channel, index) in if self.is_gray { [0, 0, 0, 1] } else { [0, 1, 2, 3] }.into_iter().enumerate() {
-            pixels
-                .pixels_mut()
-                .zip(plane(index).unwrap_or_default())
-                .for_each(|(pixel, &level)| pixel[channel] = level);
-        }
-        pixels
+    /// A channel that is missing is at its highest level.
+    fn interleaved<'a>(
+        &self,
+        area: Area,
+        mut colors: Vec<Channel<'a>>,
+        mut alpha: Option<Channel<'a>>,
+    ) -> Result<Raster, Fault> {
+        Raster::from_pixel_rows(area, self.size, |row| {
+            row.fill([u8::MAX; 4]);
+            let colors = colors.iter_mut().enumerate().map(|(index, channel)| (index, channel, self.tone.as_ref()));
+            for (index, channel, tone) in colors.chain(alpha.as_mut().map(|channel| (3, channel, None))) {
+                let levels = channel.read_row(row.len(), tone)?;
+                row.iter_mut().zip(levels).for_each(|(pixel, &level)| pixel[index] = level);
+            }
+            if self.is_gray {
+                row.iter_mut().for_each(|pixel| *pixel = [pixel[0], pixel[0], pixel[0], pixel[3]]);
+            }
+            Ok(())
+        })
     }
 }

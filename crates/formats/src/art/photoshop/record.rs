@@ -1,46 +1,22 @@
 //! What a Photoshop file says of one layer, apart from its pixels.
 
-use super::input::Input;
+use super::{
+    artboard::Artboard,
+    descriptor::Descriptor,
+    input::Input,
+    mask::{MaskRecord, Masks},
+    modes::{PASS_THROUGH, mode_of},
+    style::Style,
+};
 use crate::{
-    art::{ArtLayer, Decoding, Mode},
-    blend::BlendMode,
+    art::{Area, ArtLayer, Clipping, Decoding, Knockout},
+    blend::{Pixel, fraction},
     fault::Fault,
 };
 
 const HIDDEN: u8 = 2;
-const MASK_DISABLED: u8 = 2;
-const MASK_HAS_PARAMETERS: u8 = 16;
-
-const MODES: [(&[u8; 4], &str, Option<BlendMode>); 28] = [
-    (b"pass", "pass through", Some(BlendMode::Normal)),
-    (b"norm", "normal", Some(BlendMode::Normal)),
-    (b"diss", "dissolve", None),
-    (b"dark", "darken", Some(BlendMode::Darken)),
-    (b"mul ", "multiply", Some(BlendMode::Multiply)),
-    (b"idiv", "color burn", Some(BlendMode::ColorBurn)),
-    (b"lbrn", "linear burn", None),
-    (b"dkCl", "darker color", None),
-    (b"lite", "lighten", Some(BlendMode::Lighten)),
-    (b"scrn", "screen", Some(BlendMode::Screen)),
-    (b"div ", "color dodge", Some(BlendMode::ColorDodge)),
-    (b"lddg", "linear dodge", Some(BlendMode::Addition)),
-    (b"lgCl", "lighter color", None),
-    (b"over", "overlay", Some(BlendMode::Overlay)),
-    (b"sLit", "soft light", Some(BlendMode::SoftLight)),
-    (b"hLit", "hard light", Some(BlendMode::HardLight)),
-    (b"vLit", "vivid light", None),
-    (b"lLit", "linear light", None),
-    (b"pLit", "pin light", None),
-    (b"hMix", "hard mix", None),
-    (b"diff", "difference", Some(BlendMode::Difference)),
-    (b"smud", "exclusion", Some(BlendMode::Exclusion)),
-    (b"fsub", "subtract", Some(BlendMode::Subtract)),
-    (b"fdiv", "divide", Some(BlendMode::Divide)),
-    (b"hue ", "hue", Some(BlendMode::Hue)),
-    (b"sat ", "saturation", Some(BlendMode::Saturation)),
-    (b"colr", "color", Some(BlendMode::Color)),
-    (b"lum ", "luminosity", Some(BlendMode::Luminosity)),
-];
+/// A flag of a vector mask.
+const OUTLINE_DISABLED: u32 = 4;
 
 const ADJUSTMENTS: [(&[u8; 4], &str); 17] = [
     (b"brit", "brightness and contrast"),
@@ -62,142 +38,132 @@ const ADJUSTMENTS: [(&[u8; 4], &str); 17] = [
     (b"selc", "selective color"),
 ];
 
-/// The keys of effects in a layer's style.
-const EFFECTS: [(&[u8], &str); 15] = [
-    (b"DrSh", "drop shadow"),
-    (b"dropShadowMulti", "drop shadow"),
-    (b"IrSh", "inner shadow"),
-    (b"innerShadowMulti", "inner shadow"),
-    (b"OrGl", "outer glow"),
-    (b"IrGl", "inner glow"),
-    (b"ebbl", "bevel"),
-    (b"ChFX", "satin"),
-    (b"SoFi", "color overlay"),
-    (b"solidFillMulti", "color overlay"),
-    (b"GrFl", "gradient overlay"),
-    (b"gradientFillMulti", "gradient overlay"),
-    (b"patternFill", "pattern overlay"),
-    (b"FrFX", "stroke"),
-    (b"frameFXMulti", "stroke"),
-];
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Area {
-    pub corner: [i32; 2],
-    pub size: [u32; 2],
-}
-
 /// A file lists a group's start, then its layers, then the group itself.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Pixels,
+    /// A fill layer of one colour, for which the file has no pixels.
+    Fill(Pixel),
     GroupStart,
-    Group { is_isolated: bool },
+    Group {
+        is_isolated: bool,
+    },
 }
 
 pub(super) struct Record {
-    /// It has no content or mask yet.
+    /// The layer, with no content or mask yet.
     pub layer: ArtLayer,
     pub role: Role,
     pub area: Area,
-    /// The id of each, and the length of its data.
+    /// The id of each channel, and the length of its data.
     pub channels: Vec<(i16, usize)>,
-    /// Where it is, and its level elsewhere.
-    pub mask: Option<(Area, u8)>,
+    pub mask: Option<MaskRecord>,
+    pub artboard: Option<Artboard>,
+    /// What the layer has that cannot be drawn.
+    undrawn: Vec<String>,
 }
 
 impl Record {
     pub fn read(input: &mut Input<'_>, decoding: &mut Decoding<'_>) -> Result<Self, Fault> {
-        let area = read_area(input)?;
-        let channels =
+        let area = input.area()?;
+        let channels: Vec<_> =
             (0..input.i16()?).map(|_| Ok((input.i16()?, input.long_length()?))).collect::<Result<_, Fault>>()?;
         if input.array()? != *b"8BIM" {
             return Err("it is damaged".into());
         }
-        let (mode, [opacity, clipping, flags, _]) = (input.array()?, input.array()?);
+        let mode = input.array::<4>()?;
+        let [opacity, clipping, flags, _] = input.array()?;
         let mut extra = input.section()?;
-        let (mut mask, ranges, name_length) = (extra.section()?, extra.section()?, usize::from(extra.u8()?));
+        let masks = Masks::read(extra.section()?, &channels)?;
+        let ranges = extra.section()?;
+        let name_length = usize::from(extra.u8()?);
         let mut layer = ArtLayer::new(&String::from_utf8_lossy(extra.take(name_length)?.bytes));
         extra.take_up_to(3 - name_length % 4);
-        (layer.is_visible, layer.is_clipped) = (flags & HIDDEN == 0, clipping != 0);
-        (layer.opacity, layer.mode) = (f32::from(opacity) / 255.0, mode_of(mode));
+        layer.is_visible = flags & HIDDEN == 0;
+        layer.clipping = if clipping == 0 { Clipping::None } else { Clipping::ToBase };
+        layer.opacity = fraction(opacity);
+        layer.mode = mode_of(&mode);
 
-        let mut record = Self { layer, role: Role::Pixels, area, channels, mask: None };
-        let mut lacking = Vec::new();
-        if !mask.bytes.is_empty() {
-            let (area, [outside, flags]) = (read_area(&mut mask)?, mask.array()?);
-            record.mask = (flags & MASK_DISABLED == 0).then_some((area, outside));
-            lacking.extend((flags & MASK_HAS_PARAMETERS != 0).then(|| "its mask's density and feather".into()));
-        }
+        let mut record =
+            Self { layer, role: Role::Pixels, area, channels, mask: None, artboard: None, undrawn: Vec::new() };
         if ranges.bytes.chunks_exact(4).any(|range| range != [0, 0, 255, 255]) {
-            lacking.push("its \"blend if\" ranges".into());
+            record.undrawn.push("its \"blend if\" ranges".into());
         }
-        let has = |keys: &[&[u8; 4]]| extra.blocks().any(|(key, _)| keys.contains(&&key));
-        let is_fill = has(&[b"SoCo", b"GdFl", b"PtFl", b"vscg"]);
-        // A shape's pixels are saved with its outline applied.
-        if has(&[b"vmsk", b"vsms"]) && !is_fill {
-            lacking.push("its vector mask".into());
+        record.read_shape(extra, masks);
+        // A style with several effects of one kind is stored under its own key, beside a simpler copy for old readers.
+        let has_long_style = extra.block(&[b"lmfx"]).is_some();
+        for (key, block) in extra.blocks().filter(|(key, _)| !(has_long_style && key == b"lfx2")) {
+            if record.read_block(&key, block).is_err() {
+                record.undrawn.push("a setting that is damaged".into());
+            }
         }
-        if is_fill && area.size.contains(&0) {
-            lacking.push("its fill, of which the file has no pixels; rasterize the layer".into());
-        }
-        for (key, block) in extra.blocks() {
-            lacking.extend(record.read_block(&key, block).unwrap_or_else(|_| Some("a setting that is damaged".into())));
-        }
-        lacking.iter().for_each(|what| decoding.cannot_draw(&record.layer, what));
+        record.undrawn.iter().for_each(|what| decoding.cannot_draw(&record.layer, what));
         Ok(record)
     }
 
-    /// Returns what it holds that cannot be drawn.
-    fn read_block(&mut self, key: &[u8; 4], mut block: Input<'_>) -> Result<Option<String>, Fault> {
-        match key {
-            b"luni" => {
-                let length = (block.u32()? as usize).saturating_mul(2);
-                let (name, _) = encoding_rs::UTF_16BE.decode_without_bom_handling(block.take(length)?.bytes);
-                self.layer.name = name.trim_end_matches('\0').into();
+    /// Settles how the layer's fill, its vector mask and its painted mask come together.
+    fn read_shape(&mut self, blocks: Input<'_>, masks: Masks) {
+        let is_fill = blocks.block(&[b"SoCo", b"GdFl", b"PtFl", b"vscg"]).is_some();
+        let outline_flags = blocks.block(&[b"vmsk", b"vsms"]).and_then(|mut block| block.u32().and(block.u32()).ok());
+        let has_outline = outline_flags.is_some_and(|flags| flags & OUTLINE_DISABLED == 0);
+        let lacks_pixels = is_fill && self.area.size.contains(&0);
+        if lacks_pixels {
+            let color = blocks.block(&[b"SoCo"]).and_then(|block| Descriptor::read(block).ok()?.color());
+            match color.filter(|_| !has_outline || masks.has_rendered_outline()) {
+                Some(color) => self.role = Role::Fill(color),
+                None => self.undrawn.push("its fill, of which the file has no pixels; rasterize the layer".into()),
             }
-            b"iOpa" => self.layer.opacity *= f32::from(block.u8()?) / 255.0,
+        }
+        if has_outline && !is_fill && !masks.has_rendered_outline() {
+            self.undrawn.push("its vector mask".into());
+        }
+        // A shape's pixels are saved with its outline applied.
+        let (mask, undrawn) = masks.chosen(is_fill && !lacks_pixels);
+        self.mask = mask;
+        self.undrawn.extend(undrawn.map(String::from));
+    }
+
+    fn read_block(&mut self, key: &[u8; 4], mut block: Input<'_>) -> Result<(), Fault> {
+        let layer = &mut self.layer;
+        match key {
+            b"luni" => layer.name = block.utf16()?.trim_end_matches('\0').into(),
+            b"iOpa" => layer.fill = fraction(block.u8()?),
+            b"tsly" => layer.alpha_is_fill = block.u8()? == 0,
+            b"clbl" => layer.blends_clipped_layers = block.u8()? != 0,
+            b"infx" => layer.blends_overlays = block.u8()? != 0,
+            b"knko" => {
+                layer.knockout = match block.u8()? {
+                    0 => None,
+                    1 => Some(Knockout::Shallow),
+                    _ => Some(Knockout::Deep),
+                }
+            }
+            b"brst" if !block.bytes.is_empty() => self.undrawn.push("its choice of channels".into()),
             b"lsct" | b"lsdk" => {
                 let kind = block.u32()?;
                 if let Ok([_, _, _, _, mode @ ..]) = block.array::<8>() {
-                    self.layer.mode = mode_of(mode);
+                    layer.mode = mode_of(&mode);
                 }
-                self.role = match kind {
-                    1 | 2 => Role::Group { is_isolated: self.layer.mode.name != MODES[0].1 },
-                    3 => Role::GroupStart,
-                    _ => Role::Pixels,
-                };
+                match kind {
+                    1 | 2 => self.role = Role::Group { is_isolated: layer.mode.name != PASS_THROUGH },
+                    3 => self.role = Role::GroupStart,
+                    _ => {}
+                }
             }
-            b"lfx2" | b"lmfx" => return Ok(effects_in(block.bytes)),
-            _ => {}
+            b"artb" | b"artd" | b"abdd" => self.artboard = Some(Artboard::read(&Descriptor::read(block)?)?),
+            b"lfx2" | b"lmfx" | b"lfxs" => {
+                let _version = block.u32()?;
+                let Style { overlays, undrawn } = Style::read(&Descriptor::read(block)?);
+                layer.overlays = overlays;
+                if !undrawn.is_empty() {
+                    self.undrawn.push(format!("its effects ({}); rasterize the layer style", undrawn.join(", ")));
+                }
+            }
+            _ => {
+                let adjustment = ADJUSTMENTS.iter().find(|(known, _)| *known == key);
+                self.undrawn.extend(adjustment.map(|(_, name)| format!("its adjustment ({name})")));
+            }
         }
-        Ok(ADJUSTMENTS.iter().find(|(known, _)| *known == key).map(|(_, name)| format!("its adjustment ({name})")))
+        Ok(())
     }
-}
-
-fn read_area(input: &mut Input<'_>) -> Result<Area, Fault> {
-    let [top, left, bottom, right] = [input.u32()?, input.u32()?, input.u32()?, input.u32()?].map(u32::cast_signed);
-    Ok(Area { corner: [left, top], size: [right.max(left).abs_diff(left), bottom.max(top).abs_diff(top)] })
-}
-
-fn mode_of(key: [u8; 4]) -> Mode {
-    match MODES.iter().find(|(known, ..)| **known == key) {
-        Some(&(_, name, formula)) => Mode::new(name, formula),
-        None => Mode::new(&String::from_utf8_lossy(&key), None),
-    }
-}
-
-/// A style lists every effect, on or off. Each starts with its switch, so finding those spares parsing all the rest.
-fn effects_in(style: &[u8]) -> Option<String> {
-    let (mut last, mut names) = (None, Vec::new());
-    for rest in (0..style.len()).map(|start| &style[start..]) {
-        if rest.starts_with(b"masterFXSwitchbool\0") {
-            return None;
-        }
-        last = EFFECTS.iter().find(|(key, _)| rest.starts_with(key)).map(|&(_, name)| name).or(last);
-        if let Some(name) = last.filter(|name| rest.starts_with(b"enabbool\x01") && !names.contains(name)) {
-            names.push(name);
-        }
-    }
-    (!names.is_empty()).then(|| format!("its effects ({}); rasterize the layer style", names.join(", ")))
 }

@@ -15,6 +15,7 @@ mod world;
 
 use std::{
     collections::HashMap,
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -149,7 +150,9 @@ impl MapFile {
         let mut reader =
             Reader { builder, shared, path, grid, size, infinite, site, tiles, occupied: None, in_tile: false };
         let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reader.number_or(root, key, 0.0, place));
-        let origin = if options.add_parallax_origin { origin.map(|side| -side) } else { origin };
+        let adds_origin =
+            options.add_parallax_origin || !options.subtract_parallax_origin && editor_adds_parallax_origin(root);
+        let origin = if adds_origin { origin.map(|side| -side) } else { origin };
         let background = reader.color_of(root, "backgroundcolor", place);
         let custom = reader.properties_of(root, place);
         reader.tiles = Arc::new(MapTiles { sets: reader.tilesets_of(root, path)?, grid });
@@ -161,6 +164,15 @@ impl MapFile {
         builder.map.tile_size = grid.cell;
         Ok(Summary { extent: occupied.unwrap_or_else(|| moved(grid.extent(size), site.corner)), custom, tiles })
     }
+}
+
+/// Whether the version of Tiled that saved the map adds the parallax origin to the view's centre. Tiled's manual and
+/// earlier versions subtract it.
+fn editor_adds_parallax_origin(map: &Node) -> bool {
+    /// From the first beta of Tiled 1.11. Old snapshots have dates for versions, and fall beyond the end.
+    const ADDING: Range<[u32; 3]> = [1, 10, 90]..[2000, 0, 0];
+    let mut numbers = map.get("tiledversion").unwrap_or_default().split(['.', '-']);
+    ADDING.contains(&[(); 3].map(|()| numbers.next().and_then(|number| number.trim().parse().ok()).unwrap_or(0)))
 }
 
 fn name_of(path: &Path) -> String {

@@ -23,6 +23,8 @@ use crate::{
 
 /// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
 const AUTOMAPPING_MARKS: &str = ":/automap-tiles.tsx";
+/// The name of the transparent image that takes the place of an animation's lost frame.
+const LOST_FRAME: &str = ":/lost-frame";
 
 #[derive(Debug, Default)]
 pub(super) struct Tileset {
@@ -99,13 +101,13 @@ impl Tileset {
         sheet.region(corner, self.tile)
     }
 
-    /// Its image and its seconds, or `None` if its image could not be read.
-    fn frame(&self, frame: &Node) -> Result<Option<(Image, f64)>, String> {
+    /// The image of an animation's frame, or `None` if the image could not be read.
+    fn frame_image(&self, frame: &Node) -> Result<Option<Image>, String> {
         let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
         match self.picture(id) {
             Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
             Picture::Lost => Ok(None),
-            Picture::Image(image) => Ok(Some((image, frame.number("duration", 0.0)? / 1000.0))),
+            Picture::Image(image) => Ok(Some(image)),
         }
     }
 }
@@ -173,7 +175,7 @@ impl Reader<'_, '_> {
         }
         // A frame may be a tile that is listed later.
         for &(id, tile) in &tiles {
-            self.add_animation(&mut set, id, tile, &|cause| in_tile(id, tile, cause));
+            self.add_animation(&mut set, id, tile, &|cause| in_tile(id, tile, cause))?;
         }
         Ok(set)
     }
@@ -212,22 +214,26 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn add_animation(&mut self, set: &mut Tileset, id: u32, tile: &Node, place: Place<'_>) {
+    /// A lost frame is blank and keeps its time, as in Tiled, so the other frames stay in step with other tiles.
+    fn add_animation(&mut self, set: &mut Tileset, id: u32, tile: &Node, place: Place<'_>) -> problem::Result<()> {
         let listed = tile
             .all(&["animation"])
             .flat_map(|entry| if entry.line.is_some() { &entry.children } else { std::slice::from_ref(entry) });
         let mut frames = Vec::new();
         let mut bad_frames = RepeatedDamage::default();
         for frame in listed {
-            match set.frame(frame) {
-                Ok(frame) => frames.extend(frame),
-                Err(cause) => bad_frames.add(|| cause),
-            }
+            let image = set.frame_image(frame).map_err(|cause| bad_frames.add(|| cause));
+            let milliseconds = frame.number("duration", 0.0).map_err(|cause| bad_frames.add(|| cause));
+            frames.push((image.unwrap_or_default(), milliseconds.unwrap_or_default() / 1000.0));
         }
         bad_frames.report(&mut self.builder.warnings, place);
-        if !frames.is_empty() {
-            set.animations.insert(id, Animation::timed(frames));
+        if frames.iter().all(|(image, _)| image.is_none()) {
+            return Ok(());
         }
+        let mut blank = || self.builder.images.blank(LOST_FRAME, [1, 1]).map_err(|fault| place(fault.to_string()));
+        let frames = frames.into_iter().map(|(image, seconds)| Ok((image.map_or_else(&mut blank, Ok)?, seconds)));
+        set.animations.insert(id, Animation::timed(frames.collect::<problem::Result<Vec<_>>>()?));
+        Ok(())
     }
 }
 

@@ -3,7 +3,10 @@
 use image::RgbaImage;
 
 use super::node::{Node, Object};
-use crate::fault::Fault;
+use crate::{
+    fault::Fault,
+    texel_budget::{TexelBudget, check_fill, texels_in},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Packing {
@@ -15,7 +18,7 @@ pub(super) struct Packing {
     is_rotated: bool,
     /// Where that part goes in the whole frame.
     offset: [i32; 2],
-    pub full_size: [u32; 2],
+    full_size: [u32; 2],
 }
 
 impl Packing {
@@ -43,6 +46,12 @@ impl Packing {
             return Err(format!("it is {width} x {height}, and holds no pixels").into());
         }
         Ok(packing)
+    }
+
+    /// Counts the whole frame, and refuses a vast one that is nearly all margin.
+    pub fn spend(&self, budget: &mut TexelBudget) -> Result<(), Fault> {
+        budget.spend_on_image(self.full_size)?;
+        check_fill(self.full_size, texels_in(self.size))
     }
 
     /// Whether some of the packed part falls outside the whole frame.

@@ -56,7 +56,7 @@ pub(super) fn read(
         let (frame, packing) = read_frame(document, node, frames.is_object(), page.as_ref(), draft)?;
         if let Some(packing) = packing {
             if let Entry::Vacant(entry) = pictures.entry(packing) {
-                let spent = draft.budget.spend_on_image(packing.full_size);
+                let spent = packing.spend(&mut draft.budget);
                 spent.map_err(|fault| in_frame(document, node, &frame.name, &fault))?;
                 entry.insert(None);
             }
@@ -120,7 +120,7 @@ fn in_frame(document: &Document, node: &Node<'_>, name: &str, fault: &Fault) -> 
     document.problem(node, format!("cannot read the frame {}: {fault}", quoted(name)))
 }
 
-/// The pixels as they are stored, which is how the packer saw them.
+/// The pixels are not turned by their EXIF data, since the packer did not turn them.
 fn load(
     document: &Document,
     about: Option<&Object<'_>>,

@@ -10,6 +10,7 @@ use multiplane_core::*;
 use multiplane_formats::{Files, Problem, read_art, read_scene};
 
 pub use crate::aseprite::{BLUE, CLEAR, GREEN, Pixel, RED};
+use crate::rig::in_memory;
 
 pub fn png(width: u32, pixels: &[Pixel]) -> Vec<u8> {
     let mut bytes = io::Cursor::new(Vec::new());
@@ -39,6 +40,27 @@ impl Shown {
         Self::read("art", &|_: &Path| Ok(bytes.to_vec()))
     }
 
+    /// The file as one sprite of a scene.
+    pub fn flattened(path: &str, bytes: &[u8], size: [u32; 2]) -> Result<Self, Problem> {
+        let text = format!("version = 1\n[[sprite]]\nimage = '{path}'");
+        let mut stage = Stage::new(size);
+        let scene = read_scene("scene", &in_memory(&[("scene", text.as_bytes()), (path, bytes)]), &mut stage)?;
+        let sprites = scene.sprites().map(|item| (item.transform, item.sprite.unwrap())).collect();
+        Ok(Self { stage, sprites, warnings: scene.warnings.iter().map(|warning| format!("{warning}\n")).collect() })
+    }
+
+    /// The premultiplied pixel that a renderer makes of the visible sprites, which have to be normal or to add.
+    pub fn pixel(&self, at: [u32; 2]) -> Pixel {
+        let mut seen = [0.0; 4];
+        for (index, (_, sprite)) in self.sprites.iter().enumerate() {
+            assert!(matches!(sprite.blend, Blend::Normal | Blend::Add));
+            let texel = self.texel(index, at).map(|level| f32::from(level) * f32::from(sprite.color.a) / 255.0);
+            let kept = if sprite.blend == Blend::Add { 1.0 } else { 1.0 - texel[3] / 255.0 };
+            seen = [0, 1, 2, 3].map(|channel| (texel[channel] + seen[channel] * kept).min(255.0));
+        }
+        seen.map(|level| level.round() as u8)
+    }
+
     /// The names of the visible planes, from the back.
     pub fn planes(&self) -> Vec<&str> {
         let own = self.stage.layers.iter().take_while(|&(id, _)| id != LayerId::MAP);
@@ -56,6 +78,15 @@ impl Shown {
         let [column, row] = [0, 1].map(|axis| u32::from(quad.source[axis]) + (point[axis] - quad.rect[axis]) as u32);
         frame.texture(frame.draws[0].texture.unwrap()).unwrap().row(row).unwrap()[column as usize]
     }
+}
+
+/// Fails if the work ever holds more memory than this.
+#[track_caller]
+pub fn within_mebibytes<T>(limit: u64, work: impl FnOnce() -> T) -> T {
+    let mut result = None;
+    let held = allocation_counter::measure(|| result = Some(work())).bytes_max >> 20;
+    assert!(held <= limit, "it took {held} MiB");
+    result.unwrap()
 }
 
 #[track_caller]

@@ -13,7 +13,11 @@ fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// A canvas of 100 x 2. `all.png` is red and fills it, and `dot.png` is one grey pixel.
 fn ora(stack: &str) -> Vec<u8> {
-    let xml = format!("<image w='100' h='2'><stack>{stack}</stack></image>");
+    ora_of_size([100, 2], stack)
+}
+
+fn ora_of_size([width, height]: [u32; 2], stack: &str) -> Vec<u8> {
+    let xml = format!("<image w='{width}' h='{height}'><stack>{stack}</stack></image>");
     let (all, dot) = (png(100, &[RED; 200]), png(1, &[[128, 128, 128, 255]]));
     archive(&[("stack.xml", xml.as_bytes()), ("all.png", &all), ("dot.png", &dot)])
 }
@@ -74,13 +78,10 @@ fn a_scene_that_names_a_layered_file_gets_its_warnings() {
             |path: &Path| Ok(if path == "scene" { format!("version = 1\n{sprites}").into() } else { art.into() });
         read_scene("scene", &files, &mut Stage::new([1, 1]))
     };
-    let art = ora(&format!("<layer name='eraser' src='dot.png' composite-op='svg:dst-out'/>{SKY}"));
+    let art = ora(&format!("<layer name='odd' src='dot.png' composite-op='my:own'/>{SKY}"));
     for layer in ["", "image_layer = 'sky'"] {
         let warnings = read(&art, &format!("[[sprite]]\nimage = 'a.ora'\n{layer}")).unwrap().warnings;
-        assert!(
-            warnings.len() == 1 && warnings[0].to_string().starts_with("a.ora: the layer \"eraser\""),
-            "{warnings:?}"
-        );
+        assert!(warnings.len() == 1 && warnings[0].to_string().starts_with("a.ora: the layer \"odd\""), "{warnings:?}");
     }
     let error = read(&art, "[[sprite]]\nimage = 'a.ora'\nimage_layer = 'ski'").unwrap_err();
     assert_eq!(error.to_string(), "scene:4: unknown layer \"ski\"; did you mean \"sky\"?");
@@ -89,12 +90,12 @@ fn a_scene_that_names_a_layered_file_gets_its_warnings() {
 #[test]
 fn what_cannot_be_drawn_is_named() {
     let stack = format!(
-        "<layer name='eraser' src='dot.png' composite-op='svg:dst-out'/><layer name='glint' src='dot.png' composite-op='svg:overlay'/>\
-         <layer name='wash' opacity='0.9' src='all.png' composite-op='svg:hue'/><layer name='lost' src='lost.png'/>{SKY}"
+        "<layer name='glint' src='dot.png' composite-op='my:own'/>\
+         <layer name='wash' opacity='0.9' src='all.png' composite-op='my:own'/><layer name='lost' src='lost.png'/>{SKY}"
     );
     let shown = Shown::of(&ora(&stack)).unwrap();
     assert_eq!(shown.planes(), ["sky", "glint"]);
-    for words in [["eraser", "svg:dst-out"], ["glint", "svg:overlay"], ["wash", "svg:hue"], ["lost", "lost.png"]] {
+    for words in [["glint", "drawn as normal"], ["wash", "left out"], ["lost", "lost.png"]] {
         assert!(shown.warnings.lines().any(|line| words.iter().all(|word| line.contains(word))), "{}", shown.warnings);
     }
 }
@@ -113,4 +114,58 @@ fn limits_and_other_archives_are_refused() {
 #[test]
 fn damage_never_panics() {
     survives_damage(&ora(&format!("<stack><layer src='dot.png' x='3'/></stack>{SKY}")));
+}
+
+const GRAY: Pixel = [128, 128, 128, 255];
+
+#[test]
+fn mypaints_default_mode_covers_as_normal_paint_does() {
+    let shown = Shown::of(&ora(&format!("<layer name='dot' src='dot.png' composite-op='mypaint:spectral-wgm'/>{SKY}")))
+        .unwrap();
+    assert_eq!((shown.planes(), &*shown.warnings), (vec!["sky", "dot"], ""));
+    assert_eq!([[0, 0], [1, 0]].map(|at| shown.pixel(at)), [GRAY, RED]);
+}
+
+#[test]
+fn erasers_cut_through_the_planes_behind_them() {
+    for (operation, want) in [("dst-out", [CLEAR, RED, RED]), ("dst-in", [GRAY, CLEAR, CLEAR])] {
+        let bytes = ora(&format!("<layer src='dot.png' composite-op='svg:{operation}'/><layer src='dot.png'/>{SKY}"));
+        for shown in [Shown::of(&bytes).unwrap(), Shown::flattened("a.ora", &bytes, [100, 2]).unwrap()] {
+            assert_eq!(([0, 1, 99].map(|x| shown.pixel([x, 0])), &*shown.warnings), (want, ""));
+        }
+    }
+}
+
+#[test]
+fn a_layer_that_inherits_alpha_paints_on_every_layer_behind_it() {
+    let stack = "<layer src='all.png' alpha-preserve='true'/><layer src='dot.png' x='2'/><layer src='dot.png'/>";
+    for shown in [Shown::of(&ora(stack)).unwrap(), Shown::flattened("a.ora", &ora(stack), [100, 2]).unwrap()] {
+        assert_eq!(([0, 1, 2].map(|x| shown.pixel([x, 0])), &*shown.warnings), ([RED, CLEAR, RED], ""));
+    }
+}
+
+#[test]
+fn a_mode_that_no_renderer_has_is_painted_on_the_planes_under_it() {
+    let over_a_dot = |source: &str| {
+        let shade = format!("<layer name='a + b' src='{source}' composite-op='svg:difference'/>");
+        Shown::of(&ora(&format!("{shade}<layer name='dot' src='dot.png'/>{SKY}"))).unwrap()
+    };
+    let wash = over_a_dot("all.png");
+    assert_eq!(wash.planes(), ["sky", "dot"]);
+    assert_eq!([0, 1].map(|sprite| wash.texel(sprite, [0, 0])), [[0, 0, 0, 255], [72, 128, 128, 255]]);
+    assert!(wash.warnings.contains("painted on the layers behind it"), "{}", wash.warnings);
+    // The dot is under all of this shade, so the sky gets no ghost of it.
+    let shade = over_a_dot("dot.png");
+    assert_eq!([0, 1].map(|sprite| shade.texel(sprite, [0, 0])), [RED, [0, 0, 0, 255]]);
+}
+
+#[test]
+fn two_pixels_on_a_vast_canvas_take_little_memory() {
+    let pair = "<stack name='pair'><layer src='dot.png'/><layer src='dot.png' x='15999' y='15999'/></stack>";
+    let bytes = ora_of_size([16_000; 2], &format!("{pair}{SKY}"));
+    let shown = within_mebibytes(8, || Shown::of(&bytes).unwrap());
+    assert_eq!((shown.planes(), &*shown.warnings), (vec!["sky", "pair"], ""));
+    assert_eq!([[0, 0], [1, 0], [15_999, 15_999]].map(|at| shown.pixel(at)), [GRAY, RED, GRAY]);
+    let refusal = within_mebibytes(8, || Shown::flattened("a.ora", &bytes, [1, 1]).err().unwrap().to_string());
+    assert!(refusal.contains("16000 x 16000 pixels, but holds almost none"), "{refusal}");
 }

@@ -150,7 +150,8 @@ fn a_file_past_a_limit_or_with_no_good_frame_is_refused() {
     let mut deep = vec![(100, vec![]); 1001];
     deep[0].1 = vec![LAYER.chunk(); 1000];
     let cases = [
-        (with_header(&[3, 10_000, 10_000]), "past 268435456 pixels"),
+        (with_header(&[3, 20_000, 20_000]), "past 268435456 pixels"),
+        (with_header(&[3, 65_282, 1024]), "holds almost none of them"),
         (with_header(&[3, 0, 2]), "its frames are 0 x 2"),
         (timeline(32, &deep), "1001 frames of 1000 layers are more than 1000000 cels"),
         (timeline(32, &[(100, vec![cel(0).filled(RED)])]), "cannot read frame 0"),

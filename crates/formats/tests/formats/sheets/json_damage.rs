@@ -115,7 +115,8 @@ fn a_sheet_past_a_limit_is_refused() {
     pages["textures"] = vec![json!({"image": "t.png", "frames": [dot("a", 0)]}); 256].into();
     let cases = [
         (sheet([blown_up(0, 70_000)], json!({})), "each side must be from 1 to 65535"),
-        (sheet([0, 1, 2].map(|x| blown_up(x, 10_000)), json!({})), "past 268435456 pixels"),
+        (sheet((0..17).map(|x| blown_up(x, 4096)).collect::<Vec<_>>(), json!({})), "past 268435456 pixels"),
+        (sheet([blown_up(0, 16_000)], json!({})), "holds almost none of them"),
         (sheet(vec![blown_up(0, 512); 1025], moving), "past 268435456 pixels"),
         (sheet(vec![0; 65_537], json!({})), r#""frames" has more than 65536 members"#),
         (pages, "at most 256 images"),

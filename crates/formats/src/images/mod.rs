@@ -1,21 +1,23 @@
 //! Image files, each decoded once.
 
+mod decoding;
+mod tone;
+
 use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    io::Cursor,
     path::{Path, PathBuf},
 };
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, metadata::Orientation};
+use image::{RgbaImage, metadata::Orientation};
 use multiplane_core::{Color, Image, ImageError, Textures};
 
-use crate::{
-    Files,
-    aseprite::{self, Aseprite},
-    fault::Fault,
-    texel_budget::TexelBudget,
+use self::decoding::StoredImage;
+pub(crate) use self::{
+    decoding::{check_declared_size, decode, decode_file, decode_flat},
+    tone::{ToneCurve, narrowed},
 };
+use crate::{Files, fault::Fault, texel_budget::TexelBudget};
 
 pub(crate) type ImageTable = HashMap<ImageKey, Image>;
 
@@ -25,7 +27,8 @@ pub(crate) struct ImageKey {
     path: PathBuf,
     /// A hash of its bytes, if it is inside the file at `path`.
     embedded: Option<u64>,
-    follows_exif: bool,
+    /// Whether it is turned as its EXIF data asks, and converted from its gamma.
+    follows_metadata: bool,
     /// Pixels of this colour become transparent.
     transparent: Option<Color>,
 }
@@ -64,45 +67,50 @@ impl Images {
 
     /// Puts an image straight on a stage. A photograph is turned upright, as its EXIF data asks. The error names it.
     pub fn load(&mut self, files: &dyn Files, path: &Path, textures: &mut Textures) -> Result<Image, Fault> {
-        let key = ImageKey { path: path.into(), embedded: None, follows_exif: true, transparent: None };
-        self.get(key.clone(), |budget| decode_file(files, path, budget)).map_err(|fault| named(fault, path))?;
+        let key = ImageKey { path: path.into(), embedded: None, follows_metadata: true, transparent: None };
+        self.get(key.clone(), |budget| StoredImage::read(files, path, budget)).map_err(|fault| named(fault, path))?;
         self.install(textures, &ImageTable::new()).map_err(|error| named(error.to_string().into(), path))?;
         Ok(self.used[&key])
     }
 
-    /// As map editors show it: EXIF data is ignored, and pixels of one colour can be transparent.
+    /// As map editors show it: EXIF data and gamma are ignored, and pixels of one colour can be transparent.
     pub fn of_map(&mut self, files: &dyn Files, path: &Path, transparent: Option<Color>) -> Result<Image, Fault> {
-        let key = ImageKey { path: path.into(), embedded: None, follows_exif: false, transparent };
-        self.get(key, |budget| decode_file(files, path, budget)).map_err(|fault| named(fault, path))
+        let key = ImageKey { path: path.into(), embedded: None, follows_metadata: false, transparent };
+        self.get(key, |budget| StoredImage::read(files, path, budget)).map_err(|fault| named(fault, path))
     }
 
     /// As [`of_map`](Self::of_map), for the bytes of an image file inside the file at `path`.
     pub fn embedded(&mut self, bytes: &[u8], path: &Path, transparent: Option<Color>) -> Result<Image, Fault> {
         let embedded = Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
-        let key = ImageKey { path: path.into(), embedded, follows_exif: false, transparent };
-        let image = self.get(key, |budget| decode(bytes, budget));
+        let key = ImageKey { path: path.into(), embedded, follows_metadata: false, transparent };
+        let image = self.get(key, |budget| StoredImage::decode(bytes, budget));
         image.map_err(|fault| fault.reworded(|cause| format!("cannot read its embedded image: {cause}")))
     }
 
-    /// A transparent image, in place of one that is built into an editor under this name.
+    /// A transparent image, under a name that no file has.
     pub fn blank(&mut self, name: &str, [width, height]: [u32; 2]) -> Result<Image, Fault> {
-        let key = ImageKey { path: name.into(), embedded: None, follows_exif: false, transparent: None };
-        self.get(key, |_| Ok((RgbaImage::new(width, height).into(), Orientation::NoTransforms)))
+        let key = ImageKey { path: name.into(), embedded: None, follows_metadata: false, transparent: None };
+        self.get(key, |_| Ok(RgbaImage::new(width, height).into()))
     }
 
     fn get(
         &mut self,
         key: ImageKey,
-        decode: impl FnOnce(&mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault>,
+        decode: impl FnOnce(&mut TexelBudget) -> Result<StoredImage, Fault>,
     ) -> Result<Image, Fault> {
         if let Some(&image) = self.used.get(&key).or(self.stored.get(&key)).or(self.stand_in.as_ref()) {
             self.used.insert(key, image);
             return Ok(image);
         }
-        let (mut decoded, orientation) = decode(&mut self.budget)?;
-        if key.follows_exif {
+        let stored = decode(self.budget.for_scenery())?;
+        let is_plain = stored.orientation == Orientation::NoTransforms && stored.tone.is_none();
+        let decoded = if key.follows_metadata {
+            let (mut decoded, orientation) = stored.into_srgb();
             decoded.apply_orientation(orientation);
-        }
+            decoded
+        } else {
+            stored.pixels
+        };
         let mut pixels = decoded.into_rgba8();
         if let Some(transparent) = key.transparent {
             for pixel in pixels.pixels_mut().filter(|pixel| Color::from(pixel.0) == transparent) {
@@ -111,9 +119,9 @@ impl Images {
         }
         let (image, _) =
             self.placeholders.add_external(pixels.dimensions().into()).map_err(|error| error.to_string())?;
-        // An upright image is the same either way, so a scene and its map can share it.
-        if orientation == Orientation::NoTransforms {
-            self.used.insert(ImageKey { follows_exif: !key.follows_exif, ..key.clone() }, image);
+        // An upright image in sRGB is the same either way, so a scene and its map can share it.
+        if is_plain {
+            self.used.insert(ImageKey { follows_metadata: !key.follows_metadata, ..key.clone() }, image);
         }
         self.used.insert(key.clone(), image);
         self.decoded.push((key, image, pixels));
@@ -134,7 +142,7 @@ impl Images {
                     image
                 }
             };
-            for key in [ImageKey { follows_exif: !key.follows_exif, ..key.clone() }, key] {
+            for key in [ImageKey { follows_metadata: !key.follows_metadata, ..key.clone() }, key] {
                 self.used.entry(key).and_modify(|used| *used = if *used == placeholder { image } else { *used });
             }
             swapped.push((placeholder, image));
@@ -145,33 +153,4 @@ impl Images {
 
 fn named(fault: Fault, path: &Path) -> Fault {
     fault.reworded(|cause| format!("cannot read the image \"{}\": {cause}", path.display()))
-}
-
-/// The error does not name the file.
-pub(crate) fn decode_file(
-    files: &dyn Files,
-    path: &Path,
-    budget: &mut TexelBudget,
-) -> Result<(DynamicImage, Orientation), Fault> {
-    decode(&files.read(path).map_err(|error| Fault::unreadable(&error))?, budget)
-}
-
-/// The pixels as they are stored, and how their EXIF data asks for them to be turned.
-pub(crate) fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
-    if aseprite::is_aseprite(bytes) {
-        let file = Aseprite::parse(bytes)?;
-        return Ok((file.flatten(0..file.layers.len(), budget)?.into(), Orientation::NoTransforms));
-    }
-    decode_flat(bytes, budget)
-}
-
-/// As [`decode`], for a file that has no layers.
-pub(crate) fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
-    let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
-    let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
-    let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
-    budget.spend_on_image(decoder.dimensions().into())?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    Ok((DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation))
 }

@@ -1,3 +1,5 @@
+mod blending;
+
 use std::io::Write;
 
 use super::*;
@@ -20,8 +22,13 @@ struct Layer {
     mode: Option<&'static [u8; 4]>,
     is_clipped: bool,
     is_hidden: bool,
+    /// The Background has no alpha channel.
+    is_background: bool,
+    opacity: Option<u8>,
     /// From the canvas's left. The level is 255 elsewhere.
     mask: Vec<u8>,
+    /// The mask's flags, and any parameters that follow them.
+    mask_settings: Vec<u8>,
     blocks: Vec<(&'static [u8; 4], Vec<u8>)>,
 }
 
@@ -40,6 +47,40 @@ fn group(name: &'static str, mode: &[u8; 4], members: &[Layer]) -> Vec<Layer> {
 
 fn section(body: &[u8]) -> Vec<u8> {
     [&(body.len() as u32).to_be_bytes(), body].concat()
+}
+
+fn key(name: &str) -> Vec<u8> {
+    [&(if name.len() == 4 { 0 } else { name.len() as u32 }).to_be_bytes(), name.as_bytes()].concat()
+}
+
+/// A descriptor as a value of another, with no name.
+fn object(items: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let listed: Vec<u8> = items.iter().flat_map(|(name, value)| [key(name), value.clone()].concat()).collect();
+    [&b"Objc\0\0\0\0"[..], &key("null"), &(items.len() as u32).to_be_bytes(), &listed].concat()
+}
+
+/// A descriptor at the start of a block, after its version.
+fn descriptor(items: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    [&[0, 0, 0, 16], &object(items)[4..]].concat()
+}
+
+fn number(value: f64) -> Vec<u8> {
+    [&b"doub"[..], &value.to_be_bytes()].concat()
+}
+
+fn switch(is_on: bool) -> Vec<u8> {
+    [&b"bool"[..], &[is_on.into()]].concat()
+}
+
+fn color([red, green, blue, _]: Pixel) -> (&'static str, Vec<u8>) {
+    (
+        "Clr ",
+        object(&[("Rd  ", red), ("Grn ", green), ("Bl  ", blue)].map(|(name, level)| (name, number(level.into())))),
+    )
+}
+
+fn style(effects: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    [vec![0; 4], descriptor(effects)].concat()
 }
 
 impl Format {
@@ -78,6 +119,7 @@ impl Format {
         for layer in layers {
             let levels = |channel: usize| layer.pixels.iter().map(|pixel| pixel[channel]).collect::<Vec<_>>();
             let mut channels = vec![(-1i16, levels(3)), (0, levels(0)), (1, levels(1)), (2, levels(2))];
+            channels.retain(|&(id, _)| id >= 0 || !layer.is_background);
             channels.extend((!layer.mask.is_empty()).then(|| (-2, layer.mask.clone())));
             list.extend([edges(layer.left, layer.pixels.len()), vec![0, channels.len() as u8]].concat());
             for (id, levels) in channels {
@@ -88,14 +130,14 @@ impl Format {
                 [
                     *b"8BIM",
                     *layer.mode.unwrap_or(b"norm"),
-                    [255, layer.is_clipped.into(), u8::from(layer.is_hidden) * 2, 0],
+                    [layer.opacity.unwrap_or(255), layer.is_clipped.into(), u8::from(layer.is_hidden) * 2, 0],
                 ]
                 .concat(),
             );
             let mask = if layer.mask.is_empty() {
                 Vec::new()
             } else {
-                [edges(0, layer.mask.len()), vec![255, 0, 0, 0]].concat()
+                [edges(0, layer.mask.len()), vec![255], layer.mask_settings.clone(), vec![0; 3]].concat()
             };
             let name: Vec<u16> = layer.name.encode_utf16().collect();
             let name = [
@@ -147,18 +189,22 @@ fn masks_clipping_and_hidden_groups_are_applied() {
 
 #[test]
 fn effects_adjustments_and_modes_are_named() {
-    let style = b"..masterFXSwitchbool\x01..DrShObjc..enabbool\x01..OrGlObjc..enabbool\x00..FrFXObjc..enabbool\x01";
+    let effect = |is_on: bool| object(&[("enab", switch(is_on))]);
+    let effects = style(&[("DrSh", effect(true)), ("OrGl", effect(false)), ("FrFX", effect(true))]);
+    let mut signs = group("signs", b"pass", &[layer("post", &[BLUE])]);
+    signs[2].blocks.push((b"lfxs", effects.clone()));
     let layers = [
         layer("sky", &[RED; 4]),
-        Layer { blocks: vec![(b"lfx2", style.into())], ..layer("sign", &[BLUE]) },
+        Layer { blocks: vec![(b"lfx2", effects)], ..layer("sign", &[BLUE]) },
         Layer { blocks: vec![(b"curv", vec![0; 4])], ..layer("grade", &[]) },
-        Layer { mode: Some(b"vLit"), ..layer("flare", &[GREEN]) },
+        Layer { mode: Some(b"diss"), ..layer("flare", &[GREEN]) },
     ];
-    let warnings = Shown::of(&PLAIN.file(&layers)).unwrap().warnings;
+    let warnings = Shown::of(&PLAIN.file(&[&layers[..], &signs].concat())).unwrap().warnings;
     for words in [
         "\"sign\" is shown without its effects (drop shadow, stroke)",
         "\"grade\" is shown without its adjustment (curves)",
-        "\"flare\" has the blend mode \"vivid light\"",
+        "\"flare\" has the blend mode \"dissolve\", which cannot be drawn, so it is drawn as normal",
+        "\"signs\" is shown without its effects (drop shadow, stroke)",
     ] {
         assert!(warnings.contains(words), "{warnings}");
     }
@@ -202,6 +248,40 @@ fn damage_never_panics() {
         Layer { is_clipped: true, ..layer("b", &[BLUE]) },
     ];
     let layers = [vec![layer("sky", &[GREEN; 4])], group("group", b"pass", &members)].concat();
+    survives_damage(&PLAIN.file(&blending::every_feature()));
     survives_damage(&Format { compression: 1, ..PLAIN }.file(&layers));
     survives_damage(&Format { is_large: true, bits: 16, compression: 3 }.file(&layers));
+}
+
+/// Forty layers at 4K, each as large as the canvas and painted in one band of rows.
+fn forty_bands() -> Vec<u8> {
+    const SIZE: [u32; 2] = [3840, 2160];
+    let channel = |level_of_row: &dyn Fn(u32) -> u8| {
+        let runs = (0..SIZE[1]).flat_map(|y| [129, level_of_row(y)].repeat(30));
+        [0, 1].into_iter().chain([0, 60].repeat(SIZE[1] as usize)).chain(runs).collect::<Vec<u8>>()
+    };
+    let mut list = 40i16.to_be_bytes().to_vec();
+    let mut data = Vec::new();
+    for band in 0..40 {
+        list.extend([0, 0, SIZE[1], SIZE[0]].map(u32::to_be_bytes).concat());
+        list.extend([0, 4]);
+        for id in -1i16..3 {
+            let stored = channel(&|y| if id < 0 { u8::from(y / 54 == band) * 255 } else { band as u8 });
+            list.extend([id.to_be_bytes().into(), PLAIN.length(stored.len())].concat());
+            data.extend(stored);
+        }
+        list.extend([&b"8BIMnorm\xff\0\0\0"[..], &section(&[0; 12])].concat());
+    }
+    let size = [SIZE[1], SIZE[0]].map(u32::to_be_bytes).concat();
+    let layers = section(&section(&[list, data].concat()));
+    [&b"8BPS\0\x01\0\0\0\0\0\0\0\x03"[..], &size, &[0, 8, 0, 3], &[0; 8], &layers].concat()
+}
+
+#[test]
+fn forty_layers_at_4k_cost_only_their_paint() {
+    let bytes = forty_bands();
+    // Whole, the layers would take 1,266 MiB.
+    let shown = within_mebibytes(250, || Shown::of(&bytes).unwrap());
+    assert_eq!((shown.planes().len(), &*shown.warnings), (40, ""));
+    assert_eq!([1079, 1080, 1133, 1134].map(|y| shown.texel(20, [9, y])[0]), [0, 20, 20, 0]);
 }

@@ -1,0 +1,103 @@
+//! Turns the bytes of one image file into pixels.
+
+use std::{io::Cursor, path::Path};
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, metadata::Orientation};
+
+use super::ToneCurve;
+use crate::{
+    Files,
+    aseprite::{self, Aseprite},
+    fault::Fault,
+    texel_budget::{TexelBudget, check_fill},
+};
+
+/// A PNG of one bit a pixel has eight pixels in a byte before it is compressed. The ninth allows for DEFLATE's best ratio,
+/// which is a little over the one that [`check_fill`] accepts.
+const PIXELS_A_BYTE: u64 = 9;
+
+/// An image's pixels as the file has them, and what its metadata asks a viewer to do with them.
+pub(super) struct StoredImage {
+    pub pixels: DynamicImage,
+    pub orientation: Orientation,
+    pub tone: Option<ToneCurve>,
+}
+
+impl From<RgbaImage> for StoredImage {
+    fn from(pixels: RgbaImage) -> Self {
+        Self { pixels: pixels.into(), orientation: Orientation::NoTransforms, tone: None }
+    }
+}
+
+impl StoredImage {
+    pub fn read(files: &dyn Files, path: &Path, budget: &mut TexelBudget) -> Result<Self, Fault> {
+        Self::decode(&files.read(path).map_err(|error| Fault::unreadable(&error))?, budget)
+    }
+
+    pub fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
+        if aseprite::is_aseprite(bytes) {
+            let file = Aseprite::parse(bytes)?;
+            return Ok(file.flatten(0..file.layers.len(), budget)?.into());
+        }
+        Self::decode_flat(bytes, budget)
+    }
+
+    fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
+        let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
+        let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
+        let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());
+        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+        let size = decoder.dimensions().into();
+        TexelBudget::default().spend_on_image(size)?;
+        check_declared_size(size, bytes.len())?;
+        budget.spend(size)?;
+
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        // The PNG standard has a profile take the place of the gAMA chunk.
+        let tone = match decoder.icc_profile().ok().flatten() {
+            Some(profile) => ToneCurve::of_profile(&profile),
+            None if format == ImageFormat::Png => png_gamma(bytes).and_then(ToneCurve::of_gamma),
+            None => None,
+        };
+        Ok(Self { pixels: DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation, tone })
+    }
+
+    /// The pixels in sRGB, and how their EXIF data asks for them to be turned.
+    pub fn into_srgb(self) -> (DynamicImage, Orientation) {
+        let pixels = match self.tone {
+            Some(tone) => tone.applied_to(self.pixels).into(),
+            None => self.pixels,
+        };
+        (pixels, self.orientation)
+    }
+}
+
+/// The `image` crate's own `gamma_value` finds no gAMA chunk, since it reads a field that only the encoder uses.
+fn png_gamma(bytes: &[u8]) -> Option<f32> {
+    Some(png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value())
+}
+
+/// Refuses a vast image whose file is far too short to hold it. Call this before memory is set aside for the pixels.
+pub(crate) fn check_declared_size(size: [u32; 2], file_length: usize) -> Result<(), Fault> {
+    check_fill(size, file_length as u64 * PIXELS_A_BYTE)
+        .map_err(|fault| fault.reworded(|cause| format!("{cause}: the file has only {file_length} bytes")))
+}
+
+/// As [`decode`], for a file that has yet to be read. The error does not name the file.
+pub(crate) fn decode_file(
+    files: &dyn Files,
+    path: &Path,
+    budget: &mut TexelBudget,
+) -> Result<(DynamicImage, Orientation), Fault> {
+    StoredImage::read(files, path, budget).map(StoredImage::into_srgb)
+}
+
+/// The pixels in sRGB, and how their EXIF data asks for them to be turned.
+pub(crate) fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
+    StoredImage::decode(bytes, budget).map(StoredImage::into_srgb)
+}
+
+/// As [`decode`], for a file that has no layers.
+pub(crate) fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
+    StoredImage::decode_flat(bytes, budget).map(StoredImage::into_srgb)
+}
