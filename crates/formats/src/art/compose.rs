@@ -12,6 +12,8 @@ pub(super) struct Composer<'a> {
     is_aseprite: bool,
     /// The pixels of the unfinished pictures that wait for the part that is being drawn.
     waiting_texels: u64,
+    /// While parts are painted on a picture, the picture's alpha. Nothing outside its tiles needs to be drawn.
+    reach: Option<Mask>,
 }
 
 /// What shows through the hole of each kind of knockout.
@@ -23,7 +25,7 @@ struct Floors<'a> {
 
 impl<'a> Composer<'a> {
     pub fn new(budget: &'a mut TexelBudget, is_aseprite: bool) -> Self {
-        Self { budget, is_aseprite, waiting_texels: 0 }
+        Self { budget, is_aseprite, waiting_texels: 0, reach: None }
     }
 
     /// Counts the work of one pass over a raster.
@@ -61,14 +63,16 @@ impl<'a> Composer<'a> {
         let alphas = picture.alphas();
         let mut painted = picture.opaque();
         drop(picture);
-        self.draw_all(&mut painted, &mut parts, None)?;
-        Ok(painted.under(&alphas).masked(&alphas))
+        let outer_reach = self.reach.replace(alphas.clone());
+        let drawn = self.draw_all(&mut painted, &mut parts, None);
+        self.reach = outer_reach;
+        drawn.map(|()| painted.masked(&alphas))
     }
 
     /// The layer's pixels, or the group's layers over nothing, with the mask applied.
     pub fn content_of(&mut self, part: Part<'_>) -> Result<Raster, Fault> {
         let content = match &part.layer.content {
-            Content::Pixels(pixels) => pixels.clone(),
+            Content::Pixels(pixels) => self.reach.as_ref().map_or_else(|| pixels.clone(), |reach| pixels.under(reach)),
             Content::Group { .. } => self.stack(part.members())?,
         };
         self.count(&content)?;
@@ -132,7 +136,7 @@ impl<'a> Composer<'a> {
 
     /// Draws a pass-through group's layers straight on the canvas. Its mask and opacity fade the change that they make.
     fn draw_through(&mut self, canvas: &mut Raster, group: Part<'_>, deep_floor: &Raster) -> Result<(), Fault> {
-        if group.can_open() && group.opacity == 1.0 {
+        if group.can_open() && group.strength() == 1.0 {
             return self.draw_all(canvas, &mut group.members(), Some(deep_floor));
         }
         let mut drawn = canvas.clone();
@@ -148,7 +152,7 @@ impl<'a> Composer<'a> {
         let unmasked = Mask::blank(u8::MAX);
         let mask = group.layer.mask.as_ref().unwrap_or(&unmasked);
         let shares = reach.zip(mask, |is_reached, level| if is_reached { level } else { 0 });
-        fade_into(canvas, &drawn, &shares, group.opacity);
+        fade_into(canvas, &drawn, &shares, group.strength());
         Ok(())
     }
 

@@ -54,12 +54,10 @@ impl<'a> Part<'a> {
         !self.layer.mode.is_normal() || self.layer.clipping == Clipping::ToStack || self.blends_through()
     }
 
-    /// Whether the part is a group whose layers blend with, or cut through, what is behind it. Photoshop isolates a
-    /// pass-through group that has less than full fill.
+    /// Whether the part is a group whose layers blend with, or cut through, what is behind it.
     pub fn blends_through(self) -> bool {
         let reaches_out = |member: Self| member.layer.knockout == Some(Knockout::Deep) || member.blends();
         matches!(self.layer.content, Content::Group { is_isolated: false, .. })
-            && self.layer.fill == 1.0
             && self.layer.overlays.is_empty()
             && self.layer.knockout.is_none()
             && self.members().any(reaches_out)

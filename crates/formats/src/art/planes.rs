@@ -124,11 +124,11 @@ impl<'a> Planner<'a> {
     }
 
     fn open(&mut self, group: Part<'a>) -> Result<(), Fault> {
-        if group.opacity < 1.0 {
+        if group.strength() < 1.0 {
             self.warn(group, "is pass-through, so its opacity goes to each layer, and they show through each other");
         }
         for mut member in group.members() {
-            member.opacity *= group.opacity;
+            member.opacity *= group.strength();
             self.add(member)?;
         }
         Ok(())
@@ -218,10 +218,12 @@ impl<'a> Planner<'a> {
             if sprite.blend != Blend::Normal || covered.is_blank() {
                 continue;
             }
-            self.composer.count(&left_over)?;
+            self.composer.count(&covered)?;
+            let before = left_over.under(&covered).coverage();
             left_over.draw(&covered, Brush { mode: BlendMode::Erase, opacity: sprite.opacity, ..Brush::PLAIN });
-            let before = std::mem::replace(&mut left_over_coverage, left_over.coverage());
-            targets.extend((left_over_coverage < before).then_some(index));
+            let taken = before - left_over.under(&covered).coverage();
+            left_over_coverage -= taken;
+            targets.extend((taken > 0.0).then_some(index));
             if left_over_coverage <= LEFT_OVER * whole {
                 break;
             }

@@ -138,7 +138,7 @@ impl<T: Copy + PartialEq> Raster<T> {
             read_row(&mut row)?;
             let start = (y % SIDE) as usize * band_width + (columns.start % SIDE) as usize;
             band[start..][..columns.len()].copy_from_slice(&row[first_kept..][..columns.len()]);
-            if (y + 1) % SIDE == 0 || y + 1 == rows.end {
+            if (y + 1).is_multiple_of(SIDE) || y + 1 == rows.end {
                 for (column, left) in tiles_in(&columns).zip((0..).step_by(SIDE as usize)) {
                     let value_at = |index| band[index / SIDE as usize * band_width + left + index % SIDE as usize];
                     raster.set([column, y / SIDE], Tile::from_fn(value_at));
@@ -193,8 +193,13 @@ impl<T: Copy + PartialEq> Raster<T> {
 
     /// The part of this raster that lies in the tiles of the other.
     pub fn under<U>(&self, other: &Raster<U>) -> Self {
-        let shared = other.tiles.keys().filter_map(|place| Some((*place, self.tiles.get(place)?.clone())));
-        Self { tiles: shared.collect(), blank: self.blank }
+        let shared = |place: &Place| Some((*place, other.tiles.get(place).and(self.tiles.get(place))?.clone()));
+        let tiles = if self.tiles.len() < other.tiles.len() {
+            self.tiles.keys().filter_map(shared).collect()
+        } else {
+            other.tiles.keys().filter_map(shared).collect()
+        };
+        Self { tiles, blank: self.blank }
     }
 
     /// The sum over the pixels of the tiles that are not blank.

@@ -37,8 +37,9 @@ struct Entry {
 }
 
 impl World {
+    /// Tiled reads a world whatever its "type" says.
     pub fn is(root: &Node) -> bool {
-        root.name == "world" || (root.name.is_empty() && root.all(&["maps", "patterns"]).next().is_some())
+        root.name == "world" || (root.name != "map" && root.all(&["maps", "patterns"]).next().is_some())
     }
 
     pub fn open(builder: &mut Builder<'_>, path: &Path, root: &Node) -> Result<Self> {

@@ -160,6 +160,18 @@ fn a_mode_that_no_renderer_has_is_painted_on_the_planes_under_it() {
 }
 
 #[test]
+fn washes_are_blended_only_where_the_planes_have_paint() {
+    // Were each wash blended whole for each dot, the work would pass its limit.
+    let wash = png(1024, &vec![[0, 255, 255, 255]; 1 << 20]);
+    let washes = "<layer src='wash.png' composite-op='svg:darken'/>".repeat(3);
+    let dots: String = (0..700).map(|x| format!("<layer src='dot.png' x='{x}'/>")).collect();
+    let xml = format!("<image w='1024' h='1024'><stack>{washes}{dots}</stack></image>");
+    let bytes = archive(&[("stack.xml", xml.as_bytes()), ("wash.png", &wash), ("dot.png", &png(1, &[GRAY]))]);
+    let shown = Shown::of(&bytes).unwrap();
+    assert_eq!(shown.texel(shown.sprites.len() - 1, [0, 0]), [0, 128, 128, 255]);
+}
+
+#[test]
 fn two_pixels_on_a_vast_canvas_take_little_memory() {
     let pair = "<stack name='pair'><layer src='dot.png'/><layer src='dot.png' x='15999' y='15999'/></stack>";
     let bytes = ora_of_size([16_000; 2], &format!("{pair}{SKY}"));

@@ -44,6 +44,12 @@ fn a_worlds_maps_stand_at_their_places_on_shared_layers() {
 }
 
 #[test]
+fn a_world_is_known_by_its_maps_whatever_its_type_says() {
+    let rig = load(&json!({"type": "World", "maps": [{"fileName": "a.tmx", "x": 0, "y": 0}]})).unwrap();
+    assert_eq!(rig.map.levels[0].name, "a");
+}
+
+#[test]
 fn a_damaged_entry_or_map_costs_only_itself() {
     for (entry, words) in [
         (json!({"fileName": "gone.tmx"}), "gone.tmx"),

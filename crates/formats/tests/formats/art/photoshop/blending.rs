@@ -234,13 +234,6 @@ fn a_pass_through_group_blends_through_its_mask_and_opacity() {
 }
 
 #[test]
-fn a_pass_through_group_with_less_fill_is_isolated() {
-    let shade = group("shade", b"pass", &[layer("blue", &[BLUE]).in_mode(b"mul ")]);
-    let layers = [vec![layer("wall", &[RED; 4])], changed(shade, |own| own.set(b"iOpa", 128))].concat();
-    expect_picture(&layers, [[100, 0, 100, 255], RED, RED, RED]);
-}
-
-#[test]
 fn a_blending_layer_keeps_its_own_colours_where_nothing_is_behind_it() {
     let glaze = layer("glaze", &[[255, 0, 255, 255]; 3]).in_mode(b"vLit");
     let dim = layer("dim", &[[128, 128, 128, 255]]).in_mode(b"dark");
