@@ -28,7 +28,7 @@ const MODES: [(&str, &str, &str, Option<BlendMode>); 28] = [
     ("hMix", "hardMix", "hard mix", Some(BlendMode::HardMix)),
     ("diff", "Dfrn", "difference", Some(BlendMode::Difference)),
     ("smud", "Xclu", "exclusion", Some(BlendMode::Exclusion)),
-    ("fsu", "blendSubtraction", "subtract", Some(BlendMode::Subtract)),
+    ("fsub", "blendSubtraction", "subtract", Some(BlendMode::Subtract)),
     ("fdiv", "blendDivide", "divide", Some(BlendMode::Divide)),
     ("hue ", "H   ", "hue", Some(BlendMode::Hue)),
     ("sat ", "Strt", "saturation", Some(BlendMode::Saturation)),

@@ -240,3 +240,11 @@ fn a_blending_layer_keeps_its_own_colours_where_nothing_is_behind_it() {
     let layers = [Layer { left: 1, ..layer("tree", &[GREEN; 3]) }, glaze, dim];
     expect_picture(&layers, [[128, 0, 128, 255], [255, 0, 255, 255], [255, 0, 255, 255], GREEN]);
 }
+
+#[test]
+fn every_mode_of_the_specification_but_dissolve_is_known() {
+    let keys =
+        b"normdarkmul idivlbrndkCllitescrndiv lddglgCloversLithLitvLitlLitpLithMixdiffsmudfsubfdivhue sat colrlum ";
+    let layers: Vec<Layer> = keys.as_chunks().0.iter().map(|key| layer("paint", &[WALL]).in_mode(key)).collect();
+    assert_eq!(Shown::flattened("a.psd", &PLAIN.file(&layers), [4, 1]).unwrap().warnings, "");
+}
