@@ -52,8 +52,6 @@ impl Content {
         // Large pages keep a screen full of different glyphs in few draws.
         stage.textures = Textures::with_page_size(4096);
         stage.background = DEFAULT_BACKGROUND;
-        let mut map_options = MapOptions::default();
-        map_options.add_parallax_origin = options.add_parallax_origin;
 
         let mut world = World::new();
         let mut scene = None;
@@ -68,7 +66,9 @@ impl Content {
                 None if *input == Input::Live => comment_files.push(None),
                 None | Some((_, FileKind::Comments)) => comment_files.push(Some(loader.comments(input)?)),
                 _ if scene.is_some() || map.is_some() || options.demo.is_some() => return Err(Error::SeveralScenes),
-                Some((path, FileKind::Map)) => map = Some(load_map(path, loader, map_options, &mut world, &mut stage)?),
+                Some((path, FileKind::Map)) => {
+                    map = Some(load_map(path, loader, MapOptions::default(), &mut world, &mut stage)?)
+                }
                 Some((path, FileKind::Art)) => scene = Some(art::load(path, loader, &mut world, &mut stage)?),
                 Some((path, _)) => {
                     stage.background = Color::BLACK;

@@ -20,8 +20,6 @@ pub struct Options {
     pub zoom: Option<f64>,
     /// Puts every layer at parallax factor 1, and stops props drifting.
     pub no_parallax: bool,
-    /// Adds a Tiled map's parallax origin, as Tiled 1.11 and later do, instead of subtracting it.
-    pub add_parallax_origin: bool,
     /// Texture sampling.
     pub filter: Option<Filter>,
     /// The colour behind everything.
@@ -46,7 +44,6 @@ impl Default for Options {
             camera: None,
             zoom: None,
             no_parallax: false,
-            add_parallax_origin: false,
             filter: None,
             background: None,
             shake: None,

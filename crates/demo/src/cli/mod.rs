@@ -199,9 +199,6 @@ pub struct View {
     /// Put every layer at factor 1, and stop props drifting
     #[arg(long)]
     pub no_parallax: bool,
-    /// Add a Tiled map's parallax origin, as Tiled 1.11 and later do, instead of subtracting it
-    #[arg(long)]
-    pub add_parallax_origin: bool,
 }
 
 #[derive(Clone, Debug, Default, Args)]
@@ -300,7 +297,6 @@ impl Play {
         options.camera = self.view.camera;
         options.zoom = self.view.zoom;
         options.no_parallax = self.view.no_parallax;
-        options.add_parallax_origin = self.view.add_parallax_origin;
         options.filter = self.look.filter.map(Into::into);
         options.background = self.look.background;
         options.shake = self.look.shake;

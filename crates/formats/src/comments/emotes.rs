@@ -74,6 +74,7 @@ pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result
     let mut frames = Vec::new();
     if let Ok(Some((size, animation))) = animation(bytes) {
         decoded.spend_on_image(size)?;
+        images::check_declared_size(size, bytes.len())?;
         // Damage costs the frames after it.
         for frame in animation.map_while(Result::ok) {
             let (above, below) = frame.delay().numer_denom_ms();

@@ -43,18 +43,16 @@ use crate::{Files, Problem, additions::Additions, images::Images, problem::unkno
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MapOptions {
-    /// Adds a Tiled map's parallax origin whichever version saved the map. By default the origin is added if Tiled 1.11
-    /// or later saved the map, and is otherwise subtracted, so the map looks as it did in its editor.
-    pub add_parallax_origin: bool,
-    /// Subtracts a Tiled map's parallax origin whichever version saved the map, unless `add_parallax_origin` is set.
-    pub subtract_parallax_origin: bool,
+    /// Whether a Tiled map's parallax origin is added or subtracted. With `None` it is added if Tiled 1.11 or later
+    /// saved the map, so the map looks as it did in its editor.
+    pub add_parallax_origin: Option<bool>,
 }
 
 impl MapOptions {
     /// Sets [`add_parallax_origin`](Self::add_parallax_origin).
     #[must_use]
     pub const fn with_add_parallax_origin(self, add_parallax_origin: bool) -> Self {
-        Self { add_parallax_origin, ..self }
+        Self { add_parallax_origin: Some(add_parallax_origin) }
     }
 }
 

@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
         let (mut options, mut file) = (MapOptions::default(), value);
         if value.is_table() {
             let table = value.table(&["file", "add_parallax_origin"])?;
-            table.set("add_parallax_origin", &mut options.add_parallax_origin, Value::flag)?;
+            options.add_parallax_origin = table.get("add_parallax_origin", Value::flag)?;
             file = table.need("file", Ok)?;
         }
         let path = beside(self.files, self.path, file.text()?);

@@ -142,7 +142,7 @@ fn groups_add_offsets_and_multiply_parallax_and_tint() {
     );
     for (adds, want) in [(false, [7 + 60 + 6, 1 + 48]), (true, [7 + 90 + 6, 1 + 32])] {
         let mut options = MapOptions::default();
-        options.add_parallax_origin = adds;
+        options.add_parallax_origin = Some(adds);
         let mut rig = MapRig::with(&[("map", map.as_bytes())], options, false).unwrap();
         rig.stage.time = 2.0;
         assert_eq!(rig.seen([100.0, 40.0]), [[want[0], want[1], 0, 0, 64, 32]]);
@@ -170,7 +170,7 @@ fn the_parallax_origin_counts_as_in_the_version_that_saved_the_map() {
         assert_eq!(left_edge(version, MapOptions::default()), added, "{version}");
     }
     let mut subtracting = MapOptions::default();
-    subtracting.subtract_parallax_origin = true;
+    subtracting.add_parallax_origin = Some(false);
     assert_eq!(left_edge("1.11.2", subtracting), subtracted);
 }
 

@@ -150,8 +150,7 @@ impl MapFile {
         let mut reader =
             Reader { builder, shared, path, grid, size, infinite, site, tiles, occupied: None, in_tile: false };
         let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reader.number_or(root, key, 0.0, place));
-        let adds_origin =
-            options.add_parallax_origin || !options.subtract_parallax_origin && editor_adds_parallax_origin(root);
+        let adds_origin = options.add_parallax_origin.unwrap_or_else(|| editor_adds_parallax_origin(root));
         let origin = if adds_origin { origin.map(|side| -side) } else { origin };
         let background = reader.color_of(root, "backgroundcolor", place);
         let custom = reader.properties_of(root, place);
