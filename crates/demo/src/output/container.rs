@@ -110,7 +110,7 @@ impl Container {
             Family::BluRay => &["ac3", "eac3", "dts"],
             Family::Hls | Family::Dash => &["aac", "mp3", "ac3", "eac3"],
             Family::Ogg => &["opus", "vorbis", "flac"],
-            Family::Avi => &["mp3", "mp2", "ac3", "pcm_s16le", "pcm_s24le", "pcm_u8"],
+            Family::Avi => &["aac", "mp3", "mp2", "ac3", "pcm_s16le", "pcm_s24le", "pcm_u8"],
             Family::ProgramStream => &["mp3", "mp2", "ac3"],
             Family::WindowsMedia => &["wmav1", "wmav2", "wmapro", "mp3"],
             Family::Still | Family::Animation | Family::Unknown => &[],

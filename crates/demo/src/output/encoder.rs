@@ -60,8 +60,7 @@ impl Encoder {
             }
             video.report_changes(&container, &encoder);
             let planned = tracks.insert(Tracks::plan(video, &container, &installed).with_context(cannot_write)?);
-            video.add_input(&mut command);
-            command.args(&planned.inputs);
+            command.args(video.input()).args(&planned.inputs);
             overlay.add_to(&mut command);
             command.args(&planned.options);
         } else {

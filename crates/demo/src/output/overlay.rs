@@ -51,7 +51,7 @@ impl<'a> Overlay<'a> {
             is_still: container.is_still(),
             composited: None,
             ours: "null".into(),
-            theirs: format!("{},setsar=1", video.in_srgb(video.shown_size)),
+            theirs: format!("{},setsar=1", video.in_srgb(video.origin(), video.shown_size)),
             together: together.into(),
             format: "rgb",
         }
@@ -70,7 +70,7 @@ impl<'a> Overlay<'a> {
         let matrix = storage.encoding.matrix;
         let rgb_to_yuv = Colors::rgb().scale_to_yuv(&color::scale(size), matrix);
         let theirs = if becomes_srgb {
-            format!("{},{rgb_to_yuv},format={}", video.in_srgb(size), storage.working_format())
+            format!("{},{rgb_to_yuv},format={}", video.in_srgb(video.origin(), size), storage.working_format())
         } else {
             video.in_yuv(matrix, &storage.working_format())
         };
@@ -96,7 +96,7 @@ impl<'a> Overlay<'a> {
     pub fn compositor(&self) -> Option<Result<Compositor>> {
         let matrix = self.composited?;
         let mut command = process::ffmpeg();
-        self.video.add_input(&mut command);
+        command.args(self.video.input());
         command.args(["-map", "0:V:0", "-vf", &self.theirs, "-r", &self.video.fps.to_string()]);
         command.args(["-f", "rawvideo", "pipe:1"]);
         Some(Compositor::start(command, matrix, self.video))
@@ -113,13 +113,13 @@ impl<'a> Overlay<'a> {
 
     fn graph(&self) -> String {
         let Self { video, ours, theirs, together, format, .. } = self;
-        let preroll = video.preroll_micros();
         if self.composited.is_some() {
-            return format!("[0:v]settb=AVTB,setpts=PTS+{preroll},{ours},{together}[out]");
+            return format!("[0:v]{ours},{together}[out]");
         }
         // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
         let early = (250_000.0 / video.fps).round();
-        let ending = if self.is_still { String::new() } else { format!(":shortest=1,settb=AVTB,setpts=PTS+{preroll}") };
+        let origin = (video.origin() * 1e6).round();
+        let ending = if self.is_still { String::new() } else { format!(":shortest=1,settb=AVTB,setpts=PTS+{origin}") };
         format!(
             "[0:v]settb=AVTB,setpts=PTS-{early},{ours}[ours];[1:V:0]{theirs}[theirs];\
              [theirs][ours]overlay=format={format}{ending},{together}[out]"

@@ -2,7 +2,7 @@
 //!
 //! Each track is copied if the container holds it, converted if it can be, and otherwise left out with a warning.
 
-use std::{ffi::OsString, fs, process::Command};
+use std::{ffi::OsString, fs};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -149,9 +149,7 @@ impl Planner<'_> {
         // So subtitles get an input of their own, except in a live recording, where that input's clock could differ.
         let input = if self.video.is_live_recording { 1 } else { 2 };
         if input == 2 && self.counts.subtitles == 0 {
-            let mut command = Command::new("");
-            self.video.add_input(&mut command);
-            self.add_input(command.get_args().map(OsString::from));
+            self.add_input(self.video.input());
         }
         self.add_option("-map", format!("{input}:{}", stream["index"]));
         self.add_option(format!("-c:s:{}", self.counts.subtitles), encoder);
@@ -184,9 +182,8 @@ impl Planner<'_> {
         command.arg("-i").arg(&self.video.url).args(["-map", &format!("0:{}", stream["index"])]);
         command.args(["-c", "copy", "-frames:v", "1", "-f", "image2pipe", "pipe:1"]);
         let scratch = self.tracks.scratch.take().map_or_else(tempfile::tempdir, Ok)?;
-        let path = scratch.path().join(format!("{}.{extension}", stream["index"]));
+        let path = self.tracks.scratch.insert(scratch).path().join(format!("{}.{extension}", stream["index"]));
         fs::write(&path, process::output_of(command)?)?;
-        self.tracks.scratch = Some(scratch);
 
         if self.container.family == Family::Matroska {
             let name = stream["tags"]["filename"].as_str().map_or(format!("cover.{extension}"), String::from);
@@ -196,8 +193,7 @@ impl Planner<'_> {
             self.add_option(&metadata, format!("mimetype={media_type}"));
             self.add_option(&metadata, format!("filename={name}"));
         } else {
-            let offset = format!("{}us", self.video.preroll_micros());
-            let input = self.add_input(["-itsoffset".into(), offset.into(), "-i".into(), path.into()]);
+            let input = self.add_input(vec!["-i".into(), path.into()]);
             self.counts.covers += 1;
             self.add_option("-map", input.to_string());
             self.add_option(format!("-c:v:{}", self.counts.covers), "copy");
@@ -221,7 +217,7 @@ impl Planner<'_> {
     }
 
     /// Returns the input's number.
-    fn add_input(&mut self, arguments: impl IntoIterator<Item = OsString>) -> usize {
+    fn add_input(&mut self, arguments: Vec<OsString>) -> usize {
         self.tracks.inputs.extend(arguments);
         self.counts.inputs += 1;
         self.counts.inputs + 1
@@ -265,7 +261,7 @@ fn changes_form(video: &Video, stream: &Value) -> bool {
     let _spinner = progress::spinner("checking the sound");
     let mut command = process::ffmpeg();
     command.args(["-reinit_filter:a", "0"]);
-    video.add_input(&mut command);
+    command.args(video.input());
     video.add_cut(&mut command);
     command.args(["-map", &format!("0:{}", stream["index"]), "-f", "null", "-"]);
     process::output_of(command).is_err()

@@ -124,7 +124,8 @@ fn subtitles_are_converted_for_the_container() {
 
 fn subtitles_keep_their_time_in_a_cut() {
     let workshop = with_video("color=s=64x32:r=10:d=20 -itsoffset 16 -i a.srt in.mkv");
-    for name in ["out.mp4", "out.mkv"] {
+    for name in ["out.mp4", "out.mkv", "out.webm"] {
+        workshop.run(&format!("render a.xml --over in.mkv --duration 1 -o {name}"));
         workshop.run(&format!("render a.xml --over in.mkv --time 15 --duration 2 -o {name}"));
         assert!(subtitles(&workshop, name).contains("00:00:01,100 --> 00:00:01,400"), "{name}");
     }

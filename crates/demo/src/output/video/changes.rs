@@ -1,6 +1,6 @@
 //! Tells the user how the output's picture differs from the video's.
 
-use super::{Video, probe::is_among};
+use super::{PREROLL_SECONDS, Video, probe::is_among};
 use crate::output::{codec::VideoEncoder, container::Container};
 
 /// A picture that ends within this many seconds of when the file says is whole.
@@ -58,7 +58,7 @@ impl Video {
         if let Some((end, stated)) = end.zip(self.stated_end).filter(is_early) {
             log::warn!("{name} may be cut off: its picture ends at {end:.1} s, and the file says {stated:.1} s");
         // A decoder complains after a seek too, of the frames that it has skipped.
-        } else if let Some(error) = error.filter(|_| self.preroll() == self.start) {
+        } else if let Some(error) = error.filter(|_| self.start <= PREROLL_SECONDS) {
             log::warn!("{name} may be damaged; ffmpeg went on after an error: {error}");
         }
     }

@@ -1,6 +1,6 @@
 //! The filters that make a video steady: one size, one pixel format, progressive, and one rate from time 0.
 //!
-//! The order is: cut off the preroll, scale to fit, letterbox, deinterlace, and repeat or drop frames. Scaling comes
+//! The order is: cut a long preroll short, scale to fit, letterbox, deinterlace, and repeat or drop frames. Scaling comes
 //! before deinterlacing because only the scaler and the padder cope with a picture that changes size.
 
 use super::{PREROLL_SECONDS, Video};
@@ -15,26 +15,17 @@ impl Video {
     /// Filters that give the picture at its stored size, in the limited range of this matrix.
     pub(in crate::output) fn in_yuv(&self, matrix: Matrix, pixel_format: &str) -> String {
         let size = self.picture.stored_size;
-        self.steadied(
-            self.preroll(),
-            size,
-            &self.picture.colors.scale_to_yuv(&self.fitting(size), matrix),
-            pixel_format,
-        )
+        self.steadied(self.origin(), size, &self.picture.colors.scale_to_yuv(&self.fitting(size), matrix), pixel_format)
     }
 
-    /// Filters that give the picture in sRGB at this size.
-    pub(in crate::output) fn in_srgb(&self, size: [u32; 2]) -> String {
-        self.in_srgb_after(self.preroll(), size)
-    }
-
-    pub(super) fn in_srgb_after(&self, preroll: f64, size: [u32; 2]) -> String {
+    /// Filters that give the picture in sRGB at this size. The picture at `origin` gets time 0.
+    pub(in crate::output) fn in_srgb(&self, origin: f64, size: [u32; 2]) -> String {
         let scaling = self.picture.colors.scale_to_rgb(&self.fitting(size));
         let pixel_format = if self.picture.has_alpha { "gbrap" } else { "gbrp" };
         let Some(light) = self.picture.colors.light() else {
-            return self.steadied(preroll, size, &scaling, pixel_format);
+            return self.steadied(origin, size, &scaling, pixel_format);
         };
-        let steadied = self.steadied(preroll, size, &scaling, light::WORKING_FORMAT);
+        let steadied = self.steadied(origin, size, &scaling, light::WORKING_FORMAT);
         format!("{steadied},{},scale,format={pixel_format}", light.convert_to_srgb())
     }
 
@@ -47,8 +38,8 @@ impl Video {
         format!("scale=w={}:h={}:eval=frame:interl=-1", side(width, &widening), side(height, &format!("1/{widening}")))
     }
 
-    fn steadied(&self, preroll: f64, [width, height]: [u32; 2], scaling: &str, pixel_format: &str) -> String {
-        let mut filters = vec![without_preroll(preroll)];
+    fn steadied(&self, origin: f64, [width, height]: [u32; 2], scaling: &str, pixel_format: &str) -> String {
+        let mut filters = vec![timed_from(origin)];
         filters.extend(self.picture.unflagged_first_field.map(|field| format!("setfield={field}")));
         filters.push(format!("{scaling},format={pixel_format}"));
         // A top bar of whole fours of rows leaves both fields of the brightness and of the colour in their places.
@@ -63,9 +54,7 @@ impl Video {
     }
 }
 
-/// Filters that put the end of the preroll at time 0. The last of the preroll stays, since it may hold the first picture.
-pub(super) fn without_preroll(preroll: f64) -> String {
-    let trimming =
-        if preroll > PREROLL_SECONDS { format!("trim=start={:.6},", preroll - PREROLL_SECONDS) } else { String::new() };
-    format!("{trimming}settb=AVTB,setpts=PTS-{}", (preroll * 1e6).round())
+/// Filters that move `origin` to time 0. The last of the preroll stays, since it may hold the first picture.
+pub(super) fn timed_from(origin: f64) -> String {
+    format!("settb=AVTB,setpts=PTS-{},trim=start=-{PREROLL_SECONDS}", (origin * 1e6).round())
 }

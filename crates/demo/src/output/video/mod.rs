@@ -51,6 +51,17 @@ pub struct Video {
     clock: Option<Clock>,
 }
 
+/// How ffmpeg gets to a start, in seconds.
+#[derive(Clone, Copy)]
+struct Seek {
+    /// Where in the file ffmpeg begins to read.
+    target: f64,
+    /// How long before the start that is.
+    preroll: f64,
+    /// The time that the start has in ffmpeg's filters.
+    origin: f64,
+}
+
 impl Video {
     /// Finds out enough to read from `start` for `duration`. `fps` takes the place of the video's own rate.
     pub fn probe(path: &Path, start: f64, duration: Option<f64>, fps: Option<f64>) -> Result<Self> {
@@ -109,8 +120,8 @@ impl Video {
     /// Without a first picture, ffmpeg would wait for ever for something to draw over.
     pub fn check_first_picture(&self) -> Result<()> {
         let mut command = process::ffmpeg();
-        self.add_input(&mut command);
-        let filters = format!("{},fps={}:start_time=0,scale=2:2", filters::without_preroll(self.preroll()), self.fps);
+        command.args(self.input());
+        let filters = format!("{},fps={}:start_time=0,scale=2:2", filters::timed_from(self.origin()), self.fps);
         command.args(["-map", "0:V:0", "-vf", &filters, "-frames:v", "1", "-f", "rawvideo", "pipe:1"]);
         self.ensure_picture(process::output_of(command).map(|picture| !picture.is_empty()))
     }
@@ -124,11 +135,10 @@ impl Video {
 
     /// Starts to decode from a moment, to sRGB frames of this size with alpha, at the video's rate.
     pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<(Process, Box<dyn Read + Send>)> {
-        let start = start.max(0.0);
-        let preroll = if self.has_jumps() { start } else { 0.0 };
         let mut command = process::ffmpeg();
-        self.add_input_from(&mut command, start - preroll);
-        let filters = self.in_srgb_after(preroll, size);
+        let seek = self.seek(start.max(0.0), 0.0);
+        command.args(self.input_at(seek));
+        let filters = self.in_srgb(seek.origin, size);
         command.args(["-map", "0:V:0", "-vf", &filters, "-pix_fmt", "rgba", "-f", "rawvideo", "pipe:1"]);
         Process::start_reading(command)
     }
@@ -156,48 +166,59 @@ impl Video {
     }
 
     /// Whether the pictures can be decoded by one ffmpeg and encoded by another, with nothing lost. Raw pictures have no
-    /// embedded captions. In a broadcast's container, ffmpeg counts time from the first of the streams that it uses, so
-    /// the sound would lose its offset from the picture. And each process would close a jump in its own way.
+    /// embedded captions, and the two processes must agree on the time.
     pub(super) fn survives_a_pipe(&self) -> bool {
-        let formats = ["mov", "matroska", "avi", "flv", "asf"];
-        probe::is_among(&self.report["format"]["format_name"], &formats)
-            && !self.picture.has_captions
-            && !self.has_jumps()
+        self.has_one_clock() && !self.has_jumps() && !self.picture.has_captions
     }
 
-    /// Where the clock jumps, a time names more than one place in the file, so the video is read from its start.
-    fn preroll(&self) -> f64 {
-        if self.has_jumps() { self.start } else { self.start.min(PREROLL_SECONDS) }
+    /// Whether ffmpeg takes the container's timestamps as they are. In other containers, it counts time from the first of
+    /// the streams that it uses, and takes a large offset for a jump.
+    fn has_one_clock(&self) -> bool {
+        probe::is_among(&self.report["format"]["format_name"], &["mov", "matroska", "avi", "flv", "asf"])
     }
 
-    pub(super) fn preroll_micros(&self) -> f64 {
-        (self.preroll() * 1e6).round()
+    fn seek(&self, start: f64, usual_preroll: f64) -> Seek {
+        // Where the clock jumps, a time names more than one place in the file, so the video is read from its beginning.
+        let preroll = if self.has_jumps() { start } else { start.min(usual_preroll) };
+        // From 7.0, ffmpeg does not move converted subtitles to the start of a cut, so the input is moved where it can be.
+        Seek { target: start - preroll, preroll, origin: if self.has_one_clock() { 0.0 } else { preroll } }
     }
 
-    pub(super) fn add_input(&self, command: &mut Command) {
-        self.add_input_from(command, self.start - self.preroll());
+    /// The time that the start of the part asked for has in a command that reads [`Self::input`].
+    pub(super) fn origin(&self) -> f64 {
+        self.seek(self.start, PREROLL_SECONDS).origin
     }
 
-    fn add_input_from(&self, command: &mut Command, seconds: f64) {
-        if seconds > 0.0 {
-            command.args(["-ss", &format!("{seconds:.6}")]);
+    /// The arguments that open the video a little before the part asked for.
+    pub(super) fn input(&self) -> Vec<OsString> {
+        self.input_at(self.seek(self.start, PREROLL_SECONDS))
+    }
+
+    fn input_at(&self, Seek { target, preroll, origin }: Seek) -> Vec<OsString> {
+        let mut options = String::new();
+        if target > 0.0 {
+            options += &format!(" -ss {target:.6}");
+        }
+        // An accurate seek would drop all before time 0, with any picture that is held over that time.
+        if origin < preroll {
+            options += &format!(" -noaccurate_seek -itsoffset {:.6}", origin - preroll);
         }
         // ffmpeg joins up a clock that restarts only in a live format. The threshold leaves gaps as they are.
         if self.has_jumps() && is_flv(&self.report) {
-            command.args(["-f", "live_flv", "-dts_delta_threshold", &LONGEST_SECONDS.to_string()]);
+            options += &format!(" -f live_flv -dts_delta_threshold {LONGEST_SECONDS}");
         }
         // Rebuilding the filters at a change of size would lose their place in time. Our filters cope with such a
         // change, though those that ffmpeg adds to turn a picture upright do not.
         if !self.picture.is_rotated {
-            command.args(["-reinit_filter:v", "0"]);
+            options += " -reinit_filter:v 0";
         }
-        command.arg("-i").arg(&self.url);
+        options.split_whitespace().chain(["-i"]).map(OsString::from).chain([self.url.clone()]).collect()
     }
 
     /// Adds the output options that cut off the preroll, and all that follows the part asked for.
     pub(super) fn add_cut(&self, command: &mut Command) {
-        if self.preroll_micros() > 0.0 {
-            command.args(["-ss", &format!("{}us", self.preroll_micros())]);
+        if self.start > 0.0 {
+            command.args(["-ss", &format!("{:.6}", self.origin())]);
         }
         if self.seconds_asked.is_some() {
             command.args(["-t", &format!("{:.6}", self.most_seconds())]);
