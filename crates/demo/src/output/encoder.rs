@@ -68,6 +68,7 @@ impl Encoder {
         }
         encoder.add_to(&mut command, &container, under.map_or(&[], |video| &video.picture.mastering));
         container.add_output(&mut command, file.draft(), file.destination());
+        command.args(tracks.iter().flat_map(|tracks| &tracks.null_output));
 
         let process = Process::start(command.stdin(Stdio::piped())).with_context(cannot_write)?;
         process.child.stdin.iter().for_each(pipe::widen);

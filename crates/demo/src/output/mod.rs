@@ -112,7 +112,11 @@ impl Format {
             (Self::Raw, None) => Box::new(io::stdout()),
             (Self::Png, None) => Box::new(pictures::Png::new(AtomicFile::new(path, inputs)?, spec)),
             (Self::Gif, None) => Box::new(pictures::Gif::new(AtomicFile::new(path, inputs)?, spec)?),
-            _ => Box::new(encoder::Encoder::start(path, inputs, spec, under)?),
+            _ => {
+                let started = encoder::Encoder::start(path, inputs, spec, under);
+                // Ctrl-C also ends any ffmpeg that is running, which is no fault of the video's.
+                Box::new(stop_if_interrupted().and(started)?)
+            }
         })
     }
 }

@@ -106,8 +106,7 @@ impl<'a> Overlay<'a> {
     pub fn add_to(&self, command: &mut Command) {
         command.args(["-filter_complex", &self.graph(), "-map", "[out]"]);
         if !self.is_still {
-            command.args(["-r:v:0", &self.video.fps.to_string()]);
-            self.video.add_cut(command);
+            command.args(["-r:v:0", &self.video.fps.to_string()]).args(self.video.cut());
         }
     }
 

@@ -16,14 +16,16 @@ use super::{
 };
 use crate::progress;
 
-/// Data tracks that only repeat the chapters, the timecode or the clock.
-const REDUNDANT_DATA: [&str; 4] = ["text", "tmcd", "ID3 ", "mebx"];
+/// The tags and codecs of data tracks that only repeat the chapters or the timecode, or serve the old encoding.
+const REDUNDANT_DATA: [&str; 5] = ["text", "tmcd", "timed_id3", "mebx", "dvd_nav_packet"];
 
 /// The arguments for a command whose first input is our frames, and whose second is the video.
 #[derive(Default)]
 pub struct Tracks {
     pub inputs: Vec<OsString>,
     pub options: Vec<OsString>,
+    /// A second output, if any, which writes nothing.
+    pub null_output: Vec<String>,
     /// Holds the covers that have been taken out of the video.
     scratch: Option<TempDir>,
 }
@@ -33,7 +35,14 @@ impl Tracks {
         if container.is_picture() {
             return Ok(Self::default());
         }
-        let mut planner = Planner { video, container, installed, tracks: Self::default(), counts: Counts::default() };
+        let mut planner = Planner {
+            video,
+            container,
+            installed,
+            tracks: Self::default(),
+            sounds: Vec::new(),
+            counts: Counts::default(),
+        };
         let decodable = if streams_of(video, "audio").next().is_some() { decodable_codecs()? } else { Vec::new() };
         for stream in streams_of(video, "audio") {
             planner.add_sound(stream, &decodable)?;
@@ -44,7 +53,7 @@ impl Tracks {
             planner.add_cover(stream)?;
         }
         for stream in streams_of(video, "data") {
-            if !REDUNDANT_DATA.contains(&text(&stream["codec_tag_string"])) {
+            if !["codec_tag_string", "codec_name"].iter().any(|key| REDUNDANT_DATA.contains(&text(&stream[key]))) {
                 planner.leave_out(stream, "ffmpeg cannot carry data tracks over");
             }
         }
@@ -57,7 +66,6 @@ impl Tracks {
 #[derive(Default)]
 struct Counts {
     inputs: usize,
-    sounds: usize,
     subtitles: usize,
     attachments: usize,
     covers: usize,
@@ -68,6 +76,8 @@ struct Planner<'a> {
     container: &'a Container,
     installed: &'a Installed,
     tracks: Tracks,
+    /// The video's indices of the sound tracks that are kept.
+    sounds: Vec<Value>,
     counts: Counts,
 }
 
@@ -81,7 +91,7 @@ impl Planner<'_> {
             Some("ffmpeg cannot decode it")
         } else if channels == 0 || sample_rate == 0 {
             Some("it has no sound at the start of the file")
-        } else if container.family == Family::Flv && self.counts.sounds > 0 {
+        } else if container.family == Family::Flv && !self.sounds.is_empty() {
             Some(".flv holds one sound track; .mkv and .mp4 hold more")
         } else {
             None
@@ -101,8 +111,8 @@ impl Planner<'_> {
         } else {
             None
         };
-        let track = format!("a:{}", self.counts.sounds);
-        self.counts.sounds += 1;
+        let track = format!("a:{}", self.sounds.len());
+        self.sounds.push(stream["index"].clone());
         self.add_option("-map", format!("1:{}", stream["index"]));
         match reason_to_encode {
             Some(reason) => self.encode_sound(stream, &track, channels, &reason)?,
@@ -131,6 +141,10 @@ impl Planner<'_> {
             filters += ",aformat=channel_layouts=7.1|5.1|stereo|mono";
             self.add_option(format!("-b:{track}"), format!("{}k", 96 * channels.min(6)));
         }
+        if encoder == "wmav2" {
+            filters += ",aformat=channel_layouts=stereo|mono";
+            self.add_option(format!("-b:{track}"), "192k");
+        }
         self.add_option(format!("-filter:{track}"), filters);
         Ok(())
     }
@@ -145,15 +159,25 @@ impl Planner<'_> {
         if encoder != "copy" && matches!(codec, "ass" | "ssa") {
             log::warn!("{} loses its styles and positions; .mkv keeps them", self.describe(stream));
         }
-        // Before 7.0, ffmpeg reads an input ahead to its next subtitle, and holds all the pictures and sound on the way.
-        // So subtitles get an input of their own, except in a live recording, where that input's clock could differ.
-        let input = if self.video.is_live_recording { 1 } else { 2 };
-        if input == 2 && self.counts.subtitles == 0 {
-            self.add_input(self.video.input());
+        if self.counts.subtitles == 0 {
+            self.add_subtitle_input();
         }
-        self.add_option("-map", format!("{input}:{}", stream["index"]));
+        self.add_option("-map", format!("2:{}", stream["index"]));
         self.add_option(format!("-c:s:{}", self.counts.subtitles), encoder);
         self.counts.subtitles += 1;
+    }
+
+    /// Before 7.0, ffmpeg reads an input ahead to its next subtitle, and holds all the pictures and sound on the way. So
+    /// subtitles come from a third input, which is the video again.
+    fn add_subtitle_input(&mut self) {
+        self.add_input(self.video.input());
+        // ffmpeg sets a live recording's clock by the picture and the sound in use, so this input has to use them too.
+        if self.video.is_live_recording {
+            let indices = self.sounds.iter().chain([&self.video.stream["index"]]);
+            self.tracks.null_output.extend(indices.flat_map(|index| ["-map".into(), format!("2:{index}")]));
+            self.tracks.null_output.extend(self.video.cut());
+            self.tracks.null_output.extend(["-c", "copy", "-f", "null", "-"].map(String::from));
+        }
     }
 
     fn add_attachment(&mut self, stream: &Value) {
@@ -261,8 +285,7 @@ fn changes_form(video: &Video, stream: &Value) -> bool {
     let _spinner = progress::spinner("checking the sound");
     let mut command = process::ffmpeg();
     command.args(["-reinit_filter:a", "0"]);
-    command.args(video.input());
-    video.add_cut(&mut command);
+    command.args(video.input()).args(video.cut());
     command.args(["-map", &format!("0:{}", stream["index"]), "-f", "null", "-"]);
     process::output_of(command).is_err()
 }

@@ -17,6 +17,7 @@ pub const TESTS: Tests = crate::support::named![
     subtitles_are_converted_for_the_container,
     subtitles_keep_their_time_in_a_cut,
     early_subtitles_leave_the_sound_beside_the_picture,
+    a_broadcasts_picture_subtitles_keep_their_time,
     chapters_tags_attachments_and_covers_are_kept,
     what_a_container_cannot_hold_is_named,
 ];
@@ -139,6 +140,27 @@ fn early_subtitles_leave_the_sound_beside_the_picture() {
     let times: Vec<f64> = times.split([' ', ',']).filter_map(|time| time.parse().ok()).collect();
     let widest_step = times.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
     assert!(widest_step < 2.0, "{widest_step} s");
+}
+
+fn a_broadcasts_picture_subtitles_keep_their_time() {
+    let workshop = with_video("color=s=64x32:r=10:d=4 -f lavfi -i sine=d=4 -c:v h264 -bf 0 plain.mkv");
+    // ffmpeg makes picture subtitles only from others, so this is a VobSub file with one opaque bar at 2 s.
+    let pack_header = [0, 0, 1, 0xba, 0x44, 0, 4, 0, 4, 1, 1, 0x89, 0xc3, 0xf8];
+    let packet_header = [0, 0, 1, 0xbd, 0, 39, 0x81, 0x80, 5, 0x21, 0, 1, 0, 1, 0x20];
+    let rows = [0, 30, 0, 8, 0, 1, 0, 1];
+    let commands = [0, 0, 0, 8, 1, 4, 0xff, 0xff, 5, 0, 0, 7, 0, 0, 1, 6, 0, 4, 0, 6, 0xff, 0xff];
+    let mut picture = [&pack_header[..], &packet_header, &rows, &commands].concat();
+    picture.resize(2048, 0xff);
+    workshop.write("a.sub", picture);
+    let index = "size: 64x32\nid: en, index: 0\ntimestamp: 00:00:02:000, filepos: 000000000\n";
+    workshop.write("a.idx", format!("# VobSub index file, v7\n{index}"));
+    ffmpeg(&workshop, "-copyts -i plain.mkv -i a.idx -map 0:v -map 0:a -map 1 -c:v copy -c:s dvbsub in.ts");
+    for (flags, time) in [("", 2.0), ("--time 1 --duration 2", 1.0)] {
+        workshop.run(&format!("render a.xml --over in.ts {flags} -o out.mkv"));
+        let times = probe(&workshop, "packet=pts_time -select_streams s", "out.mkv");
+        let first = times.split([' ', ',']).next().unwrap().parse::<f64>();
+        assert!(first.is_ok_and(|first| (first - time).abs() < 0.1), "{flags}: {times}");
+    }
 }
 
 /// Writes `in.mkv`, 20 seconds long, with two chapters, tags, a font, a cover, subtitles and two sound tracks.

@@ -11,7 +11,6 @@ use std::{
     ffi::OsString,
     io::Read,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -215,14 +214,11 @@ impl Video {
         options.split_whitespace().chain(["-i"]).map(OsString::from).chain([self.url.clone()]).collect()
     }
 
-    /// Adds the output options that cut off the preroll, and all that follows the part asked for.
-    pub(super) fn add_cut(&self, command: &mut Command) {
-        if self.start > 0.0 {
-            command.args(["-ss", &format!("{:.6}", self.origin())]);
-        }
-        if self.seconds_asked.is_some() {
-            command.args(["-t", &format!("{:.6}", self.most_seconds())]);
-        }
+    /// The output options that cut off the preroll, and all that follows the part asked for.
+    pub(super) fn cut(&self) -> Vec<String> {
+        let start = (self.start > 0.0).then(|| ("-ss", self.origin()));
+        let length = self.seconds_asked.map(|_| ("-t", self.most_seconds()));
+        start.into_iter().chain(length).flat_map(|(option, seconds)| [option.into(), format!("{seconds:.6}")]).collect()
     }
 }
 

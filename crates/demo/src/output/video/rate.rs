@@ -13,7 +13,7 @@ const SAME_RATE: f64 = 1.02;
 /// The timestamps are sampled at this many places, for this many frames each.
 const PLACES: u32 = 5;
 const FRAMES_A_PLACE: u32 = 300;
-/// Jitter is averaged out over this many frames.
+/// Jitter is averaged out over this many frames, or fewer in a very short video.
 const RUN: usize = 6;
 
 /// `seekable_length` is the video's length, where seeking is cheap. Each field of interlaced video counts as a frame.
@@ -50,8 +50,9 @@ fn brisk_rate(url: &OsStr, seekable_length: Option<f64>) -> Option<f64> {
         times.extend(packet.time);
         ControlFlow::Continue(())
     });
-    let runs = times.windows(RUN + 1).filter(|run| run.is_sorted_by(|a, b| a < b));
-    let mut rates: Vec<f64> = runs.map(|run| RUN as f64 / (run[RUN] - run[0])).collect();
+    let steps = (times.len() / 4).clamp(1, RUN);
+    let runs = times.windows(steps + 1).filter(|run| run.is_sorted_by(|a, b| a < b));
+    let mut rates: Vec<f64> = runs.map(|run| steps as f64 / (run[steps] - run[0])).collect();
     rates.sort_by(|a, b| b.total_cmp(a));
     rates.get(rates.len() / 10).copied()
 }
