@@ -81,6 +81,11 @@ impl CameraRig {
         self.seek_sequence(f32::INFINITY);
     }
 
+    /// Plays its sequence again, setting out from the view that the sequence ends on.
+    pub fn replay_sequence(&mut self) {
+        self.state.sequence.iter_mut().for_each(engine::Sequence::replay);
+    }
+
     /// For dragging, pinching and wheeling a camera that has no target. Give it physical pixels from the viewport's top left.
     pub fn hands(&mut self) -> &mut Hands {
         self.state.hands.get_or_insert_default()

@@ -42,7 +42,7 @@ pub struct Zone {
     pub offset: Option<Vec2>,
     /// On each axis, whether the view is held at the zone's middle.
     pub lock: BVec2,
-    /// Whether the box around it is a room of the camera's [`Bounds`](crate::Bounds).
+    /// Whether the box around it is a room, which the view stays in while the target does.
     pub is_room: bool,
     /// The [`Shot`](crate::Shot) to show, whatever its priority. Put the `Zoning` on a shot that follows the target.
     #[entities]

@@ -44,7 +44,7 @@ pub(crate) use self::{
     follow::FollowState,
     pixel::PixelGrids,
     pose::Adjustment,
-    rig::RigState,
+    rig::{Handover, RigState},
     view::{Projection, viewport_in_pixels},
     zoom::ease_zoom,
 };

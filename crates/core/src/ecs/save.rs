@@ -3,11 +3,11 @@
 use hecs::{Entity, EntityBuilder, NoSuchEntity, World};
 
 use crate::{
-    camera::{Behaviors, Camera, Director, SavedCamera, Shot},
+    camera::{Behaviors, Camera, Director, Hands, SavedCamera, Sequence, Shot, Split},
     stage::Stage,
 };
 
-/// Saves an entity's [`Camera`] with its behaviours, [`Director`] and [`Shot`]. `None` if it has no camera.
+/// Saves an entity's [`Camera`] with its behaviours, [`Director`], [`Shot`] and [`Sequence`]. `None` if it has no camera.
 ///
 /// Its [`Target`](crate::Target) is not saved, since that names an entity of this run.
 ///
@@ -31,11 +31,16 @@ pub fn save_camera(world: &World, stage: &Stage, entity: Entity) -> Option<Saved
     if let Some(shot) = entity.get::<&Shot>() {
         saved = saved.with_shot(*shot);
     }
+    if let Some(sequence) = entity.get::<&Sequence>() {
+        saved = saved.with_sequence(Sequence::clone(&sequence));
+    }
     Some(saved)
 }
 
 /// Makes an entity the camera that was saved. It loses any behaviour, [`Director`] or [`Shot`] that the save lacks, and
 /// keeps its [`Target`](crate::Target) and its other components. See [`SavedCamera::restore`].
+///
+/// A [`Sequence`] that the save lacks is stopped, and plays again only if you set its time. A throw of its [`Hands`] ends.
 pub fn restore_camera(
     world: &mut World,
     stage: &Stage,
@@ -45,6 +50,9 @@ pub fn restore_camera(
     Behaviors::remove_from(world, entity);
     world.remove_one::<Director>(entity).ok();
     world.remove_one::<Shot>(entity).ok();
+    world.get::<&mut Sequence>(entity).map(|mut sequence| sequence.stop()).ok();
+    world.get::<&mut Hands>(entity).map(|mut hands| hands.stop()).ok();
+    world.get::<&mut Split>(entity).map(|mut split| split.restart()).ok();
 
     let (camera, behaviors) = saved.restore(stage);
     let mut parts = EntityBuilder::new();
@@ -54,6 +62,9 @@ pub fn restore_camera(
     }
     if let Some(shot) = saved.shot() {
         parts.add(shot);
+    }
+    if let Some(sequence) = saved.sequence() {
+        parts.add(sequence);
     }
     world.insert(entity, parts.build())
 }

@@ -14,6 +14,8 @@ mod prefetch;
 mod rect;
 mod turn;
 
+#[cfg(test)]
+pub(crate) use self::polygon::EDGES_READ;
 pub(crate) use self::{
     box_tree::BoxTree,
     ease::{along_within, decay, ease, ease_within, safe_step, smooth, spring},

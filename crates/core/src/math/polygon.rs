@@ -2,12 +2,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::math::{Rect, ShapeError, checked_points};
+use crate::math::{BoxTree, Rect, ShapeError, checked_points};
 
 /// A simple polygon whose inside is on the side of each edge that `perp` points to.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Polygon {
     pub corners: Arc<[DVec2]>,
+    /// The box around each edge. An edge has the index of the corner that it starts at.
+    pub edge_boxes: Arc<BoxTree>,
 }
 
 impl Polygon {
@@ -16,20 +18,34 @@ impl Polygon {
         if corners.first() == corners.last() {
             corners.pop();
         }
-        let count = corners.len();
-        let edge = |index: usize| [corners[index], corners[(index + 1) % count]];
-        for (first, second) in
-            (0..count).flat_map(|first| (first + 2..count - usize::from(first == 0)).map(move |second| (first, second)))
-        {
-            if segments_touch(edge(first), edge(second)) {
-                return Err(ShapeError::Crosses([first, second]));
-            }
+        let given = Self::unchecked(corners.as_slice().into());
+        if let Some(edges) = given.first_crossing() {
+            return Err(ShapeError::Crosses(edges));
         }
-        let area: f64 = (0..count).map(edge).map(|[from, to]| (from - corners[0]).perp_dot(to - corners[0])).sum();
+        let area: f64 = given.edges().map(|[from, to]| (from - corners[0]).perp_dot(to - corners[0])).sum();
         if area < 0.0 {
-            corners.reverse();
+            return Ok(Self::unchecked(corners.into_iter().rev().collect()));
         }
-        if area == 0.0 { Err(ShapeError::TooFewPoints(3)) } else { Ok(Self { corners: corners.into() }) }
+        if area == 0.0 { Err(ShapeError::TooFewPoints(3)) } else { Ok(given) }
+    }
+
+    /// Takes the corners as they are.
+    pub fn unchecked(corners: Arc<[DVec2]>) -> Self {
+        let ends = corners.iter().zip(corners.iter().cycle().skip(1));
+        let edge_boxes = Arc::new(BoxTree::of_chain(ends.map(|(from, to)| Rect::between(*from, *to))));
+        Self { corners, edge_boxes }
+    }
+
+    /// The first two edges that meet and are not neighbours.
+    fn first_crossing(&self) -> Option<[usize; 2]> {
+        let last = self.corners.len() - 1;
+        self.edges().enumerate().find_map(|(first, edge)| {
+            let around = Rect::between(edge[0], edge[1]);
+            let mut later = self.edge_boxes.search_from(first + 2, |other| other.touches(&around));
+            let second =
+                later.find(|&second| [first, second] != [0, last] && segments_touch(edge, self.edge(second)))?;
+            Some([first, second])
+        })
     }
 
     pub fn bounds(&self) -> Rect {
@@ -38,21 +54,31 @@ impl Polygon {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.corner_triples().map(|[from, to, _]| [from, to])
+        (0..self.corners.len()).map(|index| self.edge(index))
     }
 
-    /// Each edge's ends, and the corner after them.
-    pub fn corner_triples(&self) -> impl Iterator<Item = [DVec2; 3]> {
-        let (corners, count) = (&*self.corners, self.corners.len());
-        let round_the_end = [[count - 2, count - 1, 0], [count - 1, 0, 1]].map(|triple| triple.map(|at| corners[at]));
-        corners.array_windows().copied().chain(round_the_end)
+    #[inline]
+    pub fn edge(&self, index: usize) -> [DVec2; 2] {
+        #[cfg(test)]
+        EDGES_READ.set(EDGES_READ.get() + 1);
+        [self.corners[index], self.corners[self.index_after(index)]]
+    }
+
+    #[inline]
+    pub fn index_after(&self, index: usize) -> usize {
+        if index + 1 == self.corners.len() { 0 } else { index + 1 }
+    }
+
+    /// The edges whose boxes touch a place.
+    pub fn edges_near(&self, place: Rect) -> impl Iterator<Item = [DVec2; 2]> {
+        self.edge_boxes.search(move |edge| edge.touches(&place)).map(|index| self.edge(index))
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
         let crosses_ray = |[from, to]: &[DVec2; 2]| {
             (from.y > point.y) != (to.y > point.y) && ((*to - *from).perp_dot(point - *from) > 0.0) == (to.y > from.y)
         };
-        self.edges().filter(crosses_ray).count() % 2 == 1
+        self.edges_near(Rect::new(point.into(), [f64::INFINITY, point.y])).filter(crosses_ray).count() % 2 == 1
     }
 
     /// How far a point is from the nearest edge. It is negative outside.
@@ -63,15 +89,22 @@ impl Polygon {
 
     /// The point itself if it is well inside, or else the nearest point that is `margin` within an edge.
     pub fn nearest_inside(&self, point: DVec2, margin: f64) -> DVec2 {
-        let edges = self.edges().map(|edge| (distance_squared(point, edge), edge));
-        let (nearest, [from, to]) = edges.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        if nearest >= margin * margin && self.contains(point) {
+        let mut close = self.edges_near(Rect::around(point, DVec2::splat(margin)));
+        if close.all(|edge| distance_squared(point, edge) >= margin * margin) && self.contains(point) {
             return point;
         }
+        let edges = self.edges().map(|edge| (distance_squared(point, edge), edge));
+        let (_, [from, to]) = edges.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         let (direction, length) = (to - from).normalize_and_length();
         let ends = (margin * 64.0).min(length / 2.0);
         from + direction * (point - from).dot(direction).max(ends).min(length - ends) + direction.perp() * margin
     }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// How often this thread has read an edge of any polygon. Tests take that as the measure of work.
+    pub(crate) static EDGES_READ: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
 fn distance_squared(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {

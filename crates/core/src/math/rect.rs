@@ -67,6 +67,25 @@ impl Rect {
         per_axis(|axis| clamp(point[axis], self.min[axis], self.max[axis]))
     }
 
+    /// Whether the two have any point in common.
+    #[inline]
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        (self.min[0] <= other.max[0])
+            & (other.min[0] <= self.max[0])
+            & (self.min[1] <= other.max[1])
+            & (other.min[1] <= self.max[1])
+    }
+
+    pub(crate) fn moved(&self, shift: DVec2) -> Self {
+        Self::new((DVec2::from(self.min) + shift).into(), (DVec2::from(self.max) + shift).into())
+    }
+
+    /// This rectangle with each side moved outward by `margin`.
+    #[inline]
+    pub(crate) fn grown(&self, margin: DVec2) -> Self {
+        Self::new((DVec2::from(self.min) - margin).into(), (DVec2::from(self.max) + margin).into())
+    }
+
     /// Four strips, just inside its edges, that do not overlap.
     pub(crate) fn sides(&self, thickness: f64) -> [Self; 4] {
         let Self { min: [left, top], max: [right, bottom] } = *self;

@@ -1,4 +1,6 @@
-use crate::math::{finite_or, per_axis};
+use glam::DVec2;
+
+use crate::math::{Rect, finite_or, per_axis};
 
 /// A world that joins up with itself. Its positions run from 0 up to its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,6 +43,28 @@ impl WorldWrap {
     pub fn shortest(&self, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
         let to = self.nearest(to, from);
         per_axis(|axis| to[axis] - from[axis])
+    }
+
+    /// The way between two things that move, and whether it has just changed over to go round the other side.
+    ///
+    /// The way goes on from `last` until it is clearly the longer one, so things that stay half a world apart do not
+    /// make it flicker.
+    pub(crate) fn steady_way(&self, way: DVec2, last: DVec2) -> (DVec2, bool) {
+        const LONGEST: f64 = 0.52;
+        let kept = DVec2::from(self.nearest(way.into(), last.into()));
+        let shortest = self.nearest(way.into(), [0.0; 2]);
+        let is_too_long = |axis: usize| self.period(axis).is_some_and(|period| kept[axis].abs() > period * LONGEST);
+        let steady = DVec2::from(per_axis(|axis| if is_too_long(axis) { shortest[axis] } else { kept[axis] }));
+        (steady, steady != kept)
+    }
+
+    /// Whether any copy of `rect` touches `place`.
+    pub(crate) fn touches(&self, rect: &Rect, place: &Rect) -> bool {
+        let copy = rect.moved(self.laps_toward(rect.center(), place.center()).into());
+        (0..2).all(|axis| {
+            let goes_round = self.period(axis).is_some_and(|period| rect.size()[axis] >= period);
+            goes_round || copy.min[axis] <= place.max[axis] && place.min[axis] <= copy.max[axis]
+        })
     }
 
     #[inline]

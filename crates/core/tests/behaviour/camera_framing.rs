@@ -127,6 +127,32 @@ fn a_group_is_framed_by_weight_within_its_zoom_range() {
 }
 
 #[test]
+fn members_that_outrun_the_zoom_are_held_at_the_edge_until_its_range_ends() {
+    let mut rig = Rig::new(VIEW);
+    let [a, b] = [(); 2].map(|()| rig.sprite([0.0; 2], tagged(1, 1.0)));
+    let group = Group::new([0.25, 1.0]).with_zoom_half_life(5.0).with_member(a, 1.0, 0.0).with_member(b, 1.0, 0.0);
+    rig.world.insert_one(rig.camera, group).unwrap();
+    rig.step(0.0);
+    for (apart, zoom) in [(1000.0, 0.8), (2000.0, 0.4), (4000.0, 0.25)] {
+        rig.place(b, [apart, 0.0]);
+        rig.step(0.5);
+        near(rig.view().zoom(), zoom, 1e-9);
+    }
+}
+
+#[test]
+fn the_zoom_eases_to_a_member_that_is_teleported() {
+    let mut rig = Rig::new(VIEW);
+    let [a, b] = [(); 2].map(|()| rig.sprite([0.0; 2], tagged(1, 1.0)));
+    let group = Group::new([0.25, 1.0]).with_margin(0.0).with_member(a, 1.0, 0.0).with_member(b, 1.0, 0.0);
+    rig.world.insert_one(rig.camera, group).unwrap();
+    rig.step(0.0);
+    rig.place(b, [3200.0, 0.0]);
+    [0.0, 0.3].into_iter().for_each(|dt| rig.step(dt));
+    near(rig.view().zoom(), 0.5, 1e-6);
+}
+
+#[test]
 fn members_join_leave_and_vanish_without_a_jump() {
     let mut rig = Rig::new(VIEW);
     let [a, b, c] = [0.0, 600.0, 900.0].map(|x| rig.sprite([x, 0.0], tagged(1, 1.0)));
@@ -182,6 +208,21 @@ fn an_eased_retarget_takes_the_time_given_even_with_a_hard_zone() {
         rig.step(0.5);
         near(rig.x(), want, 1e-6);
     }
+}
+
+#[test]
+fn a_journey_to_a_target_that_passes_half_a_world_away_keeps_its_course() {
+    let [endless, wrapped] = [0.0, 4000.0].map(|width| {
+        let (mut rig, _) = Rig::following(VIEW, [0.0; 2], (Follow::eased(1.0),));
+        rig.stage.wrap = WorldWrap::new([width, 0.0]);
+        let other = rig.sprite([1990.0, 0.0], tagged(1, 1.0));
+        rig.world.insert_one(rig.camera, Target(other)).unwrap();
+        rig.camera().retarget(20.0);
+        rig.step(0.0);
+        rig.run(other, [300.0, 0.0], 3.0);
+        rig.view().unwrapped_center()
+    });
+    near_point(wrapped, endless);
 }
 
 #[test]

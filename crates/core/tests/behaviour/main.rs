@@ -23,6 +23,8 @@ mod bounds;
 #[cfg(feature = "hecs")]
 mod camera_changes;
 #[cfg(feature = "hecs")]
+mod camera_combinations;
+#[cfg(feature = "hecs")]
 mod camera_direction;
 #[cfg(feature = "hecs")]
 mod camera_framing;

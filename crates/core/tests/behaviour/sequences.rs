@@ -30,6 +30,38 @@ fn it_goes_there_and_returns_and_says_so() {
     assert!(camera.events().eq([CameraEvent::SequenceEnded]));
 }
 
+#[test]
+fn a_replay_sets_out_from_where_the_last_round_ended() {
+    let steadily = |cue: Cue| cue.with_curve(Curve::Linear);
+    let mut sequence = Sequence::new(
+        [Cue::go_to([500.0, 0.0], 2.0), Cue::zoom(4.0, 2.0), Cue::go_to([-300.0, 0.0], 1.0)].map(steadily),
+    );
+    let mut camera = Camera::default();
+    near(play(&mut sequence, &mut camera, 1.0).center()[0], 300.0, 1e-9);
+    for _ in 0..3 {
+        sequence.replay();
+        for (dt, want) in [(0.0, [-300.0, 4.0]), (1.0, [100.0, 4.0]), (4.0, [-300.0, 4.0])] {
+            let view = play(&mut sequence, &mut camera, dt);
+            near_point([view.center()[0], view.zoom()], want);
+        }
+    }
+}
+
+#[test]
+fn a_tour_round_a_wrapped_world_gains_a_lap_in_each_round() {
+    let mut stage = Stage::new([400, 300]);
+    stage.wrap = WorldWrap::new([3000.0, 0.0]);
+    let mut sequence = Sequence::new([1000.0, 2000.0, 0.0].map(|x| Cue::go_to([x, 0.0], 1.0)));
+    let mut camera = Camera::default();
+    for round in 0..4 {
+        for (dt, want) in [(0.0, 0.0), (3.0, 3000.0)] {
+            CameraRig::new(&mut camera).with(&mut sequence).step(None, &stage, dt);
+            near(stage.view(&camera).unwrapped_center()[0], f64::from(round) * 3000.0 + want, 1e-9);
+        }
+        sequence.replay();
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -68,7 +68,7 @@ fn a_lock_holds_the_middle_until_the_target_would_be_lost() {
 }
 
 #[test]
-fn a_room_becomes_the_bounds_and_stays_until_the_next() {
+fn each_room_becomes_the_bounds_in_turn() {
     let rooms = [(1, -100.0, 600.0), (2, 700.0, 1500.0)]
         .map(|(key, from, to)| strip(key, from, to, |zone| zone.is_room = true));
     let second = rooms[1].bounds();
@@ -129,6 +129,105 @@ fn a_slide_into_a_room_is_the_same_at_any_frame_rate_even_from_a_round_place() {
         });
         assert!(places.iter().all(|x| (x - places[0]).abs() < 0.1), "{start} {as_zones}: {places:?}");
     }
+}
+
+#[test]
+fn a_zone_covers_the_same_places_on_whichever_lap_it_is_given() {
+    for left in [-500.0, 3500.0, 11_500.0] {
+        // The zone with an open side is in the same tree, and must not hide the other.
+        let (mut rig, hero) = among([
+            strip(1, left, left + 1000.0, |zone| zone.zoom = Some(2.0)),
+            strip(2, f64::NEG_INFINITY, 9.0, |_| ()),
+        ]);
+        rig.stage.wrap = WorldWrap::new([4000.0, 0.0]);
+        for (x, zoom) in [(3400.0, 1.0), (3600.0, 2.0), (400.0, 2.0), (600.0, 1.0)] {
+            walk(&mut rig, hero, [x, 0.0]);
+            near(rig.view().zoom(), zoom, 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_lock_and_a_room_hold_on_both_sides_of_the_seam() {
+    let lock = strip(1, -150.0, 150.0, |zone| zone.lock = [true, false]);
+    for (zone, places) in
+        [(lock, [(3900.0, 0.0), (100.0, 0.0)]), (room(1, -500.0, 500.0, 0), [(3550.0, -300.0), (450.0, 300.0)])]
+    {
+        let (mut rig, hero) = among([zone]);
+        rig.stage.wrap = WorldWrap::new([4000.0, 0.0]);
+        rig.world.insert_one(rig.camera, Bounds::rooms([])).unwrap();
+        for (x, want) in places {
+            walk(&mut rig, hero, [x, 0.0]);
+            near(rig.view().unwrapped_center()[0], want, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_target_that_runs_through_a_lock_or_a_room_stays_in_view_with_no_jump() {
+    let lock = strip(1, 500.0, 2000.0, |zone| zone.lock = [true; 2]);
+    let room = room(1, 500.0, 2000.0, 0);
+    for (zone, bounds) in [(lock, None), (room.clone(), None), (room, Some(Bounds::rooms([])))] {
+        for speed in [300.0, 410.0, 530.0, 650.0] {
+            let (mut rig, hero) = Rig::following([400, 300], [0.0; 2], (Follow::eased(0.2), Zoning::default()));
+            rig.world.spawn((Zones::new([zone.clone()]),));
+            bounds.iter().for_each(|bounds| rig.world.insert_one(rig.camera, bounds.clone()).unwrap());
+            while rig.position(hero)[0] < 5000.0 {
+                let before = rig.x();
+                rig.run(hero, [speed, 0.0], 1.0 / 60.0);
+                let ahead = rig.position(hero)[0] - rig.x();
+                assert!(ahead.abs() < 200.001 && (rig.x() - before).abs() < 40.0, "{ahead} from {before} at {speed}");
+            }
+            near(rig.position(hero)[0] - rig.x(), speed * 0.2 / std::f64::consts::LN_2, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_camera_that_a_lock_has_given_way_to_sets_out_gently_for_a_new_target() {
+    let (mut rig, hero) = among([strip(1, 100.0, 2100.0, |zone| zone.lock = [true, false])]);
+    walk(&mut rig, hero, [2000.0, 0.0]);
+    let other = rig.world.spawn((Transform::at([1100.0, 0.0]),));
+    rig.world.insert_one(rig.camera, Target(other)).unwrap();
+    rig.camera().retarget(2.0);
+    // Half way through the journey the aim is at 1550, and the lock gives way at 0.9 of half of the view.
+    rig.step(1.0);
+    near(rig.x(), 1550.0 - 180.0, 1e-3);
+}
+
+#[test]
+fn a_room_holds_a_camera_that_has_no_bounds() {
+    let (mut rig, hero) = among([room(1, 300.0, 1000.0, 0)]);
+    for (x, want) in [(350.0, 500.0), (950.0, 800.0), (1500.0, 1500.0)] {
+        walk(&mut rig, hero, [x, 0.0]);
+        near(rig.x(), want, 1e-3);
+    }
+}
+
+#[test]
+fn a_room_that_loads_around_the_target_is_cut_to() {
+    let (mut rig, _) = Rig::following([400, 300], [350.0, 0.0], (Zoning::default(), Bounds::rooms([])));
+    rig.world.spawn((Zones::new([room(1, 300.0, 1000.0, 0)]),));
+    rig.step(1.0 / 60.0);
+    near(rig.x(), 500.0, 1e-9);
+}
+
+#[test]
+fn away_from_its_zones_a_camera_lags_as_far_as_its_half_life_gives() {
+    let (mut rig, hero) =
+        Rig::following([400, 300], [0.0; 2], (Follow::eased(CLASSIC), Zoning::default(), Bounds::rooms([])));
+    rig.world.spawn((Zones::new([room(1, -900.0, -300.0, 0)]),));
+    (0..100).for_each(|_| rig.run(hero, [1000.0, 0.0], 0.1));
+    near(rig.position(hero)[0] - rig.x(), 1000.0 / 2.5, 1e-3);
+}
+
+#[test]
+fn the_overlay_draws_a_zone_beyond_the_seam_where_it_is_seen() {
+    let mut stage = Stage::new([400, 300]);
+    stage.wrap = WorldWrap::new([4000.0, 0.0]);
+    let mut shapes = Vec::new();
+    Gizmos::new(&stage, &Camera::at([3950.0, 0.0]), &mut shapes).add(&Zones::new([strip(1, 20.0, 90.0, |_| ())]));
+    assert_eq!(shapes.iter().map(rect_of).collect::<Vec<_>>(), [Rect::new([4020.0, -1000.0], [4090.0, 1000.0])]);
 }
 
 /// A director with shots that stand at x = 0, 1000 and 2000.

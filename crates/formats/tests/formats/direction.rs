@@ -81,6 +81,25 @@ fn a_sequence_repeats_and_one_long_step_gives_what_many_do() {
     near((0..720).map(|_| creeps.after(1.0 / 60.0)).last().unwrap(), [400.0, 2.0]);
 }
 
+const SWAY: &str = "[camera]\nposition = [0, 0]\nsequence = { every = 4, cues = [{ go_to = [40, 0], time = 2 }, { go_to = [-40, 0], time = 2 }] }";
+
+#[test]
+fn a_later_round_of_a_sequence_sets_out_from_where_the_view_is() {
+    let mut played = Played::new(SWAY, "").unwrap();
+    for (dt, x) in [(1.0, 20.0), (3.0, -40.0), (0.0, -40.0), (1.0, 0.0), (4.0, 0.0)] {
+        near(played.after(dt), [x, 1.0]);
+    }
+}
+
+#[test]
+fn in_a_loop_a_sequence_begins_where_it_ends() {
+    let mut played = Played::new(SWAY, "").unwrap();
+    played.scene.fit_to_loop(&mut played.world, &played.stage, 4.0);
+    for dt in [0.0, 4.0] {
+        near(played.after(dt), [-40.0, 1.0]);
+    }
+}
+
 #[test]
 fn a_cut_waits_until_its_transition_has_closed() {
     let event =

@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::{view_box::ViewBox, walls::Walls};
-use crate::math::{Polygon, QUADRANTS};
+use crate::math::{Polygon, QUADRANTS, Rect};
 
 /// The view plans to get past a corner at this many times the target's speed.
 const SPEED_RATIO: f64 = 4.0;
@@ -33,25 +33,27 @@ impl Limit {
 /// Moves `wanted` as far as the corners near `target` ask. It also gives how many times as fast as the target that
 /// place may move.
 pub(super) fn anticipate(polygon: &Polygon, view: ViewBox, wanted: DVec2, target: DVec2) -> (DVec2, f64) {
-    Walls::with(polygon, view, target, view.half.length() * 5.0, |walls| {
-        let (mut center, mut fastest) = (walls.local(wanted), 0.0);
-        for axis in 0..2 {
-            let [low, high] = [1.0, -1.0].map(|sign| strictest_limit(walls, view.half, axis, sign));
-            // At the end of a thin wall, two corners pull opposite ways. Going faster satisfies both.
-            let ratio = SPEED_RATIO.max((low.needed + high.needed) / (low.distance + high.distance).max(1e-9));
-            let allowed = center[axis].max(low.at(ratio)).min(-high.at(ratio));
-            if allowed != center[axis] {
-                (center[axis], fastest) = (allowed, ratio.max(fastest));
-            }
+    let walls = &Walls::new(polygon, view, target, view.half.length() * 5.0);
+    let (mut center, mut fastest) = (walls.local(wanted), 0.0);
+    for axis in 0..2 {
+        let [low, high] = [1.0, -1.0].map(|sign| strictest_limit(walls, view.half, axis, sign));
+        // At the end of a thin wall, two corners pull opposite ways. Going faster satisfies both.
+        let ratio = SPEED_RATIO.max((low.needed + high.needed) / (low.distance + high.distance).max(1e-9));
+        let allowed = center[axis].max(low.at(ratio)).min(-high.at(ratio));
+        if allowed != center[axis] {
+            (center[axis], fastest) = (allowed, ratio.max(fastest));
         }
-        (if fastest > 0.0 { walls.world(center) } else { wanted }, fastest)
-    })
+    }
+    (if fastest > 0.0 { walls.world(center) } else { wanted }, fastest)
 }
 
 /// The lower limit on the centre's coordinate along `axis`, times `sign`.
 fn strictest_limit(walls: &Walls, half: DVec2, axis: usize, sign: f64) -> Limit {
     let (across, mut strictest) = (1 - axis, Limit::NONE);
-    for (corner, ways) in walls.inward_corners() {
+    // A corner outside this box asks for no more than showing the target does.
+    let mut near = DVec2::splat(2.0 * half[axis] / (SPEED_RATIO - 1.0));
+    near[axis] = 2.0 * half[axis];
+    for (corner, ways) in walls.inward_corners(Rect::around(DVec2::ZERO, near)) {
         // The target turns the corner when it is past it along `axis`, and level with it on the other.
         let ahead = corner[axis] * sign;
         let limit = Limit { needed: ahead + half[axis], distance: DVec2::new(ahead.max(0.0), corner[across]).length() };

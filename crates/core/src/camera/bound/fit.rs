@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{
     view_box::{TOUCHING, ViewBox},
-    walls::{Walls, crosses_box},
+    walls::Walls,
 };
 use crate::math::{Polygon, QUADRANTS, Rect, center_range, per_axis};
 
@@ -57,32 +57,34 @@ pub(super) fn place(polygon: &Polygon, view: ViewBox, wanted: DVec2, target: Opt
         return Placement::Narrow(gap);
     }
     let origin = polygon.nearest_inside(target.unwrap_or(wanted), half.min_element() * 1e-7);
-    Walls::with(polygon, view, origin, reach + half.length(), |walls| {
-        let center = match target {
-            Some(_) => fit_showing_origin(walls, half, walls.local(wanted), reach),
-            None => fit_near_origin(walls, half, reach),
-        };
-        match center {
-            Some(center) => Placement::Inside(walls.world(center)),
-            None => Placement::Narrow(Gap { origin, view, free: measure_gap(walls, half, reach) }),
-        }
-    })
+    let walls = &Walls::new(polygon, view, origin, reach + half.length());
+    let center = match target {
+        Some(_) => fit_showing_origin(walls, half, walls.local(wanted), reach),
+        None => fit_near_origin(walls, half, reach),
+    };
+    match center {
+        Some(center) => Placement::Inside(walls.world(center)),
+        None => Placement::Narrow(Gap { origin, view, free: measure_gap(walls, half, reach) }),
+    }
 }
 
 /// Whether all of a view is inside when it has this centre.
 pub(super) fn is_inside(polygon: &Polygon, view: ViewBox, center: DVec2) -> bool {
-    let crosses =
-        |edge: [DVec2; 2]| crosses_box(edge.map(|end| view.to_own_axes(end - center)), DVec2::ZERO, view.half);
-    !polygon.edges().any(crosses) && polygon.contains(center)
+    Walls::new(polygon, view, center, f64::INFINITY).fits(DVec2::ZERO, view.half) && polygon.contains(center)
 }
 
 /// A polygon that is narrower or lower than the view is centred as a whole, whatever its shape.
 fn whole_polygon_as_gap(polygon: &Polygon, view: ViewBox, origin: DVec2) -> Option<Gap> {
-    let corners = polygon.edges().map(|[corner, _]| view.to_own_axes(corner - origin));
-    let (min, max) =
-        corners.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), corner| (min.min(corner), max.max(corner)));
-    let free = Rect::new(min.into(), max.into());
-    (max - min).cmplt(view.half * 2.0 * TOUCHING).any().then_some(Gap { origin, view, free })
+    const SAMPLES: usize = 8;
+    let gap_around_every = |stride: usize| {
+        let corners = polygon.corners.iter().step_by(stride).map(|corner| view.to_own_axes(*corner - origin));
+        let (min, max) = corners
+            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), corner| (min.min(corner), max.max(corner)));
+        let free = Rect::new(min.into(), max.into());
+        (max - min).cmplt(view.half * 2.0 * TOUCHING).any().then_some(Gap { origin, view, free })
+    };
+    // A few corners are usually enough to show that the polygon is larger than the view.
+    gap_around_every(polygon.corners.len().div_ceil(SAMPLES)).and_then(|_| gap_around_every(1))
 }
 
 fn fit_near_origin(walls: &Walls, half: DVec2, reach: f64) -> Option<DVec2> {
@@ -109,13 +111,13 @@ fn belongs_to_origin(walls: &Walls, center: DVec2, half: DVec2) -> bool {
     let is_in_the_way = |corner: DVec2| {
         corner.cmpgt(min).all() && corner.cmplt(max).all() && corner.dot(across).abs() < half.dot(across.abs())
     };
-    let is_past_a_doorway = walls.inward_corners().any(|(corner, _)| is_in_the_way(corner));
+    let is_past_a_doorway = walls.inward_corners(Rect::between(min, max)).any(|(corner, _)| is_in_the_way(corner));
     !is_past_a_doorway && QUADRANTS.iter().all(|quadrant| walls.is_in_sight(center + *quadrant * half * 0.999))
 }
 
 /// Near the end of a wall, this may be the only close place where a turned view fits.
 fn straight_out_from_wall(walls: &Walls, half: DVec2) -> Option<DVec2> {
-    let pushes = walls.edges().filter_map(|[from, to]| {
+    let pushes = walls.edges_near(Rect::around(DVec2::ZERO, DVec2::splat(half.length()))).filter_map(|[from, to]| {
         let inward = (to - from).perp().normalize();
         let (gap, needed) = (-from.dot(inward), half.dot(inward.abs()));
         let is_beside = from.dot(to - from) <= 0.0 && to.dot(to - from) >= 0.0;

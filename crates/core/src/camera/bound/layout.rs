@@ -10,7 +10,10 @@ use super::{
     slide::Slide,
 };
 use crate::{
-    camera::{Bounds, ViewBox, save::layout},
+    camera::{
+        Bounds, ViewBox,
+        save::{Damage, Stored, layout},
+    },
     math::{Polygon, Rect, checked_points},
 };
 
@@ -25,9 +28,6 @@ layout! {
         glide: Option<Glide>,
         substep_time: f64,
     };
-    // It is not tested for crossings again: its corners may have been reversed since, and so may round differently.
-    Polygon { corners: Arc<[DVec2]> }
-        where checked_points(corners.iter().map(DVec2::to_array), 3).is_ok(), else "its polygon is not valid";
 
     Slide {
         progress: f64,
@@ -54,4 +54,17 @@ layout! {
     Narrow { gaps: [Gap; 2], age: f64 };
     Gap { origin: DVec2, view: ViewBox, free: Rect };
     ViewBox { half: DVec2, rotation: f64, x_axis: DVec2 };
+}
+
+/// A polygon is not tested for crossings again: its corners may have been reversed since, and so may round differently.
+impl Stored for Polygon {
+    fn write(&self, output: &mut Vec<u8>) {
+        self.corners.write(output);
+    }
+
+    fn read(input: &mut &[u8]) -> Result<Self, Damage> {
+        let corners = Arc::<[DVec2]>::read(input)?;
+        checked_points(corners.iter().map(DVec2::to_array), 3).map_err(|_| "its polygon is not valid")?;
+        Ok(Self::unchecked(corners))
+    }
 }

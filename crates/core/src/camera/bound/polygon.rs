@@ -44,3 +44,39 @@ impl Bounds {
         view.wrap.laps_toward(self.rect.center(), near.into()).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::TAU;
+
+    use super::*;
+    use crate::{
+        camera::{Camera, CameraRig, Follow},
+        math::EDGES_READ,
+        stage::Stage,
+    };
+
+    /// The edges that are read while a target runs along the wall of a round cave, whose teeth are this long.
+    fn work_in_a_cave(points: u32, teeth: f64) -> u64 {
+        let corner = |index: u32| {
+            DVec2::from_angle(TAU * f64::from(index) / f64::from(points)) * (2000.0 + teeth * f64::from(index % 2))
+        };
+        let mut bounds = Bounds::polygon((0..points).map(|index| corner(index).into())).unwrap();
+        let mut camera = Camera::default();
+        let stage = Stage::new([1280, 720]);
+        EDGES_READ.set(0);
+        for frame in 0..30 {
+            let target = [1500.0, 1000.0 - 40.0 * f64::from(frame)];
+            CameraRig::new(&mut camera).with(&mut Follow::eased(0.2)).with(&mut bounds).step(Some(target), &stage, 0.1);
+        }
+        EDGES_READ.get()
+    }
+
+    #[test]
+    fn ten_times_the_points_take_at_most_ten_times_the_work() {
+        for teeth in [0.0, 300.0] {
+            let [few, many] = [100, 1000].map(|points| work_in_a_cave(points, teeth));
+            assert!(many <= 10 * few, "{few} became {many} with teeth of {teeth}");
+        }
+    }
+}

@@ -62,9 +62,11 @@ impl Bounds {
         let rect @ Rect { min, max } = if self.polygon.is_some() { Rect::EVERYTHING } else { rect };
         let half = view.projection.half_extent();
         let laps = view.wrap.laps_toward(rect.center(), near.into());
+        // Walls that slide may come to be a world apart. Letting go of the view at that moment would make it jump.
+        let is_sliding = self.slide.is_some_and(|slide| slide.has_begun);
         let [x, y] = per_axis(|axis| match view.wrap.period(axis) {
             None => center_range(min[axis], max[axis], half[axis]),
-            Some(period) if max[axis] - min[axis] < period => {
+            Some(period) if max[axis] - min[axis] < period || is_sliding => {
                 center_range(min[axis] + laps[axis], max[axis] + laps[axis], half[axis])
             }
             Some(_) => [f64::NEG_INFINITY, f64::INFINITY],

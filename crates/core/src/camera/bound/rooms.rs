@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::slide::Slide;
 use crate::{
     camera::{Bounds, View},
-    math::Rect,
+    math::{Rect, center_range, per_axis},
 };
 
 /// A target this near to a border is on it. Round speeds often put one there exactly, and rounding, which depends on the
@@ -52,23 +52,56 @@ impl Bounds {
         view: &View,
         at_once: bool,
     ) {
-        let Some((best, highest)) = rooms.clone().next() else {
-            // The room may be in a level that loads only once the camera has come there.
-            if at_once && self.rooms.as_ref().is_some_and(|own| own.is_empty()) {
-                (self.rect, self.slide) = (Rect::EVERYTHING, None);
-            }
-            return;
-        };
+        let Some((best, highest)) = rooms.clone().next() else { return };
         // Where equal rooms overlap, it stays in the one that it has, unless the other lies within that.
-        let holds_best = self.rect.union(&best) == self.rect;
+        let laps = view.wrap.laps_toward(best.center(), self.rect.center());
+        let holds_best = self.rect.union(&best.moved(laps.into())) == self.rect;
         if best == self.rect || !holds_best && rooms.any(|room| room == (self.rect, highest)) {
             return;
         }
-        let (own, at_once) = (self.rect, at_once || self.rect == Rect::EVERYTHING);
+        let own = self.rect;
         self.rooms.get_or_insert_with(|| Arc::from_iter((own != Rect::EVERYTHING).then_some(own)));
-        self.start_slide(best, Some(target.into()));
+        self.hand_over(best, Some(target.into()), view, at_once);
+    }
+
+    /// Sets the view free once the target is in no zone's room, unless the camera has bounds of its own to return to.
+    pub(crate) fn leave_rooms(&mut self, view: &View, at_once: bool) {
+        let has_no_own = self.rooms.as_ref().is_some_and(|own| own.is_empty());
+        if has_no_own && (at_once || self.rect != Rect::EVERYTHING) {
+            self.hand_over(Rect::EVERYTHING, None, view, at_once);
+        }
+    }
+
+    fn hand_over(&mut self, room: Rect, entrance: Option<[f64; 2]>, view: &View, at_once: bool) {
+        self.start_slide(room, entrance);
         self.slide.take_if(|_| at_once);
         self.advance(view, 0.0);
+    }
+
+    /// Where the view's centre may be once the walls have opened as far as `place`. A zone's room gives way, and the
+    /// camera's own bounds do not.
+    pub(crate) fn centers_opened_to(&self, place: &Rect, view: &View) -> Rect {
+        let on_this_lap = |rect: Rect| rect.moved(view.wrap.laps_toward(rect.center(), view.unwrapped.into()).into());
+        let walls = on_this_lap(self.rect_for(view, 0.0));
+        let own = match self.rooms.as_deref() {
+            Some([]) => Rect::EVERYTHING,
+            Some(&[own]) => on_this_lap(own),
+            _ => walls,
+        };
+        let opened = walls.union(&Rect::new(own.clamp(place.min), own.clamp(place.max)));
+        let half = view.projection.half_extent();
+        let [x, y] = per_axis(|axis| center_range(opened.min[axis], opened.max[axis], half[axis]));
+        Rect::new([x[0], y[0]], [x[1], y[1]]).union(&self.centers(view, view.unwrapped))
+    }
+
+    /// Whether a room confines the view, or a slide into or out of one does.
+    pub(crate) fn is_among_rooms(&self) -> bool {
+        self.rooms.is_some() && (self.rect != Rect::EVERYTHING || self.slide.is_some())
+    }
+
+    /// Whether a slide has been chosen, and has not yet had any time.
+    pub(crate) fn is_about_to_slide(&self) -> bool {
+        self.slide.is_some_and(|slide| slide.progress == 0.0)
     }
 
     /// The room that it is in or sliding to, if it has rooms.

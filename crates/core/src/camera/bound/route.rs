@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::{view_box::ViewBox, walls::Walls};
-use crate::math::{Polygon, QUADRANTS};
+use crate::math::{Polygon, QUADRANTS, Rect};
 
 /// Of more places than this, those that are farthest out of the way are not tried.
 const MOST_WAYPOINTS: usize = 128;
@@ -19,36 +19,37 @@ struct Waypoint {
 
 /// The first bend of the way between two centres at which the view fits, or `None` if there is no way.
 pub(super) fn first_waypoint(polygon: &Polygon, view: ViewBox, [from, to]: [DVec2; 2]) -> Option<DVec2> {
-    Walls::with(polygon, view, from, f64::INFINITY, |walls| {
-        if walls.can_travel([DVec2::ZERO, walls.local(to)], view.half) {
-            return Some(to);
+    let walls = &Walls::new(polygon, view, from, f64::INFINITY);
+    if walls.can_travel([DVec2::ZERO, walls.local(to)], view.half) {
+        return Some(to);
+    }
+    // Searching back from the destination makes the last waypoint that is found the first to go to.
+    let mut waypoints = waypoints(walls, view.half, walls.local(to));
+    loop {
+        let estimate = |point: &Waypoint| point.remaining + point.place.length();
+        let open = waypoints.iter_mut().filter(|point| !point.is_final && point.remaining.is_finite());
+        let best = open.min_by(|a, b| estimate(a).total_cmp(&estimate(b)))?;
+        best.is_final = true;
+        let (through, remaining) = (best.place, best.remaining);
+        if walls.can_travel([DVec2::ZERO, through], view.half) {
+            return Some(walls.world(through));
         }
-        // Searching back from the destination makes the last waypoint that is found the first to go to.
-        let mut waypoints = waypoints(walls, view.half, walls.local(to));
-        loop {
-            let estimate = |point: &Waypoint| point.remaining + point.place.length();
-            let open = waypoints.iter_mut().filter(|point| !point.is_final && point.remaining.is_finite());
-            let best = open.min_by(|a, b| estimate(a).total_cmp(&estimate(b)))?;
-            best.is_final = true;
-            let (through, remaining) = (best.place, best.remaining);
-            if walls.can_travel([DVec2::ZERO, through], view.half) {
-                return Some(walls.world(through));
-            }
-            for point in &mut waypoints {
-                let length = remaining + through.distance(point.place);
-                if length < point.remaining && walls.can_travel([through, point.place], view.half) {
-                    point.remaining = length;
-                }
+        for point in &mut waypoints {
+            let length = remaining + through.distance(point.place);
+            if length < point.remaining && walls.can_travel([through, point.place], view.half) {
+                point.remaining = length;
             }
         }
-    })
+    }
 }
 
 fn waypoints(walls: &Walls, half: DVec2, destination: DVec2) -> ArrayVec<Waypoint, MOST_WAYPOINTS> {
     let mut waypoints = ArrayVec::new();
     waypoints.push(Waypoint { place: destination, remaining: 0.0, is_final: false });
     let detour = |place: DVec2| place.length() + place.distance(destination);
-    let places = walls.inward_corners().flat_map(|(corner, _)| QUADRANTS.map(|quadrant| corner + quadrant * half));
+    let places = walls
+        .inward_corners(Rect::EVERYTHING)
+        .flat_map(|(corner, _)| QUADRANTS.map(|quadrant| corner + quadrant * half));
     for place in places.filter(|&place| place.length() > half.y * 1e-6 && walls.fits(place, half)) {
         let waypoint = Waypoint { place, remaining: f64::INFINITY, is_final: false };
         if !waypoints.is_full() {

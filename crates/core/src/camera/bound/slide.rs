@@ -103,23 +103,26 @@ impl Slide {
     /// Starting from just what is in view makes the slide as gentle in a large room as in a small one. In a world that
     /// wraps, this also puts both rooms on one lap.
     fn begin(&mut self, view: &View, shown: &Rect) {
+        let goes_round =
+            |rect: &Rect, axis: usize| view.wrap.period(axis).is_some_and(|period| rect.size()[axis] >= period);
+        // A room that goes all the way round has no walls of its own, so they open as they do toward an infinite side.
+        for axis in 0..2 {
+            if goes_round(&self.to, axis) {
+                [self.to.min[axis], self.to.max[axis]] = [f64::NEG_INFINITY, f64::INFINITY];
+            }
+        }
         let from_laps = view.wrap.laps_toward(self.from.center(), shown.center());
         let to_laps = view.wrap.laps_toward(self.to.center(), self.entrance.unwrap_or(shown.center()));
         for axis in 0..2 {
-            let goes_round = |rect: &Rect| view.wrap.period(axis).filter(|&period| rect.size()[axis] >= period);
-            let walls_of = |rect: &Rect| match goes_round(rect) {
-                Some(_) => [f64::NEG_INFINITY, f64::INFINITY],
-                None => [rect.min[axis], rect.max[axis]].map(|wall| wall + from_laps[axis] - to_laps[axis]),
+            let walls_of = |rect: &Rect| match goes_round(rect, axis) {
+                true => [f64::NEG_INFINITY, f64::INFINITY],
+                false => [rect.min[axis], rect.max[axis]].map(|wall| wall + from_laps[axis] - to_laps[axis]),
             };
             let (walls, room) = (walls_of(&self.from), walls_of(&self.from_room));
             let [low, high] =
                 [shown.min[axis], shown.max[axis]].map(|edge| clamp(edge - to_laps[axis], walls[0], walls[1]));
             (self.from.min[axis], self.from.max[axis]) = (low, high);
             [self.from_room.min[axis], self.from_room.max[axis]] = room;
-            // A room that goes all the way round has no walls of its own, so they open out evenly.
-            if let Some(period) = goes_round(&self.to) {
-                (self.to.min[axis], self.to.max[axis]) = (low - period / 2.0, high + period / 2.0);
-            }
         }
     }
 }

@@ -3,30 +3,28 @@
 //! The centres at which a box just touches the polygon lie on a few "contact" segments: one beside each edge, and up to
 //! two round each corner that points inward. If a box does not fit where it wants to be, the best place is on one of them.
 
-use arrayvec::ArrayVec;
+use std::cell::Cell;
+
 use glam::DVec2;
 
 use super::view_box::{TOUCHING, ViewBox};
-use crate::math::{Polygon, Rect, ShapeError, segments_touch};
+use crate::math::{Polygon, Rect, segments_touch};
 
 /// The part of a polygon near an origin. Its points are measured from that origin, in the view's own axes.
-pub(super) struct Walls {
+///
+/// Each question goes through the polygon's tree, and reads only the edges that can change the answer.
+pub(super) struct Walls<'a> {
+    polygon: &'a Polygon,
     origin: DVec2,
     view: ViewBox,
-    /// Each edge's two ends, and the corner after them.
-    edges: ArrayVec<[DVec2; 3], { ShapeError::POINT_LIMIT }>,
+    /// Edges outside this box of the world are left out.
+    range: Rect,
 }
 
-impl Walls {
-    /// Lends the walls within `radius` of `origin`. The list is too large to return by value.
-    pub fn with<T>(polygon: &Polygon, view: ViewBox, origin: DVec2, radius: f64, then: impl FnOnce(&Self) -> T) -> T {
-        let mut walls = Self { origin, view, edges: ArrayVec::new() };
-        for corners @ [from, to, _] in polygon.corner_triples() {
-            if from.min(to).cmplt(origin + radius).all() && from.max(to).cmpgt(origin - radius).all() {
-                walls.edges.push(corners.map(|corner| view.to_own_axes(corner - origin)));
-            }
-        }
-        then(&walls)
+impl<'a> Walls<'a> {
+    /// The walls within `radius` of `origin`.
+    pub fn new(polygon: &'a Polygon, view: ViewBox, origin: DVec2, radius: f64) -> Self {
+        Self { polygon, origin, view, range: Rect::around(origin, DVec2::splat(radius)) }
     }
 
     pub fn local(&self, point: DVec2) -> DVec2 {
@@ -37,24 +35,58 @@ impl Walls {
         self.origin + self.view.to_world_axes(point)
     }
 
-    pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.edges.iter().map(|&[from, to, _]| [from, to])
+    #[inline]
+    fn edge(&self, index: usize) -> [DVec2; 2] {
+        let [from, to] = self.polygon.edge(index);
+        [self.local(from), self.local(to)]
     }
 
-    /// Each corner that points inward, with the vectors from it along its two edges.
-    pub fn inward_corners(&self) -> impl Iterator<Item = (DVec2, [DVec2; 2])> {
-        let inward = self.edges.iter().filter(|[a, b, c]| (*b - *a).perp_dot(*c - *b) < 0.0);
-        inward.map(|&[a, b, c]| (b, [a - b, c - b]))
+    /// The box, in the view's own axes, around a box of the world. It is a little larger, to allow for rounding.
+    #[inline]
+    fn local_box(&self, world: &Rect) -> Rect {
+        let min = DVec2::from(world.min) - self.origin;
+        let max = DVec2::from(world.max) - self.origin;
+        let center = (min + max) * 0.5;
+        let half = (max - min) * 0.5;
+        let turn = self.view.x_axis.abs();
+        let rounding = (center.abs() + half).element_sum() * 1e-12;
+        Rect::around(
+            self.view.to_own_axes(center),
+            DVec2::new(half.dot(turn), half.x * turn.y + half.y * turn.x) + rounding,
+        )
+    }
+
+    /// The indices, from `first` on, of the edges whose boxes pass a test.
+    fn search(&self, first: usize, passes: impl Fn(&Rect) -> bool) -> impl Iterator<Item = usize> {
+        self.polygon
+            .edge_boxes
+            .search_from(first, move |world| world.overlaps(&self.range) && passes(&self.local_box(world)))
+    }
+
+    /// The edges that touch a place, and some that come close.
+    pub fn edges_near(&self, place: Rect) -> impl Iterator<Item = [DVec2; 2]> {
+        self.search(0, move |around| around.touches(&place)).map(|index| self.edge(index))
+    }
+
+    /// Each corner in or close to a place that points inward, with the vectors from it along its two edges.
+    pub fn inward_corners(&self, place: Rect) -> impl Iterator<Item = (DVec2, [DVec2; 2])> {
+        self.search(0, move |around| around.touches(&place)).filter_map(|index| self.inward_corner_after(index))
+    }
+
+    fn inward_corner_after(&self, edge: usize) -> Option<(DVec2, [DVec2; 2])> {
+        let [before, corner] = self.edge(edge);
+        let [_, after] = self.edge(self.polygon.index_after(edge));
+        ((corner - before).perp_dot(after - corner) < 0.0).then_some((corner, [before - corner, after - corner]))
     }
 
     /// Whether no edge crosses a box.
     pub fn fits(&self, center: DVec2, half: DVec2) -> bool {
-        !self.edges().any(|edge| crosses_box(edge, center, half))
+        !self.edges_near(Rect::around(center, half)).any(|edge| crosses_box(edge, center, half))
     }
 
     /// Whether a box can go straight from one centre to another without crossing an edge.
     pub fn can_travel(&self, [start, end]: [DVec2; 2], half: DVec2) -> bool {
-        self.edges().all(|[from, to]| {
+        self.edges_near(Rect::between(start, end).grown(half)).all(|[from, to]| {
             let separates = |axis: DVec2| {
                 let reach = half.dot(axis.abs()) * TOUCHING;
                 let [a, b, c, d] = [from, to, start, end].map(|point| point.dot(axis));
@@ -66,7 +98,7 @@ impl Walls {
 
     /// Whether no edge is between the origin and a point.
     pub fn is_in_sight(&self, point: DVec2) -> bool {
-        !self.edges().any(|edge| segments_touch([DVec2::ZERO, point], edge))
+        !self.edges_near(Rect::between(DVec2::ZERO, point)).any(|edge| segments_touch([DVec2::ZERO, point], edge))
     }
 
     /// Of the centres in sight and within `reach` at which a box fits, the one nearest to `wanted`.
@@ -81,14 +113,15 @@ impl Walls {
         let uncovered = |center: DVec2| (center.abs() * TOUCHING - half).max_element().max(0.0);
         let cost = |center: DVec2| center.distance(wanted) + penalty * uncovered(center);
 
-        let (mut best, mut least_cost, mut last_obstacle) = (None, f64::INFINITY, 0);
-        for [start, end] in self.contacts(half) {
-            let (around, way) = (Rect::new(start.min(end).into(), start.max(end).into()), end - start);
-            let [to_origin, to_wanted] = [DVec2::ZERO, wanted].map(|point| DVec2::from(around.clamp(point.into())));
-            if to_origin.length() >= reach || to_wanted.distance(wanted) + penalty * uncovered(to_origin) >= least_cost
-            {
-                continue;
-            }
+        let least_cost = Cell::new(f64::INFINITY);
+        let may_hold_better = |centers: &Rect| {
+            let [to_origin, to_wanted] = [DVec2::ZERO, wanted].map(|point| DVec2::from(centers.clamp(point.into())));
+            to_origin.length() < reach && to_wanted.distance(wanted) + penalty * uncovered(to_origin) < least_cost.get()
+        };
+        let mut best = None;
+        let mut last_obstacle = 0;
+        for [start, end] in self.contacts(half, &may_hold_better) {
+            let way = end - start;
             // The cost is least at the foot of `wanted`, or where the segment meets a side or a diagonal of the box.
             let mut cheapest = ((wanted - start).dot(way) / way.length_squared()).clamp(0.0, 1.0);
             if uncovered(start + way * cheapest) * penalty > 0.0 {
@@ -103,13 +136,14 @@ impl Walls {
             }
             let from = start + way * cheapest;
             for to in [start, end] {
-                if cost(from) < least_cost
+                if cost(from) < least_cost.get()
                     && let Some(center) = self.first_fit_along([from, to], half, &mut last_obstacle)
-                    && cost(center) < least_cost
+                    && cost(center) < least_cost.get()
                     && center.length() < reach
                     && self.is_in_sight(center)
                 {
-                    (best, least_cost) = (Some(center), cost(center));
+                    best = Some(center);
+                    least_cost.set(cost(center));
                 }
             }
         }
@@ -119,31 +153,42 @@ impl Walls {
     /// Slides a box along a segment until it fits. The search starts at edge `next`, since the edge that was in the way
     /// last time is likely to be so again.
     fn first_fit_along(&self, [from, to]: [DVec2; 2], half: DVec2, next: &mut usize) -> Option<DVec2> {
-        let (way, mut part, mut cleared) = (to - from, 0.0, 0);
-        while cleared < self.edges.len() {
-            let [a, b, _] = self.edges[*next];
-            if crosses_box([a, b], from + way * part, half) {
-                let clears_at = |axis: DVec2| {
-                    let axis = axis * way.dot(axis).signum();
-                    (a.dot(axis).max(b.dot(axis)) + half.dot(axis.abs()) - from.dot(axis)) / way.dot(axis).abs()
-                };
-                let clear = clears_at(DVec2::X).min(clears_at(DVec2::Y)).min(clears_at((b - a).perp()));
-                // Rounding could otherwise leave it stuck on one edge for ever.
-                if !(clear > part && clear <= 1.0 / TOUCHING) {
-                    return None;
-                }
-                (part, cleared) = (clear, 0);
+        let way = to - from;
+        let mut part = 0.0;
+        let mut cleared = None;
+        while let Some(obstacle) = self.obstacle(from + way * part, half, *next, cleared) {
+            *next = obstacle;
+            let [a, b] = self.edge(obstacle);
+            let clears_at = |axis: DVec2| {
+                let axis = axis * way.dot(axis).signum();
+                (a.dot(axis).max(b.dot(axis)) + half.dot(axis.abs()) - from.dot(axis)) / way.dot(axis).abs()
+            };
+            let clear = clears_at(DVec2::X).min(clears_at(DVec2::Y)).min(clears_at((b - a).perp()));
+            // Rounding could otherwise leave it stuck on one edge for ever.
+            if !(clear > part && clear <= 1.0 / TOUCHING) {
+                return None;
             }
-            cleared += 1;
-            *next = if *next + 1 == self.edges.len() { 0 } else { *next + 1 };
+            part = clear;
+            cleared = Some(obstacle);
         }
         Some(from + way * part)
+    }
+
+    /// The first edge but `cleared` that crosses a box, going round the polygon from edge `first`.
+    fn obstacle(&self, center: DVec2, half: DVec2, first: usize, cleared: Option<usize>) -> Option<usize> {
+        let crosses = |index: &usize| Some(*index) != cleared && crosses_box(self.edge(*index), center, half);
+        let place = Rect::around(center, half);
+        let search_from = |start: usize| self.search(start, |around| around.touches(&place)).find(crosses);
+        Some(first).filter(crosses).or_else(|| search_from(first)).or_else(|| search_from(0))
     }
 
     /// Where a beam of this half width, from `center` along `axis`, first meets an edge: backward, then forward.
     pub fn free_span(&self, center: DVec2, half_width: f64, axis: usize) -> [f64; 2] {
         let mut span = [f64::NEG_INFINITY, f64::INFINITY];
-        for [from, to] in self.edges() {
+        let mut beam = Rect::EVERYTHING;
+        beam.min[1 - axis] = center[1 - axis] - half_width;
+        beam.max[1 - axis] = center[1 - axis] + half_width;
+        for [from, to] in self.edges_near(beam) {
             let [a, b] = [from, to].map(|end| end[1 - axis] - center[1 - axis]);
             if a.min(b) > half_width || a.max(b) < -half_width {
                 continue;
@@ -157,25 +202,29 @@ impl Walls {
         span
     }
 
-    fn contacts(&self, half: DVec2) -> impl Iterator<Item = [DVec2; 2]> {
-        let beside_edges = self.edges().map(move |[from, to]| {
+    /// The contact segments whose boxes pass a test.
+    fn contacts(&self, half: DVec2, passes: &impl Fn(&Rect) -> bool) -> impl Iterator<Item = [DVec2; 2]> {
+        let edges = move || self.search(0, move |around| passes(&around.grown(half)));
+        let beside_edges = edges().map(move |index| {
+            let [from, to] = self.edge(index);
             let offset = (to - from).perp().signum() * half;
             // A side of the view that lies flat against the edge can overhang both of its ends.
             let along = if from.x == to.x || from.y == to.y { (to - from).normalize() } else { DVec2::ZERO };
             let offset = offset * (1.0 - along.abs());
             [from + offset - along * half, to + offset + along * half]
         });
-        let round_corners = self.inward_corners().flat_map(move |(corner, ways)| {
-            let faces = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter();
-            let open = faces.filter(move |face| ways.iter().all(|way| way.dot(*face) < 0.0));
-            open.map(move |face| [corner + (face - face.perp()) * half, corner + (face + face.perp()) * half])
-        });
-        beside_edges.chain(round_corners)
+        let round_corners =
+            edges().filter_map(|index| self.inward_corner_after(index)).flat_map(move |(corner, ways)| {
+                let faces = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter();
+                let open = faces.filter(move |face| ways.iter().all(|way| way.dot(*face) < 0.0));
+                open.map(move |face| [corner + (face - face.perp()) * half, corner + (face + face.perp()) * half])
+            });
+        beside_edges.chain(round_corners).filter(|[start, end]| passes(&Rect::between(*start, *end)))
     }
 }
 
 #[inline]
-pub(super) fn crosses_box([from, to]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
+fn crosses_box([from, to]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
     let (from, to, half) = (from - center, to - center, half * TOUCHING);
     let normal = (to - from).perp();
     from.min(to).cmplt(half).all() && from.max(to).cmpgt(-half).all() && from.dot(normal).abs() < half.dot(normal.abs())

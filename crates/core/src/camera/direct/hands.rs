@@ -105,6 +105,14 @@ impl Hands {
         }
     }
 
+    /// Ends a throw and a wheel's zoom, and drops what the pointers have done since the last step.
+    #[cfg(all(feature = "serde", feature = "hecs"))]
+    pub(crate) fn stop(&mut self) {
+        self.gesture = None;
+        self.velocity = DVec2::ZERO;
+        self.wheel = Default::default();
+    }
+
     /// The middle of the pointers, and the distance between them.
     fn grip(&self) -> (DVec2, f64) {
         match self.pointers {

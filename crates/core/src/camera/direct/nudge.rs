@@ -70,6 +70,14 @@ impl Nudge {
         Self { offset, zoom, rotation: safe_coordinate(self.rotation, 0.0), ..self }
     }
 
+    /// Whether this nudge makes a difference that can be seen. What a spring leaves as it dies away does not.
+    pub(crate) fn changes(&self, view: &View) -> bool {
+        const UNSEEN: f64 = 1e-3;
+        let offset = self.offset.map(|side| side / view.size()[1]);
+        let amounts = [offset[0], offset[1], self.zoom - 1.0, self.rotation];
+        self.fence != Rect::EVERYTHING || amounts.iter().any(|amount| amount.abs() > UNSEEN)
+    }
+
     /// A side of the fence that is open at either end stays open.
     pub(crate) fn between([from, to]: &[Self; 2], part: f64) -> Self {
         let mix = |from: f64, to: f64| from + (to - from) * part;

@@ -28,22 +28,24 @@ pub struct Sequence {
     /// Whether it may show what is outside the camera's bounds, such as another room.
     pub free: bool,
     /// Each with the time at which it starts.
-    cues: Arc<[(Cue, f64)]>,
+    pub(super) cues: Arc<[(Cue, f64)]>,
     /// How many of its beginning and its end have been reported.
-    reported: u8,
+    pub(super) reported: u8,
+    /// How many rounds have been played before this one.
+    pub(super) replays: u32,
 }
 
 /// One step of a [`Sequence`]. It starts when those before it have ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cue {
-    action: Action,
-    seconds: f64,
-    curve: Curve,
-    is_together: bool,
+    pub(super) action: Action,
+    pub(super) seconds: f64,
+    pub(super) curve: Curve,
+    pub(super) is_together: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Action {
+pub(super) enum Action {
     GoTo(DVec2),
     Zoom(f64),
     Focus(f64),
@@ -119,7 +121,7 @@ impl Sequence {
             end = end.max(start + cue.seconds);
             (cue, start)
         });
-        Self { time: 0.0, free: false, cues: timed.collect(), reported: 0 }
+        Self { time: 0.0, free: false, cues: timed.collect(), reported: 0, replays: 0 }
     }
 
     builders! {
@@ -141,6 +143,21 @@ impl Sequence {
         self.time = self.time.max(self.duration());
     }
 
+    /// Starts another round, which sets out from the view that the sequence ends on.
+    ///
+    /// Setting [`time`](Self::time) to 0 instead goes back to the start of the present round.
+    pub fn replay(&mut self) {
+        self.time = 0.0;
+        self.replays = self.replays.saturating_add(1);
+    }
+
+    /// Gives the view back, and waits until the host sets the time.
+    #[cfg(all(feature = "serde", feature = "hecs"))]
+    pub(crate) fn stop(&mut self) {
+        self.time = f64::NEG_INFINITY;
+        self.replays = 0;
+    }
+
     pub(crate) fn advance(&mut self, dt: f64, events: &mut Events) {
         // The host may have set the time back since the last step.
         self.reported = self.reported.min(self.passed());
@@ -152,7 +169,8 @@ impl Sequence {
 
     /// Whether it has begun, and not yet given the view back.
     pub(crate) fn holds_the_view(&self) -> bool {
-        self.is_playing() || self.time >= 0.0 && self.cues.last().is_some_and(|(cue, _)| cue.action != Action::Back)
+        let has_begun = self.time >= 0.0 || self.replays > 0;
+        self.is_playing() || has_begun && self.cues.last().is_some_and(|(cue, _)| cue.action != Action::Back)
     }
 
     fn passed(&self) -> u8 {
@@ -161,11 +179,29 @@ impl Sequence {
 
     /// What it makes of the game's own view. `allowed` moves a centre to where the view may be.
     pub(crate) fn stage(&self, own: Staging, wrap: WorldWrap, allowed: impl Fn(DVec2) -> DVec2) -> Staging {
-        let mut shown = own;
+        let round = |start: Staging, time: f64| self.play_round(start, own, time, wrap, &allowed);
+        let mut start = own;
+        if self.replays > 0 {
+            // Every round ends on the same view, but a tour of a world that wraps ends it a lap farther on each time.
+            start = round(own, f64::INFINITY);
+            start.center += (round(start, f64::INFINITY).center - start.center) * f64::from(self.replays - 1);
+        }
+        round(start, self.time)
+    }
+
+    /// What a round that set out from `shown` shows at `time`.
+    fn play_round(
+        &self,
+        mut shown: Staging,
+        own: Staging,
+        time: f64,
+        wrap: WorldWrap,
+        allowed: &impl Fn(DVec2) -> DVec2,
+    ) -> Staging {
         // A shake starts with a jolt, so rounding in the sum of the steps must not decide whether it has begun.
-        let has_begun = |&&(_, start): &&(Cue, f64)| start <= self.time + 1e-9;
+        let has_begun = |&&(_, start): &&(Cue, f64)| start <= time + 1e-9;
         for &(Cue { action, seconds, curve, .. }, start) in self.cues.iter().filter(has_begun) {
-            let age = (self.time - start).max(0.0);
+            let age = (time - start).max(0.0);
             let part = if age < seconds { curve.at(age / seconds) } else { 1.0 };
             let mut goal = shown;
             match action {

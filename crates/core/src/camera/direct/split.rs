@@ -1,9 +1,12 @@
+use std::f64::consts::{PI, TAU};
+
 use glam::DVec2;
 
+use super::nudge::Sprung;
 use crate::{
-    camera::{Bounds, Camera, Moment, Nudge, View},
+    camera::{Bounds, Camera, Moment, Nudge, View, ViewBox},
     frame::{Color, Key, Viewport},
-    math::{clamp, finite_or, positive_or, smooth},
+    math::{Rect, clamp, finite_or, positive_or, smooth},
     scene::WorldWrap,
     stage::Stage,
 };
@@ -13,11 +16,16 @@ const PARTING: f64 = 0.04;
 /// Views whose centres are farther apart than these parts of the view are drawn together less, and then not at all.
 /// They may be in different rooms.
 const TOO_FAR: [f64; 2] = [0.2, 0.4];
+/// On top of a zone's offset, a split moves its target no farther from the centre than this part of the view.
+const MOST_OFFSET: f64 = 0.45;
+/// Seconds in which the halves make half of their turn, when the short way round the world changes sides.
+const SWING_HALF_LIFE: f64 = 0.4;
 
 /// Makes a camera one half of a screen that splits itself. Give one to each of two like cameras that follow two targets.
 ///
 /// While the targets fit in one view, the first camera shows that, and the second draws nothing. As they part, the
 /// screen divides along a line that is square to the way between them. Both halves turn as the first camera does.
+/// When the targets pass half a world apart, the line swings round to the new short way.
 ///
 /// As a component, the systems do the rest. Otherwise [`locate`](Self::locate) each other's targets, step both cameras, and
 /// [`divide`](Self::divide).
@@ -33,6 +41,10 @@ pub struct Split {
     pub line_width: f64,
     /// Where the other target is at the end of this frame, and at this moment of it.
     partner: Option<[DVec2; 2]>,
+    /// The way to the other target when the last substep ended.
+    way: Option<DVec2>,
+    /// The angle from that way to the one that the halves are laid out along.
+    swing: Sprung,
 }
 
 /// One side of a line through a viewport.
@@ -61,7 +73,15 @@ impl Half {
 impl Split {
     /// The screen splits when a target is a quarter of the view from its centre.
     pub fn new(other: impl Into<Key>) -> Self {
-        Self { other: other.into(), reach: 0.25, line_color: Color::BLACK, line_width: 4.0, partner: None }
+        Self {
+            other: other.into(),
+            reach: 0.25,
+            line_color: Color::BLACK,
+            line_width: 4.0,
+            partner: None,
+            way: None,
+            swing: Sprung::default(),
+        }
     }
 
     builders! {
@@ -98,8 +118,13 @@ impl Split {
 
         // Each camera lags, leads and zooms in its own way, so where the targets fit, the two are drawn to one view.
         let (way, gap) = (shortest(from, to), shortest(own[0].unwrapped, own[1].unwrapped));
+        let overshoots = [overshoot(&own[0], from), overshoot(&own[1], to)];
+        // Sides do not matter once a teleport, a sequence or a rail has left a view far from its target.
+        let minds_sides = 1.0 - smooth(overshoots[0].max(overshoots[1]) - 1.0);
+        // Targets that meet have no sides to keep, so they share a view however far apart their cameras are.
+        let meeting = (1.0 - smooth(way.length() / self.least_apart(&own[0]))) * minds_sides;
         let parted = smooth((in_views(way * 0.5) - self.valid_reach()) / PARTING)
-            .max(smooth((in_views(gap) - TOO_FAR[0]) / (TOO_FAR[1] - TOO_FAR[0])));
+            .max(smooth((in_views(gap) - TOO_FAR[0]) / (TOO_FAR[1] - TOO_FAR[0])) * (1.0 - meeting));
         for (camera, own, sign) in [(&mut *first, &own[0], 1.0), (&mut *second, &own[1], -1.0)] {
             camera.adjustment.zoom *= zoom_ratio.powf(0.5 * sign * (1.0 - parted));
             let view = stage.view(camera);
@@ -109,10 +134,20 @@ impl Split {
         }
 
         let views = [&*first, &*second].map(|camera| stage.view(camera));
-        let gap = shortest(views[0].unwrapped, views[1].unwrapped);
-        let drawn_in = (1.0 - parted).max(self.part_that_keeps_sides(&views, [from, to], way, gap));
-        for (camera, view, sign) in [(&mut *first, &views[0], 1.0), (&mut *second, &views[1], -1.0)] {
-            let drawn = view.unwrapped + gap * (0.5 * sign * drawn_in);
+        let joining = shortest(views[0].unwrapped, views[1].unwrapped) * (1.0 - parted);
+        let closing = joining + self.closing_that_keeps_sides(&views, [from, to], parted) * minds_sides;
+        for (half, camera, target, sign) in [(0, &mut *first, from, 1.0), (1, &mut *second, to, -1.0)] {
+            let view = &views[half];
+            // Drawing the views together must not lose a target that its own camera shows. A shared view shows both.
+            let mut frame = ViewBox::of(&view.projection);
+            frame.half *= 1.0 + overshoots[half].max(overshoots[1 - half] * (1.0 - parted));
+            let shared = target + way * (sign * (1.0 - parted));
+            let mut drawn = view.unwrapped + closing * (0.5 * sign);
+            let walls = camera.state.bounds.map_or(Rect::EVERYTHING, |walls| Bounds::from(walls).centers(view, drawn));
+            let allowed = walls.union(&Rect::around(drawn, DVec2::ZERO));
+            for point in [shared, target] {
+                drawn = frame.showing_within(drawn, point, &allowed).unwrap_or(drawn);
+            }
             let polygon = bounds.filter(|bounds| bounds.is_polygon());
             let polygon =
                 polygon.filter(|_| drawn != view.unwrapped || own.iter().all(|own| own.visible() != view.visible()));
@@ -135,14 +170,37 @@ impl Split {
         (first.adjustment.half, second.adjustment.half) = (Some(half), Some(Half { inward: -inward, ..half }));
     }
 
-    /// The part of the `gap` between the views that must close for each target to be on its own side. Two rooms can push
+    /// How much more of the gap between the views must close for each target to be on its own side. Two rooms can push
     /// the views so far apart that the left target would be shown to the right of the other.
-    fn part_that_keeps_sides(&self, views: &[View; 2], targets: [DVec2; 2], way: DVec2, gap: DVec2) -> f64 {
-        let (along, scales) = (way.normalize_or_zero(), views.map(|view| view.pixels_per_unit()));
-        let [a, b] = [0, 1].map(|half| (targets[half] - views[half].unwrapped).dot(along) * scales[half]);
-        let least = self.valid_reach() * views[0].projection.size().min_element() * scales[0];
-        let opened_by_all = gap.dot(along) * scales[0].midpoint(scales[1]);
-        if opened_by_all > 0.0 { clamp((least - (b - a)) / opened_by_all, 0.0, 1.0) } else { 0.0 }
+    fn closing_that_keeps_sides(&self, views: &[View; 2], targets: [DVec2; 2], parted: f64) -> DVec2 {
+        let way = views[0].wrap.nearest((targets[1] - targets[0]).into(), self.way.unwrap_or_default().into());
+        let way = self.swung(way.into());
+        let offsets = [0, 1].map(|half| targets[half] - views[half].unwrapped);
+        // The gap is measured through the targets, so that it goes round the world on the same side as their way does.
+        let gap = offsets[0] + way - offsets[1];
+        let along = way.normalize_or_zero();
+        let scales = views.map(|view| view.pixels_per_unit());
+        let [a, b] = [0, 1].map(|half| offsets[half].dot(along) * scales[half]);
+        let missing = (self.least_apart(&views[0]) * scales[0] - (b - a)) / scales[0].midpoint(scales[1]);
+        let closing = along * (missing - gap.dot(along) * (1.0 - parted)).min(gap.dot(along) * parted).max(0.0);
+        // Between the two centres, a view is inside any rectangle that holds both.
+        Rect::between(DVec2::ZERO, gap * parted).clamp(closing.into()).into()
+    }
+
+    /// How far apart, in world units, the targets are shown on a divided screen.
+    fn least_apart(&self, view: &View) -> f64 {
+        self.valid_reach() * view.projection.size().min_element()
+    }
+
+    fn swung(&self, way: DVec2) -> DVec2 {
+        DVec2::from_angle(self.swing.value).rotate(way)
+    }
+
+    /// Forgets where the other target was, so that the next step does not take it to have come from there.
+    #[cfg(all(feature = "serde", feature = "hecs"))]
+    pub(crate) fn restart(&mut self) {
+        self.partner = None;
+        self.way = None;
     }
 
     fn valid_reach(&self) -> f64 {
@@ -161,14 +219,47 @@ impl Split {
         if moment.is_cut {
             self.advance(1.0, moment.view.wrap);
         }
+        let last = self.way.take().filter(|_| !moment.is_cut);
         let Some(([_, seen], target)) = self.partner.zip(moment.target) else { return };
-        let (half, projection) =
-            (DVec2::from(moment.view.wrap.shortest(target, seen.into())) * 0.5, moment.view.projection);
+        let way = self.steer(last, [target, seen.into()], moment);
+        let half = self.swung(way) * 0.5;
+        // After a cut, the view has not yet been given a zone's zoom.
+        let projection = moment.view.projection.scaled(if moment.is_cut { nudge.zoom } else { 1.0 });
         let needed = (projection.to_screen_axes(half) / projection.size()).abs().max_element();
-        nudge.offset = (DVec2::from(nudge.offset) + half * (self.valid_reach() / needed).min(1.0)).into();
+        let before = projection.to_screen_axes(nudge.offset.into());
+        let after = before + projection.to_screen_axes(half) * (self.valid_reach() / needed).min(1.0);
+        let limit = (projection.size() * MOST_OFFSET.max(self.valid_reach())).max(before.abs());
+        nudge.offset = projection.to_world_axes(after.max(-limit).min(limit)).into();
+    }
+
+    /// Chooses the way from this camera's target to the other. Where that way changes sides, the swing takes up the turn.
+    fn steer(&mut self, last: Option<DVec2>, targets: [[f64; 2]; 2], moment: &Moment) -> DVec2 {
+        let wrap = moment.view.wrap;
+        // The two cameras may be on different laps, and must still choose opposite ways.
+        let [from, to] = targets.map(|target| DVec2::from(wrap.wrap(target)));
+        let (way, has_changed_sides) = wrap.steady_way(to - from, last.unwrap_or(to - from));
+        match last {
+            None => self.swing = Sprung::default(),
+            Some(last) if has_changed_sides => {
+                // Both halves must make a half turn in the same direction, however each rounds it.
+                const LEAST: f64 = 0.01 - PI;
+                let old = DVec2::from(wrap.nearest(way.into(), last.into()));
+                let angle = self.swing.value + old.to_angle() - way.to_angle();
+                self.swing.value = (angle - LEAST).rem_euclid(TAU) + LEAST;
+            }
+            Some(_) => {}
+        }
+        self.swing.follow(0.0, SWING_HALF_LIFE, moment);
+        *self.way.insert(way)
     }
 
     pub(crate) fn partner(&self) -> Option<DVec2> {
         self.partner.map(|[goal, _]| goal)
     }
+}
+
+/// How far a point is beyond the edge of a view, in half views.
+fn overshoot(view: &View, point: DVec2) -> f64 {
+    let offset = view.projection.to_screen_axes(point - view.unwrapped);
+    positive_or((offset / view.projection.size()).abs().max_element() * 2.0 - 1.0, 0.0)
 }

@@ -6,6 +6,7 @@ use glam::DVec2;
 use crate::{
     frame::{Key, unique_number},
     math::{BoxTree, Polygon, Rect, ShapeError, positive_or},
+    scene::WorldWrap,
 };
 
 /// A place that changes a camera while its target is inside. Put it in a [`Zones`], and give the camera a
@@ -26,8 +27,8 @@ pub struct Zone {
     pub offset: Option<[f64; 2]>,
     /// On each axis, whether the view is held at its middle. The view still moves as far as it must to show the target.
     pub lock: [bool; 2],
-    /// Whether the box around it is a room: the camera's [`Bounds`](crate::Bounds) slide to it, and stay until the
-    /// target enters another, or is back in the camera's own bounds.
+    /// Whether the box around it is a room. The camera's [`Bounds`](crate::Bounds) slide to that box while the target is
+    /// inside, and then to the next room or back to what they were.
     pub is_room: bool,
     /// The shot that the camera's director shows, whatever the priorities of its shots.
     pub shot: Option<Key>,
@@ -112,10 +113,7 @@ impl Zones {
             (zone, bounds, number)
         });
         let zones: Vec<_> = numbered.collect();
-        let reach = |(zone, bounds, _): &(Zone, Rect, u64)| {
-            let margin = positive_or(zone.margin, 0.0);
-            Rect { min: bounds.min.map(|edge| edge - margin), max: bounds.max.map(|edge| edge + margin) }
-        };
+        let reach = |(zone, bounds, _): &(Zone, Rect, u64)| bounds.grown(DVec2::splat(positive_or(zone.margin, 0.0)));
         Self(Arc::new(Indexed { tree: BoxTree::new(zones.iter().map(reach)), zones }))
     }
 
@@ -124,8 +122,8 @@ impl Zones {
         self.0.zones.iter().map(|(zone, ..)| zone)
     }
 
-    /// Gives `found` each zone that is within its margin of `place`, with its box and its number.
-    pub(crate) fn search<'a>(&'a self, place: &Rect, mut found: impl FnMut(&'a (Zone, Rect, u64))) {
-        self.0.tree.search(place, |index| found(&self.0.zones[index]));
+    /// Each zone that may be within its margin of `place` on some lap of the world, with its box and its number.
+    pub(crate) fn near(&self, place: Rect, wrap: WorldWrap) -> impl Iterator<Item = &(Zone, Rect, u64)> {
+        self.0.tree.search(move |around| wrap.touches(around, &place)).map(|index| &self.0.zones[index])
     }
 }

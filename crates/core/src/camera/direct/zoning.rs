@@ -8,7 +8,7 @@ use crate::{
     camera::{BORDER, Bounds, Camera, CameraEvent, Moment, Nudge, Zone, Zones},
     frame::Key,
     math::{Rect, center_range, clamp, finite_or, positive_or, safe_coordinate, smooth},
-    scene::Unseen,
+    scene::{Unseen, WorldWrap},
 };
 
 /// Of more zones than this at one point, the lowest are ignored.
@@ -33,6 +33,8 @@ struct Holding<'a> {
     zone: &'a Zone,
     bounds: Rect,
     number: u64,
+    /// The copy of the target that is nearest to the zone, in a world that wraps.
+    point: DVec2,
     depth: f64,
 }
 
@@ -68,21 +70,19 @@ impl Zoning {
         bounds: Option<&mut Bounds>,
     ) {
         let target = moment.target.map(DVec2::from);
-        let wrapped = target.map(|target| DVec2::from(moment.view.wrap.wrap(target.into())));
-        let holding = wrapped.map(|point| self.holding(point, sets, moment.is_cut)).unwrap_or_default();
+        let holding =
+            target.map(|target| self.holding(target, sets, moment.view.wrap, moment.is_cut)).unwrap_or_default();
         self.report(&holding, camera);
         camera.state.want_shot(holding.iter().rev().find_map(|held| held.zone.shot));
-        // A polygon cannot slide, so within one a room is a fence, as a lock is.
-        let fences_rooms = bounds.as_ref().is_some_and(|bounds| bounds.is_polygon());
-        if let Some((bounds, point)) = bounds.zip(wrapped).filter(|_| !fences_rooms) {
-            let near = Rect::around(point, DVec2::splat(BORDER));
-            let rooms = holding.iter().rev().filter(|held| held.zone.is_room && held.bounds.overlaps(&near));
-            let rooms = rooms.map(|held| (held.bounds, held.zone.priority));
-            bounds.enter_room(rooms, target.unwrap_or(point), &moment.view, moment.is_cut);
+        // Without bounds that can slide, which a polygon cannot, a room is a fence, as a lock is.
+        let bounds = bounds.filter(|bounds| !bounds.is_polygon());
+        let fences_rooms = bounds.is_none();
+        if let Some((bounds, target)) = bounds.zip(target) {
+            hand_over_rooms(&holding, bounds, target, moment);
         }
 
         let (mut log_zoom, mut offset, mut fence) = (0.0, DVec2::ZERO, [None; 2]);
-        for Holding { zone, bounds, depth, .. } in &holding {
+        for Holding { zone, bounds, point, depth, .. } in &holding {
             let strength = if zone.soft_edge > 0.0 { smooth(depth / zone.soft_edge) } else { 1.0 };
             if let Some(zoom) = zone.zoom {
                 log_zoom += (positive_or(zoom, 1.0).ln() - log_zoom) * strength;
@@ -90,7 +90,7 @@ impl Zoning {
             if let Some(own) = zone.offset {
                 offset = offset.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
             }
-            let laps = target.unwrap_or_default() - wrapped.unwrap_or_default();
+            let laps = target.unwrap_or_default() - *point;
             for axis in 0..2 {
                 let (low, high) = (bounds.min[axis] + laps[axis], bounds.max[axis] + laps[axis]);
                 if zone.lock[axis] && (low + high).is_finite() {
@@ -108,25 +108,33 @@ impl Zoning {
     }
 
     /// From the lowest to the highest.
-    fn holding<'a>(&self, point: DVec2, sets: &'a [Zones], is_cut: bool) -> ArrayVec<Holding<'a>, MOST_AT_ONCE> {
+    fn holding<'a>(
+        &self,
+        target: DVec2,
+        sets: &'a [Zones],
+        wrap: WorldWrap,
+        is_cut: bool,
+    ) -> ArrayVec<Holding<'a>, MOST_AT_ONCE> {
         let mut holding = ArrayVec::<Holding<'a>, MOST_AT_ONCE>::new();
         let area = |held: &Holding<'_>| finite_or(held.bounds.size()[0] * held.bounds.size()[1], f64::MAX);
         let order = |a: &Holding<'_>, b: &Holding<'_>| {
             a.zone.priority.cmp(&b.zone.priority).then(area(b).total_cmp(&area(a))).then(a.number.cmp(&b.number))
         };
-        for set in sets {
-            set.search(&Rect::around(point, DVec2::splat(BORDER)), |&(ref zone, bounds, number)| {
-                let was_inside = !is_cut && self.inside.0.iter().flatten().any(|&(other, _)| other == number);
-                let held = Holding { zone, bounds, number, depth: zone.depth_of(point) };
-                if held.depth >= if was_inside { -positive_or(zone.margin, 0.0) - BORDER } else { -BORDER } {
-                    if let Err(extra) = holding.try_push(held)
-                        && let Some(higher) = Some(extra.element()).filter(|extra| order(extra, &holding[0]).is_gt())
-                    {
-                        holding[0] = higher;
-                    }
-                    holding.sort_unstable_by(order);
+        // A zone with an open side has no middle to be near, and is tested against the place within the world.
+        let wrapped = wrap.wrap(target.into());
+        let place = Rect::around(wrapped.into(), DVec2::splat(BORDER));
+        for &(ref zone, bounds, number) in sets.iter().flat_map(|set| set.near(place, wrap)) {
+            let was_inside = !is_cut && self.inside.0.iter().flatten().any(|&(other, _)| other == number);
+            let point = wrap.nearest(wrapped, bounds.center()).into();
+            let held = Holding { zone, bounds, number, point, depth: zone.depth_of(point) };
+            if held.depth >= if was_inside { -positive_or(zone.margin, 0.0) - BORDER } else { -BORDER } {
+                if let Err(extra) = holding.try_push(held)
+                    && let Some(higher) = Some(extra.element()).filter(|extra| order(extra, &holding[0]).is_gt())
+                {
+                    holding[0] = higher;
                 }
-            });
+                holding.sort_unstable_by(order);
+            }
         }
         holding
     }
@@ -157,4 +165,16 @@ impl Zoning {
             side.map_or(outward * f64::INFINITY, |side| side.value)
         })
     }
+}
+
+/// Gives the bounds the rooms that the target is in. A zone's margin does not count, since the view cannot show it.
+fn hand_over_rooms(holding: &[Holding<'_>], bounds: &mut Bounds, target: DVec2, moment: &Moment) {
+    let is_in_box = |held: &Holding<'_>| held.bounds.overlaps(&Rect::around(held.point, DVec2::splat(BORDER)));
+    let rooms = holding.iter().rev().filter(|held| held.zone.is_room && is_in_box(held));
+    let Some(best) = rooms.clone().next() else { return bounds.leave_rooms(&moment.view, moment.is_cut) };
+    // A level may load only once the camera has cut to it. Its room then appears around a target that has not walked in.
+    let last_point = best.point - DVec2::from(moment.velocity) * moment.dt;
+    let has_appeared = bounds.rect() == Rect::EVERYTHING && best.zone.depth_of(last_point) > 0.0;
+    let rooms = rooms.map(|held| (held.bounds, held.zone.priority));
+    bounds.enter_room(rooms, target, &moment.view, moment.is_cut || has_appeared);
 }

@@ -1,15 +1,16 @@
 use glam::DVec2;
 
 use crate::{
-    camera::{View, ease_zoom},
+    camera::{Handover, View, ViewBox, ease_zoom},
     frame::Key,
-    math::{clamp, positive_or, safe_coordinate, smooth},
+    math::{Rect, clamp, per_axis, positive_or, safe_coordinate, smooth},
     scene::WorldWrap,
 };
 
 /// Follows several targets at once, and zooms to keep them all in view. It takes the place of a single target.
 ///
 /// The camera aims at their weighted mean. Members fade in and out, so the picture never jumps. With none, it stays put.
+/// The zoom is eased, but within its range it never lets a member that is in view run out of view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     /// The least and the greatest zoom.
@@ -23,6 +24,10 @@ pub struct Group {
     pub(crate) members: Vec<Member>,
     /// The zoom that it last wanted. `None` before its first step.
     pub(crate) wanted_zoom: Option<f64>,
+    /// False at first, and from a teleport, until the eased zoom shows all the members again.
+    pub(crate) keeps_in_view: bool,
+    /// The journey to a new middle, after members have passed half a world apart.
+    pub(crate) handover: Handover,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,12 +39,23 @@ pub(crate) struct Member {
     pub path: Option<[DVec2; 2]>,
     pub presence: f64,
     pub leaving: bool,
+    /// The way from the first member when the last substep ended. In a world that wraps, it picks this member's copy.
+    pub from_first: DVec2,
 }
 
 impl Group {
     /// An empty group that zooms within this range.
     pub const fn new(zoom_range: [f64; 2]) -> Self {
-        Self { zoom_range, zoom_half_life: 0.3, margin: 0.15, fade_time: 0.6, members: Vec::new(), wanted_zoom: None }
+        Self {
+            zoom_range,
+            zoom_half_life: 0.3,
+            margin: 0.15,
+            fade_time: 0.6,
+            members: Vec::new(),
+            wanted_zoom: None,
+            keeps_in_view: false,
+            handover: Handover::NONE,
+        }
     }
 
     builders! {
@@ -60,7 +76,15 @@ impl Group {
         let (key, weight, radius) = (member.into(), clamp(weight, 1e-9, 1e9), safe_coordinate(radius, 0.0).max(0.0));
         match self.members.iter_mut().find(|member| member.key == key) {
             Some(member) => (member.weight, member.radius, member.leaving) = (weight, radius, false),
-            None => self.members.push(Member { key, weight, radius, path: None, presence: 0.0, leaving: false }),
+            None => self.members.push(Member {
+                key,
+                weight,
+                radius,
+                path: None,
+                presence: 0.0,
+                leaving: false,
+                from_first: DVec2::ZERO,
+            }),
         }
     }
 
@@ -104,16 +128,27 @@ impl Group {
         let (key, shift) = (member.into(), DVec2::from(shift.map(|side| safe_coordinate(side, 0.0))));
         for member in self.members.iter_mut().filter(|member| member.key == key) {
             member.path = member.path.map(|path| path.map(|end| end + shift));
+            self.keeps_in_view = false;
         }
     }
 
+    /// Forgets all motion, after a cut.
+    pub(crate) fn restart(&mut self) {
+        self.wanted_zoom = None;
+        self.handover = Handover::NONE;
+        self.members.iter_mut().for_each(|member| member.from_first = DVec2::ZERO);
+    }
+
     /// Moves the members `part` of the rest of their way, in `dt` seconds.
-    pub(crate) fn advance(&mut self, part: f64, dt: f64, wrap: WorldWrap) {
+    pub(crate) fn advance(&mut self, part: f64, dt: f64, view: &View) {
+        self.handover.advance(dt);
         let starting = self.wanted_zoom.is_none();
         let anyone_stays = self.members.iter().any(|member| !member.leaving && member.path.is_some());
         for member in &mut self.members {
             let Some([now, to]) = &mut member.path else { continue };
-            *now = DVec2::from(wrap.nearest((*now).into(), (*to).into())).lerp(*to, part);
+            let from = DVec2::from(view.wrap.nearest((*now).into(), (*to).into()));
+            *now = from.lerp(*to, part);
+            self.keeps_in_view &= !ViewBox::of(&view.projection).is_teleport(from.distance(*to) * part, dt);
             let change = if starting { 1.0 } else { positive_or(dt / self.fade_time, f64::from(dt > 0.0)) };
             // The last member to leave does not fade, so that the camera has a place to blend from when another joins.
             member.presence = clamp(
@@ -125,20 +160,41 @@ impl Group {
         self.members.retain(|member| !member.leaving || member.presence > 0.0);
     }
 
-    /// Each with its share, taken the short way round from the first.
+    /// Each member that is present, with its position on the first one's lap of the world, and its share.
     fn present(&self, wrap: WorldWrap) -> impl Iterator<Item = (&Member, DVec2, f64)> {
-        let placed = self
-            .members
-            .iter()
-            .filter(|member| member.presence > 0.0)
-            .filter_map(|member| Some((member, member.path?[0])));
-        let anchor = placed.clone().next().map_or([0.0; 2], |(_, position)| position.into());
+        let placed = self.members.iter().filter_map(|member| Some((member, member.position()?)));
+        let anchor = placed.clone().next().map_or(DVec2::ZERO, |(first, position)| position - first.from_first);
         placed.map(move |(member, position)| {
-            (member, wrap.nearest(position.into(), anchor).into(), smooth(member.presence))
+            (member, wrap.nearest(position.into(), (anchor + member.from_first).into()).into(), smooth(member.presence))
         })
     }
 
-    pub(crate) fn center(&self, wrap: WorldWrap) -> Option<DVec2> {
+    /// Takes each member the short way round from the first. If that moves the group's middle, a journey there begins.
+    pub(crate) fn regroup(&mut self, wrap: WorldWrap) {
+        if wrap == WorldWrap::NONE {
+            return;
+        }
+        let first = self.members.iter().find_map(|member| Some((member.from_first, member.position()?)));
+        let Some(((first, anchor), before)) = first.zip(self.followed_point(wrap)) else { return };
+        let mut has_changed = false;
+        for member in &mut self.members {
+            let Some(position) = member.position() else { continue };
+            let (way, changes) = wrap.steady_way(position - anchor, member.from_first - first);
+            member.from_first = way;
+            has_changed |= changes;
+        }
+        if has_changed && let Some(center) = self.center(wrap) {
+            self.handover =
+                Handover { start: before - center, progress: 0.0, duration: positive_or(self.fade_time, 0.0) };
+        }
+    }
+
+    /// The group's middle, or the point that is on its way there.
+    pub(crate) fn followed_point(&self, wrap: WorldWrap) -> Option<DVec2> {
+        Some(self.center(wrap)? + self.handover.straightened_offset())
+    }
+
+    fn center(&self, wrap: WorldWrap) -> Option<DVec2> {
         let (sum, total) = self.present(wrap).fold((DVec2::ZERO, 0.0), |(sum, total), (member, position, share)| {
             (sum + position * member.weight * share, total + member.weight * share)
         });
@@ -153,9 +209,47 @@ impl Group {
         };
         let needed = self.present(view.wrap).map(reach).fold(DVec2::ZERO, DVec2::max);
         let room = view.projection.size() * zoom * 0.5 * (1.0 - clamp(self.margin, 0.0, 0.9));
-        let [least, most] = self.zoom_range.map(|limit| positive_or(limit, 1.0));
-        let wanted = clamp((room / needed).min_element(), least.min(most), most.max(least));
+        let [least, most] = self.valid_range();
+        let wanted = clamp((room / needed).min_element(), least, most);
         let before = self.wanted_zoom.replace(wanted).unwrap_or(wanted);
+        self.keeps_in_view |= snaps;
         if snaps { wanted } else { ease_zoom(zoom, [before, wanted], self.zoom_half_life, dt) }
+    }
+
+    /// What `zoom` must be multiplied by for no member to leave `view`, as far as the range allows.
+    pub(crate) fn zoom_to_show_members(&mut self, zoom: f64, view: &View) -> f64 {
+        let ways = self.ways_from(view).map(|way| view.projection.to_screen_axes(way).abs());
+        let Some(needed) = ways.reduce(DVec2::max) else { return 1.0 };
+        let [least, _] = self.valid_range();
+        let factor = clamp((view.projection.size() * 0.5 / needed).min_element(), least / zoom, 1.0);
+        self.keeps_in_view |= factor == 1.0;
+        if self.keeps_in_view { factor } else { 1.0 }
+    }
+
+    /// The box around the members and the view's centre, on the view's lap of the world.
+    pub(crate) fn extent(&self, view: &View) -> Rect {
+        // A member that is half a world away is about to change sides, so it fades out first.
+        let fade = |way: f64, period: f64| smooth((0.5 - way.abs() / period) * 10.0);
+        let fades = |way: DVec2| per_axis(|axis| view.wrap.period(axis).map_or(1.0, |period| fade(way[axis], period)));
+        let ways = self.ways_from(view).map(|way| Rect::between(DVec2::ZERO, way * DVec2::from(fades(way))));
+        ways.fold(Rect::default(), |all, way| all.union(&way)).moved(view.unwrapped)
+    }
+
+    /// The way from the view's centre to each member. A member that is fading counts as that much nearer.
+    fn ways_from(&self, view: &View) -> impl Iterator<Item = DVec2> {
+        let way_to = |position: DVec2| DVec2::from(view.wrap.shortest(view.center(), position.into()));
+        self.present(view.wrap).map(move |(_, position, share)| way_to(position) * share)
+    }
+
+    fn valid_range(&self) -> [f64; 2] {
+        let [one, other] = self.zoom_range.map(|limit| positive_or(limit, 1.0));
+        [one.min(other), one.max(other)]
+    }
+}
+
+impl Member {
+    /// Where the member is, if it is present.
+    fn position(&self) -> Option<DVec2> {
+        self.path.map(|[now, _]| now).filter(|_| self.presence > 0.0)
     }
 }

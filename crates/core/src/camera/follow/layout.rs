@@ -39,8 +39,8 @@ layout! {
         fade_time: f64,
         members: Vec<Member>,
         wanted_zoom: Option<f64>,
-    };
-    Member { key: Key, weight: f64, radius: f64, path: Option<[DVec2; 2]>, presence: f64, leaving: bool };
+    } except { keeps_in_view, handover };
+    Member { key: Key, weight: f64, radius: f64, path: Option<[DVec2; 2]>, presence: f64, leaving: bool } except { from_first };
 
     Landing { grounded: bool, was_grounded: bool, ground: Option<f64> };
     ForwardFocus { distance: f64, threshold: f64, half_life: f64, direction: f64, swing: f64, extreme: Option<f64> }

@@ -1,4 +1,4 @@
-//! From a camera's position to the view that is shown: bounds, then a sequence, then shake, then snapping.
+//! From a camera's position to the view that is shown: bounds, a group's members, a sequence, shake, and snapping.
 
 use glam::DVec2;
 
@@ -15,6 +15,7 @@ impl CameraRig<'_> {
         self.camera.settle(stage.wrap);
         self.camera.state.bounds = self.bounds.as_ref().map(|bounds| bounds.rect());
         self.apply_bounds(stage);
+        self.show_members(stage);
         if self.camera.state.following.is_none() && nudge.offset != [0.0; 2] {
             self.show(stage.view(self.camera).unwrapped + DVec2::from(nudge.offset), true, stage);
         }
@@ -35,6 +36,34 @@ impl CameraRig<'_> {
             self.camera.move_to(bounds.place(&view, view.unwrapped).0.into(), stage.wrap);
         }
         self.camera.adjustment.offset = shown - DVec2::from(self.camera.pose(stage.wrap).unwrapped);
+    }
+
+    /// Zooms the view out where a group's eased zoom would lose a member. The easing goes on underneath.
+    fn show_members(&mut self, stage: &Stage) {
+        if self.goes_its_own_way() {
+            return;
+        }
+        let Some(group) = &mut self.group else { return };
+        let eased = stage.view(self.camera);
+        let factor = group.zoom_to_show_members(self.camera.zoom, &eased);
+        if factor == 1.0 {
+            return;
+        }
+        let members = group.extent(&eased);
+        self.camera.adjustment.zoom *= factor;
+        let Some(bounds) = &self.bounds else { return };
+        self.camera.adjustment.zoom *= bounds.zoom_needed(&stage.view(self.camera));
+        let view = stage.view(self.camera);
+        let center = if bounds.is_polygon() {
+            let position = DVec2::from(self.camera.pose(stage.wrap).unwrapped);
+            bounds.shown(&view, position, self.target_in_view(&view, position))
+        } else {
+            // The view moves no farther than it has grown, so it does not jump as it begins to grow.
+            let growth = view.projection.half_extent() - eased.projection.half_extent();
+            let placed = bounds.centers_opened_to(&members, &view).clamp(view.unwrapped.into());
+            Rect::around(view.unwrapped, growth).clamp(placed).into()
+        };
+        self.camera.adjustment.offset += center - view.unwrapped;
     }
 
     /// Moves the view to a centre, or as near as the bounds allow.

@@ -10,7 +10,7 @@ mod state;
 mod step;
 mod target;
 
-pub(crate) use self::state::RigState;
+pub(crate) use self::state::{Handover, RigState};
 use crate::{
     camera::{
         Attractors, Behaviors, Bounds, Camera, CameraStep, Follow, ForcedScroll, ForwardFocus, Group, Hands, Landing,

@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::checkpoint::Unfinished;
+use super::{checkpoint::Unfinished, step::SUBSTEP};
 use crate::{
     camera::{FollowState, Nudge, PixelGrids},
     frame::Key,
@@ -82,9 +82,24 @@ pub(crate) struct Handover {
 }
 
 impl Handover {
+    pub const NONE: Self = Self { start: DVec2::ZERO, progress: 0.0, duration: 0.0 };
+
     /// From the target to the point that the camera follows in its place.
     pub fn offset(&self) -> DVec2 {
         self.start * (1.0 - smooth(self.progress))
+    }
+
+    /// As [`offset`](Self::offset), for a journey that began where a substep ended. It is straight within each substep, as a
+    /// target's path must be for the frame rate not to matter.
+    pub fn straightened_offset(&self) -> DVec2 {
+        let substeps = self.duration / SUBSTEP;
+        if !(self.progress < 1.0 && substeps >= 1.0) {
+            return self.offset();
+        }
+        let played = self.progress * substeps;
+        let [from, to] =
+            [played.floor(), played.floor() + 1.0].map(|end| Self { progress: end / substeps, ..*self }.offset());
+        from.lerp(to, played.fract())
     }
 
     pub fn advance(&mut self, dt: f64) {

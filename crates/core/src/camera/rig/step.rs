@@ -41,10 +41,9 @@ impl CameraRig<'_> {
         self.adjust_by(&self.present_nudge(), stage);
         self.camera.state.followed_is_stale = false;
         self.apply_cut_or_warp(starting);
-        if self.camera.was_moved_by_host(stage.wrap)
-            && let Some(following) = &mut self.camera.state.following
-        {
-            following.keeps_in_view = false;
+        if self.camera.was_moved_by_host(stage.wrap) {
+            self.camera.state.following.iter_mut().for_each(|following| following.keeps_in_view = false);
+            self.group.iter_mut().for_each(|group| group.keeps_in_view = false);
         }
         self.keep_framing_through_resize(stage);
 
@@ -76,6 +75,11 @@ impl CameraRig<'_> {
                 break;
             }
         }
+        // A frame can end just as the target crosses into another room. The walls then give way before it is shown.
+        if self.zoning.is_some() && self.bounds.as_deref().is_some_and(Bounds::is_about_to_slide) {
+            let phase = self.camera.state.substep_time / SUBSTEP;
+            self.play(target, Slice { seconds: 0.0, target_part: 0.0, ends_substep: false, phase }, stage);
+        }
         if let Some((landing, target)) = self.landing.as_mut().zip(self.camera.state.target) {
             landing.end_step(target.y);
         }
@@ -104,7 +108,7 @@ impl CameraRig<'_> {
             focus.extreme = carried(focus.extreme, warp.x);
         }
         if was_cut && let Some(group) = &mut self.group {
-            group.wanted_zoom = None;
+            group.restart();
         }
         if let Some(zoom) = &mut self.zoom {
             zoom.anchor = zoom.anchor.map(|anchor| (DVec2::from(anchor) + warp).into());
@@ -173,9 +177,12 @@ impl CameraRig<'_> {
             with_one_way(self.bounds.as_ref().map(|bounds| bounds.centers_at_substep_start(&view, near)), start);
         let walls = with_one_way(self.bounds.as_ref().map(|bounds| bounds.centers(&view, near)), before);
         let nudges = [self.nudge_at(slice.phase - seconds / SUBSTEP), nudge];
-        let goal_walls =
-            fenced(goal_walls, nudges[0], checkpoint.map_or(subject, |checkpoint| checkpoint.target), &view);
-        let walls = fenced(walls, nudge, subject, &view);
+        // A fence gives way to the point that is followed, which during a handover is not yet the target.
+        let mut handover = self.camera.state.handover;
+        let first_followed = checkpoint.map_or(subject, |checkpoint| checkpoint.target) + handover.offset();
+        handover.advance(seconds);
+        let goal_walls = fenced(goal_walls, nudges[0], first_followed, &view);
+        let walls = fenced(walls, nudge, subject + handover.offset(), &view);
 
         let mut wanted = match checkpoint {
             Some(checkpoint) => self.pursue(
@@ -250,11 +257,13 @@ impl CameraRig<'_> {
             following.keeps_in_view |= in_view.is_some();
         }
         if let Some(bounds) = &mut self.bounds {
-            bounds.end_substep(view, position, subject, in_view);
+            let followed = subject + self.camera.state.handover.offset();
+            bounds.end_substep(view, position, followed, in_view);
             let view = stage.view(self.camera);
-            bounds.choose_room(subject + self.camera.state.handover.offset(), &view, false);
+            bounds.choose_room(followed, &view, false);
             // A slide that has just been chosen sets out from this view.
             bounds.advance(&view, 0.0);
         }
+        self.group.iter_mut().for_each(|group| group.regroup(stage.wrap));
     }
 }

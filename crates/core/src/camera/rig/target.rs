@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{state::Handover, step::Slice};
 use crate::{
-    camera::{CameraRig, View, ViewBox},
+    camera::{Bounds, CameraRig, View, ViewBox},
     scene::WorldWrap,
     stage::Stage,
 };
@@ -14,8 +14,8 @@ impl CameraRig<'_> {
     pub(super) fn target_path(&mut self, target: Option<DVec2>, slice: Slice, stage: &Stage) -> Option<[DVec2; 2]> {
         let (destination, part) = match &mut self.group {
             Some(group) => {
-                group.advance(slice.target_part, slice.seconds, stage.wrap);
-                (group.center(stage.wrap), 1.0)
+                group.advance(slice.target_part, slice.seconds, &stage.view(self.camera));
+                (group.followed_point(stage.wrap), 1.0)
             }
             None => (target, slice.target_part),
         };
@@ -37,7 +37,9 @@ impl CameraRig<'_> {
         let wrap = if self.camera.is_continuous() { stage.wrap } else { WorldWrap::NONE };
         let destination = DVec2::from(wrap.nearest(destination.into(), near));
 
-        // The last position is on that same lap unless the host has moved the camera.
+        // The last position is on that same lap unless the host has moved the camera. During a handover the camera is
+        // near the point that it follows in the target's place, which can be half a world from the target.
+        let near = (DVec2::from(near) - self.camera.state.handover.offset()).into();
         let remembered = self.camera.state.target;
         let last = remembered.map(|last| DVec2::from(stage.wrap.nearest(last.into(), near)));
         let from = match (self.camera.state.retarget.take(), last.zip(remembered)) {
@@ -99,17 +101,30 @@ impl CameraRig<'_> {
     pub(super) fn target_to_show(&self, view: &View) -> Option<DVec2> {
         let state = &self.camera.state;
         let target = state.target.or(state.shot_target)?;
-        // In a rectangle the lag is exactly what the half-life gives, however long, unless a hard zone limits it.
+        // Plain following lags by exactly what the half-life gives, however long, unless a hard zone limits it.
         let follow = self.follow.as_deref().copied().unwrap_or_default();
         let lag_is_limited = (0..2).all(|axis| follow.hard_zone[axis] <= 1.0 || follow.half_life[axis] <= 0.0);
         let is_bounded = self.bounds.as_ref().is_some_and(|bounds| bounds.is_polygon() || lag_is_limited);
-        if !is_bounded || self.rail.is_some() || self.scroll.is_some() || state.handover.offset() != DVec2::ZERO {
+        let is_kept = is_bounded || self.is_directed(view);
+        if !is_kept || self.goes_its_own_way() || state.handover.offset() != DVec2::ZERO {
             return None;
         }
         // An offset may put the target off screen on purpose.
         ViewBox::of(&view.projection)
             .shows(follow.framing(view) + DVec2::from(state.nudges[0].offset), DVec2::ZERO)
             .then_some(target)
+    }
+
+    /// Whether a zone, a split, a vehicle or a game's own step is changing the camera, so that more than its lag could
+    /// lose the target.
+    fn is_directed(&self, view: &View) -> bool {
+        self.camera.state.nudges.iter().any(|nudge| nudge.changes(view))
+            || self.zoning.is_some() && self.bounds.as_deref().is_some_and(Bounds::is_among_rooms)
+    }
+
+    /// Whether a rail or scrolling decides where the camera goes, even if that loses what it follows.
+    pub(super) fn goes_its_own_way(&self) -> bool {
+        self.rail.is_some() || self.scroll.is_some()
     }
 
     /// That target, if a view centred on `position` shows it.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{Damage, SavedCamera, Stored};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SavedCamera", expecting = "a saved camera")]
@@ -35,6 +35,7 @@ impl Serialize for SavedCamera {
         let mut bytes = Vec::new();
         self.write(&mut bytes);
         self.write_version_2(&mut bytes);
+        self.write_version_3(&mut bytes);
         bytes.extend(crc32(&bytes).to_le_bytes());
         Envelope { version: VERSION, data: to_hex(&bytes) }.serialize(serializer)
     }
@@ -54,6 +55,9 @@ fn open(Envelope { version, data }: &Envelope) -> Result<SavedCamera, Damage> {
     let mut saved = SavedCamera::read(&mut input)?;
     if *version >= 2 {
         saved.read_version_2(&mut input)?;
+    }
+    if *version >= 3 {
+        saved.read_version_3(&mut input)?;
     }
     if input.is_empty() { Ok(saved) } else { Err("it goes on after its end") }
 }

@@ -23,7 +23,7 @@ layout! {
         behaviors: Behaviors,
         director: Option<Director>,
         shot: Option<Shot>,
-    };
+    } except { sequence };
 
     Camera {
         position: [f64; 2],

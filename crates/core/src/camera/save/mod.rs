@@ -10,10 +10,11 @@ mod bytes;
 mod envelope;
 mod layout;
 mod version_2;
+mod version_3;
 
 pub(super) use self::bytes::{Damage, Stored, layout};
 use crate::{
-    camera::{Behaviors, Camera, Director, Shot},
+    camera::{Behaviors, Camera, Director, Sequence, Shot},
     frame::Key,
     stage::Stage,
 };
@@ -21,7 +22,7 @@ use crate::{
 /// A camera and its behaviours, with all their motion, to store in any serde format. Restored, it goes on exactly as the
 /// original does.
 ///
-/// A sequence, a split, hands, blend rules and a game's own steps are not saved. For a sequence, keep its time.
+/// A split, hands, blend rules and a game's own steps are not saved.
 ///
 /// A save opens in every later release. Deserializing fails on one that is damaged or of a newer version.
 ///
@@ -44,6 +45,7 @@ pub struct SavedCamera {
     behaviors: Behaviors,
     director: Option<Director>,
     shot: Option<Shot>,
+    sequence: Option<Sequence>,
 }
 
 impl SavedCamera {
@@ -54,7 +56,7 @@ impl SavedCamera {
         let mut camera = camera.without_hidden_layers();
         (camera.state.followed_is_stale, camera.events) = Default::default();
         (camera.adjustment.focus, camera.adjustment.half, camera.adjustment.is_joined) = Default::default();
-        Self { camera, hidden_layers, behaviors: behaviors.clone(), director: None, shot: None }
+        Self { camera, hidden_layers, behaviors: behaviors.clone(), director: None, shot: None, sequence: None }
     }
 
     /// Saves the camera's [`Director`] too, with the blends that are under way. Save each of its shots as well.
@@ -67,6 +69,12 @@ impl SavedCamera {
     #[must_use]
     pub fn with_shot(self, shot: Shot) -> Self {
         Self { shot: Some(shot), ..self }
+    }
+
+    /// Saves the camera's [`Sequence`] too, with its cues and its time.
+    #[must_use]
+    pub fn with_sequence(self, sequence: Sequence) -> Self {
+        Self { sequence: Some(sequence), ..self }
     }
 
     /// Replaces each key with the one that the same thing has now: those of a group's members, of a director's shots and
@@ -106,5 +114,10 @@ impl SavedCamera {
     /// The shot that was saved with it.
     pub fn shot(&self) -> Option<Shot> {
         self.shot
+    }
+
+    /// The sequence that was saved with it. Put it in place of any that is playing.
+    pub fn sequence(&self) -> Option<Sequence> {
+        self.sequence.clone()
     }
 }

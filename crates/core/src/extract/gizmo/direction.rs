@@ -10,21 +10,26 @@ use crate::{
 
 impl Outline for Zones {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
-        self.search(&gizmos.view.visible(), |(zone, ..)| {
+        let view = gizmos.view;
+        for (zone, bounds, _) in self.near(view.visible(), view.wrap) {
             let kind = if zone.is_room { DebugKind::Room } else { DebugKind::Zone };
+            let laps = DVec2::from(view.wrap.laps_toward(bounds.center(), view.center()));
             match &zone.area {
-                Area::Rect(rect) => gizmos.push(kind, DebugFigure::Rect(*rect)),
+                Area::Rect(rect) => gizmos.push(kind, DebugFigure::Rect(rect.moved(laps))),
                 Area::Circle(center, radius) => gizmos.circle(kind, *center, *radius),
-                Area::Polygon(polygon) => polygon.edges().for_each(|[from, to]| gizmos.line(kind, from, to)),
+                Area::Polygon(polygon) => {
+                    polygon.edges().for_each(|[from, to]| gizmos.line(kind, from + laps, to + laps))
+                }
             }
-        });
+        }
     }
 }
 
 impl Outline for Sequence {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let mut from = gizmos.owner_view().1;
-        for to in self.places() {
+        for place in self.places() {
+            let to = gizmos.view.wrap.nearest(place.into(), from.into()).into();
             gizmos.line(DebugKind::Sequence, std::mem::replace(&mut from, to), to);
             gizmos.dot(DebugKind::Sequence, to);
         }

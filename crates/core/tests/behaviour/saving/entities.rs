@@ -102,3 +102,50 @@ fn an_entity_that_is_gone_or_is_no_camera_is_reported() {
     assert_eq!([camera, hero].map(|entity| save_camera(&world, &stage, entity)), [None, None]);
     assert_eq!(restore_camera(&mut world, &stage, camera, &saved), Err(NoSuchEntity));
 }
+
+#[test]
+fn loading_takes_the_view_back_from_a_later_sequence_or_throw() {
+    let (mut world, mut stage) = another_run();
+    let camera = world.spawn((Camera::at([70.0, 0.0]), Hands::default()));
+    let mut center_after = |world: &mut World, dt: f64| {
+        update::<Transform>(world, &mut stage, dt);
+        stage.view(&world.get::<&Camera>(camera).unwrap()).center()
+    };
+    let saved = save_camera(&world, &Stage::new([800, 600]), camera).unwrap();
+    world.insert_one(camera, Sequence::new([Cue::go_to([900.0, 0.0], 1.0), Cue::hold(60.0)])).unwrap();
+    let hands = world.query_one_mut::<&mut Hands>(camera).unwrap();
+    hands.press(0, [400.0, 300.0]);
+    hands.drag(0, [450.0, 300.0]);
+    hands.release(0);
+    center_after(&mut world, DT);
+
+    restore_camera(&mut world, &Stage::new([800, 600]), camera, &saved).unwrap();
+    assert_eq!(center_after(&mut world, 2.0), [70.0, 0.0]);
+    world.get::<&mut Sequence>(camera).unwrap().time = 5.0;
+    assert_eq!(center_after(&mut world, 0.0), [900.0, 0.0]);
+}
+
+#[test]
+fn a_sequence_that_was_playing_goes_on_from_the_save() {
+    let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+    let hero = world.spawn((Transform::default(),));
+    let cues = [Cue::shake(1.0, 0.2), Cue::back(0.2), Cue::hold(0.1), Cue::focus(2.0, 0.1), Cue::zoom(2.0, 0.5)];
+    let mut sequence = Sequence::new(cues.into_iter().chain([Cue::go_to([900.0, 40.0], 0.5).together()]));
+    sequence.replay();
+    let camera = world.spawn((Camera::default(), Target(hero), sequence));
+    for frame in 0..5 {
+        play(&mut world, &mut stage, [hero, camera], frame);
+    }
+    let saved = through_json(&save_camera(&world, &stage, camera).unwrap());
+
+    let (mut new_world, mut new_stage) = another_run();
+    let new_hero = new_world.spawn((Transform::default(),));
+    let new_camera = new_world.spawn((Target(new_hero), Sequence::new([Cue::go_to([-500.0; 2], 9.0)])));
+    restore_camera(&mut new_world, &new_stage, new_camera, &saved).unwrap();
+    for frame in 5..90 {
+        assert_eq!(
+            play(&mut new_world, &mut new_stage, [new_hero, new_camera], frame),
+            play(&mut world, &mut stage, [hero, camera], frame)
+        );
+    }
+}

@@ -85,7 +85,9 @@ pub(crate) struct Replays(pub f64);
 pub(super) fn replay_sequences(world: &mut World) {
     for (sequence, Replays(period)) in world.query_mut::<(&mut Sequence, &Replays)>() {
         if sequence.time >= period - CLOCK_ERROR {
-            sequence.time = ((sequence.time + CLOCK_ERROR) % period - CLOCK_ERROR).max(0.0);
+            let time = ((sequence.time + CLOCK_ERROR) % period - CLOCK_ERROR).max(0.0);
+            sequence.replay();
+            sequence.time = time;
         }
     }
 }

@@ -40,7 +40,11 @@ pub(super) fn fit(world: &mut World, stage: &Stage, seconds: f64) {
             rail.speed = rail.speed.map(|speed| speed * lap / fitted(lap));
         }
     }
-    for (sequence, Replays(period)) in world.query_mut::<(&Sequence, &mut Replays)>() {
+    for (sequence, Replays(period)) in world.query_mut::<(&mut Sequence, &mut Replays)>() {
+        // A clip that loops has no first round: each sets out from where the one before ended.
+        let time = sequence.time;
+        sequence.replay();
+        sequence.time = time;
         // It must have ended before it plays again.
         *period = fitted(*period).max(seconds / (seconds / sequence.duration()).floor().max(1.0));
     }
