@@ -10,6 +10,11 @@ use glam::DVec2;
 use super::view_box::{TOUCHING, ViewBox};
 use crate::math::{Polygon, Rect, segments_touch};
 
+/// The distances, in half views, within which a search for a place looks first. A near place rules out most contacts.
+const FIRST_RADII: [f64; 5] = [0.125, 0.25, 0.5, 1.0, 2.0];
+/// A polygon with up to this many corners is quicker to search in one go.
+const FEW_CORNERS: usize = 32;
+
 /// The part of a polygon near an origin. Its points are measured from that origin, in the view's own axes.
 ///
 /// Each question goes through the polygon's tree, and reads only the edges that can change the answer.
@@ -56,21 +61,19 @@ impl<'a> Walls<'a> {
         )
     }
 
-    /// The indices, from `first` on, of the edges whose boxes pass a test.
-    fn search(&self, first: usize, passes: impl Fn(&Rect) -> bool) -> impl Iterator<Item = usize> {
-        self.polygon
-            .edge_boxes
-            .search_from(first, move |world| world.overlaps(&self.range) && passes(&self.local_box(world)))
+    /// The indices of the edges whose boxes pass a test.
+    fn search(&self, passes: impl Fn(&Rect) -> bool) -> impl Iterator<Item = usize> {
+        self.polygon.edge_boxes.search(move |world| world.overlaps(&self.range) && passes(&self.local_box(world)))
     }
 
     /// The edges that touch a place, and some that come close.
     pub fn edges_near(&self, place: Rect) -> impl Iterator<Item = [DVec2; 2]> {
-        self.search(0, move |around| around.touches(&place)).map(|index| self.edge(index))
+        self.search(move |around| around.touches(&place)).map(|index| self.edge(index))
     }
 
     /// Each corner in or close to a place that points inward, with the vectors from it along its two edges.
     pub fn inward_corners(&self, place: Rect) -> impl Iterator<Item = (DVec2, [DVec2; 2])> {
-        self.search(0, move |around| around.touches(&place)).filter_map(|index| self.inward_corner_after(index))
+        self.search(move |around| around.touches(&place)).filter_map(|index| self.inward_corner_after(index))
     }
 
     fn inward_corner_after(&self, edge: usize) -> Option<(DVec2, [DVec2; 2])> {
@@ -109,11 +112,19 @@ impl<'a> Walls<'a> {
         if self.fits(wanted, half) {
             return Some(wanted);
         }
+        let radii: &[f64] = if self.polygon.corners.len() > FEW_CORNERS { &FIRST_RADII } else { &[] };
+        let mut limits = radii.iter().map(|radius| radius * half.min_element()).chain([f64::INFINITY]);
+        limits.find_map(|limit| self.best_contact(half, wanted, show_origin, reach, limit))
+    }
+
+    /// As [`nearest_fit`](Self::nearest_fit), among the centres that touch the polygon and cost less than `limit`.
+    fn best_contact(&self, half: DVec2, wanted: DVec2, show_origin: bool, reach: f64, limit: f64) -> Option<DVec2> {
         let penalty = if show_origin { 1e6 } else { 0.0 };
         let uncovered = |center: DVec2| (center.abs() * TOUCHING - half).max_element().max(0.0);
         let cost = |center: DVec2| center.distance(wanted) + penalty * uncovered(center);
 
-        let least_cost = Cell::new(f64::INFINITY);
+        let least_cost = Cell::new(limit);
+        let is_better = |center: DVec2| cost(center) < least_cost.get();
         let may_hold_better = |centers: &Rect| {
             let [to_origin, to_wanted] = [DVec2::ZERO, wanted].map(|point| DVec2::from(centers.clamp(point.into())));
             to_origin.length() < reach && to_wanted.distance(wanted) + penalty * uncovered(to_origin) < least_cost.get()
@@ -136,9 +147,8 @@ impl<'a> Walls<'a> {
             }
             let from = start + way * cheapest;
             for to in [start, end] {
-                if cost(from) < least_cost.get()
-                    && let Some(center) = self.first_fit_along([from, to], half, &mut last_obstacle)
-                    && cost(center) < least_cost.get()
+                if is_better(from)
+                    && let Some(center) = self.first_fit_along([from, to], half, &mut last_obstacle, is_better)
                     && center.length() < reach
                     && self.is_in_sight(center)
                 {
@@ -150,36 +160,46 @@ impl<'a> Walls<'a> {
         best
     }
 
-    /// Slides a box along a segment until it fits. The search starts at edge `next`, since the edge that was in the way
-    /// last time is likely to be so again.
-    fn first_fit_along(&self, [from, to]: [DVec2; 2], half: DVec2, next: &mut usize) -> Option<DVec2> {
+    /// Slides a box along a segment until it fits, or until its centre is no longer worth having.
+    ///
+    /// The edge that was in the way last time is likely to be so again, and is tried first.
+    fn first_fit_along(
+        &self,
+        [from, to]: [DVec2; 2],
+        half: DVec2,
+        last_obstacle: &mut usize,
+        is_worthwhile: impl Fn(DVec2) -> bool,
+    ) -> Option<DVec2> {
         let way = to - from;
+        let center = Cell::new(from);
         let mut part = 0.0;
         let mut cleared = None;
-        while let Some(obstacle) = self.obstacle(from + way * part, half, *next, cleared) {
-            *next = obstacle;
-            let [a, b] = self.edge(obstacle);
-            let clears_at = |axis: DVec2| {
-                let axis = axis * way.dot(axis).signum();
-                (a.dot(axis).max(b.dot(axis)) + half.dot(axis.abs()) - from.dot(axis)) / way.dot(axis).abs()
-            };
-            let clear = clears_at(DVec2::X).min(clears_at(DVec2::Y)).min(clears_at((b - a).perp()));
-            // Rounding could otherwise leave it stuck on one edge for ever.
-            if !(clear > part && clear <= 1.0 / TOUCHING) {
-                return None;
+        loop {
+            let part_before = part;
+            let near = self.search(|around| around.touches(&Rect::around(center.get(), half)));
+            for index in std::iter::once(*last_obstacle).chain(near) {
+                let [a, b] = self.edge(index);
+                if cleared == Some(index) || !crosses_box([a, b], center.get(), half) {
+                    continue;
+                }
+                *last_obstacle = index;
+                let clears_at = |axis: DVec2| {
+                    let axis = axis * way.dot(axis).signum();
+                    (a.dot(axis).max(b.dot(axis)) + half.dot(axis.abs()) - from.dot(axis)) / way.dot(axis).abs()
+                };
+                let clear = clears_at(DVec2::X).min(clears_at(DVec2::Y)).min(clears_at((b - a).perp()));
+                // Rounding could otherwise leave it stuck on one edge for ever.
+                if !(clear > part && clear <= 1.0 / TOUCHING && is_worthwhile(from + way * clear)) {
+                    return None;
+                }
+                part = clear;
+                cleared = Some(index);
+                center.set(from + way * part);
             }
-            part = clear;
-            cleared = Some(obstacle);
+            if part == part_before {
+                return Some(center.get());
+            }
         }
-        Some(from + way * part)
-    }
-
-    /// The first edge but `cleared` that crosses a box, going round the polygon from edge `first`.
-    fn obstacle(&self, center: DVec2, half: DVec2, first: usize, cleared: Option<usize>) -> Option<usize> {
-        let crosses = |index: &usize| Some(*index) != cleared && crosses_box(self.edge(*index), center, half);
-        let place = Rect::around(center, half);
-        let search_from = |start: usize| self.search(start, |around| around.touches(&place)).find(crosses);
-        Some(first).filter(crosses).or_else(|| search_from(first)).or_else(|| search_from(0))
     }
 
     /// Where a beam of this half width, from `center` along `axis`, first meets an edge: backward, then forward.
@@ -204,7 +224,7 @@ impl<'a> Walls<'a> {
 
     /// The contact segments whose boxes pass a test.
     fn contacts(&self, half: DVec2, passes: &impl Fn(&Rect) -> bool) -> impl Iterator<Item = [DVec2; 2]> {
-        let edges = move || self.search(0, move |around| passes(&around.grown(half)));
+        let edges = move || self.search(move |around| passes(&around.grown(half)));
         let beside_edges = edges().map(move |index| {
             let [from, to] = self.edge(index);
             let offset = (to - from).perp().signum() * half;
