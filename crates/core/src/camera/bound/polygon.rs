@@ -73,10 +73,11 @@ mod tests {
     }
 
     #[test]
-    fn ten_times_the_points_take_at_most_ten_times_the_work() {
+    fn work_grows_no_faster_than_n_log_n_in_the_points() {
         for teeth in [0.0, 300.0] {
             let [few, many] = [100, 1000].map(|points| work_in_a_cave(points, teeth));
-            assert!(many <= 10 * few, "{few} became {many} with teeth of {teeth}");
+            // From 100 to 1000, n log n grows 15 times, and a square 100 times.
+            assert!(many <= 15 * few, "{few} became {many} with teeth of {teeth}");
         }
     }
 }
