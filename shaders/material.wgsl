@@ -53,6 +53,8 @@ fn fill_with_material(quad: MaterialVertex) -> @location(0) vec4f {
         quad.clip,
     );
     material_source = quad.source;
+    // The pipeline sets this override even for a material that never calls `image`, so the entry point has to use it.
+    _ = LINEAR_SOURCE;
     let size = quad.source.zw - quad.source.xy;
     // The plain shader's texel is exact, and an interpolated one is not.
     let texel = texel_at(material_quad, quad.position.xy + select(TIE_BREAK, 0.0, MEAN)) * exp2(quad.footprint.z);

@@ -42,7 +42,7 @@ impl App {
 
     /// Opens the window, and runs the game until the window is closed or the game quits.
     ///
-    /// In a web page it returns at once, and later errors go to the log. The game draws on the canvas whose id is
+    /// In a web page it returns at once, and later errors go to the log and are shown on the page. The game draws on the canvas whose id is
     /// `multiplane`, or else on a new one that fills the page.
     pub fn run(self, game: impl Game + 'static) -> Result<(), Error> {
         let outcome = Rc::new(Cell::new(Ok(())));
@@ -55,6 +55,7 @@ impl App {
             settings: self.settings,
             timer: FrameTimer::default(),
             next_frame: Instant::now(),
+            is_loading: true,
             outcome: outcome.clone(),
         };
         platform::run(self.event_loop, runner)?;
@@ -83,6 +84,8 @@ struct Runner<G> {
     settings: Settings,
     timer: FrameTimer,
     next_frame: Instant,
+    /// Whether no frame has been shown yet.
+    is_loading: bool,
     outcome: Rc<Cell<Result<(), Error>>>,
 }
 
@@ -122,7 +125,12 @@ impl<G: Game> Runner<G> {
             return Ok(());
         }
 
-        self.next_frame = match screen.draw(&self.frame)? {
+        let drawn = screen.draw(&mut self.frame)?;
+        if self.is_loading && matches!(drawn, Drawn::OnCpu | Drawn::OnGpu) {
+            self.is_loading = false;
+            platform::hide_loading();
+        }
+        self.next_frame = match drawn {
             Drawn::OnCpu => (self.next_frame + period).clamp(now, now + period),
             // Presenting waits for the display. This only limits the rate on drivers where it does not.
             Drawn::OnGpu => now + period / 2,
@@ -170,6 +178,9 @@ impl<G: Game> ApplicationHandler for Runner<G> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(screen) = &self.screen {
+            screen.handle(&event);
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             // A hidden tab gets no frames, and the game should be as it was left.
@@ -179,7 +190,7 @@ impl<G: Game> ApplicationHandler for Runner<G> {
                 self.exit_on_error(event_loop, drawn);
             }
             _ => {
-                if let Some(event) = Event::from_winit(&event) {
+                if let Some(event) = Event::from_winit(&event, self.context.scale_factor) {
                     self.context.record(event);
                 }
             }

@@ -16,6 +16,7 @@ pub struct Settings {
     /// `Frame::quads`, which then lacks those.
     pub batches: bool,
     /// Makes the window an overlay: borderless, over all others, and showing through where the frame's background does.
+    /// While it has the focus, dragging moves it. Otherwise clicks go through it.
     pub overlay: Option<Overlay>,
 }
 

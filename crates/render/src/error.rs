@@ -23,6 +23,9 @@ pub enum RenderError {
     UnboundTexture(TextureId),
     /// There is no adapter, or the device failed. The text says which, and why.
     Device(String),
+    /// The device refused a shader or a command that this crate's own checks had passed. A browser's compiler is
+    /// stricter than those, so the usual cause is a material.
+    Rejected(String),
     /// A material does not compile. This is returned once for each, and from then on what has it is drawn plain.
     Material(MaterialError),
 }
@@ -35,6 +38,7 @@ impl fmt::Display for RenderError {
             }
             Self::TooManyQuads(count) => write!(f, "{count} quads are too many for one buffer on this GPU"),
             Self::UnboundTexture(id) => write!(f, "{id:?} has no pixels; pass it to Renderer::bind_external"),
+            Self::Rejected(cause) => write!(f, "the GPU refused a shader or a command: {cause}"),
             Self::Device(cause) => f.write_str(cause),
             Self::Material(error) => error.fmt(f),
         }

@@ -57,7 +57,12 @@ impl Gpu {
             }
         };
         let record_loss = record.clone();
-        device.on_uncaptured_error(Arc::new(move |error| record(device_failed(error))));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            record(match error {
+                wgpu::Error::OutOfMemory { .. } => device_failed(error),
+                _ => RenderError::Rejected(error.to_string()),
+            });
+        }));
         device.set_device_lost_callback(move |_, cause| {
             record_loss(RenderError::Device(format!("the GPU was lost: {cause}")));
         });

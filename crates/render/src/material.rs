@@ -11,6 +11,9 @@ use naga::{
 /// A shader that this many frames in a row have not drawn is freed, as after each edit of a file that reloads.
 const PREPARES_KEPT: u64 = 1024;
 const NO_FUNCTION: &str = "it must define `fn material(fragment: Fragment) -> vec4f`";
+/// Browsers refuse a derivative after an early return or inside a branch, and desktop drivers accept one. With this
+/// directive a material works on both.
+const DIRECTIVE: &str = "diagnostic(off, derivative_uniformity); ";
 
 /// What is wrong with a material's WGSL. It displays as `name:line: cause`, with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,9 +45,9 @@ pub fn check_material(material: &Material) -> Result<(), MaterialError> {
 
 fn checked_source(material: &Material) -> Result<String, MaterialError> {
     // The game's text is first, so that its lines keep their numbers.
-    let source = [&material.wgsl, multiplane_shaders::QUAD, multiplane_shaders::MATERIAL].join("\n");
+    let source = format!("{DIRECTIVE}{}\n{}\n{}", material.wgsl, multiplane_shaders::QUAD, multiplane_shaders::MATERIAL);
     let line_of = |span: Span| {
-        let start = span.to_range()?.start;
+        let start = span.to_range()?.start.checked_sub(DIRECTIVE.len())?;
         Some(1 + material.wgsl.as_bytes().get(..start)?.iter().filter(|&&byte| byte == b'\n').count())
     };
     let error = |line: Option<usize>, cause: String| MaterialError { name: material.name.clone(), line, cause };

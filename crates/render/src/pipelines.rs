@@ -142,16 +142,21 @@ impl Pipelines {
             Sampling::Bilinear => ("linear", false, 0),
             Sampling::Mean { is_sharp, mipmaps } => ("mean", is_sharp, mipmaps),
         };
-        let constants = [
+        // Safari 26 draws nothing if a stage is given an override that its entry point does not use.
+        let is_mean = ("MEAN", f64::from(!matches!(variant.sampling, Sampling::None | Sampling::Nearest)));
+        let vertex_constants = [is_mean, ("SHARP", f64::from(is_sharp)), ("MIPMAPS", f64::from(mipmaps))];
+        let mut fragment_constants = vec![
             ("LINEAR_TARGET", f64::from(holds_linear_light(target.format))),
-            ("LINEAR_SOURCE", f64::from(variant.linear_source)),
-            ("MEAN", f64::from(!matches!(variant.sampling, Sampling::None | Sampling::Nearest))),
-            ("SHARP", f64::from(is_sharp)),
-            ("MIPMAPS", f64::from(mipmaps)),
             ("CLIP", f64::from(variant.has_clip)),
             ("FOG", f64::from(variant.has_fog)),
         ];
-        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        if variant.material.is_some() || variant.sampling != Sampling::None {
+            fragment_constants.push(("LINEAR_SOURCE", f64::from(variant.linear_source)));
+        }
+        if variant.material.is_some() {
+            fragment_constants.push(is_mean);
+        }
+        let with = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let (module, layout, vertex, fragment) = match &variant.material {
             Some(module) => (module, &self.material_layout, "place_for_material", "fill_with_material"),
             None => {
@@ -164,7 +169,7 @@ impl Pipelines {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),
-                compilation_options: compilation_options.clone(),
+                compilation_options: with(&vertex_constants[..]),
                 buffers: &VERTEX_BUFFERS[..1 + usize::from(variant.has_extras)],
             },
             primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
@@ -179,7 +184,7 @@ impl Pipelines {
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some(fragment),
-                compilation_options,
+                compilation_options: with(&fragment_constants),
                 targets: &[Some(wgpu::ColorTargetState {
                     format: target.format,
                     blend: Some(blend_state(variant.blend)),

@@ -5,7 +5,7 @@ use winit::{
 
 use super::KeyCode;
 
-/// Touchpads scroll in pixels. This many count as one notch of a wheel.
+/// Touchpads scroll in pixels. This many logical pixels count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 60.0;
 
 /// One thing that the player did. Most games need only [`Input`](super::Input)'s other methods.
@@ -71,7 +71,7 @@ pub enum MouseButton {
 
 impl Event {
     /// `None` for what is not input.
-    pub(crate) fn from_winit(event: &WindowEvent) -> Option<Self> {
+    pub(crate) fn from_winit(event: &WindowEvent, scale_factor: f64) -> Option<Self> {
         Some(match event {
             // winit makes up presses for keys that are down when the focus arrives, such as the Tab of Alt-Tab.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key_event(event),
@@ -83,7 +83,7 @@ impl Event {
             WindowEvent::MouseInput { button, .. } => Self::MouseUp(mouse_button(*button)),
             WindowEvent::MouseWheel { delta, .. } => Self::Wheel(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / scale_factor / PIXELS_PER_NOTCH,
             }),
             WindowEvent::Touch(touch) => match touch.phase {
                 TouchPhase::Started => Self::TouchDown(touch.id, touch.location.into()),
@@ -118,5 +118,21 @@ fn mouse_button(button: winit::event::MouseButton) -> MouseButton {
         Winit::Back => MouseButton::Back,
         Winit::Forward => MouseButton::Forward,
         Winit::Other(number) => MouseButton::Other(number),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::{dpi::PhysicalPosition, event::DeviceId};
+
+    use super::*;
+
+    #[test]
+    fn a_notch_is_as_long_on_a_dense_display() {
+        for density in [1.0, 3.0] {
+            let delta = MouseScrollDelta::PixelDelta(PhysicalPosition::new(0.0, 120.0 * density));
+            let scroll = WindowEvent::MouseWheel { device_id: DeviceId::dummy(), delta, phase: TouchPhase::Moved };
+            assert_eq!(Event::from_winit(&scroll, density), Some(Event::Wheel(2.0)));
+        }
     }
 }

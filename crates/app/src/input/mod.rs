@@ -157,6 +157,20 @@ impl Input {
         if let Some(character) = self.typed.remove(&code) {
             self.release(character.into());
         }
+        if matches!(code, Some(KeyCode::SuperLeft | KeyCode::SuperRight)) {
+            self.release_keys_typed_with_command();
+        }
+    }
+
+    /// A Mac does not report a key that comes up while Command is down. A key that is really still down repeats, and so
+    /// is held again.
+    fn release_keys_typed_with_command(&mut self) {
+        use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight};
+        let stays_down = |button: &Button| {
+            matches!(button, Button::Mouse(_) | Button::Key(AltLeft | AltRight | ControlLeft | ControlRight | ShiftLeft | ShiftRight))
+        };
+        self.released.extend(self.down.extract_if(|button| !stays_down(button)));
+        self.typed.clear();
     }
 
     fn press(&mut self, button: Button) {
@@ -207,6 +221,15 @@ mod tests {
         let mut input = Input::default();
         after(&mut input, &[Event::KeyDown(SHIFTED_Z)]);
         assert_eq!(after(&mut input, &[Event::FocusLost]), [[false, false, true]; 2]);
+    }
+
+    #[test]
+    fn a_key_whose_release_is_hidden_by_command_does_not_stick() {
+        let mut input = Input::default();
+        let down = |code| Event::KeyDown(KeyPress { code: Some(code), character: None, ..SHIFTED_Z });
+        after(&mut input, &[down(KeyCode::ShiftLeft), down(KeyCode::SuperLeft), Event::KeyDown(SHIFTED_Z)]);
+        assert_eq!(after(&mut input, &[Event::KeyUp(Some(KeyCode::SuperLeft))]), [[false, false, true]; 2]);
+        assert!(input.held(KeyCode::ShiftLeft));
     }
 
     #[test]

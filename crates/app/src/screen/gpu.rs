@@ -9,6 +9,8 @@ use multiplane_render::{
 };
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
+use crate::platform;
+
 pub struct GpuScreen {
     window: Arc<Window>,
     surface: wgpu::Surface<'static>,
@@ -25,12 +27,7 @@ impl GpuScreen {
         choice: AdapterChoice,
         is_transparent: bool,
     ) -> Result<Self, RenderError> {
-        // Without the display's handle, OpenGL finds no adapter.
-        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
-        // A browser can have WebGPU's API and no adapter for it. WebGL2 is used then.
-        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
-        let surface = instance.create_surface(window.clone()).map_err(|_| failed("no graphics adapter was found"))?;
-        let gpu = Gpu::request(&instance, Some(&surface), choice).await?;
+        let (surface, gpu) = platform::open_gpu(display, window.clone(), choice).await?;
 
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)

@@ -19,7 +19,7 @@ use multiplane_core::Frame;
 use multiplane_render::RenderError;
 pub use overlay::Overlay;
 use web_time::Instant;
-use winit::{event_loop::OwnedDisplayHandle, window::Window};
+use winit::{event::WindowEvent, event_loop::OwnedDisplayHandle, window::Window};
 
 use self::{cpu::CpuScreen, gpu::GpuScreen};
 use crate::{Error, platform::Host};
@@ -58,6 +58,8 @@ pub struct Screen {
     /// A canvas that has had a GPU can never be drawn on by the CPU, so it waits for the GPU to come back.
     is_bound_to_gpu: bool,
     retry_at: Instant,
+    /// The shaders of the materials that were in a frame which the GPU refused. They are drawn plain.
+    refused_shaders: Vec<Arc<str>>,
 }
 
 impl Screen {
@@ -68,6 +70,9 @@ impl Screen {
         choice: RendererChoice,
         overlay: Option<Overlay>,
     ) -> Self {
+        if overlay.is_some() {
+            overlay::handle(&window, &WindowEvent::Focused(window.has_focus()));
+        }
         Self {
             backend: None,
             opening: None,
@@ -79,11 +84,19 @@ impl Screen {
             last_gpu_failure: None,
             is_bound_to_gpu: false,
             retry_at: Instant::now(),
+            refused_shaders: Vec::new(),
         }
     }
 
     pub fn uses_gpu(&self) -> bool {
         matches!(self.backend, Some(Backend::Gpu(_)))
+    }
+
+    /// Lets an overlay window be dragged while it has the focus, and lets clicks through it otherwise.
+    pub fn handle(&self, event: &WindowEvent) {
+        if self.overlay.is_some() {
+            overlay::handle(&self.window, event);
+        }
     }
 
     /// Lets go of the surface. The next frame makes another.
@@ -100,7 +113,8 @@ impl Screen {
         is_lost || Instant::now() < self.retry_at
     }
 
-    pub fn draw(&mut self, frame: &Frame) -> Result<Drawn, Error> {
+    pub fn draw(&mut self, frame: &mut Frame) -> Result<Drawn, Error> {
+        frame.materials.retain(|_, material| !self.refused_shaders.contains(&material.wgsl));
         let drawn = self.open_and_draw(frame);
         if cfg!(target_family = "wasm") && self.uses_gpu() {
             (self.is_bound_to_gpu, self.choice) = (true, RendererChoice::Gpu);
@@ -125,6 +139,12 @@ impl Screen {
             Backend::Gpu(gpu) => match gpu.draw(frame) {
                 Ok(true) => Ok(Drawn::OnGpu),
                 Ok(false) => Ok(Drawn::Hidden),
+                Err(RenderError::Rejected(cause)) if !frame.materials.is_empty() => {
+                    log::error!("the GPU refused a material, so materials are drawn plain until they change: {cause}");
+                    self.refused_shaders.extend(frame.materials.values().map(|material| material.wgsl.clone()));
+                    self.suspend();
+                    Ok(Drawn::NotYet)
+                }
                 Err(failure) => self.recover(failure).map(|()| Drawn::NotYet),
             },
         }

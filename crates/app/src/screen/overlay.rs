@@ -2,8 +2,9 @@
 
 use multiplane_core::Color;
 use winit::{
+    event::{ElementState, MouseButton, WindowEvent},
     event_loop::ActiveEventLoop,
-    window::{WindowAttributes, WindowLevel},
+    window::{Window, WindowAttributes, WindowLevel},
 };
 
 /// How an overlay window lets what is behind it show.
@@ -61,6 +62,16 @@ pub fn attributes(overlay: Option<Overlay>, usual: WindowAttributes) -> WindowAt
         .with_decorations(false)
         .with_window_level(WindowLevel::AlwaysOnTop)
         .with_transparent(overlay == Overlay::Transparent)
+}
+
+/// A window with no border has no title bar, so all of it is a handle. Once the user has turned to another window, the
+/// overlay lets clicks through to what it covers. A system that can do neither keeps an ordinary window.
+pub fn handle(window: &Window, event: &WindowEvent) {
+    let _ = match *event {
+        WindowEvent::Focused(has_focus) => window.set_cursor_hittest(has_focus),
+        WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => window.drag_window(),
+        _ => Ok(()),
+    };
 }
 
 /// A premultiplied pixel as an opaque one on a key colour.

@@ -16,6 +16,7 @@ const SCREEN_WIDTH: usize = 800;
 pub struct Desktop {
     server: Child,
     player: Option<Child>,
+    window_manager: Option<Child>,
     display: String,
     window: String,
     folder: TempDir,
@@ -34,11 +35,20 @@ impl Desktop {
             .arg(folder.path());
         let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { server, player: None, display: format!(":{number}"), window: String::new(), folder }
+        Self { server, player: None, window_manager: None, display: format!(":{number}"), window: String::new(), folder }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// Only a window manager can move a window that asks to be dragged.
+    pub fn start_window_manager(&mut self) {
+        let mut openbox = Command::new("openbox");
+        openbox.env("DISPLAY", &self.display).stderr(Stdio::null());
+        self.window_manager = Some(openbox.spawn().unwrap());
+        fs::write(self.path("log"), "").unwrap();
+        self.until("the window manager runs", |desktop| !desktop.xdotool("get_num_desktops").is_empty());
     }
 
     /// Runs a program, and gives the focus to its window, whose title matches the regular expression `title`.
@@ -111,7 +121,7 @@ impl Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
-        for process in self.player.iter_mut().chain([&mut self.server]) {
+        for process in self.player.iter_mut().chain(&mut self.window_manager).chain([&mut self.server]) {
             let _ = (process.kill(), process.wait());
         }
     }

@@ -162,6 +162,26 @@ fn an_overlay_with_no_compositor_is_on_a_key_colour_with_no_fringe() {
     desktop.quit();
 }
 
+fn an_overlay_is_dragged_while_it_has_the_focus_and_lets_clicks_through_otherwise() {
+    const GREEN: [u8; 3] = [0, 255, 0];
+    let mut desktop = Desktop::new();
+    desktop.start_window_manager();
+    desktop.open("- --key 00ff00 --size 200x100", &[]);
+    desktop.until_pixel([10, 10], GREEN);
+    let is_under_pointer = |desktop: &Desktop| desktop.xdotool("getmouselocation getwindowname").contains("Multiplane");
+    desktop.xdotool("mousemove 50 50");
+    desktop.until("it takes the pointer", is_under_pointer);
+    desktop.xdotool("mousedown 1 sleep 1 mousemove 200 200 sleep 0.3 mousemove 350 350 sleep 0.3 mouseup 1");
+    desktop.until_pixel([490, 390], GREEN);
+    desktop.xdotool("set_desktop 1 sleep 0.5");
+    desktop.xdotool("set_desktop_for_window WINDOW 1");
+    desktop.until_pixel([490, 390], GREEN);
+    desktop.until("clicks go through it", |desktop| !is_under_pointer(desktop));
+    desktop.xdotool("windowactivate --sync WINDOW");
+    desktop.until("it takes the pointer again", is_under_pointer);
+    desktop.quit();
+}
+
 fn a_video_plays_pauses_and_seeks_behind_the_comments() {
     let mut desktop = Desktop::new();
     let colors =
@@ -269,9 +289,12 @@ fn main() {
     let can_lose = display && gpu && cfg!(debug_assertions);
     let video_tests: &[(&str, fn())] = support::named![a_video_plays_pauses_and_seeks_behind_the_comments];
     let can_decode = display && Command::new("ffmpeg").arg("-version").output().is_ok();
+    let managed_tests: &[(&str, fn())] =
+        support::named![an_overlay_is_dragged_while_it_has_the_focus_and_lets_clicks_through_otherwise];
+    let can_manage = display && Command::new("openbox").arg("--version").output().is_ok();
     let mut trials = Vec::new();
     for (tests, available) in
-        [(display_tests, display), (video_tests, can_decode), (adapter_tests, display && gpu), (debug_tests, can_lose)]
+        [(display_tests, display), (managed_tests, can_manage), (video_tests, can_decode), (adapter_tests, display && gpu), (debug_tests, can_lose)]
     {
         trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
     }

@@ -1,5 +1,6 @@
 mod clock;
 pub mod files;
+mod gpu;
 mod refresh;
 mod watch;
 
@@ -9,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use gpu::open_gpu;
 use log::Level;
 pub use watch::FileWatcher;
 use winit::{
@@ -43,6 +45,9 @@ pub fn run(event_loop: EventLoop<()>, mut handler: impl ApplicationHandler + 'st
 
 /// What `run` returns tells the caller.
 pub fn report_failure(_: &Error) {}
+
+/// The window opens only when the game has loaded, so there is nothing to hide.
+pub fn hide_loading() {}
 
 pub fn open_window(
     event_loop: &ActiveEventLoop,

@@ -1,9 +1,13 @@
 mod canvas;
 pub mod files;
+mod gpu;
+mod status;
 
 use std::{path::PathBuf, time::Duration};
 
 pub use canvas::{Host, open_window};
+pub use gpu::open_gpu;
+pub use status::hide_loading;
 use log::Level;
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::console;
@@ -28,13 +32,17 @@ pub fn print_line(level: Level, line: &str) {
 
 /// A page has no stderr, so a panic would show only as "unreachable".
 pub fn print_panics() {
-    std::panic::set_hook(Box::new(|panic| print_line(Level::Error, &panic.to_string())));
+    std::panic::set_hook(Box::new(|panic| {
+print_line(Level::Error, &panic.to_string());
+status::show_failure(&panic.to_string());
+}));
 }
 
 pub fn after_fetching(
     list: impl FnMut() -> Vec<PathBuf> + 'static,
     then: impl FnOnce() -> Result<(), Error> + 'static,
 ) -> Result<(), Error> {
+    status::show_loading();
     wasm_bindgen_futures::spawn_local(async {
         files::fetch_all(list).await;
         then().unwrap_or_else(|error| report_failure(&error));
@@ -50,6 +58,7 @@ pub fn run(event_loop: EventLoop<()>, handler: impl ApplicationHandler + 'static
 /// By now `main` has returned, so there is no caller to tell.
 pub fn report_failure(error: &Error) {
     log::error!("{error}");
+    status::show_failure(&error.to_string());
 }
 
 /// Times the frames.
