@@ -150,7 +150,7 @@ pub struct New {
 
 #[derive(Debug, Args)]
 pub struct Comments {
-    /// Comment files, or - for stdin
+    /// Comment files, or - for stdin. With --each, also folders of them
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
     /// Print one line of JSON for every record

@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use multiplane_core::{Stage, lay_out_comments};
-use multiplane_formats::{CommentFile, CommentIntake, Disk};
+use multiplane_formats::{CommentFile, CommentIntake, Disk, Files};
 use multiplane_player::{CommentOptions, Loader};
 use multiplane_text::Typesetter;
 
@@ -51,7 +51,8 @@ pub fn comments(args: &Comments) -> Result<()> {
 
 impl Job<'_> {
     fn run_each(&mut self) -> Result<()> {
-        let Comments { inputs, output: folder, .. } = self.args;
+        let folder = &self.args.output;
+        let inputs = &self.args.inputs.iter().map(|input| files_in(input)).collect::<Result<Vec<_>>>()?.concat();
         if let Some(folder) = folder {
             fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
         }
@@ -125,6 +126,22 @@ impl Job<'_> {
             printed => Ok(printed?),
         }
     }
+}
+
+/// The input itself, or the comment files in it if it is a folder. Recorders keep videos and their descriptions there too.
+fn files_in(input: &Path) -> Result<Vec<PathBuf>> {
+    const ENDINGS: [&str; 7] = [".xml", ".json", ".jsonl", ".ndjson", ".pb", ".so", ".gz"];
+    if !input.is_dir() {
+        return Ok(vec![input.into()]);
+    }
+    let mut names = Disk.list_folder(input).with_context(|| format!("cannot list the folder {}", input.display()))?;
+    names.retain(|name| {
+        let name = name.to_string_lossy().to_lowercase();
+        ENDINGS.iter().any(|ending| name.ends_with(ending)) && !name.starts_with('.') && !name.ends_with(".info.json")
+    });
+    ensure!(!names.is_empty(), "{}: no file in this folder ends in {}", input.display(), ENDINGS.join(", "));
+    names.sort();
+    Ok(names.iter().map(|name| input.join(name)).collect())
 }
 
 /// Players look for subtitles with the video's name, so what recorders add to that is taken off.

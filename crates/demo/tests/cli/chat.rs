@@ -6,6 +6,7 @@ use crate::{comments::ink, workshop::*};
 
 pub const TESTS: Tests = crate::support::named![
     a_batch_goes_on_after_a_bad_file_and_writes_no_name_twice,
+    a_batch_takes_the_comment_files_of_a_folder,
     flags_shift_name_and_leave_out,
     a_folder_of_emotes_gives_pictures_and_subtitles_keep_the_names,
     names_and_amounts_stay_text_in_subtitles,
@@ -36,6 +37,18 @@ fn a_batch_goes_on_after_a_bad_file_and_writes_no_name_twice() {
         fs::read_dir(workshop.path("out")).unwrap().map(|file| file.unwrap().file_name()).collect();
     written.sort();
     assert_eq!(written, ["a.v1.ass", "b.ass"]);
+}
+
+fn a_batch_takes_the_comment_files_of_a_folder() {
+    let workshop = Workshop::new();
+    fs::create_dir(workshop.path("vods")).unwrap();
+    workshop.refuse("comments vods --each -o out", 1, "vods: no file in this folder ends in .xml");
+    for (name, content) in [("a.XML", LIVE), ("b.live_chat.json", LIVE), ("b.info.json", "{}"), ("b.mp4", ""), ("._a.xml", "\0")] {
+        workshop.write(&format!("vods/{name}"), content);
+    }
+    workshop.run("comments vods --each -o out");
+    assert!(["out/a.ass", "out/b.ass"].iter().all(|name| workshop.path(name).exists()));
+    assert_eq!(fs::read_dir(workshop.path("out")).unwrap().count(), 2);
 }
 
 fn flags_shift_name_and_leave_out() {
