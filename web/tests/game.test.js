@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { eventually, frames, launch, Picture, serve, WEB, WEBGPU, withPage } from "./browser.js";
 
 const site = await serve(`${WEB}/site`);
@@ -100,10 +102,102 @@ test("a save is read from local storage and written there, and Escape ends the g
     await page.locator("canvas").waitFor({ state: "detached" });
   }));
 
-test("a file that the server lacks is named in the console", () =>
+const status = (page) => page.locator("#multiplane-status");
+
+test("it says that it is loading until it has drawn a frame", () =>
+  withGame([], {}, async (page) => {
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route("**/hero.png", (route) => held.then(() => route.continue()));
+    await page.goto(GAME, { waitUntil: "domcontentloaded" });
+    await page.getByRole("status").getByText("Loading").waitFor();
+    release();
+    await showsAHeart(page, 2);
+    await status(page).waitFor({ state: "hidden" });
+  }));
+
+test("a download that fails is named on the page, and can be tried again", () =>
   withGame([], {}, async (page, errors) => {
-    await page.route("**/hero.png", (route) => route.fulfill({ status: 404 }));
+    for (const [file, words] of [
+      ["**/hero.png", /hero\.png.*there is no such file/],
+      ["**/*.wasm", /could not be downloaded/],
+    ]) {
+      await page.route(file, (route) => route.fulfill({ status: 404 }), { times: 1 });
+      await page.goto(GAME);
+      await page.getByRole("alert").getByText(words).waitFor();
+      assert.match(errors.splice(0)[0], /404/);
+      await page.getByRole("button", { name: "Try again" }).click();
+      await showsAHeart(page, 2);
+    }
+  }));
+
+test("a page with no status line of its own is given one, in which a name stays text", () =>
+  withGame([], {}, async (page, errors) => {
+    const script = `<script type="module">import start from "/game.js"; start();</script>`;
+    await page.route(GAME, (route) => route.fulfill({ contentType: "text/html", body: `<body>${script}` }));
+    await page.route("/game*", (route) => route.fulfill({ path: `${WEB}/generated${new URL(route.request().url()).pathname}` }));
+    const frames = '{"frames": [], "meta": {"image": "<b>bold.png"}}';
+    await page.route("**/hero.json", (route) => route.fulfill({ body: frames }));
     await page.goto(GAME);
-    await eventually(() => assert.match(errors.at(-1), /hero\.png.*there is no such file/));
-    assert.match(errors.splice(0)[0], /404/);
+    await page.getByRole("alert").getByText(/cannot run.*hero\.json/).waitFor();
+    assert.equal(await page.locator("b").count(), 0);
+    errors.length = 0;
+  }));
+
+test("a damaged save is named, and is kept when a new game is started", () =>
+  withGame([], {}, async (page, errors) => {
+    await page.goto(GAME);
+    await page.evaluate(() => localStorage.setItem("platformer-save.json", '{"feet": [7'));
+    await page.goto(GAME);
+    await page.getByRole("alert").getByText("platformer-save.json").waitFor();
+    errors.length = 0;
+    await page.getByRole("button", { name: "start a new game" }).click();
+    await showsAHeart(page, 2);
+    assert.equal(await page.evaluate(() => localStorage.getItem("platformer-save.json.damaged")), '{"feet": [7');
+  }));
+
+test("the pages' wasm is within its budget", () => {
+  const gzipped = (name) => gzipSync(readFileSync(`${WEB}/generated/${name}_bg.wasm`)).length;
+  assert.ok(gzipped("game") < 2_000_000, `the platformer has ${gzipped("game")} bytes`);
+  assert.ok(gzipped("playground") < 3_000_000, `the playground has ${gzipped("playground")} bytes`);
+});
+
+test("it draws with WebGL2 when the browser refuses a WebGPU device", () =>
+  withGame(WEBGPU, {}, async (page) => {
+    await page.addInitScript(() => {
+      GPUAdapter.prototype.requestDevice = () => Promise.reject(new DOMException("no memory", "OperationError"));
+    });
+    await page.goto(GAME);
+    await showsAHeart(page, 2);
+    assert.ok(await hasContext(page, "webgl2"));
+  }));
+
+test("flat varyings come from the first vertex where the browser offers that", () =>
+  withGame([], {}, async (page) => {
+    await page.addInitScript(() => {
+      const { getExtension } = WebGL2RenderingContext.prototype;
+      const offered = { FIRST_VERTEX_CONVENTION_WEBGL: 0x8e4d, provokingVertexWEBGL: (mode) => (window.convention = mode) };
+      WebGL2RenderingContext.prototype.getExtension = function (name) {
+        return name === "WEBGL_provoking_vertex" ? offered : getExtension.call(this, name);
+      };
+    });
+    await page.goto(GAME);
+    await showsAHeart(page, 2);
+    assert.equal(await page.evaluate(() => window.convention), 0x8e4d);
+  }));
+
+test("a key that comes up while Command is down does not stick", () =>
+  withGame([], {}, async (page) => {
+    await page.goto(GAME);
+    const start = await showsAHeart(page, 2);
+    // A Mac sends no event when the arrow comes up.
+    await page.$eval("canvas", (canvas) => {
+      const send = (type, key, code) => canvas.dispatchEvent(new KeyboardEvent(type, { key, code, metaKey: type === "keydown" }));
+      send("keydown", "Meta", "MetaLeft");
+      send("keydown", "ArrowRight", "ArrowRight");
+      send("keyup", "Meta", "MetaLeft");
+    });
+    await frames(page, 90);
+    const moved = (await Picture.of(page)).differenceFrom(start);
+    assert.ok(moved < 0.3, `${moved} of the picture has changed`);
   }));

@@ -10,6 +10,8 @@ use swash::{
     zeno::Transform,
 };
 
+use crate::bitmap_font::BitmapGlyph;
+
 /// A glyph whose picture would have more texels than this is left out.
 const MAX_TEXELS: f32 = (1 << 22) as f32;
 /// In ems. It stays within the room that a layout keeps round each glyph.
@@ -59,10 +61,10 @@ pub(crate) fn from_font(
 }
 
 /// Scales a 16-row bitmap by the area that each texel covers.
-pub(crate) fn from_fallback_font(letter: char, pixels: f32) -> Option<Bitmap> {
-    let (glyph, ascent) = (unifont::get_glyph(letter)?, (pixels * 0.875).ceil());
+pub(crate) fn from_fallback_font(glyph: BitmapGlyph, pixels: f32) -> Bitmap {
+    let ascent = (pixels * 0.875).ceil();
     let (across, down) = (8.0 / pixels, 16.0 / pixels);
-    let size = [(glyph.get_width() as f32 / across).ceil() as usize, (ascent + (pixels * 0.125).ceil()) as usize];
+    let size = [(f32::from(glyph.width) / across).ceil() as usize, (ascent + (pixels * 0.125).ceil()) as usize];
     let shares = |from: f32, length: f32| {
         let dots = from.max(0.0) as usize..(from + length).ceil().clamp(0.0, 16.0) as usize;
         dots.map(move |dot| (dot, ((dot as f32 + 1.0).min(from + length) - (dot as f32).max(from)) / length))
@@ -71,10 +73,10 @@ pub(crate) fn from_fallback_font(letter: char, pixels: f32) -> Option<Bitmap> {
         let (x, y) = ((index % size[0]) as f32 * across, ((index / size[0]) as f32 - ascent) * down + 14.0);
         let dots = shares(y, down)
             .flat_map(|(row, high)| shares(x, across).map(move |(column, wide)| (column, row, wide * high)));
-        (dots.filter(|&(column, row, _)| glyph.get_pixel(column, row)).map(|(.., area)| area).sum::<f32>() * 255.0)
+        (dots.filter(|&(column, row, _)| glyph.has_dot(column, row)).map(|(.., area)| area).sum::<f32>() * 255.0)
             .round() as u8
     };
-    Some(softened([0.0, -ascent], size, &(0..size[0] * size[1]).map(coverage).collect::<Vec<_>>()))
+    softened([0.0, -ascent], size, &(0..size[0] * size[1]).map(coverage).collect::<Vec<_>>())
 }
 
 /// Averages each half pixel with the one before it.

@@ -137,7 +137,7 @@ fn draw(key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> CachedGl
             let texels = Texels::Color(emote.frames[frame as usize].0.clone());
             Some(Bitmap { corner: [0.0; 2], size: emote.size.map(|side| side as usize), texels })
         }
-        Glyph::Fallback(letter) => bitmap::from_fallback_font(letter, pixels),
+        Glyph::Fallback(letter) => Some(bitmap::from_fallback_font(shaper.fonts.bitmaps.glyph(letter), pixels)),
     };
     let Some(fill) = fill else { return CachedGlyph { fill: None, outline: None, colored: false, drawn: 0 } };
     let outline = if radius > 0.0 { fill.outline(radius) } else { None };

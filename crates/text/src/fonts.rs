@@ -6,11 +6,12 @@ use cosmic_text::fontdb::{Database, FaceInfo, ID, Source, Stretch, Style, Weight
 use swash::FontRef;
 use unicode_properties::{EmojiStatus, UnicodeEmoji};
 
-use crate::{bitmap, preferences};
+use crate::{bitmap, bitmap_font::{BitmapFont, PACKED_LENGTH}, preferences};
 
 /// The fonts that text may use, in the order in which they are tried.
 ///
-/// After them comes an embedded bitmap font with the whole basic plane, so text never shows as empty boxes.
+/// After them come the *fallbacks*: monochrome emoji, and a bitmap font with the whole basic plane. So text never shows
+/// as empty boxes, except with [`Fonts::latin`].
 #[derive(Debug)]
 pub struct Fonts {
     database: Database,
@@ -22,6 +23,7 @@ pub struct Fonts {
     japanese: Vec<usize>,
     emoji: Vec<usize>,
     general: Vec<usize>,
+    pub(crate) bitmaps: BitmapFont,
     bold: bool,
 }
 
@@ -38,12 +40,42 @@ impl Fonts {
     pub fn system() -> Self {
         let mut database = Database::new();
         database.load_system_fonts();
-        Self::from_database(database)
+        Self::from_database(database).with_embedded_fallbacks()
     }
 
     /// Only the embedded fonts: the same on every machine, and on the web.
     pub fn embedded() -> Self {
+        Self::latin().with_embedded_fallbacks()
+    }
+
+    /// Only the embedded font for Latin, Greek and Cyrillic. A program that makes no other `Fonts` leaves out the
+    /// fallbacks, which are over a megabyte of a web page's download.
+    pub fn latin() -> Self {
         Self::from_database(Database::new())
+    }
+
+    /// The fallbacks as bytes, for a page that starts with [`latin`](Self::latin) and fetches them only when it needs them.
+    pub fn packed_fallbacks() -> Vec<u8> {
+        [&BitmapFont::embedded().packed(), epaint_default_fonts::NOTO_EMOJI_REGULAR].concat()
+    }
+
+    /// Adds the fallbacks that [`packed_fallbacks`](Self::packed_fallbacks) gave.
+    pub fn add_fallbacks(&mut self, packed: Arc<[u8]>) -> Result<(), FontError> {
+        let emoji = packed.get(PACKED_LENGTH..).ok_or(FontError::NotAFont)?;
+        self.add_emoji(Source::Binary(Arc::new(emoji.to_vec())));
+        self.bitmaps = BitmapFont::Packed(packed);
+        Ok(())
+    }
+
+    fn with_embedded_fallbacks(mut self) -> Self {
+        self.add_emoji(Source::Binary(Arc::new(epaint_default_fonts::NOTO_EMOJI_REGULAR)));
+        Self { bitmaps: BitmapFont::embedded(), ..self }
+    }
+
+    fn add_emoji(&mut self, font: Source) {
+        let faces = self.load(font);
+        self.general.extend(faces.clone());
+        self.emoji.extend(faces);
     }
 
     /// Tries an installed family before all that have been chosen so far.
@@ -105,17 +137,17 @@ impl Fonts {
             japanese: Vec::new(),
             emoji: Vec::new(),
             general: Vec::new(),
+            bitmaps: BitmapFont::None,
             bold: false,
         };
 
         let [chinese, japanese, others, emoji] =
             [preferences::CHINESE, preferences::JAPANESE, preferences::OTHERS, preferences::EMOJI]
                 .map(|names| names.iter().filter_map(|name| fonts.family(name)).collect::<Vec<_>>());
-        let [latin, plain_emoji] = [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::NOTO_EMOJI_REGULAR]
-            .map(|bytes| Vec::from_iter(fonts.load(Source::Binary(Arc::new(bytes)))));
-        fonts.general = [&chinese[..], &others, &japanese, &rest, &latin, &emoji, &plain_emoji].concat();
+        let latin = Vec::from_iter(fonts.load(Source::Binary(Arc::new(epaint_default_fonts::UBUNTU_LIGHT))));
+        fonts.general = [&chinese[..], &others, &japanese, &rest, &latin, &emoji].concat();
         fonts.japanese = japanese;
-        fonts.emoji = [emoji, plain_emoji].concat();
+        fonts.emoji = emoji;
         fonts
     }
 

@@ -27,6 +27,7 @@
 //! The embedded fonts have licences of their own, which `FONTS.md` in this crate lists.
 
 mod bitmap;
+mod bitmap_font;
 mod cache;
 mod comments;
 #[cfg(feature = "hecs")]

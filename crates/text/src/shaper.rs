@@ -8,7 +8,7 @@ use swash::scale::ScaleContext;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Fonts, emotes::Emotes, fonts::is_invisible};
+use crate::{Fonts, bitmap_font::BitmapFont, emotes::Emotes, fonts::is_invisible};
 
 /// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them for ever.
 const CACHED_LINES: u32 = 8192;
@@ -19,7 +19,7 @@ pub(crate) enum Glyph {
         font: u16,
         id: u16,
     },
-    /// From the embedded bitmap font.
+    /// From the bitmap font.
     Fallback(char),
     /// Shaping gives the first frame.
     Emote {
@@ -41,7 +41,7 @@ pub(crate) struct ShapedGlyph {
 }
 
 pub(crate) struct Shaper {
-    fonts: Fonts,
+    pub fonts: Fonts,
     pub emotes: Emotes,
     /// It holds only the fonts that have been chosen, each under a name of ours, so its own fallback has little to try.
     system: FontSystem,
@@ -178,7 +178,7 @@ impl Shaper {
                     |letter: char| font.is_none_or(|loaded| loaded.font.as_swash().charmap().map(letter) == 0);
                 let letters = text.get(one.start..one.end).unwrap_or_default().chars();
                 for letter in letters.filter(|&letter| !is_invisible(letter) && is_missing(letter)) {
-                    glyphs.push(fallback_glyph(letter, pen, offset + one.start));
+                    glyphs.push(fallback_glyph(&self.fonts.bitmaps, letter, pen, offset + one.start));
                     pen += glyphs[glyphs.len() - 1].advance;
                 }
             }
@@ -238,9 +238,9 @@ impl Shaper {
     }
 }
 
-fn fallback_glyph(letter: char, pen: f32, offset: usize) -> ShapedGlyph {
-    let letter = if unifont::get_glyph(letter).is_some() { letter } else { char::REPLACEMENT_CHARACTER };
-    let width = unifont::get_glyph(letter).map_or(0.5, |glyph| glyph.get_width() as f32 / 16.0);
+fn fallback_glyph(font: &BitmapFont, letter: char, pen: f32, offset: usize) -> ShapedGlyph {
+    let letter = if font.has(letter) { letter } else { char::REPLACEMENT_CHARACTER };
+    let width = f32::from(font.glyph(letter).width) / 16.0;
     let is_mark = matches!(letter.general_category(), GeneralCategory::NonspacingMark | GeneralCategory::EnclosingMark);
     let (x, advance) = if is_mark { (pen - width, 0.0) } else { (pen, width) };
     ShapedGlyph { glyph: Glyph::Fallback(letter), at: [x, 0.0], advance, ink: [0.0, -0.875, width, 0.125], offset }

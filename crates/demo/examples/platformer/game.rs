@@ -65,7 +65,7 @@ impl Platformer {
         let progress = Checkpoint::read(&save_file)?;
         valley.update(&mut world, &mut stage, &art, &progress)?;
 
-        let (hud, typesetter) = (Hud::new(&mut world, &mut stage, &art)?, Typesetter::new(Fonts::embedded()));
+        let (hud, typesetter) = (Hud::new(&mut world, &mut stage, &art)?, Typesetter::new(Fonts::latin()));
         let (hero, hearts, has_won, clock) = Default::default();
         let mut game = Self {
             world,
