@@ -17,6 +17,8 @@ pub struct MediaClock {
     last_report: Option<f64>,
     /// How far behind the player it was at the last report, less what it has made up since.
     behind: f64,
+    /// Whether `seek` has been called since the display last looked.
+    was_sought: bool,
 }
 
 impl MediaClock {
@@ -27,6 +29,13 @@ impl MediaClock {
 
     /// Jumps to a position.
     pub fn seek(&mut self, time: f64) {
+        self.snap_to(time);
+        self.was_sought = true;
+    }
+
+    /// Sets the position that playback has reached. Unlike a seek, this keeps what a display has
+    /// [carried over](crate::CommentDisplay::carry_over).
+    pub fn snap_to(&mut self, time: f64) {
         self.time = clamp(finite_or(time, self.time), -TIME_LIMIT, TIME_LIMIT);
         self.last_report = None;
         self.behind = 0.0;
@@ -39,7 +48,7 @@ impl MediaClock {
         }
         let went_back = self.last_report.is_none_or(|last| reported < last);
         if self.paused || went_back || (reported - self.time).abs() > self.tolerance() {
-            self.seek(reported);
+            self.snap_to(reported);
         }
         self.last_report = Some(reported);
         self.behind = reported - self.time;
@@ -55,6 +64,11 @@ impl MediaClock {
         self.behind -= correction;
     }
 
+    /// Whether the clock has sought since the last call. Being well short of a time that it had `reached` counts too.
+    pub(super) fn take_seek(&mut self, reached: f64) -> bool {
+        std::mem::take(&mut self.was_sought) || self.time < reached - self.tolerance()
+    }
+
     fn tolerance(&self) -> f64 {
         TOLERANCE * positive_or(self.rate, 1.0).max(1.0)
     }
@@ -62,6 +76,6 @@ impl MediaClock {
 
 impl Default for MediaClock {
     fn default() -> Self {
-        Self { rate: 1.0, paused: false, time: 0.0, last_report: None, behind: 0.0 }
+        Self { rate: 1.0, paused: false, time: 0.0, last_report: None, behind: 0.0, was_sought: false }
     }
 }

@@ -18,7 +18,7 @@ const LIVE_BIT: u64 = 1 << 63;
 /// A part of the screen that comments cross, over all that the cameras draw.
 ///
 /// Comments come from a timeline, or live, or both. What shows depends only on the comments, the settings, the size
-/// and the clock's time, so a seek shows exactly what playing up to there shows.
+/// and the clock's time, so a seek shows exactly what playing up to there with those settings and that size shows.
 ///
 /// ```
 /// use multiplane_core::*;
@@ -31,8 +31,21 @@ const LIVE_BIT: u64 = 1 << 63;
 /// ```
 #[derive(Clone, Debug)]
 pub struct CommentDisplay {
-    /// How comments are laid out. A change lays them out afresh.
+    /// How comments are laid out. A change lays them out afresh, unless [`carry_over`](Self::carry_over) is on.
     pub settings: CommentSettings,
+    /// Whether the comments that are showing or waiting go on from where they are when the settings or the size change.
+    /// Only later comments are then laid out in the new way, until a seek lays out all of them afresh.
+    ///
+    /// | A change of | What a carried comment does |
+    /// |---|---|
+    /// | `crossing_time` | It stays where it is, and the rest of its time is stretched to match. |
+    /// | The width | A scrolling comment keeps its position and its velocity, even if `crossing_time` changes in step with the width. A pinned one is centred again. |
+    /// | The height | A bottom comment, a card or a gift keeps to the bottom. |
+    /// | `scale` | Its size and its position are scaled. |
+    ///
+    /// A comment that no longer fits takes the nearest free lane, or is evicted. Cards and the viewer's own comments
+    /// come first. Until the seek, a comment that is scheduled in the last `crossing_time` sets out at once.
+    pub carry_over: bool,
     /// The part of the screen that it covers, in fractions from the top left.
     pub area: Rect,
     /// Pause it, seek it, set its rate, or make it follow a video.
@@ -68,11 +81,19 @@ struct State {
     tally: CommentTally,
     /// Live comments are not replayed by a seek, so a state that has seen one cannot be a checkpoint.
     has_seen_live: bool,
+    /// Whether comments were carried over into the lanes. A replay would not give such a state, so it is no checkpoint.
+    is_carried: bool,
 }
 
 impl State {
     fn new(settings: CommentSettings, pace: f64, size: [f64; 2]) -> Self {
-        Self { lanes: Lanes::new(settings, pace, size), next: 0, tally: CommentTally::default(), has_seen_live: false }
+        Self {
+            lanes: Lanes::new(settings, pace, size),
+            next: 0,
+            tally: CommentTally::default(),
+            has_seen_live: false,
+            is_carried: false,
+        }
     }
 }
 
@@ -81,6 +102,7 @@ impl CommentDisplay {
     pub fn new(settings: CommentSettings) -> Self {
         Self {
             settings,
+            carry_over: false,
             area: Rect::new([0.0; 2], [1.0; 2]),
             clock: MediaClock::default(),
             keep_speed: false,
@@ -99,6 +121,7 @@ impl CommentDisplay {
     }
 
     builders! {
+        with_carry_over => carry_over: bool,
         with_area => area: Rect,
         with_keep_speed => keep_speed: bool,
         with_opacity => opacity: f64,
@@ -150,7 +173,7 @@ impl CommentDisplay {
     pub fn send_at(&mut self, time: f64, comment: Comment, stage: &Stage) -> Fate {
         self.refresh(stage);
         self.next_id += 1;
-        let comment = comment.with_time(clamp(time, self.state.lanes.now, self.clock.time()));
+        let comment = comment.with_time(clamp(time, f64::NEG_INFINITY, self.clock.time()).max(self.state.lanes.now));
         let fate = if self.accepting { self.offer_live(LIVE_BIT | self.next_id, &comment) } else { Fate::Dropped };
         self.live_tally.count(fate);
         fate
@@ -163,13 +186,27 @@ impl CommentDisplay {
         let size = self.viewport(stage).size.map(|side| f64::from(side) / positive_or(stage.scale_factor, 1.0));
         let time = self.clock.time();
         let wanted = Some((settings, pace, size));
-        let changed = self.laid_out_for != wanted;
-        self.laid_out_for = wanted;
-        if changed {
+        let before = std::mem::replace(&mut self.laid_out_for, wanted);
+        let changed = before != wanted;
+        if before.is_none_or(|(before, ..)| before.merge_window != settings.merge_window) {
             timeline::count_repeats(&mut self.timeline, settings.merge_window);
-            self.checkpoints.clear();
         }
         let stale_from = std::mem::replace(&mut self.stale_from, f64::INFINITY);
+        let was_sought = self.clock.take_seek(self.state.lanes.now);
+        let can_carry = if changed { self.state.lanes.can_carry_over_to(size) } else { self.state.is_carried };
+        if self.carry_over && can_carry && !was_sought {
+            self.state.is_carried = true;
+            self.offer_overdue(stale_from);
+            self.offer_due(time);
+            if changed {
+                self.carry_into(Lanes::new(settings, pace, size), time);
+            }
+            return;
+        }
+
+        if changed {
+            self.checkpoints.clear();
+        }
         let is_stale = stale_from < f64::INFINITY;
         if is_stale {
             self.checkpoints.retain(|state| state.lanes.now < stale_from);
@@ -178,7 +215,7 @@ impl CommentDisplay {
         if went_back {
             self.forget_after(time);
         }
-        if changed || is_stale || went_back {
+        if changed || is_stale || went_back || self.state.is_carried {
             self.replay(time, State::new(settings, pace, size));
         }
         self.offer_due(time);
@@ -193,6 +230,12 @@ impl CommentDisplay {
             .placed
             .values()
             .filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
+    }
+
+    /// The comments that have a place and have yet to start, oldest first.
+    pub fn waiting(&self) -> impl Iterator<Item = &PlacedComment> {
+        let time = self.clock.time();
+        self.state.lanes.placed.values().filter(move |placed| time < placed.flight.start)
     }
 
     /// What has become of the live comments, and of the scheduled ones up to now.
@@ -263,10 +306,44 @@ impl CommentDisplay {
         }
     }
 
+    fn carry_into(&mut self, lanes: Lanes, time: f64) {
+        self.checkpoints.clear();
+        let old = std::mem::replace(&mut self.state.lanes, lanes);
+        self.state.lanes.carry_over(old, time);
+        self.count_evictions();
+    }
+
+    /// Offers the comments that have been scheduled in the past, from `earliest` on, without laying out that past again.
+    fn offer_overdue(&mut self, earliest: f64) {
+        let now = self.state.lanes.now;
+        if earliest > now {
+            return;
+        }
+        let first = self.timeline.partition_point(|scheduled| scheduled.comment.time < earliest);
+        self.state.next = self.timeline.partition_point(|scheduled| scheduled.comment.time <= now);
+        for index in first..self.state.next {
+            let due = &mut self.timeline[index];
+            if due.accepted.is_some() {
+                continue;
+            }
+            due.accepted = Some(self.accepting);
+            let lanes = &mut self.state.lanes;
+            let fate = if self.accepting && now - due.comment.time < lanes.settings.crossing_time {
+                lanes.offer(due.id, &due.comment.clone().with_time(now), due.repeats)
+            } else {
+                Fate::Dropped
+            };
+            due.was_dropped = fate == Fate::Dropped;
+            self.state.tally.count(fate);
+            self.count_evictions();
+        }
+    }
+
     fn offer_due(&mut self, time: f64) {
         while let Some(due) = self.timeline.get_mut(self.state.next).filter(|due| due.comment.time <= time) {
             let state = &mut self.state;
-            if !state.has_seen_live && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
+            let can_be_replayed = !state.has_seen_live && !state.is_carried;
+            if can_be_replayed && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
                 self.checkpoints.push(state.clone());
             }
             // A fresh layout offers each comment again, and must repeat the answer that it got the first time.

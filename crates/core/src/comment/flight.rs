@@ -26,13 +26,35 @@ impl Flight {
         Rect::new([left, self.y], [left + self.size[0], self.y + self.size[1]])
     }
 
-    fn velocity(&self) -> f64 {
+    pub(super) fn velocity(&self) -> f64 {
         (self.x[1] - self.x[0]) / (self.end - self.start)
+    }
+
+    pub(super) fn is_standing(&self) -> bool {
+        self.x[0] == self.x[1]
+    }
+
+    /// Whether the flight takes some time, and all its numbers are finite.
+    pub(super) fn is_sound(&self) -> bool {
+        self.start < self.end && (self.start + self.end + self.velocity() + self.y + self.size[1]).is_finite()
+    }
+
+    /// Whether the two boxes overlap, by more than rounding, at any time from `from` on.
+    pub(super) fn meets(&self, other: &Self, from: f64) -> bool {
+        const SLACK: f64 = 1e-6;
+        let first = from.max(self.start).max(other.start);
+        let last = self.end.min(other.end);
+        let shared_height = (self.y + self.size[1]).min(other.y + other.size[1]) - self.y.max(other.y);
+        if last - first < SLACK || shared_height < SLACK {
+            return false;
+        }
+        let [early, late] = [first, last].map(|time| self.rect_at(time).min[0] - other.rect_at(time).min[0]);
+        early.min(late) < other.size[0] - SLACK && early.max(late) > SLACK - self.size[0]
     }
 
     /// A finished comment still blocks its lane until it would be a gap past the edge.
     pub(crate) fn blocks_until(&self, gap: f64) -> f64 {
-        self.end + if self.x[0] == self.x[1] { 0.0 } else { gap / self.velocity().abs() }
+        self.end + if self.is_standing() { 0.0 } else { gap / self.velocity().abs() }
     }
 
     /// The open range of delays with which this flight would come within `gap` of `other` in the same lane. The range

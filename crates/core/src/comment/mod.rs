@@ -80,6 +80,8 @@ pub struct Comment {
     pub boxed: bool,
     /// The viewer's own comment always shows at once, and evicts any that it would hit.
     pub own: bool,
+    /// Whether the comment may shrink in a rush. [`Overflow::KeepAll`] shrinks it either way.
+    pub may_shrink: bool,
     /// What sort of thing it is.
     pub kind: CommentKind,
     /// The sender's name, which is shown with the text.
@@ -104,6 +106,7 @@ impl Comment {
             markup: false,
             boxed: false,
             own: false,
+            may_shrink: true,
             kind: CommentKind::Ordinary,
             name: None,
             name_color: None,
@@ -144,6 +147,7 @@ impl Comment {
         with_markup => markup: bool,
         with_boxed => boxed: bool,
         with_own => own: bool,
+        with_may_shrink => may_shrink: bool,
     }
 }
 
@@ -186,7 +190,7 @@ pub enum Fate {
     Merged(u64),
     /// There was no room, the display was not taking comments, or it had not been measured.
     Dropped,
-    /// It had a place, but lost it to the viewer's own comment.
+    /// It had a place, but lost it to the viewer's own comment, or to a change of size or settings.
     Evicted,
 }
 

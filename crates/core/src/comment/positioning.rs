@@ -67,7 +67,7 @@ impl PlacedComment {
     pub fn pose_at(&self, time: f64) -> (Transform, f64) {
         let [left, top] = self.flight.rect_at(time).min;
         // A pinned comment's text is centred, though its box keeps room for a mark that it has not earned.
-        let is_pinned = self.comment.kind == CommentKind::Ordinary && self.flight.x[0] == self.flight.x[1];
+        let is_pinned = self.comment.kind == CommentKind::Ordinary && self.flight.is_standing();
         let unused = if is_pinned && self.repeats == 1 { self.mark_width } else { 0.0 };
         let unmoved = (Transform::at([left + unused / 2.0, top]), 1.0);
         let CommentKind::Positioned(art) = &self.comment.kind else { return unmoved };

@@ -58,6 +58,17 @@ fn a_chat_shrinks_to_lanes_of_twenty_pixels_in_a_rush_and_loses_nothing_that_fit
 }
 
 #[test]
+fn a_comment_that_may_not_shrink_keeps_its_size_among_those_that_do() {
+    let mut comments = rush(20, 30);
+    comments.iter_mut().step_by(10).for_each(|comment| comment.may_shrink = false);
+    let placed = as_chat(comments).placed;
+    let (others, kept): (Vec<_>, Vec<_>) = placed.iter().partition(|placed| placed.comment.may_shrink);
+    assert!(kept.len() > 50 && kept.iter().all(|placed| placed.flight.size[1] == 36.0), "{}", kept.len());
+    assert!(others.iter().any(|placed| placed.flight.size[1] == 20.0));
+    assert_apart(&placed.iter().map(|placed| placed.flight).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_quiet_chat_is_laid_out_at_full_size_with_no_wait() {
     assert_eq!(as_chat(rush(4, 60)).fates, lay_out(rush(4, 60), |_| {}));
 }

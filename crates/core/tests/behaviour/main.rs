@@ -3,6 +3,7 @@
 #![cfg_attr(not(feature = "hecs"), allow(dead_code))]
 
 mod camera_promises;
+mod comment_carry;
 mod comment_layout;
 mod comment_rush;
 mod depth;

@@ -1,7 +1,9 @@
 //! Paid cards at the bottom left, and gifts at the bottom right. They hold their lanes, so others keep clear.
 
+use std::ops::Range;
+
 use super::{Lanes, Place, search::Request};
-use crate::comment::{Comment, CommentMode};
+use crate::comment::{Comment, CommentKind, CommentMode};
 
 /// In seconds.
 const CARD_TIME: f64 = 10.0;
@@ -16,9 +18,19 @@ const CARD_SHARE: f64 = 0.4;
 const GIFT_LINES: usize = 3;
 
 #[derive(Clone, Copy)]
-enum Corner {
+pub(super) enum Corner {
     Left,
     Right,
+}
+
+impl Corner {
+    pub fn of(kind: &CommentKind) -> Option<Self> {
+        match kind {
+            CommentKind::Paid(_) => Some(Self::Left),
+            CommentKind::Gift(_) => Some(Self::Right),
+            CommentKind::Ordinary | CommentKind::Positioned(_) => None,
+        }
+    }
 }
 
 impl Lanes {
@@ -45,9 +57,7 @@ impl Lanes {
     ) -> Option<Place> {
         let scale = (self.width * 0.5 / size[0]).min(self.tracks[0].height() / size[1]).min(1.0);
         let mut request = self.request(CommentMode::Bottom, Some(seconds), size, 0, scale);
-        let spare = (self.width - request.flight.size[0]).max(0.0);
-        let margin = (self.settings.font_size * 0.4).min(spare).round();
-        request.flight.x = [if let Corner::Left = corner { margin } else { (spare - margin).round() }; 2];
+        request.flight.x = [self.left_in_corner(corner, request.flight.size[0]); 2];
 
         let places = lanes.saturating_sub(request.lanes_needed) + 1;
         let soonest = |first: usize| {
@@ -62,10 +72,22 @@ impl Lanes {
         };
         let places = self.candidates(&request).take(places).filter_map(soonest);
         let (first, place) = places.min_by(|(_, a), (_, b)| a.flight.start.total_cmp(&b.flight.start))?;
-        for both in &mut self.corners_free_at[first..first + request.lanes_needed] {
-            both[corner as usize] = place.flight.end;
-        }
+        self.hold_corner(corner, first..first + request.lanes_needed, place.flight.end);
         Some(place)
+    }
+
+    /// The left edge of a box of this width.
+    pub(super) fn left_in_corner(&self, corner: Corner, width: f64) -> f64 {
+        let spare = (self.width - width).max(0.0);
+        let margin = (self.settings.font_size * 0.4).min(spare).round();
+        if let Corner::Left = corner { margin } else { (spare - margin).round() }
+    }
+
+    /// Makes later comments for this corner of these lanes queue until `end`.
+    pub(super) fn hold_corner(&mut self, corner: Corner, lanes: Range<usize>, end: f64) {
+        for both in &mut self.corners_free_at[lanes] {
+            both[corner as usize] = end.max(both[corner as usize]);
+        }
     }
 
     /// The longer it has queued, the shorter it shows, so that the queue catches up.

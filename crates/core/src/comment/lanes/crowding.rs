@@ -19,6 +19,11 @@ impl Crowding {
         Self { half_life: HALF_LIFE * pace, pixels_a_second: 0.0, time: f64::NEG_INFINITY }
     }
 
+    /// The same rate, in lanes whose lengths are `zoom` times as large.
+    pub fn carried_over(self, zoom: f64, pace: f64) -> Self {
+        Self { pixels_a_second: self.pixels_a_second * zoom, time: self.time, ..Self::new(pace) }
+    }
+
     /// Counts a comment that takes `length` pixels of lane, and returns the new rate in pixels a second.
     pub fn count(&mut self, now: f64, length: f64) -> f64 {
         let decay = (-(now - self.time).max(0.0) / self.half_life).exp2();

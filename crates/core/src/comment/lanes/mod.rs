@@ -1,5 +1,6 @@
 //! Gives comments their places. Its state depends only on what it was offered, never on when frames were drawn.
 
+mod carry;
 mod corners;
 mod crowding;
 mod fairness;
@@ -61,7 +62,7 @@ pub(super) struct Lanes {
     crowding: Crowding,
     /// The time of the last offer.
     pub now: f64,
-    /// The ids that the last offer evicted.
+    /// The ids that the last offer, or carrying over, evicted.
     pub evicted: Vec<u64>,
 }
 
@@ -128,18 +129,12 @@ impl Lanes {
         let merge_key = merge_key.filter(|_| expected_repeats > 1);
         let mark_ems = if merge_key.is_some() { f64::from(expected_repeats.ilog10() + 2) * MARK_EMS } else { 0.0 };
         let mark_width = mark_ems * self.settings.font_size;
-        let [width, height] = comment.size.map(|side| positive_or(side * self.settings.scale, 0.0));
-        let Some(Place { band, flight, scale }) = self.find_place(comment, [width + mark_width, height]) else {
+        let Some(Place { band, flight, scale }) = self.find_place(comment, self.full_size(comment, mark_width)) else {
             return Fate::Dropped;
         };
 
         let key = self.next_key;
         self.next_key += 1;
-        let expiry = flight.blocks_until(self.settings.gap).max(flight.end + self.settings.linger);
-        for track in &mut self.tracks {
-            track.enter(Occupant { key, flight, expiry }, &band, self.now);
-        }
-        self.expiries.push(Expiry { time: expiry, key });
         self.mergeable.extend(merge_key.map(|merge_key| (merge_key, key)));
         let placed = PlacedComment {
             id,
@@ -150,8 +145,25 @@ impl Lanes {
             mark_width: mark_width * scale,
             scale,
         };
-        self.placed.insert(key, placed);
+        self.enter(key, placed, &band);
         Fate::Shown(flight)
+    }
+
+    /// The size of a comment's box, with its mark, before any shrinking.
+    fn full_size(&self, comment: &Comment, mark_width: f64) -> [f64; 2] {
+        let [width, height] = comment.size.map(|side| positive_or(side * self.settings.scale, 0.0));
+        [width + mark_width, height]
+    }
+
+    /// Keeps a comment until it expires, and enters its flight in the lanes that `band` overlaps.
+    fn enter(&mut self, key: u64, placed: PlacedComment, band: &Range<f64>) {
+        let flight = placed.flight;
+        let expiry = flight.blocks_until(self.settings.gap).max(flight.end + self.settings.linger);
+        for track in &mut self.tracks {
+            track.enter(Occupant { key, flight, expiry }, band, self.now);
+        }
+        self.expiries.push(Expiry { time: expiry, key });
+        self.placed.insert(key, placed);
     }
 
     /// The placed comment that one which comes now can be merged into.

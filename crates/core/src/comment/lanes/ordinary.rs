@@ -41,7 +41,7 @@ pub(super) fn lane_heights(settings: &CommentSettings) -> impl Iterator<Item = f
 
 impl Lanes {
     pub(super) fn place_ordinary(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Option<Place> {
-        let largest = self.largest_track_for_crowd(comment, size);
+        let largest = self.largest_track_for_crowd(comment, size).min(self.smallest_track_for(comment));
         let mut place = self.place_shrinking(comment, mode, size, largest);
         if place.is_none() && is_pinned(mode) && self.settings.pinned_may_scroll {
             place = self.place_shrinking(comment, CommentMode::Scroll, size, largest);
@@ -61,6 +61,10 @@ impl Lanes {
         self.tracks.iter().position(fits).unwrap_or(self.tracks.len() - 1)
     }
 
+    fn smallest_track_for(&self, comment: &Comment) -> usize {
+        if comment.may_shrink || self.settings.overflow == Overflow::KeepAll { self.tracks.len() - 1 } else { 0 }
+    }
+
     fn place_shrinking(
         &mut self,
         comment: &Comment,
@@ -68,7 +72,7 @@ impl Lanes {
         size: [f64; 2],
         largest: usize,
     ) -> Option<Place> {
-        let smallest = self.tracks.len() - 1;
+        let smallest = self.smallest_track_for(comment);
         let max_delay = match self.settings.overflow {
             Overflow::Wait(seconds) => seconds,
             Overflow::KeepAll => KEEP_ALL_WAIT * self.pace,
@@ -85,7 +89,7 @@ impl Lanes {
     }
 
     fn place_overflow(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Option<Place> {
-        let smallest = self.tracks.len() - 1;
+        let smallest = self.smallest_track_for(comment);
         match self.settings.overflow {
             Overflow::KeepAll => {
                 let mode = if is_pinned(mode) && self.settings.pinned_may_scroll { CommentMode::Scroll } else { mode };

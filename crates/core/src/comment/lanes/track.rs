@@ -70,11 +70,17 @@ impl Track {
         self.lanes[lanes].iter().flat_map(|lane| &lane.occupants)
     }
 
-    /// Enters a flight in the lanes that `band` overlaps. The band is measured from the top of the first lane.
-    pub fn enter(&mut self, occupant: Occupant, band: &Range<f64>, now: f64) {
+    /// The lanes that a band overlaps. The band is measured from the top of the first lane.
+    pub fn lanes_across(&self, band: &Range<f64>) -> Range<usize> {
         let first = (band.start / self.lane_height + SLACK_LANES) as usize;
-        let end = (band.end / self.lane_height - SLACK_LANES).ceil() as usize;
-        for lane in self.lanes.iter_mut().take(end).skip(first) {
+        let end = ((band.end / self.lane_height - SLACK_LANES).ceil() as usize).min(self.lanes.len());
+        first.min(end)..end
+    }
+
+    /// Enters a flight in the lanes that `band` overlaps.
+    pub fn enter(&mut self, occupant: Occupant, band: &Range<f64>, now: f64) {
+        let lanes = self.lanes_across(band);
+        for lane in &mut self.lanes[lanes] {
             if lane.occupants.first().is_some_and(|oldest| oldest.expiry <= now) || lane.is_full() {
                 lane.occupants.retain(|other| other.expiry > now);
             }

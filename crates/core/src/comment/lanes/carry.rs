@@ -1,0 +1,213 @@
+//! Carries placed comments over into lanes with other settings or another size.
+//!
+//! 1. Each flight is fitted to the change, so that its comment is where it was and goes on from there.
+//! 2. The comments claim their lanes in order of [`Precedence`].
+//! 3. A showing comment whose lane is gone or taken moves up or down to the nearest free lane.
+//! 4. A waiting comment, a card or the viewer's own that still has no lane is placed as if it had just come.
+//! 5. The rest are evicted.
+
+use std::ops::Range;
+
+use super::{Lanes, Place, corners::Corner, track::Track};
+use crate::comment::{CommentKind, CommentMode, Flight, Overflow, PlacedComment};
+
+/// Lengths that differ by less than this many pixels differ only by rounding.
+const SLACK_PIXELS: f64 = 1e-6;
+
+/// How new lanes differ from the old ones.
+struct Change {
+    /// The present moment.
+    time: f64,
+    /// Multiplies every length.
+    zoom: f64,
+    /// Multiplies every span of time.
+    stretch: f64,
+    old_top: f64,
+    /// How much the height of all the lanes has grown, beyond what the zoom accounts for.
+    added_height: f64,
+}
+
+/// Which comments claim their lanes first.
+#[derive(Clone, Copy, PartialEq)]
+enum Precedence {
+    /// The viewer's own comments, and the cards that are showing.
+    Protected,
+    Showing,
+    Waiting,
+}
+
+struct Carried {
+    key: u64,
+    placed: PlacedComment,
+    precedence: Precedence,
+}
+
+impl Change {
+    fn between(old: &Lanes, new: &Lanes, time: f64) -> Self {
+        let zoom = new.settings.scale / old.settings.scale;
+        // A crossing time that has changed in step with the width gives the same speed.
+        let slowdown = new.settings.crossing_time / old.settings.crossing_time;
+        let stretch = if slowdown == 1.0 { 1.0 } else { slowdown * old.width * zoom / new.width };
+        let added_height = new.tracks[0].height() - old.tracks[0].height() * zoom;
+        Self { time, zoom, stretch, old_top: old.top, added_height }
+    }
+}
+
+impl Lanes {
+    /// Whether there is anything to carry over, and room to carry it into.
+    pub fn can_carry_over_to(&self, [width, height]: [f64; 2]) -> bool {
+        self.next_key > 0 && [self.width, self.height, width, height].iter().all(|&side| side > 0.0)
+    }
+
+    /// Fills new lanes with the comments of `old` as they are at `time`. Those that find no room are in `evicted`.
+    pub fn carry_over(&mut self, old: Self, time: f64) {
+        let change = Change::between(&old, self, time);
+        self.now = old.now.max(time);
+        self.next_key = old.next_key;
+        self.mergeable = old.mergeable;
+        self.random = old.random;
+        self.fairness = old.fairness;
+
+        let mut carried: Vec<Carried> =
+            old.placed.into_iter().filter_map(|(key, placed)| self.fit(key, placed, &change)).collect();
+        // A standing comment has been moved sideways already, so it gives way to one that scrolls.
+        carried.sort_by_key(|carried| carried.placed.flight.is_standing());
+        let mut unplaced = Vec::new();
+        for precedence in [Precedence::Protected, Precedence::Showing, Precedence::Waiting] {
+            let group = carried.extract_if(.., |carried| carried.precedence == precedence);
+            let misfits: Vec<Carried> = group.filter_map(|carried| self.keep_in_lane(carried, &change)).collect();
+            unplaced.extend(misfits.into_iter().filter_map(|carried| self.move_to_free_lane(carried, time)));
+        }
+        for carried in unplaced {
+            self.place_again_or_evict(carried);
+        }
+
+        self.mergeable.retain(|_, key| self.placed.contains_key(key));
+        // These two come last, so that a comment which was placed again is not counted twice.
+        self.crowding = old.crowding.carried_over(change.zoom, self.pace);
+        self.flood = old.flood;
+    }
+
+    /// Fits a comment to the change, and returns it if it needs a lane.
+    fn fit(&mut self, key: u64, mut placed: PlacedComment, change: &Change) -> Option<Carried> {
+        let Flight { start, end, .. } = placed.flight;
+        if let CommentKind::Positioned(art) = &placed.comment.kind {
+            let place = self.place_art(art, placed.comment.size)?;
+            placed.flight = Flight { start, end, ..place.flight };
+            placed.scale = place.scale;
+        } else if end > change.time {
+            placed.flight = self.fitted_flight(&placed, change);
+            placed.mark_width *= change.zoom;
+            if !placed.flight.is_sound() {
+                self.evicted.push(placed.id);
+                return None;
+            }
+            if placed.flight.end > change.time {
+                let is_showing = start <= change.time;
+                let is_card = matches!(placed.comment.kind, CommentKind::Paid(_));
+                let precedence = match is_showing {
+                    _ if placed.comment.own => Precedence::Protected,
+                    true if is_card => Precedence::Protected,
+                    true => Precedence::Showing,
+                    false => Precedence::Waiting,
+                };
+                return Some(Carried { key, placed, precedence });
+            }
+        }
+        self.enter(key, placed, &(0.0..0.0));
+        None
+    }
+
+    fn fitted_flight(&self, PlacedComment { flight, comment, .. }: &PlacedComment, change: &Change) -> Flight {
+        let Change { time, zoom, stretch, .. } = *change;
+        let size = flight.size.map(|side| side * zoom);
+        let y = self.top + (flight.y - change.old_top) * zoom;
+        if flight.is_standing() {
+            let corner = Corner::of(&comment.kind);
+            let left = corner.map_or((self.width - size[0]) / 2.0, |corner| self.left_in_corner(corner, size[0]));
+            let is_at_bottom = corner.is_some() || comment.mode == CommentMode::Bottom;
+            let y = if is_at_bottom { y + change.added_height } else { y };
+            let [start, end] = [flight.start, flight.end].map(|moment| time + (moment - time) * stretch);
+            return Flight { start, end, x: [left; 2], y, size };
+        }
+        // The path is lengthened or cut to run from edge to edge, as the test for a clash with later comments assumes.
+        let left = flight.rect_at(time).min[0] * zoom;
+        let velocity = flight.velocity() * zoom / stretch;
+        let x = if velocity < 0.0 { [self.width, -size[0]] } else { [-size[0], self.width] };
+        let [start, end] = x.map(|edge| time + (edge - left) / velocity);
+        Flight { start, end, x, y, size }
+    }
+
+    /// Gives the comment back if its lane is gone or taken.
+    fn keep_in_lane(&mut self, carried: Carried, change: &Change) -> Option<Carried> {
+        let band = self.band_of(&carried.placed.flight);
+        let has_lane = change.added_height > -SLACK_PIXELS
+            || (band.start > -SLACK_PIXELS && band.end < self.tracks[0].height() + SLACK_PIXELS);
+        let may_overlap = matches!(self.settings.overflow, Overflow::RandomLane(_));
+        let is_free = may_overlap || self.is_clear(&carried.placed.flight, change.time);
+        if !has_lane || !is_free || self.is_too_wide(&carried.placed) {
+            return Some(carried);
+        }
+        self.settle(carried);
+        None
+    }
+
+    /// Gives the comment back if it is not showing, or if no lane is free.
+    fn move_to_free_lane(&mut self, mut carried: Carried, time: f64) -> Option<Carried> {
+        if carried.precedence == Precedence::Waiting || self.is_too_wide(&carried.placed) {
+            return Some(carried);
+        }
+        let flight = carried.placed.flight;
+        let height_taken = |track: &&Track| track.lanes_for(flight.size[1]) as f64 * track.lane_height;
+        let snuggest = self.tracks.iter().min_by(|a, b| height_taken(a).total_cmp(&height_taken(b)));
+        let track = snuggest.unwrap_or(&self.tracks[0]);
+        let margin = ((height_taken(&track) - flight.size[1]).max(0.0) / 2.0).floor();
+        let places = (track.lane_count() + 1).saturating_sub(track.lanes_for(flight.size[1]));
+        let mut tops: Vec<f64> = (0..places).map(|lane| self.top + lane as f64 * track.lane_height + margin).collect();
+        tops.sort_by(|a, b| (a - flight.y).abs().total_cmp(&(b - flight.y).abs()));
+        let Some(y) = tops.into_iter().find(|&y| self.is_clear(&Flight { y, ..flight }, time)) else {
+            return Some(carried);
+        };
+        carried.placed.flight.y = y;
+        self.settle(carried);
+        None
+    }
+
+    fn place_again_or_evict(&mut self, Carried { key, mut placed, precedence }: Carried) {
+        let mark_width = placed.mark_width / placed.scale;
+        let size = self.full_size(&placed.comment, mark_width);
+        let place = if precedence == Precedence::Showing { None } else { self.find_place(&placed.comment, size) };
+        let Some(Place { band, flight, scale }) = place else {
+            self.evicted.push(placed.id);
+            return;
+        };
+        placed.flight = flight;
+        placed.mark_width = mark_width * scale;
+        placed.scale = scale;
+        self.enter(key, placed, &band);
+    }
+
+    fn settle(&mut self, Carried { key, placed, .. }: Carried) {
+        let band = self.band_of(&placed.flight);
+        if let Some(corner) = Corner::of(&placed.comment.kind).filter(|_| placed.flight.is_standing()) {
+            self.hold_corner(corner, self.tracks[0].lanes_across(&band), placed.flight.end);
+        }
+        self.enter(key, placed, &band);
+    }
+
+    /// Whether a flight touches no other from `time` on. Carried comments need not line up with the new lanes, so
+    /// their boxes are compared.
+    fn is_clear(&self, flight: &Flight, time: f64) -> bool {
+        let track = &self.tracks[0];
+        !track.occupants(track.lanes_across(&self.band_of(flight))).any(|other| flight.meets(&other.flight, time))
+    }
+
+    /// Whether a card or a gift would be cut off at the side.
+    fn is_too_wide(&self, PlacedComment { comment, flight, .. }: &PlacedComment) -> bool {
+        Corner::of(&comment.kind).is_some() && flight.is_standing() && flight.size[0] > self.width
+    }
+
+    fn band_of(&self, flight: &Flight) -> Range<f64> {
+        flight.y - self.top..flight.y - self.top + flight.size[1]
+    }
+}
