@@ -20,10 +20,11 @@ pub(super) struct MergeKey {
 }
 
 impl MergeKey {
-    /// `None` for a comment that is never folded: a card, positioned art, or the viewer's own.
+    /// `None` for a comment that is never folded: a card, positioned art, the viewer's own, or one with no text, whose
+    /// picture only the host knows.
     pub fn of(comment: &Comment) -> Option<Self> {
         let is_gift = matches!(comment.kind, CommentKind::Gift(_));
-        let can_fold = is_gift || comment.kind == CommentKind::Ordinary && !comment.own;
+        let can_fold = is_gift || comment.kind == CommentKind::Ordinary && !comment.own && !comment.text.is_empty();
         can_fold.then(|| Self { text: comment.text.clone(), name: comment.name.clone(), is_gift })
     }
 

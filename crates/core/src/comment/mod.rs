@@ -59,7 +59,7 @@ pub enum CommentKind {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Comment {
-    /// What it says. `\n` breaks a line.
+    /// What it says. `\n` breaks a line. Comments with no text are never repeats of each other.
     pub text: Arc<str>,
     /// The width and height of a box that holds all its ink, in logical pixels before [`CommentSettings::scale`].
     pub size: [f64; 2],

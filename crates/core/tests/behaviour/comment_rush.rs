@@ -69,6 +69,23 @@ fn a_comment_that_may_not_shrink_keeps_its_size_among_those_that_do() {
 }
 
 #[test]
+fn pictures_with_no_text_are_not_folded_and_keep_no_room_for_a_mark() {
+    let placed = as_chat(vec![Comment::new("").with_size([100.0, 36.0]); 2]).placed;
+    assert_eq!(placed.iter().map(|placed| placed.flight.size[0]).collect::<Vec<_>>(), [100.0; 2]);
+}
+
+#[test]
+fn one_slow_comment_or_one_that_is_too_tall_to_show_is_no_rush() {
+    let slow = CommentSettings::for_chat().with_crossing_time(200.0);
+    let giant = comment(0.0, 2000.0, Scroll).with_size([2000.0, 3000.0]);
+    for (settings, before) in [(slow, None), (CommentSettings::for_chat(), Some(giant))] {
+        let comments = before.into_iter().chain([comment(0.1, 400.0, Scroll)]);
+        let fates = lay_out_comments(comments, &settings, [1280.0, 720.0]).fates;
+        assert!(matches!(flights(&fates)[..], [Flight { size: [400.0, 36.0], .. }]), "{fates:?}");
+    }
+}
+
+#[test]
 fn a_quiet_chat_is_laid_out_at_full_size_with_no_wait() {
     assert_eq!(as_chat(rush(4, 60)).fates, lay_out(rush(4, 60), |_| {}));
 }

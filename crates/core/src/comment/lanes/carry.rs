@@ -32,7 +32,9 @@ struct Change {
 enum Precedence {
     /// The viewer's own comments, and the cards that are showing.
     Protected,
-    Showing,
+    Scrolling,
+    /// A standing comment has been moved sideways already, so it gives way to one that scrolls.
+    Standing,
     Waiting,
 }
 
@@ -68,15 +70,22 @@ impl Lanes {
         self.random = old.random;
         self.fairness = old.fairness;
 
-        let mut carried: Vec<Carried> =
-            old.placed.into_iter().filter_map(|(key, placed)| self.fit(key, placed, &change)).collect();
-        // A standing comment has been moved sideways already, so it gives way to one that scrolls.
-        carried.sort_by_key(|carried| carried.placed.flight.is_standing());
+        let mut groups: [Vec<Carried>; 4] = Default::default();
+        for (key, placed) in old.placed {
+            if let Some(carried) = self.fit(key, placed, &change) {
+                groups[carried.precedence as usize].push(carried);
+            }
+        }
+        let [protected, scrolling, standing, waiting] = groups;
         let mut unplaced = Vec::new();
-        for precedence in [Precedence::Protected, Precedence::Showing, Precedence::Waiting] {
-            let group = carried.extract_if(.., |carried| carried.precedence == precedence);
-            let misfits: Vec<Carried> = group.filter_map(|carried| self.keep_in_lane(carried, &change)).collect();
-            unplaced.extend(misfits.into_iter().filter_map(|carried| self.move_to_free_lane(carried, time)));
+        for round in [[protected, Vec::new()], [scrolling, standing], [waiting, Vec::new()]] {
+            let mut misfits = Vec::new();
+            for carried in round.into_iter().flatten() {
+                misfits.extend(self.keep_in_lane(carried, &change));
+            }
+            for carried in misfits {
+                unplaced.extend(self.move_to_free_lane(carried, time));
+            }
         }
         for carried in unplaced {
             self.place_again_or_evict(carried);
@@ -84,7 +93,7 @@ impl Lanes {
 
         self.mergeable.retain(|_, key| self.placed.contains_key(key));
         // These two come last, so that a comment which was placed again is not counted twice.
-        self.crowding = old.crowding.carried_over(change.zoom, self.pace);
+        self.crowding = self.crowding.with_rate_of(old.crowding, change.zoom);
         self.flood = old.flood;
     }
 
@@ -108,7 +117,8 @@ impl Lanes {
                 let precedence = match is_showing {
                     _ if placed.comment.own => Precedence::Protected,
                     true if is_card => Precedence::Protected,
-                    true => Precedence::Showing,
+                    true if placed.flight.is_standing() => Precedence::Standing,
+                    true => Precedence::Scrolling,
                     false => Precedence::Waiting,
                 };
                 return Some(Carried { key, placed, precedence });
@@ -163,9 +173,9 @@ impl Lanes {
         let track = snuggest.unwrap_or(&self.tracks[0]);
         let margin = ((height_taken(&track) - flight.size[1]).max(0.0) / 2.0).floor();
         let places = (track.lane_count() + 1).saturating_sub(track.lanes_for(flight.size[1]));
-        let mut tops: Vec<f64> = (0..places).map(|lane| self.top + lane as f64 * track.lane_height + margin).collect();
-        tops.sort_by(|a, b| (a - flight.y).abs().total_cmp(&(b - flight.y).abs()));
-        let Some(y) = tops.into_iter().find(|&y| self.is_clear(&Flight { y, ..flight }, time)) else {
+        let tops = (0..places).map(|lane| self.top + lane as f64 * track.lane_height + margin);
+        let free_tops = tops.filter(|&y| self.is_clear(&Flight { y, ..flight }, time));
+        let Some(y) = free_tops.min_by(|a, b| (a - flight.y).abs().total_cmp(&(b - flight.y).abs())) else {
             return Some(carried);
         };
         carried.placed.flight.y = y;
@@ -176,7 +186,10 @@ impl Lanes {
     fn place_again_or_evict(&mut self, Carried { key, mut placed, precedence }: Carried) {
         let mark_width = placed.mark_width / placed.scale;
         let size = self.full_size(&placed.comment, mark_width);
-        let place = if precedence == Precedence::Showing { None } else { self.find_place(&placed.comment, size) };
+        let place = match precedence {
+            Precedence::Protected | Precedence::Waiting => self.find_place(&placed.comment, size),
+            Precedence::Scrolling | Precedence::Standing => None,
+        };
         let Some(Place { band, flight, scale }) = place else {
             self.evicted.push(placed.id);
             return;

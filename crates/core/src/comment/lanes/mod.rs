@@ -102,7 +102,7 @@ impl Lanes {
             random: Rand32::new(if let Overflow::RandomLane(seed) = settings.overflow { seed } else { 0 }),
             fairness: Fairness::default(),
             flood: Flood::default(),
-            crowding: Crowding::new(pace),
+            crowding: Crowding::new(pace, settings.crossing_time),
             now: f64::NEG_INFINITY,
             evicted: Vec::new(),
         }

@@ -41,7 +41,10 @@ pub(super) fn lane_heights(settings: &CommentSettings) -> impl Iterator<Item = f
 
 impl Lanes {
     pub(super) fn place_ordinary(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Option<Place> {
-        let largest = self.largest_track_for_crowd(comment, size).min(self.smallest_track_for(comment));
+        let smallest = self.smallest_track_for(comment);
+        // A comment that is too tall ever to show must not count toward a rush, and so shrink the others.
+        self.candidates(&self.request_on(smallest, comment, mode, size)).next()?;
+        let largest = self.largest_track_for_crowd(comment, size).min(smallest);
         let mut place = self.place_shrinking(comment, mode, size, largest);
         if place.is_none() && is_pinned(mode) && self.settings.pinned_may_scroll {
             place = self.place_shrinking(comment, CommentMode::Scroll, size, largest);
