@@ -41,6 +41,7 @@ async function measure(browser, engine) {
         container,
         media,
         engine,
+        margin: { bottom: 0 },
         comments: comments.map((comment) => ({ ...comment, style })),
       });
       await media.play();

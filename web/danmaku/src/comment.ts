@@ -45,15 +45,20 @@ export interface CommentFile {
 export interface Options {
   /** What the comments cover. They take its font. */
   container: HTMLElement;
-  /** What they follow. Without it they are live. */
+  /** What they follow, until a player puts another element in its place. Without it they are live. */
   media?: HTMLMediaElement | null;
   comments?: Comment[];
   /** Accepted, and ignored. */
   engine?: string;
   /** In CSS pixels a second; 144 by default. Each comment shows for the container's width over this. */
   speed?: number;
-  /** Scales the text and the speed with the container, so that this many lines fit. */
+  /** Scales the text and the speed with the container, so that this many lines would fill its height. */
   lines?: number;
+  /**
+   * The CSS pixels at the container's top and bottom that comments keep clear of. By default they leave room for a
+   * player's controls: 72 at the bottom, or a third of the height if that is less.
+   */
+  margin?: { top?: number; bottom?: number };
   /**
    * Shows every comment, however small the text has to get in a rush. Otherwise text stays readable, and a comment
    * that finds no room within 4 seconds is dropped.

@@ -39,6 +39,11 @@ export class Typesetter {
     return { width, height };
   }
 
+  /** For when a font has loaded. A context may keep the stand-in until it is given another font. */
+  forgetFont(): void {
+    this.#useFont("1px serif");
+  }
+
   /** The comment at `scale`, with a clear pixel all round. `markWidth` at its right is for the count of repeats. */
   paint(comment: Comment, width: number, height: number, scale: number, repeats: number, markWidth: number): ImageData {
     const context = this.#context;

@@ -1,11 +1,14 @@
 //! Lays out the npm package's comments. The page measures and draws their text.
 
 mod pictures;
+mod projection;
 
 use multiplane_core::{
-    Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Keyframe, Overflow, Positioning, Stage,
+    Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Keyframe, Overflow, PlacedComment, Positioning,
+    Rect, Stage,
 };
 use pictures::{Painter, Pictures};
+use projection::Projection;
 use wasm_bindgen::prelude::*;
 
 /// In ems.
@@ -30,7 +33,8 @@ impl Layout {
     #[wasm_bindgen(constructor)]
     pub fn new(keep_all: bool, largest_atlas: i32) -> Self {
         let usual = CommentSettings::for_chat();
-        let display = CommentDisplay::new(if keep_all { usual.with_overflow(Overflow::KeepAll) } else { usual });
+        let settings = if keep_all { usual.with_overflow(Overflow::KeepAll) } else { usual };
+        let display = CommentDisplay::new(settings).with_carry_over(true);
         Self { display, stage: Stage::new([0; 2]), batch: Vec::new(), pictures: Pictures::new(largest_atlas) }
     }
 
@@ -39,8 +43,15 @@ impl Layout {
         (self.stage.screen_size, self.stage.scale_factor) = ([width, height], density);
     }
 
-    /// The height of a lane and the usual font size, which `scale` multiplies, and how long a comment shows.
-    pub fn set_look(&mut self, line_height: f64, font_size: f64, scale: f64, duration: f64) {
+    /// The parts of the canvas's height, at its top and its bottom, that comments keep clear of.
+    pub fn set_margins(&mut self, top: f64, bottom: f64) {
+        self.display.area = Rect::new([0.0, top], [1.0, (1.0 - bottom).max(top)]);
+    }
+
+    /// The height of a lane and the usual font size, which `scale` multiplies. A comment shows for the canvas's width
+    /// over `speed`.
+    pub fn set_look(&mut self, line_height: f64, font_size: f64, scale: f64, speed: f64) {
+        let duration = f64::from(self.stage.screen_size[0]) / self.stage.scale_factor / speed;
         let sized = self.display.settings.with_line_height(line_height).with_font_size(font_size).with_scale(scale);
         self.display.settings = sized.with_gap(GAP * font_size).with_crossing_time(duration).with_pinned_time(duration);
     }
@@ -55,9 +66,14 @@ impl Layout {
         self.display.settings.merge_window
     }
 
-    /// Jumps to a time.
+    /// Jumps to a time, and shows what playing up to there with the present size and speed would show.
     pub fn seek(&mut self, time: f64) {
         self.display.clock.seek(time);
+    }
+
+    /// Sets the exact time that playback has reached.
+    pub fn snap_to(&mut self, time: f64) {
+        self.display.clock.snap_to(time);
     }
 
     /// Plays on toward the time that a video reports, which some browsers round. It returns the time reached.
@@ -89,6 +105,11 @@ impl Layout {
     /// Gives it a duration of its own.
     pub fn make_last(&mut self, seconds: f64) {
         self.change(|comment| comment.with_duration(seconds));
+    }
+
+    /// Keeps its size in a rush.
+    pub fn make_unshrinkable(&mut self) {
+        self.change(|comment| comment.with_may_shrink(false));
     }
 
     /// Makes it a card.
@@ -141,12 +162,29 @@ impl Layout {
         self.pictures.forget();
     }
 
-    /// Draws the comments, and returns how many there are.
-    pub fn draw(&mut self, painter: &Painter) -> usize {
+    /// Draws the comments that show.
+    pub fn draw(&mut self, painter: &Painter) {
         self.display.refresh(&self.stage);
         let shown: Vec<_> = self.display.placed().collect();
-        self.pictures.draw(&shown, &self.display, self.stage.scale_factor, painter);
-        shown.len()
+        self.pictures.draw(&shown, self.display.clock.time(), &Projection::new(&self.display, &self.stage), painter);
+    }
+
+    /// How many comments are showing or waiting.
+    pub fn unfinished_count(&self) -> usize {
+        self.unfinished_comments().count()
+    }
+
+    /// Three numbers for each comment that is showing or waiting: its tag, the time at which it set out, and its count
+    /// of repeats. A waiting comment has the present time.
+    pub fn unfinished(&self) -> Vec<f64> {
+        let now = self.display.clock.time();
+        let numbers =
+            |placed: &PlacedComment| [placed.comment.tag as f64, placed.flight.start.min(now), placed.repeats.into()];
+        self.unfinished_comments().flat_map(numbers).collect()
+    }
+
+    fn unfinished_comments(&self) -> impl Iterator<Item = &PlacedComment> {
+        self.display.placed().chain(self.display.waiting())
     }
 
     /// The tag of the comment that was last drawn at a device pixel.

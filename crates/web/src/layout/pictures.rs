@@ -4,8 +4,10 @@ use std::fmt;
 
 use etagere::{Allocation, AtlasAllocator, size2};
 use foldhash::HashMap;
-use multiplane_core::{CommentDisplay, CommentKind, PlacedComment};
+use multiplane_core::PlacedComment;
 use wasm_bindgen::prelude::*;
+
+use crate::projection::{Projection, is_positioned};
 
 const FIRST_SIDE: i32 = 1024;
 /// A larger picture is painted with fewer pixels, and stretched.
@@ -63,10 +65,10 @@ impl Pictures {
         self.by_id.clear();
     }
 
-    pub fn draw(&mut self, shown: &[&PlacedComment], display: &CommentDisplay, density: f64, painter: &Painter) {
-        self.free_unused(shown, density);
+    pub fn draw(&mut self, shown: &[&PlacedComment], time: f64, projection: &Projection, painter: &Painter) {
+        self.free_unused(shown, projection);
         let mut side = self.atlas.as_ref().map_or(FIRST_SIDE, |atlas| atlas.size().width);
-        while !self.paint_new(shown, side, density, painter) && side < self.largest_side {
+        while !self.paint_new(shown, side, projection, painter) && side < self.largest_side {
             side *= 2;
             self.forget();
         }
@@ -76,18 +78,18 @@ impl Pictures {
         for under in [true, false] {
             for placed in shown.iter().filter(|placed| is_positioned(placed) == under) {
                 let Some(picture) = self.by_id.get(&placed.id) else { continue };
-                self.quads.push(quad(placed, picture, display.clock.time(), density));
+                self.quads.push(quad(placed, picture, time, projection));
                 self.tags.push(placed.comment.tag as u32);
             }
         }
         painter.draw(self.quads.as_flattened());
     }
 
-    fn free_unused(&mut self, shown: &[&PlacedComment], density: f64) {
+    fn free_unused(&mut self, shown: &[&PlacedComment], projection: &Projection) {
         let Some(atlas) = &mut self.atlas else { return };
         for placed in shown {
             if let Some(picture) = self.by_id.get_mut(&placed.id) {
-                picture.is_shown = picture.painted_for == look_of(placed, density);
+                picture.is_shown = picture.painted_for == look_of(placed, projection);
             }
         }
         self.by_id.retain(|_, picture| {
@@ -99,7 +101,7 @@ impl Pictures {
     }
 
     /// Returns whether all of them fit.
-    fn paint_new(&mut self, shown: &[&PlacedComment], side: i32, density: f64, painter: &Painter) -> bool {
+    fn paint_new(&mut self, shown: &[&PlacedComment], side: i32, projection: &Projection, painter: &Painter) -> bool {
         let atlas = self.atlas.get_or_insert_with(|| {
             painter.make_atlas(side);
             AtlasAllocator::new(size2(side, side))
@@ -109,7 +111,7 @@ impl Pictures {
             if self.by_id.len() == shown.len() || self.by_id.contains_key(&placed.id) {
                 continue;
             }
-            let painted_for @ (size, repeats) = look_of(placed, density);
+            let painted_for @ (size, repeats) = look_of(placed, projection);
             let detail = (LONGEST_SIDE / size[0].max(size[1])).min(1.0);
             let [width, height] = size.map(|side| (side * detail).ceil() as i32);
             let Some(allocation) = atlas.allocate(size2(width + 2, height + 2)) else {
@@ -121,7 +123,8 @@ impl Pictures {
             };
             let area = [allocation.rectangle.min.x + 1, allocation.rectangle.min.y + 1, width, height];
             let scale = size[1] * detail / placed.comment.size[1];
-            painter.paint(placed.comment.tag as u32, &area, scale, repeats, placed.mark_width * density * detail);
+            let mark_width = placed.mark_width * projection.scale_of(placed) * detail;
+            painter.paint(placed.comment.tag as u32, &area, scale, repeats, mark_width);
             self.by_id.insert(placed.id, Picture { allocation, painted_for, area, detail, is_shown: false });
         }
         all_fit
@@ -136,17 +139,13 @@ impl Pictures {
     }
 }
 
-fn is_positioned(placed: &PlacedComment) -> bool {
-    matches!(placed.comment.kind, CommentKind::Positioned(_))
+fn look_of(placed: &PlacedComment, projection: &Projection) -> ([f64; 2], u32) {
+    (placed.flight.size.map(|side| side * projection.scale_of(placed)), placed.repeats)
 }
 
-fn look_of(placed: &PlacedComment, density: f64) -> ([f64; 2], u32) {
-    (placed.flight.size.map(|side| side * density), placed.repeats)
-}
-
-fn quad(placed: &PlacedComment, picture: &Picture, time: f64, density: f64) -> Quad {
+fn quad(placed: &PlacedComment, picture: &Picture, time: f64, projection: &Projection) -> Quad {
     let (pose, opacity) = placed.pose_at(time);
-    let [x, y] = pose.position.map(|part| part * density);
+    let [x, y] = projection.to_canvas(placed, pose.position);
     let [u, v, width, height] = picture.area.map(f64::from);
     let (across, down) = (width * pose.scale[0] / picture.detail, height / picture.detail);
     let (sin, cos) = pose.rotation.sin_cos();
