@@ -1,7 +1,7 @@
 // Bundles the pages and the npm package. `build` makes the wasm first, and then runs this.
 
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, context, type BuildOptions, type Plugin } from "esbuild";
@@ -31,6 +31,17 @@ await build({ ...library, entryPoints: { "danmaku.global": "danmaku/src/global.t
 execSync("npx tsc --project danmaku", { stdio: "inherit" });
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) cpSync(`../${licence}`, `danmaku/dist/${licence}`);
 
+/** The playground holds the demos' scenes, and fetches their other files from `site/demos` when a scene names them. */
+function readDemos(): { scenes: Record<string, string>; files: string[] } {
+  const list = /SCENES: .* = &(\[.*\]);/.exec(readFileSync("../assets/src/lib.rs", "utf8"))?.[1];
+  if (!list) throw new Error("assets/src/lib.rs has no line that lists SCENES");
+  const scene = (name: string) => [name, readFileSync(`../assets/${name}.toml`, "utf8")] as const;
+  const art = readdirSync("../assets/art").map((name) => `art/${name}`);
+  const texts = readdirSync("../assets").filter((name) => name.endsWith(".txt"));
+  return { scenes: Object.fromEntries((JSON.parse(list) as string[]).map(scene)), files: [...art, ...texts] };
+}
+
+const demos = readDemos();
 const pages: BuildOptions = {
   ...common,
   entryPoints: [
@@ -41,10 +52,12 @@ const pages: BuildOptions = {
     { in: "platformer/main.ts", out: "platformer/main" },
   ],
   loader: { ".html": "copy", ".wasm": "file" },
+  define: { BUNDLED_DEMOS: JSON.stringify(demos) },
   splitting: true,
   outdir: "site",
 };
 await build(pages);
+for (const path of demos.files) cpSync(`../assets/${path}`, `site/demos/${path}`);
 cpSync("../assets/platformer", "site/platformer/assets", { recursive: true });
 for (const notice of ["FONTS.md", "LICENSE-OFL", "LICENSE-UFL"]) cpSync(`../crates/text/${notice}`, `site/${notice}`);
 

@@ -1,6 +1,6 @@
 //! The loaded inputs, with the options applied. A reload replaces all of it.
 
-use std::{io, path::Path};
+use std::path::Path;
 
 use multiplane_core::{
     Bounds, Camera, Color, CommentDisplay, Director, Drift, Filter, Frame, Group, Hands, Rect, Split, Stage, Target,
@@ -10,7 +10,7 @@ use multiplane_core::{
 use multiplane_formats::{FileKind, Map, MapOptions, Scene, load_map, load_scene};
 use multiplane_text::Typesetter;
 
-use crate::{Error, Input, Loader, Options, art, backdrop::Backdrop, comments::Comments, map_text, tour};
+use crate::{Error, Input, Loader, Options, art, backdrop::Backdrop, comments::Comments, demos, map_text, tour};
 
 /// The background of comments and maps that have none of their own.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
@@ -85,7 +85,7 @@ impl Content {
         let mut scene = match scene {
             Some(scene) => scene,
             None if options.demo.is_some() || options.inputs.is_empty() => {
-                load_scene(format!("{name}.toml"), &built_in_file, &mut world, &mut stage)?
+                load_scene(format!("{name}.toml"), &demos::file, &mut world, &mut stage)?
             }
             None => load_scene("", &|_: &Path| Ok(b"version = 1".into()), &mut world, &mut stage)?,
         };
@@ -277,14 +277,9 @@ fn is_pixel_art(map: &Map) -> bool {
 fn name_of(options: &Options) -> String {
     match (&options.demo, options.inputs.first()) {
         (Some(demo), _) => demo.clone(),
-        (None, None) => multiplane_assets::SCENES[0].into(),
+        (None, None) => demos::FIRST.into(),
         (None, Some(Input::File(path))) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         (None, Some(Input::Piped(name, _))) => name.clone(),
         (None, Some(Input::Live)) => "-".into(),
     }
-}
-
-fn built_in_file(path: &Path) -> io::Result<Vec<u8>> {
-    let name = path.to_string_lossy().replace('\\', "/");
-    multiplane_assets::file(&name).map(Vec::from).ok_or_else(|| io::ErrorKind::NotFound.into())
 }

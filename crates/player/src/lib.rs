@@ -1,6 +1,7 @@
 //! Plays scenes, maps, layered art and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
 //!
 //! It opens no window, prints nothing and reads no clock. You give it files and time, and draw what it returns.
+//! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB.
 //!
 //! ```
 //! use multiplane_core::Frame;
@@ -23,6 +24,7 @@ mod art;
 mod backdrop;
 mod comments;
 mod content;
+mod demos;
 mod error;
 mod hud;
 mod loader;

@@ -9,6 +9,7 @@ pub struct Options {
     /// At most one scene or map, and any number of comment sources. With none, it plays a demo.
     pub inputs: Vec<Input>,
     /// A built-in scene, by one of the names in `multiplane_assets::SCENES`. It takes the place of a scene or a map.
+    /// Without the feature `demos`, opening one is an error.
     pub demo: Option<String>,
     /// The picture's size in pixels, until [`Player::resize`](crate::Player::resize). The default is 1280 x 720.
     pub size: [u32; 2],

@@ -160,7 +160,8 @@ impl Player {
         self.content.scene.walk_to(&mut self.content.world, &self.content.stage, 1, point);
     }
 
-    /// Moves the view by screen pixels. The camera then follows nothing until a restart, and keeps only its bounds.
+    /// Moves the view by screen pixels. The camera then follows nothing, and keeps only its bounds, until
+    /// [`return_camera`](Self::return_camera) or a restart.
     pub fn pan(&mut self, pixels: [f64; 2]) {
         let to_world = self.view().matrix().inverse();
         self.hands();
@@ -174,6 +175,17 @@ impl Player {
     pub fn hands(&mut self) -> &mut Hands {
         self.panned = true;
         self.content.hands()
+    }
+
+    /// Whether the viewer has taken the camera from the scene, through [`pan`](Self::pan) or [`hands`](Self::hands).
+    pub fn is_panned(&self) -> bool {
+        self.panned
+    }
+
+    /// As [`reload`](Self::reload), but a camera that the viewer has panned goes back to what the scene has it do.
+    pub fn return_camera(&mut self, loader: &Loader<'_>) -> Result<(), Error> {
+        let was_panned = std::mem::take(&mut self.panned);
+        self.reload(loader).inspect_err(|_| self.panned = was_panned)
     }
 
     /// Jumps to the end of the sequences that are playing.

@@ -38,6 +38,21 @@ fn assert_near(found: f64, wanted: f64) {
 }
 
 #[test]
+fn a_panned_camera_returns_to_its_target_at_the_same_moment() {
+    let text = format!("{SCENE}[camera]\nfollow = 'box'\nhalf_life = 0\n");
+    let mut player = open(&text);
+    player.advance_to(2.0);
+    player.pan([100.0, 0.0]);
+    assert!(player.return_camera(&Loader::new(&files("version = 1\nzom = 2"))).is_err());
+    assert!(player.is_panned());
+
+    player.return_camera(&Loader::new(&files(&text))).unwrap();
+    assert!(!player.is_panned());
+    player.advance_to(3.0);
+    assert_near(player.view().center()[0], 30.0);
+}
+
+#[test]
 fn a_zoom_goes_half_of_its_ratio_in_a_half_life_while_paused_and_keeps_its_pixel() {
     let mut player = open(SCENE);
     player.paused = true;

@@ -1,9 +1,10 @@
 // The engine's wasm, and the shapes of what it answers.
 
-import start, { Playground } from "../../generated/playground.js";
+import start, { FileSet, outline, Playground } from "../../generated/playground.js";
 import wasm from "../../generated/playground_bg.wasm";
+import { fetchFromSite } from "./site.js";
 
-export { is_comment_file as isCommentFile, Playground } from "../../generated/playground.js";
+export { add_layers as addLayers, empty_scene as emptyScene, Playground } from "../../generated/playground.js";
 
 export interface Message {
   /** Its line of the scene, from 1, if it is about the scene. */
@@ -15,6 +16,10 @@ export interface Report {
   error: Message | null;
   warnings: Message[];
   caption: string;
+  /** The paths that the scene asked for: among the visitor's files, among the demos', and nowhere. */
+  own: string[];
+  borrowed: string[];
+  missing: string[];
 }
 
 export interface Slider {
@@ -24,17 +29,62 @@ export interface Slider {
   range: [number, number];
   /** How much more of the track the low values get: 1 is even. */
   skew: number;
-  /** `null` is infinity. */
-  value: number | null;
+  /** Whether the track goes on to infinity after its range. */
+  endless: boolean;
+  value: number;
+}
+
+/** What some files are, and the scene that shows them. */
+export interface Choice {
+  kind: "scene" | "map" | "layers" | "layeredFile" | "comments" | "image";
+  /** The file or the folder that is shown. */
+  source: string;
+  scenePath: string;
+  text: string;
+  warnings: string[];
+}
+
+export interface Outline {
+  /** From the scene's folder, if the scene is one layer for each image of a folder. */
+  layerFolder: string | null;
+  commentFiles: string[];
+  hasScenery: boolean;
 }
 
 export async function startEngine(shakes: boolean): Promise<Playground> {
-  await start({ module_or_path: new URL(wasm, import.meta.url) });
+  await start({ module_or_path: fetchFromSite(wasm) });
   return new Playground(shakes);
 }
 
 export function describe({ line, text }: Message): string {
   return line === null ? text : `Line ${line}: ${text}`;
+}
+
+export function outlineOf(scene: string): Outline {
+  return JSON.parse(outline(scene)) as Outline;
+}
+
+export function slidersOf(engine: Playground): Slider[] {
+  const revive = (key: string, value: unknown) => (key === "value" ? (value ?? Infinity) : value);
+  return JSON.parse(engine.sliders(), revive) as Slider[];
+}
+
+type Files = { path: string; bytes?: Uint8Array | undefined }[];
+
+/** Copies the files into the wasm's memory for the time of `use`. */
+export function withFiles<T>(files: Files, use: (set: FileSet) => T): T {
+  const set = new FileSet();
+  try {
+    for (const { path, bytes } of files) if (bytes) set.add(path, bytes);
+    return use(set);
+  } finally {
+    set.free();
+  }
+}
+
+/** Throws if nothing among the files can be opened. */
+export function choose(files: Files, hasVideo = false): Choice {
+  return JSON.parse(withFiles(files, (set) => set.choose(hasVideo))) as Choice;
 }
 
 export function pictureOf(engine: Playground): Promise<Blob> {

@@ -16,40 +16,32 @@ export function create<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function say(text: string): void {
-  find("#status", HTMLElement).textContent = text;
-}
+export const mayMove = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Shows a mistake over the picture, or with none, takes the last one away. */
-export function showMistake(text = ""): void {
-  Object.assign(find("#mistake", HTMLElement), { textContent: text, hidden: !text });
-}
-
-/** A listener whose failure is shown to the user. */
-export function guarded<T extends unknown[]>(action: (...given: T) => unknown): (...given: T) => void {
-  return (...given) => {
-    new Promise((resolve) => resolve(action(...given))).catch((error: unknown) => {
-      showMistake(error instanceof Error ? error.message : String(error));
+/** Resolves to the answer that the visitor chose, or to `undefined` for Cancel. */
+export function ask<Answer extends string>(question: string, ...answers: Answer[]): Promise<Answer | undefined> {
+  const buttons = answers.map((value, index) => create("button", { value, className: index ? "" : "main" }, value));
+  const cancel = create("button", { autofocus: true }, "Cancel");
+  const form = create("form", { method: "dialog", className: "bar" }, ...buttons, cancel);
+  const dialog = create("dialog", { ariaLabel: question }, create("p", {}, question), form);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(answers.find((answer) => answer === dialog.returnValue));
     });
-  };
-}
-
-export function onClick(selector: string, action: () => unknown): void {
-  find(selector, HTMLButtonElement).addEventListener("click", guarded(action));
-}
-
-/** A button that stays pressed. */
-export function toggle(selector: string, isOn: boolean, apply: (isOn: boolean) => void): void {
-  const set = (now: boolean) => {
-    find(selector, HTMLButtonElement).ariaPressed = String((isOn = now));
-    apply(now);
-  };
-  set(isOn);
-  onClick(selector, () => set(!isOn));
+  });
 }
 
 export function download(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   create("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Such as "a.png, b.png, c.png and 4 more". */
+export function listOf(names: string[]): string {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
 }

@@ -1,150 +1,265 @@
-// Keeps the text, the sliders and the playing scene in step, and remembers the edits to each scene.
+// Keeps the open project's text, sliders, playing scene and stored copy in step.
 
+import type { Cinema } from "./cinema.js";
 import { Editor } from "./editor.js";
-import { describe, Playground, type Report, type Slider } from "./engine.js";
-import { create, find, guarded, say, showMistake } from "./page.js";
+import { describe, outlineOf, slidersOf, withFiles, type Playground, type Report } from "./engine.js";
+import { clear, guarded, show, textOf, whileLoading } from "./messages.js";
+import { find, listOf } from "./page.js";
+import { haveSameName, isDemo, newProject, type Project } from "./project.js";
+import { demoFilesNamedIn, fetchDemoFile } from "./site.js";
 import { Sliders } from "./sliders.js";
-import { keep, keepFiles, recall, recallFiles, type Stored } from "./storage.js";
+import { keep, remove, setLastOpened } from "./storage.js";
 
-/** The scenes that are not demos. */
-export const OWN = "my files";
-export const LINKED = "from a link";
 /** In milliseconds after the last key. */
 const TYPING_PAUSE = 180;
+const BLANK_SCENE = "version = 1";
 
-export class Workbench {
-  /** A demo's name, `OWN` or `LINKED`. */
-  scene = "";
+/** What a later drop can change in a project. */
+export type Contents = Pick<Project, "files" | "video" | "text" | "original">;
+
+/** The latest gestures on one slider. If they end at `firstValue`, the text goes back to `firstText`. */
+interface Sliding {
+  index: number;
+  firstValue: number;
+  firstText: string;
+  value: number;
+  /** Whether a gesture is under way, whose further changes join the same undo step. */
+  isHeld: boolean;
+}
+
+/** Sends `change` when another project is opened, or the open one is stored. */
+export class Workbench extends EventTarget {
+  readonly editor = new Editor(find("#editor", HTMLElement), () => this.#typed());
+  readonly #sliders = new Sliders({
+    slid: guarded((index, from, to) => this.#slid(index, from, to)),
+    released: guarded(() => this.#released()),
+  });
   readonly #engine: Playground;
-  readonly #editor = new Editor(find("#editor", HTMLElement), () => this.#typed());
-  readonly #sliders = new Sliders((index, value) => this.#slid(index, value));
-  readonly #onOpen: () => void;
-  /** The text before any edit. */
-  #original = "";
-  #files: Stored[] | undefined;
+  readonly #cinema: Cinema;
+  #project = newProject("", BLANK_SCENE);
+  #report: Report | undefined;
+  /** The demos' files that the engine has been given for this project. */
+  #borrowed = new Set<string>();
+  /** Whether the project has contents that are to be stored once they have loaded. */
+  #hasNewContents = false;
+  #isJustOpened = false;
+  #restarts = false;
+  #plays = 0;
+  #playing = Promise.resolve();
   #typing: number | undefined;
-  #hasWarned = false;
+  #sliding: Sliding | undefined;
 
-  constructor(engine: Playground, onOpen: () => void) {
+  constructor(engine: Playground, cinema: Cinema) {
+    super();
     this.#engine = engine;
-    this.#onOpen = onOpen;
+    this.#cinema = cinema;
   }
 
-  get text(): string {
-    return this.#editor.text;
+  get project(): Project {
+    return this.#project;
   }
 
-  /** One that is no longer there gives the first demo. */
-  async open(scene: string): Promise<void> {
-    const files = scene === OWN ? (this.#files ??= await recallFiles()) : [];
-    const original =
-      this.#use(files) ?? (scene === LINKED ? recall(`original:${LINKED}`) : Playground.demo_text(scene));
-    if (original === undefined) return this.open(Playground.demos()[0] ?? "");
-    this.#start(scene, original, recall(`edit:${scene}`) ?? original);
+  /** What came of the present text, once it has been played. */
+  async report(): Promise<Report | undefined> {
+    await (this.#typing === undefined ? this.#playing : this.play());
+    return this.#report;
   }
 
-  async openFiles(files: Stored[]): Promise<void> {
-    const original = files.length > 0 ? this.#use(files) : undefined;
-    if (original === undefined) throw new Error("There are no files in that.");
-    this.#files = files;
-    this.#replace(OWN, original);
-    if (!(await keepFiles(files))) say("The browser cannot keep these files, so they will be gone after a reload.");
+  async open(project: Project): Promise<void> {
+    // A project that crashes the page is not opened again by a reload.
+    setLastOpened("");
+    clear("action", "mistake", "warnings", "art", "storage", "tabs");
+    this.#project = project;
+    this.#hasNewContents = project.revision === undefined && !isDemo(project);
+    this.#isJustOpened = true;
+    this.editor.open(project.text);
+    this.#useFiles();
+    this.#engine.play(BLANK_SCENE, true);
+    find("#caption", HTMLElement).textContent = "";
+    this.dispatchEvent(new Event("change"));
+    await this.play(true);
   }
 
-  openLinked(text: string): void {
-    this.#use([]);
-    this.#replace(LINKED, text);
+  /** The change to the text is one undo step. */
+  async update({ files, video, text, original }: Contents): Promise<void> {
+    Object.assign(this.#project, { files, video, text, original });
+    this.#hasNewContents = true;
+    this.editor.change(text);
+    this.#useFiles();
+    await this.play();
   }
 
-  /** Edits stay if it is the same scene again. Otherwise the editor's undo leads back to them. */
-  #replace(scene: string, original: string): void {
-    const [edited, isSame] = [recall(`edit:${scene}`), recall(`original:${scene}`) === original];
-    keep(`original:${scene}`, original);
-    this.#start(scene, original, edited ?? original);
-    if (edited === undefined || isSame) return;
-    this.reset();
-    say("This takes the place of a scene that you had edited. Undo in the editor brings that text back.");
+  async reset(): Promise<void> {
+    this.editor.change(this.#project.original);
+    this.#edited();
+    await this.play(true);
   }
 
-  /** It can be undone in the editor. */
-  reset(): void {
-    this.#editor.change(this.#original);
-    this.#remember();
-    this.play(true);
-  }
-
-  play(restarts: boolean): void {
+  play(restarts = false): Promise<void> {
     clearTimeout(this.#typing);
     this.#typing = undefined;
-    const report = JSON.parse(this.#engine.play(this.text, restarts)) as Report;
-    this.#editor.mark(report);
-    this.#showSliders();
+    this.#sliding = undefined;
+    this.#restarts ||= restarts;
+    return (this.#playing = this.#load(++this.#plays));
+  }
+
+  async store(): Promise<void> {
+    const project = this.#project;
+    const { name } = project;
+    this.#hasNewContents = false;
+    const storing = isDemo(project) && isUntouched(project) ? remove(project) : keep(project);
+    setLastOpened(project.id);
+    this.dispatchEvent(new Event("change"));
+    const outcome = await storing;
+    const refusal = `The browser cannot keep "${name}". Save it before you close this tab, or delete other projects.`;
+    show("storage", outcome === "refused" ? refusal : "", { isError: true });
+    if (outcome === "copied") {
+      show("tabs", `Another tab has changed "${name}", so your changes here are kept as "${project.name}".`);
+    }
+  }
+
+  #useFiles(): void {
+    const { files, scenePath, video } = this.#project;
+    withFiles(files, (set) => this.#engine.use_files(set, scenePath));
+    this.#borrowed = new Set();
+    this.#cinema.setVideo(video);
+  }
+
+  /** Downloads what the scene needs from beside the page, and gives it to the engine. Every play waits for this. */
+  async #fetchWhatSceneNeeds(text: string): Promise<void> {
+    const borrowed = this.#borrowed;
+    const named = this.#project.demoArt === "never" ? [] : demoFilesNamedIn(text);
+    const borrow = async (path: string) => {
+      const bytes = await fetchDemoFile(path).catch((cause: unknown) => {
+        throw new Error(`${path} could not be downloaded: ${textOf(cause)}.`, { cause });
+      });
+      // Another project may have been opened meanwhile.
+      if (borrowed !== this.#borrowed) return;
+      this.#engine.borrow_file(path, bytes);
+      borrowed.add(path);
+    };
+    const downloads = named.filter((path) => !borrowed.has(path)).map(borrow);
+    if (downloads.length === 0) return;
+    this.#sliders.setEnabled(false);
+    await whileLoading("Loading the art…", Promise.all(downloads));
+  }
+
+  /** Only the latest of several plays goes on after its downloads. */
+  async #load(play: number): Promise<void> {
+    const failure = await this.#fetchWhatSceneNeeds(this.#project.text).then(() => undefined, textOf);
+    if (play !== this.#plays) return this.#playing;
+
+    const report = this.#isJustOpened ? this.#playFirst() : this.#playText(this.#project.text, this.#restarts);
+    this.#report = report;
+    this.#restarts = false;
+    this.editor.mark(report);
+    this.#sliders.load(slidersOf(this.#engine));
     this.#sliders.setEnabled(!report.error);
-    showMistake(report.error ? describe(report.error) : "");
     find("#caption", HTMLElement).textContent = report.caption;
-    if (report.warnings.length > 0 || this.#hasWarned) say(report.warnings.map(describe).join("\n"));
-    this.#hasWarned = report.warnings.length > 0;
+    show("warnings", report.warnings.map(describe).join("\n"));
+    this.#showMistake(report, failure);
+    this.#showArt(report);
+    if (report.error) return;
+    await Promise.all([this.#hasNewContents && this.store(), this.#showComments()]);
   }
 
-  #use(files: Stored[]): string | undefined {
-    for (const { path, bytes } of files) this.#engine.add_file(path, bytes);
-    return this.#engine.use_files();
+  #playText(text: string, restarts: boolean): Report {
+    return JSON.parse(this.#engine.play(text, restarts)) as Report;
   }
 
-  #start(scene: string, original: string, text: string): void {
-    [this.scene, this.#original] = [scene, original];
-    this.#onOpen();
-    this.#editor.open(original);
-    this.#showScenes();
-    // If the edits have a mistake in them, the scene as it was is the last good one.
-    if (text !== original) {
-      this.#engine.play(original, true);
-      this.#editor.open(text);
+  /** If the edits have a mistake in them, the scene as it was is the last good one. */
+  #playFirst(): Report {
+    const { id, original, text } = this.#project;
+    if (text !== original) this.#playText(original, true);
+    const unedited = slidersOf(this.#engine);
+    const report = this.#playText(text, true);
+    this.#sliders.setFirstValues(unedited, slidersOf(this.#engine));
+    this.#isJustOpened = false;
+    setLastOpened(id);
+    return report;
+  }
+
+  #showMistake({ error, missing }: Report, failure: string | undefined): void {
+    if (!error) {
+      clear("mistake");
+      return;
     }
-    keep("scene", scene);
-    this.#remember();
-    this.play(true);
+    if (failure) {
+      show("mistake", failure, { isError: true, offers: { "Try again": () => this.play() } });
+      return;
+    }
+    const useDemoArt = () => {
+      this.#project.demoArt = "expected";
+      return this.update(this.#project);
+    };
+    const canBorrow = this.#project.demoArt === "never" && demoFilesNamedIn(missing.join()).length > 0;
+    const advice = missing.length > 0 ? "\nDrop or open the missing file to add it to this project." : "";
+    show("mistake", describe(error) + advice, {
+      isError: true,
+      offers: canBorrow ? { "Use the demos' art": useDemoArt } : {},
+    });
   }
 
-  #showScenes(): void {
-    const has = (scene: string) => (this.scene === scene || recall(`original:${scene}`) !== undefined ? [scene] : []);
-    const scenes = [...Playground.demos(), ...has(OWN), ...has(LINKED)];
-    const list = find("#demos", HTMLElement);
-    if (list.textContent !== scenes.join("")) {
-      list.replaceChildren(
-        ...scenes.map((scene) => create("button", { onclick: guarded(() => this.open(scene)) }, scene)),
-      );
+  #showArt({ borrowed }: Report): void {
+    const { demoArt, video } = this.#project;
+    if (video && !video.blob) {
+      show("art", `The browser has not kept ${video.name}. Drop it again to see the comments over it.`);
+    } else if (demoArt === "announced" && borrowed.length > 0) {
+      show("art", `This scene has no ${listOf(borrowed)} of its own, so the demos' art is shown.`);
+    } else {
+      clear("art");
     }
-    for (const button of list.children) button.ariaPressed = String(button.textContent === this.scene);
+  }
+
+  async #showComments(): Promise<void> {
+    if (!this.#cinema.isOpen) return;
+    const { files, text } = this.#project;
+    const fileAt = (path: string) =>
+      files.find((file) => file.path === path) ?? files.find((file) => haveSameName(file.path, path)) ?? [];
+    await this.#cinema.setComments(outlineOf(text).commentFiles.flatMap(fileAt));
+  }
+
+  /** The visitor's edits are stored at once, even with a mistake in them. */
+  #edited(): void {
+    clear("action");
+    this.#project.text = this.editor.text;
+    guarded(() => this.store())();
   }
 
   #typed(): void {
-    this.#remember();
+    this.#edited();
     clearTimeout(this.#typing);
     this.#typing = window.setTimeout(
-      guarded(() => this.play(false)),
+      guarded(() => this.play()),
       TYPING_PAUSE,
     );
   }
 
-  #slid(index: number, value: number): void {
+  async #slid(index: number, from: number, to: number): Promise<void> {
     // What was typed last may have changed which sliders there are.
-    if (this.#typing !== undefined) {
-      this.play(false);
-      return;
-    }
-    this.#editor.change(this.#engine.slide(index, value));
-    this.#remember();
-    this.#showSliders();
+    if (this.#typing !== undefined) return this.play();
+    const firstText = this.editor.text;
+    if (this.#sliding?.index !== index)
+      this.#sliding = { index, firstValue: from, firstText, value: to, isHeld: false };
+    this.editor.change(this.#engine.slide(index, to), this.#sliding.isHeld);
+    this.#sliding.isHeld ||= this.editor.text !== firstText;
+    this.#sliding.value = to;
+    this.#edited();
+    this.#sliders.showValues(slidersOf(this.#engine));
   }
 
-  #showSliders(): void {
-    this.#sliders.show(JSON.parse(this.#engine.sliders()) as Slider[]);
+  /** A key that a slider has added can mean more than its value, as a layer's `parallax` overrides its depth. */
+  async #released(): Promise<void> {
+    const sliding = this.#sliding;
+    if (!sliding?.isHeld) return;
+    sliding.isHeld = false;
+    if (sliding.value !== sliding.firstValue || sliding.firstText === this.editor.text) return;
+    this.editor.change(sliding.firstText, true);
+    this.#edited();
+    await this.play();
   }
+}
 
-  #remember(): void {
-    const edited = this.text === this.#original ? undefined : this.text;
-    if (!keep(`edit:${this.scene}`, edited) && edited)
-      say("The browser cannot keep your edits. Save the scene before you leave.");
-  }
+function isUntouched({ text, original, files }: Project): boolean {
+  return text === original && files.length === 0;
 }

@@ -1,8 +1,13 @@
 //! The playground's engine side: it plays the scene on the page's canvas, and does what the page's controls ask.
 
+mod choice;
+mod comments;
+mod export;
+mod files;
+mod folder;
+mod layers;
 #[path = "../../../demo/src/window/mouse.rs"]
 mod mouse;
-mod project;
 mod session;
 mod sliders;
 mod text;
@@ -12,10 +17,10 @@ use std::{
     rc::Rc,
 };
 
+use files::FileSet;
 use multiplane_app::{App, Context, Game, KeyCode, Settings};
 use multiplane_core::Frame;
 use multiplane_raster::Rasterizer;
-use project::Project;
 use session::Session;
 use wasm_bindgen::prelude::*;
 
@@ -43,8 +48,6 @@ impl Game for View {
 #[derive(Debug)]
 pub struct Playground {
     session: Rc<RefCell<Session>>,
-    /// Files that have been added and not yet opened.
-    dropped: Project,
 }
 
 #[wasm_bindgen]
@@ -55,35 +58,23 @@ impl Playground {
         let session = Rc::new(RefCell::new(Session::new(shakes)?));
         let view = View { session: session.clone(), mouse: mouse::Mouse::default() };
         App::new(Settings::new("Multiplane").with_batches(true))?.run(view)?;
-        Ok(Self { session, dropped: Project::default() })
+        Ok(Self { session })
     }
 
     fn session(&self) -> RefMut<'_, Session> {
         self.session.borrow_mut()
     }
 
-    /// The names of the demo scenes.
-    pub fn demos() -> Vec<String> {
-        multiplane_assets::SCENES.iter().map(|&name| name.into()).collect()
+    /// Makes these the files that the scene can name, from a scene with this path.
+    pub fn use_files(&self, files: &FileSet, scene_path: &str) {
+        let mut session = self.session();
+        session.folder = files.0.clone();
+        session.scene_path = scene_path.into();
     }
 
-    /// A demo's scene file.
-    pub fn demo_text(name: &str) -> Option<String> {
-        multiplane_assets::file(&format!("{name}.toml")).map(|bytes| String::from_utf8_lossy(bytes).into())
-    }
-
-    /// Adds one of the user's files, for the next [`use_files`](Self::use_files).
-    pub fn add_file(&mut self, path: &str, bytes: Vec<u8>) {
-        self.dropped.add(path, bytes);
-    }
-
-    /// Makes the added files those that scenes can name, and returns a scene that shows them, if there are any. After
-    /// an error, the old files stay.
-    pub fn use_files(&mut self) -> Result<Option<String>, JsError> {
-        let mut project = std::mem::take(&mut self.dropped);
-        let text = project.choose_scene()?;
-        self.session().project = project;
-        Ok(text)
+    /// Adds one of the demos' files, until the next [`use_files`](Self::use_files). The visitor's own come first.
+    pub fn borrow_file(&self, path: &str, bytes: Vec<u8>) {
+        self.session().folder.borrowed.insert(path.into(), bytes.into());
     }
 
     /// Plays this text from the start, or from the present moment. It returns a report as JSON.
@@ -99,6 +90,22 @@ impl Playground {
     /// Moves the slider with this index, and returns the scene's new text.
     pub fn slide(&self, index: usize, value: f64) -> String {
         self.session().slide(index, value)
+    }
+
+    /// Whether the visitor has dragged the view away from where the scene's camera would be.
+    pub fn is_panned(&self) -> bool {
+        self.session().player.is_panned()
+    }
+
+    /// Gives the camera back to the last good scene.
+    pub fn return_camera(&self) {
+        self.session().return_camera();
+    }
+
+    /// The scene with this text, and then the files that it needs, each with its path in a folder of its own.
+    pub fn export(&self, text: &str) -> Vec<ExportedFile> {
+        let file = |(path, bytes): export::File| ExportedFile { path: path.to_string_lossy().into(), bytes };
+        self.session().export(text).into_iter().map(file).collect()
     }
 
     /// Holds time still, or lets it run.
@@ -130,8 +137,23 @@ impl Playground {
     }
 }
 
-/// Whether a file with this name, which starts with these bytes, would be read as comments.
+/// One of the files that Save gives.
 #[wasm_bindgen]
-pub fn is_comment_file(name: &str, start: &[u8]) -> bool {
-    project::is_comment_file(name.as_ref(), start)
+#[derive(Debug)]
+pub struct ExportedFile {
+    path: String,
+    bytes: Rc<[u8]>,
+}
+
+#[wasm_bindgen]
+impl ExportedFile {
+    /// The file's path, with `/` between folders.
+    pub fn path(&self) -> String {
+        self.path.clone()
+    }
+
+    /// The file's content. The call frees the file.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes.to_vec()
+    }
 }

@@ -1,28 +1,30 @@
 //! The scene that is playing, and its text.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use multiplane_core::{Hands, Target, Transform};
-use multiplane_formats::{Files, Problem};
+use multiplane_core::{Target, Transform};
+use multiplane_formats::Problem;
 use multiplane_player::{Error, Input, Loader, Options, Player};
 use serde::Serialize;
 use toml_edit::DocumentMut;
 
 use crate::{
-    project::Project,
+    export,
+    folder::{Folder, Reads},
     sliders::{Slider, Tuning},
 };
 
 #[derive(Debug)]
 pub struct Session {
     pub player: Player,
-    pub project: Project,
+    pub folder: Folder,
+    /// The paths in the scene start from its folder.
+    pub scene_path: PathBuf,
     /// The last text that loaded.
     document: DocumentMut,
     sliders: Vec<Slider>,
+    /// The files that the last text asked for. `Err` if that text did not load, and so may need more.
+    reads: Result<Reads, Reads>,
 }
 
 /// What came of loading a text. After an error, the last good scene plays on.
@@ -31,6 +33,10 @@ pub struct Report {
     error: Option<Message>,
     warnings: Vec<Message>,
     caption: String,
+    /// The paths that the scene asked for, by where each file was found.
+    own: Vec<PathBuf>,
+    borrowed: Vec<PathBuf>,
+    missing: Vec<PathBuf>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -40,61 +46,79 @@ struct Message {
     text: String,
 }
 
-/// The project, with the editor's text as its scene.
-struct Edited<'a>(&'a Project, &'a str);
-
-impl Files for Edited<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if path == self.0.scene_path { Ok(self.1.into()) } else { self.0.read(path) }
-    }
-
-    fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.0.list_folder(folder)
-    }
-}
-
 impl Session {
     pub fn new(shakes: bool) -> Result<Self, Error> {
-        let (project, mut options) = (Project::default(), Options::default());
-        options.inputs = vec![Input::File(project.scene_path.clone())];
+        let folder = Folder::default();
+        let scene_path = PathBuf::from("scene.toml");
+        let mut options = Options::default();
+        options.inputs = vec![Input::File(scene_path.clone())];
         options.shake = (!shakes).then_some(0.0);
-        let player = Player::open(options, &Loader::new(&Edited(&project, "version = 1")))?;
-        Ok(Self { player, project, document: DocumentMut::new(), sliders: Vec::new() })
+        let player = Player::open(options, &Loader::new(&folder.reader(&scene_path, "version = 1")))?;
+        let reads = Ok(Reads::default());
+        Ok(Self { player, folder, scene_path, document: DocumentMut::new(), sliders: Vec::new(), reads })
     }
 
     pub fn play(&mut self, text: String, restarts: bool) -> Report {
         let mut options = self.player.options().clone();
-        options.inputs = vec![Input::File(self.project.scene_path.clone())];
-        // A reload would keep the view where the viewer dragged it, and hide what was just written about the camera.
-        options.time = if restarts { 0.0 } else { self.player.stage().time };
-        let goes_on = !restarts && !self.was_dragged() && options.inputs == self.player.options().inputs;
+        options.inputs = vec![Input::File(self.scene_path.clone())];
+        let goes_on = !restarts && options.inputs == self.player.options().inputs;
 
-        let (files, paused) = (Edited(&self.project, &text), self.player.paused);
-        let loader = Loader::new(&files);
-        let outcome = if goes_on { self.player.reload(&loader) } else { self.player.restart(options, &loader) };
+        let reader = self.folder.reader(&self.scene_path, &text);
+        let loader = Loader::new(&reader);
+        let paused = self.player.paused;
+        // A view that stayed where the visitor dragged it would hide what was just written about the camera.
+        let outcome = if goes_on { self.player.return_camera(&loader) } else { self.player.restart(options, &loader) };
         self.player.paused = paused;
         let warnings = loader.take_warnings().iter().map(|warning| self.message(warning)).collect();
         let error = outcome.err().map(|error| match error {
             Error::Invalid(problem) => self.message(&problem),
             error => Message { line: None, text: error.to_string() },
         });
-        if error.is_none() {
+
+        let reads = reader.into_reads();
+        let caption = self.player.scene().caption().unwrap_or_default().into();
+        let report =
+            Report { error, warnings, caption, own: reads.own(), borrowed: reads.borrowed(), missing: reads.missing() };
+        if report.error.is_none() {
             self.document = text.parse().unwrap_or_default();
             self.sliders = self.tuning().sliders();
+            self.reads = Ok(reads);
+        } else {
+            self.reads = Err(reads);
         }
-        Report { error, warnings, caption: self.player.scene().caption().unwrap_or_default().into() }
+        report
+    }
+
+    /// This loads the last good text, so it also works while the editor's has a mistake.
+    pub fn return_camera(&mut self) {
+        let text = self.document.to_string();
+        if self.player.return_camera(&Loader::new(&self.folder.reader(&self.scene_path, &text))).is_ok() {
+            self.sliders = self.tuning().sliders();
+        }
+    }
+
+    /// The scene, and the files that it read when it was last played. If it did not load, all files are given.
+    pub fn export(&self, text: &str) -> Vec<export::File> {
+        let (Ok(reads) | Err(reads)) = &self.reads;
+        let mut files = vec![(self.scene_path.clone(), text.as_bytes().into())];
+        files.extend(reads.0.iter().filter_map(|(path, found)| Some((path.clone(), found.bytes()?.clone()))));
+        if self.reads.is_err() {
+            let scene_folder = self.scene_path.parent().unwrap_or(&self.scene_path);
+            let own = self.folder.own.iter().map(|(path, bytes)| (path.clone(), bytes.clone()));
+            let borrowed = self.folder.borrowed.iter().map(|(path, bytes)| (scene_folder.join(path), bytes.clone()));
+            files.extend(
+                own.chain(borrowed).filter(|(path, _)| *path != self.scene_path && !reads.0.contains_key(path)),
+            );
+        }
+        export::lay_out(files)
     }
 
     fn message(&self, problem: &Problem) -> Message {
-        if problem.file == self.project.scene_path {
+        if problem.file == self.scene_path {
             Message { line: problem.line, text: problem.cause.clone() }
         } else {
             Message { line: None, text: problem.to_string() }
         }
-    }
-
-    fn was_dragged(&self) -> bool {
-        self.player.world().satisfies::<&Hands>(self.player.scene().cameras()[0])
     }
 
     fn tuning(&mut self) -> Tuning<'_> {
@@ -110,14 +134,13 @@ impl Session {
     /// Returns the new text.
     pub fn slide(&mut self, index: usize, value: f64) -> String {
         // Dragging takes the camera's behaviours away, so its sliders would do nothing.
-        if self.was_dragged() && self.sliders.get(index).is_some_and(|slider| slider.layer.is_none()) {
-            self.play(self.document.to_string(), false);
+        if self.player.is_panned() && self.sliders.get(index).is_some_and(|slider| slider.layer.is_none()) {
+            self.return_camera();
         }
-        if let Some(&Slider { setting, range: [least, most], .. }) = self.sliders.get(index).filter(|_| !value.is_nan())
-        {
-            self.tuning().set(setting, value.clamp(least, most));
+        if let Some(&Slider { setting, .. }) = self.sliders.get(index).filter(|_| !value.is_nan()) {
+            self.tuning().set(setting, value);
             let mut sliders = self.tuning().sliders();
-            if self.was_dragged() {
+            if self.player.is_panned() {
                 sliders.retain(|slider| slider.layer.is_some());
                 sliders.splice(..0, self.sliders.drain(..).filter(|slider| slider.layer.is_none()));
             }
@@ -144,6 +167,9 @@ mod tests {
 
     fn playing(text: &str) -> Session {
         let mut session = Session::new(true).unwrap();
+        for path in text.split('"') {
+            session.folder.borrowed.extend(multiplane_assets::file(path).map(|bytes| (path.into(), bytes.into())));
+        }
         assert_eq!(session.play(text.into(), true).error, None, "{text}");
         session
     }

@@ -35,6 +35,8 @@ pub struct Slider {
     pub range: [f64; 2],
     /// How much more of the track the low values get: 1 is even.
     pub skew: f64,
+    /// Whether the track goes on to infinity after its range.
+    pub endless: bool,
     /// In JSON, infinity is null.
     pub value: f64,
 }
@@ -51,7 +53,8 @@ impl Tuning<'_> {
     pub fn sliders(&mut self) -> Vec<Slider> {
         let mut all = Vec::new();
         let mut add = |setting, layer: Option<&str>, label, range, skew, value| {
-            all.push(Slider { setting, layer: layer.map(Into::into), label, range, skew, value });
+            let endless = matches!(setting, Setting::Depth(_));
+            all.push(Slider { setting, layer: layer.map(Into::into), label, range, skew, endless, value });
         };
         // Under a director, the shots have these settings.
         let follows = self.world.satisfies::<Without<Or<&Target, &Group>, &Director>>(self.camera);

@@ -3,7 +3,7 @@
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
 /// The tables of a key that can hold one table or several, in any of TOML's spellings.
-fn tables(item: &mut Item) -> Vec<&mut dyn TableLike> {
+pub fn tables(item: &mut Item) -> Vec<&mut dyn TableLike> {
     match item {
         Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
         Item::Value(Value::Array(values)) => {
@@ -18,20 +18,21 @@ pub fn camera(document: &mut DocumentMut) -> Option<&mut dyn TableLike> {
     tables(document.entry("camera").or_insert_with(toml_edit::table)).into_iter().next()
 }
 
+/// The tables of a key as `[[key]]`, to which more can be added.
+pub fn array_of_tables<'a>(document: &'a mut DocumentMut, key: &str) -> Option<&'a mut ArrayOfTables> {
+    let item = document.entry(key).or_insert(ArrayOfTables::new().into());
+    let tables = std::mem::take(item).into_array_of_tables();
+    *item = tables.unwrap_or_else(|single| single.into_table().into_iter().collect()).into();
+    item.as_array_of_tables_mut()
+}
+
 /// A layer's table. One is added for a layer that comes from a map.
 pub fn layer<'a>(document: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
     let is_it = |table: &&mut dyn TableLike| table.get("name").and_then(Item::as_str) == Some(name);
-    let layers = document.entry("layer").or_insert(ArrayOfTables::new().into());
-    if !tables(layers).iter().any(is_it) {
-        let mut all = ArrayOfTables::new();
-        match std::mem::take(layers).into_array_of_tables() {
-            Ok(tables) => all = tables,
-            Err(single) => all.extend(single.into_table()),
-        }
-        all.push(Table::from_iter([("name", name)]));
-        *layers = all.into();
+    if !document.get_mut("layer").is_some_and(|layers| tables(layers).iter().any(is_it)) {
+        array_of_tables(document, "layer")?.push(Table::from_iter([("name", name)]));
     }
-    tables(layers).into_iter().find(is_it)
+    tables(document.get_mut("layer")?).into_iter().find(is_it)
 }
 
 /// The table under a key, such as `fog`, which is added if there is none.

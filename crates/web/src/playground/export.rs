@@ -1,0 +1,68 @@
+//! Lays out a scene and the files that it read, so that they load from any folder on a disk.
+//!
+//! The playground finds a file by its name alone, and a disk does not. So each file goes where the scene or the map
+//! asked for it. A path that climbs out with `..` pushes everything down into a folder, and an absolute path is
+//! rewritten.
+
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path, PathBuf},
+    rc::Rc,
+};
+
+/// The folder for the files that were named by absolute paths.
+const ELSEWHERE: &str = "elsewhere";
+/// The folder that holds the scene when its files lie above it.
+const INNER: &str = "scene";
+/// The ways to write the slash of a path in TOML, XML and JSON.
+const SLASHES: [&str; 4] = ["/", "\\", "\\\\", "\\/"];
+
+pub type File = (PathBuf, Rc<[u8]>);
+
+/// `files` has the paths that the loader asked for. The result has the same files in the same order.
+pub fn lay_out(files: Vec<File>) -> Vec<File> {
+    let climb = |path: &Path| path.components().take_while(|part| *part == Component::ParentDir).count();
+    let base: PathBuf = vec![INNER; files.iter().map(|(path, _)| climb(path)).max().unwrap_or(0)].into_iter().collect();
+    let mut moved = BTreeMap::new();
+    let mut place = |path: &Path| match absolute_part(path) {
+        Some(absolute) => {
+            let place = Path::new(ELSEWHERE).join(absolute.replace(':', "").trim_start_matches('/'));
+            moved.insert(absolute, place.clone());
+            place
+        }
+        None => {
+            let folder = base.ancestors().nth(climb(path)).unwrap_or(&base);
+            folder.join(path.iter().skip(climb(path)).collect::<PathBuf>())
+        }
+    };
+    let placed: Vec<File> = files.into_iter().map(|(path, bytes)| (place(&path), bytes)).collect();
+
+    let is_shared = |folder: &&Path| placed.iter().all(|(path, _)| path.starts_with(folder));
+    let shared = placed.first().and_then(|(path, _)| path.ancestors().skip(1).find(is_shared)).unwrap_or(Path::new(""));
+    let finish = |(path, bytes): &File| {
+        (path.strip_prefix(shared).unwrap_or(path).into(), with_moved_paths(path, bytes, &moved))
+    };
+    placed.iter().map(finish).collect()
+}
+
+/// The path as a file wrote it, if it starts at the root or at a drive. A loader joins a drive to the file's folder.
+fn absolute_part(path: &Path) -> Option<String> {
+    let path = path.to_string_lossy();
+    let parts: Vec<&str> = path.split('/').collect();
+    let drive = parts.iter().rposition(|part| part.len() == 2 && part.ends_with(':'));
+    drive.or(path.starts_with('/').then_some(0)).map(|start| parts[start..].join("/"))
+}
+
+/// The file at `path`, with each absolute path in its text changed to lead to that file's new place.
+fn with_moved_paths(path: &Path, bytes: &Rc<[u8]>, moved: &BTreeMap<String, PathBuf>) -> Rc<[u8]> {
+    let Some(text) = str::from_utf8(bytes).ok().filter(|_| !moved.is_empty()) else { return bytes.clone() };
+    let mut text = text.to_owned();
+    let to_top = "../".repeat(path.iter().count() - 1);
+    for (absolute, place) in moved {
+        for (slash, quote) in SLASHES.into_iter().flat_map(|slash| [(slash, '"'), (slash, '\'')]) {
+            let written = format!("{quote}{}{quote}", absolute.replace('/', slash));
+            text = text.replace(&written, &format!("{quote}{to_top}{}{quote}", place.display()));
+        }
+    }
+    text.into_bytes().into()
+}

@@ -1,0 +1,114 @@
+//! The scene that shows layered art, and adds new layers to it without losing what the visitor has tuned.
+
+use std::path::{Path, PathBuf};
+
+use multiplane_formats::{Problem, read_art};
+use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
+
+use crate::{folder::Folder, text};
+
+const LAYER_HEADER: &str = "\n[[layer]]\n";
+/// The keys that depend on the size of the largest image, each with its table and the key that tells such tables apart.
+const GEOMETRY: [(&str, &str, &str); 4] = [
+    ("camera", "name", "fixed_height"),
+    ("layer", "name", "repeat"),
+    ("sprite", "image", "position"),
+    ("sprite", "image", "scale"),
+];
+/// A layer that is added in front of all others, or behind them, differs from its neighbour's depth by this factor.
+const DEPTH_STEP: f64 = 1.5;
+
+/// The scene that `multiplane new` would write for a layered file or a folder of images.
+pub fn scene_of(path: &Path, folder: &Folder) -> Result<String, Problem> {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    Ok(read_art(path, &folder.plain_reader())?.scene_text(&path.to_string_lossy()))
+}
+
+/// The folder of a scene that has one layer for each image of that folder, and no other sprites.
+pub fn folder_of(document: &mut DocumentMut) -> Option<PathBuf> {
+    let folder_of_sprite = |sprite: &&mut dyn TableLike| {
+        let image = Path::new(sprite.get("image")?.as_str()?);
+        let is_own_layer = sprite.get("layer")?.as_str()?.starts_with(image.file_stem()?.to_str()?);
+        let folder = image.parent().filter(|_| is_own_layer && !sprite.contains_key("image_layer"))?;
+        Some(folder.strip_prefix(".").unwrap_or(folder).to_path_buf())
+    };
+    let folders: Option<Vec<PathBuf>> =
+        text::tables(document.get_mut("sprite")?).iter().map(folder_of_sprite).collect();
+    let mut folders = folders?;
+    folders.dedup();
+    folders.pop().filter(|_| folders.is_empty())
+}
+
+/// Gives `edited` the layers that `after` has and `before` lacks. Those two are what [`scene_of`] wrote.
+///
+/// `None` if `edited` is not TOML, or has its layers in a form to which no table can be added.
+pub fn add_new(edited: &str, before: &str, after: &str) -> Option<String> {
+    if edited == before {
+        return Some(after.into());
+    }
+    let mut document: DocumentMut = edited.parse().ok()?;
+    let mut old: DocumentMut = before.parse().ok()?;
+    follow_geometry(&mut document, &mut old, &mut after.parse().ok()?);
+
+    let blocks = after.split(LAYER_HEADER).skip(1).map(|block| format!("{LAYER_HEADER}{block}").parse());
+    let blocks: Vec<DocumentMut> = blocks.collect::<Result<_, _>>().ok()?;
+    let names: Vec<String> =
+        blocks.iter().map(|block| block["layer"][0]["name"].as_str().map(Into::into)).collect::<Option<_>>()?;
+    let mut merged = document.to_string();
+    for (index, block) in blocks.into_iter().enumerate() {
+        let name = Some(&*names[index]);
+        if find(&mut old, "layer", "name", name).is_none() && find(&mut document, "layer", "name", name).is_none() {
+            merged = insert(&merged, block, &names[index + 1..])?;
+        }
+    }
+    merged.parse::<DocumentMut>().is_ok().then_some(merged)
+}
+
+fn find<'a>(document: &'a mut DocumentMut, table: &str, key: &str, id: Option<&str>) -> Option<&'a mut dyn TableLike> {
+    text::tables(document.get_mut(table)?).into_iter().find(|table| table.get(key).and_then(Item::as_str) == id)
+}
+
+/// A larger image changes the size of the picture. The values that the visitor has not changed follow it.
+fn follow_geometry(document: &mut DocumentMut, old: &mut DocumentMut, new: &mut DocumentMut) {
+    for (table, id_key, key) in GEOMETRY {
+        let written = |table: &dyn TableLike| table.get(key).map(|item| item.to_string().trim().to_owned());
+        for new in new.get_mut(table).map(text::tables).unwrap_or_default() {
+            let id = new.get(id_key).and_then(Item::as_str);
+            let Some((own, old)) = find(document, table, id_key, id).zip(find(old, table, id_key, id)) else {
+                continue;
+            };
+            if written(own) == written(old) {
+                match new.get(key).and_then(Item::as_value) {
+                    Some(value) => text::set(own, key, value.clone()),
+                    None => drop(own.remove(key)),
+                }
+            }
+        }
+    }
+}
+
+/// Puts a layer and its sprite behind the first of the layers `in_front` that the scene has, at a depth between its
+/// neighbours'.
+fn insert(scene: &str, mut block: DocumentMut, in_front: &[String]) -> Option<String> {
+    let document = Document::parse(scene).ok()?;
+    let layers: Vec<&Table> = document.get("layer").and_then(Item::as_array_of_tables).into_iter().flatten().collect();
+    let index_of =
+        |name: &String| layers.iter().position(|layer| layer.get("name").and_then(Item::as_str) == Some(name));
+    let index = in_front.iter().find_map(index_of).unwrap_or(layers.len());
+
+    let depth_of = |layer: &&Table| text::read_number(*layer, "depth").filter(|depth| depth.is_finite());
+    let depth = match (layers[..index].last().and_then(depth_of), layers.get(index).and_then(depth_of)) {
+        (Some(behind), Some(ahead)) => (behind * ahead).sqrt(),
+        (Some(behind), None) => behind / DEPTH_STEP,
+        (None, Some(ahead)) => ahead * DEPTH_STEP,
+        (None, None) => 1.0,
+    };
+    text::set(block["layer"][0].as_table_mut()?, "depth", text::number((depth * 1e3).ceil() / 1e3));
+
+    let Some(next) = layers.get(index) else { return Some(format!("{}\n{block}", scene.trim_end())) };
+    // A comment just above the next layer belongs to that layer.
+    let above = scene[..next.span()?.start].split_inclusive('\n').rev();
+    let comment_length: usize = above.take_while(|line| line.trim_start().starts_with('#')).map(str::len).sum();
+    let (head, tail) = scene.split_at(next.span()?.start - comment_length);
+    Some(format!("{}\n{block}\n{tail}", head.trim_end()))
+}
