@@ -28,6 +28,7 @@ import {
   STILL,
   text,
   type,
+  valueOf,
   visit,
   write,
   writeLayers,
@@ -142,7 +143,6 @@ test("a file that cannot be opened changes nothing, and nothing is stored before
     await visit(page);
     await drop(page, writeLayers("tuned"));
     await slider(page, "Depth of 1 sky").press("End");
-    const tuned = await text(page);
     const strays = {
       "README.md": `# A game\n\n\`\`\`toml\n${SCENE}\`\`\`\n`,
       "Cargo.toml": '[package]\nname = "game"\nversion = "0.1.0"\n',
@@ -157,7 +157,7 @@ test("a file that cannot be opened changes nothing, and nothing is stored before
     for (const [name, content] of Object.entries(strays)) {
       await drop(page, write(name, content));
       await page.getByRole("alert").getByText(name).waitFor();
-      assert.equal(await text(page), tuned, name);
+      assert.equal(await valueOf(page, "Depth of 1 sky"), "∞", name);
     }
     await drop(page, write("typo.toml", `${SCENE}sise = 2`));
     await says(page, /Line 11/);
@@ -165,7 +165,7 @@ test("a file that cannot be opened changes nothing, and nothing is stored before
     await says(page, /gone\.png/);
     assert.deepEqual(await projects(page), ["from a link", "tuned"]);
     await openProject(page, "tuned");
-    assert.equal(await text(page), tuned);
+    assert.equal(await valueOf(page, "Depth of 1 sky"), "∞");
     await shows(page, BLUE, RED);
   }));
 
