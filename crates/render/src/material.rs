@@ -45,7 +45,8 @@ pub fn check_material(material: &Material) -> Result<(), MaterialError> {
 
 fn checked_source(material: &Material) -> Result<String, MaterialError> {
     // The game's text is first, so that its lines keep their numbers.
-    let source = format!("{DIRECTIVE}{}\n{}\n{}", material.wgsl, multiplane_shaders::QUAD, multiplane_shaders::MATERIAL);
+    let source =
+        format!("{DIRECTIVE}{}\n{}\n{}", material.wgsl, multiplane_shaders::QUAD, multiplane_shaders::MATERIAL);
     let line_of = |span: Span| {
         let start = span.to_range()?.start.checked_sub(DIRECTIVE.len())?;
         Some(1 + material.wgsl.as_bytes().get(..start)?.iter().filter(|&&byte| byte == b'\n').count())

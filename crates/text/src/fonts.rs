@@ -6,7 +6,11 @@ use cosmic_text::fontdb::{Database, FaceInfo, ID, Source, Stretch, Style, Weight
 use swash::FontRef;
 use unicode_properties::{EmojiStatus, UnicodeEmoji};
 
-use crate::{bitmap, bitmap_font::{BitmapFont, PACKED_LENGTH}, preferences};
+use crate::{
+    bitmap,
+    bitmap_font::{BitmapFont, PACKED_LENGTH},
+    preferences,
+};
 
 /// The fonts that text may use, in the order in which they are tried.
 ///

@@ -167,7 +167,11 @@ impl Input {
     fn release_keys_typed_with_command(&mut self) {
         use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight};
         let stays_down = |button: &Button| {
-            matches!(button, Button::Mouse(_) | Button::Key(AltLeft | AltRight | ControlLeft | ControlRight | ShiftLeft | ShiftRight))
+            matches!(
+                button,
+                Button::Mouse(_)
+                    | Button::Key(AltLeft | AltRight | ControlLeft | ControlRight | ShiftLeft | ShiftRight)
+            )
         };
         self.released.extend(self.down.extract_if(|button| !stays_down(button)));
         self.typed.clear();

@@ -43,7 +43,9 @@ fn a_batch_takes_the_comment_files_of_a_folder() {
     let workshop = Workshop::new();
     fs::create_dir(workshop.path("vods")).unwrap();
     workshop.refuse("comments vods --each -o out", 1, "vods: no file in this folder ends in .xml");
-    for (name, content) in [("a.XML", LIVE), ("b.live_chat.json", LIVE), ("b.info.json", "{}"), ("b.mp4", ""), ("._a.xml", "\0")] {
+    for (name, content) in
+        [("a.XML", LIVE), ("b.live_chat.json", LIVE), ("b.info.json", "{}"), ("b.mp4", ""), ("._a.xml", "\0")]
+    {
         workshop.write(&format!("vods/{name}"), content);
     }
     workshop.run("comments vods --each -o out");

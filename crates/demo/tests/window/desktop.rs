@@ -35,7 +35,14 @@ impl Desktop {
             .arg(folder.path());
         let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { server, player: None, window_manager: None, display: format!(":{number}"), window: String::new(), folder }
+        Self {
+            server,
+            player: None,
+            window_manager: None,
+            display: format!(":{number}"),
+            window: String::new(),
+            folder,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -293,9 +293,13 @@ fn main() {
         support::named![an_overlay_is_dragged_while_it_has_the_focus_and_lets_clicks_through_otherwise];
     let can_manage = display && Command::new("openbox").arg("--version").output().is_ok();
     let mut trials = Vec::new();
-    for (tests, available) in
-        [(display_tests, display), (managed_tests, can_manage), (video_tests, can_decode), (adapter_tests, display && gpu), (debug_tests, can_lose)]
-    {
+    for (tests, available) in [
+        (display_tests, display),
+        (managed_tests, can_manage),
+        (video_tests, can_decode),
+        (adapter_tests, display && gpu),
+        (debug_tests, can_lose),
+    ] {
         trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
     }
     for (renderer, available) in [("gpu", display && gpu), ("cpu", display)] {

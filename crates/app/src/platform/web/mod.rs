@@ -7,8 +7,8 @@ use std::{path::PathBuf, time::Duration};
 
 pub use canvas::{Host, open_window};
 pub use gpu::open_gpu;
-pub use status::hide_loading;
 use log::Level;
+pub use status::hide_loading;
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::console;
 use web_time::Instant;
@@ -33,9 +33,9 @@ pub fn print_line(level: Level, line: &str) {
 /// A page has no stderr, so a panic would show only as "unreachable".
 pub fn print_panics() {
     std::panic::set_hook(Box::new(|panic| {
-print_line(Level::Error, &panic.to_string());
-status::show_failure(&panic.to_string());
-}));
+        print_line(Level::Error, &panic.to_string());
+        status::show_failure(&panic.to_string());
+    }));
 }
 
 pub fn after_fetching(
