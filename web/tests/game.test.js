@@ -135,11 +135,16 @@ test("a page with no status line of its own is given one, in which a name stays 
   withGame([], {}, async (page, errors) => {
     const script = `<script type="module">import start from "/game.js"; start();</script>`;
     await page.route(GAME, (route) => route.fulfill({ contentType: "text/html", body: `<body>${script}` }));
-    await page.route("/game*", (route) => route.fulfill({ path: `${WEB}/generated${new URL(route.request().url()).pathname}` }));
+    await page.route("/game*", (route) =>
+      route.fulfill({ path: `${WEB}/generated${new URL(route.request().url()).pathname}` }),
+    );
     const frames = '{"frames": [], "meta": {"image": "<b>bold.png"}}';
     await page.route("**/hero.json", (route) => route.fulfill({ body: frames }));
     await page.goto(GAME);
-    await page.getByRole("alert").getByText(/cannot run.*hero\.json/).waitFor();
+    await page
+      .getByRole("alert")
+      .getByText(/cannot run.*hero\.json/)
+      .waitFor();
     assert.equal(await page.locator("b").count(), 0);
     errors.length = 0;
   }));
@@ -176,7 +181,10 @@ test("flat varyings come from the first vertex where the browser offers that", (
   withGame([], {}, async (page) => {
     await page.addInitScript(() => {
       const { getExtension } = WebGL2RenderingContext.prototype;
-      const offered = { FIRST_VERTEX_CONVENTION_WEBGL: 0x8e4d, provokingVertexWEBGL: (mode) => (window.convention = mode) };
+      const offered = {
+        FIRST_VERTEX_CONVENTION_WEBGL: 0x8e4d,
+        provokingVertexWEBGL: (mode) => (window.convention = mode),
+      };
       WebGL2RenderingContext.prototype.getExtension = function (name) {
         return name === "WEBGL_provoking_vertex" ? offered : getExtension.call(this, name);
       };
@@ -192,7 +200,8 @@ test("a key that comes up while Command is down does not stick", () =>
     const start = await showsAHeart(page, 2);
     // A Mac sends no event when the arrow comes up.
     await page.$eval("canvas", (canvas) => {
-      const send = (type, key, code) => canvas.dispatchEvent(new KeyboardEvent(type, { key, code, metaKey: type === "keydown" }));
+      const send = (type, key, code) =>
+        canvas.dispatchEvent(new KeyboardEvent(type, { key, code, metaKey: type === "keydown" }));
       send("keydown", "Meta", "MetaLeft");
       send("keydown", "ArrowRight", "ArrowRight");
       send("keyup", "Meta", "MetaLeft");

@@ -1,7 +1,8 @@
 //! Plays scenes, maps, layered art and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
 //!
 //! It opens no window, prints nothing and reads no clock. You give it files and time, and draw what it returns.
-//! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB.
+//! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB. A web page can
+//! also turn off the default feature `fonts`, and fetch [`CommentOptions::fallback_fonts`] when a scene has text.
 //!
 //! ```
 //! use multiplane_core::Frame;

@@ -16,6 +16,8 @@ export interface Report {
   error: Message | null;
   warnings: Message[];
   caption: string;
+  /** Whether the scene has text, and the engine has not been given the fallback fonts. */
+  needsFonts: boolean;
   /** The paths that the scene asked for: among the visitor's files, among the demos', and nowhere. */
   own: string[];
   borrowed: string[];

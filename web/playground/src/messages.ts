@@ -3,7 +3,7 @@
 import { create, find } from "./page.js";
 
 /** `action` is the outcome of the last thing that the visitor did. The others describe the open project. */
-export type Topic = "action" | "mistake" | "warnings" | "art" | "storage" | "tabs";
+export type Topic = "action" | "mistake" | "warnings" | "art" | "fonts" | "storage" | "tabs";
 
 /** In milliseconds. */
 const BRIEFLY = 6000;

@@ -3,6 +3,7 @@
 import type { Cinema } from "./cinema.js";
 import { Editor } from "./editor.js";
 import { describe, outlineOf, slidersOf, withFiles, type Playground, type Report } from "./engine.js";
+import { fetchFallbackFonts } from "./fonts.js";
 import { clear, guarded, show, textOf, whileLoading } from "./messages.js";
 import { find, listOf } from "./page.js";
 import { haveSameName, isDemo, newProject, type Project } from "./project.js";
@@ -46,6 +47,7 @@ export class Workbench extends EventTarget {
   #restarts = false;
   #plays = 0;
   #playing = Promise.resolve();
+  #isFetchingFonts = false;
   #typing: number | undefined;
   #sliding: Sliding | undefined;
 
@@ -68,7 +70,7 @@ export class Workbench extends EventTarget {
   async open(project: Project): Promise<void> {
     // A project that crashes the page is not opened again by a reload.
     setLastOpened("");
-    clear("action", "mistake", "warnings", "art", "storage", "tabs");
+    clear("action", "mistake", "warnings", "art", "fonts", "storage", "tabs");
     this.#project = project;
     this.#hasNewContents = project.revision === undefined && !isDemo(project);
     this.#isJustOpened = true;
@@ -160,7 +162,24 @@ export class Workbench extends EventTarget {
     this.#showMistake(report, failure);
     this.#showArt(report);
     if (report.error) return;
+    if (report.needsFonts && !this.#cinema.isOpen) guarded(() => this.#addFonts())();
     await Promise.all([this.#hasNewContents && this.store(), this.#showComments()]);
+  }
+
+  /** The scene plays meanwhile, with boxes for the characters that it lacks, and then starts again. */
+  async #addFonts(): Promise<void> {
+    if (this.#isFetchingFonts) return;
+    this.#isFetchingFonts = true;
+    try {
+      this.#engine.add_fallback_fonts(await whileLoading("Loading the fonts…", fetchFallbackFonts()));
+    } catch (error) {
+      this.#isFetchingFonts = false;
+      const offers = { "Try again": () => this.#addFonts() };
+      show("fonts", `The fonts could not be downloaded: ${textOf(error)}.`, { isError: true, offers });
+      return;
+    }
+    clear("fonts");
+    await this.play(true);
   }
 
   #playText(text: string, restarts: boolean): Report {

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use multiplane_core::{CommentDisplay, CommentSettings, Overflow};
 use multiplane_formats::{CommentFilter, CommentIntake, EmoteFolder, Files};
@@ -29,6 +29,9 @@ pub struct CommentOptions {
     pub font_size: Option<f64>,
     /// The font.
     pub font: Option<Font>,
+    /// What [`Fonts::packed_fallbacks`] gave. Without the feature `fonts`, text has only Latin, Greek and Cyrillic until
+    /// these are given.
+    pub fallback_fonts: Option<Arc<[u8]>>,
     /// Whether the text is bold.
     pub bold: bool,
     /// Shows each sender's name before the text, where the file has names.
@@ -123,7 +126,10 @@ impl CommentOptions {
 
     /// A typesetter with this font and outline. It lists the installed fonts, which is slow, so keep it.
     pub fn typesetter(&self, files: &dyn Files) -> Result<Typesetter, Error> {
-        let mut fonts = Fonts::system();
+        let mut fonts = if cfg!(feature = "fonts") { Fonts::system() } else { Fonts::latin() };
+        if let Some(packed) = &self.fallback_fonts {
+            fonts.add_fallbacks(packed.clone()).map_err(|cause| Error::Font("the fallback fonts".into(), cause))?;
+        }
         match &self.font {
             Some(Font::Family(name)) => fonts.prefer_family(name).map_err(|cause| Error::Font(name.clone(), cause))?,
             Some(Font::File(path)) => {

@@ -77,6 +77,11 @@ impl Playground {
         self.session().folder.borrowed.insert(path.into(), bytes.into());
     }
 
+    /// Gives text the fonts that `fonts.rs` holds, from the next restart on.
+    pub fn add_fallback_fonts(&self, packed: Vec<u8>) {
+        self.session().fallback_fonts = Some(packed.into());
+    }
+
     /// Plays this text from the start, or from the present moment. It returns a report as JSON.
     pub fn play(&self, text: String, restarts: bool) -> Result<String, JsError> {
         Ok(serde_json::to_string(&self.session().play(text, restarts))?)

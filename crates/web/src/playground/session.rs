@@ -1,6 +1,6 @@
 //! The scene that is playing, and its text.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use multiplane_core::{Target, Transform};
 use multiplane_formats::Problem;
@@ -20,6 +20,8 @@ pub struct Session {
     pub folder: Folder,
     /// The paths in the scene start from its folder.
     pub scene_path: PathBuf,
+    /// The page fetches these when a scene first has text.
+    pub fallback_fonts: Option<Arc<[u8]>>,
     /// The last text that loaded.
     document: DocumentMut,
     sliders: Vec<Slider>,
@@ -29,10 +31,13 @@ pub struct Session {
 
 /// What came of loading a text. After an error, the last good scene plays on.
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     error: Option<Message>,
     warnings: Vec<Message>,
     caption: String,
+    /// Whether the scene has text, and the fallback fonts have not been given.
+    needs_fonts: bool,
     /// The paths that the scene asked for, by where each file was found.
     own: Vec<PathBuf>,
     borrowed: Vec<PathBuf>,
@@ -55,12 +60,21 @@ impl Session {
         options.shake = (!shakes).then_some(0.0);
         let player = Player::open(options, &Loader::new(&folder.reader(&scene_path, "version = 1")))?;
         let reads = Ok(Reads::default());
-        Ok(Self { player, folder, scene_path, document: DocumentMut::new(), sliders: Vec::new(), reads })
+        Ok(Self {
+            player,
+            folder,
+            scene_path,
+            fallback_fonts: None,
+            document: DocumentMut::new(),
+            sliders: Vec::new(),
+            reads,
+        })
     }
 
     pub fn play(&mut self, text: String, restarts: bool) -> Report {
         let mut options = self.player.options().clone();
         options.inputs = vec![Input::File(self.scene_path.clone())];
+        options.comments.fallback_fonts = self.fallback_fonts.clone();
         let goes_on = !restarts && options.inputs == self.player.options().inputs;
 
         let reader = self.folder.reader(&self.scene_path, &text);
@@ -77,8 +91,16 @@ impl Session {
 
         let reads = reader.into_reads();
         let caption = self.player.scene().caption().unwrap_or_default().into();
-        let report =
-            Report { error, warnings, caption, own: reads.own(), borrowed: reads.borrowed(), missing: reads.missing() };
+        let needs_fonts = self.player.has_text() && self.fallback_fonts.is_none();
+        let report = Report {
+            error,
+            warnings,
+            caption,
+            needs_fonts,
+            own: reads.own(),
+            borrowed: reads.borrowed(),
+            missing: reads.missing(),
+        };
         if report.error.is_none() {
             self.document = text.parse().unwrap_or_default();
             self.sliders = self.tuning().sliders();
