@@ -53,6 +53,8 @@ impl Gpu {
         let slot = Arc::clone(&first_failure);
         let record = move |failure: RenderError| {
             if let Ok(mut slot) = slot.lock() {
+                // A lost device rejects commands before it reports its loss, and the loss is then the cause.
+                slot.take_if(|first| matches!((first, &failure), (RenderError::Rejected(_), RenderError::Device(_))));
                 slot.get_or_insert(failure);
             }
         };
@@ -71,6 +73,10 @@ impl Gpu {
 
     /// Returns the first error or loss of the device since the last check. After one, open a new `Gpu`.
     pub fn check(&self) -> Result<(), RenderError> {
+        if self.first_failure.lock().is_ok_and(|slot| slot.is_some()) {
+            // Polling lets a lost device report its loss.
+            let _ = self.device.poll(wgpu::PollType::Poll);
+        }
         match self.first_failure.lock().ok().and_then(|mut slot| slot.take()) {
             Some(failure) => Err(failure),
             None => Ok(()),

@@ -69,6 +69,8 @@ pub fn attributes(overlay: Option<Overlay>, usual: WindowAttributes) -> WindowAt
 pub fn handle(window: &Window, event: &WindowEvent) {
     let _ = match *event {
         WindowEvent::Focused(has_focus) => window.set_cursor_hittest(has_focus),
+        // On X11, the region that takes clicks has a fixed size.
+        WindowEvent::Resized(_) => window.set_cursor_hittest(window.has_focus()),
         WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => window.drag_window(),
         _ => Ok(()),
     };

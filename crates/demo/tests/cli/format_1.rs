@@ -58,6 +58,14 @@ fn traces_as_released(name: &str) {
             expected["camera"] = found["camera"].clone();
         }
     }
+    if name == "follow" {
+        // From 1 s to 2 s the release's group zoomed out too slowly, and lost the hero. The hero is now at the view's edge.
+        for line in 4..=8 {
+            let x_of = |point: &Value| point[0].as_f64().unwrap();
+            let distance = x_of(&expected[line]["sprites"]["hero"]) - x_of(&expected[line]["cameras"][16]["camera"]);
+            expected[line]["cameras"][16]["zoom"] = (f64::from(WIDTH / 2) / distance).into();
+        }
+    }
     assert_matches(&found, &expected, "lines", TRACE_TOLERANCE);
 }
 

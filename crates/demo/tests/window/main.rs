@@ -151,7 +151,7 @@ fn an_overlay_with_no_compositor_is_on_a_key_colour_with_no_fringe() {
     let mut desktop = Desktop::new();
     desktop.open("- --overlay --size 400x300 --font-size 60 --pinned-time 400", &[]);
     desktop.type_in(r##"{"text": "Oval", "color": "#ff0000", "mode": "top"}"##);
-    desktop.type_in(r##"{"text": "Oval", "color": "#00ff00", "mode": "bottom"}"##);
+    desktop.type_in(r##"{"text": "Ovals", "color": "#00ff00", "mode": "bottom"}"##);
     desktop
         .until("both show", |desktop| desktop.screen().contains(&RED) && desktop.screen().contains(&[170, 255, 170]));
     desktop.until_pixel([2, 298], GREEN);
@@ -168,7 +168,10 @@ fn an_overlay_is_dragged_while_it_has_the_focus_and_lets_clicks_through_otherwis
     desktop.start_window_manager();
     desktop.open("- --key 00ff00 --size 200x100", &[]);
     desktop.until_pixel([10, 10], GREEN);
-    let is_under_pointer = |desktop: &Desktop| desktop.xdotool("getmouselocation getwindowname").contains("Multiplane");
+    let under_pointer = |desktop: &Desktop| desktop.xdotool("getmouselocation").rsplit(':').next().map(String::from);
+    desktop.xdotool("mousemove 700 550");
+    let root = under_pointer(&desktop);
+    let is_under_pointer = |desktop: &Desktop| under_pointer(desktop) != root;
     desktop.xdotool("mousemove 50 50");
     desktop.until("it takes the pointer", is_under_pointer);
     desktop.xdotool("mousedown 1 sleep 1 mousemove 200 200 sleep 0.3 mousemove 350 350 sleep 0.3 mouseup 1");
