@@ -100,17 +100,13 @@ def table(whole: bool) -> None:
 
 def crowds() -> None:
     """Update and extraction, beside macroquad's update and recording."""
-    ways: dict[str, tuple[list[str], list[str]]] = {
-        "ours": ([], []),
-        "ours, plain": ([], ["--plain"]),
-        "ours, one thread": (["env", "RAYON_NUM_THREADS=1"], []),
-    }
-    print(f"\n| Crowd | macroquad | {' | '.join(ways)} |\n{'|---' * 5}|")
+    ways: dict[str, list[str]] = {"ours": [], "ours, one thread": ["env", "RAYON_NUM_THREADS=1"]}
+    print(f"\n| Crowd | macroquad | {' | '.join(ways)} |\n{'|---' * 4}|")
     for count, frames in ((100_000, 60), (1_000_000, 12)):
         for crowd in (crowd for crowd in CROWDS if crowd in (ONLY or CROWDS)):
             work = [crowd, str(count), str(frames)]
             commands = [[*XVFB, str(TARGET / "release/peer-macroquad"), *work, "--record-only"]]
-            commands += [[*before, OURS, "bench", *work, "--no-draw", *after] for before, after in ways.values()]
+            commands += [[*before, OURS, "bench", *work, "--no-draw"] for before in ways.values()]
             passes = [[json.loads(output(command).splitlines()[-1])["median_ms"] for command in commands] for _ in range(PASSES)]
             times = [f"{rounded(statistics.median(one[at] for one in passes)):g} ms" for at in range(len(commands))]
             cells = [f"{times[at]} ({statistics.median(one[0] / one[at] for one in passes):.1f}x)" for at in range(1, len(commands))]

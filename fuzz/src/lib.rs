@@ -38,6 +38,6 @@ pub fn stage() -> Stage {
 pub fn draw(world: &World, stage: &Stage) {
     let mut frame = Frame::default();
     extract::<Transform>(world, stage, &mut frame);
-    assert!(frame.draws.iter().all(|draw| draw.transform.as_flattened().iter().all(|number| number.is_finite())));
+    assert!(frame.passes.iter().all(|pass| pass.transform.as_flattened().iter().all(|number| number.is_finite())));
     Rasterizer::default().render(&frame, &mut Vec::new()).expect("a frame names only textures that it has");
 }

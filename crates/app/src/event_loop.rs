@@ -113,7 +113,6 @@ impl<G: Game> Runner<G> {
         self.context.screen_size = size;
         self.context.scale_factor = screen.window.scale_factor();
         self.context.uses_gpu = screen.uses_gpu();
-        self.frame.accepts_batches = self.settings.batches && screen.uses_gpu();
         let (dt, period) = self.timer.begin_frame(now, &screen.window);
         let was_full_screen = screen.window.fullscreen().is_some();
         self.context.is_full_screen = was_full_screen;

@@ -39,9 +39,7 @@ impl<G: Game> Headless<G> {
         settings.check()?;
         let mut context = Context::new(settings.step, settings.title);
         context.screen_size = settings.size.map(|side| side.max(1));
-        let mut frame = Frame::default();
-        frame.accepts_batches = settings.batches;
-        Ok(Self { game, context, frame })
+        Ok(Self { game, context, frame: Frame::default() })
     }
 
     /// Puts a button down, until it is released. A key types no character, and a character has no key.

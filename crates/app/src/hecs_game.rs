@@ -109,6 +109,6 @@ mod tests {
         context.play(&mut game, 0.625, &mut frame);
         // Two steps put it at 10 and at 20, and half of a third has passed.
         assert_eq!(context.title, "15");
-        assert_eq!((frame.size, frame.quads.len()), ([320, 200], 1));
+        assert_eq!((frame.size, frame.flatten().count()), ([320, 200], 1));
     }
 }

@@ -12,9 +12,6 @@ pub struct Settings {
     pub step: f64,
     /// What draws.
     pub renderer: RendererChoice,
-    /// Keeps tiles and still sprites on the GPU, and copies crowds less. Turn it on, unless the game reads or edits
-    /// `Frame::quads`, which then lacks those.
-    pub batches: bool,
     /// Makes the window an overlay: borderless, over all others, and showing through where the frame's background does.
     /// While it has the focus, dragging moves it. Otherwise clicks go through it.
     pub overlay: Option<Overlay>,
@@ -23,14 +20,7 @@ pub struct Settings {
 impl Settings {
     /// The defaults, with a title.
     pub fn new(title: impl Into<String>) -> Self {
-        Self {
-            title: title.into(),
-            size: [1280, 720],
-            step: 1.0 / 60.0,
-            renderer: RendererChoice::Auto,
-            batches: false,
-            overlay: None,
-        }
+        Self { title: title.into(), size: [1280, 720], step: 1.0 / 60.0, renderer: RendererChoice::Auto, overlay: None }
     }
 
     /// Sets [`size`](Self::size).
@@ -49,12 +39,6 @@ impl Settings {
     #[must_use]
     pub fn with_renderer(self, renderer: RendererChoice) -> Self {
         Self { renderer, ..self }
-    }
-
-    /// Sets [`batches`](Self::batches).
-    #[must_use]
-    pub fn with_batches(self, batches: bool) -> Self {
-        Self { batches, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -19,7 +19,7 @@
 //! CameraRig::new(&mut camera).with(&mut follow).step(Some(hero.position), &stage, 1.0 / 60.0);
 //! frame.begin(&stage);
 //! frame.paint(&stage, &camera, |painter| painter.sprite(1, &hero, &Sprite::solid(Color::WHITE, [32.0, 48.0])));
-//! assert_eq!((camera.position, frame.quads.len()), ([900.0, 0.0], 1));
+//! assert_eq!((camera.position, frame.quad_count()), ([900.0, 0.0], 1));
 //! ```
 //!
 //! | To | Use |
@@ -51,7 +51,7 @@ mod builders;
 // Each of these imports only from those above it.
 mod math;
 
-mod frame;
+pub mod frame;
 
 mod scene;
 
@@ -65,9 +65,13 @@ mod comment;
 
 mod extract;
 
+mod gizmo;
+
+mod pick;
+
 #[cfg(feature = "hecs")]
 mod ecs;
 
 #[cfg(feature = "hecs")]
 pub use self::ecs::*;
-pub use self::{camera::*, comment::*, extract::*, frame::*, math::*, parallax::*, scene::*, stage::Stage};
+pub use self::{camera::*, comment::*, extract::*, frame::*, gizmo::*, math::*, parallax::*, scene::*, stage::Stage};

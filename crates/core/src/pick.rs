@@ -1,9 +1,11 @@
+//! Finds the sprite under a screen pixel.
+
 use glam::{Affine2, Vec2};
 
 use crate::{
     camera::Camera,
     extract::Painter,
-    frame::{Draw, Frame, Key, Quad},
+    frame::{FlatQuad, Frame, Key},
     stage::Stage,
 };
 
@@ -35,15 +37,15 @@ impl Stage {
             return None;
         }
         // Going through extraction means that what is picked cannot differ from what is drawn.
-        let (mut frame, point) = (Frame::default(), Vec2::from(pixel.map(|coordinate| coordinate as f32)));
+        let mut frame = Frame::default();
         frame.paint_at(self, camera, Some(pixel), paint);
-        let is_hit = |draw: &&Draw| frame.quads_of(draw).iter().any(|quad| covers(&frame, draw, quad, point));
-        frame.draws.iter().rfind(is_hit).map(|draw| draw.slot)
+        let point = Vec2::from(pixel.map(|coordinate| coordinate as f32));
+        frame.flatten().filter(|flat| covers(&frame, flat, point)).last().map(|flat| flat.draw.slot)
     }
 }
 
-fn covers(frame: &Frame, draw: &Draw, quad: &Quad, pixel: Vec2) -> bool {
-    let point = Affine2::from_cols_array_2d(&draw.transform).inverse().transform_point2(pixel);
+fn covers(frame: &Frame, FlatQuad { quad, pass, draw, .. }: &FlatQuad<'_>, pixel: Vec2) -> bool {
+    let point = Affine2::from_cols_array_2d(&pass.transform).inverse().transform_point2(pixel);
     let [corner, right, _, below] = quad.corners().map(Vec2::from);
     let fraction =
         Vec2::from([right, below].map(|end| (point - corner).dot(end - corner) / (end - corner).length_squared()));

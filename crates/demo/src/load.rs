@@ -44,7 +44,7 @@ pub fn open(options: Options, loader: &Loader<'_>) -> Result<Player> {
 
 /// A bad shader is an error on either renderer, so that a scene which loads on one machine loads on all.
 pub fn check_materials(stage: &Stage) -> Result<()> {
-    Ok(stage.materials.values().try_for_each(check_material)?)
+    Ok(stage.materials.iter().try_for_each(|(_, material)| check_material(material))?)
 }
 
 /// Prints the warnings of a load, and rewords its error to name the flag that is at fault.

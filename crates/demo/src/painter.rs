@@ -20,10 +20,6 @@ impl Painter {
         Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new() })
     }
 
-    pub fn has_gpu(&self) -> bool {
-        self.gpu.is_some()
-    }
-
     /// The picture, in straight RGBA.
     pub fn paint(&mut self, frame: &Frame) -> Result<&[u8]> {
         if !self.paint_on_gpu(frame)? {

@@ -17,8 +17,9 @@ use imports::Imports;
 use serde_json::Value;
 
 /// Core's top-level modules. Each may import only those before it.
-const CORE_ORDER: &[&str] =
-    &["builders", "math", "frame", "scene", "stage", "camera", "parallax", "comment", "extract", "ecs"];
+const CORE_ORDER: &[&str] = &[
+    "builders", "math", "frame", "scene", "stage", "camera", "parallax", "comment", "extract", "gizmo", "pick", "ecs",
+];
 
 /// The siblings that a crate may depend on, outside its tests. Names are without `multiplane-`.
 fn allowed_siblings(name: &str) -> &'static [&'static str] {
@@ -36,14 +37,15 @@ fn allowed_siblings(name: &str) -> &'static [&'static str] {
 }
 
 #[test]
-fn no_crate_has_an_import_cycle_between_its_top_level_modules() {
+fn no_crate_has_an_import_cycle_between_its_files_or_its_top_level_modules() {
     let mut problems = Vec::new();
     for package in packages() {
         for target in package["targets"].as_array().unwrap() {
             let root = Path::new(target["src_path"].as_str().unwrap());
             let is_test = target["kind"][0] == "test";
             if !is_test && (root.ends_with("lib.rs") || root.ends_with("main.rs")) {
-                let cycles = graph::cycles(&imports_of(root));
+                let imports = imports_of(root);
+                let cycles = [graph::cycles(&imports.by_file), graph::cycles(&imports.by_module)].concat();
                 problems.extend(cycles.iter().map(|cycle| format!("{}: {cycle}", package["name"])));
             }
         }

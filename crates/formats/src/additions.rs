@@ -1,11 +1,11 @@
-use multiplane_core::{Image, LayerId, Stage};
+use multiplane_core::{Image, LayerId, MaterialId, Stage};
 
 /// What a load has added to a stage, so that it can be taken away again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Additions {
     pub layers: Vec<LayerId>,
     pub images: Vec<Image>,
-    pub materials: Vec<u32>,
+    pub materials: Vec<MaterialId>,
 }
 
 impl Additions {
@@ -17,8 +17,8 @@ impl Additions {
         for image in self.images {
             stage.textures.remove(image);
         }
-        for number in self.materials {
-            stage.materials.remove(&number);
+        for material in self.materials {
+            stage.materials.remove(material);
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use multiplane_core::{Camera, Color, Frame, Layer, LayerId, Mosaic, Sprite, Stage, Transform};
+use multiplane_core::{Camera, Color, Frame, Layer, LayerId, Mosaic, Sprite, SpriteRef, Stage, Transform};
 use multiplane_text::{Fonts, TextStyle, Typesetter};
 
 use crate::Player;
@@ -78,7 +78,7 @@ impl Hud {
         let fps = f64::from(totals.frames) / totals.elapsed.as_secs_f64();
         let milliseconds = (totals.working / totals.frames).as_secs_f64() * 1e3;
         let renderer = if on_gpu { "GPU" } else { "CPU" };
-        let (quads, draws) = (frame.draws.iter().map(|draw| draw.quads.len()).sum::<usize>(), frame.draws.len());
+        let (quads, draws) = (frame.quad_count(), frame.draws.len());
         self.statistics =
             format!("{fps:.0} fps on the {renderer} · update {milliseconds:.2} ms · {quads} quads · {draws} draws");
     }
@@ -110,7 +110,7 @@ impl Hud {
                 let sprite =
                     Sprite::solid(Color::WHITE, mosaic.size()).with_anchor([0.0; 2]).with_layer(LayerId::DEBUG);
                 let on_whole_pixels = corner.map(|edge| (edge * scale).round() / scale);
-                painter.mosaic(0, &Transform::at(on_whole_pixels), &sprite, mosaic);
+                painter.add(SpriteRef::new(0, &Transform::at(on_whole_pixels), &sprite).with_mosaic(mosaic));
             }
         });
     }

@@ -17,7 +17,7 @@
 //! let mut frame = Frame::default();
 //! player.advance_to(2.0);
 //! player.fill(&mut frame);
-//! assert_eq!(frame.quads.len(), 1);
+//! assert_eq!(frame.flatten().count(), 1);
 //! # Ok::<(), multiplane_player::Error>(())
 //! ```
 

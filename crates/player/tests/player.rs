@@ -132,10 +132,10 @@ fn a_hidden_hud_draws_only_an_error() {
     hud.shows_help = false;
     player.fill(&mut frame);
     hud.paint(&player, &mut frame);
-    assert_eq!(frame.quads.len(), 1);
+    assert_eq!(frame.flatten().count(), 1);
     hud.error = Some("oh".into());
     hud.paint(&player, &mut frame);
-    assert!(frame.quads.len() >= 4, "the box, a background and two letters");
+    assert!(frame.flatten().count() >= 4, "the box, a background and two letters");
 }
 
 fn map_with_text(attributes: &str, text: &str) -> Player {
@@ -164,14 +164,18 @@ fn a_maps_text_is_wrapped_and_aligned_in_its_box_and_stays_text() {
     lines.sort_by(|a, b| a.1.min[1].total_cmp(&b.1.min[1]));
     assert_eq!(lines.iter().map(|(text, _)| &**text).collect::<Vec<_>>(), ["Beware of", "the dog", "<color=red>"]);
     lines.iter().for_each(|(_, rect)| assert_near(rect.max[0], 120.0));
-    assert!((lines[2].1.max[1] - 110.0).abs() < 1.0 && frame.quads.len() == 25, "{lines:?} {}", frame.quads.len());
+    assert!(
+        (lines[2].1.max[1] - 110.0).abs() < 1.0 && frame.flatten().count() == 25,
+        "{lines:?} {}",
+        frame.flatten().count()
+    );
 }
 
 #[test]
 fn text_past_the_limit_is_left_out_with_one_warning() {
     let (mut player, mut frame) = (map_with_text("", &"a ".repeat(50_001)), Frame::default());
     assert!(player.fill(&mut frame)[0].contains("more than 100000 bytes of text"));
-    assert!(player.fill(&mut frame).is_empty() && frame.quads.is_empty());
+    assert!(player.fill(&mut frame).is_empty() && frame.flatten().next().is_none());
 }
 
 #[test]

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
-use multiplane_core::{Blend, Draw, Filter, Quad, Viewport};
+use multiplane_core::{Blend, Filter, Quad, frame::Command};
 
 use crate::{
-    Rasterizer,
     area_sampler::AreaSampler,
     coverage::{self, Coverage, cut},
     glyph::GlyphSampler,
@@ -18,10 +17,13 @@ use crate::{
     turned_sampler::TurnedSampler,
 };
 
-/// Indices into the draws of [`Sources`], and into that draw's quads.
+/// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
+pub(crate) const BAND_ROWS: u32 = 32;
+
+/// Indices into the commands of [`Sources`], and into that command's quads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct QuadIndex {
-    pub draw: u32,
+    pub command: u32,
     pub quad: u32,
 }
 
@@ -58,30 +60,27 @@ impl Target<'_> {
     }
 }
 
-/// What the quads of one draw share.
+/// What the quads of one command share.
 struct DrawState<'a> {
-    draw: &'a Draw,
+    command: &'a Command,
     texture: Option<Texels<'a>>,
-    viewport: Viewport,
     is_bilinear: bool,
-    clip: Option<[f32; 3]>,
 }
 
 impl Band {
-    /// Lists each quad of these draws, in order, under the bands that it may touch.
-    pub fn assign(bands: &mut Vec<Self>, sources: Sources<'_>, draws: impl Iterator<Item = usize>) {
-        const ROWS: u32 = Rasterizer::BAND_ROWS;
-        bands.resize_with(sources.frame.size[1].div_ceil(ROWS) as usize, Self::default);
+    /// Lists each quad of the commands, in order, under the bands that it may touch.
+    pub fn assign(bands: &mut Vec<Self>, sources: Sources<'_>) {
+        bands.resize_with(sources.frame.size[1].div_ceil(BAND_ROWS) as usize, Self::default);
         bands.iter_mut().for_each(|band| band.quads.clear());
-        for index in draws {
-            let (draw, quads, texels) = sources.get(index);
-            let (viewport, is_readable) =
-                (draw.viewport.within(sources.frame.size), texels.is_some() || draw.texture.is_none());
+        for (command, command_index) in sources.commands.iter().zip(0..) {
+            let (quads, texels) = sources.quads_and_texels(command);
+            let is_readable = texels.is_some() || command.draw.texture.is_none();
             for (quad, quad_index) in quads.iter().zip(0..) {
-                let rows = coverage::bounding_rows(&quad.moved(draw.offset), &draw.transform, viewport);
+                let rows =
+                    coverage::bounding_rows(&quad.moved(command.draw.offset), &command.transform, command.viewport);
                 if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
-                    for band in &mut bands[(rows.start / ROWS) as usize..rows.end.div_ceil(ROWS) as usize] {
-                        band.quads.push(QuadIndex { draw: index as u32, quad: quad_index });
+                    for band in &mut bands[(rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize] {
+                        band.quads.push(QuadIndex { command: command_index, quad: quad_index });
                     }
                 }
             }
@@ -97,19 +96,16 @@ impl Band {
     fn draw_with<S: Simd>(&mut self, simd: S, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
         let width = sources.frame.size[0] as usize;
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
-        let (quads, mut turned) = (std::mem::take(&mut self.quads), TurnedSampler::default());
-        for run in quads.chunk_by(|a, b| a.draw == b.draw) {
-            let (draw, quads, texture) = sources.get(run[0].draw as usize);
-            let is_bilinear = sources.is_bilinear && draw.filter == Filter::Linear;
-            let state = DrawState {
-                draw,
-                texture,
-                is_bilinear,
-                clip: draw.clip.filter(|_| !sources.is_offscreen),
-                viewport: draw.viewport.within(sources.frame.size),
-            };
+        let quads = std::mem::take(&mut self.quads);
+        let mut turned = TurnedSampler::default();
+        for run in quads.chunk_by(|a, b| a.command == b.command) {
+            let command = &sources.commands[run[0].command as usize];
+            let (quads, texture) = sources.quads_and_texels(command);
+            let is_bilinear = sources.is_bilinear && command.draw.filter == Filter::Linear;
+            let state = DrawState { command, texture, is_bilinear };
             for index in run {
-                self.draw_quad(simd, &quads[index.quad as usize].moved(draw.offset), &state, &mut turned, &mut target);
+                let quad = quads[index.quad as usize].moved(command.draw.offset);
+                self.draw_quad(simd, &quad, &state, &mut turned, &mut target);
             }
         }
         self.quads = quads;
@@ -124,15 +120,16 @@ impl Band {
         turned: &mut TurnedSampler<'a>,
         target: &mut Target<'_>,
     ) {
-        let draw = state.draw;
-        let coverage = Coverage::new(quad, &draw.transform, state.viewport);
+        let command = state.command;
+        let draw = &command.draw;
+        let coverage = Coverage::new(quad, &command.transform, command.viewport);
         let mut rows = coverage.rows.start.max(target.rows.start)..coverage.rows.end.min(target.rows.end);
         if rows.is_empty() || coverage.columns.is_empty() {
             return;
         }
         let mapping = match state.texture {
             Some(texture) if !quad.has(Quad::SOLID) => {
-                Some(TextureMapping::new(quad, draw, texture, state.is_bilinear))
+                Some(TextureMapping::new(quad, command, texture, state.is_bilinear))
             }
             _ => None,
         };
@@ -141,9 +138,9 @@ impl Band {
 
         let sampling = match &mapping {
             None if quad.color[3] == u8::MAX && draw.blend == Blend::Normal => {
-                let color = fogged(splat(simd, quad.color), draw.fog)[0].to_ne_bytes();
+                let color = fogged(splat(simd, quad.color), command.fog)[0].to_ne_bytes();
                 for (y, span) in
-                    rows.map(|y| (y, cut(coverage.span(y), y, state.clip))).filter(|(_, span)| !span.is_empty())
+                    rows.map(|y| (y, cut(coverage.span(y), y, command.clip))).filter(|(_, span)| !span.is_empty())
                 {
                     target.starting_at(span.start, y)[..span.len()].fill(color);
                 }
@@ -161,8 +158,8 @@ impl Band {
             Some(mapping) => {
                 if draw.blend == Blend::Normal
                     && !is_silhouette
-                    && draw.fog.a == 0
-                    && state.clip.is_none()
+                    && command.fog.a == 0
+                    && command.clip.is_none()
                     && mapping.has_glyph_scale()
                 {
                     rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
@@ -186,7 +183,7 @@ impl Band {
             }
             let span = coverage.span(y);
             // The samplers' groups start where the quad does, whatever is cut off.
-            let kept = cut(span.clone(), y, state.clip);
+            let kept = cut(span.clone(), y, command.clip);
             if kept.is_empty() {
                 continue;
             }
@@ -202,7 +199,7 @@ impl Band {
                 };
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
-                let source = if draw.fog.a == 0 { source } else { fogged(source, draw.fog) };
+                let source = if command.fog.a == 0 { source } else { fogged(source, command.fog) };
                 blend_into(
                     simd,
                     draw.blend,

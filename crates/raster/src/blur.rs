@@ -1,7 +1,10 @@
 //! Shrinks and filters a picture, as a [`Blur`] describes.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
-use multiplane_core::{Blur, Draw, Filter, Quad};
+use multiplane_core::{
+    Quad,
+    frame::{Blur, Picture},
+};
 use rayon::prelude::*;
 
 use crate::{
@@ -13,26 +16,26 @@ use crate::{
 const ROWS_IN_JOB: usize = 16;
 const RADIUS: isize = Blur::RADIUS as isize;
 
-/// A blurred layer, ready to be drawn in its place.
+/// An intermediate picture that has been blurred, and is ready to be drawn in its place.
 #[derive(Debug)]
 pub(crate) struct Blurred {
-    pub draw: Draw,
     pub quad: [Quad; 1],
     pixels: Vec<Pixel>,
 }
 
 impl Blurred {
-    /// `sharp` is a picture `width` pixels wide. `first` is the blur's first draw, and `scratch` is working memory.
+    /// `sharp` holds the picture's commands, drawn on rows of `width` pixels. `pixels` and `scratch` are memory to reuse.
     pub fn new(
-        blur: &Blur,
-        first: &Draw,
-        (sharp, width): (&[Pixel], usize),
+        picture: &Picture,
+        sharp: &[Pixel],
+        width: usize,
         mut pixels: Vec<Pixel>,
         scratch: &mut Vec<Pixel>,
     ) -> Self {
-        let ([left, top], [columns, rows]) =
-            (blur.viewport.origin.map(|at| at as usize), blur.viewport.size.map(|side| side as usize));
-        let (shrink, kernel) = (blur.shrink() as usize, Kernel::of(blur));
+        let [left, top] = picture.viewport.origin.map(|at| at as usize);
+        let [columns, rows] = picture.viewport.size.map(|side| side as usize);
+        let shrink = picture.blur.shrink() as usize;
+        let kernel = Kernel::of(&picture.blur);
         let [small_columns, small_rows] = [columns, rows].map(|side| side.div_ceil(shrink));
         scratch.resize(small_columns * small_rows, [0; 4]);
         pixels.resize(scratch.len() * shrink, [0; 4]);
@@ -73,12 +76,9 @@ impl Blurred {
             }
         });
 
-        let mut quad = blur.quad();
+        let mut quad = picture.quad();
         quad.source[2] *= shrink as u16;
-        let mut draw = first.clone();
-        (draw.filter, draw.blend, draw.fog.a) = (Filter::Linear, blur.blend, 0);
-        (draw.transform, draw.offset) = ([[1.0, 0.0], [0.0, 1.0], [0.0; 2]], [0.0; 2]);
-        Self { draw, quad: [quad], pixels }
+        Self { quad: [quad], pixels }
     }
 
     pub fn texels(&self) -> Texels<'_> {

@@ -95,7 +95,7 @@ impl Coverage {
     }
 }
 
-/// The part of a row's span that a [clip](multiplane_core::Draw::clip) keeps. It never starts before the span does.
+/// The part of a row's span that a [clip](multiplane_core::frame::Command::clip) keeps. It never starts before the span does.
 #[inline(always)]
 pub(crate) fn cut(span: Range<u32>, row: u32, clip: Option<[f32; 3]>) -> Range<u32> {
     let Some([a, b, c]) = clip.map(|clip| clip.map(f64::from)) else { return span };

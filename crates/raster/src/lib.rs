@@ -32,13 +32,17 @@ mod unpremultiply;
 
 use std::{cell::Cell, error::Error, fmt};
 
-use multiplane_core::{Frame, TextureId};
+use multiplane_core::{Frame, MaterialId, TextureId, frame::Plan};
 use rayon::prelude::*;
 
 pub use self::unpremultiply::unpremultiply;
-use self::{band::Band, blur::Blurred, simd::Pixel, sources::Sources, texels::LazyMipmaps};
-
-const BAND_ROWS: u32 = Rasterizer::BAND_ROWS;
+use self::{
+    band::{BAND_ROWS, Band},
+    blur::Blurred,
+    simd::Pixel,
+    sources::Sources,
+    texels::LazyMipmaps,
+};
 
 /// Draws frames. Keep one: it reuses its memory.
 ///
@@ -48,8 +52,9 @@ const BAND_ROWS: u32 = Rasterizer::BAND_ROWS;
 pub struct Rasterizer {
     bands: Vec<Band>,
     mipmaps: Vec<LazyMipmaps>,
-    blurred: Vec<Blurred>,
-    /// A layer before it is blurred, and half way through.
+    plan: Plan,
+    pictures: Vec<Blurred>,
+    /// An intermediate picture before it is blurred, and half way through.
     scratch: [Vec<Pixel>; 2],
     /// The unreadable textures that it has warned of.
     warned_of: Vec<TextureId>,
@@ -63,7 +68,7 @@ impl Rasterizer {
     pub const SIDE_LIMIT: u32 = 16_384;
 
     /// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
-    pub const BAND_ROWS: u32 = 32;
+    pub const BAND_ROWS: u32 = BAND_ROWS;
 
     /// Replaces `pixels` with the picture.
     pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RasterError> {
@@ -118,28 +123,24 @@ impl Rasterizer {
         Ok(())
     }
 
-    /// Blurs the layers that are out of focus, and gives each band its quads.
+    /// Draws the intermediate pictures, and gives each band its quads.
     fn prepare<'a>(&'a mut self, frame: &'a Frame) -> (&'a mut [Band], Sources<'a>) {
         self.warn_of_what_is_left_out(frame);
-        let Self { bands, mipmaps, blurred, scratch: [sharp, half_way], is_bilinear, .. } = self;
+        let Self { bands, mipmaps, plan, pictures, scratch: [sharp, half_way], is_bilinear, .. } = self;
         LazyMipmaps::begin_frame(mipmaps, frame);
-        let (blurs, sources) =
-            (frame.blurs(), Sources { frame, mipmaps, blurred: &[], is_bilinear: *is_bilinear, is_offscreen: true });
-        let mut spares = std::mem::take(blurred).into_iter().map(Blurred::into_spare);
-        for blur in &blurs {
-            Band::assign(bands, sources, blur.draws.clone().filter(|&index| frame.draws[index].blend == blur.blend));
-            sharp.resize((frame.size[0] * frame.size[1]) as usize, [0; 4]);
-            draw_bands(bands, sources, sharp, Some(blur.background()));
-            let (first, picture) = (&frame.draws[blur.draws.start], (&sharp[..], frame.size[0] as usize));
-            blurred.push(Blurred::new(blur, first, picture, spares.next().unwrap_or_default(), half_way));
+        *plan = frame.plan();
+        let sources = Sources { frame, commands: &plan.commands, mipmaps, pictures: &[], is_bilinear: *is_bilinear };
+        let mut spares = std::mem::take(pictures).into_iter().map(Blurred::into_spare);
+        let [width, height] = frame.size.map(|side| side as usize);
+        for picture in &plan.pictures {
+            let sources = Sources { commands: &picture.commands, pictures, ..sources };
+            Band::assign(bands, sources);
+            sharp.resize(width * height, [0; 4]);
+            draw_bands(bands, sources, sharp, Some(picture.background));
+            pictures.push(Blurred::new(picture, sharp, width, spares.next().unwrap_or_default(), half_way));
         }
-
-        // Each blurred picture comes after the sharp draws that are before its own.
-        let (count, sources) = (frame.draws.len(), Sources { blurred, is_offscreen: false, ..sources });
-        let ends = [0].into_iter().chain(blurs.iter().map(|blur| blur.draws.end));
-        let starts =
-            blurs.iter().zip(count..).map(|(blur, index)| (blur.draws.start, Some(index))).chain([(count, None)]);
-        Band::assign(bands, sources, ends.zip(starts).flat_map(|(end, (start, picture))| (end..start).chain(picture)));
+        let sources = Sources { pictures, ..sources };
+        Band::assign(bands, sources);
         (bands, sources)
     }
 
@@ -149,10 +150,13 @@ impl Rasterizer {
                 && frame.texture(id).is_none_or(|texture| texture.is_external())
                 && !self.warned_of.contains(&id)
             {
-                log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", draw.layer);
+                log::warn!("{id:?} has no pixels that the CPU can read, so it is left out");
                 self.warned_of.push(id);
             }
-            if draw.material != 0 && frame.materials.contains_key(&draw.material) && !self.has_warned_of_materials {
+            if draw.material != MaterialId::NONE
+                && frame.materials.contains_key(&draw.material)
+                && !self.has_warned_of_materials
+            {
                 log::warn!("the CPU renderer cannot run materials, so it draws what has one plain");
                 self.has_warned_of_materials = true;
             }
@@ -192,8 +196,6 @@ pub enum RasterError {
         /// The bytes given.
         found: usize,
     },
-    /// Not returned: such a texture is left out with a warning. It remains for programs that match on it.
-    UnboundTexture(TextureId),
 }
 
 impl fmt::Display for RasterError {
@@ -203,7 +205,6 @@ impl fmt::Display for RasterError {
                 write!(f, "{width} x {height} is too large; the longest side is {}", Rasterizer::SIDE_LIMIT)
             }
             Self::Length { expected, found } => write!(f, "the frame needs {expected} bytes, but was given {found}"),
-            Self::UnboundTexture(id) => write!(f, "{id:?} has no pixels that the CPU can read"),
         }
     }
 }

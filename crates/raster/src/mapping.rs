@@ -1,7 +1,7 @@
 //! Maps a quad's pixels to texels, at any angle and scale.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
-use multiplane_core::{Draw, Filter, Quad};
+use multiplane_core::{Filter, Quad, frame::Command};
 
 use crate::{
     coverage::apply,
@@ -28,17 +28,17 @@ pub(crate) struct TextureMapping<'a> {
 
 impl<'a> TextureMapping<'a> {
     #[inline(always)]
-    pub fn new(quad: &Quad, draw: &Draw, texture: Texels<'a>, is_bilinear: bool) -> Self {
+    pub fn new(quad: &Quad, command: &Command, texture: Texels<'a>, is_bilinear: bool) -> Self {
         let [left, top, right, bottom] = quad.rect;
-        let [x_axis, y_axis, _] = draw.transform;
+        let [x_axis, y_axis, _] = command.transform;
         let (sin, cos) = if quad.angle == 0 { (0.0, 1.0) } else { quad.radians().sin_cos() };
         // The quad's top and left edges, as vectors in pixels.
         let untranslated = [x_axis, y_axis, [0.0; 2]];
         let across = apply(&untranslated, [cos * (right - left), sin * (right - left)]);
         let down = apply(&untranslated, [-sin * (bottom - top), cos * (bottom - top)]);
-        let middle = apply(&draw.transform, [(left + right) * 0.5, (top + bottom) * 0.5]);
+        let middle = apply(&command.transform, [(left + right) * 0.5, (top + bottom) * 0.5]);
         let area = across[0] * down[1] - across[1] * down[0];
-        let linear = draw.filter != Filter::Nearest;
+        let linear = command.draw.filter != Filter::Nearest;
 
         let normals = [[down[1], -down[0]], [-across[1], across[0]]];
         let gradients = [0, 1].map(|axis| {
@@ -48,7 +48,7 @@ impl<'a> TextureMapping<'a> {
         });
         let texels_per_pixel = gradients.map(|[dx, dy]| (dx * dx + dy * dy).sqrt());
         let Footprint { size: footprint, level } = if linear && !is_bilinear {
-            Footprint::new(texels_per_pixel, draw.filter, quad.source, texture.mipmap_count())
+            Footprint::new(texels_per_pixel, command.draw.filter, quad.source, texture.mipmap_count())
         } else {
             Footprint::ONE_TEXEL
         };

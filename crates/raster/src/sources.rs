@@ -1,6 +1,6 @@
-//! What the bands of one frame draw from: its draws, their mipmaps, and its blurred layers.
+//! What the bands of one picture draw from: the commands, the frame's textures, and the earlier intermediate pictures.
 
-use multiplane_core::{Draw, Frame, Quad};
+use multiplane_core::{Frame, Quad, frame::Command};
 
 use crate::{
     blur::Blurred,
@@ -10,24 +10,23 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) struct Sources<'a> {
     pub frame: &'a Frame,
+    pub commands: &'a [Command],
     /// One for each of the frame's textures.
     pub mipmaps: &'a [LazyMipmaps],
-    pub blurred: &'a [Blurred],
+    /// The plan's pictures that have been finished.
+    pub pictures: &'a [Blurred],
     /// Whether `Filter::Linear` mixes only the four nearest texels, however far art is shrunk.
     pub is_bilinear: bool,
-    /// Whether the draws are going to be blurred, and so are not clipped yet.
-    pub is_offscreen: bool,
 }
 
 impl<'a> Sources<'a> {
-    /// A draw, its quads, and its texels if the CPU can read them. The blurred layers are numbered after the frame's draws.
-    pub fn get(self, index: usize) -> (&'a Draw, &'a [Quad], Option<Texels<'a>>) {
-        let Some(draw) = self.frame.draws.get(index) else {
-            let blurred = &self.blurred[index - self.frame.draws.len()];
-            return (&blurred.draw, &blurred.quad, Some(blurred.texels()));
-        };
+    /// The quads of a command, and its texels if the CPU can read them.
+    pub fn quads_and_texels(self, command: &Command) -> (&'a [Quad], Option<Texels<'a>>) {
+        if let Some(picture) = command.picture.map(|index| &self.pictures[index]) {
+            return (&picture.quad, Some(picture.texels()));
+        }
         let mut textures = self.frame.textures.iter().zip(self.mipmaps);
-        let own = textures.find(|(texture, _)| Some(texture.id()) == draw.texture && !texture.is_external());
-        (draw, self.frame.quads_of(draw), own.map(|(texture, mipmaps)| Texels::Texture(texture, mipmaps)))
+        let own = textures.find(|(texture, _)| Some(texture.id()) == command.draw.texture && !texture.is_external());
+        (self.frame.quads_of(&command.draw), own.map(|(texture, mipmaps)| Texels::Texture(texture, mipmaps)))
     }
 }

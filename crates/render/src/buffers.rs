@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
-    /// The frame's own quads, those of its moving batches, and then the extras of its draws.
+    /// The transient batches, then the quads that show the pictures, then the extras of the draws.
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,

@@ -13,19 +13,20 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The renderer owns neither device nor surface, and submits nothing but its own uploads and blurs. [`Gpu`] opens a device if
+//! The renderer owns neither device nor surface, and submits nothing but its own uploads and intermediate pictures. [`Gpu`] opens a device if
 //! you have none, and [`Offscreen`] gives pixels with no set-up at all.
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
 mod adapter;
-mod blur;
 mod buffers;
 mod error;
 mod gpu;
 mod material;
 #[cfg(not(target_family = "wasm"))]
 mod offscreen;
+mod picture_pool;
+mod pictures;
 mod pipelines;
 mod prepared;
 mod renderer;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
-use multiplane_core::{Blend, Draw, Filter, Quad};
+use multiplane_core::{Blend, Filter, Quad, frame::Command};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use crate::{TargetSettings, target::holds_linear_light, textures::RGBA};
@@ -19,12 +19,9 @@ pub(crate) struct Extras {
 }
 
 impl Extras {
-    pub fn with_only(clip: [f32; 3]) -> Self {
-        Self { clip, ..Self::zeroed() }
-    }
-
-    pub fn of(draw: &Draw) -> Self {
-        Self { offset: draw.offset, origin: draw.origin, fog: draw.fog.into(), clip: draw.clip.unwrap_or_default() }
+    pub fn of(command: &Command) -> Self {
+        let Command { origin, fog, clip, .. } = *command;
+        Self { offset: command.draw.offset, origin, fog: fog.into(), clip: clip.unwrap_or_default() }
     }
 }
 
@@ -57,8 +54,8 @@ pub(crate) enum Sampling {
 
 impl Sampling {
     /// Whether one bilinear tap is all that `mean` would take for any of these quads. It follows `footprint_of`.
-    pub fn is_one_tap(draw: &Draw, quads: &[Quad]) -> bool {
-        let [[a, b], [c, d], _] = draw.transform;
+    pub fn is_one_tap(command: &Command, quads: &[Quad]) -> bool {
+        let [[a, b], [c, d], _] = command.transform;
         let scale = a.hypot(b).min(c.hypot(d));
         let is_unshrunk = |quad: &Quad| {
             let [across, down] = [0, 1].map(|axis| {
@@ -68,7 +65,7 @@ impl Sampling {
             });
             across.min(down).max(across.max(down) - 1.0) <= 1.0 + 1.0 / 64.0
         };
-        draw.filter == Filter::Linear && quads.iter().all(is_unshrunk)
+        command.draw.filter == Filter::Linear && quads.iter().all(is_unshrunk)
     }
 
     pub fn of(filter: Filter, mipmaps: u32) -> Self {
@@ -89,7 +86,7 @@ pub(crate) struct Variant {
     pub has_extras: bool,
     pub has_fog: bool,
     pub has_clip: bool,
-    /// Whether it draws a picture that is to be blurred, and not on the host's target.
+    /// Whether the pipeline draws on an intermediate picture, and not on the host's target.
     pub is_offscreen: bool,
     pub material: Option<wgpu::ShaderModule>,
 }

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use multiplane_core::{Frame, LayerId, Viewport};
+use multiplane_core::{Frame, LayerId, frame::Viewport};
 
 use crate::{TargetSettings, buffers::Buffers};
 
@@ -14,10 +14,8 @@ use crate::{TargetSettings, buffers::Buffers};
 #[derive(Debug)]
 pub struct Prepared<'a> {
     pub(crate) frame: &'a Frame,
-    /// One for each draw; `None` where there is nothing to draw.
-    pub(crate) prepared_draws: Vec<Option<PreparedDraw>>,
-    /// The quads that show the blurred pictures, each with the draws that it stands for. They are in order.
-    pub(crate) blurred: Vec<(Range<usize>, PreparedDraw)>,
+    /// The draws on the host's target.
+    pub(crate) draws: Vec<PreparedDraw>,
     pub(crate) states: Vec<DrawState>,
     pub(crate) buffers: Buffers,
     /// Where the draws' extras start in `buffers.quads`, if any has them.
@@ -29,9 +27,11 @@ pub struct Prepared<'a> {
 
 #[derive(Debug)]
 pub(crate) struct PreparedDraw {
+    /// The index in the frame's draws at which this draw has its turn.
+    pub draw_index: usize,
     /// An index into `states`.
     pub state: usize,
-    /// `None` for the frame's own buffer.
+    /// The buffer of a retained batch, or `None` for the buffer of transient quads.
     pub retained: Option<wgpu::Buffer>,
     pub first_vertex: u32,
     pub quads: Range<u32>,
@@ -48,7 +48,7 @@ pub(crate) struct DrawState {
 }
 
 impl Prepared<'_> {
-    /// The bytes of quads that were sent to the device for it. A [retained](multiplane_core::QuadBatch::revision) batch
+    /// The bytes of quads that were sent to the device for it. A [retained](multiplane_core::frame::Batch::Retained) batch
     /// counts only the first time.
     pub fn quad_bytes(&self) -> u64 {
         self.quad_bytes
@@ -67,26 +67,21 @@ impl Prepared<'_> {
     /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that your own things can come between.
     /// [`Frame::draws_on`] says what that means where cameras overlap.
     pub fn render_layers(&self, pass: &mut wgpu::RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
-        self.encode_shown(pass, self.frame.draws_on(layers).map(|(index, _)| index));
+        let wanted: Vec<usize> = self.frame.draws_on(layers).map(|(index, _)| index).collect();
+        self.encode(pass, self.draws.iter().filter(|draw| wanted.binary_search(&draw.draw_index).is_ok()));
     }
 
     /// Draws a range of [`Frame::draws`], such as those before a [slot](multiplane_core::Draw::slot). A layer that is
     /// out of focus is drawn whole, with its first draw.
     pub fn render_draws(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl RangeBounds<usize>) {
-        self.encode_shown(pass, (0..self.prepared_draws.len()).filter(|index| draws.contains(index)));
+        self.encode(pass, self.draws.iter().filter(|draw| draws.contains(&draw.draw_index)));
     }
 
-    fn encode_shown(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = usize>) {
-        let shown_for = |index: usize| {
-            let later = &self.blurred[self.blurred.partition_point(|(draws, _)| draws.end <= index)..];
-            let is_sharp = later.first().is_none_or(|(draws, _)| !draws.contains(&index));
-            let blurred = later.iter().take_while(move |(draws, _)| draws.start == index).map(|(_, quad)| quad);
-            self.prepared_draws[index].iter().filter(move |_| is_sharp).chain(blurred)
-        };
-        self.encode(pass, draws.flat_map(shown_for));
-    }
-
-    pub(crate) fn encode<'d>(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl Iterator<Item = &'d PreparedDraw>) {
+    pub(crate) fn encode<'d>(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        draws: impl IntoIterator<Item = &'d PreparedDraw>,
+    ) {
         let [width, height] = self.frame.size;
         if width == 0 || height == 0 {
             return;
@@ -99,7 +94,7 @@ impl Prepared<'_> {
         }
 
         let (mut last, mut last_buffer): (Option<&DrawState>, _) = (None, None);
-        for PreparedDraw { state, retained, first_vertex, quads } in draws {
+        for PreparedDraw { state, retained, first_vertex, quads, .. } in draws {
             let (draw, buffer) = (&self.states[*state], retained.as_ref().unwrap_or(&self.buffers.quads));
             if last_buffer.replace(buffer) != Some(buffer) {
                 pass.set_vertex_buffer(0, buffer.slice(..));

@@ -1,13 +1,16 @@
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use multiplane_core::{Blur, Draw, Frame, Material, Quad, TextureId};
+use multiplane_core::{
+    Frame, Material, MaterialId, Quad, TextureId,
+    frame::{Command, Picture},
+};
 
 use crate::{
     Prepared, RenderError, TargetSettings,
-    blur::{BlurJob, Blurrer},
     buffers::BufferPool,
     error::check_size,
     material::MaterialShaders,
+    pictures::{PictureJob, PictureRenderer},
     pipelines::{Extras, Pipelines, Sampling, Variant},
     prepared::{DrawState, PreparedDraw},
     retained::RetainedBuffers,
@@ -28,7 +31,7 @@ pub struct Renderer {
     is_on_software: bool,
     pipelines: Pipelines,
     materials: MaterialShaders,
-    blurrer: Option<Blurrer>,
+    pictures: Option<PictureRenderer>,
     textures: GpuTextures,
     buffers: BufferPool,
     retained: RetainedBuffers,
@@ -42,11 +45,16 @@ struct Preparation<'a> {
     device: &'a wgpu::Device,
     queue: &'a wgpu::Queue,
     frame: &'a Frame,
+    /// For each transient batch, the index of its first quad in the frame's buffer.
+    batch_starts: Vec<u32>,
+    /// The index in that buffer of the quad that shows the first picture.
+    first_picture_quad: u32,
+    jobs: Vec<PictureJob>,
     states: Vec<DrawState>,
     leases: Vec<Arc<()>>,
     /// The last transform, and each material so far, with the offsets of their uniforms.
     transform: Option<([[f32; 2]; 3], u32)>,
-    materials: Vec<(u32, u32)>,
+    materials: Vec<(MaterialId, u32)>,
 }
 
 impl Renderer {
@@ -55,13 +63,21 @@ impl Renderer {
     /// On an integrated GPU, give the device `MAPPABLE_PRIMARY_BUFFERS`. Large frames are then written straight into
     /// the buffer that they are drawn from.
     pub fn new(device: &wgpu::Device, target: TargetSettings) -> Self {
-        let (textures, buffers) = (GpuTextures::new(device), BufferPool::new(device));
+        let textures = GpuTextures::new(device);
+        let buffers = BufferPool::new(device);
         let groups = [&buffers.draw_layout.layout, &textures.layout, &buffers.material_layout.layout];
-        let (pipelines, (materials, blurrer, retained, uniforms, extras)) =
-            (Pipelines::new(device, target, groups), Default::default());
         let adapter = device.adapter_info();
-        let is_on_software = adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend != wgpu::Backend::Noop;
-        Self { is_on_software, pipelines, materials, blurrer, textures, buffers, retained, uniforms, extras }
+        Self {
+            is_on_software: adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend != wgpu::Backend::Noop,
+            pipelines: Pipelines::new(device, target, groups),
+            materials: MaterialShaders::default(),
+            pictures: None,
+            textures,
+            buffers,
+            retained: RetainedBuffers::default(),
+            uniforms: Vec::new(),
+            extras: Vec::new(),
+        }
     }
 
     /// Supplies the pixels of an [external texture](multiplane_core::Textures::add_external), or with `None` unbinds it.
@@ -72,7 +88,6 @@ impl Renderer {
     }
 
     /// Uploads a frame's quads, and whatever has changed in the textures and the retained batches that it draws.
-    /// For those, set [`Frame::accepts_batches`].
     ///
     /// Any number of frames can be prepared and drawn before one submit. Layers that are out of focus are drawn and
     /// blurred here, so submit what you draw to their external textures first.
@@ -83,39 +98,43 @@ impl Renderer {
         frame: &'a Frame,
     ) -> Result<Prepared<'a>, RenderError> {
         self.begin(frame);
-        let (states, leases, transform, materials) = Default::default();
-        let mut work = Preparation { device, queue, frame, states, leases, transform, materials };
-        let (blurs, (mut parts, starts)) = (frame.blurs(), moving_quads(frame));
-        let prepared_draws = self.prepare_draws(&mut work, &starts, &blurs)?;
-
-        let moving_bytes = length_of(&parts);
-        let (mut jobs, mut blurred) = (Vec::new(), Vec::new());
-        for (blur, quad) in blurs.iter().zip((moving_bytes / size_of::<Quad>()) as u32..) {
-            jobs.push(self.prepare_blur(&mut work, blur)?);
-            let first_vertex = if blur.clip.is_some() { 4 * self.extras.len() as u32 } else { 0 };
-            self.extras.extend(blur.clip.map(|clip| [Extras::with_only(clip); 4]));
-            let (state, quads) = (work.states.len() - 1, quad..quad + 1);
-            blurred.push((blur.draws.clone(), PreparedDraw { state, retained: None, first_vertex, quads }));
+        let plan = frame.plan();
+        let (mut parts, batch_starts) = transient_quads(frame);
+        let transient_bytes = length_of(&parts);
+        let mut work = Preparation {
+            device,
+            queue,
+            frame,
+            batch_starts,
+            first_picture_quad: (transient_bytes / size_of::<Quad>()) as u32,
+            jobs: Vec::new(),
+            states: Vec::new(),
+            leases: Vec::new(),
+            transform: None,
+            materials: Vec::new(),
+        };
+        for picture in &plan.pictures {
+            self.prepare_picture(&mut work, picture)?;
         }
-        let blurred_quads: Vec<Quad> = blurs.iter().map(Blur::quad).collect();
-        parts.push(bytemuck::cast_slice(&blurred_quads));
+        let draws = self.prepare_commands(&mut work, &plan.commands, false)?;
 
+        let picture_quads: Vec<Quad> = plan.pictures.iter().map(Picture::quad).collect();
+        parts.push(bytemuck::cast_slice(&picture_quads));
         let extras_start = (!self.extras.is_empty()).then_some(length_of(&parts) as u64);
         parts.push(bytemuck::cast_slice(&self.extras));
         let buffers = self.buffers.fill(device, queue, &parts, &self.uniforms);
         let prepared = Prepared {
             frame,
-            prepared_draws,
-            blurred,
+            draws,
             states: work.states,
             extras_start,
-            quad_bytes: moving_bytes as u64 + self.retained.sent_bytes,
+            quad_bytes: transient_bytes as u64 + self.retained.sent_bytes,
             texture_leases: work.leases.into(),
             target: self.pipelines.target,
-            buffers: buffers.ok_or(RenderError::TooManyQuads(moving_bytes / size_of::<Quad>()))?,
+            buffers: buffers.ok_or(RenderError::TooManyQuads(transient_bytes / size_of::<Quad>()))?,
         };
-        if let Some(blurrer) = self.blurrer.as_ref().filter(|_| !jobs.is_empty()) {
-            blurrer.run(device, queue, &jobs, &prepared);
+        if let Some(pictures) = self.pictures.as_ref().filter(|_| !work.jobs.is_empty()) {
+            pictures.run(device, queue, &work.jobs, &prepared);
         }
         Ok(prepared)
     }
@@ -124,121 +143,115 @@ impl Renderer {
         self.textures.begin(frame);
         self.retained.begin();
         self.materials.begin().for_each(|shader| self.pipelines.forget(&shader));
-        self.blurrer.iter_mut().for_each(Blurrer::begin);
+        self.pictures.iter_mut().for_each(|pictures| pictures.pool.begin());
         self.uniforms.clear();
         self.extras.clear();
     }
 
-    /// `starts` has each batch's first quad in its buffer.
-    fn prepare_draws(
+    fn prepare_picture(&mut self, work: &mut Preparation<'_>, picture: &Picture) -> Result<(), RenderError> {
+        let Preparation { device, frame, .. } = *work;
+        check_size(device, frame.size)?;
+        let draws = self.prepare_commands(work, &picture.commands, true)?;
+        let pictures = self.pictures.get_or_insert_with(|| PictureRenderer::new(device, &self.textures));
+        work.jobs.push(pictures.job(device, &self.textures, picture, draws, frame.size, &mut self.uniforms));
+        Ok(())
+    }
+
+    /// `is_offscreen` says whether the commands draw on an intermediate picture.
+    fn prepare_commands(
         &mut self,
         work: &mut Preparation<'_>,
-        starts: &[u32],
-        blurs: &[Blur],
-    ) -> Result<Vec<Option<PreparedDraw>>, RenderError> {
-        let Preparation { device, queue, frame, .. } = *work;
-        let (mut prepared_draws, mut last) = (Vec::with_capacity(frame.draws.len()), None);
-        let blurred_until = blurs.last().map_or(0, |blur| blur.draws.end);
-        for (index, draw) in frame.draws.iter().enumerate() {
-            if frame.quads_of(draw).is_empty() || draw.viewport.within(frame.size).size.contains(&0) {
-                prepared_draws.push(None);
-                continue;
-            }
-            let is_offscreen = draw.blur > 0.0 && index < blurred_until;
-            let material = material_of(frame, draw).map(|_| draw.material);
-            let look =
-                (draw.texture, draw.filter, draw.blend, material, draw.fog.a > 0, draw.clip.is_some(), is_offscreen);
-            let is_one_tap = self.is_on_software && Sampling::is_one_tap(draw, frame.quads_of(draw));
-            let settings = (draw.transform, draw.viewport, look, is_one_tap, has_extras(frame, draw));
-            if last.replace(settings) != Some(settings) {
-                let state = self.state_of(work, draw, is_offscreen, is_one_tap)?;
+        commands: &[Command],
+        is_offscreen: bool,
+    ) -> Result<Vec<PreparedDraw>, RenderError> {
+        let frame = work.frame;
+        let mut prepared = Vec::with_capacity(commands.len());
+        let mut last_settings = None;
+        for command in commands {
+            let Command { ref draw, picture, transform, viewport, .. } = *command;
+            let material = material_of(frame, command).map(|_| draw.material);
+            let is_one_tap =
+                picture.is_some() || self.is_on_software && Sampling::is_one_tap(command, frame.quads_of(draw));
+            let has_extras = has_extras(frame, command);
+            let sampling = (draw.texture, picture, draw.filter, is_one_tap);
+            let shading = (draw.blend, material, command.fog.a > 0, command.clip.is_some(), has_extras);
+            let settings = (transform, viewport, sampling, shading);
+            if last_settings.replace(settings) != Some(settings) {
+                let state = self.state_of(work, command, is_offscreen, is_one_tap)?;
                 work.states.push(state);
             }
 
-            let batch = draw.batch.map(|index| (&frame.batches[index as usize], starts[index as usize]));
-            let retained =
-                batch.and_then(|(batch, _)| Some((batch.revision()?, batch.quads()))).map(|(revision, quads)| {
-                    self.retained.get(device, queue, revision, quads).ok_or(RenderError::TooManyQuads(quads.len()))
-                });
-            let start = batch.map_or(0, |(_, start)| start);
-            let first_vertex = if has_extras(frame, draw) { 4 * self.extras.len() as u32 } else { 0 };
-            self.extras.extend(has_extras(frame, draw).then(|| [Extras::of(draw); 4]));
-            prepared_draws.push(Some(PreparedDraw {
-                state: work.states.len() - 1,
-                retained: retained.transpose()?,
-                first_vertex,
-                quads: start + draw.quads.start..start + draw.quads.end,
-            }));
+            let (retained, quads) = self.locate_quads(work, command)?;
+            let first_vertex = if has_extras { 4 * self.extras.len() as u32 } else { 0 };
+            self.extras.extend(has_extras.then(|| [Extras::of(command); 4]));
+            let state = work.states.len() - 1;
+            prepared.push(PreparedDraw { draw_index: command.draw_index, state, retained, first_vertex, quads });
         }
-        Ok(prepared_draws)
+        Ok(prepared)
+    }
+
+    /// The buffer of a command's batch if that is retained, and the range of the command's quads in their buffer.
+    fn locate_quads(
+        &mut self,
+        work: &Preparation<'_>,
+        Command { draw, picture, .. }: &Command,
+    ) -> Result<(Option<wgpu::Buffer>, Range<u32>), RenderError> {
+        if let Some(index) = *picture {
+            let quad = work.first_picture_quad + index as u32;
+            return Ok((None, quad..quad + 1));
+        }
+        let batch = &work.frame.batches[draw.batch];
+        let Some(revision) = batch.revision() else {
+            let start = work.batch_starts[draw.batch];
+            return Ok((None, start + draw.quads.start..start + draw.quads.end));
+        };
+        let buffer = self.retained.get(work.device, work.queue, revision, batch.quads());
+        Ok((Some(buffer.ok_or(RenderError::TooManyQuads(batch.quads().len()))?), draw.quads.clone()))
     }
 
     fn state_of(
         &mut self,
         work: &mut Preparation<'_>,
-        draw: &Draw,
+        command: &Command,
         is_offscreen: bool,
         is_one_tap: bool,
     ) -> Result<DrawState, RenderError> {
         let Preparation { device, queue, frame, .. } = *work;
-        let material = material_of(frame, draw);
+        let draw = &command.draw;
+        let material = material_of(frame, command);
         let shader = material.map(|material| self.materials.get(device, material).map_err(RenderError::Material));
         let shader = shader.transpose()?.flatten();
         let material_offset =
             material.filter(|_| shader.is_some()).map(|material| self.material_uniform(work, draw.material, material));
-        let uniform_offset = self.draw_uniform(work, draw.transform);
+        let uniform_offset = self.draw_uniform(work, command.transform);
 
-        let texture = match draw.texture {
-            Some(id) => self.textures.get(device, queue, frame, id)?,
-            None => &self.textures.blank,
+        let texture = match (command.picture, draw.texture) {
+            (Some(index), _) => Some(work.jobs[index].result()),
+            (None, Some(id)) => Some(self.textures.get(device, queue, frame, id)?),
+            (None, None) => None,
         };
+        let sampling = match texture {
+            None => Sampling::None,
+            // An unbound texture is one clear texel. Only a sampler is sure to read it at every coordinate.
+            Some(texture) if texture.is_blank || is_one_tap => Sampling::Bilinear,
+            Some(texture) => Sampling::of(draw.filter, texture.mipmaps),
+        };
+        let texture = texture.cloned().unwrap_or_else(|| self.textures.blank.clone());
         if !work.leases.iter().any(|lease| Arc::ptr_eq(lease, &texture.lease)) {
-            work.leases.push(texture.lease.clone());
+            work.leases.push(texture.lease);
         }
         let variant = Variant {
-            sampling: match draw.texture {
-                None => Sampling::None,
-                // An unbound texture is one clear texel. Only a sampler is sure to read it at every coordinate.
-                Some(_) if texture.is_blank || is_one_tap => Sampling::Bilinear,
-                Some(_) => Sampling::of(draw.filter, texture.mipmaps),
-            },
+            sampling,
             blend: draw.blend,
             linear_source: texture.linear_light,
-            has_extras: has_extras(frame, draw),
-            has_fog: draw.fog.a > 0,
-            has_clip: draw.clip.is_some() && !is_offscreen,
+            has_extras: has_extras(frame, command),
+            has_fog: command.fog.a > 0,
+            has_clip: command.clip.is_some(),
             is_offscreen,
             material: shader,
         };
-        Ok(DrawState {
-            pipeline: self.pipelines.get(device, variant),
-            texture: texture.group.clone(),
-            uniform_offset,
-            material_offset,
-            scissor: draw.viewport.within(frame.size),
-        })
-    }
-
-    /// Plans a blur, and adds the state that shows its result.
-    fn prepare_blur(&mut self, work: &mut Preparation<'_>, blur: &Blur) -> Result<BlurJob, RenderError> {
-        let Preparation { device, frame, .. } = *work;
-        check_size(device, frame.size)?;
-        let blurrer = self.blurrer.get_or_insert_with(|| Blurrer::new(device, &self.textures));
-        let job = blurrer.plan(device, &self.textures, blur, frame.size, &mut self.uniforms);
-        work.leases.push(job.result().lease.clone());
-        let [has_extras, has_clip] = [blur.clip.is_some(); 2];
-        let (linear_source, has_fog, is_offscreen, material) = Default::default();
-        let (sampling, blend) = (Sampling::Bilinear, blur.blend);
-        let variant = Variant { sampling, blend, linear_source, has_extras, has_fog, has_clip, is_offscreen, material };
-        let state = DrawState {
-            pipeline: self.pipelines.get(device, variant),
-            texture: job.result().group.clone(),
-            uniform_offset: self.draw_uniform(work, [[1.0, 0.0], [0.0, 1.0], [0.0; 2]]),
-            material_offset: None,
-            scissor: blur.viewport,
-        };
-        work.states.push(state);
-        Ok(job)
+        let pipeline = self.pipelines.get(device, variant);
+        Ok(DrawState { pipeline, texture: texture.group, uniform_offset, material_offset, scissor: command.viewport })
     }
 
     fn draw_uniform(&mut self, work: &mut Preparation<'_>, transform: [[f32; 2]; 3]) -> u32 {
@@ -249,34 +262,41 @@ impl Renderer {
         work.transform.get_or_insert_with(push).1
     }
 
-    fn material_uniform(&mut self, work: &mut Preparation<'_>, number: u32, material: &Material) -> u32 {
-        if let Some(&(_, offset)) = work.materials.iter().find(|(other, _)| *other == number) {
+    fn material_uniform(&mut self, work: &mut Preparation<'_>, id: MaterialId, material: &Material) -> u32 {
+        if let Some(&(_, offset)) = work.materials.iter().find(|(other, _)| *other == id) {
             return offset;
         }
         let parameters: Parameters = std::array::from_fn(|at| material.parameters.get(at).copied().unwrap_or_default());
         let offset = push_uniform(work.device, &mut self.uniforms, bytemuck::cast_slice(&parameters));
         self.uniforms.extend(bytemuck::bytes_of(&[work.frame.time.rem_euclid(CLOCK_PERIOD) as f32; 4]));
-        work.materials.push((number, offset));
+        work.materials.push((id, offset));
         offset
     }
 }
 
-fn material_of<'f>(frame: &'f Frame, draw: &Draw) -> Option<&'f Material> {
-    if draw.material == 0 { None } else { frame.materials.get(&draw.material) }
+fn material_of<'f>(frame: &'f Frame, command: &Command) -> Option<&'f Material> {
+    Some(command.draw.material).filter(|&id| id != MaterialId::NONE).and_then(|id| frame.materials.get(&id))
 }
 
-fn has_extras(frame: &Frame, draw: &Draw) -> bool {
-    draw.offset != [0.0; 2] || draw.fog.a > 0 || draw.clip.is_some() || material_of(frame, draw).is_some()
+/// Whether a command needs the second vertex buffer, of [`Extras`].
+fn has_extras(frame: &Frame, command: &Command) -> bool {
+    command.draw.offset != [0.0; 2]
+        || command.fog.a > 0
+        || command.clip.is_some()
+        || material_of(frame, command).is_some()
 }
 
-/// The bytes of the quads that are sent with each frame, and for each batch the index of its first quad in its buffer.
-fn moving_quads(frame: &Frame) -> (Vec<&[u8]>, Vec<u32>) {
-    let (mut parts, mut count) = (vec![bytemuck::cast_slice(&frame.quads)], frame.quads.len());
-    let mut starts = vec![0; frame.batches.len()];
-    for (batch, start) in frame.batches.iter().zip(&mut starts).filter(|(batch, _)| batch.revision().is_none()) {
-        *start = count as u32;
-        count += batch.quads().len();
-        parts.push(bytemuck::cast_slice(batch.quads()));
+/// The bytes of each transient batch, which are sent one after another, and the index of each batch's first quad among them.
+fn transient_quads(frame: &Frame) -> (Vec<&[u8]>, Vec<u32>) {
+    let mut parts = Vec::new();
+    let mut starts = Vec::with_capacity(frame.batches.len());
+    let mut count = 0;
+    for batch in &frame.batches {
+        starts.push(count as u32);
+        if batch.revision().is_none() && !batch.quads().is_empty() {
+            count += batch.quads().len();
+            parts.push(bytemuck::cast_slice(batch.quads()));
+        }
     }
     (parts, starts)
 }

@@ -19,9 +19,9 @@
 //! typesetter.update_label(&label, &transform, &mut sprite, &mut state, pixels_per_unit, &mut stage);
 //! frame.begin(&stage);
 //! if let Some(mosaic) = state.mosaic() {
-//!     frame.paint(&stage, &camera, |painter| painter.mosaic(0, &transform, &sprite, mosaic));
+//!     frame.paint(&stage, &camera, |painter| painter.add(SpriteRef::new(0, &transform, &sprite).with_mosaic(mosaic)));
 //! }
-//! assert_eq!(frame.quads.len(), 3);
+//! assert_eq!(frame.flatten().count(), 3);
 //! ```
 //!
 //! The embedded fonts have licences of their own, which `FONTS.md` in this crate lists.

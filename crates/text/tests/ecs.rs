@@ -52,11 +52,11 @@ fn a_label_can_be_cloned_given_a_new_sprite_and_removed() {
     let (mut game, first) = Game::saying("Hello");
     let label = Label::clone(&game.world.get::<&Label>(first).unwrap());
     let second = game.world.spawn((Transform::default(), label));
-    assert_eq!(game.frame().quads.len(), 10);
+    assert_eq!(game.frame().flatten().count(), 10);
     game.world.insert_one(first, Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(LayerId::TIP)).unwrap();
-    assert_eq!(game.frame().quads.len(), 10);
+    assert_eq!(game.frame().flatten().count(), 10);
     game.world.remove_one::<Label>(second).unwrap();
-    assert_eq!(game.frame().quads.len(), 5);
+    assert_eq!(game.frame().flatten().count(), 5);
 }
 
 #[test]
@@ -76,9 +76,9 @@ fn text_is_right_after_the_stage_is_rolled_back_or_replaced() {
 #[test]
 fn a_still_label_shows_in_the_frame_in_which_it_grows_into_view() {
     let (mut game, label) = Game::with((Transform::at([-140.0, 0.0]), Label::new("a"), Still));
-    assert!(game.frame().quads.is_empty());
+    assert!(game.frame().flatten().next().is_none());
     game.say(label, "a much longer piece of text");
-    assert!(!game.frame().quads.is_empty());
+    assert!(game.frame().flatten().next().is_some());
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_label_sizes_its_sprite_and_follows_its_text() {
     let (mut game, label) = Game::with((Transform::default(), Label::new("一").with_style(TextStyle::new(24.0))));
     for (text, glyphs) in [("一", 1), ("一二三", 3)] {
         game.say(label, text);
-        assert_eq!(game.frame().quads.len(), glyphs);
+        assert_eq!(game.frame().flatten().count(), glyphs);
         assert_eq!((game.world.get::<&Sprite>(label).unwrap().size[0] / 24.0) as usize, glyphs);
     }
 }

@@ -30,7 +30,7 @@ impl Rig {
         let sprite = Sprite::solid(Color::WHITE, mosaic.size()).with_anchor([0.0; 2]);
         frame.begin(&self.stage);
         frame.paint(&self.stage, &Camera::at([200.0, 80.0]), |painter| {
-            painter.mosaic(0, &Transform::at([x, 10.0]), &sprite, mosaic)
+            painter.add(SpriteRef::new(0, &Transform::at([x, 10.0]), &sprite).with_mosaic(mosaic))
         });
         Rasterizer::default().render(&frame, &mut pixels).unwrap();
         pixels.as_chunks().0.to_vec()
@@ -176,7 +176,7 @@ fn a_comment_is_typeset_again_when_it_gains_a_mark() {
         let mut frame = Frame::default();
         frame.begin(&stage);
         frame.paint_comments(&stage, &display, [(placed, state.mosaic())]);
-        assert_eq!((changed, frame.quads.len()), (changes, quads));
+        assert_eq!((changed, frame.flatten().count()), (changes, quads));
     }
 }
 

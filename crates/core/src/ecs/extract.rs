@@ -6,8 +6,9 @@ use super::{comments::paint_comments, parent::Families, poses::Poses, still::Ind
 use crate::{
     camera::{Camera, Shot},
     ecs::{Parent, debug_shapes},
-    extract::{DebugShape, Painter, SpriteRef, StillIndex},
+    extract::{Painter, SpriteRef, StillIndex},
     frame::Frame,
+    gizmo::DebugShape,
     math::prefetch_after,
     parallax::Drift,
     scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, TileMap, Transform},
@@ -32,7 +33,7 @@ struct Scratch {
 /// world.spawn((Camera::default(),));
 /// world.spawn_batch([0.0, 9000.0].map(|x| (Transform::at([x, 0.0]), Sprite::solid(Color::WHITE, [8.0, 8.0]))));
 /// extract::<Transform>(&world, &stage, &mut frame);
-/// assert_eq!(frame.quads.len(), 1);
+/// assert_eq!(frame.quad_count(), 1);
 /// ```
 pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame) {
     frame.begin(stage);

@@ -1,7 +1,5 @@
 //! Culls the rectangles of one layer, and collects their quads as they arrive.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 
 use super::{
@@ -10,7 +8,6 @@ use super::{
     quad_list::{PLACEHOLDER, QuadList, Style},
     quad_shape::QuadShape,
     queue::{Queue, settings},
-    retained::{Span, StillOrder},
 };
 use crate::{
     frame::{Color, Key, Quad, TextureId},
@@ -23,9 +20,6 @@ use crate::{
 pub(super) struct Bin {
     pub canvas: Canvas,
     pub list: QuadList,
-    /// Its retained quads. Those of still sprites are added last, when all that can come between them is known.
-    pub spans: Vec<Span>,
-    pub stills: Option<Arc<StillOrder>>,
     /// These two come from the canvas, and are kept because every sprite needs them.
     is_direct: bool,
     window: [DVec2; 2],
@@ -37,17 +31,15 @@ pub(super) struct Bin {
 
 impl Bin {
     pub fn new(canvas: Canvas) -> Self {
-        let (mut list, spans, stills, open_run, queue): (QuadList, _, _, _, _) = Default::default();
+        let mut list = QuadList::default();
         list.keys.y_sort = canvas.y_sort;
         Self {
             canvas,
             list,
-            spans,
-            stills,
             is_direct: canvas.is_direct(),
             window: canvas.relative_window(),
-            open_run,
-            queue,
+            open_run: None,
+            queue: None,
         }
     }
 
@@ -57,11 +49,13 @@ impl Bin {
         for canvas in canvases {
             match bins.get_mut(count) {
                 Some(bin) => {
-                    (bin.canvas, bin.is_direct, bin.window) = (canvas, canvas.is_direct(), canvas.relative_window());
-                    (bin.stills, bin.open_run, bin.list.keys.y_sort) = (None, None, canvas.y_sort);
+                    bin.canvas = canvas;
+                    bin.is_direct = canvas.is_direct();
+                    bin.window = canvas.relative_window();
+                    bin.open_run = None;
+                    bin.list.keys.y_sort = canvas.y_sort;
                     bin.settle();
                     bin.list.clear();
-                    bin.spans.clear();
                 }
                 None => bins.push(Self::new(canvas)),
             }

@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::{
     camera::View,
-    frame::{Color, LayerId},
+    frame::{Color, LayerId, MaterialId},
     math::Rect,
     parallax::LayerView,
     scene::Layer,
@@ -16,7 +16,7 @@ pub(super) struct Canvas {
     /// What to cull against: all that is visible, or just one pixel of it when picking.
     pub window: Rect,
     pub tint: Color,
-    pub material: u32,
+    pub material: MaterialId,
     pub y_sort: bool,
     pub shown: bool,
     pub picking: bool,

@@ -1,5 +1,6 @@
 use crate::{
     comment::{CommentDisplay, CommentKind, PlacedComment},
+    extract::SpriteRef,
     frame::{Color, Filter, Frame},
     math::{Rect, clamp, positive_or},
     scene::{Mosaic, Sprite, Transform},
@@ -29,7 +30,8 @@ impl Frame {
                 if let CommentKind::Positioned(_) = placed.comment.kind {
                     let faded = Color { a: (f64::from(tint.a) * opacity).round() as u8, ..tint };
                     if let Some(text) = text {
-                        painter.mosaic(placed.id, &pose, &sprite(faded, text.size()).with_z(-1.0), text);
+                        let behind = sprite(faded, text.size()).with_z(-1.0);
+                        painter.add(SpriteRef::new(placed.id, &pose, &behind).with_mosaic(text));
                     }
                     continue;
                 }
@@ -37,7 +39,8 @@ impl Frame {
                 let [left, top] = pose.position;
                 let corner = [left, (top / pixel).round() * pixel];
                 if let Some(text) = text {
-                    painter.mosaic(placed.id, &Transform::at(corner), &sprite(tint, text.size()), text);
+                    let line = sprite(tint, text.size());
+                    painter.add(SpriteRef::new(placed.id, &Transform::at(corner), &line).with_mosaic(text));
                 }
                 if !placed.comment.boxed {
                     continue;

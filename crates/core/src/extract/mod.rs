@@ -1,38 +1,40 @@
 //! Turns sprites into a [`Frame`](crate::Frame): culled, copied where layers repeat, sorted and batched.
 //!
-//! Everything that is drawn takes one route. `painter` makes a rectangle on a layer for each copy of a sprite or a
-//! tile, `bin` culls it and makes its quads, and `output` sorts those for `draws` to group. Most sprites wait
-//! in a `queue`, which does the same arithmetic for several at once. What stands still can be `retained`.
+//! Everything that is drawn takes one route:
+//!
+//! 1. `paint` starts a view, and sets up a `bin` for each layer.
+//! 2. `painter` makes a rectangle for each copy of a sprite or a tile. The layer's bin culls it and makes its quads. Most
+//!    sprites wait in a `queue`, which does that arithmetic for several at once.
+//! 3. Tiles and still sprites skip that step while they do not change, since `retained` keeps their quads.
+//! 4. `layer_order` sorts each layer, `draws` groups it into a pass, and `output` gives the quads to the frame.
 
 mod bin;
 mod canvas;
 mod comments;
+#[cfg(feature = "threads")]
+mod crowd;
 mod draws;
-mod gizmo;
+mod layer_order;
 mod order;
 mod output;
 mod paint;
 mod painter;
+mod parallel;
 mod parent;
-mod pick;
+mod placed_map;
 mod quad_list;
 mod quad_shape;
 mod queue;
 mod retained;
+mod scratch;
+mod solid;
 mod sort;
+mod spare;
 mod sprite_ref;
 mod still;
-#[cfg_attr(not(feature = "threads"), path = "one_thread.rs")]
-mod threads;
 mod tiles;
 mod transition;
 
 #[cfg(feature = "threads")]
-pub(crate) use self::threads::job_size;
-pub use self::{
-    gizmo::{DebugFigure, DebugKind, DebugOutline, DebugShape, Gizmo, Gizmos},
-    painter::Painter,
-    parent::ParentPose,
-    sprite_ref::SpriteRef,
-    still::StillIndex,
-};
+pub(crate) use self::crowd::job_size;
+pub use self::{painter::Painter, parent::ParentPose, sprite_ref::SpriteRef, still::StillIndex};

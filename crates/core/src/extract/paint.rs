@@ -1,45 +1,13 @@
-//! Sets up each layer for one camera, lets the host paint, and adds the result to the frame.
+//! Adds one view to a frame: it sets up each layer for the camera, lets the host paint, and collects the result.
 
-use super::{
-    bin::Bin,
-    canvas::Canvas,
-    draws::{draw_divider, fill_viewport},
-    output::LayerOrder,
-    retained::{Cursors, Retained},
-    still::Nearby,
-    threads::ThreadScratch,
-};
+use super::{bin::Bin, canvas::Canvas, layer_order::LayerOrder, painter::Painter, scratch::Scratch, solid};
 use crate::{
     camera::{Camera, View},
-    extract::Painter,
-    frame::{Frame, Key, LayerId, QuadBatch},
+    frame::{Effects, Frame, FrameView, Key, LayerId, Quad},
     math::Rect,
     scene::Layer,
     stage::Stage,
 };
-
-/// Working memory, which the stage keeps from frame to frame.
-#[derive(Debug, Default)]
-pub(super) struct Scratch {
-    /// These two are indexed by layer id.
-    pub bins: Vec<Bin>,
-    pub orders: Vec<LayerOrder>,
-    pub threads: ThreadScratch,
-    /// For each call of [`Painter::stills`] in a frame, then for each layer.
-    pub nearby: Vec<Vec<Nearby>>,
-    pub retained: Retained,
-    /// The still sprites of one layer that are in view and not retained.
-    pub unretained: Vec<Key>,
-    pub cursors: Cursors,
-}
-
-impl Scratch {
-    /// `None` if the stage lacks the layer.
-    #[inline(always)]
-    pub fn bin(&mut self, layer: LayerId) -> Option<&mut Bin> {
-        self.bins.get_mut(layer.index()).filter(|bin| bin.canvas.layer == layer)
-    }
-}
 
 impl Frame {
     /// Empties the frame, ready for [`paint`](Self::paint). `extract` does this itself.
@@ -47,25 +15,19 @@ impl Frame {
         self.size = stage.screen_size;
         self.background = stage.background;
         self.time = stage.time;
-        self.materials.retain(|number, _| stage.materials.contains_key(number));
         self.truncated = false;
-        self.still_calls = 0;
-        // What the last frame did not need is let go, or it would pile up.
-        self.spare_quads.clear();
-        if std::mem::take(&mut self.has_lent_quads) {
-            self.quads.clear();
-            self.spare_quads.push(std::mem::take(&mut self.quads));
-        }
-        stage.scratch.with(|scratch: &mut Scratch| {
-            scratch.threads.recycle(&mut self.quads);
-            scratch.retained.begin_frame();
-        });
-        // They are taken from the end, and each list should get back memory of the size that it had.
-        self.spare_quads.extend(self.batches.drain(..).rev().filter_map(QuadBatch::into_spare));
+        self.views.clear();
+        self.passes.clear();
         self.draws.clear();
-        self.layer_order.clear();
-        self.layer_order.extend(stage.layers.iter().map(|(id, _)| id));
         self.textures.clear();
+        self.materials.retain(|&id, _| stage.materials.get(id).is_some());
+        self.layers.clear();
+        self.layers.extend(stage.layers.iter().map(|(id, _)| id));
+        stage.scratch.with(|scratch: &mut Scratch| {
+            scratch.spare.refill(&mut self.batches);
+            scratch.retained.begin_frame();
+            scratch.still_calls = 0;
+        });
     }
 
     /// Adds what one camera sees of the sprites that `paint` offers. This is extraction for any ECS, or none.
@@ -80,14 +42,14 @@ impl Frame {
     ///     painter.sprite(1, &Transform::at([40.0, 0.0]), &crate_sprite);
     ///     painter.sprite(2, &Transform::at([9000.0, 0.0]), &crate_sprite);
     /// });
-    /// assert_eq!(frame.quads.len(), 1);
+    /// assert_eq!(frame.quad_count(), 1);
     /// ```
     pub fn paint(&mut self, stage: &Stage, camera: &Camera, paint: impl FnOnce(&mut Painter<'_>)) {
         self.paint_at(stage, camera, None, paint);
     }
 
     /// With a `pixel`, keeps only the pickable sprites near it, each in a draw whose slot names its owner.
-    pub(super) fn paint_at(
+    pub(crate) fn paint_at(
         &mut self,
         stage: &Stage,
         camera: &Camera,
@@ -98,10 +60,15 @@ impl Frame {
         if !camera.draws() || view.viewport().size.contains(&0) {
             return;
         }
-        let first_draw = self.draws.len();
+        let viewport = view.viewport();
+        let first_pass = self.passes.len();
+        let add_solid = |frame: &mut Self, layer: Option<(LayerId, &Layer)>, quad: Quad| {
+            let mut quads = stage.scratch.with(|scratch: &mut Scratch| scratch.spare.take_empty(1));
+            quads.push(quad);
+            solid::add_pass(frame, viewport, layer.map_or(LayerId::MAP, |(id, _)| id), quads);
+        };
         if let Some(color) = camera.background {
-            let rearmost = stage.layers.iter().next().map_or(LayerId::MAP, |(id, _)| id);
-            fill_viewport(self, view.viewport(), color, rearmost);
+            add_solid(self, stage.layers.iter().next(), solid::background(viewport, color));
         }
         let canvas = |id: LayerId, layer: &Layer| {
             let mut canvas = Canvas::new(&view, id, layer);
@@ -109,11 +76,12 @@ impl Frame {
             pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
         };
         self.paint_layers(stage, view, camera.state.followed, canvas, paint);
-        if let Some(half) = view.half.filter(|_| pixel.is_none()) {
-            let frontmost = stage.layers.iter().next_back().map_or(LayerId::DEBUG, |(id, _)| id);
-            draw_divider(self, view.viewport(), &half, frontmost);
-            self.draws[first_draw..].iter_mut().for_each(|draw| draw.clip = Some(half.clip(view.viewport())));
+        let half = view.half.filter(|_| pixel.is_none());
+        if let Some(half) = &half {
+            add_solid(self, stage.layers.iter().next_back(), solid::divider(viewport, half));
         }
+        let clip = half.map(|half| half.clip(viewport));
+        self.views.push(FrameView { viewport, clip, passes: first_pass..self.passes.len(), effects: Effects::NONE });
     }
 
     /// Paints one layer over a part of the screen, in logical pixels from that part's top left.
@@ -133,7 +101,10 @@ impl Frame {
             shown: layer.visible && id == overlay,
             ..fixed
         };
+        let first_pass = self.passes.len();
         self.paint_layers(stage, view, None, canvas, paint);
+        let passes = first_pass..self.passes.len();
+        self.views.push(FrameView { viewport: view.viewport(), clip: None, passes, effects: Effects::NONE });
     }
 
     fn paint_layers(
@@ -151,26 +122,19 @@ impl Frame {
             let canvases = slots.iter().map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer)));
             Bin::set_up_all(&mut scratch.bins, canvases);
             scratch.orders.resize_with(slots.len(), LayerOrder::default);
-            for (id, _) in stage.layers.iter() {
-                let own = &mut scratch.bins[id.index()].list;
-                scratch.orders[id.index()]
-                    .from_threads
-                    .iter_mut()
-                    .chain([own])
-                    .for_each(|list| list.reclaim(&mut self.spare_quads));
+            for (order, bin) in scratch.orders.iter_mut().zip(&mut scratch.bins) {
+                let lists = order.from_threads.iter_mut().chain([&mut bin.list]);
+                lists.for_each(|list| list.replace_memory(&mut scratch.spare));
             }
-            // Blocks are freed as frames begin, so a frame that has never begun gets none.
-            scratch.retained.is_on = self.accepts_batches && !self.layer_order.is_empty();
 
-            let mut painter = Painter { still_calls: self.still_calls, ..Painter::new(stage, view, followed, scratch) };
+            let mut painter = Painter::new(stage, view, followed, scratch);
             paint(&mut painter);
-            self.still_calls = painter.still_calls;
             self.truncated |= painter.truncated;
             scratch.flush(&stage.layers, self);
         });
         self.list_textures(stage);
-        for (&number, material) in &stage.materials {
-            self.materials.entry(number).or_insert_with(|| material.clone()).copy_from(material);
+        for (id, material) in stage.materials.iter() {
+            self.materials.entry(id).or_insert_with(|| material.clone()).copy_from(material);
         }
     }
 

@@ -6,7 +6,7 @@ use super::{
     bin::Bin,
     canvas::Canvas,
     order::{FamilyOrder, SortKey},
-    paint::Scratch,
+    scratch::Scratch,
     sprite_ref::Anchor,
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     frame::Key,
     math::Rect,
     parallax::LayerCopy,
-    scene::{Animation, Look, Mosaic, Placements, ReadTransform, Shape, Sprite, Transform},
+    scene::{Animation, Look, Placements, ReadTransform, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -25,20 +25,18 @@ const COPY_BUDGET: u32 = 16 * LayerCopy::LIMIT;
 /// Takes the sprites of one camera, in any order. See [`Frame::paint`](crate::Frame::paint).
 #[derive(Debug)]
 pub struct Painter<'a> {
-    pub(super) stage: &'a Stage,
-    pub(super) view: View,
+    pub(crate) stage: &'a Stage,
+    pub(crate) view: View,
     /// The sprite that the camera follows.
-    pub(super) followed: Option<Key>,
+    pub(crate) followed: Option<Key>,
     pub(super) scratch: &'a mut Scratch,
-    /// How many times [`stills`](Self::stills) has been called in this frame. Each call has a cache of its own.
-    pub(super) still_calls: usize,
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
 }
 
 impl<'a> Painter<'a> {
     pub(super) fn new(stage: &'a Stage, view: View, followed: Option<Key>, scratch: &'a mut Scratch) -> Self {
-        Self { stage, view, followed, scratch, still_calls: 0, copy_budget: COPY_BUDGET, truncated: false }
+        Self { stage, view, followed, scratch, copy_budget: COPY_BUDGET, truncated: false }
     }
 
     /// Adds a sprite, if it shows. The low 32 bits of `key` break ties in the order, so pass an entity's bits or any
@@ -46,11 +44,6 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
         self.add_alone(key.into(), transform, sprite, None);
-    }
-
-    /// As [`sprite`](Self::sprite), showing a mosaic in place of the sprite's look.
-    pub fn mosaic(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite, mosaic: &Mosaic) {
-        self.add(SpriteRef::new(key, transform, sprite).with_mosaic(mosaic));
     }
 
     /// As [`sprite`](Self::sprite), for one that may have an animation, a mosaic, a flash, a parent or a drift.

@@ -3,13 +3,13 @@
 use glam::DVec2;
 
 use crate::{
-    extract::SpriteRef,
     frame::{Key, LayerId},
     parallax::Drift,
     scene::{ReadTransform, Transform},
 };
 
-/// All that a child takes from its parent. Get it from [`SpriteRef::as_parent`], for [`SpriteRef::with_parent`].
+/// All that a child takes from its parent. Get it from [`as_parent`](crate::SpriteRef::as_parent), for
+/// [`with_parent`](crate::SpriteRef::with_parent).
 ///
 /// ```
 /// use multiplane_core::*;
@@ -31,7 +31,7 @@ use crate::{
 pub struct ParentPose {
     pub(super) root: Root,
     /// The parent's place in the world, with its sprite's flips as a negative scale.
-    pose: Transform,
+    pub(super) pose: Transform,
     /// The sum of the z of the parent and its ancestors, but for the root.
     pub(super) z: f32,
     /// How many ancestors the parent has.
@@ -67,32 +67,6 @@ impl ParentPose {
             // In a mirror, a turn goes the other way.
             rotation: self.pose.rotation + child.rotation * (scale.x * scale.y).signum(),
             scale: (DVec2::from(child.scale) * scale).into(),
-        }
-    }
-}
-
-impl SpriteRef<'_> {
-    /// What this sprite's children take from it.
-    pub fn as_parent(&self) -> ParentPose {
-        let Self { key, sprite, drift, eased_drift, .. } = *self;
-        let mut pose = self.pose_in_world();
-        for (scale, flipped) in pose.scale.iter_mut().zip(sprite.flip) {
-            *scale *= if flipped { -1.0 } else { 1.0 };
-        }
-        match self.parent {
-            Some(above) => ParentPose {
-                pose,
-                z: above.z + sprite.z,
-                depth: above.depth + 1,
-                visible: above.visible && sprite.visible,
-                ..*above
-            },
-            None => {
-                let (position, drift) = (pose.position, drift.copied());
-                let (layer, z, sub_pixel) = (sprite.layer, sprite.z, sprite.sub_pixel);
-                let root = Root { key, position, layer, z, sub_pixel, drift, eased_drift };
-                ParentPose { root, pose, z: 0.0, depth: 0, visible: sprite.visible }
-            }
         }
     }
 }

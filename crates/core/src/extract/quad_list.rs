@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::{
     order::{SortKey, SortKeys, push_if_room},
+    parallel,
     sort::Sorter,
-    threads,
+    spare::SpareLists,
 };
-use crate::frame::{Blend, Filter, Key, Quad, TextureId};
+use crate::frame::{Blend, Filter, Key, MaterialId, Quad, TextureId};
 
 /// The flags of a quad that only holds a slot's place in the order, until it is taken out of the frame.
 pub(super) const PLACEHOLDER: u16 = u16::MAX;
@@ -18,7 +19,7 @@ pub(super) struct Style {
     pub texture: Option<TextureId>,
     pub filter: Filter,
     pub blend: Blend,
-    pub material: u32,
+    pub material: MaterialId,
     pub slot: Option<Key>,
     pub is_placeholder: bool,
 }
@@ -30,8 +31,8 @@ pub(super) struct QuadList {
     pub keys: SortKeys,
     /// Each style with the index of its first quad. Neighbours mostly share a style.
     pub runs: Vec<(Style, usize)>,
-    /// Whether a frame has taken the memory of `quads`.
-    is_lent: bool,
+    /// The capacity that `quads` had, if a frame has taken its memory.
+    taken_capacity: Option<usize>,
     /// The first and the last sort key, if [`check_order`](Self::check_order) found them all in order.
     pub span: Option<[u128; 2]>,
 }
@@ -65,16 +66,16 @@ impl QuadList {
         self.span = self.keys.span();
     }
 
-    /// Gives its quads to a frame.
-    pub fn lend(&mut self) -> Vec<Quad> {
-        self.is_lent = true;
+    /// Gives the quads to a frame, with their memory.
+    pub fn take_quads(&mut self) -> Vec<Quad> {
+        self.taken_capacity = Some(self.quads.capacity());
         std::mem::take(&mut self.quads)
     }
 
-    /// Takes memory back from a frame. Using the same for every frame keeps it in the cache.
-    pub fn reclaim(&mut self, spare: &mut Vec<Vec<Quad>>) {
-        if std::mem::take(&mut self.is_lent) {
-            self.quads = spare.pop().unwrap_or_default();
+    /// Replaces the memory that a frame has taken with that of the last frame, which is likely to be in the cache still.
+    pub fn replace_memory(&mut self, spare: &mut SpareLists) {
+        if let Some(capacity) = self.taken_capacity.take() {
+            self.quads = spare.take_empty(capacity);
         }
     }
 
@@ -99,7 +100,7 @@ impl QuadList {
             others.iter().for_each(|other| self.keys.append(&other.keys));
             self.keys.sort(sorter);
         };
-        threads::join(count, sort, || others.iter().for_each(|other| self.quads.extend_from_slice(&other.quads)));
+        parallel::join(count, sort, || others.iter().for_each(|other| self.quads.extend_from_slice(&other.quads)));
         others.iter_mut().for_each(Self::clear);
     }
 

@@ -62,7 +62,7 @@ fn modes(sprite: &Sprite) -> u64 {
         sprite.blend as u8,
         sprite.filter.map_or(2, |filter| filter as u8),
     ];
-    u64::from(sprite.material) | u64::from(u32::from_le_bytes(bytes)) << 32
+    u64::from(sprite.material.0) | u64::from(u32::from_le_bytes(bytes)) << 32
 }
 
 /// A sprite's part of a [`Style`](super::quad_list::Style), as one number that is quick to compare.

@@ -1,6 +1,6 @@
 //! A radix sort of indices, which falls back to comparing where there are few or their leading bits tie.
 
-use super::threads;
+use super::parallel;
 
 /// Below this many, a comparison sort is quicker.
 const FEW: usize = 128;
@@ -36,7 +36,7 @@ impl Sorter {
         self.entries.clear();
         self.entries.extend((0..self.rough_keys.len() as u32).map(|index| Entry { lead: 0, index }));
         self.spare.resize(self.entries.len(), Entry::default());
-        let parts = threads::count_for(self.entries.len());
+        let parts = parallel::count_for(self.entries.len());
         sort_in_parts(parts, &mut self.entries, &mut self.spare, &self.rough_keys, exact);
     }
 
@@ -56,7 +56,7 @@ fn sort_in_parts<K: Ord>(
 ) {
     const SAMPLES: usize = 127;
     let count = entries.len();
-    if parts < 2 || threads::count_for(count) < 2 {
+    if parts < 2 || parallel::count_for(count) < 2 {
         return sort_entries(entries, spare, keys, exact);
     }
     let mut samples: [u64; SAMPLES] = std::array::from_fn(|at| keys[entries[at * (count / SAMPLES)].index()]);
@@ -68,7 +68,7 @@ fn sort_in_parts<K: Ord>(
         low_count += usize::from(is_low);
     }
     let ((low, high), (low_spare, high_spare)) = (entries.split_at_mut(low_count), spare.split_at_mut(low_count));
-    threads::join(
+    parallel::join(
         count,
         move || sort_in_parts(parts / 2, low, low_spare, keys, exact),
         move || sort_in_parts(parts / 2, high, high_spare, keys, exact),

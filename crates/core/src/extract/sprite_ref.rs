@@ -75,6 +75,30 @@ impl<'a> SpriteRef<'a> {
         Self { drift: drift.into(), eased_drift: state.into().and_then(DriftState::eased_offset), ..self }
     }
 
+    /// What this sprite's children take from it.
+    pub fn as_parent(&self) -> ParentPose {
+        let Self { key, sprite, drift, eased_drift, .. } = *self;
+        let mut pose = self.pose_in_world();
+        for (scale, flipped) in pose.scale.iter_mut().zip(sprite.flip) {
+            *scale *= if flipped { -1.0 } else { 1.0 };
+        }
+        match self.parent {
+            Some(above) => ParentPose {
+                pose,
+                z: above.z + sprite.z,
+                depth: above.depth + 1,
+                visible: above.visible && sprite.visible,
+                ..*above
+            },
+            None => {
+                let (position, drift) = (pose.position, drift.copied());
+                let (layer, z, sub_pixel) = (sprite.layer, sprite.z, sprite.sub_pixel);
+                let root = Root { key, position, layer, z, sub_pixel, drift, eased_drift };
+                ParentPose { root, pose, z: 0.0, depth: 0, visible: sprite.visible }
+            }
+        }
+    }
+
     /// Where in the world a camera sees its middle, with parallax and drift applied. Of several copies it is the
     /// nearest. `None` if the stage lacks its layer.
     pub fn seen_at(&self, stage: &Stage, camera: &Camera) -> Option<[f64; 2]> {

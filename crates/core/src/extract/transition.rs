@@ -4,10 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::draws::fill_with;
+use super::{
+    scratch::Scratch,
+    solid::{self, solid_quad},
+};
 use crate::{
-    frame::{Color, Frame, LayerId, Quad, Viewport},
-    math::{angle_steps, clamp, finite_or},
+    frame::{Color, Effects, Frame, FrameView, LayerId, Quad, Viewport},
+    math::{clamp, finite_or},
     scene::{Cover, Transition},
     stage::Stage,
 };
@@ -18,23 +21,25 @@ const IRIS_SIDES: u32 = 128;
 impl Frame {
     /// Adds the stage's transitions, over all that has been painted. `extract` does this itself.
     pub fn paint_transitions(&mut self, stage: &Stage) {
-        let (screen, frontmost) =
-            (Viewport { origin: [0; 2], size: stage.screen_size }, stage.layers.iter().next_back());
-        for transition in &stage.transitions {
-            let first = self.quads.len();
-            add_quads(transition, stage.time, screen.size.map(f64::from).into(), &mut self.quads);
-            fill_with(self, first, screen, frontmost.map_or(LayerId::DEBUG, |(id, _)| id));
+        if stage.transitions.iter().all(|transition| transition.closure_at(stage.time) == 0.0) {
+            return;
         }
+        let viewport = Viewport { origin: [0; 2], size: stage.screen_size };
+        let mut quads = stage.scratch.with(|scratch: &mut Scratch| scratch.spare.take_empty(IRIS_SIDES as usize));
+        for transition in &stage.transitions {
+            add_quads(transition, stage.time, viewport.size.map(f64::from).into(), &mut quads);
+        }
+        let passes = self.passes.len()..self.passes.len() + 1;
+        solid::add_pass(self, viewport, stage.layers.iter().next_back().map_or(LayerId::DEBUG, |(id, _)| id), quads);
+        self.views.push(FrameView { viewport, clip: None, passes, effects: Effects::NONE });
     }
 }
 
 fn add_quads(transition: &Transition, time: f64, size: DVec2, quads: &mut Vec<Quad>) {
-    let (closure, opaque) = (transition.closure_at(time), Color { a: u8::MAX, ..transition.color });
-    let mut add = |center: DVec2, half: DVec2, radians: f64, color: Color| {
-        let [[left, top], [right, bottom]] = [center - half, center + half].map(|corner| corner.as_vec2().to_array());
-        let (rect, angle) = ([left, top, right, bottom], angle_steps(radians));
-        quads.push(Quad { rect, angle, color: color.premultiplied(), flags: Quad::SOLID, ..Quad::default() });
-    };
+    let closure = transition.closure_at(time);
+    let opaque = Color { a: u8::MAX, ..transition.color };
+    let mut add =
+        |center: DVec2, half: DVec2, radians: f64, color: Color| quads.push(solid_quad(center, half, radians, color));
     // It covers all of the screen that lies this way from a point.
     let (middle, reach) = (size * 0.5, size.length());
     let mut beyond = |point: DVec2, radians: f64| {

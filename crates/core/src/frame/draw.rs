@@ -1,44 +1,49 @@
 use std::ops::Range;
 
-use crate::frame::{Color, Key, LayerId, TextureId};
+use crate::frame::{Key, MaterialId, TextureId};
 
-/// A run of quads that share all their state.
+/// A run of quads from one batch that share their texture, blend mode and material.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Draw {
-    /// Indices into [`Frame::quads`](crate::Frame::quads), or into its batch.
+    /// An index into [`Frame::batches`](crate::Frame::batches).
+    pub batch: usize,
+    /// Indices into that batch.
     pub quads: Range<u32>,
-    /// The layer that they are on.
-    pub layer: LayerId,
-    /// `None` if every quad is [solid](crate::Quad::SOLID).
+    /// Add this to each quad's `rect`, in f32 and before the pass's transform, so that neighbouring batches meet with no
+    /// crack. It is zero for a transient batch.
+    pub offset: [f32; 2],
+    /// The rest of the offset, at most a 64th of a pixel, which f32 would lose in the first sum. Add it second, or use
+    /// [`Pass::transform_of`](super::Pass::transform_of).
+    pub fine_offset: [f32; 2],
+    /// The texture, or `None` if every quad is [solid](crate::Quad::SOLID).
     pub texture: Option<TextureId>,
     /// How to sample the texture.
     pub filter: Filter,
-    /// How to combine with what is there.
+    /// How to combine the quads with what is behind them.
     pub blend: Blend,
-    /// The pixels that may be touched.
-    pub viewport: Viewport,
-    /// The columns of a 2x3 matrix from quad coordinates to pixels of the whole target.
-    pub transform: [[f32; 2]; 3],
     /// The sprites' [`material`](crate::Sprite::material), or else their layer's.
-    pub material: u32,
-    /// On a draw with no quads, the owner of the [slot](crate::Look::Slot) whose turn it is: its entity,
+    pub material: MaterialId,
+    /// On a draw with no quads, the owner of the [slot](crate::Sprite::slot) whose turn it is: its entity,
     /// or the key given to [`Painter::sprite`](crate::Painter::sprite).
     pub slot: Option<Key>,
-    /// An index into [`Frame::batches`](crate::Frame::batches). It is always `None` unless the frame accepts batches.
-    pub batch: Option<u32>,
-    /// Add it to each quad's `rect`, in f32 and before `transform`, so that neighbouring batches meet with no crack. It
-    /// is zero for a draw with no batch.
-    pub offset: [f32; 2],
-    /// Where on the layer the quads' coordinates start, with y down. Only materials need it.
-    pub origin: [f32; 2],
-    /// Each pixel takes this colour by the share that `fog.a` gives, and keeps its own alpha.
-    pub fog: Color,
-    /// The sigma of a Gaussian blur in pixels, or 0. See [`Frame::blurs`](crate::Frame::blurs).
-    pub blur: f32,
-    /// `[a, b, c]`: only the pixels whose centres have `a x + b y + c > 0` may be touched. A camera has it while its
-    /// [`Split`](crate::Split) divides the screen.
-    pub clip: Option<[f32; 3]>,
+}
+
+impl Draw {
+    /// A draw of solid quads, with no offset.
+    pub(crate) fn solid(batch: usize, quads: Range<u32>) -> Self {
+        Self {
+            batch,
+            quads,
+            offset: [0.0; 2],
+            fine_offset: [0.0; 2],
+            texture: None,
+            filter: Filter::Nearest,
+            blend: Blend::Normal,
+            material: MaterialId::NONE,
+            slot: None,
+        }
+    }
 }
 
 /// A rectangle of screen pixels.

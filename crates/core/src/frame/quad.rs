@@ -16,7 +16,7 @@ use bytemuck::{Pod, Zeroable};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Quad {
-    /// Left, top, right and bottom before turning, with y down. [`Draw::transform`](crate::Draw::transform) takes them to pixels.
+    /// Left, top, right and bottom before turning, with y down. [`Pass::transform`](super::Pass::transform) takes them to pixels.
     pub rect: [f32; 4],
     /// Left, top, right and bottom of the texels to show. Sampling is clamped to them, so neighbours never bleed in.
     pub source: [u16; 4],
@@ -62,7 +62,7 @@ impl Quad {
         f32::from(self.angle) * (TAU / 65536.0)
     }
 
-    /// The turned corners, clockwise from the top left, before [`Draw::transform`](crate::Draw::transform).
+    /// The turned corners, clockwise from the top left, before the pass's transform.
     pub fn corners(&self) -> [[f32; 2]; 4] {
         let [left, top, right, bottom] = self.rect;
         let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];

@@ -8,7 +8,7 @@ use crate::{
         Attractors, Behaviors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail, Shake,
         View, Zoom,
     },
-    extract::{DebugFigure, DebugKind, Gizmos},
+    gizmo::{DebugFigure, DebugKind, Gizmos},
     math::Rect,
 };
 

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::sealed::Outline;
 use crate::{
     camera::{Area, Hands, Sequence, Split, Vehicle, Zones},
-    extract::{DebugFigure, DebugKind, Gizmos},
+    gizmo::{DebugFigure, DebugKind, Gizmos},
 };
 
 impl Outline for Zones {

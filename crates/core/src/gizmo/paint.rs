@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use crate::{
-    extract::{DebugFigure, DebugShape, Painter},
+    extract::Painter,
     frame::LayerId,
+    gizmo::{DebugFigure, DebugShape},
     math::Rect,
     scene::{Sprite, Transform},
 };

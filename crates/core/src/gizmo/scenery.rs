@@ -2,8 +2,8 @@
 
 use super::sealed::Outline;
 use crate::{
-    extract::{DebugFigure, DebugKind, DebugOutline, Gizmos},
     frame::LayerId,
+    gizmo::{DebugFigure, DebugKind, DebugOutline, Gizmos},
     math::Rect,
     parallax::{Drift, Grid},
     scene::WorldWrap,

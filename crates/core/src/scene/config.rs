@@ -1,7 +1,7 @@
 //! The settings of layers and of the world, as serde writes them.
 
 use crate::{
-    frame::Color,
+    frame::{Color, MaterialId},
     math::{Rect, config::settings},
     scene::{Isometric, Layer, Parallax, Repeat, Transform, WorldWrap},
 };
@@ -20,7 +20,7 @@ settings! {
         depth: Option<Number>,
         fog: bool,
         blur: bool,
-        material: u32,
+        material: MaterialId,
     }
     Parallax = Self::default() => { factor: Pair, origin: Pair, autoscroll: Pair, limits: Rect }
     Repeat = Self::default() => { period: Pair, mirror: [bool; 2], start: Pair }

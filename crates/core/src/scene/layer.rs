@@ -1,5 +1,5 @@
 use crate::{
-    frame::Color,
+    frame::{Color, MaterialId},
     math::{Rect, finite_or, per_axis},
     scene::{Parallax, Repeat, tiles::Unseen},
 };
@@ -38,7 +38,7 @@ pub struct Layer {
     /// Whether it is blurred when it is out of focus. It is off for the `tip` and `debug` layers.
     pub blur: bool,
     /// The [`material`](crate::Sprite::material) of what is on it and has none of its own.
-    pub material: u32,
+    pub material: MaterialId,
     /// `None` until the stage's clock has first moved on with this layer in it.
     autoscrolled: Unseen<Option<Autoscrolled>>,
 }
@@ -68,7 +68,7 @@ impl Layer {
             depth: None,
             fog: true,
             blur: true,
-            material: 0,
+            material: MaterialId::NONE,
             autoscrolled: Unseen(None),
         }
     }
@@ -80,7 +80,12 @@ impl Layer {
         with_tint => tint: Color,
         with_fog => fog: bool,
         with_blur => blur: bool,
-        with_material => material: u32,
+    }
+
+    /// Sets [`material`](Self::material).
+    #[must_use]
+    pub fn with_material(self, material: impl Into<MaterialId>) -> Self {
+        Self { material: material.into(), ..self }
     }
 
     /// Sets [`depth`](Self::depth), and the parallax factor that goes with it: 1 over the depth, on both axes.

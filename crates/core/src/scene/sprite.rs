@@ -1,7 +1,7 @@
 use glam::DVec2;
 
 use crate::{
-    frame::{Blend, Color, Filter, LayerId},
+    frame::{Blend, Color, Filter, LayerId, MaterialId},
     math::{Rect, direction, round_half_up, turned_half},
     scene::{Image, ReadTransform, Transform},
 };
@@ -41,8 +41,8 @@ pub struct Sprite {
     /// Within a layer, a higher z is drawn in front.
     pub z: f32,
     /// One of [`Stage::materials`](crate::Stage::materials), or any number for your own renderer to find in
-    /// [`Draw::material`](crate::Draw::material). At 0 it has its layer's.
-    pub material: u32,
+    /// [`Draw::material`](crate::Draw::material). With [`MaterialId::NONE`], the sprite has its layer's material.
+    pub material: MaterialId,
     /// Mirrors it left to right, and top to bottom.
     pub flip: [bool; 2],
     /// How it combines with what is behind it.
@@ -78,7 +78,7 @@ impl Sprite {
             z: 0.0,
             blend: Blend::Normal,
             filter: None,
-            material: 0,
+            material: MaterialId::NONE,
             visible: true,
             sub_pixel: false,
         }
@@ -97,9 +97,14 @@ impl Sprite {
         with_layer => layer: LayerId,
         with_z => z: f32,
         with_blend => blend: Blend,
-        with_material => material: u32,
         with_visible => visible: bool,
         with_sub_pixel => sub_pixel: bool,
+    }
+
+    /// Sets [`material`](Self::material).
+    #[must_use]
+    pub fn with_material(self, material: impl Into<MaterialId>) -> Self {
+        Self { material: material.into(), ..self }
     }
 
     /// Sets [`filter`](Self::filter).

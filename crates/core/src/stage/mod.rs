@@ -2,11 +2,9 @@
 
 mod storage;
 
-use std::collections::BTreeMap;
-
 use self::storage::{AnyPool, AnySlot};
 use crate::{
-    frame::{Color, Filter, Material},
+    frame::{Color, Filter, Materials},
     math::{clamp, finite_or, safe_step},
     scene::{Layers, Textures, Transition, WorldWrap},
 };
@@ -21,8 +19,8 @@ pub struct Stage {
     pub layers: Layers,
     /// The images that sprites show.
     pub textures: Textures,
-    /// Shaders for the wgpu renderer, by the numbers that sprites, tile maps and layers have as their `material`.
-    pub materials: BTreeMap<u32, Material>,
+    /// Shaders for the wgpu renderer, by the ids that sprites, tile maps and layers have as their `material`.
+    pub materials: Materials,
     /// The size of the render target in pixels. Set it when the window is resized.
     pub screen_size: [u32; 2],
     /// Screen pixels to one logical pixel: 2 on a typical high-density display.
@@ -77,7 +75,7 @@ impl Stage {
         Self {
             layers: Layers::default(),
             textures: Textures::default(),
-            materials: BTreeMap::new(),
+            materials: Materials::default(),
             screen_size,
             scale_factor: 1.0,
             wrap: WorldWrap::NONE,

@@ -57,7 +57,7 @@ proptest! {
             tick::<Transform>(&mut rig.world, &mut rig.stage);
             present::<Transform>(&mut rig.world, &mut rig.stage, one(), one());
             pick::<Transform>(&rig.world, &rig.stage, two!());
-            prop_assert!(rig.frame().quads.iter().all(|quad| quad.rect.iter().all(|edge| !edge.is_nan())));
+            prop_assert!(rig.frame().quads().iter().all(|quad| quad.rect.iter().all(|edge| !edge.is_nan())));
             prop_assert!(rig.camera().position.iter().all(|coordinate| coordinate.is_finite()));
         }
 

@@ -113,9 +113,12 @@ fn stopping_the_intake_hiding_and_despawning_are_separate() {
     (rig.display(display).accepting, rig.display(display).opacity) = (false, 0.5);
     rig.step(3.0);
     assert_eq!(rig.send(display, comment(0.0, 9.0, Top)), Fate::Dropped);
-    assert_eq!((rig.dress().len(), rig.frame().quads[0].color, rig.display(display).tally().dropped), (1, [128; 4], 2));
+    assert_eq!(
+        (rig.dress().len(), rig.frame().quads()[0].color, rig.display(display).tally().dropped),
+        (1, [128; 4], 2)
+    );
     rig.display(display).visible = false;
-    assert!(rig.frame().quads.is_empty());
+    assert!(rig.frame().flatten().next().is_none());
     for (dt, left) in [(4.9, 1), (0.2, 0)] {
         rig.step(dt);
         assert_eq!(rig.dress().len(), left);
@@ -205,7 +208,7 @@ fn displays_keep_to_their_own_areas_and_take_their_comments_with_them() {
     lower.schedule([comment(0.0, 100.0, Top)]);
     rig.world.spawn((lower,));
     rig.step(1.0);
-    assert_eq!((rig.dress().len(), rig.frame().quads.len()), (2, 6));
+    assert_eq!((rig.dress().len(), rig.frame().flatten().count()), (2, 6));
     rig.world.despawn(first).unwrap();
     rig.step(1.0);
     assert_eq!((rig.dress().len(), rig.rects()), (1, vec![[910.0, 360.0, 1010.0, 396.0]]));

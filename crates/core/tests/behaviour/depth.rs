@@ -3,7 +3,7 @@
 use multiplane_core::*;
 use proptest::prelude::*;
 
-use crate::support::{near, near_point, seeded};
+use crate::support::{Quads, near, near_point, seeded};
 
 fn dolly(position: [f64; 2], zoom: f64) -> Camera {
     Camera::at(position).with_zoom(zoom).with_lens(Lens::default().with_dolly(true))
@@ -54,8 +54,8 @@ proptest! {
         let mut camera = dolly([0.0; 2], zoom);
         camera.lens = camera.lens.with_fog(Fog::new(Color::WHITE, density)).with_focus(Focus::new(focus, blur));
         let frame = painted(&stage, &camera, &Sprite::solid(Color::WHITE, [9.0; 2]));
-        prop_assert!(frame.draws.iter().all(|draw| draw.transform.as_flattened().iter().chain([&draw.blur]).all(|number| number.is_finite())));
-        for weights in frame.blurs().iter().map(Blur::weights) {
+        prop_assert!(frame.passes.iter().all(|pass| pass.transform.as_flattened().iter().chain([&pass.effects.blur]).all(|number| number.is_finite())));
+        for weights in frame.plan().pictures.iter().map(|picture| picture.blur.weights()) {
             near((weights.iter().sum::<f32>() * 2.0 - weights[0]).into(), 1.0, 1e-5);
         }
     }
@@ -67,7 +67,7 @@ fn a_layer_fades_out_before_the_camera_passes_it() {
     let layer = stage.layers.add(Layer::new("").with_depth(0.5)).unwrap();
     let sprite = Sprite::solid(Color::WHITE, [20.0; 2]).with_layer(layer);
     let alpha_at =
-        |zoom: f64| painted(&stage, &dolly([0.0; 2], zoom), &sprite).quads.first().map_or(0, |quad| quad.color[3]);
+        |zoom: f64| painted(&stage, &dolly([0.0; 2], zoom), &sprite).quads().first().map_or(0, |quad| quad.color[3]);
     // The camera reaches it at zoom 2.
     let alphas: Vec<u8> = (1000..3000).map(|zoom| alpha_at(f64::from(zoom) / 1000.0)).collect();
     assert_eq!([alphas[0], alphas[700], alphas[950], alphas[1000], alphas[1999]], [255, 255, 0, 0, 0]);
@@ -112,9 +112,9 @@ fn the_hud_stays_clear_and_a_renderer_that_ignores_the_lens_gets_the_same_quads(
         let sprite = Sprite::solid(Color::rgb(1, 2, 3), [9.0; 2]).with_layer(layer);
         let [plain, deep] =
             [Lens::default(), lens].map(|lens| painted(&stage, &Camera::default().with_lens(lens), &sprite));
-        assert_eq!((deep.draws[0].blur, deep.draws[0].fog.a), (blur, fog));
-        assert_eq!((&deep.quads, deep.draws[0].transform), (&plain.quads, plain.draws[0].transform));
-        assert!(plain.blurs().is_empty());
+        assert_eq!((deep.passes[0].effects.blur, deep.passes[0].effects.fog.a), (blur, fog));
+        assert_eq!((deep.quads(), deep.passes[0].transform), (plain.quads(), plain.passes[0].transform));
+        assert!(plain.plan().pictures.is_empty());
     }
 }
 

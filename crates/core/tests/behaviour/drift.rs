@@ -92,5 +92,5 @@ fn the_overlay_draws_the_move_zone_in_cyan_and_the_camera_zone_in_yellow() {
     let want = [("#ffff00", Rect::new([80.0, 0.0], [120.0, 0.0])), ("#00ffff", Rect::new([96.0, -4.0], [104.0, 4.0]))];
     assert_eq!(got, want.map(|(color, rect)| (color.to_string(), rect)));
     rig.stage.debug_overlay = true;
-    assert_eq!(rig.frame().quads.iter().filter(|quad| quad.color == [0, 255, 255, 255]).count(), 4);
+    assert_eq!(rig.frame().quads().iter().filter(|quad| quad.color == [0, 255, 255, 255]).count(), 4);
 }

@@ -77,7 +77,7 @@ fn a_slot_splits_the_draws_where_its_entity_stands() {
     let hero = rig.sprite([0.0; 2], Sprite::slot([10.0; 2]).with_material(7));
     rig.sprite([0.0, 5.0], tagged(2, 10.0));
     rig.sprite([0.0, -5.0], tagged(1, 10.0));
-    let draws: Vec<_> = rig.frame().draws.iter().map(|draw| (draw.quads.clone(), draw.slot, draw.material)).collect();
+    let draws: Vec<_> = rig.frame().draws.iter().map(|draw| (draw.quads.clone(), draw.slot, draw.material.0)).collect();
     assert_eq!(draws, [(0..1, None, 0), (1..1, Some(hero.into()), 7), (1..2, None, 0)]);
 }
 

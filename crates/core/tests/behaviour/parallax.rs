@@ -122,7 +122,7 @@ fn absurd_periods_have_a_bounded_cost() {
         let layer = rig.layer(Layer::new("dust").with_repeat([period; 2]));
         rig.sprite([0.0; 2], tagged(1, side).with_layer(layer));
         let frame = rig.frame();
-        assert!(frame.quads.len() <= most, "{} quads at period {period}", frame.quads.len());
+        assert!(frame.flatten().count() <= most, "{} quads at period {period}", frame.flatten().count());
         assert_eq!(frame.truncated, most > 0);
     }
 }
@@ -132,7 +132,7 @@ fn many_dense_sprites_share_one_budget() {
     let mut rig = Rig::new([1000, 1000]);
     let layer = rig.layer(Layer::new("dust").with_repeat([1.0; 2]));
     (0..1000).for_each(|_| _ = rig.sprite([0.0; 2], tagged(1, 1.0).with_layer(layer)));
-    assert!(rig.frame().quads.len() <= (1 << 22) + 1000);
+    assert!(rig.frame().flatten().count() <= (1 << 22) + 1000);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn neighbouring_copies_share_the_very_same_edge() {
     rig.camera().zoom = 1.37;
     for step in 0..200 {
         rig.look_at([0.5 + f64::from(step) * 13.371, 16.0 / 0.7]);
-        assert!(rig.frame().quads.windows(2).all(|pair| pair[0].rect[2] == pair[1].rect[0]));
+        assert!(rig.frame().quads().windows(2).all(|pair| pair[0].rect[2] == pair[1].rect[0]));
     }
 }
 
@@ -154,7 +154,7 @@ fn every_other_mirrored_copy_is_flipped_and_the_period_comes_from_the_scaled_con
     let content = repeat_content::<Transform>(&rig.world, &mut rig.stage, layer, [true, false]);
     assert_eq!(content, Some(Rect::new([-50.0, -5.0], [50.0, 5.0])));
     let mut copies: Vec<_> =
-        rig.frame().quads.iter().map(|quad| (quad.rect[0] as i32, quad.has(Quad::FLIP_X))).collect();
+        rig.frame().quads().iter().map(|quad| (quad.rect[0] as i32, quad.has(Quad::FLIP_X))).collect();
     copies.sort();
     assert_eq!(copies, [(-150, true), (-50, false), (50, true)]);
 }

@@ -60,13 +60,18 @@ fn hecs_and_plain_structs_give_the_same_frames_and_picks() {
 
         // Gizmos of the two shots come in the order of their archetypes, so they are compared as sets.
         let split = |frame: &Frame| {
-            let first = frame.draws_on(LayerId::DEBUG..).next().unwrap().1.quads.start as usize;
-            let mut gizmos: Vec<String> = frame.quads[first..].iter().map(|quad| format!("{quad:?}")).collect();
+            let (gizmos, rest): (Vec<_>, Vec<_>) = frame.flatten().partition(|flat| flat.pass.layer == LayerId::DEBUG);
+            let mut gizmos: Vec<String> = gizmos.iter().map(|flat| format!("{:?}", flat.quad)).collect();
             gizmos.sort();
-            (frame.quads[..first].to_vec(), gizmos)
+            assert!(!gizmos.is_empty());
+            (Vec::from_iter(rest.iter().map(|flat| flat.quad)), gizmos)
         };
         assert!(split(&frame).0.len() > 10, "frame {number}");
-        assert_eq!((split(&frame), &frame.draws), (split(&plain), &plain.draws), "frame {number}");
+        assert_eq!(
+            (split(&frame), &frame.passes, &frame.draws),
+            (split(&plain), &plain.passes, &plain.draws),
+            "frame {number}"
+        );
         let seen = game.sprite(4).seen_at(&game.scene.stage, &game.scene.screen.0);
         assert_eq!(seen_at::<Transform>(&world, &stage, screen, props[4]), seen);
         for pixel in (0..20).map(|step| [f64::from(step) * 31.0, 150.0 + f64::from(step % 5) * 25.0]) {

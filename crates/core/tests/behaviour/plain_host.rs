@@ -226,7 +226,7 @@ fn a_host_with_no_ecs_follows_edits_and_picks() {
     game.fill(&mut frame);
     let picked = [[2857.0, 7.0], [2872.0, 7.0], [2900.0, -10.0]].map(|point| pick_at(&game, point));
     assert_eq!(picked, [None, Some(Key(2)), None]);
-    assert!(frame.draws.iter().any(|draw| draw.layer == LayerId::DEBUG));
+    assert!(frame.passes.iter().any(|pass| pass.layer == LayerId::DEBUG));
 
     // The second shot has a zoom of 0.8, and the hero has gone round the world.
     (31..=120).for_each(|number| game.step(number));
@@ -264,7 +264,7 @@ fn picking_while_painting_does_not_spoil_the_cache_of_still_sprites() {
                 Some(SpriteRef::new(key, &place, &rock))
             });
         });
-        assert_eq!(frame.quads.len(), 1);
+        assert_eq!(frame.flatten().count(), 1);
     }
     assert_eq!(reads, 1);
 }

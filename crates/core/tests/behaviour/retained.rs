@@ -1,4 +1,4 @@
-//! A frame with batches shows what a plain one does, and its batches last.
+//! Retained batches show what transient quads would, and they last.
 
 use std::collections::BTreeSet;
 
@@ -7,59 +7,74 @@ use proptest::prelude::*;
 
 use crate::rig::*;
 
-fn batched(rig: &Rig) -> Frame {
+/// A copy of the world in which nothing can be retained: no sprite is still, and each map has an unused slot among its tiles.
+fn unretained(rig: &Rig) -> Frame {
+    fn copy<T: hecs::Component + Clone>(from: hecs::EntityRef, to: &mut hecs::EntityBuilder) {
+        if let Some(component) = from.get::<&T>() {
+            to.add(T::clone(&component));
+        }
+    }
+    let mut world = hecs::World::new();
+    for entity in rig.world.iter() {
+        let mut builder = hecs::EntityBuilder::new();
+        for copy in [copy::<Transform>, copy::<Sprite>, copy::<TileMap>, copy::<Parent>, copy::<Flash>, copy::<Camera>]
+        {
+            copy(entity, &mut builder);
+        }
+        world.spawn_at(entity.entity(), builder.build());
+    }
+    let mut slot = Tile::solid(Color::WHITE, [1.0; 2]);
+    slot.look = Look::Slot;
+    world.query_mut::<&mut TileMap>().into_iter().for_each(|map| _ = map.add_tile(slot.clone()));
     let mut frame = Frame::default();
-    frame.accepts_batches = true;
-    extract::<Transform>(&rig.world, &rig.stage, &mut frame);
+    extract::<Transform>(&world, &rig.stage.clone(), &mut frame);
     frame
 }
 
+fn transient_quads(frame: &Frame) -> usize {
+    frame.batches.iter().filter(|batch| batch.revision().is_none()).map(|batch| batch.quads().len()).sum()
+}
+
 fn revisions(frame: &Frame) -> BTreeSet<u64> {
-    frame.batches.iter().filter_map(QuadBatch::revision).collect()
+    frame.batches.iter().filter_map(Batch::revision).collect()
 }
 
 /// For each of some pixels, what is drawn there from back to front. `None` where an edge is too near to tell.
 fn stacks(frame: &Frame) -> Vec<Option<Vec<String>>> {
     const STEP: [f64; 2] = [7.13, 6.71];
     let mut stacks = vec![Some(Vec::new()); 56 * 44];
-    for draw in &frame.draws {
-        let [x_axis, y_axis, translation] = draw.transform.map(|column| column.map(f64::from));
-        for quad in frame.quads_of(draw) {
-            let corners = quad
-                .moved(draw.offset)
-                .corners()
-                .map(|at| Matrix { x_axis, y_axis, translation }.apply(at.map(f64::from)));
-            let along = |axis: usize, count: usize| {
-                let [low, high] =
-                    [f64::min, f64::max].map(|pick| corners.iter().map(|at| at[axis]).reduce(pick).unwrap());
-                ((low / STEP[axis] - 1.0) as usize)..((high / STEP[axis] + 1.0) as usize).min(count)
+    for FlatQuad { quad, pass, draw, .. } in frame.flatten() {
+        let [x_axis, y_axis, translation] = pass.transform.map(|column| column.map(f64::from));
+        let corners = quad.corners().map(|at| Matrix { x_axis, y_axis, translation }.apply(at.map(f64::from)));
+        let along = |axis: usize, count: usize| {
+            let [low, high] = [f64::min, f64::max].map(|pick| corners.iter().map(|at| at[axis]).reduce(pick).unwrap());
+            ((low / STEP[axis] - 1.0) as usize)..((high / STEP[axis] + 1.0) as usize).min(count)
+        };
+        for (column, row) in along(1, 44).flat_map(|row| along(0, 56).map(move |column| (column, row))) {
+            let pixel = [(column as f64 + 0.5) * STEP[0], (row as f64 + 0.5) * STEP[1]];
+            let inside = |side: usize| {
+                let (a, b) = (corners[side], corners[(side + 1) % 4]);
+                ((b[0] - a[0]) * (pixel[1] - a[1]) - (b[1] - a[1]) * (pixel[0] - a[0]))
+                    / (b[0] - a[0]).hypot(b[1] - a[1])
             };
-            for (column, row) in along(1, 44).flat_map(|row| along(0, 56).map(move |column| (column, row))) {
-                let pixel = [(column as f64 + 0.5) * STEP[0], (row as f64 + 0.5) * STEP[1]];
-                let inside = |side: usize| {
-                    let (a, b) = (corners[side], corners[(side + 1) % 4]);
-                    ((b[0] - a[0]) * (pixel[1] - a[1]) - (b[1] - a[1]) * (pixel[0] - a[0]))
-                        / (b[0] - a[0]).hypot(b[1] - a[1])
-                };
-                let (depth, stack) = ((0..4).map(inside).fold(f64::INFINITY, f64::min), &mut stacks[row * 56 + column]);
-                stack.take_if(|_| depth.abs() < 0.01);
-                if let (true, Some(stack)) = (depth > 0.0, stack) {
-                    stack.push(format!(
-                        "{:?}",
-                        (quad.color, quad.source, quad.angle, quad.flags, draw.blend, draw.material)
-                    ));
-                }
+            let (depth, stack) = ((0..4).map(inside).fold(f64::INFINITY, f64::min), &mut stacks[row * 56 + column]);
+            stack.take_if(|_| depth.abs() < 0.01);
+            if let (true, Some(stack)) = (depth > 0.0, stack) {
+                stack.push(format!(
+                    "{:?}",
+                    (quad.color, quad.source, quad.angle, quad.flags, draw.blend, draw.material)
+                ));
             }
         }
     }
     stacks
 }
 
-/// Returns the frame with batches.
+/// Returns the frame that may have retained batches.
 #[track_caller]
 fn both_agree(rig: &Rig) -> Frame {
-    let (plain, frame) = (rig.frame(), batched(rig));
-    assert!(plain.batches.is_empty() && plain.draws.iter().all(|draw| (draw.batch, draw.offset) == (None, [0.0; 2])));
+    let (plain, frame) = (unretained(rig), rig.frame());
+    assert!(revisions(&plain).is_empty());
     let pairs: Vec<_> = stacks(&plain).into_iter().zip(stacks(&frame)).filter_map(|(a, b)| a.zip(b)).collect();
     assert!(pairs.len() > 1500);
     pairs.iter().for_each(|(plain, batched)| assert_eq!(batched, plain));
@@ -100,7 +115,7 @@ fn scatter(rig: &mut Rig, count: u32, side: f64, middle: [f64; 2]) -> Vec<Entity
 fn panning_over_tiles_makes_only_the_blocks_that_arrive() {
     let (mut rig, _) = ground();
     let first = both_agree(&rig);
-    assert!(first.quads.is_empty());
+    assert!(transient_quads(&first) == 0);
     // Blocks are 256 square, and the view is 400 x 300.
     for (x, arrivals) in [(30.0, 0), (100.0, 2), (0.0, 0)] {
         rig.look_at([x, 0.0]);
@@ -117,7 +132,7 @@ fn each_change_to_a_map_shows_at_once_and_remakes_only_what_it_touches() {
         change(&mut rig.world.get::<&mut TileMap>(entity).unwrap(), &mut rig.stage);
         let before = std::mem::replace(&mut last, revisions(&both_agree(rig)));
         // A second frame makes it a change that has ended.
-        assert_eq!(revisions(&batched(rig)), last);
+        assert_eq!(revisions(&rig.frame()), last);
         last.difference(&before).count()
     };
     let mut water = Tile::solid(Color::WHITE, [8.0; 2]);
@@ -172,8 +187,8 @@ fn neighbouring_blocks_and_maps_share_their_edges_exactly() {
         rig.world.spawn((Transform::at([far, 0.0]), map.clone()));
         rig.world.spawn((Transform::at([far + 1024.0, 0.0]), map));
         *rig.camera() = Camera::at([far + if cell == 8.0 { 400.123 } else { 0.0123 }, 0.4]).with_zoom(zoom);
-        let frame = batched(&rig);
-        assert!(frame.draws.len() > 1 && frame.draws.iter().all(|draw| draw.transform == frame.draws[0].transform));
+        let frame = rig.frame();
+        assert!(frame.draws.len() > 1 && frame.draws.iter().all(|draw| draw.fine_offset == frame.draws[0].fine_offset));
         let quads = frame.draws.iter().flat_map(|draw| frame.quads_of(draw).iter().map(|quad| quad.moved(draw.offset)));
         assert!(quads.collect::<Vec<_>>().windows(2).all(|pair| pair[0].rect[2] == pair[1].rect[0]), "{cell}");
     }
@@ -185,7 +200,7 @@ fn panning_over_still_sprites_makes_only_the_blocks_that_arrive() {
     let props = scatter(&mut rig, 9000, 6.0, [0.0; 2]);
     rig.look_at([0.0; 2]);
     let first = both_agree(&rig);
-    assert!(first.quads.is_empty() && revisions(&first).len() == 4);
+    assert!(transient_quads(&first) == 0 && revisions(&first).len() == 4);
     for (x, arrivals) in [(30.0, 0), (100.0, 2), (0.0, 0)] {
         rig.look_at([x, 0.0]);
         assert_eq!(revisions(&both_agree(&rig)).difference(&revisions(&first)).count(), arrivals);
@@ -204,7 +219,7 @@ fn a_large_crowd_is_not_copied_and_a_steady_frame_allocates_nothing() {
     rig.step(0.0);
     let mut frame = both_agree(&rig);
     assert!(
-        frame.quads.is_empty()
+        transient_quads(&frame) == 3000
             && frame.batches.iter().any(|batch| batch.revision().is_none() && batch.quads().len() == 3000)
     );
     let mut frames = || (0..20).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame));
@@ -216,7 +231,7 @@ fn a_large_crowd_is_not_copied_and_a_steady_frame_allocates_nothing() {
 fn blocks_that_have_left_the_view_are_freed() {
     let (mut rig, _) = ground();
     scatter(&mut rig, 9000, 6.0, [0.0; 2]);
-    let mut frame = batched(&rig);
+    let mut frame = rig.frame();
     let mut stay_at = |x: f64| {
         rig.look_at([x, 0.0]);
         (0..20).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame));

@@ -91,17 +91,16 @@ impl Rig {
     }
 
     pub fn order(&self) -> Vec<u8> {
-        self.frame().quads.iter().map(|quad| quad.color[0]).collect()
+        self.frame().quads().iter().map(|quad| quad.color[0]).collect()
     }
 
     /// Each quad's corners in screen pixels.
     pub fn corners(&self) -> Vec<[[f64; 2]; 4]> {
-        let frame = self.frame();
-        let on_screen = |draw: &Draw, quad: &Quad| {
-            let [x_axis, y_axis, translation] = draw.transform.map(|column| column.map(f64::from));
+        let on_screen = |FlatQuad { quad, pass, .. }| {
+            let [x_axis, y_axis, translation] = pass.transform.map(|column| column.map(f64::from));
             quad.corners().map(|corner| Matrix { x_axis, y_axis, translation }.apply(corner.map(f64::from)))
         };
-        frame.draws.iter().flat_map(|draw| frame.quads_of(draw).iter().map(|quad| on_screen(draw, quad))).collect()
+        self.frame().flatten().map(on_screen).collect()
     }
 
     /// Each unturned quad's left, top, right and bottom in screen pixels.

@@ -42,7 +42,7 @@ fn close_players_share_one_view_that_is_drawn_once() {
     let mut pair = Pair::new(open(), 0.0);
     near_point(pair.go([[0.0; 2], [200.0, 60.0]], 1.0)[0].center(), [100.0, 30.0]);
     assert_eq!(pair.rig.order(), [1, 2]);
-    assert!(pair.rig.frame().draws.iter().all(|draw| draw.clip.is_none()));
+    assert!(pair.rig.frame().views.iter().all(|view| view.clip.is_none()));
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn art_stands_upright_on_its_anchor_whichever_way_is_up() {
         let sprite = Sprite::new(rig.image([20, 40])).with_anchor([0.25, 1.0]);
         rig.world.spawn((Transform::at([0.0, y]).with_scale([2.0, 1.0]), sprite));
         assert_eq!(rig.rects(), [[90.0, 70.0, 130.0, 110.0]]);
-        assert_eq!(rig.frame().quads[0].flags, 0);
+        assert_eq!(rig.frame().quads()[0].flags, 0);
     }
 }
 
@@ -28,7 +28,7 @@ fn a_sprite_flips_and_turns_about_its_anchor() {
     rig.sprite([0.0; 2], sprite.with_flip([true, false]));
     rig.world.spawn((Transform::default().with_rotation(90f64.to_radians()), sprite));
     assert_eq!(rig.rects()[0], [80.0, 100.0, 100.0, 140.0]);
-    assert!(rig.frame().quads[0].has(Quad::FLIP_X));
+    assert!(rig.frame().quads()[0].has(Quad::FLIP_X));
     let want = [[100.0, 100.0], [100.0, 120.0], [60.0, 120.0], [60.0, 100.0]];
     rig.corners()[1].into_iter().zip(want).for_each(|(got, want)| near_point(got, want));
 }
@@ -47,7 +47,7 @@ fn colours_are_tinted_by_the_layer_and_premultiplied_once() {
     let mut rig = Rig::new([100, 100]);
     rig.stage.layers[LayerId::ACTOR].tint = "#ff8000".parse().unwrap();
     rig.sprite([0.0; 2], Sprite::solid("#ffffff80".parse().unwrap(), [1.0; 2]));
-    assert_eq!(rig.frame().quads[0].color, [128, 64, 0, 128]);
+    assert_eq!(rig.frame().quads()[0].color, [128, 64, 0, 128]);
 }
 
 #[test]
@@ -79,9 +79,9 @@ fn a_still_sprite_animates_on_the_stages_clock() {
     let animation = Animation::timed([(frames[0], 0.5), (frames[1], 2.0)]);
     rig.world.spawn((Transform::default(), Sprite::new(frames[0]), animation, Still));
     rig.step(0.4);
-    let first = rig.frame().quads[0].source;
+    let first = rig.frame().quads()[0].source;
     rig.step(0.2);
-    assert_eq!(rig.frame().quads[0].source, [first[0] + 10, first[1], first[2] + 10, first[3]]);
+    assert_eq!(rig.frame().quads()[0].source, [first[0] + 10, first[1], first[2] + 10, first[3]]);
 }
 
 #[test]
@@ -108,7 +108,8 @@ fn a_flash_covers_the_sprite_and_fades_with_the_clock() {
     rig.sprite([0.0; 2], tagged(7, 4.0));
     for (time, cover) in [(0.5, None), (1.0, Some(255)), (2.5, Some(64)), (3.0, None)] {
         rig.stage.time = time;
-        let quads: Vec<_> = rig.frame().quads.iter().map(|quad| (quad.has(Quad::SILHOUETTE), quad.color[0])).collect();
+        let quads: Vec<_> =
+            rig.frame().quads().iter().map(|quad| (quad.has(Quad::SILHOUETTE), quad.color[0])).collect();
         let want: Vec<_> =
             [Some((false, 255)), cover.map(|red| (true, red)), Some((false, 7))].into_iter().flatten().collect();
         assert_eq!(quads, want);

@@ -38,7 +38,7 @@ fn a_steady_frame_allocates_nothing() {
             present::<Transform>(&mut rig.world, &mut rig.stage, 1.0 / 60.0, 0.5);
             extract::<Transform>(&rig.world, &rig.stage, &mut frame);
         }
-        assert!(frame.quads.len() > 1000);
+        assert!(frame.quad_count() > 1000);
     };
     (0..4).for_each(|_| lap(&mut rig));
     assert_eq!(allocation_counter::measure(|| lap(&mut rig)).count_total, 0);
@@ -100,14 +100,13 @@ fn threads_make_the_same_frame_as_one() {
             pool.unwrap().install(|| (0..2).for_each(|_| extract::<Transform>(&rig.world, &rig.stage, &mut frame)));
             frame
         });
-        let mut batched = Frame::default();
-        batched.accepts_batches = true;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-        pool.install(|| extract::<Transform>(&rig.world, &rig.stage, &mut batched));
-        assert!(
-            !batched.batches.is_empty() && batched.draws.iter().flat_map(|draw| batched.quads_of(draw)).eq(&one.quads)
-        );
-        assert!(one.quads.len() > 190_000 && one.quads == three.quads && one.draws == three.draws);
+        assert!(one.quad_count() > 190_000 && one.passes.len() == three.passes.len());
+        let drawn = |flat: FlatQuad| (flat.quad, flat.pass.layer, flat.texture(), flat.draw.material);
+        assert!(one.flatten().map(drawn).eq(three.flatten().map(drawn)));
+        let slot = |frame: &Frame| {
+            frame.draws.iter().take_while(|draw| draw.slot.is_none()).map(|draw| draw.quads.len()).sum::<usize>()
+        };
+        assert_eq!(slot(&one), slot(&three));
         (one.truncated, three.truncated)
     };
     assert_eq!(same_on_any_threads(&rig), (false, false));
@@ -127,7 +126,7 @@ fn a_crowd_in_tight_rows_and_far_apart_depths_is_in_order() {
     }
     let mut want: Vec<u32> = (0..3000).collect();
     want.sort_by(|&a, &b| place(a).partial_cmp(&place(b)).unwrap());
-    assert!(rig.frame().quads.iter().map(|quad| u32::from(quad.color[0]) * 256 + u32::from(quad.color[1])).eq(want));
+    assert!(rig.frame().quads().iter().map(|quad| u32::from(quad.color[0]) * 256 + u32::from(quad.color[1])).eq(want));
 }
 
 proptest! {
@@ -149,7 +148,7 @@ proptest! {
                 rig.world.spawn((Transform::at([0.0, f64::from(y) / 7.0]).with_scale([scale, 1.0]), sprite.with_color(tag)));
                 rig.world.spawn((Transform::at([index as f64 - 300.0, f64::from(y)]).with_scale([scale, 1.0]), sprite.with_layer(crowd)));
             }
-            rig.frame().quads
+            rig.frame().quads()
         });
         let mut want: Vec<usize> = (0..sprites.len()).collect();
         want.sort_by_key(|&index| (sprites[index].1, sprites[index].0));
@@ -187,7 +186,7 @@ proptest! {
                     rig.world.insert_one(entity, Flash::new(Color::WHITE, -2.0, 1.0)).unwrap();
                 }
             }
-            rig.frame().quads
+            rig.frame().quads()
         });
         prop_assert!(queued.len() > 8 && queued.iter().all(|quad| quad.rect.iter().all(|edge| edge.is_finite())));
         prop_assert_eq!(queued, single);

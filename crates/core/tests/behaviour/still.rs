@@ -26,7 +26,7 @@ fn still_sprites_out_of_view_are_never_read() {
         systems::record_poses::<Counted>(&rig.world, &mut rig.stage);
         present::<Counted>(&mut rig.world, &mut rig.stage, 0.01, 0.5);
         extract::<Counted>(&rig.world, &rig.stage, &mut frame);
-        assert_eq!(frame.quads.len(), 11);
+        assert_eq!(frame.flatten().count(), 11);
         READS.load(Relaxed)
     };
     rig.camera().position = [250_000.0, 0.0];
@@ -106,7 +106,7 @@ proptest! {
                     entities[index] = spawn(&mut rig, 59 - index);
                 }
                 rig.look_at(position);
-                rig.frame().quads
+                rig.frame().quads()
             };
             edits.iter().map(edit).collect::<Vec<_>>()
         });

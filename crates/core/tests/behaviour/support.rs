@@ -27,3 +27,14 @@ pub fn tagged(tag: u8, side: f64) -> Sprite {
 
 pub const HORSESHOE: [[f64; 2]; 8] =
     [[0., 0.], [900., 0.], [900., 1200.], [1000., 1200.], [1000., 0.], [2000., 0.], [2000., 2000.], [0., 2000.]];
+
+pub trait Quads {
+    /// The quads in view, from back to front.
+    fn quads(&self) -> Vec<Quad>;
+}
+
+impl Quads for Frame {
+    fn quads(&self) -> Vec<Quad> {
+        self.flatten().map(|flat| flat.quad).collect()
+    }
+}

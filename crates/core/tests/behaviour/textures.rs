@@ -15,7 +15,7 @@ fn hundreds_of_images_and_solids_take_one_draw() {
         rig.sprite([0.0; 2], tagged(1, 5.0));
     }
     let frame = rig.frame();
-    assert_eq!((frame.quads.len(), frame.draws.len(), frame.textures.len()), (1000, 1, 1));
+    assert_eq!((frame.flatten().count(), frame.draws.len(), frame.textures.len()), (1000, 1, 1));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_sheet_the_size_of_a_page_stays_whole() {
     let mut rig = Rig::new([3000, 3000]);
     let image = rig.image([2048, 2047]);
     rig.sprite([0.0; 2], Sprite::new(image));
-    assert_eq!(rig.frame().quads.iter().map(|quad| quad.source).collect::<Vec<_>>(), [[0, 0, 2048, 2047]]);
+    assert_eq!(rig.frame().quads().iter().map(|quad| quad.source).collect::<Vec<_>>(), [[0, 0, 2048, 2047]]);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_removed_image_is_not_drawn_and_its_room_is_reused() {
     for _ in 0..12 {
         let image = rig.image([900, 900]);
         rig.stage.textures.remove(old);
-        assert_eq!((rig.frame().quads.len(), rig.stage.textures.iter().len()), (0, 1));
+        assert_eq!((rig.frame().flatten().count(), rig.stage.textures.iter().len()), (0, 1));
         rig.stage.textures.remove(image);
     }
     assert_eq!(rig.stage.textures.update(old, &[]), Err(ImageError::NotStored));
@@ -80,7 +80,7 @@ fn an_external_texture_is_an_id_and_a_size() {
     let (image, id) = rig.stage.textures.add_external([5000, 30]).unwrap();
     rig.sprite([0.0; 2], Sprite::new(image.region([10, 5], [20, 20]).unwrap()));
     let frame = rig.frame();
-    assert_eq!((frame.draws[0].texture, frame.quads[0].source), (Some(id), [10, 5, 30, 25]));
+    assert_eq!((frame.draws[0].texture, frame.quads()[0].source), (Some(id), [10, 5, 30, 25]));
     assert!(frame.texture(id).unwrap().is_external());
 }
 

@@ -21,7 +21,7 @@ pub(crate) const ASSETS: &str = if cfg!(target_family = "wasm") {
 };
 
 pub(crate) fn main() -> anyhow::Result<()> {
-    let app = App::new(Settings::new("The Last Lantern").with_batches(true))?;
+    let app = App::new(Settings::new("The Last Lantern"))?;
     let folder = env::args_os().nth(1).map_or(ASSETS.into(), PathBuf::from);
     let listed = folder.clone();
     let open = move || game::Platformer::open(&folder, "platformer-save.json".into());

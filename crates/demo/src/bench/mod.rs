@@ -62,7 +62,6 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
         _ => choice.open_gpu(|choice| GpuTarget::open(choice, size)).map_err(naming_the_flag)?,
     };
     let (mut frame, mut rasterizer, mut pixels) = (Frame::default(), Rasterizer::default(), Vec::new());
-    frame.accepts_batches = !args.plain && (args.no_draw || gpu.is_some());
     let (mut stopwatch, mut first_frame_ms) = (Stopwatch::new(frames, usage), None);
     for number in 1..=timer::warm_up(frames) + frames {
         game.step(number, &mut frame)?;
@@ -77,8 +76,7 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
 
     let engine =
         format!("multiplane-{}", gpu.map_or(if args.no_draw { "undrawn" } else { "cpu" }, |gpu| gpu.backend.to_str()));
-    let quads: usize = frame.draws.iter().map(|draw| draw.quads.len()).sum();
-    let visible = quads / if args.workload == Workload::Comments { 10 } else { 1 };
+    let visible = frame.flatten().count() / if args.workload == Workload::Comments { 10 } else { 1 };
     let line = stopwatch.line(&engine, &name, count, visible, first_frame_ms.unwrap_or_default());
     if let Some(path) = &args.png {
         let mut painter = Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?;

@@ -22,9 +22,6 @@ pub struct Bench {
     /// Only update and extract
     #[arg(long, conflicts_with_all = ["renderer", "noop"])]
     pub no_draw: bool,
-    /// Ask for no batches, as a simple renderer does
-    #[arg(long)]
-    pub plain: bool,
     /// What draws
     #[arg(long, value_enum, default_value = "gpu")]
     pub renderer: Renderer,

@@ -51,7 +51,6 @@ pub fn render(args: &Render) -> Result<()> {
     let inputs = [loader.paths(), Vec::from_iter(args.over.clone())].concat();
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
     let (mut frame, progress) = (Frame::default(), progress::of_frames(frames));
-    frame.accepts_batches = painter.has_gpu();
     let mut tally = Tally::default();
     let mut first_of_loop = None;
     let most_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, Video::most_frames);

@@ -36,7 +36,7 @@ pub fn play(play: Play, window: &Window) -> Result<()> {
         }
         anyhow::Ok(viewer)
     };
-    match App::new(settings.with_batches(true)) {
+    match App::new(settings) {
         Ok(app) => app.run(open(options, video)?).map_err(naming_the_flag),
         Err(_) if play.inputs.is_empty() => write_demo_picture(play),
         Err(_) => {

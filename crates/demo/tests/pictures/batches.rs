@@ -1,4 +1,4 @@
-//! Retained and moving batches on the device.
+//! Retained and transient batches on the device.
 
 use multiplane_core::{hecs::World, *};
 use multiplane_render::{Offscreen, Renderer, TargetSettings};
@@ -11,7 +11,8 @@ pub const TESTS: &[(&str, fn())] = crate::support::named![
 ];
 
 /// A row of 16 blocks of 32 x 32 tiles, and with `sprites` some that stand still and a crowd.
-fn scene(far: f64, sprites: bool) -> (World, Stage) {
+/// A slot among its tiles keeps a map from being retained.
+fn scene(far: f64, sprites: bool, is_retained: bool) -> (World, Stage) {
     let (mut world, mut stage) = (World::new(), Stage::new([320, 200]));
     stage.filter = Filter::Nearest;
     let texels: Vec<u8> =
@@ -22,11 +23,17 @@ fn scene(far: f64, sprites: bool) -> (World, Stage) {
     for y in 0..32 {
         map.set_row([0, y], &Vec::from_iter((0..512).map(|x| numbers[(x * x + y as usize) % 13])));
     }
+    if !is_retained {
+        let mut slot = Tile::solid(Color::WHITE, [1.0; 2]);
+        slot.look = Look::Slot;
+        map.add_tile(slot);
+    }
     world.spawn((Transform::at([far; 2]), map));
     for n in 0..if sprites { 9000 } else { 0 } {
         let at = Transform::at([n * 7919 % 701, n * 104_729 % 251].map(|side: usize| far + side as f64));
         match Sprite::new(cells[n % 16].region([0, 0], [3, 3]).unwrap()).with_anchor([0.0; 2]) {
-            sprite if n % 3 == 0 => world.spawn((at, sprite, Still)),
+            sprite if n % 3 == 0 && is_retained => world.spawn((at, sprite, Still)),
+            sprite if n % 3 == 0 => world.spawn((at, sprite)),
             sprite => world.spawn((at, sprite.with_layer(LayerId::EFFECT))),
         };
     }
@@ -34,11 +41,10 @@ fn scene(far: f64, sprites: bool) -> (World, Stage) {
     (world, stage)
 }
 
-fn frame_at(position: [f64; 2], zoom: f64, accepts_batches: bool, (world, stage): &mut (World, Stage)) -> Frame {
+fn frame_at(position: [f64; 2], zoom: f64, (world, stage): &mut (World, Stage)) -> Frame {
     world.query_mut::<&mut Camera>().into_iter().for_each(|camera| *camera = Camera::at(position).with_zoom(zoom));
     update::<Transform>(world, stage, 0.0);
     let mut frame = Frame::default();
-    frame.accepts_batches = accepts_batches;
     extract::<Transform>(world, stage, &mut frame);
     frame
 }
@@ -46,9 +52,10 @@ fn frame_at(position: [f64; 2], zoom: f64, accepts_batches: bool, (world, stage)
 fn batches_give_the_picture_that_plain_quads_do_near_and_far() {
     let mut gpu = Offscreen::new().unwrap();
     for (far, x, zoom) in [(0.0, 250.0, 1.0), (1e8, 250.5, 1.0), (1e8, 261.3, 3.0), (-1e8, 300.77, 0.83)] {
-        let mut scene = scene(far, true);
-        let [plain, batched] = [false, true].map(|batches| frame_at([far + x, far + 120.0], zoom, batches, &mut scene));
-        assert!(batched.batches.len() >= 3 && batched.quads.len() < plain.quads.len() / 2);
+        let [plain, batched] =
+            [false, true].map(|retained| frame_at([far + x, far + 120.0], zoom, &mut scene(far, true, retained)));
+        let retained = |frame: &Frame| frame.batches.iter().filter_map(Batch::revision).count();
+        assert!(retained(&batched) >= 2 && retained(&plain) == 0);
         let mut on_gpu = |frame: &Frame| {
             let mut bytes = Vec::new();
             gpu.render(frame, &mut bytes).unwrap();
@@ -68,15 +75,13 @@ fn panning_sends_only_what_arrives_and_a_second_renderer_gets_all() {
     let (device, queue) = wgpu::Device::noop(&Default::default());
     let [mut first, mut second] =
         [(); 2].map(|()| Renderer::new(&device, TargetSettings::new(wgpu::TextureFormat::Rgba8Unorm)));
-    let mut scene = scene(1e8, false);
-    let mut sent = |renderer: &mut Renderer, x: u32, batches: bool| {
-        let frame = frame_at([1e8 + f64::from(x), 1e8 + 120.0], 1.0, batches, &mut scene);
+    let mut scene = scene(1e8, false, true);
+    let mut sent = |renderer: &mut Renderer, x: u32| {
+        let frame = frame_at([1e8 + f64::from(x), 1e8 + 120.0], 1.0, &mut scene);
         renderer.prepare(&device, &queue, &frame).unwrap().quad_bytes()
     };
-    assert_eq!(sent(&mut first, 200, true), 2 * BLOCK);
-    let bytes: Vec<_> = (201..4000).map(|x| sent(&mut first, x, true)).filter(|&bytes| bytes > 0).collect();
+    assert_eq!(sent(&mut first, 200), 2 * BLOCK);
+    let bytes: Vec<_> = (201..4000).map(|x| sent(&mut first, x)).filter(|&bytes| bytes > 0).collect();
     assert_eq!(bytes, [BLOCK; 14]);
-    assert_eq!(sent(&mut second, 3900, true), 2 * BLOCK);
-    // The view is 40 tiles by 25, and half a tile more shows above and below.
-    assert_eq!(sent(&mut first, 3840, false), 40 * 26 * 32);
+    assert_eq!(sent(&mut second, 3900), 2 * BLOCK);
 }

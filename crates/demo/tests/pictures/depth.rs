@@ -9,6 +9,7 @@ pub const TESTS: &[(&str, Test)] = crate::support::named![
     lights_and_shadows_fade_in_fog,
     blur_has_its_sigma_at_any_radius_and_keeps_the_edges_bright,
     a_blurred_layer_keeps_its_blend_modes_its_order_and_its_viewport,
+    a_view_can_be_blurred_and_fogged_whole_under_another,
 ];
 
 fn block(color: Color, layer: LayerId) -> (Transform, Sprite) {
@@ -87,6 +88,30 @@ fn a_blurred_layer_keeps_its_blend_modes_its_order_and_its_viewport(draw: Draw<'
     // A light between every two sprites must not cost a blur each.
     let pair = [block(Color::rgb(10, 0, 0), layer), (at, veil.with_color(Color::rgb(0, 1, 0)).with_blend(Blend::Add))];
     let frame = frame_of(&stage, &camera, &pair.repeat(100));
-    assert_eq!(frame.blurs().len(), 2);
+    assert_eq!(frame.plan().pictures.len(), 2);
     draw(&frame).expect([30, 10], [10, 100, 0, 255]);
+}
+
+fn a_view_can_be_blurred_and_fogged_whole_under_another(draw: Draw<'_>) {
+    let mut stage = Stage::new([201, 9]);
+    let far = stage.layers.add(Layer::new("").with_depth(2.0)).unwrap();
+    let right_half = Sprite::solid(Color::WHITE, [100.0, 9.0]).with_anchor([0.0, 0.5]).with_layer(far);
+    let camera = Camera::default().with_lens(Lens::default().with_focus(Focus::new(1.0, 6.0)));
+    let mut frame = frame_of(&stage, &camera, &[(Transform::at([0.5, 0.0]), right_half)]);
+    frame.paint(&stage, &Camera::default(), |painter| {
+        painter.sprite(0, &Transform::at([-90.0, 0.0]), &Sprite::solid(Color::rgb(0, 255, 0), [1.0; 2]));
+    });
+
+    // The layer has a sigma of 3, and the variances of two blurs add up.
+    for (view_sigma, sigma) in [(0.0, 3.0), (4.0, 5.0)] {
+        frame.views[0].effects.blur = view_sigma;
+        frame.views[0].effects.fog = Color::rgba(255, 0, 0, 51);
+        let picture = draw(&frame);
+        let slope = |x: usize| (f64::from(picture.at([x, 4])[0]) - f64::from(picture.at([x - 1, 4])[0])) / 255.0;
+        let spread = (50..150).map(|x| slope(x) * (x as f64 - 101.0).powi(2)).sum::<f64>().sqrt();
+        assert!((spread / sigma - 1.0).abs() < 0.08, "the sigma is {spread}, want {sigma}");
+        picture.expect([190, 4], [255, 204, 204, 255]);
+        picture.expect([10, 4], [0, 255, 0, 255]);
+        picture.expect([11, 4], [0, 0, 0, 255]);
+    }
 }

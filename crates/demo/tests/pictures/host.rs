@@ -247,8 +247,9 @@ fn both_ends_of_a_very_large_frame_arrive() {
     let (mut host, colors) = (Host::new(PLAIN), [[200, 0, 0, 255], [0, 0, 200, 255]]);
     let blocks = [block(-20.0, colors[0]), block(20.0, colors[1])];
     let mut frame = frame_of(&Stage::new([SIDE; 2]), &Camera::default(), &blocks);
-    frame.quads.splice(1..1, vec![Quad::default(); 300_001]);
-    frame.draws[0].quads.end = frame.quads.len() as u32;
+    let Batch::Transient(quads) = &mut frame.batches[0] else { panic!("sprites are transient") };
+    quads.splice(1..1, vec![Quad::default(); 300_001]);
+    frame.draws[0].quads.end = quads.len() as u32;
     let view = host.draw(&frame).unwrap();
     let picture = host.read(&view);
     picture.expect([12, 32], colors[0]);

@@ -143,7 +143,8 @@ fn nonsense_quads_do_no_harm(draw: Draw<'_>) {
         &Camera::default(),
         &[vec![(ORIGIN, sprite); 1296], vec![(ORIGIN, Sprite::solid(Color::WHITE, [4.0; 2]))]].concat(),
     );
-    for (i, quad) in frame.quads[..1296].iter_mut().enumerate() {
+    let Batch::Transient(quads) = &mut frame.batches[0] else { panic!("sprites are transient") };
+    for (i, quad) in quads[..1296].iter_mut().enumerate() {
         quad.rect = [i % 6, i / 6 % 6, i / 36 % 6, i / 216].map(|edge| edges[edge]);
         (quad.source, quad.angle) =
             ([[9, 9, 0, 0], [65535; 4], [0, 0, 65535, 65535]][i % 7 % 3], (i % 5 * 9000) as u16);

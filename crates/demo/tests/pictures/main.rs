@@ -62,9 +62,9 @@ fn demo_frame(name: &str) -> Frame {
     [0.0, 1.3].into_iter().for_each(|dt| scene.advance(&mut world, &mut stage, dt));
     extract::<Transform>(&world, &stage, &mut frame);
     assert!(
-        frame.quads.len() > 10 && frame.draws.len() <= 32 * scene.cameras().len(),
+        frame.flatten().count() > 10 && frame.draws.len() <= 32 * scene.cameras().len(),
         "{} quads, {} draws",
-        frame.quads.len(),
+        frame.flatten().count(),
         frame.draws.len()
     );
     frame
@@ -73,7 +73,7 @@ fn demo_frame(name: &str) -> Frame {
 /// Each translucent layer and each step of a filter rounds to eight bits, so a few pixels under several of them end up
 /// further apart.
 fn demo_agrees(frame: &Frame, on_gpu: &dyn Fn(&Frame) -> Picture) {
-    let one_in = if frame.blurs().is_empty() { 2000 } else { 400 };
+    let one_in = if frame.plan().pictures.is_empty() { 2000 } else { 400 };
     match conformance::compare(frame, &on_gpu(frame).bytes) {
         Ok(()) => {}
         Err(conformance::Mismatch::Pixels { count, .. }) if count * one_in <= 640 * 360 => {}
@@ -84,7 +84,7 @@ fn demo_agrees(frame: &Frame, on_gpu: &dyn Fn(&Frame) -> Picture) {
 fn the_comparison_notices_a_fault() {
     for case in conformance::cases() {
         let mut shifted = case.frame.clone();
-        shifted.draws.iter_mut().for_each(|draw| draw.transform[2][0] += 0.5);
+        shifted.passes.iter_mut().for_each(|pass| pass.transform[2][0] += 0.5);
         assert!(conformance::compare(&case.frame, &on_cpu(&shifted).bytes).is_err(), "{}", case.name);
         let mut one_pixel = on_cpu(&case.frame).bytes;
         one_pixel[3] ^= 4;

@@ -24,30 +24,27 @@ fn a_material_goes_on_a_sprite_a_tile_map_or_a_layer(draw: Draw<'_>) {
         let color = [0, 1, 2, 3].map(|channel| f32::from(channel == number - 1 || channel == 3));
         stage.materials.insert(number, material("return parameters[1];").with_parameters([[0.5; 4], color]));
     }
-    stage.layers[LayerId::ACTOR].material = 3;
+    stage.layers[LayerId::ACTOR].material = MaterialId(3);
     let dot = Sprite::solid(Color::rgb(200, 200, 200), [1.0; 2]);
     let mut map = TileMap::new(TileLayout::orthogonal([1.0; 2])).with_material(2);
     let tile = map.add_tile(Tile::solid(Color::rgb(200, 200, 200), [1.0; 2]));
     map.set([0, 0], tile);
-    for accepts_batches in [false, true] {
-        let mut frame = Frame::default();
-        frame.accepts_batches = accepts_batches;
-        frame.begin(&stage);
-        frame.paint(&stage, &Camera::default(), |painter| {
-            painter.sprite(0, &Transform::at([-1.0, 0.0]), &dot.with_material(1));
-            painter.tiles(1, &Transform::at([-0.5; 2]), &map);
-            painter.sprite(2, &Transform::at([1.0, 0.0]), &dot);
-        });
-        assert_eq!(draw(&frame).bytes, [200, 0, 0, 255, 0, 200, 0, 255, 0, 0, 200, 255]);
-        assert_eq!(on_cpu(&frame).bytes, [200, 200, 200, 255].repeat(3));
-    }
+    let mut frame = Frame::default();
+    frame.begin(&stage);
+    frame.paint(&stage, &Camera::default(), |painter| {
+        painter.sprite(0, &Transform::at([-1.0, 0.0]), &dot.with_material(1));
+        painter.tiles(1, &Transform::at([-0.5; 2]), &map);
+        painter.sprite(2, &Transform::at([1.0, 0.0]), &dot);
+    });
+    assert_eq!(draw(&frame).bytes, [200, 0, 0, 255, 0, 200, 0, 255, 0, 0, 200, 255]);
+    assert_eq!(on_cpu(&frame).bytes, [200, 200, 200, 255].repeat(3));
 }
 
 fn a_material_that_passes_its_image_on_changes_nothing(draw: Draw<'_>) {
     use multiplane_raster::conformance::{cases, compare, optional_cases};
     for mut case in [cases(), optional_cases()].concat() {
-        case.frame.materials.insert(1, material("return image(fragment.uv);"));
-        case.frame.draws.iter_mut().for_each(|draw| draw.material = 1);
+        case.frame.materials.insert(MaterialId(1), material("return image(fragment.uv);"));
+        case.frame.draws.iter_mut().for_each(|draw| draw.material = MaterialId(1));
         compare(&case.frame, &draw(&case.frame).bytes).unwrap_or_else(|mismatch| panic!("{}: {mismatch}", case.name));
     }
 }

@@ -80,7 +80,7 @@ fn planks_hold_from_above_and_let_the_hero_through_from_below() {
 fn thorns_flash_the_hero_and_three_hurts_send_it_back() {
     let mut session = Session::new();
     session.put([416.0, 250.0]);
-    assert!(session.play("2").quads.iter().any(|quad| quad.has(Quad::SILHOUETTE)));
+    assert!(session.play("2").flatten().any(|flat| flat.quad.has(Quad::SILHOUETTE)));
     assert_eq!(session.game().hearts, 2);
     session.play("180");
     assert_eq!((session.game().hearts, session.game().hero.feet), (3, [80.0, 240.0]));

@@ -3,9 +3,6 @@
 use multiplane_app::multiplane_core::{Camera, Color, Filter, Layer, Material, Scaling, Sprite, Transform};
 use multiplane_app::{App, HecsGame, KeyCode, RendererChoice, Settings};
 
-const WATER: u32 = 1;
-const PALETTE: u32 = 2;
-
 /// `parameters[0]` is the water's colour, and how much of it shows.
 const WATER_WGSL: &str = "
 fn material(fragment: Fragment) -> vec4f {
@@ -44,7 +41,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     (stage.background, stage.filter) = (Color::rgb(250, 220, 180), Filter::Nearest);
     let water = Material::new("water", WATER_WGSL).with_parameters([parameter(Color::rgba(40, 100, 160, 120))]);
     let swaps = [PETAL, Color::rgb(120, 110, 240), HEART, Color::WHITE].map(parameter);
-    stage.materials.extend([(WATER, water), (PALETTE, Material::new("palette", PALETTE_WGSL).with_parameters(swaps))]);
+    let water = stage.materials.add(water);
+    let palette = stage.materials.add(Material::new("palette", PALETTE_WGSL).with_parameters(swaps));
 
     let texel = |letter: char| match letter {
         'p' => PETAL,
@@ -55,16 +53,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let texels: Vec<u8> = FLOWER.concat().chars().flat_map(|letter| <[u8; 4]>::from(texel(letter))).collect();
     let flower = Sprite::new(stage.textures.add([11, 12], &texels)?).with_anchor([0.5, 1.0]);
     let lake = stage.layers.add(Layer::new("lake"))?;
-    let reflections = stage.layers.add(Layer::new("reflections").with_material(WATER))?;
+    let reflections = stage.layers.add(Layer::new("reflections").with_material(water))?;
     world.spawn((Transform::at([0.0, 20.0]), Sprite::solid(Color::rgb(70, 130, 185), [400.0, 40.0]).with_layer(lake)));
     for x in [-16.0, 0.0, 16.0] {
-        world.spawn((Transform::at([x, 0.0]), flower.with_material(if x == 0.0 { PALETTE } else { 0 })));
+        world.spawn((Transform::at([x, 0.0]), if x == 0.0 { flower.with_material(palette) } else { flower }));
         world.spawn((Transform::at([x, 0.0]), flower.with_flip([false, true]).with_layer(reflections)));
     }
     world.spawn((Camera::default().with_scaling(Scaling::FixedHeight(36.0)),));
 
-    game.on_step(|_world, stage, context| {
-        if let Some(palette) = stage.materials.get_mut(&PALETTE).filter(|_| context.input().pressed(KeyCode::Space)) {
+    game.on_step(move |_world, stage, context| {
+        if let Some(palette) = stage.materials.get_mut(palette).filter(|_| context.input().pressed(KeyCode::Space)) {
             palette.parameters[1][..3].rotate_left(1);
         }
     });

@@ -69,23 +69,13 @@ impl Painter {
         frame.textures.iter().for_each(|texture| self.upload(texture));
         clear_background(frame.background.premultiplied().into());
         gl_use_material(&self.premultiplied);
-        for (draw, quad) in
-            frame.draws.iter().flat_map(|draw| frame.quads_of(draw).iter().map(move |quad| (draw, quad)))
-        {
-            let texture = match draw.texture {
-                Some(id) if !quad.has(mp::Quad::SOLID) => Some(self.textures[&id].0.clone()),
-                _ => None,
-            };
-            let to_screen = Affine2::from_cols_array_2d(&draw.transform);
+        for flat in frame.flatten() {
+            let texture = flat.texture().map(|id| self.textures[&id].0.clone());
             let size = texture.as_ref().map_or(Vec2::ONE, Texture2D::size);
             let corner = |(at, texel): ([f32; 2], [f32; 2])| {
-                Vertex::new2(
-                    to_screen.transform_point2(at.into()).extend(0.0),
-                    Vec2::from(texel) / size,
-                    quad.color.into(),
-                )
+                Vertex::new2(Vec2::from(at).extend(0.0), Vec2::from(texel) / size, flat.quad.color.into())
             };
-            let vertices = quad.corners().into_iter().zip(quad.corner_texels()).map(corner).collect();
+            let vertices = flat.corners().into_iter().zip(flat.quad.corner_texels()).map(corner).collect();
             draw_mesh(&Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture });
         }
         gl_use_default_material();

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::imports::Imports;
+use crate::imports::{Graph, Imports};
 
-/// Describes the shortest cycle through each module that is in one, and no cycle twice.
-pub fn cycles(imports: &Imports) -> Vec<String> {
+/// Describes the shortest cycle through each file or module that is in one, and no cycle twice.
+pub fn cycles(graph: &Graph) -> Vec<String> {
     let mut cycles = BTreeSet::new();
-    for module in imports.by_module.keys() {
-        if let Some(mut cycle) = shortest_cycle(imports, module) {
+    for module in graph.keys() {
+        if let Some(mut cycle) = shortest_cycle(graph, module) {
             let first = (0..cycle.len()).min_by_key(|&index| cycle[index]).unwrap();
             cycle.rotate_left(first);
             cycle.push(cycle[0]);
@@ -16,17 +16,17 @@ pub fn cycles(imports: &Imports) -> Vec<String> {
         }
     }
     let describe = |cycle: &Vec<&str>| {
-        let causes: Vec<&str> = cycle.windows(2).map(|pair| imports.by_module[pair[0]][pair[1]].as_str()).collect();
+        let causes: Vec<&str> = cycle.windows(2).map(|pair| graph[pair[0]][pair[1]].as_str()).collect();
         format!("{} ({})", cycle.join(" -> "), causes.join("; "))
     };
     cycles.iter().map(describe).collect()
 }
 
-fn shortest_cycle<'a>(imports: &'a Imports, start: &'a str) -> Option<Vec<&'a str>> {
+fn shortest_cycle<'a>(graph: &'a Graph, start: &'a str) -> Option<Vec<&'a str>> {
     let mut routes = VecDeque::from([vec![start]]);
     let mut reached = BTreeSet::new();
     while let Some(route) = routes.pop_front() {
-        for next in imports.by_module[route[route.len() - 1]].keys() {
+        for next in graph[route[route.len() - 1]].keys() {
             if next == start {
                 return Some(route);
             }

@@ -1,7 +1,7 @@
-//! Reads which of a crate's top-level modules import which.
+//! Reads which of a crate's files import which, and the same for its top-level modules.
 //!
-//! Any path in code counts as an import, under any feature. Doc links and `#[cfg(test)]` modules do not. What the root
-//! file itself defines belongs to no module.
+//! A file imports the file that defines a name which it uses, under any feature. Re-exports are followed to the definition,
+//! and are no imports themselves. Nor are doc links and `#[cfg(test)]` modules.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -17,9 +17,13 @@ use syn::{
 /// The parts of a path: `a::b` is `["a", "b"]`.
 type Segments = Vec<String>;
 
+/// For each file or module, the others that it imports, each with the first file and path that does so.
+pub type Graph = BTreeMap<String, BTreeMap<String, String>>;
+
 pub struct Imports {
-    /// For each top-level module, the others that it imports, each with the first file and path that does so.
-    pub by_module: BTreeMap<String, BTreeMap<String, String>>,
+    pub by_file: Graph,
+    /// What the root file itself defines belongs to no top-level module.
+    pub by_module: Graph,
     /// The top-level modules that do more than re-export.
     pub with_code: BTreeSet<String>,
 }
@@ -31,26 +35,27 @@ impl Imports {
         for (file, text) in files {
             scanner.file = file.to_string_lossy().replace('\\', "/");
             scanner.module = if file == root { Vec::new() } else { module_of(file) };
+            scanner.files.insert(scanner.module.clone(), scanner.file.clone());
             scanner.visit_file(&syn::parse_file(text).unwrap_or_else(|error| panic!("{}: {error}", file.display())));
         }
 
-        let mut by_module: BTreeMap<_, _> =
-            scanner.top_level.iter().map(|module| (module.clone(), BTreeMap::new())).collect();
-        for mention in &scanner.mentions {
-            let Some(importer) = mention.module.first() else { continue };
-            let Some(imported) = by_module.get_mut(importer) else { continue };
-            if scanner.test_modules.iter().any(|tests| mention.module.starts_with(tests)) {
-                continue;
-            }
-            if let Some(path) = scanner.absolute(&mention.module, &mention.path)
-                && let Some(owner) = scanner.owner(&path)
-                && owner != *importer
-            {
-                imported.entry(owner).or_insert_with(|| format!("{} uses {}", mention.file, mention.path.join("::")));
-            }
+        let mut by_file: Graph = scanner.files.values().map(|file| (file.clone(), BTreeMap::new())).collect();
+        let mut by_module: Graph = scanner.modules.iter().map(|module| (module[0].clone(), BTreeMap::new())).collect();
+        for Mention { file, module, path } in &scanner.mentions {
+            let is_test = scanner.test_modules.iter().any(|tests| module.starts_with(tests));
+            let Some(owner) = scanner.owner(module, path, 0).filter(|_| !is_test) else { continue };
+            let add = |graph: &mut Graph, from: Option<&String>, to: Option<&String>| {
+                if let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) {
+                    let imported = graph.entry(from.clone()).or_default();
+                    imported.entry(to.clone()).or_insert_with(|| format!("{file} uses {}", path.join("::")));
+                }
+            };
+            let owning_file = (0..=owner.len()).rev().find_map(|length| scanner.files.get(&owner[..length]));
+            add(&mut by_file, Some(file), owning_file);
+            add(&mut by_module, module.first(), owner.first());
         }
         let with_code = scanner.with_code.iter().filter_map(|module| module.first().cloned()).collect();
-        Self { by_module, with_code }
+        Self { by_file, by_module, with_code }
     }
 }
 
@@ -73,64 +78,57 @@ struct Scanner {
     module: Segments,
 
     mentions: Vec<Mention>,
-    top_level: BTreeSet<String>,
+    /// The file of each module that has one.
+    files: BTreeMap<Segments, String>,
+    /// The modules that are declared, but for those of tests.
+    modules: BTreeSet<Segments>,
     test_modules: Vec<Segments>,
     with_code: BTreeSet<Segments>,
-    /// Each module with each name that it defines or imports.
-    names: BTreeSet<(Segments, String)>,
-    /// Each module with each path that it imports `*` from.
-    globs: Vec<(Segments, Segments)>,
-    /// The path behind each name that the root imports or re-exports.
-    root_uses: BTreeMap<String, Segments>,
+    /// Each module with each item that it defines.
+    items: BTreeSet<(Segments, String)>,
+    /// The path behind each name that a module imports or re-exports.
+    uses: BTreeMap<(Segments, String), Segments>,
+    /// The paths that each module imports `*` from.
+    globs: BTreeMap<Segments, Vec<Segments>>,
+    /// Whether the `use` that is being read is a re-export.
+    is_reexport: bool,
 }
 
 impl Scanner {
-    /// The path from the crate's root, or `None` for one that stays in its module or leaves the crate.
-    fn absolute(&self, module: &[String], path: &[String]) -> Option<Segments> {
-        match path.first()?.as_str() {
-            "crate" => Some(path[1..].to_vec()),
-            "self" | "super" => {
-                let levels_up = path.iter().filter(|&part| part == "super").count();
-                let rest = path.iter().skip_while(|&part| part == "self" || part == "super");
-                Some(module[..module.len().checked_sub(levels_up)?].iter().chain(rest).cloned().collect())
-            }
-            _ if module.is_empty() => Some(path.to_vec()),
-            first => {
-                // After `use crate::*`, a bare name may be the root's. One word in lower case is taken for a variable.
-                let may_be_item = path.len() > 1 || first.starts_with(char::is_uppercase);
-                (may_be_item && self.imports_whole_root(module) && !self.has(module, first)).then(|| path.to_vec())
-            }
+    /// The module that defines what `path` names when it is written in `module`. `None` if that is outside the crate.
+    ///
+    /// `depth` counts the imports that have been followed, since globs can lead round in a circle.
+    fn owner(&self, module: &[String], path: &[String], depth: u32) -> Option<Segments> {
+        let Some((name, rest)) = path.split_first() else { return Some(module.to_vec()) };
+        let inside = |module: &[String]| self.owner(module, rest, depth);
+        let child = [module, std::slice::from_ref(name)].concat();
+        let key = (module.to_vec(), name.clone());
+        match name.as_str() {
+            _ if depth > 8 => None,
+            "crate" => inside(&[]),
+            "self" => inside(module),
+            "super" => inside(module.split_last()?.1),
+            "*" => Some(module.to_vec()),
+            // A function can share its name with a module. Only the module can have more of the path after it.
+            _ if self.modules.contains(&child) && !rest.is_empty() => inside(&child).or(Some(child)),
+            _ if self.items.contains(&key) => Some(module.to_vec()),
+            _ if self.uses.contains_key(&key) => self.owner(module, &[&self.uses[&key], rest].concat(), depth + 1),
+            _ if self.modules.contains(&child) => Some(child),
+            _ => self.globs.get(module)?.iter().find_map(|glob| {
+                let source = self.owner(module, glob, depth + 4)?;
+                self.owner(&source, path, depth + 1)
+            }),
         }
     }
 
-    fn imports_whole_root(&self, module: &[String]) -> bool {
-        let is_root = |path: &Segments| path == &["crate"] || *path == vec!["super"; module.len()];
-        self.globs.iter().any(|(importer, path)| importer == module && is_root(path))
-    }
-
-    fn has(&self, module: &[String], name: &str) -> bool {
-        self.names.contains(&(module.to_vec(), name.to_owned()))
-    }
-
-    /// The top-level module that a path from the root leads into.
-    fn owner(&self, path: &[String]) -> Option<String> {
-        let (first, rest) = path.split_first()?;
-        let is_module = self.top_level.contains(first);
-        // A function can share its name with a module. Only the module can have more of the path after it.
-        if is_module && !rest.is_empty() {
-            return Some(first.clone());
+    /// One word in lower case is taken for a variable, unless the module imports it by name.
+    fn mention_in_code(&mut self, path: Segments) {
+        let is_variable = |word: &String| {
+            !word.starts_with(char::is_uppercase) && !self.uses.contains_key(&(self.module.clone(), word.clone()))
+        };
+        if !path.is_empty() && !matches!(&path[..], [word] if is_variable(word)) {
+            self.mention(path);
         }
-        if let Some(source) = self.root_uses.get(first) {
-            let source = self.absolute(&[], source)?;
-            // `pub use hecs` leads to itself.
-            return if source == [first.clone()] { None } else { self.owner(&source) };
-        }
-        if is_module {
-            return Some(first.clone());
-        }
-        let root_globs = self.globs.iter().filter(|(importer, _)| importer.is_empty());
-        let source = root_globs.filter_map(|(_, path)| self.absolute(&[], path)).find(|from| self.has(from, first))?;
-        source.first().cloned()
     }
 
     fn mention(&mut self, path: Segments) {
@@ -144,8 +142,10 @@ impl Scanner {
             UseTree::Name(leaf) => self.import(leaf.ident.to_string(), extended(&leaf.ident)),
             UseTree::Rename(leaf) => self.import(leaf.rename.to_string(), extended(&leaf.ident)),
             UseTree::Glob(_) => {
-                self.globs.push((self.module.clone(), prefix.to_vec()));
-                self.mention([prefix, &["*".to_owned()]].concat());
+                self.globs.entry(self.module.clone()).or_default().push(prefix.to_vec());
+                if !self.is_reexport {
+                    self.mention([prefix, &["*".to_owned()]].concat());
+                }
             }
             UseTree::Group(group) => {
                 for tree in &group.items {
@@ -157,11 +157,10 @@ impl Scanner {
 
     fn import(&mut self, name: String, path: Segments) {
         let name = if name == "self" { path[path.len() - 2].clone() } else { name };
-        if self.module.is_empty() {
-            self.root_uses.insert(name.clone(), path.clone());
+        self.uses.insert((self.module.clone(), name), path.clone());
+        if !self.is_reexport {
+            self.mention(path);
         }
-        self.names.insert((self.module.clone(), name));
-        self.mention(path);
     }
 
     /// `syn` leaves a macro's arguments as tokens, so the paths among them are picked out here.
@@ -178,7 +177,7 @@ impl Scanner {
                     colons = 0;
                 }
                 other => {
-                    self.mention(std::mem::take(&mut path));
+                    self.mention_in_code(std::mem::take(&mut path));
                     colons = 0;
                     match other {
                         // `$crate::Name` is used where the macro is called, not where it is defined.
@@ -191,7 +190,7 @@ impl Scanner {
             }
             after_dollar = is_dollar;
         }
-        self.mention(path);
+        self.mention_in_code(path);
     }
 }
 
@@ -201,7 +200,7 @@ impl Visit<'_> for Scanner {
             self.with_code.insert(self.module.clone());
         }
         if let Some(name) = name_of(item) {
-            self.names.insert((self.module.clone(), name.to_string()));
+            self.items.insert((self.module.clone(), name.to_string()));
         }
         visit::visit_item(self, item);
     }
@@ -210,19 +209,20 @@ impl Visit<'_> for Scanner {
         self.module.push(item.ident.to_string());
         if item.attrs.iter().any(is_cfg_test) {
             self.test_modules.push(self.module.clone());
-        } else if self.module.len() == 1 {
-            self.top_level.insert(item.ident.to_string());
+        } else {
+            self.modules.insert(self.module.clone());
         }
         visit::visit_item_mod(self, item);
         self.module.pop();
     }
 
     fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        self.is_reexport = !matches!(item.vis, syn::Visibility::Inherited);
         self.read_use(&[], &item.tree);
     }
 
     fn visit_path(&mut self, path: &syn::Path) {
-        self.mention(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
+        self.mention_in_code(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
         visit::visit_path(self, path);
     }
 
@@ -237,7 +237,6 @@ fn name_of(item: &Item) -> Option<&syn::Ident> {
         Item::Const(item) => Some(&item.ident),
         Item::Enum(item) => Some(&item.ident),
         Item::Fn(item) => Some(&item.sig.ident),
-        Item::Mod(item) => Some(&item.ident),
         Item::Static(item) => Some(&item.ident),
         Item::Struct(item) => Some(&item.ident),
         Item::Trait(item) => Some(&item.ident),

@@ -66,13 +66,16 @@ fn what_only_looks_like_an_import_is_none() {
 #[test]
 fn a_cycle_is_reported_once_with_its_causes() {
     let with_c = |text: &str| {
-        graph::cycles(&read(&[
-            ("lib.rs", "mod a; mod b; mod c; mod d; pub use a::A;"),
-            ("a.rs", "use crate::b::B;"),
-            ("b/inner.rs", "use crate::c::C;"),
-            ("c.rs", text),
-            ("d.rs", "use crate::{A, c::C};"),
-        ]))
+        graph::cycles(
+            &read(&[
+                ("lib.rs", "mod a; mod b; mod c; mod d; pub use a::A;"),
+                ("a.rs", "use crate::b::B;"),
+                ("b/inner.rs", "use crate::c::C;"),
+                ("c.rs", text),
+                ("d.rs", "use crate::{A, c::C};"),
+            ])
+            .by_module,
+        )
     };
     assert_eq!(with_c(""), [""; 0]);
     assert_eq!(
@@ -93,5 +96,23 @@ fn an_order_allows_only_earlier_imports_and_listed_modules() {
     assert_eq!(
         graph::against_order(&imports, &["high", "low"]),
         ["high imports low, which comes after it (high.rs uses crate::low::L)"]
+    );
+}
+
+#[test]
+fn a_cycle_between_files_is_found_through_re_exports() {
+    let with_two = |text: &str| {
+        let imports = read(&[
+            ("lib.rs", "mod a; pub use a::*;"),
+            ("a/mod.rs", "mod one; mod two; pub use self::{one::One, two::Two};"),
+            ("a/one.rs", "use super::Two; pub struct One(Two);"),
+            ("a/two.rs", text),
+        ]);
+        graph::cycles(&imports.by_file)
+    };
+    assert_eq!(with_two("pub struct Two;"), [""; 0]);
+    assert_eq!(
+        with_two("pub struct Two(Box<crate::One>);"),
+        ["a/one.rs -> a/two.rs -> a/one.rs (a/one.rs uses super::Two; a/two.rs uses crate::One)"]
     );
 }

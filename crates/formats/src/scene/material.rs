@@ -1,6 +1,6 @@
 //! `[[material]]`
 
-use multiplane_core::Material;
+use multiplane_core::{Material, MaterialId};
 
 use super::{
     reader::Reader,
@@ -13,8 +13,6 @@ use crate::{
 };
 
 pub(super) const KEYS: &[&str] = &["name", "shader", "parameters"];
-/// A scene's materials are numbered from here, clear of those that a game numbers itself.
-const FIRST_NUMBER: u32 = 1 << 31;
 const COUNT_LIMIT: usize = 256;
 const SHADER_LIMIT: usize = 1 << 20;
 
@@ -35,12 +33,10 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         list.list_of_at_most(Material::PARAMETER_LIMIT, parameter)
     })?;
 
-    let number =
-        (FIRST_NUMBER..u32::MAX).find(|number| !reader.stage.materials.contains_key(number)).unwrap_or(u32::MAX);
-    if reader.materials_by_name.insert(name.into(), number).is_some() {
+    if reader.materials_by_name.contains_key(name) {
         return Err(table.problem(format!("there is a material named {} already", quoted(name))));
     }
-    reader.stage.materials.insert(number, material);
+    reader.materials_by_name.insert(name.into(), reader.stage.materials.add(material));
     Ok(())
 }
 
@@ -53,7 +49,7 @@ fn parameter(value: Value<'_>) -> Result<[f32; 4]> {
     Ok(std::array::from_fn(|index| numbers.get(index).map_or(0.0, |&number| number as f32)))
 }
 
-pub(super) fn named(reader: &Reader<'_>, name: Value<'_>) -> Result<u32> {
+pub(super) fn named(reader: &Reader<'_>, name: Value<'_>) -> Result<MaterialId> {
     let (text, known) = (name.text()?, &reader.materials_by_name);
     known.get(text).copied().ok_or_else(|| name.problem(unknown("material", text, known.keys().map(String::as_str))))
 }

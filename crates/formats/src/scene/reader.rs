@@ -44,7 +44,7 @@ pub(super) struct Reader<'a> {
     pub scene: SceneData,
     pub images: Images,
     pub layered: LayeredFiles,
-    pub materials_by_name: BTreeMap<String, u32>,
+    pub materials_by_name: BTreeMap<String, multiplane_core::MaterialId>,
     sprites_by_name: HashMap<String, Key>,
     /// The layers that it and its map have added. The stage numbers a name that another load has taken, and the file
     /// must still find its own.

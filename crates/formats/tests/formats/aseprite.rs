@@ -105,7 +105,7 @@ fn load(file: &[u8]) -> Result<[Pixel; 4], Problem> {
     let map = b"<map tilewidth='1' tileheight='1'><imagelayer><image source='a.ase'/></imagelayer></map>";
     let frame = MapRig::with(&[("map", map), ("a.ase", file)], MapOptions::default(), false)?.frame([0.0; 2]);
     let texture = frame.texture(frame.draws[0].texture.unwrap()).unwrap();
-    let [left, top] = Quad::corner_texels(&frame.quads[0])[0].map(|side| side as u32);
+    let [left, top] = Quad::corner_texels(&frame.flatten().next().unwrap().quad)[0].map(|side| side as u32);
     Ok([[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| texture.row(top + y).unwrap()[(left + x) as usize]))
 }
 

@@ -31,5 +31,5 @@ fn a_scene_with_every_key_of_format_1_opens_whole() {
         rig.world.query_mut::<&PlacedComment>().into_iter().len(),
     ];
     assert_eq!(counts, [5, 0, 13, 2]);
-    assert!(!rig.frame().quads.is_empty());
+    assert!(rig.frame().flatten().next().is_some());
 }

@@ -79,7 +79,7 @@ impl MapRig {
     /// For each quad, back to front: the world position and the texel of `t.png` at its top left corner, and its size.
     pub fn seen(&mut self, camera: [f64; 2]) -> Vec<[i32; 6]> {
         let (frame, down) = (self.frame(camera), if self.stage.y_up { -1.0 } else { 1.0 });
-        let describe = |draw: &Draw, quad: &Quad| {
+        let describe = |FlatQuad { quad, draw, .. }| {
             let (corners, texels) = (quad.corners(), quad.corner_texels());
             let first = (0..4)
                 .min_by(|&a, &b| (corners[a][0] + corners[a][1]).total_cmp(&(corners[b][0] + corners[b][1])))
@@ -103,6 +103,6 @@ impl MapRig {
             ]
             .map(|number| number.round() as i32)
         };
-        frame.draws.iter().flat_map(|draw| frame.quads_of(draw).iter().map(|quad| describe(draw, quad))).collect()
+        frame.flatten().map(describe).collect()
     }
 }

@@ -28,7 +28,7 @@ fn sheets_count_frames_row_by_row_within_the_region() {
         "sprite = [{ image = 'art/sheet.png', region = [16, 0, 48, 32], sheet = [3, 2], animation = { frames = [0, 4], fps = 2 } }]",
     );
     let first_texel = |frame: Frame| {
-        let [left, top, ..] = frame.quads[0].source;
+        let [left, top, ..] = frame.flatten().next().unwrap().quad.source;
         frame.textures[0].row(top.into()).unwrap()[usize::from(left)]
     };
     assert_eq!(first_texel(rig.frame()), [16, 0, 9, 255]);

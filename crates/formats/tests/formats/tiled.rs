@@ -148,7 +148,7 @@ fn groups_add_offsets_and_multiply_parallax_and_tint() {
         assert_eq!(rig.seen([100.0, 40.0]), [[want[0], want[1], 0, 0, 64, 32]]);
         let frame = rig.frame([100.0, 40.0]);
         assert_eq!(
-            (frame.quads[0].color, frame.draws[0].blend, rig.map.warnings.len()),
+            (frame.flatten().next().unwrap().quad.color, frame.draws[0].blend, rig.map.warnings.len()),
             ([64, 32, 0, 64], Blend::Normal, 2)
         );
     }

@@ -48,8 +48,8 @@ pub fn compare(frame: &Frame, pixels: &[u8]) -> Result<(), Mismatch> {
 fn compare_with(frame: &Frame, pixels: &[u8], is_bilinear: bool) -> Result<(), Mismatch> {
     let draw_shifted = |[x, y]: [f32; 2]| {
         let (mut frame, mut pixels) = (frame.clone(), Vec::new());
-        for draw in &mut frame.draws {
-            let translation = &mut draw.transform[2];
+        for pass in &mut frame.passes {
+            let translation = &mut pass.transform[2];
             translation[0] += x * EDGE_ERROR;
             translation[1] += y * EDGE_ERROR;
         }

@@ -35,7 +35,7 @@ impl Typesetter {
     /// update::<Transform>(&mut world, &mut stage, 0.5);
     /// typesetter.update::<Transform>(&mut world, &mut stage);
     /// extract::<Transform>(&world, &stage, &mut frame);
-    /// assert!(frame.quads.len() > 12);
+    /// assert!(frame.flatten().count() > 12);
     /// ```
     pub fn update<T: ReadTransform>(&mut self, world: &mut World, stage: &mut Stage) {
         self.cache.forget_missing(&stage.textures);

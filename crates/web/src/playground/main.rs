@@ -57,7 +57,7 @@ impl Playground {
     pub fn new(shakes: bool) -> Result<Self, JsError> {
         let session = Rc::new(RefCell::new(Session::new(shakes)?));
         let view = View { session: session.clone(), mouse: mouse::Mouse::default() };
-        App::new(Settings::new("Multiplane").with_batches(true))?.run(view)?;
+        App::new(Settings::new("Multiplane"))?.run(view)?;
         Ok(Self { session })
     }
 

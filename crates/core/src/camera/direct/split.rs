@@ -60,7 +60,7 @@ pub(crate) struct Half {
 }
 
 impl Half {
-    /// See [`Draw::clip`](crate::Draw::clip).
+    /// See [`FrameView::clip`](crate::frame::FrameView::clip).
     pub fn clip(&self, Viewport { origin, size }: Viewport) -> [f32; 3] {
         // A line through the centres of pixels would leave them to neither half.
         const OFF_CENTRE: DVec2 = DVec2::new(1.0 / 61.0, 1.0 / 97.0);

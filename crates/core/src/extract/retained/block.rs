@@ -12,7 +12,7 @@ use crate::{
         order::OrderMark,
         quad_list::{QuadList, Style},
     },
-    frame::QuadBatch,
+    frame::Batch,
     math::Rect,
     scene::{Image, Look},
     stage::Stage,
@@ -23,7 +23,7 @@ const MOST_PIXELS: f64 = 32_768.0;
 
 #[derive(Debug)]
 pub(in crate::extract) struct Block {
-    pub batch: QuadBatch,
+    pub batch: Batch,
     /// As in a [`QuadList`].
     runs: Vec<(Style, usize)>,
     /// What its quads are measured from, with y down.
@@ -88,8 +88,7 @@ impl Block {
         let (QuadList { quads, runs, .. }, projection) = (&bin.list, &bin.canvas.view.projection);
         let origin = projection.center * DVec2::new(1.0, projection.y_sign);
         let same = old.filter(|old| old.origin == origin && old.runs == *runs && old.batch.quads() == quads);
-        same.cloned()
-            .unwrap_or_else(|| Arc::new(Self { batch: QuadBatch::retained(quads), runs: runs.clone(), origin }))
+        same.cloned().unwrap_or_else(|| Arc::new(Self { batch: Batch::retained(quads), runs: runs.clone(), origin }))
     }
 
     /// Each style among some of its quads, with those that have it.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use super::{Span, block::Place, stills::StillBlock};
+use super::{Span, block::Place, still_block::StillBlock};
 use crate::{
     extract::{bin::Bin, order::OrderMark},
     frame::Quad,
@@ -55,11 +55,12 @@ impl StillOrder {
         self.blocks.iter().map(Arc::as_ptr).eq(blocks.iter().map(Arc::as_ptr))
     }
 
-    /// Adds its spans to a bin that has all else of its layer but `from_threads`. Where that would take too many draws,
-    /// it adds plain quads.
+    /// Adds the blocks to `spans`, once the rest of the layer is in `bin`, `spans` and `from_threads`. Where that would take
+    /// too many draws, the blocks' quads are copied into the bin instead.
     pub fn paint(
         &self,
         bin: &mut Bin,
+        spans: &mut Vec<Span>,
         from_threads: impl Iterator<Item = u128>,
         Cursors { cuts, drawn }: &mut Cursors,
     ) {
@@ -70,7 +71,7 @@ impl StillOrder {
         let most_draws = self.blocks.iter().map(|block| block.keys.len()).sum::<usize>() / QUADS_PER_DRAW;
 
         cuts.clear();
-        let others = bin.list.keys.iter().chain(from_threads).chain(bin.spans.iter().map(|span| span.before.0));
+        let others = bin.list.keys.iter().chain(from_threads).chain(spans.iter().map(|span| span.before.0));
         for key in others.filter(|key| (least..=most).contains(key)) {
             if cuts.last() != Some(&key) {
                 cuts.push(key);
@@ -95,7 +96,7 @@ impl StillOrder {
         let mut draw = |Wait { key, block, end }: Wait| {
             if drawn[block] < end {
                 let quads = std::mem::replace(&mut drawn[block], end)..end;
-                bin.spans.push(Span {
+                spans.push(Span {
                     before: OrderMark::before(key),
                     block: self.blocks[block].block.clone(),
                     quads,

@@ -6,17 +6,18 @@ use foldhash::{HashMap, quality::FixedState};
 use glam::DVec2;
 
 use super::{
-    Retained, Span, Watch,
+    Span,
     block::{Block, Place, UsedImages, room_for},
+    change_tracker::ChangeTracker,
 };
 use crate::{
     extract::{
         bin::Bin,
         canvas::Canvas,
         order::{OrderMark, SortKey},
-        tiles::{StandingMap, look_of},
+        placed_map::{PlacedMap, look_of},
     },
-    frame::{Blend, Color, Filter},
+    frame::{Blend, Color, Filter, MaterialId},
     parallax::LayerCopy,
     scene::{CellRange, Look, TileMap},
     stage::Stage,
@@ -29,12 +30,12 @@ const WIDE: [i64; 2] = [128, 8];
 
 /// All that a map's quads depend on, besides its cells and its tiles' images.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Settings {
+pub(super) struct MapSettings {
     scale: DVec2,
     y_sign: f64,
     colors: [Color; 2],
     blend: Blend,
-    material: u32,
+    material: MaterialId,
     filter: Filter,
     block_size: [i64; 2],
     room: f64,
@@ -42,7 +43,7 @@ struct Settings {
 
 #[derive(Debug, Default)]
 pub(in crate::extract) struct RetainedMap {
-    settings: Watch<Settings>,
+    settings: ChangeTracker<MapSettings>,
     blocks: HashMap<[i64; 2], TileBlock>,
     clock: u64,
 }
@@ -61,23 +62,21 @@ struct TileBlock {
     last_shown: u64,
 }
 
-impl Retained {
-    /// `None` if the map has to be painted as plain quads.
-    pub fn tile_map(&mut self, standing: &StandingMap<'_>, canvas: &Canvas, stage: &Stage) -> Option<&mut RetainedMap> {
-        let (StandingMap { map, key, scale, y_sign, .. }, view) = (*standing, &canvas.view);
+impl MapSettings {
+    /// Returns `None` if the map cannot be retained on this canvas.
+    pub fn of(placed: &PlacedMap<'_>, canvas: &Canvas, stage: &Stage) -> Option<Self> {
+        let PlacedMap { map, scale, y_sign, .. } = *placed;
+        let view = &canvas.view;
         // Copies meet with no crack only if they are a whole number of steps apart.
         let copies_meet = || view.tiling.period.iter().all(|period| period % Place::step(&view.projection) == 0.0);
-        if !self.is_on || canvas.y_sort || view.tiling.mirrors() || !copies_meet() || map.has_slots {
+        if canvas.picking || canvas.y_sort || view.tiling.mirrors() || !copies_meet() || map.has_slots {
             return None;
         }
         let block_size = if map.layout().keeps_apart(&map.overhang) { SQUARE } else { WIDE };
         let feet = map.layout().feet_of(cells_of([0; 2], block_size));
-        let room = room_for(StandingMap { origin: DVec2::ZERO, ..*standing }.reach_of(&feet).size(), &view.projection)?;
-
-        let retained = self.maps.entry((key, map.identity.0)).or_default();
-        retained.clock = self.clock;
+        let room = room_for(PlacedMap { origin: DVec2::ZERO, ..*placed }.reach_of(&feet).size(), &view.projection)?;
         let colors = [map.color, canvas.tint];
-        if retained.settings.set(Settings {
+        Some(Self {
             scale,
             y_sign,
             colors,
@@ -86,33 +85,40 @@ impl Retained {
             filter: stage.filter,
             block_size,
             room,
-        }) {
-            retained.blocks.clear();
-        }
-        (!retained.settings.is_restless()).then_some(retained)
+        })
     }
 }
 
 impl RetainedMap {
+    /// Drops the blocks if the settings have changed. Returns whether the settings are steady enough for blocks to pay.
+    pub(super) fn use_settings(&mut self, settings: MapSettings, clock: u64) -> bool {
+        self.clock = clock;
+        if self.settings.set(settings) {
+            self.blocks.clear();
+        }
+        !self.settings.keeps_changing()
+    }
+
     /// Returns whether it is still in use.
     pub(super) fn sweep(&mut self, since: u64) -> bool {
         self.blocks.retain(|_, block| block.last_shown >= since);
         self.clock >= since
     }
 
-    /// Leaves spans in the bin for one copy of a range of cells, in the order in which plain quads would be drawn.
+    /// Adds the spans for one copy of a range of cells, in the order in which plain quads would be drawn.
     pub fn paint(
         &mut self,
-        standing: &StandingMap<'_>,
+        placed: &PlacedMap<'_>,
         range: CellRange,
         copy: &LayerCopy,
-        bin: &mut Bin,
+        bin: &Bin,
+        spans: &mut Vec<Span>,
         stage: &Stage,
     ) {
         let (Some(settings), true) = (self.settings.value, range.count() > 0.0) else { return };
-        let (layout, size) = (standing.map.layout(), settings.block_size);
-        let place = Place::of(standing.origin + DVec2::from(copy.offset), &bin.canvas.view.projection);
-        let key = SortKey::new(standing.map.z, 0.0, standing.key.0 as u32).exact(false);
+        let (layout, size) = (placed.map.layout(), settings.block_size);
+        let place = Place::of(placed.origin + DVec2::from(copy.offset), &bin.canvas.view.projection);
+        let key = SortKey::new(placed.map.z, 0.0, placed.key.0 as u32).exact(false);
         let before = OrderMark::arriving(key, bin.list.quads.len());
         let in_order = |axis: usize| {
             let [first, last] = range.0[axis].map(|end| end.div_euclid(size[axis]));
@@ -127,20 +133,18 @@ impl RetainedMap {
             for line in (first..end).step_by(lines_a_span) {
                 for at in in_order(0).map(|column| [column, band]) {
                     let kept = self.blocks.get_mut(&at);
-                    let is_good =
-                        |kept: &&mut TileBlock| line > first || kept.is_current(standing.map, at, size, stage);
+                    let is_good = |kept: &&mut TileBlock| line > first || kept.is_current(placed.map, at, size, stage);
                     let kept = match kept.filter(is_good) {
                         Some(kept) => kept,
                         None => {
-                            let fresh =
-                                TileBlock::new(standing, at, &settings, &bin.canvas, stage, self.blocks.get(&at));
+                            let fresh = TileBlock::new(placed, at, &settings, &bin.canvas, stage, self.blocks.get(&at));
                             self.blocks.entry(at).insert_entry(fresh).into_mut()
                         }
                     };
-                    (kept.last_shown, kept.checked_at) = (self.clock, standing.map.revision.0);
+                    (kept.last_shown, kept.checked_at) = (self.clock, placed.map.revision.0);
                     let quads = kept.line_starts[line]..kept.line_starts[line + lines_a_span];
                     if !quads.is_empty() {
-                        bin.spans.push(Span { before, block: kept.block.clone(), quads, place });
+                        spans.push(Span { before, block: kept.block.clone(), quads, place });
                     }
                 }
             }
@@ -150,24 +154,24 @@ impl RetainedMap {
 
 impl TileBlock {
     fn new(
-        standing: &StandingMap<'_>,
+        placed: &PlacedMap<'_>,
         at: [i64; 2],
-        settings: &Settings,
+        settings: &MapSettings,
         canvas: &Canvas,
         stage: &Stage,
         old: Option<&Self>,
     ) -> Self {
         // The quads are measured from the map's own origin, so that moving it changes none of them.
-        let (standing, map) = (StandingMap { origin: DVec2::ZERO, ..*standing }, standing.map);
+        let (placed, map) = (PlacedMap { origin: DVec2::ZERO, ..*placed }, placed.map);
         let range = cells_of(at, settings.block_size);
-        let mut bin = Block::start(canvas, &standing.reach_of(&map.layout().feet_of(range)), settings.room);
+        let mut bin = Block::start(canvas, &placed.reach_of(&map.layout().feet_of(range)), settings.room);
         let (mut line_starts, mut images, mut frames) = (Vec::new(), UsedImages::default(), Vec::new());
         let mut number_at = map.reader();
         map.layout().visit(range, |cell, line| {
             let number = number_at(cell);
             let Some(tile) = map.tile(number) else { return };
             line_starts.resize(line + 1, bin.list.quads.len() as u32);
-            standing.paint_cell(&mut bin, stage, cell, tile, &LayerCopy::default());
+            placed.paint_cell(&mut bin, stage, cell, tile, &LayerCopy::default());
             images.note(look_of(tile, stage), stage);
             if tile.animation.is_some() {
                 frames.push((number, look_of(tile, stage)));

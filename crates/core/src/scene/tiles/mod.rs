@@ -15,7 +15,7 @@ pub use self::{
     tile::{Tile, TileShape},
 };
 use crate::{
-    frame::{Blend, Color, LayerId, unique_number},
+    frame::{Blend, Color, LayerId, MaterialId, unique_number},
     math::{Rect, turned_half},
     scene::{Look, ReadTransform},
 };
@@ -65,7 +65,7 @@ pub struct TileMap {
     /// How it combines with what is behind it.
     pub blend: Blend,
     /// As a [sprite's](crate::Sprite::material).
-    pub material: u32,
+    pub material: MaterialId,
     /// A hidden map is neither drawn nor picked.
     pub visible: bool,
     layout: TileLayout,
@@ -94,7 +94,7 @@ impl TileMap {
             z: 0.0,
             color: Color::WHITE,
             blend: Blend::Normal,
-            material: 0,
+            material: MaterialId::NONE,
             visible: true,
             layout,
             tiles,
@@ -113,7 +113,12 @@ impl TileMap {
         with_z => z: f32,
         with_color => color: Color,
         with_blend => blend: Blend,
-        with_material => material: u32,
+    }
+
+    /// Sets [`material`](Self::material).
+    #[must_use]
+    pub fn with_material(self, material: impl Into<MaterialId>) -> Self {
+        Self { material: material.into(), ..self }
     }
 
     /// Where its cells are.

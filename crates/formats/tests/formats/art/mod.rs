@@ -73,8 +73,8 @@ impl Shown {
         frame.begin(&self.stage);
         frame.paint(&self.stage, &Camera::default(), |painter| painter.sprite(0, transform, sprite));
         let point = [0, 1].map(|axis| [x, y][axis] as f32 + 0.5 - self.stage.screen_size[axis] as f32 / 2.0);
-        let covers = |quad: &&Quad| (0..2).all(|axis| (quad.rect[axis]..quad.rect[axis + 2]).contains(&point[axis]));
-        let Some(quad) = frame.quads.iter().find(covers) else { return CLEAR };
+        let covers = |quad: &Quad| (0..2).all(|axis| (quad.rect[axis]..quad.rect[axis + 2]).contains(&point[axis]));
+        let Some(quad) = frame.flatten().map(|flat| flat.quad).find(covers) else { return CLEAR };
         let [column, row] = [0, 1].map(|axis| u32::from(quad.source[axis]) + (point[axis] - quad.rect[axis]) as u32);
         frame.texture(frame.draws[0].texture.unwrap()).unwrap().row(row).unwrap()[column as usize]
     }

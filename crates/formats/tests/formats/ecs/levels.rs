@@ -47,7 +47,7 @@ impl Game {
         tick::<Transform>(&mut self.world, &mut self.stage);
         present::<Transform>(&mut self.world, &mut self.stage, 0.01, 1.0);
         extract::<Transform>(&self.world, &self.stage, &mut self.frame);
-        [self.world.len() as usize, self.stage.layers.iter().len(), self.frame.quads.len()]
+        [self.world.len() as usize, self.stage.layers.iter().len(), self.frame.flatten().count()]
     }
 }
 

@@ -67,22 +67,15 @@ fn tiled_map() -> String {
 fn assert_same(plain: &Frame, world: &World, stage: &Stage) {
     let mut frame = Frame::default();
     extract::<Transform>(world, stage, &mut frame);
-    // Texture and layer ids differ between two loads of a file, so a layer is told by where its draws start.
+    // Texture and layer ids differ between two loads of a file, so a layer is told by its place in the order.
     let draws = |frame: &Frame| -> Vec<_> {
+        let rank = |layer: LayerId| frame.layers.iter().position(|&other| other == layer);
         frame
-            .draws
-            .iter()
-            .map(|draw| {
-                (
-                    frame.quads_of(draw).to_vec(),
-                    draw.transform,
-                    draw.viewport,
-                    frame.draws.iter().position(|first| first.layer == draw.layer),
-                )
-            })
+            .flatten()
+            .map(|flat| (flat.quad, flat.pass.transform, flat.view.viewport, rank(flat.pass.layer)))
             .collect()
     };
-    assert!(plain.quads.len() >= 4);
+    assert!(plain.flatten().count() >= 4);
     assert_eq!(draws(plain), draws(&frame));
 }
 

@@ -83,7 +83,7 @@ fn a_recycled_cell_holds_what_belongs_at_its_place() {
     };
     let stock = |rig: &Rig| {
         let mut corners: Vec<_> =
-            rig.frame().quads.iter().map(|quad| quad.rect.map(|edge| (edge * 10.0).round() as i32)).collect();
+            rig.frame().flatten().map(|flat| flat.quad.rect.map(|edge| (edge * 10.0).round() as i32)).collect();
         corners.sort();
         corners
     };

@@ -53,7 +53,7 @@ fn missing_keys_have_no_effect() {
     );
     rig.advance(1.0);
     near(rig.view().center(), [7.0, 0.0]);
-    assert_eq!(rig.frame().quads.iter().map(|quad| quad.rect).collect::<Vec<_>>(), [[-32.0, -16.0, 32.0, 16.0]]);
+    assert_eq!(rig.frame().flatten().map(|flat| flat.quad.rect).collect::<Vec<_>>(), [[-32.0, -16.0, 32.0, 16.0]]);
 }
 
 #[test]
@@ -64,7 +64,10 @@ fn sprites_keep_the_order_of_the_file_in_a_used_world() {
     let text = b"version = 1\nsprite = [{ color = '#100', size = [1, 1] }, { color = '#200', size = [1, 1] }]";
     load_scene("a", &in_memory(&[("a", text)]), &mut world, &mut stage).unwrap();
     extract::<Transform>(&world, &stage, &mut frame);
-    assert_eq!((frame.quads[0].color[0], frame.quads[1].color[0], world.len()), (0x11, 0x22, 3));
+    assert_eq!(
+        (frame.flatten().next().unwrap().quad.color[0], frame.flatten().nth(1).unwrap().quad.color[0], world.len()),
+        (0x11, 0x22, 3)
+    );
 }
 
 #[test]

@@ -72,7 +72,8 @@ pub fn pixels(stage: &Stage, image: Image) -> Vec<Pixel> {
     frame.begin(stage);
     frame.paint(stage, &Camera::default(), |painter| painter.sprite(0u64, &Transform::default(), &Sprite::new(image)));
     let texture = frame.texture(frame.draws[0].texture.unwrap()).unwrap();
-    let ([left, top], [width, height]) = (frame.quads[0].corner_texels()[0].map(|side| side as u32), image.size());
+    let ([left, top], [width, height]) =
+        (frame.flatten().next().unwrap().quad.corner_texels()[0].map(|side| side as u32), image.size());
     (top..top + height).flat_map(|y| texture.row(y).unwrap()[left as usize..][..width as usize].to_vec()).collect()
 }
 

@@ -1,0 +1,71 @@
+//! Where the cells of a tile map lie on its layer.
+
+use glam::DVec2;
+
+use super::bin::Bin;
+use crate::{
+    frame::Key,
+    math::Rect,
+    parallax::LayerCopy,
+    scene::{Look, Shape, Sprite, Tile, TileMap},
+    stage::Stage,
+};
+
+/// A tile map on its layer.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedMap<'a> {
+    pub map: &'a TileMap,
+    pub key: Key,
+    pub origin: DVec2,
+    pub scale: DVec2,
+    pub y_sign: f64,
+}
+
+impl PlacedMap<'_> {
+    #[inline]
+    fn to_layer(self, point: DVec2) -> DVec2 {
+        self.origin + point * self.scale * DVec2::new(1.0, self.y_sign)
+    }
+
+    /// The box on the layer that tiles can cover, if the bottom left corners of their cells are within `feet`.
+    pub fn reach_of(&self, feet: &Rect) -> Rect {
+        let corner = |foot: [f64; 2], overhang: [f64; 2]| self.to_layer(DVec2::from(foot) + DVec2::from(overhang));
+        Rect::between(corner(feet.min, self.map.overhang.min), corner(feet.max, self.map.overhang.max))
+    }
+
+    /// Where a cell's bottom left corner, its foot, can be for a copy of its tile to reach into `window`.
+    pub fn feet_in(&self, window: &Rect, copy: &LayerCopy) -> Rect {
+        let mirror = DVec2::from(copy.mirrored.map(|mirrored| if mirrored { -1.0 } else { 1.0 }));
+        let to_map = |corner: [f64; 2]| {
+            ((DVec2::from(corner) - DVec2::from(copy.offset)) * mirror - self.origin)
+                / (self.scale * DVec2::new(1.0, self.y_sign))
+        };
+        let (seen, Rect { min: back, max: forward }) =
+            (Rect::between(to_map(window.min), to_map(window.max)), self.map.overhang);
+        Rect::new(
+            (DVec2::from(seen.min) - DVec2::from(forward)).into(),
+            (DVec2::from(seen.max) - DVec2::from(back)).into(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn paint_cell(&self, bin: &mut Bin, stage: &Stage, cell: [i32; 2], tile: &Tile, copy: &LayerCopy) {
+        let (Self { map, key, scale, y_sign, .. }, cell) = (*self, self.map.layout().cell_box(cell));
+        let foot = DVec2::new(cell.min[0], cell.max[1]);
+        let shape = Shape {
+            center: self.to_layer(foot + DVec2::from(tile.center)),
+            half: (DVec2::from(tile.size) * scale).abs() * 0.5,
+            rotation: tile.rotation * y_sign * (scale.x * scale.y).signum(),
+            flip: [tile.flip[0] ^ (scale.x < 0.0), tile.flip[1] ^ (scale.y < 0.0)],
+        };
+        let sprite = Sprite::solid(tile.color.tinted(map.color), tile.size);
+        let sprite = Sprite { z: map.z, blend: map.blend, material: map.material, ..sprite };
+        let y = copy.apply(self.to_layer(foot).into())[1];
+        bin.add(stage, key, y, &copy.apply_to_shape(&shape), look_of(tile, stage), &sprite);
+    }
+}
+
+#[inline]
+pub(super) fn look_of(tile: &Tile, stage: &Stage) -> Look {
+    tile.animation.as_ref().and_then(|animation| animation.frame_at(stage.time)).map_or(tile.look, Look::Image)
+}

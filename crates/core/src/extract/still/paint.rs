@@ -1,0 +1,67 @@
+//! Paints the still sprites that are in view.
+
+use super::{Nearby, StillIndex, nearby::NearSprite};
+use crate::{
+    extract::{Painter, SpriteRef, retained::StillSource},
+    frame::Key,
+};
+
+impl Painter<'_> {
+    /// Adds the sprites of an index that show. `read` gives the sprite that has a key.
+    ///
+    /// Sprites near the view are copied and kept, so `read` is not called for each of them in each frame. The stage
+    /// keeps one set for each call since [`Frame::begin`](crate::Frame::begin), so make the calls in a steady order.
+    /// A sprite that has the same z and the same key as one from elsewhere may be on either side of it.
+    pub fn stills<'s>(&mut self, index: &StillIndex, read: impl FnMut(Key) -> Option<SpriteRef<'s>>) {
+        self.stills_as_of(index, [0; 2], read);
+    }
+
+    /// As [`stills`](Self::stills). The kept sprites are also read again whenever `version` changes.
+    pub(crate) fn stills_as_of<'s>(
+        &mut self,
+        index: &StillIndex,
+        version: [usize; 2],
+        read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
+    ) {
+        // Picking looks at other sprites than a frame does, so it leaves the frame's copies alone.
+        let slot = (!self.scratch.bins[0].canvas.picking).then(|| self.take_nearby_slot());
+        let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
+        layers.resize_with(self.scratch.bins.len(), Nearby::default);
+        let (followed, stage) = (self.followed, self.stage);
+        let mut source = StillSource { index, version, slot: slot.unwrap_or(0), followed, stage, read };
+        let mut others = std::mem::take(&mut self.scratch.unretained);
+        for (at, nearby) in layers.iter_mut().enumerate() {
+            let bin = &self.scratch.bins[at];
+            if !bin.canvas.shown {
+                continue;
+            }
+            if self.scratch.orders[at].stills.is_none()
+                && let Some(order) = self.scratch.retained.stills(&mut source, &bin.canvas, &mut others)
+            {
+                self.scratch.orders[at].stills = Some(order);
+                others.drain(..).filter_map(&mut source.read).for_each(|item| self.add(item));
+                continue;
+            }
+            for NearSprite { key, copy } in nearby.update(index, version, &bin.canvas, &mut source.read) {
+                match copy {
+                    Some((pose, sprite)) => self.sprite(*key, pose, sprite),
+                    None => (source.read)(*key).into_iter().for_each(|item| self.add(item)),
+                }
+            }
+        }
+        self.scratch.unretained = others;
+        if let Some(slot) = slot {
+            self.scratch.nearby[slot] = layers;
+        }
+    }
+
+    /// Which cache this call of [`stills`](Self::stills) uses.
+    fn take_nearby_slot(&mut self) -> usize {
+        // A host that never calls `Frame::begin` never resets the count, so it goes round.
+        const MOST_SLOTS: usize = 256;
+        let slot = self.scratch.still_calls % MOST_SLOTS;
+        self.scratch.still_calls = slot + 1;
+        self.scratch.nearby.resize_with(self.scratch.nearby.len().max(slot + 1), Vec::new);
+        slot
+    }
+}

@@ -1,0 +1,53 @@
+//! The textures that intermediate pictures are drawn to. They are reused within a frame and from frame to frame.
+
+use std::sync::Arc;
+
+use crate::textures::{Binding, GpuTextures, rgba_texture};
+
+/// A texture that this many frames in a row have not needed is freed.
+const PREPARES_KEPT: u64 = 64;
+
+/// A texture to draw to and then to sample. The pool lends it to no one else while its binding's lease is shared.
+#[derive(Clone, Debug)]
+pub(crate) struct RenderTexture {
+    pub view: wgpu::TextureView,
+    pub binding: Binding,
+}
+
+#[derive(Debug)]
+struct Entry {
+    texture: RenderTexture,
+    size: [u32; 2],
+    /// The value of `prepares` when the texture was last lent.
+    last_used: u64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct PicturePool {
+    entries: Vec<Entry>,
+    /// How many frames have been prepared.
+    prepares: u64,
+}
+
+impl PicturePool {
+    pub fn begin(&mut self) {
+        self.prepares += 1;
+        self.entries.retain(|entry| self.prepares - entry.last_used <= PREPARES_KEPT);
+    }
+
+    /// A texture of this size that nothing else is using.
+    pub fn lend(&mut self, device: &wgpu::Device, textures: &GpuTextures, size: [u32; 2]) -> RenderTexture {
+        let suits = |entry: &&mut Entry| entry.size == size && Arc::strong_count(&entry.texture.binding.lease) == 1;
+        if let Some(entry) = self.entries.iter_mut().find(suits) {
+            entry.last_used = self.prepares;
+            return entry.texture.clone();
+        }
+        // While a window is being resized, textures of its old sizes would pile up.
+        self.entries.retain(|entry| self.prepares - entry.last_used <= 2);
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let view = rgba_texture(device, size, 1, usage).create_view(&Default::default());
+        let texture = RenderTexture { binding: textures.bind(device, &view), view };
+        self.entries.push(Entry { texture: texture.clone(), size, last_used: self.prepares });
+        texture
+    }
+}
