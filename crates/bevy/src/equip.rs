@@ -1,15 +1,15 @@
-//! Adds the components that entities need because another entity names them. Bevy's required components cannot do that.
+//! Adds the components that an entity needs because another entity names it. Bevy's required components cannot do that.
 
 use bevy_ecs::prelude::*;
 
 use crate::{
     camera::{CameraRig, Director, Group, Shot, Target, followed_by},
     motion::{Grid, Interpolated},
-    poses::lineage,
+    poses::ancestry,
 };
 
-/// Gives a rig to each camera that has only a target, a director to each that a shot names, and interpolation to all
-/// that cameras follow.
+/// Gives a rig to each camera that has only a target, a director to each camera that a shot names, and interpolation to
+/// every entity that a camera follows.
 pub(crate) fn equip_named_entities(
     mut commands: Commands,
     followers: Query<
@@ -25,7 +25,7 @@ pub(crate) fn equip_named_entities(
         if !has_rig {
             commands.entity(camera).try_insert_if_new(CameraRig::default());
         }
-        let followed = followed_by(target, group).flat_map(|entity| lineage(entity, &parents));
+        let followed = followed_by(target, group).flat_map(|entity| ancestry(entity, &parents));
         for entity in followed.filter(|&entity| uninterpolated.contains(entity)) {
             commands.entity(entity).try_insert_if_new(Interpolated::default());
         }

@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MultiplaneGizmosPlugin;
 
-/// The group of those gizmos. Turn them off or restyle them in Bevy's `GizmoConfigStore`.
+/// The group of the plugin's gizmos. Turn the gizmos off or restyle them in Bevy's `GizmoConfigStore`.
 #[derive(Debug, Default, Reflect, GizmoConfigGroup)]
 #[reflect(Default, Debug)]
 pub struct MultiplaneGizmos;
@@ -45,7 +45,8 @@ fn draw(
         return;
     }
     for (entity, rig, _) in cameras.iter().filter(|(.., camera)| camera.is_active) {
-        let (stage, state) = (&mut stage.0, &*rig.state);
+        let stage = &mut stage.0;
+        let state = &*rig.state;
         state.screen.apply(stage, &mut engine::Camera::default());
         let view = stage.view(&state.camera);
 
@@ -71,10 +72,11 @@ fn draw(
 }
 
 fn draw_shape(gizmos: &mut Gizmos<MultiplaneGizmos>, shape: &DebugShape, origin: Vec2, view: &View) {
-    /// A zone with no height still has to show where it ends, and a point has to show at all.
+    /// The least size of an outline on screen, so that a point or a zone with no height still shows.
     const SMALLEST_PIXELS: f64 = 10.0;
     let engine::Color { r, g, b, a } = shape.kind.color();
-    let (color, smallest) = (Color::srgba_u8(r, g, b, a), (SMALLEST_PIXELS / view.pixels_per_unit()) as f32);
+    let color = Color::srgba_u8(r, g, b, a);
+    let smallest = (SMALLEST_PIXELS / view.pixels_per_unit()) as f32;
     let at = |point: [f64; 2]| Vec2::from_core(point) + origin;
     match shape.figure {
         DebugFigure::Line([from, to]) => gizmos.line_2d(at(from), at(to), color),

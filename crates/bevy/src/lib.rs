@@ -1,4 +1,5 @@
-//! A 2D camera, parallax, endless wrapping and scrolling comments for Bevy. Bevy draws; this decides where things are.
+//! A 2D camera, parallax, endless wrapping and scrolling comments for Bevy. Bevy draws, and this plugin decides where
+//! things are.
 //!
 //! Add [`MultiplanePlugin`]. Then:
 //!
@@ -49,7 +50,7 @@ pub use self::{
     stage::MultiplaneSettings,
 };
 
-/// All of the plugin's types. None has the name of one in Bevy's prelude.
+/// All of the plugin's types. No name here clashes with Bevy's prelude.
 pub mod prelude {
     #[cfg(feature = "comments")]
     pub use crate::comments::*;

@@ -1,4 +1,5 @@
-//! Core's settings in Bevy's types. Core's own cannot be components, or it would have to follow Bevy's releases.
+//! Core's settings in Bevy's types. Core's own types cannot be components, or core would have to follow Bevy's
+//! releases.
 
 use bevy_ecs::entity::Entity;
 use bevy_math::{Rect, Vec2};
@@ -50,7 +51,18 @@ impl Mirror<engine::Rect> for Rect {
     }
 }
 
-/// A field keeps its value if the setting is the same in f32, so that core still knows its own defaults.
+impl Mirror<Option<f64>> for Option<f32> {
+    fn from_core(value: Option<f64>) -> Self {
+        value.map(f32::from_core)
+    }
+
+    fn to_core(&self) -> Option<f64> {
+        self.map(f64::from)
+    }
+}
+
+/// Copies a setting into a field of core's. A field that equals the setting in f32 is left alone, so core's defaults
+/// keep their full precision.
 pub(crate) fn write_field<T: Copy, M: Mirror<T> + PartialEq>(setting: &M, field: &mut T) {
     if M::from_core(*field) != *setting {
         *field = setting.to_core();
@@ -65,7 +77,8 @@ pub(crate) fn entity_of(key: engine::Key) -> Entity {
     Entity::try_from_bits(key.0).unwrap_or(Entity::PLACEHOLDER)
 }
 
-/// A component whose fields are those of a value of core's. That value also holds state, which a change leaves alone.
+/// A component whose fields mirror those of a value of core's. Core's value also holds state, which a change of
+/// settings leaves alone.
 pub(crate) trait Setting: Default {
     type Core;
 
@@ -80,7 +93,7 @@ pub(crate) trait Setting: Default {
     }
 }
 
-/// Declares each [`Setting`]. Its defaults are those of the expression, which makes core's value.
+/// Declares each [`Setting`]. The expression makes core's value, and so gives the component's defaults.
 macro_rules! settings {
     ($(
         $(#[$meta:meta])*

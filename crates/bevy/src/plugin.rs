@@ -13,13 +13,15 @@ use crate::{
     stage::{self, MultiplaneSettings, SharedStage},
 };
 
-/// Runs the cameras, parallax, wrapping and comments. It uses virtual time, so they pause with the game.
+/// Runs the cameras, parallax, wrapping and comments. The plugin uses virtual time, so all of these pause with the
+/// game.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MultiplanePlugin;
 
 /// The plugin's systems in `PostUpdate`, in the order in which they run.
 ///
-/// All but the last come before `TransformSystems::Propagate`. If you move a target in `PostUpdate`, do it before the first.
+/// All sets but the last come before `TransformSystems::Propagate`. If you move a target in `PostUpdate`, do so before
+/// the first set.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MultiplaneSystems {
@@ -27,13 +29,14 @@ pub enum MultiplaneSystems {
     Wrap,
     /// Gives each [`Interpolated`] entity the `Transform` that is to be shown, until transforms have been propagated.
     Interpolate,
-    /// Moves and zooms the cameras. It comes after `CameraUpdateSystems`, so it knows this frame's window size.
+    /// Moves and zooms the cameras. This set comes after `CameraUpdateSystems`, so this frame's window size is known.
     Follow,
-    /// Recycles the cells of each [`Grid`]. Stock them after it.
+    /// Recycles the cells of each [`Grid`]. Fill the cells after this set.
     Recycle,
     /// Lays out and moves scrolling comments.
     Comments,
-    /// Moves the `GlobalTransform`s of scenery, and makes its copies. It comes between propagation and culling.
+    /// Moves the `GlobalTransform`s of scenery, and makes the copies of sprites. This set comes between propagation and
+    /// culling.
     Parallax,
 }
 
@@ -80,8 +83,9 @@ impl Plugin for MultiplanePlugin {
         app.add_systems(PostUpdate, systems)
             .add_systems(FixedFirst, motion::begin_fixed_step)
             .add_systems(FixedLast, motion::end_fixed_step)
-            // Picking runs before this and needs what was shown. Physics runs after it and needs the truth.
-            .add_systems(RunFixedMainLoop, scenery::put_back.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+            // Picking runs before this system and needs the poses that were shown. Physics runs after it and needs the
+            // true poses.
+            .add_systems(RunFixedMainLoop, scenery::restore_poses.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
 
         #[cfg(feature = "comments")]
         app.register_type::<crate::Comments>()
@@ -89,10 +93,16 @@ impl Plugin for MultiplanePlugin {
     }
 }
 
-/// A game that has turned off Bevy's automatic registration still gets these.
+/// Registers the components for reflection, for a game that has turned off Bevy's automatic registration.
 fn register_types(app: &mut App) {
-    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Follow, Landing, ForwardFocus, OneWay)>()
-        .register_type::<(ForcedScroll, Bounds, Rail, Attractors, Group, Zoom, Shake, PixelSnap, Vehicle, Dolly)>()
-        .register_type::<(Director, Shot, Sequence, Zone, Zoning, Interpolated, Wraps, Grid, GridCell)>()
-        .register_type::<(Parallax, Repeat, Drift)>();
+    camera::register_settings(app);
+    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Shot, Zone)>().register_type::<(
+        Interpolated,
+        Wraps,
+        Grid,
+        GridCell,
+        Parallax,
+        Repeat,
+        Drift,
+    )>();
 }

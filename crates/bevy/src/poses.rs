@@ -6,8 +6,8 @@ use bevy_transform::components::Transform;
 
 use crate::mirror::Mirror;
 
-/// Ends the walk up a hierarchy that loops.
-const DEEPEST: usize = 1024;
+/// The most ancestors to visit, which ends the walk up a hierarchy that loops.
+const MOST_ANCESTORS: usize = 1024;
 
 #[derive(SystemParam)]
 pub(crate) struct Poses<'w, 's> {
@@ -16,9 +16,9 @@ pub(crate) struct Poses<'w, 's> {
 }
 
 impl Poses<'_, '_> {
-    /// The identity for an entity that has no parent.
+    /// The world pose of an entity's parent, or the identity for an entity that has no parent.
     pub fn of_parent(&self, entity: Entity) -> Affine3A {
-        let transforms = lineage(entity, &self.parents).skip(1).map_while(|parent| self.transforms.get(parent).ok());
+        let transforms = ancestry(entity, &self.parents).skip(1).map_while(|parent| self.transforms.get(parent).ok());
         transforms.fold(Affine3A::IDENTITY, |inner, outer| outer.compute_affine() * inner)
     }
 
@@ -32,15 +32,16 @@ impl Poses<'_, '_> {
 }
 
 /// An entity, its parent, and so on up.
-pub(crate) fn lineage(entity: Entity, parents: &Query<&ChildOf>) -> impl Iterator<Item = Entity> {
-    std::iter::successors(Some(entity), |&child| parents.get(child).ok().map(ChildOf::parent)).take(DEEPEST)
+pub(crate) fn ancestry(entity: Entity, parents: &Query<&ChildOf>) -> impl Iterator<Item = Entity> {
+    std::iter::successors(Some(entity), |&child| parents.get(child).ok().map(ChildOf::parent)).take(MOST_ANCESTORS)
 }
 
 pub(crate) fn position_of(pose: &Affine3A) -> Vec2 {
     pose.translation.truncate()
 }
 
-/// It is read from the y axis, because games mirror x to make a sprite face the other way.
+/// A pose's rotation about z. The angle is read from the y axis, because games mirror x to make a sprite face the other
+/// way.
 pub(crate) fn angle_of(pose: &Affine3A) -> f32 {
     (-pose.y_axis.x).atan2(pose.y_axis.y)
 }

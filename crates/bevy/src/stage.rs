@@ -1,4 +1,4 @@
-//! What holds for the whole world.
+//! The settings and the clock of the whole world.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -12,12 +12,13 @@ use crate::mirror::Mirror;
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Default, Debug, Clone, PartialEq)]
 pub struct MultiplaneSettings {
-    /// The size of a world that joins up with itself, or 0 for an axis that does not. Positions run from 0 up to it.
+    /// The size of a world that wraps, or 0 for an axis that does not wrap. Positions run from 0 up to this size.
     /// Cameras take the short way round, and every sprite is seen across the seam.
     pub wrap: Vec2,
-    /// Multiplies every camera's shake.
+    /// A factor on every camera's shake.
     pub shake_strength: f32,
-    /// From 1 down to 0, for players who get motion sick. It scales shake, turning, and the parallax of layers that repeat.
+    /// A factor from 1 down to 0, for players who get motion sick. The factor scales shake, turning, and the parallax
+    /// of layers that repeat.
     pub motion: f32,
 }
 
@@ -27,7 +28,7 @@ impl Default for MultiplaneSettings {
     }
 }
 
-/// Cameras may draw to different windows, so each sets the screen's size before it uses this.
+/// Core's stage. Cameras may draw to different windows, so each camera sets the screen's size before using the stage.
 #[derive(Resource, Debug)]
 pub(crate) struct SharedStage(pub Stage);
 
@@ -42,6 +43,7 @@ impl Default for SharedStage {
 pub(crate) fn advance(mut stage: ResMut<SharedStage>, settings: Res<MultiplaneSettings>, time: Res<Time>) {
     let stage = &mut stage.0;
     stage.wrap = WorldWrap::new(settings.wrap.to_core());
-    (stage.shake_strength, stage.motion) = (settings.shake_strength.into(), settings.motion.into());
+    stage.shake_strength = settings.shake_strength.into();
+    stage.motion = settings.motion.into();
     stage.advance(time.delta_secs_f64());
 }

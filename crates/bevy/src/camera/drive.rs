@@ -1,23 +1,16 @@
-//! Between a rig and Bevy's `Transform` and `Projection`.
+//! Copies a camera's pose between its rig and Bevy's `Transform` and `Projection`.
 
 use bevy_camera::{Camera, Projection};
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, DVec2, Quat, Vec2};
+use bevy_math::{DVec2, Quat, Vec2};
 use bevy_transform::components::Transform;
 
+use super::rig::WrittenPose;
 use crate::{
     camera::{CameraRig, Screen},
     mirror::Mirror,
     poses::{Poses, angle_of, position_of, scale_of},
 };
-
-/// What a rig left in its entity's components. Anything else that it finds there is the game's doing.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Written {
-    local: Transform,
-    global: Affine3A,
-    scale: f32,
-}
 
 pub(crate) fn read_cameras(
     mut cameras: Query<(Entity, &mut CameraRig, Option<&Camera>, Option<&Projection>)>,
@@ -25,7 +18,8 @@ pub(crate) fn read_cameras(
 ) {
     for (entity, mut rig, camera, projection) in &mut cameras {
         let CameraRig { unzoomed_scale, own_rotation, state } = rig.bypass_change_detection();
-        let (Some(pose), scale) = (poses.of(entity), Screen::scale_of(projection)) else { continue };
+        let Some(pose) = poses.of(entity) else { continue };
+        let scale = Screen::scale_of(projection);
         let unzoomed_scale = unzoomed_scale.get_or_insert(scale);
         let rescaled = *unzoomed_scale * state.written.map_or(1.0, |written| scale / written.scale);
         if rescaled.is_normal() {
@@ -57,9 +51,11 @@ pub(crate) fn write_cameras(
 ) {
     for (entity, mut rig, camera, mut projection) in &mut cameras {
         let CameraRig { unzoomed_scale, own_rotation, state } = rig.bypass_change_detection();
-        let (Some(view), parent) = (state.view, poses.of_parent(entity)) else { continue };
+        let Some(view) = state.view else { continue };
+        let parent = poses.of_parent(entity);
         let Ok(mut transform) = poses.transforms.get_mut(entity) else { continue };
-        let (zoom, rotation) = (view.zoom() as f32, view.rotation() as f32);
+        let zoom = view.zoom() as f32;
+        let rotation = view.rotation() as f32;
         *own_rotation = Some(state.camera.rotation as f32);
 
         let position = Vec2::from_core(view.center()) - state.screen.center_offset(zoom, rotation);
@@ -79,11 +75,12 @@ pub(crate) fn write_cameras(
             rescale(camera.into_inner(), projection, scale, &state.screen);
         }
         let scale = Screen::scale_of(projection.as_deref());
-        state.written = Some(Written { local: *transform, global: parent * transform.compute_affine(), scale });
+        state.written = Some(WrittenPose { local: *transform, global: parent * transform.compute_affine(), scale });
     }
 }
 
-/// Bevy has applied this frame's projection already, so the new one is applied here. Otherwise the zoom would lag by a frame.
+/// Sets the projection's scale and recomputes the camera's matrix. Bevy has applied this frame's projection already, so
+/// the zoom would otherwise lag by a frame.
 fn rescale(camera: &mut Camera, projection: &mut Projection, scale: f32, screen: &Screen) {
     if let Projection::Orthographic(projection) = projection {
         projection.scale = scale;

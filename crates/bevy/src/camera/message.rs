@@ -19,19 +19,19 @@ pub struct CameraMessage {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CameraEvent {
-    /// Its target entered this [`Zone`](crate::Zone).
+    /// The target entered this [`Zone`](crate::Zone).
     EnteredZone(Entity),
-    /// Its target left this zone, or the zone was despawned.
+    /// The target left this zone, or the zone was despawned.
     LeftZone(Entity),
-    /// Its bounds have gone over to this room.
+    /// The camera's bounds have changed to this room.
     ChangedRoom(Rect),
-    /// It began to blend, or cut, to this [`Shot`](crate::Shot).
+    /// The camera began to blend, or cut, to this [`Shot`](crate::Shot).
     BlendBegan(Entity),
     /// This shot is now alone in the picture.
     BlendEnded(Entity),
-    /// Its [`Sequence`](crate::Sequence) began.
+    /// The camera's [`Sequence`](crate::Sequence) began.
     SequenceBegan,
-    /// Its sequence ended, or was skipped.
+    /// The camera's sequence ended, or was skipped.
     SequenceEnded,
 }
 

@@ -1,7 +1,8 @@
-//! Cameras. Their settings are components, which are copied into core's behaviours when they change.
+//! Cameras. A camera's settings are components, which are copied into core's behaviours when they change.
 
 mod behaviors;
 mod drive;
+mod geometry;
 mod message;
 pub mod presets;
 mod rig;
@@ -13,23 +14,20 @@ mod shot;
 mod step;
 mod zone;
 
-pub(crate) use self::{
-    behaviors::followed_by,
-    drive::{read_cameras, write_cameras},
-    screen::Screen,
-    settings::read_settings,
-    step::{step_directors, step_rigs},
-    zone::{AllZones, gather_zones},
-};
 pub use self::{
-    behaviors::{
-        Dolly, Follow, ForcedScroll, ForwardFocus, Grounded, Group, Landing, Member, OneWay, PixelSnap, Shake, Target,
-        Turn, Vehicle, Zoom,
-    },
+    behaviors::*,
+    geometry::{BoundsShape, RailPoint},
     message::{CameraEvent, CameraMessage},
     rig::CameraRig,
     sequence::{Cue, CueAction, Sequence},
-    shapes::{Attractor, Attractors, Bounds, BoundsShape, Rail, RailPoint},
+    shapes::{Attractor, Attractors, Bounds, Rail},
     shot::{BlendRule, Director, Easing, Shot},
     zone::{Zone, ZoneShape, Zoning},
+};
+pub(crate) use self::{
+    drive::{read_cameras, write_cameras},
+    screen::Screen,
+    settings::{read_settings, register_settings},
+    step::{step_directors, step_rigs},
+    zone::{AllZones, gather_zones},
 };

@@ -1,26 +1,26 @@
 //! A camera's state.
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
+use bevy_math::{Affine3A, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use multiplane_core::{self as engine, CameraStep, Hands, Impulse, View};
 
-use super::{drive::Written, settings::Built};
 use crate::{
-    camera::Screen,
+    camera::{BoundsShape, RailPoint, Screen},
     mirror::{Mirror, entity_of},
 };
 
-/// Drives a camera's `Transform` and its orthographic projection's `scale`. Each of a camera's settings requires it.
+/// Drives a camera's `Transform` and its orthographic projection's `scale`. Each camera setting requires a rig.
 ///
-/// Query it to shake, cut or skip. You may still move, turn and scale the camera yourself: the rig goes on from there.
-/// It counts as changed in the frames in which its view does.
+/// Query the rig to shake, cut or skip. You may still move, turn and scale the camera yourself: the rig goes on from
+/// there. The rig counts as changed in the frames in which its view changes.
 #[derive(Component, Debug, Default, Reflect)]
 #[reflect(Component, Default, Debug)]
 #[require(Transform)]
 pub struct CameraRig {
-    /// A scene that is saved in the middle of a zoom or a turn must not load with that as the camera's own.
+    /// The scale and the rotation before the rig's effects. Both are reflected, so that a scene that is saved in the
+    /// middle of a zoom or a turn does not load with that zoom or turn as the camera's own.
     pub(super) unzoomed_scale: Option<f32>,
     pub(super) own_rotation: Option<f32>,
     #[reflect(ignore)]
@@ -35,17 +35,35 @@ pub(crate) struct RigState {
     pub hands: Option<Hands>,
     pub steps: engine::CameraSteps,
     pub director: engine::Director,
-    pub blends: engine::Blends,
     pub screen: Screen,
     pub view: Option<View>,
-    /// The entity that it follows, or that its live shot does.
+    /// The entity that the camera follows, or that its live shot follows.
     pub followed: Option<Entity>,
-    /// Whether it has been cut since its last step.
+    /// Whether the camera has been cut since its last step.
     pub is_cut: bool,
-    /// Where the sequence is to go once this frame's settings have been read.
-    pub(super) sought: Option<f32>,
-    pub(super) built: Built,
-    pub(super) written: Option<Written>,
+    /// The time that the sequence is to seek to, once this frame's settings have been read.
+    pub(super) pending_seek: Option<f32>,
+    pub(super) built: BuiltFrom,
+    pub(super) written: Option<WrittenPose>,
+}
+
+/// The settings that core's behaviours were last built from. Rebuilding a behaviour loses its state, so a behaviour is
+/// rebuilt only when these change.
+#[derive(Debug, Default)]
+pub(super) struct BuiltFrom {
+    pub bounds: Option<BoundsShape>,
+    /// The rail's points, and whether the rail is curved.
+    pub rail: Option<(Vec<RailPoint>, bool)>,
+    pub members: Vec<Entity>,
+    pub has_shake_settings: bool,
+}
+
+/// What a rig last wrote to its entity's components. Any difference in the next frame is the game's doing.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WrittenPose {
+    pub local: Transform,
+    pub global: Affine3A,
+    pub scale: f32,
 }
 
 impl CameraRig {
@@ -55,38 +73,39 @@ impl CameraRig {
         self.state.is_cut = true;
     }
 
-    /// Takes this long to travel to the [`Target`](crate::Target) that you set in this frame.
+    /// Makes the camera take this long to travel to the [`Target`](crate::Target) that you set in this frame.
     pub fn retarget(&mut self, seconds: f32) {
         self.state.camera.retarget(seconds.into());
     }
 
-    /// Shakes. Trauma adds up to 1 and dies away, and the shaking is its square.
+    /// Shakes the camera. Trauma adds up to 1 and dies away, and the motion goes with the square of the trauma.
     pub fn add_trauma(&mut self, amount: f32) {
         self.state.behaviors.shake.get_or_insert_default().add_trauma(amount.into());
     }
 
-    /// Knocks the view by `push`, and lets it ring out. It fades to nothing at `range` from `origin`.
+    /// Knocks the view by `push`, as a damped oscillation. The knock fades to nothing at `range` from `origin`.
     pub fn add_impulse(&mut self, push: Vec2, origin: Vec2, range: f32) {
         let impulse = Impulse::new(push.to_core()).with_origin(origin.to_core()).with_range(range.into());
         self.state.behaviors.shake.get_or_insert_default().add_impulse(impulse);
     }
 
-    /// Shows what its [`Sequence`](crate::Sequence) would after playing for this long.
+    /// Shows what the camera's [`Sequence`](crate::Sequence) would show after playing for this long.
     pub fn seek_sequence(&mut self, seconds: f32) {
-        self.state.sought = Some(seconds);
+        self.state.pending_seek = Some(seconds);
     }
 
-    /// Jumps to the end of its sequence.
+    /// Jumps to the end of the camera's sequence.
     pub fn skip_sequence(&mut self) {
         self.seek_sequence(f32::INFINITY);
     }
 
-    /// Plays its sequence again, setting out from the view that the sequence ends on.
+    /// Plays the camera's sequence again, setting out from the view that the sequence ends on.
     pub fn replay_sequence(&mut self) {
         self.state.sequence.iter_mut().for_each(engine::Sequence::replay);
     }
 
-    /// For dragging, pinching and wheeling a camera that has no target. Give it physical pixels from the viewport's top left.
+    /// The input for dragging, pinching and wheeling a camera that has no target. Positions are in physical pixels from
+    /// the viewport's top left.
     pub fn hands(&mut self) -> &mut Hands {
         self.state.hands.get_or_insert_default()
     }
@@ -101,7 +120,7 @@ impl CameraRig {
         self.state.director.live().map(entity_of)
     }
 
-    /// What it saw in its last step, in f64. Its screen is the viewport, in physical pixels.
+    /// What the camera saw in its last step, in f64. The view's screen is the viewport, in physical pixels.
     pub fn view(&self) -> Option<&View> {
         self.state.view.as_ref()
     }

@@ -4,18 +4,19 @@ use bevy_camera::{Camera, CameraProjection, OrthographicProjection, Projection};
 use bevy_math::{UVec2, Vec2};
 use multiplane_core::{self as engine, Scaling, Stage};
 
-/// A viewport, as if it were a whole screen.
+/// A camera's viewport, which core treats as a whole screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Screen {
     pub pixels: UVec2,
     pub scale_factor: f32,
-    /// The world units that it shows at zoom 1.
+    /// The width and height of the view at zoom 1, in world units.
     pub units: Vec2,
-    /// From the camera's position to the view's centre, in fractions of the view.
+    /// The vector from the camera's position to the view's centre, in fractions of the view.
     pub to_center: Vec2,
 }
 
-/// Until Bevy knows the target's size, as in an app with no renderer, it is that of Bevy's default window.
+/// The size of Bevy's default window, which applies until Bevy knows the render target's size, as in an app with no
+/// renderer.
 impl Default for Screen {
     fn default() -> Self {
         Self {
@@ -28,10 +29,11 @@ impl Default for Screen {
 }
 
 impl Screen {
-    /// Takes the viewport's size. A minimised window has none, and the last one stays.
+    /// Takes the viewport's size from a camera. A minimised window has no size, so the last size stays.
     pub fn resize(&mut self, camera: &Camera) {
         if let Some(pixels) = camera.physical_viewport_size().filter(|size| size.min_element() > 0) {
-            (self.pixels, self.scale_factor) = (pixels, camera.target_scaling_factor().unwrap_or(1.0));
+            self.pixels = pixels;
+            self.scale_factor = camera.target_scaling_factor().unwrap_or(1.0);
         }
     }
 
@@ -39,7 +41,8 @@ impl Screen {
         self.pixels.as_vec2() / self.scale_factor
     }
 
-    /// `scale` takes the place of the projection's own. Bevy works out the rest, so every scaling mode is respected.
+    /// Measures what a projection shows, with `scale` in place of the projection's own. Bevy computes the area, so
+    /// every scaling mode is respected.
     pub fn project(&mut self, projection: Option<&Projection>, scale: Vec2) {
         let Vec2 { x: width, y: height } = self.logical_size();
         let mut unscaled = match projection {
@@ -49,19 +52,22 @@ impl Screen {
         unscaled.update(width, height);
         let units = unscaled.area.size() * scale.abs();
         if units.is_finite() && units.min_element() > 0.0 {
-            (self.units, self.to_center) = (units, 0.5 - unscaled.viewport_origin);
+            self.units = units;
+            self.to_center = 0.5 - unscaled.viewport_origin;
         }
     }
 
-    /// Makes the stage and the camera show just what this does.
+    /// Makes core's stage and camera show exactly what this screen shows.
     pub fn apply(&self, stage: &mut Stage, camera: &mut engine::Camera) {
-        // Core's pixels are square. For a projection that stretches the world, it is told of a wider or narrower screen.
+        // Core's pixels are square. For a projection that stretches the world, core is told of a wider or narrower
+        // screen.
         let width = (self.pixels.y as f32 * self.units.x / self.units.y).round().max(1.0);
-        (stage.screen_size, stage.scale_factor) = ([width as u32, self.pixels.y], self.scale_factor.into());
+        stage.screen_size = [width as u32, self.pixels.y];
+        stage.scale_factor = self.scale_factor.into();
         camera.scaling = Scaling::FixedHeight(self.units.y.into());
     }
 
-    /// From the camera's position to the view's centre, in world units.
+    /// The vector from the camera's position to the view's centre, in world units.
     pub fn center_offset(&self, zoom: f32, rotation: f32) -> Vec2 {
         Vec2::from_angle(rotation).rotate(self.to_center * self.units / zoom)
     }

@@ -10,29 +10,29 @@ use crate::{
     mirror::Mirror,
 };
 
-/// Takes a camera away from the game for a while. It starts when it is inserted, and again when it is changed.
+/// Takes a camera away from the game for a while. A sequence starts when it is inserted, and again when it is changed.
 ///
-/// The camera goes on following underneath, and that is what it returns to. See [`CameraRig::skip_sequence`].
+/// The camera goes on following underneath, and the sequence returns to that view. See [`CameraRig::skip_sequence`].
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CameraRig)]
 pub struct Sequence {
-    /// Each starts when those before it have ended.
+    /// The steps. Each cue starts when the cues before it have ended.
     pub cues: Vec<Cue>,
-    /// Whether it may show what is outside the camera's bounds.
+    /// Whether the sequence may show what is outside the camera's bounds.
     pub free: bool,
 }
 
 /// One step of a [`Sequence`].
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Cue {
-    /// What it does.
+    /// What the cue does.
     pub action: CueAction,
-    /// How long that takes.
+    /// How long the action takes.
     pub seconds: f32,
-    /// `None` leaves it to the action: a move is smooth, and a shake dies away evenly.
+    /// The action's easing. With `None`, a move is smooth, and a shake dies away evenly.
     pub easing: Option<Easing>,
-    /// Whether it starts when the cue before it does.
+    /// Whether this cue starts when the cue before it starts.
     pub together: bool,
 }
 
@@ -53,7 +53,7 @@ pub enum CueAction {
 }
 
 impl Cue {
-    /// It starts when those before it have ended.
+    /// A cue that starts when the cues before it have ended.
     pub const fn new(action: CueAction, seconds: f32) -> Self {
         Self { action, seconds, easing: None, together: false }
     }
@@ -73,7 +73,7 @@ impl Cue {
 }
 
 impl Sequence {
-    /// It stays inside the camera's bounds.
+    /// A sequence that stays inside the camera's bounds.
     pub fn new(cues: impl IntoIterator<Item = Cue>) -> Self {
         Self { cues: cues.into_iter().collect(), free: false }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use bevy_app::App;
 use bevy_ecs::{prelude::*, query::QueryData};
 use multiplane_core as engine;
 
@@ -11,68 +12,65 @@ use crate::{
     mirror::{Mirror, Setting, key_of},
 };
 
-#[derive(QueryData)]
-pub(crate) struct Settings {
-    entity: Entity,
-    follow: Option<Ref<'static, Follow>>,
-    focus: Option<Ref<'static, ForwardFocus>>,
-    one_way: Option<Ref<'static, OneWay>>,
-    scroll: Option<Ref<'static, ForcedScroll>>,
-    shake: Option<Ref<'static, Shake>>,
-    snap: Option<Ref<'static, PixelSnap>>,
-    vehicle: Option<Ref<'static, Vehicle>>,
-    zoning: Option<Ref<'static, Zoning>>,
-    zoom: Option<Ref<'static, Zoom>>,
-    group: Option<Ref<'static, Group>>,
-    bounds: Option<Ref<'static, Bounds>>,
-    rail: Option<Ref<'static, Rail>>,
-    attractors: Option<Ref<'static, Attractors>>,
-    sequence: Option<Ref<'static, Sequence>>,
-    director: Option<Ref<'static, Director>>,
-    has_landing: Has<Landing>,
-    has_dolly: Has<Dolly>,
+macro_rules! camera_settings {
+    (mirrored { $($field:ident: $type:ident),* } other { $($other_field:ident: $other_type:ident),* }) => {
+        #[derive(QueryData)]
+        pub(crate) struct Settings {
+            entity: Entity,
+            $($field: Option<Ref<'static, $type>>,)*
+            $($other_field: Option<Ref<'static, $other_type>>,)*
+        }
+
+        pub(crate) fn register_settings(app: &mut App) {
+            $(app.register_type::<$type>();)*
+            $(app.register_type::<$other_type>();)*
+        }
+
+        fn copy_mirrored(settings: &SettingsItem, behaviors: &mut engine::Behaviors) {
+            $(copy(&settings.$field, &mut behaviors.$field);)*
+        }
+    };
 }
 
-/// What core's behaviours were last built from. Building one again loses its place, so other changes must not do that.
-#[derive(Debug, Default)]
-pub(super) struct Built {
-    bounds: Option<BoundsShape>,
-    rail: Option<(Vec<RailPoint>, bool)>,
-    members: Vec<Member>,
-    has_shake_settings: bool,
+// The plugin's only list of a camera's behaviours. A mirrored component is copied, field by field, to the field of
+// core's `Behaviors` that has the same name. `read_settings` handles each other component by hand.
+camera_settings! {
+    mirrored {
+        follow: Follow, focus: ForwardFocus, one_way: OneWay, scroll: ForcedScroll, snap: PixelSnap, vehicle: Vehicle,
+        zoning: Zoning
+    }
+    other {
+        landing: Landing, shake: Shake, zoom: Zoom, group: Group, bounds: Bounds, rail: Rail, attractors: Attractors,
+        sequence: Sequence, director: Director, dolly: Dolly
+    }
 }
 
 pub(crate) fn read_settings(mut cameras: Query<(&mut CameraRig, Settings)>) {
     for (mut rig, settings) in &mut cameras {
         let rig = &mut *rig.bypass_change_detection().state;
-        let (behaviors, is_new) = (&mut rig.behaviors, rig.view.is_none());
-        copy(&settings.follow, &mut behaviors.follow);
-        copy(&settings.focus, &mut behaviors.focus);
-        copy(&settings.one_way, &mut behaviors.one_way);
-        copy(&settings.scroll, &mut behaviors.scroll);
-        copy(&settings.snap, &mut behaviors.snap);
-        copy(&settings.vehicle, &mut behaviors.vehicle);
-        copy(&settings.zoning, &mut behaviors.zoning);
-        behaviors.landing = settings.has_landing.then(|| behaviors.landing.unwrap_or_default());
-        // A camera with no settings for it still shakes when it is given trauma.
+        let is_new = rig.view.is_none();
+        let behaviors = &mut rig.behaviors;
+        copy_mirrored(&settings, behaviors);
+        behaviors.landing = settings.landing.as_ref().map(|_| behaviors.landing.unwrap_or_default());
+        // A camera with no `Shake` component still shakes when it is given trauma.
         if std::mem::replace(&mut rig.built.has_shake_settings, settings.shake.is_some()) || settings.shake.is_some() {
             copy(&settings.shake, &mut behaviors.shake);
         }
-        if let Some(attractors) = news(&settings.attractors, is_new) {
+        if let Some(attractors) = if_changed(&settings.attractors, is_new) {
             behaviors.attractors = attractors.map(Attractors::build);
         }
-        if let Some(sequence) = news(&settings.sequence, is_new) {
+        if let Some(sequence) = if_changed(&settings.sequence, is_new) {
             rig.sequence = sequence.map(Sequence::build);
         }
-        if let (Some(time), Some(sequence)) = (rig.sought.take(), &mut rig.sequence) {
+        if let (Some(time), Some(sequence)) = (rig.pending_seek.take(), &mut rig.sequence) {
             sequence.time = f64::from(time).min(sequence.duration());
         }
-        match news(&settings.director, is_new) {
-            Some(Some(director)) => rig.blends = director.build(),
+        match if_changed(&settings.director, is_new) {
+            Some(Some(director)) => rig.director.blends = director.build(),
             Some(None) => rig.director = engine::Director::default(),
             None => {}
         }
-        rig.camera.lens.dolly = settings.has_dolly;
+        rig.camera.lens.dolly = settings.dolly.is_some();
         read_zoom(rig, &settings, is_new);
         read_group(rig, &settings, is_new);
         read_bounds(rig, &settings, is_new);
@@ -87,13 +85,13 @@ fn copy<S: Setting>(setting: &Option<Ref<S>>, behavior: &mut Option<S::Core>) {
     }
 }
 
-/// `None` if the component is there and is as it was.
-fn news<'a, S>(setting: &'a Option<Ref<S>>, is_new: bool) -> Option<Option<&'a S>> {
+/// `None` if the component is present and unchanged. Otherwise the component, or `Some(None)` if it is absent.
+fn if_changed<'a, S>(setting: &'a Option<Ref<S>>, is_new: bool) -> Option<Option<&'a S>> {
     setting.as_ref().is_none_or(|setting| is_new || setting.is_changed()).then_some(setting.as_deref())
 }
 
 fn read_zoom(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
-    let Some(zoom) = news(&settings.zoom, is_new) else { return };
+    let Some(zoom) = if_changed(&settings.zoom, is_new) else { return };
     rig.behaviors.zoom = zoom.map(|zoom| {
         let mut easing = engine::Zoom::new(zoom.half_life.into());
         match zoom.about {
@@ -106,7 +104,7 @@ fn read_zoom(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
 }
 
 fn read_group(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
-    let Some(group) = news(&settings.group, is_new) else { return };
+    let Some(group) = if_changed(&settings.group, is_new) else { return };
     let Some(group) = group else {
         rig.behaviors.group = None;
         return;
@@ -115,36 +113,38 @@ fn read_group(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
     core.zoom_range = [group.min_zoom, group.max_zoom].map(f64::from);
     [core.zoom_half_life, core.margin, core.fade_time] =
         [group.zoom_half_life, group.margin, group.fade_time].map(f64::from);
-    // Those that stay join again at once, before they have begun to fade.
-    rig.built.members.iter().for_each(|member| core.leave(key_of(member.entity)));
+    // The members that stay join again at once, before they have begun to fade.
+    rig.built.members.drain(..).for_each(|member| core.leave(key_of(member)));
     group
         .members
         .iter()
         .for_each(|member| core.join(key_of(member.entity), member.weight.into(), member.radius.into()));
-    rig.built.members.clone_from(&group.members);
+    rig.built.members.extend(group.members.iter().map(|member| member.entity));
 }
 
 fn read_bounds(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
-    let Some(bounds) = news(&settings.bounds, is_new) else { return };
+    let Some(bounds) = if_changed(&settings.bounds, is_new) else { return };
     let shape = bounds.map(|bounds| &bounds.shape);
     if rig.built.bounds.as_ref() != shape {
         rig.built.bounds = shape.cloned();
         rig.behaviors.bounds = shape.and_then(|shape| logged(shape.build(), "Bounds", settings.entity));
     }
     if let (Some(bounds), Some(core)) = (bounds, &mut rig.behaviors.bounds) {
-        (core.slide_time, core.cap_zoom) = (bounds.slide_time.into(), bounds.cap_zoom);
+        core.slide_time = bounds.slide_time.into();
+        core.cap_zoom = bounds.cap_zoom;
     }
 }
 
 fn read_rail(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
-    let Some(rail) = news(&settings.rail, is_new) else { return };
+    let Some(rail) = if_changed(&settings.rail, is_new) else { return };
     let shape = rail.map(|rail| (rail.points.clone(), rail.curved));
     if rig.built.rail != shape {
         rig.built.rail = shape;
         rig.behaviors.rail = rail.and_then(|rail| logged(rail.build(), "Rail", settings.entity));
     }
     if let (Some(rail), Some(core)) = (rail, &mut rig.behaviors.rail) {
-        (core.half_life, core.speed) = (rail.half_life.into(), rail.speed.map(f64::from));
+        core.half_life = rail.half_life.into();
+        core.speed = rail.speed.map(f64::from);
     }
 }
 

@@ -5,16 +5,19 @@ use bevy_math::{Rect, Vec2};
 use bevy_reflect::prelude::*;
 use multiplane_core::{self as engine, ShapeError};
 
-use crate::{camera::CameraRig, mirror::Mirror};
+use crate::{
+    camera::{BoundsShape, CameraRig, RailPoint},
+    mirror::Mirror,
+};
 
-/// What a camera's view reaches and never leaves, at any zoom, rotation or window size.
+/// The area that a camera's view reaches and never leaves, at any zoom, rotation or window size.
 ///
-/// A view that is too large for it is centred on that axis.
+/// A view that is too large for the bounds is centred on that axis.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CameraRig)]
 pub struct Bounds {
-    /// In world coordinates.
+    /// The area, in world coordinates.
     pub shape: BoundsShape,
     /// The seconds that the slide from one room to the next takes.
     pub slide_time: f32,
@@ -22,36 +25,24 @@ pub struct Bounds {
     pub cap_zoom: bool,
 }
 
-/// The shape of [`Bounds`].
-#[derive(Clone, Debug, PartialEq, Reflect)]
-#[non_exhaustive]
-pub enum BoundsShape {
-    /// An infinite side is open.
-    Rect(Rect),
-    /// The view stays in the room that holds the target. A [`Zone`](crate::Zone) can be a room too.
-    Rooms(Vec<Rect>),
-    /// Up to 1024 corners. It may be concave. One that crosses itself is logged as an error, and ignored.
-    Polygon(Vec<Vec2>),
-}
-
 impl Bounds {
-    /// A rectangle.
+    /// Bounds that are a rectangle.
     pub fn rect(rect: Rect) -> Self {
         Self { shape: BoundsShape::Rect(rect), ..Self::default() }
     }
 
-    /// Rooms, with a slide between them.
+    /// Bounds that are rooms, with a slide from each room to the next.
     pub fn rooms(rooms: impl IntoIterator<Item = Rect>) -> Self {
         Self { shape: BoundsShape::Rooms(rooms.into_iter().collect()), ..Self::default() }
     }
 
-    /// A polygon.
+    /// Bounds that are a polygon.
     pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
         Self { shape: BoundsShape::Polygon(corners.into_iter().collect()), ..Self::default() }
     }
 }
 
-/// No rooms, so the view is free until it enters a zone that is one.
+/// Bounds with no rooms, so the view is free until the target enters a zone that is a room.
 impl Default for Bounds {
     fn default() -> Self {
         let core = engine::Bounds::rooms([]);
@@ -59,46 +50,20 @@ impl Default for Bounds {
     }
 }
 
-impl BoundsShape {
-    pub(super) fn build(&self) -> Result<engine::Bounds, ShapeError> {
-        match self {
-            Self::Rect(rect) => Ok(engine::Bounds::new(rect.min.to_core(), rect.max.to_core())),
-            Self::Rooms(rooms) => Ok(engine::Bounds::rooms(rooms.iter().map(Mirror::to_core))),
-            Self::Polygon(corners) => engine::Bounds::polygon(corners.iter().map(Mirror::to_core)),
-        }
-    }
-}
-
-/// Keeps a camera on a line, at the point that is nearest its target. A bad one is logged as an error, and ignored.
+/// Keeps a camera on a line, at the point that is nearest its target. An invalid rail is logged as an error, and
+/// ignored.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CameraRig)]
 pub struct Rail {
-    /// At least two. It is closed if the last is the first again.
+    /// At least two points. The rail is closed if the last point is the first again.
     pub points: Vec<RailPoint>,
-    /// Whether it is a smooth curve through up to 128 points, or straight between up to 1024.
+    /// Whether the rail is a smooth curve through up to 128 points, or a polyline of up to 1024 points.
     pub curved: bool,
-    /// Of the easing along it.
+    /// Seconds to close half of the distance along the rail.
     pub half_life: f32,
-    /// With a speed, the camera rides it by itself at so many units a second.
+    /// With a speed, the camera rides the rail by itself, at so many units a second.
     pub speed: Option<f32>,
-}
-
-/// A point of a [`Rail`].
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-pub struct RailPoint {
-    /// In world coordinates.
-    pub position: Vec2,
-    /// On a curve, it multiplies the camera's zoom there.
-    pub zoom: f32,
-    /// On a curve, it is added to the camera's rotation there.
-    pub rotation: f32,
-}
-
-impl From<Vec2> for RailPoint {
-    fn from(position: Vec2) -> Self {
-        Self { position, zoom: 1.0, rotation: 0.0 }
-    }
 }
 
 impl Rail {
@@ -127,22 +92,23 @@ impl Default for Rail {
     }
 }
 
-/// Points that draw a camera's aim as its target comes near. Where several pull at once, they share it.
+/// Points that pull a camera's aim toward themselves as the target comes near. Where several pull at once, the aim goes
+/// to their weighted mean.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CameraRig)]
 pub struct Attractors(pub Vec<Attractor>);
 
-/// One of [`Attractors`].
+/// One point of [`Attractors`].
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Attractor {
-    /// In world coordinates.
+    /// Where the attractor is, in world coordinates.
     pub position: Vec2,
-    /// It starts to pull when the target is this near.
+    /// The pull begins when the target is this near.
     pub radius: f32,
-    /// It pulls with all its strength when the target is this near.
+    /// The pull is at full strength when the target is this near.
     pub inner_radius: f32,
-    /// How much of the way it takes the aim, from 0 to 1.
+    /// The fraction of the way to the attractor that the aim moves at full strength, from 0 to 1.
     pub strength: f32,
 }
 

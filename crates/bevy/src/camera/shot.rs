@@ -7,24 +7,24 @@ use multiplane_core as engine;
 
 use crate::{camera::CameraRig, mirror::key_of};
 
-/// A virtual camera, which a real one may cut or blend to. It needs no `Camera2d`.
+/// A virtual camera, which a real camera may cut or blend to. A shot needs no `Camera2d`.
 ///
-/// It stands at its `Transform`, or has a [`Target`](crate::Target) and any behaviours of its own.
+/// A shot stands at its `Transform`, or has a [`Target`](crate::Target) and any behaviours of its own.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Debug, Clone, PartialEq)]
 #[require(CameraRig)]
 pub struct Shot {
-    /// The real camera. It is given a [`Director`] if it has none.
+    /// The real camera, which is given a [`Director`] if it has none.
     #[entities]
     pub director: Entity,
-    /// The highest is shown. Of equals, the one that is showing stays.
+    /// The shot with the highest priority is shown. In a tie, the shot that is showing stays.
     pub priority: i32,
-    /// The seconds to blend to it. Zero cuts.
+    /// Seconds that a blend to this shot takes. Zero cuts.
     pub blend_time: f32,
 }
 
 impl Shot {
-    /// It blends in over a second.
+    /// A shot that blends in over a second.
     pub const fn new(director: Entity, priority: i32) -> Self {
         Self { director, priority, blend_time: 1.0 }
     }
@@ -34,39 +34,40 @@ impl Shot {
     }
 }
 
-/// Makes a camera show the best of its [`Shot`]s, in place of following a target. Its own bounds, shake and snapping
-/// apply to the result.
+/// Makes a camera show the best of its [`Shot`]s, in place of following a target. The camera's own bounds, shake and
+/// snapping apply to the result.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CameraRig)]
 pub struct Director {
-    /// With no rule that fits, it blends smoothly in the new shot's own time.
+    /// Rules for blends between particular shots. If no rule fits, the blend is smooth and takes the new shot's
+    /// `blend_time`.
     #[entities]
     pub blends: Vec<BlendRule>,
 }
 
 impl Director {
-    pub(super) fn build(&self) -> engine::Blends {
+    pub(super) fn build(&self) -> Vec<engine::BlendRule> {
         let build = |rule: &BlendRule| {
             engine::BlendRule::new(rule.from.map(key_of), rule.to.map(key_of), rule.seconds.into(), rule.easing.build())
         };
-        engine::Blends(self.blends.iter().map(build).collect())
+        self.blends.iter().map(build).collect()
     }
 }
 
-/// How a [`Director`] blends between two shots. A rule that names both beats one that names the new shot, which beats
-/// one that names the old.
+/// How a [`Director`] blends between two shots. A rule that names both shots beats a rule that names only the new shot,
+/// which beats a rule that names only the old shot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect, MapEntities)]
 pub struct BlendRule {
-    /// `None` stands for any shot.
+    /// The shot that was live, or `None` for any shot.
     #[entities]
     pub from: Option<Entity>,
-    /// `None` stands for any shot.
+    /// The shot that is blended to, or `None` for any shot.
     #[entities]
     pub to: Option<Entity>,
-    /// Zero cuts.
+    /// How long the blend takes. Zero cuts.
     pub seconds: f32,
-    /// How the change is spread over them.
+    /// How the blend is spread over its time.
     pub easing: Easing,
 }
 
@@ -74,14 +75,14 @@ pub struct BlendRule {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[non_exhaustive]
 pub enum Easing {
-    /// It starts and ends at rest.
+    /// The change starts and ends at rest.
     #[default]
     Smooth,
-    /// At an even speed.
+    /// The change has an even speed.
     Linear,
-    /// It starts at rest.
+    /// The change starts at rest.
     In,
-    /// It ends at rest.
+    /// The change ends at rest.
     Out,
     /// The two control points of a cubic Bezier curve, as in CSS.
     Bezier(Vec2, Vec2),

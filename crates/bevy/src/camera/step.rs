@@ -20,7 +20,8 @@ pub(crate) struct Stepper<'w> {
 }
 
 impl Stepper<'_> {
-    /// `name_target` says whom the rig follows. A director has been told that by its live shot.
+    /// Steps one rig. `name_target` tells the rig which entity it follows. A director learns that from its live shot
+    /// instead.
     fn step(
         &mut self,
         entity: Entity,
@@ -28,7 +29,8 @@ impl Stepper<'_> {
         target: Option<[f64; 2]>,
         name_target: impl FnOnce(engine::CameraRig) -> engine::CameraRig,
     ) {
-        let (stage, state) = (&mut self.stage.0, &mut *rig.bypass_change_detection().state);
+        let stage = &mut self.stage.0;
+        let state = &mut *rig.bypass_change_detection().state;
         state.screen.apply(stage, &mut state.camera);
         let mut core = engine::CameraRig::new(&mut state.camera)
             .with(&mut state.behaviors)
@@ -43,7 +45,8 @@ impl Stepper<'_> {
         let events = state.camera.events().filter_map(CameraEvent::of);
         self.messages.write_batch(events.map(|event| CameraMessage { camera: entity, event }));
         state.is_cut = false;
-        let (view, framing) = (stage.view(&state.camera), |view: engine::View| (view.viewport(), view.matrix()));
+        let view = stage.view(&state.camera);
+        let framing = |view: engine::View| (view.viewport(), view.matrix());
         if state.view.replace(view).map(framing) != Some(framing(view)) {
             rig.set_changed();
         }
@@ -58,7 +61,8 @@ pub(crate) fn step_rigs(
     mut stepper: Stepper,
 ) {
     for (entity, mut rig, target, shot) in &mut rigs {
-        let (state, target) = (&mut *rig.bypass_change_detection().state, target.map(|target| target.0));
+        let state = &mut *rig.bypass_change_detection().state;
+        let target = target.map(|target| target.0);
         if let Some(director) = shot.and_then(|shot| directors.get(shot.director).ok()) {
             engine::Director::prepare_shot(&director.state.camera, &mut state.camera);
             state.screen = director.state.screen;
@@ -87,12 +91,13 @@ pub(crate) fn step_directors(
     mut stepper: Stepper,
 ) {
     for (entity, mut rig) in &mut directors {
-        let (stage, state) = (&mut stepper.stage.0, &mut *rig.bypass_change_detection().state);
+        let stage = &mut stepper.stage.0;
+        let state = &mut *rig.bypass_change_detection().state;
         state.screen.apply(stage, &mut state.camera);
         let own = shots.iter().filter(|(_, shot, _)| shot.director == entity);
         let own: Vec<_> = own.map(|(entity, shot, rig)| (key_of(entity), shot.build(), &rig.state.camera)).collect();
         let own = own.iter().map(|(key, shot, camera)| (*key, shot, *camera));
-        state.director.direct_with(&state.blends, &mut state.camera, own, stage, stepper.time.delta_secs_f64());
+        state.director.direct(&mut state.camera, own, stage, stepper.time.delta_secs_f64());
         let live = state.director.live().and_then(|shot| shots.get(entity_of(shot)).ok());
         state.followed = live.and_then(|(.., rig)| rig.state.followed);
         stepper.step(entity, rig, None, |rig| rig);

@@ -1,4 +1,4 @@
-//! Zones as entities, and the index that core searches them with.
+//! Zones as entities, and the spatial index in which core searches for zones.
 
 use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_math::{Affine3A, BVec2, Vec2};
@@ -9,40 +9,43 @@ use multiplane_core::{self as engine, ShapeError};
 use crate::{
     camera::CameraRig,
     mirror::{Mirror, key_of},
-    poses::{Poses, lineage, position_of, scale_of},
+    poses::{Poses, ancestry, position_of, scale_of},
 };
 
 settings! {
-    /// Makes a camera heed each [`Zone`] that its target is in.
+    /// Makes a camera obey each [`Zone`] that its target is in.
     #[require(CameraRig)]
     Zoning: engine::Zoning = engine::Zoning::default() => {
-        /// Of a change of zoom, offset or lock.
+        /// Seconds to close half of a change of zoom, offset or lock.
         half_life: f32,
     }
 }
 
-/// A place that changes each camera with [`Zoning`] while its target is inside. The entity's `Transform` places it.
+/// A place that changes each camera with [`Zoning`] while that camera's target is inside. The entity's `Transform`
+/// places the zone.
 ///
-/// A thousand cost little more than ten, but all are indexed again in a frame in which one moves or changes.
+/// A thousand zones cost little more than ten, but all zones are indexed again in a frame in which one moves or
+/// changes.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform)]
 pub struct Zone {
-    /// About the entity's origin.
+    /// The zone's shape, centred on the entity's origin.
     pub shape: ZoneShape,
-    /// Where zones overlap, what a higher one sets replaces what a lower one does. Of equals, the smaller is higher.
+    /// Where zones overlap, the settings of a higher zone replace those of a lower zone. In a tie, the smaller zone is
+    /// higher.
     pub priority: i32,
     /// How far inside the target must go for the zoom and the offset to be at their full strength.
     pub soft_edge: f32,
-    /// How far outside the target must go to leave. `None` is a twentieth of the shorter side.
+    /// How far outside the target must go to leave. `None` means a twentieth of the zone's shorter side.
     pub margin: Option<f32>,
-    /// Multiplies the camera's zoom.
+    /// A factor on the camera's zoom.
     pub zoom: Option<f32>,
-    /// Added to where the camera aims.
+    /// A vector that is added to where the camera aims.
     pub offset: Option<Vec2>,
     /// On each axis, whether the view is held at the zone's middle.
     pub lock: BVec2,
-    /// Whether the box around it is a room, which the view stays in while the target does.
+    /// Whether the box around the zone is a room. The view stays in a room while the target does.
     pub is_room: bool,
     /// The [`Shot`](crate::Shot) to show, whatever its priority. Put the `Zoning` on a shot that follows the target.
     #[entities]
@@ -53,11 +56,11 @@ pub struct Zone {
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub enum ZoneShape {
-    /// A width and a height.
+    /// A rectangle with this width and height.
     Rectangle(Vec2),
-    /// A radius.
+    /// A circle with this radius.
     Circle(f32),
-    /// Up to 1024 corners. One that crosses itself is logged as an error, and ignored.
+    /// A polygon of up to 1024 corners. A polygon that crosses itself is logged as an error, and ignored.
     Polygon(Vec<Vec2>),
 }
 
@@ -69,7 +72,9 @@ impl Default for ZoneShape {
 
 impl Zone {
     fn build(&self, entity: Entity, pose: Affine3A) -> Result<engine::Zone, ShapeError> {
-        let (key, center, scale) = (key_of(entity), position_of(&pose).to_core(), scale_of(&pose));
+        let key = key_of(entity);
+        let center = position_of(&pose).to_core();
+        let scale = scale_of(&pose);
         let polygon = |corners: &[Vec2]| {
             let placed = corners.iter().map(|corner| pose.transform_point3(corner.extend(0.0)).truncate().to_core());
             engine::Zone::polygon(key, placed)
@@ -84,9 +89,13 @@ impl Zone {
             }
             ZoneShape::Polygon(ref corners) => polygon(corners)?,
         };
-        (zone.priority, zone.lock, zone.is_room) = (self.priority, self.lock.into(), self.is_room);
-        (zone.soft_edge, zone.margin) = (self.soft_edge.into(), self.margin.map_or(zone.margin, f64::from));
-        (zone.zoom, zone.offset) = (self.zoom.map(f64::from), self.offset.map(|offset| offset.to_core()));
+        zone.priority = self.priority;
+        zone.lock = self.lock.into();
+        zone.is_room = self.is_room;
+        zone.soft_edge = self.soft_edge.into();
+        zone.margin = self.margin.map_or(zone.margin, f64::from);
+        zone.zoom = self.zoom.map(f64::from);
+        zone.offset = self.offset.map(|offset| offset.to_core());
         zone.shot = self.shot.map(key_of);
         Ok(zone)
     }
@@ -95,7 +104,7 @@ impl Zone {
 #[derive(Resource, Debug, Default)]
 pub(crate) struct AllZones {
     pub index: engine::Zones,
-    /// `None` for a bad one, so that it is reported only when it changes.
+    /// Core's zone for each entity. An invalid zone is kept as `None`, so that it is reported only when it changes.
     built: EntityHashMap<Option<engine::Zone>>,
 }
 
@@ -107,8 +116,8 @@ pub(crate) fn gather_zones(
     mut motion: ParamSet<(Poses, Query<(), Or<(Changed<Transform>, Changed<ChildOf>)>>)>,
     parents: Query<&ChildOf>,
 ) {
-    let (moved, all) = (motion.p1(), &mut *all);
-    let has_moved = |entity: Entity| lineage(entity, &parents).any(|entity| moved.contains(entity));
+    let moved = motion.p1();
+    let has_moved = |entity: Entity| ancestry(entity, &parents).any(|entity| moved.contains(entity));
     let is_any_orphaned = orphans.read().count() > 0;
     let stale: Vec<_> =
         zones.iter().filter(|(entity, zone)| zone.is_changed() || is_any_orphaned || has_moved(*entity)).collect();

@@ -10,18 +10,18 @@ use multiplane_core::{self as engine, Comment, CommentDisplay, CommentSettings, 
 
 use crate::camera::Screen;
 
-/// Lets comments fly across a `Camera2d`'s viewport, over all else that it draws. They never overlap.
+/// Lets comments fly across a `Camera2d`'s viewport, over all else that the camera draws. Comments never overlap.
 ///
-/// Send them to the [`CommentFeed`] that this requires. Lengths are in logical pixels.
+/// Send comments to the [`CommentFeed`] that this component requires. Lengths are in logical pixels.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CommentFeed)]
 pub struct Comments {
-    /// Bevy's default font has only ASCII.
+    /// The comments' font. Bevy's default font has only ASCII.
     pub font: FontSource,
-    /// Of a normal comment.
+    /// The font size of a normal comment.
     pub font_size: f32,
-    /// The height of one lane. A taller comment takes several.
+    /// The height of one lane. A taller comment takes several lanes.
     pub line_height: f32,
     /// The least distance between two comments in a lane.
     pub gap: f32,
@@ -29,34 +29,30 @@ pub struct Comments {
     pub crossing_time: f32,
     /// The seconds for which a comment stands at the top or the bottom.
     pub pinned_time: f32,
-    /// Identical text is folded into a shown comment at most this many seconds older. 0 turns that off.
+    /// Identical text is folded into a shown comment that is at most this many seconds older. 0 turns merging off.
     pub merge_window: f32,
     /// The seconds that a comment may wait for room before it is dropped.
     pub max_delay: f32,
-    /// The part of the viewport's height that they use, from the top.
+    /// The fraction of the viewport's height that comments use, from the top.
     pub coverage: f32,
-    /// From 0 to 1.
+    /// The comments' opacity, from 0 to 1.
     pub opacity: f32,
 }
 
 impl Default for Comments {
     fn default() -> Self {
         let core = CommentSettings::default();
-        let [font_size, line_height, gap, crossing_time, pinned_time, merge_window] =
-            [core.font_size, core.line_height, core.gap, core.crossing_time, core.pinned_time, core.merge_window]
-                .map(|value| value as f32);
-        let (font, max_delay, coverage, opacity) = (FontSource::default(), 0.0, 1.0, 1.0);
         Self {
-            font,
-            font_size,
-            line_height,
-            gap,
-            crossing_time,
-            pinned_time,
-            merge_window,
-            max_delay,
-            coverage,
-            opacity,
+            font: FontSource::default(),
+            font_size: core.font_size as f32,
+            line_height: core.line_height as f32,
+            gap: core.gap as f32,
+            crossing_time: core.crossing_time as f32,
+            pinned_time: core.pinned_time as f32,
+            merge_window: core.merge_window as f32,
+            max_delay: 0.0,
+            coverage: 1.0,
+            opacity: 1.0,
         }
     }
 }
@@ -74,7 +70,7 @@ impl Comments {
             .with_overflow(if self.max_delay > 0.0 { Overflow::Wait(self.max_delay.into()) } else { Overflow::Drop });
     }
 
-    /// Sizes are whole and bounded, because Bevy keeps an atlas of glyphs for each.
+    /// The font for one comment. Sizes are whole and bounded, because Bevy keeps an atlas of glyphs for each size.
     pub(super) fn font_of(&self, comment: &Comment) -> TextFont {
         let size = self.font_size * comment.font_scale as f32;
         let font_size = FontSize::Px(if size.is_nan() { 25.0 } else { size.clamp(4.0, 256.0).round() });
@@ -82,17 +78,17 @@ impl Comments {
     }
 }
 
-/// Takes the comments of a camera that has [`Comments`]. They wait until the font has loaded.
+/// Takes the comments of a camera that has [`Comments`]. Comments wait until the font has loaded.
 ///
-/// Their text is shown as it is, up to 1,000 characters. Markup and boxes are not drawn.
+/// A comment's text is shown as it is, up to 1,000 characters. Markup and boxes are not drawn.
 #[derive(Component, Debug, Default)]
 pub struct CommentFeed {
     pub(super) display: CommentDisplay,
     pub(super) screen: Screen,
     pub(super) live: VecDeque<Comment>,
-    /// It is kept, so that it can be measured again in another font.
+    /// The scheduled comments, which are kept so that they can be measured again in another font.
     pub(super) timeline: Vec<Comment>,
-    /// How many of the timeline the display has.
+    /// How many comments of the timeline the display has been given.
     pub(super) scheduled: usize,
     pub(super) measured_in: Option<TextFont>,
 }
@@ -106,8 +102,8 @@ impl CommentFeed {
         self.live.push_back(shortened(comment));
     }
 
-    /// Adds comments that are due at their `time` on the [clock](Self::clock). Each frame in which you do lays out all
-    /// of them again, so add many at a time.
+    /// Adds comments that are due at their `time` on the [clock](Self::clock). Each frame in which you add any lays out
+    /// the whole timeline again, so add many at a time.
     pub fn schedule(&mut self, comments: impl IntoIterator<Item = Comment>) {
         self.timeline.extend(comments.into_iter().map(shortened));
     }
@@ -115,10 +111,13 @@ impl CommentFeed {
     /// Forgets every comment.
     pub fn clear(&mut self) {
         self.display.clear();
-        (self.live, self.timeline, self.scheduled) = Default::default();
+        self.live.clear();
+        self.timeline = Vec::new();
+        self.scheduled = 0;
     }
 
-    /// Pause it, seek it, or make it follow a video. A seek shows just what playing up to there would.
+    /// The comments' clock, which you can pause, seek, or tie to a video. A seek shows exactly what playing up to that
+    /// time would.
     pub fn clock(&mut self) -> &mut MediaClock {
         &mut self.display.clock
     }
@@ -139,7 +138,7 @@ fn shortened(mut comment: Comment) -> Comment {
 
 /// Gives a [`Comment`] one of Bevy's colours.
 pub trait Tinted {
-    /// Sets the colour of its text.
+    /// Sets the colour of the comment's text.
     #[must_use]
     fn tinted(self, color: impl Into<Color>) -> Self;
 }

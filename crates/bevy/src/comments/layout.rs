@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(SystemParam)]
-pub(super) struct Ruler<'w, 's> {
+pub(super) struct TextMeasurer<'w, 's> {
     pipeline: ResMut<'w, TextPipeline>,
     fonts: Res<'w, Assets<Font>>,
     font_context: ResMut<'w, FontCx>,
@@ -25,10 +25,11 @@ pub(super) struct Ruler<'w, 's> {
     block: Local<'s, ComputedTextBlock>,
 }
 
-impl Ruler<'_, '_> {
-    /// `None` until the font has loaded.
+impl TextMeasurer<'_, '_> {
+    /// A copy of the comment with its size set. `None` until the font has loaded.
     fn measured(&mut self, comment: &Comment, settings: &Comments) -> Option<Comment> {
-        let (font, entity) = (settings.font_of(comment), Entity::PLACEHOLDER);
+        let font = settings.font_of(comment);
+        let entity = Entity::PLACEHOLDER;
         let span = (entity, 0, &*comment.text, &font, Color::WHITE, Default::default(), Default::default());
         let measure = self.pipeline.create_text_measure(
             entity,
@@ -48,29 +49,32 @@ impl Ruler<'_, '_> {
 
 pub(super) fn lay_out(
     mut cameras: Query<(&Comments, &mut CommentFeed, &Camera)>,
-    mut ruler: Ruler,
+    mut measurer: TextMeasurer,
     mut stage: ResMut<SharedStage>,
     time: Res<Time>,
 ) {
     for (settings, mut feed, camera) in &mut cameras {
-        let (feed, stage) = (feed.bypass_change_detection(), &mut stage.0);
+        let feed = feed.bypass_change_detection();
+        let stage = &mut stage.0;
         feed.screen.resize(camera);
-        (stage.screen_size, stage.scale_factor) = (feed.screen.pixels.into(), feed.screen.scale_factor.into());
+        stage.screen_size = feed.screen.pixels.into();
+        stage.scale_factor = feed.screen.scale_factor.into();
         settings.write_to(&mut feed.display);
         feed.display.clock.advance(time.delta_secs_f64());
 
         let font = Some(settings.font_of(&Comment::new("")));
         if feed.measured_in != font {
-            (feed.measured_in, feed.scheduled) = (font, 0);
+            feed.measured_in = font;
+            feed.scheduled = 0;
             feed.display.clear();
         }
         let unscheduled = feed.timeline[feed.scheduled..].iter();
-        let measured: Vec<_> = unscheduled.map_while(|comment| ruler.measured(comment, settings)).collect();
+        let measured: Vec<_> = unscheduled.map_while(|comment| measurer.measured(comment, settings)).collect();
         if !measured.is_empty() {
             feed.scheduled += measured.len();
             feed.display.schedule(measured);
         }
-        while let Some(comment) = feed.live.front().and_then(|comment| ruler.measured(comment, settings)) {
+        while let Some(comment) = feed.live.front().and_then(|comment| measurer.measured(comment, settings)) {
             feed.live.pop_front();
             feed.display.send(comment, stage);
         }

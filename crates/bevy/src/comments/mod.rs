@@ -1,4 +1,4 @@
-//! Scrolling comments. Bevy measures and draws the text, and core finds it a lane.
+//! Scrolling comments. Bevy measures and draws each comment's text, and core finds the comment a lane.
 
 mod feed;
 mod layout;

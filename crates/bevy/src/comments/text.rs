@@ -1,4 +1,4 @@
-//! Keeps one `Text2d` for each comment in flight, in front of its camera.
+//! Keeps one `Text2d` for each comment in flight, in front of the comment's camera.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -19,10 +19,10 @@ use crate::{
     scenery::OnlyFor,
 };
 
-/// How far right and down the shadow falls, in logical pixels. It keeps text readable on any picture.
+/// How far right and down the shadow falls, in logical pixels. The shadow keeps text readable on any picture.
 pub(super) const SHADOW: Vec2 = Vec2::splat(1.5);
 
-/// Marks a `Text2d` that the plugin has spawned for a comment. It is despawned when the comment has finished.
+/// Marks a `Text2d` that the plugin has spawned for a comment. The entity is despawned when the comment has finished.
 #[derive(Component, Clone, Debug)]
 pub struct CommentText {
     id: u64,
@@ -55,7 +55,7 @@ pub(super) fn show(
         };
         let time = feed.display.clock.time();
         for placed in feed.display.placed() {
-            // Text glides between pixels sideways, but stays on whole rows, where it is sharpest.
+            // Text glides between pixels sideways, but stays on whole rows, where text is sharpest.
             let Vec2 { x: left, y: top } = Vec2::from_core(placed.flight.rect_at(time).min);
             let top = (top * feed.screen.scale_factor).round() / feed.screen.scale_factor;
             let transform = screen * Transform::from_xyz(left, -top, 0.0);
@@ -71,7 +71,8 @@ pub(super) fn show(
                 }
                 continue;
             }
-            let (text, repeats) = (placed.comment.text.clone(), placed.repeats);
+            let text = placed.comment.text.clone();
+            let repeats = placed.repeats;
             // Bevy's default font has no multiplication sign.
             let shown = Text2d(if repeats > 1 { format!("{text} x{repeats}") } else { text.to_string() });
             let style = (settings.font_of(&placed.comment), TextLayout::no_wrap(), Anchor::TOP_LEFT, color, shadow);
@@ -85,13 +86,15 @@ pub(super) fn show(
 }
 
 impl CommentText {
-    /// A feed that takes another's place uses the same ids for other comments.
+    /// Whether this text shows `placed`. The id is not enough, because a feed that replaces another reuses ids for
+    /// other comments.
     fn shows(&self, placed: &PlacedComment) -> bool {
         Arc::ptr_eq(&self.text, &placed.comment.text) && self.repeats == placed.repeats
     }
 }
 
-/// From logical pixels right and up of the viewport's top left, to the world just behind the camera's near plane.
+/// The transform from logical pixels, right and up of the viewport's top left, to the world just behind the camera's
+/// near plane.
 fn screen_in_world(camera: GlobalTransform, projection: &Projection, screen: &Screen) -> Option<Transform> {
     let Projection::Orthographic(projection) = projection else { return None };
     let z = -projection.near - (projection.far - projection.near) * 1e-3;
@@ -100,7 +103,7 @@ fn screen_in_world(camera: GlobalTransform, projection: &Projection, screen: &Sc
     Some((camera * corner.with_scale(scale)).compute_transform())
 }
 
-/// Dark text gets a light shadow.
+/// The colours of a comment's text and shadow. Dark text gets a light shadow.
 fn colors(engine::Color { r, g, b, a }: engine::Color, opacity: f32) -> (TextColor, Text2dShadow) {
     let alpha = f32::from(a) / 255.0 * opacity.clamp(0.0, 1.0);
     let shadow = if r.max(g).max(b) < 80 { Color::WHITE } else { Color::BLACK };

@@ -13,14 +13,15 @@ use crate::{camera::Target, mirror::Mirror, poses::Poses, stage::SharedStage};
 
 const MOST_CELLS: u32 = 1 << 16;
 
-/// A block of cells that tiles the plane, by moving those that its [`Target`] leaves behind to the front.
+/// A block of cells that tiles the plane, by moving the cells that its [`Target`] leaves behind to the front.
 ///
-/// It spawns a child with a [`GridCell`] for each. Stock them when you read [`CellPlaced`]; their children go with them.
+/// The grid spawns a child with a [`GridCell`] for each cell. Fill a cell when you read [`CellPlaced`]. A cell's
+/// children move with the cell.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform, Visibility, GridState)]
 pub struct Grid {
-    /// Its columns and rows. More than 65,536 cells are logged as an error, and the grid is ignored.
+    /// The numbers of columns and rows. More than 65,536 cells are logged as an error, and the grid is ignored.
     pub size: U16Vec2,
     /// The width and height of a cell.
     pub cell_size: Vec2,
@@ -34,7 +35,8 @@ impl Default for Grid {
     }
 }
 
-/// The column and row that a cell of a [`Grid`] stands in. A place always has the same ones, so seed its content with them.
+/// The column and row that a cell of a [`Grid`] stands in. A place always has the same column and row, so seed the
+/// place's content with them.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform, Visibility)]
@@ -48,7 +50,7 @@ pub struct CellPlaced {
     pub entity: Entity,
     /// The entity that has the [`Grid`].
     pub grid: Entity,
-    /// Its column and row now.
+    /// The cell's new column and row.
     pub cell: I64Vec2,
 }
 

@@ -10,27 +10,28 @@ use multiplane_core::{self as engine, Interpolator, WorldWrap};
 use crate::{
     camera::{CameraRig, Group, Shot, Target, followed_by},
     mirror::Mirror,
-    poses::{angle_of, lineage},
+    poses::{ancestry, angle_of},
     stage::SharedStage,
 };
 
 /// Shows an entity that moves in `FixedUpdate` between its last two steps, so that it does not jitter.
 ///
-/// Whatever a camera follows gets this by itself, as do its ancestors. Add it to other things that move so. Your systems
-/// still see the true `Transform`. A position or a rotation that is changed outside the fixed steps is shown as it is,
-/// so this does nothing to an entity that moves in `Update`, or that a physics plugin interpolates.
+/// Whatever a camera follows gets this component automatically, as do its ancestors. Add the component to other things
+/// that move in fixed steps. Your systems still see the true `Transform`. A position or a rotation that is changed
+/// outside the fixed steps is shown as it is, so the component does nothing to an entity that moves in `Update`, or
+/// that a physics plugin interpolates.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default, Debug, Clone)]
 pub struct Interpolated {
     #[reflect(ignore)]
     interpolator: Interpolator,
-    /// As the last fixed step left it.
+    /// The transform as the last fixed step left it.
     #[reflect(ignore)]
     stepped: Option<Transform>,
-    /// The true transform and the one that was shown in its place, in the last frame.
+    /// The true transform and the transform that was shown in its place, in the last frame.
     #[reflect(ignore)]
     swap: Option<[Transform; 2]>,
-    /// Whether those two differ from the frame before's.
+    /// Whether `swap` differs from that of the frame before.
     #[reflect(ignore)]
     is_swap_new: bool,
 }
@@ -45,8 +46,10 @@ impl Interpolated {
     }
 
     fn shown(&self, real: Transform, alpha: f64) -> Transform {
-        let (Some(stepped), now) = (self.stepped, flat(&real)) else { return real };
-        let (between, mut shown) = (self.interpolator.pose(&now, alpha), real);
+        let Some(stepped) = self.stepped else { return real };
+        let now = flat(&real);
+        let between = self.interpolator.pose(&now, alpha);
+        let mut shown = real;
         if stepped.translation.truncate() == real.translation.truncate() {
             shown.translation = Vec2::from_core(between.position).extend(real.translation.z);
         }
@@ -62,7 +65,7 @@ fn flat(transform: &Transform) -> engine::Transform {
     engine::Transform::at(transform.translation.truncate().to_core()).with_rotation(rotation.into())
 }
 
-/// Each step is measured from its own start, so that motion between steps is not taken for part of one.
+/// Records each body at the start of a fixed step, so that motion between steps does not count as part of a step.
 pub(crate) fn begin_fixed_step(mut bodies: Query<(&mut Interpolated, &Transform)>) {
     for (mut body, transform) in &mut bodies {
         let interpolator = &mut body.bypass_change_detection().interpolator;
@@ -90,14 +93,15 @@ pub(crate) fn interpolate(
         let director = shot.and_then(|shot| cameras.get(shot.director).ok());
         if rig.state.is_cut || director.is_some_and(|(director, ..)| director.state.is_cut) {
             let mut followed =
-                bodies.iter_many_mut(followed_by(target, group).flat_map(|entity| lineage(entity, &parents)));
+                bodies.iter_many_mut(followed_by(target, group).flat_map(|entity| ancestry(entity, &parents)));
             while let Some((mut body, _)) = followed.fetch_next() {
                 body.bypass_change_detection().stepped = None;
             }
         }
     }
     for (mut body, mut transform) in &mut bodies {
-        let (body, real) = (body.bypass_change_detection(), *transform);
+        let body = body.bypass_change_detection();
+        let real = *transform;
         let shown = body.shown(real, time.overstep_fraction_f64());
         let swap = (shown != real && real.is_finite()).then_some([real, shown]);
         body.is_swap_new = std::mem::replace(&mut body.swap, swap) != swap;
@@ -108,7 +112,8 @@ pub(crate) fn interpolate(
     }
 }
 
-/// The change is flagged again, so that a physics plugin's own propagation finds the true place.
+/// Puts back the true transforms. The change is flagged again, so that a physics plugin's own propagation finds the
+/// true place.
 pub(crate) fn end_interpolation(mut bodies: Query<(&Interpolated, &mut Transform)>) {
     for (body, mut transform) in &mut bodies {
         let Some([real, shown]) = body.swap else { continue };

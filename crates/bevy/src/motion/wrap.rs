@@ -1,4 +1,4 @@
-//! Moves that are not journeys: across the seam of a world that wraps, and teleports.
+//! Moves that are not travel: crossing the seam of a world that wraps, and teleports.
 
 use bevy_ecs::{prelude::*, system::RunSystemOnce};
 use bevy_math::{DVec2, Vec2};
@@ -9,14 +9,14 @@ use crate::{
     camera::{CameraRig, Target},
     mirror::{Mirror, key_of},
     motion::Interpolated,
-    poses::{Poses, lineage},
+    poses::{Poses, ancestry},
     stage::SharedStage,
 };
 
 /// Keeps an entity's position inside a world that [wraps](crate::MultiplaneSettings::wrap).
 ///
-/// Without it the entity is still drawn and followed correctly, but its coordinates grow without end. It is not for
-/// what is on a [`Parallax`](crate::Parallax) layer, whose laps are of another length.
+/// Without `Wraps` the entity is still drawn and followed correctly, but its coordinates grow without end. Do not use
+/// `Wraps` on a [`Parallax`](crate::Parallax) layer, whose laps are of another length.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform)]
@@ -26,14 +26,14 @@ pub struct Wraps;
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wrapped {
-    /// What moved.
+    /// The entity that moved.
     pub entity: Entity,
-    /// What was added to its position in the world.
+    /// The vector that was added to the entity's position in the world.
     pub shift: Vec2,
 }
 
-/// Teleports an entity by this much, and with it every camera that follows it. Their lag and speed are kept, and no
-/// frame shows the way between: `commands.entity(hero).queue(Warp(shift))`.
+/// Teleports an entity by this vector, along with every camera that follows the entity. The cameras keep their lag and
+/// speed, and no frame shows the way between: `commands.entity(hero).queue(Warp(shift))`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Warp(pub Vec2);
 
@@ -61,7 +61,7 @@ fn warp(
         let state = &mut *rig.bypass_change_detection().state;
         if let Some(group) = &mut state.behaviors.group {
             group.warp_member(key_of(entity), shift.to_core());
-        } else if target.is_some_and(|target| lineage(target.0, &poses.parents).any(|other| other == entity)) {
+        } else if target.is_some_and(|target| ancestry(target.0, &poses.parents).any(|other| other == entity)) {
             state.camera.warp(shift.to_core());
         }
     }
@@ -83,10 +83,10 @@ pub(crate) fn wrap(
     }
 }
 
-/// Says whether it could be done.
+/// Moves an entity by `shift` in the world, with no interpolation. Returns whether the move could be made.
 fn jump(entity: Entity, shift: Vec2, poses: &mut Poses, bodies: &mut Query<&mut Interpolated>) -> bool {
     let shift = poses.of_parent(entity).inverse().transform_vector3(shift.extend(0.0));
-    let (true, Ok(mut transform)) = (shift.is_finite(), poses.transforms.get_mut(entity)) else { return false };
+    let Some(mut transform) = poses.transforms.get_mut(entity).ok().filter(|_| shift.is_finite()) else { return false };
     if let Ok(mut body) = bodies.get_mut(entity) {
         body.bypass_change_detection().jump(transform.translation, transform.translation + shift);
     }

@@ -8,17 +8,17 @@ use bevy_transform::components::GlobalTransform;
 
 use crate::scenery::{OnlyFor, Placements};
 
-/// A copy that is not needed waits hidden for this many frames, since scrolling soon needs it again.
+/// An unneeded copy stays hidden for this many frames before it is despawned, since scrolling soon needs a copy again.
 const IDLE_FRAMES: u32 = 120;
 
-/// Marks a sprite that the plugin has spawned, to show another one a second time or to a second camera.
+/// Marks a sprite that the plugin has spawned, to show another sprite a second time or to a second camera.
 ///
-/// Leave these out of your queries and saved scenes. A click on one is meant for its source.
+/// Leave copies out of your queries and saved scenes. A click on a copy is meant for the copy's source.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct ParallaxCopy {
-    /// The sprite that it shows.
+    /// The sprite that the copy shows.
     pub source: Entity,
-    /// `None` while it is hidden, and so may miss a change to its source.
+    /// `None` while the copy is hidden, and so may miss a change to its source.
     opacity: Option<f32>,
 }
 
@@ -38,9 +38,9 @@ pub(crate) struct CopyParts {
 #[derive(Default)]
 pub(crate) struct Pool {
     entities: Vec<Entity>,
-    /// How many of them this frame shows.
+    /// How many of the copies this frame shows.
     used: usize,
-    /// The frames for which some have not been needed.
+    /// The number of frames for which some of the copies have not been needed.
     idle: u32,
 }
 
@@ -54,7 +54,8 @@ pub(crate) fn show_copies(
     for wanted in placements.copies.chunk_by(|a, b| a.source == b.source) {
         let source = wanted[0].source;
         let Ok((sprite, anchor, layers)) = sources.get(source) else { continue };
-        let (pool, layers) = (pools.entry(source).or_default(), layers.unwrap_or_default());
+        let pool = pools.entry(source).or_default();
+        let layers = layers.unwrap_or_default();
         pool.entities.retain(|&entity| copies.contains(entity));
         pool.used = wanted.len();
         for (index, wanted) in wanted.iter().enumerate() {
@@ -64,7 +65,7 @@ pub(crate) fn show_copies(
                 ..(*sprite).clone()
             };
             let Some(mut parts) = pool.entities.get(index).and_then(|&entity| copies.get_mut(entity).ok()) else {
-                // It is culled already, and Bevy has finished working out this frame's inherited visibility.
+                // The copy is culled already, and Bevy has finished computing this frame's inherited visibility.
                 let shown = (wanted.pose, OnlyFor(wanted.camera), InheritedVisibility::VISIBLE, NoFrustumCulling);
                 pool.entities.push(commands.spawn((copy, faded(), *anchor, layers.clone(), shown)).id());
                 continue;

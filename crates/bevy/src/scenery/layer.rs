@@ -12,30 +12,31 @@ use crate::mirror::Mirror;
 /// Makes an entity and its descendants a layer that scrolls at its own speed. Each camera sees its own parallax.
 ///
 /// With the view's centre at C, a point at P is seen at `P + (1 - factor)(C - origin) + autoscroll * time`. The
-/// `Transform` is never written, so you may move it too. As always in Bevy, z gives the order.
+/// `Transform` is never written, so you may move the layer too. As always in Bevy, z gives the order.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform, Visibility)]
 pub struct Parallax {
-    /// 1 moves with the world, 0 with the camera, and above 1 is foreground.
+    /// The scroll factor on each axis: 1 moves with the world, 0 with the camera, and above 1 is foreground.
     pub factor: Vec2,
     /// The camera position at which the layer is seen just where it stands.
     pub origin: Vec2,
-    /// Units a second that the layer slides by itself.
+    /// The velocity at which the layer slides by itself, in units a second.
     pub autoscroll: Vec2,
-    /// The part of the layer that may show. At its edge the layer stops scrolling, so its end is never seen.
+    /// The part of the layer that may show. At the edge of that part the layer stops scrolling, so the layer's end is
+    /// never seen.
     pub limits: Option<Rect>,
-    /// How far away it is, for a [`Dolly`](crate::Dolly). The world is at 1. `None` is 1 over the factor in x.
+    /// The layer's distance, for a [`Dolly`](crate::Dolly). The world is at 1. `None` means 1 over the factor in x.
     pub depth: Option<f32>,
 }
 
 impl Parallax {
-    /// With a factor for each axis.
+    /// Parallax with a factor for each axis.
     pub const fn new(x: f32, y: f32) -> Self {
         Self { factor: Vec2::new(x, y), origin: Vec2::ZERO, autoscroll: Vec2::ZERO, limits: None, depth: None }
     }
 
-    /// With one factor for both axes.
+    /// Parallax with one factor for both axes.
     pub const fn splat(factor: f32) -> Self {
         Self::new(factor, factor)
     }
@@ -51,7 +52,7 @@ impl Parallax {
     }
 }
 
-/// It moves with the world.
+/// A layer that moves with the world.
 impl Default for Parallax {
     fn default() -> Self {
         Self::splat(1.0)
@@ -65,27 +66,27 @@ impl Default for Parallax {
 pub struct Repeat {
     /// The axes that repeat.
     pub axes: BVec2,
-    /// From one copy to the next. `None` puts them edge to edge, by the box around the layer's sprites. Give a period
-    /// if those move among themselves.
+    /// The distance from one copy to the next. `None` puts the copies edge to edge, by the box around the layer's
+    /// sprites. Give a period if those sprites move relative to each other.
     pub period: Option<Vec2>,
     /// Whether every other copy is a mirror image, so that any picture joins up with itself.
     pub mirror: BVec2,
 }
 
 impl Repeat {
-    /// Edge to edge, across.
+    /// Repeats edge to edge, across.
     pub const X: Self = Self { axes: BVec2::new(true, false), ..Self::BOTH };
-    /// Edge to edge, up and down.
+    /// Repeats edge to edge, up and down.
     pub const Y: Self = Self { axes: BVec2::new(false, true), ..Self::BOTH };
-    /// Edge to edge, on both axes.
+    /// Repeats edge to edge, on both axes.
     pub const BOTH: Self = Self { axes: BVec2::TRUE, period: None, mirror: BVec2::FALSE };
 
-    /// At this period. An axis given 0 does not repeat.
+    /// Repeats at this period. An axis given 0 does not repeat.
     pub const fn every(period: Vec2) -> Self {
         Self { period: Some(period), ..Self::BOTH }
     }
 
-    /// A period that is given is centred on `origin`, which says where the mirrors stand.
+    /// Makes core's `Repeat`. An explicit period is centred on `origin`, which decides where the mirror lines are.
     pub(super) fn build(&self, origin: Vec2, content: impl FnOnce() -> Option<engine::Rect>) -> engine::Repeat {
         let mut repeat = engine::Repeat::default().with_mirror(self.mirror.into());
         if let Some(period) = self.period {
@@ -105,27 +106,30 @@ impl Default for Repeat {
 }
 
 settings! {
-    /// Parallax confined to a zone: a tree that slides behind a house, yet is still there when the player comes from afar.
+    /// Parallax confined to a zone: a tree that slides behind a house, yet is still there when the player comes from
+    /// afar.
     ///
-    /// The entity's descendants go with it. Its `Transform` is never written, and each camera sees its own drift.
+    /// The entity's descendants drift with the entity. The `Transform` is never written, and each camera sees its own
+    /// drift.
     #[require(Transform, Visibility)]
     Drift: engine::Drift = engine::Drift::new([0.0; 2], engine::CameraZone::InSight([0.0; 2])) => {
-        /// The width and height that it moves in. A negative one moves against the camera, as foreground does.
+        /// The width and height that the entity moves in. With a negative size, the entity moves against the camera, as
+        /// foreground does.
         move_zone: Vec2,
-        /// The part of the camera's travel in which it moves.
+        /// The part of the camera's travel in which the entity moves.
         camera_zone: CameraZone,
-        /// Of the easing. At 0 there is none.
+        /// Seconds to close half of the gap to the goal. At 0 there is no easing.
         half_life: f32,
     }
 }
 
-/// The zone around an entity that [drifts](Drift) in which the camera moves it.
+/// The zone around a [drifting](Drift) entity in which the camera's motion moves the entity.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub enum CameraZone {
-    /// A width and a height.
+    /// A zone with this width and height.
     Fixed(Vec2),
-    /// Follows the view's size, so that a thing of this width and height moves just while it is in sight.
+    /// A zone that follows the view's size, so that a thing of this width and height moves just while it is in sight.
     InSight(Vec2),
 }
 

@@ -11,9 +11,9 @@ use bevy_sprite::Sprite;
 use bevy_transform::components::GlobalTransform;
 use multiplane_core as engine;
 
-use super::views::CameraView;
+use super::placements::CameraView;
 use crate::{
-    poses::{lineage, position_of},
+    poses::{ancestry, position_of},
     scenery::{Drift, OnlyFor, Parallax, Repeat},
 };
 
@@ -30,7 +30,8 @@ pub(crate) struct Node {
     has_parallax: Has<Parallax>,
 }
 
-/// The entity by which a family is snapped and drifted as one: the first on the way down that is drawn or followed.
+/// The entity by which a hierarchy is snapped and drifted as a whole: the first entity on the way down that is drawn or
+/// followed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Anchor {
     pub entity: Entity,
@@ -40,7 +41,7 @@ pub(super) struct Anchor {
 
 #[derive(SystemParam)]
 pub(crate) struct Members<'w, 's> {
-    /// A camera's children go with it, so they are left alone.
+    /// Cameras are left out, because a camera's children move with the camera.
     pub nodes: Query<'w, 's, Node, Without<Camera>>,
     layers: Query<'w, 's, (Entity, &'static Parallax, Option<&'static Repeat>)>,
     drifting: Query<'w, 's, Entity, With<Drift>>,
@@ -55,7 +56,8 @@ pub(crate) struct Members<'w, 's> {
 }
 
 impl Members<'_, '_> {
-    /// The top of each layer. What is on none is on a plain one if it drifts, or if `all` are wanted.
+    /// Collects the root of each layer. An entity on no layer counts as a plain layer if the entity drifts, or if `all`
+    /// is set.
     pub(super) fn roots(&self, all: bool, roots: &mut Vec<(Entity, Parallax, Option<Repeat>)>) {
         roots.clear();
         roots.extend(self.layers.iter().map(|(entity, parallax, repeat)| (entity, *parallax, repeat.copied())));
@@ -66,12 +68,12 @@ impl Members<'_, '_> {
         }
         let is_covered = |entity: Entity| {
             let is_above = |other: Entity| other != entity && self.drifting.contains(other);
-            lineage(entity, &self.parents).any(|other| self.layers.contains(other) || is_above(other))
+            ancestry(entity, &self.parents).any(|other| self.layers.contains(other) || is_above(other))
         };
         roots.extend(self.drifting.iter().filter(|&entity| !is_covered(entity)).map(plain));
     }
 
-    /// Visits a root and its descendants, but for those that are layers of their own.
+    /// Visits a root and its descendants, except the descendants that are layers of their own.
     pub(super) fn walk(&mut self, root: Entity, views: &[CameraView], mut visit: impl FnMut(Entity, NodeItem, Anchor)) {
         self.pending.push((root, None));
         while let Some((entity, inherited)) = self.pending.pop() {
@@ -91,7 +93,7 @@ impl Members<'_, '_> {
         }
     }
 
-    /// The box around a layer's sprites. `None` until their images have loaded.
+    /// The box around a layer's sprites. `None` until the sprites' images have loaded.
     pub(super) fn content(&mut self, root: Entity) -> Option<engine::Rect> {
         let mut all = None;
         self.walk(root, &[], |_, node, _| {
@@ -104,9 +106,10 @@ impl Members<'_, '_> {
 }
 
 impl NodeItem<'_, '_> {
-    /// The box around it, before parallax.
+    /// The box around the entity, before parallax.
     pub(super) fn bounds(&self) -> Option<engine::Rect> {
-        let (aabb, Affine3A { matrix3, translation }) = (self.aabb?, self.pose.affine());
+        let aabb = self.aabb?;
+        let Affine3A { matrix3, translation } = self.pose.affine();
         let center = translation.truncate().as_dvec2() + (matrix3 * aabb.center).truncate().as_dvec2();
         let half: DVec2 = (matrix3.abs() * aabb.half_extents.abs()).truncate().as_dvec2();
         Some(engine::Rect::new((center - half).into(), (center + half).into()))

@@ -1,8 +1,9 @@
 //! Parallax on Bevy's own sprites.
 //!
-//! A sprite's `Transform` is never written. After propagation its `GlobalTransform` is moved to where the first camera
-//! sees it, and it is put back in the next frame. Wherever else it is seen, by repetition or by another camera, a copy
-//! stands in for it, and each camera's list of visible entities is cleared of what is meant for the others.
+//! A sprite's `Transform` is never written. After propagation, the sprite's `GlobalTransform` is moved to where the
+//! first camera sees the sprite, and is put back in the next frame. Wherever else the sprite is seen, by repetition or
+//! by another camera, a copy stands in. Each camera's list of visible entities is then cleared of what is meant for
+//! other cameras.
 
 mod copies;
 mod layer;
@@ -19,7 +20,7 @@ pub use self::{
 pub(crate) use self::{
     copies::show_copies,
     place::place,
-    placements::{Placements, put_back},
+    placements::{Placements, restore_poses},
     views::find_views,
     visibility::{OnlyFor, hide_from_other_cameras},
 };

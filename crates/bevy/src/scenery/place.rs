@@ -10,8 +10,7 @@ use multiplane_core::{self as engine, DriftState, LayerCopy, LayerView, WorldWra
 
 use super::{
     members::{Anchor, Members, NodeItem},
-    placements::WantedCopy,
-    views::CameraView,
+    placements::{CameraView, WantedCopy},
 };
 use crate::{
     mirror::{Mirror, Setting},
@@ -20,7 +19,7 @@ use crate::{
     stage::SharedStage,
 };
 
-/// Each copy is an entity, so their number needs a limit.
+/// The most copies in a frame. Each copy is an entity, so the number needs a limit.
 const MOST_COPIES: usize = 1 << 17;
 
 /// One layer as one camera sees it.
@@ -38,7 +37,7 @@ impl Plane {
         Self { view, scale: view.pixels_per_unit() / camera.view.pixels_per_unit(), origin }
     }
 
-    /// `point` is where on the layer this copy of the entity stands.
+    /// The world pose of one copy of an entity. `point` is where on the layer that copy stands.
     fn pose(&self, real: &Affine3A, copy: LayerCopy, point: DVec2) -> GlobalTransform {
         let [x, y] = copy.mirrored.map(|mirrored| if mirrored { -self.scale as f32 } else { self.scale as f32 });
         let stretch = Vec3A::new(x, y, 1.0);
@@ -48,7 +47,8 @@ impl Plane {
     }
 }
 
-/// The easing of each drifting entity, by camera and then entity. Each frame moves those that are still wanted over.
+/// The easing of each drifting entity, keyed by camera and entity. Each frame carries over the states that are still in
+/// use.
 #[derive(Default)]
 pub(crate) struct Drifts {
     states: HashMap<[Entity; 2], DriftState>,
@@ -58,7 +58,7 @@ pub(crate) struct Drifts {
 #[derive(Default)]
 pub(crate) struct Scratch {
     roots: Vec<(Entity, Parallax, Option<Repeat>)>,
-    /// The layer that `planes` are of. Sprites that are spawned together mostly have the same settings.
+    /// The layer that `planes` were built for. Sprites that are spawned together mostly have the same settings.
     layer: Option<(Parallax, engine::Repeat)>,
     planes: Vec<Plane>,
     drifts: Drifts,
@@ -72,7 +72,8 @@ pub(crate) fn place(
     time: Res<Time>,
     mut scratch: Local<Scratch>,
 ) {
-    let (placements, Scratch { roots, layer, planes, drifts }) = (&mut *placements, &mut *scratch);
+    let placements = &mut *placements;
+    let Scratch { roots, layer, planes, drifts } = &mut *scratch;
     let views = std::mem::take(&mut placements.views);
     placements.copies.clear();
     placements.hidden.clear();
@@ -109,7 +110,8 @@ pub(crate) fn place(
                     });
                     (drift, *state)
                 });
-                Sighting { entity, node: &node, anchor, camera, plane, drift, repeats }.record(&mut shown, placements);
+                EntityInView { entity, node: &node, anchor, camera, plane, drift, repeats }
+                    .record(&mut shown, placements);
             }
             if let Some(shown) = shown.filter(|shown| shown.translation_vec3a().is_finite()) {
                 placements.moves.show(entity, &mut node.pose, shown);
@@ -125,7 +127,7 @@ pub(crate) fn place(
 }
 
 /// One entity as one camera sees it.
-struct Sighting<'a, 'w, 's> {
+struct EntityInView<'a, 'w, 's> {
     entity: Entity,
     node: &'a NodeItem<'w, 's>,
     anchor: Anchor,
@@ -135,10 +137,12 @@ struct Sighting<'a, 'w, 's> {
     repeats: bool,
 }
 
-impl Sighting<'_, '_, '_> {
-    /// The first camera sets `shown`, where the entity itself goes. Each other place that it is seen in gets a copy.
+impl EntityInView<'_, '_, '_> {
+    /// Records where the camera sees the entity. The first camera sets `shown`, where the entity itself goes. Each
+    /// other appearance gets a copy.
     fn record(&self, shown: &mut Option<GlobalTransform>, placements: &mut Placements) {
-        let (view, real) = (&self.plane.view, self.node.pose.affine());
+        let view = &self.plane.view;
+        let real = self.node.pose.affine();
         let snap = if self.camera.snaps { self.snap() } else { DVec2::ZERO };
         let position = position_of(&real).as_dvec2() + snap;
         let pose_of = |copy: LayerCopy| {
@@ -160,7 +164,8 @@ impl Sighting<'_, '_, '_> {
             }
             return;
         };
-        let (is_first, mut sees_itself) = (shown.is_none(), false);
+        let is_first = shown.is_none();
+        let mut sees_itself = false;
         for copy in view.copies(bounds).take_while(|_| opacity > 0.0) {
             let pose = pose_of(copy);
             if opacity == 1.0 && !sees_itself && *shown.get_or_insert(pose) == pose {
@@ -178,7 +183,7 @@ impl Sighting<'_, '_, '_> {
         shown.get_or_insert_with(nearest);
     }
 
-    /// How far pixel snapping moves it.
+    /// How far pixel snapping moves the entity.
     fn snap(&self) -> DVec2 {
         let position = position_of(&self.node.pose.affine()).to_core();
         let bounds = self.node.bounds().unwrap_or(engine::Rect::new(position, position));
@@ -186,7 +191,7 @@ impl Sighting<'_, '_, '_> {
         self.plane.view.snap(self.anchor.position.to_core(), bounds, is_followed).into()
     }
 
-    /// The box that it stays in, however it drifts.
+    /// The box that the entity stays in, however it drifts.
     fn reach(&self, snap: DVec2) -> Option<engine::Rect> {
         let engine::Rect { min, max } = self.node.bounds()?;
         let drift = self.drift.map_or(DVec2::ZERO, |(drift, _)| drift.reach().into());

@@ -2,19 +2,34 @@
 
 use std::collections::HashSet;
 
+use bevy_camera::visibility::RenderLayers;
 use bevy_ecs::prelude::*;
+use bevy_math::DVec2;
 use bevy_transform::components::GlobalTransform;
+use multiplane_core::View;
 
-use super::views::CameraView;
+#[derive(Debug)]
+pub(super) struct CameraView {
+    pub camera: Entity,
+    pub view: View,
+    /// The vector from the view's centre to the camera's centre. A game may move its own camera outside a world that
+    /// wraps.
+    pub laps: DVec2,
+    pub layers: RenderLayers,
+    /// The entity that pixel snapping holds still on screen.
+    pub followed: Option<Entity>,
+    pub snaps: bool,
+    pub order: isize,
+}
 
 #[derive(Resource, Debug, Default)]
 pub(crate) struct Placements {
     /// The active cameras, in their order.
     pub(super) views: Vec<CameraView>,
     pub(super) moves: Moves,
-    /// Those of one source are together.
+    /// The copies to show. The copies of one source are next to each other.
     pub(super) copies: Vec<WantedCopy>,
-    /// Each is a camera, and an entity that is not where that camera should see it.
+    /// Pairs of a camera and an entity that is not where that camera should see it.
     pub(super) hidden: HashSet<(Entity, Entity)>,
 }
 
@@ -26,13 +41,14 @@ pub(super) struct WantedCopy {
     pub opacity: f32,
 }
 
-/// Entities come in the same order in every frame, so a place in this list finds the last frame's move with no search.
+/// The entities that have been moved for showing. Entities come in the same order in every frame, so an index in this
+/// list finds the last frame's move with no search.
 #[derive(Debug, Default)]
 pub(super) struct Moves {
     list: Vec<Move>,
-    /// How many of the list are this frame's.
+    /// How many entries of the list belong to this frame.
     count: usize,
-    /// Those that were moved in the last frame, and may not be in this one.
+    /// The entities that were moved in the last frame, and may not be moved in this frame.
     displaced: Vec<Entity>,
 }
 
@@ -44,7 +60,8 @@ struct Move {
 }
 
 impl Moves {
-    /// It counts as a change only if something else was shown in the last frame.
+    /// Replaces an entity's pose with `shown`. The pose counts as changed only if another pose was shown in the last
+    /// frame.
     pub fn show(&mut self, entity: Entity, pose: &mut Mut<GlobalTransform>, shown: GlobalTransform) {
         let new = Move { entity, real: std::mem::replace(pose.bypass_change_detection(), shown), shown };
         match self.list.get_mut(self.count) {
@@ -65,14 +82,15 @@ impl Moves {
         self.count += 1;
     }
 
-    /// Ends the frame, and gives the entities whose being put back may have been a change.
+    /// Ends the frame, and returns the entities whose pose may have changed by being put back.
     pub fn finish(&mut self) -> impl Iterator<Item = Entity> {
         self.displaced.drain(..).chain(self.list.drain(std::mem::take(&mut self.count)..).map(|last| last.entity))
     }
 }
 
-/// Bevy propagates only the transforms that have changed, so the others would keep their parallax and get it again.
-pub(crate) fn put_back(placements: Res<Placements>, mut poses: Query<&mut GlobalTransform>) {
+/// Puts back the true `GlobalTransform`s. Bevy propagates only the transforms that have changed, so the others would
+/// keep their parallax and get it again.
+pub(crate) fn restore_poses(placements: Res<Placements>, mut poses: Query<&mut GlobalTransform>) {
     for Move { entity, real, shown } in &placements.moves.list {
         if let Ok(mut pose) = poses.get_mut(*entity)
             && *pose == *shown

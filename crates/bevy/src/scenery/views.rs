@@ -1,11 +1,12 @@
-//! What each 2D camera sees, whether a rig moves it or the game does.
+//! What each 2D camera sees, whether a rig or the game moves that camera.
 
 use bevy_camera::{Camera, Camera2d, Projection, visibility::RenderLayers};
 use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_math::DVec2;
 use bevy_transform::components::GlobalTransform;
-use multiplane_core::{self as engine, View};
+use multiplane_core as engine;
 
+use super::placements::CameraView;
 use crate::{
     camera::{CameraRig, Screen},
     mirror::Mirror,
@@ -13,19 +14,6 @@ use crate::{
     scenery::Placements,
     stage::SharedStage,
 };
-
-#[derive(Debug)]
-pub(super) struct CameraView {
-    pub camera: Entity,
-    pub view: View,
-    /// From the view's centre to the camera's. A game may move its own camera outside a world that wraps.
-    pub laps: DVec2,
-    pub layers: RenderLayers,
-    /// The entity that pixel snapping holds still on screen.
-    pub followed: Option<Entity>,
-    pub snaps: bool,
-    order: isize,
-}
 
 pub(crate) fn find_views(
     cameras: Query<
@@ -42,7 +30,8 @@ pub(crate) fn find_views(
     for (entity, camera, projection, pose, layers, rig) in cameras.iter().filter(|(_, camera, ..)| camera.is_active) {
         let mut laps = DVec2::ZERO;
         let view = rig.and_then(|rig| rig.state.view).unwrap_or_else(|| {
-            let ((core, screen), pose) = (unrigged.entry(entity).or_default(), pose.affine());
+            let (core, screen) = unrigged.entry(entity).or_default();
+            let pose = pose.affine();
             screen.resize(camera);
             screen.project(Some(projection), scale_of(&pose) * Screen::scale_of(Some(projection)));
             screen.apply(&mut stage.0, core);

@@ -1,4 +1,5 @@
-//! Shows each camera only what has been placed for it. This leaves all of a game's render layers to the game.
+//! Shows each camera only what has been placed for that camera. Filtering the visible entities leaves all render layers
+//! free for the game.
 
 use bevy_camera::{Camera, visibility::VisibleEntities};
 use bevy_ecs::prelude::*;

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use crate::{
-    camera::{Blends, Bounds, Camera, CameraEvent, View},
+    camera::{BlendRule, Bounds, Camera, CameraEvent, Damage, Hooks, View, saved_fields},
     frame::Key,
     math::{Curve, safe_step, shortest_turn, smooth},
     stage::Stage,
@@ -15,22 +15,23 @@ const MOST_BLENDS: usize = 8;
 /// A zone can pick one of this many of a director's shots.
 const MOST_PICKED: usize = 256;
 
-/// Makes a camera a virtual one: it draws nothing, and a [`Director`] may cut or blend to it.
+/// Makes a camera virtual: the camera draws nothing, and a [`Director`] may cut or blend to it.
 ///
-/// It takes its director's viewport and scaling, and has any behaviours of its own.
+/// A shot takes its director's viewport and scaling, and may have behaviours of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Shot {
     /// The camera that has the [`Director`].
     pub director: Key,
-    /// The highest is shown. Of equals, the one that is showing stays.
+    /// The shot with the highest priority is shown. In a tie, the shot that is showing stays.
     pub priority: i32,
-    /// Seconds to blend to it. Zero cuts.
+    /// Seconds that a blend to this shot takes. Zero cuts.
     pub blend_time: f64,
 }
 
 impl Shot {
-    /// It blends in over a second.
+    /// A shot that blends in over a second.
     pub fn new(director: impl Into<Key>, priority: i32) -> Self {
         Self { director: director.into(), priority, blend_time: 1.0 }
     }
@@ -40,42 +41,60 @@ impl Shot {
     }
 }
 
-/// Makes a camera show the best of its [`Shot`]s. Its own bounds, shake and snapping apply to the result.
+/// Makes a camera show the best of its [`Shot`]s. The camera's own bounds, shake and snapping apply to the result.
 ///
-/// A blend that is interrupted carries on underneath the new one, so neither the view nor its speed jumps.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// An interrupted blend carries on underneath the new blend, so neither the view nor its speed jumps.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Director {
-    /// The shots that are in the picture, oldest first. Each is blended over the result of those before it.
-    pub(super) stack: [ActiveShot; MOST_BLENDS],
-    pub(super) count: usize,
-    /// While a zone picks the shot, the one that would be live otherwise.
-    pub(super) overruled: Option<Key>,
+    /// Rules for blends between particular shots. If no rule fits, the blend is smooth and takes the new shot's
+    /// [`blend_time`](Shot::blend_time).
+    pub blends: Vec<BlendRule>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) state: DirectorState,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct ActiveShot {
-    /// `None` once it is frozen.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub(crate) struct DirectorState {
+    /// The shots that are in the picture, oldest first. Each shot is blended over the result of those before it.
+    pub stack: [ActiveShot; MOST_BLENDS],
+    /// How many entries of `stack` are in use.
+    pub count: usize,
+    /// While a zone picks the shot, the shot that would be live otherwise.
+    pub overruled: Option<Key>,
+}
+
+/// A shot that is in the picture, with the blend that brings it in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub(crate) struct ActiveShot {
+    /// `None` for two old blends that have been frozen into one.
     pub shot: Option<Key>,
     pub framing: Framing,
+    /// The count of cuts and warps that the shot's camera had in the last step.
     pub jumps: u32,
     pub progress: f64,
     pub blend_time: f64,
     pub curve: Curve,
-    /// Whether another blend was under way when it began.
+    /// Whether another blend was under way when this blend began.
     pub interrupts: bool,
 }
 
+/// A shot's pose, in the form that blends linearly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Framing {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub(crate) struct Framing {
     pub center: DVec2,
     pub log_zoom: f64,
     pub rotation: f64,
 }
 
 impl Framing {
-    /// The short way round from `near`, in position and in angle.
+    /// The shot's framing, taking the short way round from `near` in position and in angle.
     fn of(shot: &Camera, director: &Camera, near: Option<Self>, stage: &Stage) -> Self {
-        let (mut pose, wrap) = (shot.shown_pose(stage.wrap), stage.wrap);
+        let wrap = stage.wrap;
+        let mut pose = shot.shown_pose(wrap);
         if (shot.viewport, shot.scaling) != (director.viewport, director.scaling) {
             pose.unwrapped = refitted(shot, director, stage).into();
         }
@@ -90,7 +109,8 @@ impl Framing {
     fn toward(self, entry: &ActiveShot) -> Self {
         let sets_out =
             if entry.interrupts && entry.curve != Curve::Smooth { smooth(entry.progress * 4.0) } else { 1.0 };
-        let (part, to) = (entry.curve.at(entry.progress) * sets_out, entry.framing);
+        let part = entry.curve.at(entry.progress) * sets_out;
+        let to = entry.framing;
         let between = |from: f64, to: f64| from + (to - from) * part;
         Self {
             center: self.center.lerp(to.center, part),
@@ -100,8 +120,8 @@ impl Framing {
     }
 }
 
-/// The centre of a shot that was stepped with a view of another size than its director's. The walls stop the
-/// director's view somewhere else, so the shot is moved by the difference.
+/// The centre of a shot that was stepped with a view of another size than its director's. The walls stop the director's
+/// view at another place, so the shot is moved by the difference.
 fn refitted(shot: &Camera, director: &Camera, stage: &Stage) -> DVec2 {
     let own = stage.view(shot);
     let Some(bounds) = shot.state.bounds.map(Bounds::from) else { return own.unwrapped };
@@ -113,26 +133,33 @@ fn refitted(shot: &Camera, director: &Camera, stage: &Stage) -> DVec2 {
 }
 
 impl Director {
-    /// Gives a shot's camera the viewport and scaling of its director's, and cuts it if that has been cut.
+    /// Sets [`blends`](Self::blends).
+    #[must_use]
+    pub fn with_blends(self, rules: impl IntoIterator<Item = BlendRule>) -> Self {
+        Self { blends: rules.into_iter().collect(), ..self }
+    }
+
+    /// Gives a shot's camera its director's viewport and scaling, and cuts the shot if the director has been cut.
     ///
-    /// The `follow` system does this. With a [`CameraRig`](crate::CameraRig), call it before stepping
-    /// each shot. Otherwise the shot measures its zones against its own view.
+    /// The `follow` system does this. With a [`CameraRig`](crate::CameraRig), call this before stepping each shot.
+    /// Otherwise the shot measures its dead zone and hard zone against its own view.
     pub fn prepare_shot(director: &Camera, shot: &mut Camera) {
         if director.was_cut() {
             shot.cut();
         }
-        (shot.viewport, shot.scaling) = (director.viewport, director.scaling);
+        shot.viewport = director.viewport;
+        shot.scaling = director.scaling;
         shot.state.director_snaps = director.adjustment.grids.is_some();
     }
 
     /// The shot that is showing, or being blended to.
     pub fn live(&self) -> Option<Key> {
-        self.stack[..self.count].last()?.shot
+        self.state.live()
     }
 
     /// Whether more than one shot is in the picture.
     pub fn is_blending(&self) -> bool {
-        self.count > 1
+        self.state.count > 1
     }
 
     /// Gives `camera` the pose for this frame. [Prepare](Self::prepare_shot) and step the shots first,
@@ -144,30 +171,23 @@ impl Director {
         stage: &Stage,
         dt: f64,
     ) {
-        self.direct_with(&Blends::default(), camera, shots, stage, dt);
-    }
-
-    /// As [`direct`](Self::direct), with rules for the blends.
-    pub fn direct_with<'a>(
-        &mut self,
-        blends: &Blends,
-        camera: &mut Camera,
-        shots: impl IntoIterator<Item = (Key, &'a Shot, &'a Camera)>,
-        stage: &Stage,
-        dt: f64,
-    ) {
         camera.events.0 = Default::default();
         camera.events.0.is_begun = true;
-        let (live, was_blending) = (self.live(), self.is_blending());
-        // The shot that a zone picks, and how long ago any zone's pick last changed.
-        let (mut all, mut picked, mut picked_ago) = (ArrayVec::<_, MOST_PICKED>::new(), None, f64::INFINITY);
-        // Of equal priorities, the live shot wins unless only a zone made it so, and then the lowest key.
-        let favoured = self.overruled.or(live);
+        let live = self.live();
+        let was_blending = self.is_blending();
+        let mut all = ArrayVec::<_, MOST_PICKED>::new();
+        let mut picked = None;
+        // The seconds since any zone's pick of a shot last changed.
+        let mut picked_ago = f64::INFINITY;
+        // In a tie, the live shot wins unless only a zone made it live. After that, the lowest key wins.
+        let favoured = self.state.overruled.or(live);
         let rank = |key: Key, shot: &Shot| (shot.priority, favoured == Some(key), Reverse(key));
         let mut best: Option<(Key, &Shot, &Camera)> = None;
-        let (mut live_camera, mut live_jumped, mut jumped_count) = (None, false, 0);
+        let mut live_camera = None;
+        let mut live_jumped = false;
+        let mut jumped_count = 0;
         for (key, shot, shot_camera) in shots {
-            for entry in self.stack[..self.count].iter_mut().filter(|entry| entry.shot == Some(key)) {
+            for entry in self.state.active_mut().iter_mut().filter(|entry| entry.shot == Some(key)) {
                 entry.framing = Framing::of(shot_camera, camera, Some(entry.framing), stage);
                 if entry.jumps != shot_camera.jumps() {
                     entry.jumps = shot_camera.jumps();
@@ -186,21 +206,22 @@ impl Director {
             }
         }
         // A blend goes on through a teleport that takes all its shots along.
-        let mut ends_blends = live_jumped && jumped_count < self.count;
+        let mut ends_blends = live_jumped && jumped_count < self.state.count;
         let picked = all.into_iter().find(|&(key, ..)| Some(key) == picked);
-        self.overruled = picked.and(best).map(|(key, ..)| key);
+        self.state.overruled = picked.and(best).map(|(key, ..)| key);
         let next = picked.or(best).filter(|(key, ..)| live != Some(*key));
         if let Some((key, shot, shot_camera)) = next {
-            let rule = blends.rule_for(live, key);
-            let (blend_time, curve) = rule.map_or((shot.blend_time, Curve::Smooth), |rule| (rule.seconds, rule.curve));
-            let framing = Framing::of(shot_camera, camera, self.blended(), stage);
-            ends_blends |= self.count == 0 || blend_time.is_nan() || blend_time <= 0.0;
+            let rule = BlendRule::best(&self.blends, live, key);
+            let blend_time = rule.map_or(shot.blend_time, |rule| rule.seconds);
+            let curve = rule.map_or(Curve::Smooth, |rule| rule.curve);
+            let framing = Framing::of(shot_camera, camera, self.state.blended(), stage);
+            ends_blends |= self.state.count == 0 || blend_time.is_nan() || blend_time <= 0.0;
             live_camera = Some(shot_camera);
             let jumps = shot_camera.jumps();
             // A zone's blend began when the target crossed its border, part of the way through this frame.
             let late = safe_step(dt) - picked_ago;
             let progress = if late > 0.0 && blend_time > 0.0 { -late / blend_time } else { 0.0 };
-            self.push(ActiveShot {
+            self.state.push(ActiveShot {
                 shot: Some(key),
                 framing,
                 jumps,
@@ -211,12 +232,12 @@ impl Director {
             });
             camera.events.0.push(CameraEvent::BlendBegan(key));
         }
-        self.advance(dt, ends_blends || !camera.is_continuous());
+        self.state.advance(dt, ends_blends || !camera.is_continuous());
         if let Some(shot) = self.live().filter(|_| (was_blending || next.is_some()) && !self.is_blending()) {
             camera.events.0.push(CameraEvent::BlendEnded(shot));
         }
 
-        let Some(Framing { center, log_zoom, rotation }) = self.blended() else { return };
+        let Some(Framing { center, log_zoom, rotation }) = self.state.blended() else { return };
         if live_jumped || ends_blends {
             camera.cut();
         }
@@ -227,10 +248,36 @@ impl Director {
         camera.zoom = log_zoom.exp();
         camera.rotation = rotation;
     }
+}
+
+impl Hooks for Director {
+    saved_fields!(state: DirectorState);
+    type Snapshot = ();
+
+    fn check(&self) -> Result<(), Damage> {
+        (self.state.count <= MOST_BLENDS).then_some(()).ok_or("it has too many blends")
+    }
+
+    fn map_keys(&mut self, new_key: &mut dyn FnMut(Key) -> Key) {
+        let DirectorState { stack, count, overruled } = &mut self.state;
+        let in_rules = self.blends.iter_mut().flat_map(|rule| [&mut rule.from, &mut rule.to]);
+        let keys = stack[..*count].iter_mut().map(|entry| &mut entry.shot).chain([overruled]).chain(in_rules);
+        keys.flatten().for_each(|key| *key = new_key(*key));
+    }
+}
+
+impl DirectorState {
+    fn live(&self) -> Option<Key> {
+        self.stack[..self.count].last()?.shot
+    }
+
+    fn active_mut(&mut self) -> &mut [ActiveShot] {
+        &mut self.stack[..self.count]
+    }
 
     /// Moves the blends on, and drops the shots that a finished blend or a cut hides.
     fn advance(&mut self, dt: f64, cut: bool) {
-        let stack = &mut self.stack[..self.count];
+        let stack = self.active_mut();
         for entry in &mut *stack {
             entry.progress += safe_step(dt) / entry.blend_time;
         }

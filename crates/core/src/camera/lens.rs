@@ -5,25 +5,28 @@ use crate::{
     math::{clamp, finite_or, positive_or, safe_step, smooth},
 };
 
-/// A layer starts to fade when a dolly has made it this many times as large as the world's plane, and is gone at the
-/// second figure. The camera would pass through it at infinity.
+/// A layer starts to fade when a dolly has magnified it by the first factor, relative to the world's plane, and is gone
+/// at the second factor. The camera would pass through the layer at infinity.
 const FADE_BETWEEN: [f64; 2] = [4.0, 10.0];
 
-/// How a camera shows [depth](crate::Layer::depth). By default it does not. Layers that are fixed to the screen ignore it.
+/// How a camera shows [depth](crate::Layer::depth). The default lens adds no effect. Layers that are fixed to the
+/// screen ignore the lens.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, mut camera) = (Stage::new([800, 600]), Camera::default().with_zoom(2.0));
+/// let stage = Stage::new([800, 600]);
+/// let mut camera = Camera::default().with_zoom(2.0);
 /// camera.lens = Lens::default().with_dolly(true).with_fog(Fog::new(Color::WHITE, 0.2));
 /// let scale_at = |depth: f64| stage.view(&camera).layer(&Layer::new("").with_depth(depth)).pixels_per_unit();
 /// assert_eq!([1.0, 2.5, f64::INFINITY].map(scale_at), [2.0, 1.25, 1.0]);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Lens {
     /// Whether zooming moves the camera through the layers. At zoom z, a layer at depth 1 / f has the scale
-    /// `z / (z + f(1 - z))`, so near ones grow faster. One that the camera is about to pass fades out.
+    /// `z / (z + f(1 - z))`, so near layers grow faster. A layer that the camera is about to pass fades out.
     pub dolly: bool,
     /// Haze that thickens with depth.
     pub fog: Option<Fog>,
@@ -31,28 +34,36 @@ pub struct Lens {
     pub focus: Option<Focus>,
 }
 
-/// A layer keeps `exp(-density (depth - 1))` of its colour, and takes the rest from the fog.
+/// Depth fog. A layer keeps `exp(-density (depth - 1))` of its colour, and takes the rest from the fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Fog {
-    /// What far things turn into. With less than full alpha, it never covers them entirely.
+    /// The colour that far things fade to. With less than full alpha, the fog never covers them entirely.
     pub color: Color,
-    /// For each unit of depth behind the world.
+    /// How much the fog thickens with each unit of depth behind the world's plane.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub density: f64,
 }
 
-/// A layer is blurred by a Gaussian whose sigma is `blur * |1 / focus - 1 / depth|` logical pixels.
+/// Depth of field. A layer is blurred by a Gaussian whose sigma is `blur * |1 / focus - 1 / depth|` logical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Focus {
-    /// The depth that is sharp. While a [pull](Self::pull_to) lasts, it sets this.
+    /// The depth that is sharp. A [focus pull](Self::pull_to) overwrites this field while the pull lasts.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub depth: f64,
-    /// The sigma of the sky, when the world is in focus.
+    /// The sigma of the blur of a layer at infinite depth, when the world's plane is in focus.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub blur: f64,
-    pub(super) pull: Option<Pull>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) pull: Option<FocusPull>,
 }
 
+/// A change of the focus depth that is under way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Pull {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct FocusPull {
     pub from: f64,
     pub to: f64,
     pub seconds: f64,
@@ -76,13 +87,13 @@ impl Lens {
         Self { focus: Some(focus), ..self }
     }
 
-    /// How many times as large as the world's plane a layer is, and its opacity. `nearness` is 1 over its depth.
+    /// A layer's magnification relative to the world's plane, and the layer's opacity. `nearness` is 1 over its depth.
     pub(crate) fn growth(&self, nearness: f64, zoom: f64) -> (f64, f64) {
         if !self.dolly {
             return (1.0, 1.0);
         }
         let distance = 1.0 + (1.0 - nearness) * (zoom - 1.0);
-        // Zooming out makes a far layer large beside the world, but takes the camera no nearer to it.
+        // Zooming out makes a far layer large beside the world, but takes the camera no nearer to that layer.
         if zoom <= 1.0 {
             return (1.0 / positive_or(distance, zoom), 1.0);
         }
@@ -97,7 +108,7 @@ impl Fog {
         Self { color, density }
     }
 
-    /// Its colour, with the share that it has of a layer as alpha.
+    /// The fog's colour over a layer. The alpha is the share of the layer's colour that the fog replaces.
     pub(crate) fn over(&self, nearness: f64) -> Color {
         let kept = (-positive_or(self.density, 0.0) * (1.0 / nearness - 1.0)).exp().min(1.0);
         Color { a: (f64::from(self.color.a) * (1.0 - kept)).round() as u8, ..self.color }
@@ -105,22 +116,23 @@ impl Fog {
 }
 
 impl Focus {
-    /// Sharp at this depth.
+    /// A focus that is sharp at `depth`.
     pub const fn new(depth: f64, blur: f64) -> Self {
         Self { depth, blur, pull: None }
     }
 
-    /// Moves the focus to another depth in `seconds`, starting and ending at rest. Stepping the camera plays it.
+    /// Moves the focus to another depth in `seconds`, starting and ending at rest. Stepping the camera plays the pull.
     pub fn pull_to(&mut self, depth: f64, seconds: f64) {
         if depth > 0.0 {
-            self.pull = Some(Pull { from: self.depth, to: depth, seconds: positive_or(seconds, 0.0), elapsed: 0.0 });
+            self.pull =
+                Some(FocusPull { from: self.depth, to: depth, seconds: positive_or(seconds, 0.0), elapsed: 0.0 });
         }
     }
 
     pub(crate) fn advance(&mut self, dt: f64) {
         let Some(pull) = &mut self.pull else { return };
         pull.elapsed += safe_step(dt);
-        // Blur changes evenly with 1 over the depth, so that is what is eased.
+        // Blur changes evenly with 1 over the depth, so that reciprocal is eased.
         let [from, to] = [pull.from, pull.to].map(nearness_of);
         self.depth = 1.0 / (from + (to - from) * smooth(pull.elapsed / pull.seconds));
         if let Some(finished) = self.pull.take_if(|pull| pull.elapsed >= pull.seconds) {
@@ -128,7 +140,7 @@ impl Focus {
         }
     }
 
-    /// In logical pixels.
+    /// The sigma of a layer's blur, in logical pixels.
     pub(crate) fn sigma_of(&self, nearness: f64) -> f64 {
         positive_or(self.blur * (nearness_of(self.depth) - nearness).abs(), 0.0)
     }

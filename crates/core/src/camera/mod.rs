@@ -2,11 +2,12 @@
 
 mod behaviors;
 mod bound;
-#[cfg(feature = "serde")]
-mod config;
 mod direct;
 mod director;
 mod follow;
+mod hooks;
+#[cfg(feature = "serde")]
+mod keys;
 mod lens;
 mod pixel;
 mod pose;
@@ -15,6 +16,7 @@ mod rig;
 mod save;
 mod scaling;
 mod shake;
+mod substep;
 mod view;
 mod zoom;
 
@@ -23,12 +25,9 @@ pub use self::save::SavedCamera;
 pub use self::{
     behaviors::Behaviors,
     bound::Bounds,
-    direct::{
-        BlendRule, Blends, CameraEvent, CameraStep, CameraSteps, Cue, Hands, Moment, Nudge, Sequence, Split, Turn,
-        Vehicle, Zone, Zones, Zoning,
-    },
+    direct::*,
     director::{Director, Shot},
-    follow::{Attractor, Attractors, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail, RailPoint},
+    follow::*,
     lens::{Focus, Fog, Lens},
     pixel::PixelSnap,
     pose::Camera,
@@ -39,12 +38,12 @@ pub use self::{
     zoom::Zoom,
 };
 pub(crate) use self::{
+    behaviors::with_behaviors,
     bound::{BORDER, ViewBox},
-    direct::{Area, Events, Half, Staging},
-    follow::FollowState,
-    pixel::PixelGrids,
+    hooks::{Damage, Hooks, saved_fields},
     pose::Adjustment,
-    rig::{Handover, RigState},
-    view::{Projection, viewport_in_pixels},
+    rig::RigState,
+    substep::{SUBSTEP, Slice},
+    view::{Half, PixelGrids, Projection, viewport_in_pixels},
     zoom::ease_zoom,
 };

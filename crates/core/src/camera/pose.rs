@@ -1,44 +1,51 @@
-//! The camera itself, and how it keeps its pose valid.
+//! The camera itself, how its pose is kept valid, and the view that the pose gives.
 
 use glam::DVec2;
 
 use crate::{
-    camera::{CameraEvent, Events, Half, Lens, PixelGrids, RigState, Scaling},
+    camera::{
+        CameraEvent, Events, Focus, Half, Lens, PixelGrids, Projection, RigState, Scaling, View, view::SCALE_RANGE,
+        viewport_in_pixels,
+    },
     frame::{Color, LayerId},
-    math::{Rect, finite_or, per_axis, positive_or, safe_coordinate},
+    math::{Rect, clamp, finite_or, per_axis, positive_or, safe_coordinate},
     scene::{Unseen, WorldWrap},
+    stage::Stage,
 };
 
-/// A view of the world. Add [`Follow`](crate::Follow) and [`Bounds`](crate::Bounds) beside it, or move it yourself.
+/// A view of the world. Add [`Follow`](crate::Follow) and [`Bounds`](crate::Bounds) beside the camera, or move the
+/// camera yourself.
 ///
-/// A position, zoom or rotation that makes no sense, such as NaN, is replaced by the last one that did.
+/// An invalid position, zoom or rotation, such as NaN, is replaced by the last valid one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    /// The centre of the view, in world units, before shaking and snapping. [`View::center`](crate::View::center) has those.
+    /// The centre of the view, in world units, before shaking and snapping. [`View::center`](crate::View::center)
+    /// includes those.
     pub position: [f64; 2],
-    /// 2 makes things twice as large.
+    /// The magnification: 2 makes things twice as large.
     pub zoom: f64,
-    /// In radians, from +x toward +y. The world appears to turn the other way.
+    /// The camera's angle in radians, from +x toward +y. The world appears to turn the other way.
     pub rotation: f64,
-    /// The size of a world unit.
+    /// How large a world unit is on screen at zoom 1.
     pub scaling: Scaling,
-    /// The part of the screen that it draws to, in fractions from the top left.
+    /// The part of the screen that the camera draws to, in fractions from the top left.
     pub viewport: Rect,
-    /// A camera with a higher order draws over one with a lower.
+    /// A camera with a higher order draws over a camera with a lower order.
     pub order: i32,
     /// A disabled camera still moves, but draws nothing.
     pub enabled: bool,
-    /// Painted over the viewport first, as a minimap needs.
+    /// A colour that is painted over the viewport before anything else, as a minimap needs.
     pub background: Option<Color>,
     /// Layers that this camera leaves out.
     pub hidden_layers: Vec<LayerId>,
-    /// Its dolly, fog and focus. A [`Shot`](crate::Shot) is shown through its director's.
+    /// The camera's dolly, fog and focus. A [`Shot`](crate::Shot) is shown through its director's lens.
     pub lens: Lens,
     /// The last valid pose, which replaces bad values and counts the laps of a world that wraps.
     pub(super) settled: Pose,
-    /// False before the first step and after a cut. `position` is then taken as it is, and not as the nearest copy.
+    /// False before the first step and after a cut. `position` is then taken literally, and not as its copy on the
+    /// nearest lap.
     pub(super) continuous: bool,
-    /// Counts cuts and warps.
+    /// The number of cuts and warps so far.
     pub(super) jumps: u32,
     /// What `jumps` was when the camera was last moved.
     pub(super) jumps_when_moved: u32,
@@ -47,18 +54,23 @@ pub struct Camera {
     pub(crate) events: Unseen<Events>,
 }
 
-/// From a camera's own pose to the one that is shown. It is worked out afresh in every step.
+/// The difference between a camera's own pose and the pose that is shown. Every step computes the adjustment afresh.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub(crate) struct Adjustment {
     pub offset: DVec2,
     pub roll: f64,
-    /// A factor.
+    /// The factor that multiplies the camera's zoom.
     pub zoom: f64,
     pub grids: Option<PixelGrids>,
     /// The depth that a sequence has in focus.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub focus: Option<f64>,
+    /// The side of a split screen that the camera draws.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub half: Option<Half>,
-    /// Whether it is the second camera of a split screen whose halves are one.
+    /// Whether this is the second camera of a split screen whose halves have merged into one view.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub is_joined: bool,
 }
 
@@ -70,6 +82,7 @@ impl Default for Adjustment {
 
 /// A camera's pose with only valid values in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pose {
     /// The position, counting every lap of a world that wraps.
     pub unwrapped: [f64; 2],
@@ -116,7 +129,7 @@ impl Camera {
         Self { background: Some(background), ..self }
     }
 
-    /// Forgets all motion: in the next step the camera snaps to its target, and drifting props to their goals.
+    /// Forgets all motion: in the next step the camera snaps to its target, and drifting props snap to their goals.
     ///
     /// Cutting a [`Director`](crate::Director)'s camera cuts its shots too.
     pub fn cut(&mut self) {
@@ -136,14 +149,14 @@ impl Camera {
         self.jumps = self.jumps.wrapping_add(1);
     }
 
-    /// Says that the next position is another target's. The camera's aim travels there in `seconds`, and the camera
-    /// follows it as usual. One that has been running with no target sets out from where it stands.
+    /// Says that the next position belongs to another target. The camera's aim travels there in `seconds`, and the
+    /// camera follows the aim as usual. A camera that has been running with no target sets out from where it stands.
     pub fn retarget(&mut self, seconds: f64) {
         self.state.retarget = Some(positive_or(seconds, 0.0));
         self.state.travels = self.state.started;
     }
 
-    /// What happened in its last step, in order. It holds the first 16.
+    /// The first 16 events of the camera's last step, in order.
     pub fn events(&self) -> impl Iterator<Item = CameraEvent> {
         self.events.0.iter()
     }
@@ -157,7 +170,7 @@ impl Camera {
         self.move_to(self.pose(wrap).unwrapped, wrap);
     }
 
-    /// A copy that allocates nothing.
+    /// A copy of the camera that allocates nothing.
     pub(crate) fn without_hidden_layers(&self) -> Self {
         Self { hidden_layers: Vec::new(), ..*self }
     }
@@ -170,7 +183,7 @@ impl Camera {
         self.jumps != self.jumps_when_moved
     }
 
-    /// Whether it has been cut since it was last moved.
+    /// Whether the camera has been cut since it was last moved.
     pub(crate) fn was_cut(&self) -> bool {
         self.jumped_since_last_step() && !self.continuous
     }
@@ -184,8 +197,26 @@ impl Camera {
         self.continuous
     }
 
+    /// Refuses a camera from a save if the camera holds values that no step could have left.
+    #[cfg(feature = "serde")]
+    pub(super) fn check(&self) -> Result<(), crate::camera::Damage> {
+        let is_positive = |number: f64| number > 0.0 && number.is_finite();
+        let Pose { unwrapped, zoom, rotation } = self.settled;
+        let mut grids = self.adjustment.grids.iter().chain(&self.state.shot_grids);
+        if !(DVec2::from(unwrapped).is_finite() && is_positive(zoom) && rotation.is_finite()) {
+            Err("its pose is not valid")
+        } else if !grids.all(|grids| is_positive(grids.art) && is_positive(grids.scroll)) {
+            Err("its pixels have no size")
+        } else if !(0.0..=crate::camera::SUBSTEP).contains(&self.state.substep_time) {
+            Err("its clock is outside a substep")
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn shown_pose(&self, wrap: WorldWrap) -> Pose {
-        let (pose, Adjustment { offset, roll, zoom, .. }) = (self.pose(wrap), self.adjustment);
+        let pose = self.pose(wrap);
+        let Adjustment { offset, roll, zoom, .. } = self.adjustment;
         Pose {
             unwrapped: per_axis(|axis| safe_coordinate(pose.unwrapped[axis] + offset[axis], pose.unwrapped[axis])),
             zoom: positive_or(pose.zoom * zoom, pose.zoom),
@@ -193,7 +224,7 @@ impl Camera {
         }
     }
 
-    /// The copy of a point that the camera would reach by the short way, unless it has just been cut.
+    /// The copy of a point that the camera would reach by the short way. Just after a cut, the point itself.
     fn on_this_lap(&self, point: [f64; 2], wrap: WorldWrap) -> [f64; 2] {
         if self.continuous { wrap.nearest(point, self.settled.unwrapped) } else { point }
     }
@@ -212,13 +243,55 @@ impl Camera {
         let pose = self.pose(wrap);
         let unwrapped = per_axis(|axis| safe_coordinate(unwrapped[axis], pose.unwrapped[axis]));
         self.settled = Pose { unwrapped, ..pose };
-        (self.continuous, self.jumps_when_moved) = (true, self.jumps);
-        (self.position, self.zoom, self.rotation) = (wrap.wrap(unwrapped), pose.zoom, pose.rotation);
+        self.continuous = true;
+        self.jumps_when_moved = self.jumps;
+        self.position = wrap.wrap(unwrapped);
+        self.zoom = pose.zoom;
+        self.rotation = pose.rotation;
     }
 }
 
 impl Default for Camera {
     fn default() -> Self {
         Self::at([0.0; 2])
+    }
+}
+
+impl Stage {
+    /// What a camera sees now. The view is computed afresh, cheaply, so it is never stale.
+    pub fn view(&self, camera: &Camera) -> View {
+        View::with_zoom_factor(self, camera, 1.0)
+    }
+}
+
+impl View {
+    pub(crate) fn with_zoom_factor(stage: &Stage, camera: &Camera, factor: f64) -> Self {
+        let pose = camera.shown_pose(stage.wrap);
+        let viewport = camera.scaling.letterbox(viewport_in_pixels(camera.viewport, stage.screen_size));
+        let scale_factor = positive_or(stage.scale_factor, 1.0);
+        let unzoomed = camera.scaling.pixels_per_unit(viewport.size.map(f64::from), scale_factor);
+        let projection = Projection {
+            viewport,
+            center: stage.wrap.wrap(pose.unwrapped).into(),
+            pixels_per_unit: clamp(unzoomed * pose.zoom * factor, SCALE_RANGE[0], SCALE_RANGE[1]),
+            rotation: pose.rotation,
+            y_sign: if stage.y_up { -1.0 } else { 1.0 },
+        };
+        let directed = |focus: Focus| Focus { depth: camera.adjustment.focus.unwrap_or(focus.depth), ..focus };
+        Self {
+            projection,
+            unwrapped: pose.unwrapped.into(),
+            wrap: stage.wrap,
+            time: finite_or(stage.time, 0.0),
+            scale_factor,
+            zoom: pose.zoom * factor,
+            unzoomed: clamp(unzoomed, SCALE_RANGE[0], SCALE_RANGE[1]),
+            cuts: camera.jumps(),
+            grids: camera.adjustment.grids,
+            lens: Lens { focus: camera.lens.focus.map(directed), ..camera.lens },
+            half: camera.adjustment.half,
+            is_joined: camera.adjustment.is_joined,
+            motion: stage.motion_scale(),
+        }
     }
 }

@@ -5,18 +5,19 @@ use crate::{
 
 /// How much of the world a camera shows at zoom 1, and what happens when its viewport is resized.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Scaling {
     /// One world unit covers this many logical pixels, so a larger viewport shows more.
-    PixelsPerUnit(f64),
+    PixelsPerUnit(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] f64),
     /// The view is always this many units high.
-    FixedHeight(f64),
+    FixedHeight(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] f64),
     /// The view is always this many units wide.
-    FixedWidth(f64),
+    FixedWidth(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] f64),
     /// All of this width and height is always shown, and more along one axis if the shapes differ.
-    Fit([f64; 2]),
-    /// Just this many pixels of art, at the largest whole scale that fits, with bars round them. At zoom 1, one world
-    /// unit is one of those pixels.
+    Fit(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] [f64; 2]),
+    /// Exactly this many pixels of art are shown, letterboxed, at the largest whole scale that fits. At zoom 1, one
+    /// world unit is one of those pixels.
     Integer([u32; 2]),
 }
 
@@ -26,7 +27,7 @@ impl Scaling {
         let Self::Integer(art @ [(1..), (1..)]) = self else { return viewport };
         let scale =
             (0..2).map(|axis| f64::from(viewport.size[axis]) / f64::from(art[axis])).fold(f64::INFINITY, f64::min);
-        // In a window smaller than the art, all of it is shown all the same.
+        // A window that is smaller than the art still shows all of the art.
         let size = per_axis(|axis| (f64::from(art[axis]) * if scale >= 1.0 { scale.floor() } else { scale }) as u32);
         Viewport {
             origin: per_axis(|axis| viewport.origin[axis] + viewport.size[axis].saturating_sub(size[axis]) / 2),

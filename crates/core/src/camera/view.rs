@@ -1,31 +1,63 @@
 use glam::{DAffine2, DMat2, DVec2};
 
 use crate::{
-    camera::{Camera, Focus, Half, Lens, PixelGrids},
-    frame::Viewport,
-    math::{Matrix, Rect, clamp, finite_or, per_axis, positive_or, turned_half},
+    camera::Lens,
+    frame::{Color, Viewport},
+    math::{Matrix, Rect, clamp, per_axis, turned_half},
     scene::WorldWrap,
-    stage::Stage,
 };
 
-/// What one camera sees at one moment. Get it from [`Stage::view`].
+/// What one camera sees at one moment. [`Stage::view`](crate::Stage::view) makes a view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     pub(crate) projection: Projection,
+    /// The centre, counting every lap of a world that wraps.
     pub(crate) unwrapped: DVec2,
     pub(crate) wrap: WorldWrap,
     pub(crate) time: f64,
     pub(crate) scale_factor: f64,
-    zoom: f64,
+    pub(super) zoom: f64,
     /// Screen pixels to one world unit at zoom 1.
     pub(crate) unzoomed: f64,
     pub(crate) cuts: u32,
     pub(crate) grids: Option<PixelGrids>,
     pub(crate) lens: Lens,
     pub(crate) half: Option<Half>,
-    /// Whether it is the second half of a split screen whose halves are one.
-    is_joined: bool,
+    /// Whether this is the second half of a split screen whose halves have merged into one view.
+    pub(super) is_joined: bool,
     pub(crate) motion: f64,
+}
+
+/// The grids that extraction snaps to, in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct PixelGrids {
+    pub art: f64,
+    /// The grid for layers and for the camera's target, which is finer than the art's grid when scrolling is smooth.
+    pub scroll: f64,
+}
+
+/// The half of a split screen that one camera draws: one side of a line through the viewport.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Half {
+    /// A point of the line, in pixels from the viewport's middle.
+    pub through: DVec2,
+    /// The line's unit normal, which points into this half.
+    pub inward: DVec2,
+    /// The width of the dividing line, in screen pixels.
+    pub line_width: f64,
+    pub line_color: Color,
+}
+
+impl Half {
+    /// The half-plane as `[a, b, c]`. The pixel (x, y) is inside if `a x + b y + c > 0`.
+    pub fn clip(&self, Viewport { origin, size }: Viewport) -> [f32; 3] {
+        // A line through the centres of pixels would leave those pixels to neither half.
+        const OFF_CENTRE: DVec2 = DVec2::new(1.0 / 61.0, 1.0 / 97.0);
+        let point =
+            DVec2::from(origin.map(f64::from)) + DVec2::from(size.map(f64::from)) * 0.5 + self.through + OFF_CENTRE;
+        self.inward.extend(-self.inward.dot(point)).as_vec3().into()
+    }
 }
 
 /// How a plane, the world's or a layer's, lies on the screen.
@@ -53,7 +85,7 @@ impl Projection {
         turned_half(self.size() * 0.5, self.rotation)
     }
 
-    /// A vector that is given across and down the screen, in world units, as one along the world's axes.
+    /// Converts a vector in world units from the screen's axes (across and down) to the world's axes.
     pub fn to_world_axes(self, vector: DVec2) -> DVec2 {
         let upright = vector * DVec2::new(1.0, self.y_sign);
         if self.rotation == 0.0 { upright } else { DVec2::from_angle(self.rotation).rotate(upright) }
@@ -90,7 +122,7 @@ impl Projection {
         (self.center + relative * DVec2::new(1.0, self.y_sign)).into()
     }
 
-    /// Takes points that are measured from `origin` to the screen.
+    /// The matrix that takes points measured from `origin` to the screen.
     pub fn matrix(&self, origin: DVec2) -> DAffine2 {
         self.relative_to_screen()
             * DAffine2::from_scale(DVec2::new(1.0, self.y_sign))
@@ -98,49 +130,11 @@ impl Projection {
     }
 }
 
-/// Keeps the view's size, and the determinant of its matrix, finite and above zero.
-const SCALE_RANGE: [f64; 2] = [1e-18, 1e18];
-
-impl Stage {
-    /// What a camera sees now. It is computed afresh, cheaply, so it is never stale.
-    pub fn view(&self, camera: &Camera) -> View {
-        View::with_zoom_factor(self, camera, 1.0)
-    }
-}
+/// Limits on pixels per unit, which keep the view's size and the determinant of its matrix finite and above zero.
+pub(super) const SCALE_RANGE: [f64; 2] = [1e-18, 1e18];
 
 impl View {
-    pub(crate) fn with_zoom_factor(stage: &Stage, camera: &Camera, factor: f64) -> Self {
-        let pose = camera.shown_pose(stage.wrap);
-        let viewport = camera.scaling.letterbox(viewport_in_pixels(camera.viewport, stage.screen_size));
-        let scale_factor = positive_or(stage.scale_factor, 1.0);
-        let unzoomed = camera.scaling.pixels_per_unit(viewport.size.map(f64::from), scale_factor);
-        let projection = Projection {
-            viewport,
-            center: stage.wrap.wrap(pose.unwrapped).into(),
-            pixels_per_unit: clamp(unzoomed * pose.zoom * factor, SCALE_RANGE[0], SCALE_RANGE[1]),
-            rotation: pose.rotation,
-            y_sign: if stage.y_up { -1.0 } else { 1.0 },
-        };
-        let directed = |focus: Focus| Focus { depth: camera.adjustment.focus.unwrap_or(focus.depth), ..focus };
-        let (unwrapped, time) = (pose.unwrapped.into(), finite_or(stage.time, 0.0));
-        Self {
-            projection,
-            unwrapped,
-            wrap: stage.wrap,
-            time,
-            scale_factor,
-            zoom: pose.zoom * factor,
-            unzoomed: clamp(unzoomed, SCALE_RANGE[0], SCALE_RANGE[1]),
-            cuts: camera.jumps(),
-            grids: camera.adjustment.grids,
-            lens: Lens { focus: camera.lens.focus.map(directed), ..camera.lens },
-            half: camera.adjustment.half,
-            is_joined: camera.adjustment.is_joined,
-            motion: stage.motion_scale(),
-        }
-    }
-
-    /// The zoom that is shown: the camera's own, or more where its bounds cap it.
+    /// The zoom that is shown. This differs from the camera's own zoom where bounds, zones or a sequence change it.
     pub fn zoom(&self) -> f64 {
         self.zoom
     }
@@ -160,7 +154,8 @@ impl View {
         self.projection.viewport
     }
 
-    /// Whether the camera draws a screen pixel: it is in the viewport, and on this side of a [split](crate::Split).
+    /// Whether the camera draws a screen pixel: the pixel is in the viewport, and on this side of a
+    /// [split](crate::Split).
     pub fn contains(&self, pixel: [f64; 2]) -> bool {
         let is_on_this_side = |half: Half| {
             let [a, b, c] = half.clip(self.viewport()).map(f64::from);
@@ -174,7 +169,7 @@ impl View {
         self.projection.pixels_per_unit
     }
 
-    /// How far it is turned, shaking included, in radians from +x toward +y.
+    /// The view's angle, shaking included, in radians from +x toward +y.
     pub fn rotation(&self) -> f64 {
         self.projection.rotation
     }
@@ -184,12 +179,12 @@ impl View {
         self.projection.size().into()
     }
 
-    /// The box around all of the world that shows. It is larger than [`size`](Self::size) if the camera is turned.
+    /// The box around all of the world that shows. The box is larger than [`size`](Self::size) if the camera is turned.
     pub fn visible(&self) -> Rect {
         self.projection.visible()
     }
 
-    /// The screen pixel of a world point. In a world that wraps, that of its nearest copy.
+    /// The screen pixel of a world point. In a world that wraps, the point's nearest copy is used.
     pub fn world_to_screen(&self, point: [f64; 2]) -> [f64; 2] {
         self.projection.project(self.wrap.nearest(point, self.center()))
     }
@@ -204,10 +199,10 @@ impl View {
         Matrix::from_affine(self.projection.matrix(DVec2::ZERO))
     }
 
-    /// A column-major matrix to the viewport's clip space (-1 to 1, y up), for your own shaders. It leaves z alone.
+    /// A column-major matrix to the viewport's clip space (-1 to 1, y up), for your own shaders. z is left alone.
     ///
-    /// It takes points measured from the world point `origin`. Pass `[0.0, 0.0]` in a small world, and a point near
-    /// the camera where f32 would be too coarse.
+    /// The matrix takes points measured from the world point `origin`. Pass `[0.0, 0.0]` in a small world, and a point
+    /// near the camera where f32 would be too coarse.
     pub fn clip_matrix(&self, origin: [f64; 2]) -> [[f32; 4]; 4] {
         let Viewport { origin: corner, size } = self.viewport();
         let scale = DVec2::new(2.0, -2.0) / DVec2::from(size.map(|side| f64::from(side.max(1))));
@@ -218,10 +213,12 @@ impl View {
     }
 }
 
-/// Edges are rounded, not sizes, so that viewports which share an edge leave no gap.
+/// Converts a viewport from fractions of the screen to pixels. Edges are rounded, not sizes, so that viewports which
+/// share an edge leave no gap.
 pub(crate) fn viewport_in_pixels(fractions: Rect, screen: [u32; 2]) -> Viewport {
     let edges =
         |corner: [f64; 2]| per_axis(|axis| (clamp(corner[axis], 0.0, 1.0) * f64::from(screen[axis])).round() as u32);
-    let (origin, end) = (edges(fractions.min), edges(fractions.max));
+    let origin = edges(fractions.min);
+    let end = edges(fractions.max);
     Viewport { origin, size: per_axis(|axis| end[axis].saturating_sub(origin[axis])) }
 }

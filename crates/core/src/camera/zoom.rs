@@ -1,54 +1,74 @@
 use glam::DVec2;
 
 use crate::{
+    camera::{Hooks, saved_fields},
     math::{decay, ease, positive_or},
     scene::WorldWrap,
 };
 
-/// Eases a camera's zoom. It moves by equal ratios in equal times, so zooming in and zooming out feel alike.
+/// Eases a camera's zoom. The zoom changes by equal ratios in equal times, so zooming in and zooming out feel alike.
 ///
-/// Beside a [`Group`](crate::Group), which sets the zoom itself, it does nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// `Zoom` does nothing beside a [`Group`](crate::Group), which sets the zoom itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Zoom {
-    /// Seconds to close half of the way.
+    /// Seconds to close half of the gap to the goal.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub half_life: f64,
-    pub(super) goal: Option<f64>,
-    pub(crate) anchor: Option<[f64; 2]>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) state: ZoomState,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub(crate) struct ZoomState {
+    pub goal: Option<f64>,
+    /// The world point that stays where it is on screen.
+    pub anchor: Option<[f64; 2]>,
 }
 
 impl Zoom {
-    /// It leaves the camera alone until it is given a level.
+    /// A zoom that leaves the camera alone until it is given a level.
     pub const fn new(half_life: f64) -> Self {
-        Self { half_life, goal: None, anchor: None }
+        Self { half_life, state: ZoomState { goal: None, anchor: None } }
     }
 
     /// Zooms about the middle of the view.
     pub fn to(&mut self, level: f64) {
-        (self.goal, self.anchor) = (Some(positive_or(level, 0.0)).filter(|&level| level > 0.0), None);
+        self.state = ZoomState { goal: Some(positive_or(level, 0.0)).filter(|&level| level > 0.0), anchor: None };
     }
 
     /// Zooms so that a world point, such as the one under the cursor, stays where it is on screen.
     ///
-    /// That moves the camera, so one that follows a target is then drawn back to it.
+    /// Zooming about a point moves the camera, so a camera that follows a target is then drawn back to the target.
     pub fn about(&mut self, level: f64, point: [f64; 2]) {
         self.to(level);
-        self.anchor = Some(point).filter(|point| point.iter().all(|side| side.is_finite()));
+        self.state.anchor = Some(point).filter(|point| point.iter().all(|side| side.is_finite()));
     }
 
-    /// The level that it is on its way to.
+    /// The level that the zoom is easing toward, or `None` once that level is reached.
     pub fn goal(&self) -> Option<f64> {
-        self.goal
+        self.state.goal
     }
 
     pub(crate) fn advance(&mut self, zoom: &mut f64, position: &mut DVec2, wrap: WorldWrap, dt: f64) {
-        let Some(goal) = self.goal else { return };
+        let Some(goal) = self.state.goal else { return };
         let eased = ease_zoom(*zoom, [goal; 2], self.half_life, dt);
-        let eased = self.goal.take_if(|goal| (eased / *goal - 1.0).abs() < 1e-7).unwrap_or(eased);
-        if let Some(anchor) = self.anchor {
+        let eased = self.state.goal.take_if(|goal| (eased / *goal - 1.0).abs() < 1e-7).unwrap_or(eased);
+        if let Some(anchor) = self.state.anchor {
             let anchor = DVec2::from(wrap.nearest(anchor, (*position).into()));
             *position = anchor + (*position - anchor) * (*zoom / eased);
         }
         *zoom = eased;
+    }
+}
+
+impl Hooks for Zoom {
+    saved_fields!(state: ZoomState);
+    type Snapshot = ();
+
+    fn on_warp(&mut self, shift: DVec2) {
+        self.state.anchor = self.state.anchor.map(|anchor| (DVec2::from(anchor) + shift).into());
     }
 }
 

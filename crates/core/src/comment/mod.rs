@@ -1,8 +1,6 @@
 //! Scrolling comments (danmaku). Core has no fonts: the caller says how large each comment is.
 
 mod clock;
-#[cfg(feature = "serde")]
-mod config;
 mod display;
 mod emote;
 mod flight;
@@ -46,7 +44,8 @@ pub enum CommentKind {
     /// It takes a lane.
     #[default]
     Ordinary,
-    /// A card with this amount, in the comment's colour, at the bottom left. It waits for room, and others keep clear of it.
+    /// A card with this amount, in the comment's colour, at the bottom left. It waits for room, and others keep clear
+    /// of it.
     Paid(Arc<str>),
     /// This many of a gift or a membership: a short line at the bottom right. More of the same from the same sender are
     /// folded into it while it shows.

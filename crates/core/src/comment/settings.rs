@@ -2,13 +2,14 @@ use crate::math::{clamp, positive_or};
 
 /// What happens to a comment that finds no room.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Overflow {
     /// It is dropped.
     #[default]
     Drop,
     /// It takes the first place that comes free within this many seconds, or is dropped.
-    Wait(f64),
+    Wait(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] f64),
     /// It takes a lane chosen from this seed. This is the only way for comments to overlap.
     RandomLane(u64),
     /// The comment is kept. In a rush, comments shrink to lanes of 8 pixels, whatever
@@ -18,35 +19,42 @@ pub enum Overflow {
 }
 
 /// How comments are laid out. Lengths are logical pixels, and times are seconds.
+// Some config formats store the fields by position, so a new field goes last.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct CommentSettings {
     /// The height of one lane. A taller comment takes several.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub line_height: f64,
-    /// In a rush, comments shrink until a lane is this low. With `None`, they keep their size.
-    pub min_line_height: Option<f64>,
     /// The em size of a normal comment. Layout uses it only to keep room for a ×N mark.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub font_size: f64,
     /// The least distance between two comments in a lane.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub gap: f64,
-    /// Multiplies the four lengths above and every comment's size, so text can grow without being measured again.
+    /// Multiplies each length in these settings and every comment's size, so text can grow without being measured
+    /// again.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub scale: f64,
     /// The most lanes to use, or `None` for as many as fit.
     pub lanes: Option<u32>,
     /// Where the lanes lie if they do not fill the area: 0 is the top, and 1 the bottom.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub align: f64,
     /// From fully outside to fully outside, whatever the width.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub crossing_time: f64,
     /// How long a pinned comment stands.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub pinned_time: f64,
     /// How long a finished comment is kept before it is despawned.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub linger: f64,
     /// What to do when there is no room.
     pub overflow: Overflow,
-    /// Whether long comments get their share of the lanes while some are being dropped. Without it more are shown, but
-    /// nearly all of them short. It applies only where comments may not wait.
-    pub fair: bool,
     /// Identical text is folded into a shown comment at most this much older. 0 turns merging off.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub merge_window: f64,
     /// Whether a pinned comment or a gift with no room scrolls instead.
     pub pinned_may_scroll: bool,
@@ -54,6 +62,11 @@ pub struct CommentSettings {
     pub pinned_lanes: u32,
     /// The most comments that are placed at one time. It is what bounds memory in a flood.
     pub limit: usize,
+    /// Whether long comments get their share of the lanes while some are being dropped. Without it more are shown, but
+    /// nearly all of them short. It applies only where comments may not wait.
+    pub fair: bool,
+    /// In a rush, comments shrink until a lane is this low. With `None`, they keep their size.
+    pub min_line_height: Option<f64>,
 }
 
 impl Default for CommentSettings {

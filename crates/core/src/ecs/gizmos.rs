@@ -1,23 +1,22 @@
-use hecs::{Component, Entity, EntityRef, World};
+use hecs::{Entity, EntityRef, World};
 
 use crate::{
-    camera::{
-        Attractors, Bounds, Camera, Director, Follow, ForcedScroll, ForwardFocus, Group, Hands, Landing, OneWay, Rail,
-        Sequence, Shake, Shot, Split, Vehicle, Zones, Zoom,
-    },
+    camera::{self, Camera, Director, Shot, Zones, with_behaviors},
     frame::LayerId,
-    gizmo::{DebugOutline, DebugShape, Gizmo, Gizmos},
+    gizmo::{DebugOutline, DebugShape, Gizmos},
     parallax::{Drift, Grid},
     scene::{ReadTransform, Sprite},
     stage::Stage,
 };
 
-/// Replaces `shapes` with those of one camera. [`Stage::debug_overlay`] draws the same ones.
+/// Replaces `shapes` with the gizmos of one camera. [`Stage::debug_overlay`] draws the same shapes.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
-/// let (camera, mut shapes) = (world.spawn((Camera::default(), Bounds::new([0.0, 0.0], [2000.0, 900.0]))), Vec::new());
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
+/// let camera = world.spawn((Camera::default(), Bounds::new([0.0, 0.0], [2000.0, 900.0])));
+/// let mut shapes = Vec::new();
 /// debug_shapes::<Transform>(&world, &stage, camera, &mut shapes);
 /// assert!(shapes.iter().any(|shape| shape.kind == DebugKind::Bounds));
 /// ```
@@ -29,7 +28,7 @@ pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Enti
         gizmos.add(outline);
     }
 
-    // A director is shown with the frames of its shots, and the behaviours of the live one.
+    // A director is shown with the frames of its shots, and the behaviours of the live shot.
     for (_, shot) in world.query::<(&Shot, &Camera)>().iter().filter(|(shot, _)| shot.director == camera.into()) {
         gizmos.add_shot(shot);
     }
@@ -53,27 +52,14 @@ pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Enti
     }
 }
 
-fn add_behaviors(gizmos: &mut Gizmos<'_>, entity: EntityRef<'_>) {
-    add::<Bounds>(gizmos, entity);
-    add::<Follow>(gizmos, entity);
-    add::<Camera>(gizmos, entity);
-    add::<ForwardFocus>(gizmos, entity);
-    add::<Landing>(gizmos, entity);
-    add::<OneWay>(gizmos, entity);
-    add::<ForcedScroll>(gizmos, entity);
-    add::<Shake>(gizmos, entity);
-    add::<Zoom>(gizmos, entity);
-    add::<Attractors>(gizmos, entity);
-    add::<Group>(gizmos, entity);
-    add::<Rail>(gizmos, entity);
-    add::<Vehicle>(gizmos, entity);
-    add::<Split>(gizmos, entity);
-    add::<Sequence>(gizmos, entity);
-    add::<Hands>(gizmos, entity);
+macro_rules! define_add_behaviors {
+    ($([$($field:ident: $type:ident),*])*) => {
+        fn add_behaviors(gizmos: &mut Gizmos<'_>, entity: EntityRef<'_>) {
+            gizmos.add_by_z(|gizmos, z| {
+                $($(gizmos.add_at_z(z, entity.get::<&camera::$type>().as_deref());)*)*
+            });
+        }
+    };
 }
 
-fn add<C: Component + Gizmo>(gizmos: &mut Gizmos<'_>, entity: EntityRef<'_>) {
-    if let Some(component) = entity.get::<&C>() {
-        gizmos.add(&*component);
-    }
-}
+with_behaviors!(define_add_behaviors);

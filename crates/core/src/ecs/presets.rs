@@ -15,7 +15,7 @@ use crate::{
     ecs::Target,
 };
 
-/// [`Behaviors::platformer`]. Put a [`Grounded`](crate::Grounded) on the hero.
+/// A camera with [`Behaviors::platformer`]. Put a [`Grounded`](crate::Grounded) on the hero.
 pub fn platformer(camera: Camera, hero: Entity) -> impl DynamicBundle {
     let Behaviors { follow: Some(follow), focus: Some(focus), landing: Some(landing), shake: Some(shake), .. } =
         Behaviors::platformer()
@@ -25,7 +25,7 @@ pub fn platformer(camera: Camera, hero: Entity) -> impl DynamicBundle {
     (camera, Target(hero), follow, focus, landing, shake)
 }
 
-/// [`Behaviors::top_down`].
+/// A camera with [`Behaviors::top_down`].
 pub fn top_down(camera: Camera, hero: Entity) -> impl DynamicBundle {
     let Behaviors { follow: Some(follow), shake: Some(shake), .. } = Behaviors::top_down() else {
         unreachable!("the preset has these")
@@ -33,7 +33,7 @@ pub fn top_down(camera: Camera, hero: Entity) -> impl DynamicBundle {
     (camera, Target(hero), follow, shake)
 }
 
-/// [`Behaviors::runner`]. Put a [`Grounded`](crate::Grounded) on the hero.
+/// A camera with [`Behaviors::runner`]. Put a [`Grounded`](crate::Grounded) on the hero.
 pub fn runner(camera: Camera, hero: Entity) -> impl DynamicBundle {
     let Behaviors { follow: Some(follow), one_way: Some(one_way), landing: Some(landing), shake: Some(shake), .. } =
         Behaviors::runner()

@@ -7,13 +7,15 @@ use crate::{
     stage::Stage,
 };
 
-/// Saves an entity's [`Camera`] with its behaviours, [`Director`], [`Shot`] and [`Sequence`]. `None` if it has no camera.
+/// Saves an entity's [`Camera`] with its behaviours, [`Director`], [`Shot`] and [`Sequence`]. `None` if the entity has
+/// no camera.
 ///
-/// Its [`Target`](crate::Target) is not saved, since that names an entity of this run.
+/// The [`Target`](crate::Target) is not saved, since a target names an entity of this run.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let stage = Stage::new([800, 600]);
 /// # let hero = world.spawn((Transform::default(),));
 /// let camera = world.spawn(presets::top_down(Camera::at([70.0, 0.0]), hero));
 /// let saved = save_camera(&world, &stage, camera).unwrap();
@@ -26,7 +28,7 @@ pub fn save_camera(world: &World, stage: &Stage, entity: Entity) -> Option<Saved
     let entity = world.entity(entity).ok()?;
     let mut saved = SavedCamera::new(&*entity.get::<&Camera>()?, &Behaviors::of(entity), stage);
     if let Some(director) = entity.get::<&Director>() {
-        saved = saved.with_director(*director);
+        saved = saved.with_director(Director::clone(&director));
     }
     if let Some(shot) = entity.get::<&Shot>() {
         saved = saved.with_shot(*shot);
@@ -37,10 +39,11 @@ pub fn save_camera(world: &World, stage: &Stage, entity: Entity) -> Option<Saved
     Some(saved)
 }
 
-/// Makes an entity the camera that was saved. It loses any behaviour, [`Director`] or [`Shot`] that the save lacks, and
-/// keeps its [`Target`](crate::Target) and its other components. See [`SavedCamera::restore`].
+/// Makes an entity the camera that was saved. The entity loses any behaviour, [`Director`] or [`Shot`] that the save
+/// lacks, and keeps its [`Target`](crate::Target) and its other components. See [`SavedCamera::restore`].
 ///
-/// A [`Sequence`] that the save lacks is stopped, and plays again only if you set its time. A throw of its [`Hands`] ends.
+/// A [`Sequence`] that the save lacks is stopped, and plays again only if you set its time. A throw by [`Hands`] ends.
+/// A save of version 2 holds no blend rules, so the entity's director keeps the rules that it has.
 pub fn restore_camera(
     world: &mut World,
     stage: &Stage,
@@ -48,7 +51,7 @@ pub fn restore_camera(
     saved: &SavedCamera,
 ) -> Result<(), NoSuchEntity> {
     Behaviors::remove_from(world, entity);
-    world.remove_one::<Director>(entity).ok();
+    let old_director = world.remove_one::<Director>(entity).unwrap_or_default();
     world.remove_one::<Shot>(entity).ok();
     world.get::<&mut Sequence>(entity).map(|mut sequence| sequence.stop()).ok();
     world.get::<&mut Hands>(entity).map(|mut hands| hands.stop()).ok();
@@ -58,7 +61,7 @@ pub fn restore_camera(
     let mut parts = EntityBuilder::new();
     behaviors.add_to(parts.add(camera));
     if let Some(director) = saved.director() {
-        parts.add(director);
+        parts.add(if saved.lacks_blend_rules { director.with_blends(old_director.blends) } else { director });
     }
     if let Some(shot) = saved.shot() {
         parts.add(shot);

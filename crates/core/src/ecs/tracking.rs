@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use super::{comments::CommentEntities, drift::Drifts, poses::Poses, still::Stills};
 use crate::{camera::Zones, ecs::Reports, stage::Stage};
 
-/// What the systems remember about entities. It lives in the stage.
+/// What the systems remember about entities. The stage stores this value.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tracking {
     pub poses: Poses,
@@ -11,9 +11,9 @@ pub(super) struct Tracking {
     pub drifts: Drifts,
     pub comments: CommentEntities,
     pub reports: Reports,
-    /// Working memory for the sets of zones that there are.
+    /// Working memory for collecting every set of zones in the world.
     pub zones: Vec<Zones>,
-    /// What has been moved since the last tick, for the next one to report.
+    /// What has been moved since the last tick, for the next tick to report.
     pub early_reports: Reports,
 }
 
@@ -30,8 +30,8 @@ impl Tracking {
 }
 
 impl Stage {
-    /// Forgets all that it knows of entities, and keeps its layers and images. Call it after `World::clear`, or when
-    /// it moves to another world, since hecs then gives out the same handles again.
+    /// Forgets all that the stage knows of entities, and keeps the layers and images. Call this after `World::clear`,
+    /// or when the stage moves to another world, since hecs then gives out the same handles again.
     pub fn forget_entities(&mut self) {
         *Tracking::of_mut(self) = Tracking::default();
     }

@@ -10,8 +10,6 @@
 mod batch;
 mod blur;
 mod color;
-#[cfg(feature = "serde")]
-mod config;
 mod draw;
 mod flatten;
 mod id;

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::sealed::Outline;
 use crate::{
     camera::{
-        Attractors, Behaviors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, Rail, Shake,
-        View, Zoom,
+        Attractors, Behaviors, Bounds, Camera, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap,
+        Rail, Shake, View, Zoning, Zoom, with_behaviors,
     },
     gizmo::{DebugFigure, DebugKind, Gizmos},
     math::Rect,
@@ -19,25 +19,30 @@ impl Gizmos<'_> {
     }
 }
 
+macro_rules! outline_behaviors {
+    ([$($field:ident: $type:ident),*] $others:tt) => {
+        fn outline(&self, gizmos: &mut Gizmos<'_>) {
+            gizmos.add_by_z(|gizmos, z| {
+                $(gizmos.add_at_z(z, self.$field.as_ref());)*
+            });
+        }
+    };
+}
+
 impl Outline for Behaviors {
-    fn outline(&self, gizmos: &mut Gizmos<'_>) {
-        gizmos.add(&self.bounds);
-        gizmos.add(&self.follow);
-        gizmos.add(gizmos.owner);
-        gizmos.add(&self.focus);
-        gizmos.add(&self.landing);
-        gizmos.add(&self.one_way);
-        gizmos.add(&self.scroll);
-        gizmos.add(&self.shake);
-        gizmos.add(&self.zoom);
-        gizmos.add(&self.attractors);
-        gizmos.add(&self.group);
-        gizmos.add(&self.rail);
-        gizmos.add(&self.vehicle);
-    }
+    with_behaviors!(outline_behaviors);
+}
+
+impl Outline for PixelSnap {
+    fn outline(&self, _: &mut Gizmos<'_>) {}
+}
+
+impl Outline for Zoning {
+    fn outline(&self, _: &mut Gizmos<'_>) {}
 }
 
 impl Outline for Camera {
+    const Z: u8 = 2;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         if let Some((target, following)) = self.state.target.zip(self.state.following) {
             gizmos.dot(DebugKind::Target, target);
@@ -47,6 +52,7 @@ impl Outline for Camera {
 }
 
 impl Outline for Bounds {
+    const Z: u8 = 0;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (rooms, edges) = self.outlines();
         for &room in rooms {
@@ -63,6 +69,7 @@ impl Outline for Bounds {
 }
 
 impl Outline for Follow {
+    const Z: u8 = 1;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
         let (middle, size) = (center - self.framing(&view), view.projection.size());
@@ -78,6 +85,7 @@ impl Outline for Follow {
 }
 
 impl Outline for ForwardFocus {
+    const Z: u8 = 3;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         if let Some(x) = self.turning_point(gizmos.owner_view().0.size()[0]) {
             gizmos.line_across(DebugKind::Threshold, 0, gizmos.nearest(DVec2::splat(x)).x);
@@ -86,14 +94,16 @@ impl Outline for ForwardFocus {
 }
 
 impl Outline for Landing {
+    const Z: u8 = 4;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
-        if let Some(y) = self.ground {
+        if let Some(y) = self.state.ground {
             gizmos.line_across(DebugKind::Threshold, 1, gizmos.nearest(DVec2::splat(y)).y);
         }
     }
 }
 
 impl Outline for OneWay {
+    const Z: u8 = 5;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
         for axis in (0..2).filter(|&axis| self.direction[axis] != 0.0) {
@@ -105,6 +115,7 @@ impl Outline for OneWay {
 }
 
 impl Outline for ForcedScroll {
+    const Z: u8 = 6;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (_, center) = gizmos.owner_view();
         gizmos.line(DebugKind::Scroll, center, center + DVec2::from(self.velocity));
@@ -112,6 +123,7 @@ impl Outline for ForcedScroll {
 }
 
 impl Outline for Shake {
+    const Z: u8 = 7;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
         gizmos.line(DebugKind::Shake, center, gizmos.nearest(view.projection.center));
@@ -119,14 +131,16 @@ impl Outline for Shake {
 }
 
 impl Outline for Zoom {
+    const Z: u8 = 8;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
-        if let Some(anchor) = self.goal().and(self.anchor) {
+        if let Some(anchor) = self.goal().and(self.state.anchor) {
             gizmos.dot(DebugKind::Aim, anchor.into());
         }
     }
 }
 
 impl Outline for Attractors {
+    const Z: u8 = 9;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         for attractor in &self.0 {
             for radius in [attractor.inner_radius, attractor.radius] {
@@ -137,6 +151,7 @@ impl Outline for Attractors {
 }
 
 impl Outline for Group {
+    const Z: u8 = 10;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         for (center, radius) in self.circles() {
             gizmos.circle(DebugKind::Member, center, radius);

@@ -58,7 +58,7 @@ impl Outline for Split {
 impl Outline for Hands {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
-        let pixels = self.velocity * self.glide_half_life / std::f64::consts::LN_2;
+        let pixels = self.state.velocity * self.glide_half_life / std::f64::consts::LN_2;
         gizmos.line(DebugKind::Scroll, center, center - view.projection.to_world_axes(pixels) / view.pixels_per_unit());
     }
 }

@@ -15,7 +15,11 @@ use crate::{
     stage::Stage,
 };
 
-/// Collects the outlines that one camera should show. [`Painter::debug_shapes`](crate::Painter::debug_shapes) draws them.
+/// The z of a behaviour's outline that names none.
+const TOP_Z: u8 = 11;
+
+/// Collects the outlines that one camera should show. [`Painter::debug_shapes`](crate::Painter::debug_shapes) draws
+/// them.
 ///
 /// ```
 /// use multiplane_core::*;
@@ -36,14 +40,17 @@ pub struct Gizmos<'a> {
     shapes: &'a mut Vec<DebugShape>,
 }
 
-/// What [`Gizmos::add`] can outline: a camera's behaviour, [`Behaviors`](crate::Behaviors), a [`Grid`](crate::Grid), the
-/// seams of a [`WorldWrap`](crate::WorldWrap), a [`DebugOutline`], or a [`Camera`] for its target and its aim.
+/// What [`Gizmos::add`] can outline: a camera's behaviour, [`Behaviors`](crate::Behaviors), a [`Grid`](crate::Grid),
+/// the seams of a [`WorldWrap`](crate::WorldWrap), a [`DebugOutline`], or a [`Camera`] for its target and its aim.
 pub trait Gizmo: sealed::Outline {}
 
 impl<T: sealed::Outline> Gizmo for T {}
 
 mod sealed {
     pub trait Outline {
+        /// Among a camera's behaviours, an outline with a higher z is drawn later. Ties keep the order of the list.
+        const Z: u8 = super::TOP_Z;
+
         fn outline(&self, gizmos: &mut super::Gizmos<'_>);
     }
 }
@@ -76,6 +83,18 @@ impl<'a> Gizmos<'a> {
     /// For adding the behaviours of one of the camera's shots, whose zones are measured from that shot.
     pub fn for_shot<'b>(&'b mut self, shot: &'b Camera) -> Gizmos<'b> {
         Gizmos { stage: self.stage, view: self.view, owner: shot, shapes: self.shapes }
+    }
+
+    /// Calls `add` with each z from the lowest up, and outlines the camera itself at its own z.
+    pub(crate) fn add_by_z(&mut self, add: impl Fn(&mut Self, u8)) {
+        for z in 0..=TOP_Z {
+            self.add_at_z(z, Some(self.owner));
+            add(self, z);
+        }
+    }
+
+    pub(crate) fn add_at_z<T: Gizmo>(&mut self, z: u8, thing: Option<&T>) {
+        thing.filter(|_| T::Z == z).into_iter().for_each(|thing| self.add(thing));
     }
 
     fn push(&mut self, kind: DebugKind, figure: DebugFigure) {

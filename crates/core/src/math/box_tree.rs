@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::math::Rect;
 
-/// A balanced tree in a list: the middle of each range is the root of that range.
+/// A balanced tree in a list: the middle node of each range is the root of that range.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct BoxTree(Vec<Node>);
 
@@ -12,7 +12,7 @@ pub(crate) struct BoxTree(Vec<Node>);
 struct Node {
     own: Rect,
     index: usize,
-    /// The box around all of its range.
+    /// The box around all the nodes in this node's range.
     all: Rect,
 }
 
@@ -33,7 +33,7 @@ impl BoxTree {
         Self(nodes)
     }
 
-    /// The index of each box that passes a test. Any box around one that passes must pass too.
+    /// The index of each box that passes a test. Any box around a box that passes must pass too.
     pub fn search(&self, passes: impl Fn(&Rect) -> bool) -> impl Iterator<Item = usize> {
         self.search_from(0, passes)
     }

@@ -4,12 +4,12 @@ use std::f64::consts::LN_2;
 
 use crate::math::{clamp, positive_or};
 
-/// A time step that is safe to integrate: a negative or non-finite one counts as no time.
+/// A time step that is safe to integrate: a negative or non-finite step counts as no time.
 pub(crate) fn safe_step(dt: f64) -> f64 {
     positive_or(dt, 0.0)
 }
 
-/// The rate times the step. It is infinite, which snaps, unless the half-life is positive.
+/// The decay rate times the step. Unless the half-life is positive the result is infinite, which makes easing snap.
 pub(crate) fn decay(half_life: f64, dt: f64) -> f64 {
     if half_life > 0.0 { LN_2 * dt / half_life } else { f64::INFINITY }
 }
@@ -22,7 +22,7 @@ pub(crate) fn ease(value: f64, [from, to]: [f64; 2], decay: f64) -> f64 {
     if decay == 0.0 {
         return value;
     }
-    // This is p1 - v/k + (c0 - p0 + v/k) e^(-k dt), arranged so that a tiny k or dt loses no precision.
+    // The result is p1 - v/k + (c0 - p0 + v/k) e^(-k dt), arranged so that a tiny k or dt loses no precision.
     let closed = -(-decay).exp_m1();
     value + (from - value) * closed + (to - from) * (1.0 - closed / decay)
 }
@@ -32,18 +32,20 @@ pub(crate) fn spring([position, velocity]: [f64; 2], [from, to]: [f64; 2], half_
     /// The root of (1 + x) e^-x = 1/2.
     const HALFWAY: f64 = 1.678_346_990_016_661;
     let rate = HALFWAY / half_life;
-    let (turn, fade) = (rate * dt, (-rate * dt).exp());
+    let turn = rate * dt;
+    let fade = (-rate * dt).exp();
     if turn < 1e-9 {
         return [position + velocity * dt, velocity];
     }
-    // Relative to the goal, it settles at a lag of 2 v / rate.
-    let (speed, lag) = ((to - from) / dt, 2.0 * (to - from) / turn);
+    // Relative to the goal, the spring settles at a lag of 2 v / rate.
+    let speed = (to - from) / dt;
+    let lag = 2.0 * (to - from) / turn;
     let offset = position - from + lag;
     let slope = velocity - speed + rate * offset;
     [to - lag + (offset + slope * dt) * fade, speed + (velocity - speed - slope * turn) * fade]
 }
 
-/// As [`ease`], with the goal held between two limits.
+/// As [`ease`], with the goal clamped between two limits.
 pub(crate) fn ease_within(value: f64, path: [f64; 2], range: [f64; 2], decay: f64) -> f64 {
     if decay == f64::INFINITY {
         return clamp(path[1], range[0], range[1]);
@@ -51,15 +53,15 @@ pub(crate) fn ease_within(value: f64, path: [f64; 2], range: [f64; 2], decay: f6
     along_within(value, path, range, |value, path, part| ease(value, path, decay * part))
 }
 
-/// Splits a step where a goal that is held between two limits meets one. `advance` gets each straight piece of the
-/// goal's way, with the part of the step that it takes.
+/// Splits a step at the moments when a goal that is clamped between two limits meets a limit. `advance` gets each
+/// straight piece of the goal's path, with the fraction of the step that the piece takes.
 pub(crate) fn along_within<T>(
     state: T,
     [from, to]: [f64; 2],
     [low, high]: [f64; 2],
     advance: impl Fn(T, [f64; 2], f64) -> T,
 ) -> T {
-    let (first, last) = (clamp(from, low, high), clamp(to, low, high));
+    let [first, last] = [from, to].map(|end| clamp(end, low, high));
     if first == last {
         return advance(state, [last, last], 1.0);
     }
@@ -69,7 +71,7 @@ pub(crate) fn along_within<T>(
     advance(state, [last, last], 1.0 - arrives)
 }
 
-/// From 0 to 1, starting and ending at rest. A NaN gives 0.
+/// Smoothstep: goes from 0 to 1, starting and ending at rest. A NaN gives 0.
 pub(crate) fn smooth(progress: f64) -> f64 {
     let progress = clamp(progress, 0.0, 1.0);
     progress * progress * (3.0 - 2.0 * progress)

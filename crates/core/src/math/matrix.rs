@@ -1,6 +1,6 @@
 use glam::DAffine2;
 
-/// A 2x3 matrix: it takes (x, y) to `x * x_axis + y * y_axis + translation`.
+/// A 2x3 affine matrix, which takes (x, y) to `x * x_axis + y * y_axis + translation`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix {
     /// Where one unit along x goes.
@@ -17,7 +17,7 @@ impl Matrix {
         self.affine().transform_point2(point.into()).into()
     }
 
-    /// The matrix that undoes this one.
+    /// The matrix that undoes this matrix.
     #[must_use]
     pub fn inverse(&self) -> Self {
         Self::from_affine(self.affine().inverse())

@@ -1,10 +1,10 @@
 //! Rectangles, polygons, easing and noise. Nothing here knows of the engine.
 
 mod box_tree;
-#[cfg(feature = "serde")]
-pub(crate) mod config;
 mod curve;
 mod ease;
+#[cfg(feature = "serde")]
+pub(crate) mod float;
 mod matrix;
 mod noise;
 mod number;

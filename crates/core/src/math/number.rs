@@ -1,7 +1,7 @@
 //! Arithmetic that lets no NaN or infinity through.
 
-/// Adding this rounds a number below 2e15 to its nearest integer, which is then in the low bits of the sum. Most
-/// programs are built for processors that have no instruction for that.
+/// Adding this constant rounds a number below 2e15 to its nearest integer, which is then in the low bits of the sum.
+/// Most programs are built for processors that have no rounding instruction.
 pub(crate) const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
 #[inline]
@@ -9,7 +9,7 @@ pub(crate) fn per_axis<T>(mut value: impl FnMut(usize) -> T) -> [T; 2] {
     [value(0), value(1)]
 }
 
-/// Unlike `f64::clamp` this never panics: a NaN limit is no limit.
+/// Clamps a value. Unlike `f64::clamp`, this function never panics: a NaN limit is no limit.
 #[inline]
 pub(crate) fn clamp(value: f64, low: f64, high: f64) -> f64 {
     value.max(low).min(high)
@@ -31,8 +31,8 @@ pub(crate) fn safe_coordinate(coordinate: f64, fallback: f64) -> f64 {
     clamp(finite_or(coordinate, fallback), -LIMIT, LIMIT)
 }
 
-/// Rounds to the nearest whole number. Ties go up whatever the sign and the rounding error, so that two values that
-/// are a whole number apart stay so.
+/// Rounds to the nearest whole number. Ties go up whatever the sign and the rounding error, so that two values that are
+/// a whole number apart stay that far apart.
 #[inline]
 pub(crate) fn round_half_up(value: f64) -> f64 {
     (value + (0.5 + 1e-6)).floor()

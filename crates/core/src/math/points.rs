@@ -6,15 +6,15 @@ use glam::DVec2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ShapeError {
-    /// It needs this many different points, and a polygon's must not all be in a line.
+    /// The shape needs this many different points, and a polygon's points must not all be in a line.
     TooFewPoints(usize),
-    /// It has more than [`POINT_LIMIT`](Self::POINT_LIMIT).
+    /// The shape has more than [`POINT_LIMIT`](Self::POINT_LIMIT) points.
     TooManyPoints,
     /// A coordinate is not a finite number.
     NotFinite,
     /// The edges that start at these two corners, counted from 0, touch or cross.
     Crosses([usize; 2]),
-    /// A curve has more than 128.
+    /// A curve has more than 128 points.
     TooManyCurvePoints,
 }
 
@@ -40,7 +40,7 @@ impl std::fmt::Display for ShapeError {
 
 impl std::error::Error for ShapeError {}
 
-/// The points, with immediate repeats left out.
+/// The points without immediate repeats, if they are finite and there are from `least` to the limit of them.
 pub(crate) fn checked_points(
     points: impl IntoIterator<Item = [f64; 2]>,
     least: usize,

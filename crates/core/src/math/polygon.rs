@@ -8,7 +8,7 @@ use crate::math::{BoxTree, Rect, ShapeError, checked_points};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Polygon {
     pub corners: Arc<[DVec2]>,
-    /// The box around each edge. An edge has the index of the corner that it starts at.
+    /// The box around each edge. An edge has the index of the corner where that edge starts.
     pub edge_boxes: Arc<BoxTree>,
 }
 
@@ -29,7 +29,7 @@ impl Polygon {
         if area == 0.0 { Err(ShapeError::TooFewPoints(3)) } else { Ok(given) }
     }
 
-    /// Takes the corners as they are.
+    /// Takes the corners as they are, with no test for crossings or for their direction.
     pub fn unchecked(corners: Arc<[DVec2]>) -> Self {
         let ends = corners.iter().zip(corners.iter().cycle().skip(1));
         let edge_boxes = Arc::new(BoxTree::of_chain(ends.map(|(from, to)| Rect::between(*from, *to))));
@@ -81,13 +81,13 @@ impl Polygon {
         self.edges_near(Rect::new(point.into(), [f64::INFINITY, point.y])).filter(crosses_ray).count() % 2 == 1
     }
 
-    /// How far a point is from the nearest edge. It is negative outside.
+    /// How far a point is from the nearest edge. The depth is negative outside.
     pub fn depth_of(&self, point: DVec2) -> f64 {
         let nearest = self.edges().map(|edge| distance_squared(point, edge)).fold(f64::INFINITY, f64::min).sqrt();
         if self.contains(point) { nearest } else { -nearest }
     }
 
-    /// The point itself if it is well inside, or else the nearest point that is `margin` within an edge.
+    /// The point itself if the point is well inside, or else the nearest point that is `margin` inside an edge.
     pub fn nearest_inside(&self, point: DVec2, margin: f64) -> DVec2 {
         let mut close = self.edges_near(Rect::around(point, DVec2::splat(margin)));
         if close.all(|edge| distance_squared(point, edge) >= margin * margin) && self.contains(point) {
@@ -103,7 +103,7 @@ impl Polygon {
 
 #[cfg(test)]
 thread_local! {
-    /// How often this thread has read an edge of any polygon. Tests take that as the measure of work.
+    /// How often this thread has read an edge of any polygon. Tests use this count as the measure of work.
     pub(crate) static EDGES_READ: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 

@@ -1,7 +1,7 @@
 //! Asks for memory before it is needed.
 //!
-//! The rest of a game pushes a crowd out of the cache in every frame, and the processor does not look far enough ahead by
-//! itself. This takes about a fifth off the time of 100,000 sprites.
+//! The rest of a game pushes the sprites out of the cache in every frame, and the processor does not look far enough
+//! ahead by itself. Prefetching takes about a fifth off the time of 100,000 sprites.
 
 /// Starts to load what lies a little after `item` in its array.
 #[inline(always)]

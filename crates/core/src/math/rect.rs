@@ -2,15 +2,18 @@ use glam::DVec2;
 
 use crate::math::{clamp, finite_or, per_axis};
 
-/// The signs of a box's corners, in order round it.
+/// The signs of a box's corners, in order round the box.
 pub(crate) const QUADRANTS: [DVec2; 4] = [DVec2::ONE, DVec2::new(-1.0, 1.0), DVec2::NEG_ONE, DVec2::new(1.0, -1.0)];
 
 /// An axis-aligned rectangle. A side may be infinite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Rect {
     /// The corner with the least x and y.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub min: [f64; 2],
     /// The corner with the greatest x and y.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub max: [f64; 2],
 }
 
@@ -29,12 +32,12 @@ impl Rect {
         Self::around(center.into(), DVec2::from(size) * 0.5)
     }
 
-    /// Its middle.
+    /// The rectangle's middle.
     pub fn center(&self) -> [f64; 2] {
         per_axis(|axis| self.min[axis].midpoint(self.max[axis]))
     }
 
-    /// Its width and height.
+    /// The rectangle's width and height.
     pub fn size(&self) -> [f64; 2] {
         per_axis(|axis| self.max[axis] - self.min[axis])
     }
@@ -44,7 +47,7 @@ impl Rect {
         (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
     }
 
-    /// Whether the two share more than an edge.
+    /// Whether the two rectangles share more than an edge.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min[0] < other.max[0])
@@ -53,7 +56,7 @@ impl Rect {
             & (other.min[1] < self.max[1])
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that holds both rectangles.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
         Self::new(
@@ -67,7 +70,7 @@ impl Rect {
         per_axis(|axis| clamp(point[axis], self.min[axis], self.max[axis]))
     }
 
-    /// Whether the two have any point in common.
+    /// Whether the two rectangles have any point in common.
     #[inline]
     pub(crate) fn touches(&self, other: &Self) -> bool {
         (self.min[0] <= other.max[0])
@@ -86,10 +89,11 @@ impl Rect {
         Self::new((DVec2::from(self.min) - margin).into(), (DVec2::from(self.max) + margin).into())
     }
 
-    /// Four strips, just inside its edges, that do not overlap.
+    /// Four strips just inside the rectangle's edges. The strips do not overlap.
     pub(crate) fn sides(&self, thickness: f64) -> [Self; 4] {
         let Self { min: [left, top], max: [right, bottom] } = *self;
-        let (below_top, above_bottom) = (top + thickness, bottom - thickness);
+        let below_top = top + thickness;
+        let above_bottom = bottom - thickness;
         [
             Self::new([left, top], [right, below_top]),
             Self::new([left, above_bottom], [right, bottom]),
@@ -119,8 +123,9 @@ pub(crate) fn turned_half(half: DVec2, angle: f64) -> DVec2 {
     DVec2::new(half.dot(turn), half.x * turn.y + half.y * turn.x)
 }
 
-/// Where the centre of a span may be so that the span stays between two limits. One that cannot fit is centred.
+/// Where the centre of a span may be so that the span stays between two limits. A span that cannot fit is centred.
 pub(crate) fn center_range(low: f64, high: f64, half: f64) -> [f64; 2] {
-    let (first, last) = (finite_or(low, f64::NEG_INFINITY) + half, finite_or(high, f64::INFINITY) - half);
+    let first = finite_or(low, f64::NEG_INFINITY) + half;
+    let last = finite_or(high, f64::INFINITY) - half;
     if first > last { [low.midpoint(high); 2] } else { [first, last] }
 }

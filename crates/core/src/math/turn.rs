@@ -1,4 +1,4 @@
-//! Angles, with no branch and no call, so that a loop over many of them can use vector instructions.
+//! Functions of angles that have no branch and no call, so that a loop over many angles can use vector instructions.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -12,7 +12,7 @@ pub(crate) fn angle_steps(radians: f64) -> u16 {
     (radians * (65536.0 / TAU) + ROUNDER).to_bits() as u16
 }
 
-/// An angle's cosine and sine, to within 1e-9 up to a million radians. They are NaN if it is not finite.
+/// An angle's cosine and sine, to within 1e-9 up to a million radians. Both are NaN if the angle is not finite.
 #[inline(always)]
 pub(crate) fn direction(radians: f64) -> DVec2 {
     /// The Taylor series of the cosine and of the sine over its angle, from the tenth power down.
@@ -26,7 +26,7 @@ pub(crate) fn direction(radians: f64) -> DVec2 {
     ];
     let quarters = radians * FRAC_PI_2.recip() + ROUNDER;
     let rest = radians - (quarters - ROUNDER) * FRAC_PI_2;
-    // An angle so large that it has no fraction left can leave any rest.
+    // An angle that is too large to have a fraction can leave any remainder.
     let rest = if rest.abs() > 1.0 { 0.0 } else { rest };
     let mut sum = DVec2::ZERO;
     for term in SERIES {

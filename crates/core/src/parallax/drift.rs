@@ -10,24 +10,28 @@ use crate::{
 /// With the prop's home H (its transform), move zone M, camera zone Z and the view's centre C, it eases toward
 /// `H + M * clamp((C - H) / Z, -0.5, 0.5)`. The transform is never written, and each camera sees its own drift.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Drift {
     /// The full width and height that the prop moves in. A negative one moves against the camera, as foreground does.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub move_zone: [f64; 2],
     /// The part of the camera's travel in which it moves.
     pub camera_zone: CameraZone,
     /// Seconds to close half of the gap to the goal. Zero or less sticks to it.
+    #[cfg_attr(feature = "serde", serde(default, with = "crate::math::float"))]
     pub half_life: f64,
 }
 
 /// The zone around a drifting prop's home in which the camera moves it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum CameraZone {
     /// A full width and height. The prop does not move on an axis where this is 0.
-    Fixed([f64; 2]),
+    Fixed(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] [f64; 2]),
     /// Follows the view's size, so that a prop of this width and height moves just while it is in sight.
-    InSight([f64; 2]),
+    InSight(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] [f64; 2]),
 }
 
 impl Drift {
@@ -49,7 +53,8 @@ impl Drift {
         })
     }
 
-    /// How far one copy of a prop has drifted. Only the copy nearest the camera is eased; the others are at their goals.
+    /// How far one copy of a prop has drifted. Only the copy nearest the camera is eased; the others are at their
+    /// goals.
     pub(crate) fn offset_of_copy(
         &self,
         eased: Option<[f64; 2]>,

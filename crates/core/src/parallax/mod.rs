@@ -2,8 +2,6 @@
 //!
 //! Parallax and repetition are functions of the camera's position, so they have no system to run and cannot drift.
 
-#[cfg(feature = "serde")]
-mod config;
 mod drift;
 mod grid;
 mod layer_view;

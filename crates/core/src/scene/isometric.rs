@@ -6,11 +6,14 @@
 /// assert_eq!(grid.cell_at([60.0, 50.0]), [2, 0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Isometric {
     /// The width and height of one diamond in world units. Where y points up, make the height negative.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub tile: [f64; 2],
     /// The world position of the top corner of cell (0, 0).
+    #[cfg_attr(feature = "serde", serde(default, with = "crate::math::float"))]
     pub origin: [f64; 2],
 }
 

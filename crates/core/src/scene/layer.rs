@@ -8,38 +8,53 @@ use crate::{
 ///
 /// Its sprites are drawn by z, then by y if it is sorted, then by entity id.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Layer {
     pub(super) name: String,
     /// How it scrolls.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub parallax: Parallax,
     /// How its content recurs.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub repeat: Repeat,
     /// Fixes the layer to the screen, with its origin at this fraction of the viewport: `[0.0, 0.0]` is the top left.
     /// It then has y down, and ignores the camera. Give each corner of a HUD a layer of its own.
+    #[cfg_attr(feature = "serde", serde(default, with = "crate::math::float"))]
     pub screen_anchor: Option<[f64; 2]>,
     /// Whether a layer that is fixed to the screen is measured in world units at zoom 1, instead of logical pixels. Its
     /// art then has the world's scale and pixel grid.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub world_units: bool,
     /// A hidden layer is neither drawn nor picked.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub visible: bool,
     /// It shows only to a camera whose centre is in this part of the world, as one room's backdrop should.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::everywhere"))]
     pub shown_within: Rect,
     /// Whether a sprite lower on the screen is drawn over a higher one, as a 45-degree map needs.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub y_sort: bool,
     /// Whether picking sees it.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub pickable: bool,
     /// Multiplies the colour of each of its sprites.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::white"))]
     pub tint: Color,
     /// How far away it is, for a camera's dolly, fog and focus. The world is at 1. With `None` it is 1 over the
     /// parallax factor in x.
+    #[cfg_attr(feature = "serde", serde(default, with = "crate::math::float"))]
     pub depth: Option<f64>,
     /// Whether a camera's fog covers it. Turn it off for a sky or a sun.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub fog: bool,
     /// Whether it is blurred when it is out of focus. It is off for the `tip` and `debug` layers.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub blur: bool,
     /// The [`material`](crate::Sprite::material) of what is on it and has none of its own.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub material: MaterialId,
     /// `None` until the stage's clock has first moved on with this layer in it.
+    #[cfg_attr(feature = "serde", serde(skip))]
     autoscrolled: Unseen<Option<Autoscrolled>>,
 }
 
@@ -167,5 +182,21 @@ impl Layer {
     #[must_use]
     pub fn with_screen_anchor(self, anchor: [f64; 2]) -> Self {
         Self { screen_anchor: Some(anchor), ..self }
+    }
+}
+
+/// The values that `Layer::new` gives, for keys that a config file leaves out. Only the name is required.
+#[cfg(feature = "serde")]
+mod defaults {
+    pub fn on() -> bool {
+        true
+    }
+
+    pub fn everywhere() -> super::Rect {
+        super::Rect::EVERYTHING
+    }
+
+    pub fn white() -> super::Color {
+        super::Color::WHITE
     }
 }

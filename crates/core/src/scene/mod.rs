@@ -2,8 +2,6 @@
 
 mod animation;
 mod atlas;
-#[cfg(feature = "serde")]
-mod config;
 mod flash;
 mod image;
 mod image_swap;

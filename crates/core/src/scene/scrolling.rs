@@ -5,13 +5,17 @@ use crate::math::Rect;
 /// How a layer scrolls. With the view's centre at C, a point authored at P is seen at
 /// `P + (1 - factor)(C - origin) + autoscroll * time`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Parallax {
     /// 1 moves with the world, 0 with the camera, and above 1 is foreground.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub factor: [f64; 2],
     /// The camera position at which the layer is seen just as it was authored.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub origin: [f64; 2],
     /// Units a second that the layer slides by itself. After a change, the layer goes on from where it is.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub autoscroll: [f64; 2],
     /// The part of the layer that may show. At its edge the layer stops scrolling and moves with the camera, so the
     /// end of a backdrop is never seen. An infinite side is open.
@@ -45,13 +49,16 @@ impl From<[f64; 2]> for Parallax {
 
 /// Endless repetition of all that is on a layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Repeat {
     /// The distance from one copy to the next, or 0 for an axis that does not repeat.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub period: [f64; 2],
     /// Whether every other copy is a mirror image, so that any picture joins up with itself.
     pub mirror: [bool; 2],
     /// Where the first copy starts. Mirrors stand here and at every period from here.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub start: [f64; 2],
 }
 

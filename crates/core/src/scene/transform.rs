@@ -60,12 +60,16 @@ pub trait WriteTransform: ReadTransform {
 
 /// A ready-made transform, for a host that has none of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Transform {
     /// In world units.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub position: [f64; 2],
     /// In radians, from +x toward +y: clockwise on screen when y points down.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub rotation: f64,
     /// A negative scale mirrors.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub scale: [f64; 2],
 }
 

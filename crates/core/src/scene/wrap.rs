@@ -4,9 +4,11 @@ use crate::math::{Rect, finite_or, per_axis};
 
 /// A world that joins up with itself. Its positions run from 0 up to its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct WorldWrap {
     /// The width and height, or 0 for an axis that does not wrap.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub size: [f64; 2],
 }
 

@@ -142,11 +142,13 @@ fn shake_turns_pixel_art_only_when_asked_to() {
             rig.world.insert_one(rig.camera, PixelSnap::default()).unwrap();
         }
         let shake = rig.world.query_one_mut::<&mut Shake>(rig.camera).unwrap();
-        (shake.trauma, shake.roll) = (1.0, roll.unwrap_or(shake.roll));
+        shake.trauma = 1.0;
+        shake.roll = roll;
         rig.step(0.01);
         rig.view().rotation() != 0.0
     };
     let (smooth, pixels) = (Scaling::PixelsPerUnit(4.0), Scaling::Integer([320, 180]));
     assert!(!turns(pixels, false, None) && !turns(smooth, true, None));
     assert!(turns(smooth, false, None) && turns(pixels, true, Some(0.1)));
+    assert!(turns(pixels, true, Some(Shake::USUAL_ROLL)));
 }

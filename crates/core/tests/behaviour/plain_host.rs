@@ -252,13 +252,14 @@ fn still_sprites_can_have_any_keys() {
 #[test]
 fn picking_while_painting_does_not_spoil_the_cache_of_still_sprites() {
     let (stage, camera, mut frame) = (Stage::new([800, 600]), Camera::default(), Frame::default());
-    let (place, rock, mut index) = (Transform::default(), Sprite::solid(Color::WHITE, [8.0; 2]), StillIndex::default());
+    // The rock is well inside one block, so only that block reads it.
+    let (place, rock, mut index) = (Transform::at([100.0; 2]), Sprite::solid(Color::WHITE, [8.0; 2]), StillIndex::default());
     index.insert(1, &place, &rock, &stage);
     let mut reads = 0;
     for _ in 0..10 {
         frame.begin(&stage);
         frame.paint(&stage, &camera, |painter| {
-            assert_eq!(stage.pick(&camera, [400.0, 300.0], |inner| inner.sprite(1, &place, &rock)), Some(Key(1)));
+            assert_eq!(stage.pick(&camera, [500.0, 400.0], |inner| inner.sprite(1, &place, &rock)), Some(Key(1)));
             painter.stills(&index, |key| {
                 reads += 1;
                 Some(SpriteRef::new(key, &place, &rock))

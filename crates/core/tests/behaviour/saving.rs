@@ -1,6 +1,7 @@
 //! A restored camera goes on as the original does.
 
 mod damage;
+mod direction;
 #[cfg(feature = "hecs")]
 mod entities;
 mod game;
@@ -98,12 +99,13 @@ proptest! {
         let odd = [f64::INFINITY, f64::NEG_INFINITY, f64::NAN, -f64::NAN, -0.0, 5e-324];
         let position = [f64::from_bits(bits[0]), odd[bits[1] as usize % odd.len()]];
         let mut behaviors = Behaviors::default();
-        behaviors.shake = Some(Shake::default().with_seed(seed));
+        behaviors.shake = Some(Shake::default().with_seed(seed).with_roll(Shake::USUAL_ROLL));
         let saved = SavedCamera::new(&Camera::at(position), &behaviors, &stage);
         for saved in [through_json(&saved), through_postcard(&saved), through_toml(&saved)] {
             let (camera, behaviors) = saved.restore(&stage);
             prop_assert_eq!(camera.position.map(f64::to_bits), position.map(f64::to_bits));
             prop_assert_eq!(behaviors.shake.unwrap().seed, seed);
+            prop_assert_eq!(behaviors.shake.unwrap().roll, Some(Shake::USUAL_ROLL));
         }
     }
 

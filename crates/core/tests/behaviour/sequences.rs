@@ -79,7 +79,7 @@ proptest! {
 struct Lean(f64);
 
 impl CameraStep for Lean {
-    fn step(&mut self, nudge: &mut Nudge, _: &Moment) {
+    fn step(&mut self, nudge: &mut Nudge, _: &StepContext) {
         nudge.offset[0] += self.0;
     }
 }

@@ -111,6 +111,12 @@ proptest! {
             edits.iter().map(edit).collect::<Vec<_>>()
         });
         prop_assert!(moving.iter().any(|quads| !quads.is_empty()));
-        prop_assert_eq!(moving, still);
+        // A retained quad is measured from its block, so its edges are rounded differently.
+        let (moving, still) = (moving.concat(), still.concat());
+        prop_assert_eq!(moving.len(), still.len());
+        for (moving, still) in moving.into_iter().zip(still) {
+            prop_assert_eq!(moving, Quad { rect: moving.rect, ..still });
+            (0..4).for_each(|side| near(still.rect[side].into(), moving.rect[side].into(), 2e-3));
+        }
     }
 }

@@ -235,7 +235,7 @@ fn three_shots(rules: impl FnOnce([Key; 3]) -> Vec<BlendRule>) -> (Rig, [Entity;
     let mut rig = Rig::new([400, 300]);
     let shots =
         [0, 1, 2].map(|at| rig.world.spawn((Camera::at([f64::from(at) * 1000.0, 0.0]), Shot::new(rig.camera, -at))));
-    rig.world.insert(rig.camera, (Director::default(), Blends(rules(shots.map(Key::from))))).unwrap();
+    rig.world.insert_one(rig.camera, Director::default().with_blends(rules(shots.map(Key::from)))).unwrap();
     rig.step(0.0);
     (rig, shots)
 }

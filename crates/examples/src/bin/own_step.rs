@@ -9,9 +9,9 @@ struct LeanToAim {
 }
 
 impl CameraStep for LeanToAim {
-    fn step(&mut self, nudge: &mut Nudge, moment: &Moment) {
-        let Some(target) = moment.target else { return };
-        let closed = if moment.is_cut { 1.0 } else { 1.0 - 0.5f64.powf(moment.dt / 0.1) };
+    fn step(&mut self, nudge: &mut Nudge, context: &StepContext) {
+        let Some(target) = context.target else { return };
+        let closed = if context.is_cut { 1.0 } else { 1.0 - 0.5f64.powf(context.dt / 0.1) };
         for (axis, lean) in self.lean.iter_mut().enumerate() {
             *lean += ((self.aim[axis] - target[axis]) / 4.0 - *lean) * closed;
             nudge.offset[axis] += *lean;

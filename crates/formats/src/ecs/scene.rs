@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use multiplane_core::{
-    Attached, Blends, CameraEvent, GridCell, Grounded, Group, Key, ReadTransform, Shot, Stage, Target, Transform,
-    Wraps, Zones,
+    Attached, CameraEvent, GridCell, Grounded, Group, Key, ReadTransform, Shot, Stage, Target, Transform, Wraps, Zones,
     hecs::{Entity, World},
     repeat_content,
 };
@@ -173,11 +172,10 @@ fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
     data.behaviors.add_to(&mut spawner.components);
     spawner.add_optional(target);
     spawner.add_optional(shot);
-    spawner.add_optional(data.director);
-    for rule in &mut data.blends.0 {
+    for rule in data.director.iter_mut().flat_map(|director| &mut director.blends) {
         [rule.from, rule.to] = [rule.from, rule.to].map(|shot| shot.map(|shot| spawner.entity(shot).into()));
     }
-    spawner.add_optional(Some(data.blends).filter(|blends| *blends != Blends::default()));
+    spawner.add_optional(data.director);
     data.split.iter_mut().for_each(|split| split.other = spawner.entity(split.other).into());
     spawner.add_optional(data.split);
     spawner.add_optional(data.sequence);

@@ -1,8 +1,8 @@
-//! The keys of a camera or a shot that add behaviours. Each one changes what a preset has put there.
+//! The keys of a camera or a shot that add behaviours. Each key overrides what a preset has set.
 
 use multiplane_core::{
     Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Shake,
-    Zoning, Zoom,
+    Turn, Vehicle, Zoning, Zoom,
 };
 
 use super::{
@@ -64,7 +64,7 @@ pub(super) fn read(reader: &Reader<'_>, table: &Table<'_>, camera: &mut CameraDa
     // No preset has the rest.
     behaviors.scroll = table.get("scroll", scroll)?;
     behaviors.rail = table.get("rail", |value| direction::rail(value, reader))?;
-    behaviors.vehicle = table.get("vehicle", direction::vehicle)?;
+    behaviors.vehicle = table.get("vehicle", vehicle)?;
     behaviors.zoning =
         table.get("zone_half_life", Value::amount)?.map(|seconds| Zoning::default().with_half_life(seconds));
     table.set("zones", &mut camera.heeds_zones, Value::flag)?;
@@ -108,6 +108,20 @@ fn scroll(value: Value<'_>) -> Result<ForcedScroll> {
     Ok(scroll)
 }
 
+fn vehicle(value: Value<'_>) -> Result<Vehicle> {
+    const TURNS: &[(&str, Turn)] =
+        &[("target", Turn::WithTarget), ("travel", Turn::WithTravel), ("never", Turn::Never)];
+    let table = value.table(&["turn", "turn_half_life", "top_speed", "top_zoom", "zoom_half_life"])?;
+    let mut vehicle = match table.value("top_speed").or(table.value("top_zoom")) {
+        Some(_) => Vehicle::new(table.need("top_speed", Value::length)?, table.need("top_zoom", zoom)?),
+        None => Vehicle::default(),
+    };
+    table.set("turn", &mut vehicle.turn, |turn| turn.choice(TURNS))?;
+    table.set("turn_half_life", &mut vehicle.turn_half_life, Value::amount)?;
+    table.set("zoom_half_life", &mut vehicle.zoom_half_life, Value::amount)?;
+    Ok(vehicle)
+}
+
 fn attractor(value: Value<'_>) -> Result<Attractor> {
     let table = value.table(&["position", "radius", "inner_radius", "strength"])?;
     let mut attractor = Attractor::new(table.need("position", Value::point)?, table.need("radius", Value::length)?);
@@ -144,11 +158,13 @@ fn bounds(value: Value<'_>, reader: &Reader<'_>) -> Result<Bounds> {
     Ok(bounds)
 }
 
-/// Returns the trauma that a landing adds.
+/// Reads a shake's settings, and returns the trauma that a landing adds.
 fn read_shake(value: Value<'_>, shake: &mut Shake) -> Result<Option<f64>> {
     let table = value.table(&["amplitude", "roll", "frequency", "recovery", "free", "seed", "on_landing"])?;
     table.set("amplitude", &mut shake.amplitude, Value::fraction)?;
-    table.set("roll", &mut shake.roll, |degrees| degrees.within(0.0..=180.0).map(f64::to_radians))?;
+    let roll = table.get("roll", |degrees| degrees.within(0.0..=180.0).map(f64::to_radians))?;
+    // In a scene file, the default roll does not turn pixel art even when it is written out.
+    shake.roll = roll.filter(|&roll| roll != Shake::USUAL_ROLL);
     table.set("frequency", &mut shake.frequency, Value::length)?;
     table.set("recovery", &mut shake.recovery, Value::amount)?;
     table.set("free", &mut shake.free, Value::flag)?;
@@ -157,7 +173,8 @@ fn read_shake(value: Value<'_>, shake: &mut Shake) -> Result<Option<f64>> {
 }
 
 fn snap(value: Value<'_>) -> Result<PixelSnap> {
-    let (table, mut snap) = (value.table(&["pixel", "smooth"])?, PixelSnap::default());
+    let table = value.table(&["pixel", "smooth"])?;
+    let mut snap = PixelSnap::default();
     table.set("pixel", &mut snap.pixel, Value::length)?;
     table.set("smooth", &mut snap.smooth, Value::flag)?;
     Ok(snap)

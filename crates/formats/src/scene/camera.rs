@@ -1,6 +1,6 @@
 //! `[camera]`, or several as `[[camera]]`, and their `[[camera.shot]]`s.
 
-use multiplane_core::{Behaviors, Blends, Camera, Director, Focus, Fog, Key, Scaling, Sequence, Shot, Split};
+use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Sequence, Shot, Split};
 
 use super::{
     behaviors::{self, Member},
@@ -26,32 +26,30 @@ const CAMERA_LIMIT: usize = 64;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CameraData {
-    /// What grids and shots call it.
+    /// The key by which grids and shots name the camera.
     pub key: Key,
-    /// Its name in the file.
+    /// The camera's name in the file.
     pub name: Option<String>,
-    /// Where it starts, and its part of the screen.
+    /// The camera's starting pose, and its part of the screen.
     pub camera: Camera,
-    /// How it moves. A group's members are the keys of sprites or map objects.
+    /// How the camera moves. A group's members are the keys of sprites or map objects.
     pub behaviors: Behaviors,
-    /// The sprite or map object that it follows.
+    /// The sprite or map object that the camera follows.
     pub target: Option<Key>,
-    /// It has one if it has shots.
+    /// The director and its blend rules, if the camera has shots.
     pub director: Option<Director>,
-    /// It has one if it is a shot. Such a camera draws nothing.
+    /// Present if the camera is a shot. Such a camera draws nothing.
     pub shot: Option<Shot>,
-    /// The rules for its director's blends.
-    pub blends: Blends,
-    /// It has one if it is either half of a split screen.
+    /// Present if the camera is either half of a split screen.
     pub split: Option<Split>,
-    /// Its time is below 0 until it is due.
+    /// The camera's sequence, whose time is below 0 until the sequence is due.
     pub sequence: Option<Sequence>,
-    /// The seconds after which its sequence plays again.
+    /// The seconds after which the sequence plays again.
     pub(crate) sequence_period: Option<f64>,
     pub(crate) heeds_zones: bool,
-    /// Those of its group, so that the group can be made again with other keys.
+    /// The members of the camera's group, kept so that the group can be made again with other keys.
     pub(crate) members: Vec<Member>,
-    /// The trauma that it gets when its target lands.
+    /// The trauma that the camera gets when its target lands.
     pub(crate) landing_trauma: Option<f64>,
 }
 
@@ -65,7 +63,6 @@ impl CameraData {
             target: None,
             director: None,
             shot: None,
-            blends: Blends::default(),
             split: None,
             sequence: None,
             sequence_period: None,
@@ -95,7 +92,8 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
         }
         let has_focus = data.camera.lens.focus.is_some();
         if let Some((sequence, period)) = table.get("sequence", |value| direction::sequence(value, has_focus))? {
-            (data.sequence, data.sequence_period) = (Some(sequence), period);
+            data.sequence = Some(sequence);
+            data.sequence_period = period;
         }
         let index = reader.scene.cameras.len();
         reader.scene.cameras.push(data);
@@ -113,8 +111,10 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
         if let Some(rule) = rules.first().filter(|_| shots.is_empty()) {
             return Err(rule.problem("a blend needs the camera to have shots"));
         }
-        let rules = rules.iter().map(|rule| direction::blend(rule, reader));
-        reader.scene.cameras[index].blends = Blends(rules.collect::<Result<_>>()?);
+        let rules = rules.iter().map(|rule| direction::blend(rule, reader)).collect::<Result<_>>()?;
+        if let Some(director) = &mut reader.scene.cameras[index].director {
+            director.blends = rules;
+        }
     }
     if tables.is_empty() {
         let key = reader.take_keys(1);
@@ -123,14 +123,15 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
     Ok(())
 }
 
-/// It is a copy of the camera at `index`, that follows the other target.
+/// Adds the second half of a split screen: a copy of the camera at `index`, which follows the other target.
 fn add_second_half(reader: &mut Reader<'_>, index: usize, mut split: Split, targets: [Key; 2]) {
     let key = reader.take_keys(1);
     let first = &mut reader.scene.cameras[index];
     split.other = first.key;
     let second = CameraData { key, name: None, target: Some(targets[1]), split: Some(split), ..first.clone() };
     split.other = key;
-    (first.target, first.split) = (Some(targets[0]), Some(split));
+    first.target = Some(targets[0]);
+    first.split = Some(split);
     reader.scene.cameras.push(second);
 }
 

@@ -1,6 +1,6 @@
-//! A camera's `rail`, `vehicle`, `split`, `sequence` and `blend`, and an event's `transition`.
+//! A camera's `rail`, `split`, `sequence` and `blend`, and an event's `transition`.
 
-use multiplane_core::{BlendRule, Cover, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition, Turn, Vehicle};
+use multiplane_core::{BlendRule, Cover, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition};
 
 use super::{
     camera,
@@ -45,21 +45,7 @@ fn rail_point(value: Value<'_>) -> Result<RailPoint> {
     Ok(point)
 }
 
-pub(super) fn vehicle(value: Value<'_>) -> Result<Vehicle> {
-    const TURNS: &[(&str, Turn)] =
-        &[("target", Turn::WithTarget), ("travel", Turn::WithTravel), ("never", Turn::Never)];
-    let table = value.table(&["turn", "turn_half_life", "top_speed", "top_zoom", "zoom_half_life"])?;
-    let mut vehicle = match table.value("top_speed").or(table.value("top_zoom")) {
-        Some(_) => Vehicle::new(table.need("top_speed", Value::length)?, table.need("top_zoom", camera::zoom)?),
-        None => Vehicle::new(1.0, 1.0),
-    };
-    table.set("turn", &mut vehicle.turn, |turn| turn.choice(TURNS))?;
-    table.set("turn_half_life", &mut vehicle.turn_half_life, Value::amount)?;
-    table.set("zoom_half_life", &mut vehicle.zoom_half_life, Value::amount)?;
-    Ok(vehicle)
-}
-
-/// Returns the two targets too. The split names no other camera yet.
+/// Reads a split and its two targets. The split names no other camera yet.
 pub(super) fn split(value: Value<'_>, reader: &Reader<'_>) -> Result<(Split, [Key; 2])> {
     let table = value.table(&["between", "reach", "line_color", "line_width"])?;
     let targets = table.need("between", |names| names.pair(|name| reader.sprite_named(name)))?;
@@ -75,7 +61,8 @@ pub(super) fn split(value: Value<'_>, reader: &Reader<'_>) -> Result<(Split, [Ke
 
 pub(super) fn blend(table: &Table<'_>, reader: &Reader<'_>) -> Result<BlendRule> {
     let shot = |name: Value<'_>| shot_named(reader, name.text()?).map_err(|cause| name.problem(cause));
-    let (seconds, curve) = (table.need("time", Value::amount)?, table.get("curve", curve)?.unwrap_or_default());
+    let seconds = table.need("time", Value::amount)?;
+    let curve = table.get("curve", curve)?.unwrap_or_default();
     Ok(BlendRule::new(table.get("from", shot)?, table.get("to", shot)?, seconds, curve))
 }
 
@@ -97,7 +84,7 @@ fn curve(value: Value<'_>) -> Result<Curve> {
     }
 }
 
-/// Returns the seconds after which it plays again too, if it does.
+/// Reads a sequence, and the seconds after which the sequence repeats, if it does.
 pub(super) fn sequence(value: Value<'_>, has_focus: bool) -> Result<(Sequence, Option<f64>)> {
     let table = value.table(&["time", "every", "free", "cues"])?;
     let steps = table.need("cues", |list| list.list_of_at_most(CUE_LIMIT, |step| cues(step, has_focus)))?;
@@ -111,10 +98,11 @@ pub(super) fn sequence(value: Value<'_>, has_focus: bool) -> Result<(Sequence, O
     Ok((sequence, every))
 }
 
-/// All that one table names happens together. With only a time, it holds.
+/// Reads the cues of one table, which all play together. A table with only a time is a hold.
 fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
     let table = value.table(&["time", "curve", "go_to", "zoom", "focus", "shake", "back"])?;
-    let (seconds, curve) = (table.need("time", Value::amount)?, table.get("curve", curve)?.unwrap_or_default());
+    let seconds = table.need("time", Value::amount)?;
+    let curve = table.get("curve", curve)?.unwrap_or_default();
     if let Some(focus) = table.value("focus").filter(|_| !has_focus) {
         return Err(focus.problem("focus needs the camera to have a focus"));
     }
@@ -129,7 +117,7 @@ fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
     Ok([Cue::hold(seconds)].into_iter().chain(together.map(Cue::together)).collect())
 }
 
-/// It starts at 0.
+/// Reads a transition that starts at time 0.
 pub(super) fn transition(value: Value<'_>) -> Result<Transition> {
     let table = value.table(&["kind", "time", "hold", "color", "center", "angle", "height"])?;
     let covers = [

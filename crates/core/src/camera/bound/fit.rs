@@ -21,14 +21,15 @@ pub(super) enum Placement {
     Narrow(Gap),
 }
 
-/// The free rectangle at a place that is too narrow for the view. The view treats it as rectangular bounds.
+/// The free rectangle at a place that is too narrow for the view. The view treats a gap as rectangular bounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Gap {
-    /// Where it was measured.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Gap {
+    /// Where the gap was measured.
     pub origin: DVec2,
-    /// The view that it was measured for.
+    /// The view that the gap was measured for.
     pub view: ViewBox,
-    /// From the origin, in that view's own axes.
+    /// The free rectangle, measured from the origin in that view's own axes.
     pub free: Rect,
 }
 
@@ -50,9 +51,10 @@ impl Placement {
     }
 }
 
-/// Places a view as near to `wanted` as the polygon allows. With a `target`, showing it comes first.
+/// Places a view as near to `wanted` as the polygon allows. With a `target`, showing the target comes first.
 pub(super) fn place(polygon: &Polygon, view: ViewBox, wanted: DVec2, target: Option<DVec2>) -> Placement {
-    let (half, reach) = (view.half, view.half.length() * REACH);
+    let half = view.half;
+    let reach = half.length() * REACH;
     if let Some(gap) = whole_polygon_as_gap(polygon, view, target.unwrap_or(wanted)) {
         return Placement::Narrow(gap);
     }
@@ -106,7 +108,8 @@ fn belongs_to_origin(walls: &Walls, center: DVec2, half: DVec2) -> bool {
     if (center.abs() * (1.0 - 1e-6)).cmple(half).all() {
         return true;
     }
-    let (min, max) = (center.min(DVec2::ZERO) - half, center.max(DVec2::ZERO) + half);
+    let min = center.min(DVec2::ZERO) - half;
+    let max = center.max(DVec2::ZERO) + half;
     let across = center.perp();
     let is_in_the_way = |corner: DVec2| {
         corner.cmpgt(min).all() && corner.cmplt(max).all() && corner.dot(across).abs() < half.dot(across.abs())
@@ -115,27 +118,34 @@ fn belongs_to_origin(walls: &Walls, center: DVec2, half: DVec2) -> bool {
     !is_past_a_doorway && QUADRANTS.iter().all(|quadrant| walls.is_in_sight(center + *quadrant * half * 0.999))
 }
 
-/// Near the end of a wall, this may be the only close place where a turned view fits.
+/// The centre that a view reaches by moving straight out from a wall. Near the end of a wall, this may be the only
+/// close place where a turned view fits.
 fn straight_out_from_wall(walls: &Walls, half: DVec2) -> Option<DVec2> {
     let pushes = walls.edges_near(Rect::around(DVec2::ZERO, DVec2::splat(half.length()))).filter_map(|[from, to]| {
         let inward = (to - from).perp().normalize();
-        let (gap, needed) = (-from.dot(inward), half.dot(inward.abs()));
+        let gap = -from.dot(inward);
+        let needed = half.dot(inward.abs());
         let is_beside = from.dot(to - from) <= 0.0 && to.dot(to - from) >= 0.0;
         (is_beside && (0.0..needed).contains(&gap)).then_some(inward * (needed - gap))
     });
     pushes.filter(|&center| walls.fits(center, half)).min_by(|a, b| a.length().total_cmp(&b.length()))
 }
 
-/// Finds the largest box of the view's shape that fits near the origin, and measures the free space across and along it.
+/// Finds the largest box of the view's shape that fits near the origin, and measures the free space across and along
+/// that box.
 fn measure_gap(walls: &Walls, half: DVec2, reach: f64) -> Rect {
-    let (mut scale, mut center, mut step) = (0.0, DVec2::ZERO, 0.5);
+    let mut scale = 0.0;
+    let mut center = DVec2::ZERO;
+    let mut step = 0.5;
     for _ in 0..SEARCH_STEPS {
         if let Some(found) = fit_near_origin(walls, half * (scale + step), reach) {
-            (scale, center) = (scale + step, found);
+            scale += step;
+            center = found;
         }
         step *= 0.5;
     }
-    // The beams are thinner than the box, so that the bumps of a rough corridor do not close it off lengthwise.
+    // The beams are thinner than the box, so that the bumps of a rough corridor do not close the corridor off
+    // lengthwise.
     let [x, y] = per_axis(|axis| walls.free_span(center, half[1 - axis] * scale * 0.5, axis));
     Rect::new([x[0], y[0]], [x[1], y[1]])
 }

@@ -1,5 +1,5 @@
 //! In a concave polygon, the right place for a view can change abruptly. The view then glides there, round any corner
-//! in the way, and hurries if it would otherwise lose its target.
+//! in the way, and hurries if the target would otherwise leave the view.
 
 use glam::DVec2;
 
@@ -11,20 +11,21 @@ use super::{
 };
 use crate::math::Polygon;
 
-/// A place that moves up to this many times as fast as the camera is kept up with exactly.
+/// The view keeps up exactly with a place that moves up to this many times as fast as the camera.
 const KEEP_UP: f64 = 1.25;
 /// The rate, per second, at which a glide closes the distance that is left.
 const RATE: f64 = 6.0;
-/// Its least speed, in view heights a second, so that it does end.
+/// A glide's least speed, in view heights a second, which ensures that the glide ends.
 const LEAST_SPEED: f64 = 0.1;
-/// The most corners that it goes round in one step.
+/// The most corners that a glide goes round in one step.
 const MOST_LEGS: usize = 16;
-/// Measuring a narrow place is slow, so it is done only this many seconds apart.
+/// The seconds between measurements of a narrow place, because measuring is slow.
 const MEASURE_INTERVAL: f64 = 1.0 / 16.0 - 1e-4;
 
 /// What a camera asks of the polygon at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Request {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct GlideRequest {
     pub view: ViewBox,
     /// Where the camera would be with no bounds.
     pub wanted: DVec2,
@@ -32,39 +33,43 @@ pub(super) struct Request {
     pub target: Option<DVec2>,
 }
 
+/// Where a view is in a polygon, and where the view is heading.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Glide {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Glide {
     pub shown: DVec2,
-    pub request: Request,
+    pub request: GlideRequest,
     /// The request's centre, moved toward the corners that the target is about to turn.
     pub aim: DVec2,
-    /// Where it is gliding to.
+    /// Where the view is gliding to.
     pub goal: DVec2,
-    pub narrow: Option<Narrow>,
-    /// False from when the target is teleported or leaves the polygon until it is in view again.
+    pub narrow: Option<NarrowPassage>,
+    /// False from when the target is teleported or leaves the polygon until the target is in view again.
     pub is_tracking: bool,
-    /// The bend that it is heading for, and the goal that the route was planned for.
+    /// The bend that the view is heading for, and the goal that the route was planned for.
     pub waypoint: Option<[DVec2; 2]>,
 }
 
-/// The last two measurements of a narrow place. Blending between them hides that they are not continuous.
+/// The last two measurements of a narrow place. Blending between the two hides the jump from one to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Narrow {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct NarrowPassage {
     pub gaps: [Gap; 2],
-    /// Seconds since the later one.
+    /// Seconds since the later measurement.
     pub age: f64,
 }
 
-impl Narrow {
-    fn center(&self, Request { view, wanted, target }: Request) -> DVec2 {
+impl NarrowPassage {
+    fn center(&self, GlideRequest { view, wanted, target }: GlideRequest) -> DVec2 {
         let [earlier, later] = self.gaps.map(|gap| gap.center(wanted, view.half));
         let center = earlier.lerp(later, (self.age / MEASURE_INTERVAL).min(1.0));
         target.map_or(center, |target| view.showing(center, target))
     }
 
     /// Whether the later measurement was taken at about this place, with about this view.
-    fn suits(&self, polygon: &Polygon, request: Request) -> bool {
-        let (gap, shortest) = (&self.gaps[1], request.view.half.min_element());
+    fn suits(&self, polygon: &Polygon, request: GlideRequest) -> bool {
+        let gap = &self.gaps[1];
+        let shortest = request.view.half.min_element();
         let here = request.target.unwrap_or(request.wanted);
         let is_near = |point: DVec2| point.distance(gap.origin) < shortest;
         request.view.change_from(&gap.view) < shortest * 0.25
@@ -73,8 +78,8 @@ impl Narrow {
 }
 
 impl Glide {
-    /// How things stand `dt` seconds after `last`. With no `last`, the view snaps to its place.
-    pub fn step(last: Option<&Self>, polygon: &Polygon, request: Request, dt: f64) -> Self {
+    /// The glide `dt` seconds after `last`. With no `last`, the view snaps to its place.
+    pub fn step(last: Option<&Self>, polygon: &Polygon, request: GlideRequest, dt: f64) -> Self {
         let mut next = Self {
             shown: request.wanted,
             request,
@@ -97,28 +102,30 @@ impl Glide {
         next
     }
 
-    /// Where a camera should ease to if it would like to be at `request.wanted`.
-    pub fn resting_place(last: Option<&Self>, polygon: &Polygon, request: Request) -> DVec2 {
+    /// Where a camera that wants to be at `request.wanted` should ease to.
+    pub fn resting_place(last: Option<&Self>, polygon: &Polygon, request: GlideRequest) -> DVec2 {
         match last.and_then(|last| last.narrow).filter(|narrow| narrow.suits(polygon, request)) {
             Some(narrow) => narrow.center(request),
             None => {
-                let Request { view, wanted, target } = request;
+                let GlideRequest { view, wanted, target } = request;
                 fit::place(polygon, view, wanted, target).center(wanted, view.half)
             }
         }
     }
 
-    /// Returns how many times as fast as the target a corner may be moving the aim.
+    /// Sets the aim and the goal. Returns how many times as fast as the target a corner may be moving the aim.
     fn find_goal(&mut self, last: Option<&Self>, polygon: &Polygon, dt: f64) -> f64 {
-        let Request { view, wanted, target } = self.request;
+        let GlideRequest { view, wanted, target } = self.request;
         let narrow = last.and_then(|last| last.narrow).filter(|narrow| narrow.suits(polygon, self.request));
-        let narrow = narrow.map(|narrow| Narrow { age: narrow.age + dt, ..narrow });
+        let narrow = narrow.map(|narrow| NarrowPassage { age: narrow.age + dt, ..narrow });
         if let Some(narrow) = narrow.filter(|narrow| narrow.age < MEASURE_INTERVAL) {
-            (self.goal, self.narrow) = (narrow.center(self.request), Some(narrow));
+            self.goal = narrow.center(self.request);
+            self.narrow = Some(narrow);
             return 0.0;
         }
         if let Some(last) = last.filter(|last| last.request == self.request && last.narrow.is_none()) {
-            (self.aim, self.goal) = (last.aim, last.goal);
+            self.aim = last.aim;
+            self.goal = last.goal;
             return 0.0;
         }
         let (aim, speed_ratio) =
@@ -126,16 +133,18 @@ impl Glide {
         match fit::place(polygon, view, aim, target) {
             Placement::Inside(center) => (self.aim, self.goal) = (aim, center),
             Placement::Narrow(gap) => {
-                let narrow = Narrow { gaps: [narrow.map_or(gap, |narrow| narrow.gaps[1]), gap], age: 0.0 };
-                (self.goal, self.narrow) = (narrow.center(self.request), Some(narrow));
+                let narrow = NarrowPassage { gaps: [narrow.map_or(gap, |narrow| narrow.gaps[1]), gap], age: 0.0 };
+                self.goal = narrow.center(self.request);
+                self.narrow = Some(narrow);
             }
         }
         speed_ratio
     }
 
-    /// Sets `shown` to as far toward the goal as it gets from where it was. A corner may have moved the aim by `pull`.
+    /// Sets `shown` to as far toward the goal as the view gets in `dt` seconds. A corner may have moved the aim by
+    /// `pull`.
     fn travel(&mut self, last: &Self, polygon: &Polygon, pull: f64, dt: f64) {
-        let Request { view, wanted, target } = self.request;
+        let GlideRequest { view, wanted, target } = self.request;
         let aim_moved = self.aim.distance(last.aim).min(pull);
         let distance = last.shown.distance(self.goal);
         let own_pace = (distance * RATE + LEAST_SPEED * 2.0 * view.half.y) * -(-RATE * dt).exp_m1() / RATE;
@@ -154,7 +163,8 @@ impl Glide {
             shown = pushed;
         }
         let must_show = target.filter(|&target| self.is_tracking && view.shows(self.goal, target));
-        // In a narrow place, and on the way out of one, the view cannot stay inside, so it goes straight.
+        // In a narrow place, and on the way out of one, the view cannot stay inside the polygon, so the view goes
+        // straight.
         let keeps_inside = self.narrow.is_none() && fit::is_inside(polygon, view, shown);
         self.waypoint = last.waypoint.filter(|[_, planned_for]| {
             reshaped == 0.0 && planned_for.distance(self.goal) < view.half.min_element() * 0.05
@@ -190,7 +200,8 @@ impl Glide {
             if bend == self.goal {
                 return;
             }
-            (shown, stride) = (bend, stride - length);
+            shown = bend;
+            stride -= length;
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Where a polygon lets the view be. This turns the rig's questions into those of `fit` and `glide`.
+//! Where a polygon lets the view be. These methods turn the rig's questions into calls to `fit` and `glide`.
 
 use glam::DVec2;
 
 use super::{
     fit,
-    glide::{Glide, Request},
+    glide::{Glide, GlideRequest},
 };
 use crate::{
     camera::{Bounds, View, ViewBox},
@@ -18,30 +18,30 @@ impl Bounds {
         self.polygon.as_ref().is_some_and(|polygon| fit::is_inside(polygon, ViewBox::of(&view.projection), center))
     }
 
-    /// Where a polygon lets a camera come to rest that would like to be at `wanted`, and to show `target`.
+    /// Where a polygon lets a camera come to rest, if the camera wants to be at `wanted` and to show `target`.
     pub(crate) fn resting_place(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> DVec2 {
         let Some(polygon) = &self.polygon else { return wanted };
         let (request, laps) = self.request(view, wanted, target);
-        Glide::resting_place(self.glide.as_ref(), polygon, request) + laps
+        Glide::resting_place(self.state.glide.as_ref(), polygon, request) + laps
     }
 
-    /// The glide as it stands now, and the laps of a world that wraps to add to it.
+    /// The glide as it stands now, and the laps of a world that wraps to add to the glide's positions.
     pub(super) fn glide_to(&self, view: &View, position: DVec2, target: Option<DVec2>) -> Option<(Glide, DVec2)> {
         let polygon = self.polygon.as_ref()?;
         let (request, laps) = self.request(view, position, target);
-        Some((Glide::step(self.glide.as_ref(), polygon, request, clamp(self.substep_time, 0.0, 1e3)), laps))
+        Some((Glide::step(self.state.glide.as_ref(), polygon, request, clamp(self.state.substep_time, 0.0, 1e3)), laps))
     }
 
-    /// A request on the polygon's own lap of the world, and the way back from there.
-    fn request(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> (Request, DVec2) {
+    /// A request on the polygon's own lap of the world, and the vector back to the camera's lap.
+    fn request(&self, view: &View, wanted: DVec2, target: Option<DVec2>) -> (GlideRequest, DVec2) {
         let laps = self.laps(view, wanted);
         let target = target.map(|target| target - laps);
-        (Request { view: ViewBox::of(&view.projection), wanted: wanted - laps, target }, laps)
+        (GlideRequest { view: ViewBox::of(&view.projection), wanted: wanted - laps, target }, laps)
     }
 
     /// The whole laps of a world that wraps between the polygon and `near`.
     pub(super) fn laps(&self, view: &View, near: DVec2) -> DVec2 {
-        view.wrap.laps_toward(self.rect.center(), near.into()).into()
+        view.wrap.laps_toward(self.state.rect.center(), near.into()).into()
     }
 }
 
@@ -56,7 +56,7 @@ mod tests {
         stage::Stage,
     };
 
-    /// The edges that are read while a target runs along the wall of a round cave, whose teeth are this long.
+    /// The number of edges that are read while a target runs along the wall of a round cave with teeth of this length.
     fn work_in_a_cave(points: u32, teeth: f64) -> u64 {
         let corner = |index: u32| {
             DVec2::from_angle(TAU * f64::from(index) / f64::from(points)) * (2000.0 + teeth * f64::from(index % 2))

@@ -11,18 +11,19 @@ use crate::{
 impl Bounds {
     /// The walls for this view, as they were some seconds ago.
     pub(super) fn rect_for(&self, view: &View, seconds_ago: f64) -> Rect {
-        let Some(slide) = &self.slide else { return self.rect };
+        let Some(slide) = &self.state.slide else { return self.state.rect };
         // With a cap, the zoom makes the view fit the walls instead.
         let half = (!self.cap_zoom).then(|| view.projection.half_extent());
         slide.rect(slide.progress - positive_or(seconds_ago / self.slide_time, 0.0), half)
     }
 
-    /// In a world that wraps, a wall can block the short way round. The copy of a target that a camera at `position`
-    /// can reach is the one nearest to the point that this returns.
+    /// The point to measure from when choosing a copy of the target, for a camera at `position`. In a world that wraps,
+    /// a wall can block the short way round, so the nearest copy may be out of reach.
     pub(crate) fn middle_of_reach(&self, position: [f64; 2], wrap: WorldWrap) -> [f64; 2] {
-        let (middle, size) = (wrap.nearest(self.rect.center(), position), self.rect.size());
+        let middle = wrap.nearest(self.state.rect.center(), position);
+        let size = self.state.rect.size();
         per_axis(|axis| {
-            let is_walled = self.slide.is_none() && wrap.period(axis).is_some_and(|period| size[axis] < period);
+            let is_walled = self.state.slide.is_none() && wrap.period(axis).is_some_and(|period| size[axis] < period);
             if is_walled && (position[axis] - middle[axis]).abs() <= size[axis] / 2.0 {
                 middle[axis]
             } else {
@@ -31,12 +32,13 @@ impl Bounds {
         })
     }
 
-    /// What the zoom must be multiplied by for the view to fit.
+    /// The factor that the zoom needs for the view to fit.
     pub(crate) fn zoom_needed(&self, view: &View) -> f64 {
         if !self.cap_zoom {
             return 1.0;
         }
-        let (room, half) = (self.rect().size(), view.projection.half_extent());
+        let room = self.rect().size();
+        let half = view.projection.half_extent();
         let confines = |axis: &usize| view.wrap.period(*axis).is_none_or(|period| room[*axis] < period);
         (0..2).filter(confines).map(|axis| positive_or(2.0 * half[axis] / room[axis], 1.0)).fold(1.0, f64::max)
     }
@@ -46,7 +48,7 @@ impl Bounds {
         self.centers_within(self.rect_for(view, 0.0), view, near)
     }
 
-    /// The speed of the walls that stop a view at `position`. It is zero except during a slide.
+    /// The velocity of the walls that stop a view at `position`. The velocity is zero except during a slide.
     pub(crate) fn wall_velocity(&self, view: &View, near: DVec2, position: DVec2) -> DVec2 {
         const INSTANT: f64 = 1e-5;
         let [before, now] = [INSTANT, 0.0].map(|ago| self.centers_within(self.rect_for(view, ago), view, near));
@@ -62,8 +64,8 @@ impl Bounds {
         let rect @ Rect { min, max } = if self.polygon.is_some() { Rect::EVERYTHING } else { rect };
         let half = view.projection.half_extent();
         let laps = view.wrap.laps_toward(rect.center(), near.into());
-        // Walls that slide may come to be a world apart. Letting go of the view at that moment would make it jump.
-        let is_sliding = self.slide.is_some_and(|slide| slide.has_begun);
+        // Sliding walls may come to be a whole world apart. Releasing the view at that moment would make the view jump.
+        let is_sliding = self.state.slide.is_some_and(|slide| slide.has_begun);
         let [x, y] = per_axis(|axis| match view.wrap.period(axis) {
             None => center_range(min[axis], max[axis], half[axis]),
             Some(period) if max[axis] - min[axis] < period || is_sliding => {
@@ -76,6 +78,6 @@ impl Bounds {
 
     /// As [`centers`](Self::centers), with a slide as it stood at the start of this substep.
     pub(crate) fn centers_at_substep_start(&self, view: &View, near: DVec2) -> Rect {
-        self.centers_within(self.rect_for(view, self.substep_time), view, near)
+        self.centers_within(self.rect_for(view, self.state.substep_time), view, near)
     }
 }

@@ -10,27 +10,27 @@ use crate::{
     math::{Rect, center_range, per_axis},
 };
 
-/// A target this near to a border is on it. Round speeds often put one there exactly, and rounding, which depends on the
-/// frame rate, must not decide which side that is.
+/// A target this near to a border counts as on the border. Round speeds often put a target there exactly, and rounding,
+/// which depends on the frame rate, must not decide which side the target is on.
 pub(crate) const BORDER: f64 = 1e-7;
 
 impl Bounds {
     pub(super) fn start_slide(&mut self, rect: Rect, entrance: Option<[f64; 2]>) {
-        if rect != self.rect {
-            self.slide = Some(Slide::new(self.rect, self.slide.as_ref(), rect, entrance));
-            self.rect = rect;
+        if rect != self.state.rect {
+            self.state.slide = Some(Slide::new(self.state.rect, self.state.slide.as_ref(), rect, entrance));
+            self.state.rect = rect;
         }
     }
 
-    /// Starts a slide, or with `at_once` cuts, if `subject` is in another room.
+    /// Starts a slide if `subject` is in another room. With `at_once`, cuts to that room instead.
     pub(crate) fn choose_room(&mut self, subject: DVec2, view: &View, at_once: bool) {
         let Some(rooms) = &self.rooms else { return };
         let away = |room: &Rect| {
             let subject = view.wrap.nearest(subject.into(), room.center());
             DVec2::from(room.clamp(subject)).distance_squared(subject.into())
         };
-        let at_once = at_once || self.rect == Rect::EVERYTHING;
-        if self.rect != Rect::EVERYTHING && away(&self.rect) <= BORDER * BORDER {
+        let at_once = at_once || self.state.rect == Rect::EVERYTHING;
+        if self.state.rect != Rect::EVERYTHING && away(&self.state.rect) <= BORDER * BORDER {
             return;
         }
         let nearest =
@@ -38,13 +38,14 @@ impl Bounds {
         if let Some(&room) = nearest {
             self.start_slide(room, Some(subject.into()));
             if at_once {
-                self.slide = None;
+                self.state.slide = None;
             }
         }
     }
 
-    /// As [`choose_room`](Self::choose_room), among the rooms of zones that hold the target, each with its priority.
-    /// The best is first. The bounds that it had become a room too, so that the view returns to them.
+    /// As [`choose_room`](Self::choose_room), among the rooms of the zones that hold the target. `rooms` has the best
+    /// room first, and each room's priority. The camera's own bounds become a room too, so that the view returns to
+    /// them.
     pub(crate) fn enter_room(
         &mut self,
         mut rooms: impl Iterator<Item = (Rect, i32)> + Clone,
@@ -53,13 +54,14 @@ impl Bounds {
         at_once: bool,
     ) {
         let Some((best, highest)) = rooms.clone().next() else { return };
-        // Where equal rooms overlap, it stays in the one that it has, unless the other lies within that.
-        let laps = view.wrap.laps_toward(best.center(), self.rect.center());
-        let holds_best = self.rect.union(&best.moved(laps.into())) == self.rect;
-        if best == self.rect || !holds_best && rooms.any(|room| room == (self.rect, highest)) {
+        // Where rooms of equal priority overlap, the view stays in its present room, unless the other room lies within
+        // that.
+        let laps = view.wrap.laps_toward(best.center(), self.state.rect.center());
+        let holds_best = self.state.rect.union(&best.moved(laps.into())) == self.state.rect;
+        if best == self.state.rect || !holds_best && rooms.any(|room| room == (self.state.rect, highest)) {
             return;
         }
-        let own = self.rect;
+        let own = self.state.rect;
         self.rooms.get_or_insert_with(|| Arc::from_iter((own != Rect::EVERYTHING).then_some(own)));
         self.hand_over(best, Some(target.into()), view, at_once);
     }
@@ -67,14 +69,14 @@ impl Bounds {
     /// Sets the view free once the target is in no zone's room, unless the camera has bounds of its own to return to.
     pub(crate) fn leave_rooms(&mut self, view: &View, at_once: bool) {
         let has_no_own = self.rooms.as_ref().is_some_and(|own| own.is_empty());
-        if has_no_own && (at_once || self.rect != Rect::EVERYTHING) {
+        if has_no_own && (at_once || self.state.rect != Rect::EVERYTHING) {
             self.hand_over(Rect::EVERYTHING, None, view, at_once);
         }
     }
 
     fn hand_over(&mut self, room: Rect, entrance: Option<[f64; 2]>, view: &View, at_once: bool) {
         self.start_slide(room, entrance);
-        self.slide.take_if(|_| at_once);
+        self.state.slide.take_if(|_| at_once);
         self.advance(view, 0.0);
     }
 
@@ -96,32 +98,32 @@ impl Bounds {
 
     /// Whether a room confines the view, or a slide into or out of one does.
     pub(crate) fn is_among_rooms(&self) -> bool {
-        self.rooms.is_some() && (self.rect != Rect::EVERYTHING || self.slide.is_some())
+        self.rooms.is_some() && (self.state.rect != Rect::EVERYTHING || self.state.slide.is_some())
     }
 
     /// Whether a slide has been chosen, and has not yet had any time.
     pub(crate) fn is_about_to_slide(&self) -> bool {
-        self.slide.is_some_and(|slide| slide.progress == 0.0)
+        self.state.slide.is_some_and(|slide| slide.progress == 0.0)
     }
 
-    /// The room that it is in or sliding to, if it has rooms.
+    /// The room that the view is in or is sliding to, if the bounds have rooms.
     pub(crate) fn room(&self) -> Option<Rect> {
-        self.rooms.as_ref().map(|_| self.rect).filter(|rect| *rect != Rect::EVERYTHING)
+        self.rooms.as_ref().map(|_| self.state.rect).filter(|rect| *rect != Rect::EVERYTHING)
     }
 
     /// Lets a slide between rooms keep up with a target that has to stay in view. See [`Slide::make_way`].
     pub(crate) fn make_way(&mut self, view: &View, target: Option<DVec2>, seconds: f64) {
-        if let (Some(slide), Some(_)) = (&mut self.slide, &self.rooms) {
+        if let (Some(slide), Some(_)) = (&mut self.state.slide, &self.rooms) {
             slide.make_way(view, target, seconds);
         }
     }
 
-    /// Moves the clock and the slide on.
+    /// Advances the clock and the slide.
     pub(crate) fn advance(&mut self, view: &View, dt: f64) {
-        self.substep_time += dt;
-        let Some(slide) = &mut self.slide else { return };
+        self.state.substep_time += dt;
+        let Some(slide) = &mut self.state.slide else { return };
         slide.observe(view, None);
         slide.progress += if self.slide_time > 0.0 { dt / self.slide_time } else { 1.0 };
-        self.slide.take_if(|slide| slide.progress >= 1.0 - 1e-9);
+        self.state.slide.take_if(|slide| slide.progress >= 1.0 - 1e-9);
     }
 }

@@ -6,14 +6,14 @@ use glam::DVec2;
 use super::{view_box::ViewBox, walls::Walls};
 use crate::math::{Polygon, QUADRANTS, Rect};
 
-/// Of more places than this, those that are farthest out of the way are not tried.
+/// The most places to try. The places that are farthest out of the way are left out.
 const MOST_WAYPOINTS: usize = 128;
 
 struct Waypoint {
     place: DVec2,
     /// The length of the shortest known way from here to the destination.
     remaining: f64,
-    /// Whether no shorter one can be found.
+    /// Whether no shorter way can be found.
     is_final: bool,
 }
 
@@ -23,14 +23,14 @@ pub(super) fn first_waypoint(polygon: &Polygon, view: ViewBox, [from, to]: [DVec
     if walls.can_travel([DVec2::ZERO, walls.local(to)], view.half) {
         return Some(to);
     }
-    // Searching back from the destination makes the last waypoint that is found the first to go to.
+    // The search runs back from the destination, so the last waypoint that is found is the first to go to.
     let mut waypoints = waypoints(walls, view.half, walls.local(to));
     loop {
         let estimate = |point: &Waypoint| point.remaining + point.place.length();
         let open = waypoints.iter_mut().filter(|point| !point.is_final && point.remaining.is_finite());
         let best = open.min_by(|a, b| estimate(a).total_cmp(&estimate(b)))?;
         best.is_final = true;
-        let (through, remaining) = (best.place, best.remaining);
+        let Waypoint { place: through, remaining, .. } = *best;
         if walls.can_travel([DVec2::ZERO, through], view.half) {
             return Some(walls.world(through));
         }

@@ -1,4 +1,4 @@
-//! The handover from one rectangle to the next.
+//! The slide of the bounds from one rectangle to the next.
 
 use glam::DVec2;
 
@@ -8,21 +8,25 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Slide {
-    /// From 0 to 1.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Slide {
+    /// The fraction of the slide's time that has passed.
     pub progress: f64,
-    /// The rectangle that it sets out from: once it has begun, just what the view showed.
+    /// The rectangle that the slide sets out from. Once the slide has begun, this is just what the view showed.
     pub from: Rect,
     /// All the room that there was round `from`, for a view that grows during the slide.
     pub from_room: Rect,
     pub to: Rect,
     /// A point in the new room, on the camera's lap of a world that wraps.
     pub entrance: Option<[f64; 2]>,
-    /// The view has all the room that it needs once the walls are outside this. It stands in for an infinite side.
+    /// The view has all the room that it needs once the walls are outside this box. The box stands in for an infinite
+    /// side.
     pub enough: Rect,
-    /// Where in the new room the target has been. The walls give way to it, so that it cannot outrun the slide.
+    /// Where in the new room the target has been. The walls open to this box, so that the target cannot outrun the
+    /// slide.
     pub visited: Option<Rect>,
-    /// The target has been teleported, or need not be in view. The rest of the slide goes by the clock alone.
+    /// Whether the target has been teleported, or need not be in view. The rest of the slide then goes by the clock
+    /// alone.
     pub ignores_target: bool,
     pub has_begun: bool,
 }
@@ -46,7 +50,7 @@ impl Slide {
         }
     }
 
-    /// Tells it what the view shows and where the camera's subject is.
+    /// Tells the slide what the view shows and where the camera's subject is.
     pub fn observe(&mut self, view: &View, subject: Option<DVec2>) {
         let shown = Rect::centered(view.unwrapped_center(), view.visible().size());
         if !self.has_begun {
@@ -58,9 +62,9 @@ impl Slide {
         self.has_begun = true;
     }
 
-    /// Opens the walls as far as a target that has to stay in view, and has moved for at most `seconds`.
+    /// Opens the walls as far as a target that has to stay in view. The target has moved for at most `seconds`.
     pub fn make_way(&mut self, view: &View, target: Option<DVec2>, seconds: f64) {
-        let (Some(target), false) = (target, self.ignores_target) else {
+        let Some(target) = target.filter(|_| !self.ignores_target) else {
             self.ignores_target = true;
             return;
         };
@@ -73,15 +77,16 @@ impl Slide {
         }
     }
 
-    /// The walls at some progress, with room for a view of this half size as far as the old room had it.
+    /// The walls at some progress, leaving room for a view of this half size, as far as the old room did.
     pub fn rect(&self, progress: f64, half: Option<DVec2>) -> Rect {
         let mut from = self.from;
         for axis in 0..2 {
             if let Some(half) = half.filter(|half| from.size()[axis] < 2.0 * half[axis] * (1.0 - 1e-12)) {
-                let (low, high) = (self.from_room.min[axis], self.from_room.max[axis]);
+                let [low, high] = [self.from_room.min[axis], self.from_room.max[axis]];
                 let [first, last] = center_range(low, high, half[axis]);
                 let center = clamp(from.center()[axis], first, last);
-                (from.min[axis], from.max[axis]) = ((center - half[axis]).max(low), (center + half[axis]).min(high));
+                from.min[axis] = (center - half[axis]).max(low);
+                from.max[axis] = (center + half[axis]).min(high);
             }
         }
         self.between(&from, progress)
@@ -100,12 +105,13 @@ impl Slide {
         self.visited.map_or(walls, |visited| walls.union(&visited))
     }
 
-    /// Starting from just what is in view makes the slide as gentle in a large room as in a small one. In a world that
-    /// wraps, this also puts both rooms on one lap.
+    /// Shrinks `from` to what is in view, so that the slide is as gentle in a large room as in a small room. In a world
+    /// that wraps, also puts both rooms on one lap.
     fn begin(&mut self, view: &View, shown: &Rect) {
         let goes_round =
             |rect: &Rect, axis: usize| view.wrap.period(axis).is_some_and(|period| rect.size()[axis] >= period);
-        // A room that goes all the way round has no walls of its own, so they open as they do toward an infinite side.
+        // A room that goes all the way round the world has no walls, so the walls open as they do toward an infinite
+        // side.
         for axis in 0..2 {
             if goes_round(&self.to, axis) {
                 [self.to.min[axis], self.to.max[axis]] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -118,11 +124,10 @@ impl Slide {
                 true => [f64::NEG_INFINITY, f64::INFINITY],
                 false => [rect.min[axis], rect.max[axis]].map(|wall| wall + from_laps[axis] - to_laps[axis]),
             };
-            let (walls, room) = (walls_of(&self.from), walls_of(&self.from_room));
-            let [low, high] =
+            let walls = walls_of(&self.from);
+            [self.from_room.min[axis], self.from_room.max[axis]] = walls_of(&self.from_room);
+            [self.from.min[axis], self.from.max[axis]] =
                 [shown.min[axis], shown.max[axis]].map(|edge| clamp(edge - to_laps[axis], walls[0], walls[1]));
-            (self.from.min[axis], self.from.max[axis]) = (low, high);
-            [self.from_room.min[axis], self.from_room.max[axis]] = room;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The rectangle that a view covers, apart from where it is.
+//! The size and rotation of the rectangle that a view covers, without its position.
 
 use glam::DVec2;
 
@@ -7,16 +7,17 @@ use crate::{
     math::{QUADRANTS, Rect, turned_half},
 };
 
-/// A box is shrunk by this factor before a test, so that touching an edge does not count as crossing it.
+/// A box is shrunk by this factor before a test, so that touching an edge does not count as crossing the edge.
 pub(super) const TOUCHING: f64 = 1.0 - 1e-9;
 
-/// A view's size and rotation. Its "own axes" are those in which it is upright.
+/// A view's size and rotation. The view's "own axes" are the axes in which the view is upright.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ViewBox {
-    /// Half its width and height.
+    /// Half the view's width and height.
     pub half: DVec2,
-    pub(super) rotation: f64,
-    pub(super) x_axis: DVec2,
+    pub rotation: f64,
+    pub x_axis: DVec2,
 }
 
 impl ViewBox {
@@ -37,30 +38,32 @@ impl ViewBox {
         (self.to_own_axes(point - center).abs() * (1.0 - 1e-6)).cmple(self.half).all()
     }
 
-    /// The centre nearest to `center` from which it shows `point`.
+    /// The centre nearest to `center` from which the view shows `point`.
     pub fn showing(&self, center: DVec2, point: DVec2) -> DVec2 {
         let offset = self.to_own_axes(center - point);
         let allowed = offset.max(-self.half).min(self.half);
         if allowed == offset { center } else { point + self.to_world_axes(allowed) }
     }
 
-    /// As [`showing`](Self::showing), among the centres in `allowed`. If none shows the point it gives one that comes
-    /// close, or `None` for a turned view and a point outside the bounds.
+    /// As [`showing`](Self::showing), among the centres in `allowed`. If no such centre shows the point, returns a
+    /// centre that comes close, or `None` for a turned view and a point outside the bounds.
     pub fn showing_within(&self, center: DVec2, point: DVec2, allowed: &Rect) -> Option<DVec2> {
         let clamped = DVec2::from(allowed.clamp(self.showing(center, point).into()));
         if self.rotation == 0.0 || self.shows(clamped, point) {
             return Some(clamped);
         }
-        // The centres that show the point fill a turned box round it, so the best one is on a side of that box.
+        // The centres that show the point fill a turned box round the point, so the best centre is on a side of that
+        // box.
         let corners = QUADRANTS.map(|quadrant| point + self.to_world_axes(quadrant * self.half));
         let nearest_on_side = |side: usize| {
-            let (from, way) = (corners[side], corners[(side + 1) % 4] - corners[side]);
+            let from = corners[side];
+            let way = corners[(side + 1) % 4] - from;
             let [first, last] = clip_segment(from, way, allowed)?;
             Some(from + way * ((center - from).dot(way) / way.length_squared()).max(first).min(last))
         };
         let nearest_to = |to: DVec2| move |a: &DVec2, b: &DVec2| a.distance(to).total_cmp(&b.distance(to));
         (0..4).filter_map(nearest_on_side).min_by(nearest_to(center)).or_else(|| {
-            // A turned view cannot reach into a room's corners. It waits in the corner for the point to come out.
+            // A turned view cannot reach into a room's corners. The view waits in the corner for the point to come out.
             let outside = (point - DVec2::from(allowed.clamp(point.into()))).abs();
             let corner =
                 |quadrant: DVec2| DVec2::select(quadrant.cmpgt(DVec2::ZERO), allowed.max.into(), allowed.min.into());
@@ -75,12 +78,13 @@ impl ViewBox {
         clip_segment(self.to_own_axes(from - point), self.to_own_axes(to - from), &showing).map(|[first, _]| first)
     }
 
-    /// About how far its corners have moved since it had another shape.
+    /// About how far the view's corners have moved since the view had the shape `other`.
     pub fn change_from(&self, other: &Self) -> f64 {
         self.half.distance(other.half) + (self.rotation - other.rotation).abs() * self.half.length()
     }
 
-    /// Whether a target that went `distance` in `dt` seconds was teleported: it crossed over ten views a second.
+    /// Whether a target that went `distance` in `dt` seconds was teleported. Over ten views a second counts as a
+    /// teleport.
     pub fn is_teleport(&self, distance: f64, dt: f64) -> bool {
         distance > self.half.max_element() * (20.0 * dt + 1e-9)
     }

@@ -1,7 +1,8 @@
 //! Collision tests between a box and the nearby edges of a polygon.
 //!
 //! The centres at which a box just touches the polygon lie on a few "contact" segments: one beside each edge, and up to
-//! two round each corner that points inward. If a box does not fit where it wants to be, the best place is on one of them.
+//! two round each corner that points inward. If a box does not fit where it wants to be, the best place is on a contact
+//! segment.
 
 use std::cell::Cell;
 
@@ -15,9 +16,9 @@ const FIRST_RADII: [f64; 5] = [0.125, 0.25, 0.5, 1.0, 2.0];
 /// A polygon with up to this many corners is quicker to search in one go.
 const FEW_CORNERS: usize = 32;
 
-/// The part of a polygon near an origin. Its points are measured from that origin, in the view's own axes.
+/// The part of a polygon near an origin. Points are measured from that origin, in the view's own axes.
 ///
-/// Each question goes through the polygon's tree, and reads only the edges that can change the answer.
+/// Each query goes through the polygon's tree, and reads only the edges that can change the answer.
 pub(super) struct Walls<'a> {
     polygon: &'a Polygon,
     origin: DVec2,
@@ -46,7 +47,8 @@ impl<'a> Walls<'a> {
         [self.local(from), self.local(to)]
     }
 
-    /// The box, in the view's own axes, around a box of the world. It is a little larger, to allow for rounding.
+    /// The box, in the view's own axes, around a box of the world. The result is a little too large, to allow for
+    /// rounding.
     #[inline]
     fn local_box(&self, world: &Rect) -> Rect {
         let min = DVec2::from(world.min) - self.origin;
@@ -71,7 +73,7 @@ impl<'a> Walls<'a> {
         self.search(move |around| around.touches(&place)).map(|index| self.edge(index))
     }
 
-    /// Each corner in or close to a place that points inward, with the vectors from it along its two edges.
+    /// Each inward corner in or close to a place, with the vectors from that corner along its two edges.
     pub fn inward_corners(&self, place: Rect) -> impl Iterator<Item = (DVec2, [DVec2; 2])> {
         self.search(move |around| around.touches(&place)).filter_map(|index| self.inward_corner_after(index))
     }
@@ -104,9 +106,10 @@ impl<'a> Walls<'a> {
         !self.edges_near(Rect::between(DVec2::ZERO, point)).any(|edge| segments_touch([DVec2::ZERO, point], edge))
     }
 
-    /// Of the centres in sight and within `reach` at which a box fits, the one nearest to `wanted`.
+    /// The centre nearest to `wanted` at which a box fits, among the centres that are in sight and within `reach`.
     ///
-    /// With `show_origin`, a box that comes closer to covering the origin is always better, so one that covers it wins.
+    /// With `show_origin`, a box that comes closer to covering the origin is always better, so a box that covers the
+    /// origin wins.
     pub fn nearest_fit(&self, half: DVec2, wanted: DVec2, show_origin: bool, reach: f64) -> Option<DVec2> {
         let wanted = if show_origin { wanted.max(-half).min(half) } else { wanted };
         if self.fits(wanted, half) {
@@ -136,7 +139,7 @@ impl<'a> Walls<'a> {
             // The cost is least at the foot of `wanted`, or where the segment meets a side or a diagonal of the box.
             let mut cheapest = ((wanted - start).dot(way) / way.length_squared()).clamp(0.0, 1.0);
             if uncovered(start + way * cheapest) * penalty > 0.0 {
-                let (near, far) = ((-half - start) / way, (half - start) / way);
+                let [near, far] = [-half, half].map(|side| (side - start) / way);
                 let diagonals = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, y]| {
                     let normal = DVec2::new(x, -y);
                     (half.x - half.y - start.dot(normal)) / way.dot(normal)
@@ -160,9 +163,9 @@ impl<'a> Walls<'a> {
         best
     }
 
-    /// Slides a box along a segment until it fits, or until its centre is no longer worth having.
+    /// Slides a box along a segment until the box fits, or until its centre is no longer worth having.
     ///
-    /// The edge that was in the way last time is likely to be so again, and is tried first.
+    /// The edge that was in the way last time is likely to be in the way again, so that edge is tried first.
     fn first_fit_along(
         &self,
         [from, to]: [DVec2; 2],
@@ -188,7 +191,7 @@ impl<'a> Walls<'a> {
                     (a.dot(axis).max(b.dot(axis)) + half.dot(axis.abs()) - from.dot(axis)) / way.dot(axis).abs()
                 };
                 let clear = clears_at(DVec2::X).min(clears_at(DVec2::Y)).min(clears_at((b - a).perp()));
-                // Rounding could otherwise leave it stuck on one edge for ever.
+                // Rounding could otherwise leave the box stuck on one edge for ever.
                 if !(clear > part && clear <= 1.0 / TOUCHING && is_worthwhile(from + way * clear)) {
                     return None;
                 }
@@ -245,7 +248,8 @@ impl<'a> Walls<'a> {
 
 #[inline]
 fn crosses_box([from, to]: [DVec2; 2], center: DVec2, half: DVec2) -> bool {
-    let (from, to, half) = (from - center, to - center, half * TOUCHING);
+    let [from, to] = [from - center, to - center];
+    let half = half * TOUCHING;
     let normal = (to - from).perp();
     from.min(to).cmplt(half).all() && from.max(to).cmpgt(-half).all() && from.dot(normal).abs() < half.dot(normal.abs())
 }

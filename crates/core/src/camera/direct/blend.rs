@@ -1,37 +1,34 @@
 use crate::{frame::Key, math::Curve};
 
-/// How a [`Director`](crate::Director) blends between particular shots. Without a rule that fits, it blends smoothly
-/// in the new shot's own time.
+/// How a [`Director`](crate::Director) blends between particular shots.
 ///
-/// As a component it goes beside the director. Otherwise pass it to [`Director::direct_with`](crate::Director::direct_with).
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Blends(pub Vec<BlendRule>);
-
-/// One rule of [`Blends`]. One that names both shots beats one that names the new shot, which beats one that names the old.
+/// A rule that names both shots beats a rule that names only the new shot, which beats a rule that names only the old
+/// shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BlendRule {
     /// The shot that was live, or `None` for any.
     pub from: Option<Key>,
     /// The shot that is blended to, or `None` for any.
     pub to: Option<Key>,
-    /// Zero cuts.
+    /// How long the blend takes. Zero cuts.
     pub seconds: f64,
-    /// If it interrupts another blend, it starts from rest whatever this is, so that the view's speed does not jump.
+    /// The blend's easing. A blend that interrupts another starts from rest whatever the curve, so that the view's
+    /// speed does not jump.
     pub curve: Curve,
 }
 
 impl BlendRule {
-    /// `None` stands for any shot.
+    /// A rule in which `None` stands for any shot.
     pub const fn new(from: Option<Key>, to: Option<Key>, seconds: f64, curve: Curve) -> Self {
         Self { from, to, seconds, curve }
     }
-}
 
-impl Blends {
-    pub(crate) fn rule_for(&self, from: Option<Key>, to: Key) -> Option<&BlendRule> {
+    /// The rule that applies to a blend. Among equally specific rules, the first rule wins.
+    pub(crate) fn best(rules: &[Self], from: Option<Key>, to: Key) -> Option<&Self> {
         let fits =
             |rule: &&BlendRule| rule.from.is_none_or(|own| Some(own) == from) && rule.to.is_none_or(|own| own == to);
-        self.0.iter().rev().filter(fits).max_by_key(|rule| (rule.to.is_some(), rule.from.is_some()))
+        rules.iter().rev().filter(fits).max_by_key(|rule| (rule.to.is_some(), rule.from.is_some()))
     }
 }

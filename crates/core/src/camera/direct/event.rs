@@ -2,23 +2,23 @@ use crate::{frame::Key, math::Rect};
 
 const MOST_EVENTS: usize = 16;
 
-/// Something that happened to a camera. [`Camera::events`](crate::Camera::events) lists those of its last step.
+/// Something that happened to a camera. [`Camera::events`](crate::Camera::events) lists the events of the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CameraEvent {
-    /// Its target entered the zone with this key.
+    /// The target entered the zone with this key.
     EnteredZone(Key),
-    /// Its target left the zone with this key, or the zone was taken away.
+    /// The target left the zone with this key, or the zone was removed.
     LeftZone(Key),
-    /// Its bounds have gone over to this room.
+    /// The camera's bounds have changed to this room.
     ChangedRoom(Rect),
-    /// Its director began to blend, or cut, to this shot.
+    /// The director began to blend, or cut, to this shot.
     BlendBegan(Key),
     /// This shot is now alone in the picture. A blend that is interrupted never ends.
     BlendEnded(Key),
-    /// Its sequence began.
+    /// The camera's sequence began.
     SequenceBegan,
-    /// Its sequence ended, or was skipped.
+    /// The camera's sequence ended, or was skipped.
     SequenceEnded,
 }
 

@@ -1,51 +1,61 @@
-use std::sync::Arc;
-
 use glam::DVec2;
 
 use crate::{
-    camera::{CameraEvent, Events},
+    camera::{CameraEvent, Events, Hooks, saved_fields},
     math::{Curve, clamp, finite_or, positive_or, safe_coordinate},
     scene::WorldWrap,
 };
 
 /// Takes a camera away from the game for a while: go there, hold, zoom, pull focus, shake, return.
 ///
-/// The camera goes on following underneath, and that is what it returns to. What shows depends only on that and on
-/// [`time`](Self::time), so setting the time gives just what playing up to it would.
+/// The camera goes on following underneath, and the sequence returns to that view. What shows depends only on that view
+/// and on [`time`](Self::time), so seeking gives exactly what playing would.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, mut camera) = (Stage::new([800, 600]), Camera::default());
-/// let mut sequence = Sequence::new([Cue::go_to([900.0, 0.0], 2.0), Cue::zoom(2.0, 2.0).together(), Cue::hold(1.0), Cue::back(1.0)]);
+/// let stage = Stage::new([800, 600]);
+/// let mut camera = Camera::default();
+/// let cues = [Cue::go_to([900.0, 0.0], 2.0), Cue::zoom(2.0, 2.0).together(), Cue::hold(1.0), Cue::back(1.0)];
+/// let mut sequence = Sequence::new(cues);
 /// CameraRig::new(&mut camera).with(&mut sequence).step(None, &stage, 2.5);
 /// assert_eq!((stage.view(&camera).center(), stage.view(&camera).zoom()), ([900.0, 0.0], 2.0));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sequence {
-    /// The seconds since it began. Stepping the camera adds to it. Below 0, it has yet to begin.
+    /// The seconds since the sequence began, which stepping the camera adds to. Below 0, the sequence has yet to begin.
     pub time: f64,
-    /// Whether it may show what is outside the camera's bounds, such as another room.
+    /// Whether the sequence may show what is outside the camera's bounds, such as another room.
     pub free: bool,
-    /// Each with the time at which it starts.
-    pub(super) cues: Arc<[(Cue, f64)]>,
-    /// How many of its beginning and its end have been reported.
-    pub(super) reported: u8,
-    /// How many rounds have been played before this one.
-    pub(super) replays: u32,
+    /// Each cue with the time at which that cue starts.
+    cues: Vec<(Cue, f64)>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    state: SequenceState,
 }
 
-/// One step of a [`Sequence`]. It starts when those before it have ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub(crate) struct SequenceState {
+    /// How many of the two events, the beginning and the end, have been reported.
+    reported: u8,
+    /// How many rounds have been played before this round.
+    replays: u32,
+}
+
+/// One step of a [`Sequence`]. A cue starts when the cues before it have ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cue {
-    pub(super) action: Action,
-    pub(super) seconds: f64,
-    pub(super) curve: Curve,
-    pub(super) is_together: bool,
+    action: Action,
+    seconds: f64,
+    curve: Curve,
+    is_together: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Action {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Action {
     GoTo(DVec2),
     Zoom(f64),
     Focus(f64),
@@ -54,9 +64,9 @@ pub(super) enum Action {
     Back,
 }
 
-/// What a camera shows.
+/// The properties of a view that a sequence animates.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Staging {
+pub(crate) struct SequencePose {
     pub center: DVec2,
     pub zoom: f64,
     /// 1 over the depth that is in focus.
@@ -80,7 +90,7 @@ impl Cue {
         Self::new(Action::Focus(clamp(finite_or(1.0 / depth, 1.0), 0.0, 1e6)), seconds)
     }
 
-    /// Shakes with a trauma from 0 to 1, which dies away.
+    /// Shakes with a trauma from 0 to 1, which dies away during the cue.
     pub fn shake(trauma: f64, seconds: f64) -> Self {
         Self { curve: Curve::Linear, ..Self::new(Action::Shake(clamp(trauma, 0.0, 1.0)), seconds) }
     }
@@ -95,13 +105,13 @@ impl Cue {
         Self::new(Action::Back, seconds)
     }
 
-    /// It starts when the cue before it does.
+    /// Makes this cue start when the cue before it starts.
     #[must_use]
     pub fn together(self) -> Self {
         Self { is_together: true, ..self }
     }
 
-    /// In place of a smooth start and end.
+    /// Sets the cue's easing, in place of a smooth start and end.
     #[must_use]
     pub fn with_curve(self, curve: Curve) -> Self {
         Self { curve, ..self }
@@ -113,32 +123,33 @@ impl Cue {
 }
 
 impl Sequence {
-    /// It begins with the camera's next step.
+    /// A sequence that begins with the camera's next step.
     pub fn new(cues: impl IntoIterator<Item = Cue>) -> Self {
-        let (mut start, mut end) = (0.0, 0.0f64);
+        let mut start = 0.0;
+        let mut end = 0.0f64;
         let timed = cues.into_iter().map(|cue| {
             start = if cue.is_together { start } else { end };
             end = end.max(start + cue.seconds);
             (cue, start)
         });
-        Self { time: 0.0, free: false, cues: timed.collect(), reported: 0, replays: 0 }
+        Self { time: 0.0, free: false, cues: timed.collect(), state: SequenceState::default() }
     }
 
     builders! {
         with_free => free: bool,
     }
 
-    /// In seconds.
+    /// The length of one round, in seconds.
     pub fn duration(&self) -> f64 {
         self.cues.iter().map(|(cue, start)| start + cue.seconds).fold(0.0, f64::max)
     }
 
-    /// Whether it has begun and not ended.
+    /// Whether the sequence has begun and not ended.
     pub fn is_playing(&self) -> bool {
         (0.0..self.duration()).contains(&self.time)
     }
 
-    /// Jumps to its end.
+    /// Jumps to the end of the sequence.
     pub fn skip(&mut self) {
         self.time = self.time.max(self.duration());
     }
@@ -148,28 +159,29 @@ impl Sequence {
     /// Setting [`time`](Self::time) to 0 instead goes back to the start of the present round.
     pub fn replay(&mut self) {
         self.time = 0.0;
-        self.replays = self.replays.saturating_add(1);
+        self.state.replays = self.state.replays.saturating_add(1);
     }
 
-    /// Gives the view back, and waits until the host sets the time.
-    #[cfg(all(feature = "serde", feature = "hecs"))]
+    /// Gives the view back to the game, and waits until the host sets the time.
+    #[cfg(feature = "serde")]
     pub(crate) fn stop(&mut self) {
         self.time = f64::NEG_INFINITY;
-        self.replays = 0;
+        self.state.replays = 0;
     }
 
     pub(crate) fn advance(&mut self, dt: f64, events: &mut Events) {
         // The host may have set the time back since the last step.
-        self.reported = self.reported.min(self.passed());
+        self.state.reported = self.state.reported.min(self.passed());
         self.time = finite_or(self.time + dt, self.time);
-        let due = &[CameraEvent::SequenceBegan, CameraEvent::SequenceEnded][self.reported.into()..self.passed().into()];
+        let due =
+            &[CameraEvent::SequenceBegan, CameraEvent::SequenceEnded][self.state.reported.into()..self.passed().into()];
         due.iter().for_each(|&event| events.push(event));
-        self.reported = self.passed();
+        self.state.reported = self.passed();
     }
 
-    /// Whether it has begun, and not yet given the view back.
+    /// Whether the sequence has begun, and has not yet given the view back.
     pub(crate) fn holds_the_view(&self) -> bool {
-        let has_begun = self.time >= 0.0 || self.replays > 0;
+        let has_begun = self.time >= 0.0 || self.state.replays > 0;
         self.is_playing() || has_begun && self.cues.last().is_some_and(|(cue, _)| cue.action != Action::Back)
     }
 
@@ -177,14 +189,15 @@ impl Sequence {
         u8::from(self.time >= 0.0) + u8::from(self.time >= self.duration())
     }
 
-    /// What it makes of the game's own view. `allowed` moves a centre to where the view may be.
-    pub(crate) fn stage(&self, own: Staging, wrap: WorldWrap, allowed: impl Fn(DVec2) -> DVec2) -> Staging {
-        let round = |start: Staging, time: f64| self.play_round(start, own, time, wrap, &allowed);
+    /// What the sequence shows in place of `own`, the game's own view. `allowed` moves a centre to where the view may
+    /// be.
+    pub(crate) fn pose(&self, own: SequencePose, wrap: WorldWrap, allowed: impl Fn(DVec2) -> DVec2) -> SequencePose {
+        let round = |start: SequencePose, time: f64| self.play_round(start, own, time, wrap, &allowed);
         let mut start = own;
-        if self.replays > 0 {
-            // Every round ends on the same view, but a tour of a world that wraps ends it a lap farther on each time.
+        if self.state.replays > 0 {
+            // Every round ends on the same view, but a tour of a world that wraps ends one lap farther on each time.
             start = round(own, f64::INFINITY);
-            start.center += (round(start, f64::INFINITY).center - start.center) * f64::from(self.replays - 1);
+            start.center += (round(start, f64::INFINITY).center - start.center) * f64::from(self.state.replays - 1);
         }
         round(start, self.time)
     }
@@ -192,13 +205,13 @@ impl Sequence {
     /// What a round that set out from `shown` shows at `time`.
     fn play_round(
         &self,
-        mut shown: Staging,
-        own: Staging,
+        mut shown: SequencePose,
+        own: SequencePose,
         time: f64,
         wrap: WorldWrap,
         allowed: &impl Fn(DVec2) -> DVec2,
-    ) -> Staging {
-        // A shake starts with a jolt, so rounding in the sum of the steps must not decide whether it has begun.
+    ) -> SequencePose {
+        // A shake starts with a jolt, so rounding in the sum of the steps must not decide whether the shake has begun.
         let has_begun = |&&(_, start): &&(Cue, f64)| start <= time + 1e-9;
         for &(Cue { action, seconds, curve, .. }, start) in self.cues.iter().filter(has_begun) {
             let age = (time - start).max(0.0);
@@ -212,13 +225,13 @@ impl Sequence {
                 Action::Back => goal = own,
                 Action::Hold => {}
             }
-            let between = Staging {
+            let between = SequencePose {
                 center: shown.center.lerp(goal.center, part),
                 zoom: shown.zoom * (goal.zoom / shown.zoom).powf(part),
                 nearness: shown.nearness + (goal.nearness - shown.nearness) * part,
                 trauma: shown.trauma,
             };
-            shown = if part == 1.0 { Staging { trauma: shown.trauma, ..goal } } else { between };
+            shown = if part == 1.0 { SequencePose { trauma: shown.trauma, ..goal } } else { between };
         }
         shown
     }
@@ -226,4 +239,9 @@ impl Sequence {
     pub(crate) fn places(&self) -> impl Iterator<Item = DVec2> {
         self.cues.iter().filter_map(|(cue, _)| if let Action::GoTo(point) = cue.action { Some(point) } else { None })
     }
+}
+
+impl Hooks for Sequence {
+    saved_fields!(state: SequenceState);
+    type Snapshot = ();
 }

@@ -2,33 +2,35 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use super::nudge::Sprung;
 use crate::{
-    camera::{Bounds, Camera, Moment, Nudge, View, ViewBox},
-    frame::{Color, Key, Viewport},
+    camera::{Bounds, Camera, Half, Hooks, Nudge, Spring, StepContext, View, ViewBox},
+    frame::{Color, Key},
     math::{Rect, clamp, finite_or, positive_or, smooth},
     scene::WorldWrap,
     stage::Stage,
 };
 
-/// As the targets part by this much of the view more than fits, the halves slide apart and their line thickens.
+/// As the targets part by this fraction of the view more than fits, the halves slide apart and the dividing line
+/// thickens.
 const PARTING: f64 = 0.04;
-/// Views whose centres are farther apart than these parts of the view are drawn together less, and then not at all.
-/// They may be in different rooms.
+/// Two views are drawn together less once their centres are the first fraction of a view apart, and not at all from the
+/// second. Such views may be in different rooms.
 const TOO_FAR: [f64; 2] = [0.2, 0.4];
-/// On top of a zone's offset, a split moves its target no farther from the centre than this part of the view.
+/// On top of a zone's offset, a split moves its target no farther from the centre than this fraction of the view.
 const MOST_OFFSET: f64 = 0.45;
 /// Seconds in which the halves make half of their turn, when the short way round the world changes sides.
 const SWING_HALF_LIFE: f64 = 0.4;
 
-/// Makes a camera one half of a screen that splits itself. Give one to each of two like cameras that follow two targets.
+/// Makes a camera one half of a screen that splits itself. Give a `Split` to each of two like cameras that follow two
+/// targets.
 ///
-/// While the targets fit in one view, the first camera shows that, and the second draws nothing. As they part, the
-/// screen divides along a line that is square to the way between them. Both halves turn as the first camera does.
-/// When the targets pass half a world apart, the line swings round to the new short way.
+/// While the targets fit in one view, the first camera shows that view, and the second camera draws nothing. As the
+/// targets part, the screen divides along a line that is perpendicular to the line between them. Both halves turn as
+/// the first camera does. When the targets pass half a world apart, the dividing line swings round to the new short
+/// way.
 ///
-/// As a component, the systems do the rest. Otherwise [`locate`](Self::locate) each other's targets, step both cameras, and
-/// [`divide`](Self::divide).
+/// With components, the systems do the rest. Otherwise give each camera the other's target with
+/// [`locate`](Self::locate), step both cameras, and call [`divide`](Self::divide).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {
     /// The other camera.
@@ -37,50 +39,30 @@ pub struct Split {
     pub reach: f64,
     /// The colour of the line between the halves.
     pub line_color: Color,
-    /// Its width in logical pixels.
+    /// The width of that line, in logical pixels.
     pub line_width: f64,
-    /// Where the other target is at the end of this frame, and at this moment of it.
+    state: SplitState,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct SplitState {
+    /// Where the other target is at the end of this frame, and where it is at this moment of the frame.
     partner: Option<[DVec2; 2]>,
-    /// The way to the other target when the last substep ended.
+    /// The vector to the other target when the last substep ended.
     way: Option<DVec2>,
-    /// The angle from that way to the one that the halves are laid out along.
-    swing: Sprung,
-}
-
-/// One side of a line through a viewport.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Half {
-    /// A point of the line, in pixels from the viewport's middle.
-    pub through: DVec2,
-    /// Of length 1.
-    pub inward: DVec2,
-    /// In screen pixels.
-    pub line_width: f64,
-    pub line_color: Color,
-}
-
-impl Half {
-    /// See [`FrameView::clip`](crate::frame::FrameView::clip).
-    pub fn clip(&self, Viewport { origin, size }: Viewport) -> [f32; 3] {
-        // A line through the centres of pixels would leave them to neither half.
-        const OFF_CENTRE: DVec2 = DVec2::new(1.0 / 61.0, 1.0 / 97.0);
-        let point =
-            DVec2::from(origin.map(f64::from)) + DVec2::from(size.map(f64::from)) * 0.5 + self.through + OFF_CENTRE;
-        self.inward.extend(-self.inward.dot(point)).as_vec3().into()
-    }
+    /// The angle from `way` to the direction that the halves are laid out along.
+    swing: Spring,
 }
 
 impl Split {
-    /// The screen splits when a target is a quarter of the view from its centre.
+    /// A split that divides the screen when a target is a quarter of the view from the centre.
     pub fn new(other: impl Into<Key>) -> Self {
         Self {
             other: other.into(),
             reach: 0.25,
             line_color: Color::BLACK,
             line_width: 4.0,
-            partner: None,
-            way: None,
-            swing: Sprung::default(),
+            state: SplitState::default(),
         }
     }
 
@@ -90,15 +72,15 @@ impl Split {
         with_line_width => line_width: f64,
     }
 
-    /// Says where the other camera's target is. Call it before each step.
+    /// Says where the other camera's target is. Call this before each step.
     pub fn locate(&mut self, other_target: Option<[f64; 2]>) {
         let goal = other_target.map(DVec2::from).filter(|goal| goal.is_finite());
-        self.partner = goal.map(|goal| [goal, self.partner.map_or(goal, |[_, seen]| seen)]);
+        self.state.partner = goal.map(|goal| [goal, self.state.partner.map_or(goal, |[_, seen]| seen)]);
     }
 
-    /// Joins or divides the views of two cameras that have been stepped. `self` is the first one's.
+    /// Joins or divides the views of two cameras that have been stepped. `self` is the first camera's split.
     ///
-    /// If they have bounds that are a polygon, pass those, so that joining keeps to them.
+    /// If the cameras' bounds are a polygon, pass those bounds, so that joining keeps to them.
     pub fn divide(&self, cameras: [&mut Camera; 2], bounds: Option<&Bounds>, stage: &Stage) {
         let [first, second] = cameras;
         let (Some(from), Some(to)) = (first.state.target, second.state.target) else {
@@ -108,7 +90,7 @@ impl Split {
             return;
         };
         let own = [&*first, &*second].map(|camera| stage.view(camera));
-        // Only if the halves are turned alike is there one way between the targets on the screen.
+        // The targets have one direction between them on screen only if the halves are turned alike.
         second.adjustment.roll += own[0].rotation() - own[1].rotation();
         let zoom_ratio = own[1].zoom() / own[0].zoom();
         let projection = View::with_zoom_factor(stage, first, zoom_ratio.sqrt()).projection;
@@ -116,8 +98,9 @@ impl Split {
             |vector: DVec2| finite_or((projection.to_screen_axes(vector) / projection.size()).abs().max_element(), 0.0);
         let shortest = |from: DVec2, to: DVec2| DVec2::from(stage.wrap.shortest(from.into(), to.into()));
 
-        // Each camera lags, leads and zooms in its own way, so where the targets fit, the two are drawn to one view.
-        let (way, gap) = (shortest(from, to), shortest(own[0].unwrapped, own[1].unwrapped));
+        // Each camera lags, leads and zooms in its own way, so where the targets fit, the two views are drawn together.
+        let way = shortest(from, to);
+        let gap = shortest(own[0].unwrapped, own[1].unwrapped);
         let overshoots = [overshoot(&own[0], from), overshoot(&own[1], to)];
         // Sides do not matter once a teleport, a sequence or a rail has left a view far from its target.
         let minds_sides = 1.0 - smooth(overshoots[0].max(overshoots[1]) - 1.0);
@@ -138,7 +121,8 @@ impl Split {
         let closing = joining + self.closing_that_keeps_sides(&views, [from, to], parted) * minds_sides;
         for (half, camera, target, sign) in [(0, &mut *first, from, 1.0), (1, &mut *second, to, -1.0)] {
             let view = &views[half];
-            // Drawing the views together must not lose a target that its own camera shows. A shared view shows both.
+            // Drawing the views together must not lose a target that its own camera shows. A shared view shows both
+            // targets.
             let mut frame = ViewBox::of(&view.projection);
             frame.half *= 1.0 + overshoots[half].max(overshoots[1 - half] * (1.0 - parted));
             let shared = target + way * (sign * (1.0 - parted));
@@ -161,29 +145,31 @@ impl Split {
             second.adjustment.is_joined = true;
             return;
         }
-        // The line is half way between the targets as they are shown, so each is on its own side whatever stops its view.
+        // The line is half way between the targets as they are shown, so each target is on its own side whatever stops
+        // its view.
         let [a, b] = [(views[0], from), (views[1], to)]
             .map(|(view, target)| view.projection.to_screen_axes(target - view.unwrapped) * view.pixels_per_unit());
         let inward = (a - b).try_normalize().unwrap_or(DVec2::NEG_X);
         let line_width = positive_or(self.line_width, 0.0) * views[0].scale_factor * smooth(apart / PARTING);
         let half = Half { through: a.midpoint(b), inward, line_width, line_color: self.line_color };
-        (first.adjustment.half, second.adjustment.half) = (Some(half), Some(Half { inward: -inward, ..half }));
+        first.adjustment.half = Some(half);
+        second.adjustment.half = Some(Half { inward: -inward, ..half });
     }
 
     /// How much more of the gap between the views must close for each target to be on its own side. Two rooms can push
     /// the views so far apart that the left target would be shown to the right of the other.
     fn closing_that_keeps_sides(&self, views: &[View; 2], targets: [DVec2; 2], parted: f64) -> DVec2 {
-        let way = views[0].wrap.nearest((targets[1] - targets[0]).into(), self.way.unwrap_or_default().into());
+        let way = views[0].wrap.nearest((targets[1] - targets[0]).into(), self.state.way.unwrap_or_default().into());
         let way = self.swung(way.into());
         let offsets = [0, 1].map(|half| targets[half] - views[half].unwrapped);
-        // The gap is measured through the targets, so that it goes round the world on the same side as their way does.
+        // The gap is measured through the targets, so that the gap goes round the world on the same side as `way` does.
         let gap = offsets[0] + way - offsets[1];
         let along = way.normalize_or_zero();
         let scales = views.map(|view| view.pixels_per_unit());
         let [a, b] = [0, 1].map(|half| offsets[half].dot(along) * scales[half]);
         let missing = (self.least_apart(&views[0]) * scales[0] - (b - a)) / scales[0].midpoint(scales[1]);
         let closing = along * (missing - gap.dot(along) * (1.0 - parted)).min(gap.dot(along) * parted).max(0.0);
-        // Between the two centres, a view is inside any rectangle that holds both.
+        // Between the two centres, a view is inside any rectangle that holds both views.
         Rect::between(DVec2::ZERO, gap * parted).clamp(closing.into()).into()
     }
 
@@ -193,68 +179,75 @@ impl Split {
     }
 
     fn swung(&self, way: DVec2) -> DVec2 {
-        DVec2::from_angle(self.swing.value).rotate(way)
+        DVec2::from_angle(self.state.swing.value).rotate(way)
     }
 
-    /// Forgets where the other target was, so that the next step does not take it to have come from there.
-    #[cfg(all(feature = "serde", feature = "hecs"))]
+    /// Forgets where the other target was, so that the next step does not treat a jump from there as travel.
+    #[cfg(feature = "serde")]
     pub(crate) fn restart(&mut self) {
-        self.partner = None;
-        self.way = None;
+        self.state.partner = None;
+        self.state.way = None;
     }
 
     fn valid_reach(&self) -> f64 {
         clamp(finite_or(self.reach, 0.25), 0.01, 0.5)
     }
 
-    /// The other target goes straight through a frame, and has gone this part of what was left.
-    pub(crate) fn advance(&mut self, part: f64, wrap: WorldWrap) {
-        if let Some([goal, seen]) = &mut self.partner {
+    /// Chooses the vector from this camera's target to the other target. When that vector changes sides of the world,
+    /// the swing absorbs the turn.
+    fn steer(&mut self, last: Option<DVec2>, targets: [[f64; 2]; 2], context: &StepContext) -> DVec2 {
+        let wrap = context.view.wrap;
+        // The two cameras may be on different laps, and must still choose opposite ways.
+        let [from, to] = targets.map(|target| DVec2::from(wrap.wrap(target)));
+        let (way, has_changed_sides) = wrap.steady_way(to - from, last.unwrap_or(to - from));
+        match last {
+            None => self.state.swing = Spring::default(),
+            Some(last) if has_changed_sides => {
+                // Both halves must make a half turn in the same direction, however each half rounds the angle.
+                const LEAST: f64 = 0.01 - PI;
+                let old = DVec2::from(wrap.nearest(way.into(), last.into()));
+                let angle = self.state.swing.value + old.to_angle() - way.to_angle();
+                self.state.swing.value = (angle - LEAST).rem_euclid(TAU) + LEAST;
+            }
+            Some(_) => {}
+        }
+        self.state.swing.follow(0.0, SWING_HALF_LIFE, context);
+        *self.state.way.insert(way)
+    }
+
+    pub(crate) fn partner(&self) -> Option<DVec2> {
+        self.state.partner.map(|[goal, _]| goal)
+    }
+}
+
+impl Hooks for Split {
+    type Saved = ();
+    type Snapshot = ();
+    const NUDGES: bool = true;
+
+    /// The other target goes in a straight line during a frame.
+    fn advance_input(&mut self, part: f64, wrap: WorldWrap) {
+        if let Some([goal, seen]) = &mut self.state.partner {
             *seen += DVec2::from(wrap.shortest((*seen).into(), (*goal).into())) * part;
         }
     }
 
-    /// Aims half of the way to the other target, or as far that way as fits.
-    pub(crate) fn nudge(&mut self, nudge: &mut Nudge, moment: &Moment) {
-        if moment.is_cut {
-            self.advance(1.0, moment.view.wrap);
+    /// Aims half of the way to the other target, or as far in that direction as fits.
+    fn nudge(&mut self, nudge: &mut Nudge, context: &StepContext) {
+        if context.is_cut {
+            self.advance_input(1.0, context.view.wrap);
         }
-        let last = self.way.take().filter(|_| !moment.is_cut);
-        let Some(([_, seen], target)) = self.partner.zip(moment.target) else { return };
-        let way = self.steer(last, [target, seen.into()], moment);
+        let last = self.state.way.take().filter(|_| !context.is_cut);
+        let Some(([_, seen], target)) = self.state.partner.zip(context.target) else { return };
+        let way = self.steer(last, [target, seen.into()], context);
         let half = self.swung(way) * 0.5;
         // After a cut, the view has not yet been given a zone's zoom.
-        let projection = moment.view.projection.scaled(if moment.is_cut { nudge.zoom } else { 1.0 });
+        let projection = context.view.projection.scaled(if context.is_cut { nudge.zoom } else { 1.0 });
         let needed = (projection.to_screen_axes(half) / projection.size()).abs().max_element();
         let before = projection.to_screen_axes(nudge.offset.into());
         let after = before + projection.to_screen_axes(half) * (self.valid_reach() / needed).min(1.0);
         let limit = (projection.size() * MOST_OFFSET.max(self.valid_reach())).max(before.abs());
         nudge.offset = projection.to_world_axes(after.max(-limit).min(limit)).into();
-    }
-
-    /// Chooses the way from this camera's target to the other. Where that way changes sides, the swing takes up the turn.
-    fn steer(&mut self, last: Option<DVec2>, targets: [[f64; 2]; 2], moment: &Moment) -> DVec2 {
-        let wrap = moment.view.wrap;
-        // The two cameras may be on different laps, and must still choose opposite ways.
-        let [from, to] = targets.map(|target| DVec2::from(wrap.wrap(target)));
-        let (way, has_changed_sides) = wrap.steady_way(to - from, last.unwrap_or(to - from));
-        match last {
-            None => self.swing = Sprung::default(),
-            Some(last) if has_changed_sides => {
-                // Both halves must make a half turn in the same direction, however each rounds it.
-                const LEAST: f64 = 0.01 - PI;
-                let old = DVec2::from(wrap.nearest(way.into(), last.into()));
-                let angle = self.swing.value + old.to_angle() - way.to_angle();
-                self.swing.value = (angle - LEAST).rem_euclid(TAU) + LEAST;
-            }
-            Some(_) => {}
-        }
-        self.swing.follow(0.0, SWING_HALF_LIFE, moment);
-        *self.way.insert(way)
-    }
-
-    pub(crate) fn partner(&self) -> Option<DVec2> {
-        self.partner.map(|[goal, _]| goal)
     }
 }
 

@@ -9,28 +9,30 @@ use crate::{
     scene::WorldWrap,
 };
 
-/// A place that changes a camera while its target is inside. Put it in a [`Zones`], and give the camera a
-/// [`Zoning`](crate::Zoning).
+/// A place that changes a camera while the camera's target is inside. Put the zone in a [`Zones`], and give the camera
+/// a [`Zoning`](crate::Zoning).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
-    /// What [events](crate::CameraEvent) call it.
+    /// The zone's name in [events](crate::CameraEvent).
     pub key: Key,
-    /// Where zones overlap, what a higher one sets replaces what a lower one does. Of equals, the smaller is higher.
+    /// Where zones overlap, the settings of a higher zone replace those of a lower zone. In a tie, the smaller zone is
+    /// higher.
     pub priority: i32,
-    /// How far inside it the target must go for its zoom and offset to be at their full strength.
+    /// How far inside the zone the target must go for the zoom and the offset to be at full strength.
     pub soft_edge: f64,
-    /// How far outside it the target must go to leave, so that pacing on its border changes nothing.
+    /// How far outside the zone the target must go to leave, so that pacing on the border changes nothing.
     pub margin: f64,
-    /// Multiplies the camera's zoom.
+    /// A factor on the camera's zoom.
     pub zoom: Option<f64>,
-    /// Added to where the camera aims.
+    /// A vector that is added to where the camera aims, in world units.
     pub offset: Option<[f64; 2]>,
-    /// On each axis, whether the view is held at its middle. The view still moves as far as it must to show the target.
+    /// On each axis, whether the view is held at the zone's middle. The view still moves as far as it must to show the
+    /// target.
     pub lock: [bool; 2],
-    /// Whether the box around it is a room. The camera's [`Bounds`](crate::Bounds) slide to that box while the target is
-    /// inside, and then to the next room or back to what they were.
+    /// Whether the box around the zone is a room. The camera's [`Bounds`](crate::Bounds) slide to that box while the
+    /// target is inside, and then to the next room or back to what they were.
     pub is_room: bool,
-    /// The shot that the camera's director shows, whatever the priorities of its shots.
+    /// The shot that the camera's director shows, whatever the shots' priorities.
     pub shot: Option<Key>,
     pub(crate) area: Area,
 }
@@ -43,30 +45,40 @@ pub(crate) enum Area {
 }
 
 impl Zone {
-    /// A rectangle, whose sides may be infinite. It changes nothing until you set that.
+    /// A rectangular zone, whose sides may be infinite. A new zone changes nothing until you set its fields.
     pub fn rect(key: impl Into<Key>, rect: Rect) -> Self {
         Self::new(key.into(), Area::Rect(rect))
     }
 
-    /// A circle.
+    /// A circular zone.
     pub fn circle(key: impl Into<Key>, center: [f64; 2], radius: f64) -> Self {
         Self::new(key.into(), Area::Circle(center.into(), radius))
     }
 
-    /// A polygon of up to 1024 corners that does not cross itself.
+    /// A zone in the shape of a polygon of up to 1024 corners, which must not cross itself.
     pub fn polygon(key: impl Into<Key>, corners: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, ShapeError> {
         Ok(Self::new(key.into(), Area::Polygon(Polygon::new(corners)?)))
     }
 
-    /// Its margin is a twentieth of its shorter side.
+    /// The margin starts as a twentieth of the zone's shorter side.
     fn new(key: Key, area: Area) -> Self {
-        let (priority, soft_edge, margin, zoom, offset, lock, is_room, shot) = Default::default();
-        let zone = Self { key, priority, soft_edge, margin, zoom, offset, lock, is_room, shot, area };
+        let zone = Self {
+            key,
+            priority: 0,
+            soft_edge: 0.0,
+            margin: 0.0,
+            zoom: None,
+            offset: None,
+            lock: [false; 2],
+            is_room: false,
+            shot: None,
+            area,
+        };
         let [width, height] = zone.bounds().size();
         Self { margin: positive_or(width.min(height) / 20.0, 0.0), ..zone }
     }
 
-    /// The box around it.
+    /// The box around the zone.
     pub fn bounds(&self) -> Rect {
         match &self.area {
             Area::Rect(rect) => *rect,
@@ -75,7 +87,7 @@ impl Zone {
         }
     }
 
-    /// How far inside it a point is. It is negative outside.
+    /// How far inside the zone a point is. The depth is negative outside.
     pub(super) fn depth_of(&self, point: DVec2) -> f64 {
         match &self.area {
             Area::Rect(Rect { min, max }) => (point - DVec2::from(*min)).min(DVec2::from(*max) - point).min_element(),
@@ -85,31 +97,34 @@ impl Zone {
     }
 }
 
-/// The zones of a level, indexed so that their number hardly matters. Clones share them.
+/// The zones of a level, in a spatial index so that their number hardly matters. Clones share the index.
 ///
-/// Spawn it as an entity, and the systems have cameras heed all there are. Otherwise lend it to [`CameraRig::among`](crate::CameraRig::among).
+/// Spawn a `Zones` as an entity, and the systems make cameras obey every such set. Otherwise lend the set to
+/// [`CameraRig::among`](crate::CameraRig::among).
 #[derive(Clone, Debug, Default)]
 pub struct Zones(Arc<Indexed>);
 
 #[derive(Debug, Default)]
 struct Indexed {
-    /// Each with the box around it, and a number that no other zone has.
+    /// Each zone with the box around it, and a number that no other zone has.
     zones: Vec<(Zone, Rect, u64)>,
     tree: BoxTree,
 }
 
 impl Zones {
-    /// To change one, use [`replaced_by`](Self::replaced_by).
+    /// Indexes a set of zones. To change a zone later, use [`replaced_by`](Self::replaced_by).
     pub fn new(zones: impl IntoIterator<Item = Zone>) -> Self {
         Self::default().replaced_by(zones)
     }
 
-    /// Another set. A zone with the key of one in this set is the same zone to a camera, which does not leave and enter it again.
+    /// A new set that takes this set's place. A zone that keeps its key is the same zone to a camera, so the camera
+    /// does not leave and enter that zone again.
     #[must_use]
     pub fn replaced_by(&self, zones: impl IntoIterator<Item = Zone>) -> Self {
         let mut numbers: HashMap<_, _> = self.0.zones.iter().map(|(zone, _, number)| (zone.key, *number)).collect();
         let numbered = zones.into_iter().map(|zone| {
-            let (bounds, number) = (zone.bounds(), numbers.remove(&zone.key).unwrap_or_else(unique_number));
+            let bounds = zone.bounds();
+            let number = numbers.remove(&zone.key).unwrap_or_else(unique_number);
             (zone, bounds, number)
         });
         let zones: Vec<_> = numbered.collect();
@@ -117,7 +132,7 @@ impl Zones {
         Self(Arc::new(Indexed { tree: BoxTree::new(zones.iter().map(reach)), zones }))
     }
 
-    /// In the order in which they were given.
+    /// The zones, in the order in which they were given.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Zone> {
         self.0.zones.iter().map(|(zone, ..)| zone)
     }

@@ -3,23 +3,18 @@
 mod attractor;
 mod focus;
 mod group;
+mod handover;
 mod landing;
-#[cfg(feature = "serde")]
-mod layout;
 mod rail;
 mod scroll;
 mod spline;
 
-pub use attractor::{Attractor, Attractors};
-pub use focus::ForwardFocus;
 use glam::DVec2;
-pub use group::Group;
-pub use landing::Landing;
-pub use rail::{Rail, RailPoint};
-pub use scroll::{ForcedScroll, OneWay};
 
+pub(crate) use self::handover::Handover;
+pub use self::{attractor::*, focus::*, group::*, landing::*, rail::*, scroll::*};
 use crate::{
-    camera::View,
+    camera::{Hooks, View},
     math::{
         Rect, along_within, clamp, decay, ease, finite_or, per_axis, positive_or, safe_coordinate, spring, turned_half,
     },
@@ -27,62 +22,75 @@ use crate::{
 
 /// Eases a camera toward a target. The path is the same at any frame rate.
 ///
-/// To make it so, a frame is played in substeps of 1/480 s. The cost of a camera therefore depends on how much time
-/// passes and not on the frame rate, and it can take up to one substep to notice a wall or a new room.
+/// To keep the path the same, a frame is played in substeps of 1/480 s. So the cost of a camera depends on how much
+/// time passes and not on the frame rate, and a camera can take up to one substep to notice a wall or a new room.
 ///
-/// The first step, and the one after [`Camera::cut`](crate::Camera::cut), snap to the target.
+/// The first step, and the step after [`Camera::cut`](crate::Camera::cut), snap to the target.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, mut camera, mut follow) = (Stage::new([800, 600]), Camera::default(), Follow::eased(0.5));
+/// let stage = Stage::new([800, 600]);
+/// let mut camera = Camera::default();
+/// let mut follow = Follow::eased(0.5);
 /// CameraRig::new(&mut camera).with(&mut follow).step(Some([0.0, 0.0]), &stage, 0.0);
 /// camera.retarget(0.0);
 /// CameraRig::new(&mut camera).with(&mut follow).step(Some([100.0, 0.0]), &stage, 0.5);
 /// assert!((camera.position[0] - 50.0).abs() < 1e-9);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Follow {
-    /// Seconds to close half of the gap, on each axis. Zero or less sticks to the target.
+    /// Seconds to close half of the gap, on each axis. At zero or less, the camera sticks to the target.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub half_life: [f64; 2],
-    /// Moves as a critically damped spring, which starts gently as well as ending so.
+    /// Whether the camera moves as a critically damped spring, which starts gently as well as ending gently.
     pub spring: bool,
-    /// Added to the target's position, in world units.
+    /// A vector that is added to the target's position, in world units.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub offset: [f64; 2],
-    /// Where on screen the target belongs, in fractions of the view from its middle, with y down.
+    /// Where on screen the target belongs, in fractions of the view from the view's middle, with y down.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub screen_offset: [f64; 2],
     /// The full width and height within which the target moves without pulling the camera, as fractions of the view.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub dead_zone: [f64; 2],
     /// The full width and height, as fractions of the view, that the target never leaves. Only bounds, rails and
-    /// scrolling overrule it. It is infinite by default.
+    /// scrolling overrule the hard zone. The default is infinite.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub hard_zone: [f64; 2],
-    /// Aims this many seconds ahead of the target's smoothed velocity.
+    /// The camera aims this many seconds ahead of the target, at the target's smoothed velocity.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub look_ahead: [f64; 2],
-    /// The farthest that it aims ahead, as fractions of the view.
+    /// The farthest that the camera aims ahead, as fractions of the view.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub look_ahead_limit: [f64; 2],
-    /// The half-life, in seconds, of the smoothing of that velocity.
+    /// The half-life, in seconds, of the smoothing of the target's velocity.
+    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub look_ahead_half_life: f64,
 }
 
-/// What following carries from one moment to the next.
+/// What following carries from one moment to the next. The camera holds this state, because a camera with no `Follow`
+/// follows too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub(crate) struct FollowState {
-    /// The target's, smoothed.
+    /// The target's velocity, smoothed for look-ahead.
     pub target_velocity: DVec2,
-    /// The camera's own, for the spring.
+    /// The camera's own velocity, for the spring.
     pub velocity: DVec2,
-    /// The point that the camera eases toward. The edges of the dead zone drag it.
+    /// The point that the camera eases toward. The edges of the dead zone drag this point.
     pub goal: DVec2,
-    /// From the goal to where a polygon lets the view stand, as of the last substep.
+    /// The vector from the goal to where a polygon lets the view stand, as of the last substep.
     pub into_polygon: DVec2,
-    /// False from a change of target until the new one is inside the hard zone.
+    /// False from a change of target until the new target is inside the hard zone.
     pub hard_zone_holds: bool,
     /// False from a teleport or a change of target until the target is in view again.
     pub keeps_in_view: bool,
 }
 
-/// The goal's way along one axis during a step: a straight path, held within a range.
+/// The goal's motion along one axis during a step: a straight path, clamped to a range.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GoalPath {
     pub path: [f64; 2],
@@ -132,7 +140,7 @@ impl Follow {
         with_look_ahead_half_life => look_ahead_half_life: f64,
     }
 
-    /// From the target to the centre of a view that frames it just right.
+    /// The vector from the target to the centre of a view that has the target at its offsets.
     pub(crate) fn framing(&self, view: &View) -> DVec2 {
         let on_screen = DVec2::from(self.screen_offset.map(|side| clamp(finite_or(side, 0.0), -1.0, 1.0)));
         DVec2::from(self.offset.map(|side| safe_coordinate(side, 0.0)))
@@ -147,10 +155,12 @@ impl Follow {
         per_axis(lead).into()
     }
 
-    /// The goal's path during a step. It stays put until the edge of the dead zone reaches it, and stops at a wall.
+    /// The goal's path during a step. The goal stays put until the edge of the dead zone reaches it, and stops at a
+    /// wall.
     pub(crate) fn drag_goal(&self, goal: DVec2, [from, to]: [DVec2; 2], walls: &Rect, view: &View) -> [GoalPath; 2] {
         per_axis(|axis| {
-            let (from, to, low, high) = (from[axis], to[axis], walls.min[axis], walls.max[axis]);
+            let [from, to] = [from[axis], to[axis]];
+            let [low, high] = [walls.min[axis], walls.max[axis]];
             let slack = positive_or(self.dead_zone[axis], 0.0).min(1.0) * view.size()[axis] * 0.5;
             let rest = clamp(clamp(goal[axis], from - slack, from + slack), low, high);
             let (edge, range) = if to >= from { (-slack, [rest, high]) } else { (slack, [low, rest]) };
@@ -172,8 +182,8 @@ impl Follow {
 
     /// Where the camera may be for the target to be in the hard zone.
     ///
-    /// In a turned view it is an upright box that fits inside the zone. A turned box would slide along upright walls by
-    /// an amount that depends on the frame rate.
+    /// In a turned view, the result is an upright box that fits inside the zone. A turned box would slide along upright
+    /// walls by an amount that depends on the frame rate.
     pub(crate) fn hard_zone_around(&self, target: DVec2, view: &View) -> Rect {
         let half = DVec2::from(self.hard_zone.map(|side| if side.is_nan() { f64::INFINITY } else { side.abs() }))
             * view.projection.size()
@@ -188,8 +198,13 @@ impl Follow {
     }
 }
 
+impl Hooks for Follow {
+    type Saved = ();
+    type Snapshot = ();
+}
+
 impl Default for Follow {
-    /// Sticks to the target.
+    /// The camera sticks to the target.
     fn default() -> Self {
         Self::eased(0.0)
     }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-/// The curve as `steps` straight lines from each point to the next. No two neighbours may be equal.
+/// The curve as a polyline, with `steps` segments from each point to the next. No two neighbouring points may be equal.
 pub(super) fn flattened(points: &[DVec2], steps: usize) -> Vec<DVec2> {
     let last = points.len() - 1;
     // An open curve goes straight on past its ends.

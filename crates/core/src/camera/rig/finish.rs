@@ -1,12 +1,21 @@
-//! From a camera's position to the view that is shown: bounds, a group's members, a sequence, shake, and snapping.
+//! Turns a camera's position into the view that is shown. The phases are bounds, a group's members, a sequence, shake
+//! and pixel snapping.
 
 use glam::DVec2;
 
 use crate::{
-    camera::{Bounds, CameraRig, Scaling, Shake, Staging, View},
+    camera::{Bounds, Camera, CameraRig, Scaling, SequencePose, Shake, View},
     math::{Rect, clamp},
     stage::Stage,
 };
+
+impl Bounds {
+    /// Moves the camera the least distance that brings its view inside the bounds.
+    pub fn confine(&self, camera: &mut Camera, stage: &Stage) {
+        let view = stage.view(camera);
+        camera.move_to(self.place(&view, camera.pose(stage.wrap).unwrapped.into()).0.into(), stage.wrap);
+    }
+}
 
 impl CameraRig<'_> {
     pub(crate) fn finish(&mut self, stage: &Stage) {
@@ -31,7 +40,7 @@ impl CameraRig<'_> {
         let view = stage.view(self.camera);
         let shown = bounds.shown(&view, view.unwrapped, self.target_in_view(&view, view.unwrapped));
         // In a polygon, a camera that follows may pass through walls while its view goes round them. If the walls
-        // stopped the camera too, it could be trapped behind one.
+        // stopped the camera too, the camera could be trapped behind one.
         if !bounds.is_polygon() || self.camera.state.following.is_none() {
             self.camera.move_to(bounds.place(&view, view.unwrapped).0.into(), stage.wrap);
         }
@@ -40,7 +49,7 @@ impl CameraRig<'_> {
 
     /// Zooms the view out where a group's eased zoom would lose a member. The easing goes on underneath.
     fn show_members(&mut self, stage: &Stage) {
-        if self.goes_its_own_way() {
+        if self.is_on_rail_or_scrolling() {
             return;
         }
         let Some(group) = &mut self.group else { return };
@@ -58,7 +67,7 @@ impl CameraRig<'_> {
             let position = DVec2::from(self.camera.pose(stage.wrap).unwrapped);
             bounds.shown(&view, position, self.target_in_view(&view, position))
         } else {
-            // The view moves no farther than it has grown, so it does not jump as it begins to grow.
+            // The view moves no farther than it has grown, so there is no jump when the growth begins.
             let growth = view.projection.half_extent() - eased.projection.half_extent();
             let placed = bounds.centers_opened_to(&members, &view).clamp(view.unwrapped.into());
             Rect::around(view.unwrapped, growth).clamp(placed).into()
@@ -74,19 +83,21 @@ impl CameraRig<'_> {
         self.camera.adjustment.offset += bounds.map_or(center, |bounds| bounds.place(&view, center).0) - view.unwrapped;
     }
 
-    /// Returns the trauma that it adds.
+    /// Shows what the sequence asks for, and returns the trauma that the sequence adds.
     fn apply_sequence(&mut self, stage: &Stage) -> f64 {
         let Some(sequence) = &self.sequence else { return 0.0 };
-        let (view, is_bounded) = (stage.view(self.camera), !sequence.free);
+        let view = stage.view(self.camera);
+        let is_bounded = !sequence.free;
         let nearness = view.lens.focus.map_or(1.0, |focus| 1.0 / focus.depth);
-        let own = Staging { center: view.unwrapped, zoom: view.zoom(), nearness, trauma: 0.0 };
+        let own = SequencePose { center: view.unwrapped, zoom: view.zoom(), nearness, trauma: 0.0 };
 
-        // A goal is moved inside the bounds first, so that the view eases into a wall. That depends on the zoom.
-        let zoom = sequence.stage(own, stage.wrap, |center| center).zoom;
-        let (zoomed, bounds) =
-            (View::with_zoom_factor(stage, self.camera, zoom / own.zoom), self.bounds.as_ref().filter(|_| is_bounded));
+        // A goal is moved inside the bounds first, so that the view eases into a wall. Where the wall stops the view
+        // depends on the zoom.
+        let zoom = sequence.pose(own, stage.wrap, |center| center).zoom;
+        let zoomed = View::with_zoom_factor(stage, self.camera, zoom / own.zoom);
+        let bounds = self.bounds.as_ref().filter(|_| is_bounded);
         let shown =
-            sequence.stage(own, stage.wrap, |center| bounds.map_or(center, |bounds| bounds.place(&zoomed, center).0));
+            sequence.pose(own, stage.wrap, |center| bounds.map_or(center, |bounds| bounds.place(&zoomed, center).0));
         self.camera.adjustment.focus = (shown.nearness != own.nearness).then(|| 1.0 / shown.nearness.max(0.0));
         if (shown.center, shown.zoom) != (own.center, own.zoom) {
             self.camera.adjustment.zoom *= shown.zoom / own.zoom;
@@ -100,18 +111,18 @@ impl CameraRig<'_> {
         else {
             return;
         };
-        let (view, strength) = (stage.view(self.camera), clamp(stage.shake_strength, 0.0, 10.0) * stage.motion_scale());
+        let view = stage.view(self.camera);
+        let strength = clamp(stage.shake_strength, 0.0, 10.0) * stage.motion_scale();
         let (mut offset, mut roll) = shake.jolt(&view);
         if let Some(sequence) = self.sequence.as_ref().filter(|_| sequence_trauma > 0.0) {
-            let (more_offset, more_roll) =
-                Shake { trauma: sequence_trauma, time: sequence.time, impulses: Default::default(), ..shake }
-                    .jolt(&view);
-            (offset, roll) = (offset + more_offset, roll + more_roll);
+            let (more_offset, more_roll) = shake.at(sequence_trauma, sequence.time).jolt(&view);
+            offset += more_offset;
+            roll += more_roll;
         }
-        let roll = if self.shows_pixel_art() && shake.has_default_roll() { 0.0 } else { roll };
+        let roll = if self.shows_pixel_art() && shake.roll.is_none() { 0.0 } else { roll };
         let jolt = (offset * strength, roll * strength);
         let (offset, roll) = match &self.bounds {
-            Some(bounds) if !shake.free && !self.is_let_out() && jolt != (DVec2::ZERO, 0.0) => {
+            Some(bounds) if !shake.free && !self.is_freed_by_sequence() && jolt != (DVec2::ZERO, 0.0) => {
                 jolt_within(jolt, bounds, &view)
             }
             _ => jolt,
@@ -121,11 +132,11 @@ impl CameraRig<'_> {
     }
 
     fn apply_snap(&mut self, stage: &Stage) {
-        let is_let_out = self.is_let_out();
+        let is_freed = self.is_freed_by_sequence();
         let Some(snap) = &mut self.snap else { return };
         let view = stage.view(self.camera);
         let shakes_freely = self.shake.as_ref().is_some_and(|shake| shake.free && shake.jolt(&view).0 != DVec2::ZERO);
-        let bounds = if shakes_freely || is_let_out { None } else { self.bounds.as_deref() };
+        let bounds = if shakes_freely || is_freed { None } else { self.bounds.as_deref() };
         let walls = bounds.map_or(Rect::EVERYTHING, |bounds| bounds.centers(&view, view.unwrapped));
         let target = self.camera.state.target.or(self.camera.state.shot_target);
         let (mut center, grids) = snap.snap(&view, target, &walls);
@@ -137,7 +148,7 @@ impl CameraRig<'_> {
     }
 
     /// Whether a sequence may have taken the view outside the bounds.
-    fn is_let_out(&self) -> bool {
+    fn is_freed_by_sequence(&self) -> bool {
         self.sequence.as_ref().is_some_and(|sequence| sequence.free && sequence.holds_the_view())
     }
 
@@ -148,12 +159,13 @@ impl CameraRig<'_> {
     }
 }
 
-/// As much of a jolt as keeps the view inside. It slides along a wall, and turns only as far as there is room to.
+/// As much of a shake's offset and roll as keeps the view inside the bounds. The view slides along a wall, and turns
+/// only as far as there is room.
 fn jolt_within((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (DVec2, f64) {
     const SEARCH_STEPS: u32 = 16;
     let (rest, fitted) = bounds.place(view, view.unwrapped);
     if rest.distance(view.unwrapped) > view.size()[1] * 1e-4 {
-        // It is gliding through a gap that it does not fit.
+        // The view is gliding through a gap that it does not fit.
         return (offset, 0.0);
     }
     let attempt = |part: f64| {
@@ -167,7 +179,9 @@ fn jolt_within((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (D
         return attempt(0.0).unwrap_or_default();
     }
     attempt(1.0).unwrap_or_else(|| {
-        let (mut best, mut part, mut step) = (attempt(0.0).unwrap_or_default(), 0.0, 0.5);
+        let mut best = attempt(0.0).unwrap_or_default();
+        let mut part = 0.0;
+        let mut step = 0.5;
         for _ in 0..SEARCH_STEPS {
             if let Some(allowed) = attempt(part + step) {
                 best = allowed;
@@ -179,7 +193,8 @@ fn jolt_within((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (D
     })
 }
 
-/// Snapping can take a view that touches an edge just over it. This is the nearest point of the grid that does not.
+/// Snapping can take a view that touches a polygon's edge just over that edge. Returns the nearest point of the grid at
+/// which the view is inside.
 fn on_grid_inside(snapped: DVec2, step: f64, bounds: &Bounds, view: &View) -> DVec2 {
     const FARTHEST_STEPS: i32 = 3;
     let is_inside = |center: &DVec2| bounds.polygon_holds(view, *center);

@@ -3,15 +3,14 @@
 
 use glam::DVec2;
 
-use super::step::Slice;
 use crate::{
-    camera::{CameraRig, Follow, FollowState, View, ViewBox},
+    camera::{CameraRig, Follow, FollowState, Slice, View, ViewBox},
     math::{Rect, decay, ease, per_axis, safe_coordinate},
 };
 
 impl CameraRig<'_> {
-    /// Where following takes a camera from `position`, while its target goes from one point to another, and the
-    /// nudge from one offset to another.
+    /// Where following takes a camera from `position` during a slice. Meanwhile the target goes from one point to
+    /// another, and the nudge goes from one offset to another.
     pub(super) fn pursue(
         &mut self,
         position: DVec2,
@@ -25,7 +24,7 @@ impl CameraRig<'_> {
         let mut follow = self.follow.as_deref().copied().unwrap_or_default();
         let [first_offset, last_offset] = offsets.map(|offset| per_axis(|axis| follow.offset[axis] + offset[axis]));
         let own_offset = std::mem::replace(&mut follow.offset, first_offset);
-        let snaps = self.camera.state.following.is_none() && !self.camera.state.travels;
+        let snaps = self.camera.state.snaps_to_target();
         if snaps {
             follow.half_life = [0.0; 2];
             follow.dead_zone = [0.0; 2];
@@ -69,7 +68,7 @@ impl CameraRig<'_> {
             DVec2::new(x[0], y[0])
         };
 
-        // A nudge does not move the hard zone, or it could carry the target off the screen.
+        // A nudge does not move the hard zone, or the nudge could carry the target off the screen.
         follow.offset = own_offset;
         let hard_zone = follow.hard_zone_around(to + self.camera.state.handover.offset(), view);
         let in_hard_zone = DVec2::from(hard_zone.clamp(eased.into()));
@@ -109,7 +108,7 @@ impl CameraRig<'_> {
         if let Some(focus) = &mut self.focus {
             focus.advance(target.x, 0.0);
         }
-        // With no earlier target, the journey to this one begins where the camera stands.
+        // With no earlier target, the handover to this target begins where the camera stands.
         if !snaps && self.camera.state.handover.duration > 0.0 {
             self.camera.state.handover.start = position - self.aim(follow, target, DVec2::ZERO, view);
         }
@@ -130,13 +129,13 @@ impl CameraRig<'_> {
     }
 }
 
-/// Moves `position` as far as it takes to show `target` from within the walls. `None` if that cannot be done.
+/// Moves `position` as far as is needed to show `target` from within the walls. `None` if that cannot be done.
 fn keep_in_view(view: ViewBox, position: DVec2, target: DVec2, walls: &Rect) -> Option<DVec2> {
     let within_walls = DVec2::from(walls.clamp(position.into()));
     if view.shows(within_walls, target) {
         return Some(position);
     }
-    // The walls are applied later. An axis on which they alone decide is left to them.
+    // The walls are applied later, so an axis on which only the walls decide is left unchanged.
     let showing = view.showing_within(position, target, walls)?;
     Some(DVec2::select((showing - within_walls).abs().cmpgt(view.half * 1e-9), showing, position))
 }

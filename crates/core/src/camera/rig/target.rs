@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::{state::Handover, step::Slice};
+use super::call_hook;
 use crate::{
-    camera::{Bounds, CameraRig, View, ViewBox},
+    camera::{Bounds, CameraRig, Handover, Hooks, Slice, View, ViewBox},
     scene::WorldWrap,
     stage::Stage,
 };
@@ -37,8 +37,8 @@ impl CameraRig<'_> {
         let wrap = if self.camera.is_continuous() { stage.wrap } else { WorldWrap::NONE };
         let destination = DVec2::from(wrap.nearest(destination.into(), near));
 
-        // The last position is on that same lap unless the host has moved the camera. During a handover the camera is
-        // near the point that it follows in the target's place, which can be half a world from the target.
+        // The target's last position is on that same lap unless the host has moved the camera. During a handover the
+        // camera is near the point that it follows in the target's place, which can be half a world from the target.
         let near = (DVec2::from(near) - self.camera.state.handover.offset()).into();
         let remembered = self.camera.state.target;
         let last = remembered.map(|last| DVec2::from(stage.wrap.nearest(last.into(), near)));
@@ -58,9 +58,9 @@ impl CameraRig<'_> {
         Some([from, to])
     }
 
-    /// Gaining or losing a group is a change of target.
+    /// Treats gaining or losing a group as a change of target.
     fn retarget_if_group_changed(&mut self, has_members: bool) {
-        let new_group = self.group.as_ref().filter(|group| group.wanted_zoom.is_none() && has_members);
+        let new_group = self.group.as_ref().filter(|group| group.is_starting() && has_members);
         let lost_group = self.camera.state.had_group && self.group.is_none();
         self.camera.state.had_group = self.group.is_some();
         if self.camera.state.started && (new_group.is_some() || lost_group) {
@@ -77,36 +77,26 @@ impl CameraRig<'_> {
             following.hard_zone_holds = false;
             following.keeps_in_view = false;
         }
-        if let Some(landing) = &mut self.landing {
-            landing.ground = None;
-        }
-        if let Some(extreme) = self.focus.as_mut().and_then(|focus| focus.extreme.as_mut()) {
-            *extreme = new.x;
-        }
+        call_hook!(self.on_retarget(new));
     }
 
     fn shift_by_laps(&mut self, laps: DVec2) {
         if let Some(following) = &mut self.camera.state.following {
             following.goal += laps;
         }
-        if let Some(landing) = &mut self.landing {
-            landing.ground = landing.ground.map(|ground| ground + laps.y);
-        }
-        if let Some(focus) = &mut self.focus {
-            focus.extreme = focus.extreme.map(|extreme| extreme + laps.x);
-        }
+        call_hook!(self.on_lap(laps));
     }
 
-    /// The target, if it is this camera's job to keep it in view.
+    /// The target, if this camera is responsible for keeping the target in view.
     pub(super) fn target_to_show(&self, view: &View) -> Option<DVec2> {
         let state = &self.camera.state;
         let target = state.target.or(state.shot_target)?;
-        // Plain following lags by exactly what the half-life gives, however long, unless a hard zone limits it.
+        // Plain following lags by exactly what the half-life gives, however far, unless a hard zone limits the lag.
         let follow = self.follow.as_deref().copied().unwrap_or_default();
         let lag_is_limited = (0..2).all(|axis| follow.hard_zone[axis] <= 1.0 || follow.half_life[axis] <= 0.0);
         let is_bounded = self.bounds.as_ref().is_some_and(|bounds| bounds.is_polygon() || lag_is_limited);
         let is_kept = is_bounded || self.is_directed(view);
-        if !is_kept || self.goes_its_own_way() || state.handover.offset() != DVec2::ZERO {
+        if !is_kept || self.is_on_rail_or_scrolling() || state.handover.offset() != DVec2::ZERO {
             return None;
         }
         // An offset may put the target off screen on purpose.
@@ -115,19 +105,19 @@ impl CameraRig<'_> {
             .then_some(target)
     }
 
-    /// Whether a zone, a split, a vehicle or a game's own step is changing the camera, so that more than its lag could
-    /// lose the target.
+    /// Whether a nudge or a zone's room is changing the camera, so that more than the camera's lag could lose the
+    /// target.
     fn is_directed(&self, view: &View) -> bool {
         self.camera.state.nudges.iter().any(|nudge| nudge.changes(view))
             || self.zoning.is_some() && self.bounds.as_deref().is_some_and(Bounds::is_among_rooms)
     }
 
-    /// Whether a rail or scrolling decides where the camera goes, even if that loses what it follows.
-    pub(super) fn goes_its_own_way(&self) -> bool {
+    /// Whether a rail or forced scrolling decides where the camera goes, even if the target then leaves the view.
+    pub(super) fn is_on_rail_or_scrolling(&self) -> bool {
         self.rail.is_some() || self.scroll.is_some()
     }
 
-    /// That target, if a view centred on `position` shows it.
+    /// The [target to show](Self::target_to_show), if a view centred on `position` shows it.
     pub(super) fn target_in_view(&self, view: &View, position: DVec2) -> Option<DVec2> {
         self.target_to_show(view).filter(|&target| ViewBox::of(&view.projection).shows(position, target))
     }

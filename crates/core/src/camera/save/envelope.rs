@@ -1,9 +1,11 @@
-//! What serde sees of a save: a version, and its bytes in hexadecimal. Every version has these two fields, so that any
-//! release can tell in any format that a save is too new for it.
+//! What serde sees of a save: a version, and the save's bytes in hexadecimal. Every version has these two fields, so
+//! that any release can tell, in any format, that a save is too new.
+
+use std::fmt::Display;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{Damage, SavedCamera, Stored};
+use super::{SavedCamera, version_2, version_3};
 
 const VERSION: u32 = 3;
 
@@ -12,32 +14,28 @@ const VERSION: u32 = 3;
 struct Envelope {
     #[serde(deserialize_with = "known_version")]
     version: u32,
-    /// The bytes, and then their CRC-32 with its lowest byte first.
+    /// The save's bytes, followed by their CRC-32 in little-endian order.
     data: String,
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        0 => Err(damaged("there is no version 0")),
-        version @ 1..=VERSION => Ok(version),
+        version @ 0..2 => Err(damaged(format_args!("there is no version {version}"))),
+        version @ 2..=VERSION => Ok(version),
         version => Err(D::Error::custom(format_args!(
             "the saved camera has version {version}, and this release reads up to version {VERSION}; open it with a newer one"
         ))),
     }
 }
 
-fn damaged<E: Error>(damage: Damage) -> E {
+fn damaged<E: Error>(damage: impl Display) -> E {
     E::custom(format_args!("the saved camera is damaged: {damage}"))
 }
 
 impl Serialize for SavedCamera {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut bytes = Vec::new();
-        self.write(&mut bytes);
-        self.write_version_2(&mut bytes);
-        self.write_version_3(&mut bytes);
-        bytes.extend(crc32(&bytes).to_le_bytes());
-        Envelope { version: VERSION, data: to_hex(&bytes) }.serialize(serializer)
+        let data = seal(self).map_err(serde::ser::Error::custom)?;
+        Envelope { version: VERSION, data }.serialize(serializer)
     }
 }
 
@@ -47,19 +45,21 @@ impl<'de> Deserialize<'de> for SavedCamera {
     }
 }
 
-fn open(Envelope { version, data }: &Envelope) -> Result<SavedCamera, Damage> {
+// `seal` and `open` are not generic, so a game holds one copy of their code however many formats it uses.
+fn seal(saved: &SavedCamera) -> Result<String, String> {
+    let mut bytes = version_3::write(saved)?;
+    bytes.extend(crc32(&bytes).to_le_bytes());
+    Ok(to_hex(&bytes))
+}
+
+fn open(Envelope { version, data }: &Envelope) -> Result<SavedCamera, String> {
     let bytes = from_hex(data).ok_or("its data is not hexadecimal")?;
     let (mut input, _) = (bytes.split_last_chunk())
         .filter(|(body, checksum)| crc32(body).to_le_bytes() == **checksum)
         .ok_or("its checksum does not match")?;
-    let mut saved = SavedCamera::read(&mut input)?;
-    if *version >= 2 {
-        saved.read_version_2(&mut input)?;
-    }
-    if *version >= 3 {
-        saved.read_version_3(&mut input)?;
-    }
-    if input.is_empty() { Ok(saved) } else { Err("it goes on after its end") }
+    let saved = if *version == 2 { version_2::read(&mut input)? } else { version_3::read(&mut input)? };
+    saved.check()?;
+    if input.is_empty() { Ok(saved) } else { Err("it goes on after its end".into()) }
 }
 
 fn to_hex(bytes: &[u8]) -> String {
@@ -73,7 +73,7 @@ fn from_hex(text: &str) -> Option<Vec<u8>> {
     pairs.iter().map(|&[high, low]| Some((value(high)? * 16 + value(low)?) as u8)).collect()
 }
 
-/// The CRC-32 of zip and PNG. A damaged number often looks like a good one, so only a checksum can tell.
+/// The CRC-32 that zip and PNG use. A damaged number often looks like a good number, so only a checksum can tell.
 fn crc32(bytes: &[u8]) -> u32 {
     const POLYNOMIAL: u32 = 0xedb8_8320;
     let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * POLYNOMIAL);

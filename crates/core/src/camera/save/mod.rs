@@ -1,35 +1,50 @@
 //! A camera in a saved game.
 //!
-//! A save is a string of bytes, so that no serde format can round or drop any of it. `envelope` adds the version and a
-//! checksum. The `layout.rs` files, here and beside the other private state, list the bytes.
+//! A save is a string of bytes, so that no serde format can round or drop any of it. `version_3` writes and reads the
+//! bytes, `version_2` reads those of older saves, and `envelope` adds the version and a checksum.
 //!
-//! Every save that a release has written must still open. So a change to a layout raises the version in `envelope`, and
-//! goes on reading the older layouts. `tests/saves` has a file of each version.
+//! Every save that a release has written must still open, and `tests/saves` has files of each version. Version 3 stores
+//! fields by name. So a new behaviour, or a new field that has a default, needs no new version. A stored field that is
+//! renamed must keep its old name for serde.
 
-mod bytes;
 mod envelope;
-mod layout;
 mod version_2;
 mod version_3;
 
-pub(super) use self::bytes::{Damage, Stored, layout};
 use crate::{
-    camera::{Behaviors, Camera, Director, Sequence, Shot},
+    camera::{Adjustment, Behaviors, Camera, Damage, Director, Hooks, Sequence, Shot, with_behaviors},
     frame::Key,
     stage::Stage,
 };
 
-/// A camera and its behaviours, with all their motion, to store in any serde format. Restored, it goes on exactly as the
-/// original does.
+/// Calls one of the [`Hooks`] on each behaviour of a save, and on its director and its sequence. After the list of
+/// behaviours come `as_ref` or `as_mut`, the save and the call.
+macro_rules! call_hook {
+    ([$($field:ident: $type:ident),*] $others:tt $borrow:ident $saved:ident $call:tt) => {
+        $(call_hook!($saved.behaviors.$field.$borrow(), $call);)*
+        call_hook!($saved.director.$borrow(), $call);
+        call_hook!($saved.sequence.$borrow(), $call);
+    };
+    ($part:expr, ($($call:tt)*)) => {
+        if let Some(part) = $part {
+            part.$($call)*;
+        }
+    };
+}
+
+/// A camera and its behaviours, with all their motion, to store in any serde format. A restored camera goes on exactly
+/// as the original does.
 ///
-/// A split, hands, blend rules and a game's own steps are not saved.
+/// A split, hands and a game's own steps are not saved.
 ///
-/// A save opens in every later release. Deserializing fails on one that is damaged or of a newer version.
+/// A save opens in every later release. Deserializing fails on a save that is damaged or has a newer version.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, mut camera, mut behaviors) = (Stage::new([800, 600]), Camera::default(), Behaviors::top_down());
+/// let stage = Stage::new([800, 600]);
+/// let mut camera = Camera::default();
+/// let mut behaviors = Behaviors::top_down();
 /// CameraRig::new(&mut camera).with(&mut behaviors).step(Some([50.0, 0.0]), &stage, 1.0 / 60.0);
 ///
 /// let text = serde_json::to_string(&SavedCamera::new(&camera, &behaviors, &stage))?;
@@ -40,29 +55,34 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedCamera {
     camera: Camera,
-    /// By name, since an id is good only in its own stage.
+    /// The names of the camera's hidden layers. A layer's id would be valid only in its own stage.
     hidden_layers: Vec<String>,
     behaviors: Behaviors,
     director: Option<Director>,
+    /// True for a save that comes from version 2, whose director has no blend rules.
+    pub(crate) lacks_blend_rules: bool,
     shot: Option<Shot>,
     sequence: Option<Sequence>,
 }
 
 impl SavedCamera {
-    /// Copies a camera as it is in this moment. The stage gives the names of its hidden layers.
+    /// Copies a camera as it is now. The stage gives the names of the camera's hidden layers.
     pub fn new(camera: &Camera, behaviors: &Behaviors, stage: &Stage) -> Self {
         let hidden = camera.hidden_layers.iter().filter_map(|&id| stage.layers.get(id));
         let hidden_layers = hidden.map(|layer| layer.name().to_owned()).collect();
         let mut camera = camera.without_hidden_layers();
-        (camera.state.followed_is_stale, camera.events) = Default::default();
-        (camera.adjustment.focus, camera.adjustment.half, camera.adjustment.is_joined) = Default::default();
-        Self { camera, hidden_layers, behaviors: behaviors.clone(), director: None, shot: None, sequence: None }
+        camera.state.followed_is_stale = false;
+        camera.events = Default::default();
+        camera.adjustment = Adjustment { focus: None, half: None, is_joined: false, ..camera.adjustment };
+        let behaviors = behaviors.clone();
+        Self { camera, hidden_layers, behaviors, director: None, lacks_blend_rules: false, shot: None, sequence: None }
     }
 
-    /// Saves the camera's [`Director`] too, with the blends that are under way. Save each of its shots as well.
+    /// Saves the camera's [`Director`] too, with its rules and the blends that are under way. Save each of the
+    /// director's shots as well.
     #[must_use]
     pub fn with_director(self, director: Director) -> Self {
-        Self { director: Some(director), ..self }
+        Self { director: Some(director), lacks_blend_rules: false, ..self }
     }
 
     /// Saves the camera's [`Shot`] too.
@@ -77,17 +97,12 @@ impl SavedCamera {
         Self { sequence: Some(sequence), ..self }
     }
 
-    /// Replaces each key with the one that the same thing has now: those of a group's members, of a director's shots and
-    /// of a shot's director.
+    /// Replaces each key with the key that the same thing has now. The keys are those of a group's members, a
+    /// director's shots and a shot's director.
     #[must_use]
     pub fn map_keys(mut self, mut new_key: impl FnMut(Key) -> Key) -> Self {
-        let members = self.behaviors.group.iter_mut().flat_map(|group| &mut group.members);
-        let shots = self.director.iter_mut().flat_map(|Director { stack, count, overruled }| {
-            stack[..*count].iter_mut().map(|entry| &mut entry.shot).chain([overruled])
-        });
-        let keys = (members.map(|member| &mut member.key))
-            .chain(shots.flatten())
-            .chain(self.shot.as_mut().map(|shot| &mut shot.director))
+        with_behaviors!(call_hook, as_mut, self, (map_keys(&mut new_key)));
+        let keys = (self.shot.iter_mut().map(|shot| &mut shot.director))
             .chain(&mut self.camera.state.followed)
             .chain(&mut self.camera.state.picked_shot);
         for key in keys {
@@ -96,7 +111,8 @@ impl SavedCamera {
         self
     }
 
-    /// The camera and its behaviours. It takes the target of its next step for the one that it had, whatever the key.
+    /// The camera and its behaviours. The camera treats the target of its next step as the target that it had, whatever
+    /// the key.
     ///
     /// Add the stage's layers first: a hidden layer whose name is not there is left out.
     pub fn restore(&self, stage: &Stage) -> (Camera, Behaviors) {
@@ -106,18 +122,24 @@ impl SavedCamera {
         (camera, self.behaviors.clone())
     }
 
-    /// The director that was saved with it.
+    /// The director that was saved with the camera.
     pub fn director(&self) -> Option<Director> {
-        self.director
+        self.director.clone()
     }
 
-    /// The shot that was saved with it.
+    /// The shot that was saved with the camera.
     pub fn shot(&self) -> Option<Shot> {
         self.shot
     }
 
-    /// The sequence that was saved with it. Put it in place of any that is playing.
+    /// The sequence that was saved with the camera. Put this sequence in place of any that is playing.
     pub fn sequence(&self) -> Option<Sequence> {
         self.sequence.clone()
+    }
+
+    /// Refuses a save whose state no step could have left, even though its checksum matches.
+    fn check(&self) -> Result<(), Damage> {
+        with_behaviors!(call_hook, as_ref, self, (check()?));
+        self.camera.check()
     }
 }

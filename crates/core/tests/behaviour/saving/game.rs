@@ -75,7 +75,7 @@ impl Game {
     pub fn save(&self) -> Vec<SavedCamera> {
         let save = |part: &GameCamera| {
             let saved = SavedCamera::new(&part.camera, &part.behaviors, &self.stage);
-            match (part.director, part.shot) {
+            match (part.director.clone(), part.shot) {
                 (Some(director), _) => saved.with_director(director),
                 (_, Some(shot)) => saved.with_shot(shot),
                 _ => saved,

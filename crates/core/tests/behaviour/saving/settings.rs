@@ -100,6 +100,25 @@ fn settings_leave_out_what_a_camera_is_doing() {
 }
 
 #[test]
+fn the_usual_roll_in_a_config_file_stands_for_none() {
+    assert_eq!(json!(Shake::default())["roll"], json!(1.7f64.to_radians()));
+    reads_as(json!({ "roll": 1.7f64.to_radians() }), Shake::default());
+}
+
+#[test]
+fn formats_without_names_keep_the_order_of_the_keys() {
+    let bytes = |settings: CommentSettings| postcard::to_allocvec(&settings).unwrap();
+    // The last keys are pinned_lanes, limit, fair and min_line_height.
+    assert!(
+        bytes(CommentSettings::default().with_pinned_lanes(5).with_limit(9).with_fair(true)).ends_with(&[5, 9, 1, 0])
+    );
+    // A shake is four floats, then `free` and `seed`.
+    let floats = [1.2, 0.05, 0.5, 22.0].map(f64::to_le_bytes).concat();
+    let shake = Shake::default().with_roll(0.5).with_seed(7);
+    assert_eq!(postcard::to_allocvec(&shake).unwrap(), [&floats[..], &[0, 7]].concat());
+}
+
+#[test]
 fn a_bad_setting_is_named() {
     for (error, reason) in [
         (error::<Follow>(json!({ "deadzone": [0, 0] })), "unknown field `deadzone`, expected one of `half_life`"),
