@@ -6,8 +6,9 @@ use std::{
 };
 
 use multiplane_core::{Camera, hecs::World};
-use multiplane_formats::{Files, load_scene, read_art};
+use multiplane_formats::{Files, read_art};
 use multiplane_fuzz::{MAIN, Parts, draw, stage};
+use multiplane_player::load_scene;
 use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 /// Packs a list of layers as OpenRaster. A changed archive would only ever fail its checksum.

@@ -5,7 +5,7 @@ use multiplane_fuzz::{MAIN, Parts, draw, stage};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut world, mut stage) = (World::new(), stage());
-    let Ok(mut scene) = multiplane_formats::load_scene(MAIN, &Parts(bytes), &mut world, &mut stage) else {
+    let Ok(mut scene) = multiplane_player::load_scene(MAIN, &Parts(bytes), &mut world, &mut stage) else {
         return assert!(world.is_empty());
     };
     for dt in [0.0, 0.02, 0.1] {

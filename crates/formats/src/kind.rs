@@ -9,7 +9,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileKind {
-    /// [`read_scene`](crate::read_scene), or `load_scene` with hecs
+    /// [`read_scene`](crate::read_scene), or the player crate's `load_scene`
     Scene,
     /// [`read_map`](crate::read_map), or `load_map` with hecs
     Map,

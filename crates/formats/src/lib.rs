@@ -2,7 +2,7 @@
 //!
 //! | File | Into plain data, for any ECS or none | Into a hecs world, with the default feature `hecs` |
 //! |---|---|---|
-//! | Scene | [`read_scene`] | `load_scene`, which can also play it |
+//! | Scene | [`read_scene`] | The player crate's `load_scene`, which can also play the scene |
 //! | Map | [`read_map`] | `load_map` |
 //! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
 //! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
@@ -33,17 +33,15 @@ mod encoding;
 mod fault;
 mod files;
 mod images;
+mod json;
 mod kind;
 mod map;
 mod problem;
-#[cfg_attr(
-    not(feature = "hecs"),
-    expect(dead_code, reason = "motion and events are always checked, but only `ecs` plays them")
-)]
 mod scene;
 mod sheet;
 mod sniff;
 mod texel_budget;
+mod warnings;
 
 pub use art::{Art, read_art};
 pub use comments::{
@@ -51,14 +49,14 @@ pub use comments::{
     load_comment_stream, load_comments, load_comments_without_emotes,
 };
 #[cfg(feature = "hecs")]
-pub use ecs::{CommentSource, Level, Map, Scene, load_map, load_map_as, load_scene, load_scene_as};
+pub use ecs::{Map, Spawner, load_map, load_map_as};
 pub use encoding::LineDecoder;
 pub use files::{Disk, Files};
 pub use kind::FileKind;
 pub use map::{
-    Item, LayerKind, LevelData, LevelEvent, LevelSet, MapData, MapLayer, MapObject, MapOptions, MapTextStyle, Neighbor,
+    Item, LayerKind, Level, LevelEvent, LevelSet, MapData, MapLayer, MapObject, MapOf, MapOptions, MapTextStyle, Neighbor,
     ObjectShape, Properties, Property, PropertyDetails, Streamer, TileData, needed_files, read_map, solid_outline,
 };
 pub use problem::Problem;
-pub use scene::{CameraData, CommentFeed, DisplayData, GridData, SceneData, read_scene};
+pub use scene::{CameraData, CommentFeed, DisplayData, EventAction, GridData, GroupMember, MotionAnimation, Movement, Placement, Scatter, SceneData, SceneEvent, SpriteControl, SpriteData, WalkPath, WalkableGrid, Waypoint, read_scene, read_scene_among};
 pub use sheet::{Sheet, SheetFrame, Slice, SliceKey, load_image, load_sheet};

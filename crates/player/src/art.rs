@@ -6,9 +6,9 @@ use std::{
 };
 
 use multiplane_core::{Stage, hecs::World};
-use multiplane_formats::{Files, Problem, Scene, load_scene, read_art};
+use multiplane_formats::{Files, Problem, read_art};
 
-use crate::Loader;
+use crate::{Loader, Scene, load_scene};
 
 /// The files, and the scene under an empty path, from which the art's own path leads to it.
 struct WithScene<'a> {

@@ -7,10 +7,10 @@ use multiplane_core::{
     Textures, Transform, View, extract,
     hecs::{Entity, Or, World},
 };
-use multiplane_formats::{FileKind, Map, MapOptions, Scene, load_map, load_scene};
+use multiplane_formats::{FileKind, Map, MapOptions, load_map};
 use multiplane_text::Typesetter;
 
-use crate::{Error, Input, Loader, Options, art, backdrop::Backdrop, comments::Comments, demos, map_text, tour};
+use crate::{Error, Input, Loader, Options, Scene, art, backdrop::Backdrop, comments::Comments, demos, load_scene, map_text, tour};
 
 /// The background of comments and maps that have none of their own.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
@@ -43,7 +43,7 @@ impl Content {
         }
         content.show_whole_map(options);
         content.override_view(options);
-        content.override_look(options);
+        content.override_appearance(options);
         content.fast_forward(options.time);
         Ok(content)
     }
@@ -164,7 +164,7 @@ impl Content {
         }
     }
 
-    fn override_look(&mut self, options: &Options) {
+    fn override_appearance(&mut self, options: &Options) {
         if let Some(background) = options.background {
             self.stage.background = background;
             // It also replaces a map's colour where a scene has given that to its cameras.
@@ -269,7 +269,7 @@ impl Content {
     }
 }
 
-/// Small tiles are taken for it.
+/// A map with small tiles is assumed to be pixel art.
 fn is_pixel_art(map: &Map) -> bool {
     map.tile_size[1] <= 32.0
 }

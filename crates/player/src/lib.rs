@@ -1,6 +1,8 @@
 //! Plays scenes, maps, layered art and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
 //!
-//! It opens no window, prints nothing and reads no clock. You give it files and time, and draw what it returns.
+//! The [`Player`] opens no window, prints nothing and reads no clock. You give it files and time, and draw the frames
+//! that it fills. To play a scene in a hecs world of your own, use [`load_scene`].
+//!
 //! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB. A web page can
 //! also turn off the default feature `fonts`, and fetch [`CommentOptions::fallback_fonts`] when a scene has text.
 //!
@@ -33,6 +35,7 @@ mod looping;
 mod map_text;
 mod options;
 mod player;
+mod scene;
 mod tour;
 mod zoom;
 
@@ -43,3 +46,4 @@ pub use loader::{Input, Loader};
 pub use looping::Loop;
 pub use options::Options;
 pub use player::Player;
+pub use scene::{CommentSource, Scene, load_scene, load_scene_as};

@@ -6,10 +6,9 @@ use multiplane_core::{
     Camera, CommentDisplay, Frame, Group, Hands, Sequence, Split, Stage, View,
     hecs::{Ref, World},
 };
-use multiplane_formats::{CommentSource, Scene};
 
 use crate::{
-    Error, Loader, Loop, Options, backdrop::Backdrop, content::Content, looping, tour::Tour, zoom::ViewerZoom,
+    CommentSource, Error, Loader, Loop, Options, Scene, backdrop::Backdrop, content::Content, looping, tour::Tour, zoom::ViewerZoom,
 };
 
 /// In logical pixels a second.

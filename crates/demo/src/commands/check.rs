@@ -6,8 +6,8 @@ use std::{
 
 use anyhow::Result;
 use multiplane_core::{CommentKind, LayerId, Sprite, Stage, TileMap, hecs::World};
-use multiplane_formats::{FileKind, MapOptions, Problem, load_comments, load_map, load_scene, read_art};
-use multiplane_player::{Input, Loader, Options, Player};
+use multiplane_formats::{FileKind, MapOptions, Problem, load_comments, load_map, read_art};
+use multiplane_player::{Input, Loader, Options, Player, load_scene};
 use serde_json::{Value, json};
 
 use crate::{cli::Check, load, progress::WatchedDisk, terminal};

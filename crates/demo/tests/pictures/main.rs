@@ -58,7 +58,7 @@ fn on_cpu(frame: &Frame) -> Picture {
 fn demo_frame(name: &str) -> Frame {
     let files = |path: &Path| Ok(multiplane_assets::file(&path.to_string_lossy().replace('\\', "/")).unwrap().to_vec());
     let (mut world, mut stage, mut frame) = (World::new(), Stage::new([640, 360]), Frame::default());
-    let mut scene = multiplane_formats::load_scene(format!("{name}.toml"), &files, &mut world, &mut stage).unwrap();
+    let mut scene = multiplane_player::load_scene(format!("{name}.toml"), &files, &mut world, &mut stage).unwrap();
     [0.0, 1.3].into_iter().for_each(|dt| scene.advance(&mut world, &mut stage, dt));
     extract::<Transform>(&world, &stage, &mut frame);
     assert!(

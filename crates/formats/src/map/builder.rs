@@ -12,6 +12,7 @@ use multiplane_core::{
 
 use super::{
     Item, MapData, MapLayer, MapObject,
+    bounds::CAMERA_BOUNDS,
     draft::Draft,
     property::{bytes_of, number_in},
     shared_layers::SharedLayers,
@@ -78,7 +79,10 @@ impl<'a> Builder<'a> {
         }
         self.map.extent = self.rect_on_stage(self.map.extent);
         self.map.warnings.extend(self.warnings.into_list(&self.map.file));
-        self.map.warnings.extend(super::bounds::fault_of(&self.map));
+        // A camera ignores unusable bounds and keeps to the whole map, so only this warning reveals the mistake.
+        if self.map.objects().any(|(_, object)| object.is_called(CAMERA_BOUNDS)) {
+            self.map.warnings.extend(self.map.bounds_named(CAMERA_BOUNDS).err());
+        }
         Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images, damage })
     }
 
@@ -183,7 +187,7 @@ impl<'a> Builder<'a> {
         &mut self,
         transform: Transform,
         mut object: MapObject,
-        look: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
+        appearance: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
     ) -> std::result::Result<(), String> {
         object.level.clone_from(&self.level);
         self.count_details(object.bytes())?;
@@ -194,7 +198,7 @@ impl<'a> Builder<'a> {
             *point = self.point_on_stage(*point);
         }
         object.rotation = item.transform.rotation;
-        if let Some((sprite, animation, mosaic)) = look {
+        if let Some((sprite, animation, mosaic)) = appearance {
             item.sprite = Some(sprite);
             item.animation = animation;
             item.mosaic = mosaic.map(Box::new);

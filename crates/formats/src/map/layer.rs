@@ -26,7 +26,7 @@ pub struct MapLayer {
     pub details: PropertyDetails,
     /// The stage's layer that it is drawn on. Levels share those that have the same name and settings.
     pub layer: LayerId,
-    /// The [`id`](crate::LevelData::id) of its level. In a lone Tiled map it is empty.
+    /// The [`id`](crate::Level::id) of its level. In a lone Tiled map it is empty.
     pub level: String,
     /// Its part of the map's `items`, or with hecs of its `entities`.
     pub items: Range<usize>,

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use multiplane_core::{Bounds, Stage};
 
-use super::{Builder, Draft, LevelData, MapData, MapOptions, source::Source};
+use super::{Builder, Draft, Level, MapData, MapOptions, source::Source};
 use crate::{
     Files,
     images::Images,
@@ -34,7 +34,7 @@ pub struct LevelSet {
     options: MapOptions,
     y_up: bool,
     source: Source,
-    levels: Vec<LevelData>,
+    levels: Vec<Level>,
     warnings: Vec<Problem>,
 }
 
@@ -55,7 +55,7 @@ impl LevelSet {
     }
 
     /// Its levels, in the file's order. Their `int_grids`, and a Tiled map's properties, come with [`read`](Self::read).
-    pub fn levels(&self) -> &[LevelData] {
+    pub fn levels(&self) -> &[Level] {
         &self.levels
     }
 

@@ -46,7 +46,7 @@ pub struct MapObject {
     pub properties: Properties,
     /// The types, points and references among its properties.
     pub details: PropertyDetails,
-    /// The [`id`](crate::LevelData::id) of its level. In a lone Tiled map it is empty.
+    /// The [`id`](crate::Level::id) of its level. In a lone Tiled map it is empty.
     pub level: String,
     /// Whether its editor shows it.
     pub visible: bool,
@@ -112,7 +112,12 @@ impl MapObject {
         texts + shapes + bytes_of(&self.properties) + self.details.bytes()
     }
 
-    /// The box around its outline.
+    /// Whether `name` is the object's name or class, in any letter case.
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name) || self.class.eq_ignore_ascii_case(name)
+    }
+
+    /// The bounding box of the object's outline.
     pub fn bounds(&self) -> Rect {
         self.outline
             .iter()

@@ -120,12 +120,12 @@ impl PropertyDetails {
 
 /// Properties with their details, as a reader passes them on.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Custom {
+pub(super) struct CustomProperties {
     pub properties: Properties,
     pub details: PropertyDetails,
 }
 
-impl Custom {
+impl CustomProperties {
     pub fn set(&mut self, name: &str, value: Property, detail: Detail) {
         self.properties.insert(name.into(), value);
         self.details.set(name, detail);

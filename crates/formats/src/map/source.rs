@@ -2,7 +2,7 @@
 
 use std::{ops::Range, path::Path};
 
-use super::{Builder, Draft, LevelData, MapOptions, ldtk, tiled};
+use super::{Builder, Draft, Level, MapOptions, ldtk, tiled};
 use crate::{
     Files,
     images::Images,
@@ -33,7 +33,7 @@ impl Source {
     }
 
     /// Its levels, as far as they are known before they are read.
-    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<LevelData> {
+    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<Level> {
         match self {
             Self::Map(map) => vec![map.level(builder)],
             Self::World(world) => world.levels(builder),

@@ -1,15 +1,14 @@
 //! The keys of a camera or a shot that add behaviours. Each key overrides what a preset has set.
 
 use multiplane_core::{
-    Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Key, Landing, OneWay, PixelSnap, Shake,
-    Turn, Vehicle, Zoning, Zoom,
+    Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap, Shake, Turn,
+    Vehicle, Zoning, Zoom,
 };
 
 use super::{
-    camera::{CameraData, zoom},
-    direction,
+    CameraData, GroupMember, direction,
     reader::Reader,
-    value::{Table, Value},
+    value::{Table, Value, zoom},
 };
 use crate::problem::Result;
 
@@ -38,14 +37,6 @@ pub(super) const KEYS: &[&str] = &[
     "zones",
     "zone_half_life",
 ];
-
-/// A sprite in a camera's group.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Member {
-    pub sprite: Key,
-    pub weight: f64,
-    pub radius: f64,
-}
 
 pub(super) fn read(reader: &Reader<'_>, table: &Table<'_>, camera: &mut CameraData) -> Result<()> {
     let behaviors = &mut camera.behaviors;
@@ -180,7 +171,7 @@ fn snap(value: Value<'_>) -> Result<PixelSnap> {
     Ok(snap)
 }
 
-fn group(value: Value<'_>, reader: &Reader<'_>) -> Result<(Group, Vec<Member>)> {
+fn group(value: Value<'_>, reader: &Reader<'_>) -> Result<(Group, Vec<GroupMember>)> {
     let table = value.table(&["members", "zoom_range", "zoom_half_life", "margin", "fade_time"])?;
     let mut group = Group::new(table.get("zoom_range", |range| range.both(zoom))?.unwrap_or([0.25, 1.0]));
     let members = table.need("members", |members| members.list_of_at_most(1024, |entry| member(entry, reader)))?;
@@ -197,12 +188,12 @@ fn group(value: Value<'_>, reader: &Reader<'_>) -> Result<(Group, Vec<Member>)> 
 }
 
 /// A sprite's name, or `{ sprite, weight, radius }`.
-pub(super) fn member(value: Value<'_>, reader: &Reader<'_>) -> Result<Member> {
+pub(super) fn member(value: Value<'_>, reader: &Reader<'_>) -> Result<GroupMember> {
     if !value.is_table() {
-        return Ok(Member { sprite: reader.sprite_named(value)?, weight: 1.0, radius: 0.0 });
+        return Ok(GroupMember { sprite: reader.sprite_named(value)?, weight: 1.0, radius: 0.0 });
     }
     let table = value.table(&["sprite", "weight", "radius"])?;
     let weight = table.get("weight", Value::length)?.unwrap_or(1.0);
     let radius = table.get("radius", Value::amount)?.unwrap_or(0.0);
-    Ok(Member { sprite: table.need("sprite", |name| reader.sprite_named(name))?, weight, radius })
+    Ok(GroupMember { sprite: table.need("sprite", |name| reader.sprite_named(name))?, weight, radius })
 }

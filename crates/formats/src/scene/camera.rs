@@ -1,12 +1,11 @@
 //! `[camera]`, or several as `[[camera]]`, and their `[[camera.shot]]`s.
 
-use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Sequence, Shot, Split};
+use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Shot, Split};
 
 use super::{
-    behaviors::{self, Member},
-    direction,
+    CameraData, behaviors, direction,
     reader::Reader,
-    value::{Table, Value},
+    value::{Table, Value, priority, zoom},
 };
 use crate::problem::{Result, quoted};
 
@@ -21,57 +20,6 @@ type Preset = fn() -> Behaviors;
 const PRESETS: &[(&str, Preset)] =
     &[("platformer", Behaviors::platformer), ("top_down", Behaviors::top_down), ("runner", Behaviors::runner)];
 const CAMERA_LIMIT: usize = 64;
-
-/// A camera of a scene, or a shot: a virtual camera that a director may show.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CameraData {
-    /// The key by which grids and shots name the camera.
-    pub key: Key,
-    /// The camera's name in the file.
-    pub name: Option<String>,
-    /// The camera's starting pose, and its part of the screen.
-    pub camera: Camera,
-    /// How the camera moves. A group's members are the keys of sprites or map objects.
-    pub behaviors: Behaviors,
-    /// The sprite or map object that the camera follows.
-    pub target: Option<Key>,
-    /// The director and its blend rules, if the camera has shots.
-    pub director: Option<Director>,
-    /// Present if the camera is a shot. Such a camera draws nothing.
-    pub shot: Option<Shot>,
-    /// Present if the camera is either half of a split screen.
-    pub split: Option<Split>,
-    /// The camera's sequence, whose time is below 0 until the sequence is due.
-    pub sequence: Option<Sequence>,
-    /// The seconds after which the sequence plays again.
-    pub(crate) sequence_period: Option<f64>,
-    pub(crate) heeds_zones: bool,
-    /// The members of the camera's group, kept so that the group can be made again with other keys.
-    pub(crate) members: Vec<Member>,
-    /// The trauma that the camera gets when its target lands.
-    pub(crate) landing_trauma: Option<f64>,
-}
-
-impl CameraData {
-    fn new(key: Key, camera: Camera) -> Self {
-        Self {
-            key,
-            name: None,
-            camera,
-            behaviors: Behaviors::default(),
-            target: None,
-            director: None,
-            shot: None,
-            split: None,
-            sequence: None,
-            sequence_period: None,
-            heeds_zones: true,
-            members: Vec::new(),
-            landing_trauma: None,
-        }
-    }
-}
 
 pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
     let tables = within_limit(root.tables("camera", &[SCREEN_KEYS, POSE_KEYS, behaviors::KEYS].concat())?)?;
@@ -133,14 +81,6 @@ fn add_second_half(reader: &mut Reader<'_>, index: usize, mut split: Split, targ
     first.target = Some(targets[0]);
     first.split = Some(split);
     reader.scene.cameras.push(second);
-}
-
-pub(super) fn priority(value: Value<'_>) -> Result<i32> {
-    Ok(value.whole(-1_000_000..=1_000_000)? as i32)
-}
-
-pub(super) fn zoom(value: Value<'_>) -> Result<f64> {
-    value.within(1e-4..=1e4)
 }
 
 fn within_limit(tables: Vec<Table<'_>>) -> Result<Vec<Table<'_>>> {

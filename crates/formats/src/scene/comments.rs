@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use multiplane_core::{Color, Comment, CommentDisplay, CommentMode, CommentSettings, Overflow};
-use oorandom::Rand64;
+use multiplane_core::{CommentDisplay, CommentMode, CommentSettings, Overflow};
 
 use super::{
+    CommentFeed, DisplayData,
     reader::Reader,
     value::{Table, Value},
 };
 use crate::{
-    CommentFile, encoding,
+    encoding,
     files::{beside, unreadable},
     load_comments,
     problem::Result,
@@ -20,32 +20,6 @@ pub(super) const KEYS: &[&str] = &[
     "file", "feed", "area", "opacity", "layer", "font_size", "line_height", "lanes", "align", "gap", "crossing_time",
     "pinned_time", "merge", "max_delay",
 ];
-
-/// A comment display of a scene, and what it is to show.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DisplayData {
-    /// It has no comments yet.
-    pub display: CommentDisplay,
-    /// The display's comment file. Take each record through a [`CommentIntake`](crate::CommentIntake), measure the
-    /// comment, and schedule it on the display.
-    pub file: Option<CommentFile>,
-    /// Its endless supply of comments.
-    pub feed: Option<CommentFeed>,
-}
-
-/// Makes comments from a list of lines, at a steady rate and without end.
-#[derive(Clone, Debug)]
-pub struct CommentFeed {
-    /// The seconds between two comments.
-    pub every: f64,
-    seed: u32,
-    lines: Vec<Arc<str>>,
-    markup: bool,
-    colors: Vec<(Color, f64)>,
-    modes: Vec<(CommentMode, f64)>,
-    boxed: f64,
-}
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let mut display = CommentDisplay::new(settings(table)?);
@@ -58,9 +32,9 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         reader.scene.warnings.append(&mut file.warnings);
         Ok(file)
     })?;
-    let feed = table.get("feed", |feed| CommentFeed::read(feed, reader))?;
-    reader.take_keys(1);
-    reader.scene.displays.push(DisplayData { display, file, feed });
+    let feed = table.get("feed", |feed| read_feed(feed, reader))?;
+    let key = reader.take_keys(1);
+    reader.scene.displays.push(DisplayData { key, display, file, feed });
     Ok(())
 }
 
@@ -68,12 +42,13 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     let has_file = table.value("file").is_some();
     let mut settings = if has_file { CommentSettings::for_chat() } else { CommentSettings::default() };
     let pixels = |size: Value<'_>| size.within(4.0..=1024.0);
-    // If only one of the two is given, the other keeps the default proportion to it.
+    // If only the font size or only the line height is given, the other keeps the default proportion.
     let ems_per_lane = settings.line_height / settings.font_size;
-    let (font_size, line_height) = (table.get("font_size", pixels)?, table.get("line_height", pixels)?);
+    let font_size = table.get("font_size", pixels)?;
+    let line_height = table.get("line_height", pixels)?;
     settings.font_size = font_size.or(line_height.map(|height| height / ems_per_lane)).unwrap_or(settings.font_size);
     settings.line_height = line_height.unwrap_or((settings.font_size * ems_per_lane).round());
-    // A size that the scene gives is kept in a rush.
+    // Text of a size that the scene gives does not shrink when many comments arrive at once.
     settings.min_line_height.take_if(|_| font_size.or(line_height).is_some());
     settings.lanes = table.get("lanes", |lanes| lanes.count(1..=4096))?;
     table.set("align", &mut settings.align, Value::fraction)?;
@@ -85,8 +60,7 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     Ok(settings)
 }
 
-impl CommentFeed {
-    fn read(value: Value<'_>, reader: &mut Reader<'_>) -> Result<Self> {
+fn read_feed(value: Value<'_>, reader: &mut Reader<'_>) -> Result<CommentFeed> {
         const MODES: &[(&str, CommentMode)] = &[
             ("scroll", CommentMode::Scroll),
             ("reverse", CommentMode::Reverse),
@@ -98,7 +72,7 @@ impl CommentFeed {
         if lines.is_empty() {
             return Err(value.problem("a feed needs at least one line"));
         }
-        Ok(Self {
+        Ok(CommentFeed {
             every: table.need("every", Value::length)?,
             seed: table.get("seed", |seed| seed.count(0..=u32::MAX))?.unwrap_or(0),
             lines,
@@ -109,24 +83,7 @@ impl CommentFeed {
         })
     }
 
-    /// The texts that the feed chooses from.
-    pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.lines.iter().map(|line| &**line)
-    }
-
-    /// The comment that is due at `number * every` seconds, not yet measured. A number always gives the same one.
-    pub fn comment(&self, number: u64) -> Comment {
-        let mut random = Rand64::new(u128::from(Rand64::new(number.into()).rand_u64()) << 64 | u128::from(self.seed));
-        let mut comment = Comment::new(self.lines[random.rand_range(0..self.lines.len() as u64) as usize].clone());
-        comment.color = pick(&self.colors, random.rand_float()).unwrap_or(comment.color);
-        comment.mode = pick(&self.modes, random.rand_float()).unwrap_or(comment.mode);
-        comment.boxed = random.rand_float() < self.boxed;
-        comment.markup = self.markup;
-        comment
-    }
-}
-
-/// A list, or the name of a text file with one on each line.
+/// Reads a feed's texts, from a list or from a named file with one text on each line.
 fn read_lines(lines: Value<'_>, reader: &mut Reader<'_>) -> Result<Vec<Arc<str>>> {
     let Ok(name) = lines.text() else { return lines.list(|line| line.text().map(Arc::from)) };
     let path = beside(reader.files, reader.path, name);
@@ -142,11 +99,3 @@ fn weighted<'a, T>(list: Value<'a>, read: impl Fn(Value<'a>) -> Result<T>) -> Re
     list.list(|entry| entry.pair(Ok).and_then(|[choice, weight]| Ok((read(choice)?, weight.amount()?))))
 }
 
-/// `chance` is from 0 to 1.
-fn pick<T: Copy>(choices: &[(T, f64)], chance: f64) -> Option<T> {
-    let mut left = chance * choices.iter().map(|(_, weight)| weight).sum::<f64>();
-    choices.iter().find_map(|&(choice, weight)| {
-        left -= weight;
-        (left < 0.0).then_some(choice)
-    })
-}

@@ -3,9 +3,8 @@
 use multiplane_core::{BlendRule, Cover, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition};
 
 use super::{
-    camera,
     reader::Reader,
-    value::{Table, Value},
+    value::{Table, Value, zoom},
     zone::shot_named,
 };
 use crate::problem::Result;
@@ -40,7 +39,7 @@ fn rail_point(value: Value<'_>) -> Result<RailPoint> {
     }
     let table = value.table(&["at", "zoom", "rotation"])?;
     let mut point = RailPoint::from(table.need("at", Value::point)?);
-    table.set("zoom", &mut point.zoom, camera::zoom)?;
+    table.set("zoom", &mut point.zoom, zoom)?;
     table.set("rotation", &mut point.rotation, Value::angle)?;
     Ok(point)
 }
@@ -109,7 +108,7 @@ fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
     let moves = [
         table.get("back", Value::flag)?.unwrap_or(false).then(|| Cue::back(seconds)),
         table.get("go_to", Value::point)?.map(|point| Cue::go_to(point, seconds)),
-        table.get("zoom", camera::zoom)?.map(|level| Cue::zoom(level, seconds)),
+        table.get("zoom", zoom)?.map(|level| Cue::zoom(level, seconds)),
         table.get("focus", Value::depth)?.map(|depth| Cue::focus(depth, seconds)),
     ];
     let shake = table.get("shake", Value::fraction)?.map(|trauma| Cue::shake(trauma, seconds));

@@ -1,12 +1,11 @@
 //! `[[event]]`: what a game's code would do to a camera, at a set time.
 
-use multiplane_core::{Impulse, Key, Transition};
+use multiplane_core::Impulse;
 
 use super::{
-    behaviors::{self, Member},
-    camera, direction,
+    EventAction, SceneEvent, behaviors, direction,
     reader::Reader,
-    value::{Table, Value},
+    value::{Table, Value, priority, zoom},
 };
 use crate::problem::{Result, unknown};
 
@@ -17,33 +16,9 @@ pub(super) const KEYS: &[&str] = &[
 const ACTIONS: [&str; 11] =
     ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus", "transition"];
 
-#[derive(Clone, Debug)]
-pub(crate) struct Event {
-    /// On the stage's clock.
-    pub time: f64,
-    pub every: Option<f64>,
-    pub camera: Key,
-    /// In the order in which they are done.
-    pub actions: Vec<Action>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Action {
-    Trauma(f64),
-    Impulse(Impulse),
-    Zoom { level: f64, about: Option<[f64; 2]> },
-    Priority(i32),
-    Follow { sprite: Key, seconds: f64 },
-    Focus { depth: f64, seconds: f64 },
-    Cut,
-    Warp { sprite: Key, shift: [f64; 2] },
-    Join(Member),
-    Leave(Key),
-    Transition(Transition),
-}
-
-impl Event {
-    /// A transition is an event of its own, and the other actions wait until it has closed.
+impl SceneEvent {
+    /// One table can give several events. A transition is an event of its own, and the other actions wait until the
+    /// transition has covered the screen.
     pub(super) fn read(table: &Table<'_>, reader: &Reader<'_>) -> Result<Vec<Self>> {
         let cameras = &reader.scene.cameras;
         let named = |name: Value<'_>| {
@@ -80,22 +55,22 @@ impl Event {
         let seconds = table.get("travel", Value::amount)?.unwrap_or(0.0);
         let warp = |value: Value<'_>| {
             let warp = value.table(&["sprite", "by"])?;
-            Ok(Action::Warp {
+            Ok(EventAction::Warp {
                 sprite: warp.need("sprite", |name| reader.sprite_named(name))?,
                 shift: warp.need("by", Value::point)?,
             })
         };
         let actions = [
             table.get("warp", warp)?,
-            table.get("trauma", Value::fraction)?.map(Action::Trauma),
-            table.get("impulse", impulse)?.map(Action::Impulse),
-            table.get("zoom", camera::zoom)?.map(|level| Action::Zoom { level, about }),
-            table.get("priority", camera::priority)?.map(Action::Priority),
-            table.get("follow", |name| reader.sprite_named(name))?.map(|sprite| Action::Follow { sprite, seconds }),
-            table.get("focus", Value::depth)?.map(|depth| Action::Focus { depth, seconds }),
-            table.get("join", |member| behaviors::member(member, reader))?.map(Action::Join),
-            table.get("leave", |name| reader.sprite_named(name))?.map(Action::Leave),
-            table.get("cut", Value::flag)?.unwrap_or(false).then_some(Action::Cut),
+            table.get("trauma", Value::fraction)?.map(EventAction::Trauma),
+            table.get("impulse", impulse)?.map(EventAction::Impulse),
+            table.get("zoom", zoom)?.map(|level| EventAction::Zoom { level, about }),
+            table.get("priority", priority)?.map(EventAction::Priority),
+            table.get("follow", |name| reader.sprite_named(name))?.map(|sprite| EventAction::Follow { sprite, seconds }),
+            table.get("focus", Value::depth)?.map(|depth| EventAction::Focus { depth, seconds }),
+            table.get("join", |member| behaviors::member(member, reader))?.map(EventAction::Join),
+            table.get("leave", |name| reader.sprite_named(name))?.map(EventAction::Leave),
+            table.get("cut", Value::flag)?.unwrap_or(false).then_some(EventAction::Cut),
         ];
         let time = reader.stage.time + table.need("time", Value::amount)?;
         let every = table.get("every", |every| every.within(0.01..=1e9))?;
@@ -103,13 +78,13 @@ impl Event {
         let delay = transition.map_or(0.0, |transition| transition.seconds[0]);
         let event =
             Self { time: time + delay, every, camera: camera.key, actions: actions.into_iter().flatten().collect() };
-        let cover = transition.map(|transition| Self { time, actions: vec![Action::Transition(transition)], ..event });
+        let screen_transition = transition.map(|transition| Self { time, actions: vec![EventAction::Transition(transition)], ..event });
 
         // Both halves of a split screen shake, zoom and focus alike.
-        let is_shared = |action: &&Action| {
+        let is_shared = |action: &&EventAction| {
             matches!(
                 action,
-                Action::Trauma(_) | Action::Impulse(_) | Action::Zoom { .. } | Action::Focus { .. } | Action::Cut
+                EventAction::Trauma(_) | EventAction::Impulse(_) | EventAction::Zoom { .. } | EventAction::Focus { .. } | EventAction::Cut
             )
         };
         let other_half = camera.split.map(|split| Self {
@@ -118,13 +93,13 @@ impl Event {
             ..event
         });
         // A shot that is cut under a transition must not be blended to afterwards.
-        let is_hidden_cut = transition.is_some() && event.actions.iter().any(|action| matches!(action, Action::Cut));
+        let is_hidden_cut = transition.is_some() && event.actions.iter().any(|action| matches!(action, EventAction::Cut));
         let director = camera.shot.filter(|_| is_hidden_cut).map(|shot| Self {
             camera: shot.director,
-            actions: vec![Action::Cut],
+            actions: vec![EventAction::Cut],
             ..event
         });
-        Ok([cover, Some(event), other_half, director].into_iter().flatten().collect())
+        Ok([screen_transition, Some(event), other_half, director].into_iter().flatten().collect())
     }
 }
 

@@ -1,36 +1,15 @@
 //! `[[grid]]`
 
-use multiplane_core::{Grid, Key};
+use multiplane_core::Grid;
 
 use super::{
+    GridData,
     reader::Reader,
     value::{Table, Value},
 };
 use crate::problem::{Result, quoted, unknown};
 
 pub(super) const KEYS: &[&str] = &["name", "size", "cell", "center", "margin", "follow"];
-
-/// A recycled grid of a scene. [`SceneData::sprites_in_grid`](crate::SceneData::sprites_in_grid) gives what stands in it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GridData {
-    /// Its name in the file.
-    pub name: String,
-    /// Its cells. Recenter it on its target each frame.
-    pub grid: Grid,
-    /// The sprite, map object or camera that it stays around.
-    pub target: Key,
-    /// Its cells have the keys after this one.
-    pub(crate) key: Key,
-    /// The cells that it had at the start. Sprites keep their keys by being listed in this order.
-    pub(super) first_cells: Vec<[i64; 2]>,
-}
-
-impl GridData {
-    pub(crate) fn cell_key(&self, index: usize) -> Key {
-        Key(self.key.0 + 1 + index as u64)
-    }
-}
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let name = table.need("name", Value::text)?;

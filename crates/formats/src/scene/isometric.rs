@@ -4,17 +4,8 @@ use std::collections::HashSet;
 
 use multiplane_core::Isometric;
 
-use super::value::Value;
+use super::{WalkableGrid, value::Value};
 use crate::problem::Result;
-
-pub(crate) type Cell = [i64; 2];
-
-#[derive(Clone, Debug)]
-pub(crate) struct WalkableGrid {
-    pub grid: Isometric,
-    size: [i64; 2],
-    blocked: HashSet<Cell>,
-}
 
 impl WalkableGrid {
     pub(super) fn read(value: Value<'_>, y_up: bool) -> Result<Self> {
@@ -26,13 +17,13 @@ impl WalkableGrid {
         Ok(Self { grid, size, blocked: HashSet::new() })
     }
 
-    /// The middle of a cell, which may be fractional.
+    /// Reads a cell's coordinates, which may be fractional, and returns the cell's centre in the world.
     pub(super) fn point(walkable: Option<&Self>, cell: Value<'_>) -> Result<[f64; 2]> {
         let walkable = walkable.ok_or_else(|| cell.problem("cells need an [isometric] table"))?;
         Ok(walkable.grid.to_world(cell.point()?.map(|coordinate| coordinate + 0.5)))
     }
 
-    /// The middle of the cells that a sprite stands on, which it blocks if it has a footprint.
+    /// Returns the centre of the cells that a sprite stands on. A sprite with a footprint blocks those cells.
     pub(super) fn place(
         walkable: Option<&mut Self>,
         cell: Value<'_>,
@@ -52,9 +43,5 @@ impl WalkableGrid {
         }
         let [x, y] = cell.point()?;
         Ok(walkable.grid.to_world([x + across as f64 / 2.0, y + down as f64 / 2.0]))
-    }
-
-    pub fn is_open(&self, cell: Cell) -> bool {
-        (0..2).all(|axis| (0..self.size[axis]).contains(&cell[axis])) && !self.blocked.contains(&cell)
     }
 }

@@ -1,9 +1,9 @@
 //! `[[layer]]`
 
-use multiplane_core::{Layer, LayerError, LayerId, Rect};
+use multiplane_core::{Layer, LayerError, LayerId, Rect, Stage};
 
 use super::{
-    ExistingContent, SceneData, material,
+    SceneData, material,
     reader::Reader,
     value::{Table, Value},
 };
@@ -18,6 +18,9 @@ pub(super) const KEYS: &[&str] = &[
     "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
+
+/// Returns the bounding box of the content that the host already has on a layer.
+pub(super) type ExistingContent<'a> = &'a dyn Fn(&mut Stage, LayerId) -> Option<Rect>;
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let name = table.need("name", Value::text)?;
@@ -52,7 +55,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("tint", &mut layer.tint, Value::color)
 }
 
-/// A standard layer or one of the map's, for the table to change, or else a new one.
+/// Finds the standard layer or map layer with this name, or else adds a new layer.
 fn find_or_add(reader: &mut Reader<'_>, name: &str, anchor: Option<LayerId>) -> std::result::Result<LayerId, String> {
     let of_map = reader.scene.map.as_ref().map_or(&[][..], |map| &map.layers);
     if let Some(id) = reader.find_layer(name).filter(|id| STANDARD.contains(id) || of_map.contains(id)) {
@@ -73,7 +76,7 @@ fn find_or_add(reader: &mut Reader<'_>, name: &str, anchor: Option<LayerId>) -> 
     Ok(id)
 }
 
-/// `None` stands for `"auto"`.
+/// Reads the repeat period on each axis. `None` stands for `"auto"`.
 fn periods(repeat: Value<'_>) -> Result<[Option<f64>; 2]> {
     repeat.pair(|side| if side.text().is_ok() { side.choice(&[("auto", None)]) } else { side.period().map(Some) })
 }
@@ -108,7 +111,7 @@ fn content_boxes(scene: &SceneData, layer: LayerId, y_up: bool) -> impl Iterator
         _ => None,
     };
     let of_map = scene.map.iter().flat_map(|map| &map.items).filter_map(bounds);
-    let on_layer = scene.sprites.iter().filter(move |definition| definition.sprite.layer == layer);
-    let copies = on_layer.flat_map(|definition| definition.copies(&scene.grids));
+    let on_layer = scene.sprite_tables.iter().filter(move |table| table.sprite.layer == layer);
+    let copies = on_layer.flat_map(|table| table.copies(&scene.grids));
     of_map.chain(copies.filter_map(move |item| bounds(&item)))
 }

@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use multiplane_core::Image;
+use multiplane_core::{Image, Textures};
 
-use super::{reader::Reader, value::Value};
+use super::value::Value;
 use crate::{
-    Problem,
+    Files, Problem,
     art::{Document, Picture},
     fault::Fault,
     problem::{Result, unknown},
@@ -20,7 +20,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct LayeredFiles {
     documents: HashMap<PathBuf, Document>,
-    /// Each with the anchor that stands for the middle of the file's canvas.
+    /// The loaded images by file and layer name, each with the anchor at the centre of the file's canvas.
     images: HashMap<(PathBuf, Option<String>), (Image, [f32; 2])>,
     decoded: TexelBudget,
     composed: TexelBudget,
@@ -37,23 +37,26 @@ pub(super) fn is_needed_for(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["ora", "psd", "psb", "kra"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-/// A layer is trimmed. Its anchor keeps it in its place on the canvas, however the artist changes it.
+/// Returns an image and its anchor. A layer's image is trimmed, and the anchor keeps the layer in its place on the canvas.
 pub(super) fn load(
-    reader: &mut Reader<'_>,
+    layered: &mut LayeredFiles,
+    files: &dyn Files,
+    textures: &mut Textures,
+    warnings: &mut Vec<Problem>,
     path: &Path,
     file: Value<'_>,
     layer: Option<Value<'_>>,
 ) -> Result<(Image, [f32; 2])> {
-    let (LayeredFiles { documents, images, decoded, composed }, name) =
-        (&mut reader.layered, layer.map(Value::text).transpose()?);
+    let LayeredFiles { documents, images, decoded, composed } = layered;
+    let name = layer.map(Value::text).transpose()?;
     if let Some(&known) = images.get(&(path.into(), name.map(String::from))) {
         return Ok(known);
     }
     let failed = |fault: Fault| file.problem(format!("cannot read the image \"{}\": {fault}", path.display()));
     if !documents.contains_key(path) {
-        let bytes = reader.files.read(path).map_err(|error| failed(Fault::unreadable(&error)))?;
+        let bytes = files.read(path).map_err(|error| failed(Fault::unreadable(&error)))?;
         let document = Document::parse(&bytes, decoded).map_err(failed)?;
-        reader.scene.warnings.extend(document.warnings.iter().map(|cause| Problem::new(path, cause)));
+        warnings.extend(document.warnings.iter().map(|cause| Problem::new(path, cause)));
         documents.insert(path.into(), document);
     }
     let document = &documents[path];
@@ -64,7 +67,7 @@ pub(super) fn load(
         None => document.flatten(composed).map(|pixels| Picture { corner: [0; 2], pixels }),
     };
     let Picture { corner, pixels } = picture.map_err(failed)?;
-    let image = reader.stage.textures.add(pixels.dimensions().into(), &pixels).map_err(|error| file.problem(error))?;
+    let image = textures.add(pixels.dimensions().into(), &pixels).map_err(|error| file.problem(error))?;
     let anchor =
         [0, 1].map(|axis| (document.size[axis] as f32 / 2.0 - corner[axis] as f32) / image.size()[axis] as f32);
     images.insert((path.into(), name.map(String::from)), (image, anchor));

@@ -1,120 +1,80 @@
-//! Parses a scene file into plain data. `docs/scene-file.md` is its reference.
+//! Parses a scene file into plain data. `docs/scene-file.md` is the format's reference.
+//!
+//! `data` holds the result, `root` reads the top level, and most other files read one kind of table.
 
-pub(crate) mod behaviors;
+mod behaviors;
 mod camera;
 mod comments;
-pub(crate) mod control;
+mod control;
+mod data;
 mod direction;
-pub(crate) mod event;
+mod event;
 mod grid;
-pub(crate) mod isometric;
+mod isometric;
 mod layer;
 mod layered;
 mod material;
-pub(crate) mod motion;
-pub(crate) mod placement;
+mod motion;
+mod placement;
 mod reader;
+mod root;
 mod sheet;
-pub(crate) mod sprite;
+mod sprite;
 mod syntax;
 mod value;
 mod zone;
 
 use std::path::Path;
 
-use multiplane_core::{Key, LayerId, Rect, Stage, Zones};
+use multiplane_core::{LayerId, Rect, Stage};
 
-pub use self::{
-    camera::CameraData,
-    comments::{CommentFeed, DisplayData},
-    grid::GridData,
+pub use self::data::{
+    CameraData, CommentFeed, DisplayData, EventAction, GridData, GroupMember, MotionAnimation, Movement, Placement,
+    Scatter, SceneData, SceneEvent, SpriteControl, SpriteData, WalkPath, WalkableGrid, Waypoint,
 };
-use self::{event::Event, isometric::WalkableGrid, reader::Reader, sprite::SpriteDefinition};
-use crate::{Files, Item, MapData, Problem, additions::Additions};
+use self::reader::Reader;
+use crate::{Files, Problem, additions::Additions};
 
-/// What a scene file holds. See [`read_scene`].
+/// Reads a scene file into plain data, for any ECS or none. With hecs, the player crate's `load_scene` also spawns and
+/// plays the scene.
 ///
-/// Its parts refer to each other by [`Key`]. The map's items, the sprites and the cameras each have their own.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SceneData {
-    /// A line that says what it shows.
-    pub caption: Option<String>,
-    /// The map that it includes. Its warnings are among the scene's.
-    pub map: Option<MapData>,
-    /// Its named sprites, in the file's order.
-    pub names: Vec<(String, Key)>,
-    /// Its cameras in the file's order, each followed by its shots. There is at least one.
-    pub cameras: Vec<CameraData>,
-    /// Its map's camera zones, with their items' keys, and then its own.
-    pub zones: Zones,
-    /// For each of its own zones, its name and its key if it has a name.
-    pub(crate) zone_names: Vec<Option<(String, Key)>>,
-    /// Its recycled grids.
-    pub grids: Vec<GridData>,
-    /// Its comment displays.
-    pub displays: Vec<DisplayData>,
-    /// What was odd in the files, but did not stop them loading.
-    pub warnings: Vec<Problem>,
-    pub(crate) sprites: Vec<SpriteDefinition>,
-    pub(crate) events: Vec<Event>,
-    pub(crate) walkable: Option<WalkableGrid>,
-    /// How many keys have been given out. They count from 0 through the map's items, each grid and its cells, the
-    /// sprites, the cameras, the displays and the zones. A scatter's first key is its default seed, so this order must not change.
-    pub(crate) key_count: usize,
-    pub(crate) additions: Additions,
-}
-
-impl SceneData {
-    /// Takes its layers and images off the stage, with those of its map.
-    ///
-    /// The settings that it gave the stage and the standard layers stay, since what remains may rely on them.
-    pub fn unload(self, stage: &mut Stage) {
-        self.additions.remove_from(stage);
-    }
-
-    /// Every copy of every sprite, in the file's order. The map's items are not among them.
-    ///
-    /// They are computed as they are asked for, so a scatter of a million takes no memory here.
-    pub fn sprites(&self) -> impl Iterator<Item = Item> {
-        self.sprites.iter().flat_map(|sprite| sprite.copies(&self.grids))
-    }
-
-    /// The sprites in the cells of `grids[index]`, where those cells are now.
-    ///
-    /// When `Grid::recenter` has moved that grid, these replace the sprites that have the same keys.
-    pub fn sprites_in_grid(&self, index: usize) -> impl Iterator<Item = Item> {
-        let in_grid = self.sprites.iter().filter(move |sprite| sprite.grid == Some(index));
-        in_grid.flat_map(|sprite| sprite.copies(&self.grids))
-    }
-}
-
-/// Reads a scene file into plain data, for any ECS or none. With hecs, `load_scene` also spawns it.
+/// The scene's settings, layers and images go onto the stage. After an error the stage is unchanged.
 ///
-/// It applies the scene's settings to the stage and adds its layers and images. After an error the stage is unchanged.
+/// The data shows the scene at its start. To play the scene, apply [`SceneData::events`], and the `movement` and
+/// `control` of each of the [`SceneData::sprite_tables`].
 ///
-/// The data is the scene at its start. The keys that script it (`velocity`, `path`, `control`, `moving`, `faces`,
-/// `on_landing` and `[[event]]`) are checked, but only `load_scene` plays them.
+/// ```
+/// use multiplane_core::Stage;
+/// use multiplane_formats::{EventAction, Movement, read_scene};
+///
+/// let text = "version = 1\nsprite = { name = 'hero', velocity = [30, 0] }\nevent = { time = 2, trauma = 0.5 }";
+/// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
+/// let scene = read_scene("level.toml", &files, &mut Stage::new([1280, 720]))?;
+///
+/// assert_eq!(scene.sprite_tables[0].movement, Some(Movement::Velocity([30.0, 0.0])));
+/// assert!(matches!(scene.events[0].actions[..], [EventAction::Trauma(0.5)]));
+/// # Ok::<(), multiplane_formats::Problem>(())
+/// ```
 pub fn read_scene(path: impl AsRef<Path>, files: &dyn Files, stage: &mut Stage) -> Result<SceneData, Problem> {
-    read_among(path.as_ref(), files, stage, &|_, _| None)
+    read_scene_among(path, files, stage, &|_, _| None)
 }
 
-/// Gives the box around what the host has on a layer already, which counts toward `repeat = "auto"`.
-pub(crate) type ExistingContent<'a> = &'a dyn Fn(&mut Stage, LayerId) -> Option<Rect>;
-
-/// As [`read_scene`], for a host whose layers may have content already.
-pub(crate) fn read_among(
-    path: &Path,
+/// As [`read_scene`], for a host that may already have content on the scene's layers.
+///
+/// `existing` returns the bounding box of the host's content on a layer. That box counts toward `repeat = "auto"`.
+pub fn read_scene_among(
+    path: impl AsRef<Path>,
     files: &dyn Files,
     stage: &mut Stage,
-    existing: ExistingContent<'_>,
+    existing: &dyn Fn(&mut Stage, LayerId) -> Option<Rect>,
 ) -> Result<SceneData, Problem> {
-    let mut reader = Reader::new(path, files, stage.clone());
+    let mut reader = Reader::new(path.as_ref(), files, stage.clone());
     reader.read(existing)?;
     *stage = reader.stage;
-    let (layers, images) = (reader.layers_by_name.into_values(), reader.images.table().values().copied());
-    let (images, materials) =
-        (images.chain(reader.layered.images()).collect(), reader.materials_by_name.into_values().collect());
-    reader.scene.additions = Additions { layers: layers.collect(), images, materials };
+    reader.scene.additions = Additions {
+        layers: reader.layers_by_name.into_values().collect(),
+        images: reader.images.table().values().copied().chain(reader.layered.images()).collect(),
+        materials: reader.materials_by_name.into_values().collect(),
+    };
     Ok(reader.scene)
 }

@@ -1,37 +1,14 @@
-//! Where the copies of a sprite stand: at listed points, in isometric cells, or scattered.
+//! The keys that place the copies of a sprite: at listed points, in isometric cells, or scattered.
 
 use std::sync::Arc;
 
-use multiplane_core::{Image, Look, Rect, Sprite, Transform};
-use oorandom::Rand64;
-
 use super::{
-    isometric::WalkableGrid,
+    Placement, Scatter, WalkableGrid,
     reader::Reader,
     sheet::Sheet,
     value::{Table, Value},
 };
 use crate::problem::Result;
-
-/// Positions are measured from the origin or, for a sprite in a recycled grid, from the centre of each cell.
-#[derive(Clone, Debug)]
-pub(crate) enum Placement {
-    Points(Vec<[f64; 2]>),
-    Scatter(Arc<Scatter>),
-}
-
-#[derive(Debug)]
-pub(crate) struct Scatter {
-    count: u32,
-    area: Rect,
-    seed: u32,
-    /// The least and the greatest factor.
-    scale: [f64; 2],
-    frames: Vec<Image>,
-    flips: bool,
-    /// The sprite's own scale, which that factor multiplies.
-    base_scale: [f64; 2],
-}
 
 impl Placement {
     pub(super) fn read(
@@ -58,14 +35,6 @@ impl Placement {
             Some((_, scatter)) => Self::Scatter(Arc::new(Scatter::read(scatter, sheet, scale, default_seed)?)),
         })
     }
-
-    /// How many copies it places, in each cell if there is a grid.
-    pub fn count(&self) -> usize {
-        match self {
-            Self::Points(points) => points.len(),
-            Self::Scatter(scatter) => scatter.count as usize,
-        }
-    }
 }
 
 impl Scatter {
@@ -81,33 +50,5 @@ impl Scatter {
             flips: table.get("flip", Value::flag)?.unwrap_or(false),
             base_scale,
         })
-    }
-
-    /// Gives the copy with this `number` its position, scale and frame. Returns how far into its animation it starts,
-    /// from 0 to 1.
-    ///
-    /// The result depends only on the seed, the number and the cell, so a cell that is revisited looks as it did.
-    pub fn place(
-        &self,
-        number: u32,
-        cell: [i64; 2],
-        center: [f64; 2],
-        transform: &mut Transform,
-        sprite: &mut Sprite,
-    ) -> f64 {
-        let mut random = Rand64::new(self.seed.into());
-        for input in [number.into(), cell[0].cast_unsigned(), cell[1].cast_unsigned()] {
-            random = Rand64::new(u128::from(random.rand_u64()) << 64 | u128::from(input));
-        }
-        // Saved scenes depend on the order of these draws, and on each being made even when it is not used.
-        let mut between = |low: f64, high: f64| low + (high - low) * random.rand_float();
-        transform.position = [0, 1].map(|axis| center[axis] + between(self.area.min[axis], self.area.max[axis]));
-        let scale = between(self.scale[0], self.scale[1]);
-        let mirrored = between(0.0, 1.0) < 0.5 && self.flips;
-        transform.scale = [self.base_scale[0] * if mirrored { -scale } else { scale }, self.base_scale[1] * scale];
-        if let Some(&frame) = self.frames.get(between(0.0, self.frames.len() as f64) as usize) {
-            sprite.look = Look::Image(frame);
-        }
-        between(0.0, 1.0)
     }
 }

@@ -1,53 +1,39 @@
-//! The top level of a scene file, and the state that its parts share while it loads.
+//! The state that the readers of a scene's tables share: the data so far, the stage, and the names and keys in use.
 
 use std::{
     collections::{BTreeMap, HashMap},
     path::Path,
 };
 
-use multiplane_core::{Filter, Key, LayerId, Rect, Scaling, Stage, WorldWrap};
+use multiplane_core::{Filter, Key, LayerId, Stage};
 
 use super::{
-    ExistingContent, SceneData, camera, comments,
-    event::{self, Event},
-    grid,
-    isometric::WalkableGrid,
-    layer,
+    SceneData,
     layered::LayeredFiles,
-    material, sprite, syntax,
-    value::{Source, Table, Value},
-    zone,
+    value::{Table, Value},
 };
 use crate::{
-    Files, Problem, encoding,
-    files::{beside, unreadable},
+    Files,
     images::Images,
-    map::{MapOptions, read_draft},
     problem::{Result, quoted, unknown},
 };
 
-const VERSION: i64 = 1;
-const KEYS: &[&str] = &[
-    "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
-    "shake_strength", "map", "material", "caption", "zone", "motion",
-];
 pub(super) const FILTERS: &[(&str, Filter)] =
     &[("nearest", Filter::Nearest), ("linear", Filter::Linear), ("sharp", Filter::Sharp)];
-const TEXT_LIMIT: usize = 32 << 20;
 const ENTITY_LIMIT: usize = 2_000_000;
 
 pub(super) struct Reader<'a> {
     pub path: &'a Path,
     pub files: &'a dyn Files,
-    /// A copy of the host's, which takes its place only if the whole file can be read.
+    /// A copy of the host's stage, which replaces the original only if the whole file can be read.
     pub stage: Stage,
     pub scene: SceneData,
     pub images: Images,
     pub layered: LayeredFiles,
     pub materials_by_name: BTreeMap<String, multiplane_core::MaterialId>,
     sprites_by_name: HashMap<String, Key>,
-    /// The layers that it and its map have added. The stage numbers a name that another load has taken, and the file
-    /// must still find its own.
+    /// The layers that the scene and its map have added, by their names in the file. On the stage, a name that another
+    /// load has taken gets a number after it.
     pub layers_by_name: HashMap<String, LayerId>,
 }
 
@@ -66,114 +52,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read(&mut self, existing: ExistingContent<'_>) -> Result<()> {
-        let bytes = self.files.read(self.path).map_err(|error| Problem::new(self.path, unreadable(&error)))?;
-        if bytes.len() > TEXT_LIMIT {
-            return Err(Problem::new(self.path, format!("a scene file can be at most {} MiB", TEXT_LIMIT >> 20)));
-        }
-        let text = encoding::decode(self.path, &bytes, &mut self.scene.warnings);
-        let source = Source { path: self.path, text: &text };
-        let document = syntax::parse(source)?;
-        check_version(source.root(&document))?;
-        let root = source.root(&document).table(KEYS)?;
-
-        self.settings(&root)?;
-        root.get("map", |value| self.map(value))?;
-        for table in &root.tables("material", material::KEYS)? {
-            material::add(self, table)?;
-        }
-        let layers = root.tables("layer", layer::KEYS)?;
-        for table in &layers {
-            layer::add(self, table)?;
-        }
-        let grids = root.tables("grid", grid::KEYS)?;
-        for table in &grids {
-            grid::add(self, table)?;
-        }
-        let sprites = root.tables("sprite", sprite::KEYS)?;
-        for table in &sprites {
-            sprite::add(self, table)?;
-        }
-        camera::add_all(self, &root)?;
-        if root.value("background").is_none() {
-            self.show_map_background();
-        }
-        for table in &root.tables("comments", comments::KEYS)? {
-            comments::add(self, table)?;
-        }
-        zone::add_all(self, &root.tables("zone", zone::KEYS)?)?;
-        for table in &root.tables("event", event::KEYS)? {
-            let events = Event::read(table, self)?;
-            self.scene.events.extend(events);
-        }
-
-        // These need all the sprites and cameras, wherever in the file those are.
-        for table in &layers {
-            layer::fit_repeat(self, table, existing)?;
-        }
-        for (index, table) in sprites.iter().enumerate() {
-            sprite::add_control(self, table, index)?;
-        }
-        for (index, table) in grids.iter().enumerate() {
-            let target = table.get("follow", |name| self.sprite_named(name))?;
-            self.scene.grids[index].target = target.unwrap_or(self.scene.cameras[0].key);
-        }
-        Ok(())
-    }
-
-    fn settings(&mut self, root: &Table<'_>) -> Result<()> {
-        self.scene.caption = root.get("caption", Value::text)?.map(String::from);
-        root.set("background", &mut self.stage.background, Value::color)?;
-        root.set("shake_strength", &mut self.stage.shake_strength, |strength| strength.within(0.0..=10.0))?;
-        root.set("motion", &mut self.stage.motion, Value::fraction)?;
-        root.set("filter", &mut self.stage.filter, |filter| filter.choice(FILTERS))?;
-        if let Some(world) = root.get("world", |world| world.table(&["wrap", "y_up"]))? {
-            world.set("wrap", &mut self.stage.wrap, |wrap| wrap.pair(Value::period).map(WorldWrap::new))?;
-            world.set("y_up", &mut self.stage.y_up, Value::flag)?;
-        }
-        self.scene.walkable = root.get("isometric", |table| WalkableGrid::read(table, self.stage.y_up))?;
-        Ok(())
-    }
-
-    fn map(&mut self, value: Value<'_>) -> Result<()> {
-        let (mut options, mut file) = (MapOptions::default(), value);
-        if value.is_table() {
-            let table = value.table(&["file", "add_parallax_origin"])?;
-            options.add_parallax_origin = table.get("add_parallax_origin", Value::flag)?;
-            file = table.need("file", Ok)?;
-        }
-        let path = beside(self.files, self.path, file.text()?);
-        let draft = read_draft(&path, self.files, options, self.stage.y_up).map_err(|problem| file.problem(problem))?;
-        let names = draft.layer_names();
-        // No sprite has been read yet, so the map's images are the first.
-        let mut map;
-        (map, self.images) = draft.install(&mut self.stage).map_err(|problem| file.problem(problem))?;
-        self.layers_by_name.extend(names.into_iter().zip(map.layers.iter().copied()));
-        self.scene.warnings.append(&mut map.warnings);
-        self.take_keys(map.items.len());
-        self.scene.map = Some(map);
-        Ok(())
-    }
-
-    /// Puts the map's colour behind the scene. The stage's background also fills the bars round pixel art, so such a
-    /// camera gets the colour as its own background instead.
-    fn show_map_background(&mut self) {
-        let Some(color) = self.scene.map.as_ref().and_then(|map| map.background) else { return };
-        let mut covered: Vec<Rect> = Vec::new();
-        for data in self.scene.cameras.iter_mut().filter(|data| data.shot.is_none()) {
-            let camera = &mut data.camera;
-            // A camera that is drawn over another must not hide it.
-            if !covered.iter().any(|viewport| viewport.overlaps(&camera.viewport)) {
-                if matches!(camera.scaling, Scaling::Integer(_)) {
-                    camera.background.get_or_insert(color);
-                } else {
-                    self.stage.background = color;
-                }
-            }
-            covered.push(camera.viewport);
-        }
-    }
-
     pub fn next_key(&self) -> Key {
         Key(self.scene.key_count as u64)
     }
@@ -185,7 +63,7 @@ impl<'a> Reader<'a> {
         first
     }
 
-    /// An error if `count` more things would take the scene past its limit.
+    /// Returns an error if `count` more keys would take the scene past its limit.
     pub fn check_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
         if self.scene.key_count.saturating_add(count) > ENTITY_LIMIT {
             return Err(table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")));
@@ -217,7 +95,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn layer_named(&self, name: Value<'_>) -> Result<LayerId> {
-        let (text, known) = (name.text()?, self.stage.layers.iter().map(|(_, layer)| layer.name()));
+        let text = name.text()?;
+        let known = self.stage.layers.iter().map(|(_, layer)| layer.name());
         self.find_layer(text).ok_or_else(|| name.problem(unknown("layer", text, known)))
     }
 
@@ -226,16 +105,3 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// This comes before the check for unknown keys, so that a newer file is called newer and not misspelt.
-fn check_version(root: Value<'_>) -> Result<()> {
-    let Some(version) = root.any_table()?.value("version") else {
-        root.table(KEYS)?;
-        return Err(root.problem(format!("a scene file starts with the line: version = {VERSION}")));
-    };
-    match version.whole(1..=u32::MAX.into()).map_err(|_| version.must_be(VERSION))? {
-        VERSION => Ok(()),
-        newer => {
-            Err(version.problem(format!("version {newer} needs a newer Multiplane; this one reads version {VERSION}")))
-        }
-    }
-}

@@ -15,12 +15,12 @@ const NEEDS_IMAGE: &str = "this key needs the sprite to have an image";
 pub(super) struct Sheet {
     image: Image,
     grid: [u32; 2],
-    /// What a sprite's anchor is by default.
+    /// The default anchor of a sprite that shows a frame.
     pub anchor: [f32; 2],
 }
 
 impl Sheet {
-    /// `None` for a sprite with no image.
+    /// Returns `None` for a sprite with no image.
     pub fn read(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Option<Self>> {
         let Some(name) = table.value("image") else {
             if let Some(value) = table.value("region").or(table.value("sheet")).or(table.value("image_layer")) {
@@ -32,7 +32,10 @@ impl Sheet {
         table.one_of(&["image_layer", "region"])?;
         table.one_of(&["image_layer", "sheet"])?;
         let (whole, anchor) = match table.value("image_layer") {
-            layer if layer.is_some() || layered::is_needed_for(&path) => layered::load(reader, &path, name, layer)?,
+            layer if layer.is_some() || layered::is_needed_for(&path) => {
+                let Reader { layered, files, stage, scene, .. } = reader;
+                layered::load(layered, *files, &mut stage.textures, &mut scene.warnings, &path, name, layer)?
+            }
             _ => {
                 let whole = reader.images.load(reader.files, &path, &mut reader.stage.textures);
                 (whole.map_err(|cause| name.problem(cause))?, [0.5; 2])

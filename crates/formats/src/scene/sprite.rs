@@ -1,18 +1,14 @@
-//! `[[sprite]]`: how it looks, and which other parts it has.
+//! `[[sprite]]`: a sprite's appearance, and the keys that place and move the sprite.
 
-use multiplane_core::{Blend, CameraZone, Drift, Image, Key, Sprite, Transform};
+use multiplane_core::{Blend, CameraZone, Drift, Image, Sprite, Transform};
 
 use super::{
-    GridData,
-    control::Control,
-    grid, material,
-    motion::{MotionLook, Movement},
-    placement::Placement,
+    MotionAnimation, Movement, Placement, SpriteControl, SpriteData, grid, material,
     reader::{FILTERS, Reader},
     sheet::Sheet,
     value::{Table, Value},
 };
-use crate::{Item, problem::Result};
+use crate::problem::Result;
 
 pub(super) const KEYS: &[&str] = &[
     "name", "layer", "image", "region", "sheet", "frame", "animation", "moving", "faces", "color", "size", "anchor",
@@ -20,71 +16,11 @@ pub(super) const KEYS: &[&str] = &[
     "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift", "image_layer", "material",
 ];
 
-/// One `[[sprite]]` table, which can stand for many copies.
-#[derive(Clone, Debug)]
-pub(crate) struct SpriteDefinition {
-    /// Its copies have the keys from this one on.
-    first_key: Key,
-    count: usize,
-    pub sprite: Sprite,
-    transform: Transform,
-    drift: Option<Drift>,
-    still: bool,
-    pub is_named: bool,
-    pub placement: Placement,
-    /// The index of the grid whose every cell has these copies.
-    pub grid: Option<usize>,
-    pub movement: Option<Movement>,
-    pub look: MotionLook,
-    /// Whether its position is kept inside a world that wraps.
-    pub wraps: bool,
-    pub control: Option<Control>,
-}
-
-impl SpriteDefinition {
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
-        (self.first_key.0..).take(self.count).map(Key)
-    }
-
-    /// Its copies, cell by cell if it is in one of `grids`.
-    pub fn copies(&self, grids: &[GridData]) -> impl Iterator<Item = Item> {
-        let per_cell = self.placement.count();
-        self.keys().enumerate().map(move |(index, key)| match self.grid {
-            Some(grid) => {
-                let GridData { grid, first_cells, .. } = &grids[grid];
-                let cell = grid.recycled(first_cells[index / per_cell]);
-                self.copy(key, index % per_cell, cell, grid.cell_center(cell))
-            }
-            None => self.copy(key, index, [0; 2], [0.0; 2]),
-        })
-    }
-
-    fn copy(&self, key: Key, number: usize, cell: [i64; 2], center: [f64; 2]) -> Item {
-        let mut transform = self.transform;
-        let mut sprite = self.sprite;
-        let mut phase = 0.0;
-        match &self.placement {
-            Placement::Points(points) => transform.position = [0, 1].map(|axis| center[axis] + points[number][axis]),
-            Placement::Scatter(scatter) => {
-                phase = scatter.place(number as u32, cell, center, &mut transform, &mut sprite)
-            }
-        }
-        let animation =
-            self.look.standing.as_ref().map(|animation| animation.clone().with_start(-phase * animation.duration()));
-        Item {
-            sprite: Some(sprite),
-            animation,
-            drift: self.drift.map(Box::new),
-            still: self.still,
-            ..Item::new(key, transform)
-        }
-    }
-}
-
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let sheet = Sheet::read(reader, table)?;
     let animation = |value: Value<'_>| Sheet::of(sheet.as_ref(), value)?.animation(value);
-    let (standing, moving) = (table.get("animation", animation)?, table.get("moving", animation)?);
+    let standing = table.get("animation", animation)?;
+    let moving = table.get("moving", animation)?;
     let frame = table.get("frame", |frame| Sheet::of(sheet.as_ref(), frame)?.frame(frame))?;
     let frame = frame.or_else(|| sheet.as_ref()?.cell(0));
     let sprite = appearance(reader, table, frame.zip(sheet.as_ref().map(|sheet| sheet.anchor)))?;
@@ -110,50 +46,50 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         reader.name_sprite(name, first_key)?;
     }
 
-    reader.scene.sprites.push(SpriteDefinition {
+    reader.scene.sprite_tables.push(SpriteData {
         first_key,
         count,
         sprite,
         transform,
         drift,
         still: movement.is_none(),
-        is_named: table.value("name").is_some(),
+        name: table.get("name", Value::text)?.map(String::from),
         placement,
         grid,
-        // On a repeating layer it would wrap at the layer's period, and a camera that follows it would jump.
+        // On a repeating layer the sprite would wrap at the layer's period, and a following camera would jump.
         wraps: movement.is_some() && reader.stage.layers[sprite.layer].repeat.period == [0.0; 2],
         movement,
-        look: MotionLook { faces_right, standing, moving },
+        animation: MotionAnimation { faces_right, standing, moving },
         control: None,
     });
     Ok(())
 }
 
-/// Reads the `control` of the sprite with this index. Its marker may be a later sprite, so this is a second pass.
+/// Reads the `control` of the sprite with this index. This is a second pass, since the marker may be a later sprite.
 pub(super) fn add_control(reader: &mut Reader<'_>, table: &Table<'_>, index: usize) -> Result<()> {
-    let Some(control) = table.get("control", |control| Control::read(control, reader))? else { return Ok(()) };
+    let Some(control) = table.get("control", |control| SpriteControl::read(control, reader))? else { return Ok(()) };
     let scene = &mut reader.scene;
-    scene.sprites[index].control = Some(control);
+    scene.sprite_tables[index].control = Some(control);
 
     // A marker moves to each click, so it is not scenery.
     let Some(marker) = control.marker else { return Ok(()) };
     if let Some(object) = scene.map.as_mut().and_then(|map| map.items.get_mut(marker.0 as usize)) {
         object.still = false;
     } else {
-        let after = scene.sprites.partition_point(|sprite| sprite.first_key <= marker);
-        scene.sprites[after - 1].still = false;
+        let after = scene.sprite_tables.partition_point(|sprite| sprite.first_key <= marker);
+        scene.sprite_tables[after - 1].still = false;
     }
     Ok(())
 }
 
-/// `image` comes with its usual anchor.
+/// `image` is the sprite's image with the image's default anchor.
 fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<(Image, [f32; 2])>) -> Result<Sprite> {
     const BLENDS: &[(&str, Blend)] =
         &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
     let mut sprite = match (image, table.get("color", Value::color)?, table.get("size", Value::size)?) {
         (Some((image, anchor)), ..) => Sprite::new(image).with_anchor(anchor),
         (None, Some(color), Some(size)) => Sprite::solid(color, size),
-        // With no look at all it is a point for cameras to follow.
+        // A named sprite with no image, colour or size is an invisible point for cameras to follow.
         (None, None, None) if table.value("name").is_some() => Sprite::solid([0; 4].into(), [0.0; 2]),
         _ => return Err(table.problem("a sprite needs an image, or a color and a size")),
     };

@@ -267,3 +267,14 @@ impl<'a> Value<'a> {
         self.table(&["min", "max"])?.corners(side)
     }
 }
+
+/// The priority of a shot or a zone.
+pub(super) fn priority(value: Value<'_>) -> Result<i32> {
+    Ok(value.whole(-1_000_000..=1_000_000)? as i32)
+}
+
+/// A camera's zoom factor.
+pub(super) fn zoom(value: Value<'_>) -> Result<f64> {
+    value.within(1e-4..=1e4)
+}
+

@@ -3,9 +3,8 @@
 use multiplane_core::{Bounds, Key, Zone, Zones, Zoning};
 
 use super::{
-    camera,
     reader::Reader,
-    value::{Table, Value},
+    value::{Table, Value, priority, zoom},
 };
 use crate::{
     map::direction,
@@ -29,12 +28,12 @@ pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<(
         reader.check_room(table, 1)?;
         let key = reader.take_keys(1);
         zones.push(read(reader, table, key)?);
-        reader.scene.zone_names.push(table.get("name", Value::text)?.map(|name| (name.into(), key)));
+        reader.scene.zone_names.extend(table.get("name", Value::text)?.map(|name| (name.into(), key)));
     }
 
     let has_rooms = zones.iter().any(|zone| zone.is_room);
     for camera in &mut reader.scene.cameras {
-        // One with no target may get one from an event.
+        // A camera with no target gets zoning too, since an event may give the camera a target later.
         if zones.is_empty() || camera.director.is_some() || !camera.heeds_zones {
             camera.behaviors.zoning = None;
         } else {
@@ -58,12 +57,12 @@ fn read(reader: &Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
     if zone.bounds().size().contains(&0.0) {
         return Err(table.problem("this zone has no area"));
     }
-    table.set("priority", &mut zone.priority, camera::priority)?;
+    table.set("priority", &mut zone.priority, priority)?;
     table.set("soft_edge", &mut zone.soft_edge, Value::amount)?;
     table.set("margin", &mut zone.margin, Value::amount)?;
     table.set("lock", &mut zone.lock, |lock| lock.both(Value::flag))?;
     table.set("room", &mut zone.is_room, Value::flag)?;
-    zone.zoom = table.get("zoom", camera::zoom)?;
+    zone.zoom = table.get("zoom", zoom)?;
     zone.offset = table.get("offset", Value::point)?;
     zone.shot = table.get("shot", |name| shot_named(reader, name.text()?).map_err(|cause| name.problem(cause)))?;
     Ok(zone)

@@ -8,11 +8,11 @@ use multiplane_core::{
     hecs::{Entity, World},
     systems,
 };
-use multiplane_formats::{CommentFile, CommentRecord, CommentSource, EmoteFolder, Scene};
+use multiplane_formats::{CommentFile, CommentRecord, EmoteFolder};
 use multiplane_text::Typesetter;
 pub use options::{CommentOptions, Font};
 
-use crate::{Error, Loader};
+use crate::{CommentSource, Error, Loader, Scene};
 
 pub struct Comments {
     /// The display of the comments among the inputs. Without those, a scene may have displays of its own.

@@ -1,17 +1,17 @@
-//! Gives comment displays what has come due.
+//! Gives comment displays the comments that are due.
 
 use multiplane_core::{Comment, CommentDisplay, CommentSettings, Stage, hecs::World};
-
-use crate::{CommentFeed, CommentFile, CommentIntake};
+use multiplane_formats::{CommentFeed, CommentFile, CommentIntake};
 
 /// After a long jump in time, only this many of a feed's latest comments are sent.
 const MAX_CATCH_UP: u64 = 4096;
 
-/// Beside a [`CommentDisplay`], the comments that [`Scene::deliver_comments`](crate::Scene::deliver_comments) is to
-/// give it.
+/// A component beside a [`CommentDisplay`], with the comments that
+/// [`Scene::deliver_comments`](crate::Scene::deliver_comments) will give the display.
 #[derive(Clone, Debug)]
 pub struct CommentSource {
-    /// The first delivery schedules this file's records, and takes them out. Give its emotes to your typesetter before that.
+    /// A comment file. The first delivery takes out the file's records and schedules them, so give the file's emotes
+    /// to your typesetter before that.
     pub file: Option<CommentFile>,
     /// An endless supply of comments.
     pub feed: Option<CommentFeed>,

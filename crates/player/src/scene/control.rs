@@ -4,34 +4,37 @@ use multiplane_core::{
     Sprite, Stage, Transform,
     hecs::{Entity, World},
 };
+use multiplane_formats::{SpriteControl, WalkableGrid};
 
-use super::motion::{Motion, Walk};
-use crate::scene::{control::Control, isometric::WalkableGrid};
+use super::{
+    motion::{Motion, Walk, up_sign},
+    route,
+};
 
 const JUMP_SECONDS: f64 = 0.7;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Controller {
-    settings: Control,
+pub(super) struct Controller {
+    settings: SpriteControl,
     marker: Option<Entity>,
-    /// `None` until a player takes over.
+    /// The direction that the player holds. `None` until the player takes over.
     direction: Option<[f64; 2]>,
-    /// Seconds since it left the ground.
+    /// The seconds since the sprite left the ground.
     jumping: Option<f64>,
 }
 
 impl Controller {
-    pub fn new(settings: Control, marker: Option<Entity>) -> Self {
+    pub fn new(settings: SpriteControl, marker: Option<Entity>) -> Self {
         Self { settings, marker, direction: None, jumping: None }
     }
 
-    /// How far a jump takes it along y in this step.
+    /// The height that a jump gains in this step, which is negative on the way down.
     fn jump_step(&mut self, height: f64, wants_to: bool, dt: f64) -> f64 {
         let Some(before) = self.jumping.or(wants_to.then_some(0.0)) else { return 0.0 };
         let after = (before + dt).min(JUMP_SECONDS);
         self.jumping = (after < JUMP_SECONDS).then_some(after);
         let arc = |seconds: f64| 4.0 * height * seconds / JUMP_SECONDS * (1.0 - seconds / JUMP_SECONDS);
-        (arc(after) - arc(before)) * self.settings.up
+        arc(after) - arc(before)
     }
 }
 
@@ -58,13 +61,13 @@ pub(super) fn walk_to(world: &mut World, stage: &Stage, walkable: Option<&Walkab
         let from = transform.position;
         let [x, y] = controller.settings.area.clamp(stage.wrap.nearest(point, from));
         let to = [x, if controller.settings.jump.is_some() { from[1] } else { y }];
-        let corners = walkable.map_or_else(|| vec![to], |walkable| walkable.route(from, to));
+        let corners = walkable.map_or_else(|| vec![to], |walkable| route::find(walkable, from, to));
         motion.walk = Some(Walk::clicked(from, &corners, controller.settings.speed));
         controller.direction = Some([0.0; 2]);
     }
 }
 
-/// Copies the state of steered sprites to those of the same player, in order. Returns whether there were any.
+/// Copies the state of each steered sprite to the same player's sprite in a new world. Returns whether any was steered.
 pub(super) fn carry_over(earlier: &World, world: &mut World) -> bool {
     let mut steered = earlier.query::<(&Controller, &Motion, &Transform, &Sprite)>();
     let mut steered: Vec<_> = steered.iter().filter(|(controller, ..)| controller.direction.is_some()).collect();
@@ -85,8 +88,9 @@ pub(super) fn carry_over(earlier: &World, world: &mut World) -> bool {
     any
 }
 
-/// Turns what the players want into velocities for this step.
-pub(super) fn apply(world: &mut World, walkable: Option<&WalkableGrid>, dt: f64) {
+/// Turns the players' input into velocities for this step.
+pub(super) fn apply(world: &mut World, stage: &Stage, walkable: Option<&WalkableGrid>, dt: f64) {
+    let up = up_sign(stage);
     let mut markers = Vec::new();
     for (controller, motion, transform) in world.query_mut::<(&mut Controller, &mut Motion, &Transform)>() {
         let clicked = motion.walk.as_ref().filter(|walk| walk.is_clicked);
@@ -105,11 +109,11 @@ pub(super) fn apply(world: &mut World, walkable: Option<&WalkableGrid>, dt: f64)
             .area
             .clamp([0, 1].map(|axis| from[axis] + direction[axis] * controller.settings.speed * dt));
         if let Some(height) = controller.settings.jump {
-            to[1] = from[1] + controller.jump_step(height, direction[1] * controller.settings.up > 0.5, dt);
+            to[1] = from[1] + up * controller.jump_step(height, direction[1] * up > 0.5, dt);
         } else if let Some(walkable) = walkable
             && to != from
         {
-            to = walkable.slide(from, to);
+            to = route::slide(walkable, from, to);
         }
         let velocity = [0, 1].map(|axis| (to[axis] - from[axis]) / dt);
         *motion = Motion { velocity, walk: None, airborne: controller.jumping.is_some() };

@@ -5,21 +5,20 @@ use multiplane_core::{
     hecs::{Component, Entity, World},
     warp,
 };
-
-use crate::scene::event::{Action, Event};
+use multiplane_formats::{EventAction, SceneEvent};
 
 /// A clock that adds up steps can fall just short of an event's time, by rounding.
 const CLOCK_ERROR: f64 = 1e-9;
 
 #[derive(Debug)]
-pub(crate) struct ScheduledEvent {
-    event: Event,
-    /// When it next fires, on the stage's clock.
+pub(super) struct ScheduledEvent {
+    event: SceneEvent,
+    /// The time at which the event next fires, on the stage's clock.
     due: f64,
 }
 
 impl ScheduledEvent {
-    pub fn new(event: Event) -> Self {
+    pub fn new(event: SceneEvent) -> Self {
         Self { due: event.time, event }
     }
 
@@ -27,7 +26,7 @@ impl ScheduledEvent {
         (self.due - stage.time).max(0.0)
     }
 
-    /// Returns whether it fired. `entities` are the scene's, by key.
+    /// Returns whether the event fired. `entities` holds the entity of each of the scene's keys.
     pub fn fire_if_due(&mut self, world: &mut World, stage: &mut Stage, entities: &[Entity]) -> bool {
         if self.seconds_left(stage) > CLOCK_ERROR {
             return false;
@@ -42,37 +41,37 @@ impl ScheduledEvent {
         let camera = entity(self.event.camera);
         for &action in &self.event.actions {
             match action {
-                Action::Trauma(amount) => change(world, camera, |shake: &mut Shake| shake.add_trauma(amount)),
-                Action::Impulse(impulse) => change(world, camera, |shake: &mut Shake| shake.add_impulse(impulse)),
-                Action::Zoom { level, about: None } => change(world, camera, |zoom: &mut Zoom| zoom.to(level)),
-                Action::Zoom { level, about: Some(point) } => {
+                EventAction::Trauma(amount) => change(world, camera, |shake: &mut Shake| shake.add_trauma(amount)),
+                EventAction::Impulse(impulse) => change(world, camera, |shake: &mut Shake| shake.add_impulse(impulse)),
+                EventAction::Zoom { level, about: None } => change(world, camera, |zoom: &mut Zoom| zoom.to(level)),
+                EventAction::Zoom { level, about: Some(point) } => {
                     change(world, camera, |zoom: &mut Zoom| zoom.about(level, point))
                 }
-                Action::Priority(priority) => change(world, camera, |shot: &mut Shot| shot.priority = priority),
-                Action::Follow { sprite, seconds } => {
+                EventAction::Priority(priority) => change(world, camera, |shot: &mut Shot| shot.priority = priority),
+                EventAction::Follow { sprite, seconds } => {
                     change(world, camera, |camera: &mut Camera| camera.retarget(seconds));
                     let _ = world.insert_one(camera, Target(entity(sprite)));
                 }
-                Action::Focus { depth, seconds } => change(world, camera, |camera: &mut Camera| {
+                EventAction::Focus { depth, seconds } => change(world, camera, |camera: &mut Camera| {
                     camera.lens.focus.iter_mut().for_each(|focus| focus.pull_to(depth, seconds))
                 }),
-                Action::Transition(mut transition) => {
+                EventAction::Transition(mut transition) => {
                     transition.start = due;
                     stage.transitions.push(transition);
                 }
-                Action::Cut => change(world, camera, Camera::cut),
-                Action::Warp { sprite, shift } => warp::<Transform>(world, stage, entity(sprite), shift),
-                Action::Join(member) => change(world, camera, |group: &mut Group| {
+                EventAction::Cut => change(world, camera, Camera::cut),
+                EventAction::Warp { sprite, shift } => warp::<Transform>(world, stage, entity(sprite), shift),
+                EventAction::Join(member) => change(world, camera, |group: &mut Group| {
                     group.join(entity(member.sprite), member.weight, member.radius)
                 }),
-                Action::Leave(sprite) => change(world, camera, |group: &mut Group| group.leave(entity(sprite))),
+                EventAction::Leave(sprite) => change(world, camera, |group: &mut Group| group.leave(entity(sprite))),
             }
         }
         true
     }
 }
 
-/// Does nothing if the host has removed the entity or the component.
+/// Changes one component of an entity. Does nothing if the host has removed the entity or the component.
 fn change<T: Component>(world: &mut World, entity: Entity, change: impl FnOnce(&mut T)) {
     if let Ok(component) = world.query_one_mut::<&mut T>(entity) {
         change(component);
@@ -80,7 +79,7 @@ fn change<T: Component>(world: &mut World, entity: Entity, change: impl FnOnce(&
 }
 
 /// Plays a camera's sequence again after this many seconds.
-pub(crate) struct Replays(pub f64);
+pub(super) struct Replays(pub f64);
 
 pub(super) fn replay_sequences(world: &mut World) {
     for (sequence, Replays(period)) in world.query_mut::<(&mut Sequence, &Replays)>() {
@@ -99,7 +98,7 @@ pub(super) fn until_replay(world: &mut World) -> f64 {
 }
 
 /// Adds trauma whenever the camera's target lands.
-pub(crate) struct ShakesOnLanding {
+pub(super) struct ShakesOnLanding {
     trauma: f64,
     was_grounded: bool,
 }

@@ -1,27 +1,25 @@
-//! Spawns a scene.
+//! Spawns a scene's data into a hecs world.
 
-use std::path::Path;
+use std::{mem, path::Path};
 
 use multiplane_core::{
-    Attached, CameraEvent, GridCell, Grounded, Group, Key, ReadTransform, Shot, Stage, Target, Transform, Wraps, Zones,
+    Attached, GridCell, Grounded, Group, ReadTransform, Shot, Stage, Target, Transform, Wraps, Zone, Zones,
     hecs::{Entity, World},
     repeat_content,
 };
+use multiplane_formats::{CameraData, Files, GridData, Placement, Problem, Spawner, SpriteData, read_scene_among};
 
 use super::{
-    Map, map,
-    playback::{CommentSource, Controller, Motion, Named, Replays, Scattered, ScheduledEvent, ShakesOnLanding},
-    spawner::Spawner,
-};
-use crate::{
-    CameraData, CommentIntake, Files, GridData, Problem,
-    additions::Additions,
-    scene::{isometric::WalkableGrid, placement::Placement, read_among, sprite::SpriteDefinition},
+    CommentSource, Scene,
+    control::Controller,
+    event::{Replays, ScheduledEvent, ShakesOnLanding},
+    motion::{Motion, Named},
+    scatter::Scattered,
 };
 
-/// Reads a scene file into a world and a stage. After an error, both are as they were.
+/// Reads a scene file into a world and a stage. An error leaves both unchanged.
 ///
-/// Its entities have core's own [`Transform`].
+/// The scene's entities have core's own [`Transform`].
 ///
 /// ```
 /// use multiplane_core::{hecs::World, *};
@@ -29,7 +27,7 @@ use crate::{
 /// let text = "version = 1\n[[sprite]]\nname = 'hero'\ncolor = '#fff'\nsize = [8, 8]\nvelocity = [30, 0]";
 /// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
 /// let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
-/// let mut scene = multiplane_formats::load_scene("level.toml", &files, &mut world, &mut stage)?;
+/// let mut scene = multiplane_player::load_scene("level.toml", &files, &mut world, &mut stage)?;
 ///
 /// scene.advance(&mut world, &mut stage, 2.0);
 /// assert_eq!(world.get::<&Transform>(scene.find("hero").unwrap()).unwrap().position, [60.0, 0.0]);
@@ -53,84 +51,60 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
     world: &mut World,
     stage: &mut Stage,
 ) -> Result<Scene, Problem> {
-    // With no axis named, `repeat_content` only measures.
+    // With no axis to repeat on, `repeat_content` only measures.
     let existing = |stage: &mut Stage, layer| repeat_content::<T>(world, stage, layer, [false; 2]);
-    let data = read_among(path.as_ref(), files, stage, &existing)?;
+    let mut data = read_scene_among(path, files, stage, &existing)?;
 
-    // This is the order in which the reader gave out keys.
     let mut spawner = Spawner::new::<T>(world, data.key_count);
-    let map = data.map.map(|map| map::spawn(map, &mut spawner));
+    let map = data.map.take().map(|map| spawner.insert_map(map));
     for grid in &data.grids {
         spawn_grid(grid, &mut spawner);
     }
-    for sprite in &data.sprites {
-        spawn_copies(sprite, &data.grids, &mut spawner);
+    for sprite in mem::take(&mut data.sprite_tables) {
+        spawn_copies(&sprite, &data.grids, &mut spawner);
     }
     let mut cameras = Vec::new();
-    for camera in data.cameras {
+    for camera in data.cameras.drain(..) {
         let is_shot = camera.shot.is_some();
         let entity = spawn_camera(camera, &mut spawner);
         if !is_shot {
             cameras.push(entity);
         }
     }
-    for display in data.displays {
+    for display in data.displays.drain(..) {
         spawner.components.add(display.display).add(CommentSource::new(display.file, display.feed));
-        spawner.spawn();
+        spawner.insert(display.key);
     }
-
-    // A zone is an entity so that it has a key. The last holds the set.
-    for _ in &data.zone_names {
-        spawner.spawn();
-    }
-    if data.zones.iter().len() > 0 {
-        let zones = data.zones.iter().cloned().map(|mut zone| {
-            (zone.key, zone.shot) =
-                (spawner.entity(zone.key).into(), zone.shot.map(|shot| spawner.entity(shot).into()));
-            zone
-        });
-        let (zones, holder) = (Zones::new(zones), data.zones.iter().last().map_or(Key(0), |zone| zone.key));
-        spawner.insert(holder, zones);
-    }
-
-    // Grids and controls can refer to what is spawned after them.
-    for grid in &data.grids {
-        spawner.insert(grid.key, Target(spawner.entity(grid.target)));
-    }
-    for sprite in &data.sprites {
-        let Some(control) = sprite.control else { continue };
-        let marker = control.marker.map(|marker| spawner.entity(marker));
-        for key in sprite.keys() {
-            spawner.insert(key, Controller::new(control, marker));
-        }
-    }
-    Ok(Scene {
-        caption: data.caption,
-        comment_intake: CommentIntake::default(),
-        camera_events: Vec::new(),
-        zone_names: data.zone_names.into_iter().flatten().map(|(name, key)| (name, spawner.entity(key))).collect(),
-        cameras,
-        names: data.names.into_iter().map(|(name, key)| (name, spawner.entity(key))).collect(),
-        warnings: data.warnings,
-        map,
-        walkable: data.walkable,
-        events: data.events.into_iter().map(ScheduledEvent::new).collect(),
-        entities: spawner.finish(),
-        additions: data.additions,
-    })
+    spawn_zones(&mem::take(&mut data.zones), &mut spawner);
+    let events = data.events.drain(..).map(ScheduledEvent::new).collect();
+    Ok(Scene { entities: spawner.finish(), data, cameras, map, events, ..Scene::default() })
 }
 
-fn spawn_grid(GridData { grid, .. }: &GridData, spawner: &mut Spawner<'_>) {
-    spawner.components.add(grid.clone());
-    let entity = spawner.spawn();
-    for cell in grid.cells() {
-        spawner.add_transform(Transform::at(grid.cell_center(cell)));
+fn spawn_grid(data: &GridData, spawner: &mut Spawner<'_>) {
+    let target = Target(spawner.entity(data.target));
+    spawner.components.add(data.grid.clone()).add(target);
+    let entity = spawner.insert(data.key);
+    for (index, cell) in data.grid.cells().enumerate() {
+        spawner.add_transform(Transform::at(data.grid.cell_center(cell)));
         spawner.components.add(GridCell::new(entity, cell));
-        spawner.spawn();
+        spawner.insert(data.cell_key(index));
     }
 }
 
-fn spawn_copies(sprite: &SpriteDefinition, grids: &[GridData], spawner: &mut Spawner<'_>) {
+/// Each zone has an entity, by which camera events name the zone. The last zone's entity holds the whole set.
+fn spawn_zones(zones: &Zones, spawner: &mut Spawner<'_>) {
+    let Some(last) = zones.iter().last() else { return };
+    let with_entities = |mut zone: Zone| {
+        zone.key = spawner.entity(zone.key).into();
+        zone.shot = zone.shot.map(|shot| spawner.entity(shot).into());
+        zone
+    };
+    let zones = Zones::new(zones.iter().cloned().map(with_entities));
+    spawner.components.add(zones);
+    spawner.insert(last.key);
+}
+
+fn spawn_copies(sprite: &SpriteData, grids: &[GridData], spawner: &mut Spawner<'_>) {
     let per_cell = sprite.placement.count();
     for (index, item) in sprite.copies(grids).enumerate() {
         if let Some(grid) = sprite.grid {
@@ -141,20 +115,23 @@ fn spawn_copies(sprite: &SpriteDefinition, grids: &[GridData], spawner: &mut Spa
             }
         }
         if let Some(movement) = &sprite.movement {
-            spawner.components.add(Motion::new(movement, item.transform.position)).add(sprite.look.clone());
+            spawner.components.add(Motion::new(movement, item.transform.position)).add(sprite.animation.clone());
         }
         if sprite.wraps {
             spawner.components.add(Wraps);
         }
-        if sprite.is_named {
+        if sprite.name.is_some() {
             spawner.components.add(Named).add(Grounded(true));
         }
-        spawner.add_item(item);
-        spawner.spawn();
+        if let Some(control) = sprite.control {
+            let marker = control.marker.map(|marker| spawner.entity(marker));
+            spawner.components.add(Controller::new(control, marker));
+        }
+        spawner.insert_item(item);
     }
 }
 
-/// The scene's keys in its target, group and shot become entities.
+/// Spawns a camera or a shot, with each of the scene's keys that it holds replaced by an entity.
 fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
     if let Some(group) = &mut data.behaviors.group {
         *group = Group::new(group.zoom_range)
@@ -181,74 +158,6 @@ fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
     spawner.add_optional(data.sequence);
     spawner.add_optional(data.sequence_period.map(Replays));
     spawner.add_optional(data.landing_trauma.map(ShakesOnLanding::new));
-    spawner.spawn()
+    spawner.insert(data.key)
 }
 
-/// What a scene file spawned, and the simple motion that it describes.
-#[derive(Debug, Default)]
-pub struct Scene {
-    /// What [`deliver_comments`](Self::deliver_comments) leaves out, and how it shifts and names the rest.
-    pub comment_intake: CommentIntake,
-    /// Indexed by key.
-    pub(super) entities: Vec<Entity>,
-    caption: Option<String>,
-    pub(super) camera_events: Vec<(Entity, CameraEvent)>,
-    zone_names: Vec<(String, Entity)>,
-    cameras: Vec<Entity>,
-    names: Vec<(String, Entity)>,
-    warnings: Vec<Problem>,
-    map: Option<Map>,
-    pub(super) walkable: Option<WalkableGrid>,
-    pub(super) events: Vec<ScheduledEvent>,
-    additions: Additions,
-}
-
-impl Scene {
-    /// Despawns its entities, and takes its layers and images off the stage, with those of its map.
-    ///
-    /// The settings that it gave the stage and the standard layers stay, since what remains may rely on them.
-    pub fn unload(self, world: &mut World, stage: &mut Stage) {
-        map::despawn(&self.entities, world);
-        self.additions.remove_from(stage);
-    }
-
-    /// All its entities.
-    pub fn entities(&self) -> &[Entity] {
-        &self.entities
-    }
-
-    /// A line that says what it shows.
-    pub fn caption(&self) -> Option<&str> {
-        self.caption.as_deref()
-    }
-
-    /// Its cameras, in the file's order. There is at least one.
-    pub fn cameras(&self) -> &[Entity] {
-        &self.cameras
-    }
-
-    /// Its named sprites, in the file's order.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = (&str, Entity)> {
-        self.names.iter().map(|(name, entity)| (name.as_str(), *entity))
-    }
-
-    /// The sprite with this name.
-    pub fn find(&self, name: &str) -> Option<Entity> {
-        self.names().find(|&(other, _)| other == name).map(|(_, entity)| entity)
-    }
-
-    /// The `[[zone]]` with this name. Events have this entity as the zone's key, or for a map's zone, its object.
-    pub fn find_zone(&self, name: &str) -> Option<Entity> {
-        self.zone_names.iter().find(|(other, _)| other == name).map(|&(_, entity)| entity)
-    }
-
-    /// The map that it includes.
-    pub fn map(&self) -> Option<&Map> {
-        self.map.as_ref()
-    }
-
-    /// What was odd in the files, but did not stop them loading.
-    pub fn warnings(&self) -> &[Problem] {
-        &self.warnings
-    }
-}

@@ -1,51 +1,120 @@
 //! Plays a scene: moves its sprites, lets players steer them, fires its events and feeds its comments.
 //!
-//! This is a small game, not a file format. It lives here because [`Scene::advance`] and the methods beside it are public API of
-//! this crate, and the player crate depends on this one: moving it there would break them or make a dependency cycle.
+//! Everything here works from the public data of [`SceneData`], so a host with another ECS can do the same.
 
 mod comments;
 mod control;
 mod event;
+mod load;
 mod looping;
 mod motion;
 mod route;
 mod scatter;
 
 use multiplane_core::{
-    Camera, CameraEvent, Comment, CommentSettings, Stage, Transform,
+    Camera, CameraEvent, Comment, CommentSettings, Key, Stage, Transform,
     hecs::{Entity, World},
     update,
 };
+use multiplane_formats::{CommentIntake, Map, Problem, SceneData};
 
-pub use self::comments::CommentSource;
-pub(super) use self::{
-    control::Controller,
-    event::{Replays, ScheduledEvent, ShakesOnLanding},
-    motion::{Motion, Named},
-    scatter::Scattered,
+use self::event::ScheduledEvent;
+pub use self::{
+    comments::CommentSource,
+    load::{load_scene, load_scene_as},
 };
-use super::Scene;
 
-/// However long a step is, it is cut into no more parts than this.
-const MAX_PARTS: u32 = 4096;
+/// The most substeps that one call of [`Scene::advance`] takes, however long the step is.
+const MAX_SUBSTEPS: u32 = 4096;
+
+/// A scene that has been spawned into a hecs world, and can be played. See [`load_scene`].
+#[derive(Debug, Default)]
+pub struct Scene {
+    /// Filters, shifts and names the comments that [`deliver_comments`](Self::deliver_comments) sends.
+    pub comment_intake: CommentIntake,
+    /// The file's data, without the parts that have moved into the world or into the fields below.
+    data: SceneData,
+    /// The entity of each key.
+    entities: Vec<Entity>,
+    cameras: Vec<Entity>,
+    map: Option<Map>,
+    events: Vec<ScheduledEvent>,
+    camera_events: Vec<(Entity, CameraEvent)>,
+}
 
 impl Scene {
+    /// Despawns the scene's entities, and removes the layers and images of the scene and its map from the stage.
+    ///
+    /// The settings that the scene gave the stage and the standard layers stay, since other content may rely on them.
+    pub fn unload(self, world: &mut World, stage: &mut Stage) {
+        for entity in self.entities {
+            // The host may have despawned the entity already.
+            let _ = world.despawn(entity);
+        }
+        self.data.unload(stage);
+    }
+
+    /// All the scene's entities.
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    /// One line that describes the scene.
+    pub fn caption(&self) -> Option<&str> {
+        self.data.caption.as_deref()
+    }
+
+    /// The scene's cameras, in the file's order. There is at least one camera.
+    pub fn cameras(&self) -> &[Entity] {
+        &self.cameras
+    }
+
+    /// The scene's named sprites, in the file's order.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = (&str, Entity)> {
+        self.data.names.iter().map(|(name, key)| (name.as_str(), self.entities[key.0 as usize]))
+    }
+
+    /// The sprite with this name.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        self.find_in(&self.data.names, name)
+    }
+
+    /// The `[[zone]]` with this name. Camera events name the zone by this entity, and a map's zone by its object.
+    pub fn find_zone(&self, name: &str) -> Option<Entity> {
+        self.find_in(&self.data.zone_names, name)
+    }
+
+    fn find_in(&self, names: &[(String, Key)], name: &str) -> Option<Entity> {
+        names.iter().find(|(other, _)| other == name).map(|(_, key)| self.entities[key.0 as usize])
+    }
+
+    /// The map that the scene includes.
+    pub fn map(&self) -> Option<&Map> {
+        self.map.as_ref()
+    }
+
+    /// Problems in the files that did not stop the scene from loading.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.data.warnings
+    }
+
     /// Plays the scene for `dt` seconds: moves its sprites, and runs [`update`]. Call it once with 0 to place the camera.
     ///
-    /// The step is cut wherever a sprite turns or an event is due, so the camera's path does not depend on the frame rate.
+    /// A new substep starts wherever a sprite turns or an event is due, so the camera's path does not depend on the
+    /// frame rate.
     pub fn advance(&mut self, world: &mut World, stage: &mut Stage, dt: f64) {
         let mut left = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         self.camera_events.clear();
-        for parts in (1..=MAX_PARTS).rev() {
+        for substeps_left in (1..=MAX_SUBSTEPS).rev() {
             let until_change = self
                 .events
                 .iter()
                 .map(|event| event.seconds_left(stage))
                 .fold(motion::straight_for(world, stage).min(event::until_replay(world)), f64::min);
-            let part = if parts == 1 { left } else { until_change.min(left) };
-            control::apply(world, self.walkable.as_ref(), part);
-            motion::apply(world, stage, part);
-            self.update(world, stage, part);
+            let substep = if substeps_left == 1 { left } else { until_change.min(left) };
+            control::apply(world, stage, self.data.walkable.as_ref(), substep);
+            motion::apply(world, stage, substep);
+            self.update(world, stage, substep);
             event::replay_sequences(world);
             scatter::refill_recycled_cells(world, stage);
             event::shake_on_landing(world);
@@ -56,7 +125,7 @@ impl Scene {
             if any_fired {
                 self.update(world, stage, 0.0);
             }
-            left -= part;
+            left -= substep;
             if left <= 0.0 {
                 break;
             }
@@ -70,25 +139,26 @@ impl Scene {
         }
     }
 
-    /// What happened to each camera or shot in the last [`advance`](Self::advance), which may step them several times.
+    /// The events of every camera and shot, from all the substeps of the last [`advance`](Self::advance).
     pub fn camera_events(&self) -> &[(Entity, CameraEvent)] {
         &self.camera_events
     }
 
-    /// The seconds after which each of its looping paths, closed rails and repeating sequences comes round.
+    /// The period in seconds of each of the scene's looping paths, closed rails and repeating sequences.
     pub fn laps(&self, world: &World) -> Vec<f64> {
         looping::laps(world)
     }
 
-    /// Changes the pace of its sprites, animations and [laps](Self::laps) as little as it can, so that each is as it
-    /// was after `seconds`. A sprite that neither walks a loop nor crosses a layer that repeats is left as it is.
+    /// Makes the scene repeat after `seconds`, with the smallest changes to the speeds of sprites, animations and
+    /// [laps](Self::laps). A sprite that neither walks a loop nor crosses a repeating layer keeps its speed.
     pub fn fit_to_loop(&mut self, world: &mut World, stage: &Stage, seconds: f64) {
         if seconds > 0.0 && seconds.is_finite() {
             looping::fit(world, stage, seconds);
         }
     }
 
-    /// Gives the scene's comment displays what has come due from their files and feeds. Call it after each `advance`.
+    /// Gives the scene's comment displays the comments that are due from their files and feeds. Call this after each
+    /// `advance`.
     ///
     /// `measure` fills in a comment's size, as the text crate's `Typesetter::measured` does.
     pub fn deliver_comments(
@@ -102,14 +172,14 @@ impl Scene {
 
     /// Steers the sprites that have a `control` with this `player` number, which ends their own motion.
     ///
-    /// `direction` is as on screen, with y down, from -1 to 1. It holds until the next call. Returns whether there
-    /// are any such sprites.
+    /// `direction` is as on screen, with y down, from -1 to 1. The direction holds until the next call. Returns
+    /// whether the player has any sprites.
     pub fn steer(&mut self, world: &mut World, stage: &Stage, player: u32, direction: [f64; 2]) -> bool {
         control::steer(world, player, [direction[0], if stage.y_up { -direction[1] } else { direction[1] }])
     }
 
-    /// Puts the sprites that players have steered where they were in the world of an earlier load, as live reloading
-    /// needs, and cuts the cameras to them.
+    /// For live reloading: moves each steered sprite to its position in the world of the earlier load, and cuts the
+    /// cameras to those sprites.
     pub fn resume_from(&mut self, earlier: &World, world: &mut World, stage: &mut Stage) {
         if control::carry_over(earlier, world) {
             for camera in world.query_mut::<&mut Camera>() {
@@ -121,6 +191,6 @@ impl Scene {
 
     /// Sends a player's sprites toward a world point, round any blocked cells.
     pub fn walk_to(&mut self, world: &mut World, stage: &Stage, player: u32, point: [f64; 2]) {
-        control::walk_to(world, stage, self.walkable.as_ref(), player, point);
+        control::walk_to(world, stage, self.data.walkable.as_ref(), player, point);
     }
 }

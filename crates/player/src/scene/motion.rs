@@ -4,38 +4,37 @@ use multiplane_core::{
     Animation, Grounded, Sprite, Stage, Transform,
     hecs::{Entity, World},
 };
+use multiplane_formats::{MotionAnimation, Movement, WalkPath, Waypoint};
 
-use crate::scene::motion::{MotionLook, Movement, Path, Stop};
-
-/// A jump is cut into straight steps of this many seconds, since a camera takes its target to go straight in each step.
+/// A jump is split into substeps of this many seconds, since a camera assumes that its target moves straight in a step.
 const CHORD_SECONDS: f64 = 1.0 / 240.0;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Motion {
+pub(super) struct Motion {
     pub velocity: [f64; 2],
     pub walk: Option<Walk>,
-    /// Whether it is in the middle of a jump.
+    /// Whether the sprite is in the middle of a jump.
     pub airborne: bool,
 }
 
-/// A sprite's progress along its stops.
+/// A sprite's progress along its waypoints.
 #[derive(Clone, Debug)]
-pub(crate) struct Walk {
-    path: Path,
-    /// Whether a player asked for it, and not the scene file.
+pub(super) struct Walk {
+    path: WalkPath,
+    /// Whether the walk comes from a player's click, and not from the scene file.
     pub is_clicked: bool,
-    /// Where a loop closes.
+    /// The starting position, where a looping path closes.
     home: [f64; 2],
-    /// Seconds to go round a loop.
+    /// The seconds that one lap of a looping path takes.
     pub lap: f64,
     next: usize,
     from: [f64; 2],
-    /// Seconds since it left `from`.
+    /// The seconds since the sprite left `from`.
     elapsed: f64,
 }
 
 impl Motion {
-    /// For a sprite that starts at `home`.
+    /// The motion of a sprite that starts at `home`.
     pub fn new(movement: &Movement, home: [f64; 2]) -> Self {
         match movement {
             Movement::Velocity(velocity) => Self { velocity: *velocity, ..Self::default() },
@@ -45,14 +44,14 @@ impl Motion {
 }
 
 impl Walk {
-    fn new(path: Path, home: [f64; 2]) -> Self {
+    fn new(path: WalkPath, home: [f64; 2]) -> Self {
         let mut walk = Self { path, is_clicked: false, home, lap: f64::INFINITY, next: 0, from: home, elapsed: 0.0 };
         if walk.path.loops {
             let mut seconds = 0.0;
             let mut from = home;
-            for stop in walk.path.stops.iter() {
-                seconds = seconds + walk.seconds_between(from, stop.to) + stop.wait;
-                from = stop.to;
+            for waypoint in walk.path.waypoints.iter() {
+                seconds = seconds + walk.seconds_between(from, waypoint.to) + waypoint.wait;
+                from = waypoint.to;
             }
             walk.lap = seconds + walk.seconds_between(from, home);
         }
@@ -61,15 +60,16 @@ impl Walk {
 
     /// A walk to where a player has clicked.
     pub fn clicked(from: [f64; 2], corners: &[[f64; 2]], speed: f64) -> Self {
-        let stops = corners.iter().map(|&to| Stop { to, ..Stop::default() }).collect();
-        Self { is_clicked: true, ..Self::new(Path { stops, speed, loops: false }, from) }
+        let waypoints = corners.iter().map(|&to| Waypoint { to, ..Waypoint::default() }).collect();
+        Self { is_clicked: true, ..Self::new(WalkPath { waypoints, speed, loops: false }, from) }
     }
 
-    /// Makes every part of it take this many times as long.
+    /// Makes every part of the walk take `factor` times as long.
     pub fn stretch(&mut self, factor: f64) {
-        self.path.stops = self.path.stops.iter().map(|&stop| Stop { wait: stop.wait * factor, ..stop }).collect();
+        self.path.waypoints = self.path.waypoints.iter().map(|&waypoint| Waypoint { wait: waypoint.wait * factor, ..waypoint }).collect();
         self.path.speed /= factor;
-        (self.lap, self.elapsed) = (self.lap * factor, self.elapsed * factor);
+        self.lap *= factor;
+        self.elapsed *= factor;
     }
 
     fn seconds_between(&self, from: [f64; 2], to: [f64; 2]) -> f64 {
@@ -77,44 +77,44 @@ impl Walk {
     }
 
     pub fn destination(&self) -> Option<[f64; 2]> {
-        self.path.stops.last().map(|stop| stop.to)
+        self.path.waypoints.last().map(|waypoint| waypoint.to)
     }
 
-    /// The stop that it is bound for, and the seconds that the way there takes.
-    fn leg(&self) -> Option<(Stop, f64)> {
-        let homeward = self.path.loops.then_some(Stop { to: self.home, ..Stop::default() });
-        let stop = self.path.stops.get(self.next).copied().or(homeward)?;
-        Some((stop, self.seconds_between(self.from, stop.to)))
+    /// The next waypoint, and the seconds that the whole leg to that waypoint takes.
+    fn leg(&self) -> Option<(Waypoint, f64)> {
+        let homeward = self.path.loops.then_some(Waypoint { to: self.home, ..Waypoint::default() });
+        let waypoint = self.path.waypoints.get(self.next).copied().or(homeward)?;
+        Some((waypoint, self.seconds_between(self.from, waypoint.to)))
     }
 
-    /// Seconds until it next changes direction.
+    /// The seconds until the sprite next changes direction.
     fn straight_for(&self) -> f64 {
         match self.leg() {
-            Some((stop, travel)) if self.elapsed >= travel => travel + stop.wait - self.elapsed,
-            Some((stop, travel)) if stop.jump > 0.0 => (travel - self.elapsed).min(CHORD_SECONDS),
+            Some((waypoint, travel)) if self.elapsed >= travel => travel + waypoint.wait - self.elapsed,
+            Some((waypoint, travel)) if waypoint.jump > 0.0 => (travel - self.elapsed).min(CHORD_SECONDS),
             Some((_, travel)) => travel - self.elapsed,
             None => f64::INFINITY,
         }
     }
 
-    /// Its position, and whether it is in the air. `up` is the sign of y that points up.
+    /// The sprite's position, and whether the sprite is in the air. `up` is the sign of y that points up.
     fn position(&self, up: f64) -> ([f64; 2], bool) {
-        let Some((stop, travel)) = self.leg() else { return (self.from, false) };
+        let Some((waypoint, travel)) = self.leg() else { return (self.from, false) };
         let part = (self.elapsed / travel).min(1.0);
-        let [x, y] = [0, 1].map(|axis| self.from[axis] + (stop.to[axis] - self.from[axis]) * part);
-        ([x, y + up * stop.jump * 4.0 * part * (1.0 - part)], stop.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12)
+        let [x, y] = [0, 1].map(|axis| self.from[axis] + (waypoint.to[axis] - self.from[axis]) * part);
+        ([x, y + up * waypoint.jump * 4.0 * part * (1.0 - part)], waypoint.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12)
     }
 
     fn advance(&mut self, dt: f64) {
         self.elapsed += if self.lap > 0.0 { dt % self.lap } else { 0.0 };
-        for _ in 0..=self.path.stops.len() {
-            let Some((stop, travel)) = self.leg() else { return };
-            if self.elapsed < travel + stop.wait - 1e-12 {
+        for _ in 0..=self.path.waypoints.len() {
+            let Some((waypoint, travel)) = self.leg() else { return };
+            if self.elapsed < travel + waypoint.wait - 1e-12 {
                 return;
             }
-            self.elapsed = (self.elapsed - travel - stop.wait).max(0.0);
-            self.from = stop.to;
-            self.next = (self.next + 1) % (self.path.stops.len() + 1);
+            self.elapsed = (self.elapsed - travel - waypoint.wait).max(0.0);
+            self.from = waypoint.to;
+            self.next = (self.next + 1) % (self.path.waypoints.len() + 1);
         }
     }
 }
@@ -129,22 +129,27 @@ pub(super) fn straight_for(world: &mut World, stage: &Stage) -> f64 {
             .filter(|&seconds| seconds > 1e-12)
             .fold(f64::INFINITY, f64::min)
     };
-    // Only a named sprite can be followed, so the others need not cut the step.
+    // Only a named sprite can be followed, so other sprites need no substeps.
     world.query_mut::<&Motion>().with::<&Named>().into_iter().map(straight).fold(f64::INFINITY, f64::min)
 }
 
 /// Marks a sprite that has a name.
-pub(crate) struct Named;
+pub(super) struct Named;
+
+/// The sign of y that points up.
+pub(super) fn up_sign(stage: &Stage) -> f64 {
+    if stage.y_up { 1.0 } else { -1.0 }
+}
 
 pub(super) fn apply(world: &mut World, stage: &Stage, dt: f64) {
-    let up = if stage.y_up { 1.0 } else { -1.0 };
+    let up = up_sign(stage);
     let mut changes: Vec<(Entity, Option<Animation>)> = Vec::new();
     let movers =
-        world.query_mut::<(Entity, &mut Motion, &mut Transform, &mut Sprite, &MotionLook, Option<&Animation>)>();
-    for (entity, motion, transform, sprite, look, playing) in movers {
+        world.query_mut::<(Entity, &mut Motion, &mut Transform, &mut Sprite, &MotionAnimation, Option<&Animation>)>();
+    for (entity, motion, transform, sprite, animations, playing) in movers {
         let mut moved = motion.velocity.map(|speed| speed * dt);
         if let Some(walk) = &mut motion.walk {
-            // The change is added to the position, since setting it would undo wrapping and warps.
+            // The change is added to the position, since setting the position would undo wrapping and warps.
             let (before, _) = walk.position(up);
             walk.advance(dt);
             let (after, airborne) = walk.position(up);
@@ -155,13 +160,13 @@ pub(super) fn apply(world: &mut World, stage: &Stage, dt: f64) {
         transform.position = [0, 1].map(|axis| transform.position[axis] + moved[axis]);
 
         let heading = if dt > 0.0 { moved } else { motion.velocity };
-        if let Some(faces_right) = look.faces_right
+        if let Some(faces_right) = animations.faces_right
             && heading[0].abs() > heading[1].abs() * 1e-3
         {
             sprite.flip[0] = faces_right != (heading[0] > 0.0);
         }
-        let wanted = if heading == [0.0; 2] { &look.standing } else { &look.moving };
-        if look.moving.is_some() && (dt > 0.0 || heading != [0.0; 2]) && wanted.as_ref() != playing {
+        let wanted = if heading == [0.0; 2] { &animations.standing } else { &animations.moving };
+        if animations.moving.is_some() && (dt > 0.0 || heading != [0.0; 2]) && wanted.as_ref() != playing {
             changes.push((entity, wanted.clone()));
         }
     }

@@ -7,17 +7,16 @@ use multiplane_core::{
     hecs::{Entity, World},
     systems,
 };
-
-use crate::scene::placement::Scatter;
+use multiplane_formats::Scatter;
 
 /// One scattered sprite of a grid's cell.
-pub(crate) struct Scattered {
+pub(super) struct Scattered {
     pub scatter: Arc<Scatter>,
-    /// Which of the cell's copies it is.
+    /// The sprite's index among the cell's copies.
     pub number: u32,
 }
 
-/// Gives the cells that were just recycled the things that belong at their new places.
+/// Places the scattered sprites of each cell that was just recycled, as they belong at the cell's new position.
 pub(super) fn refill_recycled_cells(world: &mut World, stage: &mut Stage) {
     if stage.reports().recycled.is_empty() {
         return;

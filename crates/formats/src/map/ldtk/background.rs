@@ -2,11 +2,11 @@
 
 use multiplane_core::{Color, LayerId, Rect, Sprite, Transform};
 
-use super::{Reader, model::Level, tileset::part_inside};
+use super::{Reader, model::StoredLevel, tileset::part_inside};
 use crate::{map::warnings::Place, problem::Result};
 
 impl Reader<'_, '_> {
-    pub fn background(&mut self, level: &Level, layer: LayerId, place: Place<'_>) -> Result<()> {
+    pub fn background(&mut self, level: &StoredLevel, layer: LayerId, place: Place<'_>) -> Result<()> {
         let Rect { min: [left, top], .. } = level.rect();
         if let Some(color) = level.bg_color.as_ref().and_then(|color| color.parse::<Color>().ok()) {
             self.builder

@@ -4,15 +4,14 @@ use multiplane_core::{Color, Image, Mosaic, Rect, Sprite, TileMap, Transform};
 
 use super::{
     Reader, fields,
-    layer::opacity,
-    model::{Entity, EntityDefinition, Integer},
+    model::{Entity, EntityDefinition, Integer, opacity},
     tileset::part_inside,
 };
 use crate::{
     MapObject, ObjectShape, Property,
     map::{
         builder::{box_corners, outline},
-        property::Custom,
+        property::CustomProperties,
         warnings::Place,
     },
     problem::{self, quoted},
@@ -54,7 +53,7 @@ impl Reader<'_, '_> {
         let scale = pose.scale[0];
         let transform = Transform { position: [pose.position[0] + x * scale, pose.position[1] + y * scale], ..*pose };
 
-        let mut look = None;
+        let mut appearance = None;
         if let Some(tile) = self.entity_tile(entity, place)? {
             let mode = definition.tile_render_mode.as_deref().unwrap_or_default();
             let borders =
@@ -74,19 +73,19 @@ impl Reader<'_, '_> {
                 sprite.layer = blank.layer;
                 sprite.visible = blank.visible;
                 sprite.color = blank.color.tinted(Color::rgba(255, 255, 255, opacity(definition.tile_opacity)));
-                look = Some((sprite, None, mosaic));
+                appearance = Some((sprite, None, mosaic));
             }
         }
         let cell = blank.layout().cell_box([0, 0]).size();
         let cell_center = |at: [f64; 2]| [0, 1].map(|axis| pose.position[axis] + (at[axis] + 0.5) * cell[axis] * scale);
-        let Custom { properties, details } =
+        let CustomProperties { properties, details } =
             fields::read(&entity.field_instances, Some(&cell_center), &mut self.builder.warnings, place);
         let own_name = properties.iter().find_map(|(key, value)| {
             if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
         });
         let (name, size) = (own_name.unwrap_or(&entity.identifier).clone(), size.map(|side| side * scale));
         let (shape, outline) = (
-            if look.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle },
+            if appearance.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle },
             outline(&transform, box_corners(size, entity.pivot)),
         );
         let object = MapObject {
@@ -99,7 +98,7 @@ impl Reader<'_, '_> {
             visible: blank.visible,
             ..MapObject::new(blank.layer, shape, outline)
         };
-        self.builder.add_object(transform, object, look).map_err(place)
+        self.builder.add_object(transform, object, appearance).map_err(place)
     }
 
     fn entity_tile(&mut self, entity: &Entity, place: Place<'_>) -> problem::Result<Option<EntityTile>> {

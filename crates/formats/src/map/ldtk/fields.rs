@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{list::List, model::Field};
 use crate::map::{
     Property,
-    property::{Custom, Detail},
+    property::{CustomProperties, Detail},
     warnings::{Place, Warnings},
 };
 
@@ -17,9 +17,9 @@ pub(super) fn read(
     cell_center: Option<CellCenter<'_>>,
     warnings: &mut Warnings,
     place: Place<'_>,
-) -> Custom {
+) -> CustomProperties {
     fields.report("fieldInstances", warnings, place);
-    let mut custom = Custom::default();
+    let mut custom = CustomProperties::default();
     for field in fields.iter() {
         let value = property(&field.value, field.kind.contains("Color"));
         custom.set(&field.identifier, value, detail(field, cell_center));

@@ -6,8 +6,8 @@ use multiplane_core::{Parallax, Rect, TileLayout, TileMap, Transform};
 
 use super::{
     Reader,
-    model::{Layer, LayerDefinition, Level},
-    tiles::LayerCanvas,
+    model::{Layer, LayerDefinition, StoredLevel, opacity},
+    canvas::LayerCanvas,
     tileset::LayerTiles,
     values::{GridValues, ValueTiles, grid_values},
 };
@@ -20,7 +20,7 @@ impl Reader<'_, '_> {
     /// Returns the index of the item with its IntGrid values, if it has any.
     pub fn layer(
         &mut self,
-        level: &Level,
+        level: &StoredLevel,
         layer: &Layer,
         definition: Option<&LayerDefinition>,
         place: Place<'_>,
@@ -124,6 +124,3 @@ impl Reader<'_, '_> {
     }
 }
 
-pub(super) fn opacity(part: Option<f64>) -> u8 {
-    (part.unwrap_or(1.0) * 255.0).round() as u8
-}

@@ -4,11 +4,11 @@ use multiplane_core::Rect;
 
 use super::{
     fields,
-    model::{Level, Neighbour, Uid, World},
+    model::{StoredLevel, Neighbour, Uid, World},
 };
 use crate::{
     map::{
-        Builder, LevelData, Neighbor,
+        Builder, Level, Neighbor,
         warnings::{Place, Warnings},
     },
     problem::quoted,
@@ -18,8 +18,8 @@ use crate::{
 const WORLD_GAP: f64 = 256.0;
 
 /// Gives places to the levels of linear layouts, and puts each world below the last.
-pub(super) fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: Place<'_>) -> Vec<Level> {
-    let mut all: Vec<Level> = Vec::new();
+pub(super) fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: Place<'_>) -> Vec<StoredLevel> {
+    let mut all: Vec<StoredLevel> = Vec::new();
     for World { world_layout, levels } in worlds {
         levels.report("levels", warnings, place);
         let mut levels = levels.items;
@@ -46,12 +46,12 @@ pub(super) fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnin
         let top = levels.iter().map(|level| level.world_y).fold(f64::INFINITY, f64::min);
         let shift =
             all.iter().map(|level| level.rect().max[1]).reduce(f64::max).map_or(0.0, |bottom| bottom + WORLD_GAP - top);
-        all.extend(levels.into_iter().map(|level| Level { world_y: level.world_y + shift, ..level }));
+        all.extend(levels.into_iter().map(|level| StoredLevel { world_y: level.world_y + shift, ..level }));
     }
     all
 }
 
-impl Level {
+impl StoredLevel {
     pub fn rect(&self) -> Rect {
         Rect::new([self.world_x, self.world_y], [self.world_x + self.px_wid, self.world_y + self.px_hei])
     }
@@ -60,15 +60,15 @@ impl Level {
         id_of(&self.iid, self.uid)
     }
 
-    pub fn data(&self, builder: &mut Builder<'_>, place: Place<'_>) -> LevelData {
+    pub fn data(&self, builder: &mut Builder<'_>, place: Place<'_>) -> Level {
         self.neighbours.report("__neighbours", &mut builder.warnings, place);
         let custom = fields::read(&self.field_instances, None, &mut builder.warnings, place);
-        LevelData {
+        Level {
             properties: custom.properties,
             details: custom.details,
             depth: self.world_depth.0,
             neighbors: self.neighbours.iter().map(neighbor).collect(),
-            ..LevelData::new(self.identifier.clone(), self.id(), builder.rect_on_stage(self.rect()))
+            ..Level::new(self.identifier.clone(), self.id(), builder.rect_on_stage(self.rect()))
         }
     }
 }

@@ -1,12 +1,14 @@
 //! LDtk projects.
 
 mod background;
+mod canvas;
 mod entity;
 mod fields;
 mod layer;
 mod level;
 mod list;
 mod model;
+mod reader;
 mod stacks;
 mod tiles;
 mod tileset;
@@ -17,18 +19,16 @@ use std::{
     collections::HashMap,
     ops::Range,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
-use multiplane_core::{Color, Layer, LayerId};
+use multiplane_core::{Color, Layer};
 use serde::de::DeserializeOwned;
 
 use self::{
-    model::{Definitions, Level, ProjectFile, Uid, World},
-    tileset::Tileset,
-    values::GridValues,
+    model::{Definitions, StoredLevel, ProjectFile, Uid, World},
+    reader::Reader,
 };
-use super::{Builder, LevelData};
+use super::{Builder, Level};
 use crate::{
     fault::{Fault, FileFault},
     files::beside,
@@ -44,25 +44,10 @@ pub(super) struct Project {
     definitions: Definitions,
     background: Option<Color>,
     grid_size: f64,
-    /// Those of all its worlds, in their places.
-    levels: Vec<Level>,
-    /// How much of the [`LIMITS`] it has used.
+    /// The levels of all the project's worlds, with their final positions.
+    levels: Vec<StoredLevel>,
+    /// How much of each of the [`LIMITS`] the project's own file has used.
     counted: [usize; 2],
-}
-
-struct Reader<'r, 'a> {
-    builder: &'r mut Builder<'a>,
-    path: &'r Path,
-    definitions: &'r Definitions,
-    /// By uid. `None` for one that shows nothing.
-    tilesets: HashMap<Uid, Option<Arc<Tileset>>>,
-    /// By the uid of their layer's definition.
-    values: HashMap<Uid, Arc<GridValues>>,
-    /// The layers of the floor that is being built, by definition. Levels share those that have no parallax.
-    shared: HashMap<Uid, LayerId>,
-    several_levels: bool,
-    /// How many pieces the tiles of entities have been cut into.
-    pieces: f64,
 }
 
 /// Limits JSON objects and values before parsing, since each takes far more memory than its text. `counted` is how
@@ -78,7 +63,7 @@ fn parse<T: DeserializeOwned>(text: &str, counted: &mut [usize; 2]) -> std::resu
 }
 
 /// Turns a cause into a problem in a level, or in a `part` of it such as "the background of ".
-fn in_level<'a>(path: &'a Path, part: &'a str, level: &'a Level) -> impl Fn(String) -> Problem + 'a {
+fn in_level<'a>(path: &'a Path, part: &'a str, level: &'a StoredLevel) -> impl Fn(String) -> Problem + 'a {
     move |cause| Problem::new(path, format!("in {part}the level {}: {cause}", quoted(&level.identifier)))
 }
 
@@ -98,8 +83,8 @@ impl Project {
             let damage = builder.warnings.first_damage.take();
             return Err(damage.unwrap_or_else(|| place("it has no levels; for a level file, open its project".into())));
         }
-        let (background, grid_size) =
-            (bg_color.and_then(|color| color.parse().ok()), default_grid_size.unwrap_or(16.0));
+        let background = bg_color.and_then(|color| color.parse().ok());
+        let grid_size = default_grid_size.unwrap_or(16.0);
         Ok(Self { path: path.into(), definitions: defs, background, grid_size, levels, counted })
     }
 
@@ -107,15 +92,17 @@ impl Project {
         self.levels.len()
     }
 
-    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<LevelData> {
+    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<Level> {
         self.levels.iter().map(|level| level.data(builder, &in_level(&self.path, "", level))).collect()
     }
 
     pub fn build(&self, builder: &mut Builder<'_>, levels: Range<usize>) -> Result<()> {
-        let (path, listed, mut counted) = (&*self.path, &self.levels[levels], self.counted);
+        let path = &*self.path;
+        let listed = &self.levels[levels];
+        let mut counted = self.counted;
         let external = listed.iter().map(|level| external_level(builder, path, level, &mut counted));
         let external = external.collect::<Result<Vec<_>>>()?;
-        let levels: Vec<&Level> =
+        let levels: Vec<&StoredLevel> =
             external.iter().zip(listed).map(|(own, level)| own.as_ref().unwrap_or(level)).collect();
         for level in &levels {
             let place = &in_level(path, "", level);
@@ -139,30 +126,30 @@ impl Project {
             several_levels: self.levels.len() > 1,
             pieces: 0.0,
         };
-        let mut numbered: Vec<(usize, &Level)> = levels.into_iter().enumerate().collect();
+        let mut numbered: Vec<(usize, &StoredLevel)> = levels.into_iter().enumerate().collect();
         numbered.sort_by_key(|(_, level)| level.world_depth.0);
         numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reader.floor(floor))
     }
 }
 
-/// The level from its own file, if it has one that can be read. The project holds all of it but its layers.
+/// Reads a level from its own file, if it has a readable one. The project's file has the level without its layers.
 fn external_level(
     builder: &mut Builder<'_>,
     path: &Path,
-    level: &Level,
+    level: &StoredLevel,
     counted: &mut [usize; 2],
-) -> Result<Option<Level>> {
+) -> Result<Option<StoredLevel>> {
     let (None, Some(source)) = (&level.layer_instances, &level.external_rel_path) else { return Ok(None) };
     let source = beside(builder.files, path, source);
     let whole = builder.read(&source).map_err(FileFault::from).and_then(|text| parse(&text, counted));
-    let placed = whole.map(|whole| Level { world_x: level.world_x, world_y: level.world_y, ..whole });
+    let placed = whole.map(|whole| StoredLevel { world_x: level.world_x, world_y: level.world_y, ..whole });
     let placed = placed.map_err(|fault| fault.into_fault("file", &source));
     builder.warnings.warn_if_damaged(placed, &in_level(path, "", level))
 }
 
 impl Reader<'_, '_> {
-    /// Levels of one depth, each with its index in the map, layer by layer from the back.
-    fn floor(&mut self, levels: &[(usize, &Level)]) -> Result<()> {
+    /// Builds the levels of one depth, layer by layer from the back. Each level comes with its index in the map.
+    fn floor(&mut self, levels: &[(usize, &StoredLevel)]) -> Result<()> {
         let path = self.path;
         self.shared.clear();
         let backdrop = self.builder.add_layer(Layer::new("background")).map_err(|error| Problem::new(path, error))?;

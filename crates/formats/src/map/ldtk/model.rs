@@ -35,8 +35,8 @@ macro_rules! model {
 }
 
 model! {
-    ProjectFile { defs: Definitions, bg_color: Option<String>, default_grid_size: Option<f64>, world_layout: Option<String>, levels: List<Level>, worlds: List<World> }
-    World { world_layout: Option<String>, levels: List<Level> }
+    ProjectFile { defs: Definitions, bg_color: Option<String>, default_grid_size: Option<f64>, world_layout: Option<String>, levels: List<StoredLevel>, worlds: List<World> }
+    World { world_layout: Option<String>, levels: List<StoredLevel> }
     Definitions { layers: List<LayerDefinition>, entities: List<EntityDefinition>, tilesets: List<TilesetDefinition> }
     LayerDefinition {
         uid: Uid,
@@ -71,7 +71,7 @@ model! {
     EnumTag { enum_value_id: String, tile_ids: Vec<Integer<u32>> }
     CustomData { tile_id: Integer<u32>, data: String }
     Neighbour { level_iid: String, level_uid: Uid, dir: String }
-    Level {
+    StoredLevel {
         identifier: String,
         iid: String,
         uid: Uid,
@@ -129,4 +129,9 @@ model! {
         #[serde(rename = "__type")] kind: String,
         #[serde(rename = "__value")] value: Value,
     }
+}
+
+/// An opacity from 0 to 1 as an alpha value. A missing opacity is opaque.
+pub(super) fn opacity(part: Option<f64>) -> u8 {
+    (part.unwrap_or(1.0) * 255.0).round() as u8
 }

@@ -4,25 +4,17 @@ use std::{collections::HashMap, sync::Arc};
 
 use multiplane_core::{Image, Tile};
 
-use super::{
-    Reader,
-    model::{TilesetDefinition, Uid},
-};
-use crate::{
-    files::beside,
-    map::{TileData, layer::TileSource, warnings::Place},
-    problem::Result,
-};
+use crate::map::{TileData, layer::TileSource};
 
 #[derive(Debug)]
 pub(super) struct Tileset {
     pub sheet: Image,
     /// The side of a tile.
     pub side: u32,
-    spacing: u32,
-    padding: u32,
-    columns: u32,
-    data: HashMap<u32, TileData>,
+    pub spacing: u32,
+    pub padding: u32,
+    pub columns: u32,
+    pub data: HashMap<u32, TileData>,
 }
 
 /// A tileset's tiles as a layer shows them.
@@ -47,56 +39,6 @@ impl TileSource for LayerTiles {
 
     fn data(&self, id: u32) -> Option<&TileData> {
         self.tileset.data.get(&id)
-    }
-}
-
-impl Reader<'_, '_> {
-    /// `None` if it is lost, or is the editor's own icons, which have no file.
-    pub fn tileset(&mut self, uid: Uid, place: Place<'_>) -> Result<Option<Arc<Tileset>>> {
-        if let Some(known) = self.tilesets.get(&uid) {
-            return Ok(known.clone());
-        }
-        let mut tileset = None;
-        match self.definitions.tilesets.iter().find(|tileset| tileset.uid == uid) {
-            None => self.builder.warnings.add_damage(place(format!("there is no tileset with the uid {}", uid.0))),
-            Some(definition) => {
-                if let Some(source) = &definition.rel_path
-                    && let Some(sheet) = self.image(source, place)?
-                {
-                    let [side, spacing, padding] =
-                        [definition.tile_grid_size, definition.spacing, definition.padding].map(|length| length.0);
-                    let width = sheet.size()[0].saturating_sub(padding.saturating_mul(2));
-                    let columns = width.div_ceil(side.saturating_add(spacing).max(1));
-                    let columns = definition.columns.map_or(columns, |columns| columns.0);
-                    let data = self.tile_data(definition, place)?;
-                    tileset = Some(Arc::new(Tileset { sheet, side, spacing, padding, columns, data }));
-                }
-            }
-        }
-        self.tilesets.insert(uid, tileset.clone());
-        Ok(tileset)
-    }
-
-    fn tile_data(&mut self, definition: &TilesetDefinition, place: Place<'_>) -> Result<HashMap<u32, TileData>> {
-        definition.enum_tags.report("its tileset's enumTags", &mut self.builder.warnings, place);
-        definition.custom_data.report("its tileset's customData", &mut self.builder.warnings, place);
-        let mut data = HashMap::<u32, TileData>::new();
-        for tag in definition.enum_tags.iter() {
-            let bytes = tag.tile_ids.len() * (2 * size_of::<TileData>() + tag.enum_value_id.len());
-            self.builder.count_details(bytes).map_err(place)?;
-            for id in &tag.tile_ids {
-                data.entry(id.0).or_default().tags.push(tag.enum_value_id.clone());
-            }
-        }
-        self.builder.count_details(definition.custom_data.len() * 2 * size_of::<TileData>()).map_err(place)?;
-        for entry in definition.custom_data.iter() {
-            data.entry(entry.tile_id.0).or_default().custom_data.clone_from(&entry.data);
-        }
-        Ok(data)
-    }
-
-    pub fn image(&mut self, source: &str, place: Place<'_>) -> Result<Option<Image>> {
-        self.builder.image(beside(self.builder.files, self.path, source), None, place)
     }
 }
 

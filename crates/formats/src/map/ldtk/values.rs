@@ -6,7 +6,7 @@ use multiplane_core::{Color, Tile, TileMap};
 
 use super::{
     model::{Integer, Layer, LayerDefinition},
-    tiles::{LayerCanvas, shape_bits},
+    canvas::{LayerCanvas, shape_bits},
 };
 use crate::{
     fault::Fault,

@@ -8,12 +8,14 @@ use std::{
 
 use multiplane_core::Image;
 
-use super::SharedFiles;
 use crate::{
+    Files,
     images::{ImageTable, Images},
     map::{Draft, LevelSet},
     problem::Result,
 };
+
+pub(super) type SharedFiles = Arc<dyn Files + Send + Sync>;
 
 #[derive(Debug)]
 pub(super) struct Job {

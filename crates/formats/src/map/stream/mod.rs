@@ -12,7 +12,7 @@ use std::{
 
 use multiplane_core::{Rect, Stage, WorldWrap};
 
-use self::{job::Job, store::Store};
+use self::{job::{Job, SharedFiles}, store::Store};
 use super::{Draft, LevelSet, MapData};
 use crate::{
     Files,
@@ -22,8 +22,6 @@ use crate::{
 
 /// The most levels that are read ahead at a time.
 const JOB_LIMIT: usize = 2;
-
-type SharedFiles = Arc<dyn Files + Send + Sync>;
 
 /// Keeps the levels near a camera loaded. `M` is what a loaded level is: [`MapData`] for any ECS or none, or with hecs
 /// a `Map`.
@@ -52,7 +50,7 @@ type SharedFiles = Arc<dyn Files + Send + Sync>;
 pub struct Streamer<M = MapData> {
     /// A level starts to load this far from a view, and is unloaded twice as far away. The default is 256 world units.
     pub margin: f64,
-    /// Only levels of this [`depth`](crate::LevelData::depth) are loaded. The default is 0.
+    /// Only levels of this [`depth`](crate::Level::depth) are loaded. The default is 0.
     pub depth: i64,
     levels: Arc<LevelSet>,
     files: SharedFiles,

@@ -6,7 +6,7 @@ use super::{Reader, at, node::Node};
 use crate::{
     map::{
         LayerKind, MapLayer,
-        property::{Custom, bytes_of, number_in},
+        property::{CustomProperties, bytes_of, number_in},
         warnings::Place,
     },
     problem::{Result, quoted},
@@ -22,7 +22,7 @@ pub(super) struct Inherited {
     visible: bool,
     groups: Vec<String>,
     class: String,
-    custom: Custom,
+    custom: CustomProperties,
 }
 
 impl Inherited {
@@ -34,7 +34,7 @@ impl Inherited {
             visible: true,
             groups: Vec::new(),
             class: String::new(),
-            custom: Custom::default(),
+            custom: CustomProperties::default(),
         }
     }
 }

@@ -7,6 +7,8 @@ mod node;
 mod objects;
 mod picture;
 mod properties;
+mod read_tileset;
+mod reader;
 mod shapes;
 mod templates;
 mod tile_ids;
@@ -14,26 +16,26 @@ mod tileset;
 mod world;
 
 use std::{
-    collections::HashMap,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use multiplane_core::{Color, Parallax, Rect};
+use multiplane_core::{Parallax, Rect};
 
 pub(crate) use self::node::Node;
 pub(super) use self::world::World;
-use self::{grid::Grid, layers::Inherited, templates::ResolvedObject, tile_ids::MapTiles, tileset::Tileset};
-use super::{
-    Builder, LevelData, MapOptions, Property,
-    property::{Custom, bytes_of},
-    warnings::Place,
+use self::{
+    grid::Grid,
+    layers::Inherited,
+    reader::{Reader, FileCache, MapLocation, at, moved},
+    tile_ids::MapTiles,
 };
+use super::{Builder, Level, MapOptions, property::CustomProperties};
 use crate::{
     fault::{Fault, FileFault},
     images::Images,
-    problem::{Problem, Result, quoted},
+    problem::Result,
 };
 
 /// A map's own file, parsed.
@@ -46,53 +48,10 @@ pub(super) struct MapFile {
     infinite: bool,
 }
 
-/// What the maps of one load share.
-#[derive(Default)]
-struct Shared {
-    tilesets: HashMap<PathBuf, Arc<Tileset>>,
-    /// By path, and by whether it was read for a collision shape. `None` for one that could not be read.
-    templates: HashMap<(PathBuf, bool), Option<ResolvedObject>>,
-    /// How many cells the layers so far have.
-    cells: i64,
-}
-
-/// Where a map is in its world.
-#[derive(Clone, Copy)]
-struct Site {
-    corner: [f64; 2],
-    /// Where its backdrops show.
-    room: Rect,
-}
-
-impl Site {
-    const ALONE: Self = Self { corner: [0.0; 2], room: Rect::EVERYTHING };
-}
-
-struct Reader<'r, 'a> {
-    builder: &'r mut Builder<'a>,
-    shared: &'r mut Shared,
-    path: &'r Path,
-    grid: Grid,
-    size: [i64; 2],
-    infinite: bool,
-    site: Site,
-    tiles: Arc<MapTiles>,
-    /// The box around the tiles of an infinite map.
-    occupied: Option<Rect>,
-    /// A collision shape's template must not lead to a tileset, which could lead back to the template.
-    in_tile: bool,
-}
-
 /// What a map has besides its layers.
 struct Summary {
     extent: Rect,
-    custom: Custom,
-    tiles: Arc<MapTiles>,
-}
-
-/// Turns a cause into a problem at a node.
-fn at<'a>(path: &'a Path, node: &'a Node, what: &'a str) -> impl Fn(String) -> Problem + 'a {
-    move |cause| Problem { line: node.line, ..Problem::new(path, format!("in {what}: {cause}")) }
+    custom: CustomProperties,
 }
 
 impl MapFile {
@@ -109,41 +68,33 @@ impl MapFile {
         Ok(Self { path: path.into(), infinite: root.flag("infinite", false), root, grid, size })
     }
 
-    /// Reads it as a lone map.
+    /// Reads the file as a lone map, outside any world.
     pub fn build(&self, builder: &mut Builder<'_>, options: MapOptions) -> Result<()> {
-        let Summary { extent, custom, tiles } = self.add(builder, &mut Shared::default(), Site::ALONE, options)?;
-        (builder.map.extent, builder.map.properties, builder.map.details) = (extent, custom.properties, custom.details);
-        for (first, set) in &tiles.sets.0 {
-            for (id, data) in &set.data {
-                let mut own = data.properties.clone();
-                if !data.class.is_empty() {
-                    own.insert("class".into(), Property::Text(data.class.clone()));
-                }
-                builder.count_details(bytes_of(&own)).map_err(|cause| Problem::new(&self.path, cause))?;
-                builder.map.tile_properties.extend((!own.is_empty()).then(|| (first + id, own)));
-            }
-        }
+        let Summary { extent, custom } = self.add(builder, &mut FileCache::default(), MapLocation::ALONE, options)?;
+        builder.map.extent = extent;
+        builder.map.properties = custom.properties;
+        builder.map.details = custom.details;
         Ok(())
     }
 
-    /// It as the only level of a set.
-    pub fn level(&self, builder: &Builder<'_>) -> LevelData {
-        LevelData::new(
+    /// The map as the only level of a `LevelSet`.
+    pub fn level(&self, builder: &Builder<'_>) -> Level {
+        Level::new(
             name_of(&self.path),
             String::new(),
-            builder.rect_on_stage(self.measure(builder, &mut Shared::default())),
+            builder.rect_on_stage(self.measure(builder, &mut FileCache::default())),
         )
     }
 
-    /// Its extent. An infinite map has to be read for that, though its images need not.
-    /// `shared` gets stand-ins for images, so it is good only for measuring.
-    fn measure(&self, builder: &Builder<'_>, shared: &mut Shared) -> Rect {
+    /// The map's extent. Measuring an infinite map reads its tiles, but not its images.
+    /// `shared` is filled with placeholders for the images, so use it only for measuring.
+    fn measure(&self, builder: &Builder<'_>, shared: &mut FileCache) -> Rect {
         let mut trial = Builder::new(&self.path, builder.files, Images::unread(), false);
-        let read = self.infinite.then(|| self.add(&mut trial, shared, Site::ALONE, MapOptions::default()));
+        let read = self.infinite.then(|| self.add(&mut trial, shared, MapLocation::ALONE, MapOptions::default()));
         read.and_then(Result::ok).map_or_else(|| self.grid.extent(self.size), |summary| summary.extent)
     }
 
-    fn add(&self, builder: &mut Builder<'_>, shared: &mut Shared, site: Site, options: MapOptions) -> Result<Summary> {
+    fn add(&self, builder: &mut Builder<'_>, shared: &mut FileCache, site: MapLocation, options: MapOptions) -> Result<Summary> {
         let Self { ref path, ref root, grid, size, infinite } = *self;
         let place = &at(path, root, "the map");
         let tiles = Arc::new(MapTiles { sets: Default::default(), grid });
@@ -158,10 +109,10 @@ impl MapFile {
         reader.builder.layers.start_level();
         reader.layers(root, &Inherited::outermost(site.corner, Parallax::default().with_origin(origin)))?;
 
-        let Reader { tiles, occupied, .. } = reader;
+        let occupied = reader.occupied;
         builder.map.background = builder.map.background.or(background);
         builder.map.tile_size = grid.cell;
-        Ok(Summary { extent: occupied.unwrap_or_else(|| moved(grid.extent(size), site.corner)), custom, tiles })
+        Ok(Summary { extent: occupied.unwrap_or_else(|| moved(grid.extent(size), site.corner)), custom })
     }
 }
 
@@ -178,43 +129,3 @@ fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-fn moved(Rect { min, max }: Rect, [x, y]: [f64; 2]) -> Rect {
-    Rect::new([min[0] + x, min[1] + y], [max[0] + x, max[1] + y])
-}
-
-impl Reader<'_, '_> {
-    /// A tileset's or a template's own file.
-    fn open(&mut self, path: &Path, what: &str) -> std::result::Result<Node, Fault> {
-        let mut read = || {
-            let node = Node::parse(&self.builder.read(path)?)?;
-            if node.name == what || node.name.is_empty() {
-                Ok(node)
-            } else {
-                Err(Fault::Damage(format!("it is not a {what}")).into())
-            }
-        };
-        read().map_err(|fault: FileFault| fault.into_fault(what, path))
-    }
-
-    /// A setting that is not a number gives a warning, and its default.
-    fn number_or(&mut self, node: &Node, key: &str, default: f64, place: Place<'_>) -> f64 {
-        node.number(key, default).unwrap_or_else(|cause| {
-            self.builder.warnings.add(place(format!("{cause}, and is ignored")));
-            default
-        })
-    }
-
-    fn color_of(&mut self, node: &Node, key: &str, place: Place<'_>) -> Option<Color> {
-        let text = node.get(key).filter(|text| !text.is_empty())?;
-        let color = properties::color(text);
-        if color.is_none() {
-            let cause = format!("{key} must be \"#rrggbb\" or \"#aarrggbb\", not {}, and is ignored", quoted(text));
-            self.builder.warnings.add(place(cause));
-        }
-        color
-    }
-
-    fn properties_of(&mut self, owner: &Node, place: Place<'_>) -> Custom {
-        properties::read(owner, &mut |cause| self.builder.warnings.add(place(cause)))
-    }
-}

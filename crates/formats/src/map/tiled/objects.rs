@@ -7,9 +7,9 @@ use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, TileShape, Tra
 use super::{
     Reader, at,
     node::Node,
-    shapes::{shape_of, with_points},
-    templates::ResolvedObject,
-    tile_ids::{FoundTile, unknown_id},
+    shapes::shape_of,
+    reader::ResolvedObject,
+    tile_ids::{FoundTile, unknown_id, with_points},
 };
 use crate::{
     MapObject, ObjectShape, Property,
@@ -70,7 +70,10 @@ impl Reader<'_, '_> {
         let mut size = node.pair(["width", "height"], 0.0)?;
         let gid = node.whole("gid", 0..=u32::MAX.into(), Some(0))? as u32;
 
-        let (mut look, mut turn, mut shapes, mut class) = (None, 0.0, Box::default(), String::new());
+        let mut appearance = None;
+        let mut turn = 0.0;
+        let mut shapes = Box::default();
+        let mut class = String::new();
         let (shape, corners) = if gid == 0 {
             let (shape, corners) = shape_of(node, size)?;
             (shape, corners.into_iter().map(|corner| grid.project(corner)).collect())
@@ -96,19 +99,19 @@ impl Reader<'_, '_> {
                     sprite.color.a = (node.number("opacity", 1.0)?.clamp(0.0, 1.0) * 255.0).round() as u8;
                     turn = if tile.diagonal { TAU / 4.0 } else { 0.0 };
                     shapes = placed_shapes(&tile, image, &sprite, transform.with_rotation(transform.rotation + turn));
-                    look = Some((sprite, tile.animation, None));
+                    appearance = Some((sprite, tile.animation, None));
                 }
             } else {
                 self.builder.warnings.add_damage(place(unknown_id(gid)));
             }
             // With no picture it is still there for the game, as a rectangle.
-            let shape = if look.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
+            let shape = if appearance.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
             (shape, Vec::from(box_corners(size, alignment)))
         };
         let text_style = node.child("text").map(|text| Box::new(self.text_style(text, plain.z, place)));
         let blank = MapObject::new(plain.layer, shape, outline(&transform, corners));
         let object = resolved.describe(MapObject { class, size, shapes, text_style, ..blank });
-        self.builder.add_object(transform.with_rotation(transform.rotation + turn), object, look).map_err(Fault::Limit)
+        self.builder.add_object(transform.with_rotation(transform.rotation + turn), object, appearance).map_err(Fault::Limit)
     }
 }
 

@@ -3,25 +3,9 @@
 use std::path::Path;
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use multiplane_core::Image;
 
-use super::{Reader, node::Node, properties};
+use super::{Reader, node::Node, properties, tileset::Picture};
 use crate::{fault::Fault, files::beside, map::warnings::Place, problem::Result};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Picture {
-    #[default]
-    None,
-    /// There should be one, and its loss has had a warning.
-    Lost,
-    Image(Image),
-}
-
-impl Picture {
-    pub fn image(self) -> Option<Image> {
-        if let Self::Image(image) = self { Some(image) } else { None }
-    }
-}
 
 impl Reader<'_, '_> {
     /// `owner` is in the file at `path`.

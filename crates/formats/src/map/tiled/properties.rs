@@ -3,7 +3,7 @@ use multiplane_core::Color;
 use super::node::Node;
 use crate::{
     Properties, Property,
-    map::property::{Custom, Detail},
+    map::property::{CustomProperties, Detail},
     problem::quoted,
 };
 
@@ -14,9 +14,9 @@ pub(super) fn color(text: &str) -> Option<Color> {
 }
 
 /// The custom properties of a map, a layer, a tile or an object.
-pub(super) fn read(owner: &Node, warn: &mut dyn FnMut(String)) -> Custom {
-    let mut all = Custom::default();
-    let mut add = |all: &mut Custom, entry: &Node| {
+pub(super) fn read(owner: &Node, warn: &mut dyn FnMut(String)) -> CustomProperties {
+    let mut all = CustomProperties::default();
+    let mut add = |all: &mut CustomProperties, entry: &Node| {
         let (value, detail) = value(entry, warn);
         all.set(entry.get("name").unwrap_or_default(), value, detail);
     };

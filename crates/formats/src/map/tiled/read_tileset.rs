@@ -1,21 +1,21 @@
-//! Tilesets, inline or in files of their own.
+//! Reads tilesets, inline or in files of their own.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
-use multiplane_core::{Animation, Image, TileShape};
+use multiplane_core::{Animation, Image};
 
 use super::{
     Reader, at,
     node::Node,
-    picture::Picture,
     shapes::{ShapePlane, tile_shape},
     tile_ids::{ID, Tilesets},
+    tileset::{Picture, Tileset},
 };
 use crate::{
     TileData,
     files::beside,
     map::{
-        property::Custom,
+        property::CustomProperties,
         warnings::{Place, RepeatedDamage},
     },
     problem::{self, quoted},
@@ -26,94 +26,8 @@ const AUTOMAPPING_MARKS: &str = ":/automap-tiles.tsx";
 /// The name of the transparent image that takes the place of an animation's lost frame.
 const LOST_FRAME: &str = ":/lost-frame";
 
-#[derive(Debug, Default)]
-pub(super) struct Tileset {
-    sheet: Picture,
-    pub tile: [u32; 2],
-    margin: u32,
-    spacing: u32,
-    pub offset: [f64; 2],
-    /// Where a tile object's position is on its picture, in fractions.
-    pub alignment: Option<[f64; 2]>,
-    pub fills_grid: bool,
-    keeps_aspect: bool,
-    /// The size of a diamond, if its collision shapes are isometric.
-    diamond: Option<[f64; 2]>,
-    /// Those of the tiles that have their own.
-    pictures: BTreeMap<u32, Picture>,
-    pub animations: BTreeMap<u32, Animation>,
-    pub data: BTreeMap<u32, TileData>,
-    pub shapes: BTreeMap<u32, Arc<[TileShape]>>,
-}
-
-impl Tileset {
-    /// Stands in for one that cannot be read, so that its ids do not fall to the tileset before it.
-    fn lost() -> Self {
-        Self { sheet: Picture::Lost, ..Self::default() }
-    }
-
-    fn with_settings(node: &Node) -> Result<Self, String> {
-        let side = |key: &str| node.whole(key, 0..=65_535, Some(0)).map(|side| side as u32);
-        let alignment = node.get("objectalignment").filter(|&name| name != "unspecified").map(|name| {
-            [["left", "right"], ["top", "bottom"]].map(|[low, high]| {
-                if name.contains(low) {
-                    0.0
-                } else if name.contains(high) {
-                    1.0
-                } else {
-                    0.5
-                }
-            })
-        });
-        let grid = node.child("grid").filter(|grid| grid.get("orientation") == Some("isometric"));
-        let diamond = grid.and_then(|grid| grid.pair(["width", "height"], 0.0).ok());
-        Ok(Self {
-            diamond: diamond.filter(|size| size.iter().all(|&side| side >= 1.0)),
-            tile: [side("tilewidth")?, side("tileheight")?],
-            margin: side("margin")?,
-            spacing: side("spacing")?,
-            offset: node.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.pair(["x", "y"], 0.0))?,
-            alignment,
-            fills_grid: node.get("tilerendersize") == Some("grid"),
-            keeps_aspect: node.get("fillmode") == Some("preserve-aspect-fit"),
-            ..Self::default()
-        })
-    }
-
-    pub fn fitted(&self, natural: [f64; 2], room: [f64; 2]) -> [f64; 2] {
-        let scale = (room[0] / natural[0]).min(room[1] / natural[1]);
-        if self.keeps_aspect { natural.map(|side| side * scale) } else { room }
-    }
-
-    pub fn picture(&self, id: u32) -> Picture {
-        match (self.pictures.get(&id), self.sheet) {
-            (Some(&own), _) => own,
-            (None, Picture::Image(sheet)) => self.cut(sheet, id).map_or(Picture::None, Picture::Image),
-            (None, no_sheet) => no_sheet,
-        }
-    }
-
-    fn cut(&self, sheet: Image, id: u32) -> Option<Image> {
-        let pitch = self.tile.map(|side| side + self.spacing);
-        let columns = (sheet.size()[0] + self.spacing).checked_sub(self.margin)?.checked_div(pitch[0])?;
-        let corner = [(id.checked_rem(columns)?, pitch[0]), (id / columns, pitch[1])]
-            .map(|(index, pitch)| index.saturating_mul(pitch).saturating_add(self.margin));
-        sheet.region(corner, self.tile)
-    }
-
-    /// The image of an animation's frame, or `None` if the image could not be read.
-    fn frame_image(&self, frame: &Node) -> Result<Option<Image>, String> {
-        let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
-        match self.picture(id) {
-            Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
-            Picture::Lost => Ok(None),
-            Picture::Image(image) => Ok(Some(image)),
-        }
-    }
-}
-
 impl Reader<'_, '_> {
-    /// Those that a map or a template lists.
+    /// Reads the tilesets that a map or a template lists.
     pub fn tilesets_of(&mut self, owner: &Node, path: &Path) -> problem::Result<Tilesets> {
         let mut sets = Vec::new();
         for entry in owner.all(&["tileset", "tilesets"]) {
@@ -199,7 +113,7 @@ impl Reader<'_, '_> {
         if picture != Picture::None {
             set.pictures.insert(id, picture);
         }
-        let Custom { properties, details } = self.properties_of(tile, place);
+        let CustomProperties { properties, details } = self.properties_of(tile, place);
         let class = tile.get("class").or(tile.get("type")).unwrap_or_default().into();
         let picture_height = picture.image().map_or(set.tile, |image| image.size())[1].into();
         let plane = set.diamond.map_or(ShapePlane::Flat, |cell| ShapePlane::Isometric { cell, picture_height });
@@ -222,7 +136,7 @@ impl Reader<'_, '_> {
         let mut frames = Vec::new();
         let mut bad_frames = RepeatedDamage::default();
         for frame in listed {
-            let image = set.frame_image(frame).map_err(|cause| bad_frames.add(|| cause));
+            let image = frame_image(set, frame).map_err(|cause| bad_frames.add(|| cause));
             let milliseconds = frame.number("duration", 0.0).map_err(|cause| bad_frames.add(|| cause));
             frames.push((image.unwrap_or_default(), milliseconds.unwrap_or_default() / 1000.0));
         }
@@ -244,3 +158,14 @@ fn part_of(image: Image, tile: &Node) -> Result<Image, String> {
     let part = image.region([side("x", 0)?, side("y", 0)?], [side("width", width)?, side("height", height)?]);
     part.ok_or_else(|| "its rectangle is outside its image".into())
 }
+
+
+    /// The image of an animation's frame, or `None` if the image could not be read.
+    fn frame_image(set: &Tileset, frame: &Node) -> Result<Option<Image>, String> {
+        let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
+        match set.picture(id) {
+            Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
+            Picture::Lost => Ok(None),
+            Picture::Image(image) => Ok(Some(image)),
+        }
+    }

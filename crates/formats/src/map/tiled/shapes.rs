@@ -4,7 +4,7 @@ use std::{f64::consts::TAU, path::Path};
 
 use multiplane_core::{Color, LayerId, TileShape, Transform};
 
-use super::{Reader, node::Node, templates::ResolvedObject};
+use super::{Reader, node::Node, reader::ResolvedObject};
 use crate::{
     MapObject, MapTextStyle, ObjectShape,
     map::{
@@ -101,12 +101,6 @@ pub(super) fn tile_shape(object: &MapObject) -> TileShape {
     let mut shape = TileShape::polygon(&*object.outline);
     shape.closed = !matches!(object.shape, ObjectShape::Polyline | ObjectShape::Point);
     shape.class = object.class.as_str().into();
-    shape
-}
-
-pub(super) fn with_points(shape: &TileShape, map: impl Fn([f64; 2]) -> [f64; 2]) -> TileShape {
-    let mut shape = shape.clone();
-    shape.points.iter_mut().for_each(|point| *point = map(*point));
     shape
 }
 

@@ -5,39 +5,19 @@ use std::{
     rc::Rc,
 };
 
-use super::{Reader, at, node::Node, tile_ids::Tilesets};
+use super::{Reader, at, node::Node, reader::ResolvedObject};
 use crate::{
-    MapObject,
     files::beside,
-    map::{property::Custom, warnings::Place},
+    warnings::Place,
     problem::Result,
 };
 
 const DEPTH_LIMIT: usize = 8;
 const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", "text"];
 
-/// An object with its template filled in.
-#[derive(Clone, Default)]
-pub(super) struct ResolvedObject {
-    pub node: Node,
-    pub custom: Custom,
-    /// Those that its tile id refers to, if not the map's.
-    pub tilesets: Option<Rc<Tilesets>>,
-}
-
-impl ResolvedObject {
-    /// Gives an object its names and properties. It keeps the class that it has if it sets none.
-    pub fn describe(self, object: MapObject) -> MapObject {
-        let Self { node, custom: Custom { properties, details }, .. } = self;
-        let [id, name] = ["id", "name"].map(|key| node.get(key).unwrap_or_default().to_string());
-        let class = node.get("class").or(node.get("type")).filter(|class| !class.is_empty());
-        let class = class.map_or(object.class, Into::into);
-        MapObject { id, name, class, properties, details, visible: node.flag("visible", true), ..object }
-    }
-}
-
 impl Reader<'_, '_> {
-    /// `None` if its template cannot be read. `within` is the chain of templates that led here.
+    /// Fills in an object's template. Returns `None` if the template cannot be read.
+    /// `within` is the chain of templates that led here.
     pub fn resolve(
         &mut self,
         object: &Node,

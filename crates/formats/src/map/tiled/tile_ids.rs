@@ -7,7 +7,7 @@ use std::{
 
 use multiplane_core::{Animation, Image, Tile, TileShape};
 
-use super::{grid::Grid, node::NOT_AN_ID, picture::Picture, shapes::with_points, tileset::Tileset};
+use super::{grid::Grid, node::NOT_AN_ID, tileset::{Picture, Tileset}};
 use crate::{TileData, map::layer::TileSource};
 
 const FLIP_X: u32 = 1 << 31;
@@ -108,3 +108,10 @@ impl FoundTile<'_> {
         Some(tile)
     }
 }
+
+pub(super) fn with_points(shape: &TileShape, map: impl Fn([f64; 2]) -> [f64; 2]) -> TileShape {
+    let mut shape = shape.clone();
+    shape.points.iter_mut().for_each(|point| *point = map(*point));
+    shape
+}
+

@@ -8,11 +8,11 @@ use std::{
 use multiplane_core::Rect;
 use regex::RegexBuilder;
 
-use super::{MapFile, Shared, Site, Summary, moved, name_of, node::Node};
+use super::{MapFile, FileCache, MapLocation, Summary, moved, name_of, node::Node};
 use crate::{
     fault::{Fault, FileFault},
     files::{beside, unreadable},
-    map::{Builder, LevelData, MapOptions, property::bytes_of},
+    map::{Builder, Level, MapOptions, property::bytes_of},
     problem::{Problem, Result, quoted},
 };
 
@@ -68,8 +68,8 @@ impl World {
     }
 
     /// A map is opened only if the world does not give its size. One that cannot be has none, and fails when it is read.
-    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<LevelData> {
-        let (mut measuring, mut text_bytes) = (Shared::default(), 0);
+    pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<Level> {
+        let (mut measuring, mut text_bytes) = (FileCache::default(), 0);
         let level = |entry: &Entry| {
             let measured =
                 || Some(self.open_map(entry, builder, &mut text_bytes).ok()?.measure(builder, &mut measuring));
@@ -81,8 +81,8 @@ impl World {
 
     pub fn build(&self, builder: &mut Builder<'_>, levels: Range<usize>, options: MapOptions) -> Result<()> {
         let place = &|cause| Problem::new(&self.path, cause);
-        let (mut shared, mut text_bytes, mut all) = (Shared::default(), 0, None::<Rect>);
-        let (mut measuring, is_alone) = (Shared::default(), levels.len() == 1 && self.maps.len() > 1);
+        let (mut shared, mut text_bytes, mut all) = (FileCache::default(), 0, None::<Rect>);
+        let (mut measuring, is_alone) = (FileCache::default(), levels.len() == 1 && self.maps.len() > 1);
         for entry in &self.maps[levels] {
             let opened = self.open_map(entry, builder, &mut text_bytes);
             let Some(map) = builder.warnings.warn_if_damaged(opened, place)? else { continue };
@@ -94,12 +94,12 @@ impl World {
                     "{name} is larger than this file says, so its room is cut short; save the world again"
                 )));
             }
-            let site = Site { corner: entry.corner, room: if self.maps.len() > 1 { rect } else { Rect::EVERYTHING } };
+            let site = MapLocation { corner: entry.corner, room: if self.maps.len() > 1 { rect } else { Rect::EVERYTHING } };
             builder.level.clone_from(&entry.file_name);
             let Summary { custom, .. } = map.add(builder, &mut shared, site, options)?;
             builder.count_details(bytes_of(&custom.properties) + custom.details.bytes()).map_err(place)?;
             let level = entry.level(builder.rect_on_stage(rect));
-            builder.map.levels.push(LevelData { properties: custom.properties, details: custom.details, ..level });
+            builder.map.levels.push(Level { properties: custom.properties, details: custom.details, ..level });
             all = Some(all.map_or(rect, |all| all.union(&rect)));
         }
         builder.map.extent = all.unwrap_or_default();
@@ -157,7 +157,7 @@ impl Entry {
         if maps.is_empty() { Err(format!("no file beside it matches {}", quoted(text))) } else { Ok(maps) }
     }
 
-    fn level(&self, rect: Rect) -> LevelData {
-        LevelData::new(name_of(Path::new(&self.file_name.replace('\\', "/"))), self.file_name.clone(), rect)
+    fn level(&self, rect: Rect) -> Level {
+        Level::new(name_of(Path::new(&self.file_name.replace('\\', "/"))), self.file_name.clone(), rect)
     }
 }

@@ -1,0 +1,98 @@
+//! A map that has been read, before or after it is spawned.
+
+use std::path::PathBuf;
+
+use multiplane_core::{Bounds, Color, Key, LayerId, Rail, Rect, Stage, Zones};
+
+use super::{Item, Level, MapLayer, MapObject, Properties, PropertyDetails, bounds, direction};
+use crate::{Problem, additions::Additions, problem::unknown};
+
+/// A map as plain data, for any ECS or none. See [`read_map`](crate::read_map).
+pub type MapData = MapOf<usize>;
+
+/// A Tiled map or world, or an LDtk project.
+///
+/// `Id` is the type that refers to one thing in the map. In a [`MapData`] it is an index into [`items`](Self::items).
+/// In a `Map`, which has been spawned into hecs, it is an entity.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MapOf<Id> {
+    /// The file that the map was read from.
+    pub file: PathBuf,
+    /// The tile maps, pictures and objects. An item's key is its index here. Spawning takes the items out.
+    ///
+    /// A Tiled tile layer is one item. An LDtk layer is several items in each level, since its tiles can be stacked.
+    /// [`Level::int_grids`] names the items that hold IntGrid values.
+    pub items: Vec<Item>,
+    /// The entities of a spawned map: one for each item, in the same order. The list is empty in a [`MapData`].
+    pub entities: Vec<Id>,
+    /// The layers that the map added, back to front. They are behind the standard layers.
+    pub layers: Vec<LayerId>,
+    /// The map's bounding box, as the editor shows it.
+    pub extent: Rect,
+    /// The size of a cell.
+    pub tile_size: [f64; 2],
+    /// The colour that the editor shows behind the map. Give it to a camera's `background`, or to the stage's.
+    pub background: Option<Color>,
+    /// The levels of an LDtk project or a Tiled world.
+    pub levels: Vec<Level<Id>>,
+    /// The custom properties of a lone Tiled map.
+    pub properties: Properties,
+    /// The types and references among the map's properties.
+    pub details: PropertyDetails,
+    /// Problems in the files that did not stop the map from loading, such as damaged parts that were left out.
+    pub warnings: Vec<Problem>,
+    /// The layers as the editor knows them, back to front in each level.
+    pub editor_layers: Vec<MapLayer>,
+    /// Every file that the map names, whether found or not. Watch these files for live reloading.
+    pub files: Vec<PathBuf>,
+    pub(crate) additions: Additions,
+    /// Whether loading and unloading the map may change the stage's background. False if the host chose that colour.
+    #[cfg(feature = "hecs")]
+    pub(crate) may_color_stage: bool,
+}
+
+impl<Id> MapOf<Id> {
+    /// Bounds in which each level is a room, or else the map's extent.
+    pub(crate) fn whole_bounds(&self) -> Bounds {
+        let rooms = self.levels.iter().map(|level| level.rect);
+        if self.levels.is_empty() { self.extent.into() } else { Bounds::rooms(rooms) }
+    }
+}
+
+impl MapData {
+    /// Removes the map's layers and images from the stage.
+    pub fn unload(self, stage: &mut Stage) {
+        self.additions.remove_from(stage);
+    }
+
+    /// The map's objects in the file's order, each with the item that holds the object.
+    pub fn objects(&self) -> impl Iterator<Item = (&Item, &MapObject)> {
+        self.items.iter().filter_map(|item| Some((item, item.object.as_ref()?)))
+    }
+
+    /// Bounds for a camera: the shape whose name or class is `camera_bounds`, or else the levels as rooms, or else the
+    /// map's extent.
+    pub fn camera_bounds(&self) -> Bounds {
+        self.bounds_named(bounds::CAMERA_BOUNDS).unwrap_or_else(|_| self.whole_bounds())
+    }
+
+    /// The zones that the `camera_zone` and `camera_room` objects describe, each with its item's key. `find_shot`
+    /// looks up a shot by name.
+    pub fn camera_zones(&self, find_shot: impl Fn(&str) -> Option<Key>) -> Result<Zones, Problem> {
+        let find_shot = |name: &str| find_shot(name).map(Some).ok_or_else(|| unknown("shot", name, []));
+        let zones =
+            self.objects().filter_map(|(item, object)| direction::zone_of(object, item.key, &self.file, &find_shot));
+        zones.collect::<Result<Vec<_>, _>>().map(Zones::new)
+    }
+
+    /// A rail from the line or the polygon with this name or class.
+    pub fn rail_named(&self, name: &str) -> Result<Rail, Problem> {
+        direction::rail_named(|| self.objects().map(|(_, object)| object), name, &self.file)
+    }
+
+    /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.
+    pub fn bounds_named(&self, name: &str) -> Result<Bounds, Problem> {
+        bounds::of_objects(|| self.objects().map(|(_, object)| object), name, &self.file)
+    }
+}
