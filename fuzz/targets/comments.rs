@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let overflow = [Overflow::Drop, Overflow::Wait(1.0), Overflow::KeepAll][bytes.len() % 3];
     let settings = CommentSettings::for_chat().with_overflow(overflow).with_fair(true);
-    let (mut display, mut subtitles) = (CommentDisplay::new(settings), AssWriter::new([320, 180]));
+    let (mut display, mut subtitles) = (CommentDisplay::new(settings), AssWriter::new([320, 180], "a", false));
     display.clock.seek(records[0].comment.time + 1.0);
     display.schedule(records.into_iter().map(|CommentRecord { comment, .. }| {
         let size = [comment.text.len() as f64, 1.0].map(|ems| ems * 25.0 * comment.font_scale);

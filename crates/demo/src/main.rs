@@ -7,6 +7,8 @@ mod load;
 mod output;
 mod painter;
 mod progress;
+#[cfg(target_os = "linux")]
+mod stderr_filter;
 mod terminal;
 mod window;
 

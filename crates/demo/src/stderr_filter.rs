@@ -13,14 +13,14 @@ use std::{
 
 use nix::unistd::dup2_stderr;
 
-/// Holds back what is written to stderr. When dropped, it passes on all but the false alarm.
+/// Holds back what is written to stderr. When dropped, the filter passes on all but the false alarm.
 pub struct StderrFilter {
     stderr: OwnedFd,
     held_back: File,
 }
 
 impl StderrFilter {
-    /// `None` if there will be no false alarm, or stderr cannot be redirected.
+    /// Returns `None` if there will be no false alarm, or stderr cannot be redirected.
     pub fn start() -> Option<Self> {
         if env::var_os("XDG_RUNTIME_DIR").is_some_and(|folder| Path::new(&folder).is_absolute()) {
             return None;

@@ -3,6 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/camera.md")]
+#[doc = include_str!("../../../docs/comments.md")]
 #[doc = include_str!("../../../docs/depth.md")]
 #[doc = include_str!("../../../docs/games.md")]
 #[doc = include_str!("../../../docs/levels.md")]

@@ -1,4 +1,8 @@
 //! Turns bytes into text, for files and streams alike.
+//!
+//! The encoding comes from the byte-order mark, or else from what the file or its format declares, or else from the
+//! detector. Every format here is UTF-8 unless an XML declaration says otherwise. Editors save files in other encodings
+//! without changing what the files declare, so text that contradicts its declaration goes to the detector too.
 
 use std::{fmt, path::Path};
 
@@ -12,90 +16,117 @@ use quick_xml::{
 
 use crate::Problem;
 
-/// The detector sees this many bytes, from the first that is not ASCII. Damage after them cannot mislead it.
-const SAMPLE_LENGTH: usize = 4096;
-/// Enough of a file to tell its format.
+/// A file's encoding is judged by this many of its non-ASCII bytes, so later damage has no say.
+const SAMPLE_LENGTH: usize = 64;
+/// The detector sees this many bytes, counted from the first non-ASCII byte.
+const DETECTOR_LENGTH: usize = 4096;
+/// The number of bytes that is enough to tell a file's format.
 pub(crate) const START_LENGTH: usize = 1 << 16;
 
-/// Gives the text without its byte-order mark, and with every line ending in `\n`.
+/// Returns the text without its byte-order mark, and with every line ending in `\n`.
 pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> String {
-    let guess = guess_encoding(bytes);
-    let declared = declared_encoding(bytes, guess);
-    // A byte-order mark overrides the encoding that `decode` is called on.
-    let (text, used, is_damaged) = declared.unwrap_or(guess).decode(bytes);
+    let declared = declared_encoding(bytes);
+    let encoding = declared.unwrap_or_else(|| detected_encoding(bytes));
+    let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
     let text = text.trim_start_matches('\u{feff}');
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
 
-    let name = used.name();
-    if declared.is_none() && used == guess && used.output_encoding() != UTF_8 {
+    let name = encoding.name();
+    if declared.is_none() && encoding != UTF_8 {
         warnings.push(Problem::new(file, format!("the text is not valid UTF-8, and was read as {name}")));
     }
-    // A file that ends inside a character was cut off, and its reader reports that.
+    // A file that ends inside a character was cut off, which the file's reader reports.
     if is_damaged && let Some(offset) = text.trim_end_matches('\u{fffd}').find('\u{fffd}') {
-        let advice = if declared == Some(used) { "; check the encoding that the file declares" } else { "" };
+        let is_declared_legacy = declared.is_some() && encoding.output_encoding() != UTF_8;
+        let advice = if is_declared_legacy { "; check the encoding that the file declares" } else { "" };
         let cause = format!("some bytes are not valid {name}, and are shown as \u{fffd}{advice}");
         warnings.push(Problem::at(file, &text, offset, cause));
     }
     text
 }
 
-/// The start of the text, to tell a file's format without decoding all of it.
+/// The start of the text, to tell a file's format without decoding the whole file.
 pub(crate) fn decode_start(bytes: &[u8]) -> String {
     decode(Path::new(""), &bytes[..bytes.len().min(START_LENGTH)], &mut Vec::new())
 }
 
-pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_LENGTH)];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
-    // The detector knows no UTF-16, and rules UTF-8 out at the first bad byte.
-    match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        _ if is_mostly_utf8(sample) => UTF_8,
-        _ => detector.guess(None, Utf8Detection::Allow),
+/// The encoding that [`decode`] uses.
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    declared_encoding(bytes).unwrap_or_else(|| detected_encoding(bytes))
+}
+
+/// The encoding that the byte-order mark, the XML declaration or the format gives, unless the text contradicts it.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return Some(marked);
+    }
+    let sample = sample_of(bytes);
+    match xml_encoding(bytes) {
+        Some(legacy) if legacy.output_encoding() != UTF_8 && !sample.is_empty() && is_utf8(sample) => Some(UTF_8),
+        Some(declared) => Some(declared),
+        None => is_utf8_apart_from_one_character(sample).then_some(UTF_8),
     }
 }
 
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let valid = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|letter| !letter.is_ascii());
-    valid.count() > bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum()
-}
-
-/// The encoding that an XML declaration gives.
-fn declared_encoding(bytes: &[u8], guess: &'static Encoding) -> Option<&'static Encoding> {
+/// The encoding that an XML declaration gives, unless that is UTF-8.
+fn xml_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     match detect_encoding(bytes)? {
         DetectedEncoding::Utf16LeLike => Some(UTF_16LE),
         DetectedEncoding::Utf16BeLike => Some(UTF_16BE),
-        // Editors convert a file to UTF-8 without changing its declaration.
-        _ if guess == UTF_8 && !bytes.is_ascii() => None,
         _ => {
             let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
             let label = declaration.encoding()?.ok()?;
-            // Editors leave "UTF-8" and "UTF-16" in the declaration when they save in a legacy encoding.
+            // A declaration that could be read as ASCII is not in UTF-16, whatever the declaration says.
             Encoding::for_label(label.as_bytes()).filter(|&encoding| encoding.output_encoding() != UTF_8)
         }
     }
 }
 
-/// Decodes the lines of a live stream as they come, for [`CommentRecord::from_line`](crate::CommentRecord::from_line).
-pub struct LineDecoder(EncodingDetector);
-
-impl LineDecoder {
-    /// A line that is not UTF-8 is read in the encoding that best fits all such lines so far.
-    pub fn decode(&mut self, line: &[u8]) -> String {
-        let mut encoding = guess_encoding(line);
-        if encoding.output_encoding() != UTF_8 {
-            self.0.feed(line, false);
-            encoding = self.0.guess(None, Utf8Detection::Deny);
-        }
-        encoding.decode_with_bom_removal(line).0.into()
-    }
+fn detected_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_LENGTH)], false);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
-impl Default for LineDecoder {
-    fn default() -> Self {
-        Self(EncodingDetector::new(Iso2022JpDetection::Deny))
+/// The stretch of text that holds the first [`SAMPLE_LENGTH`] non-ASCII bytes.
+fn sample_of(bytes: &[u8]) -> &[u8] {
+    let bytes = &bytes[Encoding::ascii_valid_up_to(bytes)..];
+    let past_next = |end: usize| (end + Encoding::ascii_valid_up_to(&bytes[end..]) + 1).min(bytes.len());
+    &bytes[..(0..SAMPLE_LENGTH).fold(0, |end, _| past_next(end))]
+}
+
+/// Whether the bytes are valid UTF-8. The last character may be cut off.
+pub(crate) fn is_utf8(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none())
+}
+
+/// The detector rules out UTF-8 at the first invalid byte, so one damaged character must not send a file there.
+fn is_utf8_apart_from_one_character(bytes: &[u8]) -> bool {
+    let (before, damaged) = bytes.split_at(Encoding::utf8_valid_up_to(bytes));
+    let is_continuation = |byte: &&u8| (0x80..0xc0).contains(*byte);
+    let after = damaged.iter().skip(char::MAX_LEN_UTF8).skip_while(is_continuation);
+    let undamaged: Vec<u8> = before.iter().chain(after).copied().collect();
+    is_utf8(bytes) || !undamaged.is_ascii() && is_utf8(&undamaged)
+}
+
+/// Decodes the lines of a live stream as they come, for [`CommentRecord::from_line`](crate::CommentRecord::from_line).
+#[derive(Default)]
+pub struct LineDecoder {
+    /// The detector, which has seen every line that was not UTF-8. `None` until there is such a line.
+    detector: Option<EncodingDetector>,
+}
+
+impl LineDecoder {
+    /// Decodes one line. A line that is not UTF-8 is read in the encoding that best fits all such lines so far.
+    pub fn decode(&mut self, line: &[u8]) -> String {
+        // Once the stream has had a legacy line, an invalid line is more likely legacy text than damaged UTF-8.
+        let declared = if self.detector.is_none() { declared_encoding(line) } else { is_utf8(line).then_some(UTF_8) };
+        let encoding = declared.unwrap_or_else(|| {
+            let detector = self.detector.get_or_insert_with(|| EncodingDetector::new(Iso2022JpDetection::Deny));
+            detector.feed(line, false);
+            detector.guess(None, Utf8Detection::Deny)
+        });
+        encoding.decode_with_bom_removal(line).0.into()
     }
 }
 

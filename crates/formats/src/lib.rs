@@ -54,9 +54,14 @@ pub use encoding::LineDecoder;
 pub use files::{Disk, Files};
 pub use kind::FileKind;
 pub use map::{
-    Item, LayerKind, Level, LevelEvent, LevelSet, MapData, MapLayer, MapObject, MapOf, MapOptions, MapTextStyle, Neighbor,
-    ObjectShape, Properties, Property, PropertyDetails, Streamer, TileData, needed_files, read_map, solid_outline,
+    Item, LayerKind, Level, LevelEvent, LevelSet, MapData, MapLayer, MapObject, MapOf, MapOptions, MapTextStyle,
+    Neighbor, ObjectShape, Properties, Property, PropertyDetails, Streamer, TileData, needed_files, read_map,
+    solid_outline,
 };
 pub use problem::Problem;
-pub use scene::{CameraData, CommentFeed, DisplayData, EventAction, GridData, GroupMember, MotionAnimation, Movement, Placement, Scatter, SceneData, SceneEvent, SpriteControl, SpriteData, WalkPath, WalkableGrid, Waypoint, read_scene, read_scene_among};
+pub use scene::{
+    CameraData, CommentFeed, DisplayData, EventAction, GridData, GroupMember, MotionAnimation, Movement, Placement,
+    Scatter, SceneData, SceneEvent, SpriteControl, SpriteData, WalkPath, WalkableGrid, Waypoint, read_scene,
+    read_scene_among,
+};
 pub use sheet::{Sheet, SheetFrame, Slice, SliceKey, load_image, load_sheet};

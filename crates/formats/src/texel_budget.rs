@@ -10,6 +10,9 @@ const TEXEL_LIMIT: u64 = 1 << 28;
 const SCENERY_LIMIT: u64 = if usize::BITS < 64 { TEXEL_LIMIT } else { 2 * TEXEL_LIMIT };
 /// The most texels that are unpacked or blended, whether they are kept or not. This limit bounds the time of a load.
 const WORK_LIMIT: u64 = 1 << 31;
+/// A PNG of one bit a pixel has eight pixels in a byte before it is compressed. The ninth allows for DEFLATE's best ratio,
+/// which is a little over the one that [`check_fill`] accepts.
+const PIXELS_A_BYTE: u64 = 9;
 /// An image of up to this many texels, 4096 x 4096, may be as empty as it likes.
 const MODEST_TEXELS: u64 = 1 << 24;
 /// A larger image may have at most this many texels for each one that its file holds.
@@ -89,4 +92,10 @@ pub(crate) fn check_fill(size @ [width, height]: [u32; 2], held: u64) -> Result<
         return Err(format!("it is {width} x {height} pixels, but holds almost none of them").into());
     }
     Ok(())
+}
+
+/// Refuses a vast image whose file is far too short to hold it. Call this before memory is set aside for the pixels.
+pub(crate) fn check_declared_size(size: [u32; 2], file_length: usize) -> Result<(), Fault> {
+    check_fill(size, file_length as u64 * PIXELS_A_BYTE)
+        .map_err(|fault| fault.reworded(|cause| format!("{cause}: the file has only {file_length} bytes")))
 }

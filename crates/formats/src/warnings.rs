@@ -1,64 +1,95 @@
-//! What was wrong with a map that loads all the same.
+//! Collects the problems of a file that loads all the same.
 
 use std::path::Path;
 
 use crate::{Problem, fault::Fault, problem::Result};
 
-const LISTED_LIMIT: usize = 100;
+/// Turns a cause into a problem that says where in the file the cause is.
+pub(crate) type Place<'a> = &'a dyn Fn(String) -> Problem;
 
-/// Turns a cause into a problem that says where in the map it is.
-pub(super) type Place<'a> = &'a dyn Fn(String) -> Problem;
-
-#[derive(Default)]
+/// A list of warnings with a maximum length. Further warnings are only counted.
 pub(crate) struct Warnings {
     listed: Vec<Problem>,
+    limit: usize,
     unlisted: usize,
-    /// If damage leaves the map empty, this is returned as the error.
+    /// The first problem that cost some content. If damage leaves no content at all, this problem becomes the error.
     pub first_damage: Option<Problem>,
 }
 
+impl Default for Warnings {
+    fn default() -> Self {
+        Self::with_limit(100)
+    }
+}
+
 impl Warnings {
+    pub fn with_limit(limit: usize) -> Self {
+        Self { listed: Vec::new(), limit, unlisted: 0, first_damage: None }
+    }
+
     pub fn add(&mut self, problem: Problem) {
-        if self.listed.len() < LISTED_LIMIT {
-            self.listed.push(problem);
+        self.add_with(|| problem);
+    }
+
+    /// Calls `problem` only if the warning will be listed, since finding a line number takes a pass over the file.
+    pub fn add_with(&mut self, problem: impl FnOnce() -> Problem) {
+        if self.listed.len() < self.limit {
+            self.listed.push(problem());
         } else {
             self.unlisted += 1;
         }
     }
 
-    /// For a part of the map that is left out.
+    /// Warns of content that is left out.
     pub fn add_damage(&mut self, problem: Problem) {
         self.first_damage.get_or_insert_with(|| problem.clone());
         self.add(problem);
     }
 
-    /// Damage gives a warning and `None`. Only a limit gives an error.
-    pub fn warn_if_damaged<T>(
+    /// Unwraps a part of the file. Damage gives a warning and `None`, and only an exceeded limit gives an error.
+    pub fn warn_if_invalid<T>(
         &mut self,
         part: std::result::Result<T, impl Into<Fault>>,
-        place: Place<'_>,
+        place: impl Fn(String) -> Problem,
     ) -> Result<Option<T>> {
         match part.map_err(Into::into) {
             Ok(part) => Ok(Some(part)),
             Err(Fault::Limit(cause)) => Err(place(cause)),
             Err(Fault::Damage(cause)) => {
-                self.add_damage(place(cause));
+                self.add_with(|| place(cause));
                 Ok(None)
             }
         }
     }
 
-    pub fn into_list(mut self, file: &Path) -> Vec<Problem> {
-        if self.unlisted > 0 {
-            self.listed.push(Problem::new(file, format!("there are {} more warnings", self.unlisted)));
+    /// As [`warn_if_invalid`](Self::warn_if_invalid), for content whose loss counts as [damage](Self::first_damage).
+    pub fn warn_if_damaged<T>(
+        &mut self,
+        part: std::result::Result<T, impl Into<Fault>>,
+        place: impl Fn(String) -> Problem,
+    ) -> Result<Option<T>> {
+        let part = part.map_err(Into::into);
+        if let Err(Fault::Damage(cause)) = &part {
+            self.first_damage.get_or_insert_with(|| place(cause.clone()));
         }
+        self.warn_if_invalid(part, place)
+    }
+
+    /// The listed warnings, followed by the count of any others.
+    pub fn into_list(self, file: &Path) -> Vec<Problem> {
+        self.into_list_ending(|count| Problem::new(file, format!("there are {count} more warnings")))
+    }
+
+    /// As [`into_list`](Self::into_list), where `ending` words the count of the unlisted warnings.
+    pub fn into_list_ending(mut self, ending: impl FnOnce(usize) -> Problem) -> Vec<Problem> {
+        self.listed.extend((self.unlisted > 0).then(|| ending(self.unlisted)));
         self.listed
     }
 }
 
 /// Damage that can repeat thousands of times, as in the cells of a layer, gathered into one warning.
 #[derive(Debug, Default)]
-pub(super) struct RepeatedDamage {
+pub(crate) struct RepeatedDamage {
     first: Option<String>,
     count: usize,
 }

@@ -10,7 +10,10 @@ use multiplane_core::{
 use multiplane_formats::{FileKind, Map, MapOptions, load_map};
 use multiplane_text::Typesetter;
 
-use crate::{Error, Input, Loader, Options, Scene, art, backdrop::Backdrop, comments::Comments, demos, load_scene, map_text, tour};
+use crate::{
+    Error, Input, Loader, Options, Scene, art, backdrop::Backdrop, comments::Comments, demos, load_scene, map_text,
+    tour,
+};
 
 /// The background of comments and maps that have none of their own.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);

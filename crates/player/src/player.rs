@@ -8,7 +8,8 @@ use multiplane_core::{
 };
 
 use crate::{
-    CommentSource, Error, Loader, Loop, Options, Scene, backdrop::Backdrop, content::Content, looping, tour::Tour, zoom::ViewerZoom,
+    CommentSource, Error, Loader, Loop, Options, Scene, backdrop::Backdrop, content::Content, looping, tour::Tour,
+    zoom::ViewerZoom,
 };
 
 /// In logical pixels a second.

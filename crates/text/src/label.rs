@@ -32,7 +32,7 @@ impl Label {
     /// In the default style.
     pub fn new(text: impl Into<String>) -> Self {
         #[cfg(feature = "hecs")]
-        crate::ecs::expect_typesetting();
+        expect_typesetting();
         Self { text: text.into(), style: TextStyle::default(), revision: fresh_number() }
     }
 
@@ -67,6 +67,13 @@ impl Label {
             self.revision = fresh_number();
         }
     }
+}
+
+/// Tells core's `MistakeFinder`, which knows nothing of labels, to report a label that is never typeset.
+#[cfg(feature = "hecs")]
+fn expect_typesetting() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| multiplane_core::MistakeFinder::expect_system::<Label, LabelState>("Typesetter::update"));
 }
 
 impl LabelState {

@@ -283,6 +283,12 @@ fn a_name_has_its_own_colour_only_where_that_can_be_read_and_is_never_markup() {
     }
 }
 
+fn mosaic_of(placed: &PlacedComment, settings: &CommentSettings, rig: &mut Rig) -> Mosaic {
+    let mut state = multiplane_text::CommentState::default();
+    rig.typesetter.update_comment(placed, settings, &mut state, &mut rig.stage);
+    state.mosaic().unwrap().clone()
+}
+
 #[test]
 fn no_name_reorders_its_message_or_becomes_an_emote() {
     let (mut rig, settings) = (Rig::new(Fonts::embedded()), CommentSettings::default());
@@ -290,7 +296,7 @@ fn no_name_reorders_its_message_or_becomes_an_emote() {
     for name in ["שלום", "\u{202e}ann", "a fox b", "[fox]"] {
         let comment = Comment::new("<color=red>5</color> <color=blue>apples</color>").with_markup(true).with_name(name);
         let placed = placed(&mut rig.typesetter, comment, &settings);
-        let mosaic = rig.typesetter.typeset_comment(&placed, &settings, &mut rig.stage);
+        let mosaic = mosaic_of(&placed, &settings, &mut rig);
         let picture = rig.print(&mosaic, 0.0);
         let left_edge = |channel: usize| {
             let is_pure =
@@ -322,7 +328,7 @@ fn a_card_wraps_all_of_its_text_inside_its_panel() {
 
     let [width, height] = card.flight.size;
     assert!(width < 360.0 && height < 150.0);
-    let mosaic = rig.typesetter.typeset_comment(&card, &settings, &mut rig.stage);
+    let mosaic = mosaic_of(&card, &settings, &mut rig);
     for (index, pixel) in rig.print(&mosaic, 0.0).into_iter().enumerate() {
         let beyond = ((index % 400) as f64 - width).max((index / 400) as f64 - 10.0 - height);
         assert!(index < 4000 || beyond.abs() <= 1.0 || (pixel[3] == 255) == (beyond < 0.0), "{index}");

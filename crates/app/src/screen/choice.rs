@@ -27,12 +27,7 @@ impl RendererChoice {
             // Our own CPU renderer is faster than a driver that imitates a GPU.
             Self::Auto => AdapterChoice::RealGpu,
         };
-        let opened = {
-            #[cfg(target_os = "linux")]
-            let _filter = super::stderr_filter::StderrFilter::start();
-            open(adapters)
-        };
-        match opened {
+        match open(adapters) {
             Ok(gpu) => Ok(Some(gpu)),
             Err(cause) if self == Self::Gpu => Err(Error::Gpu(cause)),
             Err(cause) => {

@@ -4,8 +4,6 @@ mod choice;
 mod cpu;
 mod gpu;
 pub mod overlay;
-#[cfg(target_os = "linux")]
-mod stderr_filter;
 
 use std::{
     pin::Pin,

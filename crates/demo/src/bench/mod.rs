@@ -30,7 +30,7 @@ use crate::{
     cli::{self, Bench, Workload},
     load,
     output::{Format, FrameSpec},
-    painter::{Painter, naming_the_flag},
+    painter::{Painter, open_gpu},
 };
 
 trait Scene {
@@ -59,7 +59,7 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
     let mut gpu = match args {
         Bench { no_draw: true, .. } => None,
         Bench { noop: true, .. } => Some(GpuTarget::noop(size)),
-        _ => choice.open_gpu(|choice| GpuTarget::open(choice, size)).map_err(naming_the_flag)?,
+        _ => open_gpu(choice, |choice| GpuTarget::open(choice, size))?,
     };
     let (mut frame, mut rasterizer, mut pixels) = (Frame::default(), Rasterizer::default(), Vec::new());
     let (mut stopwatch, mut first_frame_ms) = (Stopwatch::new(frames, usage), None);

@@ -10,7 +10,7 @@ use multiplane_text::{TextStyle, Typesetter};
 const SAMPLE: usize = 200;
 
 pub fn of(layout: &CommentLayout, display: &CommentDisplay, typesetter: &mut Typesetter, size: [u32; 2]) -> String {
-    let mut writer = AssWriter::styled(size, &main_family(layout, display, typesetter), typesetter.is_bold());
+    let mut writer = AssWriter::new(size, &main_family(layout, display, typesetter), typesetter.is_bold());
     let opacity = Color::rgba(255, 255, 255, (display.opacity * 255.0).round() as u8);
     let is_art = |placed: &&PlacedComment| matches!(placed.comment.kind, CommentKind::Positioned(_));
     // Art goes first, so that it is under the rest.

@@ -98,3 +98,10 @@ impl SceneText<'_> {
 fn text(value: &str) -> toml::Value {
     value.into()
 }
+
+impl Art {
+    /// The text of a commented scene file that shows the art. `source` is the art's path from that file's folder.
+    pub fn scene_text(&self, source: &str) -> String {
+        SceneText { art: self, source }.to_string()
+    }
+}

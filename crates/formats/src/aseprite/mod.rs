@@ -30,7 +30,11 @@ pub(crate) use self::{
     tags::{Direction, Tag},
     timeline::Timeline,
 };
-use crate::{blend::BlendMode, fault::Fault, images::check_declared_size, texel_budget::TexelBudget};
+use crate::{
+    blend::BlendMode,
+    fault::Fault,
+    texel_budget::{TexelBudget, check_declared_size},
+};
 
 /// How deeply groups can be nested.
 const DEPTH_LIMIT: u16 = 100;

@@ -41,13 +41,8 @@ pub struct AssWriter {
 }
 
 impl AssWriter {
-    /// For a picture of this many pixels.
-    pub fn new(size: [u32; 2]) -> Self {
-        Self::styled(size, "sans-serif", false)
-    }
-
-    /// As [`new`](Self::new), naming the family and the weight of the style, which a span starts from.
-    pub fn styled([width, height]: [u32; 2], family: &str, bold: bool) -> Self {
+    /// Starts a file for a picture of this many pixels. `family` and `bold` are the default font, which spans override.
+    pub fn new([width, height]: [u32; 2], family: &str, bold: bool) -> Self {
         let (family, bold) = (font_name(family).replace(',', ""), -i8::from(bold));
         let text = format!(
             "\u{feff}[Script Info]\nScriptType: v4.00+\nPlayResX: {width}\nPlayResY: {height}\nWrapStyle: 2\n\
@@ -61,20 +56,13 @@ impl AssWriter {
         Self { text, is_bold: bold != 0 }
     }
 
-    /// Adds a comment's text.
-    pub fn add_text(&mut self, flight: &Flight, spans: &[AssSpan<'_>]) {
-        for line in spans.chunk_by(|a, b| a.baseline == b.baseline) {
-            let (offset, content) = line_of(line, self.is_bold);
-            self.event(flight, offset, &content);
-        }
-    }
-
-    /// As [`add_text`](Self::add_text), for a comment of any kind. A positioned one gets its moves, turns and fades.
-    /// What is added later is drawn over what was added before.
+    /// Adds a comment's text. A positioned comment gets its moves, turns and fades. Later events are drawn over earlier ones.
     pub fn add_comment(&mut self, placed: &PlacedComment, spans: &[AssSpan<'_>]) {
-        let CommentKind::Positioned(art) = &placed.comment.kind else { return self.add_text(&placed.flight, spans) };
         let lines: Vec<_> =
             spans.chunk_by(|a, b| a.baseline == b.baseline).map(|line| line_of(line, self.is_bold)).collect();
+        let CommentKind::Positioned(art) = &placed.comment.kind else {
+            return lines.iter().for_each(|(offset, content)| self.event(&placed.flight, *offset, content));
+        };
         // An event has one straight move, so there is one for each pair of keyframes.
         for pair in art.keyframes.windows(2) {
             let [start, end] =

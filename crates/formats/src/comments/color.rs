@@ -2,7 +2,7 @@
 
 use multiplane_core::Color;
 
-use super::fields::number;
+use super::value::parse_number;
 
 /// Real files hold values such as 4294967295, which players show white.
 pub(super) fn decimal(value: f64) -> Color {
@@ -20,7 +20,7 @@ pub(super) fn parse(text: &str) -> Option<Color> {
 
 /// A decimal number, or anything that CSS allows.
 pub(super) fn css(text: &str) -> Option<Color> {
-    match number(text) {
+    match parse_number(text) {
         Some(value) => Some(decimal(value)),
         None => csscolorparser::parse(text).ok().map(|color| color.to_rgba8().into()),
     }

@@ -14,7 +14,14 @@ use image::{
 };
 use multiplane_core::Emote;
 
-use crate::{Files, Problem, fault::Fault, files::unreadable, images, problem::quoted, texel_budget::TexelBudget};
+use crate::{
+    Files, Problem,
+    fault::Fault,
+    files::unreadable,
+    images,
+    problem::quoted,
+    texel_budget::{TexelBudget, check_declared_size},
+};
 
 /// In pixels. An emote is shown as tall as a line, so a larger picture is shrunk to this.
 const LARGEST: [u32; 2] = [768, 128];
@@ -74,7 +81,7 @@ pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result
     let mut frames = Vec::new();
     if let Ok(Some((size, animation))) = animation(bytes) {
         decoded.spend_on_image(size)?;
-        images::check_declared_size(size, bytes.len())?;
+        check_declared_size(size, bytes.len())?;
         // Damage costs the frames after it.
         for frame in animation.map_while(Result::ok) {
             let (above, below) = frame.delay().numer_denom_ms();

@@ -2,12 +2,8 @@
 
 use multiplane_core::Color;
 
-use super::{CommentRecord, Parsed, color, positioned};
+use super::{CommentRecord, Parsed, color, positioned, value::parse_number};
 use crate::problem::quoted;
-
-pub(super) fn number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e15)
-}
 
 /// Where each value is in a `p` field.
 pub(super) struct Columns {
@@ -32,7 +28,8 @@ impl Columns {
     /// The third value is a size in Bilibili's and a colour in dandanplay's. A small number there is a size, since as a
     /// colour it would be a blue that is nearly black.
     pub fn in_xml(p: &str) -> Self {
-        let third_is_a_size = p.split(',').nth(2).and_then(number).is_some_and(|value| (1.0..128.0).contains(&value));
+        let third_is_a_size =
+            p.split(',').nth(2).and_then(parse_number).is_some_and(|value| (1.0..128.0).contains(&value));
         if third_is_a_size || p.split(',').count() > 4 { BILIBILI } else { DANDANPLAY }
     }
 
@@ -44,11 +41,11 @@ impl Columns {
     pub fn read(&self, p: &str, text: &str) -> Parsed {
         let fields: Vec<&str> = p.splitn(12, ',').collect();
         let field = |index: usize| fields.get(index).copied().unwrap_or_default();
-        let (Some(time), Some(mode)) = (number(field(self.time)), number(field(self.mode))) else {
+        let (Some(time), Some(mode)) = (parse_number(field(self.time)), parse_number(field(self.mode))) else {
             return Err(format!("{} has no time and mode", quoted(p)));
         };
         let mut record = bilibili(time / self.units_per_second, mode as u32, text);
-        if let Some(size) = self.size.and_then(|index| number(field(index))) {
+        if let Some(size) = self.size.and_then(|index| parse_number(field(index))) {
             record.set_size(size);
         }
         record.comment.color = color::parse(field(self.color)).unwrap_or(Color::WHITE);

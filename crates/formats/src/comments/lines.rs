@@ -3,13 +3,26 @@
 use serde::de::IgnoredAny;
 
 use super::{
-    CommentRecord, Reading, SCROLL,
+    CommentRecord, Reading, SCROLL, chat,
     json::{self, JsonReader},
 };
 use crate::problem::Result;
 
 /// Lines with no time of their own are taken to come this many seconds apart.
 const SPACING: f64 = 0.2;
+
+impl CommentRecord {
+    /// Reads one line of a live stream: JSON with a `text`, a line of chat-downloader or yt-dlp, or else plain text.
+    pub fn from_line(line: &str) -> Self {
+        let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        let record = if line.trim_start().starts_with('{') {
+            chat::read_line(line).or_else(|| json::read_line(line))
+        } else {
+            None
+        };
+        record.unwrap_or_else(|| Self::new(0.0, SCROLL, line))
+    }
+}
 
 /// Whether the text is JSON that runs over several lines, and so cannot be read a line at a time.
 pub(super) fn is_json_document(text: &str) -> bool {

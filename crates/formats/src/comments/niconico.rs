@@ -2,7 +2,7 @@
 
 use multiplane_core::Color;
 
-use super::{BOTTOM, CommentRecord, NORMAL_SIZE, SCROLL, TOP, color, fields::number};
+use super::{BOTTOM, CommentRecord, NORMAL_SIZE, SCROLL, TOP, color, value::parse_number};
 
 /// Japanese keyboards type the second.
 const AT_SIGNS: [char; 2] = ['@', '＠'];
@@ -62,5 +62,5 @@ fn size(command: &str) -> Option<f64> {
 
 /// `@12` is twelve seconds.
 fn duration(command: &str) -> Option<f64> {
-    number(command.strip_prefix(AT_SIGNS)?).filter(|&seconds| seconds > 0.0)
+    parse_number(command.strip_prefix(AT_SIGNS)?).filter(|&seconds| seconds > 0.0)
 }

@@ -5,8 +5,7 @@ use serde_json::Value;
 
 use super::{
     CommentRecord, POSITIONED,
-    fields::number,
-    json::value::{self, text},
+    value::{self, parse_number, text},
 };
 
 /// In seconds.
@@ -71,34 +70,35 @@ fn bilibili(values: &[String]) -> Option<Positioning> {
     let word = |index: usize| values.get(index).map_or("", String::as_str);
     let point = |index: usize| Some([coordinate(word(index), 0)?, coordinate(word(index + 1), 1)?]);
     let shown = values.get(4)?.replace("/n", "\n");
-    let lifetime = number(word(3)).filter(|&seconds| seconds > 0.0).unwrap_or(BILIBILI_LIFETIME);
+    let lifetime = parse_number(word(3)).filter(|&seconds| seconds > 0.0).unwrap_or(BILIBILI_LIFETIME);
     let (from, to) = word(2).split_once('-').unwrap_or((word(2), word(2)));
-    let [from, to] = [from, to].map(|opacity| number(opacity).unwrap_or(1.0));
+    let [from, to] = [from, to].map(|opacity| parse_number(opacity).unwrap_or(1.0));
 
     let mut path = points(word(14));
     if path.is_empty() {
         let start = [0, 1].map(|axis| coordinate(word(axis), axis).unwrap_or(0.0));
         path = vec![start, point(7).unwrap_or(start)];
     }
-    let [travel, delay] = [9, 10].map(|index| number(word(index)).map(|milliseconds| milliseconds.max(0.0) / 1000.0));
+    let [travel, delay] =
+        [9, 10].map(|index| parse_number(word(index)).map(|milliseconds| milliseconds.max(0.0) / 1000.0));
     let moves = timed(&path, word(13) == "0");
     let moves =
         moves.iter().map(|&(part, position)| (delay.unwrap_or(0.0) + travel.unwrap_or(lifetime) * part, position));
     let keyframe = |(age, position)| Keyframe { age, position, opacity: from + (to - from) * age / lifetime };
     let mut art = Positioning::new(shown, 0.0, lasting(lifetime, moves).into_iter().map(keyframe).collect());
-    [art.rotation, art.yaw] = [5, 6].map(|index| number(word(index)).unwrap_or(0.0).to_radians());
+    [art.rotation, art.yaw] = [5, 6].map(|index| parse_number(word(index)).unwrap_or(0.0).to_radians());
     art.outlined = !matches!(word(11), "false" | "0");
     Some(art)
 }
 
 /// `1.0` is the player's far edge, but `1` and `1.5` are pixels.
 fn coordinate(word: &str, axis: usize) -> Option<f64> {
-    number(word)
+    parse_number(word)
         .map(|value| if word.contains('.') && value.abs() <= 1.0 { value * Positioning::PLAYER[axis] } else { value })
 }
 
 fn points(path: &str) -> Vec<[f64; 2]> {
-    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
+    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some([parse_number(x)?, parse_number(y)?]));
     path.trim_start_matches('M').split('L').map_while(point).take(MOST_POINTS).collect()
 }
 

@@ -5,13 +5,13 @@ use std::{fmt::Display, io, path::Path};
 use multiplane_core::CommentKind;
 
 use super::{CommentFile, CommentRecord};
-use crate::{Problem, encoding, problem::Result};
+use crate::{Problem, encoding, problem::Result, warnings::Warnings};
 
 const RECORD_LIMIT: usize = 4_000_000;
-/// In bytes: all the text and the packed pictures that are kept.
+/// The most bytes of text and packed pictures that are kept from one file.
 const KEPT_LIMIT: usize = 1 << 30;
 const WARNING_LIMIT: usize = 20;
-/// Three years, in seconds. A time beyond it is a date, not a place in a video.
+/// Three years, in seconds. A later time is a date, not a position in a video.
 const LATEST_LIKELY_TIME: f64 = 1e8;
 
 /// The warning for a file whose end could not be read.
@@ -22,15 +22,21 @@ pub(super) fn cut_off(error: &io::Error) -> String {
 pub(super) struct Reading<'a> {
     pub path: &'a Path,
     pub file: CommentFile,
-    /// The lines before the text that places are given in, where a file is read in pieces.
+    /// For a file that is read in pieces, the number of lines before the current piece.
     pub lines_before: usize,
-    faults: usize,
-    kept: usize,
+    warnings: Warnings,
+    kept_bytes: usize,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(path: &'a Path) -> Self {
-        Self { path, file: CommentFile::default(), lines_before: 0, faults: 0, kept: 0 }
+        Self {
+            path,
+            file: CommentFile::default(),
+            lines_before: 0,
+            warnings: Warnings::with_limit(WARNING_LIMIT),
+            kept_bytes: 0,
+        }
     }
 
     pub fn decode(&mut self, bytes: &[u8]) -> String {
@@ -47,9 +53,10 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
+    /// Counts bytes toward the limit on what is kept.
     pub fn keep(&mut self, bytes: usize) -> Result<()> {
-        self.kept += bytes;
-        if self.kept > KEPT_LIMIT {
+        self.kept_bytes += bytes;
+        if self.kept_bytes > KEPT_LIMIT {
             return Err(Problem::new(
                 self.path,
                 format!("its text and pictures come to more than {} MiB", KEPT_LIMIT >> 20),
@@ -64,19 +71,19 @@ impl<'a> Reading<'a> {
 
     /// `place` is the text and the offset in it, for formats that have lines.
     pub fn warn(&mut self, place: Option<(&str, usize)>, cause: impl Display) {
-        self.faults += 1;
-        if self.faults <= WARNING_LIMIT {
-            let problem = place.map(|(text, offset)| Problem::at(self.path, text, offset, &cause));
-            let problem = problem.unwrap_or_else(|| Problem::new(self.path, cause));
-            self.file.warnings.push(Problem { line: problem.line.map(|line| line + self.lines_before), ..problem });
-        }
+        self.warnings.add_with(|| {
+            let Some((text, offset)) = place else { return Problem::new(self.path, cause) };
+            let problem = Problem::at(self.path, text, offset, cause);
+            Problem { line: problem.line.map(|line| line + self.lines_before), ..problem }
+        });
     }
 
     pub fn finish(mut self) -> CommentFile {
+        let unlisted = |count| Problem::new(self.path, format!("{count} more records have faults"));
+        self.file.warnings.extend(self.warnings.into_list_ending(unlisted));
         let unsupported = self.file.records.iter().filter(|record| !record.can_be_shown()).count();
         let dated = self.file.records.iter().filter(|record| record.comment.time > LATEST_LIKELY_TIME).count();
         let notes = [
-            (self.faults.saturating_sub(WARNING_LIMIT), "more records have faults"),
             (unsupported, "comments are scripts (modes 8 and 9) or unreadable positioned art, and are not shown"),
             (dated, "comments have a date for a time; give the seconds from the start of the video"),
         ];

@@ -1,44 +1,71 @@
-//! One message of a file, in the terms that all formats share.
+//! A comment file and its records, in the terms that all formats share.
 
-use multiplane_core::{Color, Comment, CommentKind, CommentMode};
+use multiplane_core::{Color, Comment, CommentKind, CommentMode, Emote};
 
-use super::{BOTTOM, NORMAL_SIZE, NOTICE, REVERSE, SCROLL, TOP, chat, json};
+use crate::Problem;
 
 const GIFT_COLOR: Color = Color::rgb(255, 214, 110);
+
+// Bilibili's numbers, into which every format is translated.
+pub(super) const SCROLL: u32 = 1;
+pub(super) const BOTTOM: u32 = 4;
+pub(super) const TOP: u32 = 5;
+pub(super) const REVERSE: u32 = 6;
+pub(super) const POSITIONED: u32 = 7;
+/// Paid messages and gifts have no mode.
+const NOTICE: u32 = 0;
+pub(super) const NORMAL_SIZE: u32 = 25;
+
+/// A record, or the reason to leave it out.
+pub(super) type Parsed = Result<CommentRecord, String>;
+
+/// All that a comment file holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CommentFile {
+    /// Every comment, paid message and gift, in the file's order. The records are not sorted by time.
+    pub records: Vec<CommentRecord>,
+    /// The pictures that the file embeds, for the emotes that the file's messages use.
+    pub emotes: Vec<Emote>,
+    /// Problems that did not stop the file from loading, such as unreadable or unsupported records.
+    pub warnings: Vec<Problem>,
+}
+
+impl FromIterator<Self> for CommentFile {
+    /// Joins several files into one, in their order.
+    fn from_iter<I: IntoIterator<Item = Self>>(files: I) -> Self {
+        let join = |mut all: Self, file: Self| {
+            all.records.extend(file.records);
+            all.emotes.extend(file.emotes);
+            all.warnings.extend(file.warnings);
+            all
+        };
+        files.into_iter().reduce(join).unwrap_or_default()
+    }
+}
 
 /// One record of a comment file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CommentRecord {
-    /// What to show. It has yet to be measured.
+    /// The comment to show, not yet measured.
     pub comment: Comment,
-    /// In Bilibili's numbers: 1 to 3 scroll, 4 is bottom, 5 top, 6 reverse, 7 positioned art, and 8 and 9 scripts.
+    /// The mode in Bilibili's numbers: 1 to 3 scroll, 4 is bottom, 5 top, 6 reverse, 7 positioned art, and 8 and 9 scripts.
     /// A paid message or a gift has 0.
     pub mode: u32,
-    /// In Bilibili's numbers, where 25 is normal.
+    /// The font size in Bilibili's numbers, where 25 is normal.
     pub size: u32,
-    /// Whatever the file has that tells senders apart.
+    /// The sender's id, in whatever form the file has.
     pub sender: String,
-    /// What the sender is called, if the file says. To show it, make it the comment's name.
+    /// The sender's display name, or an empty string. To show the name, copy it to the comment's `name`.
     pub name: String,
-    /// Whether the file says not to show it, it was deleted later, or it is one of niconico's scripts.
+    /// Whether the record is marked invisible, was deleted later, or is one of niconico's scripts.
     pub hidden: bool,
     /// The name of the sender's account, where it is not just `name` in lower case.
     pub(super) login: Option<Box<str>>,
 }
 
 impl CommentRecord {
-    /// Reads one line of a live stream: JSON with a `text`, a line of chat-downloader or yt-dlp, or else plain text.
-    pub fn from_line(line: &str) -> Self {
-        let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-        let record = if line.trim_start().starts_with('{') {
-            chat::read_line(line).or_else(|| json::read_line(line))
-        } else {
-            None
-        };
-        record.unwrap_or_else(|| Self::new(0.0, SCROLL, line))
-    }
-
     /// Whether the record can be shown. A script cannot, and nor can positioned art that could not be read.
     pub fn can_be_shown(&self) -> bool {
         self.goes_in_a_lane() || self.comment.kind != CommentKind::Ordinary
@@ -55,19 +82,22 @@ impl CommentRecord {
 
     pub(super) fn paid(time: f64, amount: &str, color: Color, text: &str) -> Self {
         let mut record = Self::new(time, NOTICE, text);
-        (record.comment.kind, record.comment.color) = (CommentKind::Paid(amount.into()), color);
+        record.comment.kind = CommentKind::Paid(amount.into());
+        record.comment.color = color;
         record
     }
 
     pub(super) fn gift(time: f64, count: u32, text: &str) -> Self {
         let mut record = Self::new(time, NOTICE, text.trim());
-        (record.comment.kind, record.comment.color) = (CommentKind::Gift(count), GIFT_COLOR);
+        record.comment.kind = CommentKind::Gift(count);
+        record.comment.color = GIFT_COLOR;
         record
     }
 
-    /// A paid message or a gift shows its sender's name. For others, that is up to the caller.
+    /// Sets the sender. A paid message or a gift always shows the sender's name, and other comments do so on request.
     pub(super) fn sent_by(mut self, sender: &str, name: &str) -> Self {
-        (self.sender, self.name) = (sender.into(), name.trim().into());
+        self.sender = sender.into();
+        self.name = name.trim().into();
         if self.is_notice() && !self.name.is_empty() {
             self.comment.name = Some(self.name.as_str().into());
         }

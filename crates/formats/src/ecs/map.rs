@@ -132,7 +132,8 @@ impl Map {
         despawn(&self.entities, world);
         self.additions.remove_from(stage);
         if self.may_color_stage && self.background == Some(stage.background) {
-            stage.background = world.query_mut::<&MapBackground>().into_iter().next().map_or(Color::BLACK, |next| next.0);
+            stage.background =
+                world.query_mut::<&MapBackground>().into_iter().next().map_or(Color::BLACK, |next| next.0);
         }
     }
 

@@ -9,12 +9,8 @@ use crate::{
     Files,
     aseprite::{self, Aseprite},
     fault::Fault,
-    texel_budget::{TexelBudget, check_fill},
+    texel_budget::{TexelBudget, check_declared_size},
 };
-
-/// A PNG of one bit a pixel has eight pixels in a byte before it is compressed. The ninth allows for DEFLATE's best ratio,
-/// which is a little over the one that [`check_fill`] accepts.
-const PIXELS_A_BYTE: u64 = 9;
 
 /// An image's pixels as the file has them, and what its metadata asks a viewer to do with them.
 pub(super) struct StoredImage {
@@ -75,12 +71,6 @@ impl StoredImage {
 /// The `image` crate's own `gamma_value` finds no gAMA chunk, since it reads a field that only the encoder uses.
 fn png_gamma(bytes: &[u8]) -> Option<f32> {
     Some(png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value())
-}
-
-/// Refuses a vast image whose file is far too short to hold it. Call this before memory is set aside for the pixels.
-pub(crate) fn check_declared_size(size: [u32; 2], file_length: usize) -> Result<(), Fault> {
-    check_fill(size, file_length as u64 * PIXELS_A_BYTE)
-        .map_err(|fault| fault.reworded(|cause| format!("{cause}: the file has only {file_length} bytes")))
 }
 
 /// As [`decode`], for a file that has yet to be read. The error does not name the file.

@@ -14,7 +14,7 @@ use multiplane_core::{Color, Image, ImageError, Textures};
 
 use self::decoding::StoredImage;
 pub(crate) use self::{
-    decoding::{check_declared_size, decode, decode_file, decode_flat},
+    decoding::{decode, decode_file, decode_flat},
     tone::{ToneCurve, narrowed},
 };
 use crate::{Files, fault::Fault, texel_budget::TexelBudget};

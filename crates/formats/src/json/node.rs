@@ -1,13 +1,8 @@
 //! JSON that is parsed a level at a time, so that a bad value costs only its own part, and has a key and a line.
 
-use std::fmt;
+use serde::{Deserializer, de::DeserializeOwned};
 
-use serde::{
-    Deserializer,
-    de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor},
-};
-use serde_json::value::RawValue;
-
+use super::Members;
 use crate::{fault::Fault, problem::quoted};
 
 /// The most members of one list or object.
@@ -17,14 +12,14 @@ type Result<T> = std::result::Result<T, Fault>;
 
 /// A value whose syntax is known to be valid.
 #[derive(Clone)]
-pub(super) struct Node<'a> {
-    /// Its key in an object, or its index in a list.
+pub(crate) struct Node<'a> {
+    /// The value's key in an object, or the value's index in a list.
     pub key: String,
-    /// A part of the file's text.
+    /// The value's text, which is a slice of the file's text.
     pub text: &'a str,
 }
 
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     key: String,
     members: Vec<Node<'a>>,
 }
@@ -34,13 +29,18 @@ impl<'a> Node<'a> {
         self.text.starts_with('{')
     }
 
-    /// Those of a list or an object, in the file's order. Aseprite can write a key twice, and both are kept.
+    /// The members of a list or an object, in the file's order. Aseprite can write a key twice, and both are kept.
     pub fn members(&self) -> Result<Vec<Self>> {
         if !self.text.starts_with(['{', '[']) {
             return Err(self.is_not("a list or an object"));
         }
-        match serde_json::Deserializer::from_str(self.text).deserialize_any(Members) {
-            Ok(members) => Ok(members),
+        let mut members = Vec::new();
+        let add = |key: Option<String>, text| {
+            members.push(Node { key: key.unwrap_or_else(|| members.len().to_string()), text });
+            members.len() <= MEMBER_LIMIT
+        };
+        match serde_json::Deserializer::from_str(self.text).deserialize_any(Members(add)) {
+            Ok(()) => Ok(members),
             Err(error) if error.is_data() => {
                 Err(Fault::Limit(format!("{} has more than {MEMBER_LIMIT} members", quoted(&self.key))))
             }
@@ -63,7 +63,7 @@ impl<'a> Node<'a> {
         self.parse("true or false")
     }
 
-    /// Aseprite puts some of its numbers in quotes.
+    /// Accepts a quoted number too, since Aseprite puts some of its numbers in quotes.
     pub fn number(&self) -> Result<f64> {
         let number = self.text.trim_matches('"').parse().ok();
         number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.is_not("a number"))
@@ -107,44 +107,13 @@ impl<'a> Object<'a> {
         self.get(key).map(read).transpose()
     }
 
-    /// Its `x` and `y`.
+    /// The object's `x` and `y`.
     pub fn point<T>(&self, read: impl Fn(&Node<'a>) -> Result<T>) -> Result<[T; 2]> {
         Ok([read(self.required("x")?)?, read(self.required("y")?)?])
     }
 
-    /// Its `w` and `h`.
+    /// The object's `w` and `h`.
     pub fn size(&self) -> Result<[u32; 2]> {
         Ok([self.required("w")?.count()?, self.required("h")?.count()?])
     }
-}
-
-struct Members;
-
-impl<'a> Visitor<'a> for Members {
-    type Value = Vec<Node<'a>>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> std::result::Result<Self::Value, A::Error> {
-        gather(|index| Ok(list.next_element()?.map(|value| (index.to_string(), value))))
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> std::result::Result<Self::Value, A::Error> {
-        gather(|_| object.next_entry())
-    }
-}
-
-fn gather<'a, E: Error>(
-    mut next: impl FnMut(usize) -> std::result::Result<Option<(String, &'a RawValue)>, E>,
-) -> std::result::Result<Vec<Node<'a>>, E> {
-    let mut members = Vec::new();
-    while let Some((key, value)) = next(members.len())? {
-        if members.len() == MEMBER_LIMIT {
-            return Err(E::custom("too many members"));
-        }
-        members.push(Node { key, text: value.get() });
-    }
-    Ok(members)
 }

@@ -1,216 +1,267 @@
-//! Takes the objects out of a stream of JSON by their brackets alone, so that damage to one does not hide the others.
+//! Finds the items of a JSON text by their brackets alone, so that damage to one item does not hide the others.
 
-use std::io::{self, BufRead};
+use std::ops::Range;
 
-/// In bytes. It is enough for an embedded animation.
-const OBJECT_LIMIT: usize = 64 << 20;
-/// A file that goes on for this many bytes with nothing wanted in them is refused.
-const GAP_LIMIT: usize = 256 << 20;
-const DEPTH_LIMIT: usize = 64;
-const KEY_LIMIT: usize = 32;
+/// A bracket that is nested deeper than this counts as damage.
+const DEPTH_LIMIT: usize = 128;
+/// How deep [`Wanted::AllItems`] looks. This bounds how often a caller parses the same text.
+const ITEM_DEPTH_LIMIT: usize = 16;
+const KEY_LENGTH_LIMIT: usize = 32;
 
-pub(super) struct Objects<R> {
-    source: R,
-    scan: Scan,
+/// Which parts of the text a [`Scanner`] gives as items.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    /// Every object or list that is in a list or at the top level. An inner item comes before the item around it.
+    AllItems,
+    /// The outermost objects that a function accepts, given an object's [key](Scanner::key) and whether the object is
+    /// in a list.
+    Objects(fn(&[u8], bool) -> bool),
 }
 
-pub(super) struct Object<'a> {
-    /// It may be damaged.
-    pub json: &'a [u8],
-    /// The key that it stands under, or that its list does. It is empty at the top.
-    pub key: &'a [u8],
-    /// From 0.
+/// An object or a list, whose text may be damaged.
+pub(crate) struct Item {
+    pub range: Range<usize>,
+    /// The line on which the item starts, counted from 0.
     pub line: usize,
+    /// The offset of the list that the item is in.
+    pub list: Option<usize>,
+    /// The offset of the object or list around that list.
+    pub list_parent: Option<usize>,
 }
 
-#[derive(Default)]
-struct Scan {
-    /// The brackets that are open outside any object that is being taken, each with the key that it stands under.
-    outer: Vec<(u8, Vec<u8>)>,
-    last_string: Vec<u8>,
-    /// The object so far, and the brackets that are open in it.
-    taken: Vec<u8>,
-    inner: Vec<u8>,
-    key: Vec<u8>,
-    first_line: usize,
-    line: usize,
+/// A state machine that takes the text in pieces of any size, and keeps none of the text.
+pub(crate) struct Scanner {
+    /// The offset of the next byte.
+    pub position: usize,
+    /// The line of the next byte, counted from 0.
+    pub line: usize,
+    /// With [`Wanted::Objects`], the key of the latest item or of that item's list. The key is empty at the top level.
+    pub key: Vec<u8>,
+    wanted: Wanted,
+    open: Vec<Bracket>,
+    /// How many of the open brackets start an item.
+    open_items: usize,
     string: StringState,
-    /// Whether a string of the object has gone on past a quote. It may have swallowed brackets.
+    /// The start of the last string outside any item, which may turn out to be a key.
+    last_string: Vec<u8>,
+    /// Whether a string of the current item has continued past a quote. Such a string may have swallowed brackets.
     has_stray_quote: bool,
-    /// The last byte outside strings that is not space, and the very last byte.
-    token: u8,
-    previous: u8,
-    since_taken: usize,
+    /// The last byte that was neither white space nor inside a string.
+    last_token: u8,
+    last_byte: u8,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+/// An opening bracket that has not been closed yet.
+struct Bracket {
+    start: usize,
+    line: usize,
+    is_list: bool,
+    is_item: bool,
+    /// For a list outside any item, the key that the list stands under.
+    key: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum StringState {
-    #[default]
     Outside,
     Inside,
     Escaped,
-    /// A quote ends a string only if the JSON can go on after it. Otherwise it is one that was not escaped.
+    /// A quote ends a string only if the JSON can continue after the quote. Otherwise a viewer typed the quote, and
+    /// the recorder did not escape it.
     AfterQuote,
+    /// A viewer may have typed the line break. If an object starts the next line, the string was cut off instead.
+    AfterLineBreak,
 }
 
-enum Step {
-    Next,
-    /// An object has ended with this byte, or before it.
-    Ends,
-    Ended,
-}
-
-impl<R: BufRead> Objects<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, scan: Scan::default() }
+impl Scanner {
+    /// `position` is the offset of the first byte that the scanner will be given.
+    pub fn new(wanted: Wanted, position: usize) -> Self {
+        Self {
+            position,
+            line: 0,
+            key: Vec::new(),
+            wanted,
+            open: Vec::new(),
+            open_items: 0,
+            string: StringState::Outside,
+            last_string: Vec::new(),
+            has_stray_quote: false,
+            last_token: 0,
+            last_byte: 0,
+        }
     }
 
-    /// The next object that `is_wanted` says yes to, given its key and whether it is in a list.
-    pub fn take_next(&mut self, is_wanted: impl Fn(&[u8], bool) -> bool) -> io::Result<Option<Object<'_>>> {
-        let scan = &mut self.scan;
-        scan.taken.clear();
+    /// Takes bytes off the front of `bytes` until an item ends. Returns `None` when the bytes run out.
+    pub fn next_item(&mut self, bytes: &mut &[u8]) -> Option<Item> {
         loop {
-            let bytes = self.source.fill_buf()?;
-            if bytes.is_empty() {
-                let is_whole = scan.inner.is_empty() && scan.outer.is_empty();
-                return if is_whole {
-                    Ok(None)
-                } else {
-                    Err(io::Error::other(format!("it ends early, on line {}", scan.line + 1)))
-                };
+            self.skip_plain_bytes(bytes);
+            let (&byte, rest) = bytes.split_first()?;
+            let is_token = !self.is_in_string(byte) && !byte.is_ascii_whitespace();
+            if is_token && self.open_items > 0 && self.breaks_item(byte) {
+                // The damaged item ends before this byte, so that the item does not swallow all the later ones.
+                return std::iter::repeat_with(|| self.close_bracket()).flatten().next();
             }
-            let (used, has_ended) = scan.feed(bytes, &is_wanted);
-            self.source.consume(used);
-            scan.since_taken += used;
-            if has_ended {
-                scan.since_taken = 0;
-                return Ok(Some(Object { json: &scan.taken, key: &scan.key, line: scan.first_line }));
-            }
-            if scan.taken.len() > OBJECT_LIMIT || scan.since_taken > GAP_LIMIT {
-                let cause =
-                    format!("line {} has over {} MiB with no end of a message", scan.line + 1, OBJECT_LIMIT >> 20);
-                return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
-            }
-        }
-    }
-}
-
-impl Scan {
-    /// Gives the bytes that it has used, and whether an object has ended.
-    fn feed(&mut self, bytes: &[u8], is_wanted: &impl Fn(&[u8], bool) -> bool) -> (usize, bool) {
-        let mut at = 0;
-        while let Some(&byte) = bytes.get(at) {
-            // Most of a chat is the inside of strings.
-            if self.string == StringState::Inside && !self.inner.is_empty() {
-                let plain = bytes[at..]
-                    .iter()
-                    .position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | 0))
-                    .unwrap_or(bytes.len() - at);
-                if plain > 0 {
-                    self.taken.extend_from_slice(&bytes[at..at + plain]);
-                    at += plain;
-                    continue;
-                }
-            }
-            let step = self.step(byte, is_wanted);
-            if let Step::Ended = step {
-                return (at, true);
-            }
-            at += 1;
-            self.previous = byte;
+            let item = if is_token { self.read_token(byte) } else { None };
+            *bytes = rest;
+            self.position += 1;
             self.line += usize::from(byte == b'\n');
-            if let Step::Ends = step {
-                return (at, true);
+            self.last_byte = byte;
+            if let Some(item) = item {
+                return Some(Item { range: item.range.start..self.position, ..item });
             }
         }
-        (at, false)
     }
 
-    fn step(&mut self, byte: u8, is_wanted: &impl Fn(&[u8], bool) -> bool) -> Step {
-        let was_taking = !self.inner.is_empty();
-        if !self.is_in_string(byte) && !byte.is_ascii_whitespace() {
-            if was_taking && self.cannot_go_on_with(byte) {
-                self.inner.clear();
-                return Step::Ended;
-            }
-            let before = std::mem::replace(&mut self.token, byte);
-            match byte {
-                b'"' => {
-                    self.string = StringState::Inside;
-                    self.last_string.clear();
+    /// Says that the last item was a record, so that the lists and objects around the record are not given as items.
+    pub fn mark_record(&mut self) {
+        self.open.iter_mut().for_each(|bracket| bracket.is_item = false);
+        self.open_items = 0;
+    }
+
+    /// The offset of the innermost bracket that is still open.
+    pub fn unclosed(&self) -> Option<usize> {
+        self.open.last().map(|bracket| bracket.start)
+    }
+
+    /// The offset of the outermost item that has started and not ended.
+    pub fn item_start(&self) -> Option<usize> {
+        self.open.iter().find(|bracket| bracket.is_item).map(|bracket| bracket.start)
+    }
+
+    /// Skips the bytes that cannot start, end or break an item. Most of a file is such bytes, so this loop sets the speed.
+    fn skip_plain_bytes(&mut self, bytes: &mut &[u8]) {
+        if self.open_items == 0 || !matches!(self.string, StringState::Outside | StringState::Inside) {
+            return;
+        }
+        let is_in_list = self.is_in_list();
+        let mut length = 0;
+        while let Some(&byte) = bytes.get(length) {
+            if self.string == StringState::Inside {
+                let text = &bytes[length..];
+                length += text.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | 0)).unwrap_or(text.len());
+                let [b'"', b',' | b':' | b']' | b'}' | b'\n', ..] = bytes[length..] else { break };
+                self.string = StringState::Outside;
+            } else {
+                match byte {
+                    b' ' | b'\t' | b'\r' | b'\x0c' => {}
+                    b'\n' => self.line += 1,
+                    b'{' | b'}' | b'[' | b']' | 0 => break,
+                    b':' if is_in_list => break,
+                    b'"' => {
+                        self.string = StringState::Inside;
+                        self.last_token = byte;
+                    }
+                    _ => self.last_token = byte,
                 }
-                b'{' | b'[' if was_taking => self.inner.push(byte),
-                b'{' | b'[' => self.open(byte, before, is_wanted),
-                b'}' | b']' if was_taking => _ = self.inner.pop(),
-                // A bracket that does not match is damage, and closes nothing.
-                b'}' | b']' => _ = self.outer.pop_if(|(open, _)| closing(*open) == byte),
-                _ => {}
             }
+            length += 1;
         }
-        if was_taking || !self.inner.is_empty() {
-            self.taken.push(byte);
-        }
-        if was_taking && self.inner.is_empty() { Step::Ends } else { Step::Next }
+        let (skipped, rest) = bytes.split_at(length);
+        self.last_byte = *skipped.last().unwrap_or(&self.last_byte);
+        self.position += length;
+        *bytes = rest;
     }
 
+    /// Advances the state of the current string, and returns whether the byte belongs to a string.
     fn is_in_string(&mut self, byte: u8) -> bool {
-        let follows_a_quote = self.string == StringState::AfterQuote;
+        use StringState::*;
+        let follows_a_quote = self.string == AfterQuote;
         self.string = match (self.string, byte) {
-            (StringState::Outside, _) => return false,
-            // No string holds a line break or a zero, so this one was cut off.
-            (_, b'\n' | 0) | (StringState::AfterQuote, b',' | b':' | b']' | b'}') => StringState::Outside,
-            (StringState::Escaped, _) => StringState::Inside,
-            (_, b'"') => StringState::AfterQuote,
-            (StringState::AfterQuote, b' ' | b'\t' | b'\r') => StringState::AfterQuote,
-            (_, b'\\') => StringState::Escaped,
-            _ => StringState::Inside,
+            (Outside, _) => return false,
+            // A crash leaves a run of zeros where a file was not written.
+            (_, 0) if self.last_byte == 0 => Outside,
+            (AfterQuote, b',' | b':' | b']' | b'}' | b'\n') | (AfterLineBreak, b'{') => Outside,
+            // A recorder escapes line breaks, so a string in a chat that reaches the end of a line was cut off.
+            (_, b'\n') if matches!(self.wanted, Wanted::Objects(_)) => Outside,
+            (_, b'\n') => AfterLineBreak,
+            (Escaped, _) => Inside,
+            (_, b'"') => AfterQuote,
+            (waiting @ (AfterQuote | AfterLineBreak), b' ' | b'\t' | b'\r') => waiting,
+            (_, b'\\') => Escaped,
+            _ => Inside,
         };
-        self.has_stray_quote |= follows_a_quote && self.string == StringState::Inside;
-        if self.string == StringState::Inside && self.inner.is_empty() && self.last_string.len() < KEY_LIMIT {
+        self.has_stray_quote |= follows_a_quote && self.string == Inside;
+        if self.string == Inside && self.open_items == 0 && self.last_string.len() < KEY_LENGTH_LIMIT {
             self.last_string.push(byte);
         }
-        self.string != StringState::Outside
+        self.string != Outside
     }
 
-    /// Whether a byte shows that the object that is being taken is damaged, so that its end would never be found.
-    fn cannot_go_on_with(&self, byte: u8) -> bool {
-        match byte {
-            b'{' => self.starts_another(),
+    /// Whether a token shows that the current item is damaged, so that the item's closing bracket would never be found.
+    fn breaks_item(&self, token: u8) -> bool {
+        match token {
+            b'{' | b'[' if self.open.len() > DEPTH_LIMIT => true,
+            b'{' => !self.expects_value() || self.starts_next_line(),
             b'}' | b':' => self.is_in_list(),
-            // A crash leaves zeros where a file was not written.
-            _ => byte == 0,
+            _ => token == 0,
         }
     }
 
     fn is_in_list(&self) -> bool {
-        self.inner.last() == Some(&b'[')
+        self.open.last().is_some_and(|bracket| bracket.is_list)
     }
 
-    fn starts_another(&self) -> bool {
-        let can_be_a_value = self.token == b':'
-            || self.is_in_list() && (self.token == b'[' || self.token == b',' && !self.has_stray_quote);
-        // In a file with an object on each line, nothing else starts a line. Indented files have a space there.
-        let starts_a_line = self.previous == b'\n' && self.outer.is_empty() && self.line == self.first_line + 1;
-        !can_be_a_value || starts_a_line
-    }
-
-    /// After damage the open brackets may be wrong, so the token `before` this one says whether it is in a list.
-    fn open(&mut self, bracket: u8, before: u8, is_wanted: &impl Fn(&[u8], bool) -> bool) {
-        let key = match self.outer.last() {
-            _ if before == b':' => &self.last_string,
-            Some((b'[', key)) => key,
-            _ => &[][..],
-        };
-        if bracket == b'{' && is_wanted(key, matches!(before, b'[' | b',' | b'}')) {
-            key.clone_into(&mut self.key);
-            (self.first_line, self.has_stray_quote) = (self.line, false);
-            self.inner.push(bracket);
-        } else if self.outer.len() < DEPTH_LIMIT {
-            self.outer.push((bracket, key.into()));
+    fn expects_value(&self) -> bool {
+        match self.last_token {
+            b':' => true,
+            b'[' => self.is_in_list(),
+            b',' => self.is_in_list() && !self.has_stray_quote,
+            _ => false,
         }
     }
-}
 
-fn closing(bracket: u8) -> u8 {
-    if bracket == b'{' { b'}' } else { b']' }
+    /// In a file with one object on each line, only an object starts a line. An indented file has a space there.
+    fn starts_next_line(&self) -> bool {
+        let outermost = &self.open[0];
+        let is_second_line = self.last_byte == b'\n' && self.line == outermost.line + 1;
+        is_second_line && outermost.is_item && matches!(self.wanted, Wanted::Objects(_))
+    }
+
+    fn read_token(&mut self, token: u8) -> Option<Item> {
+        let before = std::mem::replace(&mut self.last_token, token);
+        match token {
+            b'"' => {
+                self.string = StringState::Inside;
+                self.last_string.clear();
+            }
+            b'{' | b'[' => self.open_bracket(token == b'[', before),
+            // Outside an item, a bracket that does not match is damage, and closes nothing.
+            b'}' | b']' if self.open_items > 0 || self.is_in_list() == (token == b']') => return self.close_bracket(),
+            _ => {}
+        }
+        None
+    }
+
+    /// After damage the open brackets may be wrong, so the token `before` this bracket says whether it is in a list.
+    fn open_bracket(&mut self, is_list: bool, before: u8) {
+        let mut bracket = Bracket { start: self.position, line: self.line, is_list, is_item: false, key: Vec::new() };
+        match self.wanted {
+            Wanted::AllItems => bracket.is_item = before != b':' && self.open.len() < ITEM_DEPTH_LIMIT,
+            Wanted::Objects(_) if self.open_items > 0 => {}
+            Wanted::Objects(is_wanted) => {
+                let list_key = self.open.last().map_or(&[][..], |parent| &parent.key);
+                let key = if before == b':' { &self.last_string } else { list_key };
+                if is_list {
+                    bracket.key = key.into();
+                } else if is_wanted(key, matches!(before, b'[' | b',' | b'}')) {
+                    key.clone_into(&mut self.key);
+                    bracket.is_item = true;
+                }
+            }
+        }
+        self.has_stray_quote &= !bracket.is_item;
+        self.open_items += usize::from(bracket.is_item);
+        // Damage can leave brackets open outside the items. Those must leave room for the items' own brackets.
+        if self.open_items > 0 || self.open.len() < DEPTH_LIMIT / 2 {
+            self.open.push(bracket);
+        }
+    }
+
+    /// Closes the innermost bracket before the next byte, and returns the item if that bracket started one.
+    fn close_bracket(&mut self) -> Option<Item> {
+        let Bracket { start, line, .. } = self.open.pop().filter(|bracket| bracket.is_item)?;
+        self.open_items -= 1;
+        let mut outer_starts = self.open.iter().rev().map(|bracket| bracket.start).filter(|_| self.is_in_list());
+        Some(Item { range: start..self.position, line, list: outer_starts.next(), list_parent: outer_starts.next() })
+    }
 }

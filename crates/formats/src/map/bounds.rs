@@ -26,4 +26,3 @@ where
         several => Ok(Bounds::rooms(several.iter().map(|object| object.bounds()))),
     }
 }
-

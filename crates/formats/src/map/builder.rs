@@ -16,13 +16,13 @@ use super::{
     draft::Draft,
     property::{bytes_of, number_in},
     shared_layers::SharedLayers,
-    warnings::{Place, Warnings},
 };
 use crate::{
     Files, Problem, encoding,
     fault::Fault,
     images::Images,
     problem::{Result, quoted},
+    warnings::{Place, Warnings},
 };
 
 const ITEM_LIMIT: usize = 1_000_000;

@@ -85,4 +85,3 @@ pub fn needed_files(path: impl AsRef<Path>, files: &dyn Files) -> Vec<PathBuf> {
     let _ = source::build_whole(&mut builder, path.as_ref(), MapOptions::default());
     builder.map.files
 }
-

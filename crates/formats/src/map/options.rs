@@ -14,4 +14,3 @@ impl MapOptions {
         Self { add_parallax_origin: Some(add_parallax_origin) }
     }
 }
-

@@ -61,27 +61,27 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
 }
 
 fn read_feed(value: Value<'_>, reader: &mut Reader<'_>) -> Result<CommentFeed> {
-        const MODES: &[(&str, CommentMode)] = &[
-            ("scroll", CommentMode::Scroll),
-            ("reverse", CommentMode::Reverse),
-            ("top", CommentMode::Top),
-            ("bottom", CommentMode::Bottom),
-        ];
-        let table = value.table(&["every", "lines", "seed", "markup", "colors", "modes", "boxed"])?;
-        let lines = table.need("lines", |lines| read_lines(lines, reader))?;
-        if lines.is_empty() {
-            return Err(value.problem("a feed needs at least one line"));
-        }
-        Ok(CommentFeed {
-            every: table.need("every", Value::length)?,
-            seed: table.get("seed", |seed| seed.count(0..=u32::MAX))?.unwrap_or(0),
-            lines,
-            markup: table.get("markup", Value::flag)?.unwrap_or(false),
-            colors: table.get("colors", |colors| weighted(colors, Value::color))?.unwrap_or_default(),
-            modes: table.get("modes", |modes| weighted(modes, |mode| mode.choice(MODES)))?.unwrap_or_default(),
-            boxed: table.get("boxed", Value::fraction)?.unwrap_or(0.0),
-        })
+    const MODES: &[(&str, CommentMode)] = &[
+        ("scroll", CommentMode::Scroll),
+        ("reverse", CommentMode::Reverse),
+        ("top", CommentMode::Top),
+        ("bottom", CommentMode::Bottom),
+    ];
+    let table = value.table(&["every", "lines", "seed", "markup", "colors", "modes", "boxed"])?;
+    let lines = table.need("lines", |lines| read_lines(lines, reader))?;
+    if lines.is_empty() {
+        return Err(value.problem("a feed needs at least one line"));
     }
+    Ok(CommentFeed {
+        every: table.need("every", Value::length)?,
+        seed: table.get("seed", |seed| seed.count(0..=u32::MAX))?.unwrap_or(0),
+        lines,
+        markup: table.get("markup", Value::flag)?.unwrap_or(false),
+        colors: table.get("colors", |colors| weighted(colors, Value::color))?.unwrap_or_default(),
+        modes: table.get("modes", |modes| weighted(modes, |mode| mode.choice(MODES)))?.unwrap_or_default(),
+        boxed: table.get("boxed", Value::fraction)?.unwrap_or(0.0),
+    })
+}
 
 /// Reads a feed's texts, from a list or from a named file with one text on each line.
 fn read_lines(lines: Value<'_>, reader: &mut Reader<'_>) -> Result<Vec<Arc<str>>> {
@@ -98,4 +98,3 @@ fn read_lines(lines: Value<'_>, reader: &mut Reader<'_>) -> Result<Vec<Arc<str>>
 fn weighted<'a, T>(list: Value<'a>, read: impl Fn(Value<'a>) -> Result<T>) -> Result<Vec<(T, f64)>> {
     list.list(|entry| entry.pair(Ok).and_then(|[choice, weight]| Ok((read(choice)?, weight.amount()?))))
 }
-

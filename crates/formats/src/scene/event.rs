@@ -66,7 +66,9 @@ impl SceneEvent {
             table.get("impulse", impulse)?.map(EventAction::Impulse),
             table.get("zoom", zoom)?.map(|level| EventAction::Zoom { level, about }),
             table.get("priority", priority)?.map(EventAction::Priority),
-            table.get("follow", |name| reader.sprite_named(name))?.map(|sprite| EventAction::Follow { sprite, seconds }),
+            table
+                .get("follow", |name| reader.sprite_named(name))?
+                .map(|sprite| EventAction::Follow { sprite, seconds }),
             table.get("focus", Value::depth)?.map(|depth| EventAction::Focus { depth, seconds }),
             table.get("join", |member| behaviors::member(member, reader))?.map(EventAction::Join),
             table.get("leave", |name| reader.sprite_named(name))?.map(EventAction::Leave),
@@ -78,13 +80,18 @@ impl SceneEvent {
         let delay = transition.map_or(0.0, |transition| transition.seconds[0]);
         let event =
             Self { time: time + delay, every, camera: camera.key, actions: actions.into_iter().flatten().collect() };
-        let screen_transition = transition.map(|transition| Self { time, actions: vec![EventAction::Transition(transition)], ..event });
+        let screen_transition =
+            transition.map(|transition| Self { time, actions: vec![EventAction::Transition(transition)], ..event });
 
         // Both halves of a split screen shake, zoom and focus alike.
         let is_shared = |action: &&EventAction| {
             matches!(
                 action,
-                EventAction::Trauma(_) | EventAction::Impulse(_) | EventAction::Zoom { .. } | EventAction::Focus { .. } | EventAction::Cut
+                EventAction::Trauma(_)
+                    | EventAction::Impulse(_)
+                    | EventAction::Zoom { .. }
+                    | EventAction::Focus { .. }
+                    | EventAction::Cut
             )
         };
         let other_half = camera.split.map(|split| Self {
@@ -93,7 +100,8 @@ impl SceneEvent {
             ..event
         });
         // A shot that is cut under a transition must not be blended to afterwards.
-        let is_hidden_cut = transition.is_some() && event.actions.iter().any(|action| matches!(action, EventAction::Cut));
+        let is_hidden_cut =
+            transition.is_some() && event.actions.iter().any(|action| matches!(action, EventAction::Cut));
         let director = camera.shot.filter(|_| is_hidden_cut).map(|shot| Self {
             camera: shot.director,
             actions: vec![EventAction::Cut],

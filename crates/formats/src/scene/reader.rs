@@ -104,4 +104,3 @@ impl<'a> Reader<'a> {
         self.layers_by_name.get(name).copied().or_else(|| self.stage.layers.find(name).ok())
     }
 }
-

@@ -277,4 +277,3 @@ pub(super) fn priority(value: Value<'_>) -> Result<i32> {
 pub(super) fn zoom(value: Value<'_>) -> Result<f64> {
     value.within(1e-4..=1e4)
 }
-

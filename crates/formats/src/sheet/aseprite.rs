@@ -12,39 +12,39 @@ use super::{
 use crate::{
     Problem,
     aseprite::{StoredSlice, Timeline},
-    fault::Fault,
     problem::Result,
 };
 
 pub(super) fn read(file: &Path, bytes: &[u8], draft: &mut Draft) -> Result<()> {
-    let in_file = |fault: &Fault| Problem::new(file, fault);
-    let mut timeline = Timeline::parse(bytes).map_err(|fault| in_file(&fault))?;
-    let (stored, count) = (timeline.stored_frame_count(), timeline.frame_count());
+    let in_file = |fault: String| Problem::new(file, fault);
+    let mut timeline = Timeline::parse(bytes).map_err(|fault| in_file(fault.to_string()))?;
+    let stored = timeline.stored_frame_count();
+    let count = timeline.frame_count();
     if stored < count {
         let cause = format!("it is damaged or cut off after {stored} of its {count} frames, and the rest are blank");
-        draft.warnings.add(|| Problem::new(file, cause));
+        draft.warnings.add(Problem::new(file, cause));
     }
     for number in 0..count {
         let pixels = (number < stored).then(|| timeline.draw(number, &mut draft.budget)).transpose();
-        let in_frame = |fault: &Fault| Problem::new(file, format!("cannot read frame {number}: {fault}"));
-        let picture = draft.warnings.unless_frame_is_lost(pixels, in_frame)?.flatten();
+        let in_frame = |fault: String| Problem::new(file, format!("cannot read frame {number}: {fault}"));
+        let picture = draft.warnings.warn_if_damaged(pixels, in_frame)?.flatten();
         let picture = picture.map(|pixels| draft.pictures.add(pixels));
         let milliseconds = timeline.milliseconds(number).into();
         draft.frames.push(DraftFrame { name: number.to_string(), picture, milliseconds, anchor: None });
     }
     for tag in timeline.tags() {
         let added = tag.and_then(|tag| draft.clips.add_tag(&tag, 0..count));
-        draft.warnings.unless_damaged(added, in_file)?;
+        draft.warnings.warn_if_invalid(added, in_file)?;
     }
     if timeline.tags().next().is_none() {
         // Its JSON export has the same clip, since Aseprite names those frames after the file.
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        draft.clips.add_loop(&name, (0..count).collect()).map_err(|fault| in_file(&fault))?;
+        draft.clips.add_loop(&name, (0..count).collect()).map_err(|fault| in_file(fault.to_string()))?;
     }
     for (index, stored) in timeline.slices().enumerate() {
         let stored = stored.ok_or_else(|| format!("slice {index} is left out: it is damaged or cut off").into());
         let added = stored.and_then(|stored| draft.add_slice(slice(stored)));
-        draft.warnings.unless_damaged(added, in_file)?;
+        draft.warnings.warn_if_invalid(added, in_file)?;
     }
     Ok(())
 }

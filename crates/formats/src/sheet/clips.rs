@@ -2,21 +2,13 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use multiplane_core::{Animation, Image, Playback};
+use multiplane_core::{Animation, Playback};
 
-use super::SheetFrame;
+use super::{SheetFrame, data::Clip};
 use crate::{aseprite::Tag, fault::Fault, problem::quoted};
 
 /// The most frames in all the clips of a sheet, with repeats written out.
 const STEP_LIMIT: usize = 1_000_000;
-
-#[derive(Clone, Debug)]
-pub(super) struct Clip {
-    pub animation: Animation,
-    /// The image and the anchor of the frame that it starts on.
-    pub image: Image,
-    pub anchor: Option<[f32; 2]>,
-}
 
 #[derive(Default)]
 pub(super) struct Clips {

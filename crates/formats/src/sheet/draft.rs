@@ -8,9 +8,8 @@ use super::{
     Sheet, SheetFrame, Slice,
     clips::Clips,
     pictures::{Picture, Pictures},
-    warnings::Warnings,
 };
-use crate::{Problem, fault::Fault, texel_budget::TexelBudget};
+use crate::{Problem, fault::Fault, texel_budget::TexelBudget, warnings::Warnings};
 
 /// Seconds, as in a new Aseprite file.
 const DEFAULT_DURATION: f64 = 0.1;
@@ -57,7 +56,7 @@ impl Draft {
 
     pub fn finish(self, file: &Path, textures: &mut Textures) -> Result<Sheet, Problem> {
         let Some(first) = self.frames.iter().find_map(|frame| frame.picture) else {
-            return Err(self.warnings.first_lost_frame.unwrap_or_else(|| Problem::new(file, "it has no frames")));
+            return Err(self.warnings.first_damage.unwrap_or_else(|| Problem::new(file, "it has no frames")));
         };
         let pictures = self.pictures_and_groups(first);
         let images = self.pictures.into_images(&pictures, textures).map_err(|fault| Problem::new(file, fault))?;

@@ -112,3 +112,9 @@ fn json_behind_a_comment_or_a_fence_is_refused_with_that_cause() {
     }
     assert_eq!(refusal(format!("\n```json\n{json}\n```")), "a:2: there is a Markdown fence before the JSON; remove it");
 }
+
+#[test]
+fn a_line_that_is_cut_off_inside_its_text_costs_only_itself() {
+    let file = read("{\"text\":\"a\"}\n{\"text\":\"cut\n{\"text\":\"two\nlines\"}");
+    assert_eq!((texts(&file), file.warnings[0].line), (vec!["a", "two lines"], Some(2)));
+}

@@ -98,3 +98,21 @@ fn a_file_that_is_cut_off_inside_a_character_is_still_utf8() {
     let file = read(&source.as_bytes()[..source.len() - 1]);
     assert_eq!((texts(&file), file.warnings.len()), (vec!["弹幕"], 1));
 }
+
+#[test]
+fn damage_to_any_one_byte_of_utf8_leaves_the_other_records_whole() {
+    let source = format!("<i><d p='1,1'>弹幕é😀</d><d p='2,1'>{CHINESE}</d></i>");
+    for at in source.find('弹').unwrap()..source.find("</d>").unwrap() {
+        for replacement in [&[][..], b"x", &[0x80], &[0xe5], &[0xff]] {
+            let damaged = [&source.as_bytes()[..at], replacement, &source.as_bytes()[at + 1..]].concat();
+            assert_eq!(texts(&read(damaged))[1], CHINESE, "{replacement:?} at {at}");
+        }
+    }
+}
+
+#[test]
+fn later_damage_of_any_amount_does_not_change_the_encoding() {
+    let source = format!("<i><d p='1,1'>{CHINESE}{CHINESE}</d>");
+    let file = read([source.as_bytes(), &b"<d p='2,1'>\xe5\xbc</d>".repeat(200)].concat());
+    assert_eq!(texts(&file)[0], CHINESE.repeat(2));
+}

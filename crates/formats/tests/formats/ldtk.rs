@@ -194,8 +194,7 @@ fn each_level_names_the_item_with_its_values_among_those_of_its_stacked_tiles() 
     let mut upper = level("a", layer(3));
     upper["worldDepth"] = 1.into();
     let rig = MapRig::new(&project(json!({}), json!([upper, level("b", layer(4))])).to_string());
-    let value =
-        |level: &LevelData| rig.map.items[level.int_grids["Walls"]].tiles.as_ref().unwrap().get([0, 0]).unwrap().id;
+    let value = |level: &Level| rig.map.items[level.int_grids["Walls"]].tiles.as_ref().unwrap().get([0, 0]).unwrap().id;
     assert_eq!(rig.map.levels.iter().map(value).collect::<Vec<_>>(), [3, 4]);
     assert_eq!(rig.map.items.len(), 6);
 }
@@ -205,4 +204,21 @@ fn whole_numbers_may_be_written_with_a_point() {
     let layer =
         json!({"__tilesetDefUid": 5.0, "gridTiles": [{"px": [16.0, 0.0], "src": [32.0, 0.0], "f": 1.0, "t": 2.0}]});
     assert_eq!(seen_in(level("a", layer)), [[1016, 0, 47, 0, 16, 16]]);
+}
+
+#[test]
+fn ldtk_entities_are_zones_and_rails_whatever_the_case_of_their_fields() {
+    let entity = |class: &str, fields: Value| json!({"__identifier": class, "iid": class, "px": [16, 16], "width": 32, "height": 16, "fieldInstances": fields});
+    let points = |cells: Value| json!([{"__identifier": "Points", "__type": "Array<Point>", "__value": cells}, {"__identifier": "Straight", "__type": "Bool", "__value": true}]);
+    let entities = [
+        entity("Camera_zone", json!([{"__identifier": "Zoom", "__type": "Float", "__value": 2}])),
+        entity("Track", points(json!([{"cx": 9, "cy": 1}]))),
+        entity("Empty", points(json!([]))),
+    ];
+    let map =
+        MapRig::new(&project(json!({}), json!([level("a", json!({"entityInstances": entities}))])).to_string()).map;
+    let zones: Vec<_> = map.camera_zones(|_| None).unwrap().iter().map(|zone| (zone.bounds(), zone.zoom)).collect();
+    assert_eq!(zones, [(Rect::new([1016.0, 16.0], [1048.0, 32.0]), Some(2.0))]);
+    assert_eq!(Vec::from_iter(map.rail_named("track").unwrap().points()), [[1032.0, 24.0], [1152.0, 24.0]]);
+    assert!(map.rail_named("empty").unwrap_err().to_string().contains("(id Empty, at 1016, 16), it has no points"));
 }

@@ -9,12 +9,10 @@ mod comment_positioned;
 mod comment_streams;
 mod comments;
 #[cfg(feature = "hecs")]
-mod direction;
-#[cfg(feature = "hecs")]
 mod ecs;
 mod encodings;
-#[cfg(feature = "hecs")]
-mod format_1;
+#[cfg_attr(not(feature = "hecs"), expect(dead_code, reason = "only the tests of `ecs` compare frames"))]
+mod fixtures;
 mod ldtk;
 mod ldtk_damage;
 mod levels;

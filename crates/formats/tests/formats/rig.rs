@@ -1,39 +1,8 @@
-use std::{io, path::Path};
-
 use multiplane_core::*;
-use multiplane_formats::{Files, MapData, MapOptions, Problem, read_map, read_scene};
+use multiplane_formats::{MapData, MapOptions, Problem, read_map, read_scene};
 
-#[cfg(feature = "hecs")]
-pub use crate::ecs::rig::Rig;
+pub use crate::fixtures::*;
 use crate::plain_host::{PlainHost, paint};
-
-pub fn png(width: u32, height: u32) -> Vec<u8> {
-    let mut bytes = io::Cursor::new(Vec::new());
-    let picture = image::RgbaImage::from_fn(width, height, |x, y| [x as u8, y as u8, 9, 255].into());
-    picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
-}
-
-pub fn in_memory<'a>(files: &'a [(&str, &[u8])]) -> impl Fn(&Path) -> io::Result<Vec<u8>> + 'a {
-    |path| {
-        files
-            .iter()
-            .find(|(name, _)| Path::new(name) == path)
-            .map(|(_, bytes)| bytes.to_vec())
-            .ok_or(io::ErrorKind::NotFound.into())
-    }
-}
-
-#[track_caller]
-pub fn near(got: [f64; 2], want: [f64; 2]) {
-    assert!((0..2).all(|axis| (got[axis] - want[axis]).abs() < 1e-6), "got {got:?}, want {want:?}");
-}
-
-/// Gives `load` a scene, `level.toml`. Beside it are `art/sheet.png`, 64 x 32, and `cut.png`, which is half of that file.
-pub fn with_scene_files<T>(bytes: &[u8], load: impl FnOnce(&dyn Files) -> T) -> T {
-    let sheet = png(64, 32);
-    load(&in_memory(&[("level.toml", bytes), ("art/sheet.png", &sheet), ("cut.png", &sheet[..sheet.len() / 2])]))
-}
 
 /// Reads a scene with no ECS, on a screen of 800 x 600, and places its cameras.
 pub fn try_scene(bytes: &[u8]) -> Result<PlainHost, Problem> {

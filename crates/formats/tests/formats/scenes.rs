@@ -1,5 +1,5 @@
 use multiplane_core::*;
-use multiplane_formats::{Disk, read_scene};
+use multiplane_formats::*;
 
 use crate::rig::*;
 
@@ -47,7 +47,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
         text.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
     ];
     for bytes in saves {
         let rig = try_scene(&bytes).unwrap();
@@ -96,4 +95,24 @@ fn a_camera_follows_a_sprite_within_its_bounds() {
         "camera = { follow = 'a', bounds = { min = [0, 0], max = [2000, 2000] } }\nsprite = { name = 'a', position = [900, 5] }",
     );
     near(host.scene.cameras[0].camera.position, [900.0, 300.0]);
+}
+
+#[test]
+fn another_host_can_read_a_scenes_motion_controls_and_events() {
+    let host = scene(
+        "camera = { follow = 'hero', shake = { on_landing = 0.25 } }\n\
+         event = { time = 3, every = 5, warp = { sprite = 'hero', by = [7, 0] } }\n\
+         [[sprite]]\nname = 'hero'\nfaces = 'left'\ncontrol = { speed = 9, marker = 'flag' }\n\
+         path = { speed = 40, loop = false, points = [{ to = [10, 20], jump = 5, wait = 1 }] }\n[[sprite]]\nname = 'flag'",
+    );
+    let SceneData { sprite_tables, events, cameras, .. } = &host.scene;
+    let [hero, flag] = ["hero", "flag"].map(|name| host.find(name).unwrap().key);
+
+    let waypoints = [Waypoint { to: [10.0, 20.0], jump: 5.0, wait: 1.0 }].into();
+    assert_eq!(sprite_tables[0].movement, Some(Movement::Path(WalkPath { waypoints, speed: 40.0, loops: false })));
+    assert_eq!(sprite_tables[0].animation.faces_right, Some(false));
+    assert_eq!(sprite_tables[0].control.map(|control| (control.speed, control.marker)), Some((9.0, Some(flag))));
+    assert_eq!(cameras[0].landing_trauma, Some(0.25));
+    assert_eq!((events[0].time, events[0].every, events[0].camera), (3.0, Some(5.0), cameras[0].key));
+    assert!(matches!(events[0].actions[..], [EventAction::Warp { sprite, shift: [7.0, 0.0] }] if sprite == hero));
 }

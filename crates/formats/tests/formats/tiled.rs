@@ -6,17 +6,6 @@ use multiplane_formats::*;
 
 use crate::rig::*;
 
-pub const SHEET: &str =
-    "<tileset firstgid='1' tilewidth='16' tileheight='16'><image source='t.png' width='9' height='9'/></tileset>";
-
-pub fn tmx(attributes: &str, body: &str) -> String {
-    format!("<map {attributes} width='2' height='2' tilewidth='16' tileheight='16'>{body}</map>")
-}
-
-pub fn tiles(ids: &str) -> String {
-    format!("<layer name='ground' width='2' height='2'><data encoding='csv'>{ids}</data></layer>")
-}
-
 pub fn corners(rig: &mut MapRig) -> Vec<[i32; 2]> {
     rig.seen([0.0; 2]).iter().map(|quad| [quad[0], quad[1]]).collect()
 }

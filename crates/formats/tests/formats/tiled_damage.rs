@@ -6,10 +6,7 @@ use base64::Engine;
 use multiplane_core::*;
 use multiplane_formats::*;
 
-use crate::{
-    rig::*,
-    tiled::{SHEET, corners, tiles, tmx},
-};
+use crate::{rig::*, tiled::corners};
 
 fn load(map: &str) -> Result<MapRig, Problem> {
     let files: [(&str, &[u8]); 6] = [

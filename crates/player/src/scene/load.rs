@@ -160,4 +160,3 @@ fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
     spawner.add_optional(data.landing_trauma.map(ShakesOnLanding::new));
     spawner.insert(data.key)
 }
-

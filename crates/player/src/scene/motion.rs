@@ -66,7 +66,8 @@ impl Walk {
 
     /// Makes every part of the walk take `factor` times as long.
     pub fn stretch(&mut self, factor: f64) {
-        self.path.waypoints = self.path.waypoints.iter().map(|&waypoint| Waypoint { wait: waypoint.wait * factor, ..waypoint }).collect();
+        self.path.waypoints =
+            self.path.waypoints.iter().map(|&waypoint| Waypoint { wait: waypoint.wait * factor, ..waypoint }).collect();
         self.path.speed /= factor;
         self.lap *= factor;
         self.elapsed *= factor;
@@ -102,7 +103,10 @@ impl Walk {
         let Some((waypoint, travel)) = self.leg() else { return (self.from, false) };
         let part = (self.elapsed / travel).min(1.0);
         let [x, y] = [0, 1].map(|axis| self.from[axis] + (waypoint.to[axis] - self.from[axis]) * part);
-        ([x, y + up * waypoint.jump * 4.0 * part * (1.0 - part)], waypoint.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12)
+        (
+            [x, y + up * waypoint.jump * 4.0 * part * (1.0 - part)],
+            waypoint.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12,
+        )
     }
 
     fn advance(&mut self, dt: f64) {

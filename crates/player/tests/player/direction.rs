@@ -1,13 +1,10 @@
 //! Zones, rails, sequences and transitions from scenes and maps.
 
 use multiplane_core::{hecs::World, *};
-use multiplane_formats::{MapOptions, Problem, Scene, load_map, load_scene};
-use serde_json::{Value, json};
+use multiplane_formats::{MapOptions, Problem, load_map};
+use multiplane_player::{Scene, load_scene};
 
-use crate::{
-    ldtk::{level, project},
-    rig::{MapRig, in_memory, near},
-};
+use crate::rig::{in_memory, near};
 
 const HERO: &str = "[[sprite]]\nname = 'hero'\nvelocity = [100, 0]";
 
@@ -142,21 +139,4 @@ fn what_would_do_nothing_is_reported() {
     let crossed = r#"<object id="1" name="camera_bounds"><polygon points="0,0 900,900 900,0 0,800"/></object>"#;
     assert!(warning("", crossed).starts_with("level.tmx: in the object \"camera_bounds\""));
     assert!(Played::new("[camera]\nfollow = 'hero'\nvehicle = { top_speed = 9 }", "").is_err());
-}
-
-#[test]
-fn ldtk_entities_are_zones_and_rails_whatever_the_case_of_their_fields() {
-    let entity = |class: &str, fields: Value| json!({"__identifier": class, "iid": class, "px": [16, 16], "width": 32, "height": 16, "fieldInstances": fields});
-    let points = |cells: Value| json!([{"__identifier": "Points", "__type": "Array<Point>", "__value": cells}, {"__identifier": "Straight", "__type": "Bool", "__value": true}]);
-    let entities = [
-        entity("Camera_zone", json!([{"__identifier": "Zoom", "__type": "Float", "__value": 2}])),
-        entity("Track", points(json!([{"cx": 9, "cy": 1}]))),
-        entity("Empty", points(json!([]))),
-    ];
-    let map =
-        MapRig::new(&project(json!({}), json!([level("a", json!({"entityInstances": entities}))])).to_string()).map;
-    let zones: Vec<_> = map.camera_zones(|_| None).unwrap().iter().map(|zone| (zone.bounds(), zone.zoom)).collect();
-    assert_eq!(zones, [(Rect::new([1016.0, 16.0], [1048.0, 32.0]), Some(2.0))]);
-    assert_eq!(Vec::from_iter(map.rail_named("track").unwrap().points()), [[1032.0, 24.0], [1152.0, 24.0]]);
-    assert!(map.rail_named("empty").unwrap_err().to_string().contains("(id Empty, at 1016, 16), it has no points"));
 }

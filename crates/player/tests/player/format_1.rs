@@ -9,13 +9,13 @@ fn a_scene_with_every_key_of_format_1_opens_whole() {
     let map = b"<map width='9' height='9' tilewidth='99' tileheight='99'><objectgroup name='o'><object name='yard' width='999' height='999'/></objectgroup></map>";
     let sheet = png(64, 32);
     let files: [(&str, &[u8]); 4] = [
-        ("scene", include_bytes!("format_1.toml")),
+        ("scene", include_bytes!("../../../formats/tests/formats/format_1.toml")),
         ("map.tmx", map),
         ("sheet.png", &sheet),
         ("comments.xml", b"<i><d p='0,1'>x</d></i>"),
     ];
     let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
-    let scene = multiplane_formats::load_scene("scene", &in_memory(&files), &mut world, &mut stage).unwrap();
+    let scene = multiplane_player::load_scene("scene", &in_memory(&files), &mut world, &mut stage).unwrap();
     let mut rig = Rig { world, stage, scene };
     rig.advance(1.0);
     rig.scene.deliver_comments(&mut rig.world, &rig.stage, |comment, _| comment.with_size([20.0; 2]));

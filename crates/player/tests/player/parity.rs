@@ -1,14 +1,12 @@
 //! A host with no ECS draws the same frames from the plain data as hecs does.
 
 use multiplane_core::{hecs::World, *};
-use multiplane_formats::*;
-use serde_json::json;
+use multiplane_formats::read_scene;
+use multiplane_player::load_scene;
 
 use crate::{
-    ldtk,
-    plain_host::{PlainHost, measured, paint},
+    plain_host::{PlainHost, measured},
     rig::*,
-    tiled::{SHEET, tiles, tmx},
 };
 
 const SCENE: &str = r##"
@@ -56,32 +54,9 @@ file = "comments.xml"
 feed = { every = 1, lines = ["a", "long one"], boxed = 1 }
 "##;
 
-fn tiled_map() -> String {
-    let objects = "<objectgroup><object name='start' gid='2' x='90' y='70' rotation='30'/>\
-                   <object name='yard' x='-500' y='-500' width='1200' height='1000'/></objectgroup>";
-    let picture = "<imagelayer parallaxx='0.5' repeatx='1'><image source='t.png'/></imagelayer>";
-    tmx("backgroundcolor='#456789'", &format!("{SHEET}{picture}{}{objects}", tiles("1,2,3,4")))
-}
-
-#[track_caller]
-fn assert_same(plain: &Frame, world: &World, stage: &Stage) {
-    let mut frame = Frame::default();
-    extract::<Transform>(world, stage, &mut frame);
-    // Texture and layer ids differ between two loads of a file, so a layer is told by its place in the order.
-    let draws = |frame: &Frame| -> Vec<_> {
-        let rank = |layer: LayerId| frame.layers.iter().position(|&other| other == layer);
-        frame
-            .flatten()
-            .map(|flat| (flat.quad, flat.pass.transform, flat.view.viewport, rank(flat.pass.layer)))
-            .collect()
-    };
-    assert!(plain.flatten().count() >= 4);
-    assert_eq!(draws(plain), draws(&frame));
-}
-
 #[test]
 fn a_scene_with_a_map_cameras_a_grid_and_comments_is_drawn_alike() {
-    let (map, sheet) = (tiled_map(), png(64, 32));
+    let (map, sheet) = (map_with_objects(), png(64, 32));
     let files = [
         ("s", SCENE.as_bytes()),
         ("map", map.as_bytes()),
@@ -101,7 +76,9 @@ fn a_scene_with_a_map_cameras_a_grid_and_comments_is_drawn_alike() {
         world.get::<&mut Transform>(scene.find("hero").unwrap()).unwrap().position = position;
         scene.deliver_comments(&mut world, &stage, |comment, _| measured(comment));
         scene.advance(&mut world, &mut stage, 0.25);
-        assert_same(&host.frame(), &world, &stage);
+        let mut extracted = Frame::default();
+        extract::<Transform>(&world, &stage, &mut extracted);
+        assert_same_frame(&host.frame(), &extracted);
     }
     assert_eq!(host.stage.background, stage.background);
     // The yard ends at 700, the hero is four cells out, and the file's comment has joined the feed's six,
@@ -110,33 +87,4 @@ fn a_scene_with_a_map_cameras_a_grid_and_comments_is_drawn_alike() {
     assert_eq!(host.scene.grids[0].grid.center(), [600.0, 150.0]);
     let tally = host.scene.displays[0].display.tally();
     assert_eq!((tally.shown, tally.merged), (3, 4));
-}
-
-#[test]
-fn a_map_within_its_bounds_is_drawn_alike() {
-    let entity =
-        json!({"defUid": 9, "px": [40, 20], "width": 40, "height": 24, "__tile": {"tilesetUid": 5, "w": 16, "h": 8}});
-    let layer =
-        json!({"entityInstances": [entity], "autoLayerTiles": [{"px": [0, 0]}, {"px": [0, 0], "src": [16, 0]}]});
-    let mut project = ldtk::project(json!({}), json!([ldtk::level("a", layer)]));
-    project["defs"]["entities"] = json!([{"uid": 9, "tileRenderMode": "Repeat"}]);
-
-    for text in [tiled_map(), project.to_string()] {
-        for y_up in [false, true] {
-            let rig = MapRig::with(&[("m", text.as_bytes())], MapOptions::default(), y_up).unwrap();
-            let mut camera = Camera::default();
-            CameraRig::new(&mut camera).with(&mut rig.map.camera_bounds()).step(None, &rig.stage, 0.0);
-            let mut frame = Frame::default();
-            frame.begin(&rig.stage);
-            paint(&mut frame, &rig.stage, &camera, &rig.map.items);
-
-            let (mut world, mut stage, sheet) = (World::new(), Stage::new([400, 400]), png(64, 32));
-            stage.y_up = y_up;
-            let files = [("m", text.as_bytes()), ("t.png", &sheet)];
-            let map = load_map("m", &in_memory(&files), MapOptions::default(), &mut world, &mut stage).unwrap();
-            world.spawn((Camera::default(), map.camera_bounds(&world)));
-            update::<Transform>(&mut world, &mut stage, 0.0);
-            assert_same(&frame, &world, &stage);
-        }
-    }
 }

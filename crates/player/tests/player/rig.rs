@@ -1,7 +1,8 @@
 use multiplane_core::{hecs::World, *};
-use multiplane_formats::{Problem, Scene, load_scene};
+use multiplane_formats::Problem;
+use multiplane_player::{Scene, load_scene};
 
-use crate::rig::with_scene_files;
+pub use crate::fixtures::*;
 
 /// A scene in a hecs world.
 pub struct Rig {

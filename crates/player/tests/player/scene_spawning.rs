@@ -1,40 +1,11 @@
+//! What `load_scene` puts into a world and a stage.
+
 use multiplane_core::{hecs::World, *};
-use multiplane_formats::*;
+use multiplane_formats::{MapOptions, load_map};
+use multiplane_player::{load_scene, load_scene_as};
 use proptest::{prelude::*, test_runner::RngSeed};
-use serde_json::json;
 
-use crate::{
-    ldtk,
-    rig::*,
-    tiled::{SHEET, tiles, tmx},
-};
-
-fn spawn_map(text: &str) -> (World, Map) {
-    let (mut world, sheet) = (World::new(), png(64, 32));
-    let files = [("m", text.as_bytes()), ("t.png", &sheet)];
-    let map = load_map("m", &in_memory(&files), MapOptions::default(), &mut world, &mut Stage::new([9, 9])).unwrap();
-    (world, map)
-}
-
-#[test]
-fn shapes_get_outlines_and_unnamed_objects_are_still() {
-    let objects =
-        "<objectgroup><object name='camera_bounds' x='3' y='4' width='5' height='6'/><object gid='1'/></objectgroup>";
-    let (world, map) = spawn_map(&tmx("", &format!("{SHEET}{objects}")));
-    let marks = |(entity, _)| (world.satisfies::<&DebugOutline>(entity), world.satisfies::<&Still>(entity));
-    assert_eq!(map.objects(&world).map(marks).collect::<Vec<_>>(), [(true, false), (false, true)]);
-    assert_eq!(map.camera_bounds(&world).rect(), Rect::new([3.0, 4.0], [8.0, 10.0]));
-}
-
-#[test]
-fn a_level_names_the_entity_with_its_values() {
-    let level = |value: u32| {
-        ldtk::level("a", json!({"__cWid": 1, "__cHei": 1, "intGridCsv": [value], "autoLayerTiles": [{"t": 8}]}))
-    };
-    let (world, map) = spawn_map(&ldtk::project(json!({}), json!([level(3), level(4)])).to_string());
-    let value = |level: &Level| world.get::<&TileMap>(level.int_grids["tiles"]).unwrap().get([0, 0]).unwrap().id;
-    assert_eq!(map.levels.iter().map(value).collect::<Vec<_>>(), [3, 4]);
-}
+use crate::rig::*;
 
 #[test]
 fn an_automatic_period_includes_what_the_host_has_on_the_layer() {
@@ -160,6 +131,61 @@ fn the_feed_follows_its_weights() {
                 .all(|(got, want)| (got - want).abs() < 0.015),
         "{shares:?}"
     );
+}
+
+fn with_hill_files<T>(load: impl FnOnce(&dyn multiplane_formats::Files) -> T) -> T {
+    let scene = b"version = 1\nmap = 'a.tmx'\n[[layer]]\nname = 'hills'\n[[sprite]]\nname = 'hill'\nlayer = 'hills'\nimage = 't.png'\nposition = [7, 9]";
+    load(&in_memory(&[("s.toml", scene), ("a.tmx", room(1).as_bytes()), ("t.png", &png(64, 32))]))
+}
+
+#[test]
+fn a_thousand_loads_of_a_scene_leave_no_memory_behind() {
+    let (mut world, mut stage, mut frame) = (World::new(), Stage::new([400, 400]), Frame::default());
+    stage.textures = Textures::with_page_size(128);
+    world.spawn((Transform::default(), Sprite::new(stage.textures.add([2, 2], &[255; 16]).unwrap())));
+    world.spawn((Camera::default(),));
+    let mut play_frame = |world: &mut World, stage: &mut Stage| {
+        tick::<Transform>(world, stage);
+        present::<Transform>(world, stage, 0.01, 1.0);
+        extract::<Transform>(world, stage, &mut frame);
+        [world.len() as usize, stage.layers.iter().len(), frame.quads.len()]
+    };
+    with_hill_files(|files| {
+        let mut rounds = |count| {
+            for _ in 0..count {
+                let scene = load_scene("s.toml", files, &mut world, &mut stage).unwrap();
+                assert_eq!(play_frame(&mut world, &mut stage)[1], 8);
+                scene.unload(&mut world, &mut stage);
+                assert_eq!(play_frame(&mut world, &mut stage), [2, 5, 1]);
+            }
+        };
+        rounds(20);
+        assert_eq!(allocation_counter::measure(|| rounds(1000)).bytes_current, 0);
+    });
+}
+
+#[test]
+fn a_scene_loads_straight_into_the_hosts_transform() {
+    struct Body([f64; 2]);
+
+    impl ReadTransform for Body {
+        type Scalar = f64;
+
+        fn position(&self) -> [f64; 2] {
+            self.0
+        }
+    }
+
+    impl From<Transform> for Body {
+        fn from(transform: Transform) -> Self {
+            Self(transform.position)
+        }
+    }
+
+    let (mut world, mut stage) = (World::new(), Stage::new([400, 400]));
+    let scene = with_hill_files(|files| load_scene_as::<Body>("s.toml", files, &mut world, &mut stage)).unwrap();
+    assert_eq!(world.get::<&Body>(scene.find("hill").unwrap()).unwrap().0, [7.0, 9.0]);
+    assert_eq!(world.query_mut::<&Transform>().into_iter().count(), 0);
 }
 
 proptest! {

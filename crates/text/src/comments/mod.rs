@@ -67,12 +67,7 @@ impl Typesetter {
         true
     }
 
-    /// The text of a placed comment and its ×N mark, made afresh. [`update_comment`](Self::update_comment) keeps it.
-    pub fn typeset_comment(&mut self, placed: &PlacedComment, settings: &CommentSettings, stage: &mut Stage) -> Mosaic {
-        self.typeset_placed(placed, settings, stage).mosaic
-    }
-
-    /// The fonts and places that [`typeset_comment`](Self::typeset_comment) would use.
+    /// The fonts and places that [`update_comment`](Self::update_comment) would use.
     pub fn comment_runs(&mut self, placed: &PlacedComment, settings: &CommentSettings) -> Vec<TextRun> {
         let mut all = Vec::new();
         for (layout, style, [x, y]) in self.design_placed(placed, settings).texts {
@@ -89,8 +84,8 @@ impl Typesetter {
     }
 
     fn typeset_placed(&mut self, placed: &PlacedComment, settings: &CommentSettings, stage: &mut Stage) -> Typeset {
-        let (Design { panels, texts, .. }, mut parts) =
-            (self.design_placed(placed, settings), MosaicBuilder::default());
+        let Design { panels, texts, .. } = self.design_placed(placed, settings);
+        let mut parts = MosaicBuilder::default();
         parts.time = stage.time;
         for (rect, color) in panels {
             parts.fill(rect, color);
@@ -98,7 +93,8 @@ impl Typesetter {
         for (layout, style, corner) in texts {
             self.compose(&layout, &style, corner, stage.scale_factor, &mut stage.textures, &mut parts);
         }
-        let (holds_for, inputs) = (parts.holds_for.take(), self.comment_inputs(placed, stage));
+        let holds_for = parts.holds_for.take();
+        let inputs = self.comment_inputs(placed, stage);
         Typeset { mosaic: parts.finish(placed.flight.size), inputs, holds_for }
     }
 

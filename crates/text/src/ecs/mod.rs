@@ -3,17 +3,9 @@
 mod comments;
 mod labels;
 
-use std::sync::Once;
+use multiplane_core::{ReadTransform, Stage, hecs::World};
 
-use multiplane_core::{MistakeFinder, ReadTransform, Stage, hecs::World};
-
-use crate::{Label, LabelState, Typesetter};
-
-/// Tells core's `MistakeFinder`, which knows nothing of labels, to report one that is never typeset.
-pub(crate) fn expect_typesetting() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| MistakeFinder::expect_system::<Label, LabelState>("Typesetter::update"));
-}
+use crate::Typesetter;
 
 impl Typesetter {
     /// Gives each new or changed [`Label`] and comment its mosaic. Call it between `present` and `extract`.

@@ -9,8 +9,11 @@ use super::log::{Ending, Log};
 use crate::{
     comments::{
         CommentRecord, Parsed,
-        notices::{Notices, blrec_version},
-        xml::{self, Element, unescape},
+        xml::{
+            self,
+            element::{Element, elements, unescape},
+            notices::{Notices, blrec_version},
+        },
     },
     problem::Result,
 };
@@ -53,7 +56,7 @@ pub(super) fn read(source: &mut impl BufRead, start: &str, log: &mut Log<'_>) ->
         let is_last = !matches!(read, Ok(PIECE));
         let whole = if is_last { bytes.len() } else { before_last_record(&bytes) };
         let text = String::from_utf8_lossy(&bytes[..whole]).replace("\r\n", "\n");
-        for (place, element) in xml::elements(&text) {
+        for (place, element) in elements(&text) {
             match element.and_then(|element| recording.read(&element)) {
                 Ok(Some(record)) => log.reading.push(record)?,
                 Ok(None) => log.reading.keep(place.len().max(1024))?,

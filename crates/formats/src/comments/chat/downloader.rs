@@ -10,7 +10,7 @@ use super::{
 };
 use crate::comments::{
     CommentRecord, SCROLL, color,
-    json::value::{number, text},
+    value::{number, text},
 };
 
 /// The starts of the types that repeat another item, or that act on one.

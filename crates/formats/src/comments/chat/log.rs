@@ -8,10 +8,10 @@ use std::{
 
 use multiplane_core::Comment;
 
-use super::objects::Objects;
 use crate::{
     Problem,
     comments::{CommentFile, CommentRecord, Reading},
+    json::ObjectStream,
     problem::Result,
 };
 
@@ -46,18 +46,25 @@ pub(super) struct Log<'a> {
 
 impl<'a> Log<'a> {
     pub fn new(reading: Reading<'a>) -> Self {
-        let (last_time, first_timestamp, places, banned, hasher) = Default::default();
-        Self { reading, last_time, first_timestamp, places, banned, hasher }
+        Self {
+            reading,
+            last_time: 0.0,
+            first_timestamp: None,
+            places: HashMap::new(),
+            banned: HashMap::new(),
+            hasher: RandomState::new(),
+        }
     }
 
-    /// For a format whose messages are at the top, or in one list.
+    /// Reads a format whose messages are objects at the top level, or in one list.
     pub fn read_each(
         &mut self,
-        mut objects: Objects<impl BufRead>,
+        source: impl BufRead,
         read: fn(&[u8], &mut Self) -> std::result::Result<(), Skipped>,
     ) -> Result<Ending> {
+        let mut objects = ObjectStream::new(source, |_, _| true);
         loop {
-            match objects.take_next(|_, _| true) {
+            match objects.next_object() {
                 Ok(Some(object)) => read(object.json, self).or_else(|skipped| self.skip(object.line, skipped))?,
                 ended => return Ok(ended.map(drop)),
             }
@@ -74,7 +81,7 @@ impl<'a> Log<'a> {
         Ok(())
     }
 
-    /// `id` may be empty.
+    /// Adds a message. `id` is empty if the format gives messages no ids.
     pub fn add(&mut self, id: &str, record: CommentRecord) -> std::result::Result<(), Skipped> {
         let index = self.count();
         let time = record.comment.time;

@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use super::{
     log::{Ending, Log, Skipped},
-    objects::Objects,
     twitch_emotes::Pictures,
 };
 use crate::{
     comments::{
         CommentRecord, SCROLL, color,
-        json::value::{number, text},
+        value::{number, text},
     },
+    json::ObjectStream,
     problem::Result,
     sniff::has_key,
 };
@@ -91,11 +91,12 @@ struct Fragment {
     emoticon: Value,
 }
 
-pub(super) fn read<const EMOTES: bool>(mut objects: Objects<impl BufRead>, log: &mut Log<'_>) -> Result<Ending> {
-    let is_wanted = |key: &[u8], is_in_list: bool| is_in_list || key == b"video";
-    let (mut pictures, mut start) = (Pictures::default(), 0.0);
+pub(super) fn read<const EMOTES: bool>(source: impl BufRead, log: &mut Log<'_>) -> Result<Ending> {
+    let mut objects = ObjectStream::new(source, |key, is_in_list| is_in_list || key == b"video");
+    let mut pictures = Pictures::default();
+    let mut start = 0.0;
     let ending = loop {
-        let object = match objects.take_next(is_wanted) {
+        let object = match objects.next_object() {
             Ok(Some(object)) => object,
             ended => break ended.map(drop),
         };

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::log::Log;
 use crate::{
     Problem,
-    comments::{emotes, json::value::text},
+    comments::{emotes, value::text},
     fault::Fault,
     problem::{Result, quoted},
     texel_budget::TexelBudget,

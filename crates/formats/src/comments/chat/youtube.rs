@@ -8,8 +8,8 @@ use serde_json::{Value, value::RawValue};
 
 use super::log::{Log, Skipped};
 use crate::comments::{
-    CommentRecord, SCROLL, color, fields,
-    json::value::{number, text},
+    CommentRecord, SCROLL, color,
+    value::{number, parse_number, text},
 };
 
 /// For a paid message that has none.
@@ -120,7 +120,7 @@ pub(super) fn joined(heading: &str, message: &str) -> String {
 
 /// Such as `-1:34`.
 fn time_before_start(shown: &str) -> Option<f64> {
-    shown.strip_prefix('-')?.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 - fields::number(part)?))
+    shown.strip_prefix('-')?.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 - parse_number(part)?))
 }
 
 /// YouTube has three ways to write a text.

@@ -3,16 +3,16 @@
 use multiplane_core::Color;
 use serde_json::Value;
 
-use super::value::{number, text};
-use crate::sniff::{has_key, values_of};
 use crate::{
     comments::{
         BOTTOM, CommentRecord, Parsed, REVERSE, SCROLL, TOP, color,
         fields::{self, Columns},
         niconico::{self, Chat},
         positioned,
+        value::{number, parse_number, text},
     },
     problem::quoted,
+    sniff::{has_key, values_of},
 };
 
 /// Each gives `None` for a value that is not a record of its format. Ours is last, since any `text` satisfies it.
@@ -222,7 +222,7 @@ fn own_format(value: &Value, context: &mut Context) -> Option<Parsed> {
     let mode = setting(&value["mode"], "mode", own_mode, context).unwrap_or(SCROLL);
     context.has_mode_1 = number(&value["mode"]) == Some(1.0);
     let color = setting(&value["color"], "color", color::parse, context).unwrap_or(Color::WHITE);
-    let size = setting(&value["size"], "size", fields::number, context);
+    let size = setting(&value["size"], "size", parse_number, context);
     Some(time.map(|time| {
         let mut record = record(time, mode, words, color, &value["sender"]);
         if let Some(size) = size {
@@ -317,7 +317,7 @@ fn record(time: f64, mode: u32, words: &Value, color: Color, sender: &Value) -> 
 }
 
 fn whole_number(word: &str) -> Option<u32> {
-    fields::number(word).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u32)
+    parse_number(word).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u32)
 }
 
 fn is_true(value: &Value) -> bool {

@@ -4,8 +4,6 @@
 //! is cut off or has a bad record still gives all the others.
 
 mod formats;
-mod scanner;
-pub(super) mod value;
 mod wrapper;
 
 use std::{
@@ -14,17 +12,19 @@ use std::{
 };
 
 use formats::{Context, Dialect};
-use scanner::{Item, Scanner};
 use serde_json::Value;
 pub(super) use wrapper::{refuse_wrapped, starts_like_json};
 
 use super::{CommentRecord, Reading};
 use crate::{
     Problem,
+    json::{Item, Scanner, Wanted},
     problem::{Result, quoted},
     sniff::values_of,
 };
 
+/// An item of more bytes than this is no record, and is not parsed.
+const ITEM_LENGTH_LIMIT: usize = 1 << 20;
 const UNKNOWN_ITEM_LIMIT: usize = 1 << 16;
 /// A message names at most this many keys.
 const KEY_LIMIT: usize = 8;
@@ -47,7 +47,7 @@ pub(super) fn read_line(line: &str) -> Option<CommentRecord> {
     formats::read_record(&value, &mut context)?.ok()
 }
 
-/// An item that is not a record. If it is valid JSON, it is a fault only when its list turns out to hold records.
+/// An item that is not a record. An item of valid JSON gets a warning only if its list turns out to hold records.
 struct UnknownItem {
     item: Item,
     is_valid_json: bool,
@@ -61,7 +61,7 @@ pub(super) struct JsonReader<'a> {
     dialect: Dialect,
     /// The offset of each niconico thread's `fork` key, and whether that thread is the owner's.
     forks: Vec<(usize, bool)>,
-    /// Where the lists start that hold records. `None` stands for records that are in no list.
+    /// The offsets of the lists that hold records. `None` stands for records that are in no list.
     record_lists: HashSet<Option<usize>>,
     unknown_items: Vec<UnknownItem>,
     unknown_keys: BTreeSet<String>,
@@ -88,9 +88,10 @@ impl<'a> JsonReader<'a> {
 
     /// Reads the records in a part of the text.
     pub fn read(&mut self, range: Range<usize>, reading: &mut Reading<'_>) -> Result<()> {
-        let mut scanner = Scanner::new(self.text, range);
-        while let Some(item) = scanner.next_item() {
-            if self.read_item(item, reading)? {
+        let mut scanner = Scanner::new(Wanted::AllItems, range.start);
+        let mut bytes = &self.text.as_bytes()[range];
+        while let Some(item) = scanner.next_item(&mut bytes) {
+            if item.range.len() <= ITEM_LENGTH_LIMIT && self.read_item(item, reading)? {
                 scanner.mark_record();
             }
         }
@@ -98,7 +99,7 @@ impl<'a> JsonReader<'a> {
         Ok(())
     }
 
-    /// Reports what could not be read. It is an error if nothing could.
+    /// Reports what could not be read. Returns an error if nothing could be read.
     pub fn finish(mut self, reading: &mut Reading<'_>) -> Result<()> {
         if self.record_lists.is_empty() && reading.file.records.is_empty() {
             self.refuse_unless_empty(reading)?;
@@ -162,7 +163,9 @@ impl<'a> JsonReader<'a> {
             reading.warn(Some((self.text, item.range.start)), cause);
             self.dialect = Dialect::Ours;
         }
-        self.record_lists.insert(item.list);
+        if !context.follows_records {
+            self.record_lists.insert(item.list);
+        }
         self.has_times |= !context.is_untimed;
         if self.unknown_keys.len() < KEY_LIMIT {
             self.unknown_keys.extend(context.unknown_keys);

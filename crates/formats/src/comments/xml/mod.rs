@@ -1,30 +1,19 @@
 //! Bilibili and niconico XML.
-//!
-//! Real files are often not well-formed, and a parser would stop at the first fault. So records are found by their
-//! tags, and each is read by itself.
 
-use std::{borrow::Cow, ops::Range};
+pub(super) mod element;
+pub(super) mod notices;
 
-use quick_xml::events::attributes::Attributes;
-
-use super::{
-    Parsed, Reading,
-    fields::{self, BILIBILI_2, Columns},
-    niconico::{self, Chat},
+use self::{
+    element::{Element, attribute, elements},
     notices::Notices,
 };
+use super::{
+    Parsed, Reading,
+    fields::{BILIBILI_2, Columns},
+    niconico::{self, Chat},
+    value::parse_number,
+};
 use crate::{encoding::START_LENGTH, problem::Result, sniff::root_name};
-
-/// The name of each kind of record, and the attribute that has its time.
-const RECORDS: [(&str, &str); 7] = [
-    ("d", "p="),
-    ("chat", "vpos="),
-    ("sc", "ts="),
-    ("gift", "ts="),
-    ("guard", "ts="),
-    ("toast", "ts="),
-    ("s", "timestamp="),
-];
 
 /// Says whether the text is XML of a known kind.
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
@@ -50,98 +39,6 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     Ok(has_records || matches!(root_name(text), Some("i" | "packet")))
 }
 
-/// One record.
-pub(super) struct Element<'a> {
-    pub name: &'static str,
-    /// Its attributes.
-    tag: &'a str,
-    content: &'a str,
-}
-
-impl Element<'_> {
-    pub fn attribute(&self, name: &str) -> Option<String> {
-        attribute(self.tag, name)
-    }
-
-    pub fn text(&self) -> String {
-        unescape(&unindent(self.content)).into()
-    }
-}
-
-/// Where each record is, and it or the reason that it cannot be read.
-pub(super) fn elements(text: &str) -> impl Iterator<Item = (Range<usize>, std::result::Result<Element<'_>, String>)> {
-    let mut from = 0;
-    std::iter::from_fn(move || {
-        let (start, name) = next_record(text, from, true)?;
-        // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
-        let body_start = start + 1 + name.len();
-        let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
-        let split = split_element(&text[body_start..limit], name);
-        from = split.map_or(limit, |(.., length)| body_start + length);
-        let element = split.map(|(tag, content, _)| Element { name, tag, content });
-        Some((start..from, element.ok_or_else(|| "it is cut off or never closed".into())))
-    })
-}
-
-/// The offset and the name of the next record.
-///
-/// With `between_records`, XML comments are skipped and a bare `<d/>` counts. Inside a record both could be a viewer's
-/// text, so there a tag counts only if it has its time attribute.
-fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(usize, &'static str)> {
-    let mut skips_comments = between_records;
-    loop {
-        let start = from + text[from..].find('<')?;
-        let rest = &text[start + 1..];
-        from = start + 1;
-        if skips_comments && rest.starts_with("!--") {
-            match rest.find("-->") {
-                Some(end) => from += end,
-                // No later comment can end either, and looking again for each would take quadratic time.
-                None => skips_comments = false,
-            }
-        }
-        for (name, required) in RECORDS {
-            let Some(after) = rest.strip_prefix(name) else { continue };
-            let tag = || after.split(['<', '>']).next().unwrap_or_default();
-            // `<s>` is also HTML, which a recorder's stylesheet may hold.
-            let may_be_bare = between_records && name != "s";
-            if after.starts_with(char::is_whitespace) && (may_be_bare || tag().contains(required))
-                || may_be_bare && after.starts_with(['/', '>'])
-            {
-                return Some((start, name));
-            }
-        }
-    }
-}
-
-/// The attributes, the content, and the length up to the end of the element.
-fn split_element<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usize)> {
-    let mut quote = None;
-    let ends_tag = |letter: char| {
-        if quote == Some(letter) {
-            quote = None;
-        } else if quote.is_none() && matches!(letter, '"' | '\'') {
-            quote = Some(letter);
-        }
-        letter == '>' && quote.is_none()
-    };
-    let (tag, rest) = body.split_once(ends_tag)?;
-    if let Some(tag) = tag.strip_suffix('/') {
-        return Some((tag, "", tag.len() + 2));
-    }
-    let closes = |&(at, _): &(usize, &str)| {
-        rest[at + 2..].strip_prefix(name).is_some_and(|after| after.trim_start().starts_with('>'))
-    };
-    let (end, _) = rest.match_indices("</").find(closes)?;
-    Some((tag, &rest[..end], tag.len() + 1 + end + 2))
-}
-
-fn attribute(tag: &str, name: &str) -> Option<String> {
-    let mut attributes = Attributes::html(tag, 0);
-    let found = attributes.with_checks(false).take(64).flatten().find(|attribute| attribute.key.as_ref() == name)?;
-    Some(unescape(&found.value).into())
-}
-
 pub(super) fn bilibili(element: &Element<'_>, is_version_2: bool) -> Parsed {
     let p = element.attribute("p").ok_or("it has no p attribute")?;
     let columns = if is_version_2 { BILIBILI_2 } else { Columns::in_xml(&p) };
@@ -151,7 +48,7 @@ pub(super) fn bilibili(element: &Element<'_>, is_version_2: bool) -> Parsed {
 }
 
 fn chat(element: &Element<'_>) -> Parsed {
-    let hundredths = element.attribute("vpos").and_then(|vpos| fields::number(&vpos)).ok_or("it has no vpos")?;
+    let hundredths = element.attribute("vpos").and_then(|vpos| parse_number(&vpos)).ok_or("it has no vpos")?;
     let [commands, sender, fork] = ["mail", "user_id", "fork"].map(|name| element.attribute(name).unwrap_or_default());
     let chat = Chat {
         time: hundredths / 100.0,
@@ -161,40 +58,4 @@ fn chat(element: &Element<'_>) -> Parsed {
         by_owner: niconico::is_owner(&fork, &sender),
     };
     Ok(chat.into_record())
-}
-
-/// Undoes what a formatter does when it puts an element's text on indented lines of its own. Other space is kept,
-/// since viewers draw pictures with it.
-fn unindent(content: &str) -> Cow<'_, str> {
-    const INDENT: [char; 2] = [' ', '\t'];
-    let own_lines = content.strip_prefix('\n').and_then(|rest| rest.trim_end_matches(INDENT).strip_suffix('\n'));
-    let Some(lines) = own_lines.filter(|lines| lines.starts_with(INDENT)) else { return content.into() };
-    let indent = &lines[..lines.len() - lines.trim_start_matches(INDENT).len()];
-    lines.split('\n').map(|line| line.strip_prefix(indent).unwrap_or(line)).collect::<Vec<_>>().join("\n").into()
-}
-
-/// An `&` that starts no known reference stays as it is.
-pub(super) fn unescape(text: &str) -> Cow<'_, str> {
-    const LONGEST_REFERENCE: usize = 12;
-    if let Some(literal) = text.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>")) {
-        return literal.into();
-    }
-    if !text.contains('&') {
-        return text.into();
-    }
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(start) = rest.find('&') {
-        plain.push_str(&rest[..start]);
-        let end = rest[start..]
-            .bytes()
-            .take(LONGEST_REFERENCE)
-            .position(|byte| byte == b';')
-            .map(|length| start + length + 1);
-        let known = end.and_then(|end| Some((quick_xml::escape::unescape(&rest[start..end]).ok()?, end)));
-        let (meaning, end) = known.unwrap_or(("&".into(), start + 1));
-        plain.push_str(&meaning);
-        rest = &rest[end..];
-    }
-    (plain + rest).into()
 }

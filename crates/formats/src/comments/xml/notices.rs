@@ -2,7 +2,8 @@
 
 use multiplane_core::Color;
 
-use super::{CommentRecord, Parsed, fields::number, xml::Element};
+use super::element::Element;
+use crate::comments::{CommentRecord, Parsed, value::parse_number};
 
 /// Most recorders write a price in gold seeds.
 const SEEDS_A_YUAN: f64 = 1000.0;
@@ -17,7 +18,7 @@ const PAID_COLORS: [(f64, Color); 6] = [
 ];
 
 /// What has to be known of a recording to read its notices.
-pub(super) struct Notices {
+pub(crate) struct Notices {
     /// How many of a price's units make a yuan, if the recorder is known.
     price_unit: Option<f64>,
     /// The Unix time at which the recording began. biliup dates its notices, and gives them no other time.
@@ -38,14 +39,14 @@ impl Notices {
             None => start.contains("<BililiveRecorder").then_some(1.0),
         };
         let milliseconds =
-            start.split_once("recording_start_time_ms=\"").and_then(|(_, rest)| number(rest.split('"').next()?));
+            start.split_once("recording_start_time_ms=\"").and_then(|(_, rest)| parse_number(rest.split('"').next()?));
         Self { price_unit, began: milliseconds.map(|milliseconds| milliseconds / 1000.0), first_date: None }
     }
 
     /// Learns when the recording began from a `<d>`, whose `p` has both its time and, in the fifth field, its date.
     pub fn see_comment(&mut self, element: &Element<'_>) {
         self.began = self.began.or_else(|| {
-            let fields: Vec<_> = element.attribute("p")?.splitn(6, ',').map(number).collect();
+            let fields: Vec<_> = element.attribute("p")?.splitn(6, ',').map(parse_number).collect();
             Some(fields.get(4).copied().flatten().filter(|&date| date > 0.0)? - fields[0]?)
         });
     }
@@ -53,7 +54,7 @@ impl Notices {
     /// Reads an `<sc>`, a `<gift>`, a `<guard>`, a `<toast>`, or biliup's `<s>`, which may be any of them.
     pub fn read(&mut self, element: &Element<'_>) -> Parsed {
         let text = |keys: &[&str]| keys.iter().find_map(|key| element.attribute(key)).unwrap_or_default();
-        let value = |keys: &[&str]| number(&text(keys));
+        let value = |keys: &[&str]| parse_number(&text(keys));
         let date = value(&["timestamp"]);
         let time = match element.name {
             "s" => date.map(|date| date - self.began.unwrap_or_else(|| *self.first_date.get_or_insert(date))),
@@ -88,6 +89,6 @@ fn likely_price_unit(price: f64, is_dated: bool) -> f64 {
 }
 
 /// The version in the header that blrec writes.
-pub(super) fn blrec_version(start: &str) -> Option<&str> {
+pub(crate) fn blrec_version(start: &str) -> Option<&str> {
     Some(start.split_once("<recorder>")?.1.trim_start().strip_prefix("blrec")?.trim_start())
 }

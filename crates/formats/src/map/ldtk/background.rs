@@ -3,7 +3,7 @@
 use multiplane_core::{Color, LayerId, Rect, Sprite, Transform};
 
 use super::{Reader, model::StoredLevel, tileset::part_inside};
-use crate::{map::warnings::Place, problem::Result};
+use crate::{problem::Result, warnings::Place};
 
 impl Reader<'_, '_> {
     pub fn background(&mut self, level: &StoredLevel, layer: LayerId, place: Place<'_>) -> Result<()> {

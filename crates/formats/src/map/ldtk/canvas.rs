@@ -48,4 +48,3 @@ impl LayerCanvas {
 pub(super) fn shape_bits(tile: &Tile) -> [[u64; 2]; 2] {
     [tile.size, tile.center].map(|pair| pair.map(f64::to_bits))
 }
-

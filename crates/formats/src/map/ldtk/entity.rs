@@ -12,9 +12,9 @@ use crate::{
     map::{
         builder::{box_corners, outline},
         property::CustomProperties,
-        warnings::Place,
     },
     problem::{self, quoted},
+    warnings::Place,
 };
 
 /// The most pieces in all the repeated and sliced tiles of a project.

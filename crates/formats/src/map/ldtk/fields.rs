@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use super::{list::List, model::Field};
-use crate::map::{
-    Property,
-    property::{CustomProperties, Detail},
+use crate::{
+    map::{
+        Property,
+        property::{CustomProperties, Detail},
+    },
     warnings::{Place, Warnings},
 };
 

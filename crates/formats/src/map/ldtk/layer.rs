@@ -6,14 +6,15 @@ use multiplane_core::{Parallax, Rect, TileLayout, TileMap, Transform};
 
 use super::{
     Reader,
-    model::{Layer, LayerDefinition, StoredLevel, opacity},
     canvas::LayerCanvas,
+    model::{Layer, LayerDefinition, StoredLevel, opacity},
     tileset::LayerTiles,
     values::{GridValues, ValueTiles, grid_values},
 };
 use crate::{
-    map::{LayerKind, MapLayer, layer::TileSource, warnings::Place},
+    map::{LayerKind, MapLayer, layer::TileSource},
     problem::Result,
+    warnings::Place,
 };
 
 impl Reader<'_, '_> {
@@ -123,4 +124,3 @@ impl Reader<'_, '_> {
         Ok(values)
     }
 }
-

@@ -4,21 +4,23 @@ use multiplane_core::Rect;
 
 use super::{
     fields,
-    model::{StoredLevel, Neighbour, Uid, World},
+    model::{Neighbour, StoredLevel, Uid, World},
 };
 use crate::{
-    map::{
-        Builder, Level, Neighbor,
-        warnings::{Place, Warnings},
-    },
+    map::{Builder, Level, Neighbor},
     problem::quoted,
+    warnings::{Place, Warnings},
 };
 
 /// The space left between worlds. LDtk never shows two together, so it gives them no places.
 const WORLD_GAP: f64 = 256.0;
 
 /// Gives places to the levels of linear layouts, and puts each world below the last.
-pub(super) fn lay_out(worlds: impl Iterator<Item = World>, warnings: &mut Warnings, place: Place<'_>) -> Vec<StoredLevel> {
+pub(super) fn lay_out(
+    worlds: impl Iterator<Item = World>,
+    warnings: &mut Warnings,
+    place: Place<'_>,
+) -> Vec<StoredLevel> {
     let mut all: Vec<StoredLevel> = Vec::new();
     for World { world_layout, levels } in worlds {
         levels.report("levels", warnings, place);

@@ -1,20 +1,19 @@
 //! A JSON list in which a damaged item costs only itself.
 
-use std::{fmt, marker::PhantomData, ops::Deref};
+use std::ops::Deref;
 
-use serde::{
-    Deserialize, Deserializer,
-    de::{DeserializeOwned, SeqAccess, Visitor},
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+
+use crate::{
+    json::Members,
+    warnings::{Place, RepeatedDamage, Warnings},
 };
-use serde_json::value::RawValue;
 
-use crate::map::warnings::{Place, RepeatedDamage, Warnings};
-
-/// It dereferences to the items that could be read.
+/// A list that dereferences to the items that could be read.
 #[derive(Debug)]
 pub(super) struct List<T> {
     pub items: Vec<T>,
-    /// Boxed, since it is rare and a project can have millions of lists.
+    /// Boxed, since damage is rare and a project can have millions of lists.
     damage: Option<Box<Damage>>,
 }
 
@@ -26,7 +25,7 @@ struct Damage {
 }
 
 impl<T> List<T> {
-    /// `key` is the list's name in the file.
+    /// Warns of the damaged items. `key` is the list's name in the file.
     pub fn report(&self, key: &str, warnings: &mut Warnings, place: Place<'_>) {
         if let Some(damage) = &self.damage {
             damage.causes.report(warnings, &|cause| place(format!("{key}{cause}")));
@@ -59,25 +58,10 @@ impl<T> Deref for List<T> {
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for List<T> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_seq(Items(PhantomData))
-    }
-}
-
-struct Items<T>(PhantomData<T>);
-
-impl<'de, T: DeserializeOwned> Visitor<'de> for Items<T> {
-    type Value = List<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<List<T>, A::Error> {
-        let mut list = List::default();
+        let mut list = Self::default();
         let mut index = 0;
-        // The parser cannot carry on after an error, so each item's text is parsed by itself.
-        while let Some(text) = items.next_element::<&RawValue>()? {
-            match serde_json::from_str(text.get()) {
+        json.deserialize_seq(Members(|_, text: &'de str| {
+            match serde_json::from_str(text) {
                 Ok(item) => list.items.push(item),
                 Err(error) => {
                     let damage = list.damage.get_or_insert_default();
@@ -86,12 +70,13 @@ impl<'de, T: DeserializeOwned> Visitor<'de> for Items<T> {
                 }
             }
             index += 1;
-        }
+            true
+        }))?;
         Ok(list)
     }
 }
 
-/// Its line and column count from the start of the item, and would mislead.
+/// An error's message without its line and column, which count from the start of the item and would mislead.
 fn without_position(error: &serde_json::Error) -> String {
     let position = format!(" at line {} column {}", error.line(), error.column());
     error.to_string().trim_end_matches(&position).chars().take(200).collect()

@@ -25,7 +25,7 @@ use multiplane_core::{Color, Layer};
 use serde::de::DeserializeOwned;
 
 use self::{
-    model::{Definitions, StoredLevel, ProjectFile, Uid, World},
+    model::{Definitions, ProjectFile, StoredLevel, Uid, World},
     reader::Reader,
 };
 use super::{Builder, Level};

@@ -80,4 +80,3 @@ impl Reader<'_, '_> {
         self.builder.image(beside(self.builder.files, self.path, source), None, place)
     }
 }
-

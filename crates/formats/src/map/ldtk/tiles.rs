@@ -12,8 +12,8 @@ use super::{
     tileset::{Tileset, part_inside},
 };
 use crate::{
-    map::warnings::{Place, RepeatedDamage},
     problem,
+    warnings::{Place, RepeatedDamage},
 };
 
 impl Reader<'_, '_> {

@@ -5,8 +5,8 @@ use std::{collections::HashMap, sync::Arc};
 use multiplane_core::{Color, Tile, TileMap};
 
 use super::{
-    model::{Integer, Layer, LayerDefinition},
     canvas::{LayerCanvas, shape_bits},
+    model::{Integer, Layer, LayerDefinition},
 };
 use crate::{
     fault::Fault,

@@ -12,7 +12,10 @@ use std::{
 
 use multiplane_core::{Rect, Stage, WorldWrap};
 
-use self::{job::{Job, SharedFiles}, store::Store};
+use self::{
+    job::{Job, SharedFiles},
+    store::Store,
+};
 use super::{Draft, LevelSet, MapData};
 use crate::{
     Files,

@@ -14,11 +14,9 @@ use super::{
 use crate::{
     compression::read_at_most,
     fault::Fault,
-    map::{
-        object::bytes_of_shapes,
-        warnings::{Place, RepeatedDamage},
-    },
+    map::object::bytes_of_shapes,
     problem::{self, quoted},
+    warnings::{Place, RepeatedDamage},
 };
 
 const SIDE_LIMIT: i64 = 1 << 20;

@@ -7,9 +7,9 @@ use crate::{
     map::{
         LayerKind, MapLayer,
         property::{CustomProperties, bytes_of, number_in},
-        warnings::Place,
     },
     problem::{Result, quoted},
+    warnings::Place,
 };
 
 /// What a layer takes from the groups that it is in.

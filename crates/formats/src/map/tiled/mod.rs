@@ -28,7 +28,7 @@ pub(super) use self::world::World;
 use self::{
     grid::Grid,
     layers::Inherited,
-    reader::{Reader, FileCache, MapLocation, at, moved},
+    reader::{FileCache, MapLocation, Reader, at, moved},
     tile_ids::MapTiles,
 };
 use super::{Builder, Level, MapOptions, property::CustomProperties};
@@ -94,7 +94,13 @@ impl MapFile {
         read.and_then(Result::ok).map_or_else(|| self.grid.extent(self.size), |summary| summary.extent)
     }
 
-    fn add(&self, builder: &mut Builder<'_>, shared: &mut FileCache, site: MapLocation, options: MapOptions) -> Result<Summary> {
+    fn add(
+        &self,
+        builder: &mut Builder<'_>,
+        shared: &mut FileCache,
+        site: MapLocation,
+        options: MapOptions,
+    ) -> Result<Summary> {
         let Self { ref path, ref root, grid, size, infinite } = *self;
         let place = &at(path, root, "the map");
         let tiles = Arc::new(MapTiles { sets: Default::default(), grid });
@@ -128,4 +134,3 @@ fn editor_adds_parallax_origin(map: &Node) -> bool {
 fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
-

@@ -7,18 +7,16 @@ use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, TileShape, Tra
 use super::{
     Reader, at,
     node::Node,
-    shapes::shape_of,
     reader::ResolvedObject,
+    shapes::shape_of,
     tile_ids::{FoundTile, unknown_id, with_points},
 };
 use crate::{
     MapObject, ObjectShape, Property,
     fault::Fault,
-    map::{
-        builder::{box_corners, on_layer, outline},
-        warnings::Place,
-    },
+    map::builder::{box_corners, on_layer, outline},
     problem::{self, quoted},
+    warnings::Place,
 };
 
 impl Reader<'_, '_> {
@@ -111,7 +109,9 @@ impl Reader<'_, '_> {
         let text_style = node.child("text").map(|text| Box::new(self.text_style(text, plain.z, place)));
         let blank = MapObject::new(plain.layer, shape, outline(&transform, corners));
         let object = resolved.describe(MapObject { class, size, shapes, text_style, ..blank });
-        self.builder.add_object(transform.with_rotation(transform.rotation + turn), object, appearance).map_err(Fault::Limit)
+        self.builder
+            .add_object(transform.with_rotation(transform.rotation + turn), object, appearance)
+            .map_err(Fault::Limit)
     }
 }
 

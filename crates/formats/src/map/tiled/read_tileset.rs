@@ -14,11 +14,9 @@ use super::{
 use crate::{
     TileData,
     files::beside,
-    map::{
-        property::CustomProperties,
-        warnings::{Place, RepeatedDamage},
-    },
+    map::property::CustomProperties,
     problem::{self, quoted},
+    warnings::{Place, RepeatedDamage},
 };
 
 /// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
@@ -61,7 +59,7 @@ impl Reader<'_, '_> {
     fn automapping_marks(&mut self) -> Result<Tileset, String> {
         let sheet = self.builder.images.blank(AUTOMAPPING_MARKS, [5, 1]);
         let sheet = Picture::Image(sheet.map_err(|error| error.to_string())?);
-        Ok(Tileset { sheet, tile: [1; 2], ..Tileset::default() })
+        Ok(Tileset::of_sheet(sheet, [1; 2]))
     }
 
     fn tileset(&mut self, node: &Node, path: &Path) -> problem::Result<Tileset> {
@@ -159,13 +157,12 @@ fn part_of(image: Image, tile: &Node) -> Result<Image, String> {
     part.ok_or_else(|| "its rectangle is outside its image".into())
 }
 
-
-    /// The image of an animation's frame, or `None` if the image could not be read.
-    fn frame_image(set: &Tileset, frame: &Node) -> Result<Option<Image>, String> {
-        let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
-        match set.picture(id) {
-            Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
-            Picture::Lost => Ok(None),
-            Picture::Image(image) => Ok(Some(image)),
-        }
+/// The image of an animation's frame, or `None` if the image could not be read.
+fn frame_image(set: &Tileset, frame: &Node) -> Result<Option<Image>, String> {
+    let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
+    match set.picture(id) {
+        Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
+        Picture::Lost => Ok(None),
+        Picture::Image(image) => Ok(Some(image)),
     }
+}

@@ -7,11 +7,9 @@ use multiplane_core::{Color, LayerId, TileShape, Transform};
 use super::{Reader, node::Node, reader::ResolvedObject};
 use crate::{
     MapObject, MapTextStyle, ObjectShape,
-    map::{
-        builder::{box_corners, outline},
-        warnings::Place,
-    },
+    map::builder::{box_corners, outline},
     problem,
+    warnings::Place,
 };
 
 impl Reader<'_, '_> {

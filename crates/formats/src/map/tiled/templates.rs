@@ -6,11 +6,7 @@ use std::{
 };
 
 use super::{Reader, at, node::Node, reader::ResolvedObject};
-use crate::{
-    files::beside,
-    warnings::Place,
-    problem::Result,
-};
+use crate::{files::beside, problem::Result, warnings::Place};
 
 const DEPTH_LIMIT: usize = 8;
 const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", "text"];

@@ -7,7 +7,11 @@ use std::{
 
 use multiplane_core::{Animation, Image, Tile, TileShape};
 
-use super::{grid::Grid, node::NOT_AN_ID, tileset::{Picture, Tileset}};
+use super::{
+    grid::Grid,
+    node::NOT_AN_ID,
+    tileset::{Picture, Tileset},
+};
 use crate::{TileData, map::layer::TileSource};
 
 const FLIP_X: u32 = 1 << 31;
@@ -114,4 +118,3 @@ pub(super) fn with_points(shape: &TileShape, map: impl Fn([f64; 2]) -> [f64; 2])
     shape.points.iter_mut().for_each(|point| *point = map(*point));
     shape
 }
-

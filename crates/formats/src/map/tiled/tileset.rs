@@ -44,9 +44,13 @@ pub(super) struct Tileset {
 }
 
 impl Tileset {
+    pub fn of_sheet(sheet: Picture, tile: [u32; 2]) -> Self {
+        Self { sheet, tile, ..Self::default() }
+    }
+
     /// A placeholder for an unreadable tileset, so that its tile ids are not looked up in the previous tileset.
     pub fn lost() -> Self {
-        Self { sheet: Picture::Lost, ..Self::default() }
+        Self::of_sheet(Picture::Lost, [0; 2])
     }
 
     pub fn with_settings(node: &Node) -> Result<Self, String> {

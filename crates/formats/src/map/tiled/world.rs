@@ -8,7 +8,7 @@ use std::{
 use multiplane_core::Rect;
 use regex::RegexBuilder;
 
-use super::{MapFile, FileCache, MapLocation, Summary, moved, name_of, node::Node};
+use super::{FileCache, MapFile, MapLocation, Summary, moved, name_of, node::Node};
 use crate::{
     fault::{Fault, FileFault},
     files::{beside, unreadable},
@@ -94,7 +94,8 @@ impl World {
                     "{name} is larger than this file says, so its room is cut short; save the world again"
                 )));
             }
-            let site = MapLocation { corner: entry.corner, room: if self.maps.len() > 1 { rect } else { Rect::EVERYTHING } };
+            let site =
+                MapLocation { corner: entry.corner, room: if self.maps.len() > 1 { rect } else { Rect::EVERYTHING } };
             builder.level.clone_from(&entry.file_name);
             let Summary { custom, .. } = map.add(builder, &mut shared, site, options)?;
             builder.count_details(bytes_of(&custom.properties) + custom.details.bytes()).map_err(place)?;

@@ -2,15 +2,13 @@
 
 use std::{collections::HashMap, path::Path};
 
-use super::{document::Document, node::Node};
+use super::document::Document;
 use crate::{
     Problem,
-    fault::Fault,
+    json::Node,
     problem::{Result, quoted, unknown},
-    sheet::{
-        draft::{Draft, DraftFrame},
-        warnings::Warnings,
-    },
+    sheet::draft::{Draft, DraftFrame},
+    warnings::Warnings,
 };
 
 /// Each of many warnings looks for a similar name, so each looks only this far.
@@ -23,20 +21,20 @@ pub(super) fn read(file: &Path, tables: &[(&Document, Node<'_>)], draft: &mut Dr
     let known = || frames.iter().map(|frame| frame.name.as_str()).take(NAMES_COMPARED);
     let mut lists_any = false;
     for (pack, table) in tables {
-        for clip in warnings.unless_damaged(table.members(), |fault| pack.problem(table, fault))?.unwrap_or_default() {
+        for clip in warnings.warn_if_invalid(table.members(), |fault| pack.problem(table, fault))?.unwrap_or_default() {
             lists_any = true;
-            let on_its_line = |fault: &Fault| pack.problem(&clip, fault);
+            let on_its_line = |fault: String| pack.problem(&clip, fault);
             let mut order = Vec::new();
-            for step in warnings.unless_damaged(clip.members(), on_its_line)?.unwrap_or_default() {
+            for step in warnings.warn_if_invalid(clip.members(), on_its_line)?.unwrap_or_default() {
                 let name = step.string().unwrap_or_else(|_| step.text.into());
                 let cause = || format!("the clip {} skips an {}", quoted(&clip.key), unknown("frame", &name, known()));
                 match indices.get(name.as_str()) {
                     Some(&index) => order.push(index),
-                    None => warnings.add(|| pack.problem(&step, cause())),
+                    None => warnings.add_with(|| pack.problem(&step, cause())),
                 }
             }
             if !order.is_empty() {
-                warnings.unless_damaged(clips.add_loop(&clip.key, order), on_its_line)?;
+                warnings.warn_if_invalid(clips.add_loop(&clip.key, order), on_its_line)?;
             }
         }
     }
@@ -49,7 +47,8 @@ fn indices_by_name<'a>(file: &Path, frames: &'a [DraftFrame], warnings: &mut War
     for (index, DraftFrame { name, .. }) in frames.iter().enumerate() {
         let first = *indices.entry(name.as_str()).or_insert(index);
         if first != index {
-            warnings.add(|| Problem::new(file, format!("frames {first} and {index} are both named {}", quoted(name))));
+            warnings
+                .add_with(|| Problem::new(file, format!("frames {first} and {index} are both named {}", quoted(name))));
         }
     }
     indices

@@ -7,12 +7,12 @@ use std::{
 
 use serde_json::value::RawValue;
 
-use super::node::{Node, Object};
 use crate::{
     Problem, encoding,
     fault::{Fault, FileFault},
+    json::{Node, Object},
     problem::Result,
-    sheet::warnings::Warnings,
+    warnings::Warnings,
 };
 
 /// The most bytes in all the JSON files of a sheet.
@@ -33,7 +33,7 @@ impl Document {
         let mut oddities = Vec::new();
         let text = encoding::decode(file, bytes, &mut oddities);
         for oddity in oddities {
-            warnings.add(|| oddity);
+            warnings.add(oddity);
         }
         Ok(Self { file: file.into(), text })
     }
@@ -66,7 +66,7 @@ impl Document {
         warnings: &mut Warnings,
     ) -> Result<Option<T>> {
         let Some(node) = parent.and_then(|parent| parent.get(key)) else { return Ok(None) };
-        warnings.unless_damaged(read(node), |fault| self.problem(node, fault))
+        warnings.warn_if_invalid(read(node), |fault| self.problem(node, fault))
     }
 
     /// The members of a list or an object that the sheet can do without.

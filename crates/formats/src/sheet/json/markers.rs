@@ -2,10 +2,10 @@
 
 use multiplane_core::Rect;
 
-use super::node::{Node, Object};
 use crate::{
     aseprite::{Direction, Tag},
     fault::Fault,
+    json::{Node, Object},
     problem::{quoted, unknown},
     sheet::{Slice, SliceKey, slice},
 };

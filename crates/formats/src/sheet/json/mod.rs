@@ -3,19 +3,20 @@
 mod animations;
 mod document;
 mod markers;
-mod node;
 mod packing;
 mod page;
 
 use std::path::Path;
 
-use self::{
-    document::Document,
-    node::{Node, Object},
-    page::PAGE_LIMIT,
-};
+use self::{document::Document, page::PAGE_LIMIT};
 use super::{draft::Draft, numbered};
-use crate::{Files, Problem, fault::Fault, files::beside, problem::Result};
+use crate::{
+    Files, Problem,
+    fault::Fault,
+    files::beside,
+    json::{Node, Object},
+    problem::Result,
+};
 
 pub(super) fn read(file: &Path, bytes: &[u8], files: &dyn Files, draft: &mut Draft) -> Result<()> {
     if image::guess_format(bytes).is_ok() {
@@ -34,8 +35,8 @@ pub(super) fn read(file: &Path, bytes: &[u8], files: &dyn Files, draft: &mut Dra
             Ok(root) => (None, Ok(root)),
             Err(damage) => (damage.line, Err(damage.fault)),
         };
-        let in_pack = |fault: &Fault| Problem { line, ..Problem::new(&pack.file, fault) };
-        let Some(root) = draft.warnings.unless_frame_is_lost(root, in_pack)? else { continue };
+        let in_pack = |fault: String| Problem { line, ..Problem::new(&pack.file, fault) };
+        let Some(root) = draft.warnings.warn_if_damaged(root, in_pack)? else { continue };
         let meta = pack.optional(Some(&root), "meta", Node::object, &mut draft.warnings)?;
         has_tags |= read_pack(pack, &root, meta.as_ref(), files, draft)?;
         tables.extend(root.get("animations").map(|table| (pack, table.clone())));
@@ -62,8 +63,8 @@ fn related_packs(
 ) -> Result<Vec<Document>> {
     let mut packs = Vec::new();
     for node in &pack_list(first, meta, "related_multi_packs", draft)? {
-        let on_its_line = |fault: &Fault| first.problem(node, fault);
-        let Some(name) = draft.warnings.unless_damaged(node.string(), on_its_line)? else { continue };
+        let on_its_line = |fault: String| first.problem(node, fault);
+        let Some(name) = draft.warnings.warn_if_invalid(node.string(), on_its_line)? else { continue };
         let path = beside(files, &first.file, &name);
         if draft.files.contains(&path) || path == files.resolve(first.file.clone()) {
             continue;
@@ -71,7 +72,7 @@ fn related_packs(
         draft.files.push(path.clone());
         let named = |cause| format!("cannot read the related sheet \"{}\": {cause}", path.display());
         let bytes = files.read(&path).map_err(|error| Fault::unreadable(&error).reworded(named));
-        if let Some(bytes) = draft.warnings.unless_damaged(bytes, on_its_line)? {
+        if let Some(bytes) = draft.warnings.warn_if_invalid(bytes, on_its_line)? {
             packs.push(Document::decode(&path, &bytes, length, &mut draft.warnings)?);
         }
     }
@@ -101,19 +102,19 @@ fn read_pack(
     // For Phaser, TexturePacker lists all the pages in one file.
     for node in &pack_list(pack, Some(root), "textures", draft)? {
         let page = node.object().and_then(|page| Ok((page.required("frames")?.clone(), page)));
-        let on_its_line = |fault: &Fault| pack.problem(node, format!("cannot read a texture: {fault}"));
-        if let Some((frames, page)) = draft.warnings.unless_frame_is_lost(page, on_its_line)? {
+        let on_its_line = |fault: String| pack.problem(node, format!("cannot read a texture: {fault}"));
+        if let Some((frames, page)) = draft.warnings.warn_if_damaged(page, on_its_line)? {
             page::read(pack, &frames, Some(&page), files, draft)?;
         }
     }
     let tags = pack.list(meta, "frameTags", &mut draft.warnings)?;
     for node in &tags {
         let added = markers::tag(node).and_then(|tag| draft.clips.add_tag(&tag, first_frame..draft.frames.len()));
-        draft.warnings.unless_damaged(added, |fault| pack.problem(node, fault))?;
+        draft.warnings.warn_if_invalid(added, |fault| pack.problem(node, fault))?;
     }
     for node in &pack.list(meta, "slices", &mut draft.warnings)? {
         let added = markers::slice(node, first_frame).and_then(|slice| draft.add_slice(slice));
-        draft.warnings.unless_damaged(added, |fault| pack.problem(node, fault))?;
+        draft.warnings.warn_if_invalid(added, |fault| pack.problem(node, fault))?;
     }
     Ok(!tags.is_empty())
 }

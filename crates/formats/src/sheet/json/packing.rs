@@ -2,9 +2,9 @@
 
 use image::RgbaImage;
 
-use super::node::{Node, Object};
 use crate::{
     fault::Fault,
+    json::{Node, Object},
     texel_budget::{TexelBudget, check_fill, texels_in},
 };
 

@@ -2,22 +2,20 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
+    fmt::Display,
     io,
     path::{Path, PathBuf},
 };
 
 use image::RgbaImage;
 
-use super::{
-    document::Document,
-    node::{Node, Object},
-    packing::Packing,
-};
+use super::{document::Document, packing::Packing};
 use crate::{
     Files, Problem,
     fault::Fault,
     files::beside,
     images,
+    json::{Node, Object},
     problem::{Result, quoted},
     sheet::{
         draft::{Draft, DraftFrame},
@@ -38,7 +36,7 @@ pub(super) fn read(
     files: &dyn Files,
     draft: &mut Draft,
 ) -> Result<()> {
-    let nodes = draft.warnings.unless_frame_is_lost(in_order(frames), |fault| document.problem(frames, fault))?;
+    let nodes = draft.warnings.warn_if_damaged(in_order(frames), |fault| document.problem(frames, fault))?;
     let Some(nodes) = nodes.filter(|nodes| !nodes.is_empty()) else { return Ok(()) };
     if draft.frames.len() + nodes.len() > FRAME_LIMIT {
         return Err(document.problem(frames, format!("a sheet can have at most {FRAME_LIMIT} frames")));
@@ -94,16 +92,16 @@ fn read_frame(
     draft: &mut Draft,
 ) -> Result<(DraftFrame, Option<Packing>)> {
     let warnings = &mut draft.warnings;
-    let object = warnings.unless_frame_is_lost(node.object(), |fault| in_frame(document, node, &node.key, fault))?;
+    let object = warnings.warn_if_damaged(node.object(), |fault| in_frame(document, node, &node.key, fault))?;
     let object = object.as_ref();
     let name = document.optional(object.filter(|_| !is_named_by_key), "filename", Node::string, warnings)?;
     let name = name.unwrap_or_else(|| node.key.clone());
 
     let packing = object.zip(page).map(|(object, page)| Packing::read(object, page)).transpose();
-    let packing = warnings.unless_frame_is_lost(packing, |fault| in_frame(document, node, &name, fault))?.flatten();
+    let packing = warnings.warn_if_damaged(packing, |fault| in_frame(document, node, &name, fault))?.flatten();
     if packing.is_some_and(|packing| packing.overhangs()) {
         let cause = || format!("the frame {} reaches outside its \"sourceSize\", and is cut to fit", quoted(&name));
-        warnings.add(|| document.problem(node, cause()));
+        warnings.add_with(|| document.problem(node, cause()));
     }
     let milliseconds = document.optional(object, "duration", duration, warnings)?.unwrap_or_default();
     let point = |node: &Node<'_>| Ok(node.object()?.point(Node::number)?.map(|part| part as f32));
@@ -116,7 +114,7 @@ fn duration(node: &Node<'_>) -> std::result::Result<f64, Fault> {
     Some(node.number()?).filter(|&milliseconds| milliseconds > 0.0).ok_or_else(|| node.is_not("more than 0"))
 }
 
-fn in_frame(document: &Document, node: &Node<'_>, name: &str, fault: &Fault) -> Problem {
+fn in_frame(document: &Document, node: &Node<'_>, name: &str, fault: impl Display) -> Problem {
     document.problem(node, format!("cannot read the frame {}: {fault}", quoted(name)))
 }
 
@@ -135,8 +133,8 @@ fn load(
         Some(node) => document.problem(node, cause),
         None => Problem::new(&document.file, format!("it names no \"image\", and {cause}")),
     };
-    let unreadable = |fault: &Fault| on_its_line(format!("cannot read the image \"{}\": {fault}", path.display()));
-    let Some((page, _)) = draft.warnings.unless_frame_is_lost(decoded, unreadable)? else { return Ok(None) };
+    let unreadable = |fault: String| on_its_line(format!("cannot read the image \"{}\": {fault}", path.display()));
+    let Some((page, _)) = draft.warnings.warn_if_damaged(decoded, unreadable)? else { return Ok(None) };
 
     let (page_width, page_height) = (page.width(), page.height());
     let check_size = |size: &Node<'_>| match size.object()?.size()? {

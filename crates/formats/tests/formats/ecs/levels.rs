@@ -5,19 +5,20 @@ use std::path::Path;
 use multiplane_core::{hecs::World, *};
 use multiplane_formats::*;
 
-use crate::{
-    levels::worlds::room,
-    rig::*,
-    tiled::{SHEET, tmx},
-};
+use crate::rig::*;
 
 fn files() -> impl Files + Send + Sync + 'static {
     let crate_ = "<objectgroup><object id='1' name='crate' gid='1' x='40' y='8' width='32' height='8' rotation='90'/></objectgroup>";
-    let files: [(&str, Vec<u8>); 5] = [
+    let files: [(&str, Vec<u8>); 4] = [
         ("w.world", r#"{"maps": [{"fileName": "a.tmx"}, {"fileName": "a.tmx", "x": 5000}]}"#.into()),
-        ("a.tmx", room(1).replace("<map", "<map backgroundcolor='#123456'").replace("</objectgroup>", "<object id='2' gid='2' y='16'/></objectgroup>").into()),
+        (
+            "a.tmx",
+            room(1)
+                .replace("<map", "<map backgroundcolor='#123456'")
+                .replace("</objectgroup>", "<object id='2' gid='2' y='16'/></objectgroup>")
+                .into(),
+        ),
         ("crate.tmx", tmx("", &format!("{SHEET}{crate_}")).into()),
-        ("s.toml", "version = 1\nmap = 'a.tmx'\n[[layer]]\nname = 'hills'\n[[sprite]]\nname = 'hill'\nlayer = 'hills'\nimage = 't.png'\nposition = [7, 9]".into()),
         ("t.png", png(64, 32)),
     ];
     move |path: &Path| Ok(files.iter().find(|(name, _)| Path::new(name) == path).unwrap().1.clone())
@@ -74,16 +75,6 @@ fn a_thousand_loads_of_a_map_leave_no_memory_behind() {
         assert_eq!((game.counts(), game.stage.background), ([6, 8, 4], Color::rgb(0x12, 0x34, 0x56)));
         map.unload(&mut game.world, &mut game.stage);
         assert_eq!(game.stage.background, Color::BLACK);
-    });
-}
-
-#[test]
-fn a_thousand_loads_of_a_scene_leave_no_memory_behind() {
-    let files = files();
-    memory_is_flat(|game| {
-        let scene = load_scene("s.toml", &files, &mut game.world, &mut game.stage).unwrap();
-        assert_eq!(game.counts()[1], 9);
-        scene.unload(&mut game.world, &mut game.stage);
     });
 }
 
@@ -146,12 +137,10 @@ impl From<Transform> for Body {
 }
 
 #[test]
-fn maps_and_scenes_load_straight_into_the_hosts_transform() {
+fn a_map_loads_straight_into_the_hosts_transform() {
     let (mut world, mut stage) = (World::new(), Stage::new([400, 400]));
     let map = load_map_as::<Body>("crate.tmx", &files(), MapOptions::default(), &mut world, &mut stage).unwrap();
     assert_eq!(*world.get::<&Body>(map.entities[0]).unwrap(), Body([40.0, 8.0], 90.0, [1.0; 2]));
     assert_eq!(world.get::<&Sprite>(map.entities[0]).unwrap().size, [32.0, 8.0]);
-    let scene = load_scene_as::<Body>("s.toml", &files(), &mut world, &mut stage).unwrap();
-    assert_eq!(world.get::<&Body>(scene.find("hill").unwrap()).unwrap().0, [7.0, 9.0]);
     assert_eq!(world.query_mut::<&Transform>().into_iter().count(), 0);
 }

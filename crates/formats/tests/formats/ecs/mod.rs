@@ -1,8 +1,4 @@
-//! Spawning into hecs, and playing scenes.
+//! Spawning maps into hecs.
 
 mod levels;
-mod parity;
-pub mod rig;
-mod scene_cameras;
-mod scene_motion;
 mod spawning;

@@ -13,7 +13,6 @@ use multiplane_formats::{LevelEvent::*, *};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
-use super::worlds::room;
 use crate::{
     ldtk::{level, project},
     plain_host::paint,

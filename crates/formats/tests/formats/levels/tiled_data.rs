@@ -4,10 +4,7 @@ use base64::Engine;
 use multiplane_core::*;
 use multiplane_formats::*;
 
-use crate::{
-    rig::*,
-    tiled::{SHEET, tiles, tmx},
-};
+use crate::rig::*;
 
 /// Tile 1 is a ramp that rises to the right, 4 high, and tile 2 has a line and a box.
 const SHAPED: &str = "<tileset firstgid='1' tilewidth='16' tileheight='16'><image source='t.png'/>

@@ -3,7 +3,6 @@
 use multiplane_core::*;
 use multiplane_formats::*;
 
-use super::worlds::room;
 use crate::rig::*;
 
 fn read_room(stage: &mut Stage) -> MapData {

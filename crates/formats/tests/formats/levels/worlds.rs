@@ -6,22 +6,7 @@ use multiplane_core::*;
 use multiplane_formats::*;
 use serde_json::{Value, json};
 
-use crate::{
-    rig::*,
-    tiled::{SHEET, tiles, tmx},
-};
-
-/// It is 32 x 32, with this tile in its first cell and an object at (5, 6).
-pub fn room(tile: u32) -> String {
-    let object = "<objectgroup name='things'><object id='1' name='door' x='5' y='6'/></objectgroup>";
-    tmx(
-        "",
-        &format!(
-            "<properties><property name='tile' value='{tile}'/></properties>{SHEET}{}{object}",
-            tiles(&format!("{tile},0,0,0"))
-        ),
-    )
-}
+use crate::rig::*;
 
 fn load(world: &Value) -> Result<MapRig, Problem> {
     let texts = [world.to_string(), room(1), room(2)];

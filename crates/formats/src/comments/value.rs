@@ -1,0 +1,23 @@
+//! Values as comment files really hold them: a number may be in quotes, and a text may be a number.
+
+use serde_json::Value;
+
+/// Larger numbers are no time, size or colour, and would lose precision.
+const NUMBER_LIMIT: f64 = 1e15;
+
+pub(super) fn parse_number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() < NUMBER_LIMIT)
+}
+
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().filter(|number| number.abs() < NUMBER_LIMIT).or_else(|| parse_number(value.as_str()?))
+}
+
+/// A string, a number or a boolean as text. Any other value gives an empty string.
+pub(super) fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(_) | Value::Bool(_) => value.to_string(),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds the records of an XML comment file by their tags.
+//!
+//! Real files are often not well-formed, and an XML parser would stop at the first fault. Here each record is read by
+//! itself, so a fault costs only that record.
+
+use std::{borrow::Cow, ops::Range};
+
+use quick_xml::events::attributes::Attributes;
+
+/// The name of each kind of record, and the attribute that has its time.
+const RECORDS: [(&str, &str); 7] = [
+    ("d", "p="),
+    ("chat", "vpos="),
+    ("sc", "ts="),
+    ("gift", "ts="),
+    ("guard", "ts="),
+    ("toast", "ts="),
+    ("s", "timestamp="),
+];
+
+/// The XML element of one record.
+pub(crate) struct Element<'a> {
+    pub name: &'static str,
+    /// The text of the element's attributes.
+    tag: &'a str,
+    content: &'a str,
+}
+
+impl Element<'_> {
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        attribute(self.tag, name)
+    }
+
+    pub fn text(&self) -> String {
+        unescape(&unindent(self.content)).into()
+    }
+}
+
+/// The range of each record, with the record's element or the reason that the element cannot be read.
+pub(crate) fn elements(text: &str) -> impl Iterator<Item = (Range<usize>, Result<Element<'_>, String>)> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let (start, name) = next_record(text, from, true)?;
+        // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
+        let body_start = start + 1 + name.len();
+        let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
+        let split = split_element(&text[body_start..limit], name);
+        from = split.map_or(limit, |(.., length)| body_start + length);
+        let element = split.map(|(tag, content, _)| Element { name, tag, content });
+        Some((start..from, element.ok_or_else(|| "it is cut off or never closed".into())))
+    })
+}
+
+/// The offset and the name of the next record.
+///
+/// With `between_records`, XML comments are skipped and a bare `<d/>` counts. Inside a record both could be a viewer's
+/// text, so there a tag counts only if it has its time attribute.
+fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(usize, &'static str)> {
+    let mut skips_comments = between_records;
+    loop {
+        let start = from + text[from..].find('<')?;
+        let rest = &text[start + 1..];
+        from = start + 1;
+        if skips_comments && rest.starts_with("!--") {
+            match rest.find("-->") {
+                Some(end) => from += end,
+                // No later comment can end either, and looking again for each would take quadratic time.
+                None => skips_comments = false,
+            }
+        }
+        for (name, required) in RECORDS {
+            let Some(after) = rest.strip_prefix(name) else { continue };
+            let tag = || after.split(['<', '>']).next().unwrap_or_default();
+            // `<s>` is also HTML, which a recorder's stylesheet may hold.
+            let may_be_bare = between_records && name != "s";
+            if after.starts_with(char::is_whitespace) && (may_be_bare || tag().contains(required))
+                || may_be_bare && after.starts_with(['/', '>'])
+            {
+                return Some((start, name));
+            }
+        }
+    }
+}
+
+/// The attributes, the content, and the length up to the end of the element.
+fn split_element<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usize)> {
+    let mut quote = None;
+    let ends_tag = |letter: char| {
+        if quote == Some(letter) {
+            quote = None;
+        } else if quote.is_none() && matches!(letter, '"' | '\'') {
+            quote = Some(letter);
+        }
+        letter == '>' && quote.is_none()
+    };
+    let (tag, rest) = body.split_once(ends_tag)?;
+    if let Some(tag) = tag.strip_suffix('/') {
+        return Some((tag, "", tag.len() + 2));
+    }
+    let closes = |&(at, _): &(usize, &str)| {
+        rest[at + 2..].strip_prefix(name).is_some_and(|after| after.trim_start().starts_with('>'))
+    };
+    let (end, _) = rest.match_indices("</").find(closes)?;
+    Some((tag, &rest[..end], tag.len() + 1 + end + 2))
+}
+
+pub(super) fn attribute(tag: &str, name: &str) -> Option<String> {
+    let mut attributes = Attributes::html(tag, 0);
+    let found = attributes.with_checks(false).take(64).flatten().find(|attribute| attribute.key.as_ref() == name)?;
+    Some(unescape(&found.value).into())
+}
+
+/// Undoes what a formatter does when it puts an element's text on indented lines of its own. Other space is kept,
+/// since viewers draw pictures with it.
+fn unindent(content: &str) -> Cow<'_, str> {
+    const INDENT: [char; 2] = [' ', '\t'];
+    let own_lines = content.strip_prefix('\n').and_then(|rest| rest.trim_end_matches(INDENT).strip_suffix('\n'));
+    let Some(lines) = own_lines.filter(|lines| lines.starts_with(INDENT)) else { return content.into() };
+    let indent = &lines[..lines.len() - lines.trim_start_matches(INDENT).len()];
+    lines.split('\n').map(|line| line.strip_prefix(indent).unwrap_or(line)).collect::<Vec<_>>().join("\n").into()
+}
+
+/// An `&` that starts no known reference stays as it is.
+pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
+    const LONGEST_REFERENCE: usize = 12;
+    if let Some(literal) = text.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>")) {
+        return literal.into();
+    }
+    if !text.contains('&') {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find('&') {
+        plain.push_str(&rest[..start]);
+        let end = rest[start..]
+            .bytes()
+            .take(LONGEST_REFERENCE)
+            .position(|byte| byte == b';')
+            .map(|length| start + length + 1);
+        let known = end.and_then(|end| Some((quick_xml::escape::unescape(&rest[start..end]).ok()?, end)));
+        let (meaning, end) = known.unwrap_or(("&".into(), start + 1));
+        plain.push_str(&meaning);
+        rest = &rest[end..];
+    }
+    (plain + rest).into()
+}
