@@ -4,7 +4,7 @@ use anyhow::Result;
 use multiplane_app::RendererChoice;
 use multiplane_core::Frame;
 use multiplane_raster::{Rasterizer, unpremultiply};
-use multiplane_render::{AdapterChoice, Offscreen, RenderError};
+use multiplane_render::Offscreen;
 use rayon::prelude::*;
 
 pub struct Painter {
@@ -16,7 +16,12 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(choice: RendererChoice) -> Result<Self> {
-        let gpu = open_gpu(choice, Offscreen::open)?;
+        let open = |adapters| {
+            #[cfg(target_os = "linux")]
+            let _filter = crate::stderr_filter::StderrFilter::start();
+            Offscreen::open(adapters)
+        };
+        let gpu = choice.open_gpu(open).map_err(naming_the_flag)?;
         Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new() })
     }
 
@@ -56,19 +61,6 @@ impl Painter {
         }
         Ok(self.gpu.is_some())
     }
-}
-
-/// Opens a GPU with no window, or returns `None` if the CPU should draw.
-pub fn open_gpu<T>(
-    choice: RendererChoice,
-    open: impl FnOnce(AdapterChoice) -> Result<T, RenderError>,
-) -> Result<Option<T>> {
-    let open_quietly = |adapters| {
-        #[cfg(target_os = "linux")]
-        let _filter = crate::stderr_filter::StderrFilter::start();
-        open(adapters)
-    };
-    choice.open_gpu(open_quietly).map_err(naming_the_flag)
 }
 
 /// A GPU's failure is an error only because of `--renderer gpu`, so the message says that.

@@ -30,7 +30,6 @@ mod compression;
 #[cfg(feature = "hecs")]
 mod ecs;
 mod encoding;
-mod fault;
 mod files;
 mod images;
 mod json;
@@ -41,13 +40,9 @@ mod scene;
 mod sheet;
 mod sniff;
 mod texel_budget;
-mod warnings;
 
 pub use art::{Art, read_art};
-pub use comments::{
-    AssSpan, AssWriter, CommentFile, CommentFilter, CommentIntake, CommentRecord, EmoteFolder, PatternError,
-    load_comment_stream, load_comments, load_comments_without_emotes,
-};
+pub use comments::*;
 #[cfg(feature = "hecs")]
 pub use ecs::{Map, Spawner, load_map, load_map_as};
 pub use encoding::LineDecoder;
@@ -59,9 +54,5 @@ pub use map::{
     solid_outline,
 };
 pub use problem::Problem;
-pub use scene::{
-    CameraData, CommentFeed, DisplayData, EventAction, GridData, GroupMember, MotionAnimation, Movement, Placement,
-    Scatter, SceneData, SceneEvent, SpriteControl, SpriteData, WalkPath, WalkableGrid, Waypoint, read_scene,
-    read_scene_among,
-};
+pub use scene::*;
 pub use sheet::{Sheet, SheetFrame, Slice, SliceKey, load_image, load_sheet};

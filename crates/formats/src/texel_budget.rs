@@ -2,7 +2,7 @@
 
 use multiplane_core::{Image, ImageError};
 
-use crate::fault::Fault;
+use crate::problem::Fault;
 
 /// The most texels in one image, and in all the frames of a sheet or of a chat's emotes: 1 GiB of them.
 const TEXEL_LIMIT: u64 = 1 << 28;

@@ -30,7 +30,7 @@ use crate::{
     cli::{self, Bench, Workload},
     load,
     output::{Format, FrameSpec},
-    painter::{Painter, open_gpu},
+    painter::{Painter, naming_the_flag},
 };
 
 trait Scene {
@@ -59,7 +59,7 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
     let mut gpu = match args {
         Bench { no_draw: true, .. } => None,
         Bench { noop: true, .. } => Some(GpuTarget::noop(size)),
-        _ => open_gpu(choice, |choice| GpuTarget::open(choice, size))?,
+        _ => choice.open_gpu(|choice| GpuTarget::open(choice, size)).map_err(naming_the_flag)?,
     };
     let (mut frame, mut rasterizer, mut pixels) = (Frame::default(), Rasterizer::default(), Vec::new());
     let (mut stopwatch, mut first_frame_ms) = (Stopwatch::new(frames, usage), None);
@@ -105,6 +105,8 @@ struct GpuTarget {
 
 impl GpuTarget {
     fn open(choice: AdapterChoice, size: [u32; 2]) -> Result<Self, RenderError> {
+        #[cfg(target_os = "linux")]
+        let _filter = crate::stderr_filter::StderrFilter::start();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let gpu = Gpu::open(&instance, None, choice)?;
         let target = Self::new(gpu.adapter.get_info().backend, gpu.device.clone(), gpu.queue.clone(), size);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{ArtLayer, Content, Decoding, Mode, Picture};
 use crate::{
     aseprite::{Aseprite, GROUPS_ARE_COMPOSED},
-    fault::Fault,
+    problem::Fault,
 };
 
 impl Aseprite<'_> {

@@ -3,7 +3,7 @@
 use super::{Clipping, Content, Knockout, Mask, Raster, part::Part};
 use crate::{
     blend::{self, BlendMode, Brush, CLEAR},
-    fault::Fault,
+    problem::Fault,
     texel_budget::TexelBudget,
 };
 

@@ -1,7 +1,10 @@
 //! What the readers of the layered formats share: the limits, and the warnings.
 
 use super::{ArtLayer, Content, Picture, Raster};
-use crate::{fault::Fault, problem::quoted, texel_budget::TexelBudget};
+use crate::{
+    problem::{Fault, quoted},
+    texel_budget::TexelBudget,
+};
 
 /// The most layers and groups in a file, or images in a folder.
 pub(super) const LAYER_LIMIT: usize = 4000;

@@ -11,8 +11,7 @@ use super::{
 use crate::{
     aseprite::{self, Aseprite},
     blend::{BlendMode, Brush},
-    fault::Fault,
-    problem::quoted,
+    problem::{Fault, quoted},
     texel_budget::{TexelBudget, check_fill, texels_in},
 };
 

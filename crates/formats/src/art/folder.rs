@@ -5,7 +5,12 @@ use std::path::{Path, PathBuf};
 use multiplane_core::Blend;
 
 use super::{Art, Plane, PlaneSprite, Source, decoding::LAYER_LIMIT};
-use crate::{Files, Problem, fault::Fault, images, problem::Result, texel_budget::TexelBudget};
+use crate::{
+    Files,
+    images::StoredImage,
+    problem::{Fault, Problem, Result},
+    texel_budget::TexelBudget,
+};
 
 const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
 /// Words in the names of images that belong at the back, however small they are.
@@ -35,10 +40,9 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
         PREVIEWS.into_iter().filter(|&word| !names.iter().all(|name| mentions(name, &[word]))).collect();
     for name in names {
         let path = folder.join(&name);
-        match images::decode_file(files, &path, budget.for_scenery()) {
-            Ok((mut image, orientation)) => {
-                image.apply_orientation(orientation);
-                let (size, pixels) = ([image.width(), image.height()], image.into_rgba8());
+        match StoredImage::read(files, &path, budget.for_scenery()).map(StoredImage::into_upright) {
+            Ok(pixels) => {
+                let size = pixels.dimensions().into();
                 let is_opaque = pixels.pixels().all(|pixel| pixel[3] == u8::MAX);
                 images.push(ImageFile { size, is_opaque, is_preview: is_opaque && mentions(&name, &previews), name });
             }

@@ -27,7 +27,7 @@ pub(crate) use self::{
     document::{Document, is_layered},
     raster::Picture,
 };
-use crate::{Files, Problem, files::unreadable, texel_budget::TexelBudget, warnings::Warnings};
+use crate::{Files, Problem, files::unreadable, problem::Warnings, texel_budget::TexelBudget};
 
 /// Reads a folder of images, or an OpenRaster, Photoshop or Aseprite file. `docs/art.md` has the rules.
 ///

@@ -6,7 +6,12 @@ use zip::ZipArchive;
 
 use super::{ArtLayer, Clipping, Content, Decoding, Mode, Picture};
 use crate::{
-    blend::BlendMode, compression::read_at_most, encoding, fault::Fault, images, map::Node, problem::quoted,
+    blend::BlendMode,
+    compression::read_at_most,
+    encoding,
+    images::StoredImage,
+    map::Node,
+    problem::{Fault, quoted},
     texel_budget::TexelBudget,
 };
 
@@ -75,7 +80,9 @@ pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<Vec<ArtL
             Some(_) => {
                 "Krita's own files cannot be read; in Krita, choose File > Export, and save an OpenRaster (.ora) file"
             }
-            None => "this archive is not an OpenRaster file; if it holds images, unpack it and give the folder",
+            None => {
+                "this archive is not an OpenRaster file; if it holds images::StoredImage, unpack it and give the folder"
+            }
         }));
     }
     let mut archive = Archive { zip, bytes_left: UNPACKED_LIMIT };
@@ -152,6 +159,6 @@ impl Archive<'_> {
     fn picture(&mut self, node: &Node, budget: &mut TexelBudget) -> Result<Picture, Fault> {
         let corner = node.pair(["x", "y"], 0.0)?.map(|at| at.round() as i32);
         let bytes = self.file(node.get("src").ok_or("it names no file")?, UNPACKED_LIMIT)?;
-        Ok(Picture { corner, pixels: images::decode_flat(&bytes, budget)?.0.into_rgba8() })
+        Ok(Picture { corner, pixels: StoredImage::decode_flat(&bytes, budget)?.into_srgb() })
     }
 }

@@ -12,8 +12,7 @@ use super::{
 };
 use crate::{
     blend::{self, BlendMode, Brush},
-    fault::Fault,
-    problem::quoted,
+    problem::{Fault, quoted},
     texel_budget::{TexelBudget, texels_in},
 };
 

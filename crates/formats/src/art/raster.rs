@@ -6,7 +6,7 @@ use image::RgbaImage;
 
 use crate::{
     blend::{self, BlendMode, Brush, CLEAR, Pixel},
-    fault::Fault,
+    problem::Fault,
 };
 
 /// The side of a tile, in pixels.

@@ -7,7 +7,7 @@ use flate2::read::ZlibDecoder;
 use image::RgbaImage;
 
 use super::{Aseprite, Layer, damaged};
-use crate::{fault::Fault, texel_budget::TexelBudget};
+use crate::{problem::Fault, texel_budget::TexelBudget};
 
 // The bits of a tilemap's cell. A file lists them too, but the parser mixes up the two flips.
 const FLIP_X: u32 = 1 << 31;

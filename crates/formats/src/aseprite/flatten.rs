@@ -7,8 +7,7 @@ use image::RgbaImage;
 use super::{Aseprite, GROUPS_ARE_COMPOSED};
 use crate::{
     blend::{self, Brush},
-    fault::Fault,
-    problem::quoted,
+    problem::{Fault, quoted},
     texel_budget::TexelBudget,
 };
 

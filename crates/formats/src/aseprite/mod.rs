@@ -32,7 +32,7 @@ pub(crate) use self::{
 };
 use crate::{
     blend::BlendMode,
-    fault::Fault,
+    problem::Fault,
     texel_budget::{TexelBudget, check_declared_size},
 };
 

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::{chunks::take_text, damaged};
-use crate::{fault::Fault, problem::quoted};
+use crate::problem::{Fault, quoted};
 
 pub(crate) struct Tag {
     pub name: String,

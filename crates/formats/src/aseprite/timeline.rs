@@ -10,7 +10,7 @@ use super::{
     chunks::{self, Chunk, Frame},
     damaged, parse_cel, slices, tags,
 };
-use crate::{fault::Fault, texel_budget::TexelBudget};
+use crate::{problem::Fault, texel_budget::TexelBudget};
 
 /// The most that frames times layers can be. Each frame visits every layer, even an empty one.
 const CEL_LIMIT: usize = 1_000_000;

@@ -15,11 +15,10 @@ use image::{
 use multiplane_core::Emote;
 
 use crate::{
-    Files, Problem,
-    fault::Fault,
+    Files,
     files::unreadable,
-    images,
-    problem::quoted,
+    images::StoredImage,
+    problem::{Fault, Problem, quoted},
     texel_budget::{TexelBudget, check_declared_size},
 };
 
@@ -91,14 +90,11 @@ pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result
         }
     }
     if frames.is_empty() {
-        frames.push((keep(images::decode_flat(bytes, &mut decoded)?.0.into_rgba8())?, 1.0));
+        frames.push((keep(StoredImage::decode_flat(bytes, &mut decoded)?.into_srgb())?, 1.0));
     }
     let size = frames[0].0.dimensions().into();
-    Ok(Emote::new(
-        name,
-        size,
-        frames.into_iter().map(|(picture, seconds)| (picture.into_raw(), seconds)).collect::<Arc<_>>(),
-    ))
+    let frames = frames.into_iter().map(|(picture, seconds)| (picture.into_raw(), seconds)).collect::<Arc<_>>();
+    Ok(Emote::new(name, size, frames))
 }
 
 /// The size and the frames, if the format can hold an animation and this file does.

@@ -5,7 +5,10 @@ use std::{fmt::Display, io, path::Path};
 use multiplane_core::CommentKind;
 
 use super::{CommentFile, CommentRecord};
-use crate::{Problem, encoding, problem::Result, warnings::Warnings};
+use crate::{
+    encoding,
+    problem::{Problem, Result, Warnings},
+};
 
 const RECORD_LIMIT: usize = 4_000_000;
 /// The most bytes of text and packed pictures that are kept from one file.
@@ -57,10 +60,8 @@ impl<'a> Reading<'a> {
     pub fn keep(&mut self, bytes: usize) -> Result<()> {
         self.kept_bytes += bytes;
         if self.kept_bytes > KEPT_LIMIT {
-            return Err(Problem::new(
-                self.path,
-                format!("its text and pictures come to more than {} MiB", KEPT_LIMIT >> 20),
-            ));
+            let cause = format!("its text and pictures come to more than {} MiB", KEPT_LIMIT >> 20);
+            return Err(Problem::new(self.path, cause));
         }
         Ok(())
     }

@@ -150,11 +150,11 @@ impl Map {
 
     /// A rail from the line or the polygon with this name or class.
     pub fn rail_named(&self, world: &World, name: &str) -> Result<Rail, Problem> {
-        direction::rail_named(|| self.objects(world).map(|(_, object)| object), name, &self.file)
+        direction::rail_named(self.objects(world).map(|(_, object)| object), name, &self.file)
     }
 
     /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.
     pub fn bounds_named(&self, world: &World, name: &str) -> Result<Bounds, Problem> {
-        bounds::of_objects(|| self.objects(world).map(|(_, object)| object), name, &self.file)
+        bounds::of_objects(self.objects(world).map(|(_, object)| object), name, &self.file)
     }
 }

@@ -1,7 +1,5 @@
 //! Streams levels into a hecs world.
 
-use std::marker::PhantomData;
-
 use multiplane_core::{
     Camera, ReadTransform, Rect, Stage, Target, Transform,
     hecs::{Component, World},
@@ -9,19 +7,12 @@ use multiplane_core::{
 };
 
 use super::{Map, map};
-use crate::{LevelEvent, MapData, Problem, Streamer, map::stream::Host};
+use crate::{LevelEvent, Problem, Streamer, map::stream::Host};
 
-/// `T` is the host's transform.
-struct InWorld<'a, T>(&'a mut World, PhantomData<T>);
-
-impl<T: Component + From<Transform>> Host<Map> for InWorld<'_, T> {
-    fn add(&mut self, map: MapData) -> Map {
-        map::spawn_with_zones::<T>(map, self.0)
-    }
-
-    fn remove(&mut self, map: Map) {
-        map::despawn(&map.entities, self.0);
-    }
+/// A host that spawns levels with the transform `T`.
+fn in_world<T: Component + From<Transform>>(world: &mut World) -> Host<&mut World, Map> {
+    let add = |level, world: &mut &mut World| map::spawn_with_zones::<T>(level, world);
+    Host { world, add, remove: |level, world| map::despawn(&level.entities, world) }
 }
 
 impl Streamer<Map> {
@@ -40,7 +31,7 @@ impl Streamer<Map> {
             let target = target.and_then(|target| world_transform::<T>(world, target.0));
             views.extend(target.map(|target| Rect::new(target.position, target.position)));
         }
-        self.update_in(&mut InWorld::<T>(world, PhantomData), &views, stage)
+        self.update_in(in_world::<T>(world), &views, stage)
     }
 
     /// Reads all the files again, for live reloading. After an error, the levels are as they were. Damage to a loaded
@@ -52,11 +43,11 @@ impl Streamer<Map> {
         world: &mut World,
         stage: &mut Stage,
     ) -> Result<Vec<LevelEvent>, Problem> {
-        self.reload_in(&mut InWorld::<T>(world, PhantomData), stage)
+        self.reload_in(in_world::<T>(world), stage)
     }
 
     /// Despawns all its levels, and takes their layers and images off the stage.
     pub fn unload(mut self, world: &mut World, stage: &mut Stage) {
-        self.clear(&mut InWorld::<Transform>(world, PhantomData), stage);
+        self.clear(&mut in_world::<Transform>(world), stage);
     }
 }

@@ -8,12 +8,12 @@ use super::ToneCurve;
 use crate::{
     Files,
     aseprite::{self, Aseprite},
-    fault::Fault,
+    problem::Fault,
     texel_budget::{TexelBudget, check_declared_size},
 };
 
 /// An image's pixels as the file has them, and what its metadata asks a viewer to do with them.
-pub(super) struct StoredImage {
+pub(crate) struct StoredImage {
     pub pixels: DynamicImage,
     pub orientation: Orientation,
     pub tone: Option<ToneCurve>,
@@ -26,6 +26,7 @@ impl From<RgbaImage> for StoredImage {
 }
 
 impl StoredImage {
+    /// Reads and decodes a file. The error does not name the file.
     pub fn read(files: &dyn Files, path: &Path, budget: &mut TexelBudget) -> Result<Self, Fault> {
         Self::decode(&files.read(path).map_err(|error| Fault::unreadable(&error))?, budget)
     }
@@ -38,7 +39,8 @@ impl StoredImage {
         Self::decode_flat(bytes, budget)
     }
 
-    fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
+    /// As [`decode`](Self::decode), for a format that has no layers.
+    pub fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
         let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
         let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
         let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());
@@ -58,36 +60,22 @@ impl StoredImage {
         Ok(Self { pixels: DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation, tone })
     }
 
-    /// The pixels in sRGB, and how their EXIF data asks for them to be turned.
-    pub fn into_srgb(self) -> (DynamicImage, Orientation) {
-        let pixels = match self.tone {
-            Some(tone) => tone.applied_to(self.pixels).into(),
-            None => self.pixels,
-        };
-        (pixels, self.orientation)
+    /// The pixels in sRGB, as they are stored: not turned by their EXIF data.
+    pub fn into_srgb(self) -> RgbaImage {
+        match self.tone {
+            Some(tone) => tone.applied_to(self.pixels),
+            None => self.pixels.into_rgba8(),
+        }
+    }
+
+    /// The pixels in sRGB, turned as their EXIF data asks.
+    pub fn into_upright(mut self) -> RgbaImage {
+        self.pixels.apply_orientation(self.orientation);
+        self.into_srgb()
     }
 }
 
 /// The `image` crate's own `gamma_value` finds no gAMA chunk, since it reads a field that only the encoder uses.
 fn png_gamma(bytes: &[u8]) -> Option<f32> {
     Some(png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value())
-}
-
-/// As [`decode`], for a file that has yet to be read. The error does not name the file.
-pub(crate) fn decode_file(
-    files: &dyn Files,
-    path: &Path,
-    budget: &mut TexelBudget,
-) -> Result<(DynamicImage, Orientation), Fault> {
-    StoredImage::read(files, path, budget).map(StoredImage::into_srgb)
-}
-
-/// The pixels in sRGB, and how their EXIF data asks for them to be turned.
-pub(crate) fn decode(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
-    StoredImage::decode(bytes, budget).map(StoredImage::into_srgb)
-}
-
-/// As [`decode`], for a file that has no layers.
-pub(crate) fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<(DynamicImage, Orientation), Fault> {
-    StoredImage::decode_flat(bytes, budget).map(StoredImage::into_srgb)
 }

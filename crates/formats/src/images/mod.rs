@@ -12,12 +12,11 @@ use std::{
 use image::{RgbaImage, metadata::Orientation};
 use multiplane_core::{Color, Image, ImageError, Textures};
 
-use self::decoding::StoredImage;
 pub(crate) use self::{
-    decoding::{decode, decode_file, decode_flat},
+    decoding::StoredImage,
     tone::{ToneCurve, narrowed},
 };
-use crate::{Files, fault::Fault, texel_budget::TexelBudget};
+use crate::{Files, problem::Fault, texel_budget::TexelBudget};
 
 pub(crate) type ImageTable = HashMap<ImageKey, Image>;
 
@@ -104,14 +103,7 @@ impl Images {
         }
         let stored = decode(self.budget.for_scenery())?;
         let is_plain = stored.orientation == Orientation::NoTransforms && stored.tone.is_none();
-        let decoded = if key.follows_metadata {
-            let (mut decoded, orientation) = stored.into_srgb();
-            decoded.apply_orientation(orientation);
-            decoded
-        } else {
-            stored.pixels
-        };
-        let mut pixels = decoded.into_rgba8();
+        let mut pixels = if key.follows_metadata { stored.into_upright() } else { stored.pixels.into_rgba8() };
         if let Some(transparent) = key.transparent {
             for pixel in pixels.pixels_mut().filter(|pixel| Color::from(pixel.0) == transparent) {
                 pixel.0 = [0; 4];

@@ -3,7 +3,7 @@
 use serde::{Deserializer, de::DeserializeOwned};
 
 use super::Members;
-use crate::{fault::Fault, problem::quoted};
+use crate::problem::{Fault, quoted};
 
 /// The most members of one list or object.
 const MEMBER_LIMIT: usize = 65_536;

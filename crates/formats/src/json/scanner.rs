@@ -9,9 +9,10 @@ const ITEM_DEPTH_LIMIT: usize = 16;
 const KEY_LENGTH_LIMIT: usize = 32;
 
 /// Which parts of the text a [`Scanner`] gives as items.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum Wanted {
     /// Every object or list that is in a list or at the top level. An inner item comes before the item around it.
+    #[default]
     AllItems,
     /// The outermost objects that a function accepts, given an object's [key](Scanner::key) and whether the object is
     /// in a list.
@@ -30,6 +31,7 @@ pub(crate) struct Item {
 }
 
 /// A state machine that takes the text in pieces of any size, and keeps none of the text.
+#[derive(Default)]
 pub(crate) struct Scanner {
     /// The offset of the next byte.
     pub position: usize,
@@ -61,8 +63,9 @@ struct Bracket {
     key: Vec<u8>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum StringState {
+    #[default]
     Outside,
     Inside,
     Escaped,
@@ -76,19 +79,7 @@ enum StringState {
 impl Scanner {
     /// `position` is the offset of the first byte that the scanner will be given.
     pub fn new(wanted: Wanted, position: usize) -> Self {
-        Self {
-            position,
-            line: 0,
-            key: Vec::new(),
-            wanted,
-            open: Vec::new(),
-            open_items: 0,
-            string: StringState::Outside,
-            last_string: Vec::new(),
-            has_stray_quote: false,
-            last_token: 0,
-            last_byte: 0,
-        }
+        Self { wanted, position, ..Self::default() }
     }
 
     /// Takes bytes off the front of `bytes` until an item ends. Returns `None` when the bytes run out.

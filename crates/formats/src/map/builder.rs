@@ -18,11 +18,9 @@ use super::{
     shared_layers::SharedLayers,
 };
 use crate::{
-    Files, Problem, encoding,
-    fault::Fault,
+    Files, encoding,
     images::Images,
-    problem::{Result, quoted},
-    warnings::{Place, Warnings},
+    problem::{Fault, Place, Problem, Result, Warnings, quoted},
 };
 
 const ITEM_LIMIT: usize = 1_000_000;
@@ -160,10 +158,8 @@ impl<'a> Builder<'a> {
     pub fn count_details(&mut self, bytes: usize) -> std::result::Result<(), String> {
         self.detail_bytes += bytes;
         if self.detail_bytes > DETAIL_BYTE_LIMIT {
-            return Err(format!(
-                "the map's names, shapes and properties need more than {} MiB",
-                DETAIL_BYTE_LIMIT >> 20
-            ));
+            let limit = DETAIL_BYTE_LIMIT >> 20;
+            return Err(format!("the map's names, shapes and properties need more than {limit} MiB"));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! A map that has been read, before or after it is spawned.
+//! A map that has been read, before or after it is spawned, and the options for reading a map.
 
 use std::path::PathBuf;
 
@@ -88,11 +88,20 @@ impl MapData {
 
     /// A rail from the line or the polygon with this name or class.
     pub fn rail_named(&self, name: &str) -> Result<Rail, Problem> {
-        direction::rail_named(|| self.objects().map(|(_, object)| object), name, &self.file)
+        direction::rail_named(self.objects().map(|(_, object)| object), name, &self.file)
     }
 
     /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.
     pub fn bounds_named(&self, name: &str) -> Result<Bounds, Problem> {
-        bounds::of_objects(|| self.objects().map(|(_, object)| object), name, &self.file)
+        bounds::of_objects(self.objects().map(|(_, object)| object), name, &self.file)
     }
+}
+
+/// How to read a map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapOptions {
+    /// Whether a Tiled map's parallax origin is added or subtracted. With `None` the origin is added if Tiled 1.11 or
+    /// later saved the map, so the map looks as it did in its editor.
+    pub add_parallax_origin: Option<bool>,
 }

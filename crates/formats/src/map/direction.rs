@@ -1,14 +1,11 @@
 //! Camera zones, rooms and rails from a map's objects.
 
-use std::{ops::Deref, path::Path};
+use std::path::Path;
 
 use multiplane_core::{Key, Rail, Zone};
 
-use super::{MapObject, ObjectShape, Property};
-use crate::{
-    Problem,
-    problem::{quoted, unknown},
-};
+use super::{MapObject, ObjectShape, Property, object::Objects};
+use crate::{Problem, problem::quoted};
 
 const ZONE: &str = "camera_zone";
 const ROOM: &str = "camera_room";
@@ -32,21 +29,17 @@ pub(crate) fn zone_of(
 }
 
 fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zone, String> {
-    let (bounds, [width, height]) = (object.bounds(), object.bounds().size());
+    let bounds = object.bounds();
+    let [width, height] = bounds.size();
+    let is_on_bounds =
+        |corner: &[f64; 2]| (0..2).all(|axis| [bounds.min[axis], bounds.max[axis]].contains(&corner[axis]));
     let mut zone = match object.shape {
         _ if width <= 0.0 || height <= 0.0 => return Err("it has no area".into()),
         ObjectShape::Polyline => return Err("it is a line, and has no inside".into()),
         ObjectShape::Ellipse if (width - height).abs() < 1e-6 * width => {
             Zone::circle(key, bounds.center(), width / 2.0)
         }
-        ObjectShape::Rectangle
-            if object
-                .outline
-                .iter()
-                .all(|corner| (0..2).all(|axis| [bounds.min[axis], bounds.max[axis]].contains(&corner[axis]))) =>
-        {
-            Zone::rect(key, bounds)
-        }
+        ObjectShape::Rectangle if object.outline.iter().all(is_on_bounds) => Zone::rect(key, bounds),
         _ => Zone::polygon(key, object.outline.iter().copied()).map_err(|error| error.to_string())?,
     };
     zone.priority = number(object, "priority", -1e6..=1e6)?.unwrap_or(0.0) as i32;
@@ -64,16 +57,10 @@ fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zo
     Ok(zone)
 }
 
-/// The rail that the object with this name or class stands for. `objects` lists all the objects of the map in `file`.
-pub(crate) fn rail_named<I>(objects: impl Fn() -> I, name: &str, file: &Path) -> Result<Rail, Problem>
-where
-    I: Iterator<Item: Deref<Target = MapObject>>,
-{
-    let Some(object) = objects().find(|object| object.is_called(name)) else {
-        let named: Vec<_> = objects().filter(|object| !object.name.is_empty()).collect();
-        return Err(Problem::new(file, unknown("object", name, named.iter().map(|object| object.name.as_str()))));
-    };
-    read_rail(&object).map_err(|cause| problem(&object, file, &cause))
+/// The rail that the object with this name or class stands for. `objects` are all the objects of the map in `file`.
+pub(crate) fn rail_named(objects: impl Objects, name: &str, file: &Path) -> Result<Rail, Problem> {
+    let object = &objects.called(name, file)?[0];
+    read_rail(object).map_err(|cause| problem(object, file, &cause))
 }
 
 fn read_rail(object: &MapObject) -> Result<Rail, String> {

@@ -6,9 +6,9 @@ use multiplane_core::{Image, ImageSwap, LayerId, Layers, Stage};
 
 use super::{MapData, shared_layers::SharedLayers};
 use crate::{
-    additions::Additions,
+    Problem,
     images::{ImageTable, Images},
-    problem::{Problem, Result},
+    problem::Result,
 };
 
 /// Reading needs no stage, so it can happen on any thread. The map's layer ids and new images are placeholders.
@@ -32,11 +32,8 @@ impl Draft {
     /// Puts it on a stage with layers and images of its own, which the map's `unload` removes.
     pub fn install(self, stage: &mut Stage) -> Result<(MapData, Images)> {
         let (mut map, images) = self.install_among(stage, &mut SharedLayers::default(), &ImageTable::new())?;
-        map.additions = Additions {
-            layers: map.layers.clone(),
-            images: images.table().values().copied().collect(),
-            ..Additions::default()
-        };
+        map.additions.layers = map.layers.clone();
+        map.additions.images = images.table().values().copied().collect();
         Ok((map, images))
     }
 

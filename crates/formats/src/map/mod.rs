@@ -11,7 +11,6 @@ mod ldtk;
 mod level;
 mod level_set;
 mod object;
-mod options;
 mod outline;
 mod property;
 mod shared_layers;
@@ -25,13 +24,12 @@ use multiplane_core::Stage;
 
 use self::{builder::Builder, draft::Draft};
 pub use self::{
-    data::{MapData, MapOf},
+    data::{MapData, MapOf, MapOptions},
     item::Item,
     layer::{LayerKind, MapLayer, TileData},
     level::{Level, Neighbor},
     level_set::LevelSet,
     object::{MapObject, MapTextStyle, ObjectShape},
-    options::MapOptions,
     outline::solid_outline,
     property::{Properties, Property, PropertyDetails},
     stream::{LevelEvent, Streamer},

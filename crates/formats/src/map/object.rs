@@ -1,8 +1,9 @@
-use std::sync::Arc;
+use std::{ops::Deref, path::Path, sync::Arc};
 
 use multiplane_core::{Color, LayerId, Rect, TileShape};
 
 use super::{Properties, PropertyDetails, property::bytes_of};
+use crate::{Problem, problem::unknown};
 
 /// What kind of thing a [`MapObject`] is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -130,3 +131,15 @@ impl MapObject {
 pub(super) fn bytes_of_shapes(shapes: &[TileShape]) -> usize {
     shapes.iter().map(|shape| size_of::<TileShape>() + size_of_val(&*shape.points)).sum()
 }
+
+/// The objects of a map, whether they are borrowed from the map's items or from a hecs world.
+pub(crate) trait Objects: Iterator<Item: Deref<Target = MapObject>> + Sized {
+    /// The objects with this name or class. With none, the error suggests a name. `file` is the map's file.
+    fn called(self, name: &str, file: &Path) -> Result<Vec<Self::Item>, Problem> {
+        let (called, others): (Vec<_>, Vec<_>) = self.partition(|object| object.is_called(name));
+        let names = others.iter().map(|object| object.name.as_str()).filter(|name| !name.is_empty());
+        if called.is_empty() { Err(Problem::new(file, unknown("object", name, names))) } else { Ok(called) }
+    }
+}
+
+impl<I: Iterator<Item: Deref<Target = MapObject>>> Objects for I {}

@@ -3,12 +3,7 @@
 use std::{ops::Range, path::Path};
 
 use super::{Builder, Draft, Level, MapOptions, ldtk, tiled};
-use crate::{
-    Files,
-    images::Images,
-    problem::{Problem, Result},
-    sniff,
-};
+use crate::{Files, Problem, images::Images, problem::Result, sniff};
 
 /// That file, parsed. The files that it names are read when a level needs them.
 #[derive(Debug)]

@@ -2,12 +2,12 @@ use std::{fmt, io, path::Path};
 
 use crate::{Problem, files, problem::quoted};
 
-/// Why a part of a file could not be read. The caller knows the place, and adds it.
+/// Why a part of a file could not be read. The caller adds the place.
 #[derive(Debug)]
 pub(crate) enum Fault {
     /// The rest of the file can do without this part.
     Damage(String),
-    /// It goes past one of the limits in `docs/limits.md`, so loading has to stop.
+    /// The part exceeds one of the limits in `docs/limits.md`, so loading has to stop.
     Limit(String),
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct FileFault {
 }
 
 impl FileFault {
-    /// The parser says only what it expected, so this adds what it found in `text`.
+    /// The parser says only what it expected, so this function adds what stands in `text` at that place.
     pub fn bad_json(text: &str, error: &serde_json::Error) -> Self {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
         let found = line.get(error.column().saturating_sub(1)..).unwrap_or_default().trim();
@@ -69,12 +69,12 @@ impl FileFault {
         Self { line: Some(error.line()), fault: Fault::Damage(cause) }
     }
 
-    /// The error, if it is the file that was opened.
+    /// The error to return when the unreadable file is the one that the user opened.
     pub fn into_problem(self, file: &Path) -> Problem {
         Problem { line: self.line, ..Problem::new(file, self.fault) }
     }
 
-    /// The fault in another file, which needs this one as its `what`.
+    /// The fault of another file that needs the unreadable file. `what` is the role of that file, such as "tileset".
     pub fn into_fault(self, what: &str, file: &Path) -> Fault {
         let line = self.line.map(|line| format!(" at line {line}")).unwrap_or_default();
         self.fault.reworded(|cause| format!("cannot read the {what} \"{}\"{line}: {cause}", file.display()))

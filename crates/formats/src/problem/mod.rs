@@ -1,18 +1,25 @@
+//! Errors and warnings about files.
+
+mod fault;
+mod warnings;
+
 use std::{
     error::Error,
     fmt::{self, Write},
     path::{Path, PathBuf},
 };
 
+pub(crate) use self::{fault::*, warnings::*};
+
 pub(crate) type Result<T> = std::result::Result<T, Problem>;
 
-/// An error or a warning about a file. It displays as `file:line: cause`, with control characters escaped.
+/// An error or a warning about a file. A problem displays as `file:line: cause`, with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// The file that it is in.
+    /// The file that has the problem.
     pub file: PathBuf,
-    /// Its line, counted from 1, where one is known.
+    /// The line of the problem, counted from 1, where one is known.
     pub line: Option<usize>,
     /// What is wrong, and where possible what to do.
     pub cause: String,
@@ -23,7 +30,7 @@ impl Problem {
         Self { file: file.into(), line: None, cause: cause.to_string() }
     }
 
-    /// On the line of `text` that holds the byte at `offset`.
+    /// A problem on the line of `text` that holds the byte at `offset`.
     pub(crate) fn at(file: &Path, text: &str, offset: usize, cause: impl fmt::Display) -> Self {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         Self { line: Some(line), ..Self::new(file, cause) }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Problem, fault::Fault, problem::Result};
+use crate::problem::{Fault, Problem, Result};
 
 /// Turns a cause into a problem that says where in the file the cause is.
 pub(crate) type Place<'a> = &'a dyn Fn(String) -> Problem;

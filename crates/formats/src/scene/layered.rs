@@ -1,36 +1,18 @@
 //! A sprite's image from a layered file: the whole picture, or with `image_layer`, one layer or group.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
+use std::path::Path;
+
+use multiplane_core::Image;
+
+use super::{
+    reader::{LayeredFiles, Reader},
+    value::Value,
 };
-
-use multiplane_core::{Image, Textures};
-
-use super::value::Value;
 use crate::{
-    Files, Problem,
+    Problem,
     art::{Document, Picture},
-    fault::Fault,
-    problem::{Result, unknown},
-    texel_budget::TexelBudget,
+    problem::{Fault, Result, unknown},
 };
-
-/// The layered files of one scene, each read once.
-#[derive(Default)]
-pub(super) struct LayeredFiles {
-    documents: HashMap<PathBuf, Document>,
-    /// The loaded images by file and layer name, each with the anchor at the centre of the file's canvas.
-    images: HashMap<(PathBuf, Option<String>), (Image, [f32; 2])>,
-    decoded: TexelBudget,
-    composed: TexelBudget,
-}
-
-impl LayeredFiles {
-    pub fn images(&self) -> impl Iterator<Item = Image> {
-        self.images.values().map(|&(image, _)| image)
-    }
-}
 
 /// Whether only this module can read the file. An Aseprite file also opens as a plain image.
 pub(super) fn is_needed_for(path: &Path) -> bool {
@@ -39,24 +21,21 @@ pub(super) fn is_needed_for(path: &Path) -> bool {
 
 /// Returns an image and its anchor. A layer's image is trimmed, and the anchor keeps the layer in its place on the canvas.
 pub(super) fn load(
-    layered: &mut LayeredFiles,
-    files: &dyn Files,
-    textures: &mut Textures,
-    warnings: &mut Vec<Problem>,
+    reader: &mut Reader<'_>,
     path: &Path,
     file: Value<'_>,
     layer: Option<Value<'_>>,
 ) -> Result<(Image, [f32; 2])> {
-    let LayeredFiles { documents, images, decoded, composed } = layered;
+    let LayeredFiles { documents, images, decoded, composed } = &mut reader.layered;
     let name = layer.map(Value::text).transpose()?;
     if let Some(&known) = images.get(&(path.into(), name.map(String::from))) {
         return Ok(known);
     }
     let failed = |fault: Fault| file.problem(format!("cannot read the image \"{}\": {fault}", path.display()));
     if !documents.contains_key(path) {
-        let bytes = files.read(path).map_err(|error| failed(Fault::unreadable(&error)))?;
+        let bytes = reader.files.read(path).map_err(|error| failed(Fault::unreadable(&error)))?;
         let document = Document::parse(&bytes, decoded).map_err(failed)?;
-        warnings.extend(document.warnings.iter().map(|cause| Problem::new(path, cause)));
+        reader.scene.warnings.extend(document.warnings.iter().map(|cause| Problem::new(path, cause)));
         documents.insert(path.into(), document);
     }
     let document = &documents[path];
@@ -67,7 +46,7 @@ pub(super) fn load(
         None => document.flatten(composed).map(|pixels| Picture { corner: [0; 2], pixels }),
     };
     let Picture { corner, pixels } = picture.map_err(failed)?;
-    let image = textures.add(pixels.dimensions().into(), &pixels).map_err(|error| file.problem(error))?;
+    let image = reader.stage.textures.add(pixels.dimensions().into(), &pixels).map_err(|error| file.problem(error))?;
     let anchor =
         [0, 1].map(|axis| (document.size[axis] as f32 / 2.0 - corner[axis] as f32) / image.size()[axis] as f32);
     images.insert((path.into(), name.map(String::from)), (image, anchor));

@@ -5,7 +5,6 @@
 mod behaviors;
 mod camera;
 mod comments;
-mod control;
 mod data;
 mod direction;
 mod event;
@@ -28,10 +27,7 @@ use std::path::Path;
 
 use multiplane_core::{LayerId, Rect, Stage};
 
-pub use self::data::{
-    CameraData, CommentFeed, DisplayData, EventAction, GridData, GroupMember, MotionAnimation, Movement, Placement,
-    Scatter, SceneData, SceneEvent, SpriteControl, SpriteData, WalkPath, WalkableGrid, Waypoint,
-};
+pub use self::data::*;
 use self::reader::Reader;
 use crate::{Files, Problem, additions::Additions};
 
@@ -71,9 +67,10 @@ pub fn read_scene_among(
     let mut reader = Reader::new(path.as_ref(), files, stage.clone());
     reader.read(existing)?;
     *stage = reader.stage;
+    let of_layered_files = reader.layered.images.values().map(|(image, _)| image);
     reader.scene.additions = Additions {
         layers: reader.layers_by_name.into_values().collect(),
-        images: reader.images.table().values().copied().chain(reader.layered.images()).collect(),
+        images: reader.images.table().values().chain(of_layered_files).copied().collect(),
         materials: reader.materials_by_name.into_values().collect(),
     };
     Ok(reader.scene)

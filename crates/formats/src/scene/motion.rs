@@ -1,7 +1,10 @@
-//! `velocity` and `path`: the keys that make a sprite move by itself.
+//! `velocity`, `path` and `control`: the keys that make a sprite move by itself, or under a player's control.
+
+use multiplane_core::Rect;
 
 use super::{
-    Movement, WalkPath, WalkableGrid, Waypoint,
+    Movement, SpriteControl, WalkPath, WalkableGrid, Waypoint,
+    reader::Reader,
     value::{Table, Value},
 };
 use crate::problem::Result;
@@ -36,5 +39,18 @@ impl WalkPath {
         })?;
         let loops = table.get("loop", Value::flag)?.unwrap_or(true);
         Ok(Self { waypoints: waypoints.into(), loops, speed: table.need("speed", Value::length)? })
+    }
+}
+
+impl SpriteControl {
+    pub(super) fn read(value: Value<'_>, reader: &Reader<'_>) -> Result<Self> {
+        let table = value.table(&["speed", "jump", "area", "marker", "player"])?;
+        Ok(Self {
+            marker: table.get("marker", |name| reader.sprite_named(name))?,
+            player: table.get("player", |player| player.count(1..=16))?.unwrap_or(1),
+            speed: table.need("speed", Value::length)?,
+            jump: table.get("jump", Value::amount)?,
+            area: table.get("area", Value::open_rect)?.unwrap_or(Rect::EVERYTHING),
+        })
     }
 }

@@ -2,20 +2,21 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use multiplane_core::{Filter, Key, LayerId, Stage};
+use multiplane_core::{Filter, Image, Key, LayerId, Stage};
 
 use super::{
     SceneData,
-    layered::LayeredFiles,
     value::{Table, Value},
 };
 use crate::{
     Files,
+    art::Document,
     images::Images,
     problem::{Result, quoted, unknown},
+    texel_budget::TexelBudget,
 };
 
 pub(super) const FILTERS: &[(&str, Filter)] =
@@ -103,4 +104,14 @@ impl<'a> Reader<'a> {
     pub fn find_layer(&self, name: &str) -> Option<LayerId> {
         self.layers_by_name.get(name).copied().or_else(|| self.stage.layers.find(name).ok())
     }
+}
+
+/// The layered files of one scene, each read once.
+#[derive(Default)]
+pub(super) struct LayeredFiles {
+    pub documents: HashMap<PathBuf, Document>,
+    /// The loaded images by file and layer name, each with the anchor at the centre of the file's canvas.
+    pub images: HashMap<(PathBuf, Option<String>), (Image, [f32; 2])>,
+    pub decoded: TexelBudget,
+    pub composed: TexelBudget,
 }

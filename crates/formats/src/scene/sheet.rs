@@ -32,10 +32,7 @@ impl Sheet {
         table.one_of(&["image_layer", "region"])?;
         table.one_of(&["image_layer", "sheet"])?;
         let (whole, anchor) = match table.value("image_layer") {
-            layer if layer.is_some() || layered::is_needed_for(&path) => {
-                let Reader { layered, files, stage, scene, .. } = reader;
-                layered::load(layered, *files, &mut stage.textures, &mut scene.warnings, &path, name, layer)?
-            }
+            layer if layer.is_some() || layered::is_needed_for(&path) => layered::load(reader, &path, name, layer)?,
             _ => {
                 let whole = reader.images.load(reader.files, &path, &mut reader.stage.textures);
                 (whole.map_err(|cause| name.problem(cause))?, [0.5; 2])

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, ops::Range};
 use multiplane_core::{Animation, Playback};
 
 use super::{SheetFrame, data::Clip};
-use crate::{aseprite::Tag, fault::Fault, problem::quoted};
+use crate::{
+    aseprite::Tag,
+    problem::{Fault, quoted},
+};
 
 /// The most frames in all the clips of a sheet, with repeats written out.
 const STEP_LIMIT: usize = 1_000_000;

@@ -9,7 +9,10 @@ use super::{
     clips::Clips,
     pictures::{Picture, Pictures},
 };
-use crate::{Problem, fault::Fault, texel_budget::TexelBudget, warnings::Warnings};
+use crate::{
+    problem::{Fault, Problem, Warnings},
+    texel_budget::TexelBudget,
+};
 
 /// Seconds, as in a new Aseprite file.
 const DEFAULT_DURATION: f64 = 0.1;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use image::RgbaImage;
 use multiplane_core::{Image, Textures};
 
-use crate::{fault::Fault, texel_budget::TexelBudget};
+use crate::{problem::Fault, texel_budget::TexelBudget};
 
 /// Each distinct picture, with its number in the order of arrival.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use super::descriptor::Descriptor;
 use crate::{
     art::{Area, ArtLayer, Content, Decoding, Mask, Raster},
     blend::{CLEAR, Pixel},
-    fault::Fault,
+    problem::Fault,
 };
 
 pub(super) struct Artboard {

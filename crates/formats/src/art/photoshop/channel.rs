@@ -6,8 +6,8 @@ use flate2::bufread::ZlibDecoder;
 
 use super::input::Input;
 use crate::{
-    fault::Fault,
     images::{ToneCurve, narrowed},
+    problem::Fault,
 };
 
 const RAW: i16 = 0;

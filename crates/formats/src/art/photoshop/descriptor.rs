@@ -1,7 +1,7 @@
 //! Photoshop's descriptors: the trees of keys and values in which it stores styles, fills and artboards.
 
 use super::input::Input;
-use crate::{blend::Pixel, fault::Fault};
+use crate::{blend::Pixel, problem::Fault};
 
 /// Real descriptors of these kinds are far smaller and shallower.
 const BYTE_LIMIT: usize = 4 << 20;

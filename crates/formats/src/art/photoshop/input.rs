@@ -1,6 +1,6 @@
 //! Takes big-endian values off the front of a file.
 
-use crate::{art::Area, fault::Fault};
+use crate::{art::Area, problem::Fault};
 
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {

@@ -9,7 +9,7 @@ use super::{channel::Channel, input::Input};
 use crate::{
     art::{Area, Decoding, Mask},
     blend::{fraction, level_of},
-    fault::Fault,
+    problem::Fault,
     texel_budget::{TexelBudget, check_fill, check_sides, texels_in},
 };
 

@@ -24,8 +24,8 @@ use super::{
 };
 use crate::{
     blend::CLEAR,
-    fault::Fault,
     images::ToneCurve,
+    problem::Fault,
     texel_budget::{check_sides, texels_in},
 };
 

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     art::{Area, ArtLayer, Clipping, Decoding, Knockout},
     blend::{Pixel, fraction},
-    fault::Fault,
+    problem::Fault,
 };
 
 const HIDDEN: u8 = 2;

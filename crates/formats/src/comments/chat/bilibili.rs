@@ -66,10 +66,8 @@ pub(super) fn read(source: &mut impl BufRead, start: &str, log: &mut Log<'_>) ->
         log.reading.lines_before += text.matches('\n').count();
         bytes.drain(..whole);
         if bytes.len() > PIECE_LIMIT {
-            break Err(io::Error::new(
-                io::ErrorKind::FileTooLarge,
-                format!("it has over {} MiB with no message", PIECE_LIMIT >> 20),
-            ));
+            let cause = format!("it has over {} MiB with no message", PIECE_LIMIT >> 20);
+            break Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
         if is_last {
             break read.map(drop);

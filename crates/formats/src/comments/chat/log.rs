@@ -46,14 +46,8 @@ pub(super) struct Log<'a> {
 
 impl<'a> Log<'a> {
     pub fn new(reading: Reading<'a>) -> Self {
-        Self {
-            reading,
-            last_time: 0.0,
-            first_timestamp: None,
-            places: HashMap::new(),
-            banned: HashMap::new(),
-            hasher: RandomState::new(),
-        }
+        let hasher = RandomState::new();
+        Self { reading, last_time: 0.0, first_timestamp: None, places: HashMap::new(), banned: HashMap::new(), hasher }
     }
 
     /// Reads a format whose messages are objects at the top level, or in one list.

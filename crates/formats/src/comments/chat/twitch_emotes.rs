@@ -8,10 +8,8 @@ use serde_json::Value;
 
 use super::log::Log;
 use crate::{
-    Problem,
     comments::{emotes, value::text},
-    fault::Fault,
-    problem::{Result, quoted},
+    problem::{Fault, Problem, Result, quoted},
     texel_budget::TexelBudget,
 };
 
@@ -70,13 +68,8 @@ impl Pictures {
             .by_id
             .iter()
             .flat_map(|(id, packed)| self.names_by_id.get(id).into_iter().flatten().map(move |name| (name, packed)));
-        let by_name: HashMap<&str, &Packed> = self
-            .by_name
-            .iter()
-            .map(|(name, packed)| (name, packed))
-            .chain(own)
-            .map(|(name, packed)| (name.as_str(), packed))
-            .collect();
+        let named = self.by_name.iter().map(|(name, packed)| (name, packed));
+        let by_name: HashMap<&str, &Packed> = named.chain(own).map(|(name, packed)| (name.as_str(), packed)).collect();
         if by_name.is_empty() && self.cheers.is_empty() {
             return Ok(());
         }

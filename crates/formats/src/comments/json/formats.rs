@@ -59,8 +59,9 @@ pub(super) fn is_metadata(value: &Value) -> bool {
 }
 
 /// ArtPlayer's records look like ours, but its mode 1 is the top, and ours scrolls.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Dialect {
+    #[default]
     Ours,
     ArtPlayer,
     /// There is a mode 1, and nothing to say which is meant.

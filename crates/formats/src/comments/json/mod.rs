@@ -54,6 +54,7 @@ struct UnknownItem {
     cause: String,
 }
 
+#[derive(Default)]
 pub(super) struct JsonReader<'a> {
     text: &'a str,
     /// The time of a record that gives none.
@@ -72,18 +73,8 @@ pub(super) struct JsonReader<'a> {
 
 impl<'a> JsonReader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            default_time: 0.0,
-            dialect: Dialect::of(text),
-            forks: values_of(text, "fork").map(|(offset, fork)| (offset, fork.starts_with("\"owner\""))).collect(),
-            record_lists: HashSet::new(),
-            unknown_items: Vec::new(),
-            unknown_keys: BTreeSet::new(),
-            has_times: false,
-            has_metadata: false,
-            cut_off_at: None,
-        }
+        let forks = values_of(text, "fork").map(|(offset, fork)| (offset, fork.starts_with("\"owner\""))).collect();
+        Self { text, dialect: Dialect::of(text), forks, ..Self::default() }
     }
 
     /// Reads the records in a part of the text.

@@ -3,18 +3,14 @@
 use multiplane_core::{Color, LayerId, Rect, Sprite, Transform};
 
 use super::{Reader, model::StoredLevel, tileset::part_inside};
-use crate::{problem::Result, warnings::Place};
+use crate::problem::{Place, Result};
 
 impl Reader<'_, '_> {
     pub fn background(&mut self, level: &StoredLevel, layer: LayerId, place: Place<'_>) -> Result<()> {
         let Rect { min: [left, top], .. } = level.rect();
         if let Some(color) = level.bg_color.as_ref().and_then(|color| color.parse::<Color>().ok()) {
-            self.builder
-                .add_sprite(
-                    Transform::at([left, top]),
-                    Sprite::solid(color, level.rect().size()).with_anchor([0.0; 2]).with_layer(layer),
-                )
-                .map_err(place)?;
+            let sprite = Sprite::solid(color, level.rect().size()).with_anchor([0.0; 2]).with_layer(layer);
+            self.builder.add_sprite(Transform::at([left, top]), sprite).map_err(place)?;
         }
         let Some((source, fit)) = level.bg_rel_path.as_ref().zip(level.bg_place.as_ref()) else { return Ok(()) };
         let Some(image) = self.image(source, place)? else { return Ok(()) };

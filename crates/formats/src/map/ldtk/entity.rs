@@ -13,8 +13,7 @@ use crate::{
         builder::{box_corners, outline},
         property::CustomProperties,
     },
-    problem::{self, quoted},
-    warnings::Place,
+    problem::{self, Place, quoted},
 };
 
 /// The most pieces in all the repeated and sliced tiles of a project.
@@ -84,10 +83,8 @@ impl Reader<'_, '_> {
             if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
         });
         let (name, size) = (own_name.unwrap_or(&entity.identifier).clone(), size.map(|side| side * scale));
-        let (shape, outline) = (
-            if appearance.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle },
-            outline(&transform, box_corners(size, entity.pivot)),
-        );
+        let shape = if appearance.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
+        let outline = outline(&transform, box_corners(size, entity.pivot));
         let object = MapObject {
             id: entity.iid.clone(),
             name,
@@ -106,11 +103,8 @@ impl Reader<'_, '_> {
         let Some(tileset) = self.tileset(tile.tileset_uid, place)? else { return Ok(None) };
         let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]).map(|side| side.0);
         let image = part_inside(tileset.sheet, [x, y], [width, height]).ok_or("its tile is outside its tileset");
-        Ok(self
-            .builder
-            .warnings
-            .warn_if_damaged(image, place)?
-            .map(|image| EntityTile { image, size: [width, height] }))
+        let image = self.builder.warnings.warn_if_damaged(image, place)?;
+        Ok(image.map(|image| EntityTile { image, size: [width, height] }))
     }
 
     /// Keeps the image's top, right, bottom and left borders at the edges of `size`, and repeats the rest between them.

@@ -8,7 +8,7 @@ use crate::{
         Property,
         property::{CustomProperties, Detail},
     },
-    warnings::{Place, Warnings},
+    problem::{Place, Warnings},
 };
 
 /// Gives the middle of a cell of an entity's layer.

@@ -13,8 +13,7 @@ use super::{
 };
 use crate::{
     map::{LayerKind, MapLayer, layer::TileSource},
-    problem::Result,
-    warnings::Place,
+    problem::{Place, Result},
 };
 
 impl Reader<'_, '_> {

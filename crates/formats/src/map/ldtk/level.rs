@@ -8,8 +8,7 @@ use super::{
 };
 use crate::{
     map::{Builder, Level, Neighbor},
-    problem::quoted,
-    warnings::{Place, Warnings},
+    problem::{Place, Warnings, quoted},
 };
 
 /// The space left between worlds. LDtk never shows two together, so it gives them no places.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
 use crate::{
     json::Members,
-    warnings::{Place, RepeatedDamage, Warnings},
+    problem::{Place, RepeatedDamage, Warnings},
 };
 
 /// A list that dereferences to the items that could be read.

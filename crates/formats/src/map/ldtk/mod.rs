@@ -30,9 +30,8 @@ use self::{
 };
 use super::{Builder, Level};
 use crate::{
-    fault::{Fault, FileFault},
     files::beside,
-    problem::{Problem, Result, quoted},
+    problem::{Fault, FileFault, Problem, Result, quoted},
 };
 
 const LIMITS: [(usize, &str); 2] = [(8_000_000, "JSON objects"), (64_000_000, "JSON values")];
@@ -144,7 +143,7 @@ fn external_level(
     let whole = builder.read(&source).map_err(FileFault::from).and_then(|text| parse(&text, counted));
     let placed = whole.map(|whole| StoredLevel { world_x: level.world_x, world_y: level.world_y, ..whole });
     let placed = placed.map_err(|fault| fault.into_fault("file", &source));
-    builder.warnings.warn_if_damaged(placed, &in_level(path, "", level))
+    builder.warnings.warn_if_damaged(placed, in_level(path, "", level))
 }
 
 impl Reader<'_, '_> {

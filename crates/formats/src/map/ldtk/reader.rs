@@ -12,8 +12,7 @@ use super::{
 use crate::{
     files::beside,
     map::{Builder, TileData},
-    problem::Result,
-    warnings::Place,
+    problem::{Place, Result},
 };
 
 pub(super) struct Reader<'r, 'a> {

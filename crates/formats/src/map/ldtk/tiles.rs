@@ -11,10 +11,7 @@ use super::{
     stacks::Stacks,
     tileset::{Tileset, part_inside},
 };
-use crate::{
-    problem,
-    warnings::{Place, RepeatedDamage},
-};
+use crate::problem::{self, Place, RepeatedDamage};
 
 impl Reader<'_, '_> {
     /// A cell can hold several tiles, so there is a map for the first of each, one for the second, and so on.

@@ -9,8 +9,8 @@ use super::{
     model::{Integer, Layer, LayerDefinition},
 };
 use crate::{
-    fault::Fault,
     map::{Builder, TileData, layer::TileSource},
+    problem::Fault,
 };
 
 /// The colour and the name of each value that a layer can have.

@@ -17,11 +17,7 @@ use self::{
     store::Store,
 };
 use super::{Draft, LevelSet, MapData};
-use crate::{
-    Files,
-    images::Images,
-    problem::{Problem, Result},
-};
+use crate::{Files, Problem, images::Images, problem::Result};
 
 /// The most levels that are read ahead at a time.
 const JOB_LIMIT: usize = 2;
@@ -79,27 +75,20 @@ pub enum LevelEvent {
     Failed(usize, Problem),
 }
 
-/// Where a streamer's levels go.
-pub(crate) trait Host<M> {
-    fn add(&mut self, map: MapData) -> M;
-    fn remove(&mut self, map: M);
+/// The world that a streamer's levels go into, with the functions that add a level to the world and remove one.
+pub(crate) struct Host<W, M> {
+    pub world: W,
+    pub add: fn(MapData, &mut W) -> M,
+    pub remove: fn(M, &mut W),
 }
 
-/// The levels stay as they were read.
-struct NoHost;
-
-impl Host<MapData> for NoHost {
-    fn add(&mut self, map: MapData) -> MapData {
-        map
-    }
-
-    fn remove(&mut self, _: MapData) {}
-}
+/// With no world, the levels stay as they were read.
+const NO_HOST: Host<(), MapData> = Host { world: (), add: |map, ()| map, remove: |_, ()| {} };
 
 impl Streamer<MapData> {
     /// Loads and unloads levels for these views of the world. Call it every frame, after the cameras have moved.
     pub fn update(&mut self, views: &[Rect], stage: &mut Stage) -> Vec<LevelEvent> {
-        self.update_in(&mut NoHost, views, stage)
+        self.update_in(NO_HOST, views, stage)
     }
 
     /// Reads all the files again, for live reloading. After an error, the levels are as they were. Damage to a loaded
@@ -107,12 +96,12 @@ impl Streamer<MapData> {
     ///
     /// Each loaded level is unloaded, and then loaded under its new index if it is still there.
     pub fn reload(&mut self, stage: &mut Stage) -> Result<Vec<LevelEvent>> {
-        self.reload_in(&mut NoHost, stage)
+        self.reload_in(NO_HOST, stage)
     }
 
     /// Takes all its layers and images off the stage.
     pub fn unload(mut self, stage: &mut Stage) {
-        self.clear(&mut NoHost, stage);
+        self.clear(&mut { NO_HOST }, stage);
     }
 }
 
@@ -153,7 +142,7 @@ impl<M> Streamer<M> {
         self.seen_files.iter().map(PathBuf::as_path)
     }
 
-    pub(crate) fn update_in(&mut self, host: &mut impl Host<M>, views: &[Rect], stage: &mut Stage) -> Vec<LevelEvent> {
+    pub(crate) fn update_in<W>(&mut self, mut host: Host<W, M>, views: &[Rect], stage: &mut Stage) -> Vec<LevelEvent> {
         let (levels, depth, wrap, margin) = (self.levels.clone(), self.depth, stage.wrap, self.margin.max(0.0));
         let distance = |level: usize| {
             let level = &levels.levels()[level];
@@ -168,14 +157,14 @@ impl<M> Streamer<M> {
         let mut events = Vec::new();
         self.failed.retain(|&level| is_in_range(level));
         for (level, map) in self.loaded.extract_if(.., |&level, _| !is_in_range(level)) {
-            host.remove(map);
+            (host.remove)(map, &mut host.world);
             self.store.release(level);
             events.push(LevelEvent::Unloaded(level));
         }
         let due: Vec<_> = self.jobs.extract_if(.., |&level, job| job.is_finished() || distance(level) <= 0.0).collect();
         let any_job_ended = !due.is_empty();
         for (level, job) in due.into_iter().filter(|&(level, _)| is_in_range(level)) {
-            events.push(self.arrive(host, level, job.wait(), stage));
+            events.push(self.arrive(&mut host, level, job.wait(), stage));
         }
 
         let is_new = |level: &usize| {
@@ -195,7 +184,7 @@ impl<M> Streamer<M> {
                 }
             }
             let draft = levels.draft(level, &*self.files, Images::among(self.store.table()));
-            events.push(self.arrive(host, level, draft, stage));
+            events.push(self.arrive(&mut host, level, draft, stage));
         }
         if any_job_ended || !events.is_empty() {
             self.store.sweep(self.jobs.values().flat_map(|job| &job.borrowed), stage);
@@ -203,7 +192,7 @@ impl<M> Streamer<M> {
         events
     }
 
-    pub(crate) fn reload_in(&mut self, host: &mut impl Host<M>, stage: &mut Stage) -> Result<Vec<LevelEvent>> {
+    pub(crate) fn reload_in<W>(&mut self, mut host: Host<W, M>, stage: &mut Stage) -> Result<Vec<LevelEvent>> {
         let levels = self.levels.reopen(&*self.files, stage)?;
         let new_index =
             |&old: &usize| levels.levels().iter().position(|level| level.id == self.levels.levels()[old].id);
@@ -218,30 +207,36 @@ impl<M> Streamer<M> {
         }
 
         let mut events: Vec<_> = self.loaded.keys().copied().map(LevelEvent::Unloaded).collect();
-        self.clear(host, stage);
+        self.clear(&mut host, stage);
         self.levels = Arc::new(levels);
-        events.extend(drafts.into_iter().map(|(level, draft)| self.arrive(host, level, Ok(draft), stage)));
+        events.extend(drafts.into_iter().map(|(level, draft)| self.arrive(&mut host, level, Ok(draft), stage)));
         Ok(events)
     }
 
-    pub(crate) fn clear(&mut self, host: &mut impl Host<M>, stage: &mut Stage) {
+    pub(crate) fn clear<W>(&mut self, host: &mut Host<W, M>, stage: &mut Stage) {
         self.jobs.clear();
         self.failed.clear();
         while let Some((level, map)) = self.loaded.pop_first() {
-            host.remove(map);
+            (host.remove)(map, &mut host.world);
             self.store.release(level);
         }
         self.store.sweep([].iter(), stage);
     }
 
-    fn arrive(&mut self, host: &mut impl Host<M>, level: usize, draft: Result<Draft>, stage: &mut Stage) -> LevelEvent {
+    fn arrive<W>(
+        &mut self,
+        host: &mut Host<W, M>,
+        level: usize,
+        draft: Result<Draft>,
+        stage: &mut Stage,
+    ) -> LevelEvent {
         let id = &self.levels.levels()[level].id;
         self.damaged.remove(id);
         self.damaged.extend(draft.iter().filter(|draft| draft.damage.is_some()).map(|_| id.clone()));
         match draft.and_then(|draft| self.store.install(level, draft, stage)) {
             Ok(map) => {
                 self.seen_files.extend(map.files.iter().cloned());
-                self.loaded.insert(level, host.add(map));
+                self.loaded.insert(level, (host.add)(map, &mut host.world));
                 LevelEvent::Loaded(level)
             }
             Err(problem) => {

@@ -13,10 +13,8 @@ use super::{
 };
 use crate::{
     compression::read_at_most,
-    fault::Fault,
     map::object::bytes_of_shapes,
-    problem::{self, quoted},
-    warnings::{Place, RepeatedDamage},
+    problem::{self, Fault, Place, RepeatedDamage, quoted},
 };
 
 const SIDE_LIMIT: i64 = 1 << 20;
@@ -75,7 +73,7 @@ impl Reader<'_, '_> {
                 place(format!("{cause}, in the chunk at {x}, {y}"))
             };
             let block = self.block(chunk, chunk, data);
-            if let Some(block) = self.builder.warnings.warn_if_damaged(block, &in_chunk)? {
+            if let Some(block) = self.builder.warnings.warn_if_damaged(block, in_chunk)? {
                 self.fill(&mut target, &block).map_err(place)?;
             }
         }

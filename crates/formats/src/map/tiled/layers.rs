@@ -8,12 +8,11 @@ use crate::{
         LayerKind, MapLayer,
         property::{CustomProperties, bytes_of, number_in},
     },
-    problem::{Result, quoted},
-    warnings::Place,
+    problem::{Place, Result, quoted},
 };
 
 /// What a layer takes from the groups that it is in.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Inherited {
     offset: [f64; 2],
     parallax: Parallax,
@@ -27,15 +26,7 @@ pub(super) struct Inherited {
 
 impl Inherited {
     pub fn outermost(offset: [f64; 2], parallax: Parallax) -> Self {
-        Self {
-            offset,
-            parallax,
-            tint: [1.0; 4],
-            visible: true,
-            groups: Vec::new(),
-            class: String::new(),
-            custom: CustomProperties::default(),
-        }
+        Self { offset, parallax, tint: [1.0; 4], visible: true, ..Self::default() }
     }
 }
 

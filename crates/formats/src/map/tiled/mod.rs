@@ -33,9 +33,8 @@ use self::{
 };
 use super::{Builder, Level, MapOptions, property::CustomProperties};
 use crate::{
-    fault::{Fault, FileFault},
     images::Images,
-    problem::Result,
+    problem::{Fault, FileFault, Result},
 };
 
 /// A map's own file, parsed.
@@ -79,11 +78,8 @@ impl MapFile {
 
     /// The map as the only level of a `LevelSet`.
     pub fn level(&self, builder: &Builder<'_>) -> Level {
-        Level::new(
-            name_of(&self.path),
-            String::new(),
-            builder.rect_on_stage(self.measure(builder, &mut FileCache::default())),
-        )
+        let extent = self.measure(builder, &mut FileCache::default());
+        Level::new(name_of(&self.path), String::new(), builder.rect_on_stage(extent))
     }
 
     /// The map's extent. Measuring an infinite map reads its tiles, but not its images.

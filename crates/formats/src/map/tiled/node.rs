@@ -9,10 +9,7 @@ use quick_xml::{
 };
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use crate::{
-    fault::{Fault, FileFault},
-    problem::quoted,
-};
+use crate::problem::{Fault, FileFault, quoted};
 
 const DEPTH_LIMIT: usize = 100;
 const NODE_LIMIT: usize = 4_000_000;
@@ -85,11 +82,8 @@ impl Node {
             self.get(key).map(|_| self.number(key, 0.0)).transpose()?.or(default.map(|default| default as f64));
         let number = number.ok_or_else(|| format!("{key} is missing"))?;
         if number.fract() != 0.0 || !range.contains(&(number as i64)) {
-            return Err(format!(
-                "{key} must be a whole number from {} to {}, not {number}",
-                range.start(),
-                range.end()
-            ));
+            let (least, most) = range.into_inner();
+            return Err(format!("{key} must be a whole number from {least} to {most}, not {number}"));
         }
         Ok(number as i64)
     }

@@ -13,10 +13,8 @@ use super::{
 };
 use crate::{
     MapObject, ObjectShape, Property,
-    fault::Fault,
     map::builder::{box_corners, on_layer, outline},
-    problem::{self, quoted},
-    warnings::Place,
+    problem::{self, Fault, Place, quoted},
 };
 
 impl Reader<'_, '_> {

@@ -5,7 +5,10 @@ use std::path::Path;
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
 use super::{Reader, node::Node, properties, tileset::Picture};
-use crate::{fault::Fault, files::beside, problem::Result, warnings::Place};
+use crate::{
+    files::beside,
+    problem::{Fault, Place, Result},
+};
 
 impl Reader<'_, '_> {
     /// `owner` is in the file at `path`.

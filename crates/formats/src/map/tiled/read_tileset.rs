@@ -15,8 +15,7 @@ use crate::{
     TileData,
     files::beside,
     map::property::CustomProperties,
-    problem::{self, quoted},
-    warnings::{Place, RepeatedDamage},
+    problem::{self, Place, RepeatedDamage, quoted},
 };
 
 /// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
@@ -77,7 +76,7 @@ impl Reader<'_, '_> {
         let mut tiles = Vec::new();
         for tile in listed {
             let id = tile.whole("id", 0..=ID.into(), tile.name.parse().ok());
-            if let Some(id) = self.builder.warnings.warn_if_damaged(id, &at(path, tile, &what))? {
+            if let Some(id) = self.builder.warnings.warn_if_damaged(id, at(path, tile, &what))? {
                 tiles.push((id as u32, tile));
             }
         }
@@ -102,11 +101,8 @@ impl Reader<'_, '_> {
     ) -> problem::Result<()> {
         let mut picture = self.picture_of(tile, path, place)?;
         if let Picture::Image(whole) = picture {
-            picture = self
-                .builder
-                .warnings
-                .warn_if_damaged(part_of(whole, tile), place)?
-                .map_or(Picture::Lost, Picture::Image);
+            let part = self.builder.warnings.warn_if_damaged(part_of(whole, tile), place)?;
+            picture = part.map_or(Picture::Lost, Picture::Image);
         }
         if picture != Picture::None {
             set.pictures.insert(id, picture);

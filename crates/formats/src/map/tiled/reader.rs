@@ -17,10 +17,8 @@ use super::{
     tileset::Tileset,
 };
 use crate::{
-    fault::{Fault, FileFault},
     map::{Builder, MapObject, property::CustomProperties},
-    problem::{Problem, quoted},
-    warnings::Place,
+    problem::{Fault, FileFault, Place, Problem, quoted},
 };
 
 /// The files that one load has read so far, which all the maps of a world share.

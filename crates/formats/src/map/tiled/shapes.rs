@@ -8,8 +8,7 @@ use super::{Reader, node::Node, reader::ResolvedObject};
 use crate::{
     MapObject, MapTextStyle, ObjectShape,
     map::builder::{box_corners, outline},
-    problem,
-    warnings::Place,
+    problem::{self, Place},
 };
 
 impl Reader<'_, '_> {
@@ -87,11 +86,8 @@ fn object_on_tile(resolved: ResolvedObject, plane: ShapePlane) -> Result<MapObje
         .with_rotation(node.number("rotation", 0.0)?.to_radians());
     let size = node.pair(["width", "height"], 0.0)?;
     let (shape, corners) = shape_of(node, size)?;
-    let blank = MapObject::new(
-        LayerId::MAP,
-        shape,
-        outline(&transform, corners.into_iter().map(|corner| plane.vector(corner))),
-    );
+    let outline = outline(&transform, corners.into_iter().map(|corner| plane.vector(corner)));
+    let blank = MapObject::new(LayerId::MAP, shape, outline);
     Ok(resolved.describe(MapObject { size, rotation: transform.rotation, ..blank }))
 }
 

@@ -6,7 +6,10 @@ use std::{
 };
 
 use super::{Reader, at, node::Node, reader::ResolvedObject};
-use crate::{files::beside, problem::Result, warnings::Place};
+use crate::{
+    files::beside,
+    problem::{Place, Result},
+};
 
 const DEPTH_LIMIT: usize = 8;
 const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", "text"];

@@ -10,10 +10,9 @@ use regex::RegexBuilder;
 
 use super::{FileCache, MapFile, MapLocation, Summary, moved, name_of, node::Node};
 use crate::{
-    fault::{Fault, FileFault},
     files::{beside, unreadable},
     map::{Builder, Level, MapOptions, property::bytes_of},
-    problem::{Problem, Result, quoted},
+    problem::{Fault, FileFault, Problem, Result, quoted},
 };
 
 const MAP_LIMIT: usize = 65_536;
@@ -49,11 +48,11 @@ impl World {
         }
         let mut maps = Vec::new();
         for (index, node) in root.all(&["maps"]).enumerate() {
-            maps.extend(builder.warnings.warn_if_damaged(Entry::listed(node), &in_list("maps", index))?);
+            maps.extend(builder.warnings.warn_if_damaged(Entry::listed(node), in_list("maps", index))?);
         }
         for (index, node) in root.all(&["patterns"]).enumerate() {
             let matched = Entry::matching(node, builder, path.parent().unwrap_or(Path::new("")));
-            maps.extend(builder.warnings.warn_if_damaged(matched, &in_list("patterns", index))?.unwrap_or_default());
+            maps.extend(builder.warnings.warn_if_damaged(matched, in_list("patterns", index))?.unwrap_or_default());
             maps.truncate(MAP_LIMIT + 1);
         }
         match maps.len() {

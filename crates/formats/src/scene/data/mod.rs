@@ -9,14 +9,7 @@ mod sprite;
 
 use multiplane_core::{Key, Stage, Zones};
 
-pub use self::{
-    camera::{CameraData, GroupMember},
-    comments::{CommentFeed, DisplayData},
-    event::{EventAction, SceneEvent},
-    grid::{GridData, WalkableGrid},
-    motion::{MotionAnimation, Movement, SpriteControl, WalkPath, Waypoint},
-    sprite::{Placement, Scatter, SpriteData},
-};
+pub use self::{camera::*, comments::*, event::*, grid::*, motion::*, sprite::*};
 use crate::{Item, MapData, Problem, additions::Additions};
 
 /// Everything that a scene file holds, as plain data. See [`read_scene`](crate::read_scene).

@@ -4,11 +4,9 @@ use std::{collections::HashMap, path::Path};
 
 use super::document::Document;
 use crate::{
-    Problem,
     json::Node,
-    problem::{Result, quoted, unknown},
+    problem::{Problem, Result, Warnings, quoted, unknown},
     sheet::draft::{Draft, DraftFrame},
-    warnings::Warnings,
 };
 
 /// Each of many warnings looks for a similar name, so each looks only this far.

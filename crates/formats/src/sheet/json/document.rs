@@ -8,11 +8,9 @@ use std::{
 use serde_json::value::RawValue;
 
 use crate::{
-    Problem, encoding,
-    fault::{Fault, FileFault},
+    encoding,
     json::{Node, Object},
-    problem::Result,
-    warnings::Warnings,
+    problem::{Fault, FileFault, Problem, Result, Warnings},
 };
 
 /// The most bytes in all the JSON files of a sheet.

@@ -4,9 +4,8 @@ use multiplane_core::Rect;
 
 use crate::{
     aseprite::{Direction, Tag},
-    fault::Fault,
     json::{Node, Object},
-    problem::{quoted, unknown},
+    problem::{Fault, quoted, unknown},
     sheet::{Slice, SliceKey, slice},
 };
 

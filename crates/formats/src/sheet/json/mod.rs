@@ -11,11 +11,10 @@ use std::path::Path;
 use self::{document::Document, page::PAGE_LIMIT};
 use super::{draft::Draft, numbered};
 use crate::{
-    Files, Problem,
-    fault::Fault,
+    Files,
     files::beside,
     json::{Node, Object},
-    problem::Result,
+    problem::{Fault, Problem, Result},
 };
 
 pub(super) fn read(file: &Path, bytes: &[u8], files: &dyn Files, draft: &mut Draft) -> Result<()> {

@@ -3,8 +3,8 @@
 use image::RgbaImage;
 
 use crate::{
-    fault::Fault,
     json::{Node, Object},
+    problem::Fault,
     texel_budget::{TexelBudget, check_fill, texels_in},
 };
 

@@ -11,12 +11,11 @@ use image::RgbaImage;
 
 use super::{document::Document, packing::Packing};
 use crate::{
-    Files, Problem,
-    fault::Fault,
+    Files,
     files::beside,
-    images,
+    images::StoredImage,
     json::{Node, Object},
-    problem::{Result, quoted},
+    problem::{Fault, Problem, Result, quoted},
     sheet::{
         draft::{Draft, DraftFrame},
         numbered,
@@ -128,13 +127,13 @@ fn load(
     let name = document.optional(about, "image", Node::string, &mut draft.warnings)?;
     let (path, bytes) = find(&document.file, name.as_deref(), files, &mut draft.files);
     let decoded = bytes.map_err(|error| Fault::unreadable(&error));
-    let decoded = decoded.and_then(|bytes| images::decode(&bytes, &mut draft.budget));
+    let decoded = decoded.and_then(|bytes| StoredImage::decode(&bytes, &mut draft.budget).map(StoredImage::into_srgb));
     let on_its_line = |cause: String| match about.and_then(|about| about.get("image")) {
         Some(node) => document.problem(node, cause),
         None => Problem::new(&document.file, format!("it names no \"image\", and {cause}")),
     };
     let unreadable = |fault: String| on_its_line(format!("cannot read the image \"{}\": {fault}", path.display()));
-    let Some((page, _)) = draft.warnings.warn_if_damaged(decoded, unreadable)? else { return Ok(None) };
+    let Some(page) = draft.warnings.warn_if_damaged(decoded, unreadable)? else { return Ok(None) };
 
     let (page_width, page_height) = (page.width(), page.height());
     let check_size = |size: &Node<'_>| match size.object()?.size()? {
@@ -144,7 +143,7 @@ fn load(
         ))),
     };
     document.optional(about, "size", check_size, &mut draft.warnings)?;
-    Ok(Some(page.into_rgba8()))
+    Ok(Some(page))
 }
 
 /// Every path that is tried is added to `tried`.
