@@ -8,7 +8,7 @@ use multiplane_core::{ReadTransform, Stage, hecs::World};
 use crate::Typesetter;
 
 impl Typesetter {
-    /// Gives each new or changed [`Label`] and comment its mosaic. Call it between `present` and `extract`.
+    /// Gives each new or changed [`Label`](crate::Label) and comment its mosaic. Call it between `present` and `extract`.
     ///
     /// ```
     /// use multiplane_core::{hecs::World, *};
