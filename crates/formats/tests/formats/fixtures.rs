@@ -72,6 +72,6 @@ pub fn assert_same_frame(plain: &Frame, frame: &Frame) {
         let rank = |layer: LayerId| frame.layers.iter().position(|&other| other == layer);
         frame.flatten().map(|flat| (flat.quad, flat.pass.transform, flat.view.viewport, rank(flat.pass.layer))).collect()
     };
-    assert!(plain.quads.len() >= 4);
+    assert!(plain.flatten().count() >= 4);
     assert_eq!(draws(plain), draws(frame));
 }

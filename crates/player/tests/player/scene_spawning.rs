@@ -148,7 +148,7 @@ fn a_thousand_loads_of_a_scene_leave_no_memory_behind() {
         tick::<Transform>(world, stage);
         present::<Transform>(world, stage, 0.01, 1.0);
         extract::<Transform>(world, stage, &mut frame);
-        [world.len() as usize, stage.layers.iter().len(), frame.quads.len()]
+        [world.len() as usize, stage.layers.iter().len(), frame.flatten().count()]
     };
     with_hill_files(|files| {
         let mut rounds = |count| {
