@@ -1,9 +1,9 @@
 //! The command line of every peer. The workloads and the timing are those of `multiplane bench`.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../crates/demo/src/bench/timer.rs"]
+#[path = "../../crates/cli/src/bench/timer.rs"]
 mod timer;
-#[path = "../../crates/demo/src/bench/workloads.rs"]
+#[path = "../../crates/cli/src/bench/workloads.rs"]
 mod workloads;
 
 pub use timer::ms_since;

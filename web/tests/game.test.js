@@ -133,9 +133,9 @@ test("a download that fails is named on the page, and can be tried again", () =>
 
 test("a page with no status line of its own is given one, in which a name stays text", () =>
   withGame([], {}, async (page, errors) => {
-    const script = `<script type="module">import start from "/game.js"; start();</script>`;
+    const script = `<script type="module">import start from "/game.js"; start({ module_or_path: "/game_bg.wasm" });</script>`;
     await page.route(GAME, (route) => route.fulfill({ contentType: "text/html", body: `<body>${script}` }));
-    await page.route("/game*", (route) =>
+    await page.route(`${site.url}game*`, (route) =>
       route.fulfill({ path: `${WEB}/generated${new URL(route.request().url()).pathname}` }),
     );
     const frames = '{"frames": [], "meta": {"image": "<b>bold.png"}}';

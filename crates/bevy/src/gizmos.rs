@@ -8,7 +8,7 @@ use bevy_gizmos::{AppGizmoBuilder, config::GizmoConfigGroup, gizmos::Gizmos};
 use bevy_math::{Rect, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::GlobalTransform;
-use multiplane_core::{self as engine, DebugFigure, DebugShape, View};
+use multiplane_core::{self as engine, View, gizmo::DebugFigure, gizmo::DebugShape};
 
 use crate::{
     MultiplaneSystems,

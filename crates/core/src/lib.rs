@@ -32,6 +32,9 @@
 //! | Find what is under the cursor | [`Stage::pick`] |
 //! | Show zones and bounds | [`Gizmos`] |
 //!
+//! The root has the names that most games need. The modules hold the rest, such as the parts of a [`frame`] for a
+//! renderer of your own.
+//!
 //! Lengths are in the host's world units, times in seconds and angles in radians. "Screen" means pixels of the render
 //! target, from its top left. Pairs are `[x, y]`. A setting is a public field, and most have a builder: `with_` and the
 //! field's name.
@@ -49,23 +52,23 @@
 mod builders;
 
 // Each of these imports only from those above it.
-mod math;
+pub mod math;
 
 pub mod frame;
 
-mod scene;
+pub mod scene;
 
 mod stage;
 
 mod camera;
 
-mod parallax;
+pub mod parallax;
 
-mod comment;
+pub mod comment;
 
 mod extract;
 
-mod gizmo;
+pub mod gizmo;
 
 mod pick;
 
@@ -74,4 +77,18 @@ mod ecs;
 
 #[cfg(feature = "hecs")]
 pub use self::ecs::*;
-pub use self::{camera::*, comment::*, extract::*, frame::*, gizmo::*, math::*, parallax::*, scene::*, stage::Stage};
+pub use self::{
+    camera::*,
+    comment::{Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Overflow, PlacedComment},
+    extract::*,
+    frame::{Blend, Color, Draw, Filter, Frame, Key, LayerId, Material, MaterialId, Mipmaps, Quad, TextureId},
+    gizmo::Gizmos,
+    math::{Curve, Rect},
+    parallax::{CameraZone, Drift, DriftState, Grid, LayerView},
+    scene::{
+        Animation, Cover, Flash, Image, ImageError, Interpolator, Isometric, Layer, LayerError, Layers, Look, Mosaic,
+        Parallax, Playback, ReadTransform, Repeat, Sprite, Textures, Tile, TileLayout, TileMap, Transform, Transition,
+        WorldWrap, WriteTransform,
+    },
+    stage::Stage,
+};

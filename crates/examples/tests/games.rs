@@ -1,18 +1,16 @@
 //! Games on `multiplane-app`, in real windows.
 
 #[allow(dead_code, reason = "the binary's window tests use the rest")]
-#[path = "../../demo/tests/window/desktop.rs"]
+#[path = "../../cli/tests/window/desktop.rs"]
 mod desktop;
-#[path = "../../demo/tests/support/mod.rs"]
+#[path = "../../cli/tests/support/mod.rs"]
 mod support;
 
 use std::{env, process::Command};
 
 use desktop::Desktop;
-use multiplane_app::{
-    App, HecsGame, KeyCode, MouseButton, RendererChoice, Settings,
-    multiplane_core::{Camera, Color, ReadTransform, Sprite, Still, Transform, WriteTransform},
-};
+use multiplane::app::{App, HecsGame, KeyCode, MouseButton, RendererChoice, Settings};
+use multiplane::{Camera, Color, ReadTransform, Sprite, Still, Transform, WriteTransform};
 
 /// A window needs a process of its own, so with this variable set, the test program is a game.
 const PLAY: &str = "MULTIPLANE_TEST_GAME";
@@ -25,7 +23,7 @@ fn the_readme_starts_with_the_first_game_in_30_lines_on_one_crate() {
     assert_eq!(code.split_once("```").unwrap().0, FIRST_GAME.replace("\r\n", "\n"));
     assert!(FIRST_GAME.lines().count() <= 30);
     let mut imports = FIRST_GAME.lines().filter(|line| line.starts_with("use "));
-    assert!(imports.all(|line| line.starts_with("use multiplane_app::")));
+    assert!(imports.all(|line| line.starts_with("use multiplane::")));
 }
 
 fn an_arrow_key_moves_the_first_games_square() {
@@ -145,7 +143,7 @@ fn main() {
     for (tests, available) in [(plain_tests, true), (display_tests, desktop::is_available())] {
         trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
     }
-    let has_adapter = desktop::is_available() && multiplane_render::Offscreen::new().is_ok();
+    let has_adapter = desktop::is_available() && multiplane::render::Offscreen::new().is_ok();
     let materials = the_materials_example_swaps_a_palette_and_tints_its_water;
     trials.push(support::trial("the_materials_example_swaps_a_palette_and_tints_its_water", has_adapter, materials));
     support::run(trials)

@@ -1,6 +1,6 @@
 //! Runs each example, and checks what it makes.
 
-#[path = "../../demo/tests/support/mod.rs"]
+#[path = "../../cli/tests/support/mod.rs"]
 mod support;
 
 use std::process::Command;
@@ -71,7 +71,7 @@ fn the_model_walks_between_the_houses() {
 
 fn main() {
     let (gpu, display) =
-        (multiplane_render::Offscreen::new().is_ok(), Command::new("xvfb-run").arg("--help").output().is_ok());
+        (multiplane::render::Offscreen::new().is_ok(), Command::new("xvfb-run").arg("--help").output().is_ok());
     let tests: &[(&str, fn())] = support::named![
         own_sprites_stand_where_the_formulas_put_them,
         a_games_own_step_leans_until_the_bounds_stop_it,

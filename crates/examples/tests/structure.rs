@@ -29,8 +29,9 @@ fn allowed_siblings(name: &str) -> &'static [&'static str] {
         "raster" | "text" | "formats" | "bevy_multiplane" => &["core"],
         "player" => &["core", "text", "formats", "assets"],
         "app" => &["core", "render", "raster"],
-        "multiplane" | "examples" | "web" => {
-            &["core", "render", "raster", "text", "formats", "player", "app", "shaders", "assets"]
+        "multiplane" => &["core", "render", "raster", "text", "formats", "player", "app"],
+        "cli" | "examples" | "web" => {
+            &["multiplane", "core", "render", "raster", "text", "formats", "player", "app", "shaders", "assets"]
         }
         _ => panic!("`{name}` is a new crate: list the siblings that it may depend on"),
     }
@@ -87,6 +88,15 @@ fn core_names_hecs_only_in_its_ecs_module_and_its_root() {
         }
     }
     assert_none(&problems);
+}
+
+#[test]
+fn the_rust_of_every_doc_page_is_compiled() {
+    let listed = include_str!("../src/lib.rs");
+    let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs")).unwrap();
+    let names = pages.map(|page| page.unwrap().file_name().into_string().unwrap());
+    let missing = names.filter(|name| name.ends_with(".md") && !listed.contains(&format!("/docs/{name}\"")));
+    assert_none(&Vec::from_iter(missing.map(|name| format!("src/lib.rs does not include docs/{name}"))));
 }
 
 #[track_caller]

@@ -25,9 +25,14 @@ pub(crate) const START_LENGTH: usize = 1 << 16;
 
 /// Returns the text without its byte-order mark, and with every line ending in `\n`.
 pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> String {
-    let declared = declared_encoding(bytes);
+    let declared = if cfg!(feature = "legacy-encodings") { declared_encoding(bytes) } else { Some(UTF_8) };
     let encoding = declared.unwrap_or_else(|| detected_encoding(bytes));
-    let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
+    let (text, is_damaged) = if cfg!(feature = "legacy-encodings") {
+        encoding.decode_with_bom_removal(bytes)
+    } else {
+        // Any use of encoding_rs's decoder would bring the tables of every encoding into the program.
+        (String::from_utf8_lossy(bytes), !is_utf8(bytes))
+    };
     let text = text.trim_start_matches('\u{feff}');
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use multiplane_core::{Quad, Viewport};
+use multiplane_core::{Quad, frame::Viewport};
 
 pub(crate) type Affine = [[f32; 2]; 3];
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use multiplane_core::{Frame, Mipmaps, Texture, TextureId};
+use multiplane_core::{Frame, Mipmaps, TextureId, frame::Texture};
 
 use crate::simd::Pixel;
 

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use multiplane_core::{Frame, Mipmaps, Texture, TextureId};
+use multiplane_core::{Frame, Mipmaps, TextureId, frame::Texture};
 
 use crate::{RenderError, error::check_size, target::holds_linear_light};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use multiplane_core::Emote;
+use multiplane_core::comment::Emote;
 
 #[derive(Default)]
 pub(crate) struct Emotes {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use multiplane_core::{Color, Emote};
+use multiplane_core::{Color, comment::Emote};
 
 use crate::{
     TextStyle,

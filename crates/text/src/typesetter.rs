@@ -1,6 +1,6 @@
 use std::{fmt, ops::Range, sync::Arc};
 
-use multiplane_core::{Color, Emote, Image, Mosaic, Rect, Textures};
+use multiplane_core::{Color, Image, Mosaic, Rect, Textures, comment::Emote};
 
 use crate::{
     Fonts, TextRun, TextStyle,

@@ -1,5 +1,7 @@
 //! Text, drawn by the CPU renderer. The embedded fonts make it the same on every machine.
 
+use multiplane_core::comment::Emote;
+use multiplane_core::comment::lay_out_comments;
 use multiplane_core::*;
 use multiplane_raster::Rasterizer;
 use multiplane_text::*;

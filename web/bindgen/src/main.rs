@@ -6,6 +6,6 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<()> {
     let [_, module, folder] = &std::env::args_os().collect::<Vec<_>>()[..] else { bail!("give a module and a folder") };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true).remove_name_section(true);
+    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.generate(folder)
 }

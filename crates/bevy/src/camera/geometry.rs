@@ -2,7 +2,7 @@
 
 use bevy_math::{Rect, Vec2};
 use bevy_reflect::prelude::*;
-use multiplane_core::{self as engine, ShapeError};
+use multiplane_core::{self as engine, math::ShapeError};
 
 use crate::mirror::Mirror;
 

@@ -4,7 +4,7 @@ use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_math::{Affine3A, BVec2, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use multiplane_core::{self as engine, ShapeError};
+use multiplane_core::{self as engine, math::ShapeError};
 
 use crate::{
     camera::CameraRig,

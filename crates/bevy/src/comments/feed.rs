@@ -6,7 +6,9 @@ use bevy_color::{Color, ColorToPacked};
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use bevy_text::{FontSize, FontSource, TextFont};
-use multiplane_core::{self as engine, Comment, CommentDisplay, CommentSettings, CommentTally, MediaClock, Overflow};
+use multiplane_core::{
+    self as engine, Comment, CommentDisplay, CommentSettings, Overflow, comment::CommentTally, comment::MediaClock,
+};
 
 use crate::camera::Screen;
 

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, DVec2, Mat3A, Vec2, Vec3A};
 use bevy_time::Time;
 use bevy_transform::components::GlobalTransform;
-use multiplane_core::{self as engine, DriftState, LayerCopy, LayerView, WorldWrap};
+use multiplane_core::{self as engine, DriftState, LayerView, WorldWrap, parallax::LayerCopy};
 
 use super::{
     members::{Anchor, Members, NodeItem},

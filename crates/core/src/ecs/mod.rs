@@ -26,27 +26,28 @@ pub use hecs;
 pub use self::save::{restore_camera, save_camera};
 pub use self::{
     camera::{Grounded, Target, warp},
-    comments::OnDisplay,
     content::repeat_content,
     extract::{extract, seen_at},
     gizmos::debug_shapes,
-    mistakes::{Mistake, MistakeFinder},
-    parent::{Parent, ancestry, world_transform},
+    mistakes::MistakeFinder,
+    parent::{Parent, world_transform},
     pick::pick,
     poses::Uninterpolated,
     schedule::{present, tick, update},
     still::Still,
-    wrap::{Attached, GridCell, Jump, Recycled, Reports, Wraps},
+    wrap::{Attached, GridCell, Wraps},
 };
 
-/// The parts of [`tick`] and [`present`], for a host that wants only some.
+/// The parts of [`tick`] and [`present`], for a host that wants only some, and the types that they report.
 pub mod systems {
     pub use super::{
         camera::{bound, direct, follow},
-        comments::comments,
+        comments::{OnDisplay, comments},
         drift::drift,
+        mistakes::Mistake,
+        parent::ancestry,
         poses::record_poses,
         still::index_still,
-        wrap::wrap,
+        wrap::{Jump, Recycled, Reports, wrap},
     };
 }

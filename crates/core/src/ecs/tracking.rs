@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use super::{comments::CommentEntities, drift::Drifts, poses::Poses, still::Stills};
-use crate::{camera::Zones, ecs::Reports, stage::Stage};
+use crate::{camera::Zones, ecs::wrap::Reports, stage::Stage};
 
 /// What the systems remember about entities. The stage stores this value.
 #[derive(Clone, Debug, Default)]

@@ -1,3 +1,5 @@
+use multiplane_core::frame::Viewport;
+use multiplane_core::math::ShapeError;
 use multiplane_core::*;
 
 use crate::rig::*;

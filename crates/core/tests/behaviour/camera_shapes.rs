@@ -1,3 +1,4 @@
+use multiplane_core::math::ShapeError;
 use multiplane_core::*;
 
 use crate::rig::*;

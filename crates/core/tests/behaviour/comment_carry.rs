@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use multiplane_core::comment::CommentTally;
+use multiplane_core::comment::Flight;
 use multiplane_core::{CommentMode::*, *};
 use proptest::prelude::*;
 

@@ -1,3 +1,6 @@
+use multiplane_core::comment::Fate;
+use multiplane_core::comment::Flight;
+use multiplane_core::comment::lay_out_comments;
 use multiplane_core::{CommentMode::*, *};
 use proptest::prelude::*;
 

@@ -1,5 +1,12 @@
 //! Who gets room when there is too little, and the comments that must.
 
+use multiplane_core::comment::CommentLayout;
+use multiplane_core::comment::Emote;
+use multiplane_core::comment::Fate;
+use multiplane_core::comment::Flight;
+use multiplane_core::comment::Keyframe;
+use multiplane_core::comment::Positioning;
+use multiplane_core::comment::lay_out_comments;
 use multiplane_core::{CommentMode::*, *};
 use proptest::prelude::*;
 

@@ -1,3 +1,7 @@
+use multiplane_core::comment::CommentTally;
+use multiplane_core::comment::Fate;
+use multiplane_core::comment::MediaClock;
+use multiplane_core::comment::lay_out_comments;
 use multiplane_core::{CommentMode::*, hecs::Entity, *};
 use proptest::prelude::*;
 

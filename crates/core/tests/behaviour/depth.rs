@@ -1,5 +1,6 @@
 //! The dolly, pulling focus and mipmaps.
 
+use multiplane_core::frame::Texture;
 use multiplane_core::*;
 use proptest::prelude::*;
 

@@ -1,3 +1,5 @@
+use multiplane_core::gizmo::DebugKind;
+use multiplane_core::systems::Recycled;
 use multiplane_core::{hecs::Entity, *};
 use proptest::prelude::*;
 

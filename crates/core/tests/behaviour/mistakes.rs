@@ -1,3 +1,4 @@
+use multiplane_core::systems::Mistake;
 use multiplane_core::*;
 
 use crate::rig::*;

@@ -253,7 +253,8 @@ fn still_sprites_can_have_any_keys() {
 fn picking_while_painting_does_not_spoil_the_cache_of_still_sprites() {
     let (stage, camera, mut frame) = (Stage::new([800, 600]), Camera::default(), Frame::default());
     // The rock is well inside one block, so only that block reads it.
-    let (place, rock, mut index) = (Transform::at([100.0; 2]), Sprite::solid(Color::WHITE, [8.0; 2]), StillIndex::default());
+    let (place, rock, mut index) =
+        (Transform::at([100.0; 2]), Sprite::solid(Color::WHITE, [8.0; 2]), StillIndex::default());
     index.insert(1, &place, &rock, &stage);
     let mut reads = 0;
     for _ in 0..10 {

@@ -2,6 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use multiplane_core::frame::Batch;
+use multiplane_core::frame::FlatQuad;
+use multiplane_core::math::Matrix;
+use multiplane_core::scene::ImageSwap;
 use multiplane_core::{hecs::Entity, *};
 use proptest::prelude::*;
 

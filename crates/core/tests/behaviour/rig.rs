@@ -1,3 +1,7 @@
+use multiplane_core::frame::FlatQuad;
+use multiplane_core::gizmo::DebugFigure;
+use multiplane_core::gizmo::DebugShape;
+use multiplane_core::math::Matrix;
 use multiplane_core::{
     hecs::{DynamicBundle, Entity, World},
     *,

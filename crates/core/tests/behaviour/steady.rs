@@ -1,5 +1,6 @@
 //! What a frame costs, by counting; and that the quick ways give what the general one does.
 
+use multiplane_core::frame::FlatQuad;
 use multiplane_core::*;
 use proptest::prelude::*;
 

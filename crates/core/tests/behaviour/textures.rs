@@ -1,3 +1,4 @@
+use multiplane_core::frame::Texture;
 use multiplane_core::*;
 
 use crate::rig::*;

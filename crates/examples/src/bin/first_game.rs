@@ -1,7 +1,6 @@
 //! A square that the arrow keys move.
 
-use multiplane_app::multiplane_core::{Camera, Color, Sprite, Transform};
-use multiplane_app::{App, Error, HecsGame, KeyCode, Settings};
+use multiplane::{app::Error, prelude::*};
 
 fn main() -> Result<(), Error> {
     let mut game = HecsGame::new();

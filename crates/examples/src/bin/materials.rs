@@ -1,7 +1,7 @@
 //! Rippling water and a palette swap, each a few lines of WGSL. Space changes the middle flower's colours.
 
-use multiplane_app::multiplane_core::{Camera, Color, Filter, Layer, Material, Scaling, Sprite, Transform};
-use multiplane_app::{App, HecsGame, KeyCode, RendererChoice, Settings};
+use multiplane::app::{App, HecsGame, KeyCode, RendererChoice, Settings};
+use multiplane::{Camera, Color, Filter, Layer, Material, Scaling, Sprite, Transform};
 
 /// `parameters[0]` is the water's colour, and how much of it shows.
 const WATER_WGSL: &str = "

@@ -4,7 +4,7 @@
 //! `cargo run -p multiplane-examples --bin own_sprites -- picture.png`
 
 use image::{Rgb, RgbImage};
-use multiplane_core::{
+use multiplane::{
     Bounds, Camera, Follow, Layer, LayerId, ReadTransform, Rect, Scaling, Stage, Target, View, WriteTransform,
     hecs::{Entity, World},
 };
@@ -60,9 +60,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             for (transform, velocity) in world.query_mut::<(&mut Transform, &Velocity)>() {
                 transform.x += velocity.0 * STEP as f32;
             }
-            multiplane_core::tick::<Transform>(&mut world, &mut stage);
+            multiplane::tick::<Transform>(&mut world, &mut stage);
         }
-        multiplane_core::present::<Transform>(&mut world, &mut stage, FRAME, unstepped / STEP);
+        multiplane::present::<Transform>(&mut world, &mut stage, FRAME, unstepped / STEP);
     }
 
     let view = stage.view(&*world.get::<&Camera>(camera)?);

@@ -1,6 +1,6 @@
 //! A camera behaviour of the game's own: the view leans toward where the player aims, and still keeps to its bounds.
 
-use multiplane_core::{hecs::World, *};
+use multiplane::{hecs::World, *};
 
 #[derive(Debug)]
 struct LeanToAim {

@@ -8,7 +8,7 @@ use macroquad::{
     miniquad::{BlendFactor, BlendState, BlendValue, Equation},
     prelude::*,
 };
-use multiplane_core::{self as mp, hecs::World};
+use multiplane::{self as mp, hecs::World};
 
 struct Position(Vec2);
 
@@ -46,7 +46,7 @@ impl Painter {
         Ok(Self { textures: HashMap::new(), premultiplied: material? })
     }
 
-    fn upload(&mut self, source: &mp::Texture) {
+    fn upload(&mut self, source: &mp::frame::Texture) {
         let [width, height] = source.size().map(|side| side as u16);
         let blank =
             || (Texture2D::from_image(&Image::gen_image_color(width, height, BLANK)), vec![0; source.regions().len()]);

@@ -1,6 +1,6 @@
 //! Writes laid-out comments as ASS subtitles.
 
-use multiplane_core::{Color, CommentKind, Flight, PlacedComment, Rect};
+use multiplane_core::{Color, CommentKind, PlacedComment, Rect, comment::Flight};
 
 // The numbers by which ASS tags name a colour.
 const FILL: u8 = 1;

@@ -8,11 +8,9 @@ use std::{
 };
 
 use image::{
-    AnimationDecoder, Frames, ImageDecoder, ImageFormat, ImageResult, RgbaImage,
-    codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
-    imageops,
+    AnimationDecoder, Frames, ImageDecoder, ImageFormat, ImageResult, RgbaImage, codecs::png::PngDecoder, imageops,
 };
-use multiplane_core::Emote;
+use multiplane_core::comment::Emote;
 
 use crate::{
     Files,
@@ -100,12 +98,14 @@ pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result
 /// The size and the frames, if the format can hold an animation and this file does.
 fn animation(bytes: &[u8]) -> ImageResult<Option<([u32; 2], Frames<'_>)>> {
     Ok(match image::guess_format(bytes)? {
+        #[cfg(feature = "more-images")]
         ImageFormat::Gif => {
-            let decoder = GifDecoder::new(Cursor::new(bytes))?;
+            let decoder = image::codecs::gif::GifDecoder::new(Cursor::new(bytes))?;
             Some((decoder.dimensions().into(), decoder.into_frames()))
         }
+        #[cfg(feature = "more-images")]
         ImageFormat::WebP => {
-            let decoder = WebPDecoder::new(Cursor::new(bytes))?;
+            let decoder = image::codecs::webp::WebPDecoder::new(Cursor::new(bytes))?;
             decoder.has_animation().then(|| (decoder.dimensions().into(), decoder.into_frames()))
         }
         ImageFormat::Png => match PngDecoder::new(Cursor::new(bytes))? {

@@ -46,6 +46,9 @@ impl CommentFilter {
     /// Each pattern comes with its line. A set that does not compile is halved, until it is small enough or only the
     /// faulty pattern is left.
     fn block_patterns(&mut self, patterns: &[(&str, usize)]) -> Result<(), (PatternError, usize)> {
+        if !cfg!(feature = "block-patterns") {
+            return Err((PatternError("this program lacks the feature `block-patterns`".into()), patterns[0].1));
+        }
         let set =
             RegexSetBuilder::new(patterns.iter().map(|(pattern, _)| pattern)).dfa_size_limit(STATE_CACHE_LIMIT).build();
         match (set, patterns) {
@@ -122,7 +125,7 @@ impl CommentFilter {
             || self.senders.contains(&record.sender)
             || !self.names.is_empty() && names.any(|name| self.names.contains(&name.to_lowercase()))
             || !self.words.is_empty() && self.word_finder().is_match(&text.to_lowercase())
-            || self.patterns.iter().any(|set| set.is_match(text))
+            || cfg!(feature = "block-patterns") && self.patterns.iter().any(|set| set.is_match(text))
     }
 
     fn word_finder(&self) -> &AhoCorasick {

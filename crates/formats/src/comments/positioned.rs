@@ -1,6 +1,6 @@
 //! Mode 7 of Bilibili and AcFun, whose text is a script that places and moves the real text.
 
-use multiplane_core::{CommentKind, Keyframe, Positioning};
+use multiplane_core::{CommentKind, comment::Keyframe, comment::Positioning};
 use serde_json::Value;
 
 use super::{

@@ -1,6 +1,6 @@
 //! A comment file and its records, in the terms that all formats share.
 
-use multiplane_core::{Color, Comment, CommentKind, CommentMode, Emote};
+use multiplane_core::{Color, Comment, CommentKind, CommentMode, comment::Emote};
 
 use crate::Problem;
 

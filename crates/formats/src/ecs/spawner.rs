@@ -1,7 +1,8 @@
 use std::fmt;
 
 use multiplane_core::{
-    DebugOutline, Key, Still, Transform,
+    Key, Still, Transform,
+    gizmo::DebugOutline,
     hecs::{Component, Entity, EntityBuilder, World},
 };
 

@@ -42,7 +42,11 @@ impl StoredImage {
     /// As [`decode`](Self::decode), for a format that has no layers.
     pub fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
         let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
-        let format = format.ok_or("it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file")?;
+        let format = format.ok_or(if cfg!(feature = "more-images") {
+            "it is not a PNG, JPEG, GIF, BMP, WebP or Aseprite file"
+        } else {
+            "it is not a PNG or Aseprite file, and other images need multiplane-formats' feature `more-images`"
+        })?;
         let damaged = |error: image::ImageError| format!("it is damaged or cut off ({})", error.to_string().trim());
         let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
         let size = decoder.dimensions().into();

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use multiplane_core::{Image, ImageSwap, LayerId, Layers, Stage};
+use multiplane_core::{Image, LayerId, Layers, Stage, scene::ImageSwap};
 
 use super::{MapData, shared_layers::SharedLayers};
 use crate::{

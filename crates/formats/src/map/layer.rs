@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, panic::RefUnwindSafe, sync::Arc};
 
-use multiplane_core::{Image, ImageSwap, LayerId, Tile};
+use multiplane_core::{Image, LayerId, Tile, scene::ImageSwap};
 
 use super::{MapObject, Properties, PropertyDetails};
 

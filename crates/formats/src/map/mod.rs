@@ -7,6 +7,7 @@ pub(crate) mod direction;
 mod draft;
 mod item;
 mod layer;
+#[cfg(feature = "ldtk")]
 mod ldtk;
 mod level;
 mod level_set;

@@ -1,6 +1,6 @@
 use std::{ops::Deref, path::Path, sync::Arc};
 
-use multiplane_core::{Color, LayerId, Rect, TileShape};
+use multiplane_core::{Color, LayerId, Rect, scene::TileShape};
 
 use super::{Properties, PropertyDetails, property::bytes_of};
 use crate::{Problem, problem::unknown};

@@ -1,7 +1,7 @@
 //! The edge between a tile map's solid parts and the rest.
 
 use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
-use multiplane_core::{PlacedTiles, Rect, Tile, TileShape};
+use multiplane_core::{Rect, Tile, scene::PlacedTiles, scene::TileShape};
 
 /// The outline of a tile map's solid parts, as closed loops of corners on its layer. Shapes that touch are merged, so a
 /// body that slides along them meets no seams. Give each loop to a physics engine as a closed polyline.

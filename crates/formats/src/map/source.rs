@@ -2,7 +2,7 @@
 
 use std::{ops::Range, path::Path};
 
-use super::{Builder, Draft, Level, MapOptions, ldtk, tiled};
+use super::{Builder, Draft, Level, MapOptions, tiled};
 use crate::{Files, Problem, images::Images, problem::Result, sniff};
 
 /// That file, parsed. The files that it names are read when a level needs them.
@@ -10,14 +10,18 @@ use crate::{Files, Problem, images::Images, problem::Result, sniff};
 pub(super) enum Source {
     Map(tiled::MapFile),
     World(tiled::World),
-    Project(ldtk::Project),
+    #[cfg(feature = "ldtk")]
+    Project(super::ldtk::Project),
 }
 
 impl Source {
     pub fn open(builder: &mut Builder<'_>, path: &Path) -> Result<Self> {
         let text = builder.read(path).map_err(|cause| Problem::new(path, cause))?;
         if sniff::is_ldtk(&text) {
-            return ldtk::Project::open(builder, path, &text).map(Self::Project);
+            #[cfg(feature = "ldtk")]
+            return super::ldtk::Project::open(builder, path, &text).map(Self::Project);
+            #[cfg(not(feature = "ldtk"))]
+            return Err(Problem::new(path, "reading an LDtk project needs multiplane-formats' feature `ldtk`"));
         }
         let root = tiled::Node::parse(&text).map_err(|fault| fault.into_problem(path))?;
         if tiled::World::is(&root) {
@@ -32,6 +36,7 @@ impl Source {
         match self {
             Self::Map(map) => vec![map.level(builder)],
             Self::World(world) => world.levels(builder),
+            #[cfg(feature = "ldtk")]
             Self::Project(project) => project.levels(builder),
         }
     }
@@ -42,6 +47,7 @@ impl Source {
         match self {
             Self::Map(map) => map.build(builder, options),
             Self::World(world) => world.build(builder, among(world.level_count()), options),
+            #[cfg(feature = "ldtk")]
             Self::Project(project) => project.build(builder, among(project.level_count())),
         }
     }

@@ -1,5 +1,6 @@
 //! Mode 7.
 
+use multiplane_core::comment::lay_out_comments;
 use multiplane_core::*;
 
 use crate::comments::*;

@@ -70,7 +70,10 @@ pub fn assert_same_frame(plain: &Frame, frame: &Frame) {
     // Texture and layer ids differ between two loads of a file, so a layer is told by its place in the order.
     let draws = |frame: &Frame| -> Vec<_> {
         let rank = |layer: LayerId| frame.layers.iter().position(|&other| other == layer);
-        frame.flatten().map(|flat| (flat.quad, flat.pass.transform, flat.view.viewport, rank(flat.pass.layer))).collect()
+        frame
+            .flatten()
+            .map(|flat| (flat.quad, flat.pass.transform, flat.view.viewport, rank(flat.pass.layer)))
+            .collect()
     };
     assert!(plain.flatten().count() >= 4);
     assert_eq!(draws(plain), draws(frame));

@@ -1,6 +1,6 @@
 //! What each kind of comment is made of. Measuring, drawing and subtitles all start from this, so they agree.
 
-use multiplane_core::{Color, Comment, CommentKind, CommentSettings, PlacedComment, Positioning, Rect};
+use multiplane_core::{Color, Comment, CommentKind, CommentSettings, PlacedComment, Rect, comment::Positioning};
 
 use crate::{TextStyle, Typesetter, layout::Layout};
 

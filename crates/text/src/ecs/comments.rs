@@ -1,6 +1,7 @@
 use multiplane_core::{
-    CommentDisplay, OnDisplay, PlacedComment, Stage,
+    CommentDisplay, PlacedComment, Stage,
     hecs::{Entity, World},
+    systems::OnDisplay,
 };
 
 use crate::{CommentState, Typesetter};

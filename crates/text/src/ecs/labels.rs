@@ -1,7 +1,8 @@
 use multiplane_core::{
-    Camera, Color, LayerId, Mosaic, Parent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View, ancestry,
+    Camera, Color, LayerId, Mosaic, Parent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View,
     hecs::{Entity, Satisfies, World},
     systems,
+    systems::ancestry,
 };
 
 use crate::{Label, LabelState, Typesetter};

@@ -4,8 +4,8 @@ mod pictures;
 mod projection;
 
 use multiplane_core::{
-    Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Keyframe, Overflow, PlacedComment, Positioning,
-    Rect, Stage,
+    Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Overflow, PlacedComment, Rect, Stage,
+    comment::Keyframe, comment::Positioning,
 };
 use pictures::{Painter, Pictures};
 use projection::Projection;

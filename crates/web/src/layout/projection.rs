@@ -2,7 +2,7 @@
 
 use std::array;
 
-use multiplane_core::{CommentDisplay, CommentKind, PlacedComment, Positioning, Stage};
+use multiplane_core::{CommentDisplay, CommentKind, PlacedComment, Stage, comment::Positioning};
 
 /// Lanes lie in the display's area. Positioned comments were drawn to match the video, so they are fitted to the whole
 /// canvas, margins included.

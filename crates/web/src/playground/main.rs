@@ -6,7 +6,7 @@ mod export;
 mod files;
 mod folder;
 mod layers;
-#[path = "../../../demo/src/window/mouse.rs"]
+#[path = "../../../cli/src/window/mouse.rs"]
 mod mouse;
 mod session;
 mod sliders;

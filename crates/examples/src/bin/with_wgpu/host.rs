@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use multiplane_render::wgpu::{self, TextureFormat, TextureUsages, util::DeviceExt};
+use multiplane::render::wgpu::{self, TextureFormat, TextureUsages, util::DeviceExt};
 
 pub const SIZE: [u32; 2] = [512, 320];
 pub const COLOR: TextureFormat = TextureFormat::Rgba8UnormSrgb;

@@ -6,8 +6,8 @@
 mod host;
 
 use host::{COLOR, DEPTH, Host, SAMPLES, SIZE};
-use multiplane_core::{hecs::World, *};
-use multiplane_render::{Renderer, TargetSettings};
+use multiplane::render::{Renderer, TargetSettings};
+use multiplane::{hecs::World, *};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (host, target) = (Host::new()?, TargetSettings::new(COLOR).with_sample_count(SAMPLES).with_depth_format(DEPTH));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use multiplane_core::{CommentKind, Emote};
+use multiplane_core::{CommentKind, comment::Emote};
 use serde_json::Value;
 
 use super::log::Log;

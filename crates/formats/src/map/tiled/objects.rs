@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, TileShape, Transform};
+use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, Transform, scene::TileShape};
 
 use super::{
     Reader, at,

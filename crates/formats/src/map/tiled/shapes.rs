@@ -2,7 +2,7 @@
 
 use std::{f64::consts::TAU, path::Path};
 
-use multiplane_core::{Color, LayerId, TileShape, Transform};
+use multiplane_core::{Color, LayerId, Transform, scene::TileShape};
 
 use super::{Reader, node::Node, reader::ResolvedObject};
 use crate::{

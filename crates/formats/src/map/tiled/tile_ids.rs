@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use multiplane_core::{Animation, Image, Tile, TileShape};
+use multiplane_core::{Animation, Image, Tile, scene::TileShape};
 
 use super::{
     grid::Grid,

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use multiplane_core::{Animation, Image, TileShape};
+use multiplane_core::{Animation, Image, scene::TileShape};
 
 use super::node::Node;
 use crate::TileData;

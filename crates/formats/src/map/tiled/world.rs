@@ -6,7 +6,7 @@ use std::{
 };
 
 use multiplane_core::Rect;
-use regex::RegexBuilder;
+use regex_lite::RegexBuilder;
 
 use super::{FileCache, MapFile, MapLocation, Summary, moved, name_of, node::Node};
 use crate::{

@@ -1,7 +1,8 @@
 //! What the hero stands on and bumps into.
 
-use multiplane_core::{hecs::World, *};
-use multiplane_formats::MapLayer;
+use multiplane::formats::MapLayer;
+use multiplane::scene::TileShape;
+use multiplane::{hecs::World, *};
 
 /// The collision shapes near an area, from the layers whose class in Tiled is `solid`.
 pub fn shapes_in(world: &World, area: Rect) -> Vec<TileShape> {

@@ -1,5 +1,6 @@
 //! Pixels worked out from the formulas.
 
+use multiplane_core::frame::Batch;
 use multiplane_core::*;
 
 use crate::{Draw, Test, frame_of};

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use multiplane_app::{Context, Game, KeyCode, read_asset};
-use multiplane_core::{
+use multiplane::app::{Context, Game, KeyCode, read_asset};
+use multiplane::formats::{MapObject, Sheet, load_sheet, needed_files};
+use multiplane::text::{Fonts, Typesetter};
+use multiplane::{
     hecs::{Entity, World},
     *,
 };
-use multiplane_formats::{MapObject, Sheet, load_sheet, needed_files};
-use multiplane_text::{Fonts, Typesetter};
 
 use super::{
     checkpoint::Checkpoint,

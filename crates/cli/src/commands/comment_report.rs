@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use multiplane_core::{CommentKind, CommentSettings, Fate};
+use multiplane_core::{CommentKind, CommentSettings, comment::Fate};
 use multiplane_formats::CommentRecord;
 use serde_json::{Value, json};
 

@@ -11,7 +11,7 @@ pub(crate) mod valley;
 
 use std::{env, path::PathBuf};
 
-use multiplane_app::{App, Settings};
+use multiplane::app::{App, Settings};
 
 /// A web page fetches them from beside itself.
 pub(crate) const ASSETS: &str = if cfg!(target_family = "wasm") {

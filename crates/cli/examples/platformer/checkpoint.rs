@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, path::Path};
 
 use anyhow::{Context, Result};
-use multiplane_app::{read_save, write_save};
-use multiplane_core::SavedCamera;
+use multiplane::SavedCamera;
+use multiplane::app::{read_save, write_save};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use multiplane_core::{Stage, lay_out_comments};
+use multiplane_core::{Stage, comment::lay_out_comments};
 use multiplane_formats::{CommentFile, CommentIntake, Disk, Files};
 use multiplane_player::{CommentOptions, Loader};
 use multiplane_text::Typesetter;

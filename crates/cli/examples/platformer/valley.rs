@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use multiplane_app::{FileWatcher, read_asset};
-use multiplane_core::{hecs::World, *};
-use multiplane_formats::*;
-use multiplane_text::{Label, TextStyle};
+use multiplane::app::{FileWatcher, read_asset};
+use multiplane::formats::*;
+use multiplane::text::{Label, TextStyle};
+use multiplane::{hecs::World, *};
 
 use super::checkpoint::Checkpoint;
 

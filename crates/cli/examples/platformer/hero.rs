@@ -1,7 +1,7 @@
 //! Running and jumping.
 
-use multiplane_app::{Input, KeyCode};
-use multiplane_core::{Rect, hecs::World};
+use multiplane::app::{Input, KeyCode};
+use multiplane::{Rect, hecs::World};
 
 use super::terrain::{shapes_in, span};
 

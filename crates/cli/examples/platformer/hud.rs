@@ -1,12 +1,12 @@
 //! Hearts, a count of sparks and a message, at the scale of the world's art.
 
 use anyhow::Result;
-use multiplane_core::{
+use multiplane::formats::Sheet;
+use multiplane::text::{Label, TextStyle};
+use multiplane::{
     hecs::{Entity, World},
     *,
 };
-use multiplane_formats::Sheet;
-use multiplane_text::{Label, TextStyle};
 
 pub const HEARTS: usize = 3;
 

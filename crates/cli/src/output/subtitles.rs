@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use multiplane_core::{Color, CommentDisplay, CommentKind, CommentLayout, PlacedComment};
+use multiplane_core::{Color, CommentDisplay, CommentKind, PlacedComment, comment::CommentLayout};
 use multiplane_formats::{AssSpan, AssWriter};
 use multiplane_text::{TextStyle, Typesetter};
 
