@@ -86,9 +86,9 @@ pub use self::{
     math::{Curve, Rect},
     parallax::{CameraZone, Drift, DriftState, Grid, LayerView},
     scene::{
-        Animation, Cover, Flash, Image, ImageError, Interpolator, Isometric, Layer, LayerError, Layers, Look, Mosaic,
+        Animation, Appearance, Flash, Image, ImageError, Interpolator, Isometric, Layer, LayerError, Layers, Mosaic,
         Parallax, Playback, ReadTransform, Repeat, Sprite, Textures, Tile, TileLayout, TileMap, Transform, Transition,
-        WorldWrap, WriteTransform,
+        TransitionShape, WorldWrap, WriteTransform,
     },
     stage::Stage,
 };

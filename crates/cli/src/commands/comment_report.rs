@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use multiplane_core::{CommentKind, CommentSettings, comment::Fate};
+use multiplane_core::{CommentKind, CommentSettings, comment::CommentOutcome};
 use multiplane_formats::CommentRecord;
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use super::tally::remedy;
 use crate::terminal;
 
 /// A record, and its fate if it was laid out.
-type Outcome<'r> = (&'r CommentRecord, Option<Fate>);
+type Outcome<'r> = (&'r CommentRecord, Option<CommentOutcome>);
 
 #[derive(Clone, Copy)]
 enum State {
@@ -26,8 +26,8 @@ impl State {
 
     fn of((record, fate): Outcome<'_>) -> Self {
         match fate {
-            Some(Fate::Shown(_)) => Self::Shown,
-            Some(Fate::Merged(_)) => Self::Merged,
+            Some(CommentOutcome::Shown(_)) => Self::Shown,
+            Some(CommentOutcome::Merged(_)) => Self::Merged,
             Some(_) => Self::Dropped,
             None if record.can_be_shown() => Self::Filtered,
             None => Self::Unsupported,
@@ -65,13 +65,13 @@ impl Report<'_> {
     pub fn print_count<'r>(
         &self,
         outcomes: impl Iterator<Item = Outcome<'r>>,
-        fates: &[Fate],
+        fates: &[CommentOutcome],
         settings: &CommentSettings,
     ) -> io::Result<()> {
-        let has_passed = |fate: &Fate| matches!(fate, Fate::Shown(flight) if flight.end <= 0.0);
+        let has_passed = |fate: &CommentOutcome| matches!(fate, CommentOutcome::Shown(flight) if flight.end <= 0.0);
         let is_too_early = |&(record, fate): &Outcome<'_>| match fate {
-            Some(Fate::Merged(into)) => has_passed(&fates[into as usize]),
-            Some(fate @ Fate::Shown(_)) => has_passed(&fate),
+            Some(CommentOutcome::Merged(into)) => has_passed(&fates[into as usize]),
+            Some(fate @ CommentOutcome::Shown(_)) => has_passed(&fate),
             _ => record.comment.time + self.offset + settings.crossing_time <= 0.0,
         };
         let mut too_early = 0;
@@ -105,7 +105,7 @@ fn line(outcome @ (record, fate): Outcome<'_>, offset: f64, file: Option<&str>) 
     for (key, value) in [("name", name), ("amount", amount), ("file", file)] {
         value.into_iter().for_each(|value| line[key] = value.into());
     }
-    if let Some(Fate::Shown(flight)) = fate {
+    if let Some(CommentOutcome::Shown(flight)) = fate {
         let values = [flight.start, flight.end, flight.x[0], flight.x[1], flight.y, flight.size[0], flight.size[1]];
         for (key, value) in ["start", "end", "x0", "x1", "y", "width", "height"].into_iter().zip(values) {
             line[key] = value.into();

@@ -111,14 +111,14 @@ impl Job<'_> {
         layout.placed.iter().for_each(|placed| waits.count(placed, &display));
         waits.report();
         self.typesetter = (!has_emotes).then_some(typesetter);
-        let mut fates = layout.fates.iter();
+        let mut fates = layout.outcomes.iter();
         let fate_of = |is_laid_out: bool| if is_laid_out { fates.next().copied() } else { None };
         let outcomes = file.records.iter().zip(is_laid_out.into_iter().map(fate_of));
         let name = inputs.first().filter(|_| self.args.each).map(|input| input.to_string_lossy());
         let report = Report { offset: self.intake.offset, file: name.as_deref() };
         let printed = match self.args.json {
             true => report.print_lines(outcomes),
-            false => report.print_count(outcomes, &layout.fates, &display.settings),
+            false => report.print_count(outcomes, &layout.outcomes, &display.settings),
         };
         match printed {
             // A reader that has left, such as `head`, must not stop the subtitles of a batch from being written.

@@ -44,7 +44,7 @@ impl Playback {
         let whole_probe = video.can_hide_jumps().then(|| {
             let (sender, receiver) = mpsc::channel();
             let path = path.to_owned();
-            thread::spawn(move || sender.send(Video::probe(&path, start, None, None)));
+            thread::spawn(move || drop(sender.send(Video::probe(&path, start, None, None))));
             receiver
         });
         Ok(Self { video, whole_probe, size, decoder: None, picture: Vec::new() })

@@ -20,7 +20,8 @@ pub const TESTS: Tests = crate::support::named![
 /// Twenty comments a second for fifteen seconds, of which every tenth is the same, and one more a minute later.
 fn rush() -> String {
     let line = |number: u32| {
-        let text = if number % 10 == 0 { "well played".into() } else { format!("this is comment number {number}") };
+        let text =
+            if number.is_multiple_of(10) { "well played".into() } else { format!("this is comment number {number}") };
         format!("{{\"time\":{},\"text\":\"{text}\"}}\n", f64::from(number) / 20.0)
     };
     (0..300).chain([1501]).map(line).collect()

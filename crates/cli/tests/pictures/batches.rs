@@ -26,7 +26,7 @@ fn scene(far: f64, sprites: bool, is_retained: bool) -> (World, Stage) {
     }
     if !is_retained {
         let mut slot = Tile::solid(Color::WHITE, [1.0; 2]);
-        slot.look = Look::Slot;
+        slot.appearance = Appearance::Slot;
         map.add_tile(slot);
     }
     world.spawn((Transform::at([far; 2]), map));

@@ -20,18 +20,18 @@ fn frame_of(world: &mut World, stage: &mut Stage, dt: f64) -> Frame {
 fn transitions_cover_the_letterbox_too(draw: Draw<'_>) {
     // Half way, the iris has a radius of 25, and the bars are 9 high.
     let cases = [
-        (Cover::Fade, 0.5, [([1, 1], [127, 127, 127, 255]), ([40, 30], [127, 127, 127, 255])]),
-        (Cover::Iris([0.5; 2]), 0.5, [([63, 30], WHITE), ([58, 49], BLACK)]),
-        (Cover::Wipe(0.0), 0.5, [([39, 1], BLACK), ([40, 58], WHITE)]),
-        (Cover::Wipe(0.0), 1.75, [([39, 1], WHITE), ([40, 58], BLACK)]),
-        (Cover::Bars(0.3), 0.5, [([0, 8], BLACK), ([79, 50], WHITE)]),
-        (Cover::Iris([0.0; 2]), 1.1, [([0, 0], BLACK), ([79, 59], BLACK)]),
-        (Cover::Fade, 2.3, [([0, 0], WHITE), ([40, 30], WHITE)]),
+        (TransitionShape::Fade, 0.5, [([1, 1], [127, 127, 127, 255]), ([40, 30], [127, 127, 127, 255])]),
+        (TransitionShape::Iris([0.5; 2]), 0.5, [([63, 30], WHITE), ([58, 49], BLACK)]),
+        (TransitionShape::Wipe(0.0), 0.5, [([39, 1], BLACK), ([40, 58], WHITE)]),
+        (TransitionShape::Wipe(0.0), 1.75, [([39, 1], WHITE), ([40, 58], BLACK)]),
+        (TransitionShape::Bars(0.3), 0.5, [([0, 8], BLACK), ([79, 50], WHITE)]),
+        (TransitionShape::Iris([0.0; 2]), 1.1, [([0, 0], BLACK), ([79, 59], BLACK)]),
+        (TransitionShape::Fade, 2.3, [([0, 0], WHITE), ([40, 30], WHITE)]),
     ];
-    for (cover, time, pixels) in cases {
+    for (shape, time, pixels) in cases {
         let (mut world, mut stage) = (World::new(), Stage::new([80, 60]));
         world.spawn((Camera::default().with_scaling(Scaling::Integer([50, 40])),));
-        (stage.background, stage.transitions) = (Color::WHITE, vec![Transition::new(cover, 0.0, 1.0)]);
+        (stage.background, stage.transitions) = (Color::WHITE, vec![Transition::new(shape, 0.0, 1.0)]);
         let picture = draw(&frame_of(&mut world, &mut stage, time));
         pixels.into_iter().for_each(|(pixel, want)| picture.expect(pixel, want));
     }

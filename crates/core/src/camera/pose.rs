@@ -9,7 +9,7 @@ use crate::{
     },
     frame::{Color, LayerId},
     math::{Rect, clamp, finite_or, per_axis, positive_or, safe_coordinate},
-    scene::{Unseen, WorldWrap},
+    scene::{IgnoredByEq, WorldWrap},
     stage::Stage,
 };
 
@@ -51,7 +51,7 @@ pub struct Camera {
     pub(super) jumps_when_moved: u32,
     pub(crate) state: RigState,
     pub(crate) adjustment: Adjustment,
-    pub(crate) events: Unseen<Events>,
+    pub(crate) events: IgnoredByEq<Events>,
 }
 
 /// The difference between a camera's own pose and the pose that is shown. Every step computes the adjustment afresh.
@@ -110,7 +110,7 @@ impl Camera {
             jumps_when_moved: 0,
             state: RigState::default(),
             adjustment: Adjustment::default(),
-            events: Unseen::default(),
+            events: IgnoredByEq::default(),
         }
     }
 

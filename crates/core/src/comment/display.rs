@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     camera::viewport_in_pixels,
-    comment::{Comment, CommentSettings, CommentTally, Fate, MediaClock, PlacedComment},
+    comment::{Comment, CommentOutcome, CommentSettings, CommentTally, MediaClock, PlacedComment},
     frame::{LayerId, Viewport},
     math::{Rect, clamp, positive_or},
     stage::Stage,
@@ -165,18 +165,19 @@ impl CommentDisplay {
     }
 
     /// Offers a measured comment now, whatever its time. It is forgotten once it has finished.
-    pub fn send(&mut self, comment: Comment, stage: &Stage) -> Fate {
+    pub fn send(&mut self, comment: Comment, stage: &Stage) -> CommentOutcome {
         self.send_at(self.clock.time(), comment, stage)
     }
 
     /// As [`send`](Self::send), for a comment that came between two frames.
-    pub fn send_at(&mut self, time: f64, comment: Comment, stage: &Stage) -> Fate {
+    pub fn send_at(&mut self, time: f64, comment: Comment, stage: &Stage) -> CommentOutcome {
         self.refresh(stage);
         self.next_id += 1;
         let comment = comment.with_time(clamp(time, f64::NEG_INFINITY, self.clock.time()).max(self.state.lanes.now));
-        let fate = if self.accepting { self.offer_live(LIVE_BIT | self.next_id, &comment) } else { Fate::Dropped };
-        self.live_tally.count(fate);
-        fate
+        let outcome =
+            if self.accepting { self.offer_live(LIVE_BIT | self.next_id, &comment) } else { CommentOutcome::Dropped };
+        self.live_tally.count(outcome);
+        outcome
     }
 
     /// Catches up with the clock, the settings and the screen's size. The `present` system does this.
@@ -266,7 +267,7 @@ impl CommentDisplay {
         let (settings, pace, size) = self.laid_out_for?;
         let mut lanes = Lanes::new(settings, pace, size);
         let end_of = |due: &Scheduled| match lanes.offer(due.id, &due.comment, due.repeats) {
-            Fate::Shown(flight) => Some(flight.end),
+            CommentOutcome::Shown(flight) => Some(flight.end),
             _ => None,
         };
         self.timeline.iter().filter_map(end_of).reduce(f64::max)
@@ -298,7 +299,7 @@ impl CommentDisplay {
         self.state = self.checkpoints.iter().rfind(|state| state.lanes.now <= from).cloned().unwrap_or(fresh);
         for PlacedComment { id, comment, repeats, merged, .. } in flying.into_values() {
             self.offer_due(comment.time);
-            if !matches!(self.offer_live(id, &comment), Fate::Shown(_)) {
+            if !matches!(self.offer_live(id, &comment), CommentOutcome::Shown(_)) {
                 self.live_tally.evict_one();
             } else if let Some(placed) = self.state.lanes.placed.values_mut().next_back() {
                 (placed.repeats, placed.merged) = (repeats, merged);
@@ -328,13 +329,13 @@ impl CommentDisplay {
             }
             due.accepted = Some(self.accepting);
             let lanes = &mut self.state.lanes;
-            let fate = if self.accepting && now - due.comment.time < lanes.settings.crossing_time {
+            let outcome = if self.accepting && now - due.comment.time < lanes.settings.crossing_time {
                 lanes.offer(due.id, &due.comment.clone().with_time(now), due.repeats)
             } else {
-                Fate::Dropped
+                CommentOutcome::Dropped
             };
-            due.was_dropped = fate == Fate::Dropped;
-            self.state.tally.count(fate);
+            due.was_dropped = outcome == CommentOutcome::Dropped;
+            self.state.tally.count(outcome);
             self.count_evictions();
         }
     }
@@ -348,20 +349,21 @@ impl CommentDisplay {
             }
             // A fresh layout offers each comment again, and must repeat the answer that it got the first time.
             let accepted = *due.accepted.get_or_insert(self.accepting);
-            let fate = if accepted { state.lanes.offer(due.id, &due.comment, due.repeats) } else { Fate::Dropped };
-            due.was_dropped = fate == Fate::Dropped;
-            state.tally.count(fate);
+            let outcome =
+                if accepted { state.lanes.offer(due.id, &due.comment, due.repeats) } else { CommentOutcome::Dropped };
+            due.was_dropped = outcome == CommentOutcome::Dropped;
+            state.tally.count(outcome);
             state.next += 1;
             state.lanes.now = due.comment.time;
             self.count_evictions();
         }
     }
 
-    fn offer_live(&mut self, id: u64, comment: &Comment) -> Fate {
+    fn offer_live(&mut self, id: u64, comment: &Comment) -> CommentOutcome {
         self.state.has_seen_live = true;
-        let fate = self.state.lanes.offer(id, comment, LIVE_REPEATS);
+        let outcome = self.state.lanes.offer(id, comment, LIVE_REPEATS);
         self.count_evictions();
-        fate
+        outcome
     }
 
     fn count_evictions(&mut self) {

@@ -182,7 +182,7 @@ impl PlacedComment {
 /// What became of a comment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Fate {
+pub enum CommentOutcome {
     /// It has a place.
     Shown(Flight),
     /// It was folded into the comment with this id.
@@ -193,7 +193,7 @@ pub enum Fate {
     Evicted,
 }
 
-/// How many comments met each [`Fate`]. Every comment that has come due is in exactly one count.
+/// How many comments met each [`CommentOutcome`]. Every comment that has come due is in exactly one count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "they are named after the fates")]
@@ -205,12 +205,12 @@ pub struct CommentTally {
 }
 
 impl CommentTally {
-    pub(crate) fn count(&mut self, fate: Fate) {
-        match fate {
-            Fate::Shown(_) => self.shown += 1,
-            Fate::Merged(_) => self.merged += 1,
-            Fate::Dropped => self.dropped += 1,
-            Fate::Evicted => self.evicted += 1,
+    pub(crate) fn count(&mut self, outcome: CommentOutcome) {
+        match outcome {
+            CommentOutcome::Shown(_) => self.shown += 1,
+            CommentOutcome::Merged(_) => self.merged += 1,
+            CommentOutcome::Dropped => self.dropped += 1,
+            CommentOutcome::Evicted => self.evicted += 1,
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::{lanes::Lanes, merge_key::MergeKey};
 use crate::{
-    comment::{Comment, CommentSettings, Fate, PlacedComment},
+    comment::{Comment, CommentOutcome, CommentSettings, PlacedComment},
     math::clamp,
 };
 
@@ -78,7 +78,7 @@ pub(super) fn count_repeats(timeline: &mut [Scheduled], window: f64) -> f64 {
 #[non_exhaustive]
 pub struct CommentLayout {
     /// The fate of each comment.
-    pub fates: Vec<Fate>,
+    pub outcomes: Vec<CommentOutcome>,
     /// Those that are shown, in order of time, each with its final count of repeats.
     pub placed: Vec<PlacedComment>,
 }
@@ -93,25 +93,25 @@ pub fn lay_out_comments(
     let mut timeline = Vec::new();
     extend(&mut timeline, (0..).zip(comments), false);
     count_repeats(&mut timeline, lanes.settings.merge_window);
-    let mut fates = vec![Fate::Dropped; timeline.len()];
+    let mut outcomes = vec![CommentOutcome::Dropped; timeline.len()];
     let mut placed: Vec<PlacedComment> = Vec::new();
     // For each shown comment's id, its index in `placed`.
     let mut indices = vec![0; timeline.len()];
     for scheduled in &timeline {
-        let fate = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
-        match fate {
-            Fate::Merged(into) => placed[indices[into as usize]].fold_in(&scheduled.comment),
-            Fate::Shown(_) => {
+        let outcome = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
+        match outcome {
+            CommentOutcome::Merged(into) => placed[indices[into as usize]].fold_in(&scheduled.comment),
+            CommentOutcome::Shown(_) => {
                 indices[scheduled.id as usize] = placed.len();
                 placed.extend(lanes.placed.values().next_back().cloned());
             }
             _ => {}
         }
-        fates[scheduled.id as usize] = fate;
+        outcomes[scheduled.id as usize] = outcome;
         for &id in &lanes.evicted {
-            fates[id as usize] = Fate::Evicted;
+            outcomes[id as usize] = CommentOutcome::Evicted;
         }
     }
-    placed.retain(|placed| fates[placed.id as usize] != Fate::Evicted);
-    CommentLayout { fates, placed }
+    placed.retain(|placed| outcomes[placed.id as usize] != CommentOutcome::Evicted);
+    CommentLayout { outcomes, placed }
 }

@@ -11,7 +11,7 @@ use crate::{
     frame::LayerId,
     math::Rect,
     parallax::Drift,
-    scene::{Look, ReadTransform, Sprite, Transform},
+    scene::{Appearance, ReadTransform, Sprite, Transform},
     stage::Stage,
 };
 
@@ -113,11 +113,12 @@ impl Stills {
 /// A hash of all that decides how a still sprite is drawn.
 pub(super) fn fingerprint(transform: &impl ReadTransform, sprite: &Sprite) -> u32 {
     let Transform { position, rotation, scale } = Transform::read(transform);
-    let Sprite { size, anchor, color, z, material, flip, blend, filter, look, layer, visible, sub_pixel } = *sprite;
+    let Sprite { size, anchor, color, z, material, flip, blend, filter, appearance, layer, visible, sub_pixel } =
+        *sprite;
     let numbers =
         [position, scale, size, anchor.map(f64::from), [rotation, z.into()]].map(|pair| pair.map(f64::to_bits));
-    let image = if let Look::Image(image) = look { Some(image) } else { None };
-    let rest = (color, material, flip, blend, filter, image, look == Look::Slot, layer, visible, sub_pixel);
+    let image = if let Appearance::Image(image) = appearance { Some(image) } else { None };
+    let rest = (color, material, flip, blend, filter, image, appearance == Appearance::Slot, layer, visible, sub_pixel);
     foldhash::quality::FixedState::default().hash_one((numbers, rest)) as u32
 }
 

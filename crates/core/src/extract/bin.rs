@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     frame::{Color, Key, Quad, TextureId},
-    scene::{Look, Mosaic, Shape, Sprite, Transform},
+    scene::{Appearance, Mosaic, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -106,10 +106,10 @@ impl Bin {
 
     /// Adds a sprite that covers `shape`, if that shows. `y` is where it stands, for sorting.
     #[inline(always)]
-    pub fn add(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, look: Look, sprite: &Sprite) {
+    pub fn add(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, appearance: Appearance, sprite: &Sprite) {
         if let Some(shape) = self.cull(shape) {
             let color = self.quad_color(sprite.color);
-            let part = Part { shape, look, color };
+            let part = Part { shape, appearance, color };
             self.push(stage, key, self.sort_key(key, y, sprite), part, sprite);
         }
     }
@@ -120,7 +120,7 @@ impl Bin {
         let (tint, sort_key) = (self.tinted(sprite.color), self.sort_key(key, y, sprite));
         if self.canvas.picking {
             // Text is picked by its box, not by its strokes.
-            let part = Part { shape: whole, look: Look::Solid, color: tint.premultiplied() };
+            let part = Part { shape: whole, appearance: Appearance::Solid, color: tint.premultiplied() };
             return self.push(stage, key, sort_key, part, sprite);
         }
         // Neighbouring parts mostly have one colour, so the last result is kept.
@@ -131,8 +131,8 @@ impl Bin {
                 plain = part.color;
                 color = plain.tinted(tint).premultiplied();
             }
-            let look = part.image.map_or(Look::Solid, Look::Image);
-            self.push(stage, key, sort_key, Part { shape: shape_of(part.rect), look, color }, sprite);
+            let appearance = part.image.map_or(Appearance::Solid, Appearance::Image);
+            self.push(stage, key, sort_key, Part { shape: shape_of(part.rect), appearance, color }, sprite);
         }
     }
 
@@ -177,7 +177,7 @@ impl Bin {
 
     #[inline(always)]
     fn push(&mut self, stage: &Stage, key: Key, sort_key: SortKey, part: Part, sprite: &Sprite) {
-        if let Look::Image(image) = part.look
+        if let Appearance::Image(image) = part.appearance
             && let Some((texture, source)) = stage.textures.placements().of(&image)
             && self.open_run == Some((texture, settings(sprite)))
             && self.list.has_room()
@@ -188,7 +188,7 @@ impl Bin {
                 stage,
                 key,
                 sort_key,
-                Part { shape: part.shape.rebuilt(), look: part.look, color: part.color },
+                Part { shape: part.shape.rebuilt(), appearance: part.appearance, color: part.color },
                 sprite,
             );
         }
@@ -197,15 +197,15 @@ impl Bin {
     /// For a quad that may not join the last run. An image that spans several pages gives a quad on each.
     #[inline(never)]
     fn push_with_style(&mut self, stage: &Stage, key: Key, sort_key: SortKey, part: Part, sprite: &Sprite) {
-        let Part { shape, look, color } = part;
+        let Part { shape, appearance, color } = part;
         let (picking, projection) = (self.canvas.picking, &self.canvas.view.projection);
         let style = Style {
             texture: None,
             filter: sprite.filter.unwrap_or(stage.filter),
             blend: sprite.blend,
             material: sprite.material,
-            slot: (picking || look == Look::Slot).then_some(key),
-            is_placeholder: look == Look::Slot && !picking,
+            slot: (picking || appearance == Appearance::Slot).then_some(key),
+            is_placeholder: appearance == Appearance::Slot && !picking,
         };
         let mut push = |quad: Quad, texture: Option<TextureId>| {
             self.list.begin_run(Style { texture, ..style });
@@ -213,8 +213,8 @@ impl Bin {
             self.list.keys.push(sort_key);
             self.open_run = if picking { None } else { texture.map(|texture| (texture, settings(sprite))) };
         };
-        match look {
-            Look::Image(image) => {
+        match appearance {
+            Appearance::Image(image) => {
                 for piece in stage.textures.pieces(image) {
                     if let Some(quad) = shape.piece_quad(image, piece, color, projection) {
                         push(quad, Some(piece.texture));
@@ -231,7 +231,7 @@ impl Bin {
 #[derive(Clone, Copy)]
 struct Part {
     shape: QuadShape,
-    look: Look,
+    appearance: Appearance,
     /// Premultiplied.
     color: [u8; 4],
 }

@@ -15,7 +15,7 @@ use crate::{
     frame::Key,
     math::Rect,
     parallax::LayerCopy,
-    scene::{Animation, Look, Placements, ReadTransform, Shape, Sprite, Transform},
+    scene::{Animation, Appearance, Placements, ReadTransform, Shape, Sprite, Transform},
     stage::Stage,
 };
 
@@ -98,7 +98,7 @@ impl<'a> Painter<'a> {
         }
         bin.settle();
         let frame = item.animation.and_then(|animation| animation.frame_at(self.stage.time));
-        let sprite = Sprite { look: frame.map_or(item.sprite.look, Look::Image), ..*item.sprite };
+        let sprite = Sprite { appearance: frame.map_or(item.sprite.appearance, Appearance::Image), ..*item.sprite };
         let item = SpriteRef { sprite: &sprite, ..item };
 
         let (view, anchor, first) = (&bin.canvas.view, item.anchor(), bin.list.quads.len());
@@ -159,7 +159,7 @@ impl Queues<'_> {
         let Some(bin) = self.bins.get_mut(sprite.layer.index()) else { return false };
         let image = match animation {
             Some(animation) => animation.image_at(self.time),
-            None => sprite.look.image(),
+            None => sprite.appearance.image(),
         };
         let Some(image) = image else { return false };
         let Some((texture, source)) = self.placements.of(image) else { return false };
@@ -171,7 +171,7 @@ fn add_one(bin: &mut Bin, stage: &Stage, item: &SpriteRef<'_>, y: f64, shape: &S
     let first = bin.list.quads.len();
     match item.mosaic {
         Some(mosaic) => bin.add_mosaic(stage, item.key, y, shape, item.sprite, mosaic),
-        None => bin.add(stage, item.key, y, shape, item.sprite.look, item.sprite),
+        None => bin.add(stage, item.key, y, shape, item.sprite.appearance, item.sprite),
     }
     if let Some(color) = item.flash.and_then(|flash| flash.color_at(stage.time)) {
         bin.add_silhouettes(first, color);

@@ -7,7 +7,7 @@ use crate::{
     frame::Key,
     math::Rect,
     parallax::LayerCopy,
-    scene::{Look, Shape, Sprite, Tile, TileMap},
+    scene::{Appearance, Shape, Sprite, Tile, TileMap},
     stage::Stage,
 };
 
@@ -61,11 +61,14 @@ impl PlacedMap<'_> {
         let sprite = Sprite::solid(tile.color.tinted(map.color), tile.size);
         let sprite = Sprite { z: map.z, blend: map.blend, material: map.material, ..sprite };
         let y = copy.apply(self.to_layer(foot).into())[1];
-        bin.add(stage, key, y, &copy.apply_to_shape(&shape), look_of(tile, stage), &sprite);
+        bin.add(stage, key, y, &copy.apply_to_shape(&shape), appearance_of(tile, stage), &sprite);
     }
 }
 
 #[inline]
-pub(super) fn look_of(tile: &Tile, stage: &Stage) -> Look {
-    tile.animation.as_ref().and_then(|animation| animation.frame_at(stage.time)).map_or(tile.look, Look::Image)
+pub(super) fn appearance_of(tile: &Tile, stage: &Stage) -> Appearance {
+    tile.animation
+        .as_ref()
+        .and_then(|animation| animation.frame_at(stage.time))
+        .map_or(tile.appearance, Appearance::Image)
 }

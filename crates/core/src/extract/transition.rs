@@ -11,7 +11,7 @@ use super::{
 use crate::{
     frame::{Color, Effects, Frame, FrameView, LayerId, Quad, Viewport},
     math::{clamp, finite_or},
-    scene::{Cover, Transition},
+    scene::{Transition, TransitionShape},
     stage::Stage,
 };
 
@@ -45,17 +45,17 @@ fn add_quads(transition: &Transition, time: f64, size: DVec2, quads: &mut Vec<Qu
     let mut beyond = |point: DVec2, radians: f64| {
         add(point + DVec2::from_angle(radians) * reach, DVec2::splat(reach), radians, opaque)
     };
-    match transition.cover {
+    match transition.shape {
         _ if closure == 0.0 => {}
-        Cover::Bars(height) => {
+        TransitionShape::Bars(height) => {
             let half = DVec2::new(size.x, size.y * clamp(height, 0.0, 0.5) * closure);
             [0.0, size.y].into_iter().for_each(|y| add(DVec2::new(middle.x, y), half, 0.0, opaque));
         }
-        Cover::Fade => {
+        TransitionShape::Fade => {
             add(middle, middle, 0.0, Color { a: (f64::from(transition.color.a) * closure).round() as u8, ..opaque })
         }
         _ if closure == 1.0 => add(middle, middle, 0.0, opaque),
-        Cover::Iris(point) => {
+        TransitionShape::Iris(point) => {
             let center = DVec2::from(point.map(|side| clamp(side, 0.0, 1.0))) * size;
             let radius = center.max(size - center).length() * (1.0 - closure);
             for radians in (0..IRIS_SIDES).map(|side| f64::from(side) / f64::from(IRIS_SIDES) * TAU) {
@@ -64,7 +64,7 @@ fn add_quads(transition: &Transition, time: f64, size: DVec2, quads: &mut Vec<Qu
                 add(center + DVec2::from_angle(radians) * (radius + half.x), half, radians, opaque);
             }
         }
-        Cover::Wipe(radians) => {
+        TransitionShape::Wipe(radians) => {
             let is_opening = time > transition.moments()[1];
             let radians = finite_or(radians, 0.0) + if is_opening { 0.0 } else { TAU / 2.0 };
             let way = DVec2::from_angle(radians);

@@ -9,7 +9,7 @@ pub struct Image {
     /// The low 16 bits of its index, and the next eight.
     index_low: u16,
     index_high: u8,
-    /// Always false. `Look` keeps its kind in this byte's unused values, so that a sprite fits in a cache line.
+    /// Always false. `Appearance` keeps its kind in this byte's unused values, so that a sprite fits in a cache line.
     spare: bool,
     /// Tells it from other images that have had this index.
     pub(super) serial: u32,

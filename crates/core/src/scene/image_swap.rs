@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::scene::{Animation, Image, Look, Mosaic, Sprite, Tile, TileMap};
+use crate::scene::{Animation, Appearance, Image, Mosaic, Sprite, Tile, TileMap};
 
 /// Puts images in place of others, region for region: a winter tileset for a summer one, or the stage's images for the
 /// placeholders of a map that was read on another thread. Collect it from pairs of the old image and the new.
@@ -35,7 +35,7 @@ impl FromIterator<(Image, Image)> for ImageSwap {
 impl ImageSwap {
     /// Changes its look.
     pub fn apply_to_sprite(&self, sprite: &mut Sprite) {
-        self.apply_to_look(&mut sprite.look);
+        self.apply_to_appearance(&mut sprite.appearance);
     }
 
     /// Changes its frames.
@@ -58,7 +58,7 @@ impl ImageSwap {
 
     /// Changes its look and its animation.
     pub fn apply_to_tile(&mut self, tile: &mut Tile) {
-        self.apply_to_look(&mut tile.look);
+        self.apply_to_appearance(&mut tile.appearance);
         if let Some(animation) = &mut tile.animation {
             self.apply_to_animation(animation);
         }
@@ -72,8 +72,8 @@ impl ImageSwap {
         }
     }
 
-    fn apply_to_look(&self, look: &mut Look) {
-        if let Look::Image(image) = look {
+    fn apply_to_appearance(&self, appearance: &mut Appearance) {
+        if let Appearance::Image(image) = appearance {
             *image = self.swapped(*image);
         }
     }

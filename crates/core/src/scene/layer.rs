@@ -1,7 +1,7 @@
 use crate::{
     frame::{Color, MaterialId},
     math::{Rect, finite_or, per_axis},
-    scene::{Parallax, Repeat, tiles::Unseen},
+    scene::{Parallax, Repeat, tiles::IgnoredByEq},
 };
 
 /// A plane of sprites that scroll together.
@@ -55,7 +55,7 @@ pub struct Layer {
     pub material: MaterialId,
     /// `None` until the stage's clock has first moved on with this layer in it.
     #[cfg_attr(feature = "serde", serde(skip))]
-    autoscrolled: Unseen<Option<Autoscrolled>>,
+    autoscrolled: IgnoredByEq<Option<Autoscrolled>>,
 }
 
 /// The distance that autoscroll had covered at a time, and the speed at which it has gone on since.
@@ -84,7 +84,7 @@ impl Layer {
             fog: true,
             blur: true,
             material: MaterialId::NONE,
-            autoscrolled: Unseen(None),
+            autoscrolled: IgnoredByEq(None),
         }
     }
 
@@ -122,7 +122,7 @@ impl Layer {
     pub fn set_autoscrolled(&mut self, distance: [f64; 2], time: f64) {
         let distance = distance.map(|length| finite_or(length, 0.0));
         let time = finite_or(time, 0.0);
-        self.autoscrolled = Unseen(Some(Autoscrolled { distance, time, speed: self.parallax.autoscroll }));
+        self.autoscrolled = IgnoredByEq(Some(Autoscrolled { distance, time, speed: self.parallax.autoscroll }));
     }
 
     /// Lets a changed autoscroll speed take over at `time`, from where the old speed has carried the layer.

@@ -29,15 +29,15 @@ pub use self::{
     layers::{LayerError, Layers},
     mosaic::Mosaic,
     scrolling::{Parallax, Repeat},
-    sprite::{Look, Sprite},
+    sprite::{Appearance, Sprite},
     tiles::{PlacedTiles, Tile, TileLayout, TileMap, TileShape},
     transform::{ReadTransform, Scalar, Transform, WriteTransform},
-    transition::{Cover, Transition},
+    transition::{Transition, TransitionShape},
     wrap::WorldWrap,
 };
 pub(crate) use self::{
     atlas::{Piece, Placements},
     interpolate::{Track, part_of_step_behind},
     sprite::Shape,
-    tiles::{CellRange, Unseen},
+    tiles::{CellRange, IgnoredByEq},
 };

@@ -9,7 +9,7 @@ use crate::{
 /// What a [`Sprite`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Look {
+pub enum Appearance {
     /// A rectangle of its colour.
     Solid,
     /// An image, or a region of one.
@@ -18,7 +18,7 @@ pub enum Look {
     Slot,
 }
 
-impl Look {
+impl Appearance {
     #[inline(always)]
     pub(crate) fn image(&self) -> Option<&Image> {
         if let Self::Image(image) = self { Some(image) } else { None }
@@ -50,7 +50,7 @@ pub struct Sprite {
     /// Its sampling, or `None` for the [stage's](crate::Stage::filter).
     pub filter: Option<Filter>,
     /// What it shows. An [`Animation`](crate::Animation) beside it takes the place of this.
-    pub look: Look,
+    pub appearance: Appearance,
     /// The layer that it is on.
     pub layer: LayerId,
     /// A hidden sprite is neither drawn nor picked.
@@ -63,13 +63,13 @@ pub struct Sprite {
 impl Sprite {
     /// An image at one world unit a texel, centred, on the `actor` layer.
     pub fn new(image: Image) -> Self {
-        Self { look: Look::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
+        Self { appearance: Appearance::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
     }
 
     /// A rectangle of one colour, centred, on the `actor` layer.
     pub const fn solid(color: Color, size: [f64; 2]) -> Self {
         Self {
-            look: Look::Solid,
+            appearance: Appearance::Solid,
             size,
             anchor: [0.5; 2],
             flip: [false; 2],
@@ -84,9 +84,9 @@ impl Sprite {
         }
     }
 
-    /// A [`Look::Slot`] that is culled and picked as a rectangle of this size.
+    /// A [`Appearance::Slot`] that is culled and picked as a rectangle of this size.
     pub const fn slot(size: [f64; 2]) -> Self {
-        Self { look: Look::Slot, ..Self::solid(Color::WHITE, size) }
+        Self { appearance: Appearance::Slot, ..Self::solid(Color::WHITE, size) }
     }
 
     builders! {

@@ -25,7 +25,7 @@ use crate::{
 #[non_exhaustive]
 pub struct Transition {
     /// Its shape.
-    pub cover: Cover,
+    pub shape: TransitionShape,
     /// Only a fade can be translucent.
     pub color: Color,
     /// When it starts to close, on the stage's clock.
@@ -39,7 +39,7 @@ pub struct Transition {
 /// The shape of a [`Transition`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Cover {
+pub enum TransitionShape {
     /// All of the screen, by its opacity.
     Fade,
     /// All but a circle that shrinks to this point, in fractions of the screen from its top left.
@@ -54,8 +54,8 @@ impl Transition {
     /// Black. It closes in `seconds`, holds for a quarter of a second, and opens in `seconds`.
     ///
     /// No frame of a window is longer than that hold, so the one in which it closes is always covered.
-    pub const fn new(cover: Cover, start: f64, seconds: f64) -> Self {
-        Self { cover, color: Color::BLACK, start, seconds: [seconds; 2], hold: 0.25 }
+    pub const fn new(shape: TransitionShape, start: f64, seconds: f64) -> Self {
+        Self { shape, color: Color::BLACK, start, seconds: [seconds; 2], hold: 0.25 }
     }
 
     builders! {

@@ -69,7 +69,7 @@ fn a_spent_flash_does_not_fire_again_after_the_clock_is_set_back() {
 fn the_fade_that_hides_a_load_stays_closed_through_it() {
     let mut stage = Stage::new([400, 300]);
     stage.advance(100.0);
-    stage.transitions.push(Transition::new(Cover::Fade, stage.time, 0.5));
+    stage.transitions.push(Transition::new(TransitionShape::Fade, stage.time, 0.5));
     stage.advance(0.5);
     stage.time = 7.0;
     stage.advance(0.1);

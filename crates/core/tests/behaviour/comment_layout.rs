@@ -1,4 +1,4 @@
-use multiplane_core::comment::Fate;
+use multiplane_core::comment::CommentOutcome;
 use multiplane_core::comment::Flight;
 use multiplane_core::comment::lay_out_comments;
 use multiplane_core::{CommentMode::*, *};
@@ -18,12 +18,18 @@ pub fn settings(change: impl FnOnce(&mut CommentSettings)) -> CommentSettings {
     settings
 }
 
-pub fn flights(fates: &[Fate]) -> Vec<Flight> {
-    fates.iter().filter_map(|fate| if let Fate::Shown(flight) = fate { Some(*flight) } else { None }).collect()
+pub fn flights(outcomes: &[CommentOutcome]) -> Vec<Flight> {
+    outcomes
+        .iter()
+        .filter_map(|outcome| if let CommentOutcome::Shown(flight) = outcome { Some(*flight) } else { None })
+        .collect()
 }
 
-pub fn lay_out(comments: impl IntoIterator<Item = Comment>, change: impl FnOnce(&mut CommentSettings)) -> Vec<Fate> {
-    lay_out_comments(comments, &settings(change), SCREEN).fates
+pub fn lay_out(
+    comments: impl IntoIterator<Item = Comment>,
+    change: impl FnOnce(&mut CommentSettings),
+) -> Vec<CommentOutcome> {
+    lay_out_comments(comments, &settings(change), SCREEN).outcomes
 }
 
 fn one_patient_lane(settings: &mut CommentSettings) {
@@ -36,8 +42,8 @@ fn a_follower_waits_just_as_long_as_the_formula_says() {
         [(200.0, 200.0, 1.189189), (400.0, 100.0, 2.0), (100.0, 400.0, 2.020704), (50.0, 1500.0, 4.436848)]
     {
         for (mode, epoch) in [(Scroll, 0.0), (Reverse, 0.0), (Scroll, 864_000.0)] {
-            let fates = lay_out([comment(epoch, first, mode), comment(epoch, second, mode)], one_patient_lane);
-            near(flights(&fates)[1].start - epoch, wait, 1e-6);
+            let outcomes = lay_out([comment(epoch, first, mode), comment(epoch, second, mode)], one_patient_lane);
+            near(flights(&outcomes)[1].start - epoch, wait, 1e-6);
         }
     }
 }
@@ -57,8 +63,8 @@ fn opposite_and_pinned_comments_wait_for_each_other() {
 #[test]
 fn a_comment_that_would_catch_up_or_be_caught_takes_the_next_lane() {
     for (first, second, time) in [(2.0, 30.0, 0.5), (60.0, 1.0, 3.0)] {
-        let fates = lay_out([comment(0.0, first * 25.0, Scroll), comment(time, second * 25.0, Scroll)], |_| {});
-        assert_eq!(flights(&fates).iter().map(|flight| flight.y).collect::<Vec<_>>(), [0.0, 36.0]);
+        let outcomes = lay_out([comment(0.0, first * 25.0, Scroll), comment(time, second * 25.0, Scroll)], |_| {});
+        assert_eq!(flights(&outcomes).iter().map(|flight| flight.y).collect::<Vec<_>>(), [0.0, 36.0]);
     }
 }
 
@@ -82,24 +88,27 @@ fn a_comment_with_its_own_duration_holds_its_lane_for_that_long() {
 
 #[test]
 fn a_hundred_at_once_fill_the_lanes_and_the_rest_are_dropped() {
-    let fates = lay_out(vec![comment(0.0, 100.0, Scroll); 100], |settings| settings.pinned_lanes = 0);
-    assert_eq!((flights(&fates).len(), fates.iter().filter(|fate| **fate == Fate::Dropped).count()), (20, 80));
+    let outcomes = lay_out(vec![comment(0.0, 100.0, Scroll); 100], |settings| settings.pinned_lanes = 0);
+    assert_eq!(
+        (flights(&outcomes).len(), outcomes.iter().filter(|outcome| **outcome == CommentOutcome::Dropped).count()),
+        (20, 80)
+    );
 }
 
 #[test]
 fn lanes_are_counted_aligned_and_shared_by_tall_comments() {
     let comments =
         [comment(0.0, 99.0, Top).with_size([99.0, 60.0]), comment(0.0, 99.0, Top), comment(0.0, 99.0, Bottom)];
-    let fates = lay_out(comments, |settings| (settings.lanes, settings.align) = (Some(10), 0.5));
-    assert_eq!(flights(&fates).iter().map(|flight| flight.y).collect::<Vec<_>>(), [186.0, 252.0, 504.0]);
-    assert_eq!(flights(&fates)[0].x, [590.5; 2]);
+    let outcomes = lay_out(comments, |settings| (settings.lanes, settings.align) = (Some(10), 0.5));
+    assert_eq!(flights(&outcomes).iter().map(|flight| flight.y).collect::<Vec<_>>(), [186.0, 252.0, 504.0]);
+    assert_eq!(flights(&outcomes)[0].x, [590.5; 2]);
 }
 
 #[test]
 fn a_pinned_comment_with_no_room_may_scroll() {
     let scrolled = |allowed: bool| {
-        let fates = lay_out(vec![comment(0.0, 99.0, Top); 12], |settings| settings.pinned_may_scroll = allowed);
-        flights(&fates).iter().filter(|flight| flight.x[0] != flight.x[1]).count()
+        let outcomes = lay_out(vec![comment(0.0, 99.0, Top); 12], |settings| settings.pinned_may_scroll = allowed);
+        flights(&outcomes).iter().filter(|flight| flight.x[0] != flight.x[1]).count()
     };
     assert_eq!((scrolled(true), scrolled(false)), (2, 0));
 }
@@ -107,9 +116,9 @@ fn a_pinned_comment_with_no_room_may_scroll() {
 #[test]
 fn a_flood_of_scrollers_does_not_starve_pinned_comments() {
     let flood = (0..6000).map(|n| comment(f64::from(n) / 100.0, 200.0, Scroll));
-    let fates = lay_out([comment(30.0, 300.0, Top), comment(50.0, 300.0, Bottom)].into_iter().chain(flood), |_| {});
+    let outcomes = lay_out([comment(30.0, 300.0, Top), comment(50.0, 300.0, Bottom)].into_iter().chain(flood), |_| {});
     assert_eq!(
-        flights(&fates[..2]).iter().map(|flight| (flight.x, flight.y)).collect::<Vec<_>>(),
+        flights(&outcomes[..2]).iter().map(|flight| (flight.x, flight.y)).collect::<Vec<_>>(),
         [([490.0; 2], 0.0), ([490.0; 2], 684.0)]
     );
 }
@@ -118,11 +127,18 @@ fn a_flood_of_scrollers_does_not_starve_pinned_comments() {
 fn the_viewers_own_comment_evicts_what_it_would_hit() {
     let mut own = comment(0.1, 100.0, Scroll);
     own.own = true;
-    let fates =
+    let outcomes =
         lay_out([comment(0.0, 100.0, Scroll), comment(0.0, 100.0, Scroll), own], |settings| settings.lanes = Some(2));
     assert!(
-        matches!(fates[..], [Fate::Evicted, Fate::Shown(_), Fate::Shown(Flight { start: 0.1, y: 0.0, .. })]),
-        "{fates:?}"
+        matches!(
+            outcomes[..],
+            [
+                CommentOutcome::Evicted,
+                CommentOutcome::Shown(_),
+                CommentOutcome::Shown(Flight { start: 0.1, y: 0.0, .. })
+            ]
+        ),
+        "{outcomes:?}"
     );
 }
 
@@ -168,15 +184,15 @@ proptest! {
 
     #[test]
     fn no_two_comments_come_within_the_gap(comments in any_comments(), wait in 0.0..3.0f64, merge in 0.0..3.0f64, lanes in 1..12u32) {
-        let fates = lay_out(comments.clone(), |settings| (settings.overflow, settings.merge_window, settings.lanes) = (Overflow::Wait(wait), merge, Some(lanes)));
-        for (comment, fate) in comments.iter().zip(&fates) {
-            match fate {
-                Fate::Shown(flight) => prop_assert!((0.0..=wait + 1e-9).contains(&(flight.start - comment.time))),
-                Fate::Merged(into) => prop_assert!(comments[*into as usize].text == comment.text && !comment.own),
-                other => prop_assert!(!comment.own || *other == Fate::Evicted),
+        let outcomes = lay_out(comments.clone(), |settings| (settings.overflow, settings.merge_window, settings.lanes) = (Overflow::Wait(wait), merge, Some(lanes)));
+        for (comment, outcome) in comments.iter().zip(&outcomes) {
+            match outcome {
+                CommentOutcome::Shown(flight) => prop_assert!((0.0..=wait + 1e-9).contains(&(flight.start - comment.time))),
+                CommentOutcome::Merged(into) => prop_assert!(comments[*into as usize].text == comment.text && !comment.own),
+                other => prop_assert!(!comment.own || *other == CommentOutcome::Evicted),
             }
         }
-        let flights = flights(&fates);
+        let flights = flights(&outcomes);
         for (index, a) in flights.iter().enumerate() {
             prop_assert!(flights[..index].iter().all(|b| closest(a, b) >= 20.0 - 1e-4));
         }
@@ -199,7 +215,7 @@ proptest! {
 
 #[test]
 fn an_unmeasured_comment_is_dropped_and_not_drawn_over_others() {
-    assert_eq!(CommentDisplay::default().send(Comment::new("hi"), &Stage::new([800, 600])), Fate::Dropped);
+    assert_eq!(CommentDisplay::default().send(Comment::new("hi"), &Stage::new([800, 600])), CommentOutcome::Dropped);
 }
 
 proptest! {

@@ -1,8 +1,8 @@
 //! Who gets room when there is too little, and the comments that must.
 
 use multiplane_core::comment::CommentLayout;
+use multiplane_core::comment::CommentOutcome;
 use multiplane_core::comment::Emote;
-use multiplane_core::comment::Fate;
 use multiplane_core::comment::Flight;
 use multiplane_core::comment::Keyframe;
 use multiplane_core::comment::Positioning;
@@ -33,9 +33,9 @@ fn assert_apart(flights: &[Flight]) {
 fn in_a_fair_rush_long_comments_survive_at_least_half_as_often_as_short() {
     let comments = rush(60, 60);
     let long_over_short = |fair: bool| {
-        let fates = lay_out(comments.clone(), |settings| settings.fair = fair);
+        let outcomes = lay_out(comments.clone(), |settings| settings.fair = fair);
         let shown = |widths: std::ops::Range<f64>| {
-            flights(&fates).iter().filter(|flight| widths.contains(&flight.size[0])).count()
+            flights(&outcomes).iter().filter(|flight| widths.contains(&flight.size[0])).count()
         };
         shown(390.0..505.0) as f64 / shown(50.0..165.0) as f64
     };
@@ -54,8 +54,10 @@ fn as_chat(comments: Vec<Comment>) -> CommentLayout {
 #[test]
 fn a_chat_shrinks_to_lanes_of_twenty_pixels_in_a_rush_and_loses_nothing_that_fits() {
     let comments: Vec<_> = rush(20, 30).into_iter().chain([comment(60.0, 300.0, Scroll)]).collect();
-    assert!(lay_out(comments.clone(), |_| {}).iter().filter(|&&fate| fate == Fate::Dropped).count() > 100);
-    let flights = flights(&as_chat(comments.clone()).fates);
+    assert!(
+        lay_out(comments.clone(), |_| {}).iter().filter(|&&outcome| outcome == CommentOutcome::Dropped).count() > 100
+    );
+    let flights = flights(&as_chat(comments.clone()).outcomes);
     assert_eq!(flights.len(), comments.len());
     for (flight, comment) in flights.iter().zip(&comments) {
         assert!(flight.start - comment.time <= 4.0 && flight.size[1] >= 20.0 && flight.y + flight.size[1] <= 720.001);
@@ -87,21 +89,21 @@ fn one_slow_comment_or_one_that_is_too_tall_to_show_is_no_rush() {
     let giant = comment(0.0, 2000.0, Scroll).with_size([2000.0, 3000.0]);
     for (settings, before) in [(slow, None), (CommentSettings::for_chat(), Some(giant))] {
         let comments = before.into_iter().chain([comment(0.1, 400.0, Scroll)]);
-        let fates = lay_out_comments(comments, &settings, [1280.0, 720.0]).fates;
-        assert!(matches!(flights(&fates)[..], [Flight { size: [400.0, 36.0], .. }]), "{fates:?}");
+        let outcomes = lay_out_comments(comments, &settings, [1280.0, 720.0]).outcomes;
+        assert!(matches!(flights(&outcomes)[..], [Flight { size: [400.0, 36.0], .. }]), "{outcomes:?}");
     }
 }
 
 #[test]
 fn a_quiet_chat_is_laid_out_at_full_size_with_no_wait() {
-    assert_eq!(as_chat(rush(4, 60)).fates, lay_out(rush(4, 60), |_| {}));
+    assert_eq!(as_chat(rush(4, 60)).outcomes, lay_out(rush(4, 60), |_| {}));
 }
 
 #[test]
 fn pinned_comments_of_a_busy_chat_stay_pinned() {
     let pinned =
         (0..60).map(|second| comment(f64::from(second) + 0.01, 250.0, if second % 5 == 0 { Bottom } else { Top }));
-    let flights = flights(&as_chat(pinned.chain(rush(8, 60)).collect()).fates[..60]);
+    let flights = flights(&as_chat(pinned.chain(rush(8, 60)).collect()).outcomes[..60]);
     let standing = flights.iter().filter(|flight| flight.x[0] == flight.x[1]).count();
     assert!(flights.len() == 60 && standing >= 54, "{standing} of {}", flights.len());
 }
@@ -162,12 +164,12 @@ fn a_flood_beyond_any_size_waits_longer_and_is_still_kept() {
 #[test]
 fn cards_show_in_order_at_the_bottom_left_through_any_rush() {
     let comments: Vec<_> = (0..60).map(|index| card(5.0 + f64::from(index) * 0.1)).chain(rush(40, 20)).collect();
-    let fates = lay_out(comments, |_| {});
-    let cards = flights(&fates[..60]);
+    let outcomes = lay_out(comments, |_| {});
+    let cards = flights(&outcomes[..60]);
     assert_eq!(cards.len(), 60);
     assert!(cards.iter().all(|card| card.x == [10.0; 2] && card.y >= 720.0 * 0.6 && card.start < 120.0));
     assert!(cards.windows(2).all(|pair| pair[0].start <= pair[1].start));
-    assert_apart(&flights(&fates));
+    assert_apart(&flights(&outcomes));
 }
 
 #[test]
@@ -176,8 +178,8 @@ fn positioned_comments_give_way_only_while_most_others_are_dropped() {
     let art = CommentKind::Positioned(Positioning::new("art", 25.0, keyframes.into()).into());
     let shown = |rate, overflow| {
         let arts = [5.0, 13.0].map(|time| comment(time, 100.0, Scroll).with_kind(art.clone()));
-        let fates = lay_out(arts.into_iter().chain(rush(rate, 10)), |settings| settings.overflow = overflow);
-        [0, 1].map(|index| matches!(fates[index], Fate::Shown(_)))
+        let outcomes = lay_out(arts.into_iter().chain(rush(rate, 10)), |settings| settings.overflow = overflow);
+        [0, 1].map(|index| matches!(outcomes[index], CommentOutcome::Shown(_)))
     };
     assert_eq!(shown(200, Overflow::Drop), [false, true]);
     assert_eq!(shown(200, Overflow::KeepAll), [true, true]);
@@ -230,7 +232,7 @@ proptest! {
     #[test]
     fn comments_of_mixed_sizes_never_overlap(comments in any_comments(), lanes in 1..12u32, lowest in 8.0..40.0, wait in 0.0..4.0) {
         let settings = CommentSettings::for_chat().with_lanes(lanes).with_min_line_height(Some(lowest)).with_overflow(Overflow::Wait(wait));
-        assert_apart(&flights(&lay_out_comments(comments, &settings, [1280.0, 720.0]).fates));
+        assert_apart(&flights(&lay_out_comments(comments, &settings, [1280.0, 720.0]).outcomes));
     }
 
     #[test]
@@ -239,8 +241,8 @@ proptest! {
         for (index, comment) in comments.iter_mut().enumerate().take(paid) {
             comment.kind = if index % 2 == 0 { CommentKind::Paid("".into()) } else { CommentKind::Gift(1) };
         }
-        let fates = lay_out(comments, |settings| (settings.overflow, settings.lanes) = (Overflow::KeepAll, Some(lanes)));
-        prop_assert!(!fates.contains(&Fate::Dropped));
-        assert_apart(&flights(&fates));
+        let outcomes = lay_out(comments, |settings| (settings.overflow, settings.lanes) = (Overflow::KeepAll, Some(lanes)));
+        prop_assert!(!outcomes.contains(&CommentOutcome::Dropped));
+        assert_apart(&flights(&outcomes));
     }
 }

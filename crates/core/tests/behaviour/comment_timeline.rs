@@ -1,5 +1,5 @@
+use multiplane_core::comment::CommentOutcome;
 use multiplane_core::comment::CommentTally;
-use multiplane_core::comment::Fate;
 use multiplane_core::comment::MediaClock;
 use multiplane_core::comment::lay_out_comments;
 use multiplane_core::{CommentMode::*, hecs::Entity, *};
@@ -19,7 +19,7 @@ impl Rig {
         self.world.query_one_mut::<&mut CommentDisplay>(entity).unwrap()
     }
 
-    fn send(&mut self, entity: Entity, comment: Comment) -> Fate {
+    fn send(&mut self, entity: Entity, comment: Comment) -> CommentOutcome {
         self.world.get::<&mut CommentDisplay>(entity).unwrap().send(comment, &self.stage)
     }
 
@@ -116,7 +116,7 @@ fn stopping_the_intake_hiding_and_despawning_are_separate() {
     rig.step(1.0);
     (rig.display(display).accepting, rig.display(display).opacity) = (false, 0.5);
     rig.step(3.0);
-    assert_eq!(rig.send(display, comment(0.0, 9.0, Top)), Fate::Dropped);
+    assert_eq!(rig.send(display, comment(0.0, 9.0, Top)), CommentOutcome::Dropped);
     assert_eq!(
         (rig.dress().len(), rig.frame().quads()[0].color, rig.display(display).tally().dropped),
         (1, [128; 4], 2)
@@ -252,16 +252,16 @@ fn a_flood_is_all_accounted_for_in_bounded_memory() {
 fn seeking_through_a_long_timeline_matches_its_layout() {
     let comments: Vec<_> =
         (0..9000).map(|n| comment(f64::from(n) / 30.0, f64::from(n % 17 * 40 + 50), Scroll)).collect();
-    let fates = lay_out_comments(comments.clone(), &CommentSettings::default(), [1280.0, 720.0]).fates;
+    let outcomes = lay_out_comments(comments.clone(), &CommentSettings::default(), [1280.0, 720.0]).outcomes;
     let (mut rig, display) = showing(comments, CommentSettings::default());
     for time in [290.0, 70.0, 140.0, 3.0, 210.0] {
         rig.display(display).clock.seek(time);
         rig.step(0.0);
-        let expected = fates
-            .iter()
-            .filter(|fate| matches!(fate, Fate::Shown(flight) if (flight.start..flight.end).contains(&time)));
+        let expected = outcomes.iter().filter(
+            |outcome| matches!(outcome, CommentOutcome::Shown(flight) if (flight.start..flight.end).contains(&time)),
+        );
         assert_eq!(
-            rig.dress().iter().map(|placed| Fate::Shown(placed.flight)).collect::<Vec<_>>(),
+            rig.dress().iter().map(|placed| CommentOutcome::Shown(placed.flight)).collect::<Vec<_>>(),
             expected.copied().collect::<Vec<_>>()
         );
     }

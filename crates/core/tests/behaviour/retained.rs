@@ -28,7 +28,7 @@ fn unretained(rig: &Rig) -> Frame {
         world.spawn_at(entity.entity(), builder.build());
     }
     let mut slot = Tile::solid(Color::WHITE, [1.0; 2]);
-    slot.look = Look::Slot;
+    slot.appearance = Appearance::Slot;
     world.query_mut::<&mut TileMap>().into_iter().for_each(|map| _ = map.add_tile(slot.clone()));
     let mut frame = Frame::default();
     extract::<Transform>(&world, &rig.stage.clone(), &mut frame);
@@ -90,7 +90,7 @@ fn tile_map(rig: &mut Rig, layout: TileLayout, size: [f64; 2], position: [f64; 2
     let (mut map, image) = (TileMap::new(layout), rig.image([4, 4]));
     for tag in 0..6 {
         let mut tile = Tile::solid(Color::rgb(tag, 0, 0), size).with_flip([tag == 2, false]);
-        tile.look = if tag == 0 { Look::Solid } else { Look::Image(image) };
+        tile.appearance = if tag == 0 { Appearance::Solid } else { Appearance::Image(image) };
         map.add_tile(tile);
     }
     for y in -70..70i32 {

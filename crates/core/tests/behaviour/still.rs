@@ -90,7 +90,7 @@ proptest! {
             let spawn = |rig: &mut Rig, index: usize| {
                 let (position, size, rotation) = sprites[index];
                 let mut sprite = tagged(index as u8, size.exp2()).with_anchor([0.2, 1.0]);
-                sprite.look = if index.is_multiple_of(4) { Look::Solid } else { Look::Image(image) };
+                sprite.appearance = if index.is_multiple_of(4) { Appearance::Solid } else { Appearance::Image(image) };
                 let rotation = rotation.max(0.0);
                 let entity = rig.world.spawn((Transform::at(position).with_rotation(rotation), sprite));
                 if still {

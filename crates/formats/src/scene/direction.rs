@@ -1,6 +1,6 @@
 //! A camera's `rail`, `split`, `sequence` and `blend`, and an event's `transition`.
 
-use multiplane_core::{BlendRule, Cover, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition};
+use multiplane_core::{BlendRule, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition, TransitionShape};
 
 use super::{
     reader::Reader,
@@ -120,10 +120,13 @@ fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
 pub(super) fn transition(value: Value<'_>) -> Result<Transition> {
     let table = value.table(&["kind", "time", "hold", "color", "center", "angle", "height"])?;
     let covers = [
-        ("fade", Cover::Fade),
-        ("iris", Cover::Iris(table.get("center", |center| center.pair(Value::fraction))?.unwrap_or([0.5; 2]))),
-        ("wipe", Cover::Wipe(table.get("angle", Value::angle)?.unwrap_or(0.0))),
-        ("bars", Cover::Bars(table.get("height", |height| height.within(0.0..=0.5))?.unwrap_or(0.12))),
+        ("fade", TransitionShape::Fade),
+        (
+            "iris",
+            TransitionShape::Iris(table.get("center", |center| center.pair(Value::fraction))?.unwrap_or([0.5; 2])),
+        ),
+        ("wipe", TransitionShape::Wipe(table.get("angle", Value::angle)?.unwrap_or(0.0))),
+        ("bars", TransitionShape::Bars(table.get("height", |height| height.within(0.0..=0.5))?.unwrap_or(0.12))),
     ];
     let mut transition = Transition::new(table.need("kind", |kind| kind.choice(&covers))?, 0.0, 0.5);
     table.set("time", &mut transition.seconds, |seconds| seconds.both(Value::amount))?;

@@ -27,8 +27,11 @@ fn it_waits_moves_rests_and_fades_over_its_whole_life() {
     for (age, want) in [(0.5, [100.0, 50.0, 0.9]), (2.0, [250.0, 150.0, 0.6]), (4.0, [400.0, 250.0, 0.2])] {
         assert_at(&art, age, want);
     }
-    let (CommentKind::Positioned(look), pose) = (&art.comment.kind, art.pose_at(11.0).0) else { panic!() };
-    assert_eq!((&*look.text, look.font_size, look.outlined, art.flight.end), ("a\nb", 127.0, false, 15.0));
+    let (CommentKind::Positioned(appearance), pose) = (&art.comment.kind, art.pose_at(11.0).0) else { panic!() };
+    assert_eq!(
+        (&*appearance.text, appearance.font_size, appearance.outlined, art.flight.end),
+        ("a\nb", 127.0, false, 15.0)
+    );
     assert!((pose.rotation - std::f64::consts::FRAC_PI_2).abs() < 1e-9 && (pose.scale[0] - 0.5).abs() < 1e-9);
 }
 

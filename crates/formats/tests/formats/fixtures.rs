@@ -69,7 +69,7 @@ pub fn map_with_objects() -> String {
 pub fn assert_same_frame(plain: &Frame, frame: &Frame) {
     // Texture and layer ids differ between two loads of a file, so a layer is told by its place in the order.
     let draws = |frame: &Frame| -> Vec<_> {
-        let rank = |layer: LayerId| frame.layers.iter().position(|&other| other == layer);
+        let rank = |layer| frame.layers.iter().position(|&other| other == layer);
         frame
             .flatten()
             .map(|flat| (flat.quad, flat.pass.transform, flat.view.viewport, rank(flat.pass.layer)))

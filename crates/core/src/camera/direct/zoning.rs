@@ -7,7 +7,7 @@ use crate::{
     camera::{BORDER, Bounds, CameraEvent, Events, Hooks, Nudge, Spring, StepContext, Zone, Zones, saved_fields},
     frame::Key,
     math::{Rect, center_range, clamp, finite_or, positive_or, safe_coordinate, smooth},
-    scene::{Unseen, WorldWrap},
+    scene::{IgnoredByEq, WorldWrap},
 };
 
 /// Where more zones than this overlap, the lowest zones are ignored.
@@ -32,7 +32,7 @@ pub(crate) struct ZoningState {
     /// The number and the key of each zone that the target is in. Zones are numbered afresh in each run, so a restored
     /// camera enters its zones again.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub inside: Unseen<[Option<(u64, Key)>; MOST_AT_ONCE]>,
+    pub inside: IgnoredByEq<[Option<(u64, Key)>; MOST_AT_ONCE]>,
     pub log_zoom: Spring,
     pub offset: [Spring; 2],
     /// For each axis, the least and the greatest centre that locks allow.

@@ -17,7 +17,7 @@ use crate::{
     },
     frame::{Color, LayerId},
     math::Rect,
-    scene::Unseen,
+    scene::IgnoredByEq,
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ struct CameraFields {
     state: RigState,
     adjustment: Adjustment,
     #[serde(skip)]
-    events: Unseen<Events>,
+    events: IgnoredByEq<Events>,
 }
 
 /// One behaviour: its settings as a config file has them, and what the settings leave out.

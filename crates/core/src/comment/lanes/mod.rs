@@ -25,7 +25,10 @@ use self::{
 };
 use super::merge_key::MergeKey;
 use crate::{
-    comment::{Comment, CommentKind, CommentMode, CommentSettings, Fate, Flight, Overflow, PlacedComment, Positioning},
+    comment::{
+        Comment, CommentKind, CommentMode, CommentOutcome, CommentSettings, Flight, Overflow, PlacedComment,
+        Positioning,
+    },
     math::positive_or,
 };
 
@@ -109,13 +112,13 @@ impl Lanes {
     }
 
     /// Comments must come in order of time. `expected_repeats` says how much room to keep for a mark.
-    pub fn offer(&mut self, id: u64, comment: &Comment, expected_repeats: u32) -> Fate {
+    pub fn offer(&mut self, id: u64, comment: &Comment, expected_repeats: u32) -> CommentOutcome {
         self.now = comment.time;
         self.evicted.clear();
         self.forget_finished();
         // With no size to keep clear, the comment would be drawn over others.
         if comment.size == [0.0; 2] {
-            return Fate::Dropped;
+            return CommentOutcome::Dropped;
         }
         let (merge_window, expected_repeats) = match comment.kind {
             CommentKind::Gift(_) => (f64::INFINITY, GIFT_REPEATS),
@@ -124,13 +127,13 @@ impl Lanes {
         let merge_key = MergeKey::of(comment).filter(|_| merge_window > 0.0);
         if let Some(earlier) = merge_key.as_ref().and_then(|key| self.merge_target(key, merge_window)) {
             earlier.fold_in(comment);
-            return Fate::Merged(earlier.id);
+            return CommentOutcome::Merged(earlier.id);
         }
         let merge_key = merge_key.filter(|_| expected_repeats > 1);
         let mark_ems = if merge_key.is_some() { f64::from(expected_repeats.ilog10() + 2) * MARK_EMS } else { 0.0 };
         let mark_width = mark_ems * self.settings.font_size;
         let Some(Place { band, flight, scale }) = self.find_place(comment, self.full_size(comment, mark_width)) else {
-            return Fate::Dropped;
+            return CommentOutcome::Dropped;
         };
 
         let key = self.next_key;
@@ -146,7 +149,7 @@ impl Lanes {
             scale,
         };
         self.enter(key, placed, &band);
-        Fate::Shown(flight)
+        CommentOutcome::Shown(flight)
     }
 
     /// The size of a comment's box, with its mark, before any shrinking.

@@ -14,7 +14,7 @@ use crate::{
     },
     frame::Batch,
     math::Rect,
-    scene::{Image, Look},
+    scene::{Appearance, Image},
     stage::Stage,
 };
 
@@ -116,8 +116,8 @@ pub(super) fn power_of_two_above(number: f64) -> f64 {
 pub(super) struct UsedImages(Vec<(Image, bool)>);
 
 impl UsedImages {
-    pub fn note(&mut self, look: Look, stage: &Stage) {
-        if let Look::Image(image) = look
+    pub fn note(&mut self, appearance: Appearance, stage: &Stage) {
+        if let Appearance::Image(image) = appearance
             && self.0.last().is_none_or(|(last, _)| last.handle() != image.handle())
         {
             self.0.push((image, stage.textures.contains(image)));

@@ -9,7 +9,7 @@ use crate::{
     extract::{SpriteRef, StillIndex, canvas::Canvas, order::SortKey},
     frame::{Color, Filter, Key},
     math::Rect,
-    scene::Look,
+    scene::Appearance,
     stage::Stage,
 };
 
@@ -87,7 +87,7 @@ impl StillBlock {
             let moves_finely = snap
                 .is_some_and(|(art, followed)| sprite.sub_pixel || followed == Some(key) || art > side * REACH / 4.0);
             let is_small = shape.bounds().size().iter().all(|&size| size <= side * REACH * 1.5);
-            if !(item.is_fixed_on(canvas.layer) && is_small && sprite.look != Look::Slot) || moves_finely {
+            if !(item.is_fixed_on(canvas.layer) && is_small && sprite.appearance != Appearance::Slot) || moves_finely {
                 others.push((
                     key_in_index,
                     if item.parent.is_some() || item.drift.is_some() { Rect::EVERYTHING } else { shape.bounds() },
@@ -102,8 +102,8 @@ impl StillBlock {
         let mut bin = Block::start(canvas, &Rect::centered(middle, [side * 1.5; 2]), room);
         let mut images = UsedImages::default();
         for (_, key, y, shape, sprite) in &own {
-            bin.add(source.stage, *key, *y, shape, sprite.look, sprite);
-            images.note(sprite.look, source.stage);
+            bin.add(source.stage, *key, *y, shape, sprite.appearance, sprite);
+            images.note(sprite.appearance, source.stage);
         }
         Self {
             block: Block::finish(&bin, old),

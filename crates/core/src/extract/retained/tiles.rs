@@ -15,11 +15,11 @@ use crate::{
         bin::Bin,
         canvas::Canvas,
         order::{OrderMark, SortKey},
-        placed_map::{PlacedMap, look_of},
+        placed_map::{PlacedMap, appearance_of},
     },
     frame::{Blend, Color, Filter, MaterialId},
     parallax::LayerCopy,
-    scene::{CellRange, Look, TileMap},
+    scene::{Appearance, CellRange, TileMap},
     stage::Stage,
 };
 
@@ -58,7 +58,7 @@ struct TileBlock {
     cells: u64,
     images: UsedImages,
     /// The number of each animated tile, with what it showed.
-    frames: Vec<(u32, Look)>,
+    frames: Vec<(u32, Appearance)>,
     last_shown: u64,
 }
 
@@ -172,9 +172,9 @@ impl TileBlock {
             let Some(tile) = map.tile(number) else { return };
             line_starts.resize(line + 1, bin.list.quads.len() as u32);
             placed.paint_cell(&mut bin, stage, cell, tile, &LayerCopy::default());
-            images.note(look_of(tile, stage), stage);
+            images.note(appearance_of(tile, stage), stage);
             if tile.animation.is_some() {
-                frames.push((number, look_of(tile, stage)));
+                frames.push((number, appearance_of(tile, stage)));
             }
         });
         line_starts
@@ -187,8 +187,9 @@ impl TileBlock {
     }
 
     fn is_current(&self, map: &TileMap, at: [i64; 2], size: [i64; 2], stage: &Stage) -> bool {
-        let shows_the_same =
-            |&(number, look): &(u32, Look)| map.tile(number).is_some_and(|tile| look_of(tile, stage) == look);
+        let shows_the_same = |&(number, appearance): &(u32, Appearance)| {
+            map.tile(number).is_some_and(|tile| appearance_of(tile, stage) == appearance)
+        };
         (self.checked_at == map.revision.0 || self.cells == hash_of_cells(map, cells_of(at, size)))
             && self.images.are_unchanged(stage)
             && self.frames.iter().all(shows_the_same)

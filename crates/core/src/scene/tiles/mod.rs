@@ -17,7 +17,7 @@ pub use self::{
 use crate::{
     frame::{Blend, Color, LayerId, MaterialId, unique_number},
     math::{Rect, turned_half},
-    scene::{Look, ReadTransform},
+    scene::{Appearance, ReadTransform},
 };
 
 const CHUNK_SIDE: i32 = 32;
@@ -30,14 +30,14 @@ struct Chunk {
     /// How many of the cells are not 0.
     filled: usize,
     /// The map's revision when a cell last changed.
-    revision: Unseen<u64>,
+    revision: IgnoredByEq<u64>,
 }
 
 /// Bookkeeping that `PartialEq` ignores, so two maps with the same tiles are equal.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Unseen<T>(pub T);
+pub(crate) struct IgnoredByEq<T>(pub T);
 
-impl<T> PartialEq for Unseen<T> {
+impl<T> PartialEq for IgnoredByEq<T> {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -72,11 +72,11 @@ pub struct TileMap {
     pub(super) tiles: Vec<Tile>,
     chunks: HashMap<[i32; 2], Chunk>,
     /// Clones share it, and it never changes.
-    pub(crate) identity: Unseen<u64>,
+    pub(crate) identity: IgnoredByEq<u64>,
     /// It changes with any cell, and no other change has had it.
-    pub(crate) revision: Unseen<u64>,
+    pub(crate) revision: IgnoredByEq<u64>,
     /// The highest number that a cell has ever held.
-    highest_number: Unseen<u32>,
+    highest_number: IgnoredByEq<u32>,
     /// Whether any of its tiles is a slot, which has no quad.
     pub(crate) has_slots: bool,
     /// The least and the greatest cell that has held a tile since the map was last empty.
@@ -99,7 +99,7 @@ impl TileMap {
             layout,
             tiles,
             chunks,
-            identity: Unseen(unique_number()),
+            identity: IgnoredByEq(unique_number()),
             revision,
             highest_number,
             has_slots: false,
@@ -133,7 +133,7 @@ impl TileMap {
         if self.highest_number.0 as usize > self.tiles.len() {
             self.revise_all();
         }
-        self.has_slots |= tile.look == Look::Slot;
+        self.has_slots |= tile.appearance == Appearance::Slot;
         self.tiles.push(tile);
         self.tiles.len() as u32
     }
@@ -147,7 +147,7 @@ impl TileMap {
 
     /// Fills cells from `first` toward +x.
     pub fn set_row(&mut self, [mut x, y]: [i32; 2], mut numbers: &[u32]) {
-        self.revision = Unseen(unique_number());
+        self.revision = IgnoredByEq(unique_number());
         self.highest_number.0 = numbers.iter().copied().fold(self.highest_number.0, u32::max);
         while !numbers.is_empty() && x.checked_add(CHUNK_SIDE).is_some() {
             let (key, offset) = locate([x, y]);
@@ -160,7 +160,7 @@ impl TileMap {
                 self.chunks.entry(key).or_insert_with(|| Chunk {
                     cells: Box::new([0; _]),
                     filled: 0,
-                    revision: Unseen(0),
+                    revision: IgnoredByEq(0),
                 });
             }
             if let Some(chunk) = self.chunks.get_mut(&key) {
@@ -262,7 +262,7 @@ impl TileMap {
 
     /// Call it when what a number means has changed.
     pub(in crate::scene) fn revise_all(&mut self) {
-        self.revision = Unseen(unique_number());
+        self.revision = IgnoredByEq(unique_number());
         self.chunks.values_mut().for_each(|chunk| chunk.revision = self.revision);
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::{
     frame::Color,
     math::Rect,
-    scene::{Animation, Image, Look},
+    scene::{Animation, Appearance, Image},
 };
 
 /// One kind of thing that the cells of a [`TileMap`](crate::TileMap) can hold.
@@ -13,7 +13,7 @@ pub struct Tile {
     /// It means something only to the host: a loader puts the editor's tile id or grid value here.
     pub id: u32,
     /// What it shows.
-    pub look: Look,
+    pub appearance: Appearance,
     /// Takes the place of its look.
     pub animation: Option<Animation>,
     /// Its colour, or the tint of its image.
@@ -33,7 +33,7 @@ pub struct Tile {
 impl Tile {
     /// An image at one unit a texel, standing on the bottom left of its cell.
     pub fn new(image: Image) -> Self {
-        Self { look: Look::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
+        Self { appearance: Appearance::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
     }
 
     /// A rectangle of one colour, standing on the bottom left of its cell.
@@ -41,7 +41,7 @@ impl Tile {
         let center = [size[0] / 2.0, -size[1] / 2.0];
         Self {
             id: 0,
-            look: Look::Solid,
+            appearance: Appearance::Solid,
             animation: None,
             color,
             size,

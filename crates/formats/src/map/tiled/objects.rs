@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use multiplane_core::{Blend, Color, Image, LayerId, Look, Sprite, Transform, scene::TileShape};
+use multiplane_core::{Appearance, Blend, Color, Image, LayerId, Sprite, Transform, scene::TileShape};
 
 use super::{
     Reader, at,
@@ -135,6 +135,6 @@ fn tile_sprite(plain: Sprite, tile: &FoundTile<'_>, image: Image, size: [f64; 2]
     let anchor =
         [0, 1].map(|axis| (0.5 - middle[axis] / drawn[axis] * if tile.flip[axis] { -1.0 } else { 1.0 }) as f32);
     let mut sprite = plain.with_size(drawn).with_anchor(anchor).with_flip(tile.flip);
-    sprite.look = Look::Image(image);
+    sprite.appearance = Appearance::Image(image);
     sprite
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use multiplane_core::{Drift, Image, Key, Look, Rect, Sprite, Transform};
+use multiplane_core::{Appearance, Drift, Image, Key, Rect, Sprite, Transform};
 use oorandom::Rand64;
 
 use super::{GridData, MotionAnimation, Movement, SpriteControl};
@@ -138,7 +138,7 @@ impl Scatter {
         let mirrored = between(0.0, 1.0) < 0.5 && self.flips;
         transform.scale = [self.base_scale[0] * if mirrored { -scale } else { scale }, self.base_scale[1] * scale];
         if let Some(&frame) = self.frames.get(between(0.0, self.frames.len() as f64) as usize) {
-            sprite.look = Look::Image(frame);
+            sprite.appearance = Appearance::Image(frame);
         }
         between(0.0, 1.0)
     }

@@ -72,12 +72,12 @@ impl Road {
         Self { folder, stage, streamer }
     }
 
-    fn look(&mut self, x: f64) -> Vec<LevelEvent> {
+    fn appearance(&mut self, x: f64) -> Vec<LevelEvent> {
         self.streamer.update(&[Rect::centered([x, 0.0], [100.0; 2])], &mut self.stage)
     }
 
     fn wait(&mut self, x: f64) -> Vec<LevelEvent> {
-        let tries = (0..6000).map(|_| (self.look(x), thread::sleep(std::time::Duration::from_millis(5))).0);
+        let tries = (0..6000).map(|_| (self.appearance(x), thread::sleep(std::time::Duration::from_millis(5))).0);
         tries.into_iter().find(|events| !events.is_empty()).expect("nothing arrived")
     }
 
@@ -97,7 +97,7 @@ impl Road {
 #[test]
 fn a_level_that_comes_near_is_read_and_decoded_on_another_thread() {
     let mut road = Road::new();
-    assert_eq!(road.look(749.0), []);
+    assert_eq!(road.appearance(749.0), []);
     assert!(road.folder.readers_of("1.tmx").is_empty());
     assert_eq!(road.wait(750.0), [Loaded(1)]);
     for name in ["1.tmx", "t.png"] {
@@ -109,9 +109,9 @@ fn a_level_that_comes_near_is_read_and_decoded_on_another_thread() {
 #[test]
 fn a_level_leaves_twice_as_far_away_as_it_comes() {
     let mut road = Road::new();
-    assert_eq!(road.look(0.0), [Loaded(0)]);
-    assert_eq!(road.look(32.0 + 400.0 + 50.0), []);
-    assert_eq!(road.look(32.0 + 401.0 + 50.0), [Unloaded(0)]);
+    assert_eq!(road.appearance(0.0), [Loaded(0)]);
+    assert_eq!(road.appearance(32.0 + 400.0 + 50.0), []);
+    assert_eq!(road.appearance(32.0 + 401.0 + 50.0), [Unloaded(0)]);
     assert_eq!(road.stage.layers, Layers::default());
 }
 
@@ -121,7 +121,7 @@ fn levels_share_their_layers_and_images_while_any_needs_them() {
     let views = [0.0, 3000.0].map(|x| Rect::centered([x, 0.0], [100.0; 2]));
     assert_eq!(road.streamer.update(&views, &mut road.stage), [Loaded(0), Loaded(3)]);
     assert_eq!((road.stage.layers.iter().len(), road.folder.readers_of("t.png").len()), (5 + 2, 1));
-    assert_eq!(road.look(3000.0), [Unloaded(0)]);
+    assert_eq!(road.appearance(3000.0), [Unloaded(0)]);
     assert_eq!(road.shown(3000.0), [48]);
     road.streamer.unload(&mut road.stage);
     assert_eq!(road.stage.layers, Layers::default());
@@ -131,7 +131,7 @@ fn levels_share_their_layers_and_images_while_any_needs_them() {
 fn in_a_world_that_wraps_the_far_end_is_near() {
     let mut road = Road::new();
     road.stage.wrap = WorldWrap::new([3032.0, 0.0]);
-    assert_eq!(road.look(0.0), [Loaded(0), Loaded(3)]);
+    assert_eq!(road.appearance(0.0), [Loaded(0), Loaded(3)]);
 }
 
 #[test]
@@ -139,9 +139,9 @@ fn only_levels_of_its_depth_are_loaded() {
     let mut levels = [(); 2].map(|()| level("a", json!({"gridTiles": [{"px": [0, 0], "src": [0, 0]}]})));
     levels[1]["worldDepth"] = 1.into();
     let mut road = Road::of(project(json!({}), json!(levels)).to_string());
-    assert_eq!(road.look(1000.0), [Loaded(0)]);
+    assert_eq!(road.appearance(1000.0), [Loaded(0)]);
     road.streamer.depth = 1;
-    assert_eq!(road.look(1000.0), [Unloaded(0), Loaded(1)]);
+    assert_eq!(road.appearance(1000.0), [Unloaded(0), Loaded(1)]);
 }
 
 #[test]
@@ -150,17 +150,17 @@ fn a_broken_level_is_reported_once_and_the_rest_go_on() {
     road.folder.write("1.tmx", "<map");
     let events = road.wait(800.0);
     assert!(matches!(&events[..], [Failed(1, problem)] if problem.to_string().contains("1.tmx")), "{events:?}");
-    assert_eq!((road.look(1000.0), &road.stage.layers), (vec![], &Layers::default()));
+    assert_eq!((road.appearance(1000.0), &road.stage.layers), (vec![], &Layers::default()));
     assert!(road.streamer.files().any(|file| file == Path::new("1.tmx")));
-    assert_eq!(road.look(2000.0), [Loaded(2)]);
+    assert_eq!(road.appearance(2000.0), [Loaded(2)]);
     road.folder.write("1.tmx", room(1));
-    assert_eq!(road.look(1000.0), [Unloaded(2), Loaded(1)]);
+    assert_eq!(road.appearance(1000.0), [Unloaded(2), Loaded(1)]);
 }
 
 #[test]
 fn reloading_shows_what_was_saved_and_a_broken_save_changes_nothing() {
     let mut road = Road::new();
-    road.look(1000.0);
+    road.appearance(1000.0);
     road.folder.write("1.tmx", "<map");
     assert!(road.streamer.reload(&mut road.stage).unwrap_err().to_string().contains("1.tmx"));
     assert_eq!(road.shown(1000.0), [16]);
@@ -174,10 +174,10 @@ fn reloading_shows_what_was_saved_and_a_broken_save_changes_nothing() {
 #[test]
 fn reloading_refuses_new_damage_and_puts_up_with_old() {
     let mut road = Road::new();
-    road.look(1000.0);
+    road.appearance(1000.0);
     road.folder.write("t.png", "half saved");
     assert!(road.streamer.reload(&mut road.stage).unwrap_err().to_string().contains("t.png"));
-    assert_eq!((road.shown(1000.0), road.look(2000.0)), (vec![16], vec![Unloaded(1), Loaded(2)]));
+    assert_eq!((road.shown(1000.0), road.appearance(2000.0)), (vec![16], vec![Unloaded(1), Loaded(2)]));
     assert_eq!(road.streamer.reload(&mut road.stage).unwrap(), [Unloaded(2), Loaded(2)]);
 }
 
@@ -186,7 +186,7 @@ fn ldtk_levels_at_different_places_share_a_layer() {
     let mut levels = [(); 2].map(|()| level("a", json!({"gridTiles": [{"px": [0, 0], "src": [0, 0]}]})));
     levels[1]["worldX"] = 800.into();
     let mut road = Road::of(project(json!({}), json!(levels)).to_string());
-    assert_eq!(road.look(1000.0).len(), 2);
+    assert_eq!(road.appearance(1000.0).len(), 2);
     assert_eq!(road.stage.layers.iter().filter(|(_, layer)| layer.name().starts_with("tiles")).count(), 1);
 }
 
@@ -194,7 +194,7 @@ fn ldtk_levels_at_different_places_share_a_layer() {
 fn a_map_that_has_outgrown_its_place_in_the_world_says_so() {
     let mut road = Road::new();
     road.folder.write("1.tmx", room(1).replacen("width='2'", "width='3'", 1));
-    road.look(1000.0);
+    road.appearance(1000.0);
     assert!(road.streamer.map(1).unwrap().warnings[0].to_string().contains("\"1.tmx\" is larger than this file says"));
 }
 
@@ -212,7 +212,7 @@ fn measuring_a_worlds_infinite_maps_reads_their_tileset_once() {
 fn a_view_that_is_not_a_number_loads_nothing_and_an_endless_one_loads_all() {
     let mut road = Road::new();
     assert_eq!(road.streamer.update(&[Rect::EVERYTHING], &mut road.stage), [0, 1, 2, 3].map(Loaded));
-    assert_eq!(Road::new().look(f64::NAN), []);
+    assert_eq!(Road::new().appearance(f64::NAN), []);
 }
 
 proptest! {
@@ -223,7 +223,7 @@ proptest! {
         let mut road = Road::new();
         for (room, aside) in stops {
             let x = f64::from(room) * 1000.0 + aside;
-            road.look(x);
+            road.appearance(x);
             prop_assert_eq!(road.shown(x), if aside == 0.0 { vec![room * 16] } else { vec![] });
         }
     }

@@ -52,8 +52,8 @@ fn an_unknown_name_is_answered_with_the_nearest() {
 fn a_sprite_is_found_by_the_name_of_a_frame_before_that_of_a_clip() {
     let tags = json!([{"name": "a", "from": 1, "to": 1}, {"name": "back", "from": 1, "to": 2, "direction": "reverse"}]);
     let SheetRig { sheet, .. } = tagged(tags);
-    let looks = ["a", "back"].map(|name| sheet.sprite(name).unwrap().look);
-    assert_eq!(looks, [0, 2].map(|frame| Look::Image(sheet.frames[frame].image)));
+    let looks = ["a", "back"].map(|name| sheet.sprite(name).unwrap().appearance);
+    assert_eq!(looks, [0, 2].map(|frame| Appearance::Image(sheet.frames[frame].image)));
 }
 
 #[test]
