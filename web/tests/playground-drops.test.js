@@ -59,10 +59,10 @@ test("a map gets its image from a later drop, and never from the demos", () =>
     await drop(page, write("level.tmx", mapNaming("art/sky.png")));
     await says(page, /"art\/sky\.png": there is no such file/);
     await drop(page, write("sky.png", png(GREEN, 8, 8)));
-    await slider(page, "Parallax of ground").press("End");
+    await slider(page, "Parallax of ground").press("Home");
     assert.equal(await page.getByRole("alert").count(), 0);
     await reload(page);
-    assert.match(await text(page), /name = "ground"\s+parallax = 3/);
+    assert.match(await text(page), /name = "ground"\s+parallax = 0/);
     await shows(page, GREEN);
 
     await drop(page, write("repainted/sky.png", png(BLUE, 8, 8)));
@@ -259,7 +259,7 @@ test("`multiplane check` accepts saved art, maps and comments, wherever their fi
       above: [[write("above.tmx", mapNaming("../../art/tile.png")), tile], "ground"],
       rooted: [[write("rooted.tmx", mapNaming("/no/such/folder/tile.png")), tile], "ground"],
       windows: [[write("windows.tmx", mapNaming("D:\\art\\tile.png")), tile], "ground"],
-      valley: [[`${WEB}/../assets/platformer`], "map"],
+      valley: [[resolve(WEB, "../assets/platformer")], "map"],
       one: [[write("one.xml", commentsOf(RED)), write("two.xml", commentsOf(GREEN))], "map"],
     };
     for (const [name, [files, layer]] of Object.entries(drops)) {

@@ -80,6 +80,7 @@ export function cannotPlay(name: string): string {
 }
 
 export async function canPlay(file: Blob): Promise<boolean> {
+  if (file.size === 0) return false;
   const probe = create("video", { preload: "metadata", src: URL.createObjectURL(file) });
   const isPlayable = await new Promise<boolean>((resolve) => {
     probe.onloadedmetadata = () => resolve(true);

@@ -44,17 +44,18 @@ export async function openDrop(workbench: Workbench, drop: Drop): Promise<void> 
 
 async function examine({ files, video, archive }: Drop): Promise<{ arrival: Arrival; problems: string[] }> {
   const problems: string[] = [];
+  const isPlayable = video !== undefined && (await canPlay(video));
   let choice: Choice | undefined;
   try {
-    if (files.length > 0 || !video) choice = choose(files, video !== undefined);
+    if (files.length > 0 || !video) choice = choose(files, isPlayable);
     problems.push(...(choice?.warnings ?? []));
   } catch (error) {
     problems.push(textOf(error));
   }
   // One image beside a video is its thumbnail, and a video beside a scene's art is its preview.
-  if (video && choice?.kind === "image") choice = undefined;
+  if (isPlayable && choice?.kind === "image") choice = undefined;
   const wantsVideo = video && !(choice && outlineOf(choice.text).hasScenery);
-  const hasVideo = wantsVideo && (await canPlay(video));
+  const hasVideo = wantsVideo && isPlayable;
   if (wantsVideo && !hasVideo) problems.unshift(cannotPlay(video.name));
   const kept = hasVideo ? { name: video.name, key: newKey(), size: video.size, blob: video } : undefined;
   return { arrival: { files, choice, video: kept, archive }, problems };
