@@ -1,8 +1,7 @@
 //! Adds the components that an entity needs because another entity names it. Bevy's required components cannot do that.
 
-use bevy_ecs::prelude::*;
-
 use crate::{
+    bevy_prelude::*,
     camera::{CameraRig, Director, Group, Shot, Target, followed_by},
     motion::{Grid, Interpolated},
     poses::ancestry,

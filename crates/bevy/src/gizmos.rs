@@ -1,17 +1,13 @@
 //! Core's outlines, drawn with Bevy's gizmos.
 
 use bevy_app::{App, Plugin, PostUpdate};
-use bevy_camera::Camera;
 use bevy_color::Color;
-use bevy_ecs::prelude::*;
 use bevy_gizmos::{AppGizmoBuilder, config::GizmoConfigGroup, gizmos::Gizmos};
-use bevy_math::{Rect, Vec2};
-use bevy_reflect::prelude::*;
-use bevy_transform::components::GlobalTransform;
 use multiplane_core::{self as engine, View, gizmo::DebugFigure, gizmo::DebugShape};
 
 use crate::{
     MultiplaneSystems,
+    bevy_prelude::*,
     camera::{AllZones, CameraRig, Shot},
     mirror::Mirror,
     motion::GridState,
@@ -38,7 +34,8 @@ fn draw(
     cameras: Query<(Entity, &CameraRig, &Camera)>,
     shots: Query<(Entity, &Shot, &CameraRig)>,
     grids: Query<(&GridState, &GlobalTransform)>,
-    (zones, mut stage): (Res<AllZones>, ResMut<SharedStage>),
+    zones: Res<AllZones>,
+    mut stage: ResMut<SharedStage>,
     mut shapes: Local<Vec<DebugShape>>,
 ) {
     if !gizmos.config.enabled {

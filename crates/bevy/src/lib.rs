@@ -24,6 +24,7 @@
 #[macro_use]
 mod mirror;
 
+mod bevy_prelude;
 mod camera;
 #[cfg(feature = "comments")]
 mod comments;

@@ -2,10 +2,10 @@
 
 use bevy_app::{App, FixedFirst, FixedLast, Plugin, PostUpdate, RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy_camera::{CameraUpdateSystems, visibility::VisibilitySystems};
-use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
 
 use crate::{
+    bevy_prelude::*,
     camera::{self, *},
     equip::equip_named_entities,
     motion::{self, *},
@@ -96,13 +96,6 @@ impl Plugin for MultiplanePlugin {
 /// Registers the components for reflection, for a game that has turned off Bevy's automatic registration.
 fn register_types(app: &mut App) {
     camera::register_settings(app);
-    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Shot, Zone)>().register_type::<(
-        Interpolated,
-        Wraps,
-        Grid,
-        GridCell,
-        Parallax,
-        Repeat,
-        Drift,
-    )>();
+    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Shot, Zone)>();
+    app.register_type::<(Interpolated, Wraps, Grid, GridCell, Parallax, Repeat, Drift)>();
 }

@@ -1,10 +1,6 @@
 //! Where entities are before Bevy has propagated transforms. A `GlobalTransform` would be a frame old.
 
-use bevy_ecs::{prelude::*, system::SystemParam};
-use bevy_math::{Affine3A, Vec2};
-use bevy_transform::components::Transform;
-
-use crate::mirror::Mirror;
+use crate::{bevy_prelude::*, mirror::Mirror};
 
 /// The most ancestors to visit, which ends the walk up a hierarchy that loops.
 const MOST_ANCESTORS: usize = 1024;

@@ -1,12 +1,8 @@
 //! The settings and the clock of the whole world.
 
-use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
-use bevy_time::Time;
 use multiplane_core::{Stage, WorldWrap};
 
-use crate::mirror::Mirror;
+use crate::{bevy_prelude::*, mirror::Mirror};
 
 /// The settings that all cameras share.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]

@@ -1,11 +1,9 @@
 //! The settings of a camera's simpler behaviours.
 
-use bevy_ecs::{entity::MapEntities, prelude::*};
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
 use multiplane_core as engine;
 
 use crate::{
+    bevy_prelude::*,
     camera::CameraRig,
     mirror::{Mirror, Setting},
 };
@@ -250,9 +248,9 @@ impl Default for Group {
     fn default() -> Self {
         let core = engine::Group::default();
         let [min_zoom, max_zoom] = core.zoom_range.map(f32::from_core);
-        let [zoom_half_life, margin, fade_time] =
-            [core.zoom_half_life, core.margin, core.fade_time].map(f32::from_core);
-        Self { members: Vec::new(), min_zoom, max_zoom, zoom_half_life, margin, fade_time }
+        let zoom_half_life = core.zoom_half_life as f32;
+        let fade_time = core.fade_time as f32;
+        Self { members: Vec::new(), min_zoom, max_zoom, zoom_half_life, margin: core.margin as f32, fade_time }
     }
 }
 

@@ -1,12 +1,8 @@
 //! Copies a camera's pose between its rig and Bevy's `Transform` and `Projection`.
 
-use bevy_camera::{Camera, Projection};
-use bevy_ecs::prelude::*;
-use bevy_math::{DVec2, Quat, Vec2};
-use bevy_transform::components::Transform;
-
 use super::rig::WrittenPose;
 use crate::{
+    bevy_prelude::*,
     camera::{CameraRig, Screen},
     mirror::Mirror,
     poses::{Poses, angle_of, position_of, scale_of},

@@ -1,10 +1,8 @@
 //! The shapes of bounds and rails. A rig keeps a copy of each, to tell when the shape has changed.
 
-use bevy_math::{Rect, Vec2};
-use bevy_reflect::prelude::*;
 use multiplane_core::{self as engine, math::ShapeError};
 
-use crate::mirror::Mirror;
+use crate::{bevy_prelude::*, mirror::Mirror};
 
 /// The shape of [`Bounds`](crate::Bounds).
 #[derive(Clone, Debug, PartialEq, Reflect)]

@@ -1,10 +1,11 @@
 //! What happens to cameras, as messages.
 
-use bevy_ecs::prelude::*;
-use bevy_math::Rect;
 use multiplane_core as engine;
 
-use crate::mirror::{Mirror, entity_of};
+use crate::{
+    bevy_prelude::*,
+    mirror::{Mirror, entity_of},
+};
 
 /// Something happened to a camera or a shot in this frame.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]

@@ -24,10 +24,4 @@ pub use self::{
     shot::{BlendRule, Director, Easing, Shot},
     zone::{Zone, ZoneShape, Zoning},
 };
-pub(crate) use self::{
-    drive::{read_cameras, write_cameras},
-    screen::Screen,
-    settings::{read_settings, register_settings},
-    step::{step_directors, step_rigs},
-    zone::{AllZones, gather_zones},
-};
+pub(crate) use self::{drive::*, screen::*, settings::*, step::*, zone::*};

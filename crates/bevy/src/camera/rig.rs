@@ -1,12 +1,9 @@
 //! A camera's state.
 
-use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Vec2};
-use bevy_reflect::prelude::*;
-use bevy_transform::components::Transform;
 use multiplane_core::{self as engine, CameraStep, Hands, Impulse, View};
 
 use crate::{
+    bevy_prelude::*,
     camera::{BoundsShape, RailPoint, Screen},
     mirror::{Mirror, entity_of},
 };

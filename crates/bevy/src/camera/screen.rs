@@ -1,8 +1,9 @@
 //! What a Bevy camera's viewport and projection mean to core.
 
-use bevy_camera::{Camera, CameraProjection, OrthographicProjection, Projection};
-use bevy_math::{UVec2, Vec2};
+use bevy_camera::{CameraProjection, OrthographicProjection};
 use multiplane_core::{self as engine, Scaling, Stage};
+
+use crate::bevy_prelude::*;
 
 /// A camera's viewport, which core treats as a whole screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,12 +20,8 @@ pub(crate) struct Screen {
 /// renderer.
 impl Default for Screen {
     fn default() -> Self {
-        Self {
-            pixels: UVec2::new(1280, 720),
-            scale_factor: 1.0,
-            units: Vec2::new(1280.0, 720.0),
-            to_center: Vec2::ZERO,
-        }
+        let pixels = UVec2::new(1280, 720);
+        Self { pixels, scale_factor: 1.0, units: pixels.as_vec2(), to_center: Vec2::ZERO }
     }
 }
 

@@ -1,11 +1,9 @@
 //! The settings of a scripted camera move.
 
-use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
 use multiplane_core as engine;
 
 use crate::{
+    bevy_prelude::*,
     camera::{CameraRig, Easing},
     mirror::Mirror,
 };

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use bevy_app::App;
-use bevy_ecs::{prelude::*, query::QueryData};
 use multiplane_core as engine;
 
 use super::rig::RigState;
 use crate::{
+    bevy_prelude::*,
     camera::*,
     mirror::{Mirror, Setting, key_of},
 };
@@ -111,15 +111,15 @@ fn read_group(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
     };
     let core = rig.behaviors.group.get_or_insert(engine::Group::new([1.0; 2]));
     core.zoom_range = [group.min_zoom, group.max_zoom].map(f64::from);
-    [core.zoom_half_life, core.margin, core.fade_time] =
-        [group.zoom_half_life, group.margin, group.fade_time].map(f64::from);
+    core.zoom_half_life = group.zoom_half_life.into();
+    core.margin = group.margin.into();
+    core.fade_time = group.fade_time.into();
     // The members that stay join again at once, before they have begun to fade.
     rig.built.members.drain(..).for_each(|member| core.leave(key_of(member)));
-    group
-        .members
-        .iter()
-        .for_each(|member| core.join(key_of(member.entity), member.weight.into(), member.radius.into()));
-    rig.built.members.extend(group.members.iter().map(|member| member.entity));
+    for member in &group.members {
+        core.join(key_of(member.entity), member.weight.into(), member.radius.into());
+        rig.built.members.push(member.entity);
+    }
 }
 
 fn read_bounds(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {

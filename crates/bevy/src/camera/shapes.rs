@@ -1,11 +1,9 @@
 //! The settings of behaviours that have places in the world: bounds, rails and attractors.
 
-use bevy_ecs::prelude::*;
-use bevy_math::{Rect, Vec2};
-use bevy_reflect::prelude::*;
 use multiplane_core::{self as engine, math::ShapeError};
 
 use crate::{
+    bevy_prelude::*,
     camera::{BoundsShape, CameraRig, RailPoint},
     mirror::Mirror,
 };

@@ -1,11 +1,8 @@
 //! The settings of virtual cameras, and of the blends between them.
 
-use bevy_ecs::{entity::MapEntities, prelude::*};
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
 use multiplane_core as engine;
 
-use crate::{camera::CameraRig, mirror::key_of};
+use crate::{bevy_prelude::*, camera::CameraRig, mirror::key_of};
 
 /// A virtual camera, which a real camera may cut or blend to. A shot needs no `Camera2d`.
 ///

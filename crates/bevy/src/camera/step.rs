@@ -1,10 +1,9 @@
 //! Steps core's rigs: first the cameras and shots that follow, and then the directors that blend the shots.
 
-use bevy_ecs::{prelude::*, system::SystemParam};
-use bevy_time::Time;
 use multiplane_core as engine;
 
 use crate::{
+    bevy_prelude::*,
     camera::{AllZones, CameraEvent, CameraMessage, CameraRig, Director, Grounded, Shot, Target},
     mirror::{entity_of, key_of},
     poses::{Poses, angle_of},

@@ -1,12 +1,9 @@
 //! Zones as entities, and the spatial index in which core searches for zones.
 
-use bevy_ecs::{entity::EntityHashMap, prelude::*};
-use bevy_math::{Affine3A, BVec2, Vec2};
-use bevy_reflect::prelude::*;
-use bevy_transform::components::Transform;
 use multiplane_core::{self as engine, math::ShapeError};
 
 use crate::{
+    bevy_prelude::*,
     camera::CameraRig,
     mirror::{Mirror, key_of},
     poses::{Poses, ancestry, position_of, scale_of},

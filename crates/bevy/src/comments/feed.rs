@@ -3,14 +3,12 @@
 use std::collections::VecDeque;
 
 use bevy_color::{Color, ColorToPacked};
-use bevy_ecs::prelude::*;
-use bevy_reflect::prelude::*;
 use bevy_text::{FontSize, FontSource, TextFont};
 use multiplane_core::{
     self as engine, Comment, CommentDisplay, CommentSettings, Overflow, comment::CommentTally, comment::MediaClock,
 };
 
-use crate::camera::Screen;
+use crate::{bevy_prelude::*, camera::Screen};
 
 /// Lets comments fly across a `Camera2d`'s viewport, over all else that the camera draws. Comments never overlap.
 ///

@@ -1,16 +1,13 @@
 //! Measures new comments, and runs each display.
 
 use bevy_asset::Assets;
-use bevy_camera::Camera;
 use bevy_color::Color;
-use bevy_ecs::{prelude::*, system::SystemParam};
-use bevy_math::Vec2;
 use bevy_text::{ComputedTextBlock, Font, FontCx, LayoutCx, TextLayout, TextPipeline};
-use bevy_time::Time;
 use multiplane_core::Comment;
 
 use super::text::SHADOW;
 use crate::{
+    bevy_prelude::*,
     comments::{CommentFeed, Comments},
     mirror::Mirror,
     stage::SharedStage,

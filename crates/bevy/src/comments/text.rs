@@ -2,16 +2,13 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use bevy_camera::{Camera, Projection, visibility::RenderLayers};
 use bevy_color::{Alpha, Color};
-use bevy_ecs::{prelude::*, query::QueryData};
-use bevy_math::{Vec2, Vec3};
 use bevy_sprite::{Anchor, Text2d, Text2dShadow};
 use bevy_text::{TextColor, TextLayout};
-use bevy_transform::components::{GlobalTransform, Transform};
 use multiplane_core::{self as engine, PlacedComment};
 
 use crate::{
+    bevy_prelude::*,
     camera::Screen,
     comments::{CommentFeed, Comments},
     mirror::Mirror,

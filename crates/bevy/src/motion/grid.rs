@@ -2,14 +2,9 @@
 
 use std::collections::HashSet;
 
-use bevy_camera::visibility::Visibility;
-use bevy_ecs::prelude::*;
-use bevy_math::{I64Vec2, U16Vec2, Vec2};
-use bevy_reflect::prelude::*;
-use bevy_transform::components::Transform;
 use multiplane_core as engine;
 
-use crate::{camera::Target, mirror::Mirror, poses::Poses, stage::SharedStage};
+use crate::{bevy_prelude::*, camera::Target, mirror::Mirror, poses::Poses, stage::SharedStage};
 
 const MOST_CELLS: u32 = 1 << 16;
 

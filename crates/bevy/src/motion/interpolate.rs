@@ -1,13 +1,10 @@
 //! Smooths what moves in fixed steps.
 
-use bevy_ecs::prelude::*;
-use bevy_math::{Quat, Vec2, Vec3};
-use bevy_reflect::prelude::*;
-use bevy_time::{Fixed, Time};
-use bevy_transform::components::Transform;
+use bevy_time::Fixed;
 use multiplane_core::{self as engine, Interpolator, WorldWrap};
 
 use crate::{
+    bevy_prelude::*,
     camera::{CameraRig, Group, Shot, Target, followed_by},
     mirror::Mirror,
     poses::{ancestry, angle_of},

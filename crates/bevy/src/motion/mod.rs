@@ -4,13 +4,7 @@ mod grid;
 mod interpolate;
 mod wrap;
 
-#[cfg(feature = "gizmos")]
-pub(crate) use self::grid::GridState;
-pub(crate) use self::{
-    grid::recycle,
-    interpolate::{begin_fixed_step, end_fixed_step, end_interpolation, interpolate},
-    wrap::wrap,
-};
+pub(crate) use self::{grid::*, interpolate::*, wrap::*};
 pub use self::{
     grid::{CellPlaced, Grid, GridCell},
     interpolate::Interpolated,

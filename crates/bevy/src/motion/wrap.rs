@@ -1,11 +1,9 @@
 //! Moves that are not travel: crossing the seam of a world that wraps, and teleports.
 
-use bevy_ecs::{prelude::*, system::RunSystemOnce};
-use bevy_math::{DVec2, Vec2};
-use bevy_reflect::prelude::*;
-use bevy_transform::components::Transform;
+use bevy_ecs::system::RunSystemOnce;
 
 use crate::{
+    bevy_prelude::*,
     camera::{CameraRig, Target},
     mirror::{Mirror, key_of},
     motion::Interpolated,

@@ -1,12 +1,13 @@
 //! The entities that stand in for a sprite's other appearances.
 
-use bevy_camera::visibility::{InheritedVisibility, NoFrustumCulling, RenderLayers};
+use bevy_camera::visibility::{InheritedVisibility, NoFrustumCulling};
 use bevy_color::Alpha;
-use bevy_ecs::{entity::EntityHashMap, prelude::*, query::QueryData};
 use bevy_sprite::{Anchor, Sprite};
-use bevy_transform::components::GlobalTransform;
 
-use crate::scenery::{OnlyFor, Placements};
+use crate::{
+    bevy_prelude::*,
+    scenery::{OnlyFor, Placements},
+};
 
 /// An unneeded copy stays hidden for this many frames before it is despawned, since scrolling soon needs a copy again.
 const IDLE_FRAMES: u32 = 120;

@@ -1,13 +1,8 @@
 //! The settings of scenery.
 
-use bevy_camera::visibility::Visibility;
-use bevy_ecs::prelude::*;
-use bevy_math::{BVec2, Rect, Vec2};
-use bevy_reflect::prelude::*;
-use bevy_transform::components::Transform;
 use multiplane_core as engine;
 
-use crate::mirror::Mirror;
+use crate::{bevy_prelude::*, mirror::Mirror};
 
 /// Makes an entity and its descendants a layer that scrolls at its own speed. Each camera sees its own parallax.
 ///

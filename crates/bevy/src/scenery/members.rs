@@ -1,18 +1,12 @@
 //! Finds the entities of each layer.
 
-use bevy_camera::{
-    Camera,
-    primitives::Aabb,
-    visibility::{InheritedVisibility, RenderLayers},
-};
-use bevy_ecs::{prelude::*, query::QueryData, system::SystemParam};
-use bevy_math::{Affine3A, DVec2, Vec2};
+use bevy_camera::{primitives::Aabb, visibility::InheritedVisibility};
 use bevy_sprite::Sprite;
-use bevy_transform::components::GlobalTransform;
 use multiplane_core as engine;
 
 use super::placements::CameraView;
 use crate::{
+    bevy_prelude::*,
     poses::{ancestry, position_of},
     scenery::{Drift, OnlyFor, Parallax, Repeat},
 };

@@ -17,10 +17,4 @@ pub use self::{
     copies::ParallaxCopy,
     layer::{CameraZone, Drift, Parallax, Repeat},
 };
-pub(crate) use self::{
-    copies::show_copies,
-    place::place,
-    placements::{Placements, restore_poses},
-    views::find_views,
-    visibility::{OnlyFor, hide_from_other_cameras},
-};
+pub(crate) use self::{copies::*, place::*, placements::*, views::*, visibility::*};

@@ -2,10 +2,6 @@
 
 use std::collections::HashMap;
 
-use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, DVec2, Mat3A, Vec2, Vec3A};
-use bevy_time::Time;
-use bevy_transform::components::GlobalTransform;
 use multiplane_core::{self as engine, DriftState, LayerView, WorldWrap, parallax::LayerCopy};
 
 use super::{
@@ -13,6 +9,7 @@ use super::{
     placements::{CameraView, WantedCopy},
 };
 use crate::{
+    bevy_prelude::*,
     mirror::{Mirror, Setting},
     poses::position_of,
     scenery::{Drift, Parallax, Placements, Repeat},

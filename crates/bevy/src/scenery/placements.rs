@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use bevy_camera::visibility::RenderLayers;
-use bevy_ecs::prelude::*;
-use bevy_math::DVec2;
-use bevy_transform::components::GlobalTransform;
 use multiplane_core::View;
+
+use crate::bevy_prelude::*;
 
 #[derive(Debug)]
 pub(super) struct CameraView {

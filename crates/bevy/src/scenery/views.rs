@@ -1,13 +1,11 @@
 //! What each 2D camera sees, whether a rig or the game moves that camera.
 
-use bevy_camera::{Camera, Camera2d, Projection, visibility::RenderLayers};
-use bevy_ecs::{entity::EntityHashMap, prelude::*};
-use bevy_math::DVec2;
-use bevy_transform::components::GlobalTransform;
+use bevy_camera::Camera2d;
 use multiplane_core as engine;
 
 use super::placements::CameraView;
 use crate::{
+    bevy_prelude::*,
     camera::{CameraRig, Screen},
     mirror::Mirror,
     poses::{angle_of, position_of, scale_of},

@@ -1,10 +1,9 @@
 //! Shows each camera only what has been placed for that camera. Filtering the visible entities leaves all render layers
 //! free for the game.
 
-use bevy_camera::{Camera, visibility::VisibleEntities};
-use bevy_ecs::prelude::*;
+use bevy_camera::visibility::VisibleEntities;
 
-use crate::scenery::Placements;
+use crate::{bevy_prelude::*, scenery::Placements};
 
 /// The one camera that may see an entity.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]

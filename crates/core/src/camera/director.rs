@@ -154,7 +154,7 @@ impl Director {
 
     /// The shot that is showing, or being blended to.
     pub fn live(&self) -> Option<Key> {
-        self.state.live()
+        self.state.stack[..self.state.count].last()?.shot
     }
 
     /// Whether more than one shot is in the picture.
@@ -189,8 +189,8 @@ impl Director {
         for (key, shot, shot_camera) in shots {
             for entry in self.state.active_mut().iter_mut().filter(|entry| entry.shot == Some(key)) {
                 entry.framing = Framing::of(shot_camera, camera, Some(entry.framing), stage);
-                if entry.jumps != shot_camera.jumps() {
-                    entry.jumps = shot_camera.jumps();
+                if entry.jumps != shot_camera.jumps {
+                    entry.jumps = shot_camera.jumps;
                     live_jumped |= live == Some(key);
                     jumped_count += 1;
                 }
@@ -217,14 +217,13 @@ impl Director {
             let framing = Framing::of(shot_camera, camera, self.state.blended(), stage);
             ends_blends |= self.state.count == 0 || blend_time.is_nan() || blend_time <= 0.0;
             live_camera = Some(shot_camera);
-            let jumps = shot_camera.jumps();
             // A zone's blend began when the target crossed its border, part of the way through this frame.
             let late = safe_step(dt) - picked_ago;
             let progress = if late > 0.0 && blend_time > 0.0 { -late / blend_time } else { 0.0 };
             self.state.push(ActiveShot {
                 shot: Some(key),
                 framing,
-                jumps,
+                jumps: shot_camera.jumps,
                 progress,
                 blend_time,
                 curve,
@@ -232,7 +231,7 @@ impl Director {
             });
             camera.events.0.push(CameraEvent::BlendBegan(key));
         }
-        self.state.advance(dt, ends_blends || !camera.is_continuous());
+        self.state.advance(dt, ends_blends || !camera.continuous);
         if let Some(shot) = self.live().filter(|_| (was_blending || next.is_some()) && !self.is_blending()) {
             camera.events.0.push(CameraEvent::BlendEnded(shot));
         }
@@ -267,10 +266,6 @@ impl Hooks for Director {
 }
 
 impl DirectorState {
-    fn live(&self) -> Option<Key> {
-        self.stack[..self.count].last()?.shot
-    }
-
     fn active_mut(&mut self) -> &mut [ActiveShot] {
         &mut self.stack[..self.count]
     }

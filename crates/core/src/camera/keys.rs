@@ -51,7 +51,7 @@ struct BoundsKeys {
 
 impl Serialize for Bounds {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let rect = (self.rooms.is_none() && self.polygon.is_none()).then(|| self.destination());
+        let rect = (self.rooms.is_none() && self.polygon.is_none()).then_some(self.state.rect);
         let keys = BoundsKeys {
             min: rect.map(|rect| rect.min),
             max: rect.map(|rect| rect.max),

@@ -73,18 +73,8 @@ pub(super) struct FocusPull {
 impl Lens {
     builders! {
         with_dolly => dolly: bool,
-    }
-
-    /// Sets [`fog`](Self::fog).
-    #[must_use]
-    pub const fn with_fog(self, fog: Fog) -> Self {
-        Self { fog: Some(fog), ..self }
-    }
-
-    /// Sets [`focus`](Self::focus).
-    #[must_use]
-    pub const fn with_focus(self, focus: Focus) -> Self {
-        Self { focus: Some(focus), ..self }
+        with_fog => fog: Fog as Some,
+        with_focus => focus: Focus as Some,
     }
 
     /// A layer's magnification relative to the world's plane, and the layer's opacity. `nearness` is 1 over its depth.

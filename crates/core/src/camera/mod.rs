@@ -37,13 +37,4 @@ pub use self::{
     view::View,
     zoom::Zoom,
 };
-pub(crate) use self::{
-    behaviors::with_behaviors,
-    bound::{BORDER, ViewBox},
-    hooks::{Damage, Hooks, saved_fields},
-    pose::Adjustment,
-    rig::RigState,
-    substep::{SUBSTEP, Slice},
-    view::{Half, PixelGrids, Projection, viewport_in_pixels},
-    zoom::ease_zoom,
-};
+pub(crate) use self::{behaviors::*, bound::*, hooks::*, pose::*, rig::*, substep::*, view::*, zoom::*};

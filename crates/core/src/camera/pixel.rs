@@ -5,7 +5,7 @@ use crate::{
     math::{Rect, clamp, per_axis, positive_or, round_half_up},
 };
 
-/// How many grid steps the snapped camera may be from the true camera. ActiveZone the target steady takes a little over
+/// How many grid steps the snapped camera may be from the true camera. Holding the target steady takes a little over
 /// one step.
 const TOLERANCE: f64 = 1.25;
 

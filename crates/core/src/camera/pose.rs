@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::{
     camera::{
-        CameraEvent, Events, Focus, Half, Lens, PixelGrids, Projection, RigState, Scaling, View, view::SCALE_RANGE,
+        CameraEvent, Events, Focus, Half, Lens, PixelGrids, Projection, RigState, SCALE_RANGE, Scaling, View,
         viewport_in_pixels,
     },
     frame::{Color, LayerId},
@@ -120,13 +120,8 @@ impl Camera {
         with_scaling => scaling: Scaling,
         with_viewport => viewport: Rect,
         with_order => order: i32,
+        with_background => background: Color as Some,
         with_lens => lens: Lens,
-    }
-
-    /// Sets [`background`](Self::background).
-    #[must_use]
-    pub fn with_background(self, background: Color) -> Self {
-        Self { background: Some(background), ..self }
     }
 
     /// Forgets all motion: in the next step the camera snaps to its target, and drifting props snap to their goals.
@@ -175,10 +170,6 @@ impl Camera {
         Self { hidden_layers: Vec::new(), ..*self }
     }
 
-    pub(crate) fn jumps(&self) -> u32 {
-        self.jumps
-    }
-
     pub(crate) fn jumped_since_last_step(&self) -> bool {
         self.jumps != self.jumps_when_moved
     }
@@ -191,10 +182,6 @@ impl Camera {
     /// Whether `position` has been written since the camera was last moved.
     pub(crate) fn was_moved_by_host(&self, wrap: WorldWrap) -> bool {
         wrap.wrap(self.position) != wrap.wrap(self.settled.unwrapped)
-    }
-
-    pub(crate) fn is_continuous(&self) -> bool {
-        self.continuous
     }
 
     /// Refuses a camera from a save if the camera holds values that no step could have left.
@@ -286,7 +273,7 @@ impl View {
             scale_factor,
             zoom: pose.zoom * factor,
             unzoomed: clamp(unzoomed, SCALE_RANGE[0], SCALE_RANGE[1]),
-            cuts: camera.jumps(),
+            cuts: camera.jumps,
             grids: camera.adjustment.grids,
             lens: Lens { focus: camera.lens.focus.map(directed), ..camera.lens },
             half: camera.adjustment.half,

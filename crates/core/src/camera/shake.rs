@@ -119,15 +119,10 @@ impl Shake {
     builders! {
         with_recovery => recovery: f64,
         with_amplitude => amplitude: f64,
+        with_roll => roll: f64 as Some,
         with_frequency => frequency: f64,
         with_free => free: bool,
         with_seed => seed: u64,
-    }
-
-    /// Sets [`roll`](Self::roll), which then turns pixel art too.
-    #[must_use]
-    pub const fn with_roll(self, roll: f64) -> Self {
-        Self { roll: Some(roll), ..self }
     }
 
     /// Adds to the trauma, up to 1.

@@ -1,4 +1,4 @@
-//! Arithmetic that lets no NaN or infinity through.
+//! Small numeric helpers, most of which keep NaN and infinity from spreading.
 
 /// Adding this constant rounds a number below 2e15 to its nearest integer, which is then in the low bits of the sum.
 /// Most programs are built for processors that have no rounding instruction.
@@ -36,4 +36,15 @@ pub(crate) fn safe_coordinate(coordinate: f64, fallback: f64) -> f64 {
 #[inline]
 pub(crate) fn round_half_up(value: f64) -> f64 {
     (value + (0.5 + 1e-6)).floor()
+}
+
+/// Bisects the range from 0 to 1 for the largest fraction at which `attempt` succeeds. Returns that fraction with the
+/// attempt's result, or `None` if all the attempts failed.
+pub(crate) fn bisect<T>(steps: u32, attempt: impl Fn(f64) -> Option<T>) -> Option<(f64, T)> {
+    let mut best = None;
+    for step in 1..=steps {
+        let fraction = best.as_ref().map_or(0.0, |(fraction, _)| *fraction) + 1.0 / f64::from(1u32 << step);
+        best = attempt(fraction).map(|result| (fraction, result)).or(best);
+    }
+    best
 }

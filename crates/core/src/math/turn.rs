@@ -1,6 +1,6 @@
 //! Functions of angles that have no branch and no call, so that a loop over many angles can use vector instructions.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::DVec2;
 
@@ -39,7 +39,6 @@ pub(crate) fn direction(radians: f64) -> DVec2 {
 
 /// The turn in radians from one angle to another, the short way round.
 pub(crate) fn shortest_turn(from: f64, to: f64) -> f64 {
-    use std::f64::consts::{PI, TAU};
     (to - from + PI).rem_euclid(TAU) - PI
 }
 

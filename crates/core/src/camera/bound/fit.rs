@@ -6,7 +6,7 @@ use super::{
     view_box::{TOUCHING, ViewBox},
     walls::Walls,
 };
-use crate::math::{Polygon, QUADRANTS, Rect, center_range, per_axis};
+use crate::math::{Polygon, QUADRANTS, Rect, bisect, center_range, per_axis};
 
 /// Places farther away than this many half diagonals of the view are not considered.
 const REACH: f64 = 3.0;
@@ -134,16 +134,7 @@ fn straight_out_from_wall(walls: &Walls, half: DVec2) -> Option<DVec2> {
 /// Finds the largest box of the view's shape that fits near the origin, and measures the free space across and along
 /// that box.
 fn measure_gap(walls: &Walls, half: DVec2, reach: f64) -> Rect {
-    let mut scale = 0.0;
-    let mut center = DVec2::ZERO;
-    let mut step = 0.5;
-    for _ in 0..SEARCH_STEPS {
-        if let Some(found) = fit_near_origin(walls, half * (scale + step), reach) {
-            scale += step;
-            center = found;
-        }
-        step *= 0.5;
-    }
+    let (scale, center) = bisect(SEARCH_STEPS, |scale| fit_near_origin(walls, half * scale, reach)).unwrap_or_default();
     // The beams are thinner than the box, so that the bumps of a rough corridor do not close the corridor off
     // lengthwise.
     let [x, y] = per_axis(|axis| walls.free_span(center, half[1 - axis] * scale * 0.5, axis));

@@ -131,7 +131,10 @@ impl Glide {
         let (aim, speed_ratio) =
             target.map_or((wanted, 0.0), |target| corner::anticipate(polygon, view, wanted, target));
         match fit::place(polygon, view, aim, target) {
-            Placement::Inside(center) => (self.aim, self.goal) = (aim, center),
+            Placement::Inside(center) => {
+                self.aim = aim;
+                self.goal = center;
+            }
             Placement::Narrow(gap) => {
                 let narrow = NarrowPassage { gaps: [narrow.map_or(gap, |narrow| narrow.gaps[1]), gap], age: 0.0 };
                 self.goal = narrow.center(self.request);

@@ -15,13 +15,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use self::fit::Placement;
-#[cfg(feature = "serde")]
-pub(super) use self::{
-    fit::Gap,
-    glide::{GlideRequest, NarrowPassage},
-};
-pub(crate) use self::{glide::Glide, rooms::BORDER, slide::Slide, view_box::ViewBox};
+pub(crate) use self::{fit::*, glide::*, rooms::BORDER, slide::Slide, view_box::ViewBox};
 use crate::{
     camera::{Hooks, View, saved_fields},
     math::{Polygon, Rect, ShapeError},
@@ -102,12 +96,6 @@ impl Bounds {
 
     pub(super) const fn default_slide_time() -> f64 {
         0.6
-    }
-
-    /// The rectangle once any slide has ended.
-    #[cfg(feature = "serde")]
-    pub(super) fn destination(&self) -> Rect {
-        self.state.rect
     }
 
     pub(crate) fn is_polygon(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::{
     math::{Rect, center_range, clamp, finite_or, per_axis, smooth},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Slide {
     /// The fraction of the slide's time that has passed.
@@ -37,17 +37,7 @@ impl Slide {
         let (from, from_room) = interrupted.map_or((from, from), |slide| {
             (slide.rect(slide.progress, None), slide.between(&slide.from_room, slide.progress))
         });
-        Self {
-            progress: 0.0,
-            from,
-            from_room,
-            to,
-            entrance,
-            enough: Rect::EVERYTHING,
-            visited: None,
-            ignores_target: false,
-            has_begun: false,
-        }
+        Self { from, from_room, to, entrance, enough: Rect::EVERYTHING, ..Self::default() }
     }
 
     /// Tells the slide what the view shows and where the camera's subject is.

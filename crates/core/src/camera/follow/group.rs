@@ -143,11 +143,6 @@ impl Group {
         self.state.wanted_zoom.is_none()
     }
 
-    /// Lets the zoom ease, even if members are out of view, until the view shows them all again.
-    pub(crate) fn stop_keeping_in_view(&mut self) {
-        self.state.keeps_in_view = false;
-    }
-
     /// Moves the members by the fraction `part` of their remaining travel, in `dt` seconds.
     pub(crate) fn advance(&mut self, part: f64, dt: f64, view: &View) {
         self.state.handover.advance(dt);
@@ -160,11 +155,8 @@ impl Group {
             self.state.keeps_in_view &= !ViewBox::of(&view.projection).is_teleport(from.distance(*to) * part, dt);
             let change = if starting { 1.0 } else { positive_or(dt / self.fade_time, f64::from(dt > 0.0)) };
             // The last member to leave does not fade, so that the camera has a place to blend from when another joins.
-            member.presence = clamp(
-                member.presence + if member.leaving { -change * f64::from(anyone_stays) } else { change },
-                0.0,
-                1.0,
-            );
+            let change = if member.leaving { -change * f64::from(anyone_stays) } else { change };
+            member.presence = clamp(member.presence + change, 0.0, 1.0);
         }
         self.state.members.retain(|member| !member.leaving || member.presence > 0.0);
     }

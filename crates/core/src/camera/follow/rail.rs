@@ -117,12 +117,7 @@ impl Rail {
 
     builders! {
         with_half_life => half_life: f64,
-    }
-
-    /// Sets [`speed`](Self::speed).
-    #[must_use]
-    pub fn with_speed(self, speed: f64) -> Self {
-        Self { speed: Some(speed), ..self }
+        with_speed => speed: f64 as Some,
     }
 
     /// The rail's points, in order. For a curve, the ends of the short segments that approximate the curve.

@@ -32,11 +32,8 @@ impl OneWay {
     /// The factors by which the view has been resized since the last step, on the axes that go one way.
     pub(crate) fn growth(&mut self, view: &View) -> Option<DVec2> {
         let size = Some(view.projection.size() * view.zoom()).filter(|size| size.min_element() > 0.0)?;
-        let growth = DVec2::select(
-            DVec2::from(self.direction).cmpeq(DVec2::ZERO),
-            DVec2::ONE,
-            size / self.state.size.replace(size)?,
-        );
+        let ratio = size / self.state.size.replace(size)?;
+        let growth = DVec2::select(DVec2::from(self.direction).cmpeq(DVec2::ZERO), DVec2::ONE, ratio);
         Some(growth).filter(|growth| growth.is_finite() && !growth.abs_diff_eq(DVec2::ONE, 1e-9))
     }
 

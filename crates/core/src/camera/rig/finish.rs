@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use crate::{
     camera::{Bounds, Camera, CameraRig, Scaling, SequencePose, Shake, View},
-    math::{Rect, clamp},
+    math::{Rect, bisect, clamp},
     stage::Stage,
 };
 
@@ -178,19 +178,8 @@ fn jolt_within((offset, roll): (DVec2, f64), bounds: &Bounds, view: &View) -> (D
     if !fitted {
         return attempt(0.0).unwrap_or_default();
     }
-    attempt(1.0).unwrap_or_else(|| {
-        let mut best = attempt(0.0).unwrap_or_default();
-        let mut part = 0.0;
-        let mut step = 0.5;
-        for _ in 0..SEARCH_STEPS {
-            if let Some(allowed) = attempt(part + step) {
-                best = allowed;
-                part += step;
-            }
-            step *= 0.5;
-        }
-        best
-    })
+    let partial = || bisect(SEARCH_STEPS, attempt).map(|(_, jolt)| jolt);
+    attempt(1.0).or_else(partial).or_else(|| attempt(0.0)).unwrap_or_default()
 }
 
 /// Snapping can take a view that touches a polygon's edge just over that edge. Returns the nearest point of the grid at

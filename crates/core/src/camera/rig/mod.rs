@@ -9,9 +9,7 @@ mod state;
 mod step;
 mod target;
 
-pub(crate) use self::state::RigState;
-#[cfg(feature = "serde")]
-pub(super) use self::state::{BehaviorSnapshots, Checkpoint, PartialSubstep, Snapshot};
+pub(crate) use self::state::*;
 use crate::{
     camera::{Behaviors, Camera, CameraStep, Hooks, Zones, with_behaviors},
     frame::Key,

@@ -55,7 +55,7 @@ impl CameraRig<'_> {
         }
         if self.camera.was_moved_by_host(stage.wrap) {
             self.camera.state.following.iter_mut().for_each(|following| following.keeps_in_view = false);
-            self.group.iter_mut().for_each(|group| group.stop_keeping_in_view());
+            self.group.iter_mut().for_each(|group| group.state.keeps_in_view = false);
         }
         self.keep_framing_through_resize(stage);
 

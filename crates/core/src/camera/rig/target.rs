@@ -34,7 +34,7 @@ impl CameraRig<'_> {
             state.target = None;
             return None;
         };
-        let wrap = if self.camera.is_continuous() { stage.wrap } else { WorldWrap::NONE };
+        let wrap = if self.camera.continuous { stage.wrap } else { WorldWrap::NONE };
         let destination = DVec2::from(wrap.nearest(destination.into(), near));
 
         // The target's last position is on that same lap unless the host has moved the camera. During a handover the

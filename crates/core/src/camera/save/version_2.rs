@@ -10,7 +10,7 @@ use glam::DVec2;
 
 use super::SavedCamera;
 use crate::{
-    camera::{bound::*, director::*, lens::*, pixel::*, pose::*, rig::*, shake::*, zoom::*, *},
+    camera::{director::*, lens::*, pixel::*, shake::*, *},
     frame::{Color, Key},
     math::{Curve, Polygon, Rect, checked_points},
 };
@@ -32,11 +32,13 @@ pub(super) fn read(input: &mut &[u8]) -> Result<SavedCamera, Damage> {
     behaviors.vehicle = take(input)?;
     behaviors.zoning = take(input)?;
     if let Some(rail) = &mut behaviors.rail {
-        (rail.speed, rail.knots) = take(input)?;
+        rail.speed = take(input)?;
+        rail.knots = take(input)?;
     }
     if let Some(director) = &mut director {
         for entry in &mut director.state.stack {
-            (entry.curve, entry.interrupts) = take(input)?;
+            entry.curve = take(input)?;
+            entry.interrupts = take(input)?;
         }
         director.state.overruled = take(input)?;
     }

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::SavedCamera;
 use crate::{
     camera::{
-        Adjustment, Behaviors, Camera, Director, Events, Hooks, Lens, RigState, Scaling, Sequence, Shot,
-        lens::FocusPull, pose::Pose, with_behaviors,
+        Adjustment, Behaviors, Camera, Director, Events, Hooks, Lens, Pose, RigState, Scaling, Sequence, Shot,
+        lens::FocusPull, with_behaviors,
     },
     frame::{Color, LayerId},
     math::Rect,
