@@ -44,7 +44,7 @@ pub enum CueAction {
     Zoom(f32),
     /// Shakes with a trauma from 0 to 1.
     Shake(f32),
-    /// Waits.
+    /// Holds the view as it is.
     Hold,
     /// Returns to the game's own view. With no such cue, the last view stays until the sequence is removed.
     Back,

@@ -1,4 +1,4 @@
-//! The two components that a game uses.
+//! The components for scrolling comments: `Comments` holds the settings, and `CommentFeed` takes the comments.
 
 use std::collections::VecDeque;
 

@@ -19,7 +19,8 @@ const IDLE_FRAMES: u32 = 120;
 pub struct ParallaxCopy {
     /// The sprite that the copy shows.
     pub source: Entity,
-    /// `None` while the copy is hidden, and so may miss a change to its source.
+    /// The opacity that the copy is shown with. `None` while the copy is hidden, and so may
+    /// miss a change to its source.
     opacity: Option<f32>,
 }
 

@@ -12,7 +12,7 @@ use crate::{
 
 /// With more blends than this under way, the two oldest are frozen into one.
 const MOST_BLENDS: usize = 8;
-/// A zone can pick one of this many of a director's shots.
+/// A zone can pick a shot only among this many of a director's shots.
 const MOST_PICKED: usize = 256;
 
 /// Makes a camera virtual: the camera draws nothing, and a [`Director`] may cut or blend to it.

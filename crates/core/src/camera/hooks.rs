@@ -11,7 +11,9 @@ use crate::{
 /// What is wrong with a save, as the end of the sentence "the saved camera is damaged: ".
 pub(crate) type Damage = &'static str;
 
-/// Each hook does nothing by default. A behaviour implements the hooks that it needs, in its own file.
+/// The events that a rig and a save pass to a behaviour. Every hook does nothing by default.
+///
+/// A behaviour implements the hooks that it needs, in its own file.
 #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only saves call the last four hooks"))]
 pub(crate) trait Hooks {
     /// What a save holds beside the behaviour's settings: the state, and any public input. `()` for nothing.

@@ -28,7 +28,7 @@ pub struct View {
     pub(crate) motion: f64,
 }
 
-/// The grids that extraction snaps to, in world units.
+/// The spacings of the pixel grids that extraction snaps sprites to, in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PixelGrids {

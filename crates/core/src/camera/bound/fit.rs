@@ -10,7 +10,7 @@ use crate::math::{Polygon, QUADRANTS, Rect, bisect, center_range, per_axis};
 
 /// Places farther away than this many half diagonals of the view are not considered.
 const REACH: f64 = 3.0;
-/// The steps of the binary search for the largest box that fits.
+/// The number of steps in the binary search for the largest box that fits.
 const SEARCH_STEPS: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -50,7 +50,8 @@ pub(crate) struct Glide {
     pub waypoint: Option<[DVec2; 2]>,
 }
 
-/// The last two measurements of a narrow place. Blending between the two hides the jump from one to the next.
+/// The last two measurements of a part of the polygon that is too narrow for the view. Blending between the two hides
+/// the jump from one measurement to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct NarrowPassage {

@@ -1,4 +1,4 @@
-//! Direction: what a level's designer has the camera do, where and when.
+//! Camera behaviours that a level's designer or a player directs: zones, sequences, split screens and dragging.
 
 mod blend;
 mod event;

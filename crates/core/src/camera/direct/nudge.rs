@@ -21,7 +21,7 @@ pub struct Nudge {
     pub zoom: f64,
     /// An angle in radians that is added to the rotation. [`Stage::motion`](crate::Stage::motion) scales the angle.
     pub rotation: f64,
-    /// Where the view's centre may be. Bounds, and keeping the target in view, overrule the fence.
+    /// The rectangle that the view's centre is kept in. Bounds, and keeping the target in view, overrule the fence.
     pub(crate) fence: Rect,
 }
 

@@ -95,7 +95,7 @@ impl Cue {
         Self { curve: Curve::Linear, ..Self::new(Action::Shake(clamp(trauma, 0.0, 1.0)), seconds) }
     }
 
-    /// Waits.
+    /// Holds the view as it is for some seconds.
     pub fn hold(seconds: f64) -> Self {
         Self::new(Action::Hold, seconds)
     }

@@ -12,7 +12,7 @@ use crate::{
 
 /// Where more zones than this overlap, the lowest zones are ignored.
 const MOST_AT_ONCE: usize = 8;
-/// When a lock is released, its fence draws back to this many views away, and is then removed.
+/// When a zone's lock is released, the limit on the view's centre moves this many view sizes away, and is then removed.
 const OPEN_VIEWS: f64 = 1.0;
 
 /// Makes a camera obey the [`Zones`] that its target is in.

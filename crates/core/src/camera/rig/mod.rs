@@ -90,8 +90,8 @@ with_behaviors!(define_rig);
 impl<'a> CameraRig<'a> {
     /// Adds a behaviour. The order does not matter.
     #[must_use]
-    pub fn with(mut self, behaviour: &'a mut impl Behavior) -> Self {
-        behaviour.attach(&mut self);
+    pub fn with(mut self, behavior: &'a mut impl Behavior) -> Self {
+        behavior.attach(&mut self);
         self
     }
 
@@ -152,8 +152,8 @@ impl<T: Behavior> sealed::Sealed for &mut T {
 
 impl<T: Behavior> sealed::Sealed for Option<T> {
     fn attach<'a>(&'a mut self, rig: &mut CameraRig<'a>) {
-        if let Some(behaviour) = self {
-            behaviour.attach(rig);
+        if let Some(behavior) = self {
+            behavior.attach(rig);
         }
     }
 }

@@ -14,7 +14,8 @@ const VERSION: u32 = 3;
 struct Envelope {
     #[serde(deserialize_with = "known_version")]
     version: u32,
-    /// The save's bytes, followed by their CRC-32 in little-endian order.
+    /// The save's bytes, followed by their CRC-32 in little-endian order. A damaged number often looks like a good
+    /// number, so only a checksum can tell.
     data: String,
 }
 
@@ -48,14 +49,14 @@ impl<'de> Deserialize<'de> for SavedCamera {
 // `seal` and `open` are not generic, so a game holds one copy of their code however many formats it uses.
 fn seal(saved: &SavedCamera) -> Result<String, String> {
     let mut bytes = version_3::write(saved)?;
-    bytes.extend(crc32(&bytes).to_le_bytes());
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(to_hex(&bytes))
 }
 
 fn open(Envelope { version, data }: &Envelope) -> Result<SavedCamera, String> {
     let bytes = from_hex(data).ok_or("its data is not hexadecimal")?;
     let (mut input, _) = (bytes.split_last_chunk())
-        .filter(|(body, checksum)| crc32(body).to_le_bytes() == **checksum)
+        .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum)
         .ok_or("its checksum does not match")?;
     let saved = if *version == 2 { version_2::read(&mut input)? } else { version_3::read(&mut input)? };
     saved.check()?;
@@ -71,11 +72,4 @@ fn from_hex(text: &str) -> Option<Vec<u8>> {
     let (pairs, []) = text.as_bytes().as_chunks() else { return None };
     let value = |digit: u8| char::from(digit).to_digit(16);
     pairs.iter().map(|&[high, low]| Some((value(high)? * 16 + value(low)?) as u8)).collect()
-}
-
-/// The CRC-32 that zip and PNG use. A damaged number often looks like a good number, so only a checksum can tell.
-fn crc32(bytes: &[u8]) -> u32 {
-    const POLYNOMIAL: u32 = 0xedb8_8320;
-    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * POLYNOMIAL);
-    !bytes.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
 }
