@@ -1,4 +1,4 @@
-//! Editors' blend modes: those of the W3C's "Compositing and Blending", and Photoshop's others.
+//! The blend modes of image editors: those in the W3C's "Compositing and Blending", and Photoshop's additional modes.
 
 use std::array;
 
@@ -39,11 +39,11 @@ pub(crate) enum BlendMode {
     LinearLight,
     PinLight,
     HardMix,
-    /// Porter and Duff's "plus", which adds alphas as well as colours.
+    /// The Porter-Duff "plus" operator, which adds alphas as well as colours.
     Plus,
-    /// Porter and Duff's "destination out".
+    /// The Porter-Duff "destination out" operator, which erases wherever the layer has pixels.
     Erase,
-    /// Porter and Duff's "destination in", which erases wherever the layer has no paint.
+    /// The Porter-Duff "destination in" operator, which erases wherever the layer is transparent.
     EraseOutside,
 }
 
@@ -53,17 +53,18 @@ impl BlendMode {
     }
 }
 
-/// How one picture is laid on another.
+/// The settings for blending one picture onto another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Brush {
     pub mode: BlendMode,
-    /// Fades the result of blending.
+    /// The layer's opacity, which fades the result after blending.
     pub opacity: f32,
-    /// Photoshop's fill. In the modes that can burn out, it weakens the colour before blending, and so differs from opacity.
+    /// Photoshop's fill opacity. In modes such as dodge and burn, fill weakens the colour before blending, and so
+    /// differs from `opacity`.
     pub fill: f32,
-    /// Whether a pixel's alpha acts as fill, and not as opacity.
+    /// Whether a pixel's alpha acts as `fill`, and not as `opacity`.
     pub alpha_is_fill: bool,
-    /// Whether the mode counts for more over what is translucent, as in Aseprite.
+    /// Whether to use Aseprite's formula, in which the blend mode has more effect over a translucent backdrop.
     pub is_aseprite: bool,
 }
 
@@ -75,8 +76,8 @@ impl Brush {
 /// Draws `image` with its top left corner at `corner`.
 pub(crate) fn draw(canvas: &mut RgbaImage, image: &RgbaImage, corner: [i32; 2], brush: Brush) {
     for (x, y, pixel) in image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0) {
-        let (x, y) = (x.checked_add_signed(corner[0]), y.checked_add_signed(corner[1]));
-        if let Some(below) = x.zip(y).and_then(|(x, y)| canvas.get_pixel_mut_checked(x, y)) {
+        let position = x.checked_add_signed(corner[0]).zip(y.checked_add_signed(corner[1]));
+        if let Some(below) = position.and_then(|(x, y)| canvas.get_pixel_mut_checked(x, y)) {
             below.0 = composite(below.0, pixel.0, brush);
         }
     }
@@ -105,14 +106,14 @@ pub(crate) fn composite(below: Pixel, above: Pixel, brush: Brush) -> Pixel {
     }
     let coverage = if alpha_is_fill { opacity } else { opacity * own_alpha };
     let fill = if alpha_is_fill { fill * own_alpha } else { fill };
-    // The mode has no effect over nothing. The W3C weighs it by the alpha below alone; Aseprite adds the second term.
+    // The W3C's formula weights the blend mode by the backdrop's alpha alone. Aseprite adds the second term.
     let strength = back_alpha + if is_aseprite { (1.0 - back_alpha) * back_alpha * front_alpha } else { 0.0 };
     let painted = mix(front.map(|level| level * fill), blend_with_fill(mode, back, front, fill), strength);
     let color = mix(back.map(|level| level * back_alpha), painted, coverage);
     unpremultiplied(color, front_alpha + back_alpha * (1.0 - front_alpha))
 }
 
-/// The pixel that is `share` of the way from one pixel to another.
+/// Interpolates between two pixels with premultiplied alpha. A `share` of 0 gives `from`, and 1 gives `to`.
 pub(crate) fn cross_fade(from: Pixel, to: Pixel, share: f32) -> Pixel {
     if from == to || share == 1.0 {
         return to;
@@ -147,7 +148,8 @@ fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
 }
 
-/// In eight of Photoshop's modes, fill moves the colour toward the grey that has no effect. In the rest it fades the result.
+/// Blends two colours with Photoshop's fill opacity. In eight modes, a lower fill moves the front colour toward the
+/// mode's neutral grey. In the other modes, fill fades the result.
 fn blend_with_fill(mode: BlendMode, back: Rgb, front: Rgb, fill: f32) -> Rgb {
     let from_neutral = |neutral: f32| blend(mode, back, mix([neutral; 3], front, fill));
     match mode {
@@ -208,7 +210,7 @@ fn hard_light(back: f32, front: f32) -> f32 {
     if front <= 0.5 { back * 2.0 * front } else { screen(back, 2.0 * front - 1.0) }
 }
 
-/// Black and white paint stay as they are, whatever is behind them.
+/// The vivid light blend mode. A pure black or white front value is kept, whatever the back value is.
 fn vivid_light(back: f32, front: f32) -> f32 {
     if front == 0.0 || front == 1.0 { front } else { burn_or_dodge(back, front) }
 }
@@ -246,7 +248,7 @@ fn with_saturation(color: Rgb, wanted: f32) -> Rgb {
 fn with_luminosity(color: Rgb, wanted: f32) -> Rgb {
     let shift = wanted - luminosity(color);
     let shifted = color.map(|level| level + shift);
-    // A colour that has left the range is moved toward the grey of its luminosity until it fits.
+    // A colour that is out of range is moved toward the grey of the same luminosity until the colour fits.
     let (least, most) = extremes(shifted);
     if least < 0.0 {
         mix([wanted; 3], shifted, wanted / (wanted - least))

@@ -1,10 +1,10 @@
-//! Decompression with a limit on the output, and the compressions in which downloaded files are saved.
+//! Decompression with a limit on the output size, and the compression formats of downloaded files.
 
 use std::io::{self, Read};
 
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
-/// Returns all that a decoder gives, or an error as soon as that is more than `limit` bytes.
+/// Reads a decoder to its end, and returns an error as soon as the output exceeds `limit` bytes.
 pub(crate) fn read_at_most(decoder: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if decoder.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {

@@ -16,14 +16,14 @@ use quick_xml::{
 
 use crate::Problem;
 
-/// A file's encoding is judged by this many of its non-ASCII bytes, so later damage has no say.
+/// The number of non-ASCII bytes that are sampled to check a file's encoding. Damage after the sample is ignored.
 const SAMPLE_LENGTH: usize = 64;
-/// The detector sees this many bytes, counted from the first non-ASCII byte.
+/// The number of bytes that the encoding detector examines, counted from the first non-ASCII byte.
 const DETECTOR_LENGTH: usize = 4096;
-/// The number of bytes that is enough to tell a file's format.
+/// The number of bytes at the start of a file from which the file's format is detected.
 pub(crate) const START_LENGTH: usize = 1 << 16;
 
-/// Returns the text without its byte-order mark, and with every line ending in `\n`.
+/// Decodes a file as text, without the byte-order mark and with every line ending changed to `\n`.
 pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> String {
     let declared = if cfg!(feature = "legacy-encodings") { declared_encoding(bytes) } else { Some(UTF_8) };
     let encoding = declared.unwrap_or_else(|| detected_encoding(bytes));
@@ -40,7 +40,7 @@ pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> 
     if declared.is_none() && encoding != UTF_8 {
         warnings.push(Problem::new(file, format!("the text is not valid UTF-8, and was read as {name}")));
     }
-    // A file that ends inside a character was cut off, which the file's reader reports.
+    // A bad character at the very end means that the file is truncated, which the format's own reader reports.
     if is_damaged && let Some(offset) = text.trim_end_matches('\u{fffd}').find('\u{fffd}') {
         let is_declared_legacy = declared.is_some() && encoding.output_encoding() != UTF_8;
         let advice = if is_declared_legacy { "; check the encoding that the file declares" } else { "" };
@@ -50,7 +50,7 @@ pub(crate) fn decode(file: &Path, bytes: &[u8], warnings: &mut Vec<Problem>) -> 
     text
 }
 
-/// The start of the text, to tell a file's format without decoding the whole file.
+/// Decodes only the start of a file, which is enough to detect the file's format.
 pub(crate) fn decode_start(bytes: &[u8]) -> String {
     decode(Path::new(""), &bytes[..bytes.len().min(START_LENGTH)], &mut Vec::new())
 }
@@ -81,7 +81,7 @@ fn xml_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
         _ => {
             let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
             let label = declaration.encoding()?.ok()?;
-            // A declaration that could be read as ASCII is not in UTF-16, whatever the declaration says.
+            // A declaration that is readable as ASCII cannot be in UTF-16, whatever encoding the declaration names.
             Encoding::for_label(label.as_bytes()).filter(|&encoding| encoding.output_encoding() != UTF_8)
         }
     }
@@ -93,7 +93,7 @@ fn detected_encoding(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Allow)
 }
 
-/// The stretch of text that holds the first [`SAMPLE_LENGTH`] non-ASCII bytes.
+/// The slice that runs from the first non-ASCII byte through [`SAMPLE_LENGTH`] non-ASCII bytes.
 fn sample_of(bytes: &[u8]) -> &[u8] {
     let bytes = &bytes[Encoding::ascii_valid_up_to(bytes)..];
     let past_next = |end: usize| (end + Encoding::ascii_valid_up_to(&bytes[end..]) + 1).min(bytes.len());
@@ -105,7 +105,8 @@ pub(crate) fn is_utf8(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none())
 }
 
-/// The detector rules out UTF-8 at the first invalid byte, so one damaged character must not send a file there.
+/// Whether the bytes are UTF-8 with at most one damaged character. The encoding detector rules out UTF-8 at the first
+/// invalid byte, so such a file must not reach the detector.
 fn is_utf8_apart_from_one_character(bytes: &[u8]) -> bool {
     let (before, damaged) = bytes.split_at(Encoding::utf8_valid_up_to(bytes));
     let is_continuation = |byte: &&u8| (0x80..0xc0).contains(*byte);
@@ -114,10 +115,10 @@ fn is_utf8_apart_from_one_character(bytes: &[u8]) -> bool {
     is_utf8(bytes) || !undamaged.is_ascii() && is_utf8(&undamaged)
 }
 
-/// Decodes the lines of a live stream as they come, for [`CommentRecord::from_line`](crate::CommentRecord::from_line).
+/// Decodes the lines of a live stream one at a time, for [`CommentRecord::from_line`](crate::CommentRecord::from_line).
 #[derive(Default)]
 pub struct LineDecoder {
-    /// The detector, which has seen every line that was not UTF-8. `None` until there is such a line.
+    /// The encoding detector, which has been fed every line that was not UTF-8. `None` until the first such line.
     detector: Option<EncodingDetector>,
 }
 

@@ -4,18 +4,19 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-/// Where loaders get their bytes. Implement it, or pass a closure, to load from an archive or from embedded data.
+/// A source of file contents for the loaders. Implement this trait, or pass a closure, to load from an archive or from
+/// embedded data.
 pub trait Files {
-    /// All of a file. The path is the one given to the loader, or is joined to its folder.
+    /// Reads a whole file. `path` is the path that was given to the loader, or a path joined to that file's folder.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// A file to read a piece at a time, as a long chat is. By default it reads all of it first.
+    /// Opens a file for streaming, which long chat files need. The default implementation reads the whole file first.
     fn read_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(io::Cursor::new(self.read(path)?)))
     }
 
-    /// The path by which the loader asks for a file that another names. By default `..` is resolved in the text, as an
-    /// archive needs.
+    /// Normalises the path of a file that another file refers to, before the path is read. The default implementation
+    /// resolves `.` and `..` lexically, as an archive needs.
     fn resolve(&self, path: PathBuf) -> PathBuf {
         let mut tidy = PathBuf::new();
         for part in path.components() {
@@ -28,7 +29,8 @@ pub trait Files {
         tidy
     }
 
-    /// The names of the files in a folder. Folders of art or emotes need this, as does a Tiled world with patterns.
+    /// Lists the names of the files in a folder. Folders of art or emotes need this method, as does a Tiled world with
+    /// file name patterns.
     fn list_folder(&self, _folder: &Path) -> io::Result<Vec<PathBuf>> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "this source of files cannot list a folder"))
     }
@@ -40,7 +42,7 @@ impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Files for F {
     }
 }
 
-/// The file system. Where a file names another in the wrong letter case, as Windows allows, it is found all the same.
+/// The file system. A file that another file refers to in the wrong letter case, as Windows allows, is still found.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
@@ -68,7 +70,7 @@ impl Files for Disk {
     }
 }
 
-/// The file and its length.
+/// Opens a regular file of at most `limit` bytes, and returns the file and its length.
 fn open_at_most(path: &Path, limit: u64) -> io::Result<(io::Take<fs::File>, u64)> {
     // Opening a pipe can block for ever, and a device can be endless.
     let metadata = fs::metadata(path)?;
@@ -94,7 +96,7 @@ fn in_any_case(path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// The path of a file that `from` names. Either kind of slash separates folders.
+/// Resolves `name` relative to the folder of the file `from`. Both `/` and `\` separate folders.
 pub(crate) fn beside(files: &dyn Files, from: &Path, name: &str) -> PathBuf {
     files.resolve(from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
 }

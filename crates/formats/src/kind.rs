@@ -5,25 +5,26 @@ use crate::{
     sniff::{has_key, is_ldtk, root_name},
 };
 
-/// Which loader a file is for.
+/// The kind of a file, which decides the function that loads the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileKind {
-    /// [`read_scene`](crate::read_scene), or the player crate's `load_scene`
+    /// A scene file, for [`read_scene`](crate::read_scene) or the player crate's `load_scene`.
     Scene,
-    /// [`read_map`](crate::read_map), or `load_map` with hecs
+    /// A Tiled or LDtk map, for [`read_map`](crate::read_map), or for `load_map` with hecs.
     Map,
-    /// [`load_comments`](crate::load_comments)
+    /// A comment file, for [`load_comments`](crate::load_comments).
     Comments,
-    /// [`read_art`](crate::read_art), which also takes a folder
+    /// Layered art, for [`read_art`](crate::read_art), which also takes a folder.
     Art,
 }
 
 impl FileKind {
-    /// [`of`](Self::of) looks at no more than this many bytes from the start.
+    /// The maximum number of bytes that [`of`](Self::of) examines, from the start of the file.
     pub const START_LENGTH: usize = encoding::START_LENGTH;
 
-    /// Tells by the content. The name decides only where that is too broken to tell, so that the error fits.
+    /// Detects a file's kind from its content. The extension decides only if the content is not recognised, so that a
+    /// damaged file gets its error from the right loader.
     pub fn of(path: &Path, bytes: &[u8]) -> Self {
         let text = encoding::decode_start(bytes);
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -1,6 +1,6 @@
-//! Looks for JSON keys and XML names without parsing, to tell the format of text that may be damaged or cut off.
+//! Searches for JSON keys and XML names without parsing, to detect the format of text that may be damaged or truncated.
 
-/// For each use of a key, its offset and all the text from its value on.
+/// Finds each use of a JSON key. An item is the key's offset, and the rest of the text from the start of the value.
 pub(crate) fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
     text.match_indices(key).filter_map(|(offset, key)| {
         let value = text[offset + key.len()..].strip_prefix('"')?.trim_start().strip_prefix(':')?;
@@ -12,7 +12,7 @@ pub(crate) fn has_key(text: &str, keys: &[&str]) -> bool {
     keys.iter().any(|key| values_of(text, key).next().is_some())
 }
 
-/// The name of the first element.
+/// The name of the root element of an XML text.
 pub(crate) fn root_name(text: &str) -> Option<&str> {
     let mut rest = text;
     loop {

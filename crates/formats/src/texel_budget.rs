@@ -4,24 +4,24 @@ use multiplane_core::{Image, ImageError};
 
 use crate::problem::Fault;
 
-/// The most texels in one image, and in all the frames of a sheet or of a chat's emotes: 1 GiB of them.
+/// The maximum texels in one image, in all the frames of a sheet, or in all of a chat's emotes. That is 1 GiB of RGBA.
 const TEXEL_LIMIT: u64 = 1 << 28;
-/// The most texels in all the scenery of one load, which is 64 full layers at 4K. A 32-bit process has no room for more.
+/// The maximum texels in all the scenery of one load: 64 full layers at 4K, or half of that in a 32-bit process.
 const SCENERY_LIMIT: u64 = if usize::BITS < 64 { TEXEL_LIMIT } else { 2 * TEXEL_LIMIT };
-/// The most texels that are unpacked or blended, whether they are kept or not. This limit bounds the time of a load.
+/// The maximum texels that one load may decompress or blend, whether or not they are kept. This bounds the load time.
 const WORK_LIMIT: u64 = 1 << 31;
-/// A PNG of one bit a pixel has eight pixels in a byte before it is compressed. The ninth allows for DEFLATE's best ratio,
-/// which is a little over the one that [`check_fill`] accepts.
-const PIXELS_A_BYTE: u64 = 9;
-/// An image of up to this many texels, 4096 x 4096, may be as empty as it likes.
-const MODEST_TEXELS: u64 = 1 << 24;
-/// A larger image may have at most this many texels for each one that its file holds.
-const SPARSEST: u64 = 1024;
+/// The number of pixels that one byte of a file is assumed to hold before compression. A 1-bit PNG has eight. The ninth
+/// allows for DEFLATE's best compression ratio, which is a little over [`MAX_SPARSITY`].
+const PIXELS_PER_BYTE: u64 = 9;
+/// An image of up to this many texels (4096 x 4096) is never refused for being mostly empty.
+const SMALL_TEXELS: u64 = 1 << 24;
+/// An image larger than [`SMALL_TEXELS`] may have at most this many texels for each texel that its file stores.
+const MAX_SPARSITY: u64 = 1024;
 
-/// Counts texels by the sizes in headers, so that an absurd one is refused before anything is allocated.
+/// A memory and time budget for images. Sizes from headers are charged first, so a huge image is refused unallocated.
 #[derive(Debug)]
 pub(crate) struct TexelBudget {
-    spent: u64,
+    pub spent: u64,
     limit: u64,
     work: u64,
 }
@@ -33,7 +33,7 @@ impl Default for TexelBudget {
 }
 
 impl TexelBudget {
-    /// Raises the total to that for scenery, whose layers are each as large as the screen.
+    /// Raises the limit to [`SCENERY_LIMIT`], since each layer of scenery can be as large as the screen.
     pub fn for_scenery(&mut self) -> &mut Self {
         self.limit = SCENERY_LIMIT;
         self
@@ -42,10 +42,6 @@ impl TexelBudget {
     pub fn spend_on_image(&mut self, size: [u32; 2]) -> Result<(), Fault> {
         check_sides(size)?;
         self.spend(size)
-    }
-
-    pub fn spent(&self) -> u64 {
-        self.spent
     }
 
     pub fn is_mostly_unspent(&self) -> bool {
@@ -65,7 +61,7 @@ impl TexelBudget {
         Ok(())
     }
 
-    /// Counts texels that take time but no lasting memory.
+    /// Charges texels that take time to process, but are not kept in memory.
     pub fn spend_on_work(&mut self, count: u64) -> Result<(), Fault> {
         self.work = self.work.saturating_add(count);
         if self.work > WORK_LIMIT {
@@ -86,16 +82,16 @@ pub(crate) fn check_sides(size @ [width, height]: [u32; 2]) -> Result<(), Fault>
     Ok(())
 }
 
-/// Refuses a vast image of which only `held` texels exist, since a texture pays for the empty ones too.
+/// Refuses a huge image in which only `held` texels have data, since a texture takes memory for the empty texels too.
 pub(crate) fn check_fill(size @ [width, height]: [u32; 2], held: u64) -> Result<(), Fault> {
-    if texels_in(size) > MODEST_TEXELS.max(held.saturating_mul(SPARSEST)) {
+    if texels_in(size) > SMALL_TEXELS.max(held.saturating_mul(MAX_SPARSITY)) {
         return Err(format!("it is {width} x {height} pixels, but holds almost none of them").into());
     }
     Ok(())
 }
 
-/// Refuses a vast image whose file is far too short to hold it. Call this before memory is set aside for the pixels.
+/// Refuses a huge image whose file is far too short to hold the pixels. Call this before allocating the image.
 pub(crate) fn check_declared_size(size: [u32; 2], file_length: usize) -> Result<(), Fault> {
-    check_fill(size, file_length as u64 * PIXELS_A_BYTE)
+    check_fill(size, file_length as u64 * PIXELS_PER_BYTE)
         .map_err(|fault| fault.reworded(|cause| format!("{cause}: the file has only {file_length} bytes")))
 }

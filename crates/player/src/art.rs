@@ -1,4 +1,4 @@
-//! Plays layered art, through the scene that `multiplane new` would write for it.
+//! Plays layered art, by loading the scene that `multiplane new` would write for the art.
 
 use std::{
     io,
@@ -10,7 +10,7 @@ use multiplane_formats::{Files, Problem, read_art};
 
 use crate::{Loader, Scene, load_scene};
 
-/// The files, and the scene under an empty path, from which the art's own path leads to it.
+/// A file source that serves the generated scene text under the empty path, and passes other paths on to `files`.
 struct WithScene<'a> {
     files: &'a dyn Files,
     text: String,
@@ -26,13 +26,14 @@ impl Files for WithScene<'_> {
     }
 }
 
-/// The art's warnings go to the loader. The scene's only repeat some of them.
+/// Loads layered art as a scene. Only the art's warnings go to the loader, since the scene's warnings repeat them.
 pub fn load(path: &Path, loader: &Loader<'_>, world: &mut World, stage: &mut Stage) -> Result<Scene, Problem> {
     let art = read_art(path, loader)?;
     loader.add_warnings(&art.warnings);
     let files = WithScene { files: loader, text: art.scene_text(&path.to_string_lossy()) };
     load_scene("", &files, world, stage).map_err(|mut problem| {
-        (problem.file, problem.line) = (path.into(), None);
+        problem.file = path.into();
+        problem.line = None;
         problem
     })
 }

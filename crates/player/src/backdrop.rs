@@ -11,7 +11,8 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    /// Replaces the picture, or makes the first. `None` if the pixels do not match the size, or the stage is full.
+    /// Shows a new picture, reusing the texture of `old` if the size is the same. Returns `None` if `rgba` does not
+    /// match the size, or the stage has no room for the layer or the texture.
     pub fn show(old: Option<Self>, size: [u32; 2], rgba: &[u8], world: &mut World, stage: &mut Stage) -> Option<Self> {
         if let Some(old) = old {
             if old.image.size() == size && stage.textures.update(old.image, rgba).is_ok() {
@@ -20,9 +21,10 @@ impl Backdrop {
             stage.textures.remove(old.image);
             world.despawn(old.entity).ok();
         }
-        // The space keeps the name apart from those that scenes give their layers.
+        // The leading space keeps this layer name from clashing with the names of a scene's layers.
         const NAME: &str = " backdrop";
-        let (rearmost, layer) = (stage.layers.iter().next()?.0, Layer::new(NAME).with_screen_anchor([0.5; 2]));
+        let (rearmost, _) = stage.layers.iter().next()?;
+        let layer = Layer::new(NAME).with_screen_anchor([0.5; 2]);
         let layer = stage.layers.find(NAME).or_else(|_| stage.layers.add_behind(rearmost, layer)).ok()?;
         let image = stage.textures.add(size, rgba).ok()?;
         stage.background = Color::BLACK;
@@ -31,7 +33,7 @@ impl Backdrop {
         Some(Self { image, entity })
     }
 
-    /// Makes it as large as fits on the screen.
+    /// Scales the picture to fit the screen, keeping the aspect ratio.
     pub fn fit(&self, world: &mut World, stage: &Stage) {
         let [own, screen] = [self.image.size(), stage.screen_size].map(|size| size.map(f64::from));
         let scale = (screen[0] / own[0]).min(screen[1] / own[1]) / stage.scale_factor;

@@ -1,4 +1,4 @@
-//! The loaded inputs, with the options applied. A reload replaces all of it.
+//! The loaded inputs, with the options applied. A reload replaces the whole [`Content`].
 
 use std::path::Path;
 
@@ -6,8 +6,9 @@ use multiplane_core::{
     Bounds, Camera, Color, CommentDisplay, Director, Drift, Filter, Frame, Group, Hands, Rect, Split, Stage, Target,
     Textures, Transform, View, extract,
     hecs::{Entity, Or, World},
+    systems,
 };
-use multiplane_formats::{FileKind, Map, MapOptions, load_map};
+use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, load_map};
 use multiplane_text::Typesetter;
 
 use crate::{
@@ -15,24 +16,24 @@ use crate::{
     tour,
 };
 
-/// The background of comments and maps that have none of their own.
+/// The background colour behind comments, and behind maps that have no background colour.
 const DEFAULT_BACKGROUND: Color = Color::rgb(16, 19, 28);
 
 pub struct Content {
     pub name: String,
     pub world: World,
     pub stage: Stage,
-    /// If no input is a scene, an empty one, which gives a camera.
+    /// The loaded scene. If the inputs have only a map or comments, this is an empty scene that provides the camera.
     pub scene: Scene,
-    /// A map that was opened by itself.
+    /// The map, if an input is a map. A map that a scene includes belongs to `scene`.
     pub map: Option<Map>,
     pub comments: Option<Comments>,
     pub backdrop: Option<Backdrop>,
     /// Whether there is a scene, a map or art, and not only comments.
     pub has_scenery: bool,
-    /// `None` where there is no text, which saves looking for fonts.
-    typesetter: Option<Typesetter>,
-    /// A warning that the first frame gives.
+    /// The typesetter, or `None` if there is no text to draw, which saves the slow search for fonts.
+    pub typesetter: Option<Typesetter>,
+    /// The warning that some of a map's text is left out, which the first call of `fill` returns.
     lost_text: Option<String>,
     warned_of_truncation: bool,
 }
@@ -52,7 +53,7 @@ impl Content {
     }
 
     fn load(options: &Options, loader: &Loader<'_>, mut stage: Stage) -> Result<Self, Error> {
-        // Large pages keep a screen full of different glyphs in few draws.
+        // Large atlas pages let a screen full of different glyphs be drawn in few draw calls.
         stage.textures = Textures::with_page_size(4096);
         stage.background = DEFAULT_BACKGROUND;
 
@@ -94,13 +95,16 @@ impl Content {
         };
         let has_comments =
             !comment_files.is_empty() || world.query_mut::<&CommentDisplay>().into_iter().next().is_some();
-        let (mut comments, mut typesetter, mut lost_text) = (None, None, None);
+        let mut comments = None;
+        let mut typesetter = None;
+        let mut lost_text = None;
         if has_comments || map_text::is_in(&mut world) {
             let typesetter = typesetter.insert(options.comments.typesetter(loader)?);
             lost_text = map_text::spawn_labels(&mut world, typesetter);
             if has_comments {
-                let comments = comments.insert(Comments::new(&options.comments, comment_files, loader, &mut world)?);
-                comments.take_in(loader, typesetter, &mut scene, &mut world, &stage)?;
+                let options = &options.comments;
+                comments =
+                    Some(Comments::load(options, comment_files, loader, typesetter, &mut scene, &mut world, &stage)?);
             }
         }
         Ok(Self {
@@ -118,11 +122,11 @@ impl Content {
         })
     }
 
-    /// A map has no camera of its own, so it starts as an overview.
+    /// Points the camera at the whole map, since a map has no camera of its own.
     fn show_whole_map(&mut self, options: &Options) {
         let Some(map) = &self.map else { return };
         let zoom = if options.camera.is_some() { 1.0 } else { tour::overview_zoom(map, &self.stage) };
-        // Nearest sampling keeps pixel art crisp unless it is shrunk.
+        // Nearest-neighbour sampling keeps pixel art crisp, unless the art is scaled down.
         let is_crisp = is_pixel_art(map) && options.zoom.unwrap_or(zoom) >= 1.0;
         self.stage.filter = if is_crisp { Filter::Nearest } else { Filter::Linear };
         let center = map.extent.center();
@@ -131,7 +135,8 @@ impl Content {
         camera.zoom = zoom;
     }
 
-    /// For a viewer, who zooms through scales that are not whole. Nearest sampling would be uneven at those.
+    /// Chooses the map's texture filter for the current zoom. Nearest-neighbour sampling is uneven at a scale that is
+    /// not a whole number, so such scales get the sharp filter.
     pub fn keep_map_sharp(&mut self) {
         let Some(map) = &self.map else { return };
         let scale = self.view().pixels_per_unit();
@@ -170,7 +175,7 @@ impl Content {
     fn override_appearance(&mut self, options: &Options) {
         if let Some(background) = options.background {
             self.stage.background = background;
-            // It also replaces a map's colour where a scene has given that to its cameras.
+            // A scene may have copied its map's background colour to its cameras, which would override the option.
             if let Some(map) = self.scene.map() {
                 for camera in self.world.query_mut::<&mut Camera>() {
                     camera.background.take_if(|color| Some(*color) == map.background);
@@ -183,7 +188,8 @@ impl Content {
         self.stage.filter = options.filter.unwrap_or(self.stage.filter);
     }
 
-    /// Where an eased camera ends up hardly depends on the distant past, so only the last minute needs short steps.
+    /// Plays `seconds` in few steps. An eased camera hardly depends on the distant past, so only the last minute gets
+    /// short steps.
     pub fn fast_forward(&mut self, seconds: f64) {
         const LAST_MINUTE: f64 = 60.0;
         self.advance(0.0);
@@ -199,11 +205,14 @@ impl Content {
         self.scene.advance(&mut self.world, &mut self.stage, dt);
     }
 
-    /// Returns any warning that has not been given before.
+    /// Draws the current moment into `frame`. Returns the warnings that no earlier call has returned.
     pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
         if let Some(typesetter) = &mut self.typesetter {
             if let Some(comments) = &self.comments {
-                comments.prepare_frame(typesetter, &mut self.scene, &mut self.world, &mut self.stage);
+                comments.fit(&mut self.world, &self.stage);
+                let measure = |comment, settings: &_| typesetter.measured(comment, settings);
+                self.scene.deliver_comments(&mut self.world, &self.stage, measure);
+                systems::comments(&mut self.world, &mut self.stage, 0.0);
             }
             typesetter.update::<Transform>(&mut self.world, &mut self.stage);
         }
@@ -219,13 +228,13 @@ impl Content {
         warnings
     }
 
-    pub fn has_text(&self) -> bool {
-        self.typesetter.is_some()
-    }
-
     pub fn send_comment(&mut self, line: &str, loader: &Loader<'_>) {
-        if let (Some(comments), Some(typesetter)) = (&mut self.comments, &mut self.typesetter) {
-            comments.send(line, loader, typesetter, &self.scene, &mut self.world, &self.stage);
+        if let (Some(comments), Some(typesetter)) = (&mut self.comments, &mut self.typesetter)
+            && let Some(display) = comments.display_in(&mut self.world)
+            && let Some(comment) = self.scene.comment_intake.comment(&CommentRecord::from_line(line))
+        {
+            loader.add_emotes_named_in(&comment.text, &mut comments.emotes, typesetter);
+            display.send(typesetter.measured(comment, &display.settings), &self.stage);
         }
     }
 
@@ -246,7 +255,7 @@ impl Content {
         self.world.satisfies::<Or<&Target, Or<&Group, &Director>>>(self.camera())
     }
 
-    /// Takes all behaviours away from the camera, leaving it where it is, and returns it.
+    /// Removes all behaviours from the camera without moving the view, and returns the camera.
     pub fn free_camera(&mut self) -> &mut Camera {
         let mut camera = self.camera_mut().clone();
         camera.position = self.view().center();
@@ -259,7 +268,8 @@ impl Content {
         self.camera_mut()
     }
 
-    /// Frees the camera of all but its bounds, if it has not been, and gives it to the viewer's hands.
+    /// Returns the camera's drag and pinch controls. The first call removes all the camera's behaviours except its
+    /// bounds.
     pub fn hands(&mut self) -> &mut Hands {
         let camera = self.camera();
         if !self.world.satisfies::<&Hands>(camera) {

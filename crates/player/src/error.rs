@@ -3,19 +3,19 @@ use std::{fmt, io, path::PathBuf};
 use multiplane_formats::{PatternError, Problem};
 use multiplane_text::FontError;
 
-/// Why the inputs could not be loaded.
+/// The reason that the player's inputs could not be loaded.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
-    /// This input could not be read.
+    /// The input file at this path could not be read.
     Unreadable(PathBuf, io::Error),
-    /// Something is wrong in a file.
+    /// A file's content is invalid.
     Invalid(Problem),
     /// There is more than one scene or map among the inputs and the demo.
     SeveralScenes,
-    /// This blocked pattern is not a regular expression.
+    /// This block pattern is not a valid regular expression.
     Pattern(String, PatternError),
-    /// This font file could not be read.
+    /// The font file at this path could not be read.
     UnreadableFont(PathBuf, io::Error),
     /// The font with this name or path cannot be used.
     Font(String, FontError),

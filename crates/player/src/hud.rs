@@ -10,28 +10,29 @@ const CAPTION_STYLE: TextStyle = TextStyle::new(18.0).with_background(Color::rgb
 const LONGEST_CAPTION: usize = 200;
 const ERROR_STYLE: TextStyle = TextStyle::new(18.0).with_background(Color::rgba(150, 20, 40, 240), [0.7, 0.5]);
 const MARGIN: f64 = 8.0;
-/// Figures that changed on every frame could not be read.
+/// The statistics are averaged over this time, since numbers that change on every frame are unreadable.
 const AVERAGED_OVER: Duration = Duration::from_millis(500);
 
 /// The heads-up display: the scene's caption, key help, frame statistics and an error, drawn over a [`Player`]'s picture.
 #[derive(Debug)]
 pub struct Hud {
-    /// Whether the caption, the help and the statistics show. An error shows either way.
+    /// Whether the caption, the key help and the statistics are shown. An error is always shown.
     pub shows_help: bool,
     /// An error to show, such as why the last reload failed.
     pub error: Option<String>,
-    /// Live comments that came too fast to be sent to the player. They are counted among the dropped ones.
+    /// The number of live comments that arrived too fast to be sent to the player. The statistics count these as
+    /// dropped.
     pub skipped_comments: u64,
-    /// With a stage of its own, it outlives reloads and takes none of a scene's layers.
+    /// The display's own stage, which outlives reloads and uses none of a scene's layers.
     stage: Stage,
     typesetter: Typesetter,
-    /// The help, the statistics, the caption and the error. An empty one is `None`.
+    /// The panels of the help, the statistics, the caption and the error. A panel with no text is `None`.
     panels: [Option<Panel>; 4],
     statistics: String,
     totals: Totals,
 }
 
-/// Typeset text, kept until the text or the display's scale changes.
+/// A cache of typeset text, which is valid until the text or the screen's scale factor changes.
 #[derive(Debug)]
 struct Panel {
     text: String,
@@ -39,7 +40,7 @@ struct Panel {
     mosaic: Mosaic,
 }
 
-/// Sums over the frames since the statistics last changed.
+/// The frame count and the times, summed since the statistics were last updated.
 #[derive(Debug, Default)]
 struct Totals {
     frames: u32,
@@ -65,8 +66,8 @@ impl Default for Hud {
 }
 
 impl Hud {
-    /// Adds a frame to the statistics. `elapsed` is the time since the last one, and `working` is the time that
-    /// updating and filling took.
+    /// Adds a frame to the statistics. `elapsed` is the time since the previous frame, and `working` is the time that
+    /// the player took to update and to fill the frame.
     pub fn count_frame(&mut self, elapsed: Duration, working: Duration, frame: &Frame, on_gpu: bool) {
         self.totals.frames += 1;
         self.totals.elapsed += elapsed;
@@ -78,12 +79,13 @@ impl Hud {
         let fps = f64::from(totals.frames) / totals.elapsed.as_secs_f64();
         let milliseconds = (totals.working / totals.frames).as_secs_f64() * 1e3;
         let renderer = if on_gpu { "GPU" } else { "CPU" };
-        let (quads, draws) = (frame.quad_count(), frame.draws.len());
+        let quads = frame.quad_count();
+        let draws = frame.draws.len();
         self.statistics =
             format!("{fps:.0} fps on the {renderer} · update {milliseconds:.2} ms · {quads} quads · {draws} draws");
     }
 
-    /// Draws over a frame that the player has filled.
+    /// Draws the heads-up display over a frame that the player has filled.
     pub fn paint(&mut self, player: &Player, frame: &mut Frame) {
         let scale = player.stage().scale_factor;
         self.stage.screen_size = frame.size;
@@ -95,13 +97,11 @@ impl Hud {
             self.panels.each_ref().map(|panel| panel.as_ref().map_or([0.0; 2], |panel| panel.mosaic.size()));
         // In a narrow window, the statistics go above the help.
         let lift = if help[0] + statistics[0] + 3.0 * MARGIN > width { help[1] + 2.0 } else { 0.0 };
+        let lifted_statistics = if lift > 0.0 { statistics[1] + 2.0 } else { 0.0 };
         let corners = [
             [MARGIN, height - MARGIN - help[1]],
             [width - MARGIN - statistics[0], height - MARGIN - statistics[1] - lift],
-            [
-                MARGIN,
-                height - MARGIN - (help[1] + 4.0) - if lift > 0.0 { statistics[1] + 2.0 } else { 0.0 } - caption[1],
-            ],
+            [MARGIN, height - MARGIN - (help[1] + 4.0) - lifted_statistics - caption[1]],
             [MARGIN; 2],
         ];
         frame.paint(&self.stage, &Camera::default(), |painter| {
@@ -136,7 +136,8 @@ impl Hud {
 }
 
 fn help(player: &Player) -> String {
-    let (can_seek, arrows_seek) = (player.display().is_some(), player.arrows_seek());
+    let can_seek = player.display().is_some();
+    let arrows_seek = player.arrows_seek();
     let keys = [
         (if arrows_seek { "Arrows seek" } else { "Arrows move" }, true),
         ("J L seek", can_seek && !arrows_seek),
@@ -155,9 +156,11 @@ fn help(player: &Player) -> String {
 
 fn comment_status(player: &Player, skipped: u64) -> String {
     let Some(display) = player.display() else { return String::new() };
-    let (seconds, rate, tally) = (display.clock.time() as u64, display.clock.rate, display.tally());
-    let (shown, merged, dropped) = (tally.shown, tally.merged, tally.dropped + tally.evicted + skipped);
-    format!("{}:{:02} at {rate}× · {shown} shown · {merged} merged · {dropped} dropped\n", seconds / 60, seconds % 60)
+    let seconds = display.clock.time() as u64;
+    let clock = format!("{}:{:02} at {}×", seconds / 60, seconds % 60, display.clock.rate);
+    let tally = display.tally();
+    let dropped = tally.dropped + tally.evicted + skipped;
+    format!("{clock} · {} shown · {} merged · {dropped} dropped\n", tally.shown, tally.merged)
 }
 
 fn wrapped(text: &str, columns: usize) -> String {

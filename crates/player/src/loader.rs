@@ -1,4 +1,4 @@
-//! Where the inputs' bytes come from.
+//! The player's inputs, and the loader that reads them.
 
 use std::{
     cell::RefCell,
@@ -12,50 +12,51 @@ use multiplane_formats::{CommentFile, FileKind, Files, Problem, load_comment_str
 
 use crate::Error;
 
-/// One thing to play.
+/// One input for the player: a file, piped comments or live comments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Input {
-    /// A scene, a map, layered art or a comment file. Its content tells which.
+    /// The path of a scene, a map, layered art or a comment file. The kind is detected from the file's content.
     File(PathBuf),
-    /// Comments that were read to their end from a pipe: a name for messages, and the bytes. They can be a comment
-    /// file, or one comment a line.
+    /// Comments that were read from a pipe: a name to use in warnings, and all the bytes. The bytes are a comment file,
+    /// or have one comment on each line.
     Piped(String, Arc<[u8]>),
-    /// Comments that arrive while it plays, through [`Player::send_comment`](crate::Player::send_comment).
+    /// Comments that arrive during playback, through [`Player::send_comment`](crate::Player::send_comment).
     Live,
 }
 
-/// Reads files for one load, and keeps their paths and the warnings about them, also when the load fails.
+/// Reads the files for one load, and records their paths and warnings. The records remain if the load fails.
 pub struct Loader<'a> {
     files: &'a dyn Files,
     paths: RefCell<Vec<PathBuf>>,
     warnings: RefCell<Vec<Problem>>,
-    progress: &'a dyn Fn(usize, usize),
+    pub(crate) progress: &'a dyn Fn(usize, usize),
 }
 
 impl<'a> Loader<'a> {
-    /// It reads from `files`, such as `multiplane_formats::Disk`.
+    /// Creates a loader that reads from `files`, such as `multiplane_formats::Disk`.
     pub fn new(files: &'a dyn Files) -> Self {
         Self { files, paths: RefCell::default(), warnings: RefCell::default(), progress: &|_, _| {} }
     }
 
-    /// Measuring a long chat takes a while. This is told how many comments are done, and how many there are.
+    /// Sets a callback for the slow step of measuring comments. The callback gets the number done and the total.
     #[must_use]
     pub fn with_progress(self, progress: &'a dyn Fn(usize, usize)) -> Self {
         Self { progress, ..self }
     }
 
-    /// Every path that was asked for, found or not. Watch these for live reloading, and do not write over them.
+    /// Every path that the loader has tried to read, even if the file was missing. Watch these paths for live
+    /// reloading, and do not overwrite them with output.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.paths.borrow().clone()
     }
 
-    /// What was odd in the files but did not stop them loading, since the last call.
+    /// Returns and clears the warnings: the problems in the files that did not stop the load.
     pub fn take_warnings(&self) -> Vec<Problem> {
         self.warnings.take()
     }
 
-    /// Whether a file is a scene, a map, layered art or comments. A folder is art.
+    /// Detects whether a file is a scene, a map, layered art or comments. A folder counts as layered art.
     pub fn kind(&self, path: &Path) -> Result<FileKind, Error> {
         let mut start = Vec::new();
         match self.read_stream(path).and_then(|file| file.take(FileKind::START_LENGTH as u64).read_to_end(&mut start)) {
@@ -65,7 +66,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The comments of an input. A live one has none yet.
+    /// Reads the comments of an input. A live input gives an empty file.
     pub fn comments(&self, input: &Input) -> Result<CommentFile, Error> {
         let file = match input {
             Input::File(path) => load_comments(path, self)?,
@@ -74,10 +75,6 @@ impl<'a> Loader<'a> {
         };
         self.add_warnings(&file.warnings);
         Ok(file)
-    }
-
-    pub(crate) fn report_progress(&self, done: usize, all: usize) {
-        (self.progress)(done, all);
     }
 
     fn note(&self, path: &Path) {

@@ -7,22 +7,23 @@ use multiplane_core::{
 use multiplane_formats::{MapObject, ObjectShape};
 use multiplane_text::{Label, TextStyle, Typesetter};
 
-/// The most bytes of a map's text that are shown, which bounds the time that measuring takes.
+/// The maximum number of bytes of a map's text that are shown, which bounds the time that measuring takes.
 const TEXT_LIMIT: usize = 100_000;
-/// In ems, as Tiled sets its default font.
+/// The line height in ems, which matches Tiled's default font.
 const LINE_HEIGHT: f64 = 1.17;
 
 pub fn is_in(world: &mut World) -> bool {
     world.query_mut::<&MapObject>().into_iter().any(|object| object.text_style.is_some())
 }
 
-/// Gives each text object a child for each of its lines. Returns a warning if some are left out.
+/// Spawns a child label for each line of each text object. Returns a warning if the text limit leaves some text out.
 pub fn spawn_labels(world: &mut World, typesetter: &mut Typesetter) -> Option<String> {
-    let (mut roots, mut labels, mut bytes) = (Vec::new(), Vec::new(), 0);
+    let mut roots = Vec::new();
+    let mut labels = Vec::new();
+    let mut bytes = 0;
     for (entity, object) in world.query_mut::<(Entity, &MapObject)>() {
-        let (ObjectShape::Text(text), Some(format), true) = (&object.shape, &object.text_style, object.visible) else {
-            continue;
-        };
+        let ObjectShape::Text(text) = &object.shape else { continue };
+        let Some(format) = object.text_style.as_ref().filter(|_| object.visible) else { continue };
         bytes += text.len();
         if bytes > TEXT_LIMIT {
             break;
@@ -32,7 +33,7 @@ pub fn spawn_labels(world: &mut World, typesetter: &mut Typesetter) -> Option<St
         let width_of = |word: &str| typesetter.measure(word, &style)[0] - margins;
         let lines = if format.wrap { break_lines(text, object.size[0], width_of) } else { text.lines().collect() };
         let line_height = format.size * LINE_HEIGHT;
-        // Its lines are drawn at the place in the order that this gives it.
+        // This invisible sprite gives the text object's child labels their place in the draw order.
         roots.push((entity, Sprite::slot([0.0; 2]).with_layer(object.layer).with_z(format.z)));
         let top = (object.size[1] - line_height * lines.len() as f64) * format.align[1];
         let sprite =
@@ -49,15 +50,17 @@ pub fn spawn_labels(world: &mut World, typesetter: &mut Typesetter) -> Option<St
     (bytes > TEXT_LIMIT).then(|| format!("the map has more than {TEXT_LIMIT} bytes of text, so some is not shown"))
 }
 
-/// Breaks at line ends, and at the last space that fits. A word that fits no line has one to itself.
+/// Word-wraps text to the width `room`. A word that is wider than `room` gets a line to itself.
 fn break_lines(text: &str, room: f64, mut width_of: impl FnMut(&str) -> f64) -> Vec<&str> {
     let mut lines = Vec::new();
     for paragraph in text.lines() {
-        let (mut start, mut end, mut used) = (0, 0, 0.0);
+        let (mut start, mut end) = (0, 0);
+        let mut used = 0.0;
         for word in paragraph.split_inclusive(' ') {
             if end > start && used + width_of(word.trim_end()) > room {
                 lines.push(paragraph[start..end].trim_end());
-                (start, used) = (end, 0.0);
+                start = end;
+                used = 0.0;
             }
             end += word.len();
             used += width_of(word);

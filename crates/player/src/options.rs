@@ -2,36 +2,36 @@ use multiplane_core::{Color, Filter};
 
 use crate::{CommentOptions, Input};
 
-/// What to play, and what to override in it. `None` and `false` leave things as the files have them.
+/// The inputs to play, and the settings to override. `None` and `false` keep the settings from the files.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// At most one scene or map, and any number of comment sources. With none, it plays a demo.
+    /// The inputs: at most one scene or map, and any number of comment sources. With no inputs, a demo plays.
     pub inputs: Vec<Input>,
-    /// A built-in scene, by one of the names in `multiplane_assets::SCENES`. It takes the place of a scene or a map.
-    /// Without the feature `demos`, opening one is an error.
+    /// The name of a built-in scene from `multiplane_assets::SCENES`, which takes the place of a scene or a map input.
+    /// Without the feature `demos`, opening a demo is an error.
     pub demo: Option<String>,
     /// The picture's size in pixels, until [`Player::resize`](crate::Player::resize). The default is 1280 x 720.
     pub size: [u32; 2],
-    /// The moment to start at, in seconds.
+    /// The time at which playback starts, in seconds.
     pub time: f64,
-    /// Fixes the view's centre, overriding follow and bounds.
+    /// A fixed world position for the view's centre, which overrides the camera's following and bounds.
     pub camera: Option<[f64; 2]>,
-    /// 2 makes things twice as large.
+    /// The cameras' zoom. A zoom of 2 makes things twice as large.
     pub zoom: Option<f64>,
-    /// Puts every layer at parallax factor 1, and stops props drifting.
+    /// Whether to turn off parallax, by giving every layer a factor of 1 and stopping the drift of props.
     pub no_parallax: bool,
-    /// Texture sampling.
+    /// The texture filter for sampling images.
     pub filter: Option<Filter>,
     /// The colour behind everything.
     pub background: Option<Color>,
-    /// Multiplies camera shake; 0 turns it off.
+    /// A multiplier for camera shake. 0 turns shake off.
     pub shake: Option<f64>,
-    /// From 1 down to 0: less shake, turning and parallax, for those who get motion sick.
+    /// The amount of shake, rotation and parallax, from 1 (full) down to 0, for viewers who get motion sick.
     pub motion: Option<f64>,
-    /// Draws zones, bounds and grid cells.
+    /// Whether to draw the debug overlay of zones, bounds and grid cells.
     pub debug: bool,
-    /// The look of comments, and which to leave out.
+    /// The options for the appearance and filtering of comments.
     pub comments: CommentOptions,
 }
 

@@ -1,4 +1,4 @@
-//! What is playing, and what the viewer does to it.
+//! The [`Player`]: playback, and the viewer's controls.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ use crate::{
     zoom::ViewerZoom,
 };
 
-/// In logical pixels a second.
+/// The speed at which the arrow keys pan the view, in logical pixels a second.
 const PAN_SPEED: f64 = 900.0;
 
 /// Plays a scene, a map or comments.
@@ -20,15 +20,15 @@ const PAN_SPEED: f64 = 900.0;
 /// For a clip, call [`advance_to`](Self::advance_to) and [`fill`](Self::fill) for each frame. For a viewer, call
 /// [`update`](Self::update) in place of `advance_to`, and the other methods as the viewer acts.
 pub struct Player {
-    /// While it is set, [`update`](Self::update) holds time still. The viewer can still pan, zoom and seek.
+    /// Whether [`update`](Self::update) holds time still. The viewer can still pan, zoom and seek.
     pub paused: bool,
     options: Options,
     content: Content,
-    /// Whether the last update found a sprite for the arrows to move.
+    /// Whether the last update found a sprite that the arrow keys steer.
     steerable: bool,
     zoom: ViewerZoom,
     panned: bool,
-    /// For a loop: the scene's time at [`Options::time`], and its pace.
+    /// After `make_loop`: the scene time at which the clip starts, and the scene's playback rate.
     loop_clock: Option<(f64, f64)>,
 }
 
@@ -47,8 +47,8 @@ impl Player {
         })
     }
 
-    /// Starts again with these options. The picture's size and the debug overlay stay as they are. On an error, it
-    /// carries on with what it was playing.
+    /// Starts again with these options. The picture's size and the debug overlay are kept. After an error, the player
+    /// goes on with the old content.
     pub fn restart(&mut self, options: Options, loader: &Loader<'_>) -> Result<(), Error> {
         self.content = self.load_again(options.clone(), loader)?;
         self.options = options;
@@ -59,8 +59,8 @@ impl Player {
         Ok(())
     }
 
-    /// Reads the files again, and goes on from the same moment and view. On an error, it carries on with what it was
-    /// playing.
+    /// Reads the files again, and resumes from the same time and view. After an error, the player goes on with the old
+    /// content.
     pub fn reload(&mut self, loader: &Loader<'_>) -> Result<(), Error> {
         let mut options = self.options.clone();
         options.time = self.content.stage.time;
@@ -91,22 +91,24 @@ impl Player {
         Content::open(&options, loader, stage)
     }
 
-    /// Sets the picture's size in screen pixels, and how many of those make one logical pixel.
+    /// Sets the picture's size in screen pixels, and the number of screen pixels in one logical pixel.
     pub fn resize(&mut self, size: [u32; 2], scale_factor: f64) {
         self.content.stage.screen_size = size;
         self.content.stage.scale_factor = scale_factor;
     }
 
-    /// Plays on to a moment in seconds. Unlike adding up steps, this lets no rounding build up over a clip.
+    /// Plays on to an absolute time in seconds. Unlike adding up steps, this lets no rounding error build up over a
+    /// clip.
     pub fn advance_to(&mut self, time: f64) {
         let time = self.loop_clock.map_or(time, |(start, pace)| start + (time - self.options.time) * pace);
         self.content.advance(time - self.content.stage.time);
     }
 
-    /// Changes speeds as little as it can, so that a clip from [`Options::time`] ends as it began. Call it before
-    /// [`advance_to`](Self::advance_to). With no `seconds`, it chooses a length that needs little change.
+    /// Adjusts speeds as little as possible, so that a clip that starts at [`Options::time`] loops seamlessly. Call
+    /// this before [`advance_to`](Self::advance_to). If `seconds` is `None`, a length that needs little change is
+    /// chosen.
     ///
-    /// It cannot bring round comments, events, or what moves across a layer that does not repeat.
+    /// Comments, events, and sprites that cross a non-repeating layer are not made to loop.
     pub fn make_loop(&mut self, seconds: Option<f64>, fps: f64, loader: &Loader<'_>) -> Result<Loop, Error> {
         let probe = self.load_again(self.options.clone(), &Loader::new(loader))?;
         let made = looping::fit(&mut self.content, probe, seconds, fps);
@@ -114,7 +116,7 @@ impl Player {
         Ok(made)
     }
 
-    /// Plays `dt` seconds for a viewer who holds the arrows and WASD in these directions, from -1 to 1 with y down.
+    /// Plays `dt` seconds with keyboard input. `arrows` and `wasd` are the held directions, from -1 to 1 with y down.
     ///
     /// WASD steers the scene's second player if it has one, and otherwise acts as the arrows do. The arrows steer the
     /// first player, or pan the view if there is none.
@@ -134,14 +136,14 @@ impl Player {
         }
     }
 
-    /// Replaces `frame` with the picture of this moment. It returns warnings about the picture, each once a load.
+    /// Replaces `frame` with the current picture. Returns any warnings about the picture, each only once for each load.
     pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
         self.content.fill(frame)
     }
 
-    /// Puts the camera on a flight across a map, or through its levels in turn. `progress` runs from 0 to 1.
+    /// Places the camera on a flight across a map, or through the map's levels in turn. `progress` runs from 0 to 1.
     ///
-    /// It does nothing unless a map was opened by itself, with no [`Options::camera`].
+    /// The call does nothing unless the input is a map and [`Options::camera`] is `None`.
     pub fn tour(&mut self, progress: f64) {
         if let Some(map) = &self.content.map
             && self.options.camera.is_none()
@@ -150,7 +152,7 @@ impl Player {
         }
     }
 
-    /// Sends the first player toward what is shown at a screen pixel.
+    /// Sends the first player's sprites toward the world point that is shown at a screen pixel.
     pub fn walk_to(&mut self, pixel: [f64; 2]) {
         let Content { scene, world, stage, .. } = &self.content;
         let mut views =
@@ -171,18 +173,19 @@ impl Player {
         }
     }
 
-    /// For dragging and pinching the view. As with [`pan`](Self::pan), the camera then follows nothing.
+    /// Returns the controls for dragging and pinching the view. As after [`pan`](Self::pan), the camera stops
+    /// following.
     pub fn hands(&mut self) -> &mut Hands {
         self.panned = true;
         self.content.hands()
     }
 
-    /// Whether the viewer has taken the camera from the scene, through [`pan`](Self::pan) or [`hands`](Self::hands).
+    /// Whether the viewer has taken control of the camera, through [`pan`](Self::pan) or [`hands`](Self::hands).
     pub fn is_panned(&self) -> bool {
         self.panned
     }
 
-    /// As [`reload`](Self::reload), but a camera that the viewer has panned goes back to what the scene has it do.
+    /// As [`reload`](Self::reload), but a camera that the viewer has panned returns to the scene's control.
     pub fn return_camera(&mut self, loader: &Loader<'_>) -> Result<(), Error> {
         let was_panned = std::mem::take(&mut self.panned);
         self.reload(loader).inspect_err(|_| self.panned = was_panned)
@@ -190,19 +193,16 @@ impl Player {
 
     /// Jumps to the end of the sequences that are playing.
     pub fn skip_sequences(&mut self) {
-        self.content
-            .world
-            .query_mut::<&mut Sequence>()
-            .into_iter()
-            .filter(|sequence| sequence.is_playing())
-            .for_each(Sequence::skip);
+        let sequences = self.content.world.query_mut::<&mut Sequence>().into_iter();
+        sequences.filter(|sequence| sequence.is_playing()).for_each(Sequence::skip);
     }
 
     pub(crate) fn plays_a_sequence(&self) -> bool {
         self.content.world.query::<&Sequence>().iter().any(Sequence::is_playing)
     }
 
-    /// Starts an eased zoom, which [`update`](Self::update) plays. In all, the viewer can zoom from 1/64 to 256 times.
+    /// Starts an eased zoom, which [`update`](Self::update) plays. The viewer's total zoom is limited to between 1/64
+    /// and 256.
     ///
     /// `about` is a screen pixel that stays put, unless the camera follows something.
     pub fn zoom_by(&mut self, factor: f64, about: Option<[f64; 2]>) {
@@ -238,32 +238,32 @@ impl Player {
         self.content.stage.debug_overlay = !self.content.stage.debug_overlay;
     }
 
-    /// Shows one line of a live stream now: plain text, or a JSON record. It needs comments among the inputs.
-    /// The loader reads any emote that the line is the first to name.
+    /// Shows one line of a live stream now. The line is plain text or a JSON record, and is ignored unless the inputs
+    /// include comments. `loader` reads any emote that has not been used before.
     pub fn send_comment(&mut self, line: &str, loader: &Loader<'_>) {
         self.content.send_comment(line, loader);
     }
 
-    /// Moves the clock of the inputs' comments by some seconds, but not to before 0. The scene's clock stays.
+    /// Seeks the inputs' comments forward or back by `seconds`, but not to before 0. The scene's clock is unchanged.
     pub fn seek_comments_by(&mut self, seconds: f64) {
         if let Some(display) = self.display_mut() {
             display.clock.seek((display.clock.time() + seconds).max(0.0));
         }
     }
 
-    /// The clock of the inputs' comments in seconds, or else the scene's.
+    /// The playback time of the inputs' comments in seconds, or the scene's time if the inputs have no comments.
     pub fn media_time(&self) -> f64 {
         self.display().map_or(self.content.stage.time, |display| display.clock.time())
     }
 
-    /// Puts a picture of straight RGBA behind everything, as large as fits: the frame of a video at
-    /// [`media_time`](Self::media_time), for one. It lasts until the next, or a reload.
+    /// Shows an image behind everything, scaled to fit: for example, the frame of a video at
+    /// [`media_time`](Self::media_time). `rgba` has straight alpha. The image stays until the next call or a reload.
     pub fn set_backdrop(&mut self, size: [u32; 2], rgba: &[u8]) {
         let Content { backdrop, world, stage, .. } = &mut self.content;
         *backdrop = Backdrop::show(backdrop.take(), size, rgba, world, stage);
     }
 
-    /// Adds to the playback rate of the inputs' comments, which stays from 0.25 to 4.
+    /// Adds `by` to the playback rate of the inputs' comments. The rate stays between 0.25 and 4.
     pub fn change_comment_rate(&mut self, by: f64) {
         if let Some(display) = self.display_mut() {
             display.clock.rate = (display.clock.rate + by).clamp(0.25, 4.0);
@@ -282,37 +282,39 @@ impl Player {
         !self.steerable && self.content.map.is_none() && self.display().is_some()
     }
 
-    /// The demo's name, or else the first input's.
+    /// The name of the demo that is playing, or else the name of the first input.
     pub fn name(&self) -> &str {
         &self.content.name
     }
 
-    /// The options that it was last opened or restarted with.
+    /// The options with which the player was last opened or restarted.
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    /// What the first camera sees.
+    /// The view of the scene's first camera.
     pub fn view(&self) -> View {
         self.content.view()
     }
 
-    /// The scene's cameras and named sprites. With no scene among the inputs, it has only a camera.
+    /// The scene, with its cameras and named sprites. If the inputs have only a map or comments, the scene has only a
+    /// camera.
     pub fn scene(&self) -> &Scene {
         &self.content.scene
     }
 
-    /// All entities.
+    /// The hecs world that holds all the entities.
     pub fn world(&self) -> &World {
         &self.content.world
     }
 
-    /// The layers, the picture's size and the clock.
+    /// The stage, which holds the layers, the picture's size and the clock.
     pub fn stage(&self) -> &Stage {
         &self.content.stage
     }
 
-    /// For an editor, to change what is playing with no reload. Do not despawn the scene's cameras.
+    /// Mutable access to the world and the stage, so that an editor can make changes with no reload. Do not despawn the
+    /// scene's cameras.
     pub fn world_and_stage_mut(&mut self) -> (&mut World, &mut Stage) {
         (&mut self.content.world, &mut self.content.stage)
     }
@@ -324,7 +326,7 @@ impl Player {
 
     /// Whether there is any text to draw: comments, or a map's text objects.
     pub fn has_text(&self) -> bool {
-        self.content.has_text()
+        self.content.typesetter.is_some()
     }
 
     /// Whether the inputs or the scene have a comment file, and not only live comments or a feed.
@@ -332,7 +334,7 @@ impl Player {
         self.world().query::<&CommentSource>().iter().any(|source| source.file.is_some())
     }
 
-    /// The moment at which the last comment of any file has left the screen. The call lays out all of them.
+    /// The time in seconds at which the last comment of any file has left the screen. The call lays out every comment.
     pub fn end_of_comments(&self) -> Option<f64> {
         self.world().query::<&CommentDisplay>().iter().filter_map(CommentDisplay::end_time).reduce(f64::max)
     }
@@ -342,7 +344,7 @@ impl Player {
         self.content.comments.is_some()
     }
 
-    /// The display of the comments among the inputs.
+    /// The display that shows the comments from the inputs, if there are any.
     pub(crate) fn display(&self) -> Option<Ref<'_, CommentDisplay>> {
         self.content.world.get::<&CommentDisplay>(self.content.comments.as_ref()?.input_display?).ok()
     }

@@ -1,16 +1,16 @@
-//! Where to look in a map that has no camera of its own.
+//! Chooses camera positions and zooms for a map, which has no camera of its own.
 
 use multiplane_core::{Camera, Rect, Stage};
 use multiplane_formats::Map;
 
-/// An overview of a huge map shows only this many tiles across, so that it opens at once.
+/// The maximum number of tiles across an overview, so that a huge map opens quickly.
 const MOST_TILES_ACROSS: f64 = 320.0;
 
 fn logical_size(stage: &Stage) -> [f64; 2] {
     stage.screen_size.map(|side| f64::from(side) / stage.scale_factor)
 }
 
-/// Limits a zoom, and from 1 up makes it whole, which keeps pixel art even.
+/// Clamps a zoom, and rounds a zoom of 1 or more down to a whole number, which keeps the pixels of pixel art even.
 fn limit_zoom(zoom: f64, map: &Map, stage: &Stage) -> f64 {
     let zoom = zoom.min(16.0).max(logical_size(stage)[0] / (map.tile_size[0] * MOST_TILES_ACROSS));
     if zoom >= 1.0 { zoom.floor() } else { zoom }
@@ -22,7 +22,7 @@ pub fn overview_zoom(map: &Map, stage: &Stage) -> f64 {
     limit_zoom(across.min(down), map, stage)
 }
 
-/// A flight across a map, or through its levels in turn.
+/// A camera flight across a map, or through the map's levels in turn.
 pub struct Tour {
     stops: Vec<[f64; 2]>,
     zoom: f64,
@@ -34,7 +34,8 @@ impl Tour {
             if map.levels.is_empty() { vec![map.extent] } else { map.levels.iter().map(|level| level.rect).collect() };
         let [width, height] = areas[0].size();
         let screen = logical_size(stage);
-        // Close enough to fill the picture, to leave a third of the width to travel, and to show at most 80 tiles across.
+        // The zoom must fill the picture, leave a third of the area's width to travel, and show at most 80 tiles
+        // across.
         let filling = (screen[1] / height).max(screen[0] / width * 1.5).max(screen[0] / (map.tile_size[0] * 80.0));
         let zoom = zoom.unwrap_or(limit_zoom(if filling > 1.0 { filling.ceil() } else { filling }, map, stage));
         // Each area is crossed along the axis that leaves the view more room to move.
@@ -46,7 +47,7 @@ impl Tour {
         Self { stops: areas.iter().flat_map(ends).collect(), zoom }
     }
 
-    /// `progress` runs from 0 to 1. The flight starts and ends at rest.
+    /// Places the camera on the flight. `progress` runs from 0 to 1, and the flight starts and ends at rest.
     pub fn place(&self, camera: &mut Camera, progress: f64) {
         let length = |leg: &[[f64; 2]]| (leg[1][0] - leg[0][0]).hypot(leg[1][1] - leg[0][1]);
         let total: f64 = self.stops.windows(2).map(length).sum();

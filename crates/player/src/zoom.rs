@@ -1,9 +1,9 @@
 use multiplane_core::{Camera, CameraRig, Stage, Zoom};
 
 const HALF_LIFE: f64 = 0.05;
-const LEAST: f64 = 1.0 / 64.0;
-const MOST: f64 = 256.0;
-/// This close to its goal, as a fraction of it, the zoom jumps there so that the picture comes to rest.
+const MIN_ZOOM: f64 = 1.0 / 64.0;
+const MAX_ZOOM: f64 = 256.0;
+/// Within this relative distance of its goal, the zoom snaps to the goal, so that the picture comes to rest.
 const ARRIVED_WITHIN: f64 = 1e-3;
 
 /// The viewer's zoom, as a factor on top of whatever zoom the scene gives its cameras.
@@ -12,7 +12,7 @@ const ARRIVED_WITHIN: f64 = 1e-3;
 pub struct ViewerZoom {
     camera: Camera,
     easing: Zoom,
-    /// The pixel that should stay put during the zoom.
+    /// The screen pixel that should stay fixed during the zoom.
     pub anchor: Option<[f64; 2]>,
 }
 
@@ -27,7 +27,7 @@ impl ViewerZoom {
 
     pub fn multiply(&mut self, factor: f64, anchor: Option<[f64; 2]>) {
         let goal = self.easing.goal().unwrap_or(self.factor()) * factor;
-        self.easing.to(goal.clamp(LEAST, MOST));
+        self.easing.to(goal.clamp(MIN_ZOOM, MAX_ZOOM));
         self.anchor = anchor;
     }
 

@@ -1,4 +1,4 @@
-//! The first frame of an Aseprite file as layered art.
+//! Reads the first frame of an Aseprite file as layered art.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Stacks a document's layers into pictures, as its editor does.
+//! Composites a document's layers into pictures, as the document's editor does.
 
 use super::{Clipping, Content, Knockout, Mask, Raster, part::Part};
 use crate::{
@@ -10,13 +10,13 @@ use crate::{
 pub(super) struct Composer<'a> {
     budget: &'a mut TexelBudget,
     is_aseprite: bool,
-    /// The pixels of the unfinished pictures that wait for the part that is being drawn.
+    /// The pixel count of the unfinished outer canvases, which stay in memory while a nested part is drawn.
     waiting_texels: u64,
-    /// While parts are painted on a picture, the picture's alpha. Nothing outside its tiles needs to be drawn.
+    /// The alpha of the picture that `paint_on` is painting on. Tiles outside this mask need not be drawn.
     reach: Option<Mask>,
 }
 
-/// What shows through the hole of each kind of knockout.
+/// The pictures that show through the hole of a shallow knockout and of a deep knockout.
 #[derive(Clone, Copy)]
 struct Floors<'a> {
     shallow: &'a Raster,
@@ -28,12 +28,12 @@ impl<'a> Composer<'a> {
         Self { budget, is_aseprite, waiting_texels: 0, reach: None }
     }
 
-    /// Counts the work of one pass over a raster.
+    /// Charges the work budget for one pass over a raster.
     pub fn count<T: Copy + PartialEq>(&mut self, raster: &Raster<T>) -> Result<(), Fault> {
         self.budget.spend_on_work(raster.tiled_texels())
     }
 
-    /// The parts drawn over nothing.
+    /// Composites the parts, back to front, on a transparent canvas.
     pub fn stack<'p>(&mut self, parts: impl Iterator<Item = Part<'p>>) -> Result<Raster, Fault> {
         let mut canvas = Raster::default();
         let mut parts = parts.peekable();
@@ -42,8 +42,8 @@ impl<'a> Composer<'a> {
         Ok(canvas)
     }
 
-    /// The part over nothing, without its opacity or blend mode. Its fill is left out too, unless some of its paint
-    /// escapes the fill.
+    /// Draws a part on a transparent canvas, without the part's opacity or blend mode. The layer's fill opacity is left
+    /// out too, unless the part has overlays or clipped layers that the fill does not fade.
     pub fn picture_of(&mut self, part: Part<'_>) -> Result<Raster, Fault> {
         let content = self.content_of(part)?;
         if !part.has_unfilled_paint() {
@@ -53,7 +53,7 @@ impl<'a> Composer<'a> {
         Ok(interior.masked(&content.alphas()))
     }
 
-    /// Draws parts on a picture as if the picture were opaque, and then gives the result the picture's alpha.
+    /// Draws parts on a picture as if the picture were opaque, and then restores the picture's alpha.
     pub fn paint_on<'p>(&mut self, picture: Raster, parts: impl Iterator<Item = Part<'p>>) -> Result<Raster, Fault> {
         let mut parts = parts.peekable();
         if parts.peek().is_none() {
@@ -69,7 +69,7 @@ impl<'a> Composer<'a> {
         drawn.map(|()| painted.masked(&alphas))
     }
 
-    /// The layer's pixels, or the group's layers over nothing, with the mask applied.
+    /// A layer's own pixels, or a group's composited layers, with the layer mask applied.
     pub fn content_of(&mut self, part: Part<'_>) -> Result<Raster, Fault> {
         let content = match &part.layer.content {
             Content::Pixels(pixels) => self.reach.as_ref().map_or_else(|| pixels.clone(), |reach| pixels.under(reach)),
@@ -79,16 +79,17 @@ impl<'a> Composer<'a> {
         Ok(part.layer.mask.as_ref().map(|mask| content.masked(mask)).unwrap_or(content))
     }
 
-    /// A knockout cuts down to the canvas as it is now, or to `deep_floor` if it is deep and there is one.
+    /// Draws the parts on the canvas in order. A shallow knockout reveals the canvas as it was before the first part. A
+    /// deep knockout reveals `deep_floor`, if that is given.
     fn draw_all(
         &mut self,
         canvas: &mut Raster,
         parts: &mut dyn Iterator<Item = Part<'_>>,
         deep_floor: Option<&Raster>,
     ) -> Result<(), Fault> {
-        /// Sharing a tile is about this many times as quick as blending it.
-        const SHARING: u64 = 32;
-        self.budget.spend_on_work(canvas.tiled_texels() / SHARING)?;
+        /// Cloning a tile, which shares its pixels, is about this many times as fast as blending the tile.
+        const CLONE_SPEEDUP: u64 = 32;
+        self.budget.spend_on_work(canvas.tiled_texels() / CLONE_SPEEDUP)?;
         let floor = canvas.clone();
         let floors = Floors { shallow: &floor, deep: deep_floor.unwrap_or(&floor) };
         let outer_texels = self.waiting_texels;
@@ -109,7 +110,7 @@ impl<'a> Composer<'a> {
         Ok(())
     }
 
-    /// A layer whose mode has no formula is left out.
+    /// Draws one part on the canvas. A layer with an unsupported blend mode is skipped.
     fn draw(&mut self, canvas: &mut Raster, part: Part<'_>, floors: Floors<'_>) -> Result<(), Fault> {
         let Some(mode) = part.layer.mode.formula else { return Ok(()) };
         if part.blends_through() {
@@ -134,7 +135,7 @@ impl<'a> Composer<'a> {
         Ok(())
     }
 
-    /// Draws a pass-through group's layers straight on the canvas. Its mask and opacity fade the change that they make.
+    /// Draws a pass-through group's layers directly on the canvas. The group's mask and opacity fade the result.
     fn draw_through(&mut self, canvas: &mut Raster, group: Part<'_>, deep_floor: &Raster) -> Result<(), Fault> {
         if group.can_open() && group.strength() == 1.0 {
             return self.draw_all(canvas, &mut group.members(), Some(deep_floor));
@@ -156,7 +157,8 @@ impl<'a> Composer<'a> {
         Ok(())
     }
 
-    /// What shows well inside a layer's shape: the backdrop, then the layer at its fill, its overlays and its clipped layers.
+    /// The colours inside a layer's shape, before the shape's alpha is applied. `interior` starts as the backdrop, and
+    /// gets the layer at its fill opacity, the layer's overlays and the clipped layers.
     fn interior_of(
         &mut self,
         part: Part<'_>,
@@ -197,7 +199,7 @@ impl<'a> Composer<'a> {
     }
 }
 
-/// Moves each pixel of the canvas toward the target's, by its level in `shares` times the opacity.
+/// Cross-fades each pixel of the canvas toward `target`, by the pixel's level in the mask `shares` times `opacity`.
 fn fade_into(canvas: &mut Raster, target: &Raster, shares: &Mask, opacity: f32) {
     let targets = shares.zip(target, |share, pixel| (share, pixel));
     canvas.update(&targets, |below, (share, pixel)| blend::cross_fade(below, pixel, blend::fraction(share) * opacity));

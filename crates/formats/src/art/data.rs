@@ -4,14 +4,14 @@ use multiplane_core::Blend;
 
 use crate::Problem;
 
-/// Layered art, sorted into planes. See [`read_art`](crate::read_art).
+/// Layered art, sorted into parallax planes. [`read_art`](crate::read_art) returns this type.
 #[derive(Clone, Debug)]
 pub struct Art {
-    /// Where the scene differs from the editor's picture, and what was left out.
+    /// Warnings about layers that were left out, and about places where the scene differs from the editor's picture.
     pub warnings: Vec<Problem>,
     pub(super) size: [u32; 2],
     pub(super) is_pixel_art: bool,
-    /// Whether a layer multiplies the background, and would not show on a dark one.
+    /// Whether the scene needs a white background, because a multiply layer would not show on a dark background.
     pub(super) needs_white_paper: bool,
     /// The planes, back to front.
     pub(super) planes: Vec<Plane>,
@@ -22,7 +22,7 @@ pub struct Art {
 pub(super) struct Plane {
     pub(super) name: String,
     pub(super) is_visible: bool,
-    /// The distance after which the plane repeats.
+    /// The horizontal distance after which the plane repeats, in pixels.
     pub(super) width: f64,
     pub(super) sprites: Vec<PlaneSprite>,
 }
@@ -36,17 +36,13 @@ pub(super) struct PlaneSprite {
 
 #[derive(Clone, Debug)]
 pub(super) enum Source {
-    /// A layer or a group of the file, and any layers that are painted on it.
+    /// The name of a layer or group in the file, joined with the names of any layers that are painted on that layer.
     Layer(String),
-    /// An image in the folder.
+    /// An image file in the art's folder.
     File { name: String, position: [f64; 2], scale: f64 },
 }
 
 impl Art {
-    pub(super) fn new(size: [u32; 2], is_pixel_art: bool) -> Self {
-        Self { warnings: Vec::new(), size, is_pixel_art, needs_white_paper: false, planes: Vec::new() }
-    }
-
     /// The width and height of the art's canvas, in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.size

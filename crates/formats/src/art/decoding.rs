@@ -1,4 +1,4 @@
-//! What the readers of the layered formats share: the limits, and the warnings.
+//! The limits and the warnings that the readers of all layered formats share.
 
 use super::{ArtLayer, Content, Picture, Raster};
 use crate::{
@@ -6,23 +6,19 @@ use crate::{
     texel_budget::TexelBudget,
 };
 
-/// The most layers and groups in a file, or images in a folder.
+/// The maximum number of layers and groups in a file, or of images in a folder.
 pub(super) const LAYER_LIMIT: usize = 4000;
-/// How deeply groups can be nested.
+/// The maximum nesting depth of groups.
 pub(super) const DEPTH_LIMIT: usize = 100;
 
 pub(super) struct Decoding<'a> {
     pub budget: &'a mut TexelBudget,
     pub warnings: Vec<String>,
-    /// The document's width and height. No layer keeps what lies outside.
+    /// The document's width and height in pixels. Layers are cropped to this size.
     pub canvas: [u32; 2],
 }
 
 impl<'a> Decoding<'a> {
-    pub fn new(budget: &'a mut TexelBudget) -> Self {
-        Self { budget, warnings: Vec::new(), canvas: [0; 2] }
-    }
-
     pub fn set_canvas(&mut self, size: [u32; 2], layer_count: usize) -> Result<(), Fault> {
         if layer_count > LAYER_LIMIT {
             return Err(Fault::Limit(format!("a file can have at most {LAYER_LIMIT} layers")));
@@ -34,7 +30,8 @@ impl<'a> Decoding<'a> {
         TexelBudget::default().spend_on_image(size)
     }
 
-    /// `predicate` follows the layer's name. A hidden layer changes nothing, so it gets no warning.
+    /// Adds the warning "the layer NAME `predicate`". A hidden layer does not affect the picture, so it gets no
+    /// warning.
     pub fn warn(&mut self, layer: &ArtLayer, predicate: &str) {
         if layer.is_visible {
             self.warnings.push(format!("the layer {} {predicate}", quoted(&layer.name)));
@@ -45,8 +42,8 @@ impl<'a> Decoding<'a> {
         self.warn(layer, &format!("is shown without {what}"));
     }
 
-    /// As [`pixels`](Self::pixels), for a format whose layers are decoded whole. The decoder gets a budget of its own,
-    /// since only the painted part of its picture is kept.
+    /// As [`pixels`](Self::pixels), for a format whose layers are decoded as whole images. `decode` gets a separate
+    /// budget, since only the non-transparent tiles of the image are kept.
     pub fn picture(
         &mut self,
         layer: &ArtLayer,
@@ -54,13 +51,13 @@ impl<'a> Decoding<'a> {
     ) -> Result<Content, Fault> {
         let mut own_budget = TexelBudget::default();
         let picture = decode(&mut own_budget);
-        let work = self.budget.spend_on_work(own_budget.spent());
+        let work = self.budget.spend_on_work(own_budget.spent);
         let pixels = picture.and_then(|picture| Raster::from_picture(&picture, self.canvas));
         let content = self.pixels(layer, pixels)?;
         work.map(|()| content).map_err(|limit| in_layer(layer, limit))
     }
 
-    /// Counts the pixels that a layer keeps. Damage costs only this layer.
+    /// Charges a layer's decoded pixels to the budget. A damaged layer becomes an empty layer with a warning.
     pub fn pixels(&mut self, layer: &ArtLayer, pixels: Result<Raster, Fault>) -> Result<Content, Fault> {
         match pixels.and_then(|pixels| self.budget.spend_texels(pixels.stored_texels()).map(|()| pixels)) {
             Ok(pixels) => Ok(Content::Pixels(pixels)),

@@ -1,4 +1,4 @@
-//! A layered file, whichever editor wrote it, and the pictures that a scene can take from it.
+//! A layered file from any editor, and the pictures that a scene can take from the file.
 
 use std::collections::HashMap;
 
@@ -15,15 +15,15 @@ use crate::{
     texel_budget::{TexelBudget, check_fill, texels_in},
 };
 
-/// Joins a layer's name to those of the layers that are painted on it, as in `"hills + sunset"`.
+/// The separator between a layer's name and the names of the layers painted on it, as in `"hills + sunset"`.
 pub(super) const PAINTED_WITH: &str = " + ";
-/// A layer that covers more than this share of the canvas is a wash of colour. Drawn as normal, it would hide the rest.
-const WASH: f64 = 0.25;
+/// A layer with an unsupported blend mode is left out if it covers more than this fraction of the canvas.
+const MAX_COVERAGE: f64 = 0.25;
 
 #[derive(Debug)]
 pub(crate) struct Document {
     pub size: [u32; 2],
-    /// Back to front.
+    /// The top-level layers, back to front.
     pub layers: Vec<ArtLayer>,
     pub is_aseprite: bool,
     pub warnings: Vec<String>,
@@ -36,7 +36,7 @@ pub(crate) fn is_layered(bytes: &[u8]) -> bool {
 impl Document {
     pub fn parse(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
         let is_aseprite = aseprite::is_aseprite(bytes);
-        let mut decoding = Decoding::new(budget.for_scenery());
+        let mut decoding = Decoding { budget: budget.for_scenery(), warnings: Vec::new(), canvas: [0; 2] };
         let mut layers = match bytes {
             _ if is_aseprite => Aseprite::parse(bytes)?.read_layers(&mut decoding)?,
             _ if photoshop::is_photoshop(bytes) => photoshop::read(bytes, &mut decoding)?,
@@ -44,25 +44,25 @@ impl Document {
             _ => return Err("it is not an OpenRaster, Photoshop or Aseprite file".into()),
         };
         make_names_unique(&mut layers, &mut Names::default());
-        settle_unknown_modes(&mut layers, &mut decoding);
+        resolve_unknown_modes(&mut layers, &mut decoding);
         Ok(Self { size: decoding.canvas, layers, is_aseprite, warnings: decoding.warnings })
     }
 
-    /// The whole picture.
+    /// Composites all visible layers into one image of the canvas's size.
     pub fn flatten(&self, budget: &mut TexelBudget) -> Result<RgbaImage, Fault> {
         let raster = Composer::new(budget, self.is_aseprite).stack(Part::visible_of(&self.layers))?;
         Ok(picture_in(&raster, Area::of_canvas(self.size), budget)?.pixels)
     }
 
-    /// The trimmed picture of the layer or group with this name, without its own opacity or blend mode. The names of
-    /// other layers may follow, each after [`PAINTED_WITH`], and those layers are painted on the picture.
+    /// The trimmed picture of the named layer or group, without that layer's opacity or blend mode. `name` may list
+    /// more layers, each after [`PAINTED_WITH`], which are then painted on the picture.
     pub fn picture_named(&self, name: &str, budget: &mut TexelBudget) -> Option<Result<Picture, Fault>> {
         let parts = self.parts_named(name)?;
         let raster = self.painted(&parts, &mut Composer::new(budget, self.is_aseprite));
         Some(raster.and_then(|raster| picture_in(&raster, raster.trimmed_area(self.size), budget)))
     }
 
-    /// The names of the layers that [`picture_named`](Self::picture_named) knows.
+    /// The layer names that [`picture_named`](Self::picture_named) accepts.
     pub fn names(&self) -> Vec<&str> {
         fn names_in(layers: &[ArtLayer]) -> Vec<&str> {
             Part::all_of(layers)
@@ -72,7 +72,8 @@ impl Document {
         names_in(&self.layers)
     }
 
-    /// A layer's own name may hold the joiner, so the longest name that fits is taken each time.
+    /// Looks up a list of layer names that are joined with [`PAINTED_WITH`]. A layer's own name may contain that
+    /// separator, so the longest matching name is taken each time.
     fn parts_named(&self, names: &str) -> Option<Vec<Part<'_>>> {
         let mut parts = Vec::new();
         let mut rest = Some(names);
@@ -87,7 +88,7 @@ impl Document {
         (parts.len() <= LAYER_LIMIT).then_some(parts)
     }
 
-    /// The first part, with the others painted on it. A layer that knocks out only cuts its hole.
+    /// Draws the first part, and paints the other parts on it. A knockout layer only erases its shape.
     fn painted(&self, parts: &[Part<'_>], composer: &mut Composer<'_>) -> Result<Raster, Fault> {
         let mut raster = composer.picture_of(parts[0])?;
         for &part in &parts[1..] {
@@ -109,12 +110,12 @@ fn picture_in(raster: &Raster, area: Area, budget: &mut TexelBudget) -> Result<P
     Ok(raster.to_picture(area))
 }
 
-/// A layer whose mode is not known is drawn as normal, unless that would hide much of what is behind it.
-fn settle_unknown_modes(layers: &mut [ArtLayer], decoding: &mut Decoding<'_>) {
+/// Gives layers with an unsupported blend mode the normal mode, unless such a layer would then hide much of the canvas.
+fn resolve_unknown_modes(layers: &mut [ArtLayer], decoding: &mut Decoding<'_>) {
     for layer in layers {
         if layer.mode.formula.is_none() {
             let coverage = if let Content::Pixels(pixels) = &layer.content { pixels.coverage() } else { 0.0 };
-            let hides_much = coverage * f64::from(layer.opacity) > WASH * texels_in(decoding.canvas) as f64;
+            let hides_much = coverage * f64::from(layer.opacity) > MAX_COVERAGE * texels_in(decoding.canvas) as f64;
             layer.mode.formula = (!hides_much).then_some(BlendMode::Normal);
             let outcome = if hides_much { "left out" } else { "drawn as normal" };
             let cause =
@@ -122,7 +123,7 @@ fn settle_unknown_modes(layers: &mut [ArtLayer], decoding: &mut Decoding<'_>) {
             decoding.warn(layer, &cause);
         }
         if let Content::Group { layers, .. } = &mut layer.content {
-            settle_unknown_modes(layers, decoding);
+            resolve_unknown_modes(layers, decoding);
         }
     }
 }
@@ -136,20 +137,20 @@ fn make_names_unique(layers: &mut [ArtLayer], names: &mut Names) {
     }
 }
 
-/// Gives out names that differ by more than their letter case.
+/// Makes layer names unique, ignoring letter case.
 #[derive(Default)]
 pub(super) struct Names {
-    /// Each in lower case, with the last number that was tried after it.
+    /// Each name in use, in lower case, with the last numeric suffix that was tried for that name.
     taken: HashMap<String, u32>,
 }
 
 impl Names {
-    /// The most characters that are kept of a name.
+    /// Names are truncated to this many characters.
     const LONGEST: usize = 255;
-    /// No name that is given out is longer than this, even with a number after it.
+    /// The maximum length in bytes of a name from `claim`, including a numeric suffix.
     const MOST_BYTES: usize = 4 * Self::LONGEST + 16;
 
-    /// One that is taken gets a number. A very long one is cut.
+    /// Returns a unique name. A name that is already taken gets a numeric suffix, and a very long name is truncated.
     pub fn claim(&mut self, wanted: &str) -> String {
         let wanted: String =
             if wanted.trim().is_empty() { "layer".into() } else { wanted.chars().take(Self::LONGEST).collect() };

@@ -1,4 +1,4 @@
-//! A folder with an image for each layer.
+//! Reads layered art from a folder that has one image file for each layer.
 
 use std::path::{Path, PathBuf};
 
@@ -13,9 +13,9 @@ use crate::{
 };
 
 const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
-/// Words in the names of images that belong at the back, however small they are.
+/// An opaque image whose name contains one of these words can be the backdrop, however small the image is.
 const BACKDROPS: [&str; 3] = ["sky", "background", "bg"];
-/// Words in the names of the flattened pictures that come with packs of art.
+/// Words in the file names of the flattened preview images that come with art packs.
 const PREVIEWS: [&str; 6] = ["preview", "sample", "example", "mockup", "screenshot", "thumb"];
 
 struct ImageFile {
@@ -34,8 +34,10 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
     names.sort();
     names.sort_by(|a, b| alphanumeric_sort::compare_str(stem(a).to_lowercase(), stem(b).to_lowercase()));
 
-    let (mut images, mut warnings, mut budget) = (Vec::new(), Vec::new(), TexelBudget::default());
-    // A word that all the names have is the pack's own.
+    let mut images = Vec::new();
+    let mut warnings = Vec::new();
+    let mut budget = TexelBudget::default();
+    // A word that every file name contains is part of the pack's name, and does not mark a preview.
     let previews: Vec<&str> =
         PREVIEWS.into_iter().filter(|&word| !names.iter().all(|name| mentions(name, &[word]))).collect();
     for name in names {
@@ -56,32 +58,32 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
     }
 
     let has_backdrop = put_backdrop_first(&mut images);
-    // An opaque image of the full height would cover the rest. A lower one is a strip of ground or water.
+    // An opaque image of the full height would cover the other layers. A shorter image is a strip of ground or water.
     let tallest = images.iter().filter(|image| !image.is_preview).map(|image| image.size[1]).max().unwrap_or(0);
     let covers = |image: &ImageFile| image.is_preview || image.is_opaque && image.size[1] >= tallest;
     let is_visible = |index: usize| index == 0 && has_backdrop || !covers(&images[index]);
     let visible = (0..images.len()).filter(|&index| is_visible(index));
     let size = [0, 1].map(|axis| visible.clone().map(|index| images[index].size[axis]).max().unwrap_or(1));
-    let mut art = Art::new(size, false);
+    let mut planes = Vec::new();
     for (index, image) in images.iter().enumerate() {
         let is_visible = is_visible(index);
         if !is_visible {
             let cause = "it is opaque and would cover the other layers, so it is hidden";
             warnings.push(Problem::new(&folder.join(&image.name), cause));
         }
-        // A sky fills the height. A strip of trees or ground stands at the bottom.
+        // The backdrop is scaled to fill the height. Other images, such as strips of trees, are aligned to the bottom.
         let scale = if index == 0 && has_backdrop { f64::from(size[1]) / f64::from(image.size[1]) } else { 1.0 };
         let shown = image.size.map(|side| f64::from(side) * scale);
         let position = [(shown[0] - f64::from(size[0])) / 2.0, (f64::from(size[1]) - shown[1]) / 2.0];
         let source = Source::File { name: image.name.clone(), position, scale };
         let sprites = vec![PlaneSprite { source, opacity: 1.0, blend: Blend::Normal }];
-        art.planes.push(Plane { name: stem(&image.name).into(), is_visible, width: shown[0], sprites });
+        planes.push(Plane { name: stem(&image.name).into(), is_visible, width: shown[0], sprites });
     }
-    Ok(Art { warnings, ..art })
+    Ok(Art { warnings, size, is_pixel_art: false, needs_white_paper: false, planes })
 }
 
-/// The backdrop is the tallest opaque image that is not just a strip. If it has the last of a run of numbers, they count
-/// from the front. Returns whether there is one.
+/// Moves the backdrop, which is the tallest opaque image that is not a strip, to index 0. If the backdrop ends a
+/// numbered series, the series runs front to back, and is reversed. Returns whether a backdrop was found.
 fn put_backdrop_first(images: &mut [ImageFile]) -> bool {
     let tallest = images.iter().filter(|image| !image.is_preview).map(|image| image.size[1]).max().unwrap_or(0);
     let can_be_backdrop = |&index: &usize| {
@@ -111,7 +113,7 @@ fn mentions(name: &str, words: &[&str]) -> bool {
 }
 
 fn is_image(name: &Path) -> bool {
-    // macOS leaves a hidden file beside each one that it copies.
+    // macOS leaves a hidden metadata file, such as `._sky.png`, beside each file that it copies.
     let is_hidden = name.as_os_str().as_encoded_bytes().starts_with(b".");
     !is_hidden && name.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

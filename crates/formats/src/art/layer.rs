@@ -1,28 +1,28 @@
-//! A layer or a group, whichever editor wrote it.
+//! A layer or a group of layers, in a form that is the same for all editors.
 
 use super::{Mask, Raster};
 use crate::blend::{BlendMode, Pixel};
 
 #[derive(Debug)]
 pub(crate) struct ArtLayer {
-    /// No other layer of the document has this name.
+    /// The layer's name, which is unique in the document.
     pub name: String,
     pub is_visible: bool,
-    /// Whether it is Photoshop's Background, at which a knockout stops.
+    /// Whether this layer is Photoshop's Background layer, which a knockout never cuts through.
     pub is_background: bool,
     pub opacity: f32,
-    /// Fades the layer's own pixels, but not its overlays or its knockout.
+    /// Photoshop's fill opacity, which fades the layer's own pixels but not the layer's overlays or knockout.
     pub fill: f32,
-    /// Whether a pixel's alpha acts as fill, as it does when Photoshop's "Transparency Shapes Layer" is off.
+    /// Whether a pixel's alpha acts as fill opacity, as when Photoshop's "Transparency Shapes Layer" is off.
     pub alpha_is_fill: bool,
     pub mode: Mode,
     pub clipping: Clipping,
-    /// Whether the layers that are clipped to this one take on its blend mode and its fill.
+    /// Whether this layer's blend mode and fill opacity also apply to the layers that are clipped to it.
     pub blends_clipped_layers: bool,
     pub knockout: Option<Knockout>,
-    /// Back to front.
+    /// The layer's colour overlay effects, back to front.
     pub overlays: Vec<Overlay>,
-    /// Whether the overlays take on the layer's blend mode and its fill.
+    /// Whether the layer's blend mode and fill opacity also apply to the overlays.
     pub blends_overlays: bool,
     pub mask: Option<Mask>,
     pub content: Content,
@@ -31,33 +31,33 @@ pub(crate) struct ArtLayer {
 #[derive(Debug)]
 pub(crate) enum Content {
     Pixels(Raster),
-    /// Unless the group is isolated, its layers blend with what is behind it.
+    /// A group of layers. Unless the group is isolated, its layers blend with the layers behind the group.
     Group {
         layers: Vec<ArtLayer>,
         is_isolated: bool,
     },
 }
 
-/// Where a layer shows.
+/// Whether a layer is visible only where other layers have pixels, as with a clipping mask.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Clipping {
     None,
-    /// Only within the nearest layer behind it that is not clipped so.
+    /// The layer shows only within its base, which is the nearest layer behind it that is not clipped in this way.
     ToBase,
-    /// Only where its group has paint behind it, as with Krita's "inherit alpha".
+    /// The layer shows only where the layers behind it in its group have pixels, as with Krita's "inherit alpha".
     ToStack,
 }
 
-/// How far down a layer's shape cuts a hole before the layer is drawn.
+/// Photoshop's knockout option: how far a layer's shape cuts through the layers behind it before the layer is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Knockout {
-    /// To the back of its group.
+    /// The hole goes through the layers of the knockout layer's own group.
     Shallow,
-    /// To the back of the nearest isolated group, or to the Background.
+    /// The hole goes through the layers of the nearest isolated group, or down to the Background layer.
     Deep,
 }
 
-/// A flat colour over a layer's shape.
+/// Photoshop's colour overlay effect: a solid colour that is drawn over a layer's shape.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Overlay {
     pub color: Pixel,
@@ -65,12 +65,12 @@ pub(crate) struct Overlay {
     pub opacity: f32,
 }
 
-/// A blend mode.
+/// A layer's blend mode, which may be unsupported.
 #[derive(Clone, Debug)]
 pub(crate) struct Mode {
-    /// As the editor has it.
+    /// The editor's name for the blend mode, in lower case.
     pub name: String,
-    /// `None` for a mode that is not known.
+    /// The formula to blend with, or `None` if the mode is unsupported.
     pub formula: Option<BlendMode>,
 }
 
@@ -85,7 +85,7 @@ impl Mode {
 }
 
 impl ArtLayer {
-    /// A layer that is visible, normal and empty.
+    /// Creates an empty, visible layer with the normal blend mode.
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
@@ -105,7 +105,7 @@ impl ArtLayer {
         }
     }
 
-    /// The layers in a group. Any other layer has none.
+    /// The layers directly inside this group. The list is empty if this layer is not a group.
     pub fn members(&self) -> &[Self] {
         if let Content::Group { layers, .. } = &self.content { layers } else { &[] }
     }

@@ -29,7 +29,8 @@ pub(crate) use self::{
 };
 use crate::{Files, Problem, files::unreadable, problem::Warnings, texel_budget::TexelBudget};
 
-/// Reads a folder of images, or an OpenRaster, Photoshop or Aseprite file. `docs/art.md` has the rules.
+/// Reads layered art from a folder of images, or from an OpenRaster, Photoshop or Aseprite file. `docs/art.md` explains
+/// how the layers become parallax planes.
 ///
 /// ```no_run
 /// let art = multiplane_formats::read_art("art/forest.ora", &multiplane_formats::Disk)?;

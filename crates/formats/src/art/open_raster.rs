@@ -1,4 +1,4 @@
-//! OpenRaster: a ZIP archive of PNG files, with `stack.xml` to say how they are stacked.
+//! Reads OpenRaster files: ZIP archives of PNG images, whose `stack.xml` describes the layers.
 
 use std::{io::Cursor, path::Path};
 
@@ -17,9 +17,9 @@ use crate::{
 
 const STACK: &str = "stack.xml";
 const STACK_LIMIT: usize = 16 << 20;
-/// The most bytes that the layers' files unpack to in all. Many layers can name one file.
+/// The maximum total size of the unpacked files, in bytes. A file counts once for each layer that uses it.
 const UNPACKED_LIMIT: usize = 1 << 30;
-/// Paints only where the stack has paint already, as Krita's "inherit alpha" does.
+/// The blend operation that draws only where the layers behind have pixels, as Krita's "inherit alpha" does.
 const ATOP: &str = "svg:src-atop";
 const MODES: [(&str, BlendMode); 39] = [
     ("svg:src-over", BlendMode::Normal),
@@ -41,7 +41,7 @@ const MODES: [(&str, BlendMode); 39] = [
     ("svg:plus", BlendMode::Plus),
     ("svg:dst-out", BlendMode::Erase),
     ("svg:dst-in", BlendMode::EraseOutside),
-    // MyPaint's default, Pigment. It covers as normal paint does, and differs only in the hue of translucent mixtures.
+    // MyPaint's default mode, Pigment, differs from the normal mode only in the hue of translucent mixtures.
     ("mypaint:spectral-wgm", BlendMode::Normal),
     (ATOP, BlendMode::Normal),
     ("krita:linear_dodge", BlendMode::Addition),
@@ -80,9 +80,7 @@ pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<Vec<ArtL
             Some(_) => {
                 "Krita's own files cannot be read; in Krita, choose File > Export, and save an OpenRaster (.ora) file"
             }
-            None => {
-                "this archive is not an OpenRaster file; if it holds images::StoredImage, unpack it and give the folder"
-            }
+            None => "this archive is not an OpenRaster file; if it holds images, unpack it and give the folder",
         }));
     }
     let mut archive = Archive { zip, bytes_left: UNPACKED_LIMIT };
@@ -103,8 +101,8 @@ fn count_in(stack: &Node) -> usize {
 impl Archive<'_> {
     fn file(&mut self, name: &str, limit: usize) -> Result<Vec<u8>, Fault> {
         let failed = |fault: Fault| fault.reworded(|cause| format!("cannot read {}: {cause}", quoted(name)));
-        let (file, limit) =
-            (self.zip.by_name(name).map_err(|error| failed(error.to_string().into()))?, limit.min(self.bytes_left));
+        let file = self.zip.by_name(name).map_err(|error| failed(error.to_string().into()))?;
+        let limit = limit.min(self.bytes_left);
         if file.size() > limit as u64 {
             return Err(failed(Fault::Limit(format!("it unpacks to more than {limit} bytes"))));
         }
@@ -114,10 +112,10 @@ impl Archive<'_> {
     }
 
     fn layers(&mut self, stack: &Node, decoding: &mut Decoding<'_>) -> Result<Vec<ArtLayer>, Fault> {
-        // The file lists them from the front.
+        // The file lists layers front to back.
         let layers = stack.children.iter().rev().map(|node| self.layer(node, decoding));
         let mut layers: Vec<ArtLayer> = layers.collect::<Result<_, _>>()?;
-        // With only one layer behind it, a layer that inherits alpha is clipped to that one, and is part of its picture.
+        // A layer that inherits alpha from only one visible layer is treated as clipped to that base layer.
         let mut bases = 0;
         let mut is_base_visible = false;
         for layer in &mut layers {
@@ -145,7 +143,7 @@ impl Archive<'_> {
             Err(cause) => decoding.cannot_draw(&layer, &format!("its opacity: {cause}")),
         }
         layer.content = match node.name.as_str() {
-            // The specification has readers ignore a stack's x and y.
+            // The OpenRaster specification tells readers to ignore a stack's x and y.
             "stack" => Content::Group {
                 layers: self.layers(node, decoding)?,
                 is_isolated: node.get("isolation") != Some("auto"),

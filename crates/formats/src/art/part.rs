@@ -1,18 +1,19 @@
-//! A layer with those that are clipped to it, and how it depends on what is behind it.
+//! A layer together with the layers that are clipped to it, and tests of how that unit blends with its backdrop.
 
 use super::{ArtLayer, Clipping, Content, Knockout};
 
-/// A layer and those that are clipped to it, which are drawn as one.
+/// A base layer and the layers that are clipped to it, which are drawn as one unit. Photoshop calls this a clipping
+/// group.
 #[derive(Clone, Copy)]
 pub(super) struct Part<'a> {
     pub layer: &'a ArtLayer,
     clipped: &'a [ArtLayer],
-    /// The layer's opacity, times those of the opened groups that it is in.
+    /// The layer's opacity, multiplied by the opacity of each enclosing group that was split into separate sprites.
     pub opacity: f32,
 }
 
 impl<'a> Part<'a> {
-    /// Back to front, the hidden ones too.
+    /// Divides layers into parts, back to front. Hidden parts are included.
     pub fn all_of(layers: &'a [ArtLayer]) -> impl Iterator<Item = Self> {
         let units = layers.chunk_by(|_, next| next.clipping == Clipping::ToBase);
         units.map(|unit| Self { layer: &unit[0], clipped: &unit[1..], opacity: unit[0].opacity })
@@ -22,19 +23,19 @@ impl<'a> Part<'a> {
         Self::all_of(layers).filter(|part| part.layer.is_visible)
     }
 
-    /// The part whose layer has this name, at any depth.
+    /// Finds the part whose base layer has this name, searching inside groups too.
     pub fn find(layers: &'a [ArtLayer], name: &str) -> Option<Self> {
         Self::all_of(layers)
             .find(|part| part.layer.name == name)
             .or_else(|| layers.iter().find_map(|layer| Self::find(layer.members(), name)))
     }
 
-    /// The visible parts in a group.
+    /// The visible parts inside this group.
     pub fn members(self) -> impl Iterator<Item = Self> {
         Self::visible_of(self.layer.members())
     }
 
-    /// The visible layers that are clipped to this one.
+    /// The visible layers that are clipped to this part's base layer.
     pub fn clipped(self) -> impl Iterator<Item = Self> {
         let visible = self.clipped.iter().filter(|layer| layer.is_visible);
         visible.map(|layer| Self { layer, clipped: &[], opacity: layer.opacity })
@@ -44,17 +45,18 @@ impl<'a> Part<'a> {
         self.clipped().next().is_some()
     }
 
-    /// Whether something is drawn within the layer's shape that its fill and its blend mode do not apply to.
+    /// Whether the part has overlays or clipped layers that the base layer's fill opacity and blend mode do not apply
+    /// to.
     pub fn has_unfilled_paint(self) -> bool {
         !self.layer.overlays.is_empty() || !self.layer.blends_clipped_layers && self.has_clipped()
     }
 
-    /// Whether the part does anything but cover what is behind it.
+    /// Whether the part's colours or shape depend on the layers behind it, as with any blend mode other than normal.
     pub fn blends(self) -> bool {
         !self.layer.mode.is_normal() || self.layer.clipping == Clipping::ToStack || self.blends_through()
     }
 
-    /// Whether the part is a group whose layers blend with, or cut through, what is behind it.
+    /// Whether the part is a pass-through group whose layers blend with, or knock out, the layers behind the group.
     pub fn blends_through(self) -> bool {
         let reaches_out = |member: Self| member.layer.knockout == Some(Knockout::Deep) || member.blends();
         matches!(self.layer.content, Content::Group { is_isolated: false, .. })
@@ -63,7 +65,7 @@ impl<'a> Part<'a> {
             && self.members().any(reaches_out)
     }
 
-    /// Whether the part is a group that does nothing to its layers but fade them.
+    /// Whether the part is a group with no effect but opacity, so that its layers can be drawn separately.
     pub fn can_open(self) -> bool {
         let ArtLayer { mode, mask, content, overlays, knockout, clipping, .. } = self.layer;
         matches!(content, Content::Group { .. })
@@ -79,7 +81,7 @@ impl<'a> Part<'a> {
         self.members().any(|member| member.layer.knockout.is_some())
     }
 
-    /// The product of the part's opacity and its layer's fill.
+    /// The part's opacity multiplied by the base layer's fill opacity.
     pub fn strength(self) -> f32 {
         self.opacity * self.layer.fill
     }

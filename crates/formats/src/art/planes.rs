@@ -1,8 +1,8 @@
-//! Chooses which of a document's layers scroll together, and says where that changes the picture.
+//! Sorts a document's layers into parallax planes, and warns where that changes the picture.
 //!
-//! 1. Each layer or group at the top level is a plane.
-//! 2. A group is opened into several sprites if its layers blend with other planes, or lie far apart.
-//! 3. A layer whose blending a renderer cannot do is painted on the sprites behind it, and so scrolls with them.
+//! 1. Each top-level layer or group becomes a plane.
+//! 2. A group is split into several sprites if its layers blend with other planes, or lie far apart.
+//! 3. A layer with a blend mode that renderers lack is painted on the sprites behind it, and so scrolls with them.
 
 use multiplane_core::Blend;
 
@@ -16,44 +16,45 @@ use crate::{
     texel_budget::{TexelBudget, texels_in},
 };
 
-/// A layer is painted on the sprites behind it, nearest first, until no more than this share of it is left over.
+/// A layer is painted on the sprites behind it, nearest first, until at most this fraction of the layer is left over.
 const LEFT_OVER: f64 = 0.05;
-/// A renderer's addition will do for a layer unless it is too bright by more than this many levels, on average.
-const EXCESS_LEVELS: f64 = 3.0;
-/// A group's layers become sprites of their own if its picture would have more pixels than this, and is mostly empty.
-const ROOMY_TEXELS: u64 = 1 << 20;
-/// A picture is mostly empty if its box is this many times as large as its paint.
-const EMPTINESS: u64 = 16;
+/// A layer uses the renderer's additive blend if that is at most this many levels of 255 too bright, on average.
+const MAX_ERROR: f64 = 3.0;
+/// A group is split into one sprite for each layer if its picture has more pixels than this and is mostly empty.
+const LARGE_TEXELS: u64 = 1 << 20;
+/// A picture is mostly empty if its bounding box is more than this many times as large as its painted area.
+const SPARSITY: u64 = 16;
 
-/// A sprite whose layers are not all known yet.
+/// A sprite under construction, on which later layers may still be painted.
 struct DraftSprite<'a> {
     plane: usize,
     is_visible: bool,
     layer: &'a ArtLayer,
-    /// The layer's picture, before anything is painted on it.
+    /// The layer's picture, before other layers are painted on it.
     picture: Raster,
     opacity: f32,
     blend: Blend,
-    /// The names of the layers that are painted on it.
+    /// The names of the layers that are painted on this sprite.
     painted_with: Vec<&'a str>,
 }
 
 struct Planner<'a> {
     canvas: [u32; 2],
     composer: Composer<'a>,
-    /// Back to front.
+    /// The sprites so far, back to front.
     sprites: Vec<DraftSprite<'a>>,
-    /// The index of the plane that is being filled, and whether that plane is visible.
+    /// The index of the plane that is being filled.
     plane: usize,
+    /// Whether the plane that is being filled is visible.
     is_visible: bool,
     has_backdrop: bool,
     needs_white_paper: bool,
-    /// Counts the sprites' pictures.
+    /// The memory budget for the sprites' pictures.
     kept: TexelBudget,
     warnings: Vec<String>,
 }
 
-/// Returns the warnings too.
+/// Sorts a document into planes. Returns the art, and the text of each warning.
 pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
     let mut work = TexelBudget::default();
     let mut planner = Planner {
@@ -79,13 +80,14 @@ pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
         width: document.size[0].into(),
         sprites: sprites.iter().map(DraftSprite::finished).collect(),
     };
-    let mut art = Art::new(document.size, document.is_aseprite);
-    art.planes = planner.sprites.chunk_by(|a, b| a.plane == b.plane).map(plane_of).collect();
-    art.needs_white_paper = planner.needs_white_paper;
+    let planes = planner.sprites.chunk_by(|a, b| a.plane == b.plane).map(plane_of).collect();
+    let Document { size, is_aseprite: is_pixel_art, .. } = document;
+    let art = Art { warnings: Vec::new(), size, is_pixel_art, needs_white_paper: planner.needs_white_paper, planes };
     Ok((art, planner.warnings))
 }
 
-/// A group that holds all the rest, as an artboard does, would leave only one plane. So its members take its place.
+/// The parts that become planes. A group that holds all the visible art, as an artboard does, would give only one
+/// plane, so the group's members take its place.
 fn top_level(layers: &[ArtLayer]) -> Vec<Part<'_>> {
     let shows = |part: &Part<'_>| part.layer.is_visible && part.layer.has_paint();
     let is_alone = Part::all_of(layers).filter(shows).count() == 1;
@@ -134,15 +136,15 @@ impl<'a> Planner<'a> {
     }
 
     fn is_mostly_empty(&self, picture: &Raster) -> bool {
-        texels_in(picture.trimmed_area(self.canvas).size) > ROOMY_TEXELS.max(EMPTINESS * picture.tiled_texels())
+        texels_in(picture.trimmed_area(self.canvas).size) > LARGE_TEXELS.max(SPARSITY * picture.tiled_texels())
     }
 
-    /// The renderer's blend that gives the editor's picture, if there is one.
+    /// The renderer's blend mode that reproduces the editor's picture, or `None` if no mode does.
     fn blend_for(&mut self, part: Part<'_>, mode: BlendMode, picture: &Raster) -> Result<Option<Blend>, Fault> {
         Ok(match mode {
             _ if part.layer.clipping == Clipping::ToStack => None,
             BlendMode::Normal => Some(Blend::Normal),
-            // Over nothing, every mode gives the layer's own colours.
+            // With nothing behind the layer, every blend mode gives the layer's own colours.
             _ if self.behind().next().is_none() => Some(Blend::Normal),
             BlendMode::Multiply => Some(Blend::Multiply),
             BlendMode::Screen => Some(Blend::Screen),
@@ -152,7 +154,8 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// An editor cuts a sum off at white before opacity fades it, and a renderer after. They differ over a bright backdrop.
+    /// Whether the renderer's additive blend would be visibly brighter than the editor's. An editor clamps the sum to
+    /// white before applying opacity, and a renderer clamps afterwards, so the two differ over a bright backdrop.
     fn adds_too_much(&mut self, part: Part<'_>, picture: &Raster) -> Result<bool, Fault> {
         let mut backdrop = Raster::default();
         for index in self.behind().collect::<Vec<_>>() {
@@ -167,7 +170,7 @@ impl<'a> Planner<'a> {
             let [wanted, drawn] = [in_editor, in_renderer].map(|brush| blend::composite(below, above, brush));
             (0..3).map(|channel| drawn[channel].abs_diff(wanted[channel])).max().unwrap_or(0)
         });
-        Ok(excess.sum(|levels| levels) as f64 > EXCESS_LEVELS * picture.coverage())
+        Ok(excess.sum(|levels| levels) as f64 > MAX_ERROR * picture.coverage())
     }
 
     fn add_sprite(&mut self, part: Part<'a>, picture: Raster, blend: Blend) -> Result<(), Fault> {
@@ -205,7 +208,8 @@ impl<'a> Planner<'a> {
         })
     }
 
-    /// Paints a layer on the nearest sprites that are under it. Those farther back would show a ghost of it as they scroll.
+    /// Paints a layer on the nearest sprites behind it. Sprites farther back are left alone, since they would show a
+    /// second copy of the layer as they scroll.
     fn paint_behind(&mut self, part: Part<'a>, picture: Raster) -> Result<(), Fault> {
         let whole = picture.coverage();
         let mut left_over = picture.clone();
@@ -232,7 +236,7 @@ impl<'a> Planner<'a> {
         if part.layer.clipping == Clipping::ToStack {
             return Ok(());
         }
-        // Where nothing is under the layer, every mode gives its own colours.
+        // With nothing behind the layer, every blend mode gives the layer's own colours.
         let Some(&farthest) = targets.last() else { return self.add_sprite(part, picture, Blend::Normal) };
         if left_over_coverage > LEFT_OVER * whole {
             let plane = self.sprites[farthest].plane;
@@ -249,7 +253,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// An eraser or a knockout cuts through every sprite behind it but the Background.
+    /// Applies an eraser or knockout layer to every sprite behind it, except Photoshop's Background layer.
     fn cut_holes(&mut self, part: Part<'a>) -> Result<(), Fault> {
         let shape = self.composer.content_of(part)?;
         let reaches_everywhere = part.layer.mode.formula == Some(BlendMode::EraseOutside);
@@ -264,7 +268,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// The indices of the sprites that a new one would be seen against. A hidden plane changes no other plane.
+    /// The indices of the sprites that show behind the next sprite. A hidden plane does not interact with other planes.
     fn behind(&self) -> impl DoubleEndedIterator<Item = usize> {
         let is_seen = |sprite: &DraftSprite<'_>| sprite.plane == self.plane || sprite.is_visible && self.is_visible;
         self.sprites.iter().enumerate().filter(move |(_, sprite)| is_seen(sprite)).map(|(index, _)| index)

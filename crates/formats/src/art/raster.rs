@@ -1,4 +1,4 @@
-//! Pictures on a document's canvas, kept in tiles so that they cost only what is painted on them.
+//! Sparse pictures on a document's canvas, stored in tiles so that empty areas take no memory.
 
 use std::{array, collections::BTreeMap, ops::Range, sync::Arc};
 
@@ -9,12 +9,12 @@ use crate::{
     problem::Fault,
 };
 
-/// The side of a tile, in pixels.
+/// The width and height of a tile, in pixels.
 const SIDE: u32 = 32;
 const TILE_TEXELS: usize = (SIDE * SIDE) as usize;
 
 /// A tile's column and row.
-type Place = [u32; 2];
+type TileIndex = [u32; 2];
 
 /// A rectangle of pixels, which may reach outside the canvas.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +32,7 @@ impl Area {
         Self { corner: [left, top], size: [right.max(left).abs_diff(left), bottom.max(top).abs_diff(top)] }
     }
 
-    /// The columns and the rows that the area shares with the canvas.
+    /// The ranges of pixel columns and pixel rows in which the area overlaps the canvas.
     fn within(self, canvas: [u32; 2]) -> [Range<u32>; 2] {
         [0, 1].map(|axis| {
             let edge = |offset: u32| (i64::from(self.corner[axis]) + i64::from(offset)).clamp(0, canvas[axis].into());
@@ -41,7 +41,7 @@ impl Area {
     }
 }
 
-/// Straight RGBA at a place on the canvas.
+/// An image with straight (not premultiplied) alpha, and the position of its top left corner on the canvas.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Picture {
     pub corner: [i32; 2],
@@ -79,15 +79,15 @@ impl<T: Copy + PartialEq> Tile<T> {
     }
 }
 
-/// A value for each pixel of the canvas. A tile of one value takes no room for its pixels, and clones share their tiles.
+/// A sparse grid with a value for each pixel of the canvas. A uniform tile stores one value, and clones share tiles.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Raster<T = Pixel> {
-    tiles: BTreeMap<Place, Tile<T>>,
-    /// The value wherever there is no tile. A picture's is always clear.
+    tiles: BTreeMap<TileIndex, Tile<T>>,
+    /// The value of every pixel that is in no tile. For a picture, this value is transparent.
     blank: T,
 }
 
-/// Levels that multiply a layer's alpha.
+/// A layer mask: one byte for each pixel, which multiplies the layer's alpha.
 pub(crate) type Mask = Raster<u8>;
 
 impl<T: Copy + PartialEq> Raster<T> {
@@ -95,7 +95,7 @@ impl<T: Copy + PartialEq> Raster<T> {
         Self { tiles: BTreeMap::new(), blank }
     }
 
-    /// One value all over an area.
+    /// Creates a raster that has `value` inside the area and `blank` elsewhere.
     pub fn filled(area: Area, canvas: [u32; 2], value: T, blank: T) -> Self {
         let mut raster = Self::blank(blank);
         let spans = area.within(canvas);
@@ -115,7 +115,8 @@ impl<T: Copy + PartialEq> Raster<T> {
         raster
     }
 
-    /// Keeps what is on the canvas of an area's rows, which `read_row` fills from the top down.
+    /// Creates a raster from the rows of an area, which `read_row` supplies from the top down. Pixels outside the
+    /// canvas are dropped.
     pub fn from_rows(
         area: Area,
         canvas: [u32; 2],
@@ -153,12 +154,12 @@ impl<T: Copy + PartialEq> Raster<T> {
         self.tiles.is_empty()
     }
 
-    /// The pixels in the tiles that are not blank, which measures the work of drawing the raster.
+    /// The number of pixels in the non-blank tiles, which measures the work of drawing the raster.
     pub fn tiled_texels(&self) -> u64 {
         (self.tiles.len() * TILE_TEXELS) as u64
     }
 
-    /// The pixels that take memory.
+    /// The number of pixels in the non-uniform tiles, which measures the raster's memory.
     pub fn stored_texels(&self) -> u64 {
         (self.tiles.values().filter(|tile| matches!(tile, Tile::Painted(_))).count() * TILE_TEXELS) as u64
     }
@@ -171,7 +172,7 @@ impl<T: Copy + PartialEq> Raster<T> {
         self.zip(&Raster::blank(()), |value, ()| convert(value))
     }
 
-    /// Combines two rasters, within the tiles of this one.
+    /// Combines two rasters pixel by pixel into a new raster. Only the tiles that `self` has are visited.
     pub fn zip<U: Copy + PartialEq, V: Copy + PartialEq>(
         &self,
         other: &Raster<U>,
@@ -184,16 +185,16 @@ impl<T: Copy + PartialEq> Raster<T> {
         combined
     }
 
-    /// Changes this raster, within the tiles of the other.
+    /// Combines `other` into this raster pixel by pixel. Only the tiles that `other` has are visited.
     pub fn update<U: Copy + PartialEq>(&mut self, other: &Raster<U>, combine: impl Fn(T, U) -> T) {
         for (&place, tile) in &other.tiles {
             self.set(place, self.tile(place).zip(tile, &combine));
         }
     }
 
-    /// The part of this raster that lies in the tiles of the other.
+    /// A copy of this raster that keeps only the tiles at positions where `other` has a tile too.
     pub fn under<U>(&self, other: &Raster<U>) -> Self {
-        let shared = |place: &Place| Some((*place, other.tiles.get(place).and(self.tiles.get(place))?.clone()));
+        let shared = |place: &TileIndex| Some((*place, other.tiles.get(place).and(self.tiles.get(place))?.clone()));
         let tiles = if self.tiles.len() < other.tiles.len() {
             self.tiles.keys().filter_map(shared).collect()
         } else {
@@ -202,7 +203,7 @@ impl<T: Copy + PartialEq> Raster<T> {
         Self { tiles, blank: self.blank }
     }
 
-    /// The sum over the pixels of the tiles that are not blank.
+    /// Adds up `measure` over the pixels of the non-blank tiles.
     pub fn sum(&self, measure: impl Fn(T) -> u8) -> u64 {
         let of_tile = |tile: &Tile<T>| match tile {
             Tile::Flat(value) => u64::from(measure(*value)) * TILE_TEXELS as u64,
@@ -211,11 +212,11 @@ impl<T: Copy + PartialEq> Raster<T> {
         self.tiles.values().map(of_tile).sum()
     }
 
-    fn tile(&self, place: Place) -> Tile<T> {
+    fn tile(&self, place: TileIndex) -> Tile<T> {
         self.tiles.get(&place).cloned().unwrap_or(Tile::Flat(self.blank))
     }
 
-    fn set(&mut self, place: Place, tile: Tile<T>) {
+    fn set(&mut self, place: TileIndex, tile: Tile<T>) {
         if tile == Tile::Flat(self.blank) {
             self.tiles.remove(&place);
         } else {
@@ -225,7 +226,7 @@ impl<T: Copy + PartialEq> Raster<T> {
 }
 
 impl Raster {
-    /// As [`from_rows`](Self::from_rows). Editors leave colours in transparent pixels, and those are dropped.
+    /// As [`from_rows`](Self::from_rows), for RGBA. Any colour that an editor left in a transparent pixel is cleared.
     pub fn from_pixel_rows(
         area: Area,
         canvas: [u32; 2],
@@ -259,7 +260,7 @@ impl Raster {
         self.zip(mask, |pixel, level| blend::faded(pixel, blend::fraction(level)))
     }
 
-    /// The picture with full alpha wherever it has any.
+    /// A copy of the picture in which every pixel that is not fully transparent is opaque.
     pub fn opaque(&self) -> Self {
         self.map(|[red, green, blue, alpha]| if alpha == 0 { CLEAR } else { [red, green, blue, u8::MAX] })
     }
@@ -268,13 +269,13 @@ impl Raster {
         self.map(|pixel| pixel[3])
     }
 
-    /// How many opaque pixels would hold as much paint.
+    /// The painted area in pixels, with each pixel weighted by its alpha.
     pub fn coverage(&self) -> f64 {
         self.sum(|pixel| pixel[3]) as f64 / 255.0
     }
 
-    /// The box around the paint, widened to whole tiles with a clear margin and cut to the canvas. The margin lets the
-    /// edges glide between pixels even when the picture is shrunk, and whole tiles keep the layers' mipmaps in line.
+    /// The bounding box of the visible pixels, widened to whole tiles with a transparent margin, and cropped to the
+    /// canvas. The margin lets edges move smoothly between pixels, and whole tiles keep the layers' mipmaps aligned.
     pub fn trimmed_area(&self, canvas: [u32; 2]) -> Area {
         let mut low = [u32::MAX; 2];
         let mut high = [0; 2];
@@ -295,7 +296,7 @@ impl Raster {
         )
     }
 
-    /// The pixels of an area of the canvas that starts at a tile's corner and holds all the paint.
+    /// Copies an area of the canvas into an ordinary image. The area must contain all the visible pixels.
     pub fn to_picture(&self, Area { corner, size: [width, height] }: Area) -> Picture {
         let mut pixels = RgbaImage::new(width, height);
         for (&place, tile) in &self.tiles {
@@ -311,12 +312,12 @@ impl Raster {
     }
 }
 
-/// The tiles that a span of pixels touches.
+/// The range of tile indices that a range of pixels touches.
 fn tiles_in(span: &Range<u32>) -> Range<u32> {
     span.start / SIDE..span.end.div_ceil(SIDE)
 }
 
-/// Where a pixel of a tile is on the canvas.
-fn position([column, row]: Place, index: usize) -> [u32; 2] {
+/// The canvas coordinates of the pixel at `index` in a tile.
+fn position([column, row]: TileIndex, index: usize) -> [u32; 2] {
     [column * SIDE + index as u32 % SIDE, row * SIDE + index as u32 / SIDE]
 }

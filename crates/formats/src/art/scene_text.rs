@@ -1,31 +1,25 @@
-//! Writes art's planes as a scene file.
-
-use std::fmt::{self, Display, Formatter};
+//! Writes the planes of layered art as a TOML scene file.
 
 use multiplane_core::{Blend, Color, Layers};
 
 use super::{Art, PlaneSprite, Source, document::Names};
 
-/// Art that is no taller than this is taken for pixel art.
+/// Art that is at most this many pixels tall is assumed to be pixel art.
 const PIXEL_ART_HEIGHT: u32 = 360;
-/// The nearest plane moves by the picture's height in this many seconds.
-const SECONDS_A_HEIGHT: f64 = 5.0;
-/// In the art's pixels a second: about how fast a hero runs in pixel art.
-const LEAST_SPEED: f64 = 128.0;
+/// The nearest plane scrolls by the art's height in this many seconds.
+const SECONDS_PER_HEIGHT: f64 = 5.0;
+/// The minimum scroll speed, in art pixels a second. A pixel-art character runs at about this speed.
+const MIN_SPEED: f64 = 128.0;
 
-pub(super) struct SceneText<'a> {
-    pub art: &'a Art,
-    pub source: &'a str,
-}
-
-impl Display for SceneText<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Art { size: [_, height], is_pixel_art, needs_white_paper, ref planes, .. } = *self.art;
+impl Art {
+    /// Returns the text of a commented scene file that shows the art. `source` is the path of the art, relative to the
+    /// folder in which the scene file will be saved.
+    pub fn scene_text(&self, source: &str) -> String {
+        let Self { size: [_, height], is_pixel_art, needs_white_paper, ref planes, .. } = *self;
         let filter = if is_pixel_art || height <= PIXEL_ART_HEIGHT { "sharp" } else { "linear" };
         let background = if needs_white_paper { "#ffffff" } else { "#10131c" };
-        let speed = (f64::from(height) / SECONDS_A_HEIGHT).max(LEAST_SPEED);
-        write!(
-            f,
+        let speed = (f64::from(height) / SECONDS_PER_HEIGHT).max(MIN_SPEED);
+        let mut scene = format!(
             "# Play this with `multiplane FILE`, and edit it or its art while it plays.
 version = 1
 background = \"{background}\"
@@ -45,63 +39,54 @@ dolly = true
 
 # The layers run from back to front. One at depth 2 moves half as fast as one at depth 1.
 "
-        )?;
+        );
 
         let mut names = Names::default();
         Layers::default().iter().for_each(|(_, standard)| drop(names.claim(standard.name())));
-        let (count, mut behind) = (planes.iter().filter(|plane| plane.is_visible).count().max(1), 0);
+        let count = planes.iter().filter(|plane| plane.is_visible).count().max(1);
+        let mut behind = 0;
         for plane in planes {
             behind += usize::from(plane.is_visible);
-            // Evenly spaced speeds all come round together, which makes a loop exact.
+            // The speeds are evenly spaced, so all planes return to their start together and a looping clip is exact.
             let depth = (count as f64 / behind.max(1) as f64 * 1e4).round() / 1e4;
             let name = text(&names.claim(&plane.name));
-            writeln!(f, "\n[[layer]]\nname = {name}\ndepth = {depth}\nrepeat = [{}, 0]", plane.width)?;
+            scene += &format!("\n[[layer]]\nname = {name}\ndepth = {depth}\nrepeat = [{}, 0]\n", plane.width);
             if !plane.is_visible {
-                writeln!(f, "visible = false")?;
+                scene += "visible = false\n";
             }
             for sprite in &plane.sprites {
-                writeln!(f, "\n[[sprite]]\nlayer = {name}")?;
-                self.write_sprite(f, sprite)?;
+                scene += &format!("\n[[sprite]]\nlayer = {name}\n");
+                write_sprite(&mut scene, sprite, source);
             }
         }
-        Ok(())
+        scene
     }
 }
 
-impl SceneText<'_> {
-    fn write_sprite(&self, f: &mut Formatter<'_>, sprite: &PlaneSprite) -> fmt::Result {
-        match &sprite.source {
-            Source::Layer(name) => writeln!(f, "image = {}\nimage_layer = {}", text(self.source), text(name))?,
-            Source::File { name, position: [x, y], scale } => {
-                let slash = if self.source.is_empty() || self.source.ends_with('/') { "" } else { "/" };
-                writeln!(f, "image = {}", text(&format!("{}{slash}{name}", self.source)))?;
-                if [*x, *y] != [0.0; 2] {
-                    writeln!(f, "position = [{x}, {y}]")?;
-                }
-                if *scale != 1.0 {
-                    writeln!(f, "scale = {scale}")?;
-                }
+fn write_sprite(scene: &mut String, sprite: &PlaneSprite, source: &str) {
+    match &sprite.source {
+        Source::Layer(name) => *scene += &format!("image = {}\nimage_layer = {}\n", text(source), text(name)),
+        Source::File { name, position: [x, y], scale } => {
+            let slash = if source.is_empty() || source.ends_with('/') { "" } else { "/" };
+            *scene += &format!("image = {}\n", text(&format!("{source}{slash}{name}")));
+            if [*x, *y] != [0.0; 2] {
+                *scene += &format!("position = [{x}, {y}]\n");
+            }
+            if *scale != 1.0 {
+                *scene += &format!("scale = {scale}\n");
             }
         }
-        let tint = Color { a: (sprite.opacity * 255.0).round() as u8, ..Color::WHITE };
-        if tint != Color::WHITE {
-            writeln!(f, "color = \"{tint}\"")?;
-        }
-        if sprite.blend != Blend::Normal {
-            writeln!(f, "blend = {}", text(&format!("{:?}", sprite.blend).to_lowercase()))?;
-        }
-        Ok(())
+    }
+    let tint = Color { a: (sprite.opacity * 255.0).round() as u8, ..Color::WHITE };
+    if tint != Color::WHITE {
+        *scene += &format!("color = \"{tint}\"\n");
+    }
+    if sprite.blend != Blend::Normal {
+        *scene += &format!("blend = {}\n", text(&format!("{:?}", sprite.blend).to_lowercase()));
     }
 }
 
-/// In quotes, with whatever needs it escaped.
+/// Wraps a string so that it displays as a TOML string, with quotes and escapes.
 fn text(value: &str) -> toml::Value {
     value.into()
-}
-
-impl Art {
-    /// The text of a commented scene file that shows the art. `source` is the art's path from that file's folder.
-    pub fn scene_text(&self, source: &str) -> String {
-        SceneText { art: self, source }.to_string()
-    }
 }

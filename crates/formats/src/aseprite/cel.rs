@@ -1,4 +1,4 @@
-//! The pixels of one layer.
+//! Decodes Aseprite cels. A cel is the picture of one layer in one frame.
 
 use std::io::Read;
 
@@ -9,14 +9,14 @@ use image::RgbaImage;
 use super::{Aseprite, Layer, damaged};
 use crate::{problem::Fault, texel_budget::TexelBudget};
 
-// The bits of a tilemap's cell. A file lists them too, but the parser mixes up the two flips.
+// The bit masks of a tilemap's cell. The file lists these masks too, but `aseprite_loader` swaps the two flips.
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
 const FLIP_DIAGONAL: u32 = 1 << 29;
 const TILE_ID: u32 = FLIP_DIAGONAL - 1;
 
 impl Aseprite<'_> {
-    /// `None` for a cel that has no picture of its own, such as a link that has not been followed.
+    /// Decodes a cel. Returns `None` for a cel with no pixels of its own, such as an unresolved link to another cel.
     pub fn cel_image(
         &self,
         layer: &Layer<'_>,
@@ -79,7 +79,7 @@ impl Aseprite<'_> {
         if width == 0 || height == 0 {
             return Err(damaged("its tileset").into());
         }
-        // The tiles are stored in one column.
+        // A tileset's image stores the tiles in one column.
         let sheet_size = [width, height.saturating_mul(tileset.number_of_tiles)];
         self.spend_on_cel(sheet_size, tiles.data, budget)?;
         let sheet = self.pixels(layer, sheet_size, ZlibDecoder::new(tiles.data))?;
@@ -100,7 +100,8 @@ impl Aseprite<'_> {
         Ok(image)
     }
 
-    /// Every frame can unpack the same data again, so data that is longer than its pixels counts by its length.
+    /// Charges a cel to the budget. Every frame can decompress the same data again, so stored data that is larger than
+    /// the decoded pixels is charged by its length.
     fn spend_on_cel(&self, size: [u32; 2], stored: &[u8], budget: &mut TexelBudget) -> Result<(), Fault> {
         self.spend(size, budget)?;
         budget.spend([((stored.len() / 4) as u32).saturating_sub(size[0] * size[1]), 1])
@@ -113,7 +114,7 @@ fn copy_tile(sheet: &RgbaImage, cell: u32, [width, height]: [u32; 2], image: &mu
             let across = if cell & FLIP_X == 0 { x } else { width - 1 - x };
             let down = if cell & FLIP_Y == 0 { y } else { height - 1 - y };
             let (across, down) = if cell & FLIP_DIAGONAL == 0 { (across, down) } else { (down, across) };
-            // A tile that is not square no longer fills its cell once its axes are swapped.
+            // After a diagonal flip, a tile that is not square covers only part of its cell.
             if across < width && down < height {
                 image[(left + x, top + y)] = sheet[(across, (cell & TILE_ID) * height + down)];
             }

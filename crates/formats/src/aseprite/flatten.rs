@@ -1,4 +1,4 @@
-//! Layers stacked into one picture, as Aseprite exports them.
+//! Flattens the layers of an Aseprite frame into one image, as Aseprite's own export does.
 
 use std::ops::Range;
 
@@ -12,19 +12,15 @@ use crate::{
 };
 
 impl Aseprite<'_> {
-    /// A picture of the sprite's size with those of these layers that show. A group brings the layers in it.
+    /// Composites the visible layers in a range of indices into an image of the sprite's size.
     pub fn flatten(&self, layers: Range<usize>, budget: &mut TexelBudget) -> Result<RgbaImage, Fault> {
         let [width, height] = [self.header.width, self.header.height].map(u32::from);
         self.spend([width, height], budget)?;
         let mut canvas = RgbaImage::new(width, height);
         for index in self.draw_order(layers) {
             let layer = &self.layers[index];
-            let brush = Brush {
-                mode: layer.blend,
-                opacity: f32::from(layer.opacity) / 255.0,
-                is_aseprite: true,
-                ..Brush::PLAIN
-            };
+            let opacity = blend::fraction(layer.opacity);
+            let brush = Brush { mode: layer.blend, opacity, is_aseprite: true, ..Brush::PLAIN };
             if layer.is_group {
                 let group = self.flatten(self.members(index), budget)?;
                 blend::draw(&mut canvas, &group, [0, 0], brush);
@@ -40,13 +36,14 @@ impl Aseprite<'_> {
         Ok(canvas)
     }
 
-    /// The layers in a group, at any depth.
+    /// The range of indices of all the layers inside a group, including nested layers.
     pub fn members(&self, group: usize) -> Range<usize> {
         let first = group + 1;
         first..first + self.layers[first..].iter().take_while(|layer| layer.depth > self.layers[group].depth).count()
     }
 
-    /// The layers that show, back to front. A group is listed only if it is drawn as one picture, in place of its members.
+    /// The indices of the visible layers, back to front. A group that is composited separately is listed in place of
+    /// its members, and other groups are not listed.
     fn draw_order(&self, layers: Range<usize>) -> Vec<usize> {
         let composes_groups = self.header.flags & GROUPS_ARE_COMPOSED != 0;
         let mut order = Vec::new();
@@ -59,7 +56,7 @@ impl Aseprite<'_> {
             }
             index = if layer.is_group && !is_open_group { self.members(index).end } else { index + 1 };
         }
-        // A z-index moves a cel by that many layers. Of two that land on one place, the higher z-index is in front.
+        // A z-index moves a cel by that many layers. In a tie, the cel with the higher z-index is in front.
         order.sort_by_key(|&index| {
             let z = self.layers[index].cel.as_ref().map_or(0, |cel| cel.z_index);
             (index as i64 + i64::from(z), z)

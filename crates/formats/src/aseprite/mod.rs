@@ -1,7 +1,7 @@
-//! Aseprite files: the first frame alone as [`Aseprite`], or every frame, tag and slice as [`Timeline`].
+//! Reads Aseprite files: the first frame alone as [`Aseprite`], or every frame, tag and slice as [`Timeline`].
 //!
-//! `aseprite_loader` parses the chunks. Its own loader is not used, since that leaves out groups, tilemaps and the
-//! order of cels, and refuses large palettes.
+//! The `aseprite_loader` crate parses the chunks. That crate's high-level loader is not used, since it ignores groups,
+//! tilemaps and the z-order of cels, and refuses large palettes.
 
 mod cel;
 mod chunks;
@@ -24,7 +24,7 @@ use aseprite_loader::binary::{
     header::{Header, parse_header},
 };
 
-use self::{chunks::Frame, palette::Palette};
+use self::palette::Palette;
 pub(crate) use self::{
     slices::StoredSlice,
     tags::{Direction, Tag},
@@ -36,14 +36,14 @@ use crate::{
     texel_budget::{TexelBudget, check_declared_size},
 };
 
-/// How deeply groups can be nested.
+/// The maximum nesting depth of groups.
 const DEPTH_LIMIT: u16 = 100;
 
-// The header's flags.
+// Flags in the file header.
 const LAYERS_HAVE_OPACITY: u32 = 1;
 pub(crate) const GROUPS_ARE_COMPOSED: u32 = 2;
 
-// A layer's flags. Some of the parser's own constants for them have the wrong values.
+// Flags of a layer. Some of `aseprite_loader`'s constants for these flags have the wrong values.
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
@@ -51,21 +51,21 @@ const REFERENCE: u16 = 64;
 /// The layers of a file, with the cels and the palette of one frame.
 pub(crate) struct Aseprite<'a> {
     pub header: Header,
-    /// The length of the whole file in bytes, which bounds the size of its pictures.
-    file_length: usize,
+    /// The whole file, whose length limits how large a picture the file may declare.
+    bytes: &'a [u8],
     palette: Palette,
     tilesets: HashMap<u32, TilesetChunk<'a>>,
-    /// Back to front. The layers in a group come right after it.
+    /// All the layers, back to front. A group is directly followed by its members.
     pub layers: Vec<Layer<'a>>,
 }
 
 pub(crate) struct Layer<'a> {
     pub name: &'a str,
-    /// How many groups it is in.
+    /// The number of groups that enclose the layer.
     depth: u16,
     pub is_group: bool,
     is_background: bool,
-    /// False if it is hidden, or is a reference, which Aseprite never exports.
+    /// False for a hidden layer, and for a reference layer, which Aseprite never exports.
     pub shown: bool,
     pub blend: BlendMode,
     pub opacity: u8,
@@ -78,33 +78,29 @@ pub(crate) fn is_aseprite(bytes: &[u8]) -> bool {
 }
 
 impl<'a> Aseprite<'a> {
-    /// Reads no further than the first frame.
+    /// Parses the header and the first frame, and ignores later frames.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let (frames, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
-        Self::from_first_frame(header, bytes.len(), chunks::frames(frames).next().flatten(), |_| true)
+        Self::parse_first_frame(bytes, true)
     }
 
-    fn from_first_frame(
-        header: Header,
-        file_length: usize,
-        frame: Option<Frame<'a>>,
-        is_wanted: impl Fn(&Option<ChunkType>) -> bool,
-    ) -> Result<Self, Fault> {
+    fn parse_first_frame(bytes: &'a [u8], with_cels: bool) -> Result<Self, Fault> {
+        let (_, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
+        let frame = chunks::frames(bytes).next().flatten().ok_or_else(|| damaged("its first frame"))?;
         let mut file =
-            Self { header, file_length, palette: Palette::default(), tilesets: HashMap::new(), layers: Vec::new() };
-        for chunk in frame.ok_or_else(|| damaged("its first frame"))?.chunks() {
+            Self { header, bytes, palette: Palette::default(), tilesets: HashMap::new(), layers: Vec::new() };
+        for chunk in frame.chunks() {
             let (kind, body) = chunk.ok_or_else(|| damaged("its first frame"))?;
-            if is_wanted(&kind) {
+            if with_cels || !matches!(kind, Some(ChunkType::Cel)) {
                 file.add_chunk(kind, body)?;
             }
         }
         Ok(file)
     }
 
-    /// Counts a picture that is about to be allocated, and refuses one that the file is too short to hold.
+    /// Charges an image to the budget before it is allocated, and refuses an image that the file is too short to hold.
     fn spend(&self, size: [u32; 2], budget: &mut TexelBudget) -> Result<(), Fault> {
         TexelBudget::default().spend(size)?;
-        check_declared_size(size, self.file_length)?;
+        check_declared_size(size, self.bytes.len())?;
         budget.spend(size)
     }
 
@@ -125,7 +121,8 @@ impl<'a> Aseprite<'a> {
     }
 
     fn set_cel(&mut self, cel: CelChunk<'a>) -> Result<(), Fault> {
-        let (index, count) = (usize::from(cel.layer_index), self.layers.len());
+        let index = usize::from(cel.layer_index);
+        let count = self.layers.len();
         let layer = self.layers.get_mut(index);
         layer.ok_or_else(|| format!("a cel is on layer {}, but there are {count}", index + 1))?.cel = Some(cel);
         Ok(())

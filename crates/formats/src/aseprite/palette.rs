@@ -3,10 +3,10 @@ use aseprite_loader::binary::{
     scalars::dword,
 };
 
-/// The colours that an indexed pixel can name. A file may list more, which no pixel uses.
+/// The 256 colours that an indexed pixel can refer to. Any further colours in the file are ignored.
 pub(super) struct Palette {
     pub colors: [[u8; 4]; 256],
-    /// Files repeat their palette in the old format, without its alpha, for old readers.
+    /// Whether a new-format palette has been read. Files repeat that palette in an old format that lacks alpha.
     has_new_format: bool,
 }
 
@@ -17,7 +17,7 @@ impl Default for Palette {
 }
 
 impl Palette {
-    /// `None` if the chunk is cut off.
+    /// Reads a new-format palette chunk. Returns `None` if the chunk is truncated.
     pub fn read(&mut self, chunk: &[u8]) -> Option<()> {
         let (_, first) = dword(chunk.get(4..)?).ok()?;
         let (_, last) = dword(chunk.get(8..)?).ok()?;
@@ -31,7 +31,7 @@ impl Palette {
         Some(())
     }
 
-    /// `brightest` is the level that stands for a full channel.
+    /// Reads an old-format palette chunk, in which `brightest` is the maximum value of a colour channel.
     pub fn read_old(&mut self, chunk: &[u8], brightest: u8) -> Option<()> {
         if self.has_new_format {
             return Some(());

@@ -1,4 +1,4 @@
-//! Named rectangles, with the text of their user data.
+//! Aseprite's slices: named rectangles, each with optional user text.
 
 use aseprite_loader::binary::{
     chunk_type::ChunkType,
@@ -7,7 +7,7 @@ use aseprite_loader::binary::{
 
 use super::chunks::{Chunk, take_text};
 
-/// A flag of a user data chunk.
+/// The flag that is set when a user data chunk contains text.
 const HAS_TEXT: u8 = 1;
 
 pub(crate) struct StoredSlice<'a> {
@@ -15,12 +15,13 @@ pub(crate) struct StoredSlice<'a> {
     pub user_data: String,
 }
 
-/// User data belongs to the chunk before it, so `next` is the chunk after the slice's. `None` if either is damaged.
+/// Parses a slice chunk. `next` is the following chunk, which may hold the slice's user data. Returns `None` if either
+/// chunk is damaged.
 pub(super) fn parse<'a>(body: &'a [u8], next: Option<&Chunk<'a>>) -> Option<StoredSlice<'a>> {
-    // A slice has at most one key a frame, and frames are counted in 16 bits.
+    // A slice has at most one key for each frame, so a key count that does not fit in 16 bits is damage.
     u16::try_from(u32::from_le_bytes(*body.first_chunk()?)).ok()?;
     let (_, chunk) = parse_slice_chunk(body).ok()?;
-    // The parser's reader of user data also reads its properties, and can panic or overflow the stack on them.
+    // `aseprite_loader`'s user data parser also reads properties, on which it can panic or overflow the stack.
     let user_data = match next {
         Some((Some(ChunkType::UserData), data)) if data.first()? & HAS_TEXT != 0 => take_text(&mut data.get(4..)?)?,
         _ => String::new(),

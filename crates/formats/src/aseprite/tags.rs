@@ -1,4 +1,5 @@
-//! Named runs of frames. The parser's own reader is not used, since one bad tag makes it drop them all.
+//! Aseprite's tags: named ranges of frames. `aseprite_loader`'s parser is not used, since one bad tag makes that parser
+//! drop all the tags.
 
 use std::iter;
 
@@ -7,10 +8,10 @@ use crate::problem::{Fault, quoted};
 
 pub(crate) struct Tag {
     pub name: String,
-    /// Its first frame and its last, counted from 0.
+    /// The tag's first frame and last frame, counted from 0.
     pub frames: [usize; 2],
     pub direction: Direction,
-    /// How many passes it plays, or 0 to play for ever. Each way of a ping-pong is a pass.
+    /// The number of passes to play, or 0 to play for ever. Each direction of a ping-pong counts as one pass.
     pub repeat: usize,
 }
 
@@ -21,7 +22,7 @@ pub(crate) struct Direction {
 }
 
 impl Direction {
-    /// As a JSON sheet spells them, in the order of their numbers.
+    /// The names of the directions in a JSON sprite sheet, indexed by their numbers in an Aseprite file.
     pub const NAMES: [&str; 4] = ["forward", "reverse", "pingpong", "pingpong_reverse"];
 
     pub fn from_number(number: usize) -> Option<Self> {
@@ -29,7 +30,7 @@ impl Direction {
     }
 }
 
-/// The tags of one chunk. One that is cut off is the last.
+/// Iterates over the tags in one chunk. A truncated tag gives an error and ends the iteration.
 pub(super) fn parse(chunk: &[u8]) -> impl Iterator<Item = Result<Tag, Fault>> {
     let mut left = chunk.first_chunk().map_or(1, |&count| u16::from_le_bytes(count));
     let mut rest = chunk.get(10..).unwrap_or_default();

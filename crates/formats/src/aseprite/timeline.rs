@@ -1,8 +1,8 @@
-//! Every frame of a file, in turn.
+//! Draws every frame of an Aseprite file in order, and lists the file's tags and slices.
 
 use std::{collections::HashMap, iter};
 
-use aseprite_loader::binary::{chunk_type::ChunkType, chunks::cel::CelContent, header::parse_header};
+use aseprite_loader::binary::{chunk_type::ChunkType, chunks::cel::CelContent};
 use image::RgbaImage;
 
 use super::{
@@ -12,32 +12,33 @@ use super::{
 };
 use crate::{problem::Fault, texel_budget::TexelBudget};
 
-/// The most that frames times layers can be. Each frame visits every layer, even an empty one.
+/// The maximum of the frame count times the layer count. Drawing a frame visits every layer, even an empty layer.
 const CEL_LIMIT: usize = 1_000_000;
 
 pub(crate) struct Timeline<'a> {
     file: Aseprite<'a>,
     frames: Vec<Option<Frame<'a>>>,
-    /// By frame and layer, the chunk that holds the picture of each cel so far, for later cels to link to.
+    /// The chunk that holds the pixels of each cel so far, keyed by frame and layer. Linked cels look up their pixels
+    /// here.
     sources: HashMap<(usize, u16), &'a [u8]>,
 }
 
 impl<'a> Timeline<'a> {
-    /// Damage to what all the frames share is an error: the layers, the tilesets and the first palette.
+    /// Parses a file. Damage to the data that all frames share (the layers, tilesets and first palette) is an error.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let (rest, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
-        let frames: Vec<_> = chunks::frames(rest).take(header.frames.max(1).into()).collect();
-        let is_shared = |kind: &Option<ChunkType>| !matches!(kind, Some(ChunkType::Cel));
-        let file = Aseprite::from_first_frame(header, bytes.len(), frames.first().copied().flatten(), is_shared)?;
+        let file = Aseprite::parse_first_frame(bytes, false)?;
+        let header = &file.header;
+        let frames: Vec<_> = chunks::frames(bytes).take(header.frames.max(1).into()).collect();
 
-        let [count, layers] = [frames.len(), file.layers.len()];
+        let count = frames.len();
+        let layers = file.layers.len();
         if count.saturating_mul(layers) > CEL_LIMIT {
             return Err(Fault::Limit(format!("{count} frames of {layers} layers are more than {CEL_LIMIT} cels")));
         }
         if header.width == 0 || header.height == 0 {
             return Err(format!("its frames are {} x {}, and hold no pixels", header.width, header.height).into());
         }
-        // A trial budget refuses too many frames before the first is drawn.
+        // Charging all the frames to a scratch budget refuses an oversized file before any frame is drawn.
         let mut trial = TexelBudget::default();
         (0..count)
             .try_for_each(|_| file.spend([header.width, header.height].map(u32::from), &mut trial))
@@ -45,31 +46,31 @@ impl<'a> Timeline<'a> {
         Ok(Self { file, frames, sources: HashMap::new() })
     }
 
-    /// How many frames the header promises.
+    /// The number of frames that the file header declares.
     pub fn frame_count(&self) -> usize {
         self.file.header.frames.max(1).into()
     }
 
-    /// Fewer than the header promises, if the file is cut off.
+    /// The number of frames in the file, which is less than the declared number if the file is truncated.
     pub fn stored_frame_count(&self) -> usize {
         self.frames.len()
     }
 
-    /// 0 if the file does not say.
+    /// The duration of a frame in milliseconds, or 0 if the file gives no duration.
     pub fn milliseconds(&self, number: usize) -> u16 {
         let own = self.frames.get(number).copied().flatten().map(|frame| frame.milliseconds);
         #[expect(deprecated, reason = "the oldest files give one duration for all their frames")]
         own.filter(|&own| own > 0).unwrap_or(self.file.header.speed)
     }
 
-    /// Call it for each stored frame in order, since a frame can use the palette and the cels of those before it.
+    /// Draws one frame. Draw the stored frames in order, since a frame can use the palette and cels of earlier frames.
     pub fn draw(&mut self, number: usize, budget: &mut TexelBudget) -> Result<RgbaImage, Fault> {
         for layer in &mut self.file.layers {
             layer.cel = None;
         }
         let mut outcome = Ok(());
         for chunk in self.frames[number].ok_or_else(|| damaged("its header"))?.chunks() {
-            // Later frames may need the chunks that follow a damaged one.
+            // Reading goes on after a damaged chunk, since later frames may need the chunks that follow.
             outcome = outcome.and(match chunk {
                 Some((Some(ChunkType::Cel), body)) => self.add_cel(number, body),
                 Some((kind @ Some(ChunkType::Palette | ChunkType::Palette0004 | ChunkType::Palette0011), body)) => {
@@ -87,7 +88,7 @@ impl<'a> Timeline<'a> {
         self.chunks().filter(|(kind, _)| matches!(kind, Some(ChunkType::Tags))).flat_map(|(_, body)| tags::parse(body))
     }
 
-    /// A damaged slice is `None`.
+    /// Iterates over the file's slices. A damaged slice gives `None`.
     pub fn slices(&self) -> impl Iterator<Item = Option<StoredSlice<'a>>> {
         let mut chunks = self.chunks().peekable();
         iter::from_fn(move || {
@@ -100,7 +101,8 @@ impl<'a> Timeline<'a> {
         self.frames.iter().flatten().flat_map(|frame| frame.chunks()).flatten()
     }
 
-    /// A linked cel takes only the picture. Its place, opacity and z-index are its own.
+    /// Adds a cel to the current frame. A linked cel shares another cel's pixels, but has its own position, opacity and
+    /// z-index.
     fn add_cel(&mut self, number: usize, mut source: &'a [u8]) -> Result<(), Fault> {
         let mut cel = parse_cel(source)?;
         let layer = cel.layer_index;

@@ -1,10 +1,10 @@
-//! The ways in which comment files write a colour.
+//! Parses the colour notations of comment files.
 
 use multiplane_core::Color;
 
-use super::value::parse_number;
+use super::parse_number;
 
-/// Real files hold values such as 4294967295, which players show white.
+/// Converts a 0xRRGGBB number. A value out of range, such as the common 4294967295, gives white, as in video players.
 pub(super) fn decimal(value: f64) -> Color {
     if !(0.0..16_777_216.0).contains(&value) {
         return Color::WHITE;
@@ -13,12 +13,12 @@ pub(super) fn decimal(value: f64) -> Color {
     Color::rgb(r, g, b)
 }
 
-/// A decimal number, or anything that CSS allows. Where niconico has its own shade for a name, that one is used.
+/// Parses a niconico colour name, a decimal number or a CSS colour. A name that both define gets niconico's shade.
 pub(super) fn parse(text: &str) -> Option<Color> {
     niconico(text).or_else(|| css(text))
 }
 
-/// A decimal number, or anything that CSS allows.
+/// Parses a decimal number or a CSS colour.
 pub(super) fn css(text: &str) -> Option<Color> {
     match parse_number(text) {
         Some(value) => Some(decimal(value)),
@@ -26,7 +26,7 @@ pub(super) fn css(text: &str) -> Option<Color> {
     }
 }
 
-/// A colour command: `#rrggbb` or a name.
+/// Parses a niconico colour command, which is `#rrggbb` or a colour name.
 pub(super) fn niconico(command: &str) -> Option<Color> {
     let value = match command.trim().to_ascii_lowercase().as_str() {
         "white" => 0xffffff,
@@ -39,7 +39,7 @@ pub(super) fn niconico(command: &str) -> Option<Color> {
         "blue" => 0x0000ff,
         "purple" => 0xc000ff,
         "black" => 0x000000,
-        // The rest are for premium members.
+        // The remaining colours are for niconico's premium members.
         "white2" | "niconicowhite" => 0xcccc99,
         "red2" | "truered" => 0xcc0033,
         "pink2" => 0xff33cc,

@@ -1,4 +1,4 @@
-//! Decodes the pictures of emotes, from a chat file or a folder.
+//! Decodes emote images, from a chat file or a folder.
 
 use std::{
     collections::HashMap,
@@ -20,23 +20,24 @@ use crate::{
     texel_budget::{TexelBudget, check_declared_size},
 };
 
-/// In pixels. An emote is shown as tall as a line, so a larger picture is shrunk to this.
-const LARGEST: [u32; 2] = [768, 128];
-/// A frame that is shorter than this many seconds shows for the second figure, as it does in browsers.
-const TOO_SHORT: [f64; 2] = [0.015, 0.1];
+/// The maximum width and height of an emote in pixels. An emote is only one line tall, so larger images are shrunk.
+const MAX_SIZE: [u32; 2] = [768, 128];
+/// A frame that lasts fewer seconds than this is shown for [`DEFAULT_FRAME_SECONDS`], as in browsers.
+const MIN_FRAME_SECONDS: f64 = 0.015;
+const DEFAULT_FRAME_SECONDS: f64 = 0.1;
 const EXTENSIONS: [&str; 6] = ["png", "apng", "gif", "webp", "jpg", "jpeg"];
 
-/// A folder of `name.png`, `.gif`, `.webp` or `.jpg`. A picture is read only when a text first names it, so a folder of
-/// any size costs only the emotes that are used.
+/// A folder of emote images, such as `fox.png` for the emote `fox`. PNG, GIF, WebP and JPEG files are recognised. An
+/// image is read only when a text first uses the emote, so unused emotes cost nothing.
 #[derive(Debug, Default)]
 pub struct EmoteFolder {
-    /// The pictures that no text has named yet.
+    /// The path of each emote that no text has used yet, keyed by the emote's name.
     unread: HashMap<String, PathBuf>,
     budget: TexelBudget,
 }
 
 impl EmoteFolder {
-    /// Lists the folder, and reads no picture.
+    /// Lists the emotes in a folder, without reading any image.
     pub fn open(folder: impl AsRef<Path>, files: &dyn Files) -> Result<Self, Problem> {
         let folder = folder.as_ref();
         let unlisted = |error| Problem::new(folder, format!("cannot list it as a folder: {error}"));
@@ -49,7 +50,8 @@ impl EmoteFolder {
         Ok(Self { unread: names.into_iter().map(entry).collect(), budget: TexelBudget::default() })
     }
 
-    /// Reads the emotes that `text` names and no earlier text did. An emote that cannot be read gives a warning.
+    /// Reads the emotes that `text` uses and that no earlier call has read. An unreadable emote gives a [`Problem`] to
+    /// show as a warning.
     pub fn read_named_in(&mut self, text: &str, files: &dyn Files) -> Vec<Result<Emote, Problem>> {
         if self.unread.is_empty() {
             return Vec::new();
@@ -68,7 +70,8 @@ pub(super) fn shown_as_its_name(name: &str, cause: &Fault) -> String {
     format!("the emote {} is shown as its name: {cause}", quoted(name))
 }
 
-/// Decoding one emote has a budget of its own. Only the pixels that are kept count against `kept`, which all share.
+/// Decodes one emote, which may be animated. Only the pixels that remain after shrinking are charged to `kept`, the
+/// budget that all emotes share.
 pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result<Emote, Fault> {
     let mut decoded = TexelBudget::default();
     let mut keep = |picture: RgbaImage| {
@@ -79,11 +82,12 @@ pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result
     if let Ok(Some((size, animation))) = animation(bytes) {
         decoded.spend_on_image(size)?;
         check_declared_size(size, bytes.len())?;
-        // Damage costs the frames after it.
+        // An animation ends at its first damaged frame.
         for frame in animation.map_while(Result::ok) {
-            let (above, below) = frame.delay().numer_denom_ms();
-            let seconds = f64::from(above) / f64::from(below.max(1)) / 1000.0;
-            frames.push((keep(frame.into_buffer())?, if seconds < TOO_SHORT[0] { TOO_SHORT[1] } else { seconds }));
+            let (numerator, denominator) = frame.delay().numer_denom_ms();
+            let stored = f64::from(numerator) / f64::from(denominator.max(1)) / 1000.0;
+            let seconds = if stored < MIN_FRAME_SECONDS { DEFAULT_FRAME_SECONDS } else { stored };
+            frames.push((keep(frame.into_buffer())?, seconds));
             decoded.spend(size)?;
         }
     }
@@ -95,7 +99,7 @@ pub(super) fn decode(name: &str, bytes: &[u8], kept: &mut TexelBudget) -> Result
     Ok(Emote::new(name, size, frames))
 }
 
-/// The size and the frames, if the format can hold an animation and this file does.
+/// The size and the frames of a GIF, an animated WebP or an animated PNG. Any other image gives `None`.
 fn animation(bytes: &[u8]) -> ImageResult<Option<([u32; 2], Frames<'_>)>> {
     Ok(match image::guess_format(bytes)? {
         #[cfg(feature = "more-images")]
@@ -118,7 +122,7 @@ fn animation(bytes: &[u8]) -> ImageResult<Option<([u32; 2], Frames<'_>)>> {
 
 fn shrunk(picture: RgbaImage) -> RgbaImage {
     let size = [picture.width(), picture.height()].map(f64::from);
-    let scale = (f64::from(LARGEST[0]) / size[0]).min(f64::from(LARGEST[1]) / size[1]);
+    let scale = (f64::from(MAX_SIZE[0]) / size[0]).min(f64::from(MAX_SIZE[1]) / size[1]);
     let [width, height] = size.map(|side| (side * scale).round().max(1.0) as u32);
     if scale < 1.0 { imageops::thumbnail(&picture, width, height) } else { picture }
 }

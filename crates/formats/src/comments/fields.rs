@@ -1,11 +1,11 @@
-//! The `p` field of Bilibili and dandanplay: a comment's time, mode, colour and so on, with commas between.
+//! Parses the `p` field of Bilibili and dandanplay, which lists a comment's time, mode, colour and more, with commas.
 
 use multiplane_core::Color;
 
-use super::{CommentRecord, Parsed, color, positioned, value::parse_number};
+use super::{CommentRecord, Parsed, color, parse_number, positioned};
 use crate::problem::quoted;
 
-/// Where each value is in a `p` field.
+/// The index of each value in a comma-separated `p` field.
 pub(super) struct Columns {
     time: usize,
     units_per_second: f64,
@@ -23,17 +23,18 @@ pub(super) const BILIBILI_2: Columns =
     Columns { time: 2, units_per_second: 1000.0, mode: 3, size: Some(4), color: 5, sender: 8 };
 
 impl Columns {
-    /// Some servers put dandanplay's short `p` in Bilibili's XML, and some files cut Bilibili's own short.
+    /// Detects the layout of a `p` field in XML. Some servers put dandanplay's short `p` in Bilibili's XML, and some
+    /// files shorten Bilibili's own `p`.
     ///
-    /// The third value is a size in Bilibili's and a colour in dandanplay's. A small number there is a size, since as a
-    /// colour it would be a blue that is nearly black.
+    /// The third value is Bilibili's font size or dandanplay's colour. A small number is assumed to be a size, since as
+    /// a colour it would be nearly black.
     pub fn in_xml(p: &str) -> Self {
         let third_is_a_size =
             p.split(',').nth(2).and_then(parse_number).is_some_and(|value| (1.0..128.0).contains(&value));
         if third_is_a_size || p.split(',').count() > 4 { BILIBILI } else { DANDANPLAY }
     }
 
-    /// Some servers put Bilibili's whole `p` in dandanplay's JSON.
+    /// Detects the layout of a `p` field in JSON. Some servers put Bilibili's long `p` in dandanplay's JSON.
     pub fn in_json(p: &str) -> Self {
         if p.split(',').count() >= 8 { BILIBILI } else { DANDANPLAY }
     }
@@ -45,9 +46,7 @@ impl Columns {
             return Err(format!("{} has no time and mode", quoted(p)));
         };
         let mut record = bilibili(time / self.units_per_second, mode as u32, text);
-        if let Some(size) = self.size.and_then(|index| parse_number(field(index))) {
-            record.set_size(size);
-        }
+        record.set_size(self.size.and_then(|index| parse_number(field(index))));
         record.comment.color = color::parse(field(self.color)).unwrap_or(Color::WHITE);
         record.sender = field(self.sender).trim().into();
         positioned::read_bilibili(&mut record, text);
@@ -55,7 +54,7 @@ impl Columns {
     }
 }
 
-/// Bilibili writes a line break as `/n`.
+/// Creates a record from Bilibili's text, in which `/n` is a line break.
 pub(super) fn bilibili(time: f64, mode: u32, text: &str) -> CommentRecord {
     CommentRecord::new(time, mode, &text.replace("/n", "\n"))
 }

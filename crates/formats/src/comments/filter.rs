@@ -9,28 +9,28 @@ use crate::{Files, Problem, encoding, files::unreadable};
 
 const BLOCK_LIST_LIMIT: usize = 65_536;
 const LINE_LIMIT: usize = 4096;
-/// A block list's patterns are compiled in sets of this many. One set searches a text once for all of its patterns.
-const PATTERNS_A_SET: usize = 512;
-/// In bytes: the most that one set's cache of states may grow to.
+/// A block list's patterns are compiled in sets of this many. A set matches all its patterns in one pass over a text.
+const PATTERNS_PER_SET: usize = 512;
+/// The maximum size of one regex set's DFA cache, in bytes.
 const STATE_CACHE_LIMIT: usize = 16 << 20;
 
-/// Which comments to leave out. By default, only the empty and the hidden.
+/// Rules for which comments to block. The default filter blocks only blank and hidden comments.
 #[derive(Clone, Debug, Default)]
 pub struct CommentFilter {
-    /// In lower case.
+    /// The blocked words, in lower case.
     words: Vec<String>,
-    /// Searches for all the words at once. It is built when it is first needed.
+    /// An automaton that searches for all the blocked words at once, built on first use.
     word_finder: OnceLock<AhoCorasick>,
     patterns: Vec<RegexSet>,
     senders: HashSet<String>,
-    /// The senders, in lower case.
+    /// The blocked senders in lower case, to compare with display names and logins.
     names: HashSet<String>,
     modes: Vec<u32>,
     gifts: bool,
 }
 
 impl CommentFilter {
-    /// Leaves out comments that contain this text, in any letter case.
+    /// Blocks comments that contain this text, in any letter case.
     pub fn block_word(&mut self, word: &str) {
         if !word.is_empty() {
             self.words.push(word.to_lowercase());
@@ -38,13 +38,13 @@ impl CommentFilter {
         }
     }
 
-    /// Leaves out comments that a regular expression matches. Matching takes linear time, whatever the pattern.
+    /// Blocks comments that a regular expression matches. Matching takes linear time, whatever the pattern.
     pub fn block_pattern(&mut self, pattern: &str) -> Result<(), PatternError> {
         self.block_patterns(&[(pattern, 0)]).map_err(|(error, _)| error)
     }
 
-    /// Each pattern comes with its line. A set that does not compile is halved, until it is small enough or only the
-    /// faulty pattern is left.
+    /// Compiles patterns, each paired with its line number, into regex sets. A set that fails to compile is split in
+    /// half, until the halves are small enough or the invalid pattern is found.
     fn block_patterns(&mut self, patterns: &[(&str, usize)]) -> Result<(), (PatternError, usize)> {
         if !cfg!(feature = "block-patterns") {
             return Err((PatternError("this program lacks the feature `block-patterns`".into()), patterns[0].1));
@@ -64,25 +64,25 @@ impl CommentFilter {
         Ok(())
     }
 
-    /// Leaves out one [sender](CommentRecord::sender), or all who have this [name](CommentRecord::name) or login,
-    /// in any letter case.
+    /// Blocks the comments of the [sender](CommentRecord::sender) with this id. The text is also compared with each
+    /// sender's [name](CommentRecord::name) and login, in any letter case.
     pub fn block_sender(&mut self, sender: &str) {
         self.senders.insert(sender.into());
         self.names.extend((!sender.is_empty()).then(|| sender.to_lowercase()));
     }
 
-    /// Leaves out one [mode](CommentRecord::mode).
+    /// Blocks the comments that have this [mode](CommentRecord::mode) number.
     pub fn block_mode(&mut self, mode: u32) {
         self.modes.push(mode);
     }
 
-    /// Leaves out gifts and memberships.
+    /// Blocks gifts and memberships.
     pub fn block_gifts(&mut self) {
         self.gifts = true;
     }
 
-    /// Leaves out what each line of a block list names: `/a pattern/`, `@a sender`, or else a word. A line that starts
-    /// with `#` is a note, and one that starts with a backslash is the word after that.
+    /// Reads a block list file. Each line is `/a pattern/`, `@a sender`, or else a word to block. A line that starts
+    /// with `#` is ignored. A leading backslash makes the rest of the line a plain word.
     pub fn block_list(&mut self, path: impl AsRef<Path>, files: &dyn Files) -> Result<(), Problem> {
         let path = path.as_ref();
         let bytes = files.read(path).map_err(|error| Problem::new(path, unreadable(&error)))?;
@@ -100,7 +100,7 @@ impl CommentFilter {
                 line.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')).filter(|inside| !inside.is_empty());
             match (pattern, line.strip_prefix('@')) {
                 (Some(pattern), _) => patterns.push((pattern, number)),
-                // YouTube's names have the @ in them.
+                // YouTube's names include the @, so the sender is blocked both with and without it.
                 (_, Some(sender)) => {
                     [sender, line].into_iter().filter(|name| !name.is_empty()).for_each(|name| self.block_sender(name))
                 }
@@ -108,14 +108,14 @@ impl CommentFilter {
                 _ => self.block_word(line.strip_prefix('\\').unwrap_or(line)),
             }
         }
-        let compiled = patterns.chunks(PATTERNS_A_SET).try_for_each(|set| self.block_patterns(set));
+        let compiled = patterns.chunks(PATTERNS_PER_SET).try_for_each(|set| self.block_patterns(set));
         compiled.map_err(|(error, number)| at_line(number, error.to_string()))
     }
 
-    /// Whether the record is left out.
+    /// Whether the filter blocks this record.
     pub fn blocks(&self, record: &CommentRecord) -> bool {
-        let (kind, own_text) = (&record.comment.kind, &*record.comment.text);
-        let text = if let CommentKind::Positioned(art) = kind { &art.text } else { own_text };
+        let kind = &record.comment.kind;
+        let text: &str = if let CommentKind::Positioned(art) = kind { &art.text } else { &record.comment.text };
         let is_blank = text.chars().all(|letter| letter.is_whitespace() || letter.is_control());
         let mut names = record.login.as_deref().into_iter().chain([&*record.name]);
         record.hidden
@@ -134,7 +134,7 @@ impl CommentFilter {
     }
 }
 
-/// Why a pattern is not a regular expression.
+/// The error for a block pattern that is not a valid regular expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PatternError(String);
 

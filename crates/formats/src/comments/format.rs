@@ -1,4 +1,4 @@
-//! Finds a comment file's format from the file's first bytes, in three steps: unpack, decode and detect.
+//! Detects a comment file's compression and format from the file's first bytes.
 
 use std::io::{self, Read};
 
@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
-    /// The chat of a live stream, which is read a piece at a time.
+    /// The chat of a live stream, which is streamed and never held in memory whole.
     Chat(ChatFormat),
     Protobuf,
     Xml,
@@ -18,18 +18,18 @@ pub(super) enum Format {
     Unknown,
 }
 
-/// The first bytes of a file, and what they say about the file.
+/// The first bytes of a file, and the compression and format that were detected from them.
 pub(super) struct FileStart {
     pub compression: Compression,
-    /// The first bytes after unpacking.
+    /// The file's first bytes, after decompression.
     pub bytes: Vec<u8>,
-    /// Those bytes as text.
+    /// The decompressed bytes, decoded as text.
     pub text: String,
     pub format: Format,
 }
 
 impl FileStart {
-    /// `stored` is the file as it is stored, up to [`START_LENGTH`] bytes.
+    /// Examines `stored`, which holds up to [`START_LENGTH`] bytes from the start of the file, before decompression.
     pub fn of(stored: &[u8]) -> Self {
         let compression = match stored {
             [0x1f, 0x8b, ..] => Compression::Gzip,
@@ -40,7 +40,7 @@ impl FileStart {
         Self::unpacked(stored, compression).unwrap_or_else(|| Self::detect(Compression::None, stored.into()))
     }
 
-    /// Returns `None` if the file turns out not to have this compression.
+    /// Decompresses and examines the bytes. Returns `None` if the file turns out not to use this compression.
     fn unpacked(stored: &[u8], compression: Compression) -> Option<Self> {
         let mut bytes = Vec::new();
         let error = compression.unpack(stored).take(START_LENGTH as u64).read_to_end(&mut bytes).err();

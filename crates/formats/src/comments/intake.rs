@@ -1,10 +1,10 @@
-//! The one way from a record to a comment that is ready to be measured.
+//! Turns the records of a comment file into comments that are ready to be measured.
 
 use multiplane_core::Comment;
 
 use super::{CommentFilter, CommentRecord};
 
-/// Chooses the records to show, and makes their comments. The default shows all that can be shown, as they are.
+/// Filters records, and turns the rest into comments. The default passes every showable record through unchanged.
 ///
 /// ```
 /// use multiplane_formats::{CommentIntake, CommentRecord};
@@ -18,9 +18,9 @@ use super::{CommentFilter, CommentRecord};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CommentIntake {
-    /// Which records to leave out.
+    /// The filter that decides which records are left out.
     pub filter: CommentFilter,
-    /// The seconds that are added to each record's time.
+    /// The number of seconds to add to each record's time.
     pub offset: f64,
     /// Whether an ordinary comment shows its sender's name. Paid messages and gifts always do.
     pub names: bool,

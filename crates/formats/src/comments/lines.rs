@@ -1,4 +1,4 @@
-//! Text from a stream, with a comment on each line, in plain text or in JSON.
+//! Reads text from a stream that has one comment on each line, in plain text or in JSON.
 
 use serde::de::IgnoredAny;
 
@@ -8,19 +8,18 @@ use super::{
 };
 use crate::problem::Result;
 
-/// Lines with no time of their own are taken to come this many seconds apart.
+/// Lines with no time of their own are spaced this many seconds apart.
 const SPACING: f64 = 0.2;
 
 impl CommentRecord {
     /// Reads one line of a live stream: JSON with a `text`, a line of chat-downloader or yt-dlp, or else plain text.
     pub fn from_line(line: &str) -> Self {
         let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-        let record = if line.trim_start().starts_with('{') {
-            chat::read_line(line).or_else(|| json::read_line(line))
-        } else {
-            None
-        };
-        record.unwrap_or_else(|| Self::new(0.0, SCROLL, line))
+        let is_object = line.trim_start().starts_with('{');
+        if is_object && let Some(record) = chat::read_line(line).or_else(|| json::read_line(line)) {
+            return record;
+        }
+        Self::new(0.0, SCROLL, line)
     }
 }
 
@@ -34,7 +33,7 @@ fn is_json_line(line: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<()> {
-    // A viewer may well start a line with # or //, so that is refused only where no line makes sense as JSON.
+    // A viewer's comment may start with # or //, so such a line is refused only if no line is a JSON record.
     if text.trim_start().starts_with("```") || !text.lines().any(|line| json::read_line(line).is_some()) {
         json::refuse_wrapped(reading.path, text)?;
     }

@@ -13,12 +13,13 @@ use crate::{
     FileKind, Files, Problem, compression::Compression, encoding::START_LENGTH, files::unreadable, problem::Result,
 };
 
-/// The most bytes that a compressed file may unpack to, unless the file is a stream's chat.
+/// The maximum decompressed size of a comment file, in bytes. A live stream's chat has a higher limit.
 const UNPACKED_LIMIT: usize = 256 << 20;
 
-/// Reads a comment file of any known format, which is detected from the content. A bad record costs only that record.
+/// Reads a comment file of any known format, which is detected from the content. A bad record is skipped with a
+/// warning.
 ///
-/// A stream's chat is read a piece at a time, so only the messages that are kept have to fit in memory.
+/// A live stream's chat is read in chunks, so only the messages that are kept have to fit in memory.
 ///
 /// ```
 /// let text = r#"<i><d p="1.5,1,25,16777215">hello</d></i>"#;
@@ -31,8 +32,8 @@ pub fn load_comments(path: impl AsRef<Path>, files: &dyn Files) -> Result<Commen
     load::<true>(path.as_ref(), files)
 }
 
-/// As [`load_comments`], with no [`CommentFile::emotes`]. A program that calls only this function links no image
-/// decoders, which matters in a web page.
+/// As [`load_comments`], but leaves [`CommentFile::emotes`] empty. A program that calls only this function links no
+/// image decoders, which makes a web page's download smaller.
 pub fn load_comments_without_emotes(path: impl AsRef<Path>, files: &dyn Files) -> Result<CommentFile> {
     load::<false>(path.as_ref(), files)
 }
@@ -63,9 +64,9 @@ fn load<const EMOTES: bool>(path: &Path, files: &dyn Files) -> Result<CommentFil
     result
 }
 
-/// Reads all that came down a pipe: a comment file, or else one comment on each line, as
-/// [`CommentRecord::from_line`](crate::CommentRecord::from_line) takes them. Lines that have no time come 0.2 s apart.
-/// `name` is for messages.
+/// Reads the complete output of a pipe. The bytes are a comment file, or else have one comment on each line, as
+/// [`CommentRecord::from_line`](crate::CommentRecord::from_line) accepts. Lines that have no time are spaced 0.2 s
+/// apart. Warnings and errors use `name` as the file name.
 pub fn load_comment_stream(name: impl AsRef<Path>, stored: &[u8]) -> Result<CommentFile> {
     let name = name.as_ref();
     let start = FileStart::of(&stored[..stored.len().min(START_LENGTH)]);
@@ -80,13 +81,15 @@ pub fn load_comment_stream(name: impl AsRef<Path>, stored: &[u8]) -> Result<Comm
         if read_document(bytes, format, reading)? {
             return Ok(());
         }
-        // An attempt to read the text as XML has already warned of its encoding.
+        // The reading starts afresh, since an attempt to read the text as XML may already have warned about the
+        // encoding.
         *reading = Reading::new(reading.path);
         lines::read(&reading.decode(bytes), reading)
     })
 }
 
-/// Unpacks a whole file, and gives the bytes to `read`. Damaged compression costs only the bytes after the damage.
+/// Decompresses a whole file, and passes the bytes to `read`. If the compressed data is damaged, the bytes before the
+/// damage are still read.
 fn read_whole(
     path: &Path,
     stored: &[u8],
@@ -110,7 +113,7 @@ fn read_whole(
     Ok(file)
 }
 
-/// Returns false if the bytes are not protobuf, JSON, or XML of a known kind.
+/// Reads the bytes as protobuf, JSON or XML. Returns false for any other format, and for an unknown kind of XML.
 fn read_document(bytes: &[u8], format: Format, reading: &mut Reading<'_>) -> Result<bool> {
     if bytes.is_empty() {
         reading.warn(None, "the file is empty");

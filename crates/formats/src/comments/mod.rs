@@ -1,4 +1,4 @@
-//! Comment files. `docs/comments.md` lists the formats, and `load` is the way in.
+//! Reads comment files and writes ASS subtitles. `docs/comments.md` lists the formats, and `load` has the entry points.
 
 mod ass;
 mod chat;
@@ -29,5 +29,6 @@ pub use self::{
 };
 use self::{
     reading::Reading,
-    record::{BOTTOM, NORMAL_SIZE, POSITIONED, Parsed, REVERSE, SCROLL, TOP},
+    record::{BOTTOM, POSITIONED, Parsed, REVERSE, SCROLL, TOP},
+    value::{number, parse_number, text},
 };

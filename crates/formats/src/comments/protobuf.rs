@@ -1,4 +1,4 @@
-//! Bilibili's six-minute segments.
+//! Reads Bilibili's protobuf comment files, each of which covers six minutes of a video.
 
 use prost::{
     Message,
@@ -18,14 +18,15 @@ struct Element {
     size: u32,
     #[prost(uint32, tag = "5")]
     color: u32,
-    // Bytes, not strings, so that one bad character does not cost the record.
+    // The sender and the text are read as bytes, so that invalid UTF-8 does not lose the whole record.
     #[prost(bytes = "vec", tag = "6")]
     sender: Vec<u8>,
     #[prost(bytes = "vec", tag = "7")]
     text: Vec<u8>,
 }
 
-/// Takes one top-level field off the front. Gives `None` if it is damaged, and `Some(None)` if it is not a comment.
+/// Takes one top-level field off the front of `rest`. Returns `None` if the field is damaged, and `Some(None)` if the
+/// field is not a comment.
 fn next_field<'a>(rest: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
     let (tag, wire) = decode_key(rest).ok().filter(|&(tag, _)| tag < 64)?;
     let length = match wire {
@@ -39,8 +40,8 @@ fn next_field<'a>(rest: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
     Some((tag == 1 && wire == WireType::LengthDelimited).then_some(content))
 }
 
-/// The format has no signature. Bytes are taken for it if the first comment decodes, or if they are all well-formed
-/// fields of other kinds.
+/// Whether the bytes look like Bilibili's protobuf, which has no signature. Either the first comment must decode, or
+/// all the bytes must be well-formed fields of other kinds.
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     let mut rest = bytes;
     while !rest.is_empty() {
@@ -50,7 +51,7 @@ pub(super) fn recognises(bytes: &[u8]) -> bool {
             Some(None) => {}
         }
     }
-    // A short text can parse as fields by chance, but has no control bytes.
+    // A short text can parse as fields by chance, but text has no control bytes.
     bytes.is_empty() || bytes.iter().any(|&byte| byte < 9 || (14..32).contains(&byte))
 }
 
@@ -68,7 +69,7 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<()> {
             Some(Ok(element)) => {
                 let text = String::from_utf8_lossy(&element.text);
                 let mut record = fields::bilibili(f64::from(element.milliseconds) / 1000.0, element.mode, &text);
-                record.set_size(element.size.into());
+                record.set_size(Some(element.size.into()));
                 record.comment.color = color::decimal(element.color.into());
                 record.sender = String::from_utf8_lossy(&element.sender).into();
                 positioned::read_bilibili(&mut record, &text);

@@ -1,4 +1,4 @@
-//! Collects the records and the warnings of a file, within the limits.
+//! Collects the records and the warnings of a comment file, and enforces the size limits.
 
 use std::{fmt::Display, io, path::Path};
 
@@ -11,10 +11,10 @@ use crate::{
 };
 
 const RECORD_LIMIT: usize = 4_000_000;
-/// The most bytes of text and packed pictures that are kept from one file.
+/// The maximum number of bytes of text and encoded images that are kept from one file.
 const KEPT_LIMIT: usize = 1 << 30;
 const WARNING_LIMIT: usize = 20;
-/// Three years, in seconds. A later time is a date, not a position in a video.
+/// Three years, in seconds. A later time is probably a Unix timestamp, not a position in a video.
 const LATEST_LIKELY_TIME: f64 = 1e8;
 
 /// The warning for a file whose end could not be read.
@@ -25,7 +25,7 @@ pub(super) fn cut_off(error: &io::Error) -> String {
 pub(super) struct Reading<'a> {
     pub path: &'a Path,
     pub file: CommentFile,
-    /// For a file that is read in pieces, the number of lines before the current piece.
+    /// For a file that is read in chunks, the number of lines before the current chunk.
     pub lines_before: usize,
     warnings: Warnings,
     kept_bytes: usize,
@@ -56,7 +56,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    /// Counts bytes toward the limit on what is kept.
+    /// Counts bytes that are kept in memory, and returns an error once the total exceeds [`KEPT_LIMIT`].
     pub fn keep(&mut self, bytes: usize) -> Result<()> {
         self.kept_bytes += bytes;
         if self.kept_bytes > KEPT_LIMIT {
@@ -70,7 +70,7 @@ impl<'a> Reading<'a> {
         self.warn(Some((text, offset)), format!("a comment is left out: {cause}"));
     }
 
-    /// `place` is the text and the offset in it, for formats that have lines.
+    /// Adds a warning. `place` is the text and a byte offset in that text, from which the line number is found.
     pub fn warn(&mut self, place: Option<(&str, usize)>, cause: impl Display) {
         self.warnings.add_with(|| {
             let Some((text, offset)) = place else { return Problem::new(self.path, cause) };

@@ -6,33 +6,33 @@ use crate::Problem;
 
 const GIFT_COLOR: Color = Color::rgb(255, 214, 110);
 
-// Bilibili's numbers, into which every format is translated.
+// Bilibili's mode numbers, into which the modes of every format are translated.
 pub(super) const SCROLL: u32 = 1;
 pub(super) const BOTTOM: u32 = 4;
 pub(super) const TOP: u32 = 5;
 pub(super) const REVERSE: u32 = 6;
 pub(super) const POSITIONED: u32 = 7;
-/// Paid messages and gifts have no mode.
+/// The mode number of paid messages and gifts, which have no mode in the files.
 const NOTICE: u32 = 0;
-pub(super) const NORMAL_SIZE: u32 = 25;
+const NORMAL_SIZE: u32 = 25;
 
 /// A record, or the reason to leave it out.
 pub(super) type Parsed = Result<CommentRecord, String>;
 
-/// All that a comment file holds.
+/// The contents of a comment file: records, emotes and warnings.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CommentFile {
     /// Every comment, paid message and gift, in the file's order. The records are not sorted by time.
     pub records: Vec<CommentRecord>,
-    /// The pictures that the file embeds, for the emotes that the file's messages use.
+    /// The emote images that the file embeds and that the file's messages use.
     pub emotes: Vec<Emote>,
     /// Problems that did not stop the file from loading, such as unreadable or unsupported records.
     pub warnings: Vec<Problem>,
 }
 
 impl FromIterator<Self> for CommentFile {
-    /// Joins several files into one, in their order.
+    /// Concatenates several comment files into one, in order.
     fn from_iter<I: IntoIterator<Item = Self>>(files: I) -> Self {
         let join = |mut all: Self, file: Self| {
             all.records.extend(file.records);
@@ -44,29 +44,29 @@ impl FromIterator<Self> for CommentFile {
     }
 }
 
-/// One record of a comment file.
+/// A comment, paid message or gift from a comment file, with the metadata that filters need.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CommentRecord {
-    /// The comment to show, not yet measured.
+    /// The comment to show. The comment's size has not been measured yet.
     pub comment: Comment,
     /// The mode in Bilibili's numbers: 1 to 3 scroll, 4 is bottom, 5 top, 6 reverse, 7 positioned art, and 8 and 9 scripts.
     /// A paid message or a gift has 0.
     pub mode: u32,
-    /// The font size in Bilibili's numbers, where 25 is normal.
+    /// The font size on Bilibili's scale, where 25 is normal.
     pub size: u32,
-    /// The sender's id, in whatever form the file has.
+    /// The sender's id, in the form that the file uses.
     pub sender: String,
     /// The sender's display name, or an empty string. To show the name, copy it to the comment's `name`.
     pub name: String,
     /// Whether the record is marked invisible, was deleted later, or is one of niconico's scripts.
     pub hidden: bool,
-    /// The name of the sender's account, where it is not just `name` in lower case.
+    /// The name of the sender's account, if that differs from `name` by more than letter case.
     pub(super) login: Option<Box<str>>,
 }
 
 impl CommentRecord {
-    /// Whether the record can be shown. A script cannot, and nor can positioned art that could not be read.
+    /// Whether the record can be shown. Scripts (modes 8 and 9) and unreadable positioned comments cannot.
     pub fn can_be_shown(&self) -> bool {
         self.goes_in_a_lane() || self.comment.kind != CommentKind::Ordinary
     }
@@ -126,14 +126,15 @@ impl CommentRecord {
         self.login = (!login.is_empty() && !login.eq_ignore_ascii_case(&self.name)).then(|| login.into());
     }
 
-    pub(super) fn set_size(&mut self, size: f64) {
-        self.size = if size >= 1.0 { size as u32 } else { NORMAL_SIZE };
+    /// Sets the font size on Bilibili's scale. `None`, or a size below 1, gives the normal size.
+    pub(super) fn set_size(&mut self, size: Option<f64>) {
+        self.size = size.filter(|&size| size >= 1.0).map_or(NORMAL_SIZE, |size| size as u32);
         self.comment.font_scale = f64::from(self.size.clamp(8, 100)) / f64::from(NORMAL_SIZE);
     }
 }
 
 impl From<Comment> for CommentRecord {
-    /// A record with no sender, so that a comment that comes from no file can be filtered too.
+    /// Creates a record with no sender, so that a comment that comes from no file can be filtered too.
     fn from(comment: Comment) -> Self {
         let mode = match comment.mode {
             CommentMode::Bottom => BOTTOM,

@@ -12,7 +12,8 @@ use crate::{
     texel_budget::{TexelBudget, check_declared_size},
 };
 
-/// An image's pixels as the file has them, and what its metadata asks a viewer to do with them.
+/// An image's pixels as the file stores them, with the EXIF orientation and the tone curve that are still to be
+/// applied.
 pub(crate) struct StoredImage {
     pub pixels: DynamicImage,
     pub orientation: Orientation,
@@ -26,7 +27,7 @@ impl From<RgbaImage> for StoredImage {
 }
 
 impl StoredImage {
-    /// Reads and decodes a file. The error does not name the file.
+    /// Reads and decodes an image file. The error message does not include the path.
     pub fn read(files: &dyn Files, path: &Path, budget: &mut TexelBudget) -> Result<Self, Fault> {
         Self::decode(&files.read(path).map_err(|error| Fault::unreadable(&error))?, budget)
     }
@@ -39,7 +40,7 @@ impl StoredImage {
         Self::decode_flat(bytes, budget)
     }
 
-    /// As [`decode`](Self::decode), for a format that has no layers.
+    /// As [`decode`](Self::decode), but does not accept Aseprite files.
     pub fn decode_flat(bytes: &[u8], budget: &mut TexelBudget) -> Result<Self, Fault> {
         let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
         let format = format.ok_or(if cfg!(feature = "more-images") {
@@ -55,7 +56,7 @@ impl StoredImage {
         budget.spend(size)?;
 
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        // The PNG standard has a profile take the place of the gAMA chunk.
+        // The PNG standard says that an ICC profile overrides the gAMA chunk.
         let tone = match decoder.icc_profile().ok().flatten() {
             Some(profile) => ToneCurve::of_profile(&profile),
             None if format == ImageFormat::Png => png_gamma(bytes).and_then(ToneCurve::of_gamma),
@@ -64,7 +65,7 @@ impl StoredImage {
         Ok(Self { pixels: DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation, tone })
     }
 
-    /// The pixels in sRGB, as they are stored: not turned by their EXIF data.
+    /// Converts the pixels to sRGB, and ignores the EXIF orientation.
     pub fn into_srgb(self) -> RgbaImage {
         match self.tone {
             Some(tone) => tone.applied_to(self.pixels),
@@ -72,14 +73,15 @@ impl StoredImage {
         }
     }
 
-    /// The pixels in sRGB, turned as their EXIF data asks.
+    /// Converts the pixels to sRGB, and applies the EXIF orientation.
     pub fn into_upright(mut self) -> RgbaImage {
         self.pixels.apply_orientation(self.orientation);
         self.into_srgb()
     }
 }
 
-/// The `image` crate's own `gamma_value` finds no gAMA chunk, since it reads a field that only the encoder uses.
+/// Reads a PNG's gAMA chunk. The `image` crate's `gamma_value` never finds the chunk, since that method reads a field
+/// that only the encoder sets.
 fn png_gamma(bytes: &[u8]) -> Option<f32> {
     Some(png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value())
 }

@@ -1,4 +1,4 @@
-//! Image files, each decoded once.
+//! Loads image files through a cache, so that each file is decoded once.
 
 mod decoding;
 mod tone;
@@ -14,37 +14,38 @@ use multiplane_core::{Color, Image, ImageError, Textures};
 
 pub(crate) use self::{
     decoding::StoredImage,
-    tone::{ToneCurve, narrowed},
+    tone::{ToneCurve, to_8_bits},
 };
 use crate::{Files, problem::Fault, texel_budget::TexelBudget};
 
 pub(crate) type ImageTable = HashMap<ImageKey, Image>;
 
-/// Where an image comes from, and what is done to its pixels after decoding.
+/// The cache key of an image: the image's source, and the processing that is applied after decoding.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ImageKey {
     path: PathBuf,
-    /// A hash of its bytes, if it is inside the file at `path`.
+    /// The hash of the image's bytes, if the image is embedded in the file at `path`.
     embedded: Option<u64>,
-    /// Whether it is turned as its EXIF data asks, and converted from its gamma.
+    /// Whether the image's EXIF orientation and gamma are applied.
     follows_metadata: bool,
     /// Pixels of this colour become transparent.
     transparent: Option<Color>,
 }
 
-/// The images of one load. Decoding needs no stage: a new image is a placeholder until it is installed.
+/// The image cache of one load. Decoding needs no stage, since a new image is only a placeholder handle until
+/// [`install`](Self::install) adds the pixels to a stage's textures.
 #[derive(Debug, Default)]
 pub(crate) struct Images {
-    /// Those that this load has asked for.
+    /// The images that this load has requested.
     used: ImageTable,
-    /// Those that the stage has from other levels, which need no decoding.
+    /// The images that other levels have already put on the stage, which need no decoding.
     stored: ImageTable,
-    /// Each with its placeholder.
+    /// The decoded images that are not installed yet, each with its key and its placeholder handle.
     decoded: Vec<(ImageKey, Image, RgbaImage)>,
-    /// Gives out the placeholders.
+    /// A scratch texture store, which allocates the placeholder handles.
     placeholders: Textures,
     budget: TexelBudget,
-    /// Takes the place of every image, in a load that only measures a map or lists its files.
+    /// The image that is returned for every request, in a load that only measures a map or lists the map's files.
     stand_in: Option<Image>,
 }
 
@@ -53,18 +54,19 @@ impl Images {
         Self { stored, ..Self::default() }
     }
 
-    /// It reads nothing. Every image is as large as can be, so that any tile is inside it.
+    /// Creates a cache that reads no files. Every image has the maximum size, so that any tile fits inside the image.
     pub fn unread() -> Self {
         let largest = Textures::default().add_external([Image::SIDE_LIMIT; 2]).ok();
         Self { stand_in: largest.map(|(image, _)| image), ..Self::default() }
     }
 
-    /// Those that this load has asked for.
+    /// The images that this load has requested.
     pub fn table(&self) -> &ImageTable {
         &self.used
     }
 
-    /// Puts an image straight on a stage. A photograph is turned upright, as its EXIF data asks. The error names it.
+    /// Loads an image directly into `textures`, with the EXIF orientation and gamma applied. An error includes the
+    /// path.
     pub fn load(&mut self, files: &dyn Files, path: &Path, textures: &mut Textures) -> Result<Image, Fault> {
         let key = ImageKey { path: path.into(), embedded: None, follows_metadata: true, transparent: None };
         self.get(key.clone(), |budget| StoredImage::read(files, path, budget)).map_err(|fault| named(fault, path))?;
@@ -72,13 +74,13 @@ impl Images {
         Ok(self.used[&key])
     }
 
-    /// As map editors show it: EXIF data and gamma are ignored, and pixels of one colour can be transparent.
+    /// Loads an image as map editors show it: EXIF data and gamma are ignored, and `transparent` is a colour key.
     pub fn of_map(&mut self, files: &dyn Files, path: &Path, transparent: Option<Color>) -> Result<Image, Fault> {
         let key = ImageKey { path: path.into(), embedded: None, follows_metadata: false, transparent };
         self.get(key, |budget| StoredImage::read(files, path, budget)).map_err(|fault| named(fault, path))
     }
 
-    /// As [`of_map`](Self::of_map), for the bytes of an image file inside the file at `path`.
+    /// As [`of_map`](Self::of_map), for image bytes that are embedded in the file at `path`.
     pub fn embedded(&mut self, bytes: &[u8], path: &Path, transparent: Option<Color>) -> Result<Image, Fault> {
         let embedded = Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
         let key = ImageKey { path: path.into(), embedded, follows_metadata: false, transparent };
@@ -86,7 +88,7 @@ impl Images {
         image.map_err(|fault| fault.reworded(|cause| format!("cannot read its embedded image: {cause}")))
     }
 
-    /// A transparent image, under a name that no file has.
+    /// Creates a transparent image. `name` is the image's cache key, and must not be the path of a real file.
     pub fn blank(&mut self, name: &str, [width, height]: [u32; 2]) -> Result<Image, Fault> {
         let key = ImageKey { path: name.into(), embedded: None, follows_metadata: false, transparent: None };
         self.get(key, |_| Ok(RgbaImage::new(width, height).into()))
@@ -111,7 +113,7 @@ impl Images {
         }
         let (image, _) =
             self.placeholders.add_external(pixels.dimensions().into()).map_err(|error| error.to_string())?;
-        // An upright image in sRGB is the same either way, so a scene and its map can share it.
+        // An upright sRGB image is the same with or without its metadata, so a scene and its map can share one copy.
         if is_plain {
             self.used.insert(ImageKey { follows_metadata: !key.follows_metadata, ..key.clone() }, image);
         }
@@ -120,10 +122,11 @@ impl Images {
         Ok(image)
     }
 
-    /// Adds what has been decoded, unless it is among `stored` by now, and returns each placeholder with its image. An
-    /// error adds nothing.
+    /// Adds the decoded images to `textures`, except images that `stored` already has. Returns each placeholder paired
+    /// with the real image. After an error, `textures` keeps none of the new images.
     pub fn install(&mut self, textures: &mut Textures, stored: &ImageTable) -> Result<Vec<(Image, Image)>, ImageError> {
-        let (mut swapped, mut added) = (Vec::new(), Vec::new());
+        let mut swapped = Vec::new();
+        let mut added = Vec::new();
         for (key, placeholder, pixels) in self.decoded.drain(..) {
             let image = match stored.get(&key).filter(|image| image.size() == placeholder.size()) {
                 Some(&image) => image,

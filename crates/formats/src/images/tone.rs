@@ -1,22 +1,22 @@
-//! Converts levels that are stored with another gamma, such as linear light, to the levels of sRGB.
+//! Converts colour values that are stored with another gamma, such as linear light, to sRGB.
 
 use image::{DynamicImage, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace};
 
-/// A curve that moves mid-grey by no more than this many levels of 255 is close enough to sRGB. Such images keep their
-/// stored levels, so that pixel art keeps its exact palette.
+/// A curve that moves mid-grey by at most this many levels of 255 is treated as sRGB. Such images are not converted, so
+/// that pixel art keeps its exact palette.
 const TOLERANCE: u8 = 8;
 
-/// The sRGB level of each of the 65,536 stored levels.
+/// A lookup table from each 16-bit stored value to an 8-bit sRGB value.
 pub(crate) struct ToneCurve(Vec<u8>);
 
 impl ToneCurve {
-    /// The curve of a PNG's gAMA chunk, or `None` if the stored levels can stay.
+    /// The curve for a PNG's gAMA chunk, or `None` if the image needs no conversion.
     pub fn of_gamma(gamma: f32) -> Option<Self> {
         (gamma > 0.0).then(|| Self::new(|level| level.powf(1.0 / gamma)))?
     }
 
-    /// The curve of an ICC profile, or `None` if the stored levels can stay or the profile cannot be read.
+    /// The curve for an ICC profile, or `None` if the image needs no conversion or the profile is unreadable.
     pub fn of_profile(bytes: &[u8]) -> Option<Self> {
         let profile = ColorProfile::new_from_slice(bytes).ok()?;
         let curve = profile.green_trc.filter(|_| profile.color_space == DataColorSpace::Rgb)?;
@@ -34,18 +34,19 @@ impl ToneCurve {
         self.0[usize::from(stored)]
     }
 
-    /// A deep image is converted from all its 16 bits, since linear light has few of its levels in the shadows.
+    /// Converts an image to sRGB. All 16 bits of a deep image are used, since linear light has few values in the
+    /// shadows.
     pub fn applied_to(&self, image: DynamicImage) -> RgbaImage {
         let stored = image.into_rgba16();
         RgbaImage::from_fn(stored.width(), stored.height(), |x, y| {
             let [red, green, blue, alpha] = stored[(x, y)].0;
-            [self.level(red), self.level(green), self.level(blue), narrowed(alpha)].into()
+            [self.level(red), self.level(green), self.level(blue), to_8_bits(alpha)].into()
         })
     }
 }
 
-/// The nearest level of 8 bits to a level of 16 bits.
-pub(crate) fn narrowed(level: u16) -> u8 {
+/// Rounds a 16-bit channel value to the nearest 8-bit value.
+pub(crate) fn to_8_bits(level: u16) -> u8 {
     ((u32::from(level) + 128) / 257) as u8
 }
 

@@ -1,4 +1,4 @@
-//! Reads JSON so that damage costs only the damaged part.
+//! Reads JSON so that damage loses only the damaged part.
 //!
 //! The text is split into parts, and `serde_json` parses each part by itself.
 //!

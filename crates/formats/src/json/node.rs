@@ -1,16 +1,17 @@
-//! JSON that is parsed a level at a time, so that a bad value costs only its own part, and has a key and a line.
+//! JSON that is parsed one level at a time, so that a bad value loses only itself, and errors can give a key and a
+//! line.
 
 use serde::{Deserializer, de::DeserializeOwned};
 
 use super::Members;
 use crate::problem::{Fault, quoted};
 
-/// The most members of one list or object.
+/// The maximum number of members in one list or object.
 const MEMBER_LIMIT: usize = 65_536;
 
 type Result<T> = std::result::Result<T, Fault>;
 
-/// A value whose syntax is known to be valid.
+/// An unparsed JSON value whose syntax is known to be valid.
 #[derive(Clone)]
 pub(crate) struct Node<'a> {
     /// The value's key in an object, or the value's index in a list.
@@ -63,7 +64,7 @@ impl<'a> Node<'a> {
         self.parse("true or false")
     }
 
-    /// Accepts a quoted number too, since Aseprite puts some of its numbers in quotes.
+    /// Parses the value as a number. A quoted number is accepted too, since Aseprite quotes some of its numbers.
     pub fn number(&self) -> Result<f64> {
         let number = self.text.trim_matches('"').parse().ok();
         number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.is_not("a number"))
@@ -90,14 +91,14 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// A null counts as absent.
+    /// Finds the member with this key. A member whose value is null counts as absent.
     pub fn get(&self, key: &str) -> Option<&Node<'a>> {
         self.members.iter().find(|member| member.key == key && member.text != "null")
     }
 
     pub fn required(&self, key: &str) -> Result<&Node<'a>> {
         self.get(key).ok_or_else(|| {
-            // The index of a list's member would tell the reader nothing that the line does not.
+            // An item of a list is not named by its index, since the error's line number already locates the item.
             let owner = if self.key.parse::<usize>().is_ok() { "it".into() } else { quoted(&self.key) };
             format!("{owner} has no \"{key}\"").into()
         })
@@ -107,12 +108,12 @@ impl<'a> Object<'a> {
         self.get(key).map(read).transpose()
     }
 
-    /// The object's `x` and `y`.
+    /// Reads the object's `x` and `y` members with `read`.
     pub fn point<T>(&self, read: impl Fn(&Node<'a>) -> Result<T>) -> Result<[T; 2]> {
         Ok([read(self.required("x")?)?, read(self.required("y")?)?])
     }
 
-    /// The object's `w` and `h`.
+    /// Reads the object's `w` and `h` members as a width and a height.
     pub fn size(&self) -> Result<[u32; 2]> {
         Ok([self.required("w")?.count()?, self.required("h")?.count()?])
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 /// A bracket that is nested deeper than this counts as damage.
 const DEPTH_LIMIT: usize = 128;
-/// How deep [`Wanted::AllItems`] looks. This bounds how often a caller parses the same text.
+/// The maximum nesting depth of an item under [`Wanted::AllItems`]. This limits how often the same text is parsed.
 const ITEM_DEPTH_LIMIT: usize = 16;
 const KEY_LENGTH_LIMIT: usize = 32;
 
-/// Which parts of the text a [`Scanner`] gives as items.
+/// Selects the parts of the text that a [`Scanner`] returns as items.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Wanted {
     /// Every object or list that is in a list or at the top level. An inner item comes before the item around it.
@@ -19,14 +19,14 @@ pub(crate) enum Wanted {
     Objects(fn(&[u8], bool) -> bool),
 }
 
-/// An object or a list, whose text may be damaged.
+/// The location of a JSON object or list, whose text may be damaged.
 pub(crate) struct Item {
     pub range: Range<usize>,
     /// The line on which the item starts, counted from 0.
     pub line: usize,
     /// The offset of the list that the item is in.
     pub list: Option<usize>,
-    /// The offset of the object or list around that list.
+    /// The offset of the object or list that contains `list`.
     pub list_parent: Option<usize>,
 }
 
@@ -41,12 +41,12 @@ pub(crate) struct Scanner {
     pub key: Vec<u8>,
     wanted: Wanted,
     open: Vec<Bracket>,
-    /// How many of the open brackets start an item.
+    /// The number of brackets in `open` that start an item.
     open_items: usize,
     string: StringState,
-    /// The start of the last string outside any item, which may turn out to be a key.
+    /// The first bytes of the latest string outside any item. That string may turn out to be a key.
     last_string: Vec<u8>,
-    /// Whether a string of the current item has continued past a quote. Such a string may have swallowed brackets.
+    /// Whether a string in the current item has continued past an unescaped quote, and so may have swallowed brackets.
     has_stray_quote: bool,
     /// The last byte that was neither white space nor inside a string.
     last_token: u8,
@@ -59,7 +59,7 @@ struct Bracket {
     line: usize,
     is_list: bool,
     is_item: bool,
-    /// For a list outside any item, the key that the list stands under.
+    /// For a list outside any item, the key whose value is the list.
     key: Vec<u8>,
 }
 
@@ -69,15 +69,16 @@ enum StringState {
     Outside,
     Inside,
     Escaped,
-    /// A quote ends a string only if the JSON can continue after the quote. Otherwise a viewer typed the quote, and
-    /// the recorder did not escape it.
+    /// The state after a quote inside a string. The quote ends the string only if valid JSON can follow. Otherwise a
+    /// viewer typed the quote, and the recorder did not escape it.
     AfterQuote,
-    /// A viewer may have typed the line break. If an object starts the next line, the string was cut off instead.
+    /// The state after a raw line break inside a string. If an object starts the next line, the string was truncated.
+    /// Otherwise a viewer typed the line break.
     AfterLineBreak,
 }
 
 impl Scanner {
-    /// `position` is the offset of the first byte that the scanner will be given.
+    /// Creates a scanner. `position` is the offset of the first byte that the scanner will be given.
     pub fn new(wanted: Wanted, position: usize) -> Self {
         Self { wanted, position, ..Self::default() }
     }
@@ -103,7 +104,7 @@ impl Scanner {
         }
     }
 
-    /// Says that the last item was a record, so that the lists and objects around the record are not given as items.
+    /// Marks the last item as a record, so that the lists and objects around the record are not returned as items.
     pub fn mark_record(&mut self) {
         self.open.iter_mut().for_each(|bracket| bracket.is_item = false);
         self.open_items = 0;
@@ -119,7 +120,7 @@ impl Scanner {
         self.open.iter().find(|bracket| bracket.is_item).map(|bracket| bracket.start)
     }
 
-    /// Skips the bytes that cannot start, end or break an item. Most of a file is such bytes, so this loop sets the speed.
+    /// The fast path, which skips the bytes that cannot start, end or break an item. Most of a file is such bytes.
     fn skip_plain_bytes(&mut self, bytes: &mut &[u8]) {
         if self.open_items == 0 || !matches!(self.string, StringState::Outside | StringState::Inside) {
             return;
@@ -159,7 +160,7 @@ impl Scanner {
         let follows_a_quote = self.string == AfterQuote;
         self.string = match (self.string, byte) {
             (Outside, _) => return false,
-            // A crash leaves a run of zeros where a file was not written.
+            // Two zero bytes end a string, since a recorder's crash leaves a run of zeros in the file.
             (_, 0) if self.last_byte == 0 => Outside,
             (AfterQuote, b',' | b':' | b']' | b'}' | b'\n') | (AfterLineBreak, b'{') => Outside,
             // A recorder escapes line breaks, so a string in a chat that reaches the end of a line was cut off.
@@ -201,7 +202,8 @@ impl Scanner {
         }
     }
 
-    /// In a file with one object on each line, only an object starts a line. An indented file has a space there.
+    /// Whether the current `{` starts the next record of a JSON Lines file, which shows that the previous line was
+    /// truncated. A pretty-printed file has indentation at that place.
     fn starts_next_line(&self) -> bool {
         let outermost = &self.open[0];
         let is_second_line = self.last_byte == b'\n' && self.line == outermost.line + 1;
@@ -223,7 +225,8 @@ impl Scanner {
         None
     }
 
-    /// After damage the open brackets may be wrong, so the token `before` this bracket says whether it is in a list.
+    /// Handles `{` or `[`. After damage the stack of open brackets may be wrong, so the previous token, `before`,
+    /// decides whether the new bracket is in a list.
     fn open_bracket(&mut self, is_list: bool, before: u8) {
         let mut bracket = Bracket { start: self.position, line: self.line, is_list, is_item: false, key: Vec::new() };
         match self.wanted {
@@ -242,7 +245,7 @@ impl Scanner {
         }
         self.has_stray_quote &= !bracket.is_item;
         self.open_items += usize::from(bracket.is_item);
-        // Damage can leave brackets open outside the items. Those must leave room for the items' own brackets.
+        // Damage can leave unclosed brackets outside the items. Such brackets may use only half of the depth limit.
         if self.open_items > 0 || self.open.len() < DEPTH_LIMIT / 2 {
             self.open.push(bracket);
         }

@@ -4,9 +4,9 @@ use std::io::{self, BufRead};
 
 use super::{Scanner, Wanted};
 
-/// The most bytes in one object, which is enough for an embedded animation.
+/// The maximum size of one object in bytes, which is enough for an embedded animation.
 const OBJECT_LIMIT: usize = 64 << 20;
-/// The most bytes between the ends of two wanted objects.
+/// The maximum number of bytes between the ends of two wanted objects.
 const GAP_LIMIT: usize = 256 << 20;
 
 pub(crate) struct ObjectStream<R> {
@@ -26,12 +26,12 @@ pub(crate) struct StreamedObject<'a> {
 }
 
 impl<R: BufRead> ObjectStream<R> {
-    /// `is_wanted` chooses the objects, as for [`Wanted::Objects`].
+    /// Creates a stream of the objects that `is_wanted` accepts. See [`Wanted::Objects`].
     pub fn new(source: R, is_wanted: fn(&[u8], bool) -> bool) -> Self {
         Self { source, scanner: Scanner::new(Wanted::Objects(is_wanted), 0), text: Vec::new() }
     }
 
-    /// Returns `None` at the end of the stream, and an error if the stream ends with a bracket still open.
+    /// Reads the next object. Returns `None` at the end of the stream, or an error if a bracket is still open there.
     pub fn next_object(&mut self) -> io::Result<Option<StreamedObject<'_>>> {
         let Self { source, scanner, text } = self;
         text.clear();

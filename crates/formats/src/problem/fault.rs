@@ -2,17 +2,17 @@ use std::{fmt, io, path::Path};
 
 use crate::{Problem, files, problem::quoted};
 
-/// Why a part of a file could not be read. The caller adds the place.
+/// The reason that a part of a file could not be read. The caller adds the file name and the line.
 #[derive(Debug)]
 pub(crate) enum Fault {
-    /// The rest of the file can do without this part.
+    /// The part is damaged, and the rest of the file can load without that part.
     Damage(String),
     /// The part exceeds one of the limits in `docs/limits.md`, so loading has to stop.
     Limit(String),
 }
 
 impl Fault {
-    /// The same kind of fault in other words.
+    /// Changes the fault's message, and keeps the fault's variant.
     pub fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
         match self {
             Self::Damage(cause) => Self::Damage(reword(cause)),
@@ -45,7 +45,7 @@ impl fmt::Display for Fault {
     }
 }
 
-/// Why a whole file could not be read, with the line where one is known.
+/// The reason that a whole file could not be read, with the line number if that is known.
 #[derive(Debug)]
 pub(crate) struct FileFault {
     pub line: Option<usize>,
@@ -53,7 +53,7 @@ pub(crate) struct FileFault {
 }
 
 impl FileFault {
-    /// The parser says only what it expected, so this function adds what stands in `text` at that place.
+    /// Describes a JSON parse error. `serde_json` says only what it expected, so the text at the error is quoted too.
     pub fn bad_json(text: &str, error: &serde_json::Error) -> Self {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
         let found = line.get(error.column().saturating_sub(1)..).unwrap_or_default().trim();
@@ -69,12 +69,13 @@ impl FileFault {
         Self { line: Some(error.line()), fault: Fault::Damage(cause) }
     }
 
-    /// The error to return when the unreadable file is the one that the user opened.
+    /// Converts the fault into the error for `file`, when that is the file that the user opened.
     pub fn into_problem(self, file: &Path) -> Problem {
         Problem { line: self.line, ..Problem::new(file, self.fault) }
     }
 
-    /// The fault of another file that needs the unreadable file. `what` is the role of that file, such as "tileset".
+    /// Converts the fault into a fault of the file that refers to `file`. `what` is the role of `file`, such as
+    /// "tileset".
     pub fn into_fault(self, what: &str, file: &Path) -> Fault {
         let line = self.line.map(|line| format!(" at line {line}")).unwrap_or_default();
         self.fault.reworded(|cause| format!("cannot read the {what} \"{}\"{line}: {cause}", file.display()))

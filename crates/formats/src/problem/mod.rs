@@ -11,7 +11,7 @@ use std::{
 
 pub(crate) use self::{fault::*, warnings::*};
 
-pub(crate) type Result<T> = std::result::Result<T, Problem>;
+pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 /// An error or a warning about a file. A problem displays as `file:line: cause`, with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub struct Problem {
     pub file: PathBuf,
     /// The line of the problem, counted from 1, where one is known.
     pub line: Option<usize>,
-    /// What is wrong, and where possible what to do.
+    /// A message that says what is wrong and, where possible, how to fix it.
     pub cause: String,
 }
 
@@ -30,7 +30,7 @@ impl Problem {
         Self { file: file.into(), line: None, cause: cause.to_string() }
     }
 
-    /// A problem on the line of `text` that holds the byte at `offset`.
+    /// Creates a problem on the line of `text` that holds the byte at `offset`.
     pub(crate) fn at(file: &Path, text: &str, offset: usize, cause: impl fmt::Display) -> Self {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         Self { line: Some(line), ..Self::new(file, cause) }
@@ -40,7 +40,8 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        // Names and values come from the file, and must not be able to drive a terminal.
+        // The message quotes text from the file, so control characters are escaped to keep them from driving a
+        // terminal.
         format!("{}{line}: {}", self.file.display(), self.cause).chars().try_for_each(|letter| {
             if letter.is_control() { write!(f, "{}", letter.escape_default()) } else { f.write_char(letter) }
         })
@@ -49,7 +50,7 @@ impl fmt::Display for Problem {
 
 impl Error for Problem {}
 
-/// A value from a file, in quotes and cut to a readable length.
+/// Puts a value from a file in quotes for a message, and truncates a long value.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 80;
     match text.char_indices().nth(LONGEST) {
@@ -58,7 +59,7 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-/// Such as `unknown layer "hils"; did you mean "hills"?`
+/// Builds the message for an unknown name, with a suggestion: `unknown layer "hils"; did you mean "hills"?`
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let start = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
     let likeness = |other: &str| strsim::jaro_winkler(&start(name), &start(other));

@@ -1,10 +1,10 @@
-//! Collects the problems of a file that loads all the same.
+//! Collects the problems that do not stop a file from loading.
 
 use std::path::Path;
 
 use crate::problem::{Fault, Problem, Result};
 
-/// Turns a cause into a problem that says where in the file the cause is.
+/// A function that turns a message into a problem, by adding the location in the file.
 pub(crate) type Place<'a> = &'a dyn Fn(String) -> Problem;
 
 /// A list of warnings with a maximum length. Further warnings are only counted.
@@ -12,7 +12,7 @@ pub(crate) struct Warnings {
     listed: Vec<Problem>,
     limit: usize,
     unlisted: usize,
-    /// The first problem that cost some content. If damage leaves no content at all, this problem becomes the error.
+    /// The first problem that lost some content. If damage leaves no content at all, this problem becomes the error.
     pub first_damage: Option<Problem>,
 }
 
@@ -31,7 +31,7 @@ impl Warnings {
         self.add_with(|| problem);
     }
 
-    /// Calls `problem` only if the warning will be listed, since finding a line number takes a pass over the file.
+    /// Adds a warning lazily. `problem` runs only if the list has room, since finding a line number scans the file.
     pub fn add_with(&mut self, problem: impl FnOnce() -> Problem) {
         if self.listed.len() < self.limit {
             self.listed.push(problem());
@@ -40,7 +40,7 @@ impl Warnings {
         }
     }
 
-    /// Warns of content that is left out.
+    /// Adds a warning about content that is left out, and remembers the first such warning in `first_damage`.
     pub fn add_damage(&mut self, problem: Problem) {
         self.first_damage.get_or_insert_with(|| problem.clone());
         self.add(problem);
@@ -49,7 +49,7 @@ impl Warnings {
     /// Unwraps a part of the file. Damage gives a warning and `None`, and only an exceeded limit gives an error.
     pub fn warn_if_invalid<T>(
         &mut self,
-        part: std::result::Result<T, impl Into<Fault>>,
+        part: Result<T, impl Into<Fault>>,
         place: impl Fn(String) -> Problem,
     ) -> Result<Option<T>> {
         match part.map_err(Into::into) {
@@ -65,7 +65,7 @@ impl Warnings {
     /// As [`warn_if_invalid`](Self::warn_if_invalid), for content whose loss counts as [damage](Self::first_damage).
     pub fn warn_if_damaged<T>(
         &mut self,
-        part: std::result::Result<T, impl Into<Fault>>,
+        part: Result<T, impl Into<Fault>>,
         place: impl Fn(String) -> Problem,
     ) -> Result<Option<T>> {
         let part = part.map_err(Into::into);
@@ -75,19 +75,19 @@ impl Warnings {
         self.warn_if_invalid(part, place)
     }
 
-    /// The listed warnings, followed by the count of any others.
+    /// Returns the listed warnings, followed by a warning that counts any that did not fit in the list.
     pub fn into_list(self, file: &Path) -> Vec<Problem> {
         self.into_list_ending(|count| Problem::new(file, format!("there are {count} more warnings")))
     }
 
-    /// As [`into_list`](Self::into_list), where `ending` words the count of the unlisted warnings.
+    /// As [`into_list`](Self::into_list), but `ending` builds the final warning from the number of unlisted warnings.
     pub fn into_list_ending(mut self, ending: impl FnOnce(usize) -> Problem) -> Vec<Problem> {
         self.listed.extend((self.unlisted > 0).then(|| ending(self.unlisted)));
         self.listed
     }
 }
 
-/// Damage that can repeat thousands of times, as in the cells of a layer, gathered into one warning.
+/// Gathers damage that can repeat thousands of times, as in the cells of a tile layer, into one warning.
 #[derive(Debug, Default)]
 pub(crate) struct RepeatedDamage {
     first: Option<String>,

@@ -6,12 +6,12 @@ use multiplane_text::Typesetter;
 
 use crate::Loader;
 
-/// The progress of measuring is reported after this many comments.
+/// Progress is reported each time that this many more comments have been measured.
 const PROGRESS_STEP: usize = 4096;
 
 impl Loader<'_> {
-    /// Gives the typesetter the emotes that a file embeds, and those of the folder that the file names. Call it before
-    /// measuring, unless that is for subtitles, which show an emote's name.
+    /// Gives the typesetter the emotes that a file embeds, and the emotes from `folder` that the file's comments use.
+    /// Call this before measuring comments. Skip the call for subtitles, which show an emote's name.
     pub fn add_emotes(&self, file: &CommentFile, folder: &mut EmoteFolder, typesetter: &mut Typesetter) {
         file.emotes.iter().for_each(|emote| typesetter.add_emote(emote.clone()));
         for record in &file.records {
@@ -19,7 +19,7 @@ impl Loader<'_> {
         }
     }
 
-    pub(super) fn add_emotes_named_in(&self, text: &str, folder: &mut EmoteFolder, typesetter: &mut Typesetter) {
+    pub(crate) fn add_emotes_named_in(&self, text: &str, folder: &mut EmoteFolder, typesetter: &mut Typesetter) {
         for emote in folder.read_named_in(text, self) {
             match emote {
                 Ok(emote) => typesetter.add_emote(emote),
@@ -28,13 +28,13 @@ impl Loader<'_> {
         }
     }
 
-    /// A function that fills in a comment's size, and reports the progress through at most `all` comments.
+    /// Returns a function that measures a comment and reports the progress. `all` is the most comments to expect.
     pub fn measurer(
         &self,
         all: usize,
         typesetter: &mut Typesetter,
     ) -> impl FnMut(Comment, &CommentSettings) -> Comment {
-        let mut progress = Progress { loader: self, done: 0, all };
+        let mut progress = Progress { report: self.progress, done: 0, all };
         move |comment, settings| {
             progress.count_one();
             typesetter.measured(comment, settings)
@@ -42,9 +42,10 @@ impl Loader<'_> {
     }
 }
 
-/// Filtered comments are never measured, so the end is reported when this is dropped.
+/// Counts measured comments. Filtered comments are never measured, so completion is reported when the counter is
+/// dropped.
 struct Progress<'a> {
-    loader: &'a Loader<'a>,
+    report: &'a dyn Fn(usize, usize),
     done: usize,
     all: usize,
 }
@@ -53,13 +54,13 @@ impl Progress<'_> {
     fn count_one(&mut self) {
         self.done += 1;
         if self.done.is_multiple_of(PROGRESS_STEP) && self.done < self.all {
-            self.loader.report_progress(self.done, self.all);
+            (self.report)(self.done, self.all);
         }
     }
 }
 
 impl Drop for Progress<'_> {
     fn drop(&mut self) {
-        self.loader.report_progress(self.all, self.all);
+        (self.report)(self.all, self.all);
     }
 }

@@ -1,81 +1,82 @@
 use std::{path::PathBuf, sync::Arc};
 
 use multiplane_core::{CommentDisplay, CommentSettings, Overflow};
-use multiplane_formats::{CommentFilter, CommentIntake, EmoteFolder, Files};
+use multiplane_formats::{CommentIntake, EmoteFolder, Files};
 use multiplane_text::{Fonts, Typesetter};
 
 use crate::Error;
 
-/// A font to try before all others.
+/// The preferred font for comments, which is tried before all other fonts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Font {
-    /// An installed family.
+    /// The name of an installed font family.
     Family(String),
-    /// A TrueType or OpenType file.
+    /// The path of a TrueType or OpenType file.
     File(PathBuf),
 }
 
-/// The look of comments, and which to leave out. `None` keeps a scene's own setting, or else the default.
+/// Options for the appearance and filtering of comments. `None` keeps a scene's own setting, or else the default.
 ///
 /// Lengths are in logical pixels and times in seconds. A lane is one row of comments.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CommentOptions {
-    /// The height of a lane. With neither this nor a font size, it is a twentieth of the picture, and
-    /// shrinks in a rush.
+    /// The height of a lane. If neither this nor `font_size` is set, a lane is a twentieth of the picture's height, and
+    /// shrinks when comments are crowded.
     pub line_height: Option<f64>,
-    /// The em size of a normal comment. By default it suits the lane.
+    /// The font size (em size) of a normal comment. By default, the size follows the lane height.
     pub font_size: Option<f64>,
-    /// The font.
+    /// The preferred font.
     pub font: Option<Font>,
-    /// What [`Fonts::packed_fallbacks`] gave. Without the feature `fonts`, text has only Latin, Greek and Cyrillic until
-    /// these are given.
+    /// Fallback fonts, in the form that [`Fonts::packed_fallbacks`] returns. Without the feature `fonts` or these
+    /// fonts, only Latin, Greek and Cyrillic text can be drawn.
     pub fallback_fonts: Option<Arc<[u8]>>,
     /// Whether the text is bold.
     pub bold: bool,
-    /// Shows each sender's name before the text, where the file has names.
+    /// Whether to show each sender's name before the text, where the file has names.
     pub names: bool,
-    /// A folder of pictures, each shown in place of its name.
+    /// A folder of emote images. An image replaces its file name, without the extension, in the text of comments.
     pub emotes: Option<PathBuf>,
-    /// Added to the time of every comment of a file.
+    /// The number of seconds to add to the time of every comment from a file.
     pub offset: f64,
-    /// The outline's width in ems.
+    /// The width of the text's outline, in ems.
     pub outline: Option<f64>,
-    /// From 0 to 1.
+    /// The opacity of comments, from 0 to 1.
     pub opacity: Option<f64>,
-    /// The part of the picture's height to use, from the top.
+    /// The fraction of the picture's height that comments may use, measured from the top.
     pub area: Option<f64>,
-    /// The most lanes to use.
+    /// The maximum number of lanes.
     pub lanes: Option<u32>,
-    /// The least distance between two comments.
+    /// The minimum distance between two comments in a lane.
     pub gap: Option<f64>,
-    /// How long a comment takes to cross the picture.
+    /// The time that a scrolling comment takes to cross the picture.
     pub crossing_time: Option<f64>,
-    /// How long a pinned comment stands.
+    /// The time for which a comment that is pinned to the top or the bottom stays on screen.
     pub pinned_time: Option<f64>,
-    /// Folds identical text into a shown comment that is at most this much older.
+    /// The time window for merging repeats. A comment is merged into a shown comment with the same text that is at most
+    /// this much older.
     pub merge_window: Option<f64>,
-    /// What happens to a comment that finds no room.
+    /// The policy for a comment that finds no free lane.
     pub overflow: Option<Overflow>,
-    /// Keeps the speed on screen when the playback rate changes.
+    /// Whether comments keep their speed on screen when the playback rate changes.
     pub keep_speed: bool,
-    /// Leaves out comments that contain one of these.
+    /// Comments that contain one of these words are blocked.
     pub blocked_words: Vec<String>,
-    /// Leaves out comments that match one of these regular expressions.
+    /// Comments that match one of these regular expressions are blocked.
     pub blocked_patterns: Vec<String>,
-    /// Leaves out these senders.
+    /// The ids or names of the senders whose comments are blocked.
     pub blocked_senders: Vec<String>,
-    /// Leaves out these modes, by Bilibili's numbers.
+    /// The comment modes to block, as Bilibili's mode numbers.
     pub blocked_modes: Vec<u32>,
-    /// Leaves out what these files list. See [`CommentFilter::block_list`].
+    /// The paths of block list files. See [`block_list`](multiplane_formats::CommentFilter::block_list).
     pub block_lists: Vec<PathBuf>,
-    /// Leaves out gifts and memberships.
+    /// Whether to block gifts and memberships.
     pub no_gifts: bool,
 }
 
 impl CommentOptions {
-    /// An empty display with these options, for a picture of this size in logical pixels.
+    /// Creates an empty comment display with these options, for a picture of this size in logical pixels.
     pub fn display(&self, size: [f64; 2]) -> CommentDisplay {
         let mut display = Self::usual_display();
         self.apply(&mut display);
@@ -87,22 +88,12 @@ impl CommentOptions {
         CommentDisplay::new(CommentSettings::for_chat())
     }
 
-    /// The intake that shifts and names comments, and leaves out what is blocked.
+    /// Creates the [`CommentIntake`] that applies the time offset, the senders' names and the block options.
     pub fn intake(&self, files: &dyn Files) -> Result<CommentIntake, Error> {
         let mut intake = CommentIntake::default();
-        intake.filter = self.filter(files)?;
         intake.offset = self.offset;
         intake.names = self.names;
-        Ok(intake)
-    }
-
-    /// The folder of emotes, which is empty if none was named.
-    pub fn emote_folder(&self, files: &dyn Files) -> Result<EmoteFolder, Error> {
-        Ok(self.emotes.as_ref().map(|folder| EmoteFolder::open(folder, files)).transpose()?.unwrap_or_default())
-    }
-
-    fn filter(&self, files: &dyn Files) -> Result<CommentFilter, Error> {
-        let mut filter = CommentFilter::default();
+        let filter = &mut intake.filter;
         if self.no_gifts {
             filter.block_gifts();
         }
@@ -121,10 +112,16 @@ impl CommentOptions {
         for pattern in &self.blocked_patterns {
             filter.block_pattern(pattern).map_err(|cause| Error::Pattern(pattern.clone(), cause))?;
         }
-        Ok(filter)
+        Ok(intake)
     }
 
-    /// A typesetter with this font and outline. It lists the installed fonts, which is slow, so keep it.
+    /// Opens the folder that the `emotes` option names. Without that option, the result has no emotes.
+    pub fn emote_folder(&self, files: &dyn Files) -> Result<EmoteFolder, Error> {
+        Ok(self.emotes.as_ref().map(|folder| EmoteFolder::open(folder, files)).transpose()?.unwrap_or_default())
+    }
+
+    /// Creates a typesetter with these font and outline options. Listing the installed fonts is slow, so reuse the
+    /// result.
     pub fn typesetter(&self, files: &dyn Files) -> Result<Typesetter, Error> {
         let mut fonts = if cfg!(feature = "fonts") { Fonts::system() } else { Fonts::latin() };
         if let Some(packed) = &self.fallback_fonts {
@@ -148,7 +145,7 @@ impl CommentOptions {
 
     pub(super) fn apply(&self, display: &mut CommentDisplay) {
         let settings = &mut display.settings;
-        // If only one of the two sizes is given, the other keeps its proportion.
+        // If only the lane height or only the font size is given, the other size changes in proportion.
         let ems_per_lane = settings.line_height / settings.font_size;
         if let Some(height) = self.line_height {
             settings.line_height = height;
@@ -169,12 +166,12 @@ impl CommentOptions {
         display.keep_speed |= self.keep_speed;
     }
 
-    /// A size that the user gives is kept, in a rush and at any size of the picture.
+    /// Whether the user gave a text size. That size stays fixed when comments are crowded or the picture is resized.
     fn has_size(&self) -> bool {
         self.line_height.is_some() || self.font_size.is_some()
     }
 
-    /// Scales the text with the picture, unless a size was given.
+    /// Scales the text with the picture's size, unless the user gave a text size.
     pub(super) fn fit(&self, settings: &mut CommentSettings, [width, height]: [f64; 2]) {
         if !self.has_size() {
             // Whole-pixel lanes keep text sharp, and give the glyph cache few sizes to hold during a resize.

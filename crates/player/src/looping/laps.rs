@@ -1,29 +1,30 @@
-//! Chooses how many periods each layer travels in a loop.
+//! Chooses how many times each repeating layer scrolls past in a looping clip.
 
-/// A layer may stop if it moves less than this part as fast as the fastest, as a far backdrop does.
+/// A layer may be stopped if its speed is below this fraction of the fastest layer's, as a distant backdrop's is.
 const MAY_STOP_BELOW: f64 = 0.25;
-/// What it costs for a layer to overtake one that was faster. No change of speed within reach costs as much.
+/// The cost of making a layer overtake a layer that was faster. This cost exceeds that of any change of speed.
 const OUT_OF_ORDER: f64 = 1e9;
-/// How many counts of laps are tried for one layer.
+/// The maximum number of lap counts that are tried for one layer.
 const MOST_CANDIDATES: usize = 32;
 
 /// One layer's motion along one axis.
 #[derive(Clone, Copy, Debug)]
 pub struct Travel {
-    /// How far it would go in the loop. It is above 0.
+    /// The distance that the layer would travel during the loop at its own speed. The distance is positive.
     pub distance: f64,
     pub period: f64,
-    /// Whether it must keep its speed if that comes round already, as the ground under a world's things must.
+    /// Whether the layer is the ground of a wrapping world. Such a layer keeps its speed if it already travels whole
+    /// periods, so that sprites do not slide over the ground.
     pub is_ground: bool,
 }
 
-/// The distances that are whole periods and nearest the wanted ones, with each layer still faster than the slower ones.
+/// Rounds each layer's distance to whole periods, with the least change that keeps the layers' order of speed.
 pub fn whole_distances(travels: &[Travel]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..travels.len()).collect();
     order.sort_by(|&a, &b| travels[a].distance.total_cmp(&travels[b].distance));
     let fastest = order.last().map_or(1.0, |&index| travels[index].distance);
 
-    // From the slowest layer up, each choice keeps the least total cost that leads to it.
+    // Dynamic programming: each layer, slowest first, gets a row of choices with the least total cost of reaching each.
     let mut rows: Vec<Vec<Choice>> = Vec::new();
     for (place, &index) in order.iter().enumerate() {
         let travel = travels[index];
@@ -46,7 +47,8 @@ pub fn whole_distances(travels: &[Travel]) -> Vec<f64> {
     let last = rows.last().into_iter().flatten().enumerate().min_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
     let mut chosen = last.map_or(0, |(chosen, _)| chosen);
     for (row, &index) in rows.iter().zip(&order).rev() {
-        (distances[index], chosen) = (row[chosen].distance, row[chosen].before);
+        distances[index] = row[chosen].distance;
+        chosen = row[chosen].before;
     }
     distances
 }
@@ -54,11 +56,12 @@ pub fn whole_distances(travels: &[Travel]) -> Vec<f64> {
 struct Choice {
     distance: f64,
     cost: f64,
-    /// The choice that it follows in the row before.
+    /// The index of the best preceding choice, in the row of the next slower layer.
     before: usize,
 }
 
-/// The counts of laps on each side of its own, and the least that keep it ahead of each choice for the layer before.
+/// The distances to try for one layer: the whole numbers of periods near the layer's own distance, and the smallest
+/// that stay ahead of each choice in `slower`.
 fn candidates(Travel { distance, period, is_ground }: Travel, fastest: f64, slower: &[Choice]) -> Vec<f64> {
     let laps = distance / period;
     if is_ground && (laps - laps.round()).abs() < 1e-6 {
@@ -67,15 +70,11 @@ fn candidates(Travel { distance, period, is_ground }: Travel, fastest: f64, slow
     let least = if distance < fastest * MAY_STOP_BELOW { 0.0 } else { 1.0 };
     let ahead =
         slower.iter().map(|choice| (choice.distance / period + 1e-9).floor() + 1.0).filter(|&ahead| ahead > laps);
-    let mut counts: Vec<f64> = [-1.0, 0.0, 1.0]
-        .map(|step| laps.floor() + step)
-        .into_iter()
-        .chain(ahead)
-        .map(|count| count.max(least))
-        .collect();
+    let nearby = [-1.0, 0.0, 1.0].map(|step| laps.floor() + step);
+    let mut counts: Vec<f64> = nearby.into_iter().chain(ahead).map(|count| count.max(least)).collect();
     counts.sort_by(f64::total_cmp);
     counts.dedup();
-    // The highest are kept, since only they are sure to keep the order.
+    // The highest counts are kept, since only those are sure to keep the layers' order of speed.
     counts.drain(..counts.len().saturating_sub(MOST_CANDIDATES));
     counts.into_iter().map(|count| count * period).collect()
 }

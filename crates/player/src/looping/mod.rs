@@ -9,39 +9,40 @@ use multiplane_core::{LayerId, Sprite, TileMap};
 use self::laps::{Travel, whole_distances};
 use crate::content::Content;
 
-/// An eased camera has reached its steady lag after this many seconds.
+/// The seconds after which an eased camera is assumed to have settled to a steady speed.
 const SETTLING_SECONDS: f64 = 16.0;
-/// The lengths in seconds among which one is chosen, if none is given.
+/// The range of clip lengths to choose from when no length is given, in seconds.
 const LENGTHS: std::ops::RangeInclusive<u32> = 5..=60;
-/// A length is good enough if no speed changes by more than this part of the fastest.
+/// A relative change of speed up to this fraction is small enough to accept, and is not reported.
 const SMALL_CHANGE: f64 = 0.1;
 
-/// What [`Player::make_loop`](crate::Player::make_loop) has done.
+/// The result of [`Player::make_loop`](crate::Player::make_loop).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Loop {
-    /// How many frames it has. The one after them is the first again.
+    /// The number of frames in the loop. The frame after the last is the same as the first.
     pub frames: u64,
-    /// A line for each speed that has changed by much.
+    /// A message for each speed that had to change noticeably.
     pub changes: Vec<String>,
-    /// The scene's seconds in one of the clip's.
+    /// The scene's playback rate: the seconds of scene time that pass in one second of the clip.
     pub(crate) pace: f64,
 }
 
 /// A layer that moves and repeats along an axis.
 struct Mover {
     layer: LayerId,
-    /// In its own units a second of the scene's, with the sign of the camera's motion.
+    /// The layer's speed, in layer units for each second of scene time. The sign is that of the camera's motion.
     speed: f64,
     period: f64,
     is_ground: bool,
 }
 
-/// `probe` is a second copy of `content`, which is played ahead to find the camera's speed.
+/// Adjusts the speeds in `content` to loop. `probe` is a second copy of `content`, played ahead to measure the camera's
+/// speed.
 pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64>, fps: f64) -> Loop {
     let velocity = steady_velocity(&mut probe);
     let wrap = content.stage.wrap.size;
-    // The things in a world that wraps cannot slide, so there the whole scene's pace changes until the camera comes round.
+    // In a wrapping world, layers must not slide under the sprites, so the playback rate changes to fit whole laps.
     let lap_seconds = (0..2).map(|axis| wrap[axis] / velocity[axis].abs()).find(|&lap| lap > 0.0 && lap.is_finite());
     let seconds = seconds.or(lap_seconds.map(|lap| lap.min((*LENGTHS.end()).into())));
     let laps = content.scene.laps(&content.world);
@@ -49,16 +50,17 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
     let frames = (seconds * fps).round().max(1.0);
     let span = lap_seconds.map_or(frames / fps, |lap| (frames / fps / lap).round().max(1.0) * lap);
     let pace = span * fps / frames;
-    let mut changes = Vec::from_iter(is_much(1.0, pace).then(|| format!("the scene plays {pace:.2} times as fast")));
+    let mut changes =
+        Vec::from_iter(is_noticeable(1.0, pace).then(|| format!("the scene plays {pace:.2} times as fast")));
 
-    // That can change the speed of the sprite that the camera follows.
+    // Fitting a scene can change the speed of the sprite that the camera follows, so the probe is fitted too.
     for Content { scene, world, stage, .. } in [&mut *content, &mut probe] {
         scene.fit_to_loop(world, stage, span);
     }
     let fitted = laps.iter().zip(content.scene.laps(&content.world));
     let in_clip = fitted.map(|(before, after)| (before / pace, after / pace));
     if let Some((before, after)) = in_clip.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
-        && is_much(before, after)
+        && is_noticeable(before, after)
     {
         changes.push(format!("a path, a rail or a sequence comes round in {after:.1} s, not {before:.1}"));
     }
@@ -68,7 +70,7 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
         for (mover, speed) in movers.iter().zip(looping_speeds(&movers, span)) {
             let layer = &mut content.stage.layers[mover.layer];
             layer.parallax.autoscroll[axis] += mover.speed - speed;
-            if is_much(mover.speed, speed) {
+            if is_noticeable(mover.speed, speed) {
                 let (before, after) = (mover.speed.abs() * pace, speed.abs() * pace);
                 changes.push(format!("the layer {:?} moves {after:.1} units a second, not {before:.1}", layer.name()));
             }
@@ -84,18 +86,20 @@ fn change(before: f64, after: f64) -> f64 {
     (after / before - 1.0).abs()
 }
 
-fn is_much(before: f64, after: f64) -> bool {
+fn is_noticeable(before: f64, after: f64) -> bool {
     change(before, after) > SMALL_CHANGE
 }
 
-/// It is 0 for a camera that keeps changing its speed, as one does that follows a sprite round a path.
+/// Measures the camera's velocity after settling. An axis on which the speed keeps changing gives 0, as when the camera
+/// follows a sprite round a path.
 fn steady_velocity(probe: &mut Content) -> [f64; 2] {
     let [first, second, third] = [SETTLING_SECONDS, 1.0, 7.0].map(|seconds| {
         probe.fast_forward(seconds);
         probe.view().unwrapped_center()
     });
     [0, 1].map(|axis| {
-        let (early, late) = (second[axis] - first[axis], (third[axis] - second[axis]) / 7.0);
+        let early = second[axis] - first[axis];
+        let late = (third[axis] - second[axis]) / 7.0;
         if (early - late).abs() < late.abs() * 0.01 && late.abs() > 1e-6 { late } else { 0.0 }
     })
 }
@@ -120,7 +124,7 @@ fn looping_speeds(movers: &[Mover], seconds: f64) -> Vec<f64> {
     distances.into_iter().zip(movers).map(|(distance, mover)| (distance / seconds).copysign(mover.speed)).collect()
 }
 
-/// The shortest that needs only small changes, or else the one that needs the least.
+/// The shortest clip length that needs only small changes of speed, or else the length that needs the least change.
 fn best_length(axes: &[Vec<Mover>; 2], laps: &[f64]) -> f64 {
     let fastest = axes.iter().flatten().map(|mover| mover.speed.abs()).fold(0.0, f64::max);
     let largest_change = |seconds: u32| {
@@ -128,9 +132,6 @@ fn best_length(axes: &[Vec<Mover>; 2], laps: &[f64]) -> f64 {
         let rounds = laps.iter().map(|lap| f64::from(seconds) / lap).map(|exact| change(exact, exact.round().max(1.0)));
         speeds.map(|(mover, speed)| (speed - mover.speed).abs() / fastest).chain(rounds).fold(SMALL_CHANGE, f64::max)
     };
-    LENGTHS
-        .map(|seconds| (largest_change(seconds), f64::from(seconds)))
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .unwrap_or_default()
-        .1
+    let candidates = LENGTHS.map(|seconds| (largest_change(seconds), f64::from(seconds)));
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, seconds)| seconds)
 }

@@ -17,9 +17,9 @@ const JUMP_SECONDS: f64 = 0.7;
 pub(super) struct Controller {
     settings: SpriteControl,
     marker: Option<Entity>,
-    /// The direction that the player holds. `None` until the player takes over.
+    /// The direction that the player is holding, or `None` until the player first steers the sprite.
     direction: Option<[f64; 2]>,
-    /// The seconds since the sprite left the ground.
+    /// The seconds since the sprite's jump began, or `None` on the ground.
     jumping: Option<f64>,
 }
 
@@ -28,7 +28,7 @@ impl Controller {
         Self { settings, marker, direction: None, jumping: None }
     }
 
-    /// The height that a jump gains in this step, which is negative on the way down.
+    /// Advances the jump by `dt`, and returns the height gained, which is negative on the way down.
     fn jump_step(&mut self, height: f64, wants_to: bool, dt: f64) -> f64 {
         let Some(before) = self.jumping.or(wants_to.then_some(0.0)) else { return 0.0 };
         let after = (before + dt).min(JUMP_SECONDS);
@@ -41,9 +41,8 @@ impl Controller {
 pub(super) fn steer(world: &mut World, player: u32, direction: [f64; 2]) -> bool {
     let length = direction[0].hypot(direction[1]);
     let mut found = false;
-    for controller in
-        world.query_mut::<&mut Controller>().into_iter().filter(|controller| controller.settings.player == player)
-    {
+    let controllers = world.query_mut::<&mut Controller>().into_iter();
+    for controller in controllers.filter(|controller| controller.settings.player == player) {
         found = true;
         if length.is_finite() && (length > 0.0 || controller.direction.is_some()) {
             let limit = if controller.settings.jump.is_some() { 1.0 } else { length.max(1.0) };
@@ -104,10 +103,8 @@ pub(super) fn apply(world: &mut World, stage: &Stage, walkable: Option<&Walkable
             continue;
         }
         let from = transform.position;
-        let mut to = controller
-            .settings
-            .area
-            .clamp([0, 1].map(|axis| from[axis] + direction[axis] * controller.settings.speed * dt));
+        let SpriteControl { area, speed, .. } = controller.settings;
+        let mut to = area.clamp([0, 1].map(|axis| from[axis] + direction[axis] * speed * dt));
         if let Some(height) = controller.settings.jump {
             to[1] = from[1] + up * controller.jump_step(height, direction[1] * up > 0.5, dt);
         } else if let Some(walkable) = walkable

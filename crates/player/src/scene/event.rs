@@ -7,7 +7,7 @@ use multiplane_core::{
 };
 use multiplane_formats::{EventAction, SceneEvent};
 
-/// A clock that adds up steps can fall just short of an event's time, by rounding.
+/// A tolerance in seconds. A clock that adds up steps can fall just short of an event's time through rounding.
 const CLOCK_ERROR: f64 = 1e-9;
 
 #[derive(Debug)]
@@ -26,7 +26,8 @@ impl ScheduledEvent {
         (self.due - stage.time).max(0.0)
     }
 
-    /// Returns whether the event fired. `entities` holds the entity of each of the scene's keys.
+    /// Runs the event's actions if the event is due, and returns whether it was. `entities` maps the scene's keys to
+    /// entities.
     pub fn fire_if_due(&mut self, world: &mut World, stage: &mut Stage, entities: &[Entity]) -> bool {
         if self.seconds_left(stage) > CLOCK_ERROR {
             return false;
@@ -78,7 +79,7 @@ fn change<T: Component>(world: &mut World, entity: Entity, change: impl FnOnce(&
     }
 }
 
-/// Plays a camera's sequence again after this many seconds.
+/// A component that replays a camera's sequence with this period, in seconds.
 pub(super) struct Replays(pub f64);
 
 pub(super) fn replay_sequences(world: &mut World) {
@@ -91,13 +92,13 @@ pub(super) fn replay_sequences(world: &mut World) {
     }
 }
 
-/// Seconds until the next sequence is to play again.
+/// The seconds until the next replay of any sequence.
 pub(super) fn until_replay(world: &mut World) -> f64 {
     let sequences = world.query_mut::<(&Sequence, &Replays)>().into_iter();
     sequences.map(|(sequence, Replays(period))| (period - sequence.time).max(0.0)).fold(f64::INFINITY, f64::min)
 }
 
-/// Adds trauma whenever the camera's target lands.
+/// A component that shakes a camera, by adding trauma, whenever the camera's target lands.
 pub(super) struct ShakesOnLanding {
     trauma: f64,
     was_grounded: bool,

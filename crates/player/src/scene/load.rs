@@ -51,7 +51,7 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
     world: &mut World,
     stage: &mut Stage,
 ) -> Result<Scene, Problem> {
-    // With no axis to repeat on, `repeat_content` only measures.
+    // With no axis to repeat on, `repeat_content` only measures the layer's existing content.
     let existing = |stage: &mut Stage, layer| repeat_content::<T>(world, stage, layer, [false; 2]);
     let mut data = read_scene_among(path, files, stage, &existing)?;
 
@@ -131,7 +131,7 @@ fn spawn_copies(sprite: &SpriteData, grids: &[GridData], spawner: &mut Spawner<'
     }
 }
 
-/// Spawns a camera or a shot, with each of the scene's keys that it holds replaced by an entity.
+/// Spawns a camera or a shot, and replaces the scene keys in its components with entities.
 fn spawn_camera(mut data: CameraData, spawner: &mut Spawner<'_>) -> Entity {
     if let Some(group) = &mut data.behaviors.group {
         *group = Group::new(group.zoom_range)

@@ -12,7 +12,7 @@ mod route;
 mod scatter;
 
 use multiplane_core::{
-    Camera, CameraEvent, Comment, CommentSettings, Key, Stage, Transform,
+    Camera, CameraEvent, Key, Stage, Transform,
     hecs::{Entity, World},
     update,
 };
@@ -24,17 +24,18 @@ pub use self::{
     load::{load_scene, load_scene_as},
 };
 
-/// The most substeps that one call of [`Scene::advance`] takes, however long the step is.
+/// The maximum number of substeps in one call of [`Scene::advance`], however long the step is.
 const MAX_SUBSTEPS: u32 = 4096;
 
 /// A scene that has been spawned into a hecs world, and can be played. See [`load_scene`].
 #[derive(Debug, Default)]
 pub struct Scene {
-    /// Filters, shifts and names the comments that [`deliver_comments`](Self::deliver_comments) sends.
+    /// The filter, time offset and name setting for the comments that [`deliver_comments`](Self::deliver_comments)
+    /// sends.
     pub comment_intake: CommentIntake,
     /// The file's data, without the parts that have moved into the world or into the fields below.
     data: SceneData,
-    /// The entity of each key.
+    /// The entity for each of the scene's keys, indexed by the key's number.
     entities: Vec<Entity>,
     cameras: Vec<Entity>,
     map: Option<Map>,
@@ -59,7 +60,7 @@ impl Scene {
         &self.entities
     }
 
-    /// One line that describes the scene.
+    /// The scene's caption: one line of text that describes the scene.
     pub fn caption(&self) -> Option<&str> {
         self.data.caption.as_deref()
     }
@@ -74,12 +75,13 @@ impl Scene {
         self.data.names.iter().map(|(name, key)| (name.as_str(), self.entities[key.0 as usize]))
     }
 
-    /// The sprite with this name.
+    /// Finds the entity of the sprite with this name.
     pub fn find(&self, name: &str) -> Option<Entity> {
         self.find_in(&self.data.names, name)
     }
 
-    /// The `[[zone]]` with this name. Camera events name the zone by this entity, and a map's zone by its object.
+    /// Finds the entity of the `[[zone]]` with this name. Camera events identify a scene's zone by this entity, and a
+    /// map's zone by the entity of the map object.
     pub fn find_zone(&self, name: &str) -> Option<Entity> {
         self.find_in(&self.data.zone_names, name)
     }
@@ -106,11 +108,8 @@ impl Scene {
         let mut left = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         self.camera_events.clear();
         for substeps_left in (1..=MAX_SUBSTEPS).rev() {
-            let until_change = self
-                .events
-                .iter()
-                .map(|event| event.seconds_left(stage))
-                .fold(motion::straight_for(world, stage).min(event::until_replay(world)), f64::min);
+            let until_turn = motion::straight_for(world, stage).min(event::until_replay(world));
+            let until_change = self.events.iter().map(|event| event.seconds_left(stage)).fold(until_turn, f64::min);
             let substep = if substeps_left == 1 { left } else { until_change.min(left) };
             control::apply(world, stage, self.data.walkable.as_ref(), substep);
             motion::apply(world, stage, substep);
@@ -144,33 +143,7 @@ impl Scene {
         &self.camera_events
     }
 
-    /// The period in seconds of each of the scene's looping paths, closed rails and repeating sequences.
-    pub fn laps(&self, world: &World) -> Vec<f64> {
-        looping::laps(world)
-    }
-
-    /// Makes the scene repeat after `seconds`, with the smallest changes to the speeds of sprites, animations and
-    /// [laps](Self::laps). A sprite that neither walks a loop nor crosses a repeating layer keeps its speed.
-    pub fn fit_to_loop(&mut self, world: &mut World, stage: &Stage, seconds: f64) {
-        if seconds > 0.0 && seconds.is_finite() {
-            looping::fit(world, stage, seconds);
-        }
-    }
-
-    /// Gives the scene's comment displays the comments that are due from their files and feeds. Call this after each
-    /// `advance`.
-    ///
-    /// `measure` fills in a comment's size, as the text crate's `Typesetter::measured` does.
-    pub fn deliver_comments(
-        &mut self,
-        world: &mut World,
-        stage: &Stage,
-        mut measure: impl FnMut(Comment, &CommentSettings) -> Comment,
-    ) {
-        comments::deliver(world, stage, &self.comment_intake, &mut measure);
-    }
-
-    /// Steers the sprites that have a `control` with this `player` number, which ends their own motion.
+    /// Steers the sprites that have a `control` with this `player` number. Steering ends a sprite's scripted motion.
     ///
     /// `direction` is as on screen, with y down, from -1 to 1. The direction holds until the next call. Returns
     /// whether the player has any sprites.

@@ -58,7 +58,7 @@ impl Walk {
         walk
     }
 
-    /// A walk to where a player has clicked.
+    /// Creates a walk through `corners` to a point that a player has clicked.
     pub fn clicked(from: [f64; 2], corners: &[[f64; 2]], speed: f64) -> Self {
         let waypoints = corners.iter().map(|&to| Waypoint { to, ..Waypoint::default() }).collect();
         Self { is_clicked: true, ..Self::new(WalkPath { waypoints, speed, loops: false }, from) }
@@ -103,10 +103,8 @@ impl Walk {
         let Some((waypoint, travel)) = self.leg() else { return (self.from, false) };
         let part = (self.elapsed / travel).min(1.0);
         let [x, y] = [0, 1].map(|axis| self.from[axis] + (waypoint.to[axis] - self.from[axis]) * part);
-        (
-            [x, y + up * waypoint.jump * 4.0 * part * (1.0 - part)],
-            waypoint.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12,
-        )
+        let is_airborne = waypoint.jump > 0.0 && 0.0 < part && part < 1.0 - 1e-12;
+        ([x, y + up * waypoint.jump * 4.0 * part * (1.0 - part)], is_airborne)
     }
 
     fn advance(&mut self, dt: f64) {
@@ -140,7 +138,7 @@ pub(super) fn straight_for(world: &mut World, stage: &Stage) -> f64 {
 /// Marks a sprite that has a name.
 pub(super) struct Named;
 
-/// The sign of y that points up.
+/// The sign of the y direction that points up: 1 on a y-up stage, and otherwise -1.
 pub(super) fn up_sign(stage: &Stage) -> f64 {
     if stage.y_up { 1.0 } else { -1.0 }
 }

@@ -1,4 +1,4 @@
-//! Finds the way round the blocked cells of an isometric map.
+//! Finds paths round the blocked cells of an isometric map.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -23,7 +23,7 @@ pub(super) fn slide(walkable: &WalkableGrid, from: [f64; 2], to: [f64; 2]) -> [f
     walkable.grid.to_world(now)
 }
 
-/// The corners of a walk to the reachable cell that is nearest to `to`.
+/// Finds a path, by breadth-first search, to the reachable cell that is nearest to `to`. Returns the path's corners.
 pub(super) fn find(walkable: &WalkableGrid, from: [f64; 2], to: [f64; 2]) -> Vec<[f64; 2]> {
     const STEPS: [Cell; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
     let (start, goal) = (walkable.grid.cell_at(from), walkable.grid.cell_at(to));
@@ -61,7 +61,7 @@ pub(super) fn find(walkable: &WalkableGrid, from: [f64; 2], to: [f64; 2]) -> Vec
 }
 
 fn is_clear(walkable: &WalkableGrid, from: [f64; 2], to: [f64; 2]) -> bool {
-    /// How far a walker keeps from blocked cells, in cells.
+    /// The distance that a walking sprite keeps from blocked cells, in cells.
     const CLEARANCE: f64 = 0.3;
     let ([x, y], [end_x, end_y]) = (walkable.grid.to_cells(from), walkable.grid.to_cells(to));
     let steps = ((end_x - x).hypot(end_y - y) / CLEARANCE).ceil().min(1e4);

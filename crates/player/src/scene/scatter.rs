@@ -9,14 +9,14 @@ use multiplane_core::{
 };
 use multiplane_formats::Scatter;
 
-/// One scattered sprite of a grid's cell.
+/// A component of a sprite that is placed at random within a grid's cell.
 pub(super) struct Scattered {
     pub scatter: Arc<Scatter>,
     /// The sprite's index among the cell's copies.
     pub number: u32,
 }
 
-/// Places the scattered sprites of each cell that was just recycled, as they belong at the cell's new position.
+/// Repositions the scattered sprites of each cell that was just recycled, to suit the cell's new grid coordinates.
 pub(super) fn refill_recycled_cells(world: &mut World, stage: &mut Stage) {
     if stage.reports().recycled.is_empty() {
         return;

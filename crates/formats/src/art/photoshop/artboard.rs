@@ -1,4 +1,4 @@
-//! Artboards: groups that have a rectangle, which cuts off their layers, and a background.
+//! Photoshop's artboards: groups that crop their layers to a rectangle and may have a background colour.
 
 use super::descriptor::Descriptor;
 use crate::{
@@ -28,8 +28,7 @@ impl Artboard {
         Ok(Self { area, background })
     }
 
-    /// Cuts off the group's layers, and puts the background behind them as a layer. The group is then an ordinary one, so
-    /// its layers can become planes.
+    /// Turns an artboard into an ordinary group, by cropping the group's layers and adding the background as a layer.
     pub fn apply(&self, group: &mut ArtLayer, decoding: &mut Decoding<'_>) -> Result<(), Fault> {
         let inside = Mask::filled(self.area, decoding.canvas, u8::MAX, 0);
         decoding.budget.spend_on_work(inside.tiled_texels())?;

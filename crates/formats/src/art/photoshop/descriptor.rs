@@ -1,9 +1,9 @@
-//! Photoshop's descriptors: the trees of keys and values in which it stores styles, fills and artboards.
+//! Photoshop's descriptors: the trees of keys and values in which Photoshop stores styles, fills and artboards.
 
 use super::input::Input;
 use crate::{blend::Pixel, problem::Fault};
 
-/// Real descriptors of these kinds are far smaller and shallower.
+/// The maximum size of a descriptor in bytes. Real styles, fills and artboards are far below this and the depth limit.
 const BYTE_LIMIT: usize = 4 << 20;
 const DEPTH_LIMIT: usize = 16;
 
@@ -11,14 +11,14 @@ pub(super) enum Descriptor<'a> {
     Object(Vec<(&'a [u8], Self)>),
     List(Vec<Self>),
     Number(f64),
-    Switch(bool),
-    Choice(&'a [u8]),
-    /// Text or raw data, which nothing here needs.
+    Bool(bool),
+    Enum(&'a [u8]),
+    /// A value that this reader skips, such as text or raw data.
     Other,
 }
 
 impl<'a> Descriptor<'a> {
-    /// Reads a descriptor that starts with its version.
+    /// Reads a descriptor from input that starts with the descriptor's version number.
     pub fn read(mut input: Input<'a>) -> Result<Self, Fault> {
         input.u32()?;
         Self::object(&mut input.take_up_to(BYTE_LIMIT), 0)
@@ -42,10 +42,10 @@ impl<'a> Descriptor<'a> {
                 Self::Number(input.f64()?)
             }
             b"long" => Self::Number(input.u32()?.cast_signed().into()),
-            b"bool" => Self::Switch(input.u8()? != 0),
+            b"bool" => Self::Bool(input.u8()? != 0),
             b"enum" => {
                 let _kind = key(input)?;
-                Self::Choice(key(input)?)
+                Self::Enum(key(input)?)
             }
             b"comp" => input.take(8).map(|_| Self::Other)?,
             b"TEXT" => input.utf16().map(|_| Self::Other)?,
@@ -64,14 +64,14 @@ impl<'a> Descriptor<'a> {
     }
 
     pub fn switch(&self, key: &str) -> Option<bool> {
-        if let Self::Switch(is_on) = self.get(key)? { Some(*is_on) } else { None }
+        if let Self::Bool(is_on) = self.get(key)? { Some(*is_on) } else { None }
     }
 
     pub fn choice(&self, key: &str) -> Option<&'a [u8]> {
-        if let Self::Choice(choice) = self.get(key)? { Some(choice) } else { None }
+        if let Self::Enum(choice) = self.get(key)? { Some(choice) } else { None }
     }
 
-    /// The colour of a fill, an overlay or an artboard, if it is given in RGB or as a grey.
+    /// The colour of a fill, an overlay or an artboard, or `None` unless the colour is stored as RGB or as a grey.
     pub fn color(&self) -> Option<Pixel> {
         let color = self.get("Clr ")?;
         let level = |key: &str, fraction_key: &str| {
@@ -83,7 +83,7 @@ impl<'a> Descriptor<'a> {
     }
 }
 
-/// A length of 0 stands for a key of four letters.
+/// Reads a length-prefixed key. A stored length of 0 means that the key has four bytes.
 fn key<'a>(input: &mut Input<'a>) -> Result<&'a [u8], Fault> {
     let length = input.u32()? as usize;
     Ok(input.take(if length == 0 { 4 } else { length })?.bytes)

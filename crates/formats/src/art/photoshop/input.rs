@@ -1,11 +1,11 @@
-//! Takes big-endian values off the front of a file.
+//! A cursor that reads big-endian values from a Photoshop file.
 
 use crate::{art::Area, problem::Fault};
 
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
     pub bytes: &'a [u8],
-    /// Whether it is a .psb file, in which some lengths have twice as many bytes.
+    /// Whether the file is in the large .psb format, in which some length fields are twice as wide.
     pub is_large: bool,
 }
 
@@ -15,7 +15,7 @@ impl<'a> Input<'a> {
         Ok(Self { bytes, ..*self })
     }
 
-    /// As [`take`](Self::take), but where the file is cut off, it gives what there is.
+    /// As [`take`](Self::take), but returns the remaining bytes in place of an error if there are too few.
     pub fn take_up_to(&mut self, length: usize) -> Self {
         let (bytes, rest) = self.bytes.split_at(length.min(self.bytes.len()));
         self.bytes = rest;
@@ -43,7 +43,7 @@ impl<'a> Input<'a> {
         self.array().map(f64::from_be_bytes)
     }
 
-    /// Text that follows its length in UTF-16 code units.
+    /// Reads a UTF-16 string, which is prefixed with its length in code units.
     pub fn utf16(&mut self) -> Result<String, Fault> {
         let length = (self.u32()? as usize).saturating_mul(2);
         Ok(encoding_rs::UTF_16BE.decode_without_bom_handling(self.take(length)?.bytes).0.into())
@@ -54,31 +54,32 @@ impl<'a> Input<'a> {
         Ok(Area::between([left, top], [right, bottom]))
     }
 
-    /// A length that has eight bytes in a .psb file.
+    /// Reads a length field that has eight bytes in a .psb file and four bytes otherwise.
     pub fn long_length(&mut self) -> Result<usize, Fault> {
         let length = if self.is_large { u64::from_be_bytes(self.array()?) } else { self.u32()?.into() };
         Ok(length.try_into().unwrap_or(usize::MAX))
     }
 
-    /// What follows a length of four bytes.
+    /// Reads a four-byte length, and takes that many bytes.
     pub fn section(&mut self) -> Result<Self, Fault> {
         let length = self.u32()?;
         self.take(length as usize)
     }
 
-    /// The first of the tagged blocks that has one of these keys.
+    /// Finds the first tagged block that has one of these keys.
     pub fn block(self, keys: &[&[u8; 4]]) -> Option<Self> {
         self.blocks().find(|(key, _)| keys.contains(&key)).map(|(_, block)| block)
     }
 
-    /// The tagged blocks that are left, each with its key. Damage ends them.
+    /// Iterates over the remaining tagged blocks and their keys, and stops at the first damaged block.
     pub fn blocks(mut self) -> impl Iterator<Item = ([u8; 4], Self)> {
         const LONG: [&[u8; 4]; 13] = [
             b"LMsk", b"Lr16", b"Lr32", b"Layr", b"Mt16", b"Mt32", b"Mtrn", b"Alph", b"FMsk", b"lnk2", b"FEid", b"FXid",
             b"PxSD",
         ];
         std::iter::from_fn(move || {
-            // Writers differ in whether a block's length counts its padding.
+            // Programs disagree on whether a block's length includes its padding, so the next signature is searched
+            // for.
             let padding =
                 self.bytes.windows(4).take(4).position(|signature| signature == b"8BIM" || signature == b"8B64")?;
             self.take(padding + 4).ok()?;

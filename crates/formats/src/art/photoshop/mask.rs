@@ -1,7 +1,7 @@
-//! A layer's masks.
+//! Reads the masks of a Photoshop layer.
 //!
-//! A layer with a vector mask stores that mask rendered to pixels, times its painted mask if it has one too. The painted
-//! mask alone then follows in a second channel.
+//! A layer with a vector mask stores that mask rendered to pixels, multiplied by the layer's painted mask if it has
+//! both. A second channel then holds the painted mask alone.
 
 use image::{GrayImage, imageops};
 
@@ -20,21 +20,21 @@ const DISABLED: u8 = 2;
 const IS_RENDERED: u8 = 8;
 const HAS_PARAMETERS: u8 = 16;
 
-/// Photoshop's largest feather, in pixels.
+/// The largest feather radius that Photoshop allows, in pixels.
 const FEATHER_LIMIT: f32 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Softness {
-    /// How much the mask's black hides.
+    /// The mask's strength, from 0 to 1. At 1, black in the mask hides the layer completely.
     density: f32,
-    /// The sigma of the mask's blur, in pixels.
+    /// The standard deviation of the mask's Gaussian blur, in pixels.
     feather: f32,
 }
 
 impl Softness {
     const NONE: Self = Self { density: 1.0, feather: 0.0 };
 
-    /// The two lowest bits of `present` say whether there is a density, and whether there is a feather.
+    /// Reads a mask's density and feather. Bit 0 of `present` is set if a density is stored, and bit 1 if a feather is.
     fn read(input: &mut Input<'_>, present: u8) -> Result<Self, Fault> {
         let density = if present & 1 != 0 { fraction(input.u8()?) } else { 1.0 };
         let feather = if present & 2 != 0 { input.f64()? as f32 } else { 0.0 };
@@ -46,12 +46,12 @@ impl Softness {
 pub(super) struct MaskRecord {
     pub channel: i16,
     area: Area,
-    /// The level everywhere else.
+    /// The mask's value outside `area`.
     outside: u8,
     softness: Softness,
 }
 
-/// The masks of one layer that are switched on.
+/// The enabled masks of one layer: the painted mask, and the vector mask rendered to pixels.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Masks {
     painted: Option<MaskRecord>,
@@ -68,7 +68,7 @@ impl Masks {
         let first = MaskRecord { channel: FIRST_CHANNEL, area, outside, softness: Softness::NONE };
         let first = Some(first).filter(|_| flags & DISABLED == 0);
         let mut second = None;
-        // Photoshop writes the second mask before the parameters, though its specification has them the other way round.
+        // Photoshop writes the second mask before the parameters, though the specification gives the opposite order.
         if channels.iter().any(|&(id, _)| id == SECOND_CHANNEL) && input.bytes.len() >= 18 {
             let [flags, outside] = input.array()?;
             let record = MaskRecord { channel: SECOND_CHANNEL, area: input.area()?, outside, softness: Softness::NONE };
@@ -88,7 +88,8 @@ impl Masks {
         self.rendered.is_some()
     }
 
-    /// The one mask to apply, and what that leaves undrawn. An outline that is in the layer's alpha must not count twice.
+    /// Returns the mask to apply, and a description of any mask setting that cannot be drawn. The vector mask is
+    /// skipped if `is_outline_in_alpha` says that the layer's alpha already includes it.
     pub fn chosen(self, is_outline_in_alpha: bool) -> (Option<MaskRecord>, Option<&'static str>) {
         let is_soft = |mask: MaskRecord| mask.softness != Softness::NONE;
         match (self.painted, self.rendered) {
@@ -108,7 +109,7 @@ impl MaskRecord {
     pub fn unpack(self, data: Input<'_>, sample_bytes: usize, decoding: &mut Decoding<'_>) -> Result<Mask, Fault> {
         let Self { area, outside, softness: Softness { density, feather }, .. } = self;
         if area.size.contains(&0) {
-            return Ok(Mask::blank(thinned(outside, density)));
+            return Ok(Mask::blank(with_density(outside, density)));
         }
         check_sides(area.size)?;
         decoding.budget.spend_on_work(texels_in(area.size))?;
@@ -121,9 +122,9 @@ impl MaskRecord {
             mask = self.feathered(&mask, decoding)?;
         }
         if density < 1.0 {
-            mask = mask.map(|level| thinned(level, density));
+            mask = mask.map(|level| with_density(level, density));
         }
-        // A level takes a quarter of the room of a pixel.
+        // A mask value has one byte, so four values count as one RGBA pixel.
         decoding.budget.spend_texels(mask.stored_texels() / 4)?;
         Ok(mask)
     }
@@ -142,7 +143,7 @@ impl MaskRecord {
         }
         TexelBudget::default().spend(area.size)?;
         check_fill(area.size, mask.tiled_texels())?;
-        // The blur makes six passes.
+        // `fast_blur` makes six passes over the image.
         decoding.budget.spend_on_work(6 * texels_in(area.size))?;
         let sharp = GrayImage::from_fn(width, height, |x, y| [mask.at([x + low[0] as u32, y + low[1] as u32])].into());
         let blurred = imageops::fast_blur(&sharp, self.softness.feather);
@@ -154,6 +155,6 @@ impl MaskRecord {
     }
 }
 
-fn thinned(level: u8, density: f32) -> u8 {
+fn with_density(level: u8, density: f32) -> u8 {
     level_of(1.0 - density * (1.0 - fraction(level)))
 }

@@ -1,4 +1,4 @@
-//! The layers of a Photoshop file, after Adobe's "Photoshop File Formats Specification".
+//! Reads the layers of a Photoshop file, following Adobe's "Photoshop File Formats Specification".
 //!
 //! The crates for this format either lack ZIP or 16-bit layers, or panic and run out of memory on a damaged file.
 
@@ -39,7 +39,7 @@ struct Header {
     size: [u32; 2],
     sample_bytes: usize,
     is_gray: bool,
-    /// `None` unless the colour profile's gamma is far from sRGB's.
+    /// The curve that converts stored values to sRGB, or `None` if the colour profile's gamma is close to sRGB's.
     tone: Option<ToneCurve>,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<Vec<ArtL
     let length = input.long_length()?;
     let mut list = layer_list(input.take_up_to(length));
 
-    // The count is negative if the flattened picture has alpha.
+    // The stored layer count is negative if the flattened image has alpha.
     let count = list.i16().map_or(0, i16::unsigned_abs);
     decoding.set_canvas(header.size, count.into())?;
     if count == 0 {
@@ -68,7 +68,7 @@ pub(super) fn read(bytes: &[u8], decoding: &mut Decoding<'_>) -> Result<Vec<ArtL
     header.layers(records, list, decoding)
 }
 
-/// A file of 16 bits a channel leaves the usual list empty, and has one in a tagged block.
+/// Finds the list of layers. A file with 16 bits a channel leaves the usual list empty, and uses a tagged block.
 fn layer_list(mut section: Input<'_>) -> Input<'_> {
     let length = section.long_length().unwrap_or(0);
     let usual = section.take_up_to(length);
@@ -76,12 +76,12 @@ fn layer_list(mut section: Input<'_>) -> Input<'_> {
     section.block(&[b"Lr16", b"Layr"]).filter(|_| length == 0).unwrap_or(usual)
 }
 
-/// The ICC profile among the file's resources.
+/// Finds the ICC colour profile among the file's image resources.
 fn profile_in(mut resources: Input<'_>) -> Option<&[u8]> {
     let mut next = || {
         let _signature = resources.u32()?;
         let id = resources.i16()?;
-        // A name and its length, and then the data, are each padded to an even number of bytes.
+        // The name with its length byte is padded to an even number of bytes, and so is the data.
         let name_length = usize::from(resources.u8()?);
         resources.take(name_length | 1)?;
         let data = resources.section()?.bytes;
@@ -92,7 +92,7 @@ fn profile_in(mut resources: Input<'_>) -> Option<&[u8]> {
 }
 
 impl Header {
-    /// Reads all that comes before the layers.
+    /// Reads the file header, the palette and the image resources, which all come before the layers.
     fn read(input: &mut Input<'_>) -> Result<Self, Fault> {
         input.take(12)?;
         let channel_count = input.i16()?.max(0) as usize;
@@ -111,7 +111,7 @@ impl Header {
         Ok(Self { channel_count, size: [width, height], sample_bytes: bits as usize / 8, is_gray: mode == GRAY, tone })
     }
 
-    /// `data` has the channels of each record in turn.
+    /// Builds the layer tree from the layer records. `data` holds the channels of each record, in the records' order.
     fn layers(
         &self,
         records: Vec<Record>,
@@ -132,7 +132,7 @@ impl Header {
                     outer.push(std::mem::take(&mut layers));
                     continue;
                 }
-                // A group with no start is empty, so that damage cannot nest groups past the limit.
+                // A group with no start marker is left empty, so that a damaged file cannot exceed the depth limit.
                 Role::Group { is_isolated } => {
                     let members = outer.pop().map(|behind| std::mem::replace(&mut layers, behind));
                     Content::Group { layers: members.unwrap_or_default(), is_isolated }
@@ -174,9 +174,9 @@ impl Header {
         self.interleaved(area, colors, open(ALPHA_CHANNEL).transpose()?)
     }
 
-    /// The picture at the end of the file, which is all that a file with no layers has.
+    /// Reads the flattened image at the end of the file, which is the only picture in a file with no layers.
     fn flattened(&self, data: Input<'_>) -> Result<Raster, Fault> {
-        // Its channels are stored as one tall one. Those past the colours are saved selections, and need not be read.
+        // The channels are stored one below another, as one tall channel. Any after the colours are saved selections.
         let [width, height] = self.size.map(|side| side as usize);
         let open = |index: usize| {
             let mut channel =
@@ -192,7 +192,7 @@ impl Header {
         if self.is_gray { 1 } else { 3 }
     }
 
-    /// A channel that is missing is at its highest level.
+    /// Interleaves separate channels into RGBA pixels. A missing channel is filled with 255.
     fn interleaved<'a>(
         &self,
         area: Area,

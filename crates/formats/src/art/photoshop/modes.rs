@@ -4,7 +4,7 @@ use crate::{art::Mode, blend::BlendMode};
 
 pub(super) const PASS_THROUGH: &str = "pass through";
 
-/// Each mode's key in a layer's record, its key in a descriptor, its name and its formula.
+/// For each blend mode: the key in a layer record, the key in a descriptor, the name, and the formula.
 const MODES: [(&str, &str, &str, Option<BlendMode>); 28] = [
     ("pass", "passThrough", PASS_THROUGH, Some(BlendMode::Normal)),
     ("norm", "Nrml", "normal", Some(BlendMode::Normal)),
@@ -36,7 +36,7 @@ const MODES: [(&str, &str, &str, Option<BlendMode>); 28] = [
     ("lum ", "Lmns", "luminosity", Some(BlendMode::Luminosity)),
 ];
 
-/// Newer versions of Photoshop spell a descriptor's mode as its name with no spaces.
+/// Looks up a blend mode by either key, or by the name without spaces, which newer versions of Photoshop write.
 pub(super) fn mode_of(key: &[u8]) -> Mode {
     let is_name = |name: &str| name.replace(' ', "").as_bytes().eq_ignore_ascii_case(key);
     match MODES.iter().find(|&&(in_record, in_descriptor, name, _)| {

@@ -1,4 +1,4 @@
-//! What a Photoshop file says of one layer, apart from its pixels.
+//! A Photoshop layer record, which holds all of a layer's settings but not the layer's pixels.
 
 use super::{
     artboard::Artboard,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 const HIDDEN: u8 = 2;
-/// A flag of a vector mask.
+/// The flag that is set on a disabled vector mask.
 const OUTLINE_DISABLED: u32 = 4;
 
 const ADJUSTMENTS: [(&[u8; 4], &str); 17] = [
@@ -38,11 +38,11 @@ const ADJUSTMENTS: [(&[u8; 4], &str); 17] = [
     (b"selc", "selective color"),
 ];
 
-/// A file lists a group's start, then its layers, then the group itself.
+/// The kind of a layer record. A file lists a group's start marker, then the group's layers, then the group itself.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Pixels,
-    /// A fill layer of one colour, for which the file has no pixels.
+    /// A solid-colour fill layer, for which the file stores no pixels.
     Fill(Pixel),
     GroupStart,
     Group {
@@ -51,15 +51,15 @@ pub(super) enum Role {
 }
 
 pub(super) struct Record {
-    /// The layer, with no content or mask yet.
+    /// The layer's settings. The layer's content and mask are added later.
     pub layer: ArtLayer,
     pub role: Role,
     pub area: Area,
-    /// The id of each channel, and the length of its data.
+    /// The id of each channel, and the length in bytes of that channel's data.
     pub channels: Vec<(i16, usize)>,
     pub mask: Option<MaskRecord>,
     pub artboard: Option<Artboard>,
-    /// What the layer has that cannot be drawn.
+    /// Descriptions of the layer's unsupported features, for warnings.
     undrawn: Vec<String>,
 }
 
@@ -90,7 +90,7 @@ impl Record {
             record.undrawn.push("its \"blend if\" ranges".into());
         }
         record.read_shape(extra, masks);
-        // A style with several effects of one kind is stored under its own key, beside a simpler copy for old readers.
+        // A style with several effects of one kind is stored as `lmfx`, beside a simpler `lfx2` copy for old readers.
         let has_long_style = extra.block(&[b"lmfx"]).is_some();
         for (key, block) in extra.blocks().filter(|(key, _)| !(has_long_style && key == b"lfx2")) {
             if record.read_block(&key, block).is_err() {
@@ -101,7 +101,7 @@ impl Record {
         Ok(record)
     }
 
-    /// Settles how the layer's fill, its vector mask and its painted mask come together.
+    /// Detects a fill layer, and chooses between the layer's vector mask and painted mask.
     fn read_shape(&mut self, blocks: Input<'_>, masks: Masks) {
         let is_fill = blocks.block(&[b"SoCo", b"GdFl", b"PtFl", b"vscg"]).is_some();
         let outline_flags = blocks.block(&[b"vmsk", b"vsms"]).and_then(|mut block| block.u32().and(block.u32()).ok());
@@ -117,7 +117,7 @@ impl Record {
         if has_outline && !is_fill && !masks.has_rendered_outline() {
             self.undrawn.push("its vector mask".into());
         }
-        // A shape's pixels are saved with its outline applied.
+        // A shape layer's pixels are saved with the vector mask already applied.
         let (mask, undrawn) = masks.chosen(is_fill && !lacks_pixels);
         self.mask = mask;
         self.undrawn.extend(undrawn.map(String::from));

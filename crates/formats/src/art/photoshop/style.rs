@@ -1,4 +1,4 @@
-//! A layer's style: the colour overlays, which are drawn, and the other effects, which are only named.
+//! Reads a Photoshop layer style. Colour overlays are drawn, and the other effects only give warnings.
 
 use std::slice;
 
@@ -7,30 +7,25 @@ use crate::art::Overlay;
 
 const COLOR_OVERLAY: &str = "color overlay";
 
-/// The keys of effects in a layer's style.
-const EFFECTS: [(&str, &str); 15] = [
-    ("DrSh", "drop shadow"),
-    ("dropShadowMulti", "drop shadow"),
-    ("IrSh", "inner shadow"),
-    ("innerShadowMulti", "inner shadow"),
-    ("OrGl", "outer glow"),
-    ("IrGl", "inner glow"),
-    ("ebbl", "bevel"),
-    ("ChFX", "satin"),
-    ("SoFi", COLOR_OVERLAY),
-    ("solidFillMulti", COLOR_OVERLAY),
-    ("GrFl", "gradient overlay"),
-    ("gradientFillMulti", "gradient overlay"),
-    ("patternFill", "pattern overlay"),
-    ("FrFX", "stroke"),
-    ("frameFXMulti", "stroke"),
+/// The descriptor keys and the name of each effect. A key that ends in `Multi` holds a list of effects.
+const EFFECTS: [(&[&str], &str); 10] = [
+    (&["DrSh", "dropShadowMulti"], "drop shadow"),
+    (&["IrSh", "innerShadowMulti"], "inner shadow"),
+    (&["OrGl"], "outer glow"),
+    (&["IrGl"], "inner glow"),
+    (&["ebbl"], "bevel"),
+    (&["ChFX"], "satin"),
+    (&["SoFi", "solidFillMulti"], COLOR_OVERLAY),
+    (&["GrFl", "gradientFillMulti"], "gradient overlay"),
+    (&["patternFill"], "pattern overlay"),
+    (&["FrFX", "frameFXMulti"], "stroke"),
 ];
 
 #[derive(Default)]
 pub(super) struct Style {
-    /// Back to front.
+    /// The style's colour overlays, back to front.
     pub overlays: Vec<Overlay>,
-    /// The names of the effects that are switched on and cannot be drawn.
+    /// The names of the effects that are enabled but unsupported.
     pub undrawn: Vec<&'static str>,
 }
 
@@ -40,14 +35,13 @@ impl Style {
         if descriptor.switch("masterFXSwitch") == Some(false) {
             return style;
         }
-        for (key, name) in EFFECTS {
-            let effects = match descriptor.get(key) {
-                Some(Descriptor::List(effects)) => effects,
-                Some(effect) => slice::from_ref(effect),
-                None => continue,
-            };
-            // A list of effects starts at the front.
-            for effect in effects.iter().rev().filter(|effect| effect.switch("enab") == Some(true)) {
+        for (keys, name) in EFFECTS {
+            let effects = keys.iter().filter_map(|key| descriptor.get(key)).flat_map(|value| match value {
+                // The file lists effects front to back.
+                Descriptor::List(effects) => effects.iter().rev(),
+                effect => slice::from_ref(effect).iter().rev(),
+            });
+            for effect in effects.filter(|effect| effect.switch("enab") == Some(true)) {
                 match overlay_of(effect).filter(|_| name == COLOR_OVERLAY) {
                     Some(overlay) => style.overlays.push(overlay),
                     None => style.undrawn.push(name),

@@ -1,4 +1,4 @@
-//! What chat-downloader writes of Twitch and YouTube, as a list or one a line.
+//! Reads the Twitch and YouTube chat that chat-downloader saves, as a JSON list or as JSON Lines.
 
 use multiplane_core::Color;
 use serde::Deserialize;
@@ -8,12 +8,9 @@ use super::{
     log::{Log, Skipped},
     twitch, youtube,
 };
-use crate::comments::{
-    CommentRecord, SCROLL, color,
-    value::{number, text},
-};
+use crate::comments::{CommentRecord, SCROLL, color, number, text};
 
-/// The starts of the types that repeat another item, or that act on one.
+/// Prefixes of the message types that are not shown, because they repeat or moderate another message.
 const NOT_MESSAGES: [&str; 3] = ["ticker", "banner", "ban_user"];
 
 #[derive(Default, Deserialize)]
@@ -45,16 +42,11 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
     let author = &item.author;
     let kind = text(&item.message_type);
     let message = with_emoji(text(&item.message), &item.emotes);
-    let (sender, name) = (
-        first_of(&[&author["id"], &author["target_id"], author]),
-        first_of(&[&author["display_name"], &author["name"], author]),
-    );
-    // A live capture has only Unix microseconds, which are too large for `number`.
-    let timestamp = text(&item.timestamp)
-        .parse::<f64>()
-        .ok()
-        .filter(|time| time.is_finite())
-        .map(|microseconds| microseconds / 1e6);
+    let sender = first_of(&[&author["id"], &author["target_id"], author]);
+    let name = first_of(&[&author["display_name"], &author["name"], author]);
+    // A live capture has only Unix timestamps in microseconds, which are too large for `number`.
+    let microseconds = text(&item.timestamp).parse::<f64>().ok().filter(|time| time.is_finite());
+    let timestamp = microseconds.map(|microseconds| microseconds / 1e6);
     let since_first = timestamp.map(|timestamp| timestamp - *log.first_timestamp.get_or_insert(timestamp));
     let time = number(&item.time_in_seconds).or(since_first).unwrap_or(log.last_time);
 
@@ -78,7 +70,8 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
             let heading = first_of(&[&item.header_primary_text, &item.header_secondary_text, &item.system_message]);
             CommentRecord::gift(time, 1, &youtube::joined(heading.strip_prefix(&name).unwrap_or(&heading), &message))
         }
-        // The sites keep adding types. Whatever a viewer wrote is shown, and the site's own notices have no author.
+        // The sites keep adding message types, so any text that has an author is shown. A site's own notices have no
+        // author.
         _ if matches!(kind.as_str(), "" | "text_message") || !message.is_empty() && !author.is_null() => {
             CommentRecord::new(time, SCROLL, &message)
         }
@@ -90,9 +83,10 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
     log.add(&text(&item.message_id), record)
 }
 
-/// chat-downloader writes a YouTube emoji as its shortcut, such as `:fox:`. A standard emoji's id is the character.
+/// Replaces YouTube's emoji shortcuts, such as `:fox:`, with the emoji. A standard emoji's id is the character itself.
 fn with_emoji(mut message: String, emotes: &Value) -> String {
-    /// These two limits keep a made-up item from multiplying its text.
+    /// The maximum number of emotes to replace. With the length limit, this stops a crafted message growing without
+    /// bound.
     const MOST_EMOTES: usize = 200;
     const LONGEST_MESSAGE: usize = 1 << 16;
     for emote in emotes.as_array().into_iter().flatten().take(MOST_EMOTES) {

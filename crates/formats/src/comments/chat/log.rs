@@ -1,4 +1,4 @@
-//! The messages of a chat so far, and what later ones do to them.
+//! Collects the messages of a chat, and applies the deletions and bans that come later in the file.
 
 use std::{
     collections::HashMap,
@@ -15,13 +15,13 @@ use crate::{
     problem::Result,
 };
 
-/// How the reading of the bytes ended. An error there costs only what comes after it.
+/// Whether the file's bytes could be read to the end. After an I/O error, the messages before the error are kept.
 pub(super) type Ending = io::Result<()>;
 
-/// Why a message was not added.
+/// The reason that a message was not added to the log.
 pub(super) enum Skipped {
     Damaged(String),
-    /// The file has gone past a limit.
+    /// The file exceeds a limit, so loading has to stop.
     Refused(Problem),
 }
 
@@ -33,13 +33,13 @@ impl From<serde_json::Error> for Skipped {
 
 pub(super) struct Log<'a> {
     pub reading: Reading<'a>,
-    /// The time of the last message that had one.
+    /// The time of the last message that was added. A message with no time of its own gets this time.
     pub last_time: f64,
-    /// The Unix time of the first message, for a chat that has no other times.
+    /// The first message's Unix time in seconds, which is time zero in a chat that has only Unix times.
     pub first_timestamp: Option<f64>,
-    /// The index of each message among the records, by the hash of its id.
+    /// The index of each message among the records, keyed by the hash of the message's id.
     places: HashMap<u64, u32>,
-    /// For each sender whose messages were deleted, how many records there were then.
+    /// The number of records at the time of each ban, keyed by the hash of the banned sender's id.
     banned: HashMap<u64, usize>,
     hasher: RandomState,
 }
@@ -50,11 +50,11 @@ impl<'a> Log<'a> {
         Self { reading, last_time: 0.0, first_timestamp: None, places: HashMap::new(), banned: HashMap::new(), hasher }
     }
 
-    /// Reads a format whose messages are objects at the top level, or in one list.
+    /// Calls `read` on each JSON object that is at the top level or in a list. A damaged object gives a warning.
     pub fn read_each(
         &mut self,
         source: impl BufRead,
-        read: fn(&[u8], &mut Self) -> std::result::Result<(), Skipped>,
+        read: fn(&[u8], &mut Self) -> Result<(), Skipped>,
     ) -> Result<Ending> {
         let mut objects = ObjectStream::new(source, |_, _| true);
         loop {
@@ -76,10 +76,10 @@ impl<'a> Log<'a> {
     }
 
     /// Adds a message. `id` is empty if the format gives messages no ids.
-    pub fn add(&mut self, id: &str, record: CommentRecord) -> std::result::Result<(), Skipped> {
+    pub fn add(&mut self, id: &str, record: CommentRecord) -> Result<(), Skipped> {
         let index = self.count();
         let time = record.comment.time;
-        // A download that was resumed repeats some messages. The id alone does not tell, since a file may be anonymised.
+        // A resumed download repeats some messages. Time and text are compared too, since anonymised files reuse ids.
         let is_same = |earlier: &Comment| earlier.time == time && earlier.text == record.comment.text;
         if self.find(id).is_some_and(|earlier| is_same(&earlier.comment)) {
             return Ok(());
@@ -104,16 +104,17 @@ impl<'a> Log<'a> {
         self.reading.file.records.get_mut(index as usize)
     }
 
-    /// Deletes what a sender has said so far.
+    /// Hides all the messages that a sender has sent so far.
     pub fn delete_all_by(&mut self, sender: &str) {
-        // A file of nothing but bans must not fill the memory.
+        // The number of bans is limited, so that a file of nothing but bans cannot fill the memory.
         const SPARE_BANS: usize = 1 << 16;
         if !sender.is_empty() && self.banned.len() <= SPARE_BANS + self.count() {
             self.banned.insert(self.hasher.hash_one(sender), self.count());
         }
     }
 
-    /// Many recorders know only whole seconds. Those messages would all set out together, and most would find no lane.
+    /// Spreads the messages that share a whole-second time evenly over that second. Many recorders store only whole
+    /// seconds, and most messages that started together would find no free lane.
     pub fn spread_bursts(&mut self) {
         let in_lanes = self.reading.file.records.iter_mut().filter(|record| !record.is_notice());
         let mut whole: Vec<_> = in_lanes.map(|record| &mut record.comment.time).collect();

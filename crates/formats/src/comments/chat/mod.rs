@@ -1,5 +1,5 @@
-//! The chat of a live stream. Such a file can be many gigabytes, of which little is kept, so the file is read a
-//! piece at a time.
+//! Reads the chat of a live stream. A chat file can be many gigabytes, of which little is kept, so the file is streamed
+//! and never held in memory whole.
 
 mod bilibili;
 mod downloader;
@@ -51,7 +51,7 @@ impl ChatFormat {
     }
 }
 
-/// `source` gives the whole unpacked file, and `start` is a copy of its first bytes.
+/// Reads a chat file. `source` gives the whole decompressed file, and `start` is a copy of the file's first bytes.
 pub(super) fn read<const EMOTES: bool>(
     path: &Path,
     format: ChatFormat,

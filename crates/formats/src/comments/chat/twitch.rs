@@ -1,4 +1,4 @@
-//! TwitchDownloader's files, old and new.
+//! Reads the JSON chat files of TwitchDownloader, in both its old and its new format.
 
 use std::io::BufRead;
 
@@ -11,10 +11,7 @@ use super::{
     twitch_emotes::Pictures,
 };
 use crate::{
-    comments::{
-        CommentRecord, SCROLL, color,
-        value::{number, text},
-    },
+    comments::{CommentRecord, SCROLL, color, number, text},
     json::ObjectStream,
     problem::Result,
     sniff::has_key,
@@ -35,7 +32,7 @@ const SUBSCRIPTION_IDS: [&str; 12] = [
     "standardpayforward",
     "communitypayforward",
 ];
-/// New files mark a subscription only by these words after the sender's name.
+/// Phrases that follow the sender's name in a subscription notice. New files have no other mark of a subscription.
 const SUBSCRIPTION_WORDS: [&str; 8] = [
     "subscribed at Tier",
     "subscribed with Prime",
@@ -46,9 +43,9 @@ const SUBSCRIPTION_WORDS: [&str; 8] = [
     "converted from a Prime sub",
     "converted from a Tier",
 ];
-/// The id of the account under which Twitch announces anonymous gifts, and nothing else.
+/// The id of the account that Twitch uses only to announce anonymous gift subscriptions.
 const ANONYMOUS_GIFTER: &str = "274598607";
-/// Twitch's colours, each with the least bits that get it.
+/// Twitch's colours for cheers, each with the minimum number of bits that gets the colour.
 const BITS_COLORS: [(f64, Color); 5] = [
     (10_000.0, Color::rgb(244, 48, 33)),
     (5000.0, Color::rgb(0, 153, 254)),
@@ -109,7 +106,7 @@ pub(super) fn read<const EMOTES: bool>(source: impl BufRead, log: &mut Log<'_>) 
                     log.reading.keep(object.json.len().max(1024)).map_err(Skipped::Refused)
                 })
             }
-            // Damage can leave one of a message's own lists open, so that the later messages seem to be in that.
+            // Damage can leave a list inside a message unclosed, so later messages appear under that list's key.
             _ if has_key(&String::from_utf8_lossy(object.json), &["content_offset_seconds"]) => {
                 read_message(object.json, log, &mut pictures)
             }
@@ -117,7 +114,7 @@ pub(super) fn read<const EMOTES: bool>(source: impl BufRead, log: &mut Log<'_>) 
         };
         read.or_else(|skipped| log.skip(object.line, skipped))?;
     };
-    // A clip's start may have a fraction, which would hide that the times are whole.
+    // Bursts are spread before the clip's start is subtracted, since a fractional start would hide whole-second times.
     log.spread_bursts();
     log.reading.file.records.iter_mut().for_each(|record| record.comment.time -= start);
     if EMOTES {
@@ -126,8 +123,8 @@ pub(super) fn read<const EMOTES: bool>(source: impl BufRead, log: &mut Log<'_>) 
     Ok(ending)
 }
 
-/// Takes from the `video` object the second of the stream at which the clip starts.
-fn read_start(json: &[u8], start: &mut f64, log: &mut Log<'_>) -> std::result::Result<(), Skipped> {
+/// Reads `start` from the `video` object. That value is the time in the stream at which the clip starts, in seconds.
+fn read_start(json: &[u8], start: &mut f64, log: &mut Log<'_>) -> Result<(), Skipped> {
     match serde_json::from_slice::<Value>(json)?.get("start").map(number) {
         Some(Some(seconds)) => *start = seconds,
         Some(None) => log.reading.warn(None, NO_START),
@@ -136,10 +133,11 @@ fn read_start(json: &[u8], start: &mut f64, log: &mut Log<'_>) -> std::result::R
     Ok(())
 }
 
-fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> std::result::Result<(), Skipped> {
+fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> Result<(), Skipped> {
     let item: Item = serde_json::from_slice(json)?;
     let time = number(&item.content_offset_seconds).ok_or_else(|| Skipped::Damaged("it has no time".into()))?;
-    let (commenter, message) = (item.commenter.unwrap_or_default(), item.message.unwrap_or_default());
+    let commenter = item.commenter.unwrap_or_default();
+    let message = item.message.unwrap_or_default();
     let name = text(if commenter.display_name.is_null() { &commenter.name } else { &commenter.display_name });
     let fragments = message.fragments.unwrap_or_default();
     let body = match &message.body {

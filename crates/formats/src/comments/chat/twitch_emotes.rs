@@ -1,4 +1,4 @@
-//! The pictures that TwitchDownloader embeds.
+//! The emote images that TwitchDownloader embeds in a chat file.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -8,32 +8,32 @@ use serde_json::Value;
 
 use super::log::Log;
 use crate::{
-    comments::{emotes, value::text},
+    comments::{emotes, text},
     problem::{Fault, Problem, Result, quoted},
     texel_budget::TexelBudget,
 };
 
 const EMOTE_LIMIT: usize = 1 << 16;
 
-/// The pictures may come before or after the messages, so they stay packed until it is known which are used.
+/// A file's embedded emotes. The images stay encoded until all the messages are read, and only used emotes are decoded.
 #[derive(Default)]
 pub(super) struct Pictures {
-    /// Twitch's own are known by their ids, and only messages give their names.
+    /// The names of Twitch's own emotes, keyed by id. The images have only ids, so the names come from the messages.
     names_by_id: HashMap<String, Vec<String>>,
-    by_id: Vec<(String, Packed)>,
-    by_name: Vec<(String, Packed)>,
-    /// For each prefix in lower case, by the least bits that get them.
-    cheers: HashMap<String, BTreeMap<u64, Packed>>,
+    by_id: Vec<(String, Encoded)>,
+    by_name: Vec<(String, Encoded)>,
+    /// The cheer images, keyed by lower-case prefix and then by the minimum number of bits that gets the image.
+    cheers: HashMap<String, BTreeMap<u64, Encoded>>,
 }
 
-struct Packed {
+struct Encoded {
     base64: String,
     stacks: bool,
 }
 
 impl Pictures {
     pub fn name(&mut self, id: String, name: &str) {
-        // One smiley has several spellings.
+        // One emote can have several names, as `:)` and `:-)` do.
         const MOST_NAMES: usize = 8;
         if self.names_by_id.len() < EMOTE_LIMIT && id.len() + name.len() < 256 {
             let names = self.names_by_id.entry(id).or_default();
@@ -44,7 +44,7 @@ impl Pictures {
     }
 
     pub fn add(&mut self, list: &[u8], entry: &Value) {
-        let packed = |entry: &Value| Packed { base64: text(&entry["data"]), stacks: entry["isZeroWidth"] == true };
+        let packed = |entry: &Value| Encoded { base64: text(&entry["data"]), stacks: entry["isZeroWidth"] == true };
         match list {
             b"firstParty" => self.by_id.push((text(&entry["id"]), packed(entry))),
             b"thirdParty" => self.by_name.push((text(&entry["name"]), packed(entry))),
@@ -56,24 +56,23 @@ impl Pictures {
         }
     }
 
-    /// The picture of a word such as `Cheer100`.
-    fn cheer(&self, word: &str) -> Option<&Packed> {
+    /// Finds the image for a cheer word such as `Cheer100`.
+    fn cheer(&self, word: &str) -> Option<&Encoded> {
         let prefix = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let bits: u64 = word[prefix.len()..].parse().ok()?;
         Some(self.cheers.get(&prefix.to_lowercase())?.range(..=bits).next_back()?.1)
     }
 
     pub fn decode_used(&self, log: &mut Log<'_>) -> Result<()> {
-        let own = self
-            .by_id
-            .iter()
-            .flat_map(|(id, packed)| self.names_by_id.get(id).into_iter().flatten().map(move |name| (name, packed)));
+        let names_of = |id: &String| self.names_by_id.get(id).into_iter().flatten();
+        let own = self.by_id.iter().flat_map(|(id, packed)| names_of(id).map(move |name| (name, packed)));
         let named = self.by_name.iter().map(|(name, packed)| (name, packed));
-        let by_name: HashMap<&str, &Packed> = named.chain(own).map(|(name, packed)| (name.as_str(), packed)).collect();
+        let by_name: HashMap<&str, &Encoded> = named.chain(own).map(|(name, packed)| (name.as_str(), packed)).collect();
         if by_name.is_empty() && self.cheers.is_empty() {
             return Ok(());
         }
-        let (mut seen, mut used) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut used = Vec::new();
         for comment in log.reading.file.records.iter().map(|record| &record.comment) {
             let is_paid = matches!(comment.kind, CommentKind::Paid(_));
             let look_up = |name: &str| {
@@ -87,10 +86,12 @@ impl Pictures {
             Emote::find_in(&comment.text, look_up);
         }
 
-        // Many names can share one picture, which is decoded once.
-        let (mut budget, mut decoded) = (TexelBudget::default(), HashMap::<*const Packed, Emote>::new());
+        let mut budget = TexelBudget::default();
+        // Many names can share one image, so this cache decodes each image once.
+        let mut decoded = HashMap::<*const Encoded, Emote>::new();
         for (name, packed) in used {
-            // One picture that is too large is refused, as a file would be. Many ordinary ones cost only the last.
+            // One oversized image is an error. If many ordinary images use up the budget, the remaining emotes stay as
+            // text.
             let budget_was_ample = budget.is_mostly_unspent();
             let emote = decoded.get(&std::ptr::from_ref(packed)).cloned().map(Ok).unwrap_or_else(|| {
                 let bytes = BASE64_STANDARD.decode(&packed.base64).map_err(|_| Fault::from("it is not base64"))?;
@@ -98,7 +99,8 @@ impl Pictures {
             });
             match emote {
                 Ok(mut emote) => {
-                    (emote.name, emote.stacks) = (name, packed.stacks);
+                    emote.name = name;
+                    emote.stacks = packed.stacks;
                     decoded.insert(packed, emote.clone());
                     log.reading.file.emotes.push(emote);
                 }

@@ -1,4 +1,4 @@
-//! The `.live_chat.json` of yt-dlp, from a replay or captured live.
+//! Reads the YouTube chat that yt-dlp saves as `.live_chat.json`, from a replay or a live stream.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,12 @@ use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
 use super::log::{Log, Skipped};
-use crate::comments::{
-    CommentRecord, SCROLL, color,
-    value::{number, parse_number, text},
-};
+use crate::comments::{CommentRecord, SCROLL, color, number, parse_number, text};
 
-/// For a paid message that has none.
+/// The colour of a paid message for which the file gives no colour.
 pub(super) const PAID_COLOR: Color = Color::rgb(30, 136, 229);
 
-/// Most of a line is addresses and tracking, which these pass over without keeping.
+/// The fields that are read from one line. Most of a line is URLs and tracking data, which serde skips without storing.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Line<'a> {
@@ -80,7 +77,7 @@ pub(super) fn read_line(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
 }
 
 fn record(kind: &str, item: &Item, time: f64) -> Option<CommentRecord> {
-    // A replay puts all that was said before the video began at its very start.
+    // A replay gives time 0 to every message from before the video began, so the displayed timestamp is used.
     let time = if time == 0.0 { time_before_start(&words(&item.timestamp_text)).unwrap_or(time) } else { time };
     let header = &item.header["liveChatSponsorshipsHeaderRenderer"];
     let mut name = words(if header.is_null() { &item.author_name } else { &header["authorName"] });
@@ -103,7 +100,7 @@ fn record(kind: &str, item: &Item, time: f64) -> Option<CommentRecord> {
             CommentRecord::gift(time, 1, &words(&header["primaryText"]))
         }
         "liveChatSponsorshipsGiftRedemptionAnnouncementRenderer" => {
-            // There is one for each of up to fifty people. With no names, they fold into one line.
+            // One gift can produce up to fifty of these notices. Without names they are identical, and merge into one.
             name.clear();
             CommentRecord::gift(time, 1, &words(&item.message))
         }
@@ -113,17 +110,17 @@ fn record(kind: &str, item: &Item, time: f64) -> Option<CommentRecord> {
     Some(record.sent_by(&text(&item.author_external_channel_id), &name))
 }
 
-/// A notice, and what its sender wrote with it.
+/// Joins a notice's heading and the sender's message with a middle dot. An empty part is left out.
 pub(super) fn joined(heading: &str, message: &str) -> String {
     [heading.trim(), message.trim()].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
-/// Such as `-1:34`.
+/// Parses a negative timestamp such as `-1:34` into seconds.
 fn time_before_start(shown: &str) -> Option<f64> {
     shown.strip_prefix('-')?.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 - parse_number(part)?))
 }
 
-/// YouTube has three ways to write a text.
+/// Extracts text from any of YouTube's three forms: `runs`, `simpleText` or `content`.
 fn words(value: &Value) -> String {
     let run = |run: &Value| match &run["emoji"] {
         Value::Null => text(&run["text"]),

@@ -1,21 +1,19 @@
-//! The JSON formats. To add one, write a function that reads its records, and name it in `FORMATS`.
+//! Parses the records of each JSON comment format. To add a format, write its function and list that in `FORMATS`.
 
 use multiplane_core::Color;
 use serde_json::Value;
 
 use crate::{
     comments::{
-        BOTTOM, CommentRecord, Parsed, REVERSE, SCROLL, TOP, color,
-        fields::{self, Columns},
-        niconico::{self, Chat},
-        positioned,
-        value::{number, parse_number, text},
+        BOTTOM, CommentRecord, Parsed, REVERSE, SCROLL, TOP, color, fields, niconico, number, parse_number, positioned,
+        text,
     },
     problem::quoted,
     sniff::{has_key, values_of},
 };
 
-/// Each gives `None` for a value that is not a record of its format. Ours is last, since any `text` satisfies it.
+/// The record parsers, in the order in which they are tried. A parser returns `None` for a value of another format.
+/// Multiplane's own format is last, since it accepts any object that has a `text`.
 const FORMATS: [fn(&Value, &mut Context) -> Option<Parsed>; 10] = [
     dplayer, dandanplay, early_acfun, acfun, niconico_legacy, niconico_v1, bahamut, early_dplayer, artplayer,
     own_format,
@@ -23,22 +21,22 @@ const FORMATS: [fn(&Value, &mut Context) -> Option<Parsed>; 10] = [
 
 const OWN_KEYS: [&str; 9] = ["text", "time", "mode", "color", "size", "sender", "own", "box", "markup"];
 
-/// What a record does not say about itself, and what its reader has to say besides the record.
+/// The facts about a record's surroundings that a parser needs, and the notes that the parser reports back.
 #[derive(Default)]
 pub(super) struct Context {
-    /// Whether it is in a list inside something else.
+    /// Whether the record's list is inside another list or an object.
     pub is_nested: bool,
-    /// Whether an earlier item of its list was a record.
+    /// Whether an earlier item in the same list was a record.
     pub follows_records: bool,
     pub in_artplayer_file: bool,
     pub in_owner_thread: bool,
-    /// Set by the reader: the record gives no time.
+    /// Set by the parser if the record has no time.
     pub is_untimed: bool,
-    /// Set by the reader: the record's mode is a number that ArtPlayer uses for another mode.
+    /// Set by the parser if the record has mode 1, which scrolls in Multiplane's format but means "top" in ArtPlayer's.
     pub has_mode_1: bool,
-    /// Set by the reader: keys that it ignored, which may have changed the record's meaning.
+    /// The keys that the parser ignored, but that may affect the record's meaning.
     pub unknown_keys: Vec<String>,
-    /// Set by the reader.
+    /// The parser's warnings about the record.
     pub warnings: Vec<String>,
 }
 
@@ -46,7 +44,7 @@ pub(super) fn read_record(value: &Value, context: &mut Context) -> Option<Parsed
     FORMATS.iter().find_map(|read| read(value, context))
 }
 
-/// Whether a known format has this beside its comments, or in place of them when there are none.
+/// Whether a value is a known format's metadata, or a known format's empty list of comments.
 pub(super) fn is_metadata(value: &Value) -> bool {
     const NICONICO_KEYS: [&str; 5] = ["ping", "thread", "leaf", "global_num_res", "view_counter"];
     const LISTS: [&str; 8] =
@@ -58,18 +56,19 @@ pub(super) fn is_metadata(value: &Value) -> bool {
         || LISTS.iter().any(|list| value.pointer(list).and_then(Value::as_array).is_some_and(Vec::is_empty))
 }
 
-/// ArtPlayer's records look like ours, but its mode 1 is the top, and ours scrolls.
+/// Whether a file is in Multiplane's format or ArtPlayer's. The records look alike, but mode 1 scrolls in Multiplane's
+/// format and means "top" in ArtPlayer's.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Dialect {
     #[default]
     Ours,
     ArtPlayer,
-    /// There is a mode 1, and nothing to say which is meant.
+    /// The file uses mode 1, and nothing in the file shows which format is meant.
     Unclear,
 }
 
 impl Dialect {
-    /// One record seldom tells, so this looks at the whole file.
+    /// Detects the dialect from the whole file's text, since one record is seldom enough.
     pub fn of(text: &str) -> Self {
         let mut dialect = Self::Ours;
         for (_, mode) in values_of(text, "mode") {
@@ -91,57 +90,56 @@ impl Dialect {
     }
 }
 
-/// `[seconds, type, colour, author, text]`
+/// Parses a DPlayer row: `[seconds, type, colour, author, text]`.
 fn dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
     let row = value.as_array()?;
     let [time, kind, color, author, words, ..] = row.as_slice() else { return None };
     let mode = player_mode(kind);
     let is_flat = row.iter().all(|cell| !cell.is_object() && !cell.is_array());
-    // Any table has rows, so a list is taken for DPlayer's only once a row fits in every way.
+    // Any table has rows, so a list is treated as DPlayer's only after one row has a valid time, type and text.
     let fits = number(time).is_some() && mode.is_some() && words.is_string();
     if !is_flat || !(fits || context.follows_records) {
         return None;
     }
-    let color = css_color(color, context);
-    Some(seconds(time, 1.0).map(|time| record(time, mode.unwrap_or(SCROLL), words, color, author)))
+    let record = record(mode.unwrap_or(SCROLL), words, css_color(color, context), author);
+    Some(timed(record, seconds(time, 1.0)))
 }
 
 fn early_dplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
     let words = value.get("text")?;
     let time = value.get("time")?;
     let kind = value.get("type")?;
-    // Other sites number their types in other ways, so a number alone does not tell.
+    // Other sites number their types differently, so a numeric `type` alone does not identify DPlayer.
     let is_named = number(kind).is_none() && player_mode(kind).is_some();
     if value.get("mode").is_some() || !(is_named || value.get("author").is_some()) {
         return None;
     }
     let mode = setting(kind, "type", |_| player_mode(kind), context).unwrap_or(SCROLL);
-    let color = css_color(&value["color"], context);
-    Some(seconds(time, 1.0).map(|time| record(time, mode, words, color, &value["author"])))
+    let record = record(mode, words, css_color(&value["color"], context), &value["author"]);
+    Some(timed(record, seconds(time, 1.0)))
 }
 
 fn dandanplay(value: &Value, _: &mut Context) -> Option<Parsed> {
     let p = value["p"].as_str()?;
-    Some(Columns::in_json(p).read(p, &text(value.get("m")?)))
+    Some(fields::Columns::in_json(p).read(p, &text(value.get("m")?)))
 }
 
 fn early_acfun(value: &Value, _: &mut Context) -> Option<Parsed> {
-    let (columns, words) = (value["c"].as_str()?, text(value.get("m")?));
+    let columns = value["c"].as_str()?;
+    let words = text(value.get("m")?);
     Some(fields::ACFUN.read(columns, &words).map(|record| finish_acfun(record, &words)))
 }
 
 fn acfun(value: &Value, context: &mut Context) -> Option<Parsed> {
-    let (words, milliseconds) = (value.get("body")?, value.get("position")?);
+    let words = value.get("body")?;
+    let time = seconds(value.get("position")?, 1000.0);
     let mode = number(value.get("mode")?).map_or(SCROLL, |mode| mode as u32);
-    let color = css_color(&value["color"], context);
-    Some(seconds(milliseconds, 1000.0).map(|time| {
-        let mut record = record(time, mode, words, color, &value["userId"]);
-        record.set_size(number(&value["size"]).unwrap_or_default());
-        finish_acfun(record, &text(words))
-    }))
+    let mut record = record(mode, words, css_color(&value["color"], context), &value["userId"]);
+    record.set_size(number(&value["size"]));
+    Some(timed(finish_acfun(record, &text(words)), time))
 }
 
-/// Unlike Bilibili, it breaks lines with a carriage return.
+/// Sets an AcFun record's text, in which a carriage return is a line break, and reads any positioning script.
 fn finish_acfun(mut record: CommentRecord, words: &str) -> CommentRecord {
     record.comment.text = words.replace("\r\n", "\n").replace('\r', "\n").into();
     positioned::read_acfun(&mut record, words);
@@ -150,12 +148,8 @@ fn finish_acfun(mut record: CommentRecord, words: &str) -> CommentRecord {
 
 fn niconico_legacy(value: &Value, _: &mut Context) -> Option<Parsed> {
     let chat = value.get("chat").filter(|chat| chat.is_object())?;
-    let [words, commands, sender, fork] = ["content", "mail", "user_id", "fork"].map(|key| text(&chat[key]));
-    let by_owner = niconico::is_owner(&fork, &sender);
-    Some(
-        seconds(&chat["vpos"], 100.0)
-            .map(|time| Chat { time, text: &words, commands: &commands, sender: &sender, by_owner }.into_record()),
-    )
+    let record = niconico::legacy_record(&text(&chat["content"]), |key| text(&chat[key]));
+    Some(timed(record, seconds(&chat["vpos"], 100.0)))
 }
 
 fn niconico_v1(value: &Value, context: &mut Context) -> Option<Parsed> {
@@ -166,10 +160,7 @@ fn niconico_v1(value: &Value, context: &mut Context) -> Option<Parsed> {
         other => text(other),
     };
     let by_owner = value.get("fork").map_or(context.in_owner_thread, |fork| fork == "owner");
-    Some(
-        seconds(time, 1000.0)
-            .map(|time| Chat { time, text: &words, commands: &commands, sender: &sender, by_owner }.into_record()),
-    )
+    Some(timed(niconico::record(&words, &commands, &sender, by_owner), seconds(time, 1000.0)))
 }
 
 fn bahamut(value: &Value, context: &mut Context) -> Option<Parsed> {
@@ -179,23 +170,18 @@ fn bahamut(value: &Value, context: &mut Context) -> Option<Parsed> {
     let size = &value["size"];
     let is_step = |value: &Value| number(value).is_some_and(|step| [0.0, 1.0, 2.0].contains(&step));
     let signs = [is_step(position), is_step(size), value.get("sn").is_some(), value.get("userid").is_some()];
-    // Any two will do, so that a record with one bad value does not have its tenths taken for seconds.
+    // Any two signs identify Bahamut, so that one bad value cannot make its tenths of a second be read as seconds.
     if signs.into_iter().filter(|&sign| sign).count() < 2 {
         return None;
     }
     let mode = setting(position, "position", |_| player_mode(position), context).unwrap_or(SCROLL);
     let size = setting(size, "size", bahamut_size, context);
-    let color = css_color(&value["color"], context);
-    Some(seconds(tenths, 10.0).map(|time| {
-        let mut record = record(time, mode, words, color, &value["userid"]);
-        if let Some(size) = size {
-            record.set_size(size);
-        }
-        record
-    }))
+    let mut record = record(mode, words, css_color(&value["color"], context), &value["userid"]);
+    record.set_size(size);
+    Some(timed(record, seconds(tenths, 10.0)))
 }
 
-/// Its sizes are 16, 24 and 28 pixels. These keep their proportions, with 25 as normal.
+/// Converts Bahamut's size 0, 1 or 2 (16, 24 or 28 pixels) to Bilibili's scale, on which 25 is normal.
 fn bahamut_size(step: &str) -> Option<f64> {
     [17.0, 25.0, 29.0].get(whole_number(step)? as usize).copied()
 }
@@ -208,12 +194,9 @@ fn artplayer(value: &Value, context: &mut Context) -> Option<Parsed> {
     let time = optional_time(value, context)?;
     note_unknown_keys(value, &["text", "time", "mode", "color", "border", "style"], context);
     let mode = setting(&value["mode"], "mode", |_| player_mode(&value["mode"]), context).unwrap_or(SCROLL);
-    let color = css_color(&value["color"], context);
-    Some(time.map(|time| {
-        let mut record = record(time, mode, words, color, &Value::Null);
-        record.comment.boxed = is_true(&value["border"]);
-        record
-    }))
+    let mut record = record(mode, words, css_color(&value["color"], context), &Value::Null);
+    record.comment.boxed = is_true(&value["border"]);
+    Some(timed(record, time))
 }
 
 fn own_format(value: &Value, context: &mut Context) -> Option<Parsed> {
@@ -223,18 +206,13 @@ fn own_format(value: &Value, context: &mut Context) -> Option<Parsed> {
     let mode = setting(&value["mode"], "mode", own_mode, context).unwrap_or(SCROLL);
     context.has_mode_1 = number(&value["mode"]) == Some(1.0);
     let color = setting(&value["color"], "color", color::parse, context).unwrap_or(Color::WHITE);
-    let size = setting(&value["size"], "size", parse_number, context);
-    Some(time.map(|time| {
-        let mut record = record(time, mode, words, color, &value["sender"]);
-        if let Some(size) = size {
-            record.set_size(size);
-        }
-        record.name.clone_from(&record.sender);
-        record.comment.own = is_true(&value["own"]);
-        record.comment.boxed = is_true(&value["box"]);
-        record.comment.markup = is_true(&value["markup"]);
-        record
-    }))
+    let mut record = record(mode, words, color, &value["sender"]);
+    record.set_size(setting(&value["size"], "size", parse_number, context));
+    record.name.clone_from(&record.sender);
+    record.comment.own = is_true(&value["own"]);
+    record.comment.boxed = is_true(&value["box"]);
+    record.comment.markup = is_true(&value["markup"]);
+    Some(timed(record, time))
 }
 
 fn own_mode(word: &str) -> Option<u32> {
@@ -247,7 +225,7 @@ fn own_mode(word: &str) -> Option<u32> {
     }
 }
 
-/// DPlayer, ArtPlayer and Bahamut agree on these numbers.
+/// Converts a mode of DPlayer, ArtPlayer or Bahamut, which share their numbers, to Bilibili's mode number.
 fn player_mode(value: &Value) -> Option<u32> {
     let word = text(value).trim().to_ascii_lowercase();
     match (whole_number(&word), word.as_str()) {
@@ -258,7 +236,8 @@ fn player_mode(value: &Value) -> Option<u32> {
     }
 }
 
-/// Gives `None` for a nested text with no time: chat logs hold the pieces of a message like that.
+/// A record's time, or 0 if the record has no time. Returns `None` for an untimed object in a nested list that has no
+/// records so far, since chat logs store the fragments of a message in that shape.
 fn optional_time(value: &Value, context: &mut Context) -> Option<Result<f64, String>> {
     match value.get("time") {
         Some(time) => Some(seconds(time, 1.0)),
@@ -278,7 +257,7 @@ fn seconds(time: &Value, units_per_second: f64) -> Result<f64, String> {
     }
 }
 
-/// An unknown key matters if it holds a number, which could be a time or a mode, or if it holds more comments.
+/// Notes the unknown keys that deserve a warning: keys that hold more comments, or a number that may be a time or mode.
 fn note_unknown_keys(value: &Value, known: &[&str], context: &mut Context) {
     let is_numeric =
         |value: &Value| text(value).trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-');
@@ -296,7 +275,7 @@ fn note_unknown_keys(value: &Value, known: &[&str], context: &mut Context) {
     }
 }
 
-/// A value that may be missing. One that is there but makes no sense gets a warning.
+/// Parses an optional value. A value that is present but invalid gives a warning and `None`.
 fn setting<T>(value: &Value, name: &str, parse: impl Fn(&str) -> Option<T>, context: &mut Context) -> Option<T> {
     let word = text(value);
     let parsed = parse(&word);
@@ -310,8 +289,14 @@ fn css_color(value: &Value, context: &mut Context) -> Color {
     setting(value, "color", color::css, context).unwrap_or(Color::WHITE)
 }
 
-fn record(time: f64, mode: u32, words: &Value, color: Color, sender: &Value) -> CommentRecord {
-    let mut record = CommentRecord::new(time, mode, &text(words));
+/// Sets a record's time, or returns the reason that the time is invalid.
+fn timed(mut record: CommentRecord, time: Result<f64, String>) -> Parsed {
+    record.comment.time = time?;
+    Ok(record)
+}
+
+fn record(mode: u32, words: &Value, color: Color, sender: &Value) -> CommentRecord {
+    let mut record = CommentRecord::new(0.0, mode, &text(words));
     record.comment.color = color;
     record.sender = text(sender);
     record

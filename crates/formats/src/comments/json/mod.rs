@@ -1,7 +1,7 @@
-//! Comments in JSON.
+//! Reads comment files in JSON and JSON Lines.
 //!
-//! In every format a record is an item of a list, or a line of its own. Items are parsed one at a time, so a file that
-//! is cut off or has a bad record still gives all the others.
+//! In every format, a record is an item of a list or has a line to itself. Items are parsed one at a time, so a
+//! truncated file or a bad record does not lose the other records.
 
 mod formats;
 mod wrapper;
@@ -23,10 +23,10 @@ use crate::{
     sniff::values_of,
 };
 
-/// An item of more bytes than this is no record, and is not parsed.
+/// An item that is longer than this many bytes cannot be a record, and is not parsed.
 const ITEM_LENGTH_LIMIT: usize = 1 << 20;
 const UNKNOWN_ITEM_LIMIT: usize = 1 << 16;
-/// A message names at most this many keys.
+/// The maximum number of keys that a warning or an error lists.
 const KEY_LIMIT: usize = 8;
 
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<()> {
@@ -40,7 +40,7 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<()> {
     reader.finish(reading)
 }
 
-/// The record in one line of a live stream, if it holds one.
+/// Parses one line of a live stream as a JSON record. Returns `None` if the line is not a valid record.
 pub(super) fn read_line(line: &str) -> Option<CommentRecord> {
     let value: Value = serde_json::from_str(line).ok()?;
     let mut context = Context { in_artplayer_file: Dialect::of(line) == Dialect::ArtPlayer, ..Context::default() };
@@ -57,10 +57,10 @@ struct UnknownItem {
 #[derive(Default)]
 pub(super) struct JsonReader<'a> {
     text: &'a str,
-    /// The time of a record that gives none.
+    /// The time in seconds that is given to a record with no time of its own.
     pub default_time: f64,
     dialect: Dialect,
-    /// The offset of each niconico thread's `fork` key, and whether that thread is the owner's.
+    /// The offset of each niconico thread's `fork` key, and whether that thread belongs to the video's owner.
     forks: Vec<(usize, bool)>,
     /// The offsets of the lists that hold records. `None` stands for records that are in no list.
     record_lists: HashSet<Option<usize>>,
@@ -77,7 +77,7 @@ impl<'a> JsonReader<'a> {
         Self { text, dialect: Dialect::of(text), forks, ..Self::default() }
     }
 
-    /// Reads the records in a part of the text.
+    /// Reads the records in a byte range of the text.
     pub fn read(&mut self, range: Range<usize>, reading: &mut Reading<'_>) -> Result<()> {
         let mut scanner = Scanner::new(Wanted::AllItems, range.start);
         let mut bytes = &self.text.as_bytes()[range];
@@ -90,13 +90,13 @@ impl<'a> JsonReader<'a> {
         Ok(())
     }
 
-    /// Reports what could not be read. Returns an error if nothing could be read.
+    /// Adds warnings about the items that could not be read. Returns an error if the text has no known format.
     pub fn finish(mut self, reading: &mut Reading<'_>) -> Result<()> {
         if self.record_lists.is_empty() && reading.file.records.is_empty() {
             self.refuse_unless_empty(reading)?;
         }
         if !reading.file.records.is_empty() {
-            // On a stream, plain lines are records too.
+            // In a stream, plain lines are records too, so an unknown top-level item beside them deserves a warning.
             self.record_lists.insert(None);
         }
         for UnknownItem { item, is_valid_json, cause } in &self.unknown_items {
@@ -113,7 +113,7 @@ impl<'a> JsonReader<'a> {
         Ok(())
     }
 
-    /// Says whether the item was a record, or may have been one before it was damaged.
+    /// Reads one item. Returns true if the item is a record, or is invalid JSON that may have been a record.
     fn read_item(&mut self, item: Item, reading: &mut Reading<'_>) -> Result<bool> {
         let source = &self.text[item.range.clone()];
         // Raw control characters are not allowed in JSON, but are common in comments.
@@ -165,7 +165,8 @@ impl<'a> JsonReader<'a> {
     }
 
     fn context_of(&self, item: &Item) -> Context {
-        // A thread's `fork` may stand before or after its comments. Either way it is the first one after its start.
+        // A thread's `fork` key may come before or after its comments, but is always the first after the thread's
+        // start.
         let fork = item.list_parent.and_then(|thread| {
             let next = self.forks.partition_point(|&(offset, _)| offset < thread);
             self.forks.get(next)
@@ -185,7 +186,7 @@ impl<'a> JsonReader<'a> {
         }
     }
 
-    /// With no records, only a known format whose list is empty is accepted.
+    /// For a file with no records, returns an error unless the file is a known format with an empty list of comments.
     fn refuse_unless_empty(&self, reading: &Reading<'_>) -> Result<()> {
         if self.has_metadata && self.unknown_items.iter().all(|unknown| unknown.item.list.is_none()) {
             return Ok(());
@@ -201,7 +202,7 @@ impl<'a> JsonReader<'a> {
     }
 }
 
-/// Why a value is not a record.
+/// Explains why a value is not a record, for a warning.
 fn describe(value: &Value) -> String {
     let Some(object) = value.as_object() else {
         return "it is a list, but not of a time, a type, a colour, an author and a text".into();

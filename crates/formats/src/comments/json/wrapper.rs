@@ -1,10 +1,10 @@
-//! Tells JSON from text that only starts with a bracket, and names what was left round JSON when it was pasted.
+//! Tells JSON from plain text that starts with a bracket, and reports Markdown fences or comments before pasted JSON.
 
 use std::path::Path;
 
 use crate::{Problem, problem::Result};
 
-/// Whether the text starts as a list of records or an object does. A line of chat such as `[dog] hi` does not.
+/// Whether the text starts like a JSON object or a list of records. A chat line such as `[dog] hi` does not.
 pub(crate) fn starts_like_json(text: &str) -> bool {
     let start: String = text.chars().filter(|letter| !letter.is_whitespace()).take(16).collect();
     let inside_lists = start.trim_start_matches('[');
@@ -13,7 +13,7 @@ pub(crate) fn starts_like_json(text: &str) -> bool {
     inside_lists.starts_with("{\"") || is_row || start == "[]"
 }
 
-/// An error if there is JSON behind comment lines or a Markdown fence.
+/// Returns an error if the text is JSON that is preceded by comment lines or a Markdown fence.
 pub(crate) fn refuse_wrapped(path: &Path, text: &str) -> Result<()> {
     let mut rest = text.trim_start();
     let start = text.len() - rest.len();

@@ -1,13 +1,13 @@
 //! Finds the records of an XML comment file by their tags.
 //!
-//! Real files are often not well-formed, and an XML parser would stop at the first fault. Here each record is read by
-//! itself, so a fault costs only that record.
+//! Real files are often not well-formed, and an XML parser would stop at the first error. Here each record is read
+//! separately, so an error loses only that record.
 
 use std::{borrow::Cow, ops::Range};
 
 use quick_xml::events::attributes::Attributes;
 
-/// The name of each kind of record, and the attribute that has its time.
+/// The element name of each kind of record, and the attribute that holds the record's time.
 const RECORDS: [(&str, &str); 7] = [
     ("d", "p="),
     ("chat", "vpos="),
@@ -21,7 +21,7 @@ const RECORDS: [(&str, &str); 7] = [
 /// The XML element of one record.
 pub(crate) struct Element<'a> {
     pub name: &'static str,
-    /// The text of the element's attributes.
+    /// The unparsed text of the element's attributes.
     tag: &'a str,
     content: &'a str,
 }
@@ -32,16 +32,18 @@ impl Element<'_> {
     }
 
     pub fn text(&self) -> String {
-        unescape(&unindent(self.content)).into()
+        unescape(&unindent(self.content))
     }
 }
 
-/// The range of each record, with the record's element or the reason that the element cannot be read.
+/// Iterates over the records. Each item is the record's byte range, and the element or the reason that it is
+/// unreadable.
 pub(crate) fn elements(text: &str) -> impl Iterator<Item = (Range<usize>, Result<Element<'_>, String>)> {
     let mut from = 0;
     std::iter::from_fn(move || {
         let (start, name) = next_record(text, from, true)?;
-        // A record ends where the next begins at the latest, so a missing quote or end tag harms only itself.
+        // A record never extends past the start of the next record, so a missing quote or end tag damages only one
+        // record.
         let body_start = start + 1 + name.len();
         let limit = next_record(text, body_start, false).map_or(text.len(), |(start, _)| start);
         let split = split_element(&text[body_start..limit], name);
@@ -51,10 +53,10 @@ pub(crate) fn elements(text: &str) -> impl Iterator<Item = (Range<usize>, Result
     })
 }
 
-/// The offset and the name of the next record.
+/// Finds the offset and the element name of the next record.
 ///
-/// With `between_records`, XML comments are skipped and a bare `<d/>` counts. Inside a record both could be a viewer's
-/// text, so there a tag counts only if it has its time attribute.
+/// With `between_records`, XML comments are skipped and a bare `<d/>` counts as a record. Inside a record, both could
+/// be a viewer's text, so there a tag counts only if it has its time attribute.
 fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(usize, &'static str)> {
     let mut skips_comments = between_records;
     loop {
@@ -64,14 +66,14 @@ fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(us
         if skips_comments && rest.starts_with("!--") {
             match rest.find("-->") {
                 Some(end) => from += end,
-                // No later comment can end either, and looking again for each would take quadratic time.
+                // No later XML comment can be closed either, and searching again for each would take quadratic time.
                 None => skips_comments = false,
             }
         }
         for (name, required) in RECORDS {
             let Some(after) = rest.strip_prefix(name) else { continue };
             let tag = || after.split(['<', '>']).next().unwrap_or_default();
-            // `<s>` is also HTML, which a recorder's stylesheet may hold.
+            // `<s>` is also an HTML tag, which may appear in a recorder's embedded stylesheet.
             let may_be_bare = between_records && name != "s";
             if after.starts_with(char::is_whitespace) && (may_be_bare || tag().contains(required))
                 || may_be_bare && after.starts_with(['/', '>'])
@@ -82,7 +84,7 @@ fn next_record(text: &str, mut from: usize, between_records: bool) -> Option<(us
     }
 }
 
-/// The attributes, the content, and the length up to the end of the element.
+/// Splits the text after an element's name. Returns the attributes, the content, and the number of bytes used.
 fn split_element<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usize)> {
     let mut quote = None;
     let ends_tag = |letter: char| {
@@ -107,11 +109,11 @@ fn split_element<'a>(body: &'a str, name: &str) -> Option<(&'a str, &'a str, usi
 pub(super) fn attribute(tag: &str, name: &str) -> Option<String> {
     let mut attributes = Attributes::html(tag, 0);
     let found = attributes.with_checks(false).take(64).flatten().find(|attribute| attribute.key.as_ref() == name)?;
-    Some(unescape(&found.value).into())
+    Some(unescape(&found.value))
 }
 
-/// Undoes what a formatter does when it puts an element's text on indented lines of its own. Other space is kept,
-/// since viewers draw pictures with it.
+/// Removes the line breaks and indentation that an XML formatter adds around an element's text. Other white space is
+/// kept, since viewers draw ASCII art with it.
 fn unindent(content: &str) -> Cow<'_, str> {
     const INDENT: [char; 2] = [' ', '\t'];
     let own_lines = content.strip_prefix('\n').and_then(|rest| rest.trim_end_matches(INDENT).strip_suffix('\n'));
@@ -120,28 +122,18 @@ fn unindent(content: &str) -> Cow<'_, str> {
     lines.split('\n').map(|line| line.strip_prefix(indent).unwrap_or(line)).collect::<Vec<_>>().join("\n").into()
 }
 
-/// An `&` that starts no known reference stays as it is.
-pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
-    const LONGEST_REFERENCE: usize = 12;
+/// Resolves XML references such as `&amp;`, or unwraps a CDATA section. An `&` that starts no known reference is kept.
+pub(crate) fn unescape(text: &str) -> String {
+    const LONGEST_NAME: usize = 10;
     if let Some(literal) = text.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>")) {
         return literal.into();
     }
-    if !text.contains('&') {
-        return text.into();
-    }
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(start) = rest.find('&') {
-        plain.push_str(&rest[..start]);
-        let end = rest[start..]
-            .bytes()
-            .take(LONGEST_REFERENCE)
-            .position(|byte| byte == b';')
-            .map(|length| start + length + 1);
-        let known = end.and_then(|end| Some((quick_xml::escape::unescape(&rest[start..end]).ok()?, end)));
-        let (meaning, end) = known.unwrap_or(("&".into(), start + 1));
-        plain.push_str(&meaning);
-        rest = &rest[end..];
-    }
-    (plain + rest).into()
+    let resolve = |after_ampersand: &str| {
+        let (name, rest) = after_ampersand.split_once(';').filter(|(name, _)| name.len() <= LONGEST_NAME)?;
+        Some(quick_xml::escape::unescape(&format!("&{name};")).ok()?.into_owned() + rest)
+    };
+    let mut pieces = text.split('&');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    plain.extend(pieces.map(|piece| resolve(piece).unwrap_or_else(|| format!("&{piece}"))));
+    plain
 }

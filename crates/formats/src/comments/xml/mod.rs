@@ -1,24 +1,19 @@
-//! Bilibili and niconico XML.
+//! Reads the XML comment files of Bilibili and niconico.
 
-pub(super) mod element;
-pub(super) mod notices;
+mod element;
+mod notices;
 
-use self::{
-    element::{Element, attribute, elements},
-    notices::Notices,
+pub(super) use self::{
+    element::{Element, elements, unescape},
+    notices::{Notices, blrec_version},
 };
-use super::{
-    Parsed, Reading,
-    fields::{BILIBILI_2, Columns},
-    niconico::{self, Chat},
-    value::parse_number,
-};
+use super::{Parsed, Reading, fields, niconico, parse_number};
 use crate::{encoding::START_LENGTH, problem::Result, sniff::root_name};
 
-/// Says whether the text is XML of a known kind.
+/// Reads all the records in the text. Returns whether the text is a known kind of XML comment file.
 pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
     let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| Some(rest.split_once("?>")?.0));
-    let is_version_2 = declaration.and_then(|tag| attribute(tag, "version")).as_deref() == Some("2.0");
+    let is_version_2 = declaration.and_then(|tag| element::attribute(tag, "version")).as_deref() == Some("2.0");
     let mut notices = Notices::of(&text[..text.floor_char_boundary(START_LENGTH)]);
     let mut has_records = false;
     for (place, element) in elements(text) {
@@ -41,7 +36,7 @@ pub(super) fn read(text: &str, reading: &mut Reading<'_>) -> Result<bool> {
 
 pub(super) fn bilibili(element: &Element<'_>, is_version_2: bool) -> Parsed {
     let p = element.attribute("p").ok_or("it has no p attribute")?;
-    let columns = if is_version_2 { BILIBILI_2 } else { Columns::in_xml(&p) };
+    let columns = if is_version_2 { fields::BILIBILI_2 } else { fields::Columns::in_xml(&p) };
     let mut record = columns.read(&p, &element.text())?;
     record.name = element.attribute("user").unwrap_or_default();
     Ok(record)
@@ -49,13 +44,7 @@ pub(super) fn bilibili(element: &Element<'_>, is_version_2: bool) -> Parsed {
 
 fn chat(element: &Element<'_>) -> Parsed {
     let hundredths = element.attribute("vpos").and_then(|vpos| parse_number(&vpos)).ok_or("it has no vpos")?;
-    let [commands, sender, fork] = ["mail", "user_id", "fork"].map(|name| element.attribute(name).unwrap_or_default());
-    let chat = Chat {
-        time: hundredths / 100.0,
-        text: &element.text(),
-        commands: &commands,
-        sender: &sender,
-        by_owner: niconico::is_owner(&fork, &sender),
-    };
-    Ok(chat.into_record())
+    let mut record = niconico::legacy_record(&element.text(), |name| element.attribute(name).unwrap_or_default());
+    record.comment.time = hundredths / 100.0;
+    Ok(record)
 }

@@ -1,13 +1,13 @@
-//! The paid messages, gifts and guards in the XML that recorders write of a live room.
+//! Reads the paid messages, gifts and guards (memberships) in XML recordings of Bilibili live chat.
 
 use multiplane_core::Color;
 
 use super::element::Element;
-use crate::comments::{CommentRecord, Parsed, value::parse_number};
+use crate::comments::{CommentRecord, Parsed, parse_number};
 
-/// Most recorders write a price in gold seeds.
-const SEEDS_A_YUAN: f64 = 1000.0;
-/// Bilibili's colours, each with the least yuan that get it.
+/// The value of one yuan in gold seeds, Bilibili's virtual currency. Most recorders write prices in gold seeds.
+const SEEDS_PER_YUAN: f64 = 1000.0;
+/// Bilibili's colours for paid messages, each with the minimum price in yuan that gets the colour.
 const PAID_COLORS: [(f64, Color); 6] = [
     (2000.0, Color::rgb(171, 26, 50)),
     (1000.0, Color::rgb(229, 77, 77)),
@@ -17,25 +17,26 @@ const PAID_COLORS: [(f64, Color); 6] = [
     (0.0, Color::rgb(42, 96, 178)),
 ];
 
-/// What has to be known of a recording to read its notices.
+/// A reader of paid messages, gifts and guards, which knows the recording's price unit and start time.
 pub(crate) struct Notices {
-    /// How many of a price's units make a yuan, if the recorder is known.
+    /// The number of price units in one yuan, or `None` if the recorder is unknown.
     price_unit: Option<f64>,
-    /// The Unix time at which the recording began. biliup dates its notices, and gives them no other time.
+    /// The Unix time at which the recording began. biliup gives its notices only Unix times, so this value is
+    /// subtracted.
     began: Option<f64>,
-    /// The Unix time of the first dated notice, which stands in for `began` until a comment has told that.
+    /// The Unix time of the first notice, which is used in place of `began` until a comment reveals the real start.
     first_date: Option<f64>,
 }
 
 impl Notices {
-    /// `start` is the first part of the file.
+    /// Detects the recorder's price unit and start time from `start`, the first part of the file.
     pub fn of(start: &str) -> Self {
         let is_early =
             |version: &str| ["v0.", "v1.0.", "v1.1.", "v1.2.", "v1.3."].iter().any(|early| version.starts_with(early));
         let price_unit = match blrec_version(start) {
-            Some(version) => Some(if is_early(version) { 1.0 } else { SEEDS_A_YUAN }),
+            Some(version) => Some(if is_early(version) { 1.0 } else { SEEDS_PER_YUAN }),
             // biliLive-tools has this header, and may embed BililiveRecorder's stylesheet too.
-            None if start.contains("<video_start_time>") => Some(SEEDS_A_YUAN),
+            None if start.contains("<video_start_time>") => Some(SEEDS_PER_YUAN),
             None => start.contains("<BililiveRecorder").then_some(1.0),
         };
         let milliseconds =
@@ -43,7 +44,8 @@ impl Notices {
         Self { price_unit, began: milliseconds.map(|milliseconds| milliseconds / 1000.0), first_date: None }
     }
 
-    /// Learns when the recording began from a `<d>`, whose `p` has both its time and, in the fifth field, its date.
+    /// Works out when the recording began from a `<d>` comment, whose `p` has the time in the video as its first field
+    /// and the Unix time as its fifth.
     pub fn see_comment(&mut self, element: &Element<'_>) {
         self.began = self.began.or_else(|| {
             let fields: Vec<_> = element.attribute("p")?.splitn(6, ',').map(parse_number).collect();
@@ -80,15 +82,15 @@ impl Notices {
     }
 }
 
-/// For a file with no header: biliup's never have one, and biliLive-tools writes its own last. Both date each notice,
-/// and both count in seeds.
+/// Guesses the price unit of a file that has no header. biliup writes no header, and biliLive-tools writes its header
+/// last. Both programs give each notice a Unix time, and both write prices in gold seeds.
 fn likely_price_unit(price: f64, is_dated: bool) -> f64 {
-    /// Nobody can pay this many yuan.
+    /// No paid message costs this many yuan, so a price this high is in gold seeds.
     const SURELY_SEEDS: f64 = 30_000.0;
-    if is_dated || price >= SURELY_SEEDS { SEEDS_A_YUAN } else { 1.0 }
+    if is_dated || price >= SURELY_SEEDS { SEEDS_PER_YUAN } else { 1.0 }
 }
 
-/// The version in the header that blrec writes.
+/// The version of the blrec recorder, from the file's header, or `None` if blrec did not write the file.
 pub(crate) fn blrec_version(start: &str) -> Option<&str> {
     Some(start.split_once("<recorder>")?.1.trim_start().strip_prefix("blrec")?.trim_start())
 }
