@@ -1,6 +1,6 @@
 use multiplane_core::{Image, LayerId, MaterialId, Stage};
 
-/// What a load has added to a stage, so that it can be taken away again.
+/// The layers, images and materials that a load has added to a stage, recorded so that unloading can remove them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Additions {
     pub layers: Vec<LayerId>,
@@ -9,7 +9,7 @@ pub(crate) struct Additions {
 }
 
 impl Additions {
-    /// What the host has removed already is passed over.
+    /// Removes the additions from the stage. Anything that the host has already removed is skipped.
     pub fn remove_from(self, stage: &mut Stage) {
         for layer in self.layers {
             stage.layers.remove(layer);

@@ -19,8 +19,9 @@ pub type Map = MapOf<Entity>;
 
 /// Reads a Tiled map or world, or an LDtk project, into a world and a stage. An error leaves both unchanged.
 ///
-/// The map's layers and images go onto the stage. The map's colour replaces the stage's default black background, unless
-/// a camera shows that black as a letterbox. A damaged part of the map is left out, and named in [`MapOf::warnings`].
+/// The map's layers and images are added to the stage. The map's background colour replaces the stage's default black,
+/// unless a camera shows that black as a letterbox. A damaged part of the map is left out, and reported in
+/// [`MapOf::warnings`].
 ///
 /// The entities have core's own [`Transform`], and one pixel of the map is one world unit.
 pub fn load_map(
@@ -33,7 +34,7 @@ pub fn load_map(
     load_map_as::<Transform>(path, files, options, world, stage)
 }
 
-/// As [`load_map`], with your own transform `T` in place of core's.
+/// Works like [`load_map`], but gives the entities your own transform type `T` in place of core's [`Transform`].
 ///
 /// ```
 /// use multiplane_core::{hecs::World, *};
@@ -50,7 +51,8 @@ pub fn load_map(
 /// let text = r#"<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">
 ///     <objectgroup><object id="1" name="start" x="40" y="96" rotation="90"><point/></object></objectgroup></map>"#;
 /// let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec()); // or `Disk`
-/// let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+/// let mut world = World::new();
+/// let mut stage = Stage::new([1280, 720]);
 /// let map = load_map_as::<Body>("level.tmx", &files, MapOptions::default(), &mut world, &mut stage)?;
 ///
 /// let (start, _) = map.objects(&world).find(|(_, object)| object.name == "start").unwrap();
@@ -69,7 +71,8 @@ pub fn load_map_as<T: Component + From<Transform>>(
 }
 
 impl LevelSet {
-    /// As [`load_map_as`], for the level with this index alone, at its place in the world.
+    /// Loads only the level with this index, at the level's position in the world. Otherwise works like
+    /// [`load_map_as`].
     pub fn load<T: Component + From<Transform>>(
         &self,
         level: usize,
@@ -90,7 +93,10 @@ fn spawn_alone<T: Component + From<Transform>>(data: MapData, world: &mut World,
         stage.background = data.background.unwrap_or(Color::BLACK);
     }
     let map = Map { may_color_stage, ..spawn_with_zones::<T>(data, world) };
-    if let (true, Some(color), Some(&first)) = (may_color_stage, map.background, map.entities.first()) {
+    if may_color_stage
+        && let Some(color) = map.background
+        && let Some(&first) = map.entities.first()
+    {
         let _ = world.insert_one(first, MapBackground(color));
     }
     map
@@ -117,7 +123,7 @@ pub(super) fn spawn_with_zones<T: Component + From<Transform>>(data: MapData, wo
 /// stage takes the colour of a map that remains.
 struct MapBackground(Color);
 
-/// Entities that the host has already despawned are skipped.
+/// Despawns the entities, skipping any that the host has already despawned.
 pub(super) fn despawn(entities: &[Entity], world: &mut World) {
     for &entity in entities {
         let _ = world.despawn(entity);
@@ -125,7 +131,7 @@ pub(super) fn despawn(entities: &[Entity], world: &mut World) {
 }
 
 impl Map {
-    /// Despawns the map's [`entities`](MapOf::entities), and removes the map's layers, images and colour from the stage.
+    /// Despawns the map's [`entities`](MapOf::entities), and removes its layers, images and colour from the stage.
     ///
     /// To despawn entities of your own with the map, push them onto `entities`.
     pub fn unload(self, world: &mut World, stage: &mut Stage) {
@@ -137,23 +143,24 @@ impl Map {
         }
     }
 
-    /// The map's objects, in the file's order.
+    /// The map's objects with their entities, in the file's order.
     pub fn objects<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (Entity, Ref<'a, MapObject>)> {
         self.entities.iter().filter_map(|&entity| Some((entity, world.get::<&MapObject>(entity).ok()?)))
     }
 
-    /// Bounds for a camera: the shape whose name or class is `camera_bounds`, or else the levels as rooms, or else the
-    /// map's extent.
+    /// Bounds for a camera. The bounds are the shape whose name or class is `camera_bounds`. Without that shape, each
+    /// level is a room, and without levels the bounds are the map's extent.
     pub fn camera_bounds(&self, world: &World) -> Bounds {
         self.bounds_named(world, bounds::CAMERA_BOUNDS).unwrap_or_else(|_| self.whole_bounds())
     }
 
-    /// A rail from the line or the polygon with this name or class.
+    /// Builds a camera rail from the line or polygon object that has this name or class.
     pub fn rail_named(&self, world: &World, name: &str) -> Result<Rail, Problem> {
         direction::rail_named(self.objects(world).map(|(_, object)| object), name, &self.file)
     }
 
-    /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.
+    /// Builds camera bounds from the rectangle or polygon with this name or class. Several matching objects become
+    /// rooms.
     pub fn bounds_named(&self, world: &World, name: &str) -> Result<Bounds, Problem> {
         bounds::of_objects(self.objects(world).map(|(_, object)| object), name, &self.file)
     }

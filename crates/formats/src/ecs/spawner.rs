@@ -19,7 +19,7 @@ pub struct Spawner<'a> {
     pub components: EntityBuilder,
     world: &'a mut World,
     add_transform: fn(&mut EntityBuilder, Transform),
-    /// The entity of each key.
+    /// The reserved entities, indexed by key.
     entities: Vec<Entity>,
 }
 
@@ -34,28 +34,30 @@ impl<'a> Spawner<'a> {
         Self { world, components: EntityBuilder::new(), add_transform, entities }
     }
 
-    /// Adds a transform, converted to the host's type.
+    /// Adds a transform to the pending components, converted to the host's transform type.
     pub fn add_transform(&mut self, transform: Transform) {
         (self.add_transform)(&mut self.components, transform);
     }
 
-    /// Adds a component, if there is one.
+    /// Adds a component to the pending components. `None` adds nothing.
     pub fn add_optional(&mut self, component: Option<impl Component>) {
         if let Some(component) = component {
             self.components.add(component);
         }
     }
 
-    /// Gives the components that have been added to the entity of `key`, and returns that entity.
+    /// Moves the pending components onto the entity that is reserved for `key`, and returns that entity.
     pub fn insert(&mut self, key: Key) -> Entity {
         let entity = self.entity(key);
         self.world.insert(entity, self.components.build()).expect("the spawner has the only access to the world");
         entity
     }
 
-    /// As [`insert`](Self::insert), for an item's key and with the item's components added.
+    /// Adds an item's components to the pending components, and [inserts](Self::insert) them all under the item's key.
     pub fn insert_item(&mut self, item: Item) -> Entity {
-        if let (Some(shape), None) = (&item.object, &item.sprite) {
+        if let Some(shape) = &item.object
+            && item.sprite.is_none()
+        {
             let is_closed = shape.shape != ObjectShape::Polyline;
             self.components.add(DebugOutline::new(shape.layer, shape.outline.clone(), is_closed));
         }
@@ -70,7 +72,7 @@ impl<'a> Spawner<'a> {
         self.insert(item.key)
     }
 
-    /// Inserts all of a map's items, and a [`MapLayer`](crate::MapLayer) beside each tile map.
+    /// Inserts all of a map's items. Each tile map's entity also gets a [`MapLayer`](crate::MapLayer) component.
     pub fn insert_map(&mut self, data: MapData) -> MapOf<Entity> {
         // Items are taken from the end of the reversed list, so that the list can shrink as the world grows.
         const SHRINK_EVERY: usize = 1 << 15;
@@ -114,7 +116,7 @@ impl<'a> Spawner<'a> {
         }
     }
 
-    /// The entity of a key, whether or not the entity has its components yet.
+    /// The entity that is reserved for a key, whether or not the entity has its components yet.
     pub fn entity(&self, key: Key) -> Entity {
         self.entities[key.0 as usize]
     }

@@ -9,17 +9,18 @@ use multiplane_core::{
 use super::{Map, map};
 use crate::{LevelEvent, Problem, Streamer, map::stream::Host};
 
-/// A host that spawns levels with the transform `T`.
+/// Makes a streamer's [`Host`] that spawns levels into a hecs world, with the transform type `T`.
 fn in_world<T: Component + From<Transform>>(world: &mut World) -> Host<&mut World, Map> {
     let add = |level, world: &mut &mut World| map::spawn_with_zones::<T>(level, world);
     Host { world, add, remove: |level, world| map::despawn(&level.entities, world) }
 }
 
 impl Streamer<Map> {
-    /// Spawns and despawns levels for the world's cameras. Their entities have the transform `T`.
+    /// Spawns the levels near the world's cameras, and despawns distant levels. New entities have the transform type
+    /// `T`.
     ///
-    /// Call it every frame, after the cameras have moved. A camera's [`Target`] counts as in view too, so after a
-    /// teleport, one more call puts the ground under it before physics runs.
+    /// Call this method every frame, after the cameras have moved. A camera's [`Target`] also counts as in view, so
+    /// after a teleport, one more call loads the ground under the target before physics runs.
     pub fn update<T: ReadTransform + From<Transform>>(
         &mut self,
         world: &mut World,
@@ -34,10 +35,10 @@ impl Streamer<Map> {
         self.update_in(in_world::<T>(world), &views, stage)
     }
 
-    /// Reads all the files again, for live reloading. After an error, the levels are as they were. Damage to a loaded
-    /// level that was whole counts as an error.
+    /// Reads all the files again, for live reloading. After an error, the loaded levels are unchanged. New damage in a
+    /// loaded level that had no damage before counts as an error.
     ///
-    /// Each loaded level is unloaded, and then loaded under its new index if it is still there.
+    /// Every loaded level is unloaded, and then loaded again under its new index if the file still has that level.
     pub fn reload<T: Component + From<Transform>>(
         &mut self,
         world: &mut World,
@@ -46,7 +47,7 @@ impl Streamer<Map> {
         self.reload_in(in_world::<T>(world), stage)
     }
 
-    /// Despawns all its levels, and takes their layers and images off the stage.
+    /// Despawns all the loaded levels, and removes the levels' layers and images from the stage.
     pub fn unload(mut self, world: &mut World, stage: &mut Stage) {
         self.clear(&mut in_world::<Transform>(world), stage);
     }

@@ -1,4 +1,4 @@
-//! Camera bounds from a map's objects.
+//! Builds camera bounds from a map's objects.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::Problem;
 /// The name or class of the objects that bound the camera by default.
 pub(crate) const CAMERA_BOUNDS: &str = "camera_bounds";
 
-/// Bounds from the objects with this name or class. `objects` are all the objects of the map in `file`.
+/// Builds camera bounds from the objects with this name or class. `objects` are all the objects of the map in `file`.
 pub(crate) fn of_objects(objects: impl Objects, name: &str, file: &Path) -> Result<Bounds, Problem> {
     match &objects.called(name, file)?[..] {
         [only] if only.shape == ObjectShape::Rectangle && only.rotation == 0.0 => Ok(only.bounds().into()),

@@ -1,8 +1,10 @@
-//! Collects what the Tiled and LDtk readers find. They work with y down; it is flipped here if the stage has y up.
+//! Collects the output of the Tiled and LDtk readers. The readers work with y down, and the builder flips y if the
+//! stage has y up.
 
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use multiplane_core::{
@@ -10,13 +12,7 @@ use multiplane_core::{
     Transform,
 };
 
-use super::{
-    Item, MapData, MapLayer, MapObject,
-    bounds::CAMERA_BOUNDS,
-    draft::Draft,
-    property::{bytes_of, number_in},
-    shared_layers::SharedLayers,
-};
+use super::{Draft, Item, MapData, MapLayer, MapObject, SharedLayers, bounds::CAMERA_BOUNDS, property};
 use crate::{
     Files, encoding,
     images::Images,
@@ -27,7 +23,8 @@ const ITEM_LIMIT: usize = 1_000_000;
 const CELL_BYTE_LIMIT: usize = 1 << 30;
 const DETAIL_BYTE_LIMIT: usize = 1 << 29;
 
-/// Its methods fail only when the map goes past a limit, and then reading stops. Damage becomes a warning.
+/// A map that is being read. A method fails only when the map exceeds a limit, which stops the load. Damage in the file
+/// becomes a warning.
 pub(super) struct Builder<'a> {
     pub files: &'a dyn Files,
     pub map: MapData,
@@ -38,13 +35,13 @@ pub(super) struct Builder<'a> {
     pub level: String,
     y_up: bool,
     empty_stage: Layers,
-    /// The same paths as the map's `files`, for finding them quickly.
+    /// The paths in `map.files`, as a set, so that the check for duplicates is quick.
     named_files: HashSet<PathBuf>,
-    /// Those that could not be read, so that each is warned of once.
-    lost_images: HashSet<PathBuf>,
+    /// The paths of the images that could not be read, so that each image gets only one warning.
+    unreadable_images: HashSet<PathBuf>,
     cell_bytes: usize,
     detail_bytes: usize,
-    /// Whether it has found anything but empty tile maps.
+    /// Whether the map has any object, sprite or tile map that is not empty.
     has_content: bool,
 }
 
@@ -60,14 +57,14 @@ impl<'a> Builder<'a> {
             y_up,
             empty_stage: Layers::default(),
             named_files: HashSet::new(),
-            lost_images: HashSet::new(),
+            unreadable_images: HashSet::new(),
             cell_bytes: 0,
             detail_bytes: 0,
             has_content: false,
         }
     }
 
-    /// An error if damage has left nothing.
+    /// Completes the map. If damage has left the map with no content, returns the first damage as an error.
     pub fn finish(mut self) -> Result<Draft> {
         let damage = self.warnings.first_damage.take();
         if !self.has_content
@@ -78,28 +75,29 @@ impl<'a> Builder<'a> {
         self.map.extent = self.rect_on_stage(self.map.extent);
         self.map.warnings.extend(self.warnings.into_list(&self.map.file));
         // A camera ignores unusable bounds and keeps to the whole map, so only this warning reveals the mistake.
-        if self.map.objects().any(|(_, object)| object.is_called(CAMERA_BOUNDS)) {
+        if self.map.objects().any(|(_, object)| object.has_name_or_class(CAMERA_BOUNDS)) {
             self.map.warnings.extend(self.map.bounds_named(CAMERA_BOUNDS).err());
         }
         Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images, damage })
     }
 
-    pub fn read(&mut self, path: &Path) -> std::result::Result<String, Fault> {
+    pub fn read(&mut self, path: &Path) -> Result<String, Fault> {
         self.note_file(path);
         let bytes = self.files.read(path).map_err(|error| Fault::unreadable(&error))?;
         let text = encoding::decode(path, &bytes, &mut self.map.warnings);
         if text.trim_start().is_empty() { Err("the file is empty".into()) } else { Ok(text) }
     }
 
-    /// `None` if it cannot be read. Pixels of the colour `key` become transparent.
+    /// Loads an image, or warns and returns `None` if the image is unreadable. Pixels of the colour `key` become
+    /// transparent.
     pub fn image(&mut self, path: PathBuf, key: Option<Color>, place: Place<'_>) -> Result<Option<Image>> {
-        if self.lost_images.contains(&path) {
+        if self.unreadable_images.contains(&path) {
             return Ok(None);
         }
         self.note_file(&path);
         let image = self.warnings.warn_if_damaged(self.images.of_map(self.files, &path, key), place)?;
         if image.is_none() {
-            self.lost_images.insert(path);
+            self.unreadable_images.insert(path);
         }
         Ok(image)
     }
@@ -118,26 +116,28 @@ impl<'a> Builder<'a> {
         if self.y_up { Rect::new([rect.min[0], -rect.max[1]], [rect.max[0], -rect.min[1]]) } else { rect }
     }
 
-    /// The level's next layer toward the front.
-    pub fn add_layer(&mut self, mut layer: Layer) -> std::result::Result<LayerId, LayerError> {
+    /// Adds a layer in front of the current level's previous layer, or reuses a matching layer of another level.
+    pub fn add_layer(&mut self, mut layer: Layer) -> Result<LayerId, LayerError> {
         layer.parallax.origin = self.point_on_stage(layer.parallax.origin);
         layer.parallax.autoscroll = self.point_on_stage(layer.parallax.autoscroll);
         layer.shown_within = self.rect_on_stage(layer.shown_within);
         self.layers.next(layer, &mut self.empty_stage)
     }
 
-    /// It gets the items from the one with the index `first` on.
-    pub fn add_editor_layer(&mut self, mut layer: MapLayer, first: usize) -> std::result::Result<(), String> {
-        (layer.level, layer.items) = (self.level.clone(), first..self.map.items.len());
+    /// Records an editor layer, which holds all the items that have been added since the index `first`.
+    pub fn add_editor_layer(&mut self, mut layer: MapLayer, first: usize) -> Result<(), String> {
+        layer.level.clone_from(&self.level);
+        layer.items = first..self.map.items.len();
         let texts = layer.groups.iter().chain([&layer.name, &layer.class, &layer.level]);
         let text_bytes: usize = texts.map(|text| size_of::<String>() + text.len()).sum();
-        self.count_details(size_of::<MapLayer>() + text_bytes + bytes_of(&layer.properties) + layer.details.bytes())?;
+        let property_bytes = property::bytes_of(&layer.properties) + layer.details.bytes();
+        self.count_details(size_of::<MapLayer>() + text_bytes + property_bytes)?;
         self.map.editor_layers.push(layer);
         Ok(())
     }
 
-    /// The next item, with nothing in it yet. `transform` has y down.
-    fn new_item(&self, transform: Transform) -> std::result::Result<Item, String> {
+    /// Makes an empty item with the next key. `transform` has y down, and is converted to the stage's y direction.
+    fn new_item(&self, transform: Transform) -> Result<Item, String> {
         if self.map.items.len() == ITEM_LIMIT {
             return Err(format!("a map can have at most {ITEM_LIMIT} objects"));
         }
@@ -146,16 +146,18 @@ impl<'a> Builder<'a> {
         Ok(Item::new(Key(self.map.items.len() as u64), Transform { position, rotation, ..transform }))
     }
 
-    /// Call it as tile maps grow, so that scattered cells cannot take memory without end.
-    pub fn check_room(&self, cell_bytes: usize) -> std::result::Result<(), String> {
+    /// Fails if `cell_bytes` more would exceed the memory limit for tiles. Call this while a tile map grows, because
+    /// scattered cells can take unbounded memory.
+    pub fn check_tile_memory(&self, cell_bytes: usize) -> Result<(), String> {
         if self.cell_bytes + cell_bytes > CELL_BYTE_LIMIT {
             return Err(format!("the map's tiles need more than {} MiB", CELL_BYTE_LIMIT >> 20));
         }
         Ok(())
     }
 
-    /// Counts names, outlines and properties, since a small file can have a template copied into a million objects.
-    pub fn count_details(&mut self, bytes: usize) -> std::result::Result<(), String> {
+    /// Charges the memory of names, outlines and properties against a limit, since a small file can have a template
+    /// copied into a million objects.
+    pub fn count_details(&mut self, bytes: usize) -> Result<(), String> {
         self.detail_bytes += bytes;
         if self.detail_bytes > DETAIL_BYTE_LIMIT {
             let limit = DETAIL_BYTE_LIMIT >> 20;
@@ -164,16 +166,16 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Returns the index of the new item.
-    pub fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> std::result::Result<usize, String> {
-        self.check_room(tiles.cell_bytes())?;
+    /// Adds a tile map as an item, and returns the item's index.
+    pub fn add_tiles(&mut self, transform: Transform, tiles: TileMap) -> Result<usize, String> {
+        self.check_tile_memory(tiles.cell_bytes())?;
         self.has_content |= tiles.extent().is_some();
         self.cell_bytes += tiles.cell_bytes();
         self.map.items.push(Item { tiles: Some(Box::new(tiles)), ..self.new_item(transform)? });
         Ok(self.map.items.len() - 1)
     }
 
-    pub fn add_sprite(&mut self, transform: Transform, sprite: Sprite) -> std::result::Result<(), String> {
+    pub fn add_sprite(&mut self, transform: Transform, sprite: Sprite) -> Result<(), String> {
         self.has_content = true;
         self.map.items.push(Item { sprite: Some(sprite), still: true, ..self.new_item(transform)? });
         Ok(())
@@ -184,7 +186,7 @@ impl<'a> Builder<'a> {
         transform: Transform,
         mut object: MapObject,
         appearance: Option<(Sprite, Option<Animation>, Option<Mosaic>)>,
-    ) -> std::result::Result<(), String> {
+    ) -> Result<(), String> {
         object.level.clone_from(&self.level);
         self.count_details(object.bytes())?;
 
@@ -200,7 +202,7 @@ impl<'a> Builder<'a> {
             item.mosaic = mosaic.map(Box::new);
         }
         item.drift = self.drift_of(&object).map(Box::new);
-        // A game finds the objects that it moves by name or class, so one with neither is scenery.
+        // A game finds the objects that it moves by name or class, so an object with neither is static scenery.
         item.still = object.name.is_empty() && object.class.is_empty();
         item.object = Some(object);
         self.has_content = true;
@@ -211,7 +213,7 @@ impl<'a> Builder<'a> {
     fn drift_of(&mut self, object: &MapObject) -> Option<Drift> {
         let [x, y, zone_x, zone_y, half_life] =
             ["drift_x", "drift_y", "drift_zone_x", "drift_zone_y", "drift_half_life"].map(|key| {
-                number_in(&object.properties, key, |cause| {
+                property::number_in(&object.properties, key, |cause| {
                     let cause = format!("in the object {}: {cause}", quoted(&object.id));
                     self.warnings.add(Problem::new(&self.map.file, cause));
                 })
@@ -223,20 +225,18 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// An object's outline on its layer. `corners` are relative to its position, before rotation.
-pub(super) fn outline(
-    transform: &Transform,
-    corners: impl IntoIterator<Item = [f64; 2]>,
-) -> std::sync::Arc<[[f64; 2]]> {
+/// Converts an object's corners to layer coordinates. `corners` are relative to the object's position, before rotation.
+pub(super) fn outline(transform: &Transform, corners: impl IntoIterator<Item = [f64; 2]>) -> Arc<[[f64; 2]]> {
     corners.into_iter().map(|corner| on_layer(transform, corner)).collect()
 }
 
 pub(super) fn on_layer(transform: &Transform, [x, y]: [f64; 2]) -> [f64; 2] {
-    let ((sin, cos), [left, top]) = (transform.rotation.sin_cos(), transform.position);
+    let (sin, cos) = transform.rotation.sin_cos();
+    let [left, top] = transform.position;
     [left + x * cos - y * sin, top + x * sin + y * cos]
 }
 
-/// The corners of a box that has `anchor`, in fractions of it, at the origin.
+/// The four corners of a box, relative to the box's anchor. `anchor` is in fractions of the box's size.
 pub(super) fn box_corners(size: [f64; 2], anchor: [f64; 2]) -> [[f64; 2]; 4] {
     [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
         .map(|[x, y]| [(x - anchor[0]) * size[0], (y - anchor[1]) * size[1]])

@@ -19,30 +19,30 @@ pub type MapData = MapOf<usize>;
 pub struct MapOf<Id> {
     /// The file that the map was read from.
     pub file: PathBuf,
-    /// The tile maps, pictures and objects. An item's key is its index here. Spawning takes the items out.
+    /// The map's tile maps, images and objects. An item's key is its index in this list. Spawning empties the list.
     ///
     /// A Tiled tile layer is one item. An LDtk layer is several items in each level, since its tiles can be stacked.
     /// [`Level::int_grids`] names the items that hold IntGrid values.
     pub items: Vec<Item>,
     /// The entities of a spawned map: one for each item, in the same order. The list is empty in a [`MapData`].
     pub entities: Vec<Id>,
-    /// The layers that the map added, back to front. They are behind the standard layers.
+    /// The stage layers that the map added, back to front. The map's layers are behind the standard layers.
     pub layers: Vec<LayerId>,
     /// The map's bounding box, as the editor shows it.
     pub extent: Rect,
-    /// The size of a cell.
+    /// The width and height of a cell in the map's grid.
     pub tile_size: [f64; 2],
-    /// The colour that the editor shows behind the map. Give it to a camera's `background`, or to the stage's.
+    /// The colour that the editor shows behind the map. Use the colour as the `background` of a camera or of the stage.
     pub background: Option<Color>,
     /// The levels of an LDtk project or a Tiled world.
     pub levels: Vec<Level<Id>>,
-    /// The custom properties of a lone Tiled map.
+    /// The custom properties of a Tiled map that is not part of a world.
     pub properties: Properties,
-    /// The types and references among the map's properties.
+    /// The type names and object references of the map's custom properties.
     pub details: PropertyDetails,
     /// Problems in the files that did not stop the map from loading, such as damaged parts that were left out.
     pub warnings: Vec<Problem>,
-    /// The layers as the editor knows them, back to front in each level.
+    /// The layers with their editor names, classes and properties, back to front in each level.
     pub editor_layers: Vec<MapLayer>,
     /// Every file that the map names, whether found or not. Watch these files for live reloading.
     pub files: Vec<PathBuf>,
@@ -53,7 +53,7 @@ pub struct MapOf<Id> {
 }
 
 impl<Id> MapOf<Id> {
-    /// Bounds in which each level is a room, or else the map's extent.
+    /// Camera bounds in which each level is a room. For a map with no levels, the bounds are the map's extent.
     pub(crate) fn whole_bounds(&self) -> Bounds {
         let rooms = self.levels.iter().map(|level| level.rect);
         if self.levels.is_empty() { self.extent.into() } else { Bounds::rooms(rooms) }
@@ -71,14 +71,14 @@ impl MapData {
         self.items.iter().filter_map(|item| Some((item, item.object.as_ref()?)))
     }
 
-    /// Bounds for a camera: the shape whose name or class is `camera_bounds`, or else the levels as rooms, or else the
-    /// map's extent.
+    /// Bounds for a camera. The bounds are the shape whose name or class is `camera_bounds`. Without that shape, each
+    /// level is a room, and without levels the bounds are the map's extent.
     pub fn camera_bounds(&self) -> Bounds {
         self.bounds_named(bounds::CAMERA_BOUNDS).unwrap_or_else(|_| self.whole_bounds())
     }
 
-    /// The zones that the `camera_zone` and `camera_room` objects describe, each with its item's key. `find_shot`
-    /// looks up a shot by name.
+    /// Builds camera zones from the `camera_zone` and `camera_room` objects. Each zone has the key of its object's
+    /// item. `find_shot` returns the key of the shot with a given name.
     pub fn camera_zones(&self, find_shot: impl Fn(&str) -> Option<Key>) -> Result<Zones, Problem> {
         let find_shot = |name: &str| find_shot(name).map(Some).ok_or_else(|| unknown("shot", name, []));
         let zones =
@@ -86,18 +86,19 @@ impl MapData {
         zones.collect::<Result<Vec<_>, _>>().map(Zones::new)
     }
 
-    /// A rail from the line or the polygon with this name or class.
+    /// Builds a camera rail from the line or polygon object that has this name or class.
     pub fn rail_named(&self, name: &str) -> Result<Rail, Problem> {
         direction::rail_named(self.objects().map(|(_, object)| object), name, &self.file)
     }
 
-    /// Bounds from the rectangle or polygon with this name or class. Several rectangles are rooms.
+    /// Builds camera bounds from the rectangle or polygon with this name or class. Several matching objects become
+    /// rooms.
     pub fn bounds_named(&self, name: &str) -> Result<Bounds, Problem> {
         bounds::of_objects(self.objects().map(|(_, object)| object), name, &self.file)
     }
 }
 
-/// How to read a map.
+/// Options for reading a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MapOptions {

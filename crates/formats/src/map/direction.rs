@@ -1,4 +1,4 @@
-//! Camera zones, rooms and rails from a map's objects.
+//! Builds camera zones, rooms and rails from a map's objects.
 
 use std::path::Path;
 
@@ -10,18 +10,19 @@ use crate::{Problem, problem::quoted};
 const ZONE: &str = "camera_zone";
 const ROOM: &str = "camera_room";
 
-/// Gives the shot with a name, or says what is wrong with the name.
+/// A callback that returns the key of the shot with a given name, or an error message for an unknown name.
 pub(crate) type FindShot<'a> = &'a dyn Fn(&str) -> Result<Option<Key>, String>;
 
-/// The zone that an object stands for, if it has the name or the class of one.
+/// Builds a camera zone from an object whose name or class is `camera_zone` or `camera_room`. Other objects give
+/// `None`.
 pub(crate) fn zone_of(
     object: &MapObject,
     key: Key,
     file: &Path,
     find_shot: FindShot<'_>,
 ) -> Option<Result<Zone, Problem>> {
-    let is_room = object.is_called(ROOM);
-    (is_room || object.is_called(ZONE)).then(|| {
+    let is_room = object.has_name_or_class(ROOM);
+    (is_room || object.has_name_or_class(ZONE)).then(|| {
         let mut zone = read_zone(object, key, find_shot).map_err(|cause| problem(object, file, &cause))?;
         zone.is_room = is_room;
         Ok(zone)
@@ -57,14 +58,15 @@ fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zo
     Ok(zone)
 }
 
-/// The rail that the object with this name or class stands for. `objects` are all the objects of the map in `file`.
+/// Builds a camera rail from the first object with this name or class. `objects` are all the objects of the map in
+/// `file`.
 pub(crate) fn rail_named(objects: impl Objects, name: &str, file: &Path) -> Result<Rail, Problem> {
     let object = &objects.called(name, file)?[0];
     read_rail(object).map_err(|cause| problem(object, file, &cause))
 }
 
 fn read_rail(object: &MapObject) -> Result<Rail, String> {
-    // An LDtk entity is a box, and has its line in a field.
+    // An LDtk entity is always a rectangle, so the rail's points come from the entity's `points` field.
     let name = object.properties.keys().find(|name| name.eq_ignore_ascii_case("points"));
     let field = name.map_or(&[][..], |name| object.details.points(name));
     if field.is_empty() && object.shape == ObjectShape::Rectangle {
@@ -85,11 +87,12 @@ fn read_rail(object: &MapObject) -> Result<Rail, String> {
 }
 
 fn problem(object: &MapObject, file: &Path, cause: &str) -> Problem {
-    let ([x, y], name) = (object.bounds().min, if object.name.is_empty() { &object.class } else { &object.name });
+    let [x, y] = object.bounds().min;
+    let name = if object.name.is_empty() { &object.class } else { &object.name };
     Problem::new(file, format!("in the object {} (id {}, at {x}, {y}), {cause}", quoted(name), object.id))
 }
 
-/// LDtk may give a field's name capitals, and lists the fields that are not set.
+/// Finds a property in any letter case, since LDtk may capitalise field names. Null and empty values count as missing.
 fn property<'a>(object: &'a MapObject, key: &str) -> Option<&'a Property> {
     let found = object.properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
     found.filter(|&value| *value != Property::None && !matches!(value, Property::Text(text) if text.is_empty()))

@@ -1,35 +1,34 @@
-//! A map that has been read, and is not on a stage yet.
+//! A map that has been read but not yet added to a stage.
 
 use std::{collections::HashMap, sync::Arc};
 
 use multiplane_core::{Image, LayerId, Layers, Stage, scene::ImageSwap};
 
-use super::{MapData, shared_layers::SharedLayers};
+use super::{MapData, SharedLayers};
 use crate::{
-    Problem,
     images::{ImageTable, Images},
-    problem::Result,
+    problem::{Problem, Result},
 };
 
-/// Reading needs no stage, so it can happen on any thread. The map's layer ids and new images are placeholders.
+/// A map whose layer ids and new images are placeholders. Making a draft needs no stage, so any thread can do it.
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
     pub(super) map: MapData,
     pub(super) layers: SharedLayers,
-    /// Gives out the placeholder ids.
+    /// A scratch layer list, which allocates the placeholder layer ids.
     pub(super) empty_stage: Layers,
     pub(super) images: Images,
-    /// Why the first part that was left out is missing.
+    /// The first problem that caused a part of the map to be left out.
     pub(super) damage: Option<Problem>,
 }
 
 impl Draft {
-    /// The names that its layers get on a stage that has no others, back to front.
+    /// The names that the map's layers would get on a stage with only the standard layers, back to front.
     pub fn layer_names(&self) -> Vec<String> {
         self.layers.iter().map(|(id, _)| self.empty_stage[*id].name().into()).collect()
     }
 
-    /// Puts it on a stage with layers and images of its own, which the map's `unload` removes.
+    /// Adds the map to a stage. The map owns its layers and images, so the map's `unload` removes them.
     pub fn install(self, stage: &mut Stage) -> Result<(MapData, Images)> {
         let (mut map, images) = self.install_among(stage, &mut SharedLayers::default(), &ImageTable::new())?;
         map.additions.layers = map.layers.clone();
@@ -37,7 +36,8 @@ impl Draft {
         Ok((map, images))
     }
 
-    /// Puts it on a stage that has other levels of its world, with these layers and images. An error changes nothing.
+    /// Adds a level to a stage, reusing the `shared` layers and `stored` images of other loaded levels. After an error
+    /// the stage is unchanged.
     pub(super) fn install_among(
         self,
         stage: &mut Stage,
@@ -45,7 +45,8 @@ impl Draft {
         stored: &ImageTable,
     ) -> Result<(MapData, Images)> {
         let Self { mut map, mut images, .. } = self;
-        let (mut layers, mut sharing) = (stage.layers.clone(), shared.clone());
+        let mut layers = stage.layers.clone();
+        let mut sharing = shared.clone();
         sharing.retain(|id| layers.get(id).is_some());
         let mut ids = HashMap::new();
         for (placeholder, layer) in self.layers.iter() {
@@ -54,7 +55,8 @@ impl Draft {
             map.layers.push(id);
         }
         let swapped = images.install(&mut stage.textures, stored).map_err(|error| Problem::new(&map.file, error))?;
-        (stage.layers, *shared) = (layers, sharing);
+        stage.layers = layers;
+        *shared = sharing;
         replace_placeholders(&mut map, &ids, swapped.into());
         Ok((map, images))
     }

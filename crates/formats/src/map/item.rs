@@ -2,29 +2,30 @@ use multiplane_core::{Animation, Drift, Key, Mosaic, Sprite, TileMap, Transform}
 
 use super::MapObject;
 
-/// One thing in a map or a scene, as the components that an ECS would give it.
+/// A sprite, tile map or object of a map or a scene, as the set of components that an ECS entity would have.
 ///
-/// The parts that few items have are boxed, since a map can have a million items.
+/// The components that few items have are boxed, since a map can have a million items.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Item {
-    /// Its number in its file, by which other parts refer to it. Paint it under this key to keep the file's draw order.
+    /// The item's number in its file, by which other data refers to the item. Paint the item under this key to keep the
+    /// file's draw order.
     pub key: Key,
-    /// Where it is.
+    /// The item's position, rotation and scale.
     pub transform: Transform,
-    /// Its picture. A tile map has none, and nor has an object that is only a shape.
+    /// The item's sprite. A tile map has no sprite, and neither has an object that is only a shape.
     pub sprite: Option<Sprite>,
-    /// Frames that take the place of the sprite's image.
+    /// An animation whose frames replace the sprite's image.
     pub animation: Option<Animation>,
-    /// Pieces that take the place of the sprite's image, for a repeated or nine-sliced tile.
+    /// A mosaic whose pieces replace the sprite's image, for a repeated or nine-sliced tile.
     pub mosaic: Option<Box<Mosaic>>,
     /// How the sprite slides as the camera passes.
     pub drift: Option<Box<Drift>>,
-    /// Its tiles, if it is a tile map.
+    /// The tile map, if the item is one.
     pub tiles: Option<Box<TileMap>>,
-    /// Its name, shape and properties, if it is an object of a map.
+    /// The name, shape and properties of an item that is a map object.
     pub object: Option<MapObject>,
-    /// Whether it is scenery that nothing is expected to move, so that its sprite can go in a still index.
+    /// Whether the item is static scenery that is not expected to move, so that its sprite can go in a still index.
     pub still: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Layers and tiles as their editor knows them.
+//! The editor's metadata about a map's layers and tiles.
 
 use std::{fmt, ops::Range, panic::RefUnwindSafe, sync::Arc};
 
@@ -6,36 +6,38 @@ use multiplane_core::{Image, LayerId, Tile, scene::ImageSwap};
 
 use super::{MapObject, Properties, PropertyDetails};
 
-/// One layer of one level, as its editor knows it. With hecs, it is also a component beside each `TileMap`.
+/// The editor's metadata about one layer of one level. With hecs, a `MapLayer` is also a component beside each
+/// `TileMap`.
 ///
-/// An LDtk IntGrid layer that has rules is two of these with one name: its values, and then its tiles.
+/// An LDtk IntGrid layer that has auto-layer rules gives two `MapLayer`s with the same name: first the values, and then
+/// the tiles.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MapLayer {
-    /// Its name in the editor. The stage's layer has a number after it if that name was taken.
+    /// The layer's name in the editor. If that name was taken on the stage, the stage's layer has a number appended.
     pub name: String,
-    /// Its class in Tiled, or else that of the nearest of its groups that has one.
+    /// The layer's class in Tiled, or else the class of the nearest enclosing group that has a class.
     pub class: String,
-    /// What it holds.
+    /// The kind of content on the layer.
     pub kind: LayerKind,
-    /// The names of the Tiled groups that it is in, outermost first.
+    /// The names of the Tiled groups that contain the layer, outermost first.
     pub groups: Vec<String>,
-    /// Its own, with those of its groups.
+    /// The layer's custom properties, including those inherited from its groups.
     pub properties: Properties,
-    /// The types and references among its properties.
+    /// The type names and object references of the layer's custom properties.
     pub details: PropertyDetails,
-    /// The stage's layer that it is drawn on. Levels share those that have the same name and settings.
+    /// The stage layer that this layer is drawn on. Levels share stage layers that have the same name and settings.
     pub layer: LayerId,
-    /// The [`id`](crate::Level::id) of its level. In a lone Tiled map it is empty.
+    /// The [`id`](crate::Level::id) of the layer's level. The id is empty in a Tiled map that is not part of a world.
     pub level: String,
-    /// Its part of the map's `items`, or with hecs of its `entities`.
+    /// The indices of the layer's content in the map's `items`, or in the `entities` of a spawned map.
     pub items: Range<usize>,
     pub(super) tiles: Option<Arc<dyn TileSource>>,
-    /// The stage's image for each placeholder that `tiles` was read with.
+    /// Pairs of a placeholder image that `tiles` refers to and the stage image that replaces the placeholder.
     pub(super) images: Arc<[(Image, Image)]>,
 }
 
-/// What a [`MapLayer`] holds.
+/// The kind of content on a [`MapLayer`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LayerKind {
@@ -43,13 +45,13 @@ pub enum LayerKind {
     Tiles,
     /// The values of an LDtk IntGrid layer, as tile ids.
     IntGrid,
-    /// Objects or entities.
+    /// Tiled objects or LDtk entities.
     Objects,
-    /// One picture.
+    /// A single image, from a Tiled image layer.
     Image,
 }
 
-/// What an editor knows about a tile or an IntGrid value. See [`MapLayer::tile_data`].
+/// The editor's metadata about a tile or an IntGrid value. See [`MapLayer::tile_data`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TileData {
@@ -57,18 +59,18 @@ pub struct TileData {
     pub class: String,
     /// The enum values that an LDtk tile is tagged with.
     pub tags: Vec<String>,
-    /// The text that an LDtk tile has been given.
+    /// The custom data text of an LDtk tile.
     pub custom_data: String,
-    /// A Tiled tile's own.
+    /// The custom properties of a Tiled tile.
     pub properties: Properties,
-    /// The types and references among its properties.
+    /// The type names and object references of the tile's custom properties.
     pub details: PropertyDetails,
-    /// The objects that a Tiled tile's collision shapes were drawn as, in the same order, for their names and
-    /// properties. Their outlines are in the tile's pixels, with y down.
+    /// A Tiled tile's collision shapes as map objects, which carry the shapes' names and properties. The order is that
+    /// of `Tile::shapes`. The outlines are in the tile's pixels, with y down.
     pub objects: Vec<MapObject>,
 }
 
-/// A layer's tilesets. Tiles are made when they are asked for, since a tileset can have millions.
+/// Looks up tiles by id in a layer's tilesets. Tiles are made on demand, since a tileset can have millions.
 pub(super) trait TileSource: fmt::Debug + Send + Sync + RefUnwindSafe {
     fn tile(&self, id: u32) -> Option<Tile>;
     fn data(&self, id: u32) -> Option<&TileData>;
@@ -76,18 +78,29 @@ pub(super) trait TileSource: fmt::Debug + Send + Sync + RefUnwindSafe {
 
 impl MapLayer {
     pub(super) fn new(name: &str, kind: LayerKind, layer: LayerId) -> Self {
-        let (class, groups, properties, details, level, items, tiles, images) = Default::default();
-        Self { name: name.into(), class, kind, groups, properties, details, layer, level, items, tiles, images }
+        Self {
+            name: name.into(),
+            class: String::new(),
+            kind,
+            groups: Vec::new(),
+            properties: Properties::new(),
+            details: PropertyDetails::default(),
+            layer,
+            level: String::new(),
+            items: 0..0,
+            tiles: None,
+            images: Arc::default(),
+        }
     }
 
-    /// What the editor knows about the tile or IntGrid value with this `Tile::id`, if anything.
+    /// The editor's metadata about the tile or IntGrid value with this `Tile::id`, if the editor has any.
     pub fn tile_data(&self, id: u32) -> Option<&TileData> {
         self.tiles.as_ref()?.data(id)
     }
 
-    /// Any tile of the layer's tilesets, or any of its IntGrid values, whether or not a cell has it yet.
+    /// Makes the tile with this id from the layer's tilesets or IntGrid values, even if no cell uses the tile yet.
     ///
-    /// Give it to `TileMap::add_tile` once, and then `set` cells to the number that you get.
+    /// Pass the tile to `TileMap::add_tile` once, and then `set` cells to the number that `add_tile` returns.
     pub fn tile(&self, id: u32) -> Option<Tile> {
         let mut tile = self.tiles.as_ref()?.tile(id)?;
         ImageSwap::from_iter(self.images.iter().copied()).apply_to_tile(&mut tile);

@@ -16,31 +16,26 @@ pub struct Level<Id = usize> {
     pub rect: Rect,
     /// An LDtk level's fields, or a Tiled map's properties.
     pub properties: Properties,
-    /// For each IntGrid layer, by its identifier: the item or entity whose `TileMap` has the layer's values as tile ids.
+    /// The item or entity that holds each IntGrid layer's values, by the layer's identifier. The values are the tile
+    /// ids in that item's `TileMap`.
     pub int_grids: BTreeMap<String, Id>,
-    /// LDtk's iid, or the path of a Tiled map as its world gives it. Objects and neighbours refer to the level by this id.
+    /// The id by which objects and neighbours refer to the level: LDtk's iid, or a Tiled map's path in its world file.
     pub id: String,
-    /// The level's floor, where LDtk's levels lie over one another.
+    /// The level's world depth in LDtk, which separates levels that lie over one another like floors.
     pub depth: i64,
     /// The levels that touch this level, as LDtk lists them.
     pub neighbors: Vec<Neighbor>,
-    /// The types and references among the level's properties.
+    /// The type names and object references of the level's custom properties.
     pub details: PropertyDetails,
 }
 
-impl Level {
-    pub(super) fn new(name: String, id: String, rect: Rect) -> Self {
-        Self { name, id, rect, ..Self::default() }
-    }
-}
-
-/// A level that touches another.
+/// A level that touches another level. See [`Level::neighbors`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Neighbor {
     /// The neighbour's [`id`](Level::id).
     pub level: String,
-    /// The direction to the neighbour as the editor shows it: -1, 0 or 1 to the right, down, and toward a greater depth.
-    /// All three are 0 for a level that overlaps on the same floor.
+    /// The direction to the neighbour on three axes: right, down and toward a greater depth, as the editor shows them.
+    /// Each component is -1, 0 or 1. All three are 0 for a level that overlaps at the same depth.
     pub direction: [i8; 3],
 }

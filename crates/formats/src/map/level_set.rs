@@ -9,9 +9,10 @@ use crate::{
     problem::{Problem, Result, unknown},
 };
 
-/// The levels of an LDtk project or a Tiled world, to load one at a time. A lone Tiled map is a set of one.
+/// The levels of an LDtk project or a Tiled world, which can be loaded one at a time. A single Tiled map is a set with
+/// one level.
 ///
-/// A [`Streamer`](crate::Streamer) loads them as the camera comes near.
+/// A [`Streamer`](crate::Streamer) loads the levels as the camera comes near.
 ///
 /// ```
 /// use multiplane_core::Stage;
@@ -39,27 +40,28 @@ pub struct LevelSet {
 }
 
 impl LevelSet {
-    /// Reads the list of levels, and none of their images. It takes from the stage only which way y points.
+    /// Reads the list of levels, without loading any images. The stage is used only for its `y_up` setting.
     pub fn open(path: impl AsRef<Path>, files: &dyn Files, options: MapOptions, stage: &Stage) -> Result<Self> {
-        let (path, y_up) = (path.as_ref(), stage.y_up);
-        let mut builder = Builder::new(path, files, Images::unread(), y_up);
+        let path = path.as_ref();
+        let mut builder = Builder::new(path, files, Images::unread(), stage.y_up);
         let source = Source::open(&mut builder, path)?;
         let levels = source.levels(&mut builder);
         let warnings = [builder.map.warnings, builder.warnings.into_list(path)].concat();
-        Ok(Self { path: path.into(), options, y_up, source, levels, warnings })
+        Ok(Self { path: path.into(), options, y_up: stage.y_up, source, levels, warnings })
     }
 
-    /// The file that it was read from.
+    /// The project, world or map file that the set was read from.
     pub fn file(&self) -> &Path {
         &self.path
     }
 
-    /// Its levels, in the file's order. Their `int_grids`, and a Tiled map's properties, come with [`read`](Self::read).
+    /// The levels, in the file's order. A level's `int_grids`, and a Tiled map's properties, are filled in only in the
+    /// result of [`read`](Self::read).
     pub fn levels(&self) -> &[Level] {
         &self.levels
     }
 
-    /// What was odd or damaged in the list. Each level that is read has warnings of its own.
+    /// The problems found while reading the list of levels. Reading a level gives that level's own warnings.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -77,12 +79,14 @@ impl LevelSet {
         Bounds::rooms(self.levels.iter().filter(|level| level.depth == depth).map(|level| level.rect))
     }
 
-    /// As [`read_map`](crate::read_map), for the level with this index alone, at its place in the world.
+    /// Reads only the level with this index, at the level's position in the world. Otherwise works like
+    /// [`read_map`](crate::read_map).
     pub fn read(&self, level: usize, files: &dyn Files, stage: &mut Stage) -> Result<MapData> {
         Ok(self.draft(level, files, Images::default())?.install(stage)?.0)
     }
 
-    /// As [`needed_files`](crate::needed_files), for the level with this index alone.
+    /// Lists the files that the level with this index needs. Otherwise works like
+    /// [`needed_files`](crate::needed_files).
     pub fn needed_files(&self, level: usize, files: &dyn Files) -> Vec<PathBuf> {
         let mut builder = Builder::new(&self.path, files, Images::unread(), self.y_up);
         let _ = self.build(level, &mut builder);

@@ -5,7 +5,7 @@ use multiplane_core::{Color, LayerId, Rect, scene::TileShape};
 use super::{Properties, PropertyDetails, property::bytes_of};
 use crate::{Problem, problem::unknown};
 
-/// What kind of thing a [`MapObject`] is.
+/// The shape of a [`MapObject`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "they are the editor's own names")]
@@ -17,74 +17,76 @@ pub enum ObjectShape {
     Point,
     Polygon,
     Polyline,
-    /// It has a `Sprite` too.
+    /// An object that shows a tile. The object's item also has a `Sprite`.
     Tile,
-    /// It has a [`text_style`](MapObject::text_style), and no sprite.
+    /// A text object, with its text. The object has a [`text_style`](MapObject::text_style), and no sprite.
     Text(String),
 }
 
-/// A Tiled object or an LDtk entity, beside a `Transform` at its position.
+/// A Tiled object or an LDtk entity. The object's position is in the `Transform` of the same item or entity.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {
-    /// Tiled's id or LDtk's iid, by which properties refer to it.
+    /// Tiled's id or LDtk's iid, by which properties refer to the object.
     pub id: String,
-    /// For LDtk, its `name` field, or else its identifier.
+    /// The object's name. For an LDtk entity, the name is the `name` field, or else the entity's identifier.
     pub name: String,
-    /// For LDtk, its identifier.
+    /// The object's class. For an LDtk entity, the class is the entity's identifier.
     pub class: String,
-    /// The layer that it is on.
+    /// The stage layer that the object is on.
     pub layer: LayerId,
-    /// What kind of thing it is.
+    /// The object's shape, such as a rectangle, a polygon or a tile.
     pub shape: ObjectShape,
-    /// Its width and height, before turning.
+    /// The object's width and height, before rotation.
     pub size: [f64; 2],
-    /// In radians, about its position.
+    /// The object's rotation about its position, in radians.
     pub rotation: f64,
-    /// Its corners on its layer, turned and projected. An ellipse is given as a polygon.
+    /// The object's corners in layer coordinates, after rotation and any isometric projection. An ellipse is
+    /// approximated by a polygon.
     pub outline: Arc<[[f64; 2]]>,
-    /// Its own, with those of its template and its tile.
+    /// The object's custom properties, including those inherited from its template and its tile.
     pub properties: Properties,
-    /// The types, points and references among its properties.
+    /// The type names, points and object references of the object's custom properties.
     pub details: PropertyDetails,
-    /// The [`id`](crate::Level::id) of its level. In a lone Tiled map it is empty.
+    /// The [`id`](crate::Level::id) of the object's level. The id is empty in a Tiled map that is not part of a world.
     pub level: String,
-    /// Whether its editor shows it.
+    /// Whether the object is visible in the editor.
     pub visible: bool,
-    /// The collision shapes of its tile on its layer, scaled, mirrored and turned as its picture is.
+    /// The collision shapes of the object's tile in layer coordinates, scaled, mirrored and rotated to match the
+    /// sprite.
     pub shapes: Box<[TileShape]>,
-    /// How a text object is set.
+    /// The font and layout of a text object.
     pub text_style: Option<Box<MapTextStyle>>,
 }
 
-/// How a Tiled text object is set inside its rectangle.
+/// The font of a Tiled text object, and the layout of the text inside the object's rectangle.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapTextStyle {
-    /// The name of its font. The default is `"sans-serif"`.
+    /// The font family. The default is `"sans-serif"`.
     pub family: String,
-    /// The size of its font, in world units.
+    /// The font size, in world units.
     pub size: f64,
-    /// Its colour.
+    /// The text's colour.
     pub color: Color,
-    /// Where the text is in the rectangle, in fractions from the top left.
+    /// The text's horizontal and vertical alignment in the rectangle, from 0 (left or top) to 1 (right or bottom).
     pub align: [f64; 2],
-    /// Its place among the objects of its layer, as a sprite's `z`.
+    /// The text's draw order among the objects of its layer, comparable with a sprite's `z`.
     pub z: f32,
     /// Whether lines break at the rectangle's width.
     pub wrap: bool,
-    /// Whether it is bold.
+    /// Whether the text is bold.
     pub bold: bool,
-    /// Whether it is italic.
+    /// Whether the text is italic.
     pub italic: bool,
-    /// Whether it is underlined.
+    /// Whether the text is underlined.
     pub underline: bool,
-    /// Whether it is struck through.
+    /// Whether the text is struck through.
     pub strikeout: bool,
 }
 
 impl MapObject {
-    /// One with no name, size or properties.
+    /// Makes an object with no name, size or properties.
     pub(super) fn new(layer: LayerId, shape: ObjectShape, outline: Arc<[[f64; 2]]>) -> Self {
         Self {
             id: String::new(),
@@ -104,7 +106,7 @@ impl MapObject {
         }
     }
 
-    /// Roughly the memory that it takes besides its own size.
+    /// Estimates the object's heap memory, in bytes.
     pub(super) fn bytes(&self) -> usize {
         let text = if let ObjectShape::Text(text) = &self.shape { text } else { "" };
         let family = self.text_style.as_ref().map_or("", |style| &style.family);
@@ -114,17 +116,14 @@ impl MapObject {
     }
 
     /// Whether `name` is the object's name or class, in any letter case.
-    pub(super) fn is_called(&self, name: &str) -> bool {
+    pub(super) fn has_name_or_class(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name) || self.class.eq_ignore_ascii_case(name)
     }
 
     /// The bounding box of the object's outline.
     pub fn bounds(&self) -> Rect {
-        self.outline
-            .iter()
-            .map(|&point| Rect::new(point, point))
-            .reduce(|all, point| all.union(&point))
-            .unwrap_or_default()
+        let points = self.outline.iter().map(|&point| Rect::new(point, point));
+        points.reduce(|all, point| all.union(&point)).unwrap_or_default()
     }
 }
 
@@ -134,9 +133,10 @@ pub(super) fn bytes_of_shapes(shapes: &[TileShape]) -> usize {
 
 /// The objects of a map, whether they are borrowed from the map's items or from a hecs world.
 pub(crate) trait Objects: Iterator<Item: Deref<Target = MapObject>> + Sized {
-    /// The objects with this name or class. With none, the error suggests a name. `file` is the map's file.
+    /// Returns the objects with this name or class. If there are none, the error suggests a similar name. `file` is the
+    /// map's file.
     fn called(self, name: &str, file: &Path) -> Result<Vec<Self::Item>, Problem> {
-        let (called, others): (Vec<_>, Vec<_>) = self.partition(|object| object.is_called(name));
+        let (called, others): (Vec<_>, Vec<_>) = self.partition(|object| object.has_name_or_class(name));
         let names = others.iter().map(|object| object.name.as_str()).filter(|name| !name.is_empty());
         if called.is_empty() { Err(Problem::new(file, unknown("object", name, names))) } else { Ok(called) }
     }

@@ -1,15 +1,15 @@
-//! The edge between a tile map's solid parts and the rest.
+//! Merges a tile map's solid tiles into collision outlines.
 
 use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
 use multiplane_core::{Rect, Tile, scene::PlacedTiles, scene::TileShape};
 
-/// The outline of a tile map's solid parts, as closed loops of corners on its layer. Shapes that touch are merged, so a
-/// body that slides along them meets no seams. Give each loop to a physics engine as a closed polyline.
+/// Returns the outline of a tile map's solid parts, as closed loops of points in layer coordinates. Shapes that touch
+/// are merged, so a sliding body catches on no seams. Give each loop to a physics engine as a closed polyline.
 ///
-/// `is_solid` is asked about each closed collision shape of a tile. For a tile with no shapes it is asked with `None`,
-/// and then the whole cell counts. Walking along a loop, the solid is on the side that +y is on when walking toward +x.
+/// `is_solid` is called for each closed collision shape of a tile. For a tile with no shapes, `is_solid` is called with
+/// `None`, and decides for the whole cell. Along an edge that runs toward +x, the solid is on the +y side.
 ///
-/// It visits every tile, so call it when a level loads or changes.
+/// This function visits every tile, so call it only when a level loads or changes.
 ///
 /// ```
 /// use multiplane_core::*;
@@ -43,15 +43,15 @@ pub fn solid_outline(
 
 #[derive(Default)]
 struct Solids {
-    /// Most solids are boxes in rows, and joining those first leaves the general merge far less to do.
+    /// The axis-aligned solids, already joined along rows, which leaves the general polygon union far less work.
     boxes: Vec<Rect>,
-    /// All wind the same way, or a mirrored one would cut a hole where it overlaps another.
+    /// The other solids, all with the same winding order. A polygon wound the other way would cut a hole in an overlap.
     polygons: Vec<Vec<[f64; 2]>>,
 }
 
 impl Solids {
     fn add(&mut self, mut points: Vec<[f64; 2]>) {
-        // This also leaves out what is not a number.
+        // The range check also rejects NaN coordinates.
         if points.len() < 3 || !points.as_flattened().iter().all(|side| side.abs() < 1e15) {
             return;
         }
@@ -78,12 +78,9 @@ fn as_box(points: &[[f64; 2]]) -> Option<Rect> {
     ([b, d] == others || [d, b] == others).then(|| Rect::new(a, a).union(&Rect::new(c, c)))
 }
 
-/// Positive if it winds from +x toward +y.
+/// Twice a polygon's signed area. The result is positive if the polygon winds from +x toward +y.
 fn twice_the_area(points: &[[f64; 2]]) -> f64 {
     let from_first = |point: [f64; 2]| [point[0] - points[0][0], point[1] - points[0][1]];
-    points
-        .windows(2)
-        .map(|edge| [from_first(edge[0]), from_first(edge[1])])
-        .map(|[a, b]| a[0] * b[1] - a[1] * b[0])
-        .sum()
+    let edges = points.windows(2).map(|edge| [from_first(edge[0]), from_first(edge[1])]);
+    edges.map(|[a, b]| a[0] * b[1] - a[1] * b[0]).sum()
 }

@@ -7,7 +7,7 @@ use multiplane_core::Color;
 /// Custom values from an editor, by name.
 pub type Properties = BTreeMap<String, Property>;
 
-/// One custom value.
+/// The value of one custom property.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Property {
@@ -15,20 +15,20 @@ pub enum Property {
     None,
     /// True or false.
     Bool(bool),
-    /// Any number, or the id of a Tiled object.
+    /// An integer, a float, or the id of a referenced Tiled object.
     Number(f64),
     /// Text, a file's path or the name of an enum's value.
     Text(String),
     /// A colour.
     Color(Color),
-    /// Several values.
+    /// A Tiled list or an LDtk array.
     List(Vec<Property>),
-    /// A Tiled class, or an LDtk point, tile or reference.
+    /// Named members: a Tiled class, or an LDtk point, tile or entity reference.
     Table(Properties),
 }
 
 impl Property {
-    /// Its value, if it is a number or text that spells one.
+    /// The property as a finite number, if the property is a number or is text that parses as one.
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -48,7 +48,7 @@ pub(super) fn number_in(properties: &Properties, key: &str, warn: impl FnOnce(St
     property.number()
 }
 
-/// Roughly the memory that they take.
+/// Estimates the heap memory of the properties, in bytes.
 pub(super) fn bytes_of(properties: &Properties) -> usize {
     fn of_one(property: &Property) -> usize {
         match property {
@@ -61,7 +61,7 @@ pub(super) fn bytes_of(properties: &Properties) -> usize {
     properties.iter().map(|(name, value)| 2 * size_of::<(String, Property)>() + name.len() + of_one(value)).sum()
 }
 
-/// What an editor knows about some [`Properties`] besides their values, by the same names.
+/// The editor's metadata about a set of [`Properties`]: type names, points and object references, by property name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PropertyDetails(BTreeMap<String, Detail>);
 
@@ -74,28 +74,29 @@ pub(super) struct Detail {
 }
 
 impl PropertyDetails {
-    /// The name of the class or enum that a property is of.
+    /// The name of a property's custom type, if the property is a class or an enum.
     pub fn type_of(&self, name: &str) -> Option<&str> {
         self.0.get(name)?.type_name.as_deref()
     }
 
-    /// The middle of the cell of an LDtk point field, or of each in an array, on its entity's layer.
+    /// The positions in an LDtk point field or array of points. Each position is a cell's centre on the entity's layer.
     pub fn points(&self, name: &str) -> &[[f64; 2]] {
         self.0.get(name).map_or(&[], |detail| &detail.points)
     }
 
-    /// The [`id`](crate::MapObject::id) of the object that a property refers to, or of each in a list.
+    /// The [`id`](crate::MapObject::id)s of the objects that a reference property, or a list of references, points to.
     pub fn references(&self, name: &str) -> &[String] {
         self.0.get(name).map_or(&[], |detail| &detail.references)
     }
 
-    /// The same for the members of a Tiled class. The items of a list are named `"0"`, `"1"` and so on.
+    /// The details of the members of a Tiled class or list property. The items of a list are named `"0"`, `"1"` and so
+    /// on.
     pub fn members(&self, name: &str) -> &Self {
         static NONE: PropertyDetails = PropertyDetails(BTreeMap::new());
         self.0.get(name).map_or(&NONE, |detail| &detail.members)
     }
 
-    /// Most properties have no details, and those take no memory.
+    /// Sets a property's details. Empty details are not stored, so most properties take no memory here.
     pub(super) fn set(&mut self, name: &str, detail: Detail) {
         if detail == Detail::default() {
             self.0.remove(name);
@@ -108,7 +109,7 @@ impl PropertyDetails {
         self.0.values_mut().flat_map(|detail| &mut detail.points)
     }
 
-    /// Roughly the memory that they take.
+    /// Estimates the heap memory of the details, in bytes.
     pub(super) fn bytes(&self) -> usize {
         let of_one = |(name, Detail { type_name, points, references, members }): (&String, &Detail)| {
             let texts = type_name.iter().chain(references).chain([name]).map(|text| size_of::<String>() + text.len());
@@ -118,7 +119,7 @@ impl PropertyDetails {
     }
 }
 
-/// Properties with their details, as a reader passes them on.
+/// A set of properties together with their details, as the map readers pass them around.
 #[derive(Clone, Debug, Default)]
 pub(super) struct CustomProperties {
     pub properties: Properties,
@@ -131,7 +132,7 @@ impl CustomProperties {
         self.details.set(name, detail);
     }
 
-    /// Takes those of a group, a template or a tile that it does not set itself.
+    /// Inherits the properties of a group, a template or a tile. Properties that are already set keep their values.
     pub fn inherit(&mut self, properties: &Properties, details: &PropertyDetails) {
         for (name, value) in properties {
             if !self.properties.contains_key(name) {

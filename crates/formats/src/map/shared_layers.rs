@@ -1,12 +1,13 @@
-//! Lets the levels of a world draw on the same layers.
+//! Lets the levels of a world share stage layers.
 
 use multiplane_core::{Layer, LayerError, LayerId, Layers};
 
-/// The layers that a world's levels have added, back to front, each with the name and settings that it was read with.
+/// The stage layers that a world's levels have added, back to front, each with its original name and settings.
 #[derive(Clone, Debug, Default)]
 pub(super) struct SharedLayers {
     added: Vec<(LayerId, Layer)>,
-    /// How many are behind the present level's next layer. A level keeps its order by sharing only those after them.
+    /// The number of entries in `added` that are behind the current level's next layer. The level may share only later
+    /// entries, so that its layers keep their order.
     passed: usize,
 }
 
@@ -15,7 +16,8 @@ impl SharedLayers {
         self.passed = 0;
     }
 
-    /// The level's next layer toward the front: an equal one of another level, or else a new one.
+    /// Returns the stage layer for the level's next layer toward the front. Reuses a matching layer of another level,
+    /// or else adds a new layer.
     pub fn next(&mut self, layer: Layer, layers: &mut Layers) -> Result<LayerId, LayerError> {
         if let Some(skipped) = self.added[self.passed..].iter().position(|(_, other)| draw_alike(other, &layer)) {
             self.passed += skipped + 1;
@@ -41,7 +43,7 @@ impl SharedLayers {
     }
 }
 
-/// Without parallax, a layer's origin has no effect.
+/// Whether two layers have the same name and settings. The parallax origin is ignored on layers without parallax.
 fn draw_alike(one: &Layer, other: &Layer) -> bool {
     if one.name() != other.name() {
         return false;
@@ -53,9 +55,10 @@ fn draw_alike(one: &Layer, other: &Layer) -> bool {
     one == *other
 }
 
-/// Editors let layers share a name, and a file can be loaded twice, so a name that is taken gets a number.
+/// Returns a layer name that is not in use, by appending a number if `name` is taken. Editors allow duplicate layer
+/// names, and a file can be loaded twice.
 pub(crate) fn free_name(name: &str, layers: &Layers) -> String {
-    // Stored scenes name such layers, so the first number to try must stay the count of layers that are not standard.
+    // Saved scenes refer to numbered layers by name, so the first number to try must stay as it is.
     let mut number = layers.iter().len() - 4;
     let mut free = name.to_string();
     while layers.find(&free).is_ok() {

@@ -1,15 +1,11 @@
-//! The keys of a camera or a shot that add behaviours. Each key overrides what a preset has set.
+//! Reads the keys of a camera or a shot that add behaviours. Each key overrides the value that a preset has set.
 
 use multiplane_core::{
     Attractor, Attractors, Bounds, Follow, ForcedScroll, ForwardFocus, Group, Landing, OneWay, PixelSnap, Shake, Turn,
     Vehicle, Zoning, Zoom,
 };
 
-use super::{
-    CameraData, GroupMember, direction,
-    reader::Reader,
-    value::{Table, Value, zoom},
-};
+use super::{CameraData, GroupMember, Reader, Table, Value, direction};
 use crate::problem::Result;
 
 pub(super) const KEYS: &[&str] = &[
@@ -52,13 +48,13 @@ pub(super) fn read(reader: &Reader<'_>, table: &Table<'_>, camera: &mut CameraDa
         Ok(Some(OneWay::new(way.pair(|sign| sign.within(-1.0..=1.0))?)))
     })?;
 
-    // No preset has the rest.
+    // No preset sets the remaining behaviours, so they can be assigned outright.
     behaviors.scroll = table.get("scroll", scroll)?;
     behaviors.rail = table.get("rail", |value| direction::rail(value, reader))?;
     behaviors.vehicle = table.get("vehicle", vehicle)?;
     behaviors.zoning =
         table.get("zone_half_life", Value::amount)?.map(|seconds| Zoning::default().with_half_life(seconds));
-    table.set("zones", &mut camera.heeds_zones, Value::flag)?;
+    table.set("zones", &mut camera.uses_zones, Value::flag)?;
     behaviors.attractors = table.get("attractors", |list| list.list_of_at_most(1024, attractor).map(Attractors))?;
     behaviors.bounds = table.get("bounds", |value| bounds(value, reader))?;
     behaviors.snap = table.get("snap", snap)?;
@@ -84,10 +80,8 @@ fn follow(table: &Table<'_>, mut follow: Follow) -> Result<Follow> {
 
 fn focus(value: Value<'_>) -> Result<ForwardFocus> {
     let table = value.table(&["distance", "threshold", "half_life"])?;
-    let mut focus = ForwardFocus::new(
-        table.need("distance", Value::fraction)?,
-        table.get("threshold", Value::fraction)?.unwrap_or(0.0),
-    );
+    let distance = table.need("distance", Value::fraction)?;
+    let mut focus = ForwardFocus::new(distance, table.get("threshold", Value::fraction)?.unwrap_or(0.0));
     table.set("half_life", &mut focus.half_life, Value::amount)?;
     Ok(focus)
 }
@@ -104,7 +98,7 @@ fn vehicle(value: Value<'_>) -> Result<Vehicle> {
         &[("target", Turn::WithTarget), ("travel", Turn::WithTravel), ("never", Turn::Never)];
     let table = value.table(&["turn", "turn_half_life", "top_speed", "top_zoom", "zoom_half_life"])?;
     let mut vehicle = match table.value("top_speed").or(table.value("top_zoom")) {
-        Some(_) => Vehicle::new(table.need("top_speed", Value::length)?, table.need("top_zoom", zoom)?),
+        Some(_) => Vehicle::new(table.need("top_speed", Value::length)?, table.need("top_zoom", Value::zoom)?),
         None => Vehicle::default(),
     };
     table.set("turn", &mut vehicle.turn, |turn| turn.choice(TURNS))?;
@@ -121,7 +115,7 @@ fn attractor(value: Value<'_>) -> Result<Attractor> {
     Ok(attractor)
 }
 
-/// The map's own bounds for the name "map", or else those of the map's object with that name.
+/// Returns the map's default camera bounds for the name "map", or else the bounds of the map object with that name.
 fn map_bounds(name: Value<'_>, reader: &Reader<'_>) -> Result<Bounds> {
     let map =
         reader.scene.map.as_ref().ok_or_else(|| name.problem("bounds can be named only in a scene with a map"))?;
@@ -154,7 +148,7 @@ fn read_shake(value: Value<'_>, shake: &mut Shake) -> Result<Option<f64>> {
     let table = value.table(&["amplitude", "roll", "frequency", "recovery", "free", "seed", "on_landing"])?;
     table.set("amplitude", &mut shake.amplitude, Value::fraction)?;
     let roll = table.get("roll", |degrees| degrees.within(0.0..=180.0).map(f64::to_radians))?;
-    // In a scene file, the default roll does not turn pixel art even when it is written out.
+    // A roll that equals the default counts as unset, so writing the default out does not make pixel art rotate.
     shake.roll = roll.filter(|&roll| roll != Shake::USUAL_ROLL);
     table.set("frequency", &mut shake.frequency, Value::length)?;
     table.set("recovery", &mut shake.recovery, Value::amount)?;
@@ -173,7 +167,7 @@ fn snap(value: Value<'_>) -> Result<PixelSnap> {
 
 fn group(value: Value<'_>, reader: &Reader<'_>) -> Result<(Group, Vec<GroupMember>)> {
     let table = value.table(&["members", "zoom_range", "zoom_half_life", "margin", "fade_time"])?;
-    let mut group = Group::new(table.get("zoom_range", |range| range.both(zoom))?.unwrap_or([0.25, 1.0]));
+    let mut group = Group::new(table.get("zoom_range", |range| range.both(Value::zoom))?.unwrap_or([0.25, 1.0]));
     let members = table.need("members", |members| members.list_of_at_most(1024, |entry| member(entry, reader)))?;
     if members.is_empty() {
         return Err(value.problem("a group needs at least one member"));
@@ -187,7 +181,7 @@ fn group(value: Value<'_>, reader: &Reader<'_>) -> Result<(Group, Vec<GroupMembe
     Ok((group, members))
 }
 
-/// A sprite's name, or `{ sprite, weight, radius }`.
+/// Reads a group member: a sprite's name, or a table `{ sprite, weight, radius }`.
 pub(super) fn member(value: Value<'_>, reader: &Reader<'_>) -> Result<GroupMember> {
     if !value.is_table() {
         return Ok(GroupMember { sprite: reader.sprite_named(value)?, weight: 1.0, radius: 0.0 });

@@ -1,12 +1,8 @@
-//! `[camera]`, or several as `[[camera]]`, and their `[[camera.shot]]`s.
+//! Reads a scene's `[camera]` or `[[camera]]` tables, and their `[[camera.shot]]` tables.
 
 use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Shot, Split};
 
-use super::{
-    CameraData, behaviors, direction,
-    reader::Reader,
-    value::{Table, Value, priority, zoom},
-};
+use super::{CameraData, Reader, Table, Value, behaviors, direction};
 use crate::problem::{Result, quoted};
 
 const SCREEN_KEYS: &[&str] = &[
@@ -14,7 +10,7 @@ const SCREEN_KEYS: &[&str] = &[
     "dolly", "fog", "focus", "split", "sequence", "blend",
 ];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
-/// The behaviours that act on a camera that has shots.
+/// The behaviour keys that still have an effect on a camera that has shots.
 const DIRECTOR_KEYS: &[&str] = &["bounds", "shake", "snap"];
 type Preset = fn() -> Behaviors;
 const PRESETS: &[(&str, Preset)] =
@@ -50,7 +46,7 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
             add_second_half(reader, index, split, targets);
         }
         for table in &shots {
-            let mut shot = Shot::new(director, table.get("priority", priority)?.unwrap_or(0));
+            let mut shot = Shot::new(director, table.get("priority", Value::priority)?.unwrap_or(0));
             table.set("blend_time", &mut shot.blend_time, Value::amount)?;
             let data = read(reader, table, Camera::default())?;
             reader.scene.cameras.push(CameraData { shot: Some(shot), ..data });
@@ -125,7 +121,7 @@ fn read(reader: &mut Reader<'_>, table: &Table<'_>, mut camera: Camera) -> Resul
     table.one_of(&["follow", "position"])?;
     table.one_of(&["follow", "group"])?;
     table.set("position", &mut camera.position, Value::point)?;
-    table.set("zoom", &mut camera.zoom, zoom)?;
+    table.set("zoom", &mut camera.zoom, Value::zoom)?;
     table.set("rotation", &mut camera.rotation, Value::angle)?;
     let mut data = CameraData::new(reader.take_keys(1), camera);
     let preset = table.get("preset", |name| name.choice(PRESETS))?;

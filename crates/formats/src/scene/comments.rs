@@ -1,14 +1,11 @@
-//! `[comments]`, or several as `[[comments]]`: a display, with a file or an endless feed.
+//! Reads a scene's `[comments]` or `[[comments]]` tables. Each table is a comment display with a file or an endless
+//! feed.
 
 use std::sync::Arc;
 
 use multiplane_core::{CommentDisplay, CommentMode, CommentSettings, Overflow};
 
-use super::{
-    CommentFeed, DisplayData,
-    reader::Reader,
-    value::{Table, Value},
-};
+use super::{CommentFeed, DisplayData, Reader, Table, Value};
 use crate::{
     encoding,
     files::{beside, unreadable},
@@ -48,7 +45,7 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     let line_height = table.get("line_height", pixels)?;
     settings.font_size = font_size.or(line_height.map(|height| height / ems_per_lane)).unwrap_or(settings.font_size);
     settings.line_height = line_height.unwrap_or((settings.font_size * ems_per_lane).round());
-    // Text of a size that the scene gives does not shrink when many comments arrive at once.
+    // If the scene sets the text size, the text does not shrink when many comments arrive at once.
     settings.min_line_height.take_if(|_| font_size.or(line_height).is_some());
     settings.lanes = table.get("lanes", |lanes| lanes.count(1..=4096))?;
     table.set("align", &mut settings.align, Value::fraction)?;
@@ -87,10 +84,8 @@ fn read_feed(value: Value<'_>, reader: &mut Reader<'_>) -> Result<CommentFeed> {
 fn read_lines(lines: Value<'_>, reader: &mut Reader<'_>) -> Result<Vec<Arc<str>>> {
     let Ok(name) = lines.text() else { return lines.list(|line| line.text().map(Arc::from)) };
     let path = beside(reader.files, reader.path, name);
-    let bytes = reader
-        .files
-        .read(&path)
-        .map_err(|error| lines.problem(format!("{}: {}", path.display(), unreadable(&error))))?;
+    let failed = |error| lines.problem(format!("{}: {}", path.display(), unreadable(&error)));
+    let bytes = reader.files.read(&path).map_err(failed)?;
     let text = encoding::decode(&path, &bytes, &mut reader.scene.warnings);
     Ok(text.lines().filter(|line| !line.trim().is_empty()).take(100_000).map(Arc::from).collect())
 }

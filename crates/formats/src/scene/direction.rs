@@ -1,12 +1,8 @@
-//! A camera's `rail`, `split`, `sequence` and `blend`, and an event's `transition`.
+//! Reads a camera's `rail`, `split`, `sequence` and `blend` keys, and an event's `transition` key.
 
 use multiplane_core::{BlendRule, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition, TransitionShape};
 
-use super::{
-    reader::Reader,
-    value::{Table, Value, zoom},
-    zone::shot_named,
-};
+use super::{Reader, Table, Value, zone::shot_named};
 use crate::problem::Result;
 
 const CUE_LIMIT: usize = 1024;
@@ -39,12 +35,12 @@ fn rail_point(value: Value<'_>) -> Result<RailPoint> {
     }
     let table = value.table(&["at", "zoom", "rotation"])?;
     let mut point = RailPoint::from(table.need("at", Value::point)?);
-    table.set("zoom", &mut point.zoom, zoom)?;
+    table.set("zoom", &mut point.zoom, Value::zoom)?;
     table.set("rotation", &mut point.rotation, Value::angle)?;
     Ok(point)
 }
 
-/// Reads a split and its two targets. The split names no other camera yet.
+/// Reads a split screen and its two targets. The caller fills in the key of the other half's camera.
 pub(super) fn split(value: Value<'_>, reader: &Reader<'_>) -> Result<(Split, [Key; 2])> {
     let table = value.table(&["between", "reach", "line_color", "line_width"])?;
     let targets = table.need("between", |names| names.pair(|name| reader.sprite_named(name)))?;
@@ -97,7 +93,7 @@ pub(super) fn sequence(value: Value<'_>, has_focus: bool) -> Result<(Sequence, O
     Ok((sequence, every))
 }
 
-/// Reads the cues of one table, which all play together. A table with only a time is a hold.
+/// Reads one step of a sequence as cues that play together. A step with only a time is a pause.
 fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
     let table = value.table(&["time", "curve", "go_to", "zoom", "focus", "shake", "back"])?;
     let seconds = table.need("time", Value::amount)?;
@@ -108,7 +104,7 @@ fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
     let moves = [
         table.get("back", Value::flag)?.unwrap_or(false).then(|| Cue::back(seconds)),
         table.get("go_to", Value::point)?.map(|point| Cue::go_to(point, seconds)),
-        table.get("zoom", zoom)?.map(|level| Cue::zoom(level, seconds)),
+        table.get("zoom", Value::zoom)?.map(|level| Cue::zoom(level, seconds)),
         table.get("focus", Value::depth)?.map(|depth| Cue::focus(depth, seconds)),
     ];
     let shake = table.get("shake", Value::fraction)?.map(|trauma| Cue::shake(trauma, seconds));
@@ -116,15 +112,13 @@ fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
     Ok([Cue::hold(seconds)].into_iter().chain(together.map(Cue::together)).collect())
 }
 
-/// Reads a transition that starts at time 0.
+/// Reads a screen transition, with a start time of 0.
 pub(super) fn transition(value: Value<'_>) -> Result<Transition> {
     let table = value.table(&["kind", "time", "hold", "color", "center", "angle", "height"])?;
+    let center = table.get("center", |center| center.pair(Value::fraction))?.unwrap_or([0.5; 2]);
     let covers = [
         ("fade", TransitionShape::Fade),
-        (
-            "iris",
-            TransitionShape::Iris(table.get("center", |center| center.pair(Value::fraction))?.unwrap_or([0.5; 2])),
-        ),
+        ("iris", TransitionShape::Iris(center)),
         ("wipe", TransitionShape::Wipe(table.get("angle", Value::angle)?.unwrap_or(0.0))),
         ("bars", TransitionShape::Bars(table.get("height", |height| height.within(0.0..=0.5))?.unwrap_or(0.12))),
     ];

@@ -1,13 +1,9 @@
-//! `[[event]]`: what a game's code would do to a camera, at a set time.
+//! Reads a scene's `[[event]]` tables, which apply actions to a camera at a set time, as a game's code would.
 
 use multiplane_core::Impulse;
 
-use super::{
-    EventAction, SceneEvent, behaviors, direction,
-    reader::Reader,
-    value::{Table, Value, priority, zoom},
-};
-use crate::problem::{Result, unknown};
+use super::{EventAction, Reader, SceneEvent, Table, Value, behaviors, direction};
+use crate::problem::Result;
 
 pub(super) const KEYS: &[&str] = &[
     "time", "every", "camera", "trauma", "impulse", "zoom", "about", "priority", "follow", "travel", "cut", "warp",
@@ -17,17 +13,12 @@ const ACTIONS: [&str; 11] =
     ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus", "transition"];
 
 impl SceneEvent {
-    /// One table can give several events. A transition is an event of its own, and the other actions wait until the
-    /// transition has covered the screen.
+    /// Reads one table, which can give several events. A screen transition is a separate event, and the other actions
+    /// are delayed until the transition has covered the screen.
     pub(super) fn read(table: &Table<'_>, reader: &Reader<'_>) -> Result<Vec<Self>> {
         let cameras = &reader.scene.cameras;
-        let named = |name: Value<'_>| {
-            let text = name.text()?;
-            let names = cameras.iter().filter_map(|camera| camera.name.as_deref());
-            let found = cameras.iter().find(|camera| camera.name.as_deref() == Some(text));
-            found.ok_or_else(|| name.problem(unknown("camera", text, names)))
-        };
-        let camera = table.get("camera", named)?.unwrap_or(&cameras[0]);
+        let named = cameras.iter().filter_map(|camera| Some((camera.name.as_deref()?, camera)));
+        let camera = table.get("camera", |name| name.look_up("camera", named))?.unwrap_or(&cameras[0]);
         let has_group = camera.behaviors.group.is_some();
         let frames_itself = camera.director.is_none() && !has_group;
         let needs = [
@@ -53,25 +44,21 @@ impl SceneEvent {
         }
         let about = table.get("about", Value::point)?;
         let seconds = table.get("travel", Value::amount)?.unwrap_or(0.0);
+        let sprite_named = |name: Value<'_>| reader.sprite_named(name);
         let warp = |value: Value<'_>| {
             let warp = value.table(&["sprite", "by"])?;
-            Ok(EventAction::Warp {
-                sprite: warp.need("sprite", |name| reader.sprite_named(name))?,
-                shift: warp.need("by", Value::point)?,
-            })
+            Ok(EventAction::Warp { sprite: warp.need("sprite", sprite_named)?, shift: warp.need("by", Value::point)? })
         };
         let actions = [
             table.get("warp", warp)?,
             table.get("trauma", Value::fraction)?.map(EventAction::Trauma),
             table.get("impulse", impulse)?.map(EventAction::Impulse),
-            table.get("zoom", zoom)?.map(|level| EventAction::Zoom { level, about }),
-            table.get("priority", priority)?.map(EventAction::Priority),
-            table
-                .get("follow", |name| reader.sprite_named(name))?
-                .map(|sprite| EventAction::Follow { sprite, seconds }),
+            table.get("zoom", Value::zoom)?.map(|level| EventAction::Zoom { level, about }),
+            table.get("priority", Value::priority)?.map(EventAction::Priority),
+            table.get("follow", sprite_named)?.map(|sprite| EventAction::Follow { sprite, seconds }),
             table.get("focus", Value::depth)?.map(|depth| EventAction::Focus { depth, seconds }),
             table.get("join", |member| behaviors::member(member, reader))?.map(EventAction::Join),
-            table.get("leave", |name| reader.sprite_named(name))?.map(EventAction::Leave),
+            table.get("leave", sprite_named)?.map(EventAction::Leave),
             table.get("cut", Value::flag)?.unwrap_or(false).then_some(EventAction::Cut),
         ];
         let time = reader.stage.time + table.need("time", Value::amount)?;
@@ -83,23 +70,13 @@ impl SceneEvent {
         let screen_transition =
             transition.map(|transition| Self { time, actions: vec![EventAction::Transition(transition)], ..event });
 
-        // Both halves of a split screen shake, zoom and focus alike.
-        let is_shared = |action: &&EventAction| {
-            matches!(
-                action,
-                EventAction::Trauma(_)
-                    | EventAction::Impulse(_)
-                    | EventAction::Zoom { .. }
-                    | EventAction::Focus { .. }
-                    | EventAction::Cut
-            )
-        };
+        // The other half of a split screen gets a copy of the actions that apply to both halves.
         let other_half = camera.split.map(|split| Self {
             camera: split.other,
-            actions: event.actions.iter().filter(is_shared).copied().collect(),
+            actions: event.actions.iter().copied().filter(applies_to_both_halves).collect(),
             ..event
         });
-        // A shot that is cut under a transition must not be blended to afterwards.
+        // When a shot cuts behind a transition, the director cuts too, so that no blend is seen afterwards.
         let is_hidden_cut =
             transition.is_some() && event.actions.iter().any(|action| matches!(action, EventAction::Cut));
         let director = camera.shot.filter(|_| is_hidden_cut).map(|shot| Self {
@@ -109,6 +86,12 @@ impl SceneEvent {
         });
         Ok([screen_transition, Some(event), other_half, director].into_iter().flatten().collect())
     }
+}
+
+/// Whether an action applies to both halves of a split screen, which shake, zoom, focus and cut alike.
+fn applies_to_both_halves(action: &EventAction) -> bool {
+    use EventAction::*;
+    matches!(action, Trauma(_) | Impulse(_) | Zoom { .. } | Focus { .. } | Cut)
 }
 
 fn impulse(value: Value<'_>) -> Result<Impulse> {

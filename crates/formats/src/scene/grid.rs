@@ -1,13 +1,9 @@
-//! `[[grid]]`
+//! Reads a scene's `[[grid]]` tables.
 
 use multiplane_core::Grid;
 
-use super::{
-    GridData,
-    reader::Reader,
-    value::{Table, Value},
-};
-use crate::problem::{Result, quoted, unknown};
+use super::{GridData, Reader, Table, Value};
+use crate::problem::{Result, quoted};
 
 pub(super) const KEYS: &[&str] = &["name", "size", "cell", "center", "margin", "follow"];
 
@@ -21,7 +17,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         .with_center(table.get("center", Value::point)?.unwrap_or_default())
         .with_margin(table.get("margin", Value::amount)?.unwrap_or_default());
     let first_cells: Vec<_> = grid.cells().collect();
-    reader.check_room(table, 1 + first_cells.len())?;
+    reader.check_key_limit(table, 1 + first_cells.len())?;
     let key = reader.take_keys(1 + first_cells.len());
     // The target is set once the sprites and cameras have been read.
     reader.scene.grids.push(GridData { name: name.into(), grid, target: key, key, first_cells });
@@ -30,7 +26,5 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
 
 /// The index of the grid with this name.
 pub(super) fn named(grids: &[GridData], name: Value<'_>) -> Result<usize> {
-    let text = name.text()?;
-    let names = || grids.iter().map(|grid| grid.name.as_str());
-    names().position(|other| other == text).ok_or_else(|| name.problem(unknown("grid", text, names())))
+    name.look_up("grid", grids.iter().map(|grid| grid.name.as_str()).zip(0..))
 }

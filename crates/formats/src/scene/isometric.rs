@@ -1,10 +1,10 @@
-//! `[isometric]`: a 45-degree map, and which of its cells are blocked.
+//! Reads a scene's `[isometric]` table, and records which cells of the isometric grid are blocked.
 
 use std::collections::HashSet;
 
 use multiplane_core::Isometric;
 
-use super::{WalkableGrid, value::Value};
+use super::{Value, WalkableGrid};
 use crate::problem::Result;
 
 impl WalkableGrid {
@@ -30,7 +30,8 @@ impl WalkableGrid {
         footprint: Option<Value<'_>>,
     ) -> Result<[f64; 2]> {
         let point = Self::point(walkable.as_deref(), cell)?;
-        let (Some(walkable), Some(footprint)) = (walkable, footprint) else { return Ok(point) };
+        let Some(walkable) = walkable else { return Ok(point) };
+        let Some(footprint) = footprint else { return Ok(point) };
         let [across, down] = footprint.pair(|side| side.whole(1..=64))?;
         let [x, y] = walkable.grid.cell_at(point);
         for row in 0..down {

@@ -1,12 +1,8 @@
-//! `[[layer]]`
+//! Reads a scene's `[[layer]]` tables.
 
 use multiplane_core::{Layer, LayerError, LayerId, Rect, Stage};
 
-use super::{
-    SceneData, material,
-    reader::Reader,
-    value::{Table, Value},
-};
+use super::{Reader, SceneData, Table, Value, material};
 use crate::{
     Item,
     map::free_name,
@@ -56,7 +52,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
 }
 
 /// Finds the standard layer or map layer with this name, or else adds a new layer.
-fn find_or_add(reader: &mut Reader<'_>, name: &str, anchor: Option<LayerId>) -> std::result::Result<LayerId, String> {
+fn find_or_add(reader: &mut Reader<'_>, name: &str, anchor: Option<LayerId>) -> Result<LayerId, String> {
     let of_map = reader.scene.map.as_ref().map_or(&[][..], |map| &map.layers);
     if let Some(id) = reader.find_layer(name).filter(|id| STANDARD.contains(id) || of_map.contains(id)) {
         let cause = "the standard layers and a map's keep their order; remove in_front_of";
@@ -103,7 +99,7 @@ pub(super) fn fit_repeat(reader: &mut Reader<'_>, table: &Table<'_>, existing: E
     Ok(())
 }
 
-/// The box around each sprite and tile map on a layer.
+/// The bounding box of each sprite and tile map on a layer.
 fn content_boxes(scene: &SceneData, layer: LayerId, y_up: bool) -> impl Iterator<Item = Rect> {
     let bounds = move |item: &Item| match (&item.sprite, &item.tiles) {
         (Some(sprite), _) if sprite.layer == layer => Some(sprite.bounds(&item.transform, y_up)),

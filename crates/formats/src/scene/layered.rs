@@ -1,25 +1,23 @@
-//! A sprite's image from a layered file: the whole picture, or with `image_layer`, one layer or group.
+//! Loads a sprite's image from a layered art file: the flattened image, or the layer or group that `image_layer` names.
 
 use std::path::Path;
 
 use multiplane_core::Image;
 
-use super::{
-    reader::{LayeredFiles, Reader},
-    value::Value,
-};
+use super::{Reader, Value, reader::LayeredFiles};
 use crate::{
-    Problem,
     art::{Document, Picture},
-    problem::{Fault, Result, unknown},
+    problem::{Fault, Problem, Result, unknown},
 };
 
-/// Whether only this module can read the file. An Aseprite file also opens as a plain image.
+/// Whether a file is OpenRaster, Photoshop or Krita, which the plain image loader cannot read. The plain loader does
+/// read Aseprite files.
 pub(super) fn is_needed_for(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["ora", "psd", "psb", "kra"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-/// Returns an image and its anchor. A layer's image is trimmed, and the anchor keeps the layer in its place on the canvas.
+/// Returns an image and its anchor. A layer's image is trimmed, and the anchor keeps the layer at its position on the
+/// canvas.
 pub(super) fn load(
     reader: &mut Reader<'_>,
     path: &Path,

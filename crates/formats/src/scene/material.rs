@@ -1,15 +1,12 @@
-//! `[[material]]`
+//! Reads a scene's `[[material]]` tables.
 
 use multiplane_core::{Material, MaterialId};
 
-use super::{
-    reader::Reader,
-    value::{Table, Value},
-};
+use super::{Reader, Table, Value};
 use crate::{
     encoding,
     files::{beside, unreadable},
-    problem::{Result, quoted, unknown},
+    problem::{Result, quoted},
 };
 
 pub(super) const KEYS: &[&str] = &["name", "shader", "parameters"];
@@ -17,7 +14,8 @@ const COUNT_LIMIT: usize = 256;
 const SHADER_LIMIT: usize = 1 << 20;
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
-    let (name, shader) = (table.need("name", Value::text)?, table.need("shader", Ok)?);
+    let name = table.need("name", Value::text)?;
+    let shader = table.need("shader", Ok)?;
     if reader.materials_by_name.len() == COUNT_LIMIT {
         return Err(table.problem(format!("there can be at most {COUNT_LIMIT} of these")));
     }
@@ -40,7 +38,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     Ok(())
 }
 
-/// A colour, a number, or a list of up to four.
+/// Reads a shader parameter: a colour, a number, or a list of up to four numbers. Missing components are 0.
 fn parameter(value: Value<'_>) -> Result<[f32; 4]> {
     if value.text().is_ok() {
         return Ok(<[u8; 4]>::from(value.color()?).map(|level| f32::from(level) / 255.0));
@@ -50,6 +48,5 @@ fn parameter(value: Value<'_>) -> Result<[f32; 4]> {
 }
 
 pub(super) fn named(reader: &Reader<'_>, name: Value<'_>) -> Result<MaterialId> {
-    let (text, known) = (name.text()?, &reader.materials_by_name);
-    known.get(text).copied().ok_or_else(|| name.problem(unknown("material", text, known.keys().map(String::as_str))))
+    name.look_up("material", reader.materials_by_name.iter().map(|(name, &id)| (name.as_str(), id)))
 }

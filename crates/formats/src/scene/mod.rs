@@ -1,6 +1,6 @@
 //! Parses a scene file into plain data. `docs/scene-file.md` is the format's reference.
 //!
-//! `data` holds the result, `root` reads the top level, and most other files read one kind of table.
+//! `data` holds the result types, `root` reads the top level, and most other files read one kind of table.
 
 mod behaviors;
 mod camera;
@@ -28,7 +28,10 @@ use std::path::Path;
 use multiplane_core::{LayerId, Rect, Stage};
 
 pub use self::data::*;
-use self::reader::Reader;
+use self::{
+    reader::Reader,
+    value::{Table, Value},
+};
 use crate::{Files, Problem, additions::Additions};
 
 /// Reads a scene file into plain data, for any ECS or none. With hecs, the player crate's `load_scene` also spawns and
@@ -55,7 +58,7 @@ pub fn read_scene(path: impl AsRef<Path>, files: &dyn Files, stage: &mut Stage) 
     read_scene_among(path, files, stage, &|_, _| None)
 }
 
-/// As [`read_scene`], for a host that may already have content on the scene's layers.
+/// Works like [`read_scene`], for a host that may already have content on the scene's layers.
 ///
 /// `existing` returns the bounding box of the host's content on a layer. That box counts toward `repeat = "auto"`.
 pub fn read_scene_among(

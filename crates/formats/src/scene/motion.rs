@@ -1,16 +1,12 @@
-//! `velocity`, `path` and `control`: the keys that make a sprite move by itself, or under a player's control.
+//! Reads `velocity`, `path` and `control`, the keys that make a sprite move by itself or under a player's control.
 
 use multiplane_core::Rect;
 
-use super::{
-    Movement, SpriteControl, WalkPath, WalkableGrid, Waypoint,
-    reader::Reader,
-    value::{Table, Value},
-};
+use super::{Movement, Reader, SpriteControl, Table, Value, WalkPath, WalkableGrid, Waypoint};
 use crate::problem::Result;
 
 impl Movement {
-    /// Returns `None` for a sprite that never moves.
+    /// Reads a sprite's `velocity` or `path`. Returns `None` for a sprite that never moves.
     pub(super) fn read(table: &Table<'_>, walkable: Option<&WalkableGrid>) -> Result<Option<Self>> {
         Ok(match table.one_of(&["velocity", "path"])? {
             Some(("path", path)) => Some(Self::Path(WalkPath::read(path, walkable)?)),

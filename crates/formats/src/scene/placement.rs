@@ -1,13 +1,8 @@
-//! The keys that place the copies of a sprite: at listed points, in isometric cells, or scattered.
+//! Reads the keys that place the copies of a sprite: at listed points, in isometric cells, or scattered.
 
 use std::sync::Arc;
 
-use super::{
-    Placement, Scatter, WalkableGrid,
-    reader::Reader,
-    sheet::Sheet,
-    value::{Table, Value},
-};
+use super::{Placement, Reader, Scatter, Table, Value, WalkableGrid, sheet::Sheet};
 use crate::problem::Result;
 
 impl Placement {

@@ -7,10 +7,7 @@ use std::{
 
 use multiplane_core::{Filter, Image, Key, LayerId, Stage};
 
-use super::{
-    SceneData,
-    value::{Table, Value},
-};
+use super::{SceneData, Table, Value};
 use crate::{
     Files,
     art::Document,
@@ -33,8 +30,8 @@ pub(super) struct Reader<'a> {
     pub layered: LayeredFiles,
     pub materials_by_name: BTreeMap<String, multiplane_core::MaterialId>,
     sprites_by_name: HashMap<String, Key>,
-    /// The layers that the scene and its map have added, by their names in the file. On the stage, a name that another
-    /// load has taken gets a number after it.
+    /// The layers that the scene and its map have added, by their names in the file. On the stage, a layer has a number
+    /// appended if another load has taken its name.
     pub layers_by_name: HashMap<String, LayerId>,
 }
 
@@ -57,7 +54,7 @@ impl<'a> Reader<'a> {
         Key(self.scene.key_count as u64)
     }
 
-    /// Gives out `count` keys in a row, and returns the first.
+    /// Allocates `count` consecutive keys, and returns the first key.
     pub fn take_keys(&mut self, count: usize) -> Key {
         let first = self.next_key();
         self.scene.key_count += count;
@@ -65,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns an error if `count` more keys would take the scene past its limit.
-    pub fn check_room(&self, table: &Table<'_>, count: usize) -> Result<()> {
+    pub fn check_key_limit(&self, table: &Table<'_>, count: usize) -> Result<()> {
         if self.scene.key_count.saturating_add(count) > ENTITY_LIMIT {
             return Err(table.problem(format!("a scene can have at most {ENTITY_LIMIT} sprites")));
         }
@@ -81,7 +78,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The scene's sprite with this name, or else the map's object.
+    /// Returns the key of the scene's sprite with this name, or else the key of the map object with this name.
     pub fn sprite_named(&self, name: Value<'_>) -> Result<Key> {
         let text = name.text()?;
         if let Some(&key) = self.sprites_by_name.get(text) {
@@ -106,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The layered files of one scene, each read once.
+/// A cache of the layered art files that one scene uses, so that each file is read once.
 #[derive(Default)]
 pub(super) struct LayeredFiles {
     pub documents: HashMap<PathBuf, Document>,

@@ -1,21 +1,16 @@
-//! The top level of a scene file: its version, its settings, its map, and the order in which its tables are read.
+//! Reads the top level of a scene file: the version, the settings and the map, and then each kind of table in order.
 
 use multiplane_core::{Rect, Scaling, WorldWrap};
 
 use super::{
-    SceneEvent, WalkableGrid, camera, comments, event, grid,
-    layer::{self, ExistingContent},
-    material,
-    reader::{FILTERS, Reader},
-    sprite, syntax,
-    value::{Source, Table, Value},
-    zone,
+    Reader, SceneEvent, Table, Value, WalkableGrid, camera, comments, event, grid, layer, material, reader::FILTERS,
+    sprite, syntax, value::Source, zone,
 };
 use crate::{
-    Problem, encoding,
+    encoding,
     files::{beside, unreadable},
     map::{MapOptions, read_draft},
-    problem::Result,
+    problem::{Problem, Result},
 };
 
 const VERSION: i64 = 1;
@@ -26,7 +21,7 @@ const KEYS: &[&str] = &[
 const TEXT_LIMIT: usize = 32 << 20;
 
 impl Reader<'_> {
-    pub fn read(&mut self, existing: ExistingContent<'_>) -> Result<()> {
+    pub fn read(&mut self, existing: layer::ExistingContent<'_>) -> Result<()> {
         let bytes = self.files.read(self.path).map_err(|error| Problem::new(self.path, unreadable(&error)))?;
         if bytes.len() > TEXT_LIMIT {
             return Err(Problem::new(self.path, format!("a scene file can be at most {} MiB", TEXT_LIMIT >> 20)));
@@ -67,7 +62,7 @@ impl Reader<'_> {
             self.scene.events.extend(events);
         }
 
-        // The remaining keys can refer to any sprite or camera, wherever in the file it stands.
+        // These keys are read last, since they can refer to a sprite or camera anywhere in the file.
         for table in &layers {
             layer::fit_repeat(self, table, existing)?;
         }
@@ -106,9 +101,9 @@ impl Reader<'_> {
         let path = beside(self.files, self.path, file.text()?);
         let draft = read_draft(&path, self.files, options, self.stage.y_up).map_err(|problem| file.problem(problem))?;
         let names = draft.layer_names();
-        // No sprite has been read yet, so the map's images are the first.
-        let mut map;
-        (map, self.images) = draft.install(&mut self.stage).map_err(|problem| file.problem(problem))?;
+        // No sprite has been read yet, so the map's image cache can replace the reader's empty cache.
+        let (mut map, images) = draft.install(&mut self.stage).map_err(|problem| file.problem(problem))?;
+        self.images = images;
         self.layers_by_name.extend(names.into_iter().zip(map.layers.iter().copied()));
         self.scene.warnings.append(&mut map.warnings);
         self.take_keys(map.items.len());
@@ -116,14 +111,15 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Puts the map's colour behind the scene. The stage's background also fills the letterbox around a pixel-art
-    /// camera, so such a camera gets the colour as its own background instead.
+    /// Uses the map's background colour as the scene's background. The stage's background also fills the letterbox
+    /// around a pixel-art camera, so such a camera gets the colour as its own background instead.
     fn show_map_background(&mut self) {
         let Some(color) = self.scene.map.as_ref().and_then(|map| map.background) else { return };
         let mut covered: Vec<Rect> = Vec::new();
         for data in self.scene.cameras.iter_mut().filter(|data| data.shot.is_none()) {
             let camera = &mut data.camera;
-            // A camera that is drawn over another must not hide it.
+            // A camera that overlaps an earlier camera gets no background, which would hide the earlier camera's
+            // picture.
             if !covered.iter().any(|viewport| viewport.overlaps(&camera.viewport)) {
                 if matches!(camera.scaling, Scaling::Integer(_)) {
                     camera.background.get_or_insert(color);
@@ -136,7 +132,8 @@ impl Reader<'_> {
     }
 }
 
-/// The version is checked before the keys, so that a newer file's keys are not reported as misspelt.
+/// Checks the file's `version`. This check comes before the check of keys, so that a newer file's keys are not reported
+/// as misspelt.
 fn check_version(root: Value<'_>) -> Result<()> {
     let Some(version) = root.any_table()?.value("version") else {
         root.table(KEYS)?;

@@ -1,12 +1,8 @@
-//! A sprite's `image`, `region` and `sheet`, and the frames and animations that are cut from them.
+//! Reads a sprite's `image`, `region` and `sheet` keys, and cuts frames and animations from the image.
 
 use multiplane_core::{Animation, Image, Playback};
 
-use super::{
-    layered,
-    reader::Reader,
-    value::{Table, Value},
-};
+use super::{Reader, Table, Value, layered};
 use crate::{files::beside, problem::Result};
 
 const NEEDS_IMAGE: &str = "this key needs the sprite to have an image";
@@ -20,7 +16,7 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    /// Returns `None` for a sprite with no image.
+    /// Loads a sprite's image and its grid of frames. Returns `None` for a sprite with no image.
     pub fn read(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Option<Self>> {
         let Some(name) = table.value("image") else {
             if let Some(value) = table.value("region").or(table.value("sheet")).or(table.value("image_layer")) {
@@ -62,7 +58,7 @@ impl Sheet {
         Ok(Some(Self { image, grid, anchor }))
     }
 
-    /// The sheet, or an error at the key that needs one.
+    /// Returns the sprite's sheet. If the sprite has no image, returns an error at the key `needed_by`.
     pub fn of<'s>(sheet: Option<&'s Self>, needed_by: Value<'_>) -> Result<&'s Self> {
         sheet.ok_or_else(|| needed_by.problem(NEEDS_IMAGE))
     }

@@ -1,12 +1,10 @@
-//! `[[sprite]]`: a sprite's appearance, and the keys that place and move the sprite.
+//! Reads a scene's `[[sprite]]` tables: a sprite's appearance, and the keys that place and move the sprite.
 
 use multiplane_core::{Blend, CameraZone, Drift, Image, Sprite, Transform};
 
 use super::{
-    MotionAnimation, Movement, Placement, SpriteControl, SpriteData, grid, material,
-    reader::{FILTERS, Reader},
-    sheet::Sheet,
-    value::{Table, Value},
+    MotionAnimation, Movement, Placement, Reader, SpriteControl, SpriteData, Table, Value, grid, material,
+    reader::FILTERS, sheet::Sheet,
 };
 use crate::problem::Result;
 
@@ -37,7 +35,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let placement = Placement::read(reader, table, sheet.as_ref(), transform.scale)?;
     let cells = grid.map_or(1, |grid| reader.scene.grids[grid].first_cells.len());
     let count = cells.saturating_mul(placement.count());
-    reader.check_room(table, count)?;
+    reader.check_key_limit(table, count)?;
     let first_key = reader.take_keys(count);
     if let Some(name) = table.value("name") {
         if count != 1 {
@@ -56,7 +54,8 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         name: table.get("name", Value::text)?.map(String::from),
         placement,
         grid,
-        // On a repeating layer the sprite would wrap at the layer's period, and a following camera would jump.
+        // A sprite on a repeating layer is not wrapped, because wrapping at the layer's period would make a following
+        // camera jump.
         wraps: movement.is_some() && reader.stage.layers[sprite.layer].repeat.period == [0.0; 2],
         movement,
         animation: MotionAnimation { faces_right, standing, moving },
@@ -71,7 +70,7 @@ pub(super) fn add_control(reader: &mut Reader<'_>, table: &Table<'_>, index: usi
     let scene = &mut reader.scene;
     scene.sprite_tables[index].control = Some(control);
 
-    // A marker moves to each click, so it is not scenery.
+    // A marker moves to each click, so the marker must not be treated as still scenery.
     let Some(marker) = control.marker else { return Ok(()) };
     if let Some(object) = scene.map.as_mut().and_then(|map| map.items.get_mut(marker.0 as usize)) {
         object.still = false;
@@ -82,7 +81,7 @@ pub(super) fn add_control(reader: &mut Reader<'_>, table: &Table<'_>, index: usi
     Ok(())
 }
 
-/// `image` is the sprite's image with the image's default anchor.
+/// Reads the keys that set how a sprite is drawn. `image` is the sprite's image with the image's default anchor.
 fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<(Image, [f32; 2])>) -> Result<Sprite> {
     const BLENDS: &[(&str, Blend)] =
         &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
@@ -110,9 +109,7 @@ fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<(Image, [f32
 fn read_drift(value: Value<'_>, sprite_size: [f64; 2]) -> Result<Drift> {
     let table = value.table(&["move_zone", "camera_zone", "half_life"])?;
     let zone = table.get("camera_zone", |zone| zone.pair(Value::amount))?;
-    let drift = Drift::new(
-        table.need("move_zone", Value::point)?,
-        zone.map_or(CameraZone::InSight(sprite_size), CameraZone::Fixed),
-    );
+    let zone = zone.map_or(CameraZone::InSight(sprite_size), CameraZone::Fixed);
+    let drift = Drift::new(table.need("move_zone", Value::point)?, zone);
     Ok(drift.with_half_life(table.get("half_life", Value::amount)?.unwrap_or_default()))
 }

@@ -8,7 +8,7 @@ use toml::{
 use super::value::Source;
 use crate::problem::{Problem, Result, quoted};
 
-/// They come with text that is copied from a web page or a chat, and look like ordinary spaces.
+/// No-break spaces look like ordinary spaces, and come with text that is copied from a web page or a chat.
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
 pub(super) fn parse(source: Source<'_>) -> Result<Spanned<DeValue<'_>>> {
@@ -26,7 +26,8 @@ fn cause(text: &str, error: &Error) -> String {
         return format!("the Markdown fence {} is not TOML; remove the fences around the scene", quoted(line));
     }
     if let Some(space) = whole_line.chars().find(|letter| NO_BREAK_SPACES.contains(letter)) {
-        // Strings and comments may hold such spaces, so they are the cause only if plain ones change the outcome.
+        // TOML strings and comments may hold no-break spaces, so blame one only if replacing them all changes the
+        // error.
         let mended = text.replace(NO_BREAK_SPACES, " ");
         let is_same = |other: Error| line_index(&mended, &other) == number && other.message() == error.message();
         if !DeTable::parse(&mended).is_err_and(is_same) {

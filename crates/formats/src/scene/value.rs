@@ -1,4 +1,4 @@
-//! Typed reading of TOML, where every error knows its line.
+//! Reads typed values from TOML, with the line number in every error.
 
 use std::{fmt::Display, ops::RangeInclusive, path::Path};
 
@@ -10,11 +10,12 @@ use toml::{
 
 use crate::problem::{Problem, Result, quoted, unknown};
 
-/// Beyond this, f64 can no longer tell one pixel from the next.
+/// The largest allowed coordinate. Not far beyond this value, f64 can no longer tell one pixel from the next.
 const MAX_COORDINATE: f64 = 1e15;
 const MAX_LENGTH: f64 = 1e9;
 const MIN_LENGTH: f64 = 1e-3;
-/// Other tools' words for our keys, for the "did you mean" that spelling alone would not find.
+/// Groups of key names that mean much the same, including other tools' names. The groups give "did you mean" hints that
+/// similar spelling would not find.
 const SYNONYMS: [&[&str]; 5] = [
     &["opacity", "color", "tint", "background", "colour", "alpha", "modulate"],
     &["image", "texture", "file", "source", "src"],
@@ -65,7 +66,7 @@ impl<'a> Table<'a> {
         self.get(key, read)?.ok_or_else(|| self.problem(format!("{} needs the key \"{key}\"", self.value.key)))
     }
 
-    /// Overwrites a default if the key is there.
+    /// Reads a key into `field`. If the key is absent, `field` keeps its value.
     pub fn set<T>(&self, key: &'a str, field: &mut T, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<()> {
         if let Some(value) = self.get(key, read)? {
             *field = value;
@@ -73,7 +74,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// Whichever of some keys that exclude each other is there.
+    /// Returns whichever of some mutually exclusive keys is present, with its value. Two present keys are an error.
     pub fn one_of(&self, keys: &[&'a str]) -> Result<Option<(&'a str, Value<'a>)>> {
         let mut present = keys.iter().filter_map(|&key| Some((key, self.value(key)?)));
         match (present.next(), present.next()) {
@@ -85,7 +86,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn corners(&self, side: impl Fn(Value<'a>) -> Result<f64> + Copy) -> Result<Rect> {
-        let (min, max) = (self.need("min", |corner| corner.pair(side))?, self.need("max", |corner| corner.pair(side))?);
+        let min = self.need("min", |corner| corner.pair(side))?;
+        let max = self.need("max", |corner| corner.pair(side))?;
         let is_valid =
             |axis: usize| min[axis] <= max[axis] && min[axis] < f64::INFINITY && max[axis] > f64::NEG_INFINITY;
         if !(is_valid(0) && is_valid(1)) {
@@ -94,7 +96,8 @@ impl<'a> Table<'a> {
         Ok(Rect::new(min, max))
     }
 
-    /// The tables under a key, whether written `[key]` or `[[key]]`.
+    /// Returns the tables under a key, whether written `[key]` or `[[key]]`. `known` lists the keys allowed in each
+    /// table.
     pub fn tables(&self, key: &'a str, known: &[&str]) -> Result<Vec<Table<'a>>> {
         match self.value(key) {
             None => Ok(Vec::new()),
@@ -123,7 +126,7 @@ impl<'a> Value<'a> {
         self.node.get_ref().is_table()
     }
 
-    /// A table whose keys are not checked.
+    /// Reads the value as a table, without checking for unknown keys.
     pub fn any_table(self) -> Result<Table<'a>> {
         let entries = self.node.get_ref().as_table().ok_or_else(|| self.must_be("a table of keys"))?;
         Ok(Table { value: self, entries })
@@ -160,7 +163,7 @@ impl<'a> Value<'a> {
         items.try_into().map_err(|_| self.must_be("a pair of values in [ ]"))
     }
 
-    /// A pair, or one value that stands for both.
+    /// Reads a pair of values, or a single value that is used for both.
     pub fn both<T: Copy>(self, mut read: impl FnMut(Value<'a>) -> Result<T>) -> Result<[T; 2]> {
         if self.is_list() { self.pair(read) } else { Ok([read(self)?; 2]) }
     }
@@ -178,6 +181,13 @@ impl<'a> Value<'a> {
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
         let names = || choices.iter().map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(" or ");
         chosen.map(|&(_, choice)| choice).ok_or_else(|| self.must_be(names()))
+    }
+
+    /// Reads a name, and returns the first match in `named`. `what` is the noun for the error, such as "camera".
+    pub fn look_up<'n, T>(self, what: &str, named: impl Iterator<Item = (&'n str, T)> + Clone) -> Result<T> {
+        let text = self.text()?;
+        let found = named.clone().find(|(name, _)| *name == text).map(|(_, thing)| thing);
+        found.ok_or_else(|| self.problem(unknown(what, text, named.map(|(name, _)| name))))
     }
 
     pub fn color(self) -> Result<Color> {
@@ -214,7 +224,7 @@ impl<'a> Value<'a> {
         self.within(-MAX_COORDINATE..=MAX_COORDINATE)
     }
 
-    /// Zero or more: a time, a speed or a distance.
+    /// Reads a number that is zero or more, such as a time, a speed or a distance.
     pub fn amount(self) -> Result<f64> {
         self.within(0.0..=MAX_LENGTH)
     }
@@ -223,12 +233,12 @@ impl<'a> Value<'a> {
         self.within(MIN_LENGTH..=MAX_LENGTH)
     }
 
-    /// A length, or 0 for none.
+    /// Reads a repeat or wrap period: a length, or 0 for no repetition.
     pub fn period(self) -> Result<f64> {
         self.within(0.0..=0.0).or_else(|_| self.length()).map_err(|_| self.must_be("0, or a length from 0.001 to 1e9"))
     }
 
-    /// A layer's distance, or `inf` for the sky.
+    /// Reads a depth: a positive distance from the camera, or `inf` for the sky.
     pub fn depth(self) -> Result<f64> {
         self.within(MIN_LENGTH..=f64::INFINITY).map_err(|_| self.must_be("a number from 0.001 up, or inf"))
     }
@@ -237,7 +247,7 @@ impl<'a> Value<'a> {
         self.within(0.0..=1.0)
     }
 
-    /// Written in degrees, and given in radians.
+    /// Reads an angle in degrees, and returns the angle in radians.
     pub fn angle(self) -> Result<f64> {
         self.number().map(f64::to_radians)
     }
@@ -254,7 +264,7 @@ impl<'a> Value<'a> {
         self.rect_of(Self::number)
     }
 
-    /// A number, `inf` or `-inf`.
+    /// Reads a coordinate of a rectangle's side, which may be `inf` or `-inf` for an unbounded side.
     pub fn open_side(self) -> Result<f64> {
         self.any_number().filter(|number| number.is_infinite()).map_or_else(|| self.number(), Ok)
     }
@@ -266,14 +276,14 @@ impl<'a> Value<'a> {
     pub fn rect_of(self, side: impl Fn(Value<'a>) -> Result<f64> + Copy) -> Result<Rect> {
         self.table(&["min", "max"])?.corners(side)
     }
-}
 
-/// The priority of a shot or a zone.
-pub(super) fn priority(value: Value<'_>) -> Result<i32> {
-    Ok(value.whole(-1_000_000..=1_000_000)? as i32)
-}
+    /// Reads the priority of a shot or a zone.
+    pub fn priority(self) -> Result<i32> {
+        Ok(self.whole(-1_000_000..=1_000_000)? as i32)
+    }
 
-/// A camera's zoom factor.
-pub(super) fn zoom(value: Value<'_>) -> Result<f64> {
-    value.within(1e-4..=1e4)
+    /// Reads a camera's zoom factor.
+    pub fn zoom(self) -> Result<f64> {
+        self.within(1e-4..=1e4)
+    }
 }

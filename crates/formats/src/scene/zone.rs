@@ -1,11 +1,8 @@
-//! `[[zone]]`, and the zones of the scene's map.
+//! Reads a scene's `[[zone]]` tables, and the camera zones of the scene's map.
 
 use multiplane_core::{Bounds, Key, Zone, Zones, Zoning};
 
-use super::{
-    reader::Reader,
-    value::{Table, Value, priority, zoom},
-};
+use super::{Reader, Table, Value};
 use crate::{
     map::direction,
     problem::{Result, unknown},
@@ -25,7 +22,7 @@ pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<(
         zones = of_map.collect::<Result<_>>()?;
     }
     for table in tables {
-        reader.check_room(table, 1)?;
+        reader.check_key_limit(table, 1)?;
         let key = reader.take_keys(1);
         zones.push(read(reader, table, key)?);
         reader.scene.zone_names.extend(table.get("name", Value::text)?.map(|name| (name.into(), key)));
@@ -34,7 +31,7 @@ pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<(
     let has_rooms = zones.iter().any(|zone| zone.is_room);
     for camera in &mut reader.scene.cameras {
         // A camera with no target gets zoning too, since an event may give the camera a target later.
-        if zones.is_empty() || camera.director.is_some() || !camera.heeds_zones {
+        if zones.is_empty() || camera.director.is_some() || !camera.uses_zones {
             camera.behaviors.zoning = None;
         } else {
             camera.behaviors.zoning.get_or_insert_with(Zoning::default);
@@ -57,18 +54,18 @@ fn read(reader: &Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
     if zone.bounds().size().contains(&0.0) {
         return Err(table.problem("this zone has no area"));
     }
-    table.set("priority", &mut zone.priority, priority)?;
+    table.set("priority", &mut zone.priority, Value::priority)?;
     table.set("soft_edge", &mut zone.soft_edge, Value::amount)?;
     table.set("margin", &mut zone.margin, Value::amount)?;
     table.set("lock", &mut zone.lock, |lock| lock.both(Value::flag))?;
     table.set("room", &mut zone.is_room, Value::flag)?;
-    zone.zoom = table.get("zoom", zoom)?;
+    zone.zoom = table.get("zoom", Value::zoom)?;
     zone.offset = table.get("offset", Value::point)?;
     zone.shot = table.get("shot", |name| shot_named(reader, name.text()?).map_err(|cause| name.problem(cause)))?;
     Ok(zone)
 }
 
-pub(super) fn shot_named(reader: &Reader<'_>, name: &str) -> std::result::Result<Key, String> {
+pub(super) fn shot_named(reader: &Reader<'_>, name: &str) -> Result<Key, String> {
     let shots = || reader.scene.cameras.iter().filter(|camera| camera.shot.is_some());
     let found = shots().find(|shot| shot.name.as_deref() == Some(name));
     found.map(|shot| shot.key).ok_or_else(|| unknown("shot", name, shots().filter_map(|shot| shot.name.as_deref())))

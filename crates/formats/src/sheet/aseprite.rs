@@ -1,18 +1,13 @@
-//! A sheet from Aseprite's own file.
+//! Reads a sprite sheet from Aseprite's binary file format.
 
 use std::path::Path;
 
 use aseprite_loader::binary::chunks::slice::SliceKey as StoredKey;
 
-use super::{
-    Slice, SliceKey,
-    draft::{Draft, DraftFrame},
-    slice::rect,
-};
+use super::{Draft, Slice, SliceKey, draft::DraftFrame, slice::rect};
 use crate::{
-    Problem,
     aseprite::{StoredSlice, Timeline},
-    problem::Result,
+    problem::{Problem, Result},
 };
 
 pub(super) fn read(file: &Path, bytes: &[u8], draft: &mut Draft) -> Result<()> {
@@ -37,7 +32,7 @@ pub(super) fn read(file: &Path, bytes: &[u8], draft: &mut Draft) -> Result<()> {
         draft.warnings.warn_if_invalid(added, in_file)?;
     }
     if timeline.tags().next().is_none() {
-        // Its JSON export has the same clip, since Aseprite names those frames after the file.
+        // A file with no tags gets one looping clip named after the file, as Aseprite's JSON export of the file would.
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         draft.clips.add_loop(&name, (0..count).collect()).map_err(|fault| in_file(fault.to_string()))?;
     }
@@ -54,7 +49,7 @@ fn slice(StoredSlice { chunk, user_data }: StoredSlice<'_>) -> Slice {
 }
 
 fn key(key: &StoredKey) -> SliceKey {
-    // If one key of a slice has a centre, the others are stored with an empty one.
+    // If one key of a slice has a nine-patch centre, Aseprite stores an empty centre in the other keys.
     let center = key.nine_patch.filter(|center| center.width > 0 && center.height > 0);
     SliceKey {
         frame: key.frame_number as usize,

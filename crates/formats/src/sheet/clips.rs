@@ -1,4 +1,4 @@
-//! Which frames each clip shows, and in what order.
+//! Collects a sheet's animation clips: which frames each clip shows, and in what order.
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -10,7 +10,7 @@ use crate::{
     problem::{Fault, quoted},
 };
 
-/// The most frames in all the clips of a sheet, with repeats written out.
+/// The maximum total number of frames in a sheet's clips, counting every repeat.
 const STEP_LIMIT: usize = 1_000_000;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub(super) struct Clips {
 
 #[derive(PartialEq)]
 struct Sequence {
-    /// Indices of the sheet's frames. There is at least one.
+    /// The indices of the sheet's frames that the clip shows, in order. The list is never empty.
     order: Vec<usize>,
     playback: Playback,
 }
@@ -32,15 +32,16 @@ impl Clips {
         self.insert(name, Sequence { order, playback: Playback::Loop })
     }
 
-    /// The tag counts its frames from the start of `frames`.
+    /// Adds the clip for an Aseprite tag. The tag's frame numbers are relative to the start of `frames`.
     pub fn add_tag(&mut self, tag: &Tag, frames: Range<usize>) -> Result<(), Fault> {
         let Tag { ref name, frames: [from, to], direction, repeat } = *tag;
         if from > to || to >= frames.len() {
-            let (name, count) = (quoted(name), frames.len());
+            let name = quoted(name);
+            let count = frames.len();
             let cause = if from > to { "which is backwards".into() } else { format!("but there are {count} frames") };
             return Err(format!("the tag {name} is left out: it runs from frame {from} to {to}, {cause}").into());
         }
-        // A ping-pong does not show the frame at which it turns twice.
+        // A ping-pong shows the frame at which it reverses only once, so each later pass skips its first frame.
         let skipped = usize::from(direction.turns_round && from < to);
         let later_passes = repeat.saturating_sub(1);
         self.spend(name, (to - from + 1 - skipped).saturating_mul(later_passes).saturating_add(to - from + 1))?;
@@ -86,7 +87,8 @@ impl Clips {
         Ok(())
     }
 
-    /// Each file of a multipack may list the same clip, so only a different one is reported.
+    /// Adds a clip. Several files of a multipack may list the same clip, so a repeated name is an error only if the
+    /// clips differ.
     fn insert(&mut self, name: &str, clip: Sequence) -> Result<(), Fault> {
         if self.by_name.get(name).is_some_and(|first| *first != clip) {
             return Err(format!("a second clip named {} is left out; rename it", quoted(name)).into());

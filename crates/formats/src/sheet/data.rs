@@ -11,7 +11,7 @@ use crate::{Problem, problem::unknown};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sheet {
-    /// The frames, of which there is at least one. A damaged frame keeps its place, and is blank.
+    /// The sheet's frames, of which there is at least one. A damaged frame keeps its index, and is blank.
     pub frames: Vec<SheetFrame>,
     /// Aseprite's named rectangles, in the file's order.
     pub slices: Vec<Slice>,
@@ -25,32 +25,35 @@ pub struct Sheet {
     pub(super) images: Vec<Image>,
 }
 
-/// One picture of a [`Sheet`].
+/// One frame of a [`Sheet`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SheetFrame {
     /// The frame's name in a JSON sheet. The frames of an Aseprite file are named by their number, from `"0"`.
     pub name: String,
-    /// The frame, upright and at full size however it was packed. Frames with the same pixels may share an image.
+    /// The frame's image, with any rotation and trimming from packing undone. Frames with the same pixels may share an
+    /// image.
     pub image: Image,
-    /// The seconds for which the frame shows: 0.1 unless the file says otherwise.
+    /// How long the frame shows, in seconds. The default is 0.1.
     pub duration: f64,
-    /// TexturePacker's pivot, in fractions of the image from its top left, as [`Sprite::anchor`] is.
+    /// TexturePacker's pivot, in fractions of the image from its top left, like [`Sprite::anchor`].
     pub anchor: Option<[f32; 2]>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Clip {
     pub animation: Animation,
-    /// The image and the anchor of the clip's first frame.
+    /// The image of the clip's first frame.
     pub image: Image,
+    /// The anchor of the clip's first frame.
     pub anchor: Option<[f32; 2]>,
 }
 
 impl Sheet {
-    /// The clip with this name. Every call returns the same clip, so it can go to [`Animation::play`] on every step.
+    /// Returns the clip with this name. Every call returns the same clip, so the result can be passed to
+    /// [`Animation::play`] on every step without restarting the animation.
     ///
-    /// To play the clip another way than the file says, use `.clone().with_playback(..)`.
+    /// To override the playback mode in the file, use `.clone().with_playback(..)`.
     pub fn clip(&self, name: &str) -> Result<&Animation, Problem> {
         self.clips.get(name).map(|clip| &clip.animation).ok_or_else(|| {
             let hint = if self.clips.is_empty() { "; the sheet has no clips" } else { "" };
@@ -63,7 +66,7 @@ impl Sheet {
         self.clips.iter().map(|(name, clip)| (name.as_str(), &clip.animation))
     }
 
-    /// A sprite of the first frame with this name, or else of the frame on which the clip with this name starts.
+    /// Makes a sprite from the first frame with this name, or else from the first frame of the clip with this name.
     ///
     /// The sprite has that frame's size and anchor, and keeps them while animated. The search is linear in the frames.
     pub fn sprite(&self, name: &str) -> Result<Sprite, Problem> {
@@ -77,11 +80,12 @@ impl Sheet {
         Ok(anchor.map_or(sprite, |anchor| sprite.with_anchor(anchor)))
     }
 
-    /// Where a slice is on the frame that `animation` shows at the stage's time, or `None` if it is not on that frame.
+    /// Returns a slice's rectangle on the frame that `animation` shows at the stage's time, or `None` if that frame
+    /// does not have the slice.
     ///
-    /// The rectangle is in world units from the sprite's anchor, which is its centre by default, and y points as it does
-    /// on the stage. The sprite's flips and transform are left out, since a child takes those from its parent. An unknown
-    /// name is an error. The search is linear in the frames and the slices.
+    /// The rectangle is in world units from the sprite's anchor, which is the sprite's centre by default, and y points
+    /// as it does on the stage. The sprite's flips and transform are not applied, since a child entity inherits those
+    /// from its parent. An unknown name is an error. The search is linear in the frames and the slices.
     pub fn slice_rect(
         &self,
         name: &str,
@@ -101,7 +105,7 @@ impl Sheet {
         }))
     }
 
-    /// Frees all the sheet's images. Sprites and animations that still name them show nothing.
+    /// Frees all the sheet's images. Sprites and animations that still use the images draw nothing.
     pub fn unload(self, stage: &mut Stage) {
         for image in self.images {
             stage.textures.remove(image);

@@ -1,4 +1,4 @@
-//! A sheet as it is being read. Nothing reaches the stage until all of it has been.
+//! A sprite sheet that is being read. Nothing is added to the stage until the whole sheet has been read.
 
 use std::path::{Path, PathBuf};
 
@@ -14,9 +14,9 @@ use crate::{
     texel_budget::TexelBudget,
 };
 
-/// Seconds, as in a new Aseprite file.
+/// The duration in seconds of a frame that gives none. A new Aseprite file has the same default.
 const DEFAULT_DURATION: f64 = 0.1;
-/// The most slices and keys of slices in a sheet.
+/// The maximum number of slices plus slice keys in a sheet.
 const SLICE_LIMIT: usize = 1_000_000;
 
 #[derive(Default)]
@@ -27,17 +27,19 @@ pub(super) struct Draft {
     pub files: Vec<PathBuf>,
     pub budget: TexelBudget,
     pub pictures: Pictures,
-    /// How many images of packed frames have been read or looked for.
+    /// The number of atlas pages (images of packed frames) that have been read or looked for.
     pub page_count: usize,
+    /// The total size of the JSON files that have been read, in bytes.
+    pub json_bytes: usize,
     slices: Vec<Slice>,
     slices_and_keys: usize,
 }
 
 pub(super) struct DraftFrame {
     pub name: String,
-    /// `None` if it is damaged.
+    /// The frame's pixels, or `None` if the frame is damaged.
     pub picture: Option<Picture>,
-    /// 0 if the file does not say.
+    /// The frame's duration, or 0 if the file gives none.
     pub milliseconds: f64,
     pub anchor: Option<[f32; 2]>,
 }
@@ -81,10 +83,11 @@ impl Draft {
         })
     }
 
-    /// A damaged frame is a blank as large as its neighbour, so that a sprite made from it can show the rest of its clip.
+    /// Returns each frame's picture and group number. A damaged frame gets a blank picture as large as its neighbour,
+    /// so that a sprite made from the damaged frame can show the rest of its clip.
     ///
-    /// An animation tells only which image it shows, and that has to be enough to find a slice. So a new group of frames,
-    /// with images of its own, starts at each key of a slice.
+    /// Slices are looked up by the image that an animation shows, so frames with different slices must not share an
+    /// image. A new group of frames, with its own images, therefore starts at each slice key.
     fn pictures_and_groups(&self, mut last: Picture) -> Vec<(Picture, usize)> {
         let mut starts: Vec<_> = self.slices.iter().flat_map(|slice| &slice.keys).map(|key| key.frame).collect();
         starts.sort_unstable();

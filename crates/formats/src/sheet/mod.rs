@@ -25,7 +25,8 @@ use crate::{Files, Problem, aseprite::is_aseprite, files::unreadable};
 /// Loads an Aseprite file, or a JSON sheet from Aseprite or TexturePacker. The format is detected from the content.
 ///
 /// Each distinct frame is added to the stage as an image. The stage is unchanged after an error. A damaged frame, tag
-/// or slice costs only itself, and is named in [`Sheet::warnings`]. Each call reads the files and adds the images anew.
+/// or slice does not stop the load, and is reported in [`Sheet::warnings`]. Nothing is cached: each call reads the
+/// files and adds the images again.
 ///
 /// ```no_run
 /// use multiplane_core::Stage;
@@ -33,7 +34,8 @@ use crate::{Files, Problem, aseprite::is_aseprite, files::unreadable};
 ///
 /// let mut stage = Stage::new([1280, 720]);
 /// let sheet = load_sheet("hero.aseprite", &Disk, &mut stage)?;
-/// let (sprite, mut animation) = (sheet.sprite("idle")?, sheet.clip("idle")?.clone());
+/// let sprite = sheet.sprite("idle")?;
+/// let mut animation = sheet.clip("idle")?.clone();
 ///
 /// animation.play(sheet.clip("run")?, stage.time);
 /// # Ok::<(), multiplane_formats::Problem>(())

@@ -1,8 +1,8 @@
-//! Names that end in a number, such as `run_01.png`.
+//! Finds sequences among frame names that end in a number, such as `run_01.png`.
 
 use std::collections::BTreeMap;
 
-/// Each stem that two or more of the names share, with their indices in the order of their numbers.
+/// Yields each stem that two or more names share, with the indices of those names, sorted by the names' numbers.
 pub(super) fn sequences<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (&'a str, Vec<usize>)> {
     let mut stems = BTreeMap::<_, Vec<_>>::new();
     for (index, name) in names.enumerate() {
@@ -16,7 +16,7 @@ pub(super) fn sequences<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterat
     })
 }
 
-/// `run_01.png` gives `run` and 1.
+/// Splits a name into a stem and a number. For example, `run_01.png` gives `run` and 1.
 fn split(name: &str) -> Option<(&str, u64)> {
     let is_extension = |ending: &str| ending.bytes().all(|letter| letter.is_ascii_alphabetic());
     let name = name.rsplit_once('.').filter(|(_, ending)| is_extension(ending)).map_or(name, |(name, _)| name);

@@ -1,4 +1,4 @@
-//! The pixels of a sheet's frames, each kept once.
+//! Deduplicates the pixels of a sheet's frames.
 
 use std::collections::HashMap;
 
@@ -7,19 +7,19 @@ use multiplane_core::{Image, Textures};
 
 use crate::{problem::Fault, texel_budget::TexelBudget};
 
-/// Each distinct picture, with its number in the order of arrival.
+/// The distinct pixel buffers of a sheet, each mapped to a number in the order of insertion.
 #[derive(Default)]
 pub(super) struct Pictures(HashMap<RgbaImage, usize>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Picture {
-    /// `None` for a blank.
+    /// The number of the pixel buffer in [`Pictures`], or `None` for a transparent picture.
     number: Option<usize>,
     size: [u32; 2],
 }
 
 impl Picture {
-    /// A blank of the same size.
+    /// A transparent picture of the same size.
     pub fn blank(self) -> Self {
         Self { number: None, ..self }
     }
@@ -27,13 +27,17 @@ impl Picture {
 
 impl Pictures {
     pub fn add(&mut self, pixels: RgbaImage) -> Picture {
-        let (next, size) = (self.0.len(), pixels.dimensions().into());
+        let next = self.0.len();
+        let size = pixels.dimensions().into();
         Picture { number: Some(*self.0.entry(pixels).or_insert(next)), size }
     }
 
-    /// An image for each frame, or none at all. Frames share one if they have the same picture and the same group.
+    /// Adds the images to `textures`, and returns one for each frame. Frames with the same picture and group share an
+    /// image. After an error, no image has been added.
     pub fn into_images(self, frames: &[(Picture, usize)], textures: &mut Textures) -> Result<Vec<Image>, Fault> {
-        let (mut places, mut distinct, mut budget) = (HashMap::new(), Vec::new(), TexelBudget::default());
+        let mut places = HashMap::new();
+        let mut distinct = Vec::new();
+        let mut budget = TexelBudget::default();
         for frame @ (picture, _) in frames {
             if !places.contains_key(frame) {
                 budget.spend(picture.size)?;

@@ -1,33 +1,35 @@
 use multiplane_core::{Rect, Sprite};
 
-/// A named rectangle from Aseprite, such as a hit box or a nine-patch. It can change from frame to frame.
+/// A named rectangle from Aseprite, such as a hit box or a nine-patch. The rectangle can change from frame to frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slice {
-    /// Its name, which other slices may share.
+    /// The slice's name, which other slices may share.
     pub name: String,
-    /// The text of its user data, or an empty string.
+    /// The text of the slice's user data, or an empty string.
     pub user_data: String,
-    /// In the order of their frames. Each holds until the next.
+    /// The slice's keyframes, sorted by frame. Each key applies until the next key's frame.
     pub keys: Vec<SliceKey>,
 }
 
-/// Where a [`Slice`] is from one frame on. It is measured in pixels, and y points down on any stage.
+/// A keyframe of a [`Slice`]: the slice's geometry from one frame onward. Units are pixels, and y points down on any
+/// stage.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SliceKey {
-    /// The index in [`Sheet::frames`](crate::Sheet::frames) at which it starts.
+    /// The index in [`Sheet::frames`](crate::Sheet::frames) of the first frame that this key applies to.
     pub frame: usize,
-    /// From the top left of the frame. It is empty where the slice is hidden.
+    /// The slice's rectangle, measured from the top left of the frame. The rectangle is empty while the slice is
+    /// hidden.
     pub rect: Rect,
-    /// The part of a nine-patch that stretches, from the top left of `rect`.
+    /// The part of a nine-patch that stretches, measured from the top left of `rect`.
     pub center: Option<Rect>,
-    /// From the top left of `rect`.
+    /// The slice's pivot point, measured from the top left of `rect`.
     pub pivot: Option<[f64; 2]>,
 }
 
 impl Slice {
-    /// `None` before its first key, and where it is hidden.
+    /// The key that applies to a frame. Returns `None` before the first key, and on frames where the slice is hidden.
     pub(super) fn key_at(&self, frame: usize) -> Option<&SliceKey> {
         let started = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];
         started.last().filter(|key| !key.rect.size().contains(&0.0))
@@ -35,7 +37,8 @@ impl Slice {
 }
 
 impl SliceKey {
-    /// Its rectangle in world units from the anchor of a sprite that shows a frame of `frame_size` pixels.
+    /// Converts the key's rectangle to world units from a sprite's anchor. The sprite shows a frame of `frame_size`
+    /// pixels.
     pub(super) fn on_sprite(&self, sprite: &Sprite, frame_size: [u32; 2], y_up: bool) -> Rect {
         let place = |pixel: [f64; 2]| {
             let [x, y] = [0, 1].map(|axis| {
@@ -44,7 +47,8 @@ impl SliceKey {
             });
             [x, if y_up { -y } else { y }]
         };
-        let ([x, y], [far_x, far_y]) = (place(self.rect.min), place(self.rect.max));
+        let [x, y] = place(self.rect.min);
+        let [far_x, far_y] = place(self.rect.max);
         Rect::new([x.min(far_x), y.min(far_y)], [x.max(far_x), y.max(far_y)])
     }
 }

@@ -1,4 +1,4 @@
-//! The colour and the picture behind a level.
+//! Reads the background colour and the background image of an LDtk level.
 
 use multiplane_core::{Color, LayerId, Rect, Sprite, Transform};
 
@@ -27,7 +27,8 @@ impl Reader<'_, '_> {
         if level.bg_mode.as_deref() != Some("Repeat") {
             return add(fit.top_left_px, [x, y], [width, height], fit.scale);
         }
-        // One copy has its pivot on the level's. Each piece is its place, its start within the image and its length.
+        // The repeats are aligned so that one copy's pivot is on the level's pivot. Along one axis, each piece is
+        // `[position in the level, start within the image, length]`.
         let pieces = |length: f64, pivot: f64, step: f64| {
             let first = -((step - length) * pivot).round().rem_euclid(step);
             (0..((length - first) / step).ceil().min(4096.0) as u32).map(move |index| {

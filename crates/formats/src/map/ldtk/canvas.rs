@@ -2,11 +2,11 @@
 
 use multiplane_core::{Image, Rect, Tile, TileMap};
 
-/// What all the tile maps of one layer in one level share.
+/// The settings and the clip rectangle that all the tile maps of one LDtk layer in one level share.
 pub(super) struct LayerCanvas {
-    /// An empty map with the layer's settings.
+    /// An empty tile map with the layer's settings.
     pub blank: TileMap,
-    /// The level, measured from the layer's first cell.
+    /// The level's rectangle, measured from the corner of the layer's first cell.
     pub clip: Rect,
 }
 
@@ -16,7 +16,7 @@ impl LayerCanvas {
         Rect::new(self.clip.clamp(rect.min), self.clip.clamp(rect.max))
     }
 
-    /// Makes a tile in this cell cover `rect`.
+    /// Sets a tile's size and centre so that the tile covers `rect` when it is placed in `cell`.
     pub fn position(&self, tile: &mut Tile, cell: [i32; 2], rect: Rect) {
         let cell = self.blank.layout().cell_box(cell);
         let [x, y] = rect.center();
@@ -24,8 +24,8 @@ impl LayerCanvas {
         tile.center = [x - cell.min[0], y - cell.max[1]];
     }
 
-    /// The part of a tile that is inside the level, and where it goes. The tile fills `square`, unless its image is cut
-    /// short by the edge of the tileset.
+    /// Crops a tile's image to the level, and returns the cropped image with the rectangle that it covers. The
+    /// uncropped tile fills `square`, unless the edge of the tileset cuts the image short.
     pub fn crop(&self, image: Image, square: Rect, flip: [bool; 2]) -> Option<(Image, Rect)> {
         let mut shown = self.clipped(square);
         let mut origin = [0; 2];

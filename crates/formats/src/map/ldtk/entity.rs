@@ -1,4 +1,4 @@
-//! One entity, and the ways in which its tile fills it.
+//! Reads an LDtk entity, and makes its sprite according to the entity's tile render mode.
 
 use multiplane_core::{Color, Image, Mosaic, Rect, Sprite, TileMap, Transform};
 
@@ -8,18 +8,14 @@ use super::{
     tileset::part_inside,
 };
 use crate::{
-    MapObject, ObjectShape, Property,
-    map::{
-        builder::{box_corners, outline},
-        property::CustomProperties,
-    },
-    problem::{self, Place, quoted},
+    map::{CustomProperties, MapObject, ObjectShape, Property, builder},
+    problem::{Place, Result, quoted},
 };
 
-/// The most pieces in all the repeated and sliced tiles of a project.
+/// The maximum total number of mosaic pieces in a project's repeated and nine-sliced entity tiles.
 const PIECE_LIMIT: f64 = 4e6;
 
-/// An entity's tile. At the edge of a tileset, the image is only the top left part of it.
+/// An entity's tile. If the tile overhangs the edge of its tileset, `image` is only the top left part of `size`.
 #[derive(Clone, Copy)]
 struct EntityTile {
     image: Image,
@@ -27,7 +23,7 @@ struct EntityTile {
 }
 
 impl EntityTile {
-    /// What the image has of a region, and the share of the region's width and height that this is.
+    /// Crops a region to the tile's image. Also returns the fractions of the region's width and height that remain.
     fn part(self, origin: [u32; 2], size: [u32; 2]) -> Option<(Image, [f64; 2])> {
         let part = part_inside(self.image, origin, size)?;
         Some((part, [0, 1].map(|axis| f64::from(part.size()[axis]) / f64::from(size[axis]))))
@@ -35,14 +31,8 @@ impl EntityTile {
 }
 
 impl Reader<'_, '_> {
-    /// `pose` is its layer's, and `blank` has its layer's settings.
-    pub fn entity(
-        &mut self,
-        entity: &Entity,
-        pose: &Transform,
-        blank: &TileMap,
-        in_layer: Place<'_>,
-    ) -> problem::Result<()> {
+    /// Adds an entity as a map object. `pose` is the layer's transform, and `blank` has the layer's settings.
+    pub fn entity(&mut self, entity: &Entity, pose: &Transform, blank: &TileMap, in_layer: Place<'_>) -> Result<()> {
         let [x, y] = entity.px;
         let place = &|cause| in_layer(format!("{cause}, in the entity {} at {x}, {y}", quoted(&entity.identifier)));
         let default = EntityDefinition::default();
@@ -58,8 +48,8 @@ impl Reader<'_, '_> {
             let borders =
                 definition.nine_slice_borders[..].try_into().unwrap_or([Integer(2); 4]).map(|border| border.0);
             let mosaic = match mode {
-                "Repeat" => self.tiled(tile, size, [0; 4]).map_err(place)?,
-                "NineSlice" => self.tiled(tile, size, borders).map_err(place)?,
+                "Repeat" => self.nine_slice(tile, size, [0; 4]).map_err(place)?,
+                "NineSlice" => self.nine_slice(tile, size, borders).map_err(place)?,
                 _ => None,
             };
             let sprite = match mosaic {
@@ -82,9 +72,10 @@ impl Reader<'_, '_> {
         let own_name = properties.iter().find_map(|(key, value)| {
             if let Property::Text(name) = value { key.eq_ignore_ascii_case("name").then_some(name) } else { None }
         });
-        let (name, size) = (own_name.unwrap_or(&entity.identifier).clone(), size.map(|side| side * scale));
+        let name = own_name.unwrap_or(&entity.identifier).clone();
+        let size = size.map(|side| side * scale);
         let shape = if appearance.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
-        let outline = outline(&transform, box_corners(size, entity.pivot));
+        let outline = builder::outline(&transform, builder::box_corners(size, entity.pivot));
         let object = MapObject {
             id: entity.iid.clone(),
             name,
@@ -98,7 +89,7 @@ impl Reader<'_, '_> {
         self.builder.add_object(transform, object, appearance).map_err(place)
     }
 
-    fn entity_tile(&mut self, entity: &Entity, place: Place<'_>) -> problem::Result<Option<EntityTile>> {
+    fn entity_tile(&mut self, entity: &Entity, place: Place<'_>) -> Result<Option<EntityTile>> {
         let Some(tile) = &entity.tile else { return Ok(None) };
         let Some(tileset) = self.tileset(tile.tileset_uid, place)? else { return Ok(None) };
         let [x, y, width, height] = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]).map(|side| side.0);
@@ -107,8 +98,8 @@ impl Reader<'_, '_> {
         Ok(image.map(|image| EntityTile { image, size: [width, height] }))
     }
 
-    /// Keeps the image's top, right, bottom and left borders at the edges of `size`, and repeats the rest between them.
-    fn tiled(
+    /// Nine-slices a tile: the top, right, bottom and left borders stay at the edges of `size`, and the middle repeats.
+    fn nine_slice(
         &mut self,
         tile: EntityTile,
         size: [f64; 2],
@@ -133,11 +124,11 @@ impl Reader<'_, '_> {
     }
 }
 
-/// The sprite for the modes that draw a tile once.
+/// Makes the sprite for the tile render modes that draw the tile once, stretched, fitted or cropped.
 fn fitted(mode: &str, tile: EntityTile, size: [f64; 2], pivot: [f64; 2]) -> Option<Sprite> {
     let natural = tile.size.map(f64::from);
     let [across, down] = [0, 1].map(|axis| size[axis] / natural[axis]);
-    // Each gives the texels that are kept, and how large they are drawn.
+    // Each render mode gives the size of the texel region that is kept, and the size at which that region is drawn.
     let cropped = |scale: f64| {
         let kept = [0, 1].map(|axis| (size[axis] / scale).round().min(natural[axis]).max(1.0));
         (kept, [0, 1].map(|axis| size[axis].min(natural[axis] * scale)))
@@ -155,7 +146,7 @@ fn fitted(mode: &str, tile: EntityTile, size: [f64; 2], pivot: [f64; 2]) -> Opti
     Some(Sprite::new(image).with_size([0, 1].map(|axis| drawn[axis] * share[axis])).with_anchor(anchor))
 }
 
-/// One axis of a sliced image: a border, a middle that repeats, and another border.
+/// One axis of a nine-sliced image: a border, a middle that repeats, and another border.
 #[derive(Clone, Copy)]
 struct Strips {
     texels: [u32; 3],
@@ -170,7 +161,7 @@ struct Strip {
 }
 
 impl Strips {
-    /// `None` if the borders leave no middle, or do not fit in `length`.
+    /// Returns `None` if the borders leave no middle, or do not fit in `length`.
     fn new(side: u32, [first, last]: [u32; 2], length: f64) -> Option<Self> {
         let middle = side.checked_sub(first)?.checked_sub(last).filter(|&middle| middle > 0)?;
         (length >= f64::from(first + last)).then_some(Self { texels: [first, middle, last], length })
@@ -182,15 +173,16 @@ impl Strips {
     }
 
     fn iter(self) -> impl Iterator<Item = Strip> {
-        let ([first, middle, last], length) = (self.texels, self.length);
-        let (start, end) = (f64::from(first), length - f64::from(last));
+        let [first, middle, last] = self.texels;
+        let start = f64::from(first);
+        let end = self.length - f64::from(last);
         let repeat = move |index: u32| {
             let at = start + f64::from(index) * f64::from(middle);
             let until = end.min(at + f64::from(middle));
             Strip { from: first, texels: (until - at).ceil() as u32, ends: [at, until] }
         };
-        let borders = [(0, first, [0.0, start]), (first + middle, last, [end, length])];
-        let [before, after] = borders.map(|(from, texels, ends)| Strip { from, texels, ends });
+        let before = Strip { from: 0, texels: first, ends: [0.0, start] };
+        let after = Strip { from: first + middle, texels: last, ends: [end, self.length] };
         [before].into_iter().chain((0..self.repeats() as u32).map(repeat)).chain([after])
     }
 }

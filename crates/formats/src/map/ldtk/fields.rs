@@ -1,17 +1,14 @@
-//! The fields of levels and entities.
+//! Converts the custom fields of LDtk levels and entities to properties.
 
 use serde_json::Value;
 
 use super::{list::List, model::Field};
 use crate::{
-    map::{
-        Property,
-        property::{CustomProperties, Detail},
-    },
+    map::{CustomProperties, Property, property::Detail},
     problem::{Place, Warnings},
 };
 
-/// Gives the middle of a cell of an entity's layer.
+/// A callback that converts a cell's coordinates on an entity's layer to the position of the cell's centre.
 pub(super) type CellCenter<'a> = &'a dyn Fn([f64; 2]) -> [f64; 2];
 
 pub(super) fn read(
@@ -33,7 +30,7 @@ fn detail(Field { kind, value, .. }: &Field, cell_center: Option<CellCenter<'_>>
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let point = |item: &Value| Some(cell_center?([item.get("cx")?.as_f64()?, item.get("cy")?.as_f64()?]));
     Detail {
-        // Such as `Array<LocalEnum.Item>` or `ExternEnum.Item`.
+        // The type of an enum field looks like `Array<LocalEnum.Item>` or `ExternEnum.Item`.
         type_name: kind.split_once("Enum.").map(|(_, name)| name.trim_end_matches('>').into()),
         points: items.iter().filter_map(point).collect(),
         references: items.iter().filter_map(|item| Some(item.get("entityIid")?.as_str()?.into())).collect(),

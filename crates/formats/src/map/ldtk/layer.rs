@@ -1,4 +1,4 @@
-//! One layer of one level.
+//! Reads one layer of an LDtk level.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::{
     canvas::LayerCanvas,
     model::{Layer, LayerDefinition, StoredLevel, opacity},
     tileset::LayerTiles,
-    values::{GridValues, ValueTiles, grid_values},
+    values::{self, GridValues, ValueTiles},
 };
 use crate::{
     map::{LayerKind, MapLayer, layer::TileSource},
@@ -17,7 +17,8 @@ use crate::{
 };
 
 impl Reader<'_, '_> {
-    /// Returns the index of the item with its IntGrid values, if it has any.
+    /// Reads a layer's tiles, IntGrid values and entities. Returns the index of the item that holds the IntGrid values,
+    /// if the layer has any.
     pub fn layer(
         &mut self,
         level: &StoredLevel,
@@ -31,8 +32,9 @@ impl Reader<'_, '_> {
             .map(|factor| factor.or(definition.parallax_factor).unwrap_or(0.0));
         let scales = definition.parallax_scaling.unwrap_or(true);
 
-        // LDtk measures parallax from the level's corner if the layer is scaled, and from its middle if not.
-        let (corner, scale) = (level.rect().min, if scales { (1.0 - depth[0]).max(0.01) } else { 1.0 });
+        // LDtk measures parallax from the level's corner if the layer is scaled, and otherwise from the level's centre.
+        let corner = level.rect().min;
+        let scale = if scales { (1.0 - depth[0]).max(0.01) } else { 1.0 };
         let middle = [
             corner[0] + (level.px_wid - layer.px_offset_x) / 2.0,
             corner[1] + (level.px_hei - layer.px_offset_y) / 2.0,
@@ -44,7 +46,7 @@ impl Reader<'_, '_> {
                     Parallax::new(depth.map(|depth| 1.0 - depth)).with_origin(if scales { corner } else { middle });
                 let mut own = multiplane_core::Layer::new(&layer.identifier).with_parallax(parallax);
                 if depth != [0.0; 2] {
-                    // A level's backdrop would otherwise follow the camera into its neighbours.
+                    // Otherwise a level's parallax backdrop would follow the camera into neighbouring levels.
                     own.shown_within = if self.several_levels { level.rect() } else { Rect::EVERYTHING };
                 }
                 self.builder.add_layer(own).map_err(|error| place(error.to_string()))?
@@ -99,12 +101,12 @@ impl Reader<'_, '_> {
         let mut values = None;
         if layer.int_grid_csv.with_gaps().len() > 0 {
             let known = self.values.entry(layer.layer_def_uid).or_insert_with(|| GridValues::new(definition).into());
-            let tiles = grid_values(layer, known, canvas, self.builder);
+            let tiles = values::grid_values(layer, known, canvas, self.builder);
             if let Some(mut tiles) = self.builder.warnings.warn_if_damaged(tiles, place)? {
-                // The editor shows the values' colours only where it has no tiles to show in their place.
+                // The editor shows the IntGrid colours only on a layer that has no tileset.
                 tiles.visible &= tileset.is_none();
                 let index = *values.insert(self.builder.add_tiles(pose, tiles).map_err(place)?);
-                let source: Arc<dyn TileSource> = Arc::new(ValueTiles(known.clone(), layer.grid_size));
+                let source: Arc<dyn TileSource> = Arc::new(ValueTiles { values: known.clone(), side: layer.grid_size });
                 self.builder.add_editor_layer(editor_layer(LayerKind::IntGrid, Some(source)), index).map_err(place)?;
             }
         }

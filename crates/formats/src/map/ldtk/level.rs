@@ -1,4 +1,4 @@
-//! Where levels are, and what a game is told of them.
+//! Positions LDtk levels in the world, and converts them to the public `Level` type.
 
 use multiplane_core::Rect;
 
@@ -11,10 +11,10 @@ use crate::{
     problem::{Place, Warnings, quoted},
 };
 
-/// The space left between worlds. LDtk never shows two together, so it gives them no places.
+/// The vertical gap between the worlds of a project. LDtk shows one world at a time, so worlds have no positions.
 const WORLD_GAP: f64 = 256.0;
 
-/// Gives places to the levels of linear layouts, and puts each world below the last.
+/// Positions the levels of linear layouts end to end, and stacks each world below the previous world.
 pub(super) fn lay_out(
     worlds: impl Iterator<Item = World>,
     warnings: &mut Warnings,
@@ -65,16 +65,19 @@ impl StoredLevel {
         self.neighbours.report("__neighbours", &mut builder.warnings, place);
         let custom = fields::read(&self.field_instances, None, &mut builder.warnings, place);
         Level {
+            name: self.identifier.clone(),
+            id: self.id(),
+            rect: builder.rect_on_stage(self.rect()),
             properties: custom.properties,
             details: custom.details,
             depth: self.world_depth.0,
             neighbors: self.neighbours.iter().map(neighbor).collect(),
-            ..Level::new(self.identifier.clone(), self.id(), builder.rect_on_stage(self.rect()))
+            ..Level::default()
         }
     }
 }
 
-/// Before LDtk 1.0, a level had only a number.
+/// A level's id: the iid, or the numeric uid in files from before LDtk 1.0, which have no iid.
 fn id_of(iid: &str, uid: Uid) -> String {
     if iid.is_empty() { uid.0.to_string() } else { iid.into() }
 }

@@ -1,4 +1,4 @@
-//! A JSON list in which a damaged item costs only itself.
+//! A JSON list that skips damaged items and keeps the others.
 
 use std::ops::Deref;
 
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Debug)]
 pub(super) struct List<T> {
     pub items: Vec<T>,
-    /// Boxed, since damage is rare and a project can have millions of lists.
+    /// The record of skipped items. It is boxed, since damage is rare and a project can have millions of lists.
     damage: Option<Box<Damage>>,
 }
 
@@ -32,7 +32,7 @@ impl<T> List<T> {
         }
     }
 
-    /// Every item of the file's list, with `None` for each that is damaged.
+    /// Iterates over every position of the file's list, with `None` in place of each damaged item.
     pub fn with_gaps(&self) -> impl ExactSizeIterator<Item = Option<&T>> {
         let gaps = self.damage.as_ref().map_or(&[][..], |damage| &damage.gaps);
         let count = (self.items.len() + gaps.len()) as u32;

@@ -1,4 +1,4 @@
-//! LDtk projects.
+//! Reads LDtk projects.
 
 mod background;
 mod canvas;
@@ -17,7 +17,6 @@ mod values;
 use std::{
     cmp::Reverse,
     collections::HashMap,
-    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -36,7 +35,7 @@ use crate::{
 
 const LIMITS: [(usize, &str); 2] = [(8_000_000, "JSON objects"), (64_000_000, "JSON values")];
 
-/// A project's own file, parsed.
+/// A parsed LDtk project file. External level files are read later, on demand.
 #[derive(Debug)]
 pub(super) struct Project {
     path: PathBuf,
@@ -45,13 +44,13 @@ pub(super) struct Project {
     grid_size: f64,
     /// The levels of all the project's worlds, with their final positions.
     levels: Vec<StoredLevel>,
-    /// How much of each of the [`LIMITS`] the project's own file has used.
+    /// The numbers of JSON objects and JSON values in the project file, which count toward the [`LIMITS`].
     counted: [usize; 2],
 }
 
-/// Limits JSON objects and values before parsing, since each takes far more memory than its text. `counted` is how
-/// many of each the project's files have had so far.
-fn parse<T: DeserializeOwned>(text: &str, counted: &mut [usize; 2]) -> std::result::Result<T, FileFault> {
+/// Parses JSON after checking the limits on objects and values, which take far more memory than their text. `counted`
+/// holds the running totals over the project's files.
+fn parse<T: DeserializeOwned>(text: &str, counted: &mut [usize; 2]) -> Result<T, FileFault> {
     for ((count, mark), (limit, what)) in counted.iter_mut().zip(*b"{,").zip(LIMITS) {
         *count += text.bytes().filter(|&byte| byte == mark).count();
         if *count > limit {
@@ -61,7 +60,8 @@ fn parse<T: DeserializeOwned>(text: &str, counted: &mut [usize; 2]) -> std::resu
     serde_json::from_str(text).map_err(|error| FileFault::bad_json(text, &error))
 }
 
-/// Turns a cause into a problem in a level, or in a `part` of it such as "the background of ".
+/// Returns a function that makes a problem whose message names a level. `part` is a prefix for the level's name, such
+/// as "the background of ".
 fn in_level<'a>(path: &'a Path, part: &'a str, level: &'a StoredLevel) -> impl Fn(String) -> Problem + 'a {
     move |cause| Problem::new(path, format!("in {part}the level {}: {cause}", quoted(&level.identifier)))
 }
@@ -87,17 +87,14 @@ impl Project {
         Ok(Self { path: path.into(), definitions: defs, background, grid_size, levels, counted })
     }
 
-    pub fn level_count(&self) -> usize {
-        self.levels.len()
-    }
-
     pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<Level> {
         self.levels.iter().map(|level| level.data(builder, &in_level(&self.path, "", level))).collect()
     }
 
-    pub fn build(&self, builder: &mut Builder<'_>, levels: Range<usize>) -> Result<()> {
+    /// Reads the level with this index, or all the levels if `index` is `None`.
+    pub fn build(&self, builder: &mut Builder<'_>, index: Option<usize>) -> Result<()> {
         let path = &*self.path;
-        let listed = &self.levels[levels];
+        let listed = index.map_or(&self.levels[..], |index| &self.levels[index..=index]);
         let mut counted = self.counted;
         let external = listed.iter().map(|level| external_level(builder, path, level, &mut counted));
         let external = external.collect::<Result<Vec<_>>>()?;
@@ -127,18 +124,20 @@ impl Project {
         };
         let mut numbered: Vec<(usize, &StoredLevel)> = levels.into_iter().enumerate().collect();
         numbered.sort_by_key(|(_, level)| level.world_depth.0);
-        numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|floor| reader.floor(floor))
+        numbered.chunk_by(|a, b| a.1.world_depth == b.1.world_depth).try_for_each(|group| reader.build_depth(group))
     }
 }
 
-/// Reads a level from its own file, if it has a readable one. The project's file has the level without its layers.
+/// Reads a level from its external file. Returns `None` if the level is inline, or if its file is unreadable.
 fn external_level(
     builder: &mut Builder<'_>,
     path: &Path,
     level: &StoredLevel,
     counted: &mut [usize; 2],
 ) -> Result<Option<StoredLevel>> {
-    let (None, Some(source)) = (&level.layer_instances, &level.external_rel_path) else { return Ok(None) };
+    let Some(source) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) else {
+        return Ok(None);
+    };
     let source = beside(builder.files, path, source);
     let whole = builder.read(&source).map_err(FileFault::from).and_then(|text| parse(&text, counted));
     let placed = whole.map(|whole| StoredLevel { world_x: level.world_x, world_y: level.world_y, ..whole });
@@ -147,8 +146,8 @@ fn external_level(
 }
 
 impl Reader<'_, '_> {
-    /// Builds the levels of one depth, layer by layer from the back. Each level comes with its index in the map.
-    fn floor(&mut self, levels: &[(usize, &StoredLevel)]) -> Result<()> {
+    /// Builds the levels of one world depth, layer by layer from the back. Each level comes with its index in the map.
+    fn build_depth(&mut self, levels: &[(usize, &StoredLevel)]) -> Result<()> {
         let path = self.path;
         self.shared.clear();
         let backdrop = self.builder.add_layer(Layer::new("background")).map_err(|error| Problem::new(path, error))?;

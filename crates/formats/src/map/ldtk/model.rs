@@ -1,11 +1,11 @@
-//! The parts of an LDtk file that are used. Everything has a default, so that files of every version read.
+//! The serde model of the LDtk fields that the loader uses. Every field has a default, so files of any version parse.
 
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 
 use super::list::List;
 
-/// An integer that may be written as 16.0. Scripts do that, and the editor reads it.
+/// An integer that may be written as 16.0. Scripts write integers that way, and the LDtk editor accepts them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Integer<T>(pub T);
 
@@ -21,7 +21,7 @@ impl<'de, T: TryFrom<i64>> Deserialize<'de> for Integer<T> {
     }
 }
 
-/// LDtk writes null for a value that it has lost, such as the id of a tile, and reads that back as the default.
+/// Reads null as the default value, as LDtk does. LDtk writes null for a value that it has lost, such as a tile's id.
 fn default_if_null<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(json: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(json)?.unwrap_or_default())
 }
@@ -131,7 +131,7 @@ model! {
     }
 }
 
-/// An opacity from 0 to 1 as an alpha value. A missing opacity is opaque.
+/// Converts an opacity from 0 to 1 to an 8-bit alpha. A missing opacity is opaque.
 pub(super) fn opacity(part: Option<f64>) -> u8 {
     (part.unwrap_or(1.0) * 255.0).round() as u8
 }

@@ -1,4 +1,4 @@
-//! The state that the readers of a project's levels share, and the tilesets that are loaded on first use.
+//! The state that is shared while an LDtk project's levels are read, including a cache of tilesets.
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
@@ -23,15 +23,17 @@ pub(super) struct Reader<'r, 'a> {
     pub tilesets: HashMap<Uid, Option<Arc<Tileset>>>,
     /// The colours and names of IntGrid values, by the uid of their layer's definition.
     pub values: HashMap<Uid, Arc<GridValues>>,
-    /// The layers of the floor that is being built, by definition. Levels share the layers that have no parallax.
+    /// The stage layers without parallax, by the uid of their definition. The levels of one world depth share these
+    /// layers.
     pub shared: HashMap<Uid, LayerId>,
     pub several_levels: bool,
-    /// How many pieces the tiles of entities have been cut into.
+    /// The number of mosaic pieces that entity tiles have been cut into so far.
     pub pieces: f64,
 }
 
 impl Reader<'_, '_> {
-    /// Returns `None` for a tileset that cannot be read, and for the editor's own icons, which have no file.
+    /// Loads a tileset on first use. Returns `None` for an unreadable tileset, and for the editor's built-in icons,
+    /// which have no file.
     pub fn tileset(&mut self, uid: Uid, place: Place<'_>) -> Result<Option<Arc<Tileset>>> {
         if let Some(known) = self.tilesets.get(&uid) {
             return Ok(known.clone());

@@ -1,13 +1,15 @@
-//! LDtk draws a layer's tiles in the file's order, and a tile map draws one a cell, row by row. This finds for each
-//! tile the lowest of several maps in which it still covers all that came before it.
+//! Splits an LDtk layer's overlapping tiles among a stack of tile maps. LDtk draws tiles in the file's order, but a
+//! tile map draws one tile per cell, row by row. So each tile goes in the lowest map in which it is still drawn over
+//! the earlier tiles that it overlaps.
 
 use std::collections::HashMap;
 
-/// The most tiles in one cell.
+/// The maximum number of tiles stacked in one cell.
 const STACK_LIMIT: usize = 64;
-/// A chain of overlaps could ask for a map for each tile. Beyond this many, neighbours are left in the order of rows.
+/// The maximum number of tile maps added for overlaps between cells, since a chain of overlaps could need one map per
+/// tile. Further overlaps are drawn in row order.
 const MAX_OVERLAP_MAPS: usize = 32;
-/// How many cells from its own a tile is taken to reach.
+/// The maximum distance, in cells, at which a large tile is checked for overlap with other tiles.
 const MAX_REACH: f64 = 4.0;
 
 #[derive(Default)]
@@ -15,15 +17,17 @@ pub(super) struct Stacks(HashMap<[i32; 2], Stack>);
 
 #[derive(Default)]
 struct Stack {
-    /// How many tiles belong to this cell, and the lowest map above them.
+    /// The number of tiles that belong to this cell.
     count: usize,
+    /// The index of the lowest tile map that is above all of this cell's tiles.
     free: usize,
-    /// The map, row and column of the tile that is drawn last over any part of it.
+    /// The tile map index, row and column of the last-drawn tile that covers any part of this cell.
     top: Option<(usize, [i32; 2])>,
 }
 
 impl Stacks {
-    /// Returns the tile's map. `span` is where it starts and ends on each axis, in cells from its own cell's corner.
+    /// Returns the index of the tile map that a tile goes in. `span` is the tile's start and end on each axis, in cells
+    /// from the corner of the tile's own cell.
     pub fn add(&mut self, cell @ [x, y]: [i32; 2], span: [[f64; 2]; 2]) -> Result<usize, String> {
         let [columns, rows] =
             span.map(|[start, end]| start.floor().max(-MAX_REACH) as i32..end.ceil().min(MAX_REACH) as i32);

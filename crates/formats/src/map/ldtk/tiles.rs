@@ -1,4 +1,4 @@
-//! A layer's tiles as tile maps, cut off at the edge of their level.
+//! Converts an LDtk layer's tiles to tile maps, clipped to the level.
 
 use std::collections::HashMap;
 
@@ -11,10 +11,11 @@ use super::{
     stacks::Stacks,
     tileset::{Tileset, part_inside},
 };
-use crate::problem::{self, Place, RepeatedDamage};
+use crate::problem::{Place, RepeatedDamage, Result};
 
 impl Reader<'_, '_> {
-    /// A cell can hold several tiles, so there is a map for the first of each, one for the second, and so on.
+    /// Builds a layer's tile maps, back to front. An LDtk cell can hold several tiles, so a layer can need several
+    /// maps.
     pub fn stacked_tiles(
         &mut self,
         layer: &Layer,
@@ -22,7 +23,7 @@ impl Reader<'_, '_> {
         tileset: &Tileset,
         canvas: &LayerCanvas,
         place: Place<'_>,
-    ) -> problem::Result<Vec<TileMap>> {
+    ) -> Result<Vec<TileMap>> {
         let mut maps = Vec::<TileMap>::new();
         let mut stacks = Stacks::default();
         let mut numbers = HashMap::new();
@@ -41,7 +42,8 @@ impl Reader<'_, '_> {
                 continue;
             };
             let flip = [placed.f.0 & 1 != 0, placed.f.0 & 2 != 0];
-            // A tile of another size than its cell meets it at the pivot, and is mirrored about the cell's middle.
+            // A tile whose size differs from the cell's is aligned at the pivot, and is mirrored about the cell's
+            // centre.
             let corner = [0, 1].map(|axis| {
                 let pivot = if flip[axis] { 1.0 - pivot[axis] } else { pivot[axis] };
                 placed.px[axis] + pivot * (grid - side)
@@ -60,7 +62,7 @@ impl Reader<'_, '_> {
             let key = (height, image, shape_bits(&tile), flip, tile.color.a);
             let number = *numbers.entry(key).or_insert_with(|| maps[height].add_tile(tile));
             maps[height].set(cell, number);
-            self.builder.check_room(maps.iter().map(TileMap::cell_bytes).sum()).map_err(place)?;
+            self.builder.check_tile_memory(maps.iter().map(TileMap::cell_bytes).sum()).map_err(place)?;
         }
         bad_tiles.report(&mut self.builder.warnings, place);
         Ok(maps)

@@ -1,4 +1,4 @@
-//! Tilesets, and the parts that are cut from them.
+//! LDtk tilesets, and the cutting of tiles from a tileset's image.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -9,7 +9,7 @@ use crate::map::{TileData, layer::TileSource};
 #[derive(Debug)]
 pub(super) struct Tileset {
     pub sheet: Image,
-    /// The side of a tile.
+    /// The width and height of a tile, in pixels.
     pub side: u32,
     pub spacing: u32,
     pub padding: u32,
@@ -17,12 +17,12 @@ pub(super) struct Tileset {
     pub data: HashMap<u32, TileData>,
 }
 
-/// A tileset's tiles as a layer shows them.
+/// A tileset, with the cell size and the pivot of the layer that uses the tileset.
 #[derive(Debug)]
 pub(super) struct LayerTiles {
     pub tileset: Arc<Tileset>,
     pub grid_size: f64,
-    /// Where a tile of another size than its cell meets it, in fractions.
+    /// The point at which a tile is aligned with a cell of a different size, in fractions of the cell.
     pub pivot: [f64; 2],
 }
 
@@ -42,7 +42,8 @@ impl TileSource for LayerTiles {
     }
 }
 
-/// As much of a region as the image has. LDtk offers the partial tiles at a tileset's right and bottom edges too.
+/// Cuts a region from an image, clamped to the image's edges. LDtk allows partial tiles at a tileset's right and bottom
+/// edges.
 pub(super) fn part_inside(image: Image, origin: [u32; 2], size: [u32; 2]) -> Option<Image> {
     image.region(origin, [0, 1].map(|axis| size[axis].min(image.size()[axis].saturating_sub(origin[axis]))))
 }

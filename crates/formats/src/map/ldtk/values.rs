@@ -1,4 +1,4 @@
-//! The values of IntGrid layers.
+//! Converts the values of LDtk IntGrid layers to solid-colour tiles.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -13,13 +13,13 @@ use crate::{
     problem::Fault,
 };
 
-/// The colour and the name of each value that a layer can have.
+/// The colour and the name of each value that an IntGrid layer can have.
 #[derive(Debug)]
 pub(super) struct GridValues(HashMap<u32, (Color, TileData)>);
 
 impl GridValues {
     pub fn new(definition: &LayerDefinition) -> Self {
-        // Old files number their values by their places in the list.
+        // Old files store no number for a value, so the value's position in the list is used, counted from 1.
         let values = definition.int_grid_values.iter().zip(1..).map(|(entry, index)| {
             let data = TileData { class: entry.identifier.clone(), ..TileData::default() };
             (entry.value.map_or(index, |value| value.0), (entry.color.parse().unwrap_or(Color::WHITE), data))
@@ -28,23 +28,24 @@ impl GridValues {
     }
 }
 
-/// Values as tiles that fill cells of this size.
+/// A tile source that makes each IntGrid value a solid-colour tile that fills its cell.
 #[derive(Debug)]
-pub(super) struct ValueTiles(pub Arc<GridValues>, pub f64);
+pub(super) struct ValueTiles {
+    pub values: Arc<GridValues>,
+    pub side: f64,
+}
 
 impl TileSource for ValueTiles {
     fn tile(&self, value: u32) -> Option<Tile> {
-        let Self(values, side) = self;
-        Some(Tile::solid(values.0.get(&value)?.0, [*side; 2]).with_id(value))
+        Some(Tile::solid(self.values.0.get(&value)?.0, [self.side; 2]).with_id(value))
     }
 
     fn data(&self, value: u32) -> Option<&TileData> {
-        let Self(values, _) = self;
-        Some(&values.0.get(&value)?.1)
+        Some(&self.values.0.get(&value)?.1)
     }
 }
 
-/// A cell outside the level keeps its value, and shows nothing.
+/// Builds a tile map from a layer's IntGrid values. A cell outside the level keeps its value, but draws nothing.
 pub(super) fn grid_values(
     layer: &Layer,
     known: &GridValues,
@@ -69,7 +70,7 @@ pub(super) fn grid_values(
         }
         let number = *numbers.entry((value, shape_bits(&tile))).or_insert_with(|| tiles.add_tile(tile));
         tiles.set(cell, number);
-        builder.check_room(tiles.cell_bytes()).map_err(Fault::Limit)?;
+        builder.check_tile_memory(tiles.cell_bytes()).map_err(Fault::Limit)?;
     }
     Ok(tiles)
 }

@@ -1,4 +1,4 @@
-//! One level that is being read on a thread of its own.
+//! Reads one level on a background thread.
 
 use std::{
     panic,
@@ -20,14 +20,16 @@ pub(super) type SharedFiles = Arc<dyn Files + Send + Sync>;
 #[derive(Debug)]
 pub(super) struct Job {
     thread: JoinHandle<Result<Draft>>,
-    /// The stage's images that it was told of. It may use them, so they must stay until it is done.
+    /// The stage's images that the job may reuse. These images must stay on the stage until the job is done.
     pub borrowed: Vec<Image>,
 }
 
 impl Job {
-    /// `None` where there are no threads, as in a browser.
+    /// Starts reading a level on a new thread. Returns `None` if no thread can be spawned, as in a browser.
     pub fn start(levels: &Arc<LevelSet>, level: usize, files: &SharedFiles, stored: ImageTable) -> Option<Self> {
-        let (levels, files, borrowed) = (levels.clone(), files.clone(), stored.values().copied().collect());
+        let levels = levels.clone();
+        let files = files.clone();
+        let borrowed = stored.values().copied().collect();
         let read = move || levels.draft(level, &*files, Images::among(stored));
         Some(Self { thread: thread::Builder::new().name("level".into()).spawn(read).ok()?, borrowed })
     }

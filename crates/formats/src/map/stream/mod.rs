@@ -19,17 +19,17 @@ use self::{
 use super::{Draft, LevelSet, MapData};
 use crate::{Files, Problem, images::Images, problem::Result};
 
-/// The most levels that are read ahead at a time.
+/// The maximum number of levels that are read on background threads at once.
 const JOB_LIMIT: usize = 2;
 
-/// Keeps the levels near a camera loaded. `M` is what a loaded level is: [`MapData`] for any ECS or none, or with hecs
-/// a `Map`.
+/// Keeps the levels near a camera loaded. `M` is the type of a loaded level: [`MapData`] for any ECS or none, or `Map`
+/// with hecs.
 ///
-/// Levels are read and decoded on other threads as they come near, so a frame only has to put them on the stage. One
-/// that is in view and not ready is waited for, so the picture never has a hole. Where there are no threads, a level is
-/// read in the call that first wants it.
+/// Levels are read and decoded on background threads as the camera comes near, so a frame only has to add them to the
+/// stage. If a level is in view and not ready, the update blocks until it is, so the picture never has a hole. On a
+/// platform without threads, a level is read in the first update that needs the level.
 ///
-/// Levels share their images, and their layers that have the same name and settings.
+/// Levels share their images, and share layers that have the same name and settings.
 ///
 /// ```
 /// use multiplane_core::{Rect, Stage};
@@ -47,7 +47,8 @@ const JOB_LIMIT: usize = 2;
 /// # Ok::<(), Problem>(())
 /// ```
 pub struct Streamer<M = MapData> {
-    /// A level starts to load this far from a view, and is unloaded twice as far away. The default is 256 world units.
+    /// The distance from a view at which a level starts to load. A level is unloaded at twice this distance. The
+    /// default is 256 world units.
     pub margin: f64,
     /// Only levels of this [`depth`](crate::Level::depth) are loaded. The default is 0.
     pub depth: i64,
@@ -55,23 +56,23 @@ pub struct Streamer<M = MapData> {
     files: SharedFiles,
     loaded: BTreeMap<usize, M>,
     jobs: BTreeMap<usize, Job>,
-    /// They are not tried again until they have been out of range.
+    /// The levels that failed to load. A failed level is not retried until it has been out of range.
     failed: BTreeSet<usize>,
-    /// The ids of the levels that lacked a part when they were last read.
+    /// The ids of the levels that had a damaged part when they were last read.
     damaged: BTreeSet<String>,
     store: Store,
     seen_files: BTreeSet<PathBuf>,
 }
 
-/// What has happened to the level with this index in its [`LevelSet`].
+/// A change that a [`Streamer`] reports. Each variant holds the level's index in the [`LevelSet`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LevelEvent {
-    /// [`Streamer::map`] now has it, with its warnings.
+    /// The level has been loaded. [`Streamer::map`] now returns the level, with its warnings.
     Loaded(usize),
-    /// It is gone.
+    /// The level has been unloaded.
     Unloaded(usize),
-    /// It could not be read, and the world goes on without it.
+    /// The level could not be read. The streamer carries on with the other levels.
     Failed(usize, Problem),
 }
 
@@ -82,31 +83,32 @@ pub(crate) struct Host<W, M> {
     pub remove: fn(M, &mut W),
 }
 
-/// With no world, the levels stay as they were read.
+/// The host for plain data, with no ECS world: loaded levels stay as [`MapData`].
 const NO_HOST: Host<(), MapData> = Host { world: (), add: |map, ()| map, remove: |_, ()| {} };
 
 impl Streamer<MapData> {
-    /// Loads and unloads levels for these views of the world. Call it every frame, after the cameras have moved.
+    /// Loads the levels near these views, and unloads distant levels. Call this method every frame, after the cameras
+    /// have moved.
     pub fn update(&mut self, views: &[Rect], stage: &mut Stage) -> Vec<LevelEvent> {
         self.update_in(NO_HOST, views, stage)
     }
 
-    /// Reads all the files again, for live reloading. After an error, the levels are as they were. Damage to a loaded
-    /// level that was whole counts as an error.
+    /// Reads all the files again, for live reloading. After an error, the loaded levels are unchanged. New damage in a
+    /// loaded level that had no damage before counts as an error.
     ///
-    /// Each loaded level is unloaded, and then loaded under its new index if it is still there.
+    /// Every loaded level is unloaded, and then loaded again under its new index if the file still has that level.
     pub fn reload(&mut self, stage: &mut Stage) -> Result<Vec<LevelEvent>> {
         self.reload_in(NO_HOST, stage)
     }
 
-    /// Takes all its layers and images off the stage.
+    /// Removes the layers and images of all the loaded levels from the stage.
     pub fn unload(mut self, stage: &mut Stage) {
         self.clear(&mut { NO_HOST }, stage);
     }
 }
 
 impl<M> Streamer<M> {
-    /// Nothing is loaded until the first update.
+    /// Makes a streamer for a set of levels. No level is loaded until the first update.
     pub fn new(levels: LevelSet, files: impl Files + Send + Sync + 'static) -> Self {
         Self {
             margin: 256.0,
@@ -122,7 +124,7 @@ impl<M> Streamer<M> {
         }
     }
 
-    /// All the levels, loaded or not.
+    /// The set of all the levels, loaded or not.
     pub fn level_set(&self) -> &LevelSet {
         &self.levels
     }
@@ -132,25 +134,26 @@ impl<M> Streamer<M> {
         self.loaded.iter().map(|(&level, map)| (level, map))
     }
 
-    /// The level with this index, if it is loaded. With hecs, what you add to its `entities` is unloaded with it.
+    /// The level with this index, if the level is loaded. With hecs, entities that you push onto the level's `entities`
+    /// are despawned with the level.
     pub fn map(&mut self, level: usize) -> Option<&mut M> {
         self.loaded.get_mut(&level)
     }
 
-    /// Every file that it has named so far. Watch these for live reloading.
+    /// Every file that the streamer has read or looked for so far. Watch these files for live reloading.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.seen_files.iter().map(PathBuf::as_path)
     }
 
     pub(crate) fn update_in<W>(&mut self, mut host: Host<W, M>, views: &[Rect], stage: &mut Stage) -> Vec<LevelEvent> {
-        let (levels, depth, wrap, margin) = (self.levels.clone(), self.depth, stage.wrap, self.margin.max(0.0));
+        let levels = self.levels.clone();
+        let depth = self.depth;
+        let wrap = stage.wrap;
+        let margin = self.margin.max(0.0);
         let distance = |level: usize| {
             let level = &levels.levels()[level];
-            views
-                .iter()
-                .filter(|_| level.depth == depth)
-                .map(|view| gap(view, &level.rect, wrap))
-                .fold(f64::NAN, f64::min)
+            let gaps = views.iter().map(|view| gap(view, &level.rect, wrap));
+            if level.depth == depth { gaps.fold(f64::NAN, f64::min) } else { f64::NAN }
         };
         let is_in_range = |level: usize| distance(level) <= 2.0 * margin;
 
@@ -164,7 +167,7 @@ impl<M> Streamer<M> {
         let due: Vec<_> = self.jobs.extract_if(.., |&level, job| job.is_finished() || distance(level) <= 0.0).collect();
         let any_job_ended = !due.is_empty();
         for (level, job) in due.into_iter().filter(|&(level, _)| is_in_range(level)) {
-            events.push(self.arrive(&mut host, level, job.wait(), stage));
+            events.push(self.add_level(&mut host, level, job.wait(), stage));
         }
 
         let is_new = |level: &usize| {
@@ -184,7 +187,7 @@ impl<M> Streamer<M> {
                 }
             }
             let draft = levels.draft(level, &*self.files, Images::among(self.store.table()));
-            events.push(self.arrive(&mut host, level, draft, stage));
+            events.push(self.add_level(&mut host, level, draft, stage));
         }
         if any_job_ended || !events.is_empty() {
             self.store.sweep(self.jobs.values().flat_map(|job| &job.borrowed), stage);
@@ -199,7 +202,7 @@ impl<M> Streamer<M> {
         let kept: BTreeSet<usize> = self.loaded.keys().filter_map(new_index).collect();
         let drafts = kept.into_iter().map(|level| Ok((level, levels.draft(level, &*self.files, Images::default())?)));
         let drafts = drafts.collect::<Result<Vec<_>>>()?;
-        // A tileset that is half saved would otherwise take the ground from under the hero.
+        // New damage cancels the reload. Otherwise a half-saved tileset would remove the ground under the player.
         let mut were_whole = drafts.iter().filter(|(level, _)| !self.damaged.contains(&levels.levels()[*level].id));
         if let Some(damage) = were_whole.find_map(|(_, draft)| draft.damage.clone()) {
             self.seen_files.extend(drafts.into_iter().flat_map(|(_, draft)| draft.map.files));
@@ -209,7 +212,7 @@ impl<M> Streamer<M> {
         let mut events: Vec<_> = self.loaded.keys().copied().map(LevelEvent::Unloaded).collect();
         self.clear(&mut host, stage);
         self.levels = Arc::new(levels);
-        events.extend(drafts.into_iter().map(|(level, draft)| self.arrive(&mut host, level, Ok(draft), stage)));
+        events.extend(drafts.into_iter().map(|(level, draft)| self.add_level(&mut host, level, Ok(draft), stage)));
         Ok(events)
     }
 
@@ -223,7 +226,7 @@ impl<M> Streamer<M> {
         self.store.sweep([].iter(), stage);
     }
 
-    fn arrive<W>(
+    fn add_level<W>(
         &mut self,
         host: &mut Host<W, M>,
         level: usize,
@@ -240,7 +243,7 @@ impl<M> Streamer<M> {
                 LevelEvent::Loaded(level)
             }
             Err(problem) => {
-                // Saving the mended file must cause a reload.
+                // Watch the failed level's files too, so that saving a corrected file causes a reload.
                 self.seen_files.extend(self.levels.needed_files(level, &*self.files));
                 self.failed.insert(level);
                 LevelEvent::Failed(level, problem)
@@ -249,7 +252,8 @@ impl<M> Streamer<M> {
     }
 }
 
-/// How far apart they are on the axis where that is farther. It is not above 0 if they touch, and NaN for a view of NaN.
+/// The gap between a view and a level, on the axis where the gap is larger. The result is 0 or less if the rectangles
+/// touch, and NaN if the view has a NaN.
 fn gap(view: &Rect, level: &Rect, wrap: WorldWrap) -> f64 {
     let between = wrap.shortest(view.center(), level.center());
     let [x, y] = [0, 1].map(|axis| match view.size()[axis] {
@@ -261,7 +265,9 @@ fn gap(view: &Rect, level: &Rect, wrap: WorldWrap) -> f64 {
 
 impl<M> fmt::Debug for Streamer<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, loaded) = (self.levels.file(), self.loaded.keys());
-        f.debug_struct("Streamer").field("file", &file).field("loaded", &loaded).finish_non_exhaustive()
+        f.debug_struct("Streamer")
+            .field("file", &self.levels.file())
+            .field("loaded", &self.loaded.keys())
+            .finish_non_exhaustive()
     }
 }

@@ -6,16 +6,16 @@ use multiplane_core::{Image, LayerId, Stage};
 
 use crate::{
     images::ImageTable,
-    map::{Draft, MapData, shared_layers::SharedLayers},
+    map::{Draft, MapData, SharedLayers},
     problem::Result,
 };
 
-/// Each stays on the stage until no level uses it.
+/// The layers and images of the streamed levels. A layer or an image stays on the stage until no level uses it.
 #[derive(Debug, Default)]
 pub(super) struct Store {
     layers: SharedLayers,
     images: HashSet<Image>,
-    /// What each loaded level uses.
+    /// The layers and images that each loaded level uses, by the level's index.
     uses: BTreeMap<usize, (Vec<LayerId>, ImageTable)>,
 }
 
@@ -37,7 +37,7 @@ impl Store {
         self.uses.remove(&level);
     }
 
-    /// Takes off the stage what no level uses, except for the `borrowed` images.
+    /// Removes the layers and images that no level uses from the stage. The `borrowed` images are kept.
     pub fn sweep<'a>(&'a mut self, borrowed: impl Iterator<Item = &'a Image>, stage: &mut Stage) {
         let layers: HashSet<&LayerId> = self.uses.values().flat_map(|(layers, _)| layers).collect();
         self.layers.retain(|layer| {

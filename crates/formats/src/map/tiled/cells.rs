@@ -1,59 +1,49 @@
-//! Tile layers.
+//! Reads Tiled's tile layers.
 
 use std::{borrow::Cow, collections::HashMap, io};
 
 use flate2::read::{GzDecoder, ZlibDecoder};
-use multiplane_core::{Blend, LayerId, TileMap, Transform};
+use multiplane_core::{TileMap, Transform};
 
-use super::{
-    Reader, moved,
-    node::{NOT_AN_ID, Node},
-    picture::from_base64,
-    tile_ids::{ID, unknown_id},
-};
+use super::{Node, Reader, moved, node::NOT_AN_ID, picture::from_base64, tile_ids};
 use crate::{
     compression::read_at_most,
     map::object::bytes_of_shapes,
-    problem::{self, Fault, Place, RepeatedDamage, quoted},
+    problem::{Fault, Place, RepeatedDamage, Result, quoted},
 };
 
 const SIDE_LIMIT: i64 = 1 << 20;
-/// 8192 x 8192.
+/// The maximum number of cells in one layer or chunk: 8192 x 8192.
 const LAYER_LIMIT: i64 = 1 << 26;
-/// Over all layers, empty cells included.
+/// The maximum number of cells in all the layers together, including empty cells.
 const TOTAL_LIMIT: i64 = 1 << 29;
 const MAX_CELL_COORDINATE: i64 = 1 << 29;
 
-/// A rectangle of cells: all of a finite layer, or one chunk.
+/// A rectangle of cells: the whole of a finite layer, or one chunk of an infinite layer.
 struct Block<'a> {
     corner: [i32; 2],
     width: usize,
     gids: Cow<'a, [u32]>,
 }
 
-/// A tile map as it is filled.
+/// A tile map that is being filled, with the lookup tables from global tile ids to the map's tile numbers.
 struct TileMapBuilder {
     tiles: TileMap,
-    /// The tile map's number for each id that shows something.
+    /// The tile map's tile number for each global id that has an image.
     numbers: HashMap<u32, u32>,
-    /// Most cells repeat a recent id, and finding it in this small table is far quicker than hashing.
+    /// A small direct-mapped cache of `numbers`. Most cells repeat a recent id, and this cache is far quicker than
+    /// hashing.
     recent: Vec<(u32, u32)>,
     bad_ids: RepeatedDamage,
-    /// The memory of the collision shapes that had to be copied, to be scaled.
+    /// The bytes taken by the collision shapes that were copied for scaled tiles.
     shape_bytes: usize,
 }
 
 impl Reader<'_, '_> {
-    pub fn tile_layer(
-        &mut self,
-        node: &Node,
-        layer: LayerId,
-        offset: [f64; 2],
-        blend: Blend,
-        place: Place<'_>,
-    ) -> problem::Result<()> {
+    /// Reads a layer's cells into `tiles`, an empty tile map with the layer's settings, and adds the result to the map.
+    pub fn tile_layer(&mut self, node: &Node, tiles: TileMap, offset: [f64; 2], place: Place<'_>) -> Result<()> {
         let mut target = TileMapBuilder {
-            tiles: TileMap::new(self.grid.layout).with_layer(layer).with_blend(blend),
+            tiles,
             numbers: HashMap::new(),
             recent: vec![(0, 0); 1024],
             bad_ids: RepeatedDamage::default(),
@@ -91,15 +81,16 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// Three nodes describe a block: `frame` has its place and size, `content` its ids, and `settings` their encoding.
+    /// Reads a block of cells. `frame` has the block's position and size, `content` has the tile ids, and `settings`
+    /// has the encoding.
     fn block<'n>(&mut self, frame: &Node, content: &'n Node, settings: &Node) -> Result<Block<'n>, Fault> {
         let width = frame.whole("width", 0..=SIDE_LIMIT, Some(self.size[0]))?;
         let height = frame.whole("height", 0..=SIDE_LIMIT, Some(self.size[1]))?;
         let edge =
             |key: &str| frame.whole(key, -MAX_CELL_COORDINATE..=MAX_CELL_COORDINATE, Some(0)).map(|edge| edge as i32);
         let corner = [edge("x")?, edge("y")?];
-        self.shared.cells += width * height;
-        if width * height > LAYER_LIMIT || self.shared.cells > TOTAL_LIMIT {
+        self.cache.cells += width * height;
+        if width * height > LAYER_LIMIT || self.cache.cells > TOTAL_LIMIT {
             return Err(Fault::Limit(format!(
                 "it is {width} x {height}; a layer can have {LAYER_LIMIT} cells, and a map {TOTAL_LIMIT}"
             )));
@@ -116,7 +107,7 @@ impl Reader<'_, '_> {
                 let slot = (gid ^ gid >> 22) as usize % target.recent.len();
                 if target.recent[slot].0 != gid {
                     let Some(number) = self.number_of(gid, target) else {
-                        target.bad_ids.add(|| format!("{}, in the cell {x}, {y}", unknown_id(gid)));
+                        target.bad_ids.add(|| format!("{}, in the cell {x}, {y}", tile_ids::unknown_id(gid)));
                         row.push(0);
                         continue;
                     };
@@ -125,15 +116,15 @@ impl Reader<'_, '_> {
                 row.push(target.recent[slot].1);
             }
             target.tiles.set_row([left, y], &row);
-            self.builder.check_room(target.tiles.cell_bytes())?;
+            self.builder.check_tile_memory(target.tiles.cell_bytes())?;
         }
         Ok(())
     }
 
-    /// 0 for an id that shows nothing, and `None` for one that is in no tileset.
+    /// Returns the tile map's number for a global id: 0 if the id draws nothing, and `None` if the id is in no tileset.
     fn number_of(&self, gid: u32, target: &mut TileMapBuilder) -> Option<u32> {
-        // An empty cell may still have flags set.
-        if gid & ID == 0 {
+        // An empty cell may still have flip flags set.
+        if gid & tile_ids::ID == 0 {
             return Some(0);
         }
         if let Some(&known) = target.numbers.get(&gid) {
@@ -149,7 +140,8 @@ impl Reader<'_, '_> {
     }
 }
 
-/// `settings` is the node that says how `content` is encoded.
+/// Decodes the `count` global tile ids in `content`. `settings` is the node that names the encoding and the
+/// compression.
 fn decode<'a>(content: &'a Node, settings: &Node, count: usize) -> Result<Cow<'a, [u32]>, Fault> {
     let text = content.get("data").unwrap_or(&content.text);
     let gids: Cow<'_, [u32]> = match settings.get("encoding").unwrap_or("csv") {

@@ -1,22 +1,19 @@
-//! The tree of groups and layers, and image layers.
+//! Reads Tiled's tree of groups and layers, including image layers.
 
-use multiplane_core::{Blend, Color, Image, Layer, Parallax, Sprite, Transform};
+use multiplane_core::{Blend, Color, Image, Layer, Parallax, Sprite, TileMap, Transform};
 
-use super::{Reader, at, node::Node};
+use super::{Node, Reader, at};
 use crate::{
-    map::{
-        LayerKind, MapLayer,
-        property::{CustomProperties, bytes_of, number_in},
-    },
+    map::{CustomProperties, LayerKind, MapLayer, property},
     problem::{Place, Result, quoted},
 };
 
-/// What a layer takes from the groups that it is in.
+/// The settings that a layer inherits from its enclosing groups.
 #[derive(Clone, Default)]
 pub(super) struct Inherited {
     offset: [f64; 2],
     parallax: Parallax,
-    /// Red, green, blue and opacity.
+    /// The red, green, blue and opacity factors, each from 0 to 1.
     tint: [f64; 4],
     visible: bool,
     groups: Vec<String>,
@@ -42,12 +39,12 @@ impl Reader<'_, '_> {
             }
             let kind = if node.name == "layers" { node.get("type").unwrap_or_default() } else { &node.name };
             if kind == "group" {
-                // Nested groups each hold a copy of these, so they count toward the limit.
+                // Each nested group holds a copy of the inherited names and properties, so the copies count toward the
+                // memory limit.
                 own.groups.push(name.into());
                 let names: usize = own.groups.iter().map(String::len).sum();
-                self.builder
-                    .count_details(names + own.class.len() + bytes_of(&own.custom.properties))
-                    .map_err(place)?;
+                let bytes = names + own.class.len() + property::bytes_of(&own.custom.properties);
+                self.builder.count_details(bytes).map_err(place)?;
                 self.layers(node, &own)?;
             } else {
                 self.layer(node, kind, own, &what)?;
@@ -65,11 +62,13 @@ impl Reader<'_, '_> {
         let first = self.builder.map.items.len();
         let kind = match kind {
             "layer" | "tilelayer" => {
-                self.tile_layer(node, layer, own.offset, blend, place)?;
+                let tiles = TileMap::new(self.grid.layout).with_layer(layer).with_blend(blend);
+                self.tile_layer(node, tiles, own.offset, place)?;
                 LayerKind::Tiles
             }
             "objectgroup" => {
-                self.object_layer(node, what, layer, own.offset, blend)?;
+                let base = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(layer).with_blend(blend);
+                self.object_layer(node, what, base, own.offset)?;
                 LayerKind::Objects
             }
             "imagelayer" => {
@@ -106,10 +105,10 @@ impl Reader<'_, '_> {
                 layer.repeat.period[axis] = image.size()[axis].into();
             }
         }
-        // A backdrop belongs to its own map, and would otherwise reach over the rest of a world.
+        // A parallax or repeating layer is limited to its own map, or the layer would cover the rest of the world.
         if layer.parallax.factor != [1.0; 2] || layer.repeat.period != [0.0; 2] {
-            layer.parallax.origin = [0, 1].map(|axis| layer.parallax.origin[axis] + self.site.corner[axis]);
-            layer.shown_within = self.site.room;
+            layer.parallax.origin = [0, 1].map(|axis| layer.parallax.origin[axis] + self.location.corner[axis]);
+            layer.shown_within = self.location.room;
         }
         layer
     }
@@ -128,7 +127,8 @@ impl Reader<'_, '_> {
     }
 
     fn inherit(&mut self, node: &Node, mut own: Inherited, place: Place<'_>) -> Inherited {
-        // Before Tiled 0.15, an image layer had a position in place of an offset. Tiled still reads that, in XML only.
+        // Before Tiled 0.15, an image layer had a position in place of an offset. Tiled still reads the position, in
+        // XML only.
         let is_old_image_layer = node.name == "imagelayer" && node.get("offsetx").is_none();
         let offset_keys = if is_old_image_layer { ["x", "y"] } else { ["offsetx", "offsety"] };
         let mut custom = self.properties_of(node, place);
@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
             own.offset[axis] += self.number_or(node, offset, 0.0, place);
             own.parallax.factor[axis] *= self.number_or(node, factor, 1.0, place);
             let warn = |cause| self.builder.warnings.add(place(cause));
-            own.parallax.autoscroll[axis] += number_in(&custom.properties, speed, warn).unwrap_or(0.0);
+            own.parallax.autoscroll[axis] += property::number_in(&custom.properties, speed, warn).unwrap_or(0.0);
         }
         let tint = self.color_of(node, "tintcolor", place).unwrap_or(Color::WHITE);
         for (part, level) in own.tint.iter_mut().zip(<[u8; 4]>::from(tint)) {

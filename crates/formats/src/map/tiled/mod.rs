@@ -1,4 +1,4 @@
-//! Tiled maps and worlds, in XML or JSON.
+//! Reads Tiled maps and worlds, in XML or JSON.
 
 mod cells;
 mod grid;
@@ -28,16 +28,16 @@ pub(super) use self::world::World;
 use self::{
     grid::Grid,
     layers::Inherited,
-    reader::{FileCache, MapLocation, Reader, at, moved},
+    reader::{FileCache, MapLocation, Reader, ResolvedObject, at, moved},
     tile_ids::MapTiles,
 };
-use super::{Builder, Level, MapOptions, property::CustomProperties};
+use super::{Builder, CustomProperties, Level, MapOptions};
 use crate::{
     images::Images,
     problem::{Fault, FileFault, Result},
 };
 
-/// A map's own file, parsed.
+/// A parsed Tiled map file. The tilesets, templates and images that the map refers to are read later.
 #[derive(Debug)]
 pub(super) struct MapFile {
     path: PathBuf,
@@ -47,14 +47,8 @@ pub(super) struct MapFile {
     infinite: bool,
 }
 
-/// What a map has besides its layers.
-struct Summary {
-    extent: Rect,
-    custom: CustomProperties,
-}
-
 impl MapFile {
-    pub fn new(root: Node, path: &Path) -> std::result::Result<Self, FileFault> {
+    pub fn new(root: Node, path: &Path) -> Result<Self, FileFault> {
         if root.name != "map" && root.get("orientation").is_none() {
             let cause =
                 "this is not a map or a project; for a tileset, a template or a level, open the file that uses it";
@@ -67,61 +61,63 @@ impl MapFile {
         Ok(Self { path: path.into(), infinite: root.flag("infinite", false), root, grid, size })
     }
 
-    /// Reads the file as a lone map, outside any world.
+    /// Reads the file as a single map that is not part of a world.
     pub fn build(&self, builder: &mut Builder<'_>, options: MapOptions) -> Result<()> {
-        let Summary { extent, custom } = self.add(builder, &mut FileCache::default(), MapLocation::ALONE, options)?;
-        builder.map.extent = extent;
-        builder.map.properties = custom.properties;
-        builder.map.details = custom.details;
+        let level = self.add(builder, &mut FileCache::default(), MapLocation::ALONE, options)?;
+        builder.map.extent = level.rect;
+        builder.map.properties = level.properties;
+        builder.map.details = level.details;
         Ok(())
     }
 
-    /// The map as the only level of a `LevelSet`.
+    /// Describes the map as the only level of a `LevelSet`.
     pub fn level(&self, builder: &Builder<'_>) -> Level {
         let extent = self.measure(builder, &mut FileCache::default());
-        Level::new(name_of(&self.path), String::new(), builder.rect_on_stage(extent))
+        Level { name: name_of(&self.path), rect: builder.rect_on_stage(extent), ..Level::default() }
     }
 
-    /// The map's extent. Measuring an infinite map reads its tiles, but not its images.
-    /// `shared` is filled with placeholders for the images, so use it only for measuring.
-    fn measure(&self, builder: &Builder<'_>, shared: &mut FileCache) -> Rect {
+    /// Returns the map's extent. Measuring an infinite map reads the tiles, but not the images. `cache` is filled with
+    /// placeholder images, so use that cache only for measuring.
+    fn measure(&self, builder: &Builder<'_>, cache: &mut FileCache) -> Rect {
         let mut trial = Builder::new(&self.path, builder.files, Images::unread(), false);
-        let read = self.infinite.then(|| self.add(&mut trial, shared, MapLocation::ALONE, MapOptions::default()));
-        read.and_then(Result::ok).map_or_else(|| self.grid.extent(self.size), |summary| summary.extent)
+        let read = self.infinite.then(|| self.add(&mut trial, cache, MapLocation::ALONE, MapOptions::default()));
+        read.and_then(Result::ok).map_or_else(|| self.grid.extent(self.size), |level| level.rect)
     }
 
+    /// Reads the map's layers into `builder`. Returns a level with only the map's properties and extent, with y down.
     fn add(
         &self,
         builder: &mut Builder<'_>,
-        shared: &mut FileCache,
-        site: MapLocation,
+        cache: &mut FileCache,
+        location: MapLocation,
         options: MapOptions,
-    ) -> Result<Summary> {
+    ) -> Result<Level> {
         let Self { ref path, ref root, grid, size, infinite } = *self;
         let place = &at(path, root, "the map");
         let tiles = Arc::new(MapTiles { sets: Default::default(), grid });
         let mut reader =
-            Reader { builder, shared, path, grid, size, infinite, site, tiles, occupied: None, in_tile: false };
+            Reader { builder, cache, path, grid, size, infinite, location, tiles, occupied: None, in_tile: false };
         let origin = ["parallaxoriginx", "parallaxoriginy"].map(|key| reader.number_or(root, key, 0.0, place));
         let adds_origin = options.add_parallax_origin.unwrap_or_else(|| editor_adds_parallax_origin(root));
         let origin = if adds_origin { origin.map(|side| -side) } else { origin };
         let background = reader.color_of(root, "backgroundcolor", place);
-        let custom = reader.properties_of(root, place);
+        let CustomProperties { properties, details } = reader.properties_of(root, place);
         reader.tiles = Arc::new(MapTiles { sets: reader.tilesets_of(root, path)?, grid });
         reader.builder.layers.start_level();
-        reader.layers(root, &Inherited::outermost(site.corner, Parallax::default().with_origin(origin)))?;
+        reader.layers(root, &Inherited::outermost(location.corner, Parallax::default().with_origin(origin)))?;
 
-        let occupied = reader.occupied;
+        let rect = reader.occupied.unwrap_or_else(|| moved(grid.extent(size), location.corner));
         builder.map.background = builder.map.background.or(background);
         builder.map.tile_size = grid.cell;
-        Ok(Summary { extent: occupied.unwrap_or_else(|| moved(grid.extent(size), site.corner)), custom })
+        Ok(Level { rect, properties, details, ..Level::default() })
     }
 }
 
 /// Whether the version of Tiled that saved the map adds the parallax origin to the view's centre. Tiled's manual and
-/// earlier versions subtract it.
+/// versions before 1.11 subtract the origin.
 fn editor_adds_parallax_origin(map: &Node) -> bool {
-    /// From the first beta of Tiled 1.11. Old snapshots have dates for versions, and fall beyond the end.
+    /// The Tiled versions that add the origin, from the first beta of 1.11. The upper end excludes old snapshot builds,
+    /// which have dates as version numbers.
     const ADDING: Range<[u32; 3]> = [1, 10, 90]..[2000, 0, 0];
     let mut numbers = map.get("tiledversion").unwrap_or_default().split(['.', '-']);
     ADDING.contains(&[(); 3].map(|()| numbers.next().and_then(|number| number.trim().parse().ok()).unwrap_or(0)))

@@ -1,5 +1,6 @@
-//! One bounded tree for both of Tiled's formats. In JSON, a key with a plain value is an attribute; one with an object
-//! is a child of that name; one with a list is a child for each item; and a list of tile ids is the node's numbers.
+//! Parses Tiled's XML and JSON into one kind of tree, with limits on the tree's size. In JSON, a key with a plain value
+//! becomes an attribute, a key with an object becomes a child, and a key with a list becomes one child per item. A list
+//! of tile ids goes in the node's `numbers`.
 
 use std::{cell::Cell, fmt};
 
@@ -15,13 +16,13 @@ const DEPTH_LIMIT: usize = 100;
 const NODE_LIMIT: usize = 4_000_000;
 const JSON_VALUE_LIMIT: usize = 8 * NODE_LIMIT;
 
-/// Holds the place of a cell whose tile id is not a number. No tileset is large enough to have this id.
+/// The placeholder for a cell whose tile id is not a valid number. No tileset is large enough to have this id.
 pub(super) const NOT_AN_ID: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Node {
     pub name: String,
-    /// Known only in XML.
+    /// The line on which the element starts. Nodes from JSON have no line.
     pub line: Option<usize>,
     pub attributes: Vec<(String, String)>,
     pub children: Vec<Node>,
@@ -66,11 +67,8 @@ impl Node {
 
     pub fn number(&self, key: &str, default: f64) -> Result<f64, String> {
         let Some(text) = self.get(key) else { return Ok(default) };
-        text.trim()
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.abs() <= 1e12)
-            .ok_or_else(|| format!("{key} must be a number, not {}", quoted(text)))
+        let number = text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e12);
+        number.ok_or_else(|| format!("{key} must be a number, not {}", quoted(text)))
     }
 
     pub fn pair(&self, keys: [&str; 2], default: f64) -> Result<[f64; 2], String> {
@@ -90,8 +88,11 @@ impl Node {
 }
 
 fn from_xml(text: &str) -> Result<Node, FileFault> {
-    let (mut reader, mut open, mut count) = (Reader::from_str(text), vec![Node::default()], 0);
-    let (mut line, mut counted) = (1, 0);
+    let mut reader = Reader::from_str(text);
+    let mut open = vec![Node::default()];
+    let mut count = 0;
+    let mut line = 1;
+    let mut counted = 0;
     loop {
         let start = reader.buffer_position() as usize;
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
@@ -101,10 +102,11 @@ fn from_xml(text: &str) -> Result<Node, FileFault> {
             let near = written.map(|written| format!(", at {}", quoted(written.trim()))).unwrap_or_default();
             FileFault { line: Some(line), fault: Fault::Damage(format!("this is not valid XML: {cause}{near}")) }
         };
-        let (event, depth) = (reader.read_event().map_err(|error| fail(&error))?, open.len());
+        let event = reader.read_event().map_err(|error| fail(&error))?;
+        let depth = open.len();
         let parent = &mut open[depth - 1];
         match &event {
-            // One element a tile is kept as a number, since there can be millions.
+            // A layer can have millions of `<tile>` elements, so each is stored as a number and not as a node.
             Event::Empty(tag) | Event::Start(tag)
                 if tag.name().as_ref() == "tile" && matches!(&*parent.name, "data" | "chunk") =>
             {
@@ -140,9 +142,8 @@ fn from_xml(text: &str) -> Result<Node, FileFault> {
 }
 
 fn element(tag: &BytesStart<'_>, line: usize) -> Result<Node, quick_xml::Error> {
-    let (mut node, mut attributes) =
-        (Node { name: tag.name().as_ref().into(), line: Some(line), ..Node::default() }, tag.attributes());
-    for attribute in attributes.with_checks(false).take(256) {
+    let mut node = Node { name: tag.name().as_ref().into(), line: Some(line), ..Node::default() };
+    for attribute in tag.attributes().with_checks(false).take(256) {
         let attribute = attribute?;
         node.attributes
             .push((attribute.key.as_ref().into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into()));
@@ -150,7 +151,7 @@ fn element(tag: &BytesStart<'_>, line: usize) -> Result<Node, quick_xml::Error> 
     Ok(node)
 }
 
-/// Puts one JSON value into its parent.
+/// A serde visitor that adds one JSON value to its parent node.
 struct Json<'a> {
     parent: &'a mut Node,
     key: &'a str,

@@ -1,31 +1,22 @@
-//! Object layers.
+//! Reads Tiled's object layers.
 
 use std::f64::consts::TAU;
 
-use multiplane_core::{Appearance, Blend, Color, Image, LayerId, Sprite, Transform, scene::TileShape};
+use multiplane_core::{Appearance, Image, Sprite, Transform, scene::TileShape};
 
 use super::{
-    Reader, at,
-    node::Node,
-    reader::ResolvedObject,
+    Node, Reader, ResolvedObject, at,
     shapes::shape_of,
     tile_ids::{FoundTile, unknown_id, with_points},
 };
 use crate::{
-    MapObject, ObjectShape, Property,
-    map::builder::{box_corners, on_layer, outline},
-    problem::{self, Fault, Place, quoted},
+    map::{MapObject, ObjectShape, Property, builder},
+    problem::{Fault, Place, Result, quoted},
 };
 
 impl Reader<'_, '_> {
-    pub fn object_layer(
-        &mut self,
-        node: &Node,
-        what: &str,
-        layer: LayerId,
-        offset: [f64; 2],
-        blend: Blend,
-    ) -> problem::Result<()> {
+    /// Adds a layer's objects to the map. `base` is a blank sprite with the layer and blend mode for tile objects.
+    pub fn object_layer(&mut self, node: &Node, what: &str, base: Sprite, offset: [f64; 2]) -> Result<()> {
         let path = self.path;
         let objects: Vec<&Node> = node.all(&["object", "objects"]).collect();
         let screen_y = |object: &&Node| self.grid.project(object.pair(["x", "y"], 0.0).unwrap_or_default())[1];
@@ -43,18 +34,17 @@ impl Reader<'_, '_> {
                 at(path, object, &format!("{which} of {what}"))(cause)
             };
             let Some(resolved) = self.resolve(object, path, &mut Vec::new(), place)? else { continue };
-            let plain = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(layer).with_z(z).with_blend(blend);
-            let added = self.object(resolved, plain, offset, place);
+            let added = self.object(resolved, base.with_z(z), offset, place);
             self.builder.warnings.warn_if_damaged(added, place)?;
         }
         Ok(())
     }
 
-    /// `plain` has what the layer decides of a tile object's sprite.
+    /// Adds one object to the map. `base` is a blank sprite with the layer, z and blend mode for a tile object.
     fn object(
         &mut self,
         mut resolved: ResolvedObject,
-        plain: Sprite,
+        base: Sprite,
         offset: [f64; 2],
         place: Place<'_>,
     ) -> Result<(), Fault> {
@@ -83,14 +73,14 @@ impl Reader<'_, '_> {
                     let is_set = custom.properties.contains_key("class");
                     custom.inherit(&data.properties, &data.details);
                     class.clone_from(&data.class);
-                    // Before Tiled gave tiles a class, people kept it in a property of that name.
-                    if let (false, Some(Property::Text(text))) = (is_set, data.properties.get("class")) {
+                    // Before Tiled gave tiles a class, authors kept the class in a custom property named "class".
+                    if !is_set && let Some(Property::Text(text)) = data.properties.get("class") {
                         class = if class.is_empty() { text.clone() } else { class };
                         custom.properties.remove("class");
                     }
                 }
                 if let Some(image) = tile.image {
-                    let mut sprite = tile_sprite(plain, &tile, image, size, alignment);
+                    let mut sprite = tile_sprite(base, &tile, image, size, alignment);
                     sprite.visible = node.flag("visible", true);
                     sprite.color.a = (node.number("opacity", 1.0)?.clamp(0.0, 1.0) * 255.0).round() as u8;
                     turn = if tile.diagonal { TAU / 4.0 } else { 0.0 };
@@ -100,20 +90,19 @@ impl Reader<'_, '_> {
             } else {
                 self.builder.warnings.add_damage(place(unknown_id(gid)));
             }
-            // With no picture it is still there for the game, as a rectangle.
+            // A tile object whose image is missing stays in the map as a rectangle, so that the game can still find it.
             let shape = if appearance.is_some() { ObjectShape::Tile } else { ObjectShape::Rectangle };
-            (shape, Vec::from(box_corners(size, alignment)))
+            (shape, Vec::from(builder::box_corners(size, alignment)))
         };
-        let text_style = node.child("text").map(|text| Box::new(self.text_style(text, plain.z, place)));
-        let blank = MapObject::new(plain.layer, shape, outline(&transform, corners));
+        let text_style = node.child("text").map(|text| Box::new(self.text_style(text, base.z, place)));
+        let blank = MapObject::new(base.layer, shape, builder::outline(&transform, corners));
         let object = resolved.describe(MapObject { class, size, shapes, text_style, ..blank });
-        self.builder
-            .add_object(transform.with_rotation(transform.rotation + turn), object, appearance)
-            .map_err(Fault::Limit)
+        let transform = transform.with_rotation(transform.rotation + turn);
+        self.builder.add_object(transform, object, appearance).map_err(Fault::Limit)
     }
 }
 
-/// A tile's collision shapes, where a sprite shows its picture.
+/// Converts a tile's collision shapes to layer coordinates, to match the sprite that shows the tile.
 fn placed_shapes(tile: &FoundTile<'_>, image: Image, sprite: &Sprite, transform: Transform) -> Box<[TileShape]> {
     let from_anchor = |point: [f64; 2]| {
         [0, 1].map(|axis| {
@@ -121,20 +110,22 @@ fn placed_shapes(tile: &FoundTile<'_>, image: Image, sprite: &Sprite, transform:
             share * sprite.size[axis] * if sprite.flip[axis] { -1.0 } else { 1.0 }
         })
     };
-    tile.shapes.iter().map(|shape| with_points(shape, |point| on_layer(&transform, from_anchor(point)))).collect()
+    let on_layer = |point| builder::on_layer(&transform, from_anchor(point));
+    tile.shapes.iter().map(|shape| with_points(shape, on_layer)).collect()
 }
 
-fn tile_sprite(plain: Sprite, tile: &FoundTile<'_>, image: Image, size: [f64; 2], alignment: [f64; 2]) -> Sprite {
+fn tile_sprite(base: Sprite, tile: &FoundTile<'_>, image: Image, size: [f64; 2], alignment: [f64; 2]) -> Sprite {
     let natural = image.size().map(f64::from);
     let drawn = tile.set.fitted(natural, size);
-    // Tiled mirrors and turns a picture in place, and a sprite does so about its anchor.
+    // Tiled mirrors and rotates an image in place, but a sprite does so about its anchor, so the anchor must
+    // compensate.
     let [x, y] =
         [0, 1].map(|axis| (0.5 - alignment[axis]) * size[axis] + tile.set.offset[axis] * drawn[axis] / natural[axis]);
     let lean = (size[1] - size[0]) / 2.0;
     let middle = if tile.diagonal { [y + lean, -x - lean] } else { [x, y] };
     let anchor =
         [0, 1].map(|axis| (0.5 - middle[axis] / drawn[axis] * if tile.flip[axis] { -1.0 } else { 1.0 }) as f32);
-    let mut sprite = plain.with_size(drawn).with_anchor(anchor).with_flip(tile.flip);
+    let mut sprite = base.with_size(drawn).with_anchor(anchor).with_flip(tile.flip);
     sprite.appearance = Appearance::Image(image);
     sprite
 }

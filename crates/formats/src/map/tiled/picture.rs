@@ -1,17 +1,17 @@
-//! The image of a tileset, a tile or an image layer: in a file of its own, or embedded.
+//! Loads the image of a tileset, a tile or an image layer, from a separate file or from embedded base64 data.
 
 use std::path::Path;
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
-use super::{Reader, node::Node, properties, tileset::Picture};
+use super::{Node, Reader, properties, tileset::Picture};
 use crate::{
     files::beside,
     problem::{Fault, Place, Result},
 };
 
 impl Reader<'_, '_> {
-    /// `owner` is in the file at `path`.
+    /// Loads the image that the node `owner` refers to. `path` is the file that contains `owner`.
     pub fn picture_of(&mut self, owner: &Node, path: &Path, place: Place<'_>) -> Result<Picture> {
         let (source, key, data) = match owner.child("image") {
             Some(image) => (image.get("source"), image.get("trans"), image.child("data")),
@@ -30,11 +30,11 @@ impl Reader<'_, '_> {
             None if source.is_empty() => return Ok(Picture::None),
             None => self.builder.image(beside(self.builder.files, path, source), key, place)?,
         };
-        Ok(image.map_or(Picture::Lost, Picture::Image))
+        Ok(image.map_or(Picture::Unreadable, Picture::Image))
     }
 }
 
-pub(super) fn from_base64(text: &str) -> std::result::Result<Vec<u8>, base64::DecodeError> {
+pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, base64::DecodeError> {
     let letters: Vec<u8> = text.bytes().filter(|letter| !letter.is_ascii_whitespace() && *letter != b'=').collect();
     STANDARD_NO_PAD.decode(letters)
 }

@@ -1,19 +1,18 @@
 use multiplane_core::Color;
 
-use super::node::Node;
+use super::Node;
 use crate::{
-    Properties, Property,
-    map::property::{CustomProperties, Detail},
+    map::{CustomProperties, Properties, Property, property::Detail},
     problem::quoted,
 };
 
-/// `#rrggbb` or `#aarrggbb`.
+/// Parses a colour in Tiled's notation, `#rrggbb` or `#aarrggbb`.
 pub(super) fn color(text: &str) -> Option<Color> {
     let Color { r, g, b, a } = text.parse().ok()?;
     Some(if text.trim().len() == "#aarrggbb".len() { Color::rgba(g, b, a, r) } else { Color { r, g, b, a } })
 }
 
-/// The custom properties of a map, a layer, a tile or an object.
+/// Reads the custom properties of a map, a layer, a tile or an object.
 pub(super) fn read(owner: &Node, warn: &mut dyn FnMut(String)) -> CustomProperties {
     let mut all = CustomProperties::default();
     let mut add = |all: &mut CustomProperties, entry: &Node| {
@@ -41,7 +40,7 @@ fn value(entry: &Node, warn: &mut dyn FnMut(String)) -> (Property, Detail) {
         "int" | "float" => text.trim().parse().ok().map(Property::Number),
         "object" => {
             let id = text.trim().parse::<f64>().ok();
-            // 0 stands for no object.
+            // An id of 0 means that the property refers to no object.
             detail.references.extend(id.filter(|&id| id > 0.0).map(|id| id.to_string()));
             id.map(Property::Number)
         }
@@ -74,13 +73,12 @@ fn value(entry: &Node, warn: &mut dyn FnMut(String)) -> (Property, Detail) {
     (parsed.unwrap_or(Property::None), detail)
 }
 
-/// JSON gives no types for a class's members, or for any property before Tiled 1.2.
+/// Reads properties by guessing their types. JSON gives no types for a class's members, or for any property before
+/// Tiled 1.2.
 fn untyped(holder: &Node) -> Properties {
     let guess = |text: &str| {
-        text.parse()
-            .map(Property::Number)
-            .or(text.parse().map(Property::Bool))
-            .unwrap_or_else(|_| Property::Text(text.into()))
+        let typed = text.parse().map(Property::Number).or(text.parse().map(Property::Bool));
+        typed.unwrap_or_else(|_| Property::Text(text.into()))
     };
     let plain = holder.attributes.iter().map(|(name, text)| (name.clone(), guess(text)));
     plain.chain(holder.children.iter().map(|child| (child.name.clone(), Property::Table(untyped(child))))).collect()

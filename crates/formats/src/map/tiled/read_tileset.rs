@@ -1,31 +1,29 @@
-//! Reads tilesets, inline or in files of their own.
+//! Reads Tiled's tilesets, whether inline or in separate files.
 
 use std::{path::Path, sync::Arc};
 
 use multiplane_core::{Animation, Image};
 
 use super::{
-    Reader, at,
-    node::Node,
+    Node, Reader, at,
     shapes::{ShapePlane, tile_shape},
     tile_ids::{ID, Tilesets},
     tileset::{Picture, Tileset},
 };
 use crate::{
-    TileData,
     files::beside,
-    map::property::CustomProperties,
-    problem::{self, Place, RepeatedDamage, quoted},
+    map::{CustomProperties, TileData},
+    problem::{Place, RepeatedDamage, Result, quoted},
 };
 
-/// A tileset that is built into Tiled. Its tiles mark automapping rules, and are no part of a picture.
+/// The path of Tiled's built-in automapping tileset. Its tiles mark automapping rules, and are drawn transparent.
 const AUTOMAPPING_MARKS: &str = ":/automap-tiles.tsx";
-/// The name of the transparent image that takes the place of an animation's lost frame.
-const LOST_FRAME: &str = ":/lost-frame";
+/// The cache name of the transparent image that replaces an unreadable animation frame.
+const BLANK_FRAME: &str = ":/lost-frame";
 
 impl Reader<'_, '_> {
     /// Reads the tilesets that a map or a template lists.
-    pub fn tilesets_of(&mut self, owner: &Node, path: &Path) -> problem::Result<Tilesets> {
+    pub fn tilesets_of(&mut self, owner: &Node, path: &Path) -> Result<Tilesets> {
         let mut sets = Vec::new();
         for entry in owner.all(&["tileset", "tilesets"]) {
             let place = &at(path, entry, "a tileset");
@@ -42,16 +40,16 @@ impl Reader<'_, '_> {
         Ok(Tilesets(sets))
     }
 
-    fn external_tileset(&mut self, path: &Path, named_at: Place<'_>) -> problem::Result<Arc<Tileset>> {
-        if let Some(known) = self.shared.tilesets.get(path) {
+    fn external_tileset(&mut self, path: &Path, named_at: Place<'_>) -> Result<Arc<Tileset>> {
+        if let Some(known) = self.cache.tilesets.get(path) {
             return Ok(known.clone());
         }
         let opened = self.open(path, "tileset");
         let set = Arc::new(match self.builder.warnings.warn_if_damaged(opened, named_at)? {
             Some(node) => self.tileset(&node, path)?,
-            None => Tileset::lost(),
+            None => Tileset::unreadable(),
         });
-        self.shared.tilesets.insert(path.into(), set.clone());
+        self.cache.tilesets.insert(path.into(), set.clone());
         Ok(set)
     }
 
@@ -61,11 +59,11 @@ impl Reader<'_, '_> {
         Ok(Tileset::of_sheet(sheet, [1; 2]))
     }
 
-    fn tileset(&mut self, node: &Node, path: &Path) -> problem::Result<Tileset> {
+    fn tileset(&mut self, node: &Node, path: &Path) -> Result<Tileset> {
         let what = format!("the tileset {}", quoted(node.get("name").unwrap_or_default()));
         let place = &at(path, node, &what);
         let Some(mut set) = self.builder.warnings.warn_if_damaged(Tileset::with_settings(node), place)? else {
-            return Ok(Tileset::lost());
+            return Ok(Tileset::unreadable());
         };
         set.sheet = self.picture_of(node, path, place)?;
 
@@ -84,33 +82,26 @@ impl Reader<'_, '_> {
         for &(id, tile) in &tiles {
             self.add_tile(&mut set, id, tile, path, &|cause| in_tile(id, tile, cause))?;
         }
-        // A frame may be a tile that is listed later.
+        // Animations need a second pass, since a frame may be a tile that is listed later.
         for &(id, tile) in &tiles {
             self.add_animation(&mut set, id, tile, &|cause| in_tile(id, tile, cause))?;
         }
         Ok(set)
     }
 
-    fn add_tile(
-        &mut self,
-        set: &mut Tileset,
-        id: u32,
-        tile: &Node,
-        path: &Path,
-        place: Place<'_>,
-    ) -> problem::Result<()> {
+    fn add_tile(&mut self, set: &mut Tileset, id: u32, tile: &Node, path: &Path, place: Place<'_>) -> Result<()> {
         let mut picture = self.picture_of(tile, path, place)?;
         if let Picture::Image(whole) = picture {
             let part = self.builder.warnings.warn_if_damaged(part_of(whole, tile), place)?;
-            picture = part.map_or(Picture::Lost, Picture::Image);
+            picture = part.map_or(Picture::Unreadable, Picture::Image);
         }
         if picture != Picture::None {
             set.pictures.insert(id, picture);
         }
         let CustomProperties { properties, details } = self.properties_of(tile, place);
         let class = tile.get("class").or(tile.get("type")).unwrap_or_default().into();
-        let picture_height = picture.image().map_or(set.tile, |image| image.size())[1].into();
-        let plane = set.diamond.map_or(ShapePlane::Flat, |cell| ShapePlane::Isometric { cell, picture_height });
+        let image_height = picture.image().map_or(set.tile, |image| image.size())[1].into();
+        let plane = ShapePlane { diamond: set.diamond, image_height };
         let objects = self.objects_on_tile(tile, plane, path, place)?;
         if !objects.is_empty() {
             set.shapes.insert(id, objects.iter().map(tile_shape).collect());
@@ -122,8 +113,9 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// A lost frame is blank and keeps its time, as in Tiled, so the other frames stay in step with other tiles.
-    fn add_animation(&mut self, set: &mut Tileset, id: u32, tile: &Node, place: Place<'_>) -> problem::Result<()> {
+    /// Reads a tile's animation. An unreadable frame is blank and keeps its duration, as in Tiled, so the animation
+    /// stays in step with other tiles.
+    fn add_animation(&mut self, set: &mut Tileset, id: u32, tile: &Node, place: Place<'_>) -> Result<()> {
         let listed = tile
             .all(&["animation"])
             .flat_map(|entry| if entry.line.is_some() { &entry.children } else { std::slice::from_ref(entry) });
@@ -138,14 +130,14 @@ impl Reader<'_, '_> {
         if frames.iter().all(|(image, _)| image.is_none()) {
             return Ok(());
         }
-        let mut blank = || self.builder.images.blank(LOST_FRAME, [1, 1]).map_err(|fault| place(fault.to_string()));
+        let mut blank = || self.builder.images.blank(BLANK_FRAME, [1, 1]).map_err(|fault| place(fault.to_string()));
         let frames = frames.into_iter().map(|(image, seconds)| Ok((image.map_or_else(&mut blank, Ok)?, seconds)));
-        set.animations.insert(id, Animation::timed(frames.collect::<problem::Result<Vec<_>>>()?));
+        set.animations.insert(id, Animation::timed(frames.collect::<Result<Vec<_>>>()?));
         Ok(())
     }
 }
 
-/// The rectangle that a tile takes from its own image.
+/// Crops a tile's own image to the sub-rectangle that the tile specifies.
 fn part_of(image: Image, tile: &Node) -> Result<Image, String> {
     let side = |key: &str, default: u32| tile.whole(key, 0..=65_535, Some(default.into())).map(|side| side as u32);
     let [width, height] = image.size();
@@ -158,7 +150,7 @@ fn frame_image(set: &Tileset, frame: &Node) -> Result<Option<Image>, String> {
     let id = frame.whole("tileid", 0..=ID.into(), None)? as u32;
     match set.picture(id) {
         Picture::None => Err(format!("its animation names the tile {id}, which the tileset lacks")),
-        Picture::Lost => Ok(None),
+        Picture::Unreadable => Ok(None),
         Picture::Image(image) => Ok(Some(image)),
     }
 }

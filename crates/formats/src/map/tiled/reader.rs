@@ -1,4 +1,4 @@
-//! The state that the readers of a map's tilesets, layers and objects share.
+//! The state that is shared while a Tiled map's tilesets, layers and objects are read.
 
 use std::{
     collections::HashMap,
@@ -9,29 +9,23 @@ use std::{
 
 use multiplane_core::{Color, Rect};
 
-use super::{
-    grid::Grid,
-    node::Node,
-    properties,
-    tile_ids::{MapTiles, Tilesets},
-    tileset::Tileset,
-};
+use super::{Grid, MapTiles, Node, properties, tile_ids::Tilesets, tileset::Tileset};
 use crate::{
-    map::{Builder, MapObject, property::CustomProperties},
+    map::{Builder, CustomProperties, MapObject},
     problem::{Fault, FileFault, Place, Problem, quoted},
 };
 
-/// The files that one load has read so far, which all the maps of a world share.
+/// A cache of the tilesets and templates that one load has read, shared by all the maps of a world.
 #[derive(Default)]
 pub(super) struct FileCache {
     pub tilesets: HashMap<PathBuf, Arc<Tileset>>,
     /// Templates by path and by whether they were read for a collision shape. An unreadable template is `None`.
     pub templates: HashMap<(PathBuf, bool), Option<ResolvedObject>>,
-    /// How many cells the layers so far have.
+    /// The total number of cells in the tile layers that have been read so far.
     pub cells: i64,
 }
 
-/// Where a map is in its world.
+/// The position of a map in its world.
 #[derive(Clone, Copy)]
 pub(super) struct MapLocation {
     pub corner: [f64; 2],
@@ -45,30 +39,32 @@ impl MapLocation {
 
 pub(super) struct Reader<'r, 'a> {
     pub builder: &'r mut Builder<'a>,
-    pub shared: &'r mut FileCache,
+    pub cache: &'r mut FileCache,
     pub path: &'r Path,
     pub grid: Grid,
     pub size: [i64; 2],
     pub infinite: bool,
-    pub site: MapLocation,
+    pub location: MapLocation,
     pub tiles: Arc<MapTiles>,
-    /// The box around the tiles of an infinite map.
+    /// The bounding box of the tiles of an infinite map.
     pub occupied: Option<Rect>,
-    /// A collision shape's template must not lead to a tileset, which could lead back to the template.
+    /// Whether a tile's collision shape is being read. The shape's template must not load tilesets, since a tileset
+    /// could refer back to that template.
     pub in_tile: bool,
 }
 
-/// An object with its template filled in.
+/// An object merged with the settings of its template.
 #[derive(Clone, Default)]
 pub(super) struct ResolvedObject {
     pub node: Node,
     pub custom: CustomProperties,
-    /// The template's tilesets, if the object's tile id refers to those and not to the map's.
+    /// The template's tilesets, if the object's tile id comes from the template and not from the map.
     pub tilesets: Option<Rc<Tilesets>>,
 }
 
 impl ResolvedObject {
-    /// Copies the id, name, class and properties into `object`. With no class here, `object` keeps its own.
+    /// Copies the id, name, class, properties and visibility into `object`. If no class is set, `object` keeps its own
+    /// class.
     pub fn describe(self, object: MapObject) -> MapObject {
         let Self { node, custom: CustomProperties { properties, details }, .. } = self;
         let [id, name] = ["id", "name"].map(|key| node.get(key).unwrap_or_default().to_string());
@@ -78,7 +74,7 @@ impl ResolvedObject {
     }
 }
 
-/// Turns a cause into a problem at a node.
+/// Returns a function that makes a problem on a node's line. `what` names the node in the message.
 pub(super) fn at<'a>(path: &'a Path, node: &'a Node, what: &'a str) -> impl Fn(String) -> Problem + 'a {
     move |cause| Problem { line: node.line, ..Problem::new(path, format!("in {what}: {cause}")) }
 }
@@ -88,8 +84,8 @@ pub(super) fn moved(Rect { min, max }: Rect, [x, y]: [f64; 2]) -> Rect {
 }
 
 impl Reader<'_, '_> {
-    /// Reads the file of a tileset or a template.
-    pub fn open(&mut self, path: &Path, what: &str) -> std::result::Result<Node, Fault> {
+    /// Reads and parses an external tileset or template. `what` is the expected name of the root element.
+    pub fn open(&mut self, path: &Path, what: &str) -> Result<Node, Fault> {
         let mut read = || {
             let node = Node::parse(&self.builder.read(path)?)?;
             if node.name == what || node.name.is_empty() {
@@ -101,7 +97,7 @@ impl Reader<'_, '_> {
         read().map_err(|fault: FileFault| fault.into_fault(what, path))
     }
 
-    /// A setting that is not a number gives a warning, and the default is used.
+    /// Reads a numeric attribute. A value that is not a number gives a warning, and `default` is used.
     pub fn number_or(&mut self, node: &Node, key: &str, default: f64, place: Place<'_>) -> f64 {
         node.number(key, default).unwrap_or_else(|cause| {
             self.builder.warnings.add(place(format!("{cause}, and is ignored")));

@@ -1,25 +1,24 @@
-//! The shapes of objects, and the collision shapes of tiles, which are objects too.
+//! Reads the shapes of Tiled objects, and the collision shapes of tiles, which Tiled also stores as objects.
 
 use std::{f64::consts::TAU, path::Path};
 
 use multiplane_core::{Color, LayerId, Transform, scene::TileShape};
 
-use super::{Reader, node::Node, reader::ResolvedObject};
+use super::{Node, Reader, ResolvedObject, grid::project_isometric};
 use crate::{
-    MapObject, MapTextStyle, ObjectShape,
-    map::builder::{box_corners, outline},
-    problem::{self, Place},
+    map::{MapObject, MapTextStyle, ObjectShape, builder},
+    problem::{Place, Result},
 };
 
 impl Reader<'_, '_> {
-    /// The objects that were drawn on a tile in the collision editor.
+    /// Reads the objects that were drawn on a tile in Tiled's collision editor.
     pub fn objects_on_tile(
         &mut self,
         tile: &Node,
         plane: ShapePlane,
         path: &Path,
         place: Place<'_>,
-    ) -> problem::Result<Vec<MapObject>> {
+    ) -> Result<Vec<MapObject>> {
         let place = &|cause| place(format!("{cause}, in a collision shape"));
         let mut objects = Vec::new();
         for object in tile.all(&["objectgroup"]).flat_map(|group| group.all(&["object", "objects"])) {
@@ -56,27 +55,24 @@ impl Reader<'_, '_> {
     }
 }
 
-/// How a tile's collision shapes lie on its picture.
+/// The projection from the coordinates of a tile's collision shapes to the pixels of the tile's image.
 #[derive(Clone, Copy)]
-pub(super) enum ShapePlane {
-    Flat,
-    /// They are drawn on a diamond of the tileset's grid, at the bottom left of a picture of this height.
-    Isometric {
-        cell: [f64; 2],
-        picture_height: f64,
-    },
+pub(super) struct ShapePlane {
+    /// The size of the isometric cell that the shapes are drawn on, at the image's bottom left. With `None`, the shapes
+    /// are already in pixels.
+    pub diamond: Option<[f64; 2]>,
+    pub image_height: f64,
 }
 
 impl ShapePlane {
-    fn vector(self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let Self::Isometric { cell, .. } = self else { return [x, y] };
-        [(x - y) * cell[0] / cell[1] / 2.0, (x + y) / 2.0]
+    fn vector(self, vector: [f64; 2]) -> [f64; 2] {
+        self.diamond.map_or(vector, |cell| project_isometric(vector, cell))
     }
 
     fn point(self, point: [f64; 2]) -> [f64; 2] {
-        let Self::Isometric { cell, picture_height } = self else { return point };
+        let Some(cell) = self.diamond else { return point };
         let [x, y] = self.vector(point);
-        [x + cell[0] / 2.0, y + picture_height - cell[1]]
+        [x + cell[0] / 2.0, y + self.image_height - cell[1]]
     }
 }
 
@@ -86,7 +82,7 @@ fn object_on_tile(resolved: ResolvedObject, plane: ShapePlane) -> Result<MapObje
         .with_rotation(node.number("rotation", 0.0)?.to_radians());
     let size = node.pair(["width", "height"], 0.0)?;
     let (shape, corners) = shape_of(node, size)?;
-    let outline = outline(&transform, corners.into_iter().map(|corner| plane.vector(corner)));
+    let outline = builder::outline(&transform, corners.into_iter().map(|corner| plane.vector(corner)));
     let blank = MapObject::new(LayerId::MAP, shape, outline);
     Ok(resolved.describe(MapObject { size, rotation: transform.rotation, ..blank }))
 }
@@ -98,26 +94,21 @@ pub(super) fn tile_shape(object: &MapObject) -> TileShape {
     shape
 }
 
-/// Its kind, and its corners from its position, before rotation.
+/// Returns an object's shape, and the shape's corners relative to the object's position, before rotation.
 pub(super) fn shape_of(node: &Node, size: [f64; 2]) -> Result<(ObjectShape, Vec<[f64; 2]>), String> {
     let is = |kind: &str| node.child(kind).is_some() || node.flag(kind, false);
     let points = |kind: &str| match node.child(kind).and_then(|list| list.get("points")) {
         None => node.all(&[kind]).map(|point| point.pair(["x", "y"], 0.0)).collect(),
         Some(list) => {
             let side = |text: &str| text.parse().ok().filter(|side: &f64| side.is_finite());
-            let point = |pair: &str| {
-                pair.split_once(',')
-                    .and_then(|(x, y)| Some([side(x)?, side(y)?]))
-                    .ok_or(format!("a {kind} has a bad point"))
-            };
-            list.split_whitespace().map(point).collect::<Result<Vec<_>, _>>()
+            let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some([side(x)?, side(y)?]));
+            list.split_whitespace().map(point).collect::<Option<Vec<_>>>().ok_or(format!("a {kind} has a bad point"))
         }
     };
     let rim = |step: u32| (f64::from(step) / 32.0 * TAU).sin_cos();
+    let corners = builder::box_corners(size, [0.0; 2]);
     Ok(match node.child("text") {
-        Some(text) => {
-            (ObjectShape::Text(text.get("text").unwrap_or(&text.text).into()), box_corners(size, [0.0; 2]).into())
-        }
+        Some(text) => (ObjectShape::Text(text.get("text").unwrap_or(&text.text).into()), corners.into()),
         None if is("polygon") => (ObjectShape::Polygon, points("polygon")?),
         None if is("polyline") => (ObjectShape::Polyline, points("polyline")?),
         None if is("point") => (ObjectShape::Point, vec![[0.0; 2]]),
@@ -127,14 +118,16 @@ pub(super) fn shape_of(node: &Node, size: [f64; 2]) -> Result<(ObjectShape, Vec<
         ),
         None if is("capsule") => {
             let radius = size[0].min(size[1]) / 2.0;
-            // Each quarter of a circle goes round its own corner, and has both its ends.
+            // A capsule is four quarter circles of nine points, ends included. Each quarter rounds one corner of the
+            // box.
             let point = |step: u32| {
-                let (quarter, (y, x)) = (step / 9, rim(step - step / 9));
+                let quarter = step / 9;
+                let (y, x) = rim(step - quarter);
                 let beyond = |far: bool, side: f64| if far { side - radius } else { radius };
-                [beyond(quarter % 3 == 0, size[0]) + x * radius, beyond(quarter < 2, size[1]) + y * radius]
+                [beyond(quarter.is_multiple_of(3), size[0]) + x * radius, beyond(quarter < 2, size[1]) + y * radius]
             };
             (ObjectShape::Capsule, (0..36).map(point).collect())
         }
-        None => (ObjectShape::Rectangle, box_corners(size, [0.0; 2]).into()),
+        None => (ObjectShape::Rectangle, corners.into()),
     })
 }

@@ -1,11 +1,11 @@
-//! The templates that objects take their settings from.
+//! Merges Tiled objects with their templates.
 
 use std::{
     path::{Path, PathBuf},
     rc::Rc,
 };
 
-use super::{Reader, at, node::Node, reader::ResolvedObject};
+use super::{Node, Reader, ResolvedObject, at};
 use crate::{
     files::beside,
     problem::{Place, Result},
@@ -15,8 +15,8 @@ const DEPTH_LIMIT: usize = 8;
 const SHAPES: &[&str] = &["ellipse", "capsule", "point", "polygon", "polyline", "text"];
 
 impl Reader<'_, '_> {
-    /// Fills in an object's template. Returns `None` if the template cannot be read.
-    /// `within` is the chain of templates that led here.
+    /// Merges an object with its template. Returns `None` if the template cannot be read. `within` is the chain of
+    /// templates that are being resolved, which detects cycles.
     pub fn resolve(
         &mut self,
         object: &Node,
@@ -27,11 +27,11 @@ impl Reader<'_, '_> {
         let mut resolved = ResolvedObject::default();
         if let Some(source) = object.get("template") {
             let key = (beside(self.builder.files, path, source), self.in_tile);
-            if !self.shared.templates.contains_key(&key) {
+            if !self.cache.templates.contains_key(&key) {
                 let template = self.template(&key.0, within, place)?;
-                self.shared.templates.insert(key.clone(), template);
+                self.cache.templates.insert(key.clone(), template);
             }
-            let Some(template) = &self.shared.templates[&key] else { return Ok(None) };
+            let Some(template) = &self.cache.templates[&key] else { return Ok(None) };
             resolved = template.clone();
         }
         resolved.node.attributes.splice(..0, object.attributes.iter().cloned());

@@ -1,4 +1,5 @@
-//! What a global tile id means: a tile of one of several tilesets, flipped and turned.
+//! Resolves Tiled's global tile ids. An id names a tile in one of several tilesets, and has flags for flips and
+//! rotation.
 
 use std::{
     f64::consts::{FRAC_PI_2, FRAC_PI_3},
@@ -20,11 +21,11 @@ const DIAGONAL: u32 = 1 << 29;
 const THIRD_TURN: u32 = 1 << 28;
 pub(super) const ID: u32 = THIRD_TURN - 1;
 
-/// The tilesets of a map or a template, each with its first id, in order of that.
+/// The tilesets of a map or a template, each paired with its first global id, and sorted by that id.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tilesets(pub Vec<(u32, Arc<Tileset>)>);
 
-/// A map's tilesets, with the grid that their tiles stand on.
+/// A map's tilesets, with the map's grid, which decides how tiles are sized and rotated.
 #[derive(Debug)]
 pub(super) struct MapTiles {
     pub sets: Tilesets,
@@ -41,21 +42,21 @@ impl TileSource for MapTiles {
     }
 }
 
-/// A tile as a global id names it.
+/// The tile that a global id refers to, with the id's flip flags decoded.
 pub(super) struct FoundTile<'a> {
     pub set: &'a Tileset,
-    /// `None` if it could not be read.
+    /// The tile's image, or `None` if the image could not be read.
     pub image: Option<Image>,
     pub animation: Option<Animation>,
     pub data: Option<&'a TileData>,
-    /// In the pixels of its image.
+    /// The tile's collision shapes, in the pixels of the tile's image.
     pub shapes: Arc<[TileShape]>,
-    /// It is mirrored so, and then given a quarter turn if it is `diagonal`.
+    /// Whether the image is mirrored on x and on y. A `diagonal` tile is rotated a quarter turn after mirroring.
     pub flip: [bool; 2],
     pub diagonal: bool,
 }
 
-/// Why an id was not found.
+/// The error message for a global id that refers to no tile.
 pub(super) fn unknown_id(gid: u32) -> String {
     match gid {
         NOT_AN_ID => format!("a tile id is not a whole number from 0 to {}", u32::MAX),
@@ -72,7 +73,7 @@ impl Tilesets {
         if picture == Picture::None || gid == NOT_AN_ID {
             return None;
         }
-        // Swapping x and y is a quarter turn of the mirrored picture.
+        // Tiled's diagonal flag swaps x and y, which equals mirroring the image and then rotating it a quarter turn.
         let diagonal = gid & DIAGONAL != 0 && !hexagonal;
         let flip = [gid & FLIP_X != 0, gid & FLIP_Y != 0];
         Some(FoundTile {
@@ -88,7 +89,7 @@ impl Tilesets {
 }
 
 impl FoundTile<'_> {
-    /// What a cell with its id shows.
+    /// Converts the result to the `Tile` that a cell with this global id shows. Returns `None` if there is no image.
     pub fn into_tile(self, gid: u32, grid: &Grid) -> Option<Tile> {
         let image = self.image?;
         let natural = image.size().map(f64::from);

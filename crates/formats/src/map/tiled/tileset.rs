@@ -1,4 +1,4 @@
-//! A tileset that has been read: where its tiles are cut from, and their animations, shapes and data.
+//! A Tiled tileset that has been read: the images that tiles are cut from, and the tiles' animations, shapes and data.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -12,8 +12,8 @@ use crate::TileData;
 pub(super) enum Picture {
     #[default]
     None,
-    /// The image could not be read, and a warning has said so.
-    Lost,
+    /// The image could not be read, and a warning has already been given.
+    Unreadable,
     Image(Image),
 }
 
@@ -30,13 +30,13 @@ pub(super) struct Tileset {
     margin: u32,
     spacing: u32,
     pub offset: [f64; 2],
-    /// Where a tile object's position is on its picture, in fractions.
+    /// The anchor of a tile object, in fractions of the tile's image.
     pub alignment: Option<[f64; 2]>,
     pub fills_grid: bool,
     keeps_aspect: bool,
-    /// The size of a diamond, if the tileset's collision shapes are isometric.
+    /// The size of an isometric cell, if the tileset's collision shapes are drawn on an isometric grid.
     pub diamond: Option<[f64; 2]>,
-    /// The images of the tiles that are not cut from the sheet.
+    /// The images of the tiles that have their own image and are not cut from `sheet`, by tile id.
     pub pictures: BTreeMap<u32, Picture>,
     pub animations: BTreeMap<u32, Animation>,
     pub data: BTreeMap<u32, TileData>,
@@ -49,21 +49,17 @@ impl Tileset {
     }
 
     /// A placeholder for an unreadable tileset, so that its tile ids are not looked up in the previous tileset.
-    pub fn lost() -> Self {
-        Self::of_sheet(Picture::Lost, [0; 2])
+    pub fn unreadable() -> Self {
+        Self::of_sheet(Picture::Unreadable, [0; 2])
     }
 
     pub fn with_settings(node: &Node) -> Result<Self, String> {
         let side = |key: &str| node.whole(key, 0..=65_535, Some(0)).map(|side| side as u32);
         let alignment = node.get("objectalignment").filter(|&name| name != "unspecified").map(|name| {
-            [["left", "right"], ["top", "bottom"]].map(|[low, high]| {
-                if name.contains(low) {
-                    0.0
-                } else if name.contains(high) {
-                    1.0
-                } else {
-                    0.5
-                }
+            [["left", "right"], ["top", "bottom"]].map(|sides| match sides.map(|side| name.contains(side)) {
+                [true, _] => 0.0,
+                [_, true] => 1.0,
+                _ => 0.5,
             })
         });
         let grid = node.child("grid").filter(|grid| grid.get("orientation") == Some("isometric"));

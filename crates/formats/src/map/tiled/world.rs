@@ -1,14 +1,11 @@
-//! `.world` files, which lay maps side by side.
+//! Reads Tiled's `.world` files, which place several maps side by side.
 
-use std::{
-    ops::Range,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use multiplane_core::Rect;
 use regex_lite::RegexBuilder;
 
-use super::{FileCache, MapFile, MapLocation, Summary, moved, name_of, node::Node};
+use super::{FileCache, MapFile, MapLocation, Node, moved, name_of};
 use crate::{
     files::{beside, unreadable},
     map::{Builder, Level, MapOptions, property::bytes_of},
@@ -17,7 +14,7 @@ use crate::{
 
 const MAP_LIMIT: usize = 65_536;
 const PATTERN_LIMIT: usize = 256;
-/// A small world can name one large map many times.
+/// The maximum total bytes of map text that one load reads, since a small world can name one large map many times.
 const TEXT_LIMIT: usize = 1 << 30;
 
 #[derive(Debug)]
@@ -28,15 +25,16 @@ pub(in crate::map) struct World {
 
 #[derive(Debug)]
 struct Entry {
-    /// As the world gives it.
+    /// The map's path, as written in the world file.
     file_name: String,
     corner: [f64; 2],
-    /// The world's note of it, which can be missing or out of date.
+    /// The map's size according to the world file, which can be missing or out of date.
     size: Option<[f64; 2]>,
 }
 
 impl World {
-    /// Tiled reads a world whatever its "type" says.
+    /// Whether a parsed file is a world. Like Tiled, this accepts a file with maps or patterns even if its "type" is
+    /// wrong.
     pub fn is(root: &Node) -> bool {
         root.name == "world" || (root.name != "map" && root.all(&["maps", "patterns"]).next().is_some())
     }
@@ -62,13 +60,11 @@ impl World {
         }
     }
 
-    pub fn level_count(&self) -> usize {
-        self.maps.len()
-    }
-
-    /// A map is opened only if the world does not give its size. One that cannot be has none, and fails when it is read.
+    /// Lists the world's maps as levels. A map file is opened only if the world does not give the map's size. An
+    /// unreadable map is listed with no size, and fails later when it is read.
     pub fn levels(&self, builder: &mut Builder<'_>) -> Vec<Level> {
-        let (mut measuring, mut text_bytes) = (FileCache::default(), 0);
+        let mut measuring = FileCache::default();
+        let mut text_bytes = 0;
         let level = |entry: &Entry| {
             let measured =
                 || Some(self.open_map(entry, builder, &mut text_bytes).ok()?.measure(builder, &mut measuring));
@@ -78,11 +74,15 @@ impl World {
         self.maps.iter().map(level).collect()
     }
 
-    pub fn build(&self, builder: &mut Builder<'_>, levels: Range<usize>, options: MapOptions) -> Result<()> {
+    /// Reads the map with this index, or all the maps if `index` is `None`.
+    pub fn build(&self, builder: &mut Builder<'_>, index: Option<usize>, options: MapOptions) -> Result<()> {
         let place = &|cause| Problem::new(&self.path, cause);
-        let (mut shared, mut text_bytes, mut all) = (FileCache::default(), 0, None::<Rect>);
-        let (mut measuring, is_alone) = (FileCache::default(), levels.len() == 1 && self.maps.len() > 1);
-        for entry in &self.maps[levels] {
+        let is_alone = index.is_some() && self.maps.len() > 1;
+        let mut cache = FileCache::default();
+        let mut measuring = FileCache::default();
+        let mut text_bytes = 0;
+        let mut all = None::<Rect>;
+        for entry in index.map_or(&self.maps[..], |index| &self.maps[index..=index]) {
             let opened = self.open_map(entry, builder, &mut text_bytes);
             let Some(map) = builder.warnings.warn_if_damaged(opened, place)? else { continue };
             let noted = entry.size.filter(|_| map.infinite).map(|size| Rect::new([0.0; 2], size));
@@ -93,25 +93,20 @@ impl World {
                     "{name} is larger than this file says, so its room is cut short; save the world again"
                 )));
             }
-            let site =
-                MapLocation { corner: entry.corner, room: if self.maps.len() > 1 { rect } else { Rect::EVERYTHING } };
+            let room = if self.maps.len() > 1 { rect } else { Rect::EVERYTHING };
+            let location = MapLocation { corner: entry.corner, room };
             builder.level.clone_from(&entry.file_name);
-            let Summary { custom, .. } = map.add(builder, &mut shared, site, options)?;
-            builder.count_details(bytes_of(&custom.properties) + custom.details.bytes()).map_err(place)?;
+            let Level { properties, details, .. } = map.add(builder, &mut cache, location, options)?;
+            builder.count_details(bytes_of(&properties) + details.bytes()).map_err(place)?;
             let level = entry.level(builder.rect_on_stage(rect));
-            builder.map.levels.push(Level { properties: custom.properties, details: custom.details, ..level });
+            builder.map.levels.push(Level { properties, details, ..level });
             all = Some(all.map_or(rect, |all| all.union(&rect)));
         }
         builder.map.extent = all.unwrap_or_default();
         Ok(())
     }
 
-    fn open_map(
-        &self,
-        entry: &Entry,
-        builder: &mut Builder<'_>,
-        text_bytes: &mut usize,
-    ) -> std::result::Result<MapFile, Fault> {
+    fn open_map(&self, entry: &Entry, builder: &mut Builder<'_>, text_bytes: &mut usize) -> Result<MapFile, Fault> {
         if *text_bytes > TEXT_LIMIT {
             return Err(Fault::Limit(format!("its maps have more than {} MiB of text", TEXT_LIMIT >> 20)));
         }
@@ -126,14 +121,15 @@ impl World {
 }
 
 impl Entry {
-    fn listed(node: &Node) -> std::result::Result<Self, String> {
+    fn listed(node: &Node) -> Result<Self, String> {
         let file_name = node.get("fileName").filter(|name| !name.is_empty()).ok_or("fileName is missing")?.into();
         let size = Some(node.pair(["width", "height"], 0.0)?).filter(|size| size.iter().all(|&side| side > 0.0));
         Ok(Self { file_name, corner: node.pair(["x", "y"], 0.0)?, size })
     }
 
-    /// The files of a folder whose names match a pattern. Its two groups are a map's column and row.
-    fn matching(node: &Node, builder: &Builder<'_>, folder: &Path) -> std::result::Result<Vec<Self>, String> {
+    /// Lists the maps in a folder whose file names match a pattern. The pattern's two groups are a map's column and
+    /// row.
+    fn matching(node: &Node, builder: &Builder<'_>, folder: &Path) -> Result<Vec<Self>, String> {
         let text = node.get("regexp").ok_or("regexp is missing")?;
         let pattern =
             RegexBuilder::new(text).size_limit(1 << 20).build().ok().filter(|found| found.captures_len() == 3);
@@ -149,7 +145,7 @@ impl Entry {
                 let index: i32 = groups.get(axis + 1)?.as_str().parse().ok()?;
                 Some(f64::from(index) * step[axis] + offset[axis])
             };
-            // A pattern in pixels has a step of 1, which says nothing about its maps' size.
+            // A pattern that captures pixel positions has a step of 1, which says nothing about the size of the maps.
             let size = Some(size).filter(|size| size.iter().all(|&side| side > 1.0));
             Some(Self { file_name: name.to_str()?.into(), corner: [along(0)?, along(1)?], size })
         };
@@ -158,6 +154,7 @@ impl Entry {
     }
 
     fn level(&self, rect: Rect) -> Level {
-        Level::new(name_of(Path::new(&self.file_name.replace('\\', "/"))), self.file_name.clone(), rect)
+        let name = name_of(Path::new(&self.file_name.replace('\\', "/")));
+        Level { name, id: self.file_name.clone(), rect, ..Level::default() }
     }
 }

@@ -14,21 +14,21 @@ pub struct CameraData {
     pub behaviors: Behaviors,
     /// The sprite or map object that the camera follows.
     pub target: Option<Key>,
-    /// The director of a camera that has shots.
+    /// The director that chooses among the camera's shots, if the camera has shots.
     pub director: Option<Director>,
-    /// Set if this camera is a shot. A shot draws nothing.
+    /// The shot's settings, if this camera is a shot. A shot draws nothing itself.
     pub shot: Option<Shot>,
-    /// Set if this camera is either half of a split screen.
+    /// The split-screen settings, if this camera is either half of a split screen.
     pub split: Option<Split>,
-    /// The camera's scripted moves. The sequence's time is negative until the sequence is due.
+    /// The camera's scripted moves. The sequence's time is negative until the sequence starts.
     pub sequence: Option<Sequence>,
-    /// The seconds after which the sequence plays again.
+    /// The interval at which the sequence repeats, in seconds. With `None` the sequence plays once.
     pub sequence_period: Option<f64>,
     /// The members of the camera's group, for a host that builds the group again with its own keys.
     pub members: Vec<GroupMember>,
     /// The trauma that the camera's shake gains each time the camera's target lands from a jump.
     pub landing_trauma: Option<f64>,
-    pub(crate) heeds_zones: bool,
+    pub(crate) uses_zones: bool,
 }
 
 /// A sprite or map object in a camera's group.
@@ -56,7 +56,7 @@ impl CameraData {
             split: None,
             sequence: None,
             sequence_period: None,
-            heeds_zones: true,
+            uses_zones: true,
             members: Vec::new(),
             landing_trauma: None,
         }

@@ -9,14 +9,14 @@ use crate::CommentFile;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DisplayData {
-    /// The display's key.
+    /// The key that identifies the display within the scene.
     pub key: Key,
-    /// The display, with no comments yet.
+    /// The comment display, with its settings and no comments yet.
     pub display: CommentDisplay,
-    /// The display's comment file. Take each record through a [`CommentIntake`](crate::CommentIntake), measure the
+    /// The display's comment file. Pass each record through a [`CommentIntake`](crate::CommentIntake), measure the
     /// comment, and schedule the comment on the display.
     pub file: Option<CommentFile>,
-    /// The display's endless supply of comments.
+    /// The generator of the display's endless random comments.
     pub feed: Option<CommentFeed>,
 }
 
@@ -39,7 +39,8 @@ impl CommentFeed {
         self.lines.iter().map(|line| &**line)
     }
 
-    /// The comment that is due at `number * every` seconds, not yet measured. A number always gives the same comment.
+    /// Makes the comment that is due at `number * every` seconds. The comment's text is not measured yet. The same
+    /// number always gives the same comment.
     pub fn comment(&self, number: u64) -> Comment {
         let mut random = Rand64::new(u128::from(Rand64::new(number.into()).rand_u64()) << 64 | u128::from(self.seed));
         let mut comment = Comment::new(self.lines[random.rand_range(0..self.lines.len() as u64) as usize].clone());

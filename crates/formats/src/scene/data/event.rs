@@ -21,7 +21,7 @@ pub struct SceneEvent {
 /// One action of a [`SceneEvent`]. Each variant names the call that applies the action.
 #[derive(Clone, Copy, Debug)]
 pub enum EventAction {
-    /// Shakes the camera, with `Shake::add_trauma`.
+    /// Shakes the camera by adding this much trauma, with `Shake::add_trauma`.
     Trauma(f64),
     /// Kicks the camera, with `Shake::add_impulse`.
     Impulse(Impulse),
@@ -32,7 +32,7 @@ pub enum EventAction {
         /// A world position that stays in the same place on the screen.
         about: Option<[f64; 2]>,
     },
-    /// Sets `Shot::priority`.
+    /// Changes the shot's priority, by setting `Shot::priority`.
     Priority(i32),
     /// Gives the camera a new target, with `Camera::retarget`.
     Follow {

@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use multiplane_core::{Grid, Isometric, Key};
 
-/// A recycled grid of a scene. [`SceneData::sprites_in_grid`](crate::SceneData::sprites_in_grid) gives the grid's sprites.
+/// A grid of a scene whose cells are recycled to stay around a target, for an endless world.
+/// [`SceneData::sprites_in_grid`](crate::SceneData::sprites_in_grid) gives the grid's sprites.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GridData {
@@ -12,9 +13,10 @@ pub struct GridData {
     pub name: String,
     /// The grid's cells. Recenter the grid on its target each frame.
     pub grid: Grid,
-    /// The sprite, map object or camera that the grid stays around.
+    /// The key of the sprite, map object or camera that the grid is kept centred on.
     pub target: Key,
-    /// The cells at the start. Sprites are always listed in this order, so they keep their keys when cells are recycled.
+    /// The grid's cells at the start. Sprites are always listed in this cell order, so a sprite keeps its key when its
+    /// cell is recycled.
     pub(crate) first_cells: Vec<[i64; 2]>,
 }
 

@@ -34,7 +34,7 @@ pub struct SceneData {
     pub zones: Zones,
     /// The name and the key of each named `[[zone]]`.
     pub zone_names: Vec<(String, Key)>,
-    /// The recycled grids.
+    /// The `[[grid]]` tables: grids whose cells are recycled to stay around a target.
     pub grids: Vec<GridData>,
     /// The comment displays.
     pub displays: Vec<DisplayData>,

@@ -33,7 +33,7 @@ pub struct Waypoint {
     pub wait: f64,
 }
 
-/// How a sprite's picture follows the sprite's motion.
+/// The animations and mirroring that a sprite switches between as it moves.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MotionAnimation {

@@ -12,19 +12,20 @@ use crate::Item;
 pub struct SpriteData {
     /// The sprite's name in the file. A named sprite has exactly one copy.
     pub name: Option<String>,
-    /// Where the copies start.
+    /// The starting positions of the sprite's copies.
     pub placement: Placement,
-    /// The index in `SceneData::grids` of a grid. Every cell of that grid has all the copies of the placement.
+    /// The index in `SceneData::grids` of the sprite's grid. The whole placement is repeated in every cell of that
+    /// grid.
     pub grid: Option<usize>,
     /// How each copy moves by itself. A sprite that has only a `control` has a velocity of zero.
     pub movement: Option<Movement>,
-    /// How a copy's picture follows the copy's motion.
+    /// The animations and mirroring that a copy switches between as it moves.
     pub animation: MotionAnimation,
-    /// Whether a copy's position is to be kept inside a world that wraps.
+    /// Whether a moving copy's position should be wrapped at the edges of a wrapping world.
     pub wraps: bool,
     /// How a player can steer the copies.
     pub control: Option<SpriteControl>,
-    /// The copies have consecutive keys, starting with this key.
+    /// The key of the first copy. The other copies have the keys that follow.
     pub(crate) first_key: Key,
     pub(crate) count: usize,
     pub(crate) sprite: Sprite,
@@ -34,12 +35,13 @@ pub struct SpriteData {
 }
 
 impl SpriteData {
-    /// The keys of the copies.
+    /// The keys of the sprite's copies, in order.
     pub fn keys(&self) -> impl Iterator<Item = Key> {
         (self.first_key.0..).take(self.count).map(Key)
     }
 
-    /// The copies at their starting positions. `grids` are the scene's grids, and a grid's copies come cell by cell.
+    /// Makes an item for each copy, at its starting position. `grids` are the scene's grids. A sprite in a grid yields
+    /// its copies cell by cell.
     pub fn copies(&self, grids: &[GridData]) -> impl Iterator<Item = Item> {
         let per_cell = self.placement.count();
         self.keys().enumerate().map(move |(index, key)| match self.grid {
@@ -73,7 +75,7 @@ impl SpriteData {
     }
 }
 
-/// Where the copies of a sprite start.
+/// The starting positions of a sprite's copies.
 ///
 /// Positions are measured from the origin or, for a sprite in a recycled grid, from the centre of each cell.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,9 +106,9 @@ pub struct Scatter {
     pub area: Rect,
     /// The seed of the random numbers.
     pub seed: u32,
-    /// The least and the greatest factor by which a copy is scaled.
+    /// The minimum and the maximum of the random factor by which a copy is scaled.
     pub scale: [f64; 2],
-    /// The images that a copy picks from. With none, a copy keeps the sprite's image.
+    /// The images from which each copy picks one at random. If the list is empty, a copy keeps the sprite's image.
     pub frames: Vec<Image>,
     /// Whether about half of the copies are mirrored.
     pub flips: bool,
@@ -131,7 +133,7 @@ impl Scatter {
         for input in [number.into(), cell[0].cast_unsigned(), cell[1].cast_unsigned()] {
             random = Rand64::new(u128::from(random.rand_u64()) << 64 | u128::from(input));
         }
-        // Stored scenes depend on the order of these random numbers, so each is drawn even if it goes unused.
+        // Saved scenes depend on the order of these random numbers, so each number is drawn even if it goes unused.
         let mut between = |low: f64, high: f64| low + (high - low) * random.rand_float();
         transform.position = [0, 1].map(|axis| center[axis] + between(self.area.min[axis], self.area.max[axis]));
         let scale = between(self.scale[0], self.scale[1]);

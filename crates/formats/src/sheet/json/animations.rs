@@ -1,4 +1,4 @@
-//! The `animations` table that TexturePacker writes for PixiJS, which lists each clip's frames by name.
+//! Reads the `animations` table that TexturePacker writes for PixiJS, which lists each clip's frames by name.
 
 use std::{collections::HashMap, path::Path};
 
@@ -9,11 +9,11 @@ use crate::{
     sheet::draft::{Draft, DraftFrame},
 };
 
-/// Each of many warnings looks for a similar name, so each looks only this far.
+/// The maximum number of frame names searched for a "did you mean" hint, which keeps many warnings from being slow.
 const NAMES_COMPARED: usize = 4096;
 
-/// Returns whether the tables list any clips.
-pub(super) fn read(file: &Path, tables: &[(&Document, Node<'_>)], draft: &mut Draft) -> Result<bool> {
+/// Adds the clips in the `animations` tables to the draft. Returns whether the tables list any clips.
+pub(super) fn read(file: &Path, tables: &[(&Document<'_>, Node<'_>)], draft: &mut Draft) -> Result<bool> {
     let Draft { frames, clips, warnings, .. } = draft;
     let indices = indices_by_name(file, frames, warnings);
     let known = || frames.iter().map(|frame| frame.name.as_str()).take(NAMES_COMPARED);
@@ -39,14 +39,14 @@ pub(super) fn read(file: &Path, tables: &[(&Document, Node<'_>)], draft: &mut Dr
     Ok(lists_any)
 }
 
-/// A name that several frames share means the first of them.
+/// Maps frame names to frame indices. A duplicate name gives a warning, and refers to the first frame with that name.
 fn indices_by_name<'a>(file: &Path, frames: &'a [DraftFrame], warnings: &mut Warnings) -> HashMap<&'a str, usize> {
     let mut indices = HashMap::new();
     for (index, DraftFrame { name, .. }) in frames.iter().enumerate() {
         let first = *indices.entry(name.as_str()).or_insert(index);
         if first != index {
-            warnings
-                .add_with(|| Problem::new(file, format!("frames {first} and {index} are both named {}", quoted(name))));
+            let cause = || format!("frames {first} and {index} are both named {}", quoted(name));
+            warnings.add_with(|| Problem::new(file, cause()));
         }
     }
     indices

@@ -1,4 +1,4 @@
-//! One JSON file of a sheet.
+//! One JSON file of a sprite sheet.
 
 use std::{
     fmt,
@@ -8,35 +8,38 @@ use std::{
 use serde_json::value::RawValue;
 
 use crate::{
-    encoding,
+    Files, encoding,
     json::{Node, Object},
     problem::{Fault, FileFault, Problem, Result, Warnings},
+    sheet::Draft,
 };
 
-/// The most bytes in all the JSON files of a sheet.
+/// The maximum total size of a sheet's JSON files, in bytes.
 const LENGTH_LIMIT: usize = 64 << 20;
 
-pub(super) struct Document {
+pub(super) struct Document<'f> {
     pub file: PathBuf,
+    /// The source of the images and the related files that the document names.
+    pub files: &'f dyn Files,
     text: String,
 }
 
-impl Document {
-    /// `length` adds up the bytes of the sheet's files.
-    pub fn decode(file: &Path, bytes: &[u8], length: &mut usize, warnings: &mut Warnings) -> Result<Self> {
-        *length += bytes.len();
-        if *length > LENGTH_LIMIT {
+impl<'f> Document<'f> {
+    /// Decodes a JSON file's text, and counts the file's size toward the sheet's limit.
+    pub fn decode(file: &Path, bytes: &[u8], files: &'f dyn Files, draft: &mut Draft) -> Result<Self> {
+        draft.json_bytes += bytes.len();
+        if draft.json_bytes > LENGTH_LIMIT {
             return Err(Problem::new(file, format!("a sheet can have at most {} MiB of JSON", LENGTH_LIMIT >> 20)));
         }
         let mut oddities = Vec::new();
         let text = encoding::decode(file, bytes, &mut oddities);
         for oddity in oddities {
-            warnings.add(oddity);
+            draft.warnings.add(oddity);
         }
-        Ok(Self { file: file.into(), text })
+        Ok(Self { file: file.into(), files, text })
     }
 
-    pub fn root(&self) -> std::result::Result<Object<'_>, FileFault> {
+    pub fn root(&self) -> Result<Object<'_>, FileFault> {
         let not_a_sheet = |why| Fault::from(format!("it is not an Aseprite file or a JSON sheet: {why}")).into();
         if !self.text.contains('{') {
             return Err(not_a_sheet(if self.text.trim().is_empty() { "it is empty" } else { "it has no \"frames\"" }));
@@ -50,24 +53,24 @@ impl Document {
         }
     }
 
-    /// On the line where one of its nodes starts.
+    /// Makes a problem on the line where `node` starts. The node must come from this document.
     pub fn problem(&self, node: &Node<'_>, cause: impl fmt::Display) -> Problem {
         Problem::at(&self.file, &self.text, node.text.as_ptr().addr() - self.text.as_ptr().addr(), cause)
     }
 
-    /// Reads a part that the sheet can do without. If it is damaged, that gives a warning.
+    /// Reads an optional key of `parent`. A damaged value gives a warning and `None`.
     pub fn optional<'a, T>(
         &self,
         parent: Option<&Object<'a>>,
         key: &str,
-        read: impl FnOnce(&Node<'a>) -> std::result::Result<T, Fault>,
+        read: impl FnOnce(&Node<'a>) -> Result<T, Fault>,
         warnings: &mut Warnings,
     ) -> Result<Option<T>> {
         let Some(node) = parent.and_then(|parent| parent.get(key)) else { return Ok(None) };
         warnings.warn_if_invalid(read(node), |fault| self.problem(node, fault))
     }
 
-    /// The members of a list or an object that the sheet can do without.
+    /// Reads the members of an optional list or object. A missing or damaged value gives no members.
     pub fn list<'a>(&self, parent: Option<&Object<'a>>, key: &str, warnings: &mut Warnings) -> Result<Vec<Node<'a>>> {
         Ok(self.optional(parent, key, Node::members, warnings)?.unwrap_or_default())
     }

@@ -1,4 +1,4 @@
-//! Aseprite's tags and slices, as its JSON has them.
+//! Reads the tags and slices in Aseprite's JSON export.
 
 use multiplane_core::Rect;
 
@@ -22,7 +22,7 @@ pub(super) fn tag(node: &Node<'_>) -> Result<Tag> {
     })
 }
 
-/// Its keys count their frames from `first_frame`.
+/// Reads a slice. `first_frame` is added to the frame number of each of the slice's keys.
 pub(super) fn slice(node: &Node<'_>, first_frame: usize) -> Result<Slice> {
     named("slice", node, |name, slice| {
         let keys = slice.optional("keys", Node::members)?.unwrap_or_default();
@@ -45,7 +45,7 @@ fn rect(node: &Node<'_>) -> Result<Rect> {
     Ok(slice::rect(object.point(Node::integer)?, object.size()?))
 }
 
-/// Reads an object that has a name, and puts that name in the fault.
+/// Reads a JSON object that has a "name", and puts that name in any error message.
 fn named<T>(what: &str, node: &Node<'_>, read: impl FnOnce(String, &Object<'_>) -> Result<T>) -> Result<T> {
     let left_out = |which: String, fault: Fault| fault.reworded(|cause| format!("{which} is left out: {cause}"));
     let found = node.object().and_then(|object| Ok((object.required("name")?.string()?, object)));

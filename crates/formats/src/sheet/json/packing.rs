@@ -1,4 +1,4 @@
-//! How a frame was trimmed and turned to pack it, and the way back.
+//! Undoes the trimming and rotation with which a frame was packed into an atlas page.
 
 use image::RgbaImage;
 
@@ -10,13 +10,13 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Packing {
-    /// The top left of the packed part on the page.
+    /// The top left corner of the packed region on the atlas page.
     corner: [u32; 2],
-    /// The size of that part when it is upright.
+    /// The size of the packed region before any rotation.
     size: [u32; 2],
-    /// Whether it lies a quarter turn clockwise on the page.
+    /// Whether the region is stored rotated a quarter turn clockwise.
     is_rotated: bool,
-    /// Where that part goes in the whole frame.
+    /// The position of the packed region within the untrimmed frame.
     offset: [i32; 2],
     full_size: [u32; 2],
 }
@@ -24,11 +24,13 @@ pub(super) struct Packing {
 impl Packing {
     pub fn read(frame: &Object<'_>, page: &RgbaImage) -> Result<Self, Fault> {
         let packed = frame.required("frame")?.object()?;
-        let (corner, size) = (packed.point(Node::count)?, packed.size()?);
+        let corner = packed.point(Node::count)?;
+        let size = packed.size()?;
         let is_rotated = frame.optional("rotated", Node::flag)?.unwrap_or(false);
         let mut packing = Self { corner, size, is_rotated, offset: [0; 2], full_size: size };
 
-        let ([x, y], [width, height]) = (corner, packing.size_on_page());
+        let [x, y] = corner;
+        let [width, height] = packing.size_on_page();
         if x + width > page.width() || y + height > page.height() {
             let page = format!("{} x {}", page.width(), page.height());
             return Err(format!("its {width} x {height} pixels at {x}, {y} reach outside the image of {page}").into());
@@ -48,19 +50,20 @@ impl Packing {
         Ok(packing)
     }
 
-    /// Counts the whole frame, and refuses a vast one that is nearly all margin.
+    /// Charges the untrimmed frame to the texel budget, and rejects a huge frame that is nearly all transparent margin.
     pub fn spend(&self, budget: &mut TexelBudget) -> Result<(), Fault> {
         budget.spend_on_image(self.full_size)?;
         check_fill(self.full_size, texels_in(self.size))
     }
 
-    /// Whether some of the packed part falls outside the whole frame.
+    /// Whether part of the packed region falls outside the untrimmed frame.
     pub fn overhangs(&self) -> bool {
         (0..2)
             .any(|axis| u32::try_from(self.offset[axis]).map_or(true, |at| at + self.size[axis] > self.full_size[axis]))
     }
 
-    /// The whole frame, upright. The work is in proportion to `full_size`, however large the packed part is.
+    /// Returns the frame with its rotation and trimming undone. The cost is proportional to `full_size`, however large
+    /// the packed region is.
     pub fn unpack(&self, page: &RgbaImage) -> RgbaImage {
         let [left, top] = self.corner;
         RgbaImage::from_fn(self.full_size[0], self.full_size[1], |x, y| {
@@ -80,12 +83,14 @@ impl Packing {
         if self.is_rotated { [height, width] } else { [width, height] }
     }
 
-    /// Aseprite counts its inner padding as part of `frame`, which is then larger than what was kept on every side.
+    /// Removes Aseprite's inner padding, which makes `frame` larger than the trimmed size `kept` by the same amount on
+    /// every side.
     fn remove_padding(&mut self, kept: [u32; 2]) {
         let padding = self.size[0].saturating_sub(kept[0]) / 2;
         if kept.map(|side| side + 2 * padding) == self.size {
             self.corner = self.corner.map(|at| at + padding);
-            (self.size, self.full_size) = (kept, kept);
+            self.size = kept;
+            self.full_size = kept;
         }
     }
 }

@@ -1,40 +1,30 @@
-//! One image of a sheet, and the frames that are cut from it.
+//! Reads one atlas page of a sheet: an image, and the frames that are cut from the image.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::{HashMap, HashSet},
     fmt::Display,
     io,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use image::RgbaImage;
 
 use super::{document::Document, packing::Packing};
 use crate::{
-    Files,
     files::beside,
     images::StoredImage,
     json::{Node, Object},
     problem::{Fault, Problem, Result, quoted},
-    sheet::{
-        draft::{Draft, DraftFrame},
-        numbered,
-    },
+    sheet::{Draft, draft::DraftFrame, numbered},
 };
 
-/// The most frames in all the pages of a sheet.
+/// The maximum total number of frames in a sheet's pages.
 const FRAME_LIMIT: usize = 65_536;
-/// The most pages of a sheet, and the most files that one of them can name as related.
+/// The maximum number of pages in a sheet, and of the related files that a multipack file can name.
 pub(super) const PAGE_LIMIT: usize = 256;
 
-/// `about` is the object that names the image and gives its size.
-pub(super) fn read(
-    document: &Document,
-    frames: &Node<'_>,
-    about: Option<&Object<'_>>,
-    files: &dyn Files,
-    draft: &mut Draft,
-) -> Result<()> {
+/// Adds a page's frames to the draft. `meta` is the JSON object that names the page's image and gives its size.
+pub(super) fn read(document: &Document, frames: &Node<'_>, meta: Option<&Object<'_>>, draft: &mut Draft) -> Result<()> {
     let nodes = draft.warnings.warn_if_damaged(in_order(frames), |fault| document.problem(frames, fault))?;
     let Some(nodes) = nodes.filter(|nodes| !nodes.is_empty()) else { return Ok(()) };
     if draft.frames.len() + nodes.len() > FRAME_LIMIT {
@@ -44,34 +34,33 @@ pub(super) fn read(
     if draft.page_count > PAGE_LIMIT {
         return Err(document.problem(frames, format!("a sheet can have at most {PAGE_LIMIT} images")));
     }
-    let page = load(document, about, files, draft)?;
+    let page = load(document, meta, draft)?;
 
-    // Every frame is counted against the budget before any is unpacked.
-    let mut pictures = HashMap::new();
+    // Every frame is charged to the texel budget before any frame is unpacked.
+    let mut charged = HashSet::new();
     let mut packings = Vec::new();
     for node in &nodes {
         let (frame, packing) = read_frame(document, node, frames.is_object(), page.as_ref(), draft)?;
         if let Some(packing) = packing {
-            if let Entry::Vacant(entry) = pictures.entry(packing) {
-                let spent = packing.spend(&mut draft.budget);
-                spent.map_err(|fault| in_frame(document, node, &frame.name, &fault))?;
-                entry.insert(None);
+            if charged.insert(packing) {
+                packing.spend(&mut draft.budget).map_err(|fault| in_frame(document, node, &frame.name, &fault))?;
             }
             packings.push((draft.frames.len(), packing));
         }
         draft.frames.push(frame);
     }
     let Some(page) = page else { return Ok(()) };
+    let mut pictures = HashMap::new();
     for (index, packing) in packings {
-        let picture = pictures.entry(packing).or_default();
-        draft.frames[index].picture = Some(*picture.get_or_insert_with(|| draft.pictures.add(packing.unpack(&page))));
+        let picture = pictures.entry(packing).or_insert_with(|| draft.pictures.add(packing.unpack(&page)));
+        draft.frames[index].picture = Some(*picture);
     }
     Ok(())
 }
 
-/// Tags count frames in order, and a tool that sorts an object's keys puts `hero 10` before `hero 2`. So sorted keys that
-/// differ only in a number are put in the order of those numbers.
-fn in_order<'a>(frames: &Node<'a>) -> std::result::Result<Vec<Node<'a>>, Fault> {
+/// Returns the frames in playing order, which tags rely on. A tool that sorts JSON keys puts `hero 10` before `hero 2`,
+/// so sorted keys that differ only in a number are put back in numeric order.
+fn in_order<'a>(frames: &Node<'a>) -> Result<Vec<Node<'a>>, Fault> {
     let nodes = frames.members()?;
     if !nodes.is_sorted_by(|before, after| before.key < after.key) {
         return Ok(nodes);
@@ -109,7 +98,7 @@ fn read_frame(
     Ok((DraftFrame { name, picture: None, milliseconds, anchor }, packing))
 }
 
-fn duration(node: &Node<'_>) -> std::result::Result<f64, Fault> {
+fn duration(node: &Node<'_>) -> Result<f64, Fault> {
     Some(node.number()?).filter(|&milliseconds| milliseconds > 0.0).ok_or_else(|| node.is_not("more than 0"))
 }
 
@@ -117,42 +106,33 @@ fn in_frame(document: &Document, node: &Node<'_>, name: &str, fault: impl Displa
     document.problem(node, format!("cannot read the frame {}: {fault}", quoted(name)))
 }
 
-/// The pixels are not turned by their EXIF data, since the packer did not turn them.
-fn load(
-    document: &Document,
-    about: Option<&Object<'_>>,
-    files: &dyn Files,
-    draft: &mut Draft,
-) -> Result<Option<RgbaImage>> {
-    let name = document.optional(about, "image", Node::string, &mut draft.warnings)?;
-    let (path, bytes) = find(&document.file, name.as_deref(), files, &mut draft.files);
+/// Loads a page's image. EXIF orientation is ignored, since the packer ignored it too.
+fn load(document: &Document<'_>, meta: Option<&Object<'_>>, draft: &mut Draft) -> Result<Option<RgbaImage>> {
+    let name = document.optional(meta, "image", Node::string, &mut draft.warnings)?;
+    let (path, bytes) = find(document, name.as_deref(), &mut draft.files);
     let decoded = bytes.map_err(|error| Fault::unreadable(&error));
     let decoded = decoded.and_then(|bytes| StoredImage::decode(&bytes, &mut draft.budget).map(StoredImage::into_srgb));
-    let on_its_line = |cause: String| match about.and_then(|about| about.get("image")) {
+    let on_its_line = |cause: String| match meta.and_then(|meta| meta.get("image")) {
         Some(node) => document.problem(node, cause),
         None => Problem::new(&document.file, format!("it names no \"image\", and {cause}")),
     };
     let unreadable = |fault: String| on_its_line(format!("cannot read the image \"{}\": {fault}", path.display()));
     let Some(page) = draft.warnings.warn_if_damaged(decoded, unreadable)? else { return Ok(None) };
 
-    let (page_width, page_height) = (page.width(), page.height());
+    let (page_width, page_height) = page.dimensions();
     let check_size = |size: &Node<'_>| match size.object()?.size()? {
         size if size == [page_width, page_height] => Ok(()),
         [width, height] => Err(Fault::from(format!(
             "the image is {page_width} x {page_height}, but \"size\" is {width} x {height}; export both files again"
         ))),
     };
-    document.optional(about, "size", check_size, &mut draft.warnings)?;
+    document.optional(meta, "size", check_size, &mut draft.warnings)?;
     Ok(Some(page))
 }
 
-/// Every path that is tried is added to `tried`.
-fn find(
-    sheet: &Path,
-    name: Option<&str>,
-    files: &dyn Files,
-    tried: &mut Vec<PathBuf>,
-) -> (PathBuf, io::Result<Vec<u8>>) {
+/// Finds and reads a page's image file. Every path that is tried is added to `tried`.
+fn find(document: &Document<'_>, name: Option<&str>, tried: &mut Vec<PathBuf>) -> (PathBuf, io::Result<Vec<u8>>) {
+    let &Document { file: ref sheet, files, .. } = document;
     let mut read = |path: PathBuf| {
         if !tried.contains(&path) {
             tried.push(path.clone());
