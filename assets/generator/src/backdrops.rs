@@ -1,4 +1,5 @@
-//! The side-scroller's repeating layers. Each is paler and warmer the farther off it is, and fades into haze at its foot.
+//! The side-scroller's repeating parallax layers. Farther layers are paler and warmer, and every layer fades into haze
+//! at its foot.
 
 use tiny_skia::Transform;
 
@@ -78,7 +79,7 @@ fn peaks() -> Canvas {
     canvas
 }
 
-/// Land below a skyline, with pines on it wherever `woods` gives them a height.
+/// Paints the land below a skyline. `woods` gives the height of the pines at each place.
 fn wooded_land(
     canvas: &mut Canvas,
     size: Point,
@@ -94,7 +95,7 @@ fn wooded_land(
         while x < size.0 {
             let (ground, height) = (skyline(x / size.0), woods(x / size.0) * random.between(0.6, 1.0));
             if height > spacing * 0.9 {
-                // Moving the tree would move its gradient too. Moving that back keeps it level with the land's.
+                // Moving the tree also moves its gradient, so the gradient is moved back to stay level with the land's.
                 let foot = (x, ground + height * 0.12);
                 canvas.at(foot, 1.0, |canvas| pine(canvas, &mut random, height, &brush.moved_down(-foot.1)));
             }
@@ -213,7 +214,7 @@ fn ground() -> Canvas {
     canvas
 }
 
-/// The foreground, nearest of all and darkest.
+/// Paints the foreground, which is the nearest and darkest layer.
 fn reeds() -> Canvas {
     let (width, bottom) = (1500.0, 120.0);
     let mut canvas = Canvas::new(width, bottom, DENSITY);

@@ -69,13 +69,13 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// `density` is the number of texels in a unit.
+    /// Creates an empty canvas. `density` is the number of texels per scene unit.
     pub fn new(width: f32, height: f32, density: f32) -> Self {
         let pixmap = Pixmap::new((width * density) as u32, (height * density) as u32).expect("a canvas has a size");
         Self { pixmap, transform: Transform::from_scale(density, density), blend_mode: BlendMode::SourceOver }
     }
 
-    /// A row of frames, each painted with the origin at `anchor`.
+    /// Paints a row of animation frames, each with its origin at `anchor`.
     pub fn sheet(frames: usize, size: Point, anchor: Point, mut paint: impl FnMut(&mut Self, usize)) -> Self {
         const DENSITY: f32 = 2.0;
         let mut sheet = Self::new(size.0 * frames as f32, size.1, DENSITY);
@@ -87,7 +87,8 @@ impl Canvas {
         sheet
     }
 
-    /// One colour whose opacity is a function of the position, from -1 to 1 on each axis.
+    /// Creates a canvas of one colour, whose opacity is a function of the position. Positions run from -1 to 1 on each
+    /// axis.
     pub fn from_opacity(side: u32, color: u32, opacity: impl Fn(f32, f32) -> f32) -> Self {
         let mut canvas = Self::new(side as f32, side as f32, 1.0);
         for (pixel, index) in canvas.pixmap.pixels_mut().iter_mut().zip(0..) {
@@ -116,21 +117,22 @@ impl Canvas {
         self.transformed(Transform::from_translate(x, y).pre_rotate(degrees), paint);
     }
 
-    /// Also paints one `period` to the left and to the right, so that the picture repeats with no seam.
+    /// Paints three times, shifted one `period` to the left and to the right, so that the picture tiles seamlessly.
     pub fn tiled(&mut self, period: f32, paint: impl Fn(&mut Self)) {
         for x in [-period, 0.0, period] {
             self.at((x, 0.0), 1.0, &paint);
         }
     }
 
-    /// Paints only where there is paint already.
+    /// Paints with the canvas's existing pixels as a clipping mask.
     pub fn clipped(&mut self, paint: impl FnOnce(&mut Self)) {
         self.blend_mode = BlendMode::SourceAtop;
         paint(self);
         self.blend_mode = BlendMode::SourceOver;
     }
 
-    /// Paints on a transparent layer and lays it on top, so that [`clipped`](Self::clipped) sees only that layer.
+    /// Paints on a separate transparent layer and composites the result, so that [`clipped`](Self::clipped) clips to
+    /// that layer only.
     pub fn on_new_layer(&mut self, paint: impl FnOnce(&mut Self)) {
         let mut layer = Self { pixmap: self.pixmap.clone(), ..*self };
         layer.pixmap.fill(Color::TRANSPARENT);
@@ -195,7 +197,7 @@ impl Canvas {
     }
 }
 
-/// `bytes` is RGBA with straight alpha.
+/// Saves a PNG file. `bytes` is RGBA with straight alpha.
 pub fn save_png(path: &FilePath, bytes: &[u8], width: u32, height: u32) -> Result<(), Box<dyn Error>> {
     let encoder =
         PngEncoder::new_with_quality(BufWriter::new(File::create(path)?), CompressionType::Best, FilterType::Adaptive);

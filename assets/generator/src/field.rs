@@ -22,7 +22,7 @@ fn patch(canvas: &mut Canvas, seed: u64, radius: f32, color: u32) {
     canvas.rounded_polygon(&rim.collect::<Vec<Point>>(), rgba(color, 0.42));
 }
 
-/// One cell of ground. It repeats with no seam on both axes.
+/// Paints one cell of the meadow's ground, which tiles seamlessly on both axes.
 fn meadow() -> Canvas {
     const SIDE: f32 = 1024.0;
     let mut canvas = Canvas::new(SIDE, SIDE, 1.5);

@@ -1,4 +1,4 @@
-//! The hero: twelve frames of running, then eight of standing. It faces right, with its feet at the origin.
+//! The demo's fox: twelve frames of running, then eight of standing. The fox faces right, with its feet at the origin.
 
 use std::f32::consts::TAU;
 
@@ -23,7 +23,8 @@ fn fox() -> Canvas {
     })
 }
 
-/// `phase` is the angle through the cycle of frames. `pace` is 1 at a gallop and 0 at rest.
+/// Paints one frame of the fox. `phase` is the position in the animation cycle, in radians. `pace` is 1 at a gallop and
+/// 0 at rest.
 fn pose(canvas: &mut Canvas, phase: f32, pace: f32) {
     let (height, pitch) = (-28.0 + pace * (1.0 - 2.6 * phase.sin()), pace * 6.0 * phase.cos());
     let rise = pitch.to_radians().sin();
@@ -58,7 +59,7 @@ fn pose(canvas: &mut Canvas, phase: f32, pace: f32) {
     leg(canvas, shoulder, phase + 2.75, pace, 1.0, false);
 }
 
-/// `bend` is the way that the joint points: backward for a hind leg.
+/// Paints one leg. `bend` is the direction in which the joint points: backward for a hind leg.
 fn leg(canvas: &mut Canvas, top: Point, phase: f32, pace: f32, bend: f32, far: bool) {
     let rest = if far { -5.0 * (1.0 - pace) } else { 0.0 };
     let lift = (4.0 + 8.0 * phase.cos()).max(0.0) + 3.0 * phase.sin().powi(2);

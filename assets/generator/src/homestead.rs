@@ -1,4 +1,4 @@
-//! What stands beside the side-scroller's path.
+//! The props beside the side-scroller's path: a cabin, a tree, a fire and others.
 
 use std::f32::consts::TAU;
 
@@ -62,7 +62,7 @@ fn maple() -> Canvas {
     })
 }
 
-/// A lantern, a fence, a boulder and a tent.
+/// Paints a lantern, a fence, a boulder and a tent, side by side.
 fn wayside() -> Canvas {
     Canvas::sheet(4, (160.0, 120.0), (80.0, 116.0), |canvas, frame| match frame {
         0 => {

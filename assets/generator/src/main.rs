@@ -1,5 +1,5 @@
-//! Paints the demo's art into `assets/art`, and the example game's into `assets/platformer`. Run it with
-//! `cargo run -p multiplane-art`. It is seeded, so it always paints the same.
+//! Paints the demo's art into `assets/art`, and the example game's art into `assets/platformer`. Run
+//! `cargo run -p multiplane-art`. The random numbers are seeded, so every run paints the same pictures.
 
 mod backdrops;
 mod canvas;

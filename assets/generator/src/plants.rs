@@ -1,4 +1,4 @@
-//! Trees, grass and stones. Each stands at the origin.
+//! Trees, grass and stones, all painted with their base at the origin.
 
 use std::f32::consts::TAU;
 

@@ -27,7 +27,8 @@ impl Random {
     }
 }
 
-/// Smooth noise from about -1 to 1. It repeats when `at` grows by 1, and its coarsest octave has `bumps` random values.
+/// Smooth periodic noise from about -1 to 1. The noise repeats when `at` grows by 1, and its coarsest octave has
+/// `bumps` random values.
 pub fn periodic_noise(seed: u64, bumps: u32, octaves: u32, at: f32) -> f32 {
     let octave = |octave: u32| {
         let (knots, seed) = (bumps << octave, seed * 31 + u64::from(octave));

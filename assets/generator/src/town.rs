@@ -24,7 +24,7 @@ const CELLS: i32 = 14;
 const DUSK: u32 = 0x43356e;
 const LAMPLIGHT: u32 = 0xffdf94;
 
-/// Where a point of the town is in the picture.
+/// Projects a point of the town to its position in the picture.
 fn iso(x: f32, y: f32, height: f32) -> Point {
     ((x - y) * 64.0, (x + y) * 32.0 - height)
 }
@@ -33,7 +33,7 @@ fn face(canvas: &mut Canvas, corners: &[(f32, f32, f32)], brush: impl Into<Brush
     canvas.polygon(&corners.iter().map(|&(x, y, height)| iso(x, y, height)).collect::<Vec<_>>(), brush);
 }
 
-/// Paints on the ground, in cells.
+/// Paints on the ground plane, with coordinates in isometric cells.
 fn on_ground(canvas: &mut Canvas, height: f32, paint: impl FnOnce(&mut Canvas)) {
     canvas.transformed(Transform::from_row(64.0, 32.0, -64.0, 32.0, 0.0, -height), paint);
 }
@@ -266,7 +266,7 @@ fn fountain() -> Canvas {
     })
 }
 
-/// Where a click has sent the hero.
+/// Paints the marker that shows where a click has sent the hero.
 fn marker() -> Canvas {
     Canvas::sheet(1, (72.0, 40.0), (36.0, 20.0), |canvas, _| {
         let diamond = [(-32.0, 0.0), (0.0, -16.0), (32.0, 0.0), (0.0, 16.0), (-32.0, 0.0)];

@@ -1,4 +1,4 @@
-//! The planes of a forest at sunrise. Each has a gap in its middle, for the camera to pass through.
+//! The layers of a forest at sunrise. Every layer has a gap in the middle, for the camera to pass through.
 
 use crate::{
     Picture,
@@ -23,7 +23,7 @@ fn thicket() -> Canvas {
     plane(8, &[(-560.0, 24.0), (-310.0, 36.0), (190.0, 25.0), (370.0, 17.0), (630.0, 29.0)])
 }
 
-/// Each tree is a distance from the middle, and half the width of its trunk.
+/// Paints a layer of trees. A tree is given as its distance from the middle and half the width of its trunk.
 fn plane(seed: u64, trees: &[Point]) -> Canvas {
     let mut canvas = Canvas::new(WIDTH, GROUND + SOIL, 1.4);
     let ground_at = |x: f32| 7.0 * periodic_noise(seed, 7, 3, x / WIDTH);
@@ -52,7 +52,7 @@ fn plane(seed: u64, trees: &[Point]) -> Canvas {
     canvas
 }
 
-/// `inward` is the side that faces the path, and so the sun.
+/// Paints one tree. `inward` is the side of the tree that faces the path, and so the sun.
 fn tree(canvas: &mut Canvas, random: &mut Random, half: f32, inward: f32) {
     let (lean, seed) = (random.between(-0.04, 0.04), random.integer(0, 999) as u64);
     let edge = |side: f32, up: f32| {

@@ -2,19 +2,19 @@ use std::fmt;
 
 use multiplane_render::RenderError;
 
-/// Why a game could not start or go on.
+/// The reason why a game could not start or continue.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
-    /// [`Settings::step`](crate::Settings::step) has this value, which is out of its range.
+    /// [`Settings::step`](crate::Settings::step) is out of range. The field is the value that was given.
     InvalidStep(f64),
     /// There is no display to open a window on. The text gives the system's reason.
     NoDisplay(String),
-    /// The window could not be opened or drawn to. The text says which, and why.
+    /// The window could not be opened or drawn to. The text says what failed, and why.
     Window(String),
     /// [`RendererChoice::Gpu`](crate::RendererChoice::Gpu) was asked for, but there is no GPU or it keeps failing.
     Gpu(RenderError),
-    /// The game that [`App::load_and_run`](crate::App::load_and_run) was to open gave this error.
+    /// The `open` closure of [`App::load_and_run`](crate::App::load_and_run) returned an error with this message.
     Load(String),
 }
 

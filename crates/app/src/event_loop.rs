@@ -1,4 +1,4 @@
-//! Opens the window, passes its events on, and decides when each frame is due.
+//! The event loop: opens the window, passes input events to the game, and schedules each frame.
 
 use std::{cell::Cell, fmt::Display, path::PathBuf, rc::Rc, time::Duration};
 
@@ -17,7 +17,7 @@ use crate::{
     screen::{Drawn, Screen, overlay},
 };
 
-/// How often a hidden window checks whether it shows again.
+/// How often a hidden window checks whether it has become visible again.
 const HIDDEN_PERIOD: Duration = Duration::from_millis(100);
 
 /// A connection to the display, ready to run a game in a window.
@@ -28,11 +28,11 @@ pub struct App {
 }
 
 impl App {
-    /// Connects to the display, and calls [`log_to_stderr`]. A process can make only one.
+    /// Connects to the display, and calls [`log_to_stderr`]. A process can create only one `App`.
     ///
     /// # Panics
     ///
-    /// If it is not called on the main thread, which some systems require of a window.
+    /// Panics if called outside the main thread, because some systems allow windows only on the main thread.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         log_to_stderr();
         settings.check()?;
@@ -42,8 +42,8 @@ impl App {
 
     /// Opens the window, and runs the game until the window is closed or the game quits.
     ///
-    /// In a web page it returns at once, and later errors go to the log and are shown on the page. The game draws on the canvas whose id is
-    /// `multiplane`, or else on a new one that fills the page.
+    /// In a web page this method returns at once, and later errors are logged and shown on the page. The game draws on
+    /// the canvas whose id is `multiplane`, or else on a new canvas that fills the page.
     pub fn run(self, game: impl Game + 'static) -> Result<(), Error> {
         let outcome = Rc::new(Cell::new(Ok(())));
         let runner = Runner {
@@ -62,10 +62,11 @@ impl App {
         outcome.replace(Ok(()))
     }
 
-    /// Runs the game that `open` gives, once [`read_asset`](crate::read_asset) can read all the files that `list` gives.
+    /// Makes the files named by `list` available to [`read_asset`](crate::read_asset), and then runs the game that
+    /// `open` returns.
     ///
-    /// Only a web page calls `list`. It fetches the files, and asks again until there are no new ones, so the list can
-    /// come from `multiplane_formats::needed_files`.
+    /// `list` is called only in a web page. The app fetches the listed files and calls `list` again until no new file
+    /// appears, so the list can come from `multiplane_formats::needed_files`.
     pub fn load_and_run<G: Game + 'static, E: Display>(
         self,
         list: impl FnMut() -> Vec<PathBuf> + 'static,
@@ -84,7 +85,7 @@ struct Runner<G> {
     settings: Settings,
     timer: FrameTimer,
     next_frame: Instant,
-    /// Whether no frame has been shown yet.
+    /// True until the first frame has been shown.
     is_loading: bool,
     outcome: Rc<Cell<Result<(), Error>>>,
 }
@@ -131,7 +132,7 @@ impl<G: Game> Runner<G> {
         }
         self.next_frame = match drawn {
             Drawn::OnCpu => (self.next_frame + period).clamp(now, now + period),
-            // Presenting waits for the display. This only limits the rate on drivers where it does not.
+            // Vsync normally paces GPU frames. This delay only caps the frame rate on drivers that ignore vsync.
             Drawn::OnGpu => now + period / 2,
             Drawn::Hidden => now + HIDDEN_PERIOD,
             Drawn::NotYet => now,
@@ -152,7 +153,7 @@ impl<G: Game> Runner<G> {
     }
 }
 
-/// On X11, winit panics on a title with a NUL in it.
+/// Replaces control characters with spaces, because on X11 winit panics on a title that contains a NUL.
 fn printable(title: &str) -> String {
     title.replace(char::is_control, " ")
 }
@@ -182,7 +183,7 @@ impl<G: Game> ApplicationHandler for Runner<G> {
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            // A hidden tab gets no frames, and the game should be as it was left.
+            // A hidden browser tab gets no frames. The hidden time is skipped, so the game resumes where it was left.
             WindowEvent::Occluded(_) => self.timer.skip(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let drawn = self.redraw();

@@ -1,4 +1,4 @@
-//! What a game implements, and the fixed-step loop that calls it. Nothing here knows of a window.
+//! The `Game` trait, and the fixed-step loop that calls a game. This module does not depend on a window.
 
 use multiplane_core::{Frame, Stage};
 
@@ -6,10 +6,12 @@ use crate::{Button, Event, Input};
 
 /// A game that an [`App`](crate::App) runs, with any ECS or none.
 pub trait Game {
-    /// Moves the game on by one fixed step. It is called zero or more times before each frame, to keep up with time.
+    /// Advances the game by one fixed step. The loop calls this zero or more times before each frame, to keep up with
+    /// real time.
     fn step(&mut self, _context: &mut Context) {}
 
-    /// Fills `frame` with what to show. It is called once for each displayed frame, and not while minimised.
+    /// Fills `frame` with what to draw. The loop calls this once for each displayed frame, but not while the window is
+    /// minimised.
     ///
     /// `frame` still holds the last picture, so that its memory is reused. `extract` and [`Frame::begin`] clear it.
     fn frame(&mut self, context: &mut Context, frame: &mut Frame);
@@ -19,11 +21,12 @@ pub trait Game {
 #[derive(Debug)]
 pub struct Context {
     step: f64,
-    /// Seconds that have passed but are too few for another step.
+    /// The accumulator: seconds that have passed but are too few for another step.
     unstepped: f64,
     frame_time: f64,
     in_step: bool,
-    /// Steps and frames come at different rates, and each must see every press once. So each has its own input.
+    /// Steps and frames run at different rates, and both must see every press exactly once, so they have separate input
+    /// states.
     step_input: Input,
     frame_input: Input,
     pub(crate) screen_size: [u32; 2],
@@ -35,18 +38,19 @@ pub struct Context {
 }
 
 impl Context {
-    /// The keys and the mouse. In a step, it tells what happened since the last step; in a frame, since the last frame.
+    /// The keyboard and mouse state. During a step, changes count from the previous step. During a frame, they count
+    /// from the previous frame.
     pub fn input(&self) -> &Input {
         if self.in_step { &self.step_input } else { &self.frame_input }
     }
 
-    /// The length of this step or frame in seconds. A stall counts as about a quarter of a second at most.
+    /// The length of the current step or frame in seconds. After a stall, a frame's length is capped at about 0.25 s.
     pub fn dt(&self) -> f64 {
         if self.in_step { self.step } else { self.frame_time }
     }
 
-    /// In a frame, the part of a step that has passed since the last one, from 0 to 1. To move smoothly, draw things
-    /// that far between their last two positions. In a step it is 1.
+    /// The interpolation factor: the fraction of a step, from 0 to 1, that has passed since the last step. For smooth
+    /// motion, draw things that far between their last two positions. During a step the value is 1.
     pub fn alpha(&self) -> f64 {
         if self.in_step { 1.0 } else { self.unstepped / self.step }
     }
@@ -56,12 +60,12 @@ impl Context {
         self.screen_size
     }
 
-    /// Screen pixels to one logical pixel: 2 on a typical high-density display.
+    /// The number of screen pixels per logical pixel: 2 on a typical high-density display.
     pub fn scale_factor(&self) -> f64 {
         self.scale_factor
     }
 
-    /// Gives a stage the window's size and scale factor.
+    /// Copies the window's size and scale factor to a stage.
     pub fn fit(&self, stage: &mut Stage) {
         stage.screen_size = self.screen_size;
         stage.scale_factor = self.scale_factor;
@@ -72,17 +76,18 @@ impl Context {
         self.uses_gpu
     }
 
-    /// Changes the window's title. It is cheap enough to call on every frame.
+    /// Changes the window's title. This is cheap enough to call on every frame.
     pub fn set_title(&mut self, title: impl Into<String>) {
         self.title = title.into();
     }
 
-    /// Whether the window fills its display, or has just been asked to.
+    /// Whether the window is full screen. A call to [`set_full_screen`](Self::set_full_screen) changes the answer at
+    /// once.
     pub fn is_full_screen(&self) -> bool {
         self.is_full_screen
     }
 
-    /// Makes the window fill its display, with no border, or go back to its size.
+    /// Switches the window to borderless full screen, or back to its previous size.
     pub fn set_full_screen(&mut self, is_full_screen: bool) {
         self.is_full_screen = is_full_screen;
     }
@@ -119,7 +124,7 @@ impl Context {
         self.frame_input.simulate(button, is_down);
     }
 
-    /// Runs the steps that fall due in `dt` seconds, then one frame.
+    /// Runs as many fixed steps as are due after `dt` more seconds, and then one frame.
     pub(crate) fn play(&mut self, game: &mut impl Game, dt: f64, frame: &mut Frame) {
         self.frame_time = dt;
         self.unstepped += dt;
@@ -142,7 +147,7 @@ mod tests {
     use super::*;
     use crate::MouseButton::Left;
 
-    /// Notes whether the left button is pressed, held and released in each call.
+    /// A game that records whether the left button is pressed, held and released in each step and frame.
     #[derive(Default)]
     struct Recorder {
         steps: Vec<[bool; 3]>,

@@ -4,7 +4,8 @@ use multiplane_core::Frame;
 
 use crate::{Button, Context, Error, Game, Settings, platform::LONGEST_STEP};
 
-/// Plays a [`Game`] with no window and no clock, for tests and replays. It runs the same loop as an [`App`](crate::App).
+/// Plays a [`Game`] with no window and no real-time clock, for tests and replays. The loop is the same as in an
+/// [`App`](crate::App).
 ///
 /// ```
 /// use multiplane_app::{multiplane_core::Frame, *};
@@ -27,14 +28,14 @@ use crate::{Button, Context, Error, Game, Settings, platform::LONGEST_STEP};
 /// ```
 #[derive(Debug)]
 pub struct Headless<G> {
-    /// The game, to look at or change between frames.
+    /// The game, which you can inspect or change between frames.
     pub game: G,
     context: Context,
     frame: Frame,
 }
 
 impl<G: Game> Headless<G> {
-    /// The screen has the settings' size, at a scale factor of 1.
+    /// Prepares to play `game` on a virtual screen of the size in `settings`, at a scale factor of 1.
     pub fn new(settings: Settings, game: G) -> Result<Self, Error> {
         settings.check()?;
         let mut context = Context::new(settings.step, settings.title);
@@ -42,12 +43,13 @@ impl<G: Game> Headless<G> {
         Ok(Self { game, context, frame: Frame::default() })
     }
 
-    /// Puts a button down, until it is released. A key types no character, and a character has no key.
+    /// Holds a button down until [`release`](Self::release). Keys and characters are independent here: pressing
+    /// `KeyCode::KeyA` does not press `'a'`, or the reverse.
     pub fn press(&mut self, button: impl Into<Button>) {
         self.context.simulate(button.into(), true);
     }
 
-    /// Lets a button come up.
+    /// Releases a button that [`press`](Self::press) has held down.
     pub fn release(&mut self, button: impl Into<Button>) {
         self.context.simulate(button.into(), false);
     }
@@ -57,14 +59,14 @@ impl<G: Game> Headless<G> {
         self.context.record(crate::Event::MouseMoved(point));
     }
 
-    /// Runs the steps that fall due in `dt` seconds, and then one frame, which it returns for any renderer. As in a
-    /// window, a frame counts as a quarter of a second at most.
+    /// Runs the fixed steps that are due after `dt` more seconds, and then one frame. Returns the frame, which any
+    /// renderer can draw. As in a window, `dt` is capped at 0.25 s.
     pub fn play(&mut self, dt: f64) -> &Frame {
         self.context.play(&mut self.game, if dt > 0.0 { dt.min(LONGEST_STEP) } else { 0.0 }, &mut self.frame);
         &self.frame
     }
 
-    /// Whether the game has called [`Context::quit`]. It is then not called again.
+    /// Whether the game has called [`Context::quit`]. After that, [`play`](Self::play) no longer calls the game.
     pub fn has_quit(&self) -> bool {
         self.context.wants_to_quit
     }

@@ -10,12 +10,13 @@ type System = Box<dyn FnMut(&mut World, &mut Stage, &mut Context)>;
 ///
 /// `T` is the component that holds your entities' positions. Nothing is drawn until you spawn a `Camera`.
 pub struct HecsGame<T = Transform> {
-    /// Your entities.
+    /// The hecs world that holds your entities.
     pub world: World,
-    /// Your layers and images. Its size follows the window.
+    /// The stage that holds your layers and images. The stage's screen size follows the window.
     pub stage: Stage,
-    /// Whether to log a warning for each mistake that would otherwise be silent: an entity with another transform type
-    /// than `T`, a still sprite that was edited without `touch`, or a label that is never typeset. By default it is on in debug builds only.
+    /// Whether to log a warning for each mistake that would otherwise be silent: an entity with a transform type other
+    /// than `T`, a still sprite that was edited without `touch`, or a label that is never typeset. The default is true
+    /// in debug builds only.
     pub report_mistakes: bool,
     mistakes: MistakeFinder,
     step_systems: Vec<System>,
@@ -45,12 +46,12 @@ impl<T> Default for HecsGame<T> {
 }
 
 impl<T> HecsGame<T> {
-    /// Adds a function to run in each fixed step, after those added earlier. Move your things here.
+    /// Adds a system that runs in each fixed step, after the systems added earlier. Move your entities here.
     pub fn on_step(&mut self, system: impl FnMut(&mut World, &mut Stage, &mut Context) + 'static) {
         self.step_systems.push(Box::new(system));
     }
 
-    /// Adds a function to run in each frame, after the cameras have moved and before drawing. Update text here.
+    /// Adds a system that runs in each frame, after the cameras have moved and before drawing. Update text here.
     pub fn on_frame(&mut self, system: impl FnMut(&mut World, &mut Stage, &mut Context) + 'static) {
         self.frame_systems.push(Box::new(system));
     }
@@ -107,7 +108,7 @@ mod tests {
         let (mut context, mut frame) = (Context::new(0.25, String::new()), Frame::default());
         context.screen_size = [320, 200];
         context.play(&mut game, 0.625, &mut frame);
-        // Two steps put it at 10 and at 20, and half of a third has passed.
+        // Two steps put the hero at 10 and then at 20, and half of the third step has passed.
         assert_eq!(context.title, "15");
         assert_eq!((frame.size, frame.flatten().count()), ([320, 200], 1));
     }

@@ -1,4 +1,4 @@
-//! A window, input and a fixed-step loop for a 2D game. It draws on the GPU, or on the CPU where there is none.
+//! A window, input and a fixed-step loop for a 2D game. Frames are drawn on the GPU, or on the CPU if there is no GPU.
 //! Built for `wasm32-unknown-unknown`, the same game runs in a web page.
 //!
 //! With hecs, fill a [`HecsGame`] and give it to [`App::run`]. With another ECS or none, implement [`Game`]:

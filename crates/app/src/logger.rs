@@ -2,10 +2,10 @@ use log::{Level, LevelFilter, Log, Metadata, Record};
 
 use crate::platform;
 
-/// Prints the messages of Multiplane's crates on stderr, as lines such as `warning: ...`. It does nothing if a logger
-/// is already installed. In a web page they go to the console, and so do panics.
+/// Installs a logger that prints the messages of Multiplane's crates on stderr, as lines such as `warning: ...`. Does
+/// nothing if a logger is already installed. In a web page, messages and panics go to the browser's console.
 ///
-/// [`App::new`](crate::App::new) calls it, so install a logger of your own before that.
+/// [`App::new`](crate::App::new) calls this function, so install any logger of your own before creating the app.
 pub fn log_to_stderr() {
     if log::set_logger(&StderrLogger).is_ok() {
         log::set_max_level(LevelFilter::Info);
@@ -17,7 +17,8 @@ struct StderrLogger;
 
 impl Log for StderrLogger {
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        // wgpu and winit log much that is harmless, such as each backend that is missing.
+        // Other crates are muted, because wgpu and winit log many harmless messages, such as one for each missing
+        // backend.
         metadata.level() <= Level::Info && metadata.target().starts_with("multiplane")
     }
 
@@ -30,7 +31,8 @@ impl Log for StderrLogger {
             Level::Warn => "warning: ",
             _ => "note: ",
         });
-        // Messages quote names from files, whose control characters must not reach the terminal.
+        // Control characters are escaped, because messages quote names from files, which must not be able to control
+        // the terminal.
         for character in record.args().to_string().chars() {
             if character.is_control() {
                 line.extend(character.escape_default());

@@ -1,24 +1,25 @@
 use crate::{Error, Overlay, RendererChoice};
 
-/// How the window opens and how the loop runs.
+/// The settings of the window and of the game loop.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// The window's title.
     pub title: String,
-    /// The window's first size, in logical pixels. The default is 1280 x 720. In a web page, CSS sets the size.
+    /// The window's initial size, in logical pixels. The default is 1280 x 720. In a web page, CSS sets the size
+    /// instead.
     pub size: [u32; 2],
     /// The length of a fixed step in seconds, from 0.0001 to 1. The default is 1/60.
     pub step: f64,
-    /// What draws.
+    /// The choice between the GPU renderer and the CPU renderer.
     pub renderer: RendererChoice,
-    /// Makes the window an overlay: borderless, over all others, and showing through where the frame's background does.
-    /// While it has the focus, dragging moves it. Otherwise clicks go through it.
+    /// Makes the window an overlay: borderless, always on top, and see-through where the frame's background is
+    /// transparent. A focused overlay can be dragged with the mouse. An unfocused overlay lets clicks through.
     pub overlay: Option<Overlay>,
 }
 
 impl Settings {
-    /// The defaults, with a title.
+    /// Creates the default settings, with this window title.
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), size: [1280, 720], step: 1.0 / 60.0, renderer: RendererChoice::Auto, overlay: None }
     }

@@ -1,4 +1,4 @@
-//! Loads the inputs that the command line names, and reports on them in the command line's terms.
+//! Loads the inputs named on the command line, and reports problems in terms of the command line's flags.
 
 use std::{
     io::{self, Read},
@@ -15,12 +15,12 @@ use crate::cli::BadUsage;
 
 const STDIN_LIMIT: u64 = 64 << 20;
 
-/// The inputs of a command that reads `-` to its end.
+/// Converts paths to inputs. For the path `-`, all of stdin is read at once.
 pub fn whole_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
     paths.iter().map(|path| if is_stdin(path) { read_stdin() } else { Ok(Input::File(path.clone())) }).collect()
 }
 
-/// The inputs of the window, which reads `-` line by line as it comes.
+/// Converts paths to inputs for the window. The path `-` stands for live comments, read from stdin line by line.
 pub fn live_inputs(paths: &[PathBuf]) -> Vec<Input> {
     paths.iter().map(|path| if is_stdin(path) { Input::Live } else { Input::File(path.clone()) }).collect()
 }
@@ -42,12 +42,13 @@ pub fn open(options: Options, loader: &Loader<'_>) -> Result<Player> {
     Ok(player)
 }
 
-/// A bad shader is an error on either renderer, so that a scene which loads on one machine loads on all.
+/// Validates every material's shader. A bad shader is an error even on the CPU renderer, so that a scene loads on all
+/// machines or on none.
 pub fn check_materials(stage: &Stage) -> Result<()> {
     Ok(stage.materials.iter().try_for_each(|(_, material)| check_material(material))?)
 }
 
-/// Prints the warnings of a load, and rewords its error to name the flag that is at fault.
+/// Prints the loader's warnings, and rewords the error in `outcome` to name the flag that caused it.
 pub fn report<T>(outcome: Result<T, Error>, loader: &Loader<'_>) -> Result<T> {
     for warning in loader.take_warnings() {
         log::warn!("{warning}");

@@ -20,7 +20,8 @@ fn main() -> ExitCode {
     let started = Instant::now();
     let cli = Cli::from_command_line();
     multiplane_app::log_to_stderr();
-    // With this thread in the pool, it works on each parallel job instead of waiting for other threads to wake.
+    // The main thread joins the thread pool, so that it works on parallel jobs instead of waiting for other threads to
+    // wake.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let outcome = match cli.command {
         None => window::play(cli.play, &cli.window),
@@ -32,7 +33,7 @@ fn main() -> ExitCode {
         Some(Command::Check(check)) => commands::check(&check),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // A closed pipe means that the reader, such as `head`, has all that it wants.
+    // A broken pipe is not a failure: the reader, such as `head`, has simply read all that it wants.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }

@@ -1,4 +1,4 @@
-//! Turns frames into pixels, on the renderer that `--renderer` chooses.
+//! Renders frames to pixels, with the renderer that `--renderer` chooses.
 
 use anyhow::Result;
 use multiplane_app::RendererChoice;
@@ -25,7 +25,7 @@ impl Painter {
         Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new() })
     }
 
-    /// The picture, in straight RGBA.
+    /// Renders a frame, and returns its RGBA pixels with straight alpha.
     pub fn paint(&mut self, frame: &Frame) -> Result<&[u8]> {
         if !self.paint_on_gpu(frame)? {
             self.cpu.render(frame, &mut self.pixels)?;
@@ -36,7 +36,8 @@ impl Painter {
         Ok(&self.pixels)
     }
 
-    /// As [`Rasterizer::render_bands`], whose pixels are premultiplied.
+    /// Renders a frame, and passes each horizontal band of premultiplied pixels to `take` with the matching target, as
+    /// [`Rasterizer::render_bands`] does.
     pub fn paint_bands<T: Send>(
         &mut self,
         frame: &Frame,
@@ -51,19 +52,20 @@ impl Painter {
         Ok(())
     }
 
-    /// Returns false if there is no GPU to do it.
+    /// Renders a frame on the GPU into `self.pixels`. Returns false if the CPU must render the frame instead.
     fn paint_on_gpu(&mut self, frame: &Frame) -> Result<bool> {
         if let Some(gpu) = &mut self.gpu
             && let Err(error) = gpu.render(frame, &mut self.pixels)
         {
-            // From here on it is treated as a GPU that does not open: `auto` uses the CPU, and `gpu` fails.
+            // A GPU that fails counts as a GPU that cannot be opened: `auto` falls back to the CPU, and `gpu` returns
+            // the error.
             self.gpu = self.choice.open_gpu(|_| Err(error)).map_err(naming_the_flag)?;
         }
         Ok(self.gpu.is_some())
     }
 }
 
-/// A GPU's failure is an error only because of `--renderer gpu`, so the message says that.
+/// Prefixes a GPU error with `--renderer gpu`, because without that flag the program would have fallen back to the CPU.
 pub fn naming_the_flag(error: multiplane_app::Error) -> anyhow::Error {
     match error {
         multiplane_app::Error::Gpu(cause) => anyhow::Error::new(cause).context("--renderer gpu"),

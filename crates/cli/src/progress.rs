@@ -1,4 +1,4 @@
-//! Progress bars. They show only on a terminal.
+//! Progress bars, which are shown only when stderr is a terminal.
 
 use std::{
     cell::OnceCell,
@@ -10,16 +10,16 @@ use std::{
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use multiplane_formats::{Disk, Files};
 
-/// Smaller files, in bytes, and fewer comments take too little time for a bar.
+/// Reading a file gets a progress bar only from this many bytes, and measuring only from `MANY_COMMENTS` comments.
 const LARGE_FILE: u64 = 8 << 20;
 const MANY_COMMENTS: usize = 20_000;
 
-/// It shows only for more than one frame.
+/// A progress bar for rendering this many frames. The bar is hidden for a single frame.
 pub fn of_frames(frames: u64) -> ProgressBar {
     if frames > 1 { bar(frames, "{pos}/{len} frames") } else { ProgressBar::hidden() }
 }
 
-/// Shows, until it is dropped, that work of unknown length is going on.
+/// A spinner for work of unknown length, which shows until it is dropped.
 pub fn spinner(message: &'static str) -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
@@ -33,7 +33,7 @@ fn bar(length: u64, count: &str) -> ProgressBar {
     })
 }
 
-/// The file system, with bars for reading and measuring a long chat.
+/// The file system, with a progress bar while a large file is streamed.
 #[derive(Default)]
 pub struct WatchedDisk {
     measuring: OnceCell<ProgressBar>,

@@ -1,4 +1,4 @@
-//! Keeps a graphics driver's false alarm off stderr.
+//! Filters a graphics driver's spurious error message out of stderr.
 //!
 //! Mesa looks for a Wayland display whenever GPUs are listed, and outside a desktop session libwayland then prints an
 //! error about `XDG_RUNTIME_DIR`. Only `unsafe` code could set the variable that stops it, so the line is filtered out.
@@ -13,14 +13,15 @@ use std::{
 
 use nix::unistd::dup2_stderr;
 
-/// Holds back what is written to stderr. When dropped, the filter passes on all but the false alarm.
+/// Redirects stderr to a temporary file. When dropped, the filter prints every captured line but the spurious
+/// `XDG_RUNTIME_DIR` error.
 pub struct StderrFilter {
     stderr: OwnedFd,
     held_back: File,
 }
 
 impl StderrFilter {
-    /// Returns `None` if there will be no false alarm, or stderr cannot be redirected.
+    /// Starts capturing stderr. Returns `None` if the spurious error will not occur, or if stderr cannot be redirected.
     pub fn start() -> Option<Self> {
         if env::var_os("XDG_RUNTIME_DIR").is_some_and(|folder| Path::new(&folder).is_absolute()) {
             return None;
@@ -47,7 +48,7 @@ impl StderrFilter {
 
 impl Drop for StderrFilter {
     fn drop(&mut self) {
-        // If stderr fails, there is nowhere to say so.
+        // An error is ignored, because a broken stderr leaves nowhere to report it.
         let _ = self.pass_on();
     }
 }

@@ -1,13 +1,14 @@
-//! Text that is safe to print.
+//! Prints text from untrusted files safely on a terminal.
 
-/// Escapes control characters, so that names and text from files cannot drive the terminal.
+/// Escapes control characters, so that names and text from files cannot send commands to the terminal.
 pub fn escape_controls(text: &str) -> String {
     text.chars()
         .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() })
         .collect()
 }
 
-/// One line of JSON. The control characters that JSON itself lets through are escaped as well.
+/// Formats a value as one line of JSON, also escaping the control characters and line separators that JSON allows
+/// unescaped.
 pub fn json(value: &serde_json::Value) -> String {
     let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');
     let line = value.to_string();

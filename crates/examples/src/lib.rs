@@ -1,4 +1,5 @@
-//! Host games that embed Multiplane are in `src/bin`. This library only compiles the examples in the manual.
+//! Example games that embed Multiplane are in `src/bin`. This library exists only to compile the manual's examples as
+//! doctests.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -1,4 +1,4 @@
-//! Reads comment files for the npm package, which loads this module only when it is given one.
+//! The wasm module that parses comment files for the npm package, which loads this module only when given a file.
 
 use std::{io, path::Path};
 
@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 fn main() {}
 
-/// The fields are those of `Comment` in `web/danmaku/src/comment.ts`.
+/// A comment in the JSON form of `Comment` in `web/danmaku/src/comment.ts`.
 #[derive(Default, Serialize)]
 struct Comment<'a> {
     text: &'a str,
@@ -53,7 +53,7 @@ struct File<'a> {
     warnings: Vec<String>,
 }
 
-/// The comments and the warnings of a file, as JSON. `name` is for messages.
+/// Parses a comment file, and returns its comments and warnings as JSON. `name` is used only in messages.
 #[wasm_bindgen]
 pub fn read(name: &str, bytes: &[u8]) -> Result<String, JsError> {
     let file = load_comments_without_emotes(name, &OneFile(bytes))?;

@@ -1,4 +1,4 @@
-//! The layers of `sky.tmx`. Each repeats in x with no seam.
+//! The parallax layers of `sky.tmx`, which all tile seamlessly in x.
 
 use super::{
     palette::Color,
@@ -48,7 +48,7 @@ fn clouds() -> Pixels {
     clouds
 }
 
-/// The sun is low, so it lights the underside.
+/// Paints clouds, lit from below by the low sun.
 fn cloud(width: i32, tone: usize, random: &mut Random) -> Pixels {
     let mut shape = Pixels::new(width, 24);
     for x in (12..width - 12).step_by(9) {
@@ -83,7 +83,7 @@ fn mountains() -> Pixels {
     range
 }
 
-/// Both ramps go from the summit down into the haze.
+/// Paints mountains. Both colour ramps go from the summit down into the haze.
 fn peak(seed: u64, top: i32, shade: [Color; 3], light: [Color; 3]) -> Pixels {
     let outline: Vec<f32> =
         (0..WIDTH).map(|x| top as f32 + (x - WIDTH / 2).abs() as f32 * 0.72 + noise(seed, 30, 3, x) * 3.0).collect();

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::random::Random;
 
-/// The left end and the middle.
+/// The pixel grids of a plank's left end and middle.
 pub const PLANKS: &str = "
     .WWWWWWWWWWWWWWw WWWWWWWwWWWWWWWw
     wWw5wwwwvvwwwwwv wwwwwwwvww5wwwwv
@@ -87,7 +87,7 @@ const BANNER: &str = "
     .mm......mm.
     .m..........";
 
-/// Stands a picture on the bottom of a tile.
+/// Places a picture on the bottom edge of a tile.
 pub fn standing(picture: &Pixels) -> Pixels {
     Pixels::new(16, 16).with(picture, 0, 16 - picture.height)
 }
@@ -100,13 +100,13 @@ pub fn banner() -> Pixels {
     Pixels::new(16, 16).with(&Pixels::from_grid(BANNER), 2, 0)
 }
 
-/// It holds up the left end of a plank.
+/// Paints the support that holds up the left end of a plank.
 pub fn post() -> Pixels {
     let (plain, knotted) = (Pixels::from_grid("1uuv"), Pixels::from_grid("1u1u"));
     (0..16).fold(Pixels::new(16, 16), |tile, y| tile.with(if y % 11 == 3 { &knotted } else { &plain }, 5, y))
 }
 
-/// `time` goes from 0 to 1 over one loop, here and below.
+/// Paints one frame of an animated tile. `time` goes from 0 to 1 over one loop.
 pub fn torch(time: f32) -> Pixels {
     let bracket = Pixels::from_grid("#wWWw# .#vw#. ..uv.. .#uv#. ..uv.. ..##..");
     Pixels::new(16, 16).with(&flame(8, 10, time), 4, 0).with(&bracket, 5, 10)

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::random::Random;
 
-/// `tone` is the index of its main colour in [`STONE`].
+/// Paints one stone. `tone` is the index of the stone's main colour in [`STONE`].
 fn boulder(width: i32, height: i32, tone: usize, random: &mut Random) -> Pixels {
     let corners = [0; 4].map(|_| random.integer(2, (width.min(height) / 2).max(2)));
     let inside = |x: i32, y: i32| {
@@ -47,7 +47,7 @@ fn scatter(tile: &mut Pixels, count: usize, random: &mut Random, tone: impl Fn(i
     }
 }
 
-/// The row under the turf.
+/// Paints a tile for the row of ground just under the turf.
 pub fn rubble(seed: u64) -> Pixels {
     let mut tile = soil(16, 16);
     scatter(&mut tile, 5, &mut Random::new(seed), |_, y| if y < 9 { 2 } else { 1 });
@@ -61,12 +61,12 @@ pub fn deep(seed: u64, stones: usize) -> Pixels {
     tile
 }
 
-/// The far side of a pit.
+/// Paints the wall at the far side of a pit.
 pub fn far_rock(seed: u64) -> Pixels {
     deep(seed, 6).recolored(&STONE[..2], &[STONE[1], WALL[0]])
 }
 
-/// Its top is ragged and low, so that a pit reads as a gap.
+/// Paints the top of a pit's far wall, which is ragged and low so that the pit reads as a gap.
 pub fn far_rock_top(seed: u64) -> Pixels {
     const TOP: [i32; 16] = [8, 7, 7, 7, 7, 8, 9, 11, 10, 10, 10, 10, 11, 12, 11, 9];
     far_rock(seed).map(|x, y, color| match y - TOP[x as usize] {
@@ -92,7 +92,7 @@ fn turf(width: i32, height: i32, seed: u64, surface: impl Fn(i32) -> i32) -> Pix
     tile.map(|x, y, color| (y >= surface(x)).then_some(color))
 }
 
-/// It is symmetric, so that it also joins flipped tiles.
+/// The turf's pattern is symmetric, so that a tile also joins up with flipped tiles.
 fn shared_boulder() -> Pixels {
     Pixels::from_grid(".3333. 222222 222222 222222 122221 .1111.")
 }
@@ -146,7 +146,7 @@ pub fn ledge(seed: u64) -> Pixels {
     tile.map(|x, y, color| (x + y > 1).then_some(color))
 }
 
-/// Where turf on the left runs in under a cliff.
+/// Paints the inner corner where turf on the left meets the foot of a cliff.
 pub fn cliff_foot(seed: u64) -> Pixels {
     let mut tile =
         soil(16, 16).with(&Pixels::from_grid("LGGgb.. GGgggb. Gggbgba ggbabba gba.aa. ba..... a......"), 0, 0);

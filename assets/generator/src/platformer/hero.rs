@@ -1,4 +1,4 @@
-//! The fox, put together from parts. It faces right.
+//! The platformer's fox, assembled from body parts and facing right.
 
 use super::{
     palette::{BERRY, FIRE, INK, WATER, WOOD},
@@ -9,7 +9,7 @@ use super::{
 /// The lantern hangs from this pixel, so the front paw does not bob with the body.
 const HAND: (i32, i32) = (19, 13);
 
-/// Calm, with its ears blown back, and wincing.
+/// The fox's three heads: calm, with its ears blown back, and wincing.
 const HEADS: &str = "
     .u.....u..... ............. .............
     .uu...uu..... uu...uu...... .............
@@ -34,7 +34,7 @@ const ARM: &str = "
     ....Ovv
     OOOOrv.";
 
-/// From upright to trailing.
+/// The fox's tail poses, from upright to trailing.
 const TAILS: &str = "
     .cc..... ........ ........ ........
     ccc..... cc...... ........ ........
@@ -53,7 +53,7 @@ const SCARVES: &str = "
     .....TT ..ttTTt TTTt.tt .....tt
     .....Tt ....... tt..... .......";
 
-/// Standing, rising and falling.
+/// The fox's leg poses: standing, rising and falling.
 const LEGS: &str = "
     ...rOOOr.... ...rOOOOO... ...rOOOOr...
     ...OO.rr.... ..OOO..rv... ..OOO..rrv..

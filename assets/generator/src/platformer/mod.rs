@@ -1,4 +1,4 @@
-//! The pixel art of the example game. Its maps are edited in Tiled, and are not written here.
+//! The pixel art of the example game. The game's maps are edited in Tiled, and are not generated here.
 
 mod backdrops;
 mod decor;

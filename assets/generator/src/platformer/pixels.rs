@@ -1,4 +1,4 @@
-//! A picture whose pixels are either opaque or transparent. Painting outside it does nothing.
+//! A pixel-art canvas whose pixels are either opaque or transparent. Painting outside the canvas does nothing.
 
 use std::{error::Error, path::Path};
 
@@ -21,7 +21,7 @@ impl Pixels {
         Self { width, height, colors: (0..width * height).map(|index| color(index % width, index / width)).collect() }
     }
 
-    /// One palette letter a pixel, with white space between the rows.
+    /// Parses a pixel grid, which has one palette letter for each pixel and white space between the rows.
     pub fn from_grid(grid: &str) -> Self {
         let rows: Vec<&str> = grid.split_whitespace().collect();
         assert!(rows.iter().all(|row| row.len() == rows[0].len()), "the rows differ in length: {grid}");
@@ -91,7 +91,7 @@ impl Pixels {
         Self::from_fn(self.width, self.height, |x, y| self.get(self.width - 1 - x, y))
     }
 
-    /// The size stays the same, so leave a margin for the outline.
+    /// Draws an outline around the opaque pixels. The canvas does not grow, so leave a margin for the outline.
     pub fn outlined(&self, color: Color) -> Self {
         let touches =
             |x, y| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().any(|&(x, y)| self.get(x, y).is_some());

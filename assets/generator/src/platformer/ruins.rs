@@ -14,7 +14,7 @@ pub const BONDS: [&[[i32; 4]]; 4] = [
     &[[0, 0, 16, 10], [0, 10, 10, 6], [10, 10, 6, 6]],
 ];
 
-/// `tone` is the index of its main colour in [`STONE`].
+/// Paints one block of masonry. `tone` is the index of the block's main colour in [`STONE`].
 pub fn block(bond: &[[i32; 4]], tone: usize, seed: u64) -> Pixels {
     let (mut tile, mut random) = (Pixels::from_fn(16, 16, |_, _| Some(STONE[0])), Random::new(seed));
     for &[left, top, width, height] in bond {
@@ -54,7 +54,7 @@ pub fn mossy_block(bond: &[[i32; 4]], seed: u64) -> Pixels {
     tile
 }
 
-/// The bricks of a wall, where `keep` accepts the left and top of the brick.
+/// Paints a brick wall, with only the bricks whose left and top coordinates `keep` accepts.
 fn bricks(width: i32, height: i32, seed: u64, keep: impl Fn(i32, i32) -> bool) -> Pixels {
     let (mut wall, mut random) = (Pixels::new(width, height), Random::new(seed));
     for top in (0..height).step_by(4) {
@@ -103,7 +103,7 @@ pub fn wall_steps(seed: u64) -> Pixels {
     bricks(16, 16, seed, |left, top| left + top >= 8 && left >= 0 || top >= 8)
 }
 
-/// Two tiles by three, with the sky showing through.
+/// Paints a piece of wall that is two tiles wide and three high, with the sky showing through.
 pub fn window() -> Pixels {
     bricks(32, 48, 5, |_, _| true).map(|x, y, color| {
         let (across, up) = (x as f32 - 15.5, (17.0 - y as f32).max(0.0));
@@ -121,7 +121,7 @@ pub fn window() -> Pixels {
     })
 }
 
-/// The capital, shaft and base, from the top down.
+/// Paints a column: the capital, shaft and base, from the top down.
 pub fn column() -> Pixels {
     let mut column = Pixels::new(16, 48);
     let flutes = Pixels::from_grid("6778788989");

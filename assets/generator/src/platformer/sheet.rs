@@ -43,16 +43,16 @@ impl Tag {
 }
 
 pub enum FrameNames {
-    /// "0", "1" and so on, through the whole sheet.
+    /// Frames are named "0", "1" and so on, through the whole sheet.
     Numbered,
-    /// "spark 0", "spark 1" and so on, within each tag.
+    /// Frames are named "spark 0", "spark 1" and so on, within each tag.
     ByTag,
 }
 
 pub struct Sheet {
     pub tags: Vec<Tag>,
     pub frame_names: FrameNames,
-    /// Named pixels, written as slices.
+    /// Named pixel positions, which are written as Aseprite slices.
     pub points: Vec<(&'static str, (i32, i32))>,
 }
 

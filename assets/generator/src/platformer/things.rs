@@ -34,7 +34,8 @@ const SPARKS: &str = "
     ....pppp.... ....pppp..O. ....pppp.... ....pppp....
     ............ ............ ............ ............";
 
-/// Its window is painted in the colours of fire, which are swapped for stone while it is dark.
+/// The shrine's pixel grid. The window has the colours of fire, which are swapped for stone colours in the unlit
+/// shrine.
 const SHRINE: &str = "
     ................
     .......55.......
@@ -69,7 +70,7 @@ const SHRINE: &str = "
     ..GgG43333g2G2..
     ..gb333222bgb2..";
 
-/// The left half. The right half mirrors it, in shade.
+/// The left half of the sprite's pixel grid. The right half is a shaded mirror image.
 const BEACON: &str = "
     ...W........u...
     ...Ww...v..uvu.v
@@ -152,7 +153,7 @@ fn beacon(emblem: Color) -> Pixels {
     Pixels::new(32, 48).with(&left, 0, 21).with(&right, 16, 21).outlined(INK).recolored(&[FIRE[1]], &[emblem])
 }
 
-/// `time` goes from 0 to 1 over one loop.
+/// Paints one frame of the animation. `time` goes from 0 to 1 over one loop.
 pub fn flame(width: i32, height: i32, time: f32) -> Pixels {
     Pixels::from_fn(width, height, |x, y| {
         let (across, up) = ((x as f32 + 0.5) / width as f32 * 2.0 - 1.0, 1.0 - (y as f32 + 0.5) / height as f32);
@@ -163,7 +164,7 @@ pub fn flame(width: i32, height: i32, time: f32) -> Pixels {
     })
 }
 
-/// The colours are dark because they are added to the scene.
+/// Paints a glow. The colours are dark because the sprite is drawn with additive blending.
 fn glow() -> Pixels {
     const LIGHT: [Color; 6] = [0, 0x140904, 0x281408, 0x40230c, 0x5c3612, 0x7c501c];
     Pixels::from_fn(48, 48, |x, y| {

@@ -43,7 +43,7 @@ fn limb(picture: &mut Pixels, from: (i32, i32), to: (i32, i32), thickness: f32) 
     }
 }
 
-/// Five tiles by six.
+/// Paints a tree that is five tiles wide and six high.
 pub fn oak(seed: u64) -> Pixels {
     const CROWN: [[i32; 4]; 7] = [
         [40, 38, 24, 12],
@@ -64,7 +64,7 @@ pub fn oak(seed: u64) -> Pixels {
     tree
 }
 
-/// Two tiles by one.
+/// Paints a bush that is two tiles wide and one high.
 pub fn bush(seed: u64) -> Pixels {
     let (mut bush, mut random) = (Pixels::new(32, 16), Random::new(seed));
     for mass in [[18, 11, 9, 7], [9, 14, 6, 5], [23, 15, 6, 4]] {
@@ -73,7 +73,7 @@ pub fn bush(seed: u64) -> Pixels {
     bush
 }
 
-/// `ramp` goes from the shade under the boughs to their lit tips.
+/// Paints a conifer. The colours in `ramp` go from the shade under the boughs to their lit tips.
 pub fn pine(width: i32, height: i32, ramp: [Color; 4], random: &mut Random) -> Pixels {
     let (mut tree, middle, spacing) = (Pixels::new(width, height), width / 2, (height / 9).max(4));
     tree.rect(middle - width / 16, height / 2, width / 8 + 1, height, ramp[0]);

@@ -5,49 +5,50 @@ use winit::{
 
 use super::KeyCode;
 
-/// Touchpads scroll in pixels. This many logical pixels count as one notch of a wheel.
+/// Touchpads scroll in pixels. This many logical pixels count as one notch of a mouse wheel.
 const PIXELS_PER_NOTCH: f64 = 60.0;
 
-/// One thing that the player did. Most games need only [`Input`](super::Input)'s other methods.
+/// An input event from the keyboard, mouse or touch screen. Most games can ignore events and poll
+/// [`Input`](super::Input) instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A key went down, or repeated.
+    /// A key was pressed, or the keyboard's auto-repeat fired.
     KeyDown(KeyPress),
-    /// The key in this position came up.
+    /// The key at this physical position was released. `None` is a key that [`KeyCode`] does not list.
     KeyUp(Option<KeyCode>),
-    /// A mouse button went down.
+    /// A mouse button was pressed.
     MouseDown(MouseButton),
-    /// A mouse button came up.
+    /// A mouse button was released.
     MouseUp(MouseButton),
     /// The mouse moved to this point, in screen pixels from the window's top left.
     MouseMoved([f64; 2]),
-    /// The wheel turned by this many notches. Away from the player is positive.
+    /// The mouse wheel turned by this many notches. Scrolling up, away from the player, is positive.
     Wheel(f64),
-    /// The keyboard now goes to another window.
+    /// The window lost the keyboard focus.
     FocusLost,
-    /// The finger with this number touched the screen at this point, in screen pixels.
+    /// A finger with this id touched the screen at this point, in screen pixels.
     TouchDown(u64, [f64; 2]),
-    /// It moved to this point.
+    /// The finger with this id moved to this point, in screen pixels.
     TouchMoved(u64, [f64; 2]),
-    /// It left the screen.
+    /// The finger with this id left the screen.
     TouchUp(u64),
-    /// Two fingers on a touchpad moved apart by this factor.
+    /// A pinch gesture on a touchpad. The distance between the two fingers grew by this factor.
     Pinch(f64),
 }
 
-/// A key that went down.
+/// The details of a key press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyPress {
-    /// Its position. `None` for a key that [`KeyCode`] does not list.
+    /// The key's physical position, or `None` for a key that [`KeyCode`] does not list.
     pub code: Option<KeyCode>,
-    /// What it types on the player's layout, if that is one character. Tab, Enter, Backspace and Escape give their
-    /// control characters.
+    /// The character that the key types on the player's keyboard layout, if it types exactly one. Tab, Enter, Backspace
+    /// and Escape give their control characters.
     pub character: Option<char>,
-    /// Whether the layout makes it a key with a name, such as Home, Shift or Space, and not a letter, sign or accent.
+    /// True for a named key such as Home, Shift or Space. False for a key that types a letter, a symbol or an accent.
     pub is_named: bool,
-    /// Whether this is the keyboard's auto-repeat.
+    /// Whether this press comes from the keyboard's auto-repeat.
     pub is_repeat: bool,
 }
 
@@ -55,25 +56,26 @@ pub struct KeyPress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MouseButton {
-    /// The main button.
+    /// The primary mouse button.
     Left,
-    /// The secondary button.
+    /// The secondary mouse button.
     Right,
-    /// Usually the wheel.
+    /// The middle button, which is usually the wheel.
     Middle,
     /// The side button that goes back in a browser.
     Back,
-    /// The side button that goes forward.
+    /// The side button that goes forward in a browser.
     Forward,
-    /// Any other, by the system's number for it.
+    /// Any other mouse button, identified by the operating system's number.
     Other(u16),
 }
 
 impl Event {
-    /// `None` for what is not input.
+    /// Converts a winit event. Returns `None` for an event that is not input.
     pub(crate) fn from_winit(event: &WindowEvent, scale_factor: f64) -> Option<Self> {
         Some(match event {
-            // winit makes up presses for keys that are down when the focus arrives, such as the Tab of Alt-Tab.
+            // Synthetic presses are ignored. winit sends them for keys that are already down when the window gains
+            // focus, such as the Tab of Alt-Tab.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key_event(event),
             WindowEvent::Focused(false) => Self::FocusLost,
             WindowEvent::CursorMoved { position, .. } => Self::MouseMoved((*position).into()),

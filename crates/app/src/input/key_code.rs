@@ -1,10 +1,10 @@
 use winit::keyboard::{self, PhysicalKey};
 
-/// Declares [`KeyCode`] with winit's names, so that winit's version is no part of this crate's API.
+/// Declares [`KeyCode`] with winit's key names, so that this crate's public API does not expose winit's types.
 macro_rules! key_codes {
     ($($name:ident)*) => {
-        /// A key's position, named for what it is on a US keyboard. The names are those of the web's
-        /// `KeyboardEvent.code`, except that `Meta` is `Super`.
+        /// A key's physical position, named after the key in that position on a US keyboard. The names are those of the
+        /// web's `KeyboardEvent.code`, except that `Meta` is `Super`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         #[allow(missing_docs, reason = "each name says which key it is")]

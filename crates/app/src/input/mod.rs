@@ -1,4 +1,4 @@
-//! The keyboard and the mouse.
+//! Keyboard and mouse input.
 
 mod event;
 mod key_code;
@@ -8,13 +8,15 @@ use std::collections::{HashMap, HashSet};
 pub use event::{Event, KeyPress, MouseButton};
 pub use key_code::KeyCode;
 
-/// Something that can be pressed. [`Input`]'s methods also take a plain [`KeyCode`], `char` or [`MouseButton`].
+/// A key, character or mouse button that can be pressed. [`Input`]'s methods also take a plain [`KeyCode`], `char` or
+/// [`MouseButton`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Button {
-    /// The key in this position, on any layout. Use it for movement.
+    /// The key at this physical position, whatever the keyboard layout. Use this for movement keys such as WASD.
     Key(KeyCode),
-    /// The key that types this character on the player's layout, in either case. Use it for "M for map".
+    /// The key that types this character, in upper or lower case, on the player's layout. Use this for mnemonics such
+    /// as "M for map".
     Character(char),
     /// A mouse button.
     Mouse(MouseButton),
@@ -53,7 +55,8 @@ pub struct Input {
     down: HashSet<Button>,
     pressed: HashSet<Button>,
     released: HashSet<Button>,
-    /// What each key that is down typed. It may type something else when it comes up, if Shift has changed.
+    /// The character that each held key typed when pressed. The release event may name another character if Shift has
+    /// changed since.
     typed: HashMap<Option<KeyCode>, char>,
     cursor: [f64; 2],
     wheel: f64,
@@ -61,38 +64,41 @@ pub struct Input {
 }
 
 impl Input {
-    /// Whether it has just gone down. The keyboard's auto-repeat does not count.
+    /// Whether the button was pressed since the last step or frame. The keyboard's auto-repeat does not count.
     pub fn pressed(&self, button: impl Into<Button>) -> bool {
         self.pressed.contains(&button.into().in_lower_case())
     }
 
-    /// Whether it is down. A tap that has already ended counts too, once, so that no press is missed.
+    /// Whether the button is down. A tap that began and ended since the last step or frame also counts, so that no
+    /// press is missed.
     pub fn held(&self, button: impl Into<Button>) -> bool {
         let button = button.into().in_lower_case();
         self.down.contains(&button) || self.pressed.contains(&button)
     }
 
-    /// Whether it has just come up. Everything comes up when the window loses the focus.
+    /// Whether the button was released since the last step or frame. Losing the window's focus releases all buttons.
     pub fn released(&self, button: impl Into<Button>) -> bool {
         self.released.contains(&button.into().in_lower_case())
     }
 
-    /// -1 while `negative` is held, 1 while `positive` is, and 0 for both or neither.
+    /// Combines two buttons into an axis: -1 while `negative` is held, 1 while `positive` is held, and 0 for both or
+    /// neither.
     pub fn axis(&self, negative: impl Into<Button>, positive: impl Into<Button>) -> f64 {
         f64::from(self.held(positive)) - f64::from(self.held(negative))
     }
 
-    /// Where the mouse last was, in screen pixels from the window's top left. `View::screen_to_world` takes these.
+    /// The last known mouse position, in screen pixels from the window's top left. Pass the result to
+    /// `View::screen_to_world` for a world position.
     pub fn cursor(&self) -> [f64; 2] {
         self.cursor
     }
 
-    /// How many notches the wheel has just turned. Away from the player is positive.
+    /// How many notches the mouse wheel turned since the last step or frame. Scrolling up is positive.
     pub fn wheel(&self) -> f64 {
         self.wheel
     }
 
-    /// All that has just happened, in order.
+    /// All input events since the last step or frame, oldest first.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -114,7 +120,7 @@ impl Input {
         }
     }
 
-    /// Changes this one button, with no keyboard to tie a key to a character.
+    /// Presses or releases exactly one button, for headless play. A key does not also type a character here.
     pub(crate) fn simulate(&mut self, button: Button, is_down: bool) {
         let key = |code, character| Event::KeyDown(KeyPress { code, character, is_named: false, is_repeat: false });
         let [down, up] = match button {
@@ -135,7 +141,8 @@ impl Input {
 
     fn key_down(&mut self, key: KeyPress) {
         if key.is_repeat {
-            // A key that was already down when the window got the focus is first heard of through its repeats.
+            // A key that was already down when the window gained focus sends only repeats, so a repeat marks the key as
+            // held.
             self.down.extend(key.code.map(Button::Key));
             return;
         }
@@ -162,8 +169,8 @@ impl Input {
         }
     }
 
-    /// A Mac does not report a key that comes up while Command is down. A key that is really still down repeats, and so
-    /// is held again.
+    /// Releases all keys but the modifiers, because macOS reports no key releases while Command is down. A key that is
+    /// really still down will auto-repeat, and so count as held again.
     fn release_keys_typed_with_command(&mut self) {
         use KeyCode::{AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight};
         let stays_down = |button: &Button| {

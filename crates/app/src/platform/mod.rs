@@ -1,4 +1,4 @@
-//! All that differs between the desktop and a web page. Both modules give the same names.
+//! The code that differs between the desktop and a web page. Both modules export the same names.
 
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
@@ -10,5 +10,5 @@ pub use desktop::*;
 #[cfg(target_family = "wasm")]
 pub use web::*;
 
-/// A stall longer than this many seconds is skipped, not played through.
+/// The cap on a frame's length in seconds. After a longer stall, the rest of the time is skipped.
 pub const LONGEST_STEP: f64 = 0.25;

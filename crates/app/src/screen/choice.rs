@@ -2,29 +2,30 @@ use multiplane_render::{AdapterChoice, RenderError};
 
 use crate::Error;
 
-/// What draws.
+/// The choice between the GPU renderer and the CPU renderer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RendererChoice {
-    /// A real GPU if there is one. Otherwise the CPU renderer, with a note in the log.
+    /// Uses a hardware GPU if there is one. Otherwise falls back to the CPU renderer, with a note in the log.
     #[default]
     Auto,
-    /// wgpu, even on a software driver. With no adapter, it is an error.
+    /// Always uses wgpu, even on a software driver. Having no adapter is an error.
     Gpu,
-    /// The CPU renderer.
+    /// Always uses the CPU renderer.
     Cpu,
 }
 
 impl RendererChoice {
-    /// Makes this choice for a renderer of your own, such as `multiplane_render::Offscreen`, as it is made for the
-    /// window. It returns what `open` gives, or `None` if the CPU should draw.
+    /// Applies this choice to a renderer of your own, such as `multiplane_render::Offscreen`, by the same rules as for
+    /// the window. Returns the value from `open`, or `None` if the CPU should draw.
     pub fn open_gpu<T>(self, open: impl FnOnce(AdapterChoice) -> Result<T, RenderError>) -> Result<Option<T>, Error> {
         let adapters = match self {
             Self::Cpu => return Ok(None),
             Self::Gpu => AdapterChoice::Any,
-            // In a web page the CPU renderer has one thread, and a software driver has many.
+            // In a web page the CPU renderer has only one thread, so even a software driver, which has many, is
+            // preferred.
             Self::Auto if cfg!(target_family = "wasm") => AdapterChoice::Any,
-            // Our own CPU renderer is faster than a driver that imitates a GPU.
+            // On the desktop, the CPU renderer is faster than a software GPU driver.
             Self::Auto => AdapterChoice::RealGpu,
         };
         match open(adapters) {

@@ -31,9 +31,9 @@ impl CpuScreen {
         let mut buffer = self.surface.buffer_mut().map_err(failed)?;
         for (shown, &rgba) in buffer.iter_mut().zip(self.pixels.as_chunks().0) {
             *shown = match self.key {
-                // The window wants each pixel as 0x00RRGGBB.
+                // softbuffer expects each pixel as 0x00RRGGBB.
                 None => u32::from_be_bytes(rgba) >> 8,
-                // One that was opened to be transparent takes the top byte as alpha.
+                // A window that was opened as transparent reads the top byte as alpha, so keyed pixels are 0xAARRGGBB.
                 Some(key) => u32::from_be_bytes(overlay::keyed(rgba, key)).rotate_right(8),
             };
         }

@@ -48,14 +48,15 @@ impl GpuScreen {
         Ok(Self { window, surface, config, configured: false, gpu, renderer })
     }
 
-    /// Returns false while the window cannot be seen. After an error, such as a lost surface or device, make a new one.
+    /// Draws and presents a frame. Returns false while the window is occluded. After an error, such as a lost surface
+    /// or device, create a new `GpuScreen`.
     pub fn draw(&mut self, frame: &Frame) -> Result<bool, RenderError> {
-        // No driver can be made to lose a device on demand, so the window's tests ask for it with this file.
+        // A test hook: no driver loses a device on demand, so the window tests create this file to simulate the loss.
         #[cfg(debug_assertions)]
         if std::env::var_os("MULTIPLANE_LOSE_DEVICE").is_some_and(|signal| std::fs::remove_file(signal).is_ok()) {
             self.gpu.device.destroy();
         }
-        // A game may leave its frame empty, and a surface cannot be.
+        // A game may leave its frame at size zero, and a surface cannot be configured with that size.
         if frame.size.contains(&0) {
             return Ok(true);
         }

@@ -1,4 +1,4 @@
-//! Gets frames onto the window: on the GPU while that works, and otherwise on the CPU.
+//! Presents frames in the window: with the GPU while the GPU works, and otherwise with the CPU.
 
 mod choice;
 mod cpu;
@@ -22,16 +22,17 @@ use winit::{event::WindowEvent, event_loop::OwnedDisplayHandle, window::Window};
 use self::{cpu::CpuScreen, gpu::GpuScreen};
 use crate::{Error, platform::Host};
 
-/// A GPU that fails again this soon after being reopened is given up on.
+/// If the GPU fails twice within this period, it is not reopened at once: the desktop gives up, and a web page waits
+/// this long.
 const RETRY_PERIOD: Duration = Duration::from_secs(5);
 
-/// What became of a frame.
+/// The result of trying to draw a frame.
 pub enum Drawn {
     OnGpu,
     OnCpu,
-    /// The window cannot be seen.
+    /// The window is not visible, so nothing was drawn.
     Hidden,
-    /// The GPU is still opening, or has failed. The next frame may do better.
+    /// The GPU is still opening or has just failed, so nothing was drawn. The next frame tries again.
     NotYet,
 }
 
@@ -43,9 +44,9 @@ enum Backend {
 }
 
 pub struct Screen {
-    /// `None` until the first frame, and while the system has suspended the program.
+    /// The renderer in use. `None` before the first frame, and while the system has suspended the program.
     backend: Option<Backend>,
-    /// A browser takes some frames to open a GPU.
+    /// The pending request for a GPU, which takes several frames in a browser.
     opening: Option<Opening>,
     pub window: Arc<Window>,
     host: Host,
@@ -53,10 +54,12 @@ pub struct Screen {
     choice: RendererChoice,
     overlay: Option<Overlay>,
     last_gpu_failure: Option<Instant>,
-    /// A canvas that has had a GPU can never be drawn on by the CPU, so it waits for the GPU to come back.
+    /// Whether the canvas has had a GPU context. The CPU cannot draw on such a canvas, so the screen must wait for a
+    /// lost GPU to return.
     is_bound_to_gpu: bool,
     retry_at: Instant,
-    /// The shaders of the materials that were in a frame which the GPU refused. They are drawn plain.
+    /// The material shaders from frames that the GPU rejected. Sprites that use these shaders are drawn without their
+    /// material.
     refused_shaders: Vec<Arc<str>>,
 }
 
@@ -90,19 +93,19 @@ impl Screen {
         matches!(self.backend, Some(Backend::Gpu(_)))
     }
 
-    /// Lets an overlay window be dragged while it has the focus, and lets clicks through it otherwise.
+    /// Makes an overlay window draggable while focused, and click-through otherwise.
     pub fn handle(&self, event: &WindowEvent) {
         if self.overlay.is_some() {
             overlay::handle(&self.window, event);
         }
     }
 
-    /// Lets go of the surface. The next frame makes another.
+    /// Drops the renderer and its surface. The next frame creates new ones.
     pub fn suspend(&mut self) {
         (self.backend, self.opening) = (None, None);
     }
 
-    /// True while a browser has taken the GPU away.
+    /// Whether drawing must wait because the browser has lost the GPU context.
     pub fn waits_for_gpu(&mut self) -> bool {
         let is_lost = self.host.has_lost_gpu();
         if is_lost {
@@ -148,12 +151,12 @@ impl Screen {
         }
     }
 
-    /// `None` while the GPU is opening.
+    /// Opens the renderer. Returns `None` while the request for a GPU is pending.
     fn open(&mut self) -> Result<Option<Backend>, Error> {
         let poll = |adapters| {
             let start = || GpuScreen::new(self.display.clone(), self.window.clone(), adapters, self.overlay.is_some());
             let opening = self.opening.get_or_insert_with(|| Box::pin(start()));
-            // Each frame asks again, so nothing has to wake it.
+            // The future is polled again on every frame, so it needs no waker.
             let Poll::Ready(opened) = opening.as_mut().poll(&mut task::Context::from_waker(Waker::noop())) else {
                 return Ok(None);
             };
@@ -163,7 +166,7 @@ impl Screen {
         let gpu = match self.overlay {
             None => self.choice.open_gpu(poll)?,
             Some(Overlay::Transparent) => self.choice.open_gpu(poll).ok().flatten(),
-            // A key is applied to finished pixels, which only the CPU renderer hands over.
+            // A chroma key is applied to finished pixels, and only the CPU renderer exposes those.
             Some(Overlay::Key(_)) => None,
         };
         if let Some(None) = gpu { Ok(None) } else { self.or_cpu(gpu.flatten()).map(Some) }
@@ -186,7 +189,7 @@ impl Screen {
         let failed_recently = self.last_gpu_failure.is_some_and(|last| last.elapsed() < RETRY_PERIOD);
         self.last_gpu_failure = Some(Instant::now());
         self.backend = if failed_recently {
-            // From here on it is treated as a GPU that does not open.
+            // A second failure counts as a GPU that cannot be opened: `Auto` falls back to the CPU, and `Gpu` fails.
             Some(self.or_cpu(self.choice.open_gpu(|_| Err(failure))?)?)
         } else {
             log::warn!("{failure}; opening the GPU again");

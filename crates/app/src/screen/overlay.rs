@@ -1,4 +1,4 @@
-//! A window that lies over a game or a stream.
+//! Overlay windows, which are shown on top of a game or a stream.
 
 use multiplane_core::Color;
 use winit::{
@@ -7,23 +7,24 @@ use winit::{
     window::{Window, WindowAttributes, WindowLevel},
 };
 
-/// How an overlay window lets what is behind it show.
+/// The way in which an overlay window lets the picture behind it show through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// It is transparent, if the desktop and the GPU can do that. Otherwise it has green as a key.
+    /// The window is transparent if the desktop and the GPU support that. Otherwise the window falls back to a green
+    /// chroma key.
     Transparent,
-    /// It has this colour, for streaming software to remove. Each pixel is all key or none, so there is no fringe, and
-    /// what is drawn in nearly this colour is made paler.
+    /// The background is this chroma-key colour, for streaming software to remove. Edges are not blended with the key,
+    /// so keying leaves no fringe. Colours close to the key are lightened, so that they survive keying.
     Key(Color),
 }
 
-/// The colour that streaming software removes by default.
+/// The chroma-key colour that streaming software removes by default.
 const GREEN: Color = Color::rgb(0, 255, 0);
-/// A colour whose channels are all within this of the key's would be removed with it.
+/// If every channel of a colour is within this distance of the chroma key, keying would remove that colour too.
 const NEAR_KEY: u8 = 96;
 
-/// With no compositor, X11 shows a transparent window as black.
+/// Replaces transparency with a chroma key on X11 without a compositor, where a transparent window would show as black.
 pub fn possible(overlay: Overlay, event_loop: &ActiveEventLoop) -> Overlay {
     if overlay == Overlay::Transparent && !has_compositor(event_loop) {
         Overlay::Key(fall_back("the desktop has no compositor"))
@@ -32,7 +33,7 @@ pub fn possible(overlay: Overlay, event_loop: &ActiveEventLoop) -> Overlay {
     }
 }
 
-/// Says why there is no transparency, and gives the key in its place.
+/// Logs why the window cannot be transparent, and returns the chroma key to use instead.
 pub fn fall_back(cause: &str) -> Color {
     log::info!("the window cannot be transparent, since {cause}; key out {GREEN}");
     GREEN
@@ -64,21 +65,21 @@ pub fn attributes(overlay: Option<Overlay>, usual: WindowAttributes) -> WindowAt
         .with_transparent(overlay == Overlay::Transparent)
 }
 
-/// A window with no border has no title bar, so all of it is a handle. Once the user has turned to another window, the
-/// overlay lets clicks through to what it covers. A system that can do neither keeps an ordinary window.
+/// Lets a focused overlay be dragged from anywhere, since it has no title bar, and makes an unfocused overlay
+/// click-through. Errors are ignored, so a system that supports neither keeps an ordinary window.
 pub fn handle(window: &Window, event: &WindowEvent) {
     let _ = match *event {
         WindowEvent::Focused(has_focus) => window.set_cursor_hittest(has_focus),
-        // On X11, the region that takes clicks has a fixed size.
+        // On X11 the input region does not grow with the window, so the region is set again after a resize.
         WindowEvent::Resized(_) => window.set_cursor_hittest(window.has_focus()),
         WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => window.drag_window(),
         _ => Ok(()),
     };
 }
 
-/// A premultiplied pixel as an opaque one on a key colour.
+/// Converts a premultiplied pixel to an opaque pixel on a chroma-key background.
 pub fn keyed(pixel: [u8; 4], key: Color) -> [u8; 4] {
-    // Soft edges would mix with the key, and leave a fringe when it is removed.
+    // Alpha is thresholded, because anti-aliased edges would mix with the key and leave a fringe after keying.
     if pixel[3] < 96 {
         return [key.r, key.g, key.b, 255];
     }

@@ -1,4 +1,4 @@
-//! What survives a restart.
+//! The saved game.
 
 use std::{collections::BTreeSet, path::Path};
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Checkpoint {
     pub feet: Option<[f64; 2]>,
     pub camera: Option<SavedCamera>,
-    /// The sparks that are taken and the fires that are lit, each by its room and its id there.
+    /// The sparks that have been collected and the fires that have been lit, as pairs of room name and object id.
     pub done: BTreeSet<(String, String)>,
     pub sparks: u32,
 }

@@ -1,4 +1,4 @@
-//! The rules, and the order of a step and of a frame.
+//! The game's rules, and the order of work in a step and in a frame.
 
 use std::path::{Path, PathBuf};
 
@@ -33,11 +33,11 @@ pub struct Platformer {
     hud: Hud,
     typesetter: Typesetter,
     save_file: PathBuf,
-    /// Steps count it, so the game plays the same at any frame rate.
+    /// The game time in seconds. Only fixed steps advance this clock, so the game plays the same at any frame rate.
     clock: f64,
 }
 
-/// All that a web page has to fetch.
+/// Lists all the files that a web page must fetch before the game starts.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let sheets = ["hero.json", "hero.png", "things.json", "things.png"].map(|name| folder.join(name));
     let of_maps = ["sky.tmx", "valley.world"].map(|name| needed_files(folder.join(name), &read_asset));
@@ -145,7 +145,7 @@ impl Platformer {
                 (self.hearts, self.has_won) = (HEARTS, fire == "beacon");
                 self.progress.feet = Some(self.hero.feet);
                 self.progress.camera = save_camera(&self.world, &self.stage, self.camera);
-                // After the ending, the next run is a new game.
+                // Winning resets the save, so the next run is a new game.
                 let kept = if self.has_won { Checkpoint::default() } else { self.progress.clone() };
                 return kept.write(&self.save_file);
             }
@@ -185,7 +185,7 @@ impl Game for Platformer {
     }
 }
 
-/// A map that was saved with a mistake in it should not end the game.
+/// Logs an error as a warning, so that saving a map with a mistake does not end the game.
 fn report(outcome: Result<()>) {
     if let Err(error) = outcome {
         log::warn!(target: "multiplane", "{error:#}");

@@ -1,4 +1,4 @@
-//! Running and jumping.
+//! The hero's movement: running, jumping and colliding with the terrain.
 
 use multiplane::app::{Input, KeyCode};
 use multiplane::{Rect, hecs::World};
@@ -10,9 +10,9 @@ const HEIGHT: f64 = 18.0;
 const RUN_SPEED: f64 = 90.0;
 pub const JUMP_SPEED: f64 = 295.0;
 const GRAVITY: f64 = 900.0;
-/// The most that feet rise or sink in one step to keep to a slope.
+/// The largest height that the hero's feet rise or sink in one step to stay on a slope.
 const STRIDE: f64 = 3.0;
-/// A jump still counts this many seconds after leaving a ledge, or before landing.
+/// Coyote time and jump buffering: a jump still counts this many seconds after leaving a ledge, or before landing.
 const GRACE: f64 = 0.1;
 
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub struct Hero {
     pub faces_left: bool,
     pub is_grounded: bool,
     pub is_on_thorns: bool,
-    /// Each of these is the seconds that are left.
+    /// The seconds for which the hero cannot be hurt again. The next two fields also count seconds down.
     pub hurt_time: f64,
     ledge_time: f64,
     jump_time: f64,
@@ -52,7 +52,8 @@ impl Hero {
         self.velocity[1] = (self.velocity[1] + GRAVITY * dt * if cuts_jump_short { 2.0 } else { 1.0 }).min(JUMP_SPEED);
     }
 
-    /// Moves across and then down. A `one_way` shape is only a floor, and not even that while `drops` is true.
+    /// Moves the hero horizontally and then vertically. A `one_way` shape blocks only from above, and not at all while
+    /// `drops` is true.
     pub fn travel(&mut self, world: &World, drops: bool, dt: f64) {
         let shapes = shapes_in(world, Rect::centered(self.body().center(), [32.0, 48.0]));
         let spans = |class: &'static str, x: f64| {

@@ -1,4 +1,4 @@
-//! Hearts, a count of sparks and a message, at the scale of the world's art.
+//! The HUD: hearts, the number of collected sparks and a message, drawn at the scale of the world's art.
 
 use anyhow::Result;
 use multiplane::formats::Sheet;

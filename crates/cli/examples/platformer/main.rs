@@ -13,7 +13,7 @@ use std::{env, path::PathBuf};
 
 use multiplane::app::{App, Settings};
 
-/// A web page fetches them from beside itself.
+/// The folder of the game's maps and art. In a web page the folder is relative to the page.
 pub(crate) const ASSETS: &str = if cfg!(target_family = "wasm") {
     "assets"
 } else {

@@ -1,4 +1,4 @@
-//! What the hero stands on and bumps into.
+//! Collision queries against the tile map.
 
 use multiplane::formats::MapLayer;
 use multiplane::scene::TileShape;
@@ -16,7 +16,8 @@ pub fn shapes_in(world: &World, area: Rect) -> Vec<TileShape> {
     shapes
 }
 
-/// The y of the top and of the bottom of a box or a slope, between two values of x.
+/// Returns the top y and bottom y of a collision shape within the x range from `left` to `right`, or `None` if the
+/// shape is outside that range.
 pub fn span(shape: &TileShape, [left, right]: [f64; 2]) -> Option<[f64; 2]> {
     let edges = shape.points.iter().zip(shape.points.iter().cycle().skip(1));
     let across = edges.filter(|(a, b)| a[0] != b[0] && a[0].min(b[0]) < right && left < a[0].max(b[0]));

@@ -1,4 +1,4 @@
-//! Streams the rooms, reloads them when they are saved, and brings their objects to life.
+//! Streams the rooms, reloads a room when its file is saved, and gives the rooms' objects their sprites.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use super::checkpoint::Checkpoint;
 
 pub struct Valley {
     pub rooms: Streamer<Map>,
-    /// The object of class `start`, once its room has been loaded.
+    /// The position of the map object of class `start`. Zero until that object's room has been loaded.
     pub start: [f64; 2],
     watcher: FileWatcher,
 }

@@ -1,4 +1,4 @@
-//! The crowds, as a game would write them.
+//! The crowd workloads: many moving sprites, written against the public API as a game would be.
 
 use anyhow::Result;
 use multiplane_core::{

@@ -1,4 +1,5 @@
-//! The other workloads, as a game would write them: hecs entities, its own position type, and the public API.
+//! The `swarm`, `world`, `comments` and `churn` workloads, written as a game would be: with hecs entities, a custom
+//! position type and the public API.
 
 use anyhow::Result;
 use multiplane_core::{
@@ -30,7 +31,7 @@ pub struct Game {
     stage: Stage,
     camera: Entity,
     random: Rng,
-    /// For `churn`, every sprite.
+    /// All sprite entities in the `churn` workload. Empty in the other workloads.
     swarm: Vec<Entity>,
     typesetter: Option<Typesetter>,
 }
@@ -98,7 +99,7 @@ impl Game {
         }
     }
 
-    /// One in a hundred is despawned, and a new one spawned elsewhere.
+    /// Despawns 1% of the sprites, and spawns a replacement for each at a random position.
     fn replace_some(&mut self) -> Result<()> {
         for _ in 0..self.swarm.len() / 100 {
             let index = (self.random.unit() * self.swarm.len() as f32) as usize % self.swarm.len();

@@ -34,7 +34,6 @@ use crate::{
 };
 
 trait Scene {
-    /// Moves on to the frame with this number, and fills it.
     fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()>;
 }
 
@@ -92,14 +91,14 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-/// A texture to draw to, which is never read back.
+/// An offscreen render target whose pixels are never read back.
 struct GpuTarget {
     backend: wgpu::Backend,
     device: wgpu::Device,
     queue: wgpu::Queue,
     renderer: Renderer,
     target: wgpu::TextureView,
-    /// It hears of a real device's errors.
+    /// The real GPU, which collects device errors. `None` on the noop backend.
     gpu: Option<Gpu>,
 }
 
@@ -113,8 +112,8 @@ impl GpuTarget {
         Ok(Self { gpu: Some(gpu), ..target })
     }
 
-    /// wgpu's stand-in for a device does everything but the driver's work. Unless it shares its memory, as an integrated
-    /// GPU does, it also spends CPU time on the copies that a GPU would make.
+    /// Opens wgpu's noop backend, which does everything but the driver's work. Mappable buffers are enabled, as on an
+    /// integrated GPU, because otherwise the backend would spend CPU time on copies that a real GPU makes itself.
     fn noop(size: [u32; 2]) -> Self {
         let required_features = wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
         let (device, queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor { required_features, ..Default::default() });
@@ -138,7 +137,7 @@ impl GpuTarget {
         Self { backend, device, queue, renderer, target: target.create_view(&Default::default()), gpu: None }
     }
 
-    /// It waits for the frame to be finished, as the peers do.
+    /// Draws a frame and waits for the GPU to finish, as the benchmarks of the other engines in `peers/` do.
     fn draw(&mut self, frame: &Frame) -> Result<()> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.renderer.prepare(&self.device, &self.queue, frame)?.render_to(&mut encoder, &self.target);

@@ -1,4 +1,4 @@
-//! The tile maps, as a game would write them.
+//! The tile map workloads, written against the public API as a game would be.
 
 use anyhow::{Result, ensure};
 use multiplane_core::{

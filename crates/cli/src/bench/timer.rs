@@ -1,11 +1,11 @@
-//! Times frames. The programs in `peers/` include this same file.
+//! Measures frame times. The benchmarks of other engines in `peers/` include this same file.
 
 use std::time::Instant;
 
-/// The CPU time of all threads in milliseconds, and the peak resident memory in MiB.
+/// A function that returns the CPU time of all threads in milliseconds, and the peak resident memory in MiB.
 pub type Usage = fn() -> (f64, f64);
 
-/// The frames that come before the measured ones.
+/// The number of unmeasured warm-up frames to run before measuring `frames` frames.
 pub fn warm_up(frames: usize) -> usize {
     (frames / 5).max(8)
 }
@@ -45,7 +45,7 @@ impl Stopwatch {
         self.skip();
     }
 
-    /// The result as one line of JSON.
+    /// Formats the measurements as one line of JSON.
     pub fn line(mut self, engine: &str, workload: &str, count: usize, visible: usize, first_frame_ms: f64) -> String {
         let ((cpu_ms, peak_rss_mib), frames) = ((self.usage)(), self.samples.len());
         self.samples.sort_by(f64::total_cmp);

@@ -1,4 +1,4 @@
-//! The definitions of the workloads. The programs in `peers/` include this same file.
+//! The definitions of the benchmark workloads. The benchmarks of other engines in `peers/` include this same file.
 
 pub const WIDTH: f32 = 1280.0;
 pub const HEIGHT: f32 = 720.0;
@@ -9,7 +9,7 @@ pub const PAN: f32 = 4.0;
 pub const FONT_SIZE: f32 = 25.0;
 pub const LIFE: u32 = 480;
 
-/// Xorshift32.
+/// A xorshift32 random number generator, so that every engine gets the same workload.
 pub struct Rng(u32);
 
 impl Rng {
@@ -17,7 +17,7 @@ impl Rng {
         Self(0x9E37_79B9)
     }
 
-    /// Uniform in `[0, 1)`.
+    /// Returns a uniform random number in `[0, 1)`.
     pub fn unit(&mut self) -> f32 {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 17;
@@ -26,7 +26,7 @@ impl Rng {
     }
 }
 
-/// A 16x16 RGBA white disc with a soft edge, straight alpha.
+/// The sprite texture: a white disc with a soft edge, as 16 x 16 RGBA with straight alpha.
 pub fn texture() -> Vec<u8> {
     let texel = |i: u32| {
         let distance = ((i % 16) as f32 - 7.5).hypot((i / 16) as f32 - 7.5);
@@ -36,7 +36,7 @@ pub fn texture() -> Vec<u8> {
     (0..256).flat_map(texel).collect()
 }
 
-/// The sRGB colour of a layer.
+/// The sRGB colour of the sprites on a layer.
 pub fn tint(layer: usize) -> [u8; 4] {
     let channel = |bit: usize| if layer & bit == 0 { 80 } else { 255 };
     [channel(1), channel(2), channel(4), 255]
@@ -46,7 +46,7 @@ pub fn parallax(layer: usize) -> f32 {
     (3 + layer) as f32 / 10.0
 }
 
-/// Layer, centre and velocity of each `swarm` sprite.
+/// Generates the layer, centre and velocity of each sprite in the `swarm` workload.
 pub fn swarm(count: usize) -> impl Iterator<Item = (usize, [f32; 2], [f32; 2])> {
     let mut rng = Rng::seeded();
     (0..count).map(move |i| {
@@ -56,7 +56,7 @@ pub fn swarm(count: usize) -> impl Iterator<Item = (usize, [f32; 2], [f32; 2])> 
     })
 }
 
-/// One frame of `swarm` motion along one axis.
+/// Advances a position by one frame along one axis, wrapping around at the screen's edges.
 #[inline]
 pub fn wrap(position: f32, velocity: f32, extent: f32) -> f32 {
     match position + velocity {
@@ -66,7 +66,7 @@ pub fn wrap(position: f32, velocity: f32, extent: f32) -> f32 {
     }
 }
 
-/// Layer and centre of each `world` sprite.
+/// Generates the layer and centre of each sprite in the `world` workload.
 pub fn world(count: usize) -> impl Iterator<Item = (usize, [f32; 2])> {
     let mut rng = Rng::seeded();
     let length = count as f32 / 5000.0 * (WIDTH + WORLD_SIZE);
@@ -81,7 +81,7 @@ pub fn on_screen(x: f32, y: f32) -> bool {
     (x - WIDTH / 2.0).abs() < WIDTH / 2.0 + half && (y - HEIGHT / 2.0).abs() < HEIGHT / 2.0 + half
 }
 
-/// Top edge and text of the next comment.
+/// Generates a random comment: the y of its top edge, and a text of ten ideographs.
 pub fn comment(rng: &mut Rng) -> (f32, String) {
     let top = (rng.unit() * 28.0).floor() * FONT_SIZE;
     let ideograph = |_| {
@@ -99,15 +99,15 @@ pub fn comment_left(age: u32) -> f32 {
     WIDTH - age as f32 * (WIDTH + 10.0 * FONT_SIZE) / LIFE as f32
 }
 
-/// What the sprites of a crowd do besides moving.
+/// The features that a crowd workload enables on its moving sprites.
 #[derive(Clone, Copy)]
 pub struct Crowd {
-    /// They have 64 different cells of the sheet, and their own sizes and tints.
+    /// Whether the sprites use all 64 cells of the sprite sheet, with random sizes and tints.
     pub varied: bool,
     pub turning: bool,
-    /// Each plays one row of the sheet, at 12 frames a second.
+    /// Whether each sprite plays one row of the sprite sheet as an animation, at 12 frames a second.
     pub animated: bool,
-    /// They are shown half a step behind.
+    /// Whether the sprites are drawn interpolated, halfway between their last two steps.
     pub interpolated: bool,
     pub y_sorted: bool,
 }
@@ -148,7 +148,7 @@ pub struct Member {
     pub cell: u32,
     pub size: f32,
     pub color: [u8; 4],
-    /// How many seconds into its animation it starts.
+    /// How many seconds into its animation the sprite starts.
     pub phase: f32,
 }
 
@@ -161,7 +161,7 @@ pub struct Body {
 }
 
 impl Body {
-    /// It bounces off the edges of the screen.
+    /// Moves the body by one frame, bouncing off the edges of the screen.
     #[inline]
     pub fn step(&mut self) {
         for (axis, side) in [WIDTH, HEIGHT].into_iter().enumerate() {
@@ -174,10 +174,10 @@ impl Body {
     }
 }
 
-/// The side of the sheet, which has 8 x 8 cells.
+/// The width and height in pixels of the sprite sheet, which has 8 x 8 cells.
 pub const SHEET_SIDE: u32 = 128;
 
-/// In each cell, the disc of [`texture`] in a colour of its own.
+/// The sprite sheet's RGBA pixels. Each cell holds the disc of [`texture`] in a different colour.
 pub fn sheet() -> Vec<u8> {
     let disc = texture();
     let texel = |[x, y]: [u32; 2]| {
@@ -189,20 +189,21 @@ pub fn sheet() -> Vec<u8> {
 /// The side of a tile, in world units.
 pub const TILE: f32 = 8.0;
 
-/// Tile layers, and a camera that pans across them.
+/// A tile map workload: tile layers, and a camera that pans across the layers.
 #[derive(Clone, Copy)]
 pub struct Tiling {
     pub screen: [u32; 2],
     pub layers: usize,
     pub cells: [u32; 2],
     pub zoom: f32,
-    /// Where the view's left edge is on the front layer in frame 0, and how far it moves in each frame.
+    /// The x of the view's left edge on the front layer in frame 0. `speed` is added to that x in each frame.
     start: f32,
     speed: f32,
 }
 
 impl Tiling {
-    /// `tiles` is `count` layers that fill a 4K screen, and `map` is the whole of one layer that is `count` tiles square.
+    /// Looks up a tile workload by name. `tiles` has `count` layers that fill a 4K screen. `map` shows all of one layer
+    /// of `count` x `count` tiles.
     pub fn named(name: &str, count: usize) -> Option<Self> {
         let side = count as f32 * TILE;
         match name {
@@ -222,7 +223,7 @@ impl Tiling {
         }
     }
 
-    /// The cell of the sheet that a tile shows.
+    /// The index of the sprite sheet cell that the tile at `[x, y]` shows, chosen by a hash.
     pub fn cell(layer: usize, [x, y]: [u32; 2]) -> u32 {
         (x.wrapping_mul(0x9E37_79B9) ^ y.wrapping_mul(0x85EB_CA6B))
             .wrapping_add(layer as u32 * 9)
@@ -234,7 +235,7 @@ impl Tiling {
         (layer + 1) as f32 / self.layers as f32
     }
 
-    /// It starts again before it would leave the map.
+    /// The x of the view's left edge in a frame. The pan restarts every 1000 frames, so the view never leaves the map.
     pub fn view_left(&self, frame: usize) -> f32 {
         self.start + (frame % 1000) as f32 * self.speed
     }

@@ -1,4 +1,4 @@
-//! The flags for comments.
+//! The command-line flags that control comments.
 
 use std::path::{Path, PathBuf};
 
@@ -90,7 +90,7 @@ pub struct CommentFlags {
     block_mode: Vec<[u32; 2]>,
 }
 
-/// The first and the last of Bilibili's mode numbers that a name stands for.
+/// Parses a mode name or number into the first and last of Bilibili's comment mode numbers that it stands for.
 fn modes(text: &str) -> Result<[u32; 2], &'static str> {
     match text.trim().to_lowercase().as_str() {
         "scroll" => Ok([1, 3]),
@@ -136,7 +136,7 @@ impl CommentFlags {
     }
 }
 
-/// `--font` names a file if there is one, and otherwise a family.
+/// Interprets the value of `--font`: as a font file if that file exists, and otherwise as a family name.
 pub fn font(name: &Path) -> Font {
     if name.exists() { Font::File(name.into()) } else { Font::Family(name.to_string_lossy().into()) }
 }

@@ -1,4 +1,4 @@
-//! Refuses a flag that cannot take effect, so that none is silently ignored.
+//! Rejects command-line flags that cannot take effect, so that no flag is silently ignored.
 
 use std::{error::Error, fmt};
 
@@ -9,22 +9,23 @@ use super::comments;
 
 /// Comment flags that also apply to a map's text objects.
 const OF_ANY_TEXT: [&str; 2] = ["font", "bold"];
-/// Comment flags that need a file: live comments and a scene's feed show as they come.
+/// Comment flags that need a comment file. Live comments and a scene's feed show on arrival, so they have no time to
+/// shift.
 const OF_FILES: [&str; 1] = ["offset"];
 /// Comment flags that need senders or gifts, which a scene's feed does not have.
 const OF_VIEWERS: [&str; 3] = ["names", "no-gifts", "block-sender"];
 const OF_SCENERY: [&str; 7] = ["camera", "zoom", "no-parallax", "filter", "shake", "motion", "debug"];
 
-/// Where a command's result goes.
+/// The kind of output that a command produces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
     Window {
         is_keyed: bool,
     },
-    /// A picture or a clip.
+    /// An image or video file, or raw pixels.
     Pixels,
     Subtitles,
-    /// The places of comments, which are printed and not drawn.
+    /// The layout of comments, printed as text with nothing drawn.
     Layout,
 }
 
@@ -34,7 +35,7 @@ pub struct GivenFlags(Vec<Flag>);
 
 #[derive(Clone, Debug)]
 struct Flag {
-    /// The long name, with no dashes before it.
+    /// The flag's long name, without the leading dashes.
     name: String,
     is_about_comments: bool,
 }
@@ -55,7 +56,7 @@ impl GivenFlags {
         Self(typed.filter_map(flag).collect())
     }
 
-    /// Refuses a flag that this kind of output has no use for.
+    /// Returns a usage error if a given flag has no effect on this kind of output.
     pub fn require_effect_in(&self, output: Output) -> Result<(), BadUsage> {
         self.refuse(|flag| match (flag.name.as_str(), output) {
             ("keep-speed", Output::Window { .. }) => None,
@@ -67,7 +68,7 @@ impl GivenFlags {
         })
     }
 
-    /// Refuses a flag that has nothing to act on in what has been loaded.
+    /// Returns a usage error if a given flag has nothing to act on in the loaded scene and comments.
     pub fn require_effect_on(&self, player: &Player) -> Result<(), BadUsage> {
         let has_viewers = player.has_comment_file() || player.options().inputs.contains(&Input::Live);
         self.refuse(|flag| match flag.name.as_str() {
@@ -92,7 +93,7 @@ impl GivenFlags {
     }
 }
 
-/// Arguments that are each valid, but do not go together. The exit status is 2.
+/// A usage error: arguments that are valid alone but not together. The program exits with status 2.
 #[derive(Debug)]
 pub struct BadUsage(pub String);
 

@@ -1,4 +1,4 @@
-//! The command line.
+//! The definition and parsing of the command line.
 
 mod bench;
 mod comments;
@@ -246,7 +246,8 @@ pub enum Filter {
 }
 
 impl Cli {
-    /// Exits on bad usage, or after printing the help or the version.
+    /// Parses the process's arguments, and lists the flags that were typed. Exits on bad usage, or after printing the
+    /// help or the version.
     pub fn from_command_line() -> Self {
         let mut definition = Self::command();
         let matches = definition.try_get_matches_from_mut(std::env::args_os());
@@ -264,7 +265,8 @@ impl Cli {
     }
 }
 
-/// For a flag of another command, an error that names that command. clap would suggest a flag that is spelled alike.
+/// If an unknown flag belongs to another subcommand, returns an error that names that subcommand. clap would only
+/// suggest a flag with a similar spelling.
 fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
     if error.kind() != ErrorKind::UnknownArgument {
         return None;
@@ -287,7 +289,7 @@ fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
 }
 
 impl Play {
-    /// The player's options that these flags stand for.
+    /// Converts these flags to the player's options.
     pub fn options(&self, inputs: Vec<Input>) -> Options {
         let mut options = Options::default();
         options.inputs = inputs;

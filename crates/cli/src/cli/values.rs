@@ -1,4 +1,4 @@
-//! Parsers for the values of flags.
+//! The types and parsers of flag values.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +14,7 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
     }
 }
 
-/// Seconds, or `M:SS` or `H:MM:SS` as a player shows them.
+/// Parses a time into seconds. Accepts plain seconds, `M:SS` or `H:MM:SS`.
 pub fn moment(text: &str) -> Result<f64, &'static str> {
     const RANGE: RangeInclusive<f64> = 0.0..=Clip::MOST_SECONDS;
     let seconds = text.splitn(3, ':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(RANGE)(part).ok()?));
@@ -23,7 +23,7 @@ pub fn moment(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected seconds from 0 to 1000000, or a time such as 1:30")
 }
 
-/// As [`moment`], or with a sign before it.
+/// Parses a time as [`moment`] does, but also accepts a leading minus sign.
 pub fn shift(text: &str) -> Result<f64, &'static str> {
     let (sign, rest) = text.trim().strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
     moment(rest).map(|seconds| sign * seconds).map_err(|_| "expected seconds such as -12.5, or a time such as 1:30")
@@ -55,7 +55,7 @@ pub fn background(text: &str) -> Result<Color, &'static str> {
         "none" | "transparent" => Ok(Color::TRANSPARENT),
         "black" => Ok(Color::BLACK),
         "white" => Ok(Color::WHITE),
-        // Shells take # for a comment, so it may be left out.
+        // Shells treat # as the start of a comment, so the # of a hex colour is optional.
         hex => format!("#{}", hex.trim_start_matches('#')).parse().map_err(|_| "expected \"#rrggbb\" or none"),
     }
 }

@@ -1,4 +1,4 @@
-//! Prints what `multiplane comments` has made of each record, or the count of them.
+//! Prints the result of `multiplane comments`: one JSON line for each record, or a summary of the counts.
 
 use std::io::{self, BufWriter, Write};
 
@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::tally::remedy;
 use crate::terminal;
 
-/// A record, and its fate if it was laid out.
+/// A comment record and the outcome of its layout. The outcome is `None` for a record that was filtered out or is
+/// unsupported.
 type Outcome<'r> = (&'r CommentRecord, Option<CommentOutcome>);
 
 #[derive(Clone, Copy)]
@@ -46,9 +47,9 @@ impl State {
 }
 
 pub struct Report<'a> {
-    /// The seconds that were added to each record's time.
+    /// The seconds that `--offset` added to each record's time.
     pub offset: f64,
-    /// The input's name, in a batch.
+    /// The name of the input file. Set only with `--each`, where the output covers several files.
     pub file: Option<&'a str>,
 }
 
@@ -61,7 +62,8 @@ impl Report<'_> {
         out.flush()
     }
 
-    /// Comments that have passed before the video starts cannot be seen, so they are left out of the count.
+    /// Prints how many comments were shown, merged, dropped and so on. Comments that end before time 0 can never be
+    /// seen, so they are not counted.
     pub fn print_count<'r>(
         &self,
         outcomes: impl Iterator<Item = Outcome<'r>>,

@@ -18,14 +18,15 @@ use crate::{
     progress::WatchedDisk,
 };
 
-/// What all the files of a batch share.
+/// The state that all input files of one `multiplane comments` run share.
 struct Job<'a> {
     args: &'a Comments,
     options: CommentOptions,
     intake: CommentIntake,
-    /// Looking for fonts is slow, so one is kept for as long as it has been given no emotes.
+    /// A cached typesetter, since font discovery is slow. A typesetter that has been given one file's emotes is not
+    /// reused.
     typesetter: Option<Typesetter>,
-    /// The files that must not be written over.
+    /// The input files, which an output must never overwrite.
     sources: Vec<PathBuf>,
 }
 
@@ -86,7 +87,8 @@ impl Job<'_> {
         let file: CommentFile = load::whole_inputs(inputs)?.into_iter().map(read).collect::<Result<_>>()?;
         let mut typesetter =
             self.typesetter.take().map_or_else(|| load::report(self.options.typesetter(&loader), &loader), Ok)?;
-        // Subtitles show an emote's name, so that is what needs room.
+        // Subtitles show an emote's name and not its image, so emote images are loaded only when no subtitles are
+        // written.
         if output.is_none() {
             let folder = self.options.emote_folder(&loader);
             load::report(folder.map(|mut folder| loader.add_emotes(&file, &mut folder, &mut typesetter)), &loader)?;
@@ -121,14 +123,15 @@ impl Job<'_> {
             false => report.print_count(outcomes, &layout.outcomes, &display.settings),
         };
         match printed {
-            // A reader that has left, such as `head`, must not stop the subtitles of a batch from being written.
+            // A closed stdout, as after `| head`, must not stop the remaining subtitle files from being written.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe && output.is_some() => Ok(()),
             printed => Ok(printed?),
         }
     }
 }
 
-/// The input itself, or the comment files in it if it is a folder. Recorders keep videos and their descriptions there too.
+/// Expands a folder into the comment files inside, skipping the videos and metadata that recorders keep there. Any
+/// other input is returned unchanged.
 fn files_in(input: &Path) -> Result<Vec<PathBuf>> {
     const ENDINGS: [&str; 7] = [".xml", ".json", ".jsonl", ".ndjson", ".pb", ".so", ".gz"];
     if !input.is_dir() {
@@ -144,7 +147,8 @@ fn files_in(input: &Path) -> Result<Vec<PathBuf>> {
     Ok(names.iter().map(|name| input.join(name)).collect())
 }
 
-/// Players look for subtitles with the video's name, so what recorders add to that is taken off.
+/// The subtitle file's name for a comment file. Video players look for subtitles named like the video, so suffixes such
+/// as `.live_chat` and `.gz` are removed.
 fn subtitle_name(input: &Path) -> PathBuf {
     let without = |name: PathBuf, extension: &str| {
         if name.extension() == Some(extension.as_ref()) { name.with_extension("") } else { name }

@@ -1,4 +1,4 @@
-//! The subcommands, one a file.
+//! The subcommands of `multiplane`.
 
 mod check;
 mod comment_report;

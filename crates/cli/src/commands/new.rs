@@ -25,7 +25,7 @@ pub fn new(New { source, output, force }: &New) -> Result<()> {
     file.commit()
 }
 
-/// The path of `source` from the folder of `scene`, with the slashes that work on every system.
+/// Returns the path of `source` relative to the folder of `scene`, with forward slashes, which work on every system.
 fn path_from(scene: &Path, source: &Path) -> Result<String> {
     let (scene, source) = (std::path::absolute(scene)?, fs::canonicalize(source)?);
     let folder = fs::canonicalize(scene.parent().unwrap_or(&scene))?;

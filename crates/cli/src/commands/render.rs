@@ -56,7 +56,7 @@ pub fn render(args: &Render) -> Result<()> {
     let most_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, Video::most_frames);
     for index in 0..most_frames {
         if args.loops {
-            // A flight across a map goes there and back.
+            // In a looping clip, the camera's tour across a map goes to the end and back.
             player.tour(1.0 - (1.0 - 2.0 * index as f64 / frames as f64).abs());
         } else if frames > 1 {
             player.tour((index as f64 / (frames - 1) as f64).min(1.0));
@@ -66,7 +66,8 @@ pub fn render(args: &Render) -> Result<()> {
             log::warn!("{warning}");
         }
         first_of_loop = first_of_loop.or_else(|| args.loops.then(|| frame.clone()));
-        // A few frames are drawn past a video's end, and their comments are never seen.
+        // A few extra frames are rendered past the video's end. Nobody sees those frames, so their comments are not
+        // counted.
         if video.as_ref().is_none_or(|video| index as f64 / fps < video.seconds()) {
             tally.count_frame(&player);
         }
@@ -89,7 +90,7 @@ pub fn render(args: &Render) -> Result<()> {
     Ok(())
 }
 
-/// The seconds that a clip lasts when nothing sets its length: until the last comment of a file has passed.
+/// The default length of a clip in seconds: until the comment file's last comment has gone, and at least five seconds.
 fn usual_length(player: &Player, start: f64) -> Result<f64> {
     match player.end_of_comments().map(|end| end - start).filter(|&seconds| seconds > 0.0) {
         Some(seconds) if seconds > Clip::MOST_SECONDS => {
@@ -100,7 +101,7 @@ fn usual_length(player: &Player, start: f64) -> Result<f64> {
     }
 }
 
-/// Refuses the flags that cannot take effect in this format.
+/// Returns a usage error for flags that cannot take effect in this output format.
 fn check_flags(args: &Render, format: &Format) -> Result<()> {
     args.play.given.require_effect_in(Output::Pixels)?;
     let asks_for_clip = args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0);
@@ -120,9 +121,9 @@ fn check_flags(args: &Render, format: &Format) -> Result<()> {
     Ok(())
 }
 
-/// Compares a loop's first frame with the one that would follow its last.
+/// Warns if a loop is not seamless, by comparing its first frame with the frame that would follow its last.
 fn warn_of_jump(frames: [Frame; 2]) -> Result<()> {
-    /// A channel that differs by more than this is a visible change.
+    /// A colour channel that differs by more than this many levels counts as a visible change.
     const LEVELS: u8 = 16;
     if !frames[0].materials.is_empty() {
         log::warn!("a material that moves with the clock loops only if its own period fits the clip");

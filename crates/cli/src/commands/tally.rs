@@ -1,14 +1,14 @@
-//! Tells the user what became of the comments.
+//! Counts and reports how many comments were shown, merged and dropped.
 
 use std::collections::HashMap;
 
 use multiplane_core::{CommentDisplay, CommentKind, CommentSettings, Overflow, PlacedComment, hecs::Entity};
 use multiplane_player::Player;
 
-/// What `--keep-all` promises, in seconds, as long as the smallest text fits.
+/// The longest delay in seconds that `--keep-all` promises, provided that the comments fit at the smallest text size.
 const USUAL_LONGEST_WAIT: f64 = 8.0;
 
-/// What to do about dropped comments, to follow their count. It is empty if there are none.
+/// The advice to print after the number of dropped comments. Empty if no comment was dropped.
 pub fn remedy(dropped: u64, settings: &CommentSettings) -> String {
     match settings.overflow {
         _ if dropped == 0 => String::new(),
@@ -19,7 +19,8 @@ pub fn remedy(dropped: u64, settings: &CommentSettings) -> String {
     }
 }
 
-/// Counts the comments that can be seen in a picture or a clip, and those that would have been if they had found room.
+/// Counts the comments that are visible in a rendered picture or clip, and the comments that were dropped from it for
+/// lack of room.
 #[derive(Default)]
 pub struct Tally {
     displays: HashMap<Entity, DisplayTally>,
@@ -28,9 +29,9 @@ pub struct Tally {
 
 struct DisplayTally {
     settings: CommentSettings,
-    /// For the id of each comment that has been in a frame, how many were folded into it by then.
+    /// Maps the id of each comment seen so far to the number of duplicates that were merged into that comment.
     seen: HashMap<u64, u32>,
-    /// The comments that were dropped so long before the first frame that they would have been gone by then.
+    /// The number of comments dropped so long before the first frame that they would already have left the screen.
     dropped_long_before: u64,
     dropped_in_all: u64,
     scheduled_times: Option<[f64; 2]>,
@@ -75,13 +76,13 @@ impl Tally {
     }
 }
 
-/// A scrolling comment is still wholly outside the picture at the moment when it starts.
+/// Whether a comment is visible at `time`. At exactly its start time, a scrolling comment is still outside the picture.
 fn is_in_sight(placed: &PlacedComment, time: f64) -> bool {
     let flight = &placed.flight;
     time < flight.end && (time > flight.start || flight.x[0] == flight.x[1])
 }
 
-/// The comments that `--keep-all` has had to keep waiting for long.
+/// Counts the comments that `--keep-all` delayed by more than the promised time.
 #[derive(Default)]
 pub struct Waits {
     late: u64,
@@ -91,7 +92,7 @@ pub struct Waits {
 impl Waits {
     pub fn count(&mut self, placed: &PlacedComment, display: &CommentDisplay) {
         let wait = placed.flight.start - placed.comment.time;
-        // A card always waits for the comments in its way to pass.
+        // A paid message's card always waits for the comments in its way, so its delay is not counted.
         let is_card = matches!(placed.comment.kind, CommentKind::Paid(_));
         if display.settings.overflow == Overflow::KeepAll && !is_card && wait > USUAL_LONGEST_WAIT + 1e-6 {
             (self.late, self.longest) = (self.late + 1, self.longest.max(wait));

@@ -1,4 +1,4 @@
-//! A file that appears whole or not at all.
+//! Atomic file output: a file appears complete or not at all.
 
 use std::{
     error::Error,
@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
-/// What the handler of Ctrl-C shares with the writers.
+/// The state that the Ctrl-C handler shares with the code that writes files.
 struct Drafts {
     open: usize,
     is_interrupted: bool,
@@ -22,7 +22,7 @@ fn drafts() -> MutexGuard<'static, Drafts> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Ctrl-C was pressed while an output was being written.
+/// The error for Ctrl-C being pressed while an output file was being written.
 #[derive(Debug)]
 pub struct Interrupted;
 
@@ -42,14 +42,15 @@ pub fn stop_if_interrupted() -> Result<()> {
     if drafts().is_interrupted { Err(Interrupted.into()) } else { Ok(()) }
 }
 
-/// While a value of this type lives, Ctrl-C only asks the program to stop, so that the draft can be deleted first.
+/// While this guard lives, Ctrl-C sets a flag instead of ending the process, so that the draft file can be deleted
+/// first.
 #[derive(Debug)]
 struct DeferredExit;
 
 impl DeferredExit {
     fn new() -> Self {
         drafts().open += 1;
-        // A handler cannot be removed, so between two drafts the handler itself has to end the process.
+        // A Ctrl-C handler cannot be removed, so while no draft is open the handler must end the process itself.
         let _ = ctrlc::set_handler(|| {
             let mut drafts = drafts();
             if drafts.open == 0 {
@@ -67,11 +68,12 @@ impl Drop for DeferredExit {
     }
 }
 
-/// The output goes to a draft, in a temporary folder beside the destination. `commit` moves the draft into place, with
-/// any companion files that were written beside it, such as a playlist's segments. Dropping deletes them all.
+/// An output file that is first written as a draft, in a temporary folder beside the destination. `commit` moves the
+/// draft into place, with any companion files such as a playlist's segments. Dropping the value deletes the temporary
+/// folder.
 #[derive(Debug)]
 pub struct AtomicFile {
-    // Fields are dropped in order, so the folder has gone before Ctrl-C can end the process again.
+    // Fields are dropped in order, so the folder is deleted before the guard lets Ctrl-C end the process again.
     folder: TempDir,
     _deferred_exit: DeferredExit,
     draft: PathBuf,
@@ -87,7 +89,7 @@ impl AtomicFile {
 
     fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         ensure_replaceable(path, inputs)?;
-        // Following a link replaces the file that it points to, and keeps the link.
+        // Symbolic links are resolved, so that the link is kept and its target is replaced.
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let parent = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
 
@@ -110,7 +112,6 @@ impl AtomicFile {
         })
     }
 
-    /// The draft's file name is plain whatever the destination's is, and has the same extension.
     pub fn draft(&self) -> &Path {
         &self.draft
     }
@@ -134,14 +135,16 @@ impl AtomicFile {
             fs::rename(from, to).map_err(|error| self.failed(error))?;
         }
         drop(self);
-        // Ctrl-C may have come during the renaming, too late to stop this file but in time to stop the next.
+        // A Ctrl-C during the renaming came too late to stop this file, but must still stop the next file from being
+        // written.
         if drafts().is_interrupted {
             process::exit(Interrupted::EXIT_STATUS);
         }
         Ok(())
     }
 
-    /// Flushes each file to the disk, and says where it goes. The draft is last, so it never names a missing companion.
+    /// Syncs each written file to disk, and returns the renames to perform. The draft comes last, so a playlist never
+    /// appears before its segments.
     fn prepare_moves(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         let mut moves = Vec::new();
         for entry in fs::read_dir(&self.folder)? {

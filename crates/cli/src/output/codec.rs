@@ -1,4 +1,4 @@
-//! Chooses the encoder of an output's picture, from those that the installed ffmpeg has.
+//! Chooses the video encoder for an output, from the encoders that the installed ffmpeg has.
 
 use std::{ops::RangeInclusive, process::Command};
 
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::cli::BadUsage;
 
-/// x264's default rate factor. As OpenH264's quantizer, it gives about the same quality.
+/// x264's default CRF. Used as OpenH264's quantizer, the same number gives about the same quality.
 const USUAL_CRF: u8 = 23;
 
 /// The names of the encoders that ffmpeg was built with.
@@ -30,7 +30,7 @@ impl Installed {
     }
 }
 
-/// What a picture has that not every codec keeps.
+/// The features of a picture that only some codecs preserve.
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub alpha: bool,
@@ -38,8 +38,8 @@ pub struct Needs {
     pub hdr: bool,
 }
 
-/// A codec and its software encoders, best first. Hardware encoders are left out, since ffmpeg lists them whether or not
-/// the machine has the hardware.
+/// A codec and its software encoders, best first. Hardware encoders are left out, because ffmpeg lists them even on
+/// machines without the hardware.
 #[derive(Clone, Copy)]
 struct Codec {
     name: &'static str,
@@ -55,7 +55,8 @@ impl Codec {
     const FFV1: Self = Self { name: "FFV1", encoders: &["ffv1"] };
     const WEBP: Self = Self { name: "WebP", encoders: &["libwebp_anim", "libwebp"] };
 
-    /// `None` leaves the choice to ffmpeg, where the container has one built-in codec or is unknown.
+    /// Chooses the codec for a container. Returns `None` to leave the choice to ffmpeg, when the container has one
+    /// built-in codec or is unknown.
     fn of(container: &Container, alpha: bool, ten_bits: bool) -> Option<Self> {
         use Family::*;
         match container.family {
@@ -73,7 +74,7 @@ impl Codec {
 }
 
 pub struct VideoEncoder {
-    /// ffmpeg's name for the encoder, unless the choice is left to ffmpeg.
+    /// ffmpeg's name for the encoder, or `None` if ffmpeg chooses the encoder.
     pub name: Option<&'static str>,
     pub has_ten_bits: bool,
     crf: Option<u8>,
@@ -82,7 +83,8 @@ pub struct VideoEncoder {
 impl VideoEncoder {
     pub fn choose(container: &Container, needs: Needs, crf: Option<u8>, installed: &Installed) -> Result<Self> {
         let is_installed = |codec: Codec| installed.first_of(codec.encoders).is_some();
-        // Eight bits are a fair stand-in for ten in ordinary video, but HDR would band.
+        // Ordinary 10-bit video may fall back to 8 bits if the encoder is missing. HDR may not, because it would show
+        // banding.
         let has_ten_bits = container.holds_ten_bits()
             && (needs.hdr || needs.ten_bits && Codec::of(container, false, true).is_some_and(is_installed));
         let name = match Codec::of(container, needs.alpha, has_ten_bits) {
@@ -105,7 +107,7 @@ impl VideoEncoder {
         Ok(encoder)
     }
 
-    /// Encoders silently clamp a rate factor that is outside their range.
+    /// Rejects a `--crf` outside the encoder's range, which the encoder would silently clamp.
     fn check_crf(&self) -> Result<()> {
         let Some(crf) = self.crf else { return Ok(()) };
         let (name, range): (_, RangeInclusive<u8>) = match self.name {
@@ -120,12 +122,13 @@ impl VideoEncoder {
         Ok(())
     }
 
-    /// Whether the encoder takes RGB with alpha as it is.
+    /// Whether the encoder is lossless, and so takes RGBA with no conversion to YUV.
     pub fn is_lossless(&self) -> bool {
         matches!(self.name, Some("qtrle" | "ffv1"))
     }
 
-    /// H.264 and HEVC store colour for whole squares of four pixels, so their width and height are even.
+    /// Whether the encoder accepts an odd width or height. H.264 and HEVC do not, because they store chroma for whole 2
+    /// x 2 blocks.
     pub fn holds_odd_sides(&self) -> bool {
         self.name == Some("libvpx-vp9")
     }
@@ -138,13 +141,15 @@ impl VideoEncoder {
         self.name == Some("libx264")
     }
 
-    /// Adds the options of the first video stream. `mastering` is HDR's static metadata, as x265's parameters.
+    /// Adds the encoder's options for the first video stream. `mastering` is the static HDR metadata, as x265
+    /// parameters.
     pub fn add_to(&self, command: &mut Command, container: &Container, mastering: &[String]) {
         if let Some(name) = self.name {
             command.args(["-c:v:0", name]);
         }
         match self.name {
-            // OpenH264 has no rate factor, and by default aims at one low bit rate for every size of picture.
+            // OpenH264 has no CRF, and by default targets the same low bit rate at every picture size, so a fixed
+            // quantizer is used.
             Some("libopenh264") => {
                 let quantizer = self.crf.unwrap_or(USUAL_CRF).to_string();
                 command.args(["-profile:v:0", "high", "-qmin:v:0", &quantizer, "-qmax:v:0", &quantizer]);
@@ -157,13 +162,13 @@ impl VideoEncoder {
                     command.args(["-tag:v:0", "hvc1"]);
                 }
             }
-            // The old codecs and JPEG would get 200 kilobits a second.
+            // Without a quality setting, the older codecs and JPEG would get ffmpeg's default of only 200 kbit/s.
             Some("libtheora") => _ = command.args(["-q:v:0", "8"]),
             None => _ = command.args(["-q:v:0", "2"]),
             Some(_) => {}
         }
         if let Some(crf) = self.crf {
-            // With any bit rate, VP9 would take that rate as a ceiling.
+            // The bit rate is set to 0, because VP9 would treat any other bit rate as a ceiling.
             command.args(["-crf:v:0", &crf.to_string(), "-b:v:0", "0"]);
         }
     }

@@ -1,20 +1,20 @@
-//! How a video's numbers stand for colours.
+//! A video's colour space: its YUV matrix, range, primaries and transfer function.
 //!
-//! Before 7.1, ffmpeg ignores colour tags between filters, and from 7.1 it converts wherever they differ. So every
-//! conversion here is spelled out and its result tagged, which leaves neither version anything to decide.
+//! Before 7.1, ffmpeg ignores colour tags between filters, and from 7.1 it converts automatically wherever the tags
+//! differ. So every conversion here is explicit and tags its result, which makes both versions behave the same.
 
 use serde_json::Value;
 
 use super::light::Light;
 
-/// A way to turn RGB into YUV.
+/// A matrix for converting RGB to YUV.
 #[derive(Clone, Copy, Debug)]
 pub struct Matrix {
-    /// As ffmpeg's scale filter calls it.
+    /// The matrix's name in ffmpeg's scale filter.
     name: &'static str,
-    /// As ffprobe and the setparams filter call it.
+    /// The matrix's name in ffprobe's output and in the setparams filter.
     tag: &'static str,
-    /// The weights of red and of blue in brightness.
+    /// The weights of red and of blue in luma.
     pub luma_weights: [f32; 2],
 }
 
@@ -30,7 +30,7 @@ impl Matrix {
         Self { name: "fcc", tag: "fcc", luma_weights: [0.3, 0.11] },
     ];
 
-    /// What players assume of a video that states no matrix.
+    /// The matrix that video players assume for an untagged video of this height.
     fn assumed_for(height: u32) -> Self {
         if height >= 720 { Self::BT709 } else { Self::BT601 }
     }
@@ -38,23 +38,23 @@ impl Matrix {
 
 #[derive(Clone, Debug)]
 pub struct Colors {
-    /// `None` for RGB.
+    /// The YUV matrix, or `None` for RGB.
     matrix: Option<Matrix>,
     full_range: bool,
-    /// The tags, by ffmpeg's names for their values. One that is not stated is `unknown`.
+    /// ffmpeg's name for the colour space tag, or `unknown` if the video has none. The next two tags use the same form.
     space: String,
     primaries: String,
     transfer: String,
 }
 
 impl Colors {
-    /// The colours of the frames that we draw.
+    /// The colour space of Multiplane's own frames: full-range RGB with BT.709 primaries.
     pub fn rgb() -> Self {
         let [space, primaries, transfer] = ["gbr", "bt709", "bt709"].map(String::from);
         Self { matrix: None, full_range: true, space, primaries, transfer }
     }
 
-    /// From ffprobe's report on a stream.
+    /// Reads the colour space from ffprobe's report on a video stream.
     pub fn of_stream(stream: &Value, height: u32) -> Self {
         let tag = |key: &str, default: &str| match stream[key].as_str() {
             None | Some("unknown" | "reserved") => default.to_string(),
@@ -75,20 +75,22 @@ impl Colors {
         }
     }
 
-    /// `None` where sRGB can be drawn on the video as it is.
+    /// The video's HDR transfer or wide gamut. Returns `None` if sRGB can be drawn on the video without conversion.
     pub fn light(&self) -> Option<Light> {
         Light::of(&self.transfer, &self.primaries)
     }
 
-    /// How to store a picture of these colours in a video of this height.
+    /// Chooses the YUV matrix and colour tags for an output of this height whose source has these colours.
     pub fn encoding(&self, height: u32, can_be_tagged: bool) -> Encoding {
         let assumed = Matrix::assumed_for(height);
         let (matrix, space) = match self.matrix {
             _ if !can_be_tagged => (assumed, "unknown"),
             None => (Matrix::BT709, Matrix::BT709.tag),
-            // Turning a video upright can change what players assume of it.
+            // Rotating an untagged video changes its height, and so the matrix that players assume. The matrix is then
+            // tagged explicitly.
             Some(matrix) if self.space == "unknown" && matrix.tag != assumed.tag => (matrix, matrix.tag),
-            // Players differ in what they assume, so only an untagged copy looks like an untagged video in all of them.
+            // Players assume different matrices for untagged video, so the output stays untagged to look like the
+            // source in every player.
             Some(matrix) => (matrix, self.space.as_str()),
         };
         let Self { primaries, transfer, .. } = self;
@@ -96,13 +98,13 @@ impl Colors {
         Encoding { matrix, tagging }
     }
 
-    /// Completes a `scale` filter that is given a picture of these colours, for a next filter that takes RGB.
+    /// Adds options to a `scale` filter so that it converts from this colour space to RGB.
     pub fn scale_to_rgb(&self, scale: &str) -> String {
         // Without these flags, colours come out up to three levels too dark.
         format!("{}:flags=bicubic+accurate_rnd+full_chroma_int", self.reading(scale))
     }
 
-    /// Completes a `scale` filter that is given a picture of these colours, for a next filter that takes YUV.
+    /// Adds options to a `scale` filter so that it converts from this colour space to limited-range YUV with `matrix`.
     pub fn scale_to_yuv(&self, scale: &str, matrix: Matrix) -> String {
         format!("{}:out_color_matrix={}:out_range=tv,{}", self.reading(scale), matrix.name, label(matrix))
     }
@@ -114,19 +116,19 @@ impl Colors {
     }
 }
 
-/// A filter that stretches a picture to this size.
+/// An ffmpeg filter that stretches a picture to this size.
 pub fn scale([width, height]: [u32; 2]) -> String {
     format!("scale={width}:{height}")
 }
 
-/// The colours of a video that we write. Its range is always the limited one, which every player reads correctly.
+/// The colour space of an output video. The range is always limited, which every player reads correctly.
 pub struct Encoding {
     pub matrix: Matrix,
-    /// The last filter, whose tags the encoder writes to the file.
+    /// The final ffmpeg filter, which sets the colour tags that the encoder writes to the file.
     pub tagging: String,
 }
 
-/// A filter that says that frames have this matrix and the limited range, and changes no pixel.
+/// An ffmpeg filter that tags frames with this matrix and the limited range, without changing any pixel.
 pub fn label(matrix: Matrix) -> String {
     format!("setparams=range=tv:colorspace={}", matrix.tag)
 }

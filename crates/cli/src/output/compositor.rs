@@ -1,4 +1,4 @@
-//! Draws straight onto a video's decoded pictures. That costs far less than having ffmpeg lay ours over them.
+//! Blends frames directly onto a video's decoded YUV pictures, which costs far less than ffmpeg's overlay filter.
 
 use std::{
     io::{self, ErrorKind, Read},
@@ -24,12 +24,12 @@ pub struct Compositor {
     weights: Weights,
     width: usize,
     pictures: Pictures,
-    /// Whether the next picture has been decoded.
+    /// Whether a decoded picture is waiting to be drawn on and sent.
     is_ready: bool,
 }
 
 impl Compositor {
-    /// `decoder` must write the video's pictures in `yuv420p`, and their size must be even.
+    /// Starts the decoder, which must write the video's pictures as `yuv420p` with an even width and height.
     pub fn start(decoder: Command, matrix: Matrix, video: &Video) -> Result<Self> {
         let (decoder, decoded) = Process::start_reading(decoder)?;
         let [width, height] = video.shown_size.map(|side| side as usize);
@@ -39,7 +39,7 @@ impl Compositor {
         Ok(compositor)
     }
 
-    /// Decodes the next picture, unless that has been done. Returns false after the last.
+    /// Decodes the next picture, unless one is already waiting. Returns false at the end of the video.
     pub fn decode(&mut self) -> Result<bool> {
         if !self.is_ready {
             match self.decoded.read_exact(self.pictures.next()) {
@@ -51,7 +51,7 @@ impl Compositor {
         Ok(self.is_ready)
     }
 
-    /// Draws over the picture that has been decoded.
+    /// Blends a frame over the picture that was last decoded.
     pub fn draw(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
         let mut bands = Planes::bands(self.pictures.next(), self.width, Rasterizer::BAND_ROWS as usize);
         painter.paint_bands(frame, &mut bands, |pixels, band| band.blend(pixels, &self.weights))

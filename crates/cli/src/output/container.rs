@@ -1,8 +1,8 @@
-//! What each kind of file that ffmpeg writes can hold, and the options that it needs.
+//! Container formats: what each can hold, and the ffmpeg options that each needs.
 
 use std::{fmt, path::Path, process::Command};
 
-/// Kinds of file that hold the same things.
+/// A group of container formats that can hold the same codecs and tracks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     Still,
@@ -25,7 +25,7 @@ pub enum Family {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Container {
-    /// In lower case.
+    /// The file extension, in lower case and without the dot.
     pub extension: String,
     pub family: Family,
 }
@@ -64,12 +64,12 @@ impl Container {
         self.family == Family::Still
     }
 
-    /// Pictures, still or animated, have square pixels and no sound.
+    /// Whether the file is a still or animated image. Images have square pixels and no sound.
     pub fn is_picture(&self) -> bool {
         matches!(self.family, Family::Still | Family::Animation)
     }
 
-    /// Whether the container's codec has a place for colour tags.
+    /// Whether the container's video codec can store colour space tags.
     pub fn holds_color_tags(&self) -> bool {
         !matches!(self.family, Family::Avi | Family::ProgramStream | Family::WindowsMedia | Family::Ogg)
     }
@@ -81,7 +81,7 @@ impl Container {
     pub fn holds_alpha(&self) -> bool {
         match self.family {
             Family::Still => !matches!(self.extension.as_str(), "jpg" | "jpeg" | "ppm"),
-            // Nothing is known of an unknown container, so ffmpeg is given the alpha.
+            // An unknown container might hold alpha, so the alpha channel is passed on to ffmpeg.
             Family::Animation | Family::QuickTime | Family::Matroska | Family::WebM | Family::Unknown => true,
             _ => false,
         }
@@ -92,7 +92,8 @@ impl Container {
         matches!(self.family, Mp4 | QuickTime | Matroska | WebM | Ogg | WindowsMedia)
     }
 
-    /// Whether sound of this codec can be copied in, and then be played. Some muxers take more than any player reads.
+    /// Whether audio in this codec can be copied into the container and still play. Some muxers accept codecs that no
+    /// player reads.
     pub fn holds_sound(&self, codec: &str, sample_rate: u64) -> bool {
         let is_pcm = codec.starts_with("pcm_") && !matches!(codec, "pcm_bluray" | "pcm_dvd");
         let codecs: &[&str] = match self.family {
@@ -118,7 +119,8 @@ impl Container {
         codecs.contains(&codec)
     }
 
-    /// The encoder that puts subtitles of this codec in the container, which may be `copy`.
+    /// The ffmpeg encoder (possibly `copy`) that stores subtitles of this codec in the container. Returns `None` if the
+    /// container cannot hold them.
     pub fn subtitle_encoder(&self, codec: &str) -> Option<&'static str> {
         let is_text = matches!(codec, "subrip" | "ass" | "ssa" | "mov_text" | "webvtt" | "text");
         match (self.family, codec) {
@@ -136,7 +138,8 @@ impl Container {
         }
     }
 
-    /// The last line of a whole playlist. ffmpeg does not notice when a playlist cannot be written.
+    /// The line that ends a complete playlist. The caller checks for this line, because ffmpeg does not report a failed
+    /// playlist write.
     pub fn last_line(&self) -> Option<&'static str> {
         match self.family {
             Family::Hls => Some("#EXT-X-ENDLIST"),
@@ -145,27 +148,29 @@ impl Container {
         }
     }
 
-    /// Ends a command with the muxer's options and the output's name. The command runs in the draft's folder, so ffmpeg
-    /// never interprets any part of the user's path.
+    /// Ends an ffmpeg command with the muxer's options and the output's file name. The command runs in the draft's
+    /// folder, so ffmpeg never interprets any part of the user's path.
     pub fn add_output(&self, command: &mut Command, draft: &Path, destination: &Path) {
         let name = draft.file_name().unwrap_or_default();
-        // Segments are named after their playlist, less the characters that mean something in a pattern or an address.
+        // Segments are named after their playlist, with `_` for each character that is special in an ffmpeg pattern or
+        // a URL.
         let is_special = |letter: char| letter.is_control() || "%$#?:\\&<>\"".contains(letter);
         let stem = destination.file_stem().unwrap_or_default().to_string_lossy().replace(is_special, "_");
         command.current_dir(draft.with_file_name(""));
         match (self.family, self.extension.as_str()) {
             (Family::Still, _) => command.args(["-frames:v", "1", "-update", "1"]),
-            // These stand in for a GIF, which repeats.
+            // Animated WebP and APNG are used in place of GIF, so they also loop for ever.
             (_, "webp") => command.args(["-loop", "0"]),
             (_, "apng") => command.args(["-plays", "0"]),
-            // ffmpeg takes .m4v for an iPod's file, which refuses HEVC. Before 6.0 it calls FLAC in MP4 experimental.
-            // With its index first, a file can play before all of it has arrived.
+            // `-f mp4`: ffmpeg treats .m4v as an iPod file, which refuses HEVC. `-strict experimental`: before 6.0,
+            // FLAC in MP4 needs this. `+faststart` puts the index first, so the file can play while downloading.
             (Family::Mp4, _) => command.args(["-f", "mp4", "-strict", "experimental", "-movflags", "+faststart"]),
             (Family::QuickTime, _) => command.args(["-movflags", "+faststart"]),
             (Family::Dash, _) => command
                 .args(["-init_seg_name", &format!("{stem}-$RepresentationID$.$ext$")])
                 .args(["-media_seg_name", &format!("{stem}-$RepresentationID$-$Number%05d$.$ext$")]),
-            // The hls muxer says nothing when a segment cannot be written, and the segment muxer does.
+            // HLS is written with the segment muxer, because the hls muxer does not report a segment that cannot be
+            // written.
             (Family::Hls, _) => {
                 command.args(["-f", "segment", "-segment_list"]).arg(name).arg(format!("./{stem}-%05d.ts"));
                 return;

@@ -1,4 +1,4 @@
-//! Every format that ffmpeg writes.
+//! The sink for every format that ffmpeg encodes.
 
 use std::{
     fs,
@@ -26,7 +26,7 @@ use super::{
 use crate::painter::Painter;
 
 pub struct Encoder {
-    // Fields are dropped in order. The process is first, so that ffmpeg has stopped before its files and pictures go.
+    // Fields are dropped in order. The process is first, so that ffmpeg stops before its files and buffers are freed.
     process: Process,
     _tracks: Option<Tracks>,
     file: AtomicFile,
@@ -85,7 +85,7 @@ impl Encoder {
     }
 }
 
-/// Says how to store our frames when there is no video under them.
+/// Adds the filters that convert rendered frames to the output's pixel format, when there is no video under the frames.
 fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &VideoEncoder, spec: FrameSpec) {
     if spec.transparent && !container.holds_alpha() {
         log::warn!("{container} has no transparency; .mov, .webm and .mkv do");
@@ -100,7 +100,7 @@ fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &Vid
 impl Sink for Encoder {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
         let Some(stdin) = &mut self.process.child.stdin else { return Ok(()) };
-        // ffmpeg stops reading when it has failed or has all that it needs. Waiting for the process tells which.
+        // A failed write means that ffmpeg has either failed or read all that it needs. `finish` finds out which.
         self.is_full = match &mut self.compositor {
             Some(compositor) => {
                 !compositor.decode().map_err(|error| self.file.failed(error))? || {

@@ -1,34 +1,34 @@
-//! Converts between sRGB and the HDR or wide gamut of a video, with filters that every build of ffmpeg has.
+//! Converts between sRGB and a video's HDR or wide gamut, using only filters that every build of ffmpeg has.
 //!
-//! Each conversion has three steps on 16-bit RGB: a curve to linear light, a matrix between the primaries, and a curve to
-//! the new signal. Linear 1 is the reference white of ITU-R BT.2408, which is 203 nits.
+//! A conversion has three steps on 16-bit RGB: a curve to linear light, a matrix between the primaries, and a curve to
+//! the new signal. A linear value of 1 is the reference white of ITU-R BT.2408, which is 203 nits.
 
 type Matrix = [[f64; 3]; 3];
 
-/// The pixel format that the filters take and give.
+/// The pixel format of the input and output of the conversion filters.
 pub const WORKING_FORMAT: &str = "gbrap16le";
 
-/// A transfer function. The curves are ffmpeg expressions in `X`, which goes from 0 to 1 in a signal.
+/// A transfer function. Both curves are ffmpeg expressions of `X`, and signal values run from 0 to 1.
 #[derive(Clone, Copy)]
 struct Transfer {
     is_hdr: bool,
     from_linear: &'static str,
     to_linear: &'static str,
-    /// The power that turns ordinary video's signal into this transfer's linear light.
+    /// The gamma that converts an SDR signal to this transfer function's linear light.
     ordinary_gamma: f64,
 }
 
 impl Transfer {
     const ORDINARY: Self =
         Self { is_hdr: false, from_linear: "pow(X,1/2.4)", to_linear: "pow(X,2.4)", ordinary_gamma: 2.4 };
-    /// PQ and HLG are as in ITU-R BT.2100.
+    /// The PQ transfer function. PQ and HLG follow ITU-R BT.2100.
     const PQ: Self = Self {
         is_hdr: true,
         from_linear: "st(0,pow(X*0.0203,0.1593017578));pow((0.8359375+18.8515625*ld(0))/(1+18.6875*ld(0)),78.84375)",
         to_linear: "st(0,pow(X,1/78.84375));pow(max(ld(0)-0.8359375,0)/(18.8515625-18.6875*ld(0)),6.277394636)/0.0203",
         ordinary_gamma: 2.4,
     };
-    /// HLG encodes the light of the scene, which a display raises to the power of 1.2.
+    /// The HLG transfer function. HLG encodes scene light, to which a display applies a system gamma of 1.2.
     const HLG: Self = Self {
         is_hdr: true,
         from_linear: "st(0,X*0.265);if(lt(ld(0),1/12),sqrt(3*ld(0)),0.17883277*log(12*ld(0)-0.28466892)+0.55991073)",
@@ -42,16 +42,16 @@ const BT2020_TO_BT709: Matrix = [[1.6605, -0.5876, -0.0729], [-0.1246, 1.1329, -
 const BT709_TO_P3: Matrix = [[0.8225, 0.1775, 0.0], [0.0332, 0.9668, 0.0], [0.0171, 0.0724, 0.9105]];
 const P3_TO_BT709: Matrix = [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0982]];
 
-/// A transfer curve and primaries, of which at least one is far from sRGB's.
+/// A colour space with an HDR transfer function, a wide gamut, or both.
 #[derive(Clone, Copy)]
 pub struct Light {
     transfer: Transfer,
-    /// The matrices from BT.709's primaries and back to them, for a wide gamut.
+    /// For a wide gamut, the matrices that convert from BT.709's primaries and back to BT.709's.
     gamut: Option<[Matrix; 2]>,
 }
 
 impl Light {
-    /// Takes ffmpeg's names for a video's tags. Returns `None` if sRGB needs no conversion.
+    /// Identifies the colour space from ffmpeg's names for a video's tags. Returns `None` if sRGB needs no conversion.
     pub fn of(transfer: &str, primaries: &str) -> Option<Self> {
         let transfer = match transfer {
             "smpte2084" => Transfer::PQ,
@@ -70,13 +70,14 @@ impl Light {
         self.transfer.is_hdr
     }
 
-    /// Filters that make sRGB colours look the same in this light.
+    /// The ffmpeg filters that convert sRGB to this colour space, keeping the colours' appearance.
     pub fn convert_srgb(self) -> String {
         let Transfer { from_linear, ordinary_gamma, .. } = self.transfer;
         conversion(&format!("pow(X,{ordinary_gamma})"), self.gamut.map(|[widening, _]| widening), from_linear)
     }
 
-    /// Filters that show this light in sRGB. HDR is tone-mapped: light above half of white rolls off toward full white.
+    /// The ffmpeg filters that convert this colour space to sRGB. HDR is tone-mapped: values above half of reference
+    /// white roll off toward white.
     pub fn convert_to_srgb(self) -> String {
         let Transfer { is_hdr, to_linear, ordinary_gamma, .. } = self.transfer;
         let decoding =

@@ -1,4 +1,4 @@
-//! Writes pictures and clips.
+//! Writes rendered frames to image and video files.
 
 mod atomic_file;
 mod codec;
@@ -32,22 +32,22 @@ pub use video::Video;
 
 use crate::{cli::BadUsage, painter::Painter};
 
-/// What every frame of an output has in common.
+/// The size, frame rate and encoding options that all frames of an output share.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameSpec {
     pub size: [u32; 2],
     pub fps: f64,
     pub transparent: bool,
-    /// The encoder's constant rate factor.
+    /// The encoder's constant rate factor (CRF), which sets the video's quality.
     pub crf: Option<u8>,
 }
 
-/// Takes frames. Dropped before it is finished, it leaves no file behind.
+/// A destination for rendered frames. A sink that is dropped before `finish` leaves no file behind.
 pub trait Sink {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<()>;
 
-    /// Whether the video that the frames go over has ended.
+    /// Whether the sink needs no more frames, because the video under the frames has ended.
     fn is_full(&self) -> bool {
         false
     }
@@ -84,7 +84,7 @@ impl Format {
         }
     }
 
-    /// The rate nearest to `fps` that this format can hold, with a warning if it differs.
+    /// Limits `fps` to the highest frame rate that this format can hold, and warns if the rate was lowered.
     pub fn playable_fps(&self, fps: f64) -> f64 {
         let most = pictures::Gif::MAX_FPS;
         if *self != Self::Gif || fps <= most {
@@ -114,7 +114,7 @@ impl Format {
             (Self::Gif, None) => Box::new(pictures::Gif::new(AtomicFile::new(path, inputs)?, spec)?),
             _ => {
                 let started = encoder::Encoder::start(path, inputs, spec, under);
-                // Ctrl-C also ends any ffmpeg that is running, which is no fault of the video's.
+                // Ctrl-C also kills any running ffmpeg, so an interruption is reported in preference to ffmpeg's error.
                 Box::new(stop_if_interrupted().and(started)?)
             }
         })

@@ -1,5 +1,5 @@
-//! The ffmpeg filters that put our frames over a video. Most videos go through a [`Compositor`], and for the rest
-//! ffmpeg's overlay filter does the blending.
+//! The ffmpeg filter graph that overlays rendered frames on a video. A [`Compositor`] does the blending for most
+//! videos, and ffmpeg's overlay filter does it for the rest.
 
 use std::process::Command;
 
@@ -15,23 +15,26 @@ use super::{
     video::Video,
 };
 
-/// Each frame gets a palette of its own, since one for the whole clip would keep every frame in memory until the end.
-/// Dithering would speckle the flat colours of comments.
+/// The filters that give each GIF frame its own palette, since a palette for the whole clip would keep every frame in
+/// memory. Dithering is off, because it would speckle the flat colours of comments.
 const GIF_PALETTE: &str = "split[frames][counted];[counted]palettegen=stats_mode=single[palettes];[frames][palettes]paletteuse=new=1:dither=none";
 
-/// JPEG has one matrix and one range. A newer ffmpeg would use the video's matrix, which no viewer would know of.
+/// The filters that convert to JPEG's fixed colours: BT.601 in full range. A newer ffmpeg would otherwise keep the
+/// video's matrix, which image viewers cannot detect.
 const JPEG_COLORS: &str = "scale=out_color_matrix=bt601:out_range=pc,format=yuvj444p";
 
 pub struct Overlay<'a> {
     video: &'a Video,
     is_still: bool,
-    /// The video's matrix, if a compositor draws on the video's pictures. `ours` is then given the finished pictures.
+    /// The video's YUV matrix if a `Compositor` does the blending. The `ours` filters then receive the already blended
+    /// pictures.
     composited: Option<Matrix>,
-    /// The filters for our frames, for the video's, and for the two together.
+    /// The filters for the rendered frames. `theirs` is for the video's pictures, and `together` is for the blended
+    /// result.
     ours: String,
     theirs: String,
     together: String,
-    /// The overlay filter's name for the pixel format that it blends in.
+    /// The pixel format to blend in, as the overlay filter names it.
     format: &'static str,
 }
 
@@ -92,7 +95,8 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    /// Starts to decode the video, if we draw on its pictures ourselves.
+    /// Starts a `Compositor` that decodes the video. Returns `None` if ffmpeg's overlay filter does the blending
+    /// instead.
     pub fn compositor(&self) -> Option<Result<Compositor>> {
         let matrix = self.composited?;
         let mut command = process::ffmpeg();
@@ -102,7 +106,8 @@ impl<'a> Overlay<'a> {
         Some(Compositor::start(command, matrix, self.video))
     }
 
-    /// Adds the output's picture to a command whose first input is our frames, and whose second is the video.
+    /// Adds the output's video stream to an ffmpeg command whose first input is the rendered frames, and whose second
+    /// is the video.
     pub fn add_to(&self, command: &mut Command) {
         command.args(["-filter_complex", &self.graph(), "-map", "[out]"]);
         if !self.is_still {
@@ -115,7 +120,8 @@ impl<'a> Overlay<'a> {
         if self.composited.is_some() {
             return format!("[0:v]{ours},{together}[out]");
         }
-        // Our frames are stamped a little early, so that rounding in the video's timestamps never picks the one before.
+        // Rendered frames are timestamped a quarter of a frame early, so that rounding in the video's timestamps never
+        // selects the previous frame.
         let early = (250_000.0 / video.fps).round();
         let origin = (video.origin() * 1e6).round();
         let ending = if self.is_still { String::new() } else { format!(":shortest=1,settb=AVTB,setpts=PTS+{origin}") };

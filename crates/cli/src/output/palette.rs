@@ -8,12 +8,13 @@ type Rgba = [u8; 4];
 
 const CLEAR: Rgba = [0; 4];
 const COLORS: usize = 256;
-/// NeuQuant serves broad areas well, but tints small ones such as text. The rest of the palette is kept for those.
+/// The palette entries that NeuQuant chooses. NeuQuant tints small areas such as text, so the remaining entries hold
+/// exact colours.
 const LEARNED_COLORS: usize = 208;
-/// NeuQuant learns from one pixel in this many.
+/// NeuQuant's sampling factor: the quantizer trains on one pixel in this many.
 const SAMPLING: i32 = 10;
 
-/// From straight RGBA. A pixel is either opaque or clear.
+/// Quantizes straight-alpha RGBA pixels to a GIF frame. Each pixel becomes fully opaque or fully transparent.
 pub fn gif_frame(pixels: &[u8], [width, height]: [u16; 2]) -> gif::Frame<'static> {
     let pixels: Vec<Rgba> =
         pixels.as_chunks().0.iter().map(|&[r, g, b, a]| if a < 128 { CLEAR } else { [r, g, b, 255] }).collect();
@@ -29,7 +30,8 @@ pub fn gif_frame(pixels: &[u8], [width, height]: [u16; 2]) -> gif::Frame<'static
         let learned = NeuQuant::new(SAMPLING, LEARNED_COLORS, pixels.as_flattened());
         palette.extend(learned.color_map_rgba().as_chunks().0);
         indices.extend(exact.iter().map(|color| (*color, learned.index_of(color) as u8)));
-        // The colours that would lose most by being approximated come first. Clear cannot be approximated at all.
+        // The colours with the largest total error get exact entries. Transparency comes first, since it cannot be
+        // approximated.
         let loss = |color: &Rgba| counts[color] * squared_distance(*color, palette[usize::from(indices[color])]);
         exact.sort_by_cached_key(|color| (*color != CLEAR, Reverse(loss(color))));
         exact.truncate(COLORS - LEARNED_COLORS);

@@ -1,4 +1,4 @@
-//! The formats that need no ffmpeg.
+//! The PNG and GIF sinks, which need no ffmpeg.
 
 use std::{fs::File, io::BufWriter};
 
@@ -38,17 +38,18 @@ impl Sink for Png {
 }
 
 pub struct Gif {
-    // Fields are dropped in order. This one is first so that the draft is closed before it is deleted.
+    // Fields are dropped in order. The encoder is first, so that the draft file is closed before it is deleted.
     encoder: gif::Encoder<BufWriter<File>>,
     file: AtomicFile,
     spec: FrameSpec,
     frames: u64,
-    /// GIF counts in hundredths of a second. Rounding the total, not each delay, keeps the clip's length right.
+    /// The clip's length so far, in GIF's unit of 1/100 s. Rounding this total, and not each delay, keeps the clip's
+    /// length right.
     hundredths: u64,
 }
 
 impl Gif {
-    /// Viewers stretch a delay of under two hundredths of a second to a tenth.
+    /// The highest usable frame rate of a GIF. Viewers stretch any delay under 0.02 s to 0.1 s.
     pub const MAX_FPS: f64 = 50.0;
 
     pub fn new(file: AtomicFile, spec: FrameSpec) -> Result<Self> {

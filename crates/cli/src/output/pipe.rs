@@ -1,15 +1,17 @@
-//! Carries raw pictures from and to ffmpeg. With plain pipes, that would cost more than drawing the comments does.
+//! Moves raw pictures to and from ffmpeg quickly. With plain pipes, the transfer would cost more than drawing the
+//! comments.
 
 use std::{
     io::{self, Write},
     process::{ChildStdin, Stdio},
 };
 
-/// Through a pipe of the usual size, two processes would switch a hundred times for each frame.
+/// The pipe's buffer size in bytes. With the default size, each frame would take about a hundred context switches.
 #[cfg(target_os = "linux")]
 const CAPACITY: usize = 1 << 20;
 
-/// Our end, and what to give ffmpeg as its output. Linux moves a socket's data in larger pieces than a pipe's.
+/// Creates a channel for ffmpeg's output, and returns the reading end and ffmpeg's stdout. On Linux the channel is a
+/// socket, which moves data in larger pieces than a pipe.
 #[cfg(target_os = "linux")]
 pub fn from_ffmpeg() -> io::Result<(impl io::Read + Send, Stdio)> {
     use nix::sys::socket::{setsockopt, sockopt::SndBuf};
@@ -28,9 +30,11 @@ pub fn widen(_pipe: &ChildStdin) {
     let _ = nix::fcntl::fcntl(_pipe, nix::fcntl::F_SETPIPE_SZ(CAPACITY as i32));
 }
 
-/// Pictures of one size, which a pipe can read where they lie. Keep it until the pipe's reader has ended.
+/// Two picture buffers that are sent through a pipe in turn, without copying. Keep this value alive until the pipe's
+/// reader has exited.
 ///
-/// It holds two, and they take turns. Once one that fills the pipe has gone in, all of the other has been read.
+/// Alternating is safe because a picture is at least as large as the pipe: once one picture has gone in, the other has
+/// been fully read.
 pub struct Pictures([Vec<u8>; 2]);
 
 impl Pictures {
@@ -38,7 +42,7 @@ impl Pictures {
         Self([vec![0; bytes], vec![0; bytes]])
     }
 
-    /// The one to send next. It holds an old picture.
+    /// The buffer to fill before the next `send`. The buffer still holds an old picture.
     pub fn next(&mut self) -> &mut [u8] {
         &mut self.0[0]
     }
@@ -51,8 +55,8 @@ impl Pictures {
     }
 }
 
-/// Gives the pipe a picture's memory in place of a copy, which saves about a tenth of the CPU time of `--over`. Returns
-/// how many bytes it took.
+/// Passes a picture's memory to the pipe with `vmsplice` instead of copying, which saves about a tenth of the CPU time
+/// of `--over`. Returns how many bytes the pipe took.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the pipe reads the memory after the call has returned")]
 fn lend(picture: &[u8], pipe: &ChildStdin) -> usize {
@@ -60,7 +64,8 @@ fn lend(picture: &[u8], pipe: &ChildStdin) -> usize {
     let fills_the_pipe = fcntl(pipe, F_GETPIPE_SZ).is_ok_and(|capacity| capacity as usize <= picture.len());
     let mut lent = 0;
     while fills_the_pipe && lent < picture.len() {
-        // SAFETY: the kernel only reads these bytes, and `Pictures` leaves them as they are until it has.
+        // SAFETY: the kernel only reads these bytes, and `DoubleBuffer` leaves them unchanged until they have been
+        // read.
         match unsafe { vmsplice(pipe, &[io::IoSlice::new(&picture[lent..])], SpliceFFlags::empty()) } {
             Ok(count @ 1..) => lent += count,
             _ => break,

@@ -1,4 +1,4 @@
-//! Runs ffmpeg and ffprobe, and reads what they say.
+//! Runs ffmpeg and ffprobe, and parses their error output.
 
 use std::{
     collections::VecDeque,
@@ -11,20 +11,22 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::pipe;
 
-/// Before 6.1, ffmpeg exits with 0 when its last write fails. Every version does so when a playlist's segment fails.
+/// Log messages that mean a write failed even if ffmpeg exits with 0. That happens for the last write before 6.1, and
+/// for a playlist's segment in every version.
 const WRITE_FAILURES: [&str; 4] =
     ["Error writing trailer", "Error closing file", "Failure occurred when ending segment", "No space left on device"];
-/// Lines that follow from any error, and would crowd out its cause.
+/// Log messages that ffmpeg prints after any error. These are ignored, so that they do not crowd out the real cause.
 const CONSEQUENCES: [&str; 5] =
     ["Task finished", "Terminating thread", "Could not open encoder", "Nothing was written", "Error sending frames"];
 const LINES_KEPT: usize = 6;
 const LONGEST_LINE: u64 = 300;
 
-/// An ffmpeg command that prints only errors, each marked with its level.
+/// Creates an ffmpeg command that prints only errors, with the log level on each line.
 pub fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
     command.args(["-v", "level+error", "-nostdin"]).stdin(Stdio::null()).stdout(Stdio::null());
-    // Otherwise glibc gives the memory of each picture back to the system, and takes it again page by page.
+    // These settings stop glibc from returning each picture's memory to the system and faulting it back in page by
+    // page.
     command.env("MALLOC_MMAP_THRESHOLD_", (32 << 20).to_string());
     command.env("MALLOC_TRIM_THRESHOLD_", (256 << 20).to_string());
     command
@@ -36,7 +38,7 @@ pub fn ffprobe() -> Command {
     command
 }
 
-/// Runs a command to its end, and returns what it printed.
+/// Runs a command to completion, and returns its stdout.
 pub fn output_of(command: Command) -> Result<Vec<u8>> {
     let (mut process, mut stdout) = Process::start_reading(command)?;
     let mut output = Vec::new();
@@ -45,11 +47,11 @@ pub fn output_of(command: Command) -> Result<Vec<u8>> {
     Ok(output)
 }
 
-/// A running ffmpeg or ffprobe, which is stopped when dropped.
+/// A running ffmpeg or ffprobe process, which is killed when this value is dropped.
 pub struct Process {
     pub child: Child,
     log_reader: Option<JoinHandle<Log>>,
-    /// Empty until the process has been waited for.
+    /// The summary of the process's stderr. Empty until `wait` has returned.
     pub log: Log,
 }
 
@@ -65,7 +67,7 @@ impl Process {
         Ok(Self { child, log_reader, log: Log::default() })
     }
 
-    /// Starts a command, and returns the other end of its stdout.
+    /// Starts a command, and returns the process with a reader for its stdout.
     pub fn start_reading(mut command: Command) -> Result<(Self, Box<dyn Read + Send>)> {
         let (ours, theirs) = pipe::from_ffmpeg()?;
         Ok((Self::start(command.stdout(theirs))?, Box::new(ours)))
@@ -90,14 +92,15 @@ impl Drop for Process {
     }
 }
 
-/// What is worth keeping of a process's stderr.
+/// A summary of a process's stderr: its progress and its errors.
 #[derive(Default)]
 pub struct Log {
     /// How many frames were encoded, if the command has `-progress pipe:2`.
     pub frames: Option<u64>,
-    /// The last few errors. Damage early in a video would otherwise hide the error that stopped ffmpeg.
+    /// The most recent distinct errors. Keeping the first errors instead would let early damage in a video hide the
+    /// error that stopped ffmpeg.
     errors: VecDeque<String>,
-    /// The last line that has no level, such as a library's banner or the complaint of the system's loader.
+    /// The last line without a log level, such as a library's banner or an error from the dynamic linker.
     unmarked: String,
     write_failure: Option<String>,
 }

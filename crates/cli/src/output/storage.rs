@@ -1,4 +1,4 @@
-//! How an output stores its pixels in YUV.
+//! The YUV pixel format of an output video, and the ffmpeg filters that produce that format.
 
 use super::{
     codec::VideoEncoder,
@@ -7,7 +7,7 @@ use super::{
 };
 
 pub struct Storage {
-    /// The size of the picture, before any odd side is made even.
+    /// The picture's size, before an odd width or height is padded to even.
     pub size: [u32; 2],
     pub encoding: Encoding,
     pub has_alpha: bool,
@@ -26,7 +26,7 @@ impl Storage {
         }
     }
 
-    /// Whether the pixel format is `yuv420p` from start to end.
+    /// Whether the pixel format is `yuv420p` throughout the filter graph.
     pub fn is_plain(&self) -> bool {
         self.is_even() && !self.has_alpha && !self.has_ten_bits
     }
@@ -41,12 +41,14 @@ impl Storage {
         format!("yuv{alpha}{subsampling}p{depth}")
     }
 
-    /// The pixel format for the filters before `finishing`. At 4:2:0, some filters would cut off an odd row or column.
+    /// The pixel format for the filters before `finishing`. Odd sizes use 4:4:4, because at 4:2:0 some filters would
+    /// crop the odd row or column.
     pub fn working_format(&self) -> String {
         self.pixel_format(if self.is_even() { "420" } else { "444" })
     }
 
-    /// The overlay filter's name for the format to blend in. Left to choose, that filter could take the full range.
+    /// The pixel format to blend in, as the overlay filter names it. If left to choose, that filter might switch to the
+    /// full range.
     pub fn blending_format(&self) -> &'static str {
         match (self.has_ten_bits, self.is_even()) {
             (true, _) => "yuv420p10",
@@ -55,7 +57,8 @@ impl Storage {
         }
     }
 
-    /// The last filters. They repeat an odd last row or column, and give 4:2:0, since browsers play nothing else.
+    /// The final filters, which pad an odd size by repeating the last row or column, and convert to 4:2:0, the only
+    /// subsampling that browsers play.
     pub fn finishing(&self) -> String {
         let [right, bottom] = self.size.map(|side| side % 2);
         let padding = if self.is_even() || self.holds_odd_sides {

@@ -1,4 +1,4 @@
-//! Laid-out comments as ASS.
+//! Writes laid-out comments as ASS subtitles.
 
 use std::collections::BTreeMap;
 
@@ -6,14 +6,14 @@ use multiplane_core::{Color, CommentDisplay, CommentKind, PlacedComment, comment
 use multiplane_formats::{AssSpan, AssWriter};
 use multiplane_text::{TextStyle, Typesetter};
 
-/// This many comments tell the language of a file.
+/// About this many comments are sampled to find a file's main font family.
 const SAMPLE: usize = 200;
 
 pub fn of(layout: &CommentLayout, display: &CommentDisplay, typesetter: &mut Typesetter, size: [u32; 2]) -> String {
     let mut writer = AssWriter::new(size, &main_family(layout, display, typesetter), typesetter.is_bold());
     let opacity = Color::rgba(255, 255, 255, (display.opacity * 255.0).round() as u8);
     let is_art = |placed: &&PlacedComment| matches!(placed.comment.kind, CommentKind::Positioned(_));
-    // Art goes first, so that it is under the rest.
+    // Positioned comments are written first, so that they are drawn under the other comments.
     for placed in layout.placed.iter().filter(is_art).chain(layout.placed.iter().filter(|placed| !is_art(placed))) {
         for (rect, color) in typesetter.comment_panels(placed, &display.settings) {
             writer.add_panel(&placed.flight, rect, color.tinted(opacity));
@@ -33,7 +33,8 @@ pub fn of(layout: &CommentLayout, display: &CommentDisplay, typesetter: &mut Typ
     writer.finish()
 }
 
-/// The family that most of the text is in. Editors show the style's, and players fall back on it.
+/// The font family that covers the most characters. The ASS style names this family, so editors show it and players
+/// fall back on it.
 fn main_family(layout: &CommentLayout, display: &CommentDisplay, typesetter: &mut Typesetter) -> String {
     let mut letters = BTreeMap::<String, usize>::new();
     for placed in layout.placed.iter().step_by(layout.placed.len() / SAMPLE + 1) {

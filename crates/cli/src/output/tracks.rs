@@ -1,6 +1,7 @@
-//! Carries all but the picture from a video to the output: sound, subtitles, covers, attachments, chapters and tags.
+//! Copies everything but the picture from the source video to the output: sound, subtitles, cover art, attachments,
+//! chapters and tags.
 //!
-//! Each track is copied if the container holds it, converted if it can be, and otherwise left out with a warning.
+//! A track is copied if the container can hold it, converted if possible, and otherwise left out with a warning.
 
 use std::{ffi::OsString, fs};
 
@@ -16,17 +17,19 @@ use super::{
 };
 use crate::progress;
 
-/// The tags and codecs of data tracks that only repeat the chapters or the timecode, or serve the old encoding.
+/// The tags and codecs of data tracks that are dropped without a warning, because they only repeat the chapters or
+/// timecode, or describe the old encoding.
 const REDUNDANT_DATA: [&str; 5] = ["text", "tmcd", "timed_id3", "mebx", "dvd_nav_packet"];
 
-/// The arguments for a command whose first input is our frames, and whose second is the video.
+/// The ffmpeg arguments that carry the tracks over, for a command whose first input is the rendered frames and whose
+/// second is the video.
 #[derive(Default)]
 pub struct Tracks {
     pub inputs: Vec<OsString>,
     pub options: Vec<OsString>,
-    /// A second output, if any, which writes nothing.
+    /// The arguments of a second ffmpeg output that writes nothing. Empty unless subtitles come from a live recording.
     pub null_output: Vec<String>,
-    /// Holds the covers that have been taken out of the video.
+    /// The temporary folder for cover art that has been extracted from the video.
     scratch: Option<TempDir>,
 }
 
@@ -62,7 +65,7 @@ impl Tracks {
     }
 }
 
-/// How many inputs have been added, and how many tracks of each kind.
+/// The inputs and tracks that have been added to the ffmpeg command so far.
 #[derive(Default)]
 struct Counts {
     inputs: usize,
@@ -76,7 +79,7 @@ struct Planner<'a> {
     container: &'a Container,
     installed: &'a Installed,
     tracks: Tracks,
-    /// The video's indices of the sound tracks that are kept.
+    /// The stream indices, in the source video, of the audio tracks that are kept.
     sounds: Vec<Value>,
     counts: Counts,
 }
@@ -101,7 +104,8 @@ impl Planner<'_> {
             return Ok(());
         }
 
-        // Files of other kinds are often named .mp4 or .webm, so those names prove nothing.
+        // Files in other containers are often misnamed .mp4 or .webm, so a matching extension does not prove that the
+        // codec fits.
         let is_same_kind = *container == video.container && !matches!(container.family, Family::Mp4 | Family::WebM);
         let can_change_form = is_same_kind || matches!(container.family, Family::TransportStream | Family::Hls);
         let reason_to_encode = if !is_same_kind && !container.holds_sound(codec, sample_rate) {
@@ -134,10 +138,11 @@ impl Planner<'_> {
         let encoder = encoder.with_context(|| format!("its sound needs an ffmpeg with {}", encoders.join(" or ")))?;
         log::info!("{} is encoded again with {encoder}, since {reason}", self.describe(stream));
         self.add_option(format!("-c:{track}"), encoder);
-        // Filling the gaps of a recording with silence keeps the sound with the picture.
+        // `aresample=async=1` fills the gaps in a recording with silence, which keeps the audio in sync with the
+        // picture.
         let mut filters = String::from("aresample=async=1");
         if matches!(encoder, "aac" | "libopus") {
-            // Players know only the usual layouts, and ffmpeg's default bit rate is audibly low.
+            // Players support only the common channel layouts, and ffmpeg's default bit rate is audibly low.
             filters += ",aformat=channel_layouts=7.1|5.1|stereo|mono";
             self.add_option(format!("-b:{track}"), format!("{}k", 96 * channels.min(6)));
         }
@@ -167,11 +172,12 @@ impl Planner<'_> {
         self.counts.subtitles += 1;
     }
 
-    /// Before 7.0, ffmpeg reads an input ahead to its next subtitle, and holds all the pictures and sound on the way. So
-    /// subtitles come from a third input, which is the video again.
+    /// Opens the video a second time, as input 2, for subtitles only. Before 7.0, ffmpeg reads an input ahead to its
+    /// next subtitle, and would buffer all the pictures and audio on the way.
     fn add_subtitle_input(&mut self) {
         self.add_input(self.video.input());
-        // ffmpeg sets a live recording's clock by the picture and the sound in use, so this input has to use them too.
+        // ffmpeg derives a live recording's start time from the streams in use, so this input must also use the picture
+        // and audio streams.
         if self.video.is_live_recording {
             let indices = self.sounds.iter().chain([&self.video.stream["index"]]);
             self.tracks.null_output.extend(indices.flat_map(|index| ["-map".into(), format!("2:{index}")]));
@@ -188,7 +194,8 @@ impl Planner<'_> {
         self.counts.attachments += 1;
     }
 
-    /// A cover goes through a file, because Matroska takes it only as an attachment, and a cut would drop it from MP4.
+    /// Carries cover art over through a temporary file, because Matroska takes a cover only as an attachment, and
+    /// trimming would drop a cover from MP4.
     fn add_cover(&mut self, stream: &Value) -> Result<()> {
         let kind = match text(&stream["codec_name"]) {
             _ if stream["disposition"]["attached_pic"] != 1 => Err("only the first picture track is drawn over"),
@@ -240,7 +247,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Returns the input's number.
+    /// Adds an input to the ffmpeg command, and returns the input's index.
     fn add_input(&mut self, arguments: Vec<OsString>) -> usize {
         self.tracks.inputs.extend(arguments);
         self.counts.inputs += 1;
@@ -279,8 +286,9 @@ fn decodable_codecs() -> Result<Vec<String>> {
     Ok(decodable.filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect())
 }
 
-/// Most containers state the form of a sound track once, so a copy would be noise after a change. ffmpeg finds such a
-/// change by failing there, when it may not rebuild its filters.
+/// Whether an audio track changes its channels or sample rate midway. Most containers state the format once, so a copy
+/// would be noise after the change. The test decodes the track with filter reinitialization off, which fails at a
+/// change.
 fn changes_form(video: &Video, stream: &Value) -> bool {
     let _spinner = progress::spinner("checking the sound");
     let mut command = process::ffmpeg();

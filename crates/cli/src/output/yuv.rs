@@ -1,22 +1,22 @@
-//! Lays our pixels over a picture in ffmpeg's `yuv420p`, in the limited range.
+//! Blends RGBA pixels over a limited-range `yuv420p` picture, with SIMD.
 
 use fearless_simd::{Level, dispatch, i16x16, i32x8, prelude::*, u8x32, u16x16, u32x8};
 
 use super::color::Matrix;
 
-/// Two rows of this many pairs of pixels are blended at once.
+/// The number of pixel pairs, in each of two rows, that one SIMD pass blends.
 const PAIRS: usize = 16;
-/// The bits of fraction in a weight.
+/// The number of fractional bits in a fixed-point weight.
 const BITS: u32 = 14;
 
-/// Some whole pairs of rows of a picture.
+/// A horizontal band of a YUV picture, with an even number of rows.
 pub struct Planes<'a> {
     width: usize,
     luma: &'a mut [u8],
     chroma: [&'a mut [u8]; 2],
 }
 
-/// What each of red, green, blue and alpha adds to Y, U and V, when they are premultiplied.
+/// The fixed-point contribution of premultiplied red, green, blue and alpha to each of Y, U and V.
 #[derive(Clone, Copy)]
 pub struct Weights([[i32; 4]; 3]);
 
@@ -34,7 +34,7 @@ impl Weights {
 }
 
 impl<'a> Planes<'a> {
-    /// Cuts a picture into bands of `rows`, which must be even, as its sides must.
+    /// Splits a picture into bands of `rows` rows. `rows`, the width and the height must all be even.
     pub fn bands(picture: &'a mut [u8], width: usize, rows: usize) -> Vec<Self> {
         let (luma, chroma) = picture.split_at_mut(picture.len() / 3 * 2);
         let (blues, reds) = chroma.split_at_mut(chroma.len() / 2);
@@ -45,7 +45,7 @@ impl<'a> Planes<'a> {
             .collect()
     }
 
-    /// `pixels` is premultiplied RGBA of the same size. Where it is clear, nothing is touched.
+    /// Blends premultiplied RGBA `pixels` of the same size over this band. Transparent pixels leave the band unchanged.
     pub fn blend(&mut self, pixels: &[u8], weights: &Weights) {
         dispatch!(Level::new(), simd => self.blend_rows(simd, pixels.as_chunks().0, weights));
     }
@@ -84,7 +84,7 @@ impl<'a> Planes<'a> {
     }
 }
 
-/// The channels of eight pixels, or of eight squares of four added up, with sixteen bits for each.
+/// The channels of eight pixels, or the channel sums of eight 2 x 2 blocks, with 16 bits for each channel.
 #[derive(Clone, Copy)]
 struct Sums<S: Simd> {
     red_and_blue: u32x8<S>,
@@ -107,11 +107,12 @@ impl<S: Simd> Sums<S> {
         }
     }
 
-    /// Eight levels, each under the mean of `1 << doublings` pixels.
+    /// Blends these pixels over eight Y, U or V values. Each lane of `self` is the sum of `1 << doublings` pixels.
     #[inline(always)]
     fn over(self, levels: u32x8<S>, [red, green, blue, alpha]: &[i32; 4], doublings: u32) -> i32x8<S> {
         let (levels, shift): (i32x8<S>, _) = (levels.bitcast(), BITS + doublings);
-        // Alpha also takes its share off what is beneath. 257 / 4 is a 255th of the unit.
+        // Alpha also removes its share of the value beneath. The shifts multiply by 257 / 4, which is 1/255 in fixed
+        // point.
         let alpha = i32x8::splat(levels.simd, *alpha) - (((levels << 8) + levels) >> (16 - BITS));
         let change = dot(self.red_and_blue, i32x8::splat(levels.simd, blue << 16 | red & 0xffff))
             + dot(self.green_and_alpha, (alpha << 16) | (green & 0xffff));
@@ -119,13 +120,14 @@ impl<S: Simd> Sums<S> {
     }
 }
 
-/// Multiplies the halves of each lane by those of its weights, and adds the two.
+/// In each 32-bit lane, multiplies the two 16-bit halves of `pairs` by the two halves of `weights`, and adds the
+/// products.
 #[inline(always)]
 fn dot<S: Simd>(pairs: u32x8<S>, weights: i32x8<S>) -> i32x8<S> {
     pairs.bitcast::<i16x16<S>>().pairwise_dot_product(weights.bitcast::<i16x16<S>>())
 }
 
-/// Blends 32 levels. Each half of them has its own weights.
+/// Blends pixels over 32 Y, U or V values. The first 16 values use `weights[0]`, and the last 16 use `weights[1]`.
 #[inline(always)]
 fn over<S: Simd>(levels: &mut [u8], sums: [Sums<S>; 4], weights: [&[i32; 4]; 2], doublings: u32) {
     let simd = sums[0].red_and_blue.simd;
@@ -139,7 +141,7 @@ fn over<S: Simd>(levels: &mut [u8], sums: [Sums<S>; 4], weights: [&[i32; 4]; 2],
     halves[0].saturating_narrow(halves[1]).store_slice(levels);
 }
 
-/// A run's pixels, with red in the lowest byte. Beyond the end of a row they are clear.
+/// Loads up to 32 pixels into vectors, with red in the lowest byte. Pixels past the end of the row are transparent.
 #[inline(always)]
 fn load<S: Simd>(simd: S, pairs: &[[u8; 8]]) -> [u32x8<S>; 4] {
     let (run, mut pixels) = (padded(pairs), [u32x8::splat(simd, 0); 4]);
@@ -152,7 +154,8 @@ fn load<S: Simd>(simd: S, pairs: &[[u8; 8]]) -> [u32x8<S>; 4] {
     pixels
 }
 
-/// Copying a length that is known beforehand takes no call, so these two treat a whole run apart from a row's last.
+/// Copies a slice into a zero-padded array. Here and in `put`, a full-length run is a separate case, because a copy of
+/// constant length needs no `memcpy` call.
 #[inline(always)]
 fn padded<T: Copy + Default>(part: &[T]) -> [T; PAIRS] {
     part.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| part.get(at).copied().unwrap_or_default()))
@@ -183,7 +186,7 @@ mod tests {
             let (pixel, square) = (3 * width + x + 1, (width + x) / 2);
             let mut pixels = vec![[0; 4]; width * 4];
             pixels[pixel] = [255, 0, 0, 255];
-            // Red is 63, 102, 240, and it covers a quarter of its square.
+            // Red is Y 63, U 102 and V 240, and the red pixel covers a quarter of its 2 x 2 chroma block.
             let mut want = vec![200; width * 6];
             (want[pixel], want[4 * width + square], want[5 * width + square]) = (63, 176, 210);
             assert_eq!(blended(Matrix::BT709, width, vec![200; width * 6], &pixels), want);
@@ -194,7 +197,7 @@ mod tests {
     fn noise_over_noise_is_within_a_level_of_the_formula_of_bt_709() {
         let noise = |seed: usize| ((seed as u32).wrapping_mul(2_654_435_761) >> 13) as u8;
         let width = 70;
-        // Some have more colour than alpha, as additive light does, and so leave the range.
+        // Some pixels have more colour than alpha, as additive light does, and so overflow the range.
         let pixels = Vec::from_iter((0..2 * width).map(|at| [0, 1, 2, 3].map(|channel| noise(at * at + channel * 77))));
         let beneath = Vec::from_iter((0..3 * width).map(|at| noise(at + 5000)));
         let levels_of = |at: usize| {
@@ -224,7 +227,7 @@ mod tests {
         {
             assert_eq!(blended(matrix, 2, vec![beneath; 6], &[[r, g, b, 255]; 4]), [y, y, y, y, u, v]);
         }
-        // White at 40% over black.
+        // White at 40% opacity over black.
         assert_eq!(
             blended(Matrix::BT709, 2, vec![16, 16, 16, 16, 128, 128], &[[102; 4]; 4]),
             [104, 104, 104, 104, 128, 128]

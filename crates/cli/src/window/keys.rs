@@ -1,4 +1,4 @@
-//! Which key gives which command, on any keyboard layout.
+//! Maps key presses to commands, on any keyboard layout.
 
 use multiplane_app::{KeyCode, KeyPress};
 
@@ -18,19 +18,19 @@ pub enum Command {
     Skip,
     Restart,
     NextDemo,
-    /// An index into the demo scenes.
+    /// Switches to the demo scene with this index.
     Demo(usize),
     Quit,
 }
 
 impl Command {
-    /// `arrows_seek` says whether the left and right arrows seek, and do not move.
+    /// Returns the command for a key press. If `arrows_seek` is true, the left and right arrows seek instead of moving.
     pub fn of(key: KeyPress, arrows_seek: bool) -> Option<Self> {
         use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
         match key.code {
             Some(ArrowLeft) if arrows_seek => Some(Self::SeekBack),
             Some(ArrowRight) if arrows_seek => Some(Self::SeekForward),
-            // These move, whatever they type, so that WASD keeps its shape on every layout.
+            // Movement keys never give a command, whatever they type, so that WASD keeps its position on every layout.
             Some(ArrowLeft | ArrowRight | ArrowUp | ArrowDown | KeyA | KeyD | KeyS | KeyW) => None,
             Some(KeyCode::F11) => Some(Self::ToggleFullScreen),
             _ if key.is_named => Self::of_named_key(key.character?),
@@ -48,8 +48,8 @@ impl Command {
         }
     }
 
-    /// A key goes by what it types. If that means nothing here, it acts as the key in its place on a US keyboard.
-    /// That serves layouts with no Latin letters, and Colemak, whose R is among the keys that move.
+    /// Looks a key up by the character that it types, and failing that, by its position on a US keyboard. The fallback
+    /// serves layouts with no Latin letters, and Colemak, whose R is on a movement key.
     fn of_typing_key(character: Option<char>, place: Option<KeyCode>) -> Option<Self> {
         character.and_then(Self::of_character).or_else(|| Self::of_character(us_character(place?)?))
     }
@@ -71,13 +71,13 @@ impl Command {
         })
     }
 
-    /// Whether holding the key gives it again and again.
+    /// Whether the command repeats while its key is held.
     pub fn repeats(self) -> bool {
         matches!(self, Self::ZoomIn | Self::ZoomOut | Self::SeekBack | Self::SeekForward)
     }
 }
 
-/// What the key in this place types on a US keyboard, for the keys that give a command there.
+/// The character that the key at this position types on a US keyboard. Only keys that give a command are listed.
 fn us_character(place: KeyCode) -> Option<char> {
     Some(match place {
         KeyCode::Equal => '=',

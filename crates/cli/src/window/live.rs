@@ -1,4 +1,4 @@
-//! Comments from stdin, as they come.
+//! Reads live comments from stdin on a background thread.
 
 use std::{
     io::{self, BufRead, Read},
@@ -13,9 +13,10 @@ use std::{
 
 use multiplane_formats::LineDecoder;
 
-/// In bytes. The rest of a longer line is cut off.
+/// The longest line in bytes. The rest of a longer line is discarded.
 const LONGEST_LINE: u64 = 1 << 14;
-/// Lines beyond this many waiting are skipped and counted. Holding up the sender would only make comments late.
+/// The most lines that can wait in the queue. Further lines are skipped and counted, since blocking the sender would
+/// only make comments late.
 const QUEUE_LENGTH: usize = 2048;
 /// The most time that one frame spends on new comments.
 const FRAME_BUDGET: Duration = Duration::from_millis(4);

@@ -1,4 +1,4 @@
-//! `multiplane [INPUT...]`: the player in a window.
+//! `multiplane [INPUT...]`: plays the inputs in a window.
 
 mod keys;
 mod live;
@@ -30,7 +30,8 @@ pub fn play(play: Play, window: &Window) -> Result<()> {
     }
     let open = |options, video| {
         let viewer = Viewer::open(options, video, !is_overlay)?;
-        // With no input, Tab reaches every demo, and one of them has comments.
+        // With no input the flags are not checked, because Tab can switch to any demo, including the demo with
+        // comments.
         if !play.inputs.is_empty() {
             play.given.require_effect_on(viewer.player())?;
         }
@@ -40,7 +41,7 @@ pub fn play(play: Play, window: &Window) -> Result<()> {
         Ok(app) => app.run(open(options, video)?).map_err(naming_the_flag),
         Err(_) if play.inputs.is_empty() => write_demo_picture(play),
         Err(_) => {
-            // A mistake in the inputs is the more useful thing to report.
+            // The inputs are loaded first, because a mistake in them is more useful to report than the missing display.
             open(options, None)?;
             bail!("there is no display to open a window on; `multiplane render INPUT -o picture.png` needs none");
         }

@@ -1,21 +1,21 @@
-//! What the mouse and fingers do: a click walks, a drag pans, and the wheel or a pinch zooms.
+//! Mouse and touch controls: a click walks, a drag pans, and the wheel or a pinch zooms.
 
 use multiplane_app::{Event, MouseButton};
 use multiplane_player::Player;
 
-/// The zoom of one notch of the wheel, or one press of a key.
+/// The zoom factor for one notch of the wheel, or one press of a zoom key.
 pub const ZOOM_STEP: f64 = 1.25;
 /// A press that moves farther than this many pixels is a drag.
 const DRAG_THRESHOLD: f64 = 6.0;
-/// The mouse's number among the fingers'.
+/// The pointer id for the mouse, chosen so that it does not clash with a finger's id.
 const MOUSE: u64 = u64::MAX;
 
 #[derive(Debug, Default)]
 pub struct Mouse {
     cursor: [f64; 2],
-    /// The pointers that are down and have not become a drag, each with where it went down.
+    /// The id and press position of each pointer that is down and has not started to drag.
     pressed: Vec<(u64, [f64; 2])>,
-    /// How many have become a drag and are still down.
+    /// The number of pointers that are dragging.
     dragging: usize,
 }
 

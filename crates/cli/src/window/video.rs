@@ -1,4 +1,4 @@
-//! Plays a video behind the comments. ffmpeg decodes it on a thread of ours, a few frames ahead.
+//! Plays a video behind the comments. A background thread reads frames from ffmpeg, a few frames ahead.
 
 use std::{
     path::Path,
@@ -11,22 +11,23 @@ use multiplane_player::Player;
 
 use crate::output::{Process, Video};
 
-/// To go further ahead than this many seconds, seeking is quicker than decoding all that lies between.
+/// For a forward jump of more than this many seconds, seeking is quicker than decoding every frame in between.
 const FARTHEST_SKIP: f64 = 2.0;
 const FRAMES_AHEAD: usize = 4;
 
 pub struct Playback {
     video: Video,
-    /// A probe of the whole file, which finds where a recording's clock jumps. The video plays in the meantime.
+    /// The pending result of a background probe of the whole file, which finds a live recording's timestamp jumps while
+    /// the video plays.
     whole_probe: Option<Receiver<Result<Video>>>,
     size: [u32; 2],
     decoder: Option<Decoder>,
-    /// The frame that is showing.
+    /// The RGBA pixels of the video frame that is showing.
     picture: Vec<u8>,
 }
 
 struct Decoder {
-    /// Dropping it stops ffmpeg, which ends the thread.
+    /// The ffmpeg process. Dropping this field kills ffmpeg, which ends the reader thread.
     _process: Process,
     frames: Receiver<Vec<u8>>,
     start: f64,
@@ -34,7 +35,7 @@ struct Decoder {
 }
 
 impl Playback {
-    /// Its frames are shrunk to fit `largest`.
+    /// Opens a video at `start` seconds. Frames are scaled down, if needed, to fit within the size `largest`.
     pub fn open(path: &Path, start: f64, largest: [u32; 2]) -> Result<Self> {
         let video = Video::probe(path, start, Some(0.0), None)?;
         video.check_first_picture()?;
@@ -54,7 +55,8 @@ impl Playback {
         self.size
     }
 
-    /// Shows the frame of the player's moment. It says whether that was there yet; until it is, hold the player still.
+    /// Shows the video frame for the player's current time. Returns false if that frame is not decoded yet, and the
+    /// caller should then hold the player's time still.
     pub fn catch_up(&mut self, player: &mut Player) -> Result<bool> {
         if let Some(Ok(Ok(video))) = self.whole_probe.as_ref().map(Receiver::try_recv) {
             self.video = video;
@@ -74,7 +76,7 @@ impl Playback {
             match decoder.frames.try_recv() {
                 Ok(picture) => (self.picture, is_new, decoder.taken) = (picture, true, decoder.taken + 1),
                 Err(TryRecvError::Empty) => is_ready = false,
-                // After its end, the last frame stays.
+                // After the video's end, the last frame stays on screen.
                 Err(TryRecvError::Disconnected) => decoder.taken += 1,
             }
         }

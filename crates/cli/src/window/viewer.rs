@@ -1,4 +1,4 @@
-//! Connects the player to the window's keys, the disk and stdin.
+//! Connects the player to the window's input, the file watcher and live comments from stdin.
 
 use std::time::Instant;
 
@@ -87,7 +87,7 @@ impl Viewer {
         }
     }
 
-    /// It does nothing while the user's own files are playing.
+    /// Switches to the demo scene with this index. Does nothing while the user's own files are playing.
     fn switch_demo(&mut self, index: usize) {
         if let Some(&name) = SCENES.get(index)
             && self.player.options().inputs.is_empty()
@@ -98,7 +98,7 @@ impl Viewer {
         }
     }
 
-    /// Runs a restart or a reload, shows its error if it has one, and watches the files that it asked for.
+    /// Runs a restart or a reload, shows any error on the HUD, and watches the files that the load read.
     fn load(&mut self, load: impl FnOnce(&mut Player, &Loader<'_>) -> Result<(), Error>) {
         let loader = Loader::new(&Disk);
         let outcome = load::report(load(&mut self.player, &loader), &loader);
@@ -111,7 +111,8 @@ impl Viewer {
         self.video.iter().for_each(|video| video.show(&mut self.player));
     }
 
-    /// Whether the video, if there is one, has caught up. One that cannot be played is given up.
+    /// Updates the background video, and returns false while waiting for a frame to be decoded. After an error, the
+    /// video is dropped.
     fn video_is_ready(&mut self) -> bool {
         let Some(video) = &mut self.video else { return true };
         video.catch_up(&mut self.player).unwrap_or_else(|error| {

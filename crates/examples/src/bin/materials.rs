@@ -3,7 +3,7 @@
 use multiplane::app::{App, HecsGame, KeyCode, RendererChoice, Settings};
 use multiplane::{Camera, Color, Filter, Layer, Material, Scaling, Sprite, Transform};
 
-/// `parameters[0]` is the water's colour, and how much of it shows.
+/// The water shader. `parameters[0]` is the water's colour, and its alpha is the strength of the tint.
 const WATER_WGSL: &str = "
 fn material(fragment: Fragment) -> vec4f {
     let wave = sin(fragment.position.y * 1.7 - fragment.time * 3.0);
@@ -12,7 +12,7 @@ fn material(fragment: Fragment) -> vec4f {
     return vec4(mix(mirrored.rgb, water.rgb * mirrored.a, water.a), mirrored.a);
 }";
 
-/// The parameters are pairs: a colour of the art, and the one that takes its place.
+/// The palette-swap shader. The parameters come in pairs: a colour in the art, and the colour that replaces it.
 const PALETTE_WGSL: &str = "
 fn material(fragment: Fragment) -> vec4f {
     let texel = image(fragment.uv);
@@ -66,6 +66,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             palette.parameters[1][..3].rotate_left(1);
         }
     });
-    // The CPU renderer, which is the default where there is only a software driver, would draw them plain.
+    // The GPU renderer is forced, because the CPU renderer (the default without a hardware GPU) ignores materials.
     Ok(App::new(Settings::new("Materials").with_renderer(RendererChoice::Gpu))?.run(game)?)
 }

@@ -1,5 +1,5 @@
-//! A game with its own conventions: y is up, lengths are metres, physics runs at 60 Hz under a 144 Hz display, and it has its
-//! own f32 `Transform` and its own drawing. Multiplane supplies only the camera and the layer offsets.
+//! A game with its own conventions: y is up, lengths are in metres, and physics runs at 60 Hz under a 144 Hz display.
+//! The game has its own f32 `Transform` and its own drawing. Multiplane supplies only the camera and the layer offsets.
 //!
 //! `cargo run -p multiplane-examples --bin own_sprites -- picture.png`
 

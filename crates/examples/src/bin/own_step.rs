@@ -1,4 +1,4 @@
-//! A camera behaviour of the game's own: the view leans toward where the player aims, and still keeps to its bounds.
+//! A custom camera behaviour: the view leans toward where the player aims, and still stays inside its bounds.
 
 use multiplane::{hecs::World, *};
 

@@ -1,6 +1,7 @@
-//! A macroquad game with its own hecs world and position type, which draws our frame itself.
+//! A macroquad game with its own hecs world and position type, which draws Multiplane's frame with macroquad.
 //!
-//! `cargo run -p multiplane-examples --bin with_macroquad`. Given a file name, it saves one second in and stops.
+//! `cargo run -p multiplane-examples --bin with_macroquad`. Given a file name, the program saves a screenshot after one
+//! second of game time and exits.
 
 use std::collections::HashMap;
 
@@ -20,9 +21,10 @@ impl mp::ReadTransform for Position {
     }
 }
 
-/// It covers normal blending and one viewport, which is all that this game uses.
+/// Draws Multiplane's frames with macroquad. Only normal blending and one viewport are supported, which is all that
+/// this game needs.
 struct Painter {
-    /// Each texture with the revision of each of its regions.
+    /// The uploaded textures, each with the revision that was last uploaded for each of its regions.
     textures: HashMap<mp::TextureId, (Texture2D, Vec<u64>)>,
     premultiplied: Material,
 }

@@ -10,7 +10,7 @@ fn main() -> Result<(), Problem> {
     let mut stage = Stage::new([1280, 720]);
     let map = read_map(MAP, &Disk, MapOptions::default(), &mut stage)?;
 
-    // The physics is in the map's own pixels, with y down, and a tile stands for a metre.
+    // The physics uses the map's pixel coordinates, with y down. One 16-pixel tile counts as a metre.
     let mut physics = PhysicsWorld::new();
     physics.integration_parameters.length_unit = 16.0;
     physics.gravity = Vector::new(0.0, 9.81 * 16.0);

@@ -1,4 +1,4 @@
-//! Keeps a picture of each comment that shows in one atlas, and lists the quads that draw them.
+//! Caches an image of each visible comment in one texture atlas, and builds the quads that draw those images.
 
 use std::fmt;
 
@@ -10,20 +10,21 @@ use wasm_bindgen::prelude::*;
 use crate::projection::{Projection, is_positioned};
 
 const FIRST_SIDE: i32 = 1024;
-/// A larger picture is painted with fewer pixels, and stretched.
+/// The longest side, in pixels, of a comment's image. A larger comment is painted at a lower resolution and stretched.
 const LONGEST_SIDE: f64 = 4000.0;
 
 #[wasm_bindgen]
 extern "C" {
-    /// The page's side of drawing.
+    /// The JavaScript object that paints comments into the atlas and draws the quads.
     #[derive(Debug)]
     pub type Painter;
 
-    /// Makes a new, empty atlas.
+    /// Replaces the atlas with an empty one of `side` x `side` pixels.
     #[wasm_bindgen(method, js_name = makeAtlas)]
     fn make_atlas(this: &Painter, side: i32);
 
-    /// Paints a comment `scale` times its measured size into x, y, width and height, with a clear pixel all round.
+    /// Paints a comment at `scale` times its measured size into the atlas `area` (x, y, width and height), with a
+    /// transparent one-pixel border.
     #[wasm_bindgen(method)]
     fn paint(this: &Painter, tag: u32, area: &[i32], scale: f64, repeats: u32, mark_width: f64);
 
@@ -31,27 +32,29 @@ extern "C" {
     fn draw(this: &Painter, quads: &[f32]);
 }
 
-/// In device pixels: its top left corner, its top edge and its left edge; its area of the atlas; and its opacity.
+/// A quad to draw: the top left corner and the vectors of the top and left edges in device pixels, then the atlas
+/// rectangle, and then the opacity.
 type Quad = [f32; 11];
 
 struct Picture {
     allocation: Allocation,
-    /// The width and height in device pixels, and the count of repeats, that it was painted for.
+    /// The size in device pixels and the count of duplicates that the image was painted for. A change in either needs a
+    /// repaint.
     painted_for: ([f64; 2], u32),
-    /// Its x, y, width and height in the atlas.
+    /// The image's x, y, width and height in the atlas.
     area: [i32; 4],
-    /// Its pixels to one device pixel.
+    /// The image's resolution in atlas pixels per device pixel. Below 1 only for very large comments.
     detail: f64,
     is_shown: bool,
 }
 
 pub struct Pictures {
-    /// `None` until the painter has an atlas.
+    /// The atlas's space allocator, or `None` until the painter has created an atlas.
     atlas: Option<AtlasAllocator>,
     largest_side: i32,
     by_id: HashMap<u64, Picture>,
     quads: Vec<Quad>,
-    /// One for each quad.
+    /// The tag of the comment that each quad draws.
     tags: Vec<u32>,
 }
 
@@ -100,7 +103,8 @@ impl Pictures {
         });
     }
 
-    /// Returns whether all of them fit.
+    /// Paints the comments that have no image yet. Returns false if the atlas is full and can still grow. In a full
+    /// atlas of the largest size, comments are skipped.
     fn paint_new(&mut self, shown: &[&PlacedComment], side: i32, projection: &Projection, painter: &Painter) -> bool {
         let atlas = self.atlas.get_or_insert_with(|| {
             painter.make_atlas(side);
@@ -149,7 +153,7 @@ fn quad(placed: &PlacedComment, picture: &Picture, time: f64, projection: &Proje
     let [u, v, width, height] = picture.area.map(f64::from);
     let (across, down) = (width * pose.scale[0] / picture.detail, height / picture.detail);
     let (sin, cos) = pose.rotation.sin_cos();
-    // Text glides between pixels sideways, but stays on whole rows, where it is sharpest.
+    // The y is rounded to a whole pixel row to keep text sharp. The x is not rounded, so that scrolling stays smooth.
     let y = if is_positioned(placed) { y } else { y.round() };
     [x, y, across * cos, across * sin, -down * sin, down * cos, u, v, width, height, opacity].map(|part| part as f32)
 }

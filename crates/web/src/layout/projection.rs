@@ -1,11 +1,11 @@
-//! Turns the display's logical pixels into the canvas's device pixels.
+//! Converts the comment display's logical pixels to the canvas's device pixels.
 
 use std::array;
 
 use multiplane_core::{CommentDisplay, CommentKind, PlacedComment, Stage, comment::Positioning};
 
-/// Lanes lie in the display's area. Positioned comments were drawn to match the video, so they are fitted to the whole
-/// canvas, margins included.
+/// Maps comments to the canvas. Comments in lanes map to the display's area. Positioned comments were authored to match
+/// the video, so they map to the whole canvas, margins included.
 pub struct Projection {
     lanes: Mapping,
     positioned: Mapping,
@@ -30,7 +30,7 @@ impl Projection {
         }
     }
 
-    /// The device pixels that one logical pixel of a comment takes.
+    /// The number of device pixels per logical pixel for this comment.
     pub fn scale_of(&self, placed: &PlacedComment) -> f64 {
         self.mapping_of(placed).scale
     }

@@ -1,7 +1,7 @@
-//! The scene that shows comment files, and adds more of them to it.
+//! Generates the scene text that shows comment files, and adds more comment files to an existing scene.
 //!
-//! A scene's display takes one file, and two displays do not keep their comments apart. So files that play at the same
-//! time each get a band of the screen, while the parts of one long recording share all of it.
+//! A comment display takes one file, and comments from different displays can overlap. So files that cover the same
+//! time each get a horizontal band of the screen, while consecutive parts of one recording share the whole screen.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub const EMPTY_SCENE: &str = "version = 1\nbackground = \"#10131c\"\n";
-/// Any more bands would be too low for their text.
+/// The most horizontal bands that the screen is split into. More bands would be too short for their text.
 const MOST_BANDS: usize = 6;
 
 /// A comment file, and the times of its first and last comments.
@@ -25,7 +25,7 @@ pub struct Track {
 }
 
 impl Track {
-    /// `None` for a file with no comments.
+    /// Reads a comment file's time span. Returns `None` for a file with no comments.
     pub fn read(path: &Path, folder: &Folder) -> Result<Option<Self>, Problem> {
         let file = load_comments_without_emotes(path, &folder.plain_reader())?;
         let times = file.records.iter().map(|record| record.comment.time);
@@ -34,12 +34,12 @@ impl Track {
     }
 }
 
-/// Whether a file that cannot be read was probably meant as comments, and is not a stray.
+/// Whether a file's name suggests a comment file, so that a failure to read the file is worth reporting.
 pub fn is_likely(path: &Path) -> bool {
     has_extension(path, &["xml", "json", "jsonl"]) && !path.to_string_lossy().ends_with(".info.json")
 }
 
-/// The files that a scene's displays name.
+/// The comment files that the scene's `[[comments]]` tables name.
 pub fn files_of(document: &mut DocumentMut) -> Vec<PathBuf> {
     let displays = document.get_mut("comments").map(text::tables).unwrap_or_default();
     displays.iter().filter_map(|display| Some(display.get("file")?.as_str()?.into())).collect()
@@ -51,7 +51,7 @@ pub fn scene_of(tracks: &[Track]) -> String {
     document.to_string()
 }
 
-/// Gives each of `paths` that the scene lacks a display, with the look of the scene's first.
+/// Adds a comment display for each of `paths` that the scene lacks, copying the style of the scene's first display.
 pub fn add_files(document: &mut DocumentMut, paths: &[PathBuf], folder: &Folder) {
     let read = |path: &PathBuf| Track::read(path, folder).ok().flatten();
     let shown = files_of(document);
@@ -63,7 +63,8 @@ pub fn add_files(document: &mut DocumentMut, paths: &[PathBuf], folder: &Folder)
     }
 }
 
-/// The scene already has displays for the first `known` tracks.
+/// Adds displays for the tracks after the first `known`, which the scene already shows, and reassigns the bands of all
+/// tracks.
 fn add_tracks(document: &mut DocumentMut, tracks: &[Track], known: usize) {
     let Some(displays) = text::array_of_tables(document, "comments") else { return };
     let look = displays.get(0).map(Table::iter).into_iter().flatten();
@@ -80,7 +81,7 @@ fn add_tracks(document: &mut DocumentMut, tracks: &[Track], known: usize) {
         let shows_track =
             |display: &&mut Table| display.get("file").and_then(Item::as_str).map(Path::new) == Some(&track.path);
         let Some(display) = displays.iter_mut().find(shows_track) else { continue };
-        // An area that the visitor has written stays.
+        // An `area` that the visitor has edited by hand is not overwritten.
         let written = display.get("area").map(|area| area.to_string().trim().to_owned());
         let is_untouched = written.is_none() || old_areas.get(index) == Some(&written);
         if let Some(area) = area.and_then(|area| area.parse::<Value>().ok()).filter(|_| is_untouched) {
@@ -89,7 +90,7 @@ fn add_tracks(document: &mut DocumentMut, tracks: &[Track], known: usize) {
     }
 }
 
-/// Each track's `area` as TOML, or `None` for the whole screen.
+/// Assigns overlapping tracks to different bands. Returns each track's `area` as TOML, or `None` for the whole screen.
 fn areas(tracks: &[Track]) -> Vec<Option<String>> {
     let mut bands: Vec<usize> = Vec::new();
     for track in tracks {

@@ -1,7 +1,7 @@
-//! Lays out a scene and the files that it read, so that they load from any folder on a disk.
+//! Arranges a scene and its files for export, so that the scene loads from any folder on a disk.
 //!
-//! The playground finds a file by its name alone, and a disk does not. So each file goes where the scene or the map
-//! asked for it. A path that climbs out with `..` pushes everything down into a folder, and an absolute path is
+//! The playground finds a file by name alone, but on a disk the whole path must match. So each file goes to the path
+//! that the scene or map asked for. If a path starts with `..`, the scene is nested in a subfolder. Absolute paths are
 //! rewritten.
 
 use std::{
@@ -12,14 +12,15 @@ use std::{
 
 /// The folder for the files that were named by absolute paths.
 const ELSEWHERE: &str = "elsewhere";
-/// The folder that holds the scene when its files lie above it.
+/// The subfolder that the scene is nested in when its paths start with `..`.
 const INNER: &str = "scene";
-/// The ways to write the slash of a path in TOML, XML and JSON.
+/// The ways in which a path separator can be written in TOML, XML and JSON.
 const SLASHES: [&str; 4] = ["/", "\\", "\\\\", "\\/"];
 
 pub type File = (PathBuf, Rc<[u8]>);
 
-/// `files` has the paths that the loader asked for. The result has the same files in the same order.
+/// Gives each file its path in the export. `files` has the paths that the loader asked for, and the result keeps their
+/// order.
 pub fn lay_out(files: Vec<File>) -> Vec<File> {
     let climb = |path: &Path| path.components().take_while(|part| *part == Component::ParentDir).count();
     let base: PathBuf = vec![INNER; files.iter().map(|(path, _)| climb(path)).max().unwrap_or(0)].into_iter().collect();
@@ -45,7 +46,8 @@ pub fn lay_out(files: Vec<File>) -> Vec<File> {
     placed.iter().map(finish).collect()
 }
 
-/// The path as a file wrote it, if it starts at the root or at a drive. A loader joins a drive to the file's folder.
+/// Extracts the absolute path that a file wrote, or returns `None` for a relative path. A drive letter can be in the
+/// middle of `path`, because the loader joins a Windows path to the referring file's folder.
 fn absolute_part(path: &Path) -> Option<String> {
     let path = path.to_string_lossy();
     let parts: Vec<&str> = path.split('/').collect();
@@ -53,7 +55,7 @@ fn absolute_part(path: &Path) -> Option<String> {
     drive.or(path.starts_with('/').then_some(0)).map(|start| parts[start..].join("/"))
 }
 
-/// The file at `path`, with each absolute path in its text changed to lead to that file's new place.
+/// Returns a file's content with each absolute path in its text rewritten to the exported location, relative to `path`.
 fn with_moved_paths(path: &Path, bytes: &Rc<[u8]>, moved: &BTreeMap<String, PathBuf>) -> Rc<[u8]> {
     let Some(text) = str::from_utf8(bytes).ok().filter(|_| !moved.is_empty()) else { return bytes.clone() };
     let mut text = text.to_owned();

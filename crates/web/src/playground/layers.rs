@@ -1,4 +1,4 @@
-//! The scene that shows layered art, and adds new layers to it without losing what the visitor has tuned.
+//! Generates the scene text for layered art, and adds new layers to a scene while keeping the visitor's edits.
 
 use std::path::{Path, PathBuf};
 
@@ -8,14 +8,15 @@ use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 use crate::{folder::Folder, text};
 
 const LAYER_HEADER: &str = "\n[[layer]]\n";
-/// The keys that depend on the size of the largest image, each with its table and the key that tells such tables apart.
+/// The scene keys that depend on the size of the largest image, as (table name, key that identifies a table, dependent
+/// key).
 const GEOMETRY: [(&str, &str, &str); 4] = [
     ("camera", "name", "fixed_height"),
     ("layer", "name", "repeat"),
     ("sprite", "image", "position"),
     ("sprite", "image", "scale"),
 ];
-/// A layer that is added in front of all others, or behind them, differs from its neighbour's depth by this factor.
+/// The ratio between the depth of a new frontmost or backmost layer and the depth of its only neighbour.
 const DEPTH_STEP: f64 = 1.5;
 
 /// The scene that `multiplane new` would write for a layered file or a folder of images.
@@ -24,7 +25,7 @@ pub fn scene_of(path: &Path, folder: &Folder) -> Result<String, Problem> {
     Ok(read_art(path, &folder.plain_reader())?.scene_text(&path.to_string_lossy()))
 }
 
-/// The folder of a scene that has one layer for each image of that folder, and no other sprites.
+/// If each sprite in the scene is an image from one folder on a layer named after that image, returns that folder.
 pub fn folder_of(document: &mut DocumentMut) -> Option<PathBuf> {
     let folder_of_sprite = |sprite: &&mut dyn TableLike| {
         let image = Path::new(sprite.get("image")?.as_str()?);
@@ -39,9 +40,10 @@ pub fn folder_of(document: &mut DocumentMut) -> Option<PathBuf> {
     folders.pop().filter(|_| folders.is_empty())
 }
 
-/// Gives `edited` the layers that `after` has and `before` lacks. Those two are what [`scene_of`] wrote.
+/// Adds to the scene `edited` the layers that `after` has and `before` lacks. `before` and `after` are scenes generated
+/// from the old and the new set of images.
 ///
-/// `None` if `edited` is not TOML, or has its layers in a form to which no table can be added.
+/// Returns `None` if `edited` is not valid TOML, or writes its layers in a form that cannot take another table.
 pub fn add_new(edited: &str, before: &str, after: &str) -> Option<String> {
     if edited == before {
         return Some(after.into());
@@ -68,7 +70,8 @@ fn find<'a>(document: &'a mut DocumentMut, table: &str, key: &str, id: Option<&s
     text::tables(document.get_mut(table)?).into_iter().find(|table| table.get(key).and_then(Item::as_str) == id)
 }
 
-/// A larger image changes the size of the picture. The values that the visitor has not changed follow it.
+/// Copies size-dependent values from `new` to `document` when a larger image has changed them. Values that the visitor
+/// has edited, and so differ from `old`, are kept.
 fn follow_geometry(document: &mut DocumentMut, old: &mut DocumentMut, new: &mut DocumentMut) {
     for (table, id_key, key) in GEOMETRY {
         let written = |table: &dyn TableLike| table.get(key).map(|item| item.to_string().trim().to_owned());
@@ -87,8 +90,8 @@ fn follow_geometry(document: &mut DocumentMut, old: &mut DocumentMut, new: &mut 
     }
 }
 
-/// Puts a layer and its sprite behind the first of the layers `in_front` that the scene has, at a depth between its
-/// neighbours'.
+/// Inserts a layer and its sprite into the scene's text, behind the first layer of `in_front` that the scene has. The
+/// new layer's depth is between the depths of its neighbours.
 fn insert(scene: &str, mut block: DocumentMut, in_front: &[String]) -> Option<String> {
     let document = Document::parse(scene).ok()?;
     let layers: Vec<&Table> = document.get("layer").and_then(Item::as_array_of_tables).into_iter().flatten().collect();
@@ -106,7 +109,7 @@ fn insert(scene: &str, mut block: DocumentMut, in_front: &[String]) -> Option<St
     text::set(block["layer"][0].as_table_mut()?, "depth", text::number((depth * 1e3).ceil() / 1e3));
 
     let Some(next) = layers.get(index) else { return Some(format!("{}\n{block}", scene.trim_end())) };
-    // A comment just above the next layer belongs to that layer.
+    // A TOML comment just above the next layer belongs to that layer, so the new layer goes above the comment.
     let above = scene[..next.span()?.start].split_inclusive('\n').rev();
     let comment_length: usize = above.take_while(|line| line.trim_start().starts_with('#')).map(str::len).sum();
     let (head, tail) = scene.split_at(next.span()?.start - comment_length);

@@ -1,4 +1,4 @@
-//! The playground's engine side: it plays the scene on the page's canvas, and does what the page's controls ask.
+//! The playground's wasm module, which plays the scene on the page's canvas and serves the page's controls.
 
 mod choice;
 mod comments;
@@ -43,7 +43,7 @@ impl Game for View {
     }
 }
 
-/// What the page holds. Methods that return JSON give the types in `web/playground/src/engine.ts`.
+/// The page's handle to the running engine. Methods that return JSON use the types in `web/playground/src/engine.ts`.
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct Playground {
@@ -52,7 +52,7 @@ pub struct Playground {
 
 #[wasm_bindgen]
 impl Playground {
-    /// Starts drawing an empty scene.
+    /// Starts drawing an empty scene. `shakes` says whether camera shake is enabled.
     #[wasm_bindgen(constructor)]
     pub fn new(shakes: bool) -> Result<Self, JsError> {
         let session = Rc::new(RefCell::new(Session::new(shakes)?));
@@ -65,24 +65,26 @@ impl Playground {
         self.session.borrow_mut()
     }
 
-    /// Makes these the files that the scene can name, from a scene with this path.
+    /// Replaces the files that the scene can load. The scene's paths are relative to the folder of `scene_path`.
     pub fn use_files(&self, files: &FileSet, scene_path: &str) {
         let mut session = self.session();
         session.folder = files.0.clone();
         session.scene_path = scene_path.into();
     }
 
-    /// Adds one of the demos' files, until the next [`use_files`](Self::use_files). The visitor's own come first.
+    /// Makes one of the demos' files available until the next [`use_files`](Self::use_files). The visitor's own files
+    /// take precedence.
     pub fn borrow_file(&self, path: &str, bytes: Vec<u8>) {
         self.session().folder.borrowed.insert(path.into(), bytes.into());
     }
 
-    /// Gives text the fonts that `fonts.rs` holds, from the next restart on.
+    /// Supplies the fallback fonts from the `fonts.rs` module. The fonts take effect at the next restart.
     pub fn add_fallback_fonts(&self, packed: Vec<u8>) {
         self.session().fallback_fonts = Some(packed.into());
     }
 
-    /// Plays this text from the start, or from the present moment. It returns a report as JSON.
+    /// Loads this scene text, and plays from the start if `restarts` is true, or else from the current time. Returns a
+    /// report as JSON.
     pub fn play(&self, text: String, restarts: bool) -> Result<String, JsError> {
         Ok(serde_json::to_string(&self.session().play(text, restarts))?)
     }
@@ -92,7 +94,7 @@ impl Playground {
         Ok(serde_json::to_string(&self.session().sliders())?)
     }
 
-    /// Moves the slider with this index, and returns the scene's new text.
+    /// Sets the slider with this index to `value`, and returns the scene's updated text.
     pub fn slide(&self, index: usize, value: f64) -> String {
         self.session().slide(index, value)
     }
@@ -102,38 +104,41 @@ impl Playground {
         self.session().player.is_panned()
     }
 
-    /// Gives the camera back to the last good scene.
+    /// Undoes the visitor's panning, so that the last valid scene controls the camera again.
     pub fn return_camera(&self) {
         self.session().return_camera();
     }
 
-    /// The scene with this text, and then the files that it needs, each with its path in a folder of its own.
+    /// Returns the files to download: first the scene with this text, and then the files that the scene needs. Paths
+    /// are relative to the export's folder.
     pub fn export(&self, text: &str) -> Vec<ExportedFile> {
         let file = |(path, bytes): export::File| ExportedFile { path: path.to_string_lossy().into(), bytes };
         self.session().export(text).into_iter().map(file).collect()
     }
 
-    /// Holds time still, or lets it run.
+    /// Pauses or resumes playback.
     pub fn set_paused(&self, paused: bool) {
         self.session().player.paused = paused;
     }
 
-    /// Shows or hides the zones, the bounds and the target.
+    /// Shows or hides the debug overlay of camera zones, bounds and the camera's target.
     pub fn set_gizmos(&self, shown: bool) {
         self.session().player.world_and_stage_mut().1.debug_overlay = shown;
     }
 
-    /// The time, the camera's x and y, its target's, which are NaN if it has none, and the world's periods.
+    /// Returns seven numbers: the time, the camera's x and y, the target's x and y (NaN without a target), and the
+    /// world's wrap width and height.
     pub fn sample(&self) -> Vec<f64> {
         self.session().sample().to_vec()
     }
 
-    /// The picture's width and height.
+    /// The picture's width and height in pixels.
     pub fn picture_size(&self) -> Vec<u32> {
         self.session().player.stage().screen_size.to_vec()
     }
 
-    /// The picture as RGBA. A canvas cannot be read back once it has been shown, so this is drawn afresh.
+    /// Returns a screenshot as RGBA. A canvas cannot be read back after presenting, so the frame is drawn again on the
+    /// CPU.
     pub fn picture(&self) -> Result<Vec<u8>, JsError> {
         let (mut frame, mut pixels) = (Frame::default(), Vec::new());
         self.session().player.fill(&mut frame);
@@ -142,7 +147,7 @@ impl Playground {
     }
 }
 
-/// One of the files that Save gives.
+/// One of the files that the playground's Save button downloads.
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct ExportedFile {
@@ -157,7 +162,7 @@ impl ExportedFile {
         self.path.clone()
     }
 
-    /// The file's content. The call frees the file.
+    /// Returns the file's content, and frees the wasm object.
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes.to_vec()
     }

@@ -1,4 +1,4 @@
-//! The scene that is playing, and its text.
+//! The playing scene, together with the TOML text that the scene was loaded from.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -18,27 +18,29 @@ use crate::{
 pub struct Session {
     pub player: Player,
     pub folder: Folder,
-    /// The paths in the scene start from its folder.
+    /// The scene file's path. Paths inside the scene are relative to this path's folder.
     pub scene_path: PathBuf,
-    /// The page fetches these when a scene first has text.
+    /// The packed fallback fonts. The page fetches the fonts the first time that a scene has text.
     pub fallback_fonts: Option<Arc<[u8]>>,
-    /// The last text that loaded.
+    /// The last scene text that loaded without an error.
     document: DocumentMut,
     sliders: Vec<Slider>,
-    /// The files that the last text asked for. `Err` if that text did not load, and so may need more.
+    /// The files that the most recent scene text asked for. `Err` if that text failed to load, in which case the list
+    /// may be incomplete.
     reads: Result<Reads, Reads>,
 }
 
-/// What came of loading a text. After an error, the last good scene plays on.
+/// The result of loading a scene's text. After an error, the last valid scene keeps playing.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     error: Option<Message>,
     warnings: Vec<Message>,
     caption: String,
-    /// Whether the scene has text, and the fallback fonts have not been given.
+    /// Whether the scene has text and the fallback fonts have not been supplied yet.
     needs_fonts: bool,
-    /// The paths that the scene asked for, by where each file was found.
+    /// The requested paths that were found among the visitor's files. `borrowed` lists the demos' files, and `missing`
+    /// lists paths that were not found.
     own: Vec<PathBuf>,
     borrowed: Vec<PathBuf>,
     missing: Vec<PathBuf>,
@@ -46,7 +48,7 @@ pub struct Report {
 
 #[derive(Debug, PartialEq, Serialize)]
 struct Message {
-    /// Its line of the scene, if it is about the scene.
+    /// The line number in the scene's text, or `None` if the message is not about a line of the scene.
     line: Option<usize>,
     text: String,
 }
@@ -80,7 +82,7 @@ impl Session {
         let reader = self.folder.reader(&self.scene_path, &text);
         let loader = Loader::new(&reader);
         let paused = self.player.paused;
-        // A view that stayed where the visitor dragged it would hide what was just written about the camera.
+        // A reload also undoes the visitor's panning, which would otherwise hide edits to the camera's settings.
         let outcome = if goes_on { self.player.return_camera(&loader) } else { self.player.restart(options, &loader) };
         self.player.paused = paused;
         let warnings = loader.take_warnings().iter().map(|warning| self.message(warning)).collect();
@@ -111,7 +113,8 @@ impl Session {
         report
     }
 
-    /// This loads the last good text, so it also works while the editor's has a mistake.
+    /// Undoes the visitor's panning by reloading the last valid text, so this works even while the editor's text has an
+    /// error.
     pub fn return_camera(&mut self) {
         let text = self.document.to_string();
         if self.player.return_camera(&Loader::new(&self.folder.reader(&self.scene_path, &text))).is_ok() {
@@ -119,7 +122,7 @@ impl Session {
         }
     }
 
-    /// The scene, and the files that it read when it was last played. If it did not load, all files are given.
+    /// Collects the scene and the files that its last load read. If that load failed, all known files are included.
     pub fn export(&self, text: &str) -> Vec<export::File> {
         let (Ok(reads) | Err(reads)) = &self.reads;
         let mut files = vec![(self.scene_path.clone(), text.as_bytes().into())];
@@ -153,9 +156,9 @@ impl Session {
         &self.sliders
     }
 
-    /// Returns the new text.
+    /// Sets a slider's value, and returns the scene's updated text.
     pub fn slide(&mut self, index: usize, value: f64) -> String {
-        // Dragging takes the camera's behaviours away, so its sliders would do nothing.
+        // Panning removes the camera's behaviours, so they must be restored before a camera slider can have any effect.
         if self.player.is_panned() && self.sliders.get(index).is_some_and(|slider| slider.layer.is_none()) {
             self.return_camera();
         }
@@ -200,7 +203,8 @@ mod tests {
         session.sliders().iter().position(|slider| slider.layer.as_deref() == layer && slider.label == label).unwrap()
     }
 
-    /// Where things are, and the fog and blur that they get. A camera starts settled, so it gets time to forget that.
+    /// Plays for 30 s, so that the camera's starting state no longer matters. Returns the layers' parallax and depth,
+    /// the view, the fog and the focus.
     fn picture(session: &mut Session) -> Vec<f32> {
         let mut frame = Frame::default();
         (0..900).for_each(|_| session.player.update(1.0 / 30.0, [0.0; 2], [0.0; 2]));
@@ -225,7 +229,7 @@ mod tests {
             let text = String::from_utf8_lossy(multiplane_assets::file(&format!("{name}.toml")).unwrap());
             let (mut slid, mut written) = (playing(&text), String::new());
             assert!(slid.sliders().len() >= 4, "{name}");
-            // Every third is left alone, so that some layers get a depth and no parallax.
+            // Every third slider is left alone, so that some layers get a depth and no parallax.
             for index in (0..slid.sliders().len()).filter(|index| *index < 7 || index % 3 > 0) {
                 written = slid.slide(index, 0.3 + index as f64 / 64.0);
             }

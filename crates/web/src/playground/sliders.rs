@@ -1,4 +1,5 @@
-//! The sliders. Each writes its key into the scene's text, and changes the playing scene as a reload would.
+//! The playground's sliders. A slider writes its key into the scene's text, and changes the playing scene as a reload
+//! would.
 
 use multiplane_core::{
     Camera, Director, Focus, Fog, Follow, Group, LayerId, Split, Stage, Target,
@@ -11,7 +12,7 @@ use crate::text::{self, number};
 
 const STANDARD_LAYERS: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
-/// The part of the scene that a slider sets.
+/// The scene setting that a slider controls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Setting {
     HalfLife,
@@ -29,19 +30,19 @@ pub enum Setting {
 pub struct Slider {
     #[serde(skip)]
     pub setting: Setting,
-    /// `None` for the camera's.
+    /// The name of the layer that the slider controls, or `None` for a camera slider.
     pub layer: Option<String>,
     pub label: &'static str,
     pub range: [f64; 2],
-    /// How much more of the track the low values get: 1 is even.
+    /// The slider's nonlinearity: 1 is linear, and larger values give more of the track to the low end of the range.
     pub skew: f64,
-    /// Whether the track goes on to infinity after its range.
+    /// Whether the slider has a position for infinity past the end of its range.
     pub endless: bool,
-    /// In JSON, infinity is null.
+    /// The slider's current value. Infinity is serialized to JSON as null.
     pub value: f64,
 }
 
-/// The scene, both as it plays and as it is written.
+/// The playing scene and its TOML document, which a slider must change together.
 pub struct Tuning<'a> {
     pub world: &'a mut World,
     pub stage: &'a mut Stage,
@@ -56,14 +57,14 @@ impl Tuning<'_> {
             let endless = matches!(setting, Setting::Depth(_));
             all.push(Slider { setting, layer: layer.map(Into::into), label, range, skew, endless, value });
         };
-        // Under a director, the shots have these settings.
+        // A camera with a `Director` takes its follow settings from its shots, so it gets no follow sliders.
         let follows = self.world.satisfies::<Without<Or<&Target, &Group>, &Director>>(self.camera);
         if let Some(follow) = self.world.get::<&Follow>(self.camera).ok().filter(|_| follows) {
             add(Setting::HalfLife, None, "Half-life", [0.0, 2.0], 2.0, follow.half_life[0]);
             add(Setting::DeadZone, None, "Dead zone", [0.0, 0.8], 1.0, follow.dead_zone[0]);
             add(Setting::LookAhead, None, "Look-ahead", [0.0, 2.0], 1.0, follow.look_ahead[0]);
         }
-        // Shots and groups set the zoom themselves.
+        // A `Director` or a `Group` sets the zoom itself, so such a camera gets no zoom slider.
         if !self.world.satisfies::<Or<&Director, &Group>>(self.camera) {
             add(Setting::Zoom, None, "Zoom", [0.25, 4.0], 2.3, written_zoom(&mut self.document.clone()));
         }
@@ -83,14 +84,16 @@ impl Tuning<'_> {
         all
     }
 
-    /// `None` if the scene no longer has what the slider sets.
+    /// Applies a slider's value to both the text and the playing scene. Returns `None` if the scene no longer has that
+    /// setting.
     pub fn set(&mut self, setting: Setting, value: f64) -> Option<()> {
         match setting {
             Setting::HalfLife => self.set_follow("half_life", |follow| &mut follow.half_life, value),
             Setting::DeadZone => self.set_follow("dead_zone", |follow| &mut follow.dead_zone, value),
             Setting::LookAhead => self.set_follow("look_ahead", |follow| &mut follow.look_ahead, value),
             Setting::Zoom => {
-                // The viewer's own zoom is on top of the written one.
+                // The camera's zoom is scaled and not replaced, to keep the zoom that the visitor has added with the
+                // wheel.
                 let factor = value / written_zoom(self.document);
                 text::set(text::camera(self.document)?, "zoom", number(value));
                 self.change::<Camera>(|camera| camera.zoom *= factor)
@@ -135,7 +138,8 @@ impl Tuning<'_> {
         self.change::<Follow>(|follow| *field(follow) = new)
     }
 
-    /// Both halves of a split screen come from one table.
+    /// Changes a component of the camera. Both cameras of a split screen are changed, since one TOML table defines
+    /// both.
     fn change<T: Send + Sync + 'static>(&mut self, change: impl Fn(&mut T)) -> Option<()> {
         let other = self.world.get::<&Split>(self.camera).ok().and_then(|split| split.other.entity());
         for camera in [self.camera].into_iter().chain(other) {

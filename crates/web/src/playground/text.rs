@@ -1,8 +1,8 @@
-//! Changes values in a scene's text, and leaves its layout and comments as they are.
+//! Edits values in a scene's TOML text, preserving the formatting and comments.
 
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
-/// The tables of a key that can hold one table or several, in any of TOML's spellings.
+/// Returns the tables in an item, whether it is one table, an inline array of tables or a `[[key]]` array.
 pub fn tables(item: &mut Item) -> Vec<&mut dyn TableLike> {
     match item {
         Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
@@ -13,12 +13,12 @@ pub fn tables(item: &mut Item) -> Vec<&mut dyn TableLike> {
     }
 }
 
-/// The first camera's table, which is added if there is none.
+/// Returns the first camera's table, adding an empty one if the scene has none.
 pub fn camera(document: &mut DocumentMut) -> Option<&mut dyn TableLike> {
     tables(document.entry("camera").or_insert_with(toml_edit::table)).into_iter().next()
 }
 
-/// The tables of a key as `[[key]]`, to which more can be added.
+/// Converts the tables under `key` to the `[[key]]` form, so that more tables can be appended.
 pub fn array_of_tables<'a>(document: &'a mut DocumentMut, key: &str) -> Option<&'a mut ArrayOfTables> {
     let item = document.entry(key).or_insert(ArrayOfTables::new().into());
     let tables = std::mem::take(item).into_array_of_tables();
@@ -26,7 +26,7 @@ pub fn array_of_tables<'a>(document: &'a mut DocumentMut, key: &str) -> Option<&
     item.as_array_of_tables_mut()
 }
 
-/// A layer's table. One is added for a layer that comes from a map.
+/// Returns the table of the layer with this name. A layer that comes from a map has no table, so one is added.
 pub fn layer<'a>(document: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
     let is_it = |table: &&mut dyn TableLike| table.get("name").and_then(Item::as_str) == Some(name);
     if !document.get_mut("layer").is_some_and(|layers| tables(layers).iter().any(is_it)) {
@@ -35,7 +35,7 @@ pub fn layer<'a>(document: &'a mut DocumentMut, name: &str) -> Option<&'a mut dy
     tables(document.get_mut("layer")?).into_iter().find(is_it)
 }
 
-/// The table under a key, such as `fog`, which is added if there is none.
+/// Returns the nested table under a key such as `fog`, adding an empty inline table if there is none.
 pub fn inner<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn TableLike> {
     table.entry(key).or_insert(toml_edit::InlineTable::new().into()).as_table_like_mut()
 }
@@ -49,7 +49,8 @@ pub fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
         None => {
             let is_inline = table.iter().any(|(_, item)| item.as_value().is_some_and(ends_in_a_space));
             table.insert(key, value.into());
-            // The space before a closing brace would otherwise come before the new comma.
+            // An inline table is reformatted, or else the space before its closing brace would end up before the new
+            // comma.
             if is_inline {
                 table.fmt();
             }
@@ -61,7 +62,7 @@ fn ends_in_a_space(value: &Value) -> bool {
     value.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
 }
 
-/// A whole number is written with no point, as people write it.
+/// Converts a number to a TOML value. A whole number is written with no decimal point.
 pub fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }
@@ -70,9 +71,10 @@ pub fn read_number(table: &dyn TableLike, key: &str) -> Option<f64> {
     table.get(key).and_then(|item| item.as_float().or(item.as_integer().map(|whole| whole as f64)))
 }
 
-/// Sets the x of a pair that is now `old`, and returns the new pair. Its y follows if the two are meant to be the same.
+/// Sets the x of a pair whose current value is `old`, and returns the new pair. The y changes too if x and y were
+/// equal, except in an explicit `[0, 0]`.
 pub fn set_pair(table: &mut dyn TableLike, key: &str, old: [f64; 2], x: f64) -> [f64; 2] {
-    // `[0, 0]` is what a slider leaves of `[0.9, 0]`, whose y should stay 0.
+    // Sliding `[0.9, 0]` down to zero gives `[0, 0]`, and that pair's y must stay 0 when x is raised again.
     let is_written_apart = old[0] == 0.0 && table.get(key).is_some_and(Item::is_array);
     if old[0] == old[1] && !is_written_apart {
         set(table, key, number(x));

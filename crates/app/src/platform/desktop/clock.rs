@@ -1,17 +1,19 @@
-//! Frame times without the scheduler's noise.
+//! Smooths measured frame times, to remove the jitter of the operating system's scheduler.
 
 use crate::platform::LONGEST_STEP;
 
-/// The display shows frames at even intervals, however unevenly the program wakes up. So a frame time that is close to
-/// a whole number of refreshes is rounded to it. The rounding error is made up gradually, so the clock does not drift.
+/// A frame clock that snaps each frame time to a whole number of display refreshes when the two are close. The display
+/// shows frames at even intervals, however unevenly the program wakes up. The rounding error is repaid gradually, so
+/// the clock does not drift.
 #[derive(Debug, Default)]
 pub struct Clock {
-    /// Seconds that have passed but have not been given out yet. It can be negative.
+    /// The accumulated rounding error in seconds: real time minus the time reported so far.
     owed: f64,
 }
 
 impl Clock {
-    /// The length to give a frame that took `measured` seconds, on a display that refreshes every `refresh` seconds.
+    /// Returns the smoothed length of a frame that took `measured` seconds, on a display that refreshes every `refresh`
+    /// seconds.
     pub fn step(&mut self, measured: f64, refresh: f64) -> f64 {
         let due = measured.min(LONGEST_STEP) + self.owed;
         let even = (due / refresh).round().max(1.0) * refresh;

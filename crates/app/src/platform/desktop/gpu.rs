@@ -10,7 +10,7 @@ pub async fn open_gpu(
     window: Arc<Window>,
     choice: AdapterChoice,
 ) -> Result<(wgpu::Surface<'static>, Gpu), RenderError> {
-    // Without the display's handle, OpenGL finds no adapter.
+    // OpenGL finds no adapter unless the instance is given the display handle.
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
     let surface =
         instance.create_surface(window).map_err(|_| RenderError::Device("no graphics adapter was found".into()))?;

@@ -28,10 +28,10 @@ pub fn print_line(_: Level, line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// Rust prints them already.
+/// Does nothing on the desktop, where Rust already prints panics.
 pub fn print_panics() {}
 
-/// The files are on the disk already.
+/// Calls `then` at once, because on the desktop the files are already on disk.
 pub fn after_fetching(
     _: impl FnMut() -> Vec<PathBuf> + 'static,
     then: impl FnOnce() -> Result<(), Error> + 'static,
@@ -43,10 +43,10 @@ pub fn run(event_loop: EventLoop<()>, mut handler: impl ApplicationHandler + 'st
     event_loop.run_app(&mut handler).map_err(|error| Error::Window(error.to_string()))
 }
 
-/// What `run` returns tells the caller.
+/// Does nothing on the desktop, where `App::run` returns the error to the caller.
 pub fn report_failure(_: &Error) {}
 
-/// The window opens only when the game has loaded, so there is nothing to hide.
+/// Does nothing on the desktop, which shows no loading message.
 pub fn hide_loading() {}
 
 pub fn open_window(
@@ -58,17 +58,17 @@ pub fn open_window(
     Ok((window.map_err(|error| Error::Window(format!("cannot open a window: {error}")))?, Host))
 }
 
-/// What the window is in.
+/// The desktop's empty counterpart of the canvas that hosts the window in a web page.
 pub struct Host;
 
 impl Host {
-    /// Here only wgpu can tell.
+    /// Always false, because on the desktop a lost GPU is reported through wgpu.
     pub fn has_lost_gpu(&self) -> bool {
         false
     }
 }
 
-/// Times the frames.
+/// Measures the time between frames.
 #[derive(Default)]
 pub struct FrameTimer {
     clock: Clock,
@@ -77,14 +77,15 @@ pub struct FrameTimer {
 }
 
 impl FrameTimer {
-    /// The length of the frame that begins now in seconds, and how long the loop must wait between frames.
+    /// Returns the length in seconds of the frame that begins now, and the period that the loop should keep between
+    /// frames.
     pub fn begin_frame(&mut self, now: Instant, window: &Window) -> (f64, Duration) {
         let elapsed = now - self.last_frame.replace(now).unwrap_or(now);
         let refresh = self.refresh_rate.period(now, || window.current_monitor()?.refresh_rate_millihertz());
         (self.clock.step(elapsed.as_secs_f64(), refresh), Duration::from_secs_f64(refresh))
     }
 
-    /// The time since the last frame will not be played.
+    /// Discards the time since the last frame, so that the game does not simulate that time.
     pub fn skip(&mut self) {
         self.last_frame = None;
     }

@@ -1,15 +1,15 @@
-//! How often the window's display refreshes.
+//! Tracks the refresh rate of the window's display.
 
 use std::time::{Duration, Instant};
 
 const USUAL_MILLIHERTZ: u32 = 60_000;
-/// Some drivers report 0 or 1 Hz for a rate that they do not know.
+/// Lower refresh rates are ignored, because some drivers report 0 or 1 Hz when they do not know the rate.
 const LEAST_MILLIHERTZ: u32 = 20_000;
-/// Asking is too slow on some systems to do on every frame.
+/// How often the refresh rate is queried. On some systems the query is too slow for every frame.
 const ASKING_PERIOD: Duration = Duration::from_millis(500);
 
-/// On Wayland a window has no display until it has been drawn, and no event says when it gets one or moves to another.
-/// So the rate is asked for again and again.
+/// A cache of the display's refresh rate, updated by polling. On Wayland a window has no display until its first draw,
+/// and no event says when the window gets a display or moves to another.
 #[derive(Debug, Default)]
 pub struct RefreshRate {
     millihertz: Option<u32>,
@@ -17,7 +17,7 @@ pub struct RefreshRate {
 }
 
 impl RefreshRate {
-    /// Seconds between refreshes. `ask` gives the display's rate in millihertz, if it is known.
+    /// Returns the seconds between display refreshes. `ask` queries the display's rate in millihertz.
     pub fn period(&mut self, now: Instant, ask: impl FnOnce() -> Option<u32>) -> f64 {
         if self.asked_at.is_none_or(|asked_at| now - asked_at >= ASKING_PERIOD) {
             self.millihertz = ask().filter(|&rate| rate >= LEAST_MILLIHERTZ);

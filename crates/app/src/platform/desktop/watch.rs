@@ -1,4 +1,4 @@
-//! Notices when files are saved.
+//! Watches files for changes, for live reloading.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,14 +10,14 @@ use std::{
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
 
-/// Editors save in several steps, so a change is reported only after this long with no other.
+/// Editors save in several steps, so a change is reported only after this long without another change.
 const QUIET: Duration = Duration::from_millis(120);
 const FOLDER_CHECK_PERIOD: Duration = Duration::from_millis(250);
 
-/// Tells when any of some files has been saved, for live reloading.
+/// Reports when any file in a set has been saved, for live reloading.
 ///
-/// It also notices a file that is replaced by another, as many editors save, a file that does not exist yet, and a
-/// folder that is replaced. If the system cannot watch files, it logs a warning.
+/// The watcher also notices a file that is replaced by another (as many editors save), a file that is created later,
+/// and a folder that is replaced. If the system cannot watch files, a warning is logged.
 ///
 /// ```no_run
 /// let mut watcher = multiplane_app::FileWatcher::new(["level.tmx"]);
@@ -30,8 +30,8 @@ const FOLDER_CHECK_PERIOD: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub struct FileWatcher {
     files: Vec<PathBuf>,
-    /// The folder that each path led to when watching began, if any. The system sends no event when another folder
-    /// takes over the path, so these are compared from time to time.
+    /// The identity of each watched folder when watching began, or `None` if the folder was missing. The system sends
+    /// no event when another folder takes over the path, so the identities are polled.
     folders: HashMap<PathBuf, Option<Handle>>,
     folders_checked_at: Instant,
     watcher: Option<RecommendedWatcher>,
@@ -41,7 +41,7 @@ pub struct FileWatcher {
 }
 
 impl FileWatcher {
-    /// Starts watching.
+    /// Starts watching these files.
     pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         let (sender, changes) = mpsc::channel();
         let mut watch = Self {
@@ -57,7 +57,7 @@ impl FileWatcher {
         watch
     }
 
-    /// Watches these files instead. A save that has not been reported yet still will be.
+    /// Replaces the set of watched files. A save that has not been reported yet is still reported.
     pub fn switch_to(&mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) {
         let files: Vec<PathBuf> = files.into_iter().map(Into::into).collect();
         let links_and_targets = files.iter().flat_map(|file| [path::absolute(file), file.canonicalize()]);
@@ -71,10 +71,10 @@ impl FileWatcher {
         self.files = files;
     }
 
-    /// True once after each save, when the files have been left alone for 0.12 s. It does not block.
+    /// Returns true once after each save, when the files have been unchanged for 0.12 s. Never blocks.
     pub fn changed(&mut self) -> bool {
         if self.a_folder_was_replaced() {
-            // The new folder may still be filling up, and the reload should wait for that too.
+            // The new folder may still be being filled, so the replacement is debounced like any other change.
             self.switch_to(self.files.clone());
             self.last_change = Some(Instant::now());
         }
@@ -91,9 +91,10 @@ impl FileWatcher {
     }
 }
 
-/// Sends the time of each change to one of the files. `None` if none of their folders exists.
+/// Starts a watcher that sends the time of each change to any of `files`. Returns `None` if none of their folders
+/// exists.
 ///
-/// It watches the folders, because a watch on a file ends when an editor replaces that file.
+/// The watcher observes the folders, because a watch on a file ends when an editor replaces that file.
 fn start_watcher(files: &[PathBuf], sender: Sender<Instant>) -> notify::Result<Option<RecommendedWatcher>> {
     let files: HashSet<PathBuf> = files.iter().filter_map(|file| in_real_folder(file)).collect();
     let folders: HashSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(Path::to_path_buf).collect();
@@ -112,7 +113,7 @@ fn start_watcher(files: &[PathBuf], sender: Sender<Instant>) -> notify::Result<O
     Ok(Some(watcher))
 }
 
-/// The path that events will name.
+/// The file's path with its folder canonicalized, which is the form that the watcher's events use.
 fn in_real_folder(file: &Path) -> Option<PathBuf> {
     Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
 }

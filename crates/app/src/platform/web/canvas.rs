@@ -1,4 +1,4 @@
-//! The canvas that stands for the window.
+//! The HTML canvas that serves as the window in a web page.
 
 use std::{cell::Cell, rc::Rc};
 
@@ -16,16 +16,17 @@ use crate::Error;
 const CANVAS_ID: &str = "multiplane";
 const WHOLE_PAGE: &str = "position: fixed; inset: 0; width: 100%; height: 100%; outline: none";
 
-/// What the window is in. Dropping it takes the canvas off the page, as closing a window would.
+/// The canvas that hosts the window. Dropping the host removes the canvas from the page, like closing a window.
 pub struct Host {
     canvas: HtmlCanvasElement,
     is_lost: Rc<Cell<bool>>,
-    /// A hidden tab can lose its context and get it back with no frame between.
+    /// Set when the WebGL context is lost, and kept until read. A hidden tab can lose and regain its context between
+    /// two frames.
     was_lost: Rc<Cell<bool>>,
 }
 
 impl Host {
-    /// Whether WebGL's context is lost, or has been since the last call.
+    /// Whether the WebGL context is lost now, or was lost at any time since the last call.
     pub fn has_lost_gpu(&self) -> bool {
         self.was_lost.take() || self.is_lost.get()
     }
@@ -34,7 +35,7 @@ impl Host {
         let host = Self { canvas, is_lost: Rc::default(), was_lost: Rc::default() };
         let (is_lost, was_lost) = (host.is_lost.clone(), host.was_lost.clone());
         host.listen("webglcontextlost", move |event| {
-            // Otherwise the browser never gives it back.
+            // The browser restores a lost context only if the event's default action is prevented.
             event.prevent_default();
             is_lost.set(true);
             was_lost.set(true);
@@ -64,13 +65,13 @@ impl Drop for Host {
     }
 }
 
-/// Tab must still lead out of the canvas, and shortcuts such as F5 must still work.
+/// Whether the browser should handle this key: Tab must still move the focus, and shortcuts such as F5 must still work.
 fn is_for_the_browser(event: &KeyboardEvent) -> bool {
     let key = event.key();
     event.ctrl_key() || event.meta_key() || event.alt_key() || key == "Tab" || key.len() > 1 && key.starts_with('F')
 }
 
-/// The page's own canvas for the game, or else a new one that fills the page.
+/// Returns the page's `#multiplane` canvas, or else adds a new canvas that fills the page.
 fn find_or_add_canvas(title: &str) -> Result<HtmlCanvasElement, JsValue> {
     let document = page().document().ok_or("there is no document")?;
     if let Some(element) = document.get_element_by_id(CANVAS_ID) {

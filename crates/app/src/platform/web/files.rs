@@ -1,4 +1,4 @@
-//! Assets come from the page's server, and saves stay in the browser.
+//! Files in a web page: assets are fetched from the page's server, and saves go to local storage.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -19,14 +19,14 @@ fn fetched() -> MutexGuard<'static, BTreeMap<PathBuf, io::Result<Vec<u8>>>> {
     FETCHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A file can name others, so the list is asked for until it has nothing new.
+/// Fetches the listed files. A fetched file can name more files, so `list` is called again until no new path appears.
 pub(super) async fn fetch_all(mut list: impl FnMut() -> Vec<PathBuf>) {
     loop {
         let new: BTreeSet<PathBuf> = list().into_iter().filter(|path| !fetched().contains_key(path)).collect();
         if new.is_empty() {
             return;
         }
-        // All are asked for before any is waited for.
+        // All requests are started before the first is awaited, so the files download in parallel.
         let requests: Vec<_> = new.iter().map(|path| JsFuture::from(page().fetch_with_str(&url_of(path)))).collect();
         for (path, request) in new.into_iter().zip(requests) {
             let bytes = body_of(request).await;
@@ -35,7 +35,7 @@ pub(super) async fn fetch_all(mut list: impl FnMut() -> Vec<PathBuf>) {
     }
 }
 
-/// A name with `#`, `?` or `:` in it is still only a name.
+/// Percent-encodes a path, so that `#`, `?` or `:` in a file name is not read as URL syntax.
 fn url_of(path: &Path) -> String {
     let path = path.to_string_lossy();
     let parts = path.split('/').filter(|part| !part.is_empty()).map(|part| js_sys::encode_uri_component(part).into());

@@ -20,8 +20,8 @@ pub async fn open_gpu(display: OwnedDisplayHandle, window: Arc<Window>, choice: 
     }
 }
 
-/// A canvas keeps the first kind of context that it is asked for. So the device is opened before the surface, and a
-/// browser that refuses the device leaves the canvas free for WebGL2.
+/// Opens WebGPU. A canvas is bound for good to its first kind of context, so the device is opened before the surface.
+/// If the browser refuses the device, the canvas is still free for WebGL2.
 async fn open_webgpu(instance: &wgpu::Instance, window: &Arc<Window>, choice: AdapterChoice) -> Opened {
     let gpu = Gpu::request(instance, None, choice).await?;
     Ok((surface_of(instance, window)?, gpu))
@@ -38,8 +38,9 @@ fn surface_of(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::S
     instance.create_surface(window.clone()).map_err(|_| RenderError::Device("no graphics adapter was found".into()))
 }
 
-/// Metal takes a flat varying from a triangle's first vertex, and WebGL from its last, which Apple's browsers imitate
-/// slowly. The shaders work with either. A browser offers this extension only where the first vertex is faster.
+/// Makes the first vertex of a triangle the provoking vertex, as in Metal. Apple's browsers emulate WebGL's last-vertex
+/// rule slowly, and the shaders work with either rule. Browsers offer this extension only where the first vertex is
+/// faster.
 fn take_flat_varyings_from_first_vertex(window: &Window) -> Option<JsValue> {
     let call = |object: &JsValue, method: &str, argument: &JsValue| {
         Reflect::get(object, &method.into()).ok()?.dyn_into::<Function>().ok()?.call1(object, argument).ok()

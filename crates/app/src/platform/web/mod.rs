@@ -30,7 +30,8 @@ pub fn print_line(level: Level, line: &str) {
     }
 }
 
-/// A page has no stderr, so a panic would show only as "unreachable".
+/// Installs a panic hook that shows the message. A page has no stderr, so a panic would otherwise show only as
+/// "unreachable".
 pub fn print_panics() {
     std::panic::set_hook(Box::new(|panic| {
         print_line(Level::Error, &panic.to_string());
@@ -55,23 +56,23 @@ pub fn run(event_loop: EventLoop<()>, handler: impl ApplicationHandler + 'static
     Ok(())
 }
 
-/// By now `main` has returned, so there is no caller to tell.
+/// Logs an error and shows it on the page. `main` has already returned, so there is no caller to receive the error.
 pub fn report_failure(error: &Error) {
     log::error!("{error}");
     status::show_failure(&error.to_string());
 }
 
-/// Times the frames.
+/// Measures the time between frames.
 #[derive(Default)]
 pub struct FrameTimer {
-    /// In milliseconds.
+    /// The document timeline's time at the last frame, in milliseconds.
     last_frame: Option<f64>,
 }
 
 impl FrameTimer {
-    /// The length of the frame that begins now in seconds, and no wait, since the browser paces the frames.
+    /// Returns the length in seconds of the frame that begins now, and a zero wait, since the browser paces the frames.
     pub fn begin_frame(&mut self, _: Instant, _: &Window) -> (f64, Duration) {
-        // Unlike the wall clock, the document's moves in whole refreshes of the display.
+        // The document's timeline advances in whole display refreshes, so it has less jitter than the wall clock.
         let get = |of: JsValue, key: &str| js_sys::Reflect::get(&of, &key.into()).ok();
         let now =
             page().document().and_then(|document| get(get(document.into(), "timeline")?, "currentTime")?.as_f64());
@@ -79,27 +80,27 @@ impl FrameTimer {
         ((elapsed / 1000.0).clamp(0.0, LONGEST_STEP), Duration::ZERO)
     }
 
-    /// The time since the last frame will not be played.
+    /// Discards the time since the last frame, so that the game does not simulate that time.
     pub fn skip(&mut self) {
         self.last_frame = None;
     }
 }
 
-/// On the desktop, it tells when any of some files has been saved. A page's files never change.
+/// The web's counterpart of the desktop's file watcher. A page's files never change, so this watcher reports nothing.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct FileWatcher;
 
 impl FileWatcher {
-    /// It watches nothing.
+    /// Creates a watcher that ignores `_files`, since a page's files never change.
     pub fn new(_files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self
     }
 
-    /// It does nothing.
+    /// Does nothing in a web page.
     pub fn switch_to(&mut self, _files: impl IntoIterator<Item = impl Into<PathBuf>>) {}
 
-    /// Always false.
+    /// Always returns false in a web page.
     pub fn changed(&mut self) -> bool {
         false
     }

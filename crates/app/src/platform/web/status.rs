@@ -1,11 +1,12 @@
-//! The line that tells a visitor that the game is loading, or why it has stopped.
+//! The status message that tells a visitor that the game is loading, or why the game has stopped.
 
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
 use super::page;
 
-/// A page may have this element from the start, so that something shows while the wasm downloads.
+/// The id of the status element. A page may include this element in its HTML, to show something while the wasm
+/// downloads.
 const STATUS_ID: &str = "multiplane-status";
 const OVER_THE_PAGE: &str = "position: fixed; z-index: 1; top: 40%; left: 50%; translate: -50%; width: max-content; \
     max-width: 80%; margin: 0; padding: 1em 1.5em; border-radius: 8px; background: #10131c; color: #fff; \

@@ -1,9 +1,9 @@
-//! Tells the user how the output's picture differs from the video's.
+//! Tells the user how the output's picture differs from the source video's.
 
 use super::{PREROLL_SECONDS, Video, probe::is_among};
 use crate::output::{codec::VideoEncoder, container::Container};
 
-/// A picture that ends within this many seconds of when the file says is whole.
+/// A video whose picture ends at most this many seconds before its stated end counts as complete.
 const END_TOLERANCE: f64 = 0.5;
 
 impl Video {
@@ -38,7 +38,7 @@ impl Video {
         if is_among(&self.stream["pix_fmt"], &["yuv422", "yuv444", "yuvj422", "yuvj444"]) {
             log::info!("{name} has finer colour than 4:2:0, which the output has so that browsers play it");
         }
-        // Every GIF decodes with an alpha channel.
+        // Every GIF decodes with an alpha channel, so a GIF's alpha channel is not worth a warning.
         let is_transparent = self.picture.has_alpha && self.stream["codec_name"] != "gif";
         if is_transparent && !encoder.holds_alpha_in_yuv() {
             log::warn!("{name} has an alpha channel, which is left out; an 8-bit .webm keeps it");
@@ -48,7 +48,8 @@ impl Video {
         }
     }
 
-    /// Takes the number of frames that were written, and the last error that ffmpeg went on after.
+    /// Warns if the source video seems truncated or damaged. `frames` is the number of frames written, and `error` is
+    /// the last error that ffmpeg recovered from.
     pub(in crate::output) fn report_damage(&self, frames: Option<u64>, error: Option<&str>) {
         let name = self.path.display();
         let end = frames.map(|frames| self.start + frames as f64 / self.fps);
@@ -57,7 +58,8 @@ impl Video {
         };
         if let Some((end, stated)) = end.zip(self.stated_end).filter(is_early) {
             log::warn!("{name} may be cut off: its picture ends at {end:.1} s, and the file says {stated:.1} s");
-        // A decoder complains after a seek too, of the frames that it has skipped.
+        // After a seek, a decoder also reports errors about the frames that were skipped, so errors count only without
+        // a seek.
         } else if let Some(error) = error.filter(|_| self.start <= PREROLL_SECONDS) {
             log::warn!("{name} may be damaged; ffmpeg went on after an error: {error}");
         }

@@ -1,4 +1,4 @@
-//! When a video's picture ends, counted from the start of the file.
+//! Finds when a video's picture ends, in seconds from the start of the file.
 
 use std::{ffi::OsStr, ops::ControlFlow};
 
@@ -8,22 +8,24 @@ use serde_json::Value;
 use super::probe::{self, number, positive};
 use crate::progress;
 
-/// ffmpeg closes a step back of more than this many seconds, and in a broadcast a step ahead of more than the second.
+/// ffmpeg closes the gap when timestamps go back by more than this many seconds. In a broadcast, the same goes for a
+/// forward jump of more than `STEP_AHEAD`.
 const STEP_BACK: f64 = 0.1;
 const STEP_AHEAD: f64 = 10.0;
-/// The length of a frame that states none.
+/// The duration assumed for a frame whose packet states none.
 const USUAL_FRAME_SECONDS: f64 = 0.04;
 
 #[derive(Clone, Copy)]
 pub struct Clock {
-    /// When the picture ends, once the jumps are closed. If the scan stopped early, this is where it stopped.
+    /// The time at which the picture ends, with timestamp jumps removed. If the scan stopped early, this is the time
+    /// that the scan reached.
     pub end: f64,
-    /// How often the timestamps restart or leap, as they do after a reconnection or an advert.
+    /// The number of timestamp discontinuities, such as those after a reconnection or an advert.
     pub jumps: u32,
 }
 
 impl Clock {
-    /// Reads the timestamps up to `horizon` seconds.
+    /// Scans the video's packet timestamps, stopping after `horizon` seconds of video.
     pub fn scan(url: &OsStr, stream: &Value, format: &Value, is_broadcast: bool, horizon: f64) -> Result<Self> {
         let _spinner = progress::spinner("measuring the video");
         let continuous = -STEP_BACK..=if is_broadcast { STEP_AHEAD } else { f64::MAX };
@@ -44,12 +46,13 @@ impl Clock {
     }
 }
 
-/// When the file says that its picture ends. Where only the whole file has a length, the picture may end sooner.
+/// The end of the picture according to the file's metadata. If only the whole file has a duration, the picture may
+/// really end sooner.
 pub fn stated_end(stream: &Value, format: &Value) -> Option<f64> {
     if let Some(seconds) = positive(&stream["duration"]) {
         return Some(lead(stream, format) + seconds);
     }
-    // Matroska's tag is the last timestamp, as H:MM:SS.
+    // Matroska's DURATION tag holds the last timestamp, as H:MM:SS.
     let tag = stream["tags"]["DURATION"].as_str();
     let tagged =
         tag.and_then(|tag| tag.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?)));
@@ -58,7 +61,7 @@ pub fn stated_end(stream: &Value, format: &Value) -> Option<f64> {
     Some(tagged.map_or(whole, |end| end.min(whole)))
 }
 
-/// How long after the file's start the picture starts.
+/// The seconds between the start of the file and the start of the video stream.
 fn lead(stream: &Value, format: &Value) -> f64 {
     number(&stream["start_time"]).zip(number(&format["start_time"])).map_or(0.0, |(own, first)| (own - first).max(0.0))
 }

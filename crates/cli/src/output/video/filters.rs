@@ -1,24 +1,26 @@
-//! The filters that make a video steady: one size, one pixel format, progressive, and one rate from time 0.
+//! The ffmpeg filters that normalize a video: one size, one pixel format, progressive scan, and a constant frame rate
+//! from time 0.
 //!
-//! The order is: cut a long preroll short, scale to fit, letterbox, deinterlace, and repeat or drop frames. Scaling comes
-//! before deinterlacing because only the scaler and the padder cope with a picture that changes size.
+//! The order is: trim a long preroll, scale to fit, letterbox, deinterlace, and repeat or drop frames. Scaling comes
+//! before deinterlacing, because only the scale and pad filters cope with a picture that changes size.
 
 use super::{PREROLL_SECONDS, Video};
 use crate::output::{color::Matrix, light};
 
-/// A picture whose shape is within this factor of the first is stretched to fit, as 1920 x 1088 is to 1920 x 1080.
+/// A picture whose aspect ratio is within this factor of the first picture's is stretched instead of letterboxed, as
+/// 1920 x 1088 is to 1920 x 1080.
 const SAME_SHAPE: f64 = 1.02;
-/// The deinterlacer refuses smaller pictures.
+/// The smallest width or height that the deinterlacer accepts.
 const SMALLEST_INTERLACED_SIDE: u32 = 8;
 
 impl Video {
-    /// Filters that give the picture at its stored size, in the limited range of this matrix.
+    /// The ffmpeg filters that produce the picture at its stored size, as limited-range YUV with this matrix.
     pub(in crate::output) fn in_yuv(&self, matrix: Matrix, pixel_format: &str) -> String {
         let size = self.picture.stored_size;
         self.steadied(self.origin(), size, &self.picture.colors.scale_to_yuv(&self.fitting(size), matrix), pixel_format)
     }
 
-    /// Filters that give the picture in sRGB at this size. The picture at `origin` gets time 0.
+    /// The ffmpeg filters that produce the picture as sRGB at this size, with the time `origin` shifted to 0.
     pub(in crate::output) fn in_srgb(&self, origin: f64, size: [u32; 2]) -> String {
         let scaling = self.picture.colors.scale_to_rgb(&self.fitting(size));
         let pixel_format = if self.picture.has_alpha { "gbrap" } else { "gbrp" };
@@ -29,7 +31,8 @@ impl Video {
         format!("{steadied},{},scale,format={pixel_format}", light.convert_to_srgb())
     }
 
-    /// A `scale` filter that fits each picture inside `size`, where the video's first shape fills that size.
+    /// A `scale` filter that fits each picture inside this size. A picture with the video's initial aspect ratio fills
+    /// the size exactly.
     fn fitting(&self, [width, height]: [u32; 2]) -> String {
         let widening = format!("(dar/{})", self.picture.shape());
         let side = |full: u32, share: &str| {
@@ -42,19 +45,21 @@ impl Video {
         let mut filters = vec![timed_from(origin)];
         filters.extend(self.picture.unflagged_first_field.map(|field| format!("setfield={field}")));
         filters.push(format!("{scaling},format={pixel_format}"));
-        // A top bar of whole fours of rows leaves both fields of the brightness and of the colour in their places.
+        // The top letterbox bar is a multiple of four rows high, which preserves the field order of both luma and
+        // chroma.
         filters.push(format!("pad={width}:{height}:(ow-iw)/2:4*round((oh-ih-1)/8):eval=frame"));
         if width.min(height) >= SMALLEST_INTERLACED_SIDE {
             // A broadcast can turn interlaced at any frame. Progressive frames pass through untouched.
             filters.push("bwdif=mode=send_field:deint=interlaced".into());
         }
-        // Comments must move on while the video holds a frame.
+        // A constant frame rate keeps the comments moving while the video holds a frame.
         filters.push(format!("fps={}:start_time=0", self.fps));
         filters.join(",")
     }
 }
 
-/// Filters that move `origin` to time 0. The last of the preroll stays, since it may hold the first picture.
+/// The ffmpeg filters that shift the time `origin` to 0. The last seconds before `origin` are kept, since the picture
+/// that shows at time 0 may start there.
 pub(super) fn timed_from(origin: f64) -> String {
     format!("settb=AVTB,setpts=PTS-{},trim=start=-{PREROLL_SECONDS}", (origin * 1e6).round())
 }

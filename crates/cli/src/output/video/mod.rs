@@ -1,4 +1,4 @@
-//! A video to draw over: what it is like, and how ffmpeg reads the part that was asked for.
+//! The source video of `--over`: its properties, and the ffmpeg arguments that read the requested part.
 
 mod changes;
 mod clock;
@@ -23,53 +23,53 @@ use super::{
 };
 
 const LONGEST_SECONDS: f64 = 1e6;
-/// A seek can land on the keyframe after, or start the sound at the one before. So a seek aims this much early, and
-/// that preroll is cut off.
+/// Seeks aim this many seconds early, and that preroll is then trimmed. An exact seek could land on the next keyframe,
+/// or start the audio at the previous keyframe.
 const PREROLL_SECONDS: f64 = 12.0;
 
 #[derive(Clone)]
 pub struct Video {
-    /// The size as a player shows it: upright, with square pixels.
+    /// The size at which a player shows the video: after rotation, and with square pixels.
     pub shown_size: [u32; 2],
     pub fps: f64,
     pub(super) picture: Picture,
     pub(super) path: PathBuf,
     pub(super) url: OsString,
-    /// The kind of file that the name suggests.
+    /// The container format that the file's extension suggests.
     pub(super) container: Container,
-    /// ffprobe's report on the whole file, and the part of it on the picture's track.
+    /// ffprobe's JSON report on the whole file. `stream` is the report's entry for the video stream.
     pub(super) report: Value,
     pub(super) stream: Value,
-    /// Whether the container is one for live streams, whose clock can jump and whose sound can change form.
+    /// Whether the container is a live-streaming format, in which timestamps can jump and the audio format can change.
     pub(super) is_live_recording: bool,
     start: f64,
     seconds_asked: Option<f64>,
-    /// When the picture ends, if the file says.
+    /// The time at which the picture ends, if the file's metadata states it.
     stated_end: Option<f64>,
-    /// What the packets showed, where the file's own word cannot be trusted.
+    /// The result of scanning the packet timestamps. Present only if the file's metadata is missing or unreliable.
     clock: Option<Clock>,
 }
 
-/// How ffmpeg gets to a start, in seconds.
+/// The times, in seconds, that ffmpeg needs in order to seek to a requested start.
 #[derive(Clone, Copy)]
 struct Seek {
-    /// Where in the file ffmpeg begins to read.
+    /// The time in the file at which ffmpeg begins to read.
     target: f64,
-    /// How long before the start that is.
+    /// The seconds between `target` and the requested start.
     preroll: f64,
-    /// The time that the start has in ffmpeg's filters.
+    /// The timestamp that the requested start has inside ffmpeg's filters.
     origin: f64,
 }
 
 impl Video {
-    /// Finds out enough to read from `start` for `duration`. `fps` takes the place of the video's own rate.
+    /// Probes a video far enough to read `duration` seconds from `start`. `fps` overrides the video's own frame rate.
     pub fn probe(path: &Path, start: f64, duration: Option<f64>, fps: Option<f64>) -> Result<Self> {
         Self::read(path, start, duration, fps).with_context(|| cannot_read(path))
     }
 
     fn read(path: &Path, start: f64, duration: Option<f64>, fps: Option<f64>) -> Result<Self> {
         ensure!(path.is_file(), "there is no such file");
-        // With the protocol named, nothing in the name can be taken for an option or an address.
+        // The `file:` prefix stops ffmpeg from reading the file's name as an option or a URL.
         let mut url = OsString::from("file:");
         url.push(std::path::absolute(path)?);
         let report = probe::json(&url, &["-show_streams", "-show_format", "-show_chapters"])?;
@@ -82,9 +82,10 @@ impl Video {
         let format = &report["format"];
         let is_broadcast = probe::is_among(&format["format_name"], &["mpeg"]);
         let is_live_recording = is_broadcast || is_flv(&report);
-        // A broadcast states no length; ffprobe only estimates one from the timestamps at both ends.
+        // An MPEG broadcast stream states no duration, and ffprobe only estimates one from the timestamps at both ends.
         let stated_end = clock::stated_end(&stream, format).filter(|_| !is_broadcast);
-        // A seek in a broadcast bisects the whole file, so a jump anywhere can lead it astray.
+        // A seek in a broadcast bisects the whole file, so a timestamp jump anywhere can mislead the seek, and the scan
+        // must cover everything.
         let may_stop_early = !is_broadcast || start <= PREROLL_SECONDS;
         let horizon = duration.filter(|_| may_stop_early).map_or(LONGEST_SECONDS, |seconds| start + seconds + 1.0);
         let clock = (is_live_recording || stated_end.is_none())
@@ -111,12 +112,12 @@ impl Video {
         Ok(video)
     }
 
-    /// Whether a probe with no duration could find jumps in the clock that a shorter probe has missed.
     pub fn can_hide_jumps(&self) -> bool {
         self.is_live_recording
     }
 
-    /// Without a first picture, ffmpeg would wait for ever for something to draw over.
+    /// Fails if the video has no picture at the start time. Without this check, ffmpeg would wait for ever for a
+    /// picture to draw over.
     pub fn check_first_picture(&self) -> Result<()> {
         let mut command = process::ffmpeg();
         command.args(self.input());
@@ -125,14 +126,14 @@ impl Video {
         self.ensure_picture(process::output_of(command).map(|picture| !picture.is_empty()))
     }
 
-    /// Takes the outcome of decoding the first picture: whether there was one.
+    /// Turns a failed or empty attempt to decode the first picture into an error that names the video.
     pub(super) fn ensure_picture(&self, was_found: Result<bool>) -> Result<()> {
         let was_found = was_found.with_context(|| cannot_read(&self.path))?;
         ensure!(was_found, "{}: it has no picture at --time {}", cannot_read(&self.path), self.start);
         Ok(())
     }
 
-    /// Starts to decode from a moment, to sRGB frames of this size with alpha, at the video's rate.
+    /// Starts decoding at `start` seconds, to raw sRGB frames with alpha, at this size and the video's frame rate.
     pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<(Process, Box<dyn Read + Send>)> {
         let mut command = process::ffmpeg();
         let seek = self.seek(start.max(0.0), 0.0);
@@ -146,7 +147,7 @@ impl Video {
         self.clock.map(|clock| clock.end).or(self.stated_end).unwrap_or(LONGEST_SECONDS)
     }
 
-    /// The length of the part that is drawn over, as far as it is known.
+    /// The length in seconds of the part of the video that is drawn over, as far as the probe could tell.
     pub fn seconds(&self) -> f64 {
         self.most_seconds().min(self.end() - self.start)
     }
@@ -155,7 +156,8 @@ impl Video {
         self.seconds_asked.map_or(LONGEST_SECONDS, |seconds| seconds.max(1.0 / self.fps))
     }
 
-    /// More frames than ffmpeg will take. A file can be longer than it says, so only the decoder knows where it ends.
+    /// An upper bound on the frames that ffmpeg will read. A file can be longer than its metadata says, so only the
+    /// decoder knows the real end.
     pub fn most_frames(&self) -> u64 {
         (self.most_seconds() * self.fps).ceil() as u64 + 2
     }
@@ -164,31 +166,32 @@ impl Video {
         self.clock.is_some_and(|clock| clock.jumps > 0)
     }
 
-    /// Whether the pictures can be decoded by one ffmpeg and encoded by another, with nothing lost. Raw pictures have no
-    /// embedded captions, and the two processes must agree on the time.
+    /// Whether the video can be decoded by one ffmpeg process and encoded by another with nothing lost. Raw pictures
+    /// carry no closed captions, and both processes must agree on the timestamps.
     pub(super) fn survives_a_pipe(&self) -> bool {
         self.has_one_clock() && !self.has_jumps() && !self.picture.has_captions
     }
 
-    /// Whether ffmpeg takes the container's timestamps as they are. In other containers, it counts time from the first of
-    /// the streams that it uses, and takes a large offset for a jump.
+    /// Whether ffmpeg uses this container's timestamps unchanged. In other containers, ffmpeg counts time from the
+    /// earliest stream in use, and treats a large offset as a discontinuity.
     fn has_one_clock(&self) -> bool {
         probe::is_among(&self.report["format"]["format_name"], &["mov", "matroska", "avi", "flv", "asf"])
     }
 
     fn seek(&self, start: f64, usual_preroll: f64) -> Seek {
-        // Where the clock jumps, a time names more than one place in the file, so the video is read from its beginning.
+        // If timestamps jump, one time can name several places in the file, so the video is read from its beginning.
         let preroll = if self.has_jumps() { start } else { start.min(usual_preroll) };
-        // From 7.0, ffmpeg does not move converted subtitles to the start of a cut, so the input is moved where it can be.
+        // From 7.0, ffmpeg does not shift converted subtitles to the start of a cut, so the input's timestamps are
+        // shifted instead where possible.
         Seek { target: start - preroll, preroll, origin: if self.has_one_clock() { 0.0 } else { preroll } }
     }
 
-    /// The time that the start of the part asked for has in a command that reads [`Self::input`].
+    /// The timestamp of the requested start, in an ffmpeg command that reads [`Self::input`].
     pub(super) fn origin(&self) -> f64 {
         self.seek(self.start, PREROLL_SECONDS).origin
     }
 
-    /// The arguments that open the video a little before the part asked for.
+    /// The ffmpeg arguments that open the video, seeking to a little before the requested start.
     pub(super) fn input(&self) -> Vec<OsString> {
         self.input_at(self.seek(self.start, PREROLL_SECONDS))
     }
@@ -198,23 +201,24 @@ impl Video {
         if target > 0.0 {
             options += &format!(" -ss {target:.6}");
         }
-        // An accurate seek would drop all before time 0, with any picture that is held over that time.
+        // An accurate seek would drop every frame before time 0, including a frame that is still showing at time 0.
         if origin < preroll {
             options += &format!(" -noaccurate_seek -itsoffset {:.6}", origin - preroll);
         }
-        // ffmpeg joins up a clock that restarts only in a live format. The threshold leaves gaps as they are.
+        // ffmpeg repairs restarting FLV timestamps only with the live_flv demuxer. The large threshold stops it from
+        // also closing real gaps.
         if self.has_jumps() && is_flv(&self.report) {
             options += &format!(" -f live_flv -dts_delta_threshold {LONGEST_SECONDS}");
         }
-        // Rebuilding the filters at a change of size would lose their place in time. Our filters cope with such a
-        // change, though those that ffmpeg adds to turn a picture upright do not.
+        // Reinitializing the filters at a change of size would reset their timestamps, so it is turned off. The filters
+        // here cope with such a change, but ffmpeg's automatic rotation filters do not.
         if !self.picture.is_rotated {
             options += " -reinit_filter:v 0";
         }
         options.split_whitespace().chain(["-i"]).map(OsString::from).chain([self.url.clone()]).collect()
     }
 
-    /// The output options that cut off the preroll, and all that follows the part asked for.
+    /// The ffmpeg output options that trim the preroll, and everything after the requested part.
     pub(super) fn cut(&self) -> Vec<String> {
         let start = (self.start > 0.0).then(|| ("-ss", self.origin()));
         let length = self.seconds_asked.map(|_| ("-t", self.most_seconds()));

@@ -1,4 +1,4 @@
-//! What a video's pictures are like, from its header and its first frames.
+//! The properties of a video's pictures, read from the header and the first frames.
 
 use std::ffi::OsStr;
 
@@ -11,19 +11,20 @@ use crate::output::{codec::Needs, color::Colors, light::Light};
 
 #[derive(Clone)]
 pub struct Picture {
-    /// The size in stored pixels, once upright.
+    /// The size in stored pixels, after rotation.
     pub stored_size: [u32; 2],
-    /// A stored pixel's width over its height, once upright.
+    /// The pixel aspect ratio (width over height), after rotation.
     pub pixel_aspect: f64,
     pub colors: Colors,
     pub has_alpha: bool,
-    /// HDR's static metadata, as x265's parameters.
+    /// The static HDR metadata, as x265 parameters.
     pub mastering: Vec<String>,
     pub(super) has_ten_bits: bool,
     pub(super) has_captions: bool,
     pub(super) is_rotated: bool,
     pub(super) is_interlaced: bool,
-    /// `tff` or `bff`, where the container says that the video is interlaced and the frames do not.
+    /// The field order, `tff` or `bff`. Set only if the container marks the video as interlaced and the frames are not
+    /// flagged.
     pub(super) unflagged_first_field: Option<&'static str>,
     is_sideways: bool,
 }
@@ -57,7 +58,8 @@ impl Picture {
             _ => None,
         };
         let is_flagged = frames.iter().any(|frame| frame["interlaced_frame"] == 1);
-        // MPEG-2 flags each frame, and a film's progressive frames are often in an interlaced stream.
+        // MPEG-2's per-frame flags are trusted over the stream's, because films are often progressive frames in an
+        // interlaced stream.
         let could_flag = is_flagged || frames.is_empty() || stream["codec_name"] == "mpeg2video";
 
         let pixel_format = &stream["pix_fmt"];
@@ -78,7 +80,7 @@ impl Picture {
         })
     }
 
-    /// The width over the height, as a player shows the picture.
+    /// The display aspect ratio: width over height, as a player shows the picture.
     pub(super) fn shape(&self) -> f64 {
         f64::from(self.stored_size[0]) * self.pixel_aspect / f64::from(self.stored_size[1])
     }
@@ -90,13 +92,15 @@ impl Picture {
         shown.map(|side| side.round().max(1.0) as u32)
     }
 
-    /// Many opaque videos have an alpha channel, so alpha is not a reason to choose a lossless codec.
+    /// The features that the output's codec should preserve. Alpha is never required, because many opaque videos have
+    /// an alpha channel.
     pub fn needs(&self) -> Needs {
         Needs { alpha: false, ten_bits: self.has_ten_bits, hdr: self.colors.light().is_some_and(Light::is_hdr) }
     }
 }
 
-/// Before 7.0, ffmpeg does not hand this metadata on to the encoder.
+/// Formats the static HDR metadata as x265 parameters, because before 7.0 ffmpeg does not pass that metadata to the
+/// encoder.
 fn mastering(side_data: &[&Value]) -> Vec<String> {
     let display = side_data.iter().find_map(|data| {
         let point = |name: &str| {

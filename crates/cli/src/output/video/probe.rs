@@ -1,4 +1,4 @@
-//! Asks ffprobe about a file, and reads its answers.
+//! Runs ffprobe on a file, and parses the results.
 
 use std::{
     ffi::OsStr,
@@ -17,14 +17,14 @@ pub fn json(url: &OsStr, options: &[&str]) -> Result<Value> {
     Ok(serde_json::from_str(&String::from_utf8_lossy(&process::output_of(command)?))?)
 }
 
-/// The timing of one of the picture's packets, in seconds.
+/// The timing of one packet of the video stream, in seconds.
 pub struct Packet {
-    /// When the packet is decoded. A bare stream has no such times.
+    /// The packet's decoding timestamp (DTS). A raw stream with no container has none.
     pub time: Option<f64>,
     pub duration: Option<f64>,
 }
 
-/// Reads the picture's packets without decoding them, until `take` breaks off.
+/// Passes the timing of each video packet to `take`, without decoding, until `take` returns `Break`.
 pub fn packets(url: &OsStr, options: &[&str], mut take: impl FnMut(Packet) -> ControlFlow<()>) -> Result<()> {
     let mut command = process::ffprobe();
     command.args(["-select_streams", "V:0", "-show_entries", "packet=dts_time,duration_time", "-of", "csv"]);
@@ -41,7 +41,7 @@ pub fn packets(url: &OsStr, options: &[&str], mut take: impl FnMut(Packet) -> Co
     process.wait()
 }
 
-/// A number that is written as `2.5`, `30000/1001` or `4:3`.
+/// Parses one of ffprobe's numbers, written like `2.5`, `30000/1001` or `4:3`.
 pub fn number(value: &Value) -> Option<f64> {
     let text = value.as_str()?;
     let (above, below) = text.split_once(['/', ':']).unwrap_or((text, "1"));
@@ -52,7 +52,7 @@ pub fn positive(value: &Value) -> Option<f64> {
     number(value).filter(|number| *number > 0.0)
 }
 
-/// Whether a name starts with any of these.
+/// Whether `name` is a string that starts with any of `starts`.
 pub fn is_among(name: &Value, starts: &[&str]) -> bool {
     name.as_str().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
 }

@@ -1,4 +1,4 @@
-//! Chooses one frame rate for a video.
+//! Chooses a constant frame rate for a video, whose own rate may be variable.
 
 use std::{ffi::OsStr, ops::ControlFlow};
 
@@ -10,15 +10,17 @@ const FASTEST: f64 = 240.0;
 const FASTEST_USUAL: f64 = 61.0;
 /// Two rates within this factor of each other count as the same.
 const SAME_RATE: f64 = 1.02;
-/// The timestamps are sampled at this many places, for this many frames each.
+/// Timestamps are sampled at this many places in the video, for `FRAMES_A_PLACE` frames at each place.
 const PLACES: u32 = 5;
 const FRAMES_A_PLACE: u32 = 300;
-/// Jitter is averaged out over this many frames, or fewer in a very short video.
+/// The number of frames over which timestamp jitter is averaged. A very short video uses fewer.
 const RUN: usize = 6;
 
-/// `seekable_length` is the video's length, where seeking is cheap. Each field of interlaced video counts as a frame.
+/// Chooses the frame rate for a video stream, counting each field of interlaced video as a frame. `seekable_length` is
+/// the video's length in seconds, given only if seeking is cheap.
 pub fn of(url: &OsStr, stream: &Value, seekable_length: Option<f64>, is_interlaced: bool) -> f64 {
-    // The first is the lowest rate that has a tick for every timestamp, so with uneven timestamps it is far too high.
+    // `r_frame_rate` is the lowest rate that has a tick for every timestamp, so it is far too high when timestamps are
+    // uneven.
     let stated = ["r_frame_rate", "avg_frame_rate"].map(|key| positive(&stream[key]).filter(|rate| *rate <= FASTEST));
     let rate = match stated {
         [Some(ticks), Some(average)] if ticks <= FASTEST_USUAL && are_same(ticks, average) => ticks,
@@ -30,7 +32,8 @@ pub fn of(url: &OsStr, stream: &Value, seekable_length: Option<f64>, is_interlac
             None => stated.into_iter().flatten().reduce(f64::min).unwrap_or(60.0),
         },
     };
-    // A rate above 30 already counts fields.
+    // An interlaced video's rate is doubled to its field rate, unless the rate is above 30 and so already counts
+    // fields.
     if is_interlaced && rate < 30.0 * SAME_RATE { 2.0 * rate } else { rate }
 }
 
@@ -38,14 +41,15 @@ fn are_same(a: f64, b: f64) -> bool {
     a.max(b) <= a.min(b) * SAME_RATE
 }
 
-/// The rate of the fastest tenth of the video. The average would drop frames wherever a screen recording moves.
+/// The 90th percentile of the video's frame rate. Using the average rate would drop frames wherever a screen recording
+/// has motion.
 fn brisk_rate(url: &OsStr, seekable_length: Option<f64>) -> Option<f64> {
     let later_places = seekable_length
         .into_iter()
         .flat_map(|seconds| (1..PLACES).map(move |place| seconds * f64::from(place) / f64::from(PLACES)));
     let later_intervals: String = later_places.map(|start| format!(",{start:.3}%+#{FRAMES_A_PLACE}")).collect();
     let mut times = Vec::new();
-    // If a seek fails, the places before it still tell the rate.
+    // Errors are ignored: if a seek fails, the timestamps that were already sampled still give a rate.
     let _ = probe::packets(url, &["-read_intervals", &format!("%+#{FRAMES_A_PLACE}{later_intervals}")], |packet| {
         times.extend(packet.time);
         ControlFlow::Continue(())

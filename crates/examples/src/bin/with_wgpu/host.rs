@@ -1,4 +1,5 @@
-//! What the application had before Multiplane: its device, its attachments and its 3D model.
+//! The host application's own wgpu code, which does not depend on Multiplane: the device, the attachments and a 3D
+//! model.
 
 use std::error::Error;
 
@@ -101,7 +102,7 @@ impl Host {
         pass.draw(0..4, 0..6);
     }
 
-    /// Runs one pass, and returns its pixels.
+    /// Runs one render pass with `draw`, and reads the resulting RGBA pixels back.
     pub fn picture(
         &self,
         clear: wgpu::Color,

@@ -1,5 +1,6 @@
-//! A wgpu application with its own device and pass, sRGB, multisampled and with depth. Its 3D model walks on our
-//! 45-degree map, behind one house and in front of another, and one sprite shows a texture of its own.
+//! A wgpu application with its own device and render pass, which is sRGB and multisampled, and has a depth buffer. The
+//! application's 3D model walks on an isometric Multiplane map, behind one house and in front of another. One sprite
+//! shows a texture that the application owns.
 //!
 //! `cargo run -p multiplane-examples --bin with_wgpu -- picture.png`
 
@@ -30,7 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (banner, banner_id) = stage.textures.add_external([1, 1])?;
     renderer.bind_external(&host.device, banner_id, Some(&host.banner()));
 
-    // The slot holds the model's place among the y-sorted houses.
+    // A slot sprite draws nothing, but reserves the 3D model's place in the draw order of the y-sorted houses.
     let hero = world.spawn((Transform::default(), Sprite::slot([40.0, 60.0]).with_anchor([0.5, 0.85])));
     let name_tag =
         world.spawn((Transform::default(), Sprite::new(banner).with_size([60.0, 8.0]).with_layer(LayerId::TIP)));
