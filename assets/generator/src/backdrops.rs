@@ -4,8 +4,7 @@
 use tiny_skia::Transform;
 
 use crate::{
-    Picture,
-    canvas::{Brush, Canvas, Point, gradient, rgb, rgba},
+    canvas::{Brush, Canvas, Picture, Point, gradient, rgb, rgba},
     plants::{pine, stone, tuft},
     random::{Random, periodic_noise},
 };

@@ -13,6 +13,9 @@ use tiny_skia::{
 
 pub type Point = (f32, f32);
 
+/// A picture's file name, without the extension, and the function that paints the picture.
+pub type Picture = (&'static str, fn() -> Canvas);
+
 pub fn rgb(hex: u32) -> Color {
     rgba(hex, 1.0)
 }

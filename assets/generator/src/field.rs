@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::{
-    Picture,
-    canvas::{Canvas, Point, rgba},
+    canvas::{Canvas, Picture, Point, rgba},
     plants::{broadleaf, fir, foliage, stone, tuft},
     random::{Random, periodic_noise},
 };

@@ -2,10 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::{
-    Picture,
-    canvas::{Canvas, Point, mix},
-};
+use crate::canvas::{Canvas, Picture, Point, mix};
 
 pub const PICTURES: &[Picture] = &[("fox", fox)];
 

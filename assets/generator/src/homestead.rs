@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::{
-    Picture,
-    canvas::{Canvas, Point, gradient, rgb, rgba},
+    canvas::{Canvas, Picture, Point, gradient, rgb, rgba},
     plants::{broadleaf, stone},
     random::Random,
 };

@@ -15,10 +15,6 @@ mod woods;
 
 use std::{error::Error, fs, path::Path};
 
-use canvas::Canvas;
-
-type Picture = (&'static str, fn() -> Canvas);
-
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../art");
     fs::create_dir_all(&folder)?;

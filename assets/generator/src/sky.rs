@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::{
-    Picture,
-    canvas::{Canvas, gradient, rgb, rgba},
+    canvas::{Canvas, Picture, gradient, rgb, rgba},
     random::Random,
 };
 

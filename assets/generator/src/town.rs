@@ -3,8 +3,7 @@
 use tiny_skia::Transform;
 
 use crate::{
-    Picture,
-    canvas::{Brush, Canvas, Point, gradient, mix, rgb, rgba},
+    canvas::{Brush, Canvas, Picture, Point, gradient, mix, rgb, rgba},
     field::shadow,
     plants::tuft,
     random::Random,

@@ -1,8 +1,7 @@
 //! The layers of a forest at sunrise. Every layer has a gap in the middle, for the camera to pass through.
 
 use crate::{
-    Picture,
-    canvas::{Brush, Canvas, Point, gradient, mix, rgb, rgba},
+    canvas::{Brush, Canvas, Picture, Point, gradient, mix, rgb, rgba},
     plants::{foliage, pine, stone, tuft},
     random::{Random, periodic_noise},
 };

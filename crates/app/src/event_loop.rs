@@ -11,11 +11,8 @@ use winit::{
     window::{Fullscreen, Window, WindowId},
 };
 
-use crate::{
-    Context, Error, Event, Game, Settings, log_to_stderr,
-    platform::{self, FrameTimer},
-    screen::{Drawn, Screen, overlay},
-};
+use crate::screen::{Drawn, Screen, overlay};
+use crate::{Context, Error, Event, Game, Settings, log_to_stderr, platform};
 
 /// How often a hidden window checks whether it has become visible again.
 const HIDDEN_PERIOD: Duration = Duration::from_millis(100);
@@ -51,9 +48,8 @@ impl App {
             context: Context::new(self.settings.step, self.settings.title.clone()),
             frame: Frame::default(),
             screen: None,
-            shown_title: self.settings.title.clone(),
             settings: self.settings,
-            timer: FrameTimer::default(),
+            timer: platform::FrameTimer::default(),
             next_frame: Instant::now(),
             is_loading: true,
             outcome: outcome.clone(),
@@ -81,9 +77,9 @@ struct Runner<G> {
     context: Context,
     frame: Frame,
     screen: Option<Screen>,
-    shown_title: String,
+    /// The window's settings. The title is kept equal to the title that the window shows.
     settings: Settings,
-    timer: FrameTimer,
+    timer: platform::FrameTimer,
     next_frame: Instant,
     /// True until the first frame has been shown.
     is_loading: bool,
@@ -92,7 +88,7 @@ struct Runner<G> {
 
 impl<G: Game> Runner<G> {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let attributes = Window::default_attributes().with_title(printable(&self.shown_title));
+        let attributes = Window::default_attributes().with_title(printable(&self.settings.title));
         let overlay = self.settings.overlay.map(|overlay| overlay::possible(overlay, event_loop));
         let attributes = overlay::attributes(overlay, attributes);
         let (window, host) = platform::open_window(event_loop, attributes, self.settings.size.map(|side| side.max(1)))?;
@@ -137,9 +133,9 @@ impl<G: Game> Runner<G> {
             Drawn::Hidden => now + HIDDEN_PERIOD,
             Drawn::NotYet => now,
         };
-        if self.shown_title != self.context.title {
-            self.shown_title.clone_from(&self.context.title);
-            screen.window.set_title(&printable(&self.shown_title));
+        if self.settings.title != self.context.title {
+            self.settings.title.clone_from(&self.context.title);
+            screen.window.set_title(&printable(&self.settings.title));
         }
         Ok(())
     }

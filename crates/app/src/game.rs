@@ -178,7 +178,8 @@ mod tests {
 
     #[test]
     fn a_tap_counts_in_exactly_one_step_and_one_frame() {
-        let (mut context, mut game) = (Context::new(0.25, String::new()), Recorder::default());
+        let mut context = Context::new(0.25, String::new());
+        let mut game = Recorder::default();
         context.record(Event::MouseDown(Left));
         context.record(Event::MouseUp(Left));
         // The first frame has no step, and the second has three.

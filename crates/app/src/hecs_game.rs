@@ -105,7 +105,8 @@ mod tests {
             context.set_title(world.get::<&Camera>(camera).unwrap().position[0].to_string());
         });
 
-        let (mut context, mut frame) = (Context::new(0.25, String::new()), Frame::default());
+        let mut context = Context::new(0.25, String::new());
+        let mut frame = Frame::default();
         context.screen_size = [320, 200];
         context.play(&mut game, 0.625, &mut frame);
         // Two steps put the hero at 10 and then at 20, and half of the third step has passed.

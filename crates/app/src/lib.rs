@@ -32,7 +32,6 @@
 //! Messages go through the `log` crate, and to stderr if you install no logger. The `hecs` feature, which is on by
 //! default, adds [`HecsGame`].
 
-mod assets;
 mod error;
 mod event_loop;
 mod game;
@@ -45,7 +44,6 @@ mod platform;
 mod screen;
 mod settings;
 
-pub use assets::{read_asset, read_save, write_save};
 pub use error::Error;
 pub use event_loop::App;
 pub use game::{Context, Game};
@@ -56,5 +54,6 @@ pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton};
 pub use logger::log_to_stderr;
 pub use multiplane_core;
 pub use platform::FileWatcher;
+pub use platform::files::{read_asset, read_save, write_save};
 pub use screen::{Overlay, RendererChoice};
 pub use settings::Settings;

@@ -11,7 +11,7 @@ use multiplane_player::{Error, Input, Loader, Options, Player};
 use multiplane_render::check_material;
 use multiplane_text::FontError;
 
-use crate::cli::BadUsage;
+use crate::{cli::BadUsage, terminal};
 
 const STDIN_LIMIT: u64 = 64 << 20;
 
@@ -50,9 +50,7 @@ pub fn check_materials(stage: &Stage) -> Result<()> {
 
 /// Prints the loader's warnings, and rewords the error in `outcome` to name the flag that caused it.
 pub fn report<T>(outcome: Result<T, Error>, loader: &Loader<'_>) -> Result<T> {
-    for warning in loader.take_warnings() {
-        log::warn!("{warning}");
-    }
+    terminal::warn_all(loader.take_warnings());
     outcome.map_err(|error| match error {
         Error::SeveralScenes => BadUsage(error.to_string()).into(),
         Error::Pattern(pattern, cause) => BadUsage(format!("--block-pattern {pattern}: {cause}")).into(),

@@ -18,16 +18,16 @@ use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    let cli = Cli::from_command_line();
+    let (cli, given) = Cli::from_command_line();
     multiplane_app::log_to_stderr();
     // The main thread joins the thread pool, so that it works on parallel jobs instead of waiting for other threads to
     // wake.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let outcome = match cli.command {
-        None => window::play(cli.play, &cli.window),
-        Some(Command::Render(render)) => commands::render(&render),
-        Some(Command::Trace(trace)) => commands::trace(&trace),
-        Some(Command::Comments(comments)) => commands::comments(&comments),
+        None => window::play(cli.play, &cli.window, &given),
+        Some(Command::Render(render)) => commands::render(&render, &given),
+        Some(Command::Trace(trace)) => commands::trace(&trace, &given),
+        Some(Command::Comments(comments)) => commands::comments(&comments, &given),
         Some(Command::New(new)) => commands::new(&new),
         Some(Command::Bench(bench)) => bench::run(&bench, started),
         Some(Command::Check(check)) => commands::check(&check),

@@ -26,6 +26,17 @@ pub fn spinner(message: &'static str) -> ProgressBar {
     spinner
 }
 
+/// Returns a callback for `Loader::with_progress` that shows a progress bar while a long chat is measured.
+pub fn of_measuring() -> impl Fn(usize, usize) {
+    let measuring = OnceCell::new();
+    move |done, all| {
+        if all >= MANY_COMMENTS {
+            let bar = measuring.get_or_init(|| bar(all as u64, "{pos}/{len} comments measured"));
+            if done < all { bar.set_position(done as u64) } else { bar.finish_and_clear() }
+        }
+    }
+}
+
 fn bar(length: u64, count: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{wide_bar}} {count}, {{eta}} left"));
     style.map_or(ProgressBar::hidden(), |style| {
@@ -34,19 +45,7 @@ fn bar(length: u64, count: &str) -> ProgressBar {
 }
 
 /// The file system, with a progress bar while a large file is streamed.
-#[derive(Default)]
-pub struct WatchedDisk {
-    measuring: OnceCell<ProgressBar>,
-}
-
-impl WatchedDisk {
-    pub fn show_measuring(&self, done: usize, all: usize) {
-        if all >= MANY_COMMENTS {
-            let bar = self.measuring.get_or_init(|| bar(all as u64, "{pos}/{len} comments measured"));
-            if done < all { bar.set_position(done as u64) } else { bar.finish_and_clear() }
-        }
-    }
-}
+pub struct WatchedDisk;
 
 impl Files for WatchedDisk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -54,12 +53,12 @@ impl Files for WatchedDisk {
     }
 
     fn read_stream(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let (file, length) = (Disk.read_stream(path)?, path.metadata()?.len());
-        Ok(if length >= LARGE_FILE {
-            Box::new(bar(length, "{bytes}/{total_bytes} read").wrap_read(file))
-        } else {
-            file
-        })
+        let file = Disk.read_stream(path)?;
+        let length = path.metadata()?.len();
+        if length < LARGE_FILE {
+            return Ok(file);
+        }
+        Ok(Box::new(bar(length, "{bytes}/{total_bytes} read").wrap_read(file)))
     }
 
     fn resolve(&self, path: PathBuf) -> PathBuf {

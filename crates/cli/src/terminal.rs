@@ -1,5 +1,10 @@
 //! Prints text from untrusted files safely on a terminal.
 
+/// Logs each of `warnings` at the warning level.
+pub fn warn_all(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
+    warnings.into_iter().for_each(|warning| log::warn!("{warning}"));
+}
+
 /// Escapes control characters, so that names and text from files cannot send commands to the terminal.
 pub fn escape_controls(text: &str) -> String {
     text.chars()

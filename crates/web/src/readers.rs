@@ -86,17 +86,18 @@ fn comment_of(CommentRecord { comment, name, .. }: &CommentRecord) -> Comment<'_
         font_size: (comment.font_scale != 1.0).then(|| format!("{}em", comment.font_scale)),
         border: comment.boxed.then_some("1px solid"),
     };
-    let (text, time, duration) = (&*comment.text, comment.time, comment.duration);
-    let mut given = Comment { text, time, mode, style, name, duration, ..Comment::default() };
+    let &multiplane_core::Comment { time, duration, .. } = comment;
+    let mut given = Comment { text: &comment.text, time, mode, style, name, duration, ..Comment::default() };
     match &comment.kind {
         CommentKind::Paid(amount) => given.paid = Some(amount),
         CommentKind::Gift(count) => given.gift = Some(*count),
         CommentKind::Positioned(art) => {
             let keyframes =
                 art.keyframes.iter().map(|at| [at.age, at.position[0], at.position[1], at.opacity]).collect();
-            let (anchor, rotation, yaw, outlined) = (art.anchor, art.rotation, art.yaw, art.outlined);
+            let multiplane_core::comment::Positioning { anchor, rotation, yaw, outlined, .. } = **art;
             given.positioning = Some(Positioning { keyframes, anchor, rotation, yaw, outlined });
-            (given.text, given.style.font_size) = (&art.text, Some(format!("{}px", art.font_size)));
+            given.text = &art.text;
+            given.style.font_size = Some(format!("{}px", art.font_size));
         }
         _ => {}
     }

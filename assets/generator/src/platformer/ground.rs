@@ -92,7 +92,7 @@ fn turf(width: i32, height: i32, seed: u64, surface: impl Fn(i32) -> i32) -> Pix
     tile.map(|x, y, color| (y >= surface(x)).then_some(color))
 }
 
-/// The turf's pattern is symmetric, so that a tile also joins up with flipped tiles.
+/// Paints the boulder that crosses the edge between turf tiles. The boulder is symmetric, so flipped tiles also join.
 fn shared_boulder() -> Pixels {
     Pixels::from_grid(".3333. 222222 222222 222222 122221 .1111.")
 }

@@ -102,7 +102,8 @@ impl Screen {
 
     /// Drops the renderer and its surface. The next frame creates new ones.
     pub fn suspend(&mut self) {
-        (self.backend, self.opening) = (None, None);
+        self.backend = None;
+        self.opening = None;
     }
 
     /// Whether drawing must wait because the browser has lost the GPU context.
@@ -118,7 +119,8 @@ impl Screen {
         frame.materials.retain(|_, material| !self.refused_shaders.contains(&material.wgsl));
         let drawn = self.open_and_draw(frame);
         if cfg!(target_family = "wasm") && self.uses_gpu() {
-            (self.is_bound_to_gpu, self.choice) = (true, RendererChoice::Gpu);
+            self.is_bound_to_gpu = true;
+            self.choice = RendererChoice::Gpu;
         }
         match drawn {
             Err(Error::Gpu(cause)) if self.is_bound_to_gpu => {

@@ -83,8 +83,8 @@ pub fn keyed(pixel: [u8; 4], key: Color) -> [u8; 4] {
     if pixel[3] < 96 {
         return [key.r, key.g, key.b, 255];
     }
-    let (Color { r, g, b, .. }, key) = (Color::from_premultiplied(pixel), [key.r, key.g, key.b]);
-    let is_near = [r, g, b].iter().zip(key).all(|(own, key)| own.abs_diff(key) < NEAR_KEY);
+    let Color { r, g, b, .. } = Color::from_premultiplied(pixel);
+    let is_near = [r, g, b].iter().zip([key.r, key.g, key.b]).all(|(own, key)| own.abs_diff(key) < NEAR_KEY);
     let [r, g, b] = [r, g, b].map(|channel| if is_near { channel / 3 + 170 } else { channel });
     [r, g, b, 255]
 }

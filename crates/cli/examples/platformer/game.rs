@@ -46,15 +46,18 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
 
 impl Platformer {
     pub fn open(folder: &Path, save_file: PathBuf) -> Result<Self> {
-        let (mut world, mut stage) = (World::new(), Stage::new([1280, 720]));
+        let mut world = World::new();
+        let mut stage = Stage::new([1280, 720]);
         stage.filter = Filter::Nearest;
         let hero_art = load_sheet(folder.join("hero.json"), &read_asset, &mut stage)?;
         let art = load_sheet(folder.join("things.json"), &read_asset, &mut stage)?;
 
-        let (sprite, idle) = (hero_art.sprite("idle")?.with_anchor([0.5, 1.0]), hero_art.clip("idle")?.clone());
+        let sprite = hero_art.sprite("idle")?.with_anchor([0.5, 1.0]);
+        let idle = hero_art.clip("idle")?.clone();
         let hand = Transform::at(hero_art.slice_rect("hand", &sprite, &idle, &stage)?.unwrap_or_default().min);
         let figure = world.spawn((Transform::default(), sprite, idle));
-        let (lantern, flame) = (art.sprite("lantern")?.with_anchor([0.5, 0.0]), art.clip("lantern")?.clone());
+        let lantern = art.sprite("lantern")?.with_anchor([0.5, 0.0]);
+        let flame = art.clip("lantern")?.clone();
         let lantern = world.spawn((hand, lantern, flame, Parent::new(figure)));
         world.spawn((Transform::at([0.0, 6.0]), art.sprite("glow")?.with_blend(Blend::Add), Parent::new(lantern)));
 
@@ -65,16 +68,16 @@ impl Platformer {
         let progress = Checkpoint::read(&save_file)?;
         valley.update(&mut world, &mut stage, &art, &progress)?;
 
-        let (hud, typesetter) = (Hud::new(&mut world, &mut stage, &art)?, Typesetter::new(Fonts::latin()));
-        let (hero, hearts, has_won, clock) = Default::default();
+        let hud = Hud::new(&mut world, &mut stage, &art)?;
+        let typesetter = Typesetter::new(Fonts::latin());
         let mut game = Self {
             world,
             stage,
             valley,
-            hero,
-            hearts,
+            hero: Hero::default(),
+            hearts: HEARTS,
             progress,
-            has_won,
+            has_won: false,
             camera,
             figure,
             hero_art,
@@ -82,14 +85,15 @@ impl Platformer {
             hud,
             typesetter,
             save_file,
-            clock,
+            clock: 0.0,
         };
         game.respawn()?;
         Ok(game)
     }
 
     fn respawn(&mut self) -> Result<()> {
-        (self.hero, self.hearts) = (Hero::at(self.progress.feet.unwrap_or(self.valley.start)), HEARTS);
+        self.hero = Hero::at(self.progress.feet.unwrap_or(self.valley.start));
+        self.hearts = HEARTS;
         self.world.insert_one(self.figure, Transform::at(self.hero.feet))?;
         self.stage.teleported(self.figure);
         match &self.progress.camera {
@@ -107,7 +111,8 @@ impl Platformer {
         self.world.get::<&mut Sprite>(self.figure)?.flip[0] = self.hero.faces_left;
         self.world.get::<&mut Animation>(self.figure)?.play(self.hero_art.clip(self.hero.clip())?, self.stage.time);
 
-        let (mut touched, mut finished) = (Vec::new(), Vec::new());
+        let mut touched = Vec::new();
+        let mut finished = Vec::new();
         let things = self.world.query_mut::<(Entity, &MapObject, &mut Transform, &mut Sprite, &Animation)>();
         for (entity, object, transform, sprite, animation) in things {
             if let [from, .., to] = *object.outline {
@@ -142,7 +147,8 @@ impl Platformer {
             "spark" => self.progress.sparks += 1,
             fire => {
                 self.world.insert_one(entity, self.art.clip(&format!("{fire}_lit"))?.clone())?;
-                (self.hearts, self.has_won) = (HEARTS, fire == "beacon");
+                self.hearts = HEARTS;
+                self.has_won = fire == "beacon";
                 self.progress.feet = Some(self.hero.feet);
                 self.progress.camera = save_camera(&self.world, &self.stage, self.camera);
                 // Winning resets the save, so the next run is a new game.
@@ -156,7 +162,9 @@ impl Platformer {
 
     fn hurt(&mut self) -> Result<()> {
         if self.hero.hurt_time <= 0.0 {
-            (self.hearts, self.hero.hurt_time, self.hero.velocity[1]) = (self.hearts - 1, 1.0, -0.8 * JUMP_SPEED);
+            self.hearts -= 1;
+            self.hero.hurt_time = 1.0;
+            self.hero.velocity[1] = -0.8 * JUMP_SPEED;
             self.world.insert_one(self.figure, Flash::new(Color::WHITE, self.stage.time, 0.5))?;
             self.world.get::<&mut Shake>(self.camera)?.add_trauma(0.6);
         }

@@ -46,7 +46,9 @@ impl Hero {
         self.ledge_time = if self.is_grounded { GRACE } else { self.ledge_time - dt };
         self.jump_time = if input.pressed(KeyCode::Space) { GRACE } else { self.jump_time - dt };
         if self.jump_time > 0.0 && self.ledge_time > 0.0 {
-            (self.velocity[1], self.jump_time, self.ledge_time) = (-JUMP_SPEED, 0.0, 0.0);
+            self.velocity[1] = -JUMP_SPEED;
+            self.jump_time = 0.0;
+            self.ledge_time = 0.0;
         }
         let cuts_jump_short = self.velocity[1] < 0.0 && !input.held(KeyCode::Space);
         self.velocity[1] = (self.velocity[1] + GRAVITY * dt * if cuts_jump_short { 2.0 } else { 1.0 }).min(JUMP_SPEED);
@@ -63,17 +65,20 @@ impl Hero {
         let [old_x, old_y] = self.feet;
         let [mut x, mut y] = [old_x + self.velocity[0] * dt, old_y + self.velocity[1] * dt];
         if spans("", x).any(|[top, bottom]| top < old_y - STRIDE && bottom > old_y - HEIGHT) {
-            (x, self.velocity[0]) = (old_x, 0.0);
+            x = old_x;
+            self.velocity[0] = 0.0;
         }
         if spans("", x).any(|[_, bottom]| (y - HEIGHT..=old_y - HEIGHT).contains(&bottom)) {
-            (y, self.velocity[1]) = (old_y, 0.0);
+            y = old_y;
+            self.velocity[1] = 0.0;
         }
         let ground = spans("", x).map(|[top, _]| top).filter(|&top| top >= old_y - STRIDE);
         let planks = spans("one_way", x).map(|[top, _]| top).filter(|&top| top >= old_y && !drops);
         let floor = ground.chain(planks).fold(f64::INFINITY, f64::min);
         self.is_grounded = self.velocity[1] >= 0.0 && floor <= y + if self.is_grounded { STRIDE } else { 0.0 };
         if self.is_grounded {
-            (y, self.velocity[1]) = (floor, 0.0);
+            y = floor;
+            self.velocity[1] = 0.0;
         }
         self.feet = [x, y.min(floor)];
         self.is_on_thorns = spans("thorns", x).any(|[top, bottom]| top < y && y - HEIGHT < bottom);

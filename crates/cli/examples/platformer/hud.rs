@@ -21,7 +21,8 @@ impl Hud {
         let [left, right, middle] = [("left", [0.0, 0.0]), ("right", [1.0, 0.0]), ("middle", [0.5, 0.8])]
             .map(|(name, anchor)| Layer::new(name).with_screen_anchor(anchor).with_world_units(true))
             .map(|layer| stage.layers.add_in_front_of(LayerId::TIP, layer));
-        let (heart, right) = (art.sprite("heart")?.with_anchor([0.0; 2]).with_layer(left?), right?);
+        let heart = art.sprite("heart")?.with_anchor([0.0; 2]).with_layer(left?);
+        let right = right?;
         let still = art.clip("heart")?;
         let hearts = [6.0, 17.0, 28.0].map(|x| world.spawn((Transform::at([x, 6.0]), heart, still.clone())));
         world.spawn((Transform::at([-10.0, 10.0]), art.sprite("spark")?.with_layer(right), art.clip("spark")?.clone()));

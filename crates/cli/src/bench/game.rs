@@ -3,13 +3,12 @@
 
 use anyhow::Result;
 use multiplane_core::{
-    Camera, Color, Frame, Layer, LayerId, ReadTransform, Sprite, Stage, Still, Textures, extract,
-    hecs::{Entity, World},
-    present, systems,
+    Camera, Color, Frame, Layer, LayerId, ReadTransform, Sprite, Stage, Still, Textures, extract, hecs, present,
+    systems,
 };
 use multiplane_text::{Label, TextStyle, Typesetter};
 
-use super::{Scene, workloads::*};
+use super::workloads::*;
 use crate::cli::Workload;
 
 struct Position([f32; 2]);
@@ -27,18 +26,20 @@ impl ReadTransform for Position {
 
 pub struct Game {
     workload: Workload,
-    world: World,
+    world: hecs::World,
     stage: Stage,
-    camera: Entity,
+    camera: hecs::Entity,
     random: Rng,
     /// All sprite entities in the `churn` workload. Empty in the other workloads.
-    swarm: Vec<Entity>,
+    swarm: Vec<hecs::Entity>,
     typesetter: Option<Typesetter>,
 }
 
 impl Game {
     pub fn new(workload: Workload, count: usize, typesetter: Option<Typesetter>) -> Result<Self> {
-        let (mut ecs, mut stage, mut random) = (World::new(), Stage::new([WIDTH as u32, HEIGHT as u32]), Rng::seeded());
+        let mut ecs = hecs::World::new();
+        let mut stage = Stage::new([WIDTH as u32, HEIGHT as u32]);
+        let mut random = Rng::seeded();
         let middle = [WIDTH, HEIGHT].map(|side| f64::from(side) / 2.0);
         stage.textures = Textures::with_page_size(if workload == Workload::Comments { 4096 } else { 64 });
         let disc = Sprite::new(stage.textures.add([16, 16], &texture())?);
@@ -49,17 +50,16 @@ impl Game {
             layer.parallax.origin = middle;
             layer.y_sort = workload == Workload::Churn;
             let size = if workload == Workload::World { WORLD_SIZE } else { SWARM_SIZE };
-            sprites.push(
-                disc.with_layer(stage.layers.add(layer)?).with_color(tint(index).into()).with_size([size.into(); 2]),
-            );
+            let layer = stage.layers.add(layer)?;
+            sprites.push(disc.with_layer(layer).with_color(tint(index).into()).with_size([size.into(); 2]));
         }
 
         let mut all = Vec::new();
         match workload {
             Workload::Swarm | Workload::Churn => {
-                let batch = ecs.spawn_batch(
-                    swarm(count).map(|(layer, at, velocity)| (Position(at), Velocity(velocity), sprites[layer])),
-                );
+                let movers =
+                    swarm(count).map(|(layer, at, velocity)| (Position(at), Velocity(velocity), sprites[layer]));
+                let batch = ecs.spawn_batch(movers);
                 if workload == Workload::Churn {
                     all.extend(batch);
                 }
@@ -74,12 +74,8 @@ impl Game {
                 let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_anchor([0.0; 2]).with_layer(LayerId::TIP);
                 for index in 0..count {
                     let (top, text) = comment(&mut random);
-                    ecs.spawn((
-                        Position([0.0, top]),
-                        Age(initial_age(index, count)),
-                        Label::new(text).with_style(TextStyle::new(FONT_SIZE.into())),
-                        sprite,
-                    ));
+                    let label = Label::new(text).with_style(TextStyle::new(FONT_SIZE.into()));
+                    ecs.spawn((Position([0.0, top]), Age(initial_age(index, count)), label, sprite));
                 }
             }
         }
@@ -110,10 +106,9 @@ impl Game {
         }
         Ok(())
     }
-}
 
-impl Scene for Game {
-    fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()> {
+    /// Advances the game to the frame with this number, and extracts that frame.
+    pub fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()> {
         match self.workload {
             Workload::World => {
                 self.world.get::<&mut Camera>(self.camera)?.position[0] = f64::from(WIDTH / 2.0 + number as f32 * PAN)

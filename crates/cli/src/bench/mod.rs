@@ -19,51 +19,45 @@ use multiplane_player::{CommentOptions, Loader};
 use multiplane_raster::Rasterizer;
 use multiplane_render::{AdapterChoice, Gpu, RenderError, Renderer, TargetSettings};
 
-use self::{
-    crowd::CrowdScene,
-    game::Game,
-    tiles::TileScene,
-    timer::Stopwatch,
-    workloads::{Crowd, Tiling},
-};
-use crate::{
-    cli::{self, Bench, Workload},
-    load,
-    output::{Format, FrameSpec},
-    painter::{Painter, naming_the_flag},
-};
+use crate::{cli, load, output, painter};
 
-trait Scene {
-    fn step(&mut self, number: usize, frame: &mut Frame) -> Result<()>;
-}
+/// A function that advances a workload to the frame with the given number, and extracts that frame.
+type Step = Box<dyn FnMut(usize, &mut Frame) -> Result<()>>;
 
-pub fn run(args: &Bench, started: Instant) -> Result<()> {
-    let (count, frames) = (args.count as usize, args.frames as usize);
+pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
+    let count = args.count as usize;
+    let frames = args.frames as usize;
     let loader = Loader::new(&Disk);
     let mut typesetter = None;
-    if args.workload == Workload::Comments {
+    if args.workload == cli::Workload::Comments {
         let mut options = CommentOptions::default();
         options.font = args.font.as_deref().map(cli::font);
         typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
     }
     let name = format!("{:?}", args.workload).to_lowercase();
-    let (crowd, tiling) = (Crowd::named(&name), Tiling::named(&name, count));
-    let mut game: Box<dyn Scene> = match (crowd, tiling) {
-        (Some(crowd), _) => Box::new(CrowdScene::new(crowd, count)?),
-        (_, Some(tiling)) => Box::new(TileScene::new(tiling)?),
-        _ => Box::new(Game::new(args.workload, count, typesetter)?),
+    let tiling = workloads::Tiling::named(&name, count);
+    let mut step: Step = match (workloads::Crowd::named(&name), tiling) {
+        (Some(crowd), _) => Box::new(crowd::spawn(crowd, count)?),
+        (_, Some(tiling)) => Box::new(tiles::spawn(tiling)?),
+        _ => {
+            let mut game = game::Game::new(args.workload, count, typesetter)?;
+            Box::new(move |number, frame| game.step(number, frame))
+        }
     };
     let size = tiling.map_or([workloads::WIDTH as u32, workloads::HEIGHT as u32], |tiling| tiling.screen);
     let choice = RendererChoice::from(args.renderer);
     let mut gpu = match args {
-        Bench { no_draw: true, .. } => None,
-        Bench { noop: true, .. } => Some(GpuTarget::noop(size)),
-        _ => choice.open_gpu(|choice| GpuTarget::open(choice, size)).map_err(naming_the_flag)?,
+        cli::Bench { no_draw: true, .. } => None,
+        cli::Bench { noop: true, .. } => Some(GpuTarget::noop(size)),
+        _ => choice.open_gpu(|choice| GpuTarget::open(choice, size)).map_err(painter::naming_the_flag)?,
     };
-    let (mut frame, mut rasterizer, mut pixels) = (Frame::default(), Rasterizer::default(), Vec::new());
-    let (mut stopwatch, mut first_frame_ms) = (Stopwatch::new(frames, usage), None);
+    let mut frame = Frame::default();
+    let mut rasterizer = Rasterizer::default();
+    let mut pixels = Vec::new();
+    let mut stopwatch = timer::Stopwatch::new(frames, usage);
+    let mut first_frame_ms = None;
     for number in 1..=timer::warm_up(frames) + frames {
-        game.step(number, &mut frame)?;
+        step(number, &mut frame)?;
         match &mut gpu {
             Some(gpu) => gpu.draw(&frame)?,
             None if args.no_draw => {}
@@ -75,16 +69,12 @@ pub fn run(args: &Bench, started: Instant) -> Result<()> {
 
     let engine =
         format!("multiplane-{}", gpu.map_or(if args.no_draw { "undrawn" } else { "cpu" }, |gpu| gpu.backend.to_str()));
-    let visible = frame.flatten().count() / if args.workload == Workload::Comments { 10 } else { 1 };
+    let visible = frame.flatten().count() / if args.workload == cli::Workload::Comments { 10 } else { 1 };
     let line = stopwatch.line(&engine, &name, count, visible, first_frame_ms.unwrap_or_default());
     if let Some(path) = &args.png {
-        let mut painter = Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?;
-        let mut sink = Format::Png.create(
-            path,
-            &loader.paths(),
-            FrameSpec { size: frame.size, fps: 1.0, transparent: false, crf: None },
-            None,
-        )?;
+        let mut painter = painter::Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?;
+        let spec = output::FrameSpec { size: frame.size, fps: 1.0, transparent: false, crf: None };
+        let mut sink = output::Format::Png.create(path, &loader.paths(), spec, None)?;
         sink.write(&frame, &mut painter)?;
         sink.finish()?;
     }

@@ -47,7 +47,8 @@ impl Stopwatch {
 
     /// Formats the measurements as one line of JSON.
     pub fn line(mut self, engine: &str, workload: &str, count: usize, visible: usize, first_frame_ms: f64) -> String {
-        let ((cpu_ms, peak_rss_mib), frames) = ((self.usage)(), self.samples.len());
+        let (cpu_ms, peak_rss_mib) = (self.usage)();
+        let frames = self.samples.len();
         self.samples.sort_by(f64::total_cmp);
         let [median, p99] = [50, 99].map(|percent| self.samples[(frames * percent).div_ceil(100) - 1]);
         format!(

@@ -117,27 +117,19 @@ impl Crowd {
         let [alike, varied, turning, animated, interpolated, y_sorted] =
             ["alike", "varied", "turning", "animated", "interpolated", "game"]
                 .map(|kind| name == kind || name == "game");
-        (alike || varied || turning || animated || interpolated).then_some(Self {
-            varied,
-            turning,
-            animated,
-            interpolated,
-            y_sorted,
-        })
+        let is_crowd = alike || varied || turning || animated || interpolated;
+        is_crowd.then_some(Self { varied, turning, animated, interpolated, y_sorted })
     }
 
     pub fn members(self, count: usize) -> impl Iterator<Item = (Body, Member)> {
-        let (mut rng, variety) = (Rng::seeded(), f32::from(self.varied));
+        let mut rng = Rng::seeded();
+        let variety = f32::from(self.varied);
         (0..count).map(move |_| {
             let spin = (rng.unit() * 0.1 + 0.01) * f32::from(self.turning);
             let [x, y, across, down] = [WIDTH, HEIGHT, 4.0, 4.0].map(|range| rng.unit() * range);
             let [cell, size, shade] = [64.0, 9.0, 200.0].map(|range| rng.unit() * range * variety);
-            let member = Member {
-                cell: cell as u32,
-                size: 6.0 + size,
-                color: [255, 255 - shade as u8, 255, 255],
-                phase: rng.unit(),
-            };
+            let color = [255, 255 - shade as u8, 255, 255];
+            let member = Member { cell: cell as u32, size: 6.0 + size, color, phase: rng.unit() };
             (Body { position: [x, y], angle: 0.0, velocity: [across - 2.0, down - 2.0], spin }, member)
         })
     }
@@ -216,7 +208,8 @@ impl Tiling {
                 speed: PAN,
             }),
             "map" => {
-                let (screen, cells) = ([WIDTH as u32, HEIGHT as u32], [count as u32; 2]);
+                let screen = [WIDTH as u32, HEIGHT as u32];
+                let cells = [count as u32; 2];
                 Some(Self { screen, layers: 1, cells, zoom: HEIGHT / side, start: -0.7 * side, speed: side / 2000.0 })
             }
             _ => None,

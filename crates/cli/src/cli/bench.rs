@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Renderer;
+use super::values::Renderer;
 
 #[derive(Debug, Args)]
 pub struct Bench {
@@ -22,7 +22,7 @@ pub struct Bench {
     /// Only update and extract
     #[arg(long, conflicts_with_all = ["renderer", "noop"])]
     pub no_draw: bool,
-    /// What draws
+    /// The renderer to draw with
     #[arg(long, value_enum, default_value = "gpu")]
     pub renderer: Renderer,
     /// An installed family, or a font file
@@ -53,7 +53,7 @@ pub enum Workload {
     Animated,
     /// A crowd that is interpolated between fixed steps
     Interpolated,
-    /// A crowd that is all of those, and y-sorted
+    /// A crowd that is varied, turning, animated, interpolated and y-sorted
     Game,
     /// Full-screen layers of 8-pixel tiles, at 3840 x 2160
     Tiles,

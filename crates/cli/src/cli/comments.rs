@@ -37,7 +37,7 @@ pub struct CommentFlags {
     /// The outline's width in ems [default: 0.05]
     #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
     outline: Option<f64>,
-    /// From 0 to 1
+    /// The comments' opacity, from 0 to 1
     #[arg(long, value_parser = number(0.0..=1.0))]
     opacity: Option<f64>,
     /// The part of the picture's height to use, from the top

@@ -30,10 +30,10 @@ pub enum Output {
 }
 
 /// The flags that were typed on the command line.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct GivenFlags(Vec<Flag>);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Flag {
     /// The flag's long name, without the leading dashes.
     name: String,

@@ -7,20 +7,16 @@ mod values;
 
 use std::path::PathBuf;
 
-use clap::{
-    Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
-    builder::PossibleValuesParser,
-    error::{ContextKind, ErrorKind},
-};
-use multiplane_app::RendererChoice;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, builder::PossibleValuesParser, error};
 use multiplane_core::Color;
 use multiplane_player::{Input, Options};
 
-use self::values::{background, moment, number, point, rate, size};
+use self::values::{Filter, Renderer, background, moment, number, point, rate, size};
 pub use self::{
     bench::{Bench, Workload},
     comments::{CommentFlags, font},
     given::{BadUsage, GivenFlags, Output},
+    values::MAX_SECONDS,
 };
 
 const KEY_HELP: &str = "\
@@ -56,7 +52,7 @@ pub struct Window {
     /// For streaming software: no border, over other windows, and transparent or else on green
     #[arg(long)]
     pub overlay: bool,
-    /// As --overlay, on this colour
+    /// Like --overlay, but on this chroma-key colour
     #[arg(long, value_name = "COLOR", value_parser = background)]
     pub key: Option<Color>,
 }
@@ -88,14 +84,12 @@ pub struct Play {
     #[command(flatten)]
     pub view: View,
     #[command(flatten)]
-    pub look: Look,
+    pub picture: PictureFlags,
     #[command(flatten)]
     pub comments: CommentFlags,
-    #[arg(skip)]
-    pub given: GivenFlags,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct Render {
     /// .png or .gif; other extensions go through ffmpeg; - is raw RGBA on stdout
     #[arg(short, long, value_name = "FILE")]
@@ -123,8 +117,6 @@ pub struct Trace {
     pub clip: Clip,
     #[command(flatten)]
     pub view: View,
-    #[arg(skip)]
-    pub given: GivenFlags,
 }
 
 #[derive(Debug, Args)]
@@ -167,8 +159,6 @@ pub struct Comments {
     pub size: [u32; 2],
     #[command(flatten)]
     pub flags: CommentFlags,
-    #[arg(skip)]
-    pub given: GivenFlags,
 }
 
 #[derive(Clone, Debug, Default, Args)]
@@ -190,7 +180,7 @@ pub struct View {
     /// Fix the view's centre, overriding follow and bounds
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
     pub camera: Option<[f64; 2]>,
-    /// 2 makes things twice as large
+    /// The magnification: 2 makes things twice as large
     #[arg(long, value_name = "Z", allow_hyphen_values = true, value_parser = number(1e-4..=1e4))]
     pub zoom: Option<f64>,
     /// The moment of a still, or the start of a clip, in seconds or as M:SS
@@ -203,8 +193,8 @@ pub struct View {
 
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Picture")]
-pub struct Look {
-    /// What draws
+pub struct PictureFlags {
+    /// The renderer to draw with
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub renderer: Renderer,
     /// Texture sampling [default: the scene's]
@@ -224,54 +214,25 @@ pub struct Look {
     pub debug: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Renderer {
-    /// The GPU if there is a real one, else the CPU
-    #[default]
-    Auto,
-    /// wgpu, even on a software driver
-    Gpu,
-    /// The CPU
-    Cpu,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Filter {
-    /// The nearest texel
-    Nearest,
-    /// Smooth, with mipmaps
-    Linear,
-    /// Crisp and even pixel art at any scale
-    Sharp,
-}
-
 impl Cli {
     /// Parses the process's arguments, and lists the flags that were typed. Exits on bad usage, or after printing the
     /// help or the version.
-    pub fn from_command_line() -> Self {
+    pub fn from_command_line() -> (Self, GivenFlags) {
         let mut definition = Self::command();
         let matches = definition.try_get_matches_from_mut(std::env::args_os());
         let matches = matches.unwrap_or_else(|error| misplaced_flag(&error).unwrap_or(error).exit());
-        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let given = GivenFlags::of(&definition, &matches);
-        match &mut cli.command {
-            None => cli.play.given = given,
-            Some(Command::Render(render)) => render.play.given = given,
-            Some(Command::Trace(trace)) => trace.given = given,
-            Some(Command::Comments(comments)) => comments.given = given,
-            Some(Command::Check(_) | Command::New(_) | Command::Bench(_)) => {}
-        }
-        cli
+        let cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        (cli, GivenFlags::of(&definition, &matches))
     }
 }
 
 /// If an unknown flag belongs to another subcommand, returns an error that names that subcommand. clap would only
 /// suggest a flag with a similar spelling.
 fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
-    if error.kind() != ErrorKind::UnknownArgument {
+    if error.kind() != error::ErrorKind::UnknownArgument {
         return None;
     }
-    let flag = error.get(ContextKind::InvalidArg)?.to_string();
+    let flag = error.get(error::ContextKind::InvalidArg)?.to_string();
     let is_flag = |arg: &clap::Arg| {
         arg.get_long().is_some_and(|long| flag == format!("--{long}"))
             || arg.get_short().is_some_and(|short| flag == format!("-{short}"))
@@ -285,7 +246,7 @@ fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
         return None;
     }
     let message = format!("{flag} does not apply here; start the command with {}\n", owners.join(" or "));
-    Some(clap::Error::raw(ErrorKind::UnknownArgument, message))
+    Some(clap::Error::raw(error::ErrorKind::UnknownArgument, message))
 }
 
 impl Play {
@@ -299,38 +260,17 @@ impl Play {
         options.camera = self.view.camera;
         options.zoom = self.view.zoom;
         options.no_parallax = self.view.no_parallax;
-        options.filter = self.look.filter.map(Into::into);
-        options.background = self.look.background;
-        options.shake = self.look.shake;
-        options.motion = self.look.motion;
-        options.debug = self.look.debug;
+        options.filter = self.picture.filter.map(Into::into);
+        options.background = self.picture.background;
+        options.shake = self.picture.shake;
+        options.motion = self.picture.motion;
+        options.debug = self.picture.debug;
         options.comments = self.comments.options();
         options
     }
 }
 
-impl From<Renderer> for RendererChoice {
-    fn from(flag: Renderer) -> Self {
-        match flag {
-            Renderer::Auto => Self::Auto,
-            Renderer::Gpu => Self::Gpu,
-            Renderer::Cpu => Self::Cpu,
-        }
-    }
-}
-
-impl From<Filter> for multiplane_core::Filter {
-    fn from(flag: Filter) -> Self {
-        match flag {
-            Filter::Nearest => Self::Nearest,
-            Filter::Linear => Self::Linear,
-            Filter::Sharp => Self::Sharp,
-        }
-    }
-}
-
 impl Clip {
     pub const DEFAULT_SECONDS: f64 = 5.0;
-    pub const MOST_SECONDS: f64 = 1e6;
     pub const DEFAULT_FPS: f64 = 60.0;
 }

@@ -2,10 +2,54 @@
 
 use std::ops::RangeInclusive;
 
+use clap::ValueEnum;
+use multiplane_app::RendererChoice;
 use multiplane_core::Color;
 use multiplane_raster::Rasterizer;
 
-use super::Clip;
+/// The latest time, and the longest duration, that a flag accepts, in seconds.
+pub const MAX_SECONDS: f64 = 1e6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Renderer {
+    /// The GPU if there is a real one, else the CPU
+    #[default]
+    Auto,
+    /// wgpu, even on a software driver
+    Gpu,
+    /// The CPU
+    Cpu,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Filter {
+    /// The nearest texel
+    Nearest,
+    /// Smooth, with mipmaps
+    Linear,
+    /// Crisp and even pixel art at any scale
+    Sharp,
+}
+
+impl From<Renderer> for RendererChoice {
+    fn from(flag: Renderer) -> Self {
+        match flag {
+            Renderer::Auto => Self::Auto,
+            Renderer::Gpu => Self::Gpu,
+            Renderer::Cpu => Self::Cpu,
+        }
+    }
+}
+
+impl From<Filter> for multiplane_core::Filter {
+    fn from(flag: Filter) -> Self {
+        match flag {
+            Filter::Nearest => Self::Nearest,
+            Filter::Linear => Self::Linear,
+            Filter::Sharp => Self::Sharp,
+        }
+    }
+}
 
 pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
@@ -16,7 +60,7 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
 
 /// Parses a time into seconds. Accepts plain seconds, `M:SS` or `H:MM:SS`.
 pub fn moment(text: &str) -> Result<f64, &'static str> {
-    const RANGE: RangeInclusive<f64> = 0.0..=Clip::MOST_SECONDS;
+    const RANGE: RangeInclusive<f64> = 0.0..=MAX_SECONDS;
     let seconds = text.splitn(3, ':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(RANGE)(part).ok()?));
     seconds
         .filter(|seconds| RANGE.contains(seconds))

@@ -13,17 +13,15 @@ use serde_json::{Value, json};
 use crate::{cli::Check, load, progress::WatchedDisk, terminal};
 
 pub fn check(args: &Check) -> Result<()> {
-    let disk = WatchedDisk::default();
-    let (path, loader) = (&args.input, Loader::new(&disk));
+    let path = &args.input;
+    let loader = Loader::new(&WatchedDisk);
     let (mut report, warnings) = match loader.kind(path)? {
         FileKind::Comments => comments(path, &loader)?,
         FileKind::Map => map(path, &loader)?,
         FileKind::Art => art(path, &loader)?,
         _ => scene(path, &loader)?,
     };
-    for warning in &warnings {
-        log::warn!("{warning}");
-    }
+    terminal::warn_all(&warnings);
     let mut out = io::stdout().lock();
     if args.json {
         report["warnings"] = warnings.iter().map(ToString::to_string).collect();
@@ -47,19 +45,19 @@ fn in_words(value: &Value) -> String {
 }
 
 fn scene(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
-    let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
+    let mut world = World::new();
+    let mut stage = Stage::new([1, 1]);
     let scene = load_scene(path, loader, &mut world, &mut stage)?;
     load::check_materials(&stage)?;
     let layers: Vec<&str> = stage.layers.iter().map(|(_, layer)| layer.name()).collect();
     let sprites = world.query_mut::<&Sprite>().into_iter().len();
-    Ok((
-        json!({"kind": "scene", "layers": layers, "sprites": sprites, "cameras": scene.cameras().len()}),
-        scene.warnings().into(),
-    ))
+    let report = json!({"kind": "scene", "layers": layers, "sprites": sprites, "cameras": scene.cameras().len()});
+    Ok((report, scene.warnings().into()))
 }
 
 fn art(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
-    let (size, mut options) = (read_art(path, loader)?.size(), Options::default());
+    let size = read_art(path, loader)?.size();
+    let mut options = Options::default();
     options.inputs.push(Input::File(path.into()));
     let player = Player::open(options, loader)?;
     let planes = player.stage().layers.iter().take_while(|&(id, _)| id != LayerId::MAP);
@@ -82,7 +80,8 @@ fn comments(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
 }
 
 fn map(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
-    let (mut world, mut stage) = (World::new(), Stage::new([1, 1]));
+    let mut world = World::new();
+    let mut stage = Stage::new([1, 1]);
     let map = load_map(path, loader, MapOptions::default(), &mut world, &mut stage)?;
     let layers: Vec<&str> = map.layers.iter().map(|&id| stage.layers[id].name()).collect();
     let levels: Vec<&str> = map.levels.iter().map(|level| &*level.name).collect();

@@ -11,7 +11,7 @@ use crate::terminal;
 
 /// A comment record and the outcome of its layout. The outcome is `None` for a record that was filtered out or is
 /// unsupported.
-type Outcome<'r> = (&'r CommentRecord, Option<CommentOutcome>);
+type Entry<'r> = (&'r CommentRecord, Option<CommentOutcome>);
 
 #[derive(Clone, Copy)]
 enum State {
@@ -23,25 +23,16 @@ enum State {
 }
 
 impl State {
-    const ALL: [Self; 5] = [Self::Shown, Self::Merged, Self::Dropped, Self::Filtered, Self::Unsupported];
+    /// The name of each state, in the order of the variants.
+    const NAMES: [&str; 5] = ["shown", "merged", "dropped", "filtered", "unsupported"];
 
-    fn of((record, fate): Outcome<'_>) -> Self {
-        match fate {
+    fn of((record, outcome): Entry<'_>) -> Self {
+        match outcome {
             Some(CommentOutcome::Shown(_)) => Self::Shown,
             Some(CommentOutcome::Merged(_)) => Self::Merged,
             Some(_) => Self::Dropped,
             None if record.can_be_shown() => Self::Filtered,
             None => Self::Unsupported,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Shown => "shown",
-            Self::Merged => "merged",
-            Self::Dropped => "dropped",
-            Self::Filtered => "filtered",
-            Self::Unsupported => "unsupported",
         }
     }
 }
@@ -54,10 +45,10 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn print_lines<'r>(&self, outcomes: impl Iterator<Item = Outcome<'r>>) -> io::Result<()> {
+    pub fn print_lines<'r>(&self, entries: impl Iterator<Item = Entry<'r>>) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
-        for outcome in outcomes {
-            writeln!(out, "{}", terminal::json(&line(outcome, self.offset, self.file)))?;
+        for entry in entries {
+            writeln!(out, "{}", terminal::json(&line(entry, self.offset, self.file)))?;
         }
         out.flush()
     }
@@ -66,32 +57,35 @@ impl Report<'_> {
     /// seen, so they are not counted.
     pub fn print_count<'r>(
         &self,
-        outcomes: impl Iterator<Item = Outcome<'r>>,
-        fates: &[CommentOutcome],
+        entries: impl Iterator<Item = Entry<'r>>,
+        outcomes: &[CommentOutcome],
         settings: &CommentSettings,
     ) -> io::Result<()> {
-        let has_passed = |fate: &CommentOutcome| matches!(fate, CommentOutcome::Shown(flight) if flight.end <= 0.0);
-        let is_too_early = |&(record, fate): &Outcome<'_>| match fate {
-            Some(CommentOutcome::Merged(into)) => has_passed(&fates[into as usize]),
-            Some(fate @ CommentOutcome::Shown(_)) => has_passed(&fate),
+        let has_passed =
+            |outcome: &CommentOutcome| matches!(outcome, CommentOutcome::Shown(flight) if flight.end <= 0.0);
+        let is_too_early = |&(record, outcome): &Entry<'_>| match outcome {
+            Some(CommentOutcome::Merged(into)) => has_passed(&outcomes[into as usize]),
+            Some(outcome @ CommentOutcome::Shown(_)) => has_passed(&outcome),
             _ => record.comment.time + self.offset + settings.crossing_time <= 0.0,
         };
         let mut too_early = 0;
-        let mut counts = [0; State::ALL.len()];
-        for outcome in outcomes {
-            *(if is_too_early(&outcome) { &mut too_early } else { &mut counts[State::of(outcome) as usize] }) += 1;
+        let mut counts = [0; State::NAMES.len()];
+        for entry in entries {
+            *(if is_too_early(&entry) { &mut too_early } else { &mut counts[State::of(entry) as usize] }) += 1;
         }
         let file = self.file.map(|file| terminal::escape_controls(file) + ": ").unwrap_or_default();
         if too_early > 0 {
             log::info!("{file}{too_early} comments pass before the start, and are not counted; --offset moves them");
         }
         let total: u64 = counts.iter().sum();
-        let parts = State::ALL.map(|state| format!("{} {}", counts[state as usize], state.name())).join(", ");
-        writeln!(io::stdout(), "{file}{total} comments: {parts}{}", remedy(counts[State::Dropped as usize], settings))
+        let parts: Vec<String> =
+            counts.iter().zip(State::NAMES).map(|(count, name)| format!("{count} {name}")).collect();
+        let remedy = remedy(counts[State::Dropped as usize], settings);
+        writeln!(io::stdout(), "{file}{total} comments: {}{remedy}", parts.join(", "))
     }
 }
 
-fn line(outcome @ (record, fate): Outcome<'_>, offset: f64, file: Option<&str>) -> Value {
+fn line(entry @ (record, outcome): Entry<'_>, offset: f64, file: Option<&str>) -> Value {
     let CommentRecord { comment, mode, size, sender, name, .. } = record;
     let (kind, amount) = match &comment.kind {
         CommentKind::Paid(amount) => ("paid", Some(&**amount)),
@@ -101,13 +95,13 @@ fn line(outcome @ (record, fate): Outcome<'_>, offset: f64, file: Option<&str>) 
     };
     let mut line = json!({
         "time": comment.time + offset, "mode": mode, "size": size, "color": comment.color.to_string(), "text": &*comment.text,
-        "sender": sender, "kind": kind, "state": State::of(outcome).name(),
+        "sender": sender, "kind": kind, "state": State::NAMES[State::of(entry) as usize],
     });
     let name = Some(name.as_str()).filter(|name| !name.is_empty());
     for (key, value) in [("name", name), ("amount", amount), ("file", file)] {
         value.into_iter().for_each(|value| line[key] = value.into());
     }
-    if let Some(CommentOutcome::Shown(flight)) = fate {
+    if let Some(CommentOutcome::Shown(flight)) = outcome {
         let values = [flight.start, flight.end, flight.x[0], flight.x[1], flight.y, flight.size[0], flight.size[1]];
         for (key, value) in ["start", "end", "x0", "x1", "y", "width", "height"].into_iter().zip(values) {
             line[key] = value.into();

@@ -11,16 +11,11 @@ use multiplane_player::{CommentOptions, Loader};
 use multiplane_text::Typesetter;
 
 use super::{comment_report::Report, tally::Waits};
-use crate::{
-    cli::{BadUsage, Comments, Output},
-    load,
-    output::{AtomicFile, Interrupted, subtitles},
-    progress::WatchedDisk,
-};
+use crate::{cli, load, output, progress};
 
 /// The state that all input files of one `multiplane comments` run share.
 struct Job<'a> {
-    args: &'a Comments,
+    args: &'a cli::Comments,
     options: CommentOptions,
     intake: CommentIntake,
     /// A cached typesetter, since font discovery is slow. A typesetter that has been given one file's emotes is not
@@ -30,18 +25,18 @@ struct Job<'a> {
     sources: Vec<PathBuf>,
 }
 
-pub fn comments(args: &Comments) -> Result<()> {
+pub fn comments(args: &cli::Comments, given: &cli::GivenFlags) -> Result<()> {
     let is_ass = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ass"));
     match args.output.as_ref().map(is_ass) {
-        Some(true) if args.each => bail!(BadUsage("with --each, -o is a folder".into())),
+        Some(true) if args.each => bail!(cli::BadUsage("with --each, -o is a folder".into())),
         Some(false) if !args.each => {
-            bail!(BadUsage(
+            bail!(cli::BadUsage(
                 "-o writes subtitles, so its name must end in .ass; for video, use `multiplane render`".into()
             ))
         }
         _ => {}
     }
-    args.given.require_effect_in(if args.output.is_some() { Output::Subtitles } else { Output::Layout })?;
+    given.require_effect_in(if args.output.is_some() { cli::Output::Subtitles } else { cli::Output::Layout })?;
     let options = args.flags.options();
     let loader = Loader::new(&Disk);
     let intake = load::report(options.intake(&loader), &loader)?;
@@ -57,7 +52,8 @@ impl Job<'_> {
         if let Some(folder) = folder {
             fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
         }
-        let (mut written, mut failures) = (HashMap::<PathBuf, &Path>::new(), 0);
+        let mut written = HashMap::<PathBuf, &Path>::new();
+        let mut failures = 0;
         for input in inputs {
             let output = folder.as_ref().map(|folder| folder.join(subtitle_name(input)));
             let outcome = match output.as_ref().and_then(|output| written.get_key_value(output)) {
@@ -68,7 +64,7 @@ impl Job<'_> {
             };
             match outcome {
                 Ok(()) => written.extend(output.map(|output| (output, input.as_path()))),
-                Err(error) if error.is::<Interrupted>() || error.is::<io::Error>() => return Err(error),
+                Err(error) if error.is::<output::Interrupted>() || error.is::<io::Error>() => return Err(error),
                 Err(error) => {
                     log::error!("{error:#}");
                     failures += 1;
@@ -80,9 +76,8 @@ impl Job<'_> {
     }
 
     fn run(&mut self, inputs: &[PathBuf], output: Option<&Path>) -> Result<()> {
-        let disk = WatchedDisk::default();
-        let measuring = |done, all| disk.show_measuring(done, all);
-        let loader = Loader::new(&disk).with_progress(&measuring);
+        let measuring = progress::of_measuring();
+        let loader = Loader::new(&progress::WatchedDisk).with_progress(&measuring);
         let read = |input| load::report(loader.comments(&input), &loader);
         let file: CommentFile = load::whole_inputs(inputs)?.into_iter().map(read).collect::<Result<_>>()?;
         let mut typesetter =
@@ -105,17 +100,17 @@ impl Job<'_> {
             lay_out_comments(comments.map(|comment| measure(comment, &display.settings)), &display.settings, size)
         };
         if let Some(path) = output {
-            let file = AtomicFile::new(path, &self.sources)?;
-            file.write(subtitles::of(&layout, &display, &mut typesetter, self.args.size).as_bytes())?;
+            let file = output::AtomicFile::new(path, &self.sources)?;
+            file.write(output::subtitles::of(&layout, &display, &mut typesetter, self.args.size).as_bytes())?;
             file.commit()?;
         }
         let mut waits = Waits::default();
         layout.placed.iter().for_each(|placed| waits.count(placed, &display));
         waits.report();
         self.typesetter = (!has_emotes).then_some(typesetter);
-        let mut fates = layout.outcomes.iter();
-        let fate_of = |is_laid_out: bool| if is_laid_out { fates.next().copied() } else { None };
-        let outcomes = file.records.iter().zip(is_laid_out.into_iter().map(fate_of));
+        let mut layout_outcomes = layout.outcomes.iter();
+        let outcome_of = |is_laid_out: bool| if is_laid_out { layout_outcomes.next().copied() } else { None };
+        let outcomes = file.records.iter().zip(is_laid_out.into_iter().map(outcome_of));
         let name = inputs.first().filter(|_| self.args.each).map(|input| input.to_string_lossy());
         let report = Report { offset: self.intake.offset, file: name.as_deref() };
         let printed = match self.args.json {

@@ -4,22 +4,17 @@ use anyhow::{Context, Result, bail, ensure};
 use multiplane_formats::{Disk, read_art};
 use multiplane_player::Loader;
 
-use crate::{
-    cli::{BadUsage, New},
-    output::AtomicFile,
-};
+use crate::{cli, output::AtomicFile, terminal};
 
-pub fn new(New { source, output, force }: &New) -> Result<()> {
+pub fn new(cli::New { source, output, force }: &cli::New) -> Result<()> {
     if output == Path::new("-") {
-        bail!(BadUsage("the scene names its art by a path from its own folder, so -o needs a file".into()));
+        bail!(cli::BadUsage("the scene names its art by a path from its own folder, so -o needs a file".into()));
     }
     let is_free = *force || fs::symlink_metadata(output).is_err();
     ensure!(is_free, "{} exists already; add --force to replace it", output.display());
     let loader = Loader::new(&Disk);
     let art = read_art(source, &loader)?;
-    for warning in &art.warnings {
-        log::warn!("{warning}");
-    }
+    terminal::warn_all(&art.warnings);
     let file = AtomicFile::new(output, &loader.paths())?;
     file.write(art.scene_text(&path_from(output, source)?).as_bytes())?;
     file.commit()
@@ -27,7 +22,8 @@ pub fn new(New { source, output, force }: &New) -> Result<()> {
 
 /// Returns the path of `source` relative to the folder of `scene`, with forward slashes, which work on every system.
 fn path_from(scene: &Path, source: &Path) -> Result<String> {
-    let (scene, source) = (std::path::absolute(scene)?, fs::canonicalize(source)?);
+    let scene = std::path::absolute(scene)?;
+    let source = fs::canonicalize(source)?;
     let folder = fs::canonicalize(scene.parent().unwrap_or(&scene))?;
     let path = pathdiff::diff_paths(&source, folder).unwrap_or(source);
     let text = path

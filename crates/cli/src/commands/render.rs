@@ -4,40 +4,36 @@ use multiplane_player::{Loader, Player};
 use multiplane_raster::Rasterizer;
 
 use super::tally::Tally;
-use crate::{
-    cli::{BadUsage, Clip, Output, Render},
-    load,
-    output::{self, Format, FrameSpec, Video},
-    painter::Painter,
-    progress::{self, WatchedDisk},
-};
+use crate::{cli, load, output, painter::Painter, progress, terminal};
 
-pub fn render(args: &Render) -> Result<()> {
-    let format = Format::of(&args.output)?;
+pub fn render(args: &cli::Render, given: &cli::GivenFlags) -> Result<()> {
+    let format = output::Format::of(&args.output)?;
+    given.require_effect_in(cli::Output::Pixels)?;
     check_flags(args, &format)?;
     let start = args.play.view.time;
     let duration = if format.is_still() { Some(0.0) } else { args.clip.duration };
-    let mut video = args.over.as_deref().map(|path| Video::probe(path, start, duration, args.clip.fps)).transpose()?;
-    let usual_fps = if format == Format::Gif { 25.0 } else { Clip::DEFAULT_FPS };
-    let fps = format.playable_fps(video.as_ref().map_or(args.clip.fps.unwrap_or(usual_fps), |video| video.fps));
+    let mut video =
+        args.over.as_deref().map(|path| output::Video::probe(path, start, duration, args.clip.fps)).transpose()?;
+    let default_fps = if format == output::Format::Gif { 25.0 } else { cli::Clip::DEFAULT_FPS };
+    let fps = format.playable_fps(video.as_ref().map_or(args.clip.fps.unwrap_or(default_fps), |video| video.fps));
     let mut options = args.play.options(load::whole_inputs(&args.play.inputs)?);
     if let Some(video) = &mut video {
         video.fps = fps;
         options.size = video.shown_size;
         options.background.get_or_insert(Color::TRANSPARENT);
     }
-    let disk = WatchedDisk::default();
-    let measuring = |done, all| disk.show_measuring(done, all);
-    let (size, loader) = (options.size, Loader::new(&disk).with_progress(&measuring));
+    let measuring = progress::of_measuring();
+    let size = options.size;
+    let loader = Loader::new(&progress::WatchedDisk).with_progress(&measuring);
     let mut player = load::open(options, &loader)?;
-    args.play.given.require_effect_on(&player)?;
+    given.require_effect_on(&player)?;
 
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
         (Some(video), _) => video.seconds(),
         (None, Some(seconds)) => seconds,
-        (None, None) if format == Format::Raw || args.loops => 0.0,
-        (None, None) => usual_length(&player, start)?,
+        (None, None) if format == output::Format::Raw || args.loops => 0.0,
+        (None, None) => default_length(&player, start)?,
     };
     let mut frames = ((seconds * fps).round() as u64).max(1);
     if args.loops {
@@ -46,15 +42,16 @@ pub fn render(args: &Render) -> Result<()> {
         frames = made.frames;
     }
 
-    let mut painter = Painter::new(args.play.look.renderer.into())?;
-    let spec = FrameSpec { size, fps, transparent: player.stage().background.a < 255, crf: args.crf };
+    let mut painter = Painter::new(args.play.picture.renderer.into())?;
+    let spec = output::FrameSpec { size, fps, transparent: player.stage().background.a < 255, crf: args.crf };
     let inputs = [loader.paths(), Vec::from_iter(args.over.clone())].concat();
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
-    let (mut frame, progress) = (Frame::default(), progress::of_frames(frames));
+    let mut frame = Frame::default();
+    let progress = progress::of_frames(frames);
     let mut tally = Tally::default();
     let mut first_of_loop = None;
-    let most_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, Video::most_frames);
-    for index in 0..most_frames {
+    let max_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, output::Video::max_frames);
+    for index in 0..max_frames {
         if args.loops {
             // In a looping clip, the camera's tour across a map goes to the end and back.
             player.tour(1.0 - (1.0 - 2.0 * index as f64 / frames as f64).abs());
@@ -62,9 +59,7 @@ pub fn render(args: &Render) -> Result<()> {
             player.tour((index as f64 / (frames - 1) as f64).min(1.0));
         }
         player.advance_to(start + index as f64 / fps);
-        for warning in player.fill(&mut frame) {
-            log::warn!("{warning}");
-        }
+        terminal::warn_all(player.fill(&mut frame));
         first_of_loop = first_of_loop.or_else(|| args.loops.then(|| frame.clone()));
         // A few extra frames are rendered past the video's end. Nobody sees those frames, so their comments are not
         // counted.
@@ -91,30 +86,29 @@ pub fn render(args: &Render) -> Result<()> {
 }
 
 /// The default length of a clip in seconds: until the comment file's last comment has gone, and at least five seconds.
-fn usual_length(player: &Player, start: f64) -> Result<f64> {
+fn default_length(player: &Player, start: f64) -> Result<f64> {
     match player.end_of_comments().map(|end| end - start).filter(|&seconds| seconds > 0.0) {
-        Some(seconds) if seconds > Clip::MOST_SECONDS => {
+        Some(seconds) if seconds > cli::MAX_SECONDS => {
             bail!("the last comment comes after {:.0} hours; give a --duration, or an --offset", seconds / 3600.0)
         }
-        Some(seconds) => Ok(seconds.max(Clip::DEFAULT_SECONDS)),
-        None => Ok(Clip::DEFAULT_SECONDS),
+        Some(seconds) => Ok(seconds.max(cli::Clip::DEFAULT_SECONDS)),
+        None => Ok(cli::Clip::DEFAULT_SECONDS),
     }
 }
 
 /// Returns a usage error for flags that cannot take effect in this output format.
-fn check_flags(args: &Render, format: &Format) -> Result<()> {
-    args.play.given.require_effect_in(Output::Pixels)?;
+fn check_flags(args: &cli::Render, format: &output::Format) -> Result<()> {
     let asks_for_clip = args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0);
     if format.is_still() && (asks_for_clip || args.clip.fps.is_some()) {
-        bail!(BadUsage(
+        bail!(cli::BadUsage(
             "that kind of file holds one picture; for --duration, --fps or --loop, write a .gif or an .mp4".into()
         ));
     }
-    if *format == Format::Raw && !asks_for_clip && args.clip.fps.is_some() {
-        bail!(BadUsage("-o - writes one picture, so --fps needs --duration or --loop".into()));
+    if *format == output::Format::Raw && !asks_for_clip && args.clip.fps.is_some() {
+        bail!(cli::BadUsage("-o - writes one picture, so --fps needs --duration or --loop".into()));
     }
-    if args.over.is_none() && !format.holds_alpha() && args.play.look.background.is_some_and(|color| color.a < 255) {
-        bail!(BadUsage(
+    if args.over.is_none() && !format.holds_alpha() && args.play.picture.background.is_some_and(|color| color.a < 255) {
+        bail!(cli::BadUsage(
             "--background is transparent, and that kind of file is not; .mov, .webm and .mkv can be".into()
         ));
     }

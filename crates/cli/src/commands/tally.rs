@@ -95,7 +95,8 @@ impl Waits {
         // A paid message's card always waits for the comments in its way, so its delay is not counted.
         let is_card = matches!(placed.comment.kind, CommentKind::Paid(_));
         if display.settings.overflow == Overflow::KeepAll && !is_card && wait > USUAL_LONGEST_WAIT + 1e-6 {
-            (self.late, self.longest) = (self.late + 1, self.longest.max(wait));
+            self.late += 1;
+            self.longest = self.longest.max(wait);
         }
     }
 

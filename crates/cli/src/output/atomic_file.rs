@@ -45,9 +45,9 @@ pub fn stop_if_interrupted() -> Result<()> {
 /// While this guard lives, Ctrl-C sets a flag instead of ending the process, so that the draft file can be deleted
 /// first.
 #[derive(Debug)]
-struct DeferredExit;
+struct ExitGuard;
 
-impl DeferredExit {
+impl ExitGuard {
     fn new() -> Self {
         drafts().open += 1;
         // A Ctrl-C handler cannot be removed, so while no draft is open the handler must end the process itself.
@@ -62,7 +62,7 @@ impl DeferredExit {
     }
 }
 
-impl Drop for DeferredExit {
+impl Drop for ExitGuard {
     fn drop(&mut self) {
         drafts().open -= 1;
     }
@@ -75,9 +75,10 @@ impl Drop for DeferredExit {
 pub struct AtomicFile {
     // Fields are dropped in order, so the folder is deleted before the guard lets Ctrl-C end the process again.
     folder: TempDir,
-    _deferred_exit: DeferredExit,
-    draft: PathBuf,
-    destination: PathBuf,
+    _guard: ExitGuard,
+    /// The temporary file to write. Its name is `draft`, with the destination's extension.
+    pub draft: PathBuf,
+    pub destination: PathBuf,
     as_given: PathBuf,
     inputs: Vec<PathBuf>,
 }
@@ -93,7 +94,7 @@ impl AtomicFile {
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let parent = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
 
-        let deferred_exit = DeferredExit::new();
+        let guard = ExitGuard::new();
         let folder = tempfile::Builder::new().prefix(".multiplane-").tempdir_in(parent)?;
         let extension =
             path.extension().unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_alphanumeric(), "");
@@ -102,22 +103,7 @@ impl AtomicFile {
         if let Ok(existing) = fs::metadata(path) {
             fs::set_permissions(&draft, existing.permissions())?;
         }
-        Ok(Self {
-            folder,
-            _deferred_exit: deferred_exit,
-            draft,
-            destination,
-            as_given: path.into(),
-            inputs: inputs.into(),
-        })
-    }
-
-    pub fn draft(&self) -> &Path {
-        &self.draft
-    }
-
-    pub fn destination(&self) -> &Path {
-        &self.destination
+        Ok(Self { folder, _guard: guard, draft, destination, as_given: path.into(), inputs: inputs.into() })
     }
 
     pub fn failed(&self, cause: impl fmt::Display) -> anyhow::Error {

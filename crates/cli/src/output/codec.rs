@@ -4,24 +4,18 @@ use std::{ops::RangeInclusive, process::Command};
 
 use anyhow::{Result, bail};
 
-use super::{
-    container::{Container, Family},
-    process,
-};
+use super::{Container, Family, process};
 use crate::cli::BadUsage;
 
 /// x264's default CRF. Used as OpenH264's quantizer, the same number gives about the same quality.
-const USUAL_CRF: u8 = 23;
+const DEFAULT_CRF: u8 = 23;
 
 /// The names of the encoders that ffmpeg was built with.
 pub struct Installed(Vec<String>);
 
 impl Installed {
     pub fn ask() -> Result<Self> {
-        let mut command = process::ffmpeg();
-        command.arg("-encoders");
-        let listing = process::output_of(command)?;
-        let listing = String::from_utf8_lossy(&listing);
+        let listing = process::listing("-encoders")?;
         Ok(Self(listing.lines().filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect()))
     }
 
@@ -151,7 +145,7 @@ impl VideoEncoder {
             // OpenH264 has no CRF, and by default targets the same low bit rate at every picture size, so a fixed
             // quantizer is used.
             Some("libopenh264") => {
-                let quantizer = self.crf.unwrap_or(USUAL_CRF).to_string();
+                let quantizer = self.crf.unwrap_or(DEFAULT_CRF).to_string();
                 command.args(["-profile:v:0", "high", "-qmin:v:0", &quantizer, "-qmax:v:0", &quantizer]);
                 return;
             }

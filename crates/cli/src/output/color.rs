@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::light::Light;
+use super::wide_color::WideColor;
 
 /// A matrix for converting RGB to YUV.
 #[derive(Clone, Copy, Debug)]
@@ -60,9 +60,11 @@ impl Colors {
             None | Some("unknown" | "reserved") => default.to_string(),
             Some(value) => value.to_string(),
         };
-        let (space, pixel_format) = (tag("color_space", "unknown"), tag("pix_fmt", "unknown"));
+        let space = tag("color_space", "unknown");
+        let pixel_format = tag("pix_fmt", "unknown");
         if space == "gbr" || ["rgb", "bgr", "gbr", "pal8"].iter().any(|part| pixel_format.contains(part)) {
-            let (primaries, transfer) = (tag("color_primaries", "bt709"), tag("color_transfer", "bt709"));
+            let primaries = tag("color_primaries", "bt709");
+            let transfer = tag("color_transfer", "bt709");
             return Self { primaries, transfer, ..Self::rgb() };
         }
         let stated = Matrix::KNOWN.into_iter().find(|matrix| matrix.tag == space);
@@ -76,8 +78,8 @@ impl Colors {
     }
 
     /// The video's HDR transfer or wide gamut. Returns `None` if sRGB can be drawn on the video without conversion.
-    pub fn light(&self) -> Option<Light> {
-        Light::of(&self.transfer, &self.primaries)
+    pub fn wide_color(&self) -> Option<WideColor> {
+        WideColor::of(&self.transfer, &self.primaries)
     }
 
     /// Chooses the YUV matrix and colour tags for an output of this height whose source has these colours.

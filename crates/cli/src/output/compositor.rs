@@ -9,21 +9,15 @@ use anyhow::Result;
 use multiplane_core::Frame;
 use multiplane_raster::Rasterizer;
 
-use super::{
-    color::Matrix,
-    pipe::Pictures,
-    process::Process,
-    video::Video,
-    yuv::{Planes, Weights},
-};
+use super::{Process, Video, color::Matrix, pipe::DoubleBuffer, yuv};
 use crate::painter::Painter;
 
 pub struct Compositor {
     pub decoder: Process,
     decoded: Box<dyn Read + Send>,
-    weights: Weights,
+    weights: yuv::Weights,
     width: usize,
-    pictures: Pictures,
+    pictures: DoubleBuffer,
     /// Whether a decoded picture is waiting to be drawn on and sent.
     is_ready: bool,
 }
@@ -33,7 +27,8 @@ impl Compositor {
     pub fn start(decoder: Command, matrix: Matrix, video: &Video) -> Result<Self> {
         let (decoder, decoded) = Process::start_reading(decoder)?;
         let [width, height] = video.shown_size.map(|side| side as usize);
-        let (weights, pictures) = (Weights::of(matrix), Pictures::new(width * height * 3 / 2));
+        let weights = yuv::Weights::of(matrix);
+        let pictures = DoubleBuffer::new(width * height * 3 / 2);
         let mut compositor = Self { decoder, decoded, weights, width, pictures, is_ready: false };
         video.ensure_picture(compositor.decode())?;
         Ok(compositor)
@@ -53,7 +48,7 @@ impl Compositor {
 
     /// Blends a frame over the picture that was last decoded.
     pub fn draw(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
-        let mut bands = Planes::bands(self.pictures.next(), self.width, Rasterizer::BAND_ROWS as usize);
+        let mut bands = yuv::Planes::bands(self.pictures.next(), self.width, Rasterizer::BAND_ROWS as usize);
         painter.paint_bands(frame, &mut bands, |pixels, band| band.blend(pixels, &self.weights))
     }
 

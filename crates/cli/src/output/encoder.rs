@@ -11,17 +11,8 @@ use anyhow::{Context, Result};
 use multiplane_core::Frame;
 
 use super::{
-    AtomicFile, FrameSpec, Sink,
-    codec::{Installed, Needs, VideoEncoder},
-    color::{self, Colors},
-    compositor::Compositor,
-    container::{Container, Family},
-    overlay::Overlay,
-    pipe,
-    process::{self, Process},
-    storage::Storage,
-    tracks::Tracks,
-    video::Video,
+    AtomicFile, Container, Family, FrameSpec, Process, Sink, Video, codec, color, compositor::Compositor,
+    overlay::Overlay, pipe, process, storage::Storage, tracks::Tracks,
 };
 use crate::painter::Painter;
 
@@ -41,9 +32,11 @@ impl Encoder {
         let container = Container::of(path);
         let file = AtomicFile::new(path, inputs)?;
         let cannot_write = || format!("cannot write {}", path.display());
-        let installed = Installed::ask().with_context(cannot_write)?;
-        let needs = under.map_or(Needs { alpha: spec.transparent, ..Needs::default() }, |video| video.picture.needs());
-        let encoder = VideoEncoder::choose(&container, needs, spec.crf, &installed).with_context(cannot_write)?;
+        let installed = codec::Installed::ask().with_context(cannot_write)?;
+        let needs = under
+            .map_or(codec::Needs { alpha: spec.transparent, ..codec::Needs::default() }, |video| video.picture.needs());
+        let encoder =
+            codec::VideoEncoder::choose(&container, needs, spec.crf, &installed).with_context(cannot_write)?;
 
         let overlay = under.map(|video| Overlay::new(video, &container, &encoder));
         let compositor = overlay.as_ref().and_then(Overlay::compositor).transpose()?;
@@ -67,7 +60,7 @@ impl Encoder {
             add_pixel_filters(&mut command, &container, &encoder, spec);
         }
         encoder.add_to(&mut command, &container, under.map_or(&[], |video| &video.picture.mastering));
-        container.add_output(&mut command, file.draft(), file.destination());
+        container.add_output(&mut command, &file.draft, &file.destination);
         command.args(tracks.iter().flat_map(|tracks| &tracks.null_output));
 
         let process = Process::start(command.stdin(Stdio::piped())).with_context(cannot_write)?;
@@ -77,7 +70,7 @@ impl Encoder {
 
     fn check_last_line(&self) -> Result<()> {
         let Some(last_line) = self.container.last_line() else { return Ok(()) };
-        match fs::read(self.file.draft()) {
+        match fs::read(&self.file.draft) {
             Ok(playlist) if playlist.trim_ascii_end().ends_with(last_line.as_bytes()) => Ok(()),
             Ok(_) => Err(self.file.failed("ffmpeg did not finish the playlist; the disk may be full")),
             Err(error) => Err(self.file.failed(error)),
@@ -86,13 +79,13 @@ impl Encoder {
 }
 
 /// Adds the filters that convert rendered frames to the output's pixel format, when there is no video under the frames.
-fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &VideoEncoder, spec: FrameSpec) {
+fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &codec::VideoEncoder, spec: FrameSpec) {
     if spec.transparent && !container.holds_alpha() {
         log::warn!("{container} has no transparency; .mov, .webm and .mkv do");
     }
     if !(container.is_picture() || container.family == Family::Unknown || encoder.is_lossless()) {
-        let storage = Storage::new(spec.size, &Colors::rgb(), spec.transparent, container, encoder);
-        let scaling = Colors::rgb().scale_to_yuv(&color::scale(spec.size), storage.encoding.matrix);
+        let storage = Storage::new(spec.size, &color::Colors::rgb(), spec.transparent, container, encoder);
+        let scaling = color::Colors::rgb().scale_to_yuv(&color::scale(spec.size), storage.encoding.matrix);
         command.args(["-vf", &format!("{scaling},{}", storage.finishing())]);
     }
 }

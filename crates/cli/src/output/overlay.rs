@@ -5,15 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{
-    codec::VideoEncoder,
-    color::{self, Colors, Matrix},
-    compositor::Compositor,
-    container::Container,
-    process,
-    storage::Storage,
-    video::Video,
-};
+use super::{Container, Video, codec, color, compositor::Compositor, process, storage::Storage};
 
 /// The filters that give each GIF frame its own palette, since a palette for the whole clip would keep every frame in
 /// memory. Dithering is off, because it would speckle the flat colours of comments.
@@ -28,7 +20,7 @@ pub struct Overlay<'a> {
     is_still: bool,
     /// The video's YUV matrix if a `Compositor` does the blending. The `ours` filters then receive the already blended
     /// pictures.
-    composited: Option<Matrix>,
+    composited: Option<color::Matrix>,
     /// The filters for the rendered frames. `theirs` is for the video's pictures, and `together` is for the blended
     /// result.
     ours: String,
@@ -39,7 +31,7 @@ pub struct Overlay<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    pub fn new(video: &'a Video, container: &Container, encoder: &VideoEncoder) -> Self {
+    pub fn new(video: &'a Video, container: &Container, encoder: &codec::VideoEncoder) -> Self {
         if container.is_picture() { Self::in_rgb(video, container) } else { Self::in_yuv(video, container, encoder) }
     }
 
@@ -60,28 +52,28 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    fn in_yuv(video: &'a Video, container: &Container, encoder: &VideoEncoder) -> Self {
+    fn in_yuv(video: &'a Video, container: &Container, encoder: &codec::VideoEncoder) -> Self {
         let picture = &video.picture;
         let size = picture.stored_size;
-        let light = picture.colors.light();
-        let kept_light =
-            light.filter(|light| if light.is_hdr() { encoder.has_ten_bits } else { container.holds_color_tags() });
-        let becomes_srgb = light.is_some() && kept_light.is_none();
-        let colors = if becomes_srgb { Colors::rgb() } else { picture.colors.clone() };
+        let wide = picture.colors.wide_color();
+        let kept_wide =
+            wide.filter(|wide| if wide.is_hdr() { encoder.has_ten_bits } else { container.holds_color_tags() });
+        let becomes_srgb = wide.is_some() && kept_wide.is_none();
+        let colors = if becomes_srgb { color::Colors::rgb() } else { picture.colors.clone() };
         let storage = Storage::new(size, &colors, picture.has_alpha, container, encoder);
 
         let matrix = storage.encoding.matrix;
-        let rgb_to_yuv = Colors::rgb().scale_to_yuv(&color::scale(size), matrix);
+        let rgb_to_yuv = color::Colors::rgb().scale_to_yuv(&color::scale(size), matrix);
         let theirs = if becomes_srgb {
             format!("{},{rgb_to_yuv},format={}", video.in_srgb(video.origin(), size), storage.working_format())
         } else {
             video.in_yuv(matrix, &storage.working_format())
         };
         let is_composited =
-            storage.is_plain() && size == video.shown_size && kept_light.is_none() && video.survives_a_pipe();
-        let ours = match kept_light {
+            storage.is_plain() && size == video.shown_size && kept_wide.is_none() && video.survives_a_pipe();
+        let ours = match kept_wide {
             _ if is_composited => color::label(matrix),
-            Some(light) => format!("{},{rgb_to_yuv}", light.convert_srgb()),
+            Some(wide) => format!("{},{rgb_to_yuv}", wide.convert_srgb()),
             None => rgb_to_yuv,
         };
         Self {

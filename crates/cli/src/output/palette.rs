@@ -23,7 +23,8 @@ pub fn gif_frame(pixels: &[u8], [width, height]: [u16; 2]) -> gif::Frame<'static
         *counts.entry(run[0]).or_default() += run.len() as u64;
     }
 
-    let (mut palette, mut indices) = (Vec::<Rgba>::new(), HashMap::<Rgba, u8>::new());
+    let mut palette = Vec::<Rgba>::new();
+    let mut indices = HashMap::<Rgba, u8>::new();
     let mut exact: Vec<Rgba> = counts.keys().copied().collect();
     exact.sort_unstable();
     if exact.len() > COLORS {

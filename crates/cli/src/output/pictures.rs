@@ -3,31 +3,24 @@
 use std::{fs::File, io::BufWriter};
 
 use anyhow::Result;
-use image::{
-    ExtendedColorType, ImageEncoder,
-    codecs::png::{CompressionType, FilterType, PngEncoder},
-};
+use image::{ExtendedColorType, ImageEncoder, codecs::png};
 use multiplane_core::Frame;
 
 use super::{AtomicFile, FrameSpec, Sink, palette};
 use crate::painter::Painter;
 
 pub struct Png {
-    file: AtomicFile,
-    spec: FrameSpec,
-}
-
-impl Png {
-    pub fn new(file: AtomicFile, spec: FrameSpec) -> Self {
-        Self { file, spec }
-    }
+    pub file: AtomicFile,
+    pub size: [u32; 2],
 }
 
 impl Sink for Png {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
         let pixels = painter.paint(frame)?;
-        let (mut bytes, [width, height]) = (Vec::new(), self.spec.size);
-        let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+        let mut bytes = Vec::new();
+        let [width, height] = self.size;
+        let encoder =
+            png::PngEncoder::new_with_quality(&mut bytes, png::CompressionType::Default, png::FilterType::Adaptive);
         encoder.write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
         self.file.write(&bytes)
     }
@@ -54,7 +47,7 @@ impl Gif {
 
     pub fn new(file: AtomicFile, spec: FrameSpec) -> Result<Self> {
         let [width, height] = spec.size.map(|side| side as u16);
-        let writer = BufWriter::new(File::create(file.draft()).map_err(|error| file.failed(error))?);
+        let writer = BufWriter::new(File::create(&file.draft).map_err(|error| file.failed(error))?);
         let mut encoder = gif::Encoder::new(writer, width, height, &[]).map_err(|error| file.failed(error))?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| file.failed(error))?;
         Ok(Self { encoder, file, spec, frames: 0, hundredths: 0 })

@@ -33,11 +33,11 @@ pub fn widen(_pipe: &ChildStdin) {
 /// Two picture buffers that are sent through a pipe in turn, without copying. Keep this value alive until the pipe's
 /// reader has exited.
 ///
-/// Alternating is safe because a picture is at least as large as the pipe: once one picture has gone in, the other has
-/// been fully read.
-pub struct Pictures([Vec<u8>; 2]);
+/// Only a picture that fills the whole pipe is sent without copying. Once such a picture has gone in, the other buffer
+/// has been fully read, and can be reused.
+pub struct DoubleBuffer([Vec<u8>; 2]);
 
-impl Pictures {
+impl DoubleBuffer {
     pub fn new(bytes: usize) -> Self {
         Self([vec![0; bytes], vec![0; bytes]])
     }
@@ -91,7 +91,8 @@ mod tests {
             let mut command = Command::new("sh");
             command.args(["-c", "sleep 0.1; dd bs=1000 2>/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped());
             let mut child = command.spawn().unwrap();
-            let (mut pipe, mut pictures) = (child.stdin.take().unwrap(), Pictures::new(bytes));
+            let mut pipe = child.stdin.take().unwrap();
+            let mut pictures = DoubleBuffer::new(bytes);
             let reader = std::thread::spawn(move || child.wait_with_output().unwrap().stdout);
             widen(&pipe);
             for level in 1..=7 {

@@ -47,6 +47,13 @@ pub fn output_of(command: Command) -> Result<Vec<u8>> {
     Ok(output)
 }
 
+/// Returns the text of one of ffmpeg's listings, such as `-encoders` or `-codecs`.
+pub fn listing(option: &str) -> Result<String> {
+    let mut command = ffmpeg();
+    command.arg(option);
+    Ok(String::from_utf8_lossy(&output_of(command)?).into_owned())
+}
+
 /// A running ffmpeg or ffprobe process, which is killed when this value is dropped.
 pub struct Process {
     pub child: Child,

@@ -1,22 +1,24 @@
 //! The YUV pixel format of an output video, and the ffmpeg filters that produce that format.
 
-use super::{
-    codec::VideoEncoder,
-    color::{Colors, Encoding},
-    container::Container,
-};
+use super::{Container, codec::VideoEncoder, color};
 
 pub struct Storage {
     /// The picture's size, before an odd width or height is padded to even.
     pub size: [u32; 2],
-    pub encoding: Encoding,
+    pub encoding: color::Encoding,
     pub has_alpha: bool,
     has_ten_bits: bool,
     holds_odd_sides: bool,
 }
 
 impl Storage {
-    pub fn new(size: [u32; 2], colors: &Colors, alpha: bool, container: &Container, encoder: &VideoEncoder) -> Self {
+    pub fn new(
+        size: [u32; 2],
+        colors: &color::Colors,
+        alpha: bool,
+        container: &Container,
+        encoder: &VideoEncoder,
+    ) -> Self {
         Self {
             size,
             encoding: colors.encoding(size[1], container.holds_color_tags()),

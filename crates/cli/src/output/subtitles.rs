@@ -21,7 +21,8 @@ pub fn of(layout: &CommentLayout, display: &CommentDisplay, typesetter: &mut Typ
         let runs = typesetter.comment_runs(placed, &display.settings);
         let spans = runs.iter().map(|run| {
             let mut span = AssSpan::new(&run.text, &run.family, run.baseline, run.extent);
-            (span.color, span.bold) = (run.color.tinted(opacity), run.bold);
+            span.color = run.color.tinted(opacity);
+            span.bold = run.bold;
             span.outline = (run.outline, TextStyle::default().outline_for(span.color));
             span
         });

@@ -9,12 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{
-    codec::Installed,
-    container::{Container, Family},
-    process,
-    video::Video,
-};
+use super::{Container, Family, Video, codec::Installed, process};
 use crate::progress;
 
 /// The tags and codecs of data tracks that are dropped without a warning, because they only repeat the chapters or
@@ -38,14 +33,7 @@ impl Tracks {
         if container.is_picture() {
             return Ok(Self::default());
         }
-        let mut planner = Planner {
-            video,
-            container,
-            installed,
-            tracks: Self::default(),
-            sounds: Vec::new(),
-            counts: Counts::default(),
-        };
+        let mut planner = Planner { video, container, installed, tracks: Self::default(), added: Added::default() };
         let decodable = if streams_of(video, "audio").next().is_some() { decodable_codecs()? } else { Vec::new() };
         for stream in streams_of(video, "audio") {
             planner.add_sound(stream, &decodable)?;
@@ -67,8 +55,10 @@ impl Tracks {
 
 /// The inputs and tracks that have been added to the ffmpeg command so far.
 #[derive(Default)]
-struct Counts {
+struct Added {
     inputs: usize,
+    /// The stream indices, in the source video, of the audio tracks that are kept.
+    sounds: Vec<Value>,
     subtitles: usize,
     attachments: usize,
     covers: usize,
@@ -79,9 +69,7 @@ struct Planner<'a> {
     container: &'a Container,
     installed: &'a Installed,
     tracks: Tracks,
-    /// The stream indices, in the source video, of the audio tracks that are kept.
-    sounds: Vec<Value>,
-    counts: Counts,
+    added: Added,
 }
 
 impl Planner<'_> {
@@ -94,7 +82,7 @@ impl Planner<'_> {
             Some("ffmpeg cannot decode it")
         } else if channels == 0 || sample_rate == 0 {
             Some("it has no sound at the start of the file")
-        } else if container.family == Family::Flv && !self.sounds.is_empty() {
+        } else if container.family == Family::Flv && !self.added.sounds.is_empty() {
             Some(".flv holds one sound track; .mkv and .mp4 hold more")
         } else {
             None
@@ -107,16 +95,16 @@ impl Planner<'_> {
         // Files in other containers are often misnamed .mp4 or .webm, so a matching extension does not prove that the
         // codec fits.
         let is_same_kind = *container == video.container && !matches!(container.family, Family::Mp4 | Family::WebM);
-        let can_change_form = is_same_kind || matches!(container.family, Family::TransportStream | Family::Hls);
+        let can_change_format = is_same_kind || matches!(container.family, Family::TransportStream | Family::Hls);
         let reason_to_encode = if !is_same_kind && !container.holds_sound(codec, sample_rate) {
             Some(format!("{container} does not hold {codec}"))
-        } else if video.is_live_recording && !can_change_form && changes_form(video, stream) {
+        } else if video.is_live_recording && !can_change_format && changes_format(video, stream) {
             Some("its channels or its sample rate change".into())
         } else {
             None
         };
-        let track = format!("a:{}", self.sounds.len());
-        self.sounds.push(stream["index"].clone());
+        let track = format!("a:{}", self.added.sounds.len());
+        self.added.sounds.push(stream["index"].clone());
         self.add_option("-map", format!("1:{}", stream["index"]));
         match reason_to_encode {
             Some(reason) => self.encode_sound(stream, &track, channels, &reason)?,
@@ -164,12 +152,12 @@ impl Planner<'_> {
         if encoder != "copy" && matches!(codec, "ass" | "ssa") {
             log::warn!("{} loses its styles and positions; .mkv keeps them", self.describe(stream));
         }
-        if self.counts.subtitles == 0 {
+        if self.added.subtitles == 0 {
             self.add_subtitle_input();
         }
         self.add_option("-map", format!("2:{}", stream["index"]));
-        self.add_option(format!("-c:s:{}", self.counts.subtitles), encoder);
-        self.counts.subtitles += 1;
+        self.add_option(format!("-c:s:{}", self.added.subtitles), encoder);
+        self.added.subtitles += 1;
     }
 
     /// Opens the video a second time, as input 2, for subtitles only. Before 7.0, ffmpeg reads an input ahead to its
@@ -179,7 +167,7 @@ impl Planner<'_> {
         // ffmpeg derives a live recording's start time from the streams in use, so this input must also use the picture
         // and audio streams.
         if self.video.is_live_recording {
-            let indices = self.sounds.iter().chain([&self.video.stream["index"]]);
+            let indices = self.added.sounds.iter().chain([&self.video.stream["index"]]);
             self.tracks.null_output.extend(indices.flat_map(|index| ["-map".into(), format!("2:{index}")]));
             self.tracks.null_output.extend(self.video.cut());
             self.tracks.null_output.extend(["-c", "copy", "-f", "null", "-"].map(String::from));
@@ -191,7 +179,7 @@ impl Planner<'_> {
             return self.leave_out(stream, "only .mkv holds attachments");
         }
         self.add_option("-map", format!("1:{}", stream["index"]));
-        self.counts.attachments += 1;
+        self.added.attachments += 1;
     }
 
     /// Carries cover art over through a temporary file, because Matroska takes a cover only as an attachment, and
@@ -218,17 +206,17 @@ impl Planner<'_> {
 
         if self.container.family == Family::Matroska {
             let name = stream["tags"]["filename"].as_str().map_or(format!("cover.{extension}"), String::from);
-            let metadata = format!("-metadata:s:t:{}", self.counts.attachments);
-            self.counts.attachments += 1;
+            let metadata = format!("-metadata:s:t:{}", self.added.attachments);
+            self.added.attachments += 1;
             self.add_option("-attach", path);
             self.add_option(&metadata, format!("mimetype={media_type}"));
             self.add_option(&metadata, format!("filename={name}"));
         } else {
             let input = self.add_input(vec!["-i".into(), path.into()]);
-            self.counts.covers += 1;
+            self.added.covers += 1;
             self.add_option("-map", input.to_string());
-            self.add_option(format!("-c:v:{}", self.counts.covers), "copy");
-            self.add_option(format!("-disposition:v:{}", self.counts.covers), "attached_pic");
+            self.add_option(format!("-c:v:{}", self.added.covers), "copy");
+            self.add_option(format!("-disposition:v:{}", self.added.covers), "attached_pic");
         }
         Ok(())
     }
@@ -250,8 +238,8 @@ impl Planner<'_> {
     /// Adds an input to the ffmpeg command, and returns the input's index.
     fn add_input(&mut self, arguments: Vec<OsString>) -> usize {
         self.tracks.inputs.extend(arguments);
-        self.counts.inputs += 1;
-        self.counts.inputs + 1
+        self.added.inputs += 1;
+        self.added.inputs + 1
     }
 
     fn add_option(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
@@ -278,10 +266,7 @@ fn streams_of<'a>(video: &'a Video, kind: &'a str) -> impl Iterator<Item = &'a V
 }
 
 fn decodable_codecs() -> Result<Vec<String>> {
-    let mut command = process::ffmpeg();
-    command.arg("-codecs");
-    let listing = process::output_of(command)?;
-    let listing = String::from_utf8_lossy(&listing);
+    let listing = process::listing("-codecs")?;
     let decodable = listing.lines().filter(|line| line.starts_with(" D"));
     Ok(decodable.filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect())
 }
@@ -289,7 +274,7 @@ fn decodable_codecs() -> Result<Vec<String>> {
 /// Whether an audio track changes its channels or sample rate midway. Most containers state the format once, so a copy
 /// would be noise after the change. The test decodes the track with filter reinitialization off, which fails at a
 /// change.
-fn changes_form(video: &Video, stream: &Value) -> bool {
+fn changes_format(video: &Video, stream: &Value) -> bool {
     let _spinner = progress::spinner("checking the sound");
     let mut command = process::ffmpeg();
     command.args(["-reinit_filter:a", "0"]);

@@ -52,14 +52,15 @@ impl<'a> Planes<'a> {
 
     #[inline(always)]
     fn blend_rows<S: Simd>(&mut self, simd: S, pixel_pairs: &[[u8; 8]], Weights([y, u, v]): &Weights) {
-        let (across, luma_pairs) = (self.width / 2, self.luma.as_chunks_mut::<2>().0);
+        let across = self.width / 2;
+        let luma_pairs = self.luma.as_chunks_mut::<2>().0;
         for (row, (pixels, luma)) in
             pixel_pairs.chunks_exact(2 * across).zip(luma_pairs.chunks_exact_mut(2 * across)).enumerate()
         {
             for left in (0..across).step_by(PAIRS) {
                 let count = PAIRS.min(across - left);
-                let (upper, lower) =
-                    (load(simd, &pixels[left..][..count]), load(simd, &pixels[across + left..][..count]));
+                let upper = load(simd, &pixels[left..][..count]);
+                let lower = load(simd, &pixels[across + left..][..count]);
                 let ink = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
                 if ink.simd_eq(0).all_true() {
                     continue;
@@ -110,7 +111,8 @@ impl<S: Simd> Sums<S> {
     /// Blends these pixels over eight Y, U or V values. Each lane of `self` is the sum of `1 << doublings` pixels.
     #[inline(always)]
     fn over(self, levels: u32x8<S>, [red, green, blue, alpha]: &[i32; 4], doublings: u32) -> i32x8<S> {
-        let (levels, shift): (i32x8<S>, _) = (levels.bitcast(), BITS + doublings);
+        let levels: i32x8<S> = levels.bitcast();
+        let shift = BITS + doublings;
         // Alpha also removes its share of the value beneath. The shifts multiply by 257 / 4, which is 1/255 in fixed
         // point.
         let alpha = i32x8::splat(levels.simd, *alpha) - (((levels << 8) + levels) >> (16 - BITS));
@@ -144,7 +146,8 @@ fn over<S: Simd>(levels: &mut [u8], sums: [Sums<S>; 4], weights: [&[i32; 4]; 2],
 /// Loads up to 32 pixels into vectors, with red in the lowest byte. Pixels past the end of the row are transparent.
 #[inline(always)]
 fn load<S: Simd>(simd: S, pairs: &[[u8; 8]]) -> [u32x8<S>; 4] {
-    let (run, mut pixels) = (padded(pairs), [u32x8::splat(simd, 0); 4]);
+    let run = padded(pairs);
+    let mut pixels = [u32x8::splat(simd, 0); 4];
     for (eight, bytes) in pixels.iter_mut().zip(run.as_flattened().chunks_exact(32)) {
         *eight = u8x32::from_slice(simd, bytes).bitcast();
         if cfg!(target_endian = "big") {
@@ -183,12 +186,15 @@ mod tests {
     #[test]
     fn a_pixel_lands_in_its_place_whatever_the_width_and_the_rest_stays() {
         for (width, x) in [(6, 4), (32, 0), (44, 30), (44, 42), (96, 66)] {
-            let (pixel, square) = (3 * width + x + 1, (width + x) / 2);
+            let pixel = 3 * width + x + 1;
+            let square = (width + x) / 2;
             let mut pixels = vec![[0; 4]; width * 4];
             pixels[pixel] = [255, 0, 0, 255];
             // Red is Y 63, U 102 and V 240, and the red pixel covers a quarter of its 2 x 2 chroma block.
             let mut want = vec![200; width * 6];
-            (want[pixel], want[4 * width + square], want[5 * width + square]) = (63, 176, 210);
+            want[pixel] = 63;
+            want[4 * width + square] = 176;
+            want[5 * width + square] = 210;
             assert_eq!(blended(Matrix::BT709, width, vec![200; width * 6], &pixels), want);
         }
     }
@@ -206,7 +212,8 @@ mod tests {
             ([16.0 * a + 219.0 * y, 128.0 * a + 224.0 * (b - y) / 1.8556, 128.0 * a + 224.0 * (r - y) / 1.5748], a)
         };
         for (at, found) in blended(Matrix::BT709, width, beneath.clone(), &pixels).into_iter().enumerate() {
-            let (plane, left) = (at.saturating_sub(3 * width / 2) / (width / 2), at % (width / 2) * 2);
+            let plane = at.saturating_sub(3 * width / 2) / (width / 2);
+            let left = at % (width / 2) * 2;
             let covered = if plane == 0 { [at; 4] } else { [left, left + 1, width + left, width + left + 1] };
             let each = covered.map(levels_of).map(|(levels, a)| levels[plane] + f64::from(beneath[at]) * (1.0 - a));
             let want = (each.iter().sum::<f64>() / 4.0).clamp(0.0, 255.0);

@@ -2,11 +2,7 @@
 
 use std::{
     io::{self, BufRead, Read},
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-        mpsc::{self, Receiver},
-    },
+    sync::{Arc, atomic, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -22,21 +18,22 @@ const QUEUE_LENGTH: usize = 2048;
 const FRAME_BUDGET: Duration = Duration::from_millis(4);
 
 pub struct LiveComments {
-    lines: Receiver<String>,
-    skipped: Arc<AtomicU64>,
+    lines: mpsc::Receiver<String>,
+    skipped: Arc<atomic::AtomicU64>,
 }
 
 impl LiveComments {
     pub fn start() -> Self {
         let (sender, lines) = mpsc::sync_channel(QUEUE_LENGTH);
-        let skipped = Arc::new(AtomicU64::new(0));
+        let skipped = Arc::new(atomic::AtomicU64::new(0));
         let count = skipped.clone();
         thread::spawn(move || -> io::Result<()> {
-            let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+            let mut stdin = io::stdin().lock();
+            let mut line = Vec::new();
             let mut decoder = LineDecoder::default();
             while (&mut stdin).take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
                 if sender.try_send(decoder.decode(&line)).is_err() {
-                    count.fetch_add(1, Ordering::Relaxed);
+                    count.fetch_add(1, atomic::Ordering::Relaxed);
                 }
                 if !line.ends_with(b"\n") {
                     stdin.skip_until(b'\n')?;
@@ -58,6 +55,6 @@ impl LiveComments {
     }
 
     pub fn skipped(&self) -> u64 {
-        self.skipped.load(Ordering::Relaxed)
+        self.skipped.load(atomic::Ordering::Relaxed)
     }
 }

@@ -11,18 +11,14 @@ use multiplane_app::{App, Overlay, Settings};
 use multiplane_core::Color;
 
 use self::{video::Playback, viewer::Viewer};
-use crate::{
-    cli::{Clip, Output, Play, Render, Window},
-    commands, load,
-    painter::naming_the_flag,
-};
+use crate::{cli, commands, load, painter::naming_the_flag};
 
-pub fn play(play: Play, window: &Window) -> Result<()> {
-    play.given.require_effect_in(Output::Window { is_keyed: window.key.is_some() })?;
+pub fn play(play: cli::Play, window: &cli::Window, given: &cli::GivenFlags) -> Result<()> {
+    given.require_effect_in(cli::Output::Window { is_keyed: window.key.is_some() })?;
     let mut options = play.options(load::live_inputs(&play.inputs));
     let video = window.over.as_deref().map(|path| Playback::open(path, options.time, options.size)).transpose()?;
-    options.size = play.view.size.or(video.as_ref().map(Playback::size)).unwrap_or(options.size);
-    let mut settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.look.renderer.into());
+    options.size = play.view.size.or(video.as_ref().map(|video| video.size)).unwrap_or(options.size);
+    let mut settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.picture.renderer.into());
     settings.overlay = window.key.map(Overlay::Key).or(window.overlay.then_some(Overlay::Transparent));
     let is_overlay = settings.overlay.is_some();
     if is_overlay {
@@ -33,13 +29,13 @@ pub fn play(play: Play, window: &Window) -> Result<()> {
         // With no input the flags are not checked, because Tab can switch to any demo, including the demo with
         // comments.
         if !play.inputs.is_empty() {
-            play.given.require_effect_on(viewer.player())?;
+            given.require_effect_on(&viewer.player)?;
         }
         anyhow::Ok(viewer)
     };
     match App::new(settings) {
         Ok(app) => app.run(open(options, video)?).map_err(naming_the_flag),
-        Err(_) if play.inputs.is_empty() => write_demo_picture(play),
+        Err(_) if play.inputs.is_empty() => write_demo_picture(play, given),
         Err(_) => {
             // The inputs are loaded first, because a mistake in them is more useful to report than the missing display.
             open(options, None)?;
@@ -48,16 +44,9 @@ pub fn play(play: Play, window: &Window) -> Result<()> {
     }
 }
 
-fn write_demo_picture(play: Play) -> Result<()> {
+fn write_demo_picture(play: cli::Play, given: &cli::GivenFlags) -> Result<()> {
     const PICTURE: &str = "multiplane-demo.png";
-    commands::render(&Render {
-        output: PICTURE.into(),
-        over: None,
-        crf: None,
-        loops: false,
-        clip: Clip::default(),
-        play,
-    })?;
+    commands::render(&cli::Render { output: PICTURE.into(), play, ..cli::Render::default() }, given)?;
     log::info!("there is no display, so the demo was written to {PICTURE}");
     Ok(())
 }

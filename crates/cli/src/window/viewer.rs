@@ -9,21 +9,16 @@ use multiplane_core::Frame;
 use multiplane_formats::Disk;
 use multiplane_player::{Error, Hud, Input, Loader, Options, Player};
 
-use super::{
-    keys::Command,
-    live::LiveComments,
-    mouse::{Mouse, ZOOM_STEP},
-    video::Playback,
-};
-use crate::{load, progress::WatchedDisk, terminal};
+use super::{keys::Command, live::LiveComments, mouse, video::Playback};
+use crate::{load, progress, terminal};
 
 const SEEK_SECONDS: f64 = 5.0;
 const RATE_STEP: f64 = 0.25;
 
 pub struct Viewer {
-    player: Player,
+    pub player: Player,
     hud: Hud,
-    mouse: Mouse,
+    mouse: mouse::Mouse,
     watcher: FileWatcher,
     live: Option<LiveComments>,
     video: Option<Playback>,
@@ -32,24 +27,20 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn open(options: Options, video: Option<Playback>, shows_help: bool) -> Result<Self> {
-        let disk = WatchedDisk::default();
-        let progress = |done, all| disk.show_measuring(done, all);
-        let loader = Loader::new(&disk).with_progress(&progress);
-        let (player, mut hud) = (load::open(options, &loader)?, Hud::default());
+        let measuring = progress::of_measuring();
+        let loader = Loader::new(&progress::WatchedDisk).with_progress(&measuring);
+        let player = load::open(options, &loader)?;
+        let mut hud = Hud::default();
         hud.shows_help = shows_help;
         Ok(Self {
             hud,
             video,
-            mouse: Mouse::default(),
+            mouse: mouse::Mouse::default(),
             watcher: FileWatcher::new(loader.paths()),
             live: player.options().inputs.contains(&Input::Live).then(LiveComments::start),
             last_frame: Instant::now(),
             player,
         })
-    }
-
-    pub fn player(&self) -> &Player {
-        &self.player
     }
 
     fn handle(&mut self, event: Event, context: &mut Context) {
@@ -64,8 +55,8 @@ impl Viewer {
     fn run(&mut self, command: Command, context: &mut Context) {
         let player = &mut self.player;
         match command {
-            Command::ZoomIn => player.zoom_by(ZOOM_STEP, None),
-            Command::ZoomOut => player.zoom_by(1.0 / ZOOM_STEP, None),
+            Command::ZoomIn => player.zoom_by(mouse::ZOOM_STEP, None),
+            Command::ZoomOut => player.zoom_by(1.0 / mouse::ZOOM_STEP, None),
             Command::SeekBack => player.seek_comments_by(-SEEK_SECONDS),
             Command::SeekForward => player.seek_comments_by(SEEK_SECONDS),
             Command::Slower => player.change_comment_rate(-RATE_STEP),
@@ -117,7 +108,8 @@ impl Viewer {
         let Some(video) = &mut self.video else { return true };
         video.catch_up(&mut self.player).unwrap_or_else(|error| {
             log::error!("{error:#}");
-            (self.video, self.hud.error) = (None, Some(format!("{error:#}")));
+            self.video = None;
+            self.hud.error = Some(format!("{error:#}"));
             true
         })
     }
@@ -155,13 +147,11 @@ impl Game for Viewer {
         if let Some(live) = &mut self.live {
             let loader = Loader::new(&Disk);
             live.drain(|line| self.player.send_comment(line, &loader));
-            loader.take_warnings().iter().for_each(|warning| log::warn!("{warning}"));
+            terminal::warn_all(loader.take_warnings());
             self.hud.skipped_comments = live.skipped();
         }
 
-        for warning in self.player.fill(frame) {
-            log::warn!("{warning}");
-        }
+        terminal::warn_all(self.player.fill(frame));
         self.hud.count_frame(started - self.last_frame, started.elapsed(), frame, context.uses_gpu());
         self.last_frame = started;
         self.hud.paint(&self.player, frame);

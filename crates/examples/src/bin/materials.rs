@@ -38,7 +38,8 @@ fn parameter(color: Color) -> [f32; 4] {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut game = HecsGame::new();
     let HecsGame { world, stage, .. } = &mut game;
-    (stage.background, stage.filter) = (Color::rgb(250, 220, 180), Filter::Nearest);
+    stage.background = Color::rgb(250, 220, 180);
+    stage.filter = Filter::Nearest;
     let water = Material::new("water", WATER_WGSL).with_parameters([parameter(Color::rgba(40, 100, 160, 120))]);
     let swaps = [PETAL, Color::rgb(120, 110, 240), HEART, Color::WHITE].map(parameter);
     let water = stage.materials.add(water);

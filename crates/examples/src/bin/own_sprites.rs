@@ -40,7 +40,8 @@ impl WriteTransform for Transform {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut world, mut stage) = (World::new(), Stage::new([640, 360]));
+    let mut world = World::new();
+    let mut stage = Stage::new([640, 360]);
     stage.y_up = true;
     let towers = stage.layers.add(Layer::new("towers").with_parallax([0.5, 1.0]).with_repeat([4.0, 0.0]))?;
 

@@ -20,7 +20,8 @@ impl CameraStep for LeanToAim {
 }
 
 fn main() {
-    let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+    let mut world = World::new();
+    let mut stage = Stage::new([800, 600]);
     let hero = world.spawn((Transform::at([500.0, 400.0]),));
     let steps = CameraSteps(vec![Box::new(LeanToAim { aim: [900.0, 0.0], lean: [0.0; 2] })]);
     let bounds = Bounds::new([0.0, 50.0], [4000.0, 2000.0]);

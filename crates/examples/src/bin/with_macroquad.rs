@@ -41,11 +41,9 @@ impl Painter {
         let over =
             BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
         let pipeline_params = PipelineParams { color_blend: Some(over), ..Default::default() };
-        let material = load_material(
-            ShaderSource::Glsl { vertex, fragment },
-            MaterialParams { pipeline_params, ..Default::default() },
-        );
-        Ok(Self { textures: HashMap::new(), premultiplied: material? })
+        let params = MaterialParams { pipeline_params, ..Default::default() };
+        let premultiplied = load_material(ShaderSource::Glsl { vertex, fragment }, params)?;
+        Ok(Self { textures: HashMap::new(), premultiplied })
     }
 
     fn upload(&mut self, source: &mp::frame::Texture) {
@@ -54,14 +52,10 @@ impl Painter {
             || (Texture2D::from_image(&Image::gen_image_color(width, height, BLANK)), vec![0; source.regions().len()]);
         let (texture, held) = self.textures.entry(source.id()).or_insert_with(blank);
         for (region, held) in source.regions().zip(held).filter(|(region, held)| region.revision != **held) {
-            let ([x, y], [width, height]) = (region.origin.map(|at| at as i32), region.size.map(|side| side as u16));
-            texture.update_part(
-                &Image { bytes: region.pixels.into(), width, height },
-                x,
-                y,
-                width.into(),
-                height.into(),
-            );
+            let [x, y] = region.origin.map(|at| at as i32);
+            let [width, height] = region.size.map(|side| side as u16);
+            let image = Image { bytes: region.pixels.into(), width, height };
+            texture.update_part(&image, x, y, width.into(), height.into());
             *held = region.revision;
         }
     }
@@ -86,22 +80,21 @@ impl Painter {
 
 #[macroquad::main("Multiplane on macroquad")]
 async fn main() {
-    let (mut world, mut stage, mut frame) = (World::new(), mp::Stage::new([0; 2]), mp::Frame::default());
+    let mut world = World::new();
+    let mut stage = mp::Stage::new([0; 2]);
+    let mut frame = mp::Frame::default();
     stage.background = mp::Color::rgb(250, 190, 150);
     let ridge = |index: u32| if index / 256 > (index % 256).abs_diff(128) { [90, 70, 140, 255] } else { [0; 4] };
-    let ridge = stage
-        .textures
-        .add([256, 256], &(0..256 * 256).flat_map(ridge).collect::<Vec<u8>>())
-        .expect("the size is right");
+    let texels: Vec<u8> = (0..256 * 256).flat_map(ridge).collect();
+    let ridge = stage.textures.add([256, 256], &texels).expect("the size is right");
     let hills = mp::Layer::new("hills").with_parallax([0.5, 1.0]).with_repeat([256.0, 0.0]);
-    world.spawn((
-        Position(vec2(0.0, 172.0)),
-        mp::Sprite::new(ridge).with_layer(stage.layers.add(hills).expect("the name is new")),
-    ));
+    let hills = stage.layers.add(hills).expect("the name is new");
+    world.spawn((Position(vec2(0.0, 172.0)), mp::Sprite::new(ridge).with_layer(hills)));
     let hero = world.spawn((Position(Vec2::ZERO), mp::Sprite::solid(mp::Color::rgba(255, 0, 0, 128), [40.0, 40.0])));
     world.spawn((mp::Camera::default(), mp::Follow::eased(0.2), mp::Target(hero)));
 
-    let (mut painter, picture) = (Painter::new().expect("the shaders compile"), std::env::args().nth(1));
+    let mut painter = Painter::new().expect("the shaders compile");
+    let picture = std::env::args().nth(1);
     for number in 0.. {
         let dt = if picture.is_some() { f32::from(number > 0) / 4.0 } else { get_frame_time() };
         world.get::<&mut Position>(hero).expect("the hero lives").0.x += 200.0 * dt;

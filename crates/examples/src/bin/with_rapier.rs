@@ -1,4 +1,5 @@
-//! Gives a Tiled map's solid outline to rapier2d. A crate slides over the joins between tiles, and a ball rolls down a slope.
+//! Gives a Tiled map's solid outline to rapier2d. A crate slides over the joins between tiles, and a ball rolls
+//! down a slope.
 
 use multiplane::Stage;
 use multiplane::formats::{Disk, MapOptions, Problem, read_map, solid_outline};
@@ -38,7 +39,8 @@ fn main() -> Result<(), Problem> {
         physics.step();
     }
     for (name, handle) in [("crate", crate_), ("ball", ball)] {
-        let (at, velocity) = (physics.bodies[handle].translation(), physics.bodies[handle].linvel());
+        let at = physics.bodies[handle].translation();
+        let velocity = physics.bodies[handle].linvel();
         println!("{name} at {:.0}, {:.0} moving at {:.0}", at.x, at.y, velocity.x);
     }
     Ok(())

@@ -40,7 +40,8 @@ impl Layout {
 
     /// Sets the canvas's size in device pixels. `density` is the number of device pixels per CSS pixel.
     pub fn set_size(&mut self, width: u32, height: u32, density: f64) {
-        (self.stage.screen_size, self.stage.scale_factor) = ([width, height], density);
+        self.stage.screen_size = [width, height];
+        self.stage.scale_factor = density;
     }
 
     /// Sets the top and bottom margins that comments keep clear of, as fractions of the canvas's height.
@@ -129,7 +130,9 @@ impl Layout {
     pub fn make_positioned(&mut self, keyframes: &[f64], anchor_x: f64, anchor_y: f64, rotation: f64, yaw: f64) {
         let keyframe = |&[age, x, y, opacity]: &[f64; 4]| Keyframe { age, position: [x, y], opacity };
         let mut art = Positioning::new("", 0.0, keyframes.as_chunks().0.iter().map(keyframe).collect());
-        (art.anchor, art.rotation, art.yaw) = ([anchor_x, anchor_y], rotation, yaw);
+        art.anchor = [anchor_x, anchor_y];
+        art.rotation = rotation;
+        art.yaw = yaw;
         self.change(|comment| comment.with_kind(CommentKind::Positioned(art.into())));
     }
 

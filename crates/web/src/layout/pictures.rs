@@ -71,7 +71,7 @@ impl Pictures {
     pub fn draw(&mut self, shown: &[&PlacedComment], time: f64, projection: &Projection, painter: &Painter) {
         self.free_unused(shown, projection);
         let mut side = self.atlas.as_ref().map_or(FIRST_SIDE, |atlas| atlas.size().width);
-        while !self.paint_new(shown, side, projection, painter) && side < self.largest_side {
+        while !self.paint_new(shown, side, projection, painter) {
             side *= 2;
             self.forget();
         }
@@ -92,7 +92,7 @@ impl Pictures {
         let Some(atlas) = &mut self.atlas else { return };
         for placed in shown {
             if let Some(picture) = self.by_id.get_mut(&placed.id) {
-                picture.is_shown = picture.painted_for == look_of(placed, projection);
+                picture.is_shown = picture.painted_for == appearance(placed, projection);
             }
         }
         self.by_id.retain(|_, picture| {
@@ -110,19 +110,17 @@ impl Pictures {
             painter.make_atlas(side);
             AtlasAllocator::new(size2(side, side))
         });
-        let mut all_fit = true;
         for placed in shown {
             if self.by_id.len() == shown.len() || self.by_id.contains_key(&placed.id) {
                 continue;
             }
-            let painted_for @ (size, repeats) = look_of(placed, projection);
+            let painted_for @ (size, repeats) = appearance(placed, projection);
             let detail = (LONGEST_SIDE / size[0].max(size[1])).min(1.0);
             let [width, height] = size.map(|side| (side * detail).ceil() as i32);
             let Some(allocation) = atlas.allocate(size2(width + 2, height + 2)) else {
                 if side < self.largest_side {
                     return false;
                 }
-                all_fit = false;
                 continue;
             };
             let area = [allocation.rectangle.min.x + 1, allocation.rectangle.min.y + 1, width, height];
@@ -131,19 +129,21 @@ impl Pictures {
             painter.paint(placed.comment.tag as u32, &area, scale, repeats, mark_width);
             self.by_id.insert(placed.id, Picture { allocation, painted_for, area, detail, is_shown: false });
         }
-        all_fit
+        true
     }
 
     pub fn tag_at(&self, [x, y]: [f32; 2]) -> Option<u32> {
         let holds = |&[left, top, ax, ay, bx, by, ..]: &Quad| {
-            let (x, y, area) = (x - left, y - top, ax * by - ay * bx);
+            let x = x - left;
+            let y = y - top;
+            let area = ax * by - ay * bx;
             [x * by - y * bx, y * ax - x * ay].iter().all(|part| (0.0..1.0).contains(&(part / area)))
         };
         self.quads.iter().rposition(holds).map(|index| self.tags[index])
     }
 }
 
-fn look_of(placed: &PlacedComment, projection: &Projection) -> ([f64; 2], u32) {
+fn appearance(placed: &PlacedComment, projection: &Projection) -> ([f64; 2], u32) {
     (placed.flight.size.map(|side| side * projection.scale_of(placed)), placed.repeats)
 }
 

@@ -8,14 +8,11 @@ use std::path::{Path, PathBuf};
 use multiplane_formats::{Problem, load_comments_without_emotes};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use crate::{
-    folder::{Folder, has_extension},
-    text,
-};
+use crate::{folder, text};
 
 pub const EMPTY_SCENE: &str = "version = 1\nbackground = \"#10131c\"\n";
 /// The most horizontal bands that the screen is split into. More bands would be too short for their text.
-const MOST_BANDS: usize = 6;
+const MAX_BANDS: usize = 6;
 
 /// A comment file, and the times of its first and last comments.
 pub struct Track {
@@ -26,7 +23,7 @@ pub struct Track {
 
 impl Track {
     /// Reads a comment file's time span. Returns `None` for a file with no comments.
-    pub fn read(path: &Path, folder: &Folder) -> Result<Option<Self>, Problem> {
+    pub fn read(path: &Path, folder: &folder::Folder) -> Result<Option<Self>, Problem> {
         let file = load_comments_without_emotes(path, &folder.plain_reader())?;
         let times = file.records.iter().map(|record| record.comment.time);
         let span = times.clone().reduce(f64::min).zip(times.reduce(f64::max));
@@ -36,7 +33,7 @@ impl Track {
 
 /// Whether a file's name suggests a comment file, so that a failure to read the file is worth reporting.
 pub fn is_likely(path: &Path) -> bool {
-    has_extension(path, &["xml", "json", "jsonl"]) && !path.to_string_lossy().ends_with(".info.json")
+    folder::has_extension(path, &["xml", "json", "jsonl"]) && !path.to_string_lossy().ends_with(".info.json")
 }
 
 /// The comment files that the scene's `[[comments]]` tables name.
@@ -52,7 +49,7 @@ pub fn scene_of(tracks: &[Track]) -> String {
 }
 
 /// Adds a comment display for each of `paths` that the scene lacks, copying the style of the scene's first display.
-pub fn add_files(document: &mut DocumentMut, paths: &[PathBuf], folder: &Folder) {
+pub fn add_files(document: &mut DocumentMut, paths: &[PathBuf], folder: &folder::Folder) {
     let read = |path: &PathBuf| Track::read(path, folder).ok().flatten();
     let shown = files_of(document);
     let mut tracks: Vec<Track> = shown.iter().filter_map(read).collect();
@@ -67,12 +64,12 @@ pub fn add_files(document: &mut DocumentMut, paths: &[PathBuf], folder: &Folder)
 /// tracks.
 fn add_tracks(document: &mut DocumentMut, tracks: &[Track], known: usize) {
     let Some(displays) = text::array_of_tables(document, "comments") else { return };
-    let look = displays.get(0).map(Table::iter).into_iter().flatten();
-    let look = look.filter(|(key, _)| !["file", "area", "feed"].contains(key));
-    let look: Vec<(String, Item)> = look.map(|(key, item)| (key.into(), item.clone())).collect();
+    let style = displays.get(0).map(Table::iter).into_iter().flatten();
+    let style = style.filter(|(key, _)| !["file", "area", "feed"].contains(key));
+    let style: Vec<(String, Item)> = style.map(|(key, item)| (key.into(), item.clone())).collect();
     for track in &tracks[known..] {
         let mut display = Table::from_iter([("file", track.path.to_string_lossy().as_ref())]);
-        display.extend(look.iter().cloned());
+        display.extend(style.iter().cloned());
         displays.push(display);
     }
 
@@ -96,7 +93,7 @@ fn areas(tracks: &[Track]) -> Vec<Option<String>> {
     for track in tracks {
         let overlaps = |other: &Track| other.start <= track.end && track.start <= other.end;
         let is_free = |band: &usize| !tracks.iter().zip(&bands).any(|(other, taken)| taken == band && overlaps(other));
-        bands.push((0..MOST_BANDS).find(is_free).unwrap_or(bands.len() % MOST_BANDS));
+        bands.push((0..MAX_BANDS).find(is_free).unwrap_or(bands.len() % MAX_BANDS));
     }
     let count = bands.iter().max().map_or(1, |last| last + 1);
     let edge = |band: usize| (band as f64 / count as f64 * 1000.0).round() / 1000.0;

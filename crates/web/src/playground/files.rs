@@ -66,11 +66,6 @@ pub fn outline(scene: &str) -> Result<String, JsError> {
     Ok(serde_json::to_string(&scene.parse().map(outline).unwrap_or_default())?)
 }
 
-#[wasm_bindgen]
-pub fn add_layers(edited: &str, before: &str, after: &str) -> Option<String> {
-    layers::add_new(edited, before, after)
-}
-
 /// Returns the text of the scene for a video that has no comments yet.
 #[wasm_bindgen]
 pub fn empty_scene() -> String {

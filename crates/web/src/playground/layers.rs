@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use multiplane_formats::{Problem, read_art};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::{folder::Folder, text};
 
@@ -44,7 +45,8 @@ pub fn folder_of(document: &mut DocumentMut) -> Option<PathBuf> {
 /// from the old and the new set of images.
 ///
 /// Returns `None` if `edited` is not valid TOML, or writes its layers in a form that cannot take another table.
-pub fn add_new(edited: &str, before: &str, after: &str) -> Option<String> {
+#[wasm_bindgen]
+pub fn add_layers(edited: &str, before: &str, after: &str) -> Option<String> {
     if edited == before {
         return Some(after.into());
     }

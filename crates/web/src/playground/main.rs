@@ -33,7 +33,8 @@ struct View {
 
 impl Game for View {
     fn frame(&mut self, context: &mut Context, frame: &mut Frame) {
-        let (player, input) = (&mut self.session.borrow_mut().player, context.input());
+        let player = &mut self.session.borrow_mut().player;
+        let input = context.input();
         player.resize(context.screen_size(), context.scale_factor());
         input.events().iter().for_each(|&event| self.mouse.handle(event, player));
         let steer = |[left, right, up, down]: [KeyCode; 4]| [input.axis(left, right), input.axis(up, down)];
@@ -140,7 +141,8 @@ impl Playground {
     /// Returns a screenshot as RGBA. A canvas cannot be read back after presenting, so the frame is drawn again on the
     /// CPU.
     pub fn picture(&self) -> Result<Vec<u8>, JsError> {
-        let (mut frame, mut pixels) = (Frame::default(), Vec::new());
+        let mut frame = Frame::default();
+        let mut pixels = Vec::new();
         self.session().player.fill(&mut frame);
         Rasterizer::default().render(&frame, &mut pixels)?;
         Ok(pixels)

@@ -8,26 +8,22 @@ use multiplane_player::{Error, Input, Loader, Options, Player};
 use serde::Serialize;
 use toml_edit::DocumentMut;
 
-use crate::{
-    export,
-    folder::{Folder, Reads},
-    sliders::{Slider, Tuning},
-};
+use crate::{export, folder, sliders};
 
 #[derive(Debug)]
 pub struct Session {
     pub player: Player,
-    pub folder: Folder,
+    pub folder: folder::Folder,
     /// The scene file's path. Paths inside the scene are relative to this path's folder.
     pub scene_path: PathBuf,
     /// The packed fallback fonts. The page fetches the fonts the first time that a scene has text.
     pub fallback_fonts: Option<Arc<[u8]>>,
     /// The last scene text that loaded without an error.
     document: DocumentMut,
-    sliders: Vec<Slider>,
+    sliders: Vec<sliders::Slider>,
     /// The files that the most recent scene text asked for. `Err` if that text failed to load, in which case the list
     /// may be incomplete.
-    reads: Result<Reads, Reads>,
+    reads: Result<folder::Reads, folder::Reads>,
 }
 
 /// The result of loading a scene's text. After an error, the last valid scene keeps playing.
@@ -55,13 +51,13 @@ struct Message {
 
 impl Session {
     pub fn new(shakes: bool) -> Result<Self, Error> {
-        let folder = Folder::default();
+        let folder = folder::Folder::default();
         let scene_path = PathBuf::from("scene.toml");
         let mut options = Options::default();
         options.inputs = vec![Input::File(scene_path.clone())];
         options.shake = (!shakes).then_some(0.0);
         let player = Player::open(options, &Loader::new(&folder.reader(&scene_path, "version = 1")))?;
-        let reads = Ok(Reads::default());
+        let reads = Ok(folder::Reads::default());
         Ok(Self {
             player,
             folder,
@@ -146,13 +142,13 @@ impl Session {
         }
     }
 
-    fn tuning(&mut self) -> Tuning<'_> {
+    fn tuning(&mut self) -> sliders::Tuning<'_> {
         let camera = self.player.scene().cameras()[0];
         let (world, stage) = self.player.world_and_stage_mut();
-        Tuning { world, stage, camera, document: &mut self.document }
+        sliders::Tuning { world, stage, camera, document: &mut self.document }
     }
 
-    pub fn sliders(&self) -> &[Slider] {
+    pub fn sliders(&self) -> &[sliders::Slider] {
         &self.sliders
     }
 
@@ -162,7 +158,7 @@ impl Session {
         if self.player.is_panned() && self.sliders.get(index).is_some_and(|slider| slider.layer.is_none()) {
             self.return_camera();
         }
-        if let Some(&Slider { setting, .. }) = self.sliders.get(index).filter(|_| !value.is_nan()) {
+        if let Some(&sliders::Slider { setting, .. }) = self.sliders.get(index).filter(|_| !value.is_nan()) {
             self.tuning().set(setting, value);
             let mut sliders = self.tuning().sliders();
             if self.player.is_panned() {
@@ -175,10 +171,12 @@ impl Session {
     }
 
     pub fn sample(&self) -> [f64; 7] {
-        let (world, stage) = (self.player.world(), self.player.stage());
+        let world = self.player.world();
+        let stage = self.player.stage();
         let target = world.get::<&Target>(self.player.scene().cameras()[0]).ok();
         let target = target.and_then(|target| Some(world.get::<&Transform>(target.0).ok()?.position));
-        let ([x, y], [target_x, target_y]) = (self.player.view().center(), target.unwrap_or([f64::NAN; 2]));
+        let [x, y] = self.player.view().center();
+        let [target_x, target_y] = target.unwrap_or([f64::NAN; 2]);
         let [width, height] = stage.wrap.size;
         [stage.time, x, y, target_x, target_y, width, height]
     }
@@ -227,7 +225,8 @@ mod tests {
     fn sliders_change_each_demo_as_loading_their_text_does() {
         for name in multiplane_assets::SCENES {
             let text = String::from_utf8_lossy(multiplane_assets::file(&format!("{name}.toml")).unwrap());
-            let (mut slid, mut written) = (playing(&text), String::new());
+            let mut slid = playing(&text);
+            let mut written = String::new();
             assert!(slid.sliders().len() >= 4, "{name}");
             // Every third slider is left alone, so that some layers get a depth and no parallax.
             for index in (0..slid.sliders().len()).filter(|index| *index < 7 || index % 3 > 0) {

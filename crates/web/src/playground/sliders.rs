@@ -69,14 +69,16 @@ impl Tuning<'_> {
             add(Setting::Zoom, None, "Zoom", [0.25, 4.0], 2.3, written_zoom(&mut self.document.clone()));
         }
         if let Ok(camera) = self.world.get::<&Camera>(self.camera) {
-            let (fog, focus) = (camera.lens.fog, camera.lens.focus);
+            let fog = camera.lens.fog;
+            let focus = camera.lens.focus;
             add(Setting::Fog, None, "Fog", [0.0, 2.0], 3.0, fog.map_or(0.0, |fog| fog.density));
             add(Setting::Blur, None, "Focus blur", [0.0, 24.0], 1.5, focus.map_or(0.0, |focus| focus.blur));
             add(Setting::FocusDepth, None, "Focus depth", [0.2, 50.0], 4.0, focus.map_or(1.0, |focus| focus.depth));
         }
         for (id, layer) in self.stage.layers.iter() {
             if !STANDARD_LAYERS.contains(&id) && layer.screen_anchor.is_none() {
-                let (name, factor) = (Some(layer.name()), layer.parallax.factor[0]);
+                let name = Some(layer.name());
+                let factor = layer.parallax.factor[0];
                 add(Setting::Parallax(id), name, "Parallax", [0.0, 3.0], 2.0, factor);
                 add(Setting::Depth(id), name, "Depth", [0.2, 100.0], 4.0, layer.depth.unwrap_or(1.0 / factor.abs()));
             }

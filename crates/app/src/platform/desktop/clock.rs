@@ -29,7 +29,8 @@ mod tests {
 
     #[test]
     fn uneven_wakeups_give_even_steps_that_keep_time() {
-        let (mut clock, mut total) = (Clock::default(), 0.0);
+        let mut clock = Clock::default();
+        let mut total = 0.0;
         for frame in 0..6000 {
             let step = clock.step(1.0 / 59.94 + [0.003, -0.003][frame % 2], 1.0 / 60.0);
             assert!((step - 1.0 / 60.0).abs() < 2e-4, "step {frame} is {step}");

@@ -11,7 +11,7 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
 
 /// Editors save in several steps, so a change is reported only after this long without another change.
-const QUIET: Duration = Duration::from_millis(120);
+const DEBOUNCE: Duration = Duration::from_millis(120);
 const FOLDER_CHECK_PERIOD: Duration = Duration::from_millis(250);
 
 /// Reports when any file in a set has been saved, for live reloading.
@@ -79,7 +79,7 @@ impl FileWatcher {
             self.last_change = Some(Instant::now());
         }
         self.last_change = self.changes.try_iter().last().max(self.last_change);
-        self.last_change.take_if(|change| change.elapsed() >= QUIET).is_some()
+        self.last_change.take_if(|change| change.elapsed() >= DEBOUNCE).is_some()
     }
 
     fn a_folder_was_replaced(&mut self) -> bool {

@@ -10,7 +10,7 @@ use winit::{
     window::{Window, WindowAttributes},
 };
 
-use super::page;
+use super::page::page;
 use crate::Error;
 
 const CANVAS_ID: &str = "multiplane";
@@ -33,7 +33,8 @@ impl Host {
 
     fn new(canvas: HtmlCanvasElement) -> Result<Self, JsValue> {
         let host = Self { canvas, is_lost: Rc::default(), was_lost: Rc::default() };
-        let (is_lost, was_lost) = (host.is_lost.clone(), host.was_lost.clone());
+        let is_lost = host.is_lost.clone();
+        let was_lost = host.was_lost.clone();
         host.listen("webglcontextlost", move |event| {
             // The browser restores a lost context only if the event's default action is prevented.
             event.prevent_default();

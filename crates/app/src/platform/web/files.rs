@@ -12,7 +12,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Storage};
 
-use super::page;
+use super::page::page;
 
 fn fetched() -> MutexGuard<'static, BTreeMap<PathBuf, io::Result<Vec<u8>>>> {
     static FETCHED: Mutex<BTreeMap<PathBuf, io::Result<Vec<u8>>>> = Mutex::new(BTreeMap::new());
@@ -54,6 +54,7 @@ async fn body_of(request: JsFuture) -> io::Result<Vec<u8>> {
     Ok(Uint8Array::new(&body).to_vec())
 }
 
+/// Reads a file that [`App::load_and_run`](crate::App::load_and_run) has fetched. The path is relative to the page.
 pub fn read_asset(path: &Path) -> io::Result<Vec<u8>> {
     match fetched().get(path) {
         Some(Ok(bytes)) => Ok(bytes.clone()),
@@ -62,12 +63,14 @@ pub fn read_asset(path: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
+/// Reads the text that [`write_save`] last stored under this path. Returns `None` if nothing has been saved there.
 pub fn read_save(path: &Path) -> io::Result<Option<String>> {
     // A browser that blocks storage holds no save, and the game should still start.
     let Ok(storage) = storage() else { return Ok(None) };
     storage.get_item(&path.to_string_lossy()).map_err(failed)
 }
 
+/// Saves text in the browser's local storage, with the path as its key.
 pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
     storage()?.set_item(&path.to_string_lossy(), text).map_err(failed)
 }

@@ -1,6 +1,7 @@
 mod canvas;
 pub mod files;
 mod gpu;
+mod page;
 mod status;
 
 use std::{path::PathBuf, time::Duration};
@@ -9,18 +10,15 @@ pub use canvas::{Host, open_window};
 pub use gpu::open_gpu;
 use log::Level;
 pub use status::hide_loading;
-use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use wasm_bindgen::JsValue;
 use web_sys::console;
 use web_time::Instant;
 use winit::{
     application::ApplicationHandler, event_loop::EventLoop, platform::web::EventLoopExtWebSys, window::Window,
 };
 
+use self::page::page;
 use crate::{Error, platform::LONGEST_STEP};
-
-fn page() -> web_sys::Window {
-    web_sys::window().expect_throw("a game runs in a page, and not in a worker")
-}
 
 pub fn print_line(level: Level, line: &str) {
     match level {

@@ -3,7 +3,7 @@
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 
-use super::page;
+use super::page::page;
 
 /// The id of the status element. A page may include this element in its HTML, to show something while the wasm
 /// downloads.

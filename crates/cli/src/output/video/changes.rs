@@ -1,6 +1,6 @@
 //! Tells the user how the output's picture differs from the source video's.
 
-use super::{PREROLL_SECONDS, Video, probe::is_among};
+use super::{PREROLL_SECONDS, Video, probe::starts_with_any};
 use crate::output::{codec::VideoEncoder, container::Container};
 
 /// A video whose picture ends at most this many seconds before its stated end counts as complete.
@@ -35,7 +35,7 @@ impl Video {
         } else if let Some(encoder) = encoder.name.filter(|_| encoder.has_ten_bits) {
             log::info!("{name} is HDR or has more than 8 bits, so it is encoded in 10 bits with {encoder}");
         }
-        if is_among(&self.stream["pix_fmt"], &["yuv422", "yuv444", "yuvj422", "yuvj444"]) {
+        if starts_with_any(&self.stream["pix_fmt"], &["yuv422", "yuv444", "yuvj422", "yuvj444"]) {
             log::info!("{name} has finer colour than 4:2:0, which the output has so that browsers play it");
         }
         // Every GIF decodes with an alpha channel, so a GIF's alpha channel is not worth a warning.
@@ -54,7 +54,7 @@ impl Video {
         let name = self.path.display();
         let end = frames.map(|frames| self.start + frames as f64 / self.fps);
         let is_early = |&(end, stated): &(f64, f64)| {
-            end + END_TOLERANCE + 1.0 / self.fps < stated.min(self.start + self.most_seconds())
+            end + END_TOLERANCE + 1.0 / self.fps < stated.min(self.start + self.max_seconds())
         };
         if let Some((end, stated)) = end.zip(self.stated_end).filter(is_early) {
             log::warn!("{name} may be cut off: its picture ends at {end:.1} s, and the file says {stated:.1} s");

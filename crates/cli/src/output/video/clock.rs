@@ -29,7 +29,7 @@ impl Clock {
     pub fn scan(url: &OsStr, stream: &Value, format: &Value, is_broadcast: bool, horizon: f64) -> Result<Self> {
         let _spinner = progress::spinner("measuring the video");
         let continuous = -STEP_BACK..=if is_broadcast { STEP_AHEAD } else { f64::MAX };
-        let mut clock = Self { end: lead(stream, format), jumps: 0 };
+        let mut clock = Self { end: start_offset(stream, format), jumps: 0 };
         let mut last_time = None;
         let mut last_duration = 0.0;
         probe::packets(url, &[], |packet| {
@@ -50,7 +50,7 @@ impl Clock {
 /// really end sooner.
 pub fn stated_end(stream: &Value, format: &Value) -> Option<f64> {
     if let Some(seconds) = positive(&stream["duration"]) {
-        return Some(lead(stream, format) + seconds);
+        return Some(start_offset(stream, format) + seconds);
     }
     // Matroska's DURATION tag holds the last timestamp, as H:MM:SS.
     let tag = stream["tags"]["DURATION"].as_str();
@@ -62,6 +62,6 @@ pub fn stated_end(stream: &Value, format: &Value) -> Option<f64> {
 }
 
 /// The seconds between the start of the file and the start of the video stream.
-fn lead(stream: &Value, format: &Value) -> f64 {
+fn start_offset(stream: &Value, format: &Value) -> f64 {
     number(&stream["start_time"]).zip(number(&format["start_time"])).map_or(0.0, |(own, first)| (own - first).max(0.0))
 }

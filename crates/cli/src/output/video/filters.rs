@@ -5,7 +5,7 @@
 //! before deinterlacing, because only the scale and pad filters cope with a picture that changes size.
 
 use super::{PREROLL_SECONDS, Video};
-use crate::output::{color::Matrix, light};
+use crate::output::{color::Matrix, wide_color};
 
 /// A picture whose aspect ratio is within this factor of the first picture's is stretched instead of letterboxed, as
 /// 1920 x 1088 is to 1920 x 1080.
@@ -17,18 +17,23 @@ impl Video {
     /// The ffmpeg filters that produce the picture at its stored size, as limited-range YUV with this matrix.
     pub(in crate::output) fn in_yuv(&self, matrix: Matrix, pixel_format: &str) -> String {
         let size = self.picture.stored_size;
-        self.steadied(self.origin(), size, &self.picture.colors.scale_to_yuv(&self.fitting(size), matrix), pixel_format)
+        self.normalized(
+            self.origin(),
+            size,
+            &self.picture.colors.scale_to_yuv(&self.fitting(size), matrix),
+            pixel_format,
+        )
     }
 
     /// The ffmpeg filters that produce the picture as sRGB at this size, with the time `origin` shifted to 0.
     pub(in crate::output) fn in_srgb(&self, origin: f64, size: [u32; 2]) -> String {
         let scaling = self.picture.colors.scale_to_rgb(&self.fitting(size));
         let pixel_format = if self.picture.has_alpha { "gbrap" } else { "gbrp" };
-        let Some(light) = self.picture.colors.light() else {
-            return self.steadied(origin, size, &scaling, pixel_format);
+        let Some(wide) = self.picture.colors.wide_color() else {
+            return self.normalized(origin, size, &scaling, pixel_format);
         };
-        let steadied = self.steadied(origin, size, &scaling, light::WORKING_FORMAT);
-        format!("{steadied},{},scale,format={pixel_format}", light.convert_to_srgb())
+        let normalized = self.normalized(origin, size, &scaling, wide_color::WORKING_FORMAT);
+        format!("{normalized},{},scale,format={pixel_format}", wide.convert_to_srgb())
     }
 
     /// A `scale` filter that fits each picture inside this size. A picture with the video's initial aspect ratio fills
@@ -41,7 +46,7 @@ impl Video {
         format!("scale=w={}:h={}:eval=frame:interl=-1", side(width, &widening), side(height, &format!("1/{widening}")))
     }
 
-    fn steadied(&self, origin: f64, [width, height]: [u32; 2], scaling: &str, pixel_format: &str) -> String {
+    fn normalized(&self, origin: f64, [width, height]: [u32; 2], scaling: &str, pixel_format: &str) -> String {
         let mut filters = vec![timed_from(origin)];
         filters.extend(self.picture.unflagged_first_field.map(|field| format!("setfield={field}")));
         filters.push(format!("{scaling},format={pixel_format}"));

@@ -2,6 +2,7 @@
 
 mod changes;
 mod clock;
+mod decode;
 mod filters;
 mod picture;
 mod probe;
@@ -9,7 +10,6 @@ mod rate;
 
 use std::{
     ffi::OsString,
-    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -17,10 +17,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use self::{clock::Clock, picture::Picture};
-use super::{
-    container::Container,
-    process::{self, Process},
-};
+use super::Container;
 
 const LONGEST_SECONDS: f64 = 1e6;
 /// Seeks aim this many seconds early, and that preroll is then trimmed. An exact seek could land on the next keyframe,
@@ -41,7 +38,7 @@ pub struct Video {
     pub(super) report: Value,
     pub(super) stream: Value,
     /// Whether the container is a live-streaming format, in which timestamps can jump and the audio format can change.
-    pub(super) is_live_recording: bool,
+    pub is_live_recording: bool,
     start: f64,
     seconds_asked: Option<f64>,
     /// The time at which the picture ends, if the file's metadata states it.
@@ -80,7 +77,7 @@ impl Video {
         let picture = Picture::read(&url, &stream)?;
 
         let format = &report["format"];
-        let is_broadcast = probe::is_among(&format["format_name"], &["mpeg"]);
+        let is_broadcast = probe::starts_with_any(&format["format_name"], &["mpeg"]);
         let is_live_recording = is_broadcast || is_flv(&report);
         // An MPEG broadcast stream states no duration, and ffprobe only estimates one from the timestamps at both ends.
         let stated_end = clock::stated_end(&stream, format).filter(|_| !is_broadcast);
@@ -112,54 +109,23 @@ impl Video {
         Ok(video)
     }
 
-    pub fn can_hide_jumps(&self) -> bool {
-        self.is_live_recording
-    }
-
-    /// Fails if the video has no picture at the start time. Without this check, ffmpeg would wait for ever for a
-    /// picture to draw over.
-    pub fn check_first_picture(&self) -> Result<()> {
-        let mut command = process::ffmpeg();
-        command.args(self.input());
-        let filters = format!("{},fps={}:start_time=0,scale=2:2", filters::timed_from(self.origin()), self.fps);
-        command.args(["-map", "0:V:0", "-vf", &filters, "-frames:v", "1", "-f", "rawvideo", "pipe:1"]);
-        self.ensure_picture(process::output_of(command).map(|picture| !picture.is_empty()))
-    }
-
-    /// Turns a failed or empty attempt to decode the first picture into an error that names the video.
-    pub(super) fn ensure_picture(&self, was_found: Result<bool>) -> Result<()> {
-        let was_found = was_found.with_context(|| cannot_read(&self.path))?;
-        ensure!(was_found, "{}: it has no picture at --time {}", cannot_read(&self.path), self.start);
-        Ok(())
-    }
-
-    /// Starts decoding at `start` seconds, to raw sRGB frames with alpha, at this size and the video's frame rate.
-    pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<(Process, Box<dyn Read + Send>)> {
-        let mut command = process::ffmpeg();
-        let seek = self.seek(start.max(0.0), 0.0);
-        command.args(self.input_at(seek));
-        let filters = self.in_srgb(seek.origin, size);
-        command.args(["-map", "0:V:0", "-vf", &filters, "-pix_fmt", "rgba", "-f", "rawvideo", "pipe:1"]);
-        Process::start_reading(command)
-    }
-
     fn end(&self) -> f64 {
         self.clock.map(|clock| clock.end).or(self.stated_end).unwrap_or(LONGEST_SECONDS)
     }
 
     /// The length in seconds of the part of the video that is drawn over, as far as the probe could tell.
     pub fn seconds(&self) -> f64 {
-        self.most_seconds().min(self.end() - self.start)
+        self.max_seconds().min(self.end() - self.start)
     }
 
-    fn most_seconds(&self) -> f64 {
+    fn max_seconds(&self) -> f64 {
         self.seconds_asked.map_or(LONGEST_SECONDS, |seconds| seconds.max(1.0 / self.fps))
     }
 
     /// An upper bound on the frames that ffmpeg will read. A file can be longer than its metadata says, so only the
     /// decoder knows the real end.
-    pub fn most_frames(&self) -> u64 {
-        (self.most_seconds() * self.fps).ceil() as u64 + 2
+    pub fn max_frames(&self) -> u64 {
+        (self.max_seconds() * self.fps).ceil() as u64 + 2
     }
 
     fn has_jumps(&self) -> bool {
@@ -175,7 +141,7 @@ impl Video {
     /// Whether ffmpeg uses this container's timestamps unchanged. In other containers, ffmpeg counts time from the
     /// earliest stream in use, and treats a large offset as a discontinuity.
     fn has_one_clock(&self) -> bool {
-        probe::is_among(&self.report["format"]["format_name"], &["mov", "matroska", "avi", "flv", "asf"])
+        probe::starts_with_any(&self.report["format"]["format_name"], &["mov", "matroska", "avi", "flv", "asf"])
     }
 
     fn seek(&self, start: f64, usual_preroll: f64) -> Seek {
@@ -221,13 +187,13 @@ impl Video {
     /// The ffmpeg output options that trim the preroll, and everything after the requested part.
     pub(super) fn cut(&self) -> Vec<String> {
         let start = (self.start > 0.0).then(|| ("-ss", self.origin()));
-        let length = self.seconds_asked.map(|_| ("-t", self.most_seconds()));
+        let length = self.seconds_asked.map(|_| ("-t", self.max_seconds()));
         start.into_iter().chain(length).flat_map(|(option, seconds)| [option.into(), format!("{seconds:.6}")]).collect()
     }
 }
 
 fn is_flv(report: &Value) -> bool {
-    probe::is_among(&report["format"]["format_name"], &["flv", "live_flv"])
+    probe::starts_with_any(&report["format"]["format_name"], &["flv", "live_flv"])
 }
 
 fn cannot_read(path: &Path) -> String {

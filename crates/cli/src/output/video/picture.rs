@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use multiplane_raster::Rasterizer;
 use serde_json::Value;
 
-use super::probe::{self, is_among, number, positive};
-use crate::output::{codec::Needs, color::Colors, light::Light};
+use super::probe::{self, number, positive, starts_with_any};
+use crate::output::{codec::Needs, color::Colors, wide_color::WideColor};
 
 #[derive(Clone)]
 pub struct Picture {
@@ -68,11 +68,11 @@ impl Picture {
             stored_size: if is_sideways { [size[1], size[0]] } else { size },
             pixel_aspect: if is_sideways { stretch.recip() } else { stretch },
             colors: Colors::of_stream(stream, size[1]),
-            has_alpha: is_among(pixel_format, &["yuva", "rgba", "argb", "bgra", "abgr", "gbrap", "ya", "pal8"]),
+            has_alpha: starts_with_any(pixel_format, &["yuva", "rgba", "argb", "bgra", "abgr", "gbrap", "ya", "pal8"]),
             mastering: mastering(&side_data),
-            has_ten_bits: has_wide_samples && !is_among(pixel_format, &["rgb5", "bgr5", "rgb444", "bgr444"]),
+            has_ten_bits: has_wide_samples && !starts_with_any(pixel_format, &["rgb5", "bgr5", "rgb444", "bgr444"]),
             has_captions: stream["closed_captions"] == 1
-                || side_data.iter().any(|data| is_among(&data["side_data_type"], &["ATSC A53"])),
+                || side_data.iter().any(|data| starts_with_any(&data["side_data_type"], &["ATSC A53"])),
             is_rotated: rotation.is_some(),
             is_interlaced: is_flagged || stated_first_field.is_some(),
             unflagged_first_field: stated_first_field.filter(|_| !could_flag),
@@ -95,7 +95,11 @@ impl Picture {
     /// The features that the output's codec should preserve. Alpha is never required, because many opaque videos have
     /// an alpha channel.
     pub fn needs(&self) -> Needs {
-        Needs { alpha: false, ten_bits: self.has_ten_bits, hdr: self.colors.light().is_some_and(Light::is_hdr) }
+        Needs {
+            alpha: false,
+            ten_bits: self.has_ten_bits,
+            hdr: self.colors.wide_color().is_some_and(WideColor::is_hdr),
+        }
     }
 }
 

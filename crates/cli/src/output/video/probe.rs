@@ -53,6 +53,6 @@ pub fn positive(value: &Value) -> Option<f64> {
 }
 
 /// Whether `name` is a string that starts with any of `starts`.
-pub fn is_among(name: &Value, starts: &[&str]) -> bool {
+pub fn starts_with_any(name: &Value, starts: &[&str]) -> bool {
     name.as_str().is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
 }

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::probe::{self, positive};
 
-const FASTEST: f64 = 240.0;
-const FASTEST_USUAL: f64 = 61.0;
+const MAX_FPS: f64 = 240.0;
+const MAX_COMMON_FPS: f64 = 61.0;
 /// Two rates within this factor of each other count as the same.
 const SAME_RATE: f64 = 1.02;
 /// Timestamps are sampled at this many places in the video, for `FRAMES_A_PLACE` frames at each place.
@@ -21,13 +21,13 @@ const RUN: usize = 6;
 pub fn of(url: &OsStr, stream: &Value, seekable_length: Option<f64>, is_interlaced: bool) -> f64 {
     // `r_frame_rate` is the lowest rate that has a tick for every timestamp, so it is far too high when timestamps are
     // uneven.
-    let stated = ["r_frame_rate", "avg_frame_rate"].map(|key| positive(&stream[key]).filter(|rate| *rate <= FASTEST));
+    let stated = ["r_frame_rate", "avg_frame_rate"].map(|key| positive(&stream[key]).filter(|rate| *rate <= MAX_FPS));
     let rate = match stated {
-        [Some(ticks), Some(average)] if ticks <= FASTEST_USUAL && are_same(ticks, average) => ticks,
-        _ => match brisk_rate(url, seekable_length) {
-            Some(brisk) => {
-                let matching = stated.into_iter().flatten().find(|rate| are_same(*rate, brisk));
-                matching.unwrap_or(brisk.round().clamp(1.0, FASTEST))
+        [Some(ticks), Some(average)] if ticks <= MAX_COMMON_FPS && are_same(ticks, average) => ticks,
+        _ => match peak_rate(url, seekable_length) {
+            Some(peak) => {
+                let matching = stated.into_iter().flatten().find(|rate| are_same(*rate, peak));
+                matching.unwrap_or(peak.round().clamp(1.0, MAX_FPS))
             }
             None => stated.into_iter().flatten().reduce(f64::min).unwrap_or(60.0),
         },
@@ -43,7 +43,7 @@ fn are_same(a: f64, b: f64) -> bool {
 
 /// The 90th percentile of the video's frame rate. Using the average rate would drop frames wherever a screen recording
 /// has motion.
-fn brisk_rate(url: &OsStr, seekable_length: Option<f64>) -> Option<f64> {
+fn peak_rate(url: &OsStr, seekable_length: Option<f64>) -> Option<f64> {
     let later_places = seekable_length
         .into_iter()
         .flat_map(|seconds| (1..PLACES).map(move |place| seconds * f64::from(place) / f64::from(PLACES)));

@@ -22,13 +22,12 @@ fn describe(
     sample_count: u32,
     usage: TextureUsages,
 ) -> wgpu::TextureDescriptor<'static> {
-    let (size, dimension) = (wgpu::Extent3d { width, height, depth_or_array_layers: 1 }, wgpu::TextureDimension::D2);
     wgpu::TextureDescriptor {
         label: None,
-        size,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count,
-        dimension,
+        dimension: wgpu::TextureDimension::D2,
         format,
         usage,
         view_formats: &[],
@@ -90,15 +89,9 @@ impl Host {
         });
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }];
         pass.set_pipeline(&self.model);
-        pass.set_bind_group(
-            0,
-            &self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &self.model.get_bind_group_layout(0),
-                entries,
-            }),
-            &[],
-        );
+        let layout = &self.model.get_bind_group_layout(0);
+        let bind_group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        pass.set_bind_group(0, &bind_group, &[]);
         pass.draw(0..4, 0..6);
     }
 
@@ -108,21 +101,17 @@ impl Host {
         clear: wgpu::Color,
         draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) -> Result<Vec<u8>, Box<dyn Error>> {
-        let [samples, depth, resolved] = [
-            (COLOR, SAMPLES, TextureUsages::empty()),
-            (DEPTH, SAMPLES, TextureUsages::empty()),
-            (COLOR, 1, TextureUsages::COPY_SRC),
-        ]
-        .map(|(format, count, usage)| {
-            self.device
-                .create_texture(&describe(SIZE, format, count, TextureUsages::RENDER_ATTACHMENT | usage))
-                .create_view(&Default::default())
-        });
-        let (mut encoder, store) = (self.device.create_command_encoder(&Default::default()), wgpu::StoreOp::Store);
-        let (ops, depth_ops) = (
-            wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store },
-            Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
-        );
+        let attachment = |format, sample_count, usage: TextureUsages| {
+            let descriptor = describe(SIZE, format, sample_count, TextureUsages::RENDER_ATTACHMENT | usage);
+            self.device.create_texture(&descriptor).create_view(&Default::default())
+        };
+        let samples = attachment(COLOR, SAMPLES, TextureUsages::empty());
+        let depth = attachment(DEPTH, SAMPLES, TextureUsages::empty());
+        let resolved = attachment(COLOR, 1, TextureUsages::COPY_SRC);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let store = wgpu::StoreOp::Store;
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store };
+        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store });
         draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &samples,

@@ -11,12 +11,16 @@ use multiplane::render::{Renderer, TargetSettings};
 use multiplane::{hecs::World, *};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (host, target) = (Host::new()?, TargetSettings::new(COLOR).with_sample_count(SAMPLES).with_depth_format(DEPTH));
+    let host = Host::new()?;
+    let target = TargetSettings::new(COLOR).with_sample_count(SAMPLES).with_depth_format(DEPTH);
     let mut renderer = Renderer::new(&host.device, target);
-    let (mut world, mut stage, mut frame) = (World::new(), Stage::new(SIZE), Frame::default());
+    let mut world = World::new();
+    let mut stage = Stage::new(SIZE);
+    let mut frame = Frame::default();
     stage.layers[LayerId::ACTOR].y_sort = true;
 
-    let (grid, mut ground) = (Isometric::new([64.0, 32.0]), TileMap::new(TileLayout::isometric([64.0, 32.0])));
+    let grid = Isometric::new([64.0, 32.0]);
+    let mut ground = TileMap::new(TileLayout::isometric([64.0, 32.0]));
     let diamond = |index: u32| {
         if (index % 64).abs_diff(32) + 2 * (index / 64).abs_diff(16) < 32 { [90, 150, 90, 255] } else { [0; 4] }
     };
