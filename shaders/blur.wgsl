@@ -1,22 +1,23 @@
-// One pass of a blur: it shrinks or filters a picture along one axis, and mirrors it at its edges.
+// One step of a blur, which downsamples or filters a picture along one axis. The picture is mirrored at its edges.
 
 struct Pass {
     // The part of the source texture that holds the picture.
     origin: vec2i,
     size: vec2i,
-    // (1, 0) or (0, 1).
+    // The axis to work along: (1, 0) for horizontal, or (0, 1) for vertical.
     axis: vec2i,
-    // Each result is the mean of this many pixels. At 1, it is filtered with the weights instead.
+    // The downsampling factor: each output pixel is the mean of this many pixels. At 1, the step filters with `weights`
+    // instead.
     shrink: i32,
     radius: i32,
-    // By distance from the middle.
+    // The kernel's weights, indexed by distance from the centre.
     weights: array<vec4f, 3>,
 }
 
 @group(0) @binding(0) var<uniform> blur: Pass;
 @group(1) @binding(0) var picture: texture_2d<f32>;
 
-// One triangle over the whole target.
+// Draws one triangle that covers the whole target.
 @vertex
 fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
     return vec4(vec2f(vec2(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);

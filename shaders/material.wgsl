@@ -1,22 +1,23 @@
-// Runs a game's `material` function for each pixel. It follows that function and quad.wgsl, in one module.
+// Runs a game's `material` function for each pixel. The renderer joins that function, quad.wgsl and this file into one
+// module.
 
 struct Fragment {
-    // From 0 to 1 across and down the quad's image, or across a plain rectangle.
+    // The texture coordinates, from 0 to 1 across and down the quad's image, or across and down a solid rectangle.
     uv: vec2f,
-    // Where it is on its layer, in the layer's units, with y down.
+    // The fragment's position on its layer, in the layer's units, with y down.
     position: vec2f,
-    // Where it is on the target, in pixels from the top left.
+    // The fragment's position on the target, in pixels from the top left.
     pixel: vec2f,
-    // The image's width and height in texels, or 0 for a plain rectangle.
+    // The image's width and height in texels, or 0 for a solid rectangle.
     size: vec2f,
-    // The stage's clock in seconds. It starts again each hour, which keeps f32 precise.
+    // The stage's time in seconds. The time wraps to 0 each hour, which keeps it precise in f32.
     time: f32,
 }
 
 @group(2) @binding(0) var<uniform> parameters: array<vec4f, 64>;
 @group(2) @binding(1) var<uniform> material_clock: vec4f;
 
-// A VertexOutput and two fields more. A shader's outputs cannot be nested.
+// The fields of VertexOutput, and two more. The fields are repeated because WGSL does not allow nested output structs.
 struct MaterialVertex {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) color: vec4f,
@@ -37,7 +38,7 @@ var<private> material_source: vec4f;
 fn place_for_material(@builtin(vertex_index) vertex: u32, quad: Quad, extras: Extras) -> MaterialVertex {
     let plain = corner_with_extras(quad, vertex, extras);
     let uv = vec2f(sides_of(vertex) != ((vec2(quad.angle_and_flags.y) & FLIP) != vec2(0u)));
-    // The transform only turns and scales, so its transpose undoes it.
+    // The transform only rotates and scales, so its inverse is its transpose divided by the squared scale.
     let from_middle = (plain.position.xy * vec2(0.5, -0.5) + 0.5) * draw.target_size - draw.translation;
     let on_layer = extras.origin + from_middle * mat2x2f(draw.x_axis, draw.y_axis) / dot(draw.x_axis, draw.x_axis);
     return MaterialVertex(
@@ -56,14 +57,15 @@ fn fill_with_material(quad: MaterialVertex) -> @location(0) vec4f {
     // The pipeline sets this override even for a material that never calls `image`, so the entry point has to use it.
     _ = LINEAR_SOURCE;
     let size = quad.source.zw - quad.source.xy;
-    // The plain shader's texel is exact, and an interpolated one is not.
+    // The texel is computed from the pixel's position, as in quad.wgsl, because interpolated coordinates are not exact.
     let texel = texel_at(material_quad, quad.position.xy + select(TIE_BREAK, 0.0, MEAN)) * exp2(quad.footprint.z);
     let uv = select((texel - quad.source.xy) / size, quad.uv_and_position.xy, quad.origin_and_flags.z != 0.0);
     let fragment = Fragment(uv, quad.uv_and_position.zw, quad.position.xy, size, material_clock.x);
     return shade(material_quad, material(fragment));
 }
 
-// The quad's own image in premultiplied sRGB, with its filter. Beyond 0 and 1 its edges go on.
+// Samples the quad's image with the quad's filter, and returns premultiplied sRGB. Coordinates outside 0 to 1 are
+// clamped to the image's edge.
 fn image(uv: vec2f) -> vec4f {
     let texel = mix(material_source.xy, material_source.zw, uv);
     if MEAN {

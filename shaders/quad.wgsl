@@ -1,6 +1,6 @@
-// One instance is one 32-byte Quad, drawn as a triangle strip of four vertices.
-// Vertex entries: place, and place_with_extras for a draw that has an offset, fog or a clip.
-// Fragment entries: fill, nearest, linear, and mean, which needs MEAN set. They give premultiplied colour.
+// Draws a frame's quads. Each instance is one 32-byte Quad, drawn as a triangle strip of four vertices. The vertex
+// entry points are `place`, and `place_with_extras` for a draw that has an offset, fog or a clip. The fragment entry
+// points are `fill`, `nearest`, `linear` and `mean`, which needs MEAN set. All return premultiplied colour.
 
 // True if the target blends in linear light, as an sRGB or a float format does.
 override LINEAR_TARGET: bool = false;
@@ -9,7 +9,7 @@ override LINEAR_SOURCE: bool = false;
 // True if a pixel is the mean of the texels under it, as with Filter::Linear and Filter::Sharp.
 override MEAN: bool = false;
 override SHARP: bool = false;
-// How many mipmaps the texture has, besides its first level.
+// The number of mipmap levels that the texture has, not counting the full-size level.
 override MIPMAPS: u32 = 0u;
 override FOG: bool = false;
 override CLIP: bool = false;
@@ -32,7 +32,8 @@ struct Quad {
     @location(3) angle_and_flags: vec2u,
 }
 
-// Each draw has four vertices of its own, which all hold this. Choosing them costs less than binding a uniform.
+// Per-draw values, passed as vertex data. Each draw has its own four vertices, which all hold the same values, because
+// selecting vertices costs less than binding a uniform.
 struct Extras {
     @location(4) offset: vec2f,
     @location(5) origin: vec2f,
@@ -45,9 +46,10 @@ const FLIP = vec2u(2u, 4u);
 const CONTINUES = vec4u(8u, 16u, 32u, 64u);
 const SILHOUETTE = 128u;
 const RADIANS_PER_STEP = 6.283185307179586 / 65536.0;
-// A pixel centre that lies exactly between two texels takes the later one, whichever way the arithmetic rounds.
+// A small bias, so that a pixel centre exactly between two texels takes the later texel despite rounding errors.
 const TIE_BREAK = 1.0 / 256.0;
-// The CPU renderer's footprint.rs has these two as well, with their reasons.
+// The most samples for one pixel, and the tolerance on a footprint's size. The CPU renderer's footprint.rs has the same
+// two constants, and explains their values.
 const MOST_TAPS = 8.0;
 const SLACK = 1.0 / 64.0;
 
@@ -57,11 +59,12 @@ struct VertexOutput {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) color: vec4f,
     @location(1) @interpolate(flat, either) texels_per_pixel: vec4f,
-    // xy is the texel at pixel (0, 0). z is not 0 for a solid quad, and w for a silhouette.
+    // xy is the texel coordinate at pixel (0, 0). z is nonzero for a solid quad, and w is nonzero for a silhouette.
     @location(2) @interpolate(flat, either) origin_and_flags: vec4f,
     // The least and greatest texel centres that may be sampled.
     @location(3) @interpolate(flat, either) limits: vec4f,
-    // xy is the size of the box of texels that a pixel covers, and z is the mipmap that all texels are counted in.
+    // xy is the size of the box of texels that a pixel covers. z is the mipmap level that all texel coordinates refer
+    // to.
     @location(4) @interpolate(flat, either) footprint: vec3f,
     @location(5) @interpolate(flat, either) fog: vec4f,
     @location(6) @interpolate(flat, either) clip: vec3f,
@@ -81,7 +84,7 @@ fn corner_with_extras(quad: Quad, vertex: u32, extras: Extras) -> VertexOutput {
     return corner_of(Quad(quad.rect + extras.offset.xyxy, quad.source, quad.color, quad.angle_and_flags), vertex, extras);
 }
 
-// Whether a vertex is on the right, and at the bottom.
+// Returns whether a vertex is on the quad's right side, and whether it is on the quad's bottom side.
 fn sides_of(vertex: u32) -> vec2<bool> {
     return (vec2(vertex) & vec2(1u, 2u)) != vec2(0u);
 }
@@ -101,7 +104,7 @@ fn corner_of(quad: Quad, vertex: u32, extras: Extras) -> VertexOutput {
     let to_pixels = mat2x2f(draw.x_axis, draw.y_axis);
     let pixel = to_pixels * corner + draw.translation;
 
-    // The rest inverts that mapping, to get from a pixel to a texel.
+    // The rest of the function inverts the mapping from quad to pixels, so that a fragment can find its texel.
     let source = vec4f(quad.source);
     let direction = select(vec2(1.0), vec2(-1.0), (vec2(flags) & FLIP) != vec2(0u));
     let axes = to_pixels * rotation;
@@ -134,7 +137,8 @@ fn corner_of(quad: Quad, vertex: u32, extras: Extras) -> VertexOutput {
     return output;
 }
 
-// A mipmap's texel that lies across an edge holds some of the neighbour, so it is never read.
+// The mipmap texels that lie wholly inside `source`. A texel that straddles the edge includes part of a neighbouring
+// image, so it is never read.
 fn whole_texels(source: vec4f) -> vec4f {
     return vec4(ceil(source.xy), floor(source.zw));
 }
@@ -198,8 +202,8 @@ fn nearest_texel(quad: VertexOutput, texel: vec2f) -> vec4f {
     return textureLoad(page, vec2i(held_inside(quad, texel)), 0);
 }
 
-// The footprint is cut into parts of at most one texel. Such a part covers two texels on each axis at most, so one
-// bilinear tap, moved to the right place between them, gives its mean.
+// Averages the texels in a pixel's footprint. The footprint is cut into parts no larger than a texel. A part overlaps
+// at most two texels on each axis, so one bilinear sample at the right place gives the part's mean.
 fn mean_around(quad: VertexOutput, middle: vec2f) -> vec4f {
     let taps = taps_for(quad.footprint.xy);
     let part = quad.footprint.xy / taps;
@@ -217,7 +221,7 @@ fn mean_around(quad: VertexOutput, middle: vec2f) -> vec4f {
     return sum / count;
 }
 
-// What the quad shows before its tint, in premultiplied sRGB.
+// Converts a sampled texel to the quad's colour before tinting, in premultiplied sRGB. A solid quad gives white.
 fn picture_of(quad: VertexOutput, sampled: vec4f) -> vec4f {
     var texel = sampled;
     if LINEAR_SOURCE {
@@ -238,7 +242,7 @@ fn finished(quad: VertexOutput, tinted: vec4f) -> vec4f {
     if FOG {
         color = vec4(mix(color.rgb, quad.fog.rgb * color.a, quad.fog.a), color.a);
     }
-    // A transparent colour changes nothing in any blend mode.
+    // A clipped fragment is made transparent, which changes nothing in any blend mode.
     if CLIP && dot(quad.clip, vec3(quad.position.xy, 1.0)) <= 0.0 {
         color = vec4(0.0);
     }

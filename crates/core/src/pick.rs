@@ -10,14 +10,16 @@ use crate::{
 };
 
 impl Stage {
-    /// The key of the frontmost sprite that a camera shows at a screen pixel, of those that `paint` offers.
+    /// Returns the key of the frontmost sprite that a camera shows at a screen pixel. The `paint` closure passes the
+    /// candidate sprites to the painter.
     ///
-    /// It sees through whatever is wholly transparent, and through layers that are hidden or unpickable.
+    /// Picking ignores fully transparent texels, and layers that are hidden or not pickable.
     ///
     /// ```
     /// use multiplane_core::*;
     ///
-    /// let (stage, chest) = (Stage::new([800, 600]), Sprite::solid(Color::WHITE, [20.0, 20.0]));
+    /// let stage = Stage::new([800, 600]);
+    /// let chest = Sprite::solid(Color::WHITE, [20.0, 20.0]);
     /// let paint = |painter: &mut Painter| painter.sprite(7, &Transform::at([100.0, 0.0]), &chest);
     /// assert_eq!(stage.pick(&Camera::default(), [505.0, 300.0], paint), Some(Key(7)));
     /// assert_eq!(stage.pick(&Camera::default(), [515.0, 300.0], paint), None);
@@ -26,7 +28,8 @@ impl Stage {
         self.hit(camera, pixel, paint)?
     }
 
-    /// `Some(None)` where the camera's background is hit, which hides the cameras behind it.
+    /// Picks as [`pick`](Self::pick) does, but returns `Some(None)` for a hit on the camera's background, which hides
+    /// the cameras behind it.
     pub(crate) fn hit(
         &self,
         camera: &Camera,
@@ -36,7 +39,7 @@ impl Stage {
         if !self.view(camera).contains(pixel) {
             return None;
         }
-        // Going through extraction means that what is picked cannot differ from what is drawn.
+        // Picking uses the same extraction as drawing, so what is picked cannot differ from what is drawn.
         let mut frame = Frame::default();
         frame.paint_at(self, camera, Some(pixel), paint);
         let point = Vec2::from(pixel.map(|coordinate| coordinate as f32));

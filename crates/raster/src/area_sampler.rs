@@ -1,4 +1,5 @@
-//! The path for art that is upright and shrunk, where a pixel is the mean of several texels each way.
+//! The sampler for axis-aligned art that is drawn smaller than its size, where a pixel is the mean of several texels
+//! along each axis.
 
 use std::ops::Range;
 
@@ -11,16 +12,16 @@ use crate::{
 
 #[derive(Debug, Default)]
 pub(crate) struct AreaSampler {
-    /// `reach` of them for each eight pixels of a row. All rows read the same columns.
+    /// The horizontal taps: `reach` taps for each group of eight pixels. All rows of the quad read the same columns.
     across: Vec<Tap>,
     reach: usize,
-    /// The texels that a row reads.
+    /// The range of texture columns that a row of the quad reads.
     columns: Range<usize>,
-    /// Those texels for the current row, each the mean of a column.
+    /// The texels for the current pixel row, already averaged vertically and indexed by texture column.
     mixed: Vec<Pixel>,
 }
 
-/// One column for each of eight pixels, with its weight.
+/// One horizontal sample for eight pixels: the texture column that each pixel reads, and that column's weight.
 #[derive(Debug)]
 struct Tap {
     columns: [u32; LANES],
@@ -43,16 +44,20 @@ impl AreaSampler {
         self.mixed.resize(self.mixed.len().max(self.columns.end + LANES), [0; 4]);
     }
 
-    /// Mixes the texels for row `y` of the picture. Returns false if they are all transparent.
+    /// Averages the texels vertically for row `y` of the picture. Returns false if the results are all transparent.
     #[inline(always)]
     pub fn load_row<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, y: u32) -> bool {
-        /// The most that a footprint covers.
-        const MOST_ROWS: usize = 9;
-        let (mut taps, mut rows, mut count) = (mapping.taps_over(simd, 1, 0, y), [(&[][..], 0); MOST_ROWS], 0);
-        for _ in 0..mapping.reach(1).min(MOST_ROWS) {
-            let (row, weight) = (taps.first()[0], taps.next_weights()[0]);
+        /// The greatest number of texture rows that a pixel's footprint covers.
+        const MAX_ROWS: usize = 9;
+        let mut taps = mapping.taps_over(simd, 1, 0, y);
+        let mut rows = [(&[][..], 0); MAX_ROWS];
+        let mut count = 0;
+        for _ in 0..mapping.reach(1).min(MAX_ROWS) {
+            let row = taps.first()[0];
+            let weight = taps.next_weights()[0];
             if weight != 0 {
-                (rows[count], count) = ((mapping.row(row), weight), count + 1);
+                rows[count] = (mapping.row(row), weight);
+                count += 1;
             }
         }
         let mut all_bits = splat(simd, [0; 4]);
@@ -67,7 +72,7 @@ impl AreaSampler {
         !all_bits.simd_eq(0).all_true()
     }
 
-    /// The row's pixels from `8 * group` on.
+    /// Samples the current row for the eight pixels that start `8 * group` pixels from the quad's left edge.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, group: usize) -> Pixels<S> {
         let mut sum = WeightedSum::new(simd);

@@ -1,4 +1,4 @@
-//! Draws one band of the picture: a run of whole rows, which one thread has to itself.
+//! Draws one band of the picture. A band is a run of whole pixel rows that a single thread draws.
 
 use std::ops::Range;
 
@@ -10,17 +10,17 @@ use crate::{
     coverage::{self, Coverage, cut},
     glyph::GlyphSampler,
     mapping::TextureMapping,
+    rotated_sampler::RotatedSampler,
     row_sampler::RowSampler,
     simd::{LANES, Pixel, Pixels, blend, fogged, load, multiply, splat, store, whitened},
     sources::Sources,
     texels::Texels,
-    turned_sampler::TurnedSampler,
 };
 
-/// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
+/// The number of pixel rows in a band. A band this small stays in the CPU cache while every layer is drawn over it.
 pub(crate) const BAND_ROWS: u32 = 32;
 
-/// Indices into the commands of [`Sources`], and into that command's quads.
+/// Identifies a quad by the index of its command in [`Sources`], and by its index among that command's quads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct QuadIndex {
     pub command: u32,
@@ -29,23 +29,23 @@ pub(crate) struct QuadIndex {
 
 #[derive(Debug, Default)]
 pub(crate) struct Band {
-    /// The quads that may touch it, in drawing order.
+    /// The quads that may touch the band, in drawing order.
     pub quads: Vec<QuadIndex>,
     row_sampler: RowSampler,
     glyph_sampler: GlyphSampler,
     area_sampler: AreaSampler,
 }
 
-/// How a quad's texels are read, from the fastest to the most general.
+/// The sampler that reads a quad's texels. The variants go from the fastest to the most general.
 #[derive(Clone, Copy)]
 enum Sampling<'m, 'a> {
     Solid,
     Rows(&'m TextureMapping<'a>),
     WideRows(&'m TextureMapping<'a>),
-    Turned(&'m TextureMapping<'a>),
+    Rotated(&'m TextureMapping<'a>),
 }
 
-/// The pixels of a band.
+/// The output pixels of one band, with the band's position in the picture.
 struct Target<'a> {
     pixels: &'a mut [Pixel],
     width: usize,
@@ -53,14 +53,14 @@ struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// The pixels from a point of the picture to the end of the band.
+    /// The band's pixels from the picture's pixel (x, y) to the end of the band.
     #[inline(always)]
     fn starting_at(&mut self, x: u32, y: u32) -> &mut [Pixel] {
         &mut self.pixels[(y - self.rows.start) as usize * self.width + x as usize..]
     }
 }
 
-/// What the quads of one command share.
+/// The state that all quads of one command share.
 struct DrawState<'a> {
     command: &'a Command,
     texture: Option<Texels<'a>>,
@@ -68,7 +68,7 @@ struct DrawState<'a> {
 }
 
 impl Band {
-    /// Lists each quad of the commands, in order, under the bands that it may touch.
+    /// Bins the quads: adds each quad of the commands, in drawing order, to every band that the quad may touch.
     pub fn assign(bands: &mut Vec<Self>, sources: Sources<'_>) {
         bands.resize_with(sources.frame.size[1].div_ceil(BAND_ROWS) as usize, Self::default);
         bands.iter_mut().for_each(|band| band.quads.clear());
@@ -87,7 +87,7 @@ impl Band {
         }
     }
 
-    /// `pixels` holds whole rows of the picture, from row `top` on.
+    /// Draws the band's quads on `pixels`, which holds whole rows of the picture from row `top` on.
     pub fn draw(&mut self, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
         dispatch!(Level::new(), simd => self.draw_with(simd, sources, top, pixels));
     }
@@ -97,7 +97,7 @@ impl Band {
         let width = sources.frame.size[0] as usize;
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
         let quads = std::mem::take(&mut self.quads);
-        let mut turned = TurnedSampler::default();
+        let mut rotated = RotatedSampler::default();
         for run in quads.chunk_by(|a, b| a.command == b.command) {
             let command = &sources.commands[run[0].command as usize];
             let (quads, texture) = sources.quads_and_texels(command);
@@ -105,7 +105,7 @@ impl Band {
             let state = DrawState { command, texture, is_bilinear };
             for index in run {
                 let quad = quads[index.quad as usize].moved(command.draw.offset);
-                self.draw_quad(simd, &quad, &state, &mut turned, &mut target);
+                self.draw_quad(simd, &quad, &state, &mut rotated, &mut target);
             }
         }
         self.quads = quads;
@@ -117,7 +117,7 @@ impl Band {
         simd: S,
         quad: &Quad,
         state: &DrawState<'a>,
-        turned: &mut TurnedSampler<'a>,
+        rotated: &mut RotatedSampler<'a>,
         target: &mut Target<'_>,
     ) {
         let command = state.command;
@@ -139,17 +139,16 @@ impl Band {
         let sampling = match &mapping {
             None if quad.color[3] == u8::MAX && draw.blend == Blend::Normal => {
                 let color = fogged(splat(simd, quad.color), command.fog)[0].to_ne_bytes();
-                for (y, span) in
-                    rows.map(|y| (y, cut(coverage.span(y), y, command.clip))).filter(|(_, span)| !span.is_empty())
-                {
+                let spans = rows.map(|y| (y, cut(coverage.span(y), y, command.clip)));
+                for (y, span) in spans.filter(|(_, span)| !span.is_empty()) {
                     target.starting_at(span.start, y)[..span.len()].fill(color);
                 }
                 return;
             }
             None => Sampling::Solid,
-            Some(mapping) if !coverage.is_upright() || !mapping.reads_most_of_a_row() => {
-                turned.begin(mapping);
-                Sampling::Turned(mapping)
+            Some(mapping) if !coverage.is_axis_aligned() || !mapping.reads_most_of_a_row() => {
+                rotated.begin(mapping);
+                Sampling::Rotated(mapping)
             }
             Some(mapping) if mapping.is_wide() => {
                 self.area_sampler.begin(simd, mapping, coverage.columns.clone());
@@ -182,36 +181,32 @@ impl Band {
                 continue;
             }
             let span = coverage.span(y);
-            // The samplers' groups start where the quad does, whatever is cut off.
+            // A sampler counts its groups of eight pixels from the quad's left edge, even if the clip cuts that edge
+            // off.
             let kept = cut(span.clone(), y, command.clip);
             if kept.is_empty() {
                 continue;
             }
-            for (group, x) in
-                (span.start..kept.end).step_by(LANES).enumerate().skip((kept.start - span.start) as usize / LANES)
-            {
+            let clipped_groups = (kept.start - span.start) as usize / LANES;
+            for (group, x) in (span.start..kept.end).step_by(LANES).enumerate().skip(clipped_groups) {
                 let remaining = (kept.end - x) as usize;
                 let texels = match sampling {
                     Sampling::Solid => splat(simd, [255; 4]),
                     Sampling::Rows(_) => self.row_sampler.sample(simd, group),
                     Sampling::WideRows(_) => self.area_sampler.sample(simd, group),
-                    Sampling::Turned(mapping) => turned.sample(simd, mapping, x, y),
+                    Sampling::Rotated(mapping) => rotated.sample(simd, mapping, x, y),
                 };
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
                 let source = if command.fog.a == 0 { source } else { fogged(source, command.fog) };
-                blend_into(
-                    simd,
-                    draw.blend,
-                    source,
-                    kept.start.saturating_sub(x)..remaining as u32,
-                    target.starting_at(x, y),
-                );
+                let lanes = kept.start.saturating_sub(x)..remaining as u32;
+                blend_into(simd, draw.blend, source, lanes, target.starting_at(x, y));
             }
         }
     }
 
-    /// Draws as many of `rows` as the glyph sampler can, and returns the first row that is still to be drawn.
+    /// Draws as many of `rows` as the fast path for glyphs can handle, and returns the first row that is still to be
+    /// drawn.
     #[inline(always)]
     fn draw_glyph<S: Simd>(
         &mut self,
@@ -235,7 +230,8 @@ impl Band {
     }
 }
 
-/// Blends some of the first eight pixels. Making the rest transparent is faster than leaving them out.
+/// Blends the given `lanes` of eight source pixels into `target`. Making the other lanes transparent is faster than
+/// skipping them.
 #[inline(always)]
 fn blend_into<S: Simd>(simd: S, mode: Blend, mut source: Pixels<S>, lanes: Range<u32>, target: &mut [Pixel]) {
     if lanes.start > 0 || lanes.end < LANES as u32 {

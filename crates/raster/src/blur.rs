@@ -1,10 +1,7 @@
-//! Shrinks and filters a picture, as a [`Blur`] describes.
+//! Downsamples and filters a picture on the CPU, as a [`Blur`] describes.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
-use multiplane_core::{
-    Quad,
-    frame::{Blur, Picture},
-};
+use multiplane_core::frame::{Blur, Picture, Quad};
 use rayon::prelude::*;
 
 use crate::{
@@ -12,19 +9,20 @@ use crate::{
     texels::Texels,
 };
 
-/// A thread takes this many rows at a time.
+/// The number of rows that a thread blurs in one job.
 const ROWS_IN_JOB: usize = 16;
 const RADIUS: isize = Blur::RADIUS as isize;
 
-/// An intermediate picture that has been blurred, and is ready to be drawn in its place.
+/// An intermediate picture that has been blurred, with the quad that draws the picture on the target.
 #[derive(Debug)]
 pub(crate) struct Blurred {
     pub quad: [Quad; 1],
-    pixels: Vec<Pixel>,
+    pub pixels: Vec<Pixel>,
 }
 
 impl Blurred {
-    /// `sharp` holds the picture's commands, drawn on rows of `width` pixels. `pixels` and `scratch` are memory to reuse.
+    /// Blurs a picture. `sharp` is the unblurred image, in rows of `width` pixels. `pixels` and `scratch` are memory to
+    /// reuse.
     pub fn new(
         picture: &Picture,
         sharp: &[Pixel],
@@ -41,7 +39,8 @@ impl Blurred {
         pixels.resize(scratch.len() * shrink, [0; 4]);
 
         scratch.par_chunks_mut(small_columns * ROWS_IN_JOB).enumerate().for_each(|(job, targets)| {
-            let (mut line, mut padded) = (Vec::new(), Vec::new());
+            let mut line = Vec::new();
+            let mut padded = Vec::new();
             for (target, y) in targets.chunks_mut(small_columns).zip(job * ROWS_IN_JOB..) {
                 let row = |step: usize| {
                     &sharp[(top + mirrored((y * shrink + step) as isize, rows)) * width + left..][..columns]
@@ -66,7 +65,8 @@ impl Blurred {
                 sum_rows(kernel.taps().map(|(step, weight)| (&padded[(step + RADIUS) as usize..], weight)), target);
             }
         });
-        // Rows are enlarged here, once each. Drawing would do it again for every row of the target.
+        // Each row is upsampled horizontally here, just once. Drawing the small picture would repeat that work for
+        // every row of the target.
         pixels.par_chunks_mut(small_columns * shrink).with_min_len(ROWS_IN_JOB).enumerate().for_each(|(y, target)| {
             let row =
                 |step: isize| &scratch[mirrored(y as isize + step, small_rows) * small_columns..][..small_columns];
@@ -85,29 +85,25 @@ impl Blurred {
         let [.., width, height] = self.quad[0].source.map(u32::from);
         Texels::Picture { pixels: &self.pixels, size: [width, height] }
     }
-
-    /// Its memory, for the next frame.
-    pub fn into_spare(self) -> Vec<Pixel> {
-        self.pixels
-    }
 }
 
-/// A blur's weights out of 256, from one end to the other.
+/// The weights of a blur's whole kernel, which add up to 256.
 struct Kernel([u32; 2 * Blur::RADIUS + 1]);
 
 impl Kernel {
     fn of(blur: &Blur) -> Self {
-        let (half, mut total, mut taken) = (blur.weights(), 0.0, 0);
+        let half = blur.weights();
+        let mut total = 0.0;
+        let mut taken = 0;
         // Rounding the running total makes the weights add up exactly.
-        let weights = std::array::from_fn(|index| {
+        Self(std::array::from_fn(|index| {
             total += half[index.abs_diff(Blur::RADIUS)];
             let before = std::mem::replace(&mut taken, (total * 256.0).round() as u32);
             taken - before
-        });
-        Self(weights)
+        }))
     }
 
-    /// Each distance from the middle that has a weight.
+    /// Iterates over the kernel's nonzero weights, each with its signed distance from the centre.
     fn taps(&self) -> impl Iterator<Item = (isize, u32)> {
         (-RADIUS..).zip(self.0).filter(|&(_, weight)| weight > 0)
     }
@@ -118,9 +114,9 @@ fn mirrored(at: isize, length: usize) -> usize {
     after_start.min(2 * length as isize - 1 - after_start).max(0) as usize
 }
 
-/// Leaves the mean of each `shrink` pixels at the start of the line.
+/// Downsamples a line in place: the mean of each group of `shrink` pixels is written to the start of the line.
 fn shrink_across(line: &mut Vec<Pixel>, shrink: usize) {
-    /// Gives each channel sixteen bits, which hold the sum of 256.
+    /// Widens each channel to sixteen bits, which can hold the sum of 256 pixels.
     fn widened(pixel: Pixel) -> u64 {
         let bits = u64::from(u32::from_le_bytes(pixel));
         (bits | bits << 24) & 0x00ff_00ff_00ff_00ff
@@ -136,13 +132,14 @@ fn shrink_across(line: &mut Vec<Pixel>, shrink: usize) {
     }
 }
 
-/// Stretches the start of a line over all of it, as linear sampling would. It works from the end, so that no pixel is
+/// Upsamples a line in place by `factor`, with linear interpolation. The loop runs backward, so that no pixel is
 /// overwritten before it is read.
 #[inline(always)]
 fn enlarge_across<S: Simd>(simd: S, line: &mut [Pixel], factor: usize) {
-    let (last, bits) = ((line.len() / factor - 1) as u32, factor.ilog2());
+    let last = (line.len() / factor - 1) as u32;
+    let bits = factor.ilog2();
     for x in (0..line.len()).step_by(LANES).rev() {
-        // Each pixel's centre, in 256ths of a small pixel from the first one's centre.
+        // The centre of each output pixel, in 256ths of a downsampled pixel.
         let centers = ((u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + x as u32) * 256 + 128) >> bits;
         let at = centers.max(128) - 128;
         let columns = (at >> 8).to_array();
@@ -152,13 +149,15 @@ fn enlarge_across<S: Simd>(simd: S, line: &mut [Pixel], factor: usize) {
     }
 }
 
-/// The weights are out of 256.
+/// Writes the weighted sum of some rows to `target`. The weights must add up to 256.
 fn sum_rows<'a>(rows: impl Iterator<Item = (&'a [Pixel], u32)>, target: &mut [Pixel]) {
-    /// As many as the widest blur shrinks by.
-    const MOST_ROWS: usize = 128;
-    let (mut all, mut count) = ([(&[][..], 0); MOST_ROWS], 0);
+    /// The greatest number of rows to sum, which is the downsampling factor of the widest blur.
+    const MAX_ROWS: usize = 128;
+    let mut all = [(&[][..], 0); MAX_ROWS];
+    let mut count = 0;
     for (slot, (row, weight)) in all.iter_mut().zip(rows) {
-        (*slot, count) = ((row, weight | weight << 16), count + 1);
+        *slot = (row, weight | weight << 16);
+        count += 1;
     }
     dispatch!(Level::new(), simd => sum_rows_with(simd, &all[..count], target));
 }

@@ -1,4 +1,5 @@
-//! Which pixels a quad covers, by a GPU's rules: corners snap to 1/256 pixel, and a centre on a top or left edge is in.
+//! Finds the pixels that a quad covers, by a GPU's rasterisation rules: corners snap to 1/256 pixel, and a pixel centre
+//! on a top or left edge is inside.
 
 use std::ops::Range;
 
@@ -11,9 +12,9 @@ pub(crate) fn apply([x_axis, y_axis, translation]: &Affine, [x, y]: [f32; 2]) ->
     [x_axis[0] * x + y_axis[0] * y + translation[0], x_axis[1] * x + y_axis[1] * y + translation[1]]
 }
 
-/// Whether its edges run along the rows and columns of the picture.
+/// Whether the quad is axis-aligned on the screen.
 #[inline(always)]
-fn is_upright(quad: &Quad, transform: &Affine) -> bool {
+fn is_axis_aligned(quad: &Quad, transform: &Affine) -> bool {
     quad.angle == 0 && transform[0][1] == 0.0 && transform[1][0] == 0.0
 }
 
@@ -29,7 +30,7 @@ fn pixels_between(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range
     clipped((low - 0.5).ceil(), (high - 0.5).ceil(), viewport, axis)
 }
 
-/// A range that holds all the quad's rows, and perhaps more. It is cheaper than [`Coverage`].
+/// A conservative range of the pixel rows that a quad covers, which is cheaper to compute than a [`Coverage`].
 #[inline]
 pub(crate) fn bounding_rows(quad: &Quad, transform: &Affine, viewport: Viewport) -> Range<u32> {
     let [left, top, right, bottom] = quad.rect;
@@ -39,21 +40,22 @@ pub(crate) fn bounding_rows(quad: &Quad, transform: &Affine, viewport: Viewport)
     clipped(a.min(b).min(c.min(d)).into(), f64::from(a.max(b).max(c.max(d))) + 1.0, viewport, 1)
 }
 
+/// The pixels that one quad covers.
 pub(crate) struct Coverage {
     pub rows: Range<u32>,
-    /// The columns of its bounding box.
+    /// The pixel columns of the quad's bounding box.
     pub columns: Range<u32>,
-    /// `None` if it is upright, and so fills that box.
+    /// The corners of a rotated quad in pixels, or `None` if the quad is axis-aligned and so fills its bounding box.
     rotated_corners: Option<[[f64; 2]; 4]>,
 }
 
 impl Coverage {
     #[inline(always)]
     pub fn new(quad: &Quad, transform: &Affine, viewport: Viewport) -> Self {
-        let upright = is_upright(quad, transform);
+        let axis_aligned = is_axis_aligned(quad, transform);
         let [left, top, right, bottom] = quad.rect;
         let unsnapped =
-            if upright { [[left, top], [right, top], [right, bottom], [left, bottom]] } else { quad.corners() };
+            if axis_aligned { [[left, top], [right, top], [right, bottom], [left, bottom]] } else { quad.corners() };
         let mut corners = [[0.0; 2]; 4];
         let (mut min, mut max) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
         for (corner, unsnapped) in corners.iter_mut().zip(unsnapped) {
@@ -64,24 +66,25 @@ impl Coverage {
                 max[axis] = max[axis].max(corner[axis]);
             }
         }
-        let (columns, rows) =
-            (pixels_between(min[0], max[0], viewport, 0), pixels_between(min[1], max[1], viewport, 1));
-        Self { rows, columns, rotated_corners: (!upright).then_some(corners) }
+        let columns = pixels_between(min[0], max[0], viewport, 0);
+        let rows = pixels_between(min[1], max[1], viewport, 1);
+        Self { rows, columns, rotated_corners: (!axis_aligned).then_some(corners) }
     }
 
     #[inline(always)]
-    pub fn is_upright(&self) -> bool {
+    pub fn is_axis_aligned(&self) -> bool {
         self.rotated_corners.is_none()
     }
 
-    /// The columns that it covers in one row.
+    /// The pixel columns that the quad covers in one row.
     #[inline(always)]
     pub fn span(&self, row: u32) -> Range<u32> {
         let Some(corners) = &self.rotated_corners else { return self.columns.clone() };
         let y = f64::from(row) + 0.5;
         let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
         for side in 0..4 {
-            // Edges always run downward, so that two quads that share an edge round it alike and leave no gap.
+            // Each edge is evaluated from top to bottom, so that two quads that share an edge round it alike and leave
+            // no gap.
             let (a, b) = (corners[side], corners[(side + 1) % 4]);
             let (upper, lower) = if a[1] < b[1] { (a, b) } else { (b, a) };
             if (upper[1]..lower[1]).contains(&y) {
@@ -95,7 +98,8 @@ impl Coverage {
     }
 }
 
-/// The part of a row's span that a [clip](multiplane_core::frame::Command::clip) keeps. It never starts before the span does.
+/// The part of a row's span of pixels that lies inside a [clip](multiplane_core::frame::Command::clip) half-plane. The
+/// result never starts before the span does.
 #[inline(always)]
 pub(crate) fn cut(span: Range<u32>, row: u32, clip: Option<[f32; 3]>) -> Range<u32> {
     let Some([a, b, c]) = clip.map(|clip| clip.map(f64::from)) else { return span };

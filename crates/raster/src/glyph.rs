@@ -1,6 +1,8 @@
-//! The fast path for text. A glyph is not rotated, has two texels to a pixel across, and lines up with the pixel rows.
+//! The fast path for text. A glyph is not rotated, has two texels for each pixel horizontally, and is aligned with the
+//! pixel rows.
 //!
-//! So its texels can be loaded straight from the texture, sixteen at a time. The pixels are those of the general path.
+//! A glyph's texels can therefore be loaded straight from the texture, sixteen at a time. The result is identical to
+//! that of the general path.
 
 use std::ops::Range;
 
@@ -14,14 +16,17 @@ use crate::{
 
 #[derive(Debug, Default)]
 pub(crate) struct GlyphSampler {
-    /// Pixel n of a row mixes the texels at `first_column + 2n` and the next.
+    /// The texture column of the glyph's first pixel. Pixel n of a row mixes the texel at `first_column + 2n` with the
+    /// next texel.
     first_column: usize,
-    /// For each eight pixels, the weights of their first texels and of their second. Past the quad's end both are 0.
+    /// For each group of eight pixels, the weights of the pixels' first texels and of their second texels. Past the
+    /// quad's right edge, both weights are 0.
     groups: Vec<[[u32; LANES]; 2]>,
 }
 
 impl GlyphSampler {
-    /// Returns the texture's row under the first of `rows`, or `None` if this path cannot draw the quad.
+    /// Computes the weights for a quad. Returns the texture row for the first of `rows`, or `None` if the fast path
+    /// cannot draw the quad.
     #[inline(always)]
     pub fn begin<S: Simd>(
         &mut self,
@@ -80,7 +85,8 @@ impl GlyphSampler {
 mod tests {
     use multiplane_core::*;
 
-    /// On a transparent background, additive blending gives the same as normal blending, but never takes the fast path.
+    /// On a transparent background, additive blending gives the same pixels as normal blending, but never takes the
+    /// fast path.
     #[test]
     fn the_fast_path_gives_the_pixels_of_the_general_one() {
         let mut stage = Stage::new([50, 12]);
@@ -94,7 +100,8 @@ mod tests {
             let sprite = sprite.with_color(if case % 5 < 2 { Color::WHITE } else { Color::rgba(200, 90, 10, 180) });
             let place = Transform::at([f64::from(case) * 0.137 - 35.0, f64::from(case % 7) * 1.5 - 8.0]);
             let [fast, general] = [Blend::Normal, Blend::Add].map(|blend| {
-                let (mut frame, mut pixels) = (Frame::default(), Vec::new());
+                let mut frame = Frame::default();
+                let mut pixels = Vec::new();
                 frame.begin(&stage);
                 frame.paint(&stage, &Camera::default(), |painter| painter.sprite(0, &place, &sprite.with_blend(blend)));
                 crate::Rasterizer::default().render(&frame, &mut pixels).unwrap();

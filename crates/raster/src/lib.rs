@@ -1,9 +1,11 @@
-//! Draws a [`Frame`] on the CPU, with threads and vector instructions. It uses only core's public API.
+//! Draws a [`Frame`] on the CPU, with threads and SIMD. This crate uses only core's public API.
 //!
 //! ```
 //! use multiplane_core::*;
 //!
-//! let (stage, mut frame, mut pixels) = (Stage::new([4, 4]), Frame::default(), Vec::new());
+//! let stage = Stage::new([4, 4]);
+//! let mut frame = Frame::default();
+//! let mut pixels = Vec::new();
 //! frame.begin(&stage);
 //! frame.paint(&stage, &Camera::default(), |painter| {
 //!     painter.sprite(0, &Transform::default(), &Sprite::solid(Color::rgba(255, 255, 255, 128), [4.0, 4.0]));
@@ -23,16 +25,16 @@ mod coverage;
 mod footprint;
 mod glyph;
 mod mapping;
+mod rotated_sampler;
 mod row_sampler;
 mod simd;
 mod sources;
 mod texels;
-mod turned_sampler;
 mod unpremultiply;
 
-use std::{cell::Cell, error::Error, fmt};
+use std::{cell::Cell, collections::HashSet, error::Error, fmt};
 
-use multiplane_core::{Frame, MaterialId, TextureId, frame::Plan};
+use multiplane_core::{Draw, Frame, MaterialId, TextureId, frame::Plan};
 use rayon::prelude::*;
 
 pub use self::unpremultiply::unpremultiply;
@@ -44,48 +46,51 @@ use self::{
     texels::LazyMipmaps,
 };
 
-/// Draws frames. Keep one: it reuses its memory.
+/// A software renderer for frames. Keep one rasterizer for all frames, so that its memory is reused.
 ///
-/// The CPU cannot read an external texture. What shows one is left out, with one warning through the `log` crate.
-/// Nor can it run a material, so what has one is drawn plain, also with one warning.
+/// The CPU cannot read an external texture, so sprites with such a texture are left out, with one warning through the
+/// `log` crate. The CPU also cannot run materials, so sprites are drawn without their material, again with one warning.
 #[derive(Debug, Default)]
 pub struct Rasterizer {
     bands: Vec<Band>,
     mipmaps: Vec<LazyMipmaps>,
     plan: Plan,
     pictures: Vec<Blurred>,
-    /// An intermediate picture before it is blurred, and half way through.
+    /// Working memory for an intermediate picture: before blurring, and after the horizontal half of the blur.
     scratch: [Vec<Pixel>; 2],
-    /// The unreadable textures that it has warned of.
-    warned_of: Vec<TextureId>,
+    /// The unreadable textures that a warning has already been logged for.
+    warned_of: HashSet<TextureId>,
     has_warned_of_materials: bool,
-    /// Set only to check a renderer that has no mipmaps.
+    /// Whether to sample without mipmaps. Only the conformance check sets this flag, to match a renderer that has no
+    /// mipmaps.
     is_bilinear: bool,
 }
 
 impl Rasterizer {
-    /// The longest side of a picture.
+    /// The greatest width or height, in pixels, of a frame that can be drawn.
     pub const SIDE_LIMIT: u32 = 16_384;
 
-    /// A thread draws this many rows at a time. So few stay in the cache while every layer is drawn over them.
+    /// The number of pixel rows in a band, which is the unit of work for one thread. A band this small stays in the CPU
+    /// cache while every layer is drawn over it.
     pub const BAND_ROWS: u32 = BAND_ROWS;
 
-    /// Replaces `pixels` with the picture.
+    /// Draws a frame with its background, and replaces `pixels` with the picture.
     pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RasterError> {
         pixels.resize(byte_count(frame)?, 0);
         self.draw(frame, pixels, Some(frame.background.premultiplied()))
     }
 
-    /// Draws over a picture of the frame's size, such as a frame of video, and leaves out the background.
+    /// Draws a frame over an existing picture of the same size, such as a frame of video. The frame's background is not
+    /// drawn.
     pub fn render_over(&mut self, frame: &Frame, pixels: &mut [u8]) -> Result<(), RasterError> {
         let (expected, found) = (byte_count(frame)?, pixels.len());
         if expected == found { self.draw(frame, pixels, None) } else { Err(RasterError::Length { expected, found }) }
     }
 
-    /// Draws the picture a band of [`BAND_ROWS`](Self::BAND_ROWS) rows at a time, from the top, and never holds all of it.
+    /// Draws a frame in bands of [`BAND_ROWS`](Self::BAND_ROWS) rows, without ever holding the whole picture in memory.
     ///
-    /// `take` gets each band's pixels with the next of `targets`, on any thread. It does not get a band that has no quad
-    /// and a transparent background.
+    /// `take` is called on any thread with each band's pixels and the matching element of `targets`, which has one
+    /// element for each band from the top. A band with no quads and a transparent background is skipped.
     pub fn render_bands<T: Send>(
         &mut self,
         frame: &Frame,
@@ -93,17 +98,20 @@ impl Rasterizer {
         take: impl Fn(&[u8], &mut T) + Sync,
     ) -> Result<(), RasterError> {
         thread_local! {
-            /// One for each thread stays in its cache, where one for each band would not.
+            /// The pixels of the band that a thread is drawing. One buffer for each thread stays in the CPU cache, and
+            /// one for each band would not.
             static STRIP: Cell<Vec<[u8; 4]>> = const { Cell::new(Vec::new()) };
         }
         if byte_count(frame)? == 0 {
             return Ok(());
         }
         let (bands, sources) = self.prepare(frame);
-        let ([width, height], background) = (frame.size, frame.background.premultiplied());
+        let [width, height] = frame.size;
+        let background = frame.background.premultiplied();
         bands.par_iter_mut().zip(targets).enumerate().for_each(|(index, (band, target))| {
             if !band.quads.is_empty() || background != [0; 4] {
-                let (top, mut strip) = (index as u32 * BAND_ROWS, STRIP.take());
+                let top = index as u32 * BAND_ROWS;
+                let mut strip = STRIP.take();
                 strip.clear();
                 strip.resize((width * BAND_ROWS.min(height - top)) as usize, background);
                 band.draw(sources, top, &mut strip);
@@ -123,14 +131,14 @@ impl Rasterizer {
         Ok(())
     }
 
-    /// Draws the intermediate pictures, and gives each band its quads.
+    /// Draws and blurs the intermediate pictures, and then assigns the target's quads to the bands.
     fn prepare<'a>(&'a mut self, frame: &'a Frame) -> (&'a mut [Band], Sources<'a>) {
         self.warn_of_what_is_left_out(frame);
         let Self { bands, mipmaps, plan, pictures, scratch: [sharp, half_way], is_bilinear, .. } = self;
         LazyMipmaps::begin_frame(mipmaps, frame);
         *plan = frame.plan();
         let sources = Sources { frame, commands: &plan.commands, mipmaps, pictures: &[], is_bilinear: *is_bilinear };
-        let mut spares = std::mem::take(pictures).into_iter().map(Blurred::into_spare);
+        let mut spares = std::mem::take(pictures).into_iter().map(|picture| picture.pixels);
         let [width, height] = frame.size.map(|side| side as usize);
         for picture in &plan.pictures {
             let sources = Sources { commands: &picture.commands, pictures, ..sources };
@@ -145,21 +153,19 @@ impl Rasterizer {
     }
 
     fn warn_of_what_is_left_out(&mut self, frame: &Frame) {
-        for draw in &frame.draws {
-            if let Some(id) = draw.texture
-                && frame.texture(id).is_none_or(|texture| texture.is_external())
-                && !self.warned_of.contains(&id)
-            {
-                log::warn!("{id:?} has no pixels that the CPU can read, so it is left out");
-                self.warned_of.push(id);
+        let is_unreadable = |id: &TextureId| frame.texture(*id).is_none_or(|texture| texture.is_external());
+        for pass in &frame.passes {
+            for id in frame.draws_of(pass).iter().filter_map(|draw| draw.texture).filter(is_unreadable) {
+                if self.warned_of.insert(id) {
+                    log::warn!("{id:?} on {:?} has no pixels that the CPU can read, so it is left out", pass.layer);
+                }
             }
-            if draw.material != MaterialId::NONE
-                && frame.materials.contains_key(&draw.material)
-                && !self.has_warned_of_materials
-            {
-                log::warn!("the CPU renderer cannot run materials, so it draws what has one plain");
-                self.has_warned_of_materials = true;
-            }
+        }
+        let has_material =
+            |draw: &Draw| draw.material != MaterialId::NONE && frame.materials.contains_key(&draw.material);
+        if !self.has_warned_of_materials && frame.draws.iter().any(has_material) {
+            log::warn!("the CPU renderer cannot run materials, so it draws what has one plain");
+            self.has_warned_of_materials = true;
         }
     }
 }
@@ -191,9 +197,9 @@ pub enum RasterError {
     /// The picture to draw over does not have four bytes for each of the frame's pixels.
     #[non_exhaustive]
     Length {
-        /// The bytes that the frame calls for.
+        /// The number of bytes that a picture of the frame's size has.
         expected: usize,
-        /// The bytes given.
+        /// The number of bytes in the picture that was passed.
         found: usize,
     },
 }

@@ -10,19 +10,21 @@ use crate::{
     texels::Texels,
 };
 
-/// As in the shader: a pixel centre exactly between two texels takes the later one, whichever way rounding goes.
+/// A small bias, the same as in `quad.wgsl`, so that a pixel centre exactly between two texels takes the later texel
+/// despite rounding errors.
 const TIE_BREAK: f32 = 1.0 / 256.0;
 
-/// Where on its texture each pixel of a quad falls.
+/// The mapping from each pixel of a quad to a position on the quad's texture.
 pub(crate) struct TextureMapping<'a> {
     texture: Texels<'a>,
     linear: bool,
-    /// The width and height in texels of the box that a pixel is the mean of.
+    /// The width and height, in texels, of the box that each pixel averages.
     footprint: [f32; 2],
     reach: [usize; 2],
-    /// For each axis of the texture, `[dx, dy, origin]`: pixel (x, y) falls on texel `dx * x + dy * y + origin`.
+    /// For each axis of the texture, the coefficients `[dx, dy, origin]`: pixel (x, y) maps to texel `dx * x + dy * y +
+    /// origin`.
     planes: [[f32; 3]; 2],
-    /// For each axis, the first and last texel that may be read.
+    /// For each axis of the texture, the first and the last texel that may be read.
     limits: [[f32; 2]; 2],
 }
 
@@ -52,10 +54,12 @@ impl<'a> TextureMapping<'a> {
         } else {
             Footprint::ONE_TEXEL
         };
-        let (texture, shrink, whole) =
-            (texture.level(level), 1.0 / (1 << level) as f32, whole_texels(quad.source, level));
+        let texture = texture.level(level);
+        let shrink = 1.0 / (1 << level) as f32;
+        let whole = whole_texels(quad.source, level);
 
-        let (mut planes, mut limits) = ([[0.0; 3]; 2], [[0.0; 2]; 2]);
+        let mut planes = [[0.0; 3]; 2];
+        let mut limits = [[0.0; 2]; 2];
         for axis in 0..2 {
             let [dx, dy] = gradients[axis].map(|slope| slope * shrink);
             let source_middle = (f32::from(quad.source[axis]) + f32::from(quad.source[axis + 2])) * 0.5 * shrink;
@@ -71,7 +75,7 @@ impl<'a> TextureMapping<'a> {
         Self { texture, linear, footprint, reach, planes, limits }
     }
 
-    /// Where the eight pixels from (x, y) on fall along one axis of the texture.
+    /// The texel coordinates, along one axis of the texture, of the eight pixels that start at (x, y).
     #[inline(always)]
     fn positions<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> f32x8<S> {
         let [dx, dy, origin] = self.planes[axis];
@@ -79,17 +83,20 @@ impl<'a> TextureMapping<'a> {
         xs * dx + (origin + dy * y as f32)
     }
 
-    /// For the eight pixels from (x, y) on, and one axis of the texture: the first of the two texels that each pixel
-    /// mixes, and the weight of the second, out of 256. The footprint must not be [wide](Self::is_wide).
+    /// The bilinear taps along one axis of the texture, for the eight pixels that start at (x, y). Returns the first of
+    /// the two texels that each pixel mixes, and the weight of the second texel, out of 256. The footprint must not be
+    /// [wide](Self::is_wide).
     #[inline(always)]
     pub fn taps<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> (u32x8<S>, u32x8<S>) {
-        let (mut at, [first, last]) = (self.positions(simd, axis, x, y), self.limits[axis]);
+        let mut at = self.positions(simd, axis, x, y);
+        let [first, last] = self.limits[axis];
         if self.footprint[axis] < 1.0 {
-            // A narrow box is all in one texel, except near the edge between two.
+            // A footprint narrower than a texel lies within one texel, and mixes two texels only near the boundary
+            // between them.
             let edge = at.floor() + 0.5;
             at = edge + ((at - edge) * (1.0 / self.footprint[axis])).max(-0.5).min(0.5);
         }
-        // Fixed point, with eight bits of fraction.
+        // Convert the position to fixed point, with eight bits of fraction.
         let fixed = whole(at.max_precise(first).min(last) * 256.0 + if self.linear { 0.5 } else { 0.0 });
         (fixed >> 8, fixed & if self.linear { 0xff } else { 0 })
     }
@@ -106,10 +113,12 @@ impl<'a> TextureMapping<'a> {
         self.reach[axis]
     }
 
-    /// As [`taps`](Self::taps), for any footprint of a filter that [mixes](Self::is_linear) texels.
+    /// The taps along one axis for a footprint of any width, unlike [`taps`](Self::taps). The filter must be one that
+    /// [mixes](Self::is_linear) texels.
     #[inline(always)]
     pub fn taps_over<S: Simd>(&self, simd: S, axis: usize, x: u32, y: u32) -> Taps<S> {
-        let (width, [first, last]) = (self.footprint[axis], self.limits[axis]);
+        let width = self.footprint[axis];
+        let [first, last] = self.limits[axis];
         let start = self.positions(simd, axis, x, y) + (0.5 - width * 0.5);
         let texel = start.floor().max_precise(first).min(last);
         Taps { start, texel, last, per_texel: 256.0 / width, taken: u32x8::splat(simd, 0) }
@@ -120,7 +129,7 @@ impl<'a> TextureMapping<'a> {
         self.linear
     }
 
-    /// The first and the last row of the texture that it reads.
+    /// The first and the last row of the texture that the quad reads.
     #[inline(always)]
     pub fn rows(&self) -> [u32; 2] {
         let [first, last] = self.limits[1];
@@ -132,48 +141,52 @@ impl<'a> TextureMapping<'a> {
         self.texture.row(y)
     }
 
-    /// Whether a pixel is two texels wide and one high, as it is for glyphs.
+    /// Whether a pixel is two texels wide and one texel high, which is the scale that glyphs are drawn at.
     #[inline(always)]
     pub fn has_glyph_scale(&self) -> bool {
         (self.planes[0][0] - 2.0).abs() < 0.01 && (self.planes[1][1] - 1.0).abs() < 1e-5
     }
 
-    /// Whether it pays to mix whole rows of the texture. A quad that is shrunk a lot skips most of each row.
+    /// Whether the quad reads enough of each texture row to make filtering whole rows worthwhile. A quad that is shrunk
+    /// a lot skips most of each row.
     #[inline(always)]
     pub fn reads_most_of_a_row(&self) -> bool {
         self.planes[0][0].abs() <= 4.0 * self.footprint[0].max(1.0)
     }
 }
 
-/// The texels that eight pixels cover along one axis, one after another. A footprint's part that lies beyond the quad's
-/// source counts toward the texel at that edge.
+/// A cursor over the texels that eight pixels cover along one axis. Any part of a footprint that lies outside the
+/// quad's source rectangle counts toward the texel at that edge.
 #[derive(Clone, Copy)]
 pub(crate) struct Taps<S: Simd> {
-    /// Where each footprint starts.
+    /// The texel coordinate at which each pixel's footprint starts.
     start: f32x8<S>,
     texel: f32x8<S>,
     last: f32,
     /// The weight of a texel that is wholly covered.
     per_texel: f32,
-    /// The sum of the weights so far.
+    /// The sum of the weights that each pixel has taken so far.
     taken: u32x8<S>,
 }
 
 impl<S: Simd> Taps<S> {
-    /// The first texel whose weight has not been taken. Past the source's edge, that weight is 0.
+    /// For each pixel, the next texel whose weight has not been taken yet. Past the edge of the source rectangle, that
+    /// weight is 0.
     #[inline(always)]
     pub fn first(&self) -> u32x8<S> {
         whole(self.texel)
     }
 
-    /// Takes the weights of those texels: out of 256, in both 16-bit halves.
+    /// Returns the weight of each pixel's next texel, and advances by one texel. A weight is out of 256, and is
+    /// repeated in both 16-bit halves of its lane.
     #[inline(always)]
     pub fn next_weights(&mut self) -> u32x8<S> {
         // Rounding the running total makes the weights add up exactly.
         let covered = whole(((self.texel + 1.0 - self.start) * self.per_texel + 0.5).max_precise(0.0).min(256.0));
         let covered = self.texel.simd_ge(self.last).select(u32x8::splat(self.texel.simd, 256), covered);
         let weights = covered - self.taken;
-        (self.texel, self.taken) = (self.texel + 1.0, covered);
+        self.texel += 1.0;
+        self.taken = covered;
         weights | (weights << 16)
     }
 }

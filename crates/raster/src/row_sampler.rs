@@ -1,4 +1,5 @@
-//! The fast path for a quad that is not rotated. Its rows all read the same columns, so those are computed once.
+//! The fast sampler for an axis-aligned quad. All rows of such a quad read the same texture columns, so the columns are
+//! computed once.
 
 use std::ops::Range;
 
@@ -12,9 +13,10 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct RowSampler {
     groups: Vec<PixelGroup>,
-    /// The texels that a row reads.
+    /// The range of texture columns that a row of the quad reads.
     columns: Range<usize>,
-    /// Those texels for the current row, mixed from the texture's rows above and below it.
+    /// The texels for the current pixel row, interpolated between the two nearest texture rows and indexed by texture
+    /// column.
     mixed: Vec<Pixel>,
 }
 
@@ -23,17 +25,18 @@ pub(crate) struct RowSampler {
 struct PixelGroup {
     columns: [u32; LANES],
     weights: [u32; LANES],
-    /// The least of `columns`.
+    /// The leftmost of the group's texture columns.
     first: usize,
     spread: Spread,
 }
 
-/// How far apart a group's columns are.
+/// How far apart the texture columns of a group of eight pixels are.
 #[derive(Debug, PartialEq)]
 enum Spread {
-    /// One after another, so they can be loaded at once.
+    /// The columns are consecutive, so one vector load fetches all the texels.
     Consecutive,
-    /// Within sixteen texels. If those are all one colour, which is quick to test, nothing has to be mixed.
+    /// The columns lie within sixteen texels. If those texels all have one colour, which is quick to test, no
+    /// interpolation is needed.
     Near,
     Far,
 }
@@ -62,7 +65,7 @@ impl RowSampler {
         self.mixed.resize(self.mixed.len().max(self.columns.end + 2 * LANES), [0; 4]);
     }
 
-    /// Mixes the texels for row `y` of the picture. Returns false if they are all transparent.
+    /// Interpolates the texels vertically for row `y` of the picture. Returns false if the results are all transparent.
     #[inline(always)]
     pub fn load_row<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, y: u32) -> bool {
         let (rows, weights) = mapping.taps(simd, 1, 0, y);
@@ -79,11 +82,12 @@ impl RowSampler {
         !all_bits.simd_eq(0).all_true()
     }
 
-    /// The row's pixels from `8 * group` on.
+    /// Samples the current row for the eight pixels that start `8 * group` pixels from the quad's left edge.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, group: usize) -> Pixels<S> {
         let PixelGroup { columns, weights, first, spread } = &self.groups[group];
-        let (near, weights) = (&self.mixed[*first..], u32x8::load_array_ref(simd, weights));
+        let near = &self.mixed[*first..];
+        let weights = u32x8::load_array_ref(simd, weights);
         if *spread == Spread::Consecutive {
             return mix(load(simd, near), load(simd, &near[1..]), weights);
         }

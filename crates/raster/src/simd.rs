@@ -1,4 +1,5 @@
-//! Arithmetic on eight pixels at once. Everything is inlined, so that it is compiled for the caller's instruction set.
+//! SIMD arithmetic on eight pixels at once. Every function is inlined, so that it is compiled for the caller's
+//! instruction set.
 
 use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
 use multiplane_core::{Blend, Color};
@@ -15,7 +16,7 @@ pub(crate) fn splat<S: Simd>(simd: S, pixel: Pixel) -> Pixels<S> {
     u32x8::splat(simd, u32::from_ne_bytes(pixel))
 }
 
-/// The first eight pixels, padded with transparent ones if there are fewer.
+/// Loads the first eight pixels of a slice, and pads a shorter slice with transparent pixels.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, pixels: &[Pixel]) -> Pixels<S> {
     if let Some(eight) = pixels.first_chunk::<LANES>() {
@@ -26,7 +27,7 @@ pub(crate) fn load<S: Simd>(simd: S, pixels: &[Pixel]) -> Pixels<S> {
     u8x32::from_slice(simd, eight.as_flattened()).bitcast()
 }
 
-/// Writes as many of the eight as there is room for.
+/// Stores eight pixels at the start of a slice, or as many as fit in a shorter slice.
 #[inline(always)]
 pub(crate) fn store<S: Simd>(value: Pixels<S>, pixels: &mut [Pixel]) {
     let bytes: u8x32<S> = value.bitcast();
@@ -36,27 +37,29 @@ pub(crate) fn store<S: Simd>(value: Pixels<S>, pixels: &mut [Pixel]) {
     }
 }
 
-/// Gives each channel sixteen bits, so that products fit: red and blue, then green and alpha.
+/// Widens each channel to sixteen bits, so that products fit. The first vector holds red and blue, and the second holds
+/// green and alpha.
 #[inline(always)]
 fn widen<S: Simd>(pixels: Pixels<S>) -> [u16x16<S>; 2] {
     let pairs: u16x16<S> = pixels.bitcast();
     [pairs & 0xff, pairs >> 8]
 }
 
-/// Undoes [`widen`], dividing each channel by 256.
+/// Packs the two vectors of [`widen`] back into pixels, dividing each channel by 256.
 #[inline(always)]
 fn high_bytes<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
     ((even >> 8) | (odd & 0xff00)).bitcast()
 }
 
-/// Interpolates from `a` to `b` by each pixel's weight, out of 256.
+/// Interpolates from `a` to `b`. Each pixel has its own weight, from 0 for `a` to 256 for `b`.
 #[inline(always)]
 pub(crate) fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weights: u32x8<S>) -> Pixels<S> {
     let toward: u16x16<S> = (weights | (weights << 16)).bitcast();
     weighted_sum([a, b], [(u16x16::splat(a.simd, 256) - toward).bitcast(), toward.bitcast()])
 }
 
-/// Each weight is out of 256, and must be repeated in both 16-bit halves of its lane.
+/// Adds two sets of pixels, multiplied by their weights. Each weight is out of 256, and must be repeated in both 16-bit
+/// halves of its lane.
 #[inline(always)]
 pub(crate) fn weighted_sum<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8<S>; 2]) -> Pixels<S> {
     let mut sum = WeightedSum::new(a.simd);
@@ -65,7 +68,7 @@ pub(crate) fn weighted_sum<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8
     sum.total()
 }
 
-/// As [`weighted_sum`], for any number of terms whose weights add up to 256.
+/// An accumulator for a [`weighted_sum`] of any number of terms, whose weights must add up to 256.
 pub(crate) struct WeightedSum<S: Simd>([u16x16<S>; 2]);
 
 impl<S: Simd> WeightedSum<S> {
@@ -76,7 +79,8 @@ impl<S: Simd> WeightedSum<S> {
 
     #[inline(always)]
     pub fn add(&mut self, pixels: Pixels<S>, weights: u32x8<S>) {
-        let ([even, odd], weights): (_, u16x16<S>) = (widen(pixels), weights.bitcast());
+        let [even, odd] = widen(pixels);
+        let weights: u16x16<S> = weights.bitcast();
         self.0 = [self.0[0] + even * weights, self.0[1] + odd * weights];
     }
 
@@ -86,17 +90,18 @@ impl<S: Simd> WeightedSum<S> {
     }
 }
 
-/// Moves each pixel toward a fog's colour by that colour's alpha, and leaves the pixel's own alpha.
+/// Applies fog: mixes each pixel toward the fog's colour by the fog's alpha, and keeps the pixel's own alpha.
 #[inline(always)]
 pub(crate) fn fogged<S: Simd>(pixels: Pixels<S>, Color { r, g, b, a }: Color) -> Pixels<S> {
     let all_fog = multiply(splat(pixels.simd, [r, g, b, 255]), whitened(pixels));
     mix(pixels, all_fog, u32x8::splat(pixels.simd, u32::from(a) + u32::from(a >> 7)))
 }
 
-/// `a * b / 255` for each channel, correctly rounded.
+/// Computes `a * b / 255` for each channel, correctly rounded.
 #[inline(always)]
 pub(crate) fn multiply<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
-    let ([a_even, a_odd], [b_even, b_odd]) = (widen(a), widen(b));
+    let [a_even, a_odd] = widen(a);
+    let [b_even, b_odd] = widen(b);
     let (even, odd) = (a_even * b_even + 128, a_odd * b_odd + 128);
     high_bytes(even + (even >> 8), odd + (odd >> 8))
 }
@@ -106,7 +111,7 @@ fn add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
     a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
 }
 
-/// Copies each pixel's alpha into all four channels: white, as opaque as the pixel was.
+/// Copies each pixel's alpha into all four channels, which gives premultiplied white with the pixel's opacity.
 #[inline(always)]
 pub(crate) fn whitened<S: Simd>(pixels: Pixels<S>) -> Pixels<S> {
     let alpha = (pixels >> ALPHA_SHIFT) & 0xff;
@@ -114,7 +119,7 @@ pub(crate) fn whitened<S: Simd>(pixels: Pixels<S>) -> Pixels<S> {
     twice | (twice << 16)
 }
 
-/// A transparent source changes nothing in any mode.
+/// Blends `source` over `behind`. A transparent source pixel changes nothing in any blend mode.
 #[inline(always)]
 pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) -> Pixels<S> {
     let transparency = whitened(!source);

@@ -1,4 +1,5 @@
-//! What the bands of one picture draw from: the commands, the frame's textures, and the earlier intermediate pictures.
+//! The inputs that all bands of one picture share: the commands, the frame's textures, and the earlier intermediate
+//! pictures.
 
 use multiplane_core::{Frame, Quad, frame::Command};
 
@@ -11,16 +12,16 @@ use crate::{
 pub(crate) struct Sources<'a> {
     pub frame: &'a Frame,
     pub commands: &'a [Command],
-    /// One for each of the frame's textures.
+    /// The mipmaps of each of the frame's textures, in the same order as the textures.
     pub mipmaps: &'a [LazyMipmaps],
-    /// The plan's pictures that have been finished.
+    /// The plan's intermediate pictures that have been drawn and blurred so far.
     pub pictures: &'a [Blurred],
-    /// Whether `Filter::Linear` mixes only the four nearest texels, however far art is shrunk.
+    /// Whether `Filter::Linear` is plain bilinear sampling with no mipmaps, however far the art is shrunk.
     pub is_bilinear: bool,
 }
 
 impl<'a> Sources<'a> {
-    /// The quads of a command, and its texels if the CPU can read them.
+    /// The quads of a command, and the command's texels unless its texture is missing or external.
     pub fn quads_and_texels(self, command: &Command) -> (&'a [Quad], Option<Texels<'a>>) {
         if let Some(picture) = command.picture.map(|index| &self.pictures[index]) {
             return (&picture.quad, Some(picture.texels()));

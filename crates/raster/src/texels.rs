@@ -1,4 +1,4 @@
-//! What quads are sampled from.
+//! The sources of texels that quads are sampled from: textures, their mipmaps and blurred pictures.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -6,7 +6,7 @@ use multiplane_core::{Frame, Mipmaps, TextureId, frame::Texture};
 
 use crate::simd::Pixel;
 
-/// A texture with its mipmaps, or a blurred picture.
+/// A source of texels: a texture with its mipmaps, or a blurred picture.
 #[derive(Clone, Copy)]
 pub(crate) enum Texels<'a> {
     Texture(&'a Texture, &'a LazyMipmaps),
@@ -22,7 +22,7 @@ impl<'a> Texels<'a> {
         }
     }
 
-    /// It is empty past the last row.
+    /// Returns a row of texels, or an empty slice past the last row.
     #[inline(always)]
     pub fn row(self, y: u32) -> &'a [Pixel] {
         match self {
@@ -48,7 +48,7 @@ impl<'a> Texels<'a> {
     }
 }
 
-/// A texture's mipmaps. They are brought up to date by the first thread that needs them in a frame, if any does.
+/// A texture's mipmaps, which are updated only on demand, by the first thread that needs them in a frame.
 #[derive(Debug)]
 pub(crate) struct LazyMipmaps {
     pub texture: TextureId,
@@ -57,7 +57,7 @@ pub(crate) struct LazyMipmaps {
 }
 
 impl LazyMipmaps {
-    /// Leaves one in `all` for each of the frame's textures, in the same order.
+    /// Makes `all` hold one entry for each of the frame's textures, in the same order, and marks every entry as stale.
     pub fn begin_frame(all: &mut Vec<Self>, frame: &Frame) {
         for (index, texture) in frame.textures.iter().map(Texture::id).enumerate() {
             let found = all[index..].iter().position(|lazy| lazy.texture == texture).unwrap_or_else(|| {

@@ -1,8 +1,10 @@
+//! Converts premultiplied alpha to straight alpha.
+
 use fearless_simd::{Level, dispatch, f32x8, i32x8, prelude::*};
 
 use crate::simd::{ALPHA_SHIFT, LANES, Pixel, load, store};
 
-/// Turns premultiplied pixels into straight ones, as picture files and video encoders want them.
+/// Converts RGBA pixels from premultiplied to straight alpha, which image files and video encoders expect.
 ///
 /// ```
 /// let mut pixels = [128, 64, 0, 128];
@@ -24,7 +26,8 @@ fn divide_all<S: Simd>(simd: S, pixels: &mut [Pixel]) {
 
 #[inline(always)]
 fn divide<S: Simd>(simd: S, pixels: &mut [Pixel]) {
-    /// A little over a half, so that a tie rounds up even if the division came out slightly low.
+    /// The bias for rounding is a little over a half, so that a tie rounds up even if the division came out slightly
+    /// low.
     const ROUNDING: f32 = 0.501;
     let all = load(simd, pixels);
     if all.simd_eq(0).all_true() {

@@ -1,3 +1,5 @@
+//! Chooses the graphics adapter to open.
+
 use wgpu::{DeviceType, PowerPreference};
 
 use crate::RenderError;
@@ -6,9 +8,9 @@ use crate::RenderError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AdapterChoice {
-    /// A real GPU if there is one, else a software driver, which imitates a GPU on the CPU.
+    /// Prefer a real GPU, and fall back to a software driver, which imitates a GPU on the CPU.
     Any,
-    /// Only a real GPU.
+    /// Accept only a real GPU, and fail if there is only a software driver.
     RealGpu,
 }
 
@@ -38,7 +40,7 @@ pub(crate) async fn choose_adapter(
     Ok(adapters.swap_remove(index))
 }
 
-/// The index of the best adapter. A tie goes to the first, since drivers list the GPU that drives the display first.
+/// The index of the best adapter. A tie goes to the earlier adapter, because drivers list the display's GPU first.
 fn best(adapters: &[(&str, DeviceType)], wanted_name: &str, power: PowerPreference) -> Result<usize, RenderError> {
     if adapters.is_empty() {
         return Err(RenderError::Device("no graphics adapter was found".into()));
@@ -50,13 +52,13 @@ fn best(adapters: &[(&str, DeviceType)], wanted_name: &str, power: PowerPreferen
     })
 }
 
-/// Lower is better.
+/// Ranks a kind of adapter under a power preference. A lower rank is better.
 fn rank(kind: DeviceType, power: PowerPreference) -> u8 {
     match (kind, power) {
         (DeviceType::DiscreteGpu, PowerPreference::LowPower) => 1,
         (DeviceType::IntegratedGpu, PowerPreference::HighPerformance) => 1,
         (DeviceType::DiscreteGpu | DeviceType::IntegratedGpu, _) => 0,
-        // OpenGL does not say what kind a GPU is.
+        // OpenGL does not report whether a GPU is discrete or integrated, so a real GPU can have the type `Other`.
         (DeviceType::Other | DeviceType::VirtualGpu, _) => 2,
         (DeviceType::Cpu, _) => 3,
     }

@@ -1,8 +1,8 @@
-//! GPU state that lasts for one frame.
+//! A pool of the vertex and uniform buffers that are refilled for each frame.
 
 use std::sync::Arc;
 
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, Device, Queue};
 
 use crate::{
     uniforms::{DrawUniform, Parameters, UniformLayout},
@@ -11,16 +11,19 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
-    /// The transient batches, then the quads that show the pictures, then the extras of the draws.
+    /// The vertex buffer. In order, the buffer holds the transient batches, the quads that show intermediate pictures,
+    /// and the per-draw extras.
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
     pub material_group: wgpu::BindGroup,
-    /// Cloned by each prepared frame and each unfinished pass that reads these buffers. With no clones, they are free.
+    /// A reference count of the prepared frames and unfinished render passes that read these buffers. The pool reuses
+    /// the buffers only when no clone is left.
     pub lease: Arc<()>,
 }
 
-/// Queued writes all land before the next submission, so each view prepared for it needs buffers of its own.
+/// A pool of per-frame buffers. wgpu performs all queued writes before the next submission, so each frame that is
+/// prepared for the same submission needs its own buffers.
 #[derive(Debug)]
 pub(crate) struct BufferPool {
     pub draw_layout: UniformLayout,
@@ -30,7 +33,7 @@ pub(crate) struct BufferPool {
 }
 
 impl BufferPool {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &Device) -> Self {
         Self {
             draw_layout: UniformLayout::new(device, wgpu::ShaderStages::VERTEX, &[size_of::<DrawUniform>()]),
             material_layout: UniformLayout::new(device, wgpu::ShaderStages::FRAGMENT, &[size_of::<Parameters>(), 16]),
@@ -39,14 +42,9 @@ impl BufferPool {
         }
     }
 
-    /// Buffers that nothing else is reading, filled with these bytes, part after part. `None` if the device has none so large.
-    pub fn fill(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        parts: &[&[u8]],
-        uniforms: &[u8],
-    ) -> Option<Buffers> {
+    /// Takes unused buffers from the pool, and uploads the concatenated `parts` as vertex data and `uniforms` as
+    /// uniform data. Returns `None` if the data exceeds the device's largest buffer.
+    pub fn fill(&mut self, device: &Device, queue: &Queue, parts: &[&[u8]], uniforms: &[u8]) -> Option<Buffers> {
         let length = length_of(parts);
         let usage = self.uploader.usage_for(length);
         let is_free = |set: &Buffers| Arc::strong_count(&set.lease) == 1;
@@ -55,7 +53,7 @@ impl BufferPool {
         let free = self.sets.iter().position(|set| is_free(set) && fits(set) && set.quads.usage() == usage);
         let set = match free.map(|index| self.sets.swap_remove(index)) {
             Some(set) if Uploader::reopen(device, &set.quads) => set,
-            _ => self.create(device, length, usage, uniforms.len())?,
+            _ => self.create(device, length, uniforms.len())?,
         };
         self.sets.push(set.clone());
         self.uploader.write(device, queue, parts, &set.quads);
@@ -63,14 +61,8 @@ impl BufferPool {
         Some(set)
     }
 
-    fn create(
-        &self,
-        device: &wgpu::Device,
-        quad_bytes: usize,
-        quad_usage: BufferUsages,
-        uniform_bytes: usize,
-    ) -> Option<Buffers> {
-        // A buffer that starts mapped must be a whole number of words.
+    fn create(&self, device: &Device, quad_bytes: usize, uniform_bytes: usize) -> Option<Buffers> {
+        // The size of a buffer that is mapped at creation must be a multiple of four bytes.
         let limit = device.limits().max_buffer_size & !3;
         let buffer = |bytes: usize, usage: BufferUsages| {
             let size = (bytes as u64).max(4096).next_power_of_two().min(limit);
@@ -78,8 +70,8 @@ impl BufferPool {
             let descriptor = wgpu::BufferDescriptor { label: Some("multiplane"), size, usage, mapped_at_creation };
             (bytes as u64 <= limit).then(|| device.create_buffer(&descriptor))
         };
-        let uniform_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        let (quads, uniforms) = (buffer(quad_bytes, quad_usage)?, buffer(uniform_bytes, uniform_usage)?);
+        let quads = buffer(quad_bytes, self.uploader.usage_for(quad_bytes))?;
+        let uniforms = buffer(uniform_bytes, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
         let [uniform_group, material_group] =
             [&self.draw_layout, &self.material_layout].map(|layout| layout.bind(device, &uniforms));
         Some(Buffers { quads, uniforms, uniform_group, material_group, lease: Arc::new(()) })

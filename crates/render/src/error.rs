@@ -1,3 +1,5 @@
+//! The errors of the wgpu renderer.
+
 use std::{error::Error, fmt};
 
 use multiplane_core::TextureId;
@@ -11,22 +13,23 @@ pub enum RenderError {
     /// A texture or a picture is larger than the device allows.
     #[non_exhaustive]
     TooLarge {
-        /// Its width and height.
+        /// The width and height of the texture or picture, in pixels.
         size: [u32; 2],
-        /// The device's longest side.
+        /// The longest side of a texture that the device supports, in pixels.
         limit: u32,
     },
     /// The frame's quads or draws do not fit in one of the device's buffers.
     TooManyQuads(usize),
-    /// A draw names a texture that the frame lacks, or an external one that has not been bound. This is returned
-    /// once for each texture. If it is still not bound then, frames are drawn without it.
+    /// A draw uses a texture that the frame lacks, or an external texture that has not been bound. The error is
+    /// returned once for each texture. After that, frames are drawn without the texture until it is bound.
     UnboundTexture(TextureId),
-    /// There is no adapter, or the device failed. The text says which, and why.
+    /// There is no graphics adapter, or the device failed. The text gives the cause.
     Device(String),
-    /// The device refused a shader or a command that this crate's own checks had passed. A browser's compiler is
-    /// stricter than those, so the usual cause is a material.
+    /// The device refused a shader or a command that had passed this crate's own checks. A browser's shader compiler is
+    /// stricter than those checks, so the usual cause is a material.
     Rejected(String),
-    /// A material does not compile. This is returned once for each, and from then on what has it is drawn plain.
+    /// A material does not compile. The error is returned once for each material. After that, sprites are drawn without
+    /// the material.
     Material(MaterialError),
 }
 

@@ -1,3 +1,5 @@
+//! Opens a wgpu device for a host that has none, and records the device's failures.
+
 use std::sync::{Arc, Mutex};
 
 use multiplane_core::Frame;
@@ -6,13 +8,14 @@ use crate::{
     AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed, upload::shared_memory,
 };
 
-/// An open device, for a host that has none of its own.
+/// An open wgpu device with its adapter and queue, for a host that has no device of its own.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Gpu {
-    /// What the device runs on.
+    /// The graphics adapter that the device runs on.
     pub adapter: wgpu::Adapter,
-    /// It has all of the adapter's limits, and no optional features but the one that [`Renderer::new`] can use.
+    /// The device, which has all of the adapter's limits. The only optional feature that may be enabled is
+    /// `MAPPABLE_PRIMARY_BUFFERS`, which [`Renderer::new`] can use.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -20,11 +23,12 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the best adapter that can draw to `surface`, or with `None`, to a texture. It blocks, so in a web page
-    /// use [`request`](Self::request).
+    /// Opens the best adapter that can draw to `surface`, or to a texture if `surface` is `None`. This function blocks,
+    /// so in a web page use [`request`](Self::request).
     ///
-    /// A real GPU on any backend comes before a software driver. `WGPU_POWER_PREF` chooses among GPUs, and
-    /// `WGPU_ADAPTER_NAME` leaves only the adapters whose names contain it. If none does, the error lists the names.
+    /// A real GPU on any backend is preferred to a software driver. The environment variable `WGPU_POWER_PREF` chooses
+    /// among GPUs, and `WGPU_ADAPTER_NAME` allows only the adapters whose names contain its value. If no name matches,
+    /// the error lists the adapters' names.
     #[cfg(not(target_family = "wasm"))]
     pub fn open(
         instance: &wgpu::Instance,
@@ -34,7 +38,7 @@ impl Gpu {
         pollster::block_on(Self::request(instance, surface, choice))
     }
 
-    /// As `open`, without blocking. In a web page, the browser chooses the adapter.
+    /// Opens the best adapter as `open` does, but without blocking. In a web page, the browser chooses the adapter.
     pub async fn request(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -48,12 +52,13 @@ impl Gpu {
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(device_failed)?;
 
-        // By default wgpu panics on errors such as running out of memory.
+        // Record the device's first failure, because by default wgpu panics on errors such as running out of memory.
         let first_failure = Arc::new(Mutex::new(None));
         let slot = Arc::clone(&first_failure);
         let record = move |failure: RenderError| {
             if let Ok(mut slot) = slot.lock() {
-                // A lost device rejects commands before it reports its loss, and the loss is then the cause.
+                // A lost device rejects commands before it reports its loss. The loss is the real cause, so it replaces
+                // the rejection.
                 slot.take_if(|first| matches!((first, &failure), (RenderError::Rejected(_), RenderError::Device(_))));
                 slot.get_or_insert(failure);
             }
@@ -71,24 +76,21 @@ impl Gpu {
         Ok(Self { adapter, device, queue, first_failure })
     }
 
-    /// Returns the first error or loss of the device since the last check. After one, open a new `Gpu`.
+    /// Returns the device's first error or loss since the last check. After an error, open a new `Gpu`.
     pub fn check(&self) -> Result<(), RenderError> {
         if self.first_failure.lock().is_ok_and(|slot| slot.is_some()) {
             // Polling lets a lost device report its loss.
             let _ = self.device.poll(wgpu::PollType::Poll);
         }
-        match self.first_failure.lock().ok().and_then(|mut slot| slot.take()) {
-            Some(failure) => Err(failure),
-            None => Ok(()),
-        }
+        self.first_failure.lock().ok().and_then(|mut slot| slot.take()).map_or(Ok(()), Err)
     }
 
     /// Clears `view`, draws the whole frame to it, and submits the work.
     ///
-    /// What shows an unbound external texture is left out, with one warning through the `log` crate. A material that
+    /// Sprites with an unbound external texture are left out, with one warning through the `log` crate. A material that
     /// does not compile is logged once as an error.
     pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, view: &wgpu::TextureView) -> Result<(), RenderError> {
-        // Each of those is reported only once, so this ends.
+        // The renderer reports each unbound texture and each bad material only once, so this loop ends.
         let prepared = loop {
             match renderer.prepare(&self.device, &self.queue, frame) {
                 Err(RenderError::UnboundTexture(id)) => log::warn!("{id:?} has no pixels, so it is left out"),

@@ -13,8 +13,8 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The renderer owns neither device nor surface, and submits nothing but its own uploads and intermediate pictures. [`Gpu`] opens a device if
-//! you have none, and [`Offscreen`] gives pixels with no set-up at all.
+//! The renderer owns neither the device nor the surface, and submits only its own uploads and intermediate pictures.
+//! [`Gpu`] opens a device if you have none, and [`Offscreen`] renders to pixels with no set-up at all.
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 

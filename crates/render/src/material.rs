@@ -1,4 +1,4 @@
-//! Checks and compiles a game's own fragment functions.
+//! Validates and compiles materials, which are a game's own fragment shaders.
 
 use std::{collections::HashMap, error::Error, fmt, sync::Arc};
 
@@ -7,23 +7,26 @@ use naga::{
     Span,
     valid::{Capabilities, ValidationFlags, Validator},
 };
+use wgpu::{Device, ShaderModule};
 
-/// A shader that this many frames in a row have not drawn is freed, as after each edit of a file that reloads.
+/// A material's shader is freed when this many frames in a row have not drawn it. Otherwise each hot reload of a shader
+/// file would leak a shader.
 const PREPARES_KEPT: u64 = 1024;
 const NO_FUNCTION: &str = "it must define `fn material(fragment: Fragment) -> vec4f`";
-/// Browsers refuse a derivative after an early return or inside a branch, and desktop drivers accept one. With this
-/// directive a material works on both.
+const NO_GLOBALS: &str = "a material cannot have overrides, or global variables that are not `private`";
+/// A WGSL directive that allows derivatives after an early return or inside a branch. Desktop drivers accept such code,
+/// and without the directive browsers refuse it.
 const DIRECTIVE: &str = "diagnostic(off, derivative_uniformity); ";
 
-/// What is wrong with a material's WGSL. It displays as `name:line: cause`, with control characters escaped.
+/// An error in a material's WGSL. The error displays as `name:line: cause`, with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MaterialError {
-    /// The material's.
+    /// The name of the material that has the error.
     pub name: Arc<str>,
-    /// Counted from 1 in the material's own text, where one is at fault.
+    /// The line of the error in the material's own source, counted from 1, or `None` if no single line is at fault.
     pub line: Option<usize>,
-    /// What is wrong.
+    /// The message that describes the error.
     pub cause: String,
 }
 
@@ -38,13 +41,14 @@ impl fmt::Display for MaterialError {
 
 impl Error for MaterialError {}
 
-/// Finds the error that drawing a material would give. It needs no device, so a game can call it as it loads.
+/// Returns the error that drawing a material would give. The check needs no GPU, so a game can validate its materials
+/// while loading.
 pub fn check_material(material: &Material) -> Result<(), MaterialError> {
     checked_source(material).map(drop)
 }
 
 fn checked_source(material: &Material) -> Result<String, MaterialError> {
-    // The game's text is first, so that its lines keep their numbers.
+    // The material's source comes before the engine's shaders, so that errors have the material's own line numbers.
     let source =
         format!("{DIRECTIVE}{}\n{}\n{}", material.wgsl, multiplane_shaders::QUAD, multiplane_shaders::MATERIAL);
     let line_of = |span: Span| {
@@ -55,7 +59,8 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
 
     check_length(&material.wgsl).map_err(|cause| error(None, cause))?;
 
-    // An error in our text comes of how the game's fits with it.
+    // An error that is located in the engine's shaders means that the material lacks its function, or redefines a
+    // built-in function.
     let misfit = |cause: &str| match material.wgsl.lines().position(|line| line.contains("fn material")) {
         Some(index) => error(Some(index + 1), format!("{NO_FUNCTION}, and none of WGSL's own functions ({cause})")),
         None => error(None, NO_FUNCTION.into()),
@@ -63,7 +68,8 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
     let module = naga::front::wgsl::parse_str(&source).map_err(|parsing| {
         match parsing.labels().find_map(|(span, _)| line_of(span)) {
             Some(line) => error(Some(line), parsing.message().into()),
-            // Only errors of syntax quote what was found.
+            // Only syntax errors quote the token that was found. A syntax error after the material's source means that
+            // the source is unfinished.
             None if parsing.message().contains(", found \"") => {
                 error(Some(material.wgsl.lines().count().max(1)), "it ends too soon; is a `}` or a `;` missing?".into())
             }
@@ -71,7 +77,8 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
         }
     })?;
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|invalid| {
-        // The spans and the causes both run from the whole function to the detail.
+        // naga lists an error's spans and causes from the whole function down to the detail, so the last of each is the
+        // most precise.
         let causes = std::iter::successors(Some(invalid.as_inner() as &dyn Error), |&cause| cause.source());
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
         match invalid.spans().filter_map(|&(span, _)| line_of(span)).last() {
@@ -83,15 +90,13 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
     let shared = module.global_variables.iter().filter(|(_, variable)| variable.space != naga::AddressSpace::Private);
     let overrides = module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle));
     match shared.map(|(handle, _)| module.global_variables.get_span(handle)).chain(overrides).find_map(line_of) {
-        Some(line) => Err(error(
-            Some(line),
-            "a material cannot have overrides, or global variables that are not `private`".into(),
-        )),
+        Some(line) => Err(error(Some(line), NO_GLOBALS.into())),
         None => Ok(source),
     }
 }
 
-/// The compiler recurses along a chain of operators or of `else`, so a very long one would overflow the stack.
+/// Rejects very long chains of operators or of `else`. The shader compiler recurses along such a chain, and would
+/// overflow the stack.
 fn check_length(wgsl: &str) -> Result<(), String> {
     const LONGEST_CHAIN: usize = 500;
     let code: String = wgsl.lines().filter_map(|line| line.split("//").next()).collect();
@@ -105,28 +110,26 @@ fn check_length(wgsl: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// The shaders of the materials that have been drawn, by their text.
+/// A cache of the compiled shaders of the materials that have been drawn, keyed by their source.
 #[derive(Debug, Default)]
 pub(crate) struct MaterialShaders {
-    /// `None` if it does not compile. Each has the value of `prepares` when it was last asked for.
-    shaders: HashMap<Arc<str>, (Option<wgpu::ShaderModule>, u64)>,
+    /// Each source's shader, or `None` if the source does not compile, with the value of `prepares` when the shader was
+    /// last used.
+    shaders: HashMap<Arc<str>, (Option<ShaderModule>, u64)>,
     prepares: u64,
 }
 
 impl MaterialShaders {
-    /// Returns the shaders that it has let go.
-    pub fn begin(&mut self) -> impl Iterator<Item = wgpu::ShaderModule> {
+    /// Starts a frame. Returns the shaders that are evicted because they have not been used for a long time.
+    pub fn begin(&mut self) -> impl Iterator<Item = ShaderModule> {
         self.prepares += 1;
         let oldest = self.prepares.saturating_sub(PREPARES_KEPT);
         self.shaders.extract_if(move |_, (_, last_used)| *last_used < oldest).filter_map(|(_, (shader, _))| shader)
     }
 
-    /// A bad material is an error the first time, and then `None`.
-    pub fn get(
-        &mut self,
-        device: &wgpu::Device,
-        material: &Material,
-    ) -> Result<Option<wgpu::ShaderModule>, MaterialError> {
+    /// Returns a material's shader, and compiles the shader on first use. A material that does not compile gives an
+    /// error the first time, and `None` after that.
+    pub fn get(&mut self, device: &Device, material: &Material) -> Result<Option<ShaderModule>, MaterialError> {
         if let Some((shader, last_used)) = self.shaders.get_mut(&material.wgsl) {
             *last_used = self.prepares;
             return Ok(shader.clone());

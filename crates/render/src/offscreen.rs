@@ -1,3 +1,5 @@
+//! Renders frames to pixels in memory, with no window.
+
 use std::sync::mpsc;
 
 use multiplane_core::Frame;
@@ -10,9 +12,11 @@ use crate::{
 
 const TARGET: TargetSettings = TargetSettings::new(RGBA);
 
-/// Turns frames into pixels on a device of its own, for screenshots, clips and tests. Its calls block.
+/// A renderer with its own GPU device that turns frames into pixels in memory, for screenshots, clips and tests. All
+/// methods block.
 ///
-/// It cannot bind an external texture. What shows one is left out, with one warning through the `log` crate.
+/// An `Offscreen` cannot bind an external texture. Sprites with an external texture are left out, with one warning
+/// through the `log` crate.
 #[derive(Debug)]
 pub struct Offscreen {
     gpu: Gpu,
@@ -22,7 +26,7 @@ pub struct Offscreen {
     canvas: Option<Canvas>,
 }
 
-/// The texture that is drawn to, and the buffer through which its pixels come back.
+/// The texture that frames are drawn to, and the buffer through which the texture's pixels are read back.
 #[derive(Debug)]
 struct Canvas {
     size: [u32; 2],
@@ -37,7 +41,7 @@ impl Offscreen {
         Self::open(AdapterChoice::Any)
     }
 
-    /// As [`new`](Self::new), but it can refuse a software driver.
+    /// Opens an adapter as [`new`](Self::new) does, but `choice` can refuse a software driver.
     pub fn open(choice: AdapterChoice) -> Result<Self, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let gpu = Gpu::open(&instance, None, choice)?;
@@ -45,19 +49,20 @@ impl Offscreen {
         Ok(Self { adapter: gpu.adapter.get_info(), gpu, choice, renderer, canvas: None })
     }
 
-    /// What it runs on.
+    /// The name, type and backend of the adapter in use.
     pub fn adapter(&self) -> &wgpu::AdapterInfo {
         &self.adapter
     }
 
-    /// The device that it has open now.
+    /// The device that is open now. [`render`](Self::render) replaces a device that has been lost.
     pub fn device(&self) -> &wgpu::Device {
         &self.gpu.device
     }
 
-    /// Replaces `pixels` with the picture: premultiplied sRGB, four bytes a pixel, row by row from the top.
+    /// Draws a frame, and replaces `pixels` with the picture: premultiplied sRGB, four bytes a pixel, row by row from
+    /// the top.
     ///
-    /// If the device fails or has been lost, it opens another and tries once more.
+    /// If the device fails or has been lost, this method opens a new device and tries once more.
     pub fn render(&mut self, frame: &Frame, pixels: &mut Vec<u8>) -> Result<(), RenderError> {
         match self.attempt(frame, pixels) {
             Err(failure @ RenderError::Device(_)) => {

@@ -1,13 +1,15 @@
-//! The textures that intermediate pictures are drawn to. They are reused within a frame and from frame to frame.
+//! A pool of the textures that intermediate pictures are drawn to. The textures are reused within a frame and from
+//! frame to frame.
 
 use std::sync::Arc;
 
 use crate::textures::{Binding, GpuTextures, rgba_texture};
 
-/// A texture that this many frames in a row have not needed is freed.
+/// A pooled texture is freed when this many frames in a row have not needed it.
 const PREPARES_KEPT: u64 = 64;
 
-/// A texture to draw to and then to sample. The pool lends it to no one else while its binding's lease is shared.
+/// A texture to draw to and then to sample. The pool does not lend the texture again while a clone of `binding.lease`
+/// exists.
 #[derive(Clone, Debug)]
 pub(crate) struct RenderTexture {
     pub view: wgpu::TextureView,
@@ -35,14 +37,14 @@ impl PicturePool {
         self.entries.retain(|entry| self.prepares - entry.last_used <= PREPARES_KEPT);
     }
 
-    /// A texture of this size that nothing else is using.
+    /// Lends an unused texture of this size, and creates a texture if the pool has none.
     pub fn lend(&mut self, device: &wgpu::Device, textures: &GpuTextures, size: [u32; 2]) -> RenderTexture {
         let suits = |entry: &&mut Entry| entry.size == size && Arc::strong_count(&entry.texture.binding.lease) == 1;
         if let Some(entry) = self.entries.iter_mut().find(suits) {
             entry.last_used = self.prepares;
             return entry.texture.clone();
         }
-        // While a window is being resized, textures of its old sizes would pile up.
+        // Free idle textures early here, because resizing a window would otherwise pile up textures of the old sizes.
         self.entries.retain(|entry| self.prepares - entry.last_used <= 2);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
         let view = rgba_texture(device, size, 1, usage).create_view(&Default::default());

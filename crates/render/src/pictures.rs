@@ -7,12 +7,13 @@ use multiplane_core::frame::{Blur, Picture, Viewport};
 
 use crate::{
     picture_pool::{PicturePool, RenderTexture},
+    pipelines::pipeline_layout,
     prepared::{Prepared, PreparedDraw, begin_pass},
     textures::{Binding, GpuTextures, RGBA},
     uniforms::{UniformLayout, push_uniform},
 };
 
-/// The shader's `Pass`.
+/// The uniform for one step of a blur. The layout matches `Pass` in `blur.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 struct PassUniform {
@@ -24,14 +25,15 @@ struct PassUniform {
     weights: [f32; 12],
 }
 
-/// The work for one [`Picture`].
+/// The draws, textures and blur steps that produce one [`Picture`].
 #[derive(Debug)]
 pub(crate) struct PictureJob {
     background: [u8; 4],
     draws: Vec<PreparedDraw>,
-    /// The texture that takes the draws. It has the frame's size.
+    /// The texture that the picture's draws are rendered to before blurring, which has the frame's size.
     drawn: RenderTexture,
-    /// The offset of the uniform and the target of each step of the blur. A step reads the target of the step before.
+    /// The steps of the blur, each as its uniform's offset and its target texture. A step reads the target of the
+    /// previous step.
     steps: Vec<(u32, RenderTexture)>,
 }
 
@@ -41,7 +43,7 @@ impl PictureJob {
     }
 }
 
-/// The renderer makes this when a frame first needs a picture.
+/// Draws and blurs intermediate pictures. The renderer creates this state only when a frame first needs a picture.
 #[derive(Debug)]
 pub(crate) struct PictureRenderer {
     blur_pipeline: wgpu::RenderPipeline,
@@ -55,14 +57,10 @@ impl PictureRenderer {
         let source = wgpu::ShaderSource::Wgsl(multiplane_shaders::BLUR.into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let layout = UniformLayout::new(device, wgpu::ShaderStages::FRAGMENT, &[size_of::<PassUniform>()]);
-        let bind_group_layouts = &[Some(&layout.layout), Some(&textures.layout)];
+
         let blur_pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts,
-                immediate_size: 0,
-            })),
+            layout: Some(&pipeline_layout(device, &[&layout.layout, &textures.layout])),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: None,
@@ -84,7 +82,8 @@ impl PictureRenderer {
         Self { blur_pipeline, layout, pool: PicturePool::default() }
     }
 
-    /// Chooses the textures of a picture, and appends its uniforms. The caller must keep the lease of the job's result.
+    /// Chooses the textures for a picture, and appends the blur's uniforms. The caller must hold the lease of the job's
+    /// result for as long as the result is in use.
     pub fn job(
         &mut self,
         device: &wgpu::Device,
@@ -111,13 +110,14 @@ impl PictureRenderer {
             steps.push((offset, self.pool.lend(device, textures, size)));
         }
 
-        // Jobs are submitted at once and in order, so the next job can reuse every texture but the result.
+        // Jobs run in order, so the next job can reuse every texture except the result. Release the leases of the other
+        // textures.
         let intermediate = steps.iter_mut().rev().skip(1).map(|(_, target)| target);
         intermediate.chain([&mut drawn]).for_each(|target| target.binding.lease = Arc::default());
         PictureJob { background: picture.background, draws, drawn, steps }
     }
 
-    /// Submits the jobs of a frame.
+    /// Draws and blurs the pictures of a frame, in one submission to the queue.
     pub fn run(&self, device: &wgpu::Device, queue: &wgpu::Queue, jobs: &[PictureJob], prepared: &Prepared<'_>) {
         let uniforms = self.layout.bind(device, &prepared.buffers.uniforms);
         let mut encoder = device.create_command_encoder(&Default::default());

@@ -1,4 +1,4 @@
-//! GPU state that lasts as long as the device.
+//! The render pipelines, which are cached for as long as the device lives.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use crate::{TargetSettings, target::holds_linear_light, textures::RGBA};
 
-/// The shader's `Extras`.
+/// The per-draw values that the shader reads from a second vertex buffer. The layout matches `Extras` in `quad.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Extras {
@@ -25,7 +25,7 @@ impl Extras {
     }
 }
 
-/// The quads, and the extras.
+/// The layouts of the two vertex buffers: the quads as instances, and the optional per-draw [`Extras`].
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Quad>() as u64,
@@ -39,13 +39,15 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     }),
 ];
 
+/// How a pipeline's fragment shader samples its texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Sampling {
-    /// For a draw with no texture.
+    /// No sampling, for a draw with no texture.
     None,
     Nearest,
-    /// One tap, whatever the scale.
+    /// A single bilinear sample for each pixel, at any scale.
     Bilinear,
+    /// The mean of the texels that a pixel covers, read from a mipmap if the texture is shrunk far enough.
     Mean {
         is_sharp: bool,
         mipmaps: u32,
@@ -53,7 +55,8 @@ pub(crate) enum Sampling {
 }
 
 impl Sampling {
-    /// Whether one bilinear tap is all that `mean` would take for any of these quads. It follows `footprint_of`.
+    /// Whether the command's quads are all drawn so large that one bilinear sample equals the shader's `mean` filter.
+    /// The test mirrors `footprint_of` in `quad.wgsl`.
     pub fn is_one_tap(command: &Command, quads: &[Quad]) -> bool {
         let [[a, b], [c, d], _] = command.transform;
         let scale = a.hypot(b).min(c.hypot(d));
@@ -67,22 +70,15 @@ impl Sampling {
         };
         command.draw.filter == Filter::Linear && quads.iter().all(is_unshrunk)
     }
-
-    pub fn of(filter: Filter, mipmaps: u32) -> Self {
-        if filter == Filter::Nearest {
-            Self::Nearest
-        } else {
-            Self::Mean { is_sharp: filter == Filter::Sharp, mipmaps }
-        }
-    }
 }
 
+/// The settings that distinguish one render pipeline from another, used as the key of the pipeline cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     pub sampling: Sampling,
     pub blend: Blend,
     pub linear_source: bool,
-    /// Whether its draws read a second vertex buffer.
+    /// Whether the pipeline reads [`Extras`] from a second vertex buffer.
     pub has_extras: bool,
     pub has_fog: bool,
     pub has_clip: bool,
@@ -91,7 +87,7 @@ pub(crate) struct Variant {
     pub material: Option<wgpu::ShaderModule>,
 }
 
-/// Each pipeline is compiled when first needed, since most scenes use one or two.
+/// The cache of render pipelines. A pipeline is compiled on first use, since most scenes need only one or two variants.
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     pub target: TargetSettings,
@@ -102,19 +98,14 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    /// Only materials use the last group.
+    /// `groups` are the bind group layouts for the draw's uniform, the texture and the material's parameters. Only
+    /// materials use the last group.
     pub fn new(device: &wgpu::Device, target: TargetSettings, groups: [&wgpu::BindGroupLayout; 3]) -> Self {
         let label = Some("multiplane");
         let source = wgpu::ShaderSource::Wgsl(multiplane_shaders::QUAD.into());
         let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let [layout, material_layout] = [2, 3].map(|count| {
-            let bind_group_layouts = &groups.map(Some)[..count];
-            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts,
-                immediate_size: 0,
-            })
-        });
+        let layout = pipeline_layout(device, &groups[..2]);
+        let material_layout = pipeline_layout(device, &groups);
         Self { target, shader, layout, material_layout, compiled: HashMap::new() }
     }
 
@@ -139,7 +130,8 @@ impl Pipelines {
             Sampling::Bilinear => ("linear", false, 0),
             Sampling::Mean { is_sharp, mipmaps } => ("mean", is_sharp, mipmaps),
         };
-        // Safari 26 draws nothing if a stage is given an override that its entry point does not use.
+        // Safari 26 draws nothing if a shader stage is given an override constant that the stage's entry point does not
+        // use.
         let is_mean = ("MEAN", f64::from(!matches!(variant.sampling, Sampling::None | Sampling::Nearest)));
         let vertex_constants = [is_mean, ("SHARP", f64::from(is_sharp)), ("MIPMAPS", f64::from(mipmaps))];
         let mut fragment_constants = vec![
@@ -156,9 +148,8 @@ impl Pipelines {
         let with = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let (module, layout, vertex, fragment) = match &variant.material {
             Some(module) => (module, &self.material_layout, "place_for_material", "fill_with_material"),
-            None => {
-                (&self.shader, &self.layout, if variant.has_extras { "place_with_extras" } else { "place" }, fragment)
-            }
+            None if variant.has_extras => (&self.shader, &self.layout, "place_with_extras", fragment),
+            None => (&self.shader, &self.layout, "place", fragment),
         };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("multiplane"),
@@ -192,6 +183,12 @@ impl Pipelines {
             cache: None,
         })
     }
+}
+
+pub(crate) fn pipeline_layout(device: &wgpu::Device, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+    let label = Some("multiplane");
+    let bind_group_layouts = &groups.iter().copied().map(Some).collect::<Vec<_>>();
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label, bind_group_layouts, immediate_size: 0 })
 }
 
 fn blend_state(blend: Blend) -> BlendState {

@@ -1,24 +1,27 @@
+//! Records the draws of an uploaded frame into a render pass.
+
 use std::{
     ops::{Range, RangeBounds},
     sync::Arc,
 };
 
 use multiplane_core::{Frame, LayerId, frame::Viewport};
+use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
 
 use crate::{TargetSettings, buffers::Buffers};
 
-/// A frame that is on the device, ready to be drawn whole or in parts.
+/// A frame that has been uploaded to the GPU, ready to be drawn whole or in parts.
 ///
-/// The pass's target must have the frame's size. Each call leaves the viewport and the scissor over the whole target.
-/// Set your own pipeline, bind groups and buffers again after it.
+/// The render pass's target must have the frame's size. Each `render` method leaves the viewport and the scissor
+/// rectangle covering the whole target. Set your own pipeline, bind groups and buffers again afterwards.
 #[derive(Debug)]
 pub struct Prepared<'a> {
     pub(crate) frame: &'a Frame,
-    /// The draws on the host's target.
+    /// The draws that go to the host's render target, as opposed to an intermediate picture.
     pub(crate) draws: Vec<PreparedDraw>,
     pub(crate) states: Vec<DrawState>,
     pub(crate) buffers: Buffers,
-    /// Where the draws' extras start in `buffers.quads`, if any has them.
+    /// The byte offset in `buffers.quads` at which the per-draw extras start, or `None` if no draw has extras.
     pub(crate) extras_start: Option<u64>,
     pub(crate) quad_bytes: u64,
     pub(crate) texture_leases: Arc<[Arc<()>]>,
@@ -27,9 +30,9 @@ pub struct Prepared<'a> {
 
 #[derive(Debug)]
 pub(crate) struct PreparedDraw {
-    /// The index in the frame's draws at which this draw has its turn.
+    /// The draw's index in `Frame::draws`, by which a host selects the draws to render.
     pub draw_index: usize,
-    /// An index into `states`.
+    /// The draw's render state, as an index into `Prepared::states`.
     pub state: usize,
     /// The buffer of a retained batch, or `None` for the buffer of transient quads.
     pub retained: Option<wgpu::Buffer>,
@@ -37,7 +40,7 @@ pub(crate) struct PreparedDraw {
     pub quads: Range<u32>,
 }
 
-/// What neighbouring draws mostly share.
+/// The pipeline, bindings and scissor rectangle of a draw. Neighbouring draws mostly share this state.
 #[derive(Debug)]
 pub(crate) struct DrawState {
     pub pipeline: wgpu::RenderPipeline,
@@ -48,40 +51,37 @@ pub(crate) struct DrawState {
 }
 
 impl Prepared<'_> {
-    /// The bytes of quads that were sent to the device for it. A [retained](multiplane_core::frame::Batch::Retained) batch
-    /// counts only the first time.
+    /// The number of bytes of quads that were uploaded for this frame. A
+    /// [retained](multiplane_core::frame::Batch::Retained) batch counts only in the frame that first uploads it.
     pub fn quad_bytes(&self) -> u64 {
         self.quad_bytes
     }
 
-    /// Draws all of it.
-    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+    /// Draws the whole frame into a render pass, without clearing the target.
+    pub fn render(&self, pass: &mut RenderPass<'_>) {
         self.render_draws(pass, ..);
     }
 
-    /// Clears `view` to the frame's background and draws all of it, in a pass of its own with no other attachments.
-    pub fn render_to(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
+    /// Clears `view` to the frame's background and draws the whole frame, in a new render pass that has no other
+    /// attachments.
+    pub fn render_to(&self, encoder: &mut CommandEncoder, view: &TextureView) {
         self.render(&mut begin_pass(encoder, view, self.target.clear_color(self.frame.background)));
     }
 
-    /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that your own things can come between.
-    /// [`Frame::draws_on`] says what that means where cameras overlap.
-    pub fn render_layers(&self, pass: &mut wgpu::RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
+    /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that you can draw your own content
+    /// between layers. [`Frame::draws_on`] explains how layers are ordered where cameras overlap.
+    pub fn render_layers(&self, pass: &mut RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
         let wanted: Vec<usize> = self.frame.draws_on(layers).map(|(index, _)| index).collect();
         self.encode(pass, self.draws.iter().filter(|draw| wanted.binary_search(&draw.draw_index).is_ok()));
     }
 
-    /// Draws a range of [`Frame::draws`], such as those before a [slot](multiplane_core::Draw::slot). A layer that is
-    /// out of focus is drawn whole, with its first draw.
-    pub fn render_draws(&self, pass: &mut wgpu::RenderPass<'_>, draws: impl RangeBounds<usize>) {
+    /// Draws a range of [`Frame::draws`], such as the draws before a [slot](multiplane_core::Draw::slot). A blurred
+    /// layer is drawn whole if the range includes the layer's first draw.
+    pub fn render_draws(&self, pass: &mut RenderPass<'_>, draws: impl RangeBounds<usize>) {
         self.encode(pass, self.draws.iter().filter(|draw| draws.contains(&draw.draw_index)));
     }
 
-    pub(crate) fn encode<'d>(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        draws: impl IntoIterator<Item = &'d PreparedDraw>,
-    ) {
+    pub(crate) fn encode<'d>(&self, pass: &mut RenderPass<'_>, draws: impl IntoIterator<Item = &'d PreparedDraw>) {
         let [width, height] = self.frame.size;
         if width == 0 || height == 0 {
             return;
@@ -93,9 +93,11 @@ impl Prepared<'_> {
             pass.set_vertex_buffer(1, self.buffers.quads.slice(start..));
         }
 
-        let (mut last, mut last_buffer): (Option<&DrawState>, _) = (None, None);
+        let mut last: Option<&DrawState> = None;
+        let mut last_buffer = None;
         for PreparedDraw { state, retained, first_vertex, quads, .. } in draws {
-            let (draw, buffer) = (&self.states[*state], retained.as_ref().unwrap_or(&self.buffers.quads));
+            let draw = &self.states[*state];
+            let buffer = retained.as_ref().unwrap_or(&self.buffers.quads);
             if last_buffer.replace(buffer) != Some(buffer) {
                 pass.set_vertex_buffer(0, buffer.slice(..));
             }
@@ -122,21 +124,13 @@ impl Prepared<'_> {
     }
 }
 
-/// A pass that clears its one attachment.
-pub(crate) fn begin_pass<'e>(
-    encoder: &'e mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    clear: wgpu::Color,
-) -> wgpu::RenderPass<'e> {
+/// Begins a render pass that clears `view`, which is the pass's only attachment.
+pub(crate) fn begin_pass<'e>(encoder: &'e mut CommandEncoder, view: &TextureView, clear: Color) -> RenderPass<'e> {
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
+    let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("multiplane"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
+        color_attachments: &[Some(attachment)],
         ..Default::default()
     })
 }

@@ -1,7 +1,9 @@
+//! Uploads a frame, and turns the commands of its plan into GPU draws.
+
 use std::{ops::Range, sync::Arc};
 
 use multiplane_core::{
-    Frame, Material, MaterialId, Quad, TextureId,
+    Filter, Frame, Material, MaterialId, Quad, TextureId,
     frame::{Command, Picture},
 };
 
@@ -19,15 +21,15 @@ use crate::{
     upload::length_of,
 };
 
-/// A material's clock starts again after this many seconds.
+/// The time that materials read wraps to 0 after this many seconds, which keeps it precise in f32.
 const CLOCK_PERIOD: f64 = 3600.0;
 
-/// Draws frames on one device, into one kind of target. After losing the device, make a new one, which uploads
-/// all textures and batches again.
+/// Draws frames on one device, into one kind of target. If the device is lost, create a new renderer, which uploads all
+/// textures and batches again.
 #[derive(Debug)]
 pub struct Renderer {
-    /// A software driver takes half as long again for the shader that can shrink, even where nothing is shrunk. So there
-    /// it pays to look at each quad, and on a GPU it does not.
+    /// Whether the device is a software driver. There, the area-averaging shader takes 50% longer even for unscaled
+    /// art, so checking each quad's scale to choose a cheaper shader saves time. On a real GPU the check does not pay.
     is_on_software: bool,
     pipelines: Pipelines,
     materials: MaterialShaders,
@@ -36,32 +38,34 @@ pub struct Renderer {
     buffers: BufferPool,
     retained: RetainedBuffers,
     uniforms: Vec<u8>,
-    /// Four copies for each draw that has them, one for each vertex.
+    /// The extras of each draw that needs them, repeated for each of a quad's four vertices.
     extras: Vec<[Extras; 4]>,
 }
 
-/// One call of [`Renderer::prepare`].
+/// The temporary state of one call of [`Renderer::prepare`].
 struct Preparation<'a> {
     device: &'a wgpu::Device,
     queue: &'a wgpu::Queue,
     frame: &'a Frame,
-    /// For each transient batch, the index of its first quad in the frame's buffer.
+    /// For each transient batch, the index of the batch's first quad in the frame's vertex buffer.
     batch_starts: Vec<u32>,
-    /// The index in that buffer of the quad that shows the first picture.
+    /// The index in the frame's vertex buffer of the quad that shows the first intermediate picture.
     first_picture_quad: u32,
     jobs: Vec<PictureJob>,
     states: Vec<DrawState>,
     leases: Vec<Arc<()>>,
-    /// The last transform, and each material so far, with the offsets of their uniforms.
+    /// The most recent transform, with the offset of its uniform.
     transform: Option<([[f32; 2]; 3], u32)>,
+    /// Each material that the frame has used so far, with the offset of its uniform.
     materials: Vec<(MaterialId, u32)>,
 }
 
 impl Renderer {
-    /// A renderer for passes with these attachments. It needs no optional features, and WebGL's limits are enough.
+    /// Creates a renderer for render passes with the attachments that `target` describes. The renderer needs no
+    /// optional features, and WebGL's limits are enough.
     ///
-    /// On an integrated GPU, give the device `MAPPABLE_PRIMARY_BUFFERS`. Large frames are then written straight into
-    /// the buffer that they are drawn from.
+    /// On an integrated GPU, enable `MAPPABLE_PRIMARY_BUFFERS` on the device. The quads of a large frame are then
+    /// written directly into the vertex buffer, with no staging copy.
     pub fn new(device: &wgpu::Device, target: TargetSettings) -> Self {
         let textures = GpuTextures::new(device);
         let buffers = BufferPool::new(device);
@@ -80,17 +84,18 @@ impl Renderer {
         }
     }
 
-    /// Supplies the pixels of an [external texture](multiplane_core::Textures::add_external), or with `None` unbinds it.
+    /// Supplies the pixels of an [external texture](multiplane_core::Textures::add_external), or unbinds the texture if
+    /// `view` is `None`.
     ///
     /// The view must be 2D and filterable, in its texture's own format, with premultiplied alpha.
     pub fn bind_external(&mut self, device: &wgpu::Device, id: TextureId, view: Option<&wgpu::TextureView>) {
         self.textures.bind_external(device, id, view);
     }
 
-    /// Uploads a frame's quads, and whatever has changed in the textures and the retained batches that it draws.
+    /// Uploads a frame's quads, and any changes to the textures and retained batches that the frame draws.
     ///
-    /// Any number of frames can be prepared and drawn before one submit. Layers that are out of focus are drawn and
-    /// blurred here, so submit what you draw to their external textures first.
+    /// Any number of frames can be prepared and drawn before one submit. This method already draws the blurred layers,
+    /// so first submit your own drawing to any external textures that those layers show.
     pub fn prepare<'a>(
         &mut self,
         device: &wgpu::Device,
@@ -157,7 +162,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// `is_offscreen` says whether the commands draw on an intermediate picture.
+    /// Turns commands into GPU draws. `is_offscreen` says whether the commands draw on an intermediate picture.
     fn prepare_commands(
         &mut self,
         work: &mut Preparation<'_>,
@@ -190,7 +195,8 @@ impl Renderer {
         Ok(prepared)
     }
 
-    /// The buffer of a command's batch if that is retained, and the range of the command's quads in their buffer.
+    /// Finds a command's quads on the GPU. Returns the batch's buffer if the batch is retained, and the range of the
+    /// quads within their buffer.
     fn locate_quads(
         &mut self,
         work: &Preparation<'_>,
@@ -232,9 +238,11 @@ impl Renderer {
         };
         let sampling = match texture {
             None => Sampling::None,
-            // An unbound texture is one clear texel. Only a sampler is sure to read it at every coordinate.
+            // An unbound texture is replaced by one transparent texel, and only a sampler is sure to read that texel at
+            // every coordinate.
             Some(texture) if texture.is_blank || is_one_tap => Sampling::Bilinear,
-            Some(texture) => Sampling::of(draw.filter, texture.mipmaps),
+            Some(_) if draw.filter == Filter::Nearest => Sampling::Nearest,
+            Some(texture) => Sampling::Mean { is_sharp: draw.filter == Filter::Sharp, mipmaps: texture.mipmaps },
         };
         let texture = texture.cloned().unwrap_or_else(|| self.textures.blank.clone());
         if !work.leases.iter().any(|lease| Arc::ptr_eq(lease, &texture.lease)) {
@@ -278,7 +286,8 @@ fn material_of<'f>(frame: &'f Frame, command: &Command) -> Option<&'f Material> 
     Some(command.draw.material).filter(|&id| id != MaterialId::NONE).and_then(|id| frame.materials.get(&id))
 }
 
-/// Whether a command needs the second vertex buffer, of [`Extras`].
+/// Whether a command needs the second vertex buffer, which holds the [`Extras`] for an offset, fog, a clip or a
+/// material.
 fn has_extras(frame: &Frame, command: &Command) -> bool {
     command.draw.offset != [0.0; 2]
         || command.fog.a > 0
@@ -286,7 +295,8 @@ fn has_extras(frame: &Frame, command: &Command) -> bool {
         || material_of(frame, command).is_some()
 }
 
-/// The bytes of each transient batch, which are sent one after another, and the index of each batch's first quad among them.
+/// Returns the bytes of each transient batch, in upload order, and the index that each batch's first quad will have in
+/// the vertex buffer.
 fn transient_quads(frame: &Frame) -> (Vec<&[u8]>, Vec<u32>) {
     let mut parts = Vec::new();
     let mut starts = Vec::with_capacity(frame.batches.len());

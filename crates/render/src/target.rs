@@ -1,23 +1,25 @@
+//! Describes the render target that a renderer draws into.
+
 use multiplane_core::Color;
 use wgpu::TextureFormat;
 
 /// The attachments of the pass that a [`Renderer`](crate::Renderer) draws into.
 ///
 /// A plain format such as `Bgra8Unorm` blends on sRGB values, as 2D editors do. An sRGB or float format blends in
-/// linear light; opaque colours come out the same.
+/// linear light. Opaque colours look the same in both kinds of format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TargetSettings {
     /// The format of the colour attachment.
     pub format: TextureFormat,
-    /// Samples a pixel: 1, or more with multisampling.
+    /// The number of samples for each pixel: 1, or more with multisampling (MSAA).
     pub sample_count: u32,
     /// The format of the depth attachment, if the pass has one. Quads neither test nor write depth.
     pub depth_format: Option<TextureFormat>,
 }
 
 impl TargetSettings {
-    /// One sample a pixel, and no depth.
+    /// Describes a target of this format, with no multisampling and no depth attachment.
     pub const fn new(format: TextureFormat) -> Self {
         Self { format, sample_count: 1, depth_format: None }
     }
@@ -34,7 +36,8 @@ impl TargetSettings {
         Self { depth_format: Some(format), ..self }
     }
 
-    /// What to clear this target to, so that it shows a colour such as a frame's background.
+    /// Converts a colour, such as a frame's background, into the premultiplied clear value for this target's colour
+    /// space.
     pub fn clear_color(&self, color: Color) -> wgpu::Color {
         let [r, g, b, a] = <[u8; 4]>::from(color).map(|channel| f64::from(channel) / 255.0);
         let [r, g, b] = [r, g, b].map(|encoded| match encoded {
@@ -46,7 +49,7 @@ impl TargetSettings {
     }
 }
 
-/// Whether a shader reads and writes linear light in this format.
+/// Whether shaders read and write linear light in this texture format, as opposed to sRGB-encoded values.
 pub(crate) fn holds_linear_light(format: TextureFormat) -> bool {
     use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
     format.has_srgb_suffix() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)

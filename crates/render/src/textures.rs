@@ -1,4 +1,4 @@
-//! The device's copies of a frame's textures.
+//! The GPU's copies of a frame's textures.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -6,32 +6,37 @@ use std::{
 };
 
 use multiplane_core::{Frame, Mipmaps, TextureId, frame::Texture};
+use wgpu::{BindGroupLayout, Device, Queue, Sampler, TextureUsages, TextureView};
 
 use crate::{RenderError, error::check_size, target::holds_linear_light};
 
-/// The format of pages, and of all that is drawn off screen.
+/// The format of atlas pages, and of every texture that is drawn to off screen.
 pub(crate) const RGBA: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// A page that this many frames in a row have not listed is freed. It is more than one so that stages can take turns.
+/// An atlas page is freed when this many frames in a row have not listed it. The delay lets several stages take turns
+/// with one renderer.
 const PREPARES_KEPT: u64 = 16;
-/// A spare copy of a page is freed when this many frames in a row have not needed it.
+/// A spare copy of an atlas page is freed when this many frames in a row have not needed the copy.
 const PREPARES_SPARE_KEPT: u64 = 1024;
 
+/// A texture's bind group, with what a pipeline needs to know about the texture.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub group: wgpu::BindGroup,
     pub linear_light: bool,
     pub is_blank: bool,
-    /// How many levels may be sampled, besides the first.
+    /// The number of mipmap levels that may be sampled, not counting the full-size level.
     pub mipmaps: u32,
-    /// Shared by each prepared frame and each unfinished pass that samples the texture, to mark it in use.
+    /// A reference count that marks the texture as in use. Each prepared frame and each unfinished pass that samples
+    /// the texture holds a clone.
     pub lease: Arc<()>,
 }
 
-/// One atlas texture. wgpu does all queued writes before the next submission, so a write would also change a frame
-/// that was prepared earlier and is not yet drawn. A page that changes while in use therefore gets another copy.
+/// The GPU's copies of one atlas page. wgpu performs all queued writes before the next submission, so a write would
+/// also change a frame that was prepared earlier and is not yet drawn. A page that changes while in use therefore gets
+/// another copy.
 #[derive(Debug, Default)]
 struct Page {
-    /// The one that was used last is first.
+    /// The page's copies on the GPU, with the most recently used copy first.
     copies: Vec<PageCopy>,
     mipmaps: Mipmaps,
     last_listed: u64,
@@ -41,27 +46,27 @@ struct Page {
 struct PageCopy {
     texture: wgpu::Texture,
     binding: Binding,
-    /// For each level, then each region.
+    /// The revision that has been uploaded for each region, indexed by mipmap level and then by region.
     revisions: Vec<Vec<u64>>,
     last_used: u64,
 }
 
 #[derive(Debug)]
 pub(crate) struct GpuTextures {
-    pub layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
-    /// Bound for draws with no texture, so that all pipelines share one layout.
+    pub layout: BindGroupLayout,
+    sampler: Sampler,
+    /// A transparent 1x1 texture that is bound for draws with no texture, so that all pipelines share one layout.
     pub blank: Binding,
     pages: HashMap<TextureId, Page>,
     external: HashMap<TextureId, Binding>,
     /// The textures that have been reported as unbound.
     reported: HashSet<TextureId>,
-    /// How many frames have been prepared. It is the clock of `last_listed` and `last_used`.
+    /// The number of frames that have been prepared, which is the clock for `last_listed` and `last_used`.
     prepares: u64,
 }
 
 impl GpuTextures {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &Device) -> Self {
         let entry = |binding: u32, ty: wgpu::BindingType| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::FRAGMENT,
@@ -95,11 +100,11 @@ impl GpuTextures {
         }
     }
 
-    pub fn bind(&self, device: &wgpu::Device, view: &wgpu::TextureView) -> Binding {
+    pub fn bind(&self, device: &Device, view: &TextureView) -> Binding {
         bind(device, &self.layout, &self.sampler, view)
     }
 
-    pub fn bind_external(&mut self, device: &wgpu::Device, id: TextureId, view: Option<&wgpu::TextureView>) {
+    pub fn bind_external(&mut self, device: &Device, id: TextureId, view: Option<&TextureView>) {
         match view {
             Some(view) => self.external.insert(id, self.bind(device, view)),
             None => self.external.remove(&id),
@@ -117,11 +122,12 @@ impl GpuTextures {
         }
     }
 
-    /// Uploads what has changed. Pages that no draw uses are never sent.
+    /// Returns a texture's binding, after uploading the regions that have changed. A page that no draw uses is never
+    /// uploaded.
     pub fn get(
         &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
+        device: &Device,
+        queue: &Queue,
         frame: &Frame,
         id: TextureId,
     ) -> Result<&Binding, RenderError> {
@@ -143,7 +149,7 @@ impl GpuTextures {
                 let mipmaps = page.mipmaps.levels().len() as u32;
                 let texture = page_texture(device, source.size(), 1 + mipmaps);
                 let binding = bind(device, &self.layout, &self.sampler, &texture.create_view(&Default::default()));
-                // A new texture is transparent, which is what revision 0 means.
+                // A new GPU texture is transparent, which matches revision 0, so unwritten regions need no upload.
                 let revisions = levels().map(|level| vec![0; level.regions().len()]).collect();
                 PageCopy { texture, binding: Binding { mipmaps, ..binding }, revisions, last_used: 0 }
             });
@@ -161,19 +167,17 @@ impl PageCopy {
         source.regions().map(|region| region.revision).eq(self.revisions[0].iter().copied())
     }
 
-    fn upload_changes(&mut self, queue: &wgpu::Queue, source: &Texture, mip_level: u32) {
+    fn upload_changes(&mut self, queue: &Queue, source: &Texture, mip_level: u32) {
         for (region, held) in source.regions().zip(&mut self.revisions[mip_level as usize]) {
             if *held == region.revision {
                 continue;
             }
             *held = region.revision;
-            let ([x, y], [width, height]) = (region.origin, region.size);
+            let [x, y] = region.origin;
+            let [width, height] = region.size;
+            let origin = wgpu::Origin3d { x, y, z: 0 };
             queue.write_texture(
-                wgpu::TexelCopyTextureInfo {
-                    mip_level,
-                    origin: wgpu::Origin3d { x, y, z: 0 },
-                    ..self.texture.as_image_copy()
-                },
+                wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.texture.as_image_copy() },
                 region.pixels,
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
                 wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -182,20 +186,15 @@ impl PageCopy {
     }
 }
 
-fn page_texture(device: &wgpu::Device, size: [u32; 2], levels: u32) -> wgpu::Texture {
-    rgba_texture(device, size, levels, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST)
+fn page_texture(device: &Device, size: [u32; 2], levels: u32) -> wgpu::Texture {
+    rgba_texture(device, size, levels, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST)
 }
 
-pub(crate) fn rgba_texture(
-    device: &wgpu::Device,
-    size: [u32; 2],
-    mip_level_count: u32,
-    usage: wgpu::TextureUsages,
-) -> wgpu::Texture {
+pub(crate) fn rgba_texture(device: &Device, size: [u32; 2], levels: u32, usage: TextureUsages) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some("multiplane"),
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-        mip_level_count,
+        mip_level_count: levels,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: RGBA,
@@ -205,12 +204,7 @@ pub(crate) fn rgba_texture(
     })
 }
 
-fn bind(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    sampler: &wgpu::Sampler,
-    view: &wgpu::TextureView,
-) -> Binding {
+fn bind(device: &Device, layout: &BindGroupLayout, sampler: &Sampler, view: &TextureView) -> Binding {
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some("multiplane page"),
         layout,
@@ -219,11 +213,6 @@ fn bind(
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(sampler) },
         ],
     });
-    Binding {
-        group,
-        linear_light: holds_linear_light(view.texture().format()),
-        is_blank: false,
-        mipmaps: 0,
-        lease: Arc::new(()),
-    }
+    let linear_light = holds_linear_light(view.texture().format());
+    Binding { group, linear_light, is_blank: false, mipmaps: 0, lease: Arc::new(()) }
 }

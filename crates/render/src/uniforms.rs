@@ -1,54 +1,48 @@
-//! Uniforms, many to a buffer.
+//! Packs many uniforms into one buffer, and binds them with dynamic offsets.
 
 use std::num::NonZeroU64;
 
 use multiplane_core::Material;
+use wgpu::{BindGroupDescriptor, BindingType, BufferBindingType};
 
-/// The shader's `Draw`: the transform's three columns, then the target's size.
+/// The `Draw` uniform of `quad.wgsl`: the transform's three columns, and then the target's size.
 pub(crate) type DrawUniform = [[f32; 2]; 4];
-/// The shader's `parameters`. Its clock follows them in the buffer.
+/// The `parameters` uniform of `material.wgsl`. The material's clock follows the parameters in the buffer.
 pub(crate) type Parameters = [[f32; 4]; Material::PARAMETER_LIMIT];
 
-/// A kind of bind group whose uniforms all move together through one buffer, by dynamic offsets.
+/// The layout of a bind group whose uniforms are adjacent in one buffer, and are selected by one dynamic offset.
 #[derive(Debug)]
 pub(crate) struct UniformLayout {
     pub layout: wgpu::BindGroupLayout,
-    /// The bytes of each binding. They lie one after another.
+    /// The size in bytes of each binding. The bindings lie one after another in the buffer.
     sizes: &'static [usize],
 }
 
 impl UniformLayout {
     pub fn new(device: &wgpu::Device, visibility: wgpu::ShaderStages, sizes: &'static [usize]) -> Self {
         let entry = |(&size, binding): (&usize, u32)| {
-            let (ty, min_binding_size) = (wgpu::BufferBindingType::Uniform, NonZeroU64::new(size as u64));
-            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: true, min_binding_size };
+            let min_binding_size = NonZeroU64::new(size as u64);
+            let ty = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size };
             wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
         };
         let entries = &sizes.iter().zip(0..).map(entry).collect::<Vec<_>>();
-        Self {
-            layout: device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("multiplane"), entries }),
-            sizes,
-        }
+        let descriptor = wgpu::BindGroupLayoutDescriptor { label: Some("multiplane"), entries };
+        Self { layout: device.create_bind_group_layout(&descriptor), sizes }
     }
 
     pub fn bind(&self, device: &wgpu::Device, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
         let entry = |binding: usize| {
-            let (offset, size) = (self.sizes[..binding].iter().sum::<usize>() as u64, self.sizes[binding] as u64);
-            let resource =
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) });
+            let offset = self.sizes[..binding].iter().sum::<usize>() as u64;
+            let size = NonZeroU64::new(self.sizes[binding] as u64);
+            let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size });
             wgpu::BindGroupEntry { binding: binding as u32, resource }
         };
         let entries = &(0..self.sizes.len()).map(entry).collect::<Vec<_>>();
-        device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("multiplane"),
-            layout: &self.layout,
-            entries,
-        })
+        device.create_bind_group(&BindGroupDescriptor { label: Some("multiplane"), layout: &self.layout, entries })
     }
 }
 
-/// Appends a uniform where the device can bind it, and returns its offset.
+/// Appends a uniform at the next offset that has the device's required alignment, and returns that offset.
 pub(crate) fn push_uniform(device: &wgpu::Device, uniforms: &mut Vec<u8>, bytes: &[u8]) -> u32 {
     let offset = uniforms.len().next_multiple_of(device.limits().min_uniform_buffer_offset_alignment as usize);
     uniforms.resize(offset, 0);

@@ -1,14 +1,15 @@
-//! The ways in which a frame's quads reach a buffer on the device.
+//! Uploads a frame's quads to the GPU: through the queue, through a staging belt, or directly into mapped memory.
 
 use std::num::NonZeroU64;
 
-use wgpu::{BufferUsages, DeviceType, Features, util::StagingBelt};
+use wgpu::{Buffer, BufferUsages, Device, DeviceType, Features, Queue, util::StagingBelt};
 
-/// `write_buffer` takes fresh memory on each call, which beyond this many bytes costs more than the copying does.
+/// From this many bytes up, an upload avoids `write_buffer`, whose allocation of fresh staging memory would cost more
+/// than the copying.
 const LARGE_UPLOAD: usize = 1 << 19;
 
-/// The feature that lets the CPU write into a vertex buffer, if that suits this kind of device. A discrete GPU would
-/// read such a buffer slowly.
+/// The wgpu feature that lets the CPU write directly into a vertex buffer, if this kind of device shares memory with
+/// the CPU. A discrete GPU would read such a buffer slowly.
 pub(crate) fn shared_memory(kind: DeviceType) -> Features {
     match kind {
         DeviceType::IntegratedGpu | DeviceType::Cpu => Features::MAPPABLE_PRIMARY_BUFFERS,
@@ -24,34 +25,36 @@ pub(crate) struct Uploader {
 }
 
 impl Uploader {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &Device) -> Self {
         let shares_memory = device.features().intersects(shared_memory(device.adapter_info().device_type));
         Self { shares_memory, belt: None }
     }
 
-    /// The usage of a buffer that is to take this many bytes. One that can be mapped is never written through the
-    /// queue, since such a write could land after a later one that is made directly.
+    /// The usage flags for a vertex buffer that will receive `length` bytes. A mappable buffer is never written through
+    /// the queue, because a queued write could land after a later direct write.
     pub fn usage_for(&self, length: usize) -> BufferUsages {
         let is_direct = self.shares_memory && length >= LARGE_UPLOAD;
         BufferUsages::VERTEX | if is_direct { BufferUsages::MAP_WRITE } else { BufferUsages::COPY_DST }
     }
 
-    /// Makes a buffer that no pass is reading ready for another [`write`](Self::write). Returns false if it cannot yet.
-    pub fn reopen(device: &wgpu::Device, buffer: &wgpu::Buffer) -> bool {
+    /// Prepares a buffer that no pass is reading for another [`write`](Self::write), by mapping the buffer if it is
+    /// mappable. Returns false if the mapping has not finished yet.
+    pub fn reopen(device: &Device, buffer: &Buffer) -> bool {
         if !buffer.usage().contains(BufferUsages::MAP_WRITE) {
             return true;
         }
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Write, .., move |result| drop(sender.send(result)));
         let _ = device.poll(wgpu::PollType::Poll);
-        // Mapping fails on a lost device. The buffer is then kept, since using a new one would raise an error.
+        // Mapping fails on a lost device. The buffer still counts as ready then, because using a new buffer would raise
+        // an error.
         mapped.try_recv().is_ok()
     }
 
-    /// Fills a buffer with these bytes, part after part. If it can be mapped, it must be.
+    /// Writes the concatenated `parts` to a buffer. A mappable buffer must already be mapped.
     ///
-    /// On a lost device this does nothing, and the host's callback reports the loss.
-    pub fn write(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, parts: &[&[u8]], to: &wgpu::Buffer) {
+    /// On a lost device this method does nothing, and the host's callback reports the loss.
+    pub fn write(&mut self, device: &Device, queue: &Queue, parts: &[&[u8]], to: &Buffer) {
         let Some(size) = NonZeroU64::new(length_of(parts) as u64) else { return };
         if to.usage().contains(BufferUsages::MAP_WRITE) {
             if copy_to_mapped(parts, to.slice(..size.get())) {
@@ -64,15 +67,8 @@ impl Uploader {
         }
     }
 
-    /// Copies through staging memory that is kept from frame to frame.
-    fn write_through_belt(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        parts: &[&[u8]],
-        size: NonZeroU64,
-        to: &wgpu::Buffer,
-    ) {
+    /// Uploads through a staging belt, whose memory is reused from frame to frame.
+    fn write_through_belt(&mut self, device: &Device, queue: &Queue, parts: &[&[u8]], size: NonZeroU64, to: &Buffer) {
         self.belt.take_if(|(_, chunk_size)| *chunk_size < to.size());
         let (belt, _) = self.belt.get_or_insert_with(|| (StagingBelt::new(device.clone(), to.size()), to.size()));
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -87,7 +83,7 @@ impl Uploader {
     }
 }
 
-/// Returns whether it was mapped.
+/// Copies the concatenated `parts` into a mapped buffer. Returns false if the buffer was not mapped.
 fn copy_to_mapped(parts: &[&[u8]], to: wgpu::BufferSlice<'_>) -> bool {
     to.get_mapped_range_mut().map(|mut mapped| copy(parts, mapped.slice(..))).is_ok()
 }
@@ -97,11 +93,11 @@ pub(crate) fn length_of(parts: &[&[u8]]) -> usize {
 }
 
 fn copy(parts: &[&[u8]], mut to: wgpu::WriteOnly<'_, [u8]>) {
-    /// Below this many bytes, waking threads costs more than they save.
+    /// With fewer bytes to copy than this, waking the threads costs more than they save.
     #[cfg(feature = "threads")]
-    const LEAST_PARALLEL_BYTES: usize = 1 << 21;
+    const MIN_PARALLEL_BYTES: usize = 1 << 21;
     #[cfg(feature = "threads")]
-    if to.len() >= LEAST_PARALLEL_BYTES && rayon::current_num_threads() > 1 {
+    if to.len() >= MIN_PARALLEL_BYTES && rayon::current_num_threads() > 1 {
         let halves;
         let (first, second) = match parts {
             [only] => {

@@ -1,4 +1,4 @@
-//! Culls the rectangles of one layer, and collects their quads as they arrive.
+//! Culls the sprites of one layer, and collects their quads in the order of arrival.
 
 use glam::DVec2;
 
@@ -15,17 +15,19 @@ use crate::{
     stage::Stage,
 };
 
-/// One layer while it is being painted.
+/// The quads that have been painted on one layer so far, with the layer's settings.
 #[derive(Clone, Debug)]
 pub(super) struct Bin {
     pub canvas: Canvas,
     pub list: QuadList,
-    /// These two come from the canvas, and are kept because every sprite needs them.
+    /// This field and `window` are computed from the canvas, and are cached because every sprite needs them.
     is_direct: bool,
     window: [DVec2; 2],
-    /// The texture and the [`settings`] of the last run, if the next sprite that has the same can join it.
+    /// The texture and the [`settings`] of the last run of quads, if a sprite with the same texture and settings can
+    /// join that run.
     open_run: Option<(TextureId, u64)>,
-    /// The newest sprites of that run. They are not in the list until [`settle`](Self::settle) is called.
+    /// The newest sprites of the last run. The sprites reach the list when the queue is full, or when
+    /// [`flush_queue`](Self::flush_queue) is called.
     queue: Option<Box<Queue>>,
 }
 
@@ -43,7 +45,7 @@ impl Bin {
         }
     }
 
-    /// Makes one empty bin for each canvas, reusing the memory of those that are there.
+    /// Makes one empty bin for each canvas, reusing the memory of the existing bins.
     pub fn set_up_all(bins: &mut Vec<Self>, canvases: impl Iterator<Item = Canvas>) {
         let mut count = 0;
         for canvas in canvases {
@@ -54,7 +56,7 @@ impl Bin {
                     bin.window = canvas.relative_window();
                     bin.open_run = None;
                     bin.list.keys.y_sort = canvas.y_sort;
-                    bin.settle();
+                    bin.flush_queue();
                     bin.list.clear();
                 }
                 None => bins.push(Self::new(canvas)),
@@ -64,7 +66,8 @@ impl Bin {
         bins.truncate(count);
     }
 
-    /// Queues a sprite that stands just where its pose says. Returns false, having done nothing, if it cannot be.
+    /// Queues a sprite that has no parent, drift or other offset. Returns false, having done nothing, if the queue is
+    /// closed or holds another style.
     #[inline(always)]
     pub fn enqueue(
         &mut self,
@@ -74,17 +77,17 @@ impl Bin {
         texture: TextureId,
         source: [u16; 4],
     ) -> bool {
-        let Some(queue) = self.queue.as_mut().filter(|queue| queue.takes(sprite, texture)) else { return false };
+        let Some(queue) = self.queue.as_mut().filter(|queue| queue.accepts(sprite, texture)) else { return false };
         if queue.push(tie_break, pose, sprite, source) {
             queue.drain(&self.canvas, self.window, &mut self.list);
         }
         true
     }
 
-    /// Moves what is queued into the list, and closes the queue. Call it before adding in any other way, and before
-    /// reading the list.
+    /// Moves the queued sprites into the list, and closes the queue. Call this method before adding quads in any other
+    /// way, and before reading the list.
     #[inline]
-    pub fn settle(&mut self) {
+    pub fn flush_queue(&mut self) {
         if let Some(queue) = &mut self.queue {
             if !queue.is_empty() {
                 queue.drain(&self.canvas, self.window, &mut self.list);
@@ -93,18 +96,17 @@ impl Bin {
         }
     }
 
-    /// Lets sprites that can join the last run be queued, if they are drawn once and unsnapped.
+    /// Opens the queue for sprites that have the style of the last run, unless the layer repeats or snaps to pixels.
     #[inline]
     pub fn open_queue(&mut self) {
-        // A queue does not pay for a few sprites, and a stage can have thousands of layers.
-        if let (true, Some(run)) =
-            (self.is_direct && (self.queue.is_some() || self.list.quads.len() >= 8), self.open_run)
-        {
+        // A queue is not worth its memory for a few sprites, and a stage can have thousands of layers.
+        let is_worthwhile = self.is_direct && (self.queue.is_some() || self.list.quads.len() >= 8);
+        if is_worthwhile && let Some(run) = self.open_run {
             self.queue.get_or_insert_default().open(self.canvas.layer, run);
         }
     }
 
-    /// Adds a sprite that covers `shape`, if that shows. `y` is where it stands, for sorting.
+    /// Adds a sprite that covers `shape`, unless the shape is culled. `y` is the sprite's position for y-sorting.
     #[inline(always)]
     pub fn add(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, appearance: Appearance, sprite: &Sprite) {
         if let Some(shape) = self.cull(shape) {
@@ -114,17 +116,19 @@ impl Bin {
         }
     }
 
-    /// As [`add`](Self::add), showing a mosaic in place of the sprite's look.
+    /// Adds a sprite as [`add`](Self::add) does, but shows a mosaic in place of the sprite's appearance.
     pub fn add_mosaic(&mut self, stage: &Stage, key: Key, y: f64, shape: &Shape, sprite: &Sprite, mosaic: &Mosaic) {
         let Some(whole) = self.cull(shape) else { return };
-        let (tint, sort_key) = (self.tinted(sprite.color), self.sort_key(key, y, sprite));
+        let tint = self.tinted(sprite.color);
+        let sort_key = self.sort_key(key, y, sprite);
         if self.canvas.picking {
-            // Text is picked by its box, not by its strokes.
+            // A mosaic, such as a line of text, is picked by its whole box and not by its glyphs.
             let part = Part { shape: whole, appearance: Appearance::Solid, color: tint.premultiplied() };
             return self.push(stage, key, sort_key, part, sprite);
         }
-        // Neighbouring parts mostly have one colour, so the last result is kept.
-        let (mut plain, mut color) = (Color::TRANSPARENT, [0; 4]);
+        // Neighbouring parts mostly share a colour, so the last tinted colour is cached.
+        let mut plain = Color::TRANSPARENT;
+        let mut color = [0; 4];
         let shape_of = whole.parts();
         for part in mosaic.parts.iter() {
             if part.color != plain {
@@ -136,7 +140,7 @@ impl Bin {
         }
     }
 
-    /// Covers the quads from `first` on with their silhouettes in a colour.
+    /// Draws a flash: covers each quad from index `first` on with the quad's silhouette in `color`.
     #[cold]
     pub fn add_silhouettes(&mut self, first: usize, color: Color) {
         let color = self.tinted(color);
@@ -164,7 +168,8 @@ impl Bin {
 
     #[inline(always)]
     fn quad_color(&self, color: Color) -> [u8; 4] {
-        // Most sprites are opaque and most layers are white, which leaves the four bytes as they are.
+        // Most sprites are opaque and most layers have a white tint, so tinting and premultiplying would change
+        // nothing.
         let bytes: [u8; 4] = color.into();
         let is_unchanged = self.canvas.tint == Color::WHITE && u32::from_le_bytes(bytes) >= 0xff00_0000;
         if is_unchanged { bytes } else { self.tinted(color).premultiplied() }
@@ -184,21 +189,18 @@ impl Bin {
         {
             self.list.push_if_room(part.shape.quad(source, part.color), sort_key);
         } else {
-            self.push_with_style(
-                stage,
-                key,
-                sort_key,
-                Part { shape: part.shape.rebuilt(), appearance: part.appearance, color: part.color },
-                sprite,
-            );
+            let part = Part { shape: part.shape.rebuilt(), appearance: part.appearance, color: part.color };
+            self.push_with_style(stage, key, sort_key, part, sprite);
         }
     }
 
-    /// For a quad that may not join the last run. An image that spans several pages gives a quad on each.
+    /// The slow path of `push`, for a quad that may need a new style. An image that spans several atlas pages gives one
+    /// quad for each page.
     #[inline(never)]
     fn push_with_style(&mut self, stage: &Stage, key: Key, sort_key: SortKey, part: Part, sprite: &Sprite) {
         let Part { shape, appearance, color } = part;
-        let (picking, projection) = (self.canvas.picking, &self.canvas.view.projection);
+        let picking = self.canvas.picking;
+        let projection = &self.canvas.view.projection;
         let style = Style {
             texture: None,
             filter: sprite.filter.unwrap_or(stage.filter),
@@ -232,6 +234,6 @@ impl Bin {
 struct Part {
     shape: QuadShape,
     appearance: Appearance,
-    /// Premultiplied.
+    /// The tinted colour, with premultiplied alpha.
     color: [u8; 4],
 }

@@ -1,3 +1,5 @@
+//! The settings that one layer is painted with, for one camera.
+
 use glam::DVec2;
 
 use crate::{
@@ -8,12 +10,12 @@ use crate::{
     scene::Layer,
 };
 
-/// One layer, as the camera being painted sees it.
+/// The settings for painting one layer, as the current camera sees that layer.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Canvas {
     pub layer: LayerId,
     pub view: LayerView,
-    /// What to cull against: all that is visible, or just one pixel of it when picking.
+    /// The rectangle of the layer to cull against: the visible area, or a single pixel when picking.
     pub window: Rect,
     pub tint: Color,
     pub material: MaterialId,
@@ -38,19 +40,20 @@ impl Canvas {
         }
     }
 
-    /// The same, for finding what is at one screen pixel.
+    /// Narrows the canvas to one screen pixel, for picking.
     pub fn picking_at(self, pixel: [f64; 2], layer: &Layer) -> Self {
         let size = [1.0 / self.view.projection.pixels_per_unit; 2];
         let window = Rect::centered(self.view.screen_to_layer(pixel), size);
         Self { window, shown: self.shown && layer.pickable, picking: true, ..self }
     }
 
-    /// Whether a sprite is drawn once, just where it stands.
+    /// Whether sprites on this layer can take the fast path: the layer is shown, with no repetition, pixel snapping or
+    /// picking.
     pub fn is_direct(&self) -> bool {
         self.shown && !self.picking && !self.view.tiling.repeats() && self.view.grids.is_none()
     }
 
-    /// The window's corners in the space that quads are in.
+    /// The corners of the culling window in quad coordinates, which are relative to the view's centre with y down.
     pub fn relative_window(&self) -> [DVec2; 2] {
         let [a, b] = [self.window.min, self.window.max].map(|corner| self.view.projection.relative(corner.into()));
         [a.min(b), a.max(b)]

@@ -1,3 +1,5 @@
+//! Paints scrolling comments (danmaku) as an overlay.
+
 use crate::{
     comment::{CommentDisplay, CommentKind, PlacedComment},
     extract::SpriteRef,
@@ -8,7 +10,7 @@ use crate::{
 };
 
 impl Frame {
-    /// Adds a display's comments, each with the picture of its text. `extract` does this itself.
+    /// Adds a display's comments, each with the mosaic that shows its text. `extract` calls this method for you.
     pub fn paint_comments<'a>(
         &mut self,
         stage: &Stage,
@@ -35,7 +37,8 @@ impl Frame {
                     }
                     continue;
                 }
-                // Text glides between pixels sideways, but stays on whole rows, where it is sharpest.
+                // Text moves by fractions of a pixel horizontally, but is snapped to whole pixel rows, which keeps it
+                // sharp.
                 let [left, top] = pose.position;
                 let corner = [left, (top / pixel).round() * pixel];
                 if let Some(text) = text {

@@ -1,27 +1,29 @@
-//! Spreads a large crowd of moving sprites over rayon's threads. The frame comes out the same as on one.
+//! Paints a large number of moving sprites on rayon's threads. The frame is the same as a single thread would make.
 
 use super::{
     bin::Bin,
     layer_order::LayerOrder,
     painter::Painter,
-    parallel::{self, LEAST_SPRITES, count_for},
+    parallel::{self, MIN_SPRITES, thread_count},
     quad_list::QuadList,
     scratch::{Job, Scratch},
 };
 
-/// Several for each thread, so that one which starts late just takes fewer.
+/// Each thread gets several jobs, so that a thread that starts late simply takes fewer jobs.
 const JOBS_PER_THREAD: usize = 4;
-/// Each job has a bin for each layer. A world with so many archetypes and layers that it needs more stays on one thread.
-const MOST_BINS: usize = 1 << 14;
+/// The limit on jobs times layers, since each job has a bin for each layer. A world that would need more bins is
+/// painted on one thread.
+const MAX_BINS: usize = 1 << 14;
 
-/// How many of this many sprites to put in a job, or `None` if one thread should paint them all.
+/// The number of sprites to put in each job, or `None` if one thread should paint all the sprites.
 pub(crate) fn job_size(sprites: usize) -> Option<u32> {
-    let threads = Some(count_for(sprites)).filter(|&threads| threads > 1)?;
-    u32::try_from(sprites.div_ceil(threads * JOBS_PER_THREAD).max(LEAST_SPRITES / 8)).ok()
+    let threads = Some(thread_count(sprites)).filter(|&threads| threads > 1)?;
+    u32::try_from(sprites.div_ceil(threads * JOBS_PER_THREAD).max(MIN_SPRITES / 8)).ok()
 }
 
 impl Painter<'_> {
-    /// Paints each of `count` parts with a painter of its own. Returns false, having added nothing, if it cannot.
+    /// Paints `count` parts in parallel, each with its own painter. Returns false, having added nothing, if the caller
+    /// must paint the parts on one thread instead.
     pub(crate) fn paint_in_parallel<P>(
         &mut self,
         count: usize,
@@ -29,7 +31,7 @@ impl Painter<'_> {
         paint: impl Fn(&mut Painter<'_>, P) + Sync,
     ) -> bool {
         let Scratch { bins, orders, jobs, .. } = self.scratch;
-        if bins[0].canvas.picking || count * bins.len() > MOST_BINS {
+        if bins[0].canvas.picking || count * bins.len() > MAX_BINS {
             return false;
         }
         jobs.resize_with(count, Job::default);
@@ -39,10 +41,12 @@ impl Painter<'_> {
         for order in orders.iter_mut() {
             order.from_threads.resize_with(count, QuadList::default);
         }
-        // The orders hold the lists' memory between frames.
+        // Between frames, the layer orders own the quad lists. Lend the lists to the jobs, so that their memory is
+        // reused.
         swap_lists(jobs, orders);
 
-        let (stage, view, followed, budget) = (self.stage, self.view, self.followed, self.copy_budget / count as u32);
+        let Self { stage, view, followed, .. } = *self;
+        let budget = self.copy_budget / count as u32;
         parallel::for_each(parts.zip(jobs.iter_mut()), |(part, job)| {
             for bin in &mut job.scratch.bins {
                 bin.list.keys.y_sort = bin.canvas.y_sort;
@@ -53,13 +57,14 @@ impl Painter<'_> {
             job.copies = budget - painter.copy_budget;
             job.truncated = painter.truncated;
             for bin in &mut job.scratch.bins {
-                bin.settle();
+                bin.flush_queue();
                 bin.list.check_order();
             }
         });
         swap_lists(jobs, orders);
 
-        // What is left out for want of budget must not depend on the number of threads, so one thread then starts again.
+        // The choice of copies to drop must not depend on the number of threads. So if a job ran out of copy budget,
+        // one thread paints everything again.
         if jobs.iter().any(|job| job.truncated) {
             orders.iter_mut().flat_map(|order| &mut order.from_threads).for_each(QuadList::clear);
             return false;
@@ -69,7 +74,8 @@ impl Painter<'_> {
     }
 }
 
-/// Painting needs the lists job by job, and sorting needs them layer by layer.
+/// Swaps the quad lists between the jobs and the layer orders. Painting needs the lists grouped by job, and sorting
+/// needs them grouped by layer.
 fn swap_lists(jobs: &mut [Job], orders: &mut [LayerOrder]) {
     for (index, job) in jobs.iter_mut().enumerate() {
         for (bin, order) in job.scratch.bins.iter_mut().zip(&mut *orders) {

@@ -1,10 +1,6 @@
-//! Groups a layer's quads into the draws of one pass, with the retained spans in their places among them.
+//! Groups a layer's quads into the draws of one pass, and inserts the retained spans at their places in the draw order.
 
-use std::{
-    iter::{Peekable, Zip},
-    ops::Range,
-    slice::Iter,
-};
+use std::{iter, ops::Range, slice};
 
 use glam::DVec2;
 
@@ -15,36 +11,32 @@ use super::{
 };
 use crate::frame::{Batch, Blur, Draw, Effects, Frame, MaterialId, Pass};
 
-/// A blur with a smaller sigma than this changes no pixel by a whole level.
-const LEAST_BLUR: f32 = 0.05;
+/// A blur with a smaller sigma than this is skipped, because it changes no pixel by a whole 8-bit level.
+const MIN_BLUR: f32 = 0.05;
 
-/// Appends the draws of one layer, joining those that can be one, and then the layer's pass.
+/// Each retained span of a layer, with the number of transient quads that are drawn before the span.
+type SpanList<'a> = iter::Zip<slice::Iter<'a, Span>, slice::Iter<'a, usize>>;
+
+/// Appends the draws of one layer to a frame, merging neighbouring draws where possible, and then appends the layer's
+/// pass.
 pub(super) struct PassWriter<'a> {
     frame: &'a mut Frame,
     canvas: &'a Canvas,
     first_draw: usize,
-    /// The transient batch that the next quads are in.
+    /// The index of the transient batch that holds the next quads.
     batch: usize,
-    /// The number of quads in that batch that have a draw so far.
+    /// The number of quads in the current transient batch that already belong to a draw.
     end: u32,
     /// How many of the layer's transient quads have been appended.
     appended: usize,
-    /// Each retained span, with the number of transient quads that are drawn before the span.
-    spans: Peekable<Zip<Iter<'a, Span>, Iter<'a, usize>>>,
+    /// The retained spans that have not been appended yet.
+    spans: iter::Peekable<SpanList<'a>>,
 }
 
 impl<'a> PassWriter<'a> {
-    /// The layer's quads start at `start` in the transient batch with this index.
-    pub fn new(
-        frame: &'a mut Frame,
-        canvas: &'a Canvas,
-        batch: usize,
-        start: u32,
-        spans: &'a [Span],
-        places: &'a [usize],
-    ) -> Self {
-        let spans = spans.iter().zip(places).peekable();
-        Self { first_draw: frame.draws.len(), frame, canvas, batch, end: start, appended: 0, spans }
+    /// Starts a pass whose transient quads begin at index `start` of the frame's batch number `batch`.
+    pub fn new(frame: &'a mut Frame, canvas: &'a Canvas, batch: usize, start: u32, spans: SpanList<'a>) -> Self {
+        Self { first_draw: frame.draws.len(), frame, canvas, batch, end: start, appended: 0, spans: spans.peekable() }
     }
 
     /// Appends the layer's next `count` quads, which have this style.
@@ -64,7 +56,7 @@ impl<'a> PassWriter<'a> {
         list.runs().for_each(|(style, range)| self.append(style, range.len()));
     }
 
-    /// Gives the frame the list's quads as a batch of their own, with no copy.
+    /// Moves the list's quads into the frame as a batch of their own, without copying them.
     pub fn append_as_batch(&mut self, list: &mut QuadList) {
         let shared_batch = std::mem::replace(&mut self.batch, self.frame.batches.len());
         let shared_end = std::mem::take(&mut self.end);
@@ -75,7 +67,7 @@ impl<'a> PassWriter<'a> {
         self.end = shared_end;
     }
 
-    /// Adds the pass. Returns the number of quads in the shared batch that have a draw.
+    /// Adds the pass to the frame. Returns the index in the shared batch at which the layer's quads end.
     pub fn finish(mut self) -> u32 {
         self.append_spans(usize::MAX);
         let view = &self.canvas.view;
@@ -85,7 +77,7 @@ impl<'a> PassWriter<'a> {
             transform: view.projection.relative_to_screen().as_affine2().to_cols_array_2d(),
             origin: (view.projection.center * DVec2::new(1.0, view.projection.y_sign)).as_vec2().into(),
             draws: self.first_draw..self.frame.draws.len(),
-            effects: Effects { fog: view.fog(), blur: if blur < LEAST_BLUR { 0.0 } else { blur } },
+            effects: Effects { fog: view.fog(), blur: if blur < MIN_BLUR { 0.0 } else { blur } },
         });
         self.end
     }
@@ -105,11 +97,11 @@ impl<'a> PassWriter<'a> {
         }
     }
 
-    /// Gives the draw this style, and then adds it or joins it to the last draw.
+    /// Gives the draw this style, and then appends the draw or merges it into the previous draw.
     fn push(&mut self, draw: Draw, style: &Style) {
         let Style { texture, filter, blend, material, slot, .. } = *style;
         let material = if material == MaterialId::NONE { self.canvas.material } else { material };
-        // A solid quad ignores the texture, so it can join any draw.
+        // A solid quad ignores the texture, so it can be merged into a draw with any texture.
         let joins = |last: &&mut Draw| {
             (last.blend, last.material, last.slot, slot) == (blend, material, None, None)
                 && (texture.is_none() || last.texture.is_none() || (last.texture, last.filter) == (texture, filter))

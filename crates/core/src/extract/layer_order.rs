@@ -1,4 +1,4 @@
-//! Puts one layer's quads and retained spans in order.
+//! Sorts one layer's quads, and finds where its retained spans go among them.
 
 use std::sync::Arc;
 
@@ -13,15 +13,16 @@ use super::{
 use crate::frame::{Frame, Quad};
 
 /// A list of fewer quads than this is copied into the view's shared batch, since a batch of its own would cost a draw.
-const LEAST_IN_BATCH: usize = 2048;
-/// This many quads are copied in the time that one sprite is painted: if they are in order, and if they are not.
+const MIN_BATCH_LENGTH: usize = 2048;
+/// How many quads can be copied in the time that painting one sprite takes: first for sorted quads, then for quads that
+/// are gathered by index.
 const COPIES_PER_SPRITE: [usize; 2] = [6, 2];
 
-/// Quads that go into the frame one after another.
+/// A run of quads to be copied into a frame's batch.
 #[derive(Clone, Copy)]
 pub(super) enum QuadSlice<'a> {
     InOrder(&'a [Quad]),
-    /// The quads that the entries name, in the order of the entries.
+    /// Unsorted quads, with the sorted entries that give their indices in draw order.
     Indexed(&'a [Quad], &'a [Entry]),
 }
 
@@ -57,27 +58,28 @@ impl QuadSlice<'_> {
     }
 }
 
-/// The order of one layer's quads. Its methods take the layer's `own` list, which the calling thread has painted.
+/// The sorting state of one layer. A parameter called `own` is the layer's list of quads that the calling thread has
+/// painted.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LayerOrder {
-    /// What other threads have painted. These come before the layer's own list.
+    /// The lists that worker threads have painted, which come before the calling thread's list.
     pub from_threads: Vec<QuadList>,
-    /// The retained quads that are in view. The spans of still sprites are added last, when all that can come between
-    /// them is known.
+    /// The spans of retained quads that are in view. The spans of still sprites are added last, when every quad that
+    /// can come between them is known.
     pub spans: Vec<Span>,
     pub stills: Option<Arc<StillOrder>>,
-    /// Sorting moves all the quads into the layer's own list.
+    /// Whether the quads arrived out of order. Sorting moves all quads into the calling thread's list.
     needs_sorting: bool,
     sorter: Sorter,
     run_of_quad: Vec<u32>,
-    /// For each span, how many of the layer's other quads come before it.
+    /// For each span, the number of the layer's transient quads that are drawn before the span.
     span_places: Vec<usize>,
 }
 
 impl LayerOrder {
-    /// Adds what was left for last, and finds out whether the quads arrived in order.
+    /// Adds the queued sprites and the retained still sprites, and finds out whether the layer needs sorting.
     pub fn finish_painting(&mut self, bin: &mut Bin, cursors: &mut Cursors) {
-        bin.settle();
+        bin.flush_queue();
         if let Some(stills) = self.stills.take() {
             let from_threads = self.from_threads.iter().flat_map(|list| list.keys.iter());
             stills.paint(bin, &mut self.spans, from_threads, cursors);
@@ -85,7 +87,7 @@ impl LayerOrder {
         let own = &mut bin.list;
         own.check_order();
         let last_if_in_order = |before: u128, list: &QuadList| {
-            let [first, last] = list.span?;
+            let [first, last] = list.sorted_range?;
             (before <= first).then_some(last)
         };
         let in_order = self.lists(own).try_fold(0, last_if_in_order).is_some();
@@ -102,13 +104,13 @@ impl LayerOrder {
         }
     }
 
-    /// The lists that are not empty.
+    /// The layer's lists of quads that are not empty, with the worker threads' lists first.
     fn lists<'a>(&'a self, own: &'a QuadList) -> impl Iterator<Item = &'a QuadList> {
         self.from_threads.iter().chain([own]).filter(|list| !list.quads.is_empty())
     }
 
-    /// Adds the layer's pass to the frame, unless the layer is empty. Its copied quads will start at `start` in the view's
-    /// shared batch. Returns where they will end.
+    /// Adds the layer's pass to the frame, unless the layer is empty. The layer's copied quads will start at index
+    /// `start` of the view's shared batch. Returns the index at which those quads will end.
     pub fn write_pass(&mut self, bin: &mut Bin, frame: &mut Frame, shared_batch: usize, start: u32) -> u32 {
         let own = &mut bin.list;
         if self.lists(own).next().is_none() && self.spans.is_empty() {
@@ -123,7 +125,7 @@ impl LayerOrder {
             places.resize(places.len() + alike.len(), self.count_before(own, alike[0].before));
         }
 
-        let mut writer = PassWriter::new(frame, &bin.canvas, shared_batch, start, &self.spans, &places);
+        let mut writer = PassWriter::new(frame, &bin.canvas, shared_batch, start, self.spans.iter().zip(&places));
         if self.needs_sorting && own.runs.len() > 1 {
             self.run_of_quad.clear();
             for ((_, range), run) in own.runs().zip(0..) {
@@ -135,7 +137,7 @@ impl LayerOrder {
             }
         } else {
             for list in self.from_threads.iter_mut().chain([own]) {
-                if !self.needs_sorting && list.quads.len() >= LEAST_IN_BATCH && !list.has_slots() {
+                if !self.needs_sorting && list.quads.len() >= MIN_BATCH_LENGTH && !list.has_slots() {
                     writer.append_as_batch(list);
                 } else {
                     writer.append_list(list);
@@ -147,7 +149,7 @@ impl LayerOrder {
         end
     }
 
-    /// How many of the layer's quads come before a mark.
+    /// Counts the layer's transient quads that come before `mark` in the draw order.
     fn count_before(&self, own: &QuadList, mark: OrderMark) -> usize {
         if self.needs_sorting {
             return self.sorter.sorted().partition_point(|entry| own.keys.mark(entry.index() as u32) < mark);
@@ -158,10 +160,11 @@ impl LayerOrder {
 
     /// The quads that still have to be copied into the view's shared batch, in order.
     pub fn slices<'a>(&'a self, own: &'a QuadList) -> impl Iterator<Item = QuadSlice<'a>> {
-        /// Short enough for threads to share a layer.
+        /// The length of a slice of sorted quads, which is short enough for several threads to share the copying of one
+        /// layer.
         const SLICE_LENGTH: usize = 1 << 14;
-        let (sorted, list_count) = if self.needs_sorting { (self.sorter.sorted(), 0) } else { (&[][..], usize::MAX) };
-        let in_order = self.lists(own).take(list_count).map(|list| QuadSlice::InOrder(&list.quads));
+        let sorted = if self.needs_sorting { self.sorter.sorted() } else { &[] };
+        let in_order = self.lists(own).filter(|_| !self.needs_sorting).map(|list| QuadSlice::InOrder(&list.quads));
         in_order.chain(sorted.chunks(SLICE_LENGTH).map(|entries| QuadSlice::Indexed(&own.quads, entries)))
     }
 }

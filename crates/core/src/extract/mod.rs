@@ -3,10 +3,10 @@
 //! Everything that is drawn takes one route:
 //!
 //! 1. `paint` starts a view, and sets up a `bin` for each layer.
-//! 2. `painter` makes a rectangle for each copy of a sprite or a tile. The layer's bin culls it and makes its quads. Most
-//!    sprites wait in a `queue`, which does that arithmetic for several at once.
-//! 3. Tiles and still sprites skip that step while they do not change, since `retained` keeps their quads.
-//! 4. `layer_order` sorts each layer, `draws` groups it into a pass, and `output` gives the quads to the frame.
+//! 2. `painter` makes a rectangle for each copy of a sprite or a tile. The layer's bin culls the rectangle and makes
+//!    its quads. Most sprites wait in a `queue`, which does the same arithmetic with SIMD.
+//! 3. Tiles and still sprites skip step 2 while they do not change, because `retained` caches their quads.
+//! 4. `layer_order` sorts each layer, `draws` groups the layer into a pass, and `output` gives the quads to the frame.
 
 mod bin;
 mod canvas;

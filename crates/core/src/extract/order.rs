@@ -1,14 +1,14 @@
-//! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break. A child has
-//! its root's place, and then one within the family.
+//! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break. A child sprite sorts
+//! with its root ancestor, and then by its position within that family.
 
 use crate::math::{ROUNDER, prefetch};
 
-/// A quad's place in that order.
+/// The key that gives a quad's position in its layer's draw order.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SortKey {
-    /// z in the high half, and the tie-break in the low.
+    /// The sprite's z in the high 32 bits, and the tie-break in the low 32 bits.
     pub rank: u64,
-    /// Down the screen.
+    /// The sprite's y for y-sorting, which grows down the screen.
     pub y: f64,
 }
 
@@ -18,7 +18,7 @@ impl SortKey {
         Self { rank: u64::from(sortable(z)) << 32 | u64::from(tie_break), y }
     }
 
-    /// All of it as one number.
+    /// Packs z, y and the tie-break into one integer that sorts in draw order.
     #[inline]
     pub fn exact(self, y_sort: bool) -> u128 {
         let y = if y_sort { (self.y + 0.0).to_bits() } else { 0 };
@@ -29,12 +29,13 @@ impl SortKey {
 
 #[inline(always)]
 const fn sortable(z: f32) -> u32 {
-    // Adding zero makes -0 equal to 0. Flipping bits by the sign makes the bit patterns sort as the numbers do.
+    // Adding zero makes -0 equal to 0. Flipping bits according to the sign makes the integers sort as the floats do.
     let z = (z + 0.0).to_bits();
     z ^ ((z.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 
-/// A quad's place within its family: by z from the root's, then parents before children, then by a tie-break.
+/// A quad's position in the draw order of its family (a root sprite and its descendants): by z relative to the root,
+/// then parents before children, then by a tie-break.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct FamilyOrder([u32; 3]);
 
@@ -46,12 +47,13 @@ impl FamilyOrder {
     }
 }
 
-/// A point in a layer's whole order: a sort key as one number, a place in a family, and a place in the order of arrival.
+/// A position in a layer's complete draw order: the packed sort key, then the position within a family, then the order
+/// of arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct OrderMark(pub u128, FamilyOrder, usize);
 
 impl OrderMark {
-    /// Before all that has this key.
+    /// The position before every quad that has this sort key.
     pub fn before(key: u128) -> Self {
         Self(key, FamilyOrder([0; 3]), 0)
     }
@@ -60,20 +62,21 @@ impl OrderMark {
         Self(self.0, self.1, usize::MAX)
     }
 
-    /// Where a quad with this key would be, if it arrived after `count` others.
+    /// The position of a quad with this sort key that arrives after `count` other quads.
     pub fn arriving(key: u128, count: usize) -> Self {
         Self(key, FamilyOrder::ROOT, count)
     }
 }
 
-/// The keys of a layer's quads, in the order in which they arrived.
+/// The sort keys of a layer's quads, in the order in which the quads arrived.
 #[derive(Clone, Debug, Default)]
 pub(super) struct SortKeys {
     pub y_sort: bool,
     ranks: Vec<u64>,
-    /// Empty unless the layer is y-sorted.
+    /// The y of each quad. The list is empty unless the layer is y-sorted.
     ys: Vec<f64>,
-    /// It ends at the last child, so a layer with none pays nothing.
+    /// Each quad's position within its family. The list ends at the last child, so a layer with no children pays
+    /// nothing.
     families: Vec<FamilyOrder>,
 }
 
@@ -86,7 +89,7 @@ impl SortKeys {
         }
     }
 
-    /// Whether [`push`](Self::push) needs no more memory.
+    /// Whether another key fits without allocating.
     #[inline(always)]
     pub fn has_room(&self) -> bool {
         self.ranks.len() != self.ranks.capacity() && !(self.y_sort && self.ys.len() == self.ys.capacity())
@@ -100,7 +103,7 @@ impl SortKeys {
         }
     }
 
-    /// Adds a copy of a key.
+    /// Appends a copy of the key at `index`.
     pub fn repeat(&mut self, index: usize) {
         self.push(self.get(index));
     }
@@ -110,12 +113,13 @@ impl SortKeys {
         SortKey { rank: self.ranks[index], y: self.ys.get(index).copied().unwrap_or_default() }
     }
 
-    /// Each as one number.
+    /// Iterates over the keys, each packed into one integer.
     pub fn iter(&self) -> impl Iterator<Item = u128> {
         (0..self.ranks.len() as u32).map(|index| self.exact(index))
     }
 
-    /// Gives the keys from `first` on their root's z and tie-break, and a place in its family.
+    /// Makes the quads from `first` on sort with their root sprite: their keys get the root's z and tie-break, and a
+    /// position within the root's family.
     pub fn join_family(&mut self, first: usize, root: SortKey, place: FamilyOrder) {
         if first < self.ranks.len() {
             self.ranks[first..].fill(root.rank);
@@ -124,7 +128,7 @@ impl SortKeys {
         }
     }
 
-    /// Starts to load the memory that this many more keys will take.
+    /// Prefetches the memory that the next `count` keys will be written to.
     #[inline(always)]
     pub fn prefetch(&self, count: usize) {
         for ahead in (7..count).step_by(8) {
@@ -141,7 +145,7 @@ impl SortKeys {
         }
     }
 
-    /// The other keys must have no children among them.
+    /// Appends another list's keys, which must not include keys of child sprites.
     pub fn append(&mut self, other: &Self) {
         self.ranks.extend_from_slice(&other.ranks);
         self.ys.extend_from_slice(&other.ys);
@@ -153,8 +157,8 @@ impl SortKeys {
         self.families.clear();
     }
 
-    /// The first and the last key, if they are known to have arrived in order.
-    pub fn span(&self) -> Option<[u128; 2]> {
+    /// The first and the last key, or `None` unless the keys are known to be sorted already.
+    pub fn sorted_range(&self) -> Option<[u128; 2]> {
         if self.ranks.is_empty() || !self.families.is_empty() {
             return None;
         }
@@ -170,7 +174,7 @@ impl SortKeys {
         OrderMark(self.exact(index), family, index as usize)
     }
 
-    /// How many come before a mark. They must be in order.
+    /// Counts the keys that come before `mark`, by binary search. The keys must be sorted.
     pub fn count_before(&self, mark: OrderMark) -> usize {
         let (mut low, mut high) = (0, self.ranks.len() as u32);
         while low < high {
@@ -180,28 +184,29 @@ impl SortKeys {
         low as usize
     }
 
-    /// The whole key as one number.
+    /// The key at `index`, packed into one integer.
     #[inline]
     pub fn exact(&self, index: u32) -> u128 {
         self.get(index as usize).exact(self.y_sort)
     }
 
-    /// Leaves the sorter with their indices, least first. Equal ones stay as they came.
+    /// Fills the sorter with the indices of the keys, in draw order. The sort is stable.
     pub fn sort(&self, sorter: &mut super::sort::Sorter) {
         let exact = |index: u32| self.mark(index);
         if !self.y_sort {
             return sorter.sort(self.ranks.iter().copied(), exact);
         }
-        let [top, bottom] = least_and_most(&self.ys);
+        let [top, bottom] = min_and_max(&self.ys);
         let scale = f64::from(u32::MAX) / (bottom - top);
-        // Unlike a cast, this way of rounding can be vectorised.
+        // Rounding by adding a large constant can be vectorised, and a cast cannot.
         let height = |y: f64| ((y - top) * scale + ROUNDER).to_bits() as u32;
         sorter.sort(self.ranks.iter().zip(&self.ys).map(|(rank, &y)| rank >> 32 << 32 | u64::from(height(y))), exact);
     }
 }
 
-/// It keeps several running results, since with one each comparison would wait for the last.
-fn least_and_most(numbers: &[f64]) -> [f64; 2] {
+/// The minimum and the maximum of some numbers. Several running results are kept, because with only one, each
+/// comparison would wait for the previous comparison.
+fn min_and_max(numbers: &[f64]) -> [f64; 2] {
     const LANES: usize = 8;
     let (mut least, mut most) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
     let mut include = |numbers: &[f64]| {
@@ -216,7 +221,8 @@ fn least_and_most(numbers: &[f64]) -> [f64; 2] {
     [least.into_iter().fold(f64::INFINITY, f64::min), most.into_iter().fold(f64::NEG_INFINITY, f64::max)]
 }
 
-/// Unlike `push` it contains no call, round which the compiler would have to save its registers.
+/// Pushes an item if the list has spare capacity. Unlike `push`, this function never calls the allocator, so the
+/// compiler need not save registers around a call.
 #[inline(always)]
 pub(super) fn push_if_room<T>(list: &mut Vec<T>, item: T) {
     if list.len() != list.capacity() {

@@ -14,7 +14,8 @@ use crate::{
 impl Scratch {
     /// Adds a pass for each layer that is not empty.
     ///
-    /// A long list that is in order becomes a batch as it is. All other quads are copied into one shared batch.
+    /// A long list of quads that is already sorted becomes a batch without being copied. All other quads are copied
+    /// into one shared batch.
     pub(super) fn flush(&mut self, layers: &Layers, frame: &mut Frame) {
         for (order, bin) in self.orders.iter_mut().zip(&mut self.bins) {
             order.finish_painting(bin, &mut self.cursors);
@@ -39,12 +40,12 @@ impl Scratch {
         }
     }
 
-    /// The layers are sorted side by side if there is enough work outside the largest one.
+    /// Sorts each layer's quads. The layers are sorted in parallel if there is enough work outside the largest layer.
     fn sort_layers(&mut self) {
         let counts = self.orders.iter().zip(&self.bins).map(|(order, bin)| order.quads_to_sort(&bin.list));
         let (total, largest) = counts.fold((0, 0), |(total, largest), count| (total + count, count.max(largest)));
         let layers = self.orders.iter_mut().zip(&mut self.bins);
-        if parallel::count_for(2 * (total - largest)) > 1 {
+        if parallel::thread_count(2 * (total - largest)) > 1 {
             parallel::for_each(layers, |(order, bin)| order.sort(&mut bin.list));
         } else {
             layers.for_each(|(order, bin)| order.sort(&mut bin.list));
@@ -55,8 +56,9 @@ impl Scratch {
         let slices = || layers.iter().flat_map(|(id, _)| self.orders[id.index()].slices(&self.bins[id.index()].list));
         let count = slices().map(QuadSlice::len).sum();
         let mut quads = self.spare.take(count);
-        // Threads write over the last frame's quads. Initialising new memory for them would cost what they save.
-        if parallel::count_for(slices().map(QuadSlice::work).sum()) > 1 && quads.len() >= count / 2 {
+        // Threads overwrite the last frame's quads, because initialising new memory would cost as much as the threads
+        // save.
+        if parallel::thread_count(slices().map(QuadSlice::work).sum()) > 1 && quads.len() >= count / 2 {
             quads.resize(count, Quad::default());
             let mut rest = &mut quads[..];
             let copies = slices().map_while(|slice| Some((slice, rest.split_off_mut(..slice.len())?)));

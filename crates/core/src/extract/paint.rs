@@ -1,4 +1,4 @@
-//! Adds one view to a frame: it sets up each layer for the camera, lets the host paint, and collects the result.
+//! Adds one view to a frame: sets up each layer for the camera, lets the host paint, and collects the result.
 
 use super::{bin::Bin, canvas::Canvas, layer_order::LayerOrder, painter::Painter, scratch::Scratch, solid};
 use crate::{
@@ -10,7 +10,8 @@ use crate::{
 };
 
 impl Frame {
-    /// Empties the frame, ready for [`paint`](Self::paint). `extract` does this itself.
+    /// Empties the frame, ready for [`paint`](Self::paint), and lets the stage free unused caches. Call this method at
+    /// the start of every frame, unless you use `extract`, which calls it for you.
     pub fn begin(&mut self, stage: &Stage) {
         self.size = stage.screen_size;
         self.background = stage.background;
@@ -30,12 +31,14 @@ impl Frame {
         });
     }
 
-    /// Adds what one camera sees of the sprites that `paint` offers. This is extraction for any ECS, or none.
+    /// Adds one camera's view of the sprites that the `paint` closure passes to the painter. This method does the work
+    /// of `extract` for a host with another ECS, or with none.
     ///
     /// ```
     /// use multiplane_core::*;
     ///
-    /// let (stage, mut frame) = (Stage::new([320, 180]), Frame::default());
+    /// let stage = Stage::new([320, 180]);
+    /// let mut frame = Frame::default();
     /// let crate_sprite = Sprite::solid(Color::WHITE, [16.0, 16.0]);
     /// frame.begin(&stage);
     /// frame.paint(&stage, &Camera::default(), |painter| {
@@ -48,7 +51,8 @@ impl Frame {
         self.paint_at(stage, camera, None, paint);
     }
 
-    /// With a `pixel`, keeps only the pickable sprites near it, each in a draw whose slot names its owner.
+    /// Paints a camera's view. With a `pixel`, paints for picking: only the pickable sprites at that pixel are kept,
+    /// each in its own draw, whose `slot` holds the sprite's key.
     pub(crate) fn paint_at(
         &mut self,
         stage: &Stage,
@@ -84,7 +88,8 @@ impl Frame {
         self.views.push(FrameView { viewport, clip, passes: first_pass..self.passes.len(), effects: Effects::NONE });
     }
 
-    /// Paints one layer over a part of the screen, in logical pixels from that part's top left.
+    /// Paints one layer as an overlay on `area` of the screen. Coordinates are logical pixels from the area's top left
+    /// corner.
     pub(super) fn paint_overlay(
         &mut self,
         stage: &Stage,
@@ -116,7 +121,8 @@ impl Frame {
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
         stage.scratch.with(|scratch: &mut Scratch| {
-            // A gap among the layers gets the id of another slot, so that no sprite finds it.
+            // The empty slot of a removed layer gets a hidden canvas, with an id that belongs to another slot, so that
+            // no sprite matches it.
             let gap = || Canvas { shown: false, ..canvas(LayerId::MAP, &Layer::new("")) };
             let slots = stage.layers.slots();
             let canvases = slots.iter().map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer)));

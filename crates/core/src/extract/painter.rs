@@ -1,4 +1,4 @@
-//! Works out where each copy of a sprite is, and gives it to its layer's bin.
+//! Works out where each copy of a sprite is, and passes the copy to the bin of the sprite's layer.
 
 use glam::DVec2;
 
@@ -19,10 +19,11 @@ use crate::{
     stage::Stage,
 };
 
-/// The most extra copies of repeating sprites, and cells of tile maps, that one camera looks at.
+/// The limit, for one camera, on the total of extra copies of repeating sprites and of tile map cells to visit.
 const COPY_BUDGET: u32 = 16 * LayerCopy::LIMIT;
 
-/// Takes the sprites of one camera, in any order. See [`Frame::paint`](crate::Frame::paint).
+/// Collects the sprites and tile maps for one camera, in any order. [`Frame::paint`](crate::Frame::paint) provides a
+/// painter.
 #[derive(Debug)]
 pub struct Painter<'a> {
     pub(crate) stage: &'a Stage,
@@ -39,14 +40,14 @@ impl<'a> Painter<'a> {
         Self { stage, view, followed, scratch, copy_budget: COPY_BUDGET, truncated: false }
     }
 
-    /// Adds a sprite, if it shows. The low 32 bits of `key` break ties in the order, so pass an entity's bits or any
-    /// other number that stays the same from frame to frame.
+    /// Adds a sprite, unless the sprite is hidden or out of view. The low 32 bits of `key` break ties in the draw
+    /// order, so pass an entity's bits or any other number that stays the same from frame to frame.
     #[inline(always)]
     pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
         self.add_alone(key.into(), transform, sprite, None);
     }
 
-    /// As [`sprite`](Self::sprite), for one that may have an animation, a mosaic, a flash, a parent or a drift.
+    /// Adds a sprite that may have an animation, a mosaic, a flash, a parent or a drift.
     #[inline]
     pub fn add(&mut self, item: SpriteRef<'_>) {
         match item {
@@ -57,7 +58,8 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// For a sprite that nothing else moves or covers. Where it is drawn once and unsnapped, it is queued.
+    /// Adds a sprite that has no mosaic, flash, parent or drift. Such a sprite is queued for SIMD, unless its layer
+    /// repeats or snaps to pixels.
     #[inline(always)]
     pub(crate) fn add_alone(
         &mut self,
@@ -76,7 +78,8 @@ impl<'a> Painter<'a> {
         Queues { bins: &mut self.scratch.bins, placements: self.stage.textures.placements(), time: self.stage.time }
     }
 
-    /// This call keeps the making of a [`SpriteRef`] out of the caller's loop.
+    /// The fallback for a sprite that could not be queued. A separate function keeps the building of a [`SpriteRef`]
+    /// out of the caller's hot loop.
     #[cold]
     #[inline(never)]
     fn place_alone(
@@ -89,19 +92,21 @@ impl<'a> Painter<'a> {
         self.place(SpriteRef::new(key, transform, sprite).with_animation(animation));
     }
 
-    /// For any sprite, one at a time.
+    /// The general path, which places any kind of sprite without SIMD.
     #[inline(never)]
     fn place(&mut self, item: SpriteRef<'_>) {
         let Some(bin) = self.scratch.bin(item.sprite.layer) else { return };
         if !(bin.canvas.shown && item.sprite.visible && item.parent.is_none_or(|parent| parent.visible)) {
             return;
         }
-        bin.settle();
+        bin.flush_queue();
         let frame = item.animation.and_then(|animation| animation.frame_at(self.stage.time));
         let sprite = Sprite { appearance: frame.map_or(item.sprite.appearance, Appearance::Image), ..*item.sprite };
         let item = SpriteRef { sprite: &sprite, ..item };
 
-        let (view, anchor, first) = (&bin.canvas.view, item.anchor(), bin.list.quads.len());
+        let view = &bin.canvas.view;
+        let anchor = item.anchor();
+        let first = bin.list.quads.len();
         let mut shape = sprite.shape(&item.pose_in_world(), view.projection.y_sign);
         if let Some(grids) = view.grids {
             let step = if anchor.sub_pixel || self.followed == Some(anchor.key) { grids.scroll } else { grids.art };
@@ -135,7 +140,8 @@ impl<'a> Painter<'a> {
                 };
                 self.copy_budget = left;
             }
-            let (mut shape, home) = (copy.apply_to_shape(shape), copy.apply(anchor.position));
+            let mut shape = copy.apply_to_shape(shape);
+            let home = copy.apply(anchor.position);
             let offset = anchor.drift.map_or(DVec2::ZERO, |drift| {
                 drift.offset_of_copy(anchor.eased_drift, anchor.position, copy, &bin.canvas.view)
             });
@@ -145,7 +151,7 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// The little that queueing needs of a painter, which a loop can keep in registers.
+/// The few fields of a painter that queueing a sprite needs, so that a hot loop can keep them in registers.
 pub(crate) struct Queues<'a> {
     bins: &'a mut [Bin],
     placements: Placements<'a>,
@@ -153,7 +159,8 @@ pub(crate) struct Queues<'a> {
 }
 
 impl Queues<'_> {
-    /// Returns false, having done nothing, for a sprite that has to go through [`Painter::add_alone`].
+    /// Queues a sprite. Returns false, having done nothing, if the sprite has to go through [`Painter::add_alone`]
+    /// instead.
     #[inline(always)]
     pub fn add(&mut self, tie_break: u32, pose: &Transform, sprite: &Sprite, animation: Option<&Animation>) -> bool {
         let Some(bin) = self.bins.get_mut(sprite.layer.index()) else { return false };

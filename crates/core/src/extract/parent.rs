@@ -1,4 +1,5 @@
-//! Places a child from its parent. A family is snapped, sorted, repeated and drifted as one, by its root.
+//! Places a child sprite relative to its parent. A root sprite and its descendants are snapped, sorted, repeated and
+//! drifted together, by the root's position.
 
 use glam::DVec2;
 
@@ -8,19 +9,21 @@ use crate::{
     scene::{ReadTransform, Transform},
 };
 
-/// All that a child takes from its parent. Get it from [`as_parent`](crate::SpriteRef::as_parent), for
-/// [`with_parent`](crate::SpriteRef::with_parent).
+/// The transform, z and visibility that a child sprite inherits from its parent. Get a pose from
+/// [`as_parent`](crate::SpriteRef::as_parent), and pass it to [`with_parent`](crate::SpriteRef::with_parent).
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (body, blade) = (Sprite::solid(Color::WHITE, [16.0, 24.0]), Sprite::solid(Color::WHITE, [12.0, 2.0]));
-/// let (facing_left, in_hand) = (body.with_flip([true, false]), Transform::at([10.0, 0.0]));
+/// let facing_left = Sprite::solid(Color::WHITE, [16.0, 24.0]).with_flip([true, false]);
+/// let blade = Sprite::solid(Color::WHITE, [12.0, 2.0]);
+/// let in_hand = Transform::at([10.0, 0.0]);
 /// let hero = SpriteRef::new(1, &Transform::at([100.0, 0.0]), &facing_left);
 /// let parent = hero.as_parent();
 /// assert_eq!(parent.place(&in_hand).position, [90.0, 0.0]);
 ///
-/// let (stage, mut frame) = (Stage::new([320, 180]), Frame::default());
+/// let stage = Stage::new([320, 180]);
+/// let mut frame = Frame::default();
 /// frame.begin(&stage);
 /// frame.paint(&stage, &Camera::default(), |painter| {
 ///     painter.add(hero);
@@ -30,16 +33,16 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ParentPose {
     pub(super) root: Root,
-    /// The parent's place in the world, with its sprite's flips as a negative scale.
+    /// The parent's world transform, with the flips of the parent's sprite as a negative scale.
     pub(super) pose: Transform,
-    /// The sum of the z of the parent and its ancestors, but for the root.
+    /// The sum of the z values of the parent and its ancestors, not counting the root.
     pub(super) z: f32,
     /// How many ancestors the parent has.
     pub(super) depth: u32,
     pub(super) visible: bool,
 }
 
-/// The ancestor that has no parent.
+/// The settings that a whole family of sprites takes from its root, the ancestor that has no parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Root {
     pub key: Key,
@@ -52,19 +55,20 @@ pub(super) struct Root {
 }
 
 impl ParentPose {
-    /// Leaves out the parent's rotation, scale and flips, as a name or a health bar needs.
+    /// Keeps the parent's position but drops its rotation, scale and flips, as a name tag or a health bar needs.
     #[must_use]
     pub fn position_only(self) -> Self {
         Self { pose: Transform::at(self.pose.position), ..self }
     }
 
-    /// Where in the world a child with this transform is.
+    /// Converts a child's transform, which is relative to the parent, into a world transform.
     pub fn place(&self, child: &impl ReadTransform) -> Transform {
-        let (child, scale) = (Transform::read(child), DVec2::from(self.pose.scale));
+        let child = Transform::read(child);
+        let scale = DVec2::from(self.pose.scale);
         let offset = DVec2::from_angle(self.pose.rotation).rotate(DVec2::from(child.position) * scale);
         Transform {
             position: (DVec2::from(self.pose.position) + offset).into(),
-            // In a mirror, a turn goes the other way.
+            // A mirrored parent reverses the direction of the child's rotation.
             rotation: self.pose.rotation + child.rotation * (scale.x * scale.y).signum(),
             scale: (DVec2::from(child.scale) * scale).into(),
         }

@@ -1,4 +1,4 @@
-//! Where the cells of a tile map lie on its layer.
+//! Converts between a tile map's cells and positions on the map's layer.
 
 use glam::DVec2;
 
@@ -11,7 +11,7 @@ use crate::{
     stage::Stage,
 };
 
-/// A tile map on its layer.
+/// A tile map, with its position and scale on its layer.
 #[derive(Clone, Copy)]
 pub(super) struct PlacedMap<'a> {
     pub map: &'a TileMap,
@@ -27,30 +27,31 @@ impl PlacedMap<'_> {
         self.origin + point * self.scale * DVec2::new(1.0, self.y_sign)
     }
 
-    /// The box on the layer that tiles can cover, if the bottom left corners of their cells are within `feet`.
+    /// The box on the layer that tiles can cover, if the bottom left corners of their cells (their feet) lie within
+    /// `feet`.
     pub fn reach_of(&self, feet: &Rect) -> Rect {
         let corner = |foot: [f64; 2], overhang: [f64; 2]| self.to_layer(DVec2::from(foot) + DVec2::from(overhang));
         Rect::between(corner(feet.min, self.map.overhang.min), corner(feet.max, self.map.overhang.max))
     }
 
-    /// Where a cell's bottom left corner, its foot, can be for a copy of its tile to reach into `window`.
+    /// The box, in map coordinates, that a cell's bottom left corner (its foot) must lie in for the cell's tile to
+    /// overlap `window` in this `copy` of the map.
     pub fn feet_in(&self, window: &Rect, copy: &LayerCopy) -> Rect {
         let mirror = DVec2::from(copy.mirrored.map(|mirrored| if mirrored { -1.0 } else { 1.0 }));
         let to_map = |corner: [f64; 2]| {
             ((DVec2::from(corner) - DVec2::from(copy.offset)) * mirror - self.origin)
                 / (self.scale * DVec2::new(1.0, self.y_sign))
         };
-        let (seen, Rect { min: back, max: forward }) =
-            (Rect::between(to_map(window.min), to_map(window.max)), self.map.overhang);
-        Rect::new(
-            (DVec2::from(seen.min) - DVec2::from(forward)).into(),
-            (DVec2::from(seen.max) - DVec2::from(back)).into(),
-        )
+        let seen = Rect::between(to_map(window.min), to_map(window.max));
+        let min = DVec2::from(seen.min) - DVec2::from(self.map.overhang.max);
+        let max = DVec2::from(seen.max) - DVec2::from(self.map.overhang.min);
+        Rect::new(min.into(), max.into())
     }
 
     #[inline(always)]
     pub fn paint_cell(&self, bin: &mut Bin, stage: &Stage, cell: [i32; 2], tile: &Tile, copy: &LayerCopy) {
-        let (Self { map, key, scale, y_sign, .. }, cell) = (*self, self.map.layout().cell_box(cell));
+        let Self { map, key, scale, y_sign, .. } = *self;
+        let cell = map.layout().cell_box(cell);
         let foot = DVec2::new(cell.min[0], cell.max[1]);
         let shape = Shape {
             center: self.to_layer(foot + DVec2::from(tile.center)),
@@ -67,8 +68,6 @@ impl PlacedMap<'_> {
 
 #[inline]
 pub(super) fn appearance_of(tile: &Tile, stage: &Stage) -> Appearance {
-    tile.animation
-        .as_ref()
-        .and_then(|animation| animation.frame_at(stage.time))
-        .map_or(tile.appearance, Appearance::Image)
+    let frame = tile.animation.as_ref().and_then(|animation| animation.frame_at(stage.time));
+    frame.map_or(tile.appearance, Appearance::Image)
 }

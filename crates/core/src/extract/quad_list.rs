@@ -1,4 +1,4 @@
-//! Quads that are waiting to be put in order.
+//! A layer's unsorted quads, with their sort keys and styles.
 
 use std::ops::Range;
 
@@ -10,10 +10,11 @@ use super::{
 };
 use crate::frame::{Blend, Filter, Key, MaterialId, Quad, TextureId};
 
-/// The flags of a quad that only holds a slot's place in the order, until it is taken out of the frame.
+/// The flags that mark a placeholder quad. A placeholder holds a slot's position in the draw order during sorting, and
+/// is then removed.
 pub(super) const PLACEHOLDER: u16 = u16::MAX;
 
-/// The state that a quad is drawn with.
+/// The render state that a quad is drawn with. Neighbouring quads with the same style can share a draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Style {
     pub texture: Option<TextureId>,
@@ -29,16 +30,16 @@ pub(super) struct Style {
 pub(super) struct QuadList {
     pub quads: Vec<Quad>,
     pub keys: SortKeys,
-    /// Each style with the index of its first quad. Neighbours mostly share a style.
+    /// The runs of quads that share a style: each style with the index of its first quad.
     pub runs: Vec<(Style, usize)>,
-    /// The capacity that `quads` had, if a frame has taken its memory.
+    /// The capacity that `quads` had before a frame took its memory, or `None` if the list still has its memory.
     taken_capacity: Option<usize>,
-    /// The first and the last sort key, if [`check_order`](Self::check_order) found them all in order.
-    pub span: Option<[u128; 2]>,
+    /// The first and the last sort key, if [`check_order`](Self::check_order) found that the keys are already sorted.
+    pub sorted_range: Option<[u128; 2]>,
 }
 
 impl QuadList {
-    /// The quads that follow have this style.
+    /// Sets the style of the quads that are pushed next.
     pub fn begin_run(&mut self, style: Style) {
         self.begin_run_at(style, self.quads.len());
     }
@@ -61,18 +62,20 @@ impl QuadList {
         self.keys.push_if_room(key);
     }
 
-    /// The thread that painted it should call this, while the keys are in its cache.
+    /// Records whether the quads are already sorted. The thread that painted the list should call this method, while
+    /// the keys are in that thread's CPU cache.
     pub fn check_order(&mut self) {
-        self.span = self.keys.span();
+        self.sorted_range = self.keys.sorted_range();
     }
 
-    /// Gives the quads to a frame, with their memory.
+    /// Moves the quads and their memory out of the list, for a frame to keep.
     pub fn take_quads(&mut self) -> Vec<Quad> {
         self.taken_capacity = Some(self.quads.capacity());
         std::mem::take(&mut self.quads)
     }
 
-    /// Replaces the memory that a frame has taken with that of the last frame, which is likely to be in the cache still.
+    /// If a frame has taken the list's memory, takes replacement memory from the last frame, which is probably still in
+    /// the CPU cache.
     pub fn replace_memory(&mut self, spare: &mut SpareLists) {
         if let Some(capacity) = self.taken_capacity.take() {
             self.quads = spare.take_empty(capacity);
@@ -83,13 +86,13 @@ impl QuadList {
         self.runs.iter().any(|(style, _)| style.slot.is_some())
     }
 
-    /// Each style, with the quads that have it.
+    /// Iterates over the runs of quads that share a style, as each style with its range of quads.
     pub fn runs(&self) -> impl Iterator<Item = (&Style, Range<usize>)> {
         let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
         self.runs.iter().zip(ends).map(|((style, start), end)| (style, *start..end))
     }
 
-    /// Moves all of some other lists to the end of this one, and leaves the sorter with the order of the whole.
+    /// Moves the quads of `others` to the end of this list, and fills `sorter` with the draw order of all the quads.
     pub fn append_and_sort(&mut self, others: &mut [Self], sorter: &mut Sorter) {
         let mut count = self.quads.len();
         for other in &*others {

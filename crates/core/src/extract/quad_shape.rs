@@ -1,4 +1,4 @@
-//! From a sprite's f64 rectangle on its layer to f32 quads relative to the camera.
+//! Converts a sprite's f64 rectangle on its layer into f32 quads that are relative to the camera.
 
 use std::f64::consts::TAU;
 
@@ -16,13 +16,14 @@ use crate::{
 pub(super) struct QuadShape {
     center: DVec2,
     half: DVec2,
-    /// As in a [`Quad`], as are the flags for flips.
+    /// The rotation in 65,536ths of a turn, as in a [`Quad`].
     angle: u16,
+    /// The [`Quad`] flags for horizontal and vertical flips.
     flags: u16,
 }
 
 impl QuadShape {
-    /// `None` if the shape is empty, not finite, or outside `window`.
+    /// Converts a shape to view coordinates. Returns `None` if the shape is empty, not finite, or outside `window`.
     #[inline(always)]
     pub fn visible(shape: &Shape, projection: &Projection, window: [DVec2; 2]) -> Option<Self> {
         let turn = if shape.rotation == 0.0 { DVec2::X } else { direction(shape.rotation) };
@@ -30,10 +31,13 @@ impl QuadShape {
         shows.then_some(quad_shape)
     }
 
-    /// As [`visible`](Self::visible), with no branch. `turn` is the direction of the shape's rotation.
+    /// A branch-free form of [`visible`](Self::visible), which returns the converted shape and whether the shape is
+    /// visible. `turn` is the unit vector of the shape's rotation.
     #[inline(always)]
     pub fn new(shape: &Shape, turn: DVec2, projection: &Projection, [low, high]: [DVec2; 2]) -> (Self, bool) {
-        let (center, half, turn) = (projection.relative(shape.center), shape.half, turn.abs());
+        let center = projection.relative(shape.center);
+        let half = shape.half;
+        let turn = turn.abs();
         let reach =
             if shape.rotation == 0.0 { half } else { DVec2::new(half.dot(turn), half.x * turn.y + half.y * turn.x) };
         let (min, max) = (center - reach, center + reach);
@@ -44,13 +48,15 @@ impl QuadShape {
         (Self { center, half, angle, flags }, shows & has_size)
     }
 
-    /// A copy made field by field. Passing this to a rare call lets the original stay in registers.
+    /// Copies the shape field by field. Passing the copy to a rarely called function lets the original stay in
+    /// registers.
     #[inline(always)]
     pub fn rebuilt(&self) -> Self {
         Self { center: self.center, half: self.half, angle: self.angle, flags: self.flags }
     }
 
-    /// Gives the shapes of rectangles within it, which are in fractions of its size from its middle.
+    /// Returns a function that gives the shape of a part of this rectangle, such as a glyph in a line of text. A part's
+    /// edges are fractions of the rectangle's size, measured from the rectangle's centre.
     #[inline(always)]
     pub fn parts(self) -> impl Fn([f32; 4]) -> Self {
         let to_offset = self.flipped(self.half);
@@ -71,16 +77,19 @@ impl QuadShape {
     pub fn solid_quad(&self, color: [u8; 4], projection: &Projection) -> Quad {
         let (mut min, mut max) = (self.center - self.half, self.center + self.half);
         if self.angle == 0 {
-            // Under a turned camera, f32 corners that are far off screen would make the visible edge imprecise.
+            // Clip the quad to the area around the view. Under a rotated camera, f32 corners far off screen would make
+            // the visible edge imprecise.
             let limit = projection.half_extent() * 2.0;
             (min, max) = (min.max(-limit), max.min(limit));
         }
         self.quad_between([min, max], [0; 4], color, Quad::SOLID)
     }
 
-    /// The quad for the part of `image` that lies in `piece`, if there is one and it shows.
+    /// The quad for the part of `image` that lies in one atlas `piece`. Returns `None` if no part lies there, or if the
+    /// part is out of view.
     pub fn piece_quad(&self, image: Image, piece: &Piece, color: [u8; 4], projection: &Projection) -> Option<Quad> {
-        let (whole, (source, part)) = (image.rect, piece.source_of(image)?);
+        let whole = image.rect;
+        let (source, part) = piece.source_of(image)?;
         if part == whole {
             return Some(self.quad(source, color));
         }
@@ -91,7 +100,8 @@ impl QuadShape {
         shows.then(|| self.quad_between([min, max], source, color, self.flags | continues))
     }
 
-    /// A quad turns about its own middle, so a part of a turned picture is moved to where the whole would take it.
+    /// The corners of a part of the image. A quad rotates about its own centre, so the part is moved to where rotating
+    /// the whole image would take it.
     fn corners_of_part(&self, whole: [u16; 4], part: [u16; 4]) -> [DVec2; 2] {
         let half = self.flipped(self.half);
         let from_center = |side: usize| {

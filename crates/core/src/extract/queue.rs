@@ -1,6 +1,6 @@
-//! Holds a layer's newest sprites in columns, and turns them into quads several at a time with vector instructions.
+//! Buffers a layer's newest sprites as a structure of arrays, and turns them into quads several at a time with SIMD.
 //!
-//! The loops here are plain ones that the compiler can vectorise, so nothing that they call may branch.
+//! The loops in this file rely on auto-vectorisation, so no function that they call may branch.
 
 use bytemuck::cast;
 use fearless_simd::{Level, dispatch};
@@ -13,38 +13,41 @@ use crate::{
     scene::{Shape, Sprite, Transform},
 };
 
-/// Few enough that the queues of several layers stay in the fastest cache.
+/// The number of sprites in a full queue, which is small enough for the queues of several layers to stay in the L1
+/// cache.
 const LENGTH: usize = 32;
 type Column<T> = [T; LENGTH];
 
-/// Sprites that share a style, and stand just where their transforms say.
+/// A buffer of sprites that share a style, and need no snapping, repetition or drift. Each field is a column with one
+/// row for each sprite.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Queue {
     position: [Column<f64>; 2],
     rotation: Column<f64>,
-    /// With the transform's scale.
+    /// Each sprite's size, multiplied by its transform's scale.
     size: [Column<f64>; 2],
-    /// These four each hold two or more of a sprite's fields, which takes fewer moves than one each.
+    /// This column and the next three each pack several of a sprite's fields into 64 bits, so that a push takes fewer
+    /// stores.
     anchor: Column<u64>,
     color_and_z: Column<u64>,
     source: Column<u64>,
     modes: Column<u64>,
     tie_break: Column<u32>,
     len: usize,
-    /// The layer, the texture and the [`settings`] of the sprites that it takes.
-    takes: Takes,
+    /// The layer, the texture and the [`settings`] that a sprite must have to join the queue.
+    accepts: SpriteFilter,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Takes {
+struct SpriteFilter {
     layer: LayerId,
     texture: TextureId,
     settings: u64,
 }
 
-impl Default for Takes {
-    /// No sprite has these settings.
+impl Default for SpriteFilter {
+    /// A filter that no sprite matches, for a closed queue.
     fn default() -> Self {
         Self { layer: LayerId::MAP, texture: TextureId::NONE, settings: u64::MAX }
     }
@@ -53,7 +56,8 @@ impl Default for Takes {
 /// The bits of [`modes`] that hold the two flips.
 const FLIPS: [u64; 2] = [1 << 32, 1 << 40];
 
-/// The fields from `material` to `filter`, which lie side by side, so that the compiler reads them as one.
+/// Packs a sprite's material, flips, blend mode and filter into 64 bits. Those fields are adjacent in memory, so the
+/// compiler reads them with one load.
 #[inline(always)]
 fn modes(sprite: &Sprite) -> u64 {
     let bytes = [
@@ -65,7 +69,7 @@ fn modes(sprite: &Sprite) -> u64 {
     u64::from(sprite.material.0) | u64::from(u32::from_le_bytes(bytes)) << 32
 }
 
-/// A sprite's part of a [`Style`](super::quad_list::Style), as one number that is quick to compare.
+/// Packs a sprite's material, blend mode and filter into one number that is quick to compare.
 #[inline(always)]
 pub(super) fn settings(sprite: &Sprite) -> u64 {
     modes(sprite) & !(FLIPS[0] | FLIPS[1])
@@ -78,36 +82,41 @@ impl Queue {
     }
 
     pub fn open(&mut self, layer: LayerId, (texture, settings): (TextureId, u64)) {
-        self.takes = Takes { layer, texture, settings };
+        self.accepts = SpriteFilter { layer, texture, settings };
     }
 
     pub fn close(&mut self) {
-        self.takes = Takes::default();
+        self.accepts = SpriteFilter::default();
     }
 
     #[inline(always)]
-    pub fn takes(&self, sprite: &Sprite, texture: TextureId) -> bool {
-        let Takes { layer, texture: own, settings: wanted } = &self.takes;
+    pub fn accepts(&self, sprite: &Sprite, texture: TextureId) -> bool {
+        let SpriteFilter { layer, texture: own, settings: wanted } = &self.accepts;
         *own == texture && *wanted == settings(sprite) && layer.is_same_in_slot(&sprite.layer) && sprite.visible
     }
 
-    /// Returns whether it is full now. It must then be drained.
+    /// Adds a sprite. Returns whether the queue is now full, in which case the caller must drain the queue.
     #[inline(always)]
     pub fn push(&mut self, tie_break: u32, pose: &Transform, sprite: &Sprite, source: [u16; 4]) -> bool {
         let at = self.len % LENGTH;
-        let (anchor, modes) = (cast(sprite.anchor), modes(sprite));
+        let anchor = cast(sprite.anchor);
+        let modes = modes(sprite);
         let color_and_z = u64::from(u32::from_ne_bytes(sprite.color.into())) | u64::from(sprite.z.to_bits()) << 32;
         for axis in 0..2 {
             self.position[axis][at] = pose.position[axis];
             self.size[axis][at] = sprite.size[axis] * pose.scale[axis];
         }
-        (self.rotation[at], self.anchor[at], self.color_and_z[at]) = (pose.rotation, anchor, color_and_z);
-        (self.source[at], self.tie_break[at], self.modes[at]) = (cast(source), tie_break, modes);
+        self.rotation[at] = pose.rotation;
+        self.anchor[at] = anchor;
+        self.color_and_z[at] = color_and_z;
+        self.source[at] = cast(source);
+        self.tie_break[at] = tie_break;
+        self.modes[at] = modes;
         self.len = at + 1;
         self.len == LENGTH
     }
 
-    /// Appends the quads of those that show.
+    /// Empties the queue, and appends the quads of the visible sprites to `list`.
     #[inline(never)]
     pub fn drain(&mut self, canvas: &Canvas, window: [DVec2; 2], list: &mut QuadList) {
         dispatch!(Level::new(), _simd => {
@@ -120,24 +129,28 @@ impl Queue {
         self.len = 0;
     }
 
-    /// It works through the whole of each column, stale rows too, since a loop of a known length is quicker.
+    /// Computes and culls the quads. The loop covers every row, including stale rows, because a loop of a fixed length
+    /// is quicker.
     #[inline(always)]
-    fn append<const TURNS: bool>(&self, canvas: &Canvas, window: [DVec2; 2], list: &mut QuadList) {
-        let (projection, colors) = (canvas.view.projection, self.colors(canvas.tint));
-        let (mut words, mut shown) = ([[0u64; LENGTH]; 3], 0u64);
-        let (mut ranks, mut ys) = ([0; LENGTH], [0.0; LENGTH]);
+    fn append<const ROTATES: bool>(&self, canvas: &Canvas, window: [DVec2; 2], list: &mut QuadList) {
+        let projection = canvas.view.projection;
+        let colors = self.colors(canvas.tint);
+        let mut words = [[0u64; LENGTH]; 3];
+        let mut shown = 0u64;
+        let mut ranks = [0; LENGTH];
+        let mut ys = [0.0; LENGTH];
         for at in 0..LENGTH {
             let pair = |columns: &[Column<f64>; 2]| DVec2::new(columns[0][at], columns[1][at]);
-            let turn = if TURNS { (self.rotation[at], direction(self.rotation[at])) } else { (0.0, DVec2::X) };
+            let turn = if ROTATES { (self.rotation[at], direction(self.rotation[at])) } else { (0.0, DVec2::X) };
             let flip = [self.modes[at] & FLIPS[0] != 0, self.modes[at] & FLIPS[1] != 0];
-            let anchor = halves(self.anchor[at]).map(f32::from_bits);
+            let anchor = unpack(self.anchor[at]).map(f32::from_bits);
             let shape = Shape::anchored(pair(&self.position), pair(&self.size), flip, anchor, turn, projection.y_sign);
             let (shape, is_shown) = QuadShape::new(&shape, turn.1, &projection, window);
             let Quad { rect, angle, flags, .. } = shape.quad([0; 4], [0; 4]);
-            words[0][at] = whole([rect[0].to_bits(), rect[1].to_bits()]);
-            words[1][at] = whole([rect[2].to_bits(), rect[3].to_bits()]);
+            words[0][at] = pack([rect[0].to_bits(), rect[1].to_bits()]);
+            words[1][at] = pack([rect[2].to_bits(), rect[3].to_bits()]);
             let [first, second] = if cfg!(target_endian = "little") { [angle, flags] } else { [flags, angle] };
-            words[2][at] = whole([colors[at], u32::from(first) | u32::from(second) << 16]);
+            words[2][at] = pack([colors[at], u32::from(first) | u32::from(second) << 16]);
             shown |= u64::from(is_shown) << at;
             let z = f32::from_bits((self.color_and_z[at] >> 32) as u32);
             SortKey { rank: ranks[at], y: ys[at] } =
@@ -157,12 +170,13 @@ impl Queue {
                 shown &= shown - 1;
             }
         }
-        // The next quads are written all at once, and would wait for their memory line by line.
+        // Prefetch the list's next memory. The next quads are written all at once, and would otherwise miss the cache
+        // on every line.
         (0..LENGTH).step_by(2).for_each(|ahead| prefetch(list.quads.as_ptr_range().end.wrapping_add(ahead + 1)));
         list.keys.prefetch(LENGTH);
     }
 
-    /// Tinted and premultiplied.
+    /// The colour of each queued sprite, multiplied by the layer's tint and premultiplied by alpha.
     #[inline(always)]
     fn colors(&self, tint: Color) -> Column<u32> {
         let mut colors = [0; LENGTH];
@@ -179,15 +193,15 @@ impl Queue {
     }
 }
 
-/// As `cast`, in shifts, which the compiler can vectorise.
+/// Splits 64 bits into two halves in memory order, as `cast` would, but with shifts, which the compiler can vectorise.
 #[inline(always)]
-fn halves(whole: u64) -> [u32; 2] {
-    let [low, high] = [whole as u32, (whole >> 32) as u32];
+fn unpack(bits: u64) -> [u32; 2] {
+    let [low, high] = [bits as u32, (bits >> 32) as u32];
     if cfg!(target_endian = "little") { [low, high] } else { [high, low] }
 }
 
 #[inline(always)]
-fn whole([first, second]: [u32; 2]) -> u64 {
+fn pack([first, second]: [u32; 2]) -> u64 {
     let [low, high] = if cfg!(target_endian = "little") { [first, second] } else { [second, first] };
     u64::from(low) | u64::from(high) << 32
 }

@@ -5,36 +5,36 @@ use super::{
     layer_order::LayerOrder,
     retained::{Cursors, Retained},
     spare::SpareLists,
-    still::Nearby,
+    still::NearbyCache,
 };
 use crate::frame::{Key, LayerId};
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    /// One bin for each layer, by the index of the layer's id.
+    /// The bin of each layer, by the index of the layer's id.
     pub bins: Vec<Bin>,
-    /// One order for each bin.
+    /// The sorting state of each layer, with the same indices as `bins`.
     pub orders: Vec<LayerOrder>,
     pub spare: SpareLists,
-    /// The parts of a crowd that other threads paint.
+    /// The working memory of the jobs that paint many moving sprites in parallel.
     #[cfg(feature = "threads")]
     pub jobs: Vec<Job>,
     pub retained: Retained,
     /// How many times `Painter::stills` has been called in this frame. Each call has caches of its own.
     pub still_calls: usize,
-    /// The still sprites near the view, for each call of `Painter::stills` and then for each layer.
-    pub nearby: Vec<Vec<Nearby>>,
+    /// The caches of still sprites near the view, indexed by the call of `Painter::stills` and then by layer.
+    pub nearby: Vec<Vec<NearbyCache>>,
     /// The still sprites of one layer that are in view and not retained.
     pub unretained: Vec<Key>,
     pub cursors: Cursors,
 }
 
-/// The working memory for one part of a crowd, and what painting that part cost.
+/// The working memory of one parallel painting job, and how much of the copy budget the job used.
 #[cfg(feature = "threads")]
 #[derive(Debug, Default)]
 pub(super) struct Job {
     pub scratch: Scratch,
-    /// How much of the copy budget the job has used.
+    /// The number of extra copies of repeating sprites that the job has painted.
     pub copies: u32,
     pub truncated: bool,
 }

@@ -8,8 +8,8 @@ use crate::{
     math::angle_steps,
 };
 
-/// A rectangle of one colour that is turned about its centre.
-pub(super) fn solid_quad(center: DVec2, half_size: DVec2, radians: f64, color: Color) -> Quad {
+/// Makes a quad of one colour, rotated about its centre.
+pub(super) fn quad(center: DVec2, half_size: DVec2, radians: f64, color: Color) -> Quad {
     let [[left, top], [right, bottom]] =
         [center - half_size, center + half_size].map(|corner| corner.as_vec2().to_array());
     let rect = [left, top, right, bottom];
@@ -18,17 +18,17 @@ pub(super) fn solid_quad(center: DVec2, half_size: DVec2, radians: f64, color: C
 
 pub(super) fn background(viewport: Viewport, color: Color) -> Quad {
     let middle = DVec2::from(viewport.size.map(f64::from)) * 0.5;
-    solid_quad(middle, middle, 0.0, color)
+    quad(middle, middle, 0.0, color)
 }
 
-/// The line between the halves of a split screen. Each half draws its own side of the line.
+/// The quad for the line between the halves of a split screen. Each half draws its own side of the line.
 pub(super) fn divider(viewport: Viewport, half: &Half) -> Quad {
     let size = DVec2::from(viewport.size.map(f64::from));
     let reach = DVec2::new(half.line_width * 0.5, size.length() + half.through.length());
-    solid_quad(size * 0.5 + half.through, reach, half.inward.to_angle(), half.line_color)
+    quad(size * 0.5 + half.through, reach, half.inward.to_angle(), half.line_color)
 }
 
-/// Adds a pass of solid quads, which are in pixels from the viewport's top left.
+/// Adds a pass of solid quads, whose coordinates are pixels from the viewport's top left corner.
 pub(super) fn add_pass(frame: &mut Frame, viewport: Viewport, layer: LayerId, quads: Vec<Quad>) {
     let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
     let draws = frame.draws.len()..frame.draws.len() + 1;

@@ -1,3 +1,5 @@
+//! A borrowed sprite with its optional components, as a host passes it to a painter.
+
 use super::parent::Root;
 use crate::{
     camera::Camera,
@@ -9,9 +11,9 @@ use crate::{
     stage::Stage,
 };
 
-/// A sprite and whatever goes with it, borrowed for [`Painter::add`](crate::Painter::add).
+/// A borrowed sprite with its transform and optional components, for [`Painter::add`](crate::Painter::add).
 ///
-/// Each `with_` method takes a reference, or an `Option` of one.
+/// The `with_` methods take a reference, or an `Option` of a reference.
 #[derive(Clone, Copy, Debug)]
 pub struct SpriteRef<'a> {
     pub(super) key: Key,
@@ -22,18 +24,18 @@ pub struct SpriteRef<'a> {
     pub(super) flash: Option<&'a Flash>,
     pub(super) parent: Option<&'a ParentPose>,
     pub(super) drift: Option<&'a Drift>,
-    /// How far it has drifted, if that has been eased for this camera.
+    /// The sprite's current drift offset, if a `DriftState` has eased the offset for this camera.
     pub(super) eased_drift: Option<[f64; 2]>,
 }
 
 impl<'a> SpriteRef<'a> {
-    /// `key` is as for [`Painter::sprite`](crate::Painter::sprite).
+    /// Borrows a sprite with no optional components. `key` identifies the sprite, as in
+    /// [`Painter::sprite`](crate::Painter::sprite).
     #[inline]
     pub fn new(key: impl Into<Key>, transform: &impl ReadTransform, sprite: &'a Sprite) -> Self {
-        let (key, pose) = (key.into(), Transform::read(transform));
         Self {
-            key,
-            pose,
+            key: key.into(),
+            pose: Transform::read(transform),
             sprite,
             animation: None,
             mosaic: None,
@@ -44,38 +46,40 @@ impl<'a> SpriteRef<'a> {
         }
     }
 
-    /// Shows the animation's present frame in place of the sprite's look.
+    /// Shows the animation's current frame in place of the sprite's appearance.
     #[must_use]
     pub fn with_animation(self, animation: impl Into<Option<&'a Animation>>) -> Self {
         Self { animation: animation.into(), ..self }
     }
 
-    /// Shows a mosaic in place of the sprite's look.
+    /// Shows a mosaic in place of the sprite's appearance.
     #[must_use]
     pub fn with_mosaic(self, mosaic: impl Into<Option<&'a Mosaic>>) -> Self {
         Self { mosaic: mosaic.into(), ..self }
     }
 
-    /// Covers it with a fading colour.
+    /// Covers the sprite with a colour that fades out.
     #[must_use]
     pub fn with_flash(self, flash: impl Into<Option<&'a Flash>>) -> Self {
         Self { flash: flash.into(), ..self }
     }
 
-    /// Makes its transform relative to a parent, which it then goes with exactly. On its root's layer it is drawn just
-    /// in front of its parent, or just behind if its z is below 0. It drifts with its root, and not by itself.
+    /// Attaches the sprite to a parent, so that the sprite's transform is relative to the parent's. On the layer of its
+    /// root ancestor, a child is drawn just in front of its parent, or just behind if the child's z is below 0. A child
+    /// drifts with its root, and its own drift is ignored.
     #[must_use]
     pub fn with_parent(self, parent: impl Into<Option<&'a ParentPose>>) -> Self {
         Self { parent: parent.into(), ..self }
     }
 
-    /// Lets it drift, as far as its `state` for this camera has eased it. With no state, it is at its goal.
+    /// Moves the sprite by a drift, as far as `state` has eased the drift for this camera. With no state, the sprite is
+    /// at the drift's goal.
     #[must_use]
     pub fn with_drift<'b>(self, drift: impl Into<Option<&'a Drift>>, state: impl Into<Option<&'b DriftState>>) -> Self {
         Self { drift: drift.into(), eased_drift: state.into().and_then(DriftState::eased_offset), ..self }
     }
 
-    /// What this sprite's children take from it.
+    /// The pose that this sprite's children inherit. Pass the pose to [`with_parent`](Self::with_parent).
     pub fn as_parent(&self) -> ParentPose {
         let Self { key, sprite, drift, eased_drift, .. } = *self;
         let mut pose = self.pose_in_world();
@@ -91,16 +95,16 @@ impl<'a> SpriteRef<'a> {
                 ..*above
             },
             None => {
-                let (position, drift) = (pose.position, drift.copied());
-                let (layer, z, sub_pixel) = (sprite.layer, sprite.z, sprite.sub_pixel);
-                let root = Root { key, position, layer, z, sub_pixel, drift, eased_drift };
+                let Sprite { layer, z, sub_pixel, .. } = *sprite;
+                let drift = drift.copied();
+                let root = Root { key, position: pose.position, layer, z, sub_pixel, drift, eased_drift };
                 ParentPose { root, pose, z: 0.0, depth: 0, visible: sprite.visible }
             }
         }
     }
 
-    /// Where in the world a camera sees its middle, with parallax and drift applied. Of several copies it is the
-    /// nearest. `None` if the stage lacks its layer.
+    /// The world position at which a camera sees the sprite's centre, with parallax and drift applied. On a repeating
+    /// layer, the copy nearest to the camera is used. Returns `None` if the stage lacks the sprite's layer.
     pub fn seen_at(&self, stage: &Stage, camera: &Camera) -> Option<[f64; 2]> {
         let layer = stage.view(camera).layer(stage.layers.get(self.sprite.layer)?);
         let Anchor { position, drift, eased_drift, .. } = self.anchor();
@@ -111,7 +115,7 @@ impl<'a> SpriteRef<'a> {
         Some(layer.layer_to_world(per_axis(|axis| center[axis] + drift[axis])))
     }
 
-    /// Whether it shows on this layer, and looks the same in every frame.
+    /// Whether the sprite is visible on this layer and looks the same in every frame, so that its quads can be cached.
     pub(super) fn is_fixed_on(&self, layer: LayerId) -> bool {
         let is_plain =
             matches!(self, Self { animation: None, mosaic: None, flash: None, parent: None, drift: None, .. });
@@ -138,7 +142,8 @@ impl<'a> SpriteRef<'a> {
     }
 }
 
-/// The point by which a sprite is snapped, y-sorted and drifted: its own position, or its root's.
+/// The point by which a sprite is snapped, y-sorted and drifted: the sprite's own position, or that of its root
+/// ancestor.
 #[derive(Clone, Copy)]
 pub(super) struct Anchor<'a> {
     pub key: Key,

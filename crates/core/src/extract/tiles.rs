@@ -1,4 +1,4 @@
-//! Paints the part of a tile map that shows.
+//! Paints the visible part of a tile map.
 
 use glam::DVec2;
 
@@ -10,18 +10,22 @@ use crate::{
 };
 
 impl Painter<'_> {
-    /// Adds the tiles of a map that show. `key` is as for [`sprite`](Self::sprite).
+    /// Adds the visible tiles of a map. `key` identifies the map and breaks ties in the draw order, as in
+    /// [`sprite`](Self::sprite).
     pub fn tiles(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, map: &TileMap) {
         self.paint_tiles(key.into(), Transform::read(transform), map);
     }
 
     fn paint_tiles(&mut self, key: Key, pose: Transform, map: &TileMap) {
-        let (true, Some(_)) = (map.visible, self.scratch.bin(map.layer).filter(|bin| bin.canvas.shown)) else { return };
+        if !(map.visible && self.scratch.bin(map.layer).is_some_and(|bin| bin.canvas.shown)) {
+            return;
+        }
         let Some((used, extent)) = map.used.zip(map.extent()) else { return };
         let bin = &mut self.scratch.bins[map.layer.index()];
         let spans = &mut self.scratch.orders[map.layer.index()].spans;
-        bin.settle();
-        let (canvas, position) = (bin.canvas, DVec2::from(pose.position));
+        bin.flush_queue();
+        let canvas = bin.canvas;
+        let position = DVec2::from(pose.position);
         let origin = canvas.view.grids.map_or(position, |grids| (position / grids.art).map(round_half_up) * grids.art);
         let placed = PlacedMap { map, key, origin, scale: pose.scale.into(), y_sign: canvas.view.projection.y_sign };
 
@@ -35,14 +39,12 @@ impl Painter<'_> {
                 Some(retained) if is_whole => retained.paint(&placed, range, &copy, bin, spans, self.stage),
                 _ => {
                     let mut number_at = map.reader();
-                    map.layout().visit(
-                        if is_whole { range } else { range.cut_to(self.copy_budget.into()) },
-                        |cell, _| {
-                            if let Some(tile) = map.tile(number_at(cell)) {
-                                placed.paint_cell(bin, self.stage, cell, tile, &copy);
-                            }
-                        },
-                    );
+                    let affordable = if is_whole { range } else { range.cut_to(self.copy_budget.into()) };
+                    map.layout().visit(affordable, |cell, _| {
+                        if let Some(tile) = map.tile(number_at(cell)) {
+                            placed.paint_cell(bin, self.stage, cell, tile, &copy);
+                        }
+                    });
                 }
             }
             self.truncated |= !is_whole;

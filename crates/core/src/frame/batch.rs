@@ -1,4 +1,4 @@
-//! The lists of quads that draws name.
+//! Batches: the lists of quads that a frame's draws refer to.
 
 use std::sync::Arc;
 
@@ -8,15 +8,15 @@ use crate::frame::{Quad, unique_number};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Batch {
-    /// Quads that last for one frame.
+    /// Quads that are built anew for each frame, such as those of moving sprites.
     Transient(Vec<Quad>),
-    /// Quads that never change, such as a block of tiles. A renderer can upload them once, and free them when frames have
-    /// stopped listing the revision.
+    /// Quads that never change, such as a block of tiles. A renderer can upload the quads once, and free them when
+    /// frames have stopped listing the batch's revision.
     #[non_exhaustive]
     Retained {
-        /// All of the batch, including quads that are out of view.
+        /// All quads of the batch, including those that are out of view.
         quads: Arc<[Quad]>,
-        /// A number that no other batch in the process has.
+        /// A number that no other batch in the process has, which a renderer can use as a cache key.
         revision: u64,
     },
 }
@@ -31,7 +31,7 @@ impl Batch {
         }
     }
 
-    /// The revision of a retained batch, or `None` for a transient one.
+    /// The revision of a retained batch, or `None` for a transient batch.
     #[inline]
     pub fn revision(&self) -> Option<u64> {
         if let Self::Retained { revision, .. } = *self { Some(revision) } else { None }

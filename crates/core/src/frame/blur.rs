@@ -1,41 +1,44 @@
 //! The steps of a Gaussian blur, which all renderers share.
 
-/// A picture is shrunk until the blur's sigma is between this many of its pixels and twice that. With a smaller sigma, the
-/// shrunk pixels would show when the picture is enlarged again.
-const LEAST_SHRUNK_SIGMA: f32 = 1.5;
+/// A picture is downsampled until the blur's sigma, in downsampled pixels, is between this value and twice this value.
+/// With a smaller sigma, the coarse pixels would show when the picture is enlarged again.
+const MIN_SHRUNK_SIGMA: f32 = 1.5;
 
-/// How to blur a [`Picture`](super::Picture).
+/// The parameters of the Gaussian blur of a [`Picture`](super::Picture).
 ///
-/// Shrink the picture by [`shrink`](Self::shrink). Then filter it across and down with [`weights`](Self::weights), and
-/// mirror it at its edges, so that they do not darken.
+/// Downsample the picture by [`shrink`](Self::shrink). Then filter the picture horizontally and vertically with
+/// [`weights`](Self::weights). Mirror the picture at its edges, so that the edges do not darken.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Blur {
     sigma: f32,
 }
 
 impl Blur {
-    /// The greatest sigma in pixels. A wider blur is cut to this.
+    /// The greatest sigma in pixels. A wider blur is clamped to this limit.
     pub const SIGMA_LIMIT: f32 = 256.0;
-    /// How many pixels the weights reach to each side.
+    /// The radius of the blur's kernel: how many pixels the weights reach to each side.
     pub const RADIUS: usize = 9;
 
     pub(super) fn new(sigma: f32) -> Self {
         Self { sigma: if sigma > 0.0 { sigma.min(Self::SIGMA_LIMIT) } else { 0.0 } }
     }
 
-    /// The side of each square of pixels that is averaged into one pixel. Shrinking keeps a wide blur cheap.
+    /// The downsampling factor: the side of each square of pixels that is averaged into one pixel. Downsampling keeps a
+    /// wide blur cheap.
     pub fn shrink(&self) -> u32 {
-        1 << ((self.sigma / LEAST_SHRUNK_SIGMA) as u32).max(1).ilog2()
+        1 << ((self.sigma / MIN_SHRUNK_SIGMA) as u32).max(1).ilog2()
     }
 
-    /// The weight of a shrunk pixel itself, and then those of its neighbours on each side. The last ones can be 0.
+    /// One half of the symmetric kernel: the weights of the downsampled pixels at each distance from the centre, from 0
+    /// up. The last weights can be 0.
     pub fn weights(&self) -> [f32; Self::RADIUS + 1] {
-        // Shrinking and enlarging blur too, with variances of (n² - 1) / 12 and about n² / 6.
+        // Downsampling and upsampling by n also blur, with variances of (n² - 1) / 12 and about n² / 6.
         let area = self.shrink().pow(2) as f32;
         let spread = if area > 1.0 { (area - 1.0) / 12.0 + area / 6.0 } else { 0.0 };
         let variance = (self.sigma * self.sigma - spread) / area;
 
-        // Many small steps of diffusion give just this variance. Sampling the bell curve would not, where it is narrow.
+        // Many small steps of diffusion give a kernel with exactly this variance. Sampling a narrow Gaussian curve
+        // would not.
         let steps = (variance * 3.0).ceil().max(1.0);
         let share = variance / (2.0 * steps);
         let mut weights = [0.0; 2 * Self::RADIUS];

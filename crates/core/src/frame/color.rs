@@ -2,8 +2,8 @@ use std::{error::Error, fmt, str::FromStr};
 
 /// A colour in sRGB with straight (not premultiplied) alpha.
 ///
-/// It parses from `#rgb`, `#rgba`, `#rrggbb` and `#rrggbbaa`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A colour can be parsed from `#rgb`, `#rgba`, `#rrggbb` and `#rrggbbaa`. The default colour is transparent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the channel names say it all")]
 pub struct Color {
     pub r: u8,
@@ -17,7 +17,7 @@ impl Color {
     pub const WHITE: Self = Self::rgb(255, 255, 255);
     /// Opaque black.
     pub const BLACK: Self = Self::rgb(0, 0, 0);
-    /// No colour at all.
+    /// Fully transparent black.
     pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
 
     /// An opaque colour.
@@ -25,19 +25,19 @@ impl Color {
         Self { r, g, b, a: 255 }
     }
 
-    /// A colour with opacity `a`.
+    /// A colour with the opacity `a`, from 0 for transparent to 255 for opaque.
     pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
     }
 
-    /// Red, green and blue multiplied by alpha, then alpha: the form that a [`Frame`](crate::Frame) holds.
+    /// The colour as RGBA with premultiplied alpha, which is the form that a [`Quad`](crate::Quad) holds.
     #[inline]
     pub const fn premultiplied(self) -> [u8; 4] {
         let Self { r, g, b, a } = self;
         if a == 255 { [r, g, b, a] } else { [multiply(r, a), multiply(g, a), multiply(b, a), a] }
     }
 
-    /// The inverse of [`premultiplied`](Self::premultiplied), as far as eight bits allow.
+    /// Converts premultiplied RGBA back to straight alpha, as exactly as eight bits allow.
     #[inline]
     pub fn from_premultiplied([r, g, b, a]: [u8; 4]) -> Self {
         let divide = |channel: u8| ((u32::from(channel) * 255 + u32::from(a) / 2) / u32::from(a)).min(255) as u8;
@@ -48,7 +48,7 @@ impl Color {
         }
     }
 
-    /// The product of two colours, channel by channel.
+    /// Multiplies this colour by a tint, channel by channel.
     #[inline]
     #[must_use]
     pub const fn tinted(self, by: Self) -> Self {
@@ -100,7 +100,7 @@ impl FromStr for Color {
     }
 }
 
-/// Text that is not a [`Color`].
+/// The error for text that cannot be parsed as a [`Color`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParseColorError;

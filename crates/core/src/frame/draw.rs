@@ -1,3 +1,5 @@
+//! A draw call, and the settings that it uses: viewport, texture filter and blend mode.
+
 use std::ops::Range;
 
 use crate::frame::{Key, MaterialId, TextureId};
@@ -6,15 +8,15 @@ use crate::frame::{Key, MaterialId, TextureId};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Draw {
-    /// An index into [`Frame::batches`](crate::Frame::batches).
+    /// The batch that holds the draw's quads, as an index into [`Frame::batches`](crate::Frame::batches).
     pub batch: usize,
-    /// Indices into that batch.
+    /// The draw's quads, as a range of indices into its batch.
     pub quads: Range<u32>,
-    /// Add this to each quad's `rect`, in f32 and before the pass's transform, so that neighbouring batches meet with no
-    /// crack. It is zero for a transient batch.
+    /// The offset to add to each quad's `rect`. Add it in f32 and before the pass's transform, so that neighbouring
+    /// batches meet with no crack. The offset is zero for a transient batch.
     pub offset: [f32; 2],
-    /// The rest of the offset, at most a 64th of a pixel, which f32 would lose in the first sum. Add it second, or use
-    /// [`Pass::transform_of`](super::Pass::transform_of).
+    /// The remainder of the offset, at most a 64th of a pixel, which f32 would lose if it were part of `offset`. Add
+    /// the remainder after `offset`, or use [`Pass::transform_of`](super::Pass::transform_of).
     pub fine_offset: [f32; 2],
     /// The texture, or `None` if every quad is [solid](crate::Quad::SOLID).
     pub texture: Option<TextureId>,
@@ -22,10 +24,12 @@ pub struct Draw {
     pub filter: Filter,
     /// How to combine the quads with what is behind them.
     pub blend: Blend,
-    /// The sprites' [`material`](crate::Sprite::material), or else their layer's.
+    /// The [`material`](crate::Sprite::material) of the draw's sprites, or their layer's material if the sprites have
+    /// none.
     pub material: MaterialId,
-    /// On a draw with no quads, the owner of the [slot](crate::Sprite::slot) whose turn it is: its entity,
-    /// or the key given to [`Painter::sprite`](crate::Painter::sprite).
+    /// Marks a draw with no quads as the place in the draw order where the host draws its own
+    /// [slot](crate::Sprite::slot). The key is the slot's entity, or the key given to
+    /// [`Painter::sprite`](crate::Painter::sprite).
     pub slot: Option<Key>,
 }
 
@@ -49,14 +53,14 @@ impl Draw {
 /// A rectangle of screen pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Viewport {
-    /// Its top left.
+    /// The viewport's top left corner, in pixels.
     pub origin: [u32; 2],
-    /// Its width and height.
+    /// The viewport's width and height, in pixels.
     pub size: [u32; 2],
 }
 
 impl Viewport {
-    /// Whether a screen position is inside.
+    /// Whether a screen position is inside the viewport.
     pub fn contains(&self, pixel: [f64; 2]) -> bool {
         (0..2).all(|axis| (0.0..f64::from(self.size[axis])).contains(&(pixel[axis] - f64::from(self.origin[axis]))))
     }
@@ -66,7 +70,7 @@ impl Viewport {
         (0..2).all(|axis| self.origin[axis].max(other.origin[axis]) < end(self, axis).min(end(other, axis)))
     }
 
-    /// The part that lies on a target of this size.
+    /// Returns the part of the viewport that lies on a render target of this size.
     #[must_use]
     pub fn within(&self, target: [u32; 2]) -> Self {
         let origin = [0, 1].map(|axis| self.origin[axis].min(target[axis]));
@@ -79,24 +83,26 @@ impl Viewport {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Filter {
-    /// The nearest texel: crisp pixel art.
+    /// Nearest-neighbour sampling, which keeps pixel art crisp.
     Nearest,
-    /// A mix of the four nearest: smooth at any zoom and offset. Where art is shrunk, it is as `Sharp`.
+    /// Bilinear sampling, which is smooth at any zoom and offset. Art that is drawn smaller than its size is averaged
+    /// as with `Sharp`.
     Linear,
-    /// The mean of the art that the pixel covers: pixel art stays crisp and even at any scale and angle.
+    /// Area sampling: a pixel shows the mean of the texels that it covers. Pixel art stays crisp and even at any scale
+    /// and angle.
     Sharp,
 }
 
-/// How a premultiplied colour S, with alpha Sa, combines with the colour D that is there.
+/// A blend mode: how a premultiplied source colour S, with alpha Sa, combines with the destination colour D behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
-    /// `S + D (1 - Sa)`
+    /// Ordinary alpha blending: `S + D (1 - Sa)`.
     Normal,
-    /// `S + D`: light.
+    /// Additive blending, for light: `S + D`.
     Add,
-    /// `S D + D (1 - Sa)`: shadow. It leaves alpha as it was.
+    /// Multiplicative blending, for shadow: `S D + D (1 - Sa)`. The destination keeps its alpha.
     Multiply,
-    /// `S + D (1 - S)`: soft light that never burns out.
+    /// Screen blending, for soft light that never clips to white: `S + D (1 - S)`.
     Screen,
 }

@@ -4,22 +4,22 @@ use glam::{Affine2, Vec2};
 
 use crate::frame::{Draw, Frame, FrameView, Pass, Quad, TextureId};
 
-/// One quad of a [flattened](Frame::flatten) frame.
+/// A quad of a [flattened](Frame::flatten) frame, with the view, pass and draw that the quad belongs to.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct FlatQuad<'a> {
-    /// The quad, with its draw's offsets already added. The pass's transform takes it to pixels.
+    /// The quad, with its draw's offsets already added. The pass's transform converts the quad's coordinates to pixels.
     pub quad: Quad,
-    /// The view, which gives the viewport.
+    /// The view that the quad belongs to, which gives the viewport.
     pub view: &'a FrameView,
-    /// The pass, which gives the transform and the layer.
+    /// The pass that the quad belongs to, which gives the transform and the layer.
     pub pass: &'a Pass,
-    /// The draw, which gives the filter and the blend mode.
+    /// The draw that the quad belongs to, which gives the filter and the blend mode.
     pub draw: &'a Draw,
 }
 
 impl FlatQuad<'_> {
-    /// The corners in pixels of the target, in the order of [`Quad::corner_texels`].
+    /// The quad's corners in pixels of the target, in the order of [`Quad::corner_texels`].
     pub fn corners(&self) -> [[f32; 2]; 4] {
         let transform = Affine2::from_cols_array_2d(&self.pass.transform);
         self.quad.corners().map(|corner| transform.transform_point2(corner.into()).into())
@@ -40,12 +40,13 @@ impl FlatQuad<'_> {
 }
 
 impl Frame {
-    /// Every quad that is in view, from back to front. Effects are left out.
+    /// Iterates over every quad that is in view, from back to front. Fog and blur are left out.
     ///
     /// ```
     /// use multiplane_core::*;
     ///
-    /// let (stage, mut frame) = (Stage::new([100, 100]), Frame::default());
+    /// let stage = Stage::new([100, 100]);
+    /// let mut frame = Frame::default();
     /// frame.begin(&stage);
     /// frame.paint(&stage, &Camera::default(), |painter| {
     ///     painter.sprite(1, &Transform::default(), &Sprite::solid(Color::WHITE, [20.0, 10.0]));

@@ -1,8 +1,9 @@
-//! The numbers by which things are named.
+//! The ids of the host's objects and of layers.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Names a thing of the host's, such as a sprite, a group's member or a shot: an entity, or any number of yours.
+/// The id of one of the host's objects, such as a sprite, a group's member or a shot. A key holds an entity, or any
+/// number that you choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Key(pub u64);
@@ -14,28 +15,29 @@ impl From<u64> for Key {
     }
 }
 
-/// Names a layer of one [`Layers`](crate::Layers) and its clones. It stays the same when other layers come and go.
+/// The id of a layer in one [`Layers`](crate::Layers) and its clones. The id stays the same when other layers are added
+/// or removed.
 ///
-/// It never comes to name another layer. Once its layer is removed, or in a stage that never had it, it names nothing,
-/// and sprites on it are not drawn. The five standard ids hold in every stage.
+/// An id is never reused for another layer. Sprites are not drawn if their layer has been removed, or belongs to
+/// another stage. The five standard ids are valid in every stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerId {
-    /// Tells it from other layers that have had this index. A `u32` would pad the id from six bytes to eight, and a
-    /// sprite would no longer fit in a cache line.
+    /// Distinguishes this layer from earlier layers that had the same index. A `u32` would pad the id from six bytes to
+    /// eight, and a sprite would no longer fit in a cache line.
     serial: [u16; 2],
     index: u16,
 }
 
 impl LayerId {
-    /// The ground: the rearmost standard layer.
+    /// The standard layer for the ground, which is behind the other standard layers.
     pub const MAP: Self = Self::standard(0);
-    /// Characters and props. Sprites go here by default.
+    /// The standard layer for characters and props. Sprites are on this layer by default.
     pub const ACTOR: Self = Self::standard(1);
-    /// Effects, over the actors.
+    /// The standard layer for visual effects, in front of the actors.
     pub const EFFECT: Self = Self::standard(2);
-    /// Names, hints and health bars.
+    /// The standard layer for names, hints and health bars.
     pub const TIP: Self = Self::standard(3);
-    /// The debug overlay. It cannot be picked.
+    /// The standard layer for the debug overlay. Picking ignores this layer.
     pub const DEBUG: Self = Self::standard(4);
 
     const fn standard(index: u16) -> Self {
@@ -47,7 +49,7 @@ impl LayerId {
         Self { serial: [number as u16, (number >> 16) as u16], index: index as u16 }
     }
 
-    /// As `==`, for two ids that are known to have the same index.
+    /// A faster `==` for two ids that are known to have the same index.
     #[inline(always)]
     pub(crate) fn is_same_in_slot(&self, other: &Self) -> bool {
         self.serial == other.serial
@@ -59,8 +61,8 @@ impl LayerId {
     }
 }
 
-/// A number that nothing else in the process has had. With a counter for each stage, a reloaded or cloned stage could
-/// give a renderer new pixels under a texture id and revision that it has already seen.
+/// Returns a number that is unique in the process. With a separate counter for each stage, a reloaded or cloned stage
+/// could give a renderer new pixels under a texture id and revision that the renderer has already cached.
 pub(crate) fn unique_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)

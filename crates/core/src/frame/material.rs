@@ -6,7 +6,8 @@ use std::{
     },
 };
 
-/// Names a material. [`Materials::add`] gives ids from 2³¹ up, so a game may choose any smaller number but 0 for itself.
+/// The id of a material. [`Materials::add`] gives out ids from 2³¹ up, so a game may choose its own ids from 1 to 2³¹ -
+/// 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct MaterialId(pub u32);
@@ -46,12 +47,12 @@ impl Materials {
         id
     }
 
-    /// Puts a material under an id that you choose, such as a constant. Returns the material that had the id.
+    /// Stores a material under an id that you choose, such as a constant. Returns the material that had the id before.
     pub fn insert(&mut self, id: impl Into<MaterialId>, material: Material) -> Option<Material> {
         self.0.insert(id.into(), material)
     }
 
-    /// Removes a material. What still names it is drawn plain.
+    /// Removes a material. Sprites that still have its id are drawn without a material.
     pub fn remove(&mut self, id: impl Into<MaterialId>) -> Option<Material> {
         self.0.remove(&id.into())
     }
@@ -66,32 +67,33 @@ impl Materials {
         self.0.get_mut(&id.into())
     }
 
-    /// Each material with its id.
+    /// Iterates over the materials and their ids.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (MaterialId, &Material)> {
         self.0.iter().map(|(&id, material)| (id, material))
     }
 }
 
-/// A WGSL function that colours pixels, and its parameters. `docs/materials.md` says how to write one.
+/// A custom fragment shader in WGSL, with its parameters. `docs/materials.md` says how to write a material.
 ///
-/// Add it to [`Stage::materials`](crate::Stage::materials), and give its id to sprites, tile maps or layers. The wgpu
-/// renderer compiles a material when it first draws it. Other renderers draw those sprites plain.
+/// Add the material to [`Stage::materials`](crate::Stage::materials), and give its id to sprites, tile maps or layers.
+/// The wgpu renderer compiles a material on first use. Other renderers draw the sprites without the material.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
-    /// What errors call it, such as the path of its file.
+    /// The material's name in error messages, such as the path of its file.
     pub name: Arc<str>,
-    /// It defines `fn material(fragment: Fragment) -> vec4f`.
+    /// The shader's source, which must define `fn material(fragment: Fragment) -> vec4f`.
     pub wgsl: Arc<str>,
-    /// What it reads as `parameters`. They can change in every frame. Those past the limit are left out.
+    /// The values that the shader reads as `parameters`, which may change in every frame. Values past
+    /// [`PARAMETER_LIMIT`](Self::PARAMETER_LIMIT) are ignored.
     pub parameters: Vec<[f32; 4]>,
 }
 
 impl Material {
-    /// The most parameters that it can read.
+    /// The greatest number of parameters that a material's shader can read.
     pub const PARAMETER_LIMIT: usize = 64;
 
-    /// It has no parameters.
+    /// Creates a material with no parameters.
     pub fn new(name: impl Into<Arc<str>>, wgsl: impl Into<Arc<str>>) -> Self {
         Self { name: name.into(), wgsl: wgsl.into(), parameters: Vec::new() }
     }
@@ -102,9 +104,10 @@ impl Material {
         Self { parameters: parameters.into(), ..self }
     }
 
-    /// As `clone_from`, which when derived would allocate each time.
+    /// Copies another material and reuses this material's memory. The derived `clone_from` would allocate each time.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        (self.name, self.wgsl) = (other.name.clone(), other.wgsl.clone());
+        self.name = other.name.clone();
+        self.wgsl = other.wgsl.clone();
         self.parameters.clone_from(&other.parameters);
     }
 }

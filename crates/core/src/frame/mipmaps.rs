@@ -1,20 +1,21 @@
-//! Smaller copies of a texture, for drawing it shrunk.
+//! Mipmaps: smaller copies of a texture, for drawing the texture at a reduced size.
 
 use crate::frame::Texture;
 
-/// The mipmaps of one texture. Each level has half the width and height of the one before, rounded down, and each of
-/// its texels is the mean of four.
+/// The mipmaps of one texture. Each level has half the width and height of the previous level, rounded down, and each
+/// texel is the mean of four texels of the previous level.
 ///
-/// A renderer keeps one for each texture. The levels have regions and revisions, and are uploaded as any texture is.
+/// A renderer keeps one `Mipmaps` for each texture. The levels have regions and revisions, and are uploaded like any
+/// other texture.
 #[derive(Clone, Debug, Default)]
 pub struct Mipmaps {
     levels: Vec<Texture>,
-    /// For each level, the revisions that the regions of the level before had when they were last halved.
+    /// For each level, the revisions that the regions of the next larger level had when they were last downsampled.
     halved: Vec<Vec<u64>>,
 }
 
 impl Mipmaps {
-    /// Halves again the regions that have changed. Always give it the same texture, which must not be external.
+    /// Rebuilds the mipmaps of the regions that have changed. Always pass the same texture, which must not be external.
     pub fn update(&mut self, texture: &Texture) {
         if self.levels.is_empty() {
             let [width, height] = texture.size();
@@ -30,18 +31,19 @@ impl Mipmaps {
         }
     }
 
-    /// From level 1 on. Level 0 is the texture itself.
+    /// The mipmap levels, from level 1 to the smallest. Level 0 is the texture itself, and is not included.
     pub fn levels(&self) -> &[Texture] {
         &self.levels
     }
 }
 
-/// Returns whether any region had changed.
+/// Downsamples the changed regions of `source` into `target`. Returns whether any region had changed.
 fn halve_changes(source: &Texture, target: &mut Texture, halved: &mut Vec<u64>) -> bool {
     halved.resize(source.regions().len(), 0);
     let mut has_changed = false;
     for (region, seen) in source.regions().zip(halved).filter(|(region, seen)| region.revision != **seen) {
-        (*seen, has_changed) = (region.revision, true);
+        *seen = region.revision;
+        has_changed = true;
         let pairs_of_rows = region.pixels.chunks_exact(8 * region.size[0] as usize);
         for (rows, y) in pairs_of_rows.zip(region.origin[1] / 2..) {
             let (upper, lower) = rows.split_at(rows.len() / 2);
@@ -54,7 +56,8 @@ fn halve_changes(source: &Texture, target: &mut Texture, halved: &mut Vec<u64>) 
     has_changed
 }
 
-/// Each argument holds two texels. Every other byte is taken at a time, which leaves room for the sums.
+/// Averages a 2x2 block of texels, where each argument holds one row of two texels. Even and odd bytes are summed
+/// separately, so that the sums cannot overflow into the next channel.
 #[inline(always)]
 fn mean(upper: u64, lower: u64) -> [u8; 4] {
     const EVERY_OTHER: u64 = 0x00ff_00ff_00ff_00ff;

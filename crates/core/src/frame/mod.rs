@@ -1,4 +1,4 @@
-//! The seam between core and renderers: plain data, and all that a renderer sees.
+//! The interface between core and renderers: plain data, which is all that a renderer sees.
 //!
 //! A [`Frame`] keeps the structure of the scene. A renderer can walk that structure, or let core walk it:
 //!

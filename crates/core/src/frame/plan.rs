@@ -1,29 +1,32 @@
-//! Turns a frame's structure into commands, and into the intermediate pictures that its effects need.
+//! Turns a frame's views and passes into draw commands, and into the intermediate pictures that the effects need.
 //!
-//! Both of our renderers follow a plan, so they agree on what is drawn where, and neither knows about views or passes.
+//! The GPU and CPU renderers both follow a plan, so they agree on what is drawn where.
 
 use std::ops::Range;
 
 use crate::frame::{Blend, Blur, Color, Draw, Effects, Filter, Frame, FrameView, Pass, Quad, Viewport};
 
-/// A blurred pass that changes its blend mode more often than this gets one picture for each mode.
-const MOST_RUNS: usize = 4;
-/// The order of those pictures: shadows go beneath things, and lights over them.
+/// A blurred pass gets one picture for each run of draws with the same blend mode. With more runs than this, the pass
+/// gets one picture for each blend mode instead.
+const MAX_RUNS: usize = 4;
+/// The order of a blurred pass's pictures, when there is one for each blend mode: shadows go beneath sprites, and
+/// lights over them.
 const BLEND_ORDER: [Blend; 4] = [Blend::Multiply, Blend::Normal, Blend::Screen, Blend::Add];
 
-/// The steps that draw a frame with all its effects. Get one from [`Frame::plan`].
+/// The steps that draw a frame with all its effects. [`Frame::plan`] makes a plan.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// The intermediate pictures, to be drawn first and in order. The commands of a picture may show an earlier picture.
+    /// The intermediate pictures, to be drawn first and in order. A picture's commands may show an earlier picture.
     pub pictures: Vec<Picture>,
-    /// The commands that draw on the target.
+    /// The commands that draw on the render target, after all the pictures are finished.
     pub commands: Vec<Command>,
 }
 
-/// An intermediate picture, which a later [`Command`] uses as its texture.
+/// An intermediate (off-screen) picture, which a later [`Command`] uses as its texture.
 ///
-/// Clear a picture of the frame's size to `background`, and run the commands on it. Then cut out the viewport, and blur that.
+/// To draw the picture, clear a texture of the frame's size to `background`, and run the commands on that texture. Then
+/// cut out the viewport, and blur the cut-out.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
@@ -33,34 +36,36 @@ pub struct Picture {
     pub background: [u8; 4],
     /// The commands that draw on the picture.
     pub commands: Vec<Command>,
-    /// The blur to apply, which may have a sigma of 0.
+    /// The blur to apply to the picture. With a sigma of 0, the blur changes nothing.
     pub blur: Blur,
 }
 
-/// A draw, together with all that it takes from its pass and its view.
+/// A draw, together with the transform, viewport, clip and fog that the draw takes from its pass and its view.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Command {
     /// The quads, and how to sample and blend them.
     pub draw: Draw,
-    /// An index into [`Plan::pictures`]. That picture and its [`quad`](Picture::quad) then replace the draw's texture and quads.
+    /// The intermediate picture to show, as an index into [`Plan::pictures`]. If set, the picture and its
+    /// [`quad`](Picture::quad) replace the draw's texture and quads.
     pub picture: Option<usize>,
-    /// The index in [`Frame::draws`] of the draw, or of the first draw in the picture.
+    /// The draw's index in [`Frame::draws`]. A command that shows a picture has the index of the picture's first draw.
     pub draw_index: usize,
-    /// The matrix from quad coordinates to pixels. It includes the draw's `fine_offset`, but not its `offset`.
+    /// The matrix from quad coordinates to pixels. The matrix includes the draw's `fine_offset`, but not the draw's
+    /// `offset`.
     pub transform: [[f32; 2]; 3],
     /// The point of the layer that quad coordinates are measured from, for materials.
     pub origin: [f32; 2],
-    /// The pixels that the command may touch. The viewport lies within the target, and is not empty.
+    /// The scissor rectangle of the command, which lies within the target and is never empty.
     pub viewport: Viewport,
-    /// The view's [clip](FrameView::clip).
+    /// The half-plane that clips the command, taken from the view's [`clip`](FrameView::clip).
     pub clip: Option<[f32; 3]>,
-    /// Each pixel takes this colour by the share that `fog.a` gives, and keeps its own alpha.
+    /// The fog's colour. Each pixel is mixed toward this colour by the fraction `fog.a / 255`, and keeps its own alpha.
     pub fog: Color,
 }
 
 impl Plan {
-    /// The most pictures in a plan. A pass or a view that would need more is drawn sharp.
+    /// The greatest number of pictures in a plan. A pass or a view that would need more pictures is drawn without blur.
     pub const PICTURE_LIMIT: usize = 64;
 
     fn add_view(&mut self, frame: &Frame, view: &FrameView) {
@@ -68,22 +73,19 @@ impl Plan {
         if viewport.size.contains(&0) {
             return;
         }
-        let mut commands = std::mem::take(&mut self.commands);
-        let first = commands.len();
-        for pass in frame.passes_of(view) {
-            self.add_pass(frame, pass, viewport, &mut commands);
-        }
-        if view.effects != Effects::NONE && first < commands.len() && self.pictures.len() < Self::PICTURE_LIMIT {
-            let own = commands.split_off(first);
+        let first = self.commands.len();
+        let passes = frame.passes_of(view);
+        passes.iter().for_each(|pass| self.add_pass(frame, pass, viewport));
+        if view.effects != Effects::NONE && first < self.commands.len() && self.pictures.len() < Self::PICTURE_LIMIT {
+            let own = self.commands.split_off(first);
             let shown = self.add_picture(own, viewport, Blend::Normal, view.effects.blur);
-            commands.push(Command { draw_index: frame.passes_of(view)[0].draws.start, fog: view.effects.fog, ..shown });
+            self.commands.push(Command { draw_index: passes[0].draws.start, fog: view.effects.fog, ..shown });
         }
         // The clip comes after any blur, so that the line between the halves of a split screen does not darken.
-        commands[first..].iter_mut().for_each(|command| command.clip = view.clip);
-        self.commands = commands;
+        self.commands[first..].iter_mut().for_each(|command| command.clip = view.clip);
     }
 
-    fn add_pass(&mut self, frame: &Frame, pass: &Pass, viewport: Viewport, commands: &mut Vec<Command>) {
+    fn add_pass(&mut self, frame: &Frame, pass: &Pass, viewport: Viewport) {
         let draws = frame.draws_of(pass);
         let commands_for = |range: Range<usize>| {
             let with_quads = range.filter(|&index| !frame.quads_of(&draws[index]).is_empty());
@@ -91,18 +93,20 @@ impl Plan {
         };
         let groups = if pass.effects.blur > 0.0 { blend_groups(draws) } else { Vec::new() };
         if groups.is_empty() || self.pictures.len() + groups.len() > Self::PICTURE_LIMIT {
-            return commands.extend(commands_for(0..draws.len()));
+            return self.commands.extend(commands_for(0..draws.len()));
         }
         for (range, blend) in groups {
             let draw_index = pass.draws.start + range.start;
             let own = commands_for(range).filter(|command| command.draw.blend == blend).collect();
-            commands.push(Command { draw_index, ..self.add_picture(own, viewport, blend, pass.effects.blur) });
+            let shown = self.add_picture(own, viewport, blend, pass.effects.blur);
+            self.commands.push(Command { draw_index, ..shown });
         }
     }
 
-    /// Returns the command that shows the picture with this blend mode.
+    /// Adds a picture of these commands, blurred by `sigma`. Returns the command that shows the picture with this blend
+    /// mode.
     fn add_picture(&mut self, commands: Vec<Command>, viewport: Viewport, blend: Blend, sigma: f32) -> Command {
-        // The background is the colour that changes nothing in that blend mode.
+        // The picture is cleared to the colour that changes nothing in its blend mode.
         let background = if blend == Blend::Multiply { [255; 4] } else { [0; 4] };
         self.pictures.push(Picture { viewport, background, commands, blur: Blur::new(sigma) });
         Command {
@@ -119,7 +123,7 @@ impl Plan {
 }
 
 impl Picture {
-    /// The quad that shows the finished picture, which its blur has shrunk, at full size. The `rect` is in pixels.
+    /// The quad that stretches the blurred, downsampled picture back over its viewport. The quad's `rect` is in pixels.
     pub fn quad(&self) -> Quad {
         let [x, y] = self.viewport.origin;
         let shrink = self.blur.shrink();
@@ -145,7 +149,7 @@ impl Command {
 }
 
 impl Frame {
-    /// Works out the commands and the intermediate pictures that draw the frame. The cost grows with the number of draws.
+    /// Works out the commands and intermediate pictures that draw the frame. The cost grows with the number of draws.
     pub fn plan(&self) -> Plan {
         let mut plan = Plan { pictures: Vec::new(), commands: Vec::with_capacity(self.draws.len()) };
         self.views.iter().for_each(|view| plan.add_view(self, view));
@@ -153,10 +157,11 @@ impl Frame {
     }
 }
 
-/// One picture can be blended in only one way. Each group is a range of the draws, and takes those with its blend mode.
+/// Splits a blurred pass into groups, because a picture can have only one blend mode. A group consists of the draws
+/// within its range that have its blend mode.
 fn blend_groups(draws: &[Draw]) -> Vec<(Range<usize>, Blend)> {
     let runs = draws.chunk_by(|a, b| a.blend == b.blend);
-    if runs.clone().count() > MOST_RUNS {
+    if runs.clone().count() > MAX_RUNS {
         let used = BLEND_ORDER.into_iter().filter(|&blend| draws.iter().any(|draw| draw.blend == blend));
         return used.map(|blend| (0..draws.len(), blend)).collect();
     }
@@ -167,7 +172,8 @@ fn blend_groups(draws: &[Draw]) -> Vec<(Range<usize>, Blend)> {
     runs.scan(0, place).collect()
 }
 
-/// The scene behind a light or a shadow has its fog already. So those fade toward the colour that changes nothing.
+/// The fog colour for a blend mode. The scene behind a light or a shadow is fogged already, so lights and shadows fade
+/// toward the colour that changes nothing.
 fn fog_for(blend: Blend, fog: Color) -> Color {
     match blend {
         _ if fog.a == 0 => Color::TRANSPARENT,

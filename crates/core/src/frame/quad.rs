@@ -1,8 +1,10 @@
+//! The quad: one textured or solid rectangle, which is the only shape that renderers draw.
+
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
 
-/// One rectangle to draw: 32 bytes, ready to upload as an instance.
+/// A textured or solid rectangle to draw. A quad is 32 bytes, and can be uploaded directly as GPU instance data.
 ///
 /// | Offset | Field | Vertex format |
 /// |---|---|---|
@@ -11,34 +13,37 @@ use bytemuck::{Pod, Zeroable};
 /// | 24 | `color` | 4 x u8 |
 /// | 28 | `angle`, `flags` | 2 x u16 |
 ///
-/// It holds edges, not a centre and a size, so that neighbours share the very same number and no crack opens between
-/// them. Flag bits that are not named here are zero and reserved.
+/// A quad stores its edges, not a centre and a size, so that neighbouring quads share the very same number and no crack
+/// opens between them. Flag bits that are not named here are zero and reserved.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Quad {
-    /// Left, top, right and bottom before turning, with y down. [`Pass::transform`](super::Pass::transform) takes them to pixels.
+    /// The left, top, right and bottom edges before rotation, with y down. [`Pass::transform`](super::Pass::transform)
+    /// converts the edges to pixels.
     pub rect: [f32; 4],
-    /// Left, top, right and bottom of the texels to show. Sampling is clamped to them, so neighbours never bleed in.
+    /// The left, top, right and bottom edges of the part of the texture to show, in texels. Sampling is clamped to this
+    /// rectangle, so neighbouring images in the atlas never bleed in.
     pub source: [u16; 4],
-    /// Premultiplied sRGB. It multiplies each texel.
+    /// The tint in premultiplied sRGB, which multiplies each texel.
     pub color: [u8; 4],
-    /// A clockwise turn about the middle of `rect`, in 65,536ths of a circle.
+    /// The clockwise rotation about the centre of `rect`, in 65,536ths of a full turn.
     pub angle: u16,
-    /// The bits named below.
+    /// A bit set of flags, such as [`SOLID`](Self::SOLID) and [`FLIP_X`](Self::FLIP_X).
     pub flags: u16,
 }
 
 impl Quad {
-    /// It is filled with `color` alone, whatever the draw's texture.
+    /// The flag of a quad that is filled with `color` alone, and ignores the draw's texture.
     pub const SOLID: u16 = 1;
-    /// The texels run right to left.
+    /// The flag that mirrors the image horizontally.
     pub const FLIP_X: u16 = 1 << 1;
-    /// The texels run bottom to top.
+    /// The flag that mirrors the image vertically.
     pub const FLIP_Y: u16 = 1 << 2;
-    /// For the left, top, right and bottom of `source`: the picture goes on past that side, in another quad, so linear
-    /// sampling may reach one texel beyond it. An image too large for one texture is drawn this way.
+    /// The flags for the left, top, right and bottom of `source` that say that the image continues past that side, in
+    /// another quad. Linear sampling may then read one texel beyond that side. An image that is too large for one
+    /// texture is drawn this way.
     pub const CONTINUES: [u16; 4] = [1 << 3, 1 << 4, 1 << 5, 1 << 6];
-    /// Each texel counts as white, with its own alpha, so `color` fills the picture's outline. A
+    /// The flag that treats each texel as white with its own alpha, so that `color` fills the image's silhouette. A
     /// [`Flash`](crate::Flash) is such a quad over its sprite. A renderer that ignores the flag shows a tint instead.
     pub const SILHOUETTE: u16 = 1 << 7;
 
@@ -48,7 +53,7 @@ impl Quad {
         self.flags & flag != 0
     }
 
-    /// The same, with a [draw's offset](crate::Draw::offset) added.
+    /// Returns the quad moved by an offset, such as a [draw's offset](crate::Draw::offset).
     #[inline]
     #[must_use]
     pub fn moved(self, [x, y]: [f32; 2]) -> Self {
@@ -56,21 +61,22 @@ impl Quad {
         Self { rect: [left + x, top + y, right + x, bottom + y], ..self }
     }
 
-    /// [`angle`](Self::angle) in radians.
+    /// The quad's [`angle`](Self::angle) in radians.
     #[inline]
     pub fn radians(&self) -> f32 {
         f32::from(self.angle) * (TAU / 65536.0)
     }
 
-    /// The turned corners, clockwise from the top left, before the pass's transform.
+    /// The quad's corners after its rotation and before the pass's transform, clockwise from the top left.
     pub fn corners(&self) -> [[f32; 2]; 4] {
         let [left, top, right, bottom] = self.rect;
         let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
         if self.angle == 0 {
             return corners;
         }
-        let (middle, turn) = (glam::vec2(left + right, top + bottom) * 0.5, glam::Vec2::from_angle(self.radians()));
-        corners.map(|corner| (middle + turn.rotate(glam::Vec2::from(corner) - middle)).into())
+        let middle = glam::vec2(left + right, top + bottom) * 0.5;
+        let rotation = glam::Vec2::from_angle(self.radians());
+        corners.map(|corner| (middle + rotation.rotate(glam::Vec2::from(corner) - middle)).into())
     }
 
     /// The texel coordinates at each of [`corners`](Self::corners), with flips applied.

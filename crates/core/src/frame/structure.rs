@@ -9,11 +9,12 @@ use glam::Affine2;
 
 use crate::frame::{Batch, Color, Draw, LayerId, Material, MaterialId, Quad, Texture, TextureId, Viewport};
 
-/// Everything needed to draw one picture. Keep one frame and refill it, so that its memory is reused.
+/// Everything that a renderer needs to draw one picture. Keep one frame and refill it, so that its memory is reused.
 ///
-/// A renderer clears the target to [`background`](Self::background), and then draws the [`views`](Self::views) in order.
-/// Views, passes and draws each lie in one list, and a parent names its children by a range of that list.
-#[derive(Clone, Debug)]
+/// A renderer clears the target to [`background`](Self::background), and then draws the [`views`](Self::views) in
+/// order. Views, passes and draws are each stored in one flat list. A view refers to its passes, and a pass to its
+/// draws, by a range of indices.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Frame {
     /// The width and height of the target, in pixels.
@@ -26,15 +27,16 @@ pub struct Frame {
     pub passes: Vec<Pass>,
     /// The draws of all passes, in drawing order.
     pub draws: Vec<Draw>,
-    /// The quads that the draws name. A retained batch can be listed more than once.
+    /// The lists of quads that the draws refer to. A retained batch can be listed more than once.
     pub batches: Vec<Batch>,
-    /// Every texture that the draws may name. A texture shares its pixels with the stage, so listing it is cheap.
+    /// Every texture that the draws may refer to. A texture shares its pixels with the stage, so listing it is cheap.
     pub textures: Vec<Texture>,
-    /// A copy of the stage's [materials](crate::Stage::materials). A draw may name a material that is not among them.
+    /// A copy of the stage's [materials](crate::Stage::materials). A draw whose material is missing here is drawn
+    /// without a material.
     pub materials: BTreeMap<MaterialId, Material>,
     /// All of the stage's layers from back to front, including those that have no pass.
     pub layers: Vec<LayerId>,
-    /// The stage's clock, for materials.
+    /// The stage's time in seconds, which animates materials.
     pub time: f64,
     /// Whether tiles, or copies of a repeating layer, were left out because there were too many.
     pub truncated: bool,
@@ -44,20 +46,23 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FrameView {
-    /// The pixels that the view may touch.
+    /// The rectangle of the target that the view draws in.
     pub viewport: Viewport,
-    /// `[a, b, c]`: the view may touch only the pixels whose centres have `a x + b y + c > 0`. A camera has a clip while
-    /// its [`Split`](crate::Split) divides the screen.
+    /// A half-plane `[a, b, c]` that clips the view: only pixels whose centres have `a x + b y + c > 0` are drawn. A
+    /// camera has a clip while its [`Split`](crate::Split) divides the screen.
     pub clip: Option<[f32; 3]>,
-    /// Indices into [`Frame::passes`], from back to front. A camera's background is its first pass.
+    /// The view's passes from back to front, as indices into [`Frame::passes`]. A camera's background is its first
+    /// pass.
     pub passes: Range<usize>,
-    /// The effects on the view's whole picture. Extraction sets none, and a host may, such as a blur behind a menu.
+    /// The effects on the view's whole picture. Extraction sets no effects here, but a host may, for example to blur
+    /// the game behind a menu.
     ///
-    /// With an effect, the view is drawn on a transparent picture, so its lights and shadows reach only its own passes.
+    /// A view with an effect is drawn on a transparent picture, so its blend modes reach only its own passes, and not
+    /// the views behind it.
     pub effects: Effects,
 }
 
-/// One layer, as one view sees it.
+/// The draws of one layer in one view, with the transform and the effects that those draws share.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pass {
@@ -65,26 +70,26 @@ pub struct Pass {
     pub layer: LayerId,
     /// The columns of a 2x3 matrix from quad coordinates to pixels of the whole target.
     pub transform: [[f32; 2]; 3],
-    /// The point of the layer that quad coordinates are measured from, with y down. Only materials need it.
+    /// The point of the layer that quad coordinates are measured from, with y down. Only materials need this origin.
     pub origin: [f32; 2],
-    /// Indices into [`Frame::draws`], from back to front.
+    /// The pass's draws from back to front, as indices into [`Frame::draws`].
     pub draws: Range<usize>,
     /// The effects that the camera's lens has on the layer.
     pub effects: Effects,
 }
 
-/// What happens to the picture of a pass or a view. A renderer that ignores effects still shows the whole scene.
+/// The fog and blur that are applied to a pass or a view. A renderer that ignores effects still shows the whole scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Effects {
-    /// Each pixel takes this colour by the share that `fog.a` gives, and keeps its own alpha.
+    /// The fog's colour. Each pixel is mixed toward this colour by the fraction `fog.a / 255`, and keeps its own alpha.
     pub fog: Color,
-    /// The sigma of a Gaussian blur in pixels, or 0.
+    /// The standard deviation (sigma) of a Gaussian blur in pixels, or 0 for no blur.
     pub blur: f32,
 }
 
 impl Effects {
-    /// Leaves a picture as it is.
+    /// No fog and no blur.
     pub const NONE: Self = Self { fog: Color::TRANSPARENT, blur: 0.0 };
 }
 
@@ -98,7 +103,7 @@ impl Pass {
 }
 
 impl Frame {
-    /// The texture that a draw names.
+    /// Looks up one of the frame's textures by its id.
     pub fn texture(&self, id: TextureId) -> Option<&Texture> {
         self.textures.iter().find(|texture| texture.id() == id)
     }
@@ -119,19 +124,21 @@ impl Frame {
         batch.get(draw.quads.start as usize..draw.quads.end as usize).unwrap_or_default()
     }
 
-    /// How many quads the draws name. Retained batches add some that are out of view.
+    /// The number of quads in all draws. The count includes some out-of-view quads of retained batches.
     pub fn quad_count(&self) -> usize {
         self.draws.iter().map(|draw| draw.quads.len()).sum()
     }
 
-    /// The draws on a back-to-front range of layers, such as `..=LayerId::ACTOR`, with their indices.
+    /// The draws on a back-to-front range of layers, such as `..=LayerId::ACTOR`, each with its index in
+    /// [`draws`](Self::draws).
     ///
-    /// Drawing such ranges one after another gives the same picture as drawing the whole frame. So where one view
-    /// covers another, as a minimap does, its passes count as no farther back than the passes that they cover.
+    /// Drawing consecutive ranges of layers one after another gives the same picture as drawing the whole frame. To
+    /// keep that true where one view covers another, as a minimap does, the front view's passes count as no farther
+    /// back than the frontmost pass that they cover.
     pub fn draws_on(&self, layers: impl RangeBounds<LayerId>) -> impl Iterator<Item = (usize, &Draw)> {
         let rank = |layer: &LayerId| self.layers.iter().position(|other| other == layer).unwrap_or(usize::MAX);
         let wanted = (layers.start_bound().map(rank), layers.end_bound().map(rank));
-        // The viewport of each earlier view, with the rank of its frontmost pass.
+        // The viewport of each earlier view, with the back-to-front position of that view's frontmost layer.
         let mut earlier: Vec<(Viewport, usize)> = Vec::new();
         let passes = self.views.iter().flat_map(move |view| {
             let covered = earlier.iter().filter(|(viewport, _)| viewport.overlaps(&view.viewport));
@@ -141,23 +148,5 @@ impl Frame {
             self.passes_of(view).iter().filter(move |pass| wanted.contains(&rank_of(pass)))
         });
         passes.flat_map(|pass| pass.draws.clone().zip(self.draws_of(pass)))
-    }
-}
-
-impl Default for Frame {
-    fn default() -> Self {
-        Self {
-            size: [0; 2],
-            background: Color::TRANSPARENT,
-            views: Vec::new(),
-            passes: Vec::new(),
-            draws: Vec::new(),
-            batches: Vec::new(),
-            textures: Vec::new(),
-            materials: BTreeMap::new(),
-            layers: Vec::new(),
-            time: 0.0,
-            truncated: false,
-        }
     }
 }

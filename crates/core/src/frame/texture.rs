@@ -1,15 +1,15 @@
-//! A texture as renderers see it.
+//! The pixels of a texture, stored so that a renderer can upload only the parts that have changed.
 
 use std::{fmt, sync::Arc};
 
 use crate::frame::unique_number;
 
-/// Names a [`Texture`]. No two textures in a process share one, so a renderer can serve any number of stages.
+/// The id of a [`Texture`]. Ids are unique in the process, so one renderer can serve any number of stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TextureId(u64);
 
 impl TextureId {
-    /// No texture has it.
+    /// A placeholder id that no texture has.
     pub(crate) const NONE: Self = Self(0);
 }
 
@@ -17,15 +17,16 @@ impl TextureId {
 /// cheap to upload after a small change.
 const BAND_ROWS: u32 = 16;
 
-/// Premultiplied sRGB texels, or the size alone of a texture that the host binds. Clones share their pixels.
+/// An image in premultiplied sRGB, or only the size of an external texture, which the host binds. Clones of a texture
+/// share their pixels.
 ///
-/// A renderer remembers the revision of each [region](Self::regions), and uploads those that differ. Nothing is
-/// drained, so a skipped frame, a lost device or a second renderer misses nothing.
+/// A renderer remembers the revision of each [region](Self::regions), and uploads the regions whose revision has
+/// changed. There is no queue of changes, so a skipped frame, a lost device or a second renderer misses nothing.
 #[derive(Clone)]
 pub struct Texture {
     id: TextureId,
     size: [u32; 2],
-    /// Empty for an external texture.
+    /// The texels, in horizontal bands from the top. An external texture has no bands.
     bands: Arc<[Band]>,
 }
 
@@ -35,39 +36,41 @@ struct Band {
     texels: Arc<[[u8; 4]]>,
 }
 
-/// A part of a [`Texture`] that changes as one.
+/// A rectangle of a [`Texture`] that has its own revision, and is uploaded as a whole.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TextureRegion<'a> {
-    /// Its top left texel.
+    /// The position of the region's top left texel in the texture.
     pub origin: [u32; 2],
-    /// Its width and height.
+    /// The region's width and height in texels.
     pub size: [u32; 2],
-    /// It grows with each change. At 0 the region has never been written, and is transparent.
+    /// A number that grows whenever the region's texels change. At 0 the region has never been written, and is
+    /// transparent.
     pub revision: u64,
-    /// RGBA, row by row with no padding.
+    /// The region's texels as RGBA bytes, row by row with no padding.
     pub pixels: &'a [u8],
 }
 
 impl Texture {
-    /// Its name in draws.
+    /// The id by which draws refer to the texture.
     #[inline]
     pub fn id(&self) -> TextureId {
         self.id
     }
 
-    /// Its width and height in texels.
+    /// The texture's width and height in texels.
     #[inline]
     pub fn size(&self) -> [u32; 2] {
         self.size
     }
 
-    /// Whether the host holds its pixels and binds them to the renderer.
+    /// Whether the texture is external: the host holds its pixels, and binds them to the renderer.
     pub fn is_external(&self) -> bool {
         self.bands.is_empty()
     }
 
-    /// The regions that cover it, always the same ones in the same order. An external texture has none.
+    /// The regions that cover the texture, always with the same positions and in the same order. An external texture
+    /// has no regions.
     pub fn regions(&self) -> impl ExactSizeIterator<Item = TextureRegion<'_>> {
         self.bands.iter().enumerate().map(|(index, band)| {
             let top = index as u32 * BAND_ROWS;
@@ -77,14 +80,15 @@ impl Texture {
         })
     }
 
-    /// One row of texels, for sampling on the CPU. `None` past the last row, and for an external texture.
+    /// Returns a row of texels, for sampling on the CPU. Returns `None` past the last row, and for an external texture.
     #[inline]
     pub fn row(&self, y: u32) -> Option<&[[u8; 4]]> {
         let band = self.bands.get((y / BAND_ROWS) as usize)?;
         (y < self.size[1]).then(|| &band.texels[self.row_range(y)])
     }
 
-    /// Unwritten bands share one allocation, so an almost empty page takes almost no memory.
+    /// Creates a transparent texture. Unwritten bands share one allocation, so an almost empty atlas page takes almost
+    /// no memory.
     pub(crate) fn blank(size: [u32; 2]) -> Self {
         let band = Band { revision: 0, texels: vec![[0; 4]; (size[0] * BAND_ROWS) as usize].into() };
         Self { bands: vec![band; size[1].div_ceil(BAND_ROWS) as usize].into(), ..Self::external(size) }
@@ -94,7 +98,8 @@ impl Texture {
         Self { id: TextureId(unique_number()), size, bands: Arc::default() }
     }
 
-    /// Copies the band first if a frame still shares it.
+    /// Returns a row of texels for writing, and gives the row's band a new revision. A band that a frame still shares
+    /// is copied first.
     pub(crate) fn row_mut(&mut self, y: u32) -> &mut [[u8; 4]] {
         let range = self.row_range(y);
         let band = &mut Arc::make_mut(&mut self.bands)[(y / BAND_ROWS) as usize];

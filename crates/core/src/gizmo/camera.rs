@@ -1,4 +1,4 @@
-//! The outlines of a camera's behaviours.
+//! The debug outlines of a camera's behaviours.
 
 use glam::DVec2;
 
@@ -13,7 +13,8 @@ use crate::{
 };
 
 impl Gizmos<'_> {
-    /// The view of the camera that has the behaviours, and where that camera stands before shaking and snapping.
+    /// The view of the camera whose behaviours are being outlined, and that camera's position before shaking and
+    /// snapping.
     pub(super) fn owner_view(&self) -> (View, DVec2) {
         (self.stage.view(self.owner), self.nearest(self.owner.position.into()))
     }
@@ -33,13 +34,9 @@ impl Outline for Behaviors {
     with_behaviors!(outline_behaviors);
 }
 
-impl Outline for PixelSnap {
-    fn outline(&self, _: &mut Gizmos<'_>) {}
-}
+impl Outline for PixelSnap {}
 
-impl Outline for Zoning {
-    fn outline(&self, _: &mut Gizmos<'_>) {}
-}
+impl Outline for Zoning {}
 
 impl Outline for Camera {
     const Z: u8 = 2;
@@ -72,7 +69,8 @@ impl Outline for Follow {
     const Z: u8 = 1;
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
-        let (middle, size) = (center - self.framing(&view), view.projection.size());
+        let middle = center - self.framing(&view);
+        let size = view.projection.size();
         if self.dead_zone != [0.0; 2] {
             let zone = Rect::centered(middle.into(), (DVec2::from(self.dead_zone) * size).into());
             gizmos.push(DebugKind::DeadZone, DebugFigure::Rect(zone));
@@ -107,7 +105,7 @@ impl Outline for OneWay {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
         for axis in (0..2).filter(|&axis| self.direction[axis] != 0.0) {
-            // Just inside the edge, so that it shows.
+            // The line is just inside the view's edge, so that the line is visible.
             let back = self.direction[axis].signum() * view.size()[axis] * 0.49;
             gizmos.line_across(DebugKind::Scroll, axis, center[axis] - back);
         }

@@ -1,4 +1,4 @@
-//! The outlines of zones, sequences and the other things that direct a camera.
+//! The debug outlines of zones, sequences and the other components that direct a camera.
 
 use glam::DVec2;
 
@@ -36,7 +36,7 @@ impl Outline for Sequence {
     }
 }
 
-/// The way that it is turning to have up the screen.
+/// Shows the vehicle's heading: the direction that the camera is rotating to point up the screen.
 impl Outline for Vehicle {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
@@ -45,7 +45,7 @@ impl Outline for Vehicle {
     }
 }
 
-/// The box that the targets can part within, and the other target.
+/// Shows the box within which the two targets can move apart before the screen splits, and marks the other target.
 impl Outline for Split {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();
@@ -54,7 +54,7 @@ impl Outline for Split {
     }
 }
 
-/// Where a throw will come to rest.
+/// Shows where the camera will come to rest when it glides on after a drag.
 impl Outline for Hands {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let (view, center) = gizmos.owner_view();

@@ -1,4 +1,4 @@
-//! Gizmos: outlines of the zones, bounds and targets that cameras and scenery work with.
+//! Gizmos: debug outlines of the zones, bounds and targets that cameras and scenery work with.
 
 mod camera;
 mod direction;
@@ -15,16 +15,18 @@ use crate::{
     stage::Stage,
 };
 
-/// The z of a behaviour's outline that names none.
+/// The highest z of an outline, which is the default for a behaviour that sets no z.
 const TOP_Z: u8 = 11;
 
-/// Collects the outlines that one camera should show. [`Painter::debug_shapes`](crate::Painter::debug_shapes) draws
-/// them.
+/// Collects the debug outlines that one camera should show. [`Painter::debug_shapes`](crate::Painter::debug_shapes)
+/// draws the outlines.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, camera, mut shapes) = (Stage::new([800, 600]), Camera::default(), Vec::new());
+/// let stage = Stage::new([800, 600]);
+/// let camera = Camera::default();
+/// let mut shapes = Vec::new();
 /// let mut gizmos = Gizmos::new(&stage, &camera, &mut shapes);
 /// gizmos.add(&Bounds::new([0.0, 0.0], [2000.0, 900.0]));
 /// gizmos.add(&Grid::new([2, 1], [100.0, 100.0]));
@@ -35,23 +37,26 @@ pub struct Gizmos<'a> {
     stage: &'a Stage,
     /// The view that is being drawn.
     view: View,
-    /// The camera whose behaviours are being added: the one that is being drawn, or one of its shots.
+    /// The camera whose behaviours are being outlined: the camera that is being drawn, or one of that camera's shots.
     owner: &'a Camera,
     shapes: &'a mut Vec<DebugShape>,
 }
 
-/// What [`Gizmos::add`] can outline: a camera's behaviour, [`Behaviors`](crate::Behaviors), a [`Grid`](crate::Grid),
-/// the seams of a [`WorldWrap`](crate::WorldWrap), a [`DebugOutline`], or a [`Camera`] for its target and its aim.
+/// A type that [`Gizmos::add`] can outline: a camera's behaviour, [`Behaviors`](crate::Behaviors), a
+/// [`Grid`](crate::Grid), the seams of a [`WorldWrap`](crate::WorldWrap), a [`DebugOutline`], or a [`Camera`], which
+/// shows its target and its aim.
 pub trait Gizmo: sealed::Outline {}
 
 impl<T: sealed::Outline> Gizmo for T {}
 
 mod sealed {
     pub trait Outline {
-        /// Among a camera's behaviours, an outline with a higher z is drawn later. Ties keep the order of the list.
+        /// The draw order among a camera's behaviours: a higher z is drawn later. Behaviours with the same z keep their
+        /// listed order.
         const Z: u8 = super::TOP_Z;
 
-        fn outline(&self, gizmos: &mut super::Gizmos<'_>);
+        /// Adds the outline's shapes. By default there are none.
+        fn outline(&self, _gizmos: &mut super::Gizmos<'_>) {}
     }
 }
 
@@ -64,28 +69,30 @@ impl<T: sealed::Outline> sealed::Outline for Option<T> {
 }
 
 impl<'a> Gizmos<'a> {
-    /// It appends to `shapes`.
+    /// Starts collecting outlines for a camera. New outlines are appended to `shapes`.
     pub fn new(stage: &'a Stage, camera: &'a Camera, shapes: &'a mut Vec<DebugShape>) -> Self {
         Self { stage, view: stage.view(camera), owner: camera, shapes }
     }
 
-    /// Outlines something.
+    /// Adds the outline of a behaviour, a grid or any other [`Gizmo`].
     pub fn add(&mut self, thing: &impl Gizmo) {
         thing.outline(self);
     }
 
-    /// Outlines what one of the camera's shots sees.
+    /// Outlines the area that one of the camera's shots sees.
     pub fn add_shot(&mut self, shot: &Camera) {
         let shot = self.stage.view(shot);
         self.turned_box(DebugKind::Shot, self.nearest(shot.projection.center), shot.projection.size(), &shot);
     }
 
-    /// For adding the behaviours of one of the camera's shots, whose zones are measured from that shot.
+    /// Returns a collector for the behaviours of one of the camera's shots, which measures zones from that shot's
+    /// position.
     pub fn for_shot<'b>(&'b mut self, shot: &'b Camera) -> Gizmos<'b> {
         Gizmos { stage: self.stage, view: self.view, owner: shot, shapes: self.shapes }
     }
 
-    /// Calls `add` with each z from the lowest up, and outlines the camera itself at its own z.
+    /// Calls `add` once for each z from the lowest up, so that outlines come in draw order. The camera's own outline is
+    /// added at the camera's z.
     pub(crate) fn add_by_z(&mut self, add: impl Fn(&mut Self, u8)) {
         for z in 0..=TOP_Z {
             self.add_at_z(z, Some(self.owner));
@@ -110,7 +117,8 @@ impl<'a> Gizmos<'a> {
         self.push(kind, DebugFigure::Line([from.into(), to.into()]));
     }
 
-    /// An endless line across one axis.
+    /// Adds an infinite line at the coordinate `at` on `axis`: a vertical line for axis 0, and a horizontal line for
+    /// axis 1.
     fn line_across(&mut self, kind: DebugKind, axis: usize, at: f64) {
         let mut rect = Rect::EVERYTHING;
         (rect.min[axis], rect.max[axis]) = (at, at);
@@ -125,7 +133,7 @@ impl<'a> Gizmos<'a> {
         self.push(kind, DebugFigure::Circle(self.nearest(center).into(), radius));
     }
 
-    /// A box that is turned as `view` is.
+    /// Adds the four sides of a box that has the same rotation as `view`.
     fn turned_box(&mut self, kind: DebugKind, center: DVec2, size: DVec2, view: &View) {
         let corners = QUADRANTS.map(|quadrant| center + view.projection.to_world_axes(quadrant * size * 0.5));
         for side in 0..4 {

@@ -1,4 +1,4 @@
-//! The outlines of things in the world.
+//! The debug outlines of scenery: drifting props, grids, the world's seams and custom lines.
 
 use super::sealed::Outline;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl Gizmos<'_> {
-    /// Outlines the two zones of a prop whose home is a point on a layer.
+    /// Outlines the camera zone and the move zone of a drifting prop, whose resting position on `layer` is `home`.
     pub fn add_drift(&mut self, drift: &Drift, home: [f64; 2], layer: LayerId) {
         let Some(layer) = self.stage.layers.get(layer).map(|layer| self.view.layer(layer)) else { return };
         let home = layer.layer_to_world(layer.nearest_copy(home).apply(home));
@@ -22,8 +22,8 @@ impl Gizmos<'_> {
 impl Outline for Grid {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         for cell in self.cells() {
-            gizmos
-                .push(DebugKind::GridCell, DebugFigure::Rect(Rect::centered(self.cell_center(cell), self.cell_size())));
+            let rect = Rect::centered(self.cell_center(cell), self.cell_size());
+            gizmos.push(DebugKind::GridCell, DebugFigure::Rect(rect));
         }
     }
 }

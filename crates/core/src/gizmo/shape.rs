@@ -1,4 +1,4 @@
-//! Outlines as plain data.
+//! Debug outlines as plain data.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use crate::{
     math::Rect,
 };
 
-/// What a [`DebugShape`] outlines.
+/// The kind of thing that a [`DebugShape`] outlines, which decides the shape's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DebugKind {
@@ -23,38 +23,39 @@ pub enum DebugKind {
     CameraZone,
     /// One cell of a [`Grid`](crate::Grid).
     GridCell,
-    /// A line where the world joins up with itself.
+    /// A line where a wrapping world joins up with itself.
     Seam,
-    /// A room that a camera may hand over to.
+    /// A room that a camera's bounds can switch to.
     Room,
     /// A camera's hard zone.
     HardZone,
-    /// The way from a target to where its camera aims, or the point that it zooms about.
+    /// The line from a target to the point that its camera aims at, or the point that a camera zooms about.
     Aim,
-    /// Where a forward focus would swing over, or the height that a camera holds to until its target lands.
+    /// The line at which a forward focus switches sides, or the height that a camera holds until its target lands.
     Threshold,
-    /// The edge that a camera never goes back past, or a second of forced scrolling.
+    /// The edge that a one-way camera never scrolls back past, or the distance that a forced scroll covers in one
+    /// second.
     Scroll,
-    /// A stretch of a camera's rail.
+    /// A segment of a camera's rail.
     Rail,
-    /// The reach of an attractor.
+    /// The inner or outer radius of a camera attractor.
     Attractor,
-    /// A member of a group.
+    /// A member of the group of targets that a camera keeps in view.
     Member,
-    /// What a virtual camera sees.
+    /// The area that a shot (a virtual camera) sees.
     Shot,
-    /// How far shaking has moved the view.
+    /// The line that shows how far camera shake has moved the view.
     Shake,
-    /// A [`DebugOutline`].
+    /// A line of a custom [`DebugOutline`].
     Outline,
-    /// A [`Zone`](crate::Zone).
+    /// The area of a camera [`Zone`](crate::Zone).
     Zone,
-    /// The way between the places that a sequence goes to.
+    /// The path between the places that a camera sequence visits.
     Sequence,
 }
 
 impl DebugKind {
-    /// The colour that the overlay gives it.
+    /// The colour in which the debug overlay draws this kind of shape.
     pub const fn color(self) -> Color {
         match self {
             Self::Bounds => Color::rgb(255, 64, 64),
@@ -81,9 +82,9 @@ impl DebugKind {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DebugShape {
-    /// What it outlines.
+    /// The kind of thing that the shape outlines.
     pub kind: DebugKind,
-    /// Where the camera sees it, in world coordinates.
+    /// The shape's geometry in world coordinates, at the place where the camera sees the shape.
     pub figure: DebugFigure,
 }
 
@@ -91,15 +92,15 @@ pub struct DebugShape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum DebugFigure {
-    /// It may be as thin as a line or a point, or have infinite sides.
+    /// A rectangle, which may be as thin as a line or a point, and may have infinite sides.
     Rect(Rect),
-    /// From one point to another.
+    /// A line segment between two points.
     Line([[f64; 2]; 2]),
-    /// A centre and a radius.
+    /// A circle, given by its centre and its radius.
     Circle([f64; 2], f64),
 }
 
-/// A line that only the debug overlay shows, such as the shape of a map's object.
+/// A polyline that only the debug overlay shows, such as the shape of an object in a map.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DebugOutline {
     pub(super) layer: LayerId,
@@ -108,7 +109,7 @@ pub struct DebugOutline {
 }
 
 impl DebugOutline {
-    /// Through points on a layer, and back to the first if it is `closed`.
+    /// Creates an outline through points on a layer. A `closed` outline also joins the last point to the first.
     pub fn new(layer: LayerId, points: impl Into<Arc<[[f64; 2]]>>, closed: bool) -> Self {
         Self { layer, points: points.into(), closed }
     }

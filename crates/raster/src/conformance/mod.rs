@@ -1,4 +1,4 @@
-//! Scenes and a comparison for checking a renderer of your own against this one.
+//! Test scenes and a picture comparison, for checking your own renderer against the CPU renderer.
 //!
 //! ```
 //! # use multiplane_raster::{conformance, Rasterizer};
@@ -20,54 +20,52 @@ pub use scenes::{cases, optional_cases};
 
 use crate::{RasterError, Rasterizer};
 
-/// How many levels a channel may be off by.
+/// The greatest difference from the reference, in 8-bit levels, that a colour channel may have.
 pub const TOLERANCE: u8 = 2;
 /// A GPU may place an edge this many pixels from where the CPU does.
 const EDGE_ERROR: f32 = 1.0 / 64.0;
-/// A pixel that changes by more than this when the picture moves by [`EDGE_ERROR`] is on an edge.
+/// A pixel counts as lying on an edge if it changes by more than this many levels when the picture moves by
+/// [`EDGE_ERROR`].
 const EDGE_CONTRAST: u8 = 4;
 
-/// One small frame that tries one feature of a renderer.
+/// A test case: a small frame that exercises one feature of a renderer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Case {
-    /// What it tries.
+    /// The name of the feature that the case tests.
     pub name: &'static str,
-    /// What to draw.
+    /// The frame that the renderer under test should draw.
     pub frame: Frame,
 }
 
-/// Checks a picture of any frame, in premultiplied RGBA from the top left, blended on sRGB values.
+/// Compares your renderer's picture of any frame with the CPU renderer's picture. `pixels` must be premultiplied RGBA
+/// from the top left, blended on sRGB values.
 ///
-/// Each channel must be within [`TOLERANCE`] of the CPU's picture. A pixel whose centre is on an edge may show either side.
-/// A renderer may do without mipmaps: it then passes if linear sampling mixes just the four nearest texels throughout.
+/// Each channel must be within [`TOLERANCE`] of the CPU's picture. A pixel whose centre is on an edge may show either
+/// side of the edge. A renderer without mipmaps also passes, if its linear filter is plain bilinear sampling
+/// everywhere.
 pub fn compare(frame: &Frame, pixels: &[u8]) -> Result<(), Mismatch> {
     compare_with(frame, pixels, false).or_else(|mismatch| compare_with(frame, pixels, true).map_err(|_| mismatch))
 }
 
 fn compare_with(frame: &Frame, pixels: &[u8], is_bilinear: bool) -> Result<(), Mismatch> {
     let draw_shifted = |[x, y]: [f32; 2]| {
-        let (mut frame, mut pixels) = (frame.clone(), Vec::new());
+        let mut frame = frame.clone();
         for pass in &mut frame.passes {
             let translation = &mut pass.transform[2];
             translation[0] += x * EDGE_ERROR;
             translation[1] += y * EDGE_ERROR;
         }
-        Rasterizer { is_bilinear, ..Rasterizer::default() }
-            .render(&frame, &mut pixels)
-            .map(|()| pixels)
-            .map_err(Mismatch::Frame)
+        let mut pixels = Vec::new();
+        let mut rasterizer = Rasterizer { is_bilinear, ..Rasterizer::default() };
+        rasterizer.render(&frame, &mut pixels).map(|()| pixels).map_err(Mismatch::Frame)
     };
     let reference = draw_shifted([0.0, 0.0])?;
     if reference.len() != pixels.len() {
         return Err(Mismatch::Frame(RasterError::Length { expected: reference.len(), found: pixels.len() }));
     }
-    let shifted = [
-        draw_shifted([-1.0, -1.0])?,
-        draw_shifted([1.0, -1.0])?,
-        draw_shifted([-1.0, 1.0])?,
-        draw_shifted([1.0, 1.0])?,
-    ];
+    let diagonals = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]];
+    let shifted = diagonals.into_iter().map(draw_shifted).collect::<Result<Vec<_>, _>>()?;
     let at = |picture: &[u8], index: usize| picture.as_chunks::<4>().0[index];
     let within = |a: [u8; 4], b: [u8; 4], levels: u8| (0..4).all(|channel| a[channel].abs_diff(b[channel]) <= levels);
     let mut wrong = (0..pixels.len() / 4).filter(|&index| {
@@ -87,15 +85,15 @@ fn compare_with(frame: &Frame, pixels: &[u8], is_bilinear: bool) -> Result<(), M
 pub enum Mismatch {
     /// The frame cannot be drawn on the CPU, or the picture has another size.
     Frame(RasterError),
-    /// Some pixels are wrong.
+    /// Some pixels differ from the reference by more than the tolerance.
     Pixels {
-        /// How many.
+        /// The number of wrong pixels.
         count: usize,
-        /// Where the first one is.
+        /// The x and y of the first wrong pixel.
         first: [u32; 2],
-        /// What it should be.
+        /// The colour that the first wrong pixel should have.
         expected: [u8; 4],
-        /// What it is.
+        /// The colour that the first wrong pixel has.
         found: [u8; 4],
     },
 }

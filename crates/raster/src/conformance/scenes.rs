@@ -1,3 +1,5 @@
+//! The small scenes that the conformance check draws.
+
 use multiplane_core::{
     Blend, Camera, Color, Filter, Focus, Fog, Frame, Image, LayerId, Lens, Rect, Sprite, Stage, Textures, Transform,
 };
@@ -21,7 +23,7 @@ fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case 
     Case { name, frame: scene.frame() }
 }
 
-/// Cases for what a renderer may leave out: the sharp filter with its mipmaps, fog and blur.
+/// The test cases for the features that a renderer may leave out: the sharp filter with its mipmaps, fog and blur.
 pub fn optional_cases() -> Vec<Case> {
     let shrunk = |scene: &mut Scene| {
         let sprite = Sprite::new(scene.pattern([120, 96], false));
@@ -37,20 +39,17 @@ pub fn optional_cases() -> Vec<Case> {
             scene.cameras[0] = Camera::default().with_lens(lens).with_viewport(Rect::new([0.05, 0.1], [0.93, 1.0]));
         }
     };
+    let fog = Fog::new(Color::rgb(200, 210, 230), 0.6);
     vec![
         case("sharp", Filter::Sharp, &sprites),
         case("sharp, shrunk", Filter::Sharp, &shrunk),
-        case(
-            "fog",
-            Filter::Linear,
-            &through(Lens::default().with_fog(Fog::new(Color::rgb(200, 210, 230), 0.6)), blends),
-        ),
+        case("fog", Filter::Linear, &through(Lens::default().with_fog(fog), blends)),
         case("narrow blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 3.0)), blends)),
         case("wide blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 14.0)), sprites)),
     ]
 }
 
-/// The cases, simplest first.
+/// The test cases that every renderer should pass, with the simplest first.
 pub fn cases() -> Vec<Case> {
     let turned_camera = |scene: &mut Scene| {
         tiles(scene);
@@ -75,7 +74,8 @@ pub fn cases() -> Vec<Case> {
 }
 
 impl Scene {
-    /// An image in which no two neighbouring texels are alike, and that looks different under every flip and turn.
+    /// Adds a test image in which no two neighbouring texels are alike, and which looks different under every flip and
+    /// rotation.
     fn pattern(&mut self, size @ [width, height]: [u32; 2], translucent: bool) -> Image {
         let texel = |index: u32| {
             let (x, y) = (index % width, index / width);
@@ -123,15 +123,13 @@ fn sprites(scene: &mut Scene) {
     scene.add([55.0, 40.0], 4.0, sprite.with_size([60.0, 36.0]).with_flip([true, false]));
 }
 
-/// Neighbours on the sheet are not neighbours on screen, so any bleeding shows.
+/// Draws a grid of tiles. Tiles that are neighbours in the atlas are not neighbours on screen, so any texture bleeding
+/// shows.
 fn tiles(scene: &mut Scene) {
     let cells: Vec<Image> = scene.pattern([64, 64], false).cells([4, 4]).collect();
     for index in 0..144 {
-        scene.add(
-            [index % 12, index / 12].map(|cell| f64::from(cell) * 16.0 - 88.0),
-            0.0,
-            Sprite::new(cells[index as usize * 7 % 16]),
-        );
+        let position = [index % 12, index / 12].map(|cell| f64::from(cell) * 16.0 - 88.0);
+        scene.add(position, 0.0, Sprite::new(cells[index as usize * 7 % 16]));
     }
     scene.cameras[0] = Camera::at([0.5, 0.5]).with_zoom(1.37);
 }

@@ -1,4 +1,5 @@
-//! Quads in coordinates of their own, and how those are brought into a view with no crack between neighbours.
+//! Blocks of cached quads in local coordinates, and the offsets that place blocks in a view with no crack between
+//! neighbours.
 
 use std::{ops::Range, sync::Arc};
 
@@ -18,39 +19,43 @@ use crate::{
     stage::Stage,
 };
 
-/// Where a block's [room](room_for) covers more screen pixels than this, its f32 coordinates could be seen to round.
-const MOST_PIXELS: f64 = 32_768.0;
+/// The limit on a block's [coordinate range](room_for) in screen pixels. In a larger block, the rounding of f32
+/// coordinates could become visible.
+const MAX_PIXELS: f64 = 32_768.0;
 
+/// A retained batch of tiles or still sprites, with the styles of its quads.
 #[derive(Debug)]
 pub(in crate::extract) struct Block {
     pub batch: Batch,
-    /// As in a [`QuadList`].
+    /// The runs of quads that share a style: each style with the index of its first quad.
     runs: Vec<(Style, usize)>,
-    /// What its quads are measured from, with y down.
+    /// The point that the block's quad coordinates are measured from, with y down.
     pub(super) origin: DVec2,
 }
 
-/// Some of a block's quads, ready to be drawn.
+/// A range of a block's quads, with its position in the view and in the layer's draw order.
 #[derive(Clone, Debug)]
 pub(in crate::extract) struct Span {
-    /// It is drawn before the layer's quads from this mark on.
+    /// The span's position in the draw order: the span is drawn before the layer's transient quads from this mark on.
     pub before: OrderMark,
     pub block: Arc<Block>,
     pub quads: Range<u32>,
     pub place: Place,
 }
 
-/// Where an origin is from the middle of a view, with y down.
+/// The offset from a view's centre to an origin, with y down. The offset is split into two parts to keep its precision
+/// in f32.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::extract) struct Place {
-    /// Few enough bits that f32 holds it exactly, with a block's origin added.
+    /// The offset rounded to so few bits that f32 holds it exactly, even with a block's origin added.
     coarse: DVec2,
-    /// The rest, a small part of a pixel. It goes into the transform that neighbours share.
+    /// The remainder of the offset, a small fraction of a pixel. The remainder goes into the transform that
+    /// neighbouring blocks share.
     pub fine: DVec2,
 }
 
 impl Place {
-    /// `origin` is on the layer.
+    /// Splits the offset from the view's centre to `origin`, which is in layer coordinates.
     pub(super) fn of(origin: DVec2, projection: &Projection) -> Self {
         let step = Self::step(projection);
         let [origin, center] = [origin, projection.center].map(|point| point * DVec2::new(1.0, projection.y_sign));
@@ -58,7 +63,7 @@ impl Place {
         Self { coarse: coarse_origin - coarse_center, fine: (origin - coarse_origin) - (center - coarse_center) }
     }
 
-    /// A power of two, and at most a 64th of a pixel.
+    /// The step that the coarse offset is rounded to: a power of two that is at most a 64th of a pixel.
     pub(super) fn step(projection: &Projection) -> f64 {
         power_of_two_above(1.0 / (128.0 * projection.pixels_per_unit))
     }
@@ -69,29 +74,33 @@ impl Place {
 }
 
 impl Block {
-    /// A bin that keeps all that is added to it, which must be within `content` on the layer.
+    /// Creates the bin in which a block's quads are built. The bin culls nothing within `content`, which is in layer
+    /// coordinates and must contain every quad.
     ///
-    /// Its quads' coordinates run from `room` to twice that, where f32 numbers are evenly spaced. So an edge that two
-    /// blocks share is rounded to the same place in both.
+    /// The quads' coordinates run from `room` to twice `room`, where f32 numbers are evenly spaced. So an edge that two
+    /// blocks share is rounded to the same place in both blocks.
     pub(super) fn start(canvas: &Canvas, content: &Rect, room: f64) -> Bin {
-        let (mut canvas, down) = (*canvas, DVec2::new(1.0, canvas.view.projection.y_sign));
+        let mut canvas = *canvas;
+        let down = DVec2::new(1.0, canvas.view.projection.y_sign);
         let corner = (DVec2::from(content.min) * down).min(DVec2::from(content.max) * down);
         let center = ((corner / (room / 8.0)).floor() * (room / 8.0) - room) * down;
-        // At this scale the view is so large that nothing is cut to fit it.
+        // This scale makes the view so large that no solid quad is clipped to the view.
         canvas.view.projection = Projection { center, pixels_per_unit: 1.0 / (16.0 * room), ..canvas.view.projection };
         canvas.window = Rect::around(center, DVec2::splat(4.0 * room));
         Bin::new(canvas)
     }
 
-    /// If it is just like `old`, it is `old`, which the renderer has already.
+    /// Turns a bin's quads into a block. If the result equals `old`, returns `old`, so that the renderer need not
+    /// upload the block again.
     pub(super) fn finish(bin: &Bin, old: Option<&Arc<Self>>) -> Arc<Self> {
-        let (QuadList { quads, runs, .. }, projection) = (&bin.list, &bin.canvas.view.projection);
+        let QuadList { quads, runs, .. } = &bin.list;
+        let projection = &bin.canvas.view.projection;
         let origin = projection.center * DVec2::new(1.0, projection.y_sign);
         let same = old.filter(|old| old.origin == origin && old.runs == *runs && old.batch.quads() == quads);
         same.cloned().unwrap_or_else(|| Arc::new(Self { batch: Batch::retained(quads), runs: runs.clone(), origin }))
     }
 
-    /// Each style among some of its quads, with those that have it.
+    /// Splits a range of the block's quads into runs that share a style.
     pub fn runs_in(&self, quads: Range<u32>) -> impl Iterator<Item = (&Style, Range<u32>)> {
         let first = self.runs.partition_point(|&(_, start)| start <= quads.start as usize).saturating_sub(1);
         let ends = self.runs.iter().skip(first + 1).map(|&(_, start)| start as u32).chain([u32::MAX]);
@@ -101,17 +110,19 @@ impl Block {
     }
 }
 
-/// A power of two that leaves content of this size some slack, or `None` if that is too large for the view's scale.
+/// The coordinate range for a block: a power of two that holds content of this size with some slack. Returns `None` if
+/// the range is too large for f32 at the view's scale.
 pub(super) fn room_for(size: [f64; 2], projection: &Projection) -> Option<f64> {
     let room = power_of_two_above(size[0].max(size[1]) * 8.0 / 7.0);
-    ((1e-20..1e20).contains(&room) && room * projection.pixels_per_unit <= MOST_PIXELS).then_some(room)
+    ((1e-20..1e20).contains(&room) && room * projection.pixels_per_unit <= MAX_PIXELS).then_some(room)
 }
 
 pub(super) fn power_of_two_above(number: f64) -> f64 {
     f64::from_bits(number.to_bits() >> 52 << 52) * 2.0
 }
 
-/// The images that a block was made from. An image never moves on its page, but it can be removed.
+/// The images that a block was built from, each with whether the image existed then. An image never moves in the atlas,
+/// but removing an image invalidates the block.
 #[derive(Debug, Default)]
 pub(super) struct UsedImages(Vec<(Image, bool)>);
 

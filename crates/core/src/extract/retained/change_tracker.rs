@@ -1,7 +1,7 @@
-//! Notices when the settings that blocks were made from have changed.
+//! Detects changes to the settings that cached blocks were built from.
 
-/// Remembers a value from frame to frame. While the value changes in every frame, as a tint does in a fade, making
-/// blocks would cost more than painting transient quads.
+/// Remembers a value from frame to frame. While the value changes in every frame, as a tint does during a fade,
+/// rebuilding cached blocks would cost more than painting transient quads.
 #[derive(Debug)]
 pub(super) struct ChangeTracker<T> {
     pub value: Option<T>,
@@ -15,7 +15,7 @@ impl<T> Default for ChangeTracker<T> {
 }
 
 impl<T: PartialEq> ChangeTracker<T> {
-    /// Returns whether the value has changed.
+    /// Stores this frame's value. Returns whether the value differs from the previous value.
     pub fn set(&mut self, value: T) -> bool {
         let has_changed = self.value.as_ref().is_some_and(|last| *last != value);
         self.changes_in_a_row = if has_changed { self.changes_in_a_row.saturating_add(1) } else { 0 };

@@ -1,6 +1,7 @@
-//! Makes the quads of tiles and still sprites once, in blocks that a renderer can keep.
+//! Caches the quads of tiles and still sprites in blocks, which a renderer can keep on the GPU.
 //!
-//! A painter notes the [`Span`]s of blocks that are in view, and `layer_order` puts them among the layer's other quads.
+//! A painter records the [`Span`]s of the blocks that are in view, and `layer_order` places the spans among the layer's
+//! other quads.
 
 mod block;
 mod change_tracker;

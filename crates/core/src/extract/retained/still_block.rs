@@ -1,4 +1,4 @@
-//! One square block of still sprites. A sprite belongs to the block that holds its middle.
+//! A square block of cached still sprites. A sprite belongs to the block that contains the sprite's centre.
 
 use std::sync::Arc;
 
@@ -13,41 +13,42 @@ use crate::{
     stage::Stage,
 };
 
-/// How far a sprite may reach from its middle, as a part of a block's side. A larger one is painted in each frame.
+/// How far a retained sprite may extend from its centre, as a fraction of a block's side. A larger sprite is painted
+/// anew in each frame.
 pub(super) const REACH: f64 = 1.0 / 8.0;
 
-/// All that the quads depend on, besides the sprites themselves and their images.
+/// Everything that the cached quads depend on, other than the sprites themselves and their images.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct StillSettings {
-    /// The index's revision, and the caller's version.
+    /// The revision of the `StillIndex` and the caller's version, which together change when the sprites change.
     pub sprites: (u64, [usize; 2]),
     pub side: f64,
     pub y_sign: f64,
     pub y_sort: bool,
     pub tint: Color,
     pub filter: Filter,
-    /// The size of the art's pixels and the camera's target, if sprites are snapped.
+    /// If pixel snapping is on, the size of an art pixel and the key of the sprite that the camera follows.
     pub snap: Option<(f64, Option<Key>)>,
 }
 
 #[derive(Debug)]
 pub(super) struct StillBlock {
-    /// Its quads are in order.
+    /// The block's quads, sorted in draw order.
     pub block: Arc<Block>,
     pub keys: Vec<SortKey>,
-    /// The box around its quads, on the layer.
+    /// The bounding box of the block's quads, in layer coordinates.
     pub bounds: Rect,
-    /// The sprites that touch its square and cannot be retained, with their boxes.
+    /// The sprites that touch the block's square but cannot be retained, each with its bounding box.
     pub others: Vec<(Key, Rect)>,
     pub images: UsedImages,
     y_sign: f64,
 }
 
-/// One call of [`Painter::stills`](crate::Painter::stills).
+/// The arguments and context of one call of [`Painter::stills`](crate::Painter::stills).
 pub(in crate::extract) struct StillSource<'a, R> {
     pub index: &'a StillIndex,
     pub version: [usize; 2],
-    /// Which call it is in its frame.
+    /// The number of this call among the frame's calls of `Painter::stills`, which selects a cache.
     pub slot: usize,
     pub followed: Option<Key>,
     pub stage: &'a Stage,
@@ -70,16 +71,15 @@ impl StillBlock {
     ) -> Self {
         let StillSettings { side, y_sign, y_sort, snap, .. } = *settings;
         let middle = at.map(|index| (index as f64 + 0.5) * side);
-        let (mut found, mut own, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        // With the margin, a sprite that snapping moves into this square is found too.
-        source.index.near(
-            canvas.layer,
-            &canvas.view.tiling,
-            &Rect::centered(middle, [side * (1.0 + REACH); 2]),
-            &mut found,
-        );
+        let mut found = Vec::new();
+        // The margin also finds a sprite that pixel snapping moves into this block's square.
+        let square = Rect::centered(middle, [side * (1.0 + REACH); 2]);
+        source.index.near(canvas.layer, &canvas.view.tiling, &square, &mut found);
+        let mut own = Vec::new();
+        let mut others = Vec::new();
         for (key_in_index, item) in found.into_iter().filter_map(|key| Some((key, (source.read)(key)?))) {
-            let (SpriteRef { key, pose, sprite, .. }, mut shape) = (item, item.sprite.shape(&item.pose, y_sign));
+            let SpriteRef { key, pose, sprite, .. } = item;
+            let mut shape = sprite.shape(&pose, y_sign);
             let owner = block_at(shape.center, side);
             if let Some((art, _)) = snap {
                 shape.snap(pose.position.into(), art, art);
@@ -88,10 +88,8 @@ impl StillBlock {
                 .is_some_and(|(art, followed)| sprite.sub_pixel || followed == Some(key) || art > side * REACH / 4.0);
             let is_small = shape.bounds().size().iter().all(|&size| size <= side * REACH * 1.5);
             if !(item.is_fixed_on(canvas.layer) && is_small && sprite.appearance != Appearance::Slot) || moves_finely {
-                others.push((
-                    key_in_index,
-                    if item.parent.is_some() || item.drift.is_some() { Rect::EVERYTHING } else { shape.bounds() },
-                ));
+                let can_move = item.parent.is_some() || item.drift.is_some();
+                others.push((key_in_index, if can_move { Rect::EVERYTHING } else { shape.bounds() }));
             } else if owner == at {
                 let order = SortKey::new(sprite.z, pose.position[1] * y_sign, key.0 as u32).exact(y_sort);
                 own.push((order, key, pose.position[1], shape, sprite));
@@ -105,18 +103,10 @@ impl StillBlock {
             bin.add(source.stage, *key, *y, shape, sprite.appearance, sprite);
             images.note(sprite.appearance, source.stage);
         }
-        Self {
-            block: Block::finish(&bin, old),
-            keys: (0..bin.list.quads.len()).map(|index| bin.list.keys.get(index)).collect(),
-            bounds: own
-                .iter()
-                .map(|(.., shape, _)| shape.bounds())
-                .reduce(|all, one| all.union(&one))
-                .unwrap_or_default(),
-            others,
-            images: images.finished(),
-            y_sign,
-        }
+        let keys = (0..bin.list.quads.len()).map(|index| bin.list.keys.get(index)).collect();
+        let boxes = own.iter().map(|(.., shape, _)| shape.bounds());
+        let bounds = boxes.reduce(|all, one| all.union(&one)).unwrap_or_default();
+        Self { block: Block::finish(&bin, old), keys, bounds, others, images: images.finished(), y_sign }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Draws several blocks of still sprites so that the picture is as if all their quads had been sorted together.
 //!
-//! Each block is in order within itself. Between blocks, order matters only where two quads overlap, so a block is
-//! drawn in one piece except where a neighbour, or something else on the layer, has to come between.
+//! The quads within each block are sorted. Between blocks, the order matters only where two quads overlap. So a block
+//! is drawn in one piece, except where a quad of a neighbouring block, or another sprite on the layer, has to come
+//! between.
 
 use std::sync::Arc;
 
@@ -14,22 +15,25 @@ use crate::{
     math::Rect,
 };
 
-/// A draw costs about as much as sending this many quads.
+/// One extra draw costs about as much time as uploading this many quads.
 const QUADS_PER_DRAW: usize = 16;
 /// The most pairs of quads to compare along the border between two blocks.
 const PAIR_LIMIT: usize = 1 << 20;
 
+/// The blocks of still sprites that are in view, with the constraints on the order in which their quads are drawn.
 #[derive(Debug, Default)]
 pub(in crate::extract) struct StillOrder {
     blocks: Vec<Arc<StillBlock>>,
     y_sort: bool,
-    /// In the order of their keys. `None` if there are too many to find.
-    waits: Option<Vec<Wait>>,
+    /// The ordering constraints between overlapping blocks, sorted by key. The value is `None` if finding them would
+    /// take too long.
+    constraints: Option<Vec<Constraint>>,
 }
 
-/// The quads of a block up to `end` have to be drawn before the quad with this sort key.
+/// An ordering constraint: the quads of `block` up to index `end` must be drawn before the quad with the sort key
+/// `key`.
 #[derive(Clone, Copy, Debug)]
-struct Wait {
+struct Constraint {
     key: u128,
     block: usize,
     end: u32,
@@ -38,7 +42,7 @@ struct Wait {
 /// Working memory for [`StillOrder::paint`].
 #[derive(Debug, Default)]
 pub(in crate::extract) struct Cursors {
-    /// The sort keys of the layer's other things that come among the still sprites.
+    /// The sort keys of the layer's other quads and spans that fall between the still sprites in the draw order.
     cuts: Vec<u128>,
     /// How many quads of each block have been drawn.
     drawn: Vec<u32>,
@@ -46,17 +50,17 @@ pub(in crate::extract) struct Cursors {
 
 impl StillOrder {
     pub(super) fn new(blocks: Vec<Arc<StillBlock>>, y_sort: bool) -> Self {
-        let mut order = Self { blocks, y_sort, waits: None };
-        order.waits = order.find_waits();
+        let mut order = Self { blocks, y_sort, constraints: None };
+        order.constraints = order.find_constraints();
         order
     }
 
-    pub(super) fn is_of(&self, blocks: &[Arc<StillBlock>]) -> bool {
+    pub(super) fn has_blocks(&self, blocks: &[Arc<StillBlock>]) -> bool {
         self.blocks.iter().map(Arc::as_ptr).eq(blocks.iter().map(Arc::as_ptr))
     }
 
-    /// Adds the blocks to `spans`, once the rest of the layer is in `bin`, `spans` and `from_threads`. Where that would take
-    /// too many draws, the blocks' quads are copied into the bin instead.
+    /// Adds the blocks to `spans`, once the rest of the layer is in `bin`, `spans` and `from_threads`. If that would
+    /// take too many draws, the blocks' quads are copied into the bin instead.
     pub fn paint(
         &self,
         bin: &mut Bin,
@@ -81,33 +85,34 @@ impl StillOrder {
             }
         }
         cuts.sort_unstable();
-        // A child has its root's key, and only the layer's own sort knows which of the two is in front.
+        // A child sprite has the same sort key as its root, and only the layer's full sort can tell which of the two is
+        // in front.
         let has_tie = || {
             cuts.iter().any(|&cut| {
                 (0..self.blocks.len()).any(|block| self.count_before(block, cut) != self.count_before(block, cut + 1))
             })
         };
-        let is_cheap =
-            |waits: &&Vec<Wait>| waits.len() + (cuts.len() + 1) * self.blocks.len() <= most_draws && !has_tie();
-        let Some(waits) = self.waits.as_ref().filter(is_cheap) else { return self.paint_plain(bin, &place) };
+        let is_cheap = |constraints: &&Vec<Constraint>| {
+            constraints.len() + (cuts.len() + 1) * self.blocks.len() <= most_draws && !has_tie()
+        };
+        let Some(constraints) = self.constraints.as_ref().filter(is_cheap) else {
+            return self.paint_plain(bin, &place);
+        };
 
         drawn.clear();
         drawn.resize(self.blocks.len(), 0);
-        let mut draw = |Wait { key, block, end }: Wait| {
+        let mut draw = |Constraint { key, block, end }: Constraint| {
             if drawn[block] < end {
                 let quads = std::mem::replace(&mut drawn[block], end)..end;
-                spans.push(Span {
-                    before: OrderMark::before(key),
-                    block: self.blocks[block].block.clone(),
-                    quads,
-                    place,
-                });
+                let block = self.blocks[block].block.clone();
+                spans.push(Span { before: OrderMark::before(key), block, quads, place });
             }
         };
-        let mut waits = waits.iter().copied().peekable();
+        let mut constraints = constraints.iter().copied().peekable();
         for &cut in cuts.iter().chain([&(most + 1)]) {
-            std::iter::from_fn(|| waits.next_if(|wait| wait.key < cut)).for_each(&mut draw);
-            (0..self.blocks.len()).for_each(|block| draw(Wait { key: cut, block, end: self.count_before(block, cut) }));
+            std::iter::from_fn(|| constraints.next_if(|constraint| constraint.key < cut)).for_each(&mut draw);
+            (0..self.blocks.len())
+                .for_each(|block| draw(Constraint { key: cut, block, end: self.count_before(block, cut) }));
         }
     }
 
@@ -118,7 +123,8 @@ impl StillOrder {
     fn paint_plain(&self, bin: &mut Bin, place: &Place) {
         let [low, high] = bin.canvas.relative_window().map(|corner| corner.as_vec2());
         for StillBlock { block, keys, .. } in self.blocks.iter().map(|block| &**block) {
-            let (offset, fine) = (place.offset_of(block), place.fine.as_vec2().into());
+            let offset = place.offset_of(block);
+            let fine = place.fine.as_vec2().into();
             for (style, range) in block.runs_in(0..keys.len() as u32) {
                 bin.list.begin_run(*style);
                 for index in range.map(|index| index as usize) {
@@ -133,8 +139,8 @@ impl StillOrder {
         }
     }
 
-    fn find_waits(&self) -> Option<Vec<Wait>> {
-        let mut waits = Vec::new();
+    fn find_constraints(&self) -> Option<Vec<Constraint>> {
+        let mut constraints = Vec::new();
         for (a, b) in (0..self.blocks.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
             if self.blocks[a].bounds.overlaps(&self.blocks[b].bounds) {
                 let (near_b, near_a) = (self.quads_near(a, b), self.quads_near(b, a));
@@ -144,18 +150,20 @@ impl StillOrder {
                 for (later, earlier, block) in [(&near_b, &near_a, b), (&near_a, &near_b, a)] {
                     for &(key, bounds, _) in later {
                         let beneath = earlier.iter().rfind(|(own, other, _)| *own < key && other.overlaps(&bounds));
-                        waits.extend(beneath.map(|&(_, _, index)| Wait { key, block, end: index + 1 }));
+                        constraints.extend(beneath.map(|&(_, _, index)| Constraint { key, block, end: index + 1 }));
                     }
                 }
             }
         }
-        waits.sort_unstable_by_key(|wait| wait.key);
-        Some(waits)
+        constraints.sort_unstable_by_key(|constraint| constraint.key);
+        Some(constraints)
     }
 
-    /// The sort key, the box and the index of each quad of one block that reaches into the box around another.
+    /// The sort key, bounding box and index of each quad in block `one` that overlaps the bounding box of block
+    /// `other`.
     fn quads_near(&self, one: usize, other: usize) -> Vec<(u128, Rect, u32)> {
-        let (StillBlock { block, keys, .. }, other) = (&*self.blocks[one], &self.blocks[other]);
+        let StillBlock { block, keys, .. } = &*self.blocks[one];
+        let other = &self.blocks[other];
         let boxes = block.batch.quads().iter().map(|quad| {
             let [min, max] = box_of(quad).map(|corner| block.origin + corner.as_dvec2());
             Rect::new(min.into(), max.into())

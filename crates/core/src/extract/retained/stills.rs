@@ -1,4 +1,4 @@
-//! Keeps the blocks of one layer's still sprites, and finds those that are in view.
+//! Caches the blocks of one layer's still sprites, and finds the blocks that are in view.
 
 use std::sync::Arc;
 
@@ -19,18 +19,21 @@ use crate::{
 #[derive(Debug, Default)]
 pub(super) struct RetainedStills {
     settings: ChangeTracker<StillSettings>,
-    /// Counts changes of the settings. A version can come back, and then the sprites have changed all the same.
+    /// The number of times that the settings have changed. Comparing settings is not enough, because the caller's
+    /// version can return to an old value although the sprites have changed.
     generation: u64,
-    /// Each with its generation, and the frame in which it was last near the view.
+    /// The blocks by grid position, each with the generation that built the block and the frame in which the block was
+    /// last near the view.
     blocks: HashMap<[i64; 2], (Arc<StillBlock>, u64, u64)>,
     order: Arc<StillOrder>,
     clock: u64,
-    /// Working memory.
+    /// The blocks that are in view. The list is a field only so that its memory is reused.
     in_view: Vec<Arc<StillBlock>>,
 }
 
 impl RetainedStills {
-    /// Does the work of `Retained::stills` for this layer.
+    /// Returns the layer's blocks that are in view, and appends the sprites that cannot be retained to `others`.
+    /// Returns `None` if the layer cannot use blocks in this frame.
     pub fn in_view<'s>(
         &mut self,
         source: &mut StillSource<'_, impl FnMut(Key) -> Option<SpriteRef<'s>>>,
@@ -57,7 +60,8 @@ impl RetainedStills {
         (is_numbered && !self.settings.keeps_changing()).then(|| self.update(source, canvas, &settings, room, others))
     }
 
-    /// Returns whether it is still in use.
+    /// Frees the blocks that have not been near the view since frame `since`. Returns whether the layer has been
+    /// painted since that frame.
     pub fn sweep(&mut self, since: u64) -> bool {
         self.blocks.retain(|_, (.., last_near)| *last_near >= since);
         self.clock >= since
@@ -93,7 +97,7 @@ impl RetainedStills {
         }
         others.sort_unstable_by_key(|key| key.0 as u32);
         others.dedup();
-        if !self.order.is_of(&self.in_view) {
+        if !self.order.has_blocks(&self.in_view) {
             self.order = Arc::new(StillOrder::new(self.in_view.clone(), settings.y_sort));
         }
         self.order.clone()

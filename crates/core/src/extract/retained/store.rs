@@ -1,4 +1,4 @@
-//! Keeps the blocks of each tile map and each layer of still sprites, and frees those that have gone out of view.
+//! Caches the blocks of each tile map and each layer of still sprites, and frees blocks that have gone out of view.
 
 use std::sync::Arc;
 
@@ -15,23 +15,24 @@ use crate::{
     stage::Stage,
 };
 
-/// A block is dropped when this many frames in a row have not shown it. Several frames can take turns with one stage.
+/// A block is freed when this many frames in a row have not shown it. The delay lets several `Frame`s take turns with
+/// one stage.
 const FRAMES_KEPT: u64 = 8;
 
 #[derive(Debug, Default)]
 pub(in crate::extract) struct Retained {
     /// The number of frames that have begun.
     clock: u64,
-    /// By the host's key and the map's identity.
+    /// The cache of each tile map, by the host's key and the map's identity.
     maps: HashMap<(Key, u64), RetainedMap>,
-    /// By the call of `Painter::stills` in a frame, and the layer.
+    /// The caches of still sprites, by the number of the call of `Painter::stills` within a frame, and by layer.
     stills: HashMap<(usize, LayerId), RetainedStills>,
 }
 
 impl Retained {
     pub fn begin_frame(&mut self) {
         self.clock += 1;
-        // Visiting every block is not worth doing in every frame.
+        // Looking for unused blocks visits every block, which is too slow to do in every frame.
         if self.clock.is_multiple_of(FRAMES_KEPT) {
             let since = self.clock - FRAMES_KEPT;
             self.maps.retain(|_, map| map.sweep(since));
@@ -46,8 +47,8 @@ impl Retained {
         retained.use_settings(settings, self.clock).then_some(retained)
     }
 
-    /// The blocks of still sprites that are in view. `others` gets the sprites that the caller has to paint itself.
-    /// Returns `None` if the caller has to paint all of them.
+    /// Returns the blocks of still sprites that are in view, and appends to `others` the sprites that the caller has to
+    /// paint itself. Returns `None` if the caller has to paint all the sprites.
     pub fn stills<'s>(
         &mut self,
         source: &mut StillSource<'_, impl FnMut(Key) -> Option<SpriteRef<'s>>>,

@@ -1,4 +1,4 @@
-//! A tile map in blocks.
+//! Caches a tile map's quads in blocks of cells, and rebuilds a block when its cells or images change.
 
 use std::{hash::BuildHasher, sync::Arc};
 
@@ -23,12 +23,13 @@ use crate::{
     stage::Stage,
 };
 
-/// The columns and rows of a block.
+/// The columns and rows of a block, for a map whose tiles do not overlap.
 const SQUARE: [i64; 2] = [32, 32];
-/// Tiles that overlap are drawn a line at a time, so their blocks are wide, to need few draws a line.
+/// The columns and rows of a block, for a map whose tiles overlap. Such tiles are drawn a line at a time, and wide
+/// blocks need fewer draws for each line.
 const WIDE: [i64; 2] = [128, 8];
 
-/// All that a map's quads depend on, besides its cells and its tiles' images.
+/// Everything that a map's cached quads depend on, other than the map's cells and the images of its tiles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct MapSettings {
     scale: DVec2,
@@ -51,23 +52,25 @@ pub(in crate::extract) struct RetainedMap {
 #[derive(Debug)]
 struct TileBlock {
     block: Arc<Block>,
-    /// The first quad of each line, and then the end.
+    /// The index of the first quad of each line of tiles, followed by the number of quads in the block.
     line_starts: Vec<u32>,
-    /// The map's revision when the next field was last checked.
+    /// The map's revision when the hash in `cells` was last checked.
     checked_at: u64,
+    /// A hash of the revisions of the block's cells.
     cells: u64,
     images: UsedImages,
-    /// The number of each animated tile, with what it showed.
+    /// The tile number of each animated tile in the block, with the animation frame that the block was built with.
     frames: Vec<(u32, Appearance)>,
     last_shown: u64,
 }
 
 impl MapSettings {
-    /// Returns `None` if the map cannot be retained on this canvas.
+    /// The settings of a map on a canvas, or `None` if the map's quads cannot be cached there.
     pub fn of(placed: &PlacedMap<'_>, canvas: &Canvas, stage: &Stage) -> Option<Self> {
         let PlacedMap { map, scale, y_sign, .. } = *placed;
         let view = &canvas.view;
-        // Copies meet with no crack only if they are a whole number of steps apart.
+        // Copies of a repeating map meet with no crack only if the period is a whole number of the steps that offsets
+        // are rounded to.
         let copies_meet = || view.tiling.period.iter().all(|period| period % Place::step(&view.projection) == 0.0);
         if canvas.picking || canvas.y_sort || view.tiling.mirrors() || !copies_meet() || map.has_slots {
             return None;
@@ -76,21 +79,14 @@ impl MapSettings {
         let feet = map.layout().feet_of(cells_of([0; 2], block_size));
         let room = room_for(PlacedMap { origin: DVec2::ZERO, ..*placed }.reach_of(&feet).size(), &view.projection)?;
         let colors = [map.color, canvas.tint];
-        Some(Self {
-            scale,
-            y_sign,
-            colors,
-            blend: map.blend,
-            material: map.material,
-            filter: stage.filter,
-            block_size,
-            room,
-        })
+        let TileMap { blend, material, .. } = *map;
+        Some(Self { scale, y_sign, colors, blend, material, filter: stage.filter, block_size, room })
     }
 }
 
 impl RetainedMap {
-    /// Drops the blocks if the settings have changed. Returns whether the settings are steady enough for blocks to pay.
+    /// Drops the cached blocks if the settings have changed. Returns whether the settings are steady enough for caching
+    /// to be worthwhile.
     pub(super) fn use_settings(&mut self, settings: MapSettings, clock: u64) -> bool {
         self.clock = clock;
         if self.settings.set(settings) {
@@ -99,13 +95,15 @@ impl RetainedMap {
         !self.settings.keeps_changing()
     }
 
-    /// Returns whether it is still in use.
+    /// Frees the blocks that have not been shown since frame `since`. Returns whether the map has been painted since
+    /// that frame.
     pub(super) fn sweep(&mut self, since: u64) -> bool {
         self.blocks.retain(|_, block| block.last_shown >= since);
         self.clock >= since
     }
 
-    /// Adds the spans for one copy of a range of cells, in the order in which plain quads would be drawn.
+    /// Adds the spans that show a range of cells in one copy of the map, in the order in which uncached tiles would be
+    /// drawn.
     pub fn paint(
         &mut self,
         placed: &PlacedMap<'_>,
@@ -115,8 +113,9 @@ impl RetainedMap {
         spans: &mut Vec<Span>,
         stage: &Stage,
     ) {
-        let (Some(settings), true) = (self.settings.value, range.count() > 0.0) else { return };
-        let (layout, size) = (placed.map.layout(), settings.block_size);
+        let Some(settings) = self.settings.value.filter(|_| range.count() > 0.0) else { return };
+        let layout = placed.map.layout();
+        let size = settings.block_size;
         let place = Place::of(placed.origin + DVec2::from(copy.offset), &bin.canvas.view.projection);
         let key = SortKey::new(placed.map.z, 0.0, placed.key.0 as u32).exact(false);
         let before = OrderMark::arriving(key, bin.list.quads.len());
@@ -141,7 +140,8 @@ impl RetainedMap {
                             self.blocks.entry(at).insert_entry(fresh).into_mut()
                         }
                     };
-                    (kept.last_shown, kept.checked_at) = (self.clock, placed.map.revision.0);
+                    kept.last_shown = self.clock;
+                    kept.checked_at = placed.map.revision.0;
                     let quads = kept.line_starts[line]..kept.line_starts[line + lines_a_span];
                     if !quads.is_empty() {
                         spans.push(Span { before, block: kept.block.clone(), quads, place });
@@ -161,11 +161,14 @@ impl TileBlock {
         stage: &Stage,
         old: Option<&Self>,
     ) -> Self {
-        // The quads are measured from the map's own origin, so that moving it changes none of them.
-        let (placed, map) = (PlacedMap { origin: DVec2::ZERO, ..*placed }, placed.map);
+        // The quads are measured from the map's own origin, so that moving the map does not invalidate the block.
+        let placed = PlacedMap { origin: DVec2::ZERO, ..*placed };
+        let map = placed.map;
         let range = cells_of(at, settings.block_size);
         let mut bin = Block::start(canvas, &placed.reach_of(&map.layout().feet_of(range)), settings.room);
-        let (mut line_starts, mut images, mut frames) = (Vec::new(), UsedImages::default(), Vec::new());
+        let mut line_starts = Vec::new();
+        let mut images = UsedImages::default();
+        let mut frames = Vec::new();
         let mut number_at = map.reader();
         map.layout().visit(range, |cell, line| {
             let number = number_at(cell);
@@ -177,12 +180,13 @@ impl TileBlock {
                 frames.push((number, appearance_of(tile, stage)));
             }
         });
-        line_starts
-            .resize(settings.block_size[1] as usize * map.layout().lines_in_row() + 1, bin.list.quads.len() as u32);
+        let line_count = settings.block_size[1] as usize * map.layout().lines_in_row();
+        line_starts.resize(line_count + 1, bin.list.quads.len() as u32);
         frames.sort_unstable_by_key(|&(number, _)| number);
         frames.dedup();
         frames.shrink_to_fit();
-        let (block, cells) = (Block::finish(&bin, old.map(|old| &old.block)), hash_of_cells(map, range));
+        let block = Block::finish(&bin, old.map(|old| &old.block));
+        let cells = hash_of_cells(map, range);
         Self { block, line_starts, checked_at: map.revision.0, cells, images: images.finished(), frames, last_shown: 0 }
     }
 

@@ -1,4 +1,5 @@
-//! A loose grid for each size of sprite. It suits any unit, and adding, moving or removing one costs a constant.
+//! A spatial hash with one loose grid for each size class of sprite. The grids suit any unit of length, and adding,
+//! moving or removing a sprite takes constant time.
 
 use foldhash::HashMap;
 use glam::DVec2;
@@ -8,9 +9,9 @@ use crate::{
     math::Rect,
 };
 
-/// A cell is this many times as wide as the largest sprite that it holds.
+/// A cell is this many times as wide as the largest sprite that the cell can hold.
 const SPRITES_ACROSS: f64 = 8.0;
-/// The table from ids to places is kept in pages of this many, so that ids need not be small.
+/// The table from sprite ids to grid locations is stored in pages of this many ids, so that large ids waste no memory.
 const PAGE_LENGTH: u32 = 64;
 
 #[derive(Clone, Debug, Default)]
@@ -24,12 +25,13 @@ pub(super) struct LooseGrid {
 
 #[derive(Clone, Debug, Default)]
 struct LayerIndex {
-    /// The box around all that has ever been on the layer.
+    /// The bounding box of every sprite that has ever been on the layer.
     extent: Option<Rect>,
     levels: Vec<Level>,
 }
 
-/// The sprites whose longer side is at most `4^exponent`, each in the cell that holds its middle.
+/// The grid for the sprites whose longer side is at most `4^exponent`. Each sprite is in the cell that contains the
+/// sprite's centre.
 #[derive(Clone, Debug)]
 struct Level {
     exponent: i32,
@@ -47,7 +49,7 @@ struct Cell {
 #[derive(Clone, Copy, Debug)]
 struct Member {
     key: Key,
-    /// Left, top, right and bottom, in cells from the cell's corner.
+    /// The sprite's left, top, right and bottom edges, in units of cells from the cell's corner.
     bounds: [f32; 4],
 }
 
@@ -67,7 +69,7 @@ impl Level {
     }
 }
 
-/// The first slot is for sprites whose bounds are not finite.
+/// A layer's index in `LooseGrid::layers`. Index 0 is reserved for sprites whose bounds are not finite.
 fn slot_of(layer: LayerId) -> usize {
     layer.index() + 1
 }
@@ -90,7 +92,7 @@ impl LooseGrid {
         self.layers.get(slot_of(layer))?.extent
     }
 
-    /// The key that it holds under an id, which is a key's low 32 bits.
+    /// Looks up the full key that is stored under an id, which is a key's low 32 bits.
     pub fn under(&self, id: u32) -> Option<Key> {
         let Place { cell, member } = self.places.get(&(id / PAGE_LENGTH))?[(id % PAGE_LENGTH) as usize];
         Some(self.cells.get(cell as usize)?.members[member as usize].key)
@@ -100,7 +102,8 @@ impl LooseGrid {
         &mut self.places.entry(id / PAGE_LENGTH).or_insert_with(|| Box::new([NOWHERE; _]))[(id % PAGE_LENGTH) as usize]
     }
 
-    /// Replaces whatever it holds under the key's id. With bounds that are not finite, it is counted but never found.
+    /// Inserts a sprite, replacing any sprite whose key has the same low 32 bits. A sprite whose bounds are not finite
+    /// is counted, but no query finds it.
     pub fn insert(&mut self, key: Key, layer: LayerId, bounds: &Rect) {
         self.remove(key.0 as u32);
         let is_finite = DVec2::from(bounds.size()).is_finite();
@@ -124,7 +127,7 @@ impl LooseGrid {
             })
         });
         let home = &mut self.cells[cell as usize];
-        (home.layer, home.level, home.position) = (layer, level, position);
+        *home = Cell { layer, level, position, members: std::mem::take(&mut home.members) };
         let place = Place { cell, member: home.members.len() as u32 };
         home.members.push(Member { key, bounds: from_corner(corners, position) });
         *self.place_mut(key.0 as u32) = place;
@@ -151,7 +154,7 @@ impl LooseGrid {
         self.len -= 1;
     }
 
-    /// Appends the keys whose bounds touch `window`.
+    /// Appends to `found` the keys of the layer's sprites whose bounds touch `window`.
     pub fn query(&self, layer: LayerId, window: &Rect, found: &mut Vec<Key>) {
         for level in self.layers.get(slot_of(layer)).into_iter().flat_map(|layer| &layer.levels) {
             let corners = level.in_cells(window);

@@ -9,14 +9,17 @@ use crate::{
     stage::Stage,
 };
 
-/// A spatial index of sprites that do not move. [`Painter::stills`](crate::Painter::stills) paints those in view, and the rest cost nothing.
+/// A spatial index of sprites that do not move. [`Painter::stills`](crate::Painter::stills) paints the sprites that are
+/// in view, and the other sprites cost nothing.
 ///
-/// It holds only each sprite's key and box. Adding, changing or removing one costs a constant.
+/// The index holds only each sprite's key and bounding box. Adding, changing or removing a sprite takes constant time.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, mut frame, mut index) = (Stage::new([800, 600]), Frame::default(), StillIndex::default());
+/// let stage = Stage::new([800, 600]);
+/// let mut frame = Frame::default();
+/// let mut index = StillIndex::default();
 /// let rock = Sprite::solid(Color::WHITE, [8.0, 8.0]);
 /// let places: Vec<Transform> = (0..1000).map(|number| Transform::at([f64::from(number) * 300.0, 0.0])).collect();
 /// for (key, place) in (0..).zip(&places) {
@@ -31,20 +34,22 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct StillIndex {
     grid: LooseGrid,
-    /// It changes with each edit, and no other index has had it.
+    /// A number that changes with each edit of the index and is unique in the process, so that caches can detect
+    /// changes.
     pub(in crate::extract) revision: u64,
 }
 
 impl StillIndex {
-    /// Adds a sprite. Call it again after any change to the sprite or its transform.
+    /// Adds a sprite to the index. Insert the sprite again after any change to the sprite or its transform.
     ///
-    /// It replaces any sprite whose key has the same low 32 bits, as an entity replaces one that had its index before.
+    /// The sprite replaces any sprite whose key has the same low 32 bits, just as a new entity replaces a despawned
+    /// entity with the same index.
     pub fn insert(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite, stage: &Stage) {
         let on_screen = stage.layers.get(sprite.layer).is_some_and(|layer| layer.screen_anchor.is_some());
         self.insert_bounds(key.into(), sprite.layer, &sprite.bounds(transform, stage.y_up && !on_screen));
     }
 
-    /// Removes a sprite, if it is there.
+    /// Removes a sprite from the index. An unknown key is ignored.
     pub fn remove(&mut self, key: impl Into<Key>) {
         let key = key.into();
         if self.grid.under(key.0 as u32) == Some(key) {
@@ -58,7 +63,8 @@ impl StillIndex {
         self.revision = unique_number();
     }
 
-    /// Removes a sprite that is already left out of frames, so what is cached stays valid.
+    /// Removes a sprite without changing the revision. The sprite must already be left out of frames, so that caches
+    /// stay valid.
     pub(crate) fn forget(&mut self, id: u32) {
         self.grid.remove(id);
     }
@@ -67,7 +73,7 @@ impl StillIndex {
         self.grid.len()
     }
 
-    /// The key whose low 32 bits are `id`.
+    /// Looks up the full key of the indexed sprite whose key has `id` as its low 32 bits.
     pub(crate) fn under(&self, id: u32) -> Option<Key> {
         self.grid.under(id)
     }
@@ -76,7 +82,8 @@ impl StillIndex {
         self.grid.extent(layer).is_some()
     }
 
-    /// Replaces `found` with the sprites of a layer that may have a copy in `window`, sorted by id.
+    /// Replaces `found` with the keys of a layer's sprites that may have a copy in `window`, sorted by their low 32
+    /// bits.
     pub(in crate::extract) fn near(&self, layer: LayerId, tiling: &Tiling, window: &Rect, found: &mut Vec<Key>) {
         found.clear();
         let Some(content) = self.grid.extent(layer) else { return };

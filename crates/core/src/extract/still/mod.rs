@@ -1,4 +1,4 @@
-//! Sprites that do not move live in a spatial index, so those out of view cost nothing.
+//! Sprites that do not move are kept in a spatial index, so that sprites out of view cost nothing.
 
 mod grid;
 mod index;
@@ -6,4 +6,4 @@ mod nearby;
 mod paint;
 
 pub use self::index::StillIndex;
-pub(super) use self::nearby::Nearby;
+pub(super) use self::nearby::NearbyCache;

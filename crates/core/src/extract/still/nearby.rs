@@ -1,5 +1,5 @@
-//! Copies of the still sprites near one view. In a large world the originals are scattered through memory, and fetching
-//! them would cost ten times as much as drawing them.
+//! A cache of the still sprites near one view. In a large world the original sprites are scattered through memory, and
+//! fetching them would cost ten times as much as drawing them.
 
 use super::super::canvas::Canvas;
 use crate::{
@@ -10,17 +10,18 @@ use crate::{
     scene::{Sprite, Transform},
 };
 
-/// It covers this much more than the view, so that it has to be refilled only now and then.
+/// The cached area is larger than the view by this fraction, so that the cache has to be refilled only now and then.
 const MARGIN: f64 = 0.08;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::extract) struct NearSprite {
     pub key: Key,
-    /// `None` for one that has to be read in each frame, such as an animated one.
+    /// A copy of the sprite and its transform, or `None` for a sprite that has to be read in each frame, such as an
+    /// animated sprite.
     pub copy: Option<(Transform, Sprite)>,
 }
 
-/// The copies are good for as long as this stays the same.
+/// The state that the cache was filled in. The cached sprites are valid for as long as this state stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Validity {
     layer: LayerId,
@@ -30,19 +31,20 @@ struct Validity {
 }
 
 #[derive(Debug, Default)]
-pub(in crate::extract) struct Nearby {
+pub(in crate::extract) struct NearbyCache {
     valid_for: Option<Validity>,
-    /// The part of the layer that it covers.
+    /// The part of the layer that the cache covers.
     window: Rect,
-    /// Sorted by id.
+    /// The cached sprites, sorted by the low 32 bits of their keys.
     sprites: Vec<NearSprite>,
-    /// These two are working memory for refilling it.
+    /// This field and `found` are working memory for refilling the cache.
     previous: Vec<NearSprite>,
     found: Vec<Key>,
 }
 
-impl Nearby {
-    /// The sprites of a layer that may show on a canvas. `read` is asked only about those that are new.
+impl NearbyCache {
+    /// Returns the sprites of a layer that may be visible on a canvas. `read` is called only for sprites that are not
+    /// cached yet.
     pub fn update<'s>(
         &mut self,
         index: &StillIndex,
@@ -50,8 +52,8 @@ impl Nearby {
         canvas: &Canvas,
         mut read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
     ) -> &[NearSprite] {
-        let (window, tiling) = (&canvas.window, canvas.view.tiling);
-        let layer = canvas.layer;
+        let Canvas { layer, ref window, .. } = *canvas;
+        let tiling = canvas.view.tiling;
         let padded = |part: f64| Rect::centered(window.center(), window.size().map(|side| side * (1.0 + part)));
         let holds = |outer: &Rect, inner: &Rect| outer.contains(inner.min) && outer.contains(inner.max);
         let validity = Some(Validity { layer, revision: index.revision, version, tiling });

@@ -1,33 +1,35 @@
 //! Paints the still sprites that are in view.
 
-use super::{Nearby, StillIndex, nearby::NearSprite};
+use super::{NearbyCache, StillIndex, nearby::NearSprite};
 use crate::{
     extract::{Painter, SpriteRef, retained::StillSource},
     frame::Key,
 };
 
 impl Painter<'_> {
-    /// Adds the sprites of an index that show. `read` gives the sprite that has a key.
+    /// Adds the sprites of a [`StillIndex`] that are in view. `read` looks up a sprite by its key.
     ///
-    /// Sprites near the view are copied and kept, so `read` is not called for each of them in each frame. The stage
-    /// keeps one set for each call since [`Frame::begin`](crate::Frame::begin), so make the calls in a steady order.
-    /// A sprite that has the same z and the same key as one from elsewhere may be on either side of it.
+    /// Sprites near the view are cached, so `read` is not called for each sprite in each frame. The stage keeps one
+    /// cache for each call of this method since [`Frame::begin`](crate::Frame::begin), so make the calls in the same
+    /// order in every frame. If a still sprite has the same z and the same key as another sprite, either may be in
+    /// front.
     pub fn stills<'s>(&mut self, index: &StillIndex, read: impl FnMut(Key) -> Option<SpriteRef<'s>>) {
         self.stills_as_of(index, [0; 2], read);
     }
 
-    /// As [`stills`](Self::stills). The kept sprites are also read again whenever `version` changes.
+    /// Paints as [`stills`](Self::stills) does, and also reads the cached sprites again whenever `version` changes.
     pub(crate) fn stills_as_of<'s>(
         &mut self,
         index: &StillIndex,
         version: [usize; 2],
         read: impl FnMut(Key) -> Option<SpriteRef<'s>>,
     ) {
-        // Picking looks at other sprites than a frame does, so it leaves the frame's copies alone.
+        // Picking covers a different area than the view, so picking uses a temporary cache and leaves the view's cache
+        // alone.
         let slot = (!self.scratch.bins[0].canvas.picking).then(|| self.take_nearby_slot());
         let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
-        layers.resize_with(self.scratch.bins.len(), Nearby::default);
-        let (followed, stage) = (self.followed, self.stage);
+        layers.resize_with(self.scratch.bins.len(), NearbyCache::default);
+        let Self { followed, stage, .. } = *self;
         let mut source = StillSource { index, version, slot: slot.unwrap_or(0), followed, stage, read };
         let mut others = std::mem::take(&mut self.scratch.unretained);
         for (at, nearby) in layers.iter_mut().enumerate() {
@@ -55,11 +57,12 @@ impl Painter<'_> {
         }
     }
 
-    /// Which cache this call of [`stills`](Self::stills) uses.
+    /// Returns the index of the cache for this call of [`stills`](Self::stills), and counts the call.
     fn take_nearby_slot(&mut self) -> usize {
-        // A host that never calls `Frame::begin` never resets the count, so it goes round.
-        const MOST_SLOTS: usize = 256;
-        let slot = self.scratch.still_calls % MOST_SLOTS;
+        // A host that never calls `Frame::begin` never resets the count of calls, so the count wraps around to limit
+        // memory.
+        const MAX_SLOTS: usize = 256;
+        let slot = self.scratch.still_calls % MAX_SLOTS;
         self.scratch.still_calls = slot + 1;
         self.scratch.nearby.resize_with(self.scratch.nearby.len().max(slot + 1), Vec::new);
         slot

@@ -1,4 +1,5 @@
-//! The general path, for a quad at any angle. Each of eight neighbouring pixels can read other rows of the texture.
+//! The general sampler, for a quad at any angle. Each of eight neighbouring pixels may read different rows of the
+//! texture.
 
 use fearless_simd::{prelude::*, u32x8};
 
@@ -7,17 +8,18 @@ use crate::{
     simd::{LANES, Pixel, Pixels, WeightedSum, load},
 };
 
-/// This many neighbouring texels are loaded as one, which costs far less than fetching each.
+/// The number of neighbouring texels that one load fetches, which costs far less than fetching each texel alone.
 const RUN: usize = 4;
 
 #[derive(Debug, Default)]
-pub(crate) struct TurnedSampler<'a> {
+pub(crate) struct RotatedSampler<'a> {
     first_row: u32,
-    /// The rows that the quad reads. The last is repeated, so that no footprint reaches past the end.
+    /// The texture rows that the quad reads. The last row is repeated, so that no footprint reaches past the end of the
+    /// list.
     rows: Vec<&'a [Pixel]>,
 }
 
-impl<'a> TurnedSampler<'a> {
+impl<'a> RotatedSampler<'a> {
     #[inline(always)]
     pub fn begin(&mut self, mapping: &TextureMapping<'a>) {
         let [first, last] = mapping.rows();
@@ -26,10 +28,10 @@ impl<'a> TurnedSampler<'a> {
         self.rows.extend((first..last + mapping.reach(1) as u32).map(|y| mapping.row(y.min(last))));
     }
 
-    /// The eight pixels from (x, y) on.
+    /// Samples the texture for the eight pixels that start at (x, y).
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, mapping: &TextureMapping<'_>, x: u32, y: u32) -> Pixels<S> {
-        // The usual footprints are spelled out, so that the compiler unrolls their loops.
+        // The common footprint sizes are written as constants, so that the compiler unrolls their loops.
         match [mapping.reach(0), mapping.reach(1)] {
             _ if !mapping.is_linear() => self.nearest(simd, mapping, x, y),
             [2, 2] => self.mean(simd, mapping, [x, y], [2, 2]),
@@ -55,7 +57,8 @@ impl<'a> TurnedSampler<'a> {
         let (columns, rows) = (across.first().to_array(), (down.first() - self.first_row).to_array());
         let mut sum = WeightedSum::new(simd);
         for below in 0..reach[1] {
-            let (mut row_sum, mut across) = (WeightedSum::new(simd), across);
+            let mut row_sum = WeightedSum::new(simd);
+            let mut across = across;
             for along in (0..reach[0]).step_by(RUN) {
                 let mut runs = [[[0; 4]; RUN]; LANES];
                 for lane in 0..LANES {
@@ -76,7 +79,7 @@ impl<'a> TurnedSampler<'a> {
     }
 }
 
-/// It is transparent past the row's end.
+/// Loads `RUN` neighbouring texels from a row. Texels past the row's end are transparent.
 #[inline(always)]
 fn run_at(row: &[Pixel], column: usize) -> [Pixel; RUN] {
     #[cold]
@@ -86,12 +89,14 @@ fn run_at(row: &[Pixel], column: usize) -> [Pixel; RUN] {
     row.get(column..column + RUN).and_then(<[_]>::first_chunk).copied().unwrap_or_else(|| padded(row, column))
 }
 
-/// The first texel of every run, then the second of every run, and so on.
+/// Transposes the runs of texels: the first vector holds the first texel of every run, the second vector the second
+/// texel, and so on.
 #[inline(always)]
 fn transposed<S: Simd>(simd: S, runs: &[[Pixel; RUN]; LANES]) -> [Pixels<S>; RUN] {
     let texels = runs.as_flattened();
     let (early_even, early_odd) = load(simd, texels).deinterleave(load(simd, &texels[LANES..]));
     let (late_even, late_odd) = load(simd, &texels[2 * LANES..]).deinterleave(load(simd, &texels[3 * LANES..]));
-    let ((first, third), (second, fourth)) = (early_even.deinterleave(late_even), early_odd.deinterleave(late_odd));
+    let (first, third) = early_even.deinterleave(late_even);
+    let (second, fourth) = early_odd.deinterleave(late_odd);
     [first, second, third, fourth]
 }
