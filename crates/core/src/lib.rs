@@ -1,19 +1,23 @@
 //! Camera follow, bounds, parallax, wrapping and scrolling comments for 2D games.
 //!
-//! The host keeps one [`Stage`], which holds the layers, the images and the screen's size. Each frame goes one way:
+//! The host, which is the game or program that uses this crate, keeps one [`Stage`]. The stage holds the layers, the
+//! images and the screen's size. Data flows in one direction on each frame:
 //!
 //! ```text
 //! host moves things -> wrap -> follow -> bound -> parallax -> extract -> Frame -> any renderer
 //! ```
 //!
 //! With hecs, call `update` and then `extract`. With a fixed physics step, call `tick` after each step and `present`
-//! once a displayed frame, instead of `update`. With another ECS or none, call the logic that those loop over:
+//! once per displayed frame, instead of `update`. With another ECS or none, call the plain structs that the systems are
+//! built on:
 //!
 //! ```
 //! use multiplane_core::*;
 //!
-//! let (stage, mut frame) = (Stage::new([1280, 720]), Frame::default());
-//! let (mut camera, mut follow) = (Camera::default(), Follow::eased(0.28));
+//! let stage = Stage::new([1280, 720]);
+//! let mut frame = Frame::default();
+//! let mut camera = Camera::default();
+//! let mut follow = Follow::eased(0.28);
 //! let hero = Transform::at([900.0, 0.0]);
 //!
 //! CameraRig::new(&mut camera).with(&mut follow).step(Some(hero.position), &stage, 1.0 / 60.0);
@@ -32,26 +36,26 @@
 //! | Find what is under the cursor | [`Stage::pick`] |
 //! | Show zones and bounds | [`Gizmos`] |
 //!
-//! The root has the names that most games need. The modules hold the rest, such as the parts of a [`frame`] for a
-//! renderer of your own.
+//! The crate root exports the names that most games need. The modules hold the rest, such as the parts of a [`frame`]
+//! for a renderer of your own.
 //!
 //! Lengths are in the host's world units, times in seconds and angles in radians. "Screen" means pixels of the render
 //! target, from its top left. Pairs are `[x, y]`. A setting is a public field, and most have a builder: `with_` and the
 //! field's name.
 //!
-//! | Feature | Default | It adds |
+//! | Feature | Default | What the feature adds |
 //! |---|---|---|
 //! | `hecs` | on | The systems |
 //! | `serde` | off | `Serialize` and `Deserialize` for settings, and `SavedCamera` for a camera in a saved game |
 //! | `threads` | off | Extraction of 30,000 or more moving sprites on rayon's threads. The frame is the same. |
 
-// The systems need a few internals that nothing else does.
+// Some internal items are used only by the hecs systems, so they are dead code without the `hecs` feature.
 #![cfg_attr(not(feature = "hecs"), allow(dead_code, unused_imports))]
 
 #[macro_use]
 mod builders;
 
-// Each of these imports only from those above it.
+// The modules are listed in dependency order: a module imports only from the modules above it.
 pub mod math;
 
 pub mod frame;

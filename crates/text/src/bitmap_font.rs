@@ -1,8 +1,8 @@
-//! The font of last resort: Unifont's bitmaps, which cover Unicode's basic plane.
+//! The font of last resort: Unifont's bitmaps, which cover Unicode's Basic Multilingual Plane.
 
 use std::{fmt, sync::Arc};
 
-/// In a packed font, each character of the basic plane has its width in one byte, and then 16 rows of two bytes.
+/// The bytes per character in a packed bitmap font: one byte for the width, then 16 rows of two bytes.
 const PACKED_GLYPH: usize = 33;
 pub(crate) const PACKED_LENGTH: usize = PACKED_GLYPH << 16;
 /// An empty box, for a character that no font has.
@@ -13,9 +13,9 @@ const MISSING: BitmapGlyph = BitmapGlyph {
 
 #[derive(Clone, Copy)]
 pub(crate) struct BitmapGlyph {
-    /// 8 or 16 dots.
+    /// The glyph's width in dots: 8 or 16.
     pub width: u8,
-    /// The leftmost dot is the highest bit.
+    /// The glyph's rows from the top, one bit per dot. The leftmost dot is the highest bit.
     rows: [u16; 16],
 }
 
@@ -28,9 +28,11 @@ impl BitmapGlyph {
 #[derive(Clone)]
 pub(crate) enum BitmapFont {
     None,
-    /// The function is named only by [`embedded`](Self::embedded), so a program that never calls that holds no bitmaps.
+    /// Looks glyphs up in the compiled-in font. Only [`embedded`](Self::embedded) refers to the font, so the linker
+    /// drops its data from a program that never calls that function.
     Embedded(fn(char) -> Option<BitmapGlyph>),
-    /// The first [`PACKED_LENGTH`] bytes are what [`packed`](Self::packed) gave.
+    /// A font that was loaded at run time. The first [`PACKED_LENGTH`] bytes are the output of
+    /// [`packed`](Self::packed).
     Packed(Arc<[u8]>),
 }
 
@@ -44,7 +46,7 @@ impl BitmapFont {
         })
     }
 
-    /// A character's glyph, or else that of the replacement character, or else an empty box.
+    /// Returns a character's glyph. A missing character gets the replacement character's glyph, or else an empty box.
     pub fn glyph(&self, letter: char) -> BitmapGlyph {
         self.find(letter).or_else(|| self.find(char::REPLACEMENT_CHARACTER)).unwrap_or(MISSING)
     }

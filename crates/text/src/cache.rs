@@ -1,4 +1,4 @@
-//! The glyphs that are in the stage's textures.
+//! The glyph cache: keeps rasterised glyphs in the stage's texture atlas, and evicts the least recently used.
 
 use std::sync::{
     Arc,
@@ -9,49 +9,53 @@ use foldhash::HashMap;
 use multiplane_core::{Image, Rect, Textures};
 
 use crate::{
-    bitmap::{self, Bitmap, Texels},
+    bitmap::{self, Bitmap},
     shaper::{Glyph, Shaper},
 };
 
-/// Every entry counts as this many more texels, so that those with no picture, such as spaces, are bounded too.
+/// The extra texels that each cache entry is charged, so that the budget also limits entries with no image, such as
+/// spaces.
 const ENTRY_TEXELS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {
     pub glyph: Glyph,
-    /// The em size and the outline's width, in eighths of a pixel.
+    /// The font's em size, in eighths of a pixel.
     pub size: u16,
+    /// The outline's width, in eighths of a pixel.
     pub outline: u16,
-    /// Whether a black outline is drawn into the glyph's own image, which halves its quads and its pixels.
+    /// Whether a black outline is baked into the glyph's own image, which halves the quads and texels that it needs.
     pub merges_outline: bool,
 }
 
-/// Each image with its rectangle in pixels from the glyph's origin. Text that shows it holds a clone of the `Arc`.
-#[derive(Debug)]
+/// A glyph's fill and outline images, each with its rectangle in pixels from the glyph's origin. Text that shows the
+/// glyph holds an `Arc` of this value, which prevents eviction.
+#[derive(Debug, Default)]
 pub(crate) struct CachedGlyph {
     pub fill: Option<(Image, Rect)>,
     pub outline: Option<(Image, Rect)>,
     pub colored: bool,
-    /// The count of requests when it was drawn.
+    /// The cache's request count when the glyph was rasterised, which orders glyphs by age.
     drawn: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct GlyphCache {
-    /// Each with the count of requests when it was last asked for.
+    /// The cached glyphs, each with the request count at its last use, for least-recently-used eviction.
     entries: HashMap<GlyphKey, (Arc<CachedGlyph>, u64)>,
     requests: u64,
     texels: usize,
-    /// The texels that the last eviction could not free, because they were on show.
+    /// The texels that the last eviction could not free, because text was still using them.
     in_use: usize,
     pub budget: usize,
-    /// The image that was added last. If the textures still have it, they have all the others too.
+    /// The image that was added last. If the atlas still holds this image, it holds all the older glyphs too.
     newest: Option<Image>,
-    /// A new number whenever glyphs have been lost, so that text which showed them is typeset again.
+    /// A number that changes whenever cached glyphs go missing from the atlas, so that existing text is typeset again.
     pub epoch: u64,
 }
 
-/// A number that is unique in the process, so that a label or a cache is never mistaken for the one that it replaced.
+/// Returns a number that is unique in the process, so that a label or a cache is never mistaken for one that it
+/// replaced.
 pub(crate) fn fresh_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
@@ -59,18 +63,11 @@ pub(crate) fn fresh_number() -> u64 {
 
 impl GlyphCache {
     pub fn new(budget: usize) -> Self {
-        Self {
-            entries: HashMap::default(),
-            requests: 0,
-            texels: 0,
-            in_use: 0,
-            budget,
-            newest: None,
-            epoch: fresh_number(),
-        }
+        Self { budget, epoch: fresh_number(), ..Self::default() }
     }
 
-    /// Forgets the glyphs that the textures lack, as they do after the stage is replaced or rolled back.
+    /// Drops the cached glyphs whose images are missing from the atlas, as happens after the stage is replaced or
+    /// rolled back.
     pub fn forget_missing(&mut self, textures: &Textures) {
         if self.newest.is_none_or(|image| textures.contains(image)) {
             return;
@@ -100,7 +97,8 @@ impl GlyphCache {
         cached
     }
 
-    /// Frees an eighth of the budget at a time, least recently used first, so that sorting is rare.
+    /// Evicts unused glyphs, least recently used first, until the cache is at 7/8 of its budget. The spare eighth keeps
+    /// evictions, which need a sort, rare.
     fn evict(&mut self, textures: &mut Textures) {
         let unused = self.entries.iter().filter(|(_, (cached, _))| Arc::strong_count(cached) == 1);
         let mut unused: Vec<(u64, GlyphKey)> = unused.map(|(&key, &(_, last_used))| (last_used, key)).collect();
@@ -134,20 +132,16 @@ fn draw(key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> CachedGl
         }
         Glyph::Emote { index, frame } => {
             let emote = shaper.emotes.get(index);
-            let texels = Texels::Color(emote.frames[frame as usize].0.clone());
-            Some(Bitmap { corner: [0.0; 2], size: emote.size.map(|side| side as usize), texels })
+            let bytes = emote.frames[frame as usize].0.clone();
+            Some(Bitmap { corner: [0.0; 2], size: emote.size.map(|side| side as usize), is_color: true, bytes })
         }
         Glyph::Fallback(letter) => Some(bitmap::from_fallback_font(shaper.fonts.bitmaps.glyph(letter), pixels)),
     };
-    let Some(fill) = fill else { return CachedGlyph { fill: None, outline: None, colored: false, drawn: 0 } };
-    let outline = if radius > 0.0 { fill.outline(radius) } else { None };
-    let mut cached =
-        CachedGlyph { fill: None, outline: None, colored: matches!(fill.texels, Texels::Color(_)), drawn: 0 };
-    if key.merges_outline
-        && let Some(outline) = &outline
-        && let Some(rgba) = fill.over_black(outline)
-    {
-        cached.fill = add_image(outline, &rgba, textures);
+    let Some(fill) = fill else { return CachedGlyph::default() };
+    let outline = (radius > 0.0 && !fill.is_color).then(|| fill.outline(radius));
+    let mut cached = CachedGlyph { colored: fill.is_color, ..CachedGlyph::default() };
+    if let Some(outline) = outline.as_ref().filter(|_| key.merges_outline) {
+        cached.fill = add_image(outline, &fill.over_black(outline), textures);
     } else {
         cached.fill = add_image(&fill, &fill.rgba(), textures);
         cached.outline = outline.and_then(|outline| add_image(&outline, &outline.rgba(), textures));
@@ -155,7 +149,8 @@ fn draw(key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> CachedGl
     cached
 }
 
-/// Adds pixels that have the size and the place of `bitmap`.
+/// Adds `rgba`, which has the size of `bitmap`, to the atlas. Returns the image and its rectangle from the glyph's
+/// origin.
 fn add_image(bitmap: &Bitmap, rgba: &[u8], textures: &mut Textures) -> Option<(Image, Rect)> {
     let image = textures.add(bitmap.size.map(|side| side as u32), rgba).ok()?;
     let [left, top] = bitmap.corner.map(f64::from);

@@ -1,4 +1,4 @@
-//! The pictures that comments show in place of their names.
+//! The registry of emotes: pictures that comments show in place of certain words.
 
 use std::ops::Range;
 
@@ -7,13 +7,13 @@ use multiplane_core::comment::Emote;
 
 #[derive(Default)]
 pub(crate) struct Emotes {
-    /// None is ever removed, because the glyph cache knows them by their places here.
+    /// Every emote ever added. No emote is removed, because the glyph cache refers to emotes by their indices here.
     all: Vec<Emote>,
     by_name: HashMap<String, u32>,
 }
 
 impl Emotes {
-    /// One whose pixels do not match its size is left out.
+    /// Registers an emote. An emote that is empty, unnamed, or whose pixels do not match its size is ignored.
     pub fn add(&mut self, emote: Emote) {
         let bytes = u64::from(emote.size[0]) * u64::from(emote.size[1]) * 4;
         let is_whole = !emote.frames.is_empty() && emote.frames.iter().all(|(pixels, _)| pixels.len() as u64 == bytes);
@@ -31,7 +31,8 @@ impl Emotes {
         if self.all.is_empty() { Vec::new() } else { Emote::find_in(line, |name| self.by_name.get(name).copied()) }
     }
 
-    /// The frame that shows at a time, and the stretch of time for which it does.
+    /// Returns the index of the emote's frame that shows at `time`, and the range of time during which that frame
+    /// shows.
     pub fn frame_at(&self, index: u32, time: f64) -> (u32, Range<f64>) {
         let frames = &self.get(index).frames;
         let length: f64 = frames.iter().map(|(_, seconds)| seconds).sum();
@@ -43,7 +44,7 @@ impl Emotes {
                 }
                 start += seconds;
             }
-            // Rounding has put the time at the very end of a loop.
+            // Rounding has put the time at the very end of the animation's loop, so the first frame is next.
             return (0, time..time.next_up());
         }
         (0, f64::NEG_INFINITY..f64::INFINITY)

@@ -1,4 +1,4 @@
-//! Which font draws which character.
+//! Font fallback: chooses which font draws each character.
 
 use std::{error::Error, fmt, ops::Range, sync::Arc};
 
@@ -14,56 +14,58 @@ use crate::{
 
 /// The fonts that text may use, in the order in which they are tried.
 ///
-/// After them come the *fallbacks*: monochrome emoji, and a bitmap font with the whole basic plane. So text never shows
-/// as empty boxes, except with [`Fonts::latin`].
+/// After those fonts come the *fallbacks*: monochrome emoji, and a bitmap font that covers Unicode's Basic Multilingual
+/// Plane. So text never shows as empty boxes, except with [`Fonts::latin`].
 #[derive(Debug)]
 pub struct Fonts {
     database: Database,
     faces: Vec<Face>,
-    /// The user's choices, which come before everything else but colour emoji.
+    /// The faces that the user chose, as indices into `faces`. Only the emoji fonts, for emoji, are tried before these.
     preferred: Vec<usize>,
-    /// The same for Japanese text. They differ where a file has a face for each language.
+    /// The user's chosen faces for Japanese text. The list differs from `preferred` where a font file has a face for
+    /// each language.
     preferred_for_japanese: Vec<usize>,
     japanese: Vec<usize>,
     emoji: Vec<usize>,
     general: Vec<usize>,
     pub(crate) bitmaps: BitmapFont,
-    bold: bool,
+    pub(crate) bold: bool,
 }
 
 #[derive(Debug)]
 struct Face {
     id: ID,
-    /// The sorted runs of characters that it has, read when it is first tried. A character that no font has then
-    /// costs a few searches, and nothing has to be remembered about it.
+    /// The sorted ranges of code points that the face has, read when the face is first tried. A lookup is then a binary
+    /// search, so characters that no font has need no cache of their own.
     coverage: Option<Vec<[u32; 2]>>,
 }
 
 impl Fonts {
-    /// The fonts that are installed, then the embedded ones.
+    /// Uses the fonts that are installed on this machine, then the embedded fonts.
     pub fn system() -> Self {
         let mut database = Database::new();
         database.load_system_fonts();
         Self::from_database(database).with_embedded_fallbacks()
     }
 
-    /// Only the embedded fonts: the same on every machine, and on the web.
+    /// Uses only the embedded fonts, so text looks the same on every machine and on the web.
     pub fn embedded() -> Self {
         Self::latin().with_embedded_fallbacks()
     }
 
-    /// Only the embedded font for Latin, Greek and Cyrillic. A program that makes no other `Fonts` leaves out the
-    /// fallbacks, which are over a megabyte of a web page's download.
+    /// Uses only the embedded font for Latin, Greek and Cyrillic. A program that creates no other `Fonts` does not link
+    /// the fallback fonts, which saves over a megabyte of a web page's download.
     pub fn latin() -> Self {
         Self::from_database(Database::new())
     }
 
-    /// The fallbacks as bytes, for a page that starts with [`latin`](Self::latin) and fetches them only when it needs them.
+    /// Returns the fallback fonts as bytes, for a web page that starts with [`latin`](Self::latin) and fetches the
+    /// fallbacks only when it needs them.
     pub fn packed_fallbacks() -> Vec<u8> {
         [&BitmapFont::embedded().packed(), epaint_default_fonts::NOTO_EMOJI_REGULAR].concat()
     }
 
-    /// Adds the fallbacks that [`packed_fallbacks`](Self::packed_fallbacks) gave.
+    /// Adds the fallback fonts from the bytes that [`packed_fallbacks`](Self::packed_fallbacks) returned.
     pub fn add_fallbacks(&mut self, packed: Arc<[u8]>) -> Result<(), FontError> {
         let emoji = packed.get(PACKED_LENGTH..).ok_or(FontError::NotAFont)?;
         self.add_emoji(Source::Binary(Arc::new(emoji.to_vec())));
@@ -82,7 +84,7 @@ impl Fonts {
         self.emoji.extend(faces);
     }
 
-    /// Tries an installed family before all that have been chosen so far.
+    /// Makes an installed font family the first choice, ahead of all fonts chosen so far.
     pub fn prefer_family(&mut self, family: &str) -> Result<(), FontError> {
         let face = self.family(family).ok_or_else(|| FontError::UnknownFamily(family.into()))?;
         self.preferred.insert(0, face);
@@ -90,8 +92,8 @@ impl Fonts {
         Ok(())
     }
 
-    /// Tries the first font of a TrueType or OpenType file before all that have been chosen so far. Of a collection that
-    /// has a Chinese and a Japanese face, it tries the one that suits each text.
+    /// Makes the first font of a TrueType or OpenType file the first choice, ahead of all fonts chosen so far. If the
+    /// file is a collection with a Chinese and a Japanese face, each text uses the face for its language.
     pub fn prefer_file(&mut self, bytes: Vec<u8>) -> Result<(), FontError> {
         let faces = self.load(Source::Binary(Arc::new(bytes)));
         let [chinese, japanese] = [" SC", " JP"].map(|language| {
@@ -104,7 +106,7 @@ impl Fonts {
         Ok(())
     }
 
-    /// Uses the bold face of each family that has been chosen so far. Those that have none are thickened.
+    /// Switches each family chosen so far to its bold face. A family with no bold face gets synthetic bold.
     pub fn make_bold(&mut self) {
         let bold_face = |face: usize| {
             let own = self.info(face);
@@ -119,10 +121,6 @@ impl Fonts {
         [self.preferred, self.preferred_for_japanese, self.japanese, self.general] =
             [&self.preferred, &self.preferred_for_japanese, &self.japanese, &self.general].map(bold);
         self.bold = true;
-    }
-
-    pub(crate) fn is_bold(&self) -> bool {
-        self.bold
     }
 
     fn from_database(database: Database) -> Self {
@@ -170,12 +168,12 @@ impl Fonts {
         self.database.face(self.faces[face].id).expect("faces are never removed")
     }
 
-    /// The font of spaces, and of what no font has.
+    /// Returns the primary face, which is used for spaces and for characters that no font has.
     pub(crate) fn primary(&mut self) -> usize {
         self.choose("a", false).unwrap_or(self.general[self.general.len() - 1])
     }
 
-    /// The first font with all of a grapheme, or failing that with its first character.
+    /// Returns the first face that has every character of a grapheme, or failing that, the grapheme's first character.
     pub(crate) fn choose(&mut self, grapheme: &str, japanese: bool) -> Option<usize> {
         let Self { database, faces, preferred, preferred_for_japanese, japanese: for_kana, emoji, general, .. } = self;
         let preferred = if japanese { preferred_for_japanese } else { preferred };
@@ -206,7 +204,8 @@ impl Face {
 }
 
 fn coverage(font: FontRef<'_>) -> Vec<[u32; 2]> {
-    // Some emoji fonts are in a format that cannot be drawn here, and would leave blanks.
+    // Some emoji fonts use a format that swash cannot rasterise. Such a font is treated as empty, so that it leaves no
+    // blanks.
     let smile = font.charmap().map('😀');
     if smile != 0 && bitmap::from_font(&mut swash::scale::ScaleContext::new(), font, smile, 16.0, false).is_none() {
         return Vec::new();
@@ -222,14 +221,11 @@ fn coverage(font: FontRef<'_>) -> Vec<[u32; 2]> {
 }
 
 fn is_named(face: &FaceInfo, name: &str) -> bool {
-    face.families
-        .iter()
-        .map(|(family, _)| family)
-        .chain([&face.post_script_name])
-        .any(|known| known.eq_ignore_ascii_case(name))
+    let mut names = face.families.iter().map(|(family, _)| family).chain([&face.post_script_name]);
+    names.any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// How far a face is from upright, regular and of normal width.
+/// Scores how far a face is from upright, regular weight and normal width. A regular face scores 0.
 fn distance_from_regular(face: &FaceInfo) -> u16 {
     face.weight.0.abs_diff(400).min(1000)
         + 1000 * u16::from(face.style != Style::Normal)
@@ -237,10 +233,7 @@ fn distance_from_regular(face: &FaceInfo) -> u16 {
 }
 
 fn shows_as_emoji(letter: char) -> bool {
-    use EmojiStatus::{
-        EmojiPresentation, EmojiPresentationAndEmojiComponent, EmojiPresentationAndModifierAndEmojiComponent,
-        EmojiPresentationAndModifierBase,
-    };
+    use EmojiStatus::*;
     matches!(
         letter.emoji_status(),
         EmojiPresentation
@@ -250,7 +243,7 @@ fn shows_as_emoji(letter: char) -> bool {
     )
 }
 
-/// Joiners, direction marks and selectors, which need no glyph.
+/// Whether a character needs no glyph, as joiners, direction marks and variation selectors do not.
 pub(crate) fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
         || matches!(letter, '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0000}'..='\u{e0fff}')
@@ -262,7 +255,7 @@ pub(crate) fn is_invisible(letter: char) -> bool {
 pub enum FontError {
     /// No installed font has this family name.
     UnknownFamily(String),
-    /// The bytes are not TrueType or OpenType.
+    /// The bytes are not a TrueType or OpenType font.
     NotAFont,
 }
 

@@ -2,57 +2,57 @@ use multiplane_core::{Filter, Mosaic, ReadTransform, Sprite, Stage};
 
 use crate::{TextStyle, Typesetter, cache::fresh_number, style::within};
 
-/// Text in the world or on the screen. It is drawn by a [`Sprite`], which gives its layer, anchor, z and tint.
+/// Text in the world or on the screen. A [`Sprite`] draws the label, and gives it a layer, an anchor, a z and a tint.
 ///
-/// With hecs, spawn it beside a transform, and `Typesetter::update` does the rest; it adds a sprite if there is none,
-/// on the layer of the label's `Parent`. Otherwise call [`Typesetter::update_label`].
+/// With hecs, spawn the label with a transform, and `Typesetter::update` does the rest. If the entity has no sprite,
+/// the update adds one, on the layer of the label's `Parent`. Without hecs, call [`Typesetter::update_label`].
 #[derive(Clone, Debug)]
 pub struct Label {
     text: String,
     style: TextStyle,
-    /// A new number after each change, so that a stale mosaic is found without comparing the text.
+    /// A version number that changes with each edit, so that stale glyphs are detected without comparing the text.
     revision: u64,
 }
 
-/// What [`Typesetter::update_label`] keeps for one label between frames. Start with the default.
+/// The typeset glyphs that [`Typesetter::update_label`] caches for one label between frames. Start with the default.
 #[derive(Clone, Debug, Default)]
 pub struct LabelState(Option<TypesetLabel>);
 
-/// A mosaic, and the inputs that it was made from.
+/// A label's typeset glyphs, and the inputs that they were made from.
 #[derive(Clone, Debug)]
 struct TypesetLabel {
     mosaic: Mosaic,
     revision: u64,
-    /// The glyph cache's.
+    /// The glyph cache's epoch at the time of typesetting. The epoch changes when cached glyphs are lost.
     epoch: u64,
     pixels_per_unit: f64,
 }
 
 impl Label {
-    /// In the default style.
+    /// Creates a label in the default style: white text with an em size of 16.
     pub fn new(text: impl Into<String>) -> Self {
         #[cfg(feature = "hecs")]
         expect_typesetting();
         Self { text: text.into(), style: TextStyle::default(), revision: fresh_number() }
     }
 
-    /// Sets its style.
+    /// Sets the label's style.
     #[must_use]
     pub fn with_style(self, style: TextStyle) -> Self {
         Self { style, revision: fresh_number(), ..self }
     }
 
-    /// What it says.
+    /// Returns the label's text.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// How it is set.
+    /// Returns the label's style.
     pub fn style(&self) -> &TextStyle {
         &self.style
     }
 
-    /// Changes what it says. Giving the same text again costs only the comparison.
+    /// Changes the label's text. Setting the same text again costs only a comparison.
     pub fn set_text(&mut self, text: &str) {
         if self.text != text {
             text.clone_into(&mut self.text);
@@ -60,7 +60,7 @@ impl Label {
         }
     }
 
-    /// Changes how it is set.
+    /// Changes the label's style.
     pub fn set_style(&mut self, style: TextStyle) {
         if self.style != style {
             self.style = style;
@@ -77,17 +77,19 @@ fn expect_typesetting() {
 }
 
 impl LabelState {
-    /// The label's glyphs, to paint with its sprite. `None` before the first update.
+    /// Returns the label's glyphs, to paint with its sprite. `None` before the first update.
     pub fn mosaic(&self) -> Option<&Mosaic> {
         Some(&self.0.as_ref()?.mosaic)
     }
 }
 
 impl Typesetter {
-    /// Typesets a label into `state` if its text, its style or its size on screen has changed, and gives `sprite` the
-    /// size of the text. Returns whether it did. Call it every frame: an unchanged label costs a few comparisons.
+    /// Typesets a label into `state` if its text, its style or its size on screen has changed, and resizes `sprite` to
+    /// fit the text. Returns whether `state` changed. Call this on every frame: an unchanged label costs a few
+    /// comparisons.
     ///
-    /// `pixels_per_unit` is that of the view that shows the label largest. A layer in logical pixels ignores it.
+    /// `pixels_per_unit` is the scale of the view that shows the label largest. The value is ignored on a layer that is
+    /// measured in logical pixels.
     pub fn update_label(
         &mut self,
         label: &Label,
@@ -105,7 +107,7 @@ impl Typesetter {
             scale * if fixed.is_some_and(|layer| !layer.world_units) { stage.scale_factor } else { pixels_per_unit };
 
         if let Some(last) = &state.0 {
-            // With no tolerance, text that zooms would have every glyph drawn again on every frame.
+            // With no tolerance, every glyph would be rasterised again on every frame of a zoom.
             let tolerance = if fixed.is_some() && scale == 1.0 { 1.0 } else { 1.25 };
             let is_sharp = last.pixels_per_unit <= wanted * tolerance && wanted <= last.pixels_per_unit * tolerance;
             let has_new_sprite = sprite.size == [0.0; 2] && last.mosaic.size() != [0.0; 2];

@@ -1,4 +1,4 @@
-//! Stacks shaped lines in a box that holds all their ink.
+//! Lays out shaped lines of text in a box that holds all their ink, which is the visible extent of the glyphs.
 
 use std::ops::Range;
 
@@ -11,65 +11,76 @@ use crate::{
     shaper::{Glyph, ShapedGlyph, Shaper},
 };
 
-/// The middle of an ideograph is this many ems above the baseline. It goes in the middle of its line.
+/// The height of an ideograph's centre above the baseline, in ems. Text is positioned so that this height is the middle
+/// of its line.
 const MIDDLE: f32 = 0.38;
-/// Stacked marks may make the box this many ems taller on each side. What is beyond that is cut off.
+/// The most ems by which stacked combining marks may extend the text's box upward or downward. Anything beyond is
+/// clipped.
 const MAX_OVERFLOW: f32 = 1.5;
-/// Room for the soft edge of a glyph.
+/// The margin for a glyph's anti-aliased edge, in ems.
 const FRINGE: f32 = 0.03;
-/// In ems. An emote is as tall as its line, up to this, and at most this many times as wide.
+/// The largest height of an emote, in ems. Below that, an emote is as tall as its line.
 const TALLEST_EMOTE: f32 = 1.6;
+/// The largest width of an emote, as a multiple of its height.
 const WIDEST_EMOTE: f32 = 6.0;
 
-/// In ems, from the top left of the box.
+/// A block of laid-out text. The `f32` lengths are in ems, from the top left of the text's box.
 pub(crate) struct Layout {
     pub plain: PlainText,
     pub glyphs: Vec<ShapedGlyph>,
     pub size: [f32; 2],
-    /// How far the longest line moves the pen.
+    /// The advance width of the longest line.
     pub advance: f32,
-    /// Where the first line starts.
+    /// The start of the first line's baseline.
     pub origin: [f32; 2],
-    line_height: f32,
+    pub style: TextStyle,
+    /// The top left of the text's box within its mosaic, in the style's units.
+    pub corner: [f64; 2],
 }
 
-/// A stretch of text in one font and one colour, for writing subtitles that match. See [`Typesetter::runs`](crate::Typesetter::runs).
+/// A stretch of text in one font and one colour, for writing subtitles that match the drawn text. See
+/// [`Typesetter::runs`](crate::Typesetter::runs).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextRun {
-    /// Its characters, in reading order.
+    /// The run's characters, in reading order.
     pub text: String,
-    /// The start of its line's baseline, from the top left of the box. Runs of one line share it.
+    /// The start of the baseline of the run's line, from the top left of the text's box. All runs of one line share the
+    /// point.
     pub baseline: [f64; 2],
     /// The font's family name.
     pub family: String,
-    /// The em size.
+    /// The font's em size.
     pub size: f64,
-    /// How far the font's cell reaches above and below the baseline. Subtitle formats size a font by their sum.
+    /// The font's ascent and descent: how far it reaches above and below the baseline. Subtitle formats size a font by
+    /// their sum.
     pub extent: [f64; 2],
     /// The colour of the glyphs.
     pub color: Color,
-    /// The width of their outline.
+    /// The width of the glyphs' outline, in the same units as `size`.
     pub outline: f64,
-    /// Whether the font is a bold one, or is to be made so.
+    /// Whether the run is bold, by a bold face or by synthetic bold.
     pub bold: bool,
 }
 
 impl Layout {
-    /// `style` must have been clamped.
+    /// Lays out text with no emotes. `style` must come from `TextStyle::clamped`.
     pub fn new(shaper: &mut Shaper, text: &str, style: &TextStyle) -> Self {
         Self::of_plain(shaper, PlainText::new(text, style.markup), style, false)
     }
 
-    /// With `shows_emotes`, their names are replaced by their pictures.
+    /// Lays out text whose markup has been parsed. With `shows_emotes`, emote names are replaced by their pictures.
     pub fn of_plain(shaper: &mut Shaper, plain: PlainText, style: &TextStyle, shows_emotes: bool) -> Self {
-        let (line_height, reach) = (style.line_height as f32, style.outline as f32 + FRINGE);
+        let line_height = style.line_height as f32;
+        let reach = style.outline as f32 + FRINGE;
         let emote_height = shows_emotes.then(|| (line_height - 2.0 * reach - 1e-3).clamp(0.5, TALLEST_EMOTE));
         let japanese = is_japanese(&plain.text);
-        let (mut glyphs, mut start, mut width, mut height) = (Vec::with_capacity(plain.text.len() / 2), 0, 0f32, 0.0);
+        let mut glyphs = Vec::with_capacity(plain.text.len() / 2);
+        let mut start = 0;
+        let [mut width, mut height] = [0f32; 2];
         for line in plain.text.split('\n') {
-            let (first, emotes) =
-                (glyphs.len(), emote_height.map(|height| (height, plain.name_length.saturating_sub(start))));
+            let first = glyphs.len();
+            let emotes = emote_height.map(|height| (height, plain.name_length.saturating_sub(start)));
             width = width.max(shape_line(shaper, line, japanese, emotes, &mut glyphs));
             for shaped in &mut glyphs[first..] {
                 shaped.at[1] += height;
@@ -87,7 +98,8 @@ impl Layout {
             top = top.min(baseline + y + ink[1] - reach);
             bottom = bottom.max(baseline + y + ink[3] + reach);
         }
-        // Ink that is only off centre is moved into the box. The box grows only for ink that is too tall for it.
+        // Glyphs that stick out at the top or the bottom are shifted into the box. The box grows only if the glyphs are
+        // too tall to fit.
         let (top, bottom) = (top.max(-MAX_OVERFLOW), bottom.min(height + MAX_OVERFLOW));
         let height = height.max(bottom - top);
         let padding = style.padding.map(|side| side as f32);
@@ -95,73 +107,64 @@ impl Layout {
         for shaped in &mut glyphs {
             shaped.at = [shaped.at[0] + origin[0], shaped.at[1] + origin[1]];
         }
-        Self {
-            plain,
-            glyphs,
-            size: [right - left + 2.0 * (reach + padding[0]), height + 2.0 * padding[1]],
-            advance: width,
-            origin,
-            line_height,
-        }
+        let size = [right - left + 2.0 * (reach + padding[0]), height + 2.0 * padding[1]];
+        Self { plain, glyphs, size, advance: width, origin, style: *style, corner: [0.0; 2] }
     }
 
-    /// The box in the style's units. Rounding away f32's noise keeps a line that fills its lane from taking two.
-    pub fn size_in(&self, style: &TextStyle) -> [f64; 2] {
-        let lines = (f64::from(self.size[1]) / style.line_height).round();
-        let exact = (f64::from(self.size[1]) - lines * style.line_height).abs() < 1e-3;
-        [f64::from(self.size[0]), if exact { lines * style.line_height } else { self.size[1].into() }]
-            .map(|ems| ems * style.size)
+    /// Returns the size of the text's box in the style's units. A height within f32 rounding error of a whole number of
+    /// lines is made exact, so that a comment which fills one lane does not take two.
+    pub fn box_size(&self) -> [f64; 2] {
+        let [width, height] = self.size.map(f64::from);
+        let whole_lines = (height / self.style.line_height).round() * self.style.line_height;
+        let height = if (height - whole_lines).abs() < 1e-3 { whole_lines } else { height };
+        [width, height].map(|ems| ems * self.style.size)
     }
 
-    pub fn runs(mut self, shaper: &mut Shaper, style: &TextStyle) -> Vec<TextRun> {
+    pub fn runs(mut self, shaper: &mut Shaper) -> Vec<TextRun> {
+        let style = self.style;
         let Some(primary) = shaper.primary() else { return Vec::new() };
         self.glyphs.sort_by_key(|shaped| shaped.offset);
-        let (mut runs, mut line): (Vec<TextRun>, f32) = (Vec::new(), 0.0);
+        let mut runs: Vec<TextRun> = Vec::new();
+        let mut line = 0.0;
         for (offset, letter) in self.plain.text.char_indices() {
             if letter == '\n' {
                 line += 1.0;
                 continue;
             }
-            // Subtitle renderers cannot draw bitmap emoji, and find a font of their own for those.
-            let font = match self.glyphs[..self.glyphs.partition_point(|shaped| shaped.offset <= offset)]
-                .last()
-                .map(|shaped| shaped.glyph)
-            {
-                Some(Glyph::Font { font, .. })
-                    if shaper.loaded[usize::from(font)].font.as_swash().color_strikes().len() == 0 =>
-                {
-                    font
-                }
+            // Subtitle renderers cannot draw bitmap emoji. Such emoji get the primary font, so that the renderer falls
+            // back to a font of its own.
+            let is_scalable = |font: u16| shaper.loaded[usize::from(font)].font.as_swash().color_strikes().len() == 0;
+            let shaped = self.glyphs[..self.glyphs.partition_point(|shaped| shaped.offset <= offset)].last();
+            let font = match shaped.map(|shaped| shaped.glyph) {
+                Some(Glyph::Font { font, .. }) if is_scalable(font) => font,
                 _ => primary,
             };
             let loaded = &shaper.loaded[usize::from(font)];
-            let baseline =
-                [self.origin[0], self.origin[1] + line * self.line_height].map(|ems| f64::from(ems) * style.size);
+            let line_start = [self.origin[0], self.origin[1] + line * style.line_height as f32];
+            let baseline = [0, 1].map(|axis| f64::from(line_start[axis]) * style.size + self.corner[axis]);
             let color = self.plain.color_at(offset).unwrap_or(style.color);
             match runs.last_mut() {
                 Some(run) if (run.baseline, run.color, &run.family) == (baseline, color, &loaded.family) => {
                     run.text.push(letter)
                 }
-                _ => {
-                    let extent = cell_extent(loaded.font.as_swash()).map(|ems| ems * style.size);
-                    runs.push(TextRun {
-                        text: letter.into(),
-                        baseline,
-                        family: loaded.family.clone(),
-                        size: style.size,
-                        extent,
-                        color,
-                        outline: style.outline * style.size,
-                        bold: loaded.bold,
-                    });
-                }
+                _ => runs.push(TextRun {
+                    text: letter.into(),
+                    baseline,
+                    family: loaded.family.clone(),
+                    size: style.size,
+                    extent: cell_extent(loaded.font.as_swash()).map(|ems| ems * style.size),
+                    color,
+                    outline: style.outline * style.size,
+                    bold: loaded.bold,
+                }),
             }
         }
         runs
     }
 }
 
-/// Appends the glyphs, and returns the line's width. `emotes` has their height, and the offset from which they show.
+/// Shapes one line, appends its glyphs, and returns its width in ems. `emotes` holds the height of an emote, and the
+/// byte offset from which emote names are replaced.
 fn shape_line(
     shaper: &mut Shaper,
     line: &str,
@@ -171,13 +174,17 @@ fn shape_line(
 ) -> f32 {
     let Some((height, from)) = emotes else { return shaper.shape(line, japanese, glyphs) };
     let shape_text = |shaper: &mut Shaper, text: Range<usize>, pen: f32, glyphs: &mut Vec<ShapedGlyph>| {
-        let (first, width) = (glyphs.len(), shaper.shape(&line[text.clone()], japanese, glyphs));
+        let first = glyphs.len();
+        let width = shaper.shape(&line[text.clone()], japanese, glyphs);
         for shaped in &mut glyphs[first..] {
-            (shaped.at[0], shaped.offset) = (shaped.at[0] + pen, shaped.offset + text.start);
+            shaped.at[0] += pen;
+            shaped.offset += text.start;
         }
         pen + width
     };
-    let (mut pen, mut done, mut last_middle) = (0.0, 0, None);
+    let mut pen = 0.0;
+    let mut done = 0;
+    let mut last_middle = None;
     for (name, index) in shaper.emotes.find_in(line).into_iter().filter(|(name, _)| name.start >= from) {
         let Emote { size, stacks, .. } = *shaper.emotes.get(index);
         let width = height * (size[0] as f32 / size[1] as f32).min(WIDEST_EMOTE);
@@ -189,12 +196,13 @@ fn shape_line(
         let ink = [0.0, -MIDDLE - height / 2.0, width, -MIDDLE + height / 2.0];
         let glyph = Glyph::Emote { index, frame: 0 };
         glyphs.push(ShapedGlyph { glyph, at: [middle - width / 2.0, 0.0], advance: width, ink, offset: name.start });
-        (done, last_middle) = (name.end, Some(middle));
+        done = name.end;
+        last_middle = Some(middle);
     }
     shape_text(shaper, done..line.len(), pen, glyphs)
 }
 
-/// usWinAscent and usWinDescent of the OS/2 table, in ems.
+/// Returns a font's ascent and descent in ems, from usWinAscent and usWinDescent of its OS/2 table if it has them.
 fn cell_extent(font: swash::FontRef<'_>) -> [f64; 2] {
     let metrics = font.metrics(&[]);
     let windows = font.table(swash::tag_from_bytes(b"OS/2")).and_then(|table| table.get(74..78));

@@ -1,4 +1,4 @@
-//! Shaped text as quads in a [`Frame`](multiplane_core::Frame), so that every renderer can draw it.
+//! Turns text into textured quads in a [`Frame`](multiplane_core::Frame), so that every renderer can draw text.
 //!
 //! With the default feature `hecs`, spawn [`Label`]s and call `Typesetter::update` once a frame. With another ECS or
 //! none, call [`Typesetter::update_label`] and [`Typesetter::update_comment`], and paint the mosaics that they make.
@@ -8,9 +8,12 @@
 //! use multiplane_core::*;
 //! use multiplane_text::{Fonts, Label, LabelState, Typesetter};
 //!
-//! let (mut stage, mut frame, camera) = (Stage::new([1280, 720]), Frame::default(), Camera::default());
+//! let mut stage = Stage::new([1280, 720]);
+//! let mut frame = Frame::default();
+//! let camera = Camera::default();
 //! let mut typesetter = Typesetter::new(Fonts::system());
-//! let (label, transform) = (Label::new("Go!"), Transform::default());
+//! let label = Label::new("Go!");
+//! let transform = Transform::default();
 //! let mut sprite = Sprite::solid(Color::WHITE, [0.0; 2]);
 //! let mut state = LabelState::default();
 //!

@@ -2,7 +2,7 @@
 
 use multiplane_core::Color;
 
-/// Longer text is cut off with an ellipsis, which bounds the cost of one comment.
+/// The most characters in one text. Longer text is cut off with an ellipsis, which bounds the cost of one comment.
 const MAX_CHARACTERS: usize = 4096;
 const MAX_LINES: usize = 256;
 
@@ -23,16 +23,18 @@ const NAMES: [(&str, Color); 11] = [
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct PlainText {
     pub text: String,
-    /// The bytes at its start that are a sender's name, and so hold no emote.
+    /// The number of bytes at the start of `text` that are the sender's name. Emotes are not replaced within the name.
     pub name_length: usize,
-    /// Each byte offset at which the colour changes. `None` is the style's own.
+    /// The byte offsets at which the colour changes, each with the new colour. `None` returns to the style's colour.
     changes: Vec<(usize, Option<Color>)>,
 }
 
 impl PlainText {
-    /// A tag that is not understood stays text.
+    /// Cleans up `source`, and with `markup` parses its colour tags. A tag that is not understood is kept as text.
     pub fn new(mut source: &str, markup: bool) -> Self {
-        let (mut plain, mut open, mut lines) = (Self::default(), Vec::new(), 1);
+        let mut plain = Self::default();
+        let mut open = Vec::new();
+        let mut lines = 1;
         for _ in 0..MAX_CHARACTERS {
             let Some(letter) = source.chars().next() else { return plain };
             if markup
@@ -65,7 +67,8 @@ impl PlainText {
         plain
     }
 
-    /// The same with its sender's name before it, in a colour of its own. No name changes the order of what follows.
+    /// Returns the text prefixed with its sender's name, in `color`. A right-to-left name is isolated, so that it
+    /// cannot reorder the text after it.
     pub fn after_name(self, name: &str, color: Color) -> Self {
         const LEFT_TO_RIGHT_MARK: &str = "\u{200e}";
         let sets_direction = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -82,11 +85,13 @@ impl PlainText {
     }
 }
 
-/// The colour that a tag opens, or `None` for a closing one, and what follows it.
+/// Parses a colour tag at the start of `source`. Returns the tag's colour, or `None` for a closing tag, and the text
+/// after the tag.
 fn tag(source: &str) -> Option<(Option<Color>, &str)> {
     const LONGEST: usize = 24;
     let end = source.strip_prefix('<')?.bytes().take(LONGEST).position(|byte| byte == b'>')? + 1;
-    let (inside, rest) = (source[1..end].to_ascii_lowercase(), &source[end + 1..]);
+    let inside = source[1..end].to_ascii_lowercase();
+    let rest = &source[end + 1..];
     if inside == "/color" {
         return Some((None, rest));
     }

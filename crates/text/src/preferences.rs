@@ -1,6 +1,6 @@
-//! The families to try first, on Linux, Windows and macOS. Those that are not installed cost nothing.
+//! The font families to try first, on Linux, Windows and macOS. Families that are not installed are skipped.
 
-/// They come first even for Latin text, so that a mixed line is all in one design.
+/// The Chinese font families. These are tried first even for Latin text, so that a mixed line is all in one typeface.
 pub(crate) const CHINESE: &[&str] = &[
     "Noto Sans CJK SC",
     "Source Han Sans SC",
@@ -12,7 +12,7 @@ pub(crate) const CHINESE: &[&str] = &[
     "WenQuanYi Zen Hei",
 ];
 
-/// For text with kana in it, where many ideographs have other forms.
+/// The font families for Japanese text, in which many ideographs are drawn differently from Chinese.
 pub(crate) const JAPANESE: &[&str] =
     &["Noto Sans CJK JP", "Source Han Sans JP", "Noto Sans JP", "Yu Gothic", "Meiryo", "Hiragino Sans"];
 
@@ -44,14 +44,14 @@ pub(crate) const OTHERS: &[&str] = &[
 pub(crate) const EMOJI: &[&str] =
     &["Noto Color Emoji", "Segoe UI Emoji", "Apple Color Emoji", "Twemoji", "Twemoji Mozilla"];
 
-/// It draws a placeholder for every character.
+/// Fonts that are never used automatically, because they draw a placeholder for every character.
 pub(crate) const NEVER: &[&str] = &[".LastResort", "LastResort"];
 
-/// Everyday characters that Japanese does not use.
+/// Common Chinese characters that Japanese does not use. A text with any of these characters is treated as Chinese.
 const ONLY_CHINESE: &str = "这们个吗吧啊呢你她说还为么嘛哦呀啦过对时发见听欢爱头门這們嗎沒說";
 
-/// Whether a text's ideographs should have their Japanese forms. Kana alone do not say so: Chinese comments borrow
-/// の, and draw faces with single katakana.
+/// Guesses whether a text is Japanese, so that its ideographs should have their Japanese forms. Kana alone are not
+/// proof: Chinese comments borrow の, and draw faces with single katakana.
 pub(crate) fn is_japanese(text: &str) -> bool {
     let is_katakana = |letter: char| matches!(letter, '\u{30a1}'..='\u{30fa}');
     let has_hiragana = text.contains(|letter| matches!(letter, '\u{3041}'..='\u{3096}'));

@@ -1,4 +1,4 @@
-//! Turns one line of text into placed glyphs, measured in ems.
+//! Text shaping: turns one line of text into positioned glyphs, measured in ems.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{Fonts, bitmap_font::BitmapFont, emotes::Emotes, fonts::is_invisible};
 
-/// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them for ever.
+/// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them without limit.
 const CACHED_LINES: u32 = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,9 +19,9 @@ pub(crate) enum Glyph {
         font: u16,
         id: u16,
     },
-    /// From the bitmap font.
+    /// A character that is drawn from the bitmap fallback font.
     Fallback(char),
-    /// Shaping gives the first frame.
+    /// A frame of an emote. Shaping always gives frame 0, and the current frame is chosen when the text is typeset.
     Emote {
         index: u32,
         frame: u32,
@@ -31,25 +31,27 @@ pub(crate) enum Glyph {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShapedGlyph {
     pub glyph: Glyph,
-    /// Its origin from the start of the baseline, with y down.
+    /// The glyph's origin, in ems from the start of the baseline, with y down.
     pub at: [f32; 2],
     pub advance: f32,
-    /// Left, top, right and bottom from its origin.
+    /// The left, top, right and bottom of the glyph's visible bounds, in ems from its origin.
     pub ink: [f32; 4],
-    /// The byte of the line at which its grapheme starts.
+    /// The byte offset in the line at which the glyph's grapheme starts.
     pub offset: usize,
 }
 
 pub(crate) struct Shaper {
     pub fonts: Fonts,
     pub emotes: Emotes,
-    /// It holds only the fonts that have been chosen, each under a name of ours, so its own fallback has little to try.
+    /// The font system of cosmic-text. Only fonts that `fonts` has chosen are loaded into it, each under a unique
+    /// alias, so that cosmic-text's own font fallback has little to search.
     system: FontSystem,
     pub loaded: Vec<LoadedFont>,
     loaded_by_face: HashMap<usize, Option<u16>>,
     pub context: ScaleContext,
     ink: HashMap<Glyph, [f32; 4]>,
-    /// Characters that never depend on their neighbours, by whether the text is Japanese.
+    /// A cache of shaped full-width characters, which never depend on their neighbours. The key is the character and
+    /// whether the text is Japanese.
     full_width: HashMap<(char, bool), ShapedGlyph>,
     lines: u32,
 }
@@ -57,8 +59,9 @@ pub(crate) struct Shaper {
 pub(crate) struct LoadedFont {
     pub font: Arc<Font>,
     pub family: String,
-    /// Whether it is drawn bold, and whether that takes thickening a face that is not.
+    /// Whether the font is drawn bold, by a bold face or by synthetic bold.
     pub bold: bool,
+    /// Whether the font needs synthetic bold, because bold was asked for and the face is not bold.
     pub thickened: bool,
     alias: String,
 }
@@ -79,7 +82,7 @@ impl Shaper {
         }
     }
 
-    /// Appends the glyphs, and returns the line's width.
+    /// Shapes one line, appends its glyphs to `glyphs`, and returns the line's width in ems.
     pub fn shape(&mut self, line: &str, japanese: bool, glyphs: &mut Vec<ShapedGlyph>) -> f32 {
         self.lines += 1;
         if self.lines.is_multiple_of(CACHED_LINES) {
@@ -88,38 +91,42 @@ impl Shaper {
         }
         // Joiners and right-to-left letters affect their neighbours, so such a line is shaped whole.
         if line.chars().any(|letter| is_invisible(letter) || is_right_to_left(letter)) {
-            return self.shape_fully(line, (0, 0.0), japanese, glyphs);
+            return self.shape_run(line, 0, 0.0, japanese, glyphs);
         }
-        // Most comments are mostly ideographs, which are far quicker to look up than to shape.
-        let (mut pen, mut pending) = (0.0, 0);
+        // Most comments consist mainly of ideographs, which are far quicker to look up in a cache than to shape.
+        let mut pen = 0.0;
+        let mut pending = 0;
         for (offset, grapheme) in line.grapheme_indices(true) {
             let mut letters = grapheme.chars();
             let Some(letter) = letters.next().filter(|&letter| is_full_width(letter) && letters.next().is_none())
             else {
                 continue;
             };
-            pen = self.shape_fully(&line[pending..offset], (pending, pen), japanese, glyphs);
+            pen = self.shape_run(&line[pending..offset], pending, pen, japanese, glyphs);
             pending = offset + grapheme.len();
             if let Some(&known) = self.full_width.get(&(letter, japanese)) {
                 glyphs.push(ShapedGlyph { at: [pen + known.at[0], known.at[1]], offset, ..known });
                 pen += known.advance;
             } else {
-                let (count, start) = (glyphs.len(), pen);
-                pen = self.shape_fully(grapheme, (offset, pen), japanese, glyphs);
+                let count = glyphs.len();
+                let start = pen;
+                pen = self.shape_run(grapheme, offset, pen, japanese, glyphs);
                 if let [only] = glyphs[count..] {
-                    self.full_width
-                        .insert((letter, japanese), ShapedGlyph { at: [only.at[0] - start, only.at[1]], ..only });
+                    let at = [only.at[0] - start, only.at[1]];
+                    self.full_width.insert((letter, japanese), ShapedGlyph { at, ..only });
                 }
             }
         }
-        self.shape_fully(&line[pending..], (pending, pen), japanese, glyphs)
+        self.shape_run(&line[pending..], pending, pen, japanese, glyphs)
     }
 
-    /// Shapes `text`, which starts at this byte of its line and at this pen position. Returns where the pen ends.
-    fn shape_fully(
+    /// Shapes `text` with cosmic-text, and appends the placed glyphs. The text starts at byte `offset` of its line,
+    /// and at x position `pen`. Returns the x position after the text.
+    fn shape_run(
         &mut self,
         text: &str,
-        (offset, mut pen): (usize, f32),
+        offset: usize,
+        mut pen: f32,
         japanese: bool,
         glyphs: &mut Vec<ShapedGlyph>,
     ) -> f32 {
@@ -127,26 +134,20 @@ impl Shaper {
             return pen;
         }
         let Some(primary) = self.primary() else { return pen };
-        let mut spans = AttrsList::new(&Attrs::new().family(Family::Name(&self.loaded[usize::from(primary)].alias)));
+        let mut spans = AttrsList::new(&self.attributes_for(primary));
         for (start, grapheme) in text.grapheme_indices(true) {
-            if let Some(font) =
-                self.fonts.choose(grapheme, japanese).and_then(|face| self.load(face)).filter(|&font| font != primary)
-            {
-                spans.add_span(
-                    start..start + grapheme.len(),
-                    &Attrs::new().family(Family::Name(&self.loaded[usize::from(font)].alias)),
-                );
+            let font = self.fonts.choose(grapheme, japanese).and_then(|face| self.load(face));
+            if let Some(font) = font.filter(|&font| font != primary) {
+                spans.add_span(start..start + grapheme.len(), &self.attributes_for(font));
             }
         }
         let line = ShapeLine::new(&mut self.system, text, &spans, Shaping::Advanced, 1);
-        // The size is large so that any rounding in the layout is negligible.
-        let mut laid: Vec<_> = line
-            .layout(1024.0, None, Wrap::None, None, None, Hinting::Disabled)
-            .into_iter()
-            .flat_map(|line| line.glyphs)
-            .collect();
+        // The font size is large so that any rounding in cosmic-text's layout is negligible.
+        let lines = line.layout(1024.0, None, Wrap::None, None, None, Hinting::Disabled);
+        let mut laid: Vec<_> = lines.into_iter().flat_map(|line| line.glyphs).collect();
         laid.sort_by(|a, b| a.x.total_cmp(&b.x));
-        // Within a right-to-left word, cosmic-text sets the stretches of different fonts from left to right.
+        // Within a right-to-left word, cosmic-text wrongly orders the parts in different fonts from left to right, so
+        // the glyphs are sorted again.
         for run in laid.chunk_by_mut(|a, b| a.level == b.level).filter(|run| run[0].level.is_rtl()) {
             run.sort_by_key(|glyph| std::cmp::Reverse(glyph.start));
         }
@@ -154,28 +155,18 @@ impl Shaper {
         let mut last_missing = None;
         for one in laid {
             let font = self.loaded.iter().position(|loaded| loaded.font.id() == one.font_id);
-            // Glyph 0 is a font's mark for a character that it lacks.
-            if let Some(font) = font
-                && one.glyph_id != 0
-            {
-                let (glyph, advance) = (Glyph::Font { font: font as u16, id: one.glyph_id }, one.w / 1024.0);
-                let ink = if text.chars().all(is_full_width) {
-                    [0.0, -0.88, advance, 0.12]
-                } else {
-                    self.ink(glyph, advance)
-                };
-                glyphs.push(ShapedGlyph {
-                    glyph,
-                    at: [pen + one.x_offset, -one.y_offset],
-                    advance,
-                    ink,
-                    offset: offset + one.start,
-                });
+            // Glyph 0 is `.notdef`, which a font gives for a character that it lacks.
+            if let Some(font) = font.filter(|_| one.glyph_id != 0) {
+                let glyph = Glyph::Font { font: font as u16, id: one.glyph_id };
+                let advance = one.w / 1024.0;
+                let is_square = text.chars().all(is_full_width);
+                let ink = if is_square { [0.0, -0.88, advance, 0.12] } else { self.ink(glyph, advance) };
+                let at = [pen + one.x_offset, -one.y_offset];
+                glyphs.push(ShapedGlyph { glyph, at, advance, ink, offset: offset + one.start });
                 pen += advance;
             } else if last_missing.replace(one.start) != Some(one.start) {
-                let font = self.loaded.iter().find(|loaded| loaded.font.id() == one.font_id);
-                let is_missing =
-                    |letter: char| font.is_none_or(|loaded| loaded.font.as_swash().charmap().map(letter) == 0);
+                let charmap = font.map(|font| self.loaded[font].font.as_swash().charmap());
+                let is_missing = |letter: char| charmap.is_none_or(|charmap| charmap.map(letter) == 0);
                 let letters = text.get(one.start..one.end).unwrap_or_default().chars();
                 for letter in letters.filter(|&letter| !is_invisible(letter) && is_missing(letter)) {
                     glyphs.push(fallback_glyph(&self.fonts.bitmaps, letter, pen, offset + one.start));
@@ -186,8 +177,9 @@ impl Shaper {
         pen
     }
 
-    pub fn is_bold(&self) -> bool {
-        self.fonts.is_bold()
+    /// Returns the attributes that make cosmic-text use the loaded font with this index.
+    fn attributes_for(&self, font: u16) -> Attrs<'_> {
+        Attrs::new().family(Family::Name(&self.loaded[usize::from(font)].alias))
     }
 
     pub fn primary(&mut self) -> Option<u16> {
@@ -199,22 +191,19 @@ impl Shaper {
         if let Some(&known) = self.loaded_by_face.get(&face) {
             return known;
         }
-        let (info, alias) = (self.fonts.info(face), format!("multiplane {face}"));
+        let mut info = self.fonts.info(face).clone();
         let (family, language) = info.families.first()?.clone();
         let is_heavy = info.weight >= fontdb::Weight::SEMIBOLD;
-        let (bold, thickened) = (is_heavy || self.fonts.is_bold(), self.fonts.is_bold() && !is_heavy);
-        let (style, weight, stretch) = Default::default();
-        let info = fontdb::FaceInfo {
-            families: vec![(alias.clone(), language)],
-            style,
-            weight,
-            stretch,
-            monospaced: false,
-            ..info.clone()
-        };
+        let bold = is_heavy || self.fonts.bold;
+        let alias = format!("multiplane {face}");
+        info.families = vec![(alias.clone(), language)];
+        info.style = fontdb::Style::Normal;
+        info.weight = fontdb::Weight::NORMAL;
+        info.stretch = fontdb::Stretch::Normal;
+        info.monospaced = false;
         let id = self.system.db_mut().push_face_info(info);
-        let index = self.system.get_font(id, weight).map(|font| {
-            self.loaded.push(LoadedFont { font, family, bold, thickened, alias });
+        let index = self.system.get_font(id, fontdb::Weight::NORMAL).map(|font| {
+            self.loaded.push(LoadedFont { font, family, bold, thickened: bold && !is_heavy, alias });
             self.loaded.len() as u16 - 1
         });
         self.loaded_by_face.insert(face, index);
@@ -225,11 +214,8 @@ impl Shaper {
         let Glyph::Font { font, id } = glyph else { return [0.0; 4] };
         *self.ink.entry(glyph).or_insert_with(|| {
             let mut scaler = self.context.builder(self.loaded[usize::from(font)].font.as_swash()).size(1024.0).build();
-            let outline = scaler
-                .scale_color_outline(id)
-                .or_else(|| scaler.scale_outline(id))
-                .filter(|outline| !outline.points().is_empty());
-            match outline.map(|outline| outline.bounds()) {
+            let outline = scaler.scale_color_outline(id).or_else(|| scaler.scale_outline(id));
+            match outline.filter(|outline| !outline.points().is_empty()).map(|outline| outline.bounds()) {
                 Some(bounds) => [bounds.min.x, -bounds.max.y, bounds.max.x, -bounds.min.y].map(|edge| edge / 1024.0),
                 None if scaler.has_color_bitmaps() => [0.0, -0.95, advance, 0.25],
                 None => [0.0; 4],
@@ -246,7 +232,7 @@ fn fallback_glyph(font: &BitmapFont, letter: char, pen: f32, offset: usize) -> S
     ShapedGlyph { glyph: Glyph::Fallback(letter), at: [x, 0.0], advance, ink: [0.0, -0.875, width, 0.125], offset }
 }
 
-/// Ideographs, kana, Hangul syllables and full-width forms: each fills its own square.
+/// Whether a character fills one em square, as ideographs, kana, Hangul syllables and full-width forms do.
 pub(crate) fn is_full_width(letter: char) -> bool {
     matches!(letter, '\u{3001}' | '\u{3002}' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fc}' | '\u{4e00}'..='\u{9fff}')
         || matches!(letter, '\u{ac00}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff5e}')

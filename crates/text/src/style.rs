@@ -1,29 +1,30 @@
 use multiplane_core::Color;
 
-/// How text is set. Lengths are in the units of its layer: logical pixels on the screen.
+/// The size, colours and spacing of some text. Lengths are in the units of the text's layer, which are logical pixels
+/// on a layer that is fixed to the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextStyle {
-    /// The em size.
+    /// The font size: the size of one em.
     pub size: f64,
-    /// From one baseline to the next, in ems.
+    /// The distance from one baseline to the next, in ems.
     pub line_height: f64,
-    /// The colour of the glyphs. Colour emoji take only its opacity.
+    /// The colour of the glyphs. Colour emoji keep their own colours, and take only the alpha.
     pub color: Color,
-    /// The width of the outline in ems, up to a quarter. 0 is none.
+    /// The width of the glyphs' outline in ems, up to 0.25. With 0 there is no outline.
     pub outline: f64,
-    /// `None` is black, or white for text too dark to show on black.
+    /// The outline's colour. With `None` the outline is black, or white around very dark text.
     pub outline_color: Option<Color>,
-    /// Fills the box behind the text.
+    /// The colour that fills the box behind the text.
     pub background: Color,
-    /// Room on each side, across and down, in ems.
+    /// The horizontal and vertical padding on each side of the text, in ems.
     pub padding: [f64; 2],
     /// Whether `<color=yellow>...</color>` and `<color=#rrggbb>...</color>` colour a span.
     pub markup: bool,
 }
 
 impl TextStyle {
-    /// Plain white text of this em size.
+    /// Creates a style for plain white text of this em size.
     pub const fn new(size: f64) -> Self {
         Self {
             size,
@@ -73,13 +74,13 @@ impl TextStyle {
         Self { markup, ..self }
     }
 
-    /// The colour of the outline round text of this colour.
+    /// Returns the outline colour that this style gives to text of the colour `text`.
     pub fn outline_for(&self, text: Color) -> Color {
         let is_dark = brightness(text) < 48;
         self.outline_color.unwrap_or(Color { a: text.a, ..if is_dark { Color::WHITE } else { Color::BLACK } })
     }
 
-    /// With every number finite and in its range.
+    /// Returns the style with every number finite and clamped to its valid range.
     pub(crate) fn clamped(&self) -> Self {
         Self {
             size: within(self.size, 1e-6, 1e6),
@@ -97,12 +98,12 @@ impl Default for TextStyle {
     }
 }
 
-/// From 0 to 255.
+/// Returns a colour's perceived brightness (luma), from 0 to 255.
 pub(crate) fn brightness(Color { r, g, b, .. }: Color) -> u32 {
     (30 * u32::from(r) + 59 * u32::from(g) + 11 * u32::from(b)) / 100
 }
 
-/// A NaN comes out as `low`.
+/// Clamps `value` between `low` and `high`. Unlike `f64::clamp`, this function turns NaN into `low`.
 pub(crate) fn within(value: f64, low: f64, high: f64) -> f64 {
     value.max(low).min(high)
 }

@@ -10,19 +10,20 @@ use crate::{
     style::within,
 };
 
-/// Larger text is drawn at this many pixels an em, and scaled up.
+/// The largest size at which glyphs are rasterised, in pixels per em. Larger text is scaled up from this size.
 const MAX_EM_PIXELS: f64 = 256.0;
-/// The widest outline, in ems, that can share an image with its glyph.
+/// The widest outline, in ems, that may be baked into the same image as its glyph.
 const THIN_OUTLINE: f64 = 0.06;
 
-/// Measures text and turns it into mosaics. Its glyphs live in a stage's textures, so keep one for each stage. If that
-/// stage is replaced or rolled back, the next update typesets the labels and comments again.
+/// Measures text and turns it into mosaics of glyph images. The glyphs are cached in a stage's textures, so keep one
+/// typesetter for each stage. If that stage is replaced or rolled back, the next update typesets the labels and
+/// comments again.
 pub struct Typesetter {
     /// The width of comments' outlines, in ems.
     pub comment_outline: f64,
     pub(crate) shaper: Shaper,
     pub(crate) cache: GlyphCache,
-    /// Working memory for the cameras' views.
+    /// A reused buffer for the views of the enabled cameras.
     #[cfg(feature = "hecs")]
     pub(crate) views: Vec<multiplane_core::View>,
 }
@@ -30,13 +31,15 @@ pub struct Typesetter {
 /// Collects the parts of a mosaic.
 #[derive(Default)]
 pub(crate) struct MosaicBuilder {
-    /// Every outline goes behind every fill, so that joined and tight letters stay whole.
+    /// The backgrounds and outlines. All outlines are drawn behind all glyph fills, so that no outline covers a
+    /// neighbouring letter.
     behind: Vec<(Rect, Option<Image>, Color)>,
     fills: Vec<(Rect, Option<Image>, Color)>,
-    /// Holding these keeps the cache from evicting glyphs that the mosaic shows.
+    /// The cached glyphs that the mosaic shows. Holding these references keeps the cache from evicting the glyphs.
     lease: Vec<Arc<CachedGlyph>>,
-    /// The moment whose frames animated emotes show, and the stretch of time for which they all do.
+    /// The stage's time, which selects the frames of animated emotes.
     pub time: f64,
+    /// The range of time during which every emote in the mosaic keeps its current frame.
     pub holds_for: Option<Range<f64>>,
 }
 
@@ -51,7 +54,7 @@ impl MosaicBuilder {
 }
 
 impl Typesetter {
-    /// Sets text in these fonts.
+    /// Creates a typesetter that uses these fonts.
     pub fn new(fonts: Fonts) -> Self {
         Self {
             comment_outline: 0.05,
@@ -62,95 +65,84 @@ impl Typesetter {
         }
     }
 
-    /// How many texels of glyphs to keep; 12 Mi by default. Beyond it, the least recently used that are not on show
-    /// are evicted.
+    /// Sets the glyph cache's size in texels, 12 Mi by default. Beyond that size, the least recently used glyphs that
+    /// no text is showing are evicted.
     #[must_use]
     pub fn with_cache_budget(mut self, texels: usize) -> Self {
         self.cache.budget = texels;
         self
     }
 
-    /// Lets comments show a picture in place of its name. It replaces one of the same name. Add emotes before you
-    /// measure comments, and leave them out for subtitles, which cannot show pictures.
+    /// Adds an emote, which comments then show in place of its name. The emote replaces any emote of the same name. Add
+    /// emotes before you measure comments, and leave them out for subtitles, which cannot show pictures.
     pub fn add_emote(&mut self, emote: Emote) {
         self.shaper.emotes.add(emote);
     }
 
-    /// Whether its fonts were [made bold](Fonts::make_bold).
+    /// Returns whether the typesetter's fonts were [made bold](Fonts::make_bold).
     pub fn is_bold(&self) -> bool {
-        self.shaper.is_bold()
+        self.shaper.fonts.bold
     }
 
-    /// The width and height of a box that holds all of the text's ink. It draws nothing.
+    /// Returns the width and height of a box that holds all of the text's glyphs. Nothing is rasterised.
     pub fn measure(&mut self, text: &str, style: &TextStyle) -> [f64; 2] {
-        let style = style.clamped();
-        Layout::new(&mut self.shaper, text, &style).size_in(&style)
+        Layout::new(&mut self.shaper, text, &style.clamped()).box_size()
     }
 
-    /// The text as a mosaic of that size, sharpest when one unit covers `pixels_per_unit` pixels.
+    /// Typesets text into a mosaic of the size that [`measure`](Self::measure) gives. The glyphs are sharpest when one
+    /// unit covers `pixels_per_unit` screen pixels.
     pub fn typeset(&mut self, text: &str, style: &TextStyle, pixels_per_unit: f64, textures: &mut Textures) -> Mosaic {
-        let style = style.clamped();
         let mut parts = MosaicBuilder::default();
-        let layout = Layout::new(&mut self.shaper, text, &style);
-        let size = layout.size_in(&style);
+        let layout = Layout::new(&mut self.shaper, text, &style.clamped());
+        let size = layout.box_size();
         if style.background.a > 0 {
             parts.fill(Rect::new([0.0; 2], size), style.background);
         }
-        self.compose(&layout, &style, [0.0; 2], pixels_per_unit, textures, &mut parts);
+        self.compose(&layout, pixels_per_unit, textures, &mut parts);
         parts.finish(size)
     }
 
-    /// The fonts and places that [`typeset`](Self::typeset) would use.
+    /// Returns the text as runs, with the fonts and positions that [`typeset`](Self::typeset) would use. The runs are
+    /// for writing subtitles.
     pub fn runs(&mut self, text: &str, style: &TextStyle) -> Vec<TextRun> {
-        let style = style.clamped();
-        Layout::new(&mut self.shaper, text, &style).runs(&mut self.shaper, &style)
+        Layout::new(&mut self.shaper, text, &style.clamped()).runs(&mut self.shaper)
     }
 
-    /// Adds the glyphs of a layout whose top left is at `corner`.
-    pub(crate) fn compose(
-        &mut self,
-        layout: &Layout,
-        style: &TextStyle,
-        corner: [f64; 2],
-        pixels_per_unit: f64,
-        textures: &mut Textures,
-        parts: &mut MosaicBuilder,
-    ) {
+    /// Adds the glyphs of a layout to `parts`, rasterised for `scale` screen pixels per unit.
+    pub(crate) fn compose(&mut self, layout: &Layout, scale: f64, textures: &mut Textures, parts: &mut MosaicBuilder) {
+        let Layout { style, corner, .. } = layout;
         self.cache.forget_missing(textures);
-        let density = within(style.size * pixels_per_unit, 1.0, MAX_EM_PIXELS) / style.size;
+        let density = within(style.size * scale, 1.0, MAX_EM_PIXELS) / style.size;
         let [size, outline] = [1.0, style.outline].map(|ems| (ems * style.size * density * 8.0).round() as u16);
-        let (top, bottom) = (corner[1], corner[1] + layout.size_in(style)[1]);
+        let (top, bottom) = (corner[1], corner[1] + layout.box_size()[1]);
         for shaped in &layout.glyphs {
             if let Glyph::Emote { index, .. } = shaped.glyph {
-                self.compose_emote(index, shaped, style, corner, textures, parts);
+                self.compose_emote(index, shaped, layout, textures, parts);
                 continue;
             }
             let color = layout.plain.color_at(shaped.offset).unwrap_or(style.color);
-            // An ideograph's thin outline hardly reaches its neighbours, so it need not be drawn behind them all.
+            // An ideograph's thin outline hardly reaches its neighbours, so the outline can be baked into the glyph's
+            // image.
             let merges_outline = (outline > 0 && style.outline <= THIN_OUTLINE)
                 && style.outline_for(color) == Color { a: color.a, ..Color::BLACK }
                 && layout.plain.text.get(shaped.offset..).is_some_and(|rest| rest.starts_with(is_full_width));
-            let cached = self.cache.get(
-                GlyphKey { glyph: shaped.glyph, size, outline, merges_outline },
-                &mut self.shaper,
-                textures,
-            );
-            // Only y is rounded, since glyph images stay equally sharp at any x.
+            let key = GlyphKey { glyph: shaped.glyph, size, outline, merges_outline };
+            let cached = self.cache.get(key, &mut self.shaper, textures);
+            // Only y is rounded to a whole pixel, since glyph images stay equally sharp at any x.
             let [x, y] = [0, 1].map(|axis| (corner[axis] + f64::from(shaped.at[axis]) * style.size) * density);
             let y = y.round();
-            // Cuts off the rows of an image that are above or below the box.
+            // Positions a glyph's image, and clips the rows that are above or below the text's box.
             let place = |(image, rect): (Image, Rect), color: Color| {
                 let above = ((top * density).round() - y - rect.min[1]).max(0.0);
                 let rows = ((bottom * density).round() - y - rect.min[1]).min(rect.size()[1]) - above;
                 let image = image.region([0, above as u32], [image.size()[0], rows as u32])?;
-                let (min, max) =
-                    ([x + rect.min[0], y + rect.min[1] + above], [x + rect.max[0], y + rect.min[1] + above + rows]);
+                let min = [x + rect.min[0], y + rect.min[1] + above];
+                let max = [x + rect.max[0], min[1] + rows];
                 Some((Rect::new(min.map(|edge| edge / density), max.map(|edge| edge / density)), Some(image), color))
             };
             parts.behind.extend(cached.outline.and_then(|part| place(part, style.outline_for(color))));
-            parts.fills.extend(cached.fill.and_then(|part| {
-                place(part, if cached.colored { Color { a: color.a, ..Color::WHITE } } else { color })
-            }));
+            let tint = if cached.colored { Color { a: color.a, ..Color::WHITE } } else { color };
+            parts.fills.extend(cached.fill.and_then(|part| place(part, tint)));
             parts.lease.push(cached);
         }
     }
@@ -159,8 +151,7 @@ impl Typesetter {
         &mut self,
         index: u32,
         shaped: &ShapedGlyph,
-        style: &TextStyle,
-        corner: [f64; 2],
+        Layout { style, corner, .. }: &Layout,
         textures: &mut Textures,
         parts: &mut MosaicBuilder,
     ) {

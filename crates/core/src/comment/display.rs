@@ -10,20 +10,21 @@ use crate::{
     stage::Stage,
 };
 
-/// A seek replays at most this many comments.
+/// The layout state is saved after every this many comments, so that a seek need not replay from the start.
 const CHECKPOINT_SPACING: usize = 2048;
-/// Set in the ids of comments that were sent, not scheduled.
+/// The bit that is set in the id of a live comment, which came from `send` and is not on the timeline.
 const LIVE_BIT: u64 = 1 << 63;
 
-/// A part of the screen that comments cross, over all that the cameras draw.
+/// An area of the screen in which comments scroll, drawn over the pictures of all cameras.
 ///
-/// Comments come from a timeline, or live, or both. What shows depends only on the comments, the settings, the size
-/// and the clock's time, so a seek shows exactly what playing up to there with those settings and that size shows.
+/// Comments can be scheduled on a timeline, sent live, or both. The layout depends only on the comments, the settings,
+/// the display's size and the clock's time. So a seek shows exactly what playing up to that time would show.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
-/// let (stage, mut display) = (Stage::new([1280, 720]), CommentDisplay::default());
+/// let stage = Stage::new([1280, 720]);
+/// let mut display = CommentDisplay::default();
 /// display.schedule([Comment::new("first!").with_size([200.0, 36.0]).with_time(10.0)]);
 /// display.clock.seek(14.0);
 /// display.refresh(&stage);
@@ -31,74 +32,73 @@ const LIVE_BIT: u64 = 1 << 63;
 /// ```
 #[derive(Clone, Debug)]
 pub struct CommentDisplay {
-    /// How comments are laid out. A change lays them out afresh, unless [`carry_over`](Self::carry_over) is on.
+    /// The layout settings. A change lays all comments out again, unless [`carry_over`](Self::carry_over) is on.
     pub settings: CommentSettings,
-    /// Whether the comments that are showing or waiting go on from where they are when the settings or the size change.
-    /// Only later comments are then laid out in the new way, until a seek lays out all of them afresh.
+    /// Whether comments that are showing or waiting continue from where they are when the settings or the display's
+    /// size change. Only later comments then use the new layout, until a seek lays out all comments again.
     ///
     /// | A change of | What a carried comment does |
     /// |---|---|
-    /// | `crossing_time` | It stays where it is, and the rest of its time is stretched to match. |
-    /// | The width | A scrolling comment keeps its position and its velocity, even if `crossing_time` changes in step with the width. A pinned one is centred again. |
-    /// | The height | A bottom comment, a card or a gift keeps to the bottom. |
-    /// | `scale` | Its size and its position are scaled. |
+    /// | `crossing_time` | The comment stays where it is, and its remaining time is stretched to match. |
+    /// | The width | A scrolling comment keeps its position and its velocity, even if `crossing_time` changes in step with the width. A pinned comment is centred again. |
+    /// | The height | A bottom comment, a paid card or a gift keeps its distance from the bottom. |
+    /// | `scale` | The comment's size and position are scaled. |
     ///
-    /// A comment that no longer fits takes the nearest free lane, or is evicted. Cards and the viewer's own comments
-    /// come first. Until the seek, a comment that is scheduled in the last `crossing_time` sets out at once.
+    /// A comment that no longer fits takes the nearest free lane, or is evicted. Paid cards and the viewer's own
+    /// comments have priority. Until the next seek, a newly scheduled comment whose time is within the last
+    /// `crossing_time` starts at once.
     pub carry_over: bool,
-    /// The part of the screen that it covers, in fractions from the top left.
+    /// The part of the screen that the display covers, in fractions of the screen from its top left.
     pub area: Rect,
-    /// Pause it, seek it, set its rate, or make it follow a video.
+    /// The display's playback clock. Use the clock to pause, seek, set the rate, or follow a video.
     pub clock: MediaClock,
     /// Whether comments keep their speed on screen at any playback rate.
     pub keep_speed: bool,
-    /// While false, new comments are dropped, and those in flight finish. A scheduled comment that was dropped gets
-    /// another chance only when the clock goes back to before it.
+    /// Whether new comments are accepted. While false, new comments are dropped and those on screen finish. A scheduled
+    /// comment that was dropped gets another chance only when the clock goes back to before its time.
     pub accepting: bool,
-    /// While false, comments fly unseen.
+    /// Whether comments are drawn. Hidden comments are still laid out and keep moving.
     pub visible: bool,
-    /// From 0 to 1.
+    /// The opacity of all the comments, from 0 to 1.
     pub opacity: f64,
-    /// The layer that its draws are on. It takes that layer's tint and visibility, but not its scrolling or its depth.
+    /// The layer that comments are drawn on. Comments take the layer's tint and visibility, but not its scrolling or
+    /// its depth.
     pub layer: LayerId,
     timeline: Vec<Scheduled>,
     state: State,
-    /// Earlier states, from which a seek can replay. None of them holds a live comment.
+    /// Saved layout states, from which a seek can replay the timeline. No checkpoint holds a live comment.
     checkpoints: Vec<State>,
-    /// The settings, the pace and the size.
+    /// The settings, the time multiplier (`pace`) and the display size that the current layout was made for.
     laid_out_for: Option<(CommentSettings, f64, [f64; 2])>,
-    /// The time from which the layout is out of date because comments have been added, or infinity.
+    /// The time from which newly scheduled comments have made the layout out of date. Infinity means up to date.
     stale_from: f64,
     live_tally: CommentTally,
     next_id: u64,
 }
 
+/// The state of the layout at one point on the timeline.
 #[derive(Clone, Debug)]
 struct State {
     lanes: Lanes,
-    /// The first comment of the timeline that has not been offered.
+    /// The timeline index of the next comment to lay out.
     next: usize,
     tally: CommentTally,
-    /// Live comments are not replayed by a seek, so a state that has seen one cannot be a checkpoint.
+    /// Whether a live comment has been laid out. A seek does not replay those, so the state cannot be a checkpoint.
     has_seen_live: bool,
-    /// Whether comments were carried over into the lanes. A replay would not give such a state, so it is no checkpoint.
+    /// Whether comments were carried over from an earlier size or settings. A replay would give a different layout, so
+    /// the state cannot be a checkpoint.
     is_carried: bool,
 }
 
 impl State {
     fn new(settings: CommentSettings, pace: f64, size: [f64; 2]) -> Self {
-        Self {
-            lanes: Lanes::new(settings, pace, size),
-            next: 0,
-            tally: CommentTally::default(),
-            has_seen_live: false,
-            is_carried: false,
-        }
+        let lanes = Lanes::new(settings, pace, size);
+        Self { lanes, next: 0, tally: CommentTally::default(), has_seen_live: false, is_carried: false }
     }
 }
 
 impl CommentDisplay {
-    /// A display over the whole screen, on the `tip` layer.
+    /// Creates a display that covers the whole screen, on the `tip` layer.
     pub fn new(settings: CommentSettings) -> Self {
         Self {
             settings,
@@ -128,16 +128,17 @@ impl CommentDisplay {
         with_layer => layer: LayerId,
     }
 
-    /// Adds measured comments to the timeline, in any order. They are kept, for seeking.
+    /// Adds comments to the timeline, in any order. Each comment's size must be filled in. The display keeps the
+    /// comments, so that they show again after a seek.
     ///
-    /// Adding a comment before one that has come due, or a repeat of one that has, lays out everything after it again,
-    /// which may move comments on screen.
+    /// Adding a comment before one that has already come due, or a repeat of such a comment, lays out all later
+    /// comments again, which may move comments on screen.
     pub fn schedule(&mut self, comments: impl IntoIterator<Item = Comment>) {
         self.extend_timeline(comments, false);
     }
 
-    /// As [`schedule`](Self::schedule), for comments that arrive during playback and should show again after a seek.
-    /// Each keeps room for a ×N mark, so a repeat that arrives later moves nothing on screen.
+    /// Like [`schedule`](Self::schedule), for comments that arrive during playback and should show again after a seek.
+    /// Each comment reserves room for a ×N repeat count, so a later repeat moves nothing on screen.
     pub fn schedule_live(&mut self, comments: impl IntoIterator<Item = Comment>) {
         self.extend_timeline(comments, true);
     }
@@ -155,7 +156,7 @@ impl CommentDisplay {
         }
     }
 
-    /// Forgets every comment and the tally, as a new video or a new block list needs. The clock runs on.
+    /// Removes every comment and resets the tally, as a new video or a new block list needs. The clock keeps running.
     pub fn clear(&mut self) {
         self.timeline = Vec::new();
         self.checkpoints.clear();
@@ -164,12 +165,13 @@ impl CommentDisplay {
         self.laid_out_for = None;
     }
 
-    /// Offers a measured comment now, whatever its time. It is forgotten once it has finished.
+    /// Sends a live comment now, ignoring its `time`. The comment's size must be filled in. The display forgets the
+    /// comment once it has left the screen.
     pub fn send(&mut self, comment: Comment, stage: &Stage) -> CommentOutcome {
         self.send_at(self.clock.time(), comment, stage)
     }
 
-    /// As [`send`](Self::send), for a comment that came between two frames.
+    /// Like [`send`](Self::send), for a comment that arrived at `time`, between two frames.
     pub fn send_at(&mut self, time: f64, comment: Comment, stage: &Stage) -> CommentOutcome {
         self.refresh(stage);
         self.next_id += 1;
@@ -180,7 +182,8 @@ impl CommentDisplay {
         outcome
     }
 
-    /// Catches up with the clock, the settings and the screen's size. The `present` system does this.
+    /// Brings the layout up to date with the clock, the settings and the screen's size. The `present` system calls
+    /// this.
     pub fn refresh(&mut self, stage: &Stage) {
         let pace = if self.keep_speed { positive_or(self.clock.rate, 1.0) } else { 1.0 };
         let settings = self.settings.resolved(pace);
@@ -222,24 +225,22 @@ impl CommentDisplay {
         self.offer_due(time);
     }
 
-    /// The comments that have started and are not yet due to be despawned, oldest first.
+    /// Returns the comments that are on screen, or lingering after leaving it, oldest first.
     pub fn placed(&self) -> impl Iterator<Item = &PlacedComment> {
         let time = self.clock.time();
         let linger = self.state.lanes.settings.linger;
-        self.state
-            .lanes
-            .placed
-            .values()
-            .filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
+        let all = self.state.lanes.placed.values();
+        all.filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
     }
 
-    /// The comments that have a place and have yet to start, oldest first.
+    /// Returns the comments that have been given a lane and are waiting for their turn to appear, oldest first.
     pub fn waiting(&self) -> impl Iterator<Item = &PlacedComment> {
         let time = self.clock.time();
         self.state.lanes.placed.values().filter(move |placed| time < placed.flight.start)
     }
 
-    /// What has become of the live comments, and of the scheduled ones up to now.
+    /// Returns how many comments have been shown, merged, dropped and evicted, counting live comments and the scheduled
+    /// comments that have come due.
     pub fn tally(&self) -> CommentTally {
         let scheduled = self.state.tally;
         CommentTally {
@@ -250,7 +251,7 @@ impl CommentDisplay {
         }
     }
 
-    /// How many scheduled comments have been dropped, of those that came due after `time` and up to now.
+    /// Counts the scheduled comments that came due between `time` and now and were dropped.
     pub fn dropped_since(&self, time: f64) -> usize {
         let due = self.timeline[..self.state.next].iter().rev();
         due.take_while(|due| due.comment.time > time).filter(|due| due.was_dropped).count()
@@ -261,8 +262,8 @@ impl CommentDisplay {
         Some([self.timeline.first()?.comment.time, self.timeline.last()?.comment.time])
     }
 
-    /// When the last scheduled comment will have left the screen, with the settings and the size of the last
-    /// [`refresh`](Self::refresh). The call costs a layout of the whole timeline.
+    /// Returns the time when the last scheduled comment will have left the screen, with the settings and the size of
+    /// the last [`refresh`](Self::refresh). The call lays out the whole timeline.
     pub fn end_time(&self) -> Option<f64> {
         let (settings, pace, size) = self.laid_out_for?;
         let mut lanes = Lanes::new(settings, pace, size);
@@ -273,12 +274,13 @@ impl CommentDisplay {
         self.timeline.iter().filter_map(end_of).reduce(f64::max)
     }
 
-    /// The pixels that it covers.
+    /// Returns the rectangle of screen pixels that the display covers.
     pub fn viewport(&self, stage: &Stage) -> Viewport {
         viewport_in_pixels(self.area, stage.screen_size)
     }
 
-    /// After a rewind, later comments come due again, and are accepted or dropped as the display is then.
+    /// Handles a rewind to `time`: drops later checkpoints, and forgets whether later comments were accepted, so that
+    /// they are decided afresh when they come due again.
     fn forget_after(&mut self, time: f64) {
         let due_by = |time: f64| self.timeline.partition_point(|scheduled| scheduled.comment.time <= time);
         let undone = due_by(time)..due_by(self.state.lanes.now);
@@ -288,7 +290,8 @@ impl CommentDisplay {
         self.checkpoints.retain(|state| state.lanes.now <= time);
     }
 
-    /// Starts again from the last checkpoint before `time`, and gives live comments that are still flying new places.
+    /// Rebuilds the layout from the last checkpoint before `time`, or from `fresh` if there is none. Live comments that
+    /// are still on screen get new places.
     fn replay(&mut self, time: f64, fresh: State) {
         let mut flying = std::mem::take(&mut self.state.lanes.placed);
         let linger = fresh.lanes.settings.linger;
@@ -302,7 +305,8 @@ impl CommentDisplay {
             if !matches!(self.offer_live(id, &comment), CommentOutcome::Shown(_)) {
                 self.live_tally.evict_one();
             } else if let Some(placed) = self.state.lanes.placed.values_mut().next_back() {
-                (placed.repeats, placed.merged) = (repeats, merged);
+                placed.repeats = repeats;
+                placed.merged = merged;
             }
         }
     }
@@ -314,7 +318,8 @@ impl CommentDisplay {
         self.count_evictions();
     }
 
-    /// Offers the comments that have been scheduled in the past, from `earliest` on, without laying out that past again.
+    /// Lays out newly scheduled comments whose times, from `earliest` on, have already passed. The comments start now,
+    /// so nothing on screen has to move.
     fn offer_overdue(&mut self, earliest: f64) {
         let now = self.state.lanes.now;
         if earliest > now {
@@ -347,7 +352,7 @@ impl CommentDisplay {
             if can_be_replayed && state.next == (self.checkpoints.len() + 1) * CHECKPOINT_SPACING {
                 self.checkpoints.push(state.clone());
             }
-            // A fresh layout offers each comment again, and must repeat the answer that it got the first time.
+            // When a comment is replayed, it is accepted or refused just as it was the first time.
             let accepted = *due.accepted.get_or_insert(self.accepting);
             let outcome =
                 if accepted { state.lanes.offer(due.id, &due.comment, due.repeats) } else { CommentOutcome::Dropped };

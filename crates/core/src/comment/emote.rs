@@ -1,4 +1,4 @@
-//! Pictures that stand for words.
+//! Emotes: small pictures that chat comments show in place of certain words.
 
 use std::{ops::Range, sync::Arc};
 
@@ -9,25 +9,27 @@ const LONGEST_NAME: usize = 100;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emote {
-    /// A whole word, in its own letter case. It also stands for the name between colons or square brackets, anywhere in a text.
+    /// The word that the emote replaces, matched whole and case-sensitively. The name also matches between colons or
+    /// square brackets, anywhere in a text.
     pub name: String,
     /// The width and height of each frame, in pixels.
     pub size: [u32; 2],
-    /// Each frame's straight RGBA, and the seconds for which it shows. They loop.
+    /// The looping animation: each frame's RGBA pixels, not premultiplied, and its duration in seconds.
     pub frames: Arc<[(Vec<u8>, f64)]>,
-    /// Whether it is drawn over the emote before it, as a hat is.
+    /// Whether the emote is drawn over the previous emote, as a hat is, instead of beside it.
     pub stacks: bool,
 }
 
 impl Emote {
-    /// One that does not stack.
+    /// Creates an emote that does not stack on the previous emote.
     pub fn new(name: impl Into<String>, size: [u32; 2], frames: impl Into<Arc<[(Vec<u8>, f64)]>>) -> Self {
         Self { name: name.into(), size, frames: frames.into(), stacks: false }
     }
 
-    /// Where a text names emotes, in order, each with what `look_up` gave for its name.
+    /// Finds the emote names in a text, in order. Returns each name's byte range with what `look_up` gave for the name.
     pub fn find_in<T>(text: &str, mut look_up: impl FnMut(&str) -> Option<T>) -> Vec<(Range<usize>, T)> {
-        let (mut found, mut start) = (Vec::new(), 0);
+        let mut found = Vec::new();
+        let mut start = 0;
         for piece in text.split_inclusive(char::is_whitespace) {
             let word = piece.trim_end();
             match look_up(word) {
@@ -40,7 +42,7 @@ impl Emote {
     }
 }
 
-/// YouTube writes `:name:` and Bilibili `[name]`, with no spaces round them.
+/// Finds emote names inside a word. YouTube writes `:name:` and Bilibili `[name]`, with no spaces around them.
 fn find_enclosed<T>(
     word: &str,
     offset: usize,

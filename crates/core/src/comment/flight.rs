@@ -1,26 +1,26 @@
-//! One comment's path, and the test of whether two paths meet.
+//! The path of one comment across the display, and collision tests between two paths.
 
 use crate::math::Rect;
 
-/// A box whose left edge moves steadily from `x[0]` at `start` to `x[1]` at `end`. It is in logical pixels from the
-/// top left of its display.
+/// The path of a comment: a box whose left edge moves at constant speed from `x[0]` at `start` to `x[1]` at `end`.
+/// Lengths are in logical pixels from the top left of the display.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Flight {
-    /// When it appears.
+    /// The time when the comment appears, in seconds.
     pub start: f64,
-    /// When it has gone.
+    /// The time when the comment has left the display, in seconds.
     pub end: f64,
-    /// Its left edge at those two times.
+    /// The x of the box's left edge at `start` and at `end`.
     pub x: [f64; 2],
-    /// Its top.
+    /// The y of the box's top edge.
     pub y: f64,
-    /// Its width and height.
+    /// The width and height of the box.
     pub size: [f64; 2],
 }
 
 impl Flight {
-    /// Its box at a time.
+    /// Returns the comment's box at a time.
     pub fn rect_at(&self, time: f64) -> Rect {
         let left = self.x[0] + self.velocity() * (time - self.start);
         Rect::new([left, self.y], [left + self.size[0], self.y + self.size[1]])
@@ -39,7 +39,7 @@ impl Flight {
         self.start < self.end && (self.start + self.end + self.velocity() + self.y + self.size[1]).is_finite()
     }
 
-    /// Whether the two boxes overlap, by more than rounding, at any time from `from` on.
+    /// Whether the boxes of two flights overlap, by more than rounding error, at any time from `from` on.
     pub(super) fn meets(&self, other: &Self, from: f64) -> bool {
         const SLACK: f64 = 1e-6;
         let first = from.max(self.start).max(other.start);
@@ -52,13 +52,14 @@ impl Flight {
         early.min(late) < other.size[0] - SLACK && early.max(late) > SLACK - self.size[0]
     }
 
-    /// A finished comment still blocks its lane until it would be a gap past the edge.
+    /// Returns the time until which the flight blocks its lane. A scrolling comment blocks the lane until it is `gap`
+    /// pixels past the display's edge.
     pub(crate) fn blocks_until(&self, gap: f64) -> f64 {
         self.end + if self.is_standing() { 0.0 } else { gap / self.velocity().abs() }
     }
 
-    /// The open range of delays with which this flight would come within `gap` of `other` in the same lane. The range
-    /// may be empty.
+    /// Returns the open range of start delays with which this flight would come within `gap` pixels of `other` in the
+    /// same lane. The range may be empty.
     #[inline]
     pub(crate) fn clashing_delays(&self, other: &Self, gap: f64) -> [f64; 2] {
         if (self.x[1] - self.x[0]) * (other.x[1] - other.x[0]) > 0.0 {
@@ -79,9 +80,11 @@ impl Flight {
         (leader.size[0] + gap) * seconds_a_pixel(leader) + catching_up.max(0.0)
     }
 
-    /// With a delay d, two flights meet if there is a time t that satisfies six linear conditions: each has started, each
-    /// still blocks its lane, and each one's left edge is short of the other's right edge plus the gap. Every condition
-    /// bounds t from one side by a line in d, so they meet where each lower line is below each upper one.
+    /// Computes `clashing_delays` for the general case, in which flights may stand still or move in opposite
+    /// directions. With a delay d, two flights meet if some time t satisfies six linear conditions: each flight has
+    /// started, each still blocks its lane, and each left edge is short of the other's right edge plus the gap. Every
+    /// condition bounds t from one side by a line in d, so the flights meet where each lower line is below each upper
+    /// line.
     fn clashing_delays_of_any_paths(&self, other: &Self, gap: f64) -> [f64; 2] {
         let mut first = f64::NEG_INFINITY;
         let mut last = f64::INFINITY;
@@ -92,10 +95,10 @@ impl Flight {
             0.0.. => first = first.max(-constant / slope),
             _ => last = last.min(-constant / slope),
         };
-        // Times are measured from this one's start, which keeps their precision on a clock that has run for days.
+        // Times are measured from this flight's start, which keeps their precision on a clock that has run for days.
         let other_start = other.start - self.start;
         let velocity = self.velocity();
-        // Each bound on t is a line: (constant, slope).
+        // A bound on the time t is a line in the delay d, stored as (constant, slope).
         let mut lower = [(0.0, 1.0), (other_start, 0.0), (f64::NEG_INFINITY, 0.0)];
         let mut upper = [
             (self.blocks_until(gap) - self.start, 1.0),
@@ -103,7 +106,7 @@ impl Flight {
             (f64::INFINITY, 0.0),
         ];
 
-        // This one's left edge less the other's is `apart + closing * t - velocity * d`.
+        // This flight's left edge minus the other flight's left edge is `apart + closing * t - velocity * d`.
         let apart = self.x[0] - other.rect_at(self.start).min[0];
         let closing = velocity - other.velocity();
         let [least, most] = [-self.size[0] - gap - apart, other.size[0] + gap - apart];

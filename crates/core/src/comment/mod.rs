@@ -1,4 +1,4 @@
-//! Scrolling comments (danmaku). Core has no fonts: the caller says how large each comment is.
+//! Scrolling comments (danmaku). This crate has no fonts, so the caller measures each comment and gives its size.
 
 mod clock;
 mod display;
@@ -6,6 +6,7 @@ mod emote;
 mod flight;
 mod lanes;
 mod merge_key;
+mod placed;
 mod positioning;
 mod settings;
 mod timeline;
@@ -16,6 +17,7 @@ pub use clock::MediaClock;
 pub use display::CommentDisplay;
 pub use emote::Emote;
 pub use flight::Flight;
+pub use placed::{CommentOutcome, CommentTally, PlacedComment};
 pub use positioning::{Keyframe, Positioning};
 pub use settings::{CommentSettings, Overflow};
 pub use timeline::{CommentLayout, lay_out_comments};
@@ -26,73 +28,77 @@ use crate::frame::Color;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CommentMode {
-    /// Crosses from right to left.
+    /// The comment crosses the display from right to left.
     #[default]
     Scroll,
-    /// Crosses from left to right.
+    /// The comment crosses the display from left to right.
     Reverse,
-    /// Stands centred at the top.
+    /// The comment is pinned: it stands still, centred at the top of the display.
     Top,
-    /// Stands centred at the bottom.
+    /// The comment is pinned: it stands still, centred at the bottom of the display.
     Bottom,
 }
 
-/// What sort of thing a [`Comment`] is. Only an ordinary one heeds its [`CommentMode`].
+/// The kind of a [`Comment`]. Only an ordinary comment uses its [`CommentMode`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum CommentKind {
-    /// It takes a lane.
+    /// A plain comment, which scrolls or is pinned in a lane.
     #[default]
     Ordinary,
-    /// A card with this amount, in the comment's colour, at the bottom left. It waits for room, and others keep clear
-    /// of it.
+    /// A paid message, with its amount as text. The message shows as a card in the comment's colour at the bottom left.
+    /// The card waits for room, and other comments avoid it.
     Paid(Arc<str>),
-    /// This many of a gift or a membership: a short line at the bottom right. More of the same from the same sender are
-    /// folded into it while it shows.
+    /// A gift or a membership, with its count, shown as a short line at the bottom right. While the line shows,
+    /// identical gifts from the same sender are merged into it.
     Gift(u32),
-    /// It goes where its author put it, under the others. It is dropped while most others are.
+    /// A comment that its author has placed and animated, drawn under the other comments. A positioned comment is
+    /// dropped while most ordinary comments are being dropped.
     Positioned(Arc<Positioning>),
 }
 
-/// One thing that a viewer said.
+/// A message from a viewer, to show on a [`CommentDisplay`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Comment {
-    /// What it says. `\n` breaks a line. Comments with no text are never repeats of each other.
+    /// The comment's text. `\n` breaks a line. Comments with no text are never merged as repeats.
     pub text: Arc<str>,
-    /// The width and height of a box that holds all its ink, in logical pixels before [`CommentSettings::scale`].
+    /// The width and height of a box that holds all the comment's glyphs, in logical pixels before
+    /// [`CommentSettings::scale`].
     pub size: [f64; 2],
-    /// When it is due on a timeline, in seconds.
+    /// The time on the timeline at which the comment is due to appear, in seconds.
     pub time: f64,
-    /// The seconds for which it stands or takes to cross, in place of [`CommentSettings::pinned_time`] or
-    /// [`CommentSettings::crossing_time`]. A pinned comment that has to scroll does so in the usual time.
+    /// The seconds for which the comment stays pinned or takes to cross, overriding [`CommentSettings::pinned_time`] or
+    /// [`CommentSettings::crossing_time`]. A pinned comment that is made to scroll takes the usual crossing time.
     pub duration: Option<f64>,
-    /// How it moves.
+    /// Whether the comment scrolls or is pinned, and in which direction or at which edge.
     pub mode: CommentMode,
-    /// The colour of its text and its box.
+    /// The colour of the comment's text, and of its border or card.
     pub color: Color,
-    /// Its font size as a multiple of [`CommentSettings::font_size`].
+    /// The comment's font size, as a multiple of [`CommentSettings::font_size`].
     pub font_scale: f64,
-    /// Whether `<color=yellow>...</color>` in the text colours a span. Leave it off for strangers' text.
+    /// Whether `<color=yellow>...</color>` in the text colours a span. Leave markup off for untrusted text.
     pub markup: bool,
-    /// Whether a line is drawn round it.
+    /// Whether a border is drawn around the comment.
     pub boxed: bool,
-    /// The viewer's own comment always shows at once, and evicts any that it would hit.
+    /// Whether the local viewer wrote the comment. The viewer's own comment always shows at once, and evicts any
+    /// comment that it would collide with.
     pub own: bool,
-    /// Whether the comment may shrink in a rush. [`Overflow::KeepAll`] shrinks it either way.
+    /// Whether the comment may shrink when there are too many to fit. [`Overflow::KeepAll`] shrinks the comment either
+    /// way.
     pub may_shrink: bool,
-    /// What sort of thing it is.
+    /// Whether the comment is ordinary, paid, a gift or positioned.
     pub kind: CommentKind,
     /// The sender's name, which is shown with the text.
     pub name: Option<Arc<str>>,
-    /// The colour that the sender chose for it.
+    /// The colour that the sender chose for their name.
     pub name_color: Option<Color>,
-    /// A number of your own, by which to know it again once it is placed. Nothing here reads it.
+    /// A number of your own, for recognising the comment after layout. The engine never reads the tag.
     pub tag: u64,
 }
 
 impl Comment {
-    /// A white scrolling comment, not yet measured.
+    /// Creates a white scrolling comment with a size of zero. Fill in the size before giving the comment to a display.
     pub fn new(text: impl Into<Arc<str>>) -> Self {
         Self {
             text: text.into(),
@@ -125,7 +131,7 @@ impl Comment {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// What it adds to a ×N mark.
+    /// Returns what the comment adds to a ×N repeat count: a gift's quantity, or otherwise 1.
     fn count(&self) -> u32 {
         if let CommentKind::Gift(count) = self.kind { count.max(1) } else { 1 }
     }
@@ -147,75 +153,5 @@ impl Comment {
         with_boxed => boxed: bool,
         with_own => own: bool,
         with_may_shrink => may_shrink: bool,
-    }
-}
-
-/// A comment that has been given a place.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PlacedComment {
-    /// The same for as long as its display lasts, through seeks and resizes.
-    pub id: u64,
-    /// As it was given.
-    pub comment: Comment,
-    /// Where its box is and when.
-    pub flight: Flight,
-    /// How many comments it stands for. Above 1, it is marked ×N.
-    pub repeats: u32,
-    /// How many later comments have been folded into this one. One gift can add more than 1 to `repeats`.
-    pub merged: u32,
-    /// The part of the box's width, at its right, that is kept for that mark.
-    pub mark_width: f64,
-    /// How large it is shown beside its usual size. It is below 1 where it was shrunk to fit. For a positioned
-    /// comment, it is the size of a pixel of its player.
-    pub scale: f64,
-}
-
-impl PlacedComment {
-    /// Counts a later comment in the ×N mark.
-    fn fold_in(&mut self, repeat: &Comment) {
-        self.repeats = self.repeats.saturating_add(repeat.count());
-        self.merged = self.merged.saturating_add(1);
-    }
-}
-
-/// What became of a comment.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum CommentOutcome {
-    /// It has a place.
-    Shown(Flight),
-    /// It was folded into the comment with this id.
-    Merged(u64),
-    /// There was no room, the display was not taking comments, or it had not been measured.
-    Dropped,
-    /// It had a place, but lost it to the viewer's own comment, or to a change of size or settings.
-    Evicted,
-}
-
-/// How many comments met each [`CommentOutcome`]. Every comment that has come due is in exactly one count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "they are named after the fates")]
-pub struct CommentTally {
-    pub shown: u64,
-    pub merged: u64,
-    pub dropped: u64,
-    pub evicted: u64,
-}
-
-impl CommentTally {
-    pub(crate) fn count(&mut self, outcome: CommentOutcome) {
-        match outcome {
-            CommentOutcome::Shown(_) => self.shown += 1,
-            CommentOutcome::Merged(_) => self.merged += 1,
-            CommentOutcome::Dropped => self.dropped += 1,
-            CommentOutcome::Evicted => self.evicted += 1,
-        }
-    }
-
-    pub(crate) fn evict_one(&mut self) {
-        self.shown = self.shown.saturating_sub(1);
-        self.evicted += 1;
     }
 }

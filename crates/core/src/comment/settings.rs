@@ -5,14 +5,14 @@ use crate::math::{clamp, positive_or};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Overflow {
-    /// It is dropped.
+    /// The comment is dropped.
     #[default]
     Drop,
-    /// It takes the first place that comes free within this many seconds, or is dropped.
+    /// The comment takes the first place that comes free within this many seconds, or else is dropped.
     Wait(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] f64),
-    /// It takes a lane chosen from this seed. This is the only way for comments to overlap.
+    /// The comment takes a random lane, chosen from this seed. No other setting lets comments overlap.
     RandomLane(u64),
-    /// The comment is kept. In a rush, comments shrink to lanes of 8 pixels, whatever
+    /// The comment is never dropped for lack of room. In heavy traffic, comments shrink to lanes of 8 pixels, whatever
     /// [`CommentSettings::min_line_height`] says, and wait up to 8 seconds. Comments wait longer only where even that
     /// leaves no room.
     KeepAll,
@@ -24,10 +24,11 @@ pub enum Overflow {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct CommentSettings {
-    /// The height of one lane. A taller comment takes several.
+    /// The height of one lane, which is a horizontal row of the display. A taller comment takes several lanes.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub line_height: f64,
-    /// The em size of a normal comment. Layout uses it only to keep room for a ×N mark.
+    /// The em size of a normal comment. Layout uses the size only for margins and to reserve room for a ×N repeat
+    /// count.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub font_size: f64,
     /// The least distance between two comments in a lane.
@@ -39,33 +40,35 @@ pub struct CommentSettings {
     pub scale: f64,
     /// The most lanes to use, or `None` for as many as fit.
     pub lanes: Option<u32>,
-    /// Where the lanes lie if they do not fill the area: 0 is the top, and 1 the bottom.
+    /// The vertical alignment of the lanes when they do not fill the display: 0 is the top, and 1 the bottom.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub align: f64,
-    /// From fully outside to fully outside, whatever the width.
+    /// The seconds that a scrolling comment takes from fully outside one edge to fully outside the other, whatever its
+    /// width.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub crossing_time: f64,
-    /// How long a pinned comment stands.
+    /// The seconds for which a comment that is pinned to the top or the bottom shows.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub pinned_time: f64,
-    /// How long a finished comment is kept before it is despawned.
+    /// The seconds for which a comment is kept after it has left the screen, before its entity is despawned.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub linger: f64,
-    /// What to do when there is no room.
+    /// What happens to a comment that finds no free lane.
     pub overflow: Overflow,
-    /// Identical text is folded into a shown comment at most this much older. 0 turns merging off.
+    /// A comment is merged into a shown comment with identical text that is at most this many seconds older. 0 turns
+    /// merging off.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub merge_window: f64,
     /// Whether a pinned comment or a gift with no room scrolls instead.
     pub pinned_may_scroll: bool,
-    /// Once most lanes are busy, scrolling comments keep out of this many at the top and at the bottom.
+    /// The number of lanes at the top and at the bottom that are reserved for pinned comments once most lanes are busy.
     pub pinned_lanes: u32,
-    /// The most comments that are placed at one time. It is what bounds memory in a flood.
+    /// The most comments that can be showing or waiting at one time. The limit bounds memory use in heavy traffic.
     pub limit: usize,
-    /// Whether long comments get their share of the lanes while some are being dropped. Without it more are shown, but
-    /// nearly all of them short. It applies only where comments may not wait.
+    /// Whether long comments get a fair share of the lanes while comments are being dropped. Without fairness more
+    /// comments are shown, but nearly all are short. Fairness applies only when `overflow` is `Drop` or a wait of 0.
     pub fair: bool,
-    /// In a rush, comments shrink until a lane is this low. With `None`, they keep their size.
+    /// The smallest lane height to which comments shrink in heavy traffic. With `None`, comments keep their size.
     pub min_line_height: Option<f64>,
 }
 
@@ -93,10 +96,10 @@ impl Default for CommentSettings {
 }
 
 impl CommentSettings {
-    /// The settings for a real chat or comment file, which lose as few comments as they can.
+    /// Returns settings for a real chat or comment file, chosen to drop as few comments as possible.
     ///
-    /// Repeats within 8 seconds are folded, a comment waits up to 4 seconds for room, and in a rush the lanes shrink
-    /// from 36 pixels to 20. A host that draws comments itself must heed [`PlacedComment::scale`] and
+    /// Repeats within 8 seconds are merged, a comment waits up to 4 seconds for room, and in heavy traffic the lanes
+    /// shrink from 36 pixels to 20. A host that draws comments itself must apply [`PlacedComment::scale`] and show
     /// [`PlacedComment::repeats`].
     ///
     /// [`PlacedComment::scale`]: crate::PlacedComment::scale
@@ -129,7 +132,8 @@ impl CommentSettings {
         with_limit => limit: usize,
     }
 
-    /// With lengths multiplied by `scale` and times by `pace`, and senseless values replaced by their defaults.
+    /// Returns the settings with lengths multiplied by `scale`, the crossing and pinned times multiplied by `pace`, and
+    /// invalid values replaced.
     pub(crate) fn resolved(&self, pace: f64) -> Self {
         let default = Self::default();
         let scale = positive_or(self.scale, 1.0);

@@ -1,4 +1,4 @@
-//! Comments that are known ahead of time.
+//! The timeline of scheduled comments, whose times are known in advance.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -8,32 +8,34 @@ use crate::{
     math::clamp,
 };
 
-/// Beyond this many seconds, f64 cannot tell frames apart.
+/// The largest time, in seconds. Beyond this limit, f64 is too coarse to animate from frame to frame.
 pub(super) const TIME_LIMIT: f64 = 1e12;
-/// A live comment's repeats cannot be counted ahead, so its ×N mark keeps room for two digits.
+/// The repeat count that a live comment reserves room for. Its repeats cannot be counted ahead, so two digits are
+/// assumed.
 pub(super) const LIVE_REPEATS: u32 = 99;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scheduled {
     pub id: u64,
     pub comment: Comment,
-    /// The count that the comment's ×N mark keeps room for: itself and the later comments that could merge into it.
+    /// The ×N repeat count to reserve room for: this comment plus the later comments that could merge into it.
     pub repeats: u32,
     /// Whether the comment arrived during playback, too late for repeats to be counted ahead.
     pub is_live: bool,
-    /// Whether the display was accepting comments when this one came due. It is `None` until then.
+    /// Whether the display was accepting comments when this comment came due. `None` before the comment is due.
     pub accepted: Option<bool>,
     /// Whether the comment was dropped when it last came due.
     pub was_dropped: bool,
 }
 
-/// Adds comments, keeping the timeline in order of time and then of arrival. Returns the earliest of their times.
+/// Adds comments, keeping the timeline sorted by time and then by arrival. Returns the earliest time that was added.
 pub(super) fn extend(
     timeline: &mut Vec<Scheduled>,
     comments: impl IntoIterator<Item = (u64, Comment)>,
     is_live: bool,
 ) -> f64 {
-    let (before, mut earliest) = (timeline.len(), f64::INFINITY);
+    let before = timeline.len();
+    let mut earliest = f64::INFINITY;
     let repeats = if is_live { LIVE_REPEATS } else { 1 };
     timeline.extend(comments.into_iter().map(|(id, mut comment)| {
         comment.time = clamp(comment.time, -TIME_LIMIT, TIME_LIMIT);
@@ -45,15 +47,16 @@ pub(super) fn extend(
     earliest
 }
 
-/// Counts ahead of time how often each comment is repeated, so that only those which get a ×N mark keep room for one.
+/// Counts in advance how often each comment is repeated, so that only repeated comments reserve room for a ×N count.
 ///
-/// `timeline` may be any ending of the whole. Returns the time of the first comment whose count has changed.
+/// `timeline` may be any suffix of the whole timeline. Returns the time of the first comment whose count has changed.
 pub(super) fn count_repeats(timeline: &mut [Scheduled], window: f64) -> f64 {
     let mut first_change = f64::INFINITY;
     if window <= 0.0 {
         return first_change;
     }
-    // The comments within the window after the present one, latest first, and how many of them have each key.
+    // A sliding window: the comments up to `window` seconds after the current one, latest first, and their counts by
+    // key.
     let mut ahead: VecDeque<(f64, MergeKey)> = VecDeque::new();
     let mut counts: HashMap<MergeKey, u32> = HashMap::new();
     for Scheduled { comment, repeats, .. } in timeline.iter_mut().rev().filter(|scheduled| !scheduled.is_live) {
@@ -73,17 +76,18 @@ pub(super) fn count_repeats(timeline: &mut [Scheduled], window: f64) -> f64 {
     first_change
 }
 
-/// A whole timeline laid out at once. A comment's id is its index in what was given.
+/// The layout of a whole timeline, from [`lay_out_comments`]. A comment's id is its index in the input.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CommentLayout {
-    /// The fate of each comment.
+    /// The outcome of each comment, by its id.
     pub outcomes: Vec<CommentOutcome>,
-    /// Those that are shown, in order of time, each with its final count of repeats.
+    /// The comments that are shown, in order of time, each with its final count of repeats.
     pub placed: Vec<PlacedComment>,
 }
 
-/// Just what a [`CommentDisplay`](crate::CommentDisplay) of this size would show with these comments scheduled.
+/// Lays out a whole timeline at once. The result is exactly what a [`CommentDisplay`](crate::CommentDisplay) of this
+/// size would show with these comments scheduled.
 pub fn lay_out_comments(
     comments: impl IntoIterator<Item = Comment>,
     settings: &CommentSettings,
@@ -100,7 +104,7 @@ pub fn lay_out_comments(
     for scheduled in &timeline {
         let outcome = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
         match outcome {
-            CommentOutcome::Merged(into) => placed[indices[into as usize]].fold_in(&scheduled.comment),
+            CommentOutcome::Merged(into) => placed[indices[into as usize]].merge(&scheduled.comment),
             CommentOutcome::Shown(_) => {
                 indices[scheduled.id as usize] = placed.len();
                 placed.extend(lanes.placed.values().next_back().cloned());

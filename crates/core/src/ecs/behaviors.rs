@@ -1,4 +1,4 @@
-//! A camera's behaviours as components.
+//! The hecs glue that lets a camera's behaviours be components of its entity.
 
 use hecs::EntityBuilder;
 
@@ -28,7 +28,7 @@ with_behaviors!(define_query);
 
 macro_rules! define_component_access {
     ([$($field:ident: $type:ident),*] $others:tt) => {
-        /// Adds each behaviour of this set as a component.
+        /// Adds each behaviour of this set to an entity, as a component.
         pub fn add_to(self, entity: &mut EntityBuilder) {
             $(if let Some(behavior) = self.$field {
                 entity.add(behavior);

@@ -3,30 +3,20 @@ use hecs::{Entity, World};
 
 use super::{
     behaviors::{RigQuery, rig},
-    parent::{Families, ancestry},
-    tracking::Tracking,
-    wrap::recycle_between_ticks,
+    components::{Grounded, Target},
+    parent::{Hierarchy, ancestry},
+    poses::Poses,
+    wrap::{move_to, recycle_grids},
 };
 use crate::{
     camera::{Bounds, Camera, Director, Group, Shot, Split, Turn, Zones},
     frame::Key,
     math::per_axis,
-    scene::{ReadTransform, Scalar, Transform, WriteTransform},
+    scene::{ReadTransform, Transform, WriteTransform},
     stage::Stage,
 };
 
-/// The entity that a [`Camera`] follows, or that a [`Grid`](crate::Grid) stays around.
-///
-/// When the target changes, the camera eases to the new target. Call [`Camera::cut`] as well to snap, or
-/// [`Camera::retarget`] to take longer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target(pub Entity);
-
-/// Says whether a target is standing, for the [`Landing`](crate::Landing) of cameras that follow that target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grounded(pub bool);
-
-/// Moves each camera as its behaviours say. A camera whose [`Target`] is gone stays where it is.
+/// Moves each camera according to its behaviours. A camera whose [`Target`] has been despawned stays where it is.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -43,16 +33,16 @@ pub struct Grounded(pub bool);
 pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
     prepare_shots(world);
     stop_interpolating_after_cuts::<T>(world, stage);
-    let mut zones = std::mem::take(&mut Tracking::of_mut(stage).zones);
+    let mut zones: Vec<Zones> = std::mem::take(stage.system_state.get_or_default());
     zones.extend(world.query_mut::<&Zones>().into_iter().cloned());
-    let families = Families { world, stage: Some(stage), camera: None };
-    let position = |entity: Entity| Some(families.pose::<T>(entity)?.position);
+    let hierarchy = Hierarchy { world, stage: Some(stage), camera: None };
+    let position = |entity: Entity| Some(hierarchy.pose::<T>(entity)?.position);
     for (parts, target) in &mut world.query::<(RigQuery<'_>, Option<&Target>)>().without::<&Director>() {
         let target = target.map(|target| target.0);
         let mut rig = rig(parts).among(&zones).following(target.map(Key::from));
         if let Some(vehicle) = rig.vehicle.as_mut().filter(|vehicle| vehicle.turn == Turn::WithTarget) {
             vehicle.heading =
-                target.and_then(|target| families.pose::<T>(target)).map_or(vehicle.heading, |pose| pose.rotation);
+                target.and_then(|target| hierarchy.pose::<T>(target)).map_or(vehicle.heading, |pose| pose.rotation);
         }
         if let Some(split) = &mut rig.split {
             let other_target = split.other.entity().and_then(|other| world.get::<&Target>(other).ok());
@@ -69,11 +59,11 @@ pub fn follow<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
         rig.advance(target.and_then(position), stage, dt);
     }
     zones.clear();
-    Tracking::of_mut(stage).zones = zones;
+    *stage.system_state.get_or_default() = zones;
 }
 
-/// Stops interpolating the targets of cameras that have been cut. After a respawn, a cut must land on the new place,
-/// and not part of the way there between two fixed steps.
+/// Resets the interpolation of the targets of cameras that have been cut. After a respawn, the camera must snap to the
+/// target's new position, and not to a point between two fixed steps.
 fn stop_interpolating_after_cuts<T: ReadTransform>(world: &World, stage: &mut Stage) {
     for (camera, target, group) in &mut world.query::<(&Camera, Option<&Target>, Option<&Group>)>() {
         if !camera.was_cut() {
@@ -82,7 +72,7 @@ fn stop_interpolating_after_cuts<T: ReadTransform>(world: &World, stage: &mut St
         let members = group.into_iter().flat_map(Group::keys).filter_map(Key::entity);
         for entity in members.chain(target.map(|target| target.0)).flat_map(|entity| ancestry(world, entity)) {
             if let Ok(transform) = world.get::<&T>(entity) {
-                Tracking::of_mut(stage).poses.restart(entity, Some(Transform::read(&*transform)));
+                stage.system_state.get_or_default::<Poses>().restart(entity, Some(Transform::read(&*transform)));
             }
         }
     }
@@ -99,7 +89,8 @@ fn prepare_shots(world: &World) {
     }
 }
 
-/// Gives each camera its final view: inside its bounds, shaken and snapped. Also joins or divides split screens.
+/// Computes each camera's final view: clamped to its bounds, shaken and snapped to pixels. The system also joins or
+/// divides split screens.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -124,7 +115,7 @@ pub fn bound(world: &mut World, stage: &Stage) {
     }
 }
 
-/// Makes each camera that has a [`Director`] show the best of its shots. Call this system after [`bound`].
+/// Makes each camera that has a [`Director`] show its highest-priority shot. Call this system after [`bound`].
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -148,8 +139,8 @@ pub fn direct(world: &mut World, stage: &Stage, dt: f64) {
 }
 
 /// Teleports an entity by `shift`, along with every camera that follows the entity. The cameras keep their lag and
-/// speed, and no frame shows the way between. In a group, only that member moves. Grids are recycled at once, and the
-/// next `tick` reports the recycling.
+/// speed, and the move is not interpolated. A camera that frames a group stays, and only that member moves. Grids are
+/// recycled at once, and the next `tick` reports the recycling.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -167,18 +158,15 @@ pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Ent
         return;
     }
     let before = Transform::read(transform).position;
-    transform.set_position(per_axis(|axis| T::Scalar::from_f64(before[axis] + shift[axis])));
-    let shift = DVec2::from(Transform::read(transform).position) - DVec2::from(before);
-    Tracking::of_mut(stage).poses.jump(entity, shift.into());
+    let shift = move_to(transform, per_axis(|axis| before[axis] + shift[axis]));
+    stage.system_state.get_or_default::<Poses>().jump(entity, shift);
     stage.touch(entity);
     for (camera, target, group) in &mut world.query::<(&mut Camera, Option<&Target>, Option<&mut Group>)>() {
-        match group {
-            Some(group) => group.warp_member(entity, shift.into()),
-            None if target.is_some_and(|target| ancestry(world, target.0).any(|other| other == entity)) => {
-                camera.warp(shift.into())
-            }
-            None => {}
+        if let Some(group) = group {
+            group.warp_member(entity, shift);
+        } else if target.is_some_and(|target| ancestry(world, target.0).any(|other| other == entity)) {
+            camera.warp(shift);
         }
     }
-    recycle_between_ticks::<T>(world, stage);
+    recycle_grids::<T>(world, stage);
 }

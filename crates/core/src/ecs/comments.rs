@@ -3,7 +3,6 @@ use std::{collections::hash_map::Entry, sync::Arc};
 use foldhash::HashMap;
 use hecs::{Entity, World};
 
-use super::tracking::Tracking;
 use crate::{
     comment::{CommentDisplay, PlacedComment},
     frame::Frame,
@@ -11,27 +10,30 @@ use crate::{
     stage::Stage,
 };
 
-/// Beside a [`PlacedComment`], names the entity that has its [`CommentDisplay`].
+/// A component of each [`PlacedComment`] entity, naming the entity of the [`CommentDisplay`] that shows the comment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OnDisplay(pub Entity);
 
-/// Buffers that are reused on each step. They are filled from the world every time, so the host may clear or replace it.
+/// Buffers that the `comments` system reuses. The buffers are refilled on every step, so the host may clear or replace
+/// the world.
 #[derive(Clone, Debug, Default)]
-pub(super) struct CommentEntities {
-    /// Comments' entities, by display and comment id. Those that are left once every display has run have finished.
+struct CommentEntities {
+    /// The comment entities, keyed by display and comment id. An entry is removed when its display still shows the
+    /// comment, so the entries that remain belong to finished comments.
     unclaimed: HashMap<(Entity, u64), Entity>,
     finished: Vec<Entity>,
     new: Vec<(Entity, PlacedComment)>,
 }
 
-/// Runs every [`CommentDisplay`], and keeps one entity for each comment on it.
+/// Advances every [`CommentDisplay`], and keeps one entity for each comment that a display shows.
 ///
-/// That entity has a [`PlacedComment`] and an [`OnDisplay`]. Add a [`Mosaic`] of its text, or let the text crate do it.
-/// It is despawned when the comment has finished, or with its display.
+/// A comment's entity has a [`PlacedComment`] and an [`OnDisplay`]. Add a [`Mosaic`] of the comment's text, or let
+/// `multiplane-text` add one. The entity is despawned when the comment has finished, or when its display is gone.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let mut display = CommentDisplay::new(CommentSettings::default().with_crossing_time(4.0));
 /// display.send(Comment::new("hello").with_size([60.0, 30.0]), &stage);
 /// world.spawn((display,));
@@ -41,7 +43,7 @@ pub(super) struct CommentEntities {
 /// }
 /// ```
 pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
-    let mut entities = std::mem::take(&mut Tracking::of_mut(stage).comments);
+    let mut entities: CommentEntities = std::mem::take(stage.system_state.get_or_default());
     let CommentEntities { unclaimed, finished, new } = &mut entities;
     let existing = world.query_mut::<(Entity, &PlacedComment, &OnDisplay)>();
     unclaimed.extend(existing.into_iter().map(|(entity, placed, on)| ((on.0, placed.id), entity)));
@@ -49,21 +51,25 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
         display.clock.advance(dt);
         display.refresh(stage);
         for placed in display.placed() {
-            // A display that takes another's place uses the same ids for other comments.
+            // A replacement display reuses the same ids for other comments, so the text's address is compared too.
             if let Entry::Occupied(known) = unclaimed.entry((entity, placed.id))
                 && let Ok(mut copy) = world.get::<&mut PlacedComment>(*known.get())
                 && Arc::ptr_eq(&copy.comment.text, &placed.comment.text)
             {
                 let PlacedComment { id: _, comment: _, flight, repeats, merged, mark_width, scale } = *placed;
-                (copy.flight, copy.mark_width, copy.scale) = (flight, mark_width, scale);
-                (copy.repeats, copy.merged) = (repeats, merged);
+                copy.flight = flight;
+                copy.repeats = repeats;
+                copy.merged = merged;
+                copy.mark_width = mark_width;
+                copy.scale = scale;
                 known.remove();
             } else {
                 new.push((entity, placed.clone()));
             }
         }
     }
-    // A map's order differs from run to run, and the order of despawning decides the ids of the game's next entities.
+    // Sorting keeps the game deterministic: a hash map's order differs from run to run, and the order of despawning
+    // decides the ids of the next entities.
     finished.extend(unclaimed.drain().map(|(_, entity)| entity));
     finished.sort_unstable();
     for entity in finished.drain(..) {
@@ -72,7 +78,7 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     for (display, placed) in new.drain(..) {
         world.spawn((placed, OnDisplay(display)));
     }
-    Tracking::of_mut(stage).comments = entities;
+    *stage.system_state.get_or_default() = entities;
 }
 
 pub(super) fn paint_comments(world: &World, stage: &Stage, frame: &mut Frame) {

@@ -8,14 +8,17 @@ use crate::{
     stage::Stage,
 };
 
-/// Measures a layer's sprites and tiles, scale included, and makes it repeat edge to edge on the axes named.
+/// Measures a layer's sprites and tiles, scale included, and makes the layer repeat edge to edge on each axis that is
+/// true in `axes`.
 ///
-/// It returns the box around them, or `None`, changing nothing, if there are none. The measurement is taken once, since
-/// a period that changed would make distant copies jump. It visits every sprite in the world.
+/// Returns the content's bounding box. If the layer is empty, returns `None` and changes nothing. The content is
+/// measured only once, since a changing period would make distant copies jump. The call visits every sprite in the
+/// world.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let fence = stage.layers.add(Layer::new("fence")).unwrap();
 /// world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [64.0, 20.0]).with_layer(fence)));
 /// repeat_content::<Transform>(&world, &mut stage, fence, [true, false]);

@@ -2,11 +2,16 @@ use std::{any::Any, cell::Cell};
 
 use hecs::{Entity, Or, PreparedQuery, With, World};
 
-use super::{comments::paint_comments, parent::Families, poses::Poses, still::Indexed, tracking::Tracking};
+use super::{
+    comments::paint_comments,
+    parent::Hierarchy,
+    poses::Poses,
+    still::{Indexed, Stills},
+};
 use crate::{
     camera::{Camera, Shot},
     ecs::{Parent, debug_shapes},
-    extract::{Painter, SpriteRef, StillIndex},
+    extract::{Painter, SpriteRef},
     frame::Frame,
     gizmo::DebugShape,
     math::prefetch_after,
@@ -15,20 +20,23 @@ use crate::{
     stage::Stage,
 };
 
-/// Working memory, which the stage keeps from frame to frame.
+/// Buffers that `extract` reuses from frame to frame. The stage stores the buffers.
 #[derive(Default)]
 struct Scratch {
     cameras: Vec<(i32, Entity)>,
     shapes: Vec<DebugShape>,
 }
 
-/// Fills `frame` with what every enabled camera sees, then the comments and transitions. Call it after [`present`](crate::present).
+/// Fills `frame` with what every enabled camera sees, then the comments and transitions. Call this system after
+/// [`present`](crate::present).
 ///
-/// It visits each moving sprite once a camera, and only those [`Still`](crate::Still) sprites that are near a view.
+/// The system visits each moving sprite once per camera, but only those [`Still`](crate::Still) sprites that are near a
+/// view.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let mut frame = Frame::default();
 /// world.spawn((Camera::default(),));
 /// world.spawn_batch([0.0, 9000.0].map(|x| (Transform::at([x, 0.0]), Sprite::solid(Color::WHITE, [8.0, 8.0]))));
@@ -54,14 +62,16 @@ pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame
     frame.paint_transitions(stage);
 }
 
-/// Where in the world a camera sees the middle of an entity's sprite, with interpolation, parallax and drift applied.
-/// Of several copies it is the nearest. With no sprite, it is the entity's position on the `actor` layer.
+/// Returns the world position at which a camera sees the centre of an entity's sprite, with interpolation, parallax and
+/// drift applied. On a repeating layer, the nearest copy is used. An entity with no sprite counts as a point on the
+/// `actor` layer.
 ///
-/// `None` if `camera` has no [`Camera`] or `entity` has no `T`.
+/// Returns `None` if `camera` has no [`Camera`] or `entity` has no `T`.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let far = stage.layers.add(Layer::new("far").with_parallax([0.5, 1.0])).unwrap();
 /// let hill = world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [8.0, 8.0]).with_layer(far)));
 /// let camera = world.spawn((Camera::at([800.0, 0.0]),));
@@ -71,18 +81,17 @@ pub fn seen_at<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, e
     let pose = stage.pose(entity, &*world.get::<&T>(entity).ok()?);
     let sprite = world.get::<&Sprite>(entity).map_or(Sprite::slot([0.0; 2]), |sprite| *sprite);
     let drift = world.get::<&Drift>(entity).ok();
-    let state = Tracking::of(stage).drifts.get(camera, entity);
+    let state = stage.drift_state(camera, entity);
+    let hierarchy = Hierarchy { world, stage: Some(stage), camera: Some(camera) };
     let parent = match world.get::<&Parent>(entity) {
-        Ok(parent) => {
-            Some(Families { world, stage: Some(stage), camera: Some(camera) }.parent_pose::<T>(*parent, sprite.layer)?)
-        }
+        Ok(parent) => Some(hierarchy.parent_pose::<T>(*parent, sprite.layer)?),
         Err(_) => None,
     };
     let item = SpriteRef::new(entity, &pose, &sprite).with_drift(drift.as_deref(), state).with_parent(parent.as_ref());
     item.seen_at(stage, &*world.get::<&Camera>(camera).ok()?)
 }
 
-/// Back to front.
+/// Fills `cameras` with the order and entity of each camera that draws, back to front. A director's shots do not draw.
 pub(super) fn cameras_in_order(world: &World, cameras: &mut Vec<(i32, Entity)>) {
     let mut drawing = world.query::<(Entity, &Camera)>().without::<&Shot>();
     cameras.clear();
@@ -90,14 +99,15 @@ pub(super) fn cameras_in_order(world: &World, cameras: &mut Vec<(i32, Entity)>) 
     cameras.sort_unstable_by_key(|&(order, entity)| (order, entity.id()));
 }
 
-/// The components that few sprites of a crowd have.
+/// The rarer components that keep a sprite off the fast drawing path.
 type Extras<'a> = Or<&'a Mosaic, Or<&'a Flash, Or<&'a Drift, &'a Parent>>>;
 type EachExtra<'a> =
     (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Option<&'a Drift>, Option<&'a Parent>);
 
 pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, stage: &Stage, camera: Entity) {
-    let Tracking { poses, drifts, stills, .. } = Tracking::of(stage);
-    let families = Families { world, stage: Some(stage), camera: Some(camera) };
+    let no_poses = Poses::default();
+    let poses = stage.system_state.get().unwrap_or(&no_poses);
+    let hierarchy = Hierarchy { world, stage: Some(stage), camera: Some(camera) };
     paint_crowd::<T>(painter, world, poses);
 
     let mut others = world.query::<(Entity, &T, &Sprite, EachExtra<'_>)>().with::<Extras<'_>>().without::<&Indexed>();
@@ -105,23 +115,24 @@ pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &W
         let item = SpriteRef::new(entity, &poses.pose(entity, transform), sprite);
         let item = item.with_animation(animation).with_mosaic(mosaic).with_flash(flash);
         match parent {
-            None => painter.add(item.with_drift(drift, drift.and_then(|_| drifts.get(camera, entity)))),
+            None => painter.add(item.with_drift(drift, drift.and_then(|_| stage.drift_state(camera, entity)))),
             Some(&parent) => {
-                if let Some(parent) = families.parent_pose::<T>(parent, sprite.layer) {
+                if let Some(parent) = hierarchy.parent_pose::<T>(parent, sprite.layer) {
                     painter.add(item.with_parent(&parent));
                 }
             }
         }
     }
     for (entity, map) in &mut world.query::<(Entity, &TileMap)>() {
-        if let Some(pose) = families.pose::<T>(entity) {
+        if let Some(pose) = hierarchy.pose::<T>(entity) {
             painter.tiles(entity, &pose, map);
         }
     }
-    paint_stills::<T>(painter, world, &stills.index);
+    paint_stills::<T>(painter, world, stage);
 }
 
-/// The moving sprites with no extras, which threads can share.
+/// Paints the moving sprites that have no mosaic, flash, drift or parent. With the `threads` feature, a large number of
+/// them is painted in parallel.
 fn paint_crowd<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, poses: &Poses) {
     let mut crowd = world.query::<(Entity, &T, &Sprite, Option<&Animation>)>().without::<Or<&Indexed, Extras<'_>>>();
     #[cfg(feature = "threads")]
@@ -138,8 +149,8 @@ fn paint_crowd<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, poses
     }
 }
 
-/// Some sprites of one archetype, so either all are animated or none is. Each case gets a loop of its own, from which the
-/// compiler leaves out what it does not need, such as a scale that the host's transform lacks.
+/// Paints a batch of sprites from one hecs archetype, so either all are animated or none is. Each case has its own
+/// monomorphised loop, from which the compiler removes the unused work.
 fn paint_part<'q, T: ReadTransform>(
     painter: &mut Painter<'_>,
     poses: &Poses,
@@ -182,13 +193,15 @@ type StillQuery<T> = With<
 >;
 
 thread_local! {
-    /// A prepared query saves hecs from allocating a table on each call. It cannot be sent between threads, so it is
-    /// kept here and not in the stage.
+    /// A cached query for still sprites, which saves hecs from allocating on each call. A prepared query is not `Send`,
+    /// so it is thread-local instead of being stored in the stage.
     static STILL_QUERY: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
 }
 
-fn paint_stills<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, index: &StillIndex) {
-    // Despawning a sprite changes these counts. The painter then drops its copies, so the sprite does not linger.
+fn paint_stills<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, stage: &Stage) {
+    let Some(Stills { index, .. }) = stage.system_state.get() else { return };
+    // Despawning a still sprite changes these counts, which invalidates the painter's cache, so the sprite disappears
+    // at once.
     let alive = || world.query::<(&T, &Sprite, &Indexed)>();
     let counts = [alive().iter().len(), alive().without::<Or<&Animation, Or<&Mosaic, &Flash>>>().iter().len()];
     if counts[0] == 0 {

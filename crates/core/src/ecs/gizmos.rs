@@ -9,7 +9,8 @@ use crate::{
     stage::Stage,
 };
 
-/// Replaces `shapes` with the gizmos of one camera. [`Stage::debug_overlay`] draws the same shapes.
+/// Fills `shapes` with the debug outlines for one camera, replacing its contents. [`Stage::debug_overlay`] draws the
+/// same shapes.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -28,7 +29,7 @@ pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Enti
         gizmos.add(outline);
     }
 
-    // A director is shown with the frames of its shots, and the behaviours of the live shot.
+    // For a camera with a director, the overlay outlines the view of each shot, and shows the live shot's behaviours.
     for (_, shot) in world.query::<(&Shot, &Camera)>().iter().filter(|(shot, _)| shot.director == camera.into()) {
         gizmos.add_shot(shot);
     }

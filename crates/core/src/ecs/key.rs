@@ -8,7 +8,7 @@ impl From<hecs::Entity> for Key {
 }
 
 impl Key {
-    /// The entity that it was made from, or `None` for a number that no entity can have.
+    /// Converts the key back to the entity that it was made from. Returns `None` if the key is not a valid entity.
     pub fn entity(self) -> Option<hecs::Entity> {
         hecs::Entity::from_bits(self.0)
     }

@@ -1,4 +1,4 @@
-//! Finds the mistakes that would otherwise only show as something missing from the picture.
+//! Finds mistakes in a host's use of the engine, which would otherwise show only as something missing from the picture.
 
 use std::{
     any::type_name,
@@ -9,11 +9,9 @@ use std::{
 use foldhash::HashSet;
 use hecs::{Component, Entity, Or, Query, Without, World};
 
-use super::tracking::Tracking;
-
 use super::{
     parent::DEPTH_LIMIT,
-    still::{Indexed, fingerprint},
+    still::{Indexed, Stills, fingerprint},
 };
 use crate::{
     camera::Camera,
@@ -22,64 +20,65 @@ use crate::{
     stage::Stage,
 };
 
-/// About how many entities of each kind one call checks.
+/// Roughly how many entities one call to `check` examines for each kind of mistake.
 const CHECKS_PER_CALL: u32 = 1024;
 
-/// The components of other crates that show nothing until the host calls a system for them.
+/// A registry of other crates' components that show nothing until the host calls a system for them.
 static NEEDED_SYSTEMS: Mutex<Vec<NeededSystem>> = Mutex::new(Vec::new());
 
 #[derive(Clone, Copy)]
 struct NeededSystem {
-    /// Finds an entity that the system has not seen yet.
+    /// Finds an entity that has the component but has not been processed by the system yet.
     find_waiting: fn(&World) -> Option<Entity>,
     component: &'static str,
     system: &'static str,
 }
 
-/// Something that a host has probably got wrong. It displays as a sentence that says how to put it right.
+/// A probable mistake in the host's use of the engine. `Display` gives a sentence that says how to fix the mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mistake {
     /// A sprite, a tile map or a camera's target lacks the transform type that the systems are called with.
     #[non_exhaustive]
     MissingTransform {
-        /// The one that lacks it.
+        /// The entity that lacks the transform.
         entity: Entity,
-        /// The name of that type.
+        /// The name of the transform type that the entity lacks.
         expected: &'static str,
     },
     /// A [`Still`](crate::Still) sprite or its transform has been changed without [`Stage::touch`].
     #[non_exhaustive]
     UntouchedStill {
-        /// The one that has changed.
+        /// The still sprite's entity.
         entity: Entity,
     },
-    /// An ancestor of an entity with a [`Parent`] is gone or has no transform, or the chain of them does not end.
+    /// An entity with a [`Parent`] has an ancestor that is despawned or has no transform, or its chain of parents is
+    /// too long or is a cycle.
     #[non_exhaustive]
     LostParent {
-        /// The child.
+        /// The child entity, which is not drawn.
         entity: Entity,
     },
-    /// A sprite and its parent are on different layers, of which only one is fixed to the screen.
+    /// A child sprite and its parent are on different layers, and only one of those layers is fixed to the screen.
     #[non_exhaustive]
     StrayChild {
-        /// The child.
+        /// The child entity, which is not drawn beside its parent.
         entity: Entity,
     },
     /// An entity has a component, such as a `Label`, whose system is not being called.
     #[non_exhaustive]
     MissingSystem {
-        /// One of the entities that wait for the system.
+        /// An example of an entity that is waiting for the system.
         entity: Entity,
-        /// The component's type.
+        /// The name of the component's type.
         component: &'static str,
-        /// The function to call.
+        /// The name of the function that the host should call on every frame.
         system: &'static str,
     },
 }
 
 impl Mistake {
-    /// The entity that it is about.
+    /// Returns the entity that the mistake concerns.
     pub fn entity(&self) -> Entity {
         let (Self::MissingTransform { entity, .. }
         | Self::UntouchedStill { entity }
@@ -118,11 +117,12 @@ impl fmt::Display for Mistake {
     }
 }
 
-/// Looks for [`Mistake`]s, at a cost that does not grow with the world. It reports each one once.
+/// Looks for [`Mistake`]s, at a cost per frame that does not grow with the world. Each mistake is reported once.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let mut finder = MistakeFinder::default();
 /// let rock = world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [8.0, 8.0]), Still));
 /// update::<Transform>(&mut world, &mut stage, 0.0);
@@ -135,7 +135,7 @@ impl fmt::Display for Mistake {
 pub struct MistakeFinder {
     reported: HashSet<Mistake>,
     next_still: u32,
-    /// The batches at which the next call goes on.
+    /// The index of the batch of entities at which the next search for missing transforms resumes.
     next_untransformed: usize,
     next_child: usize,
     /// The entities that were waiting for a system at the last call.
@@ -143,9 +143,11 @@ pub struct MistakeFinder {
 }
 
 impl MistakeFinder {
-    /// Call it once a frame, just before [`extract`](crate::extract()), with the transform type that you give the systems.
+    /// Returns the mistakes that are newly found. Call this once per frame, just before [`extract`](crate::extract()),
+    /// with the transform type that you give the systems.
     ///
-    /// A call checks about 1,024 entities of each kind, in turn, so in a large world a mistake is found some frames later.
+    /// A call checks about 1,024 entities for each kind of mistake, and the next call continues from there. So in a
+    /// large world a mistake may be found some frames late.
     pub fn check<T: ReadTransform>(&mut self, world: &World, stage: &Stage) -> Vec<Mistake> {
         let mut found = self.missing_transforms::<T>(world);
         found.extend(self.misplaced_children::<T>(world, stage));
@@ -158,8 +160,8 @@ impl MistakeFinder {
         found
     }
 
-    /// For the author of a component `C` that shows nothing until `system` has added an `Added` beside it. From now on,
-    /// every finder reports an entity that has been waiting for that for two calls.
+    /// Registers a component `C` that shows nothing until the function named `system` has added an `Added` component to
+    /// the same entity. Every finder then reports an entity that lacks `Added` on two checks in a row.
     pub fn expect_system<C: Component, Added: Component>(system: &'static str) {
         let find_waiting = |world: &World| world.query::<Entity>().with::<&C>().without::<&Added>().iter().next();
         let needed = NeededSystem { find_waiting, component: type_name::<C>(), system };
@@ -193,7 +195,7 @@ impl MistakeFinder {
     }
 
     fn untouched_stills<T: ReadTransform>(&mut self, world: &World, stage: &Stage) -> Vec<Mistake> {
-        let stills = &Tracking::of(stage).stills;
+        let Some(stills) = stage.system_state.get::<Stills>() else { return Vec::new() };
         let is_stale = |&entity: &Entity| {
             let mut query = world.query_one::<(&Indexed, &T, &Sprite)>(entity);
             let has_changed = query.get().is_ok_and(|(mark, at, sprite)| mark.fingerprint != fingerprint(at, sprite));
@@ -205,7 +207,8 @@ impl MistakeFinder {
         stale.map(|entity| Mistake::UntouchedStill { entity }).collect()
     }
 
-    /// A new entity waits for its system until later in the frame, so only one that was waiting last time counts.
+    /// Finds entities whose system is never called. A new entity may be processed later in the frame, so only an entity
+    /// that was also waiting at the last check counts.
     fn missing_systems(&mut self, world: &World) -> Vec<Mistake> {
         let needed = NEEDED_SYSTEMS.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting_for = |&NeededSystem { find_waiting, component, system }: &NeededSystem| {
@@ -217,7 +220,8 @@ impl MistakeFinder {
     }
 }
 
-/// The entities that match `Q` and whose turn it is. `next_batch` keeps the place from one call to the next.
+/// Returns the next portion of the entities that match `Q`, in round-robin order. `next_batch` keeps the position
+/// between calls.
 fn next_turn<Q: Query>(world: &World, next_batch: &mut usize) -> Vec<Entity> {
     let mut query = world.query::<Entity>().with::<Q>();
     let mut entities = Vec::new();

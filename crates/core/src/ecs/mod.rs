@@ -1,8 +1,9 @@
-//! The hecs systems. Each is a thin loop over logic that the other modules have in plain structs.
+//! The hecs systems. Each system is a thin loop over logic that the other modules provide as plain structs.
 
 mod behaviors;
 mod camera;
 mod comments;
+mod components;
 mod content;
 mod drift;
 mod extract;
@@ -17,7 +18,6 @@ pub mod presets;
 mod save;
 mod schedule;
 mod still;
-mod tracking;
 mod wrap;
 
 pub use hecs;
@@ -25,20 +25,21 @@ pub use hecs;
 #[cfg(feature = "serde")]
 pub use self::save::{restore_camera, save_camera};
 pub use self::{
-    camera::{Grounded, Target, warp},
+    camera::warp,
+    components::{Grounded, Parent, Still, Target},
     content::repeat_content,
     extract::{extract, seen_at},
     gizmos::debug_shapes,
     mistakes::MistakeFinder,
-    parent::{Parent, world_transform},
+    parent::world_transform,
     pick::pick,
     poses::Uninterpolated,
     schedule::{present, tick, update},
-    still::Still,
     wrap::{Attached, GridCell, Wraps},
 };
 
-/// The parts of [`tick`] and [`present`], for a host that wants only some, and the types that they report.
+/// The individual systems that [`tick`] and [`present`] run, for a host that wants only some of them, and the types
+/// that those systems report.
 pub mod systems {
     pub use super::{
         camera::{bound, direct, follow},

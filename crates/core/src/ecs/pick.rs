@@ -3,15 +3,16 @@ use hecs::{Entity, World};
 use super::extract::{cameras_in_order, paint_world};
 use crate::{camera::Camera, scene::ReadTransform, stage::Stage};
 
-/// The frontmost sprite under a screen pixel.
+/// Returns the entity of the frontmost sprite under a screen pixel.
 ///
-/// It sees through whatever is wholly transparent, through layers that are hidden or unpickable, and through a camera
-/// with no background to those behind. It visits each moving sprite once a camera,
-/// and only the [`Still`](crate::Still) ones at that point.
+/// Picking ignores whatever is fully transparent, and layers that are hidden or not pickable. Behind a camera with no
+/// background, the next camera is tried. The call visits each moving sprite once per camera, but only the
+/// [`Still`](crate::Still) sprites at that point.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// world.spawn((Camera::default(),));
 /// let chest = world.spawn((Transform::at([100.0, 0.0]), Sprite::solid(Color::WHITE, [20.0, 20.0])));
 /// assert_eq!(pick::<Transform>(&world, &stage, [505.0, 300.0]), Some(chest));

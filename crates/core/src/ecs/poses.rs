@@ -1,10 +1,9 @@
-//! Interpolation between fixed steps.
+//! Interpolation of entities' transforms between fixed physics steps.
 
 use foldhash::HashMap;
 use glam::DVec2;
 use hecs::{Entity, Or, Satisfies, World};
 
-use super::tracking::Tracking;
 use crate::{
     ecs::{Parent, Still},
     math::prefetch_after,
@@ -12,22 +11,24 @@ use crate::{
     stage::Stage,
 };
 
-/// Shows an entity just where its transform is. Mark with it what moves on each displayed frame and not on each
-/// fixed step, such as a cursor, which would otherwise jitter.
+/// Turns off interpolation for an entity, so that it is drawn exactly at its transform. Use this component for
+/// something that moves on each displayed frame instead of each fixed step, such as a cursor, which would otherwise
+/// jitter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Uninterpolated;
 
-/// What an [`Interpolator`](crate::Interpolator) holds, for each moving entity. It is kept in columns, and a column of
-/// turns or scales stays empty until an entity has one.
+/// The interpolation history of every moving entity, stored as columns with one row per entity. The rotation and scale
+/// columns stay empty until some entity is rotated or scaled.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Poses {
     row_of_id: Vec<u32>,
     rows: Vec<Row>,
     rotations: Vec<Track<f64>>,
     scales: Vec<Track<DVec2>>,
-    /// Counts ticks. A row that was not in the last belongs to an entity that is gone or still.
+    /// The number of the current tick. A row with an older number belongs to an entity that is despawned or no longer
+    /// interpolated.
     tick: u32,
-    /// The parent of each child at the last tick. Each tick refills the spare map.
+    /// The parent of each child entity at the last tick. Each tick refills `spare_parents` and swaps the two maps.
     parents: HashMap<Entity, Parent>,
     spare_parents: HashMap<Entity, Parent>,
     alpha: f64,
@@ -37,7 +38,7 @@ pub(super) struct Poses {
 struct Row {
     entity: Entity,
     tick: u32,
-    /// If not, its next pose is taken as it is.
+    /// Whether the row holds a previous position. If not, the next recorded transform is used without interpolation.
     has_started: bool,
     position: Track<DVec2>,
 }
@@ -51,7 +52,8 @@ impl Poses {
 
     #[inline(always)]
     pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
-        let (mut pose, behind) = (Transform::read(transform), part_of_step_behind(self.alpha));
+        let mut pose = Transform::read(transform);
+        let behind = part_of_step_behind(self.alpha);
         if let Some(row) = self.row(entity) {
             prefetch_after(&self.rows[row]);
             pose.position = (DVec2::from(pose.position) - self.rows[row].position.change * behind).into();
@@ -65,14 +67,15 @@ impl Poses {
         pose
     }
 
-    /// Says that an entity was moved by `shift` without travelling there.
+    /// Records that an entity was teleported by `shift`, so that the move is not interpolated.
     pub fn jump(&mut self, entity: Entity, shift: [f64; 2]) {
         if let Some(row) = self.row(entity) {
             self.rows[row].position.last += DVec2::from(shift);
         }
     }
 
-    /// Shows an entity just where it is. Its next step starts from `pose`, or with `None` from wherever it ends.
+    /// Stops an entity's current interpolation. The next step interpolates from `pose`, or with `None` is not
+    /// interpolated at all.
     pub fn restart(&mut self, entity: Entity, pose: Option<Transform>) {
         if let Some(row) = self.row(entity) {
             self.start(row, &pose.unwrap_or_default());
@@ -81,13 +84,14 @@ impl Poses {
     }
 
     fn start(&mut self, row: usize, pose: &Transform) {
-        (self.rows[row].position, self.rows[row].has_started) = (Track::at(pose.position.into()), true);
+        self.rows[row].position = Track::at(pose.position.into());
+        self.rows[row].has_started = true;
         self.add_columns_for(pose);
         self.rotations.get_mut(row).into_iter().for_each(|rotation| *rotation = Track::at(pose.rotation));
         self.scales.get_mut(row).into_iter().for_each(|scale| *scale = Track::at(pose.scale.into()));
     }
 
-    /// Makes each column that is in use, or that this pose needs, as long as the rows.
+    /// Grows the rotation and scale columns to the number of rows, if they are already in use or `pose` needs them.
     fn add_columns_for(&mut self, pose: &Transform) {
         if pose.rotation != 0.0 || !self.rotations.is_empty() {
             self.rotations.resize(self.rows.len(), Track::at(0.0));
@@ -97,36 +101,34 @@ impl Poses {
         }
     }
 
-    /// Records the entities that need nothing new, and returns the first that does. A move that is shorter than
-    /// `safe_move` on both axes cannot have gone round a wrap.
+    /// The fast path of recording. Records entities until one needs a new row or column, or may have wrapped, and
+    /// returns that entity for the slow path. A move shorter than `safe_move` on both axes cannot have wrapped.
     #[inline(never)]
     fn record_usual<'q, T: ReadTransform, X>(
         &mut self,
         entities: &mut impl Iterator<Item = (Entity, &'q T, X)>,
         safe_move: f64,
     ) -> Option<(Entity, &'q T, X)> {
-        // As slices, these stay in registers.
-        let (row_of_id, rows, tick) = (&self.row_of_id[..], &mut self.rows[..], self.tick);
-        let (rotations, scales) = (&mut self.rotations[..], &mut self.scales[..]);
+        // Borrowing the columns as slices lets the compiler keep their pointers and lengths in registers.
+        let row_of_id = &self.row_of_id[..];
+        let rows = &mut self.rows[..];
+        let rotations = &mut self.rotations[..];
+        let scales = &mut self.scales[..];
+        let tick = self.tick;
         for (entity, transform, rest) in entities {
-            let (pose, index) = (
-                Transform::read(transform),
-                row_of_id.get(entity.id() as usize).map_or(usize::MAX, |&row| row as usize),
-            );
+            let pose = Transform::read(transform);
+            let index = row_of_id.get(entity.id() as usize).map_or(usize::MAX, |&row| row as usize);
             let Some(row) = rows.get_mut(index) else { return Some((entity, transform, rest)) };
             prefetch_after(row);
-            let (last, change) = (pose.position.into(), DVec2::from(pose.position) - row.position.last);
+            let change = DVec2::from(pose.position) - row.position.last;
+            let is_short_move = change.x.abs() < safe_move && change.y.abs() < safe_move;
             let has_columns =
                 (!rotations.is_empty() || pose.rotation == 0.0) && (!scales.is_empty() || pose.scale == [1.0; 2]);
-            if !(row.entity == entity
-                && row.has_started
-                && change.x.abs() < safe_move
-                && change.y.abs() < safe_move
-                && has_columns)
-            {
+            if !(row.entity == entity && row.has_started && is_short_move && has_columns) {
                 return Some((entity, transform, rest));
             }
-            (row.tick, row.position) = (tick, Track { last, change });
+            row.tick = tick;
+            row.position = Track { last: pose.position.into(), change };
             rotations.get_mut(index).into_iter().for_each(|rotation| rotation.turn_to(pose.rotation));
             scales.get_mut(index).into_iter().for_each(|scale| scale.grow_to(pose.scale));
         }
@@ -147,7 +149,7 @@ impl Poses {
     fn record_first(&mut self, entity: Entity, pose: Transform) {
         let id = entity.id() as usize;
         self.row_of_id.resize(self.row_of_id.len().max(id + 1), u32::MAX);
-        // It takes over the row of a despawned entity that had its id.
+        // If a despawned entity had the same id, the new entity reuses that entity's row.
         let fresh = Row { entity, tick: self.tick, has_started: false, position: Track::default() };
         match self.rows.get_mut(self.row_of_id[id] as usize).filter(|row| row.entity.id() == entity.id()) {
             Some(row) => *row = fresh,
@@ -159,7 +161,7 @@ impl Poses {
         self.start(self.row_of_id[id] as usize, &pose);
     }
 
-    /// Drops the rows that were not in this tick.
+    /// Removes the rows of entities that were not recorded in the current tick.
     fn sweep(&mut self) {
         for row in (0..self.rows.len()).rev() {
             if self.rows[row].tick != self.tick {
@@ -177,15 +179,18 @@ impl Poses {
         }
     }
 
-    /// A transform means something else under another parent, so such an entity starts afresh.
+    /// Resets the interpolation of entities whose parent has changed, since their old transforms were relative to the
+    /// old parent.
     fn restart_reparented(&mut self, world: &World) {
-        let (mut before, mut now) = (std::mem::take(&mut self.parents), std::mem::take(&mut self.spare_parents));
+        let before = std::mem::take(&mut self.parents);
+        let mut now = std::mem::take(&mut self.spare_parents);
+        now.clear();
         now.extend(world.query::<(Entity, &Parent)>().iter().map(|(child, parent)| (child, *parent)));
         for child in before.keys().chain(now.keys()).filter(|&child| before.get(child) != now.get(child)) {
             self.restart(*child, None);
         }
-        before.clear();
-        (self.parents, self.spare_parents) = (now, before);
+        self.parents = now;
+        self.spare_parents = before;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -199,12 +204,13 @@ impl Poses {
     }
 }
 
-/// Notes the pose of every entity that has a `T` and is neither [`Still`] nor [`Uninterpolated`].
-/// Call it after each fixed step.
+/// Records, for interpolation, the transform of every entity that has a `T` and is neither [`Still`] nor
+/// [`Uninterpolated`]. Call this system after each fixed step.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let ball = world.spawn((Transform::default(),));
 /// for x in [0.0, 8.0] {
 ///     world.get::<&mut Transform>(ball).unwrap().position[0] = x;
@@ -214,7 +220,7 @@ impl Poses {
 /// assert_eq!(stage.pose(ball, &*world.get::<&Transform>(ball).unwrap()).position, [2.0, 0.0]);
 /// ```
 pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
-    let mut poses = std::mem::take(&mut Tracking::of_mut(stage).poses);
+    let mut poses: Poses = std::mem::take(stage.system_state.get_or_default());
     poses.restart_reparented(world);
     poses.tick = poses.tick.wrapping_add(1);
     let wraps = stage.layers.iter().map(|(id, _)| stage.wrap_on(id)).chain([stage.wrap]);
@@ -234,24 +240,27 @@ pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
     if poses.rows.len() > count {
         poses.sweep();
     }
-    Tracking::of_mut(stage).poses = poses;
+    *stage.system_state.get_or_default() = poses;
 }
 
 impl Stage {
-    /// The pose at which an entity is shown in this frame: its transform, interpolated between fixed steps. A child's
-    /// is relative to its parent.
+    /// Returns the transform at which an entity is drawn in this frame, interpolated between fixed steps. A child's
+    /// result is relative to its parent.
     #[inline(always)]
     pub fn pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {
-        Tracking::of(self).poses.pose(entity, transform)
+        let poses = self.system_state.get::<Poses>();
+        poses.map_or_else(|| Transform::read(transform), |poses| poses.pose(entity, transform))
     }
 
-    /// Sets how far this frame is between the last two fixed steps, as [`present`](crate::present) does.
+    /// Sets how far this frame is between the last two fixed steps, from 0 to 1. [`present`](crate::present) calls
+    /// this.
     pub fn set_alpha(&mut self, alpha: f64) {
-        Tracking::of_mut(self).poses.alpha = alpha;
+        self.system_state.get_or_default::<Poses>().alpha = alpha;
     }
 
-    /// Says that an entity was teleported, so that no frame shows it on the way. Call it before the next tick.
+    /// Reports that you have teleported an entity, so that the move is not interpolated. Call this before the next
+    /// tick.
     pub fn teleported(&mut self, entity: Entity) {
-        Tracking::of_mut(self).poses.restart(entity, None);
+        self.system_state.get_or_default::<Poses>().restart(entity, None);
     }
 }

@@ -1,4 +1,4 @@
-//! The presets of [`Behaviors`] as bundles: a good camera in one line.
+//! Ready-made cameras: the presets of [`Behaviors`] as hecs bundles, to spawn in one line.
 //!
 //! ```
 //! # use multiplane_core::{hecs::World, *};
@@ -15,7 +15,8 @@ use crate::{
     ecs::Target,
 };
 
-/// A camera with [`Behaviors::platformer`]. Put a [`Grounded`](crate::Grounded) on the hero.
+/// Returns a bundle for a camera that follows `hero` with [`Behaviors::platformer`]. Put a
+/// [`Grounded`](crate::Grounded) on the hero.
 pub fn platformer(camera: Camera, hero: Entity) -> impl DynamicBundle {
     let Behaviors { follow: Some(follow), focus: Some(focus), landing: Some(landing), shake: Some(shake), .. } =
         Behaviors::platformer()
@@ -25,7 +26,7 @@ pub fn platformer(camera: Camera, hero: Entity) -> impl DynamicBundle {
     (camera, Target(hero), follow, focus, landing, shake)
 }
 
-/// A camera with [`Behaviors::top_down`].
+/// Returns a bundle for a camera that follows `hero` with [`Behaviors::top_down`].
 pub fn top_down(camera: Camera, hero: Entity) -> impl DynamicBundle {
     let Behaviors { follow: Some(follow), shake: Some(shake), .. } = Behaviors::top_down() else {
         unreachable!("the preset has these")
@@ -33,7 +34,8 @@ pub fn top_down(camera: Camera, hero: Entity) -> impl DynamicBundle {
     (camera, Target(hero), follow, shake)
 }
 
-/// A camera with [`Behaviors::runner`]. Put a [`Grounded`](crate::Grounded) on the hero.
+/// Returns a bundle for a camera that follows `hero` with [`Behaviors::runner`]. Put a [`Grounded`](crate::Grounded) on
+/// the hero.
 pub fn runner(camera: Camera, hero: Entity) -> impl DynamicBundle {
     let Behaviors { follow: Some(follow), one_way: Some(one_way), landing: Some(landing), shake: Some(shake), .. } =
         Behaviors::runner()

@@ -10,7 +10,7 @@ use crate::{
 /// Saves an entity's [`Camera`] with its behaviours, [`Director`], [`Shot`] and [`Sequence`]. `None` if the entity has
 /// no camera.
 ///
-/// The [`Target`](crate::Target) is not saved, since a target names an entity of this run.
+/// The [`Target`](crate::Target) is not saved, since an entity handle is valid only in the current run of the game.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
@@ -39,11 +39,11 @@ pub fn save_camera(world: &World, stage: &Stage, entity: Entity) -> Option<Saved
     Some(saved)
 }
 
-/// Makes an entity the camera that was saved. The entity loses any behaviour, [`Director`] or [`Shot`] that the save
+/// Restores a saved camera onto an entity. The entity loses any behaviour, [`Director`] or [`Shot`] that the save
 /// lacks, and keeps its [`Target`](crate::Target) and its other components. See [`SavedCamera::restore`].
 ///
-/// A [`Sequence`] that the save lacks is stopped, and plays again only if you set its time. A throw by [`Hands`] ends.
-/// A save of version 2 holds no blend rules, so the entity's director keeps the rules that it has.
+/// A [`Sequence`] that the save lacks is stopped, and plays again only if you set its time. Any coasting after a drag
+/// by [`Hands`] stops. A save of version 2 holds no blend rules, so the entity's director keeps the rules that it has.
 pub fn restore_camera(
     world: &mut World,
     stage: &Stage,

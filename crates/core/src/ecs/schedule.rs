@@ -1,23 +1,23 @@
-//! The systems in their usual order.
+//! The entry points that run the systems in their usual order.
 
 use hecs::World;
 
-use super::tracking::Tracking;
-
-use super::systems;
+use super::{poses::Poses, systems};
 use crate::{
     scene::{Flash, ReadTransform, WriteTransform},
     stage::Stage,
 };
 
-/// Call it after each fixed physics step. It wraps, then records poses for [`present`] to interpolate.
+/// Runs the systems for one fixed physics step: wraps positions, then records transforms for [`present`] to
+/// interpolate. Call this after each step.
 ///
-/// [`Stage::reports`] then says what wrapping moved. If your transform cannot be written, call
+/// [`Stage::reports`] then lists the entities that wrapping moved. If your transform type is read-only, call
 /// [`systems::record_poses`] instead.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// stage.wrap = WorldWrap::new([1000.0, 0.0]);
 /// let ship = world.spawn((Transform::at([1010.0, 0.0]), Wraps));
 /// tick::<Transform>(&mut world, &mut stage);
@@ -32,14 +32,16 @@ pub fn tick<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
     systems::record_poses::<T>(world, stage);
 }
 
-/// Call it once a displayed frame, `dt` seconds after the last. It moves the clock, the cameras, drifting props
-/// and comments, and never writes to the host's transforms.
+/// Runs the systems for one displayed frame, `dt` seconds after the previous frame. The call advances the clock, the
+/// cameras, drifting props and comments, and never writes to the host's transforms.
 ///
-/// `alpha` is the part of a physics step that has passed since the last [`tick`], from 0 to 1. Pass 1 if you never tick.
+/// `alpha` is the fraction of a physics step that has passed since the last [`tick`], from 0 to 1. Pass 1 if you never
+/// tick.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// const STEP: f64 = 0.25;
 /// let hero = world.spawn((Transform::default(),));
 /// let camera = world.spawn((Camera::default(), Target(hero)));
@@ -70,17 +72,26 @@ pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, 
     systems::index_still::<T>(world, stage);
 }
 
-/// [`tick`] and [`present`] in one, for a game that steps once a frame. With nothing to interpolate, it records no poses.
+/// Combines [`tick`] and [`present`], for a game that steps once per frame. Nothing is interpolated.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// let camera = world.spawn((Camera::default(), ForcedScroll::new([100.0, 0.0])));
 /// update::<Transform>(&mut world, &mut stage, 0.5);
 /// assert_eq!(world.get::<&Camera>(camera).unwrap().position[0].round(), 50.0);
 /// ```
 pub fn update<T: WriteTransform>(world: &mut World, stage: &mut Stage, dt: f64) {
     systems::wrap::<T>(world, stage);
-    Tracking::of_mut(stage).poses.clear();
+    stage.system_state.get_or_default::<Poses>().clear();
     present::<T>(world, stage, dt, 1.0);
+}
+
+impl Stage {
+    /// Forgets everything that the stage knows about entities, and keeps the layers and images. Call this after
+    /// `World::clear`, or when the stage moves to another world, since hecs then gives out the same handles again.
+    pub fn forget_entities(&mut self) {
+        self.system_state = Default::default();
+    }
 }

@@ -1,12 +1,11 @@
-//! Keeps a [`StillIndex`] of the sprites that are marked [`Still`].
+//! Maintains the spatial index, a [`StillIndex`], of the sprites that are marked [`Still`].
 
 use std::hash::BuildHasher;
 
 use hecs::{Entity, Or, World};
 
-use super::tracking::Tracking;
 use crate::{
-    ecs::Parent,
+    ecs::{Parent, Still},
     extract::StillIndex,
     frame::LayerId,
     math::Rect,
@@ -15,22 +14,13 @@ use crate::{
     stage::Stage,
 };
 
-/// How many ids one frame checks for despawned sprites.
+/// How many entity ids are checked on each frame for still sprites that have been despawned.
 const SWEEP_LENGTH: u32 = 1024;
 
-/// Marks a sprite that does not move, so that it costs nothing while out of view.
-///
-/// hecs reports no edits: after changing such a sprite, its transform or its animation, call [`Stage::touch`].
-/// Despawning it needs no call. A sprite with a [`Drift`] or a [`Parent`] counts as moving.
-///
-/// When spawning a great many, call [`systems::index_still`](crate::systems::index_still) after every 50,000 or so. It
-/// moves them within the world, which keeps room for the largest batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Still;
-
-/// Marks a sprite that is in the index. That puts it in another archetype, so new ones are found without a scan.
+/// Marks a still sprite that is in the spatial index. The mark moves the sprite to another hecs archetype, so unindexed
+/// sprites are found without a scan.
 pub(super) struct Indexed {
-    /// Of the sprite and its transform when they were last indexed.
+    /// A hash of the sprite and its transform when they were last indexed, for detecting unreported edits.
     pub fingerprint: u32,
 }
 
@@ -38,20 +28,21 @@ pub(super) struct Indexed {
 pub(super) struct Stills {
     pub index: StillIndex,
     pub touched: Vec<Entity>,
-    /// Every entity in the index has a lower id than this.
+    /// An upper bound, exclusive, on the ids of the entities in the index.
     pub id_limit: u32,
-    /// Working memory.
+    /// A reused buffer of the entities that need indexing.
     changed: Vec<Entity>,
     next_to_sweep: u32,
 }
 
 impl Stills {
-    /// The entity that the index holds under an id.
+    /// Returns the indexed entity that has this entity id, if any.
     pub fn under(&self, id: u32) -> Option<Entity> {
         self.index.under(id)?.entity()
     }
 
-    /// Marks the sprites that have become still, unmarks those that no longer are, and lists the new ones in `changed`.
+    /// Adds `Indexed` to the sprites that have become still, removes it from those that are no longer still, and lists
+    /// the sprites to index in `changed`.
     fn find_changes<T: ReadTransform>(&mut self, world: &mut World) {
         self.changed.extend(world.query_mut::<Entity>().with::<&Indexed>().without::<&Still>());
         self.changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, Or<&Drift, &Parent>)>());
@@ -60,20 +51,21 @@ impl Stills {
             self.index.forget(entity.id());
         }
 
-        // A sprite can arrive already marked, from another world. hecs puts it at the end of its archetype.
+        // A sprite that is moved in from another world may already have `Indexed`. hecs appends such a sprite to its
+        // archetype, so checking each archetype's last entity detects it.
         let mut last_ids = (world.archetypes().filter(|archetype| archetype.has::<Indexed>()))
             .filter_map(|archetype| archetype.ids().last());
         let has_arrivals = last_ids.any(|&id| self.under(id).is_none_or(|known| !world.contains(known)));
         drop(last_ids);
 
-        self.changed.extend(
-            world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<Or<&Indexed, Or<&Drift, &Parent>>>(),
-        );
+        let unindexed = world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<&Indexed>();
+        self.changed.extend(unindexed.without::<Or<&Drift, &Parent>>());
         for &entity in &self.changed {
             let _ = world.insert_one(entity, Indexed { fingerprint: 0 });
         }
 
-        // More marks than entries means that another stage has indexed some.
+        // If more entities have `Indexed` than this index holds, another stage marked some, and they must be indexed
+        // here too.
         if has_arrivals || world.query_mut::<&Indexed>().into_iter().len() > self.index.len() + self.changed.len() {
             self.changed.clear();
             let all = world.query_mut::<Entity>().with::<&Indexed>().into_iter();
@@ -93,13 +85,14 @@ impl Stills {
                     mark.fingerprint = fingerprint(&pose, sprite);
                     self.index.insert(entity, &pose, sprite, stage);
                 }
-                // It has lost its sprite. It is counted, so that marks and entries agree, but never found.
+                // The entity has lost its sprite or transform. A placeholder entry, which no search finds, keeps the
+                // size of the index equal to the number of `Indexed` entities.
                 None => self.index.insert_bounds(entity.into(), LayerId::MAP, &Rect::EVERYTHING),
             }
         }
     }
 
-    /// Checks the next few entities, and forgets those that are gone.
+    /// Checks the next `SWEEP_LENGTH` entity ids, and removes despawned entities from the index.
     fn sweep(&mut self, world: &World) {
         for _ in 0..SWEEP_LENGTH.min(self.id_limit) {
             self.next_to_sweep = (self.next_to_sweep + 1) % self.id_limit;
@@ -110,30 +103,33 @@ impl Stills {
     }
 }
 
-/// A hash of all that decides how a still sprite is drawn.
+/// Returns a hash of every field of a transform and a sprite, so that a change to a still sprite can be detected.
 pub(super) fn fingerprint(transform: &impl ReadTransform, sprite: &Sprite) -> u32 {
     let Transform { position, rotation, scale } = Transform::read(transform);
     let Sprite { size, anchor, color, z, material, flip, blend, filter, appearance, layer, visible, sub_pixel } =
         *sprite;
     let numbers =
         [position, scale, size, anchor.map(f64::from), [rotation, z.into()]].map(|pair| pair.map(f64::to_bits));
-    let image = if let Appearance::Image(image) = appearance { Some(image) } else { None };
-    let rest = (color, material, flip, blend, filter, image, appearance == Appearance::Slot, layer, visible, sub_pixel);
+    let is_slot = appearance == Appearance::Slot;
+    let rest = (color, material, flip, blend, filter, appearance.image(), is_slot, layer, visible, sub_pixel);
     foldhash::quality::FixedState::default().hash_one((numbers, rest)) as u32
 }
 
 impl Stage {
-    /// Says that a [`Still`] sprite has been changed. It takes effect in the next `present`, at a constant cost.
+    /// Reports that you have changed a [`Still`] sprite or its transform. The next `present` indexes the sprite again,
+    /// at a constant cost.
     pub fn touch(&mut self, entity: Entity) {
-        Tracking::of_mut(self).stills.touched.push(entity);
+        self.system_state.get_or_default::<Stills>().touched.push(entity);
     }
 }
 
-/// Brings the index of [`Still`] sprites up to date. Its cost depends on what changed, not on how many there are.
+/// Brings the spatial index of [`Still`] sprites up to date. The cost depends on how many sprites changed, not on how
+/// many there are.
 ///
 /// ```
 /// # use multiplane_core::{hecs::World, *};
-/// # let (mut world, mut stage) = (World::new(), Stage::new([800, 600]));
+/// # let mut world = World::new();
+/// # let mut stage = Stage::new([800, 600]);
 /// world.spawn((Camera::default(),));
 /// let rock = world.spawn((Transform::at([9000.0, 0.0]), Sprite::solid(Color::WHITE, [8.0, 8.0]), Still));
 /// systems::index_still::<Transform>(&mut world, &mut stage);
@@ -144,11 +140,11 @@ impl Stage {
 /// assert_eq!(pick::<Transform>(&world, &stage, [400.0, 300.0]), Some(rock));
 /// ```
 pub fn index_still<T: ReadTransform>(world: &mut World, stage: &mut Stage) {
-    let mut stills = std::mem::take(&mut Tracking::of_mut(stage).stills);
+    let mut stills: Stills = std::mem::take(stage.system_state.get_or_default());
     stills.find_changes::<T>(world);
     stills.index_changes::<T>(world, stage);
     if stills.index.len() > world.query_mut::<&Indexed>().into_iter().len() {
         stills.sweep(world);
     }
-    Tracking::of_mut(stage).stills = stills;
+    *stage.system_state.get_or_default() = stills;
 }

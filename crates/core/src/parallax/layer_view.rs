@@ -8,7 +8,8 @@ use crate::{
     scene::{Layer, Parallax, Shape},
 };
 
-/// One layer as one camera sees it: its offset, its visible copies and its conversions. Get it from [`View::layer`].
+/// A layer as one camera sees it: the parallax offset, the visible copies and coordinate conversions. [`View::layer`]
+/// creates a layer view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LayerView {
     pub(crate) projection: Projection,
@@ -23,22 +24,24 @@ pub struct LayerView {
 }
 
 impl View {
-    /// Where a layer lies in this view.
+    /// Computes a layer's parallax offset, scale and lens effects in this view.
     pub fn layer(&self, layer: &Layer) -> LayerView {
         let Parallax { origin, limits, .. } = layer.parallax;
         let factor = layer.factor_under(self.motion);
         let autoscrolled = layer.autoscrolled_at(self.time);
         let tiling = Tiling::of(layer, self.wrap);
         let mut projection = self.projection;
-        let (mut opacity, mut fog, mut blur) = (1.0, None, None);
+        let mut opacity = 1.0;
+        let mut fog = None;
+        let mut blur = None;
         if let Some(anchor) = layer.screen_anchor {
             let pixels_per_unit = if layer.world_units { self.unzoomed } else { self.scale_factor };
             projection = Projection { pixels_per_unit, rotation: 0.0, y_sign: 1.0, ..projection };
             projection.center = (0.5 - DVec2::from(anchor)) * projection.size();
         } else {
             let center = |axis: usize| {
-                // A lap moves content that recurs with the world by exactly its period. Leaving the laps out keeps
-                // the offset small, and at zero for a layer that moves with the world.
+                // A layer that repeats only because the world wraps looks the same after each trip round the world. So
+                // it uses the wrapped camera position, which keeps its offset small, and zero at a factor of 1.
                 let repeats = layer.repeat.period[axis] > 0.0;
                 let camera = if repeats { self.unwrapped[axis] } else { self.projection.center[axis] };
                 factor[axis] * camera + (1.0 - factor[axis]) * origin[axis]
@@ -66,88 +69,95 @@ impl View {
             let half = projection.size() * 0.5;
             projection.center = ((projection.center - half) / scroll).map(round_half_up) * scroll + half;
         }
-        let (visible, fog, blur) = (projection.visible(), fog.unwrap_or(Color::TRANSPARENT), blur.unwrap_or(0.0));
+        let visible = projection.visible();
+        let fog = fog.unwrap_or(Color::TRANSPARENT);
+        let blur = blur.unwrap_or(0.0);
         LayerView { projection, tiling, grids, visible, cuts: self.cuts, world: self.projection, opacity, fog, blur }
     }
 }
 
 impl LayerView {
-    /// Add this to a position on the layer to get where in the world it is seen.
+    /// Returns the layer's parallax offset. Add the offset to a position on the layer to get where in the world it
+    /// appears.
     ///
-    /// For a layer that is fixed to the screen, or under a [dolly](crate::Lens::dolly), use [`matrix`](Self::matrix) instead.
+    /// For a layer that is fixed to the screen, or under a [dolly](crate::Lens::dolly), use [`matrix`](Self::matrix)
+    /// instead.
     pub fn offset(&self) -> [f64; 2] {
         (self.world.center - self.projection.center).into()
     }
 
-    /// Screen pixels to one of the layer's units. Under a dolly, it differs from layer to layer.
+    /// Returns the screen pixels per unit of the layer. Under a camera dolly, the scale differs from layer to layer.
     pub fn pixels_per_unit(&self) -> f64 {
         self.projection.pixels_per_unit
     }
 
-    /// 1, unless a dolly is about to take the camera through the layer. At 0 it is neither drawn nor picked.
+    /// Returns the layer's opacity: 1, unless a dolly is about to move the camera through the layer. At 0 the layer is
+    /// neither drawn nor picked.
     pub fn opacity(&self) -> f64 {
         self.opacity
     }
 
-    /// The colour of the camera's fog, with its share of the layer's colour as alpha.
+    /// Returns the colour of the camera's fog. The alpha says how strongly the fog covers this layer.
     pub fn fog(&self) -> Color {
         self.fog
     }
 
-    /// The sigma in screen pixels of the blur that the camera's focus gives it.
+    /// Returns the layer's depth-of-field blur, as the Gaussian's standard deviation in screen pixels.
     pub fn blur(&self) -> f64 {
         self.blur
     }
 
-    /// Layer coordinates to screen pixels.
+    /// Returns the matrix that maps layer coordinates to screen pixels.
     pub fn matrix(&self) -> Matrix {
         Matrix::from_affine(self.projection.matrix(DVec2::ZERO))
     }
 
-    /// The box around the part of the layer that shows, in its own coordinates.
+    /// Returns the bounding box of the visible part of the layer, in layer coordinates.
     pub fn visible(&self) -> Rect {
         self.visible
     }
 
-    /// The screen pixel of a point on the layer.
+    /// Converts a point on the layer to screen pixels.
     pub fn layer_to_screen(&self, point: [f64; 2]) -> [f64; 2] {
         self.projection.project(point)
     }
 
-    /// The point of the layer under a screen pixel.
+    /// Converts a screen pixel to the point of the layer that is drawn there.
     pub fn screen_to_layer(&self, pixel: [f64; 2]) -> [f64; 2] {
         self.projection.unproject(pixel)
     }
 
-    /// Where in the world a point on the layer is seen.
+    /// Converts a point on the layer to the world position at which it appears, after parallax.
     pub fn layer_to_world(&self, point: [f64; 2]) -> [f64; 2] {
         Self::plane_to_plane(point, &self.projection, &self.world)
     }
 
-    /// The point of the layer that is seen at a world point.
+    /// Converts a world position to the point of the layer that appears there, after parallax.
     pub fn world_to_layer(&self, point: [f64; 2]) -> [f64; 2] {
         Self::plane_to_plane(point, &self.world, &self.projection)
     }
 
-    /// Every copy of some content that touches the view: none or one, unless the layer repeats or the world wraps.
+    /// Returns every copy of the rectangle `content` that touches the view. There is at most one copy, unless the layer
+    /// repeats or the world wraps.
     ///
     /// The cost is bounded. Beyond [`LayerCopy::LIMIT`] copies, or enough to cover the view
-    /// [`LayerCopy::OVERDRAW_LIMIT`] times, only those nearest the middle are given.
+    /// [`LayerCopy::OVERDRAW_LIMIT`] times, only the copies nearest the view's centre are returned.
     pub fn copies(&self, content: Rect) -> impl Iterator<Item = LayerCopy> + use<> {
         self.tiling.copies(&content, &self.visible, &self.visible).iter()
     }
 
-    /// The copy of a point that is nearest the middle of the view.
+    /// Returns the copy of a repeating layer that puts `point` nearest the view's centre.
     pub fn nearest_copy(&self, point: [f64; 2]) -> LayerCopy {
         self.tiling.nearest(point, self.projection.center.into())
     }
 
-    /// How far a camera's [`PixelSnap`](crate::PixelSnap) moves a sprite, for a host that draws its own. `position` is
-    /// the sprite's own or its root's, and `bounds` the box around it. The camera's target moves more finely than the rest.
+    /// Returns the offset by which a camera's [`PixelSnap`](crate::PixelSnap) moves a sprite, for a host that draws its
+    /// own sprites. `position` is that of the sprite or of its root ancestor, and `bounds` is the sprite's bounding
+    /// box. The camera's target can snap to a finer grid than other sprites.
     pub fn snap(&self, position: [f64; 2], bounds: Rect, is_target: bool) -> [f64; 2] {
         let Some(grids) = self.grids else { return [0.0; 2] };
-        let (center, half) = (DVec2::from(bounds.center()), DVec2::from(bounds.size()) * 0.5);
-        let mut shape = Shape { center, half, rotation: 0.0, flip: [false; 2] };
+        let center = DVec2::from(bounds.center());
+        let mut shape = Shape { center, half: DVec2::from(bounds.size()) * 0.5, rotation: 0.0, flip: [false; 2] };
         shape.snap(position.into(), if is_target { grids.scroll } else { grids.art }, grids.art);
         (shape.center - center).into()
     }

@@ -1,6 +1,7 @@
-//! How layers lie in a view, and the other ways in which scenery moves with the camera.
+//! Parallax and repetition of layers, and two other ways to move scenery with the camera: drifting props and recycled
+//! grids.
 //!
-//! Parallax and repetition are functions of the camera's position, so they have no system to run and cannot drift.
+//! Parallax and repetition are pure functions of the camera's position, so they need no system and accumulate no error.
 
 mod drift;
 mod grid;

@@ -7,29 +7,30 @@ use crate::{
     stage::Stage,
 };
 
-/// One appearance of a layer's content: mirrored about zero on the axes named, then moved.
+/// A copy of a repeating layer's content. The content is mirrored about zero on the `mirrored` axes, then moved by
+/// `offset`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LayerCopy {
-    /// In the layer's units.
+    /// How far the copy is moved from the original, in the layer's units.
     pub offset: [f64; 2],
-    /// Whether it is a mirror image, on each axis.
+    /// Whether the copy is a mirror image, on each axis.
     pub mirrored: [bool; 2],
 }
 
 impl LayerCopy {
-    /// The most copies of one thing that a view shows.
+    /// The most copies of one sprite or tile map that a view shows.
     pub const LIMIT: u32 = 1 << 18;
-    /// The most times over that the copies of one thing may cover a view.
+    /// The overdraw limit: the copies of one sprite or tile map may add up to at most this many times the view's area.
     pub const OVERDRAW_LIMIT: u32 = 256;
 
-    /// Where on the layer this copy puts an authored point.
+    /// Maps a point of the original content to its position in this copy.
     #[inline]
     pub fn apply(&self, point: [f64; 2]) -> [f64; 2] {
         per_axis(|axis| self.offset[axis] + if self.mirrored[axis] { -point[axis] } else { point[axis] })
     }
 
-    /// Where this copy puts a sprite's rectangle.
+    /// Maps a sprite's rectangle to its position, rotation and flips in this copy.
     pub(crate) fn apply_to_shape(&self, shape: &Shape) -> Shape {
         let [mirror_x, mirror_y] = self.mirrored;
         Shape {
@@ -42,35 +43,35 @@ impl LayerCopy {
 }
 
 impl Stage {
-    /// The period by which something on a layer can be moved without changing the picture. Wrap its position with
-    /// this, and give this to its [`Interpolator`](crate::Interpolator).
+    /// Returns the wrap for a layer: the period by which something on the layer can move without changing the picture.
+    /// Use the result to wrap that thing's position, and pass it to the thing's [`Interpolator`](crate::Interpolator).
     #[inline]
     pub fn wrap_on(&self, layer: LayerId) -> WorldWrap {
         self.layers.get(layer).map_or(self.wrap, |layer| WorldWrap::new(Tiling::of(layer, self.wrap).full_period()))
     }
 }
 
-/// A layer's repetition with only valid values in it. Where the world wraps, a layer that does not repeat by itself
-/// recurs once a lap.
+/// A layer's repetition settings, validated. In a world that wraps, a layer with no period of its own repeats once for
+/// each trip round the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tiling {
     pub period: [f64; 2],
-    /// The position of one mirror, on each axis that has them.
+    /// The position of one line of reflection, on each axis whose copies are mirrored.
     mirror: [Option<f64>; 2],
 }
 
-/// Evenly spaced copies along one axis.
+/// Evenly spaced copies of some content along one axis.
 #[derive(Clone, Copy, Default)]
 struct Run {
     first_offset: f64,
     step: f64,
-    /// A float, because a tiny period gives more than any integer holds.
+    /// The number of copies. The count is a float, because a tiny period gives more copies than any integer holds.
     count: f64,
     mirrored: bool,
 }
 
 impl Run {
-    /// The copies at `base + n * step` that bring `content` to overlap `window`.
+    /// Finds the offsets `base + n * step` at which a copy of the interval `content` overlaps the interval `window`.
     fn touching(content: [f64; 2], window: [f64; 2], base: f64, step: f64, mirrored: bool) -> Self {
         let [low, high] = if mirrored { [base - content[1], base - content[0]] } else { content.map(|end| end + base) };
         if step == 0.0 {
@@ -92,7 +93,7 @@ impl Run {
     }
 }
 
-/// The plain and the mirrored run of each axis.
+/// The visible copies of some content: for each axis, a run of plain copies and a run of mirrored copies.
 pub(crate) struct Copies {
     runs: [[Run; 2]; 2],
     pub truncated: bool,
@@ -132,7 +133,8 @@ impl Tiling {
         per_axis(|axis| self.period[axis] * if self.mirror[axis].is_some() { 2.0 } else { 1.0 })
     }
 
-    /// The copies of `content` that overlap `window`, limited to what is reasonable for a view of `view`'s size.
+    /// Returns the copies of `content` that overlap `window`. Their number is capped by `LayerCopy`'s limits, with
+    /// overdraw measured against `view`.
     pub fn copies(&self, content: &Rect, window: &Rect, view: &Rect) -> Copies {
         let mut runs = per_axis(|axis| self.runs(axis, content, window));
         let [columns, rows] = runs.map(|[plain, mirrored]| plain.count + mirrored.count);
@@ -153,21 +155,25 @@ impl Tiling {
 
     pub fn nearest(&self, point: [f64; 2], to: [f64; 2]) -> LayerCopy {
         let [x, y] = per_axis(|axis| {
-            let (point, to, period) = (point[axis], to[axis], self.period[axis]);
+            let point = point[axis];
+            let to = to[axis];
+            let period = self.period[axis];
             let laps = |from: f64, step: f64| finite_or(((to - from) / step).round() * step, 0.0);
             let Some(mirror) = self.mirror[axis] else { return (laps(point, period), false) };
-            let (plain, mirrored) =
-                (laps(point, 2.0 * period), 2.0 * mirror + laps(2.0 * mirror - point, 2.0 * period));
+            let plain = laps(point, 2.0 * period);
+            let mirrored = 2.0 * mirror + laps(2.0 * mirror - point, 2.0 * period);
             if (plain + point - to).abs() <= (mirrored - point - to).abs() { (plain, false) } else { (mirrored, true) }
         });
         LayerCopy { offset: [x.0, y.0], mirrored: [x.1, y.1] }
     }
 
-    /// The stretches of `content` along one axis that some copy brings into `window`. They may overlap.
+    /// Returns the intervals of `content`, along one axis, that are inside `window` in some copy. The intervals may
+    /// overlap.
     pub fn stretches(&self, axis: usize, content: &Rect, window: &Rect) -> impl Iterator<Item = [f64; 2]> + use<> {
         const MOST_WORTH_SEPARATING: f64 = 64.0;
         let runs = self.runs(axis, content, window);
-        let (low, high, period) = (window.min[axis], window.max[axis], self.period[axis]);
+        let [low, high] = [window.min[axis], window.max[axis]];
+        let period = self.period[axis];
         let all = period > 0.0 && (high - low >= period || runs[0].count + runs[1].count > MOST_WORTH_SEPARATING);
         let runs = if all { Default::default() } else { runs };
         let separate = runs.into_iter().flat_map(Run::iter).map(move |(offset, mirrored)| {

@@ -5,46 +5,47 @@ use crate::{
     scene::Image,
 };
 
-/// A clock that sums sixtieths falls a hair short of a frame's start, which would make the rhythm uneven.
+/// Seconds added to the elapsed time. A clock that sums steps of 1/60 s falls just short of a frame's start through
+/// rounding, which would make the animation uneven.
 const CLOCK_ERROR: f64 = 1e-7;
 
 /// What an [`Animation`] does after its last frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Playback {
-    /// Starts again.
+    /// The animation starts again from its first frame.
     #[default]
     Loop,
-    /// Holds the last frame.
+    /// The animation stops, and keeps showing its last frame.
     Once,
-    /// Plays backward to the first frame, then forward again.
+    /// The animation plays backward to its first frame, then forward again.
     PingPong,
 }
 
-/// Images that a [`Sprite`](crate::Sprite) shows in turn.
+/// A frame-by-frame animation: images that a [`Sprite`](crate::Sprite) shows in turn.
 ///
-/// The frame is worked out from [`Stage::time`](crate::Stage::time) when the sprite is drawn, so an animation out of
-/// view costs nothing. Clones share their frames.
+/// The current frame is computed from [`Stage::time`](crate::Stage::time) when the sprite is drawn, so an animation out
+/// of view costs nothing. Clones share their frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
-    /// Each image with the time at which it ends.
+    /// The frames: an image, with the time at which the frame ends, in seconds from the animation's start.
     pub(super) frames: Arc<[(Image, f64)]>,
-    /// Frames a second, or 0 if their lengths differ.
+    /// The frame rate, in frames per second, or 0 if the frames differ in duration.
     rate: f64,
-    /// What follows the last frame.
+    /// What the animation does after its last frame.
     pub playback: Playback,
-    /// The stage's time at the start of the first frame. Set it to the present time to restart.
+    /// The stage's time at the start of the first frame. Set `start` to the current time to restart the animation.
     pub start: f64,
 }
 
 impl Animation {
-    /// Frames of equal length, this many a second.
+    /// Creates a looping animation with a constant frame rate.
     pub fn new(frames: impl IntoIterator<Item = Image>, frames_per_second: f64) -> Self {
         let rate = positive_or(frames_per_second, 0.0);
         Self::ending_at(frames.into_iter().zip(1u32..).map(|(image, count)| (image, f64::from(count) / rate)))
     }
 
-    /// Frames that each last their own number of seconds.
+    /// Creates a looping animation from pairs of an image and its duration in seconds.
     pub fn timed(frames: impl IntoIterator<Item = (Image, f64)>) -> Self {
         Self::ending_at(frames.into_iter().scan(0.0, |end, (image, seconds)| {
             *end += positive_or(seconds, 0.0);
@@ -62,7 +63,8 @@ impl Animation {
         self.frames.last().map_or(0.0, |&(_, end)| end)
     }
 
-    /// The same, a little faster or slower, so that it goes round a whole number of times in `seconds`.
+    /// Returns the animation slightly sped up or slowed down, so that it loops a whole number of times in `seconds`. An
+    /// animation that plays once is returned unchanged.
     #[must_use]
     pub fn fitted_to(&self, seconds: f64) -> Self {
         let cycle = self.cycle();
@@ -75,8 +77,8 @@ impl Animation {
         }
     }
 
-    /// Switches to a clip, from its first frame at `time` on the stage's clock. If that clip is playing already, it plays
-    /// on, so call this on every step with the clip that should show. Returns whether it switched.
+    /// Switches to `clip`, starting at `time` on the stage's clock, and returns whether a switch happened. A clip that
+    /// is already playing is not restarted, so call this on every step with the clip that should show.
     pub fn play(&mut self, clip: &Self, time: f64) -> bool {
         let is_playing = self.playback == clip.playback && Arc::ptr_eq(&self.frames, &clip.frames);
         if !is_playing {
@@ -85,7 +87,7 @@ impl Animation {
         !is_playing
     }
 
-    /// Whether it plays [once](Playback::Once), and its last frame has had its time.
+    /// Returns whether the animation plays [once](Playback::Once) and its last frame has finished by `time`.
     pub fn has_ended(&self, time: f64) -> bool {
         self.playback == Playback::Once && time - self.start + CLOCK_ERROR >= self.duration()
     }
@@ -98,7 +100,7 @@ impl Animation {
     #[inline(always)]
     pub(crate) fn image_at(&self, time: f64) -> Option<&Image> {
         let elapsed = time - self.start + CLOCK_ERROR;
-        // Most animations loop evenly, and then the number of frames that have passed tells which one shows.
+        // Fast path: in a loop with a constant frame rate, the frame index is computed directly, with no search.
         let passed = elapsed * self.rate;
         if self.playback == Playback::Loop && passed > 0.0 && passed < 4e9 {
             let passed = (passed - 0.5 + ROUNDER).to_bits() as u32;
@@ -121,10 +123,10 @@ impl Animation {
         self.frames.get(index).or(self.frames.last()).map(|(image, _)| image)
     }
 
-    /// The seconds after which it repeats.
+    /// Returns the seconds after which the animation repeats, including the way back for ping-pong playback.
     fn cycle(&self) -> f64 {
         match (self.playback, &*self.frames) {
-            // The way back leaves out both end frames, so that neither shows twice in a row.
+            // Backward play skips the first and the last frame, so that neither shows twice in a row.
             (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {
                 self.duration() + last_starts - first_ends
             }
@@ -140,7 +142,7 @@ impl Animation {
     }
 }
 
-/// As `rem_euclid`, which takes longer than all the rest of drawing a sprite.
+/// A faster `f64::rem_euclid`. The standard function takes longer than all the rest of drawing a sprite.
 #[inline(always)]
 fn remainder(elapsed: f64, period: f64) -> f64 {
     let within = elapsed - (elapsed / period - 0.5 + ROUNDER - ROUNDER) * period;

@@ -1,4 +1,4 @@
-//! Packs images into pages, cutting up those that are larger than one.
+//! The texture atlas: packs images into pages, and cuts up images that are larger than a page.
 
 use std::fmt;
 
@@ -9,16 +9,17 @@ use crate::{
     scene::{Image, ImageError},
 };
 
-/// The images of a stage, packed into pages.
+/// A texture atlas: the images of a stage, packed into square textures called pages.
 ///
 /// An image larger than a page is cut into pieces, so it draws on any device. Each piece has a border of one repeated
-/// texel, so whole images do not bleed even in a renderer that cannot clamp its sampling.
+/// texel, so neighbouring images do not bleed into each other, even in a renderer that cannot clamp its sampling.
 #[derive(Clone)]
 pub struct Textures {
     page_size: u32,
     pages: Vec<Page>,
     entries: Vec<Entry>,
-    /// One for each entry. Every sprite needs these, so they are packed closely, and not only behind the entry's pieces.
+    /// The atlas position of each entry, by the same index. Every sprite looks one up, so they are copied into this
+    /// dense array for speed.
     placements: Vec<Placement>,
     free_entries: Vec<u32>,
 }
@@ -26,7 +27,7 @@ pub struct Textures {
 #[derive(Clone)]
 struct Page {
     texture: Texture,
-    /// `None` for an external texture.
+    /// Tracks the page's free space. `None` for an external texture, which the host owns.
     allocator: Option<AtlasAllocator>,
 }
 
@@ -36,13 +37,13 @@ struct Entry {
     pieces: Vec<Piece>,
 }
 
-/// Where an image is, if it is in one piece.
+/// The position in the atlas of an image that lies whole on one page.
 #[derive(Clone, Copy)]
 struct Placement {
-    /// It is wider than an image's, so that it can have a value which none has.
+    /// The image's serial number, widened to 64 bits so that `NONE` can hold a value that matches no image.
     serial: u64,
     texture: TextureId,
-    /// Its top left on the page twice over, to add to a region's four edges.
+    /// The image's top left on the page as `[x, y, x, y]`, ready to add to a region's four edges.
     origin: [u16; 4],
 }
 
@@ -54,32 +55,35 @@ impl Placement {
 pub(crate) struct Placements<'a>(&'a [Placement]);
 
 impl Placements<'_> {
-    /// An image's page and its texels there, unless it has been removed or is in several pieces.
+    /// Returns an image's page and its texel rectangle on that page. `None` if the image has been removed or is split
+    /// over several pieces.
     #[inline(always)]
     pub fn of(self, image: &Image) -> Option<(TextureId, [u16; 4])> {
         let Placement { texture, origin, .. } =
             *self.0.get(image.index()).filter(|known| known.serial == image.serial.into())?;
-        // No edge can overflow its 16 bits, so one addition does all four.
+        // No edge can overflow its 16 bits, so one 64-bit addition offsets all four edges.
         Some((texture, bytemuck::cast(bytemuck::cast::<_, u64>(image.rect) + bytemuck::cast::<_, u64>(origin))))
     }
 }
 
-/// The part of an image that lies on one page.
+/// The part of an image that lies on one atlas page.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
     pub texture: TextureId,
-    /// Left, top, right and bottom within the image.
+    /// The piece's left, top, right and bottom edges within the whole image, in texels.
     pub rect: [u16; 4],
-    /// Where its top left is on the page.
+    /// The position of the piece's top left corner on the page, in texels.
     pub origin: [u16; 2],
     allocation: Option<AllocId>,
 }
 
 impl Piece {
-    /// Where on the page its share of `image` is, and where in the whole image. `None` if it has none.
+    /// Intersects this piece with the region `image`. Returns the overlap in page coordinates and in whole-image
+    /// coordinates, or `None` if there is no overlap.
     #[inline]
     pub fn source_of(&self, image: Image) -> Option<([u16; 4], [u16; 4])> {
-        let (wanted, held) = (image.rect, self.rect);
+        let wanted = image.rect;
+        let held = self.rect;
         let part = [wanted[0].max(held[0]), wanted[1].max(held[1]), wanted[2].min(held[2]), wanted[3].min(held[3])];
         let on_page = |side: usize| part[side] - held[side % 2] + self.origin[side % 2];
         (part[0] < part[2] && part[1] < part[3]).then(|| ([on_page(0), on_page(1), on_page(2), on_page(3)], part))
@@ -87,7 +91,8 @@ impl Piece {
 }
 
 impl Textures {
-    /// Pages this many texels square, held between 64 and 16,384. The default, 2048, suits every device.
+    /// Creates an empty atlas whose pages are `page_size` texels square, clamped between 64 and 16,384. The default,
+    /// 2048, suits every device.
     pub fn with_page_size(page_size: u32) -> Self {
         Self {
             page_size: page_size.clamp(64, 16_384),
@@ -98,7 +103,8 @@ impl Textures {
         }
     }
 
-    /// Adds an image of straight sRGB, four bytes a texel, row by row from the top.
+    /// Adds an image from sRGB pixels with straight (not premultiplied) alpha: four bytes per texel, row by row from
+    /// the top.
     pub fn add(&mut self, size: [u32; 2], rgba: &[u8]) -> Result<Image, ImageError> {
         let rect = self.check_room(size)?;
         let texels = texels(size, rgba)?;
@@ -113,15 +119,17 @@ impl Textures {
         Ok(self.insert(rect, pieces))
     }
 
-    /// Adds a texture that the host owns. Bind it to the renderer under the id that is returned.
+    /// Adds a texture that the host owns, such as a video frame. Bind the texture in the renderer under the returned
+    /// id.
     pub fn add_external(&mut self, size: [u32; 2]) -> Result<(Image, TextureId), ImageError> {
-        let (rect, texture) = (self.check_room(size)?, Texture::external(size));
+        let rect = self.check_room(size)?;
+        let texture = Texture::external(size);
         let id = texture.id();
         self.pages.push(Page { texture, allocator: None });
         Ok((self.insert(rect, vec![Piece { texture: id, rect, origin: [0; 2], allocation: None }]), id))
     }
 
-    /// Replaces all the pixels of the image that `image` is, or is a region of. Its size stays the same.
+    /// Replaces all the pixels of an image, keeping its size. If `image` is a region, its whole image is replaced.
     pub fn update(&mut self, image: Image, rgba: &[u8]) -> Result<(), ImageError> {
         let pieces = self.pieces(image).to_vec();
         let last = pieces.last().filter(|piece| piece.allocation.is_some()).ok_or(ImageError::NotStored)?;
@@ -133,7 +141,8 @@ impl Textures {
         Ok(())
     }
 
-    /// Frees the image that `image` is, or is a region of. Sprites that still name it are not drawn.
+    /// Frees an image. If `image` is a region, its whole image is freed. Sprites that still use the image are not
+    /// drawn.
     pub fn remove(&mut self, image: Image) {
         if !self.contains(image) {
             return;
@@ -153,12 +162,12 @@ impl Textures {
         }
     }
 
-    /// Whether it holds the image that `image` is, or is a region of.
+    /// Returns whether the atlas holds this image, or the image that this region is part of.
     pub fn contains(&self, image: Image) -> bool {
         !self.pieces(image).is_empty()
     }
 
-    /// The pages and the external textures.
+    /// Iterates over the atlas pages and the external textures.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Texture> {
         self.pages.iter().map(|page| &page.texture)
     }
@@ -174,7 +183,7 @@ impl Textures {
         Placements(&self.placements)
     }
 
-    /// The rectangle of a new image of this size, if there can be one.
+    /// Checks that an image of this size can be added, and returns the image's left, top, right and bottom edges.
     fn check_room(&self, size: [u32; 2]) -> Result<[u16; 4], ImageError> {
         if self.entries.len() - self.free_entries.len() == Image::COUNT_LIMIT {
             return Err(ImageError::TooMany);
@@ -189,15 +198,16 @@ impl Textures {
             self.placements.push(Placement::NONE);
             self.entries.len() as u32 - 1
         });
-        let entry = &mut self.entries[index as usize];
-        (entry.pieces, entry.serial) = (pieces, unique_number() as u32);
-        if let [Piece { texture, origin: [x, y], .. }] = entry.pieces[..] {
-            self.placements[index as usize] = Placement { serial: entry.serial.into(), texture, origin: [x, y, x, y] };
+        let serial = unique_number() as u32;
+        if let [Piece { texture, origin: [x, y], .. }] = pieces[..] {
+            self.placements[index as usize] = Placement { serial: serial.into(), texture, origin: [x, y, x, y] };
         }
-        Image::new(index, entry.serial, rect)
+        self.entries[index as usize] = Entry { serial, pieces };
+        Image::new(index, serial, rect)
     }
 
-    /// A side that spans a page exactly needs no border, so a sheet of the page's size stays in one piece.
+    /// Splits one side of an image into ranges that each fit on a page. A side that spans a page exactly needs no
+    /// border, so a sprite sheet of the page's size stays in one piece.
     fn cuts(&self, side: u32) -> impl Iterator<Item = [u16; 2]> + use<> {
         let step = if side <= self.page_size { side } else { self.page_size - 2 };
         (0..side).step_by(step as usize).map(move |start| [start as u16, (start + step).min(side) as u16])
@@ -215,7 +225,7 @@ impl Textures {
             let origin = [0, 1].map(|axis| ((corner[axis] + border(axis)) as u16).next_multiple_of(steps[axis] as u16));
             Some(Piece { texture: page.texture.id(), rect, origin, allocation: Some(allocation.id) })
         };
-        // Newest first: images that are added together tend to be drawn together.
+        // The newest page is tried first, because images that are added together tend to be drawn together.
         self.pages.iter_mut().rev().find_map(try_page).unwrap_or_else(|| {
             let allocator = Some(AtlasAllocator::new(size2(page_size, page_size)));
             let mut page = Page { texture: Texture::blank([self.page_size; 2]), allocator };
@@ -225,12 +235,14 @@ impl Textures {
         })
     }
 
-    /// The border takes the image's own next texel where there is one, which joins the pieces smoothly.
+    /// Copies a piece's texels to its page, premultiplied, with a one-texel border. Where the image continues beyond
+    /// the piece, the border holds the image's next texel, so that pieces join with no seam.
     fn write(&mut self, piece: &Piece, [width, height]: [u32; 2], texels: &[[u8; 4]]) {
         let Some(page) = self.pages.iter_mut().find(|page| page.texture.id() == piece.texture) else { return };
         let [columns, rows] = [0, 1].map(|axis| {
-            let (start, side) = (u32::from(piece.origin[axis]), u32::from(piece.rect[axis + 2] - piece.rect[axis]));
-            start.saturating_sub(1)..(start + side + 1).min(self.page_size)
+            let start = u32::from(piece.origin[axis]);
+            let end = start + u32::from(piece.rect[axis + 2] - piece.rect[axis]);
+            start.saturating_sub(1)..(end + 1).min(self.page_size)
         });
         let in_image = |axis: usize, on_page: u32, side: u32| {
             (on_page + u32::from(piece.rect[axis])).saturating_sub(piece.origin[axis].into()).min(side - 1) as usize
@@ -250,14 +262,15 @@ impl Textures {
     }
 }
 
-/// An image starts at a multiple of this, so that the texels of a mipmap fall between the cells of a regular sheet, and
-/// not across them. A small image is not worth the room.
+/// Returns the power of two to which an image's position on a page is aligned, so that mipmap texels do not straddle
+/// two cells of a sprite sheet. Small images get less alignment, to save room.
 fn alignment(side: i32) -> i32 {
     1 << side.trailing_zeros().min((side / 8).max(1).ilog2()).min(5)
 }
 
 fn texels([width, height]: [u32; 2], rgba: &[u8]) -> Result<&[[u8; 4]], ImageError> {
-    let (expected, found) = (u64::from(width) * u64::from(height) * 4, rgba.len() as u64);
+    let expected = u64::from(width) * u64::from(height) * 4;
+    let found = rgba.len() as u64;
     if expected == found { Ok(rgba.as_chunks().0) } else { Err(ImageError::Length { expected, found }) }
 }
 

@@ -1,26 +1,26 @@
 use crate::{frame::Color, math::clamp};
 
-/// Covers a [`Sprite`](crate::Sprite) with a colour that fades away, as when it is hit. Unlike a tint, it can whiten.
+/// A hit flash: covers a [`Sprite`](crate::Sprite) with a colour that fades away. Unlike a tint, a flash can whiten.
 ///
-/// It is worked out from [`Stage::time`](crate::Stage::time), so nothing has to update or remove it.
+/// The fade is computed from [`Stage::time`](crate::Stage::time), so nothing has to update or remove a flash.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Flash {
-    /// The colour at the start. Its alpha says how much of the picture it hides.
+    /// The flash's colour at its start. The alpha says how much of the sprite's own colour is hidden.
     pub color: Color,
-    /// The stage's time at the start.
+    /// The time on the stage's clock at which the flash starts.
     pub start: f64,
-    /// The seconds that it takes to fade. With infinity it stays.
+    /// The seconds that the flash takes to fade. With infinity, the flash never fades.
     pub duration: f64,
 }
 
 impl Flash {
-    /// It starts at this time on the stage's clock.
+    /// Creates a flash that begins at `start` on the stage's clock, and fades over `duration` seconds.
     pub const fn new(color: Color, start: f64, duration: f64) -> Self {
         Self { color, start, duration }
     }
 
-    /// The colour over the sprite at a time on the stage's clock, or `None` before and after.
+    /// Returns the colour over the sprite at a time on the stage's clock, or `None` before and after the flash.
     pub fn color_at(&self, time: f64) -> Option<Color> {
         let elapsed = time - self.start;
         let alpha = f64::from(self.color.a) * clamp(1.0 - elapsed / self.duration, 0.0, 1.0);

@@ -1,27 +1,28 @@
 use std::{error::Error, fmt};
 
-/// An image in a [`Textures`](crate::Textures), or a region of one. It is a small handle: copy it freely.
+/// A small, copyable handle to an image in a [`Textures`](crate::Textures), or to a region of an image.
 ///
-/// It never comes to name another picture. Once removed, or in a stage that never had it, it shows nothing.
+/// A handle never comes to refer to another image. After the image is removed, or in a stage that never had the image,
+/// the handle shows nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Image {
-    /// The low 16 bits of its index, and the next eight.
+    /// The low 16 bits of the image's 24-bit index in the atlas. `index_high` has the other eight.
     index_low: u16,
     index_high: u8,
-    /// Always false. `Appearance` keeps its kind in this byte's unused values, so that a sprite fits in a cache line.
+    /// Always false. The byte gives `Appearance` a niche for its discriminant, so that a sprite fits in a cache line.
     spare: bool,
-    /// Tells it from other images that have had this index.
+    /// A unique number that distinguishes the image from removed images that had the same index.
     pub(super) serial: u32,
-    /// Left, top, right and bottom within the whole image.
+    /// The region's left, top, right and bottom edges within the whole image, in texels.
     pub(crate) rect: [u16; 4],
 }
 
 impl Image {
-    /// The longest side that an image can have.
+    /// The largest width or height that an image can have, in texels.
     pub const SIDE_LIMIT: u32 = u16::MAX as u32;
 
-    /// The most that one stage can hold at a time.
+    /// The most images that one stage can hold at a time.
     pub(super) const COUNT_LIMIT: usize = 1 << 24;
 
     pub(super) fn new(index: u32, serial: u32, rect: [u16; 4]) -> Self {
@@ -33,19 +34,20 @@ impl Image {
         usize::from(self.index_low) | usize::from(self.index_high) << 16
     }
 
-    /// What all the regions of one image share.
+    /// Returns a number that identifies the whole image, and so is the same for all of its regions.
     pub(crate) fn handle(&self) -> u64 {
         self.index() as u64 | u64::from(self.serial) << 32
     }
 
-    /// Its width and height in texels.
+    /// Returns the width and height of the image or region, in texels.
     #[inline]
     pub fn size(&self) -> [u32; 2] {
         let [left, top, right, bottom] = self.rect.map(u32::from);
         [right - left, bottom - top]
     }
 
-    /// A part of it, such as one picture of a sheet, or `None` if that is empty or reaches outside.
+    /// Returns a rectangular part of the image, such as one frame of a sprite sheet. `None` if the rectangle is empty
+    /// or reaches outside the image.
     pub fn region(&self, origin: [u32; 2], size: [u32; 2]) -> Option<Self> {
         let mut rect = [0; 4];
         for axis in 0..2 {
@@ -56,7 +58,7 @@ impl Image {
         Some(Self { rect, ..*self })
     }
 
-    /// The cells of a sheet of this many columns and rows, row by row.
+    /// Cuts a sprite sheet into this many equal columns and rows, and returns the cells row by row.
     pub fn cells(self, [columns, rows]: [u32; 2]) -> impl Iterator<Item = Self> {
         let size = [0, 1].map(|axis| self.size()[axis].checked_div([columns, rows][axis]).unwrap_or(0));
         let count = if size.contains(&0) { 0 } else { columns * rows };
@@ -68,17 +70,17 @@ impl Image {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImageError {
-    /// A side is 0 or more than [`Image::SIDE_LIMIT`].
+    /// The image's width or height is 0 or more than [`Image::SIDE_LIMIT`].
     Size([u32; 2]),
-    /// There are not four bytes for each texel.
+    /// The pixel data does not have exactly four bytes for each texel.
     #[non_exhaustive]
     Length {
-        /// The bytes that the size calls for.
+        /// The number of bytes that the image's size requires.
         expected: u64,
-        /// The bytes given.
+        /// The number of bytes that were given.
         found: u64,
     },
-    /// The image has been removed, or its pixels are the host's.
+    /// The image has been removed, or is an external texture whose pixels the host owns.
     NotStored,
     /// The stage holds 16,777,216 images already.
     TooMany,

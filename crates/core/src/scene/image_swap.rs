@@ -4,10 +4,11 @@ use foldhash::HashMap;
 
 use crate::scene::{Animation, Appearance, Image, Mosaic, Sprite, Tile, TileMap};
 
-/// Puts images in place of others, region for region: a winter tileset for a summer one, or the stage's images for the
-/// placeholders of a map that was read on another thread. Collect it from pairs of the old image and the new.
+/// Replaces images with other images, keeping each region's rectangle: a winter tileset for a summer one, or the
+/// stage's images for the placeholders of a map that was read on another thread. Collect a swap from `(old, new)`
+/// pairs.
 ///
-/// A region that the new image is too small for stays as it was.
+/// A region that does not fit inside the new image is left unchanged.
 ///
 /// ```
 /// use multiplane_core::*;
@@ -16,13 +17,14 @@ use crate::scene::{Animation, Appearance, Image, Mosaic, Sprite, Tile, TileMap};
 /// let [summer, winter] = [[0, 200, 0, 255], [255; 4]].map(|color| textures.add([2, 1], &color.repeat(2)).unwrap());
 /// let mut tree = Sprite::new(summer.region([1, 0], [1, 1]).unwrap());
 /// ImageSwap::from_iter([(summer, winter)]).apply_to_sprite(&mut tree);
-/// assert_eq!(tree.look, Look::Image(winter.region([1, 0], [1, 1]).unwrap()));
+/// assert_eq!(tree.appearance, Appearance::Image(winter.region([1, 0], [1, 1]).unwrap()));
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct ImageSwap {
-    /// The old image and the new, by the old one's handle.
+    /// Pairs of an old image and its replacement, keyed by the old image's handle.
     pairs: HashMap<u64, [Image; 2]>,
-    /// Animations before and after, by the address of the old frames, so that those which shared frames still do.
+    /// A cache of `[old, swapped]` animations, keyed by the address of the old frames, so that animations which shared
+    /// frames still share them after the swap.
     animations: HashMap<usize, [Animation; 2]>,
 }
 
@@ -33,12 +35,12 @@ impl FromIterator<(Image, Image)> for ImageSwap {
 }
 
 impl ImageSwap {
-    /// Changes its look.
+    /// Swaps the image that a sprite shows.
     pub fn apply_to_sprite(&self, sprite: &mut Sprite) {
         self.apply_to_appearance(&mut sprite.appearance);
     }
 
-    /// Changes its frames.
+    /// Swaps the image of each frame of an animation.
     pub fn apply_to_animation(&mut self, animation: &mut Animation) {
         let address = Arc::as_ptr(&animation.frames).addr();
         if !self.animations.contains_key(&address) {
@@ -49,14 +51,14 @@ impl ImageSwap {
         animation.frames = self.animations[&address][1].frames.clone();
     }
 
-    /// Changes its parts.
+    /// Swaps the image of each part of a mosaic.
     pub fn apply_to_mosaic(&self, mosaic: &mut Mosaic) {
         for part in Arc::make_mut(&mut mosaic.parts) {
             part.image = part.image.map(|image| self.swapped(image));
         }
     }
 
-    /// Changes its look and its animation.
+    /// Swaps a tile's image, and the frames of its animation.
     pub fn apply_to_tile(&mut self, tile: &mut Tile) {
         self.apply_to_appearance(&mut tile.appearance);
         if let Some(animation) = &mut tile.animation {
@@ -64,7 +66,7 @@ impl ImageSwap {
         }
     }
 
-    /// Changes each kind of tile that it has. It visits no cell.
+    /// Swaps the images of each kind of tile in a map. The cost does not depend on the number of cells.
     pub fn apply_to_tile_map(&mut self, map: &mut TileMap) {
         map.revise_all();
         for tile in &mut map.tiles {

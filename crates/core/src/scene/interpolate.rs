@@ -7,7 +7,8 @@ use crate::{
     scene::{ReadTransform, Transform, WorldWrap},
 };
 
-/// Smooths one body between fixed physics steps. The `tick` system does the same for every moving entity.
+/// Interpolates one body's transform between fixed physics steps. The `tick` and `present` systems do so for every
+/// moving entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Interpolator {
     has_started: bool,
@@ -17,29 +18,33 @@ pub struct Interpolator {
 }
 
 impl Interpolator {
-    /// Notes where the body is after a physics step. It is taken to have gone the short way round `wrap`.
+    /// Records the body's transform after a physics step. In a world that wraps, the body is assumed to have taken the
+    /// shorter way round.
     pub fn record(&mut self, transform: &impl ReadTransform, wrap: WorldWrap) {
         let now = Transform::read(transform);
         if !std::mem::replace(&mut self.has_started, true) {
-            (self.position.last, self.rotation.last, self.scale.last) =
-                (now.position.into(), now.rotation, now.scale.into());
+            self.position.last = now.position.into();
+            self.rotation.last = now.rotation;
+            self.scale.last = now.scale.into();
         }
         self.position.move_to(now.position, wrap);
         self.rotation.turn_to(now.rotation);
         self.scale.grow_to(now.scale);
     }
 
-    /// Says that the body was moved by `shift` without travelling there, as a recycled cell is.
+    /// Reports that the body was teleported by `shift`, as a recycled grid cell is, so that the move is not
+    /// interpolated.
     pub fn jump(&mut self, shift: [f64; 2]) {
         if self.has_started {
             self.position.last += DVec2::from(shift);
         }
     }
 
-    /// The pose to show, `alpha` of the way from the step before last (0) to the last (1).
+    /// Returns the transform to draw, `alpha` of the way from the previous physics step (0) to the latest (1).
     #[inline(always)]
     pub fn pose(&self, transform: &impl ReadTransform, alpha: f64) -> Transform {
-        let (now, behind) = (Transform::read(transform), part_of_step_behind(alpha));
+        let now = Transform::read(transform);
+        let behind = part_of_step_behind(alpha);
         Transform {
             position: (DVec2::from(now.position) - self.position.change * behind).into(),
             rotation: now.rotation - self.rotation.change * behind,
@@ -53,12 +58,12 @@ pub(crate) fn part_of_step_behind(alpha: f64) -> f64 {
     clamp(1.0 - alpha, 0.0, 1.0)
 }
 
-/// One part of a pose, from step to step.
+/// The interpolation history of one part of a transform: its position, its rotation or its scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Track<T> {
     pub last: T,
-    /// The change during the last step. Taking part of it off the live transform means that a body which the host
-    /// moves between steps shows where it now is.
+    /// The change during the last physics step. Interpolation subtracts part of the change from the current transform,
+    /// so a body that the host moves between steps shows at its new place.
     pub change: T,
 }
 
@@ -77,12 +82,14 @@ impl Track<DVec2> {
 
     #[inline]
     pub fn grow_to(&mut self, scale: [f64; 2]) {
-        // A change of sign is a sprite turning round, which should not pass through zero width.
+        // A scale that changes sign is a sprite flipping. The flip is not interpolated, or the sprite would shrink to
+        // zero width on the way.
         let grew = |axis: usize| match scale[axis] * self.last[axis] {
             product if product >= 0.0 => finite_or(scale[axis] - self.last[axis], 0.0),
             _ => 0.0,
         };
-        (self.change, self.last) = (per_axis(grew).into(), scale.into());
+        self.change = per_axis(grew).into();
+        self.last = scale.into();
     }
 }
 

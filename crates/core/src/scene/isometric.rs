@@ -1,4 +1,4 @@
-/// A 45-degree grid of diamonds. Cell x runs down to the right and cell y down to the left.
+/// An isometric grid of diamonds. Cell x runs down to the right, and cell y down to the left.
 ///
 /// ```
 /// let grid = multiplane_core::Isometric::new([64.0, 32.0]);
@@ -18,7 +18,7 @@ pub struct Isometric {
 }
 
 impl Isometric {
-    /// A grid whose top corner is at the world's origin.
+    /// Creates a grid of diamonds of this width and height, with the top corner of cell (0, 0) at the world's origin.
     pub const fn new(tile: [f64; 2]) -> Self {
         Self { tile, origin: [0.0; 2] }
     }
@@ -27,12 +27,13 @@ impl Isometric {
         with_origin => origin: [f64; 2],
     }
 
-    /// The world position of a point in cell coordinates. Whole numbers are the cells' top corners.
+    /// Converts a point from cell coordinates to world coordinates. Whole numbers are the cells' top corners.
     pub fn to_world(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         [self.origin[0] + (x - y) * self.tile[0] * 0.5, self.origin[1] + (x + y) * self.tile[1] * 0.5]
     }
 
-    /// The inverse of [`to_world`](Self::to_world).
+    /// Converts a point from world coordinates to fractional cell coordinates: the inverse of
+    /// [`to_world`](Self::to_world).
     pub fn to_cells(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let (across, down) = ((x - self.origin[0]) / self.tile[0], (y - self.origin[1]) / self.tile[1]);
         [down + across, down - across]

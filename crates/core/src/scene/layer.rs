@@ -6,59 +6,60 @@ use crate::{
 
 /// A plane of sprites that scroll together.
 ///
-/// Its sprites are drawn by z, then by y if it is sorted, then by entity id.
+/// Within a layer, sprites are drawn in order of z, then of y if [`y_sort`](Self::y_sort) is on, then of entity id.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Layer {
     pub(super) name: String,
-    /// How it scrolls.
+    /// How the layer scrolls as the camera moves.
     #[cfg_attr(feature = "serde", serde(default))]
     pub parallax: Parallax,
-    /// How its content recurs.
+    /// How the layer's content repeats endlessly, if at all.
     #[cfg_attr(feature = "serde", serde(default))]
     pub repeat: Repeat,
     /// Fixes the layer to the screen, with its origin at this fraction of the viewport: `[0.0, 0.0]` is the top left.
-    /// It then has y down, and ignores the camera. Give each corner of a HUD a layer of its own.
+    /// The layer then has y pointing down, and ignores the camera. Give each corner of a HUD a layer of its own.
     #[cfg_attr(feature = "serde", serde(default, with = "crate::math::float"))]
     pub screen_anchor: Option<[f64; 2]>,
-    /// Whether a layer that is fixed to the screen is measured in world units at zoom 1, instead of logical pixels. Its
-    /// art then has the world's scale and pixel grid.
+    /// Whether a layer that is fixed to the screen is measured in world units at zoom 1, instead of logical pixels. The
+    /// layer's art then has the world's scale and pixel grid.
     #[cfg_attr(feature = "serde", serde(default))]
     pub world_units: bool,
-    /// A hidden layer is neither drawn nor picked.
+    /// Whether the layer is shown. A hidden layer is neither drawn nor found by picking.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub visible: bool,
-    /// It shows only to a camera whose centre is in this part of the world, as one room's backdrop should.
+    /// The layer shows only to a camera whose centre is in this part of the world. Use this for one room's backdrop.
     #[cfg_attr(feature = "serde", serde(default = "defaults::everywhere"))]
     pub shown_within: Rect,
-    /// Whether a sprite lower on the screen is drawn over a higher one, as a 45-degree map needs.
+    /// Whether a sprite lower on the screen is drawn over a higher sprite, as a top-down or isometric map needs.
     #[cfg_attr(feature = "serde", serde(default))]
     pub y_sort: bool,
-    /// Whether picking sees it.
+    /// Whether picking, which finds the sprite under a screen pixel, considers this layer's sprites.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub pickable: bool,
-    /// Multiplies the colour of each of its sprites.
+    /// A colour that multiplies the colour of every sprite on the layer.
     #[cfg_attr(feature = "serde", serde(default = "defaults::white"))]
     pub tint: Color,
-    /// How far away it is, for a camera's dolly, fog and focus. The world is at 1. With `None` it is 1 over the
-    /// parallax factor in x.
+    /// The layer's distance from the camera, for dolly, fog and depth of field. The world is at depth 1. With `None`,
+    /// the depth is 1 divided by the parallax factor in x.
     #[cfg_attr(feature = "serde", serde(default, with = "crate::math::float"))]
     pub depth: Option<f64>,
-    /// Whether a camera's fog covers it. Turn it off for a sky or a sun.
+    /// Whether a camera's fog covers the layer. Turn fog off for a sky or a sun.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub fog: bool,
-    /// Whether it is blurred when it is out of focus. It is off for the `tip` and `debug` layers.
+    /// Whether depth of field blurs the layer when it is out of focus. Blur is off for the `tip` and `debug` layers.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub blur: bool,
-    /// The [`material`](crate::Sprite::material) of what is on it and has none of its own.
+    /// The default [`material`](crate::Sprite::material) for the layer's sprites and tile maps that have none of their
+    /// own.
     #[cfg_attr(feature = "serde", serde(default))]
     pub material: MaterialId,
-    /// `None` until the stage's clock has first moved on with this layer in it.
+    /// The autoscroll progress at the last change of speed. `None` until the stage has first advanced with this layer.
     #[cfg_attr(feature = "serde", serde(skip))]
     autoscrolled: IgnoredByEq<Option<Autoscrolled>>,
 }
 
-/// The distance that autoscroll had covered at a time, and the speed at which it has gone on since.
+/// The distance that a layer's autoscroll had covered at a time, and the speed at which it has scrolled since.
 #[derive(Clone, Copy, Debug)]
 struct Autoscrolled {
     distance: [f64; 2],
@@ -67,7 +68,7 @@ struct Autoscrolled {
 }
 
 impl Layer {
-    /// A visible layer that moves with the world.
+    /// Creates a visible layer that moves with the world, with no parallax.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -109,23 +110,23 @@ impl Layer {
         Self { depth: Some(depth), parallax: Parallax { factor: [1.0 / depth; 2], ..self.parallax }, ..self }
     }
 
-    /// How far [`Parallax::autoscroll`] has carried the layer at a time on the stage's clock. While the speed has never
-    /// changed, that is the speed times the time.
+    /// Returns how far [`Parallax::autoscroll`] has moved the layer at a time on the stage's clock. If the speed has
+    /// never changed, the distance is speed × time.
     pub fn autoscrolled_at(&self, time: f64) -> [f64; 2] {
         let unchanged = Autoscrolled { distance: [0.0; 2], time: 0.0, speed: self.parallax.autoscroll };
         let since = self.autoscrolled.0.unwrap_or(unchanged);
         per_axis(|axis| since.distance[axis] + finite_or(since.speed[axis] * (time - since.time), 0.0))
     }
 
-    /// Makes autoscroll go on from `distance` at `time`, at the present speed. A saved game uses this to restore what
-    /// [`autoscrolled_at`](Self::autoscrolled_at) gave.
+    /// Makes autoscroll continue from `distance` at `time`, at the current speed. Use this when loading a saved game,
+    /// to restore what [`autoscrolled_at`](Self::autoscrolled_at) returned.
     pub fn set_autoscrolled(&mut self, distance: [f64; 2], time: f64) {
         let distance = distance.map(|length| finite_or(length, 0.0));
         let time = finite_or(time, 0.0);
         self.autoscrolled = IgnoredByEq(Some(Autoscrolled { distance, time, speed: self.parallax.autoscroll }));
     }
 
-    /// Lets a changed autoscroll speed take over at `time`, from where the old speed has carried the layer.
+    /// Applies any change of autoscroll speed from `time` on, continuing from the distance covered at the old speed.
     pub(crate) fn take_up_autoscroll(&mut self, time: f64) {
         match self.autoscrolled.0 {
             None => self.set_autoscrolled([0.0; 2], 0.0),
@@ -136,12 +137,13 @@ impl Layer {
         }
     }
 
-    /// 1 over its depth, which is finite even for the sky.
+    /// Returns 1 divided by the layer's depth. Unlike depth, nearness is finite even for an infinitely distant sky.
     pub(crate) fn nearness(&self) -> f64 {
         finite_or(self.depth.map_or(self.parallax.factor[0], f64::recip).abs(), 1.0).min(1e6)
     }
 
-    /// Its parallax factors under a [`Stage::motion`](crate::Stage::motion), which draws them toward 0 or 1.
+    /// Returns the layer's parallax factors under a reduced [`Stage::motion`](crate::Stage::motion) setting, which
+    /// pulls the factors of a repeating layer toward 0 or 1.
     pub fn factor_under(&self, motion: f64) -> [f64; 2] {
         per_axis(|axis| {
             let factor = self.parallax.factor[axis];
@@ -155,30 +157,30 @@ impl Layer {
         })
     }
 
-    /// The name that [`Layers::find`](crate::Layers::find) knows it by.
+    /// Returns the layer's name, which [`Layers::find`](crate::Layers::find) looks up.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The same settings under another name.
+    /// Returns the layer with a new name and the same settings.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// Sets [`parallax`](Self::parallax), whole or from its factors.
+    /// Sets [`parallax`](Self::parallax), from a [`Parallax`] or from a pair of factors.
     #[must_use]
     pub fn with_parallax(self, parallax: impl Into<Parallax>) -> Self {
         Self { parallax: parallax.into(), ..self }
     }
 
-    /// Sets [`repeat`](Self::repeat), whole or from its periods.
+    /// Sets [`repeat`](Self::repeat), from a [`Repeat`] or from a pair of periods.
     #[must_use]
     pub fn with_repeat(self, repeat: impl Into<Repeat>) -> Self {
         Self { repeat: repeat.into(), ..self }
     }
 
-    /// Sets [`screen_anchor`](Self::screen_anchor), which fixes it to the screen.
+    /// Sets [`screen_anchor`](Self::screen_anchor), which fixes the layer to the screen.
     #[must_use]
     pub fn with_screen_anchor(self, anchor: [f64; 2]) -> Self {
         Self { screen_anchor: Some(anchor), ..self }

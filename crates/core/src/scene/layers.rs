@@ -15,12 +15,12 @@ const STANDARD: [(LayerId, &str); 5] = [
 ];
 const NO_SUCH_LAYER: &str = "the layer has been removed, or belongs to another stage";
 
-/// The ordered layers of a scene. It starts with `map`, `actor`, `effect`, `tip` and `debug`, back to front.
+/// The ordered layers of a scene. The standard layers are `map`, `actor`, `effect`, `tip` and `debug`, back to front.
 ///
 /// Indexing panics on the id of a layer that has been removed or belongs to another stage; [`get`](Self::get) does not.
 #[derive(Clone, Debug)]
 pub struct Layers {
-    /// By the ids' indices. A removed layer leaves a gap for the next one.
+    /// The layers, indexed by `LayerId::index`. A removed layer leaves an empty slot, which the next new layer reuses.
     slots: Vec<Option<(LayerId, Layer)>>,
     order: Vec<LayerId>,
 }
@@ -29,7 +29,7 @@ impl Layers {
     /// The most layers that a scene can have.
     pub const LIMIT: usize = 4096;
 
-    /// Adds a backdrop: behind the standard layers, and in front of the backdrops added so far.
+    /// Adds a backdrop layer: behind the standard layers, and in front of the backdrops added so far.
     pub fn add(&mut self, layer: Layer) -> Result<LayerId, LayerError> {
         self.add_behind(LayerId::MAP, layer)
     }
@@ -44,7 +44,7 @@ impl Layers {
         self.insert(self.depth(other).ok_or(LayerError::ForeignId)? + 1, layer)
     }
 
-    /// Moves a layer to directly in front of another, as a map's foreground needs.
+    /// Moves the layer `id` to directly in front of the layer `other`, as a map's foreground needs.
     pub fn move_in_front_of(&mut self, other: LayerId, id: LayerId) -> Result<(), LayerError> {
         let (from, to) = self.depth(id).zip(self.depth(other)).ok_or(LayerError::ForeignId)?;
         self.order.remove(from);
@@ -52,7 +52,8 @@ impl Layers {
         Ok(())
     }
 
-    /// Takes a layer out. Sprites that still name it are not drawn. `None` if it is not there, or is a standard layer.
+    /// Removes and returns a layer. Sprites that are still on the layer are not drawn. Returns `None` for an unknown id
+    /// or a standard layer.
     pub fn remove(&mut self, id: LayerId) -> Option<Layer> {
         self.order.remove(self.depth(id).filter(|_| id.index() >= STANDARD.len())?);
         let (_, layer) = self.slots[id.index()].take()?;
@@ -60,24 +61,24 @@ impl Layers {
         Some(layer)
     }
 
-    /// The layer with this name.
+    /// Returns the id of the layer with this name.
     pub fn find(&self, name: &str) -> Result<LayerId, LayerError> {
         let found = self.iter().find(|(_, layer)| layer.name() == name);
         found.map(|(id, _)| id).ok_or_else(|| LayerError::Unknown(name.into()))
     }
 
-    /// The layer with this id.
+    /// Returns the layer with this id, or `None` if the layer has been removed or belongs to another stage.
     #[inline]
     pub fn get(&self, id: LayerId) -> Option<&Layer> {
         self.slots.get(id.index())?.as_ref().filter(|(own, _)| *own == id).map(|(_, layer)| layer)
     }
 
-    /// The layer with this id, to change.
+    /// Returns the layer with this id mutably, or `None` if the layer has been removed or belongs to another stage.
     pub fn get_mut(&mut self, id: LayerId) -> Option<&mut Layer> {
         self.slots.get_mut(id.index())?.as_mut().filter(|(own, _)| *own == id).map(|(_, layer)| layer)
     }
 
-    /// Every layer, back to front.
+    /// Iterates over every layer with its id, back to front.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (LayerId, &Layer)> + ExactSizeIterator {
         self.order.iter().map(|&id| (id, &self[id]))
     }
@@ -122,7 +123,7 @@ impl Default for Layers {
     }
 }
 
-/// Two are equal if they have equal layers in the same order, whatever their ids.
+/// Two lists of layers are equal if they have equal layers in the same order, whatever the layers' ids.
 impl PartialEq for Layers {
     fn eq(&self, other: &Self) -> bool {
         self.iter().map(|(_, layer)| layer).eq(other.iter().map(|(_, layer)| layer))

@@ -1,4 +1,4 @@
-//! What there is to see: layers, sprites, tile maps and their images, and where they stand.
+//! The contents of a scene: layers, sprites, tile maps, their images and their transforms.
 
 mod animation;
 mod atlas;

@@ -8,13 +8,15 @@ use crate::math::Rect;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Parallax {
-    /// 1 moves with the world, 0 with the camera, and above 1 is foreground.
+    /// The layer's scroll speed relative to the world, on each axis. At 1 the layer moves with the world, at 0 it stays
+    /// with the camera, and above 1 it is foreground.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub factor: [f64; 2],
-    /// The camera position at which the layer is seen just as it was authored.
+    /// The camera position at which the layer has no parallax offset, and so appears exactly where it was authored.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub origin: [f64; 2],
-    /// Units a second that the layer slides by itself. After a change, the layer goes on from where it is.
+    /// The speed at which the layer scrolls by itself, in units per second. Changing the speed does not make the layer
+    /// jump.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub autoscroll: [f64; 2],
     /// The part of the layer that may show. At its edge the layer stops scrolling and moves with the camera, so the
@@ -23,7 +25,7 @@ pub struct Parallax {
 }
 
 impl Parallax {
-    /// Scrolls at this factor on each axis.
+    /// Creates parallax settings with this scroll factor on each axis.
     pub const fn new(factor: [f64; 2]) -> Self {
         Self { factor, origin: [0.0; 2], autoscroll: [0.0; 2], limits: Rect::EVERYTHING }
     }
@@ -47,7 +49,7 @@ impl From<[f64; 2]> for Parallax {
     }
 }
 
-/// Endless repetition of all that is on a layer.
+/// Endless repetition (tiling) of everything on a layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
@@ -55,15 +57,15 @@ pub struct Repeat {
     /// The distance from one copy to the next, or 0 for an axis that does not repeat.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub period: [f64; 2],
-    /// Whether every other copy is a mirror image, so that any picture joins up with itself.
+    /// On each axis, whether every other copy is a mirror image, so that any picture tiles with no seam.
     pub mirror: [bool; 2],
-    /// Where the first copy starts. Mirrors stand here and at every period from here.
+    /// Where the first copy starts. With `mirror`, copies are reflected about this point and each period from it.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub start: [f64; 2],
 }
 
 impl Repeat {
-    /// Plain copies at this period.
+    /// Creates a repetition with this period on each axis, and no mirroring.
     pub const fn every(period: [f64; 2]) -> Self {
         Self { period, mirror: [false; 2], start: [0.0; 2] }
     }
@@ -73,7 +75,8 @@ impl Repeat {
         with_start => start: [f64; 2],
     }
 
-    /// Makes `content`, the box around all that is on the layer, repeat edge to edge on the axes named.
+    /// Sets the period and the start so that `content`, the layer's bounding box, repeats edge to edge on each axis
+    /// that is true in `axes`.
     pub fn fit_to(&mut self, content: Rect, axes: [bool; 2]) {
         for axis in (0..2).filter(|&axis| axes[axis]) {
             self.period[axis] = content.size()[axis];

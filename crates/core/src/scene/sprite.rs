@@ -10,11 +10,12 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Appearance {
-    /// A rectangle of its colour.
+    /// A rectangle filled with the sprite's colour.
     Solid,
-    /// An image, or a region of one.
+    /// An image, or a region of an image.
     Image(Image),
-    /// Nothing: it holds a place in the draw order for something that the host draws. See [`Draw::slot`](crate::Draw::slot).
+    /// A placeholder: the sprite draws nothing, but holds a place in the draw order for something that the host draws
+    /// itself. See [`Draw::slot`](crate::Draw::slot).
     Slot,
 }
 
@@ -25,48 +26,50 @@ impl Appearance {
     }
 }
 
-/// A picture on a layer, at its entity's transform.
+/// A picture on a layer, drawn at its entity's transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-// In this order, extraction can read the material, the blend and the filter as one word.
+// The field order is fixed so that extraction can read the material, the blend mode and the filter as one machine word.
 #[repr(C)]
 pub struct Sprite {
-    /// Its width and height in world units, before the transform's scale.
+    /// The sprite's width and height in world units, before the transform's scale.
     pub size: [f64; 2],
-    /// The point that stands at the transform's position, in fractions of the picture from its top left. It flips,
-    /// turns and is y-sorted by this point. `[0.5, 1.0]` is the feet.
+    /// The sprite's pivot, in fractions of the picture from its top left. The pivot stands at the transform's position,
+    /// and the sprite flips, rotates and is y-sorted by it. `[0.5, 1.0]` is a character's feet.
     pub anchor: [f32; 2],
-    /// Its colour, or the tint of its image.
+    /// The fill colour of a solid sprite, or the tint of its image.
     pub color: Color,
-    /// Within a layer, a higher z is drawn in front.
+    /// The sprite's draw order within its layer: a higher z is drawn in front.
     pub z: f32,
-    /// One of [`Stage::materials`](crate::Stage::materials), or any number for your own renderer to find in
-    /// [`Draw::material`](crate::Draw::material). With [`MaterialId::NONE`], the sprite has its layer's material.
+    /// The sprite's custom shader: an id in [`Stage::materials`](crate::Stage::materials), or any number for your own
+    /// renderer to find in [`Draw::material`](crate::Draw::material). With [`MaterialId::NONE`], the sprite uses its
+    /// layer's material.
     pub material: MaterialId,
-    /// Mirrors it left to right, and top to bottom.
+    /// Whether the sprite is mirrored horizontally, and whether vertically.
     pub flip: [bool; 2],
-    /// How it combines with what is behind it.
+    /// The blend mode, which says how the sprite combines with what is behind it.
     pub blend: Blend,
-    /// Its sampling, or `None` for the [stage's](crate::Stage::filter).
+    /// The sprite's texture filter, or `None` for the [stage's filter](crate::Stage::filter).
     pub filter: Option<Filter>,
-    /// What it shows. An [`Animation`](crate::Animation) beside it takes the place of this.
+    /// What the sprite shows. An [`Animation`](crate::Animation) on the same entity overrides the appearance.
     pub appearance: Appearance,
-    /// The layer that it is on.
+    /// The layer that the sprite is on.
     pub layer: LayerId,
-    /// A hidden sprite is neither drawn nor picked.
+    /// Whether the sprite is shown. A hidden sprite is neither drawn nor found by picking.
     pub visible: bool,
-    /// Under a [smooth](crate::PixelSnap::smooth) snap, it moves by screen pixels instead of the art's. A
-    /// camera's target does so anyway; set it on what the target carries, and on a group's members.
+    /// Whether the sprite moves in screen pixels instead of whole art pixels, under [smooth](crate::PixelSnap::smooth)
+    /// pixel snapping. A camera's target always does. Set this on what the target carries, and on a camera group's
+    /// members.
     pub sub_pixel: bool,
 }
 
 impl Sprite {
-    /// An image at one world unit a texel, centred, on the `actor` layer.
+    /// Creates a centred sprite on the `actor` layer that shows an image at one world unit per texel.
     pub fn new(image: Image) -> Self {
         Self { appearance: Appearance::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
     }
 
-    /// A rectangle of one colour, centred, on the `actor` layer.
+    /// Creates a centred sprite on the `actor` layer that is a rectangle of one colour.
     pub const fn solid(color: Color, size: [f64; 2]) -> Self {
         Self {
             appearance: Appearance::Solid,
@@ -84,7 +87,7 @@ impl Sprite {
         }
     }
 
-    /// A [`Appearance::Slot`] that is culled and picked as a rectangle of this size.
+    /// Creates a placeholder sprite, an [`Appearance::Slot`], that is culled and picked as a rectangle of this size.
     pub const fn slot(size: [f64; 2]) -> Self {
         Self { appearance: Appearance::Slot, ..Self::solid(Color::WHITE, size) }
     }
@@ -113,7 +116,7 @@ impl Sprite {
         Self { filter: Some(filter), ..self }
     }
 
-    /// The box around it on its layer, in a world whose y points up or down.
+    /// Returns the sprite's axis-aligned bounding box on its layer. `y_up` says whether the world's y points up.
     pub fn bounds(&self, transform: &impl ReadTransform, y_up: bool) -> Rect {
         self.shape(&Transform::read(transform), if y_up { -1.0 } else { 1.0 }).bounds()
     }
@@ -126,7 +129,7 @@ impl Sprite {
     }
 }
 
-/// A sprite's rectangle on its layer.
+/// A sprite's rotated rectangle, in the coordinates of its layer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
     pub center: DVec2,
@@ -136,7 +139,7 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// `turn` is the direction of `rotation`.
+    /// Builds the rectangle whose `anchor` point is at `position`. `turn` is the unit vector (cos, sin) of `rotation`.
     #[inline(always)]
     pub fn anchored(
         position: DVec2,
@@ -157,7 +160,8 @@ impl Shape {
         Rect::around(self.center, turned_half(self.half, self.rotation))
     }
 
-    /// Puts its anchor on a grid of `step`, and its corner a whole number of the art's pixels from there.
+    /// Snaps the rectangle to pixels: `anchor` to a grid of spacing `step`, and the corner to a whole number of art
+    /// pixels, each `art` units wide, from the anchor.
     pub fn snap(&mut self, anchor: DVec2, step: f64, art: f64) {
         let rounded = |vector: DVec2, step: f64| (vector / step).map(round_half_up) * step;
         self.center = rounded(anchor, step) + rounded(self.center - self.half - anchor, art) + self.half;

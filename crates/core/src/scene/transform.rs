@@ -1,6 +1,6 @@
 /// `f32` or `f64`: the number type of a host's transform.
 pub trait Scalar: Copy + Into<f64> + sealed::Sealed {
-    /// The nearest value of this type.
+    /// Converts an `f64` to the nearest value of this type.
     fn from_f64(value: f64) -> Self;
 }
 
@@ -24,7 +24,8 @@ mod sealed {
     impl Sealed for f64 {}
 }
 
-/// A component that says where an entity is. Implement it for your own type and name that type in each system.
+/// A component that says where an entity is. Implement this trait for your own transform type, and pass that type as
+/// each system's type parameter.
 ///
 /// ```
 /// struct Body { x: f32, y: f32 }
@@ -35,26 +36,26 @@ mod sealed {
 /// }
 /// ```
 pub trait ReadTransform: Send + Sync + 'static {
-    /// The type of its numbers.
+    /// The transform's number type: `f32` or `f64`.
     type Scalar: Scalar;
 
-    /// Its position, in world units.
+    /// Returns the entity's position, in world units.
     fn position(&self) -> [Self::Scalar; 2];
 
-    /// Its rotation in radians, from +x toward +y.
+    /// Returns the entity's rotation in radians, from +x toward +y.
     fn rotation(&self) -> Self::Scalar {
         Self::Scalar::from_f64(0.0)
     }
 
-    /// Its scale on each axis.
+    /// Returns the entity's scale on each axis.
     fn scale(&self) -> [Self::Scalar; 2] {
         [Self::Scalar::from_f64(1.0); 2]
     }
 }
 
-/// A transform that wrapping and `warp` can move. Nothing else writes to the host's components.
+/// A transform that world wrapping and `warp` can move. No other system writes to the host's transforms.
 pub trait WriteTransform: ReadTransform {
-    /// Moves it.
+    /// Sets the entity's position, in world units.
     fn set_position(&mut self, position: [Self::Scalar; 2]);
 }
 
@@ -62,32 +63,30 @@ pub trait WriteTransform: ReadTransform {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Transform {
-    /// In world units.
+    /// The entity's position, in world units.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub position: [f64; 2],
-    /// In radians, from +x toward +y: clockwise on screen when y points down.
+    /// The entity's rotation in radians, from +x toward +y: clockwise on screen when y points down.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub rotation: f64,
-    /// A negative scale mirrors.
+    /// The entity's scale on each axis. A negative scale mirrors the entity.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub scale: [f64; 2],
 }
 
 impl Transform {
-    /// Unturned and unscaled, at a position.
+    /// Creates a transform at a position, with no rotation and a scale of 1.
     pub const fn at(position: [f64; 2]) -> Self {
         Self { position, rotation: 0.0, scale: [1.0; 2] }
     }
 
-    /// A copy of any host's transform.
+    /// Copies the position, rotation and scale of any transform type.
     #[inline]
     pub fn read(from: &impl ReadTransform) -> Self {
-        let ([x, y], [scale_x, scale_y]) = (from.position(), from.scale());
-        Self {
-            position: [x.into(), y.into()],
-            rotation: from.rotation().into(),
-            scale: [scale_x.into(), scale_y.into()],
-        }
+        let [x, y] = from.position();
+        let [scale_x, scale_y] = from.scale();
+        let rotation = from.rotation().into();
+        Self { position: [x.into(), y.into()], rotation, scale: [scale_x.into(), scale_y.into()] }
     }
 
     builders! {

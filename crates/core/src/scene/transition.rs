@@ -3,15 +3,17 @@ use crate::{
     math::{positive_or, smooth},
 };
 
-/// Covers the whole screen for a while, over every camera, the letterbox and the comments.
+/// A screen transition, such as a fade or a wipe. The transition closes to cover the screen, holds, and opens again. It
+/// is drawn over every camera, the letterbox and the comments.
 ///
-/// Add it to [`Stage::transitions`](crate::Stage::transitions). It goes by the stage's clock, and is dropped when it has ended.
+/// Add a transition to [`Stage::transitions`](crate::Stage::transitions). The transition runs on the stage's clock, and
+/// is removed when it has ended.
 ///
 /// ```
 /// use multiplane_core::*;
 ///
 /// let mut stage = Stage::new([800, 600]);
-/// let fade = Transition::new(Cover::Fade, stage.time, 0.5);
+/// let fade = Transition::new(TransitionShape::Fade, stage.time, 0.5);
 /// stage.transitions.push(fade);
 ///
 /// // Every frame, before the cameras move:
@@ -24,15 +26,15 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Transition {
-    /// Its shape.
+    /// The kind of transition: a fade, an iris, a wipe or cinema bars.
     pub shape: TransitionShape,
-    /// Only a fade can be translucent.
+    /// The colour that covers the screen. Only a fade can be translucent.
     pub color: Color,
-    /// When it starts to close, on the stage's clock.
+    /// The time on the stage's clock at which the transition starts to cover the screen.
     pub start: f64,
-    /// The seconds that it takes to close, and then to open.
+    /// The seconds that the transition takes to cover the screen, and the seconds that it takes to uncover it.
     pub seconds: [f64; 2],
-    /// The seconds that it stays closed. It may be infinite.
+    /// The seconds for which the screen stays covered. The hold may be infinite.
     pub hold: f64,
 }
 
@@ -40,20 +42,24 @@ pub struct Transition {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TransitionShape {
-    /// All of the screen, by its opacity.
+    /// The whole screen fades to the transition's colour.
     Fade,
-    /// All but a circle that shrinks to this point, in fractions of the screen from its top left.
+    /// The screen is covered except for a circle, which shrinks to this point, in fractions of the screen from its top
+    /// left.
     Iris([f64; 2]),
-    /// An edge crosses the screen to close it, and another to open it. They go this way, in radians clockwise from right.
+    /// An edge sweeps across the screen to cover it, and a second edge to uncover it. Both move in this direction, in
+    /// radians clockwise from right.
     Wipe(f64),
     /// Cinema bars at the top and the bottom, each this fraction of the height.
     Bars(f64),
 }
 
 impl Transition {
-    /// Black. It closes in `seconds`, holds for a quarter of a second, and opens in `seconds`.
+    /// Creates a black transition that covers the screen in `seconds`, holds for a quarter of a second, and uncovers
+    /// the screen in `seconds`.
     ///
-    /// No frame of a window is longer than that hold, so the one in which it closes is always covered.
+    /// A window's time step is never longer than that hold, so the frame in which the transition closes is always fully
+    /// covered.
     pub const fn new(shape: TransitionShape, start: f64, seconds: f64) -> Self {
         Self { shape, color: Color::BLACK, start, seconds: [seconds; 2], hold: 0.25 }
     }
@@ -63,13 +69,14 @@ impl Transition {
         with_hold => hold: f64,
     }
 
-    /// Whether it becomes closed in the step of `dt` seconds from `time`. That is true of just one step: hide a cut in it.
+    /// Returns whether the screen becomes fully covered during the step of `dt` seconds from `time`. The result is true
+    /// for exactly one step, which is the moment to teleport or cut unseen.
     pub fn closes_during(&self, time: f64, dt: f64) -> bool {
         let [closed, ..] = self.moments();
         (time < closed || time == self.start && dt > 0.0) && closed <= time + dt
     }
 
-    /// How far it is closed, from 0 to 1.
+    /// Returns how far the transition has closed at a time, from 0 (open) to 1 (fully closed).
     pub fn closure_at(&self, time: f64) -> f64 {
         let [closed, opening, open] = self.moments();
         match time {
@@ -79,10 +86,11 @@ impl Transition {
         }
     }
 
-    /// When it is closed, when it starts to open, and when it is open.
+    /// Returns three times: when the transition is fully closed, when it starts to open, and when it is fully open.
     pub(crate) fn moments(&self) -> [f64; 3] {
         let [closing, opening] = self.seconds.map(|seconds| positive_or(seconds, 0.0));
-        let (closed, hold) = (self.start + closing, self.hold.max(0.0));
-        [closed, closed + hold, closed + hold + opening]
+        let closed = self.start + closing;
+        let starts_opening = closed + self.hold.max(0.0);
+        [closed, starts_opening, starts_opening + opening]
     }
 }

@@ -2,12 +2,13 @@ use glam::DVec2;
 
 use crate::math::{Rect, finite_or, per_axis};
 
-/// A world that joins up with itself. Its positions run from 0 up to its size.
+/// The size of a world that wraps around, so that leaving one edge enters at the opposite edge. Positions run from 0 up
+/// to the size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct WorldWrap {
-    /// The width and height, or 0 for an axis that does not wrap.
+    /// The world's width and height, or 0 for an axis that does not wrap.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub size: [f64; 2],
 }
@@ -16,12 +17,12 @@ impl WorldWrap {
     /// A world that does not wrap.
     pub const NONE: Self = Self::new([0.0; 2]);
 
-    /// A world of this width and height. An axis given 0 does not wrap.
+    /// Creates a wrap for a world of this width and height. An axis of size 0 does not wrap.
     pub const fn new(size: [f64; 2]) -> Self {
         Self { size }
     }
 
-    /// The same place, within the world.
+    /// Wraps a point into the world, so that each wrapping coordinate is at least 0 and less than the size.
     #[inline]
     pub fn wrap(&self, point: [f64; 2]) -> [f64; 2] {
         per_axis(|axis| match self.period(axis) {
@@ -33,24 +34,26 @@ impl WorldWrap {
         })
     }
 
-    /// The copy of `point` that is nearest to `to`. It may lie outside the world.
+    /// Returns `point` shifted by whole world sizes to be as near as possible to `to`. The result may lie outside the
+    /// world.
     #[inline]
     pub fn nearest(&self, point: [f64; 2], to: [f64; 2]) -> [f64; 2] {
         let laps = self.laps_toward(point, to);
         per_axis(|axis| point[axis] + laps[axis])
     }
 
-    /// The shortest way from one point to another.
+    /// Returns the shortest vector from one point to another, which may cross the world's edge.
     #[inline]
     pub fn shortest(&self, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
         let to = self.nearest(to, from);
         per_axis(|axis| to[axis] - from[axis])
     }
 
-    /// The way between two things that move, and whether it has just changed over to go round the other side.
+    /// Chooses which way round the world the vector `way` between two moving things should go. Returns the vector, and
+    /// whether it has just switched to the other side.
     ///
-    /// The way goes on from `last` until it is clearly the longer one, so things that stay half a world apart do not
-    /// make it flicker.
+    /// The choice has hysteresis: it stays with the direction of `last` until that is clearly longer, so that things
+    /// half a world apart do not make it flicker.
     pub(crate) fn steady_way(&self, way: DVec2, last: DVec2) -> (DVec2, bool) {
         const LONGEST: f64 = 0.52;
         let kept = DVec2::from(self.nearest(way.into(), last.into()));
@@ -60,7 +63,7 @@ impl WorldWrap {
         (steady, steady != kept)
     }
 
-    /// Whether any copy of `rect` touches `place`.
+    /// Whether `rect`, shifted by any whole number of world sizes, touches `place`.
     pub(crate) fn touches(&self, rect: &Rect, place: &Rect) -> bool {
         let copy = rect.moved(self.laps_toward(rect.center(), place.center()).into());
         (0..2).all(|axis| {
@@ -74,7 +77,7 @@ impl WorldWrap {
         Some(self.size[axis]).filter(|&size| size > 0.0 && size.is_finite())
     }
 
-    /// The whole laps, as a distance, that bring `point` nearest to `to`.
+    /// Returns the offset, a whole number of world sizes on each axis, that brings `point` nearest to `to`.
     #[inline]
     pub(crate) fn laps_toward(&self, point: [f64; 2], to: [f64; 2]) -> [f64; 2] {
         let laps = |axis: usize, period: f64| finite_or(((to[axis] - point[axis]) / period).round() * period, 0.0);

@@ -1,17 +1,17 @@
-//! The one value that a host holds.
+//! The stage: the shared state that a host passes to every system.
 
 mod storage;
 
-use self::storage::{AnyPool, AnySlot};
+use self::storage::{AnyPool, TypeMap};
 use crate::{
     frame::{Color, Filter, Materials},
     math::{clamp, finite_or, safe_step},
     scene::{Layers, Textures, Transition, WorldWrap},
 };
 
-/// All that the systems share and that is not a component: layers, textures, the screen and the clock.
+/// The state that all systems share and that is not a component: layers, textures, the screen's size and the clock.
 ///
-/// Keep one beside each world.
+/// Keep one stage for each ECS world.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Stage {
@@ -21,39 +21,40 @@ pub struct Stage {
     pub textures: Textures,
     /// Shaders for the wgpu renderer, by the ids that sprites, tile maps and layers have as their `material`.
     pub materials: Materials,
-    /// The size of the render target in pixels. Set it when the window is resized.
+    /// The size of the render target in pixels. Set the size when the window is resized.
     pub screen_size: [u32; 2],
-    /// Screen pixels to one logical pixel: 2 on a typical high-density display.
+    /// The number of screen pixels per logical pixel: 2 on a typical high-density display.
     pub scale_factor: f64,
-    /// Where the world joins up with itself.
+    /// The size at which the world wraps around. By default the world does not wrap.
     pub wrap: WorldWrap,
-    /// Whether y points up. Art stays upright either way. Set it before spawning sprites.
+    /// Whether the world's y points up. Art stays upright either way. Set this before spawning sprites.
     pub y_up: bool,
-    /// What the screen is cleared to.
+    /// The colour that the screen is cleared to.
     pub background: Color,
-    /// The sampling of sprites that do not choose their own.
+    /// The texture filter for sprites that do not choose their own.
     pub filter: Filter,
-    /// Whether extraction draws the debug shapes.
+    /// Whether `extract` draws the debug overlay, which outlines camera zones, bounds and grids.
     pub debug_overlay: bool,
-    /// Multiplies every camera's shake. Let players who need less motion turn it down, or off with 0.
+    /// A factor for every camera's shake. Let players who need less motion turn the factor down, or to 0 for no shake.
     pub shake_strength: f64,
-    /// From 1 down to 0, for players who get motion sick. It scales shake, the turning that behaviours add, and the
-    /// parallax of layers that repeat: those go toward moving with the world or with the camera, whichever is nearer.
+    /// A reduced-motion setting, from 1 (full motion) down to 0, for players who get motion sick. The setting scales
+    /// shake, the rotation that camera behaviours add, and the parallax of repeating layers. Such a layer's factor
+    /// moves toward 0 or 1, whichever is nearer.
     pub motion: f64,
-    /// Fades, wipes and the like. Later ones are drawn over earlier ones.
+    /// The running screen transitions, such as fades and wipes. Later transitions are drawn over earlier ones.
     pub transitions: Vec<Transition>,
-    /// The clock of autoscroll and animations, in seconds. Set it back to load a saved game: flashes and transitions
-    /// that began after that moment carry on as they were, and do not play again.
+    /// The clock of autoscroll and animations, in seconds. You may set the time back to load a saved game: flashes and
+    /// transitions that began after that time continue where they were, and do not play again.
     pub time: f64,
     /// The time that the last [`advance`](Self::advance) reached.
     advanced_to: f64,
-    /// What the ECS systems remember about entities.
-    pub(crate) tracking: AnySlot,
-    /// Working memory for extraction, kept so that a steady frame allocates nothing.
+    /// The state that the ECS systems keep between frames. Each system stores a value of its own type.
+    pub(crate) system_state: TypeMap,
+    /// Buffers that extraction reuses, so that a typical frame allocates no memory.
     pub(crate) scratch: AnyPool,
 }
 
-/// A jump back of the stage's clock.
+/// A backward jump of the stage's clock, as when a saved game is loaded.
 #[derive(Clone, Copy)]
 pub(crate) struct Rewind {
     from: f64,
@@ -61,7 +62,7 @@ pub(crate) struct Rewind {
 }
 
 impl Rewind {
-    /// Moves an effect's start back with the clock, if the clock would otherwise reach that start a second time.
+    /// Moves an effect's start time back with the clock, if the effect would otherwise play a second time.
     pub fn carry(self, start: &mut f64) {
         if self.to < *start && *start <= self.from {
             *start -= self.from - self.to;
@@ -70,7 +71,7 @@ impl Rewind {
 }
 
 impl Stage {
-    /// A stage with the five standard layers and no images, for a screen of this many pixels.
+    /// Creates a stage with the five standard layers and no images, for a screen of this many pixels.
     pub fn new(screen_size: [u32; 2]) -> Self {
         Self {
             layers: Layers::default(),
@@ -88,12 +89,13 @@ impl Stage {
             transitions: Vec::new(),
             time: 0.0,
             advanced_to: 0.0,
-            tracking: AnySlot::default(),
+            system_state: TypeMap::default(),
             scratch: AnyPool::default(),
         }
     }
 
-    /// Moves the clock on, as `present` does. A negative or non-finite step is ignored.
+    /// Advances the clock by `dt` seconds, and removes finished transitions. The `present` system calls this. A
+    /// negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
         if let Some(rewind) = self.rewind() {
             self.transitions.iter_mut().for_each(|transition| rewind.carry(&mut transition.start));
@@ -104,12 +106,12 @@ impl Stage {
         self.transitions.retain(|transition| self.time <= transition.moments()[2]);
     }
 
-    /// How the host has set the clock back since the last [`advance`](Self::advance), if it has.
+    /// Returns the clock's backward jump, if the host has set `time` back since the last [`advance`](Self::advance).
     pub(crate) fn rewind(&self) -> Option<Rewind> {
         (self.time < self.advanced_to).then_some(Rewind { from: self.advanced_to, to: self.time })
     }
 
-    /// [`motion`](Self::motion), made valid.
+    /// Returns [`motion`](Self::motion) clamped between 0 and 1, or 1 if the value is not finite.
     pub(crate) fn motion_scale(&self) -> f64 {
         clamp(finite_or(self.motion, 1.0), 0.0, 1.0)
     }

@@ -1,13 +1,13 @@
-//! Lets the modules that are built on the stage keep their state in it, without the stage having to import them.
+//! Type-erased storage, so that higher modules can keep their state in the stage without the stage importing them.
 
 use std::{
     any::Any,
-    fmt::{self, Debug},
+    fmt::Debug,
     panic::{RefUnwindSafe, UnwindSafe},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-/// What a value needs for the stage to keep all its own traits.
+/// The bounds that a stored value needs, so that `Stage` stays `Clone`, `Debug`, `Send`, `Sync` and unwind safe.
 pub(crate) trait State: Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn boxed_clone(&self) -> Box<dyn State>;
 }
@@ -18,35 +18,38 @@ impl<T: Any + Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSafe> State fo
     }
 }
 
-/// Holds one value of any type, and is cloned with the stage.
+/// Holds at most one value of each type. Cloning the map clones the values.
 #[derive(Debug, Default)]
-pub(crate) struct AnySlot(Option<Box<dyn State>>);
+pub(crate) struct TypeMap(Vec<Box<dyn State>>);
 
-impl AnySlot {
+impl TypeMap {
     #[inline]
     pub fn get<T: State>(&self) -> Option<&T> {
-        (self.0.as_deref()? as &dyn Any).downcast_ref()
+        self.0.iter().find_map(|value| (&**value as &dyn Any).downcast_ref())
     }
 
     pub fn get_or_default<T: State + Default>(&mut self) -> &mut T {
-        let value: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::<T>::default());
-        value.downcast_mut().expect("a slot is only ever used for one type")
+        if self.get::<T>().is_none() {
+            self.0.push(Box::<T>::default());
+        }
+        self.0.iter_mut().find_map(|value| (&mut **value as &mut dyn Any).downcast_mut()).expect("it is in the map")
     }
 }
 
-impl Clone for AnySlot {
+impl Clone for TypeMap {
     fn clone(&self) -> Self {
-        Self(self.0.as_deref().map(State::boxed_clone))
+        Self(self.0.iter().map(|value| State::boxed_clone(&**value)).collect())
     }
 }
 
-/// Lends reusable values through a shared reference. Threads that ask at once each get their own. A clone is empty.
-#[derive(Default)]
+/// A pool of reusable buffers of any type, lent through a shared reference. Threads that borrow at the same time each
+/// get their own buffer. A clone of the pool is empty.
+#[derive(Debug, Default)]
 pub(crate) struct AnyPool(Mutex<Vec<Box<dyn Any + Send>>>);
 
 impl AnyPool {
     pub fn with<T: Any + Send + Default, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        // The value that came back last is the warmest, so it goes out first.
+        // The most recently returned value is lent first, because it is the most likely to be in the CPU cache.
         let kept = {
             let mut values = self.values();
             values.iter().rposition(|value| value.is::<T>()).map(|index| values.remove(index))
@@ -65,11 +68,5 @@ impl AnyPool {
 impl Clone for AnyPool {
     fn clone(&self) -> Self {
         Self::default()
-    }
-}
-
-impl Debug for AnyPool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AnyPool").finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-//! Ordinary comments and gifts, with their senders' names.
+//! Lays out ordinary comments and gifts, with their senders' names.
 
 use multiplane_core::{Color, Comment, CommentSettings};
 use unicode_segmentation::UnicodeSegmentation;
@@ -6,19 +6,20 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::design::Design;
 use crate::{TextStyle, Typesetter, layout::Layout, markup::PlainText, style::brightness};
 
-/// For a sender who has chosen no colour, or one that is too dark to read on a black outline.
+/// The colour of a sender's name, if the sender chose no colour or one too dark to read against a black outline.
 const NAME_COLOR: Color = Color::rgb(190, 205, 235);
 const DARKEST_NAME: u32 = 80;
-/// In ems.
+/// The width in ems beyond which a sender's name is cut off with an ellipsis.
 const LONGEST_NAME: f32 = 12.0;
-/// A subscription comes with the site's own sentence and then the viewer's, which is why a gift can have several lines.
+/// The width in ems at which a gift's text wraps. A subscription has both the site's sentence and the viewer's, so a
+/// gift can need several lines.
 const GIFT_WIDTH: f32 = 28.0;
 const LONGEST_GIFT: f32 = 100.0;
 /// The size of a gift's text, as a fraction of a normal comment's.
 const GIFT_SCALE: f64 = 0.75;
-/// A line lower than this many ems is too tight for some ordinary letters and their outlines.
+/// A line height below this many ems is too small for some ordinary letters with their outlines.
 const TIGHT_LINE: f64 = 1.4;
-/// Text shrinks to this at most, to stay in a tight lane.
+/// The smallest factor by which text is shrunk to stay within one low lane.
 const LEAST_FIT: f64 = 0.7;
 
 impl Typesetter {
@@ -26,13 +27,13 @@ impl Typesetter {
         let mut style = self.line_style(comment, settings, scale * comment.font_scale);
         style.markup = comment.markup;
         style.padding[0] = if comment.boxed { 0.25 } else { 0.0 };
-        // A line break at the end would take a lane for an empty line.
+        // Trailing line breaks are trimmed, since an empty last line would take up a lane.
         self.fitted(comment, comment.text.trim_end_matches(['\r', '\n']), style)
     }
 
     pub(super) fn design_gift(&mut self, comment: &Comment, settings: &CommentSettings, scale: f64) -> Design {
-        let (style, text) =
-            (self.line_style(comment, settings, scale * GIFT_SCALE), self.cut_to(&comment.text, LONGEST_GIFT));
+        let style = self.line_style(comment, settings, scale * GIFT_SCALE);
+        let text = self.cut_to(&comment.text, LONGEST_GIFT);
         let text = self.wrapped(&text, &style, GIFT_WIDTH);
         self.fitted(comment, &text, style)
     }
@@ -43,18 +44,20 @@ impl Typesetter {
         style.with_line_height(settings.line_height / settings.font_size).clamped()
     }
 
-    /// Where a lane is a little lower than the ink, the text shrinks, so that it does not take a second lane.
+    /// Lays out a comment's name and text. If the glyphs are slightly taller than the lane, the text shrinks so that it
+    /// does not take a second lane.
     fn fitted(&mut self, comment: &Comment, text: &str, mut style: TextStyle) -> Design {
         let mut layout = self.named(comment, text, &style);
         let lines = layout.plain.text.split('\n').count() as f64;
         let fit = lines * style.line_height / f64::from(layout.size[1]);
         if style.line_height < TIGHT_LINE && (LEAST_FIT..0.999).contains(&fit) {
-            // In steps, so that few sizes of glyph are needed.
+            // The factor is rounded down to a multiple of 1/32, so that few glyph sizes are rasterised.
             let fit = (fit * 32.0).floor() / 32.0;
-            (style.size, style.line_height) = (style.size * fit, style.line_height / fit);
+            style.size *= fit;
+            style.line_height /= fit;
             layout = self.named(comment, text, &style);
         }
-        Design::of_text(layout, style)
+        Design::of_text(layout)
     }
 
     fn named(&mut self, comment: &Comment, text: &str, style: &TextStyle) -> Layout {
@@ -66,9 +69,10 @@ impl Typesetter {
         Layout::of_plain(&mut self.shaper, plain, style, true)
     }
 
-    /// The text on one line, with an ellipsis if it is wider than this many ems.
+    /// Returns the text on one line, cut off with an ellipsis if it is wider than `ems`.
     pub(super) fn cut_to(&mut self, text: &str, ems: f32) -> String {
-        let (line, mut glyphs) = (PlainText::new(text.trim(), false).text.replace('\n', " "), Vec::new());
+        let line = PlainText::new(text.trim(), false).text.replace('\n', " ");
+        let mut glyphs = Vec::new();
         if self.shaper.shape(&line, false, &mut glyphs) <= ems {
             return line;
         }

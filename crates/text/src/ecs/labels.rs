@@ -1,14 +1,13 @@
 use multiplane_core::{
     Camera, Color, LayerId, Mosaic, Parent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View,
     hecs::{Entity, Satisfies, World},
-    systems,
-    systems::ancestry,
+    systems::{self, ancestry},
 };
 
 use crate::{Label, LabelState, Typesetter};
 
-/// Marks a label that has been given no layer, and so takes its parent's. It holds the layer that was last taken; once
-/// the sprite has any other, the host has chosen that.
+/// Marks a label that inherits its parent's layer, and holds the layer that was last inherited. If the sprite's layer
+/// differs from this one, the host has chosen a layer, and inheritance stops.
 struct InheritedLayer(LayerId);
 
 pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut World, stage: &mut Stage) {
@@ -20,7 +19,7 @@ pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut 
     let mut views = std::mem::take(&mut typesetter.views);
     views.clear();
     views.extend(cameras.map(|camera| stage.view(camera)));
-    // Neighbouring labels are mostly on one layer, so the last layer's scale is kept.
+    // Consecutive labels are mostly on the same layer, so the last layer's scale is cached.
     let mut last: Option<(LayerId, f64)> = None;
     for (entity, transform, label, sprite, mosaic, state, is_still) in
         world.query_mut::<(Entity, &T, &Label, &mut Sprite, &mut Mosaic, &mut LabelState, Satisfies<&Still>)>()
@@ -44,13 +43,10 @@ pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut 
     }
 }
 
-/// The most screen pixels that any camera gives one of a layer's units.
+/// Returns the largest scale at which any camera shows a layer, in screen pixels per unit.
 fn largest_scale(views: &[View], stage: &Stage, layer: LayerId) -> f64 {
-    let scales = stage
-        .layers
-        .get(layer)
-        .into_iter()
-        .flat_map(|layer| views.iter().map(|view| view.layer(layer).pixels_per_unit()));
+    let Some(layer) = stage.layers.get(layer) else { return 1.0 };
+    let scales = views.iter().map(|view| view.layer(layer).pixels_per_unit());
     scales.reduce(f64::max).unwrap_or(1.0)
 }
 
@@ -60,7 +56,8 @@ fn add_missing_components(world: &mut World, stage: &Stage) {
     let incomplete = labels.without::<(&Sprite, &Mosaic, &LabelState)>().into_iter();
     let incomplete: Vec<_> = incomplete.map(|(entity, sprite)| (entity, sprite.copied())).collect();
     for (entity, given) in incomplete {
-        // A sprite that is given for its anchor or its tint has the default layer, which cannot be meant under a HUD.
+        // A host may add a sprite only to set an anchor or a tint, leaving the default layer. Under a parent that is
+        // fixed to the screen, that layer cannot be intended, so the label inherits its parent's layer.
         let is_under_hud = || {
             let layer = layer_above(world, entity).and_then(|layer| stage.layers.get(layer));
             layer.is_some_and(|layer| layer.screen_anchor.is_some())
@@ -74,7 +71,7 @@ fn add_missing_components(world: &mut World, stage: &Stage) {
     }
 }
 
-/// The layer of the nearest ancestor that has one of its own.
+/// Returns the layer of the nearest ancestor whose sprite or tile map has a layer that is not inherited.
 fn layer_above(world: &World, entity: Entity) -> Option<LayerId> {
     ancestry(world, entity).skip(1).find_map(|ancestor| {
         let mut parts = world.query_one::<(Option<&Sprite>, Option<&TileMap>, Option<&InheritedLayer>)>(ancestor);
@@ -84,7 +81,7 @@ fn layer_above(world: &World, entity: Entity) -> Option<LayerId> {
     })
 }
 
-/// Keeps child labels on their parents' layers. Returns whether any has moved.
+/// Keeps child labels on their parents' layers. Returns whether any label changed layer.
 fn inherit_layers(world: &mut World, stage: &mut Stage) -> bool {
     let mut children = world.query::<(Entity, &Sprite, &InheritedLayer)>().with::<&Parent>();
     let following = children.iter().filter(|(_, sprite, inherited)| sprite.layer == inherited.0);
@@ -94,18 +91,20 @@ fn inherit_layers(world: &mut World, stage: &mut Stage) -> bool {
     drop(children);
     for &(entity, layer) in &moves {
         if let Ok((sprite, inherited)) = world.query_one_mut::<(&mut Sprite, &mut InheritedLayer)>(entity) {
-            (sprite.layer, inherited.0) = (layer, layer);
+            sprite.layer = layer;
+            inherited.0 = layer;
             stage.touch(entity);
         }
     }
     !moves.is_empty()
 }
 
-/// Takes the text off entities whose [`Label`] the host has removed. Returns whether there were any.
+/// Removes the typeset text from entities whose [`Label`] the host has removed. Returns whether there were any such
+/// entities.
 fn clear_removed_labels(world: &mut World, stage: &mut Stage) -> bool {
     let mut removed = Vec::new();
     for (entity, state, sprite) in world.query_mut::<(Entity, &LabelState, Option<&mut Sprite>)>().without::<&Label>() {
-        // A sprite that kept the size of the text would show as a block of its tint.
+        // The sprite's size is reset, or the sprite would show as a solid rectangle where the text was.
         if let Some(sprite) = sprite
             && state.mosaic().is_some_and(|mosaic| mosaic.size() == sprite.size)
         {

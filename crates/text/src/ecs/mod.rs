@@ -1,4 +1,4 @@
-//! The hecs system: loops over the labels and comments of a world.
+//! The hecs system that typesets the labels and comments of a world.
 
 mod comments;
 mod labels;
@@ -8,13 +8,16 @@ use multiplane_core::{ReadTransform, Stage, hecs::World};
 use crate::Typesetter;
 
 impl Typesetter {
-    /// Gives each new or changed [`Label`](crate::Label) and comment its mosaic. Call it between `present` and `extract`.
+    /// Typesets each new or changed [`Label`](crate::Label) and comment, and gives its entity a mosaic of the glyphs.
+    /// Call this between `present` and `extract`.
     ///
     /// ```
     /// use multiplane_core::{hecs::World, *};
     /// use multiplane_text::{Fonts, Label, Typesetter};
     ///
-    /// let (mut world, mut stage, mut frame) = (World::new(), Stage::new([1280, 720]), Frame::default());
+    /// let mut world = World::new();
+    /// let mut stage = Stage::new([1280, 720]);
+    /// let mut frame = Frame::default();
     /// let mut typesetter = Typesetter::new(Fonts::system());
     /// world.spawn((Camera::default(),));
     /// world.spawn((Transform::default(), Label::new("Level 1")));

@@ -1,10 +1,10 @@
-//! Carries placed comments over into lanes with other settings or another size.
+//! Moves the placed comments into new lanes after a resize or a change of settings, without restarting them.
 //!
-//! 1. Each flight is fitted to the change, so that its comment is where it was and goes on from there.
+//! 1. Each flight is adjusted to the change, so that its comment continues from where it was.
 //! 2. The comments claim their lanes in order of [`Precedence`].
 //! 3. A showing comment whose lane is gone or taken moves up or down to the nearest free lane.
-//! 4. A waiting comment, a card or the viewer's own that still has no lane is placed as if it had just come.
-//! 5. The rest are evicted.
+//! 4. A waiting comment, a paid card or the viewer's own comment that still has no lane is placed as if just sent.
+//! 5. The remaining comments are evicted.
 
 use std::ops::Range;
 
@@ -14,26 +14,26 @@ use crate::comment::{CommentKind, CommentMode, Flight, Overflow, PlacedComment};
 /// Lengths that differ by less than this many pixels differ only by rounding.
 const SLACK_PIXELS: f64 = 1e-6;
 
-/// How new lanes differ from the old ones.
+/// How the new lanes differ from the old lanes, after a resize or a change of settings.
 struct Change {
-    /// The present moment.
+    /// The clock's time at the change.
     time: f64,
-    /// Multiplies every length.
+    /// The factor by which every length grows.
     zoom: f64,
-    /// Multiplies every span of time.
+    /// The factor by which every duration grows.
     stretch: f64,
     old_top: f64,
-    /// How much the height of all the lanes has grown, beyond what the zoom accounts for.
+    /// How many pixels the total height of the lanes has grown, beyond what `zoom` accounts for.
     added_height: f64,
 }
 
-/// Which comments claim their lanes first.
+/// The order in which comments claim their lanes after a resize or a change of settings, first to last.
 #[derive(Clone, Copy, PartialEq)]
 enum Precedence {
-    /// The viewer's own comments, and the cards that are showing.
+    /// The viewer's own comments, and the paid cards that are on screen.
     Protected,
     Scrolling,
-    /// A standing comment has been moved sideways already, so it gives way to one that scrolls.
+    /// A comment that stands still. The change has moved it sideways already, so it gives way to scrolling comments.
     Standing,
     Waiting,
 }
@@ -56,19 +56,21 @@ impl Change {
 }
 
 impl Lanes {
-    /// Whether there is anything to carry over, and room to carry it into.
+    /// Whether any comment has been placed, and both the old and the new display size are non-empty.
     pub fn can_carry_over_to(&self, [width, height]: [f64; 2]) -> bool {
         self.next_key > 0 && [self.width, self.height, width, height].iter().all(|&side| side > 0.0)
     }
 
-    /// Fills new lanes with the comments of `old` as they are at `time`. Those that find no room are in `evicted`.
+    /// Fills these new lanes with the comments of `old` as they are at `time`. The ids of comments that find no room
+    /// are added to `evicted`.
     pub fn carry_over(&mut self, old: Self, time: f64) {
         let change = Change::between(&old, self, time);
         self.now = old.now.max(time);
         self.next_key = old.next_key;
         self.mergeable = old.mergeable;
         self.random = old.random;
-        self.fairness = old.fairness;
+        self.recent_needs = old.recent_needs;
+        self.last_full_at = old.last_full_at;
 
         let mut groups: [Vec<Carried>; 4] = Default::default();
         for (key, placed) in old.placed {
@@ -92,12 +94,12 @@ impl Lanes {
         }
 
         self.mergeable.retain(|_, key| self.placed.contains_key(key));
-        // These two come last, so that a comment which was placed again is not counted twice.
+        // The traffic statistics are copied last, so that a comment which was placed again is not counted twice.
         self.crowding = self.crowding.with_rate_of(old.crowding, change.zoom);
         self.flood = old.flood;
     }
 
-    /// Fits a comment to the change, and returns it if it needs a lane.
+    /// Adjusts a comment's flight to the change, and returns the comment if it needs a lane.
     fn fit(&mut self, key: u64, mut placed: PlacedComment, change: &Change) -> Option<Carried> {
         let Flight { start, end, .. } = placed.flight;
         if let CommentKind::Positioned(art) = &placed.comment.kind {
@@ -140,7 +142,7 @@ impl Lanes {
             let [start, end] = [flight.start, flight.end].map(|moment| time + (moment - time) * stretch);
             return Flight { start, end, x: [left; 2], y, size };
         }
-        // The path is lengthened or cut to run from edge to edge, as the test for a clash with later comments assumes.
+        // The path is lengthened or cut to run from edge to edge, because the collision test assumes such paths.
         let left = flight.rect_at(time).min[0] * zoom;
         let velocity = flight.velocity() * zoom / stretch;
         let x = if velocity < 0.0 { [self.width, -size[0]] } else { [-size[0], self.width] };
@@ -148,7 +150,7 @@ impl Lanes {
         Flight { start, end, x, y, size }
     }
 
-    /// Gives the comment back if its lane is gone or taken.
+    /// Keeps a comment in its current lane. Returns the comment if that lane is gone or taken.
     fn keep_in_lane(&mut self, carried: Carried, change: &Change) -> Option<Carried> {
         let band = self.band_of(&carried.placed.flight);
         let has_lane = change.added_height > -SLACK_PIXELS
@@ -162,7 +164,8 @@ impl Lanes {
         None
     }
 
-    /// Gives the comment back if it is not showing, or if no lane is free.
+    /// Moves a comment up or down to the nearest free lane. Returns the comment if it is not on screen yet, is too
+    /// wide, or finds no free lane.
     fn move_to_free_lane(&mut self, mut carried: Carried, time: f64) -> Option<Carried> {
         if carried.precedence == Precedence::Waiting || self.is_too_wide(&carried.placed) {
             return Some(carried);
@@ -185,9 +188,8 @@ impl Lanes {
 
     fn place_again_or_evict(&mut self, Carried { key, mut placed, precedence }: Carried) {
         let mark_width = placed.mark_width / placed.scale;
-        let size = self.full_size(&placed.comment, mark_width);
         let place = match precedence {
-            Precedence::Protected | Precedence::Waiting => self.find_place(&placed.comment, size),
+            Precedence::Protected | Precedence::Waiting => self.find_place(&placed.comment, mark_width),
             Precedence::Scrolling | Precedence::Standing => None,
         };
         let Some(Place { band, flight, scale }) = place else {
@@ -208,14 +210,14 @@ impl Lanes {
         self.enter(key, placed, &band);
     }
 
-    /// Whether a flight touches no other from `time` on. Carried comments need not line up with the new lanes, so
-    /// their boxes are compared.
+    /// Whether a flight overlaps no other flight from `time` on. Comments from an earlier layout need not line up with
+    /// the new lanes, so their boxes are compared.
     fn is_clear(&self, flight: &Flight, time: f64) -> bool {
         let track = &self.tracks[0];
         !track.occupants(track.lanes_across(&self.band_of(flight))).any(|other| flight.meets(&other.flight, time))
     }
 
-    /// Whether a card or a gift would be cut off at the side.
+    /// Whether a paid card or a gift is wider than the display, and so would be cut off.
     fn is_too_wide(&self, PlacedComment { comment, flight, .. }: &PlacedComment) -> bool {
         Corner::of(&comment.kind).is_some() && flight.is_standing() && flight.size[0] > self.width
     }

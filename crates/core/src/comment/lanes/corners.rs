@@ -1,20 +1,23 @@
-//! Paid cards at the bottom left, and gifts at the bottom right. They hold their lanes, so others keep clear.
+//! Places paid cards at the bottom left and gifts at the bottom right. Both occupy lanes, so other comments avoid them.
 
 use std::ops::Range;
 
 use super::{Lanes, Place, search::Request};
-use crate::comment::{Comment, CommentKind, CommentMode};
+use crate::comment::{Comment, CommentKind, CommentMode, Flight};
 
-/// In seconds.
+/// The seconds for which a paid card shows by default.
 const CARD_TIME: f64 = 10.0;
+/// The seconds for which a gift shows.
 const GIFT_TIME: f64 = 4.0;
+/// The fewest seconds for which a card or a gift shows when a long queue shortens its time.
 const SHORTEST_TIME: f64 = 0.5;
+/// The most seconds that a gift waits for its corner.
 const GIFT_WAIT: f64 = 8.0;
-/// It bounds the queue in a flood.
+/// The most seconds that a paid card waits for its corner. The limit bounds the length of the queue.
 const LONGEST_WAIT: f64 = 600.0;
-/// Cards take this part of the lanes, or as many as one needs.
+/// The fraction of the lanes that paid cards may use. A single card that is taller takes as many lanes as it needs.
 const CARD_SHARE: f64 = 0.4;
-/// Gifts take this many lines.
+/// The number of lanes at the bottom that gifts may use.
 const GIFT_LINES: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -34,34 +37,30 @@ impl Corner {
 }
 
 impl Lanes {
-    pub(super) fn place_card(&mut self, size: [f64; 2], duration: Option<f64>) -> Option<Place> {
-        let lanes = (self.tracks[0].lane_count() as f64 * CARD_SHARE) as usize;
-        self.place_in_corner(Corner::Left, size, duration.unwrap_or(CARD_TIME), lanes, LONGEST_WAIT)
-    }
-
-    /// A gift that would wait too long for the corner scrolls instead.
+    /// Places a gift in the bottom right corner. A gift that would wait too long for the corner scrolls instead.
     pub(super) fn place_gift(&mut self, gift: &Comment, size: [f64; 2]) -> Option<Place> {
-        match self.place_in_corner(Corner::Right, size, GIFT_TIME, GIFT_LINES, GIFT_WAIT) {
+        match self.place_in_corner(Corner::Right, size, GIFT_TIME) {
             None if self.settings.pinned_may_scroll => self.place_ordinary(gift, CommentMode::Scroll, size),
             place => place,
         }
     }
 
-    fn place_in_corner(
-        &mut self,
-        corner: Corner,
-        size: [f64; 2],
-        seconds: f64,
-        lanes: usize,
-        wait: f64,
-    ) -> Option<Place> {
+    pub(super) fn place_card(&mut self, size: [f64; 2], duration: Option<f64>) -> Option<Place> {
+        self.place_in_corner(Corner::Left, size, duration.unwrap_or(CARD_TIME))
+    }
+
+    fn place_in_corner(&mut self, corner: Corner, size: [f64; 2], seconds: f64) -> Option<Place> {
+        let (lanes, wait) = match corner {
+            Corner::Left => ((self.tracks[0].lane_count() as f64 * CARD_SHARE) as usize, LONGEST_WAIT),
+            Corner::Right => (GIFT_LINES, GIFT_WAIT),
+        };
         let scale = (self.width * 0.5 / size[0]).min(self.tracks[0].height() / size[1]).min(1.0);
         let mut request = self.request(CommentMode::Bottom, Some(seconds), size, 0, scale);
         request.flight.x = [self.left_in_corner(corner, request.flight.size[0]); 2];
 
         let places = lanes.saturating_sub(request.lanes_needed) + 1;
         let soonest = |first: usize| {
-            // They show in order, and none looks for a gap in the queue.
+            // Cards and gifts show in order of arrival, so the search starts at the end of these lanes' queue.
             let free_at =
                 self.corners_free_at[first..first + request.lanes_needed].iter().map(|both| both[corner as usize]);
             let queued = free_at.fold(self.now, f64::max) - self.now;
@@ -76,25 +75,24 @@ impl Lanes {
         Some(place)
     }
 
-    /// The left edge of a box of this width.
+    /// Returns the x of the left edge of a box of this width that stands in a corner.
     pub(super) fn left_in_corner(&self, corner: Corner, width: f64) -> f64 {
         let spare = (self.width - width).max(0.0);
         let margin = (self.settings.font_size * 0.4).min(spare).round();
         if let Corner::Left = corner { margin } else { (spare - margin).round() }
     }
 
-    /// Makes later comments for this corner of these lanes queue until `end`.
+    /// Reserves a corner of these lanes until `end`, so that later cards or gifts queue until then.
     pub(super) fn hold_corner(&mut self, corner: Corner, lanes: Range<usize>, end: f64) {
         for both in &mut self.corners_free_at[lanes] {
             both[corner as usize] = end.max(both[corner as usize]);
         }
     }
 
-    /// The longer it has queued, the shorter it shows, so that the queue catches up.
+    /// Returns the request with a shorter display time, the longer it has `queued`, so that the queue catches up.
     fn hurried(&self, request: &Request, queued: f64) -> Request {
-        let (mut hurried, usual) = (*request, request.flight.end - request.flight.start);
+        let usual = request.flight.end - request.flight.start;
         let seconds = (usual * usual / (usual + queued)).max(SHORTEST_TIME * self.pace).min(usual);
-        hurried.flight.end = hurried.flight.start + seconds;
-        hurried
+        Request { flight: Flight { end: request.flight.start + seconds, ..request.flight }, ..*request }
     }
 }

@@ -1,19 +1,19 @@
-//! Measures how fast comments are coming, which decides how large they can be.
+//! Measures how fast comments are arriving, which decides how much their text must shrink to fit.
 
 use std::f64::consts::LN_2;
 
-/// The seconds after which a comment counts half as much.
+/// The half-life of the moving average of comment traffic, in seconds.
 const HALF_LIFE: f64 = 2.0;
-/// The half-life is at least this part of a crossing. Slow lanes take so little a second that one comment would
-/// otherwise seem a rush.
+/// The half-life is at least this fraction of the crossing time. Slow lanes have so little capacity per second that one
+/// comment would otherwise look like heavy traffic.
 const LEAST_PART_OF_CROSSING: f64 = 0.125;
 
-/// The length of lane that arrives in a second, smoothed over the last few seconds.
+/// A moving average of comment traffic: the total width of the comments that arrive per second, in pixels.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crowding {
     half_life: f64,
     pixels_a_second: f64,
-    /// The time of the last arrival.
+    /// The time when the last comment arrived.
     time: f64,
 }
 
@@ -23,7 +23,7 @@ impl Crowding {
         Self { half_life, pixels_a_second: 0.0, time: f64::NEG_INFINITY }
     }
 
-    /// This half-life, with the rate of `old`, whose lengths are multiplied by `zoom`.
+    /// Returns this average with the current rate of `old`, multiplied by `zoom`. The half-life is unchanged.
     pub fn with_rate_of(self, old: Self, zoom: f64) -> Self {
         Self { pixels_a_second: old.pixels_a_second * zoom, time: old.time, ..self }
     }

@@ -1,24 +1,16 @@
-//! Shares out the lanes in a rush.
+//! Shares the lanes fairly between short and long comments when there are too many to show.
 //!
-//! A long comment is faster, so it needs a longer gap, and a short one always takes the lane first. So while comments
-//! are being dropped, each may use only as many lanes as those up to its own width need in all. The rest fill with longer ones.
-
-use std::collections::VecDeque;
+//! A long comment moves faster, so it needs a longer gap, and a short comment always takes a free lane first. So while
+//! comments are being dropped, a comment may use only the share of the lanes that all comments up to its own width
+//! need. The other lanes fill with longer comments.
 
 use super::{Lanes, Place, search::Request};
 use crate::comment::Overflow;
 
-/// How many of the latest comments tell what widths there are.
+/// How many recent comments are sampled to estimate the distribution of comment widths.
 const SAMPLE: usize = 64;
-/// A rush is over this many seconds after the last comment that found no room at all.
+/// Lane sharing stops this many seconds after the last comment that found no room in any lane.
 const RUSH_SECONDS: f64 = 2.0;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Fairness {
-    /// For each, the part of a crossing for which it holds up its lane. That grows with its width.
-    needs: VecDeque<f64>,
-    last_drop: Option<f64>,
-}
 
 impl Lanes {
     pub(super) fn is_fair(&self) -> bool {
@@ -26,14 +18,15 @@ impl Lanes {
     }
 
     pub(super) fn fair_place(&mut self, request: &Request) -> Option<Place> {
-        let (width, needs) = (request.flight.size[0], &mut self.fairness.needs);
+        let width = request.flight.size[0];
+        let needs = &mut self.recent_needs;
         let need = (width + self.settings.gap) / (width + self.settings.gap + self.width);
         if needs.len() == SAMPLE {
             needs.pop_front();
         }
         needs.push_back(need);
 
-        let is_rush = self.fairness.last_drop.is_some_and(|time| self.now - time < RUSH_SECONDS * self.pace);
+        let is_rush = self.last_full_at.is_some_and(|time| self.now - time < RUSH_SECONDS * self.pace);
         let share = match is_rush {
             true => needs.iter().filter(|&&other| other <= need).sum::<f64>() / needs.iter().sum::<f64>(),
             false => 1.0,
@@ -42,7 +35,7 @@ impl Lanes {
         let own = (candidates.len() as f64 * share) as usize + 1;
         let place = self.soonest_place(request, candidates.by_ref().take(own), 0.0);
         if place.is_none() && self.soonest_place(request, candidates, 0.0).is_none() {
-            self.fairness.last_drop = Some(self.now);
+            self.last_full_at = Some(self.now);
         }
         place
     }

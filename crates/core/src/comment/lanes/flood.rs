@@ -1,8 +1,9 @@
-//! Tells when most comments are being dropped.
+//! Detects a flood: a period in which most comments are being dropped for lack of room.
 //!
-//! Positioned comments take no lane, so nothing else limits them. In a flood they would bury the few that are shown.
+//! Positioned comments take no lane, so nothing else limits their number. In a flood they would cover the few ordinary
+//! comments that are shown, so they are dropped too.
 
-/// A flood is over this many seconds after the last drop.
+/// A flood of comments counts as over this many seconds after the last dropped comment.
 const FLOOD_SECONDS: f64 = 2.0;
 
 #[derive(Clone, Debug, Default)]

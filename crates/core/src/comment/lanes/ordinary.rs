@@ -1,60 +1,46 @@
 //! Places a scrolling or pinned comment.
 //!
-//! 1. The rate at which comments are coming gives the largest size at which they would all fit.
+//! 1. The rate at which comments are arriving gives the largest text size at which all of them would fit.
 //! 2. The comment looks for room at that size, with a short wait, and then at each smaller size. At the smallest size
-//!    it may wait as long as the settings allow.
-//! 3. A pinned comment that has found no room tries again as a scrolling one.
+//!    the comment may wait as long as the settings allow.
+//! 3. A pinned comment that has found no room tries again as a scrolling comment.
 //! 4. [`Overflow`] says what happens to a comment that still has no place.
 
-use super::{Lanes, Place, is_pinned, search::Request, track::Track};
+use super::{Lanes, Place, search::Request, track::Track};
 use crate::{
-    comment::{Comment, CommentMode, CommentSettings, Overflow},
+    comment::{Comment, CommentMode, Overflow},
     math::positive_or,
 };
 
-/// In logical pixels. No text is shrunk to a lower lane, since none could be read.
-const LOWEST_LANE: f64 = 8.0;
-/// Each size of text is at least this part of the one before. Sizes are few, because each needs glyphs of its own.
-const SIZE_STEP: f64 = 0.74;
-const MOST_STEPS: f64 = 7.0;
-/// The seconds that a comment waits before it tries the next smaller size.
+/// The most seconds that a comment waits for a lane before it tries the next smaller text size.
 const WAIT_BEFORE_SHRINKING: f64 = 2.0;
-/// The seconds within which [`Overflow::KeepAll`] looks for a gap.
+/// The most seconds of delay within which [`Overflow::KeepAll`] looks for a gap between other comments.
 const KEEP_ALL_WAIT: f64 = 8.0;
-/// About this much of the display can be covered, since lanes need gaps for fast comments behind slow ones.
+/// The estimated fraction of the display that comments can cover. The rest is lost to the gaps that fast comments need
+/// behind slow ones.
 const COVERABLE: f64 = 0.6;
 
-/// The lane height of each size of text, largest first.
-pub(super) fn lane_heights(settings: &CommentSettings) -> impl Iterator<Item = f64> {
-    let full = settings.line_height;
-    let lowest = match settings.overflow {
-        Overflow::KeepAll => LOWEST_LANE,
-        _ => settings.min_line_height.unwrap_or(full).max(LOWEST_LANE),
-    };
-    let steps = (lowest / full).log(SIZE_STEP).ceil().clamp(0.0, MOST_STEPS) as u32;
-    (0..=steps).map(move |step| match step {
-        0 => full,
-        _ if step == steps => lowest,
-        _ => (full * (lowest / full).powf(f64::from(step) / f64::from(steps))).round(),
-    })
+fn is_pinned(mode: CommentMode) -> bool {
+    matches!(mode, CommentMode::Top | CommentMode::Bottom)
 }
 
 impl Lanes {
     pub(super) fn place_ordinary(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Option<Place> {
         let smallest = self.smallest_track_for(comment);
-        // A comment that is too tall ever to show must not count toward a rush, and so shrink the others.
+        // A comment that is too tall ever to show must not count as traffic, or it would shrink the other comments.
         self.candidates(&self.request_on(smallest, comment, mode, size)).next()?;
         let largest = self.largest_track_for_crowd(comment, size).min(smallest);
-        let mut place = self.place_shrinking(comment, mode, size, largest);
+        let mut place = self.shrink_to_fit(comment, mode, size, largest);
         if place.is_none() && is_pinned(mode) && self.settings.pinned_may_scroll {
-            place = self.place_shrinking(comment, CommentMode::Scroll, size, largest);
+            place = self.shrink_to_fit(comment, CommentMode::Scroll, size, largest);
         }
         place.or_else(|| self.place_overflow(comment, mode, size))
     }
 
-    /// Counts a comment in, and gives the first track on which comments that keep coming at this rate would fit.
+    /// Adds a comment to the measured traffic, and returns the index of the largest text size at which that much
+    /// traffic would fit.
     fn largest_track_for_crowd(&mut self, comment: &Comment, [width, height]: [f64; 2]) -> usize {
-        // However long a comment is, it covers no more than its lanes.
+        // A comment that is wider than the display counts as only the display's width.
         let length = (width + self.settings.gap).min(self.width) * self.lines_of(comment, height);
         let arriving = self.crowding.count(self.now, length);
         let room_in_a_lane = COVERABLE * self.width / self.settings.crossing_time;
@@ -68,13 +54,8 @@ impl Lanes {
         if comment.may_shrink || self.settings.overflow == Overflow::KeepAll { self.tracks.len() - 1 } else { 0 }
     }
 
-    fn place_shrinking(
-        &mut self,
-        comment: &Comment,
-        mode: CommentMode,
-        size: [f64; 2],
-        largest: usize,
-    ) -> Option<Place> {
+    /// Looks for room at each text size in turn, from the track at index `largest` down to the smallest.
+    fn shrink_to_fit(&mut self, comment: &Comment, mode: CommentMode, size: [f64; 2], largest: usize) -> Option<Place> {
         let smallest = self.smallest_track_for(comment);
         let max_delay = match self.settings.overflow {
             Overflow::Wait(seconds) => seconds,
@@ -108,7 +89,8 @@ impl Lanes {
         }
     }
 
-    /// On a track of shrunk text, each line of a comment fills one lane, so small text shrinks less than large.
+    /// Builds a request for the lanes of one text size. Shrunk text is scaled so that each line fills one lane, so a
+    /// comment in a small font shrinks less than one in a large font.
     fn request_on(&self, track: usize, comment: &Comment, mode: CommentMode, size: [f64; 2]) -> Request {
         let mut scale = match track {
             0 => 1.0,
@@ -117,7 +99,7 @@ impl Lanes {
         if self.settings.overflow == Overflow::KeepAll && track == self.tracks.len() - 1 {
             scale = scale.min(self.tracks[track].height() / size[1]);
         }
-        // A comment that has to scroll does so in the usual time.
+        // A pinned comment that is made to scroll ignores its own duration, and takes the usual crossing time.
         self.request(mode, comment.duration.filter(|_| mode == comment.mode), size, track, scale)
     }
 
@@ -125,8 +107,9 @@ impl Lanes {
         (height / (self.settings.line_height * positive_or(comment.font_scale, 1.0))).round().max(1.0)
     }
 
-    /// A pinned comment keeps to the half of the display that has its edge. In a crowd, scrolling comments keep out of
-    /// the outermost lanes, so that some pinned ones still find room.
+    /// Returns the lanes in which a request may start. A pinned comment keeps to its own half of the display, top or
+    /// bottom. When most lanes are busy, scrolling comments avoid the outermost lanes, to leave room for pinned
+    /// comments.
     pub(super) fn allowed_candidates(&self, request: &Request) -> impl ExactSizeIterator<Item = usize> + use<> {
         let track = self.track_of(request);
         let reserved = self.settings.pinned_lanes as usize;

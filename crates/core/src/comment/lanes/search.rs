@@ -1,4 +1,4 @@
-//! Finds the lanes in which a flight clashes with no other.
+//! Finds lanes in which a new comment would collide with no other comment.
 
 use std::ops::Range;
 
@@ -8,16 +8,16 @@ use super::{
 };
 use crate::comment::{CommentKind, CommentMode, Flight};
 
-/// A comment that is looking for lanes.
+/// A comment's request for lanes, at one text size.
 #[derive(Clone, Copy)]
 pub(super) struct Request {
     pub mode: CommentMode,
-    /// The flight as it would be with no delay, in no lane yet.
+    /// The comment's path with no delay, and with its y not yet chosen.
     pub flight: Flight,
-    /// The index of the track whose lanes are searched. Track 0 has the full size.
+    /// The index of the set of lanes to search, one set for each text size. Index 0 is for full-size text.
     pub track: usize,
     pub lanes_needed: usize,
-    /// How much the comment has been shrunk. The gap that it keeps shrinks with it.
+    /// The factor by which the comment has been shrunk. The gap to other comments shrinks by the same factor.
     pub scale: f64,
 }
 
@@ -28,7 +28,7 @@ impl Request {
 }
 
 impl Lanes {
-    /// A request for a box of `size` times `scale`.
+    /// Builds a request for lanes for a comment whose box is `size` times `scale`.
     pub(super) fn request(
         &self,
         mode: CommentMode,
@@ -42,15 +42,15 @@ impl Lanes {
         Request { mode, flight: self.flight(mode, size, duration), track, lanes_needed, scale }
     }
 
-    /// The top lane of each place that a request may take, from the edge that its mode prefers. There are none if
-    /// the comment is taller than all the lanes.
+    /// Returns the top lane of each place that a request could take, from the top down, or from the bottom up for a
+    /// bottom comment. There are no places if the comment is taller than all the lanes together.
     pub(super) fn candidates(&self, request: &Request) -> impl ExactSizeIterator<Item = usize> + use<> {
         let places = (self.track_of(request).lane_count() + 1).saturating_sub(request.lanes_needed);
         let is_bottom = request.mode == CommentMode::Bottom;
         (0..places).map(move |index| if is_bottom { places - 1 - index } else { index })
     }
 
-    /// The place that comes free first, within `max_delay`. Of places that come free together, the first is taken.
+    /// Returns the place that comes free soonest, within `max_delay` seconds. The earlier candidate wins a tie.
     pub(super) fn soonest_place(
         &self,
         request: &Request,
@@ -70,17 +70,14 @@ impl Lanes {
         best.map(|(first, delay)| self.put_in_lanes(request, first, delay))
     }
 
-    /// The least of `delays`, the last included, at which the lanes from `first` are clear.
+    /// Returns the shortest delay in `delays`, end included, after which the lanes from index `first` are clear.
     pub(super) fn delay_until_free(&self, request: &Request, first: usize, delays: Range<f64>) -> Option<f64> {
-        self.track_of(request).delay_until_free(
-            &request.flight,
-            self.gap_of(request),
-            request.lanes_from(first),
-            delays,
-        )
+        let lanes = request.lanes_from(first);
+        self.track_of(request).delay_until_free(&request.flight, self.gap_of(request), lanes, delays)
     }
 
-    /// The place at the back of the shortest queue. Queues may be long, so no gaps are looked for.
+    /// Returns the place at the back of the lane with the shortest queue. Queues may be long, so gaps within them are
+    /// not searched.
     pub(super) fn place_behind_all(&self, request: &Request) -> Option<Place> {
         let track = self.track_of(request);
         let first = self.candidates(request).min_by(|&a, &b| track.last_start(a).total_cmp(&track.last_start(b)))?;
@@ -90,7 +87,8 @@ impl Lanes {
         Some(self.put_in_lanes(request, first, delay))
     }
 
-    /// Takes the place where the fewest are in the way, sparing cards and the viewer's other comments if it can.
+    /// Places a comment at once, and evicts the comments in its way. The chosen lanes are those that evict the fewest
+    /// paid cards and viewer's own comments, and then the fewest comments in all.
     pub(super) fn force_place(&mut self, request: &Request) -> Place {
         let track = self.track_of(request);
         let request = &Request { lanes_needed: request.lanes_needed.min(track.lane_count()), ..*request };
@@ -105,7 +103,7 @@ impl Lanes {
         let first = self.candidates(request).min_by_key(harm).unwrap_or(0);
         let mut blockers: Vec<u64> = blockers(first).collect();
         if blockers.is_empty() && self.placed.len() >= self.settings.limit {
-            // The oldest comment makes room.
+            // The display holds as many comments as `limit` allows, so the oldest comment is evicted.
             blockers.extend(self.placed.keys().next());
         }
         for &key in &blockers {
@@ -116,7 +114,8 @@ impl Lanes {
         self.put_in_lanes(request, first, 0.0)
     }
 
-    /// Centres a flight in its lanes, and delays it.
+    /// Builds the place for a request: centred vertically in the lanes from index `first`, and starting `delay` seconds
+    /// late.
     pub(super) fn put_in_lanes(&self, request: &Request, first: usize, delay: f64) -> Place {
         let Request { flight, lanes_needed, scale, .. } = *request;
         let lane_height = self.track_of(request).lane_height;

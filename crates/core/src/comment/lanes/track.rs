@@ -1,16 +1,36 @@
-//! The display's height, cut into lanes for one size of text.
+//! A track: the display's height, divided into lanes for one size of text.
 //!
-//! Each size has a track of its own, and all tracks cover the same area. A flight is entered in every lane of every
+//! Each text size has its own track, and all tracks cover the same area. A flight is registered in every lane of every
 //! track that it passes through, so a search at one size reads only that size's lanes.
 
 use std::ops::Range;
 
-use crate::comment::Flight;
+use crate::comment::{CommentSettings, Flight, Overflow};
 
-/// Two comments that are exactly a gap apart do not clash, however the arithmetic rounds.
+/// A tolerance for rounding error, so that two comments that are exactly one gap apart never count as colliding.
 pub(super) const SLACK_SECONDS: f64 = 1e-9;
-/// A length within this part of a lane of a lane's edge counts as on the edge.
+/// A tolerance for rounding error: a y within this fraction of a lane from a lane's edge counts as on the edge.
 const SLACK_LANES: f64 = 1e-6;
+/// The smallest lane height that text is shrunk to, in logical pixels. Smaller text would be unreadable.
+const LOWEST_LANE: f64 = 8.0;
+/// Each text size is at least this fraction of the next larger size. Sizes are few, since each needs its own glyphs.
+const SIZE_STEP: f64 = 0.74;
+const MOST_STEPS: f64 = 7.0;
+
+/// Returns the lane height for each size of text, largest first.
+pub(super) fn lane_heights(settings: &CommentSettings) -> impl Iterator<Item = f64> {
+    let full = settings.line_height;
+    let lowest = match settings.overflow {
+        Overflow::KeepAll => LOWEST_LANE,
+        _ => settings.min_line_height.unwrap_or(full).max(LOWEST_LANE),
+    };
+    let steps = (lowest / full).log(SIZE_STEP).ceil().clamp(0.0, MOST_STEPS) as u32;
+    (0..=steps).map(move |step| match step {
+        0 => full,
+        _ if step == steps => lowest,
+        _ => (full * (lowest / full).powf(f64::from(step) / f64::from(steps))).round(),
+    })
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Track {
@@ -20,9 +40,10 @@ pub(super) struct Track {
 
 #[derive(Clone, Debug)]
 struct Lane {
-    /// In order of their starts. Expired occupants stay until the next one comes, since they clash with nothing.
+    /// The comments in the lane, by start time. Expired comments collide with nothing, so they are removed only when a
+    /// new comment enters.
     occupants: Vec<Occupant>,
-    /// The latest expiry of any occupant.
+    /// The time when the last comment in the lane expires.
     busy_until: f64,
 }
 
@@ -31,12 +52,12 @@ pub(super) struct Occupant {
     /// The comment's key among the placed comments.
     pub key: u64,
     pub flight: Flight,
-    /// When the comment has finished and no longer blocks its lanes.
+    /// The time when the comment has finished and no longer blocks its lanes.
     pub expiry: f64,
 }
 
 impl Track {
-    /// As many lanes as fit in `height`, and at least one.
+    /// Creates a track with as many lanes as fit in `height`, and at least one.
     pub fn new(lane_height: f64, height: f64) -> Self {
         const LANE_LIMIT: f64 = 4096.0;
         let count = (height / lane_height + SLACK_LANES).clamp(1.0, LANE_LIMIT) as usize;
@@ -47,7 +68,7 @@ impl Track {
         self.lanes.len()
     }
 
-    /// The height of all the lanes.
+    /// Returns the total height of the lanes, in pixels.
     pub fn height(&self) -> f64 {
         self.lanes.len() as f64 * self.lane_height
     }
@@ -70,14 +91,14 @@ impl Track {
         self.lanes[lanes].iter().flat_map(|lane| &lane.occupants)
     }
 
-    /// The lanes that a band overlaps. The band is measured from the top of the first lane.
+    /// Returns the indices of the lanes that `band` overlaps. The band is a y range from the top of the first lane.
     pub fn lanes_across(&self, band: &Range<f64>) -> Range<usize> {
         let first = (band.start / self.lane_height + SLACK_LANES) as usize;
         let end = ((band.end / self.lane_height - SLACK_LANES).ceil() as usize).min(self.lanes.len());
         first.min(end)..end
     }
 
-    /// Enters a flight in the lanes that `band` overlaps.
+    /// Registers a comment in the lanes that the y range `band` overlaps.
     pub fn enter(&mut self, occupant: Occupant, band: &Range<f64>, now: f64) {
         let lanes = self.lanes_across(band);
         for lane in &mut self.lanes[lanes] {
@@ -97,7 +118,8 @@ impl Track {
         }
     }
 
-    /// The least of `delays`, the last included, with which `flight` stays `gap` away from all others in `lanes`.
+    /// Returns the shortest delay in `delays`, end included, with which `flight` stays `gap` pixels away from every
+    /// comment in `lanes`.
     pub fn delay_until_free(&self, flight: &Flight, gap: f64, lanes: Range<usize>, delays: Range<f64>) -> Option<f64> {
         let blocks_until = flight.blocks_until(gap);
         let mut delay = delays.start;
@@ -124,13 +146,13 @@ impl Track {
 }
 
 impl Lane {
-    /// Whether the next occupant would make the list grow, which is the moment to look for expired ones in all of it.
+    /// Whether one more occupant would reallocate the list. Expired occupants are pruned at that point.
     fn is_full(&self) -> bool {
         self.occupants.len() == self.occupants.capacity()
     }
 }
 
-/// The first delay from `delay` on with which `flight` does not clash with `other`.
+/// Returns the shortest delay, of at least `delay`, with which `flight` does not collide with `other`.
 #[inline]
 pub(super) fn delay_to_avoid(flight: &Flight, other: &Flight, gap: f64, delay: f64) -> f64 {
     let [first, last] = flight.clashing_delays(other, gap);

@@ -16,7 +16,8 @@ pub(super) enum Kind {
         backward: [bool; 2],
     },
     Isometric,
-    /// `axis` is the one along which lines of cells interlock, and `side` the length of a hexagon's sides along it.
+    /// Rows or columns that interlock. `axis` is 1 for rows and 0 for columns. `side` is the length of a hexagon's
+    /// straight sides, or 0 for diamonds.
     Staggered {
         axis: usize,
         even: bool,
@@ -25,40 +26,40 @@ pub(super) enum Kind {
 }
 
 impl TileLayout {
-    /// Rectangles of this size, with cell (0, 0) at the top left.
+    /// Creates a layout of rectangular cells of this size, with cell (0, 0) at the top left.
     pub fn orthogonal(cell: [f64; 2]) -> Self {
         Self { cell: cell.map(|side| positive_or(side, 1.0)), kind: Kind::Orthogonal { backward: [false; 2] } }
     }
 
-    /// Diamonds, placed as by [`Isometric`](crate::Isometric).
+    /// Creates a layout of diamond cells of this size, arranged as in [`Isometric`](crate::Isometric).
     pub fn isometric(cell: [f64; 2]) -> Self {
         Self { kind: Kind::Isometric, ..Self::orthogonal(cell) }
     }
 
-    /// Rows in which every odd one, or every `even` one, is moved right by half a cell. With a `side` of 0 the cells are
-    /// diamonds; otherwise they are hexagons whose upright sides are that long.
+    /// Creates a layout in which every odd row, or with `even` every even row, is shifted right by half a cell. With a
+    /// `side` of 0 the cells are diamonds. Otherwise the cells are hexagons whose vertical sides are that long.
     pub fn staggered_rows(cell: [f64; 2], side: f64, even: bool) -> Self {
         Self { kind: Kind::Staggered { axis: 1, even, side: positive_or(side, 0.0) }, ..Self::orthogonal(cell) }
     }
 
-    /// As [`staggered_rows`](Self::staggered_rows), with columns that are moved down.
+    /// Like [`staggered_rows`](Self::staggered_rows), but every other column is shifted down by half a cell.
     pub fn staggered_columns(cell: [f64; 2], side: f64, even: bool) -> Self {
         Self { kind: Kind::Staggered { axis: 0, even, side: positive_or(side, 0.0) }, ..Self::orthogonal(cell) }
     }
 
-    /// Draws an orthogonal grid from the right, or from the bottom. It matters where tiles overlap.
+    /// Sets whether an orthogonal grid's columns are drawn from the right, and its rows from the bottom. The order
+    /// matters only where tiles overlap.
     #[must_use]
     pub fn with_backward(self, backward: [bool; 2]) -> Self {
-        Self {
-            kind: if let Kind::Orthogonal { .. } = self.kind { Kind::Orthogonal { backward } } else { self.kind },
-            ..self
-        }
+        let kind = if let Kind::Orthogonal { .. } = self.kind { Kind::Orthogonal { backward } } else { self.kind };
+        Self { kind, ..self }
     }
 
-    /// The box around a cell, from the map's position, with y down.
+    /// Returns a cell's bounding box, relative to the map's position, with y down.
     #[inline]
     pub fn cell_box(&self, cell: [i32; 2]) -> Rect {
-        let ([x, y], pitch) = (cell.map(f64::from), self.pitch());
+        let [x, y] = cell.map(f64::from);
+        let pitch = self.pitch();
         let mut corner = [x * pitch[0], y * pitch[1]];
         match self.kind {
             Kind::Orthogonal { .. } => {}
@@ -72,7 +73,8 @@ impl TileLayout {
 
     /// The corners of a cell, clockwise on screen: a rectangle, a diamond or a hexagon.
     pub(super) fn corners(&self, cell: [i32; 2]) -> ArrayVec<DVec2, 6> {
-        let (middle, [x, y]) = (DVec2::from(self.cell_box(cell).center()), self.cell.map(|side| side / 2.0));
+        let middle = DVec2::from(self.cell_box(cell).center());
+        let [x, y] = self.cell.map(|side| side / 2.0);
         let corners: &[[f64; 2]] = match self.kind {
             Kind::Orthogonal { .. } => &[[-x, -y], [x, -y], [x, y], [-x, y]],
             Kind::Isometric | Kind::Staggered { side: 0.0, .. } => &[[0.0, -y], [x, 0.0], [0.0, y], [-x, 0.0]],
@@ -84,7 +86,7 @@ impl TileLayout {
         corners.iter().map(|&corner| middle + DVec2::from(corner)).collect()
     }
 
-    /// The cell that holds a point, which is measured as for [`cell_box`](Self::cell_box).
+    /// Returns the cell that contains a point. The point is relative to the map's position, with y down.
     pub(super) fn cell_at(&self, point: DVec2) -> [i32; 2] {
         let steps = point / DVec2::from(self.pitch());
         let floor = |steps: DVec2| steps.floor().to_array().map(|side| side as i32);
@@ -96,7 +98,8 @@ impl TileLayout {
                     let shift = f64::from((line & 1 == 0) == even) / 2.0;
                     per_axis(|along| if along == axis { line } else { (steps[along] - shift).floor() as i32 })
                 };
-                // The tips of the line before reach into this one's band.
+                // The pointed tips of the previous row or column reach into this one, so the point may be in that
+                // neighbour.
                 let line = floor(steps)[axis];
                 let corners = self.corners(in_line(line));
                 let mut edges = corners.iter().zip(corners.iter().cycle().skip(1));
@@ -107,10 +110,10 @@ impl TileLayout {
         }
     }
 
-    /// Whether a cell and a rectangle share more than an edge.
+    /// Whether a cell and a rectangle overlap. Touching at an edge does not count.
     pub(super) fn overlaps(&self, cell: [i32; 2], rect: &Rect) -> bool {
         let corners = self.corners(cell);
-        // Two convex shapes are apart only if one of their edges has the whole of the other outside it.
+        // Separating axis test: two convex shapes are apart only if one shape lies wholly outside an edge of the other.
         let reaches_inside = |(&from, &to): (&DVec2, &DVec2)| {
             let inward = (to - from).perp();
             let deepest = DVec2::select(inward.cmpgt(DVec2::ZERO), rect.max.into(), rect.min.into());

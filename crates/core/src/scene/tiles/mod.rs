@@ -1,4 +1,4 @@
-//! Grids of tiles. Tiles are not entities: a cell is four bytes, and a frame visits only those in view.
+//! Tile maps. Tiles are not entities: a cell takes four bytes, and a frame visits only the cells in view.
 
 mod layout;
 mod placed;
@@ -17,7 +17,7 @@ pub use self::{
 use crate::{
     frame::{Blend, Color, LayerId, MaterialId, unique_number},
     math::{Rect, turned_half},
-    scene::{Appearance, ReadTransform},
+    scene::Appearance,
 };
 
 const CHUNK_SIDE: i32 = 32;
@@ -27,13 +27,13 @@ type Cells = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 #[derive(Clone, Debug, PartialEq)]
 struct Chunk {
     cells: Box<Cells>,
-    /// How many of the cells are not 0.
+    /// How many of the chunk's cells hold a tile.
     filled: usize,
-    /// The map's revision when a cell last changed.
+    /// The map's revision number when a cell of this chunk last changed.
     revision: IgnoredByEq<u64>,
 }
 
-/// Bookkeeping that `PartialEq` ignores, so two maps with the same tiles are equal.
+/// A wrapper for caches and counters that `PartialEq` should ignore, so that two maps with the same tiles are equal.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct IgnoredByEq<T>(pub T);
 
@@ -56,39 +56,39 @@ impl<T> PartialEq for IgnoredByEq<T> {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileMap {
-    /// The layer that it is on. On one that is y-sorted, each tile is sorted among the sprites by its cell's foot.
+    /// The layer that the map is on. On a y-sorted layer, each tile is sorted among the sprites by the bottom of its
+    /// cell.
     pub layer: LayerId,
-    /// Within a layer, a higher z is drawn in front.
+    /// The map's draw order within its layer: a higher z is drawn in front.
     pub z: f32,
-    /// Multiplies the colour of each tile.
+    /// A tint that multiplies the colour of every tile.
     pub color: Color,
-    /// How it combines with what is behind it.
+    /// The blend mode, which says how the tiles combine with what is behind them.
     pub blend: Blend,
-    /// As a [sprite's](crate::Sprite::material).
+    /// The map's custom shader, which works like a [sprite's material](crate::Sprite::material).
     pub material: MaterialId,
-    /// A hidden map is neither drawn nor picked.
+    /// Whether the map is shown. A hidden map is neither drawn nor found by picking.
     pub visible: bool,
     layout: TileLayout,
     pub(super) tiles: Vec<Tile>,
     chunks: HashMap<[i32; 2], Chunk>,
-    /// Clones share it, and it never changes.
+    /// A unique number that identifies the map to render caches. The number never changes, and clones share it.
     pub(crate) identity: IgnoredByEq<u64>,
-    /// It changes with any cell, and no other change has had it.
+    /// A version number for render caches. Every edit of a cell gives the map a new, globally unique revision.
     pub(crate) revision: IgnoredByEq<u64>,
-    /// The highest number that a cell has ever held.
+    /// The highest tile number that any cell has ever been set to.
     highest_number: IgnoredByEq<u32>,
-    /// Whether any of its tiles is a slot, which has no quad.
+    /// Whether any kind of tile in the map is an `Appearance::Slot`, a placeholder that the host draws.
     pub(crate) has_slots: bool,
-    /// The least and the greatest cell that has held a tile since the map was last empty.
+    /// The minimum and maximum coordinates of the cells that have held a tile since the map was last empty.
     pub(crate) used: Option<[[i32; 2]; 2]>,
-    /// The box around all its kinds of tile, from a cell's bottom left.
+    /// A bounding box that fits every kind of tile in the map, relative to a cell's bottom left corner.
     pub(crate) overhang: Rect,
 }
 
 impl TileMap {
-    /// Empty, on the `map` layer.
+    /// Creates an empty map on the `map` layer.
     pub fn new(layout: TileLayout) -> Self {
-        let (tiles, chunks, used, overhang, revision, highest_number) = Default::default();
         Self {
             layer: LayerId::MAP,
             z: 0.0,
@@ -97,14 +97,14 @@ impl TileMap {
             material: MaterialId::NONE,
             visible: true,
             layout,
-            tiles,
-            chunks,
+            tiles: Vec::new(),
+            chunks: HashMap::default(),
             identity: IgnoredByEq(unique_number()),
-            revision,
-            highest_number,
+            revision: IgnoredByEq(0),
+            highest_number: IgnoredByEq(0),
             has_slots: false,
-            used,
-            overhang,
+            used: None,
+            overhang: Rect::default(),
         }
     }
 
@@ -121,12 +121,13 @@ impl TileMap {
         Self { material: material.into(), ..self }
     }
 
-    /// Where its cells are.
+    /// Returns the map's layout: the shape, size and arrangement of its cells.
     pub fn layout(&self) -> &TileLayout {
         &self.layout
     }
 
-    /// Returns the number that puts this tile in a cell. Numbers start at 1, and 0 is an empty cell.
+    /// Adds a kind of tile, and returns the number to pass to [`set`](Self::set). Numbers start at 1, and 0 is an empty
+    /// cell.
     pub fn add_tile(&mut self, tile: Tile) -> u32 {
         let half = turned_half(DVec2::from(tile.size).abs() * 0.5, tile.rotation);
         self.overhang = self.overhang.union(&Rect::around(tile.center.into(), half));
@@ -138,14 +139,14 @@ impl TileMap {
         self.tiles.len() as u32
     }
 
-    /// Puts the tile with this number in a cell, or with 0 empties it. A number that names no tile shows nothing.
+    /// Puts the tile with this number in a cell, or empties the cell with 0. An unknown number shows nothing.
     ///
     /// The call takes constant time, and shows in the next frame. Emptying a block of 32 x 32 cells frees its memory.
     pub fn set(&mut self, cell: [i32; 2], number: u32) {
         self.set_row(cell, &[number]);
     }
 
-    /// Fills cells from `first` toward +x.
+    /// Sets a row of cells to these tile numbers, starting at the given cell and going toward +x.
     pub fn set_row(&mut self, [mut x, y]: [i32; 2], mut numbers: &[u32]) {
         self.revision = IgnoredByEq(unique_number());
         self.highest_number.0 = numbers.iter().copied().fold(self.highest_number.0, u32::max);
@@ -157,11 +158,8 @@ impl TileMap {
                 let [first, last] = [x + first as i32, x + last as i32];
                 let [least, most] = self.used.unwrap_or([[first, y], [last, y]]);
                 self.used = Some([[least[0].min(first), least[1].min(y)], [most[0].max(last), most[1].max(y)]]);
-                self.chunks.entry(key).or_insert_with(|| Chunk {
-                    cells: Box::new([0; _]),
-                    filled: 0,
-                    revision: IgnoredByEq(0),
-                });
+                let empty = || Chunk { cells: Box::new([0; _]), filled: 0, revision: IgnoredByEq(0) };
+                self.chunks.entry(key).or_insert_with(empty);
             }
             if let Some(chunk) = self.chunks.get_mut(&key) {
                 let cells = &mut chunk.cells[offset..][..here.len()];
@@ -188,18 +186,18 @@ impl TileMap {
         }
     }
 
-    /// What a cell holds.
+    /// Returns the tile in a cell, or `None` if the cell is empty.
     pub fn get(&self, cell: [i32; 2]) -> Option<&Tile> {
         self.tile(self.number(cell))
     }
 
-    /// The number that a cell was [`set`](Self::set) to, or 0.
+    /// Returns the tile number that a cell was [`set`](Self::set) to, or 0 for an empty cell.
     pub fn number(&self, cell: [i32; 2]) -> u32 {
         let (key, offset) = locate(cell);
         self.chunks.get(&key).map_or(0, |chunk| chunk.cells[offset])
     }
 
-    /// Every cell that holds a tile. They come in blocks of 32 x 32, row by row in each.
+    /// Iterates over every cell that holds a tile. Cells come in blocks of 32 x 32, row by row within each block.
     pub fn iter(&self) -> impl Iterator<Item = ([i32; 2], &Tile)> {
         let mut chunks: Vec<_> = self.chunks.iter().collect();
         chunks.sort_unstable_by_key(|&(&[x, y], _)| [y, x]);
@@ -211,12 +209,8 @@ impl TileMap {
         })
     }
 
-    /// It as it stands in a world whose y points up or down, for asking where its cells and shapes are.
-    pub fn placed(&self, transform: &impl ReadTransform, y_up: bool) -> PlacedTiles<'_> {
-        PlacedTiles::new(self, transform, y_up)
-    }
-
-    /// The box around all the cells that have held a tile since the map was last empty, from its position, with y down.
+    /// Returns the bounding box of all cells that have held a tile since the map was last empty. The box is relative to
+    /// the map's position, with y down.
     pub fn extent(&self) -> Option<Rect> {
         let [[left, top], [right, bottom]] = self.used?;
         // A staggered row or column sticks out beyond the corner cells, so their neighbours are measured too.
@@ -225,13 +219,7 @@ impl TileMap {
         cells.reduce(|all, cell| all.union(&cell))
     }
 
-    /// Its [`extent`](Self::extent) on its layer, in a world whose y points up or down.
-    pub fn bounds(&self, transform: &impl ReadTransform, y_up: bool) -> Option<Rect> {
-        let (placed, extent) = (self.placed(transform, y_up), self.extent()?);
-        Some(Rect::between(placed.to_layer(extent.min.into()), placed.to_layer(extent.max.into())))
-    }
-
-    /// The memory that its cells take, in bytes.
+    /// Returns the memory that the map's cells take, in bytes.
     pub fn cell_bytes(&self) -> usize {
         self.chunks.len() * size_of::<Cells>()
     }
@@ -241,36 +229,36 @@ impl TileMap {
         self.tiles.get((number as usize).wrapping_sub(1))
     }
 
-    /// As [`number`](Self::number). It remembers the last chunk, since neighbours are asked for in turn.
+    /// Returns a function that works like [`number`](Self::number), but caches the last chunk, so that reading
+    /// neighbouring cells is fast.
     pub(crate) fn reader(&self) -> impl FnMut([i32; 2]) -> u32 {
         let mut last: Option<([i32; 2], Option<&Cells>)> = None;
         move |cell| {
             let (key, offset) = locate(cell);
-            let known = last.filter(|(known, _)| *known == key);
-            let (_, chunk) =
-                *last.insert(known.unwrap_or_else(|| (key, self.chunks.get(&key).map(|chunk| &*chunk.cells))));
+            last.take_if(|(known, _)| *known != key);
+            let (_, chunk) = last.get_or_insert_with(|| (key, self.chunks.get(&key).map(|chunk| &*chunk.cells)));
             chunk.map_or(0, |chunk| chunk[offset])
         }
     }
 
-    /// The revisions of the chunks that hold the cells from `least` to `most`.
+    /// Returns the revision numbers of the chunks that cover the rectangle of cells from `least` to `most`.
     pub(crate) fn revisions(&self, [least, most]: [[i32; 2]; 2]) -> impl Iterator<Item = u64> {
         let [[left, top], [right, bottom]] = [least, most].map(|cell| locate(cell).0);
         let keys = (top..=bottom).flat_map(move |y| (left..=right).map(move |x| [x, y]));
         keys.map(|key| self.chunks.get(&key).map_or(0, |chunk| chunk.revision.0))
     }
 
-    /// Call it when what a number means has changed.
+    /// Gives every chunk a new revision, which invalidates render caches. Call this when a tile number's picture
+    /// changes.
     pub(in crate::scene) fn revise_all(&mut self) {
         self.revision = IgnoredByEq(unique_number());
         self.chunks.values_mut().for_each(|chunk| chunk.revision = self.revision);
     }
 }
 
+/// Returns the coordinates of the chunk that holds a cell, and the cell's index within that chunk.
 #[inline]
 fn locate([x, y]: [i32; 2]) -> ([i32; 2], usize) {
-    (
-        [x.div_euclid(CHUNK_SIDE), y.div_euclid(CHUNK_SIDE)],
-        (y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + x.rem_euclid(CHUNK_SIDE)) as usize,
-    )
+    let index = y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + x.rem_euclid(CHUNK_SIDE);
+    ([x.div_euclid(CHUNK_SIDE), y.div_euclid(CHUNK_SIDE)], index as usize)
 }

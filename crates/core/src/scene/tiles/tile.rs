@@ -6,37 +6,39 @@ use crate::{
     scene::{Animation, Appearance, Image},
 };
 
-/// One kind of thing that the cells of a [`TileMap`](crate::TileMap) can hold.
+/// A kind of tile that the cells of a [`TileMap`](crate::TileMap) can hold.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tile {
-    /// It means something only to the host: a loader puts the editor's tile id or grid value here.
+    /// A number for the host's own use, which the engine ignores. A map loader stores the editor's tile id or grid
+    /// value here.
     pub id: u32,
-    /// What it shows.
+    /// What the tile shows: a solid colour, an image or a placeholder.
     pub appearance: Appearance,
-    /// Takes the place of its look.
+    /// An animation that overrides the tile's appearance.
     pub animation: Option<Animation>,
-    /// Its colour, or the tint of its image.
+    /// The fill colour of a solid tile, or the tint of its image.
     pub color: Color,
-    /// Its width and height before turning.
+    /// The tile's width and height, before rotation.
     pub size: [f64; 2],
-    /// Its middle, from the bottom left of its cell's box, with y down.
+    /// The tile's centre, relative to the bottom left corner of its cell's bounding box, with y down.
     pub center: [f64; 2],
-    /// Mirrors it before turning.
+    /// Whether the tile is mirrored horizontally, and whether vertically. Mirroring comes before rotation.
     pub flip: [bool; 2],
-    /// Clockwise, in radians.
+    /// The tile's clockwise rotation, in radians.
     pub rotation: f64,
-    /// What a game collides with, measured as [`size`](Self::size) is, from its top left before it is mirrored or turned.
+    /// The tile's collision shapes, in the units of [`size`](Self::size), relative to the tile's top left corner before
+    /// flipping and rotation.
     pub shapes: Arc<[TileShape]>,
 }
 
 impl Tile {
-    /// An image at one unit a texel, standing on the bottom left of its cell.
+    /// Creates a tile that shows an image at one unit per texel, aligned to the bottom left of its cell.
     pub fn new(image: Image) -> Self {
         Self { appearance: Appearance::Image(image), ..Self::solid(Color::WHITE, image.size().map(f64::from)) }
     }
 
-    /// A rectangle of one colour, standing on the bottom left of its cell.
+    /// Creates a tile that is a rectangle of one colour, aligned to the bottom left of its cell.
     pub fn solid(color: Color, size: [f64; 2]) -> Self {
         let center = [size[0] / 2.0, -size[1] / 2.0];
         Self {
@@ -64,21 +66,21 @@ impl Tile {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TileShape {
-    /// Its corners, in order round it.
+    /// The shape's vertices, in order along its outline.
     pub points: Vec<[f64; 2]>,
-    /// False for a line or a point, which has no inside.
+    /// Whether the shape is a closed polygon. False for a line or a point, which has no inside.
     pub closed: bool,
-    /// It means something only to the host, such as `"one_way"`. A loader puts the shape's class here.
+    /// A label for the host's own use, such as `"one_way"`. A map loader stores the class from the map editor here.
     pub class: Arc<str>,
 }
 
 impl TileShape {
-    /// A closed shape with no class.
+    /// Creates a closed polygon with an empty class.
     pub fn polygon(points: impl Into<Vec<[f64; 2]>>) -> Self {
         Self { points: points.into(), closed: true, class: Arc::default() }
     }
 
-    /// The box around it.
+    /// Returns the shape's axis-aligned bounding box.
     pub fn bounds(&self) -> Rect {
         let dots = self.points.iter().map(|&point| Rect::new(point, point));
         dots.reduce(|all, dot| all.union(&dot)).unwrap_or_default()

@@ -3,8 +3,8 @@
 use super::layout::{Kind, TileLayout};
 use crate::math::{Rect, per_axis};
 
-/// The first and the last column, and the first and the last row, as they lie on the screen. Diamonds are counted
-/// across as x - y, and down as x + y.
+/// A range of cells, as `[[first column, last column], [first row, last row]]` on the screen. In an isometric grid, a
+/// cell's column is x - y and its row is x + y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CellRange(pub [[i64; 2]; 2]);
 
@@ -13,7 +13,7 @@ impl CellRange {
         self.sides()[0] * self.sides()[1]
     }
 
-    /// The middle of it, with at most this many cells.
+    /// Returns the range trimmed equally on opposite sides, so that it has at most `most` cells.
     pub fn cut_to(self, most: f64) -> Self {
         let sides = self.sides();
         let most_across = (most / sides[1].min(most.sqrt().max(1.0))).min(sides[0]);
@@ -29,9 +29,10 @@ impl CellRange {
 }
 
 impl TileLayout {
-    /// The cells of `used` whose bottom left may be in `window`.
+    /// Returns the range of cells, between `least` and `most`, whose bottom left corner may be inside `window`.
     pub(crate) fn range_in(&self, window: &Rect, [least, most]: [[i32; 2]; 2]) -> CellRange {
-        let ([left, top], [right, bottom], pitch) = (least.map(i64::from), most.map(i64::from), self.pitch());
+        let [[left, top], [right, bottom]] = [least, most].map(|cell| cell.map(i64::from));
+        let pitch = self.pitch();
         let limits = if self.kind == Kind::Isometric {
             [[left - bottom, right - top], [left + top, right + bottom]]
         } else {
@@ -44,7 +45,7 @@ impl TileLayout {
         }))
     }
 
-    /// The least and the greatest cell of a range.
+    /// Returns the minimum and maximum cell coordinates that a range of screen columns and rows covers.
     pub(crate) fn cells_around(&self, CellRange([[left, right], [top, bottom]]): CellRange) -> [[i32; 2]; 2] {
         let corners = if self.kind == Kind::Isometric {
             [[top + left, top - right].map(|twice| twice >> 1), [bottom + right, bottom - left].map(|twice| twice >> 1)]
@@ -54,7 +55,7 @@ impl TileLayout {
         corners.map(|cell| cell.map(|side| side.clamp(i32::MIN.into(), i32::MAX.into()) as i32))
     }
 
-    /// The box around the bottom left corners of a range's cells, with a cell to spare.
+    /// Returns a bounding box of the bottom left corners of a range's cells, with a margin of one cell.
     pub(crate) fn feet_of(&self, CellRange(range): CellRange) -> Rect {
         let corner = |end: usize| {
             per_axis(|axis| range[axis][end] as f64 * self.pitch()[axis] + [-1.0, 2.0][end] * self.cell[axis])
@@ -62,27 +63,31 @@ impl TileLayout {
         Rect::new(corner(0), corner(1))
     }
 
-    /// Whether tiles that stay within `overhang` of their cells' bottom left never overlap, so that order does not matter.
+    /// Whether tiles that fit in the box `overhang`, from their cells' bottom left, can never overlap. If so, their
+    /// draw order does not matter.
     pub(crate) fn keeps_apart(&self, overhang: &Rect) -> bool {
-        // A tile that is turned by a quarter comes out a hair larger.
+        // The tolerance is for a tile that is rotated by 90 degrees, which comes out slightly larger through rounding.
         let fits = (0..2).all(|axis| overhang.size()[axis] <= self.cell[axis] * (1.0 + 1e-9));
         fits && matches!(self.kind, Kind::Orthogonal { .. })
     }
 
-    /// Whether columns, and rows, are drawn from the last to the first.
+    /// Whether the columns are drawn from last to first, and whether the rows are.
     pub(crate) fn backward(&self) -> [bool; 2] {
         if let Kind::Orthogonal { backward } = self.kind { backward } else { [false; 2] }
     }
 
-    /// A line is a row, or where columns are staggered, every other cell of one.
+    /// Returns the number of draw passes ("lines") per row of cells: 2 where columns are staggered, so that alternate
+    /// cells lie at different heights, and otherwise 1.
     pub(crate) fn lines_in_row(&self) -> usize {
         if matches!(self.kind, Kind::Staggered { axis: 0, .. }) { 2 } else { 1 }
     }
 
-    /// Visits a range back to front. With each cell comes the number of its line, counted from 0.
+    /// Calls `visit` for each cell of a range, back to front, with the cell's coordinates and the index of its line. A
+    /// line is a set of cells at the same height.
     #[inline]
     pub(crate) fn visit(&self, range: CellRange, mut visit: impl FnMut([i32; 2], usize)) {
-        let (CellRange([[first, last], [first_row, last_row]]), backward) = (range, self.backward());
+        let CellRange([[first, last], [first_row, last_row]]) = range;
+        let backward = self.backward();
         if range.count() == 0.0 {
             return;
         }
@@ -91,7 +96,7 @@ impl TileLayout {
             let row = if backward[1] { last_row - rows_done } else { first_row + rows_done };
             let (start, step) = match self.kind {
                 Kind::Isometric => (first + ((first + row) & 1), 2),
-                // The columns that are not moved down are farther back.
+                // The columns that are not shifted down are farther back, so they are drawn first.
                 Kind::Staggered { axis: 0, even, .. } => (first + ((first + i64::from(even) + line as i64) & 1), 2),
                 _ => (first, 1),
             };
