@@ -46,6 +46,15 @@ impl BitmapFont {
         })
     }
 
+    /// Only the narrow glyphs for Latin, Greek and Cyrillic, which `build.rs` takes from Unifont.
+    pub fn alphabets() -> Self {
+        Self::Embedded(|letter| {
+            let glyphs = include_bytes!(concat!(env!("OUT_DIR"), "/pixel_font")).as_chunks::<16>().0;
+            let rows = glyphs.get(letter as usize).filter(|rows| letter.is_whitespace() || **rows != [0; 16])?;
+            Some(BitmapGlyph { width: 8, rows: rows.map(|row| u16::from(row) << 8) })
+        })
+    }
+
     /// Returns a character's glyph. A missing character gets the replacement character's glyph, or else an empty box.
     pub fn glyph(&self, letter: char) -> BitmapGlyph {
         self.find(letter).or_else(|| self.find(char::REPLACEMENT_CHARACTER)).unwrap_or(MISSING)

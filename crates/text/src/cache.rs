@@ -126,10 +126,7 @@ impl CachedGlyph {
 fn draw(key: GlyphKey, shaper: &mut Shaper, textures: &mut Textures) -> CachedGlyph {
     let [pixels, radius] = [key.size, key.outline].map(|eighths| f32::from(eighths) / 8.0);
     let fill = match key.glyph {
-        Glyph::Font { font, id } => {
-            let loaded = &shaper.loaded[usize::from(font)];
-            bitmap::from_font(&mut shaper.context, loaded.font.as_swash(), id, pixels, loaded.thickened)
-        }
+        Glyph::Font { font, id } => shaper.draw_outline(font, id, pixels),
         Glyph::Emote { index, frame } => {
             let emote = shaper.emotes.get(index);
             let bytes = emote.frames[frame as usize].0.clone();

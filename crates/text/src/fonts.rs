@@ -123,6 +123,20 @@ impl Fonts {
         self.bold = true;
     }
 
+    pub(crate) fn only_bitmaps(bitmaps: BitmapFont) -> Self {
+        Self {
+            database: Database::new(),
+            faces: Vec::new(),
+            preferred: Vec::new(),
+            preferred_for_japanese: Vec::new(),
+            japanese: Vec::new(),
+            emoji: Vec::new(),
+            general: Vec::new(),
+            bitmaps,
+            bold: false,
+        }
+    }
+
     fn from_database(database: Database) -> Self {
         let is_regular = |face: &&FaceInfo| {
             distance_from_regular(face) < 200 && !preferences::NEVER.iter().any(|name| is_named(face, name))
@@ -131,17 +145,7 @@ impl Fonts {
         installed.sort_by_key(|face| (!face.post_script_name.contains("Sans"), &face.post_script_name));
         let faces = installed.iter().map(|face| Face { id: face.id, coverage: None }).collect();
         let rest: Vec<usize> = (0..installed.len()).filter(|&index| is_regular(&installed[index])).collect();
-        let mut fonts = Self {
-            database,
-            faces,
-            preferred: Vec::new(),
-            preferred_for_japanese: Vec::new(),
-            japanese: Vec::new(),
-            emoji: Vec::new(),
-            general: Vec::new(),
-            bitmaps: BitmapFont::None,
-            bold: false,
-        };
+        let mut fonts = Self { database, faces, ..Self::only_bitmaps(BitmapFont::None) };
 
         let [chinese, japanese, others, emoji] =
             [preferences::CHINESE, preferences::JAPANESE, preferences::OTHERS, preferences::EMOJI]

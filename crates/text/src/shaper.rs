@@ -8,7 +8,13 @@ use swash::scale::ScaleContext;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Fonts, bitmap_font::BitmapFont, emotes::Emotes, fonts::is_invisible};
+use crate::{
+    Fonts,
+    bitmap::{self, Bitmap},
+    bitmap_font::BitmapFont,
+    emotes::Emotes,
+    fonts::is_invisible,
+};
 
 /// Shaping caches are emptied after this many lines, so that a stream of new words cannot grow them without limit.
 const CACHED_LINES: u32 = 8192;
@@ -43,17 +49,27 @@ pub(crate) struct ShapedGlyph {
 pub(crate) struct Shaper {
     pub fonts: Fonts,
     pub emotes: Emotes,
+    /// `None` if all text is drawn from the bitmap font.
+    outlines: Option<OutlineEngine>,
     /// The font system of cosmic-text. Only fonts that `fonts` has chosen are loaded into it, each under a unique
     /// alias, so that cosmic-text's own font fallback has little to search.
     system: FontSystem,
     pub loaded: Vec<LoadedFont>,
     loaded_by_face: HashMap<usize, Option<u16>>,
-    pub context: ScaleContext,
+    context: ScaleContext,
     ink: HashMap<Glyph, [f32; 4]>,
     /// A cache of shaped full-width characters, which never depend on their neighbours. The key is the character and
     /// whether the text is Japanese.
     full_width: HashMap<(char, bool), ShapedGlyph>,
     lines: u32,
+}
+
+/// The functions that handle outline fonts. Only [`Shaper::new`] names them, so the linker drops the shaping engine and
+/// the rasteriser from a program that uses only the pixel font.
+#[derive(Clone, Copy)]
+struct OutlineEngine {
+    shape: fn(&mut Shaper, &str, usize, f32, bool, &mut Vec<ShapedGlyph>) -> f32,
+    draw: fn(&mut ScaleContext, swash::FontRef<'_>, u16, f32, bool) -> Option<Bitmap>,
 }
 
 pub(crate) struct LoadedFont {
@@ -68,10 +84,17 @@ pub(crate) struct LoadedFont {
 
 impl Shaper {
     pub fn new(fonts: Fonts) -> Self {
+        let outlines = Some(OutlineEngine { shape: Self::shape_with_outlines, draw: bitmap::from_font });
+        Self { outlines, ..Self::for_bitmaps(fonts) }
+    }
+
+    /// A shaper that uses only the bitmap font of `fonts`.
+    pub fn for_bitmaps(fonts: Fonts) -> Self {
         let system = FontSystem::new_with_locale_and_db("en".into(), fontdb::Database::new());
         Self {
             fonts,
             emotes: Emotes::default(),
+            outlines: None,
             system,
             loaded: Vec::new(),
             loaded_by_face: HashMap::default(),
@@ -120,9 +143,27 @@ impl Shaper {
         self.shape_run(&line[pending..], pending, pen, japanese, glyphs)
     }
 
-    /// Shapes `text` with cosmic-text, and appends the placed glyphs. The text starts at byte `offset` of its line,
-    /// and at x position `pen`. Returns the x position after the text.
-    fn shape_run(
+    /// Shapes `text`, and appends the glyphs to `out`. The text starts at byte `offset` of its line, and at x position
+    /// `pen`. Returns the x position after the text.
+    fn shape_run(&mut self, text: &str, offset: usize, pen: f32, japanese: bool, out: &mut Vec<ShapedGlyph>) -> f32 {
+        if let Some(outlines) = self.outlines {
+            return (outlines.shape)(self, text, offset, pen, japanese, out);
+        }
+        text.char_indices().filter(|&(_, letter)| !is_invisible(letter)).fold(pen, |pen, (start, letter)| {
+            let glyph = fallback_glyph(&self.fonts.bitmaps, letter, pen, offset + start);
+            out.push(glyph);
+            pen + glyph.advance
+        })
+    }
+
+    /// Rasterises a glyph of a loaded font, at this many pixels to the em.
+    pub fn draw_outline(&mut self, font: u16, id: u16, pixels: f32) -> Option<Bitmap> {
+        let loaded = &self.loaded[usize::from(font)];
+        (self.outlines?.draw)(&mut self.context, loaded.font.as_swash(), id, pixels, loaded.thickened)
+    }
+
+    /// Does the work of [`shape_run`](Self::shape_run) with cosmic-text.
+    fn shape_with_outlines(
         &mut self,
         text: &str,
         offset: usize,
@@ -183,7 +224,7 @@ impl Shaper {
     }
 
     pub fn primary(&mut self) -> Option<u16> {
-        let face = self.fonts.primary();
+        let face = self.outlines.map(|_| self.fonts.primary())?;
         self.load(face)
     }
 

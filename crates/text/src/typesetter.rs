@@ -4,6 +4,7 @@ use multiplane_core::{Color, Image, Mosaic, Rect, Textures, comment::Emote};
 
 use crate::{
     Fonts, TextRun, TextStyle,
+    bitmap_font::BitmapFont,
     cache::{CachedGlyph, GlyphCache, GlyphKey},
     layout::Layout,
     shaper::{Glyph, ShapedGlyph, Shaper, is_full_width},
@@ -56,9 +57,21 @@ impl MosaicBuilder {
 impl Typesetter {
     /// Creates a typesetter that uses these fonts.
     pub fn new(fonts: Fonts) -> Self {
+        Self::with_shaper(Shaper::new(fonts))
+    }
+
+    /// Creates a typesetter that draws Latin, Greek and Cyrillic in a pixel font of 8 x 16 dots, and no other script.
+    ///
+    /// A text size of 16 gives one dot to a world unit. A program that creates no other typesetter holds no outline font
+    /// and no shaping engine, which saves over half a megabyte of a web page's download.
+    pub fn pixel_font() -> Self {
+        Self::with_shaper(Shaper::for_bitmaps(Fonts::only_bitmaps(BitmapFont::alphabets())))
+    }
+
+    fn with_shaper(shaper: Shaper) -> Self {
         Self {
             comment_outline: 0.05,
-            shaper: Shaper::new(fonts),
+            shaper,
             cache: GlyphCache::new(12 << 20),
             #[cfg(feature = "hecs")]
             views: Vec::new(),

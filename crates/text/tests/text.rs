@@ -361,3 +361,15 @@ fn a_font_with_no_bold_face_is_thickened() {
     };
     assert!(ink(true) > 1.3 * ink(false));
 }
+
+#[test]
+fn the_pixel_font_gives_each_letter_eight_dots_of_unifont() {
+    let mut rig = Rig { typesetter: Typesetter::pixel_font(), ..Rig::new(Fonts::latin()) };
+    let style = TextStyle::new(32.0);
+    assert_eq!(rig.typesetter.measure("Aж\u{200d} ω草", &style)[0], 5.0 * 16.0);
+    assert!(rig.typesetter.runs("A", &style).is_empty());
+
+    // Unifont's H has two stems of ten dots and a bar of four between them. At this size a dot is four pixels.
+    let ink: f64 = rig.picture("H", &style).iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum();
+    assert!((ink - 24.0 * 4.0).abs() < 1.0, "{ink}");
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use multiplane::app::{Context, Game, KeyCode, read_asset};
 use multiplane::formats::{MapObject, Sheet, load_sheet, needed_files};
-use multiplane::text::{Fonts, Typesetter};
+use multiplane::text::Typesetter;
 use multiplane::{
     hecs::{Entity, World},
     *,
@@ -69,7 +69,7 @@ impl Platformer {
         valley.update(&mut world, &mut stage, &art, &progress)?;
 
         let hud = Hud::new(&mut world, &mut stage, &art)?;
-        let typesetter = Typesetter::new(Fonts::latin());
+        let typesetter = Typesetter::pixel_font();
         let mut game = Self {
             world,
             stage,

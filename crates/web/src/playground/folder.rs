@@ -42,8 +42,8 @@ pub struct Reader<'a> {
 }
 
 impl Folder {
-    /// Files that are dropped one by one lose their folders. So without the exact path, the file whose path ends most
-    /// like it is taken, if at least their names are the same.
+    /// Files that are dropped one by one lose their folders. So if no file has exactly this path, this
+    /// returns the file of the same name whose parent folders match the path best.
     fn find_own(&self, path: &Path) -> Option<&Rc<[u8]>> {
         let shared_parts = |own: &Path| {
             own.iter().rev().zip(path.iter().rev()).take_while(|(own, asked)| own.eq_ignore_ascii_case(asked)).count()
