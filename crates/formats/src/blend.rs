@@ -149,7 +149,7 @@ fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
 }
 
 /// Blends two colours with Photoshop's fill opacity. In eight modes, a lower fill moves the front colour toward the
-/// mode's neutral grey. In the other modes, fill fades the result.
+/// colour that has no effect in that mode. In the other modes, fill fades the result.
 fn blend_with_fill(mode: BlendMode, back: Rgb, front: Rgb, fill: f32) -> Rgb {
     let from_neutral = |neutral: f32| blend(mode, back, mix([neutral; 3], front, fill));
     match mode {

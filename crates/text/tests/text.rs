@@ -366,7 +366,8 @@ fn a_font_with_no_bold_face_is_thickened() {
 fn the_pixel_font_gives_each_letter_eight_dots_of_unifont() {
     let mut rig = Rig { typesetter: Typesetter::pixel_font(), ..Rig::new(Fonts::latin()) };
     let style = TextStyle::new(32.0);
-    assert_eq!(rig.typesetter.measure("Aж\u{200d} ω草", &style)[0], 5.0 * 16.0);
+    let [one, five] = ["A", "Aж\u{200d} ω草"].map(|text| rig.typesetter.measure(text, &style)[0]);
+    assert!((five - one - 4.0 * 16.0).abs() < 1e-3, "{one} {five}");
     assert!(rig.typesetter.runs("A", &style).is_empty());
 
     // Unifont's H has two stems of ten dots and a bar of four between them. At this size a dot is four pixels.

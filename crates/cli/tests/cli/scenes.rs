@@ -203,12 +203,12 @@ fn the_benchmarks_draw_what_their_definitions_say() {
     let workshop = Workshop::new();
     // The other engines all see 4,956 sprites in the 18th frame of that world.
     for (arguments, visible) in [
-        ("world 100000 10 --plain", 4956),
+        ("world 100000 10", 4956),
         ("swarm 500 1", 500),
         ("churn 500 1", 500),
         ("game 500 1", 500),
         ("map 40 1", 1600),
-        ("tiles 1 2 --plain", 480 * 270),
+        ("tiles 1 2", 480 * 270),
     ] {
         assert_eq!(workshop.json(&format!("bench {arguments} --noop"))[0]["visible"], visible);
     }

@@ -13,7 +13,7 @@ use crate::{
 /// same shapes.
 ///
 /// ```
-/// # use multiplane_core::{hecs::World, *};
+/// # use multiplane_core::{gizmo::DebugKind, hecs::World, *};
 /// # let mut world = World::new();
 /// # let mut stage = Stage::new([800, 600]);
 /// let camera = world.spawn((Camera::default(), Bounds::new([0.0, 0.0], [2000.0, 900.0])));

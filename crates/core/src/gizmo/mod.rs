@@ -22,7 +22,7 @@ const TOP_Z: u8 = 11;
 /// draws the outlines.
 ///
 /// ```
-/// use multiplane_core::*;
+/// use multiplane_core::{gizmo::DebugKind, *};
 ///
 /// let stage = Stage::new([800, 600]);
 /// let camera = Camera::default();

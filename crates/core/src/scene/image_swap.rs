@@ -11,7 +11,7 @@ use crate::scene::{Animation, Appearance, Image, Mosaic, Sprite, Tile, TileMap};
 /// A region that does not fit inside the new image is left unchanged.
 ///
 /// ```
-/// use multiplane_core::*;
+/// use multiplane_core::{scene::ImageSwap, *};
 ///
 /// let mut textures = Textures::default();
 /// let [summer, winter] = [[0, 200, 0, 255], [255; 4]].map(|color| textures.add([2, 1], &color.repeat(2)).unwrap());

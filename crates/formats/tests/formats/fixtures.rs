@@ -76,5 +76,11 @@ pub fn assert_same_frame(plain: &Frame, frame: &Frame) {
             .collect()
     };
     assert!(plain.flatten().count() >= 4);
-    assert_eq!(draws(plain), draws(frame));
+    assert_eq!(draws(plain).len(), draws(frame).len());
+    for (mut plain, spawned) in draws(plain).into_iter().zip(draws(frame)) {
+        // A still sprite is measured from its retained block, so its edges are rounded differently.
+        assert!((0..4).all(|side| (plain.0.rect[side] - spawned.0.rect[side]).abs() < 1e-3), "{plain:?} {spawned:?}");
+        plain.0.rect = spawned.0.rect;
+        assert_eq!(plain, spawned);
+    }
 }

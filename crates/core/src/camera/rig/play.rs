@@ -25,7 +25,7 @@ struct Setup {
     subject: DVec2,
     /// Whether the camera jumps straight to the target, as it does after a cut.
     snaps: bool,
-    /// The nudge at the end of the slice.
+    /// The offset, zoom and rotation that zones and other behaviours add, at the end of this slice of time.
     nudge: Nudge,
     view: View,
 }

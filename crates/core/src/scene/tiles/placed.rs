@@ -9,7 +9,7 @@ use crate::{
 /// are in the coordinates of the map's layer, which are world coordinates if the layer has no parallax.
 ///
 /// ```
-/// use multiplane_core::*;
+/// use multiplane_core::{scene::TileShape, *};
 ///
 /// let mut map = TileMap::new(TileLayout::orthogonal([16.0, 16.0]));
 /// let mut slope = Tile::solid(Color::WHITE, [16.0, 16.0]).with_flip([true, false]);

@@ -31,7 +31,8 @@ impl EntityTile {
 }
 
 impl Reader<'_, '_> {
-    /// Adds an entity as a map object. `pose` is the layer's transform, and `blank` has the layer's settings.
+    /// Adds an entity as a map object. `pose` is the layer's transform, and `blank` is an empty tile map
+    /// whose layer, visibility and colour the object takes over.
     pub fn entity(&mut self, entity: &Entity, pose: &Transform, blank: &TileMap, in_layer: Place<'_>) -> Result<()> {
         let [x, y] = entity.px;
         let place = &|cause| in_layer(format!("{cause}, in the entity {} at {x}, {y}", quoted(&entity.identifier)));
