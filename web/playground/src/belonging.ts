@@ -47,8 +47,9 @@ export function completes(project: Project, report: Report | undefined, arrival:
       return files.length === 1 && project.files.some((file) => isNamedIn(choice.text, file));
     default: {
       const isNewLayer = choice?.kind === "image" && layerFolder !== null && isLoose(arrival);
-      const isNewVersion = (choice ? shownFiles(arrival) : files).some((file) => counterpart(project, file));
-      return isNewLayer || (isNewVersion && (choice !== undefined || files.every((file) => isUsed(report, file))));
+      // A stray that came along with the project's files, and is now opened by itself, is not a new version of anything.
+      const isNewVersion = (file: OwnFile) => counterpart(project, file) !== undefined && isUsed(report, file);
+      return isNewLayer || (choice ? shownFiles(arrival).some(isNewVersion) : files.every(isNewVersion));
     }
   }
 }
