@@ -9,8 +9,10 @@ mod support;
 use std::{env, process::Command};
 
 use desktop::Desktop;
-use multiplane::app::{App, HecsGame, KeyCode, MouseButton, RendererChoice, Settings};
-use multiplane::{Camera, Color, ReadTransform, Sprite, Still, Transform, WriteTransform};
+use multiplane::{
+    Camera, Color, ReadTransform, Sprite, Still, Transform, WriteTransform,
+    app::{App, HecsGame, KeyCode, MouseButton, RendererChoice, Settings},
+};
 
 /// A window needs a process of its own, so with this variable set, the test program is a game.
 const PLAY: &str = "MULTIPLANE_TEST_GAME";

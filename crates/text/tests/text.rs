@@ -1,8 +1,9 @@
 //! Text, drawn by the CPU renderer. The embedded fonts make it the same on every machine.
 
-use multiplane_core::comment::Emote;
-use multiplane_core::comment::lay_out_comments;
-use multiplane_core::*;
+use multiplane_core::{
+    comment::{Emote, lay_out_comments},
+    *,
+};
 use multiplane_raster::Rasterizer;
 use multiplane_text::*;
 use proptest::{prelude::*, test_runner::RngSeed};

@@ -3,8 +3,10 @@
 use std::{collections::BTreeSet, path::Path};
 
 use anyhow::{Context, Result};
-use multiplane::SavedCamera;
-use multiplane::app::{read_save, write_save};
+use multiplane::{
+    SavedCamera,
+    app::{read_save, write_save},
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]

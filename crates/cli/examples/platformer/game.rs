@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use multiplane::app::{Context, Game, KeyCode, read_asset};
-use multiplane::formats::{MapObject, Sheet, load_sheet, needed_files};
-use multiplane::text::Typesetter;
 use multiplane::{
+    app::{Context, Game, KeyCode, read_asset},
+    formats::{MapObject, Sheet, load_sheet, needed_files},
     hecs::{Entity, World},
+    text::Typesetter,
     *,
 };
 

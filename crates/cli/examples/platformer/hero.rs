@@ -1,7 +1,10 @@
 //! The hero's movement: running, jumping and colliding with the terrain.
 
-use multiplane::app::{Input, KeyCode};
-use multiplane::{Rect, hecs::World};
+use multiplane::{
+    Rect,
+    app::{Input, KeyCode},
+    hecs::World,
+};
 
 use super::terrain::{shapes_in, span};
 

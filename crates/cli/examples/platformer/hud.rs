@@ -1,10 +1,10 @@
 //! The HUD: hearts, the number of collected sparks and a message, drawn at the scale of the world's art.
 
 use anyhow::Result;
-use multiplane::formats::Sheet;
-use multiplane::text::{Label, TextStyle};
 use multiplane::{
+    formats::Sheet,
     hecs::{Entity, World},
+    text::{Label, TextStyle},
     *,
 };
 

@@ -1,8 +1,6 @@
 //! Collision queries against the tile map.
 
-use multiplane::formats::MapLayer;
-use multiplane::scene::TileShape;
-use multiplane::{hecs::World, *};
+use multiplane::{formats::MapLayer, hecs::World, scene::TileShape, *};
 
 /// The collision shapes near an area, from the layers whose class in Tiled is `solid`.
 pub fn shapes_in(world: &World, area: Rect) -> Vec<TileShape> {

@@ -3,10 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
-use multiplane::app::{FileWatcher, read_asset};
-use multiplane::formats::*;
-use multiplane::text::{Label, TextStyle};
-use multiplane::{hecs::World, *};
+use multiplane::{
+    app::{FileWatcher, read_asset},
+    formats::*,
+    hecs::World,
+    text::{Label, TextStyle},
+    *,
+};
 
 use super::checkpoint::Checkpoint;
 

@@ -1,7 +1,6 @@
 //! Retained and transient batches on the device.
 
-use multiplane_core::frame::Batch;
-use multiplane_core::{hecs::World, *};
+use multiplane_core::{frame::Batch, hecs::World, *};
 use multiplane_render::{Offscreen, Renderer, TargetSettings};
 
 use crate::on_cpu;

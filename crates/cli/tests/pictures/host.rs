@@ -1,7 +1,6 @@
 //! The renderer as middleware, on a device with only WebGL's limits.
 
-use multiplane_core::frame::Batch;
-use multiplane_core::*;
+use multiplane_core::{frame::Batch, *};
 use multiplane_render::{RenderError, Renderer, TargetSettings};
 use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
 

@@ -1,7 +1,6 @@
 //! Pixels worked out from the formulas.
 
-use multiplane_core::frame::Batch;
-use multiplane_core::*;
+use multiplane_core::{frame::Batch, *};
 
 use crate::{Draw, Test, frame_of};
 

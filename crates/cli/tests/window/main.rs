@@ -151,7 +151,7 @@ fn an_overlay_with_no_compositor_is_on_a_key_colour_with_no_fringe() {
     let mut desktop = Desktop::new();
     desktop.open("- --overlay --size 400x300 --font-size 60 --pinned-time 400", &[]);
     desktop.type_in(r##"{"text": "Oval", "color": "#ff0000", "mode": "top"}"##);
-    desktop.type_in(r##"{"text": "Ovals", "color": "#00ff00", "mode": "bottom"}"##);
+    desktop.type_in(r##"{"text": "Oval", "color": "#00ff00", "mode": "bottom"}"##);
     desktop
         .until("both show", |desktop| desktop.screen().contains(&RED) && desktop.screen().contains(&[170, 255, 170]));
     desktop.until_pixel([2, 298], GREEN);

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::comment::{Comment, CommentKind};
+use crate::comment::{Comment, CommentKind, CommentMode};
 
 /// Twitch refuses a repeated message, so chat clients end a repeat with one of these invisible characters.
 const REPEAT_DISGUISES: [char; 2] = ['\u{e0000}', '\u{34f}'];
 
 /// A key that is equal for comments that read the same. The sender's name is part of the key, so that no viewer is
-/// credited with another's words.
+/// credited with another's words. So is the mode, so that a pinned comment stays where it was put.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct MergeKey {
     text: Arc<str>,
     name: Option<Arc<str>>,
+    mode: CommentMode,
     is_gift: bool,
 }
 
@@ -26,7 +27,7 @@ impl MergeKey {
         can_merge.then(|| {
             let visible = comment.text.trim_end_matches(is_invisible);
             let text = if visible.len() == comment.text.len() { comment.text.clone() } else { visible.into() };
-            Self { text, name: comment.name.clone(), is_gift }
+            Self { text, name: comment.name.clone(), mode: comment.mode, is_gift }
         })
     }
 }

@@ -1,6 +1,4 @@
-use multiplane_core::frame::Viewport;
-use multiplane_core::math::ShapeError;
-use multiplane_core::*;
+use multiplane_core::{frame::Viewport, math::ShapeError, *};
 
 use crate::rig::*;
 

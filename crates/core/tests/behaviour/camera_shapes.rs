@@ -1,5 +1,4 @@
-use multiplane_core::math::ShapeError;
-use multiplane_core::*;
+use multiplane_core::{math::ShapeError, *};
 
 use crate::rig::*;
 

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use multiplane_core::comment::CommentTally;
-use multiplane_core::comment::Flight;
-use multiplane_core::{CommentMode::*, *};
+use multiplane_core::{
+    CommentMode::*,
+    comment::{CommentTally, Flight},
+    *,
+};
 use proptest::prelude::*;
 
 use crate::{comment_layout::*, support::*};

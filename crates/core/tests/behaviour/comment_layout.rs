@@ -1,7 +1,8 @@
-use multiplane_core::comment::CommentOutcome;
-use multiplane_core::comment::Flight;
-use multiplane_core::comment::lay_out_comments;
-use multiplane_core::{CommentMode::*, *};
+use multiplane_core::{
+    CommentMode::*,
+    comment::{CommentOutcome, Flight, lay_out_comments},
+    *,
+};
 use proptest::prelude::*;
 
 use crate::support::*;

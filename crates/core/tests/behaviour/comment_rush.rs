@@ -1,13 +1,10 @@
 //! Who gets room when there is too little, and the comments that must.
 
-use multiplane_core::comment::CommentLayout;
-use multiplane_core::comment::CommentOutcome;
-use multiplane_core::comment::Emote;
-use multiplane_core::comment::Flight;
-use multiplane_core::comment::Keyframe;
-use multiplane_core::comment::Positioning;
-use multiplane_core::comment::lay_out_comments;
-use multiplane_core::{CommentMode::*, *};
+use multiplane_core::{
+    CommentMode::*,
+    comment::{CommentLayout, CommentOutcome, Emote, Flight, Keyframe, Positioning, lay_out_comments},
+    *,
+};
 use proptest::prelude::*;
 
 use crate::{comment_layout::*, support::*};
@@ -81,6 +78,16 @@ fn a_comment_that_may_not_shrink_keeps_its_size_among_those_that_do() {
 fn pictures_with_no_text_are_not_folded_and_keep_no_room_for_a_mark() {
     let placed = as_chat(vec![Comment::new("").with_size([100.0, 36.0]); 2]).placed;
     assert_eq!(placed.iter().map(|placed| placed.flight.size[0]).collect::<Vec<_>>(), [100.0; 2]);
+}
+
+#[test]
+fn a_repeat_is_folded_only_into_a_comment_of_its_own_mode() {
+    let repeat = |mode| Comment::new("again").with_size([100.0, 36.0]).with_mode(mode);
+    let placed = as_chat([Top, Bottom, Scroll, Top].map(repeat).into()).placed;
+    assert_eq!(
+        Vec::from_iter(placed.iter().map(|placed| (placed.comment.mode, placed.repeats))),
+        [(Top, 2), (Bottom, 1), (Scroll, 1)]
+    );
 }
 
 #[test]

@@ -1,8 +1,9 @@
-use multiplane_core::comment::CommentOutcome;
-use multiplane_core::comment::CommentTally;
-use multiplane_core::comment::MediaClock;
-use multiplane_core::comment::lay_out_comments;
-use multiplane_core::{CommentMode::*, hecs::Entity, *};
+use multiplane_core::{
+    CommentMode::*,
+    comment::{CommentOutcome, CommentTally, MediaClock, lay_out_comments},
+    hecs::Entity,
+    *,
+};
 use proptest::prelude::*;
 
 use crate::{comment_layout::*, rig::*};

@@ -1,7 +1,6 @@
 //! The dolly, pulling focus and mipmaps.
 
-use multiplane_core::frame::Texture;
-use multiplane_core::*;
+use multiplane_core::{frame::Texture, *};
 use proptest::prelude::*;
 
 use crate::support::{Quads, near, near_point, seeded};

@@ -1,6 +1,4 @@
-use multiplane_core::gizmo::DebugKind;
-use multiplane_core::systems::Recycled;
-use multiplane_core::{hecs::Entity, *};
+use multiplane_core::{gizmo::DebugKind, hecs::Entity, systems::Recycled, *};
 use proptest::prelude::*;
 
 use crate::rig::*;

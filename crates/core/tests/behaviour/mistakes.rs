@@ -1,5 +1,4 @@
-use multiplane_core::systems::Mistake;
-use multiplane_core::*;
+use multiplane_core::{systems::Mistake, *};
 
 use crate::rig::*;
 

@@ -1,7 +1,6 @@
 //! Respawns, new levels, and worlds and stages that change partners.
 
-use multiplane_core::comment::CommentTally;
-use multiplane_core::{hecs::World, *};
+use multiplane_core::{comment::CommentTally, hecs::World, *};
 
 use crate::rig::*;
 

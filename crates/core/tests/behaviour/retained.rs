@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use multiplane_core::frame::Batch;
-use multiplane_core::frame::FlatQuad;
-use multiplane_core::math::Matrix;
-use multiplane_core::scene::ImageSwap;
-use multiplane_core::{hecs::Entity, *};
+use multiplane_core::{
+    frame::{Batch, FlatQuad},
+    hecs::Entity,
+    math::Matrix,
+    scene::ImageSwap,
+    *,
+};
 use proptest::prelude::*;
 
 use crate::rig::*;

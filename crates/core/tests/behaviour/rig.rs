@@ -1,9 +1,8 @@
-use multiplane_core::frame::FlatQuad;
-use multiplane_core::gizmo::DebugFigure;
-use multiplane_core::gizmo::DebugShape;
-use multiplane_core::math::Matrix;
 use multiplane_core::{
+    frame::FlatQuad,
+    gizmo::{DebugFigure, DebugShape},
     hecs::{DynamicBundle, Entity, World},
+    math::Matrix,
     *,
 };
 

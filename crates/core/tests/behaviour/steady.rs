@@ -1,7 +1,6 @@
 //! What a frame costs, by counting; and that the quick ways give what the general one does.
 
-use multiplane_core::frame::FlatQuad;
-use multiplane_core::*;
+use multiplane_core::{frame::FlatQuad, *};
 use proptest::prelude::*;
 
 use crate::rig::*;

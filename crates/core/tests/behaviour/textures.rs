@@ -1,5 +1,4 @@
-use multiplane_core::frame::Texture;
-use multiplane_core::*;
+use multiplane_core::{frame::Texture, *};
 
 use crate::rig::*;
 

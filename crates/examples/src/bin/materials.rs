@@ -1,7 +1,9 @@
 //! Rippling water and a palette swap, each a few lines of WGSL. Space changes the middle flower's colours.
 
-use multiplane::app::{App, HecsGame, KeyCode, RendererChoice, Settings};
-use multiplane::{Camera, Color, Filter, Layer, Material, Scaling, Sprite, Transform};
+use multiplane::{
+    Camera, Color, Filter, Layer, Material, Scaling, Sprite, Transform,
+    app::{App, HecsGame, KeyCode, RendererChoice, Settings},
+};
 
 /// The water shader. `parameters[0]` is the water's colour, and its alpha is the strength of the tint.
 const WATER_WGSL: &str = "

@@ -1,8 +1,10 @@
 //! Gives a Tiled map's solid outline to rapier2d. A crate slides over the joins between tiles, and a ball rolls
 //! down a slope.
 
-use multiplane::Stage;
-use multiplane::formats::{Disk, MapOptions, Problem, read_map, solid_outline};
+use multiplane::{
+    Stage,
+    formats::{Disk, MapOptions, Problem, read_map, solid_outline},
+};
 use rapier2d::prelude::*;
 
 const MAP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/platformer/meadow.tmx");

@@ -6,8 +6,7 @@ use std::{
 };
 
 use flate2::{Compression, write::GzEncoder};
-use multiplane_core::comment::Emote;
-use multiplane_core::*;
+use multiplane_core::{comment::Emote, *};
 use multiplane_formats::{CommentFile, CommentFilter, CommentRecord, Files, load_comments};
 
 use crate::{comments::*, rig::in_memory};

@@ -1,7 +1,6 @@
 //! Mode 7.
 
-use multiplane_core::comment::lay_out_comments;
-use multiplane_core::*;
+use multiplane_core::{comment::lay_out_comments, *};
 
 use crate::comments::*;
 

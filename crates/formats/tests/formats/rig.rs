@@ -1,5 +1,4 @@
-use multiplane_core::frame::FlatQuad;
-use multiplane_core::*;
+use multiplane_core::{frame::FlatQuad, *};
 use multiplane_formats::{MapData, MapOptions, Problem, read_map, read_scene};
 
 pub use crate::fixtures::*;

@@ -7,8 +7,11 @@
 mod host;
 
 use host::{COLOR, DEPTH, Host, SAMPLES, SIZE};
-use multiplane::render::{Renderer, TargetSettings};
-use multiplane::{hecs::World, *};
+use multiplane::{
+    hecs::World,
+    render::{Renderer, TargetSettings},
+    *,
+};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let host = Host::new()?;

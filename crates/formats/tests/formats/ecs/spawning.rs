@@ -1,5 +1,4 @@
-use multiplane_core::gizmo::DebugOutline;
-use multiplane_core::{hecs::World, *};
+use multiplane_core::{gizmo::DebugOutline, hecs::World, *};
 use multiplane_formats::*;
 use serde_json::json;
 

@@ -1,7 +1,6 @@
 //! The outline of a layer's solid parts.
 
-use multiplane_core::scene::TileShape;
-use multiplane_core::*;
+use multiplane_core::{scene::TileShape, *};
 use multiplane_formats::solid_outline;
 use proptest::{prelude::*, test_runner::RngSeed};
 

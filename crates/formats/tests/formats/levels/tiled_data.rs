@@ -1,8 +1,7 @@
 //! What Tiled saves besides the picture.
 
 use base64::Engine;
-use multiplane_core::scene::TileShape;
-use multiplane_core::*;
+use multiplane_core::{scene::TileShape, *};
 use multiplane_formats::*;
 
 use crate::rig::*;
