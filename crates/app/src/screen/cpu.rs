@@ -30,12 +30,10 @@ impl CpuScreen {
         self.surface.window().pre_present_notify();
         let mut buffer = self.surface.buffer_mut().map_err(failed)?;
         for (shown, &rgba) in buffer.iter_mut().zip(self.pixels.as_chunks().0) {
-            *shown = match self.key {
-                // softbuffer expects each pixel as 0x00RRGGBB.
-                None => u32::from_be_bytes(rgba) >> 8,
-                // A window that was opened as transparent reads the top byte as alpha, so keyed pixels are 0xAARRGGBB.
-                Some(key) => u32::from_be_bytes(overlay::keyed(rgba, key)).rotate_right(8),
-            };
+            let opaque = self.key.map_or([rgba[0], rgba[1], rgba[2], 255], |key| overlay::keyed(rgba, key));
+            // A pixel is 0xAARRGGBB. Most systems ignore the top byte, but a window that was opened as transparent reads it
+            // as alpha, and so does a screenshot under weston.
+            *shown = u32::from_be_bytes(opaque).rotate_right(8);
         }
         buffer.present().map_err(failed)
     }
