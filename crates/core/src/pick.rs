@@ -43,7 +43,7 @@ impl Stage {
         let mut frame = Frame::default();
         frame.paint_at(self, camera, Some(pixel), paint);
         let point = Vec2::from(pixel.map(|coordinate| coordinate as f32));
-        frame.flatten().filter(|flat| covers(&frame, flat, point)).last().map(|flat| flat.draw.slot)
+        frame.flatten_all().filter(|flat| covers(&frame, flat, point)).last().map(|flat| flat.draw.slot)
     }
 }
 

@@ -183,22 +183,30 @@ impl Content {
             }
         }
         self.stage.debug_overlay = options.debug;
+        self.stage.debug_overdraw = options.overdraw;
         self.stage.shake_strength = options.shake.unwrap_or(self.stage.shake_strength);
         self.stage.motion = options.motion.unwrap_or(self.stage.motion);
         self.stage.filter = options.filter.unwrap_or(self.stage.filter);
     }
 
     /// Plays `seconds` in few steps. An eased camera hardly depends on the distant past, so only the last minute gets
-    /// short steps.
+    /// short steps, and before the last five minutes cameras take no substeps.
     pub fn fast_forward(&mut self, seconds: f64) {
         const LAST_MINUTE: f64 = 60.0;
+        const RECENT: f64 = 300.0;
+        let distant = (seconds - RECENT).max(0.0);
+        let last = seconds.min(LAST_MINUTE);
         self.advance(0.0);
-        for (length, most_steps) in [((seconds - LAST_MINUTE).max(0.0), 16.0), (seconds.min(LAST_MINUTE), 240.0)] {
-            let steps = (length * 4.0).ceil().min(most_steps);
-            for _ in 0..steps as u32 {
-                self.advance(length / steps);
-            }
+        self.stage.fast_forward = true;
+        self.advance_in_steps(distant, (distant * 4.0).ceil().min(16.0));
+        self.stage.fast_forward = false;
+        for (length, most_steps) in [(seconds - distant - last, 16.0), (last, 240.0)] {
+            self.advance_in_steps(length, (length * 4.0).ceil().min(most_steps));
         }
+    }
+
+    fn advance_in_steps(&mut self, seconds: f64, steps: f64) {
+        (0..steps as u32).for_each(|_| self.advance(seconds / steps));
     }
 
     pub fn advance(&mut self, dt: f64) {

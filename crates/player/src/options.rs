@@ -31,6 +31,8 @@ pub struct Options {
     pub motion: Option<f64>,
     /// Whether to draw the debug overlay of zones, bounds and grid cells.
     pub debug: bool,
+    /// Whether to tint each pixel by how often it is drawn.
+    pub overdraw: bool,
     /// The options for the appearance and filtering of comments.
     pub comments: CommentOptions,
 }
@@ -50,6 +52,7 @@ impl Default for Options {
             shake: None,
             motion: None,
             debug: false,
+            overdraw: false,
             comments: CommentOptions::default(),
         }
     }

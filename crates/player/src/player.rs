@@ -86,6 +86,7 @@ impl Player {
 
     fn load_again(&self, mut options: Options, loader: &Loader<'_>) -> Result<Content, Error> {
         options.debug = self.content.stage.debug_overlay;
+        options.overdraw = self.content.stage.debug_overdraw;
         let mut stage = Stage::new(self.content.stage.screen_size);
         stage.scale_factor = self.content.stage.scale_factor;
         Content::open(&options, loader, stage)
@@ -236,6 +237,11 @@ impl Player {
     /// Shows or hides the zones, bounds and grid cells.
     pub fn toggle_debug(&mut self) {
         self.content.stage.debug_overlay = !self.content.stage.debug_overlay;
+    }
+
+    /// Shows or hides the tint that says how often each pixel is drawn.
+    pub fn toggle_overdraw(&mut self) {
+        self.content.stage.debug_overdraw = !self.content.stage.debug_overdraw;
     }
 
     /// Shows one line of a live stream now. The line is plain text or a JSON record, and is ignored unless the inputs

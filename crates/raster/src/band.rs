@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
-use multiplane_core::{Blend, Filter, Quad, frame::Command};
+use multiplane_core::{
+    Blend, Filter, Quad,
+    frame::{Command, Patch},
+};
 
 use crate::{
     area_sampler::AreaSampler,
@@ -20,10 +23,12 @@ use crate::{
 /// The number of pixel rows in a band. A band this small stays in the CPU cache while every layer is drawn over it.
 pub(crate) const BAND_ROWS: u32 = 32;
 
-/// Identifies a quad by the index of its command in [`Sources`], and by its index among that command's quads.
+/// Identifies a quad by the index of its command in [`Sources`], the index of its patch among that command's patches,
+/// and its own index among that command's quads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct QuadIndex {
     pub command: u32,
+    pub patch: u32,
     pub quad: u32,
 }
 
@@ -60,9 +65,10 @@ impl Target<'_> {
     }
 }
 
-/// The state that all quads of one command share.
+/// The state that all quads of one patch share.
 struct DrawState<'a> {
     command: &'a Command,
+    patch: &'a Patch,
     texture: Option<Texels<'a>>,
     is_bilinear: bool,
 }
@@ -75,12 +81,14 @@ impl Band {
         for (command, command_index) in sources.commands.iter().zip(0..) {
             let (quads, texels) = sources.quads_and_texels(command);
             let is_readable = texels.is_some() || command.draw.texture.is_none();
-            for (quad, quad_index) in quads.iter().zip(0..) {
-                let rows =
-                    coverage::bounding_rows(&quad.moved(command.draw.offset), &command.transform, command.viewport);
-                if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
-                    for band in &mut bands[(rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize] {
-                        band.quads.push(QuadIndex { command: command_index, quad: quad_index });
+            for (patch, patch_index) in sources.plan.patches_of(command).iter().zip(0..) {
+                for (quad_index, quad) in patch.quads.clone().zip(quads.iter().skip(patch.quads.start as usize)) {
+                    let placed = quad.moved(command.draw.offset);
+                    let rows = coverage::bounding_rows(&placed, &command.transform, patch.scissor);
+                    if !rows.is_empty() && (is_readable || quad.has(Quad::SOLID)) {
+                        let index = QuadIndex { command: command_index, patch: patch_index, quad: quad_index };
+                        let touched = (rows.start / BAND_ROWS) as usize..rows.end.div_ceil(BAND_ROWS) as usize;
+                        bands[touched].iter_mut().for_each(|band| band.quads.push(index));
                     }
                 }
             }
@@ -98,11 +106,12 @@ impl Band {
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
         let quads = std::mem::take(&mut self.quads);
         let mut rotated = RotatedSampler::default();
-        for run in quads.chunk_by(|a, b| a.command == b.command) {
+        for run in quads.chunk_by(|a, b| (a.command, a.patch) == (b.command, b.patch)) {
             let command = &sources.commands[run[0].command as usize];
             let (quads, texture) = sources.quads_and_texels(command);
             let is_bilinear = sources.is_bilinear && command.draw.filter == Filter::Linear;
-            let state = DrawState { command, texture, is_bilinear };
+            let patch = &sources.plan.patches_of(command)[run[0].patch as usize];
+            let state = DrawState { command, patch, texture, is_bilinear };
             for index in run {
                 let quad = quads[index.quad as usize].moved(command.draw.offset);
                 self.draw_quad(simd, &quad, &state, &mut rotated, &mut target);
@@ -122,7 +131,7 @@ impl Band {
     ) {
         let command = state.command;
         let draw = &command.draw;
-        let coverage = Coverage::new(quad, &command.transform, command.viewport);
+        let coverage = Coverage::new(quad, &command.transform, state.patch.scissor);
         let mut rows = coverage.rows.start.max(target.rows.start)..coverage.rows.end.min(target.rows.end);
         if rows.is_empty() || coverage.columns.is_empty() {
             return;
@@ -200,7 +209,11 @@ impl Band {
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
                 let source = if command.fog.a == 0 { source } else { fogged(source, command.fog) };
                 let lanes = kept.start.saturating_sub(x)..remaining as u32;
-                blend_into(simd, draw.blend, source, lanes, target.starting_at(x, y));
+                if state.patch.is_opaque && lanes.start == 0 && remaining >= LANES {
+                    store(source, target.starting_at(x, y));
+                } else {
+                    blend_into(simd, draw.blend, source, lanes, target.starting_at(x, y));
+                }
             }
         }
     }

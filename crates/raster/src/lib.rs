@@ -137,7 +137,8 @@ impl Rasterizer {
         let Self { bands, mipmaps, plan, pictures, scratch: [sharp, half_way], is_bilinear, .. } = self;
         LazyMipmaps::begin_frame(mipmaps, frame);
         *plan = frame.plan();
-        let sources = Sources { frame, commands: &plan.commands, mipmaps, pictures: &[], is_bilinear: *is_bilinear };
+        let sources =
+            Sources { frame, plan, commands: &plan.commands, mipmaps, pictures: &[], is_bilinear: *is_bilinear };
         let mut spares = std::mem::take(pictures).into_iter().map(|picture| picture.pixels);
         let [width, height] = frame.size.map(|side| side as usize);
         for picture in &plan.pictures {

@@ -1,5 +1,7 @@
 //! Maps a quad's pixels to texels, at any angle and scale.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use multiplane_core::{Filter, Quad, frame::Command};
 
@@ -139,6 +141,17 @@ impl<'a> TextureMapping<'a> {
     #[inline(always)]
     pub fn row(&self, y: u32) -> &'a [Pixel] {
         self.texture.row(y)
+    }
+
+    /// Prefetches the texels that the pixel row after the next few will read, if the current one reads row `y`.
+    #[inline(always)]
+    pub fn prefetch_after(&self, y: u32, columns: &Range<usize>) {
+        /// A narrower image is a sprite, which is probably in the cache already.
+        const MIN_COLUMNS: usize = 64;
+        const ROWS_AHEAD: [u32; 2] = [4, 5];
+        if columns.len() >= MIN_COLUMNS {
+            ROWS_AHEAD.into_iter().for_each(|ahead| self.texture.prefetch(y + ahead, columns.clone()));
+        }
     }
 
     /// Whether a pixel is two texels wide and one texel high, which is the scale that glyphs are drawn at.

@@ -70,6 +70,7 @@ impl RowSampler {
     pub fn load_row<S: Simd>(&mut self, simd: S, mapping: &TextureMapping<'_>, y: u32) -> bool {
         let (rows, weights) = mapping.taps(simd, 1, 0, y);
         let (upper, lower) = (mapping.row(rows[0]), mapping.row(rows[0] + 1));
+        mapping.prefetch_after(rows[0], &self.columns);
         let mut all_bits = splat(simd, [0; 4]);
         for x in self.columns.clone().step_by(LANES) {
             let mut texels = load(simd, upper.get(x..).unwrap_or_default());

@@ -1,7 +1,10 @@
 //! The inputs that all bands of one picture share: the commands, the frame's textures, and the earlier intermediate
 //! pictures.
 
-use multiplane_core::{Frame, Quad, frame::Command};
+use multiplane_core::{
+    Frame, Quad,
+    frame::{Command, Plan},
+};
 
 use crate::{
     blur::Blurred,
@@ -11,6 +14,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) struct Sources<'a> {
     pub frame: &'a Frame,
+    pub plan: &'a Plan,
     pub commands: &'a [Command],
     /// The mipmaps of each of the frame's textures, in the same order as the textures.
     pub mipmaps: &'a [LazyMipmaps],

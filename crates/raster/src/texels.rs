@@ -1,6 +1,9 @@
 //! The sources of texels that quads are sampled from: textures, their mipmaps and blurred pictures.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::{
+    ops::Range,
+    sync::{Mutex, OnceLock, PoisonError},
+};
 
 use multiplane_core::{Frame, Mipmaps, TextureId, frame::Texture};
 
@@ -30,6 +33,13 @@ impl<'a> Texels<'a> {
             Self::Picture { pixels, size: [width, _] } => pixels.chunks(width as usize).nth(y as usize),
         }
         .unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, y: u32, columns: Range<usize>) {
+        if let Self::Texture(texture, _) = self {
+            texture.prefetch(y, columns);
+        }
     }
 
     #[inline(always)]

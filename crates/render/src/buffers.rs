@@ -12,7 +12,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
     /// The vertex buffer. In order, the buffer holds the transient batches, the quads that show intermediate pictures,
-    /// and the per-draw extras.
+    /// and the draws' offsets.
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
@@ -35,7 +35,7 @@ pub(crate) struct BufferPool {
 impl BufferPool {
     pub fn new(device: &Device) -> Self {
         Self {
-            draw_layout: UniformLayout::new(device, wgpu::ShaderStages::VERTEX, &[size_of::<DrawUniform>()]),
+            draw_layout: UniformLayout::new(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &[size_of::<DrawUniform>()]),
             material_layout: UniformLayout::new(device, wgpu::ShaderStages::FRAGMENT, &[size_of::<Parameters>(), 16]),
             sets: Vec::new(),
             uploader: Uploader::new(device),

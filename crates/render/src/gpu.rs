@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use multiplane_core::Frame;
 
 use crate::{
-    AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed, upload::shared_memory,
+    AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed, prepared::Extent,
+    upload::shared_memory,
 };
 
 /// An open wgpu device with its adapter and queue, for a host that has no device of its own.
@@ -92,7 +93,7 @@ impl Gpu {
     pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, view: &wgpu::TextureView) -> Result<(), RenderError> {
         // The renderer reports each unbound texture and each bad material only once, so this loop ends.
         let prepared = loop {
-            match renderer.prepare(&self.device, &self.queue, frame) {
+            match renderer.prepare_for(&self.device, &self.queue, frame, Extent::Patches) {
                 Err(RenderError::UnboundTexture(id)) => log::warn!("{id:?} has no pixels, so it is left out"),
                 Err(RenderError::Material(error)) => log::error!("{error}"),
                 result => break result?,

@@ -49,8 +49,7 @@ pub fn check_material(material: &Material) -> Result<(), MaterialError> {
 
 fn checked_source(material: &Material) -> Result<String, MaterialError> {
     // The material's source comes before the engine's shaders, so that errors have the material's own line numbers.
-    let source =
-        format!("{DIRECTIVE}{}\n{}\n{}", material.wgsl, multiplane_shaders::QUAD, multiplane_shaders::MATERIAL);
+    let source = format!("{DIRECTIVE}{}\n{}", material.wgsl, engine_source());
     let line_of = |span: Span| {
         let start = span.to_range()?.start.checked_sub(DIRECTIVE.len())?;
         Some(1 + material.wgsl.as_bytes().get(..start)?.iter().filter(|&&byte| byte == b'\n').count())
@@ -93,6 +92,22 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
         Some(line) => Err(error(Some(line), NO_GLOBALS.into())),
         None => Ok(source),
     }
+}
+
+/// The engine's shaders, with a prefix on each of their private names. A material can then give its own functions and
+/// constants any names, whatever names a later engine uses.
+fn engine_source() -> String {
+    const PUBLIC: [&str; 5] = ["Fragment", "image", "parameters", "place_for_material", "fill_with_material"];
+    let source = [multiplane_shaders::QUAD, multiplane_shaders::MATERIAL].join("\n");
+    let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    let declared = source.lines().filter(|line| !line.starts_with([' ', '/'])).filter_map(|line| {
+        let mut words = line.split_whitespace();
+        words.find(|word| ["fn", "const", "struct", "var"].iter().any(|keyword| word.starts_with(keyword)))?;
+        words.next()?.split(is_separator).next()
+    });
+    let private: Vec<&str> = declared.filter(|name| !PUBLIC.contains(name)).collect();
+    let prefix = |word: &str| if private.contains(&word.trim_end_matches(is_separator)) { "multiplane_" } else { "" };
+    source.split_inclusive(is_separator).flat_map(|word| [prefix(word), word]).collect()
 }
 
 /// Rejects very long chains of operators or of `else`. The shader compiler recurses along such a chain, and would

@@ -1,6 +1,6 @@
 //! Draws a plan's intermediate pictures, and blurs them. A later command then shows each picture as one quad.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use multiplane_core::frame::{Blur, Picture, Viewport};
@@ -8,7 +8,7 @@ use multiplane_core::frame::{Blur, Picture, Viewport};
 use crate::{
     picture_pool::{PicturePool, RenderTexture},
     pipelines::pipeline_layout,
-    prepared::{Prepared, PreparedDraw, begin_pass},
+    prepared::{Extent, Prepared, PreparedDraw, begin_pass},
     textures::{Binding, GpuTextures, RGBA},
     uniforms::{UniformLayout, push_uniform},
 };
@@ -21,7 +21,7 @@ struct PassUniform {
     size: [u32; 2],
     axis: [u32; 2],
     shrink: u32,
-    radius: u32,
+    padding: u32,
     weights: [f32; 12],
 }
 
@@ -32,21 +32,30 @@ pub(crate) struct PictureJob {
     draws: Vec<PreparedDraw>,
     /// The texture that the picture's draws are rendered to before blurring, which has the frame's size.
     drawn: RenderTexture,
-    /// The steps of the blur, each as its uniform's offset and its target texture. A step reads the target of the
-    /// previous step.
-    steps: Vec<(u32, RenderTexture)>,
+    steps: Vec<BlurStep>,
+}
+
+/// One step of a blur, which reads the target of the previous step.
+#[derive(Debug)]
+struct BlurStep {
+    pipeline: wgpu::RenderPipeline,
+    uniform_offset: u32,
+    target: RenderTexture,
 }
 
 impl PictureJob {
     pub fn result(&self) -> &Binding {
-        &self.steps.last().map_or(&self.drawn, |(_, target)| target).binding
+        &self.steps.last().map_or(&self.drawn, |step| &step.target).binding
     }
 }
 
 /// Draws and blurs intermediate pictures. The renderer creates this state only when a frame first needs a picture.
 #[derive(Debug)]
 pub(crate) struct PictureRenderer {
-    blur_pipeline: wgpu::RenderPipeline,
+    shader: wgpu::ShaderModule,
+    pipeline_layout: wgpu::PipelineLayout,
+    /// The blur's pipelines, by the radius of their kernel.
+    pipelines: HashMap<usize, wgpu::RenderPipeline>,
     layout: UniformLayout,
     pub pool: PicturePool,
 }
@@ -55,31 +64,39 @@ impl PictureRenderer {
     pub fn new(device: &wgpu::Device, textures: &GpuTextures) -> Self {
         let label = Some("multiplane blur");
         let source = wgpu::ShaderSource::Wgsl(multiplane_shaders::BLUR.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let layout = UniformLayout::new(device, wgpu::ShaderStages::FRAGMENT, &[size_of::<PassUniform>()]);
+        let pipeline_layout = pipeline_layout(device, &[&layout.layout, &textures.layout]);
+        Self { shader, pipeline_layout, pipelines: HashMap::new(), layout, pool: PicturePool::default() }
+    }
 
-        let blur_pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&pipeline_layout(device, &[&layout.layout, &textures.layout])),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(RGBA.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
-        Self { blur_pipeline, layout, pool: PicturePool::default() }
+    /// The pipeline that filters with a kernel of this radius, or that downsamples if the radius is 0.
+    fn pipeline(&mut self, device: &wgpu::Device, radius: usize) -> wgpu::RenderPipeline {
+        let compile = || {
+            let constants = &[("RADIUS", radius as f64)];
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("multiplane blur"),
+                layout: Some(&self.pipeline_layout),
+                vertex: wgpu::VertexState {
+                    module: &self.shader,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module: &self.shader,
+                    entry_point: None,
+                    compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                    targets: &[Some(RGBA.into())],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        self.pipelines.entry(radius).or_insert_with(compile).clone()
     }
 
     /// Chooses the textures for a picture, and appends the blur's uniforms. The caller must hold the lease of the job's
@@ -96,40 +113,52 @@ impl PictureRenderer {
         let blur = picture.blur;
         let mut weights = [0.0; 12];
         weights[..=Blur::RADIUS].copy_from_slice(&blur.weights());
-        let radius = weights.iter().rposition(|&weight| weight > 0.0).unwrap_or(0) as u32;
+        let radius = weights.iter().rposition(|&weight| weight > 0.0).unwrap_or(0);
         let shrinking = [(1, blur.shrink()), (0, blur.shrink())].into_iter().filter(|&(_, shrink)| shrink > 1);
 
         let mut drawn = self.pool.lend(device, textures, frame_size);
         let Viewport { mut origin, mut size } = picture.viewport;
         let mut steps = Vec::new();
         for (axis, shrink) in shrinking.chain([(0, 1), (1, 1)]) {
-            let uniform = PassUniform { origin, size, axis: [1 - axis as u32, axis as u32], shrink, radius, weights };
+            let direction = [1 - axis as u32, axis as u32];
+            let uniform = PassUniform { origin, size, axis: direction, shrink, padding: 0, weights };
             origin = [0; 2];
             size[axis] = size[axis].div_ceil(shrink);
-            let offset = push_uniform(device, uniforms, bytemuck::bytes_of(&uniform));
-            steps.push((offset, self.pool.lend(device, textures, size)));
+            steps.push(BlurStep {
+                pipeline: self.pipeline(device, if shrink > 1 { 0 } else { radius }),
+                uniform_offset: push_uniform(device, uniforms, bytemuck::bytes_of(&uniform)),
+                target: self.pool.lend(device, textures, size),
+            });
         }
 
         // Jobs run in order, so the next job can reuse every texture except the result. Release the leases of the other
         // textures.
-        let intermediate = steps.iter_mut().rev().skip(1).map(|(_, target)| target);
+        let intermediate = steps.iter_mut().rev().skip(1).map(|step| &mut step.target);
         intermediate.chain([&mut drawn]).for_each(|target| target.binding.lease = Arc::default());
         PictureJob { background: picture.background, draws, drawn, steps }
     }
 
     /// Draws and blurs the pictures of a frame, in one submission to the queue.
-    pub fn run(&self, device: &wgpu::Device, queue: &wgpu::Queue, jobs: &[PictureJob], prepared: &Prepared<'_>) {
+    pub fn run(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        jobs: &[PictureJob],
+        prepared: &Prepared<'_>,
+        extent: Extent,
+    ) {
         let uniforms = self.layout.bind(device, &prepared.buffers.uniforms);
         let mut encoder = device.create_command_encoder(&Default::default());
         for job in jobs {
             let [r, g, b, a] = job.background.map(|level| f64::from(level) / 255.0);
-            prepared.encode(&mut begin_pass(&mut encoder, &job.drawn.view, wgpu::Color { r, g, b, a }), &job.draws);
+            let background = wgpu::Color { r, g, b, a };
+            prepared.encode(&mut begin_pass(&mut encoder, &job.drawn.view, background), &job.draws, extent);
 
             let mut source = &job.drawn;
-            for (offset, target) in &job.steps {
+            for BlurStep { pipeline, uniform_offset, target } in &job.steps {
                 let mut pass = begin_pass(&mut encoder, &target.view, wgpu::Color::TRANSPARENT);
-                pass.set_pipeline(&self.blur_pipeline);
-                pass.set_bind_group(0, &uniforms, &[*offset]);
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, &uniforms, &[*uniform_offset]);
                 pass.set_bind_group(1, &source.binding.group, &[]);
                 pass.draw(0..3, 0..1);
                 source = target;

@@ -2,30 +2,12 @@
 
 use std::collections::HashMap;
 
-use bytemuck::{Pod, Zeroable};
-use multiplane_core::{Blend, Filter, Quad, frame::Command};
+use multiplane_core::{Blend, Filter, Quad};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use crate::{TargetSettings, target::holds_linear_light, textures::RGBA};
 
-/// The per-draw values that the shader reads from a second vertex buffer. The layout matches `Extras` in `quad.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct Extras {
-    offset: [f32; 2],
-    origin: [f32; 2],
-    fog: [u8; 4],
-    clip: [f32; 3],
-}
-
-impl Extras {
-    pub fn of(command: &Command) -> Self {
-        let Command { origin, fog, clip, .. } = *command;
-        Self { offset: command.draw.offset, origin, fog: fog.into(), clip: clip.unwrap_or_default() }
-    }
-}
-
-/// The layouts of the two vertex buffers: the quads as instances, and the optional per-draw [`Extras`].
+/// The layouts of the two vertex buffers: the quads as instances, and each draw's offset, repeated for four vertices.
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Quad>() as u64,
@@ -33,53 +15,20 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint16x2],
     }),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Extras>() as u64,
+        array_stride: size_of::<[f32; 2]>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x2, 5 => Float32x2, 6 => Unorm8x4, 7 => Float32x3],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x2],
     }),
 ];
-
-/// How a pipeline's fragment shader samples its texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sampling {
-    /// No sampling, for a draw with no texture.
-    None,
-    Nearest,
-    /// A single bilinear sample for each pixel, at any scale.
-    Bilinear,
-    /// The mean of the texels that a pixel covers, read from a mipmap if the texture is shrunk far enough.
-    Mean {
-        is_sharp: bool,
-        mipmaps: u32,
-    },
-}
-
-impl Sampling {
-    /// Whether the command's quads are all drawn so large that one bilinear sample equals the shader's `mean` filter.
-    /// The test mirrors `footprint_of` in `quad.wgsl`.
-    pub fn is_one_tap(command: &Command, quads: &[Quad]) -> bool {
-        let [[a, b], [c, d], _] = command.transform;
-        let scale = a.hypot(b).min(c.hypot(d));
-        let is_unshrunk = |quad: &Quad| {
-            let [across, down] = [0, 1].map(|axis| {
-                f32::from(quad.source[axis + 2].abs_diff(quad.source[axis]))
-                    / (quad.rect[axis + 2] - quad.rect[axis]).abs()
-                    / scale
-            });
-            across.min(down).max(across.max(down) - 1.0) <= 1.0 + 1.0 / 64.0
-        };
-        command.draw.filter == Filter::Linear && quads.iter().all(is_unshrunk)
-    }
-}
 
 /// The settings that distinguish one render pipeline from another, used as the key of the pipeline cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
-    pub sampling: Sampling,
-    pub blend: Blend,
+    /// `None` for a draw with no texture.
+    pub filter: Option<Filter>,
+    /// `None` for an opaque patch, which replaces what is behind it.
+    pub blend: Option<Blend>,
     pub linear_source: bool,
-    /// Whether the pipeline reads [`Extras`] from a second vertex buffer.
-    pub has_extras: bool,
     pub has_fog: bool,
     pub has_clip: bool,
     /// Whether the pipeline draws on an intermediate picture, and not on the host's target.
@@ -124,33 +73,31 @@ impl Pipelines {
 
     fn compile(&self, device: &wgpu::Device, variant: &Variant) -> wgpu::RenderPipeline {
         let target = if variant.is_offscreen { TargetSettings::new(RGBA) } else { self.target };
-        let (fragment, is_sharp, mipmaps) = match variant.sampling {
-            Sampling::None => ("fill", false, 0),
-            Sampling::Nearest => ("nearest", false, 0),
-            Sampling::Bilinear => ("linear", false, 0),
-            Sampling::Mean { is_sharp, mipmaps } => ("mean", is_sharp, mipmaps),
+        let (vertex, fragment, filter) = match variant.filter {
+            None => ("place_linear", "fill", 0.0),
+            Some(Filter::Nearest) => ("place_exactly", "nearest", 0.0),
+            Some(Filter::Sharp) => ("place_exactly", "sharp", 2.0),
+            Some(_) => ("place_linear", "linear", 1.0),
+        };
+        let (module, layout, vertex, fragment) = match &variant.material {
+            Some(module) => (module, &self.material_layout, "place_for_material", "fill_with_material"),
+            None => (&self.shader, &self.layout, vertex, fragment),
         };
         // Safari 26 draws nothing if a shader stage is given an override constant that the stage's entry point does not
         // use.
-        let is_mean = ("MEAN", f64::from(!matches!(variant.sampling, Sampling::None | Sampling::Nearest)));
-        let vertex_constants = [is_mean, ("SHARP", f64::from(is_sharp)), ("MIPMAPS", f64::from(mipmaps))];
+        let vertex_constants = Vec::from_iter((vertex != "place_linear").then_some(("DRAW_FILTER", filter)));
         let mut fragment_constants = vec![
             ("LINEAR_TARGET", f64::from(holds_linear_light(target.format))),
             ("CLIP", f64::from(variant.has_clip)),
             ("FOG", f64::from(variant.has_fog)),
         ];
-        if variant.material.is_some() || variant.sampling != Sampling::None {
+        if variant.material.is_some() || variant.filter.is_some() {
             fragment_constants.push(("LINEAR_SOURCE", f64::from(variant.linear_source)));
         }
         if variant.material.is_some() {
-            fragment_constants.push(is_mean);
+            fragment_constants.push(("DRAW_FILTER", filter));
         }
         let with = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let (module, layout, vertex, fragment) = match &variant.material {
-            Some(module) => (module, &self.material_layout, "place_for_material", "fill_with_material"),
-            None if variant.has_extras => (&self.shader, &self.layout, "place_with_extras", fragment),
-            None => (&self.shader, &self.layout, "place", fragment),
-        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("multiplane"),
             layout: Some(layout),
@@ -158,7 +105,7 @@ impl Pipelines {
                 module,
                 entry_point: Some(vertex),
                 compilation_options: with(&vertex_constants[..]),
-                buffers: &VERTEX_BUFFERS[..1 + usize::from(variant.has_extras)],
+                buffers: &VERTEX_BUFFERS,
             },
             primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
             depth_stencil: target.depth_format.map(|format| wgpu::DepthStencilState {
@@ -175,7 +122,7 @@ impl Pipelines {
                 compilation_options: with(&fragment_constants),
                 targets: &[Some(wgpu::ColorTargetState {
                     format: target.format,
-                    blend: Some(blend_state(variant.blend)),
+                    blend: variant.blend.map(blend_state),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),

@@ -5,7 +5,10 @@ use std::{
     sync::Arc,
 };
 
-use multiplane_core::{Frame, LayerId, frame::Viewport};
+use multiplane_core::{
+    Frame, LayerId,
+    frame::{Patch, Viewport},
+};
 use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
 
 use crate::{TargetSettings, buffers::Buffers};
@@ -20,9 +23,11 @@ pub struct Prepared<'a> {
     /// The draws that go to the host's render target, as opposed to an intermediate picture.
     pub(crate) draws: Vec<PreparedDraw>,
     pub(crate) states: Vec<DrawState>,
+    /// The patches of all draws, including those of intermediate pictures.
+    pub(crate) patches: Vec<Patch>,
     pub(crate) buffers: Buffers,
-    /// The byte offset in `buffers.quads` at which the per-draw extras start, or `None` if no draw has extras.
-    pub(crate) extras_start: Option<u64>,
+    /// The byte offset in `buffers.quads` at which the draws' offsets start.
+    pub(crate) offsets_start: u64,
     pub(crate) quad_bytes: u64,
     pub(crate) texture_leases: Arc<[Arc<()>]>,
     pub(crate) target: TargetSettings,
@@ -38,12 +43,24 @@ pub(crate) struct PreparedDraw {
     pub retained: Option<wgpu::Buffer>,
     pub first_vertex: u32,
     pub quads: Range<u32>,
+    /// The parts of the draw that show in the whole frame, as indices into `Prepared::patches`.
+    pub patches: Range<usize>,
+}
+
+/// How much of each draw to encode.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Extent {
+    /// Only the patches, which is enough if all the frame's draws are encoded.
+    Patches,
+    Whole,
 }
 
 /// The pipeline, bindings and scissor rectangle of a draw. Neighbouring draws mostly share this state.
 #[derive(Debug)]
 pub(crate) struct DrawState {
     pub pipeline: wgpu::RenderPipeline,
+    /// The same pipeline with no blending, if a draw with this state has an opaque patch.
+    pub opaque_pipeline: Option<wgpu::RenderPipeline>,
     pub texture: wgpu::BindGroup,
     pub uniform_offset: u32,
     pub material_offset: Option<u32>,
@@ -57,9 +74,10 @@ impl Prepared<'_> {
         self.quad_bytes
     }
 
-    /// Draws the whole frame into a render pass, without clearing the target.
+    /// Draws the whole frame into a render pass, without clearing the target. The clear and the hidden parts of the
+    /// scenery are left out.
     pub fn render(&self, pass: &mut RenderPass<'_>) {
-        self.render_draws(pass, ..);
+        self.encode(pass, &self.draws, Extent::Patches);
     }
 
     /// Clears `view` to the frame's background and draws the whole frame, in a new render pass that has no other
@@ -70,18 +88,29 @@ impl Prepared<'_> {
 
     /// Draws a back-to-front range of layers, such as `..=LayerId::ACTOR`, so that you can draw your own content
     /// between layers. [`Frame::draws_on`] explains how layers are ordered where cameras overlap.
+    ///
+    /// The layers are drawn whole, even where nearer layers would hide them, so any range can be shown by itself.
     pub fn render_layers(&self, pass: &mut RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
         let wanted: Vec<usize> = self.frame.draws_on(layers).map(|(index, _)| index).collect();
-        self.encode(pass, self.draws.iter().filter(|draw| wanted.binary_search(&draw.draw_index).is_ok()));
+        self.encode(
+            pass,
+            self.draws.iter().filter(|draw| wanted.binary_search(&draw.draw_index).is_ok()),
+            Extent::Whole,
+        );
     }
 
     /// Draws a range of [`Frame::draws`], such as the draws before a [slot](multiplane_core::Draw::slot). A blurred
     /// layer is drawn whole if the range includes the layer's first draw.
     pub fn render_draws(&self, pass: &mut RenderPass<'_>, draws: impl RangeBounds<usize>) {
-        self.encode(pass, self.draws.iter().filter(|draw| draws.contains(&draw.draw_index)));
+        self.encode(pass, self.draws.iter().filter(|draw| draws.contains(&draw.draw_index)), Extent::Whole);
     }
 
-    pub(crate) fn encode<'d>(&self, pass: &mut RenderPass<'_>, draws: impl IntoIterator<Item = &'d PreparedDraw>) {
+    pub(crate) fn encode<'d>(
+        &self,
+        pass: &mut RenderPass<'_>,
+        draws: impl IntoIterator<Item = &'d PreparedDraw>,
+        extent: Extent,
+    ) {
         let [width, height] = self.frame.size;
         if width == 0 || height == 0 {
             return;
@@ -89,20 +118,20 @@ impl Prepared<'_> {
         let leases = (self.buffers.lease.clone(), self.texture_leases.clone());
         pass.on_submitted_work_done(move || drop(leases));
         pass.set_viewport(0.0, 0.0, width as f32, height as f32, 0.0, 1.0);
-        if let Some(start) = self.extras_start {
-            pass.set_vertex_buffer(1, self.buffers.quads.slice(start..));
-        }
+        pass.set_vertex_buffer(1, self.buffers.quads.slice(self.offsets_start..));
 
         let mut last: Option<&DrawState> = None;
         let mut last_buffer = None;
-        for PreparedDraw { state, retained, first_vertex, quads, .. } in draws {
+        let mut last_pipeline = None;
+        let mut last_scissor = None;
+        for PreparedDraw { state, retained, first_vertex, quads, patches, .. } in draws {
+            if extent == Extent::Patches && patches.is_empty() {
+                continue;
+            }
             let draw = &self.states[*state];
             let buffer = retained.as_ref().unwrap_or(&self.buffers.quads);
             if last_buffer.replace(buffer) != Some(buffer) {
                 pass.set_vertex_buffer(0, buffer.slice(..));
-            }
-            if last.is_none_or(|last| last.pipeline != draw.pipeline) {
-                pass.set_pipeline(&draw.pipeline);
             }
             if last.is_none_or(|last| last.uniform_offset != draw.uniform_offset) {
                 pass.set_bind_group(0, &self.buffers.uniform_group, &[draw.uniform_offset]);
@@ -113,11 +142,23 @@ impl Prepared<'_> {
             if let Some(offset) = draw.material_offset {
                 pass.set_bind_group(2, &self.buffers.material_group, &[offset; 2]);
             }
-            if last.is_none_or(|last| last.scissor != draw.scissor) {
-                let Viewport { origin, size } = draw.scissor;
-                pass.set_scissor_rect(origin[0], origin[1], size[0], size[1]);
+            let mut draw_part = |quads: Range<u32>, scissor: Viewport, is_opaque: bool| {
+                let pipeline = draw.opaque_pipeline.as_ref().filter(|_| is_opaque).unwrap_or(&draw.pipeline);
+                if last_pipeline.replace(pipeline) != Some(pipeline) {
+                    pass.set_pipeline(pipeline);
+                }
+                if last_scissor.replace(scissor) != Some(scissor) {
+                    pass.set_scissor_rect(scissor.origin[0], scissor.origin[1], scissor.size[0], scissor.size[1]);
+                }
+                pass.draw(*first_vertex..first_vertex + 4, quads);
+            };
+            match extent {
+                Extent::Whole => draw_part(quads.clone(), draw.scissor, false),
+                Extent::Patches => self.patches[patches.clone()].iter().for_each(|patch| {
+                    let quads = quads.start + patch.quads.start..quads.start + patch.quads.end;
+                    draw_part(quads, patch.scissor, patch.is_opaque);
+                }),
             }
-            pass.draw(*first_vertex..first_vertex + 4, quads.clone());
             last = Some(draw);
         }
         pass.set_scissor_rect(0, 0, width, height);

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use multiplane_core::{
     Filter, Frame, Material, MaterialId, Quad, TextureId,
-    frame::{Command, Picture},
+    frame::{Command, Patch, Picture, Plan},
 };
 
 use crate::{
@@ -13,8 +13,8 @@ use crate::{
     error::check_size,
     material::MaterialShaders,
     pictures::{PictureJob, PictureRenderer},
-    pipelines::{Extras, Pipelines, Sampling, Variant},
-    prepared::{DrawState, PreparedDraw},
+    pipelines::{Pipelines, Variant},
+    prepared::{DrawState, Extent, PreparedDraw},
     retained::RetainedBuffers,
     textures::GpuTextures,
     uniforms::{DrawUniform, Parameters, push_uniform},
@@ -28,9 +28,6 @@ const CLOCK_PERIOD: f64 = 3600.0;
 /// textures and batches again.
 #[derive(Debug)]
 pub struct Renderer {
-    /// Whether the device is a software driver. There, the area-averaging shader takes 50% longer even for unscaled
-    /// art, so checking each quad's scale to choose a cheaper shader saves time. On a real GPU the check does not pay.
-    is_on_software: bool,
     pipelines: Pipelines,
     materials: MaterialShaders,
     pictures: Option<PictureRenderer>,
@@ -38,8 +35,8 @@ pub struct Renderer {
     buffers: BufferPool,
     retained: RetainedBuffers,
     uniforms: Vec<u8>,
-    /// The extras of each draw that needs them, repeated for each of a quad's four vertices.
-    extras: Vec<[Extras; 4]>,
+    /// The draws' offsets, each repeated for a quad's four vertices. The first offset is zero.
+    offsets: Vec<[[f32; 2]; 4]>,
 }
 
 /// The temporary state of one call of [`Renderer::prepare`].
@@ -47,15 +44,17 @@ struct Preparation<'a> {
     device: &'a wgpu::Device,
     queue: &'a wgpu::Queue,
     frame: &'a Frame,
+    plan: &'a Plan,
     /// For each transient batch, the index of the batch's first quad in the frame's vertex buffer.
     batch_starts: Vec<u32>,
     /// The index in the frame's vertex buffer of the quad that shows the first intermediate picture.
     first_picture_quad: u32,
     jobs: Vec<PictureJob>,
     states: Vec<DrawState>,
+    patches: Vec<Patch>,
     leases: Vec<Arc<()>>,
-    /// The most recent transform, with the offset of its uniform.
-    transform: Option<([[f32; 2]; 3], u32)>,
+    /// The most recent draw uniform, with its offset.
+    uniform: Option<(DrawUniform, u32)>,
     /// Each material that the frame has used so far, with the offset of its uniform.
     materials: Vec<(MaterialId, u32)>,
 }
@@ -70,9 +69,7 @@ impl Renderer {
         let textures = GpuTextures::new(device);
         let buffers = BufferPool::new(device);
         let groups = [&buffers.draw_layout.layout, &textures.layout, &buffers.material_layout.layout];
-        let adapter = device.adapter_info();
         Self {
-            is_on_software: adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend != wgpu::Backend::Noop,
             pipelines: Pipelines::new(device, target, groups),
             materials: MaterialShaders::default(),
             pictures: None,
@@ -80,7 +77,7 @@ impl Renderer {
             buffers,
             retained: RetainedBuffers::default(),
             uniforms: Vec::new(),
-            extras: Vec::new(),
+            offsets: Vec::new(),
         }
     }
 
@@ -102,6 +99,18 @@ impl Renderer {
         queue: &wgpu::Queue,
         frame: &'a Frame,
     ) -> Result<Prepared<'a>, RenderError> {
+        self.prepare_for(device, queue, frame, Extent::Whole)
+    }
+
+    /// Prepares a frame. `pictures` says how much of the intermediate pictures to draw: their patches are enough only
+    /// if the whole frame will be drawn.
+    pub(crate) fn prepare_for<'a>(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        frame: &'a Frame,
+        pictures: Extent,
+    ) -> Result<Prepared<'a>, RenderError> {
         self.begin(frame);
         let plan = frame.plan();
         let (mut parts, batch_starts) = transient_quads(frame);
@@ -110,12 +119,14 @@ impl Renderer {
             device,
             queue,
             frame,
+            plan: &plan,
             batch_starts,
             first_picture_quad: (transient_bytes / size_of::<Quad>()) as u32,
             jobs: Vec::new(),
             states: Vec::new(),
+            patches: Vec::with_capacity(plan.commands.len()),
             leases: Vec::new(),
-            transform: None,
+            uniform: None,
             materials: Vec::new(),
         };
         for picture in &plan.pictures {
@@ -125,21 +136,22 @@ impl Renderer {
 
         let picture_quads: Vec<Quad> = plan.pictures.iter().map(Picture::quad).collect();
         parts.push(bytemuck::cast_slice(&picture_quads));
-        let extras_start = (!self.extras.is_empty()).then_some(length_of(&parts) as u64);
-        parts.push(bytemuck::cast_slice(&self.extras));
+        let offsets_start = length_of(&parts) as u64;
+        parts.push(bytemuck::cast_slice(&self.offsets));
         let buffers = self.buffers.fill(device, queue, &parts, &self.uniforms);
         let prepared = Prepared {
             frame,
             draws,
             states: work.states,
-            extras_start,
+            patches: work.patches,
+            offsets_start,
             quad_bytes: transient_bytes as u64 + self.retained.sent_bytes,
             texture_leases: work.leases.into(),
             target: self.pipelines.target,
             buffers: buffers.ok_or(RenderError::TooManyQuads(transient_bytes / size_of::<Quad>()))?,
         };
-        if let Some(pictures) = self.pictures.as_ref().filter(|_| !work.jobs.is_empty()) {
-            pictures.run(device, queue, &work.jobs, &prepared);
+        if let Some(renderer) = self.pictures.as_ref().filter(|_| !work.jobs.is_empty()) {
+            renderer.run(device, queue, &work.jobs, &prepared, pictures);
         }
         Ok(prepared)
     }
@@ -150,7 +162,8 @@ impl Renderer {
         self.materials.begin().for_each(|shader| self.pipelines.forget(&shader));
         self.pictures.iter_mut().for_each(|pictures| pictures.pool.begin());
         self.uniforms.clear();
-        self.extras.clear();
+        self.offsets.clear();
+        self.offsets.push(Default::default());
     }
 
     fn prepare_picture(&mut self, work: &mut Preparation<'_>, picture: &Picture) -> Result<(), RenderError> {
@@ -173,24 +186,27 @@ impl Renderer {
         let mut prepared = Vec::with_capacity(commands.len());
         let mut last_settings = None;
         for command in commands {
-            let Command { ref draw, picture, transform, viewport, .. } = *command;
+            let Command { ref draw, picture, transform, origin, viewport, fog, clip, .. } = *command;
             let material = material_of(frame, command).map(|_| draw.material);
-            let is_one_tap =
-                picture.is_some() || self.is_on_software && Sampling::is_one_tap(command, frame.quads_of(draw));
-            let has_extras = has_extras(frame, command);
-            let sampling = (draw.texture, picture, draw.filter, is_one_tap);
-            let shading = (draw.blend, material, command.fog.a > 0, command.clip.is_some(), has_extras);
-            let settings = (transform, viewport, sampling, shading);
+            let patches = work.plan.patches_of(command);
+            let has_opaque = patches.iter().any(|patch| patch.is_opaque);
+            let sampling = (draw.texture, picture, draw.filter);
+            let shading = (draw.blend, has_opaque, material, fog, clip);
+            let settings = (transform, origin, viewport, sampling, shading);
             if last_settings.replace(settings) != Some(settings) {
-                let state = self.state_of(work, command, is_offscreen, is_one_tap)?;
+                let state = self.state_of(work, command, is_offscreen, has_opaque)?;
                 work.states.push(state);
             }
 
             let (retained, quads) = self.locate_quads(work, command)?;
-            let first_vertex = if has_extras { 4 * self.extras.len() as u32 } else { 0 };
-            self.extras.extend(has_extras.then(|| [Extras::of(command); 4]));
+            let has_offset = draw.offset != [0.0; 2];
+            let first_vertex = if has_offset { 4 * self.offsets.len() as u32 } else { 0 };
+            self.offsets.extend(has_offset.then_some([draw.offset; 4]));
             let state = work.states.len() - 1;
-            prepared.push(PreparedDraw { draw_index: command.draw_index, state, retained, first_vertex, quads });
+            work.patches.extend_from_slice(patches);
+            let patches = work.patches.len() - patches.len()..work.patches.len();
+            let draw_index = command.draw_index;
+            prepared.push(PreparedDraw { draw_index, state, retained, first_vertex, quads, patches });
         }
         Ok(prepared)
     }
@@ -220,7 +236,7 @@ impl Renderer {
         work: &mut Preparation<'_>,
         command: &Command,
         is_offscreen: bool,
-        is_one_tap: bool,
+        has_opaque: bool,
     ) -> Result<DrawState, RenderError> {
         let Preparation { device, queue, frame, .. } = *work;
         let draw = &command.draw;
@@ -229,45 +245,43 @@ impl Renderer {
         let shader = shader.transpose()?.flatten();
         let material_offset =
             material.filter(|_| shader.is_some()).map(|material| self.material_uniform(work, draw.material, material));
-        let uniform_offset = self.draw_uniform(work, command.transform);
 
         let texture = match (command.picture, draw.texture) {
             (Some(index), _) => Some(work.jobs[index].result()),
             (None, Some(id)) => Some(self.textures.get(device, queue, frame, id)?),
             (None, None) => None,
         };
-        let sampling = match texture {
-            None => Sampling::None,
-            // An unbound texture is replaced by one transparent texel, and only a sampler is sure to read that texel at
-            // every coordinate.
-            Some(texture) if texture.is_blank || is_one_tap => Sampling::Bilinear,
-            Some(_) if draw.filter == Filter::Nearest => Sampling::Nearest,
-            Some(texture) => Sampling::Mean { is_sharp: draw.filter == Filter::Sharp, mipmaps: texture.mipmaps },
-        };
+        // An unbound texture is replaced by one transparent texel, and only a sampler is sure to read that texel at
+        // every coordinate.
+        let filter = texture.map(|texture| if texture.is_blank { Filter::Linear } else { draw.filter });
         let texture = texture.cloned().unwrap_or_else(|| self.textures.blank.clone());
+        let uniform_offset = self.draw_uniform(work, DrawUniform::new(command, &texture, frame.size));
         if !work.leases.iter().any(|lease| Arc::ptr_eq(lease, &texture.lease)) {
             work.leases.push(texture.lease);
         }
         let variant = Variant {
-            sampling,
-            blend: draw.blend,
+            filter,
+            blend: Some(draw.blend),
             linear_source: texture.linear_light,
-            has_extras: has_extras(frame, command),
             has_fog: command.fog.a > 0,
             has_clip: command.clip.is_some(),
             is_offscreen,
             material: shader,
         };
-        let pipeline = self.pipelines.get(device, variant);
-        Ok(DrawState { pipeline, texture: texture.group, uniform_offset, material_offset, scissor: command.viewport })
+        Ok(DrawState {
+            opaque_pipeline: has_opaque.then(|| self.pipelines.get(device, Variant { blend: None, ..variant.clone() })),
+            pipeline: self.pipelines.get(device, variant),
+            texture: texture.group,
+            uniform_offset,
+            material_offset,
+            scissor: command.viewport,
+        })
     }
 
-    fn draw_uniform(&mut self, work: &mut Preparation<'_>, transform: [[f32; 2]; 3]) -> u32 {
-        work.transform.take_if(|(last, _)| *last != transform);
-        let [x_axis, y_axis, translation] = transform;
-        let uniform: DrawUniform = [x_axis, y_axis, translation, work.frame.size.map(|side| side as f32)];
-        let push = || (transform, push_uniform(work.device, &mut self.uniforms, bytemuck::bytes_of(&uniform)));
-        work.transform.get_or_insert_with(push).1
+    fn draw_uniform(&mut self, work: &mut Preparation<'_>, uniform: DrawUniform) -> u32 {
+        work.uniform.take_if(|(last, _)| *last != uniform);
+        let push = || (uniform, push_uniform(work.device, &mut self.uniforms, bytemuck::bytes_of(&uniform)));
+        work.uniform.get_or_insert_with(push).1
     }
 
     fn material_uniform(&mut self, work: &mut Preparation<'_>, id: MaterialId, material: &Material) -> u32 {
@@ -284,15 +298,6 @@ impl Renderer {
 
 fn material_of<'f>(frame: &'f Frame, command: &Command) -> Option<&'f Material> {
     Some(command.draw.material).filter(|&id| id != MaterialId::NONE).and_then(|id| frame.materials.get(&id))
-}
-
-/// Whether a command needs the second vertex buffer, which holds the [`Extras`] for an offset, fog, a clip or a
-/// material.
-fn has_extras(frame: &Frame, command: &Command) -> bool {
-    command.draw.offset != [0.0; 2]
-        || command.fog.a > 0
-        || command.clip.is_some()
-        || material_of(frame, command).is_some()
 }
 
 /// Returns the bytes of each transient batch, in upload order, and the index that each batch's first quad will have in

@@ -24,6 +24,7 @@ pub(crate) struct Binding {
     pub group: wgpu::BindGroup,
     pub linear_light: bool,
     pub is_blank: bool,
+    pub size: [u32; 2],
     /// The number of mipmap levels that may be sampled, not counting the full-size level.
     pub mipmaps: u32,
     /// A reference count that marks the texture as in use. Each prepared frame and each unfinished pass that samples
@@ -172,15 +173,15 @@ impl PageCopy {
             if *held == region.revision {
                 continue;
             }
-            *held = region.revision;
+            let columns = region.columns_changed_since(std::mem::replace(held, region.revision));
             let [x, y] = region.origin;
             let [width, height] = region.size;
-            let origin = wgpu::Origin3d { x, y, z: 0 };
+            let origin = wgpu::Origin3d { x: x + columns.start, y, z: 0 };
             queue.write_texture(
                 wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.texture.as_image_copy() },
-                region.pixels,
+                &region.pixels[columns.start as usize * 4..],
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
-                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                wgpu::Extent3d { width: columns.len() as u32, height, depth_or_array_layers: 1 },
             );
         }
     }
@@ -214,5 +215,6 @@ fn bind(device: &Device, layout: &BindGroupLayout, sampler: &Sampler, view: &Tex
         ],
     });
     let linear_light = holds_linear_light(view.texture().format());
-    Binding { group, linear_light, is_blank: false, mipmaps: 0, lease: Arc::new(()) }
+    let size = [view.texture().width(), view.texture().height()];
+    Binding { group, linear_light, is_blank: false, size, mipmaps: 0, lease: Arc::new(()) }
 }

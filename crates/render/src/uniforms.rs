@@ -2,11 +2,39 @@
 
 use std::num::NonZeroU64;
 
-use multiplane_core::Material;
+use bytemuck::{Pod, Zeroable};
+use multiplane_core::{Material, frame::Command};
 use wgpu::{BindGroupDescriptor, BindingType, BufferBindingType};
 
-/// The `Draw` uniform of `quad.wgsl`: the transform's three columns, and then the target's size.
-pub(crate) type DrawUniform = [[f32; 2]; 4];
+use crate::textures::Binding;
+
+/// The `Settings` uniform of `quad.wgsl`, which holds the values that neighbouring draws mostly share.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub(crate) struct DrawUniform {
+    transform: [[f32; 2]; 3],
+    target_size: [f32; 2],
+    fog: [f32; 4],
+    clip: [f32; 3],
+    mipmaps: f32,
+    texture_size: [f32; 2],
+    origin: [f32; 2],
+}
+
+impl DrawUniform {
+    pub fn new(command: &Command, texture: &Binding, target_size: [u32; 2]) -> Self {
+        Self {
+            transform: command.transform,
+            target_size: target_size.map(|side| side as f32),
+            fog: <[u8; 4]>::from(command.fog).map(|level| f32::from(level) / 255.0),
+            clip: command.clip.unwrap_or_default(),
+            mipmaps: texture.mipmaps as f32,
+            texture_size: texture.size.map(|side| side as f32),
+            origin: command.origin,
+        }
+    }
+}
+
 /// The `parameters` uniform of `material.wgsl`. The material's clock follows the parameters in the buffer.
 pub(crate) type Parameters = [[f32; 4]; Material::PARAMETER_LIMIT];
 

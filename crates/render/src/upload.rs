@@ -95,7 +95,7 @@ pub(crate) fn length_of(parts: &[&[u8]]) -> usize {
 fn copy(parts: &[&[u8]], mut to: wgpu::WriteOnly<'_, [u8]>) {
     /// With fewer bytes to copy than this, waking the threads costs more than they save.
     #[cfg(feature = "threads")]
-    const MIN_PARALLEL_BYTES: usize = 1 << 21;
+    const MIN_PARALLEL_BYTES: usize = 1 << 23;
     #[cfg(feature = "threads")]
     if to.len() >= MIN_PARALLEL_BYTES && rayon::current_num_threads() > 1 {
         let halves;

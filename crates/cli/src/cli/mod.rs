@@ -28,7 +28,7 @@ Keys:
   J L            seek comments              [ ]     playback rate
   C              hide comments              H       hide help
   F, F11         full screen                Esc     leave full screen, or quit
-  Enter          skip a sequence
+  Enter          skip a sequence            O       show overdraw
 WASD goes by place. Where a layout lacks a letter or has it there, press the key in its place on a US keyboard.";
 
 /// Plays and renders scrolling 2D scenes and comments. With no arguments, it opens the demo.
@@ -212,6 +212,9 @@ pub struct PictureFlags {
     /// Draw zones, bounds and grid cells
     #[arg(long)]
     pub debug: bool,
+    /// Tint each pixel once for every time that it is drawn: red if blended, green if opaque
+    #[arg(long)]
+    pub overdraw: bool,
 }
 
 impl Cli {
@@ -265,6 +268,7 @@ impl Play {
         options.shake = self.picture.shake;
         options.motion = self.picture.motion;
         options.debug = self.picture.debug;
+        options.overdraw = self.picture.overdraw;
         options.comments = self.comments.options();
         options
     }

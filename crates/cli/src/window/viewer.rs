@@ -64,6 +64,7 @@ impl Viewer {
             Command::ToggleComments => player.toggle_comments(),
             Command::ToggleHelp => self.hud.shows_help = !self.hud.shows_help,
             Command::ToggleDebug => player.toggle_debug(),
+            Command::ToggleOverdraw => player.toggle_overdraw(),
             Command::ToggleFullScreen => context.set_full_screen(!context.is_full_screen()),
             Command::Skip => player.skip_sequences(),
             Command::Pause => player.paused = !player.paused,

@@ -7,10 +7,12 @@ use crate::{Draw, Test, frame_of};
 pub const TESTS: &[(&str, Test)] = crate::support::named![
     a_shrunk_checkerboard_is_grey,
     a_shrunk_region_takes_nothing_from_its_sheet,
+    a_small_shrunk_sprite_keeps_its_outline,
     shrunk_tiles_leave_no_seam,
     a_sharp_pixel_is_the_mean_of_the_art_under_it,
     a_squashed_picture_stays_sharp_along_its_length,
     mipmaps_follow_a_changed_image,
+    a_changed_image_leaves_its_neighbours_on_the_page_as_they_were,
 ];
 
 const ORIGIN: Transform = Transform::at([0.0; 2]);
@@ -59,6 +61,16 @@ fn a_shrunk_region_takes_nothing_from_its_sheet(draw: Draw<'_>) {
     }
 }
 
+fn a_small_shrunk_sprite_keeps_its_outline(draw: Draw<'_>) {
+    let mut stage = Stage::new([4, 4]);
+    let is_inside = |at: u32| (4..12).contains(&at);
+    let dot = Sprite::new(image(&mut stage, [16; 2], |x, y| grey(is_inside(x) && is_inside(y)))).with_size([4.0; 2]);
+    let picture = draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, dot)]));
+    for (x, y) in (0..4).flat_map(|y| (0..4).map(move |x| (x, y))) {
+        picture.expect([x, y], grey(is_inside(x as u32 * 4) && is_inside(y as u32 * 4)));
+    }
+}
+
 fn shrunk_tiles_leave_no_seam(draw: Draw<'_>) {
     let mut stage = Stage::new([60, 40]);
     // A margin of 1 and a spacing of 2 put the tile across the texels of every mipmap.
@@ -98,12 +110,18 @@ fn a_sharp_pixel_is_the_mean_of_the_art_under_it(draw: Draw<'_>) {
 fn a_squashed_picture_stays_sharp_along_its_length(draw: Draw<'_>) {
     let mut stage = Stage::new([16, 4]);
     let plaid = image(&mut stage, [16, 24], |x, y| [(x % 2 * 255) as u8, (y % 2 * 255) as u8, 0, 255]);
-    let picture = draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, Sprite::new(plaid).with_size([16.0, 4.0]))]));
-    (0..16).for_each(|x| picture.expect([x, 1], [(x % 2 * 255) as u8, 128, 0, 255]));
+    for (filter, height) in [(Filter::Sharp, 4.0), (Filter::Linear, 6.0)] {
+        let squashed = Sprite::new(plaid).with_size([16.0, height]).with_filter(filter);
+        let picture = draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, squashed)]));
+        (0..16).for_each(|x| picture.expect([x, 1], [(x % 2 * 255) as u8, 128, 0, 255]));
+    }
 
     // This has room for only two or three mipmaps.
     let strip = Sprite::new(image(&mut stage, [1024, 8], |x, _| grey(x / 4 % 2 == 0))).with_size([16.0, 40.0]);
-    draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, strip)])).expect([7, 1], [128, 128, 128, 255]);
+    for filter in [Filter::Sharp, Filter::Linear] {
+        let frame = frame_of(&stage, &Camera::default(), &[(ORIGIN, strip.with_filter(filter))]);
+        draw(&frame).expect([7, 1], [128, 128, 128, 255]);
+    }
 }
 
 fn mipmaps_follow_a_changed_image(draw: Draw<'_>) {
@@ -113,5 +131,20 @@ fn mipmaps_follow_a_changed_image(draw: Draw<'_>) {
         stage.textures.update(picture, &color.repeat(200 * 200)).unwrap();
         draw(&frame_of(&stage, &Camera::default().with_zoom(0.01), &[(ORIGIN, Sprite::new(picture))]))
             .expect([1, 1], color);
+    }
+}
+
+fn a_changed_image_leaves_its_neighbours_on_the_page_as_they_were(draw: Draw<'_>) {
+    let mut stage = Stage::new([12, 1]);
+    let mut colors = [[9, 9, 9, 255]; 12];
+    let images = colors.map(|color| image(&mut stage, [37, 40], |_, _| color));
+    let place =
+        |(image, x): (&Image, u32)| (Transform::at([f64::from(x) - 5.5, 0.0]), Sprite::new(*image).with_size([1.0; 2]));
+    let sprites: Vec<_> = images.iter().zip(0..).map(place).collect();
+    for (index, level) in [(3, 200), (11, 90), (0, 140), (3, 30)] {
+        colors[index][0] = level;
+        stage.textures.update(images[index], &colors[index].repeat(37 * 40)).unwrap();
+        let picture = draw(&frame_of(&stage, &Camera::default(), &sprites));
+        (0..12).for_each(|x| picture.expect([x, 0], colors[x]));
     }
 }

@@ -7,6 +7,7 @@ mod filters;
 mod host;
 mod known;
 mod materials;
+mod occlusion;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -129,7 +130,9 @@ fn main() {
     };
 
     let mut trials = vec![trial("the_comparison_notices_a_fault", true, the_comparison_notices_a_fault)];
-    for &(name, test) in [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS].into_iter().flatten() {
+    for &(name, test) in
+        [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS, occlusion::TESTS].into_iter().flatten()
+    {
         let on_gpu = on_gpu.clone();
         trials.push(trial(format!("cpu::{name}"), true, move || test(&on_cpu)));
         trials.push(trial(format!("gpu::{name}"), has_gpu, move || test(&on_gpu)));

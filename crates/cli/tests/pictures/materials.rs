@@ -9,6 +9,7 @@ pub const TESTS: &[(&str, Test)] = crate::support::named![
     a_material_goes_on_a_sprite_a_tile_map_or_a_layer,
     a_material_that_passes_its_image_on_changes_nothing,
     a_material_knows_its_place_on_the_layer_and_the_time,
+    a_material_can_use_any_names_for_its_own_functions,
     a_bad_material_names_its_line_and_is_drawn_plain,
 ];
 
@@ -66,7 +67,7 @@ fn a_bad_material_names_its_line_and_is_drawn_plain(draw: Draw<'_>) {
         (material("let a = 1.0;\nreturn vec4(b);"), "test.wgsl:4: no definition in scope for identifier: `b`"),
         (material("\n\nreturn fragment.uv;"), "test.wgsl:5: "),
         (material("if true {\nreturn vec4(1.0);"), "test.wgsl:5: it ends too soon"),
-        (material("return vec4(1.0); }\nfn shade() {"), "test.wgsl:4: redefinition of `shade`"),
+        (material("return vec4(1.0); }\nfn image() {"), "test.wgsl:4: redefinition of `image`"),
         (
             material("return own; }\n@group(3) @binding(0) var<uniform> own: vec4f; fn other() {"),
             "test.wgsl:4: a material cannot",
@@ -89,4 +90,15 @@ fn a_bad_material_names_its_line_and_is_drawn_plain(draw: Draw<'_>) {
         let sprite = Sprite::solid(Color::rgb(9, 90, 190), [2.0; 2]).with_material(1);
         draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, sprite)])).expect([0, 0], [9, 90, 190, 255]);
     }
+}
+
+fn a_material_can_use_any_names_for_its_own_functions(draw: Draw<'_>) {
+    let wgsl = "struct Corner { level: f32 }
+        const settings = 0.4;
+        fn halved(corner: Corner) -> f32 { return corner.level / 2.0; }
+        fn shade(level: f32) -> vec4f { return vec4(level, 0.0, 0.0, 1.0); }
+        fn material(fragment: Fragment) -> vec4f { return shade(halved(Corner(settings))); }";
+    let mut stage = Stage::new([1, 1]);
+    let sprite = Sprite::solid(Color::WHITE, [1.0; 2]).with_material(stage.materials.add(Material::new("own", wgsl)));
+    draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, sprite)])).expect([0, 0], [51, 0, 0, 255]);
 }

@@ -28,6 +28,24 @@ pub fn ancestry(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
     std::iter::successors(Some(entity), parent_of).take(DEPTH_LIMIT + 1)
 }
 
+impl Parent {
+    /// The part of a parent's pose that a child with this link inherits.
+    #[inline(always)]
+    pub(super) fn pass_on(self, pose: ParentPose) -> ParentPose {
+        if self.position_only { pose.position_only() } else { pose }
+    }
+}
+
+/// The components of an entity that its children depend on.
+pub(super) struct Ancestor {
+    pub pose: Transform,
+    pub sprite: Option<Sprite>,
+    pub drift: Option<Drift>,
+    pub parent: Option<Parent>,
+}
+
+type LookUp<'a> = dyn Fn(Entity) -> Option<Ancestor> + 'a;
+
 /// Computes world transforms by walking up chains of parents.
 #[derive(Clone, Copy)]
 pub(super) struct Hierarchy<'a> {
@@ -50,23 +68,34 @@ impl Hierarchy<'_> {
 
     /// Returns the transform and drawing state that a child on `layer` inherits from its parent.
     pub fn parent_pose<T: ReadTransform>(&self, parent: Parent, layer: LayerId) -> Option<ParentPose> {
-        self.climb::<T>(parent, layer, DEPTH_LIMIT)
+        self.parent_pose_among(parent, layer, &|entity: Entity| {
+            let found = self.world.entity(entity).ok()?;
+            Some(Ancestor {
+                pose: self.own_pose(entity, &*found.get::<&T>()?),
+                sprite: found.get::<&Sprite>().as_deref().copied(),
+                drift: found.get::<&Drift>().as_deref().copied(),
+                parent: found.get::<&Parent>().as_deref().copied(),
+            })
+        })
     }
 
-    fn climb<T: ReadTransform>(&self, parent: Parent, layer: LayerId, levels_left: usize) -> Option<ParentPose> {
+    /// Does the work of [`parent_pose`](Self::parent_pose), with a function that looks up each ancestor.
+    pub fn parent_pose_among(&self, parent: Parent, layer: LayerId, look_up: &LookUp<'_>) -> Option<ParentPose> {
+        self.climb(parent, layer, look_up, DEPTH_LIMIT)
+    }
+
+    fn climb(&self, parent: Parent, layer: LayerId, look_up: &LookUp<'_>, levels_left: usize) -> Option<ParentPose> {
         let levels_left = levels_left.checked_sub(1)?;
-        let entity = self.world.entity(parent.entity).ok()?;
-        let above = match entity.get::<&Parent>() {
-            Some(grandparent) => Some(self.climb::<T>(*grandparent, layer, levels_left)?),
+        let Ancestor { pose, sprite, drift, parent: grandparent } = look_up(parent.entity)?;
+        let above = match grandparent {
+            Some(grandparent) => Some(self.climb(grandparent, layer, look_up, levels_left)?),
             None => None,
         };
-        let sprite = entity.get::<&Sprite>().map_or(Sprite::slot([0.0; 2]).with_layer(layer), |sprite| *sprite);
-        let drift = entity.get::<&Drift>();
+        let sprite = sprite.unwrap_or(Sprite::slot([0.0; 2]).with_layer(layer));
         let seen_by = self.stage.zip(self.camera).filter(|_| drift.is_some());
         let drift_state = seen_by.and_then(|(stage, camera)| stage.drift_state(camera, parent.entity));
-        let item = SpriteRef::new(parent.entity, &self.own_pose(parent.entity, &*entity.get::<&T>()?), &sprite);
-        let pose = item.with_drift(drift.as_deref(), drift_state).with_parent(above.as_ref()).as_parent();
-        Some(if parent.position_only { pose.position_only() } else { pose })
+        let item = SpriteRef::new(parent.entity, &pose, &sprite).with_drift(drift.as_ref(), drift_state);
+        Some(parent.pass_on(item.with_parent(above.as_ref()).as_parent()))
     }
 
     fn own_pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {

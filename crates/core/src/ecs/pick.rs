@@ -1,6 +1,6 @@
 use hecs::{Entity, World};
 
-use super::extract::{cameras_in_order, paint_world};
+use super::{extract::cameras_in_order, paint::paint_world};
 use crate::{camera::Camera, scene::ReadTransform, stage::Stage};
 
 /// Returns the entity of the frontmost sprite under a screen pixel.

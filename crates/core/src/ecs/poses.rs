@@ -1,9 +1,9 @@
 //! Interpolation of entities' transforms between fixed physics steps.
 
-use foldhash::HashMap;
 use glam::DVec2;
 use hecs::{Entity, Or, Satisfies, World};
 
+use super::links::Links;
 use crate::{
     ecs::{Parent, Still},
     math::prefetch_after,
@@ -28,9 +28,7 @@ pub(super) struct Poses {
     /// The number of the current tick. A row with an older number belongs to an entity that is despawned or no longer
     /// interpolated.
     tick: u32,
-    /// The parent of each child entity at the last tick. Each tick refills `spare_parents` and swaps the two maps.
-    parents: HashMap<Entity, Parent>,
-    spare_parents: HashMap<Entity, Parent>,
+    links: Links,
     alpha: f64,
 }
 
@@ -182,15 +180,9 @@ impl Poses {
     /// Resets the interpolation of entities whose parent has changed, since their old transforms were relative to the
     /// old parent.
     fn restart_reparented(&mut self, world: &World) {
-        let before = std::mem::take(&mut self.parents);
-        let mut now = std::mem::take(&mut self.spare_parents);
-        now.clear();
-        now.extend(world.query::<(Entity, &Parent)>().iter().map(|(child, parent)| (child, *parent)));
-        for child in before.keys().chain(now.keys()).filter(|&child| before.get(child) != now.get(child)) {
-            self.restart(*child, None);
-        }
-        self.parents = now;
-        self.spare_parents = before;
+        let mut links = std::mem::take(&mut self.links);
+        links.update(world, |child| self.restart(child, None));
+        self.links = links;
     }
 
     pub fn is_empty(&self) -> bool {

@@ -4,10 +4,10 @@ use glam::DVec2;
 
 use super::{
     canvas::Canvas,
-    order::SortKey,
+    order::{ChildOrder, SortKey},
     quad_list::{PLACEHOLDER, QuadList, Style},
     quad_shape::QuadShape,
-    queue::{Queue, settings},
+    queue::{Queue, Variation, settings},
 };
 use crate::{
     frame::{Color, Key, Quad, TextureId},
@@ -66,7 +66,7 @@ impl Bin {
         bins.truncate(count);
     }
 
-    /// Queues a sprite that has no parent, drift or other offset. Returns false, having done nothing, if the queue is
+    /// Queues a sprite, and over it the `flash` that is showing. Returns false, having done nothing, if the queue is
     /// closed or holds another style.
     #[inline(always)]
     pub fn enqueue(
@@ -74,12 +74,19 @@ impl Bin {
         tie_break: u32,
         pose: &Transform,
         sprite: &Sprite,
-        texture: TextureId,
-        source: [u16; 4],
+        (texture, source): (TextureId, [u16; 4]),
+        child: Option<ChildOrder>,
+        flash: Option<Color>,
     ) -> bool {
         let Some(queue) = self.queue.as_mut().filter(|queue| queue.accepts(sprite, texture)) else { return false };
-        if queue.push(tie_break, pose, sprite, source) {
+        if queue.push(tie_break, pose, sprite, source, Variation { silhouette: None, child }) {
             queue.drain(&self.canvas, self.window, &mut self.list);
+        }
+        if let Some(flash) = flash {
+            let silhouette = Some(flash.tinted(Color { a: sprite.color.a, ..Color::WHITE }));
+            if queue.push(tie_break, pose, sprite, source, Variation { silhouette, child }) {
+                queue.drain(&self.canvas, self.window, &mut self.list);
+            }
         }
         true
     }
@@ -143,7 +150,8 @@ impl Bin {
     /// Draws a flash: covers each quad from index `first` on with the quad's silhouette in `color`.
     #[cold]
     pub fn add_silhouettes(&mut self, first: usize, color: Color) {
-        let color = self.tinted(color);
+        // The layer's opacity is already part of each quad's alpha.
+        let color = color.tinted(Color { a: u8::MAX, ..self.canvas.tint });
         for index in first..self.list.quads.len() {
             let (style, _) = self.list.runs[self.list.runs.partition_point(|&(_, start)| start <= index) - 1];
             if style.slot.is_none() {

@@ -7,6 +7,7 @@
 //!    its quads. Most sprites wait in a `queue`, which does the same arithmetic with SIMD.
 //! 3. Tiles and still sprites skip step 2 while they do not change, because `retained` caches their quads.
 //! 4. `layer_order` sorts each layer, `draws` groups the layer into a pass, and `output` gives the quads to the frame.
+//! 5. `merge` joins draws whose order cannot show.
 
 mod bin;
 mod canvas;
@@ -15,8 +16,10 @@ mod comments;
 mod crowd;
 mod draws;
 mod layer_order;
+mod merge;
 mod order;
 mod output;
+mod overdraw;
 mod paint;
 mod painter;
 mod parallel;

@@ -1,6 +1,8 @@
 //! The draw order within a layer: by z, then by y if the layer is y-sorted, then by a tie-break. A child sprite sorts
 //! with its root ancestor, and then by its position within that family.
 
+use std::cmp::Ordering;
+
 use crate::math::{ROUNDER, prefetch};
 
 /// The key that gives a quad's position in its layer's draw order.
@@ -37,14 +39,31 @@ const fn sortable(z: f32) -> u32 {
 /// A quad's position in the draw order of its family (a root sprite and its descendants): by z relative to the root,
 /// then parents before children, then by a tie-break.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct FamilyOrder([u32; 3]);
+pub(super) struct FamilyOrder(u64, u64);
 
 impl FamilyOrder {
-    const ROOT: Self = Self::new(0.0, 0, 0);
+    pub const ROOT: Self = Self::new(0.0, 0, 0);
 
+    #[inline(always)]
     pub const fn new(z: f32, depth: u32, tie_break: u32) -> Self {
-        Self([sortable(z), depth, tie_break])
+        Self((sortable(z) as u64) << 32 | depth as u64, tie_break as u64)
     }
+}
+
+impl Default for FamilyOrder {
+    fn default() -> Self {
+        Self::ROOT
+    }
+}
+
+/// The values by which a child sprite is sorted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ChildOrder {
+    pub z: f32,
+    /// The y on the layer, before the layer's direction of y is applied.
+    pub y: f64,
+    pub tie_break: u32,
+    pub family: FamilyOrder,
 }
 
 /// A position in a layer's complete draw order: the packed sort key, then the position within a family, then the order
@@ -55,7 +74,7 @@ pub(super) struct OrderMark(pub u128, FamilyOrder, usize);
 impl OrderMark {
     /// The position before every quad that has this sort key.
     pub fn before(key: u128) -> Self {
-        Self(key, FamilyOrder([0; 3]), 0)
+        Self(key, FamilyOrder(0, 0), 0)
     }
 
     pub fn after_all_arrivals(self) -> Self {
@@ -118,13 +137,21 @@ impl SortKeys {
         (0..self.ranks.len() as u32).map(|index| self.exact(index))
     }
 
-    /// Makes the quads from `first` on sort with their root sprite: their keys get the root's z and tie-break, and a
-    /// position within the root's family.
-    pub fn join_family(&mut self, first: usize, root: SortKey, place: FamilyOrder) {
-        if first < self.ranks.len() {
-            self.ranks[first..].fill(root.rank);
+    /// Makes the quads from `first` on sort as a child does. Their y must be the child's already.
+    pub fn join_family(&mut self, first: usize, child: ChildOrder) {
+        if first < self.ranks.len() && child.family != FamilyOrder::ROOT {
+            self.ranks[first..].fill(SortKey::new(child.z, 0.0, child.tie_break).rank);
             self.families.resize(first, FamilyOrder::ROOT);
-            self.families.resize(self.ranks.len(), place);
+            self.families.resize(self.ranks.len(), child.family);
+        }
+    }
+
+    /// Sets the family positions of the keys that will be pushed next.
+    #[inline(always)]
+    pub fn add_families(&mut self, families: impl Iterator<Item = FamilyOrder> + Clone) {
+        if families.clone().any(|family| family != FamilyOrder::ROOT) {
+            self.families.resize(self.ranks.len(), FamilyOrder::ROOT);
+            self.families.extend(families);
         }
     }
 
@@ -145,8 +172,8 @@ impl SortKeys {
         }
     }
 
-    /// Appends another list's keys, which must not include keys of child sprites.
     pub fn append(&mut self, other: &Self) {
+        self.add_families(other.families.iter().copied());
         self.ranks.extend_from_slice(&other.ranks);
         self.ys.extend_from_slice(&other.ys);
     }
@@ -170,8 +197,24 @@ impl SortKeys {
 
     #[inline]
     pub fn mark(&self, index: u32) -> OrderMark {
-        let family = self.families.get(index as usize).copied().unwrap_or(FamilyOrder::ROOT);
-        OrderMark(self.exact(index), family, index as usize)
+        OrderMark(self.exact(index), self.family(index), index as usize)
+    }
+
+    #[inline]
+    fn family(&self, index: u32) -> FamilyOrder {
+        self.families.get(index as usize).copied().unwrap_or_default()
+    }
+
+    /// Compares two keys as their [marks](Self::mark) would compare.
+    #[inline(always)]
+    fn compare(&self, a: u32, b: u32) -> Ordering {
+        let [first, second] = [a, b].map(|index| self.get(index as usize));
+        let in_family = || self.family(a).cmp(&self.family(b)).then(a.cmp(&b));
+        // Keys that the radix sort could not separate are mostly the very same.
+        if first.rank == second.rank && first.y == second.y {
+            return in_family();
+        }
+        first.exact(self.y_sort).cmp(&second.exact(self.y_sort)).then_with(in_family)
     }
 
     /// Counts the keys that come before `mark`, by binary search. The keys must be sorted.
@@ -192,7 +235,7 @@ impl SortKeys {
 
     /// Fills the sorter with the indices of the keys, in draw order. The sort is stable.
     pub fn sort(&self, sorter: &mut super::sort::Sorter) {
-        let exact = |index: u32| self.mark(index);
+        let exact = |a: u32, b: u32| self.compare(a, b);
         if !self.y_sort {
             return sorter.sort(self.ranks.iter().copied(), exact);
         }

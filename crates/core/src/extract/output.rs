@@ -22,6 +22,7 @@ impl Scratch {
         }
         self.sort_layers();
 
+        let first_pass = frame.passes.len();
         let shared_batch = frame.batches.len();
         frame.batches.push(Batch::Transient(Vec::new()));
         let mut end = 0;
@@ -34,6 +35,7 @@ impl Scratch {
             quads.retain(|quad| quad.flags != PLACEHOLDER);
         }
         frame.batches[shared_batch] = Batch::Transient(quads);
+        self.merger.merge(frame, first_pass);
         for order in &mut self.orders {
             order.from_threads.iter_mut().for_each(QuadList::clear);
             order.spans.clear();

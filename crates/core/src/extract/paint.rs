@@ -48,6 +48,10 @@ impl Frame {
     /// assert_eq!(frame.quad_count(), 1);
     /// ```
     pub fn paint(&mut self, stage: &Stage, camera: &Camera, paint: impl FnOnce(&mut Painter<'_>)) {
+        // Every stage has layers, so a frame that lists none has never been begun.
+        if self.layers.is_empty() {
+            self.begin(stage);
+        }
         self.paint_at(stage, camera, None, paint);
     }
 

@@ -2,20 +2,14 @@
 
 use glam::DVec2;
 
-use super::{
-    bin::Bin,
-    canvas::Canvas,
-    order::{FamilyOrder, SortKey},
-    scratch::Scratch,
-    sprite_ref::Anchor,
-};
+use super::{bin::Bin, canvas::Canvas, scratch::Scratch, sprite_ref::Anchor};
 use crate::{
     camera::View,
     extract::SpriteRef,
     frame::Key,
     math::Rect,
     parallax::LayerCopy,
-    scene::{Animation, Appearance, Placements, ReadTransform, Shape, Sprite, Transform},
+    scene::{Appearance, Placements, ReadTransform, Shape, Sprite},
     stage::Stage,
 };
 
@@ -44,32 +38,17 @@ impl<'a> Painter<'a> {
     /// order, so pass an entity's bits or any other number that stays the same from frame to frame.
     #[inline(always)]
     pub fn sprite(&mut self, key: impl Into<Key>, transform: &impl ReadTransform, sprite: &Sprite) {
-        self.add_alone(key.into(), transform, sprite, None);
+        let key = key.into();
+        if !self.queues().add(&SpriteRef::new(key, transform, sprite)) {
+            self.place_alone(key, transform, sprite);
+        }
     }
 
     /// Adds a sprite that may have an animation, a mosaic, a flash, a parent or a drift.
     #[inline]
     pub fn add(&mut self, item: SpriteRef<'_>) {
-        match item {
-            SpriteRef { mosaic: None, flash: None, parent: None, drift: None, .. } => {
-                self.add_alone(item.key, &item.pose, item.sprite, item.animation);
-            }
-            _ => self.place(item),
-        }
-    }
-
-    /// Adds a sprite that has no mosaic, flash, parent or drift. Such a sprite is queued for SIMD, unless its layer
-    /// repeats or snaps to pixels.
-    #[inline(always)]
-    pub(crate) fn add_alone(
-        &mut self,
-        key: Key,
-        transform: &impl ReadTransform,
-        sprite: &Sprite,
-        animation: Option<&Animation>,
-    ) {
-        if !self.queues().add(key.0 as u32, &Transform::read(transform), sprite, animation) {
-            self.place_alone(key, transform, sprite, animation);
+        if !self.queues().add(&item) {
+            self.place(item);
         }
     }
 
@@ -82,14 +61,8 @@ impl<'a> Painter<'a> {
     /// out of the caller's hot loop.
     #[cold]
     #[inline(never)]
-    fn place_alone(
-        &mut self,
-        key: Key,
-        transform: &impl ReadTransform,
-        sprite: &Sprite,
-        animation: Option<&Animation>,
-    ) {
-        self.place(SpriteRef::new(key, transform, sprite).with_animation(animation));
+    fn place_alone(&mut self, key: Key, transform: &impl ReadTransform, sprite: &Sprite) {
+        self.place(SpriteRef::new(key, transform, sprite));
     }
 
     /// The general path, which places any kind of sprite without SIMD.
@@ -118,10 +91,8 @@ impl<'a> Painter<'a> {
             add_one(bin, self.stage, &item, anchor.position[1], &shape);
         }
         self.scratch.bins[sprite.layer.index()].open_queue();
-        if let Some(parent) = item.parent.filter(|parent| parent.root.layer == sprite.layer) {
-            let root = SortKey::new(parent.root.z, 0.0, parent.root.key.0 as u32);
-            let place = FamilyOrder::new(parent.z + sprite.z, parent.depth + 1, item.key.0 as u32);
-            self.scratch.bins[sprite.layer.index()].list.keys.join_family(first, root, place);
+        if let Some(child) = item.child_order() {
+            self.scratch.bins[sprite.layer.index()].list.keys.join_family(first, child);
         }
     }
 
@@ -159,18 +130,27 @@ pub(crate) struct Queues<'a> {
 }
 
 impl Queues<'_> {
-    /// Queues a sprite. Returns false, having done nothing, if the sprite has to go through [`Painter::add_alone`]
-    /// instead.
+    /// Queues a sprite for SIMD. Returns false, having done nothing, if the sprite has to go through [`Painter::add`]
+    /// instead: it has a mosaic or a drift, its layer repeats or snaps to pixels, or it starts a new style.
     #[inline(always)]
-    pub fn add(&mut self, tie_break: u32, pose: &Transform, sprite: &Sprite, animation: Option<&Animation>) -> bool {
+    pub fn add(&mut self, item: &SpriteRef<'_>) -> bool {
+        let SpriteRef { sprite, animation, mosaic: None, flash, parent, .. } = *item else { return false };
+        if item.anchor().drift.is_some() || parent.is_some_and(|parent| !parent.visible) {
+            return false;
+        }
         let Some(bin) = self.bins.get_mut(sprite.layer.index()) else { return false };
         let image = match animation {
             Some(animation) => animation.image_at(self.time),
             None => sprite.appearance.image(),
         };
         let Some(image) = image else { return false };
-        let Some((texture, source)) = self.placements.of(image) else { return false };
-        bin.enqueue(tie_break, pose, sprite, texture, source)
+        let Some(placement) = self.placements.of(image) else { return false };
+        let flash = flash.and_then(|flash| flash.color_at(self.time));
+        // On a translucent layer, the queue would round a flash's alpha differently from the general path.
+        if flash.is_some() && bin.canvas.tint.a != u8::MAX {
+            return false;
+        }
+        bin.enqueue(item.key.0 as u32, &item.pose_in_world(), sprite, placement, item.child_order(), flash)
     }
 }
 

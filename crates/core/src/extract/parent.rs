@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use crate::{
     frame::{Key, LayerId},
+    math::direction,
     parallax::Drift,
     scene::{ReadTransform, Transform},
 };
@@ -56,16 +57,19 @@ pub(super) struct Root {
 
 impl ParentPose {
     /// Keeps the parent's position but drops its rotation, scale and flips, as a name tag or a health bar needs.
+    #[inline]
     #[must_use]
     pub fn position_only(self) -> Self {
         Self { pose: Transform::at(self.pose.position), ..self }
     }
 
     /// Converts a child's transform, which is relative to the parent, into a world transform.
+    #[inline(always)]
     pub fn place(&self, child: &impl ReadTransform) -> Transform {
         let child = Transform::read(child);
         let scale = DVec2::from(self.pose.scale);
-        let offset = DVec2::from_angle(self.pose.rotation).rotate(DVec2::from(child.position) * scale);
+        let offset = DVec2::from(child.position) * scale;
+        let offset = if self.pose.rotation == 0.0 { offset } else { direction(self.pose.rotation).rotate(offset) };
         Transform {
             position: (DVec2::from(self.pose.position) + offset).into(),
             // A mirrored parent reverses the direction of the child's rotation.

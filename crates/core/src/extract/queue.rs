@@ -6,7 +6,12 @@ use bytemuck::cast;
 use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
-use super::{canvas::Canvas, order::SortKey, quad_list::QuadList, quad_shape::QuadShape};
+use super::{
+    canvas::Canvas,
+    order::{ChildOrder, FamilyOrder, SortKey},
+    quad_list::QuadList,
+    quad_shape::QuadShape,
+};
 use crate::{
     frame::{Color, LayerId, Quad, TextureId},
     math::{direction, prefetch},
@@ -35,6 +40,11 @@ pub(super) struct Queue {
     modes: Column<u64>,
     tie_break: Column<u32>,
     len: usize,
+    /// A bit for each row that holds a child sprite. Only those rows have values in `sort_y` and `family`.
+    children: u32,
+    /// The y of each child's root, by which the child is y-sorted.
+    sort_y: Column<f64>,
+    family: Column<FamilyOrder>,
     /// The layer, the texture and the [`settings`] that a sprite must have to join the queue.
     accepts: SpriteFilter,
 }
@@ -53,8 +63,19 @@ impl Default for SpriteFilter {
     }
 }
 
+/// What sets a queued quad apart from the quad of a plain sprite.
+#[derive(Clone, Copy)]
+pub(super) struct Variation {
+    /// The colour that fills the sprite's silhouette, if the quad is a flash.
+    pub silhouette: Option<Color>,
+    /// The draw order of a child sprite.
+    pub child: Option<ChildOrder>,
+}
+
 /// The bits of [`modes`] that hold the two flips.
 const FLIPS: [u64; 2] = [1 << 32, 1 << 40];
+/// A bit that [`modes`] leaves free, which marks a silhouette.
+const SILHOUETTE: u64 = 1 << 33;
 
 /// Packs a sprite's material, flips, blend mode and filter into 64 bits. Those fields are adjacent in memory, so the
 /// compiler reads them with one load.
@@ -97,11 +118,26 @@ impl Queue {
 
     /// Adds a sprite. Returns whether the queue is now full, in which case the caller must drain the queue.
     #[inline(always)]
-    pub fn push(&mut self, tie_break: u32, pose: &Transform, sprite: &Sprite, source: [u16; 4]) -> bool {
+    pub fn push(
+        &mut self,
+        mut tie_break: u32,
+        pose: &Transform,
+        sprite: &Sprite,
+        source: [u16; 4],
+        Variation { silhouette, child }: Variation,
+    ) -> bool {
         let at = self.len % LENGTH;
         let anchor = cast(sprite.anchor);
-        let modes = modes(sprite);
-        let color_and_z = u64::from(u32::from_ne_bytes(sprite.color.into())) | u64::from(sprite.z.to_bits()) << 32;
+        let modes = modes(sprite) | if silhouette.is_some() { SILHOUETTE } else { 0 };
+        let mut z = sprite.z;
+        if let Some(child) = child {
+            (z, tie_break) = (child.z, child.tie_break);
+            self.children |= 1 << at;
+            self.sort_y[at] = child.y;
+            self.family[at] = child.family;
+        }
+        let color = silhouette.unwrap_or(sprite.color);
+        let color_and_z = u64::from(u32::from_ne_bytes(color.into())) | u64::from(z.to_bits()) << 32;
         for axis in 0..2 {
             self.position[axis][at] = pose.position[axis];
             self.size[axis][at] = sprite.size[axis] * pose.scale[axis];
@@ -127,6 +163,7 @@ impl Queue {
             }
         });
         self.len = 0;
+        self.children = 0;
     }
 
     /// Computes and culls the quads. The loop covers every row, including stale rows, because a loop of a fixed length
@@ -147,6 +184,7 @@ impl Queue {
             let shape = Shape::anchored(pair(&self.position), pair(&self.size), flip, anchor, turn, projection.y_sign);
             let (shape, is_shown) = QuadShape::new(&shape, turn.1, &projection, window);
             let Quad { rect, angle, flags, .. } = shape.quad([0; 4], [0; 4]);
+            let flags = flags | if self.modes[at] & SILHOUETTE == 0 { 0 } else { Quad::SILHOUETTE };
             words[0][at] = pack([rect[0].to_bits(), rect[1].to_bits()]);
             words[1][at] = pack([rect[2].to_bits(), rect[3].to_bits()]);
             let [first, second] = if cfg!(target_endian = "little") { [angle, flags] } else { [flags, angle] };
@@ -159,6 +197,18 @@ impl Queue {
 
         let quad = |at: usize| cast::<_, Quad>([words[0][at], words[1][at], self.source[at], words[2][at]]);
         shown &= (1 << self.len) - 1;
+        if self.children != 0 {
+            let is_child = |at: usize| self.children & 1 << at != 0;
+            for (at, y) in ys.iter_mut().enumerate() {
+                *y = if is_child(at) { self.sort_y[at] * projection.y_sign } else { *y };
+            }
+            if self.children == u32::MAX && shown == u32::MAX.into() {
+                list.keys.add_families(self.family.iter().copied());
+            } else {
+                let rows = (0..LENGTH).filter(|at| shown & 1 << at != 0);
+                list.keys.add_families(rows.map(|at| if is_child(at) { self.family[at] } else { FamilyOrder::ROOT }));
+            }
+        }
         if shown == (1 << LENGTH) - 1 {
             list.quads.extend((0..LENGTH).map(quad));
             list.keys.extend_from_columns(&ranks, &ys);

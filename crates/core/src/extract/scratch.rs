@@ -3,6 +3,7 @@
 use super::{
     bin::Bin,
     layer_order::LayerOrder,
+    merge::Merger,
     retained::{Cursors, Retained},
     spare::SpareLists,
     still::NearbyCache,
@@ -27,6 +28,7 @@ pub(super) struct Scratch {
     /// The still sprites of one layer that are in view and not retained.
     pub unretained: Vec<Key>,
     pub cursors: Cursors,
+    pub merger: Merger,
 }
 
 /// The working memory of one parallel painting job, and how much of the copy budget the job used.

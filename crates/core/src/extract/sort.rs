@@ -1,5 +1,7 @@
 //! A radix sort of indices. Short lists, and items whose leading bits tie, fall back to a comparison sort.
 
+use std::cmp::Ordering;
+
 use super::parallel;
 
 /// With fewer items than this, a comparison sort is quicker than a radix sort.
@@ -28,9 +30,9 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    /// Sorts the indices of some items by their `exact` keys. Each item also has a rough key for the radix sort. Rough
-    /// keys may tie where exact keys differ, but must never give the opposite order.
-    pub fn sort<K: Ord>(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32) -> K + Copy + Send) {
+    /// Sorts the indices of some items by the `exact` comparison, in which no two items are equal. Each item also has a
+    /// rough key for the radix sort. Rough keys may tie, but must never give the opposite order.
+    pub fn sort(&mut self, rough_keys: impl Iterator<Item = u64>, exact: impl Fn(u32, u32) -> Ordering + Copy + Send) {
         self.rough_keys.clear();
         self.rough_keys.extend(rough_keys);
         self.entries.clear();
@@ -47,12 +49,12 @@ impl Sorter {
 }
 
 /// Partitions the entries around a pivot, recursively, until each of `parts` threads has its own range of keys to sort.
-fn sort_in_parts<K: Ord>(
+fn sort_in_parts(
     parts: usize,
     entries: &mut [Entry],
     spare: &mut [Entry],
     keys: &[u64],
-    exact: impl Fn(u32) -> K + Copy + Send,
+    exact: impl Fn(u32, u32) -> Ordering + Copy + Send,
 ) {
     const SAMPLES: usize = 127;
     let count = entries.len();
@@ -79,11 +81,15 @@ fn sort_in_parts<K: Ord>(
 
 /// Radix-sorts the entries in two passes over the leading bits in which the keys differ, and then recurses into each
 /// run of entries that tie.
-fn sort_entries<K: Ord>(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64], exact: impl Fn(u32) -> K + Copy) {
+fn sort_entries(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64], exact: impl Fn(u32, u32) -> Ordering + Copy) {
+    let compare_all = |entries: &mut [Entry]| entries.sort_unstable_by(|a, b| exact(a.index, b.index));
+    if entries.len() < MIN_RADIX_LENGTH {
+        return compare_all(entries);
+    }
     let all_keys = entries.iter().map(|entry| keys[entry.index()]);
     let (least, most) = all_keys.fold((u64::MAX, 0), |(least, most), key| (key.min(least), key.max(most)));
-    if entries.len() < MIN_RADIX_LENGTH || least == most {
-        return entries.sort_unstable_by_key(|entry| (exact(entry.index), entry.index));
+    if least == most {
+        return compare_all(entries);
     }
     let shift = (u64::BITS - (most - least).leading_zeros()).saturating_sub(2 * DIGIT_BITS);
     let digit = |prefix: u32, pass: u32| (prefix >> (pass * DIGIT_BITS)) as usize & ((1 << DIGIT_BITS) - 1);
@@ -108,7 +114,13 @@ fn sort_entries<K: Ord>(entries: &mut [Entry], spare: &mut [Entry], keys: &[u64]
     let spare = &mut spare[..entries.len()];
     scatter(entries, spare, 0);
     scatter(spare, entries, 1);
-    for tied in entries.chunk_by_mut(|a, b| a.prefix == b.prefix).filter(|tied| tied.len() > 1) {
-        sort_entries(tied, spare, keys, exact);
+    for tied in entries.chunk_by_mut(|a, b| a.prefix == b.prefix) {
+        match tied {
+            [_] => {}
+            // Pairs are common, because a sprite ties with its flash and with its child.
+            [a, b] if exact(a.index, b.index).is_gt() => std::mem::swap(a, b),
+            [_, _] => {}
+            _ => sort_entries(tied, spare, keys, exact),
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! A borrowed sprite with its optional components, as a host passes it to a painter.
 
-use super::parent::Root;
+use super::{
+    order::{ChildOrder, FamilyOrder},
+    parent::Root,
+};
 use crate::{
     camera::Camera,
     extract::ParentPose,
@@ -47,18 +50,21 @@ impl<'a> SpriteRef<'a> {
     }
 
     /// Shows the animation's current frame in place of the sprite's appearance.
+    #[inline]
     #[must_use]
     pub fn with_animation(self, animation: impl Into<Option<&'a Animation>>) -> Self {
         Self { animation: animation.into(), ..self }
     }
 
     /// Shows a mosaic in place of the sprite's appearance.
+    #[inline]
     #[must_use]
     pub fn with_mosaic(self, mosaic: impl Into<Option<&'a Mosaic>>) -> Self {
         Self { mosaic: mosaic.into(), ..self }
     }
 
     /// Covers the sprite with a colour that fades out.
+    #[inline]
     #[must_use]
     pub fn with_flash(self, flash: impl Into<Option<&'a Flash>>) -> Self {
         Self { flash: flash.into(), ..self }
@@ -67,6 +73,7 @@ impl<'a> SpriteRef<'a> {
     /// Attaches the sprite to a parent, so that the sprite's transform is relative to the parent's. On the layer of its
     /// root ancestor, a child is drawn just in front of its parent, or just behind if the child's z is below 0. A child
     /// drifts with its root, and its own drift is ignored.
+    #[inline]
     #[must_use]
     pub fn with_parent(self, parent: impl Into<Option<&'a ParentPose>>) -> Self {
         Self { parent: parent.into(), ..self }
@@ -74,12 +81,14 @@ impl<'a> SpriteRef<'a> {
 
     /// Moves the sprite by a drift, as far as `state` has eased the drift for this camera. With no state, the sprite is
     /// at the drift's goal.
+    #[inline]
     #[must_use]
     pub fn with_drift<'b>(self, drift: impl Into<Option<&'a Drift>>, state: impl Into<Option<&'b DriftState>>) -> Self {
         Self { drift: drift.into(), eased_drift: state.into().and_then(DriftState::eased_offset), ..self }
     }
 
     /// The pose that this sprite's children inherit. Pass the pose to [`with_parent`](Self::with_parent).
+    #[inline(always)]
     pub fn as_parent(&self) -> ParentPose {
         let Self { key, sprite, drift, eased_drift, .. } = *self;
         let mut pose = self.pose_in_world();
@@ -122,12 +131,26 @@ impl<'a> SpriteRef<'a> {
         is_plain && self.sprite.visible && self.sprite.layer == layer
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pose_in_world(&self) -> Transform {
         self.parent.map_or(self.pose, |parent| parent.place(&self.pose))
     }
 
-    #[inline]
+    /// How the sprite is sorted, if it is a child. A child is always y-sorted by its root. On its root's layer, it also
+    /// stays beside its root in the draw order.
+    #[inline(always)]
+    pub(super) fn child_order(&self) -> Option<ChildOrder> {
+        let ParentPose { root, z, depth, .. } = self.parent?;
+        let (y, tie_break) = (root.position[1], self.key.0 as u32);
+        Some(if root.layer == self.sprite.layer {
+            let family = FamilyOrder::new(z + self.sprite.z, depth + 1, tie_break);
+            ChildOrder { z: root.z, y, tie_break: root.key.0 as u32, family }
+        } else {
+            ChildOrder { z: self.sprite.z, y, tie_break, family: FamilyOrder::ROOT }
+        })
+    }
+
+    #[inline(always)]
     pub(super) fn anchor(&self) -> Anchor<'a> {
         match self.parent {
             Some(ParentPose { root, .. }) => {

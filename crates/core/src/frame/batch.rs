@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::outline::Outline;
 use crate::frame::{Quad, unique_number};
 
 /// A list of quads. A [`Draw`](crate::Draw) shows a range of one batch.
@@ -18,6 +19,8 @@ pub enum Batch {
         quads: Arc<[Quad]>,
         /// A number that no other batch in the process has, which a renderer can use as a cache key.
         revision: u64,
+        #[doc(hidden)]
+        outline: Arc<Outline>,
     },
 }
 
@@ -37,7 +40,9 @@ impl Batch {
         if let Self::Retained { revision, .. } = *self { Some(revision) } else { None }
     }
 
-    pub(crate) fn retained(quads: &[Quad]) -> Self {
-        Self::Retained { quads: quads.into(), revision: unique_number() }
+    /// Makes a retained batch. `opaque` holds those of the quads that are opaque tiles, which hide what is behind them.
+    pub(crate) fn retained(quads: &[Quad], opaque: &[Quad]) -> Self {
+        let outline = Arc::new(Outline::new(quads, opaque));
+        Self::Retained { quads: quads.into(), revision: unique_number(), outline }
     }
 }

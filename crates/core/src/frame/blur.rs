@@ -29,6 +29,12 @@ impl Blur {
         1 << ((self.sigma / MIN_SHRUNK_SIGMA) as u32).max(1).ilog2()
     }
 
+    /// How many pixels away the blur can carry a colour, with its downsampling and upsampling.
+    pub fn reach(&self) -> u32 {
+        let radius = self.weights().iter().rposition(|&weight| weight > 0.0).unwrap_or(0) as u32;
+        if self.shrink() == 1 { radius } else { (radius + 2) * self.shrink() }
+    }
+
     /// One half of the symmetric kernel: the weights of the downsampled pixels at each distance from the centre, from 0
     /// up. The last weights can be 0.
     pub fn weights(&self) -> [f32; Self::RADIUS + 1] {

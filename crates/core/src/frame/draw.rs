@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::frame::{Key, MaterialId, TextureId};
+use crate::{
+    frame::{Key, MaterialId, TextureId},
+    math::Rect,
+};
 
 /// A run of quads from one batch that share their texture, blend mode and material.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +66,12 @@ impl Viewport {
     /// Whether a screen position is inside the viewport.
     pub fn contains(&self, pixel: [f64; 2]) -> bool {
         (0..2).all(|axis| (0.0..f64::from(self.size[axis])).contains(&(pixel[axis] - f64::from(self.origin[axis]))))
+    }
+
+    #[inline]
+    pub(crate) fn area(&self) -> Rect {
+        let [[x, y], [width, height]] = [self.origin, self.size].map(|pair| pair.map(f64::from));
+        Rect::new([x, y], [x + width, y + height])
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {

@@ -2,7 +2,11 @@
 
 use glam::{Affine2, Vec2};
 
-use crate::frame::{Draw, Frame, FrameView, Pass, Quad, TextureId};
+use super::occlusion::{Cutting, Occlusion};
+use crate::{
+    frame::{Draw, Frame, FrameView, Pass, Patch, Quad, TextureId, Viewport},
+    math::per_axis,
+};
 
 /// A quad of a [flattened](Frame::flatten) frame, with the view, pass and draw that the quad belongs to.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +34,39 @@ impl FlatQuad<'_> {
         self.draw.texture.filter(|_| !self.quad.has(Quad::SOLID))
     }
 
+    /// Cuts an upright quad down to a rectangle of pixels. An image is cut at the nearest edges of its texels. Returns
+    /// `None` if nothing is left.
+    fn cut_to(self, scissor: Viewport) -> Option<Self> {
+        let to_quad = Affine2::from_cols_array_2d(&self.pass.transform).as_daffine2().inverse();
+        // Rounding a cut at the viewport's edge could uncover that edge, so such a side is moved far away.
+        let [inner, outer] = [scissor, self.view.viewport].map(|viewport| viewport.area());
+        let edge = |inner: f64, outer: f64, far: f64| if inner == outer { far } else { inner };
+        let min = per_axis(|axis| edge(inner.min[axis], outer.min[axis], f32::MIN.into()));
+        let max = per_axis(|axis| edge(inner.max[axis], outer.max[axis], f32::MAX.into()));
+        let [a, b] = [min, max].map(|corner| to_quad.transform_point2(corner.into()));
+        let whole = self.quad;
+        let mut quad = whole;
+        for (side, wanted) in [a.min(b).x, a.min(b).y, a.max(b).x, a.max(b).y].into_iter().enumerate() {
+            let axis = side % 2;
+            let [start, end] = [whole.rect[axis], whole.rect[axis + 2]].map(f64::from);
+            if whole.has(Quad::SOLID) {
+                quad.rect[side] = wanted.max(start).min(end) as f32;
+                continue;
+            }
+            let texels = whole.source[axis + 2].saturating_sub(whole.source[axis]);
+            let texel = (((wanted - start) / (end - start) * f64::from(texels)).round() as u16).min(texels);
+            let fraction = f64::from(texel) / f64::from(texels);
+            quad.rect[side] = (start * (1.0 - fraction) + end * fraction) as f32;
+            let is_flipped = whole.has([Quad::FLIP_X, Quad::FLIP_Y][axis]);
+            let (source_side, texel) = if is_flipped { ((side + 2) % 4, texels - texel) } else { (side, texel) };
+            quad.source[source_side] = whole.source[axis] + texel;
+            if quad.source[source_side] != whole.source[source_side] {
+                quad.flags |= Quad::CONTINUES[source_side];
+            }
+        }
+        (quad.rect[0] < quad.rect[2] && quad.rect[1] < quad.rect[3]).then_some(Self { quad, ..self })
+    }
+
     fn touches_viewport(&self) -> bool {
         let corners = self.corners().map(Vec2::from);
         let start = Vec2::from(self.view.viewport.origin.map(|edge| edge as f32));
@@ -40,7 +77,10 @@ impl FlatQuad<'_> {
 }
 
 impl Frame {
-    /// Iterates over every quad that is in view, from back to front. Fog and blur are left out.
+    /// Iterates over the quads that show, from back to front. Fog and blur are left out.
+    ///
+    /// A quad that is hidden by nearer opaque scenery is left out. A large upright quad comes in parts, which leave out
+    /// most of its clear and hidden areas. To draw only some layers, use [`flatten_all`](Self::flatten_all) instead.
     ///
     /// ```
     /// use multiplane_core::*;
@@ -55,14 +95,49 @@ impl Frame {
     /// assert_eq!(corners, [[[40.0, 45.0], [60.0, 45.0], [60.0, 55.0], [40.0, 55.0]]]);
     /// ```
     pub fn flatten(&self) -> impl Iterator<Item = FlatQuad<'_>> {
+        self.views.iter().flat_map(move |view| {
+            self.patches_in(view).flat_map(move |(pass, draw, Patch { quads, scissor, .. })| {
+                let quads = self.quads_of(draw).get(quads.start as usize..quads.end as usize).unwrap_or_default();
+                let cut =
+                    move |flat| if scissor == view.viewport { Some(flat) } else { FlatQuad::cut_to(flat, scissor) };
+                self.in_view(view, pass, draw, quads).filter_map(cut)
+            })
+        })
+    }
+
+    /// Iterates over every quad that is in view, from back to front. Each quad comes whole, even if it is hidden.
+    pub fn flatten_all(&self) -> impl Iterator<Item = FlatQuad<'_>> {
         let passes = self.views.iter().flat_map(|view| self.passes_of(view).iter().map(move |pass| (view, pass)));
         let draws = passes.flat_map(|(view, pass)| self.draws_of(pass).iter().map(move |draw| (view, pass, draw)));
-        draws.flat_map(|(view, pass, draw)| {
-            // Extraction has culled the transient quads already.
-            let is_culled = self.batches.get(draw.batch).is_some_and(|batch| batch.revision().is_none());
-            let quads = self.quads_of(draw).iter().map(|quad| quad.moved(draw.offset).moved(draw.fine_offset));
-            let flat = quads.map(move |quad| FlatQuad { quad, view, pass, draw });
-            flat.filter(move |flat| is_culled || flat.touches_viewport())
-        })
+        draws.flat_map(|(view, pass, draw)| self.in_view(view, pass, draw, self.quads_of(draw)))
+    }
+
+    /// The patches of a view from back to front, each with its pass and its draw.
+    fn patches_in(&self, view: &FrameView) -> impl Iterator<Item = (&Pass, &Draw, Patch)> + use<'_> {
+        let mut occlusion = Occlusion::new(self, view.viewport, Cutting::AtTexels);
+        let mut front_to_back = Vec::new();
+        let mut patches = Vec::new();
+        for pass in self.passes_of(view).iter().rev() {
+            for (index, draw) in self.draws_of(pass).iter().enumerate().rev() {
+                occlusion.add_draw(pass.draws.start + index, pass.transform_of(draw), &mut patches);
+                front_to_back.extend(patches.drain(..).rev().map(|patch| (pass, draw, patch)));
+            }
+        }
+        front_to_back.into_iter().rev()
+    }
+
+    /// Places some quads of a draw, and keeps those that are in view.
+    fn in_view<'a>(
+        &self,
+        view: &'a FrameView,
+        pass: &'a Pass,
+        draw: &'a Draw,
+        quads: &'a [Quad],
+    ) -> impl Iterator<Item = FlatQuad<'a>> + use<'a> {
+        // Extraction has culled the transient quads already.
+        let is_culled = self.batches.get(draw.batch).is_some_and(|batch| batch.revision().is_none());
+        let quads = quads.iter().map(|quad| quad.moved(draw.offset).moved(draw.fine_offset));
+        let flat = quads.map(move |quad| FlatQuad { quad, view, pass, draw });
+        flat.filter(move |flat| is_culled || flat.touches_viewport())
     }
 }

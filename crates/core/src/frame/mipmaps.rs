@@ -42,13 +42,14 @@ fn halve_changes(source: &Texture, target: &mut Texture, halved: &mut Vec<u64>) 
     halved.resize(source.regions().len(), 0);
     let mut has_changed = false;
     for (region, seen) in source.regions().zip(halved).filter(|(region, seen)| region.revision != **seen) {
-        *seen = region.revision;
+        let changed = region.columns_changed_since(std::mem::replace(seen, region.revision));
+        let columns = changed.start / 2..changed.end / 2;
         has_changed = true;
         let pairs_of_rows = region.pixels.chunks_exact(8 * region.size[0] as usize);
         for (rows, y) in pairs_of_rows.zip(region.origin[1] / 2..) {
             let (upper, lower) = rows.split_at(rows.len() / 2);
-            let blocks = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
-            for (texel, (upper, lower)) in target.row_mut(y).iter_mut().zip(blocks) {
+            let [upper, lower] = [upper, lower].map(|row| &row.as_chunks().0[columns.start as usize..]);
+            for (texel, (upper, lower)) in target.row_mut(y, columns.clone()).iter_mut().zip(upper.iter().zip(lower)) {
                 *texel = mean(u64::from_ne_bytes(*upper), u64::from_ne_bytes(*lower));
             }
         }

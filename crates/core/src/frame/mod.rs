@@ -15,12 +15,14 @@ mod flatten;
 mod id;
 mod material;
 mod mipmaps;
+mod occlusion;
+mod opacity;
+mod outline;
 mod plan;
 mod quad;
 mod structure;
 mod texture;
 
-pub(crate) use self::id::unique_number;
 pub use self::{
     batch::Batch,
     blur::Blur,
@@ -30,8 +32,10 @@ pub use self::{
     id::{Key, LayerId},
     material::{Material, MaterialId, Materials},
     mipmaps::Mipmaps,
+    occlusion::Patch,
     plan::{Command, Picture, Plan},
     quad::Quad,
     structure::{Effects, Frame, FrameView, Pass},
     texture::{Texture, TextureId, TextureRegion},
 };
+pub(crate) use self::{id::unique_number, opacity::Opacity};

@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use crate::frame::{Blend, Blur, Color, Draw, Effects, Filter, Frame, FrameView, Pass, Quad, Viewport};
+use super::occlusion::{Cutting, Occlusion};
+use crate::frame::{Blend, Blur, Color, Draw, Effects, Filter, Frame, FrameView, Pass, Patch, Quad, Viewport};
 
 /// A blurred pass gets one picture for each run of draws with the same blend mode. With more runs than this, the pass
 /// gets one picture for each blend mode instead.
@@ -21,6 +22,8 @@ pub struct Plan {
     pub pictures: Vec<Picture>,
     /// The commands that draw on the render target, after all the pictures are finished.
     pub commands: Vec<Command>,
+    /// The patches of all commands. [`patches_of`](Self::patches_of) gives those of one command.
+    patches: Vec<Patch>,
 }
 
 /// An intermediate (off-screen) picture, which a later [`Command`] uses as its texture.
@@ -62,11 +65,21 @@ pub struct Command {
     pub clip: Option<[f32; 3]>,
     /// The fog's colour. Each pixel is mixed toward this colour by the fraction `fog.a / 255`, and keeps its own alpha.
     pub fog: Color,
+    patches: Range<usize>,
 }
 
 impl Plan {
     /// The greatest number of pictures in a plan. A pass or a view that would need more pictures is drawn without blur.
     pub const PICTURE_LIMIT: usize = 64;
+
+    /// The parts of a command that show in the finished picture, in drawing order. The rest of the command is clear, or
+    /// is hidden by something nearer.
+    ///
+    /// Drawing only the patches of every command gives the same picture as drawing the commands whole, with fewer
+    /// pixels. If you leave any command out, draw the others whole, because that command may hide parts of them.
+    pub fn patches_of(&self, command: &Command) -> &[Patch] {
+        self.patches.get(command.patches.clone()).unwrap_or_default()
+    }
 
     fn add_view(&mut self, frame: &Frame, view: &FrameView) {
         let viewport = view.viewport.within(frame.size);
@@ -81,8 +94,13 @@ impl Plan {
             let shown = self.add_picture(own, viewport, Blend::Normal, view.effects.blur);
             self.commands.push(Command { draw_index: passes[0].draws.start, fog: view.effects.fog, ..shown });
         }
+        let mut occlusion = Occlusion::new(frame, viewport, Cutting::Scissor);
+        find_patches(&mut self.commands[first..], &mut self.pictures, &mut occlusion, &mut self.patches);
         // The clip comes after any blur, so that the line between the halves of a split screen does not darken.
-        self.commands[first..].iter_mut().for_each(|command| command.clip = view.clip);
+        for command in self.commands[first..].iter_mut().filter(|_| view.clip.is_some()) {
+            command.clip = view.clip;
+            self.patches[command.patches.clone()].iter_mut().for_each(|patch| patch.is_opaque = false);
+        }
     }
 
     fn add_pass(&mut self, frame: &Frame, pass: &Pass, viewport: Viewport) {
@@ -118,6 +136,7 @@ impl Plan {
             viewport,
             clip: None,
             fog: Color::TRANSPARENT,
+            patches: 0..0,
         }
     }
 }
@@ -144,16 +163,37 @@ impl Command {
             viewport,
             clip: None,
             fog: fog_for(draw.blend, pass.effects.fog),
+            patches: 0..0,
         }
     }
 }
 
 impl Frame {
-    /// Works out the commands and intermediate pictures that draw the frame. The cost grows with the number of draws.
+    /// Works out the commands and intermediate pictures that draw the frame, and which parts of them show. The cost
+    /// grows with the number of draws and of large quads.
     pub fn plan(&self) -> Plan {
-        let mut plan = Plan { pictures: Vec::new(), commands: Vec::with_capacity(self.draws.len()) };
+        let mut plan = Plan { commands: Vec::with_capacity(self.draws.len()), ..Plan::default() };
         self.views.iter().for_each(|view| plan.add_view(self, view));
         plan
+    }
+}
+
+/// Finds the patches of some commands, and of the pictures that those commands show.
+fn find_patches(
+    commands: &mut [Command],
+    pictures: &mut [Picture],
+    occlusion: &mut Occlusion<'_>,
+    patches: &mut Vec<Patch>,
+) {
+    for command in commands.iter_mut().rev() {
+        command.patches = match command.picture.and_then(|index| pictures[..=index].split_last_mut()) {
+            Some((picture, earlier)) => {
+                occlusion.add_picture(command.draw.blend, picture.blur.reach(), patches, |inside, patches| {
+                    find_patches(&mut picture.commands, earlier, inside, patches);
+                })
+            }
+            None => occlusion.add_draw(command.draw_index, command.transform, patches),
+        };
     }
 }
 

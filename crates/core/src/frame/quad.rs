@@ -3,6 +3,9 @@
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
+use glam::DVec2;
+
+use crate::math::{Rect, turned_half};
 
 /// A textured or solid rectangle to draw. A quad is 32 bytes, and can be uploaded directly as GPU instance data.
 ///
@@ -85,5 +88,29 @@ impl Quad {
         let (left, right) = if self.has(Self::FLIP_X) { (right, left) } else { (left, right) };
         let (top, bottom) = if self.has(Self::FLIP_Y) { (bottom, top) } else { (top, bottom) };
         [[left, top], [right, top], [right, bottom], [left, bottom]]
+    }
+
+    /// The quad's `rect`, before its rotation.
+    #[inline]
+    pub(crate) fn area(&self) -> Rect {
+        let [left, top, right, bottom] = self.rect.map(f64::from);
+        Rect::new([left, top], [right, bottom])
+    }
+
+    /// The box around the quad after its rotation.
+    #[inline]
+    pub(crate) fn bounds(&self) -> Rect {
+        let area = self.area();
+        if self.angle == 0 {
+            return area;
+        }
+        Rect::around(area.center().into(), turned_half(DVec2::from(area.size()) * 0.5, self.radians().into()))
+    }
+
+    /// The texels that sampling may read: `source`, and one more texel on each side where the image continues.
+    pub(crate) fn sampled_texels(&self) -> Rect {
+        let beyond = |side: usize| f64::from(self.has(Self::CONTINUES[side]));
+        let [left, top, right, bottom] = self.source.map(f64::from);
+        Rect::new([left - beyond(0), top - beyond(1)], [right + beyond(2), bottom + beyond(3)])
     }
 }

@@ -1,4 +1,4 @@
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
 use crate::math::{clamp, finite_or, per_axis};
 
@@ -81,6 +81,13 @@ impl Rect {
 
     pub(crate) fn moved(&self, shift: DVec2) -> Self {
         Self::new((DVec2::from(self.min) + shift).into(), (DVec2::from(self.max) + shift).into())
+    }
+
+    /// The box around this rectangle after a transform.
+    #[inline]
+    pub(crate) fn transformed(&self, transform: &DAffine2) -> Self {
+        let half = transform.matrix2.abs() * (DVec2::from(self.size()) * 0.5);
+        Self::around(transform.transform_point2(self.center().into()), half)
     }
 
     /// This rectangle with each side moved outward by `margin`.

@@ -34,6 +34,8 @@ struct Page {
 #[derive(Clone, Default)]
 struct Entry {
     serial: u32,
+    /// A number that changes whenever the image's pixels do.
+    revision: u64,
     pieces: Vec<Piece>,
 }
 
@@ -138,6 +140,7 @@ impl Textures {
         for piece in &pieces {
             self.write(piece, size, texels);
         }
+        self.entries[image.index()].revision = unique_number();
         Ok(())
     }
 
@@ -178,6 +181,11 @@ impl Textures {
         entry.map_or(&[], |entry| &entry.pieces)
     }
 
+    /// A number that changes whenever the image's pixels do, or `None` if the atlas does not hold the image.
+    pub(crate) fn revision(&self, image: Image) -> Option<u64> {
+        self.contains(image).then(|| self.entries[image.index()].revision)
+    }
+
     #[inline(always)]
     pub(crate) fn placements(&self) -> Placements<'_> {
         Placements(&self.placements)
@@ -202,7 +210,7 @@ impl Textures {
         if let [Piece { texture, origin: [x, y], .. }] = pieces[..] {
             self.placements[index as usize] = Placement { serial: serial.into(), texture, origin: [x, y, x, y] };
         }
-        self.entries[index as usize] = Entry { serial, pieces };
+        self.entries[index as usize] = Entry { serial, revision: unique_number(), pieces };
         Image::new(index, serial, rect)
     }
 
@@ -247,9 +255,9 @@ impl Textures {
         let in_image = |axis: usize, on_page: u32, side: u32| {
             (on_page + u32::from(piece.rect[axis])).saturating_sub(piece.origin[axis].into()).min(side - 1) as usize
         };
-        for y in rows {
+        for y in rows.clone() {
             let source = &texels[in_image(1, y, height) * width as usize..][..width as usize];
-            let row = &mut page.texture.row_mut(y)[columns.start as usize..columns.end as usize];
+            let row = page.texture.row_mut(y, columns.clone());
             let premultiplied = |x: u32| Color::from(source[in_image(0, x, width)]).premultiplied();
             let left = u32::from(piece.origin[0]);
             let inside = row[(left - columns.start) as usize..].iter_mut().zip(&source[piece.rect[0].into()..]);
@@ -259,13 +267,15 @@ impl Textures {
             row[0] = premultiplied(columns.start);
             row[row.len() - 1] = premultiplied(columns.end - 1);
         }
+        page.texture.map_opacity([columns, rows]);
     }
 }
 
 /// Returns the power of two to which an image's position on a page is aligned, so that mipmap texels do not straddle
-/// two cells of a sprite sheet. Small images get less alignment, to save room.
+/// two cells of a sprite sheet. To save room, a small image is aligned only for mipmaps that are at least four texels
+/// wide.
 fn alignment(side: i32) -> i32 {
-    1 << side.trailing_zeros().min((side / 8).max(1).ilog2()).min(5)
+    1 << side.trailing_zeros().min((side / 4).max(1).ilog2()).min(5)
 }
 
 fn texels([width, height]: [u32; 2], rgba: &[u8]) -> Result<&[[u8; 4]], ImageError> {

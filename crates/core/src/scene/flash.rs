@@ -1,4 +1,4 @@
-use crate::{frame::Color, math::clamp};
+use crate::frame::Color;
 
 /// A hit flash: covers a [`Sprite`](crate::Sprite) with a colour that fades away. Unlike a tint, a flash can whiten.
 ///
@@ -21,9 +21,10 @@ impl Flash {
     }
 
     /// Returns the colour over the sprite at a time on the stage's clock, or `None` before and after the flash.
+    #[inline]
     pub fn color_at(&self, time: f64) -> Option<Color> {
         let elapsed = time - self.start;
-        let alpha = f64::from(self.color.a) * clamp(1.0 - elapsed / self.duration, 0.0, 1.0);
-        (0.0..self.duration).contains(&elapsed).then_some(Color { a: alpha.round() as u8, ..self.color })
+        let alpha = || f64::from(self.color.a) * (1.0 - elapsed / self.duration);
+        (0.0..self.duration).contains(&elapsed).then(|| Color { a: (alpha() + 0.5) as u8, ..self.color })
     }
 }

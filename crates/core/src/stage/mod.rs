@@ -35,6 +35,13 @@ pub struct Stage {
     pub filter: Filter,
     /// Whether `extract` draws the debug overlay, which outlines camera zones, bounds and grids.
     pub debug_overlay: bool,
+    /// Whether `extract` shows how often each pixel is drawn, with
+    /// [`Frame::paint_overdraw`](crate::Frame::paint_overdraw).
+    pub debug_overdraw: bool,
+    /// Whether cameras play each step in one piece, and not in substeps. Set this while you skip through time that
+    /// nobody sees: a long step is then hundreds of times quicker, but a camera's path depends on the length of the
+    /// steps.
+    pub fast_forward: bool,
     /// A factor for every camera's shake. Let players who need less motion turn the factor down, or to 0 for no shake.
     pub shake_strength: f64,
     /// A reduced-motion setting, from 1 (full motion) down to 0, for players who get motion sick. The setting scales
@@ -84,6 +91,8 @@ impl Stage {
             background: Color::BLACK,
             filter: Filter::Linear,
             debug_overlay: false,
+            debug_overdraw: false,
+            fast_forward: false,
             shake_strength: 1.0,
             motion: 1.0,
             transitions: Vec::new(),

@@ -129,3 +129,40 @@ proptest! {
         }
     }
 }
+
+/// A painter queues sprites for SIMD only on a layer that does not repeat, so a period too long to show gives the
+/// general path's quads. The larger crowd is painted on several threads.
+#[test]
+fn a_crowd_of_families_and_flashes_has_the_same_quads_on_the_fast_path() {
+    let quads = |count: u32, y_sort: bool, period: f64| {
+        let mut rig = Rig::new([800, 600]);
+        let sprite = Sprite::new(rig.image([8, 8]));
+        for layer in [LayerId::ACTOR, LayerId::TIP] {
+            rig.stage.layers[layer] = rig.stage.layers[layer].clone().with_repeat([period, 0.0]).with_y_sort(y_sort);
+        }
+        for n in 0..count {
+            let at = Transform::at([f64::from(n * 37 % 900) - 450.0, f64::from(n * 91 % 64 * 10) - 320.0]);
+            let color = Color::rgba(n as u8, (n / 256) as u8, 0, 255 - (n % 3) as u8);
+            let root = sprite.with_color(color).with_flip([n % 2 == 0, false]).with_visible(n % 23 != 0);
+            let root = rig.world.spawn((at.with_rotation(f64::from(n % 3)), root.with_z((n % 2) as f32)));
+            let mut last = root;
+            for (z, layer, parent) in
+                [(-1.0, LayerId::ACTOR, root), (0.0, LayerId::TIP, root), (2.0, LayerId::ACTOR, root)]
+            {
+                let child = sprite.with_color(Color { b: 1, ..color }).with_z(z).with_layer(layer);
+                let parent = Parent::new(if n % 5 == 0 { last } else { parent });
+                last = rig.world.spawn((Transform::at([3.0, 5.0]), child, parent));
+            }
+            for entity in [root, last].into_iter().filter(|_| n % 4 != 0) {
+                rig.world.insert_one(entity, Flash::new(Color::WHITE, -f64::from(n % 7), 3.5)).unwrap();
+            }
+        }
+        rig.step(0.0);
+        rig.frame().quads()
+    };
+    for (count, y_sort) in [(300, false), (300, true), (9000, true)] {
+        let (fast, general) = (quads(count, y_sort, 0.0), quads(count, y_sort, 1e6));
+        assert!(fast.len() > 3 * count as usize && fast.iter().any(|quad| quad.has(Quad::SILHOUETTE)));
+        assert!(fast == general, "{count} {y_sort}");
+    }
+}

@@ -49,7 +49,7 @@ fn revisions(frame: &Frame) -> BTreeSet<u64> {
 fn stacks(frame: &Frame) -> Vec<Option<Vec<String>>> {
     const STEP: [f64; 2] = [7.13, 6.71];
     let mut stacks = vec![Some(Vec::new()); 56 * 44];
-    for FlatQuad { quad, pass, draw, .. } in frame.flatten() {
+    for FlatQuad { quad, pass, draw, .. } in frame.flatten_all() {
         let [x_axis, y_axis, translation] = pass.transform.map(|column| column.map(f64::from));
         let corners = quad.corners().map(|at| Matrix { x_axis, y_axis, translation }.apply(at.map(f64::from)));
         let along = |axis: usize, count: usize| {

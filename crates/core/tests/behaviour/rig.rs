@@ -103,7 +103,7 @@ impl Rig {
             let [x_axis, y_axis, translation] = pass.transform.map(|column| column.map(f64::from));
             quad.corners().map(|corner| Matrix { x_axis, y_axis, translation }.apply(corner.map(f64::from)))
         };
-        self.frame().flatten().map(on_screen).collect()
+        self.frame().flatten_all().map(on_screen).collect()
     }
 
     /// Each unturned quad's left, top, right and bottom in screen pixels.

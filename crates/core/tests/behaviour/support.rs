@@ -35,6 +35,6 @@ pub trait Quads {
 
 impl Quads for Frame {
     fn quads(&self) -> Vec<Quad> {
-        self.flatten().map(|flat| flat.quad).collect()
+        self.flatten_all().map(|flat| flat.quad).collect()
     }
 }

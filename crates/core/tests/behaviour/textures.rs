@@ -115,3 +115,15 @@ fn a_mosaic_shows_parts_of_a_sheet_that_is_wider_than_a_page() {
         assert_eq!(rig.rects().iter().map(|rect| rect[2].round()).collect::<Vec<_>>(), rights);
     }
 }
+
+#[test]
+fn a_small_update_marks_little_more_than_its_own_columns() {
+    let mut textures = Textures::default();
+    let images = [(); 5].map(|()| textures.add([128; 2], &[9; 128 * 128 * 4]).unwrap());
+    let before: Vec<u64> = textures.iter().flat_map(|page| page.regions()).map(|region| region.revision).collect();
+    textures.update(images[2], &[200; 128 * 128 * 4]).unwrap();
+    let regions = textures.iter().flat_map(|page| page.regions()).zip(before);
+    let marked: usize =
+        regions.map(|(region, old)| region.columns_changed_since(old).len() * region.size[1] as usize).sum();
+    assert!((128 * 128..2 * 128 * 128).contains(&marked), "{marked} texels");
+}

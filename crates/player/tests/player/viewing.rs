@@ -238,3 +238,18 @@ fn only_the_emotes_that_are_named_are_read_from_a_folder() {
         assert_eq!(loader.take_warnings(), []);
     }
 }
+
+#[test]
+fn a_late_start_puts_the_camera_where_playing_would() {
+    let scene = "version = 1\n[world]\nwrap = [500, 0]\n[camera]\nfollow = 'box'\nhalf_life = 0.2\n\
+                 [[sprite]]\nname = 'box'\ncolor = '#f00'\nsize = [4, 4]\nvelocity = [37, 0]\n";
+    let mut late = options([file("scene.toml")]);
+    late.time = 36_000.0;
+    let player = Player::open(late, &Loader::new(&files(scene))).unwrap();
+    let camera = player.world().get::<&multiplane_core::Camera>(player.scene().cameras()[0]).unwrap();
+    // An eased camera trails a steady target by its speed times the half-life over ln 2.
+    let wanted = 37.0 * 36_000.0 - 37.0 * 0.2 / std::f64::consts::LN_2;
+    let found = player.stage().view(&camera).unwrapped_center()[0];
+    assert!((found - wanted).abs() < 0.01, "{found} is not {wanted}");
+    assert!(!player.stage().fast_forward);
+}

@@ -72,7 +72,9 @@ impl CameraRig<'_> {
         let mut left = dt;
         loop {
             let to_substep_end = SUBSTEP - self.camera.state.substep_time;
-            let seconds = if left > 2.0 * SUBSTEPPED_SECONDS {
+            let seconds = if stage.fast_forward {
+                left
+            } else if left > 2.0 * SUBSTEPPED_SECONDS {
                 left - SUBSTEPPED_SECONDS
             } else if left < to_substep_end + 1e-10 {
                 left

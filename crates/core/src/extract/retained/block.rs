@@ -1,8 +1,9 @@
 //! Blocks of cached quads in local coordinates, and the offsets that place blocks in a view with no crack between
 //! neighbours.
 
-use std::{ops::Range, sync::Arc};
+use std::{hash::BuildHasher, ops::Range, sync::Arc};
 
+use foldhash::quality::FixedState;
 use glam::DVec2;
 
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
         order::OrderMark,
         quad_list::{QuadList, Style},
     },
-    frame::Batch,
+    frame::{Batch, Quad},
     math::Rect,
     scene::{Appearance, Image},
     stage::Stage,
@@ -31,6 +32,8 @@ pub(in crate::extract) struct Block {
     runs: Vec<(Style, usize)>,
     /// The point that the block's quad coordinates are measured from, with y down.
     pub(super) origin: DVec2,
+    /// A hash of the block's opaque quads. New pixels in an image can change those while every quad stays the same.
+    opaque_hash: u64,
 }
 
 /// A range of a block's quads, with its position in the view and in the layer's draw order.
@@ -90,14 +93,18 @@ impl Block {
         Bin::new(canvas)
     }
 
-    /// Turns a bin's quads into a block. If the result equals `old`, returns `old`, so that the renderer need not
-    /// upload the block again.
-    pub(super) fn finish(bin: &Bin, old: Option<&Arc<Self>>) -> Arc<Self> {
+    /// Turns a bin's quads into a block. `opaque` holds those of the quads that hide what is behind them. If the result
+    /// equals `old`, returns `old`, so that the renderer need not upload the block again.
+    pub(super) fn finish(bin: &Bin, opaque: &[Quad], old: Option<&Arc<Self>>) -> Arc<Self> {
         let QuadList { quads, runs, .. } = &bin.list;
         let projection = &bin.canvas.view.projection;
         let origin = projection.center * DVec2::new(1.0, projection.y_sign);
-        let same = old.filter(|old| old.origin == origin && old.runs == *runs && old.batch.quads() == quads);
-        same.cloned().unwrap_or_else(|| Arc::new(Self { batch: Batch::retained(quads), runs: runs.clone(), origin }))
+        let opaque_hash = FixedState::default().hash_one(bytemuck::cast_slice::<_, u8>(opaque));
+        let is_same = |old: &&Arc<Self>| {
+            (old.origin, old.opaque_hash) == (origin, opaque_hash) && old.runs == *runs && old.batch.quads() == quads
+        };
+        let new = || Arc::new(Self { batch: Batch::retained(quads, opaque), runs: runs.clone(), origin, opaque_hash });
+        old.filter(is_same).cloned().unwrap_or_else(new)
     }
 
     /// Splits a range of the block's quads into runs that share a style.
@@ -121,17 +128,17 @@ pub(super) fn power_of_two_above(number: f64) -> f64 {
     f64::from_bits(number.to_bits() >> 52 << 52) * 2.0
 }
 
-/// The images that a block was built from, each with whether the image existed then. An image never moves in the atlas,
-/// but removing an image invalidates the block.
+/// The images that a block was built from, each with its revision at that time. Removing an image, or changing its
+/// pixels, invalidates the block.
 #[derive(Debug, Default)]
-pub(super) struct UsedImages(Vec<(Image, bool)>);
+pub(super) struct UsedImages(Vec<(Image, Option<u64>)>);
 
 impl UsedImages {
     pub fn note(&mut self, appearance: Appearance, stage: &Stage) {
         if let Appearance::Image(image) = appearance
             && self.0.last().is_none_or(|(last, _)| last.handle() != image.handle())
         {
-            self.0.push((image, stage.textures.contains(image)));
+            self.0.push((image, stage.textures.revision(image)));
         }
     }
 
@@ -143,6 +150,6 @@ impl UsedImages {
     }
 
     pub fn are_unchanged(&self, stage: &Stage) -> bool {
-        self.0.iter().all(|&(image, was_there)| stage.textures.contains(image) == was_there)
+        self.0.iter().all(|&(image, revision)| stage.textures.revision(image) == revision)
     }
 }

@@ -106,7 +106,7 @@ impl StillBlock {
         let keys = (0..bin.list.quads.len()).map(|index| bin.list.keys.get(index)).collect();
         let boxes = own.iter().map(|(.., shape, _)| shape.bounds());
         let bounds = boxes.reduce(|all, one| all.union(&one)).unwrap_or_default();
-        Self { block: Block::finish(&bin, old), keys, bounds, others, images: images.finished(), y_sign }
+        Self { block: Block::finish(&bin, &[], old), keys, bounds, others, images: images.finished(), y_sign }
     }
 }
 

@@ -16,8 +16,9 @@ use crate::{
         canvas::Canvas,
         order::{OrderMark, SortKey},
         placed_map::{PlacedMap, appearance_of},
+        quad_list::QuadList,
     },
-    frame::{Blend, Color, Filter, MaterialId},
+    frame::{Blend, Color, Filter, MaterialId, Opacity, Quad},
     parallax::LayerCopy,
     scene::{Appearance, CellRange, TileMap},
     stage::Stage,
@@ -185,7 +186,7 @@ impl TileBlock {
         frames.sort_unstable_by_key(|&(number, _)| number);
         frames.dedup();
         frames.shrink_to_fit();
-        let block = Block::finish(&bin, old.map(|old| &old.block));
+        let block = Block::finish(&bin, &opaque_quads(&bin.list, stage), old.map(|old| &old.block));
         let cells = hash_of_cells(map, range);
         Self { block, line_starts, checked_at: map.revision.0, cells, images: images.finished(), frames, last_shown: 0 }
     }
@@ -198,6 +199,22 @@ impl TileBlock {
             && self.images.are_unchanged(stage)
             && self.frames.iter().all(shows_the_same)
     }
+}
+
+/// The quads of a list that are opaque in every pixel.
+fn opaque_quads(list: &QuadList, stage: &Stage) -> Vec<Quad> {
+    let mut opaque = Vec::new();
+    for (style, range) in list.runs() {
+        let texture = stage.textures.iter().find(|texture| Some(texture.id()) == style.texture);
+        // Many tiles show the same texels, which are examined only once.
+        let mut known = HashMap::default();
+        let mut has_opaque_texels = |quad: &Quad| {
+            let examine = || texture.is_none_or(|texture| texture.opacity_of(quad) == Opacity::Opaque);
+            *known.entry(quad.source).or_insert_with(examine)
+        };
+        opaque.extend(list.quads[range].iter().filter(|quad| quad.color[3] == u8::MAX && has_opaque_texels(quad)));
+    }
+    opaque
 }
 
 fn cells_of(block: [i64; 2], size: [i64; 2]) -> CellRange {

@@ -1,0 +1,195 @@
+//! Passes a world's sprites and tile maps to the painter of one camera.
+
+use hecs::{Entity, Or, PreparedView, With, World};
+
+use super::{
+    lookup::with_view,
+    parent::{Ancestor, Hierarchy},
+    poses::Poses,
+    still::{Indexed, Stills},
+};
+use crate::{
+    ecs::Parent,
+    extract::{Painter, SpriteRef},
+    math::prefetch_after,
+    parallax::Drift,
+    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, TileMap, Transform},
+    stage::Stage,
+};
+
+/// The rarer components of a sprite. A sprite with none of them is *plain*.
+type AnyExtra<'a> = Or<&'a Mosaic, Or<&'a Drift, &'a Parent>>;
+type Plain<'a, T> = (Entity, &'a T, &'a Sprite, Option<&'a Animation>, Option<&'a Flash>);
+type Extras<'a> = (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Option<&'a Drift>, Option<&'a Parent>);
+type WithExtras<'a, T> = (Entity, &'a T, &'a Sprite, Extras<'a>);
+type AncestorQuery<T> = (&'static T, Option<&'static Sprite>, Option<&'static Drift>, Option<&'static Parent>);
+type StillQuery<T> = With<
+    (&'static T, &'static Sprite, Option<&'static Animation>, Option<&'static Mosaic>, Option<&'static Flash>),
+    &'static Indexed,
+>;
+
+/// What painting a moving sprite needs besides the sprite's own components.
+struct Surroundings<'a, T: ReadTransform> {
+    stage: &'a Stage,
+    camera: Entity,
+    poses: &'a Poses,
+    hierarchy: Hierarchy<'a>,
+    ancestors: &'a PreparedView<'a, AncestorQuery<T>>,
+}
+
+/// A batch of sprites from one hecs archetype, for one thread to paint.
+#[cfg(feature = "threads")]
+enum Part<P, E> {
+    Plain(P),
+    WithExtras(E),
+}
+
+pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, stage: &Stage, camera: Entity) {
+    let no_poses = Poses::default();
+    let poses = stage.system_state.get().unwrap_or(&no_poses);
+    let hierarchy = Hierarchy { world, stage: Some(stage), camera: Some(camera) };
+    with_view::<AncestorQuery<T>>(world, |ancestors| {
+        paint_moving(painter, world, &Surroundings { stage, camera, poses, hierarchy, ancestors });
+    });
+    for (entity, map) in &mut world.query::<(Entity, &TileMap)>() {
+        if let Some(pose) = hierarchy.pose::<T>(entity) {
+            painter.tiles(entity, &pose, map);
+        }
+    }
+    paint_stills::<T>(painter, world, stage);
+}
+
+/// Paints the sprites that are not still. With the `threads` feature, a large number of them is painted in parallel.
+fn paint_moving<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, around: &Surroundings<'_, T>) {
+    let mut plain = world.query::<Plain<'_, T>>().without::<Or<&Indexed, AnyExtra<'_>>>();
+    let mut others = world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<&Indexed>();
+    #[cfg(feature = "threads")]
+    if let Some(size) = crate::extract::job_size(plain.iter().len() + others.iter().len()) {
+        let count = plain.iter_batched(size).count() + others.iter_batched(size).count();
+        let parts = plain.iter_batched(size).map(Part::Plain).chain(others.iter_batched(size).map(Part::WithExtras));
+        let paint = |painter: &mut Painter<'_>, part| match part {
+            Part::Plain(sprites) => paint_plain(painter, around.poses, sprites),
+            Part::WithExtras(sprites) => paint_with_extras(painter, around, sprites),
+        };
+        if painter.paint_in_parallel(count, parts, paint) {
+            return;
+        }
+    }
+    // Looping over one archetype at a time is quicker than hecs's iterator over all of them.
+    plain.iter_batched(u32::MAX / 2).for_each(|sprites| paint_plain(painter, around.poses, sprites));
+    others.iter_batched(u32::MAX / 2).for_each(|sprites| paint_with_extras(painter, around, sprites));
+}
+
+/// Paints a batch of plain sprites from one hecs archetype, so all have the same components. Each common case has its
+/// own monomorphised loop, from which the compiler removes the unused work.
+fn paint_plain<'q, T: ReadTransform>(
+    painter: &mut Painter<'_>,
+    poses: &Poses,
+    mut sprites: impl Iterator<Item = Plain<'q, T>>,
+) {
+    let Some(first @ (.., animation, flash)) = sprites.next() else { return };
+    add_plain(painter, poses, first);
+    match (animation.is_some(), !poses.is_empty(), flash.is_some()) {
+        (false, false, false) => paint_sprites::<T, false, false, false>(painter, poses, sprites),
+        (false, true, false) => paint_sprites::<T, false, true, false>(painter, poses, sprites),
+        (true, false, false) => paint_sprites::<T, true, false, false>(painter, poses, sprites),
+        (true, true, false) => paint_sprites::<T, true, true, false>(painter, poses, sprites),
+        (_, _, true) => paint_sprites::<T, true, true, true>(painter, poses, sprites),
+    }
+}
+
+#[inline(never)]
+fn paint_sprites<'q, T: ReadTransform, const ANIMATED: bool, const INTERPOLATED: bool, const FLASHING: bool>(
+    painter: &mut Painter<'_>,
+    poses: &Poses,
+    mut sprites: impl Iterator<Item = Plain<'q, T>>,
+) {
+    loop {
+        let mut queues = painter.queues();
+        let refused = loop {
+            let Some(parts @ (entity, transform, sprite, animation, flash)) = sprites.next() else { return };
+            let animation = if ANIMATED { animation.inspect(|&animation| prefetch_after(animation)) } else { None };
+            prefetch_after(sprite);
+            let pose = if INTERPOLATED { poses.pose(entity, transform) } else { Transform::read(transform) };
+            let item = SpriteRef::new(entity, &pose, sprite).with_animation(animation);
+            if !queues.add(&item.with_flash(flash.filter(|_| FLASHING))) {
+                break parts;
+            }
+        };
+        add_plain(painter, poses, refused);
+    }
+}
+
+#[inline(never)]
+fn add_plain<T: ReadTransform>(painter: &mut Painter<'_>, poses: &Poses, parts: Plain<'_, T>) {
+    let (entity, transform, sprite, animation, flash) = parts;
+    painter.add(
+        SpriteRef::new(entity, &poses.pose(entity, transform), sprite).with_animation(animation).with_flash(flash),
+    );
+}
+
+/// Paints a batch of sprites from one hecs archetype that has a mosaic, a drift or a parent.
+#[inline(never)]
+fn paint_with_extras<'q, T: ReadTransform>(
+    painter: &mut Painter<'_>,
+    around: &Surroundings<'_, T>,
+    mut sprites: impl Iterator<Item = WithExtras<'q, T>>,
+) {
+    let Surroundings { poses, ancestors, .. } = *around;
+    loop {
+        let mut queues = painter.queues();
+        // This loop handles the commonest case: the child of a root sprite that does not drift.
+        let refused = loop {
+            let Some(parts) = sprites.next() else { return };
+            let (entity, transform, sprite, (animation, None, flash, _, Some(parent))) = parts else { break parts };
+            let Some((root_transform, Some(root), None, None)) = ancestors.get(parent.entity) else { break parts };
+            prefetch_after(sprite);
+            let root = SpriteRef::new(parent.entity, &poses.pose(parent.entity, root_transform), root);
+            let item = SpriteRef::new(entity, &poses.pose(entity, transform), sprite).with_animation(animation);
+            if !queues.add(&item.with_flash(flash).with_parent(&parent.pass_on(root.as_parent()))) {
+                break parts;
+            }
+        };
+        add_with_extras(painter, around, refused);
+    }
+}
+
+#[inline(never)]
+fn add_with_extras<T: ReadTransform>(
+    painter: &mut Painter<'_>,
+    around: &Surroundings<'_, T>,
+    parts: WithExtras<'_, T>,
+) {
+    let Surroundings { stage, camera, poses, hierarchy, ancestors } = *around;
+    let (entity, transform, sprite, (animation, mosaic, flash, drift, parent)) = parts;
+    let item = SpriteRef::new(entity, &poses.pose(entity, transform), sprite);
+    let item = item.with_animation(animation).with_mosaic(mosaic).with_flash(flash);
+    let Some(&parent) = parent else {
+        return painter.add(item.with_drift(drift, drift.and_then(|_| stage.drift_state(camera, entity))));
+    };
+    let look_up = |entity: Entity| {
+        let (transform, sprite, drift, parent) = ancestors.get(entity)?;
+        let pose = poses.pose(entity, transform);
+        Some(Ancestor { pose, sprite: sprite.copied(), drift: drift.copied(), parent: parent.copied() })
+    };
+    if let Some(inherited) = hierarchy.parent_pose_among(parent, sprite.layer, &look_up) {
+        painter.add(item.with_parent(&inherited));
+    }
+}
+
+fn paint_stills<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, stage: &Stage) {
+    let Some(Stills { index, .. }) = stage.system_state.get() else { return };
+    // Despawning a still sprite changes these counts, which invalidates the painter's cache, so the sprite disappears
+    // at once.
+    let alive = || world.query::<(&T, &Sprite, &Indexed)>();
+    let counts = [alive().iter().len(), alive().without::<Or<&Animation, Or<&Mosaic, &Flash>>>().iter().len()];
+    if counts[0] == 0 {
+        return;
+    }
+    with_view::<StillQuery<T>>(world, |indexed| {
+        painter.stills_as_of(index, counts, |key| {
+            let (transform, sprite, animation, mosaic, flash) = indexed.get(key.entity()?)?;
+            Some(SpriteRef::new(key, transform, sprite).with_animation(animation).with_mosaic(mosaic).with_flash(flash))
+        });
+    });
+}
