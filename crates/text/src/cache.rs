@@ -10,6 +10,7 @@ use multiplane_core::{Image, Rect, Textures};
 
 use crate::{
     bitmap::{self, Bitmap},
+    recent::RecentTexts,
     shaper::{Glyph, Shaper},
 };
 
@@ -52,6 +53,8 @@ pub(crate) struct GlyphCache {
     newest: Option<Image>,
     /// A number that changes whenever cached glyphs go missing from the atlas, so that existing text is typeset again.
     pub epoch: u64,
+    /// Whole texts, which hold on to their glyphs and so are forgotten before any glyph is.
+    pub texts: RecentTexts,
 }
 
 /// Returns a number that is unique in the process, so that a label or a cache is never mistaken for one that it
@@ -72,6 +75,7 @@ impl GlyphCache {
         if self.newest.is_none_or(|image| textures.contains(image)) {
             return;
         }
+        self.texts.clear();
         self.entries.retain(|_, (cached, _)| cached.images().all(|image| textures.contains(image)));
         let kept = self.entries.values().map(|(cached, _)| cached);
         let images = kept.clone().filter_map(|cached| Some((cached.drawn, cached.images().last()?)));
@@ -100,6 +104,7 @@ impl GlyphCache {
     /// Evicts unused glyphs, least recently used first, until the cache is at 7/8 of its budget. The spare eighth keeps
     /// evictions, which need a sort, rare.
     fn evict(&mut self, textures: &mut Textures) {
+        self.texts.clear();
         let unused = self.entries.iter().filter(|(_, (cached, _))| Arc::strong_count(cached) == 1);
         let mut unused: Vec<(u64, GlyphKey)> = unused.map(|(&key, &(_, last_used))| (last_used, key)).collect();
         unused.sort_unstable_by_key(|&(last_used, _)| std::cmp::Reverse(last_used));

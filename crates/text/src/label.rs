@@ -100,6 +100,24 @@ impl Typesetter {
         stage: &mut Stage,
     ) -> bool {
         self.cache.forget_missing(&stage.textures);
+        let Some(scale) = self.scale_to_typeset_at(label, transform, sprite, state, pixels_per_unit, stage) else {
+            return false;
+        };
+        self.typeset_label(label, scale, sprite, state, stage);
+        true
+    }
+
+    /// The screen pixels per unit at which to typeset a label again, or `None` if `state` is up to date.
+    #[inline]
+    pub(crate) fn scale_to_typeset_at(
+        &self,
+        label: &Label,
+        transform: &impl ReadTransform,
+        sprite: &Sprite,
+        state: &LabelState,
+        pixels_per_unit: f64,
+        stage: &Stage,
+    ) -> Option<f64> {
         let fixed = stage.layers.get(sprite.layer).filter(|layer| layer.screen_anchor.is_some());
         let [across, down] = transform.scale().map(|factor| factor.into().abs());
         let scale = within(across.max(down), 1e-9, 1e9);
@@ -112,14 +130,35 @@ impl Typesetter {
             let is_sharp = last.pixels_per_unit <= wanted * tolerance && wanted <= last.pixels_per_unit * tolerance;
             let has_new_sprite = sprite.size == [0.0; 2] && last.mosaic.size() != [0.0; 2];
             if last.revision == label.revision && last.epoch == self.cache.epoch && is_sharp && !has_new_sprite {
-                return false;
+                return None;
             }
         }
-        let mosaic = self.typeset(&label.text, &label.style, wanted, &mut stage.textures);
+        Some(wanted)
+    }
+
+    /// Typesets a label for this many screen pixels per unit.
+    pub(crate) fn typeset_label(
+        &mut self,
+        label: &Label,
+        scale: f64,
+        sprite: &mut Sprite,
+        state: &mut LabelState,
+        stage: &mut Stage,
+    ) {
+        let Label { text, style, .. } = label;
+        let mosaic = self.cache.texts.get(text, style, scale).cloned().unwrap_or_else(|| {
+            let mosaic = self.typeset(text, style, scale, &mut stage.textures);
+            self.cache.texts.insert(text, style, scale, &mosaic);
+            mosaic
+        });
+        self.show(label, mosaic, scale, sprite, state);
+    }
+
+    #[inline]
+    pub(crate) fn show(&self, label: &Label, mosaic: Mosaic, scale: f64, sprite: &mut Sprite, state: &mut LabelState) {
         sprite.size = mosaic.size();
         sprite.filter.get_or_insert(Filter::Linear);
         state.0 =
-            Some(TypesetLabel { mosaic, revision: label.revision, epoch: self.cache.epoch, pixels_per_unit: wanted });
-        true
+            Some(TypesetLabel { mosaic, revision: label.revision, epoch: self.cache.epoch, pixels_per_unit: scale });
     }
 }

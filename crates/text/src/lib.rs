@@ -41,6 +41,7 @@ mod label;
 mod layout;
 mod markup;
 mod preferences;
+mod recent;
 mod shaper;
 mod style;
 mod typesetter;

@@ -149,3 +149,32 @@ fn latin_fonts_with_the_packed_fallbacks_draw_what_the_embedded_ones_do() {
     assert!(picture_in(fetched, "a弹ｱ😀") == embedded && picture_in(Fonts::latin(), "a弹ｱ😀") != embedded);
     assert!(picture_in(Fonts::latin(), "Ωжé") == picture_in(Fonts::embedded(), "Ωжé"));
 }
+
+#[test]
+fn a_label_that_returns_to_a_text_looks_as_a_new_one_does() {
+    let (mut game, label) = Game::saying("12");
+    for (text, size) in [("120", 16.0), ("12", 16.0), ("12", 30.0), ("120", 30.0), ("12", 16.0), ("12\0", 16.0)] {
+        game.say(label, text);
+        game.world.get::<&mut Label>(label).unwrap().set_style(TextStyle::new(size));
+        let mut new = Game::with((Transform::default(), Label::new(text).with_style(TextStyle::new(size)))).0;
+        assert!(game.picture() == new.picture(), "{text} at {size}");
+    }
+}
+
+#[test]
+fn a_far_label_is_typeset_only_when_it_could_show() {
+    let (mut game, label) = Game::with((Transform::at([90_000.0, 0.0]), Label::new("1")));
+    let width = |game: &Game| game.world.get::<&Sprite>(label).unwrap().size[0];
+    let first = width(&game);
+    game.say(label, "22");
+    game.frame();
+    assert!(first > 0.0 && width(&game) == first);
+
+    game.world.get::<&mut Transform>(label).unwrap().position = [0.0; 2];
+    assert!(game.picture() == Game::saying("22").0.picture());
+
+    // The old text is out of view here, and the new text reaches into the view.
+    game.world.get::<&mut Transform>(label).unwrap().position = [900.0, 0.0];
+    game.say(label, &"W".repeat(150));
+    assert!(game.frame().flatten().count() > 5);
+}

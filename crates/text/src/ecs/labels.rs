@@ -1,7 +1,10 @@
 use multiplane_core::{
     Camera, Color, LayerId, Mosaic, Parent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View,
+    frame::Viewport,
     hecs::{Entity, Satisfies, World},
+    seen_at,
     systems::{self, ancestry},
+    world_transform,
 };
 
 use crate::{Label, LabelState, Typesetter};
@@ -21,26 +24,72 @@ pub(super) fn update<T: ReadTransform>(typesetter: &mut Typesetter, world: &mut 
     views.extend(cameras.map(|camera| stage.view(camera)));
     // Consecutive labels are mostly on the same layer, so the last layer's scale is cached.
     let mut last: Option<(LayerId, f64)> = None;
+    let mut to_shape = Vec::new();
     for (entity, transform, label, sprite, mosaic, state, is_still) in
         world.query_mut::<(Entity, &T, &Label, &mut Sprite, &mut Mosaic, &mut LabelState, Satisfies<&Still>)>()
     {
         last.take_if(|(layer, _)| *layer != sprite.layer);
         let (_, pixels_per_unit) =
             *last.get_or_insert_with(|| (sprite.layer, largest_scale(&views, stage, sprite.layer)));
-        if typesetter.update_label(label, transform, sprite, state, pixels_per_unit, stage)
-            && let Some(fresh) = state.mosaic()
-        {
-            mosaic.clone_from(fresh);
-            if is_still {
-                stage.touch(entity);
-                touched = true;
+        let Some(scale) = typesetter.scale_to_typeset_at(label, transform, sprite, state, pixels_per_unit, stage)
+        else {
+            continue;
+        };
+        match typesetter.cache.texts.get(label.text(), label.style(), scale).filter(|_| !is_still) {
+            Some(known) => {
+                mosaic.clone_from(known);
+                typesetter.show(label, known.clone(), scale, sprite, state);
             }
+            None => to_shape.push((entity, scale, is_still || sprite.size == [0.0; 2])),
+        }
+    }
+    if !to_shape.is_empty() {
+        let cameras: Vec<Entity> =
+            world.query_mut::<Entity>().with::<&Camera>().without::<&Shot>().into_iter().collect();
+        let can_wait = |label: Entity| {
+            !cameras.is_empty()
+                && cameras.iter().all(|&camera| is_far_from::<T>(world, stage, camera, label) == Some(true))
+        };
+        to_shape.retain(|&(entity, _, is_needed)| is_needed || !can_wait(entity));
+    }
+    for (entity, scale, _) in to_shape {
+        let parts =
+            world.query_one_mut::<(&Label, &mut Sprite, &mut Mosaic, &mut LabelState, Satisfies<&Still>)>(entity);
+        let Ok((label, sprite, mosaic, state, is_still)) = parts else { continue };
+        typesetter.typeset_label(label, scale, sprite, state, stage);
+        state.mosaic().into_iter().for_each(|fresh| mosaic.clone_from(fresh));
+        if is_still {
+            stage.touch(entity);
+            touched = true;
         }
     }
     typesetter.views = views;
     if touched {
         systems::index_still::<T>(world, stage);
     }
+}
+
+/// Whether a label in the world is so far outside a camera's view that neither its old text nor its new text can show.
+fn is_far_from<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, entity: Entity) -> Option<bool> {
+    /// No character is wider or higher than this many ems for each of its bytes.
+    const EMS_PER_BYTE: f64 = 4.0;
+    let (label, sprite) = (world.get::<&Label>(entity).ok()?, world.get::<&Sprite>(entity).ok()?);
+    let layer = stage.layers.get(sprite.layer).filter(|layer| layer.screen_anchor.is_none())?;
+    let view = stage.view(&*world.get::<&Camera>(camera).ok()?);
+    let style = label.style().clamped();
+    let ems = label.text().len() as f64 * EMS_PER_BYTE.max(style.line_height);
+    let margins = style.line_height + 2.0 * (style.outline + style.padding[0] + style.padding[1]);
+    let longest = (ems + margins) * style.size + sprite.size[0] + sprite.size[1];
+    let [across, down] = world_transform::<T>(world, entity)?.scale.map(f64::abs);
+    let anchor = sprite.anchor.map(|fraction| f64::from(fraction - 0.5).abs());
+    let reach = longest * (1.0 + anchor[0] + anchor[1]) * across.max(down) * view.layer(layer).pixels_per_unit();
+    let pixel = view.world_to_screen(seen_at::<T>(world, stage, camera, entity)?);
+    let Viewport { origin, size } = view.viewport();
+    let is_beyond = |axis: usize| {
+        let half = f64::from(size[axis]) / 2.0;
+        (pixel[axis] - f64::from(origin[axis]) - half).abs() > half + reach
+    };
+    Some(is_beyond(0) || is_beyond(1))
 }
 
 /// Returns the largest scale at which any camera shows a layer, in screen pixels per unit.

@@ -11,6 +11,8 @@ impl Typesetter {
     /// Typesets each new or changed [`Label`](crate::Label) and comment, and gives its entity a mosaic of the glyphs.
     /// Call this between `present` and `extract`.
     ///
+    /// A label in the world that is far from every camera's view may keep its old text and size until it comes near.
+    ///
     /// ```
     /// use multiplane_core::{hecs::World, *};
     /// use multiplane_text::{Fonts, Label, Typesetter};
