@@ -1,7 +1,8 @@
 """Builds Multiplane and its peers, runs the workloads side by side, and prints a table.
 
-Usage: compare.py [crowds] [noop] [whole] [video COMMENTS.xml]. It needs xvfb-run, ffmpeg and Noto Sans CJK.
-PEER_TARGET_DIR moves the peers' build, PASSES repeats each run, and ONLY names workloads to run. A first build of Bevy takes about half an hour of CPU.
+Usage: compare.py [crowds] [features] [noop] [whole] [cpu] [video COMMENTS.xml]. It needs xvfb-run, ffmpeg and Noto Sans CJK.
+PEER_TARGET_DIR moves the peers' build, PASSES repeats each run, and ONLY names workloads to run. A first build of Bevy takes
+about half an hour of CPU, and NO_BEVY=1 leaves it out. `browser/run` compares PixiJS and Phaser.
 """
 
 import json
@@ -18,10 +19,13 @@ TARGET = Path(os.environ.get("PEER_TARGET_DIR", HERE / "target"))
 OURS = str(HERE.parent / "target/release/multiplane")
 PASSES = int(os.environ.get("PASSES", "1"))
 ONLY = os.environ.get("ONLY", "").split()
+NO_BEVY = "NO_BEVY" in os.environ
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 3840x2160x24"]
 
 # Workload, count, frames when nothing is drawn (Bevy and macroquad run a tenth of them), frames when it is.
 CASES: list[tuple[str, int, int, int]] = [
+    ("backdrop", 8, 0, 16),
+    ("enlarged", 8, 0, 16),
     ("swarm", 100_000, 200, 5),
     ("swarm", 1_000_000, 30, 0),
     ("world", 100_000, 600, 20),
@@ -34,6 +38,7 @@ CASES: list[tuple[str, int, int, int]] = [
     ("map", 1024, 200, 0),
 ]
 CROWDS = ["alike", "varied", "turning", "animated", "interpolated", "game"]
+FEATURES = {"children": 20_000, "flashes": 20_000, "horde": 20_000, "shadows": 20_000, "minimap": 20_000, "labels": 3_000}
 
 
 def output(command: list[str]) -> str:
@@ -47,7 +52,7 @@ def output(command: list[str]) -> str:
 
 def build() -> None:
     subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE.parent, check=True)
-    for peer in ("floor", "macroquad", "bevy"):
+    for peer in ["floor", "macroquad", "painters"] + ([] if NO_BEVY else ["bevy"]):
         subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", str(TARGET)], cwd=HERE / peer, check=True)
 
 
@@ -59,13 +64,16 @@ def engines(workload: str, count: int, frames: int, whole: bool) -> dict[str, li
 
     bevy, macroquad, floor = ([str(TARGET / f"release/peer-{name}")] for name in ("bevy", "macroquad", "floor"))
     if whole:
-        ours = {"ours": run([OURS, "bench"], frames), "ours on the CPU": run([OURS, "bench"], frames, "--renderer", "cpu")}
-        return ours | {"Bevy": run(bevy, frames), "macroquad": run(XVFB + macroquad, frames)}
-    chosen = {"ours": run([OURS, "bench"], frames, "--noop")}
-    if workload != "churn":
-        chosen |= {"Bevy": run(bevy, frames // 10, "--noop"), "macroquad": run(XVFB + macroquad, frames // 10, "--record-only")}
-    if workload in ("swarm", "world"):
-        chosen["bare loop"] = run(floor, frames, "--store", "hecs" if workload == "swarm" else "sorted")
+        chosen = {"ours": run([OURS, "bench"], frames), "ours on the CPU": run([OURS, "bench"], frames, "--renderer", "cpu")}
+        chosen |= {"Bevy": run(bevy, frames), "macroquad": run(XVFB + macroquad, frames)}
+    else:
+        chosen = {"ours": run([OURS, "bench"], frames, "--noop")}
+        if workload != "churn":
+            chosen |= {"Bevy": run(bevy, frames // 10, "--noop"), "macroquad": run(XVFB + macroquad, frames // 10, "--record-only")}
+        if workload in ("swarm", "world"):
+            chosen["bare loop"] = run(floor, frames, "--store", "hecs" if workload == "swarm" else "sorted")
+    if NO_BEVY or workload in ("backdrop", "enlarged"):
+        chosen.pop("Bevy", None)
     return chosen
 
 
@@ -75,6 +83,10 @@ def rounded(number: float) -> float:
 
 # For each pass, each engine's figures.
 Passes = list[dict[str, dict[str, float]]]
+
+
+def measure(commands: dict[str, list[str]]) -> Passes:
+    return [{name: json.loads(output(command).splitlines()[-1]) for name, command in commands.items()} for _ in range(PASSES)]
 
 
 def figure(passes: Passes, name: str, key: str) -> float:
@@ -90,10 +102,9 @@ def cell(passes: Passes, name: str) -> str:
 def table(whole: bool) -> None:
     names = ["ours", "ours on the CPU", "Bevy", "macroquad"] if whole else ["ours", "Bevy", "macroquad", "bare loop"]
     print(f"\n| Workload | {' | '.join(names)} | our p99 | our MiB |\n{'|---' * 7}|")
-    for workload, count, undrawn, drawn in (case for case in CASES if (case[3] or not whole) and case[0] in (ONLY or case)):
+    for workload, count, undrawn, drawn in (case for case in CASES if case[3 if whole else 2] and case[0] in (ONLY or case)):
         commands = engines(workload, count, drawn if whole else undrawn, whole)
-        passes = [{name: json.loads(output(command).splitlines()[-1]) for name, command in commands.items()} for _ in range(PASSES)]
-
+        passes = measure(commands)
         cells = [cell(passes, name) if name in commands else "" for name in names]
         print(f"| {workload} {count:,} | {' | '.join(cells)} | {figure(passes, 'ours', 'p99_ms'):.3g} ms | {figure(passes, 'ours', 'peak_rss_mib'):.0f} |", flush=True)
 
@@ -111,6 +122,23 @@ def crowds() -> None:
             times = [f"{rounded(statistics.median(one[at] for one in passes)):g} ms" for at in range(len(commands))]
             cells = [f"{times[at]} ({statistics.median(one[0] / one[at] for one in passes):.1f}x)" for at in range(1, len(commands))]
             print(f"| {crowd} {count:,} | {times[0]} | {' | '.join(cells)} |", flush=True)
+
+
+def features() -> None:
+    """Update and extraction with one feature, beside as many plain sprites."""
+    print("\n| Feature | Plain sprites | With the feature |\n|---|---|---|")
+    for feature, count in FEATURES.items():
+        passes = measure({name: [OURS, "bench", workload, str(count), "300", "--no-draw"] for name, workload in (("ours", "plain"), (feature, feature))})
+        print(f"| {feature} {count:,} | {cell(passes, 'ours')} | {cell(passes, feature)} |", flush=True)
+
+
+def cpu_renderers() -> None:
+    print("\n| Workload | ours | vello_cpu | tiny-skia |\n|---|---|---|---|")
+    for workload, count in (("backdrop", 8), ("enlarged", 8), ("swarm", 100_000)):
+        peer = [str(TARGET / "release/peer-painters"), workload, str(count), "5"]
+        commands = {"ours": [OURS, "bench", workload, str(count), "60", "--renderer", "cpu"], "vello_cpu": peer, "tiny-skia": [*peer, "--tiny-skia"]}
+        passes = measure(commands)
+        print(f"| {workload} {count:,} | {' | '.join(cell(passes, name) for name in commands)} |", flush=True)
 
 
 def cpu_seconds(command: list[str]) -> float:
@@ -156,11 +184,10 @@ def video(comments: str) -> None:
 
 def main(arguments: list[str]) -> None:
     build()
-    if "crowds" in arguments or not arguments:
-        crowds()
-    for mode in ("noop", "whole"):
-        if mode in arguments or not arguments:
-            table(mode == "whole")
+    parts = {"crowds": crowds, "features": features, "noop": lambda: table(False), "whole": lambda: table(True), "cpu": cpu_renderers}
+    for name, part in parts.items():
+        if name in arguments or not arguments:
+            part()
     if "video" in arguments:
         video(arguments[arguments.index("video") + 1])
 

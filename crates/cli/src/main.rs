@@ -21,8 +21,10 @@ fn main() -> ExitCode {
     let (cli, given) = Cli::from_command_line();
     multiplane_app::log_to_stderr();
     // The main thread joins the thread pool, so that it works on parallel jobs instead of waiting for other threads to
-    // wake.
-    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    // wake. The benchmarks keep rayon's default pool, as a user's program does.
+    if !matches!(cli.command, Some(Command::Bench(_))) {
+        let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
     let outcome = match cli.command {
         None => window::play(cli.play, &cli.window, &given),
         Some(Command::Render(render)) => commands::render(&render, &given),

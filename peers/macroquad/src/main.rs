@@ -68,12 +68,28 @@ fn build(args: &Args) -> Frame {
                 count
             })
         }
-        name => match (Crowd::named(name), Tiling::named(name, count)) {
-            (Some(crowd), _) => build_crowd(crowd, count),
-            (_, Some(tiling)) => build_tiles(tiling),
+        name => match (Crowd::named(name), Tiling::named(name, count), Backdrop::named(name, count)) {
+            (Some(crowd), _, _) => build_crowd(crowd, count),
+            (_, Some(tiling), _) => build_tiles(tiling),
+            (_, _, Some(backdrop)) => build_backdrop(backdrop),
             _ => panic!("no workload {name}"),
         },
     }
+}
+
+fn build_backdrop(backdrop: Backdrop) -> Frame {
+    let [width, height] = backdrop.art.map(|side| side as u16);
+    let layers: Vec<_> =
+        (0..backdrop.layers).map(|layer| Texture2D::from_rgba8(width, height, &backdrop.pixels(layer))).collect();
+    Box::new(move |frame| {
+        for (layer, texture) in layers.iter().enumerate() {
+            for copy in [0.0, WIDTH] {
+                let params = DrawTextureParams { dest_size: Some(vec2(WIDTH, HEIGHT)), ..Default::default() };
+                draw_texture_ex(texture, backdrop.left(layer, frame) + copy, 0.0, WHITE, params);
+            }
+        }
+        2 * layers.len()
+    })
 }
 
 fn sheet_texture() -> Texture2D {

@@ -1,6 +1,8 @@
 //! `multiplane bench`. `docs/performance.md` describes the workloads and the modes.
 
+mod backdrop;
 mod crowd;
+mod features;
 mod game;
 mod tiles;
 mod timer;
@@ -19,7 +21,10 @@ use multiplane_player::{CommentOptions, Loader};
 use multiplane_raster::Rasterizer;
 use multiplane_render::{AdapterChoice, Gpu, RenderError, Renderer, TargetSettings};
 
-use crate::{cli, load, output, painter};
+use crate::{
+    cli::{self, Workload},
+    load, output, painter,
+};
 
 /// A function that advances a workload to the frame with the given number, and extracts that frame.
 type Step = Box<dyn FnMut(usize, &mut Frame) -> Result<()>>;
@@ -29,20 +34,24 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
     let frames = args.frames as usize;
     let loader = Loader::new(&Disk);
     let mut typesetter = None;
-    if args.workload == cli::Workload::Comments {
+    if args.workload == Workload::Comments {
         let mut options = CommentOptions::default();
         options.font = args.font.as_deref().map(cli::font);
         typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
     }
     let name = format!("{:?}", args.workload).to_lowercase();
     let tiling = workloads::Tiling::named(&name, count);
-    let mut step: Step = match (workloads::Crowd::named(&name), tiling) {
-        (Some(crowd), _) => Box::new(crowd::spawn(crowd, count)?),
-        (_, Some(tiling)) => Box::new(tiles::spawn(tiling)?),
-        _ => {
-            let mut game = game::Game::new(args.workload, count, typesetter)?;
-            Box::new(move |number, frame| game.step(number, frame))
-        }
+    let mut step: Step = if let Some(crowd) = workloads::Crowd::named(&name) {
+        Box::new(crowd::spawn(crowd, count)?)
+    } else if let Some(tiling) = tiling {
+        Box::new(tiles::spawn(tiling)?)
+    } else if let Some(backdrop) = workloads::Backdrop::named(&name, count) {
+        Box::new(backdrop::spawn(backdrop)?)
+    } else if matches!(args.workload, Workload::Swarm | Workload::World | Workload::Comments | Workload::Churn) {
+        let mut game = game::Game::new(args.workload, count, typesetter)?;
+        Box::new(move |number, frame| game.step(number, frame))
+    } else {
+        Box::new(features::spawn(args.workload, count)?)
     };
     let size = tiling.map_or([workloads::WIDTH as u32, workloads::HEIGHT as u32], |tiling| tiling.screen);
     let choice = RendererChoice::from(args.renderer);
@@ -69,7 +78,7 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
 
     let engine =
         format!("multiplane-{}", gpu.map_or(if args.no_draw { "undrawn" } else { "cpu" }, |gpu| gpu.backend.to_str()));
-    let visible = frame.flatten().count() / if args.workload == cli::Workload::Comments { 10 } else { 1 };
+    let visible = frame.flatten_all().count() / if args.workload == Workload::Comments { 10 } else { 1 };
     let line = stopwatch.line(&engine, &name, count, visible, first_frame_ms.unwrap_or_default());
     if let Some(path) = &args.png {
         let mut painter = painter::Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?;

@@ -233,3 +233,58 @@ impl Tiling {
         self.start + (frame % 1000) as f32 * self.speed
     }
 }
+
+/// A backdrop workload: layers of landscape that each fill the screen and repeat, under a camera that pans.
+#[derive(Clone, Copy)]
+pub struct Backdrop {
+    pub layers: usize,
+    /// The width and height of each layer's art, in texels.
+    pub art: [u32; 2],
+}
+
+impl Backdrop {
+    /// Looks up a backdrop by name. The art of `backdrop` is larger than the screen, and that of `enlarged` smaller.
+    pub fn named(name: &str, layers: usize) -> Option<Self> {
+        match name {
+            "backdrop" => Some(Self { layers, art: [1920, 1080] }),
+            "enlarged" => Some(Self { layers, art: [960, 540] }),
+            _ => None,
+        }
+    }
+
+    pub fn parallax(&self, layer: usize) -> f32 {
+        (layer + 1) as f32 / self.layers as f32
+    }
+
+    /// The x on the screen of the left edge of a layer's first copy. The second copy follows [`WIDTH`] further right.
+    #[allow(dead_code, reason = "only the peers repeat layers for themselves")]
+    pub fn left(&self, layer: usize, frame: usize) -> f32 {
+        -(frame as f32 * PAN * self.parallax(layer) % WIDTH)
+    }
+
+    /// A layer's RGBA pixels with straight alpha. From the back, the layers are a sky, soft clouds, and wooded ridges.
+    pub fn pixels(&self, layer: usize) -> Vec<u8> {
+        let [width, height] = self.art;
+        let depth = layer as f32 / self.layers as f32;
+        let wave = |x: f32, periods: f32| (x * periods * std::f32::consts::TAU + layer as f32 * periods * 1.7).sin();
+        // For each column: its swell from -1 to 1, and the height of its tree as a fraction of the art's height.
+        let columns: Vec<[f32; 2]> = (0..width)
+            .map(|x| x as f32 / width as f32)
+            .map(|x| {
+                let tree = (1.0 - (x * 48.0 % 1.0 * 2.0 - 1.0).abs()) * 0.08 * depth * f32::from(wave(x, 3.0) > 0.0);
+                [0.55 * wave(x, 1.0) + 0.3 * wave(x, 4.0) + 0.15 * wave(x, 9.0), tree]
+            })
+            .collect();
+        let texel = |y: f32, [swell, tree]: [f32; 2]| {
+            let alpha = match layer {
+                0 => 1.0,
+                1 => (swell + 0.6 - (y - 0.2).abs() * 8.0).min(0.8),
+                _ => (y - (0.25 + 0.55 * depth + 0.09 * swell - tree)) * height as f32,
+            };
+            let shade = 0.85 - 0.75 * depth + 0.04 * swell + 0.1 * y;
+            [0.6 * shade, 0.85 * shade, shade, alpha].map(|channel| (channel * 255.0) as u8)
+        };
+        let rows = (0..height).map(|y| y as f32 / height as f32);
+        rows.flat_map(|y| columns.iter().flat_map(move |&column| texel(y, column))).collect()
+    }
+}

@@ -10,7 +10,7 @@ use super::values::Renderer;
 pub struct Bench {
     #[arg(value_enum)]
     pub workload: Workload,
-    /// How many sprites or comments; for tiles, how many layers; for map, how many tiles a side
+    /// How many sprites or comments; for a backdrop or tiles, how many layers; for map, how many tiles a side
     #[arg(value_parser = clap::value_parser!(u32).range(1..=4_000_000))]
     pub count: u32,
     /// How many frames to measure
@@ -35,6 +35,10 @@ pub struct Bench {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Workload {
+    /// Layers of landscape that each fill the screen, with art of 1920 x 1080
+    Backdrop,
+    /// The backdrop, with art of 960 x 540
+    Enlarged,
     /// Moving sprites, all in view
     Swarm,
     /// Still sprites on eight parallax layers, about 5,000 in view
@@ -59,4 +63,18 @@ pub enum Workload {
     Tiles,
     /// A whole tile map, zoomed out
     Map,
+    /// A y-sorted, interpolated crowd, to compare with the next six
+    Plain,
+    /// Half as many sprites, with a child each
+    Children,
+    /// Sprites with a flash, of which one in ten is live
+    Flashes,
+    /// Children and flashes together
+    Horde,
+    /// Children that are multiplied shadows
+    Shadows,
+    /// A third as many labels of three digits, which change in every frame
+    Labels,
+    /// The plain crowd, seen by a second camera too
+    Minimap,
 }
