@@ -49,7 +49,8 @@ export function completes(project: Project, report: Report | undefined, arrival:
       const isNewLayer = choice?.kind === "image" && layerFolder !== null && isLoose(arrival);
       // A stray that came along with the project's files, and is now opened by itself, is not a new version of anything.
       const isNewVersion = (file: OwnFile) => counterpart(project, file) !== undefined && isUsed(report, file);
-      return isNewLayer || (choice ? shownFiles(arrival).some(isNewVersion) : files.every(isNewVersion));
+      if (!choice) return files.length > 0 && files.every(isNewVersion);
+      return isNewLayer || shownFiles(arrival).some(isNewVersion);
     }
   }
 }
