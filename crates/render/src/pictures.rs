@@ -79,7 +79,7 @@ impl PictureRenderer {
                 layout: Some(&self.pipeline_layout),
                 vertex: wgpu::VertexState {
                     module: &self.shader,
-                    entry_point: None,
+                    entry_point: Some("cover"),
                     compilation_options: Default::default(),
                     buffers: &[],
                 },
@@ -88,7 +88,7 @@ impl PictureRenderer {
                 multisample: Default::default(),
                 fragment: Some(wgpu::FragmentState {
                     module: &self.shader,
-                    entry_point: None,
+                    entry_point: Some("apply"),
                     compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
                     targets: &[Some(RGBA.into())],
                 }),
