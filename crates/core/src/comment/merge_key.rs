@@ -8,12 +8,12 @@ use crate::comment::{Comment, CommentKind, CommentMode};
 const REPEAT_DISGUISES: [char; 2] = ['\u{e0000}', '\u{34f}'];
 
 /// A key that is equal for comments that read the same. The sender's name is part of the key, so that no viewer is
-/// credited with another's words. So is the mode, so that a pinned comment stays where it was put.
+/// credited with another's words. Bottom comments have keys of their own, because they often serve as subtitles.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct MergeKey {
     text: Arc<str>,
     name: Option<Arc<str>>,
-    mode: CommentMode,
+    is_at_bottom: bool,
     is_gift: bool,
 }
 
@@ -27,7 +27,7 @@ impl MergeKey {
         can_merge.then(|| {
             let visible = comment.text.trim_end_matches(is_invisible);
             let text = if visible.len() == comment.text.len() { comment.text.clone() } else { visible.into() };
-            Self { text, name: comment.name.clone(), mode: comment.mode, is_gift }
+            Self { text, name: comment.name.clone(), is_at_bottom: comment.mode == CommentMode::Bottom, is_gift }
         })
     }
 }

@@ -81,12 +81,12 @@ fn pictures_with_no_text_are_not_folded_and_keep_no_room_for_a_mark() {
 }
 
 #[test]
-fn a_repeat_is_folded_only_into_a_comment_of_its_own_mode() {
+fn a_bottom_comment_is_folded_only_with_other_bottom_comments() {
     let repeat = |mode| Comment::new("again").with_size([100.0, 36.0]).with_mode(mode);
-    let placed = as_chat([Top, Bottom, Scroll, Top].map(repeat).into()).placed;
+    let placed = as_chat([Top, Bottom, Scroll, Top, Bottom].map(repeat).into()).placed;
     assert_eq!(
         Vec::from_iter(placed.iter().map(|placed| (placed.comment.mode, placed.repeats))),
-        [(Top, 2), (Bottom, 1), (Scroll, 1)]
+        [(Top, 3), (Bottom, 2)]
     );
 }
 
