@@ -43,9 +43,17 @@ pub struct Texture {
 #[derive(Clone)]
 struct Band {
     revision: u64,
-    /// The revision at which each section last changed.
-    sections: Arc<[u64; SECTIONS]>,
+    history: Arc<History>,
     texels: Arc<[[u8; 4]]>,
+}
+
+/// Where and when a band has changed.
+#[derive(Clone, Debug)]
+struct History {
+    /// The revision at which each section last changed.
+    sections: [u64; SECTIONS],
+    /// The band's latest revisions, newest first. Each written row adds one.
+    recent: [u64; 4 * BAND_ROWS as usize],
 }
 
 /// A rectangle of a [`Texture`] that has its own revision, and is uploaded as a whole.
@@ -61,21 +69,21 @@ pub struct TextureRegion<'a> {
     pub revision: u64,
     /// The region's texels as RGBA bytes, row by row with no padding.
     pub pixels: &'a [u8],
-    sections: &'a [u64; SECTIONS],
+    history: &'a History,
 }
 
 impl TextureRegion<'_> {
     /// A range of the region's columns that includes every texel that has changed since the region had this revision.
     /// Uploading only these columns is enough.
     pub fn columns_changed_since(&self, revision: u64) -> Range<u32> {
-        // A renderer that goes back to an older frame holds a later revision, and the sections cannot tell what
-        // differs.
-        if revision > self.revision {
+        // A revision that the band does not remember may come from a clone of the stage, which can differ anywhere.
+        let History { sections, recent } = self.history;
+        if revision != 0 && !recent.contains(&revision) {
             return 0..self.size[0];
         }
         let is_newer = |changed: &u64| *changed > revision;
-        let first = self.sections.iter().position(is_newer).unwrap_or(0);
-        let end = self.sections.iter().rposition(is_newer).map_or(0, |last| last + 1);
+        let first = sections.iter().position(is_newer).unwrap_or(0);
+        let end = sections.iter().rposition(is_newer).map_or(0, |last| last + 1);
         let edge = |section: usize| (section as u32 * section_width(self.size[0])).min(self.size[0]);
         edge(first)..edge(end)
     }
@@ -111,7 +119,7 @@ impl Texture {
             let top = index as u32 * BAND_ROWS;
             let size = [self.size[0], BAND_ROWS.min(self.size[1] - top)];
             let pixels = band.texels[..(size[0] * size[1]) as usize].as_flattened();
-            TextureRegion { origin: [0, top], size, revision: band.revision, pixels, sections: &band.sections }
+            TextureRegion { origin: [0, top], size, revision: band.revision, pixels, history: &band.history }
         })
     }
 
@@ -135,7 +143,7 @@ impl Texture {
     /// no memory.
     pub(crate) fn blank(size: [u32; 2]) -> Self {
         let texels = vec![[0; 4]; (size[0] * BAND_ROWS) as usize].into();
-        let band = Band { revision: 0, sections: Arc::new([0; SECTIONS]), texels };
+        let band = Band { revision: 0, history: Arc::new(History { sections: [0; _], recent: [0; _] }), texels };
         Self { bands: vec![band; size[1].div_ceil(BAND_ROWS) as usize].into(), ..Self::external(size) }
     }
 
@@ -151,7 +159,10 @@ impl Texture {
         let band = &mut Arc::make_mut(&mut self.bands)[(y / BAND_ROWS) as usize];
         band.revision = unique_number();
         let sections = (columns.start / width) as usize..columns.end.div_ceil(width) as usize;
-        Arc::make_mut(&mut band.sections)[sections].fill(band.revision);
+        let history = Arc::make_mut(&mut band.history);
+        history.sections[sections].fill(band.revision);
+        history.recent.rotate_right(1);
+        history.recent[0] = band.revision;
         &mut Arc::make_mut(&mut band.texels)[row][columns.start as usize..columns.end as usize]
     }
 

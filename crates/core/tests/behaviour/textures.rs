@@ -127,3 +127,17 @@ fn a_small_update_marks_little_more_than_its_own_columns() {
         regions.map(|(region, old)| region.columns_changed_since(old).len() * region.size[1] as usize).sum();
     assert!((128 * 128..2 * 128 * 128).contains(&marked), "{marked} texels");
 }
+
+#[test]
+fn the_changed_columns_include_those_that_only_a_clone_changed() {
+    let mut textures = Textures::default();
+    let [left, right] = [(); 2].map(|()| textures.add([200, 8], &[9; 200 * 8 * 4]).unwrap());
+    let mut abandoned = textures.clone();
+    abandoned.update(left, &[100; 200 * 8 * 4]).unwrap();
+    textures.update(right, &[200; 200 * 8 * 4]).unwrap();
+    let [old, new] = [&abandoned, &textures].map(|atlas| atlas.iter().next().unwrap().regions().next().unwrap());
+    let columns = new.columns_changed_since(old.revision);
+    let differing = (0..old.pixels.len()).filter(|&at| old.pixels[at] != new.pixels[at]);
+    let differing: Vec<u32> = differing.map(|at| at as u32 / 4 % old.size[0]).collect();
+    assert!(differing.len() > 400 && differing.iter().all(|column| columns.contains(column)));
+}
