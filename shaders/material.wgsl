@@ -14,8 +14,8 @@ struct Fragment {
     time: f32,
 }
 
-@group(2) @binding(0) var<uniform> parameters: array<vec4f, 64>;
-@group(2) @binding(1) var<uniform> material_clock: vec4f;
+@group(3) @binding(0) var<uniform> parameters: array<vec4f, 64>;
+@group(3) @binding(1) var<uniform> material_clock: vec4f;
 
 // The fields of ExactVertex, and two more. The fields are repeated because WGSL does not allow nested output structs.
 struct MaterialVertex {
@@ -36,12 +36,10 @@ var<private> material_source: vec4f;
 fn place_for_material(@builtin(vertex_index) vertex: u32, quad: Quad) -> MaterialVertex {
     let plain = exact_vertex(quad, vertex);
     let uv = vec2f(sides_of(vertex) != flips_of(quad));
-    // The transform only rotates and scales, so its inverse is its transpose divided by the squared scale.
-    let from_middle = (plain.position.xy * vec2(0.5, -0.5) + 0.5) * settings.target_size - settings.translation;
-    let to_layer = mat2x2f(settings.x_axis, settings.y_axis) * (1.0 / dot(settings.x_axis, settings.x_axis));
+    let point = point_at((plain.position.xy * vec2(0.5, -0.5) + 0.5) * settings.target_size);
     return MaterialVertex(
         plain.position, plain.color, plain.texels_per_pixel, plain.origin_and_kind, plain.limits, plain.footprint,
-        vec4f(quad.source), vec4(uv, settings.origin + from_middle * to_layer),
+        vec4f(quad.source), vec4(uv, settings.origin + point),
     );
 }
 

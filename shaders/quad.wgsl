@@ -15,6 +15,7 @@ override LINEAR_SOURCE: bool = false;
 override DRAW_FILTER: u32 = 0u;
 override FOG: bool = false;
 override CLIP: bool = false;
+override READS_MASK: bool = false;
 
 // The values that neighbouring draws mostly share.
 struct Settings {
@@ -34,6 +35,8 @@ struct Settings {
 @group(0) @binding(0) var<uniform> settings: Settings;
 @group(1) @binding(0) var page: texture_2d<f32>;
 @group(1) @binding(1) var bilinear: sampler;
+// A picture of the target's size, whose alpha multiplies each pixel.
+@group(2) @binding(0) var mask: texture_2d<f32>;
 
 struct Quad {
     @location(0) rect: vec4f,
@@ -108,6 +111,19 @@ fn corner_of(quad: Quad, vertex: u32) -> Corner {
     );
 }
 
+// Converts a pixel to quad coordinates. The transform only rotates, mirrors and scales, so its inverse is its transpose
+// divided by the squared scale.
+fn point_at(pixel: vec2f) -> vec2f {
+    let turned_back = (pixel - settings.translation) * mat2x2f(settings.x_axis, settings.y_axis);
+    return turned_back / dot(settings.x_axis, settings.x_axis);
+}
+
+// A wave from -1 to 1 with a period of 1, made of parabolas. Unlike a sine, the wave is the same on every device.
+fn wave(phase: f32) -> f32 {
+    let swing = fract(phase) * 2.0 - 1.0;
+    return 4.0 * swing * (1.0 - abs(swing));
+}
+
 // The mipmap texels that lie wholly inside `source`. A texel that straddles the edge includes part of a neighbouring
 // image, so it is never read.
 fn whole_texels(source: vec4f) -> vec4f {
@@ -156,6 +172,10 @@ struct LinearVertex {
 
 @vertex
 fn place_linear(@builtin(vertex_index) vertex: u32, quad: Quad) -> LinearVertex {
+    return linear_vertex(quad, vertex);
+}
+
+fn linear_vertex(quad: Quad, vertex: u32) -> LinearVertex {
     let corner = corner_of(quad, vertex);
     let source = vec4f(quad.source);
     let level = linear_level((source.zw - source.xy) / vec2(length(corner.across), length(corner.down)), source);
@@ -306,11 +326,14 @@ fn picture_of(sampled: vec4f, kind: f32) -> vec4f {
     return select(texel, vec4(1.0), kind > 0.0);
 }
 
-// Tints, fogs and clips a pixel of the quad's picture.
+// Tints, fogs, masks and clips a pixel of the quad's picture.
 fn shade(picture: vec4f, kind: f32, tint: vec4f, pixel: vec2f) -> vec4f {
     var color = select(picture, picture.aaaa, kind < 0.0) * tint;
     if FOG {
         color = vec4(mix(color.rgb, settings.fog.rgb * color.a, settings.fog.a), color.a);
+    }
+    if READS_MASK {
+        color *= textureLoad(mask, vec2i(pixel), 0).a;
     }
     // A clipped fragment is made transparent, which changes nothing in any blend mode.
     if CLIP && dot(settings.clip, vec3(pixel, 1.0)) <= 0.0 {

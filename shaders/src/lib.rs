@@ -7,6 +7,12 @@ pub const QUAD: &str = include_str!("../quad.wgsl");
 #[doc(hidden)]
 pub const MATERIAL: &str = include_str!("../material.wgsl");
 
+/// Computes particles in the vertex shader. Put it after [`QUAD`].
+pub const PARTICLES: &str = include_str!("../particles.wgsl");
+
+/// Colours the bands of floors and of reflections. Put it after [`QUAD`].
+pub const FLOOR: &str = include_str!("../floor.wgsl");
+
 /// One pass of a blur.
 #[doc(hidden)]
 pub const BLUR: &str = include_str!("../blur.wgsl");

@@ -90,9 +90,10 @@ pub use self::{
     math::{Curve, Rect},
     parallax::{CameraZone, Drift, DriftState, Grid, LayerView},
     scene::{
-        Animation, Appearance, Flash, Image, ImageError, Interpolator, Isometric, Layer, LayerError, Layers, Mosaic,
-        Parallax, Playback, ReadTransform, Repeat, Sprite, Textures, Tile, TileLayout, TileMap, Transform, Transition,
-        TransitionShape, WorldWrap, WriteTransform,
+        Animation, Appearance, Depth, Emitter, Flash, Floor, Image, ImageError, Interpolator, Isometric, Layer,
+        LayerError, Layers, Mosaic, Parallax, ParticleShape, ParticleStyle, Playback, ReadTransform, Repeat, Sprite,
+        Stops, Textures, Tile, TileLayout, TileMap, Transform, Transition, TransitionShape, Water, Weather, WorldWrap,
+        WriteTransform,
     },
     stage::Stage,
 };

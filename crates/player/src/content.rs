@@ -198,14 +198,15 @@ impl Content {
         let last = seconds.min(LAST_MINUTE);
         self.advance(0.0);
         self.stage.fast_forward = true;
-        self.advance_in_steps(distant, (distant * 4.0).ceil().min(16.0));
+        self.advance_in_steps(distant, 16.0);
         self.stage.fast_forward = false;
-        for (length, most_steps) in [(seconds - distant - last, 16.0), (last, 240.0)] {
-            self.advance_in_steps(length, (length * 4.0).ceil().min(most_steps));
-        }
+        self.advance_in_steps(seconds - distant - last, 16.0);
+        self.advance_in_steps(last, 240.0);
     }
 
-    fn advance_in_steps(&mut self, seconds: f64, steps: f64) {
+    /// Plays `seconds` in steps of a quarter of a second, or in longer ones if that would take over `most_steps`.
+    fn advance_in_steps(&mut self, seconds: f64, most_steps: f64) {
+        let steps = (seconds * 4.0).ceil().min(most_steps);
         (0..steps as u32).for_each(|_| self.advance(seconds / steps));
     }
 

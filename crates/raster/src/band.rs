@@ -11,6 +11,7 @@ use multiplane_core::{
 use crate::{
     area_sampler::AreaSampler,
     coverage::{self, Coverage, cut},
+    floor_sampler::{self, FloorSampler},
     glyph::GlyphSampler,
     mapping::TextureMapping,
     rotated_sampler::RotatedSampler,
@@ -48,6 +49,7 @@ enum Sampling<'m, 'a> {
     Rows(&'m TextureMapping<'a>),
     WideRows(&'m TextureMapping<'a>),
     Rotated(&'m TextureMapping<'a>),
+    Floor(&'m FloorSampler<'m>),
 }
 
 /// The output pixels of one band, with the band's position in the picture.
@@ -71,6 +73,8 @@ struct DrawState<'a> {
     patch: &'a Patch,
     texture: Option<Texels<'a>>,
     is_bilinear: bool,
+    /// The pixels of the mask, in rows of the picture's width.
+    mask: Option<&'a [Pixel]>,
 }
 
 impl Band {
@@ -111,10 +115,14 @@ impl Band {
             let (quads, texture) = sources.quads_and_texels(command);
             let is_bilinear = sources.is_bilinear && command.draw.filter == Filter::Linear;
             let patch = &sources.plan.patches_of(command)[run[0].patch as usize];
-            let state = DrawState { command, patch, texture, is_bilinear };
+            let mask = command.mask.map(|index| &sources.pictures[index].pixels[..]);
+            let state = DrawState { command, patch, texture, is_bilinear, mask };
+            let band = sources.frame.floor_of(&command.draw).filter(|_| command.picture.is_none());
+            let rows = band.and(texture).map(floor_sampler::rows_of).unwrap_or_default();
+            let floor = band.map(|band| FloorSampler::new(&band.shading, command, &rows));
             for index in run {
                 let quad = quads[index.quad as usize].moved(command.draw.offset);
-                self.draw_quad(simd, &quad, &state, &mut rotated, &mut target);
+                self.draw_quad(simd, &quad, &state, floor.as_ref(), &mut rotated, &mut target);
             }
         }
         self.quads = quads;
@@ -126,6 +134,7 @@ impl Band {
         simd: S,
         quad: &Quad,
         state: &DrawState<'a>,
+        floor: Option<&FloorSampler<'_>>,
         rotated: &mut RotatedSampler<'a>,
         target: &mut Target<'_>,
     ) {
@@ -142,11 +151,12 @@ impl Band {
             }
             _ => None,
         };
-        let tint = (quad.color != [255; 4]).then_some(splat(simd, quad.color));
+        let tint = (quad.color != [255; 4] && floor.is_none()).then_some(splat(simd, quad.color));
         let is_silhouette = quad.has(Quad::SILHOUETTE);
 
-        let sampling = match &mapping {
-            None if quad.color[3] == u8::MAX && draw.blend == Blend::Normal => {
+        let sampling = match (&mapping, floor) {
+            (_, Some(floor)) => Sampling::Floor(floor),
+            (None, _) if quad.color[3] == u8::MAX && draw.blend == Blend::Normal && state.mask.is_none() => {
                 let color = fogged(splat(simd, quad.color), command.fog)[0].to_ne_bytes();
                 let spans = rows.map(|y| (y, cut(coverage.span(y), y, command.clip)));
                 for (y, span) in spans.filter(|(_, span)| !span.is_empty()) {
@@ -154,20 +164,21 @@ impl Band {
                 }
                 return;
             }
-            None => Sampling::Solid,
-            Some(mapping) if !coverage.is_axis_aligned() || !mapping.reads_most_of_a_row() => {
+            (None, _) => Sampling::Solid,
+            (Some(mapping), _) if !coverage.is_axis_aligned() || !mapping.reads_most_of_a_row() => {
                 rotated.begin(mapping);
                 Sampling::Rotated(mapping)
             }
-            Some(mapping) if mapping.is_wide() => {
+            (Some(mapping), _) if mapping.is_wide() => {
                 self.area_sampler.begin(simd, mapping, coverage.columns.clone());
                 Sampling::WideRows(mapping)
             }
-            Some(mapping) => {
+            (Some(mapping), _) => {
                 if draw.blend == Blend::Normal
                     && !is_silhouette
                     && command.fog.a == 0
                     && command.clip.is_none()
+                    && state.mask.is_none()
                     && mapping.has_glyph_scale()
                 {
                     rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
@@ -204,10 +215,17 @@ impl Band {
                     Sampling::Rows(_) => self.row_sampler.sample(simd, group),
                     Sampling::WideRows(_) => self.area_sampler.sample(simd, group),
                     Sampling::Rotated(mapping) => rotated.sample(simd, mapping, x, y),
+                    Sampling::Floor(floor) => floor.sample(simd, x, y),
                 };
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
                 let source = if command.fog.a == 0 { source } else { fogged(source, command.fog) };
+                let source = match state.mask {
+                    Some(mask) => {
+                        multiply(source, whitened(load(simd, &mask[y as usize * target.width + x as usize..])))
+                    }
+                    None => source,
+                };
                 let lanes = kept.start.saturating_sub(x)..remaining as u32;
                 if state.patch.is_opaque && lanes.start == 0 && remaining >= LANES {
                     store(source, target.starting_at(x, y));

@@ -13,17 +13,23 @@ use crate::{
 const ROWS_IN_JOB: usize = 16;
 const RADIUS: isize = Blur::RADIUS as isize;
 
-/// An intermediate picture that has been blurred, with the quad that draws the picture on the target.
+/// An intermediate picture that has been drawn and blurred, with the quad that draws the picture on the target.
 #[derive(Debug)]
-pub(crate) struct Blurred {
+pub(crate) struct Finished {
     pub quad: [Quad; 1],
     pub pixels: Vec<Pixel>,
+    size: [u32; 2],
 }
 
-impl Blurred {
+impl Finished {
+    /// A picture that needs no blur. `pixels` has the frame's size.
+    pub fn sharp(picture: &Picture, pixels: Vec<Pixel>, size: [u32; 2]) -> Self {
+        Self { quad: [picture.quad()], pixels, size }
+    }
+
     /// Blurs a picture. `sharp` is the unblurred image, in rows of `width` pixels. `pixels` and `scratch` are memory to
     /// reuse.
-    pub fn new(
+    pub fn blurred(
         picture: &Picture,
         sharp: &[Pixel],
         width: usize,
@@ -78,12 +84,11 @@ impl Blurred {
 
         let mut quad = picture.quad();
         quad.source[2] *= shrink as u16;
-        Self { quad: [quad], pixels }
+        Self { quad: [quad], pixels, size: [quad.source[2].into(), quad.source[3].into()] }
     }
 
     pub fn texels(&self) -> Texels<'_> {
-        let [.., width, height] = self.quad[0].source.map(u32::from);
-        Texels::Picture { pixels: &self.pixels, size: [width, height] }
+        Texels::Picture { pixels: &self.pixels, size: self.size }
     }
 }
 

@@ -34,6 +34,9 @@ fn pixels_between(low: f64, high: f64, viewport: Viewport, axis: usize) -> Range
 #[inline]
 pub(crate) fn bounding_rows(quad: &Quad, transform: &Affine, viewport: Viewport) -> Range<u32> {
     let [left, top, right, bottom] = quad.rect;
+    if left == right {
+        return 0..0;
+    }
     let corners =
         if quad.angle == 0 { [[left, top], [right, top], [right, bottom], [left, bottom]] } else { quad.corners() };
     let [a, b, c, d] = corners.map(|corner| apply(transform, corner)[1]);

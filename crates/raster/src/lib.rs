@@ -22,9 +22,11 @@ mod band;
 mod blur;
 pub mod conformance;
 mod coverage;
+mod floor_sampler;
 mod footprint;
 mod glyph;
 mod mapping;
+mod particles;
 mod rotated_sampler;
 mod row_sampler;
 mod simd;
@@ -40,7 +42,8 @@ use rayon::prelude::*;
 pub use self::unpremultiply::unpremultiply;
 use self::{
     band::{BAND_ROWS, Band},
-    blur::Blurred,
+    blur::Finished,
+    particles::ParticleQuads,
     simd::Pixel,
     sources::Sources,
     texels::LazyMipmaps,
@@ -55,7 +58,8 @@ pub struct Rasterizer {
     bands: Vec<Band>,
     mipmaps: Vec<LazyMipmaps>,
     plan: Plan,
-    pictures: Vec<Blurred>,
+    pictures: Vec<Finished>,
+    particles: ParticleQuads,
     /// Working memory for an intermediate picture: before blurring, and after the horizontal half of the blur.
     scratch: [Vec<Pixel>; 2],
     /// The unreadable textures that a warning has already been logged for.
@@ -134,19 +138,26 @@ impl Rasterizer {
     /// Draws and blurs the intermediate pictures, and then assigns the target's quads to the bands.
     fn prepare<'a>(&'a mut self, frame: &'a Frame) -> (&'a mut [Band], Sources<'a>) {
         self.warn_of_what_is_left_out(frame);
-        let Self { bands, mipmaps, plan, pictures, scratch: [sharp, half_way], is_bilinear, .. } = self;
+        let Self { bands, mipmaps, plan, pictures, particles, scratch: [sharp, half_way], is_bilinear, .. } = self;
         LazyMipmaps::begin_frame(mipmaps, frame);
         *plan = frame.plan();
-        let sources =
-            Sources { frame, plan, commands: &plan.commands, mipmaps, pictures: &[], is_bilinear: *is_bilinear };
+        particles.compute(frame, plan);
+        let (commands, particles) = (&plan.commands, &particles.0);
+        let sources = Sources { frame, plan, commands, mipmaps, pictures: &[], particles, is_bilinear: *is_bilinear };
         let mut spares = std::mem::take(pictures).into_iter().map(|picture| picture.pixels);
         let [width, height] = frame.size.map(|side| side as usize);
         for picture in &plan.pictures {
             let sources = Sources { commands: &picture.commands, pictures, ..sources };
             Band::assign(bands, sources);
-            sharp.resize(width * height, [0; 4]);
-            draw_bands(bands, sources, sharp, Some(picture.background));
-            pictures.push(Blurred::new(picture, sharp, width, spares.next().unwrap_or_default(), half_way));
+            let mut spare = spares.next().unwrap_or_default();
+            let drawn = if picture.blur.is_none() { &mut spare } else { &mut *sharp };
+            drawn.resize(width * height, [0; 4]);
+            draw_bands(bands, sources, drawn, Some(picture.background));
+            pictures.push(if picture.blur.is_none() {
+                Finished::sharp(picture, spare, frame.size)
+            } else {
+                Finished::blurred(picture, sharp, width, spare, half_way)
+            });
         }
         let sources = Sources { pictures, ..sources };
         Band::assign(bands, sources);

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 use multiplane_core::{Filter, Quad, frame::Command};
 
 use crate::{
     coverage::apply,
     footprint::{Footprint, whole_texels},
-    simd::Pixel,
+    simd::{Pixel, whole},
     texels::Texels,
 };
 
@@ -58,7 +58,7 @@ impl<'a> TextureMapping<'a> {
         };
         let texture = texture.level(level);
         let shrink = 1.0 / (1 << level) as f32;
-        let whole = whole_texels(quad.source, level);
+        let inside = whole_texels(quad.source, level);
 
         let mut planes = [[0.0; 3]; 2];
         let mut limits = [[0.0; 2]; 2];
@@ -70,8 +70,8 @@ impl<'a> TextureMapping<'a> {
             let shift = if linear { (dx + dy) * 0.5 - 0.5 } else { (dx + dy) * (0.5 + TIE_BREAK) };
             planes[axis] = [dx, dy, origin + shift];
             let beyond = |side: usize| f32::from(level == 0 && quad.has(Quad::CONTINUES[side]));
-            let last = (whole[axis + 2] as f32 - 1.0 + beyond(axis + 2)).min(texture.size()[axis] as f32 - 1.0);
-            limits[axis] = [(whole[axis] as f32 - beyond(axis)).max(0.0), last.max(0.0)];
+            let last = (inside[axis + 2] as f32 - 1.0 + beyond(axis + 2)).min(texture.size()[axis] as f32 - 1.0);
+            limits[axis] = [(inside[axis] as f32 - beyond(axis)).max(0.0), last.max(0.0)];
         }
         let reach = footprint.map(|side| side.ceil() as usize + 1);
         Self { texture, linear, footprint, reach, planes, limits }
@@ -202,10 +202,4 @@ impl<S: Simd> Taps<S> {
         self.taken = covered;
         weights | (weights << 16)
     }
-}
-
-#[inline(always)]
-fn whole<S: Simd>(positive: f32x8<S>) -> u32x8<S> {
-    let whole: i32x8<S> = positive.to_int();
-    whole.bitcast()
 }

@@ -1,7 +1,7 @@
 //! SIMD arithmetic on eight pixels at once. Every function is inlined, so that it is compiled for the caller's
 //! instruction set.
 
-use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
+use fearless_simd::{f32x8, i32x8, prelude::*, u8x32, u16x16, u32x8};
 use multiplane_core::{Blend, Color};
 
 pub(crate) const LANES: usize = 8;
@@ -129,4 +129,11 @@ pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) 
         Blend::Screen => add(source, multiply(behind, !source)),
         _ => add(source, multiply(behind, transparency)),
     }
+}
+
+/// Rounds numbers that are not negative down to whole numbers.
+#[inline(always)]
+pub(crate) fn whole<S: Simd>(positive: f32x8<S>) -> u32x8<S> {
+    let whole: i32x8<S> = positive.to_int();
+    whole.bitcast()
 }

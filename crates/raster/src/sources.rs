@@ -3,11 +3,11 @@
 
 use multiplane_core::{
     Frame, Quad,
-    frame::{Command, Plan},
+    frame::{Batch, Command, Plan},
 };
 
 use crate::{
-    blur::Blurred,
+    blur::Finished,
     texels::{LazyMipmaps, Texels},
 };
 
@@ -19,7 +19,9 @@ pub(crate) struct Sources<'a> {
     /// The mipmaps of each of the frame's textures, in the same order as the textures.
     pub mipmaps: &'a [LazyMipmaps],
     /// The plan's intermediate pictures that have been drawn and blurred so far.
-    pub pictures: &'a [Blurred],
+    pub pictures: &'a [Finished],
+    /// The quads of each of the frame's particles.
+    pub particles: &'a [Vec<Quad>],
     /// Whether `Filter::Linear` is plain bilinear sampling with no mipmaps, however far the art is shrunk.
     pub is_bilinear: bool,
 }
@@ -30,8 +32,15 @@ impl<'a> Sources<'a> {
         if let Some(picture) = command.picture.map(|index| &self.pictures[index]) {
             return (&picture.quad, Some(picture.texels()));
         }
+        let quads = match self.frame.batches.get(command.draw.batch) {
+            Some(&Batch::Particles(index)) => &self.particles[index],
+            _ => self.frame.quads_of(&command.draw),
+        };
+        if let Some(index) = command.mirror {
+            return (quads, Some(self.pictures[index].texels()));
+        }
         let mut textures = self.frame.textures.iter().zip(self.mipmaps);
         let own = textures.find(|(texture, _)| Some(texture.id()) == command.draw.texture && !texture.is_external());
-        (self.frame.quads_of(&command.draw), own.map(|(texture, mipmaps)| Texels::Texture(texture, mipmaps)))
+        (quads, own.map(|(texture, mipmaps)| Texels::Texture(texture, mipmaps)))
     }
 }

@@ -5,18 +5,19 @@ use std::sync::Arc;
 use wgpu::{BufferUsages, Device, Queue};
 
 use crate::{
-    uniforms::{DrawUniform, Parameters, UniformLayout},
+    uniforms::{DrawUniform, FORMULA_SIZE, Parameters, UniformLayout},
     upload::{Uploader, length_of},
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
-    /// The vertex buffer. In order, the buffer holds the transient batches, the quads that show intermediate pictures,
-    /// and the draws' offsets.
+    /// The vertex buffer. In order, the buffer holds the transient batches, the quads of floors, the quads that show
+    /// intermediate pictures, the sprays of particles and the draws' offsets.
     pub quads: wgpu::Buffer,
     pub uniforms: wgpu::Buffer,
     pub uniform_group: wgpu::BindGroup,
     pub material_group: wgpu::BindGroup,
+    pub formula_group: wgpu::BindGroup,
     /// A reference count of the prepared frames and unfinished render passes that read these buffers. The pool reuses
     /// the buffers only when no clone is left.
     pub lease: Arc<()>,
@@ -28,6 +29,7 @@ pub(crate) struct Buffers {
 pub(crate) struct BufferPool {
     pub draw_layout: UniformLayout,
     pub material_layout: UniformLayout,
+    pub formula_layout: UniformLayout,
     sets: Vec<Buffers>,
     uploader: Uploader,
 }
@@ -37,6 +39,7 @@ impl BufferPool {
         Self {
             draw_layout: UniformLayout::new(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &[size_of::<DrawUniform>()]),
             material_layout: UniformLayout::new(device, wgpu::ShaderStages::FRAGMENT, &[size_of::<Parameters>(), 16]),
+            formula_layout: UniformLayout::new(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &[FORMULA_SIZE]),
             sets: Vec::new(),
             uploader: Uploader::new(device),
         }
@@ -72,8 +75,9 @@ impl BufferPool {
         };
         let quads = buffer(quad_bytes, self.uploader.usage_for(quad_bytes))?;
         let uniforms = buffer(uniform_bytes, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
-        let [uniform_group, material_group] =
-            [&self.draw_layout, &self.material_layout].map(|layout| layout.bind(device, &uniforms));
-        Some(Buffers { quads, uniforms, uniform_group, material_group, lease: Arc::new(()) })
+        let [uniform_group, material_group, formula_group] =
+            [&self.draw_layout, &self.material_layout, &self.formula_layout]
+                .map(|layout| layout.bind(device, &uniforms));
+        Some(Buffers { quads, uniforms, uniform_group, material_group, formula_group, lease: Arc::new(()) })
     }
 }

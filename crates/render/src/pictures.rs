@@ -113,10 +113,12 @@ impl PictureRenderer {
         let blur = picture.blur;
         let mut weights = [0.0; 12];
         weights[..=Blur::RADIUS].copy_from_slice(&blur.weights());
-        let radius = weights.iter().rposition(|&weight| weight > 0.0).unwrap_or(0);
         let shrinking = [(1, blur.shrink()), (0, blur.shrink())].into_iter().filter(|&(_, shrink)| shrink > 1);
 
         let mut drawn = self.pool.lend(device, textures, frame_size);
+        if blur.is_none() {
+            return PictureJob { background: picture.background, draws, drawn, steps: Vec::new() };
+        }
         let Viewport { mut origin, mut size } = picture.viewport;
         let mut steps = Vec::new();
         for (axis, shrink) in shrinking.chain([(0, 1), (1, 1)]) {
@@ -125,7 +127,7 @@ impl PictureRenderer {
             origin = [0; 2];
             size[axis] = size[axis].div_ceil(shrink);
             steps.push(BlurStep {
-                pipeline: self.pipeline(device, if shrink > 1 { 0 } else { radius }),
+                pipeline: self.pipeline(device, if shrink > 1 { 0 } else { blur.radius() }),
                 uniform_offset: push_uniform(device, uniforms, bytemuck::bytes_of(&uniform)),
                 target: self.pool.lend(device, textures, size),
             });

@@ -2,10 +2,16 @@
 
 use std::collections::HashMap;
 
-use multiplane_core::{Blend, Filter, Quad};
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
+use multiplane_core::{Blend, Filter, Quad, frame::Spray};
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, PrimitiveTopology};
 
-use crate::{TargetSettings, target::holds_linear_light, textures::RGBA};
+use crate::{
+    TargetSettings,
+    buffers::BufferPool,
+    target::holds_linear_light,
+    textures::{GpuTextures, RGBA},
+    uniforms::UniformLayout,
+};
 
 /// The layouts of the two vertex buffers: the quads as instances, and each draw's offset, repeated for four vertices.
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
@@ -21,6 +27,23 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     }),
 ];
 
+/// The one vertex buffer of particles, which has a spray for each instance.
+const SPRAY_BUFFER: [Option<wgpu::VertexBufferLayout<'_>>; 1] = [Some(wgpu::VertexBufferLayout {
+    array_stride: size_of::<Spray>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Uint32x3],
+})];
+
+/// The shader module that a pipeline runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Program {
+    Quads,
+    Particles,
+    Floor,
+    Reflection,
+    Material(wgpu::ShaderModule),
+}
+
 /// The settings that distinguish one render pipeline from another, used as the key of the pipeline cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
@@ -31,31 +54,57 @@ pub(crate) struct Variant {
     pub linear_source: bool,
     pub has_fog: bool,
     pub has_clip: bool,
+    pub has_mask: bool,
     /// Whether the pipeline draws on an intermediate picture, and not on the host's target.
     pub is_offscreen: bool,
-    pub material: Option<wgpu::ShaderModule>,
+    pub program: Program,
+}
+
+impl Variant {
+    /// The names of the vertex and the fragment entry point.
+    fn entry_points(&self) -> [&'static str; 2] {
+        let (is_exact, fragment) = match self.filter {
+            None => (false, "fill"),
+            Some(Filter::Nearest) => (true, "nearest"),
+            Some(Filter::Sharp) => (true, "sharp"),
+            Some(_) => (false, "linear"),
+        };
+        match self.program {
+            Program::Quads => [if is_exact { "place_exactly" } else { "place_linear" }, fragment],
+            Program::Particles => [if is_exact { "place_particle_exactly" } else { "place_particle_linear" }, fragment],
+            Program::Floor => ["place_linear", if self.filter.is_some() { "floor_image" } else { "floor_color" }],
+            Program::Reflection => ["place_linear", "floor_mirror"],
+            Program::Material(_) => ["place_for_material", "fill_with_material"],
+        }
+    }
 }
 
 /// The cache of render pipelines. A pipeline is compiled on first use, since most scenes need only one or two variants.
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     pub target: TargetSettings,
-    shader: wgpu::ShaderModule,
+    /// The engine's shader modules, by the source that is added to `quad.wgsl`.
+    modules: HashMap<&'static str, wgpu::ShaderModule>,
     layout: wgpu::PipelineLayout,
     material_layout: wgpu::PipelineLayout,
+    formula_layout: wgpu::PipelineLayout,
     compiled: HashMap<Variant, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    /// `groups` are the bind group layouts for the draw's uniform, the texture and the material's parameters. Only
-    /// materials use the last group.
-    pub fn new(device: &wgpu::Device, target: TargetSettings, groups: [&wgpu::BindGroupLayout; 3]) -> Self {
-        let label = Some("multiplane");
-        let source = wgpu::ShaderSource::Wgsl(multiplane_shaders::QUAD.into());
-        let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let layout = pipeline_layout(device, &groups[..2]);
-        let material_layout = pipeline_layout(device, &groups);
-        Self { target, shader, layout, material_layout, compiled: HashMap::new() }
+    /// The four bind groups of a pipeline are the draw's uniform, the texture, the mask, and then either a material's
+    /// parameters or the formula of particles or of a floor. Plain quads have no fourth group.
+    pub fn new(device: &wgpu::Device, target: TargetSettings, buffers: &BufferPool, textures: &GpuTextures) -> Self {
+        let shared = [&buffers.draw_layout.layout, &textures.layout, &textures.layout];
+        let with = |last: &UniformLayout| pipeline_layout(device, &[&shared[..], &[&last.layout]].concat());
+        Self {
+            target,
+            modules: HashMap::new(),
+            layout: pipeline_layout(device, &shared),
+            material_layout: with(&buffers.material_layout),
+            formula_layout: with(&buffers.formula_layout),
+            compiled: HashMap::new(),
+        }
     }
 
     pub fn get(&mut self, device: &wgpu::Device, variant: Variant) -> wgpu::RenderPipeline {
@@ -68,35 +117,51 @@ impl Pipelines {
     }
 
     pub fn forget(&mut self, material: &wgpu::ShaderModule) {
-        self.compiled.retain(|variant, _| variant.material.as_ref() != Some(material));
+        self.compiled.retain(|variant, _| !matches!(&variant.program, Program::Material(own) if own == material));
     }
 
-    fn compile(&self, device: &wgpu::Device, variant: &Variant) -> wgpu::RenderPipeline {
-        let target = if variant.is_offscreen { TargetSettings::new(RGBA) } else { self.target };
-        let (vertex, fragment, filter) = match variant.filter {
-            None => ("place_linear", "fill", 0.0),
-            Some(Filter::Nearest) => ("place_exactly", "nearest", 0.0),
-            Some(Filter::Sharp) => ("place_exactly", "sharp", 2.0),
-            Some(_) => ("place_linear", "linear", 1.0),
+    fn module(&mut self, device: &wgpu::Device, addition: &'static str) -> wgpu::ShaderModule {
+        let compile = || {
+            let source = wgpu::ShaderSource::Wgsl([multiplane_shaders::QUAD, addition].concat().into());
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("multiplane"), source })
         };
-        let (module, layout, vertex, fragment) = match &variant.material {
-            Some(module) => (module, &self.material_layout, "place_for_material", "fill_with_material"),
-            None => (&self.shader, &self.layout, vertex, fragment),
+        self.modules.entry(addition).or_insert_with(compile).clone()
+    }
+
+    fn compile(&mut self, device: &wgpu::Device, variant: &Variant) -> wgpu::RenderPipeline {
+        let target = if variant.is_offscreen { TargetSettings::new(RGBA) } else { self.target };
+        let (module, layout) = match &variant.program {
+            Program::Quads => (self.module(device, ""), &self.layout),
+            Program::Particles => (self.module(device, multiplane_shaders::PARTICLES), &self.formula_layout),
+            Program::Floor | Program::Reflection => {
+                (self.module(device, multiplane_shaders::FLOOR), &self.formula_layout)
+            }
+            Program::Material(module) => (module.clone(), &self.material_layout),
+        };
+        let module = &module;
+        let [vertex, fragment] = variant.entry_points();
+        let filter = match variant.filter {
+            None | Some(Filter::Nearest) => 0.0,
+            Some(Filter::Sharp) => 2.0,
+            Some(_) => 1.0,
         };
         // Safari 26 draws nothing if a shader stage is given an override constant that the stage's entry point does not
         // use.
-        let vertex_constants = Vec::from_iter((vertex != "place_linear").then_some(("DRAW_FILTER", filter)));
+        let vertex_constants = Vec::from_iter((!vertex.ends_with("linear")).then_some(("DRAW_FILTER", filter)));
         let mut fragment_constants = vec![
             ("LINEAR_TARGET", f64::from(holds_linear_light(target.format))),
             ("CLIP", f64::from(variant.has_clip)),
             ("FOG", f64::from(variant.has_fog)),
+            ("READS_MASK", f64::from(variant.has_mask)),
         ];
-        if variant.material.is_some() || variant.filter.is_some() {
+        if ["linear", "nearest", "sharp", "fill_with_material"].contains(&fragment) {
             fragment_constants.push(("LINEAR_SOURCE", f64::from(variant.linear_source)));
         }
-        if variant.material.is_some() {
+        if ["floor_image", "fill_with_material"].contains(&fragment) {
             fragment_constants.push(("DRAW_FILTER", filter));
         }
+        let is_particles = variant.program == Program::Particles;
+        let topology = if is_particles { PrimitiveTopology::TriangleList } else { PrimitiveTopology::TriangleStrip };
         let with = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("multiplane"),
@@ -105,9 +170,9 @@ impl Pipelines {
                 module,
                 entry_point: Some(vertex),
                 compilation_options: with(&vertex_constants[..]),
-                buffers: &VERTEX_BUFFERS,
+                buffers: if is_particles { &SPRAY_BUFFER } else { &VERTEX_BUFFERS },
             },
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: target.depth_format.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),

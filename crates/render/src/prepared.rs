@@ -7,7 +7,7 @@ use std::{
 
 use multiplane_core::{
     Frame, LayerId,
-    frame::{Patch, Viewport},
+    frame::{Patch, Spray, Viewport},
 };
 use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
 
@@ -28,7 +28,10 @@ pub struct Prepared<'a> {
     pub(crate) buffers: Buffers,
     /// The byte offset in `buffers.quads` at which the draws' offsets start.
     pub(crate) offsets_start: u64,
+    /// The byte offset in `buffers.quads` at which the sprays start.
+    pub(crate) sprays_start: u64,
     pub(crate) quad_bytes: u64,
+    pub(crate) uploaded_bytes: u64,
     pub(crate) texture_leases: Arc<[Arc<()>]>,
     pub(crate) target: TargetSettings,
 }
@@ -39,12 +42,28 @@ pub(crate) struct PreparedDraw {
     pub draw_index: usize,
     /// The draw's render state, as an index into `Prepared::states`.
     pub state: usize,
-    /// The buffer of a retained batch, or `None` for the buffer of transient quads.
-    pub retained: Option<wgpu::Buffer>,
+    pub source: Source,
     pub first_vertex: u32,
-    pub quads: Range<u32>,
+    /// The draw's quads or sprays, as indices into its source.
+    pub instances: Range<u32>,
     /// The parts of the draw that show in the whole frame, as indices into `Prepared::patches`.
     pub patches: Range<usize>,
+}
+
+/// Where a draw's instances are.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Source {
+    Transient,
+    Retained(wgpu::Buffer),
+    Sprays,
+}
+
+/// A draw's fourth bind group, with the offset of its uniform.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Parameters {
+    None,
+    Material(u32),
+    Formula(u32),
 }
 
 /// How much of each draw to encode.
@@ -63,7 +82,8 @@ pub(crate) struct DrawState {
     pub opaque_pipeline: Option<wgpu::RenderPipeline>,
     pub texture: wgpu::BindGroup,
     pub uniform_offset: u32,
-    pub material_offset: Option<u32>,
+    pub mask: wgpu::BindGroup,
+    pub parameters: Parameters,
     pub scissor: Viewport,
 }
 
@@ -72,6 +92,12 @@ impl Prepared<'_> {
     /// [retained](multiplane_core::frame::Batch::Retained) batch counts only in the frame that first uploads it.
     pub fn quad_bytes(&self) -> u64 {
         self.quad_bytes
+    }
+
+    /// The number of bytes that were uploaded for this frame, not counting textures: quads, uniforms and the formulas
+    /// of particles.
+    pub fn uploaded_bytes(&self) -> u64 {
+        self.uploaded_bytes
     }
 
     /// Draws the whole frame into a render pass, without clearing the target. The clear and the hidden parts of the
@@ -121,17 +147,21 @@ impl Prepared<'_> {
         pass.set_vertex_buffer(1, self.buffers.quads.slice(self.offsets_start..));
 
         let mut last: Option<&DrawState> = None;
-        let mut last_buffer = None;
+        let mut last_source = None;
         let mut last_pipeline = None;
         let mut last_scissor = None;
-        for PreparedDraw { state, retained, first_vertex, quads, patches, .. } in draws {
+        for PreparedDraw { state, source, first_vertex, instances, patches, .. } in draws {
             if extent == Extent::Patches && patches.is_empty() {
                 continue;
             }
             let draw = &self.states[*state];
-            let buffer = retained.as_ref().unwrap_or(&self.buffers.quads);
-            if last_buffer.replace(buffer) != Some(buffer) {
-                pass.set_vertex_buffer(0, buffer.slice(..));
+            if last_source.replace(source) != Some(source) {
+                let buffer = match source {
+                    Source::Transient => self.buffers.quads.slice(..),
+                    Source::Retained(buffer) => buffer.slice(..),
+                    Source::Sprays => self.buffers.quads.slice(self.sprays_start..),
+                };
+                pass.set_vertex_buffer(0, buffer);
             }
             if last.is_none_or(|last| last.uniform_offset != draw.uniform_offset) {
                 pass.set_bind_group(0, &self.buffers.uniform_group, &[draw.uniform_offset]);
@@ -139,8 +169,13 @@ impl Prepared<'_> {
             if last.is_none_or(|last| last.texture != draw.texture) {
                 pass.set_bind_group(1, &draw.texture, &[]);
             }
-            if let Some(offset) = draw.material_offset {
-                pass.set_bind_group(2, &self.buffers.material_group, &[offset; 2]);
+            if last.is_none_or(|last| last.mask != draw.mask) {
+                pass.set_bind_group(2, &draw.mask, &[]);
+            }
+            match draw.parameters {
+                Parameters::None => {}
+                Parameters::Material(offset) => pass.set_bind_group(3, &self.buffers.material_group, &[offset; 2]),
+                Parameters::Formula(offset) => pass.set_bind_group(3, &self.buffers.formula_group, &[offset]),
             }
             let mut draw_part = |quads: Range<u32>, scissor: Viewport, is_opaque: bool| {
                 let pipeline = draw.opaque_pipeline.as_ref().filter(|_| is_opaque).unwrap_or(&draw.pipeline);
@@ -150,18 +185,35 @@ impl Prepared<'_> {
                 if last_scissor.replace(scissor) != Some(scissor) {
                     pass.set_scissor_rect(scissor.origin[0], scissor.origin[1], scissor.size[0], scissor.size[1]);
                 }
-                pass.draw(*first_vertex..first_vertex + 4, quads);
+                match source {
+                    Source::Sprays => self.draw_sprays(pass, instances.clone()),
+                    _ => pass.draw(*first_vertex..first_vertex + 4, quads),
+                }
             };
             match extent {
-                Extent::Whole => draw_part(quads.clone(), draw.scissor, false),
+                Extent::Whole => draw_part(instances.clone(), draw.scissor, false),
                 Extent::Patches => self.patches[patches.clone()].iter().for_each(|patch| {
-                    let quads = quads.start + patch.quads.start..quads.start + patch.quads.end;
+                    let quads = instances.start + patch.quads.start..instances.start + patch.quads.end;
                     draw_part(quads, patch.scissor, patch.is_opaque);
                 }),
             }
             last = Some(draw);
         }
         pass.set_scissor_rect(0, 0, width, height);
+    }
+
+    /// Draws sprays with six vertices for each particle. Every instance of a draw call has as many vertices, so only
+    /// sprays of about the same size share a call.
+    fn draw_sprays(&self, pass: &mut RenderPass<'_>, sprays: Range<u32>) {
+        let size_class = |spray: &Spray| spray.count.max(4).ilog2();
+        let mut start = sprays.start;
+        for alike in
+            self.frame.sprays[start as usize..sprays.end as usize].chunk_by(|a, b| size_class(a) == size_class(b))
+        {
+            let most = alike.iter().map(|spray| spray.count).max().unwrap_or(0);
+            pass.draw(0..6 * most, start..start + alike.len() as u32);
+            start += alike.len() as u32;
+        }
     }
 }
 

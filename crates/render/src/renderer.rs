@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use multiplane_core::{
     Filter, Frame, Material, MaterialId, Quad, TextureId,
-    frame::{Command, Patch, Picture, Plan},
+    frame::{Batch, Command, Patch, Picture, Plan},
 };
 
 use crate::{
@@ -13,11 +13,11 @@ use crate::{
     error::check_size,
     material::MaterialShaders,
     pictures::{PictureJob, PictureRenderer},
-    pipelines::{Pipelines, Variant},
-    prepared::{DrawState, Extent, PreparedDraw},
+    pipelines::{Pipelines, Program, Variant},
+    prepared::{DrawState, Extent, Parameters, PreparedDraw, Source},
     retained::RetainedBuffers,
     textures::GpuTextures,
-    uniforms::{DrawUniform, Parameters, push_uniform},
+    uniforms::{self, DrawUniform, FORMULA_SIZE, push_uniform},
     upload::length_of,
 };
 
@@ -47,8 +47,8 @@ struct Preparation<'a> {
     plan: &'a Plan,
     /// For each transient batch, the index of the batch's first quad in the frame's vertex buffer.
     batch_starts: Vec<u32>,
-    /// The index in the frame's vertex buffer of the quad that shows the first intermediate picture.
-    first_picture_quad: u32,
+    /// The index in the frame's vertex buffer of the first floor's quad. The quads that show pictures follow the floors'.
+    first_floor_quad: u32,
     jobs: Vec<PictureJob>,
     states: Vec<DrawState>,
     patches: Vec<Patch>,
@@ -68,9 +68,8 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, target: TargetSettings) -> Self {
         let textures = GpuTextures::new(device);
         let buffers = BufferPool::new(device);
-        let groups = [&buffers.draw_layout.layout, &textures.layout, &buffers.material_layout.layout];
         Self {
-            pipelines: Pipelines::new(device, target, groups),
+            pipelines: Pipelines::new(device, target, &buffers, &textures),
             materials: MaterialShaders::default(),
             pictures: None,
             textures,
@@ -121,7 +120,7 @@ impl Renderer {
             frame,
             plan: &plan,
             batch_starts,
-            first_picture_quad: (transient_bytes / size_of::<Quad>()) as u32,
+            first_floor_quad: (transient_bytes / size_of::<Quad>()) as u32,
             jobs: Vec::new(),
             states: Vec::new(),
             patches: Vec::with_capacity(plan.commands.len()),
@@ -134,8 +133,11 @@ impl Renderer {
         }
         let draws = self.prepare_commands(&mut work, &plan.commands, false)?;
 
-        let picture_quads: Vec<Quad> = plan.pictures.iter().map(Picture::quad).collect();
-        parts.push(bytemuck::cast_slice(&picture_quads));
+        let floor_quads = frame.floors.iter().map(|band| band.quad);
+        let extra_quads: Vec<Quad> = floor_quads.chain(plan.pictures.iter().map(Picture::quad)).collect();
+        parts.push(bytemuck::cast_slice(&extra_quads));
+        let sprays_start = length_of(&parts) as u64;
+        parts.push(bytemuck::cast_slice(&frame.sprays));
         let offsets_start = length_of(&parts) as u64;
         parts.push(bytemuck::cast_slice(&self.offsets));
         let buffers = self.buffers.fill(device, queue, &parts, &self.uniforms);
@@ -145,6 +147,8 @@ impl Renderer {
             states: work.states,
             patches: work.patches,
             offsets_start,
+            sprays_start,
+            uploaded_bytes: (length_of(&parts) + self.uniforms.len()) as u64 + self.retained.sent_bytes,
             quad_bytes: transient_bytes as u64 + self.retained.sent_bytes,
             texture_leases: work.leases.into(),
             target: self.pipelines.target,
@@ -186,11 +190,12 @@ impl Renderer {
         let mut prepared = Vec::with_capacity(commands.len());
         let mut last_settings = None;
         for command in commands {
-            let Command { ref draw, picture, transform, origin, viewport, fog, clip, .. } = *command;
+            let Command { ref draw, picture, mask, transform, origin, viewport, fog, clip, .. } = *command;
             let material = material_of(frame, command).map(|_| draw.material);
             let patches = work.plan.patches_of(command);
             let has_opaque = patches.iter().any(|patch| patch.is_opaque);
-            let sampling = (draw.texture, picture, draw.filter);
+            let has_formula = frame.floor_of(draw).is_some() || frame.particles_of(draw).is_some();
+            let sampling = (draw.texture, picture, mask, draw.filter, has_formula.then_some(draw.batch));
             let shading = (draw.blend, has_opaque, material, fog, clip);
             let settings = (transform, origin, viewport, sampling, shading);
             if last_settings.replace(settings) != Some(settings) {
@@ -198,7 +203,7 @@ impl Renderer {
                 work.states.push(state);
             }
 
-            let (retained, quads) = self.locate_quads(work, command)?;
+            let (source, instances) = self.locate_instances(work, command)?;
             let has_offset = draw.offset != [0.0; 2];
             let first_vertex = if has_offset { 4 * self.offsets.len() as u32 } else { 0 };
             self.offsets.extend(has_offset.then_some([draw.offset; 4]));
@@ -206,29 +211,69 @@ impl Renderer {
             work.patches.extend_from_slice(patches);
             let patches = work.patches.len() - patches.len()..work.patches.len();
             let draw_index = command.draw_index;
-            prepared.push(PreparedDraw { draw_index, state, retained, first_vertex, quads, patches });
+            prepared.push(PreparedDraw { draw_index, state, source, first_vertex, instances, patches });
         }
         Ok(prepared)
     }
 
-    /// Finds a command's quads on the GPU. Returns the batch's buffer if the batch is retained, and the range of the
-    /// quads within their buffer.
-    fn locate_quads(
+    /// Finds a command's quads or sprays on the GPU.
+    fn locate_instances(
         &mut self,
         work: &Preparation<'_>,
         Command { draw, picture, .. }: &Command,
-    ) -> Result<(Option<wgpu::Buffer>, Range<u32>), RenderError> {
-        if let Some(index) = *picture {
-            let quad = work.first_picture_quad + index as u32;
-            return Ok((None, quad..quad + 1));
-        }
-        let batch = &work.frame.batches[draw.batch];
-        let Some(revision) = batch.revision() else {
-            let start = work.batch_starts[draw.batch];
-            return Ok((None, start + draw.quads.start..start + draw.quads.end));
+    ) -> Result<(Source, Range<u32>), RenderError> {
+        let frame = work.frame;
+        let extra_quad = |index: usize| {
+            let quad = work.first_floor_quad + index as u32;
+            (Source::Transient, quad..quad + 1)
         };
-        let buffer = self.retained.get(work.device, work.queue, revision, batch.quads());
-        Ok((Some(buffer.ok_or(RenderError::TooManyQuads(batch.quads().len()))?), draw.quads.clone()))
+        if let Some(index) = *picture {
+            return Ok(extra_quad(frame.floors.len() + index));
+        }
+        Ok(match &frame.batches[draw.batch] {
+            Batch::Floor(index) => extra_quad(*index),
+            Batch::Particles(index) => {
+                let sprays = &frame.particles[*index].sprays;
+                (Source::Sprays, sprays.start as u32..sprays.end as u32)
+            }
+            Batch::Retained { quads, revision, .. } => {
+                let buffer = self.retained.get(work.device, work.queue, *revision, quads);
+                (Source::Retained(buffer.ok_or(RenderError::TooManyQuads(quads.len()))?), draw.quads.clone())
+            }
+            _ => {
+                let start = work.batch_starts[draw.batch];
+                (Source::Transient, start + draw.quads.start..start + draw.quads.end)
+            }
+        })
+    }
+
+    /// Chooses a command's shader, and appends the uniform that the shader needs.
+    fn program_of(
+        &mut self,
+        work: &mut Preparation<'_>,
+        command: &Command,
+    ) -> Result<(Program, Parameters), RenderError> {
+        let Preparation { device, frame, .. } = *work;
+        let mut with_formula = |program: Program, bytes: &[u8]| {
+            let offset = push_uniform(device, &mut self.uniforms, bytes);
+            self.uniforms.resize(offset as usize + FORMULA_SIZE, 0);
+            Ok((program, Parameters::Formula(offset)))
+        };
+        let draw = Some(&command.draw).filter(|_| command.picture.is_none());
+        if let Some(particles) = draw.and_then(|draw| frame.particles_of(draw)) {
+            return with_formula(Program::Particles, bytemuck::bytes_of(&particles.formula));
+        }
+        if let Some(band) = draw.and_then(|draw| frame.floor_of(draw)) {
+            let program = if command.mirror.is_some() { Program::Reflection } else { Program::Floor };
+            return with_formula(program, bytemuck::bytes_of(&band.shading));
+        }
+        if let Some(material) = material_of(frame, command)
+            && let Some(shader) = self.materials.get(device, material).map_err(RenderError::Material)?
+        {
+            let offset = self.material_uniform(work, command.draw.material, material);
+            return Ok((Program::Material(shader), Parameters::Material(offset)));
+        }
+        Ok((Program::Quads, Parameters::None))
     }
 
     fn state_of(
@@ -240,13 +285,8 @@ impl Renderer {
     ) -> Result<DrawState, RenderError> {
         let Preparation { device, queue, frame, .. } = *work;
         let draw = &command.draw;
-        let material = material_of(frame, command);
-        let shader = material.map(|material| self.materials.get(device, material).map_err(RenderError::Material));
-        let shader = shader.transpose()?.flatten();
-        let material_offset =
-            material.filter(|_| shader.is_some()).map(|material| self.material_uniform(work, draw.material, material));
-
-        let texture = match (command.picture, draw.texture) {
+        let (program, parameters) = self.program_of(work, command)?;
+        let texture = match (command.picture.or(command.mirror), draw.texture) {
             (Some(index), _) => Some(work.jobs[index].result()),
             (None, Some(id)) => Some(self.textures.get(device, queue, frame, id)?),
             (None, None) => None,
@@ -256,8 +296,11 @@ impl Renderer {
         let filter = texture.map(|texture| if texture.is_blank { Filter::Linear } else { draw.filter });
         let texture = texture.cloned().unwrap_or_else(|| self.textures.blank.clone());
         let uniform_offset = self.draw_uniform(work, DrawUniform::new(command, &texture, frame.size));
-        if !work.leases.iter().any(|lease| Arc::ptr_eq(lease, &texture.lease)) {
-            work.leases.push(texture.lease);
+        let mask = command.mask.map_or(&self.textures.blank, |index| work.jobs[index].result()).clone();
+        for lease in [texture.lease, mask.lease] {
+            if !work.leases.iter().any(|held| Arc::ptr_eq(held, &lease)) {
+                work.leases.push(lease);
+            }
         }
         let variant = Variant {
             filter,
@@ -265,15 +308,17 @@ impl Renderer {
             linear_source: texture.linear_light,
             has_fog: command.fog.a > 0,
             has_clip: command.clip.is_some(),
+            has_mask: command.mask.is_some(),
             is_offscreen,
-            material: shader,
+            program,
         };
         Ok(DrawState {
             opaque_pipeline: has_opaque.then(|| self.pipelines.get(device, Variant { blend: None, ..variant.clone() })),
             pipeline: self.pipelines.get(device, variant),
             texture: texture.group,
             uniform_offset,
-            material_offset,
+            mask: mask.group,
+            parameters,
             scissor: command.viewport,
         })
     }
@@ -288,7 +333,8 @@ impl Renderer {
         if let Some(&(_, offset)) = work.materials.iter().find(|(other, _)| *other == id) {
             return offset;
         }
-        let parameters: Parameters = std::array::from_fn(|at| material.parameters.get(at).copied().unwrap_or_default());
+        let parameters: uniforms::Parameters =
+            std::array::from_fn(|at| material.parameters.get(at).copied().unwrap_or_default());
         let offset = push_uniform(work.device, &mut self.uniforms, bytemuck::cast_slice(&parameters));
         self.uniforms.extend(bytemuck::bytes_of(&[work.frame.time.rem_euclid(CLOCK_PERIOD) as f32; 4]));
         work.materials.push((id, offset));

@@ -3,7 +3,10 @@
 use std::num::NonZeroU64;
 
 use bytemuck::{Pod, Zeroable};
-use multiplane_core::{Material, frame::Command};
+use multiplane_core::{
+    Material,
+    frame::{Command, ParticleFormula},
+};
 use wgpu::{BindGroupDescriptor, BindingType, BufferBindingType};
 
 use crate::textures::Binding;
@@ -37,6 +40,9 @@ impl DrawUniform {
 
 /// The `parameters` uniform of `material.wgsl`. The material's clock follows the parameters in the buffer.
 pub(crate) type Parameters = [[f32; 4]; Material::PARAMETER_LIMIT];
+
+/// The size of the binding that holds the formula of particles, or the shading of a floor, which is smaller.
+pub(crate) const FORMULA_SIZE: usize = size_of::<ParticleFormula>();
 
 /// The layout of a bind group whose uniforms are adjacent in one buffer, and are selected by one dynamic offset.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use crate::{
-    camera::{BlendRule, Bounds, Camera, CameraEvent, Damage, Hooks, View, saved_fields},
+    camera::{BlendRule, Bounds, Camera, CameraEvent, Climate, Damage, Hooks, View, saved_fields},
     frame::Key,
     math::{Curve, safe_step, shortest_turn, smooth},
     stage::Stage,
@@ -243,6 +243,9 @@ impl Director {
         camera.state.followed = live_camera.and_then(|shot| shot.state.followed);
         camera.state.shot_target = live_camera.and_then(|shot| shot.state.target);
         camera.state.shot_grids = live_camera.and_then(|shot| shot.adjustment.grids);
+        if let Some(Climate { goal, half_life, .. }) = live_camera.map(|shot| shot.state.climate) {
+            camera.state.climate = Climate { goal, half_life, ..camera.state.climate };
+        }
         camera.position = center.into();
         camera.zoom = log_zoom.exp();
         camera.rotation = rotation;

@@ -77,6 +77,12 @@ impl Lens {
         with_focus => focus: Focus as Some,
     }
 
+    /// The factor and the offset that turn a depth into its *distance*: how many world units at that depth look as
+    /// long as one unit of the world's plane.
+    pub(crate) fn distance_by_depth(&self, zoom: f64) -> [f64; 2] {
+        if self.dolly { [zoom, 1.0 - zoom] } else { [1.0, 0.0] }
+    }
+
     /// A layer's magnification relative to the world's plane, and the layer's opacity. `nearness` is 1 over its depth.
     pub(crate) fn growth(&self, nearness: f64, zoom: f64) -> (f64, f64) {
         if !self.dolly {
@@ -136,6 +142,6 @@ impl Focus {
     }
 }
 
-fn nearness_of(depth: f64) -> f64 {
+pub(crate) fn nearness_of(depth: f64) -> f64 {
     clamp(finite_or(1.0 / depth, 1.0), 0.0, f64::MAX)
 }

@@ -37,4 +37,6 @@ pub use self::{
     view::View,
     zoom::Zoom,
 };
-pub(crate) use self::{behaviors::*, bound::*, hooks::*, pose::*, rig::*, substep::*, view::*, zoom::*};
+pub(crate) use self::{
+    behaviors::*, bound::*, hooks::*, lens::nearness_of, pose::*, rig::*, substep::*, view::*, zoom::*,
+};

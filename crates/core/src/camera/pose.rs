@@ -279,6 +279,7 @@ impl View {
             half: camera.adjustment.half,
             is_joined: camera.adjustment.is_joined,
             motion: stage.motion_scale(),
+            climate: camera.state.climate,
         }
     }
 }

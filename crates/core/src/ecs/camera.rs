@@ -12,7 +12,7 @@ use crate::{
     camera::{Bounds, Camera, Director, Group, Shot, Split, Turn, Zones},
     frame::Key,
     math::per_axis,
-    scene::{ReadTransform, Transform, WriteTransform},
+    scene::{Emitter, ReadTransform, Transform, WriteTransform},
     stage::Stage,
 };
 
@@ -166,6 +166,11 @@ pub fn warp<T: WriteTransform>(world: &mut World, stage: &mut Stage, entity: Ent
             group.warp_member(entity, shift);
         } else if target.is_some_and(|target| ancestry(world, target.0).any(|other| other == entity)) {
             camera.warp(shift);
+        }
+    }
+    for (rider, emitter) in &mut world.query::<(Entity, &mut Emitter)>() {
+        if ancestry(world, rider).any(|other| other == entity) {
+            emitter.teleported();
         }
     }
     recycle_grids::<T>(world, stage);

@@ -17,8 +17,8 @@ pub struct Grounded(pub bool);
 /// Marks a sprite that does not move, so that the sprite costs nothing while out of view.
 ///
 /// hecs has no change detection, so after changing a still sprite, its transform or its animation, call
-/// [`Stage::touch`](crate::Stage::touch). Despawning needs no call. A sprite with a [`Drift`](crate::Drift) or a
-/// [`Parent`] counts as moving.
+/// [`Stage::touch`](crate::Stage::touch). Despawning needs no call. A sprite with a [`Drift`](crate::Drift), a
+/// [`Depth`](crate::Depth) or a [`Parent`] counts as moving.
 ///
 /// When spawning a great many still sprites, call [`systems::index_still`](crate::systems::index_still) after every
 /// 50,000 or so. Indexing moves sprites to another archetype, and hecs keeps the memory of the largest batch.

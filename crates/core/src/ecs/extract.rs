@@ -8,7 +8,7 @@ use crate::{
     frame::Frame,
     gizmo::DebugShape,
     parallax::Drift,
-    scene::{ReadTransform, Sprite},
+    scene::{Depth, ReadTransform, Sprite},
     stage::Stage,
 };
 
@@ -83,7 +83,7 @@ pub fn seen_at<T: ReadTransform>(world: &World, stage: &Stage, camera: Entity, e
         Err(_) => None,
     };
     let item = SpriteRef::new(entity, &pose, &sprite).with_drift(drift.as_deref(), state).with_parent(parent.as_ref());
-    item.seen_at(stage, &*world.get::<&Camera>(camera).ok()?)
+    item.with_depth(world.get::<&Depth>(entity).ok().as_deref()).seen_at(stage, &*world.get::<&Camera>(camera).ok()?)
 }
 
 /// Fills `cameras` with the order and entity of each camera that draws, back to front. A director's shots do not draw.

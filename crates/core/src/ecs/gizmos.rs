@@ -1,11 +1,12 @@
 use hecs::{Entity, EntityRef, World};
 
+use super::parent::world_transform;
 use crate::{
     camera::{self, Camera, Director, Shot, Zones, with_behaviors},
     frame::LayerId,
     gizmo::{DebugOutline, DebugShape, Gizmos},
     parallax::{Drift, Grid},
-    scene::{ReadTransform, Sprite},
+    scene::{Depth, Emitter, Floor, ReadTransform, Sprite, TileMap, Weather},
     stage::Stage,
 };
 
@@ -47,9 +48,31 @@ pub fn debug_shapes<T: ReadTransform>(world: &World, stage: &Stage, camera: Enti
         gizmos.add(grid);
     }
     gizmos.add(&stage.wrap);
+    add_space::<T>(&mut gizmos, world, stage);
     for (prop, transform, drift, sprite) in &mut world.query::<(Entity, &T, &Drift, Option<&Sprite>)>() {
         let layer = sprite.map_or(LayerId::ACTOR, |sprite| sprite.layer);
         gizmos.add_drift(drift, stage.pose(prop, transform).position, layer);
+    }
+}
+
+fn add_space<T: ReadTransform>(gizmos: &mut Gizmos<'_>, world: &World, stage: &Stage) {
+    world.query::<&Floor>().iter().for_each(|floor| gizmos.add(floor));
+    world.query::<&Weather>().iter().for_each(|weather| gizmos.add(weather));
+    world.query::<&Emitter>().iter().for_each(|emitter| gizmos.add(emitter));
+    for (entity, transform, depth) in &mut world.query::<(Entity, &T, &Depth)>() {
+        gizmos.add_depth(*depth, stage.pose(entity, transform).position);
+    }
+    for (entity, map) in &mut world.query::<(Entity, &TileMap)>() {
+        let is_water = map.water.is_some() || stage.layers.get(map.layer).is_some_and(|layer| layer.water.is_some());
+        let pose = is_water.then(|| world_transform::<T>(world, entity)).flatten();
+        pose.and_then(|pose| map.bounds(&pose, stage.y_up))
+            .into_iter()
+            .for_each(|bounds| gizmos.add_water(bounds, map.layer));
+    }
+    for (entity, sprite) in &mut world.query::<(Entity, &Sprite)>() {
+        let is_water = stage.layers.get(sprite.layer).is_some_and(|layer| layer.water.is_some());
+        let pose = is_water.then(|| world_transform::<T>(world, entity)).flatten();
+        pose.into_iter().for_each(|pose| gizmos.add_water(sprite.bounds(&pose, stage.y_up), sprite.layer));
     }
 }
 

@@ -6,6 +6,7 @@ mod comments;
 mod components;
 mod content;
 mod drift;
+mod emitters;
 mod extract;
 mod gizmos;
 mod key;
@@ -48,6 +49,7 @@ pub mod systems {
         camera::{bound, direct, follow},
         comments::{OnDisplay, comments},
         drift::drift,
+        emitters::emit,
         mistakes::Mistake,
         parent::ancestry,
         poses::record_poses,

@@ -1,4 +1,4 @@
-//! Passes a world's sprites and tile maps to the painter of one camera.
+//! Passes a world's sprites, tile maps, floors and particles to the painter of one camera.
 
 use hecs::{Entity, Or, PreparedView, With, World};
 
@@ -13,16 +13,17 @@ use crate::{
     extract::{Painter, SpriteRef},
     math::prefetch_after,
     parallax::Drift,
-    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, TileMap, Transform},
+    scene::{Animation, Depth, Emitter, Flash, Floor, Mosaic, ReadTransform, Sprite, TileMap, Transform, Weather},
     stage::Stage,
 };
 
 /// The rarer components of a sprite. A sprite with none of them is *plain*.
-type AnyExtra<'a> = Or<&'a Mosaic, Or<&'a Drift, &'a Parent>>;
+type AnyExtra<'a> = Or<&'a Mosaic, Or<&'a Drift, Or<&'a Parent, &'a Depth>>>;
 type Plain<'a, T> = (Entity, &'a T, &'a Sprite, Option<&'a Animation>, Option<&'a Flash>);
-type Extras<'a> = (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Option<&'a Drift>, Option<&'a Parent>);
+type Placing<'a> = (Option<&'a Drift>, Option<&'a Parent>, Option<&'a Depth>);
+type Extras<'a> = (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Placing<'a>);
 type WithExtras<'a, T> = (Entity, &'a T, &'a Sprite, Extras<'a>);
-type AncestorQuery<T> = (&'static T, Option<&'static Sprite>, Option<&'static Drift>, Option<&'static Parent>);
+type AncestorQuery<T> = (&'static T, Option<&'static Sprite>, Placing<'static>);
 type StillQuery<T> = With<
     (&'static T, &'static Sprite, Option<&'static Animation>, Option<&'static Mosaic>, Option<&'static Flash>),
     &'static Indexed,
@@ -48,15 +49,21 @@ pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &W
     let no_poses = Poses::default();
     let poses = stage.system_state.get().unwrap_or(&no_poses);
     let hierarchy = Hierarchy { world, stage: Some(stage), camera: Some(camera) };
+    painter.mirrors_each_sprite = false;
     with_view::<AncestorQuery<T>>(world, |ancestors| {
-        paint_moving(painter, world, &Surroundings { stage, camera, poses, hierarchy, ancestors });
-    });
-    for (entity, map) in &mut world.query::<(Entity, &TileMap)>() {
-        if let Some(pose) = hierarchy.pose::<T>(entity) {
-            painter.tiles(entity, &pose, map);
+        let around = Surroundings { stage, camera, poses, hierarchy, ancestors };
+        paint_moving(painter, world, &around);
+        for (entity, map) in &mut world.query::<(Entity, &TileMap)>() {
+            if let Some(pose) = hierarchy.pose::<T>(entity) {
+                painter.tiles(entity, &pose, map);
+            }
         }
-    }
+        if painter.has_water() {
+            paint_reflections(painter, world, &around);
+        }
+    });
     paint_stills::<T>(painter, world, stage);
+    paint_space(painter, world);
 }
 
 /// Paints the sprites that are not still. With the `threads` feature, a large number of them is painted in parallel.
@@ -128,7 +135,7 @@ fn add_plain<T: ReadTransform>(painter: &mut Painter<'_>, poses: &Poses, parts: 
     );
 }
 
-/// Paints a batch of sprites from one hecs archetype that has a mosaic, a drift or a parent.
+/// Paints a batch of sprites from one hecs archetype that has a mosaic, a drift, a parent or a depth.
 #[inline(never)]
 fn paint_with_extras<'q, T: ReadTransform>(
     painter: &mut Painter<'_>,
@@ -141,8 +148,12 @@ fn paint_with_extras<'q, T: ReadTransform>(
         // This loop handles the commonest case: the child of a root sprite that does not drift.
         let refused = loop {
             let Some(parts) = sprites.next() else { return };
-            let (entity, transform, sprite, (animation, None, flash, _, Some(parent))) = parts else { break parts };
-            let Some((root_transform, Some(root), None, None)) = ancestors.get(parent.entity) else { break parts };
+            let (entity, transform, sprite, (animation, None, flash, (_, Some(parent), _))) = parts else {
+                break parts;
+            };
+            let Some((root_transform, Some(root), (None, None, None))) = ancestors.get(parent.entity) else {
+                break parts;
+            };
             prefetch_after(sprite);
             let root = SpriteRef::new(parent.entity, &poses.pose(parent.entity, root_transform), root);
             let item = SpriteRef::new(entity, &poses.pose(entity, transform), sprite).with_animation(animation);
@@ -150,31 +161,53 @@ fn paint_with_extras<'q, T: ReadTransform>(
                 break parts;
             }
         };
-        add_with_extras(painter, around, refused);
+        with_extras(around, refused, |item| painter.add(item));
     }
 }
 
+/// Calls `add` with a sprite and all that the sprite has, unless an ancestor of the sprite is missing.
 #[inline(never)]
-fn add_with_extras<T: ReadTransform>(
-    painter: &mut Painter<'_>,
+fn with_extras<T: ReadTransform>(
     around: &Surroundings<'_, T>,
     parts: WithExtras<'_, T>,
+    add: impl FnOnce(SpriteRef<'_>),
 ) {
     let Surroundings { stage, camera, poses, hierarchy, ancestors } = *around;
-    let (entity, transform, sprite, (animation, mosaic, flash, drift, parent)) = parts;
+    let (entity, transform, sprite, (animation, mosaic, flash, (drift, parent, depth))) = parts;
     let item = SpriteRef::new(entity, &poses.pose(entity, transform), sprite);
     let item = item.with_animation(animation).with_mosaic(mosaic).with_flash(flash);
     let Some(&parent) = parent else {
-        return painter.add(item.with_drift(drift, drift.and_then(|_| stage.drift_state(camera, entity))));
+        let item = item.with_depth(depth.map(|&depth| poses.depth(entity, depth)).as_ref());
+        return add(item.with_drift(drift, drift.and_then(|_| stage.drift_state(camera, entity))));
     };
     let look_up = |entity: Entity| {
-        let (transform, sprite, drift, parent) = ancestors.get(entity)?;
+        let (transform, sprite, (drift, parent, depth)) = ancestors.get(entity)?;
         let pose = poses.pose(entity, transform);
-        Some(Ancestor { pose, sprite: sprite.copied(), drift: drift.copied(), parent: parent.copied() })
+        let depth = depth.map(|&depth| poses.depth(entity, depth));
+        Some(Ancestor { pose, sprite: sprite.copied(), drift: drift.copied(), parent: parent.copied(), depth })
     };
     if let Some(inherited) = hierarchy.parent_pose_among(parent, sprite.layer, &look_up) {
-        painter.add(item.with_parent(&inherited));
+        add(item.with_parent(&inherited));
     }
+}
+
+/// Paints the mirror images of the sprites that are not still, for water that is seen from above.
+fn paint_reflections<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, around: &Surroundings<'_, T>) {
+    let mut plain = world.query::<Plain<'_, T>>().without::<Or<&Indexed, AnyExtra<'_>>>();
+    for (entity, transform, sprite, animation, flash) in &mut plain {
+        let item = SpriteRef::new(entity, &around.poses.pose(entity, transform), sprite);
+        painter.reflect(item.with_animation(animation).with_flash(flash));
+    }
+    for parts in &mut world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<&Indexed>() {
+        with_extras(around, parts, |item| painter.reflect(item));
+    }
+}
+
+/// Paints the floors, the weather and the emitters.
+fn paint_space(painter: &mut Painter<'_>, world: &World) {
+    world.query::<&Floor>().iter().for_each(|floor| painter.floor(floor));
+    world.query::<&Weather>().iter().for_each(|weather| painter.weather(weather));
+    world.query::<&Emitter>().iter().for_each(|emitter| painter.emitter(emitter));
 }
 
 fn paint_stills<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, stage: &Stage) {

@@ -7,7 +7,7 @@ use crate::{
     extract::{ParentPose, SpriteRef},
     frame::LayerId,
     parallax::Drift,
-    scene::{ReadTransform, Sprite, Transform},
+    scene::{Depth, ReadTransform, Sprite, Transform},
     stage::Stage,
 };
 
@@ -42,6 +42,7 @@ pub(super) struct Ancestor {
     pub sprite: Option<Sprite>,
     pub drift: Option<Drift>,
     pub parent: Option<Parent>,
+    pub depth: Option<Depth>,
 }
 
 type LookUp<'a> = dyn Fn(Entity) -> Option<Ancestor> + 'a;
@@ -75,6 +76,7 @@ impl Hierarchy<'_> {
                 sprite: found.get::<&Sprite>().as_deref().copied(),
                 drift: found.get::<&Drift>().as_deref().copied(),
                 parent: found.get::<&Parent>().as_deref().copied(),
+                depth: found.get::<&Depth>().as_deref().copied(),
             })
         })
     }
@@ -86,7 +88,7 @@ impl Hierarchy<'_> {
 
     fn climb(&self, parent: Parent, layer: LayerId, look_up: &LookUp<'_>, levels_left: usize) -> Option<ParentPose> {
         let levels_left = levels_left.checked_sub(1)?;
-        let Ancestor { pose, sprite, drift, parent: grandparent } = look_up(parent.entity)?;
+        let Ancestor { pose, sprite, drift, parent: grandparent, depth } = look_up(parent.entity)?;
         let above = match grandparent {
             Some(grandparent) => Some(self.climb(grandparent, layer, look_up, levels_left)?),
             None => None,
@@ -95,7 +97,7 @@ impl Hierarchy<'_> {
         let seen_by = self.stage.zip(self.camera).filter(|_| drift.is_some());
         let drift_state = seen_by.and_then(|(stage, camera)| stage.drift_state(camera, parent.entity));
         let item = SpriteRef::new(parent.entity, &pose, &sprite).with_drift(drift.as_ref(), drift_state);
-        Some(parent.pass_on(item.with_parent(above.as_ref()).as_parent()))
+        Some(parent.pass_on(item.with_depth(depth.as_ref()).with_parent(above.as_ref()).as_parent()))
     }
 
     fn own_pose(&self, entity: Entity, transform: &impl ReadTransform) -> Transform {

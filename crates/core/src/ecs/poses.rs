@@ -1,13 +1,14 @@
 //! Interpolation of entities' transforms between fixed physics steps.
 
+use foldhash::HashMap;
 use glam::DVec2;
 use hecs::{Entity, Or, Satisfies, World};
 
 use super::links::Links;
 use crate::{
     ecs::{Parent, Still},
-    math::prefetch_after,
-    scene::{ReadTransform, Sprite, Track, Transform, WorldWrap, part_of_step_behind},
+    math::{finite_or, prefetch_after},
+    scene::{Depth, ReadTransform, Sprite, Track, Transform, WorldWrap, part_of_step_behind},
     stage::Stage,
 };
 
@@ -29,6 +30,8 @@ pub(super) struct Poses {
     /// interpolated.
     tick: u32,
     links: Links,
+    /// Each entity's [`Depth`] at the last tick, with its change in that tick.
+    depths: HashMap<Entity, [f64; 2]>,
     alpha: f64,
 }
 
@@ -65,6 +68,24 @@ impl Poses {
         pose
     }
 
+    /// The depth at which an entity is drawn in this frame.
+    pub fn depth(&self, entity: Entity, Depth(depth): Depth) -> Depth {
+        let change = self.depths.get(&entity).map_or(0.0, |&[_, change]| change);
+        Depth(depth - change * part_of_step_behind(self.alpha))
+    }
+
+    fn record_depths(&mut self, world: &World) {
+        let mut deep = world.query::<(Entity, &Depth)>().without::<Or<&Still, &Uninterpolated>>();
+        for (entity, &Depth(depth)) in &mut deep {
+            let [last, _] = *self.depths.entry(entity).or_insert([depth, 0.0]);
+            self.depths.insert(entity, [depth, finite_or(depth - last, 0.0)]);
+        }
+        if self.depths.len() > deep.iter().len() {
+            let deep = deep.view();
+            self.depths.retain(|&entity, _| deep.contains(entity));
+        }
+    }
+
     /// Records that an entity was teleported by `shift`, so that the move is not interpolated.
     pub fn jump(&mut self, entity: Entity, shift: [f64; 2]) {
         if let Some(row) = self.row(entity) {
@@ -75,6 +96,7 @@ impl Poses {
     /// Stops an entity's current interpolation. The next step interpolates from `pose`, or with `None` is not
     /// interpolated at all.
     pub fn restart(&mut self, entity: Entity, pose: Option<Transform>) {
+        self.depths.remove(&entity);
         if let Some(row) = self.row(entity) {
             self.start(row, &pose.unwrap_or_default());
             self.rows[row].has_started = pose.is_some();
@@ -193,6 +215,7 @@ impl Poses {
         self.rows.clear();
         self.rotations.clear();
         self.scales.clear();
+        self.depths.clear();
     }
 }
 
@@ -214,6 +237,7 @@ impl Poses {
 pub fn record_poses<T: ReadTransform>(world: &World, stage: &mut Stage) {
     let mut poses: Poses = std::mem::take(stage.system_state.get_or_default());
     poses.restart_reparented(world);
+    poses.record_depths(world);
     poses.tick = poses.tick.wrapping_add(1);
     let wraps = stage.layers.iter().map(|(id, _)| stage.wrap_on(id)).chain([stage.wrap]);
     let safe_move =

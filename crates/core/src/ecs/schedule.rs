@@ -33,7 +33,7 @@ pub fn tick<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
 }
 
 /// Runs the systems for one displayed frame, `dt` seconds after the previous frame. The call advances the clock, the
-/// cameras, drifting props and comments, and never writes to the host's transforms.
+/// cameras, drifting props, emitters and comments, and never writes to the host's transforms.
 ///
 /// `alpha` is the fraction of a physics step that has passed since the last [`tick`], from 0 to 1. Pass 1 if you never
 /// tick.
@@ -68,6 +68,7 @@ pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, 
     systems::bound(world, stage);
     systems::direct(world, stage, dt);
     systems::drift::<T>(world, stage, dt);
+    systems::emit::<T>(world, stage);
     systems::comments(world, stage, dt);
     systems::index_still::<T>(world, stage);
 }

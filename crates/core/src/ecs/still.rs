@@ -10,7 +10,7 @@ use crate::{
     frame::LayerId,
     math::Rect,
     parallax::Drift,
-    scene::{Appearance, ReadTransform, Sprite, Transform},
+    scene::{Appearance, Depth, ReadTransform, Sprite, Transform},
     stage::Stage,
 };
 
@@ -45,7 +45,7 @@ impl Stills {
     /// the sprites to index in `changed`.
     fn find_changes<T: ReadTransform>(&mut self, world: &mut World) {
         self.changed.extend(world.query_mut::<Entity>().with::<&Indexed>().without::<&Still>());
-        self.changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, Or<&Drift, &Parent>)>());
+        self.changed.extend(world.query_mut::<Entity>().with::<(&Indexed, &Still, Or<&Drift, Or<&Parent, &Depth>>)>());
         for entity in self.changed.drain(..) {
             let _ = world.remove_one::<Indexed>(entity);
             self.index.forget(entity.id());
@@ -59,7 +59,7 @@ impl Stills {
         drop(last_ids);
 
         let unindexed = world.query_mut::<Entity>().with::<(&Still, &T, &Sprite)>().without::<&Indexed>();
-        self.changed.extend(unindexed.without::<Or<&Drift, &Parent>>());
+        self.changed.extend(unindexed.without::<Or<&Drift, Or<&Parent, &Depth>>>());
         for &entity in &self.changed {
             let _ = world.insert_one(entity, Indexed { fingerprint: 0 });
         }

@@ -45,18 +45,23 @@ impl Bin {
         }
     }
 
+    /// Makes the bin paint on another canvas. The quads that it holds stay.
+    pub fn set_canvas(&mut self, canvas: Canvas) {
+        self.flush_queue();
+        self.canvas = canvas;
+        self.is_direct = canvas.is_direct();
+        self.window = canvas.relative_window();
+        self.open_run = None;
+        self.list.keys.y_sort = canvas.y_sort;
+    }
+
     /// Makes one empty bin for each canvas, reusing the memory of the existing bins.
     pub fn set_up_all(bins: &mut Vec<Self>, canvases: impl Iterator<Item = Canvas>) {
         let mut count = 0;
         for canvas in canvases {
             match bins.get_mut(count) {
                 Some(bin) => {
-                    bin.canvas = canvas;
-                    bin.is_direct = canvas.is_direct();
-                    bin.window = canvas.relative_window();
-                    bin.open_run = None;
-                    bin.list.keys.y_sort = canvas.y_sort;
-                    bin.flush_queue();
+                    bin.set_canvas(canvas);
                     bin.list.clear();
                 }
                 None => bins.push(Self::new(canvas)),
@@ -153,7 +158,7 @@ impl Bin {
         // The layer's opacity is already part of each quad's alpha.
         let color = color.tinted(Color { a: u8::MAX, ..self.canvas.tint });
         for index in first..self.list.quads.len() {
-            let (style, _) = self.list.runs[self.list.runs.partition_point(|&(_, start)| start <= index) - 1];
+            let style = *self.list.style_of(index);
             if style.slot.is_none() {
                 let quad = self.list.quads[index];
                 let color = color.tinted(Color::rgba(255, 255, 255, quad.color[3])).premultiplied();

@@ -40,6 +40,14 @@ impl Canvas {
         }
     }
 
+    /// The canvas of a plane at `depth`, which has the tint, the material and the switches of a layer.
+    pub fn at_depth(view: &View, id: LayerId, layer: &Layer, depth: f64) -> Self {
+        let mut plane = Layer::new("").with_depth(depth).with_tint(layer.tint).with_material(layer.material);
+        plane.fog = layer.fog;
+        plane.blur = layer.blur;
+        Self::new(view, id, &plane)
+    }
+
     /// Narrows the canvas to one screen pixel, for picking.
     pub fn picking_at(self, pixel: [f64; 2], layer: &Layer) -> Self {
         let size = [1.0 / self.view.projection.pixels_per_unit; 2];

@@ -30,13 +30,14 @@ impl Painter<'_> {
         parts: impl Iterator<Item = P> + Send,
         paint: impl Fn(&mut Painter<'_>, P) + Sync,
     ) -> bool {
-        let Scratch { bins, orders, jobs, .. } = self.scratch;
+        let Scratch { bins, orders, jobs, contents, .. } = self.scratch;
         if bins[0].canvas.picking || count * bins.len() > MAX_BINS {
             return false;
         }
         jobs.resize_with(count, Job::default);
         for job in jobs.iter_mut() {
             Bin::set_up_all(&mut job.scratch.bins, bins.iter().map(|bin| bin.canvas));
+            job.scratch.contents.deep.clear();
         }
         for order in orders.iter_mut() {
             order.from_threads.resize_with(count, QuadList::default);
@@ -69,6 +70,7 @@ impl Painter<'_> {
             orders.iter_mut().flat_map(|order| &mut order.from_threads).for_each(QuadList::clear);
             return false;
         }
+        jobs.iter_mut().for_each(|job| contents.deep.append(&mut job.scratch.contents.deep));
         self.copy_budget -= jobs.iter().map(|job| job.copies).sum::<u32>();
         true
     }

@@ -17,6 +17,17 @@ const MIN_BLUR: f32 = 0.05;
 /// Each retained span of a layer, with the number of transient quads that are drawn before the span.
 type SpanList<'a> = iter::Zip<slice::Iter<'a, Span>, slice::Iter<'a, usize>>;
 
+/// The pass that shows some draws on a canvas.
+pub(super) fn pass_on(canvas: &Canvas, draws: Range<usize>) -> Pass {
+    let view = &canvas.view;
+    let blur = (view.blur() as f32).min(Blur::SIGMA_LIMIT);
+    Pass {
+        origin: (view.projection.center * DVec2::new(1.0, view.projection.y_sign)).as_vec2().into(),
+        effects: Effects { fog: view.fog(), blur: if blur < MIN_BLUR { 0.0 } else { blur }, ..Effects::NONE },
+        ..Pass::new(canvas.layer, view.projection.relative_to_screen().as_affine2().to_cols_array_2d(), draws)
+    }
+}
+
 /// Appends the draws of one layer to a frame, merging neighbouring draws where possible, and then appends the layer's
 /// pass.
 pub(super) struct PassWriter<'a> {
@@ -70,15 +81,7 @@ impl<'a> PassWriter<'a> {
     /// Adds the pass to the frame. Returns the index in the shared batch at which the layer's quads end.
     pub fn finish(mut self) -> u32 {
         self.append_spans(usize::MAX);
-        let view = &self.canvas.view;
-        let blur = (view.blur() as f32).min(Blur::SIGMA_LIMIT);
-        self.frame.passes.push(Pass {
-            layer: self.canvas.layer,
-            transform: view.projection.relative_to_screen().as_affine2().to_cols_array_2d(),
-            origin: (view.projection.center * DVec2::new(1.0, view.projection.y_sign)).as_vec2().into(),
-            draws: self.first_draw..self.frame.draws.len(),
-            effects: Effects { fog: view.fog(), blur: if blur < MIN_BLUR { 0.0 } else { blur } },
-        });
+        self.frame.passes.push(pass_on(self.canvas, self.first_draw..self.frame.draws.len()));
         self.end
     }
 

@@ -8,10 +8,13 @@
 //! 3. Tiles and still sprites skip step 2 while they do not change, because `retained` caches their quads.
 //! 4. `layer_order` sorts each layer, `draws` groups the layer into a pass, and `output` gives the quads to the frame.
 //! 5. `merge` joins draws whose order cannot show.
+//! 6. If anything lies between the layers, `space` sorts it in among their passes.
 
+mod art;
 mod bin;
 mod canvas;
 mod comments;
+mod contents;
 #[cfg(feature = "threads")]
 mod crowd;
 mod draws;
@@ -32,6 +35,7 @@ mod retained;
 mod scratch;
 mod solid;
 mod sort;
+mod space;
 mod spare;
 mod sprite_ref;
 mod still;

@@ -42,6 +42,15 @@ impl Scratch {
         }
     }
 
+    /// Adds a pass for each layer that has mirror images of its sprites.
+    pub(super) fn flush_reflections(&mut self, layers: &Layers, frame: &mut Frame) {
+        if let Some(reflections) = self.reflections.as_mut().filter(|_| self.water_rank.is_some()) {
+            std::mem::swap(&mut self.spare, &mut reflections.spare);
+            reflections.flush(layers, frame);
+            std::mem::swap(&mut self.spare, &mut reflections.spare);
+        }
+    }
+
     /// Sorts each layer's quads. The layers are sorted in parallel if there is enough work outside the largest layer.
     fn sort_layers(&mut self) {
         let counts = self.orders.iter().zip(&self.bins).map(|(order, bin)| order.quads_to_sort(&bin.list));

@@ -4,7 +4,7 @@ use glam::{Affine2, DVec2, Vec2};
 
 use super::solid;
 use crate::{
-    frame::{Color, Effects, Frame, FrameView, LayerId, Viewport},
+    frame::{Color, Frame},
     math::Rect,
 };
 
@@ -28,10 +28,7 @@ impl Frame {
             let color = if is_opaque { OPAQUE } else { BLENDED };
             quads.push(solid::quad(area.center().into(), DVec2::from(area.size()) * 0.5, 0.0, color));
         });
-        let viewport = Viewport { origin: [0; 2], size: self.size };
-        let passes = self.passes.len()..self.passes.len() + 1;
-        solid::add_pass(self, viewport, self.layers.last().copied().unwrap_or(LayerId::DEBUG), quads);
-        self.views.push(FrameView { viewport, clip: None, passes, effects: Effects::NONE });
+        solid::add_overlay(self, quads);
     }
 
     /// Calls `visit` with the pixels of each quad of each patch, and with whether the patch is opaque.
@@ -41,10 +38,16 @@ impl Frame {
             let transform = Affine2::from_cols_array_2d(&command.transform).as_daffine2();
             let offset = Vec2::from(command.draw.offset).as_dvec2();
             let picture = command.picture.map(|index| plan.pictures[index].quad());
-            let quads = if picture.is_some() { picture.as_slice() } else { self.quads_of(&command.draw) };
+            let particles = self.particles_of(&command.draw).filter(|_| picture.is_none());
+            let computed: Vec<_> = particles.into_iter().flat_map(|particles| self.particle_quads(particles)).collect();
+            let quads = match (&picture, particles) {
+                (Some(_), _) => picture.as_slice(),
+                (None, Some(_)) => &computed,
+                (None, None) => self.quads_of(&command.draw),
+            };
             for patch in plan.patches_of(command) {
                 let scissor = patch.scissor.area();
-                for quad in &quads[patch.quads.start as usize..patch.quads.end as usize] {
+                for quad in quads.iter().skip(patch.quads.start as usize).take(patch.quads.len()) {
                     let bounds = quad.bounds().moved(offset).transformed(&transform);
                     if bounds.overlaps(&scissor) {
                         visit(Rect::new(scissor.clamp(bounds.min), scissor.clamp(bounds.max)), patch.is_opaque);

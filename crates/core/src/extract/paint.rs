@@ -1,9 +1,9 @@
 //! Adds one view to a frame: sets up each layer for the camera, lets the host paint, and collects the result.
 
-use super::{bin::Bin, canvas::Canvas, layer_order::LayerOrder, painter::Painter, scratch::Scratch, solid};
+use super::{canvas::Canvas, painter::Painter, scratch::Scratch, solid, space::Arrangement};
 use crate::{
     camera::{Camera, View},
-    frame::{Effects, Frame, FrameView, Key, LayerId, Quad},
+    frame::{Effects, Frame, FrameView, LayerId, Quad},
     math::Rect,
     scene::Layer,
     stage::Stage,
@@ -20,6 +20,11 @@ impl Frame {
         self.views.clear();
         self.passes.clear();
         self.draws.clear();
+        self.subviews.clear();
+        self.subview_passes.clear();
+        self.particles.clear();
+        self.sprays.clear();
+        self.floors.clear();
         self.textures.clear();
         self.materials.retain(|&id, _| stage.materials.get(id).is_some());
         self.layers.clear();
@@ -27,6 +32,7 @@ impl Frame {
         stage.scratch.with(|scratch: &mut Scratch| {
             scratch.spare.refill(&mut self.batches);
             scratch.retained.begin_frame();
+            scratch.art.begin_frame();
             scratch.still_calls = 0;
         });
     }
@@ -83,7 +89,7 @@ impl Frame {
             canvas.shown &= !camera.hidden_layers.contains(&id);
             pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
         };
-        self.paint_layers(stage, view, camera.state.followed, canvas, paint);
+        self.paint_layers(stage, view, Some(camera), canvas, paint);
         let half = view.half.filter(|_| pixel.is_none());
         if let Some(half) = &half {
             add_solid(self, stage.layers.iter().next_back(), solid::divider(viewport, half));
@@ -120,7 +126,7 @@ impl Frame {
         &mut self,
         stage: &Stage,
         view: View,
-        followed: Option<Key>,
+        camera: Option<&Camera>,
         canvas: impl Fn(LayerId, &Layer) -> Canvas,
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
@@ -128,19 +134,29 @@ impl Frame {
             // The empty slot of a removed layer gets a hidden canvas, with an id that belongs to another slot, so that
             // no sprite matches it.
             let gap = || Canvas { shown: false, ..canvas(LayerId::MAP, &Layer::new("")) };
-            let slots = stage.layers.slots();
-            let canvases = slots.iter().map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer)));
-            Bin::set_up_all(&mut scratch.bins, canvases);
-            scratch.orders.resize_with(slots.len(), LayerOrder::default);
-            for (order, bin) in scratch.orders.iter_mut().zip(&mut scratch.bins) {
-                let lists = order.from_threads.iter_mut().chain([&mut bin.list]);
-                lists.for_each(|list| list.replace_memory(&mut scratch.spare));
-            }
+            let slots = stage.layers.slots().iter();
+            scratch.set_up(slots.map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer))));
 
-            let mut painter = Painter::new(stage, view, followed, scratch);
+            let mut painter = Painter::new(stage, view, camera.and_then(|camera| camera.state.followed), scratch);
+            if camera.is_some() {
+                stage
+                    .layers
+                    .iter()
+                    .filter(|(_, layer)| layer.water.is_some())
+                    .for_each(|(id, _)| painter.note_water(id));
+            }
             paint(&mut painter);
+            stage.bursts.iter().filter(|_| camera.is_some()).for_each(|burst| painter.emitter(burst));
             self.truncated |= painter.truncated;
+
+            let first_pass = self.passes.len();
             scratch.flush(&stage.layers, self);
+            if !scratch.contents.is_empty() || scratch.water_rank.is_some() {
+                let background = camera.and_then(|camera| camera.background).unwrap_or(stage.background);
+                stage.scratch.with(|arrangement: &mut Arrangement| {
+                    arrangement.arrange(self, first_pass, scratch, (stage, &view), background);
+                });
+            }
         });
         self.list_textures(stage);
         for (id, material) in stage.materials.iter() {

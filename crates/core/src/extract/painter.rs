@@ -2,14 +2,21 @@
 
 use glam::DVec2;
 
-use super::{bin::Bin, canvas::Canvas, scratch::Scratch, sprite_ref::Anchor};
+use super::{
+    bin::Bin,
+    canvas::Canvas,
+    contents::DeepSprite,
+    order::{FamilyOrder, SortKey},
+    scratch::Scratch,
+    sprite_ref::Anchor,
+};
 use crate::{
     camera::View,
     extract::SpriteRef,
-    frame::Key,
+    frame::{Blend, Key, LayerId},
     math::Rect,
     parallax::LayerCopy,
-    scene::{Appearance, Placements, ReadTransform, Shape, Sprite},
+    scene::{Appearance, Floor, Layer, Placements, ReadTransform, Shape, Sprite},
     stage::Stage,
 };
 
@@ -27,11 +34,29 @@ pub struct Painter<'a> {
     pub(super) scratch: &'a mut Scratch,
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
+    /// Whether adding a sprite adds its mirror image too. The hecs systems paint those in a loop of their own.
+    pub(crate) mirrors_each_sprite: bool,
 }
 
 impl<'a> Painter<'a> {
     pub(super) fn new(stage: &'a Stage, view: View, followed: Option<Key>, scratch: &'a mut Scratch) -> Self {
-        Self { stage, view, followed, scratch, copy_budget: COPY_BUDGET, truncated: false }
+        Self { stage, view, followed, scratch, copy_budget: COPY_BUDGET, truncated: false, mirrors_each_sprite: true }
+    }
+
+    pub(super) fn is_picking(&self) -> bool {
+        self.scratch.bins[0].canvas.picking
+    }
+
+    /// A layer's settings, if this camera shows the layer.
+    pub(super) fn shown_layer(&mut self, id: LayerId) -> Option<&'a Layer> {
+        self.scratch.bin(id).filter(|bin| bin.canvas.shown).and(self.stage.layers.get(id))
+    }
+
+    /// Adds a floor.
+    pub fn floor(&mut self, floor: &Floor) {
+        if self.shown_layer(floor.layer).is_some() && !self.is_picking() {
+            self.scratch.contents.floors.push(*floor);
+        }
     }
 
     /// Adds a sprite, unless the sprite is hidden or out of view. The low 32 bits of `key` break ties in the draw
@@ -42,14 +67,61 @@ impl<'a> Painter<'a> {
         if !self.queues().add(&SpriteRef::new(key, transform, sprite)) {
             self.place_alone(key, transform, sprite);
         }
+        if self.has_water() && self.mirrors_each_sprite {
+            self.reflect(SpriteRef::new(key, transform, sprite));
+        }
     }
 
-    /// Adds a sprite that may have an animation, a mosaic, a flash, a parent or a drift.
+    /// Adds a sprite that may have an animation, a mosaic, a flash, a parent, a drift or a depth.
     #[inline]
     pub fn add(&mut self, item: SpriteRef<'_>) {
         if !self.queues().add(&item) {
             self.place(item);
         }
+        if self.has_water() && self.mirrors_each_sprite {
+            self.reflect(item);
+        }
+    }
+
+    /// Whether the view has water that is seen from above.
+    #[inline(always)]
+    pub(crate) fn has_water(&self) -> bool {
+        self.scratch.water_rank.is_some()
+    }
+
+    /// Says that a layer has water, so that sprites on nearer layers need mirror images from now on.
+    pub(super) fn note_water(&mut self, id: LayerId) {
+        let layers = &self.stage.layers;
+        let rank = layers.iter().position(|(other, _)| other == id);
+        let Some(rank) = rank.filter(|_| self.shown_layer(id).is_some() && !self.is_picking()) else { return };
+        let Scratch { bins, reflections, water_rank, spare, .. } = self.scratch;
+        let reflections = reflections.get_or_insert_default();
+        if water_rank.is_none() {
+            std::mem::swap(spare, &mut reflections.spare);
+            reflections.set_up(bins.iter().map(|bin| Canvas { shown: false, ..bin.canvas }));
+            std::mem::swap(spare, &mut reflections.spare);
+        }
+        *water_rank = Some(water_rank.map_or(rank, |other| other.min(rank)));
+        let is_mirrored = |layer: &Layer| layer.reflected && layer.screen_anchor.is_none() && layer.water.is_none();
+        for (id, _) in layers.iter().skip(rank + 1).filter(|(_, layer)| is_mirrored(layer)) {
+            reflections.bins[id.index()].set_canvas(bins[id.index()].canvas);
+        }
+    }
+
+    /// Adds a sprite's mirror image about its feet. A sprite that multiplies is a shadow, and has none.
+    #[inline]
+    pub(crate) fn reflect(&mut self, item: SpriteRef<'_>) {
+        let Some(scratch) = &mut self.scratch.reflections else { return };
+        if item.sprite.blend == Blend::Multiply
+            || item.sprite.appearance == Appearance::Slot
+            || item.anchor().depth.is_some()
+        {
+            return;
+        }
+        let mut painter = Painter { scratch, mirrors_each_sprite: false, ..*self };
+        item.mirrored(self.view.projection.y_sign, |mirrored| painter.add(mirrored));
+        self.copy_budget = painter.copy_budget;
+        self.truncated = painter.truncated;
     }
 
     #[inline(always)]
@@ -68,6 +140,9 @@ impl<'a> Painter<'a> {
     /// The general path, which places any kind of sprite without SIMD.
     #[inline(never)]
     fn place(&mut self, item: SpriteRef<'_>) {
+        if let Some(depth) = item.anchor().depth {
+            return self.place_at_depth(item, depth);
+        }
         let Some(bin) = self.scratch.bin(item.sprite.layer) else { return };
         if !(bin.canvas.shown && item.sprite.visible && item.parent.is_none_or(|parent| parent.visible)) {
             return;
@@ -93,6 +168,39 @@ impl<'a> Painter<'a> {
         self.scratch.bins[sprite.layer.index()].open_queue();
         if let Some(child) = item.child_order() {
             self.scratch.bins[sprite.layer.index()].list.keys.join_family(first, child);
+        }
+    }
+
+    /// Places a sprite on a plane of its own. The bin of the deep sprites stands in for the layer's bin meanwhile.
+    fn place_at_depth(&mut self, item: SpriteRef<'_>, depth: f64) {
+        let id = item.sprite.layer;
+        let Some(layer) = self.shown_layer(id).filter(|_| depth > 0.0 && depth.is_finite()) else { return };
+        let own = &mut self.scratch.bins[id.index()];
+        let mut canvas = Canvas::at_depth(&self.view, id, layer, depth);
+        if own.canvas.picking {
+            canvas = canvas.picking_at(own.canvas.view.layer_to_screen(own.canvas.window.center()), layer);
+        }
+        let mut bin = self.scratch.contents.deep.bin.take().unwrap_or_else(|| Box::new(Bin::new(canvas)));
+        bin.set_canvas(canvas);
+        let first = bin.list.quads.len();
+        std::mem::swap(own, &mut bin);
+        item.scaled(1.0 / depth, |scaled| self.place(scaled));
+        std::mem::swap(&mut self.scratch.bins[id.index()], &mut bin);
+
+        let deep = &mut self.scratch.contents.deep;
+        let quads = first..deep.bin.insert(bin).list.quads.len();
+        if !quads.is_empty() {
+            let order = match item.child_order() {
+                Some(child) => (SortKey::new(child.z, 0.0, child.tie_break).rank, child.family),
+                None => (SortKey::new(item.sprite.z, 0.0, item.key.0 as u32).rank, FamilyOrder::ROOT),
+            };
+            deep.sprites.push(DeepSprite {
+                layer: id,
+                depth,
+                order,
+                pixels_per_unit: canvas.view.pixels_per_unit(),
+                quads,
+            });
         }
     }
 
@@ -131,11 +239,14 @@ pub(crate) struct Queues<'a> {
 
 impl Queues<'_> {
     /// Queues a sprite for SIMD. Returns false, having done nothing, if the sprite has to go through [`Painter::add`]
-    /// instead: it has a mosaic or a drift, its layer repeats or snaps to pixels, or it starts a new style.
+    /// instead: it has a mosaic, a drift or a depth, its layer repeats or snaps to pixels, or it starts a new style.
     #[inline(always)]
     pub fn add(&mut self, item: &SpriteRef<'_>) -> bool {
         let SpriteRef { sprite, animation, mosaic: None, flash, parent, .. } = *item else { return false };
-        if item.anchor().drift.is_some() || parent.is_some_and(|parent| !parent.visible) {
+        if item.anchor().drift.is_some()
+            || item.anchor().depth.is_some()
+            || parent.is_some_and(|parent| !parent.visible)
+        {
             return false;
         }
         let Some(bin) = self.bins.get_mut(sprite.layer.index()) else { return false };

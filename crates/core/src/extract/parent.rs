@@ -39,7 +39,7 @@ pub struct ParentPose {
     /// The sum of the z values of the parent and its ancestors, not counting the root.
     pub(super) z: f32,
     /// How many ancestors the parent has.
-    pub(super) depth: u32,
+    pub(super) ancestors: u32,
     pub(super) visible: bool,
 }
 
@@ -53,6 +53,9 @@ pub(super) struct Root {
     pub sub_pixel: bool,
     pub drift: Option<Drift>,
     pub eased_drift: Option<[f64; 2]>,
+    pub depth: Option<f64>,
+    /// How far down the screen the root's feet are from its position.
+    pub feet: f64,
 }
 
 impl ParentPose {

@@ -82,6 +82,11 @@ impl QuadList {
         }
     }
 
+    /// The style of the quad with this index.
+    pub fn style_of(&self, index: usize) -> &Style {
+        &self.runs[self.runs.partition_point(|&(_, start)| start <= index) - 1].0
+    }
+
     pub fn has_slots(&self) -> bool {
         self.runs.iter().any(|(style, _)| style.slot.is_some())
     }

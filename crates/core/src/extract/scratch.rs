@@ -1,7 +1,10 @@
 //! Extraction's working memory, which the stage keeps from frame to frame.
 
 use super::{
+    art::DerivedArt,
     bin::Bin,
+    canvas::Canvas,
+    contents::Contents,
     layer_order::LayerOrder,
     merge::Merger,
     retained::{Cursors, Retained},
@@ -29,6 +32,12 @@ pub(super) struct Scratch {
     pub unretained: Vec<Key>,
     pub cursors: Cursors,
     pub merger: Merger,
+    pub contents: Contents,
+    pub art: DerivedArt,
+    /// The working memory for the sprites' mirror images in water that is seen from above.
+    pub reflections: Option<Box<Scratch>>,
+    /// The rearmost layer that has such water in this view, by its position from the back.
+    pub water_rank: Option<usize>,
 }
 
 /// The working memory of one parallel painting job, and how much of the copy budget the job used.
@@ -42,6 +51,18 @@ pub(super) struct Job {
 }
 
 impl Scratch {
+    /// Makes an empty bin for each canvas, ready for painting a view.
+    pub fn set_up(&mut self, canvases: impl Iterator<Item = Canvas>) {
+        Bin::set_up_all(&mut self.bins, canvases);
+        self.orders.resize_with(self.bins.len(), LayerOrder::default);
+        for (order, bin) in self.orders.iter_mut().zip(&mut self.bins) {
+            let lists = order.from_threads.iter_mut().chain([&mut bin.list]);
+            lists.for_each(|list| list.replace_memory(&mut self.spare));
+        }
+        self.contents.clear();
+        self.water_rank = None;
+    }
+
     /// The bin of a layer, or `None` if the stage lacks the layer.
     #[inline(always)]
     pub fn bin(&mut self, layer: LayerId) -> Option<&mut Bin> {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::{
     camera::Half,
-    frame::{Batch, Color, Draw, Effects, Frame, LayerId, Pass, Quad, Viewport},
+    frame::{Batch, Color, Draw, Effects, Frame, FrameView, LayerId, Pass, Quad, Viewport},
     math::angle_steps,
 };
 
@@ -32,7 +32,15 @@ pub(super) fn divider(viewport: Viewport, half: &Half) -> Quad {
 pub(super) fn add_pass(frame: &mut Frame, viewport: Viewport, layer: LayerId, quads: Vec<Quad>) {
     let transform = [[1.0, 0.0], [0.0, 1.0], viewport.origin.map(|edge| edge as f32)];
     let draws = frame.draws.len()..frame.draws.len() + 1;
-    frame.passes.push(Pass { layer, transform, origin: [0.0; 2], draws, effects: Effects::NONE });
+    frame.passes.push(Pass::new(layer, transform, draws));
     frame.draws.push(Draw::solid(frame.batches.len(), 0..quads.len() as u32));
     frame.batches.push(Batch::Transient(quads));
+}
+
+/// Adds a view of the whole target that shows solid quads in front of every layer.
+pub(super) fn add_overlay(frame: &mut Frame, quads: Vec<Quad>) {
+    let viewport = Viewport { origin: [0; 2], size: frame.size };
+    let passes = frame.passes.len()..frame.passes.len() + 1;
+    add_pass(frame, viewport, frame.layers.last().copied().unwrap_or(LayerId::DEBUG), quads);
+    frame.views.push(FrameView { viewport, clip: None, passes, effects: Effects::NONE });
 }

@@ -9,8 +9,8 @@ use crate::{
     extract::ParentPose,
     frame::{Key, LayerId},
     math::per_axis,
-    parallax::{Drift, DriftState},
-    scene::{Animation, Flash, Mosaic, ReadTransform, Sprite, Transform},
+    parallax::{Drift, DriftState, LayerView},
+    scene::{Animation, Depth, Flash, Layer, Mosaic, ReadTransform, Sprite, Transform},
     stage::Stage,
 };
 
@@ -29,6 +29,7 @@ pub struct SpriteRef<'a> {
     pub(super) drift: Option<&'a Drift>,
     /// The sprite's current drift offset, if a `DriftState` has eased the offset for this camera.
     pub(super) eased_drift: Option<[f64; 2]>,
+    pub(super) depth: Option<f64>,
 }
 
 impl<'a> SpriteRef<'a> {
@@ -46,6 +47,7 @@ impl<'a> SpriteRef<'a> {
             parent: None,
             drift: None,
             eased_drift: None,
+            depth: None,
         }
     }
 
@@ -87,10 +89,17 @@ impl<'a> SpriteRef<'a> {
         Self { drift: drift.into(), eased_drift: state.into().and_then(DriftState::eased_offset), ..self }
     }
 
+    /// Places the sprite by its world position and a depth. A child has the depth of its root, and its own is ignored.
+    #[inline]
+    #[must_use]
+    pub fn with_depth<'b>(self, depth: impl Into<Option<&'b Depth>>) -> Self {
+        Self { depth: depth.into().map(|depth| depth.0), ..self }
+    }
+
     /// The pose that this sprite's children inherit. Pass the pose to [`with_parent`](Self::with_parent).
     #[inline(always)]
     pub fn as_parent(&self) -> ParentPose {
-        let Self { key, sprite, drift, eased_drift, .. } = *self;
+        let Self { key, sprite, drift, eased_drift, depth, .. } = *self;
         let mut pose = self.pose_in_world();
         for (scale, flipped) in pose.scale.iter_mut().zip(sprite.flip) {
             *scale *= if flipped { -1.0 } else { 1.0 };
@@ -99,15 +108,16 @@ impl<'a> SpriteRef<'a> {
             Some(above) => ParentPose {
                 pose,
                 z: above.z + sprite.z,
-                depth: above.depth + 1,
+                ancestors: above.ancestors + 1,
                 visible: above.visible && sprite.visible,
                 ..*above
             },
             None => {
                 let Sprite { layer, z, sub_pixel, .. } = *sprite;
                 let drift = drift.copied();
-                let root = Root { key, position: pose.position, layer, z, sub_pixel, drift, eased_drift };
-                ParentPose { root, pose, z: 0.0, depth: 0, visible: sprite.visible }
+                let feet = self.feet();
+                let root = Root { key, position: pose.position, layer, z, sub_pixel, drift, eased_drift, depth, feet };
+                ParentPose { root, pose, z: 0.0, ancestors: 0, visible: sprite.visible }
             }
         }
     }
@@ -115,19 +125,69 @@ impl<'a> SpriteRef<'a> {
     /// The world position at which a camera sees the sprite's centre, with parallax and drift applied. On a repeating
     /// layer, the copy nearest to the camera is used. Returns `None` if the stage lacks the sprite's layer.
     pub fn seen_at(&self, stage: &Stage, camera: &Camera) -> Option<[f64; 2]> {
-        let layer = stage.view(camera).layer(stage.layers.get(self.sprite.layer)?);
+        let layer = stage.layers.get(self.sprite.layer)?;
+        let view = stage.view(camera);
+        Some(match self.anchor().depth {
+            Some(depth) => {
+                self.scaled(1.0 / depth, |scaled| scaled.seen_on(&view.layer(&Layer::new("").with_depth(depth))))
+            }
+            None => self.seen_on(&view.layer(layer)),
+        })
+    }
+
+    fn seen_on(&self, layer: &LayerView) -> [f64; 2] {
         let Anchor { position, drift, eased_drift, .. } = self.anchor();
         let copy = layer.nearest_copy(position);
         let center = copy.apply(self.sprite.shape(&self.pose_in_world(), layer.projection.y_sign).center.into());
-        let goal = |drift: &Drift| drift.goal(copy.apply(position), &layer);
+        let goal = |drift: &Drift| drift.goal(copy.apply(position), layer);
         let drift = drift.map_or([0.0; 2], |drift| eased_drift.unwrap_or_else(|| goal(drift)));
-        Some(layer.layer_to_world(per_axis(|axis| center[axis] + drift[axis])))
+        layer.layer_to_world(per_axis(|axis| center[axis] + drift[axis]))
+    }
+
+    /// Calls `use_it` with this sprite scaled about the world's origin, and with no depth.
+    pub(super) fn scaled<R>(&self, factor: f64, use_it: impl FnOnce(SpriteRef<'_>) -> R) -> R {
+        let scale = |pair: [f64; 2]| pair.map(|side| side * factor);
+        let scaled = |pose: Transform| Transform { position: scale(pose.position), scale: scale(pose.scale), ..pose };
+        match self.parent {
+            None => use_it(SpriteRef { pose: scaled(self.pose), depth: None, ..*self }),
+            Some(parent) => {
+                let root = Root { position: scale(parent.root.position), depth: None, ..parent.root };
+                use_it(SpriteRef { parent: Some(&ParentPose { root, pose: scaled(parent.pose), ..*parent }), ..*self })
+            }
+        }
+    }
+
+    /// Calls `use_it` with this sprite turned upside down about its feet, or about those of its root.
+    #[inline(always)]
+    pub(super) fn mirrored(&self, y_sign: f64, use_it: impl FnOnce(SpriteRef<'_>)) {
+        let mirrored = |Transform { position: [x, y], rotation, scale }: Transform, root_y: f64, feet: f64| Transform {
+            position: [x, 2.0 * (root_y + feet * y_sign) - y],
+            rotation: -rotation,
+            scale: [scale[0], -scale[1]],
+        };
+        match self.parent {
+            None => use_it(SpriteRef { pose: mirrored(self.pose, self.pose.position[1], self.feet()), ..*self }),
+            Some(parent) => {
+                let pose = mirrored(parent.pose, parent.root.position[1], parent.root.feet);
+                use_it(SpriteRef { parent: Some(&ParentPose { pose, ..*parent }), ..*self });
+            }
+        }
+    }
+
+    /// How far down the screen the sprite's feet are from its position. The feet are at an anchor in the picture's
+    /// lower half, and otherwise at the picture's bottom edge.
+    #[inline(always)]
+    fn feet(&self) -> f64 {
+        let Sprite { anchor: [_, anchor], size: [_, height], .. } = *self.sprite;
+        if anchor > 0.5 { 0.0 } else { (1.0 - f64::from(anchor)) * (height * self.pose.scale[1]).abs() }
     }
 
     /// Whether the sprite is visible on this layer and looks the same in every frame, so that its quads can be cached.
     pub(super) fn is_fixed_on(&self, layer: LayerId) -> bool {
-        let is_plain =
-            matches!(self, Self { animation: None, mosaic: None, flash: None, parent: None, drift: None, .. });
+        let is_plain = matches!(
+            self,
+            Self { animation: None, mosaic: None, flash: None, parent: None, drift: None, depth: None, .. }
+        );
         is_plain && self.sprite.visible && self.sprite.layer == layer
     }
 
@@ -140,10 +200,10 @@ impl<'a> SpriteRef<'a> {
     /// stays beside its root in the draw order.
     #[inline(always)]
     pub(super) fn child_order(&self) -> Option<ChildOrder> {
-        let ParentPose { root, z, depth, .. } = self.parent?;
+        let ParentPose { root, z, ancestors, .. } = self.parent?;
         let (y, tie_break) = (root.position[1], self.key.0 as u32);
         Some(if root.layer == self.sprite.layer {
-            let family = FamilyOrder::new(z + self.sprite.z, depth + 1, tie_break);
+            let family = FamilyOrder::new(z + self.sprite.z, ancestors + 1, tie_break);
             ChildOrder { z: root.z, y, tie_break: root.key.0 as u32, family }
         } else {
             ChildOrder { z: self.sprite.z, y, tie_break, family: FamilyOrder::ROOT }
@@ -154,12 +214,12 @@ impl<'a> SpriteRef<'a> {
     pub(super) fn anchor(&self) -> Anchor<'a> {
         match self.parent {
             Some(ParentPose { root, .. }) => {
-                let Root { key, position, sub_pixel, eased_drift, .. } = *root;
-                Anchor { key, position, sub_pixel, drift: root.drift.as_ref(), eased_drift }
+                let Root { key, position, sub_pixel, eased_drift, depth, .. } = *root;
+                Anchor { key, position, sub_pixel, drift: root.drift.as_ref(), eased_drift, depth }
             }
             None => {
-                let Self { key, pose, sprite, drift, eased_drift, .. } = *self;
-                Anchor { key, position: pose.position, sub_pixel: sprite.sub_pixel, drift, eased_drift }
+                let Self { key, pose, sprite, drift, eased_drift, depth, .. } = *self;
+                Anchor { key, position: pose.position, sub_pixel: sprite.sub_pixel, drift, eased_drift, depth }
             }
         }
     }
@@ -174,4 +234,5 @@ pub(super) struct Anchor<'a> {
     pub sub_pixel: bool,
     pub drift: Option<&'a Drift>,
     pub eased_drift: Option<[f64; 2]>,
+    pub depth: Option<f64>,
 }

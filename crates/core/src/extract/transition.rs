@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{scratch::Scratch, solid};
 use crate::{
-    frame::{Color, Effects, Frame, FrameView, LayerId, Quad, Viewport},
+    frame::{Color, Frame, Quad},
     math::{clamp, finite_or},
     scene::{Transition, TransitionShape},
     stage::Stage,
@@ -23,14 +23,11 @@ impl Frame {
         if stage.transitions.iter().all(|transition| transition.closure_at(stage.time) == 0.0) {
             return;
         }
-        let viewport = Viewport { origin: [0; 2], size: stage.screen_size };
         let mut quads = stage.scratch.with(|scratch: &mut Scratch| scratch.spare.take_empty(IRIS_SIDES as usize));
         for transition in &stage.transitions {
-            add_quads(transition, stage.time, viewport.size.map(f64::from).into(), &mut quads);
+            add_quads(transition, stage.time, stage.screen_size.map(f64::from).into(), &mut quads);
         }
-        let passes = self.passes.len()..self.passes.len() + 1;
-        solid::add_pass(self, viewport, stage.layers.iter().next_back().map_or(LayerId::DEBUG, |(id, _)| id), quads);
-        self.views.push(FrameView { viewport, clip: None, passes, effects: Effects::NONE });
+        solid::add_overlay(self, quads);
     }
 }
 

@@ -22,19 +22,25 @@ pub enum Batch {
         #[doc(hidden)]
         outline: Arc<Outline>,
     },
+    /// Particles that are computed when they are drawn, as an index into [`Frame::particles`](crate::Frame::particles).
+    /// A draw of this batch shows all of them.
+    Particles(usize),
+    /// A band of a floor, as an index into [`Frame::floors`](crate::Frame::floors).
+    Floor(usize),
 }
 
 impl Batch {
-    /// All quads of the batch.
+    /// All quads that the batch stores. Particles and floors store none.
     #[inline]
     pub fn quads(&self) -> &[Quad] {
         match self {
             Self::Transient(quads) => quads,
             Self::Retained { quads, .. } => quads,
+            Self::Particles(_) | Self::Floor(_) => &[],
         }
     }
 
-    /// The revision of a retained batch, or `None` for a transient batch.
+    /// The revision of a retained batch, or `None` for any other batch.
     #[inline]
     pub fn revision(&self) -> Option<u64> {
         if let Self::Retained { revision, .. } = *self { Some(revision) } else { None }

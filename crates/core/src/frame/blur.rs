@@ -29,9 +29,19 @@ impl Blur {
         1 << ((self.sigma / MIN_SHRUNK_SIGMA) as u32).max(1).ilog2()
     }
 
+    /// Whether the blur changes nothing.
+    pub fn is_none(&self) -> bool {
+        self.sigma == 0.0
+    }
+
+    /// The distance of the last of the [`weights`](Self::weights) that is not 0.
+    pub fn radius(&self) -> usize {
+        self.weights().iter().rposition(|&weight| weight > 0.0).unwrap_or(0)
+    }
+
     /// How many pixels away the blur can carry a colour, with its downsampling and upsampling.
     pub fn reach(&self) -> u32 {
-        let radius = self.weights().iter().rposition(|&weight| weight > 0.0).unwrap_or(0) as u32;
+        let radius = self.radius() as u32;
         if self.shrink() == 1 { radius } else { (radius + 2) * self.shrink() }
     }
 

@@ -13,7 +13,7 @@ use crate::{
 pub struct Draw {
     /// The batch that holds the draw's quads, as an index into [`Frame::batches`](crate::Frame::batches).
     pub batch: usize,
-    /// The draw's quads, as a range of indices into its batch.
+    /// The draw's quads, as a range of indices into its batch. For particles, the range just counts them.
     pub quads: Range<u32>,
     /// The offset to add to each quad's `rect`. Add it in f32 and before the pass's transform, so that neighbouring
     /// batches meet with no crack. The offset is zero for a transient batch.
@@ -72,6 +72,14 @@ impl Viewport {
     pub(crate) fn area(&self) -> Rect {
         let [[x, y], [width, height]] = [self.origin, self.size].map(|pair| pair.map(f64::from));
         Rect::new([x, y], [x + width, y + height])
+    }
+
+    /// The part of the viewport that a rectangle of pixels touches.
+    pub(crate) fn part_under(&self, pixels: &Rect) -> Self {
+        let area = self.area();
+        let origin = area.clamp(pixels.min).map(|edge| edge as u32);
+        let end = area.clamp(pixels.max).map(|edge| edge.ceil() as u32);
+        Self { origin, size: [0, 1].map(|axis| end[axis].saturating_sub(origin[axis])) }
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::occlusion::{Cutting, Occlusion};
 use crate::{
-    frame::{Draw, Frame, FrameView, Pass, Patch, Quad, TextureId, Viewport},
+    frame::{Batch, Draw, Frame, FrameView, Pass, Patch, Quad, TextureId, Viewport},
     math::per_axis,
 };
 
@@ -77,7 +77,8 @@ impl FlatQuad<'_> {
 }
 
 impl Frame {
-    /// Iterates over the quads that show, from back to front. Fog and blur are left out.
+    /// Iterates over the quads that show, from back to front. Particles and floors come as plain quads. Fog, blur,
+    /// reflections and masks are left out.
     ///
     /// A quad that is hidden by nearer opaque scenery is left out. A large upright quad comes in parts, which leave out
     /// most of its clear and hidden areas. To draw only some layers, use [`flatten_all`](Self::flatten_all) instead.
@@ -97,7 +98,7 @@ impl Frame {
     pub fn flatten(&self) -> impl Iterator<Item = FlatQuad<'_>> {
         self.views.iter().flat_map(move |view| {
             self.patches_in(view).flat_map(move |(pass, draw, Patch { quads, scissor, .. })| {
-                let quads = self.quads_of(draw).get(quads.start as usize..quads.end as usize).unwrap_or_default();
+                let quads = self.stored_quads(draw).get(quads.start as usize..quads.end as usize).unwrap_or_default();
                 let cut =
                     move |flat| if scissor == view.viewport { Some(flat) } else { FlatQuad::cut_to(flat, scissor) };
                 self.in_view(view, pass, draw, quads).filter_map(cut)
@@ -109,7 +110,11 @@ impl Frame {
     pub fn flatten_all(&self) -> impl Iterator<Item = FlatQuad<'_>> {
         let passes = self.views.iter().flat_map(|view| self.passes_of(view).iter().map(move |pass| (view, pass)));
         let draws = passes.flat_map(|(view, pass)| self.draws_of(pass).iter().map(move |draw| (view, pass, draw)));
-        draws.flat_map(|(view, pass, draw)| self.in_view(view, pass, draw, self.quads_of(draw)))
+        draws.flat_map(|(view, pass, draw)| self.in_view(view, pass, draw, self.stored_quads(draw)))
+    }
+
+    fn stored_quads(&self, draw: &Draw) -> &[Quad] {
+        if self.floor_of(draw).is_some() { &[] } else { self.quads_of(draw) }
     }
 
     /// The patches of a view from back to front, each with its pass and its draw.
@@ -119,25 +124,33 @@ impl Frame {
         let mut patches = Vec::new();
         for pass in self.passes_of(view).iter().rev() {
             for (index, draw) in self.draws_of(pass).iter().enumerate().rev() {
-                occlusion.add_draw(pass.draws.start + index, pass.transform_of(draw), &mut patches);
+                occlusion.add_draw(pass.draws.start + index, pass.transform_of(draw), false, &mut patches);
+                // A floor's strips come whole, so one patch is enough.
+                if self.floor_of(draw).is_some() {
+                    patches.truncate(1);
+                    patches.iter_mut().for_each(|patch| patch.scissor = view.viewport);
+                }
                 front_to_back.extend(patches.drain(..).rev().map(|patch| (pass, draw, patch)));
             }
         }
         front_to_back.into_iter().rev()
     }
 
-    /// Places some quads of a draw, and keeps those that are in view.
+    /// Places some stored quads of a draw, or the quads that the draw computes, and keeps those that are in view.
     fn in_view<'a>(
-        &self,
+        &'a self,
         view: &'a FrameView,
         pass: &'a Pass,
         draw: &'a Draw,
-        quads: &'a [Quad],
+        stored: &'a [Quad],
     ) -> impl Iterator<Item = FlatQuad<'a>> + use<'a> {
         // Extraction has culled the transient quads already.
-        let is_culled = self.batches.get(draw.batch).is_some_and(|batch| batch.revision().is_none());
-        let quads = quads.iter().map(|quad| quad.moved(draw.offset).moved(draw.fine_offset));
-        let flat = quads.map(move |quad| FlatQuad { quad, view, pass, draw });
+        let is_culled = matches!(self.batches.get(draw.batch), Some(Batch::Transient(_)));
+        let particles = self.particles_of(draw).into_iter().flat_map(|particles| self.particle_quads(particles));
+        let strips = self.floor_of(draw).map(|band| band.strips(Vec2::from(pass.transform[0]).length_recip()));
+        let quads = stored.iter().copied().chain(particles).chain(strips.unwrap_or_default());
+        let flat =
+            quads.map(move |quad| FlatQuad { quad: quad.moved(draw.offset).moved(draw.fine_offset), view, pass, draw });
         flat.filter(move |flat| is_culled || flat.touches_viewport())
     }
 }

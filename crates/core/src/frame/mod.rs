@@ -12,12 +12,14 @@ mod blur;
 mod color;
 mod draw;
 mod flatten;
+mod floor;
 mod id;
 mod material;
 mod mipmaps;
 mod occlusion;
 mod opacity;
 mod outline;
+mod particles;
 mod plan;
 mod quad;
 mod structure;
@@ -29,13 +31,15 @@ pub use self::{
     color::{Color, ParseColorError},
     draw::{Blend, Draw, Filter, Viewport},
     flatten::FlatQuad,
+    floor::{FloorBand, FloorShading, RipMap},
     id::{Key, LayerId},
     material::{Material, MaterialId, Materials},
     mipmaps::Mipmaps,
     occlusion::Patch,
+    particles::{ParticleFormula, Particles, Spray},
     plan::{Command, Picture, Plan},
     quad::Quad,
-    structure::{Effects, Frame, FrameView, Pass},
+    structure::{Effects, Frame, FrameView, Pass, Subview},
     texture::{Texture, TextureId, TextureRegion},
 };
-pub(crate) use self::{id::unique_number, opacity::Opacity};
+pub(crate) use self::{id::unique_number, opacity::Opacity, particles::hash};

@@ -5,9 +5,15 @@ use std::{
     ops::{Range, RangeBounds},
 };
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 
-use crate::frame::{Batch, Color, Draw, LayerId, Material, MaterialId, Quad, Texture, TextureId, Viewport};
+use crate::{
+    frame::{
+        Batch, Color, Draw, FloorBand, LayerId, Material, MaterialId, Particles, Quad, Spray, Texture, TextureId,
+        Viewport,
+    },
+    math::Rect,
+};
 
 /// Everything that a renderer needs to draw one picture. Keep one frame and refill it, so that its memory is reused.
 ///
@@ -23,12 +29,22 @@ pub struct Frame {
     pub background: Color,
     /// The cameras' views from back to front, then the comments, then the transitions.
     pub views: Vec<FrameView>,
+    /// The groups of passes that effects read as pictures, such as mirror images.
+    pub subviews: Vec<Subview>,
+    /// The passes of all subviews.
+    pub subview_passes: Vec<Pass>,
     /// The passes of all views, in drawing order.
     pub passes: Vec<Pass>,
     /// The draws of all passes, in drawing order.
     pub draws: Vec<Draw>,
     /// The lists of quads that the draws refer to. A retained batch can be listed more than once.
     pub batches: Vec<Batch>,
+    /// What each [`Batch::Particles`] holds.
+    pub particles: Vec<Particles>,
+    /// The sprays of all the particles.
+    pub sprays: Vec<Spray>,
+    /// What each [`Batch::Floor`] holds.
+    pub floors: Vec<FloorBand>,
     /// Every texture that the draws may refer to. A texture shares its pixels with the stage, so listing it is cheap.
     pub textures: Vec<Texture>,
     /// A copy of the stage's [materials](crate::Stage::materials). A draw whose material is missing here is drawn
@@ -38,7 +54,7 @@ pub struct Frame {
     pub layers: Vec<LayerId>,
     /// The stage's time in seconds, which animates materials.
     pub time: f64,
-    /// Whether tiles, or copies of a repeating layer, were left out because there were too many.
+    /// Whether tiles, particles or copies of a repeating layer were left out because there were too many.
     pub truncated: bool,
 }
 
@@ -62,11 +78,22 @@ pub struct FrameView {
     pub effects: Effects,
 }
 
+/// Passes that are drawn only into a picture of their own, which a reflection or a mask then reads. The picture has
+/// the viewport of the view that reads it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Subview {
+    /// The passes from back to front, as indices into [`Frame::subview_passes`]. They may share draws with a view.
+    pub passes: Range<usize>,
+    /// The colour to clear the picture to.
+    pub background: Color,
+}
+
 /// The draws of one layer in one view, with the transform and the effects that those draws share.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pass {
-    /// The layer that the pass shows.
+    /// The layer that the pass shows. Weather, floors and sprites with a depth count as the layer just behind them.
     pub layer: LayerId,
     /// The columns of a 2x3 matrix from quad coordinates to pixels of the whole target.
     pub transform: [[f32; 2]; 3],
@@ -74,11 +101,13 @@ pub struct Pass {
     pub origin: [f32; 2],
     /// The pass's draws from back to front, as indices into [`Frame::draws`].
     pub draws: Range<usize>,
+    /// A half-plane that clips the pass, written as a [view's](FrameView::clip) is. A mirror image ends at its shore.
+    pub clip: Option<[f32; 3]>,
     /// The effects that the camera's lens has on the layer.
     pub effects: Effects,
 }
 
-/// The fog and blur that are applied to a pass or a view. A renderer that ignores effects still shows the whole scene.
+/// The fog, blur and mask that are applied to a pass or a view. A renderer that ignores effects still shows the whole scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Effects {
@@ -86,14 +115,21 @@ pub struct Effects {
     pub fog: Color,
     /// The standard deviation (sigma) of a Gaussian blur in pixels, or 0 for no blur.
     pub blur: f32,
+    /// A picture whose alpha multiplies each pixel, as an index into [`Frame::subviews`].
+    pub mask: Option<usize>,
 }
 
 impl Effects {
-    /// No fog and no blur.
-    pub const NONE: Self = Self { fog: Color::TRANSPARENT, blur: 0.0 };
+    /// No effect at all.
+    pub const NONE: Self = Self { fog: Color::TRANSPARENT, blur: 0.0, mask: None };
 }
 
 impl Pass {
+    /// A pass with no clip and no effects.
+    pub(crate) fn new(layer: LayerId, transform: [[f32; 2]; 3], draws: Range<usize>) -> Self {
+        Self { layer, transform, origin: [0.0; 2], draws, clip: None, effects: Effects::NONE }
+    }
+
     /// The pass's transform, moved by the [`fine_offset`](Draw::fine_offset) of one of its draws.
     pub fn transform_of(&self, draw: &Draw) -> [[f32; 2]; 3] {
         let [x_axis, y_axis, _] = self.transform;
@@ -118,13 +154,50 @@ impl Frame {
         self.draws.get(pass.draws.clone()).unwrap_or_default()
     }
 
-    /// The quads of a draw, before its offsets are added.
+    /// The quads of a draw, before its offsets are added. A floor has its band's one quad. Particles have none: use
+    /// [`particle_quads`](Self::particle_quads).
     pub fn quads_of(&self, draw: &Draw) -> &[Quad] {
+        if let Some(band) = self.floor_of(draw) {
+            return std::slice::from_ref(&band.quad);
+        }
         let batch = self.batches.get(draw.batch).map_or(&[][..], Batch::quads);
         batch.get(draw.quads.start as usize..draw.quads.end as usize).unwrap_or_default()
     }
 
-    /// The number of quads in all draws. The count includes some out-of-view quads of retained batches.
+    /// The band that a draw shows, if the draw's batch is a floor.
+    #[inline]
+    pub fn floor_of(&self, draw: &Draw) -> Option<&FloorBand> {
+        if let Batch::Floor(index) = self.batches.get(draw.batch)? { self.floors.get(*index) } else { None }
+    }
+
+    /// The particles that a draw shows, if the draw's batch is of particles.
+    #[inline]
+    pub fn particles_of(&self, draw: &Draw) -> Option<&Particles> {
+        if let Batch::Particles(index) = self.batches.get(draw.batch)? { self.particles.get(*index) } else { None }
+    }
+
+    /// The sprays of some particles.
+    pub fn sprays_of(&self, particles: &Particles) -> &[Spray] {
+        self.sprays.get(particles.sprays.clone()).unwrap_or_default()
+    }
+
+    /// Computes the quad of each particle that shows, in drawing order. Some of the quads are out of view.
+    pub fn particle_quads<'a>(&'a self, particles: &'a Particles) -> impl Iterator<Item = Quad> + 'a {
+        let quads_of = |spray: &'a Spray| (0..spray.count).filter_map(|index| particles.formula.quad(spray, index));
+        self.sprays_of(particles).iter().flat_map(quads_of)
+    }
+
+    /// A box around all that a draw shows, in its pass's quad coordinates. Returns `None` for a draw with no quads.
+    pub(crate) fn bounds_of(&self, draw: &Draw) -> Option<Rect> {
+        let bounds = match self.batches.get(draw.batch)? {
+            Batch::Particles(_) => return Some(Rect::new([-1e12; 2], [1e12; 2])),
+            Batch::Retained { outline, .. } => outline.bounds,
+            _ => self.quads_of(draw).iter().map(Quad::bounds).reduce(|all, next| all.union(&next))?,
+        };
+        Some(bounds.moved(Vec2::from(draw.offset).as_dvec2() + Vec2::from(draw.fine_offset).as_dvec2()))
+    }
+
+    /// The number of quads in all draws. The count includes particles, and some quads that are out of view.
     pub fn quad_count(&self) -> usize {
         self.draws.iter().map(|draw| draw.quads.len()).sum()
     }

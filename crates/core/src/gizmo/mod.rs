@@ -5,6 +5,7 @@ mod direction;
 mod paint;
 mod scenery;
 mod shape;
+mod space;
 
 use glam::DVec2;
 
@@ -43,8 +44,9 @@ pub struct Gizmos<'a> {
 }
 
 /// A type that [`Gizmos::add`] can outline: a camera's behaviour, [`Behaviors`](crate::Behaviors), a
-/// [`Grid`](crate::Grid), the seams of a [`WorldWrap`](crate::WorldWrap), a [`DebugOutline`], or a [`Camera`], which
-/// shows its target and its aim.
+/// [`Grid`](crate::Grid), the seams of a [`WorldWrap`](crate::WorldWrap), a [`DebugOutline`], a
+/// [`Floor`](crate::Floor), a [`Weather`](crate::Weather), an [`Emitter`](crate::Emitter), or a [`Camera`], which shows
+/// its target and its aim.
 pub trait Gizmo: sealed::Outline {}
 
 impl<T: sealed::Outline> Gizmo for T {}

@@ -52,6 +52,13 @@ pub enum DebugKind {
     Zone,
     /// The path between the places that a camera sequence visits.
     Sequence,
+    /// The edges of a floor and its rows at whole depths, or the line from a sprite's place in the world's plane to
+    /// where its depth puts it.
+    Depth,
+    /// The row at which water mirrors a layer, or the box around water that is seen from above.
+    Water,
+    /// The distance that weather travels in a second, or an emitter's area and the paths of its particles.
+    Particles,
 }
 
 impl DebugKind {
@@ -73,6 +80,9 @@ impl DebugKind {
             Self::Member | Self::Shot => Color::rgb(128, 255, 210),
             Self::Zone => Color::rgb(255, 200, 64),
             Self::Sequence => Color::rgb(64, 200, 255),
+            Self::Depth => Color::rgb(170, 255, 64),
+            Self::Water => Color::rgb(64, 128, 255),
+            Self::Particles => Color::rgb(255, 170, 220),
             Self::Seam => Color::rgb(255, 64, 255),
         }
     }

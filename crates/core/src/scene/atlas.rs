@@ -181,6 +181,22 @@ impl Textures {
         entry.map_or(&[], |entry| &entry.pieces)
     }
 
+    /// Copies an image's premultiplied texels, row by row. Returns `None` if the image is removed or external.
+    pub(crate) fn texels_of(&self, image: Image) -> Option<Vec<[u8; 4]>> {
+        let [width, height] = image.size().map(|side| side as usize);
+        let mut texels = self.contains(image).then(|| vec![[0; 4]; width * height])?;
+        for piece in self.pieces(image) {
+            let Some((source, part)) = piece.source_of(image) else { continue };
+            let page = self.iter().find(|texture| texture.id() == piece.texture)?;
+            let [left, top] = [0, 1].map(|axis| usize::from(part[axis] - image.rect[axis]));
+            for (row, y) in texels.chunks_mut(width).skip(top).zip(source[1]..source[3]) {
+                let stored = &page.row(y.into())?[source[0].into()..source[2].into()];
+                row[left..][..stored.len()].copy_from_slice(stored);
+            }
+        }
+        Some(texels)
+    }
+
     /// A number that changes whenever the image's pixels do, or `None` if the atlas does not hold the image.
     pub(crate) fn revision(&self, image: Image) -> Option<u64> {
         self.contains(image).then(|| self.entries[image.index()].revision)

@@ -1,7 +1,7 @@
 use crate::{
     frame::{Color, MaterialId},
     math::{Rect, finite_or, per_axis},
-    scene::{Parallax, Repeat, tiles::IgnoredByEq},
+    scene::{Parallax, Repeat, Water, tiles::IgnoredByEq},
 };
 
 /// A plane of sprites that scroll together.
@@ -50,6 +50,12 @@ pub struct Layer {
     /// Whether depth of field blurs the layer when it is out of focus. Blur is off for the `tip` and `debug` layers.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub blur: bool,
+    /// Whether water mirrors the layer. This is off for the `tip` and `debug` layers.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
+    pub reflected: bool,
+    /// Makes all that is on the layer water, seen from above.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub water: Option<Water>,
     /// The default [`material`](crate::Sprite::material) for the layer's sprites and tile maps that have none of their
     /// own.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -84,6 +90,8 @@ impl Layer {
             depth: None,
             fog: true,
             blur: true,
+            reflected: true,
+            water: None,
             material: MaterialId::NONE,
             autoscrolled: IgnoredByEq(None),
         }
@@ -96,6 +104,8 @@ impl Layer {
         with_tint => tint: Color,
         with_fog => fog: bool,
         with_blur => blur: bool,
+        with_reflected => reflected: bool,
+        with_water => water: Water as Some,
     }
 
     /// Sets [`material`](Self::material).

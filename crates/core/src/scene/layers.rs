@@ -117,7 +117,8 @@ impl Default for Layers {
     fn default() -> Self {
         let slot = |(id, name)| {
             let is_in_the_scene = id != LayerId::TIP && id != LayerId::DEBUG;
-            Some((id, Layer::new(name).with_pickable(id != LayerId::DEBUG).with_blur(is_in_the_scene)))
+            let layer = Layer::new(name).with_pickable(id != LayerId::DEBUG);
+            Some((id, layer.with_blur(is_in_the_scene).with_reflected(is_in_the_scene)))
         };
         Self { slots: STANDARD.map(slot).into(), order: STANDARD.map(|(id, _)| id).into() }
     }

@@ -1,8 +1,9 @@
-//! The contents of a scene: layers, sprites, tile maps, their images and their transforms.
+//! The contents of a scene: layers, sprites, tile maps, floors, particles, their images and their transforms.
 
 mod animation;
 mod atlas;
 mod flash;
+mod floor;
 mod image;
 mod image_swap;
 mod interpolate;
@@ -10,17 +11,20 @@ mod isometric;
 mod layer;
 mod layers;
 mod mosaic;
+mod particles;
 mod scrolling;
 mod sprite;
 mod tiles;
 mod transform;
 mod transition;
+mod water;
 mod wrap;
 
 pub use self::{
     animation::{Animation, Playback},
     atlas::Textures,
     flash::Flash,
+    floor::{Depth, Floor},
     image::{Image, ImageError},
     image_swap::ImageSwap,
     interpolate::Interpolator,
@@ -28,16 +32,19 @@ pub use self::{
     layer::Layer,
     layers::{LayerError, Layers},
     mosaic::Mosaic,
+    particles::{Emitter, ParticleShape, ParticleStyle, Stops, Weather},
     scrolling::{Parallax, Repeat},
     sprite::{Appearance, Sprite},
     tiles::{PlacedTiles, Tile, TileLayout, TileMap, TileShape},
     transform::{ReadTransform, Scalar, Transform, WriteTransform},
     transition::{Transition, TransitionShape},
+    water::Water,
     wrap::WorldWrap,
 };
 pub(crate) use self::{
     atlas::{Piece, Placements},
     interpolate::{Track, part_of_step_behind},
+    particles::Births,
     sprite::Shape,
     tiles::{CellRange, IgnoredByEq},
 };

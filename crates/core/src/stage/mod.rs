@@ -2,11 +2,13 @@
 
 mod storage;
 
+use std::collections::VecDeque;
+
 use self::storage::{AnyPool, TypeMap};
 use crate::{
     frame::{Color, Filter, Materials},
     math::{clamp, finite_or, safe_step},
-    scene::{Layers, Textures, Transition, WorldWrap},
+    scene::{Emitter, Layers, Textures, Transition, WorldWrap},
 };
 
 /// The state that all systems share and that is not a component: layers, textures, the screen's size and the clock.
@@ -53,6 +55,10 @@ pub struct Stage {
     /// The clock of autoscroll and animations, in seconds. You may set the time back to load a saved game: flashes and
     /// transitions that began after that time continue where they were, and do not play again.
     pub time: f64,
+    /// The bursts that are playing, from the oldest.
+    pub(crate) bursts: VecDeque<Emitter>,
+    /// How many bursts there have been, which gives each burst its own random numbers.
+    burst_count: u32,
     /// The time that the last [`advance`](Self::advance) reached.
     advanced_to: f64,
     /// The state that the ECS systems keep between frames. Each system stores a value of its own type.
@@ -97,22 +103,41 @@ impl Stage {
             motion: 1.0,
             transitions: Vec::new(),
             time: 0.0,
+            bursts: VecDeque::new(),
+            burst_count: 0,
             advanced_to: 0.0,
             system_state: TypeMap::default(),
             scratch: AnyPool::default(),
         }
     }
 
-    /// Advances the clock by `dt` seconds, and removes finished transitions. The `present` system calls this. A
-    /// negative or non-finite step is ignored.
+    /// Fires an emitter's [burst](Emitter::burst) now, at a position on the emitter's layer. Every camera draws the
+    /// particles until they have died. An emitter that has only a rate bursts with one second's worth.
+    ///
+    /// At most 16,384 bursts play at once. Past that limit, the oldest burst ends early.
+    pub fn burst(&mut self, position: [f64; 2], emitter: Emitter) {
+        const LIMIT: usize = 16_384;
+        if self.bursts.len() == LIMIT {
+            self.bursts.pop_front();
+        }
+        self.burst_count = self.burst_count.wrapping_add(1);
+        let count = if emitter.burst > 0 { emitter.burst } else { emitter.rate as u32 };
+        let seed = emitter.seed.wrapping_add(self.burst_count);
+        self.bursts.push_back(emitter.with_burst(count).with_position(position).with_start(self.time).with_seed(seed));
+    }
+
+    /// Advances the clock by `dt` seconds, and removes finished transitions and bursts. The `present` system calls
+    /// this. A negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
         if let Some(rewind) = self.rewind() {
             self.transitions.iter_mut().for_each(|transition| rewind.carry(&mut transition.start));
+            self.bursts.iter_mut().filter_map(|burst| burst.start.as_mut()).for_each(|start| rewind.carry(start));
         }
         self.layers.values_mut().for_each(|layer| layer.take_up_autoscroll(self.time));
         self.time += safe_step(dt);
         self.advanced_to = self.time;
         self.transitions.retain(|transition| self.time <= transition.moments()[2]);
+        self.bursts.retain(|burst| !burst.has_ended(self.time));
     }
 
     /// Returns the clock's backward jump, if the host has set `time` back since the last [`advance`](Self::advance).

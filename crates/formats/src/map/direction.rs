@@ -50,6 +50,10 @@ fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zo
     let offset = [number(object, "offset_x", -1e9..=1e9)?, number(object, "offset_y", -1e9..=1e9)?];
     zone.offset = (offset != [None; 2]).then(|| offset.map(Option::unwrap_or_default));
     zone.lock = [flag(object, "lock_x")?, flag(object, "lock_y")?];
+    // A game may use this name for its own purposes, such as `weather = "rain"`, so only a fraction counts.
+    zone.weather = number(object, "weather", 0.0..=1.0).unwrap_or(None);
+    let wind = [number(object, "wind_x", -1e6..=1e6)?, number(object, "wind_y", -1e6..=1e6)?];
+    zone.wind = (wind != [None; 2]).then(|| wind.map(Option::unwrap_or_default));
     zone.shot = match property(object, "shot") {
         None => None,
         Some(Property::Text(name)) => find_shot(name)?,

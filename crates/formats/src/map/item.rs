@@ -1,4 +1,4 @@
-use multiplane_core::{Animation, Drift, Key, Mosaic, Sprite, TileMap, Transform};
+use multiplane_core::{Animation, Depth, Drift, Key, Mosaic, Sprite, TileMap, Transform};
 
 use super::MapObject;
 
@@ -21,6 +21,8 @@ pub struct Item {
     pub mosaic: Option<Box<Mosaic>>,
     /// How the sprite slides as the camera passes.
     pub drift: Option<Box<Drift>>,
+    /// The sprite's own depth, if it is placed by its world position and a depth.
+    pub depth: Option<Depth>,
     /// The tile map, if the item is one.
     pub tiles: Option<Box<TileMap>>,
     /// The name, shape and properties of an item that is a map object.
@@ -38,6 +40,7 @@ impl Item {
             animation: None,
             mosaic: None,
             drift: None,
+            depth: None,
             tiles: None,
             object: None,
             still: false,

@@ -18,14 +18,14 @@ const PRESETS: &[(&str, Preset)] =
 const CAMERA_LIMIT: usize = 64;
 
 pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
-    let tables = within_limit(root.tables("camera", &[SCREEN_KEYS, POSE_KEYS, behaviors::KEYS].concat())?)?;
+    let tables = root.at_most(CAMERA_LIMIT, "camera", &[SCREEN_KEYS, POSE_KEYS, behaviors::KEYS].concat())?;
     for (table, order) in tables.iter().zip(0..) {
         let camera = on_screen(reader, table)?.with_order(order);
         let mut data = read(reader, table, camera)?;
         let director = data.key;
 
         let shot_keys = [&["priority", "blend_time"], POSE_KEYS, behaviors::KEYS].concat();
-        let shots = within_limit(table.tables("shot", &shot_keys)?)?;
+        let shots = table.at_most(CAMERA_LIMIT, "shot", &shot_keys)?;
         if !shots.is_empty() {
             table.one_of(&["shot", "follow", "position", "group", "zoom", "rotation", "scroll"])?;
             data.director = Some(Director::default());
@@ -77,13 +77,6 @@ fn add_second_half(reader: &mut Reader<'_>, index: usize, mut split: Split, targ
     first.target = Some(targets[0]);
     first.split = Some(split);
     reader.scene.cameras.push(second);
-}
-
-fn within_limit(tables: Vec<Table<'_>>) -> Result<Vec<Table<'_>>> {
-    match tables.get(CAMERA_LIMIT) {
-        Some(extra) => Err(extra.problem(format!("there can be at most {CAMERA_LIMIT} of these"))),
-        None => Ok(tables),
-    }
 }
 
 /// Reads the keys that a camera has and a shot does not.

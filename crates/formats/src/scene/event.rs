@@ -2,15 +2,16 @@
 
 use multiplane_core::Impulse;
 
-use super::{EventAction, Reader, SceneEvent, Table, Value, behaviors, direction};
+use super::{EventAction, Reader, SceneEvent, Table, Value, behaviors, direction, particles};
 use crate::problem::Result;
 
 pub(super) const KEYS: &[&str] = &[
     "time", "every", "camera", "trauma", "impulse", "zoom", "about", "priority", "follow", "travel", "cut", "warp",
-    "join", "leave", "focus", "transition",
+    "join", "leave", "focus", "transition", "weather",
 ];
-const ACTIONS: [&str; 11] =
-    ["trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus", "transition"];
+const ACTIONS: [&str; 12] = [
+    "trauma", "impulse", "zoom", "priority", "follow", "cut", "warp", "join", "leave", "focus", "transition", "weather",
+];
 
 impl SceneEvent {
     /// Reads one table, which can give several events. A screen transition is a separate event, and the other actions
@@ -65,8 +66,9 @@ impl SceneEvent {
         let every = table.get("every", |every| every.within(0.01..=1e9))?;
         let transition = table.get("transition", direction::transition)?;
         let delay = transition.map_or(0.0, |transition| transition.seconds[0]);
-        let event =
-            Self { time: time + delay, every, camera: camera.key, actions: actions.into_iter().flatten().collect() };
+        let changes = table.get("weather", |change| change_weather(change, reader))?.unwrap_or_default();
+        let actions = actions.into_iter().flatten().chain(changes).collect();
+        let event = Self { time: time + delay, every, camera: camera.key, actions };
         let screen_transition =
             transition.map(|transition| Self { time, actions: vec![EventAction::Transition(transition)], ..event });
 
@@ -92,6 +94,22 @@ impl SceneEvent {
 fn applies_to_both_halves(action: &EventAction) -> bool {
     use EventAction::*;
     matches!(action, Trauma(_) | Impulse(_) | Zoom { .. } | Focus { .. } | Cut)
+}
+
+/// Reads a change of the weather that it names, or else of all the weather.
+fn change_weather(value: Value<'_>, reader: &Reader<'_>) -> Result<Vec<EventAction>> {
+    let table = value.table(&["name", "thickness", "velocity", "time"])?;
+    let thickness = table.get("thickness", Value::fraction)?;
+    let velocity = table.get("velocity", |velocity| particles::downward(reader, velocity))?;
+    let seconds = table.get("time", Value::amount)?.unwrap_or(2.0);
+    let all = reader.scene.weather.iter();
+    if thickness.is_none() && velocity.is_none() || all.len() == 0 {
+        return Err(table.problem("a change of weather needs a [[weather]], and a thickness or a velocity"));
+    }
+    let named = all.clone().filter_map(|data| Some((data.name.as_deref()?, data.key)));
+    let chosen = table.get("name", |name| name.look_up("weather", named))?;
+    let keys = all.map(|data| data.key).filter(|&key| chosen.is_none_or(|chosen| chosen == key));
+    Ok(keys.map(|weather| EventAction::Weather { weather, thickness, velocity, seconds }).collect())
 }
 
 fn impulse(value: Value<'_>) -> Result<Impulse> {

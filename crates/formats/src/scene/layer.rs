@@ -2,7 +2,7 @@
 
 use multiplane_core::{Layer, LayerError, LayerId, Rect, Stage};
 
-use super::{Reader, SceneData, Table, Value, material};
+use super::{Reader, SceneData, Table, Value, floor, material};
 use crate::{
     Item,
     map::free_name,
@@ -11,7 +11,7 @@ use crate::{
 
 pub(super) const KEYS: &[&str] = &[
     "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor",
-    "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material",
+    "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material", "reflected",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
@@ -37,6 +37,8 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     layer.material = material.unwrap_or(layer.material);
     table.set("fog", &mut layer.fog, Value::flag)?;
     table.set("blur", &mut layer.blur, Value::flag)?;
+    table.set("reflected", &mut layer.reflected, Value::flag)?;
+    layer.water = floor::water(table)?.or(layer.water);
     table.set("parallax", &mut layer.parallax.factor, |factor| factor.both(|factor| factor.within(-1e3..=1e3)))?;
     table.set("origin", &mut layer.parallax.origin, Value::point)?;
     table.set("autoscroll", &mut layer.parallax.autoscroll, Value::point)?;

@@ -28,10 +28,11 @@ impl WalkPath {
             if !waypoint.is_table() {
                 return Ok(Waypoint { to: place(waypoint)?, ..Waypoint::default() });
             }
-            let waypoint = waypoint.table(&["to", "jump", "wait"])?;
+            let waypoint = waypoint.table(&["to", "jump", "wait", "depth"])?;
             let jump = waypoint.get("jump", Value::amount)?.unwrap_or(0.0);
             let wait = waypoint.get("wait", Value::amount)?.unwrap_or(0.0);
-            Ok(Waypoint { to: waypoint.need("to", place)?, jump, wait })
+            let depth = waypoint.get("depth", Value::finite_depth)?;
+            Ok(Waypoint { to: waypoint.need("to", place)?, jump, wait, depth })
         })?;
         let loops = table.get("loop", Value::flag)?.unwrap_or(true);
         Ok(Self { waypoints: waypoints.into(), loops, speed: table.need("speed", Value::length)? })

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use multiplane_core::{Filter, Image, Key, LayerId, Stage};
+use multiplane_core::{Blend, Filter, Image, Key, LayerId, Stage};
 
 use super::{SceneData, Table, Value};
 use crate::{
@@ -18,6 +18,8 @@ use crate::{
 
 pub(super) const FILTERS: &[(&str, Filter)] =
     &[("nearest", Filter::Nearest), ("linear", Filter::Linear), ("sharp", Filter::Sharp)];
+pub(super) const BLENDS: &[(&str, Blend)] =
+    &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
 const ENTITY_LIMIT: usize = 2_000_000;
 
 pub(super) struct Reader<'a> {
@@ -90,6 +92,14 @@ impl<'a> Reader<'a> {
             return Ok(item.key);
         }
         Err(name.problem(unknown("sprite", text, self.scene.names.iter().map(|(name, _)| name.as_str()))))
+    }
+
+    /// The layer of the sprite or map object with this key.
+    pub fn layer_of(&self, key: Key) -> Option<LayerId> {
+        if let Some(item) = self.scene.map.as_ref().and_then(|map| map.items.get(key.0 as usize)) {
+            return item.object.as_ref().map(|object| object.layer);
+        }
+        self.scene.sprite_tables.iter().rfind(|table| table.first_key <= key).map(|table| table.sprite.layer)
     }
 
     pub fn layer_named(&self, name: Value<'_>) -> Result<LayerId> {

@@ -3,8 +3,8 @@
 use multiplane_core::{Rect, Scaling, WorldWrap};
 
 use super::{
-    Reader, SceneEvent, Table, Value, WalkableGrid, camera, comments, event, grid, layer, material, reader::FILTERS,
-    sprite, syntax, value::Source, zone,
+    Reader, SceneEvent, Table, Value, WalkableGrid, camera, comments, event, floor, grid, layer, material, particles,
+    reader::FILTERS, sprite, syntax, value::Source, zone,
 };
 use crate::{
     encoding,
@@ -16,7 +16,7 @@ use crate::{
 const VERSION: i64 = 1;
 const KEYS: &[&str] = &[
     "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
-    "shake_strength", "map", "material", "caption", "zone", "motion",
+    "shake_strength", "map", "material", "caption", "zone", "motion", "floor", "weather", "emitter",
 ];
 const TEXT_LIMIT: usize = 32 << 20;
 
@@ -37,7 +37,7 @@ impl Reader<'_> {
         for table in &root.tables("material", material::KEYS)? {
             material::add(self, table)?;
         }
-        let layers = root.tables("layer", layer::KEYS)?;
+        let layers = root.tables("layer", &[layer::KEYS, floor::WATER_KEYS].concat())?;
         for table in &layers {
             layer::add(self, table)?;
         }
@@ -57,6 +57,8 @@ impl Reader<'_> {
             comments::add(self, table)?;
         }
         zone::add_all(self, &root.tables("zone", zone::KEYS)?)?;
+        floor::add_all(self, &root)?;
+        particles::add_all(self, &root)?;
         for table in &root.tables("event", event::KEYS)? {
             let events = SceneEvent::read(table, self)?;
             self.scene.events.extend(events);

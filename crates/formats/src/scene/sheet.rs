@@ -5,12 +5,13 @@ use multiplane_core::{Animation, Image, Playback};
 use super::{Reader, Table, Value, layered};
 use crate::{files::beside, problem::Result};
 
-const NEEDS_IMAGE: &str = "this key needs the sprite to have an image";
+const NEEDS_IMAGE: &str = "this key needs an image";
 
 /// An image cut into equal frames.
 pub(super) struct Sheet {
-    image: Image,
-    grid: [u32; 2],
+    pub image: Image,
+    /// The columns and rows of frames.
+    pub grid: [u32; 2],
     /// The default anchor of a sprite that shows a frame.
     pub anchor: [f32; 2],
 }

@@ -1,17 +1,18 @@
 //! Reads a scene's `[[sprite]]` tables: a sprite's appearance, and the keys that place and move the sprite.
 
-use multiplane_core::{Blend, CameraZone, Drift, Image, Sprite, Transform};
+use multiplane_core::{CameraZone, Drift, Image, Sprite, Transform};
 
 use super::{
     MotionAnimation, Movement, Placement, Reader, SpriteControl, SpriteData, Table, Value, grid, material,
-    reader::FILTERS, sheet::Sheet,
+    reader::{BLENDS, FILTERS},
+    sheet::Sheet,
 };
 use crate::problem::Result;
 
 pub(super) const KEYS: &[&str] = &[
     "name", "layer", "image", "region", "sheet", "frame", "animation", "moving", "faces", "color", "size", "anchor",
     "flip", "rotation", "scale", "z", "blend", "filter", "visible", "sub_pixel", "position", "positions", "cell",
-    "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift", "image_layer", "material",
+    "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift", "image_layer", "material", "depth",
 ];
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
@@ -29,6 +30,13 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let size = [0, 1].map(|axis| (sprite.size[axis] * transform.scale[axis]).abs());
     let drift = table.get("drift", |drift| read_drift(drift, size))?;
     let movement = Movement::read(table, reader.scene.walkable.as_ref())?;
+    let depth = table.get("depth", |depth| depth.depths(Value::finite_depth))?;
+    if let Some(value) = table.value("depth").filter(|value| value.is_list() && table.value("scatter").is_none()) {
+        return Err(value.problem("only a scatter can have a range of depths"));
+    }
+    let changes_depth =
+        matches!(&movement, Some(Movement::Path(path)) if path.waypoints.iter().any(|to| to.depth.is_some()));
+    let depth = depth.or(changes_depth.then_some([1.0; 2]));
     let faces_right = table.get("faces", |side| side.choice(&[("left", false), ("right", true)]))?;
 
     let grid = table.get("grid", |name| grid::named(&reader.scene.grids, name))?;
@@ -50,7 +58,8 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         sprite,
         transform,
         drift,
-        still: movement.is_none(),
+        depth,
+        still: movement.is_none() && depth.is_none(),
         name: table.get("name", Value::text)?.map(String::from),
         placement,
         grid,
@@ -83,8 +92,6 @@ pub(super) fn add_control(reader: &mut Reader<'_>, table: &Table<'_>, index: usi
 
 /// Reads the keys that set how a sprite is drawn. `image` is the sprite's image with the image's default anchor.
 fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<(Image, [f32; 2])>) -> Result<Sprite> {
-    const BLENDS: &[(&str, Blend)] =
-        &[("normal", Blend::Normal), ("add", Blend::Add), ("multiply", Blend::Multiply), ("screen", Blend::Screen)];
     let mut sprite = match (image, table.get("color", Value::color)?, table.get("size", Value::size)?) {
         (Some((image, anchor)), ..) => Sprite::new(image).with_anchor(anchor),
         (None, Some(color), Some(size)) => Sprite::solid(color, size),

@@ -105,6 +105,15 @@ impl<'a> Table<'a> {
             Some(value) => Ok(vec![value.table(known)?]),
         }
     }
+
+    /// Returns the tables under a key as [`tables`](Self::tables) does, and refuses more than `limit` of them.
+    pub fn at_most(&self, limit: usize, key: &'a str, known: &[&str]) -> Result<Vec<Table<'a>>> {
+        let tables = self.tables(key, known)?;
+        match tables.get(limit) {
+            Some(extra) => Err(extra.problem(format!("there can be at most {limit} of these"))),
+            None => Ok(tables),
+        }
+    }
 }
 
 impl<'a> Value<'a> {
@@ -241,6 +250,17 @@ impl<'a> Value<'a> {
     /// Reads a depth: a positive distance from the camera, or `inf` for the sky.
     pub fn depth(self) -> Result<f64> {
         self.within(MIN_LENGTH..=f64::INFINITY).map_err(|_| self.must_be("a number from 0.001 up, or inf"))
+    }
+
+    /// Reads the depth of something that has a size in the world, and so cannot be infinitely far away.
+    pub fn finite_depth(self) -> Result<f64> {
+        self.within(MIN_LENGTH..=1e6)
+    }
+
+    /// Reads a near and a far depth, or one depth for both.
+    pub fn depths(self, read: impl FnMut(Value<'a>) -> Result<f64>) -> Result<[f64; 2]> {
+        let [near, far] = self.both(read)?;
+        if near <= far { Ok([near, far]) } else { Err(self.must_be("the near depth first and then the far one")) }
     }
 
     pub fn fraction(self) -> Result<f64> {

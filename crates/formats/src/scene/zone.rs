@@ -2,7 +2,7 @@
 
 use multiplane_core::{Bounds, Key, Zone, Zones, Zoning};
 
-use super::{Reader, Table, Value};
+use super::{Reader, Table, Value, particles};
 use crate::{
     map::direction,
     problem::{Result, unknown},
@@ -10,7 +10,7 @@ use crate::{
 
 pub(super) const KEYS: &[&str] = &[
     "name", "min", "max", "center", "radius", "polygon", "priority", "soft_edge", "margin", "zoom", "offset", "lock",
-    "room", "shot",
+    "room", "shot", "weather", "wind",
 ];
 
 pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<()> {
@@ -61,6 +61,8 @@ fn read(reader: &Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
     table.set("room", &mut zone.is_room, Value::flag)?;
     zone.zoom = table.get("zoom", Value::zoom)?;
     zone.offset = table.get("offset", Value::point)?;
+    zone.weather = table.get("weather", Value::fraction)?;
+    zone.wind = table.get("wind", |wind| particles::downward(reader, wind))?;
     zone.shot = table.get("shot", |name| shot_named(reader, name.text()?).map_err(|cause| name.problem(cause)))?;
     Ok(zone)
 }

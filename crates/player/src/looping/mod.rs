@@ -4,7 +4,7 @@ mod laps;
 
 use std::collections::HashSet;
 
-use multiplane_core::{LayerId, Sprite, TileMap};
+use multiplane_core::{Emitter, Floor, LayerId, Parallax, Sprite, TileMap, Weather};
 
 use self::laps::{Travel, whole_distances};
 use crate::content::Content;
@@ -76,10 +76,30 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
             }
         }
     }
-    if content.follows_something() || !laps.is_empty() {
-        content.fast_forward((SETTLING_SECONDS / span).ceil() * span);
+    let longest_life = fit_space(content, span, velocity.map(|speed| speed * span));
+    if content.follows_something() || !laps.is_empty() || longest_life > 0.0 {
+        content.fast_forward((SETTLING_SECONDS.max(longest_life) / span).ceil() * span);
     }
     Loop { frames: frames as u64, changes, pace }
+}
+
+/// Makes the weather, the floors, the water and the steady emitters repeat every `seconds`, in which the camera travels
+/// this far. Returns the longest life of those emitters' particles.
+fn fit_space(Content { world, stage, .. }: &mut Content, seconds: f64, travel: [f64; 2]) -> f64 {
+    world.query_mut::<&mut Weather>().into_iter().for_each(|weather| weather.fit_to_loop(seconds, travel));
+    world.query_mut::<&mut Floor>().into_iter().for_each(|floor| floor.fit_to_loop(seconds, travel[0]));
+    let layers: Vec<LayerId> = stage.layers.iter().map(|(id, _)| id).collect();
+    for id in layers {
+        let layer = &mut stage.layers[id];
+        let Parallax { factor, autoscroll, .. } = layer.parallax;
+        let over_layer = [0, 1].map(|axis| factor[axis] * travel[axis] - autoscroll[axis] * seconds);
+        layer.water.iter_mut().for_each(|water| water.fit_to_loop(seconds, over_layer));
+    }
+    let steady = world.query_mut::<&mut Emitter>().into_iter().filter(|emitter| emitter.rate > 0.0);
+    steady.fold(0.0, |longest, emitter| {
+        emitter.fit_to_loop(seconds);
+        emitter.life.max(longest)
+    })
 }
 
 fn change(before: f64, after: f64) -> f64 {

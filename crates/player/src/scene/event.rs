@@ -1,7 +1,7 @@
 //! Fires a scene's events, and shakes cameras when their targets land.
 
 use multiplane_core::{
-    Camera, Grounded, Group, Key, Sequence, Shake, Shot, Stage, Target, Transform, Zoom,
+    Camera, Grounded, Group, Key, Sequence, Shake, Shot, Stage, Target, Transform, Weather, Zoom,
     hecs::{Component, Entity, World},
     warp,
 };
@@ -59,6 +59,12 @@ impl ScheduledEvent {
                 EventAction::Transition(mut transition) => {
                     transition.start = due;
                     stage.transitions.push(transition);
+                }
+                EventAction::Weather { weather, thickness, velocity, seconds } => {
+                    change(world, entity(weather), |weather: &mut Weather| {
+                        thickness.into_iter().for_each(|thickness| weather.thin_to(thickness, seconds, due));
+                        velocity.into_iter().for_each(|velocity| weather.blow(velocity, seconds, due));
+                    })
                 }
                 EventAction::Cut => change(world, camera, Camera::cut),
                 EventAction::Warp { sprite, shift } => warp::<Transform>(world, stage, entity(sprite), shift),

@@ -3,11 +3,13 @@
 use std::{mem, path::Path};
 
 use multiplane_core::{
-    Attached, GridCell, Grounded, Group, ReadTransform, Shot, Stage, Target, Transform, Wraps, Zone, Zones,
+    Attached, GridCell, Grounded, Group, Parent, ReadTransform, Shot, Stage, Target, Transform, Wraps, Zone, Zones,
     hecs::{Entity, World},
     repeat_content,
 };
-use multiplane_formats::{CameraData, Files, GridData, Placement, Problem, Spawner, SpriteData, read_scene_among};
+use multiplane_formats::{
+    CameraData, Files, GridData, Placement, Problem, SceneData, Spawner, SpriteData, read_scene_among,
+};
 
 use super::{
     CommentSource, Scene,
@@ -76,8 +78,29 @@ pub fn load_scene_as<T: ReadTransform + From<Transform>>(
         spawner.insert(display.key);
     }
     spawn_zones(&mem::take(&mut data.zones), &mut spawner);
+    spawn_space(&mut data, &mut spawner);
     let events = data.events.drain(..).map(ScheduledEvent::new).collect();
     Ok(Scene { entities: spawner.finish(), data, cameras, map, events, ..Scene::default() })
+}
+
+fn spawn_space(data: &mut SceneData, spawner: &mut Spawner<'_>) {
+    for (key, floor) in data.floors.drain(..) {
+        spawner.components.add(floor);
+        spawner.insert(key);
+    }
+    for data in data.weather.drain(..) {
+        spawner.components.add(data.weather);
+        spawner.insert(data.key);
+    }
+    for data in data.emitters.drain(..) {
+        if let Some(sprite) = data.on {
+            let parent = Parent::new(spawner.entity(sprite));
+            spawner.add_transform(Transform::default());
+            spawner.components.add(parent.with_position_only(true));
+        }
+        spawner.components.add(data.emitter);
+        spawner.insert(data.key);
+    }
 }
 
 fn spawn_grid(data: &GridData, spawner: &mut Spawner<'_>) {
@@ -115,7 +138,10 @@ fn spawn_copies(sprite: &SpriteData, grids: &[GridData], spawner: &mut Spawner<'
             }
         }
         if let Some(movement) = &sprite.movement {
-            spawner.components.add(Motion::new(movement, item.transform.position)).add(sprite.animation.clone());
+            spawner
+                .components
+                .add(Motion::new(movement, item.transform.position, item.depth))
+                .add(sprite.animation.clone());
         }
         if sprite.wraps {
             spawner.components.add(Wraps);

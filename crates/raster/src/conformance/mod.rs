@@ -51,7 +51,7 @@ pub fn compare(frame: &Frame, pixels: &[u8]) -> Result<(), Mismatch> {
 fn compare_with(frame: &Frame, pixels: &[u8], is_bilinear: bool) -> Result<(), Mismatch> {
     let draw_shifted = |[x, y]: [f32; 2]| {
         let mut frame = frame.clone();
-        for pass in &mut frame.passes {
+        for pass in frame.passes.iter_mut().chain(&mut frame.subview_passes) {
             let translation = &mut pass.transform[2];
             translation[0] += x * EDGE_ERROR;
             translation[1] += y * EDGE_ERROR;

@@ -18,7 +18,7 @@ pub struct Zone {
     /// Where zones overlap, the settings of a higher zone replace those of a lower zone. In a tie, the smaller zone is
     /// higher.
     pub priority: i32,
-    /// How far inside the zone the target must go for the zoom and the offset to be at full strength.
+    /// How far inside the zone the target must go for the zoom, the offset and the weather to be at full strength.
     pub soft_edge: f64,
     /// How far outside the zone the target must go to leave, so that pacing on the border changes nothing.
     pub margin: f64,
@@ -34,6 +34,11 @@ pub struct Zone {
     pub is_room: bool,
     /// The shot that the camera's director shows, whatever the shots' priorities.
     pub shot: Option<Key>,
+    /// A factor from 0 to 1 on the thickness of the [`Weather`](crate::Weather) that the camera sees. With 0, it does
+    /// not snow indoors.
+    pub weather: Option<f64>,
+    /// A velocity that is added to the weather's own, with y down the screen.
+    pub wind: Option<[f64; 2]>,
     pub(crate) area: Area,
 }
 
@@ -72,6 +77,8 @@ impl Zone {
             lock: [false; 2],
             is_room: false,
             shot: None,
+            weather: None,
+            wind: None,
             area,
         };
         let [width, height] = zone.bounds().size();

@@ -4,7 +4,10 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use crate::{
-    camera::{BORDER, Bounds, CameraEvent, Events, Hooks, Nudge, Spring, StepContext, Zone, Zones, saved_fields},
+    camera::{
+        BORDER, Bounds, CameraEvent, Climate, Conditions, Events, Hooks, Nudge, Spring, StepContext, Zone, Zones,
+        saved_fields,
+    },
     frame::Key,
     math::{Rect, center_range, clamp, finite_or, positive_or, safe_coordinate, smooth},
     scene::{IgnoredByEq, WorldWrap},
@@ -19,7 +22,7 @@ const OPEN_VIEWS: f64 = 1.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Zoning {
-    /// Seconds to close half of a change of zoom, offset or lock.
+    /// Seconds to close half of a change of zoom, offset, lock or weather.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub half_life: f64,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -78,10 +81,12 @@ impl Zoning {
         self.state.inside.0.iter().flatten().map(|&(_, key)| key)
     }
 
-    /// Applies the zones that the target is in to the nudge and the bounds. Returns the shot that those zones pick.
+    /// Applies the zones that the target is in to the nudge, the climate and the bounds. Returns the shot that those
+    /// zones pick.
     pub(crate) fn apply_zones(
         &mut self,
         nudge: &mut Nudge,
+        climate: &mut Climate,
         context: &StepContext,
         sets: &[Zones],
         events: &mut Events,
@@ -102,6 +107,7 @@ impl Zoning {
         let mut log_zoom = 0.0;
         let mut offset = DVec2::ZERO;
         let mut fence = [None; 2];
+        let mut conditions = Conditions::default();
         for ActiveZone { zone, bounds, point, depth, .. } in &active {
             let strength = if zone.soft_edge > 0.0 { smooth(depth / zone.soft_edge) } else { 1.0 };
             if let Some(zoom) = zone.zoom {
@@ -109,6 +115,12 @@ impl Zoning {
             }
             if let Some(own) = zone.offset {
                 offset = offset.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
+            }
+            if let Some(own) = zone.weather {
+                conditions.thickness += (clamp(own, 0.0, 1.0) - conditions.thickness) * strength;
+            }
+            if let Some(own) = zone.wind {
+                conditions.wind = conditions.wind.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
             }
             let laps = target.unwrap_or_default() - *point;
             for axis in 0..2 {
@@ -120,6 +132,8 @@ impl Zoning {
                 }
             }
         }
+        climate.goal = conditions;
+        climate.half_life = self.half_life;
         nudge.zoom *= self.state.log_zoom.follow(log_zoom, self.half_life, context).exp();
         for axis in 0..2 {
             nudge.offset[axis] += self.state.offset[axis].follow(offset[axis], self.half_life, context);

@@ -26,6 +26,9 @@ impl CameraRig<'_> {
     pub(super) fn renew_nudge(&mut self, dt: Option<f64>, stage: &Stage) {
         let can_nudge = self.can_nudge();
         let state = &mut self.camera.state;
+        if self.zoning.is_none() && state.shot_target.is_none() {
+            state.climate.goal = Default::default();
+        }
         let target = state.target;
         let last = std::mem::replace(&mut state.last_nudged_target, target);
         if !can_nudge {
@@ -41,7 +44,9 @@ impl CameraRig<'_> {
         let mut nudge = Nudge::default();
         if let Some(zoning) = &mut self.zoning {
             let events = &mut self.camera.events.0;
-            let shot = zoning.apply_zones(&mut nudge, &context, self.zones, events, self.bounds.as_deref_mut());
+            let climate = &mut self.camera.state.climate;
+            let shot =
+                zoning.apply_zones(&mut nudge, climate, &context, self.zones, events, self.bounds.as_deref_mut());
             self.camera.state.pick_shot(shot);
         }
         call_hook!(self.nudge(&mut nudge, &context));

@@ -1,7 +1,7 @@
 use glam::DVec2;
 
 use crate::{
-    camera::{FollowState, Handover, Hooks, Nudge, PixelGrids, with_behaviors},
+    camera::{Climate, FollowState, Handover, Hooks, Nudge, PixelGrids, with_behaviors},
     frame::Key,
     math::Rect,
 };
@@ -49,6 +49,7 @@ pub(crate) struct RigState {
     pub picked_shot: Option<Key>,
     /// The seconds since `picked_shot` last changed.
     pub picked_ago: Option<f64>,
+    pub climate: Climate,
 }
 
 impl RigState {

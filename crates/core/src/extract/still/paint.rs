@@ -1,5 +1,7 @@
 //! Paints the still sprites that are in view.
 
+use glam::DVec2;
+
 use super::{NearbyCache, StillIndex, nearby::NearSprite};
 use crate::{
     extract::{Painter, SpriteRef, retained::StillSource},
@@ -26,12 +28,16 @@ impl Painter<'_> {
     ) {
         // Picking covers a different area than the view, so picking uses a temporary cache and leaves the view's cache
         // alone.
-        let slot = (!self.scratch.bins[0].canvas.picking).then(|| self.take_nearby_slot());
+        let slot = (!self.is_picking()).then(|| self.take_nearby_slot());
         let mut layers = slot.map(|slot| std::mem::take(&mut self.scratch.nearby[slot])).unwrap_or_default();
         layers.resize_with(self.scratch.bins.len(), NearbyCache::default);
         let Self { followed, stage, .. } = *self;
         let mut source = StillSource { index, version, slot: slot.unwrap_or(0), followed, stage, read };
         let mut others = std::mem::take(&mut self.scratch.unretained);
+        let mirrors_each_sprite = std::mem::replace(&mut self.mirrors_each_sprite, false);
+        if self.has_water() {
+            self.reflect_stills(index, &mut others, &mut source.read);
+        }
         for (at, nearby) in layers.iter_mut().enumerate() {
             let bin = &self.scratch.bins[at];
             if !bin.canvas.shown {
@@ -51,9 +57,26 @@ impl Painter<'_> {
                 }
             }
         }
+        self.mirrors_each_sprite = mirrors_each_sprite;
         self.scratch.unretained = others;
         if let Some(slot) = slot {
             self.scratch.nearby[slot] = layers;
+        }
+    }
+
+    /// Adds the mirror images of the still sprites. A sprite up to a view's height above the view may have one in view.
+    fn reflect_stills<'s>(
+        &mut self,
+        index: &StillIndex,
+        found: &mut Vec<Key>,
+        read: &mut impl FnMut(Key) -> Option<SpriteRef<'s>>,
+    ) {
+        for at in 0..self.scratch.bins.len() {
+            let canvas = self.scratch.reflections.as_ref().map(|reflections| reflections.bins[at].canvas);
+            let Some(canvas) = canvas.filter(|canvas| canvas.shown) else { continue };
+            let above = DVec2::new(0.0, -canvas.window.size()[1] * canvas.view.projection.y_sign);
+            index.near(canvas.layer, &canvas.view.tiling, &canvas.window.union(&canvas.window.moved(above)), found);
+            found.drain(..).filter_map(&mut *read).for_each(|item| self.reflect(item));
         }
     }
 

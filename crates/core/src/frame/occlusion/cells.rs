@@ -97,6 +97,26 @@ impl CellSet {
         Self { rows: vec![0; rows.len()], full_row: bits(&columns) }
     }
 
+    /// The cells that lie wholly inside the half-plane `a x + b y + c > 0`.
+    pub fn inside(grid: &Grid, half_plane: [f32; 3]) -> Self {
+        let [a, b, c] = half_plane.map(f64::from);
+        let mut set = Self::empty(grid);
+        let side = f64::from(grid.side);
+        let [left, top] = grid.viewport.origin.map(f64::from);
+        let columns = grid.all().columns.end;
+        for (row, y) in set.rows.iter_mut().zip(0..) {
+            // The least value over the row's first cell. Each later cell adds `a * side`.
+            let least = a * left + b * (top + f64::from(y) * side) + c + (a.min(0.0) + b.min(0.0)) * side;
+            let crossing = ((-least / (a * side)).ceil() as usize).min(columns);
+            *row = match a {
+                _ if a > 0.0 => bits(&(crossing..columns)),
+                _ if a < 0.0 => bits(&(0..crossing)),
+                _ => bits(&(0..if least >= 0.0 { columns } else { 0 })),
+            };
+        }
+        set
+    }
+
     #[inline]
     pub fn insert(&mut self, cells: &Cells) {
         let bits = bits(&cells.columns);

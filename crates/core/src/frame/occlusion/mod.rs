@@ -76,11 +76,40 @@ impl<'a> Occlusion<'a> {
         Self { frame, grid, cutting, covered, covers_anything: false, gaps: HashMap::default(), drawn: None }
     }
 
+    /// Covers all but some rectangles of pixels, which are all that will be read of the picture.
+    pub fn cover_all_but(&mut self, needed: &[Rect]) {
+        let mut cells = CellSet::empty(&self.grid);
+        needed.iter().for_each(|pixels| cells.insert(&self.grid.touched_by(pixels)));
+        self.covered = cells.inverted();
+        self.covers_anything = true;
+    }
+
+    /// Runs `add` for something that shows only inside a half-plane, and so neither is drawn nor hides anything
+    /// outside.
+    pub fn clipped<R>(&mut self, clip: Option<[f32; 3]>, add: impl FnOnce(&mut Self) -> R) -> R {
+        let Some(clip) = clip else { return add(self) };
+        let before = self.covered.clone();
+        let gaps = std::mem::take(&mut self.gaps);
+        self.covered.insert_all(&CellSet::inside(&self.grid, clip.map(|factor| -factor)));
+        self.covers_anything = true;
+        let result = add(self);
+        self.covered.remove_all(&CellSet::inside(&self.grid, clip).inverted());
+        self.covered.insert_all(&before);
+        self.gaps = gaps;
+        result
+    }
+
     /// Appends the patches of the frame's draw with this index, which lies behind all draws that were added before.
-    /// Returns the indices of the new patches.
-    pub fn add_draw(&mut self, index: usize, transform: [[f32; 2]; 3], patches: &mut Vec<Patch>) -> Range<usize> {
+    /// Returns the indices of the new patches. A draw that `is_masked` hides nothing.
+    pub fn add_draw(
+        &mut self,
+        index: usize,
+        transform: [[f32; 2]; 3],
+        is_masked: bool,
+        patches: &mut Vec<Patch>,
+    ) -> Range<usize> {
         let draw = &self.frame.draws[index];
-        let can_hide = draw.blend == Blend::Normal && draw.material == MaterialId::NONE;
+        let can_hide = draw.blend == Blend::Normal && draw.material == MaterialId::NONE && !is_masked;
         let placed = PlacedDraw { draw, transform: Affine2::from_cols_array_2d(&transform), can_hide };
         let first = patches.len();
         let mut runs = Runs::new(patches, self.grid.viewport);
@@ -96,6 +125,10 @@ impl<'a> Occlusion<'a> {
                     self.examine(&surface, &self.grid.touched_by(&surface.bounds), true, &mut |_, _| {});
                 }
             }
+            Some(Batch::Particles(_)) => {
+                self.add_whole(0..draw.quads.end, &self.grid.viewport.area(), &mut runs);
+                runs.close();
+            }
             _ => self.add_transient(&placed, &mut runs),
         }
         patches[first..].reverse();
@@ -106,7 +139,7 @@ impl<'a> Occlusion<'a> {
     /// and `blur_reach` is how many pixels the picture's blur spreads them by.
     pub fn add_picture(
         &mut self,
-        blend: Blend,
+        can_hide: bool,
         blur_reach: u32,
         patches: &mut Vec<Patch>,
         add_contents: impl FnOnce(&mut Self, &mut Vec<Patch>),
@@ -121,7 +154,7 @@ impl<'a> Occlusion<'a> {
         let mut wanted = inside.drawn.map_or_else(|| CellSet::empty(&self.grid), |drawn| drawn.grown(steps));
         wanted.remove_all(&self.covered);
         let mut opaque = CellSet::empty(&self.grid);
-        if blend == Blend::Normal {
+        if can_hide {
             self.covered.insert_all(&inside.covered.shrunk(steps));
             self.covers_anything = !self.covered.is_empty();
             opaque = self.covered.clone();

@@ -17,7 +17,7 @@ pub use self::{
 use crate::{
     frame::{Blend, Color, LayerId, MaterialId, unique_number},
     math::{Rect, turned_half},
-    scene::Appearance,
+    scene::{Appearance, Water},
 };
 
 const CHUNK_SIDE: i32 = 32;
@@ -69,6 +69,8 @@ pub struct TileMap {
     pub material: MaterialId,
     /// Whether the map is shown. A hidden map is neither drawn nor found by picking.
     pub visible: bool,
+    /// Makes the map's tiles water, seen from above. Without hecs, paint such a map before the sprites that it mirrors.
+    pub water: Option<Water>,
     layout: TileLayout,
     pub(super) tiles: Vec<Tile>,
     chunks: HashMap<[i32; 2], Chunk>,
@@ -96,6 +98,7 @@ impl TileMap {
             blend: Blend::Normal,
             material: MaterialId::NONE,
             visible: true,
+            water: None,
             layout,
             tiles: Vec::new(),
             chunks: HashMap::default(),
@@ -113,6 +116,7 @@ impl TileMap {
         with_z => z: f32,
         with_color => color: Color,
         with_blend => blend: Blend,
+        with_water => water: Water as Some,
     }
 
     /// Sets [`material`](Self::material).

@@ -61,6 +61,17 @@ pub enum EventAction {
     Join(GroupMember),
     /// Removes a sprite from the camera's group, with `Group::leave`.
     Leave(Key),
+    /// Changes a weather smoothly, with `Weather::thin_to` and `Weather::blow`.
+    Weather {
+        /// The weather to change.
+        weather: Key,
+        /// The thickness to reach.
+        thickness: Option<f64>,
+        /// The velocity to reach, with y down the screen.
+        velocity: Option<[f64; 2]>,
+        /// How long the change takes.
+        seconds: f64,
+    },
     /// Starts a screen transition: set `start` to the event's time, and push the transition to `Stage::transitions`.
     Transition(Transition),
 }

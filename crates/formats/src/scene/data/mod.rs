@@ -5,17 +5,18 @@ mod comments;
 mod event;
 mod grid;
 mod motion;
+mod space;
 mod sprite;
 
-use multiplane_core::{Key, Stage, Zones};
+use multiplane_core::{Floor, Key, Stage, Zones};
 
-pub use self::{camera::*, comments::*, event::*, grid::*, motion::*, sprite::*};
+pub use self::{camera::*, comments::*, event::*, grid::*, motion::*, space::*, sprite::*};
 use crate::{Item, MapData, Problem, additions::Additions};
 
 /// Everything that a scene file holds, as plain data. See [`read_scene`](crate::read_scene).
 ///
 /// The parts of a scene refer to each other by [`Key`]. Each map item, grid, grid cell, sprite copy, camera, comment
-/// display and zone has its own key.
+/// display, zone, floor, weather and emitter has its own key.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SceneData {
@@ -36,6 +37,12 @@ pub struct SceneData {
     pub zone_names: Vec<(String, Key)>,
     /// The `[[grid]]` tables: grids whose cells are recycled to stay around a target.
     pub grids: Vec<GridData>,
+    /// The floors, each with its key.
+    pub floors: Vec<(Key, Floor)>,
+    /// The weather.
+    pub weather: Vec<WeatherData>,
+    /// The emitters.
+    pub emitters: Vec<EmitterData>,
     /// The comment displays.
     pub displays: Vec<DisplayData>,
     /// The timed events. Events that are due at the same time fire in this order.
@@ -45,7 +52,7 @@ pub struct SceneData {
     /// Problems in the files that did not stop the scene from loading.
     pub warnings: Vec<Problem>,
     /// The number of keys. Keys count up from 0 through the map's items, each grid and its cells, the sprites, the
-    /// cameras, the displays and the zones.
+    /// cameras, the displays, the zones, the floors, the weather and the emitters.
     // A scatter's default seed is its first key, so a change to this order would change stored scenes.
     pub key_count: usize,
     pub(super) additions: Additions,

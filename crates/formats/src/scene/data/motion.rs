@@ -31,6 +31,14 @@ pub struct Waypoint {
     pub jump: f64,
     /// The seconds for which the sprite rests at this waypoint.
     pub wait: f64,
+    /// The sprite's `Depth` at this waypoint, or `None` to keep its depth. One unit of depth takes as long to walk as
+    /// [`UNITS_IN_DEPTH`](Self::UNITS_IN_DEPTH) world units.
+    pub depth: Option<f64>,
+}
+
+impl Waypoint {
+    /// The length in world units of one unit of depth, for a walking sprite.
+    pub const UNITS_IN_DEPTH: f64 = 500.0;
 }
 
 /// The animations and mirroring that a sprite switches between as it moves.

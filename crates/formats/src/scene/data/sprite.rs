@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use multiplane_core::{Appearance, Drift, Image, Key, Rect, Sprite, Transform};
+use multiplane_core::{Appearance, Depth, Drift, Image, Key, Rect, Sprite, Transform};
 use oorandom::Rand64;
 
 use super::{GridData, MotionAnimation, Movement, SpriteControl};
@@ -31,6 +31,8 @@ pub struct SpriteData {
     pub(crate) sprite: Sprite,
     pub(crate) transform: Transform,
     pub(crate) drift: Option<Drift>,
+    /// The near and the far depth, between which each copy has its own.
+    pub(crate) depth: Option<[f64; 2]>,
     pub(crate) still: bool,
 }
 
@@ -69,6 +71,10 @@ impl SpriteData {
             sprite: Some(sprite),
             animation: standing.map(|animation| animation.clone().with_start(-phase * animation.duration())),
             drift: self.drift.map(Box::new),
+            // Steps of the golden ratio spread any number of copies evenly over the depths.
+            depth: self
+                .depth
+                .map(|[near, far]| Depth(near + (far - near) * (number as f64 * 0.618_033_988_75).fract())),
             still: self.still,
             ..Item::new(key, transform)
         }
