@@ -23,7 +23,7 @@ pub const PICTURES: &[Picture] = &[
 const DENSITY: f32 = 1.5;
 
 /// A line from `from` to `to`, roughened by `depth` rounds of midpoint displacement. The points leave out `from`.
-fn jagged_line(random: &mut Random, from: Point, to: Point, rough: Point, depth: u32) -> Vec<Point> {
+pub fn jagged_line(random: &mut Random, from: Point, to: Point, rough: Point, depth: u32) -> Vec<Point> {
     if depth == 0 {
         return vec![to];
     }
@@ -79,7 +79,7 @@ fn peaks() -> Canvas {
 }
 
 /// Paints the land below a skyline. `woods` gives the height of the pines at each place.
-fn wooded_land(
+pub fn wooded_land(
     canvas: &mut Canvas,
     size: Point,
     spacing: f32,

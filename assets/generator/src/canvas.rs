@@ -93,10 +93,15 @@ impl Canvas {
     /// Creates a canvas of one colour, whose opacity is a function of the position. Positions run from -1 to 1 on each
     /// axis.
     pub fn from_opacity(side: u32, color: u32, opacity: impl Fn(f32, f32) -> f32) -> Self {
-        let mut canvas = Self::new(side as f32, side as f32, 1.0);
+        Self::from_colors([side; 2], |x, y| rgba(color, opacity(x, y).clamp(0.0, 1.0)))
+    }
+
+    /// Creates a canvas whose colour is a function of the position. Positions run from -1 to 1 on each axis.
+    pub fn from_colors([width, height]: [u32; 2], color: impl Fn(f32, f32) -> Color) -> Self {
+        let mut canvas = Self::new(width as f32, height as f32, 1.0);
+        let position = |at: u32, side: u32| (at as f32 + 0.5) / side as f32 * 2.0 - 1.0;
         for (pixel, index) in canvas.pixmap.pixels_mut().iter_mut().zip(0..) {
-            let [x, y] = [index % side, index / side].map(|at| (at as f32 + 0.5) / side as f32 * 2.0 - 1.0);
-            *pixel = rgba(color, opacity(x, y).clamp(0.0, 1.0)).premultiply().to_color_u8();
+            *pixel = color(position(index % width, width), position(index / width, height)).premultiply().to_color_u8();
         }
         canvas
     }
@@ -124,6 +129,13 @@ impl Canvas {
     pub fn tiled(&mut self, period: f32, paint: impl Fn(&mut Self)) {
         for x in [-period, 0.0, period] {
             self.at((x, 0.0), 1.0, &paint);
+        }
+    }
+
+    /// Paints nine times, so that a square picture with sides of `period` tiles seamlessly both ways.
+    pub fn tiled_both_ways(&mut self, period: f32, paint: impl Fn(&mut Self)) {
+        for y in [-period, 0.0, period] {
+            self.at((0.0, y), 1.0, |canvas| canvas.tiled(period, &paint));
         }
     }
 

@@ -13,7 +13,7 @@ pub const PICTURES: &[Picture] =
 
 const TIMBER: u32 = 0x221c48;
 
-fn window(canvas: &mut Canvas, (x, y): Point, (across, down): Point) {
+pub fn window(canvas: &mut Canvas, (x, y): Point, (across, down): Point) {
     canvas.rect((x - across - 3.0, y - down - 3.0), (x + across + 3.0, y + down + 4.0), TIMBER);
     canvas.rect(
         (x - across, y - down),

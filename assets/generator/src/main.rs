@@ -11,6 +11,7 @@ mod platformer;
 mod random;
 mod sky;
 mod town;
+mod winter;
 mod woods;
 
 use std::{error::Error, fs, path::Path};
@@ -26,6 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         field::PICTURES,
         town::PICTURES,
         woods::PICTURES,
+        winter::PICTURES,
     ];
     for (name, paint) in sets.concat() {
         paint().save(&folder.join(format!("{name}.png")))?;

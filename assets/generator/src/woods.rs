@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub const PICTURES: &[Picture] =
-    &[("grove", grove), ("thicket", thicket), ("treeline", treeline), ("sunbeams", sunbeams)];
+    &[("grove", grove), ("thicket", thicket), ("treeline", treeline), ("sunbeams", sunbeams), ("moss", moss)];
 
 const WIDTH: f32 = 1400.0;
 /// How far the ground is below the top of a plane, and how far the plane goes on below it.
@@ -152,4 +152,37 @@ fn sunbeams() -> Canvas {
         let rays = periodic_noise(2, 26, 2, y.atan2(x) / std::f32::consts::TAU).max(0.0);
         rays * (1.0 - x.hypot(y)).max(0.0).powf(1.3) * (x.hypot(y) * 7.0).min(1.0)
     })
+}
+
+/// The forest's floor, seen from above: moss, fallen leaves and spots of sun, with a path up the middle.
+fn moss() -> Canvas {
+    const SIDE: f32 = 1000.0;
+    let mut canvas = Canvas::new(SIDE, SIDE, 0.9);
+    canvas.rect((0.0, 0.0), (SIDE, SIDE), 0x3d6a3c);
+    let scatter = |canvas: &mut Canvas, seed: u64, count: u32, radii: [f32; 2], tones: &[u32], alpha: f32| {
+        canvas.tiled_both_ways(SIDE, |canvas| {
+            let mut random = Random::new(seed);
+            for _ in 0..count {
+                let (center, radius) =
+                    ((random.between(0.0, SIDE), random.between(0.0, SIDE)), random.between(radii[0], radii[1]));
+                canvas.ellipse(center, (radius, radius * random.between(0.6, 1.3)), rgba(random.pick(tones), alpha));
+            }
+        });
+    };
+    scatter(&mut canvas, 1, 130, [30.0, 80.0], &[0x27503a, 0x32603c, 0x4c7c40, 0x5c8c44], 0.55);
+    let edge = |side: f32, y: f32| {
+        let bend = 26.0 * periodic_noise(4, 3, 1, y / SIDE);
+        (SIDE / 2.0 + bend + side * (52.0 + 16.0 * periodic_noise((8.0 + side) as u64, 9, 3, y / SIDE)), y)
+    };
+    for (width, color) in [(1.3, rgba(0x7f8f4a, 0.6)), (1.0, rgb(0x9a8a52)), (0.55, rgba(0xb89f62, 0.6))] {
+        let rows = || (0..=125).map(|row| row as f32 * 8.0);
+        canvas.polygon(
+            &rows().map(|y| edge(-width, y)).chain(rows().rev().map(|y| edge(width, y))).collect::<Vec<_>>(),
+            color,
+        );
+    }
+    scatter(&mut canvas, 2, 70, [14.0, 42.0], &[0xd8dc78, 0xb4cc5c], 0.3);
+    scatter(&mut canvas, 3, 900, [2.5, 7.0], &[0x27503a, 0x6fa047, 0x4c7c40], 0.6);
+    scatter(&mut canvas, 5, 240, [2.0, 4.5], &[0xc98a3e, 0xe0b85a, 0x8a5a34, 0xf2ecc8], 0.9);
+    canvas
 }

@@ -5,7 +5,7 @@ use multiplane_core::{Floor, Water};
 use super::{Reader, Table, Value, reader::FILTERS, sheet::Sheet};
 use crate::problem::Result;
 
-const KEYS: &[&str] = &["y", "depth", "image", "region", "color", "tile", "flow", "filter", "layer"];
+const KEYS: &[&str] = &["y", "depth", "image", "region", "color", "tile", "flow", "offset", "filter", "layer"];
 pub(super) const WATER_KEYS: &[&str] = &["reflect", "ripple", "wavelength", "ripple_rate", "current"];
 const FLOOR_LIMIT: usize = 16;
 
@@ -27,7 +27,7 @@ fn read(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Floor> {
     floor.image = Sheet::read(reader, table)?.map(|sheet| sheet.image);
     floor.water = water(table)?;
     if floor.image.is_none() {
-        if let Some(value) = ["tile", "flow", "filter"].into_iter().find_map(|key| table.value(key)) {
+        if let Some(value) = ["tile", "flow", "offset", "filter"].into_iter().find_map(|key| table.value(key)) {
             return Err(value.problem("this key needs the floor to have an image"));
         }
         if table.value("color").is_none() {
@@ -38,6 +38,7 @@ fn read(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Floor> {
     table.set("color", &mut floor.color, Value::color)?;
     table.set("tile", &mut floor.tile, Value::size)?;
     table.set("flow", &mut floor.flow, Value::point)?;
+    table.set("offset", &mut floor.offset, Value::point)?;
     table.set("layer", &mut floor.layer, |name| reader.layer_named(name))?;
     Ok(floor)
 }

@@ -35,7 +35,7 @@ impl Weather {
 
     /// Autumn leaves that spin and tumble.
     pub fn leaves() -> Self {
-        Self::preset(ParticleShape::Leaf, 70.0, [0.6, 3.0], 27.0, [-70.0, 65.0])
+        Self::preset(ParticleShape::Leaf, 95.0, [0.6, 3.0], 27.0, [-70.0, 65.0])
             .with_color([0xb8401fff, 0xe2762aff, 0xf0b53cff, 0x9a6a2aff].map(hex))
             .with_sway([36.0, 9.0])
             .with_sway_rate(0.3)
@@ -45,7 +45,7 @@ impl Weather {
 
     /// Cherry petals on a breeze.
     pub fn petals() -> Self {
-        Self::preset(ParticleShape::Petal, 150.0, [0.55, 3.5], 15.0, [-85.0, 50.0])
+        Self::preset(ParticleShape::Petal, 230.0, [0.55, 3.5], 15.0, [-85.0, 50.0])
             .with_color([0xffffffff, 0xffd3e2ff, 0xffa8c6ff].map(hex))
             .with_sway([24.0, 10.0])
             .with_sway_rate(0.35)
@@ -55,7 +55,7 @@ impl Weather {
 
     /// Motes that hang in the air and catch the light. Zones leave the dust alone.
     pub fn dust() -> Self {
-        Self::preset(ParticleShape::Dot, 320.0, [0.45, 3.0], 3.8, [7.0, 3.0])
+        Self::preset(ParticleShape::Dot, 480.0, [0.45, 3.0], 4.2, [7.0, 3.0])
             .with_color([0xfff6dcd0, 0xffe6ac80].map(hex))
             .with_blend(Blend::Screen)
             .with_size_variation(0.5)
@@ -68,18 +68,18 @@ impl Weather {
 
     /// Green and gold lights that wander and blink.
     pub fn fireflies() -> Self {
-        Self::preset(ParticleShape::Glow, 85.0, [0.6, 3.0], 30.0, [6.0, -3.0])
+        Self::preset(ParticleShape::Glow, 130.0, [0.6, 2.6], 34.0, [6.0, -3.0])
             .with_color([0xffe680ff, 0xc8ff78ff].map(hex))
             .with_blend(Blend::Add)
             .with_sway([48.0, 30.0])
             .with_sway_rate(0.11)
-            .with_twinkle(1.0)
+            .with_twinkle(0.92)
             .with_twinkle_rate(0.35)
     }
 
     /// Sparks that rise and flicker.
     pub fn embers() -> Self {
-        Self::preset(ParticleShape::Glow, 260.0, [0.55, 3.5], 17.0, [34.0, -95.0])
+        Self::preset(ParticleShape::Glow, 380.0, [0.55, 3.5], 17.0, [34.0, -95.0])
             .with_color([0xff4a14ff, 0xff8a24ff, 0xffd070ff].map(hex))
             .with_blend(Blend::Add)
             .with_size_variation(0.5)
@@ -91,7 +91,7 @@ impl Weather {
 
     /// Twinkling stars at depths from 40 to 200. Neither fog nor zones change the stars.
     pub fn stars() -> Self {
-        Self::preset(ParticleShape::Star, 420.0, [40.0, 200.0], 620.0, [0.0; 2])
+        Self::preset(ParticleShape::Star, 560.0, [40.0, 200.0], 760.0, [0.0; 2])
             .with_color([0xbfd2ffff, 0xffffffff, 0xffeccbff].map(hex))
             .with_size_variation(0.45)
             .with_twinkle(0.6)
