@@ -1,5 +1,6 @@
-// Runs the backdrop and the swarm on Multiplane, PixiJS and Phaser in Chromium, and prints a table. Start it with `./run`.
-// PASSES repeats each run. The last frame of each run is saved in generated/, so that the pictures can be compared.
+// Runs the workloads on Multiplane, PixiJS and Phaser in Chromium, and prints a table. Start it with `./run`.
+// PASSES repeats each run, and ONLY names one workload.
+// The last frame of each run is saved in generated/, so that the pictures can be compared.
 
 import { writeFileSync } from "node:fs";
 import { context } from "esbuild";
@@ -10,6 +11,8 @@ const PASSES = Number(process.env.PASSES ?? 1);
 const CASES: [workload: string, count: number, frames: number, engines: EngineName[]][] = [
   ["backdrop", 8, 12, ["ours", "pixi", "phaser"]],
   ["swarm", 100_000, 4, ["ours", "pixi", "phaser", "phaser-gpu"]],
+  ["weather", 100_000, 4, ["ours", "phaser-gpu"]],
+  ["weather", 1_400_000, 2, ["ours", "phaser-gpu"]],
 ];
 
 writeFileSync("generated/index.html", `<script type="module" src="page.js"></script>`);
@@ -37,7 +40,7 @@ async function run(engine: EngineName, workload: string, count: number, frames: 
 const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[numbers.length >> 1] ?? NaN;
 
 console.log("| Workload | Engine | Whole frame | Script alone |\n|---|---|---|---|");
-for (const [workload, count, frames, engines] of CASES) {
+for (const [workload, count, frames, engines] of CASES.filter(([name]) => name === (process.env.ONLY ?? name))) {
   const passes: Record<"whole" | "script", number>[][] = [];
   while (passes.length < PASSES) {
     const pass = [];

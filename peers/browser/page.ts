@@ -19,9 +19,12 @@ interface Member extends Point {
   down: number;
 }
 
+/** For `weather`, Phaser draws the same swarm on the GPU, and Multiplane as many particles of the same size. */
+const isCrowd = (workload: string): boolean => workload === "swarm" || workload === "weather";
+
 function picture(workload: string, count: number, layer: number): HTMLCanvasElement {
   const pixels = new Uint8ClampedArray(art(workload, count, layer));
-  const width = Math.round(Math.sqrt((pixels.length / 4) * (workload === "swarm" ? 1 : WIDTH / HEIGHT)));
+  const width = Math.round(Math.sqrt((pixels.length / 4) * (isCrowd(workload) ? 1 : WIDTH / HEIGHT)));
   const image = new ImageData(pixels, width);
   const canvas = Object.assign(document.createElement("canvas"), { width, height: image.height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
@@ -122,7 +125,7 @@ function phaser(movesOnGpu: boolean): Engine {
       return key;
     };
     let move: Draw | undefined;
-    if (workload !== "swarm") {
+    if (!isCrowd(workload)) {
       move = scrollingBackdrop(workload, count, (art) => {
         const key = addTexture(art);
         return [0, 1].map(() => scene.add.image(0, 0, key).setOrigin(0).setDisplaySize(WIDTH, HEIGHT));

@@ -22,6 +22,7 @@
 #[doc = include_str!("../../../docs/renderers.md")]
 #[doc = include_str!("../../../docs/saving.md")]
 #[doc = include_str!("../../../docs/scene-file.md")]
+#[doc = include_str!("../../../docs/space.md")]
 #[doc = include_str!("../../../docs/sprites.md")]
 #[doc = include_str!("../../../docs/video.md")]
 #[doc = include_str!("../../../docs/web.md")]

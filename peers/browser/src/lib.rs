@@ -2,6 +2,8 @@
 
 #[path = "../../../crates/cli/src/bench/backdrop.rs"]
 mod backdrop;
+#[path = "../../../crates/cli/src/bench/space.rs"]
+mod space;
 #[allow(dead_code)]
 #[path = "../../../crates/cli/src/bench/workloads.rs"]
 mod workloads;
@@ -50,6 +52,7 @@ impl Bench {
     async fn new(canvas: web_sys::HtmlCanvasElement, workload: &str, count: usize) -> Result<Self> {
         let step = match Backdrop::named(workload, count) {
             Some(backdrop) => Box::new(backdrop::spawn(backdrop)?),
+            None if workload == "weather" => Box::new(space::spawn(workload, count)?),
             None => spawn_swarm(count)?,
         };
         let backends = wgpu::Backends::GL;

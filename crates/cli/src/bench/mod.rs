@@ -4,6 +4,7 @@ mod backdrop;
 mod crowd;
 mod features;
 mod game;
+mod space;
 mod tiles;
 mod timer;
 mod workloads;
@@ -50,6 +51,8 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
     } else if matches!(args.workload, Workload::Swarm | Workload::World | Workload::Comments | Workload::Churn) {
         let mut game = game::Game::new(args.workload, count, typesetter)?;
         Box::new(move |number, frame| game.step(number, frame))
+    } else if matches!(args.workload, Workload::Weather | Workload::Emitter | Workload::Floor | Workload::Lake) {
+        Box::new(space::spawn(&name, count)?)
     } else {
         Box::new(features::spawn(args.workload, count)?)
     };

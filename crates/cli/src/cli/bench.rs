@@ -39,6 +39,14 @@ pub enum Workload {
     Backdrop,
     /// The backdrop, with art of 960 x 540
     Enlarged,
+    /// Particles of weather, all in view
+    Weather,
+    /// Particles of one fountain
+    Emitter,
+    /// A textured floor over half the screen, on which sprites stand at their own depths
+    Floor,
+    /// The same sprites, mirrored in a floor that ripples
+    Lake,
     /// Moving sprites, all in view
     Swarm,
     /// Still sprites on eight parallax layers, about 5,000 in view

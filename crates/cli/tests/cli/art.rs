@@ -10,6 +10,7 @@ pub const TESTS: Tests = crate::support::named![
     a_loop_ends_as_it_began_with_the_least_change,
     a_world_that_wraps_loops_with_its_sprites,
     rails_sequences_paths_and_calmed_layers_come_round,
+    weather_floors_ripples_and_emitters_come_round,
     a_loop_says_what_it_cannot_bring_round,
     a_bad_shader_is_an_error_with_its_line_and_the_cpu_warns_once,
     an_event_pulls_the_focus,
@@ -150,4 +151,24 @@ fn an_event_pulls_the_focus() {
     for (frame, want) in clip.chunks(40 * 40 * 4).zip([89, 89, 101, 0]) {
         assert!(frame[(20 * 40 + 25) * 4].abs_diff(want) <= 4, "{} is not {want}", frame[(20 * 40 + 25) * 4]);
     }
+}
+
+fn weather_floors_ripples_and_emitters_come_round() {
+    let workshop = Workshop::new();
+    image::RgbaImage::from_fn(8, 8, |x, y| [x as u8 * 32, y as u8 * 32, 90, 255].into())
+        .save(workshop.path("road.png"))
+        .unwrap();
+    let scene = "version = 1\ncamera = { scroll = { velocity = [7, 0] } }\n\
+        weather = { preset = 'snow', count = 9000, velocity = [-3, 9], sway = 2 }\n\
+        floor = { y = 20, depth = [0.3, 5], image = 'road.png', tile = [90, 1], flow = [0, -0.13], reflect = 0.4, ripple = 2 }\n\
+        layer = { name = 'hud', screen_anchor = [0.5, 0.5] }\n\
+        emitter = { preset = 'smoke', layer = 'hud', rate = 3.3, velocity = [0, -6] }";
+    workshop.write("scene.toml", scene);
+    let flags = "render scene.toml --loop --duration 3.3 --fps 30 --size 96x96 --renderer cpu -o -";
+    let clip = expect(&mut workshop.command(flags), 0, "").stdout;
+    let frames: Vec<&[u8]> = clip.chunks(96 * 96 * 4).collect();
+    let change = |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
+    let largest_step = frames.windows(2).map(|pair| change(pair[0], pair[1])).max().unwrap();
+    assert!(change(frames[0], frames[49]) > 5 * largest_step, "nothing moves");
+    assert!(change(frames[98], frames[0]) < largest_step * 11 / 10);
 }

@@ -8,6 +8,7 @@ use crate::on_cpu;
 pub const TESTS: &[(&str, fn())] = crate::support::named![
     batches_give_the_picture_that_plain_quads_do_near_and_far,
     panning_sends_only_what_arrives_and_a_second_renderer_gets_all,
+    a_million_particles_upload_no_more_than_a_thousand,
 ];
 
 /// A row of 16 blocks of 32 x 32 tiles, and with `sprites` some that stand still and a crowd.
@@ -84,4 +85,20 @@ fn panning_sends_only_what_arrives_and_a_second_renderer_gets_all() {
     let bytes: Vec<_> = (201..4000).map(|x| sent(&mut first, x)).filter(|&bytes| bytes > 0).collect();
     assert_eq!(bytes, [BLOCK; 14]);
     assert_eq!(sent(&mut second, 3900), 2 * BLOCK);
+}
+
+fn a_million_particles_upload_no_more_than_a_thousand() {
+    let (device, queue) = wgpu::Device::noop(&Default::default());
+    let mut renderer = Renderer::new(&device, TargetSettings::new(wgpu::TextureFormat::Rgba8Unorm));
+    let [few, many] = [1e3, 1e6].map(|count| {
+        let mut scene = (World::new(), Stage::new([1000, 1000]));
+        scene.0.spawn((Camera::default(),));
+        scene.0.spawn((Weather::snow().with_count(count).with_size(2.0),));
+        scene.0.spawn((Emitter::default().with_rate(count).with_start(-1.0).with_size(1.0),));
+        let frame = frame_at([0.0; 2], 1.0, &mut scene);
+        assert!(frame.quad_count() as f64 > 1.9 * count);
+        let prepared = renderer.prepare(&device, &queue, &frame).unwrap();
+        (prepared.quad_bytes(), prepared.uploaded_bytes())
+    });
+    assert!(few == many && many.0 == 0 && many.1 < 20_000, "{few:?} and {many:?}");
 }

@@ -8,6 +8,7 @@ mod host;
 mod known;
 mod materials;
 mod occlusion;
+mod space;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -63,7 +64,7 @@ fn demo_frame(name: &str) -> Frame {
     [0.0, 1.3].into_iter().for_each(|dt| scene.advance(&mut world, &mut stage, dt));
     extract::<Transform>(&world, &stage, &mut frame);
     assert!(
-        frame.flatten().count() > 10 && frame.draws.len() <= 32 * scene.cameras().len(),
+        frame.flatten().count() > 10 && frame.draws.len() <= 32 * scene.cameras().len() + 2 * frame.passes.len(),
         "{} quads, {} draws",
         frame.flatten().count(),
         frame.draws.len()
@@ -130,8 +131,9 @@ fn main() {
     };
 
     let mut trials = vec![trial("the_comparison_notices_a_fault", true, the_comparison_notices_a_fault)];
-    for &(name, test) in
-        [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS, occlusion::TESTS].into_iter().flatten()
+    for &(name, test) in [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS, occlusion::TESTS, space::TESTS]
+        .into_iter()
+        .flatten()
     {
         let on_gpu = on_gpu.clone();
         trials.push(trial(format!("cpu::{name}"), true, move || test(&on_cpu)));

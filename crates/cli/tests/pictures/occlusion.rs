@@ -101,6 +101,12 @@ fn random_frame(seed: u64, is_simple: bool) -> Frame {
         camera.lens.fog = random.one_in(3).then(|| Fog::new(Color::WHITE, 0.1));
         camera.lens.focus = random.one_in(3).then(|| Focus::new(random.pick(&[1.0, 4.0]), random.between(0.5, 9.0)));
     }
+    if !is_simple && random.one_in(2) {
+        let floor = Floor::new(random.between(-150.0, 300.0), [random.between(0.0, 1.0), random.between(1.5, 9.0)]);
+        let water = Water::new(random.pick(&[0.0, 0.6])).with_ripple(random.between(0.0, 9.0));
+        world.spawn((floor.with_color(Color::rgba(30, 90, 160, random.pick(&[255, 255, 130]))).with_water(water),));
+        world.spawn((Weather::leaves(),));
+    }
     if random.one_in(4) {
         camera = camera.with_viewport(Rect::new([0.07, 0.11], [0.93, 1.0]));
     }

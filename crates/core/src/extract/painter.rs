@@ -34,7 +34,7 @@ pub struct Painter<'a> {
     pub(super) scratch: &'a mut Scratch,
     pub(super) copy_budget: u32,
     pub(super) truncated: bool,
-    /// Whether adding a sprite adds its mirror image too. The hecs systems paint those in a loop of their own.
+    /// Whether adding a sprite adds its mirror image too. The systems in `ecs` paint those in a loop of their own.
     pub(crate) mirrors_each_sprite: bool,
 }
 

@@ -13,10 +13,9 @@ use crate::{
 /// layers and behind nearer ones. So a layer at depth d stands in the floor where the layer's own y is `y / d`.
 ///
 /// ```
-/// # use multiplane_core::{hecs::World, *};
-/// # let mut world = World::new();
+/// # use multiplane_core::*;
 /// let lake = Floor::new(130.0, [0.5, 8.0]).with_color(Color::rgb(20, 40, 80));
-/// world.spawn((lake.with_water(Water::new(0.6).with_ripple(3.0)),));
+/// let lake = lake.with_water(Water::new(0.6).with_ripple(3.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

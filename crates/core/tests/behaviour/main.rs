@@ -60,11 +60,15 @@ mod parents;
 #[cfg(feature = "hecs")]
 mod parity;
 #[cfg(feature = "hecs")]
+mod particles;
+#[cfg(feature = "hecs")]
 mod picking;
 #[cfg(feature = "hecs")]
 mod retained;
 #[cfg(feature = "hecs")]
 mod rig;
+#[cfg(feature = "hecs")]
+mod space;
 #[cfg(feature = "hecs")]
 mod split;
 #[cfg(feature = "hecs")]

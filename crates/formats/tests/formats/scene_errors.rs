@@ -6,6 +6,21 @@ use crate::rig::*;
 #[test]
 fn each_fault_names_its_line_and_cause() {
     let faults = [
+        ("[[weather]]\npreset = 'hail'", "3: preset must be \"snow\" or \"rain\" or"),
+        ("[[weather]]\ncount = 3e6", "3: count must be a number from 0 to 2e6, not 3e6"),
+        ("[[weather]]\ndepth = [4, 1]", "3: depth must be the near depth first and then the far one, not [4, 1]"),
+        ("[[weather]]\ndepth = inf", "3: depth must be a number from 0.001 to 1e6, not inf"),
+        ("[[weather]]\ncolor = []", "3: color must be one value, or a list of up to four, not []"),
+        ("[[weather]]\nfps = 8", "3: this key needs an image"),
+        ("[[emitter]]\nrate = 1\nburst = 1", "4: give rate or burst, not both"),
+        ("[[emitter]]\nlife = 100\nrate = 1e5", "4: rate times life is over the limit of 2000000 particles at once"),
+        ("[[emitter]]\non = 'nobody'", "3: unknown sprite \"nobody\""),
+        ("[[floor]]\ny = 9\ndepth = 2", "4: depth must be a near depth and a greater far depth in [ ], not 2"),
+        ("[[floor]]\ny = 9\ndepth = [1, 2]", "2: a floor needs an image or a color"),
+        ("[[floor]]\ny = 9\ndepth = [1, 2]\nreflect = 2", "5: reflect must be a number from 0 to 1, not 2"),
+        ("[[layer]]\nname = 'a'\nripple = 2", "4: ripples move a reflection, so this key needs the key \"reflect\""),
+        ("[[sprite]]\nname = 'a'\ndepth = [1, 2]", "4: only a scatter can have a range of depths"),
+        ("[[event]]\ntime = 1\nweather = { thickness = 0 }", "4: a change of weather needs a [[weather]]"),
         ("[camera]\nhalf_lief = 1", "3: unknown key \"half_lief\"; did you mean \"half_life\"?"),
         ("[[sprite]]\nopacity = 1", "3: unknown key \"opacity\"; did you mean \"color\"?"),
         ("[[layer]]\nopacity = 1", "3: unknown key \"opacity\"; did you mean \"tint\"?"),

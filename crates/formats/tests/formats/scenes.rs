@@ -108,7 +108,7 @@ fn another_host_can_read_a_scenes_motion_controls_and_events() {
     let SceneData { sprite_tables, events, cameras, .. } = &host.scene;
     let [hero, flag] = ["hero", "flag"].map(|name| host.find(name).unwrap().key);
 
-    let waypoints = [Waypoint { to: [10.0, 20.0], jump: 5.0, wait: 1.0 }].into();
+    let waypoints = [Waypoint { to: [10.0, 20.0], jump: 5.0, wait: 1.0, depth: None }].into();
     assert_eq!(sprite_tables[0].movement, Some(Movement::Path(WalkPath { waypoints, speed: 40.0, loops: false })));
     assert_eq!(sprite_tables[0].animation.faces_right, Some(false));
     assert_eq!(sprite_tables[0].control.map(|control| (control.speed, control.marker)), Some((9.0, Some(flag))));

@@ -10,5 +10,6 @@ mod plain_host;
 mod rig;
 mod scene_cameras;
 mod scene_motion;
+mod scene_space;
 mod scene_spawning;
 mod viewing;

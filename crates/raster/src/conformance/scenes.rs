@@ -1,8 +1,6 @@
 //! The small scenes that the conformance check draws.
 
-use multiplane_core::{
-    Blend, Camera, Color, Filter, Focus, Fog, Frame, Image, LayerId, Lens, Rect, Sprite, Stage, Textures, Transform,
-};
+use multiplane_core::*;
 
 use super::Case;
 
@@ -12,10 +10,20 @@ struct Scene {
     stage: Stage,
     cameras: Vec<Camera>,
     sprites: Vec<(Transform, Sprite)>,
+    weather: Vec<Weather>,
+    emitters: Vec<Emitter>,
+    floors: Vec<Floor>,
 }
 
 fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case {
-    let mut scene = Scene { stage: Stage::new(SIZE), cameras: vec![Camera::default()], sprites: Vec::new() };
+    let mut scene = Scene {
+        stage: Stage::new(SIZE),
+        cameras: vec![Camera::default()],
+        sprites: Vec::new(),
+        weather: Vec::new(),
+        emitters: Vec::new(),
+        floors: Vec::new(),
+    };
     scene.stage.background = Color::rgb(40, 90, 140);
     scene.stage.filter = filter;
     scene.stage.textures = Textures::with_page_size(128);
@@ -23,7 +31,8 @@ fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case 
     Case { name, frame: scene.frame() }
 }
 
-/// The test cases for the features that a renderer may leave out: the sharp filter with its mipmaps, fog and blur.
+/// The test cases for the features that a renderer may leave out: the sharp filter with its mipmaps, fog, blur,
+/// particles that a shader computes, floors and reflections.
 pub fn optional_cases() -> Vec<Case> {
     let shrunk = |scene: &mut Scene| {
         let sprite = Sprite::new(scene.pattern([120, 96], false));
@@ -40,12 +49,25 @@ pub fn optional_cases() -> Vec<Case> {
         }
     };
     let fog = Fog::new(Color::rgb(200, 210, 230), 0.6);
+    let misty = Lens::default().with_dolly(true).with_fog(fog).with_focus(Focus::new(1.5, 2.0));
     vec![
         case("sharp", Filter::Sharp, &sprites),
         case("sharp, shrunk", Filter::Sharp, &shrunk),
         case("fog", Filter::Linear, &through(Lens::default().with_fog(fog), blends)),
         case("narrow blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 3.0)), blends)),
         case("wide blur", Filter::Linear, &through(Lens::default().with_focus(Focus::new(1.0, 14.0)), sprites)),
+        case("weather", Filter::Linear, &weather),
+        case("weather from a sheet, in a loop", Filter::Nearest, &looping_weather),
+        case("emitters", Filter::Linear, &emitters),
+        case("floor, linear", Filter::Linear, &floors),
+        case("floor, nearest", Filter::Nearest, &floors),
+        case("floor, sharp and turned", Filter::Sharp, &|scene| {
+            floors(scene);
+            scene.cameras[0].rotation = 0.4;
+        }),
+        case("floor in fog and out of focus", Filter::Linear, &through(misty, floors)),
+        case("reflecting floor", Filter::Linear, &lake),
+        case("water from above", Filter::Linear, &pond),
     ]
 }
 
@@ -98,6 +120,9 @@ impl Scene {
                 for ((transform, sprite), key) in self.sprites.iter().zip(0..) {
                     painter.sprite(key, transform, sprite);
                 }
+                self.weather.iter().for_each(|weather| painter.weather(weather));
+                self.emitters.iter().for_each(|emitter| painter.emitter(emitter));
+                self.floors.iter().for_each(|floor| painter.floor(floor));
             });
         }
         frame
@@ -153,4 +178,63 @@ fn viewports(scene: &mut Scene) {
     let mut inset = Camera::at([-40.0, 0.0]).with_zoom(0.8).with_viewport(Rect::new([0.55, 0.1], [0.95, 0.6]));
     inset.background = Some(Color::rgb(20, 20, 20));
     scene.cameras = vec![Camera::default().with_viewport(Rect::new([0.0, 0.3], [0.7, 1.0])), inset];
+}
+
+fn weather(scene: &mut Scene) {
+    scene.stage.time = 12.3;
+    scene.stage.wrap = WorldWrap::new([300.0, 0.0]);
+    scene.weather = vec![
+        Weather::snow().with_thickness(0.7),
+        Weather::leaves().with_count(400.0).with_twinkle(0.5),
+        Weather::rain().with_count(300.0).with_size(5.0),
+    ];
+}
+
+fn looping_weather(scene: &mut Scene) {
+    scene.stage.time = 7.1;
+    let sheet = ParticleShape::Image(scene.pattern([12, 8], false), [3, 2]);
+    let mut weather = Weather::default().with_shape(sheet).with_size(15.0).with_frame_rate(5.0).with_count(2000.0);
+    weather.fit_to_loop(3.0, [40.0, 0.0]);
+    scene.weather.push(weather.with_velocity([9.0, 30.0]));
+}
+
+fn emitters(scene: &mut Scene) {
+    let tints = [Color::WHITE, Color::rgb(255, 200, 40), Color::rgba(255, 0, 0, 60)];
+    let mut moving = Emitter::default().with_velocity([0.0, -70.0]).with_gravity([0.0, 90.0]).with_spread(0.8);
+    moving = moving.with_area([8.0, 3.0]).with_color_over_life(tints).with_size_over_life([0.5, 2.0]).with_life(1.5);
+    for step in 0..=8 {
+        scene.stage.time = f64::from(step) * 0.25;
+        let at = [f64::from(step * step) - 60.0, 30.0];
+        moving.ride(&Transform::at(at).with_rotation(scene.stage.time * 0.2), scene.stage.time, WorldWrap::NONE);
+    }
+    scene.emitters = vec![moving, Emitter::sparks().with_position([40.0, -20.0]).with_burst(12).with_start(1.8)];
+}
+
+fn floors(scene: &mut Scene) {
+    let image = scene.pattern([24, 20], false);
+    scene.cameras[0].position = [13.3, 0.2];
+    scene.floors = vec![
+        Floor::new(30.0, [0.4, 12.0]).with_image(image).with_tile([70.0, 0.9]),
+        Floor::new(-45.0, [0.9, 3.0]).with_color(Color::rgba(250, 200, 20, 160)),
+    ];
+    scene.add([20.0, 20.0], 0.0, Sprite::solid(Color::WHITE, [20.0, 50.0]));
+}
+
+fn lake(scene: &mut Scene) {
+    let sprite = Sprite::new(scene.pattern([12, 16], true)).with_size([50.0, 60.0]);
+    let far = scene.stage.layers.add(Layer::new("far").with_depth(3.0)).expect("the name is new");
+    scene.add([-30.0, -20.0], 0.0, sprite.with_layer(far));
+    scene.add([20.0, -4.0], 0.3, sprite);
+    scene.stage.time = 1.7;
+    let water = Water::new(0.6).with_ripple(1.5).with_wavelength(90.0);
+    scene.floors.push(Floor::new(20.0, [0.2, 9.0]).with_color(Color::rgb(10, 30, 70)).with_water(water));
+}
+
+fn pond(scene: &mut Scene) {
+    scene.stage.layers[LayerId::MAP].water = Some(Water::new(0.7).with_ripple(1.5));
+    let surface = Sprite::new(scene.pattern([8, 8], true)).with_size([120.0, 50.0]).with_layer(LayerId::MAP);
+    scene.add([0.0, 25.0], 0.2, surface);
+    let sprite = Sprite::new(scene.pattern([6, 8], false)).with_size([40.0, 45.0]);
+    scene.add([-45.0, -25.0], 0.0, sprite);
+    scene.add([20.0, -10.0], 0.0, sprite.with_anchor([0.5, 0.9]));
 }

@@ -53,12 +53,12 @@ impl Arrangement {
             Pass { draws: start..frame.draws.len(), ..pass.clone() }
         };
         let water = WaterWriter { view, layers: &stage.layers, reflections: &self.reflections, copy: &copy };
-        let mut layer = frame.layers[0];
+        let mut layer = self.planes.layer_behind(-1.0);
         for index in 0..self.planes.list.len() {
             self.floors.iter_mut().for_each(|floor| floor.write_behind(&self.planes.list[index..], layer, frame));
             let Plane { ref pass, order, rank, .. } = self.planes.list[index];
             layer = match rank {
-                usize::MAX => frame.layers[self.planes.layers_behind(1.0 / order).saturating_sub(1)],
+                usize::MAX => self.planes.layer_behind(order),
                 _ => pass.layer,
             };
             let written = Pass { layer, ..copy(frame, pass) };

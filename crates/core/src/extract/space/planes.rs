@@ -48,6 +48,8 @@ pub(super) struct Planes {
     orders: Vec<f64>,
     /// The position of each layer from the back, by the index of its id.
     ranks: Vec<usize>,
+    /// The layers from the back.
+    ids: Vec<LayerId>,
 }
 
 impl Planes {
@@ -80,6 +82,8 @@ impl Planes {
 
     fn order_layers(&mut self, layers: &Layers) {
         self.orders.clear();
+        self.ids.clear();
+        self.ids.extend(layers.iter().map(|(id, _)| id));
         self.ranks.resize(layers.slots().len(), 0);
         let mut nearest = 0.0;
         let mut overlays = 0;
@@ -116,8 +120,13 @@ impl Planes {
         Plane { pass, order: 1.0 / depth, rank: usize::MAX, nearness, rows: None, water: None }
     }
 
+    /// The last layer that is drawn before a plane of this order, or else the rearmost layer.
+    pub fn layer_behind(&self, order: f64) -> LayerId {
+        self.ids[self.orders.partition_point(|&other| other <= order).saturating_sub(1)]
+    }
+
     /// The number of layers that are drawn before something at this depth.
-    pub fn layers_behind(&self, depth: f64) -> usize {
+    fn layers_behind(&self, depth: f64) -> usize {
         self.orders.partition_point(|&order| order <= 1.0 / depth)
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine2, DVec2};
 
-use super::{Command, Picture, Plan};
+use super::steps::{Command, Picture, Plan};
 use crate::{
     frame::{Blend, Blur, Color, Draw, Effects, Filter, Frame, FrameView, Pass, Viewport},
     math::Rect,

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, DVec2, Vec2};
 
-use super::{Command, Picture, Plan};
+use super::steps::{Command, Picture, Plan};
 use crate::{
     frame::{
         Blend, Frame, Patch, Viewport,

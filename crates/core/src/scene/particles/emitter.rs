@@ -16,7 +16,7 @@ use crate::{
 /// emitter moves on.
 ///
 /// As a component, an emitter rides on its entity's transform, if the entity has one. For an effect that plays once,
-/// call [`Stage::burst`](crate::Stage::burst), which leaves nothing to clean up. Without hecs, call
+/// call [`Stage::burst`](crate::Stage::burst), which leaves nothing to clean up. With no ECS, call
 /// [`ride`](Self::ride) in each frame for an emitter that moves, and pass the emitter to
 /// [`Painter::emitter`](crate::Painter::emitter).
 ///
@@ -24,10 +24,9 @@ use crate::{
 /// of gravity is down the screen, whichever way the world's y points.
 ///
 /// ```
-/// # use multiplane_core::{hecs::World, *};
-/// # let mut world = World::new();
+/// # use multiplane_core::*;
 /// # let mut stage = Stage::new([800, 600]);
-/// world.spawn((Transform::at([200.0, -80.0]), Emitter::smoke()));
+/// let chimney = Emitter::smoke().with_position([200.0, -80.0]);
 /// stage.burst([0.0, 0.0], Emitter::sparks().with_burst(80));
 /// ```
 #[derive(Clone, Debug, PartialEq)]

@@ -14,13 +14,12 @@ use crate::{
 /// CPU does not depend on the count.
 ///
 /// ```
-/// # use multiplane_core::{hecs::World, *};
-/// # let mut world = World::new();
+/// # use multiplane_core::*;
 /// # let stage = Stage::new([800, 600]);
-/// let snow = world.spawn((Weather::snow().with_count(500.0),));
+/// let mut snow = Weather::snow().with_count(500.0);
 ///
 /// // Later, a gale rises over three seconds:
-/// world.get::<&mut Weather>(snow).unwrap().blow([-400.0, 120.0], 3.0, stage.time);
+/// snow.blow([-400.0, 120.0], 3.0, stage.time);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weather {

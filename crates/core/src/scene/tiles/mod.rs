@@ -69,7 +69,7 @@ pub struct TileMap {
     pub material: MaterialId,
     /// Whether the map is shown. A hidden map is neither drawn nor found by picking.
     pub visible: bool,
-    /// Makes the map's tiles water, seen from above. Without hecs, paint such a map before the sprites that it mirrors.
+    /// Makes the map's tiles water, seen from above. Pass such a map to a painter before the sprites that it mirrors.
     pub water: Option<Water>,
     layout: TileLayout,
     pub(super) tiles: Vec<Tile>,
