@@ -102,8 +102,8 @@ fn sample_at(texel: vec2f) -> vec4f {
 }
 
 fn shade_floor(picture: vec4f, spot: Spot, pixel: vec2f) -> vec4f {
-    let color = picture * shading.tint;
+    let color = lit(picture * shading.tint * vec4(settings.light.rgb, 1.0), pixel);
     let fog = shading.fog.a * (1.0 - exp(-shading.fog_density * max(spot.depth - 1.0, 0.0)));
     let fogged = vec4(mix(color.rgb, shading.fog.rgb * color.a, fog), color.a);
-    return shade(fogged, 0.0, vec4(smoothstep(0.0, 1.0, spot.point.y * shading.fade.x + shading.fade.y)), pixel);
+    return finish(fogged * smoothstep(0.0, 1.0, spot.point.y * shading.fade.x + shading.fade.y), pixel);
 }

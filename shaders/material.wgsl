@@ -74,3 +74,8 @@ fn image(uv: vec2f) -> vec4f {
     }
     return picture_of(nearest_texel(material_quad, texel), kind);
 }
+
+// Samples all that the camera has drawn before this draw, at a pixel of the target. Returns premultiplied sRGB.
+fn picture_behind(pixel: vec2f) -> vec4f {
+    return textureSampleLevel(companion, bilinear, pixel / settings.target_size, 0.0);
+}

@@ -15,7 +15,9 @@ override LINEAR_SOURCE: bool = false;
 override DRAW_FILTER: u32 = 0u;
 override FOG: bool = false;
 override CLIP: bool = false;
-override READS_MASK: bool = false;
+// 1 to multiply by the mask, -1 to multiply by its inverse, and 0 for no mask.
+override READS_MASK: f32 = 0.0;
+override READS_LIGHT: bool = false;
 
 // The values that neighbouring draws mostly share.
 struct Settings {
@@ -30,6 +32,12 @@ struct Settings {
     texture_size: vec2f,
     // The point of the layer that quad coordinates are measured from.
     origin: vec2f,
+    // rgb is the ambient light. With a light map, rgb is white, and a is the light that the map's greatest value stands
+    // for.
+    light: vec4f,
+    // A pixel's coordinates in the light atlas are the pixel times xy, plus zw.
+    light_placement: vec4f,
+    light_limits: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> settings: Settings;
@@ -37,6 +45,9 @@ struct Settings {
 @group(1) @binding(1) var bilinear: sampler;
 // A picture of the target's size, whose alpha multiplies each pixel.
 @group(2) @binding(0) var mask: texture_2d<f32>;
+@group(2) @binding(1) var light_atlas: texture_2d<f32>;
+// The picture behind a material, or a colour table.
+@group(2) @binding(2) var companion: texture_2d<f32>;
 
 struct Quad {
     @location(0) rect: vec4f,
@@ -86,6 +97,11 @@ fn flips_of(quad: Quad) -> vec2<bool> {
 fn kind_of(quad: Quad) -> f32 {
     let flags = quad.angle_and_flags.y;
     return select(-f32((flags & SILHOUETTE) != 0u), 1.0, (flags & SOLID) != 0u);
+}
+
+// A quad's tint under the ambient light. A silhouette is a flash, which shines by itself.
+fn tint_of(quad: Quad) -> vec4f {
+    return quad.color * vec4(select(settings.light.rgb, vec3(1.0), kind_of(quad) < 0.0), 1.0);
 }
 
 fn corner_of(quad: Quad, vertex: u32) -> Corner {
@@ -182,7 +198,7 @@ fn linear_vertex(quad: Quad, vertex: u32) -> LinearVertex {
     let to_uv = 1.0 / level_size(level);
     let texel = select(source.xy, source.zw, sides_of(vertex) != flips_of(quad)) * halved(level);
     return LinearVertex(
-        corner.position, quad.color, limits_of(quad, level) * to_uv.xyxy, vec2(level, kind_of(quad)), texel * to_uv,
+        corner.position, tint_of(quad), limits_of(quad, level) * to_uv.xyxy, vec2(level, kind_of(quad)), texel * to_uv,
     );
 }
 
@@ -239,7 +255,7 @@ fn exact_vertex(quad: Quad, vertex: u32) -> ExactVertex {
     let shrink = halved(footprint.z);
     return ExactVertex(
         corner.position,
-        quad.color,
+        tint_of(quad),
         vec4(per_pixel[0], per_pixel[1]) * shrink,
         vec3(origin * shrink, kind_of(quad)),
         limits_of(quad, footprint.z),
@@ -326,14 +342,28 @@ fn picture_of(sampled: vec4f, kind: f32) -> vec4f {
     return select(texel, vec4(1.0), kind > 0.0);
 }
 
-// Tints, fogs, masks and clips a pixel of the quad's picture.
+// Tints and lights a pixel of the quad's picture, and then finishes it.
 fn shade(picture: vec4f, kind: f32, tint: vec4f, pixel: vec2f) -> vec4f {
-    var color = select(picture, picture.aaaa, kind < 0.0) * tint;
+    return finish(select(lit(picture * tint, pixel), picture.a * tint, kind < 0.0), pixel);
+}
+
+fn lit(color: vec4f, pixel: vec2f) -> vec4f {
+    if !READS_LIGHT {
+        return color;
+    }
+    let uv = held_inside(settings.light_limits, pixel * settings.light_placement.xy + settings.light_placement.zw);
+    let light = textureSampleLevel(light_atlas, bilinear, uv, 0.0).rgb * settings.light.a;
+    return vec4(min(color.rgb * light, color.aaa), color.a);
+}
+
+// Fogs, masks and clips a pixel.
+fn finish(shaded: vec4f, pixel: vec2f) -> vec4f {
+    var color = shaded;
     if FOG {
         color = vec4(mix(color.rgb, settings.fog.rgb * color.a, settings.fog.a), color.a);
     }
-    if READS_MASK {
-        color *= textureLoad(mask, vec2i(pixel), 0).a;
+    if READS_MASK != 0.0 {
+        color *= 0.5 + READS_MASK * (textureLoad(mask, vec2i(pixel), 0).a - 0.5);
     }
     // A clipped fragment is made transparent, which changes nothing in any blend mode.
     if CLIP && dot(settings.clip, vec3(pixel, 1.0)) <= 0.0 {

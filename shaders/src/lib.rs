@@ -13,6 +13,9 @@ pub const PARTICLES: &str = include_str!("../particles.wgsl");
 /// Colours the bands of floors and of reflections. Put it after [`QUAD`].
 pub const FLOOR: &str = include_str!("../floor.wgsl");
 
+/// Tones a finished picture. Put it after [`QUAD`].
+pub const GRADE: &str = include_str!("../grade.wgsl");
+
 /// One pass of a blur.
 #[doc(hidden)]
 pub const BLUR: &str = include_str!("../blur.wgsl");

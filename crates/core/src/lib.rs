@@ -90,10 +90,10 @@ pub use self::{
     math::{Curve, Rect},
     parallax::{CameraZone, Drift, DriftState, Grid, LayerView},
     scene::{
-        Animation, Appearance, Depth, Emitter, Flash, Floor, Image, ImageError, Interpolator, Isometric, Layer,
-        LayerError, Layers, Mosaic, Parallax, ParticleShape, ParticleStyle, Playback, ReadTransform, Repeat, Sprite,
-        Stops, Textures, Tile, TileLayout, TileMap, Transform, Transition, TransitionShape, Water, Weather, WorldWrap,
-        WriteTransform,
+        Animation, Appearance, ColorTable, ColorTableId, Day, Depth, Emitter, Flash, Floor, Fog, Grade, Image,
+        ImageError, Interpolator, Isometric, Layer, LayerError, LayerMask, Layers, Light, Look, Mosaic, Occluder,
+        Parallax, ParticleShape, ParticleStyle, Playback, ReadTransform, Repeat, Sprite, Stops, Textures, Tile,
+        TileLayout, TileMap, Transform, Transition, TransitionShape, Water, Weather, WorldWrap, WriteTransform,
     },
     stage::Stage,
 };

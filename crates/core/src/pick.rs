@@ -36,7 +36,7 @@ impl Stage {
         pixel: [f64; 2],
         paint: impl FnOnce(&mut Painter<'_>),
     ) -> Option<Option<Key>> {
-        if !self.view(camera).contains(pixel) {
+        if camera.target.is_some() || !self.view(camera).contains(pixel) {
             return None;
         }
         // Picking uses the same extraction as drawing, so what is picked cannot differ from what is drawn.

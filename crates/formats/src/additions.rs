@@ -1,11 +1,12 @@
-use multiplane_core::{Image, LayerId, MaterialId, Stage};
+use multiplane_core::{ColorTableId, Image, LayerId, MaterialId, Stage};
 
-/// The layers, images and materials that a load has added to a stage, recorded so that unloading can remove them.
+/// What a load has added to a stage, recorded so that unloading can remove it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Additions {
     pub layers: Vec<LayerId>,
     pub images: Vec<Image>,
     pub materials: Vec<MaterialId>,
+    pub color_tables: Vec<ColorTableId>,
 }
 
 impl Additions {
@@ -19,6 +20,9 @@ impl Additions {
         }
         for material in self.materials {
             stage.materials.remove(material);
+        }
+        for table in self.color_tables {
+            stage.color_tables.remove(table);
         }
     }
 }

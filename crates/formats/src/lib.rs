@@ -7,6 +7,7 @@
 //! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
 //! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
 //! | Layered art | [`read_art`], which gives a scene's text | |
+//! | A colour table | [`load_color_table`] | |
 //! | Comments and chat | [`load_comments`]; [`EmoteFolder`] | |
 //!
 //! ```
@@ -25,6 +26,7 @@ mod additions;
 mod art;
 mod aseprite;
 mod blend;
+mod color_table;
 mod comments;
 mod compression;
 #[cfg(feature = "hecs")]
@@ -42,6 +44,7 @@ mod sniff;
 mod texel_budget;
 
 pub use art::{Art, read_art};
+pub use color_table::load_color_table;
 pub use comments::*;
 #[cfg(feature = "hecs")]
 pub use ecs::{Map, Spawner, load_map, load_map_as};

@@ -4,19 +4,21 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use multiplane_core::{
-    Blend, Filter, Quad,
-    frame::{Command, Patch},
+    Blend, Color, Filter, Quad,
+    frame::{Command, LightAtlas, Patch},
 };
 
 use crate::{
     area_sampler::AreaSampler,
     coverage::{self, Coverage, cut},
-    floor_sampler::{self, FloorSampler},
+    floor_sampler::FloorSampler,
     glyph::GlyphSampler,
+    grade::Toner,
+    light_sampler::LightSampler,
     mapping::TextureMapping,
     rotated_sampler::RotatedSampler,
     row_sampler::RowSampler,
-    simd::{LANES, Pixel, Pixels, blend, fogged, load, multiply, splat, store, whitened},
+    simd::{LANES, Pixel, Pixels, blend, fogged, lit, load, multiply, splat, store, whitened},
     sources::Sources,
     texels::Texels,
 };
@@ -49,7 +51,8 @@ enum Sampling<'m, 'a> {
     Rows(&'m TextureMapping<'a>),
     WideRows(&'m TextureMapping<'a>),
     Rotated(&'m TextureMapping<'a>),
-    Floor(&'m FloorSampler<'m>),
+    Floor(&'m FloorSampler<'a>),
+    Toned(&'m Toner<'a>),
 }
 
 /// The output pixels of one band, with the band's position in the picture.
@@ -73,14 +76,38 @@ struct DrawState<'a> {
     patch: &'a Patch,
     texture: Option<Texels<'a>>,
     is_bilinear: bool,
-    /// The pixels of the mask, in rows of the picture's width.
-    mask: Option<&'a [Pixel]>,
+    /// The pixels of the mask, in rows of the picture's width, and the bits to flip in them.
+    mask: Option<(&'a [Pixel], u32)>,
+    light_atlas: &'a LightAtlas,
+    floor: Option<FloorSampler<'a>>,
+    toner: Option<Toner<'a>>,
+}
+
+impl<'a> DrawState<'a> {
+    fn new(sources: Sources<'a>, command: &'a Command, patch: u32, texture: Option<Texels<'a>>) -> Self {
+        let band = sources.frame.floor_of(&command.draw).filter(|_| command.picture.is_none());
+        let toner = command.toning.zip(texture).map(|(toning, picture)| {
+            Toner::new(toning, command.viewport, picture, toning.table.and_then(|table| sources.texels(table.texture)))
+        });
+        Self {
+            command,
+            patch: &sources.plan.patches_of(command)[patch as usize],
+            texture,
+            is_bilinear: sources.is_bilinear && command.draw.filter == Filter::Linear,
+            mask: command
+                .mask
+                .map(|mask| (&sources.pictures[mask.picture].pixels[..], if mask.is_inverted { !0 } else { 0 })),
+            light_atlas: &sources.frame.light_atlas,
+            floor: band.map(|band| FloorSampler::new(band, command, texture)),
+            toner,
+        }
+    }
 }
 
 impl Band {
     /// Bins the quads: adds each quad of the commands, in drawing order, to every band that the quad may touch.
     pub fn assign(bands: &mut Vec<Self>, sources: Sources<'_>) {
-        bands.resize_with(sources.frame.size[1].div_ceil(BAND_ROWS) as usize, Self::default);
+        bands.resize_with(sources.size[1].div_ceil(BAND_ROWS) as usize, Self::default);
         bands.iter_mut().for_each(|band| band.quads.clear());
         for (command, command_index) in sources.commands.iter().zip(0..) {
             let (quads, texels) = sources.quads_and_texels(command);
@@ -106,35 +133,31 @@ impl Band {
 
     #[inline(always)]
     fn draw_with<S: Simd>(&mut self, simd: S, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
-        let width = sources.frame.size[0] as usize;
+        let width = sources.size[0] as usize;
         let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
         let quads = std::mem::take(&mut self.quads);
         let mut rotated = RotatedSampler::default();
+        let mut lights = LightSampler::default();
         for run in quads.chunk_by(|a, b| (a.command, a.patch) == (b.command, b.patch)) {
             let command = &sources.commands[run[0].command as usize];
             let (quads, texture) = sources.quads_and_texels(command);
-            let is_bilinear = sources.is_bilinear && command.draw.filter == Filter::Linear;
-            let patch = &sources.plan.patches_of(command)[run[0].patch as usize];
-            let mask = command.mask.map(|index| &sources.pictures[index].pixels[..]);
-            let state = DrawState { command, patch, texture, is_bilinear, mask };
-            let band = sources.frame.floor_of(&command.draw).filter(|_| command.picture.is_none());
-            let rows = band.and(texture).map(floor_sampler::rows_of).unwrap_or_default();
-            let floor = band.map(|band| FloorSampler::new(&band.shading, command, &rows));
+            let state = DrawState::new(sources, command, run[0].patch, texture);
             for index in run {
                 let quad = quads[index.quad as usize].moved(command.draw.offset);
-                self.draw_quad(simd, &quad, &state, floor.as_ref(), &mut rotated, &mut target);
+                self.draw_quad(simd, &quad, &state, &mut lights, &mut rotated, &mut target);
             }
         }
         self.quads = quads;
     }
 
     #[inline(always)]
+    #[allow(clippy::manual_map, reason = "a closure would not be compiled for the caller's instruction set")]
     fn draw_quad<'a, S: Simd>(
         &mut self,
         simd: S,
         quad: &Quad,
         state: &DrawState<'a>,
-        floor: Option<&FloorSampler<'_>>,
+        lights: &mut LightSampler,
         rotated: &mut RotatedSampler<'a>,
         target: &mut Target<'_>,
     ) {
@@ -151,34 +174,42 @@ impl Band {
             }
             _ => None,
         };
-        let tint = (quad.color != [255; 4] && floor.is_none()).then_some(splat(simd, quad.color));
         let is_silhouette = quad.has(Quad::SILHOUETTE);
+        let light_map = command.light_map.as_ref().filter(|_| !is_silhouette);
+        let mut color = splat(simd, quad.color);
+        let is_dimmed = command.ambient != Color::WHITE && !is_silhouette;
+        if is_dimmed {
+            color = multiply(color, splat(simd, command.ambient.into()));
+        }
+        let tint = ((quad.color != [255; 4] || is_dimmed) && state.floor.is_none()).then_some(color);
+        let is_plain =
+            matches!(draw.blend, Blend::Normal | Blend::Unlit) && state.mask.is_none() && light_map.is_none();
 
-        let sampling = match (&mapping, floor) {
-            (_, Some(floor)) => Sampling::Floor(floor),
-            (None, _) if quad.color[3] == u8::MAX && draw.blend == Blend::Normal && state.mask.is_none() => {
-                let color = fogged(splat(simd, quad.color), command.fog)[0].to_ne_bytes();
+        let sampling = match (&mapping, &state.floor, &state.toner) {
+            (_, Some(floor), _) => Sampling::Floor(floor),
+            (_, _, Some(toner)) => Sampling::Toned(toner),
+            (None, ..) if quad.color[3] == u8::MAX && is_plain => {
+                let color = fogged(color, command.fog)[0].to_ne_bytes();
                 let spans = rows.map(|y| (y, cut(coverage.span(y), y, command.clip)));
                 for (y, span) in spans.filter(|(_, span)| !span.is_empty()) {
                     target.starting_at(span.start, y)[..span.len()].fill(color);
                 }
                 return;
             }
-            (None, _) => Sampling::Solid,
-            (Some(mapping), _) if !coverage.is_axis_aligned() || !mapping.reads_most_of_a_row() => {
+            (None, ..) => Sampling::Solid,
+            (Some(mapping), ..) if !coverage.is_axis_aligned() || !mapping.reads_most_of_a_row() => {
                 rotated.begin(mapping);
                 Sampling::Rotated(mapping)
             }
-            (Some(mapping), _) if mapping.is_wide() => {
+            (Some(mapping), ..) if mapping.is_wide() => {
                 self.area_sampler.begin(simd, mapping, coverage.columns.clone());
                 Sampling::WideRows(mapping)
             }
-            (Some(mapping), _) => {
-                if draw.blend == Blend::Normal
+            (Some(mapping), ..) => {
+                if is_plain
                     && !is_silhouette
                     && command.fog.a == 0
                     && command.clip.is_none()
-                    && state.mask.is_none()
                     && mapping.has_glyph_scale()
                 {
                     rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
@@ -207,22 +238,32 @@ impl Band {
             if kept.is_empty() {
                 continue;
             }
+            let row_light = match light_map {
+                Some(map) => Some(lights.row(simd, state.light_atlas, map, target.width, [target.rows.start, y])),
+                None => None,
+            };
             let clipped_groups = (kept.start - span.start) as usize / LANES;
             for (group, x) in (span.start..kept.end).step_by(LANES).enumerate().skip(clipped_groups) {
                 let remaining = (kept.end - x) as usize;
+                let mut light = match &row_light {
+                    Some(row) => Some(row.at(simd, x)),
+                    None => None,
+                };
                 let texels = match sampling {
                     Sampling::Solid => splat(simd, [255; 4]),
                     Sampling::Rows(_) => self.row_sampler.sample(simd, group),
                     Sampling::WideRows(_) => self.area_sampler.sample(simd, group),
                     Sampling::Rotated(mapping) => rotated.sample(simd, mapping, x, y),
-                    Sampling::Floor(floor) => floor.sample(simd, x, y),
+                    Sampling::Floor(floor) => floor.sample(simd, x, y, light.take()),
+                    Sampling::Toned(toner) => toner.sample(simd, x, y),
                 };
                 let texels = if is_silhouette { whitened(texels) } else { texels };
                 let source = if let Some(tint) = tint { multiply(texels, tint) } else { texels };
+                let source = if let Some(light) = light { lit(source, light) } else { source };
                 let source = if command.fog.a == 0 { source } else { fogged(source, command.fog) };
                 let source = match state.mask {
-                    Some(mask) => {
-                        multiply(source, whitened(load(simd, &mask[y as usize * target.width + x as usize..])))
+                    Some((mask, flip)) => {
+                        multiply(source, whitened(load(simd, &mask[y as usize * target.width + x as usize..]) ^ flip))
                     }
                     None => source,
                 };

@@ -22,9 +22,9 @@ pub(crate) struct Finished {
 }
 
 impl Finished {
-    /// A picture that needs no blur. `pixels` has the frame's size.
-    pub fn sharp(picture: &Picture, pixels: Vec<Pixel>, size: [u32; 2]) -> Self {
-        Self { quad: [picture.quad()], pixels, size }
+    /// A picture that needs no blur.
+    pub fn sharp(picture: &Picture, pixels: Vec<Pixel>) -> Self {
+        Self { quad: [picture.quad()], pixels, size: picture.size }
     }
 
     /// Blurs a picture. `sharp` is the unblurred image, in rows of `width` pixels. `pixels` and `scratch` are memory to

@@ -3,11 +3,12 @@
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use multiplane_core::{
     Filter,
-    frame::{Command, FloorShading},
+    frame::{Command, FloorBand, FloorShading},
 };
 
 use crate::{
-    simd::{LANES, Pixel, Pixels, load, mix, multiply, splat, whitened, whole},
+    gather::Gather,
+    simd::{Light, Pixel, Pixels, lit, mix, multiply, smoothstep, splat, weight, whitened, whole},
     texels::Texels,
 };
 
@@ -22,8 +23,9 @@ pub(crate) struct FloorSampler<'a> {
     pixel: f32,
     filter: Filter,
     is_reflection: bool,
-    /// The rows of the rip map or of the mirror image.
-    rows: &'a [&'a [Pixel]],
+    /// The rip map or the mirror image.
+    texture: Option<Gather<'a>>,
+    tint: Pixel,
 }
 
 /// The parts of the floor that eight pixels show.
@@ -35,38 +37,43 @@ struct Spots<S: Simd> {
     depth: f32x8<S>,
 }
 
-/// Lists the rows of a texture, for a [`FloorSampler`].
-pub(crate) fn rows_of(texture: Texels<'_>) -> Vec<&[Pixel]> {
-    (0..texture.size()[1]).map(|y| texture.row(y)).collect()
-}
-
 impl<'a> FloorSampler<'a> {
-    pub fn new(shading: &'a FloorShading, command: &Command, rows: &'a [&'a [Pixel]]) -> Self {
+    pub fn new(band: &'a FloorBand, command: &Command, texture: Option<Texels<'a>>) -> Self {
         let transform @ [[a, b], ..] = command.transform;
-        let is_reflection = command.mirror.is_some();
-        Self { shading, transform, pixel: 1.0 / a.hypot(b), filter: command.draw.filter, is_reflection, rows }
+        let ambient = <[u8; 4]>::from(command.ambient);
+        Self {
+            shading: &band.shading,
+            transform,
+            pixel: 1.0 / a.hypot(b),
+            filter: command.draw.filter,
+            is_reflection: band.reflects.is_some(),
+            texture: texture.map(Gather::new),
+            tint: std::array::from_fn(|channel| (band.shading.tint[channel] * f32::from(ambient[channel]) + 0.5) as u8),
+        }
     }
 
     /// The colours of the eight pixels that start at (x, y).
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, x: u32, y: u32) -> Pixels<S> {
+    pub fn sample<S: Simd>(&self, simd: S, x: u32, y: u32, light: Option<Light<S>>) -> Pixels<S> {
         let spots = self.spots(simd, x, y);
-        let picture = match self.rows {
-            [] => splat(simd, [255; 4]),
-            _ if self.is_reflection => self.mirror_image(&spots),
-            _ => self.image(&spots),
+        let picture = match &self.texture {
+            None => splat(simd, [255; 4]),
+            Some(texture) if self.is_reflection => self.mirror_image(texture, &spots),
+            Some(texture) => self.image(texture, &spots),
         };
-        let FloorShading { tint, fog, fog_density, fade, .. } = *self.shading;
+        let FloorShading { fog, fog_density, fade, .. } = *self.shading;
         let bytes = |color: [f32; 4]| color.map(|channel| (channel * 255.0 + 0.5) as u8);
-        let mut color = if tint == [1.0; 4] { picture } else { multiply(picture, splat(simd, bytes(tint))) };
+        let mut color = if self.tint == [255; 4] { picture } else { multiply(picture, splat(simd, self.tint)) };
+        if let Some(light) = light {
+            color = lit(color, light);
+        }
         if fog[3] * fog_density > 0.0 {
             let share = (-exp_of_minus((spots.depth - 1.0).max(0.0) * fog_density) + 1.0) * fog[3];
             let all_fog = multiply(splat(simd, bytes([fog[0], fog[1], fog[2], 1.0])), whitened(color));
             color = mix(color, all_fog, weight(share));
         }
         if fade[0] != 0.0 {
-            let part = (spots.point[1] * fade[0] + fade[1]).max(0.0).min(1.0);
-            color = mix(splat(simd, [0; 4]), color, weight(part * part * (part * -2.0 + 3.0)));
+            color = mix(splat(simd, [0; 4]), color, weight(smoothstep(spots.point[1] * fade[0] + fade[1])));
         }
         color
     }
@@ -88,7 +95,7 @@ impl<'a> FloorSampler<'a> {
     }
 
     #[inline(always)]
-    fn image<S: Simd>(&self, Spots { point, distance, depth, .. }: &Spots<S>) -> Pixels<S> {
+    fn image<S: Simd>(&self, texture: &Gather<'_>, Spots { point, distance, depth, .. }: &Spots<S>) -> Pixels<S> {
         let FloorShading { origin, scale, focus, blur, .. } = *self.shading;
         let one = f32x8::splat(depth.simd, 1.0);
         let sigma = (one / *depth - focus) * blur;
@@ -99,11 +106,11 @@ impl<'a> FloorSampler<'a> {
         let across =
             self.levels(0, point[0] * *distance * scale[0] + origin[0], (shear * shear + 1.0).sqrt() * pixel, spread);
         let down = self.levels(1, *distance * scale[1] + origin[1], slope * pixel, spread);
-        let upper = self.between_levels(&across, down.places[0]);
+        let upper = Self::between_levels(texture, &across, down.places[0]);
         if down.part.simd_eq(0).all_true() {
             upper
         } else {
-            mix(upper, self.between_levels(&across, down.places[1]), down.part)
+            mix(upper, Self::between_levels(texture, &across, down.places[1]), down.part)
         }
     }
 
@@ -130,17 +137,21 @@ impl<'a> FloorSampler<'a> {
     }
 
     #[inline(always)]
-    fn between_levels<S: Simd>(&self, across: &Levels<S>, y: f32x8<S>) -> Pixels<S> {
-        let sharper = self.bilinear(across.places[0], y);
+    fn between_levels<S: Simd>(texture: &Gather<'_>, across: &Levels<S>, y: f32x8<S>) -> Pixels<S> {
+        let sharper = texture.bilinear(across.places[0], y);
         if across.part.simd_eq(0).all_true() {
             sharper
         } else {
-            mix(sharper, self.bilinear(across.places[1], y), across.part)
+            mix(sharper, texture.bilinear(across.places[1], y), across.part)
         }
     }
 
     #[inline(always)]
-    fn mirror_image<S: Simd>(&self, Spots { pixel, point, distance, depth }: &Spots<S>) -> Pixels<S> {
+    fn mirror_image<S: Simd>(
+        &self,
+        texture: &Gather<'_>,
+        Spots { pixel, point, distance, depth }: &Spots<S>,
+    ) -> Pixels<S> {
         let FloorShading { limits, origin, scale, height, ripple, clock, .. } = *self.shading;
         let u = point[0] * *distance * scale[0] + origin[0];
         let v = if height == 0.0 { point[1] } else { rough_log2(*depth) } * scale[1] + origin[1];
@@ -151,32 +162,7 @@ impl<'a> FloorSampler<'a> {
         let [x_axis, y_axis, _] = self.transform;
         let x = pixel[0] + (across * x_axis[0] + down * y_axis[0]) * reach;
         let y = pixel[1] + (across * x_axis[1] + down * y_axis[1]) * reach;
-        self.bilinear(x.max(limits[0]).min(limits[2]), y.max(limits[1]).min(limits[3]))
-    }
-
-    #[inline(always)]
-    fn bilinear<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> Pixels<S> {
-        let simd = x.simd;
-        let x = whole((x * 256.0 - 127.5).max_precise(0.0));
-        let y = whole((y * 256.0 - 127.5).max_precise(0.0));
-        let (columns, rows) = ((x >> 8).to_array(), (y >> 8).to_array());
-        let mut upper = [[[0; 4]; 2]; LANES];
-        let mut lower = upper;
-        for lane in 0..LANES {
-            upper[lane] = self.pair_at(columns[lane] as usize, rows[lane] as usize);
-            lower[lane] = self.pair_at(columns[lane] as usize, rows[lane] as usize + 1);
-        }
-        mix(mix_pairs(simd, &upper, x & 0xff), mix_pairs(simd, &lower, x & 0xff), y & 0xff)
-    }
-
-    /// Two neighbouring texels. A texel past the edge always has a weight of 0.
-    #[inline(always)]
-    fn pair_at(&self, column: usize, row: usize) -> [Pixel; 2] {
-        let row = self.rows.get(row).copied().unwrap_or_default();
-        match row.get(column..column + 2) {
-            Some(&[left, right]) => [left, right],
-            _ => [row.get(column).copied().unwrap_or_default(); 2],
-        }
+        texture.bilinear(x.max(limits[0]).min(limits[2]), y.max(limits[1]).min(limits[3]))
     }
 }
 
@@ -188,22 +174,10 @@ struct Levels<S: Simd> {
 }
 
 #[inline(always)]
-fn mix_pairs<S: Simd>(simd: S, pairs: &[[Pixel; 2]; LANES], weights: u32x8<S>) -> Pixels<S> {
-    let texels = pairs.as_flattened();
-    let (left, right) = load(simd, texels).deinterleave(load(simd, &texels[LANES..]));
-    mix(left, right, weights)
-}
-
-#[inline(always)]
 fn place_in_level<S: Simd>(uv: f32x8<S>, level: f32x8<S>, texels: f32) -> f32x8<S> {
     let halved: f32x8<S> = (whole(-level + 127.0) << 23).bitcast();
     let length = (halved * texels).floor();
     (level - length + texels) * 2.0 + 1.0 + uv * length
-}
-
-#[inline(always)]
-fn weight<S: Simd>(share: f32x8<S>) -> u32x8<S> {
-    whole(share * 256.0 + 0.5)
 }
 
 /// The base 2 logarithm, joined by straight lines between the powers of two.

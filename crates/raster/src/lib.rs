@@ -24,7 +24,10 @@ pub mod conformance;
 mod coverage;
 mod floor_sampler;
 mod footprint;
+mod gather;
 mod glyph;
+mod grade;
+mod light_sampler;
 mod mapping;
 mod particles;
 mod rotated_sampler;
@@ -36,7 +39,7 @@ mod unpremultiply;
 
 use std::{cell::Cell, collections::HashSet, error::Error, fmt};
 
-use multiplane_core::{Draw, Frame, MaterialId, TextureId, frame::Plan};
+use multiplane_core::{Frame, MaterialId, TextureId, frame::Plan};
 use rayon::prelude::*;
 
 pub use self::unpremultiply::unpremultiply;
@@ -143,18 +146,27 @@ impl Rasterizer {
         *plan = frame.plan();
         particles.compute(frame, plan);
         let (commands, particles) = (&plan.commands, &particles.0);
-        let sources = Sources { frame, plan, commands, mipmaps, pictures: &[], particles, is_bilinear: *is_bilinear };
+        let sources = Sources {
+            frame,
+            plan,
+            commands,
+            size: frame.size,
+            mipmaps,
+            pictures: &[],
+            particles,
+            is_bilinear: *is_bilinear,
+        };
         let mut spares = std::mem::take(pictures).into_iter().map(|picture| picture.pixels);
-        let [width, height] = frame.size.map(|side| side as usize);
         for picture in &plan.pictures {
-            let sources = Sources { commands: &picture.commands, pictures, ..sources };
+            let [width, height] = picture.size.map(|side| side as usize);
+            let sources = Sources { commands: &picture.commands, size: picture.size, pictures, ..sources };
             Band::assign(bands, sources);
             let mut spare = spares.next().unwrap_or_default();
             let drawn = if picture.blur.is_none() { &mut spare } else { &mut *sharp };
             drawn.resize(width * height, [0; 4]);
             draw_bands(bands, sources, drawn, Some(picture.background));
             pictures.push(if picture.blur.is_none() {
-                Finished::sharp(picture, spare, frame.size)
+                Finished::sharp(picture, spare)
             } else {
                 Finished::blurred(picture, sharp, width, spare, half_way)
             });
@@ -165,7 +177,9 @@ impl Rasterizer {
     }
 
     fn warn_of_what_is_left_out(&mut self, frame: &Frame) {
-        let is_unreadable = |id: &TextureId| frame.texture(*id).is_none_or(|texture| texture.is_external());
+        let is_drawn = |id: TextureId| frame.views.iter().any(|view| view.target == Some(id));
+        let is_unreadable =
+            |&id: &TextureId| frame.texture(id).is_none_or(|texture| texture.is_external()) && !is_drawn(id);
         for pass in &frame.passes {
             for id in frame.draws_of(pass).iter().filter_map(|draw| draw.texture).filter(is_unreadable) {
                 if self.warned_of.insert(id) {
@@ -173,17 +187,21 @@ impl Rasterizer {
                 }
             }
         }
-        let has_material =
-            |draw: &Draw| draw.material != MaterialId::NONE && frame.materials.contains_key(&draw.material);
-        if !self.has_warned_of_materials && frame.draws.iter().any(has_material) {
-            log::warn!("the CPU renderer cannot run materials, so it draws what has one plain");
+        let effects = frame.passes.iter().map(|pass| pass.effects.material);
+        let finishes = frame.gradings.iter().map(|grading| grading.material);
+        let mut materials = frame.draws.iter().map(|draw| draw.material).chain(effects).chain(finishes);
+        let exists = |id: MaterialId| id != MaterialId::NONE && frame.materials.contains_key(&id);
+        if !self.has_warned_of_materials && !frame.materials.is_empty() && materials.any(exists) {
+            log::warn!(
+                "the CPU renderer cannot run materials, so it draws what has one plain; `--renderer gpu` runs them"
+            );
             self.has_warned_of_materials = true;
         }
     }
 }
 
 fn draw_bands(bands: &mut [Band], sources: Sources<'_>, pixels: &mut [Pixel], clear: Option<Pixel>) {
-    let strips = pixels.par_chunks_mut((sources.frame.size[0] * BAND_ROWS) as usize);
+    let strips = pixels.par_chunks_mut((sources.size[0] * BAND_ROWS) as usize);
     strips.zip(bands).enumerate().for_each(|(index, (strip, band))| {
         if let Some(color) = clear {
             strip.fill(color);

@@ -97,6 +97,20 @@ pub(crate) fn fogged<S: Simd>(pixels: Pixels<S>, Color { r, g, b, a }: Color) ->
     mix(pixels, all_fog, u32x8::splat(pixels.simd, u32::from(a) + u32::from(a >> 7)))
 }
 
+/// The light on eight pixels, in the two vectors of [`widen`]. A light of 256 changes nothing.
+pub(crate) type Light<S> = [u16x16<S>; 2];
+
+/// Multiplies pixels by a light, and cuts them off at white.
+#[inline(always)]
+pub(crate) fn lit<S: Simd>(pixels: Pixels<S>, [even_light, odd_light]: Light<S>) -> Pixels<S> {
+    let [even, odd] = widen(pixels);
+    let alpha = (pixels >> ALPHA_SHIFT) & 0xff;
+    let alpha: u16x16<S> = (alpha | (alpha << 16)).bitcast();
+    let even = (even * (even_light >> 8) + ((even * (even_light & 0xff) + 128) >> 8)).min(alpha);
+    let odd = (odd * (odd_light >> 8) + ((odd * (odd_light & 0xff) + 128) >> 8)).min(alpha);
+    (even | (odd << 8)).bitcast()
+}
+
 /// Computes `a * b / 255` for each channel, correctly rounded.
 #[inline(always)]
 pub(crate) fn multiply<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
@@ -136,4 +150,17 @@ pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) 
 pub(crate) fn whole<S: Simd>(positive: f32x8<S>) -> u32x8<S> {
     let whole: i32x8<S> = positive.to_int();
     whole.bitcast()
+}
+
+/// Converts a share from 0 to 1 into a weight for [`mix`].
+#[inline(always)]
+pub(crate) fn weight<S: Simd>(share: f32x8<S>) -> u32x8<S> {
+    whole(share * 256.0 + 0.5)
+}
+
+/// Rises smoothly from 0 to 1 as `part` does.
+#[inline(always)]
+pub(crate) fn smoothstep<S: Simd>(part: f32x8<S>) -> f32x8<S> {
+    let part = part.max(0.0).min(1.0);
+    part * part * (part * -2.0 + 3.0)
 }

@@ -2,7 +2,7 @@
 //! pictures.
 
 use multiplane_core::{
-    Frame, Quad,
+    Frame, Quad, TextureId,
     frame::{Batch, Command, Plan},
 };
 
@@ -16,6 +16,8 @@ pub(crate) struct Sources<'a> {
     pub frame: &'a Frame,
     pub plan: &'a Plan,
     pub commands: &'a [Command],
+    /// The width and height of the picture that the commands draw.
+    pub size: [u32; 2],
     /// The mipmaps of each of the frame's textures, in the same order as the textures.
     pub mipmaps: &'a [LazyMipmaps],
     /// The plan's intermediate pictures that have been drawn and blurred so far.
@@ -36,11 +38,16 @@ impl<'a> Sources<'a> {
             Some(&Batch::Particles(index)) => &self.particles[index],
             _ => self.frame.quads_of(&command.draw),
         };
-        if let Some(index) = command.mirror {
+        if let Some(index) = command.source {
             return (quads, Some(self.pictures[index].texels()));
         }
+        (quads, command.draw.texture.and_then(|id| self.texels(id)))
+    }
+
+    /// The texels of a texture, unless it is missing or external.
+    pub fn texels(self, id: TextureId) -> Option<Texels<'a>> {
         let mut textures = self.frame.textures.iter().zip(self.mipmaps);
-        let own = textures.find(|(texture, _)| Some(texture.id()) == command.draw.texture && !texture.is_external());
-        (quads, own.map(|(texture, mipmaps)| Texels::Texture(texture, mipmaps)))
+        let own = textures.find(|(texture, _)| texture.id() == id && !texture.is_external());
+        own.map(|(texture, mipmaps)| Texels::Texture(texture, mipmaps))
     }
 }

@@ -20,6 +20,7 @@
 
 mod adapter;
 mod buffers;
+mod effect_textures;
 mod error;
 mod gpu;
 mod material;

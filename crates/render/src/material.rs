@@ -97,7 +97,8 @@ fn checked_source(material: &Material) -> Result<String, MaterialError> {
 /// The engine's shaders, with a prefix on each of their private names. A material can then give its own functions and
 /// constants any names, whatever names a later engine uses.
 fn engine_source() -> String {
-    const PUBLIC: [&str; 5] = ["Fragment", "image", "parameters", "place_for_material", "fill_with_material"];
+    const PUBLIC: [&str; 6] =
+        ["Fragment", "image", "picture_behind", "parameters", "place_for_material", "fill_with_material"];
     let source = [multiplane_shaders::QUAD, multiplane_shaders::MATERIAL].join("\n");
     let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
     let declared = source.lines().filter(|line| !line.starts_with([' ', '/'])).filter_map(|line| {

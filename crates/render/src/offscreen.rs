@@ -7,7 +7,7 @@ use multiplane_core::Frame;
 use crate::{
     AdapterChoice, Gpu, RenderError, Renderer, TargetSettings,
     error::{check_size, device_failed},
-    textures::{RGBA, rgba_texture},
+    textures::{RGBA, texture_2d},
 };
 
 const TARGET: TargetSettings = TargetSettings::new(RGBA);
@@ -108,7 +108,7 @@ impl Canvas {
             mapped_at_creation: false,
         });
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        Self { size, texture: rgba_texture(device, size, 1, usage), readback, row_bytes }
+        Self { size, texture: texture_2d(device, RGBA, size, 1, usage), readback, row_bytes }
     }
 
     fn read(&self, device: &wgpu::Device, pixels: &mut Vec<u8>) -> Result<(), RenderError> {

@@ -3,23 +3,14 @@
 
 use std::sync::Arc;
 
-use crate::textures::{Binding, GpuTextures, rgba_texture};
+use crate::textures::{Binding, GpuTextures, RGBA, texture_2d};
 
 /// A pooled texture is freed when this many frames in a row have not needed it.
 const PREPARES_KEPT: u64 = 64;
 
-/// A texture to draw to and then to sample. The pool does not lend the texture again while a clone of `binding.lease`
-/// exists.
-#[derive(Clone, Debug)]
-pub(crate) struct RenderTexture {
-    pub view: wgpu::TextureView,
-    pub binding: Binding,
-}
-
 #[derive(Debug)]
 struct Entry {
-    texture: RenderTexture,
-    size: [u32; 2],
+    texture: Binding,
     /// The value of `prepares` when the texture was last lent.
     last_used: u64,
 }
@@ -37,9 +28,10 @@ impl PicturePool {
         self.entries.retain(|entry| self.prepares - entry.last_used <= PREPARES_KEPT);
     }
 
-    /// Lends an unused texture of this size, and creates a texture if the pool has none.
-    pub fn lend(&mut self, device: &wgpu::Device, textures: &GpuTextures, size: [u32; 2]) -> RenderTexture {
-        let suits = |entry: &&mut Entry| entry.size == size && Arc::strong_count(&entry.texture.binding.lease) == 1;
+    /// Lends an unused texture of this size, and creates a texture if the pool has none. The texture is not lent again
+    /// while a clone of its lease exists.
+    pub fn lend(&mut self, device: &wgpu::Device, textures: &GpuTextures, size: [u32; 2]) -> Binding {
+        let suits = |entry: &&mut Entry| entry.texture.size == size && Arc::strong_count(&entry.texture.lease) == 1;
         if let Some(entry) = self.entries.iter_mut().find(suits) {
             entry.last_used = self.prepares;
             return entry.texture.clone();
@@ -47,9 +39,8 @@ impl PicturePool {
         // Free idle textures early here, because resizing a window would otherwise pile up textures of the old sizes.
         self.entries.retain(|entry| self.prepares - entry.last_used <= 2);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let view = rgba_texture(device, size, 1, usage).create_view(&Default::default());
-        let texture = RenderTexture { binding: textures.bind(device, &view), view };
-        self.entries.push(Entry { texture: texture.clone(), size, last_used: self.prepares });
+        let texture = textures.bind(device, &texture_2d(device, RGBA, size, 1, usage).create_view(&Default::default()));
+        self.entries.push(Entry { texture: texture.clone(), last_used: self.prepares });
         texture
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use multiplane_core::frame::{Blur, Picture, Viewport};
 
 use crate::{
-    picture_pool::{PicturePool, RenderTexture},
+    picture_pool::PicturePool,
     pipelines::pipeline_layout,
     prepared::{Extent, Prepared, PreparedDraw, begin_pass},
     textures::{Binding, GpuTextures, RGBA},
@@ -30,8 +30,8 @@ struct PassUniform {
 pub(crate) struct PictureJob {
     background: [u8; 4],
     draws: Vec<PreparedDraw>,
-    /// The texture that the picture's draws are rendered to before blurring, which has the frame's size.
-    drawn: RenderTexture,
+    /// The texture that the picture's draws are rendered to before blurring.
+    drawn: Binding,
     steps: Vec<BlurStep>,
 }
 
@@ -40,12 +40,12 @@ pub(crate) struct PictureJob {
 struct BlurStep {
     pipeline: wgpu::RenderPipeline,
     uniform_offset: u32,
-    target: RenderTexture,
+    target: Binding,
 }
 
 impl PictureJob {
     pub fn result(&self) -> &Binding {
-        &self.steps.last().map_or(&self.drawn, |step| &step.target).binding
+        self.steps.last().map_or(&self.drawn, |step| &step.target)
     }
 }
 
@@ -107,7 +107,6 @@ impl PictureRenderer {
         textures: &GpuTextures,
         picture: &Picture,
         draws: Vec<PreparedDraw>,
-        frame_size: [u32; 2],
         uniforms: &mut Vec<u8>,
     ) -> PictureJob {
         let blur = picture.blur;
@@ -115,7 +114,7 @@ impl PictureRenderer {
         weights[..=Blur::RADIUS].copy_from_slice(&blur.weights());
         let shrinking = [(1, blur.shrink()), (0, blur.shrink())].into_iter().filter(|&(_, shrink)| shrink > 1);
 
-        let mut drawn = self.pool.lend(device, textures, frame_size);
+        let mut drawn = self.pool.lend(device, textures, picture.size);
         if blur.is_none() {
             return PictureJob { background: picture.background, draws, drawn, steps: Vec::new() };
         }
@@ -136,7 +135,7 @@ impl PictureRenderer {
         // Jobs run in order, so the next job can reuse every texture except the result. Release the leases of the other
         // textures.
         let intermediate = steps.iter_mut().rev().skip(1).map(|step| &mut step.target);
-        intermediate.chain([&mut drawn]).for_each(|target| target.binding.lease = Arc::default());
+        intermediate.chain([&mut drawn]).for_each(|target| target.lease = Arc::default());
         PictureJob { background: picture.background, draws, drawn, steps }
     }
 
@@ -154,14 +153,16 @@ impl PictureRenderer {
         for job in jobs {
             let [r, g, b, a] = job.background.map(|level| f64::from(level) / 255.0);
             let background = wgpu::Color { r, g, b, a };
-            prepared.encode(&mut begin_pass(&mut encoder, &job.drawn.view, background), &job.draws, extent);
+            let mut pass = begin_pass(&mut encoder, &job.drawn.view, background);
+            prepared.encode(&mut pass, job.drawn.size, &job.draws, extent);
+            drop(pass);
 
             let mut source = &job.drawn;
             for BlurStep { pipeline, uniform_offset, target } in &job.steps {
                 let mut pass = begin_pass(&mut encoder, &target.view, wgpu::Color::TRANSPARENT);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &uniforms, &[*uniform_offset]);
-                pass.set_bind_group(1, &source.binding.group, &[]);
+                pass.set_bind_group(1, &source.group, &[]);
                 pass.draw(0..3, 0..1);
                 source = target;
             }

@@ -5,13 +5,7 @@ use std::collections::HashMap;
 use multiplane_core::{Blend, Filter, Quad, frame::Spray};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, PrimitiveTopology};
 
-use crate::{
-    TargetSettings,
-    buffers::BufferPool,
-    target::holds_linear_light,
-    textures::{GpuTextures, RGBA},
-    uniforms::UniformLayout,
-};
+use crate::{TargetSettings, buffers::BufferPool, target::holds_linear_light, textures::RGBA, uniforms::UniformLayout};
 
 /// The layouts of the two vertex buffers: the quads as instances, and each draw's offset, repeated for four vertices.
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
@@ -41,6 +35,7 @@ pub(crate) enum Program {
     Particles,
     Floor,
     Reflection,
+    Grade,
     Material(wgpu::ShaderModule),
 }
 
@@ -54,7 +49,9 @@ pub(crate) struct Variant {
     pub linear_source: bool,
     pub has_fog: bool,
     pub has_clip: bool,
-    pub has_mask: bool,
+    /// 1 for a mask, -1 for an inverted mask, and 0 for none.
+    pub mask_sign: i8,
+    pub has_light_map: bool,
     /// Whether the pipeline draws on an intermediate picture, and not on the host's target.
     pub is_offscreen: bool,
     pub program: Program,
@@ -74,6 +71,7 @@ impl Variant {
             Program::Particles => [if is_exact { "place_particle_exactly" } else { "place_particle_linear" }, fragment],
             Program::Floor => ["place_linear", if self.filter.is_some() { "floor_image" } else { "floor_color" }],
             Program::Reflection => ["place_linear", "floor_mirror"],
+            Program::Grade => ["place_linear", "tone"],
             Program::Material(_) => ["place_for_material", "fill_with_material"],
         }
     }
@@ -92,10 +90,15 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    /// The four bind groups of a pipeline are the draw's uniform, the texture, the mask, and then either a material's
-    /// parameters or the formula of particles or of a floor. Plain quads have no fourth group.
-    pub fn new(device: &wgpu::Device, target: TargetSettings, buffers: &BufferPool, textures: &GpuTextures) -> Self {
-        let shared = [&buffers.draw_layout.layout, &textures.layout, &textures.layout];
+    /// The four bind groups of a pipeline are the draw's uniform, the texture, the effects' textures, and then either a
+    /// material's parameters or the formula of particles, a floor or a toning. Plain quads have no fourth group.
+    pub fn new(
+        device: &wgpu::Device,
+        target: TargetSettings,
+        buffers: &BufferPool,
+        textures: [&wgpu::BindGroupLayout; 2],
+    ) -> Self {
+        let shared = [&buffers.draw_layout.layout, textures[0], textures[1]];
         let with = |last: &UniformLayout| pipeline_layout(device, &[&shared[..], &[&last.layout]].concat());
         Self {
             target,
@@ -136,6 +139,7 @@ impl Pipelines {
             Program::Floor | Program::Reflection => {
                 (self.module(device, multiplane_shaders::FLOOR), &self.formula_layout)
             }
+            Program::Grade => (self.module(device, multiplane_shaders::GRADE), &self.formula_layout),
             Program::Material(module) => (module.clone(), &self.material_layout),
         };
         let module = &module;
@@ -152,8 +156,11 @@ impl Pipelines {
             ("LINEAR_TARGET", f64::from(holds_linear_light(target.format))),
             ("CLIP", f64::from(variant.has_clip)),
             ("FOG", f64::from(variant.has_fog)),
-            ("READS_MASK", f64::from(variant.has_mask)),
+            ("READS_MASK", f64::from(variant.mask_sign)),
         ];
+        if fragment != "tone" {
+            fragment_constants.push(("READS_LIGHT", f64::from(variant.has_light_map)));
+        }
         if ["linear", "nearest", "sharp", "fill_with_material"].contains(&fragment) {
             fragment_constants.push(("LINEAR_SOURCE", f64::from(variant.linear_source)));
         }

@@ -82,7 +82,7 @@ pub(crate) struct DrawState {
     pub opaque_pipeline: Option<wgpu::RenderPipeline>,
     pub texture: wgpu::BindGroup,
     pub uniform_offset: u32,
-    pub mask: wgpu::BindGroup,
+    pub effects: wgpu::BindGroup,
     pub parameters: Parameters,
     pub scissor: Viewport,
 }
@@ -103,7 +103,7 @@ impl Prepared<'_> {
     /// Draws the whole frame into a render pass, without clearing the target. The clear and the hidden parts of the
     /// scenery are left out.
     pub fn render(&self, pass: &mut RenderPass<'_>) {
-        self.encode(pass, &self.draws, Extent::Patches);
+        self.encode(pass, self.frame.size, &self.draws, Extent::Patches);
     }
 
     /// Clears `view` to the frame's background and draws the whole frame, in a new render pass that has no other
@@ -120,6 +120,7 @@ impl Prepared<'_> {
         let wanted: Vec<usize> = self.frame.draws_on(layers).map(|(index, _)| index).collect();
         self.encode(
             pass,
+            self.frame.size,
             self.draws.iter().filter(|draw| wanted.binary_search(&draw.draw_index).is_ok()),
             Extent::Whole,
         );
@@ -128,16 +129,21 @@ impl Prepared<'_> {
     /// Draws a range of [`Frame::draws`], such as the draws before a [slot](multiplane_core::Draw::slot). A blurred
     /// layer is drawn whole if the range includes the layer's first draw.
     pub fn render_draws(&self, pass: &mut RenderPass<'_>, draws: impl RangeBounds<usize>) {
-        self.encode(pass, self.draws.iter().filter(|draw| draws.contains(&draw.draw_index)), Extent::Whole);
+        self.encode(
+            pass,
+            self.frame.size,
+            self.draws.iter().filter(|draw| draws.contains(&draw.draw_index)),
+            Extent::Whole,
+        );
     }
 
     pub(crate) fn encode<'d>(
         &self,
         pass: &mut RenderPass<'_>,
+        [width, height]: [u32; 2],
         draws: impl IntoIterator<Item = &'d PreparedDraw>,
         extent: Extent,
     ) {
-        let [width, height] = self.frame.size;
         if width == 0 || height == 0 {
             return;
         }
@@ -169,8 +175,8 @@ impl Prepared<'_> {
             if last.is_none_or(|last| last.texture != draw.texture) {
                 pass.set_bind_group(1, &draw.texture, &[]);
             }
-            if last.is_none_or(|last| last.mask != draw.mask) {
-                pass.set_bind_group(2, &draw.mask, &[]);
+            if last.is_none_or(|last| last.effects != draw.effects) {
+                pass.set_bind_group(2, &draw.effects, &[]);
             }
             match draw.parameters {
                 Parameters::None => {}

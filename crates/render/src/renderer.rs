@@ -10,14 +10,15 @@ use multiplane_core::{
 use crate::{
     Prepared, RenderError, TargetSettings,
     buffers::BufferPool,
+    effect_textures::EffectTextures,
     error::check_size,
     material::MaterialShaders,
     pictures::{PictureJob, PictureRenderer},
     pipelines::{Pipelines, Program, Variant},
     prepared::{DrawState, Extent, Parameters, PreparedDraw, Source},
     retained::RetainedBuffers,
-    textures::GpuTextures,
-    uniforms::{self, DrawUniform, FORMULA_SIZE, push_uniform},
+    textures::{Binding, GpuTextures},
+    uniforms::{self, DrawUniform, FORMULA_SIZE, push_uniform, toning_uniform},
     upload::length_of,
 };
 
@@ -32,6 +33,7 @@ pub struct Renderer {
     materials: MaterialShaders,
     pictures: Option<PictureRenderer>,
     textures: GpuTextures,
+    effects: EffectTextures,
     buffers: BufferPool,
     retained: RetainedBuffers,
     uniforms: Vec<u8>,
@@ -50,6 +52,11 @@ struct Preparation<'a> {
     /// The index in the frame's vertex buffer of the first floor's quad. The quads that show pictures follow the floors'.
     first_floor_quad: u32,
     jobs: Vec<PictureJob>,
+    /// The size of the picture whose commands are being prepared, or `None` for the host's target.
+    picture_size: Option<[u32; 2]>,
+    light_atlas: Binding,
+    /// The most recent group of effects' textures, with the views in it.
+    effects: Option<([wgpu::TextureView; 3], wgpu::BindGroup)>,
     states: Vec<DrawState>,
     patches: Vec<Patch>,
     leases: Vec<Arc<()>>,
@@ -68,8 +75,10 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, target: TargetSettings) -> Self {
         let textures = GpuTextures::new(device);
         let buffers = BufferPool::new(device);
+        let effects = EffectTextures::new(device, &textures);
         Self {
-            pipelines: Pipelines::new(device, target, &buffers, &textures),
+            pipelines: Pipelines::new(device, target, &buffers, [&textures.layout, &effects.layout]),
+            effects,
             materials: MaterialShaders::default(),
             pictures: None,
             textures,
@@ -114,6 +123,7 @@ impl Renderer {
         let plan = frame.plan();
         let (mut parts, batch_starts) = transient_quads(frame);
         let transient_bytes = length_of(&parts);
+        let light_atlas = self.effects.upload(device, queue, &self.textures, &frame.light_atlas);
         let mut work = Preparation {
             device,
             queue,
@@ -122,6 +132,9 @@ impl Renderer {
             batch_starts,
             first_floor_quad: (transient_bytes / size_of::<Quad>()) as u32,
             jobs: Vec::new(),
+            picture_size: None,
+            light_atlas: light_atlas.unwrap_or_else(|| self.textures.blank.clone()),
+            effects: None,
             states: Vec::new(),
             patches: Vec::with_capacity(plan.commands.len()),
             leases: Vec::new(),
@@ -131,7 +144,7 @@ impl Renderer {
         for picture in &plan.pictures {
             self.prepare_picture(&mut work, picture)?;
         }
-        let draws = self.prepare_commands(&mut work, &plan.commands, false)?;
+        let draws = self.prepare_commands(&mut work, &plan.commands, None)?;
 
         let floor_quads = frame.floors.iter().map(|band| band.quad);
         let extra_quads: Vec<Quad> = floor_quads.chain(plan.pictures.iter().map(Picture::quad)).collect();
@@ -171,21 +184,22 @@ impl Renderer {
     }
 
     fn prepare_picture(&mut self, work: &mut Preparation<'_>, picture: &Picture) -> Result<(), RenderError> {
-        let Preparation { device, frame, .. } = *work;
-        check_size(device, frame.size)?;
-        let draws = self.prepare_commands(work, &picture.commands, true)?;
+        let device = work.device;
+        check_size(device, picture.size)?;
+        let draws = self.prepare_commands(work, &picture.commands, Some(picture.size))?;
         let pictures = self.pictures.get_or_insert_with(|| PictureRenderer::new(device, &self.textures));
-        work.jobs.push(pictures.job(device, &self.textures, picture, draws, frame.size, &mut self.uniforms));
+        work.jobs.push(pictures.job(device, &self.textures, picture, draws, &mut self.uniforms));
         Ok(())
     }
 
-    /// Turns commands into GPU draws. `is_offscreen` says whether the commands draw on an intermediate picture.
+    /// Turns commands into GPU draws, for an intermediate picture of this size or else for the host's target.
     fn prepare_commands(
         &mut self,
         work: &mut Preparation<'_>,
         commands: &[Command],
-        is_offscreen: bool,
+        picture_size: Option<[u32; 2]>,
     ) -> Result<Vec<PreparedDraw>, RenderError> {
+        work.picture_size = picture_size;
         let frame = work.frame;
         let mut prepared = Vec::with_capacity(commands.len());
         let mut last_settings = None;
@@ -197,9 +211,10 @@ impl Renderer {
             let has_formula = frame.floor_of(draw).is_some() || frame.particles_of(draw).is_some();
             let sampling = (draw.texture, picture, mask, draw.filter, has_formula.then_some(draw.batch));
             let shading = (draw.blend, has_opaque, material, fog, clip);
-            let settings = (transform, origin, viewport, sampling, shading);
+            let effects = (command.ambient, command.light_map.map(|map| map.corner), command.behind);
+            let settings = (transform, origin, viewport, sampling, shading, effects);
             if last_settings.replace(settings) != Some(settings) {
-                let state = self.state_of(work, command, is_offscreen, has_opaque)?;
+                let state = self.state_of(work, command, has_opaque)?;
                 work.states.push(state);
             }
 
@@ -259,12 +274,15 @@ impl Renderer {
             self.uniforms.resize(offset as usize + FORMULA_SIZE, 0);
             Ok((program, Parameters::Formula(offset)))
         };
+        if let Some(toning) = &command.toning {
+            return with_formula(Program::Grade, bytemuck::bytes_of(&toning_uniform(toning, command.viewport)));
+        }
         let draw = Some(&command.draw).filter(|_| command.picture.is_none());
         if let Some(particles) = draw.and_then(|draw| frame.particles_of(draw)) {
             return with_formula(Program::Particles, bytemuck::bytes_of(&particles.formula));
         }
         if let Some(band) = draw.and_then(|draw| frame.floor_of(draw)) {
-            let program = if command.mirror.is_some() { Program::Reflection } else { Program::Floor };
+            let program = if band.reflects.is_some() { Program::Reflection } else { Program::Floor };
             return with_formula(program, bytemuck::bytes_of(&band.shading));
         }
         if let Some(material) = material_of(frame, command)
@@ -280,13 +298,12 @@ impl Renderer {
         &mut self,
         work: &mut Preparation<'_>,
         command: &Command,
-        is_offscreen: bool,
         has_opaque: bool,
     ) -> Result<DrawState, RenderError> {
         let Preparation { device, queue, frame, .. } = *work;
         let draw = &command.draw;
         let (program, parameters) = self.program_of(work, command)?;
-        let texture = match (command.picture.or(command.mirror), draw.texture) {
+        let texture = match (command.picture.or(command.source), draw.texture) {
             (Some(index), _) => Some(work.jobs[index].result()),
             (None, Some(id)) => Some(self.textures.get(device, queue, frame, id)?),
             (None, None) => None,
@@ -295,21 +312,18 @@ impl Renderer {
         // every coordinate.
         let filter = texture.map(|texture| if texture.is_blank { Filter::Linear } else { draw.filter });
         let texture = texture.cloned().unwrap_or_else(|| self.textures.blank.clone());
-        let uniform_offset = self.draw_uniform(work, DrawUniform::new(command, &texture, frame.size));
-        let mask = command.mask.map_or(&self.textures.blank, |index| work.jobs[index].result()).clone();
-        for lease in [texture.lease, mask.lease] {
-            if !work.leases.iter().any(|held| Arc::ptr_eq(held, &lease)) {
-                work.leases.push(lease);
-            }
-        }
+        let uniform = DrawUniform::new(command, &texture, &work.light_atlas, work.picture_size.unwrap_or(frame.size));
+        let uniform_offset = self.draw_uniform(work, uniform);
+        hold(&mut work.leases, &texture);
         let variant = Variant {
             filter,
             blend: Some(draw.blend),
             linear_source: texture.linear_light,
             has_fog: command.fog.a > 0,
             has_clip: command.clip.is_some(),
-            has_mask: command.mask.is_some(),
-            is_offscreen,
+            mask_sign: command.mask.map_or(0, |mask| if mask.is_inverted { -1 } else { 1 }),
+            has_light_map: command.light_map.is_some(),
+            is_offscreen: work.picture_size.is_some(),
             program,
         };
         Ok(DrawState {
@@ -317,10 +331,27 @@ impl Renderer {
             pipeline: self.pipelines.get(device, variant),
             texture: texture.group,
             uniform_offset,
-            mask: mask.group,
+            effects: self.effects_of(work, command)?,
             parameters,
             scissor: command.viewport,
         })
+    }
+
+    /// Binds the textures that a command's effects read.
+    fn effects_of(&mut self, work: &mut Preparation<'_>, command: &Command) -> Result<wgpu::BindGroup, RenderError> {
+        let table = command.toning.and_then(|toning| toning.table);
+        if command.mask.is_none() && command.light_map.is_none() && command.behind.is_none() && table.is_none() {
+            return Ok(self.effects.blank.clone());
+        }
+        let table = table.map(|table| self.textures.get(work.device, work.queue, work.frame, table.texture).cloned());
+        let table = table.transpose()?;
+        let picture = |index: Option<usize>| index.map_or(&self.textures.blank, |index| work.jobs[index].result());
+        let mask = picture(command.mask.map(|mask| mask.picture));
+        let textures = [mask, &work.light_atlas, table.as_ref().unwrap_or(picture(command.behind))];
+        let views = textures.map(|texture| texture.view.clone());
+        work.effects.take_if(|(last, _)| *last != views);
+        textures.iter().for_each(|texture| hold(&mut work.leases, texture));
+        Ok(work.effects.get_or_insert_with(|| (views, self.effects.bind(work.device, textures))).1.clone())
     }
 
     fn draw_uniform(&mut self, work: &mut Preparation<'_>, uniform: DrawUniform) -> u32 {
@@ -339,6 +370,13 @@ impl Renderer {
         self.uniforms.extend(bytemuck::bytes_of(&[work.frame.time.rem_euclid(CLOCK_PERIOD) as f32; 4]));
         work.materials.push((id, offset));
         offset
+    }
+}
+
+/// Keeps a texture from being reused while the frame is being drawn.
+fn hold(leases: &mut Vec<Arc<()>>, texture: &Binding) {
+    if !leases.iter().any(|held| Arc::ptr_eq(held, &texture.lease)) {
+        leases.push(texture.lease.clone());
     }
 }
 

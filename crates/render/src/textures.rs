@@ -22,6 +22,7 @@ const PREPARES_SPARE_KEPT: u64 = 1024;
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub group: wgpu::BindGroup,
+    pub view: TextureView,
     pub linear_light: bool,
     pub is_blank: bool,
     pub size: [u32; 2],
@@ -68,20 +69,10 @@ pub(crate) struct GpuTextures {
 
 impl GpuTextures {
     pub fn new(device: &Device) -> Self {
-        let entry = |binding: u32, ty: wgpu::BindingType| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        };
-        let page = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
+        let ty = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: Some("multiplane page"),
-            entries: &[entry(0, page), entry(1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering))],
+            entries: &[texture_entry(0), wgpu::BindGroupLayoutEntry { ty, ..texture_entry(1) }],
         });
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
@@ -188,17 +179,32 @@ impl PageCopy {
 }
 
 fn page_texture(device: &Device, size: [u32; 2], levels: u32) -> wgpu::Texture {
-    rgba_texture(device, size, levels, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST)
+    texture_2d(device, RGBA, size, levels, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST)
 }
 
-pub(crate) fn rgba_texture(device: &Device, size: [u32; 2], levels: u32, usage: TextureUsages) -> wgpu::Texture {
+pub(crate) fn texture_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
+    let ty = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }
+}
+
+pub(crate) fn texture_2d(
+    device: &Device,
+    format: wgpu::TextureFormat,
+    size: [u32; 2],
+    levels: u32,
+    usage: TextureUsages,
+) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some("multiplane"),
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
         mip_level_count: levels,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: RGBA,
+        format,
         usage,
         view_formats: &[],
         texture_binding_view_dimension: None,
@@ -216,5 +222,5 @@ fn bind(device: &Device, layout: &BindGroupLayout, sampler: &Sampler, view: &Tex
     });
     let linear_light = holds_linear_light(view.texture().format());
     let size = [view.texture().width(), view.texture().height()];
-    Binding { group, linear_light, is_blank: false, size, mipmaps: 0, lease: Arc::new(()) }
+    Binding { group, view: view.clone(), linear_light, is_blank: false, size, mipmaps: 0, lease: Arc::new(()) }
 }

@@ -1,11 +1,11 @@
 //! Packs many uniforms into one buffer, and binds them with dynamic offsets.
 
-use std::num::NonZeroU64;
+use std::{f32::consts::FRAC_1_SQRT_2, num::NonZeroU64};
 
 use bytemuck::{Pod, Zeroable};
 use multiplane_core::{
-    Material,
-    frame::{Command, ParticleFormula},
+    Color, Material,
+    frame::{Command, LightMap, ParticleFormula, Toning, Viewport},
 };
 use wgpu::{BindGroupDescriptor, BindingType, BufferBindingType};
 
@@ -22,26 +22,55 @@ pub(crate) struct DrawUniform {
     mipmaps: f32,
     texture_size: [f32; 2],
     origin: [f32; 2],
+    light: [f32; 4],
+    light_placement: [f32; 4],
+    light_limits: [f32; 4],
 }
 
 impl DrawUniform {
-    pub fn new(command: &Command, texture: &Binding, target_size: [u32; 2]) -> Self {
+    pub fn new(command: &Command, texture: &Binding, light_atlas: &Binding, target_size: [u32; 2]) -> Self {
+        let fractions = |color: Color| <[u8; 4]>::from(color).map(|level| f32::from(level) / 255.0);
+        let [red, green, blue, _] = fractions(command.ambient);
+        let [light_placement, light_limits] =
+            command.light_map.map(|map| placement(&map, light_atlas)).unwrap_or_default();
         Self {
             transform: command.transform,
             target_size: target_size.map(|side| side as f32),
-            fog: <[u8; 4]>::from(command.fog).map(|level| f32::from(level) / 255.0),
+            fog: fractions(command.fog),
             clip: command.clip.unwrap_or_default(),
             mipmaps: texture.mipmaps as f32,
             texture_size: texture.size.map(|side| side as f32),
             origin: command.origin,
+            light: [red, green, blue, command.light_map.map_or(1.0, |map| map.peak as f32)],
+            light_placement,
+            light_limits,
         }
     }
+}
+
+/// The `light_placement` and the `light_limits` of a map.
+fn placement(map: &LightMap, atlas: &Binding) -> [[f32; 4]; 2] {
+    let [x, y] = [0, 1].map(|axis| {
+        let (step, first) = (map.step as f32, map.corner[axis] as f32 + 0.5);
+        let shift = first - (map.origin[axis] as f32 + 0.5) / step;
+        [1.0 / step, shift, first, first + (map.size[axis] - 1) as f32].map(|texels| texels / atlas.size[axis] as f32)
+    });
+    [[x[0], y[0], x[1], y[1]], [x[2], y[2], x[3], y[3]]]
+}
+
+/// The `Toning` uniform of `grade.wgsl`.
+pub(crate) fn toning_uniform(toning: &Toning, viewport: Viewport) -> [f32; 8] {
+    let [width, height] = viewport.size.map(|side| side as f32 / 2.0);
+    let [left, top] = viewport.origin.map(|edge| edge as f32);
+    let [across, down] = [width, height].map(|half| FRAC_1_SQRT_2 / half);
+    let side = toning.table.map_or(0.0, |table| table.side as f32);
+    [left + width, top + height, across, down, toning.glow, toning.vignette, side, 0.0]
 }
 
 /// The `parameters` uniform of `material.wgsl`. The material's clock follows the parameters in the buffer.
 pub(crate) type Parameters = [[f32; 4]; Material::PARAMETER_LIMIT];
 
-/// The size of the binding that holds the formula of particles, or the shading of a floor, which is smaller.
+/// The size of the binding that holds the formula of particles, or something smaller: the shading of a floor, or a toning.
 pub(crate) const FORMULA_SIZE: usize = size_of::<ParticleFormula>();
 
 /// The layout of a bind group whose uniforms are adjacent in one buffer, and are selected by one dynamic offset.

@@ -50,7 +50,7 @@ pub struct Bench {
 
 impl Bench {
     async fn new(canvas: web_sys::HtmlCanvasElement, workload: &str, count: usize) -> Result<Self> {
-        let step = match Backdrop::named(workload, count) {
+        let step: Step = match Backdrop::named(workload, count) {
             Some(backdrop) => Box::new(backdrop::spawn(backdrop)?),
             None if workload == "weather" => Box::new(space::spawn(workload, count)?),
             None => spawn_swarm(count)?,

@@ -39,6 +39,8 @@ pub enum Workload {
     Backdrop,
     /// The backdrop, with art of 960 x 540
     Enlarged,
+    /// Lights on a backdrop of eight layers. Up to 100 are in view, and one in ten has shadows
+    Lights,
     /// Particles of weather, all in view
     Weather,
     /// Particles of one fountain

@@ -149,6 +149,7 @@ impl Director {
         }
         shot.viewport = director.viewport;
         shot.scaling = director.scaling;
+        shot.target = director.target;
         shot.state.director_snaps = director.adjustment.grids.is_some();
     }
 

@@ -3,14 +3,15 @@
 use crate::{
     frame::Color,
     math::{clamp, finite_or, positive_or, safe_step, smooth},
+    scene::{Fog, Grade},
 };
 
 /// A layer starts to fade when a dolly has magnified it by the first factor, relative to the world's plane, and is gone
 /// at the second factor. The camera would pass through the layer at infinity.
 const FADE_BETWEEN: [f64; 2] = [4.0, 10.0];
 
-/// How a camera shows [depth](crate::Layer::depth). The default lens adds no effect. Layers that are fixed to the
-/// screen ignore the lens.
+/// How a camera shows [depth](crate::Layer::depth), light and colour. The default lens adds no effect. Layers that are
+/// fixed to the screen ignore the lens.
 ///
 /// ```
 /// use multiplane_core::*;
@@ -21,7 +22,7 @@ const FADE_BETWEEN: [f64; 2] = [4.0, 10.0];
 /// let scale_at = |depth: f64| stage.view(&camera).layer(&Layer::new("").with_depth(depth)).pixels_per_unit();
 /// assert_eq!([1.0, 2.5, f64::INFINITY].map(scale_at), [2.0, 1.25, 1.0]);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Lens {
@@ -32,18 +33,16 @@ pub struct Lens {
     pub fog: Option<Fog>,
     /// Blur that grows with the distance from a plane.
     pub focus: Option<Focus>,
+    /// The light that falls on everything, to which each [`Light`](crate::Light) adds. White shows the art as it is.
+    pub ambient: Color,
+    /// The bloom, the colour table and the vignette.
+    pub grade: Grade,
 }
 
-/// Depth fog. A layer keeps `exp(-density (depth - 1))` of its colour, and takes the rest from the fog.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-#[non_exhaustive]
-pub struct Fog {
-    /// The colour that far things fade to. With less than full alpha, the fog never covers them entirely.
-    pub color: Color,
-    /// How much the fog thickens with each unit of depth behind the world's plane.
-    #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
-    pub density: f64,
+impl Default for Lens {
+    fn default() -> Self {
+        Self { dolly: false, fog: None, focus: None, ambient: Color::WHITE, grade: Grade::default() }
+    }
 }
 
 /// Depth of field. A layer is blurred by a Gaussian whose sigma is `blur * |1 / focus - 1 / depth|` logical pixels.
@@ -75,6 +74,8 @@ impl Lens {
         with_dolly => dolly: bool,
         with_fog => fog: Fog as Some,
         with_focus => focus: Focus as Some,
+        with_ambient => ambient: Color,
+        with_grade => grade: Grade,
     }
 
     /// The factor and the offset that turn a depth into its *distance*: how many world units at that depth look as
@@ -95,19 +96,6 @@ impl Lens {
         }
         let [starts, ends] = FADE_BETWEEN.map(f64::recip);
         (1.0 / distance.max(ends), smooth((distance - ends) / (starts - ends)))
-    }
-}
-
-impl Fog {
-    /// At a density of 0.1, a layer at depth 8 is half fog.
-    pub const fn new(color: Color, density: f64) -> Self {
-        Self { color, density }
-    }
-
-    /// The fog's colour over a layer. The alpha is the share of the layer's colour that the fog replaces.
-    pub(crate) fn over(&self, nearness: f64) -> Color {
-        let kept = (-positive_or(self.density, 0.0) * (1.0 / nearness - 1.0)).exp().min(1.0);
-        Color { a: (f64::from(self.color.a) * (1.0 - kept)).round() as u8, ..self.color }
     }
 }
 

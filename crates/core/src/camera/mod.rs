@@ -28,7 +28,7 @@ pub use self::{
     direct::*,
     director::{Director, Shot},
     follow::*,
-    lens::{Focus, Fog, Lens},
+    lens::{Focus, Lens},
     pixel::PixelSnap,
     pose::Camera,
     rig::{Behavior, CameraRig},

@@ -4,12 +4,12 @@ use glam::DVec2;
 
 use crate::{
     camera::{
-        CameraEvent, Events, Focus, Half, Lens, PixelGrids, Projection, RigState, SCALE_RANGE, Scaling, View,
+        CameraEvent, Climate, Events, Focus, Half, Lens, PixelGrids, Projection, RigState, SCALE_RANGE, Scaling, View,
         viewport_in_pixels,
     },
-    frame::{Color, LayerId},
+    frame::{Color, LayerId, MaterialId},
     math::{Rect, clamp, finite_or, per_axis, positive_or, safe_coordinate},
-    scene::{IgnoredByEq, WorldWrap},
+    scene::{Fog, IgnoredByEq, Image, Look, LookMix, WorldWrap},
     stage::Stage,
 };
 
@@ -38,8 +38,13 @@ pub struct Camera {
     pub background: Option<Color>,
     /// Layers that this camera leaves out.
     pub hidden_layers: Vec<LayerId>,
-    /// The camera's dolly, fog and focus. A [`Shot`](crate::Shot) is shown through its director's lens.
+    /// The camera's dolly, fog, focus, light and grade. A [`Shot`](crate::Shot) is shown through its director's lens.
     pub lens: Lens,
+    /// A material for the camera's graded picture, in which `image(uv)` reads that picture. A save leaves it out.
+    pub effect: MaterialId,
+    /// An image from [`Textures::add_target`](crate::Textures::add_target) that the camera draws into, in place of the
+    /// screen. Sprites can show that image. A save leaves it out.
+    pub target: Option<Image>,
     /// The last valid pose, which replaces bad values and counts the laps of a world that wraps.
     pub(super) settled: Pose,
     /// False before the first step and after a cut. `position` is then taken literally, and not as its copy on the
@@ -104,6 +109,8 @@ impl Camera {
             background: None,
             hidden_layers: Vec::new(),
             lens: Lens::default(),
+            effect: MaterialId::NONE,
+            target: None,
             settled: Pose { unwrapped: [0.0; 2], zoom: 1.0, rotation: 0.0 },
             continuous: false,
             jumps: 0,
@@ -122,6 +129,8 @@ impl Camera {
         with_order => order: i32,
         with_background => background: Color as Some,
         with_lens => lens: Lens,
+        with_effect => effect: MaterialId,
+        with_target => target: Image as Some,
     }
 
     /// Forgets all motion: in the next step the camera snaps to its target, and drifting props snap to their goals.
@@ -249,13 +258,34 @@ impl Stage {
     pub fn view(&self, camera: &Camera) -> View {
         View::with_zoom_factor(self, camera, 1.0)
     }
+
+    /// The light and the colour that a camera shows now: its own, under those of the day, its zones and its sequence.
+    /// Every setting but the fog is `Some`. While colour tables blend, the grade has the heaviest one.
+    pub fn look_of(&self, camera: &Camera) -> Look {
+        self.mix_of(camera).look()
+    }
+
+    /// What the day, a camera's zones and its sequence change of the camera's own look.
+    pub(crate) fn changes_to(&self, camera: &Camera) -> LookMix {
+        let Climate { look, sequence, .. } = &camera.state.climate;
+        let of_camera = if look.is_empty() { *sequence } else { sequence.over(look) };
+        self.day.as_ref().map_or(of_camera, |day| of_camera.over(&day.mix_at(self.time)))
+    }
+
+    pub(crate) fn mix_of(&self, camera: &Camera) -> LookMix {
+        let Lens { fog, ambient, grade, .. } = camera.lens;
+        let fog = fog.unwrap_or(Fog::new(Color::TRANSPARENT, 0.0));
+        let own = Look::default().with_ambient(ambient).with_lights(1.0).with_fog(fog).with_grade(grade);
+        self.changes_to(camera).over(&LookMix::of(&own.with_background(camera.background.unwrap_or(self.background))))
+    }
 }
 
 impl View {
     pub(crate) fn with_zoom_factor(stage: &Stage, camera: &Camera, factor: f64) -> Self {
         let pose = camera.shown_pose(stage.wrap);
-        let viewport = camera.scaling.letterbox(viewport_in_pixels(camera.viewport, stage.screen_size));
-        let scale_factor = positive_or(stage.scale_factor, 1.0);
+        let size = camera.target.map_or(stage.screen_size, |image| image.size());
+        let viewport = camera.scaling.letterbox(viewport_in_pixels(camera.viewport, size));
+        let scale_factor = if camera.target.is_some() { 1.0 } else { positive_or(stage.scale_factor, 1.0) };
         let unzoomed = camera.scaling.pixels_per_unit(viewport.size.map(f64::from), scale_factor);
         let projection = Projection {
             viewport,
@@ -279,7 +309,7 @@ impl View {
             half: camera.adjustment.half,
             is_joined: camera.adjustment.is_joined,
             motion: stage.motion_scale(),
-            climate: camera.state.climate,
+            air: camera.state.climate.air,
         }
     }
 }

@@ -1,7 +1,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 
 use crate::{
-    camera::{Climate, Lens},
+    camera::{Air, Lens},
     frame::{Color, Viewport},
     math::{Matrix, Rect, clamp, per_axis, turned_half},
     scene::WorldWrap,
@@ -26,7 +26,7 @@ pub struct View {
     /// Whether this is the second half of a split screen whose halves have merged into one view.
     pub(super) is_joined: bool,
     pub(crate) motion: f64,
-    pub(crate) climate: Climate,
+    pub(crate) air: Air,
 }
 
 /// The spacings of the pixel grids that extraction snaps sprites to, in world units.

@@ -1,12 +1,12 @@
 use hecs::{Entity, EntityRef, World};
 
-use super::parent::world_transform;
+use super::parent::{ancestry, world_transform};
 use crate::{
     camera::{self, Camera, Director, Shot, Zones, with_behaviors},
     frame::LayerId,
     gizmo::{DebugOutline, DebugShape, Gizmos},
     parallax::{Drift, Grid},
-    scene::{Depth, Emitter, Floor, ReadTransform, Sprite, TileMap, Weather},
+    scene::{Depth, Emitter, Floor, Light, ReadTransform, Sprite, TileMap, Weather},
     stage::Stage,
 };
 
@@ -59,6 +59,11 @@ fn add_space<T: ReadTransform>(gizmos: &mut Gizmos<'_>, world: &World, stage: &S
     world.query::<&Floor>().iter().for_each(|floor| gizmos.add(floor));
     world.query::<&Weather>().iter().for_each(|weather| gizmos.add(weather));
     world.query::<&Emitter>().iter().for_each(|emitter| gizmos.add(emitter));
+    for (entity, light) in &mut world.query::<(Entity, &Light)>() {
+        let depth = ancestry(world, entity).last().and_then(|root| Some(world.get::<&Depth>(root).ok()?.0));
+        let pose = world_transform::<T>(world, entity).unwrap_or_default();
+        gizmos.add_light(&pose, &Light { depth: depth.or(light.depth), ..*light });
+    }
     for (entity, transform, depth) in &mut world.query::<(Entity, &T, &Depth)>() {
         gizmos.add_depth(*depth, stage.pose(entity, transform).position);
     }

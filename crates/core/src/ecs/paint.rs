@@ -1,10 +1,10 @@
-//! Passes a world's sprites, tile maps, floors and particles to the painter of one camera.
+//! Passes a world's sprites, tile maps, floors, particles and lights to the painter of one camera.
 
 use hecs::{Entity, Or, PreparedView, With, World};
 
 use super::{
     lookup::with_view,
-    parent::{Ancestor, Hierarchy},
+    parent::{Ancestor, Hierarchy, ancestry},
     poses::Poses,
     still::{Indexed, Stills},
 };
@@ -13,7 +13,10 @@ use crate::{
     extract::{Painter, SpriteRef},
     math::prefetch_after,
     parallax::Drift,
-    scene::{Animation, Depth, Emitter, Flash, Floor, Mosaic, ReadTransform, Sprite, TileMap, Transform, Weather},
+    scene::{
+        Animation, Depth, Emitter, Flash, Floor, Light, Mosaic, Occluder, ReadTransform, Sprite, TileMap, Transform,
+        Weather,
+    },
     stage::Stage,
 };
 
@@ -61,6 +64,7 @@ pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &W
         if painter.has_water() {
             paint_reflections(painter, world, &around);
         }
+        paint_lights(painter, world, &around);
     });
     paint_stills::<T>(painter, world, stage);
     paint_space(painter, world);
@@ -200,6 +204,32 @@ fn paint_reflections<T: ReadTransform>(painter: &mut Painter<'_>, world: &World,
     }
     for parts in &mut world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<&Indexed>() {
         with_extras(around, parts, |item| painter.reflect(item));
+    }
+}
+
+/// Paints the lights, and then the occluders that cast their shadows.
+fn paint_lights<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, around: &Surroundings<'_, T>) {
+    for (entity, light, transform) in
+        &mut world.query::<(Entity, &Light, Option<&T>)>().without::<Or<&Parent, &Depth>>()
+    {
+        painter.light(&transform.map_or(Transform::default(), |own| around.poses.pose(entity, own)), light);
+    }
+    for (entity, light) in &mut world.query::<(Entity, &Light)>().with::<Or<&Parent, &Depth>>() {
+        let root = ancestry(world, entity).last().unwrap_or(entity);
+        let depth = world.get::<&Depth>(root).ok().map(|depth| around.poses.depth(root, *depth).0);
+        let pose =
+            if world.satisfies::<&T>(entity) { around.hierarchy.pose::<T>(entity) } else { Some(Transform::default()) };
+        pose.into_iter().for_each(|pose| painter.light(&pose, &Light { depth: depth.or(light.depth), ..*light }));
+    }
+    if painter.has_shadows() {
+        let no_sprite = Sprite::slot([0.0; 2]);
+        for (entity, transform, sprite, extras, occluder) in
+            &mut world.query::<(Entity, &T, Option<&Sprite>, Extras<'_>, &Occluder)>()
+        {
+            with_extras(around, (entity, transform, sprite.unwrap_or(&no_sprite), extras), |item| {
+                painter.occluder(item, occluder)
+            });
+        }
     }
 }
 

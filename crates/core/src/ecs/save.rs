@@ -57,7 +57,11 @@ pub fn restore_camera(
     world.get::<&mut Hands>(entity).map(|mut hands| hands.stop()).ok();
     world.get::<&mut Split>(entity).map(|mut split| split.restart()).ok();
 
-    let (camera, behaviors) = saved.restore(stage);
+    let (mut camera, behaviors) = saved.restore(stage);
+    if let Ok(old) = world.get::<&Camera>(entity) {
+        camera.effect = old.effect;
+        camera.target = old.target;
+    }
     let mut parts = EntityBuilder::new();
     behaviors.add_to(parts.add(camera));
     if let Some(director) = saved.director() {

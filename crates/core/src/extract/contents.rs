@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{bin::Bin, order::FamilyOrder};
+use super::{bin::Bin, light::Lights, order::FamilyOrder};
 use crate::{
     frame::{Blend, Filter, Key, LayerId, ParticleFormula, Spray, TextureId},
     scene::{Floor, Water},
@@ -15,6 +15,7 @@ pub(super) struct Contents {
     /// The number of particles in all the runs.
     pub particle_count: f64,
     pub floors: Vec<Floor>,
+    pub lights: Lights,
     pub deep: DeepSprites,
     /// The tile maps that are water. Two slots with the map's key enclose the map's draws.
     pub water_maps: Vec<(Key, LayerId, Water)>,
@@ -26,12 +27,17 @@ impl Contents {
         self.sprays.clear();
         self.particle_count = 0.0;
         self.floors.clear();
+        self.lights.clear();
         self.deep.clear();
         self.water_maps.clear();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.runs.is_empty() && self.floors.is_empty() && self.deep.sprites.is_empty() && self.water_maps.is_empty()
+        self.lights.placed.is_empty()
+            && self.runs.is_empty()
+            && self.floors.is_empty()
+            && self.deep.sprites.is_empty()
+            && self.water_maps.is_empty()
     }
 }
 

@@ -103,10 +103,11 @@ impl<'a> PassWriter<'a> {
     /// Gives the draw this style, and then appends the draw or merges it into the previous draw.
     fn push(&mut self, draw: Draw, style: &Style) {
         let Style { texture, filter, blend, material, slot, .. } = *style;
+        let draw = draw.blended(blend);
         let material = if material == MaterialId::NONE { self.canvas.material } else { material };
         // A solid quad ignores the texture, so it can be merged into a draw with any texture.
         let joins = |last: &&mut Draw| {
-            (last.blend, last.material, last.slot, slot) == (blend, material, None, None)
+            (last.blend, last.is_lit, last.material, last.slot, slot) == (draw.blend, draw.is_lit, material, None, None)
                 && (texture.is_none() || last.texture.is_none() || (last.texture, last.filter) == (texture, filter))
                 && (last.batch, last.quads.end, last.offset, last.fine_offset)
                     == (draw.batch, draw.quads.start, draw.offset, draw.fine_offset)
@@ -118,7 +119,7 @@ impl<'a> PassWriter<'a> {
                 last.filter = filter;
             }
         } else {
-            self.frame.draws.push(Draw { texture, filter, blend, material, slot, ..draw });
+            self.frame.draws.push(Draw { texture, filter, material, slot, ..draw });
         }
     }
 }

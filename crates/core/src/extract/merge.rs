@@ -77,7 +77,7 @@ impl Merger {
         self.assigned.clear();
         self.by_style.resize_with(MAX_STYLES, Vec::new);
         self.by_style.iter_mut().for_each(Vec::clear);
-        let style_of = |draw: &Draw| (draw.texture, draw.filter, draw.blend, draw.material);
+        let style_of = |draw: &Draw| (draw.texture, draw.filter, draw.blend, draw.is_lit, draw.material);
         for draw in row {
             let fits = |own: &&mut Vec<u32>| {
                 own.first().is_none_or(|&first| style_of(&self.merged[first as usize]) == style_of(draw))

@@ -1,9 +1,9 @@
 //! Adds one view to a frame: sets up each layer for the camera, lets the host paint, and collects the result.
 
-use super::{canvas::Canvas, painter::Painter, scratch::Scratch, solid, space::Arrangement};
+use super::{canvas::Canvas, painter::Painter, scratch::Scratch, setting::ViewSetting, solid, space::Arrangement};
 use crate::{
     camera::{Camera, View},
-    frame::{Effects, Frame, FrameView, LayerId, Quad},
+    frame::{Frame, FrameView, LayerId, Quad},
     math::Rect,
     scene::Layer,
     stage::Stage,
@@ -25,6 +25,9 @@ impl Frame {
         self.particles.clear();
         self.sprays.clear();
         self.floors.clear();
+        self.light_maps.clear();
+        self.light_atlas.clear();
+        self.gradings.clear();
         self.textures.clear();
         self.materials.retain(|&id, _| stage.materials.get(id).is_some());
         self.layers.clear();
@@ -70,10 +73,18 @@ impl Frame {
         pixel: Option<[f64; 2]>,
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
-        let view = stage.view(camera);
-        if !camera.draws() || view.viewport().size.contains(&0) {
+        let mut view = stage.view(camera);
+        let target = camera.target.and_then(|image| stage.textures.placements().of(&image)).map(|(texture, _)| texture);
+        if !camera.draws() || view.viewport().size.contains(&0) || camera.target.is_some() && target.is_none() {
+            // The image of a camera that is turned off is blank.
+            self.views.extend(target.map(|_| FrameView { target, ..FrameView::new(view.viewport(), 0..0) }));
             return;
         }
+        let covers = |other: &FrameView| {
+            other.target == target && other.clip.is_none() && other.viewport.overlaps(&view.viewport())
+        };
+        let setting = ViewSetting::of(stage, camera, !self.views.iter().any(covers));
+        view.lens.fog = setting.fog;
         let viewport = view.viewport();
         let first_pass = self.passes.len();
         let add_solid = |frame: &mut Self, layer: Option<(LayerId, &Layer)>, quad: Quad| {
@@ -81,21 +92,23 @@ impl Frame {
             quads.push(quad);
             solid::add_pass(frame, viewport, layer.map_or(LayerId::MAP, |(id, _)| id), quads);
         };
-        if let Some(color) = camera.background {
+        if let Some(color) = if pixel.is_some() { camera.background } else { setting.backdrop } {
             add_solid(self, stage.layers.iter().next(), solid::background(viewport, color));
         }
+        let has_masks = pixel.is_some() && stage.layers.iter().any(|(_, layer)| layer.mask.is_some());
         let canvas = |id: LayerId, layer: &Layer| {
             let mut canvas = Canvas::new(&view, id, layer);
             canvas.shown &= !camera.hidden_layers.contains(&id);
+            canvas.shown &= !(has_masks && stage.layers.is_mask(id));
             pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
         };
-        self.paint_layers(stage, view, Some(camera), canvas, paint);
+        self.paint_layers(stage, view, Some((camera, &setting)), canvas, paint);
         let half = view.half.filter(|_| pixel.is_none());
         if let Some(half) = &half {
             add_solid(self, stage.layers.iter().next_back(), solid::divider(viewport, half));
         }
         let clip = half.map(|half| half.clip(viewport));
-        self.views.push(FrameView { viewport, clip, passes: first_pass..self.passes.len(), effects: Effects::NONE });
+        self.views.push(FrameView { target, clip, ..FrameView::new(viewport, first_pass..self.passes.len()) });
     }
 
     /// Paints one layer as an overlay on `area` of the screen. Coordinates are logical pixels from the area's top left
@@ -118,15 +131,14 @@ impl Frame {
         };
         let first_pass = self.passes.len();
         self.paint_layers(stage, view, None, canvas, paint);
-        let passes = first_pass..self.passes.len();
-        self.views.push(FrameView { viewport: view.viewport(), clip: None, passes, effects: Effects::NONE });
+        self.views.push(FrameView::new(view.viewport(), first_pass..self.passes.len()));
     }
 
     fn paint_layers(
         &mut self,
         stage: &Stage,
         view: View,
-        camera: Option<&Camera>,
+        camera: Option<(&Camera, &ViewSetting)>,
         canvas: impl Fn(LayerId, &Layer) -> Canvas,
         paint: impl FnOnce(&mut Painter<'_>),
     ) {
@@ -137,8 +149,9 @@ impl Frame {
             let slots = stage.layers.slots().iter();
             scratch.set_up(slots.map(|slot| slot.as_ref().map_or_else(gap, |(id, layer)| canvas(*id, layer))));
 
-            let mut painter = Painter::new(stage, view, camera.and_then(|camera| camera.state.followed), scratch);
-            if camera.is_some() {
+            let mut painter = Painter::new(stage, view, camera.and_then(|(camera, _)| camera.state.followed), scratch);
+            if let Some((_, setting)) = camera {
+                painter.light_level = setting.light_level;
                 stage
                     .layers
                     .iter()
@@ -151,11 +164,8 @@ impl Frame {
 
             let first_pass = self.passes.len();
             scratch.flush(&stage.layers, self);
-            if !scratch.contents.is_empty() || scratch.water_rank.is_some() {
-                let background = camera.and_then(|camera| camera.background).unwrap_or(stage.background);
-                stage.scratch.with(|arrangement: &mut Arrangement| {
-                    arrangement.arrange(self, first_pass, scratch, (stage, &view), background);
-                });
+            if let Some((_, setting)) = camera {
+                Arrangement::arrange_if_needed(self, first_pass, scratch, (stage, &view), setting);
             }
         });
         self.list_textures(stage);

@@ -36,11 +36,22 @@ pub struct Painter<'a> {
     pub(super) truncated: bool,
     /// Whether adding a sprite adds its mirror image too. The systems in `ecs` paint those in a loop of their own.
     pub(crate) mirrors_each_sprite: bool,
+    /// The factor on the intensity of every light.
+    pub(super) light_level: f64,
 }
 
 impl<'a> Painter<'a> {
     pub(super) fn new(stage: &'a Stage, view: View, followed: Option<Key>, scratch: &'a mut Scratch) -> Self {
-        Self { stage, view, followed, scratch, copy_budget: COPY_BUDGET, truncated: false, mirrors_each_sprite: true }
+        Self {
+            stage,
+            view,
+            followed,
+            scratch,
+            copy_budget: COPY_BUDGET,
+            truncated: false,
+            mirrors_each_sprite: true,
+            light_level: 1.0,
+        }
     }
 
     pub(super) fn is_picking(&self) -> bool {
@@ -50,6 +61,12 @@ impl<'a> Painter<'a> {
     /// A layer's settings, if this camera shows the layer.
     pub(super) fn shown_layer(&mut self, id: LayerId) -> Option<&'a Layer> {
         self.scratch.bin(id).filter(|bin| bin.canvas.shown).and(self.stage.layers.get(id))
+    }
+
+    /// The canvas of a layer that is shown, or of a plane at `depth` with that layer's settings.
+    #[inline]
+    pub(super) fn canvas_for(&self, id: LayerId, layer: &Layer, depth: Option<f64>) -> Canvas {
+        depth.map_or(self.scratch.bins[id.index()].canvas, |depth| Canvas::at_depth(&self.view, id, layer, depth))
     }
 
     /// Adds a floor.
@@ -102,8 +119,10 @@ impl<'a> Painter<'a> {
             std::mem::swap(spare, &mut reflections.spare);
         }
         *water_rank = Some(water_rank.map_or(rank, |other| other.min(rank)));
-        let is_mirrored = |layer: &Layer| layer.reflected && layer.screen_anchor.is_none() && layer.water.is_none();
-        for (id, _) in layers.iter().skip(rank + 1).filter(|(_, layer)| is_mirrored(layer)) {
+        let is_mirrored = |id: LayerId, layer: &Layer| {
+            !layers.is_mask(id) && layer.reflected && layer.screen_anchor.is_none() && layer.water.is_none()
+        };
+        for (id, _) in layers.iter().skip(rank + 1).filter(|&(id, layer)| is_mirrored(id, layer)) {
             reflections.bins[id.index()].set_canvas(bins[id.index()].canvas);
         }
     }

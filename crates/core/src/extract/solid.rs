@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::{
     camera::Half,
-    frame::{Batch, Color, Draw, Effects, Frame, FrameView, LayerId, Pass, Quad, Viewport},
+    frame::{Batch, Color, Draw, Frame, FrameView, LayerId, Pass, Quad, Viewport},
     math::angle_steps,
 };
 
@@ -42,5 +42,5 @@ pub(super) fn add_overlay(frame: &mut Frame, quads: Vec<Quad>) {
     let viewport = Viewport { origin: [0; 2], size: frame.size };
     let passes = frame.passes.len()..frame.passes.len() + 1;
     add_pass(frame, viewport, frame.layers.last().copied().unwrap_or(LayerId::DEBUG), quads);
-    frame.views.push(FrameView { viewport, clip: None, passes, effects: Effects::NONE });
+    frame.views.push(FrameView::new(viewport, passes));
 }

@@ -27,6 +27,8 @@ pub struct Draw {
     pub filter: Filter,
     /// How to combine the quads with what is behind them.
     pub blend: Blend,
+    /// Whether the light of the draw's pass falls on the quads. Only quads that blend normally can be lit.
+    pub is_lit: bool,
     /// The [`material`](crate::Sprite::material) of the draw's sprites, or their layer's material if the sprites have
     /// none.
     pub material: MaterialId,
@@ -47,9 +49,16 @@ impl Draw {
             texture: None,
             filter: Filter::Nearest,
             blend: Blend::Normal,
+            is_lit: false,
             material: MaterialId::NONE,
             slot: None,
         }
+    }
+
+    /// Returns the draw with the blend mode of a sprite or of particles.
+    pub(crate) fn blended(self, blend: Blend) -> Self {
+        let is_lit = blend == Blend::Normal;
+        Self { blend: if blend == Blend::Unlit { Blend::Normal } else { blend }, is_lit, ..self }
     }
 }
 
@@ -82,7 +91,7 @@ impl Viewport {
         Self { origin, size: [0, 1].map(|axis| end[axis].saturating_sub(origin[axis])) }
     }
 
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         let end = |viewport: &Self, axis: usize| viewport.origin[axis].saturating_add(viewport.size[axis]);
         (0..2).all(|axis| self.origin[axis].max(other.origin[axis]) < end(self, axis).min(end(other, axis)))
     }
@@ -122,4 +131,7 @@ pub enum Blend {
     Multiply,
     /// Screen blending, for soft light that never clips to white: `S + D (1 - S)`.
     Screen,
+    /// Ordinary alpha blending for art that shines by itself, such as a moon or a lit window: a camera's ambient colour
+    /// and the [lights](crate::Light) leave it alone. A frame's draws have `Normal` in its place.
+    Unlit,
 }

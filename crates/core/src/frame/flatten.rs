@@ -77,8 +77,8 @@ impl FlatQuad<'_> {
 }
 
 impl Frame {
-    /// Iterates over the quads that show, from back to front. Particles and floors come as plain quads. Fog, blur,
-    /// reflections and masks are left out.
+    /// Iterates over the quads that show, from back to front. Particles and floors come as plain quads. Effects and
+    /// reflections are left out, and so is what cameras draw into images.
     ///
     /// A quad that is hidden by nearer opaque scenery is left out. A large upright quad comes in parts, which leave out
     /// most of its clear and hidden areas. To draw only some layers, use [`flatten_all`](Self::flatten_all) instead.
@@ -96,7 +96,7 @@ impl Frame {
     /// assert_eq!(corners, [[[40.0, 45.0], [60.0, 45.0], [60.0, 55.0], [40.0, 55.0]]]);
     /// ```
     pub fn flatten(&self) -> impl Iterator<Item = FlatQuad<'_>> {
-        self.views.iter().flat_map(move |view| {
+        self.views_on_target().flat_map(move |view| {
             self.patches_in(view).flat_map(move |(pass, draw, Patch { quads, scissor, .. })| {
                 let quads = self.stored_quads(draw).get(quads.start as usize..quads.end as usize).unwrap_or_default();
                 let cut =
@@ -108,7 +108,7 @@ impl Frame {
 
     /// Iterates over every quad that is in view, from back to front. Each quad comes whole, even if it is hidden.
     pub fn flatten_all(&self) -> impl Iterator<Item = FlatQuad<'_>> {
-        let passes = self.views.iter().flat_map(|view| self.passes_of(view).iter().map(move |pass| (view, pass)));
+        let passes = self.views_on_target().flat_map(|view| self.passes_of(view).iter().map(move |pass| (view, pass)));
         let draws = passes.flat_map(|(view, pass)| self.draws_of(pass).iter().map(move |draw| (view, pass, draw)));
         draws.flat_map(|(view, pass, draw)| self.in_view(view, pass, draw, self.stored_quads(draw)))
     }

@@ -104,6 +104,11 @@ impl Material {
         Self { parameters: parameters.into(), ..self }
     }
 
+    /// Whether the shader calls `picture_behind`, so that what is behind it has to be drawn into a picture first.
+    pub(crate) fn reads_behind(&self) -> bool {
+        self.wgsl.contains("picture_behind")
+    }
+
     /// Copies another material and reuses this material's memory. The derived `clone_from` would allocate each time.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.name = other.name.clone();

@@ -13,7 +13,9 @@ mod color;
 mod draw;
 mod flatten;
 mod floor;
+mod grading;
 mod id;
+mod light_map;
 mod material;
 mod mipmaps;
 mod occlusion;
@@ -32,14 +34,16 @@ pub use self::{
     draw::{Blend, Draw, Filter, Viewport},
     flatten::FlatQuad,
     floor::{FloorBand, FloorShading, RipMap},
+    grading::{Grading, TableTexture, Toning},
     id::{Key, LayerId},
+    light_map::{LightAtlas, LightMap},
     material::{Material, MaterialId, Materials},
     mipmaps::Mipmaps,
     occlusion::Patch,
     particles::{ParticleFormula, Particles, Spray},
     plan::{Command, Picture, Plan},
     quad::Quad,
-    structure::{Effects, Frame, FrameView, Pass, Subview},
+    structure::{Effects, Frame, FrameView, Mask, Pass, Subview},
     texture::{Texture, TextureId, TextureRegion},
 };
 pub(crate) use self::{id::unique_number, opacity::Opacity, particles::hash};

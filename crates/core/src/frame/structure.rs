@@ -9,8 +9,8 @@ use glam::{Affine2, Vec2};
 
 use crate::{
     frame::{
-        Batch, Color, Draw, FloorBand, LayerId, Material, MaterialId, Particles, Quad, Spray, Texture, TextureId,
-        Viewport,
+        Batch, Color, Draw, FloorBand, Grading, LayerId, LightAtlas, LightMap, Material, MaterialId, Particles, Quad,
+        Spray, Texture, TextureId, Viewport,
     },
     math::Rect,
 };
@@ -45,6 +45,12 @@ pub struct Frame {
     pub sprays: Vec<Spray>,
     /// What each [`Batch::Floor`] holds.
     pub floors: Vec<FloorBand>,
+    /// The light maps that passes refer to.
+    pub light_maps: Vec<LightMap>,
+    /// The texels of the light maps.
+    pub light_atlas: LightAtlas,
+    /// The gradings that passes refer to.
+    pub gradings: Vec<Grading>,
     /// Every texture that the draws may refer to. A texture shares its pixels with the stage, so listing it is cheap.
     pub textures: Vec<Texture>,
     /// A copy of the stage's [materials](crate::Stage::materials). A draw whose material is missing here is drawn
@@ -64,6 +70,9 @@ pub struct Frame {
 pub struct FrameView {
     /// The rectangle of the target that the view draws in.
     pub viewport: Viewport,
+    /// The external texture that the view draws into, in place of the frame's target, if its camera has a
+    /// [`target`](crate::Camera::target).
+    pub target: Option<TextureId>,
     /// A half-plane `[a, b, c]` that clips the view: only pixels whose centres have `a x + b y + c > 0` are drawn. A
     /// camera has a clip while its [`Split`](crate::Split) divides the screen.
     pub clip: Option<[f32; 3]>,
@@ -107,21 +116,55 @@ pub struct Pass {
     pub effects: Effects,
 }
 
-/// The fog, blur and mask that are applied to a pass or a view. A renderer that ignores effects still shows the whole scene.
+/// The effects on a pass or a view, in the order in which they apply. A view has neither light nor a grading. A
+/// renderer that ignores effects still shows the whole scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Effects {
+    /// The light that multiplies each [lit](Draw::is_lit) draw, if there is no light map.
+    pub ambient: Color,
+    /// The light that does so instead, as an index into [`Frame::light_maps`].
+    pub light_map: Option<usize>,
     /// The fog's colour. Each pixel is mixed toward this colour by the fraction `fog.a / 255`, and keeps its own alpha.
     pub fog: Color,
     /// The standard deviation (sigma) of a Gaussian blur in pixels, or 0 for no blur.
     pub blur: f32,
-    /// A picture whose alpha multiplies each pixel, as an index into [`Frame::subviews`].
-    pub mask: Option<usize>,
+    /// A material for the whole picture.
+    pub material: MaterialId,
+    /// A picture of [`Frame::subviews`] whose alpha multiplies each pixel.
+    pub mask: Option<Mask>,
+    /// What finishes the pass together with its neighbours, as an index into [`Frame::gradings`].
+    pub grading: Option<usize>,
+}
+
+/// A picture whose alpha multiplies each pixel of something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mask {
+    /// The index of the picture: among the subviews for [`Effects`], and among a plan's pictures for a command.
+    pub picture: usize,
+    /// Whether to multiply by 1 minus the alpha instead, which cuts a hole.
+    pub is_inverted: bool,
+}
+
+impl FrameView {
+    /// A view of the frame's target, with no clip and no effects.
+    pub(crate) fn new(viewport: Viewport, passes: Range<usize>) -> Self {
+        Self { viewport, target: None, clip: None, passes, effects: Effects::NONE }
+    }
 }
 
 impl Effects {
     /// No effect at all.
-    pub const NONE: Self = Self { fog: Color::TRANSPARENT, blur: 0.0, mask: None };
+    pub const NONE: Self = Self {
+        ambient: Color::WHITE,
+        light_map: None,
+        fog: Color::TRANSPARENT,
+        blur: 0.0,
+        material: MaterialId::NONE,
+        mask: None,
+        grading: None,
+    };
 }
 
 impl Pass {
@@ -142,6 +185,11 @@ impl Frame {
     /// Looks up one of the frame's textures by its id.
     pub fn texture(&self, id: TextureId) -> Option<&Texture> {
         self.textures.iter().find(|texture| texture.id() == id)
+    }
+
+    /// The views that draw on the frame's own target, and not into an image.
+    pub fn views_on_target(&self) -> impl Iterator<Item = &FrameView> {
+        self.views.iter().filter(|view| view.target.is_none())
     }
 
     /// The passes of a view.
@@ -213,7 +261,7 @@ impl Frame {
         let wanted = (layers.start_bound().map(rank), layers.end_bound().map(rank));
         // The viewport of each earlier view, with the back-to-front position of that view's frontmost layer.
         let mut earlier: Vec<(Viewport, usize)> = Vec::new();
-        let passes = self.views.iter().flat_map(move |view| {
+        let passes = self.views_on_target().flat_map(move |view| {
             let covered = earlier.iter().filter(|(viewport, _)| viewport.overlaps(&view.viewport));
             let least = covered.map(|&(_, rank)| rank).max().unwrap_or(0);
             let rank_of = move |pass: &Pass| rank(&pass.layer).max(least);

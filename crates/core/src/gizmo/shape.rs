@@ -59,6 +59,8 @@ pub enum DebugKind {
     Water,
     /// The distance that weather travels in a second, or an emitter's area and the paths of its particles.
     Particles,
+    /// The radius of a light, and the sides of its cone.
+    Light,
 }
 
 impl DebugKind {
@@ -83,6 +85,7 @@ impl DebugKind {
             Self::Depth => Color::rgb(170, 255, 64),
             Self::Water => Color::rgb(64, 128, 255),
             Self::Particles => Color::rgb(255, 170, 220),
+            Self::Light => Color::rgb(255, 240, 120),
             Self::Seam => Color::rgb(255, 64, 255),
         }
     }

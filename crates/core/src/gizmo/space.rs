@@ -1,4 +1,4 @@
-//! The debug outlines of what lies between the layers: floors, water, weather, emitters and sprites with a depth.
+//! The debug outlines of what lies between the layers: floors, water, weather, emitters, lights and deep sprites.
 
 use glam::{DVec2, Vec2};
 
@@ -8,7 +8,7 @@ use crate::{
     gizmo::{DebugFigure, DebugKind, Gizmos},
     math::{Rect, direction},
     parallax::LayerView,
-    scene::{Depth, Emitter, Floor, Layer, Weather},
+    scene::{Depth, Emitter, Floor, Layer, Light, ReadTransform, Transform, Weather},
 };
 
 impl Gizmos<'_> {
@@ -19,6 +19,31 @@ impl Gizmos<'_> {
             self.line(DebugKind::Depth, position, seen);
             self.push(DebugKind::Depth, DebugFigure::Circle(seen.into(), 0.0));
         }
+    }
+
+    /// Outlines a light that rides on a transform.
+    pub fn add_light(&mut self, transform: &impl ReadTransform, light: &Light) {
+        let Some((layer, scale)) = self.plane_of(light.layer, light.depth) else { return };
+        let Transform { position, rotation, scale: stretch } = Transform::read(transform);
+        let center =
+            DVec2::from(position) + direction(rotation).rotate(DVec2::from(light.position) * DVec2::from(stretch));
+        let copy = layer.nearest_copy((center * scale).into());
+        let seen = |offset: DVec2| DVec2::from(layer.layer_to_world(copy.apply(((center + offset) * scale).into())));
+        let middle = seen(DVec2::ZERO);
+        self.push(DebugKind::Light, DebugFigure::Circle(middle.into(), seen(DVec2::X * light.radius).distance(middle)));
+        for side in [-0.5, 0.5].into_iter().filter(|_| light.cone < std::f64::consts::TAU) {
+            let aim = direction(light.direction + light.spin * self.view.time + side * light.cone)
+                * DVec2::from(stretch).signum();
+            self.line(DebugKind::Light, middle, seen(direction(rotation).rotate(aim) * light.radius));
+        }
+    }
+
+    /// The view of a layer or of a plane at a depth, and that plane's units to one of the thing that is on it.
+    fn plane_of(&self, layer: LayerId, depth: Option<f64>) -> Option<(LayerView, f64)> {
+        let own = self.stage.layers.get(layer)?;
+        Some(depth.map_or((self.view.layer(own), 1.0), |depth| {
+            (self.view.layer(&Layer::new("").with_depth(depth)), 1.0 / depth)
+        }))
     }
 
     /// Outlines water that is seen from above, and that covers `bounds` on a layer.
@@ -62,7 +87,7 @@ impl Outline for Floor {
 impl Outline for Weather {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         let view = gizmos.view;
-        let wind = if self.obeys_zones { view.climate.now.wind } else { DVec2::ZERO };
+        let wind = if self.obeys_zones { view.air.wind } else { DVec2::ZERO };
         let velocity = (DVec2::from(self.velocity_at(view.time)) + wind) * DVec2::new(1.0, view.projection.y_sign);
         let center = view.projection.center;
         for depth in self.depth {
@@ -78,11 +103,7 @@ impl Outline for Weather {
 impl Outline for Emitter {
     fn outline(&self, gizmos: &mut Gizmos<'_>) {
         const SEGMENTS: u8 = 12;
-        let Some(own) = gizmos.stage.layers.get(self.layer) else { return };
-        let (layer, scale): (LayerView, f64) = match self.depth {
-            Some(depth) => (gizmos.view.layer(&Layer::new("").with_depth(depth)), 1.0 / depth),
-            None => (gizmos.view.layer(own), 1.0),
-        };
+        let Some((layer, scale)) = gizmos.plane_of(self.layer, self.depth) else { return };
         let (birthplace, turn) = self.birthplace();
         let copy = layer.nearest_copy((birthplace * scale).into());
         let down = DVec2::new(1.0, layer.projection.y_sign);

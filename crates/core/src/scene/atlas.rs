@@ -131,6 +131,15 @@ impl Textures {
         Ok((self.insert(rect, vec![Piece { texture: id, rect, origin: [0; 2], allocation: None }]), id))
     }
 
+    /// Adds an image for a camera to [draw into](crate::Camera::target), and for sprites to show.
+    pub fn add_target(&mut self, size: [u32; 2]) -> Result<Image, ImageError> {
+        const SIDE_LIMIT: u32 = 8192;
+        if size[0].max(size[1]) > SIDE_LIMIT {
+            return Err(ImageError::TargetSize(size));
+        }
+        self.add_external(size).map(|(image, _)| image)
+    }
+
     /// Replaces all the pixels of an image, keeping its size. If `image` is a region, its whole image is replaced.
     pub fn update(&mut self, image: Image, rgba: &[u8]) -> Result<(), ImageError> {
         let pieces = self.pieces(image).to_vec();

@@ -72,6 +72,8 @@ impl Image {
 pub enum ImageError {
     /// The image's width or height is 0 or more than [`Image::SIDE_LIMIT`].
     Size([u32; 2]),
+    /// An image for a camera to draw into has a side of more than 8,192 pixels.
+    TargetSize([u32; 2]),
     /// The pixel data does not have exactly four bytes for each texel.
     #[non_exhaustive]
     Length {
@@ -91,6 +93,9 @@ impl fmt::Display for ImageError {
         match self {
             Self::Size([width, height]) => {
                 write!(f, "the image is {width} x {height}, but each side must be from 1 to {}", Image::SIDE_LIMIT)
+            }
+            Self::TargetSize([width, height]) => {
+                write!(f, "a camera cannot draw into {width} x {height}; a side can be 8192")
             }
             Self::Length { expected, found } => write!(f, "the image needs {expected} bytes of RGBA, but has {found}"),
             Self::NotStored => f.write_str("the image is external or has been removed"),

@@ -1,5 +1,5 @@
 use crate::{
-    frame::{Color, MaterialId},
+    frame::{Color, LayerId, MaterialId},
     math::{Rect, finite_or, per_axis},
     scene::{Parallax, Repeat, Water, tiles::IgnoredByEq},
 };
@@ -50,6 +50,16 @@ pub struct Layer {
     /// Whether depth of field blurs the layer when it is out of focus. Blur is off for the `tip` and `debug` layers.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub blur: bool,
+    /// Whether a camera's ambient colour and the lights fall on the layer. Turn this off for a moon or a sky. It is off
+    /// for the `tip` and `debug` layers.
+    #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
+    pub lit: bool,
+    /// A material for the layer's whole picture, in which `image(uv)` reads that picture.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub effect: MaterialId,
+    /// Shows the layer only where the sprites of another layer are, or only where they are not.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub mask: Option<LayerMask>,
     /// Whether water mirrors the layer. This is off for the `tip` and `debug` layers.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub reflected: bool,
@@ -63,6 +73,23 @@ pub struct Layer {
     /// The autoscroll progress at the last change of speed. `None` until the stage has first advanced with this layer.
     #[cfg_attr(feature = "serde", serde(skip))]
     autoscrolled: IgnoredByEq<Option<Autoscrolled>>,
+}
+
+/// The layer whose sprites mask another, by their alpha. A layer that is used as a mask is neither drawn nor picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerMask {
+    /// The masked layer shows only inside the sprites of this layer.
+    Inside(LayerId),
+    /// The sprites of this layer cut holes in the masked layer.
+    Outside(LayerId),
+}
+
+impl LayerMask {
+    /// The layer whose sprites are the mask.
+    pub const fn layer(self) -> LayerId {
+        let (Self::Inside(layer) | Self::Outside(layer)) = self;
+        layer
+    }
 }
 
 /// The distance that a layer's autoscroll had covered at a time, and the speed at which it has scrolled since.
@@ -90,6 +117,9 @@ impl Layer {
             depth: None,
             fog: true,
             blur: true,
+            lit: true,
+            effect: MaterialId::NONE,
+            mask: None,
             reflected: true,
             water: None,
             material: MaterialId::NONE,
@@ -104,6 +134,9 @@ impl Layer {
         with_tint => tint: Color,
         with_fog => fog: bool,
         with_blur => blur: bool,
+        with_lit => lit: bool,
+        with_effect => effect: MaterialId,
+        with_mask => mask: LayerMask as Some,
         with_reflected => reflected: bool,
         with_water => water: Water as Some,
     }

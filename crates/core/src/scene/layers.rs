@@ -83,6 +83,11 @@ impl Layers {
         self.order.iter().map(|&id| (id, &self[id]))
     }
 
+    /// Whether another layer uses this one as its mask.
+    pub(crate) fn is_mask(&self, id: LayerId) -> bool {
+        self.slots.iter().flatten().any(|(_, layer)| layer.mask.is_some_and(|mask| mask.layer() == id))
+    }
+
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Layer> {
         self.slots.iter_mut().flatten().map(|(_, layer)| layer)
     }
@@ -118,7 +123,7 @@ impl Default for Layers {
         let slot = |(id, name)| {
             let is_in_the_scene = id != LayerId::TIP && id != LayerId::DEBUG;
             let layer = Layer::new(name).with_pickable(id != LayerId::DEBUG);
-            Some((id, layer.with_blur(is_in_the_scene).with_reflected(is_in_the_scene)))
+            Some((id, layer.with_blur(is_in_the_scene).with_lit(is_in_the_scene).with_reflected(is_in_the_scene)))
         };
         Self { slots: STANDARD.map(slot).into(), order: STANDARD.map(|(id, _)| id).into() }
     }

@@ -10,6 +10,8 @@ mod interpolate;
 mod isometric;
 mod layer;
 mod layers;
+mod light;
+mod look;
 mod mosaic;
 mod particles;
 mod scrolling;
@@ -29,8 +31,10 @@ pub use self::{
     image_swap::ImageSwap,
     interpolate::Interpolator,
     isometric::Isometric,
-    layer::Layer,
+    layer::{Layer, LayerMask},
     layers::{LayerError, Layers},
+    light::{Light, Occluder},
+    look::{ColorTable, ColorTableId, ColorTables, Day, Fog, Grade, Look},
     mosaic::Mosaic,
     particles::{Emitter, ParticleShape, ParticleStyle, Stops, Weather},
     scrolling::{Parallax, Repeat},
@@ -44,6 +48,8 @@ pub use self::{
 pub(crate) use self::{
     atlas::{Piece, Placements},
     interpolate::{Track, part_of_step_behind},
+    light::OccluderOutline,
+    look::LookMix,
     particles::Births,
     sprite::Shape,
     tiles::{CellRange, IgnoredByEq},

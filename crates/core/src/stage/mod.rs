@@ -8,7 +8,7 @@ use self::storage::{AnyPool, TypeMap};
 use crate::{
     frame::{Color, Filter, Materials},
     math::{clamp, finite_or, safe_step},
-    scene::{Emitter, Layers, Textures, Transition, WorldWrap},
+    scene::{ColorTables, Day, Emitter, Layers, Textures, Transition, WorldWrap},
 };
 
 /// The state that all systems share and that is not a component: layers, textures, the screen's size and the clock.
@@ -23,6 +23,10 @@ pub struct Stage {
     pub textures: Textures,
     /// Shaders for the wgpu renderer, by the ids that sprites, tile maps and layers have as their `material`.
     pub materials: Materials,
+    /// The colour tables that [grades](crate::Grade) refer to.
+    pub color_tables: ColorTables,
+    /// A cycle of light and colour, which every camera takes.
+    pub day: Option<Day>,
     /// The size of the render target in pixels. Set the size when the window is resized.
     pub screen_size: [u32; 2],
     /// The number of screen pixels per logical pixel: 2 on a typical high-density display.
@@ -90,6 +94,8 @@ impl Stage {
             layers: Layers::default(),
             textures: Textures::default(),
             materials: Materials::default(),
+            color_tables: ColorTables::default(),
+            day: None,
             screen_size,
             scale_factor: 1.0,
             wrap: WorldWrap::NONE,

@@ -67,6 +67,8 @@ impl<'a> Spawner<'a> {
         self.add_optional(item.mosaic.map(|mosaic| *mosaic));
         self.add_optional(item.drift.map(|drift| *drift));
         self.add_optional(item.depth);
+        self.add_optional(item.light.map(|light| *light));
+        self.add_optional(item.occluder);
         self.add_optional(item.tiles.map(|tiles| *tiles));
         self.add_optional(item.object);
         self.add_optional(item.still.then_some(Still));

@@ -12,7 +12,7 @@ use multiplane_core::{
     Transform,
 };
 
-use super::{Draft, Item, MapData, MapLayer, MapObject, SharedLayers, bounds::CAMERA_BOUNDS, property};
+use super::{Draft, Item, MapData, MapLayer, MapObject, SharedLayers, bounds::CAMERA_BOUNDS, lighting, property};
 use crate::{
     Files, encoding,
     images::Images,
@@ -33,6 +33,8 @@ pub(super) struct Builder<'a> {
     pub layers: SharedLayers,
     /// The id of the level that is being read.
     pub level: String,
+    /// Whether solid tiles cast shadows even if the map has no light with shadows.
+    pub has_shadows: bool,
     y_up: bool,
     empty_stage: Layers,
     /// The paths in `map.files`, as a set, so that the check for duplicates is quick.
@@ -54,6 +56,7 @@ impl<'a> Builder<'a> {
             images,
             layers: SharedLayers::default(),
             level: String::new(),
+            has_shadows: false,
             y_up,
             empty_stage: Layers::default(),
             named_files: HashSet::new(),
@@ -73,12 +76,19 @@ impl<'a> Builder<'a> {
             return Err(damage);
         }
         self.map.extent = self.rect_on_stage(self.map.extent);
+        for item in &mut self.map.items {
+            if let Err(problem) = lighting::add_light(item, &self.map.file, self.y_up) {
+                self.warnings.add_damage(problem);
+            }
+            self.has_shadows |= item.light.as_ref().is_some_and(|light| light.shadows);
+        }
         self.map.warnings.extend(self.warnings.into_list(&self.map.file));
         // A camera ignores unusable bounds and keeps to the whole map, so only this warning reveals the mistake.
         if self.map.objects().any(|(_, object)| object.has_name_or_class(CAMERA_BOUNDS)) {
             self.map.warnings.extend(self.map.bounds_named(CAMERA_BOUNDS).err());
         }
-        Ok(Draft { map: self.map, layers: self.layers, empty_stage: self.empty_stage, images: self.images, damage })
+        let Self { map, layers, empty_stage, images, has_shadows, .. } = self;
+        Ok(Draft { map, layers, empty_stage, images, has_shadows, damage })
     }
 
     pub fn read(&mut self, path: &Path) -> Result<String, Fault> {

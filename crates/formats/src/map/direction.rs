@@ -4,8 +4,12 @@ use std::path::Path;
 
 use multiplane_core::{Key, Rail, Zone};
 
-use super::{MapObject, ObjectShape, Property, object::Objects};
-use crate::{Problem, problem::quoted};
+use super::{
+    MapObject, ObjectShape, Property,
+    object::Objects,
+    settings::{Settings, problem},
+};
+use crate::Problem;
 
 const ZONE: &str = "camera_zone";
 const ROOM: &str = "camera_room";
@@ -30,6 +34,7 @@ pub(crate) fn zone_of(
 }
 
 fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zone, String> {
+    let settings = Settings(&object.properties);
     let bounds = object.bounds();
     let [width, height] = bounds.size();
     let is_on_bounds =
@@ -43,18 +48,19 @@ fn read_zone(object: &MapObject, key: Key, find_shot: FindShot<'_>) -> Result<Zo
         ObjectShape::Rectangle if object.outline.iter().all(is_on_bounds) => Zone::rect(key, bounds),
         _ => Zone::polygon(key, object.outline.iter().copied()).map_err(|error| error.to_string())?,
     };
-    zone.priority = number(object, "priority", -1e6..=1e6)?.unwrap_or(0.0) as i32;
-    zone.soft_edge = number(object, "soft_edge", 0.0..=1e9)?.unwrap_or(0.0);
-    zone.margin = number(object, "margin", 0.0..=1e9)?.unwrap_or(zone.margin);
-    zone.zoom = number(object, "zoom", 1e-4..=1e4)?;
-    let offset = [number(object, "offset_x", -1e9..=1e9)?, number(object, "offset_y", -1e9..=1e9)?];
+    zone.priority = settings.number("priority", -1e6..=1e6)?.unwrap_or(0.0) as i32;
+    zone.soft_edge = settings.number("soft_edge", 0.0..=1e9)?.unwrap_or(0.0);
+    zone.margin = settings.number("margin", 0.0..=1e9)?.unwrap_or(zone.margin);
+    zone.zoom = settings.number("zoom", 1e-4..=1e4)?;
+    let offset = [settings.number("offset_x", -1e9..=1e9)?, settings.number("offset_y", -1e9..=1e9)?];
     zone.offset = (offset != [None; 2]).then(|| offset.map(Option::unwrap_or_default));
-    zone.lock = [flag(object, "lock_x")?, flag(object, "lock_y")?];
-    // A game may use this name for its own purposes, such as `weather = "rain"`, so only a fraction counts.
-    zone.weather = number(object, "weather", 0.0..=1.0).unwrap_or(None);
-    let wind = [number(object, "wind_x", -1e6..=1e6)?, number(object, "wind_y", -1e6..=1e6)?];
+    zone.lock = [settings.flag("lock_x")?, settings.flag("lock_y")?];
+    // A game may use "weather" and "ambient" for its own purposes, so a value of another kind is no error.
+    zone.weather = settings.number("weather", 0.0..=1.0).unwrap_or(None);
+    let wind = [settings.number("wind_x", -1e6..=1e6)?, settings.number("wind_y", -1e6..=1e6)?];
     zone.wind = (wind != [None; 2]).then(|| wind.map(Option::unwrap_or_default));
-    zone.shot = match property(object, "shot") {
+    zone.look.ambient = settings.color("ambient").unwrap_or(None);
+    zone.shot = match settings.get("shot") {
         None => None,
         Some(Property::Text(name)) => find_shot(name)?,
         Some(_) => return Err("shot must be a shot's name".into()),
@@ -70,6 +76,7 @@ pub(crate) fn rail_named(objects: impl Objects, name: &str, file: &Path) -> Resu
 }
 
 fn read_rail(object: &MapObject) -> Result<Rail, String> {
+    let settings = Settings(&object.properties);
     // An LDtk entity is always a rectangle, so the rail's points come from the entity's `points` field.
     let name = object.properties.keys().find(|name| name.eq_ignore_ascii_case("points"));
     let field = name.map_or(&[][..], |name| object.details.points(name));
@@ -80,41 +87,12 @@ fn read_rail(object: &MapObject) -> Result<Rail, String> {
     }
     let mut points =
         if field.is_empty() { object.outline.to_vec() } else { [&[object.bounds().center()], field].concat() };
-    if flag(object, "closed")? || field.is_empty() && object.shape != ObjectShape::Polyline {
+    if settings.flag("closed")? || field.is_empty() && object.shape != ObjectShape::Polyline {
         points.extend(points.first().copied());
     }
-    let rail = if flag(object, "straight")? { Rail::new(points) } else { Rail::curve(points) };
+    let rail = if settings.flag("straight")? { Rail::new(points) } else { Rail::curve(points) };
     let mut rail = rail.map_err(|error| error.to_string())?;
-    rail.half_life = number(object, "half_life", 0.0..=1e9)?.unwrap_or(rail.half_life);
-    rail.speed = number(object, "speed", -1e9..=1e9)?;
+    rail.half_life = settings.number("half_life", 0.0..=1e9)?.unwrap_or(rail.half_life);
+    rail.speed = settings.number("speed", -1e9..=1e9)?;
     Ok(rail)
-}
-
-fn problem(object: &MapObject, file: &Path, cause: &str) -> Problem {
-    let [x, y] = object.bounds().min;
-    let name = if object.name.is_empty() { &object.class } else { &object.name };
-    Problem::new(file, format!("in the object {} (id {}, at {x}, {y}), {cause}", quoted(name), object.id))
-}
-
-/// Finds a property in any letter case, since LDtk may capitalise field names. Null and empty values count as missing.
-fn property<'a>(object: &'a MapObject, key: &str) -> Option<&'a Property> {
-    let found = object.properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
-    found.filter(|&value| *value != Property::None && !matches!(value, Property::Text(text) if text.is_empty()))
-}
-
-fn number(object: &MapObject, key: &str, range: std::ops::RangeInclusive<f64>) -> Result<Option<f64>, String> {
-    let read = |value: &Property| {
-        let number = value.number().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("{key} must be a number from {} to {}", range.start(), range.end()))
-    };
-    property(object, key).map(read).transpose()
-}
-
-fn flag(object: &MapObject, key: &str) -> Result<bool, String> {
-    match property(object, key) {
-        None => Ok(false),
-        Some(Property::Bool(flag)) => Ok(*flag),
-        Some(Property::Text(text)) if ["true", "false"].contains(&text.as_str()) => Ok(text == "true"),
-        Some(_) => Err(format!("{key} must be true or false")),
-    }
 }

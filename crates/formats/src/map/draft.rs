@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use multiplane_core::{Image, LayerId, Layers, Stage, scene::ImageSwap};
 
-use super::{MapData, SharedLayers};
+use super::{MapData, SharedLayers, lighting};
 use crate::{
     images::{ImageTable, Images},
     problem::{Problem, Result},
@@ -18,6 +18,8 @@ pub(crate) struct Draft {
     /// A scratch layer list, which allocates the placeholder layer ids.
     pub(super) empty_stage: Layers,
     pub(super) images: Images,
+    /// Whether the solid tiles get occluders.
+    pub(super) has_shadows: bool,
     /// The first problem that caused a part of the map to be left out.
     pub(super) damage: Option<Problem>,
 }
@@ -58,6 +60,9 @@ impl Draft {
         stage.layers = layers;
         *shared = sharing;
         replace_placeholders(&mut map, &ids, swapped.into());
+        if self.has_shadows {
+            lighting::add_occluders(&mut map, stage.y_up, |_| None);
+        }
         Ok((map, images))
     }
 }
@@ -78,6 +83,9 @@ fn replace_placeholders(map: &mut MapData, layers: &HashMap<LayerId, LayerId>, i
         if let Some(tiles) = &mut item.tiles {
             tiles.layer = layers[&tiles.layer];
             swap.apply_to_tile_map(tiles);
+        }
+        if let Some(light) = &mut item.light {
+            light.layer = layers[&light.layer];
         }
         if let Some(object) = &mut item.object {
             object.layer = layers[&object.layer];

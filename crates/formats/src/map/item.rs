@@ -1,4 +1,4 @@
-use multiplane_core::{Animation, Depth, Drift, Key, Mosaic, Sprite, TileMap, Transform};
+use multiplane_core::{Animation, Depth, Drift, Key, Light, Mosaic, Occluder, Sprite, TileMap, Transform};
 
 use super::MapObject;
 
@@ -23,6 +23,10 @@ pub struct Item {
     pub drift: Option<Box<Drift>>,
     /// The sprite's own depth, if it is placed by its world position and a depth.
     pub depth: Option<Depth>,
+    /// The light of a map's `scene_light` object, which rides on the item's transform.
+    pub light: Option<Box<Light>>,
+    /// The shape that casts the item's shadows.
+    pub occluder: Option<Occluder>,
     /// The tile map, if the item is one.
     pub tiles: Option<Box<TileMap>>,
     /// The name, shape and properties of an item that is a map object.
@@ -41,6 +45,8 @@ impl Item {
             mosaic: None,
             drift: None,
             depth: None,
+            light: None,
+            occluder: None,
             tiles: None,
             object: None,
             still: false,

@@ -45,6 +45,7 @@ impl Source {
 
     /// Reads the level with this index, or all the levels if `level` is `None`.
     pub fn build(&self, builder: &mut Builder<'_>, level: Option<usize>, options: MapOptions) -> Result<()> {
+        builder.has_shadows = options.shadows;
         match self {
             Self::Map(map) => map.build(builder, options),
             Self::World(world) => world.build(builder, level, options),

@@ -1,13 +1,13 @@
 //! Reads a scene's `[camera]` or `[[camera]]` tables, and their `[[camera.shot]]` tables.
 
-use multiplane_core::{Behaviors, Camera, Director, Focus, Fog, Key, Scaling, Shot, Split};
+use multiplane_core::{Behaviors, Camera, Director, Focus, Key, Scaling, Shot, Split};
 
-use super::{CameraData, Reader, Table, Value, behaviors, direction};
+use super::{CameraData, Reader, Table, Value, behaviors, direction, look, material};
 use crate::problem::{Result, quoted};
 
 const SCREEN_KEYS: &[&str] = &[
     "pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot",
-    "dolly", "fog", "focus", "split", "sequence", "blend",
+    "dolly", "fog", "focus", "split", "sequence", "blend", "ambient", "grade", "effect", "to_image",
 ];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
 /// The behaviour keys that still have an effect on a camera that has shots.
@@ -16,9 +16,26 @@ type Preset = fn() -> Behaviors;
 const PRESETS: &[(&str, Preset)] =
     &[("platformer", Behaviors::platformer), ("top_down", Behaviors::top_down), ("runner", Behaviors::runner)];
 const CAMERA_LIMIT: usize = 64;
+const IMAGE_SIDE_LIMIT: u32 = 2048;
 
-pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
-    let tables = root.at_most(CAMERA_LIMIT, "camera", &[SCREEN_KEYS, POSE_KEYS, behaviors::KEYS].concat())?;
+/// Returns the cameras' tables, with those that draw on the screen first. Adds the images that the others draw into, so
+/// that sprites can name them.
+pub(super) fn tables<'a>(reader: &mut Reader<'_>, root: &Table<'a>) -> Result<Vec<Table<'a>>> {
+    let mut tables = root.at_most(CAMERA_LIMIT, "camera", &[SCREEN_KEYS, POSE_KEYS, behaviors::KEYS].concat())?;
+    tables.sort_by_key(|table| table.value("to_image").is_some());
+    for (table, size) in tables.iter().filter_map(|table| Some((table, table.value("to_image")?))) {
+        let image = reader.stage.textures.add_target(size.pair(|side| side.count(1..=IMAGE_SIDE_LIMIT))?);
+        let image = image.map_err(|error| size.problem(error))?;
+        reader.camera_images.insert(table.need("name", Value::text)?.into(), image);
+    }
+    Ok(tables)
+}
+
+pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<()> {
+    if tables.iter().all(|table| table.value("to_image").is_some()) {
+        let key = reader.take_keys(1);
+        reader.scene.cameras.push(CameraData::new(key, Camera::default()));
+    }
     for (table, order) in tables.iter().zip(0..) {
         let camera = on_screen(reader, table)?.with_order(order);
         let mut data = read(reader, table, camera)?;
@@ -35,7 +52,9 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
             }
         }
         let has_focus = data.camera.lens.focus.is_some();
-        if let Some((sequence, period)) = table.get("sequence", |value| direction::sequence(value, has_focus))? {
+        if let Some((sequence, period)) =
+            table.get("sequence", |value| direction::sequence(reader, value, has_focus))?
+        {
             data.sequence = Some(sequence);
             data.sequence_period = period;
         }
@@ -60,10 +79,6 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
             director.blends = rules;
         }
     }
-    if tables.is_empty() {
-        let key = reader.take_keys(1);
-        reader.scene.cameras.push(CameraData::new(key, Camera::default()));
-    }
     Ok(())
 }
 
@@ -86,7 +101,13 @@ fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
     table.set("hide", &mut camera.hidden_layers, |names| names.list(|name| reader.layer_named(name)))?;
     camera.background = table.get("background", Value::color)?;
     table.set("dolly", &mut camera.lens.dolly, Value::flag)?;
-    camera.lens.fog = table.get("fog", fog)?;
+    camera.lens.fog = table.get("fog", look::fog)?;
+    table.set("ambient", &mut camera.lens.ambient, Value::color)?;
+    table.set("grade", &mut camera.lens.grade, |grade| look::grade(reader, grade))?;
+    table.set("effect", &mut camera.effect, |name| material::named(reader, name))?;
+    if table.value("to_image").is_some() {
+        camera.target = reader.camera_images.get(table.need("name", Value::text)?).copied();
+    }
     camera.lens.focus = table.get("focus", focus)?;
     camera.scaling = match table.one_of(&["pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art"])? {
         Some(("fixed_height", height)) => Scaling::FixedHeight(height.length()?),
@@ -97,11 +118,6 @@ fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
         None => camera.scaling,
     };
     Ok(camera)
-}
-
-fn fog(value: Value<'_>) -> Result<Fog> {
-    let table = value.table(&["color", "density"])?;
-    Ok(Fog::new(table.need("color", Value::color)?, table.need("density", Value::amount)?))
 }
 
 fn focus(value: Value<'_>) -> Result<Focus> {

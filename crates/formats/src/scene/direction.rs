@@ -1,8 +1,10 @@
 //! Reads a camera's `rail`, `split`, `sequence` and `blend` keys, and an event's `transition` key.
 
-use multiplane_core::{BlendRule, Cue, Curve, Key, Rail, RailPoint, Sequence, Split, Transition, TransitionShape};
+use multiplane_core::{
+    BlendRule, Cue, Curve, Key, Look, Rail, RailPoint, Sequence, Split, Transition, TransitionShape,
+};
 
-use super::{Reader, Table, Value, zone::shot_named};
+use super::{Reader, Table, Value, look, zone::shot_named};
 use crate::problem::Result;
 
 const CUE_LIMIT: usize = 1024;
@@ -80,9 +82,9 @@ fn curve(value: Value<'_>) -> Result<Curve> {
 }
 
 /// Reads a sequence, and the seconds after which the sequence repeats, if it does.
-pub(super) fn sequence(value: Value<'_>, has_focus: bool) -> Result<(Sequence, Option<f64>)> {
+pub(super) fn sequence(reader: &mut Reader<'_>, value: Value<'_>, has_focus: bool) -> Result<(Sequence, Option<f64>)> {
     let table = value.table(&["time", "every", "free", "cues"])?;
-    let steps = table.need("cues", |list| list.list_of_at_most(CUE_LIMIT, |step| cues(step, has_focus)))?;
+    let steps = table.need("cues", |list| list.list_of_at_most(CUE_LIMIT, |step| cues(reader, step, has_focus)))?;
     if steps.is_empty() {
         return Err(value.problem("a sequence needs at least one cue"));
     }
@@ -94,8 +96,8 @@ pub(super) fn sequence(value: Value<'_>, has_focus: bool) -> Result<(Sequence, O
 }
 
 /// Reads one step of a sequence as cues that play together. A step with only a time is a pause.
-fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
-    let table = value.table(&["time", "curve", "go_to", "zoom", "focus", "shake", "back"])?;
+fn cues(reader: &mut Reader<'_>, value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
+    let table = value.table(&[&["time", "curve", "go_to", "zoom", "focus", "shake", "back"], look::KEYS].concat())?;
     let seconds = table.need("time", Value::amount)?;
     let curve = table.get("curve", curve)?.unwrap_or_default();
     if let Some(focus) = table.value("focus").filter(|_| !has_focus) {
@@ -106,6 +108,7 @@ fn cues(value: Value<'_>, has_focus: bool) -> Result<Vec<Cue>> {
         table.get("go_to", Value::point)?.map(|point| Cue::go_to(point, seconds)),
         table.get("zoom", Value::zoom)?.map(|level| Cue::zoom(level, seconds)),
         table.get("focus", Value::depth)?.map(|depth| Cue::focus(depth, seconds)),
+        Some(look::read(reader, &table)?).filter(|&look| look != Look::default()).map(|look| Cue::look(look, seconds)),
     ];
     let shake = table.get("shake", Value::fraction)?.map(|trauma| Cue::shake(trauma, seconds));
     let together = shake.into_iter().chain(moves.into_iter().flatten().map(|cue| cue.with_curve(curve)));

@@ -1,6 +1,6 @@
 //! Reads a scene's `[[layer]]` tables.
 
-use multiplane_core::{Layer, LayerError, LayerId, Rect, Stage};
+use multiplane_core::{Layer, LayerError, LayerId, LayerMask, Rect, Stage};
 
 use super::{Reader, SceneData, Table, Value, floor, material};
 use crate::{
@@ -11,7 +11,8 @@ use crate::{
 
 pub(super) const KEYS: &[&str] = &[
     "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor",
-    "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material", "reflected",
+    "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material", "reflected", "lit",
+    "casts_shadow", "effect", "mask", "holes",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
@@ -30,11 +31,15 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     }
     let id = find_or_add(reader, name, anchor).map_err(|cause| table.problem(cause))?;
     let material = table.get("material", |name| material::named(reader, name))?;
+    let effect = table.get("effect", |name| material::named(reader, name))?;
+    reader.casts_shadow.extend(table.get("casts_shadow", Value::flag)?.map(|casts| (id, casts)));
     let layer = &mut reader.stage.layers[id];
     if let Some(depth) = table.get("depth", Value::depth)? {
         *layer = layer.clone().with_depth(depth);
     }
     layer.material = material.unwrap_or(layer.material);
+    layer.effect = effect.unwrap_or(layer.effect);
+    table.set("lit", &mut layer.lit, Value::flag)?;
     table.set("fog", &mut layer.fog, Value::flag)?;
     table.set("blur", &mut layer.blur, Value::flag)?;
     table.set("reflected", &mut layer.reflected, Value::flag)?;
@@ -51,6 +56,18 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("visible", &mut layer.visible, Value::flag)?;
     table.set("pickable", &mut layer.pickable, Value::flag)?;
     table.set("tint", &mut layer.tint, Value::color)
+}
+
+/// Reads a layer's `mask` or `holes`.
+pub(super) fn add_mask(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
+    let Some((key, name)) = table.one_of(&["mask", "holes"])? else { return Ok(()) };
+    let (id, other) = (table.need("name", |name| reader.layer_named(name))?, reader.layer_named(name)?);
+    if id == other {
+        return Err(name.problem("a layer cannot mask itself"));
+    }
+    reader.stage.layers[id].mask =
+        Some(if key == "mask" { LayerMask::Inside(other) } else { LayerMask::Outside(other) });
+    Ok(())
 }
 
 /// Finds the standard layer or map layer with this name, or else adds a new layer.

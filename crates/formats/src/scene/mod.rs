@@ -13,6 +13,8 @@ mod grid;
 mod isometric;
 mod layer;
 mod layered;
+mod light;
+mod look;
 mod material;
 mod motion;
 mod particles;
@@ -75,8 +77,16 @@ pub fn read_scene_among(
     let of_layered_files = reader.layered.images.values().map(|(image, _)| image);
     reader.scene.additions = Additions {
         layers: reader.layers_by_name.into_values().collect(),
-        images: reader.images.table().values().chain(of_layered_files).copied().collect(),
+        images: reader
+            .images
+            .table()
+            .values()
+            .chain(of_layered_files)
+            .chain(reader.camera_images.values())
+            .copied()
+            .collect(),
         materials: reader.materials_by_name.into_values().collect(),
+        color_tables: reader.color_tables.into_values().collect(),
     };
     Ok(reader.scene)
 }

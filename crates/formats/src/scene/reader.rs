@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use multiplane_core::{Blend, Filter, Image, Key, LayerId, Stage};
+use multiplane_core::{Blend, ColorTableId, Filter, Image, Key, LayerId, Stage};
 
 use super::{SceneData, Table, Value};
 use crate::{
@@ -31,6 +31,11 @@ pub(super) struct Reader<'a> {
     pub images: Images,
     pub layered: LayeredFiles,
     pub materials_by_name: BTreeMap<String, multiplane_core::MaterialId>,
+    pub color_tables: HashMap<PathBuf, ColorTableId>,
+    /// The images that cameras draw into, by the cameras' names.
+    pub camera_images: BTreeMap<String, Image>,
+    /// The `casts_shadow` of each layer that has that key.
+    pub casts_shadow: HashMap<LayerId, bool>,
     sprites_by_name: HashMap<String, Key>,
     /// The layers that the scene and its map have added, by their names in the file. On the stage, a layer has a number
     /// appended if another load has taken its name.
@@ -47,6 +52,9 @@ impl<'a> Reader<'a> {
             images: Images::default(),
             layered: LayeredFiles::default(),
             materials_by_name: BTreeMap::new(),
+            color_tables: HashMap::new(),
+            camera_images: BTreeMap::new(),
+            casts_shadow: HashMap::new(),
             sprites_by_name: HashMap::new(),
             layers_by_name: HashMap::new(),
         }

@@ -3,8 +3,8 @@
 use multiplane_core::{Rect, Scaling, WorldWrap};
 
 use super::{
-    Reader, SceneEvent, Table, Value, WalkableGrid, camera, comments, event, floor, grid, layer, material, particles,
-    reader::FILTERS, sprite, syntax, value::Source, zone,
+    Reader, SceneEvent, Table, Value, WalkableGrid, camera, comments, event, floor, grid, layer, light, look, material,
+    particles, reader::FILTERS, sprite, syntax, value::Source, zone,
 };
 use crate::{
     encoding,
@@ -16,7 +16,7 @@ use crate::{
 const VERSION: i64 = 1;
 const KEYS: &[&str] = &[
     "version", "background", "filter", "world", "isometric", "camera", "layer", "grid", "sprite", "comments", "event",
-    "shake_strength", "map", "material", "caption", "zone", "motion", "floor", "weather", "emitter",
+    "shake_strength", "map", "material", "caption", "zone", "motion", "floor", "weather", "emitter", "light", "day",
 ];
 const TEXT_LIMIT: usize = 32 << 20;
 
@@ -45,28 +45,34 @@ impl Reader<'_> {
         for table in &grids {
             grid::add(self, table)?;
         }
+        let cameras = camera::tables(self, &root)?;
         let sprites = root.tables("sprite", sprite::KEYS)?;
         for table in &sprites {
             sprite::add(self, table)?;
         }
-        camera::add_all(self, &root)?;
+        camera::add_all(self, &cameras)?;
         if root.value("background").is_none() {
             self.show_map_background();
         }
         for table in &root.tables("comments", comments::KEYS)? {
             comments::add(self, table)?;
         }
-        zone::add_all(self, &root.tables("zone", zone::KEYS)?)?;
+        zone::add_all(self, &root.tables("zone", &[zone::KEYS, look::KEYS].concat())?)?;
         floor::add_all(self, &root)?;
         particles::add_all(self, &root)?;
+        light::add_all(self, &root)?;
+        if let Some(day) = root.get("day", |day| look::day(self, day))? {
+            self.stage.day = Some(day);
+        }
         for table in &root.tables("event", event::KEYS)? {
             let events = SceneEvent::read(table, self)?;
             self.scene.events.extend(events);
         }
 
-        // These keys are read last, since they can refer to a sprite or camera anywhere in the file.
+        // These keys are read last, since they can refer to a layer, sprite or camera anywhere in the file.
         for table in &layers {
             layer::fit_repeat(self, table, existing)?;
+            layer::add_mask(self, table)?;
         }
         for (index, table) in sprites.iter().enumerate() {
             sprite::add_control(self, table, index)?;
@@ -118,7 +124,7 @@ impl Reader<'_> {
     fn show_map_background(&mut self) {
         let Some(color) = self.scene.map.as_ref().and_then(|map| map.background) else { return };
         let mut covered: Vec<Rect> = Vec::new();
-        for data in self.scene.cameras.iter_mut().filter(|data| data.shot.is_none()) {
+        for data in self.scene.cameras.iter_mut().filter(|data| data.shot.is_none() && data.camera.target.is_none()) {
             let camera = &mut data.camera;
             // A camera that overlaps an earlier camera gets no background, which would hide the earlier camera's
             // picture.

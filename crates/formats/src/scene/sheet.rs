@@ -19,6 +19,15 @@ pub(super) struct Sheet {
 impl Sheet {
     /// Loads a sprite's image and its grid of frames. Returns `None` for a sprite with no image.
     pub fn read(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Option<Self>> {
+        if let Some(("camera", name)) = table.one_of(&["image", "camera"])? {
+            table.one_of(&["camera", "region", "sheet", "image_layer"])?;
+            let images = reader.camera_images.iter().map(|(name, &image)| (name.as_str(), image));
+            return Ok(Some(Self {
+                image: name.look_up("camera with to_image", images)?,
+                grid: [1, 1],
+                anchor: [0.5; 2],
+            }));
+        }
         let Some(name) = table.value("image") else {
             if let Some(value) = table.value("region").or(table.value("sheet")).or(table.value("image_layer")) {
                 return Err(value.problem(NEEDS_IMAGE));

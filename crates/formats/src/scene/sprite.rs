@@ -1,6 +1,6 @@
 //! Reads a scene's `[[sprite]]` tables: a sprite's appearance, and the keys that place and move the sprite.
 
-use multiplane_core::{CameraZone, Drift, Image, Sprite, Transform};
+use multiplane_core::{Blend, CameraZone, Drift, Image, Sprite, Transform};
 
 use super::{
     MotionAnimation, Movement, Placement, Reader, SpriteControl, SpriteData, Table, Value, grid, material,
@@ -13,6 +13,7 @@ pub(super) const KEYS: &[&str] = &[
     "name", "layer", "image", "region", "sheet", "frame", "animation", "moving", "faces", "color", "size", "anchor",
     "flip", "rotation", "scale", "z", "blend", "filter", "visible", "sub_pixel", "position", "positions", "cell",
     "cells", "blocks", "scatter", "grid", "velocity", "path", "control", "drift", "image_layer", "material", "depth",
+    "lit", "casts_shadow", "camera",
 ];
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
@@ -37,6 +38,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let changes_depth =
         matches!(&movement, Some(Movement::Path(path)) if path.waypoints.iter().any(|to| to.depth.is_some()));
     let depth = depth.or(changes_depth.then_some([1.0; 2]));
+    let casts_shadow = table.get("casts_shadow", Value::flag)?;
     let faces_right = table.get("faces", |side| side.choice(&[("left", false), ("right", true)]))?;
 
     let grid = table.get("grid", |name| grid::named(&reader.scene.grids, name))?;
@@ -59,6 +61,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
         transform,
         drift,
         depth,
+        casts_shadow: casts_shadow.or(reader.casts_shadow.get(&sprite.layer).copied()).unwrap_or(false),
         still: movement.is_none() && depth.is_none(),
         name: table.get("name", Value::text)?.map(String::from),
         placement,
@@ -106,6 +109,9 @@ fn appearance(reader: &Reader<'_>, table: &Table<'_>, image: Option<(Image, [f32
     table.set("flip", &mut sprite.flip, |flip| flip.pair(Value::flag))?;
     table.set("z", &mut sprite.z, |z| Ok(z.number()? as f32))?;
     table.set("blend", &mut sprite.blend, |blend| blend.choice(BLENDS))?;
+    if table.get("lit", Value::flag)? == Some(false) && sprite.blend == Blend::Normal {
+        sprite.blend = Blend::Unlit;
+    }
     table.set("material", &mut sprite.material, |name| material::named(reader, name))?;
     table.set("visible", &mut sprite.visible, Value::flag)?;
     table.set("sub_pixel", &mut sprite.sub_pixel, Value::flag)?;

@@ -2,7 +2,7 @@
 
 use multiplane_core::{Bounds, Key, Zone, Zones, Zoning};
 
-use super::{Reader, Table, Value, particles};
+use super::{Reader, Table, Value, look, particles};
 use crate::{
     map::direction,
     problem::{Result, unknown},
@@ -42,7 +42,7 @@ pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<(
     Ok(())
 }
 
-fn read(reader: &Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
+fn read(reader: &mut Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
     table.one_of(&["max", "radius", "polygon"])?;
     let mut zone = match table.one_of(&["min", "center", "polygon"])? {
         Some(("center", center)) => Zone::circle(key, center.point()?, table.need("radius", Value::length)?),
@@ -63,6 +63,7 @@ fn read(reader: &Reader<'_>, table: &Table<'_>, key: Key) -> Result<Zone> {
     zone.offset = table.get("offset", Value::point)?;
     zone.weather = table.get("weather", Value::fraction)?;
     zone.wind = table.get("wind", |wind| particles::downward(reader, wind))?;
+    zone.look = look::read(reader, table)?;
     zone.shot = table.get("shot", |name| shot_named(reader, name.text()?).map_err(|cause| name.problem(cause)))?;
     Ok(zone)
 }

@@ -4,7 +4,7 @@ mod laps;
 
 use std::collections::HashSet;
 
-use multiplane_core::{Emitter, Floor, LayerId, Parallax, Sprite, TileMap, Weather};
+use multiplane_core::{Emitter, Floor, LayerId, Light, Parallax, Sprite, TileMap, Weather};
 
 use self::laps::{Travel, whole_distances};
 use crate::content::Content;
@@ -46,6 +46,9 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
     let lap_seconds = (0..2).map(|axis| wrap[axis] / velocity[axis].abs()).find(|&lap| lap > 0.0 && lap.is_finite());
     let seconds = seconds.or(lap_seconds.map(|lap| lap.min((*LENGTHS.end()).into())));
     let laps = content.scene.laps(&content.world);
+    let day = content.stage.day.as_ref().map(|day| day.length);
+    let seconds =
+        seconds.or(day.map(|day| day.min((*LENGTHS.end()).into())).filter(|&day| day >= (*LENGTHS.start()).into()));
     let seconds = seconds.unwrap_or_else(|| best_length(&[0, 1].map(|axis| movers(content, axis, velocity)), &laps));
     let frames = (seconds * fps).round().max(1.0);
     let span = lap_seconds.map_or(frames / fps, |lap| (frames / fps / lap).round().max(1.0) * lap);
@@ -77,17 +80,24 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
         }
     }
     let longest_life = fit_space(content, span, velocity.map(|speed| speed * span));
+    if let Some((before, after)) = day.zip(content.stage.day.as_ref().map(|day| day.length))
+        && is_noticeable(before, after)
+    {
+        changes.push(format!("the day takes {:.1} s, not {:.1}", after / pace, before / pace));
+    }
     if content.follows_something() || !laps.is_empty() || longest_life > 0.0 {
         content.fast_forward((SETTLING_SECONDS.max(longest_life) / span).ceil() * span);
     }
     Loop { frames: frames as u64, changes, pace }
 }
 
-/// Makes the weather, the floors, the water and the steady emitters repeat every `seconds`, in which the camera travels
+/// Makes the weather, floors, water, lights, day and steady emitters repeat every `seconds`, in which the camera travels
 /// this far. Returns the longest life of those emitters' particles.
 fn fit_space(Content { world, stage, .. }: &mut Content, seconds: f64, travel: [f64; 2]) -> f64 {
     world.query_mut::<&mut Weather>().into_iter().for_each(|weather| weather.fit_to_loop(seconds, travel));
     world.query_mut::<&mut Floor>().into_iter().for_each(|floor| floor.fit_to_loop(seconds, travel[0]));
+    world.query_mut::<&mut Light>().into_iter().for_each(|light| light.fit_to_loop(seconds));
+    stage.day.iter_mut().for_each(|day| day.length = seconds / (seconds / day.length).round().max(1.0));
     let layers: Vec<LayerId> = stage.layers.iter().map(|(id, _)| id).collect();
     for id in layers {
         let layer = &mut stage.layers[id];

@@ -101,6 +101,15 @@ fn spawn_space(data: &mut SceneData, spawner: &mut Spawner<'_>) {
         spawner.components.add(data.emitter);
         spawner.insert(data.key);
     }
+    for data in data.lights.drain(..) {
+        if let Some(sprite) = data.on {
+            let parent = Parent::new(spawner.entity(sprite));
+            spawner.add_transform(Transform::default());
+            spawner.components.add(parent);
+        }
+        spawner.components.add(data.light);
+        spawner.insert(data.key);
+    }
 }
 
 fn spawn_grid(data: &GridData, spawner: &mut Spawner<'_>) {

@@ -5,6 +5,7 @@ use multiplane_core::*;
 use super::Case;
 
 const SIZE: [u32; 2] = [160, 120];
+const DUSK: Color = Color::rgb(70, 80, 130);
 
 struct Scene {
     stage: Stage,
@@ -13,6 +14,9 @@ struct Scene {
     weather: Vec<Weather>,
     emitters: Vec<Emitter>,
     floors: Vec<Floor>,
+    lights: Vec<Light>,
+    /// The sprites that also cast shadows, as indices into `sprites`.
+    occluders: Vec<usize>,
 }
 
 fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case {
@@ -23,6 +27,8 @@ fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case 
         weather: Vec::new(),
         emitters: Vec::new(),
         floors: Vec::new(),
+        lights: Vec::new(),
+        occluders: Vec::new(),
     };
     scene.stage.background = Color::rgb(40, 90, 140);
     scene.stage.filter = filter;
@@ -32,7 +38,7 @@ fn case(name: &'static str, filter: Filter, build: &dyn Fn(&mut Scene)) -> Case 
 }
 
 /// The test cases for the features that a renderer may leave out: the sharp filter with its mipmaps, fog, blur,
-/// particles that a shader computes, floors and reflections.
+/// particles that a shader computes, floors, reflections, light, grades, masks and the images of cameras.
 pub fn optional_cases() -> Vec<Case> {
     let shrunk = |scene: &mut Scene| {
         let sprite = Sprite::new(scene.pattern([120, 96], false));
@@ -68,6 +74,19 @@ pub fn optional_cases() -> Vec<Case> {
         case("floor in fog and out of focus", Filter::Linear, &through(misty, floors)),
         case("reflecting floor", Filter::Linear, &lake),
         case("water from above", Filter::Linear, &pond),
+        case("ambient light", Filter::Linear, &through(Lens::default().with_ambient(DUSK).with_fog(fog), blends)),
+        case("lights and shadows", Filter::Nearest, &lights),
+        case("light on floors and weather", Filter::Linear, &light_in_depth),
+        case("colour table", Filter::Linear, &color_table),
+        case(
+            "vignette",
+            Filter::Linear,
+            &through(Lens::default().with_grade(Grade::default().with_vignette(0.8)), blends),
+        ),
+        case("bloom", Filter::Linear, &through(Lens::default().with_grade(Grade::default().with_bloom(0.7)), solids)),
+        case("mask", Filter::Linear, &|scene| masked(scene, LayerMask::Inside)),
+        case("holes", Filter::Linear, &|scene| masked(scene, LayerMask::Outside)),
+        case("image of a camera", Filter::Linear, &camera_image),
     ]
 }
 
@@ -123,6 +142,10 @@ impl Scene {
                 self.weather.iter().for_each(|weather| painter.weather(weather));
                 self.emitters.iter().for_each(|emitter| painter.emitter(emitter));
                 self.floors.iter().for_each(|floor| painter.floor(floor));
+                self.lights.iter().for_each(|light| painter.light(&Transform::default(), light));
+                for (transform, sprite) in self.occluders.iter().map(|&index| &self.sprites[index]) {
+                    painter.occluder(SpriteRef::new(0, transform, sprite), &Occluder::SPRITE);
+                }
             });
         }
         frame
@@ -237,4 +260,48 @@ fn pond(scene: &mut Scene) {
     let sprite = Sprite::new(scene.pattern([6, 8], false)).with_size([40.0, 45.0]);
     scene.add([-45.0, -25.0], 0.0, sprite);
     scene.add([20.0, -10.0], 0.0, sprite.with_anchor([0.5, 0.9]));
+}
+
+fn lights(scene: &mut Scene) {
+    let wall = Sprite::new(scene.pattern([40, 30], false)).with_size([170.0, 100.0]).with_layer(LayerId::MAP);
+    scene.add([0.0, 0.0], 0.0, wall);
+    scene.add([-15.0, 4.0], 0.3, Sprite::solid(Color::rgba(200, 200, 200, 180), [12.0, 12.0]));
+    scene.add([60.0, 40.0], 0.0, Sprite::solid(Color::WHITE, [12.0, 12.0]).with_blend(Blend::Unlit));
+    scene.occluders = vec![1];
+    scene.cameras[0].lens.ambient = DUSK;
+    scene.lights = vec![
+        Light::new(Color::rgb(255, 180, 90), 90.0).with_position([-45.0, -5.0]).with_shadows(true),
+        Light::new(Color::rgb(90, 255, 120), 70.0).with_position([70.0, -50.0]).with_cone(0.8).with_direction(2.2),
+        Light::new(Color::WHITE, 20.0).with_position([20.0, 35.0]).with_image(scene.pattern([8, 8], true)),
+    ];
+}
+
+fn light_in_depth(scene: &mut Scene) {
+    floors(scene);
+    scene.stage.time = 3.0;
+    scene.weather.push(Weather::snow().with_count(900.0));
+    scene.cameras[0].lens.ambient = DUSK;
+    scene.lights.push(Light::new(Color::rgb(255, 180, 90), 80.0).with_position([20.0, 10.0]).with_reach(0.8));
+}
+
+fn color_table(scene: &mut Scene) {
+    blends(scene);
+    let table = ColorTable::new(11, |[red, green, blue]| [0.2 + 0.8 * blue * red, 1.0 - green, (red + blue) / 2.0]);
+    scene.cameras[0].lens.grade.table = Some(scene.stage.color_tables.add(table));
+}
+
+fn masked(scene: &mut Scene, mask: fn(LayerId) -> LayerMask) {
+    sprites(scene);
+    let stencil = Sprite::new(scene.pattern([8, 8], true)).with_size([110.0, 70.0]).with_layer(LayerId::EFFECT);
+    scene.add([-10.0, 0.0], 0.5, stencil);
+    scene.stage.layers[LayerId::ACTOR].mask = Some(mask(LayerId::EFFECT));
+}
+
+fn camera_image(scene: &mut Scene) {
+    solids(scene);
+    let image = scene.stage.textures.add_target([48, 40]).expect("the image is small");
+    let mut small = Camera::default().with_zoom(0.3);
+    (small.target, small.background) = (Some(image), Some(Color::BLACK));
+    scene.cameras.push(small);
+    scene.add([-45.0, 30.0], 0.0, Sprite::new(image).with_layer(LayerId::EFFECT));
 }

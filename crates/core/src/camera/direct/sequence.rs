@@ -3,7 +3,7 @@ use glam::DVec2;
 use crate::{
     camera::{CameraEvent, Events, Hooks, saved_fields},
     math::{Curve, clamp, finite_or, positive_or, safe_coordinate},
-    scene::WorldWrap,
+    scene::{Look, LookMix, WorldWrap},
 };
 
 /// Takes a camera away from the game for a while: go there, hold, zoom, pull focus, shake, return.
@@ -62,6 +62,7 @@ enum Action {
     Shake(f64),
     Hold,
     Back,
+    Look(Look),
 }
 
 /// The properties of a view that a sequence animates.
@@ -72,6 +73,7 @@ pub(crate) struct SequencePose {
     /// 1 over the depth that is in focus.
     pub nearness: f64,
     pub trauma: f64,
+    pub look: LookMix,
 }
 
 impl Cue {
@@ -90,6 +92,11 @@ impl Cue {
         Self::new(Action::Focus(clamp(finite_or(1.0 / depth, 1.0), 0.0, 1e6)), seconds)
     }
 
+    /// Blends the camera's light and colour to a look.
+    pub fn look(look: Look, seconds: f64) -> Self {
+        Self::new(Action::Look(look), seconds)
+    }
+
     /// Shakes with a trauma from 0 to 1, which dies away during the cue.
     pub fn shake(trauma: f64, seconds: f64) -> Self {
         Self { curve: Curve::Linear, ..Self::new(Action::Shake(clamp(trauma, 0.0, 1.0)), seconds) }
@@ -100,7 +107,7 @@ impl Cue {
         Self::new(Action::Hold, seconds)
     }
 
-    /// Returns to the game's own view, zoom and focus. With no such cue, the sequence's last view stays.
+    /// Returns to the game's own view, zoom, focus and look. With no such cue, the sequence's last view stays.
     pub fn back(seconds: f64) -> Self {
         Self::new(Action::Back, seconds)
     }
@@ -222,6 +229,7 @@ impl Sequence {
                 Action::Zoom(zoom) => goal.zoom = zoom,
                 Action::Focus(nearness) => goal.nearness = nearness,
                 Action::Shake(trauma) => shown.trauma = shown.trauma.max(trauma * (1.0 - part)),
+                Action::Look(look) => goal.look = LookMix::of(&look).over(&shown.look),
                 Action::Back => goal = own,
                 Action::Hold => {}
             }
@@ -230,6 +238,7 @@ impl Sequence {
                 zoom: shown.zoom * (goal.zoom / shown.zoom).powf(part),
                 nearness: shown.nearness + (goal.nearness - shown.nearness) * part,
                 trauma: shown.trauma,
+                look: if goal.look == shown.look { shown.look } else { shown.look.toward(&goal.look, part) },
             };
             shown = if part == 1.0 { SequencePose { trauma: shown.trauma, ..goal } } else { between };
         }

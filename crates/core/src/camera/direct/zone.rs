@@ -6,7 +6,7 @@ use glam::DVec2;
 use crate::{
     frame::{Key, unique_number},
     math::{BoxTree, Polygon, Rect, ShapeError, positive_or},
-    scene::WorldWrap,
+    scene::{Look, WorldWrap},
 };
 
 /// A place that changes a camera while the camera's target is inside. Put the zone in a [`Zones`], and give the camera
@@ -18,7 +18,7 @@ pub struct Zone {
     /// Where zones overlap, the settings of a higher zone replace those of a lower zone. In a tie, the smaller zone is
     /// higher.
     pub priority: i32,
-    /// How far inside the zone the target must go for the zoom, the offset and the weather to be at full strength.
+    /// How far inside the zone the target must go for the zoom, offset, weather and look to be at full strength.
     pub soft_edge: f64,
     /// How far outside the zone the target must go to leave, so that pacing on the border changes nothing.
     pub margin: f64,
@@ -39,6 +39,8 @@ pub struct Zone {
     pub weather: Option<f64>,
     /// A velocity that is added to the weather's own, with y down the screen.
     pub wind: Option<[f64; 2]>,
+    /// A change to the camera's light and colour.
+    pub look: Look,
     pub(crate) area: Area,
 }
 
@@ -79,6 +81,7 @@ impl Zone {
             shot: None,
             weather: None,
             wind: None,
+            look: Look::default(),
             area,
         };
         let [width, height] = zone.bounds().size();

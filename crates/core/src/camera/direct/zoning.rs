@@ -10,7 +10,7 @@ use crate::{
     },
     frame::Key,
     math::{Rect, center_range, clamp, finite_or, positive_or, safe_coordinate, smooth},
-    scene::{IgnoredByEq, WorldWrap},
+    scene::{IgnoredByEq, Look, LookMix, WorldWrap},
 };
 
 /// Where more zones than this overlap, the lowest zones are ignored.
@@ -22,7 +22,7 @@ const OPEN_VIEWS: f64 = 1.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Zoning {
-    /// Seconds to close half of a change of zoom, offset, lock or weather.
+    /// Seconds to close half of a change of zoom, offset, lock, weather or look.
     #[cfg_attr(feature = "serde", serde(with = "crate::math::float"))]
     pub half_life: f64,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -107,7 +107,7 @@ impl Zoning {
         let mut log_zoom = 0.0;
         let mut offset = DVec2::ZERO;
         let mut fence = [None; 2];
-        let mut conditions = Conditions::default();
+        let mut conditions: Option<Conditions> = None;
         for ActiveZone { zone, bounds, point, depth, .. } in &active {
             let strength = if zone.soft_edge > 0.0 { smooth(depth / zone.soft_edge) } else { 1.0 };
             if let Some(zoom) = zone.zoom {
@@ -116,11 +116,8 @@ impl Zoning {
             if let Some(own) = zone.offset {
                 offset = offset.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
             }
-            if let Some(own) = zone.weather {
-                conditions.thickness += (clamp(own, 0.0, 1.0) - conditions.thickness) * strength;
-            }
-            if let Some(own) = zone.wind {
-                conditions.wind = conditions.wind.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
+            if zone.weather.is_some() || zone.wind.is_some() || zone.look != Look::default() {
+                add_conditions(zone, strength, conditions.get_or_insert_default());
             }
             let laps = target.unwrap_or_default() - *point;
             for axis in 0..2 {
@@ -203,6 +200,17 @@ impl Zoning {
             side.map_or(outward * f64::INFINITY, |side| side.value)
         })
     }
+}
+
+/// Lays a zone's weather, wind and look over those of the lower zones.
+fn add_conditions(zone: &Zone, strength: f64, conditions: &mut Conditions) {
+    if let Some(own) = zone.weather {
+        conditions.thickness += (clamp(own, 0.0, 1.0) - conditions.thickness) * strength;
+    }
+    if let Some(own) = zone.wind {
+        conditions.wind = conditions.wind.lerp(own.map(|side| safe_coordinate(side, 0.0)).into(), strength);
+    }
+    conditions.look = LookMix::of(&zone.look).weighted(|_| strength as f32).over(&conditions.look);
 }
 
 /// Gives the bounds the rooms that the target is in. A zone's margin does not count, since the view cannot show the

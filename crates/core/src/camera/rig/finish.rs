@@ -6,6 +6,7 @@ use glam::DVec2;
 use crate::{
     camera::{Bounds, Camera, CameraRig, Scaling, SequencePose, Shake, View},
     math::{Rect, bisect, clamp},
+    scene::LookMix,
     stage::Stage,
 };
 
@@ -85,11 +86,13 @@ impl CameraRig<'_> {
 
     /// Shows what the sequence asks for, and returns the trauma that the sequence adds.
     fn apply_sequence(&mut self, stage: &Stage) -> f64 {
+        self.camera.state.climate.sequence = LookMix::default();
         let Some(sequence) = &self.sequence else { return 0.0 };
         let view = stage.view(self.camera);
         let is_bounded = !sequence.free;
         let nearness = view.lens.focus.map_or(1.0, |focus| 1.0 / focus.depth);
-        let own = SequencePose { center: view.unwrapped, zoom: view.zoom(), nearness, trauma: 0.0 };
+        let own =
+            SequencePose { center: view.unwrapped, zoom: view.zoom(), nearness, trauma: 0.0, look: LookMix::default() };
 
         // A goal is moved inside the bounds first, so that the view eases into a wall. Where the wall stops the view
         // depends on the zoom.
@@ -98,6 +101,7 @@ impl CameraRig<'_> {
         let bounds = self.bounds.as_ref().filter(|_| is_bounded);
         let shown =
             sequence.pose(own, stage.wrap, |center| bounds.map_or(center, |bounds| bounds.place(&zoomed, center).0));
+        self.camera.state.climate.sequence = shown.look;
         self.camera.adjustment.focus = (shown.nearness != own.nearness).then(|| 1.0 / shown.nearness.max(0.0));
         if (shown.center, shown.zoom) != (own.center, own.zoom) {
             self.camera.adjustment.zoom *= shown.zoom / own.zoom;

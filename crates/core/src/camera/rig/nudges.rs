@@ -27,7 +27,7 @@ impl CameraRig<'_> {
         let can_nudge = self.can_nudge();
         let state = &mut self.camera.state;
         if self.zoning.is_none() && state.shot_target.is_none() {
-            state.climate.goal = Default::default();
+            state.climate.goal = None;
         }
         let target = state.target;
         let last = std::mem::replace(&mut state.last_nudged_target, target);

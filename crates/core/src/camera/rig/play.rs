@@ -82,7 +82,7 @@ impl CameraRig<'_> {
                 rail.start_on_curve(target, stage.wrap);
             }
             self.renew_nudge(None, stage);
-            self.camera.state.climate.now = self.camera.state.climate.goal;
+            self.camera.state.climate.snap();
         }
         self.camera.state.climate.advance(slice.seconds);
         let nudge = self.nudge_at(slice.phase);

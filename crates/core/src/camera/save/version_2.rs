@@ -13,6 +13,7 @@ use crate::{
     camera::{director::*, lens::*, pixel::*, shake::*, *},
     frame::{Color, Key},
     math::{Curve, Polygon, Rect, checked_points},
+    scene::Fog,
 };
 
 /// Takes one save off the front of `input`.
@@ -84,7 +85,7 @@ decode_fields! {
     Pose { unwrapped, zoom, rotation };
     Adjustment { offset, roll, zoom, grids } ..Self::default();
     PixelGrids { art, scroll };
-    Lens { dolly, fog, focus };
+    Lens { dolly, fog, focus } ..Self::default();
     Fog { color, density };
     Focus { depth, blur, pull };
     FocusPull { from, to, seconds, elapsed };

@@ -15,9 +15,9 @@ use crate::{
         Adjustment, Behaviors, Camera, Director, Events, Hooks, Lens, Pose, RigState, Scaling, Sequence, Shot,
         lens::FocusPull, with_behaviors,
     },
-    frame::{Color, LayerId},
+    frame::{Color, LayerId, MaterialId},
     math::Rect,
-    scene::IgnoredByEq,
+    scene::{IgnoredByEq, Image},
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -50,6 +50,10 @@ struct CameraFields {
     #[serde(skip)]
     hidden_layers: Vec<LayerId>,
     lens: Lens,
+    #[serde(skip)]
+    effect: MaterialId,
+    #[serde(skip)]
+    target: Option<Image>,
     settled: Pose,
     continuous: bool,
     jumps: u32,

@@ -1,15 +1,20 @@
-//! The textures that extraction derives for particles and floors, and a cache of them.
+//! The textures that extraction derives for particles, floors and colour tables, what it reads of images for lights,
+//! and a cache of all those.
 
+mod hull;
 mod resample;
 mod rip_map;
 mod shapes;
 
-use foldhash::HashMap;
+use std::sync::Arc;
 
-use self::resample::Pixels;
+use foldhash::HashMap;
+use glam::{DVec2, Vec3};
+
+pub(super) use self::resample::Pixels;
 use crate::{
-    frame::{Color, Frame, Texture, TextureId},
-    scene::{Image, ParticleShape, Textures},
+    frame::{Color, Frame, TableTexture, Texture, TextureId},
+    scene::{ColorTable, ColorTableId, ColorTables, Image, ParticleShape, Textures},
 };
 
 /// A texture is freed when this many frames in a row have not used it.
@@ -24,14 +29,21 @@ const MAX_SIDES: [usize; 2] = [128, 2048];
 #[derive(Debug, Default)]
 pub(super) struct DerivedArt {
     entries: HashMap<Recipe, Entry>,
+    lights: ByImage<Pixels>,
+    hulls: ByImage<[DVec2]>,
     frame: u64,
 }
 
-/// All that a derived texture depends on. The numbers are the revision of the source image, and the blur's steps.
+/// What has been read of images: for each, the image's revision then, the result, and the frame that last used it.
+type ByImage<T> = HashMap<Image, (u64, Arc<T>, u64)>;
+
+/// All that a derived texture depends on. The numbers are the revision of the source image, the blur's steps, and
+/// the weights of colour tables in 255ths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Recipe {
     Particle(ParticleShape, u64, [i32; 2]),
     Floor(Image, u64),
+    Table([Option<(ColorTableId, u8)>; 3]),
 }
 
 #[derive(Debug)]
@@ -39,6 +51,7 @@ struct Entry {
     texture: Texture,
     art: Art,
     last_used: u64,
+    frames_kept: u64,
 }
 
 /// A derived texture.
@@ -58,7 +71,9 @@ pub(super) struct Art {
 impl DerivedArt {
     pub fn begin_frame(&mut self) {
         self.frame += 1;
-        self.entries.retain(|_, entry| self.frame - entry.last_used <= FRAMES_KEPT);
+        self.entries.retain(|_, entry| self.frame - entry.last_used <= entry.frames_kept);
+        self.lights.retain(|_, (.., last_used)| self.frame - *last_used <= FRAMES_KEPT);
+        self.hulls.retain(|_, (.., last_used)| self.frame - *last_used <= FRAMES_KEPT);
     }
 
     /// Lists the textures that this frame has used in the frame.
@@ -97,6 +112,31 @@ impl DerivedArt {
         })
     }
 
+    /// A blend of colour tables by their weights. The rest of the weight leaves colours as they are.
+    pub fn table(&mut self, weights: &[Option<(ColorTableId, f32)>; 3], tables: &ColorTables) -> Option<TableTexture> {
+        let rounded = |(id, weight): (ColorTableId, f32)| Some((id, (weight * 255.0 + 0.5) as u8));
+        let weights =
+            weights.map(|table| table.and_then(rounded).filter(|&(id, weight)| weight > 0 && tables.get(id).is_some()));
+        let parts =
+            || weights.iter().flatten().filter_map(|&(id, weight)| Some((tables.get(id)?, f32::from(weight) / 255.0)));
+        let side = parts().map(|(table, _)| table.side()).max()?;
+        let art = self.get(Recipe::Table(weights), || Some(blend_tables(&parts().collect::<Vec<_>>(), side)))?;
+        Some(TableTexture { texture: art.texture, side })
+    }
+
+    /// A light's image, small enough to sample for each texel of a light map.
+    pub fn light(&mut self, image: Image, textures: &Textures) -> Option<Arc<Pixels>> {
+        read_once(&mut self.lights, image, textures, self.frame, |texels| {
+            let whole = Pixels::of_texels(image.size(), texels);
+            whole.shrunk(0, whole.size[0].min(MAX_SIDES[0])).shrunk(1, whole.size[1].min(MAX_SIDES[0])).into()
+        })
+    }
+
+    /// The convex outline of what is opaque in an image, from -1 to 1 on each axis.
+    pub fn hull(&mut self, image: Image, textures: &Textures) -> Option<Arc<[DVec2]>> {
+        read_once(&mut self.hulls, image, textures, self.frame, |texels| hull::around(image.size(), texels).into())
+    }
+
     fn get(&mut self, recipe: Recipe, make: impl FnOnce() -> Option<(Texture, Art)>) -> Option<Art> {
         if let Some(entry) = self.entries.get_mut(&recipe) {
             entry.last_used = self.frame;
@@ -105,7 +145,9 @@ impl DerivedArt {
         // An image that changes in every frame must not pile up its old textures.
         self.entries.retain(|other, _| !recipe.outdates(other));
         let (texture, art) = make()?;
-        self.entries.insert(recipe, Entry { texture, art, last_used: self.frame });
+        // A blend of colour tables seldom comes again.
+        let frames_kept = if matches!(recipe, Recipe::Table(_)) { 2 } else { FRAMES_KEPT };
+        self.entries.insert(recipe, Entry { texture, art, last_used: self.frame, frames_kept });
         Some(art)
     }
 }
@@ -118,6 +160,39 @@ impl Recipe {
             _ => false,
         }
     }
+}
+
+fn read_once<T: ?Sized>(
+    cache: &mut ByImage<T>,
+    image: Image,
+    textures: &Textures,
+    frame: u64,
+    read: impl FnOnce(&[[u8; 4]]) -> Arc<T>,
+) -> Option<Arc<T>> {
+    let revision = textures.revision(image)?;
+    let result = match cache.get(&image).filter(|(known, ..)| *known == revision) {
+        Some((_, result, _)) => result.clone(),
+        None => read(&textures.texels_of(image)?),
+    };
+    cache.insert(image, (revision, result.clone(), frame));
+    Some(result)
+}
+
+fn blend_tables(parts: &[(&ColorTable, f32)], side: u32) -> (Texture, Art) {
+    let columns = TableTexture::COLUMNS;
+    let size = [side * columns, side * side.div_ceil(columns)];
+    let mut texture = Texture::blank(size);
+    for y in 0..size[1] {
+        for (texel, x) in texture.row_mut(y, 0..size[0]).iter_mut().zip(0..) {
+            let color = Vec3::from([x % side, y % side, y / side * columns + x / side].map(|level| level as f32))
+                / (side - 1) as f32;
+            let changes =
+                parts.iter().map(|(table, weight)| (Vec3::from(table.look_up(color.into())) - color) * *weight);
+            *texel = ((color + changes.sum::<Vec3>()).extend(1.0) * 255.0 + 0.5).to_array().map(|level| level as u8);
+        }
+    }
+    let art = Art { texture: texture.id(), size, padding: [1.0; 2], gain: 1.0, mean: Color::WHITE };
+    (texture, art)
 }
 
 /// Blurs each frame with room for the blur to spread, and lays the frames out in `sheet` columns and rows.

@@ -1,12 +1,12 @@
 //! Small images in floating point, which can be blurred and shrunk along one axis.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 use crate::frame::Texture;
 
 /// An image with premultiplied channels from 0 to 1.
-#[derive(Clone)]
-pub(super) struct Pixels {
+#[derive(Clone, Debug)]
+pub(in crate::extract) struct Pixels {
     pub size: [usize; 2],
     pub texels: Vec<Vec4>,
 }
@@ -65,6 +65,19 @@ impl Pixels {
             weighted.sum()
         };
         Self { size, texels: (0..size[0] * size[1]).map(texel).collect() }
+    }
+
+    /// A bilinear sample at a place from 0 to 1 on each axis. Outside that square, the image is transparent.
+    pub fn sample(&self, place: Vec2) -> Vec4 {
+        if !(place.cmpge(Vec2::ZERO).all() && place.cmple(Vec2::ONE).all()) {
+            return Vec4::ZERO;
+        }
+        let [width, height] = self.size;
+        let texel = (place * Vec2::new(width as f32, height as f32) - 0.5).max(Vec2::ZERO);
+        let [x, y] = texel.to_array().map(|at| at as usize);
+        let at = |x: usize, y: usize| self.texels[y.min(height - 1) * width + x.min(width - 1)];
+        let in_row = |y: usize| at(x, y).lerp(at(x + 1, y), texel.x - x as f32);
+        in_row(y).lerp(in_row(y + 1), texel.y - y as f32)
     }
 
     pub fn peak_alpha(&self) -> f32 {

@@ -18,10 +18,7 @@ impl Painter<'_> {
     pub fn emitter(&mut self, emitter: &Emitter) {
         let Some(layer) = self.shown_layer(emitter.layer).filter(|_| !self.is_picking()) else { return };
         let depth = emitter.depth.map(|depth| positive_or(depth, 1.0));
-        let canvas = match depth {
-            Some(depth) => Canvas::at_depth(&self.view, emitter.layer, layer, depth),
-            None => self.scratch.bins[emitter.layer.index()].canvas,
-        };
+        let canvas = self.canvas_for(emitter.layer, layer, depth);
         let scale = depth.map_or(1.0, f64::recip);
         let births = emitter.births(self.view.time);
         let ends = births

@@ -3,17 +3,18 @@
 //! A *row* here is a distance from the horizon, in the quad coordinates of the world's plane. Rows grow toward the
 //! viewer, on a floor and on a ceiling alike.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 
 use super::{
     formula::{channels, fraction, length, phase},
     planes::Plane,
     water::{add_band, reflection_shading},
+    writer::PassCopier,
 };
 use crate::{
     camera::{View, nearness_of},
-    extract::art::DerivedArt,
-    frame::{Color, Draw, FloorBand, FloorShading, Frame, LayerId, Pass, Quad, Subview},
+    extract::{art::DerivedArt, light::Surface},
+    frame::{Color, Draw, Effects, FloorBand, FloorShading, LayerId, Mask, Pass, Quad, Subview},
     math::{finite_or, positive_or},
     scene::Floor,
     stage::Stage,
@@ -24,6 +25,9 @@ const FADE_SIGMAS: f64 = 2.25;
 /// An edge with a smaller sigma than this, in pixels, stays sharp.
 const MIN_EDGE_BLUR: f64 = 0.3;
 
+/// The layer that a band counts as, and its grading.
+type Place = (LayerId, Option<usize>);
+
 #[derive(Debug)]
 pub(super) struct FloorWriter {
     /// How far the floor is below the camera.
@@ -31,6 +35,8 @@ pub(super) struct FloorWriter {
     /// The draw and the shading of the floor itself, and the solid colour that stands for the floor.
     ground: (Draw, FloorShading, Color),
     reflection: Option<FloorShading>,
+    /// What the lights fall on, or `None` if the floor is not lit.
+    surface: Option<Surface>,
     /// The index of the mirror image's subview, once a band has used it.
     subview: Option<usize>,
     transform: [[f32; 2]; 3],
@@ -86,12 +92,13 @@ impl FloorWriter {
             ..plane
         };
         let filter = floor.filter.unwrap_or(stage.filter);
-        let draw = Draw { texture: art.map(|art| art.texture), filter, ..Draw::solid(0, 0..1) };
+        let draw = Draw { texture: art.map(|art| art.texture), filter, is_lit: true, ..Draw::solid(0, 0..1) };
         let water = floor.water.filter(|water| fraction(water.reflect) > 0.0);
         let mut writer = Self {
             height,
             ground: (draw, shading, art.map_or(color, |art| art.mean.tinted(color))),
             reflection: water.map(|water| reflection_shading(&water, view, view.unwrapped, plane)),
+            surface: layer.lit.then_some(Surface::Floor(height, distance_by_depth)),
             subview: None,
             transform: projection.relative_to_screen().as_affine2().to_cols_array_2d(),
             distance_by_depth,
@@ -122,7 +129,7 @@ impl FloorWriter {
     }
 
     /// Writes the rows that must be drawn before the first of these planes, or all the rest if there is no plane.
-    pub fn write_behind(&mut self, planes: &[Plane], layer: LayerId, frame: &mut Frame) {
+    pub fn write_behind(&mut self, planes: &[Plane], place: Place, copier: &mut PassCopier<'_>) {
         let written = self.written;
         if written == self.near || planes.first().is_some_and(|next| self.edge_at(next.order).row <= written.row) {
             return;
@@ -140,17 +147,17 @@ impl FloorWriter {
 
         let start = written.row + written.fade;
         let end = (self.written.row + self.written.fade).min(last_clear_row).max(start);
-        self.write_band([written.row - written.fade, start], 1.0, layer, frame);
-        self.write_band([start, end], 0.0, layer, frame);
+        self.write_band([written.row - written.fade, start], 1.0, place, copier);
+        self.write_band([start, end], 0.0, place, copier);
         if self.written == self.near {
-            self.write_band([end, self.near.row + self.near.fade], -1.0, layer, frame);
+            self.write_band([end, self.near.row + self.near.fade], -1.0, place, copier);
         } else if !can_overlap {
             self.written.row = end;
         }
     }
 
     /// Writes the rows between two others. They fade in if `slope` is 1, and out if it is -1.
-    fn write_band(&mut self, [from, to]: [f64; 2], slope: f64, layer: LayerId, frame: &mut Frame) {
+    fn write_band(&mut self, [from, to]: [f64; 2], slope: f64, (layer, grading): Place, copier: &mut PassCopier<'_>) {
         if from >= to.min(self.half_view[1]) {
             return;
         }
@@ -162,6 +169,7 @@ impl FloorWriter {
         let fade = [per_row * sign, if slope > 0.0 { -from * per_row } else { 1.0 - from * per_row }];
         let faded = |shading: FloorShading| FloorShading { fade: fade.map(|number| number as f32), ..shading };
 
+        let frame = &mut *copier.frame;
         let first_draw = frame.draws.len();
         let (draw, shading, color) = &self.ground;
         let color = Color { a: if slope == 0.0 { color.a } else { color.a / 2 }, ..*color }.premultiplied();
@@ -173,29 +181,46 @@ impl FloorWriter {
             }));
             add_band(frame, &Draw::solid(0, 0..1), FloorBand { quad, shading: faded(shading), reflects });
         }
-        frame.passes.push(Pass::new(layer, self.transform, first_draw..frame.draws.len()));
+        let pass = Pass::new(layer, self.transform, first_draw..frame.draws.len());
+        let pass = copier.light(Pass { effects: Effects { grading, ..Effects::NONE }, ..pass }, self.surface, false);
+        copier.frame.passes.push(pass);
     }
 
     /// Fills the subview of the floor's reflection: each plane, mirrored about the row at which the floor has that
     /// plane's depth. What lies beyond that shore is under water, and is clipped.
-    pub fn write_mirror_image(&self, planes: &[Plane], background: Color, frame: &mut Frame) {
+    pub fn write_mirror_image(&self, planes: &[Plane], background: Color, copier: &mut PassCopier<'_>) {
         let Some(subview) = self.subview else { return };
-        let first = frame.subview_passes.len();
-        for Plane { pass, nearness, .. } in planes {
-            let Some(nearness) = nearness.filter(|&nearness| self.edge_at(nearness).row < self.half_view[1]) else {
-                continue;
-            };
-            let shore = Vec2::new(0.0, (self.height * nearness) as f32);
-            let transform = Affine2::from_cols_array_2d(&pass.transform);
-            let mirrored = transform * Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, 2.0 * shore);
-            let inward = transform.y_axis.normalize() * self.height.signum() as f32;
-            let clip = inward.extend(-inward.dot(transform.transform_point2(shore)));
-            frame.subview_passes.push(Pass {
-                transform: mirrored.to_cols_array_2d(),
-                clip: Some(clip.into()),
-                ..pass.clone()
-            });
+        let mirrored = planes.iter().filter_map(|plane| Some((plane, self.mirror_of(plane)?)));
+        // The passes of a subview must be neighbours, so the masks are mirrored first.
+        let first_mask = copier.frame.subviews.len();
+        for (mask, (mirror, _)) in
+            mirrored.clone().filter_map(|(plane, mirror)| Some((plane.pass.effects.mask?, mirror)))
+        {
+            let passes = copier.frame.subviews[mask.picture].passes.clone();
+            copier.add_subview(passes, |copier, index| transformed(&copier.frame.subview_passes[index], &mirror));
         }
-        frame.subviews[subview] = Subview { passes: first..frame.subview_passes.len(), background };
+        let mut masks = first_mask..;
+        let written = copier.add_subview(mirrored, |copier, (plane, (mirror, clip))| {
+            let mut pass = Pass { clip: Some(clip), ..transformed(&plane.pass, &mirror) };
+            pass.effects.mask = pass.effects.mask.and_then(|mask| Some(Mask { picture: masks.next()?, ..mask }));
+            copier.light(pass, plane.surface, plane.rows.is_some())
+        });
+        let Subview { passes, .. } = copier.frame.subviews.remove(written);
+        copier.frame.subviews[subview] = Subview { passes, background };
     }
+
+    /// The map of pixels that mirrors a plane, and the half-plane in which the mirror image shows. Returns `None` if no
+    /// mirror image can be seen.
+    fn mirror_of(&self, plane: &Plane) -> Option<(Affine2, [f32; 3])> {
+        let nearness = plane.nearness.filter(|&nearness| self.edge_at(nearness).row < self.half_view[1])?;
+        let transform = Affine2::from_cols_array_2d(&plane.pass.transform);
+        let shore = transform.transform_point2(Vec2::new(0.0, (self.height * nearness) as f32));
+        let inward = transform.y_axis.normalize() * self.height.signum() as f32;
+        let flip = Mat2::IDENTITY - Mat2::from_cols(inward * inward.x, inward * inward.y) * 2.0;
+        Some((Affine2::from_mat2_translation(flip, shore - flip * shore), inward.extend(-inward.dot(shore)).into()))
+    }
+}
+
+fn transformed(pass: &Pass, pixels: &Affine2) -> Pass {
+    Pass { transform: (*pixels * Affine2::from_cols_array_2d(&pass.transform)).to_cols_array_2d(), ..pass.clone() }
 }

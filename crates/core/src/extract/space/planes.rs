@@ -13,9 +13,10 @@ use crate::{
         canvas::Canvas,
         contents::{Contents, DeepSprite, ParticleRun},
         draws::{PassWriter, pass_on},
+        light::Surface,
         spare::SpareLists,
     },
-    frame::{Batch, Color, Draw, Frame, LayerId, Particles, Pass, Quad},
+    frame::{Batch, Color, Draw, Effects, Frame, LayerId, Particles, Pass, Quad},
     scene::{Layer, Layers, Water},
 };
 
@@ -34,6 +35,10 @@ pub(super) struct Plane {
     pub rank: usize,
     /// 1 over the depth at which a floor mirrors the pass, or `None` if the pass has no reflection.
     pub nearness: Option<f64>,
+    /// What the lights fall on, or `None` if the pass is not lit.
+    pub surface: Option<Surface>,
+    /// Whether the camera's grading applies to the pass.
+    pub is_graded: bool,
     /// For deep sprites: the least and the greatest y of their quads. A floor beyond those need not be cut for them.
     pub rows: Option<[f64; 2]>,
     /// The water that the pass ends with, and the first of that water's draws.
@@ -112,12 +117,26 @@ impl Planes {
             // A sky that is fixed to the screen is mirrored about the horizon, and a HUD is not mirrored.
             Some(_) => (rank < self.rank_of(LayerId::ACTOR)).then_some(0.0),
         };
-        Plane { pass, order: self.orders[rank], rank, nearness, rows: None, water: None }
+        let is_in_world = layer.screen_anchor.is_none();
+        let surface = (is_in_world && layer.lit).then(|| Surface::Plane(layer.nearness()));
+        let is_graded = is_in_world && pass.layer != LayerId::DEBUG;
+        let pass = Pass { effects: Effects { material: layer.effect, ..pass.effects }, ..pass };
+        Plane { pass, order: self.orders[rank], rank, nearness, surface, is_graded, rows: None, water: None }
     }
 
     fn between_layers(&self, pass: Pass, depth: f64, layers: &Layers) -> Plane {
         let nearness = layers[pass.layer].reflected.then_some(1.0 / depth);
-        Plane { pass, order: 1.0 / depth, rank: usize::MAX, nearness, rows: None, water: None }
+        let surface = layers[pass.layer].lit.then_some(Surface::Plane(1.0 / depth));
+        Plane {
+            pass,
+            order: 1.0 / depth,
+            rank: usize::MAX,
+            nearness,
+            surface,
+            is_graded: true,
+            rows: None,
+            water: None,
+        }
     }
 
     /// The last layer that is drawn before a plane of this order, or else the rearmost layer.
@@ -163,7 +182,7 @@ impl Planes {
         let sprays = first_spray + sprays.start..first_spray + sprays.end;
         let count = frame.sprays[sprays.clone()].iter().map(|spray| spray.count).sum();
         let draw = Draw::solid(frame.batches.len(), 0..count);
-        frame.draws.push(Draw { texture: look.texture, filter: look.filter, blend: look.blend, ..draw });
+        frame.draws.push(Draw { texture: look.texture, filter: look.filter, ..draw.blended(look.blend) });
         frame.batches.push(Batch::Particles(frame.particles.len()));
         frame.particles.push(Particles { formula: look.formula, sprays });
 
@@ -178,10 +197,12 @@ impl Planes {
         if look.is_blurred {
             pass.effects.blur = 0.0;
         }
-        self.list.push(match look.depth {
+        let mut plane = match look.depth {
             Some(depth) => self.between_layers(pass, depth, layers),
             None => self.on_layer(pass, layer),
-        });
+        };
+        plane.surface = plane.surface.map(|surface| look.depth.map_or(surface, |depth| Surface::Sheet(1.0 / depth)));
+        self.list.push(plane);
     }
 
     fn add_deep_sprites(

@@ -5,61 +5,55 @@ use glam::DVec2;
 use super::{
     formula::{fraction, length, phase},
     planes::{Plane, Planes},
+    writer::PassCopier,
 };
 use crate::{
     camera::View,
-    frame::{Batch, Color, Draw, Effects, FloorBand, FloorShading, Frame, Pass, Quad, Subview},
+    extract::light::Surface,
+    frame::{Batch, Draw, Effects, FloorBand, FloorShading, Frame, Mask, Pass, Quad},
     math::{Rect, positive_or},
     scene::{Layers, Water},
 };
 
-pub(super) struct WaterWriter<'a> {
-    pub view: &'a View,
-    pub layers: &'a Layers,
-    /// The passes of the sprites' mirror images, from the back.
-    pub reflections: &'a [Pass],
-    /// Copies a pass's draws from the unsorted list to the end of the frame.
-    pub copy: &'a dyn Fn(&mut Frame, &Pass) -> Pass,
-}
+/// Writes the reflection in the water that a plane ends with, if there is any. `reflections` are the passes of the
+/// sprites' mirror images, from the back.
+pub(super) fn write_reflection(
+    copier: &mut PassCopier<'_>,
+    (planes, plane): (&Planes, &Plane),
+    reflections: &[Pass],
+    (layers, view): (&Layers, &View),
+    grading: Option<usize>,
+) -> Option<()> {
+    let (water, first_draw) = plane.water.filter(|(water, _)| fraction(water.reflect) > 0.0)?;
+    let above = &reflections[reflections.partition_point(|pass| planes.rank_of(pass.layer) <= plane.rank)..];
+    above.first()?;
+    let surface = Pass { draws: first_draw..plane.pass.draws.end, effects: Effects::NONE, ..plane.pass.clone() };
+    let first_copy = copier.frame.draws.len();
+    let mask = Mask { picture: copier.add_subview([&surface], PassCopier::copy), is_inverted: false };
+    let boxes = copier.frame.draws[first_copy..].iter().filter_map(|draw| copier.frame.bounds_of(draw));
+    let Rect { min, max } = boxes.reduce(|all, next| all.union(&next))?;
+    let reflects = Some(copier.add_subview(above, |copier, pass| {
+        let layer = &layers[pass.layer];
+        let copied = copier.copy(pass);
+        copier.light(copied, layer.lit.then(|| Surface::Plane(layer.nearness())), false)
+    }));
 
-impl WaterWriter<'_> {
-    /// Writes the reflection in the water that a plane ends with, if there is any.
-    pub fn write(&self, planes: &Planes, plane: &Plane, frame: &mut Frame) {
-        let Some((water, first_draw)) = plane.water.filter(|(water, _)| fraction(water.reflect) > 0.0) else { return };
-        let above =
-            &self.reflections[self.reflections.partition_point(|pass| planes.rank_of(pass.layer) <= plane.rank)..];
-        if above.is_empty() {
-            return;
-        }
-        let surface = Pass { draws: first_draw..plane.pass.draws.end, effects: Effects::NONE, ..plane.pass.clone() };
-        let mask = self.add_subview(&[surface], frame);
-        let mask_draws = frame.draws_of(&frame.subview_passes[frame.subviews[mask].passes.start]);
-        let bounds = mask_draws.iter().filter_map(|draw| frame.bounds_of(draw)).reduce(|all, next| all.union(&next));
-        let Some(Rect { min, max }) = bounds else { return };
-        let reflects = Some(self.add_subview(above, frame));
-
-        let layer = &self.layers[plane.pass.layer];
-        let projection = self.view.layer(layer).projection;
-        let visible = Rect::around(DVec2::ZERO, projection.half_extent() + 1.0 / projection.pixels_per_unit);
-        let [[left, top], [right, bottom]] = [min, max].map(|corner| visible.clamp(corner).map(|edge| edge as f32));
-        let quad = Quad { rect: [left, top, right, bottom], flags: Quad::SOLID, ..Quad::default() };
-        let flat = FloorShading { fade: [0.0, 1.0], ..FloorShading::default() };
-        let center = projection.center + (self.view.unwrapped - self.view.projection.center) * layer.nearness();
-        let shading = reflection_shading(&water, self.view, center, flat);
-        add_band(frame, &Draw::solid(0, 0..1), FloorBand { quad, shading, reflects });
-        let pass = Pass::new(plane.pass.layer, plane.pass.transform, frame.draws.len() - 1..frame.draws.len());
-        frame.passes.push(Pass { effects: Effects { mask: Some(mask), ..Effects::NONE }, ..pass });
-    }
-
-    fn add_subview(&self, passes: &[Pass], frame: &mut Frame) -> usize {
-        let first = frame.subview_passes.len();
-        for pass in passes {
-            let copied = (self.copy)(frame, pass);
-            frame.subview_passes.push(copied);
-        }
-        frame.subviews.push(Subview { passes: first..frame.subview_passes.len(), background: Color::TRANSPARENT });
-        frame.subviews.len() - 1
-    }
+    let layer = &layers[plane.pass.layer];
+    let projection = view.layer(layer).projection;
+    let visible = Rect::around(DVec2::ZERO, projection.half_extent() + 1.0 / projection.pixels_per_unit);
+    let [[left, top], [right, bottom]] = [min, max].map(|corner| visible.clamp(corner).map(|edge| edge as f32));
+    let quad = Quad { rect: [left, top, right, bottom], flags: Quad::SOLID, ..Quad::default() };
+    let flat = FloorShading { fade: [0.0, 1.0], ..FloorShading::default() };
+    let center = projection.center + (view.unwrapped - view.projection.center) * layer.nearness();
+    let frame = &mut *copier.frame;
+    add_band(
+        frame,
+        &Draw::solid(0, 0..1),
+        FloorBand { quad, shading: reflection_shading(&water, view, center, flat), reflects },
+    );
+    let pass = Pass::new(plane.pass.layer, plane.pass.transform, frame.draws.len() - 1..frame.draws.len());
+    frame.passes.push(Pass { effects: Effects { mask: Some(mask), grading, ..Effects::NONE }, ..pass });
+    Some(())
 }
 
 /// The shading of a reflection in a `plane`, for a view whose middle is over the point `center` of the water.

@@ -65,9 +65,9 @@ impl Painter<'_> {
 
     fn add_sheet(&mut self, weather: &Weather, sheet: &Sheet, canvas: &Canvas, round: Round) -> Option<()> {
         let view = self.view;
-        let climate = if weather.obeys_zones { view.climate } else { Default::default() };
+        let air = if weather.obeys_zones { view.air } else { Default::default() };
         let scale = 1.0 / sheet.depth;
-        let velocity = (DVec2::from(weather.velocity_at(view.time)) + climate.now.wind) * sheet.pace * scale;
+        let velocity = (DVec2::from(weather.velocity_at(view.time)) + air.wind) * sheet.pace * scale;
         let setting = Setting { canvas, scale, speed: velocity.length(), blur: canvas.view.blur() };
         let look = self.look_of(&weather.style, &setting)?;
         let mut formula = look.formula;
@@ -80,7 +80,7 @@ impl Painter<'_> {
         let cell = DVec2::from(per_axis(|axis| laps[axis].map_or(side, |lap| lap / period[axis])));
 
         let camera = (view.unwrapped - round.camera_travel) * DVec2::new(1.0, view.projection.y_sign);
-        let center = (camera - (DVec2::from(weather.travel_at(round.time)) + climate.blown) * sheet.pace) * scale;
+        let center = (camera - (DVec2::from(weather.travel_at(round.time)) + air.blown) * sheet.pace) * scale;
         let half = canvas.view.projection.half_extent() + reach_of(&formula, setting.speed);
         let first = ((center - half) / cell).floor();
         let cells = ((center + half) / cell).floor() - first + 1.0;
@@ -88,7 +88,7 @@ impl Painter<'_> {
         let seen = (2.0 * half / cell).element_product();
         let at_zoom_1 = seen * (canvas.view.pixels_per_unit() / view.unzoomed).powi(2);
         let opacity = smooth(2.0 - 2.0 * seen / (4.0 * at_zoom_1).max(ZOOMED_OUT_LIMIT * sheet.share));
-        let thickness = weather.thickness_at(view.time) * climate.now.thickness;
+        let thickness = weather.thickness_at(view.time) * air.thickness;
         if !(opacity > 0.0 && thickness > 0.0 && first.is_finite()) {
             return None;
         }

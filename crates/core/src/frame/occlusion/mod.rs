@@ -135,6 +135,19 @@ impl<'a> Occlusion<'a> {
         first..patches.len()
     }
 
+    /// Appends the patches of a quad that fills the viewport, and whose pixels are not known unless it `is_opaque`.
+    pub fn add_viewport(&mut self, is_opaque: bool, patches: &mut Vec<Patch>) -> Range<usize> {
+        let first = patches.len();
+        let wanted = self.covered.clone().inverted();
+        if is_opaque {
+            self.covered.insert(&self.grid.all());
+            self.covers_anything = true;
+        }
+        let opaque = if is_opaque { self.covered.clone() } else { CellSet::empty(&self.grid) };
+        self.add_patches(&Showing { wanted, opaque }, 0, patches);
+        first..patches.len()
+    }
+
     /// Appends the patches of the quad that shows an intermediate picture. `add_contents` adds the picture's own draws,
     /// and `blur_reach` is how many pixels the picture's blur spreads them by.
     pub fn add_picture(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::frame::{Blur, Color, Draw, Patch, Quad, Viewport};
+use crate::frame::{Blur, Color, Draw, LightMap, Mask, Patch, Quad, Toning, Viewport};
 
 /// The steps that draw a frame with all its effects. [`Frame::plan`](crate::Frame::plan) makes a plan.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,11 +18,13 @@ pub struct Plan {
 
 /// An intermediate (off-screen) picture, which a later [`Command`] uses as its texture.
 ///
-/// To draw the picture, clear a texture of the frame's size to `background`, and run the commands on that texture.
+/// To draw the picture, clear a texture of its `size` to `background`, and run the commands on that texture.
 /// Unless the blur [is none](Blur::is_none), then cut out the viewport, and blur the cut-out.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
+    /// The width and height of the texture: those of the frame, or of the image that a camera draws into.
+    pub size: [u32; 2],
     /// The part of the target that the picture covers.
     pub viewport: Viewport,
     /// The premultiplied colour to clear the picture to.
@@ -42,10 +44,18 @@ pub struct Command {
     /// The intermediate picture to show, as an index into [`Plan::pictures`]. If set, the picture and its
     /// [`quad`](Picture::quad) replace the draw's texture and quads.
     pub picture: Option<usize>,
-    /// For a floor's reflection: the picture that holds the mirror image, which replaces the draw's texture.
-    pub mirror: Option<usize>,
+    /// A picture that replaces the draw's texture: a floor's mirror image, or the image that a camera draws into.
+    pub source: Option<usize>,
+    /// A change to each pixel of the `picture`.
+    pub toning: Option<Toning>,
+    /// The picture that the draw's material reads as `picture_behind`.
+    pub behind: Option<usize>,
     /// The picture whose alpha multiplies each pixel. That picture is never blurred.
-    pub mask: Option<usize>,
+    pub mask: Option<Mask>,
+    /// The light that multiplies the colour of each quad but a silhouette.
+    pub ambient: Color,
+    /// The light map that does so too. A colour is cut off at white.
+    pub light_map: Option<LightMap>,
     /// The draw's index in [`Frame::draws`](crate::Frame::draws). A command that shows a picture has the index of the picture's first draw.
     pub draw_index: usize,
     /// The matrix from quad coordinates to pixels. The matrix includes the draw's `fine_offset`, but not the draw's
@@ -63,8 +73,8 @@ pub struct Command {
 }
 
 impl Plan {
-    /// The greatest number of pictures in a plan. A pass or a view that would need more pictures is drawn without blur,
-    /// reflections and masks.
+    /// The greatest number of pictures in a plan. A pass or a view that would need more pictures is drawn without the
+    /// effects that need them.
     pub const PICTURE_LIMIT: usize = 64;
 
     /// The parts of a command that show in the finished picture, in drawing order. The rest of the command is clear, or
@@ -74,6 +84,29 @@ impl Plan {
     /// pixels. If you leave any command out, draw the others whole, because that command may hide parts of them.
     pub fn patches_of(&self, command: &Command) -> &[Patch] {
         self.patches.get(command.patches.clone()).unwrap_or_default()
+    }
+}
+
+impl Command {
+    /// A command that draws with no effects.
+    pub(super) fn new(draw: Draw, draw_index: usize, viewport: Viewport) -> Self {
+        Self {
+            draw,
+            picture: None,
+            source: None,
+            toning: None,
+            behind: None,
+            mask: None,
+            ambient: Color::WHITE,
+            light_map: None,
+            draw_index,
+            transform: [[1.0, 0.0], [0.0, 1.0], [0.0; 2]],
+            origin: [0.0; 2],
+            viewport,
+            clip: None,
+            fog: Color::TRANSPARENT,
+            patches: 0..0,
+        }
     }
 }
 

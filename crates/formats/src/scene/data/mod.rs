@@ -16,7 +16,7 @@ use crate::{Item, MapData, Problem, additions::Additions};
 /// Everything that a scene file holds, as plain data. See [`read_scene`](crate::read_scene).
 ///
 /// The parts of a scene refer to each other by [`Key`]. Each map item, grid, grid cell, sprite copy, camera, comment
-/// display, zone, floor, weather and emitter has its own key.
+/// display, zone, floor, weather, emitter and light has its own key.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SceneData {
@@ -43,6 +43,8 @@ pub struct SceneData {
     pub weather: Vec<WeatherData>,
     /// The emitters.
     pub emitters: Vec<EmitterData>,
+    /// The lights.
+    pub lights: Vec<LightData>,
     /// The comment displays.
     pub displays: Vec<DisplayData>,
     /// The timed events. Events that are due at the same time fire in this order.
@@ -52,14 +54,14 @@ pub struct SceneData {
     /// Problems in the files that did not stop the scene from loading.
     pub warnings: Vec<Problem>,
     /// The number of keys. Keys count up from 0 through the map's items, each grid and its cells, the sprites, the
-    /// cameras, the displays, the zones, the floors, the weather and the emitters.
+    /// cameras, the displays, the zones, the floors, the weather, the emitters and the lights.
     // A scatter's default seed is its first key, so a change to this order would change stored scenes.
     pub key_count: usize,
     pub(super) additions: Additions,
 }
 
 impl SceneData {
-    /// Removes the scene's layers, images and materials from the stage, along with those of the scene's map.
+    /// Removes the scene's layers, images, materials and colour tables from the stage, along with those of the scene's map.
     ///
     /// The settings that the scene gave the stage and the standard layers stay, since other content may rely on them.
     pub fn unload(self, stage: &mut Stage) {

@@ -1,4 +1,4 @@
-use multiplane_core::{Emitter, Key, Weather};
+use multiplane_core::{Emitter, Key, Light, Weather};
 
 /// A `[[weather]]` table.
 #[derive(Clone, Debug)]
@@ -22,4 +22,16 @@ pub struct EmitterData {
     pub on: Option<Key>,
     /// The emitter's settings.
     pub emitter: Emitter,
+}
+
+/// One light of a `[[light]]` table. The lights of a map are in the map's items.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LightData {
+    /// The light's own key.
+    pub key: Key,
+    /// The sprite or map object that the light rides on. Pass its transform to `Painter::light`.
+    pub on: Option<Key>,
+    /// The light's settings.
+    pub light: Light,
 }

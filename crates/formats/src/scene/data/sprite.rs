@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use multiplane_core::{Appearance, Depth, Drift, Image, Key, Rect, Sprite, Transform};
+use multiplane_core::{Appearance, Depth, Drift, Image, Key, Occluder, Rect, Sprite, Transform};
 use oorandom::Rand64;
 
 use super::{GridData, MotionAnimation, Movement, SpriteControl};
@@ -33,6 +33,7 @@ pub struct SpriteData {
     pub(crate) drift: Option<Drift>,
     /// The near and the far depth, between which each copy has its own.
     pub(crate) depth: Option<[f64; 2]>,
+    pub(crate) casts_shadow: bool,
     pub(crate) still: bool,
 }
 
@@ -75,6 +76,7 @@ impl SpriteData {
             depth: self
                 .depth
                 .map(|[near, far]| Depth(near + (far - near) * (number as f64 * 0.618_033_988_75).fract())),
+            occluder: self.casts_shadow.then_some(Occluder::SPRITE),
             still: self.still,
             ..Item::new(key, transform)
         }
