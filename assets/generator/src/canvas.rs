@@ -204,6 +204,17 @@ impl Canvas {
         }
     }
 
+    /// Clears every pixel that is not nearly this colour.
+    pub fn only(mut self, color: u32) -> Self {
+        let [_, wanted @ ..] = color.to_be_bytes();
+        for pixel in self.pixmap.data_mut().chunks_exact_mut(4) {
+            if pixel.iter().zip(wanted).any(|(level, wanted)| level.abs_diff(wanted) > 3) {
+                pixel.fill(0);
+            }
+        }
+        self
+    }
+
     pub fn save(&self, path: &FilePath) -> Result<(), Box<dyn Error>> {
         let straight = self.pixmap.pixels().iter().map(|pixel| pixel.demultiply());
         let bytes: Vec<u8> =

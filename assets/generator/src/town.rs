@@ -13,6 +13,7 @@ pub const PICTURES: &[Picture] = &[
     ("island", island),
     ("waves", waves),
     ("houses", houses),
+    ("windows", windows),
     ("lighthouse", lighthouse),
     ("furniture", furniture),
     ("fountain", fountain),
@@ -169,6 +170,11 @@ fn houses() -> Canvas {
             on_ground(canvas, 36.0, |canvas| canvas.rect((-0.11, -0.11), (0.11, 0.11), DUSK));
         });
     })
+}
+
+/// The lit panes of the houses, which are drawn over them and stay bright at night.
+fn windows() -> Canvas {
+    houses().only(LAMPLIGHT)
 }
 
 fn lighthouse() -> Canvas {

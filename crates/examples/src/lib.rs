@@ -13,6 +13,7 @@
 #[doc = include_str!("../../../docs/embedding.md")]
 #[doc = include_str!("../../../docs/games.md")]
 #[doc = include_str!("../../../docs/levels.md")]
+#[doc = include_str!("../../../docs/light.md")]
 #[doc = include_str!("../../../docs/limits.md")]
 #[doc = include_str!("../../../docs/maps.md")]
 #[doc = include_str!("../../../docs/materials.md")]

@@ -131,6 +131,16 @@ fn the_materials_example_swaps_a_palette_and_tints_its_water() {
     desktop.until("the palette has changed", |desktop| shows(desktop, [110, 240, 120]));
 }
 
+fn the_effects_example_shows_its_hero_through_the_wall_and_its_minimap() {
+    let mut desktop = Desktop::new();
+    desktop.start(&mut Command::new(env!("CARGO_BIN_EXE_effects")), "Effects");
+    let count = |desktop: &Desktop, color: [u8; 3]| desktop.screen().iter().filter(|pixel| pixel[..3] == color).count();
+    desktop.until("the whole hero shows", |desktop| count(desktop, [40, 110, 240]) >= 32 * 48);
+    // The minimap's disc has 25,400 pixels, of which the posts and the wall cover some. Its square would have 32,400.
+    let background = count(&desktop, [30, 60, 50]);
+    assert!((15_000..23_500).contains(&background), "{background}");
+}
+
 fn main() {
     if let Ok(report_mistakes) = env::var(PLAY) {
         return play_careless_game(&report_mistakes);
@@ -146,7 +156,10 @@ fn main() {
         trials.extend(tests.iter().map(|&(name, test)| support::trial(name, available, test)));
     }
     let has_adapter = desktop::is_available() && multiplane::render::Offscreen::new().is_ok();
-    let materials = the_materials_example_swaps_a_palette_and_tints_its_water;
-    trials.push(support::trial("the_materials_example_swaps_a_palette_and_tints_its_water", has_adapter, materials));
+    let shader_tests: &[(&str, fn())] = support::named![
+        the_materials_example_swaps_a_palette_and_tints_its_water,
+        the_effects_example_shows_its_hero_through_the_wall_and_its_minimap,
+    ];
+    trials.extend(shader_tests.iter().map(|&(name, test)| support::trial(name, has_adapter, test)));
     support::run(trials)
 }

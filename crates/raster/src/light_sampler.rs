@@ -72,8 +72,11 @@ impl WideRow {
         let first = -map.origin[0] >> shift;
         // Each doubling leaves its last values unfinished, so there is a margin.
         let count = ((length >> shift) + 3).next_multiple_of(LANES);
+        let inside = [first, first + count as i32].map(|x| x.clamp(0, texels.len() as i32) as usize);
         scratch.clear();
-        scratch.extend((first..first + count as i32).map(|x| texels[x.clamp(0, texels.len() as i32 - 1) as usize]));
+        scratch.resize((-first).clamp(0, count as i32) as usize, texels[0]);
+        scratch.extend_from_slice(&texels[inside[0]..inside[1]]);
+        scratch.resize(count, texels[texels.len() - 1]);
         let gain = (map.peak << 24) / LightAtlas::FULL;
         let level = |texel: u32, channel: u32| ((texel >> (10 * channel) & LightAtlas::FULL) * gain + (1 << 15)) >> 16;
         let [even, odd] = &mut self.planes;

@@ -59,7 +59,13 @@ impl Platformer {
         let lantern = art.sprite("lantern")?.with_anchor([0.5, 0.0]);
         let flame = art.clip("lantern")?.clone();
         let lantern = world.spawn((hand, lantern, flame, Parent::new(figure)));
-        world.spawn((Transform::at([0.0, 6.0]), art.sprite("glow")?.with_blend(Blend::Add), Parent::new(lantern)));
+        let light = Light::new(Color::rgb(255, 200, 130), 120.0).with_flicker(0.12).with_shadows(true);
+        world.spawn((
+            Transform::at([0.0, 6.0]),
+            art.sprite("glow")?.with_blend(Blend::Add),
+            light,
+            Parent::new(lantern),
+        ));
 
         let camera =
             world.spawn(presets::platformer(Camera::default().with_scaling(Scaling::Integer([320, 180])), figure));
@@ -188,6 +194,11 @@ impl Game for Platformer {
         report(self.valley.update(world, stage, art, progress));
         let message = if self.has_won { "The beacon is lit, and the valley can sleep." } else { "" };
         report(self.hud.show(world, art, self.hearts, progress.sparks, message));
+        // The lantern makes up for what the ambient light lacks, so it does not bleach the open air.
+        if let Ok(camera) = world.get::<&Camera>(self.camera) {
+            let gloom = 1.0 - f64::from(stage.look_of(&camera).ambient.unwrap_or(Color::WHITE).r) / 255.0;
+            world.query::<&mut Light>().with::<&Parent>().iter().for_each(|light| light.intensity = 2.0 * gloom);
+        }
         self.typesetter.update::<Transform>(world, stage);
         extract::<Transform>(world, stage, frame);
     }

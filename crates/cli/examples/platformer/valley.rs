@@ -23,7 +23,9 @@ pub struct Valley {
 impl Valley {
     pub fn open(folder: &Path, world: &mut World, stage: &mut Stage) -> Result<Self> {
         load_map(folder.join("sky.tmx"), &read_asset, MapOptions::default(), world, stage)?;
-        let levels = LevelSet::open(folder.join("valley.world"), &read_asset, MapOptions::default(), stage)?;
+        let mut options = MapOptions::default();
+        options.shadows = true;
+        let levels = LevelSet::open(folder.join("valley.world"), &read_asset, options, stage)?;
         Ok(Self {
             watcher: FileWatcher::new([levels.file()]),
             start: [0.0; 2],
@@ -86,6 +88,7 @@ impl Valley {
                 _ => continue,
             };
             let sprite = art.sprite(&clip)?.with_anchor(anchor).with_layer(object.layer);
+            let sprite = if clip == "spark" { sprite.with_blend(Blend::Unlit) } else { sprite };
             world.insert(entity, (sprite, art.clip(&clip)?.clone()))?;
         }
         Ok(())

@@ -6,6 +6,7 @@ mod direction;
 mod filters;
 mod host;
 mod known;
+mod light;
 mod materials;
 mod occlusion;
 mod space;
@@ -131,9 +132,10 @@ fn main() {
     };
 
     let mut trials = vec![trial("the_comparison_notices_a_fault", true, the_comparison_notices_a_fault)];
-    for &(name, test) in [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS, occlusion::TESTS, space::TESTS]
-        .into_iter()
-        .flatten()
+    for &(name, test) in
+        [known::TESTS, filters::TESTS, depth::TESTS, direction::TESTS, occlusion::TESTS, space::TESTS, light::TESTS]
+            .into_iter()
+            .flatten()
     {
         let on_gpu = on_gpu.clone();
         trials.push(trial(format!("cpu::{name}"), true, move || test(&on_cpu)));

@@ -10,6 +10,7 @@ pub const TESTS: &[(&str, Test)] = crate::support::named![
     a_material_that_passes_its_image_on_changes_nothing,
     a_material_knows_its_place_on_the_layer_and_the_time,
     a_material_can_use_any_names_for_its_own_functions,
+    a_material_reads_the_picture_behind_it_or_that_of_a_layer_or_a_camera,
     a_bad_material_names_its_line_and_is_drawn_plain,
 ];
 
@@ -101,4 +102,22 @@ fn a_material_can_use_any_names_for_its_own_functions(draw: Draw<'_>) {
     let mut stage = Stage::new([1, 1]);
     let sprite = Sprite::solid(Color::WHITE, [1.0; 2]).with_material(stage.materials.add(Material::new("own", wgsl)));
     draw(&frame_of(&stage, &Camera::default(), &[(ORIGIN, sprite)])).expect([0, 0], [51, 0, 0, 255]);
+}
+
+fn a_material_reads_the_picture_behind_it_or_that_of_a_layer_or_a_camera(draw: Draw<'_>) {
+    let mut stage = Stage::new([3, 1]);
+    stage.background = Color::rgb(0, 0, 90);
+    let shifted = stage.materials.add(material("return picture_behind(fragment.pixel - vec2(2.0, 0.0));"));
+    let mirrored = stage.materials.add(material("return image(vec2(1.0 - fragment.uv.x, fragment.uv.y));"));
+    let red = (Transform::at([-1.0, 0.0]), Sprite::solid(Color::rgb(200, 0, 0), [1.0; 2]));
+    let lens = (Transform::at([1.0, 0.0]), Sprite::solid(Color::WHITE, [1.0; 2]).with_material(shifted));
+    let reds = |frame: Frame| [0, 1, 2].map(|x| draw(&frame).at([x, 0])[0]);
+    assert_eq!(reds(frame_of(&stage, &Camera::default(), &[red, lens])), [200, 0, 200]);
+
+    let mut camera = Camera::default();
+    camera.effect = mirrored;
+    assert_eq!(reds(frame_of(&stage, &camera, &[red])), [0, 0, 200]);
+    stage.layers[LayerId::ACTOR].effect = mirrored;
+    assert_eq!(reds(frame_of(&stage, &Camera::default(), &[red])), [0, 0, 200]);
+    assert_eq!(reds(frame_of(&stage, &camera, &[red])), [200, 0, 0]);
 }

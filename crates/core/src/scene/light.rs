@@ -137,7 +137,8 @@ impl Light {
 /// Casts shadows from the [lights](Light) at its own depth that have `shadows`. Put it on an entity with a transform,
 /// or pass it to [`Painter::occluder`](crate::Painter::occluder).
 ///
-/// An occluder is lit itself, and its shadow starts at its far side. Clones share their outline.
+/// An occluder is lit itself, and its shadow starts at its far side. A light that is inside a solid, such as the torch
+/// that a sprite carries, shines out of it. Clones share their outline.
 #[derive(Clone, Debug, Default)]
 pub struct Occluder(pub(crate) Option<Arc<OccluderOutline>>);
 
@@ -150,8 +151,7 @@ pub(crate) struct OccluderOutline {
 }
 
 impl Occluder {
-    /// An occluder in the shape of its entity's sprite: the convex outline of what is opaque in its image. It casts no
-    /// shadow from a light that is inside it, such as the torch that it carries.
+    /// An occluder in the shape of its entity's sprite: the convex outline of what is opaque in its image.
     pub const SPRITE: Self = Self(None);
 
     /// An occluder on a layer, from closed loops of points that are relative to its position. Along an edge that runs

@@ -3,6 +3,7 @@
 mod art;
 mod aseprite;
 mod chat;
+mod color_tables;
 mod comment_json;
 mod comment_niconico;
 mod comment_positioned;

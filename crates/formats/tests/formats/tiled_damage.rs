@@ -185,3 +185,17 @@ fn a_limit_or_broken_syntax_refuses_the_whole_map() {
         assert!(refusal.contains(words), "{refusal}");
     }
 }
+
+#[test]
+fn a_light_that_makes_no_sense_is_named_and_left_out() {
+    let light = |radius: &str| {
+        format!(
+            "<object id='7' type='scene_light' x='3' y='4'><properties><property name='radius' value='{radius}'/></properties></object>"
+        )
+    };
+    let rig = MapRig::new(&tmx("", &format!("<objectgroup>{}{}</objectgroup>", light("wide"), light("50"))));
+    let radii: Vec<_> = rig.map.items.iter().map(|item| item.light.as_ref().map(|light| light.radius)).collect();
+    assert_eq!(radii, [None, Some(50.0)]);
+    let warning = rig.map.warnings[0].to_string();
+    assert!(warning.starts_with("map: in the object \"scene_light\" (id 7, at 3, 4), radius must be"), "{warning}");
+}

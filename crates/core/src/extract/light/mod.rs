@@ -2,14 +2,17 @@
 //!
 //! 1. The painter's `light` keeps each copy of a light that can be seen, as a `placed` light.
 //! 2. Its `occluder` draws the far edges of an outline into the `shadow` map of each light that is near.
-//! 3. When the view's passes are arranged, `map` sums the lights on each plane that they reach. Lights are smooth, so
-//!    a map has one texel for up to 16 x 16 pixels.
+//! 3. When the view's passes are arranged, `map` lays out a map for each `surface` that lights reach, and `sum` fills
+//!    it. Lights are smooth, so a map has one texel for up to 16 x 16 pixels.
 
 mod map;
 mod placed;
 mod shadow;
+mod sum;
+mod surface;
 
 pub(super) use self::{
-    map::{LightMapper, Surface},
+    map::LightMapper,
     placed::{Lights, PlacedLight},
+    surface::Surface,
 };

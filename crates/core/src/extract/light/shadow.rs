@@ -27,19 +27,20 @@ impl ShadowMap {
         Self { distances: [2.0; BINS], ranges: [[2.0; 2]; BINS / BLOCK], softness }
     }
 
-    /// Adds an edge whose ends are measured from the light. The solid is on the edge's right when y is down. An edge
-    /// that faces the light casts no shadow, so a solid is lit up to its far side.
-    pub fn add_edge(&mut self, [from, to]: [Vec2; 2]) {
-        let area = from.perp_dot(to);
-        if area.is_nan() || area <= 0.0 {
-            return;
+    /// Adds the edges of one occluder, whose ends are measured from the light. The solid is on an edge's right when y is
+    /// down.
+    ///
+    /// A shadow starts where a ray leaves a solid that it has entered. So a solid is lit up to its far side, and a light
+    /// shines out of the wall that it is set in.
+    pub fn add_occluder<Edges: Iterator<Item = [Vec2; 2]>>(&mut self, edges: impl Fn() -> Edges) {
+        /// At a corner, rounding can put a ray's exit just before its entry.
+        const SLACK: f32 = 0.999;
+        let mut entries = [f32::MAX; BINS];
+        for (bin, distance) in edges().flat_map(|[from, to]| crossings([to, from])) {
+            entries[bin] = entries[bin].min(distance * SLACK);
         }
-        let [first, last] = [from, to].map(|end| (bin_of(end) - 0.5).ceil() as usize);
-        for bin in (first..if last < first { last + BINS } else { last }).take(BINS / 2 + 1).map(|bin| bin % BINS) {
-            let distance = area / direction_of(bin).perp_dot(to - from);
-            if distance >= 0.0 {
-                self.distances[bin] = self.distances[bin].min(distance);
-            }
+        for (bin, distance) in edges().flat_map(crossings).filter(|&(bin, distance)| distance >= entries[bin]) {
+            self.distances[bin] = self.distances[bin].min(distance);
         }
     }
 
@@ -72,6 +73,15 @@ impl ShadowMap {
         }
         light / total
     }
+}
+
+/// Each bin whose ray crosses an edge from its right to its left, with the distance at which it does.
+fn crossings([from, to]: [Vec2; 2]) -> impl Iterator<Item = (usize, f32)> {
+    let area = from.perp_dot(to);
+    let [first, last] = [from, to].map(|end| (bin_of(end) - 0.5).ceil() as usize);
+    let bins = (first..if last < first { last + BINS } else { last }).take(if area > 0.0 { BINS / 2 + 1 } else { 0 });
+    let crossing = move |bin: usize| (bin % BINS, area / direction_of(bin % BINS).perp_dot(to - from));
+    bins.map(crossing).filter(|&(_, distance)| distance >= 0.0)
 }
 
 /// The diamond angle of a direction, in bins from +x toward +y.

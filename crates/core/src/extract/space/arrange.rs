@@ -63,6 +63,7 @@ impl Arrangement {
                     floor.write_behind(&[], (layer, grading), &mut copier);
                     floor.write_mirror_image(&planes.list, setting.background, &mut copier);
                 }
+                copier.mapper.end_view(copier.frame, lights, ambient);
             });
             scratch.art.list_in(frame);
         }

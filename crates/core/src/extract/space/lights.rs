@@ -123,11 +123,12 @@ impl Painter<'_> {
             let is_reversed = to_quad.matrix2.determinant() < 0.0;
             self.scratch.contents.lights.shadows_near(nearness, &outline.bounds.transformed(&to_quad), |light, map| {
                 let near = light.bounds().transformed(&to_quad.inverse());
-                for index in outline.tree.search(|bounds| bounds.touches(&near)) {
+                let edge = |index: usize| {
                     let [from, to] = outline.edges[index]
                         .map(|end| ((to_quad.transform_point2(end) - light.center) / light.radius).as_vec2());
-                    map.add_edge(if is_reversed { [to, from] } else { [from, to] });
-                }
+                    if is_reversed { [to, from] } else { [from, to] }
+                };
+                map.add_occluder(|| outline.tree.search(|bounds| bounds.touches(&near)).map(edge));
             });
         }
     }
@@ -152,8 +153,7 @@ impl Painter<'_> {
                 .map(|&corner| ((to_quad.transform_point2(corner) - light.center) / light.radius).as_vec2());
             let pairs = points.clone().zip(points.cycle().skip(1));
             let edges = pairs.map(|(from, to)| if flips.x == flips.y { [from, to] } else { [to, from] });
-            let holds_light = edges.clone().all(|[from, to]| from.perp_dot(to) >= 0.0);
-            edges.filter(|_| !holds_light).for_each(|edge| map.add_edge(edge));
+            map.add_occluder(|| edges.clone());
         });
     }
 }

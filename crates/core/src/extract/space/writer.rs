@@ -31,7 +31,7 @@ impl PassCopier<'_> {
         if let Some(surface) = surface.filter(|_| draws.iter().any(|draw| draw.is_lit)) {
             let boxes = draws.iter().filter(|_| is_small).filter_map(|draw| self.frame.bounds_of(draw));
             let part = boxes.reduce(|all, next| all.union(&next));
-            let lighting = (self.lights, self.ambient, self.viewport);
+            let lighting = (self.lights, self.viewport);
             pass.effects.ambient = self.ambient;
             pass.effects.light_map = self.mapper.map_for(self.frame, lighting, surface, pass.transform, part);
         }
