@@ -292,6 +292,9 @@ impl Band {
         let Some(first_texture_row) = self.glyph_sampler.begin(simd, mapping, columns.clone(), rows.clone()) else {
             return rows.start;
         };
+        // A glyph's rows are far apart in the atlas, so they are all requested before the first is drawn.
+        let texture_rows = first_texture_row..first_texture_row + rows.len() as u32;
+        mapping.prefetch(texture_rows, self.glyph_sampler.columns());
         for y in rows.clone() {
             let texels = mapping.row(first_texture_row + (y - rows.start));
             if !self.glyph_sampler.draw_row(simd, texels, tint, target.starting_at(columns.start, y)) {

@@ -61,6 +61,12 @@ impl GlyphSampler {
         Some(top[0])
     }
 
+    /// The columns of the texture that each row reads.
+    #[inline(always)]
+    pub fn columns(&self) -> Range<usize> {
+        self.first_column..self.first_column + 2 * LANES * self.groups.len()
+    }
+
     /// Blends one row of the texture over the start of `target`. Returns false, having done nothing, if the last
     /// group of eight would run past the end of `row` or `target`.
     #[inline(always)]

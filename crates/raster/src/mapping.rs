@@ -143,6 +143,11 @@ impl<'a> TextureMapping<'a> {
         self.texture.row(y)
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, rows: Range<u32>, columns: Range<usize>) {
+        rows.for_each(|y| self.texture.prefetch(y, columns.clone()));
+    }
+
     /// Prefetches the texels that the pixel row after the next few will read, if the current one reads row `y`.
     #[inline(always)]
     pub fn prefetch_after(&self, y: u32, columns: &Range<usize>) {

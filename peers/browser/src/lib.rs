@@ -51,7 +51,7 @@ pub struct Bench {
 impl Bench {
     async fn new(canvas: web_sys::HtmlCanvasElement, workload: &str, count: usize) -> Result<Self> {
         let step: Step = match Backdrop::named(workload, count) {
-            Some(backdrop) => Box::new(backdrop::spawn(backdrop)?),
+            Some(backdrop) => Box::new(backdrop::spawn(backdrop, 0)?),
             None if workload == "weather" => Box::new(space::spawn(workload, count)?),
             None => spawn_swarm(count)?,
         };

@@ -6,8 +6,6 @@ use multiplane_core::{hecs::World, *};
 use super::workloads::*;
 
 const LAYER_LIMIT: usize = 64;
-/// The backdrop that the lights fall on.
-pub const LIT: Backdrop = Backdrop { layers: 8, art: [1920, 1080] };
 const LIGHTS_IN_VIEW: usize = 100;
 
 /// Builds the layers and their lights, and returns the function that pans the camera and extracts a frame.

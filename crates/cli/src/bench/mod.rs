@@ -49,7 +49,7 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
     } else if let Some(backdrop) = workloads::Backdrop::named(&name, count) {
         Box::new(backdrop::spawn(backdrop, 0)?)
     } else if args.workload == Workload::Lights {
-        Box::new(backdrop::spawn(backdrop::LIT, count)?)
+        Box::new(backdrop::spawn(workloads::Backdrop { layers: 8, art: [1920, 1080] }, count)?)
     } else if matches!(args.workload, Workload::Swarm | Workload::World | Workload::Comments | Workload::Churn) {
         let mut game = game::Game::new(args.workload, count, typesetter)?;
         Box::new(move |number, frame| game.step(number, frame))
