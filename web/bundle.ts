@@ -50,6 +50,8 @@ const pages: BuildOptions = {
     { in: "playground/src/main.ts", out: "main" },
     { in: "platformer/index.html", out: "platformer/index" },
     { in: "platformer/main.ts", out: "platformer/main" },
+    { in: "survivors/index.html", out: "survivors/index" },
+    { in: "survivors/main.ts", out: "survivors/main" },
   ],
   loader: { ".html": "copy", ".wasm": "file" },
   define: { BUNDLED_DEMOS: JSON.stringify(demos) },

@@ -10,6 +10,7 @@ mod plants;
 mod platformer;
 mod random;
 mod sky;
+mod survivors;
 mod town;
 mod winter;
 mod woods;
@@ -28,6 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         town::PICTURES,
         woods::PICTURES,
         winter::PICTURES,
+        survivors::PICTURES,
     ];
     for (name, paint) in sets.concat() {
         paint().save(&folder.join(format!("{name}.png")))?;

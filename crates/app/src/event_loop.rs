@@ -12,7 +12,7 @@ use winit::{
 };
 
 use crate::screen::{Drawn, Screen, overlay};
-use crate::{Context, Error, Event, Game, Settings, log_to_stderr, platform};
+use crate::{Context, Error, Event, Game, Settings, input::Gamepads, log_to_stderr, platform};
 
 /// How often a hidden window checks whether it has become visible again.
 const HIDDEN_PERIOD: Duration = Duration::from_millis(100);
@@ -43,9 +43,12 @@ impl App {
     /// the canvas whose id is `multiplane`, or else on a new canvas that fills the page.
     pub fn run(self, game: impl Game + 'static) -> Result<(), Error> {
         let outcome = Rc::new(Cell::new(Ok(())));
+        let mut context = Context::new(&self.settings);
+        context.touch.is_shown = platform::is_touch_screen();
         let runner = Runner {
             game,
-            context: Context::new(self.settings.step, self.settings.title.clone()),
+            gamepads: Gamepads::open(|event| context.record(event)),
+            context,
             frame: Frame::default(),
             screen: None,
             settings: self.settings,
@@ -75,6 +78,7 @@ impl App {
 struct Runner<G> {
     game: G,
     context: Context,
+    gamepads: Option<Gamepads>,
     frame: Frame,
     screen: Option<Screen>,
     /// The window's settings. The title is kept equal to the title that the window shows.
@@ -107,6 +111,7 @@ impl<G: Game> Runner<G> {
             return Ok(());
         }
 
+        self.gamepads.iter_mut().for_each(|gamepads| gamepads.poll(|event| self.context.record(event)));
         self.context.screen_size = size;
         self.context.scale_factor = screen.window.scale_factor();
         self.context.uses_gpu = screen.uses_gpu();

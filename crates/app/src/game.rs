@@ -1,8 +1,12 @@
 //! The `Game` trait, and the fixed-step loop that calls a game. This module does not depend on a window.
 
-use multiplane_core::{Frame, Stage};
+use std::path::{Path, PathBuf};
 
-use crate::{Button, Event, Input};
+use multiplane_core::{Frame, Pace, Stage};
+
+use crate::{Button, Event, Input, Settings, screenshot, touch::TouchState};
+
+type SaveFrame = fn(&Frame, &Path, bool);
 
 /// A game that an [`App`](crate::App) runs, with any ECS or none.
 pub trait Game {
@@ -15,6 +19,11 @@ pub trait Game {
     ///
     /// `frame` still holds the last picture, so that its memory is reused. `extract` and [`Frame::begin`] clear it.
     fn frame(&mut self, context: &mut Context, frame: &mut Frame);
+
+    /// How fast the steps come. Return your stage's `pace`, so that they obey a pause, a slow motion and a hit-stop.
+    fn pace(&self) -> Pace {
+        Pace::default()
+    }
 }
 
 /// The time, the input and the window, as a game sees them during one step or one frame.
@@ -29,6 +38,9 @@ pub struct Context {
     /// states.
     step_input: Input,
     frame_input: Input,
+    pub(crate) touch: TouchState,
+    /// The file for the next frame. The function is stored too, so that only a game that takes screenshots links it.
+    screenshot: Option<(PathBuf, SaveFrame)>,
     pub(crate) screen_size: [u32; 2],
     pub(crate) scale_factor: f64,
     pub(crate) uses_gpu: bool,
@@ -38,13 +50,14 @@ pub struct Context {
 }
 
 impl Context {
-    /// The keyboard and mouse state. During a step, changes count from the previous step. During a frame, they count
+    /// The state of the input devices. During a step, changes count from the previous step. During a frame, they count
     /// from the previous frame.
     pub fn input(&self) -> &Input {
         if self.in_step { &self.step_input } else { &self.frame_input }
     }
 
-    /// The length of the current step or frame in seconds. After a stall, a frame's length is capped at about 0.25 s.
+    /// The length of the current step in game seconds, or of the current frame in real seconds. After a stall, a frame's
+    /// length is capped at about 0.25 s.
     pub fn dt(&self) -> f64 {
         if self.in_step { self.step } else { self.frame_time }
     }
@@ -92,31 +105,48 @@ impl Context {
         self.is_full_screen = is_full_screen;
     }
 
+    /// Saves the next frame as a PNG file, without the touch controls. In a web page it is a download, drawn on the CPU.
+    /// A failure is logged.
+    pub fn screenshot(&mut self, path: impl Into<PathBuf>) {
+        self.screenshot = Some((path.into(), screenshot::save));
+    }
+
     /// Closes the window. The game is not called again.
     pub fn quit(&mut self) {
         self.wants_to_quit = true;
     }
 
-    pub(crate) fn new(step: f64, title: String) -> Self {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let mut input = Input::default();
+        input.dead_zone = settings.dead_zone.max(0.0);
         Self {
-            step,
+            step: settings.step,
             unstepped: 0.0,
             frame_time: 0.0,
             in_step: false,
-            step_input: Input::default(),
-            frame_input: Input::default(),
+            step_input: input.clone(),
+            frame_input: input,
+            touch: TouchState::new(settings.touch_controls.clone()),
+            screenshot: None,
             screen_size: [1, 1],
             scale_factor: 1.0,
             uses_gpu: false,
-            title,
+            title: settings.title.clone(),
             is_full_screen: false,
             wants_to_quit: false,
         }
     }
 
     pub(crate) fn record(&mut self, event: Event) {
-        self.step_input.record(event);
-        self.frame_input.record(event);
+        let size = self.logical_size();
+        if !self.touch.record(event, size, self.scale_factor, [&mut self.step_input, &mut self.frame_input]) {
+            self.step_input.record(event);
+            self.frame_input.record(event);
+        }
+    }
+
+    fn logical_size(&self) -> [f64; 2] {
+        self.screen_size.map(|side| f64::from(side) / self.scale_factor)
     }
 
     pub(crate) fn simulate(&mut self, button: Button, is_down: bool) {
@@ -127,17 +157,29 @@ impl Context {
     /// Runs as many fixed steps as are due after `dt` more seconds, and then one frame.
     pub(crate) fn play(&mut self, game: &mut impl Game, dt: f64, frame: &mut Frame) {
         self.frame_time = dt;
-        self.unstepped += dt;
+        self.unstepped += game.pace().game_seconds(dt);
         self.in_step = true;
         while self.unstepped >= self.step && !self.wants_to_quit {
             self.unstepped -= self.step;
             game.step(self);
             self.step_input.forget_changes();
+            if game.pace().is_stopped() {
+                self.unstepped %= self.step;
+            }
         }
         self.in_step = false;
+        // What is pressed in a menu must not reach the game afterwards. A press during a hit-stop waits for its step.
+        if game.pace().paused {
+            self.step_input.forget_changes();
+        }
         if !self.wants_to_quit {
+            self.touch.erase(frame);
             game.frame(self, frame);
             self.frame_input.forget_changes();
+            if let Some((path, save)) = self.screenshot.take() {
+                save(frame, &path, self.uses_gpu);
+            }
+            self.touch.paint(frame, self.logical_size(), self.scale_factor);
         }
     }
 }
@@ -178,7 +220,7 @@ mod tests {
 
     #[test]
     fn a_tap_counts_in_exactly_one_step_and_one_frame() {
-        let mut context = Context::new(0.25, String::new());
+        let mut context = Context::new(&crate::Settings::new("").with_step(0.25));
         let mut game = Recorder::default();
         context.record(Event::MouseDown(Left));
         context.record(Event::MouseUp(Left));
@@ -194,7 +236,7 @@ mod tests {
     #[test]
     fn a_game_that_quits_is_not_called_again() {
         let mut game = Recorder { quits_after_steps: Some(2), ..Recorder::default() };
-        Context::new(0.25, String::new()).play(&mut game, 1.0, &mut Frame::default());
+        Context::new(&crate::Settings::new("").with_step(0.25)).play(&mut game, 1.0, &mut Frame::default());
         assert_eq!((game.steps.len(), game.frames.len()), (2, 0));
     }
 }

@@ -2,7 +2,7 @@
 
 use multiplane_core::Frame;
 
-use crate::{Button, Context, Error, Game, Settings, platform::LONGEST_STEP};
+use crate::{Button, Context, Error, Event, Game, Settings, platform::LONGEST_STEP};
 
 /// Plays a [`Game`] with no window and no real-time clock, for tests and replays. The loop is the same as in an
 /// [`App`](crate::App).
@@ -38,7 +38,7 @@ impl<G: Game> Headless<G> {
     /// Prepares to play `game` on a virtual screen of the size in `settings`, at a scale factor of 1.
     pub fn new(settings: Settings, game: G) -> Result<Self, Error> {
         settings.check()?;
-        let mut context = Context::new(settings.step, settings.title);
+        let mut context = Context::new(&settings);
         context.screen_size = settings.size.map(|side| side.max(1));
         Ok(Self { game, context, frame: Frame::default() })
     }
@@ -56,14 +56,26 @@ impl<G: Game> Headless<G> {
 
     /// Moves the mouse to a point in screen pixels.
     pub fn move_cursor(&mut self, point: [f64; 2]) {
-        self.context.record(crate::Event::MouseMoved(point));
+        self.context.record(Event::MouseMoved(point));
+    }
+
+    /// Gives the game any event, such as a touch, a stick's movement or the unplugging of a gamepad.
+    pub fn send(&mut self, event: Event) {
+        self.context.record(event);
     }
 
     /// Runs the fixed steps that are due after `dt` more seconds, and then one frame. Returns the frame, which any
     /// renderer can draw. As in a window, `dt` is capped at 0.25 s.
     pub fn play(&mut self, dt: f64) -> &Frame {
-        self.context.play(&mut self.game, if dt > 0.0 { dt.min(LONGEST_STEP) } else { 0.0 }, &mut self.frame);
+        let mut frame = std::mem::take(&mut self.frame);
+        self.play_into(dt, &mut frame);
+        self.frame = frame;
         &self.frame
+    }
+
+    /// Plays as [`play`](Self::play) does, into a frame of your own.
+    pub fn play_into(&mut self, dt: f64, frame: &mut Frame) {
+        self.context.play(&mut self.game, if dt > 0.0 { dt.min(LONGEST_STEP) } else { 0.0 }, frame);
     }
 
     /// Whether the game has called [`Context::quit`]. After that, [`play`](Self::play) no longer calls the game.
@@ -75,7 +87,7 @@ impl<G: Game> Headless<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Event, KeyCode, MouseButton};
+    use crate::{KeyCode, MouseButton};
 
     #[derive(Default)]
     struct Watcher {

@@ -1,6 +1,8 @@
 use std::{fmt, marker::PhantomData};
 
-use multiplane_core::{Frame, MistakeFinder, Stage, Transform, WriteTransform, extract, hecs::World, present, tick};
+use multiplane_core::{
+    Camera, Frame, MistakeFinder, Pace, Stage, Transform, WriteTransform, extract, hecs::World, present, tick,
+};
 
 use crate::{Context, Game};
 
@@ -8,7 +10,7 @@ type System = Box<dyn FnMut(&mut World, &mut Stage, &mut Context)>;
 
 /// A [`Game`] that owns a hecs world and a stage, and calls `tick`, `present` and `extract` for you.
 ///
-/// `T` is the component that holds your entities' positions. Nothing is drawn until you spawn a `Camera`.
+/// `T` is the component that holds your entities' positions. While the world has no `Camera`, the origin is shown.
 pub struct HecsGame<T = Transform> {
     /// The hecs world that holds your entities.
     pub world: World,
@@ -46,12 +48,14 @@ impl<T> Default for HecsGame<T> {
 }
 
 impl<T> HecsGame<T> {
-    /// Adds a system that runs in each fixed step, after the systems added earlier. Move your entities here.
+    /// Adds a system that runs in each fixed step, after the systems added earlier. Move your entities here. No step
+    /// runs during a pause.
     pub fn on_step(&mut self, system: impl FnMut(&mut World, &mut Stage, &mut Context) + 'static) {
         self.step_systems.push(Box::new(system));
     }
 
-    /// Adds a system that runs in each frame, after the cameras have moved and before drawing. Update text here.
+    /// Adds a system that runs in each frame, after the cameras have moved and before drawing. Update text and menus
+    /// here.
     pub fn on_frame(&mut self, system: impl FnMut(&mut World, &mut Stage, &mut Context) + 'static) {
         self.frame_systems.push(Box::new(system));
     }
@@ -77,7 +81,15 @@ impl<T: WriteTransform> Game for HecsGame<T> {
                 log::warn!("{mistake}");
             }
         }
+        // The spare camera is there only for the extraction, so the game's own queries never find it.
+        let spare =
+            (self.world.query_mut::<&Camera>().into_iter().len() == 0).then(|| self.world.spawn((Camera::default(),)));
         extract::<T>(&self.world, &self.stage, frame);
+        spare.map(|camera| self.world.despawn(camera));
+    }
+
+    fn pace(&self) -> Pace {
+        self.stage.pace
     }
 }
 
@@ -89,7 +101,7 @@ impl<T> fmt::Debug for HecsGame<T> {
 
 #[cfg(test)]
 mod tests {
-    use multiplane_core::{Camera, Color, Sprite, Target};
+    use multiplane_core::{Color, Sprite, Target};
 
     use super::*;
 
@@ -105,7 +117,7 @@ mod tests {
             context.set_title(world.get::<&Camera>(camera).unwrap().position[0].to_string());
         });
 
-        let mut context = Context::new(0.25, String::new());
+        let mut context = Context::new(&crate::Settings::new("").with_step(0.25));
         let mut frame = Frame::default();
         context.screen_size = [320, 200];
         context.play(&mut game, 0.625, &mut frame);

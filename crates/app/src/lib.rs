@@ -32,6 +32,8 @@
 //! Messages go through the `log` crate, and to stderr if you install no logger. The `hecs` feature, which is on by
 //! default, adds [`HecsGame`].
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod error;
 mod event_loop;
 mod game;
@@ -42,7 +44,9 @@ mod input;
 mod logger;
 mod platform;
 mod screen;
+mod screenshot;
 mod settings;
+mod touch;
 
 pub use error::Error;
 pub use event_loop::App;
@@ -50,10 +54,11 @@ pub use game::{Context, Game};
 pub use headless::Headless;
 #[cfg(feature = "hecs")]
 pub use hecs_game::HecsGame;
-pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton};
+pub use input::{Button, Event, Input, KeyCode, KeyPress, MouseButton, PadButton, Stick};
 pub use logger::log_to_stderr;
 pub use multiplane_core;
 pub use platform::FileWatcher;
 pub use platform::files::{read_asset, read_save, write_save};
 pub use screen::{Overlay, RendererChoice};
 pub use settings::Settings;
+pub use touch::TouchControls;

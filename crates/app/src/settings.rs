@@ -1,4 +1,4 @@
-use crate::{Error, Overlay, RendererChoice};
+use crate::{Error, Overlay, RendererChoice, TouchControls, input::DEAD_ZONE};
 
 /// The settings of the window and of the game loop.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +16,24 @@ pub struct Settings {
     /// Makes the window an overlay: borderless, always on top, and see-through where the frame's background is
     /// transparent. A focused overlay can be dragged with the mouse. An unfocused overlay lets clicks through.
     pub overlay: Option<Overlay>,
+    /// How far a stick must lean before it counts, from 0 to 1. The default is 0.15.
+    pub dead_zone: f64,
+    /// The stick and the buttons to show on a touch screen. By default there are none.
+    pub touch_controls: TouchControls,
 }
 
 impl Settings {
     /// Creates the default settings, with this window title.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), size: [1280, 720], step: 1.0 / 60.0, renderer: RendererChoice::Auto, overlay: None }
+        Self {
+            title: title.into(),
+            size: [1280, 720],
+            step: 1.0 / 60.0,
+            renderer: RendererChoice::Auto,
+            overlay: None,
+            dead_zone: DEAD_ZONE,
+            touch_controls: TouchControls::default(),
+        }
     }
 
     /// Sets [`size`](Self::size).
@@ -40,6 +52,24 @@ impl Settings {
     #[must_use]
     pub fn with_renderer(self, renderer: RendererChoice) -> Self {
         Self { renderer, ..self }
+    }
+
+    /// Sets [`overlay`](Self::overlay).
+    #[must_use]
+    pub fn with_overlay(self, overlay: Overlay) -> Self {
+        Self { overlay: Some(overlay), ..self }
+    }
+
+    /// Sets [`dead_zone`](Self::dead_zone).
+    #[must_use]
+    pub fn with_dead_zone(self, dead_zone: f64) -> Self {
+        Self { dead_zone, ..self }
+    }
+
+    /// Sets [`touch_controls`](Self::touch_controls).
+    #[must_use]
+    pub fn with_touch_controls(self, touch_controls: TouchControls) -> Self {
+        Self { touch_controls, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

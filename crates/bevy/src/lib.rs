@@ -19,6 +19,7 @@
 //! | `comments` | on | `Comments` and `CommentFeed` |
 //! | `gizmos` | on | `MultiplaneGizmosPlugin` |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![allow(clippy::type_complexity, reason = "Bevy's queries are written as types")]
 
 #[macro_use]

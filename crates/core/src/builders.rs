@@ -10,3 +10,27 @@ macro_rules! builders {
         }
     )+};
 }
+
+/// As `builders`, for a method that converts its argument. The type `point` takes any pair of `f32` or of `f64`, and
+/// needs `Scalar` and `to_point` in scope.
+macro_rules! converting_builders {
+    () => {};
+    ($name:ident => $field:ident: point, $($rest:tt)*) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $name<S: Scalar>(mut self, $field: impl Into<[S; 2]>) -> Self {
+            self.$field = to_point($field);
+            self
+        }
+        converting_builders!($($rest)*);
+    };
+    ($name:ident => $field:ident: $type:ty, $($rest:tt)*) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $name(mut self, $field: impl Into<$type>) -> Self {
+            self.$field = $field.into();
+            self
+        }
+        converting_builders!($($rest)*);
+    };
+}

@@ -49,6 +49,7 @@
 //! | `serde` | off | `Serialize` and `Deserialize` for settings, and `SavedCamera` for a camera in a saved game |
 //! | `threads` | off | Extraction of 30,000 or more moving sprites on rayon's threads. The frame is the same. |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // Some internal items are used only by the hecs systems, so they are dead code without the `hecs` feature.
 #![cfg_attr(not(feature = "hecs"), allow(dead_code, unused_imports))]
 
@@ -87,13 +88,14 @@ pub use self::{
     extract::*,
     frame::{Blend, Color, Draw, Filter, Frame, Key, LayerId, Material, MaterialId, Mipmaps, Quad, TextureId},
     gizmo::Gizmos,
-    math::{Curve, Rect},
+    math::{ConvertPoint, Curve, Rect, to_point},
     parallax::{CameraZone, Drift, DriftState, Grid, LayerView},
     scene::{
         Animation, Appearance, ColorTable, ColorTableId, Day, Depth, Emitter, Flash, Floor, Fog, Grade, Image,
         ImageError, Interpolator, Isometric, Layer, LayerError, LayerMask, Layers, Light, Look, Mosaic, Occluder,
         Parallax, ParticleShape, ParticleStyle, Playback, ReadTransform, Repeat, Sprite, Stops, Textures, Tile,
-        TileLayout, TileMap, Transform, Transition, TransitionShape, Water, Weather, WorldWrap, WriteTransform,
+        TileLayout, TileMap, TileSource, Transform, Transition, TransitionShape, Water, Weather, WorldWrap,
+        WriteTransform,
     },
-    stage::Stage,
+    stage::{Pace, RealTime, Stage},
 };

@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2};
 use crate::{
     camera::Camera,
     extract::Painter,
-    frame::{FlatQuad, Frame, Key},
+    frame::{FlatQuad, Frame, Key, LayerId},
     stage::Stage,
 };
 
@@ -25,14 +25,15 @@ impl Stage {
     /// assert_eq!(stage.pick(&Camera::default(), [515.0, 300.0], paint), None);
     /// ```
     pub fn pick(&self, camera: &Camera, pixel: [f64; 2], paint: impl FnOnce(&mut Painter<'_>)) -> Option<Key> {
-        self.hit(camera, pixel, paint)?
+        self.hit(camera, Vec::new(), pixel, paint)?
     }
 
     /// Picks as [`pick`](Self::pick) does, but returns `Some(None)` for a hit on the camera's background, which hides
-    /// the cameras behind it.
+    /// the cameras behind it. `shown_hud` has the layers of the HUD that those cameras show.
     pub(crate) fn hit(
         &self,
         camera: &Camera,
+        shown_hud: Vec<LayerId>,
         pixel: [f64; 2],
         paint: impl FnOnce(&mut Painter<'_>),
     ) -> Option<Option<Key>> {
@@ -40,7 +41,7 @@ impl Stage {
             return None;
         }
         // Picking uses the same extraction as drawing, so what is picked cannot differ from what is drawn.
-        let mut frame = Frame::default();
+        let mut frame = Frame { shown_hud, ..Frame::default() };
         frame.paint_at(self, camera, Some(pixel), paint);
         let point = Vec2::from(pixel.map(|coordinate| coordinate as f32));
         frame.flatten_all().filter(|flat| covers(&frame, flat, point)).last().map(|flat| flat.draw.slot)

@@ -22,6 +22,8 @@
 //! # Ok::<(), multiplane_formats::Problem>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod additions;
 mod art;
 mod aseprite;

@@ -24,7 +24,10 @@
 //! | `all-formats` | on | LDtk; JPEG, GIF, BMP and WebP; other text encodings; regular expressions in block lists |
 //! | `player` | on | `player`: plays scene files |
 //! | `serde` | off | Settings in a config file, and cameras in a saved game |
-//! | `threads` | off | Very large frames are made on rayon's threads |
+//! | `gamepads` | off | Gamepads in a web page and on Linux, where building then needs libudev's headers. Windows and macOS always have gamepads. |
+//! | `threads` | on | Very large frames are made on rayon's threads |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "app")]
 pub use multiplane_app as app;
@@ -46,7 +49,8 @@ pub mod prelude {
     pub use multiplane_app::HecsGame;
     #[cfg(feature = "app")]
     pub use multiplane_app::{
-        App, Context, Game, Input, KeyCode, MouseButton, Settings, read_asset, read_save, write_save,
+        App, Context, Game, Input, KeyCode, MouseButton, PadButton, Settings, Stick, TouchControls, read_asset,
+        read_save, write_save,
     };
     #[cfg(feature = "hecs")]
     pub use multiplane_core::hecs::{Entity, World};
@@ -58,5 +62,5 @@ pub mod prelude {
     #[cfg(feature = "player")]
     pub use multiplane_player::{Scene, load_scene};
     #[cfg(feature = "text")]
-    pub use multiplane_text::{Fonts, Label, TextStyle, Typesetter};
+    pub use multiplane_text::{Align, Fonts, Label, TextStyle, Typesetter};
 }

@@ -23,6 +23,8 @@
 //! # Ok::<(), multiplane_player::Error>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod art;
 mod backdrop;
 mod comments;

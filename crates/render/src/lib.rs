@@ -18,6 +18,8 @@
 //!
 //! The `threads` feature copies the quads of a very large frame on rayon's threads.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod adapter;
 mod buffers;
 mod effect_textures;

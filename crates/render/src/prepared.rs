@@ -117,7 +117,8 @@ impl Prepared<'_> {
     ///
     /// The layers are drawn whole, even where nearer layers would hide them, so any range can be shown by itself.
     pub fn render_layers(&self, pass: &mut RenderPass<'_>, layers: impl RangeBounds<LayerId>) {
-        let wanted: Vec<usize> = self.frame.draws_on(layers).map(|(index, _)| index).collect();
+        let mut wanted: Vec<usize> = self.frame.draws_on(layers).map(|(index, _)| index).collect();
+        wanted.sort_unstable();
         self.encode(
             pass,
             self.frame.size,

@@ -1,17 +1,20 @@
-use multiplane_core::{Filter, Mosaic, ReadTransform, Sprite, Stage};
+use multiplane_core::{Color, Filter, LayerId, Mosaic, ReadTransform, Sprite, Stage};
 
 use crate::{TextStyle, Typesetter, cache::fresh_number, style::within};
 
 /// Text in the world or on the screen. A [`Sprite`] draws the label, and gives it a layer, an anchor, a z and a tint.
 ///
 /// With hecs, spawn the label with a transform, and `Typesetter::update` does the rest. If the entity has no sprite,
-/// the update adds one, on the layer of the label's `Parent`. Without hecs, call [`Typesetter::update_label`].
+/// the update adds one, on the label's own layer or else that of its `Parent`.
+/// Without hecs, call [`Typesetter::update_label`].
 #[derive(Clone, Debug)]
 pub struct Label {
     text: String,
     style: TextStyle,
     /// A version number that changes with each edit, so that stale glyphs are detected without comparing the text.
     revision: u64,
+    layer: Option<LayerId>,
+    anchor: Option<[f32; 2]>,
 }
 
 /// The typeset glyphs that [`Typesetter::update_label`] caches for one label between frames. Start with the default.
@@ -33,7 +36,33 @@ impl Label {
     pub fn new(text: impl Into<String>) -> Self {
         #[cfg(feature = "hecs")]
         expect_typesetting();
-        Self { text: text.into(), style: TextStyle::default(), revision: fresh_number() }
+        Self { text: text.into(), style: TextStyle::default(), revision: fresh_number(), layer: None, anchor: None }
+    }
+
+    /// Puts the label on a layer. To move it later, change the layer of its sprite.
+    #[must_use]
+    pub fn with_layer(self, layer: LayerId) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
+    /// Gives the label's sprite this [anchor](Sprite::anchor), in place of its centre.
+    #[must_use]
+    pub fn with_anchor(self, anchor: [f32; 2]) -> Self {
+        Self { anchor: Some(anchor), ..self }
+    }
+
+    /// A sprite for the label, with its layer and its anchor. Typesetting gives the sprite its size.
+    pub fn sprite(&self) -> Sprite {
+        self.placing(Sprite::solid(Color::WHITE, [0.0; 2]))
+    }
+
+    pub(crate) fn placing(&self, sprite: Sprite) -> Sprite {
+        sprite.with_layer(self.layer.unwrap_or(sprite.layer)).with_anchor(self.anchor.unwrap_or(sprite.anchor))
+    }
+
+    #[cfg(feature = "hecs")]
+    pub(crate) fn has_layer(&self) -> bool {
+        self.layer.is_some()
     }
 
     /// Sets the label's style.

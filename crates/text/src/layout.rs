@@ -9,6 +9,7 @@ use crate::{
     markup::PlainText,
     preferences::is_japanese,
     shaper::{Glyph, ShapedGlyph, Shaper},
+    wrap,
 };
 
 /// The height of an ideograph's centre above the baseline, in ems. Text is positioned so that this height is the middle
@@ -33,6 +34,8 @@ pub(crate) struct Layout {
     pub advance: f32,
     /// The start of the first line's baseline.
     pub origin: [f32; 2],
+    /// The byte offset of each line, and how far right of `origin` the line starts.
+    pub lines: Vec<(usize, f32)>,
     pub style: TextStyle,
     /// The top left of the text's box within its mosaic, in the style's units.
     pub corner: [f64; 2],
@@ -76,22 +79,25 @@ impl Layout {
         let emote_height = shows_emotes.then(|| (line_height - 2.0 * reach - 1e-3).clamp(0.5, TALLEST_EMOTE));
         let japanese = is_japanese(&plain.text);
         let mut glyphs = Vec::with_capacity(plain.text.len() / 2);
-        let mut start = 0;
         let [mut width, mut height] = [0f32; 2];
-        for line in plain.text.split('\n') {
+        let share = f32::from(style.align as u8) / 2.0;
+        let mut lines = Vec::new();
+        for line in wrap::lines(shaper, &plain.text, japanese, style.wrap.map(|width| (width / style.size) as f32)) {
             let first = glyphs.len();
-            let emotes = emote_height.map(|height| (height, plain.name_length.saturating_sub(start)));
-            width = width.max(shape_line(shaper, line, japanese, emotes, &mut glyphs));
+            let emotes = emote_height.map(|height| (height, plain.name_length.saturating_sub(line.start)));
+            let own_width = shape_line(shaper, &plain.text[line.clone()], japanese, emotes, &mut glyphs);
             for shaped in &mut glyphs[first..] {
-                shaped.at[1] += height;
-                shaped.offset += start;
+                shaped.at = [shaped.at[0] - own_width * share, shaped.at[1] + height];
+                shaped.offset += line.start;
             }
-            start += line.len() + 1;
+            lines.push((line.start, -own_width * share));
+            width = width.max(own_width);
             height += line_height;
         }
 
         let baseline = line_height / 2.0 + MIDDLE;
-        let [mut left, mut top, mut right, mut bottom] = [0.0, f32::INFINITY, width, f32::NEG_INFINITY];
+        let [mut left, mut top, mut right, mut bottom] =
+            [-width * share, f32::INFINITY, width * (1.0 - share), f32::NEG_INFINITY];
         for ShapedGlyph { at: [x, y], ink, .. } in glyphs.iter().filter(|shaped| shaped.ink[0] < shaped.ink[2]) {
             left = left.min(x + ink[0]);
             right = right.max(x + ink[2]);
@@ -108,7 +114,7 @@ impl Layout {
             shaped.at = [shaped.at[0] + origin[0], shaped.at[1] + origin[1]];
         }
         let size = [right - left + 2.0 * (reach + padding[0]), height + 2.0 * padding[1]];
-        Self { plain, glyphs, size, advance: width, origin, style: *style, corner: [0.0; 2] }
+        Self { plain, glyphs, size, advance: width, origin, lines, style: *style, corner: [0.0; 2] }
     }
 
     /// Returns the size of the text's box in the style's units. A height within f32 rounding error of a whole number of
@@ -125,12 +131,8 @@ impl Layout {
         let Some(primary) = shaper.primary() else { return Vec::new() };
         self.glyphs.sort_by_key(|shaped| shaped.offset);
         let mut runs: Vec<TextRun> = Vec::new();
-        let mut line = 0.0;
-        for (offset, letter) in self.plain.text.char_indices() {
-            if letter == '\n' {
-                line += 1.0;
-                continue;
-            }
+        for (offset, letter) in self.plain.text.char_indices().filter(|&(_, letter)| letter != '\n') {
+            let line = self.lines.partition_point(|&(start, _)| start <= offset) - 1;
             // Subtitle renderers cannot draw bitmap emoji. Such emoji get the primary font, so that the renderer falls
             // back to a font of its own.
             let is_scalable = |font: u16| shaper.loaded[usize::from(font)].font.as_swash().color_strikes().len() == 0;
@@ -140,7 +142,8 @@ impl Layout {
                 _ => primary,
             };
             let loaded = &shaper.loaded[usize::from(font)];
-            let line_start = [self.origin[0], self.origin[1] + line * style.line_height as f32];
+            let line_start =
+                [self.origin[0] + self.lines[line].1, self.origin[1] + line as f32 * style.line_height as f32];
             let baseline = [0, 1].map(|axis| f64::from(line_start[axis]) * style.size + self.corner[axis]);
             let color = self.plain.color_at(offset).unwrap_or(style.color);
             match runs.last_mut() {

@@ -29,6 +29,8 @@
 //!
 //! The embedded fonts have licences of their own, which `FONTS.md` in this crate lists.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod bitmap;
 mod bitmap_font;
 mod cache;
@@ -45,10 +47,11 @@ mod recent;
 mod shaper;
 mod style;
 mod typesetter;
+mod wrap;
 
 pub use comments::CommentState;
 pub use fonts::{FontError, Fonts};
 pub use label::{Label, LabelState};
 pub use layout::TextRun;
-pub use style::TextStyle;
+pub use style::{Align, TextStyle};
 pub use typesetter::Typesetter;

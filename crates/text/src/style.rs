@@ -21,6 +21,20 @@ pub struct TextStyle {
     pub padding: [f64; 2],
     /// Whether `<color=yellow>...</color>` and `<color=#rrggbb>...</color>` colour a span.
     pub markup: bool,
+    /// The width at which lines wrap, not counting the padding. With `None`, only a newline ends a line.
+    pub wrap: Option<f64>,
+    /// Where each line is within the longest line.
+    pub align: Align,
+}
+
+/// The horizontal alignment of lines of text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Align {
+    #[default]
+    Left,
+    Center,
+    Right,
 }
 
 impl TextStyle {
@@ -35,6 +49,8 @@ impl TextStyle {
             background: Color::TRANSPARENT,
             padding: [0.0; 2],
             markup: false,
+            wrap: None,
+            align: Align::Left,
         }
     }
 
@@ -72,6 +88,30 @@ impl TextStyle {
     #[must_use]
     pub const fn with_markup(self, markup: bool) -> Self {
         Self { markup, ..self }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub const fn with_size(self, size: f64) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`padding`](Self::padding).
+    #[must_use]
+    pub const fn with_padding(self, padding: [f64; 2]) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Sets [`wrap`](Self::wrap).
+    #[must_use]
+    pub const fn with_wrap(self, width: f64) -> Self {
+        Self { wrap: Some(width), ..self }
+    }
+
+    /// Sets [`align`](Self::align).
+    #[must_use]
+    pub const fn with_align(self, align: Align) -> Self {
+        Self { align, ..self }
     }
 
     /// Returns the outline colour that this style gives to text of the colour `text`.

@@ -178,3 +178,33 @@ fn a_far_label_is_typeset_only_when_it_could_show() {
     game.say(label, &"W".repeat(150));
     assert!(game.frame().flatten().count() > 5);
 }
+
+#[test]
+fn a_label_has_its_own_layer_and_is_picked_as_its_button() {
+    let (mut game, button) = Game::with((Transform::default(), Sprite::solid(Color::BLACK, [10.0; 2])));
+    let label = Label::new("Play").with_layer(LayerId::TIP).with_anchor([0.0, 0.5]);
+    let label = game.world.spawn((Transform::default(), label, Parent::new(button)));
+    game.frame();
+    assert_eq!(game.world.get::<&Sprite>(label).unwrap().layer, LayerId::TIP);
+    let picked = [120.0, 90.0].map(|x| pick::<Transform>(&game.world, &game.stage, [x, 30.0]));
+    assert_eq!(picked, [Some(button), None]);
+}
+
+#[test]
+fn lines_wrap_between_words_and_can_be_centred() {
+    // Each letter of the pixel font is 8 wide, so a line holds seven.
+    let style = TextStyle::new(16.0).with_wrap(56.0);
+    let mut typesetter = Typesetter::pixel_font();
+    for (text, lines) in
+        [("one two  three", "one two\nthree"), ("well-known", "well-\nknown"), ("a abcdefghi\nb", "a\nabcdefg\nhi\nb")]
+    {
+        assert_eq!(typesetter.measure(text, &style), typesetter.measure(lines, &TextStyle::new(16.0)), "{text}");
+    }
+    let lefts = [Align::Left, Align::Center, Align::Right].map(|align| {
+        let (mut game, _) =
+            Game::with((Transform::default(), Label::new("H\nHHH").with_style(style.with_align(align))));
+        let lefts: Vec<f32> = game.frame().flatten().map(|flat| flat.corners()[0][0]).collect();
+        (1..4).find(|&below| (lefts[below] - lefts[0]).abs() < 0.1)
+    });
+    assert_eq!(lefts, [Some(1), Some(2), Some(3)]);
+}

@@ -3,13 +3,13 @@ use winit::{
     keyboard::Key,
 };
 
-use super::KeyCode;
+use super::{KeyCode, PadButton, Stick};
 
 /// Touchpads scroll in pixels. This many logical pixels count as one notch of a mouse wheel.
 const PIXELS_PER_NOTCH: f64 = 60.0;
 
-/// An input event from the keyboard, mouse or touch screen. Most games can ignore events and poll
-/// [`Input`](super::Input) instead.
+/// An input event from the keyboard, mouse, gamepads or touch screen. Most games can ignore events and
+/// poll [`Input`](super::Input) instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -35,6 +35,16 @@ pub enum Event {
     TouchUp(u64),
     /// A pinch gesture on a touchpad. The distance between the two fingers grew by this factor.
     Pinch(f64),
+    /// The gamepad with this number was plugged in, or was there at the start. Numbers count from 0.
+    PadConnected(usize),
+    /// The gamepad with this number was unplugged. It gets the same number if it comes back.
+    PadDisconnected(usize),
+    /// A button of the gamepad with this number was pressed.
+    PadDown(usize, PadButton),
+    /// A button of the gamepad with this number was released.
+    PadUp(usize, PadButton),
+    /// A stick of the gamepad with this number moved here, from -1 to 1 with y down, before any dead zone.
+    StickMoved(usize, Stick, [f64; 2]),
 }
 
 /// The details of a key press.

@@ -1,55 +1,22 @@
-//! Keyboard and mouse input.
+//! Input from the keyboard, the mouse, gamepads and a touch screen.
 
+mod button;
 mod event;
+#[cfg_attr(not(any(feature = "gamepads", windows, target_os = "macos")), path = "no_gamepads.rs")]
+mod gamepads;
 mod key_code;
+mod pad;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+pub use button::Button;
 pub use event::{Event, KeyPress, MouseButton};
+pub(crate) use gamepads::Gamepads;
 pub use key_code::KeyCode;
+pub(crate) use pad::DEAD_ZONE;
+pub use pad::{PadButton, Stick};
 
-/// A key, character or mouse button that can be pressed. [`Input`]'s methods also take a plain [`KeyCode`], `char` or
-/// [`MouseButton`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Button {
-    /// The key at this physical position, whatever the keyboard layout. Use this for movement keys such as WASD.
-    Key(KeyCode),
-    /// The key that types this character, in upper or lower case, on the player's layout. Use this for mnemonics such
-    /// as "M for map".
-    Character(char),
-    /// A mouse button.
-    Mouse(MouseButton),
-}
-
-impl Button {
-    fn in_lower_case(self) -> Self {
-        match self {
-            Self::Character(character) => Self::Character(character.to_lowercase().next().unwrap_or(character)),
-            other => other,
-        }
-    }
-}
-
-impl From<KeyCode> for Button {
-    fn from(code: KeyCode) -> Self {
-        Self::Key(code)
-    }
-}
-
-impl From<char> for Button {
-    fn from(character: char) -> Self {
-        Self::Character(character)
-    }
-}
-
-impl From<MouseButton> for Button {
-    fn from(button: MouseButton) -> Self {
-        Self::Mouse(button)
-    }
-}
-
-/// The state of the keyboard and the mouse, and what has changed since the last step or frame.
+/// The state of every input device, and what has changed since the last step or frame.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     down: HashSet<Button>,
@@ -60,6 +27,11 @@ pub struct Input {
     typed: HashMap<Option<KeyCode>, char>,
     cursor: [f64; 2],
     wheel: f64,
+    tap: Option<[f64; 2]>,
+    /// The positions of the two sticks of each gamepad that is plugged in.
+    pads: BTreeMap<usize, [[f64; 2]; 2]>,
+    pub(crate) touch_stick: [f64; 2],
+    pub(crate) dead_zone: f64,
     events: Vec<Event>,
 }
 
@@ -87,6 +59,41 @@ impl Input {
         f64::from(self.held(positive)) - f64::from(self.held(negative))
     }
 
+    /// Where the player is steering, by the arrows, WASD, a D-pad, a left stick or the stick on a touch screen. The
+    /// length is at most 1, and y points down the screen.
+    pub fn direction(&self) -> [f64; 2] {
+        use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
+        use PadButton::{DPadDown, DPadLeft, DPadRight, DPadUp};
+        let [x, y] = self.stick(Stick::Left);
+        let x = (x + self.axis(ArrowLeft, ArrowRight) + self.axis(KeyA, KeyD) + self.axis(DPadLeft, DPadRight))
+            .clamp(-1.0, 1.0);
+        let y =
+            (y + self.axis(ArrowUp, ArrowDown) + self.axis(KeyW, KeyS) + self.axis(DPadUp, DPadDown)).clamp(-1.0, 1.0);
+        [x, y].map(|side| side / x.hypot(y).max(1.0))
+    }
+
+    /// The position of this stick on whichever gamepad leans it most. The length is at most 1, and y points down.
+    pub fn stick(&self, stick: Stick) -> [f64; 2] {
+        let on_screen = (stick == Stick::Left).then(|| pad::outside_dead_zone(self.touch_stick, self.dead_zone));
+        let all = self.pads().map(|pad| self.stick_of(pad, stick)).chain(on_screen);
+        all.max_by(|a, b| a[0].hypot(a[1]).total_cmp(&b[0].hypot(b[1]))).unwrap_or_default()
+    }
+
+    /// The position of a stick of the gamepad with this number.
+    pub fn stick_of(&self, pad: usize, stick: Stick) -> [f64; 2] {
+        self.pads.get(&pad).map_or([0.0; 2], |sticks| pad::outside_dead_zone(sticks[stick as usize], self.dead_zone))
+    }
+
+    /// The numbers of the gamepads that are plugged in.
+    pub fn pads(&self) -> impl Iterator<Item = usize> {
+        self.pads.keys().copied()
+    }
+
+    /// The screen pixel that was last clicked or touched since the last step or frame.
+    pub fn tap(&self) -> Option<[f64; 2]> {
+        self.tap
+    }
+
     /// The last known mouse position, in screen pixels from the window's top left. Pass the result to
     /// `View::screen_to_world` for a world position.
     pub fn cursor(&self) -> [f64; 2] {
@@ -112,7 +119,17 @@ impl Input {
             Event::MouseUp(button) => self.release(button.into()),
             Event::MouseMoved(cursor) => self.cursor = cursor,
             Event::Wheel(notches) => self.wheel += notches,
-            Event::TouchDown(..) | Event::TouchMoved(..) | Event::TouchUp(_) | Event::Pinch(_) => {}
+            Event::TouchDown(_, pixel) => self.tap = Some(pixel),
+            Event::TouchMoved(..) | Event::TouchUp(_) | Event::Pinch(_) => {}
+            Event::PadConnected(pad) => _ = self.pads.entry(pad).or_default(),
+            Event::PadDisconnected(pad) => self.unplug(pad),
+            Event::PadDown(pad, button) => {
+                self.pads.entry(pad).or_default();
+                self.press(Button::PadOf(pad, button));
+                self.press(button.into());
+            }
+            Event::PadUp(pad, button) => self.pad_up(pad, button),
+            Event::StickMoved(pad, stick, position) => self.pads.entry(pad).or_default()[stick as usize] = position,
             Event::FocusLost => {
                 self.released.extend(self.down.drain());
                 self.typed.clear();
@@ -127,6 +144,10 @@ impl Input {
             Button::Key(code) => [key(Some(code), None), Event::KeyUp(Some(code))],
             Button::Character(character) => [key(None, Some(character)), Event::KeyUp(None)],
             Button::Mouse(button) => [Event::MouseDown(button), Event::MouseUp(button)],
+            Button::Pad(button) => return self.simulate(Button::PadOf(0, button), is_down),
+            Button::PadOf(pad, button) => {
+                return self.record(if is_down { Event::PadDown(pad, button) } else { Event::PadUp(pad, button) });
+            }
         };
         self.events.push(if is_down { down } else { up });
         if is_down { self.press(button) } else { self.release(button) }
@@ -137,6 +158,23 @@ impl Input {
         self.released.clear();
         self.events.clear();
         self.wheel = 0.0;
+        self.tap = None;
+    }
+
+    fn pad_up(&mut self, pad: usize, button: PadButton) {
+        self.release(Button::PadOf(pad, button));
+        if !self.pads().any(|other| self.down.contains(&Button::PadOf(other, button))) {
+            self.release(button.into());
+        }
+    }
+
+    fn unplug(&mut self, pad: usize) {
+        for held in self.down.clone() {
+            if let Button::Pad(button) = held {
+                self.pad_up(pad, button);
+            }
+        }
+        self.pads.remove(&pad);
     }
 
     fn key_down(&mut self, key: KeyPress) {
@@ -177,6 +215,8 @@ impl Input {
             matches!(
                 button,
                 Button::Mouse(_)
+                    | Button::Pad(_)
+                    | Button::PadOf(..)
                     | Button::Key(AltLeft | AltRight | ControlLeft | ControlRight | ShiftLeft | ShiftRight)
             )
         };
@@ -184,13 +224,16 @@ impl Input {
         self.typed.clear();
     }
 
-    fn press(&mut self, button: Button) {
+    pub(crate) fn press(&mut self, button: Button) {
+        if button == Button::Mouse(MouseButton::Left) {
+            self.tap = Some(self.cursor);
+        }
         let button = button.in_lower_case();
         self.down.insert(button);
         self.pressed.insert(button);
     }
 
-    fn release(&mut self, button: Button) {
+    pub(crate) fn release(&mut self, button: Button) {
         let button = button.in_lower_case();
         if self.down.remove(&button) {
             self.released.insert(button);

@@ -20,7 +20,7 @@ pub enum BoundsShape {
 impl BoundsShape {
     pub(super) fn build(&self) -> Result<engine::Bounds, ShapeError> {
         match self {
-            Self::Rect(rect) => Ok(engine::Bounds::new(rect.min.to_core(), rect.max.to_core())),
+            Self::Rect(rect) => Ok(engine::Bounds::new(rect.min, rect.max)),
             Self::Rooms(rooms) => Ok(engine::Bounds::rooms(rooms.iter().map(Mirror::to_core))),
             Self::Polygon(corners) => engine::Bounds::polygon(corners.iter().map(Mirror::to_core)),
         }

@@ -5,7 +5,7 @@ use multiplane_core::{self as engine, CameraStep, Hands, Impulse, View};
 use crate::{
     bevy_prelude::*,
     camera::{BoundsShape, RailPoint, Screen},
-    mirror::{Mirror, entity_of},
+    mirror::entity_of,
 };
 
 /// Drives a camera's `Transform` and its orthographic projection's `scale`. Each camera setting requires a rig.
@@ -82,7 +82,7 @@ impl CameraRig {
 
     /// Knocks the view by `push`, as a damped oscillation. The knock fades to nothing at `range` from `origin`.
     pub fn add_impulse(&mut self, push: Vec2, origin: Vec2, range: f32) {
-        let impulse = Impulse::new(push.to_core()).with_origin(origin.to_core()).with_range(range.into());
+        let impulse = Impulse::new(push).with_origin(origin).with_range(range.into());
         self.state.behaviors.shake.get_or_insert_default().add_impulse(impulse);
     }
 

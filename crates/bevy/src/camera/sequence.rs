@@ -5,7 +5,6 @@ use multiplane_core as engine;
 use crate::{
     bevy_prelude::*,
     camera::{CameraRig, Easing},
-    mirror::Mirror,
 };
 
 /// Takes a camera away from the game for a while. A sequence starts when it is inserted, and again when it is changed.
@@ -59,7 +58,7 @@ impl Cue {
     fn build(&self) -> engine::Cue {
         let seconds = self.seconds.into();
         let cue = match self.action {
-            CueAction::GoTo(point) => engine::Cue::go_to(point.to_core(), seconds),
+            CueAction::GoTo(point) => engine::Cue::go_to(point, seconds),
             CueAction::Zoom(level) => engine::Cue::zoom(level.into(), seconds),
             CueAction::Shake(trauma) => engine::Cue::shake(trauma.into(), seconds),
             CueAction::Hold => engine::Cue::hold(seconds),

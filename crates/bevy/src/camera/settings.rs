@@ -9,7 +9,7 @@ use super::rig::RigState;
 use crate::{
     bevy_prelude::*,
     camera::*,
-    mirror::{Mirror, Setting, key_of},
+    mirror::{Setting, key_of},
 };
 
 macro_rules! camera_settings {
@@ -96,7 +96,7 @@ fn read_zoom(rig: &mut RigState, settings: &SettingsItem, is_new: bool) {
         let mut easing = engine::Zoom::new(zoom.half_life.into());
         match zoom.about {
             _ if is_new => rig.camera.zoom = zoom.level.into(),
-            Some(point) => easing.about(zoom.level.into(), point.to_core()),
+            Some(point) => easing.about(zoom.level.into(), point),
             None => easing.to(zoom.level.into()),
         }
         easing

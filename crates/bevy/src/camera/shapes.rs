@@ -113,7 +113,7 @@ pub struct Attractor {
 impl Attractors {
     pub(super) fn build(&self) -> engine::Attractors {
         let build = |point: &Attractor| {
-            engine::Attractor::new(point.position.to_core(), point.radius.into())
+            engine::Attractor::new(point.position, point.radius.into())
                 .with_inner_radius(point.inner_radius.into())
                 .with_strength(point.strength.into())
         };

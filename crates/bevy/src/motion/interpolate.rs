@@ -59,7 +59,7 @@ impl Interpolated {
 
 fn flat(transform: &Transform) -> engine::Transform {
     let rotation = angle_of(&transform.with_scale(Vec3::ONE).compute_affine());
-    engine::Transform::at(transform.translation.truncate().to_core()).with_rotation(rotation.into())
+    engine::Transform::at(transform.translation.truncate()).with_rotation(rotation.into())
 }
 
 /// Records each body at the start of a fixed step, so that motion between steps does not count as part of a step.

@@ -44,9 +44,7 @@ fn the_plugin_shows_what_the_hecs_systems_do() {
         let (place, is_grounded) =
             (Vec2::new(420.0 * time, (time * 4.0).sin().max(0.0) * 150.0), (time * 4.0).sin() < 0.0);
         game.insert(hero, (at(place.x, place.y), Grounded(is_grounded)));
-        world
-            .insert(their_hero, (engine::Transform::at(place.as_dvec2().into()), engine::Grounded(is_grounded)))
-            .unwrap();
+        world.insert(their_hero, (engine::Transform::at(place.as_dvec2()), engine::Grounded(is_grounded))).unwrap();
         if frame == 0 || frame == 100 {
             game.edit::<CameraRig>(camera).add_trauma(0.75);
             world.get::<&mut engine::Shake>(their_camera).unwrap().add_trauma(0.75);
@@ -63,7 +61,7 @@ fn the_plugin_shows_what_the_hecs_systems_do() {
             game.places(camera, hill).into_iter().any(|place| pixel_of(place).distance(Vec2::new(x, y)) < 0.05),
             "{frame}"
         );
-        let [x, y] = view.world_to_screen(place.as_dvec2().into()).map(|side| side as f32);
+        let [x, y] = view.world_to_screen(place.as_dvec2()).map(|side| side as f32);
         near(pixel_of(game.shown(hero)), x, y);
         most_zoom = most_zoom.max(view.zoom());
     }

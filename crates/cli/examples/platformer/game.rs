@@ -112,7 +112,7 @@ impl Platformer {
     fn play(&mut self, context: &Context) -> Result<()> {
         self.clock += context.dt();
         self.hero.steer(context.input(), context.dt());
-        self.hero.travel(&self.world, context.input().held(KeyCode::ArrowDown), context.dt());
+        self.hero.travel(&self.world, context.input().direction()[1] > 0.7, context.dt());
         self.world.insert(self.figure, (Transform::at(self.hero.feet), Grounded(self.hero.is_grounded)))?;
         self.world.get::<&mut Sprite>(self.figure)?.flip[0] = self.hero.faces_left;
         self.world.get::<&mut Animation>(self.figure)?.play(self.hero_art.clip(self.hero.clip())?, self.stage.time);

@@ -2,12 +2,13 @@
 
 use multiplane::{
     Rect,
-    app::{Input, KeyCode},
+    app::{Button, Input, KeyCode, PadButton},
     hecs::World,
 };
 
 use super::terrain::{shapes_in, span};
 
+const JUMP: [Button; 2] = [Button::Key(KeyCode::Space), Button::Pad(PadButton::South)];
 const HALF_WIDTH: f64 = 4.0;
 const HEIGHT: f64 = 18.0;
 const RUN_SPEED: f64 = 90.0;
@@ -42,18 +43,18 @@ impl Hero {
     }
 
     pub fn steer(&mut self, input: &Input, dt: f64) {
-        let direction = input.axis(KeyCode::ArrowLeft, KeyCode::ArrowRight);
+        let direction = (input.direction()[0] * 1.5).clamp(-1.0, 1.0);
         self.faces_left = if direction == 0.0 { self.faces_left } else { direction < 0.0 };
         self.velocity[0] += (direction * RUN_SPEED - self.velocity[0]).clamp(-GRAVITY * dt, GRAVITY * dt);
         self.hurt_time -= dt;
         self.ledge_time = if self.is_grounded { GRACE } else { self.ledge_time - dt };
-        self.jump_time = if input.pressed(KeyCode::Space) { GRACE } else { self.jump_time - dt };
+        self.jump_time = if JUMP.iter().any(|&button| input.pressed(button)) { GRACE } else { self.jump_time - dt };
         if self.jump_time > 0.0 && self.ledge_time > 0.0 {
             self.velocity[1] = -JUMP_SPEED;
             self.jump_time = 0.0;
             self.ledge_time = 0.0;
         }
-        let cuts_jump_short = self.velocity[1] < 0.0 && !input.held(KeyCode::Space);
+        let cuts_jump_short = self.velocity[1] < 0.0 && !JUMP.iter().any(|&button| input.held(button));
         self.velocity[1] = (self.velocity[1] + GRAVITY * dt * if cuts_jump_short { 2.0 } else { 1.0 }).min(JUMP_SPEED);
     }
 

@@ -26,9 +26,9 @@ impl Hud {
         let still = art.clip("heart")?;
         let hearts = [6.0, 17.0, 28.0].map(|x| world.spawn((Transform::at([x, 6.0]), heart, still.clone())));
         world.spawn((Transform::at([-10.0, 10.0]), art.sprite("spark")?.with_layer(right), art.clip("spark")?.clone()));
-        let mut label = |position, layer, anchor| {
-            let sprite = Sprite::solid(Color::WHITE, [0.0; 2]).with_layer(layer).with_anchor(anchor);
-            world.spawn((Transform::at(position), sprite, Label::new("").with_style(TextStyle::new(8.0))))
+        let mut label = |position: [f64; 2], layer, anchor| {
+            let label = Label::new("").with_style(TextStyle::new(8.0)).with_layer(layer).with_anchor(anchor);
+            world.spawn((Transform::at(position), label))
         };
         Ok(Self { hearts, count: label([-17.0, 10.0], right, [1.0, 0.5]), message: label([0.0; 2], middle?, [0.5; 2]) })
     }

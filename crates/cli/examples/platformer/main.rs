@@ -11,7 +11,7 @@ pub(crate) mod valley;
 
 use std::{env, path::PathBuf};
 
-use multiplane::app::{App, Settings};
+use multiplane::app::{App, PadButton, Settings, TouchControls};
 
 /// The folder of the game's maps and art. In a web page the folder is relative to the page.
 pub(crate) const ASSETS: &str = if cfg!(target_family = "wasm") {
@@ -21,7 +21,8 @@ pub(crate) const ASSETS: &str = if cfg!(target_family = "wasm") {
 };
 
 pub(crate) fn main() -> anyhow::Result<()> {
-    let app = App::new(Settings::new("The Last Lantern"))?;
+    let controls = TouchControls::default().with_stick(true).with_button(PadButton::South);
+    let app = App::new(Settings::new("The Last Lantern").with_touch_controls(controls))?;
     let folder = env::args_os().nth(1).map_or(ASSETS.into(), PathBuf::from);
     let listed = folder.clone();
     let open = move || game::Platformer::open(&folder, "platformer-save.json".into());

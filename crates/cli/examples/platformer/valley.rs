@@ -23,8 +23,7 @@ pub struct Valley {
 impl Valley {
     pub fn open(folder: &Path, world: &mut World, stage: &mut Stage) -> Result<Self> {
         load_map(folder.join("sky.tmx"), &read_asset, MapOptions::default(), world, stage)?;
-        let mut options = MapOptions::default();
-        options.shadows = true;
+        let options = MapOptions::default().with_shadows(true);
         let levels = LevelSet::open(folder.join("valley.world"), &read_asset, options, stage)?;
         Ok(Self {
             watcher: FileWatcher::new([levels.file()]),

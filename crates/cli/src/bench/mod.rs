@@ -5,17 +5,20 @@ mod crowd;
 mod features;
 mod game;
 mod space;
+#[path = "../../examples/survivors/game/mod.rs"]
+mod survivors;
 mod tiles;
 mod timer;
 mod workloads;
 
 use std::{
     io::{self, Write},
+    path::Path,
     time::Instant,
 };
 
 use anyhow::Result;
-use multiplane_app::RendererChoice;
+use multiplane_app::{Event, Headless, RendererChoice, Stick};
 use multiplane_core::Frame;
 use multiplane_formats::Disk;
 use multiplane_player::{CommentOptions, Loader};
@@ -48,6 +51,8 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
         Box::new(tiles::spawn(tiling)?)
     } else if let Some(backdrop) = workloads::Backdrop::named(&name, count) {
         Box::new(backdrop::spawn(backdrop, 0)?)
+    } else if args.workload == Workload::Survivors {
+        play_survivors(count)?
     } else if args.workload == Workload::Lights {
         Box::new(backdrop::spawn(workloads::Backdrop { layers: 8, art: [1920, 1080] }, count)?)
     } else if matches!(args.workload, Workload::Swarm | Workload::World | Workload::Comments | Workload::Churn) {
@@ -93,6 +98,23 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
         sink.finish()?;
     }
     Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Plays the example game with this many slimes. The fox runs in a circle and cannot lose.
+fn play_survivors(slimes: usize) -> Result<Step> {
+    let files =
+        |path: &Path| Ok(multiplane_assets::file(&path.to_string_lossy()).ok_or(io::ErrorKind::NotFound)?.to_vec());
+    let game = survivors::new(&files, slimes)?;
+    let mut headless = Headless::new(survivors::settings(), game)?;
+    Ok(Box::new(move |number, frame| {
+        let (sin, cos) = (number as f64 / 90.0).sin_cos();
+        headless.send(Event::StickMoved(0, Stick::Left, [-sin, cos]));
+        for player in headless.game.world.query_mut::<&mut survivors::rules::Player>() {
+            player.health = survivors::rules::FULL_HEALTH;
+        }
+        headless.play_into(1.0 / 60.0, frame);
+        Ok(())
+    }))
 }
 
 /// An offscreen render target whose pixels are never read back.

@@ -41,6 +41,8 @@ pub enum Workload {
     Enlarged,
     /// Lights on a backdrop of eight layers. Up to 100 are in view, and one in ten has shadows
     Lights,
+    /// The example game, with this many slimes
+    Survivors,
     /// Particles of weather, all in view
     Weather,
     /// Particles of one fountain

@@ -15,7 +15,7 @@ pub const TESTS: &[(&str, Test)] = crate::support::named![
     a_changed_image_leaves_its_neighbours_on_the_page_as_they_were,
 ];
 
-const ORIGIN: Transform = Transform::at([0.0; 2]);
+const ORIGIN: Transform = Transform::IDENTITY;
 
 fn image(stage: &mut Stage, [width, height]: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
     let texels: Vec<u8> = (0..width * height).flat_map(|index| texel(index % width, index / width)).collect();

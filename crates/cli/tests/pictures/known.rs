@@ -16,7 +16,7 @@ pub const TESTS: &[(&str, Test)] = crate::support::named![
     nonsense_quads_do_no_harm,
 ];
 
-const ORIGIN: Transform = Transform::at([0.0; 2]);
+const ORIGIN: Transform = Transform::IDENTITY;
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];

@@ -14,7 +14,7 @@ pub const TESTS: &[(&str, Test)] = crate::support::named![
     a_bad_material_names_its_line_and_is_drawn_plain,
 ];
 
-const ORIGIN: Transform = Transform::at([0.0; 2]);
+const ORIGIN: Transform = Transform::IDENTITY;
 
 fn material(body: &str) -> Material {
     Material::new("test.wgsl", format!("// A test.\nfn material(fragment: Fragment) -> vec4f {{\n{body}\n}}"))

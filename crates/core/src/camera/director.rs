@@ -38,6 +38,7 @@ impl Shot {
 
     builders! {
         with_blend_time => blend_time: f64,
+        with_priority => priority: i32,
     }
 }
 
@@ -125,8 +126,7 @@ impl Framing {
 fn refitted(shot: &Camera, director: &Camera, stage: &Stage) -> DVec2 {
     let own = stage.view(shot);
     let Some(bounds) = shot.state.bounds.map(Bounds::from) else { return own.unwrapped };
-    let shown =
-        stage.view(&shot.without_hidden_layers().with_viewport(director.viewport).with_scaling(director.scaling));
+    let shown = stage.view(&shot.without_layer_lists().with_viewport(director.viewport).with_scaling(director.scaling));
     let subject = shot.state.target.unwrap_or(own.unwrapped);
     let stop = |view: &View| bounds.place(view, subject).0;
     bounds.place(&shown, own.unwrapped + stop(&shown) - stop(&own)).0
@@ -172,6 +172,7 @@ impl Director {
         stage: &Stage,
         dt: f64,
     ) {
+        let dt = stage.pace.elapsed(dt, stage.pace.real_time.cutscenes);
         camera.events.0 = Default::default();
         camera.events.0.is_begun = true;
         let live = self.live();

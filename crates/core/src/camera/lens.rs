@@ -128,6 +128,11 @@ impl Focus {
     pub(crate) fn sigma_of(&self, nearness: f64) -> f64 {
         positive_or(self.blur * (nearness_of(self.depth) - nearness).abs(), 0.0)
     }
+
+    builders! {
+        with_depth => depth: f64,
+        with_blur => blur: f64,
+    }
 }
 
 pub(crate) fn nearness_of(depth: f64) -> f64 {

@@ -6,6 +6,7 @@ mod direct;
 mod director;
 mod follow;
 mod hooks;
+mod hud;
 #[cfg(feature = "serde")]
 mod keys;
 mod lens;

@@ -43,6 +43,7 @@ impl PixelSnap {
 
     builders! {
         with_smooth => smooth: bool,
+        with_pixel => pixel: f64,
     }
 
     /// The snapped centre of the view, and the grids that were used. `walls` is where the centre may be.

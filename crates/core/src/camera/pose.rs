@@ -8,7 +8,7 @@ use crate::{
         viewport_in_pixels,
     },
     frame::{Color, LayerId, MaterialId},
-    math::{Rect, clamp, finite_or, per_axis, positive_or, safe_coordinate},
+    math::{Rect, Scalar, clamp, finite_or, per_axis, positive_or, safe_coordinate, to_point},
     scene::{Fog, IgnoredByEq, Image, Look, LookMix, WorldWrap},
     stage::Stage,
 };
@@ -38,6 +38,11 @@ pub struct Camera {
     pub background: Option<Color>,
     /// Layers that this camera leaves out.
     pub hidden_layers: Vec<LayerId>,
+    /// Unless this is empty, the only layers that this camera shows.
+    pub shown_layers: Vec<LayerId>,
+    /// Whether the camera shows the HUD even if an earlier camera has, or if it draws into an image. The HUD is the layers
+    /// in front of `actor` that are fixed to the screen. Listing a layer in `shown_layers` does the same.
+    pub repeats_hud: bool,
     /// The camera's dolly, fog, focus, light and grade. A [`Shot`](crate::Shot) is shown through its director's lens.
     pub lens: Lens,
     /// A material for the camera's graded picture, in which `image(uv)` reads that picture. A save leaves it out.
@@ -97,7 +102,8 @@ pub(crate) struct Pose {
 
 impl Camera {
     /// A camera over the whole screen, at one pixel a unit.
-    pub fn at(position: [f64; 2]) -> Self {
+    pub fn at<S: Scalar>(position: impl Into<[S; 2]>) -> Self {
+        let position = to_point(position);
         Self {
             position,
             zoom: 1.0,
@@ -108,6 +114,8 @@ impl Camera {
             enabled: true,
             background: None,
             hidden_layers: Vec::new(),
+            shown_layers: Vec::new(),
+            repeats_hud: false,
             lens: Lens::default(),
             effect: MaterialId::NONE,
             target: None,
@@ -131,6 +139,14 @@ impl Camera {
         with_lens => lens: Lens,
         with_effect => effect: MaterialId,
         with_target => target: Image as Some,
+        with_enabled => enabled: bool,
+        with_repeats_hud => repeats_hud: bool,
+    }
+
+    converting_builders! {
+        with_position => position: point,
+        with_hidden_layers => hidden_layers: Vec<LayerId>,
+        with_shown_layers => shown_layers: Vec<LayerId>,
     }
 
     /// Forgets all motion: in the next step the camera snaps to its target, and drifting props snap to their goals.
@@ -175,8 +191,8 @@ impl Camera {
     }
 
     /// A copy of the camera that allocates nothing.
-    pub(crate) fn without_hidden_layers(&self) -> Self {
-        Self { hidden_layers: Vec::new(), ..*self }
+    pub(crate) fn without_layer_lists(&self) -> Self {
+        Self { hidden_layers: Vec::new(), shown_layers: Vec::new(), ..*self }
     }
 
     pub(crate) fn jumped_since_last_step(&self) -> bool {

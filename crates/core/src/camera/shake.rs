@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::{
     camera::{Hooks, View, saved_fields},
-    math::{clamp, noise, positive_or, safe_coordinate, smooth},
+    math::{Scalar, clamp, noise, positive_or, safe_coordinate, smooth, to_point},
 };
 
 /// With this many impulses under way, a new impulse replaces the one that is nearest its end.
@@ -74,7 +74,8 @@ pub struct Impulse {
 
 impl Impulse {
     /// An impulse that is felt equally everywhere.
-    pub const fn new(push: [f64; 2]) -> Self {
+    pub fn new<S: Scalar>(push: impl Into<[S; 2]>) -> Self {
+        let push = to_point(push);
         Self {
             push,
             origin: [0.0; 2],
@@ -96,8 +97,11 @@ impl Impulse {
         7.0
     }
 
+    converting_builders! {
+        with_origin => origin: point,
+    }
+
     builders! {
-        with_origin => origin: [f64; 2],
         with_range => range: f64,
         with_duration => duration: f64,
         with_frequency => frequency: f64,
@@ -123,6 +127,7 @@ impl Shake {
         with_frequency => frequency: f64,
         with_free => free: bool,
         with_seed => seed: u64,
+        with_trauma => trauma: f64,
     }
 
     /// Adds to the trauma, up to 1.

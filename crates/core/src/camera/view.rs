@@ -3,7 +3,7 @@ use glam::{DAffine2, DMat2, DVec2};
 use crate::{
     camera::{Air, Lens},
     frame::{Color, Viewport},
-    math::{Matrix, Rect, clamp, per_axis, turned_half},
+    math::{Matrix, Rect, Scalar, clamp, per_axis, to_point, turned_half},
     scene::WorldWrap,
 };
 
@@ -186,12 +186,14 @@ impl View {
     }
 
     /// The screen pixel of a world point. In a world that wraps, the point's nearest copy is used.
-    pub fn world_to_screen(&self, point: [f64; 2]) -> [f64; 2] {
+    pub fn world_to_screen<S: Scalar>(&self, point: impl Into<[S; 2]>) -> [f64; 2] {
+        let point = to_point(point);
         self.projection.project(self.wrap.nearest(point, self.center()))
     }
 
     /// The world point under a screen pixel, wrapped if the world wraps.
-    pub fn screen_to_world(&self, pixel: [f64; 2]) -> [f64; 2] {
+    pub fn screen_to_world<S: Scalar>(&self, pixel: impl Into<[S; 2]>) -> [f64; 2] {
+        let pixel = to_point(pixel);
         self.wrap.wrap(self.projection.unproject(pixel))
     }
 

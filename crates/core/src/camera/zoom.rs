@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::{
     camera::{Hooks, saved_fields},
-    math::{decay, ease, positive_or},
+    math::{Scalar, decay, ease, positive_or, to_point},
     scene::WorldWrap,
 };
 
@@ -41,7 +41,8 @@ impl Zoom {
     /// Zooms so that a world point, such as the one under the cursor, stays where it is on screen.
     ///
     /// Zooming about a point moves the camera, so a camera that follows a target is then drawn back to the target.
-    pub fn about(&mut self, level: f64, point: [f64; 2]) {
+    pub fn about<S: Scalar>(&mut self, level: f64, point: impl Into<[S; 2]>) {
+        let point = to_point(point);
         self.to(level);
         self.state.anchor = Some(point).filter(|point| point.iter().all(|side| side.is_finite()));
     }
@@ -60,6 +61,10 @@ impl Zoom {
             *position = anchor + (*position - anchor) * (*zoom / eased);
         }
         *zoom = eased;
+    }
+
+    builders! {
+        with_half_life => half_life: f64,
     }
 }
 

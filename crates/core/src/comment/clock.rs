@@ -76,6 +76,11 @@ impl MediaClock {
     fn tolerance(&self) -> f64 {
         TOLERANCE * positive_or(self.rate, 1.0).max(1.0)
     }
+
+    builders! {
+        with_rate => rate: f64,
+        with_paused => paused: bool,
+    }
 }
 
 impl Default for MediaClock {

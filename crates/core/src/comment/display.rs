@@ -126,6 +126,8 @@ impl CommentDisplay {
         with_keep_speed => keep_speed: bool,
         with_opacity => opacity: f64,
         with_layer => layer: LayerId,
+        with_accepting => accepting: bool,
+        with_visible => visible: bool,
     }
 
     /// Adds comments to the timeline, in any order. Each comment's size must be filled in. The display keeps the

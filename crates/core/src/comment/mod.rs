@@ -153,5 +153,7 @@ impl Comment {
         with_boxed => boxed: bool,
         with_own => own: bool,
         with_may_shrink => may_shrink: bool,
+        with_name_color => name_color: Color as Some,
+        with_tag => tag: u64,
     }
 }

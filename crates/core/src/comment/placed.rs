@@ -42,7 +42,7 @@ impl PlacedComment {
         let stretch = DVec2::new(art.yaw.cos(), 1.0);
         let to_anchor = DVec2::from(art.anchor) * DVec2::from(self.flight.size) * stretch;
         let corner = anchor - DVec2::from_angle(art.rotation).rotate(to_anchor);
-        (Transform::at(corner.into()).with_rotation(art.rotation).with_scale(stretch.into()), opacity)
+        (Transform::at(corner).with_rotation(art.rotation).with_scale(stretch.into()), opacity)
     }
 
     /// Merges a later, identical comment into this comment's ×N repeat count.

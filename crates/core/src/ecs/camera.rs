@@ -82,7 +82,7 @@ fn prepare_shots(world: &World) {
     for (entity, shot) in &mut world.query::<(Entity, &Shot)>() {
         // Two cameras of one archetype cannot be borrowed at once, so the director's camera is copied.
         let director = shot.director.entity().and_then(|director| world.get::<&Camera>(director).ok());
-        let Some(director) = director.map(|camera| camera.without_hidden_layers()) else { continue };
+        let Some(director) = director.map(|camera| camera.without_layer_lists()) else { continue };
         if let Ok(mut camera) = world.get::<&mut Camera>(entity) {
             Director::prepare_shot(&director, &mut camera);
         }

@@ -48,7 +48,7 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
     let existing = world.query_mut::<(Entity, &PlacedComment, &OnDisplay)>();
     unclaimed.extend(existing.into_iter().map(|(entity, placed, on)| ((on.0, placed.id), entity)));
     for (entity, display) in &mut world.query::<(Entity, &mut CommentDisplay)>() {
-        display.clock.advance(dt);
+        display.clock.advance(stage.pace.elapsed(dt, stage.pace.real_time.comments));
         display.refresh(stage);
         for placed in display.placed() {
             // A replacement display reuses the same ids for other comments, so the text's address is compared too.

@@ -25,10 +25,18 @@ pub struct Grounded(pub bool);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Still;
 
+/// Makes a sprite fill each camera's view, as a backdrop or the shade behind a menu does. The entity needs no transform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FillsView;
+
+/// Makes [`pick`](crate::pick()) give an entity's [`Parent`] in its place. Every label gets this component.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PicksParent;
+
 /// Makes an entity's transform relative to another entity's, as a sword's is to its hero's.
 ///
-/// A child keeps its exact offset through interpolation, snapping, wrapping and drift. The child rotates, scales, flips
-/// and hides with its parent. A child on the same layer as its root ancestor is drawn just in front of its parent, or
+/// A child keeps its exact offset through interpolation, snapping, wrapping and drift. The child rotates, scales, flips,
+/// fades and hides with its parent. A child on the same layer as its root ancestor is drawn just in front of its parent, or
 /// just behind if its z is below 0, and y-sorting puts nothing between the two. A child is not drawn if an ancestor has
 /// been despawned, or if there are more than 32 ancestors.
 ///
@@ -49,15 +57,18 @@ pub struct Parent {
     pub entity: Entity,
     /// Whether the child ignores the parent's rotation, scale and flips, as a name tag or a health bar should.
     pub position_only: bool,
+    /// Whether the child ignores the parent's opacity, as the text on a translucent panel should.
+    pub own_opacity: bool,
 }
 
 impl Parent {
     /// Creates a link to a parent entity, whose position, rotation, scale and flips the child inherits.
     pub const fn new(entity: Entity) -> Self {
-        Self { entity, position_only: false }
+        Self { entity, position_only: false, own_opacity: false }
     }
 
     builders! {
         with_position_only => position_only: bool,
+        with_own_opacity => own_opacity: bool,
     }
 }

@@ -31,6 +31,7 @@ struct Drifts {
 pub fn drift<T: ReadTransform>(world: &World, stage: &mut Stage, dt: f64) {
     let mut states = std::mem::take(&mut stage.system_state.get_or_default::<Drifts>().spare);
     states.clear();
+    let dt = stage.pace.elapsed(dt, false);
     for (camera_entity, camera) in &mut world.query::<(Entity, &Camera)>() {
         let view = stage.view(camera);
         for (prop, transform, drift, sprite) in &mut world.query::<(Entity, &T, &Drift, Option<&Sprite>)>() {

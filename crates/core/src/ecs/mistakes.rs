@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     camera::Camera,
-    ecs::{Parent, Target, world_transform},
+    ecs::{FillsView, Parent, Target, world_transform},
     scene::{ReadTransform, Sprite, TileMap},
     stage::Stage,
 };
@@ -103,7 +103,7 @@ impl fmt::Display for Mistake {
             Self::LostParent { entity } => write!(
                 f,
                 "entity {entity:?} is not drawn: an ancestor is gone or has no transform, or it has more than \
-                 {DEPTH_LIMIT}; despawn it, or remove its Parent"
+                 {DEPTH_LIMIT}; use despawn_with_children, or remove its Parent"
             ),
             Self::StrayChild { entity } => write!(
                 f,
@@ -175,7 +175,8 @@ impl MistakeFinder {
         let mut cameras = world.query::<&Target>().with::<&Camera>();
         let targets = cameras.iter().map(|target| target.0);
         let followed = targets.filter(|&target| world.contains(target) && !world.satisfies::<&T>(target));
-        let drawn = next_turn::<Without<Or<&Sprite, &TileMap>, &T>>(world, &mut self.next_untransformed);
+        let drawn =
+            next_turn::<Without<Or<&Sprite, &TileMap>, Or<&T, &FillsView>>>(world, &mut self.next_untransformed);
         followed.chain(drawn).map(|entity| Mistake::MissingTransform { entity, expected: type_name::<T>() }).collect()
     }
 

@@ -7,6 +7,7 @@ mod components;
 mod content;
 mod drift;
 mod emitters;
+mod endless;
 mod extract;
 mod gizmos;
 mod key;
@@ -30,12 +31,12 @@ pub use hecs;
 pub use self::save::{restore_camera, save_camera};
 pub use self::{
     camera::warp,
-    components::{Grounded, Parent, Still, Target},
+    components::{FillsView, Grounded, Parent, PicksParent, Still, Target},
     content::repeat_content,
     extract::{extract, seen_at},
     gizmos::debug_shapes,
     mistakes::MistakeFinder,
-    parent::world_transform,
+    parent::{despawn_with_children, world_transform},
     pick::pick,
     poses::Uninterpolated,
     schedule::{present, tick, update},
@@ -50,6 +51,7 @@ pub mod systems {
         comments::{OnDisplay, comments},
         drift::drift,
         emitters::emit,
+        endless::fill_tiles,
         mistakes::Mistake,
         parent::ancestry,
         poses::record_poses,

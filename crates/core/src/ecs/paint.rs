@@ -9,7 +9,7 @@ use super::{
     still::{Indexed, Stills},
 };
 use crate::{
-    ecs::Parent,
+    ecs::{FillsView, Parent},
     extract::{Painter, SpriteRef},
     math::prefetch_after,
     parallax::Drift,
@@ -22,6 +22,8 @@ use crate::{
 
 /// The rarer components of a sprite. A sprite with none of them is *plain*.
 type AnyExtra<'a> = Or<&'a Mosaic, Or<&'a Drift, Or<&'a Parent, &'a Depth>>>;
+/// Marks the sprites that the loops over moving sprites leave to others.
+type Elsewhere<'a> = Or<&'a Indexed, &'a FillsView>;
 type Plain<'a, T> = (Entity, &'a T, &'a Sprite, Option<&'a Animation>, Option<&'a Flash>);
 type Placing<'a> = (Option<&'a Drift>, Option<&'a Parent>, Option<&'a Depth>);
 type Extras<'a> = (Option<&'a Animation>, Option<&'a Mosaic>, Option<&'a Flash>, Placing<'a>);
@@ -72,8 +74,8 @@ pub(super) fn paint_world<T: ReadTransform>(painter: &mut Painter<'_>, world: &W
 
 /// Paints the sprites that are not still. With the `threads` feature, a large number of them is painted in parallel.
 fn paint_moving<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, around: &Surroundings<'_, T>) {
-    let mut plain = world.query::<Plain<'_, T>>().without::<Or<&Indexed, AnyExtra<'_>>>();
-    let mut others = world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<&Indexed>();
+    let mut plain = world.query::<Plain<'_, T>>().without::<Or<Elsewhere<'_>, AnyExtra<'_>>>();
+    let mut others = world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<Elsewhere<'_>>();
     #[cfg(feature = "threads")]
     if let Some(size) = crate::extract::job_size(plain.iter().len() + others.iter().len()) {
         let count = plain.iter_batched(size).count() + others.iter_batched(size).count();
@@ -119,6 +121,10 @@ fn paint_sprites<'q, T: ReadTransform, const ANIMATED: bool, const INTERPOLATED:
         let mut queues = painter.queues();
         let refused = loop {
             let Some(parts @ (entity, transform, sprite, animation, flash)) = sprites.next() else { return };
+            // The simplest loops are so tight that this test would cost them more than it saves.
+            if INTERPOLATED && queues.hides(sprite.layer) {
+                continue;
+            }
             let animation = if ANIMATED { animation.inspect(|&animation| prefetch_after(animation)) } else { None };
             prefetch_after(sprite);
             let pose = if INTERPOLATED { poses.pose(entity, transform) } else { Transform::read(transform) };
@@ -152,6 +158,9 @@ fn paint_with_extras<'q, T: ReadTransform>(
         // This loop handles the commonest case: the child of a root sprite that does not drift.
         let refused = loop {
             let Some(parts) = sprites.next() else { return };
+            if queues.hides(parts.2.layer) {
+                continue;
+            }
             let (entity, transform, sprite, (animation, None, flash, (_, Some(parent), _))) = parts else {
                 break parts;
             };
@@ -197,13 +206,15 @@ fn with_extras<T: ReadTransform>(
 
 /// Paints the mirror images of the sprites that are not still, for water that is seen from above.
 fn paint_reflections<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, around: &Surroundings<'_, T>) {
-    let mut plain = world.query::<Plain<'_, T>>().without::<Or<&Indexed, AnyExtra<'_>>>();
+    let mut plain = world.query::<Plain<'_, T>>().without::<Or<Elsewhere<'_>, AnyExtra<'_>>>();
     for (entity, transform, sprite, animation, flash) in &mut plain {
         let item = SpriteRef::new(entity, &around.poses.pose(entity, transform), sprite);
         painter.reflect(item.with_animation(animation).with_flash(flash));
     }
-    for parts in &mut world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<&Indexed>() {
-        with_extras(around, parts, |item| painter.reflect(item));
+    for parts in &mut world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<Elsewhere<'_>>() {
+        if painter.mirrors(parts.2.layer) {
+            with_extras(around, parts, |item| painter.reflect(item));
+        }
     }
 }
 
@@ -233,8 +244,13 @@ fn paint_lights<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, arou
     }
 }
 
-/// Paints the floors, the weather and the emitters.
+/// Paints the sprites that fill the view, the floors, the weather and the emitters.
 fn paint_space(painter: &mut Painter<'_>, world: &World) {
+    world
+        .query::<(Entity, &Sprite)>()
+        .with::<&FillsView>()
+        .iter()
+        .for_each(|(entity, sprite)| painter.fill(entity, sprite));
     world.query::<&Floor>().iter().for_each(|floor| painter.floor(floor));
     world.query::<&Weather>().iter().for_each(|weather| painter.weather(weather));
     world.query::<&Emitter>().iter().for_each(|emitter| painter.emitter(emitter));

@@ -1,5 +1,6 @@
 //! Resolves the transforms of entities that have a [`Parent`].
 
+use foldhash::HashSet;
 use hecs::{Entity, World};
 
 use super::components::Parent;
@@ -28,10 +29,34 @@ pub fn ancestry(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
     std::iter::successors(Some(entity), parent_of).take(DEPTH_LIMIT + 1)
 }
 
+/// Despawns some entities, with their children and all further descendants.
+///
+/// The call looks at every [`Parent`] in the world, so pass all of a step's entities at once.
+///
+/// ```
+/// # use multiplane_core::{hecs::World, *};
+/// # let mut world = World::new();
+/// let hero = world.spawn((Transform::default(),));
+/// let sword = world.spawn((Parent::new(hero),));
+/// world.spawn((Parent::new(sword),));
+/// despawn_with_children(&mut world, [hero]);
+/// assert!(world.is_empty());
+/// ```
+pub fn despawn_with_children(world: &mut World, entities: impl IntoIterator<Item = Entity>) {
+    let mut generation: Vec<Entity> = entities.into_iter().collect();
+    while !generation.is_empty() {
+        generation.retain(|&entity| world.despawn(entity).is_ok());
+        let parents: HashSet<Entity> = generation.drain(..).collect();
+        let links = world.query_mut::<(Entity, &Parent)>().into_iter();
+        generation.extend(links.filter(|(_, parent)| parents.contains(&parent.entity)).map(|(child, _)| child));
+    }
+}
+
 impl Parent {
     /// The part of a parent's pose that a child with this link inherits.
     #[inline(always)]
     pub(super) fn pass_on(self, pose: ParentPose) -> ParentPose {
+        let pose = if self.own_opacity { pose.opaque() } else { pose };
         if self.position_only { pose.position_only() } else { pose }
     }
 }

@@ -32,8 +32,8 @@ pub fn tick<T: WriteTransform>(world: &mut World, stage: &mut Stage) {
     systems::record_poses::<T>(world, stage);
 }
 
-/// Runs the systems for one displayed frame, `dt` seconds after the previous frame. The call advances the clock, the
-/// cameras, drifting props, emitters and comments, and never writes to the host's transforms.
+/// Runs the systems for one displayed frame, `dt` real seconds after the previous frame. The call advances the clock,
+/// the cameras, endless tiles, drifting props, emitters and comments, and never writes to the host's transforms.
 ///
 /// `alpha` is the fraction of a physics step that has passed since the last [`tick`], from 0 to 1. Pass 1 if you never
 /// tick.
@@ -67,6 +67,7 @@ pub fn present<T: ReadTransform>(world: &mut World, stage: &mut Stage, dt: f64, 
     systems::follow::<T>(world, stage, dt);
     systems::bound(world, stage);
     systems::direct(world, stage, dt);
+    systems::fill_tiles::<T>(world, stage);
     systems::drift::<T>(world, stage, dt);
     systems::emit::<T>(world, stage);
     systems::comments(world, stage, dt);

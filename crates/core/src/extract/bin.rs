@@ -148,7 +148,13 @@ impl Bin {
                 color = plain.tinted(tint).premultiplied();
             }
             let appearance = part.image.map_or(Appearance::Solid, Appearance::Image);
-            self.push(stage, key, sort_key, Part { shape: shape_of(part.rect), appearance, color }, sprite);
+            self.push(
+                stage,
+                key,
+                sort_key,
+                Part { shape: shape_of(mosaic.edges_of(part, sprite.size)), appearance, color },
+                sprite,
+            );
         }
     }
 

@@ -3,9 +3,9 @@
 use crate::{
     comment::{CommentDisplay, CommentKind, PlacedComment},
     extract::SpriteRef,
-    frame::{Color, Filter, Frame},
+    frame::{Color, Filter, Frame, FrameView, LayerId},
     math::{Rect, clamp, positive_or},
-    scene::{Mosaic, Sprite, Transform},
+    scene::{Layer, Mosaic, Sprite, Transform},
     stage::Stage,
 };
 
@@ -57,5 +57,23 @@ impl Frame {
                 }
             }
         });
+        self.lift_over_comments(stage);
+    }
+
+    /// Moves the passes that belong over the comments, which are the last view, into views of their own after it.
+    fn lift_over_comments(&mut self, stage: &Stage) {
+        let is_lifted = |(_, layer): &(LayerId, &Layer)| layer.over_comments;
+        let lifted = || stage.layers.iter().skip_while(|layer| !is_lifted(layer)).map(|(id, _)| id);
+        if lifted().next().is_none() {
+            return;
+        }
+        for index in 0..self.views.len() - 1 {
+            let view = self.views[index].clone();
+            let first = view.passes.clone().find(|&pass| lifted().any(|id| id == self.passes[pass].layer));
+            if let Some(first) = first.filter(|_| view.target.is_none()) {
+                self.views[index].passes.end = first;
+                self.views.push(FrameView { passes: first..view.passes.end, ..view });
+            }
+        }
     }
 }

@@ -17,6 +17,7 @@ impl Frame {
         self.background = stage.background;
         self.time = stage.time;
         self.truncated = false;
+        self.shown_hud.clear();
         self.views.clear();
         self.passes.clear();
         self.draws.clear();
@@ -96,13 +97,17 @@ impl Frame {
             add_solid(self, stage.layers.iter().next(), solid::background(viewport, color));
         }
         let has_masks = pixel.is_some() && stage.layers.iter().any(|(_, layer)| layer.mask.is_some());
+        let mut shown_hud = std::mem::take(&mut self.shown_hud);
         let canvas = |id: LayerId, layer: &Layer| {
             let mut canvas = Canvas::new(&view, id, layer);
-            canvas.shown &= !camera.hidden_layers.contains(&id);
+            canvas.shown &=
+                camera.shows(id) && !(layer.screen_anchor.is_some() && stage.skips_hud(camera, id, &shown_hud));
             canvas.shown &= !(has_masks && stage.layers.is_mask(id));
             pixel.map_or(canvas, |pixel| canvas.picking_at(pixel, layer))
         };
         self.paint_layers(stage, view, Some((camera, &setting)), canvas, paint);
+        shown_hud.extend(stage.hud_shown_by(camera));
+        self.shown_hud = shown_hud;
         let half = view.half.filter(|_| pixel.is_none());
         if let Some(half) = &half {
             add_solid(self, stage.layers.iter().next_back(), solid::divider(viewport, half));

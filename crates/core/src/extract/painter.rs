@@ -11,7 +11,7 @@ use super::{
     sprite_ref::Anchor,
 };
 use crate::{
-    camera::View,
+    camera::{Projection, View},
     extract::SpriteRef,
     frame::{Blend, Key, LayerId},
     math::Rect,
@@ -100,6 +100,18 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// Adds a sprite that fills the camera's view of its layer, however the camera moves. The sprite keeps its shape, and
+    /// what does not fit is cut off.
+    pub fn fill(&mut self, key: impl Into<Key>, sprite: &Sprite) {
+        let Some(bin) = self.scratch.bin(sprite.layer).filter(|bin| bin.canvas.shown && sprite.visible) else { return };
+        let Projection { center, rotation, .. } = bin.canvas.view.projection;
+        let (view, own) = (bin.canvas.view.projection.size(), DVec2::from(sprite.size));
+        let size = if own.min_element() > 0.0 { own * (view / own).max_element() } else { view };
+        let shape = Shape { center, half: size * 0.5, rotation, flip: sprite.flip };
+        bin.flush_queue();
+        bin.add(self.stage, key.into(), center.y, &shape, sprite.appearance, sprite);
+    }
+
     /// Whether the view has water that is seen from above.
     #[inline(always)]
     pub(crate) fn has_water(&self) -> bool {
@@ -127,10 +139,18 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// Whether the sprites on a layer have mirror images.
+    #[inline]
+    pub(crate) fn mirrors(&self, layer: LayerId) -> bool {
+        let bin = self.scratch.reflections.as_ref().and_then(|reflections| reflections.bins.get(layer.index()));
+        bin.is_some_and(|bin| bin.canvas.shown)
+    }
+
     /// Adds a sprite's mirror image about its feet. A sprite that multiplies is a shadow, and has none.
     #[inline]
     pub(crate) fn reflect(&mut self, item: SpriteRef<'_>) {
-        let Some(scratch) = &mut self.scratch.reflections else { return };
+        let is_mirrored = self.mirrors(item.sprite.layer);
+        let Some(scratch) = self.scratch.reflections.as_mut().filter(|_| is_mirrored) else { return };
         if item.sprite.blend == Blend::Multiply
             || item.sprite.appearance == Appearance::Slot
             || item.anchor().depth.is_some()
@@ -168,7 +188,11 @@ impl<'a> Painter<'a> {
         }
         bin.flush_queue();
         let frame = item.animation.and_then(|animation| animation.frame_at(self.stage.time));
-        let sprite = Sprite { appearance: frame.map_or(item.sprite.appearance, Appearance::Image), ..*item.sprite };
+        let sprite = Sprite {
+            appearance: frame.map_or(item.sprite.appearance, Appearance::Image),
+            color: item.color(),
+            ..*item.sprite
+        };
         let item = SpriteRef { sprite: &sprite, ..item };
 
         let view = &bin.canvas.view;
@@ -257,6 +281,12 @@ pub(crate) struct Queues<'a> {
 }
 
 impl Queues<'_> {
+    /// Whether the camera leaves out a layer, so that its sprites need no further work.
+    #[inline(always)]
+    pub fn hides(&self, layer: LayerId) -> bool {
+        self.bins.get(layer.index()).is_none_or(|bin| !bin.canvas.shown)
+    }
+
     /// Queues a sprite for SIMD. Returns false, having done nothing, if the sprite has to go through [`Painter::add`]
     /// instead: it has a mosaic, a drift or a depth, its layer repeats or snaps to pixels, or it starts a new style.
     #[inline(always)]
@@ -264,7 +294,7 @@ impl Queues<'_> {
         let SpriteRef { sprite, animation, mosaic: None, flash, parent, .. } = *item else { return false };
         if item.anchor().drift.is_some()
             || item.anchor().depth.is_some()
-            || parent.is_some_and(|parent| !parent.visible)
+            || parent.is_some_and(|parent| !parent.visible || parent.opacity < u8::MAX)
         {
             return false;
         }

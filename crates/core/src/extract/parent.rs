@@ -10,7 +10,7 @@ use crate::{
     scene::{ReadTransform, Transform},
 };
 
-/// The transform, z and visibility that a child sprite inherits from its parent. Get a pose from
+/// The transform, z, opacity and visibility that a child sprite inherits from its parent. Get a pose from
 /// [`as_parent`](crate::SpriteRef::as_parent), and pass it to [`with_parent`](crate::SpriteRef::with_parent).
 ///
 /// ```
@@ -41,6 +41,8 @@ pub struct ParentPose {
     /// How many ancestors the parent has.
     pub(super) ancestors: u32,
     pub(super) visible: bool,
+    /// The product of the alphas of the parent and its ancestors.
+    pub(super) opacity: u8,
 }
 
 /// The settings that a whole family of sprites takes from its root, the ancestor that has no parent.
@@ -64,6 +66,13 @@ impl ParentPose {
     #[must_use]
     pub fn position_only(self) -> Self {
         Self { pose: Transform::at(self.pose.position), ..self }
+    }
+
+    /// Drops the parent's opacity, as the text on a translucent panel needs.
+    #[inline]
+    #[must_use]
+    pub fn opaque(self) -> Self {
+        Self { opacity: u8::MAX, ..self }
     }
 
     /// Converts a child's transform, which is relative to the parent, into a world transform.

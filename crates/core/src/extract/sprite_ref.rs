@@ -7,7 +7,7 @@ use super::{
 use crate::{
     camera::Camera,
     extract::ParentPose,
-    frame::{Key, LayerId},
+    frame::{Color, Key, LayerId},
     math::per_axis,
     parallax::{Drift, DriftState, LayerView},
     scene::{Animation, Depth, Flash, Layer, Mosaic, ReadTransform, Sprite, Transform},
@@ -110,6 +110,7 @@ impl<'a> SpriteRef<'a> {
                 z: above.z + sprite.z,
                 ancestors: above.ancestors + 1,
                 visible: above.visible && sprite.visible,
+                opacity: self.color().a,
                 ..*above
             },
             None => {
@@ -117,7 +118,7 @@ impl<'a> SpriteRef<'a> {
                 let drift = drift.copied();
                 let feet = self.feet();
                 let root = Root { key, position: pose.position, layer, z, sub_pixel, drift, eased_drift, depth, feet };
-                ParentPose { root, pose, z: 0.0, ancestors: 0, visible: sprite.visible }
+                ParentPose { root, pose, z: 0.0, ancestors: 0, visible: sprite.visible, opacity: sprite.color.a }
             }
         }
     }
@@ -189,6 +190,13 @@ impl<'a> SpriteRef<'a> {
             Self { animation: None, mosaic: None, flash: None, parent: None, drift: None, depth: None, .. }
         );
         is_plain && self.sprite.visible && self.sprite.layer == layer
+    }
+
+    /// The sprite's colour, with the opacity that it inherits.
+    #[inline(always)]
+    pub(super) fn color(&self) -> Color {
+        self.parent
+            .map_or(self.sprite.color, |parent| self.sprite.color.tinted(Color::WHITE.with_alpha(parent.opacity)))
     }
 
     #[inline(always)]

@@ -48,6 +48,23 @@ impl Color {
         }
     }
 
+    /// The colour with another opacity.
+    #[inline]
+    #[must_use]
+    pub const fn with_alpha(self, a: u8) -> Self {
+        Self { a, ..self }
+    }
+
+    /// The colour that is `part` of the way, from 0 to 1, toward another. As in CSS, a transparent colour lends no hue.
+    #[must_use]
+    pub fn mix(self, other: Self, part: f64) -> Self {
+        let part = part.clamp(0.0, 1.0);
+        let alpha = f64::from(self.a) + (f64::from(other.a) - f64::from(self.a)) * part;
+        let share = if alpha > 0.0 { f64::from(other.a) * part / alpha } else { part };
+        let channel = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8;
+        Self::rgba(channel(self.r, other.r), channel(self.g, other.g), channel(self.b, other.b), alpha.round() as u8)
+    }
+
     /// Multiplies this colour by a tint, channel by channel.
     #[inline]
     #[must_use]

@@ -62,6 +62,8 @@ pub struct Frame {
     pub time: f64,
     /// Whether tiles, particles or copies of a repeating layer were left out because there were too many.
     pub truncated: bool,
+    /// The layers of the HUD that a camera has shown so far.
+    pub(crate) shown_hud: Vec<LayerId>,
 }
 
 /// The picture of one camera, or of an overlay such as the comments.

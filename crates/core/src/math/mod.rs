@@ -12,9 +12,16 @@ mod points;
 mod polygon;
 mod prefetch;
 mod rect;
+mod scalar;
 mod turn;
 
 pub(crate) use self::{
     box_tree::*, ease::*, noise::*, number::*, points::*, polygon::*, prefetch::*, rect::*, turn::*,
 };
-pub use self::{curve::Curve, matrix::Matrix, points::ShapeError, rect::Rect};
+pub use self::{
+    curve::Curve,
+    matrix::Matrix,
+    points::ShapeError,
+    rect::Rect,
+    scalar::{ConvertPoint, Scalar, to_point},
+};

@@ -44,6 +44,8 @@ impl Drift {
 
     builders! {
         with_half_life => half_life: f64,
+        with_move_zone => move_zone: [f64; 2],
+        with_camera_zone => camera_zone: CameraZone,
     }
 
     /// Returns the offset that the prop eases toward, from `home`, its undrifted position on the layer.

@@ -48,6 +48,7 @@ impl Grid {
 
     builders! {
         with_margin => margin: f64,
+        with_paused => paused: bool,
     }
 
     /// The width and height of a cell.

@@ -27,4 +27,10 @@ impl Flash {
         let alpha = || f64::from(self.color.a) * (1.0 - elapsed / self.duration);
         (0.0..self.duration).contains(&elapsed).then(|| Color { a: (alpha() + 0.5) as u8, ..self.color })
     }
+
+    builders! {
+        with_color => color: Color,
+        with_start => start: f64,
+        with_duration => duration: f64,
+    }
 }

@@ -69,6 +69,8 @@ impl Floor {
         with_filter => filter: Filter as Some,
         with_layer => layer: LayerId,
         with_water => water: Water as Some,
+        with_y => y: f64,
+        with_depth => depth: [f64; 2],
     }
 
     /// Changes the flow and the ripples slightly, so that the floor repeats every `seconds`, as seen by a camera that

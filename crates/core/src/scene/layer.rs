@@ -54,6 +54,9 @@ pub struct Layer {
     /// for the `tip` and `debug` layers.
     #[cfg_attr(feature = "serde", serde(default = "defaults::on"))]
     pub lit: bool,
+    /// Whether this layer and all in front of it are drawn over the comments, as a menu should be.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub over_comments: bool,
     /// A material for the layer's whole picture, in which `image(uv)` reads that picture.
     #[cfg_attr(feature = "serde", serde(default))]
     pub effect: MaterialId,
@@ -118,6 +121,7 @@ impl Layer {
             fog: true,
             blur: true,
             lit: true,
+            over_comments: false,
             effect: MaterialId::NONE,
             mask: None,
             reflected: true,
@@ -135,10 +139,13 @@ impl Layer {
         with_fog => fog: bool,
         with_blur => blur: bool,
         with_lit => lit: bool,
+        with_over_comments => over_comments: bool,
         with_effect => effect: MaterialId,
         with_mask => mask: LayerMask as Some,
         with_reflected => reflected: bool,
         with_water => water: Water as Some,
+        with_visible => visible: bool,
+        with_shown_within => shown_within: Rect,
     }
 
     /// Sets [`material`](Self::material).

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use crate::{
     frame::{Color, LayerId, hash},
-    math::{BoxTree, Rect, clamp, finite_or, smooth},
+    math::{BoxTree, Rect, Scalar, clamp, finite_or, smooth, to_point},
     scene::Image,
 };
 
@@ -90,8 +90,11 @@ impl Light {
         }
     }
 
+    converting_builders! {
+        with_position => position: point,
+    }
+
     builders! {
-        with_position => position: [f64; 2],
         with_layer => layer: LayerId,
         with_depth => depth: f64 as Some,
         with_radius => radius: f64,

@@ -39,8 +39,8 @@ pub use self::{
     particles::{Emitter, ParticleShape, ParticleStyle, Stops, Weather},
     scrolling::{Parallax, Repeat},
     sprite::{Appearance, Sprite},
-    tiles::{PlacedTiles, Tile, TileLayout, TileMap, TileShape},
-    transform::{ReadTransform, Scalar, Transform, WriteTransform},
+    tiles::{PlacedTiles, Tile, TileLayout, TileMap, TileShape, TileSource},
+    transform::{ReadTransform, Transform, WriteTransform},
     transition::{Transition, TransitionShape},
     water::Water,
     wrap::WorldWrap,
@@ -54,3 +54,4 @@ pub(crate) use self::{
     sprite::Shape,
     tiles::{CellRange, IgnoredByEq},
 };
+pub use crate::math::Scalar;

@@ -34,6 +34,7 @@ impl Parallax {
         with_origin => origin: [f64; 2],
         with_autoscroll => autoscroll: [f64; 2],
         with_limits => limits: Rect,
+        with_factor => factor: [f64; 2],
     }
 }
 
@@ -73,6 +74,7 @@ impl Repeat {
     builders! {
         with_mirror => mirror: [bool; 2],
         with_start => start: [f64; 2],
+        with_period => period: [f64; 2],
     }
 
     /// Sets the period and the start so that `content`, the layer's bounding box, repeats edge to edge on each axis

@@ -102,6 +102,7 @@ impl Sprite {
         with_blend => blend: Blend,
         with_visible => visible: bool,
         with_sub_pixel => sub_pixel: bool,
+        with_appearance => appearance: Appearance,
     }
 
     /// Sets [`material`](Self::material).

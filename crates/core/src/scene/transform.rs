@@ -1,28 +1,4 @@
-/// `f32` or `f64`: the number type of a host's transform.
-pub trait Scalar: Copy + Into<f64> + sealed::Sealed {
-    /// Converts an `f64` to the nearest value of this type.
-    fn from_f64(value: f64) -> Self;
-}
-
-impl Scalar for f32 {
-    #[inline]
-    fn from_f64(value: f64) -> Self {
-        value as f32
-    }
-}
-
-impl Scalar for f64 {
-    #[inline]
-    fn from_f64(value: f64) -> Self {
-        value
-    }
-}
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-}
+use crate::math::{Scalar, to_point};
 
 /// A component that says where an entity is. Implement this trait for your own transform type, and pass that type as
 /// each system's type parameter.
@@ -75,9 +51,13 @@ pub struct Transform {
 }
 
 impl Transform {
+    /// The transform at the origin, with no rotation and a scale of 1. Use it where a constant is needed.
+    pub const IDENTITY: Self = Self { position: [0.0; 2], rotation: 0.0, scale: [1.0; 2] };
+
     /// Creates a transform at a position, with no rotation and a scale of 1.
-    pub const fn at(position: [f64; 2]) -> Self {
-        Self { position, rotation: 0.0, scale: [1.0; 2] }
+    pub fn at<S: Scalar>(position: impl Into<[S; 2]>) -> Self {
+        let position = to_point(position);
+        Self { position, ..Self::IDENTITY }
     }
 
     /// Copies the position, rotation and scale of any transform type.
@@ -89,6 +69,16 @@ impl Transform {
         Self { position: [x.into(), y.into()], rotation, scale: [scale_x.into(), scale_y.into()] }
     }
 
+    /// Adds an offset to the position.
+    pub fn move_by<S: Scalar>(&mut self, offset: impl Into<[S; 2]>) {
+        let [x, y] = to_point(offset);
+        self.position = [self.position[0] + x, self.position[1] + y];
+    }
+
+    converting_builders! {
+        with_position => position: point,
+    }
+
     builders! {
         with_rotation => rotation: f64,
         with_scale => scale: [f64; 2],
@@ -97,7 +87,7 @@ impl Transform {
 
 impl Default for Transform {
     fn default() -> Self {
-        Self::at([0.0; 2])
+        Self::IDENTITY
     }
 }
 

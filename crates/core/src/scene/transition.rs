@@ -67,6 +67,9 @@ impl Transition {
     builders! {
         with_color => color: Color,
         with_hold => hold: f64,
+        with_shape => shape: TransitionShape,
+        with_start => start: f64,
+        with_seconds => seconds: [f64; 2],
     }
 
     /// Returns whether the screen becomes fully covered during the step of `dt` seconds from `time`. The result is true

@@ -37,6 +37,7 @@ impl Water {
         with_wavelength => wavelength: f64,
         with_rate => rate: f64,
         with_current => current: [f64; 2],
+        with_reflect => reflect: f64,
     }
 
     /// Changes the rate and the current slightly, so that the ripples repeat every `seconds`, as seen by a camera that

@@ -1,13 +1,15 @@
 //! The stage: the shared state that a host passes to every system.
 
+mod pace;
 mod storage;
 
 use std::collections::VecDeque;
 
+pub use self::pace::{Pace, RealTime};
 use self::storage::{AnyPool, TypeMap};
 use crate::{
     frame::{Color, Filter, Materials},
-    math::{clamp, finite_or, safe_step},
+    math::{Scalar, clamp, finite_or, safe_step, to_point},
     scene::{ColorTables, Day, Emitter, Layers, Textures, Transition, WorldWrap},
 };
 
@@ -59,6 +61,8 @@ pub struct Stage {
     /// The clock of autoscroll and animations, in seconds. You may set the time back to load a saved game: flashes and
     /// transitions that began after that time continue where they were, and do not play again.
     pub time: f64,
+    /// Pause, slow motion and hit-stop.
+    pub pace: Pace,
     /// The bursts that are playing, from the oldest.
     pub(crate) bursts: VecDeque<Emitter>,
     /// How many bursts there have been, which gives each burst its own random numbers.
@@ -109,6 +113,7 @@ impl Stage {
             motion: 1.0,
             transitions: Vec::new(),
             time: 0.0,
+            pace: Pace::default(),
             bursts: VecDeque::new(),
             burst_count: 0,
             advanced_to: 0.0,
@@ -121,7 +126,8 @@ impl Stage {
     /// particles until they have died. An emitter that has only a rate bursts with one second's worth.
     ///
     /// At most 16,384 bursts play at once. Past that limit, the oldest burst ends early.
-    pub fn burst(&mut self, position: [f64; 2], emitter: Emitter) {
+    pub fn burst<S: Scalar>(&mut self, position: impl Into<[S; 2]>, emitter: Emitter) {
+        let position = to_point(position);
         const LIMIT: usize = 16_384;
         if self.bursts.len() == LIMIT {
             self.bursts.pop_front();
@@ -132,15 +138,20 @@ impl Stage {
         self.bursts.push_back(emitter.with_burst(count).with_position(position).with_start(self.time).with_seed(seed));
     }
 
-    /// Advances the clock by `dt` seconds, and removes finished transitions and bursts. The `present` system calls
-    /// this. A negative or non-finite step is ignored.
+    /// Lets `dt` real seconds pass at the stage's [`pace`](Self::pace), and removes finished transitions and bursts. The
+    /// `present` system calls this. A negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
         if let Some(rewind) = self.rewind() {
             self.transitions.iter_mut().for_each(|transition| rewind.carry(&mut transition.start));
             self.bursts.iter_mut().filter_map(|burst| burst.start.as_mut()).for_each(|start| rewind.carry(start));
         }
         self.layers.values_mut().for_each(|layer| layer.take_up_autoscroll(self.time));
-        self.time += safe_step(dt);
+        let dt = safe_step(dt);
+        let seconds = self.pace.advance(dt);
+        self.time += seconds;
+        if self.pace.real_time.transitions {
+            self.transitions.iter_mut().for_each(|transition| transition.start -= dt - seconds);
+        }
         self.advanced_to = self.time;
         self.transitions.retain(|transition| self.time <= transition.moments()[2]);
         self.bursts.retain(|burst| !burst.has_ended(self.time));

@@ -40,6 +40,8 @@ mod comment_timeline;
 #[cfg(feature = "hecs")]
 mod drift;
 #[cfg(feature = "hecs")]
+mod everyday;
+#[cfg(feature = "hecs")]
 mod follow;
 #[cfg(feature = "hecs")]
 mod grid;

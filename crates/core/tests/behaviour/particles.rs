@@ -49,7 +49,7 @@ proptest! {
         let mut stage = Stage::new([1000, 600]);
         (stage.time, stage.wrap) = (time, WorldWrap::new([f64::from(lap) * 2345.0, 0.0]));
         let weather = Weather::default().with_count(3000.0).with_size(1.0).with_velocity([-30.0, 90.0]).with_seed(seed);
-        near(centers(&seen(&weather, &stage, &Camera::at([x, -x]))).len() as f64, 1800.0, 110.0);
+        near(centers(&seen(&weather, &stage, &Camera::at([x, 0.0 - x]))).len() as f64, 1800.0, 110.0);
     }
 
     #[test]

@@ -39,9 +39,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let hud = Layer::new("minimap").with_screen_anchor([1.0, 0.0]).with_mask(LayerMask::Inside(round));
     let hud = stage.layers.add_in_front_of(LayerId::TIP, hud)?;
     let image = stage.textures.add_target([180; 2])?;
-    let mut overview = Camera::default().with_zoom(0.2);
-    (overview.target, overview.background) = (Some(image), Some(Color::rgb(30, 60, 50)));
-    overview.hidden_layers = vec![hud, LayerId::EFFECT];
+    let overview = Camera::default().with_zoom(0.2).with_target(image).with_background(Color::rgb(30, 60, 50));
+    let overview = overview.with_hidden_layers([LayerId::EFFECT]);
     world.spawn((overview, Follow::eased(0.0), Target(hero)));
     let corner = Transform::at([-110.0, 110.0]);
     world.spawn((corner, Sprite::new(image).with_layer(hud)));
@@ -50,9 +49,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     game.on_step(move |world, _stage, context| {
         if let Ok(mut transform) = world.get::<&mut Transform>(hero) {
-            transform.position[0] +=
-                context.input().axis(KeyCode::ArrowLeft, KeyCode::ArrowRight) * 240.0 * context.dt();
-            transform.position[1] += context.input().axis(KeyCode::ArrowUp, KeyCode::ArrowDown) * 240.0 * context.dt();
+            transform.move_by(context.input().direction().map(|side| side * 240.0 * context.dt()));
         }
     });
     // Only the haze needs the GPU renderer.

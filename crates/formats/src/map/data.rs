@@ -109,3 +109,11 @@ pub struct MapOptions {
     /// option.
     pub shadows: bool,
 }
+
+impl MapOptions {
+    /// Sets [`shadows`](Self::shadows).
+    #[must_use]
+    pub const fn with_shadows(self, shadows: bool) -> Self {
+        Self { shadows, ..self }
+    }
+}

@@ -7,7 +7,8 @@ use crate::problem::{Result, quoted};
 
 const SCREEN_KEYS: &[&str] = &[
     "pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot",
-    "dolly", "fog", "focus", "split", "sequence", "blend", "ambient", "grade", "effect", "to_image",
+    "dolly", "fog", "focus", "split", "sequence", "blend", "ambient", "grade", "effect", "to_image", "show",
+    "repeats_hud",
 ];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
 /// The behaviour keys that still have an effect on a camera that has shots.
@@ -99,6 +100,8 @@ fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
     let mut camera = Camera::default();
     table.set("viewport", &mut camera.viewport, |viewport| viewport.rect_of(Value::fraction))?;
     table.set("hide", &mut camera.hidden_layers, |names| names.list(|name| reader.layer_named(name)))?;
+    table.set("show", &mut camera.shown_layers, |names| names.list(|name| reader.layer_named(name)))?;
+    table.set("repeats_hud", &mut camera.repeats_hud, Value::flag)?;
     camera.background = table.get("background", Value::color)?;
     table.set("dolly", &mut camera.lens.dolly, Value::flag)?;
     camera.lens.fog = table.get("fog", look::fog)?;

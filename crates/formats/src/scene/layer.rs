@@ -12,7 +12,7 @@ use crate::{
 pub(super) const KEYS: &[&str] = &[
     "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor",
     "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material", "reflected", "lit",
-    "casts_shadow", "effect", "mask", "holes",
+    "casts_shadow", "effect", "mask", "holes", "over_comments",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
@@ -39,6 +39,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     }
     layer.material = material.unwrap_or(layer.material);
     layer.effect = effect.unwrap_or(layer.effect);
+    table.set("over_comments", &mut layer.over_comments, Value::flag)?;
     table.set("lit", &mut layer.lit, Value::flag)?;
     table.set("fog", &mut layer.fog, Value::flag)?;
     table.set("blur", &mut layer.blur, Value::flag)?;

@@ -14,7 +14,8 @@ const EMITTER_KEYS: &[&str] = &[
     "position", "on", "area", "depth", "rate", "burst", "time", "life", "life_variation", "spread", "gravity", "drag",
     "size_over_life", "color_over_life",
 ];
-const WEATHERS: &[(&str, fn() -> Weather)] = &[
+type Preset<T> = (&'static str, fn() -> T);
+const WEATHERS: &[Preset<Weather>] = &[
     ("snow", Weather::snow),
     ("rain", Weather::rain),
     ("leaves", Weather::leaves),
@@ -24,7 +25,7 @@ const WEATHERS: &[(&str, fn() -> Weather)] = &[
     ("embers", Weather::embers),
     ("stars", Weather::stars),
 ];
-const EMITTERS: &[(&str, fn() -> Emitter)] = &[("sparks", Emitter::sparks), ("smoke", Emitter::smoke)];
+const EMITTERS: &[Preset<Emitter>] = &[("sparks", Emitter::sparks), ("smoke", Emitter::smoke)];
 const SHAPES: &[(&str, ParticleShape)] = &[
     ("square", ParticleShape::Square),
     ("dot", ParticleShape::Dot),

@@ -1,5 +1,5 @@
 use multiplane_core::{
-    Camera, Color, LayerId, Mosaic, Parent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View,
+    Camera, Color, LayerId, Mosaic, Parent, PicksParent, ReadTransform, Shot, Sprite, Stage, Still, TileMap, View,
     frame::Viewport,
     hecs::{Entity, Satisfies, World},
     seen_at,
@@ -101,18 +101,22 @@ fn largest_scale(views: &[View], stage: &Stage, layer: LayerId) -> f64 {
 
 fn add_missing_components(world: &mut World, stage: &Stage) {
     let blank = Sprite::solid(Color::WHITE, [0.0; 2]);
-    let labels = world.query_mut::<(Entity, Option<&Sprite>)>().with::<&Label>();
+    let labels = world.query_mut::<(Entity, &Label, Option<&Sprite>)>();
     let incomplete = labels.without::<(&Sprite, &Mosaic, &LabelState)>().into_iter();
-    let incomplete: Vec<_> = incomplete.map(|(entity, sprite)| (entity, sprite.copied())).collect();
-    for (entity, given) in incomplete {
+    let incomplete: Vec<_> = incomplete
+        .map(|(entity, label, given)| {
+            (entity, given.copied(), label.placing(*given.unwrap_or(&blank)), label.has_layer())
+        })
+        .collect();
+    for (entity, given, sprite, has_layer) in incomplete {
         // A host may add a sprite only to set an anchor or a tint, leaving the default layer. Under a parent that is
         // fixed to the screen, that layer cannot be intended, so the label inherits its parent's layer.
         let is_under_hud = || {
             let layer = layer_above(world, entity).and_then(|layer| stage.layers.get(layer));
             layer.is_some_and(|layer| layer.screen_anchor.is_some())
         };
-        let inherits = given.is_none_or(|sprite| sprite.layer == blank.layer && is_under_hud());
-        let parts = (given.unwrap_or(blank), Mosaic::new([0.0; 2], []), LabelState::default());
+        let inherits = !has_layer && given.is_none_or(|sprite| sprite.layer == blank.layer && is_under_hud());
+        let parts = (sprite, Mosaic::new([0.0; 2], []), LabelState::default(), PicksParent);
         let _ = world.insert(entity, parts);
         if inherits {
             let _ = world.insert_one(entity, InheritedLayer(blank.layer));
@@ -163,6 +167,7 @@ fn clear_removed_labels(world: &mut World, stage: &mut Stage) -> bool {
     }
     for &entity in &removed {
         let _ = world.remove_one::<LabelState>(entity);
+        let _ = world.remove_one::<PicksParent>(entity);
         let _ = world.remove_one::<Mosaic>(entity);
         let _ = world.remove_one::<InheritedLayer>(entity);
         stage.touch(entity);

@@ -23,3 +23,8 @@ pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
     let draft = path.with_added_extension("tmp");
     fs::write(&draft, text).and_then(|()| fs::rename(draft, path))
 }
+
+/// Gives the player a file.
+pub(crate) fn hand_over(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::write(path, bytes)
+}

@@ -12,6 +12,8 @@ use std::{
 
 pub use gpu::open_gpu;
 use log::Level;
+use multiplane_core::Frame;
+use multiplane_render::Offscreen;
 pub use watch::FileWatcher;
 use winit::{
     application::ApplicationHandler,
@@ -32,6 +34,16 @@ pub fn print_line(_: Level, line: &str) {
 pub fn print_panics() {}
 
 /// Calls `then` at once, because on the desktop the files are already on disk.
+/// Returns false, because only a touch shows that the desktop has a touch screen.
+pub fn is_touch_screen() -> bool {
+    false
+}
+
+/// Draws a frame into `pixels` on the GPU, and returns whether that worked.
+pub fn read_back(frame: &Frame, pixels: &mut Vec<u8>) -> bool {
+    Offscreen::new().and_then(|mut gpu| gpu.render(frame, pixels)).is_ok()
+}
+
 pub fn after_fetching(
     _: impl FnMut() -> Vec<PathBuf> + 'static,
     then: impl FnOnce() -> Result<(), Error> + 'static,

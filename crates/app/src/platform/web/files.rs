@@ -10,7 +10,7 @@ use std::{
 use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Response, Storage};
+use web_sys::{Blob, HtmlElement, Response, Storage, Url};
 
 use super::page::page;
 
@@ -73,6 +73,20 @@ pub fn read_save(path: &Path) -> io::Result<Option<String>> {
 /// Saves text in the browser's local storage, with the path as its key.
 pub fn write_save(path: &Path, text: &str) -> io::Result<()> {
     storage()?.set_item(&path.to_string_lossy(), text).map_err(failed)
+}
+
+/// Gives the player a file, as a download.
+pub(crate) fn hand_over(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let download = || -> Result<(), JsValue> {
+        let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&Uint8Array::from(bytes)))?;
+        let link = page().document().ok_or("there is no document")?.create_element("a")?;
+        let url = Url::create_object_url_with_blob(&blob)?;
+        link.set_attribute("href", &url)?;
+        link.set_attribute("download", &path.file_name().unwrap_or_default().to_string_lossy())?;
+        link.unchecked_into::<HtmlElement>().click();
+        Url::revoke_object_url(&url)
+    };
+    download().map_err(failed)
 }
 
 fn storage() -> io::Result<Storage> {

@@ -9,6 +9,7 @@ use std::{path::PathBuf, time::Duration};
 pub use canvas::{Host, open_window};
 pub use gpu::open_gpu;
 use log::Level;
+use multiplane_core::Frame;
 pub use status::hide_loading;
 use wasm_bindgen::JsValue;
 use web_sys::console;
@@ -35,6 +36,16 @@ pub fn print_panics() {
         print_line(Level::Error, &panic.to_string());
         status::show_failure(&panic.to_string());
     }));
+}
+
+/// Whether the main way of pointing is a finger.
+pub fn is_touch_screen() -> bool {
+    page().match_media("(pointer: coarse)").ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// Returns false, because a page cannot wait for the GPU to give pixels back.
+pub fn read_back(_: &Frame, _: &mut Vec<u8>) -> bool {
+    false
 }
 
 pub fn after_fetching(

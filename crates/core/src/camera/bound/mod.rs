@@ -18,7 +18,7 @@ use glam::DVec2;
 pub(crate) use self::{fit::*, glide::*, rooms::BORDER, slide::Slide, view_box::ViewBox};
 use crate::{
     camera::{Hooks, View, saved_fields},
-    math::{Polygon, Rect, ShapeError},
+    math::{Polygon, Rect, Scalar, ShapeError, to_point},
 };
 
 /// A rectangle, rooms or a polygon that a camera's view reaches and never leaves, at any zoom, rotation or size.
@@ -51,7 +51,9 @@ pub(crate) struct BoundsState {
 
 impl Bounds {
     /// The bounds between any two opposite corners, in world units.
-    pub fn new(corner: [f64; 2], opposite: [f64; 2]) -> Self {
+    pub fn new<S: Scalar>(corner: impl Into<[S; 2]>, opposite: impl Into<[S; 2]>) -> Self {
+        let corner = to_point(corner);
+        let opposite = to_point(opposite);
         let [corner, opposite] = [corner, opposite].map(DVec2::from);
         let swapped = corner.cmpgt(opposite);
         Rect::new(DVec2::select(swapped, opposite, corner).into(), DVec2::select(swapped, corner, opposite).into())

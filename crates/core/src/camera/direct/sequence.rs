@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::{
     camera::{CameraEvent, Events, Hooks, saved_fields},
-    math::{Curve, clamp, finite_or, positive_or, safe_coordinate},
+    math::{Curve, Scalar, clamp, finite_or, positive_or, safe_coordinate, to_point},
     scene::{Look, LookMix, WorldWrap},
 };
 
@@ -78,7 +78,8 @@ pub(crate) struct SequencePose {
 
 impl Cue {
     /// Moves the view's centre to a world point.
-    pub fn go_to(position: [f64; 2], seconds: f64) -> Self {
+    pub fn go_to<S: Scalar>(position: impl Into<[S; 2]>, seconds: f64) -> Self {
+        let position = to_point(position);
         Self::new(Action::GoTo(position.map(|side| safe_coordinate(side, 0.0)).into()), seconds)
     }
 
@@ -144,6 +145,7 @@ impl Sequence {
 
     builders! {
         with_free => free: bool,
+        with_time => time: f64,
     }
 
     /// The length of one round, in seconds.

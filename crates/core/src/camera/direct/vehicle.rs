@@ -75,6 +75,7 @@ impl Vehicle {
         with_turn => turn: Turn,
         with_turn_half_life => turn_half_life: f64,
         with_zoom_half_life => zoom_half_life: f64,
+        with_heading => heading: f64,
     }
 }
 

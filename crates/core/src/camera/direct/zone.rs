@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use crate::{
     frame::{Key, unique_number},
-    math::{BoxTree, Polygon, Rect, ShapeError, positive_or},
+    math::{BoxTree, Polygon, Rect, Scalar, ShapeError, positive_or, to_point},
     scene::{Look, WorldWrap},
 };
 
@@ -58,7 +58,8 @@ impl Zone {
     }
 
     /// A circular zone.
-    pub fn circle(key: impl Into<Key>, center: [f64; 2], radius: f64) -> Self {
+    pub fn circle<S: Scalar>(key: impl Into<Key>, center: impl Into<[S; 2]>, radius: f64) -> Self {
+        let center = to_point(center);
         Self::new(key.into(), Area::Circle(center.into(), radius))
     }
 
@@ -104,6 +105,20 @@ impl Zone {
             Area::Circle(center, radius) => radius - point.distance(*center),
             Area::Polygon(polygon) => polygon.depth_of(point),
         }
+    }
+
+    builders! {
+        with_priority => priority: i32,
+        with_soft_edge => soft_edge: f64,
+        with_margin => margin: f64,
+        with_zoom => zoom: f64 as Some,
+        with_offset => offset: [f64; 2] as Some,
+        with_lock => lock: [bool; 2],
+        with_room => is_room: bool,
+        with_shot => shot: Key as Some,
+        with_weather => weather: f64 as Some,
+        with_wind => wind: [f64; 2] as Some,
+        with_look => look: Look,
     }
 }
 

@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::{
     camera::Hooks,
-    math::{clamp, positive_or, smooth},
+    math::{Scalar, clamp, positive_or, smooth, to_point},
     scene::WorldWrap,
 };
 
@@ -27,13 +27,15 @@ pub struct Attractor {
 
 impl Attractor {
     /// An attractor that is at full strength within half of `radius`.
-    pub const fn new(position: [f64; 2], radius: f64) -> Self {
+    pub fn new<S: Scalar>(position: impl Into<[S; 2]>, radius: f64) -> Self {
+        let position = to_point(position);
         Self { position, radius, inner_radius: radius / 2.0, strength: 1.0 }
     }
 
     builders! {
         with_inner_radius => inner_radius: f64,
         with_strength => strength: f64,
+        with_radius => radius: f64,
     }
 }
 

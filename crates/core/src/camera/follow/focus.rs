@@ -54,6 +54,8 @@ impl ForwardFocus {
 
     builders! {
         with_half_life => half_life: f64,
+        with_distance => distance: f64,
+        with_threshold => threshold: f64,
     }
 
     fn direction(&self) -> f64 {

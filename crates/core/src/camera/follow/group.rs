@@ -70,6 +70,7 @@ impl Group {
         with_zoom_half_life => zoom_half_life: f64,
         with_margin => margin: f64,
         with_fade_time => fade_time: f64,
+        with_zoom_range => zoom_range: [f64; 2],
     }
 
     /// The group with one more member. See [`join`](Self::join).

@@ -76,6 +76,7 @@ impl ForcedScroll {
 
     builders! {
         with_can_hurry => can_hurry: bool,
+        with_velocity => velocity: [f64; 2],
     }
 
     pub(crate) fn apply(&self, before: DVec2, followed: DVec2, dt: f64) -> DVec2 {

@@ -10,15 +10,15 @@ use super::call_hook;
 use crate::{
     camera::{Bounds, CameraRig, Hooks, SUBSTEP, Slice},
     math::{safe_coordinate, safe_step},
-    stage::Stage,
+    stage::{Pace, Stage},
 };
 
 /// After a long stall, only this many final seconds are cut into substeps. Easing forgets what came before.
 const SUBSTEPPED_SECONDS: f64 = 4.0;
 
 impl CameraRig<'_> {
-    /// Moves the camera through `dt` seconds, during which the target, if there is one, went in a straight line to
-    /// `target`.
+    /// Moves the camera through `dt` real seconds, during which the target, if there is one, went in a straight line to
+    /// `target`. Call [`Stage::advance`] first.
     ///
     /// The time is played in substeps of 1/480 s, so that the path is the same at any frame rate. After a stall of more
     /// than 8 s, only the last 4 s are played in substeps. A target that is not finite is ignored.
@@ -37,8 +37,8 @@ impl CameraRig<'_> {
             hands.advance(self.camera, stage, dt);
         }
         self.apply_host_changes(target, stage);
-        self.play_slices(target, stage, dt);
-        self.end_frame(dt);
+        self.play_slices(target, stage, stage.pace.elapsed(dt, false));
+        self.end_frame(&stage.pace, dt);
     }
 
     /// Takes in what the host has done since the last step: a cut, a warp, a move, a resize or a change of settings.
@@ -101,18 +101,19 @@ impl CameraRig<'_> {
     }
 
     /// Advances what needs no substeps.
-    fn end_frame(&mut self, dt: f64) {
+    fn end_frame(&mut self, pace: &Pace, dt: f64) {
+        let of_cutscenes = pace.elapsed(dt, pace.real_time.cutscenes);
         if let Some((landing, target)) = self.landing.as_mut().zip(self.camera.state.target) {
             landing.end_step(target.y);
         }
         if let Some(shake) = &mut self.shake {
-            shake.advance(dt);
+            shake.advance(pace.elapsed(dt, pace.real_time.shake));
         }
         if let Some(focus) = &mut self.camera.lens.focus {
-            focus.advance(dt);
+            focus.advance(of_cutscenes);
         }
         if let Some(sequence) = &mut self.sequence {
-            sequence.advance(dt, &mut self.camera.events.0);
+            sequence.advance(of_cutscenes, &mut self.camera.events.0);
         }
     }
 

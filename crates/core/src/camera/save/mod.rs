@@ -55,8 +55,9 @@ macro_rules! call_hook {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedCamera {
     camera: Camera,
-    /// The names of the camera's hidden layers. A layer's id would be valid only in its own stage.
+    /// The names of the camera's hidden and shown layers. A layer's id would be valid only in its own stage.
     hidden_layers: Vec<String>,
+    shown_layers: Vec<String>,
     behaviors: Behaviors,
     director: Option<Director>,
     /// True for a save that comes from version 2, whose director has no blend rules.
@@ -66,16 +67,25 @@ pub struct SavedCamera {
 }
 
 impl SavedCamera {
-    /// Copies a camera as it is now. The stage gives the names of the camera's hidden layers.
+    /// Copies a camera as it is now. The stage gives the names of the camera's hidden and shown layers.
     pub fn new(camera: &Camera, behaviors: &Behaviors, stage: &Stage) -> Self {
-        let hidden = camera.hidden_layers.iter().filter_map(|&id| stage.layers.get(id));
-        let hidden_layers = hidden.map(|layer| layer.name().to_owned()).collect();
-        let mut camera = camera.without_hidden_layers();
+        let [hidden_layers, shown_layers] = [&camera.hidden_layers, &camera.shown_layers]
+            .map(|ids| ids.iter().filter_map(|&id| Some(stage.layers.get(id)?.name().to_owned())).collect());
+        let mut camera = camera.without_layer_lists();
         camera.state.followed_is_stale = false;
         camera.events = Default::default();
         camera.adjustment = Adjustment { focus: None, half: None, is_joined: false, ..camera.adjustment };
         let behaviors = behaviors.clone();
-        Self { camera, hidden_layers, behaviors, director: None, lacks_blend_rules: false, shot: None, sequence: None }
+        Self {
+            camera,
+            hidden_layers,
+            shown_layers,
+            behaviors,
+            director: None,
+            lacks_blend_rules: false,
+            shot: None,
+            sequence: None,
+        }
     }
 
     /// Saves the camera's [`Director`] too, with its rules and the blends that are under way. Save each of the
@@ -114,10 +124,11 @@ impl SavedCamera {
     /// The camera and its behaviours. The camera treats the target of its next step as the target that it had, whatever
     /// the key.
     ///
-    /// Add the stage's layers first: a hidden layer whose name is not there is left out.
+    /// Add the stage's layers first: a hidden or shown layer whose name is not there is left out.
     pub fn restore(&self, stage: &Stage) -> (Camera, Behaviors) {
         let mut camera = self.camera.clone();
-        camera.hidden_layers = self.hidden_layers.iter().filter_map(|name| stage.layers.find(name).ok()).collect();
+        [camera.hidden_layers, camera.shown_layers] = [&self.hidden_layers, &self.shown_layers]
+            .map(|names| names.iter().filter_map(|name| stage.layers.find(name).ok()).collect());
         camera.state.followed_is_stale = camera.state.followed.is_some();
         (camera, self.behaviors.clone())
     }

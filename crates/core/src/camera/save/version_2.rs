@@ -44,7 +44,16 @@ pub(super) fn read(input: &mut &[u8]) -> Result<SavedCamera, Damage> {
         director.state.overruled = take(input)?;
     }
     let lacks_blend_rules = director.is_some();
-    Ok(SavedCamera { camera, hidden_layers, behaviors, director, lacks_blend_rules, shot, sequence: None })
+    Ok(SavedCamera {
+        camera,
+        hidden_layers,
+        shown_layers: Vec::new(),
+        behaviors,
+        director,
+        lacks_blend_rules,
+        shot,
+        sequence: None,
+    })
 }
 
 trait Decode: Sized {

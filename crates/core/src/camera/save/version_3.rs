@@ -26,6 +26,7 @@ struct Contents {
     #[serde(with = "CameraFields")]
     camera: Camera,
     hidden_layers: Vec<String>,
+    shown_layers: Vec<String>,
     /// The state of the lens's focus, which the lens's settings leave out.
     focus_pull: Option<FocusPull>,
     behaviors: SavedBehaviors,
@@ -49,6 +50,9 @@ struct CameraFields {
     background: Option<Color>,
     #[serde(skip)]
     hidden_layers: Vec<LayerId>,
+    #[serde(skip)]
+    shown_layers: Vec<LayerId>,
+    repeats_hud: bool,
     lens: Lens,
     #[serde(skip)]
     effect: MaterialId,
@@ -110,6 +114,7 @@ pub(super) fn write(saved: &SavedCamera) -> Result<Vec<u8>, String> {
     let contents = Contents {
         camera: saved.camera.clone(),
         hidden_layers: saved.hidden_layers.clone(),
+        shown_layers: saved.shown_layers.clone(),
         focus_pull: saved.camera.lens.focus.and_then(|focus| focus.pull),
         behaviors: SavedBehaviors::of(&saved.behaviors),
         director: saved.director.as_ref().map(Saved::of),
@@ -135,6 +140,7 @@ pub(super) fn read(input: &mut &[u8]) -> Result<SavedCamera, String> {
     Ok(SavedCamera {
         camera: contents.camera,
         hidden_layers: contents.hidden_layers,
+        shown_layers: contents.shown_layers,
         behaviors: contents.behaviors.restored(),
         director: contents.director.map(Saved::restored),
         lacks_blend_rules: contents.lacks_blend_rules,

@@ -14,6 +14,7 @@ use glam::{DVec2, Vec3};
 pub(super) use self::resample::Pixels;
 use crate::{
     frame::{Color, Frame, TableTexture, Texture, TextureId},
+    math::clamp,
     scene::{ColorTable, ColorTableId, ColorTables, Image, ParticleShape, Textures},
 };
 
@@ -89,7 +90,7 @@ impl DerivedArt {
     /// removed or external.
     pub fn particle(&mut self, shape: ParticleShape, sigma: [f64; 2], textures: &Textures) -> Option<Art> {
         let steps =
-            sigma.map(|sigma| (sigma.max(SIGMA_RANGE[0]).min(SIGMA_RANGE[1]).log2() * BLUR_STEPS).round() as i32);
+            sigma.map(|sigma| (clamp(sigma, SIGMA_RANGE[0], SIGMA_RANGE[1]).log2() * BLUR_STEPS).round() as i32);
         let revision = if let ParticleShape::Image(image, _) = shape { textures.revision(image)? } else { 0 };
         self.get(Recipe::Particle(shape, revision, steps), || {
             let frames = match shape {

@@ -5,11 +5,13 @@
 
 use glam::Vec2;
 
+use crate::math::clamp;
+
 const BINS: usize = 512;
 /// The least and greatest distances are kept for blocks of this many bins, so that most texels need one comparison.
 const BLOCK: usize = 8;
 /// The most bins to each side over which a shadow's edge fades.
-const MAX_SOFTNESS: f32 = 32.0;
+const MAX_SOFTNESS: f64 = 32.0;
 
 #[derive(Clone, Debug)]
 pub(in crate::extract) struct ShadowMap {
@@ -23,7 +25,7 @@ pub(in crate::extract) struct ShadowMap {
 impl ShadowMap {
     /// A map with no shadows, whose edges will fade over twice this many radians.
     pub fn new(softness: f64) -> Self {
-        let softness = ((softness / std::f64::consts::TAU) as f32 * BINS as f32).max(1.0).min(MAX_SOFTNESS);
+        let softness = clamp(softness / std::f64::consts::TAU * BINS as f64, 1.0, MAX_SOFTNESS) as f32;
         Self { distances: [2.0; BINS], ranges: [[2.0; 2]; BINS / BLOCK], softness }
     }
 

@@ -26,6 +26,11 @@ impl Fog {
         let kept = (-positive_or(self.density, 0.0) * (1.0 / nearness - 1.0)).exp().min(1.0);
         Color { a: (f64::from(self.color.a) * (1.0 - kept)).round() as u8, ..self.color }
     }
+
+    builders! {
+        with_color => color: Color,
+        with_density => density: f64,
+    }
 }
 
 /// The finishing of a camera's picture. Layers that are fixed to the screen, and comments, are not graded.

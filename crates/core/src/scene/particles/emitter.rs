@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     frame::{Color, LayerId},
-    math::{clamp, direction, finite_or, positive_or},
+    math::{Scalar, clamp, direction, finite_or, positive_or, to_point},
     scene::{ParticleStyle, ReadTransform, Stops, Transform, WorldWrap},
 };
 
@@ -106,9 +106,12 @@ impl Emitter {
     /// The most particles that one emitter can have alive, from its rate and again from its burst.
     pub const COUNT_LIMIT: u32 = 2_000_000;
 
+    converting_builders! {
+        with_position => position: point,
+    }
+
     builders! {
         with_style => style: ParticleStyle,
-        with_position => position: [f64; 2],
         with_area => area: [f64; 2],
         with_layer => layer: LayerId,
         with_depth => depth: f64 as Some,

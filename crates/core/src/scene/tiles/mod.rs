@@ -2,6 +2,7 @@
 
 mod layout;
 mod placed;
+mod source;
 mod tile;
 mod visit;
 
@@ -12,6 +13,7 @@ pub(crate) use self::visit::CellRange;
 pub use self::{
     layout::TileLayout,
     placed::PlacedTiles,
+    source::TileSource,
     tile::{Tile, TileShape},
 };
 use crate::{
@@ -117,6 +119,7 @@ impl TileMap {
         with_color => color: Color,
         with_blend => blend: Blend,
         with_water => water: Water as Some,
+        with_visible => visible: bool,
     }
 
     /// Sets [`material`](Self::material).

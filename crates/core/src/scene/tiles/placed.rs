@@ -1,7 +1,7 @@
 use glam::DVec2;
 
 use crate::{
-    math::Rect,
+    math::{Rect, Scalar, to_point},
     scene::{ReadTransform, TileMap, TileShape, Transform},
 };
 
@@ -55,7 +55,8 @@ impl<'a> PlacedTiles<'a> {
     }
 
     /// Returns the cell that contains a point, whether or not the cell has a tile.
-    pub fn cell_at(&self, point: [f64; 2]) -> [i32; 2] {
+    pub fn cell_at<S: Scalar>(&self, point: impl Into<[S; 2]>) -> [i32; 2] {
+        let point = to_point(point);
         self.map.layout().cell_at(self.to_map(point))
     }
 

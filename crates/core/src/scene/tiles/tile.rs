@@ -59,6 +59,14 @@ impl Tile {
         with_color => color: Color,
         with_flip => flip: [bool; 2],
         with_rotation => rotation: f64,
+        with_appearance => appearance: Appearance,
+        with_size => size: [f64; 2],
+        with_center => center: [f64; 2],
+    }
+
+    converting_builders! {
+        with_animation => animation: Option<Animation>,
+        with_shapes => shapes: Arc<[TileShape]>,
     }
 }
 
@@ -84,5 +92,13 @@ impl TileShape {
     pub fn bounds(&self) -> Rect {
         let dots = self.points.iter().map(|&point| Rect::new(point, point));
         dots.reduce(|all, dot| all.union(&dot)).unwrap_or_default()
+    }
+
+    builders! {
+        with_closed => closed: bool,
+    }
+
+    converting_builders! {
+        with_class => class: Arc<str>,
     }
 }
