@@ -1,5 +1,6 @@
 //! Passes a world's sprites, tile maps, floors, particles and lights to the painter of one camera.
 
+use glam::DVec2;
 use hecs::{Entity, Or, PreparedView, With, World};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
 use crate::{
     ecs::{FillsView, Parent},
     extract::{Painter, SpriteRef},
-    math::prefetch_after,
+    math::{Rect, prefetch_after},
     parallax::Drift,
     scene::{
         Animation, Depth, Emitter, Flash, Floor, Light, Mosaic, Occluder, ReadTransform, Sprite, TileMap, Transform,
@@ -42,6 +43,10 @@ struct Surroundings<'a, T: ReadTransform> {
     hierarchy: Hierarchy<'a>,
     ancestors: &'a PreparedView<'a, AncestorQuery<T>>,
 }
+
+/// For each slot of a layer, the part that is in view if the layer's sprites have mirror images.
+#[derive(Default)]
+struct MirroredLayers(Vec<Option<Rect>>);
 
 /// A batch of sprites from one hecs archetype, for one thread to paint.
 #[cfg(feature = "threads")]
@@ -205,17 +210,48 @@ fn with_extras<T: ReadTransform>(
 }
 
 /// Paints the mirror images of the sprites that are not still, for water that is seen from above.
+#[inline(never)]
 fn paint_reflections<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, around: &Surroundings<'_, T>) {
-    let mut plain = world.query::<Plain<'_, T>>().without::<Or<Elsewhere<'_>, AnyExtra<'_>>>();
-    for (entity, transform, sprite, animation, flash) in &mut plain {
-        let item = SpriteRef::new(entity, &around.poses.pose(entity, transform), sprite);
-        painter.reflect(item.with_animation(animation).with_flash(flash));
-    }
-    for parts in &mut world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<Elsewhere<'_>>() {
-        if painter.mirrors(parts.2.layer) {
-            with_extras(around, parts, |item| painter.reflect(item));
+    /// Sprites are culled before they are interpolated, so the view grows by this share of its size on each side.
+    const SLACK: f64 = 0.125;
+    around.stage.scratch.with(|MirroredLayers(windows)| {
+        windows.clear();
+        for (layer, window) in painter.mirrored_layers() {
+            windows.resize(layer.index(), None);
+            windows.push(Some(window.grown(DVec2::from(window.size()) * SLACK)));
         }
-    }
+        if windows.is_empty() {
+            return;
+        }
+        let window_of = |sprite: &Sprite| windows.get(sprite.layer.index())?.as_ref();
+        for sprites in
+            world.query::<Plain<'_, T>>().without::<Or<Elsewhere<'_>, AnyExtra<'_>>>().iter_batched(u32::MAX / 2)
+        {
+            for (entity, transform, sprite, animation, flash) in sprites {
+                if window_of(sprite).is_some_and(|window| may_mirror_into(window, &Transform::read(transform), sprite))
+                {
+                    let item = SpriteRef::new(entity, &around.poses.pose(entity, transform), sprite);
+                    painter.reflect(item.with_animation(animation).with_flash(flash));
+                }
+            }
+        }
+        let mut others = world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<Elsewhere<'_>>();
+        for sprites in others.iter_batched(u32::MAX / 2) {
+            for parts in sprites {
+                if window_of(parts.2).is_some() {
+                    with_extras(around, parts, |item| painter.reflect(item));
+                }
+            }
+        }
+    });
+}
+
+/// A quick and generous test of whether a plain sprite's mirror image can touch a rectangle.
+#[inline(always)]
+fn may_mirror_into(window: &Rect, Transform { position: [x, y], scale, .. }: &Transform, sprite: &Sprite) -> bool {
+    let size = (sprite.size[0] * scale[0]).abs() + (sprite.size[1] * scale[1]).abs();
+    let reach = size * f64::from(2.0 + 2.0 * (sprite.anchor[0].abs() + sprite.anchor[1].abs()));
+    (window.min[0] - x).max(x - window.max[0]).max(window.min[1] - y).max(y - window.max[1]) < reach
 }
 
 /// Paints the lights, and then the occluders that cast their shadows.

@@ -139,18 +139,23 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Whether the sprites on a layer have mirror images.
-    #[inline]
-    pub(crate) fn mirrors(&self, layer: LayerId) -> bool {
-        let bin = self.scratch.reflections.as_ref().and_then(|reflections| reflections.bins.get(layer.index()));
-        bin.is_some_and(|bin| bin.canvas.shown)
+    /// The layers whose sprites have mirror images, each with the part of it that is in view.
+    pub(crate) fn mirrored_layers(&self) -> impl Iterator<Item = (LayerId, Rect)> {
+        let canvases = self
+            .scratch
+            .reflections
+            .iter()
+            .filter(|_| self.has_water())
+            .flat_map(|own| &own.bins)
+            .map(|bin| &bin.canvas);
+        let window = |canvas: &Canvas| if canvas.view.tiling.repeats() { Rect::EVERYTHING } else { canvas.window };
+        canvases.filter(|canvas| canvas.shown).map(move |canvas| (canvas.layer, window(canvas)))
     }
 
     /// Adds a sprite's mirror image about its feet. A sprite that multiplies is a shadow, and has none.
     #[inline]
     pub(crate) fn reflect(&mut self, item: SpriteRef<'_>) {
-        let is_mirrored = self.mirrors(item.sprite.layer);
-        let Some(scratch) = self.scratch.reflections.as_mut().filter(|_| is_mirrored) else { return };
+        let Some(scratch) = &mut self.scratch.reflections else { return };
         if item.sprite.blend == Blend::Multiply
             || item.sprite.appearance == Appearance::Slot
             || item.anchor().depth.is_some()

@@ -98,7 +98,12 @@ impl Rules {
         let (place, flash) = (Transform::at(position).with_scale([scale; 2]), Flash::new(Color::WHITE, -1.0, 0.0));
         let body = world.spawn((place, sprite.with_color(TINTS[self.born as usize % 3]), hops, slime, flash));
         let shadow = Sprite::new(self.art.glow).with_size([90.0, 36.0]).with_color(Color::rgba(10, 5, 30, 220));
-        world.spawn((Transform::default(), shadow.with_layer(LayerId::MAP).with_z(1.0), Parent::new(body)));
+        world.spawn((
+            Transform::default(),
+            shadow.with_layer(LayerId::MAP).with_z(1.0),
+            Parent::new(body),
+            Uninterpolated,
+        ));
         body
     }
 
@@ -173,7 +178,7 @@ impl Rules {
                         Emitter::sparks().with_burst((20.0 * scale * scale) as u32).with_color(sprite.color),
                     );
                 }
-                let number = Label::new(damage.to_string()).with_style(TextStyle::new(17.0).with_outline(0.12));
+                let number = Label::new(damage.to_string()).with_style(TextStyle::new(22.0).with_outline(0.05));
                 world.spawn((Transform::at([x, y - 45.0 * scale]), number.with_layer(LayerId::TIP), Rising(0.6)));
             } else if distance < 14.0 + 16.0 * scale && player.safe_for <= 0.0 {
                 (player.health, player.safe_for) = (player.health - 1, 1.0);
