@@ -48,6 +48,8 @@ test("a comment is where its time, the speed and the size put it, and the method
     await seek(page, 4);
     await showsAt(page, RED, [425, 0, 525, 27]);
     await page.$eval("#player", (player) => (player.style.width = "300px"));
+    // A seek that came before the resize was noticed would be carried over, and not laid out again.
+    await frames(page, 3);
     await seek(page, 4);
     await showsAt(page, RED, [100, 0, 200, 27]);
     await call(page, "resize");

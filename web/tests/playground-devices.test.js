@@ -148,7 +148,7 @@ test("a turn of the wheel zooms as far on a dense display", async () => {
   assert.ok(Math.abs(widths[0] - widths[1]) <= 2, widths.join());
 });
 
-test("the fallback fonts are fetched only for a scene with text, and again after a failure", () =>
+test("the fonts are fetched only for a scene with text, and again after a failure", () =>
   withPage(browser, STILL, async (page, errors) => {
     let requests = 0;
     await page.route("**/fonts*.wasm", (route) => (++requests === 1 ? route.abort() : route.continue()));

@@ -56,8 +56,8 @@ impl Context {
         if self.in_step { &self.step_input } else { &self.frame_input }
     }
 
-    /// The length of the current step in game seconds, or of the current frame in real seconds. After a stall, a frame's
-    /// length is capped at about 0.25 s.
+    /// The length of the current step in game seconds, or of the current frame in real seconds. After a stall, a
+    /// frame's length is capped at about 0.25 s.
     pub fn dt(&self) -> f64 {
         if self.in_step { self.step } else { self.frame_time }
     }
@@ -105,8 +105,8 @@ impl Context {
         self.is_full_screen = is_full_screen;
     }
 
-    /// Saves the next frame as a PNG file, without the touch controls. In a web page it is a download, drawn on the CPU.
-    /// A failure is logged.
+    /// Saves the next frame as a PNG file, without the touch controls. In a web page it is a download, drawn on the
+    /// CPU. A failure is logged.
     pub fn screenshot(&mut self, path: impl Into<PathBuf>) {
         self.screenshot = Some((path.into(), screenshot::save));
     }

@@ -1,4 +1,5 @@
-//! An engine for everything that scrolls in a 2D game: camera follow, bounds, parallax, wrapping and scrolling comments.
+//! An engine for everything that scrolls in a 2D game: camera follow, bounds, parallax, wrapping and scrolling
+//! comments.
 //!
 //! This is the one crate that a game depends on. Its root is the engine itself, `multiplane-core`, and its [`prelude`]
 //! adds what a game with a window, text and maps usually needs.

@@ -4,7 +4,7 @@
 //! that it fills. To play a scene in a hecs world of your own, use [`load_scene`].
 //!
 //! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB. A web page can
-//! also turn off the default feature `fonts`, and fetch [`CommentOptions::fallback_fonts`] when a scene has text.
+//! also turn off the default feature `fonts`, and fetch [`CommentOptions::packed_fonts`] when a scene has text.
 //!
 //! ```
 //! use multiplane_core::Frame;

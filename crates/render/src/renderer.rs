@@ -49,7 +49,8 @@ struct Preparation<'a> {
     plan: &'a Plan,
     /// For each transient batch, the index of the batch's first quad in the frame's vertex buffer.
     batch_starts: Vec<u32>,
-    /// The index in the frame's vertex buffer of the first floor's quad. The quads that show pictures follow the floors'.
+    /// The index in the frame's vertex buffer of the first floor's quad. The quads that show pictures follow the
+    /// floors'.
     first_floor_quad: u32,
     jobs: Vec<PictureJob>,
     /// The size of the picture whose commands are being prepared, or `None` for the host's target.

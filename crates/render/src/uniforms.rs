@@ -70,7 +70,8 @@ pub(crate) fn toning_uniform(toning: &Toning, viewport: Viewport) -> [f32; 8] {
 /// The `parameters` uniform of `material.wgsl`. The material's clock follows the parameters in the buffer.
 pub(crate) type Parameters = [[f32; 4]; Material::PARAMETER_LIMIT];
 
-/// The size of the binding that holds the formula of particles, or something smaller: the shading of a floor, or a toning.
+/// The size of the binding that holds the formula of particles, or something smaller: the shading of a floor, or a
+/// toning.
 pub(crate) const FORMULA_SIZE: usize = size_of::<ParticleFormula>();
 
 /// The layout of a bind group whose uniforms are adjacent in one buffer, and are selected by one dynamic offset.

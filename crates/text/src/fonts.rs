@@ -15,7 +15,7 @@ use crate::{
 /// The fonts that text may use, in the order in which they are tried.
 ///
 /// After those fonts come the *fallbacks*: monochrome emoji, and a bitmap font that covers Unicode's Basic Multilingual
-/// Plane. So text never shows as empty boxes, except with [`Fonts::latin`].
+/// Plane. So text never shows as empty boxes, except with [`Fonts::latin`] and [`Fonts::pixel`].
 #[derive(Debug)]
 pub struct Fonts {
     database: Database,
@@ -40,12 +40,16 @@ struct Face {
     coverage: Option<Vec<[u32; 2]>>,
 }
 
+fn embedded_latin() -> Source {
+    Source::Binary(Arc::new(epaint_default_fonts::UBUNTU_LIGHT))
+}
+
 impl Fonts {
     /// Uses the fonts that are installed on this machine, then the embedded fonts.
     pub fn system() -> Self {
         let mut database = Database::new();
         database.load_system_fonts();
-        Self::from_database(database).with_embedded_fallbacks()
+        Self::from_database(database, embedded_latin()).with_embedded_fallbacks()
     }
 
     /// Uses only the embedded fonts, so text looks the same on every machine and on the web.
@@ -56,21 +60,30 @@ impl Fonts {
     /// Uses only the embedded font for Latin, Greek and Cyrillic. A program that creates no other `Fonts` does not link
     /// the fallback fonts, which saves over a megabyte of a web page's download.
     pub fn latin() -> Self {
-        Self::from_database(Database::new())
+        Self::from_database(Database::new(), embedded_latin())
     }
 
-    /// Returns the fallback fonts as bytes, for a web page that starts with [`latin`](Self::latin) and fetches the
-    /// fallbacks only when it needs them.
-    pub fn packed_fallbacks() -> Vec<u8> {
-        [&BitmapFont::embedded().packed(), epaint_default_fonts::NOTO_EMOJI_REGULAR].concat()
+    /// Uses only a pixel font for Latin, Greek and Cyrillic, which adds next to nothing to a web page's download.
+    pub fn pixel() -> Self {
+        Self::only_bitmaps(BitmapFont::alphabets())
     }
 
-    /// Adds the fallback fonts from the bytes that [`packed_fallbacks`](Self::packed_fallbacks) returned.
-    pub fn add_fallbacks(&mut self, packed: Arc<[u8]>) -> Result<(), FontError> {
-        let emoji = packed.get(PACKED_LENGTH..).ok_or(FontError::NotAFont)?;
-        self.add_emoji(Source::Binary(Arc::new(emoji.to_vec())));
-        self.bitmaps = BitmapFont::Packed(packed);
-        Ok(())
+    /// Returns all the embedded fonts as bytes, for a web page that fetches them only when it has text to show.
+    pub fn packed() -> Vec<u8> {
+        let latin = epaint_default_fonts::UBUNTU_LIGHT;
+        let length = (latin.len() as u32).to_le_bytes();
+        [&BitmapFont::embedded().packed(), &length[..], latin, epaint_default_fonts::NOTO_EMOJI_REGULAR].concat()
+    }
+
+    /// Uses the fonts in the bytes that [`packed`](Self::packed) returned.
+    pub fn from_packed(packed: Arc<[u8]>) -> Result<Self, FontError> {
+        let outlines = packed.get(PACKED_LENGTH..).and_then(<[u8]>::split_first_chunk);
+        let outlines = outlines.and_then(|(&length, rest)| rest.split_at_checked(u32::from_le_bytes(length) as usize));
+        let [latin, emoji] = <[&[u8]; 2]>::from(outlines.ok_or(FontError::NotAFont)?)
+            .map(|font| Source::Binary(Arc::new(font.to_vec())));
+        let mut fonts = Self::from_database(Database::new(), latin);
+        fonts.add_emoji(emoji);
+        Ok(Self { bitmaps: BitmapFont::Packed(packed), ..fonts })
     }
 
     fn with_embedded_fallbacks(mut self) -> Self {
@@ -123,7 +136,7 @@ impl Fonts {
         self.bold = true;
     }
 
-    pub(crate) fn only_bitmaps(bitmaps: BitmapFont) -> Self {
+    fn only_bitmaps(bitmaps: BitmapFont) -> Self {
         Self {
             database: Database::new(),
             faces: Vec::new(),
@@ -137,7 +150,7 @@ impl Fonts {
         }
     }
 
-    fn from_database(database: Database) -> Self {
+    fn from_database(database: Database, latin: Source) -> Self {
         let is_regular = |face: &&FaceInfo| {
             distance_from_regular(face) < 200 && !preferences::NEVER.iter().any(|name| is_named(face, name))
         };
@@ -150,7 +163,7 @@ impl Fonts {
         let [chinese, japanese, others, emoji] =
             [preferences::CHINESE, preferences::JAPANESE, preferences::OTHERS, preferences::EMOJI]
                 .map(|names| names.iter().filter_map(|name| fonts.family(name)).collect::<Vec<_>>());
-        let latin = Vec::from_iter(fonts.load(Source::Binary(Arc::new(epaint_default_fonts::UBUNTU_LIGHT))));
+        let latin = Vec::from_iter(fonts.load(latin));
         fonts.general = [&chinese[..], &others, &japanese, &rest, &latin, &emoji].concat();
         fonts.japanese = japanese;
         fonts.emoji = emoji;
@@ -174,7 +187,11 @@ impl Fonts {
 
     /// Returns the primary face, which is used for spaces and for characters that no font has.
     pub(crate) fn primary(&mut self) -> usize {
-        self.choose("a", false).unwrap_or(self.general[self.general.len() - 1])
+        self.choose("a", false).or(self.general.last().copied()).unwrap_or(0)
+    }
+
+    pub(crate) fn has_outlines(&self) -> bool {
+        !self.faces.is_empty()
     }
 
     /// Returns the first face that has every character of a grapheme, or failing that, the grapheme's first character.

@@ -84,7 +84,8 @@ pub(crate) struct LoadedFont {
 
 impl Shaper {
     pub fn new(fonts: Fonts) -> Self {
-        let outlines = Some(OutlineEngine { shape: Self::shape_with_outlines, draw: bitmap::from_font });
+        let outlines =
+            fonts.has_outlines().then_some(OutlineEngine { shape: Self::shape_with_outlines, draw: bitmap::from_font });
         Self { outlines, ..Self::for_bitmaps(fonts) }
     }
 

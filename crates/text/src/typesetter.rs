@@ -4,7 +4,6 @@ use multiplane_core::{Color, Image, Mosaic, Rect, Textures, comment::Emote};
 
 use crate::{
     Fonts, TextRun, TextStyle,
-    bitmap_font::BitmapFont,
     cache::{CachedGlyph, GlyphCache, GlyphKey},
     layout::Layout,
     shaper::{Glyph, ShapedGlyph, Shaper, is_full_width},
@@ -62,10 +61,10 @@ impl Typesetter {
 
     /// Creates a typesetter that draws Latin, Greek and Cyrillic in a pixel font of 8 x 16 dots, and no other script.
     ///
-    /// A text size of 16 gives one dot to a world unit. A program that creates no other typesetter holds no outline font
-    /// and no shaping engine, which saves over half a megabyte of a web page's download.
+    /// A text size of 16 gives one dot to a world unit. A program that creates no other typesetter holds no outline
+    /// font and no shaping engine, which saves over half a megabyte of a web page's download.
     pub fn pixel_font() -> Self {
-        Self::with_shaper(Shaper::for_bitmaps(Fonts::only_bitmaps(BitmapFont::alphabets())))
+        Self::with_shaper(Shaper::for_bitmaps(Fonts::pixel()))
     }
 
     fn with_shaper(shaper: Shaper) -> Self {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::shaper::Shaper;
 
-/// Returns the bytes of each line. With a `width` in ems, lines wrap where Unicode allows, and a word that is wider than a
-/// line is cut between graphemes.
+/// Returns the bytes of each line. With a `width` in ems, lines wrap where Unicode allows, and a word that is wider
+/// than a line is cut between graphemes.
 pub(crate) fn lines(shaper: &mut Shaper, text: &str, japanese: bool, width: Option<f32>) -> Vec<Range<usize>> {
     let mut lines = Vec::new();
     let mut start = 0;

@@ -135,16 +135,16 @@ fn a_label_that_is_never_typeset_is_reported_once() {
 }
 
 #[test]
-fn latin_fonts_with_the_packed_fallbacks_draw_what_the_embedded_ones_do() {
+fn the_packed_fonts_draw_what_the_embedded_ones_do() {
     let picture_in = |fonts: Fonts, text: &str| {
         let (mut game, label) = Game::saying("");
         game.typesetter = Typesetter::new(fonts);
         game.say(label, text);
         game.picture()
     };
-    let mut fetched = Fonts::latin();
-    assert_eq!(fetched.add_fallbacks([0; 9].into()), Err(FontError::NotAFont));
-    fetched.add_fallbacks(Fonts::packed_fallbacks().into()).unwrap();
+    assert_eq!(Fonts::from_packed([0; 9].into()).err(), Some(FontError::NotAFont));
+    let fetched = Fonts::from_packed(Fonts::packed().into()).unwrap();
+    assert!(picture_in(Fonts::pixel(), "a") != picture_in(Fonts::pixel(), "b弹"));
     let embedded = picture_in(Fonts::embedded(), "a弹ｱ😀");
     assert!(picture_in(fetched, "a弹ｱ😀") == embedded && picture_in(Fonts::latin(), "a弹ｱ😀") != embedded);
     assert!(picture_in(Fonts::latin(), "Ωжé") == picture_in(Fonts::embedded(), "Ωжé"));

@@ -1,12 +1,12 @@
-//! The fallback fonts, as a separate wasm module. The playground fetches this module only for a scene that has text.
+//! The fonts, as a separate wasm module. The playground fetches this module only for a scene that has text.
 
 use multiplane_text::Fonts;
 use wasm_bindgen::prelude::*;
 
 fn main() {}
 
-/// Returns the packed fallback fonts, to pass to `Playground::add_fallback_fonts`.
+/// Returns the packed fonts, to pass to `Playground::add_packed_fonts`.
 #[wasm_bindgen]
-pub fn fallback_fonts() -> Vec<u8> {
-    Fonts::packed_fallbacks()
+pub fn packed_fonts() -> Vec<u8> {
+    Fonts::packed()
 }

@@ -16,7 +16,7 @@ export interface Report {
   error: Message | null;
   warnings: Message[];
   caption: string;
-  /** Whether the scene has text, and the engine has not been given the fallback fonts. */
+  /** Whether the scene has text, and the engine has not been given the fonts. */
   needsFonts: boolean;
   /** The paths that the scene asked for: among the visitor's files, among the demos', and nowhere. */
   own: string[];

@@ -3,7 +3,7 @@
 import type { Cinema } from "./cinema.js";
 import { Editor } from "./editor.js";
 import { describe, outlineOf, slidersOf, withFiles, type Playground, type Report } from "./engine.js";
-import { fetchFallbackFonts } from "./fonts.js";
+import { fetchFonts } from "./fonts.js";
 import { clear, guarded, show, textOf, whileLoading } from "./messages.js";
 import { find, listOf } from "./page.js";
 import { haveSameName, isDemo, newProject, type Project } from "./project.js";
@@ -171,7 +171,7 @@ export class Workbench extends EventTarget {
     if (this.#isFetchingFonts) return;
     this.#isFetchingFonts = true;
     try {
-      this.#engine.add_fallback_fonts(await whileLoading("Loading the fonts…", fetchFallbackFonts()));
+      this.#engine.add_packed_fonts(await whileLoading("Loading the fonts…", fetchFonts()));
     } catch (error) {
       this.#isFetchingFonts = false;
       const offers = { "Try again": () => this.#addFonts() };

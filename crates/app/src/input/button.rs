@@ -1,7 +1,7 @@
 use super::{KeyCode, MouseButton, PadButton};
 
-/// Anything that can be pressed. [`Input`](super::Input)'s methods also take a plain [`KeyCode`], `char`, [`MouseButton`]
-/// or [`PadButton`].
+/// Anything that can be pressed. [`Input`](super::Input)'s methods also take a plain [`KeyCode`], `char`,
+/// [`MouseButton`] or [`PadButton`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Button {

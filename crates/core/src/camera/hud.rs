@@ -3,8 +3,8 @@
 use crate::{camera::Camera, frame::LayerId, stage::Stage};
 
 impl Camera {
-    /// Whether the camera's [`shown_layers`](Self::shown_layers) and [`hidden_layers`](Self::hidden_layers) let it show a
-    /// layer.
+    /// Whether the camera's [`shown_layers`](Self::shown_layers) and [`hidden_layers`](Self::hidden_layers) let it show
+    /// a layer.
     pub fn shows(&self, layer: LayerId) -> bool {
         !self.hidden_layers.contains(&layer) && (self.shown_layers.is_empty() || self.shown_layers.contains(&layer))
     }

@@ -40,8 +40,8 @@ pub struct Camera {
     pub hidden_layers: Vec<LayerId>,
     /// Unless this is empty, the only layers that this camera shows.
     pub shown_layers: Vec<LayerId>,
-    /// Whether the camera shows the HUD even if an earlier camera has, or if it draws into an image. The HUD is the layers
-    /// in front of `actor` that are fixed to the screen. Listing a layer in `shown_layers` does the same.
+    /// Whether the camera shows the HUD even if an earlier camera has, or if it draws into an image. The HUD is the
+    /// layers in front of `actor` that are fixed to the screen. Listing a layer in `shown_layers` does the same.
     pub repeats_hud: bool,
     /// The camera's dolly, fog, focus, light and grade. A [`Shot`](crate::Shot) is shown through its director's lens.
     pub lens: Lens,

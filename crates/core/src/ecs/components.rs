@@ -25,7 +25,8 @@ pub struct Grounded(pub bool);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Still;
 
-/// Makes a sprite fill each camera's view, as a backdrop or the shade behind a menu does. The entity needs no transform.
+/// Makes a sprite fill each camera's view, as a backdrop or the shade behind a menu does. The entity needs no
+/// transform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FillsView;
 
@@ -35,10 +36,10 @@ pub struct PicksParent;
 
 /// Makes an entity's transform relative to another entity's, as a sword's is to its hero's.
 ///
-/// A child keeps its exact offset through interpolation, snapping, wrapping and drift. The child rotates, scales, flips,
-/// fades and hides with its parent. A child on the same layer as its root ancestor is drawn just in front of its parent, or
-/// just behind if its z is below 0, and y-sorting puts nothing between the two. A child is not drawn if an ancestor has
-/// been despawned, or if there are more than 32 ancestors.
+/// A child keeps its exact offset through interpolation, snapping, wrapping and drift. The child rotates, scales,
+/// flips, fades and hides with its parent. A child on the same layer as its root ancestor is drawn just in front of its
+/// parent, or just behind if its z is below 0, and y-sorting puts nothing between the two. A child is not drawn if an
+/// ancestor has been despawned, or if there are more than 32 ancestors.
 ///
 /// A [`TileMap`](crate::TileMap) takes only its position and scale from a parent.
 ///

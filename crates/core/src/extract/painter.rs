@@ -100,8 +100,8 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Adds a sprite that fills the camera's view of its layer, however the camera moves. The sprite keeps its shape, and
-    /// what does not fit is cut off.
+    /// Adds a sprite that fills the camera's view of its layer, however the camera moves. The sprite keeps its shape,
+    /// and what does not fit is cut off.
     pub fn fill(&mut self, key: impl Into<Key>, sprite: &Sprite) {
         let Some(bin) = self.scratch.bin(sprite.layer).filter(|bin| bin.canvas.shown && sprite.visible) else { return };
         let Projection { center, rotation, .. } = bin.canvas.view.projection;

@@ -138,7 +138,8 @@ impl Stage {
         self.bursts.push_back(emitter.with_burst(count).with_position(position).with_start(self.time).with_seed(seed));
     }
 
-    /// Lets `dt` real seconds pass at the stage's [`pace`](Self::pace), and removes finished transitions and bursts. The
+    /// Lets `dt` real seconds pass at the stage's [`pace`](Self::pace), and removes finished transitions and bursts.
+    /// The
     /// `present` system calls this. A negative or non-finite step is ignored.
     pub fn advance(&mut self, dt: f64) {
         if let Some(rewind) = self.rewind() {

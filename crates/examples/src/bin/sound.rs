@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use kira::{AudioManager, DefaultBackend, sound::static_sound::StaticSoundData};
 use multiplane::prelude::*;
 
-/// A second of a dying tone. To play a file, turn on kira's feature for its format, and call `StaticSoundData::from_file`.
+/// A second of a dying tone. To play a file, turn on kira's feature for its format, and call
+/// `StaticSoundData::from_file`.
 fn bell_sound() -> StaticSoundData {
     const RATE: u32 = 44_100;
     let sample = |index: u32| {

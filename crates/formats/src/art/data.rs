@@ -9,6 +9,9 @@ use crate::Problem;
 pub struct Art {
     /// Warnings about layers that were left out, and about places where the scene differs from the editor's picture.
     pub warnings: Vec<Problem>,
+    /// What gave the order of a folder's layers, such as "the numbers in their names". A layered file has its own
+    /// order.
+    pub ordered_by: Option<String>,
     pub(super) size: [u32; 2],
     pub(super) is_pixel_art: bool,
     /// Whether the scene needs a white background, because a multiply layer would not show on a dark background.

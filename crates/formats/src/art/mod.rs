@@ -8,11 +8,13 @@ mod document;
 mod folder;
 mod layer;
 mod open_raster;
+mod order;
 mod part;
 mod photoshop;
 mod planes;
 mod raster;
 mod scene_text;
+mod thumbnail;
 
 use std::path::Path;
 

@@ -82,7 +82,14 @@ pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
     };
     let planes = planner.sprites.chunk_by(|a, b| a.plane == b.plane).map(plane_of).collect();
     let Document { size, is_aseprite: is_pixel_art, .. } = document;
-    let art = Art { warnings: Vec::new(), size, is_pixel_art, needs_white_paper: planner.needs_white_paper, planes };
+    let art = Art {
+        warnings: Vec::new(),
+        ordered_by: None,
+        size,
+        is_pixel_art,
+        needs_white_paper: planner.needs_white_paper,
+        planes,
+    };
     Ok((art, planner.warnings))
 }
 

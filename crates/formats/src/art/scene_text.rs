@@ -41,6 +41,10 @@ dolly = true
 "
         );
 
+        if let Some(evidence) = &self.ordered_by {
+            scene += &format!("# Their order comes from {evidence}.\n");
+        }
+
         let mut names = Names::default();
         Layers::default().iter().for_each(|(_, standard)| drop(names.claim(standard.name())));
         let count = planes.iter().filter(|plane| plane.is_visible).count().max(1);

@@ -105,8 +105,8 @@ pub struct MapOptions {
     /// Whether a Tiled map's parallax origin is added or subtracted. With `None` the origin is added if Tiled 1.11 or
     /// later saved the map, so the map looks as it did in its editor.
     pub add_parallax_origin: Option<bool>,
-    /// Whether solid tiles cast shadows from your own lights. A level with a `scene_light` that has shadows needs no such
-    /// option.
+    /// Whether solid tiles cast shadows from your own lights. A level with a `scene_light` that has shadows needs no
+    /// such option.
     pub shadows: bool,
 }
 

@@ -48,7 +48,8 @@ fn read_light(object: &MapObject, pose: &Transform, y_up: bool) -> Result<Light,
     Ok(light)
 }
 
-/// Gives each tile map that has solid tiles an occluder. `choice` may say that all or none of a layer's tiles are solid.
+/// Gives each tile map that has solid tiles an occluder. `choice` may say that all or none of a layer's tiles are
+/// solid.
 pub(crate) fn add_occluders(map: &mut MapData, y_up: bool, choice: impl Fn(LayerId) -> Option<bool>) {
     for layer in &map.editor_layers {
         let settings = Settings(&layer.properties);

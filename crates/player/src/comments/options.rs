@@ -29,9 +29,9 @@ pub struct CommentOptions {
     pub font_size: Option<f64>,
     /// The preferred font.
     pub font: Option<Font>,
-    /// Fallback fonts, in the form that [`Fonts::packed_fallbacks`] returns. Without the feature `fonts` or these
-    /// fonts, only Latin, Greek and Cyrillic text can be drawn.
-    pub fallback_fonts: Option<Arc<[u8]>>,
+    /// Fonts in the form that [`Fonts::packed`] returns. Without the feature `fonts` or these fonts, only Latin, Greek
+    /// and Cyrillic text can be drawn, in a pixel font.
+    pub packed_fonts: Option<Arc<[u8]>>,
     /// Whether the text is bold.
     pub bold: bool,
     /// Whether to show each sender's name before the text, where the file has names.
@@ -123,10 +123,13 @@ impl CommentOptions {
     /// Creates a typesetter with these font and outline options. Listing the installed fonts is slow, so reuse the
     /// result.
     pub fn typesetter(&self, files: &dyn Files) -> Result<Typesetter, Error> {
-        let mut fonts = if cfg!(feature = "fonts") { Fonts::system() } else { Fonts::latin() };
-        if let Some(packed) = &self.fallback_fonts {
-            fonts.add_fallbacks(packed.clone()).map_err(|cause| Error::Font("the fallback fonts".into(), cause))?;
-        }
+        let mut fonts = match self.packed_fonts.clone() {
+            Some(packed) => {
+                Fonts::from_packed(packed).map_err(|cause| Error::Font("the packed fonts".into(), cause))?
+            }
+            None if cfg!(feature = "fonts") => Fonts::system(),
+            None => Fonts::pixel(),
+        };
         match &self.font {
             Some(Font::Family(name)) => fonts.prefer_family(name).map_err(|cause| Error::Font(name.clone(), cause))?,
             Some(Font::File(path)) => {

@@ -91,8 +91,8 @@ pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64
     Loop { frames: frames as u64, changes, pace }
 }
 
-/// Makes the weather, floors, water, lights, day and steady emitters repeat every `seconds`, in which the camera travels
-/// this far. Returns the longest life of those emitters' particles.
+/// Makes the weather, floors, water, lights, day and steady emitters repeat every `seconds`, in which the camera
+/// travels this far. Returns the longest life of those emitters' particles.
 fn fit_space(Content { world, stage, .. }: &mut Content, seconds: f64, travel: [f64; 2]) -> f64 {
     world.query_mut::<&mut Weather>().into_iter().for_each(|weather| weather.fit_to_loop(seconds, travel));
     world.query_mut::<&mut Floor>().into_iter().for_each(|floor| floor.fit_to_loop(seconds, travel[0]));

@@ -79,9 +79,9 @@ impl Playground {
         self.session().folder.borrowed.insert(path.into(), bytes.into());
     }
 
-    /// Supplies the fallback fonts from the `fonts.rs` module. The fonts take effect at the next restart.
-    pub fn add_fallback_fonts(&self, packed: Vec<u8>) {
-        self.session().fallback_fonts = Some(packed.into());
+    /// Supplies the fonts from the `fonts.rs` module. The fonts take effect at the next restart.
+    pub fn add_packed_fonts(&self, packed: Vec<u8>) {
+        self.session().packed_fonts = Some(packed.into());
     }
 
     /// Loads this scene text, and plays from the start if `restarts` is true, or else from the current time. Returns a

@@ -16,8 +16,8 @@ pub struct Session {
     pub folder: folder::Folder,
     /// The scene file's path. Paths inside the scene are relative to this path's folder.
     pub scene_path: PathBuf,
-    /// The packed fallback fonts. The page fetches the fonts the first time that a scene has text.
-    pub fallback_fonts: Option<Arc<[u8]>>,
+    /// The packed fonts. The page fetches the fonts the first time that a scene has text.
+    pub packed_fonts: Option<Arc<[u8]>>,
     /// The last scene text that loaded without an error.
     document: DocumentMut,
     sliders: Vec<sliders::Slider>,
@@ -33,7 +33,7 @@ pub struct Report {
     error: Option<Message>,
     warnings: Vec<Message>,
     caption: String,
-    /// Whether the scene has text and the fallback fonts have not been supplied yet.
+    /// Whether the scene has text and the fonts have not been supplied yet.
     needs_fonts: bool,
     /// The requested paths that were found among the visitor's files. `borrowed` lists the demos' files, and `missing`
     /// lists paths that were not found.
@@ -62,7 +62,7 @@ impl Session {
             player,
             folder,
             scene_path,
-            fallback_fonts: None,
+            packed_fonts: None,
             document: DocumentMut::new(),
             sliders: Vec::new(),
             reads,
@@ -72,7 +72,7 @@ impl Session {
     pub fn play(&mut self, text: String, restarts: bool) -> Report {
         let mut options = self.player.options().clone();
         options.inputs = vec![Input::File(self.scene_path.clone())];
-        options.comments.fallback_fonts = self.fallback_fonts.clone();
+        options.comments.packed_fonts = self.packed_fonts.clone();
         let goes_on = !restarts && options.inputs == self.player.options().inputs;
 
         let reader = self.folder.reader(&self.scene_path, &text);
@@ -89,7 +89,7 @@ impl Session {
 
         let reads = reader.into_reads();
         let caption = self.player.scene().caption().unwrap_or_default().into();
-        let needs_fonts = self.player.has_text() && self.fallback_fonts.is_none();
+        let needs_fonts = self.player.has_text() && self.packed_fonts.is_none();
         let report = Report {
             error,
             warnings,

@@ -29,11 +29,11 @@ impl ShadowMap {
         Self { distances: [2.0; BINS], ranges: [[2.0; 2]; BINS / BLOCK], softness }
     }
 
-    /// Adds the edges of one occluder, whose ends are measured from the light. The solid is on an edge's right when y is
-    /// down.
+    /// Adds the edges of one occluder, whose ends are measured from the light. The solid is on an edge's right when y
+    /// is down.
     ///
-    /// A shadow starts where a ray leaves a solid that it has entered. So a solid is lit up to its far side, and a light
-    /// shines out of the wall that it is set in.
+    /// A shadow starts where a ray leaves a solid that it has entered. So a solid is lit up to its far side, and a
+    /// light shines out of the wall that it is set in.
     pub fn add_occluder<Edges: Iterator<Item = [Vec2; 2]>>(&mut self, edges: impl Fn() -> Edges) {
         /// At a corner, rounding can put a ray's exit just before its entry.
         const SLACK: f32 = 0.999;

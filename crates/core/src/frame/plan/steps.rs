@@ -56,7 +56,8 @@ pub struct Command {
     pub ambient: Color,
     /// The light map that does so too. A colour is cut off at white.
     pub light_map: Option<LightMap>,
-    /// The draw's index in [`Frame::draws`](crate::Frame::draws). A command that shows a picture has the index of the picture's first draw.
+    /// The draw's index in [`Frame::draws`](crate::Frame::draws). A command that shows a picture has the index of the
+    /// picture's first draw.
     pub draw_index: usize,
     /// The matrix from quad coordinates to pixels. The matrix includes the draw's `fine_offset`, but not the draw's
     /// `offset`.
@@ -65,7 +66,8 @@ pub struct Command {
     pub origin: [f32; 2],
     /// The scissor rectangle of the command, which lies within the target and is never empty.
     pub viewport: Viewport,
-    /// The half-plane that clips the command, taken from the [`clip`](crate::frame::FrameView::clip) of its view or its pass.
+    /// The half-plane that clips the command, taken from the [`clip`](crate::frame::FrameView::clip) of its view or its
+    /// pass.
     pub clip: Option<[f32; 3]>,
     /// The fog's colour. Each pixel is mixed toward this colour by the fraction `fog.a / 255`, and keeps its own alpha.
     pub fog: Color,

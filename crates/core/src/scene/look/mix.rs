@@ -1,4 +1,5 @@
-//! Blends looks, as premultiplied colours are blended: each setting has a weight, and its numbers are times that weight.
+//! Blends looks, as premultiplied colours are blended: each setting has a weight, and its numbers are times that
+//! weight.
 
 use std::ops::Range;
 

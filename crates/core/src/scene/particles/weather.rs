@@ -25,8 +25,8 @@ use crate::{
 pub struct Weather {
     /// How the particles look.
     pub style: ParticleStyle,
-    /// How many particles are seen, on average, in 1000 x 1000 units of the view at zoom 1, over all depths. A new count
-    /// places all particles anew; for a smooth change, use [`thin_to`](Self::thin_to).
+    /// How many particles are seen, on average, in 1000 x 1000 units of the view at zoom 1, over all depths. A new
+    /// count places all particles anew; for a smooth change, use [`thin_to`](Self::thin_to).
     pub count: f64,
     /// The nearest and the farthest depth. Each doubling of the depth holds as many of the particles that are seen.
     pub depth: [f64; 2],

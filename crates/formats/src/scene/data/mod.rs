@@ -61,7 +61,8 @@ pub struct SceneData {
 }
 
 impl SceneData {
-    /// Removes the scene's layers, images, materials and colour tables from the stage, along with those of the scene's map.
+    /// Removes the scene's layers, images, materials and colour tables from the stage, along with those of the scene's
+    /// map.
     ///
     /// The settings that the scene gave the stage and the standard layers stay, since other content may rely on them.
     pub fn unload(self, stage: &mut Stage) {

@@ -15,8 +15,12 @@ impl Files for Folder {
         found.map(|(_, bytes)| bytes.clone()).ok_or(io::ErrorKind::NotFound.into())
     }
 
-    fn list_folder(&self, _: &Path) -> io::Result<Vec<PathBuf>> {
-        Ok(self.0.iter().map(|(name, _)| name.into()).collect())
+    fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let first_part =
+            |name: &str| Some(Path::new("pack").join(name).strip_prefix(folder).ok()?.iter().next()?.into());
+        let names: std::collections::BTreeSet<PathBuf> =
+            self.0.iter().filter_map(|(name, _)| first_part(name)).collect();
+        Ok(names.into_iter().collect())
     }
 }
 
@@ -28,7 +32,10 @@ fn pack(names: &[&'static str]) -> Shown {
 
 #[test]
 fn images_go_in_natural_order_with_the_opaque_one_at_the_back() {
-    let cases: [(&[&str], &[&str]); 6] = [
+    let cases: [(&[&str], &[&str]); 9] = [
+        (&["bg_front.png", "bg_back.png", "bg_Middle.png"], &["bg_back", "bg_Middle", "bg_front"]),
+        (&["NearTrees.png", "FarHills.png", "farm.png"], &["FarHills", "farm", "NearTrees"]),
+        (&["1 foreground.png", "2 trees.png", "3 far.png"], &["3 far", "2 trees", "1 foreground"]),
         (&["l10.png", "L2.PNG", "l1.png", "notes.txt", "._l1.png"], &["l1", "L2", "l10"]),
         (&["a.png", "b.png", "c SKY.png"], &["c SKY", "a", "b"]),
         (&["1.png", "2 SKY.png", "3.png"], &["2 SKY", "1", "3"]),
@@ -76,4 +83,27 @@ fn a_damaged_image_costs_only_itself_and_a_folder_with_none_is_an_error() {
     assert!(shown.planes() == ["a"] && shown.warnings.contains("b.png: it is left out"), "{}", shown.warnings);
     let error = Shown::read("pack", &Folder(vec![("readme.txt", Vec::new())])).err().unwrap();
     assert!(error.to_string().starts_with("pack: this folder has no PNG"), "{error}");
+}
+
+#[test]
+fn a_preview_gives_the_order_against_the_names() {
+    const WHITE: [u8; 4] = [255; 4];
+    let layers = [[WHITE; 4], [RED, RED, CLEAR, CLEAR], [CLEAR, GREEN, GREEN, CLEAR], [CLEAR, CLEAR, BLUE, CLEAR]];
+    let among = ["sky.png", "near.png", "rocks.png", "far.png"];
+    for names in [among, ["Layers/sky.png", "Layers/near.png", "Layers/rocks.png", "Layers/far.png"]] {
+        let mut files: Vec<_> = names.into_iter().zip(layers.map(|pixels| png(4, &pixels))).collect();
+        files.push(("art.png", png(4, &[RED, GREEN, BLUE, WHITE])));
+        let shown = Shown::read("pack", &Folder(files)).unwrap();
+        assert_eq!((shown.planes(), &*shown.warnings), (vec!["sky", "near", "rocks", "far"], ""));
+    }
+}
+
+#[test]
+fn with_no_other_evidence_what_covers_more_goes_behind_and_a_hidden_layer_is_named() {
+    let [small, large] = [png(3, &[RED, CLEAR, CLEAR]), png(3, &[GREEN, GREEN, CLEAR])];
+    let files = vec![("bush.png", small.clone()), ("hill.png", large.clone()), ("x.png", png(3, &[[9, 9, 9, 254]; 3]))];
+    let shown = Shown::read("pack", &Folder(files)).unwrap();
+    assert!(shown.planes() == ["x", "hill", "bush"] && shown.warnings.contains("number them"), "{}", shown.warnings);
+    let shown = Shown::read("pack", &Folder(vec![("1.png", small), ("2.png", large)])).unwrap();
+    assert!(shown.warnings.contains("1.png: it is nearly hidden"), "{}", shown.warnings);
 }
