@@ -94,8 +94,26 @@ fn paint_moving<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, arou
         }
     }
     // Looping over one archetype at a time is quicker than hecs's iterator over all of them.
-    plain.iter_batched(u32::MAX / 2).for_each(|sprites| paint_plain(painter, around.poses, sprites));
-    others.iter_batched(u32::MAX / 2).for_each(|sprites| paint_with_extras(painter, around, sprites));
+    let mut ahead = world.query::<&Sprite>().with::<&T>().without::<Or<Elsewhere<'_>, AnyExtra<'_>>>();
+    for (sprites, same) in plain.iter_batched(u32::MAX / 2).zip(ahead.iter_batched(u32::MAX / 2)) {
+        if shows_any(painter, same) {
+            paint_plain(painter, around.poses, sprites);
+        }
+    }
+    let mut ahead = world.query::<&Sprite>().with::<(&T, AnyExtra<'_>)>().without::<Elsewhere<'_>>();
+    for (sprites, same) in others.iter_batched(u32::MAX / 2).zip(ahead.iter_batched(u32::MAX / 2)) {
+        if shows_any(painter, same) {
+            paint_with_extras(painter, around, sprites);
+        }
+    }
+}
+
+/// Whether the camera shows the layer of any of some sprites. This loop is much quicker than those that paint, which
+/// helps a minimap that leaves out a crowd.
+fn shows_any<'q>(painter: &mut Painter<'_>, mut sprites: impl Iterator<Item = &'q Sprite>) -> bool {
+    let queues = painter.queues();
+    let mut last = None;
+    sprites.any(|sprite| last.replace(sprite.layer) != Some(sprite.layer) && !queues.hides(sprite.layer))
 }
 
 /// Paints a batch of plain sprites from one hecs archetype, so all have the same components. Each common case has its
@@ -126,10 +144,6 @@ fn paint_sprites<'q, T: ReadTransform, const ANIMATED: bool, const INTERPOLATED:
         let mut queues = painter.queues();
         let refused = loop {
             let Some(parts @ (entity, transform, sprite, animation, flash)) = sprites.next() else { return };
-            // The simplest loops are so tight that this test would cost them more than it saves.
-            if INTERPOLATED && queues.hides(sprite.layer) {
-                continue;
-            }
             let animation = if ANIMATED { animation.inspect(|&animation| prefetch_after(animation)) } else { None };
             prefetch_after(sprite);
             let pose = if INTERPOLATED { poses.pose(entity, transform) } else { Transform::read(transform) };
@@ -163,9 +177,6 @@ fn paint_with_extras<'q, T: ReadTransform>(
         // This loop handles the commonest case: the child of a root sprite that does not drift.
         let refused = loop {
             let Some(parts) = sprites.next() else { return };
-            if queues.hides(parts.2.layer) {
-                continue;
-            }
             let (entity, transform, sprite, (animation, None, flash, (_, Some(parent), _))) = parts else {
                 break parts;
             };
