@@ -41,7 +41,7 @@ pub fn extract<T: ReadTransform>(world: &World, stage: &Stage, frame: &mut Frame
         cameras_in_order(world, cameras);
         for &(_, entity) in cameras.iter() {
             let Ok(camera) = world.get::<&Camera>(entity) else { continue };
-            frame.paint(stage, &camera, |painter| {
+            frame.paint_at(stage, &camera, None, |painter| {
                 paint_world::<T>(painter, world, stage, entity);
                 if stage.debug_overlay {
                     debug_shapes::<T>(world, stage, entity, shapes);

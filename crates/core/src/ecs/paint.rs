@@ -113,7 +113,10 @@ fn paint_moving<T: ReadTransform>(painter: &mut Painter<'_>, world: &World, arou
 fn shows_any<'q>(painter: &mut Painter<'_>, mut sprites: impl Iterator<Item = &'q Sprite>) -> bool {
     let queues = painter.queues();
     let mut last = None;
-    sprites.any(|sprite| last.replace(sprite.layer) != Some(sprite.layer) && !queues.hides(sprite.layer))
+    sprites.any(|sprite| {
+        prefetch_after(sprite);
+        last.replace(sprite.layer) != Some(sprite.layer) && !queues.hides(sprite.layer)
+    })
 }
 
 /// Paints a batch of plain sprites from one hecs archetype, so all have the same components. Each common case has its
@@ -239,6 +242,7 @@ fn paint_reflections<T: ReadTransform>(painter: &mut Painter<'_>, world: &World,
             world.query::<Plain<'_, T>>().without::<Or<Elsewhere<'_>, AnyExtra<'_>>>().iter_batched(u32::MAX / 2)
         {
             for (entity, transform, sprite, animation, flash) in sprites {
+                prefetch_after(sprite);
                 if window_of(sprite).is_some_and(|window| may_mirror_into(window, &Transform::read(transform), sprite))
                 {
                     let item = SpriteRef::new(entity, &around.poses.pose(entity, transform), sprite);
@@ -249,6 +253,7 @@ fn paint_reflections<T: ReadTransform>(painter: &mut Painter<'_>, world: &World,
         let mut others = world.query::<WithExtras<'_, T>>().with::<AnyExtra<'_>>().without::<Elsewhere<'_>>();
         for sprites in others.iter_batched(u32::MAX / 2) {
             for parts in sprites {
+                prefetch_after(parts.2);
                 if window_of(parts.2).is_some() {
                     with_extras(around, parts, |item| painter.reflect(item));
                 }

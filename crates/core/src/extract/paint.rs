@@ -62,6 +62,11 @@ impl Frame {
         if self.layers.is_empty() {
             self.begin(stage);
         }
+        // A host may paint one view in several calls, and each call may add to the HUD.
+        let viewport = stage.view(camera).viewport();
+        if self.views.last().is_some_and(|last| last.viewport == viewport) {
+            self.shown_hud.clear();
+        }
         self.paint_at(stage, camera, None, paint);
     }
 

@@ -127,6 +127,18 @@ fn only_the_first_camera_shows_the_hud_unless_another_asks() {
 }
 
 #[test]
+fn a_view_that_is_painted_in_two_calls_shows_the_hud_of_both() {
+    let (_, mut stage) = game();
+    let hud = stage.layers.add_in_front_of(LayerId::TIP, Layer::new("hud").with_screen_anchor([0.0; 2])).unwrap();
+    let mut frame = Frame::default();
+    for level in [1, 2] {
+        let place = Transform::at([f64::from(level) * 50.0; 2]);
+        frame.paint(&stage, &Camera::default(), |painter| painter.sprite(0, &place, &red(level).with_layer(hud)));
+    }
+    assert_eq!(reds(&frame), [1, 2]);
+}
+
+#[test]
 fn a_menu_can_be_over_the_comments() {
     for (is_over, want) in [(false, [1, 3, 2]), (true, [1, 2, 3])] {
         let (mut world, mut stage) = game();
