@@ -8,7 +8,7 @@ use std::{io, path::Path};
 use game::rules::{FULL_HEALTH, Player, Slime};
 use multiplane::{app::Headless, prelude::*};
 
-/// Each entry is a number of steps, and the keys that are held for them.
+/// Recorded input. An entry is a number of steps, and the keys that are held during those steps.
 type Route = [(u32, &'static [KeyCode])];
 const TO_THE_LAIR: &Route = &[(80, &[KeyCode::ArrowUp]), (330, &[KeyCode::ArrowRight])];
 

@@ -13,7 +13,7 @@ pub(crate) struct LightSampler {
     scratch: Vec<u32>,
 }
 
-/// One row of a map, with a value for each column of pixels.
+/// A row of a light map, with a value for each column of pixels.
 #[derive(Debug, Default)]
 struct WideRow {
     /// The position in the atlas of the row's first texel.

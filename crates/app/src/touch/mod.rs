@@ -52,7 +52,7 @@ impl TouchControls {
         Self { menu_button: Some(button.into()), ..self }
     }
 
-    /// Each button with its icon, its centre and its radius, on a screen of this size in logical pixels.
+    /// Lists the buttons with their icons, centres and radii, for a screen whose size is given in logical pixels.
     fn placed(&self, [width, height]: [f64; 2]) -> impl Iterator<Item = (Button, Icon, [f64; 2], f64)> {
         let spacing = 2.4 * BUTTON_RADIUS;
         let in_corner = self.buttons.iter().zip(0u32..).map(move |(&button, index)| {

@@ -47,7 +47,7 @@ impl LightAtlas {
         &self.texels
     }
 
-    /// One row of a map.
+    /// The texels in row `y` of a light map.
     #[inline]
     pub fn row(&self, map: &LightMap, y: u32) -> &[u32] {
         &self.texels[Self::start_of(map, y)..][..map.size[0] as usize]

@@ -25,7 +25,7 @@ pub(in crate::extract) struct Lights {
     pub shadow_bounds: Option<Rect>,
 }
 
-/// One copy of a light.
+/// A light as placed in a view. A light that repeats or wraps is placed once for each copy.
 #[derive(Clone, Debug)]
 pub(in crate::extract) struct PlacedLight {
     /// The light's position in the quad coordinates of its plane.

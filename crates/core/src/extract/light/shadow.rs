@@ -77,7 +77,7 @@ impl ShadowMap {
     }
 }
 
-/// Each bin whose ray crosses an edge from its right to its left, with the distance at which it does.
+/// Lists the bins whose rays cross an edge from the edge's right to its left, with the distance to each crossing.
 fn crossings([from, to]: [Vec2; 2]) -> impl Iterator<Item = (usize, f32)> {
     let area = from.perp_dot(to);
     let [first, last] = [from, to].map(|end| (bin_of(end) - 0.5).ceil() as usize);

@@ -25,7 +25,7 @@ pub(super) struct Layout {
     pub map: LightMap,
 }
 
-/// One thread's working memory.
+/// The working memory in which one thread sums light.
 #[derive(Debug, Default)]
 pub(super) struct Sums {
     /// The sums of red, green and blue.

@@ -23,7 +23,7 @@ const ZOOMED_OUT_LIMIT: f64 = 400_000.0;
 /// The seconds in which a particle of a looping clip fades in or out.
 const LOOP_FADE: f64 = 0.5;
 
-/// One plane of a weather.
+/// The part of a weather that lies at one depth.
 struct Sheet {
     depth: f64,
     seed: u32,
