@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["generated", "site", "danmaku/dist"] },
+  { ignores: ["generated", "site", "danmaku/dist", "scene/dist"] },
   js.configs.recommended,
   {
     files: ["**/*.ts"],

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { assertNear, eventually, launch, Picture, scratchFolder, serve, WEB } from "./browser.js";
@@ -139,5 +140,9 @@ export async function swipe(page, ...points) {
       touchPoints: [{ x, y }],
     });
   }
-  return () => session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  // The finger rests before it lifts. Chromium would otherwise start a fling, and take the next tap as stopping it.
+  return async () => {
+    await sleep(200);
+    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  };
 }

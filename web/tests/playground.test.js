@@ -284,7 +284,7 @@ test("on a phone it fits the screen, a finger drags the view, and scrolling move
     await lift();
     await hasText(page, /zoom = 4/);
     await button(page, "Undo").tap();
-    assert.equal(await text(page), SCENE);
+    await eventually(async () => assert.equal(await text(page), SCENE));
     assert.equal(await page.evaluate(() => scrollY), 0);
 
     lift = await swipe(page, ...[0, 1, 2, 3].map((step) => [x + 20 + step * 4, y + 8 - step * 30]));

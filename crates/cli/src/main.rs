@@ -31,6 +31,7 @@ fn main() -> ExitCode {
         Some(Command::Trace(trace)) => commands::trace(&trace, &given),
         Some(Command::Comments(comments)) => commands::comments(&comments, &given),
         Some(Command::New(new)) => commands::new(&new),
+        Some(Command::Export(export)) => commands::export(&export),
         Some(Command::Bench(bench)) => bench::run(&bench, started),
         Some(Command::Check(check)) => commands::check(&check),
     };

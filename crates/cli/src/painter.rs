@@ -3,6 +3,7 @@
 use anyhow::Result;
 use multiplane_app::RendererChoice;
 use multiplane_core::Frame;
+use multiplane_player::Dissolve;
 use multiplane_raster::{Rasterizer, unpremultiply};
 use multiplane_render::Offscreen;
 use rayon::prelude::*;
@@ -12,6 +13,8 @@ pub struct Painter {
     gpu: Option<Offscreen>,
     cpu: Rasterizer,
     pixels: Vec<u8>,
+    /// While a loop dissolves: the painter that holds the picture to mix in, and how to mix it.
+    dissolving: Option<(Box<Painter>, Dissolve)>,
 }
 
 impl Painter {
@@ -22,14 +25,32 @@ impl Painter {
             Offscreen::open(adapters)
         };
         let gpu = choice.open_gpu(open).map_err(naming_the_flag)?;
-        Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new() })
+        Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new(), dissolving: None })
+    }
+
+    /// Renders the picture to mix into the frames that follow, or with `None` ends the mixing.
+    pub fn dissolve_from(&mut self, frame: &Frame, dissolve: Option<Dissolve>) -> Result<()> {
+        let earlier = self.dissolving.take();
+        let Some(dissolve) = dissolve else { return Ok(()) };
+        let mut other = earlier.map_or_else(|| Self::new(self.choice).map(Box::new), |(other, _)| Ok(other))?;
+        other.paint_premultiplied(frame)?;
+        self.dissolving = Some((other, dissolve));
+        Ok(())
+    }
+
+    fn paint_premultiplied(&mut self, frame: &Frame) -> Result<()> {
+        if !self.paint_on_gpu(frame)? {
+            self.cpu.render(frame, &mut self.pixels)?;
+        }
+        if let Some((other, dissolve)) = &self.dissolving {
+            dissolve.mix(&mut self.pixels, &other.pixels, frame.size[0]);
+        }
+        Ok(())
     }
 
     /// Renders a frame, and returns its RGBA pixels with straight alpha.
     pub fn paint(&mut self, frame: &Frame) -> Result<&[u8]> {
-        if !self.paint_on_gpu(frame)? {
-            self.cpu.render(frame, &mut self.pixels)?;
-        }
+        self.paint_premultiplied(frame)?;
         if frame.background.a < 255 {
             unpremultiply(&mut self.pixels);
         }
@@ -44,9 +65,10 @@ impl Painter {
         targets: &mut [T],
         take: impl Fn(&[u8], &mut T) + Sync,
     ) -> Result<()> {
-        if !self.paint_on_gpu(frame)? {
+        if self.gpu.is_none() && self.dissolving.is_none() {
             return Ok(self.cpu.render_bands(frame, targets, take)?);
         }
+        self.paint_premultiplied(frame)?;
         let bands = self.pixels.par_chunks((4 * frame.size[0] * Rasterizer::BAND_ROWS) as usize);
         bands.zip(targets).for_each(|(band, target)| take(band, target));
         Ok(())

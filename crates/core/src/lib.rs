@@ -92,9 +92,9 @@ pub use self::{
     parallax::{CameraZone, Drift, DriftState, Grid, LayerView},
     scene::{
         Animation, Appearance, ColorTable, ColorTableId, Day, Depth, Emitter, Flash, Floor, Fog, Grade, Image,
-        ImageError, Interpolator, Isometric, Layer, LayerError, LayerMask, Layers, Light, Look, Mosaic, Occluder,
-        Parallax, ParticleShape, ParticleStyle, Playback, ReadTransform, Repeat, Sprite, Stops, Textures, Tile,
-        TileLayout, TileMap, TileSource, Transform, Transition, TransitionShape, Water, Weather, WorldWrap,
+        ImageError, Interpolator, Isometric, Layer, LayerError, LayerMask, Layers, Light, Look, LoopSpan, Mosaic,
+        Occluder, Parallax, ParticleShape, ParticleStyle, Playback, ReadTransform, Repeat, Sprite, Stops, Textures,
+        Tile, TileLayout, TileMap, TileSource, Transform, Transition, TransitionShape, Water, Weather, WorldWrap,
         WriteTransform,
     },
     stage::{Pace, RealTime, Stage},

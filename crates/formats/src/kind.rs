@@ -41,6 +41,7 @@ impl FileKind {
             Some(b'{') if has_key(&text, &["maps", "patterns"]) && has_key(&text, &["fileName", "regexp"]) => Self::Map,
             _ if matches!(&*extension, "tmx" | "tmj" | "ldtk" | "world") => Self::Map,
             _ if matches!(&*extension, "ora" | "kra" | "psd" | "psb" | "ase" | "aseprite") => Self::Art,
+            _ if art::is_image(path) => Self::Art,
             _ if extension == "json" && has_key(&text, &["tilewidth", "jsonVersion"]) => Self::Map,
             _ if extension == "toml" || has_version() => Self::Scene,
             _ => Self::Comments,

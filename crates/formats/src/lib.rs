@@ -1,4 +1,5 @@
-//! Reads scenes, Tiled and LDtk maps, layered art and comment files, and writes ASS subtitles.
+//! Reads scenes, Tiled and LDtk maps, layered art and comment files, writes ASS subtitles, and
+//! [exports](export) scenes and clips.
 //!
 //! | File | Into plain data, for any ECS or none | Into a hecs world, with the default feature `hecs` |
 //! |---|---|---|
@@ -7,6 +8,7 @@
 //! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
 //! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
 //! | Layered art | [`read_art`], which gives a scene's text | |
+//! | A picture and its depth map | [`cut_by_depth`], which does too | |
 //! | A colour table | [`load_color_table`] | |
 //! | Comments and chat | [`load_comments`]; [`EmoteFolder`] | |
 //!
@@ -34,6 +36,7 @@ mod compression;
 #[cfg(feature = "hecs")]
 mod ecs;
 mod encoding;
+pub mod export;
 mod files;
 mod images;
 mod json;
@@ -45,7 +48,7 @@ mod sheet;
 mod sniff;
 mod texel_budget;
 
-pub use art::{Art, read_art};
+pub use art::{Art, CameraMove, DepthMap, TurningPoint, cut_by_depth, read_art};
 pub use color_table::load_color_table;
 pub use comments::*;
 #[cfg(feature = "hecs")]

@@ -33,6 +33,10 @@ impl Default for TexelBudget {
 }
 
 impl TexelBudget {
+    pub fn of(limit: u64) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
     /// Raises the limit to [`SCENERY_LIMIT`], since each layer of scenery can be as large as the screen.
     pub fn for_scenery(&mut self) -> &mut Self {
         self.limit = SCENERY_LIMIT;

@@ -8,7 +8,7 @@ use multiplane_core::{
     hecs::{Entity, Or, World},
     systems,
 };
-use multiplane_formats::{CommentRecord, FileKind, Map, MapOptions, load_map};
+use multiplane_formats::{CameraMove, CommentRecord, FileKind, Map, MapOptions, load_map};
 use multiplane_text::Typesetter;
 
 use crate::{
@@ -31,6 +31,8 @@ pub struct Content {
     pub backdrop: Option<Backdrop>,
     /// Whether there is a scene, a map or art, and not only comments.
     pub has_scenery: bool,
+    /// The move that was chosen for art, or that replaces a scene's own.
+    pub camera_move: Option<CameraMove>,
     /// The typesetter, or `None` if there is no text to draw, which saves the slow search for fonts.
     pub typesetter: Option<Typesetter>,
     /// The warning that some of a map's text is left out, which the first call of `fill` returns.
@@ -39,14 +41,21 @@ pub struct Content {
 }
 
 impl Content {
-    /// Loads the inputs, or a built-in scene, and plays up to the start time.
-    pub fn open(options: &Options, loader: &Loader<'_>, stage: Stage) -> Result<Self, Error> {
+    /// Loads the inputs, or a built-in scene, and plays up to the start time. A sway or a push is made to fit
+    /// `loop_seconds`.
+    pub fn open(
+        options: &Options,
+        loader: &Loader<'_>,
+        stage: Stage,
+        loop_seconds: Option<f64>,
+    ) -> Result<Self, Error> {
         let mut content = Self::load(options, loader, stage)?;
         if let Some(map) = &content.map {
             loader.add_warnings(&map.warnings);
         }
         content.show_whole_map(options);
         content.override_view(options);
+        content.override_move(options, loop_seconds);
         content.override_appearance(options);
         content.fast_forward(options.time);
         Ok(content)
@@ -60,6 +69,7 @@ impl Content {
         let mut world = World::new();
         let mut scene = None;
         let mut map = None;
+        let mut camera_move = None;
         let mut comment_files = Vec::new();
         for input in &options.inputs {
             let file = match input {
@@ -73,7 +83,9 @@ impl Content {
                 Some((path, FileKind::Map)) => {
                     map = Some(load_map(path, loader, MapOptions::default(), &mut world, &mut stage)?)
                 }
-                Some((path, FileKind::Art)) => scene = Some(art::load(path, loader, &mut world, &mut stage)?),
+                Some((path, kind)) if kind == FileKind::Art || options.depth.is_some() => {
+                    (scene, camera_move) = Some(art::load(path, options, loader, &mut world, &mut stage)?).unzip();
+                }
                 Some((path, _)) => {
                     stage.background = Color::BLACK;
                     loader.add_warnings(scene.insert(load_scene(path, loader, &mut world, &mut stage)?).warnings());
@@ -116,6 +128,7 @@ impl Content {
             comments,
             backdrop: None,
             has_scenery,
+            camera_move,
             typesetter,
             lost_text,
             warned_of_truncation: false,
@@ -214,8 +227,8 @@ impl Content {
         self.scene.advance(&mut self.world, &mut self.stage, dt);
     }
 
-    /// Draws the current moment into `frame`. Returns the warnings that no earlier call has returned.
-    pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
+    /// Draws the current moment into `frame`.
+    pub fn draw(&mut self, frame: &mut Frame) {
         if let Some(typesetter) = &mut self.typesetter {
             if let Some(comments) = &self.comments {
                 comments.fit(&mut self.world, &self.stage);
@@ -229,6 +242,11 @@ impl Content {
             backdrop.fit(&mut self.world, &self.stage);
         }
         extract::<Transform>(&self.world, &self.stage, frame);
+    }
+
+    /// Draws as [`draw`](Self::draw) does, and returns the warnings that no earlier call has returned.
+    pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
+        self.draw(frame);
         let mut warnings = Vec::from_iter(self.lost_text.take());
         if frame.truncated && !self.warned_of_truncation {
             self.warned_of_truncation = true;
@@ -248,7 +266,7 @@ impl Content {
     }
 
     /// The camera that options and the viewer's controls act on.
-    fn camera(&self) -> Entity {
+    pub fn camera(&self) -> Entity {
         self.scene.cameras()[0]
     }
 

@@ -27,6 +27,8 @@
 
 mod art;
 mod backdrop;
+mod camera_move;
+mod clip;
 mod comments;
 mod content;
 mod demos;
@@ -41,11 +43,12 @@ mod scene;
 mod tour;
 mod zoom;
 
+pub use art::ArtScene;
 pub use comments::{CommentOptions, Font};
 pub use error::Error;
 pub use hud::Hud;
 pub use loader::{Input, Loader};
-pub use looping::Loop;
+pub use looping::{Dissolve, Loop};
 pub use options::Options;
 pub use player::Player;
 pub use scene::{CommentSource, Scene, load_scene, load_scene_as};

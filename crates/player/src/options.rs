@@ -1,4 +1,5 @@
 use multiplane_core::{Color, Filter};
+use multiplane_formats::{CameraMove, DepthMap};
 
 use crate::{CommentOptions, Input};
 
@@ -11,6 +12,10 @@ pub struct Options {
     /// The name of a built-in scene from `multiplane_assets::SCENES`, which takes the place of a scene or a map input.
     /// Without the feature `demos`, opening a demo is an error.
     pub demo: Option<String>,
+    /// The depth map by which a picture among the inputs is cut into planes.
+    pub depth: Option<DepthMap>,
+    /// How the camera moves, in place of what a scene says or what suits the art.
+    pub camera_move: Option<CameraMove>,
     /// The picture's size in pixels, until [`Player::resize`](crate::Player::resize). The default is 1280 x 720.
     pub size: [u32; 2],
     /// The time at which playback starts, in seconds.
@@ -42,6 +47,8 @@ impl Default for Options {
         Self {
             inputs: Vec::new(),
             demo: None,
+            depth: None,
+            camera_move: None,
             size: [1280, 720],
             time: 0.0,
             camera: None,

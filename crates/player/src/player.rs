@@ -6,9 +6,10 @@ use multiplane_core::{
     Camera, CommentDisplay, Frame, Group, Hands, Sequence, Split, Stage, View,
     hecs::{Ref, World},
 };
+use multiplane_formats::CameraMove;
 
 use crate::{
-    CommentSource, Error, Loader, Loop, Options, Scene, backdrop::Backdrop, content::Content, looping, tour::Tour,
+    CommentSource, Error, Loader, Options, Scene, backdrop::Backdrop, content::Content, looping::Looping,
     zoom::ViewerZoom,
 };
 
@@ -22,20 +23,19 @@ const PAN_SPEED: f64 = 900.0;
 pub struct Player {
     /// Whether [`update`](Self::update) holds time still. The viewer can still pan, zoom and seek.
     pub paused: bool,
-    options: Options,
-    content: Content,
+    pub(crate) options: Options,
+    pub(crate) content: Content,
     /// Whether the last update found a sprite that the arrow keys steer.
     steerable: bool,
     zoom: ViewerZoom,
     panned: bool,
-    /// After `make_loop`: the scene time at which the clip starts, and the scene's playback rate.
-    loop_clock: Option<(f64, f64)>,
+    pub(crate) looping: Option<Looping>,
 }
 
 impl Player {
     /// Loads the inputs and plays up to [`Options::time`]. The loader then holds any warnings.
     pub fn open(options: Options, loader: &Loader<'_>) -> Result<Self, Error> {
-        let content = Content::open(&options, loader, Stage::new(options.size))?;
+        let content = Content::open(&options, loader, Stage::new(options.size), None)?;
         Ok(Self {
             paused: false,
             options,
@@ -43,18 +43,18 @@ impl Player {
             steerable: false,
             zoom: ViewerZoom::new(),
             panned: false,
-            loop_clock: None,
+            looping: None,
         })
     }
 
     /// Starts again with these options. The picture's size and the debug overlay are kept. After an error, the player
     /// goes on with the old content.
     pub fn restart(&mut self, options: Options, loader: &Loader<'_>) -> Result<(), Error> {
-        self.content = self.load_again(options.clone(), loader)?;
+        self.content = self.load_again(options.clone(), loader, None)?;
         self.options = options;
         self.zoom = ViewerZoom::new();
         self.panned = false;
-        self.loop_clock = None;
+        self.looping = None;
         self.paused = false;
         Ok(())
     }
@@ -73,10 +73,10 @@ impl Player {
         }
         let clock = self.display().map(|display| display.clock);
 
-        let mut content = self.load_again(options, loader)?;
+        let mut content = self.load_again(options, loader, None)?;
         content.scene.resume_from(&self.content.world, &mut content.world, &mut content.stage);
         self.content = content;
-        self.loop_clock = None;
+        self.looping = None;
         if let (Some(display), Some(clock)) = (self.display_mut(), clock) {
             display.clock = clock;
         }
@@ -84,37 +84,23 @@ impl Player {
         Ok(())
     }
 
-    fn load_again(&self, mut options: Options, loader: &Loader<'_>) -> Result<Content, Error> {
+    pub(crate) fn load_again(
+        &self,
+        mut options: Options,
+        loader: &Loader<'_>,
+        loop_seconds: Option<f64>,
+    ) -> Result<Content, Error> {
         options.debug = self.content.stage.debug_overlay;
         options.overdraw = self.content.stage.debug_overdraw;
         let mut stage = Stage::new(self.content.stage.screen_size);
         stage.scale_factor = self.content.stage.scale_factor;
-        Content::open(&options, loader, stage)
+        Content::open(&options, loader, stage, loop_seconds)
     }
 
     /// Sets the picture's size in screen pixels, and the number of screen pixels in one logical pixel.
     pub fn resize(&mut self, size: [u32; 2], scale_factor: f64) {
         self.content.stage.screen_size = size;
         self.content.stage.scale_factor = scale_factor;
-    }
-
-    /// Plays on to an absolute time in seconds. Unlike adding up steps, this lets no rounding error build up over a
-    /// clip.
-    pub fn advance_to(&mut self, time: f64) {
-        let time = self.loop_clock.map_or(time, |(start, pace)| start + (time - self.options.time) * pace);
-        self.content.advance(time - self.content.stage.time);
-    }
-
-    /// Adjusts speeds as little as possible, so that a clip that starts at [`Options::time`] loops seamlessly. Call
-    /// this before [`advance_to`](Self::advance_to). If `seconds` is `None`, a length that needs little change is
-    /// chosen.
-    ///
-    /// Comments, events, and sprites that cross a non-repeating layer are not made to loop.
-    pub fn make_loop(&mut self, seconds: Option<f64>, fps: f64, loader: &Loader<'_>) -> Result<Loop, Error> {
-        let probe = self.load_again(self.options.clone(), &Loader::new(loader))?;
-        let made = looping::fit(&mut self.content, probe, seconds, fps);
-        self.loop_clock = Some((self.content.stage.time, made.pace));
-        Ok(made)
     }
 
     /// Plays `dt` seconds with keyboard input. `arrows` and `wasd` are the held directions, from -1 to 1 with y down.
@@ -140,17 +126,6 @@ impl Player {
     /// Replaces `frame` with the current picture. Returns any warnings about the picture, each only once for each load.
     pub fn fill(&mut self, frame: &mut Frame) -> Vec<String> {
         self.content.fill(frame)
-    }
-
-    /// Places the camera on a flight across a map, or through the map's levels in turn. `progress` runs from 0 to 1.
-    ///
-    /// The call does nothing unless the input is a map and [`Options::camera`] is `None`.
-    pub fn tour(&mut self, progress: f64) {
-        if let Some(map) = &self.content.map
-            && self.options.camera.is_none()
-        {
-            Tour::new(map, &self.content.stage, self.options.zoom).place(self.content.camera_mut(), progress);
-        }
     }
 
     /// Sends the first player's sprites toward the world point that is shown at a screen pixel.
@@ -199,7 +174,7 @@ impl Player {
     }
 
     pub(crate) fn plays_a_sequence(&self) -> bool {
-        self.content.world.query::<&Sequence>().iter().any(Sequence::is_playing)
+        self.content.camera_move.is_none() && self.content.world.query::<&Sequence>().iter().any(Sequence::is_playing)
     }
 
     /// Starts an eased zoom, which [`update`](Self::update) plays. The viewer's total zoom is limited to between 1/64
@@ -328,6 +303,16 @@ impl Player {
     /// Whether a scene, a map or art is playing, and not only comments.
     pub fn has_scenery(&self) -> bool {
         self.content.has_scenery
+    }
+
+    /// Whether the input is a map with no scene around it.
+    pub fn is_map(&self) -> bool {
+        self.content.map.is_some()
+    }
+
+    /// The camera move of art, or the one that [`Options::camera_move`] has given to a scene.
+    pub fn camera_move(&self) -> Option<CameraMove> {
+        self.content.camera_move
     }
 
     /// Whether there is any text to draw: comments, or a map's text objects.

@@ -47,9 +47,13 @@ pub fn check_material(material: &Material) -> Result<(), MaterialError> {
     checked_source(material).map(drop)
 }
 
-fn checked_source(material: &Material) -> Result<String, MaterialError> {
-    // The material's source comes before the engine's shaders, so that errors have the material's own line numbers.
-    let source = format!("{DIRECTIVE}{}\n{}", material.wgsl, engine_source());
+/// The material's source comes before the engine's shaders, so that errors have the material's own line numbers.
+pub(crate) fn whole_source(material: &Material) -> String {
+    format!("{DIRECTIVE}{}\n{}", material.wgsl, engine_source())
+}
+
+pub(crate) fn checked_source(material: &Material) -> Result<String, MaterialError> {
+    let source = whole_source(material);
     let line_of = |span: Span| {
         let start = span.to_range()?.start.checked_sub(DIRECTIVE.len())?;
         Some(1 + material.wgsl.as_bytes().get(..start)?.iter().filter(|&&byte| byte == b'\n').count())
@@ -126,9 +130,13 @@ fn check_length(wgsl: &str) -> Result<(), String> {
     Ok(())
 }
 
+/// Gives the source of a material's shader. A program that never passes [`checked_source`] links no WGSL parser.
+pub(crate) type SourceOf = fn(&Material) -> Result<String, MaterialError>;
+
 /// A cache of the compiled shaders of the materials that have been drawn, keyed by their source.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct MaterialShaders {
+    source_of: SourceOf,
     /// Each source's shader, or `None` if the source does not compile, with the value of `prepares` when the shader was
     /// last used.
     shaders: HashMap<Arc<str>, (Option<ShaderModule>, u64)>,
@@ -136,6 +144,10 @@ pub(crate) struct MaterialShaders {
 }
 
 impl MaterialShaders {
+    pub fn new(source_of: SourceOf) -> Self {
+        Self { source_of, shaders: HashMap::new(), prepares: 0 }
+    }
+
     /// Starts a frame. Returns the shaders that are evicted because they have not been used for a long time.
     pub fn begin(&mut self) -> impl Iterator<Item = ShaderModule> {
         self.prepares += 1;
@@ -150,7 +162,7 @@ impl MaterialShaders {
             *last_used = self.prepares;
             return Ok(shader.clone());
         }
-        let shader = checked_source(material).map(|source| {
+        let shader = (self.source_of)(material).map(|source| {
             let source = wgpu::ShaderSource::Wgsl(source.into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&material.name), source })
         });

@@ -12,7 +12,7 @@ use crate::{
     buffers::BufferPool,
     effect_textures::EffectTextures,
     error::check_size,
-    material::MaterialShaders,
+    material::{MaterialShaders, SourceOf, checked_source, whole_source},
     pictures::{PictureJob, PictureRenderer},
     pipelines::{Pipelines, Program, Variant},
     prepared::{DrawState, Extent, Parameters, PreparedDraw, Source},
@@ -74,13 +74,23 @@ impl Renderer {
     /// On an integrated GPU, enable `MAPPABLE_PRIMARY_BUFFERS` on the device. The quads of a large frame are then
     /// written directly into the vertex buffer, with no staging copy.
     pub fn new(device: &wgpu::Device, target: TargetSettings) -> Self {
+        Self::with_sources(device, target, checked_source)
+    }
+
+    /// Creates a renderer that hands materials to the device unchecked, so a bad material is an error of the device.
+    /// A WebGPU page that uses only this constructor downloads no WGSL parser.
+    pub fn trusting_materials(device: &wgpu::Device, target: TargetSettings) -> Self {
+        Self::with_sources(device, target, |material| Ok(whole_source(material)))
+    }
+
+    fn with_sources(device: &wgpu::Device, target: TargetSettings, source_of: SourceOf) -> Self {
         let textures = GpuTextures::new(device);
         let buffers = BufferPool::new(device);
         let effects = EffectTextures::new(device, &textures);
         Self {
             pipelines: Pipelines::new(device, target, &buffers, [&textures.layout, &effects.layout]),
             effects,
-            materials: MaterialShaders::default(),
+            materials: MaterialShaders::new(source_of),
             pictures: None,
             textures,
             buffers,

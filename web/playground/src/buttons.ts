@@ -1,8 +1,8 @@
 // The buttons that act on the open project.
 
-import { zipSync } from "fflate";
 import type { Cinema } from "./cinema.js";
 import { pictureOf, type Playground } from "./engine.js";
+import type { Handles } from "./handles.js";
 import { linkTo } from "./link.js";
 import { onClick, show } from "./messages.js";
 import { ask, download, find, mayMove } from "./page.js";
@@ -11,7 +11,7 @@ import type { Workbench } from "./workbench.js";
 const button = (id: string) => find(`#${id}`, HTMLButtonElement);
 
 /** Returns a function that brings the buttons' looks up to date. */
-export function addButtons(engine: Playground, workbench: Workbench, cinema: Cinema): () => void {
+export function addButtons(engine: Playground, workbench: Workbench, cinema: Cinema, handles: Handles): () => void {
   const { editor } = workbench;
   const { video } = cinema;
   let isPaused = !mayMove;
@@ -35,11 +35,12 @@ export function addButtons(engine: Playground, workbench: Workbench, cinema: Cin
   onClick("#reset", async () => {
     if (await ask(`Discard your edits to "${workbench.project.name}"?`, "Reset")) await workbench.reset();
   });
-  onClick("#save-scene", () => save(engine, workbench));
+  onClick("#arrange", () => (handles.isShown = !handles.isShown));
   onClick("#copy-link", () => copyLink(workbench));
 
-  // The editor has these keys only while it has the focus, and a slider takes the focus away.
-  find("#tuning", HTMLElement).addEventListener("keydown", (event) => {
+  // The editor has these keys only while it has the focus, and a slider or a handle takes the focus away.
+  addEventListener("keydown", (event) => {
+    if (event.target instanceof Element && event.target.closest("#source, dialog")) return;
     const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
     if (key !== "z" && key !== "y") return;
     event.preventDefault();
@@ -55,25 +56,13 @@ export function addButtons(engine: Playground, workbench: Workbench, cinema: Cin
   return () => {
     set("pause", { ariaPressed: String(cinema.isOpen ? video.paused : isPaused) });
     set("gizmos", { ariaPressed: String(showsGizmos), hidden: cinema.isOpen });
+    set("arrange", { ariaPressed: String(handles.isShown) });
     set("close-video", { hidden: !cinema.isOpen });
     set("return-camera", { hidden: cinema.isOpen || !engine.is_panned() });
     set("undo", { disabled: !editor.canUndo });
     set("redo", { disabled: !editor.canRedo });
     set("reset", { disabled: workbench.project.text === workbench.project.original });
   };
-}
-
-/** A scene that names no file is saved by itself, and any other in an archive with its files. */
-async function save(engine: Playground, workbench: Workbench): Promise<void> {
-  const report = await workbench.report();
-  const { name, text } = workbench.project;
-  const files = engine.export(text).map((file) => [file.path(), file.into_bytes()] as const);
-  const fileName = files.length > 1 ? `${name}.zip` : `${name}.toml`;
-  // Images are compressed already, and deflating hundreds of megabytes would hold up the page.
-  download(fileName, new Blob([files.length > 1 ? zipSync(Object.fromEntries(files), { level: 0 }) : text]));
-  const advice = files.length > 1 ? `Unpack it, and play ${files[0]?.[0] ?? ""} with multiplane.` : "";
-  const caveat = "The scene has a mistake, so it will not play until that is mended.";
-  show("action", `Saved ${fileName}. ${report?.error ? caveat : advice}`, { isBrief: true });
 }
 
 async function copyLink(workbench: Workbench): Promise<void> {

@@ -25,8 +25,9 @@ export interface Report {
 }
 
 export interface Slider {
-  /** `null` for the camera's. */
-  layer: string | null;
+  panel: "camera" | "layer" | "thing";
+  /** The name of the slider's layer or thing, and `null` for the camera's. */
+  owner: string | null;
   label: string;
   range: [number, number];
   /** How much more of the track the low values get: 1 is even. */
@@ -34,6 +35,35 @@ export interface Slider {
   /** Whether the track goes on to infinity after its range. */
   endless: boolean;
   value: number;
+}
+
+export interface Layer {
+  name: string;
+  isVisible: boolean;
+  canMove: boolean;
+}
+
+/** A weather, a floor, a light, the day or a zone: the `index`th table that is named `table`. */
+export interface Thing {
+  table: string;
+  index: number;
+  name: string;
+}
+
+/** A change to the scene's structure. A prop has its image's path and height. */
+export type Edit =
+  | { add: string | { weather: string } | { prop: [string, number] } }
+  | { remove: [table: string, index: number] }
+  | { show: [layer: string, isVisible: boolean] }
+  | { swap: [string, string] };
+
+/** The box by which one copy of a sprite, a light or a zone is dragged. */
+export interface Handle {
+  key: string;
+  kind: string;
+  name: string;
+  /** In the picture's pixels. */
+  edges: [left: number, top: number, right: number, bottom: number];
 }
 
 /** What some files are, and the scene that shows them. */
@@ -89,9 +119,13 @@ export function choose(files: Files, hasVideo = false): Choice {
   return JSON.parse(withFiles(files, (set) => set.choose(hasVideo))) as Choice;
 }
 
-export function pictureOf(engine: Playground): Promise<Blob> {
-  const [width = 1, height = 1] = engine.picture_size();
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d")?.putImageData(new ImageData(Uint8ClampedArray.from(engine.picture()), width), 0, 0);
-  return canvas.convertToBlob();
+export function canvasOf(pixels: Uint8Array, width: number): OffscreenCanvas {
+  const image = new ImageData(Uint8ClampedArray.from(pixels), width);
+  const canvas = new OffscreenCanvas(width, image.height);
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+export function pictureOf(engine: Playground, options?: ImageEncodeOptions): Promise<Blob> {
+  return canvasOf(engine.picture(), engine.picture_size()[0] ?? 1).convertToBlob(options);
 }

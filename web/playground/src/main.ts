@@ -1,7 +1,10 @@
+import { addMenu } from "./adding.js";
 import { addButtons } from "./buttons.js";
 import { Cinema } from "./cinema.js";
 import { onFiles } from "./drop.js";
 import { startEngine, type Playground } from "./engine.js";
+import { addExports } from "./exporting.js";
+import { Handles } from "./handles.js";
 import { Library } from "./library.js";
 import { takeLink } from "./link.js";
 import { guarded, show, textOf, whileLoading } from "./messages.js";
@@ -26,11 +29,15 @@ async function main(): Promise<void> {
   const cinema = new Cinema();
   const workbench = new Workbench(engine, cinema);
   const library = new Library(workbench);
-  const showButtons = addButtons(engine, workbench, cinema);
+  const handles = new Handles(engine, workbench);
+  const showButtons = addButtons(engine, workbench, cinema, handles);
+  addMenu(workbench, handles);
+  addExports(engine, workbench);
   const plot = new Plot(find("#plot", HTMLCanvasElement));
   requestAnimationFrame(function update() {
     plot.add(engine.sample());
     showButtons();
+    handles.update();
     requestAnimationFrame(update);
   });
 
@@ -52,7 +59,7 @@ async function main(): Promise<void> {
   const failure = await followLink().then(() => undefined, textOf);
   if (!workbench.project.name) await library.open(lastOpened());
   if (failure) show("action", failure, { isError: true });
-  for (const part of document.querySelectorAll<HTMLElement>("[inert]")) part.inert = false;
+  for (const part of document.querySelectorAll<HTMLElement>("[inert]:not(.item-head)")) part.inert = false;
 }
 
 guarded(main)();

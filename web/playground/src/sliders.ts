@@ -1,11 +1,13 @@
-// A slider for each of the camera's settings, and two for each layer.
+// The panels of sliders: the camera's, each layer's and each thing's.
 
 import type { Slider } from "./engine.js";
 import { onGestures } from "./gesture.js";
+import type { Heads } from "./items.js";
 import { create, find } from "./page.js";
 import { rounded, Track } from "./track.js";
 
 interface Control {
+  row: HTMLElement;
   input: HTMLInputElement;
   readout: HTMLElement;
   track: Track;
@@ -17,12 +19,12 @@ export interface Listener {
   released(): void;
 }
 
-const nameOf = ({ layer, label }: Slider) => (layer === null ? label : `${label} of ${layer}`);
+const nameOf = ({ owner, label }: Slider) => (owner === null ? label : `${label} of ${owner}`);
 
 export class Sliders {
   readonly #listener: Listener;
   #controls: Control[] = [];
-  /** What the controls are for. While that stays the same they are kept, and so is the keyboard's focus. */
+  /** What the controls are for. While that stays the same, they are kept. */
   #names = "";
   /** By a slider's name, the values that it had when the project was opened. */
   #firstValues = new Map<string, number[]>();
@@ -40,10 +42,11 @@ export class Sliders {
   }
 
   /** For a scene that has just been loaded. Its values get places on the tracks too. */
-  load(sliders: Slider[]): void {
+  load(sliders: Slider[], heads: Heads): void {
     const names = JSON.stringify(sliders.map(nameOf));
     if (names !== this.#names) this.#build(sliders);
     this.#names = names;
+    this.#layOut(sliders, heads);
     this.#forEach(sliders, (control, slider) => {
       control.track = new Track(slider, [...(this.#firstValues.get(nameOf(slider)) ?? []), slider.value]);
       control.input.max = String(control.track.lastPosition);
@@ -63,6 +66,7 @@ export class Sliders {
   /** While the text has a mistake, a slider would write over it. */
   setEnabled(isEnabled: boolean): void {
     for (const { input } of this.#controls) input.disabled = !isEnabled;
+    for (const head of document.querySelectorAll<HTMLElement>(".item-head")) head.inert = !isEnabled;
   }
 
   #forEach(sliders: Slider[], action: (control: Control, slider: Slider) => void): void {
@@ -70,12 +74,12 @@ export class Sliders {
   }
 
   #build(sliders: Slider[]): void {
-    const rows = { camera: [] as HTMLElement[], layer: [] as HTMLElement[] };
     this.#controls = sliders.map((slider, index) => {
-      const { layer, label, value } = slider;
       const input = create("input", { type: "range", ariaLabel: nameOf(slider) });
-      const control = { input, readout: create("span", { ariaHidden: "true" }), track: new Track(slider, []), value };
-      const cell = create("div", { className: "slider" }, input, control.readout);
+      const readout = create("span", { ariaHidden: "true" });
+      const cell = create("div", { className: "slider" }, input, readout);
+      const row = create("div", { className: "row" }, create("span", {}, slider.label), cell);
+      const control = { row, input, readout, track: new Track(slider, []), value: slider.value };
       const moveTo = (position: number) => {
         const to = control.track.valueAt(position);
         if (to !== control.value) this.#listener.slid(index, control.value, to);
@@ -85,13 +89,26 @@ export class Sliders {
         step: () => moveTo(input.valueAsNumber),
         end: () => this.#listener.released(),
       });
-      const list = rows[layer === null ? "camera" : "layer"];
-      if (layer === null || layer !== sliders[index - 1]?.layer) {
-        list.push(create("div", { className: "row" }, create("span", { title: layer ?? "" }, layer ?? label)));
-      }
-      list.at(-1)?.append(cell);
       return control;
     });
-    for (const [name, list] of Object.entries(rows)) find(`#${name}-sliders`, HTMLElement).replaceChildren(...list);
+  }
+
+  /** Puts each slider in its panel, under the head of its owner. The keyboard's focus stays on the same control. */
+  #layOut(sliders: Slider[], heads: Heads): void {
+    const panels = find(".panels", HTMLElement);
+    const focused = panels.contains(document.activeElement) ? document.activeElement?.ariaLabel : undefined;
+    const item = (head: HTMLElement) => create("div", { className: "item" }, head);
+    const itemsOf = (panel: keyof Heads) => new Map([...heads[panel]].map(([name, head]) => [name, item(head)]));
+    const items = { layer: itemsOf("layer"), thing: itemsOf("thing") };
+    const camera = find("#camera-sliders", HTMLElement);
+    camera.replaceChildren();
+    this.#forEach(sliders, ({ row }, { panel, owner }) => {
+      (panel === "camera" ? camera : items[panel].get(owner ?? ""))?.append(row);
+    });
+    for (const [panel, list] of Object.entries(items)) {
+      find(`#${panel}-sliders`, HTMLElement).replaceChildren(...list.values());
+    }
+    const controls = focused ? [...panels.querySelectorAll<HTMLElement>("[aria-label]")] : [];
+    controls.find((control) => control.ariaLabel === focused)?.focus({ preventScroll: true });
   }
 }

@@ -2,8 +2,9 @@
 
 import type { Cinema } from "./cinema.js";
 import { Editor } from "./editor.js";
-import { describe, outlineOf, slidersOf, withFiles, type Playground, type Report } from "./engine.js";
+import { describe, outlineOf, slidersOf, withFiles, type Edit, type Playground, type Report } from "./engine.js";
 import { fetchFonts } from "./fonts.js";
+import { headsOf } from "./items.js";
 import { clear, guarded, show, textOf, whileLoading } from "./messages.js";
 import { find, listOf } from "./page.js";
 import { haveSameName, isDemo, newProject, type Project } from "./project.js";
@@ -91,6 +92,26 @@ export class Workbench extends EventTarget {
     await this.play();
   }
 
+  /** Changes the scene's structure, as one undo step. */
+  async edit(edit: Edit): Promise<void> {
+    if ((await this.report())?.error) throw new Error("Mend the mistake in the scene's text first.");
+    const text = this.#engine.edited(JSON.stringify(edit));
+    if (text === undefined) throw new Error("The scene has that already.");
+    await this.change(text);
+  }
+
+  /** Replaces the text and plays it, as one undo step. */
+  async change(text: string): Promise<void> {
+    this.editor.change(text);
+    this.#edited();
+    await this.play();
+  }
+
+  /** Whether the text is the one that is playing, so that the engine's own edits would write over nothing. */
+  get isInStep(): boolean {
+    return this.#typing === undefined && !this.#report?.error;
+  }
+
   async reset(): Promise<void> {
     this.editor.change(this.#project.original);
     this.#edited();
@@ -155,7 +176,10 @@ export class Workbench extends EventTarget {
     this.#report = report;
     this.#restarts = false;
     this.editor.mark(report);
-    this.#sliders.load(slidersOf(this.#engine));
+    this.#sliders.load(
+      slidersOf(this.#engine),
+      headsOf(this.#engine, (edit) => this.edit(edit)),
+    );
     this.#sliders.setEnabled(!report.error);
     find("#caption", HTMLElement).textContent = report.caption;
     show("warnings", report.warnings.map(describe).join("\n"));

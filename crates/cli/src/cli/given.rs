@@ -14,7 +14,7 @@ const OF_ANY_TEXT: [&str; 2] = ["font", "bold"];
 const OF_FILES: [&str; 1] = ["offset"];
 /// Comment flags that need senders or gifts, which a scene's feed does not have.
 const OF_VIEWERS: [&str; 3] = ["names", "no-gifts", "block-sender"];
-const OF_SCENERY: [&str; 7] = ["camera", "zoom", "no-parallax", "filter", "shake", "motion", "debug"];
+const OF_SCENERY: [&str; 8] = ["move", "camera", "zoom", "no-parallax", "filter", "shake", "motion", "debug"];
 
 /// The kind of output that a command produces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +81,11 @@ impl GivenFlags {
             name if OF_SCENERY.contains(&name) && !player.has_scenery() => {
                 Some("there is no scene, map or art, and comments are fixed to the screen")
             }
+            "depth" if !player.has_scenery() || player.options().inputs.is_empty() => {
+                Some("there is no picture to cut")
+            }
+            "move" if player.is_map() => Some("a map has no parallax camera of its own; name it in a scene"),
+            "move" if player.options().camera.is_some() => Some("--camera fixes the view"),
             _ => None,
         })
     }

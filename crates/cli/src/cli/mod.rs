@@ -1,5 +1,6 @@
 //! The definition and parsing of the command line.
 
+mod art;
 mod bench;
 mod comments;
 mod given;
@@ -13,6 +14,7 @@ use multiplane_player::{Input, Options};
 
 use self::values::{Filter, Renderer, background, moment, number, point, rate, size};
 pub use self::{
+    art::{ArtFlags, Export, New},
     bench::{Bench, Workload},
     comments::{CommentFlags, font},
     given::{BadUsage, GivenFlags, Output},
@@ -60,15 +62,17 @@ pub struct Window {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Write a picture or a clip
-    Render(Render),
+    Render(Box<Render>),
     /// Print the camera and the named sprites, one JSON line a frame
     Trace(Trace),
     /// Load a file, and report its content and its problems
     Check(Check),
     /// Lay out comments, and print the layout or write it as ASS subtitles
-    Comments(Comments),
-    /// Write the scene that a folder of layers, or a layered file, shows as
+    Comments(Box<Comments>),
+    /// Write the scene that layered art, or a picture with its depth map, shows as
     New(New),
+    /// Write a folder with a web page that plays a scene or art
+    Export(Export),
     /// Time a workload, and print one line of JSON
     Bench(Bench),
 }
@@ -82,6 +86,8 @@ pub struct Play {
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(multiplane_assets::SCENES))]
     pub demo: Option<String>,
     #[command(flatten)]
+    pub art: ArtFlags,
+    #[command(flatten)]
     pub view: View,
     #[command(flatten)]
     pub picture: PictureFlags,
@@ -91,7 +97,7 @@ pub struct Play {
 
 #[derive(Debug, Default, Args)]
 pub struct Render {
-    /// .png or .gif; other extensions go through ffmpeg; - is raw RGBA on stdout
+    /// .png, .gif, or frames/%04d.png for numbered pictures; other extensions go through ffmpeg; - is raw RGBA on stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// Draw over a video, keeping its size, rate and sound
@@ -100,7 +106,7 @@ pub struct Render {
     /// The video's quality: lower is better and larger. 18 is close to lossless [default: ffmpeg's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=63))]
     pub crf: Option<u8>,
-    /// Change speeds so that the last frame leads into the first. With no --duration, it chooses one
+    /// Make the last frame lead into the first. With no --duration, it chooses one
     #[arg(long = "loop", conflicts_with = "over")]
     pub loops: bool,
     #[command(flatten)]
@@ -126,18 +132,6 @@ pub struct Check {
     /// Report as one line of JSON
     #[arg(long)]
     pub json: bool,
-}
-
-#[derive(Debug, Args)]
-pub struct New {
-    /// A folder of images, or an .ora, .psd or .aseprite file
-    pub source: PathBuf,
-    /// The scene file to write
-    #[arg(short, long, value_name = "FILE.toml")]
-    pub output: PathBuf,
-    /// Replace the file if it exists
-    #[arg(long)]
-    pub force: bool,
 }
 
 #[derive(Debug, Args)]
@@ -255,7 +249,7 @@ fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
 impl Play {
     /// Converts these flags to the player's options.
     pub fn options(&self, inputs: Vec<Input>) -> Options {
-        let mut options = Options::default();
+        let mut options = self.art.options();
         options.inputs = inputs;
         options.demo.clone_from(&self.demo);
         options.size = self.view.size.unwrap_or(options.size);
@@ -271,6 +265,12 @@ impl Play {
         options.overdraw = self.picture.overdraw;
         options.comments = self.comments.options();
         options
+    }
+}
+
+impl Render {
+    pub fn asks_for_clip(&self) -> bool {
+        self.loops || self.clip.duration.is_some_and(|seconds| seconds > 0.0)
     }
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod comment_report;
 mod comments;
+mod export;
 mod new;
 mod render;
 mod tally;
@@ -10,6 +11,7 @@ mod trace;
 
 pub use check::check;
 pub use comments::comments;
+pub use export::export;
 pub use new::new;
 pub use render::render;
 pub use trace::trace;

@@ -1,13 +1,12 @@
 use anyhow::{Result, bail};
-use multiplane_core::{Color, Frame};
+use multiplane_core::{Color, Filter, Frame};
 use multiplane_player::{Loader, Player};
-use multiplane_raster::Rasterizer;
 
 use super::tally::Tally;
 use crate::{cli, load, output, painter::Painter, progress, terminal};
 
 pub fn render(args: &cli::Render, given: &cli::GivenFlags) -> Result<()> {
-    let format = output::Format::of(&args.output)?;
+    let format = output::Format::of(&args.output, args.asks_for_clip())?;
     given.require_effect_in(cli::Output::Pixels)?;
     check_flags(args, &format)?;
     let start = args.play.view.time;
@@ -23,10 +22,13 @@ pub fn render(args: &cli::Render, given: &cli::GivenFlags) -> Result<()> {
         options.background.get_or_insert(Color::TRANSPARENT);
     }
     let measuring = progress::of_measuring();
-    let size = options.size;
     let loader = Loader::new(&progress::WatchedDisk).with_progress(&measuring);
     let mut player = load::open(options, &loader)?;
     given.require_effect_on(&player)?;
+    if video.is_none() {
+        suit_defaults_to_art(&mut player, args, &format);
+    }
+    let size = player.stage().screen_size;
 
     let seconds = match (&video, args.clip.duration) {
         _ if format.is_still() => 0.0,
@@ -47,9 +49,9 @@ pub fn render(args: &cli::Render, given: &cli::GivenFlags) -> Result<()> {
     let inputs = [loader.paths(), Vec::from_iter(args.over.clone())].concat();
     let mut sink = format.create(&args.output, &inputs, spec, video.as_ref())?;
     let mut frame = Frame::default();
+    let mut end_of_loop = Frame::default();
     let progress = progress::of_frames(frames);
     let mut tally = Tally::default();
-    let mut first_of_loop = None;
     let max_frames = video.as_ref().filter(|_| !format.is_still()).map_or(frames, output::Video::max_frames);
     for index in 0..max_frames {
         if args.loops {
@@ -60,7 +62,8 @@ pub fn render(args: &cli::Render, given: &cli::GivenFlags) -> Result<()> {
         }
         player.advance_to(start + index as f64 / fps);
         terminal::warn_all(player.fill(&mut frame));
-        first_of_loop = first_of_loop.or_else(|| args.loops.then(|| frame.clone()));
+        let dissolve = player.fill_dissolve(&mut end_of_loop);
+        painter.dissolve_from(&end_of_loop, dissolve)?;
         // A few extra frames are rendered past the video's end. Nobody sees those frames, so their comments are not
         // counted.
         if video.as_ref().is_none_or(|video| index as f64 / fps < video.seconds()) {
@@ -76,13 +79,25 @@ pub fn render(args: &cli::Render, given: &cli::GivenFlags) -> Result<()> {
     sink.finish()?;
     progress.finish_and_clear();
     tally.report();
-    if let Some(first) = first_of_loop {
-        player.tour(0.0);
-        player.advance_to(start + frames as f64 / fps);
-        player.fill(&mut frame);
-        warn_of_jump([first, frame])?;
-    }
     Ok(())
+}
+
+/// Chooses the size and the filter where no flag has. A picture that is cut by its depth keeps its shape, and a GIF of
+/// pixel art keeps its palette and is small.
+fn suit_defaults_to_art(player: &mut Player, args: &cli::Render, format: &output::Format) {
+    /// The longest side of a clip of a cut picture.
+    const LONGEST_SIDE: f64 = 1920.0;
+    let may_resize = args.play.view.size.is_none();
+    if let Some(size) = player.filled_size().filter(|_| may_resize && args.play.art.depth.is_some()) {
+        let scale = (LONGEST_SIDE / size[0].max(size[1])).min(1.0);
+        player.resize(size.map(|side| ((side * scale).round() as u32).max(1)), 1.0);
+    }
+    if let Some(size) = player.pixel_art_size().filter(|_| *format == output::Format::Gif) {
+        player.set_filter(args.play.picture.filter.map_or(Filter::Nearest, Into::into));
+        if may_resize {
+            player.resize(size, 1.0);
+        }
+    }
 }
 
 /// The default length of a clip in seconds: until the comment file's last comment has gone, and at least five seconds.
@@ -98,10 +113,10 @@ fn default_length(player: &Player, start: f64) -> Result<f64> {
 
 /// Returns a usage error for flags that cannot take effect in this output format.
 fn check_flags(args: &cli::Render, format: &output::Format) -> Result<()> {
-    let asks_for_clip = args.loops || args.clip.duration.is_some_and(|seconds| seconds > 0.0);
+    let asks_for_clip = args.asks_for_clip();
     if format.is_still() && (asks_for_clip || args.clip.fps.is_some()) {
         bail!(cli::BadUsage(
-            "that kind of file holds one picture; for --duration, --fps or --loop, write a .gif or an .mp4".into()
+            "that kind of file holds one picture; for --duration, --fps or --loop, write a .gif, an .mp4 or frames/%04d.png".into()
         ));
     }
     if *format == output::Format::Raw && !asks_for_clip && args.clip.fps.is_some() {
@@ -111,29 +126,6 @@ fn check_flags(args: &cli::Render, format: &output::Format) -> Result<()> {
         bail!(cli::BadUsage(
             "--background is transparent, and that kind of file is not; .mov, .webm and .mkv can be".into()
         ));
-    }
-    Ok(())
-}
-
-/// Warns if a loop is not seamless, by comparing its first frame with the frame that would follow its last.
-fn warn_of_jump(frames: [Frame; 2]) -> Result<()> {
-    /// A colour channel that differs by more than this many levels counts as a visible change.
-    const LEVELS: u8 = 16;
-    if !frames[0].materials.is_empty() {
-        log::warn!("a material that moves with the clock loops only if its own period fits the clip");
-    }
-    let mut pictures = [Vec::new(), Vec::new()];
-    for (mut frame, picture) in frames.into_iter().zip(&mut pictures) {
-        frame.materials.clear();
-        Rasterizer::default().render(&frame, picture)?;
-    }
-    let pairs = pictures[0].chunks(4).zip(pictures[1].chunks(4));
-    let jumping = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > LEVELS)).count();
-    let percent = 400.0 * jumping as f64 / pictures[0].len() as f64;
-    if percent >= 0.01 {
-        log::warn!(
-            "{percent:.2}% of the picture still jumps at the loop's end; comments, events, and things that cross a layer with no `repeat` cannot come round"
-        );
     }
     Ok(())
 }

@@ -7,23 +7,29 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use super::{AtomicFile, Container, FrameSpec, Sink, Video, codec, encoder, pictures, stop_if_interrupted};
+use super::{
+    AtomicFile, Container, FrameSpec, Sink, Video, codec, encoder, pictures,
+    sequence::{NamePattern, PngSequence},
+    stop_if_interrupted,
+};
 use crate::cli::BadUsage;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Format {
     Raw,
     Png,
+    PngSequence(NamePattern),
     Gif,
     Ffmpeg(Container),
 }
 
 impl Format {
-    pub fn of(path: &Path) -> Result<Self> {
+    /// Only in the name of a clip does `%04d` stand for the frame's number.
+    pub fn of(path: &Path, is_clip: bool) -> Result<Self> {
         let container = Container::of(path);
         Ok(match container.extension.as_str() {
             _ if path == Path::new("-") => Self::Raw,
-            "png" => Self::Png,
+            "png" => NamePattern::of(path).filter(|_| is_clip).map_or(Self::Png, Self::PngSequence),
             "gif" => Self::Gif,
             "" => bail!(BadUsage(format!("{} needs an extension, such as .png, .gif or .mp4", path.display()))),
             _ => Self::Ffmpeg(container),
@@ -63,6 +69,8 @@ impl Format {
         }
         Ok(match (self, under) {
             (Self::Raw, Some(_)) => bail!(BadUsage("--over needs a file to write to".into())),
+            (Self::PngSequence(_), Some(_)) => bail!(BadUsage("--over cannot write numbered pictures".into())),
+            (Self::PngSequence(pattern), None) => Box::new(PngSequence::new(path, pattern.clone(), inputs)?),
             (Self::Raw, None) if io::stdout().is_terminal() => {
                 bail!(BadUsage("-o - writes raw pixels; pipe them somewhere".into()))
             }

@@ -5,8 +5,9 @@ use std::{fs::File, io::BufWriter};
 use anyhow::Result;
 use image::{ExtendedColorType, ImageEncoder, codecs::png};
 use multiplane_core::Frame;
+use multiplane_formats::export::GifWriter;
 
-use super::{AtomicFile, FrameSpec, Sink, palette};
+use super::{AtomicFile, FrameSpec, Sink};
 use crate::painter::Painter;
 
 pub struct Png {
@@ -16,13 +17,7 @@ pub struct Png {
 
 impl Sink for Png {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
-        let pixels = painter.paint(frame)?;
-        let mut bytes = Vec::new();
-        let [width, height] = self.size;
-        let encoder =
-            png::PngEncoder::new_with_quality(&mut bytes, png::CompressionType::Default, png::FilterType::Adaptive);
-        encoder.write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
-        self.file.write(&bytes)
+        self.file.write(&png_file(painter.paint(frame)?, self.size, png::CompressionType::Default)?)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
@@ -30,45 +25,38 @@ impl Sink for Png {
     }
 }
 
+pub fn png_file(pixels: &[u8], [width, height]: [u32; 2], compression: png::CompressionType) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let encoder = png::PngEncoder::new_with_quality(&mut bytes, compression, png::FilterType::Adaptive);
+    encoder.write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
+    Ok(bytes)
+}
+
 pub struct Gif {
-    // Fields are dropped in order. The encoder is first, so that the draft file is closed before it is deleted.
-    encoder: gif::Encoder<BufWriter<File>>,
+    // Fields are dropped in order. The writer is first, so that the draft file is closed before it is deleted.
+    writer: GifWriter<BufWriter<File>>,
     file: AtomicFile,
-    spec: FrameSpec,
-    frames: u64,
-    /// The clip's length so far, in GIF's unit of 1/100 s. Rounding this total, and not each delay, keeps the clip's
-    /// length right.
-    hundredths: u64,
 }
 
 impl Gif {
-    /// The highest usable frame rate of a GIF. Viewers stretch any delay under 0.02 s to 0.1 s.
-    pub const MAX_FPS: f64 = 50.0;
+    pub const MAX_FPS: f64 = GifWriter::<File>::MAX_FPS;
 
     pub fn new(file: AtomicFile, spec: FrameSpec) -> Result<Self> {
-        let [width, height] = spec.size.map(|side| side as u16);
-        let writer = BufWriter::new(File::create(&file.draft).map_err(|error| file.failed(error))?);
-        let mut encoder = gif::Encoder::new(writer, width, height, &[]).map_err(|error| file.failed(error))?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| file.failed(error))?;
-        Ok(Self { encoder, file, spec, frames: 0, hundredths: 0 })
+        let size = spec.size.map(|side| side as u16);
+        let start = |draft| GifWriter::new(BufWriter::new(draft), size, spec.fps, spec.transparent);
+        let writer = File::create(&file.draft).and_then(start).map_err(|error| file.failed(error))?;
+        Ok(Self { writer, file })
     }
 }
 
 impl Sink for Gif {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
-        let pixels = painter.paint(frame)?;
-        self.frames += 1;
-        let delay = (self.frames as f64 * 100.0 / self.spec.fps).round() as u64 - self.hundredths;
-        self.hundredths += delay;
-        let mut frame = palette::gif_frame(pixels, self.spec.size.map(|side| side as u16));
-        frame.delay = delay as u16;
-        frame.dispose = gif::DisposalMethod::Background;
-        self.encoder.write_frame(&frame).map_err(|error| self.file.failed(error))
+        self.writer.write(painter.paint(frame)?).map_err(|error| self.file.failed(error))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        let writer = self.encoder.into_inner().map_err(|error| self.file.failed(error))?;
-        writer.into_inner().map_err(|error| self.file.failed(error))?;
+        let buffered = self.writer.finish().map_err(|error| self.file.failed(error))?;
+        buffered.into_inner().map_err(|error| self.file.failed(error))?;
         self.file.commit()
     }
 }

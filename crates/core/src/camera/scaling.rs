@@ -19,6 +19,8 @@ pub enum Scaling {
     /// Exactly this many pixels of art are shown, letterboxed, at the largest whole scale that fits. At zoom 1, one
     /// world unit is one of those pixels.
     Integer([u32; 2]),
+    /// Nothing outside this width and height is ever shown, and less along one axis if the shapes differ.
+    Fill(#[cfg_attr(feature = "serde", serde(with = "crate::math::float"))] [f64; 2]),
 }
 
 impl Scaling {
@@ -41,6 +43,7 @@ impl Scaling {
             Self::FixedHeight(units) => height / units,
             Self::FixedWidth(units) => width / units,
             Self::Fit([across, down]) => (width / across).min(height / down),
+            Self::Fill([across, down]) => (width / across).max(height / down),
             Self::Integer([across, _]) => width / f64::from(across),
         };
         positive_or(scale, scale_factor)

@@ -32,6 +32,7 @@ mod placed_map;
 mod quad_list;
 mod quad_shape;
 mod queue;
+mod reflect;
 mod retained;
 mod scratch;
 mod setting;

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     camera::{Projection, View},
     extract::SpriteRef,
-    frame::{Blend, Key, LayerId},
+    frame::{Key, LayerId},
     math::Rect,
     parallax::LayerCopy,
     scene::{Appearance, Floor, Layer, Placements, ReadTransform, Shape, Sprite},
@@ -110,62 +110,6 @@ impl<'a> Painter<'a> {
         let shape = Shape { center, half: size * 0.5, rotation, flip: sprite.flip };
         bin.flush_queue();
         bin.add(self.stage, key.into(), center.y, &shape, sprite.appearance, sprite);
-    }
-
-    /// Whether the view has water that is seen from above.
-    #[inline(always)]
-    pub(crate) fn has_water(&self) -> bool {
-        self.scratch.water_rank.is_some()
-    }
-
-    /// Says that a layer has water, so that sprites on nearer layers need mirror images from now on.
-    pub(super) fn note_water(&mut self, id: LayerId) {
-        let layers = &self.stage.layers;
-        let rank = layers.iter().position(|(other, _)| other == id);
-        let Some(rank) = rank.filter(|_| self.shown_layer(id).is_some() && !self.is_picking()) else { return };
-        let Scratch { bins, reflections, water_rank, spare, .. } = self.scratch;
-        let reflections = reflections.get_or_insert_default();
-        if water_rank.is_none() {
-            std::mem::swap(spare, &mut reflections.spare);
-            reflections.set_up(bins.iter().map(|bin| Canvas { shown: false, ..bin.canvas }));
-            std::mem::swap(spare, &mut reflections.spare);
-        }
-        *water_rank = Some(water_rank.map_or(rank, |other| other.min(rank)));
-        let is_mirrored = |id: LayerId, layer: &Layer| {
-            !layers.is_mask(id) && layer.reflected && layer.screen_anchor.is_none() && layer.water.is_none()
-        };
-        for (id, _) in layers.iter().skip(rank + 1).filter(|&(id, layer)| is_mirrored(id, layer)) {
-            reflections.bins[id.index()].set_canvas(bins[id.index()].canvas);
-        }
-    }
-
-    /// The layers whose sprites have mirror images, each with the part of it that is in view.
-    pub(crate) fn mirrored_layers(&self) -> impl Iterator<Item = (LayerId, Rect)> {
-        let canvases = self
-            .scratch
-            .reflections
-            .iter()
-            .filter(|_| self.has_water())
-            .flat_map(|own| &own.bins)
-            .map(|bin| &bin.canvas);
-        let window = |canvas: &Canvas| if canvas.view.tiling.repeats() { Rect::EVERYTHING } else { canvas.window };
-        canvases.filter(|canvas| canvas.shown).map(move |canvas| (canvas.layer, window(canvas)))
-    }
-
-    /// Adds a sprite's mirror image about its feet. A sprite that multiplies is a shadow, and has none.
-    #[inline]
-    pub(crate) fn reflect(&mut self, item: SpriteRef<'_>) {
-        let Some(scratch) = &mut self.scratch.reflections else { return };
-        if item.sprite.blend == Blend::Multiply
-            || item.sprite.appearance == Appearance::Slot
-            || item.anchor().depth.is_some()
-        {
-            return;
-        }
-        let mut painter = Painter { scratch, mirrors_each_sprite: false, ..*self };
-        item.mirrored(self.view.projection.y_sign, |mirrored| painter.add(mirrored));
-        self.copy_budget = painter.copy_budget;
-        self.truncated = painter.truncated;
     }
 
     #[inline(always)]

@@ -8,6 +8,9 @@ use crate::{
     scene::{Layer, Parallax, Shape},
 };
 
+/// How far a Gaussian blur reads, in standard deviations.
+const BLUR_REACH: f64 = 3.0;
+
 /// A layer as one camera sees it: the parallax offset, the visible copies and coordinate conversions. [`View::layer`]
 /// creates a layer view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +29,7 @@ pub struct LayerView {
 impl View {
     /// Computes a layer's parallax offset, scale and lens effects in this view.
     pub fn layer(&self, layer: &Layer) -> LayerView {
-        let Parallax { origin, limits, .. } = layer.parallax;
+        let Parallax { origin, limits, cover, .. } = layer.parallax;
         let factor = layer.factor_under(self.motion);
         let autoscrolled = layer.autoscrolled_at(self.time);
         let tiling = Tiling::of(layer, self.wrap);
@@ -55,12 +58,21 @@ impl View {
             fog = self.lens.fog.filter(|_| layer.fog).map(|fog| fog.over(nearness));
             blur = self.lens.focus.filter(|_| layer.blur).map(|focus| focus.sigma_of(nearness) * self.scale_factor);
         }
-        let half = projection.half_extent();
-        for axis in 0..2 {
-            let [first, last] = center_range(limits.min[axis], limits.max[axis], half[axis]);
-            let scrolled = finite_or(projection.center[axis] - autoscrolled[axis], 0.0);
-            projection.center[axis] = clamp(scrolled, first, last);
+        // A blur reads this many pixels from outside the view, so a covering layer must reach there too.
+        let margin = if cover { BLUR_REACH * blur.unwrap_or(0.0) } else { 0.0 };
+        let needed = |projection: &Projection| projection.half_extent() + margin / projection.pixels_per_unit;
+        if cover {
+            let shortfall = 2.0 * needed(&projection) / DVec2::from(limits.size());
+            projection = projection.scaled(finite_or(shortfall.max_element(), 1.0).max(1.0));
         }
+        let half = needed(&projection);
+        let within_limits = |center: DVec2| {
+            DVec2::from(per_axis(|axis| {
+                let [first, last] = center_range(limits.min[axis], limits.max[axis], half[axis]);
+                clamp(finite_or(center[axis], 0.0), first, last)
+            }))
+        };
+        projection.center = within_limits(projection.center - DVec2::from(autoscrolled));
         let grids = match layer.screen_anchor {
             None => self.grids,
             Some(_) => self.grids.filter(|_| layer.world_units).map(|grids| PixelGrids { scroll: grids.art, ..grids }),
@@ -68,6 +80,9 @@ impl View {
         if let Some(PixelGrids { scroll, .. }) = grids {
             let half = projection.size() * 0.5;
             projection.center = ((projection.center - half) / scroll).map(round_half_up) * scroll + half;
+            if cover {
+                projection.center = within_limits(projection.center);
+            }
         }
         let visible = projection.visible();
         let fog = fog.unwrap_or(Color::TRANSPARENT);

@@ -124,7 +124,7 @@ impl Animation {
     }
 
     /// Returns the seconds after which the animation repeats, including the way back for ping-pong playback.
-    fn cycle(&self) -> f64 {
+    pub fn cycle(&self) -> f64 {
         match (self.playback, &*self.frames) {
             // Backward play skips the first and the last frame, so that neither shows twice in a row.
             (Playback::PingPong, [(_, first_ends), .., (_, last_starts), _]) => {

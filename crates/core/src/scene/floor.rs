@@ -1,9 +1,8 @@
 //! Floors, and sprites that stand at a depth of their own.
 
-use super::water::looping_speed;
 use crate::{
     frame::{Color, Filter, LayerId},
-    scene::{Image, Water},
+    scene::{Image, LoopSpan, Water},
 };
 
 /// A level plane that recedes: ground, a road or a sea, or a ceiling if it is above the camera. Spawn it as an entity,
@@ -73,13 +72,13 @@ impl Floor {
         with_depth => depth: [f64; 2],
     }
 
-    /// Changes the flow and the ripples slightly, so that the floor repeats every `seconds`, as seen by a camera that
+    /// Changes the flow and the ripples slightly, if that makes the floor repeat in a loop, as seen by a camera that
     /// travels this far across in that time.
-    pub fn fit_to_loop(&mut self, seconds: f64, camera_travel: f64) {
+    pub fn fit_to_loop(&mut self, span: LoopSpan, camera_travel: f64) {
         for (axis, travel) in [camera_travel, 0.0].into_iter().enumerate() {
-            self.flow[axis] = looping_speed(self.flow[axis], self.tile[axis], seconds, travel);
+            self.flow[axis] = span.fit_speed(self.flow[axis], self.tile[axis], travel);
         }
-        self.water.iter_mut().for_each(|water| water.fit_to_loop(seconds, [camera_travel, 0.0]));
+        self.water.iter_mut().for_each(|water| water.fit_to_loop(span, [camera_travel, 0.0]));
     }
 }
 

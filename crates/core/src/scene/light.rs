@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::{
     frame::{Color, LayerId, hash},
     math::{BoxTree, Rect, Scalar, clamp, finite_or, smooth, to_point},
-    scene::Image,
+    scene::{Image, LoopSpan},
 };
 
 /// A point light or a cone. Spawn it as an entity, or pass it to [`Painter::light`](crate::Painter::light). A light
@@ -127,13 +127,13 @@ impl Light {
         self.intensity * (1.0 - clamp(self.flicker, 0.0, 1.0) * noise)
     }
 
-    /// Changes the flicker's rate and the spin slightly, so that the light repeats every `seconds`.
-    pub fn fit_to_loop(&mut self, seconds: f64) {
-        self.period = (self.flicker_rate * seconds).round().max(1.0) as u32;
-        self.flicker_rate = f64::from(self.period) / seconds;
-        if self.spin != 0.0 {
-            self.spin = (self.spin.abs() * seconds / TAU).round().max(1.0).copysign(self.spin) * TAU / seconds;
+    /// Changes the flicker's rate and the spin slightly, if that makes the light repeat in a loop.
+    pub fn fit_to_loop(&mut self, span: LoopSpan) {
+        if let Some(flickers) = span.rounds(self.flicker_rate) {
+            self.period = flickers as u32;
+            self.flicker_rate = flickers / span.seconds;
         }
+        self.spin = span.fit_speed(self.spin, TAU, 0.0);
     }
 }
 

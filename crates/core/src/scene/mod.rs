@@ -12,6 +12,7 @@ mod layer;
 mod layers;
 mod light;
 mod look;
+mod loop_span;
 mod mosaic;
 mod particles;
 mod scrolling;
@@ -35,6 +36,7 @@ pub use self::{
     layers::{LayerError, Layers},
     light::{Light, Occluder},
     look::{ColorTable, ColorTableId, ColorTables, Day, Fog, Grade, Look},
+    loop_span::LoopSpan,
     mosaic::Mosaic,
     particles::{Emitter, ParticleShape, ParticleStyle, Stops, Weather},
     scrolling::{Parallax, Repeat},

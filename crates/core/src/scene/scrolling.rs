@@ -22,18 +22,22 @@ pub struct Parallax {
     /// The part of the layer that may show. At its edge the layer stops scrolling and moves with the camera, so the
     /// end of a backdrop is never seen. An infinite side is open.
     pub limits: Rect,
+    /// Whether the layer is magnified when the view is larger than its [`limits`](Self::limits). The layer then covers
+    /// the view under any zoom, shake, rotation or resizing.
+    pub cover: bool,
 }
 
 impl Parallax {
     /// Creates parallax settings with this scroll factor on each axis.
     pub const fn new(factor: [f64; 2]) -> Self {
-        Self { factor, origin: [0.0; 2], autoscroll: [0.0; 2], limits: Rect::EVERYTHING }
+        Self { factor, origin: [0.0; 2], autoscroll: [0.0; 2], limits: Rect::EVERYTHING, cover: false }
     }
 
     builders! {
         with_origin => origin: [f64; 2],
         with_autoscroll => autoscroll: [f64; 2],
         with_limits => limits: Rect,
+        with_cover => cover: bool,
         with_factor => factor: [f64; 2],
     }
 }

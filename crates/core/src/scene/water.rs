@@ -1,5 +1,7 @@
 //! The settings of a surface that reflects.
 
+use crate::scene::LoopSpan;
+
 /// Makes a [`Floor`](crate::Floor), a [`Layer`](crate::Layer) or a [`TileMap`](crate::TileMap) reflect.
 ///
 /// A floor mirrors each plane of the scene at that plane's own shore. A layer or a tile map is water seen from above:
@@ -40,22 +42,12 @@ impl Water {
         with_reflect => reflect: f64,
     }
 
-    /// Changes the rate and the current slightly, so that the ripples repeat every `seconds`, as seen by a camera that
+    /// Changes the rate and the current slightly, if that makes the ripples repeat in a loop, as seen by a camera that
     /// travels this far over the water in that time.
-    pub fn fit_to_loop(&mut self, seconds: f64, camera_travel: [f64; 2]) {
-        if self.rate != 0.0 {
-            self.rate = (self.rate.abs() * seconds).round().max(1.0).copysign(self.rate) / seconds;
-        }
+    pub fn fit_to_loop(&mut self, span: LoopSpan, camera_travel: [f64; 2]) {
+        self.rate = span.fit_rate(self.rate).unwrap_or(self.rate);
         for (speed, travel) in self.current.iter_mut().zip(camera_travel) {
-            *speed = looping_speed(*speed, self.wavelength, seconds, travel);
+            *speed = span.fit_speed(*speed, self.wavelength, travel);
         }
     }
-}
-
-/// The speed nearest to `speed` at which a pattern passes a travelling camera a whole number of times in `seconds`. A
-/// pattern that would pass by an eighth of its period or more is not stopped.
-pub(super) fn looping_speed(speed: f64, period: f64, seconds: f64, camera_travel: f64) -> f64 {
-    let laps = (speed * seconds - camera_travel) / period;
-    let whole = if laps.abs() < 0.125 { 0.0 } else { laps.abs().round().max(1.0).copysign(laps) };
-    Some((whole * period + camera_travel) / seconds).filter(|fitted| fitted.is_finite()).unwrap_or(speed)
 }

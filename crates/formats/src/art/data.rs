@@ -2,6 +2,7 @@
 
 use multiplane_core::Blend;
 
+use super::{CameraMove, Edges};
 use crate::Problem;
 
 /// Layered art, sorted into parallax planes. [`read_art`](crate::read_art) returns this type.
@@ -12,6 +13,11 @@ pub struct Art {
     /// What gave the order of a folder's layers, such as "the numbers in their names". A layered file has its own
     /// order.
     pub ordered_by: Option<String>,
+    /// How the scene's camera moves. [`read_art`](crate::read_art) chooses a run if the art tiles, and else a sway.
+    pub camera_move: CameraMove,
+    /// The name and the PNG file of each plane that was cut from a picture. The scene needs these files in the folder
+    /// that [`scene_text`](Self::scene_text) is given.
+    pub cut_planes: Vec<(String, Vec<u8>)>,
     pub(super) size: [u32; 2],
     pub(super) is_pixel_art: bool,
     /// Whether the scene needs a white background, because a multiply layer would not show on a dark background.
@@ -27,6 +33,9 @@ pub(super) struct Plane {
     pub(super) is_visible: bool,
     /// The horizontal distance after which the plane repeats, in pixels.
     pub(super) width: f64,
+    pub(super) edges: Edges,
+    /// The plane's depth, if the art gives one.
+    pub(super) depth: Option<f64>,
     pub(super) sprites: Vec<PlaneSprite>,
 }
 
@@ -46,6 +55,26 @@ pub(super) enum Source {
 }
 
 impl Art {
+    pub(super) fn new(size: [u32; 2], planes: Vec<Plane>) -> Self {
+        // A plane that is narrower than the canvas is mirrored however the camera moves, so its edges do not count.
+        let counts = |&(index, plane): &(usize, &Plane)| index == 0 || plane.width >= f64::from(size[0]);
+        let shown = planes.iter().filter(|plane| plane.is_visible).enumerate();
+        let edges: Vec<Edges> = shown.filter(counts).map(|(_, plane)| plane.edges).collect();
+        // Many packs that tile have a sky that does not, and is meant to stand still.
+        let in_front = edges.iter().skip(1).max();
+        let can_run = !edges.contains(&Edges::Seam) || in_front == Some(&Edges::Joined);
+        Self {
+            warnings: Vec::new(),
+            ordered_by: None,
+            camera_move: if can_run { CameraMove::Run } else { CameraMove::Sway },
+            cut_planes: Vec::new(),
+            size,
+            is_pixel_art: false,
+            needs_white_paper: false,
+            planes,
+        }
+    }
+
     /// The width and height of the art's canvas, in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.size

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use multiplane_core::Blend;
 
 use super::{
-    Art, Plane, PlaneSprite, Source,
+    Art, Edges, Plane, PlaneSprite, Source,
     decoding::LAYER_LIMIT,
     order::{self, Evidence},
     thumbnail::{Sheet, Thumbnail},
@@ -38,6 +38,7 @@ struct ImageFile {
     /// The mean alpha, from 0 to 1.
     opacity: f64,
     is_named_preview: bool,
+    edges: Edges,
     thumbnail: Thumbnail,
 }
 
@@ -97,7 +98,7 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
         warnings.push(Problem::new(folder, cause));
     }
     let ordered_by = Some(stack.evidence.describe());
-    Ok(Art { warnings, ordered_by, size: stack.size, is_pixel_art: false, needs_white_paper: false, planes })
+    Ok(Art { warnings, ordered_by, ..Art::new(stack.size, planes) })
 }
 
 struct Reader<'a> {
@@ -123,6 +124,7 @@ impl Reader<'_> {
                         / 255.0
                         / pixels.pixels().len() as f64,
                     is_named_preview: mentions(name, &previews),
+                    edges: Edges::of(pixels.dimensions().into(), |x, y| pixels[(x, y)].0),
                     thumbnail: Thumbnail::of(pixels),
                 }),
                 Err(Fault::Damage(cause)) => {
@@ -201,7 +203,7 @@ impl<'a> Stack<'a> {
         let position = [(shown[0] - f64::from(self.size[0])) / 2.0, (f64::from(self.size[1]) - shown[1]) / 2.0];
         let source = Source::File { name: image.name.clone(), position, scale };
         let sprites = vec![PlaneSprite { source, opacity: 1.0, blend: Blend::Normal }];
-        Plane { name: image.title().into(), is_visible, width: shown[0], sprites }
+        Plane { name: image.title().into(), is_visible, width: shown[0], edges: image.edges, depth: None, sprites }
     }
 }
 
@@ -218,7 +220,7 @@ fn mentions(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| name.to_lowercase().contains(word))
 }
 
-fn is_image(name: &Path) -> bool {
+pub(crate) fn is_image(name: &Path) -> bool {
     // macOS leaves a hidden metadata file, such as `._sky.png`, beside each file that it copies.
     let is_hidden = name.as_os_str().as_encoded_bytes().starts_with(b".");
     !is_hidden && name.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))

@@ -1,10 +1,13 @@
 //! Turns a folder of layers, or a layered file, into a parallax scene.
 
 mod aseprite_layers;
+mod camera_move;
 mod compose;
 mod data;
 mod decoding;
+mod depth;
 mod document;
+mod edges;
 mod folder;
 mod layer;
 mod open_raster;
@@ -18,15 +21,21 @@ mod thumbnail;
 
 use std::path::Path;
 
-pub use self::data::Art;
+pub use self::{
+    camera_move::{CameraMove, TurningPoint},
+    data::Art,
+    depth::{DepthMap, cut_by_depth},
+};
 use self::{
     data::{Plane, PlaneSprite, Source},
     decoding::Decoding,
+    edges::Edges,
     layer::{ArtLayer, Clipping, Content, Knockout, Mode, Overlay},
     raster::{Area, Mask, Raster},
 };
 pub(crate) use self::{
     document::{Document, is_layered},
+    folder::is_image,
     raster::Picture,
 };
 use crate::{Files, Problem, files::unreadable, problem::Warnings, texel_budget::TexelBudget};
@@ -53,6 +62,12 @@ pub fn read_art(path: impl AsRef<Path>, files: &dyn Files) -> Result<Art, Proble
 
 fn read_file(path: &Path, files: &dyn Files) -> Result<Art, Problem> {
     let bytes = files.read(path).map_err(|error| Problem::new(path, unreadable(&error)))?;
+    if folder::is_image(path) && !is_layered(&bytes) {
+        return Err(Problem::new(
+            path,
+            "one picture has no layers; give a folder of layers, or a depth map with --depth",
+        ));
+    }
     let read = Document::parse(&bytes, &mut TexelBudget::default()).and_then(planes::of);
     let (art, warnings) = read.map_err(|fault| Problem::new(path, fault))?;
     if art.planes.is_empty() {

@@ -7,7 +7,7 @@
 use multiplane_core::Blend;
 
 use super::{
-    Art, ArtLayer, Clipping, Content, Document, Plane, PlaneSprite, Raster, Source, compose::Composer,
+    Art, ArtLayer, Clipping, Content, Document, Edges, Plane, PlaneSprite, Raster, Source, compose::Composer,
     document::PAINTED_WITH, part::Part,
 };
 use crate::{
@@ -74,22 +74,18 @@ pub(super) fn of(mut document: Document) -> Result<(Art, Vec<String>), Fault> {
         planner.is_visible = top.layer.is_visible;
         planner.add(top)?;
     }
+    let edges_of = |sprite: &DraftSprite<'_>| Edges::of(document.size, |x, y| sprite.picture.at([x, y]));
     let plane_of = |sprites: &[DraftSprite<'_>]| Plane {
         name: tops[sprites[0].plane].layer.name.clone(),
         is_visible: sprites[0].is_visible,
         width: document.size[0].into(),
+        edges: sprites.iter().map(edges_of).max().unwrap_or(Edges::Clear),
+        depth: None,
         sprites: sprites.iter().map(DraftSprite::finished).collect(),
     };
     let planes = planner.sprites.chunk_by(|a, b| a.plane == b.plane).map(plane_of).collect();
     let Document { size, is_aseprite: is_pixel_art, .. } = document;
-    let art = Art {
-        warnings: Vec::new(),
-        ordered_by: None,
-        size,
-        is_pixel_art,
-        needs_white_paper: planner.needs_white_paper,
-        planes,
-    };
+    let art = Art { is_pixel_art, needs_white_paper: planner.needs_white_paper, ..Art::new(size, planes) };
     Ok((art, planner.warnings))
 }
 

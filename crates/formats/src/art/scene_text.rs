@@ -2,23 +2,30 @@
 
 use multiplane_core::{Blend, Color, Layers};
 
-use super::{Art, PlaneSprite, Source, document::Names};
+use super::{Art, CameraMove, Edges, Plane, PlaneSprite, Source, document::Names};
 
 /// Art that is at most this many pixels tall is assumed to be pixel art.
 const PIXEL_ART_HEIGHT: u32 = 360;
-/// The nearest plane scrolls by the art's height in this many seconds.
-const SECONDS_PER_HEIGHT: f64 = 5.0;
-/// The minimum scroll speed, in art pixels a second. A pixel-art character runs at about this speed.
-const MIN_SPEED: f64 = 128.0;
+
+/// How a plane keeps its left and right edges out of view.
+#[derive(Clone, Copy, PartialEq)]
+enum Sides {
+    Repeat,
+    /// Every other copy is a mirror image.
+    Mirror,
+    /// The plane stays still behind a camera that runs.
+    Fixed,
+    /// The view stays inside the canvas.
+    Bounded,
+}
 
 impl Art {
     /// Returns the text of a commented scene file that shows the art. `source` is the path of the art, relative to the
     /// folder in which the scene file will be saved.
     pub fn scene_text(&self, source: &str) -> String {
-        let Self { size: [_, height], is_pixel_art, needs_white_paper, ref planes, .. } = *self;
-        let filter = if is_pixel_art || height <= PIXEL_ART_HEIGHT { "sharp" } else { "linear" };
-        let background = if needs_white_paper { "#ffffff" } else { "#10131c" };
-        let speed = (f64::from(height) / SECONDS_PER_HEIGHT).max(MIN_SPEED);
+        let filter = if self.is_pixel_art || self.size[1] <= PIXEL_ART_HEIGHT { "sharp" } else { "linear" };
+        let background = if self.needs_white_paper { "#ffffff" } else { "#10131c" };
+        let camera = self.camera_keys();
         let mut scene = format!(
             "# Play this with `multiplane FILE`, and edit it or its art while it plays.
 version = 1
@@ -27,11 +34,7 @@ background = \"{background}\"
 filter = \"{filter}\"
 
 [camera]
-# The art's height fills the view.
-fixed_height = {height}
-# The art's pixels a second, for a layer at depth 1.
-scroll = {{ velocity = [{speed}, 0] }}
-# Zooming moves the camera through the layers.
+{camera}# Zooming moves the camera through the layers.
 dolly = true
 # For haze, or to blur all but one depth, take the # off one of these.
 # fog = {{ color = \"#b8c4d8\", density = 0.15 }}
@@ -47,17 +50,15 @@ dolly = true
 
         let mut names = Names::default();
         Layers::default().iter().for_each(|(_, standard)| drop(names.claim(standard.name())));
-        let count = planes.iter().filter(|plane| plane.is_visible).count().max(1);
+        let count = self.planes.iter().filter(|plane| plane.is_visible).count().max(1);
         let mut behind = 0;
-        for plane in planes {
+        for plane in &self.planes {
             behind += usize::from(plane.is_visible);
             // The speeds are evenly spaced, so all planes return to their start together and a looping clip is exact.
-            let depth = (count as f64 / behind.max(1) as f64 * 1e4).round() / 1e4;
+            let depth = rounded(plane.depth.unwrap_or(count as f64 / behind.max(1) as f64), 4);
             let name = text(&names.claim(&plane.name));
-            scene += &format!("\n[[layer]]\nname = {name}\ndepth = {depth}\nrepeat = [{}, 0]\n", plane.width);
-            if !plane.is_visible {
-                scene += "visible = false\n";
-            }
+            let keys = self.layer_keys(plane, plane.is_visible && behind == 1);
+            scene += &format!("\n[[layer]]\nname = {name}\ndepth = {depth}\n{keys}");
             for sprite in &plane.sprites {
                 scene += &format!("\n[[sprite]]\nlayer = {name}\n");
                 write_sprite(&mut scene, sprite, source);
@@ -65,6 +66,71 @@ dolly = true
         }
         scene
     }
+
+    /// Whether the view must stay inside the canvas.
+    fn is_bounded(&self) -> bool {
+        let has_seam = |plane: &Plane| plane.is_visible && plane.edges == Edges::Seam;
+        self.camera_move != CameraMove::Run && self.planes.iter().any(has_seam)
+    }
+
+    /// The lines that set the camera's scale and its move.
+    fn camera_keys(&self) -> String {
+        let [width, height] = self.size.map(f64::from);
+        let mut keys = match self.is_bounded() {
+            true => format!("# The art does not tile, so the view stays inside it.\nfill = [{width}, {height}]\n"),
+            false => format!("# The art's height fills the view.\nfixed_height = {height}\n"),
+        };
+        if let Some(speed) = self.camera_move.speed(height) {
+            keys += &format!(
+                "# The art's pixels a second, for a layer at depth 1.\nscroll = {{ velocity = [{speed}, 0] }}\n"
+            );
+        }
+        let seconds = CameraMove::SECONDS;
+        if let Some(ends) = self.camera_move.turning_points(width, seconds) {
+            let [there, back] = ends.map(|end| {
+                format!(
+                    "{{ go_to = [{}, 0], zoom = {}, time = {} }}",
+                    rounded(end.x, 1),
+                    rounded(end.zoom, 3),
+                    seconds / 2.0
+                )
+            });
+            keys += &format!(
+                "# The camera goes there and back.\nsequence = {{ every = {seconds}, cues = [{there}, {back}] }}\n"
+            );
+        }
+        keys
+    }
+
+    /// The lines of a plane's `[[layer]]`, after its name and its depth.
+    fn layer_keys(&self, plane: &Plane, is_rearmost: bool) -> String {
+        let [width, height] = self.size.map(f64::from);
+        let drift = self.camera_move.drift(&plane.name, height);
+        let sides = match plane.edges {
+            Edges::Seam if self.camera_move == CameraMove::Run && is_rearmost => Sides::Fixed,
+            Edges::Seam | Edges::Clear if self.is_bounded() && plane.width >= width && drift.is_none() => {
+                Sides::Bounded
+            }
+            Edges::Seam => Sides::Mirror,
+            Edges::Clear | Edges::Joined => Sides::Repeat,
+        };
+        let [left, bottom] = [-width / 2.0, height / 2.0];
+        let mut keys = match sides {
+            Sides::Repeat => format!("repeat = [{}, 0]\n", plane.width),
+            Sides::Mirror => format!("repeat = [{}, 0]\nmirror = true\nmirror_from = [{left}, 0]\n", plane.width),
+            Sides::Fixed => "parallax = 0\n".into(),
+            Sides::Bounded => String::new(),
+        };
+        if sides == Sides::Fixed || self.is_bounded() {
+            keys += &format!("cover = {{ min = [{left}, {}], max = [{}, {bottom}] }}\n", -bottom, left + plane.width);
+        }
+        keys.extend(drift.map(|speed| format!("autoscroll = [{}, 0]\n", rounded(speed, 1))));
+        keys + if plane.is_visible { "" } else { "visible = false\n" }
+    }
+}
+
+fn rounded(value: f64, decimals: i32) -> f64 {
+    (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals)
 }
 
 fn write_sprite(scene: &mut String, sprite: &PlaneSprite, source: &str) {

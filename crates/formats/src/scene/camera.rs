@@ -8,7 +8,7 @@ use crate::problem::{Result, quoted};
 const SCREEN_KEYS: &[&str] = &[
     "pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art", "viewport", "background", "hide", "shot",
     "dolly", "fog", "focus", "split", "sequence", "blend", "ambient", "grade", "effect", "to_image", "show",
-    "repeats_hud",
+    "repeats_hud", "fill",
 ];
 const POSE_KEYS: &[&str] = &["name", "preset", "follow", "position", "zoom", "rotation"];
 /// The behaviour keys that still have an effect on a camera that has shots.
@@ -112,14 +112,16 @@ fn on_screen(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<Camera> {
         camera.target = reader.camera_images.get(table.need("name", Value::text)?).copied();
     }
     camera.lens.focus = table.get("focus", focus)?;
-    camera.scaling = match table.one_of(&["pixels_per_unit", "fixed_height", "fixed_width", "fit", "pixel_art"])? {
-        Some(("fixed_height", height)) => Scaling::FixedHeight(height.length()?),
-        Some(("fixed_width", width)) => Scaling::FixedWidth(width.length()?),
-        Some(("fit", size)) => Scaling::Fit(size.size()?),
-        Some(("pixel_art", size)) => Scaling::Integer(size.pair(|side| side.count(1..=16_384))?),
-        Some((_, pixels)) => Scaling::PixelsPerUnit(pixels.length()?),
-        None => camera.scaling,
-    };
+    camera.scaling =
+        match table.one_of(&["pixels_per_unit", "fixed_height", "fixed_width", "fit", "fill", "pixel_art"])? {
+            Some(("fixed_height", height)) => Scaling::FixedHeight(height.length()?),
+            Some(("fixed_width", width)) => Scaling::FixedWidth(width.length()?),
+            Some(("fit", size)) => Scaling::Fit(size.size()?),
+            Some(("fill", size)) => Scaling::Fill(size.size()?),
+            Some(("pixel_art", size)) => Scaling::Integer(size.pair(|side| side.count(1..=16_384))?),
+            Some((_, pixels)) => Scaling::PixelsPerUnit(pixels.length()?),
+            None => camera.scaling,
+        };
     Ok(camera)
 }
 

@@ -23,12 +23,15 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     table.set("area", &mut display.area, |area| area.rect_of(Value::fraction))?;
     table.set("opacity", &mut display.opacity, Value::fraction)?;
     table.set("layer", &mut display.layer, |name| reader.layer_named(name))?;
-    let file = table.get("file", |name| {
+    // The player of a web page has no fonts, and so is built without the readers of comment files.
+    let name = table.value("file").filter(|_| !cfg!(multiplane_without_comment_files));
+    let file = name.map(|name| {
         let path = beside(reader.files, reader.path, name.text()?);
         let mut file = load_comments(path, reader.files).map_err(|problem| name.problem(problem))?;
         reader.scene.warnings.append(&mut file.warnings);
         Ok(file)
-    })?;
+    });
+    let file = file.transpose()?;
     let feed = table.get("feed", |feed| read_feed(feed, reader))?;
     let key = reader.take_keys(1);
     reader.scene.displays.push(DisplayData { key, display, file, feed });

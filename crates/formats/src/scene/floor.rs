@@ -12,7 +12,7 @@ const FLOOR_LIMIT: usize = 16;
 pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
     for table in &root.at_most(FLOOR_LIMIT, "floor", &[KEYS, WATER_KEYS].concat())? {
         let floor = read(reader, table)?;
-        let key = reader.take_keys(1);
+        let key = reader.take_keys_for("floor", 1);
         reader.scene.floors.push((key, floor));
     }
     Ok(())

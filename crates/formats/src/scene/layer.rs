@@ -12,7 +12,7 @@ use crate::{
 pub(super) const KEYS: &[&str] = &[
     "name", "in_front_of", "parallax", "origin", "autoscroll", "limits", "repeat", "mirror", "screen_anchor",
     "world_units", "y_sort", "visible", "pickable", "tint", "depth", "fog", "blur", "material", "reflected", "lit",
-    "casts_shadow", "effect", "mask", "holes", "over_comments",
+    "casts_shadow", "effect", "mask", "holes", "over_comments", "cover", "mirror_from",
 ];
 const STANDARD: [LayerId; 5] = [LayerId::MAP, LayerId::ACTOR, LayerId::EFFECT, LayerId::TIP, LayerId::DEBUG];
 
@@ -97,24 +97,42 @@ fn periods(repeat: Value<'_>) -> Result<[Option<f64>; 2]> {
     repeat.pair(|side| if side.text().is_ok() { side.choice(&[("auto", None)]) } else { side.period().map(Some) })
 }
 
-/// Measures the layer's content, for an `"auto"` period and for the edge at which mirrored copies meet.
-pub(super) fn fit_repeat(reader: &mut Reader<'_>, table: &Table<'_>, existing: ExistingContent<'_>) -> Result<()> {
-    let Some(repeat) = table.value("repeat") else { return Ok(()) };
+/// Reads the keys that depend on the size of a layer's content.
+pub(super) fn fit_to_content(reader: &mut Reader<'_>, table: &Table<'_>, existing: ExistingContent<'_>) -> Result<()> {
     let id = table.need("name", |name| reader.layer_named(name))?;
-    let automatic = periods(repeat)?.map(|side| side.is_none());
-    if automatic == [false; 2] && reader.stage.layers[id].repeat.mirror == [false; 2] {
-        return Ok(());
-    }
-    let y_up = reader.stage.y_up && reader.stage.layers[id].screen_anchor.is_none();
-    let boxes = content_boxes(&reader.scene, id, y_up).chain(existing(&mut reader.stage, id));
-    let finite = boxes.filter(|bounds| bounds.size().iter().all(|side| side.is_finite()));
-    match finite.reduce(|all, bounds| all.union(&bounds)) {
-        Some(content) => {
+    let measure = |reader: &mut Reader<'_>, needed_by: Value<'_>, warning: &str| {
+        let y_up = reader.stage.y_up && reader.stage.layers[id].screen_anchor.is_none();
+        let boxes = content_boxes(&reader.scene, id, y_up).chain(existing(&mut reader.stage, id));
+        let finite = boxes.filter(|bounds| bounds.size().iter().all(|side| side.is_finite()));
+        let content = finite.reduce(|all, bounds| all.union(&bounds));
+        reader.scene.warnings.extend(content.is_none().then(|| needed_by.problem(warning)));
+        content
+    };
+
+    if let Some(value) = table.value("repeat") {
+        let automatic = periods(value)?.map(|side| side.is_none());
+        let is_needed = automatic != [false; 2] || reader.stage.layers[id].repeat.mirror != [false; 2];
+        if is_needed && let Some(content) = measure(reader, value, "the layer has nothing to repeat") {
             let repeat = &mut reader.stage.layers[id].repeat;
             repeat.fit_to(content, automatic);
             repeat.start = content.min;
         }
-        None => reader.scene.warnings.push(repeat.problem("the layer has nothing to repeat")),
+    }
+    table.set("mirror_from", &mut reader.stage.layers[id].repeat.start, Value::point)?;
+
+    let Some(("cover", value)) = table.one_of(&["limits", "cover"])? else { return Ok(()) };
+    let area = match value.is_table() {
+        true => Some(value.open_rect()?),
+        false if value.flag()? => measure(reader, value, "the layer has nothing to cover the view with"),
+        false => None,
+    };
+    if let Some(mut area) = area {
+        // A layer has no edge along an axis on which it repeats.
+        for (axis, _) in reader.stage.wrap_on(id).size.into_iter().enumerate().filter(|&(_, period)| period > 0.0) {
+            [area.min[axis], area.max[axis]] = [f64::NEG_INFINITY, f64::INFINITY];
+        }
+        let parallax = &mut reader.stage.layers[id].parallax;
+        *parallax = parallax.with_limits(area).with_cover(true);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Reads a scene's `[[light]]` tables.
 
-use multiplane_core::{Color, Light};
+use multiplane_core::{Color, Key, Light};
 
 use super::{LightData, Reader, Table, Value, sheet::Sheet};
 use crate::{map::lighting, problem::Result};
@@ -26,9 +26,10 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
         };
         reader.check_key_limit(table, positions.len())?;
         let seed = table.get("seed", |seed| seed.count(0..=u32::MAX))?.unwrap_or(reader.scene.lights.len() as u32);
+        let first_key = reader.take_keys_for("light", positions.len());
         for (position, number) in positions.into_iter().zip(0..) {
             let light = light.with_position(position).with_seed(seed.wrapping_add(number));
-            let key = reader.take_keys(1);
+            let key = Key(first_key.0 + u64::from(number));
             reader.scene.lights.push(LightData { key, on, light });
         }
     }

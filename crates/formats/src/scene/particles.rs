@@ -49,7 +49,7 @@ pub(super) fn add_all(reader: &mut Reader<'_>, root: &Table<'_>) -> Result<()> {
             return Err(table.problem(format!("there is a weather named {} already", quoted(name))));
         }
         let weather = weather(reader, table)?;
-        let key = reader.take_keys(1);
+        let key = reader.take_keys_for("weather", 1);
         reader.scene.weather.push(WeatherData { key, name: name.map(String::from), weather });
     }
     for table in &root.at_most(EMITTER_LIMIT, "emitter", &[STYLE_KEYS, EMITTER_KEYS].concat())? {

@@ -71,6 +71,13 @@ impl<'a> Reader<'a> {
         first
     }
 
+    /// Allocates keys as [`take_keys`](Self::take_keys) does, and records that they come from a table of this name.
+    pub fn take_keys_for(&mut self, table: &'static str, count: usize) -> Key {
+        let first = self.scene.key_count;
+        self.scene.table_keys.push((table, first..first + count));
+        self.take_keys(count)
+    }
+
     /// Returns an error if `count` more keys would take the scene past its limit.
     pub fn check_key_limit(&self, table: &Table<'_>, count: usize) -> Result<()> {
         if self.scene.key_count.saturating_add(count) > ENTITY_LIMIT {

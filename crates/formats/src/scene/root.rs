@@ -71,7 +71,7 @@ impl Reader<'_> {
 
         // These keys are read last, since they can refer to a layer, sprite or camera anywhere in the file.
         for table in &layers {
-            layer::fit_repeat(self, table, existing)?;
+            layer::fit_to_content(self, table, existing)?;
             layer::add_mask(self, table)?;
         }
         for (index, table) in sprites.iter().enumerate() {

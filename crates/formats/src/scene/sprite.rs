@@ -46,7 +46,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     let cells = grid.map_or(1, |grid| reader.scene.grids[grid].first_cells.len());
     let count = cells.saturating_mul(placement.count());
     reader.check_key_limit(table, count)?;
-    let first_key = reader.take_keys(count);
+    let first_key = reader.take_keys_for("sprite", count);
     if let Some(name) = table.value("name") {
         if count != 1 {
             return Err(name.problem("only a sprite with one place can have a name"));

@@ -23,7 +23,7 @@ pub(super) fn add_all(reader: &mut Reader<'_>, tables: &[Table<'_>]) -> Result<(
     }
     for table in tables {
         reader.check_key_limit(table, 1)?;
-        let key = reader.take_keys(1);
+        let key = reader.take_keys_for("zone", 1);
         zones.push(read(reader, table, key)?);
         reader.scene.zone_names.extend(table.get("name", Value::text)?.map(|name| (name.into(), key)));
     }

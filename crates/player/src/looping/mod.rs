@@ -1,11 +1,17 @@
-//! Changes speeds so that a clip's last frame leads into its first.
+//! Makes a clip's last frame lead into its first.
+//!
+//! 1. Whatever repeats has its speed changed a little, so that it comes round a whole number of times.
+//! 2. A second copy of the content plays one loop ahead. If its picture differs, something has not come round, and the
+//!    clip opens with a dissolve from that copy. All that has come round is the same in both, and so stays sharp.
 
+mod dissolve;
 mod laps;
 
 use std::collections::HashSet;
 
-use multiplane_core::{Emitter, Floor, LayerId, Light, Parallax, Sprite, TileMap, Weather};
+use multiplane_core::{Emitter, Floor, LayerId, Light, LoopSpan, Parallax, Sprite, TileMap, Weather};
 
+pub use self::dissolve::Dissolve;
 use self::laps::{Travel, whole_distances};
 use crate::content::Content;
 
@@ -13,6 +19,8 @@ use crate::content::Content;
 const SETTLING_SECONDS: f64 = 16.0;
 /// The range of clip lengths to choose from when no length is given, in seconds.
 const LENGTHS: std::ops::RangeInclusive<u32> = 5..=60;
+/// A clip that has to dissolve gets at least this many seconds, unless its length is given.
+const CALM_SECONDS: u32 = 12;
 /// A relative change of speed up to this fraction is small enough to accept, and is not reported.
 const SMALL_CHANGE: f64 = 0.1;
 
@@ -22,10 +30,17 @@ const SMALL_CHANGE: f64 = 0.1;
 pub struct Loop {
     /// The number of frames in the loop. The frame after the last is the same as the first.
     pub frames: u64,
-    /// A message for each speed that had to change noticeably.
+    /// A message for each speed that had to change noticeably, and for a dissolve.
     pub changes: Vec<String>,
-    /// The scene's playback rate: the seconds of scene time that pass in one second of the clip.
-    pub(crate) pace: f64,
+}
+
+/// The state of a player that makes a loop.
+pub(crate) struct Looping {
+    /// The scene time at which the clip starts.
+    pub start: f64,
+    pub span: LoopSpan,
+    /// The copy of the content that plays one loop ahead, until the dissolve from it has ended.
+    pub ahead: Option<Content>,
 }
 
 /// A layer that moves and repeats along an axis.
@@ -37,77 +52,103 @@ struct Mover {
     is_ground: bool,
 }
 
-/// Adjusts the speeds in `content` to loop. `probe` is a second copy of `content`, played ahead to measure the camera's
-/// speed.
-pub(crate) fn fit(content: &mut Content, mut probe: Content, seconds: Option<f64>, fps: f64) -> Loop {
+/// Adjusts the speeds in `content` to loop. `ahead` is a second copy of the content, and `probe` a third, which is
+/// played on to measure the camera's speed.
+pub(crate) fn fit(
+    content: &mut Content,
+    [mut ahead, mut probe]: [Content; 2],
+    seconds: Option<f64>,
+    fps: f64,
+) -> (Loop, Looping) {
     let velocity = steady_velocity(&mut probe);
     let wrap = content.stage.wrap.size;
     // In a wrapping world, layers must not slide under the sprites, so the playback rate changes to fit whole laps.
     let lap_seconds = (0..2).map(|axis| wrap[axis] / velocity[axis].abs()).find(|&lap| lap > 0.0 && lap.is_finite());
-    let seconds = seconds.or(lap_seconds.map(|lap| lap.min((*LENGTHS.end()).into())));
     let laps = content.scene.laps(&content.world);
     let day = content.stage.day.as_ref().map(|day| day.length);
-    let seconds =
-        seconds.or(day.map(|day| day.min((*LENGTHS.end()).into())).filter(|&day| day >= (*LENGTHS.start()).into()));
+    let longest = f64::from(*LENGTHS.end());
+    let seconds = seconds.or(lap_seconds.map(|lap| lap.min(longest)));
+    let seconds = seconds.or(day.map(|day| day.min(longest)).filter(|&day| day >= (*LENGTHS.start()).into()));
     let seconds = seconds.unwrap_or_else(|| best_length(&[0, 1].map(|axis| movers(content, axis, velocity)), &laps));
     let frames = (seconds * fps).round().max(1.0);
-    let span = lap_seconds.map_or(frames / fps, |lap| (frames / fps / lap).round().max(1.0) * lap);
-    let pace = span * fps / frames;
+    let clip = LoopSpan::from(frames / fps);
+    let whole_laps = lap_seconds.and_then(|lap| Some(clip.rounds(lap.recip())? * lap));
+    let span = whole_laps.map_or(clip, |seconds| LoopSpan { seconds, pace: seconds / clip.seconds });
+    let pace = span.pace;
     let mut changes =
         Vec::from_iter(is_noticeable(1.0, pace).then(|| format!("the scene plays {pace:.2} times as fast")));
 
     // Fitting a scene can change the speed of the sprite that the camera follows, so the probe is fitted too.
-    for Content { scene, world, stage, .. } in [&mut *content, &mut probe] {
+    for Content { scene, world, stage, .. } in [&mut *content, &mut ahead, &mut probe] {
         scene.fit_to_loop(world, stage, span);
     }
-    let fitted = laps.iter().zip(content.scene.laps(&content.world));
-    let in_clip = fitted.map(|(before, after)| (before / pace, after / pace));
-    if let Some((before, after)) = in_clip.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
+    let fitted = laps.iter().zip(content.scene.laps(&content.world)).map(|(&before, after)| (before, after / pace));
+    if let Some((before, after)) = fitted.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
         && is_noticeable(before, after)
     {
         changes.push(format!("a path, a rail or a sequence comes round in {after:.1} s, not {before:.1}"));
     }
     let velocity = steady_velocity(&mut probe);
+    drop(probe);
+    fit_scenery(&mut ahead, span, velocity);
+    changes.extend(fit_scenery(content, span, velocity));
+
+    ahead.fast_forward(span.seconds);
+    let mut looping = Looping { start: content.stage.time, span, ahead: None };
+    if dissolve::is_needed(content, &mut ahead) {
+        let seconds = looping.dissolve_seconds() / pace;
+        changes.push(format!("what cannot come round dissolves into its own start, in the first {seconds:.1} s"));
+        looping.ahead = Some(ahead);
+    }
+    (Loop { frames: frames as u64, changes }, looping)
+}
+
+/// Fits the layers and all else that is no sprite, and plays on until the scene has settled. Returns a message for each
+/// noticeable change.
+fn fit_scenery(content: &mut Content, span: LoopSpan, velocity: [f64; 2]) -> Vec<String> {
+    let mut changes = Vec::new();
     for axis in 0..2 {
         let movers = movers(content, axis, velocity);
         for (mover, speed) in movers.iter().zip(looping_speeds(&movers, span)) {
+            let Some(speed) = speed else { continue };
             let layer = &mut content.stage.layers[mover.layer];
             layer.parallax.autoscroll[axis] += mover.speed - speed;
-            if is_noticeable(mover.speed, speed) {
-                let (before, after) = (mover.speed.abs() * pace, speed.abs() * pace);
+            let [before, after] = [mover.speed.abs(), speed.abs() * span.pace];
+            if is_noticeable(before, after) {
                 changes.push(format!("the layer {:?} moves {after:.1} units a second, not {before:.1}", layer.name()));
             }
         }
     }
-    let longest_life = fit_space(content, span, velocity.map(|speed| speed * span));
-    if let Some((before, after)) = day.zip(content.stage.day.as_ref().map(|day| day.length))
-        && is_noticeable(before, after)
+    if let Some(day) = &mut content.stage.day
+        && let Some(length) = span.fit_period(day.length)
     {
-        changes.push(format!("the day takes {:.1} s, not {:.1}", after / pace, before / pace));
+        let [before, after] = [day.length, length / span.pace];
+        changes.extend(is_noticeable(before, after).then(|| format!("the day takes {after:.1} s, not {before:.1}")));
+        day.length = length;
     }
-    if content.follows_something() || !laps.is_empty() || longest_life > 0.0 {
-        content.fast_forward((SETTLING_SECONDS.max(longest_life) / span).ceil() * span);
+    let longest_life = fit_space(content, span, velocity.map(|speed| speed * span.seconds));
+    if content.follows_something() || !content.scene.laps(&content.world).is_empty() || longest_life > 0.0 {
+        content.fast_forward((SETTLING_SECONDS.max(longest_life) / span.seconds).ceil() * span.seconds);
     }
-    Loop { frames: frames as u64, changes, pace }
+    changes
 }
 
-/// Makes the weather, floors, water, lights, day and steady emitters repeat every `seconds`, in which the camera
-/// travels this far. Returns the longest life of those emitters' particles.
-fn fit_space(Content { world, stage, .. }: &mut Content, seconds: f64, travel: [f64; 2]) -> f64 {
-    world.query_mut::<&mut Weather>().into_iter().for_each(|weather| weather.fit_to_loop(seconds, travel));
-    world.query_mut::<&mut Floor>().into_iter().for_each(|floor| floor.fit_to_loop(seconds, travel[0]));
-    world.query_mut::<&mut Light>().into_iter().for_each(|light| light.fit_to_loop(seconds));
-    stage.day.iter_mut().for_each(|day| day.length = seconds / (seconds / day.length).round().max(1.0));
+/// Fits the weather, floors, water, lights and steady emitters to a loop in which the camera travels this far. Returns
+/// the longest life of those emitters' particles.
+fn fit_space(Content { world, stage, .. }: &mut Content, span: LoopSpan, travel: [f64; 2]) -> f64 {
+    world.query_mut::<&mut Weather>().into_iter().for_each(|weather| weather.fit_to_loop(span.seconds, travel));
+    world.query_mut::<&mut Floor>().into_iter().for_each(|floor| floor.fit_to_loop(span, travel[0]));
+    world.query_mut::<&mut Light>().into_iter().for_each(|light| light.fit_to_loop(span));
     let layers: Vec<LayerId> = stage.layers.iter().map(|(id, _)| id).collect();
     for id in layers {
         let layer = &mut stage.layers[id];
         let Parallax { factor, autoscroll, .. } = layer.parallax;
-        let over_layer = [0, 1].map(|axis| factor[axis] * travel[axis] - autoscroll[axis] * seconds);
-        layer.water.iter_mut().for_each(|water| water.fit_to_loop(seconds, over_layer));
+        let over_layer = [0, 1].map(|axis| factor[axis] * travel[axis] - autoscroll[axis] * span.seconds);
+        layer.water.iter_mut().for_each(|water| water.fit_to_loop(span, over_layer));
     }
     let steady = world.query_mut::<&mut Emitter>().into_iter().filter(|emitter| emitter.rate > 0.0);
     steady.fold(0.0, |longest, emitter| {
-        emitter.fit_to_loop(seconds);
+        emitter.fit_to_loop(span);
         emitter.life.max(longest)
     })
 }
@@ -147,21 +188,33 @@ fn movers(Content { world, stage, .. }: &mut Content, axis: usize, velocity: [f6
     all.filter(|mover| mover.period > 0.0 && mover.speed != 0.0).collect()
 }
 
-fn looping_speeds(movers: &[Mover], seconds: f64) -> Vec<f64> {
-    let travel =
-        |&Mover { speed, period, is_ground, .. }: &Mover| Travel { distance: speed.abs() * seconds, period, is_ground };
+/// The speed at which each layer comes round, or `None` for a layer that cannot.
+fn looping_speeds(movers: &[Mover], LoopSpan { seconds, pace }: LoopSpan) -> Vec<Option<f64>> {
+    let travel = |&Mover { speed, period, is_ground, .. }: &Mover| {
+        let played = speed.abs() * seconds;
+        Travel { distance: played / pace, period, fixed_distance: is_ground.then_some(played) }
+    };
     let distances = whole_distances(&movers.iter().map(travel).collect::<Vec<_>>());
-    distances.into_iter().zip(movers).map(|(distance, mover)| (distance / seconds).copysign(mover.speed)).collect()
+    distances
+        .into_iter()
+        .zip(movers)
+        .map(|(distance, mover)| Some((distance? / seconds).copysign(mover.speed)))
+        .collect()
 }
 
-/// The shortest clip length that needs only small changes of speed, or else the length that needs the least change.
+/// Among the clip lengths at which most things come round, the shortest that needs only small changes of speed, or else
+/// the one that needs the least change.
 fn best_length(axes: &[Vec<Mover>; 2], laps: &[f64]) -> f64 {
     let fastest = axes.iter().flatten().map(|mover| mover.speed.abs()).fold(0.0, f64::max);
-    let largest_change = |seconds: u32| {
-        let speeds = axes.iter().flat_map(|movers| movers.iter().zip(looping_speeds(movers, seconds.into())));
-        let rounds = laps.iter().map(|lap| f64::from(seconds) / lap).map(|exact| change(exact, exact.round().max(1.0)));
-        speeds.map(|(mover, speed)| (speed - mover.speed).abs() / fastest).chain(rounds).fold(SMALL_CHANGE, f64::max)
+    let cost = |seconds: u32| {
+        let span = LoopSpan::from(f64::from(seconds));
+        let speeds = axes.iter().flat_map(|movers| movers.iter().zip(looping_speeds(movers, span)));
+        let of_layers = speeds.map(|(mover, speed)| Some((speed? - mover.speed).abs() / fastest));
+        let changes: Vec<_> =
+            of_layers.chain(laps.iter().map(|&lap| Some(change(lap, span.fit_period(lap)?)))).collect();
+        let dissolving = changes.iter().filter(|change| change.is_none()).count();
+        let largest = changes.into_iter().flatten().fold(SMALL_CHANGE, f64::max);
+        (dissolving > 0 && seconds < CALM_SECONDS, dissolving, largest.to_bits())
     };
-    let candidates = LENGTHS.map(|seconds| (largest_change(seconds), f64::from(seconds)));
-    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, seconds)| seconds)
+    LENGTHS.min_by_key(|&seconds| cost(seconds)).map_or(0.0, f64::from)
 }

@@ -86,7 +86,7 @@ fn change<T: Component>(world: &mut World, entity: Entity, change: impl FnOnce(&
 }
 
 /// A component that replays a camera's sequence with this period, in seconds.
-pub(super) struct Replays(pub f64);
+pub(crate) struct Replays(pub f64);
 
 pub(super) fn replay_sequences(world: &mut World) {
     for (sequence, Replays(period)) in world.query_mut::<(&mut Sequence, &Replays)>() {

@@ -1,9 +1,9 @@
 //! Adjusts a scene's periodic motion to repeat a whole number of times in a looping clip.
 
-use multiplane_core::{Animation, Rail, Sequence, Sprite, Stage, hecs::World};
+use multiplane_core::{Animation, LoopSpan, Rail, Sequence, Sprite, Stage, hecs::World};
 use multiplane_formats::MotionAnimation;
 
-use super::{Scene, event::Replays, motion::Motion};
+use super::{Replays, Scene, motion::Motion};
 
 impl Scene {
     /// The period in seconds of each of the scene's looping paths, closed rails and repeating sequences.
@@ -16,35 +16,31 @@ impl Scene {
         laps
     }
 
-    /// Makes the scene repeat after `seconds`, with the smallest changes to the speeds of sprites, animations and
-    /// [laps](Self::laps). A sprite that neither walks a loop nor crosses a repeating layer keeps its speed.
-    pub fn fit_to_loop(&mut self, world: &mut World, stage: &Stage, seconds: f64) {
-        /// A sprite that would travel less than this fraction of a lap is stopped, and not sped up to a whole lap.
-        const LEAST_LAPS: f64 = 0.125;
-        if !is_periodic(seconds) {
-            return;
-        }
-        let fitted = |lap: f64| seconds / (seconds / lap).round().max(1.0);
-        for animation in world.query_mut::<&mut Animation>() {
-            *animation = animation.fitted_to(seconds);
-        }
+    /// Makes the scene repeat after some seconds, with small changes to the speeds of sprites, animations and
+    /// [laps](Self::laps). Whatever would need a larger change than a [`LoopSpan`] allows keeps its speed, and so does
+    /// a sprite that neither walks a loop nor crosses a repeating layer.
+    pub fn fit_to_loop(&mut self, world: &mut World, stage: &Stage, span: impl Into<LoopSpan>) {
+        let span = span.into();
+        let fit_animation = |animation: &mut Animation| {
+            if let Some(cycle) = span.fit_period(animation.cycle()) {
+                *animation = animation.fitted_to(cycle);
+            }
+        };
+        world.query_mut::<&mut Animation>().into_iter().for_each(fit_animation);
         for (motion, animations, sprite) in world.query_mut::<(&mut Motion, &mut MotionAnimation, &Sprite)>() {
-            for animation in animations.standing.iter_mut().chain(&mut animations.moving) {
-                *animation = animation.fitted_to(seconds);
+            animations.standing.iter_mut().chain(&mut animations.moving).for_each(fit_animation);
+            for (speed, period) in motion.velocity.iter_mut().zip(stage.wrap_on(sprite.layer).size) {
+                *speed = span.fit_speed(*speed, period, 0.0);
             }
-            let axes = motion.velocity.iter_mut().zip(stage.wrap_on(sprite.layer).size);
-            for (speed, period) in axes.filter(|(_, period)| *period > 0.0) {
-                let laps = speed.abs() * seconds / period;
-                *speed =
-                    if laps < LEAST_LAPS { 0.0 } else { (laps.round().max(1.0) * period / seconds).copysign(*speed) };
-            }
-            if let Some(walk) = motion.walk.as_mut().filter(|walk| is_periodic(walk.lap)) {
-                walk.stretch(fitted(walk.lap) / walk.lap);
+            if let Some(walk) = &mut motion.walk
+                && let Some(lap) = span.fit_period(walk.lap)
+            {
+                walk.stretch(lap / walk.lap);
             }
         }
         for rail in world.query_mut::<&mut Rail>() {
-            if let Some(lap) = lap_of(rail) {
-                rail.speed = rail.speed.map(|speed| speed * lap / fitted(lap));
+            if let Some(factor) = lap_of(rail).and_then(|lap| Some(lap / span.fit_period(lap)?)) {
+                rail.speed = rail.speed.map(|speed| speed * factor);
             }
         }
         for (sequence, Replays(period)) in world.query_mut::<(&mut Sequence, &mut Replays)>() {
@@ -52,8 +48,10 @@ impl Scene {
             let time = sequence.time;
             sequence.replay();
             sequence.time = time;
-            // The period must be long enough for the sequence to end before it plays again.
-            *period = fitted(*period).max(seconds / (seconds / sequence.duration()).floor().max(1.0));
+            if let Some(fitted) = span.fit_period(*period) {
+                sequence.stretch(fitted / *period);
+                *period = fitted;
+            }
         }
     }
 }

@@ -18,6 +18,7 @@ use multiplane_core::{
 };
 use multiplane_formats::{CommentIntake, Map, Problem, SceneData};
 
+pub(crate) use self::event::Replays;
 use self::event::ScheduledEvent;
 pub use self::{
     comments::CommentSource,
@@ -58,6 +59,12 @@ impl Scene {
     /// All the scene's entities.
     pub fn entities(&self) -> &[Entity] {
         &self.entities
+    }
+
+    /// The entities that each table of this name made, in the file's order. The names are those of
+    /// [`SceneData::table_keys`].
+    pub fn entities_of_tables(&self, name: &str) -> impl Iterator<Item = &[Entity]> {
+        self.data.table_keys.iter().filter(move |(own, _)| *own == name).map(|(_, keys)| &self.entities[keys.clone()])
     }
 
     /// The scene's caption: one line of text that describes the scene.

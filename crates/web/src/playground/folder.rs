@@ -34,6 +34,7 @@ pub enum Found {
 pub struct Reads(pub BTreeMap<PathBuf, Found>);
 
 /// Gives the files to one load, with the editor's text as the scene.
+#[derive(Debug)]
 pub struct Reader<'a> {
     folder: &'a Folder,
     scene_path: &'a Path,
@@ -116,8 +117,9 @@ impl Files for Reader<'_> {
 
     fn list_folder(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let folder = self.resolve(folder.into());
-        let inside = self.folder.own.keys().filter(|path| path.parent() == Some(&folder));
-        let names: Vec<PathBuf> = inside.filter_map(|path| Some(path.file_name()?.into())).collect();
+        let name_inside = |path: &PathBuf| Some(path.strip_prefix(&folder).ok()?.iter().next()?.into());
+        let mut names: Vec<PathBuf> = self.folder.own.keys().filter_map(name_inside).collect();
+        names.dedup();
         if names.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(names) }
     }
 }

@@ -1,16 +1,23 @@
 //! The playground's wasm module, which plays the scene on the page's canvas and serves the page's controls.
 
+mod additions;
 mod choice;
+mod clip;
 mod comments;
-mod export;
+mod edits;
 mod files;
 mod folder;
+mod handles;
+mod layer_list;
 mod layers;
 #[path = "../../../cli/src/window/mouse.rs"]
 mod mouse;
 mod session;
 mod sliders;
+#[cfg(test)]
+mod tests;
 mod text;
+mod things;
 
 use std::{
     cell::{RefCell, RefMut},
@@ -20,6 +27,7 @@ use std::{
 use files::FileSet;
 use multiplane_app::{App, Context, Game, KeyCode, Settings};
 use multiplane_core::Frame;
+use multiplane_formats::export;
 use multiplane_raster::Rasterizer;
 use session::Session;
 use wasm_bindgen::prelude::*;
@@ -100,6 +108,69 @@ impl Playground {
         self.session().slide(index, value)
     }
 
+    /// The layers that the editor lists, from the back, as JSON.
+    pub fn layers(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&layer_list::entries(&self.session().player))?)
+    }
+
+    /// A picture of one layer alone, as RGBA pixels that are [`thumbnail_width`](Self::thumbnail_width) across.
+    pub fn thumbnail(&self, layer: &str) -> Option<Vec<u8>> {
+        layer_list::thumbnail(&mut self.session().player, layer)
+    }
+
+    /// The width of a thumbnail in pixels.
+    pub fn thumbnail_width() -> u32 {
+        layer_list::THUMBNAIL_SIZE[0]
+    }
+
+    /// The scene's weather, floors, lights, day and zones, as JSON.
+    pub fn things(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.session().things())?)
+    }
+
+    /// Returns the scene's text after an edit that is given as JSON, or `None` if the edit does not apply.
+    pub fn edited(&self, edit: &str) -> Result<Option<String>, JsError> {
+        Ok(self.session().edited(&serde_json::from_str(edit)?))
+    }
+
+    /// The boxes of what can be dragged in the picture, as JSON.
+    pub fn handles(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.session().handles())?)
+    }
+
+    /// Takes hold of the handle with this key, at a pixel.
+    pub fn grab(&self, key: &str, x: f64, y: f64) {
+        self.session().grab(key, [x, y]);
+    }
+
+    /// Moves what is held to a pixel. Call this method for every frame, since the camera may move.
+    pub fn drag_to(&self, x: f64, y: f64) {
+        self.session().drag_to([x, y]);
+    }
+
+    /// Lets go of what is held, and returns the scene's updated text.
+    pub fn release(&self) -> String {
+        self.session().release()
+    }
+
+    /// Starts rendering a loop of the last valid scene. With no `seconds`, a length is chosen.
+    pub fn clip(&self, is_gif: bool, seconds: Option<f64>) -> Result<clip::Clip, JsError> {
+        clip::Clip::new(&self.session(), is_gif, seconds)
+    }
+
+    /// Whether the scene has comments or a map's text, which an exported page leaves out.
+    pub fn has_text(&self) -> bool {
+        self.session().player.has_text()
+    }
+
+    /// Returns the files of a web page that plays this scene. `follow` is `"scroll"`, `"pointer"` or empty.
+    pub fn export_page(&self, text: &str, title: &str, still: &[u8], player: &[u8], follow: &str) -> Vec<ExportedFile> {
+        let choices = [("scroll", export::Follow::Scroll), ("pointer", export::Follow::Pointer)];
+        let follow = choices.into_iter().find(|(name, _)| *name == follow).map(|(_, follow)| follow);
+        let page = export::Page { title, scene: self.session().export(text), still, player, follow };
+        page.into_files().into_iter().map(ExportedFile::new).collect()
+    }
+
     /// Whether the visitor has dragged the view away from where the scene's camera would be.
     pub fn is_panned(&self) -> bool {
         self.session().player.is_panned()
@@ -113,13 +184,12 @@ impl Playground {
     /// Returns the files to download: first the scene with this text, and then the files that the scene needs. Paths
     /// are relative to the export's folder.
     pub fn export(&self, text: &str) -> Vec<ExportedFile> {
-        let file = |(path, bytes): export::File| ExportedFile { path: path.to_string_lossy().into(), bytes };
-        self.session().export(text).into_iter().map(file).collect()
+        self.session().export(text).into_iter().map(ExportedFile::new).collect()
     }
 
-    /// Pauses or resumes playback.
-    pub fn set_paused(&self, paused: bool) {
-        self.session().player.paused = paused;
+    /// Pauses or resumes playback, and returns whether playback was paused before.
+    pub fn set_paused(&self, paused: bool) -> bool {
+        std::mem::replace(&mut self.session().player.paused, paused)
     }
 
     /// Shows or hides the debug overlay of camera zones, bounds and the camera's target.
@@ -149,12 +219,18 @@ impl Playground {
     }
 }
 
-/// One of the files that the playground's Save button downloads.
+/// One of the files that the playground saves or exports.
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct ExportedFile {
     path: String,
     bytes: Rc<[u8]>,
+}
+
+impl ExportedFile {
+    fn new((path, bytes): export::File) -> Self {
+        Self { path: path.to_string_lossy().into(), bytes }
+    }
 }
 
 #[wasm_bindgen]

@@ -3,12 +3,18 @@
 use std::{path::PathBuf, sync::Arc};
 
 use multiplane_core::{Target, Transform};
-use multiplane_formats::Problem;
+use multiplane_formats::{Problem, export};
 use multiplane_player::{Error, Input, Loader, Options, Player};
 use serde::Serialize;
 use toml_edit::DocumentMut;
 
-use crate::{export, folder, sliders};
+use crate::{
+    edits::Edit,
+    folder,
+    handles::{self, Drag, Handle, Movable},
+    sliders::{self, Panel},
+    things::{self, Thing},
+};
 
 #[derive(Debug)]
 pub struct Session {
@@ -21,6 +27,8 @@ pub struct Session {
     /// The last scene text that loaded without an error.
     document: DocumentMut,
     sliders: Vec<sliders::Slider>,
+    movables: Vec<Movable>,
+    drag: Option<Drag>,
     /// The files that the most recent scene text asked for. `Err` if that text failed to load, in which case the list
     /// may be incomplete.
     reads: Result<folder::Reads, folder::Reads>,
@@ -30,9 +38,9 @@ pub struct Session {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    error: Option<Message>,
+    pub error: Option<Message>,
     warnings: Vec<Message>,
-    caption: String,
+    pub caption: String,
     /// Whether the scene has text and the fonts have not been supplied yet.
     needs_fonts: bool,
     /// The requested paths that were found among the visitor's files. `borrowed` lists the demos' files, and `missing`
@@ -43,9 +51,9 @@ pub struct Report {
 }
 
 #[derive(Debug, PartialEq, Serialize)]
-struct Message {
+pub struct Message {
     /// The line number in the scene's text, or `None` if the message is not about a line of the scene.
-    line: Option<usize>,
+    pub line: Option<usize>,
     text: String,
 }
 
@@ -65,6 +73,8 @@ impl Session {
             packed_fonts: None,
             document: DocumentMut::new(),
             sliders: Vec::new(),
+            movables: Vec::new(),
+            drag: None,
             reads,
         })
     }
@@ -78,8 +88,14 @@ impl Session {
         let reader = self.folder.reader(&self.scene_path, &text);
         let loader = Loader::new(&reader);
         let paused = self.player.paused;
-        // A reload also undoes the visitor's panning, which would otherwise hide edits to the camera's settings.
-        let outcome = if goes_on { self.player.return_camera(&loader) } else { self.player.restart(options, &loader) };
+        let document: DocumentMut = text.parse().unwrap_or_default();
+        let [old_camera, camera] = [&self.document, &document].map(|own| own.get("camera").map(ToString::to_string));
+        let outcome = match goes_on {
+            true if camera == old_camera => self.player.reload(&loader),
+            // The visitor's panning is undone, since it would hide an edit to the camera's settings.
+            true => self.player.return_camera(&loader),
+            false => self.player.restart(options, &loader),
+        };
         self.player.paused = paused;
         let warnings = loader.take_warnings().iter().map(|warning| self.message(warning)).collect();
         let error = outcome.err().map(|error| match error {
@@ -100,8 +116,8 @@ impl Session {
             missing: reads.missing(),
         };
         if report.error.is_none() {
-            self.document = text.parse().unwrap_or_default();
-            self.sliders = self.tuning().sliders();
+            self.document = document;
+            self.list_controls();
             self.reads = Ok(reads);
         } else {
             self.reads = Err(reads);
@@ -114,8 +130,61 @@ impl Session {
     pub fn return_camera(&mut self) {
         let text = self.document.to_string();
         if self.player.return_camera(&Loader::new(&self.folder.reader(&self.scene_path, &text))).is_ok() {
-            self.sliders = self.tuning().sliders();
+            self.list_controls();
         }
+    }
+
+    /// Lists the sliders and the things to drag, for a scene that has just been loaded.
+    fn list_controls(&mut self) {
+        self.list_sliders();
+        self.movables = handles::movables(&mut self.document, &self.player);
+        self.drag = None;
+    }
+
+    /// Panning removes the camera's behaviours, so a panned camera keeps the sliders that it had.
+    fn list_sliders(&mut self) {
+        let mut sliders = self.tuning().sliders();
+        if self.player.is_panned() {
+            sliders.retain(|slider| slider.panel != Panel::Camera);
+            sliders.splice(..0, self.sliders.drain(..).filter(|slider| slider.panel == Panel::Camera));
+        }
+        self.sliders = sliders;
+    }
+
+    pub fn things(&mut self) -> Vec<Thing> {
+        things::things(&mut self.document)
+    }
+
+    /// The text after an edit, or `None` if the edit does not apply.
+    pub fn edited(&self, edit: &Edit) -> Option<String> {
+        edit.apply(self.document.clone(), &self.player)
+    }
+
+    pub fn handles(&self) -> Vec<Handle> {
+        handles::handles(&self.movables, &self.player, self.drag.as_ref())
+    }
+
+    /// Takes hold of the handle with this key, at a pixel.
+    pub fn grab(&mut self, key: &str, pixel: [f64; 2]) {
+        let handle = self.handles().into_iter().find(|handle| handle.key == key);
+        self.drag = handle.and_then(|handle| Drag::start(handle, pixel, &mut self.player));
+    }
+
+    /// Keeps what is held under a pixel.
+    pub fn drag_to(&mut self, pixel: [f64; 2]) {
+        self.drag.as_mut().and_then(|drag| drag.follow(pixel, &self.player));
+    }
+
+    /// Lets go of what is held, and returns the text with its new place.
+    pub fn release(&mut self) -> String {
+        self.drag.take().and_then(|drag| drag.write(&mut self.document));
+        self.document.to_string()
+    }
+
+    /// Calls `use_files` with a loader for the last valid scene, and the options that play it.
+    pub fn with_scene<T>(&self, use_files: impl FnOnce(Options, &Loader<'_>) -> T) -> T {
+        let text = self.document.to_string();
+        use_files(self.player.options().clone(), &Loader::new(&self.folder.reader(&self.scene_path, &text)))
     }
 
     /// Collects the scene and the files that its last load read. If that load failed, all known files are included.
@@ -144,8 +213,7 @@ impl Session {
 
     fn tuning(&mut self) -> sliders::Tuning<'_> {
         let camera = self.player.scene().cameras()[0];
-        let (world, stage) = self.player.world_and_stage_mut();
-        sliders::Tuning { world, stage, camera, document: &mut self.document }
+        sliders::Tuning { player: &mut self.player, camera, document: &mut self.document }
     }
 
     pub fn sliders(&self) -> &[sliders::Slider] {
@@ -155,17 +223,12 @@ impl Session {
     /// Sets a slider's value, and returns the scene's updated text.
     pub fn slide(&mut self, index: usize, value: f64) -> String {
         // Panning removes the camera's behaviours, so they must be restored before a camera slider can have any effect.
-        if self.player.is_panned() && self.sliders.get(index).is_some_and(|slider| slider.layer.is_none()) {
+        if self.player.is_panned() && self.sliders.get(index).is_some_and(|slider| slider.panel == Panel::Camera) {
             self.return_camera();
         }
         if let Some(&sliders::Slider { setting, .. }) = self.sliders.get(index).filter(|_| !value.is_nan()) {
             self.tuning().set(setting, value);
-            let mut sliders = self.tuning().sliders();
-            if self.player.is_panned() {
-                sliders.retain(|slider| slider.layer.is_some());
-                sliders.splice(..0, self.sliders.drain(..).filter(|slider| slider.layer.is_none()));
-            }
-            self.sliders = sliders;
+            self.list_sliders();
         }
         self.document.to_string()
     }
@@ -179,98 +242,5 @@ impl Session {
         let [target_x, target_y] = target.unwrap_or([f64::NAN; 2]);
         let [width, height] = stage.wrap.size;
         [stage.time, x, y, target_x, target_y, width, height]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use multiplane_core::Frame;
-
-    use super::*;
-
-    fn playing(text: &str) -> Session {
-        let mut session = Session::new(true).unwrap();
-        for path in text.split('"') {
-            session.folder.borrowed.extend(multiplane_assets::file(path).map(|bytes| (path.into(), bytes.into())));
-        }
-        assert_eq!(session.play(text.into(), true).error, None, "{text}");
-        session
-    }
-
-    fn index_of(session: &Session, layer: Option<&str>, label: &str) -> usize {
-        session.sliders().iter().position(|slider| slider.layer.as_deref() == layer && slider.label == label).unwrap()
-    }
-
-    /// Plays for 30 s, so that the camera's starting state no longer matters. Returns the layers' parallax and depth,
-    /// the view, the fog and the focus.
-    fn picture(session: &mut Session) -> Vec<f32> {
-        let mut frame = Frame::default();
-        (0..900).for_each(|_| session.player.update(1.0 / 30.0, [0.0; 2], [0.0; 2]));
-        session.player.fill(&mut frame);
-        let camera = session.player.scene().cameras()[0];
-        let lens = session.player.world().get::<&multiplane_core::Camera>(camera).unwrap().lens;
-        let layers = session
-            .player
-            .stage()
-            .layers
-            .iter()
-            .flat_map(|(_, layer)| [layer.parallax.factor, [layer.depth.unwrap_or(0.0); 2]]);
-        let view = session.player.view();
-        let focus = lens.focus.map(|focus| [focus.depth, focus.blur]).unwrap_or_default();
-        let rest = [view.center(), [view.pixels_per_unit(), lens.fog.map_or(0.0, |fog| fog.density)], focus];
-        layers.chain(rest).flatten().map(|value| value as f32).collect()
-    }
-
-    #[test]
-    fn sliders_change_each_demo_as_loading_their_text_does() {
-        for name in multiplane_assets::SCENES {
-            let text = String::from_utf8_lossy(multiplane_assets::file(&format!("{name}.toml")).unwrap());
-            let mut slid = playing(&text);
-            let mut written = String::new();
-            assert!(slid.sliders().len() >= 4, "{name}");
-            // Every third slider is left alone, so that some layers get a depth and no parallax.
-            for index in (0..slid.sliders().len()).filter(|index| *index < 7 || index % 3 > 0) {
-                written = slid.slide(index, 0.3 + index as f64 / 64.0);
-            }
-            let (direct, loaded) = (picture(&mut slid), picture(&mut playing(&written)));
-            assert_eq!(direct.len(), loaded.len());
-            assert!(
-                direct.iter().zip(&loaded).all(|(a, b)| a == b || (a - b).abs() < 0.5),
-                "{name}\n{direct:?}\n{loaded:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_slider_changes_only_its_own_value_in_the_text() {
-        let text = "# Mine\nversion = 1\n\n[camera]\nfollow = 'a'\nlook_ahead = [0.9, 0]  # ahead\nfocus = { blur = 2 }\n\n\
-                    [[layer]]\nname = 'hills'\n\n[[sprite]]\nname = 'a'\ncolor = '#fff'\nsize = [1, 1]\n";
-        let mut session = playing(text);
-        let look_ahead = index_of(&session, None, "Look-ahead");
-        session.slide(look_ahead, 0.0);
-        session.slide(look_ahead, 1.5);
-        session.slide(index_of(&session, None, "Focus depth"), 3.0);
-        let written = session.slide(index_of(&session, Some("hills"), "Parallax"), 0.25);
-        let wanted = text.replace("[0.9, 0]", "[1.5, 0]").replace("blur = 2 }", "blur = 2, depth = 3 }");
-        assert_eq!(written, wanted.replace("'hills'\n", "'hills'\nparallax = 0.25\n"));
-    }
-
-    #[test]
-    fn sliders_still_work_after_the_view_is_dragged() {
-        let hero = "[[sprite]]\nname = 'a'\ncolor = '#fff'\nsize = [1, 1]";
-        let mut session = playing(&format!("version = 1\n[camera]\nfollow = 'a'\n[[layer]]\nname = 'hills'\n{hero}"));
-        session.player.pan([50.0, 0.0]);
-        for (layer, label) in [(Some("hills"), "Parallax"), (None, "Half-life")] {
-            let index = index_of(&session, layer, label);
-            session.slide(index, 1.25);
-            assert_eq!((session.sliders()[index].label, session.sliders()[index].value), (label, 1.25));
-        }
-    }
-
-    #[test]
-    fn a_mistake_gives_its_line_and_the_last_good_scene_plays_on() {
-        let mut session = playing("version = 1\ncaption = 'good'");
-        let report = session.play("version = 1\n[camera]\nzom = 2".into(), false);
-        assert_eq!((report.error.unwrap().line, &*report.caption), (Some(3), "good"));
     }
 }

@@ -40,12 +40,9 @@ pub fn inner<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn 
     table.entry(key).or_insert(toml_edit::InlineTable::new().into()).as_table_like_mut()
 }
 
-pub fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+pub fn set(table: &mut dyn TableLike, key: &str, value: Value) {
     match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
+        Some(old) => replace(old, value),
         None => {
             let is_inline = table.iter().any(|(_, item)| item.as_value().is_some_and(ends_in_a_space));
             table.insert(key, value.into());
@@ -58,6 +55,12 @@ pub fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
     }
 }
 
+/// Replaces a value, and keeps the spaces and the comment around it.
+pub fn replace(old: &mut Value, mut new: Value) {
+    *new.decor_mut() = old.decor().clone();
+    *old = new;
+}
+
 fn ends_in_a_space(value: &Value) -> bool {
     value.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
 }
@@ -68,7 +71,11 @@ pub fn number(value: f64) -> Value {
 }
 
 pub fn read_number(table: &dyn TableLike, key: &str) -> Option<f64> {
-    table.get(key).and_then(|item| item.as_float().or(item.as_integer().map(|whole| whole as f64)))
+    number_in(table.get(key)?.as_value()?)
+}
+
+pub fn number_in(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }
 
 /// Sets the x of a pair whose current value is `old`, and returns the new pair. The y changes too if x and y were

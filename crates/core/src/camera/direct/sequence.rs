@@ -153,6 +153,16 @@ impl Sequence {
         self.cues.iter().map(|(cue, start)| start + cue.seconds).fold(0.0, f64::max)
     }
 
+    /// Makes every cue take `factor` times as long. The sequence stays at the same point of the same cue.
+    pub fn stretch(&mut self, factor: f64) {
+        let factor = positive_or(factor, 1.0);
+        self.time *= factor;
+        for (cue, start) in &mut self.cues {
+            cue.seconds *= factor;
+            *start *= factor;
+        }
+    }
+
     /// Whether the sequence has begun and not ended.
     pub fn is_playing(&self) -> bool {
         (0.0..self.duration()).contains(&self.time)

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     frame::{Color, LayerId},
     math::{Scalar, clamp, direction, finite_or, positive_or, to_point},
-    scene::{ParticleStyle, ReadTransform, Stops, Transform, WorldWrap},
+    scene::{LoopSpan, ParticleStyle, ReadTransform, Stops, Transform, WorldWrap},
 };
 
 /// Throws particles from a point, at a steady rate or in one burst. The particles stay on their own paths when the
@@ -168,11 +168,10 @@ impl Emitter {
         self.trail.has_jumped = true;
     }
 
-    /// Changes the rate slightly, so that the particles repeat every `seconds`.
-    pub fn fit_to_loop(&mut self, seconds: f64) {
-        let count = (self.rate * seconds).round().max(1.0);
-        if self.rate > 0.0 && seconds > 0.0 && count <= f64::from(u32::MAX / 2) {
-            self.rate = count / seconds;
+    /// Changes the rate slightly, if that makes the particles repeat in a loop.
+    pub fn fit_to_loop(&mut self, span: LoopSpan) {
+        if let Some(count) = span.rounds(self.rate).filter(|&count| (1.0..=f64::from(u32::MAX / 2)).contains(&count)) {
+            self.rate = count / span.seconds;
             self.period = count as u32;
         }
     }

@@ -46,7 +46,8 @@ impl<'a> Input<'a> {
     /// Reads a UTF-16 string, which is prefixed with its length in code units.
     pub fn utf16(&mut self) -> Result<String, Fault> {
         let length = (self.u32()? as usize).saturating_mul(2);
-        Ok(encoding_rs::UTF_16BE.decode_without_bom_handling(self.take(length)?.bytes).0.into())
+        let units: Vec<u16> = self.take(length)?.bytes.as_chunks().0.iter().copied().map(u16::from_be_bytes).collect();
+        Ok(String::from_utf16_lossy(&units))
     }
 
     pub fn area(&mut self) -> Result<Area, Fault> {

@@ -8,6 +8,8 @@ mod motion;
 mod space;
 mod sprite;
 
+use std::ops::Range;
+
 use multiplane_core::{Floor, Key, Stage, Zones};
 
 pub use self::{camera::*, comments::*, event::*, grid::*, motion::*, space::*, sprite::*};
@@ -57,6 +59,9 @@ pub struct SceneData {
     /// cameras, the displays, the zones, the floors, the weather, the emitters and the lights.
     // A scatter's default seed is its first key, so a change to this order would change stored scenes.
     pub key_count: usize,
+    /// The keys that each `[[sprite]]`, `[[zone]]`, `[[floor]]`, `[[weather]]` and `[[light]]` table made, with the
+    /// table's name, in the file's order. An editor finds its way between the text and the scene by this list.
+    pub table_keys: Vec<(&'static str, Range<usize>)>,
     pub(super) additions: Additions,
 }
 

@@ -35,7 +35,8 @@ pub fn gif_frame(pixels: &[u8], [width, height]: [u16; 2]) -> gif::Frame<'static
         // approximated.
         let loss = |color: &Rgba| counts[color] * squared_distance(*color, palette[usize::from(indices[color])]);
         exact.sort_by_cached_key(|color| (*color != CLEAR, Reverse(loss(color))));
-        exact.truncate(COLORS - LEARNED_COLORS);
+        // One entry stays free, to mark the pixels that have not changed since the last frame.
+        exact.truncate(COLORS - 1 - LEARNED_COLORS);
     }
     for color in exact {
         indices.insert(color, palette.len() as u8);

@@ -1,8 +1,7 @@
 //! Arranges a scene and its files for export, so that the scene loads from any folder on a disk.
 //!
-//! The playground finds a file by name alone, but on a disk the whole path must match. So each file goes to the path
-//! that the scene or map asked for. If a path starts with `..`, the scene is nested in a subfolder. Absolute paths are
-//! rewritten.
+//! Each file goes to the path that the scene or map asked for. If a path starts with `..`, the scene is nested in a
+//! subfolder. Absolute paths are rewritten.
 
 use std::{
     collections::BTreeMap,
@@ -17,10 +16,11 @@ const INNER: &str = "scene";
 /// The ways in which a path separator can be written in TOML, XML and JSON.
 const SLASHES: [&str; 4] = ["/", "\\", "\\\\", "\\/"];
 
+/// A file's path and its content.
 pub type File = (PathBuf, Rc<[u8]>);
 
-/// Gives each file its path in the export. `files` has the paths that the loader asked for, and the result keeps their
-/// order.
+/// Gives each file its path in the export. `files` has the paths that the loader asked for, with the scene's
+/// first, and the result keeps their order.
 pub fn lay_out(files: Vec<File>) -> Vec<File> {
     let climb = |path: &Path| path.components().take_while(|part| *part == Component::ParentDir).count();
     let base: PathBuf = vec![INNER; files.iter().map(|(path, _)| climb(path)).max().unwrap_or(0)].into_iter().collect();

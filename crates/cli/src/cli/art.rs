@@ -1,0 +1,97 @@
+//! The flags and the subcommands for art.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use multiplane_formats::{CameraMove, DepthMap, export};
+use multiplane_player::Options;
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Art")]
+pub struct ArtFlags {
+    /// Cut a picture into planes by this depth map, in which white is near
+    #[arg(long, value_name = "IMAGE")]
+    pub depth: Option<PathBuf>,
+    /// In the depth map, black is near
+    #[arg(long, requires = "depth")]
+    pub invert_depth: bool,
+    /// How the camera moves [default: a run if the art tiles, else a sway; a scene's own]
+    #[arg(long = "move", value_enum, value_name = "MOVE", ignore_case = true)]
+    pub camera_move: Option<Move>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Move {
+    /// Scroll to the right
+    Run,
+    /// Swing from side to side
+    Sway,
+    /// Move in through the layers, and out again
+    Push,
+    /// Stand still, while layers named cloud, fog, mist, haze or smoke drift
+    Still,
+}
+
+#[derive(Debug, Args)]
+pub struct New {
+    /// A folder of images, an .ora, .psd or .aseprite file, or a picture with --depth
+    pub source: PathBuf,
+    /// The scene file to write
+    #[arg(short, long, value_name = "FILE.toml")]
+    pub output: PathBuf,
+    /// Replace files that exist
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub art: ArtFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = "The page's player is built into this program, so nothing is downloaded or compiled.")]
+pub struct Export {
+    /// A scene, layered art, or a picture with --depth
+    pub input: PathBuf,
+    /// The folder to write
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: PathBuf,
+    /// What the camera follows, in place of its own move
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "camera_move")]
+    pub follow: Option<Follow>,
+    /// Replace files that exist
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub art: ArtFlags,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Follow {
+    /// The page's scrolling
+    Scroll,
+    /// The mouse or a finger
+    Pointer,
+}
+
+impl ArtFlags {
+    /// The default options, with these flags applied.
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.depth = self.depth.clone().map(|path| DepthMap { path, is_inverted: self.invert_depth });
+        options.camera_move = self.camera_move.map(|flag| match flag {
+            Move::Run => CameraMove::Run,
+            Move::Sway => CameraMove::Sway,
+            Move::Push => CameraMove::Push,
+            Move::Still => CameraMove::Still,
+        });
+        options
+    }
+}
+
+impl From<Follow> for export::Follow {
+    fn from(flag: Follow) -> Self {
+        match flag {
+            Follow::Scroll => Self::Scroll,
+            Follow::Pointer => Self::Pointer,
+        }
+    }
+}
