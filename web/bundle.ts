@@ -17,7 +17,10 @@ const inlineWasm: Plugin = {
       // On the large modules, xz saves far more than its decoder weighs.
       const contents = basename(path).startsWith("layout")
         ? gzipSync(wasm, { level: 9 })
-        : execFileSync("xz", ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,pb=0"], { input: wasm, maxBuffer: 1 << 24 });
+        : execFileSync("xz", ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,lc=4,pb=0"], {
+            input: wasm,
+            maxBuffer: 1 << 24,
+          });
       return { contents, loader: "base64" };
     });
   },

@@ -2,15 +2,17 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { context } from "esbuild";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const WEB = join(import.meta.dirname, "..");
+export const BINARY = resolve(process.env.MULTIPLANE ?? `${WEB}/../target/debug/multiplane`);
+export const skip = !existsSync(BINARY) && `there is no ${BINARY}; build it, or set MULTIPLANE`;
 /** Makes Chromium treat its software driver as a real GPU. */
 export const GPU = ["--use-gl=angle", "--use-angle=swiftshader", "--ignore-gpu-blocklist", "--enable-gpu"];
 export const WEBGPU = [
@@ -56,7 +58,7 @@ export async function withPage(browser, options, use) {
   visit.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   visit.on("weberror", (error) => errors.push(error.error().stack));
   visit.on("request", (request) => {
-    const isOwn = /^(blob:|data:|http:\/\/127\.0\.0\.1:)/.test(request.url());
+    const isOwn = /^(blob:|data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url());
     if (!isOwn || request.method() !== "GET") errors.push(`${request.method()} ${request.url()}`);
   });
   try {

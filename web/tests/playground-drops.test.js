@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { test } from "node:test";
 import { unzipSync, zipSync } from "fflate";
-import { assertNear, eventually, makeVideo, Picture, WEB, withPage } from "./browser.js";
+import { assertNear, eventually, BINARY, makeVideo, Picture, skip, WEB, withPage } from "./browser.js";
 import {
   BLUE,
   browser,
@@ -41,8 +41,6 @@ import {
   YELLOW,
 } from "./playground.js";
 
-const BINARY = resolve(process.env.MULTIPLANE ?? `${WEB}/../target/debug/multiplane`);
-const skip = !existsSync(BINARY) && `there is no ${BINARY}; build it, or set MULTIPLANE`;
 const video = makeVideo(scratch);
 
 function openRaster(color) {

@@ -27,7 +27,7 @@ fn allowed_siblings(name: &str) -> &'static [&'static str] {
         "core" | "shaders" | "assets" | "art" => &[],
         "render" => &["core", "shaders"],
         "raster" | "text" | "formats" | "bevy_multiplane" => &["core"],
-        "player" => &["core", "text", "formats", "assets"],
+        "player" => &["core", "raster", "text", "formats", "assets"],
         "app" => &["core", "render", "raster"],
         "multiplane" => &["core", "render", "raster", "text", "formats", "player", "app"],
         "cli" | "examples" | "web" => {

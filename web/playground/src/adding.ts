@@ -16,8 +16,12 @@ export function addMenu(workbench: Workbench, handles: Handles): void {
     const [kind = "", weather] = menu.value.split(" ");
     menu.value = "";
     handles.isShown ||= MOVABLE.includes(kind);
-    if (kind === "prop") chooser.click();
-    else await workbench.edit({ add: weather ? { weather } : kind });
+    if (kind === "prop") {
+      chooser.click();
+      return;
+    }
+    await workbench.edit({ add: weather ? { weather } : kind });
+    find("#things", HTMLElement).scrollIntoView({ block: "nearest" });
   });
   chooser.onchange = guarded(async () => {
     const file = chooser.files?.[0];

@@ -74,6 +74,8 @@ export interface Choice {
   scenePath: string;
   text: string;
   warnings: string[];
+  /** Warnings about the layers of a folder. */
+  notes: string[];
 }
 
 export interface Outline {

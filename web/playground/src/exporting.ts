@@ -67,7 +67,8 @@ async function* framesOf(clip: Clip, signal: AbortSignal): AsyncGenerator<Uint8A
       find("#export progress", HTMLProgressElement).value = index / clip.frames;
       // A timer would be slowed to one a second in a tab that is hidden.
       const { port1, port2 } = new MessageChannel();
-      await new Promise((resolve) => ((port1.onmessage = resolve), port2.postMessage(0)));
+      port2.postMessage(0);
+      await new Promise((resolve) => (port1.onmessage = resolve));
       signal.throwIfAborted();
       yield clip.draw(index);
     }

@@ -64,11 +64,12 @@ async function examine({ files, video, archive }: Drop): Promise<{ arrival: Arri
 async function openAsNew(workbench: Workbench, { files, choice, video, archive }: Arrival): Promise<void> {
   const isFolder = choice?.kind === "layers" || choice?.kind === "image";
   const source = video?.name ?? choice?.source ?? "";
-  const name = isFolder ? nameOf(source) || "layers" : stemOf(source === "scene.toml" && archive ? archive : source);
+  const pack = source.replace(/\/layers$/i, "");
+  const name = isFolder ? nameOf(pack) || "layers" : stemOf(source === "scene.toml" && archive ? archive : source);
   const others = files.filter(({ path }) => choice && path !== choice.scenePath);
   const scenePath = choice?.scenePath ?? "scene.toml";
   await workbench.open(newProject(freeName(name), choice?.text ?? emptyScene(), { files: others, video, scenePath }));
-  if (!choice) show("action", "Drop a comment file to show it over the video.");
+  show("action", choice ? choice.notes.join("\n") : "Drop a comment file to show it over the video.");
 }
 
 async function addToOpenProject(workbench: Workbench, arrival: Arrival): Promise<void> {

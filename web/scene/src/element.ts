@@ -37,7 +37,7 @@ export class MultiplaneScene extends HTMLElement {
   /** Stands for the load that is under way or done. A load that is no longer this one is thrown away. */
   #load: symbol | undefined;
   #isOnScreen = false;
-  #request: number | undefined;
+  #isFrameRequested = false;
   #lastFrame: number | undefined;
   #lean: Lean = [0, 0];
 
@@ -106,8 +106,10 @@ export class MultiplaneScene extends HTMLElement {
     const src = this.getAttribute("src");
     if (!this.#isOnScreen || !src) return;
     if (!this.#load) void this.#start(src);
-    this.#request ??= requestAnimationFrame((now) => {
-      this.#request = undefined;
+    if (this.#isFrameRequested) return;
+    this.#isFrameRequested = true;
+    requestAnimationFrame((now) => {
+      this.#isFrameRequested = false;
       try {
         this.#drawFrame(now);
       } catch (error) {

@@ -9,6 +9,8 @@ export type Source = (url: URL) => Promise<Uint8Array>;
 
 /** A key of the scene that names a file. These files are downloaded together, before the engine asks for them. */
 const NAMED_FILE = /^[^#\n]*\b(?:image|lut|map)\s*=\s*(?:"([^"\\\n]+)"|'([^'\\\n]+)')/gm;
+/** How a JPEG, GIF, BMP or WebP file starts. */
+const OTHER_IMAGE = /^(\xff\xd8|GIF8|BM|RIFF....WEBP)/s;
 
 let started: Promise<unknown> | undefined;
 
@@ -35,6 +37,16 @@ export async function fromScript(src: string): Promise<Source> {
   };
 }
 
+/** The engine reads only PNG images, which keeps it small. The browser converts the other kinds. */
+async function asPng(bytes: Uint8Array): Promise<Uint8Array> {
+  if (!OTHER_IMAGE.test(String.fromCharCode(...bytes.subarray(0, 12)))) return bytes;
+  const image = await createImageBitmap(new Blob([bytes as BlobPart]));
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0);
+  image.close();
+  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+}
+
 export async function loadScene(url: URL, source: Source): Promise<ScenePlayer> {
   const unpacked = () => new Response(new XzReadableStream(new Blob([bytesOf(wasm)]).stream())).arrayBuffer();
   started ??= start({ module_or_path: unpacked() });
@@ -55,7 +67,7 @@ export async function loadScene(url: URL, source: Source): Promise<ScenePlayer> 
     const added = new Set<string>();
     const add = async (path: string) => {
       added.add(path);
-      files.add(path, await download(path));
+      files.add(path, await asPng(await download(path)));
     };
     files.add(name, text);
     await Promise.allSettled(named.map(add));

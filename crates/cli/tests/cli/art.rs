@@ -1,4 +1,4 @@
-//! Folders of layers, `new`, loops and materials.
+//! Folders of layers, `new`, camera moves, depth maps and materials.
 
 use std::fs;
 
@@ -7,11 +7,10 @@ use crate::workshop::*;
 pub const TESTS: Tests = crate::support::named![
     the_written_scene_shows_what_the_folder_does_from_any_folder,
     new_overwrites_nothing_unasked,
-    a_loop_ends_as_it_began_with_the_least_change,
-    a_world_that_wraps_loops_with_its_sprites,
-    rails_sequences_paths_and_calmed_layers_come_round,
-    weather_floors_ripples_and_emitters_come_round,
-    a_loop_says_what_it_cannot_bring_round,
+    art_that_does_not_tile_shows_no_seam_and_no_bare_edge_with_any_move_or_shape,
+    a_move_applies_to_a_scene_and_only_clouds_drift,
+    a_cut_picture_is_itself_at_rest_and_shows_its_background_behind_an_edge,
+    a_bad_depth_map_is_refused_by_name,
     a_bad_shader_is_an_error_with_its_line_and_the_cpu_warns_once,
     an_event_pulls_the_focus,
 ];
@@ -31,11 +30,11 @@ fn with_layers() -> Workshop {
 fn the_written_scene_shows_what_the_folder_does_from_any_folder() {
     let workshop = with_layers();
     fs::create_dir(workshop.path("scenes")).unwrap();
-    // The nearest layer moves 128 pixels a second, and the other half of that.
-    let shown = workshop.run("render pack --size 40x10 --time 0.125 -o -");
-    assert_eq!([&shown[..4], &shown[40 * 4 * 9..][..4]], [[48, 0, 0, 255], [96, 200, 0, 255]]);
+    // The nearest layer moves 128 pixels a second. The other does not tile, and so stands still.
+    let shown = workshop.run("render pack --move run --size 40x10 --time 0.125 -o -");
+    assert_eq!([&shown[..4], &shown[40 * 4 * 9..][..4]], [[0, 0, 0, 255], [96, 200, 0, 255]]);
     for scene in ["new.toml", "scenes/new.toml", "pack/new.toml"] {
-        workshop.run(&format!("new pack -o {scene}"));
+        workshop.run(&format!("new pack --move run -o {scene}"));
         assert_eq!(workshop.run(&format!("render {scene} --size 40x10 --time 0.125 -o -")), shown);
         assert!(!fs::read_to_string(workshop.path(scene)).unwrap().contains("= \"/"));
     }
@@ -49,77 +48,12 @@ fn new_overwrites_nothing_unasked() {
     let workshop = with_layers();
     workshop.refuse("new pack -o scene.toml", 1, "scene.toml exists already; add --force");
     assert_eq!(fs::read_to_string(workshop.path("scene.toml")).unwrap(), SCENE);
-    workshop.refuse("new pack -o pack/1.png --force", 1, "it is an input");
+    for name in ["pack/1.png", "loop.mp4", "-"] {
+        workshop.refuse(&format!("new pack -o {name} --force"), 2, "ends in .toml");
+    }
     workshop.refuse("new scene.toml -o other.toml", 1, "scene.toml: it is not an OpenRaster");
     workshop.run("new pack -o scene.toml --force");
     assert_eq!(workshop.json("check scene.toml --json")[0]["sprites"], 2);
-}
-
-/// The left edge of the red square in each frame of a clip that is 100 x 1, and what was said.
-fn loop_of(scene: &str, flags: &str) -> (Vec<usize>, String) {
-    let workshop = Workshop::new();
-    workshop.write("scene.toml", format!("version = 1\n{scene}"));
-    let output = expect(
-        &mut workshop.command(&format!("render scene.toml --loop --size 100x1 --renderer cpu -o - {flags}")),
-        0,
-        "",
-    );
-    let left_edge = |row: &[u8]| (0..100).find(|x| row[x * 4] == 255 && row[(x + 99) % 100 * 4] == 0).unwrap_or(100);
-    (output.stdout.chunks(400).map(left_edge).collect(), String::from_utf8(output.stderr).unwrap())
-}
-
-fn a_loop_ends_as_it_began_with_the_least_change() {
-    let scene = "[[layer]]\nname = 'a'\nrepeat = [100, 0]\nautoscroll = [19, 0]\n[[sprite]]\nlayer = 'a'\ncolor = '#f00'\nsize = [10, 10]";
-    assert_eq!(loop_of(scene, "--duration 5 --fps 1"), (vec![45, 65, 85, 5, 25], String::new()));
-    assert_eq!(loop_of(scene, "--fps 1").0.len(), 5);
-    let (edges, said) = loop_of(scene, "--duration 2 --fps 2");
-    assert!(
-        edges == [45, 70, 95, 20] && said.contains("\"a\" moves 50.0 units a second, not 19.0"),
-        "{edges:?} {said}"
-    );
-    Workshop::new().refuse("render scene.toml --loop -o still.png", 2, "holds one picture");
-}
-
-fn a_world_that_wraps_loops_with_its_sprites() {
-    let scene = "world.wrap = [100, 0]\n[camera]\nfollow = 'hero'\n[[sprite]]\nname = 'hero'\nvelocity = [12.5, 0]\n[[sprite]]\ncolor = '#f00'\nsize = [10, 10]";
-    assert_eq!(loop_of(scene, "--fps 0.5"), (vec![45, 20, 95, 70], String::new()));
-    let (edges, said) = loop_of(scene, "--duration 4 --fps 1");
-    assert!(
-        edges == [45, 20, 95, 70] && said.contains("plays 2.00 times as fast") && !said.contains("jumps"),
-        "{edges:?} {said}"
-    );
-
-    // Of laps of 8 and 6 seconds, only the second has to change, and the clip shows both at twice the pace.
-    let walker = |reach: u32| {
-        format!(
-            "[[sprite]]\ncolor = '#00f'\nsize = [1, 1]\npath = {{ points = [[{reach}, 0]], speed = 10, loop = true }}"
-        )
-    };
-    let (_, said) = loop_of(&format!("{scene}\n{}\n{}", walker(40), walker(30)), "--duration 4 --fps 1");
-    assert!(said.contains("comes round in 4.0 s, not 3.0"), "{said}");
-}
-
-fn rails_sequences_paths_and_calmed_layers_come_round() {
-    let square = "[[sprite]]\ncolor = '#f00'\nsize = [10, 10]";
-    let rail = format!("[camera]\nrail = {{ points = [[0, 0], [40, 0], [0, 0]], speed = 10 }}\n{square}");
-    assert_eq!(loop_of(&rail, "--fps 0.5"), (vec![45, 25, 5, 25], String::new()));
-    let (edges, said) = loop_of(&rail, "--fps 1 --duration 4");
-    assert!(edges == [45, 25, 5, 25] && said.contains("comes round in 4.0 s, not 8.0"), "{edges:?} {said}");
-
-    let cues = "[{ go_to = [30, 0], time = 1 }, { back = true, time = 1 }]";
-    let sequence = format!("[camera]\nsequence = {{ every = 3, cues = {cues} }}\n{square}");
-    assert_eq!(loop_of(&sequence, "--fps 1"), (vec![45, 15, 45, 45, 15, 45], String::new()));
-    let path = format!("{square}\npath = {{ points = [[30, 0]], speed = 10, loop = true }}");
-    assert_eq!(loop_of(&path, "--fps 1"), (vec![45, 55, 65, 75, 65, 55], String::new()));
-
-    let layer = "[[layer]]\nname = 'a'\nparallax = 0.4\nrepeat = [100, 0]";
-    let calmed = format!("[camera]\nscroll = {{ velocity = [100, 0] }}\n{layer}\n{square}\nlayer = 'a'");
-    assert_eq!(loop_of(&calmed, "--fps 1 --duration 5 --motion 0.5"), (vec![45, 25, 5, 85, 65], String::new()));
-}
-
-fn a_loop_says_what_it_cannot_bring_round() {
-    let (_, said) = loop_of(SCENE.trim_start_matches("version = 1"), "--duration 1");
-    assert!(said.contains("20.00% of the picture still jumps"), "{said}");
 }
 
 fn a_bad_shader_is_an_error_with_its_line_and_the_cpu_warns_once() {
@@ -153,22 +87,91 @@ fn an_event_pulls_the_focus() {
     }
 }
 
-fn weather_floors_ripples_and_emitters_come_round() {
+/// Each layer brightens evenly to the right, so a seam or a bare edge is a sudden step along a row.
+fn art_that_does_not_tile_shows_no_seam_and_no_bare_edge_with_any_move_or_shape() {
     let workshop = Workshop::new();
-    image::RgbaImage::from_fn(8, 8, |x, y| [x as u8 * 32, y as u8 * 32, 90, 255].into())
-        .save(workshop.path("road.png"))
-        .unwrap();
-    let scene = "version = 1\ncamera = { scroll = { velocity = [7, 0] } }\n\
-        weather = { preset = 'snow', count = 9000, velocity = [-3, 9], sway = 2 }\n\
-        floor = { y = 20, depth = [0.3, 5], image = 'road.png', tile = [90, 1], flow = [0, -0.13], reflect = 0.4, ripple = 2 }\n\
-        layer = { name = 'hud', screen_anchor = [0.5, 0.5] }\n\
-        emitter = { preset = 'smoke', layer = 'hud', rate = 3.3, velocity = [0, -6] }";
+    fs::create_dir(workshop.path("ramps")).unwrap();
+    for (name, width, top) in [("1", 160, 0), ("2 clouds", 160, 30), ("3", 100, 50), ("4", 160, 70)] {
+        let image = image::RgbaImage::from_fn(width, 90, |x, y| [0, 80 + x as u8, 0, 255 * u8::from(y >= top)].into());
+        image.save(workshop.path(&format!("ramps/{name}.png"))).unwrap();
+    }
+    for flags in ["", "--move run", "--move push", "--move still", "--zoom 0.5", "--loop"] {
+        for [width, height] in [[160, 90], [400, 90], [90, 160]] {
+            let clip =
+                workshop.run(&format!("render ramps {flags} --size {width}x{height} --duration 20 --fps 1 -o -"));
+            let rows = || clip.chunks(4 * width);
+            let steps = rows().flat_map(|row| (1..width).map(|x| row[4 * x + 1].abs_diff(row[4 * x - 3])));
+            assert!(steps.max() <= Some(3), "a seam with {flags} at {width} x {height}");
+            assert!(clip.chunks(4).all(|pixel| pixel[1] >= 79), "a bare edge with {flags} at {width} x {height}");
+            assert_ne!(clip.chunks(4 * width * height).next(), clip.chunks(4 * width * height).nth(5), "{flags}");
+        }
+    }
+}
+
+fn a_move_applies_to_a_scene_and_only_clouds_drift() {
+    let workshop = Workshop::new();
+    let layer = |name: &str, y: i32| {
+        format!(
+            "[[layer]]\nname = '{name}'\nrepeat = [240, 0]\n[[sprite]]\nlayer = '{name}'\ncolor = '#f00'\nsize = [10, 60]\nposition = [0, {y}]\n"
+        )
+    };
+    let scene = format!("version = 1\ncamera.scroll.velocity = [7, 0]\n{}{}", layer("Clouds", -30), layer("hills", 30));
     workshop.write("scene.toml", scene);
-    let flags = "render scene.toml --loop --duration 3.3 --fps 30 --size 96x96 --renderer cpu -o -";
-    let clip = expect(&mut workshop.command(flags), 0, "").stdout;
-    let frames: Vec<&[u8]> = clip.chunks(96 * 96 * 4).collect();
-    let change = |a: &[u8], b: &[u8]| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
-    let largest_step = frames.windows(2).map(|pair| change(pair[0], pair[1])).max().unwrap();
-    assert!(change(frames[0], frames[49]) > 5 * largest_step, "nothing moves");
-    assert!(change(frames[98], frames[0]) < largest_step * 11 / 10);
+    let left_edges = |flags: &str| {
+        let picture = workshop.run(&format!("render scene.toml --size 240x120 {flags} -o -"));
+        [30, 90].map(|row| picture[row * 960..].chunks(4).position(|pixel| pixel[0] > 127).unwrap())
+    };
+    // A cloud takes a minute to drift by the view's height.
+    assert_eq!(left_edges("--move still --time 10"), [95, 115]);
+    assert_eq!(left_edges("--move run --time 0.5"), [51, 51]);
+    // At the end of a sway the zoom is 1.1, and the view's right edge is where it was at rest.
+    assert!(left_edges("--move sway --time 6")[1].abs_diff(102) <= 1);
+    assert_eq!(left_edges("--move push --time 6")[1], 114);
+    workshop.refuse("render scene.toml --move sway --camera 0,0 -o a.png", 2, "--move cannot take effect");
+}
+
+/// A red disc before green stripes. The depth map is half the size, and blurred.
+fn with_picture_and_depth() -> Workshop {
+    let workshop = Workshop::new();
+    let from_middle = |x: u32, y: u32| (f64::from(x) - 160.0).hypot(f64::from(y) - 100.0);
+    let color = |x, y| if from_middle(x, y) < 50.0 { [255, 0, 0] } else { [0, 100 + 100 * (x / 2 % 2) as u8, 0] };
+    image::RgbImage::from_fn(320, 200, |x, y| color(x, y).into()).save(workshop.path("picture.png")).unwrap();
+    let nearness = |x, y| ((50.0 - from_middle(2 * x, 2 * y)) * 32.0 + 128.0) as u8;
+    image::GrayImage::from_fn(160, 100, |x, y| [nearness(x, y)].into()).save(workshop.path("depth.png")).unwrap();
+    image::GrayImage::from_fn(160, 100, |x, y| [!nearness(x, y)].into()).save(workshop.path("far.png")).unwrap();
+    workshop
+}
+
+fn a_cut_picture_is_itself_at_rest_and_shows_its_background_behind_an_edge() {
+    let workshop = with_picture_and_depth();
+    assert!(workshop.run("render picture.png --depth depth.png -o -") == workshop.picture("picture.png").into_raw());
+
+    let moved = workshop.run("render picture.png --depth depth.png --time 6 -o -");
+    let pixels: Vec<&[u8]> = moved.chunks(4).collect();
+    assert!(pixels.iter().all(|pixel| pixel[2] == 0 && pixel[0].max(pixel[1]) >= 70), "a hole shows the background");
+    // The near plane is 1.1 times as large, and has moved by a 20th of the width.
+    let red: Vec<f64> = (0..pixels.len()).filter(|&at| pixels[at][0] > 127).map(|at| (at % 320) as f64).collect();
+    assert!((red.len() as f64 / (std::f64::consts::PI * 55.0 * 55.0) - 1.0).abs() < 0.03, "{}", red.len());
+    assert!((red.iter().sum::<f64>() / red.len() as f64 - 144.0).abs() < 1.0);
+    // The stripes go on where the disc was. A stretched edge would be of one colour there.
+    let uncovered = &pixels[100 * 320..][201..209];
+    let greens = || uncovered.iter().map(|pixel| pixel[1]);
+    assert!(greens().min() < Some(125) && greens().max() > Some(175), "{uncovered:?}");
+
+    workshop.run("new picture.png --depth far.png --invert-depth -o cut.toml");
+    assert!(workshop.path("cut-planes/plane-01.png").exists());
+    let written = workshop.run("render cut.toml --size 320x200 --time 6 -o -");
+    assert!(written.iter().zip(&moved).filter(|(a, b)| a != b).count() < 400);
+}
+
+fn a_bad_depth_map_is_refused_by_name() {
+    let workshop = with_picture_and_depth();
+    image::GrayImage::new(4, 4).save(workshop.path("flat.png")).unwrap();
+    workshop.write("cut.png", &fs::read(workshop.path("depth.png")).unwrap()[..60]);
+    workshop.refuse("render picture.png --depth flat.png -o a.png", 1, "flat.png: it is all of one grey");
+    workshop.refuse("render picture.png --depth cut.png -o a.png", 1, "cut.png: it is damaged or cut off");
+    workshop.refuse("render picture.png --depth none.png -o a.png", 1, "none.png: there is no such file");
+    workshop.refuse("render scene.toml --depth depth.png -o a.png", 1, "scene.toml: it is not a PNG");
+    workshop.refuse("render picture.png -o a.png", 1, "a depth map with --depth");
+    workshop.refuse("render --depth depth.png -o a.png", 2, "there is no picture to cut");
 }

@@ -6,8 +6,10 @@ mod colors;
 mod comment_defaults;
 mod comments;
 mod encoders;
+mod export;
 mod format_1;
 mod limits;
+mod loops;
 mod machines;
 mod over;
 mod recordings;
@@ -25,6 +27,8 @@ fn main() {
     let sets = [
         (scenes::TESTS, true),
         (art::TESTS, true),
+        (loops::TESTS, true),
+        (export::TESTS, true),
         (comments::TESTS, true),
         (comment_defaults::TESTS, true),
         (chat::TESTS, true),

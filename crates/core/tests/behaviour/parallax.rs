@@ -1,7 +1,7 @@
 use multiplane_core::*;
 use proptest::prelude::*;
 
-use crate::rig::*;
+use crate::{rig::*, support::seeded};
 
 /// One square tile with its top left at the layer's origin, repeated edge to edge.
 fn tiled(screen: [u32; 2], factor: f64, period: f64) -> (Rig, LayerId) {
@@ -22,7 +22,7 @@ fn assert_no_gap(rig: &Rig) {
         let inside = |quad: &[[f64; 2]; 4]| {
             (0..4).all(|side| {
                 let (a, b) = (quad[side], quad[(side + 1) % 4]);
-                (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]) >= -0.1
+                (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]) >= -0.002 * (b[0] - a[0]).hypot(b[1] - a[1])
             })
         };
         assert!(quads.iter().any(inside), "a gap at {x}, {y}");
@@ -205,4 +205,60 @@ fn tiles_count_as_content_to_repeat() {
     let content = repeat_content::<Transform>(&rig.world, &mut rig.stage, LayerId::MAP, [true, false]);
     assert_eq!(content, Some(Rect::new([132.0, -32.0], [228.0, 0.0])));
     assert_eq!(rig.stage.layers[LayerId::MAP].repeat.period, [96.0, 0.0]);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_covering_layer_leaves_no_gap_in_any_view(
+        screen in prop::array::uniform2(16u32..2000),
+        position in prop::array::uniform2(-5000.0..5000.0),
+        zoom in 0.05..1.5,
+        rotation in -3.0..3.0,
+        snaps: bool,
+        dolly: bool,
+    ) {
+        let mut rig = Rig::new(screen);
+        let parallax = Parallax::new([0.4; 2]).with_limits(Rect::new([0.0; 2], [300.0, 200.0])).with_cover(true);
+        let layer = rig.layer(Layer::new("painting").with_parallax(parallax));
+        rig.sprite([150.0, 100.0], Sprite::solid(Color::WHITE, [300.0, 200.0]).with_layer(layer));
+        *rig.camera() = Camera::at(position).with_zoom(zoom).with_rotation(rotation);
+        rig.camera().lens.dolly = dolly;
+        if snaps {
+            rig.world.insert_one(rig.camera, PixelSnap::default()).unwrap();
+        }
+        rig.step(0.0);
+        assert_no_gap(&rig);
+    }
+
+    #[test]
+    fn hecs_paints_every_mirror_image_that_lies_over_a_pond(
+        pond in prop::array::uniform2(-300.0..300.0),
+        sprites in prop::collection::vec((prop::array::uniform2(-500.0..500.0), prop::array::uniform2(-1f32..2.0), -3.0..3.0), 30),
+    ) {
+        let mut rig = Rig::new([800, 600]);
+        let water = rig.layer(Layer::new("pond").with_water(Water::new(0.5)));
+        rig.sprite(pond, Sprite::solid(Color::BLACK, [60.0; 2]).with_layer(water));
+        for (position, anchor, rotation) in sprites {
+            let sprite = Sprite::solid(Color::WHITE, [40.0, 120.0]).with_anchor(anchor);
+            rig.world.spawn((Transform::at(position).with_rotation(rotation), sprite));
+        }
+        // A host without hecs mirrors each sprite that it is given.
+        let mut plain = Frame::default();
+        plain.paint(&rig.stage, &Camera::default(), |painter| {
+            for (entity, transform, sprite) in &mut rig.world.query::<(hecs::Entity, &Transform, &Sprite)>() {
+                painter.sprite(entity, transform, sprite);
+            }
+        });
+        let over_pond = |frame: &Frame| -> Vec<frame::Quad> {
+            let draws = frame.subview_passes.iter().flat_map(|pass| frame.draws_of(pass));
+            let touches = |quad: &frame::Quad| (0..2).all(|axis| {
+                let sides = quad.corners().map(|corner| f64::from(corner[axis]) - pond[axis]);
+                sides.iter().any(|&side| side < 30.0) && sides.iter().any(|&side| side > -30.0)
+            });
+            draws.flat_map(|draw| frame.quads_of(draw)).copied().filter(|quad| quad.color[0] > 0).filter(touches).collect()
+        };
+        prop_assert_eq!(over_pond(&rig.frame()), over_pond(&plain));
+    }
 }

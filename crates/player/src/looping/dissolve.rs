@@ -3,11 +3,7 @@
 use multiplane_core::Frame;
 use multiplane_raster::Rasterizer;
 
-use super::Looping;
 use crate::content::Content;
-
-/// The longest dissolve, in seconds. A dissolve also takes at most a fifth of its loop.
-const LONGEST: f64 = 4.0;
 
 /// How to mix a second picture into a frame of a loop. See [`Player::fill_dissolve`](crate::Player::fill_dissolve).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,19 +39,6 @@ impl Dissolve {
 fn bayer_threshold(x: u32, y: u32) -> u16 {
     let rank_in_square = |bit: u32| (((x ^ y) >> bit & 1) * 2 + (y >> bit & 1)) as u16;
     rank_in_square(0) * 64 + rank_in_square(1) * 16 + 8
-}
-
-impl Looping {
-    /// The length of the dissolve, in seconds of scene time.
-    pub fn dissolve_seconds(&self) -> f64 {
-        (self.span.seconds / 5.0).min(LONGEST * self.span.pace)
-    }
-
-    /// The share of the copy that plays ahead, at a scene time.
-    pub fn share_at(&self, time: f64) -> f64 {
-        let left = (1.0 - (time - self.start) / self.dissolve_seconds()).clamp(0.0, 1.0);
-        left * left * (3.0 - 2.0 * left)
-    }
 }
 
 /// Whether a loop would jump with no dissolve, which is so if the picture one loop ahead differs from the first.

@@ -21,6 +21,8 @@ const SETTLING_SECONDS: f64 = 16.0;
 const LENGTHS: std::ops::RangeInclusive<u32> = 5..=60;
 /// A clip that has to dissolve gets at least this many seconds, unless its length is given.
 const CALM_SECONDS: u32 = 12;
+/// The longest dissolve, in seconds. A dissolve also takes at most a fifth of its loop.
+const LONGEST_DISSOLVE: f64 = 4.0;
 /// A relative change of speed up to this fraction is small enough to accept, and is not reported.
 const SMALL_CHANGE: f64 = 0.1;
 
@@ -41,6 +43,19 @@ pub(crate) struct Looping {
     pub span: LoopSpan,
     /// The copy of the content that plays one loop ahead, until the dissolve from it has ended.
     pub ahead: Option<Content>,
+}
+
+impl Looping {
+    /// The length of the dissolve, in seconds of scene time.
+    pub fn dissolve_seconds(&self) -> f64 {
+        (self.span.seconds / 5.0).min(LONGEST_DISSOLVE * self.span.pace)
+    }
+
+    /// The share of the copy that plays ahead, at a scene time.
+    pub fn share_at(&self, time: f64) -> f64 {
+        let left = (1.0 - (time - self.start) / self.dissolve_seconds()).clamp(0.0, 1.0);
+        left * left * (3.0 - 2.0 * left)
+    }
 }
 
 /// A layer that moves and repeats along an axis.

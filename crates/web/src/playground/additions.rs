@@ -8,7 +8,11 @@ use multiplane_player::Player;
 use serde::Deserialize;
 use toml_edit::Value;
 
-use crate::{layer_list, text::number};
+use crate::{
+    handles::original_of,
+    layer_list,
+    text::{pair, tidy},
+};
 
 /// The presets of weather are made for a view that is this many units high.
 const USUAL_HEIGHT: f64 = 720.0;
@@ -49,7 +53,7 @@ impl Addition {
             None => middle_of(player, &Layer::new("")),
         };
         let floor =
-            |color: &str| format!("[[floor]]\ny = {}\ndepth = [0.5, 2]\ncolor = \"{color}\"\n", tidy(y + 0.34 * down));
+            |color: &str| format!("[[floor]]\ny = {}\ndepth = [0.5, 1]\ncolor = \"{color}\"\n", tidy(y + 0.34 * down));
         Some(match self {
             Self::Weather(preset) => ("weather", weather(preset, height / USUAL_HEIGHT, down.signum())?),
             Self::Floor => ("floor", floor("#33452f")),
@@ -79,7 +83,7 @@ fn middle_of(player: &Player, layer: &Layer) -> String {
     let view = player.view().layer(layer);
     let middle = view.visible().center();
     // A repeating layer shows a far copy of itself, so the place is taken back to the first copy.
-    format!("position = {}\n", pair(crate::handles::original_of(&view.nearest_copy([0.0; 2]), middle)))
+    format!("position = {}\n", pair(original_of(&view.nearest_copy([0.0; 2]), middle)))
 }
 
 /// A weather's table, in which the preset's sizes and speeds are multiplied by `scale`.
@@ -95,18 +99,4 @@ fn weather(preset: &str, scale: f64, down: f64) -> Option<String> {
         pair([x * scale, y * scale * down]),
         pair(weather.style.sway.map(|reach| reach * scale)),
     ))
-}
-
-fn pair(point: [f64; 2]) -> Value {
-    point.map(tidy).into_iter().collect()
-}
-
-/// A number with no more decimals than matter.
-pub fn tidy(value: f64) -> Value {
-    let unit = match value.abs() {
-        ..1.0 => 1000.0,
-        ..100.0 => 10.0,
-        _ => 1.0,
-    };
-    number((value * unit).round() / unit)
 }

@@ -46,6 +46,8 @@ pub struct Choice {
     pub text: String,
     /// What is wrong with the files that were meant to be opened, and were passed over.
     pub warnings: Vec<String>,
+    /// Warnings about the layers of a folder, such as that their order is a guess.
+    pub notes: Vec<String>,
 }
 
 struct Chooser<'a> {
@@ -82,7 +84,14 @@ pub fn choose(folder: &Folder, has_video: bool) -> Result<Choice, String> {
 
 impl Choice {
     fn new(kind: Kind, source: &Path, text: String) -> Self {
-        Self { kind, source: source.into(), scene_path: NEW_SCENE.into(), text, warnings: Vec::new() }
+        Self {
+            kind,
+            source: source.into(),
+            scene_path: NEW_SCENE.into(),
+            text,
+            warnings: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 }
 
@@ -157,8 +166,11 @@ impl<'a> Chooser<'a> {
 
     fn first_art(&mut self, kind: Kind, paths: Vec<&Path>) -> Option<Choice> {
         paths.into_iter().find_map(|path| {
-            let text = layers::scene_of(path, self.folder).map_err(|problem| self.problems.push(problem)).ok()?;
-            Some(Choice::new(kind, path, text))
+            let (text, notes) =
+                layers::scene_of(path, self.folder).map_err(|problem| self.problems.push(problem)).ok()?;
+            // A layered file's warnings come again when its scene is played.
+            let notes = notes.iter().filter(|_| kind == Kind::Layers).map(ToString::to_string).collect();
+            Some(Choice { notes, ..Choice::new(kind, path, text) })
         })
     }
 

@@ -35,7 +35,7 @@ impl FileSet {
 
     /// Generates the text of a scene with one layer for each image in a folder.
     pub fn scene_of_layers(&self, folder: &str) -> Result<String, JsError> {
-        Ok(layers::scene_of(folder.as_ref(), &self.0)?)
+        Ok(layers::scene_of(folder.as_ref(), &self.0)?.0)
     }
 
     /// Returns the scene's text with displays added for these comment files, or `None` if `scene` is not valid TOML.

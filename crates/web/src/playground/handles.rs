@@ -7,7 +7,7 @@ use multiplane_player::Player;
 use serde::Serialize;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
-use crate::{additions::tidy, text};
+use crate::text::{self, number, tidy};
 
 /// A table with one of these keys is not placed by a position that could be dragged.
 const PLACED_OTHERWISE: [&str; 8] = ["scatter", "cell", "cells", "grid", "path", "velocity", "control", "on"];
@@ -122,7 +122,7 @@ impl Movable {
             Some(Placement { view, scale, bounds: Rect::new(min, max) })
         };
         if let Ok(light) = world.get::<&Light>(self.entity) {
-            return place(light.layer, light.depth, Rect::centered(light.position, [0.0; 2]));
+            return place(light.layer, light.depth, Rect::centered(light.position, [1e-3; 2]));
         }
         if let Ok(sprite) = world.get::<&Sprite>(self.entity) {
             let y_up = stage.y_up && stage.layers.get(sprite.layer)?.screen_anchor.is_none();
@@ -163,9 +163,15 @@ impl Drag {
     }
 
     /// Writes the move into the scene's text.
-    pub fn write(&self, document: &mut DocumentMut) -> Option<()> {
+    pub fn write(&self, document: &mut DocumentMut, player: &Player) -> Option<()> {
+        if self.moved == [0.0; 2] {
+            return None;
+        }
+        if let Ok(sprite) = player.world().get::<&Sprite>(self.handle.movable.entity) {
+            fix_repetition(document, player.stage().layers.get(sprite.layer)?);
+        }
         let Movable { table, index, place, .. } = self.handle.movable;
-        let keys = text::tables(document.get_mut(table)?).into_iter().nth(index).filter(|_| self.moved != [0.0; 2])?;
+        let keys = text::tables(document.get_mut(table)?).into_iter().nth(index)?;
         if table == "zone" {
             for key in ["min", "max", "center", "polygon"] {
                 value_of(keys, key).into_iter().for_each(|points| shift_points(points, self.moved));
@@ -177,6 +183,18 @@ impl Drag {
         }
         Some(())
     }
+}
+
+/// Writes out the repetition that a layer takes from the size of its content, so that moving a prop does not change it.
+fn fix_repetition(document: &mut DocumentMut, layer: &Layer) -> Option<()> {
+    let keys = text::layer(document, Some(layer).filter(|layer| layer.repeat.period != [0.0; 2])?.name())?;
+    if keys.get("repeat")?.as_array()?.iter().any(Value::is_str) {
+        text::set(keys, "repeat", Value::from_iter(layer.repeat.period.map(number)));
+    }
+    if layer.repeat.mirror != [false; 2] {
+        text::set(keys, "mirror_from", Value::from_iter(layer.repeat.start.map(number)));
+    }
+    Some(())
 }
 
 fn point_under(handle: &Handle, pixel: [f64; 2], player: &Player) -> Option<[f64; 2]> {

@@ -20,10 +20,11 @@ const GEOMETRY: [(&str, &str, &str); 4] = [
 /// The ratio between the depth of a new frontmost or backmost layer and the depth of its only neighbour.
 const DEPTH_STEP: f64 = 1.5;
 
-/// The scene that `multiplane new` would write for a layered file or a folder of images.
-pub fn scene_of(path: &Path, folder: &Folder) -> Result<String, Problem> {
+/// The scene that `multiplane new` would write for a layered file or a folder of images, with the warnings about the art.
+pub fn scene_of(path: &Path, folder: &Folder) -> Result<(String, Vec<Problem>), Problem> {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    Ok(read_art(path, &folder.plain_reader())?.scene_text(&path.to_string_lossy()))
+    let art = read_art(path, &folder.plain_reader())?;
+    Ok((art.scene_text(&path.to_string_lossy()), art.warnings))
 }
 
 /// If each sprite in the scene is an image from one folder on a layer named after that image, returns that folder.

@@ -177,7 +177,7 @@ impl Session {
 
     /// Lets go of what is held, and returns the text with its new place.
     pub fn release(&mut self) -> String {
-        self.drag.take().and_then(|drag| drag.write(&mut self.document));
+        self.drag.take().and_then(|drag| drag.write(&mut self.document, &self.player));
         self.document.to_string()
     }
 

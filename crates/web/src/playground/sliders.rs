@@ -103,8 +103,11 @@ impl Tuning<'_> {
         let height = (self.player.view().size()[1] * self.player.view().zoom()).max(1.0);
         for thing in things(self.document) {
             for &field in Field::all_of(thing.table) {
-                let (label, range, skew) = field.slider(height);
                 if let Some(value) = field.update(self.player, thing.table, thing.index, |value| value) {
+                    let (label, mut range, skew) = field.slider(height);
+                    if value > range[1] {
+                        range[1] = (2.0 * value).min(field.limit());
+                    }
                     add(
                         Setting::OfThing(thing.table, thing.index, field),
                         Some(&thing.name),

@@ -90,3 +90,18 @@ pub fn set_pair(table: &mut dyn TableLike, key: &str, old: [f64; 2], x: f64) -> 
     set(table, key, Value::from_iter([x, old[1]].map(number)));
     [x, old[1]]
 }
+
+/// A point as `[x, y]`, with no more decimals than matter.
+pub fn pair(point: [f64; 2]) -> Value {
+    point.map(tidy).into_iter().collect()
+}
+
+/// A number with no more decimals than matter.
+pub fn tidy(value: f64) -> Value {
+    let unit = match value.abs() {
+        ..1.0 => 1000.0,
+        ..100.0 => 10.0,
+        _ => 1.0,
+    };
+    number((value * unit).round() / unit)
+}

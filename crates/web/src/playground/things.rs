@@ -81,6 +81,11 @@ impl Field {
         }
     }
 
+    /// The greatest value that a scene may give the field.
+    pub fn limit(self) -> f64 {
+        if self == Self::Intensity { 100.0 } else { 1e6 }
+    }
+
     /// Passes the field's value in the playing scene through `change`, and returns the new value. Returns `None` if the
     /// thing lacks the field.
     pub fn update(self, player: &mut Player, table: &str, index: usize, change: impl Fn(f64) -> f64) -> Option<f64> {

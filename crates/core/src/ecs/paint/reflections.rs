@@ -57,7 +57,9 @@ pub(super) fn paint_reflections<T: ReadTransform>(
 /// A quick and generous test of whether a plain sprite's mirror image can touch a rectangle.
 #[inline(always)]
 fn may_mirror_into(window: &Rect, Transform { position: [x, y], scale, .. }: &Transform, sprite: &Sprite) -> bool {
-    let size = (sprite.size[0] * scale[0]).abs() + (sprite.size[1] * scale[1]).abs();
-    let reach = size * f64::from(2.0 + 2.0 * (sprite.anchor[0].abs() + sprite.anchor[1].abs()));
-    (window.min[0] - x).max(x - window.max[0]).max(window.min[1] - y).max(y - window.max[1]) < reach
+    let from_anchor =
+        |axis: usize| (sprite.size[axis] * scale[axis]).abs() * f64::from(0.5 + (sprite.anchor[axis] - 0.5).abs());
+    // At any rotation the sprite is within this radius of its position, and so are the feet that it is mirrored about.
+    let radius = from_anchor(0) + from_anchor(1);
+    (window.min[0] - x).max(x - window.max[0]) < radius && (window.min[1] - y).max(y - window.max[1]) < 3.0 * radius
 }
