@@ -151,7 +151,7 @@ test("a stray file in a folder does not take it over", () =>
     };
     for (const [name, content] of Object.entries(strays)) write(`pack/${name}`, content);
     await drop(page, join(scratch, "pack"));
-    await isIn(page, "layers");
+    await isIn(page, "pack");
     await shows(page, BLUE, RED);
     assert.equal(await page.getByRole("alert").count(), 0);
 

@@ -218,13 +218,18 @@ fn looping_speeds(movers: &[Mover], LoopSpan { seconds, pace }: LoopSpan) -> Vec
 }
 
 /// Among the clip lengths at which most things come round, the shortest that needs only small changes of speed, or else
-/// the one that needs the least change.
+/// the one that needs the least change. If only one lap has to come round, its own length is best.
 fn best_length(axes: &[Vec<Mover>; 2], laps: &[f64]) -> f64 {
-    let fastest = axes.iter().flatten().map(|mover| mover.speed.abs()).fold(0.0, f64::max);
+    if let [lap] = *laps
+        && axes.iter().all(Vec::is_empty)
+        && (f64::from(*LENGTHS.start())..=f64::from(*LENGTHS.end())).contains(&lap)
+    {
+        return lap;
+    }
     let cost = |seconds: u32| {
         let span = LoopSpan::from(f64::from(seconds));
         let speeds = axes.iter().flat_map(|movers| movers.iter().zip(looping_speeds(movers, span)));
-        let of_layers = speeds.map(|(mover, speed)| Some((speed? - mover.speed).abs() / fastest));
+        let of_layers = speeds.map(|(mover, speed)| Some(change(mover.speed, speed?)));
         let changes: Vec<_> =
             of_layers.chain(laps.iter().map(|&lap| Some(change(lap, span.fit_period(lap)?)))).collect();
         let dissolving = changes.iter().filter(|change| change.is_none()).count();
