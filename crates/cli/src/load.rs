@@ -7,22 +7,43 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use multiplane_core::Stage;
-use multiplane_player::{Error, Input, Loader, Options, Player};
+use multiplane_player::{CommentOptions, Error, Input, Loader, Options, Player};
 use multiplane_render::check_material;
 use multiplane_text::FontError;
 
-use crate::{cli::BadUsage, terminal};
+use crate::{cli::BadUsage, output::Container, terminal};
 
 const STDIN_LIMIT: u64 = 64 << 20;
 
 /// Converts paths to inputs. For the path `-`, all of stdin is read at once.
 pub fn whole_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    refuse_videos(paths)?;
     paths.iter().map(|path| if is_stdin(path) { read_stdin() } else { Ok(Input::File(path.clone())) }).collect()
 }
 
 /// Converts paths to inputs for the window. The path `-` stands for live comments, read from stdin line by line.
-pub fn live_inputs(paths: &[PathBuf]) -> Vec<Input> {
-    paths.iter().map(|path| if is_stdin(path) { Input::Live } else { Input::File(path.clone()) }).collect()
+pub fn live_inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    refuse_videos(paths)?;
+    Ok(paths.iter().map(|path| if is_stdin(path) { Input::Live } else { Input::File(path.clone()) }).collect())
+}
+
+fn refuse_videos(paths: &[PathBuf]) -> Result<(), BadUsage> {
+    match paths.iter().find(|path| Container::of(path).is_video() && path.is_file()) {
+        Some(path) => Err(BadUsage(format!("{0} is a video; to put comments on it, write --over {0}", path.display()))),
+        None => Ok(()),
+    }
+}
+
+/// Reads comment files, and returns the times of the comments that pass the filters, in order.
+pub fn comment_times(inputs: &[Input], options: &CommentOptions, loader: &Loader<'_>) -> Result<Vec<f64>, Error> {
+    let intake = options.intake(loader)?;
+    let mut times = Vec::new();
+    for input in inputs {
+        let records = loader.comments(input)?.records;
+        times.extend(records.iter().filter_map(|record| Some(intake.comment(record)?.time)));
+    }
+    times.sort_by(f64::total_cmp);
+    Ok(times)
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -39,6 +60,12 @@ fn read_stdin() -> Result<Input> {
 pub fn open(options: Options, loader: &Loader<'_>) -> Result<Player> {
     let player = report(Player::open(options, loader), loader)?;
     check_materials(player.stage())?;
+    if player.lacks_pictures() {
+        log::info!(
+            "this chat has no pictures for its badges and emotes; TwitchDownloader embeds them with --embed-images, or put \
+             files such as Kappa.png and badge-moderator.png in a folder and give --emotes FOLDER"
+        );
+    }
     Ok(player)
 }
 

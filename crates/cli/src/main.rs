@@ -30,6 +30,7 @@ fn main() -> ExitCode {
         Some(Command::Render(render)) => commands::render(&render, &given),
         Some(Command::Trace(trace)) => commands::trace(&trace, &given),
         Some(Command::Comments(comments)) => commands::comments(&comments, &given),
+        Some(Command::Peaks(peaks)) => commands::peaks(&peaks),
         Some(Command::New(new)) => commands::new(&new),
         Some(Command::Export(export)) => commands::export(&export),
         Some(Command::Bench(bench)) => bench::run(&bench, started),

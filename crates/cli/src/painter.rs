@@ -15,6 +15,8 @@ pub struct Painter {
     pixels: Vec<u8>,
     /// While a loop dissolves: the painter that holds the picture to mix in, and how to mix it.
     dissolving: Option<(Box<Painter>, Dissolve)>,
+    /// How much of each pixel is erased, from 0 to 255. Empty if there is no mask.
+    mask: Vec<u8>,
 }
 
 impl Painter {
@@ -25,7 +27,7 @@ impl Painter {
             Offscreen::open(adapters)
         };
         let gpu = choice.open_gpu(open).map_err(naming_the_flag)?;
-        Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new(), dissolving: None })
+        Ok(Self { choice, gpu, cpu: Rasterizer::default(), pixels: Vec::new(), dissolving: None, mask: Vec::new() })
     }
 
     /// Renders the picture to mix into the frames that follow, or with `None` ends the mixing.
@@ -38,12 +40,21 @@ impl Painter {
         Ok(())
     }
 
+    /// Erases the frames that follow, by one level for each pixel.
+    pub fn set_mask(&mut self, levels: &[u8]) {
+        levels.clone_into(&mut self.mask);
+    }
+
     fn paint_premultiplied(&mut self, frame: &Frame) -> Result<()> {
         if !self.paint_on_gpu(frame)? {
             self.cpu.render(frame, &mut self.pixels)?;
         }
         if let Some((other, dissolve)) = &self.dissolving {
             dissolve.mix(&mut self.pixels, &other.pixels, frame.size[0]);
+        }
+        let pixels = self.pixels.as_chunks_mut::<4>().0.iter_mut();
+        for (pixel, &level) in pixels.zip(&self.mask).filter(|(_, level)| **level > 0) {
+            *pixel = pixel.map(|channel| ((u16::from(channel) * u16::from(255 - level) + 127) / 255) as u8);
         }
         Ok(())
     }
@@ -65,7 +76,7 @@ impl Painter {
         targets: &mut [T],
         take: impl Fn(&[u8], &mut T) + Sync,
     ) -> Result<()> {
-        if self.gpu.is_none() && self.dissolving.is_none() {
+        if self.gpu.is_none() && self.dissolving.is_none() && self.mask.is_empty() {
             return Ok(self.cpu.render_bands(frame, targets, take)?);
         }
         self.paint_premultiplied(frame)?;

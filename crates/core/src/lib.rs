@@ -84,7 +84,7 @@ mod ecs;
 pub use self::ecs::*;
 pub use self::{
     camera::*,
-    comment::{Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Overflow, PlacedComment},
+    comment::{ChatBox, Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Overflow, PlacedComment},
     extract::*,
     frame::{Blend, Color, Draw, Filter, Frame, Key, LayerId, Material, MaterialId, Mipmaps, Quad, TextureId},
     gizmo::Gizmos,

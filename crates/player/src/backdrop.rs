@@ -1,9 +1,11 @@
 //! A picture behind everything, such as the frame of a video.
 
 use multiplane_core::{
-    Color, Filter, Image, Layer, Sprite, Stage, Transform,
+    Color, Filter, Image, Layer, Rect, Sprite, Stage, Transform,
     hecs::{Entity, World},
 };
+
+use crate::comments::logical_size;
 
 pub struct Backdrop {
     image: Image,
@@ -33,12 +35,13 @@ impl Backdrop {
         Some(Self { image, entity })
     }
 
-    /// Scales the picture to fit the screen, keeping the aspect ratio.
-    pub fn fit(&self, world: &mut World, stage: &Stage) {
-        let [own, screen] = [self.image.size(), stage.screen_size].map(|size| size.map(f64::from));
-        let scale = (screen[0] / own[0]).min(screen[1] / own[1]) / stage.scale_factor;
-        if let Ok(sprite) = world.query_one_mut::<&mut Sprite>(self.entity) {
+    /// Scales the picture to fit a part of the screen, in logical pixels, and keeps its aspect ratio.
+    pub fn fit(&self, world: &mut World, stage: &Stage, room: Rect) {
+        let own = self.image.size().map(f64::from);
+        let scale = (room.size()[0] / own[0]).min(room.size()[1] / own[1]);
+        if let Ok((sprite, transform)) = world.query_one_mut::<(&mut Sprite, &mut Transform)>(self.entity) {
             sprite.size = own.map(|side| side * scale);
+            transform.position[0] = room.center()[0] - logical_size(stage)[0] / 2.0;
         }
     }
 }

@@ -12,8 +12,10 @@ use multiplane_formats::{CameraMove, CommentRecord, FileKind, Map, MapOptions, l
 use multiplane_text::Typesetter;
 
 use crate::{
-    Error, Input, Loader, Options, Scene, art, backdrop::Backdrop, comments::Comments, demos, load_scene, map_text,
-    tour,
+    Error, Input, Loader, Options, Scene, art,
+    backdrop::Backdrop,
+    comments::{Comments, logical_size},
+    demos, load_scene, map_text, tour,
 };
 
 /// The background colour behind comments, and behind maps that have no background colour.
@@ -239,7 +241,9 @@ impl Content {
             typesetter.update::<Transform>(&mut self.world, &mut self.stage);
         }
         if let Some(backdrop) = &self.backdrop {
-            backdrop.fit(&mut self.world, &self.stage);
+            let whole = Rect::new([0.0; 2], logical_size(&self.stage));
+            let room = self.comments.as_ref().map_or(whole, |comments| comments.room_for_video(&self.stage));
+            backdrop.fit(&mut self.world, &self.stage, room);
         }
         extract::<Transform>(&self.world, &self.stage, frame);
     }
@@ -258,9 +262,11 @@ impl Content {
     pub fn send_comment(&mut self, line: &str, loader: &Loader<'_>) {
         if let (Some(comments), Some(typesetter)) = (&mut self.comments, &mut self.typesetter)
             && let Some(display) = comments.display_in(&mut self.world)
-            && let Some(comment) = self.scene.comment_intake.comment(&CommentRecord::from_line(line))
+            && let Some(comment) =
+                self.scene.comment_intake.comment_for(&CommentRecord::from_line(line), &display.settings)
         {
-            loader.add_emotes_named_in(&comment.text, &mut comments.emotes, typesetter);
+            loader.add_emotes_of(&comment, &mut comments.emotes, typesetter);
+            let comment = comment.with_time(display.clock.time());
             display.send(typesetter.measured(comment, &display.settings), &self.stage);
         }
     }

@@ -44,7 +44,7 @@ mod tour;
 mod zoom;
 
 pub use art::ArtScene;
-pub use comments::{CommentOptions, Font};
+pub use comments::{BoxPlace, CommentOptions, Font};
 pub use error::Error;
 pub use hud::Hud;
 pub use loader::{Input, Loader};

@@ -330,6 +330,19 @@ impl Player {
         self.world().query::<&CommentDisplay>().iter().filter_map(CommentDisplay::end_time).reduce(f64::max)
     }
 
+    /// Whether the comments are in a chat box.
+    pub fn has_chat_box(&self) -> bool {
+        self.world().query::<&CommentDisplay>().iter().any(|display| display.settings.chat_box.is_some())
+    }
+
+    /// Whether a chat box has senders with badges, and there is no picture of any badge or emote.
+    pub fn lacks_pictures(&self) -> bool {
+        let has_badges = |display: &CommentDisplay| display.scheduled().any(|comment| comment.badges.is_some());
+        self.has_chat_box()
+            && self.content.typesetter.as_ref().is_some_and(|typesetter| !typesetter.has_emotes())
+            && self.world().query::<&CommentDisplay>().iter().any(has_badges)
+    }
+
     /// Whether the inputs or the scene have comments of any kind.
     pub fn has_comments(&self) -> bool {
         self.content.comments.is_some()

@@ -23,6 +23,14 @@ impl Emotes {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     pub fn get(&self, index: u32) -> &Emote {
         &self.all[index as usize]
     }

@@ -30,8 +30,6 @@ pub(crate) struct Layout {
     pub plain: PlainText,
     pub glyphs: Vec<ShapedGlyph>,
     pub size: [f32; 2],
-    /// The advance width of the longest line.
-    pub advance: f32,
     /// The start of the first line's baseline.
     pub origin: [f32; 2],
     /// The byte offset of each line, and how far right of `origin` the line starts.
@@ -82,10 +80,14 @@ impl Layout {
         let [mut width, mut height] = [0f32; 2];
         let share = f32::from(style.align as u8) / 2.0;
         let mut lines = Vec::new();
-        for line in wrap::lines(shaper, &plain.text, japanese, style.wrap.map(|width| (width / style.size) as f32)) {
+        let wrapped = wrap::lines(&plain.text, style.wrap.map(|width| (width / style.size) as f32), |paragraph| {
+            let mut glyphs = Vec::new();
+            shape_line(shaper, &plain, paragraph, japanese, emote_height, &mut glyphs);
+            glyphs
+        });
+        for line in wrapped {
             let first = glyphs.len();
-            let emotes = emote_height.map(|height| (height, plain.name_length.saturating_sub(line.start)));
-            let own_width = shape_line(shaper, &plain.text[line.clone()], japanese, emotes, &mut glyphs);
+            let own_width = shape_line(shaper, &plain, line.clone(), japanese, emote_height, &mut glyphs);
             for shaped in &mut glyphs[first..] {
                 shaped.at = [shaped.at[0] - own_width * share, shaped.at[1] + height];
                 shaped.offset += line.start;
@@ -114,7 +116,7 @@ impl Layout {
             shaped.at = [shaped.at[0] + origin[0], shaped.at[1] + origin[1]];
         }
         let size = [right - left + 2.0 * (reach + padding[0]), height + 2.0 * padding[1]];
-        Self { plain, glyphs, size, advance: width, origin, lines, style: *style, corner: [0.0; 2] }
+        Self { plain, glyphs, size, origin, lines, style: *style, corner: [0.0; 2] }
     }
 
     /// Returns the size of the text's box in the style's units. A height within f32 rounding error of a whole number of
@@ -166,16 +168,18 @@ impl Layout {
     }
 }
 
-/// Shapes one line, appends its glyphs, and returns its width in ems. `emotes` holds the height of an emote, and the
-/// byte offset from which emote names are replaced.
+/// Shapes one line, appends its glyphs, and returns its width in ems. With an `emote_height`, the names of emotes are
+/// replaced.
 fn shape_line(
     shaper: &mut Shaper,
-    line: &str,
+    plain: &PlainText,
+    bytes: Range<usize>,
     japanese: bool,
-    emotes: Option<(f32, usize)>,
+    emote_height: Option<f32>,
     glyphs: &mut Vec<ShapedGlyph>,
 ) -> f32 {
-    let Some((height, from)) = emotes else { return shaper.shape(line, japanese, glyphs) };
+    let line = &plain.text[bytes.clone()];
+    let Some(height) = emote_height else { return shaper.shape(line, japanese, glyphs) };
     let shape_text = |shaper: &mut Shaper, text: Range<usize>, pen: f32, glyphs: &mut Vec<ShapedGlyph>| {
         let first = glyphs.len();
         let width = shaper.shape(&line[text.clone()], japanese, glyphs);
@@ -188,7 +192,9 @@ fn shape_line(
     let mut pen = 0.0;
     let mut done = 0;
     let mut last_middle = None;
-    for (name, index) in shaper.emotes.find_in(line).into_iter().filter(|(name, _)| name.start >= from) {
+    for (name, index) in
+        shaper.emotes.find_in(line).into_iter().filter(|(name, _)| plain.allows_emote(bytes.start + name.start))
+    {
         let Emote { size, stacks, .. } = *shaper.emotes.get(index);
         let width = height * (size[0] as f32 / size[1] as f32).min(WIDEST_EMOTE);
         let stacked_on = last_middle.filter(|_| stacks && line[done..name.start].trim().is_empty());
@@ -198,7 +204,8 @@ fn shape_line(
         });
         let ink = [0.0, -MIDDLE - height / 2.0, width, -MIDDLE + height / 2.0];
         let glyph = Glyph::Emote { index, frame: 0 };
-        glyphs.push(ShapedGlyph { glyph, at: [middle - width / 2.0, 0.0], advance: width, ink, offset: name.start });
+        let advance = if stacked_on.is_some() { 0.0 } else { width };
+        glyphs.push(ShapedGlyph { glyph, at: [middle - width / 2.0, 0.0], advance, ink, offset: name.start });
         done = name.end;
         last_middle = Some(middle);
     }

@@ -49,7 +49,7 @@ mod style;
 mod typesetter;
 mod wrap;
 
-pub use comments::CommentState;
+pub use comments::{CommentState, timestamp};
 pub use fonts::{FontError, Fonts};
 pub use label::{Label, LabelState};
 pub use layout::TextRun;

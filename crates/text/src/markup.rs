@@ -1,5 +1,7 @@
 //! Prepares text for shaping: takes out colour tags and control characters, and limits its length.
 
+use std::ops::Range;
+
 use multiplane_core::Color;
 
 /// The most characters in one text. Longer text is cut off with an ellipsis, which bounds the cost of one comment.
@@ -23,8 +25,10 @@ const NAMES: [(&str, Color); 11] = [
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct PlainText {
     pub text: String,
-    /// The number of bytes at the start of `text` that are the sender's name. Emotes are not replaced within the name.
-    pub name_length: usize,
+    /// The number of bytes at the start of `text` that come before the message, such as the sender's name.
+    heading_length: usize,
+    /// The bytes of the heading that name badges.
+    badges: Range<usize>,
     /// The byte offsets at which the colour changes, each with the new colour. `None` returns to the style's colour.
     changes: Vec<(usize, Option<Color>)>,
 }
@@ -74,10 +78,29 @@ impl PlainText {
         let sets_direction = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let can_run_leftward = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{200f}' | '\u{fb1d}'..='\u{feff}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
         let mark = if name.contains(can_run_leftward) { LEFT_TO_RIGHT_MARK } else { "" };
-        let prefix = format!("{mark}{}{mark}: ", name.replace(sets_direction, ""));
-        let later = self.changes.into_iter().map(|(offset, color)| (offset + prefix.len(), color));
-        let changes = [(0, Some(color)), (prefix.len(), None)].into_iter().chain(later).collect();
-        Self { text: format!("{prefix}{}", self.text), changes, name_length: prefix.len() }
+        self.after(&format!("{mark}{}{mark}: ", name.replace(sets_direction, "")), color)
+    }
+
+    /// Returns the text prefixed with the names of some badges, each with a space after it.
+    pub fn after_badges(self, names: &str, color: Color) -> Self {
+        Self { badges: 0..names.len(), ..self.after(names, color) }
+    }
+
+    /// Returns the text with more of its heading in front, in `color`.
+    pub fn after(self, prefix: &str, color: Color) -> Self {
+        let shift = prefix.len();
+        let later = self.changes.into_iter().map(|(offset, color)| (offset + shift, color));
+        Self {
+            text: format!("{prefix}{}", self.text),
+            changes: [(0, Some(color)), (shift, None)].into_iter().chain(later).collect(),
+            heading_length: self.heading_length + shift,
+            badges: self.badges.start + shift..self.badges.end + shift,
+        }
+    }
+
+    /// Whether a word at this byte may be shown as a picture. In the heading, only a badge may.
+    pub fn allows_emote(&self, offset: usize) -> bool {
+        offset >= self.heading_length || self.badges.contains(&offset)
     }
 
     pub fn color_at(&self, offset: usize) -> Option<Color> {

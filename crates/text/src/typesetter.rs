@@ -13,7 +13,7 @@ use crate::{
 /// The largest size at which glyphs are rasterised, in pixels per em. Larger text is scaled up from this size.
 const MAX_EM_PIXELS: f64 = 256.0;
 /// The widest outline, in ems, that may be baked into the same image as its glyph.
-const THIN_OUTLINE: f64 = 0.06;
+const THIN_OUTLINE: f64 = 0.08;
 
 /// Measures text and turns it into mosaics of glyph images. The glyphs are cached in a stage's textures, so keep one
 /// typesetter for each stage. If that stage is replaced or rolled back, the next update typesets the labels and
@@ -89,6 +89,11 @@ impl Typesetter {
     /// emotes before you measure comments, and leave them out for subtitles, which cannot show pictures.
     pub fn add_emote(&mut self, emote: Emote) {
         self.shaper.emotes.add(emote);
+    }
+
+    /// Returns whether any emote has been [added](Self::add_emote).
+    pub fn has_emotes(&self) -> bool {
+        !self.shaper.emotes.is_empty()
     }
 
     /// Returns whether the typesetter's fonts were [made bold](Fonts::make_bold).

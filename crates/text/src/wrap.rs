@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 
-use crate::shaper::Shaper;
+use crate::shaper::ShapedGlyph;
 
 /// Returns the bytes of each line. With a `width` in ems, lines wrap where Unicode allows, and a word that is wider
-/// than a line is cut between graphemes.
-pub(crate) fn lines(shaper: &mut Shaper, text: &str, japanese: bool, width: Option<f32>) -> Vec<Range<usize>> {
+/// than a line is cut between graphemes. `shape` gives the glyphs of a paragraph, with offsets from its start.
+pub(crate) fn lines(
+    text: &str,
+    width: Option<f32>,
+    mut shape: impl FnMut(Range<usize>) -> Vec<ShapedGlyph>,
+) -> Vec<Range<usize>> {
     let mut lines = Vec::new();
     let mut start = 0;
     for paragraph in text.split('\n') {
         let mut from = 0;
-        for to in width.map(|width| breaks(shaper, paragraph, japanese, width)).unwrap_or_default() {
+        let whole = start..start + paragraph.len();
+        for to in width.map(|width| breaks(paragraph, shape(whole), width)).unwrap_or_default() {
             lines.push(start + from..start + from + paragraph[from..to].trim_end().len());
             from = to;
         }
@@ -22,9 +27,7 @@ pub(crate) fn lines(shaper: &mut Shaper, text: &str, japanese: bool, width: Opti
 }
 
 /// The offsets at which a paragraph starts a new line.
-fn breaks(shaper: &mut Shaper, paragraph: &str, japanese: bool, width: f32) -> Vec<usize> {
-    let mut glyphs = Vec::new();
-    shaper.shape(paragraph, japanese, &mut glyphs);
+fn breaks(paragraph: &str, mut glyphs: Vec<ShapedGlyph>, width: f32) -> Vec<usize> {
     glyphs.sort_by_key(|shaped| shaped.offset);
     let mut allowed = unicode_linebreak::linebreaks(paragraph).map(|(offset, _)| offset).peekable();
     let mut breaks = Vec::new();

@@ -18,6 +18,8 @@ struct Comment<'a> {
     style: Style,
     #[serde(skip_serializing_if = "str::is_empty")]
     name: &'a str,
+    #[serde(rename = "nameColor", skip_serializing_if = "Option::is_none")]
+    name_color: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     duration: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +90,7 @@ fn comment_of(CommentRecord { comment, name, .. }: &CommentRecord) -> Comment<'_
     };
     let &multiplane_core::Comment { time, duration, .. } = comment;
     let mut given = Comment { text: &comment.text, time, mode, style, name, duration, ..Comment::default() };
+    given.name_color = comment.name_color.map(|color| color.to_string());
     match &comment.kind {
         CommentKind::Paid(amount) => given.paid = Some(amount),
         CommentKind::Gift(count) => given.gift = Some(*count),

@@ -14,8 +14,10 @@ export interface Comment {
   duration?: number;
   /** The viewer's own comment always shows at once, and takes the place of any that it would hit. */
   own?: boolean;
-  /** Its sender. Only a card or a gift shows it. */
+  /** Its sender. Only a card, a gift or a chat box shows it. */
   name?: string;
+  /** The CSS colour of the name in a chat box. */
+  nameColor?: string;
   /** An amount, which makes it a card at the bottom left, in the style's colour. */
   paid?: string;
   /** A count, which makes it a short line at the bottom right. More of the same are folded into it. */
@@ -64,4 +66,17 @@ export interface Options {
    * that finds no room within 4 seconds is dropped.
    */
   keepAll?: boolean;
+  /** Makes the container a chat box, in which messages stack up from the bottom. */
+  box?: boolean | BoxOptions;
+  /** Pictures or their addresses, each shown in place of its name as a word, as `:name:` or as `[name]`. */
+  emotes?: Record<string, string | HTMLImageElement | HTMLCanvasElement>;
+  /** A player's seek bar, along the top of which the density of the comments is drawn. */
+  density?: HTMLElement;
+}
+
+export interface BoxOptions {
+  /** Whether a message that has a time starts with it. */
+  timestamps?: boolean;
+  /** The seconds after which a message fades out. By default it stays until newer ones push it out. */
+  fadeAfter?: number;
 }

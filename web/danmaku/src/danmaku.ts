@@ -1,7 +1,9 @@
 import start, { Layout } from "../../generated/layout.js";
 import wasm from "../../generated/layout_bg.wasm";
+import { attach, type Artplayer, type PluginOptions } from "./artplayer.js";
 import type { Comment, CommentFile, Options } from "./comment.js";
 import { Cover } from "./cover.js";
+import { Density } from "./density.js";
 import { readFile } from "./files.js";
 import { watchFonts } from "./fonts.js";
 import { setGeometry } from "./geometry.js";
@@ -13,7 +15,8 @@ import { Store } from "./store.js";
 import { openSurface, type Surface } from "./surface.js";
 import { Typesetter } from "./typesetter.js";
 
-export type { Comment, CommentFile, Options, Positioning } from "./comment.js";
+export type { PluginOptions } from "./artplayer.js";
+export type { BoxOptions, Comment, CommentFile, Options, Positioning } from "./comment.js";
 
 let started: Promise<unknown> | undefined;
 
@@ -28,6 +31,7 @@ export default class Danmaku {
   readonly #typesetter: Typesetter;
   readonly #store: Store;
   readonly #surface: Surface;
+  readonly #density: Density | undefined;
   readonly #listening = new AbortController();
   /** `undefined` before the wasm has started, and after `destroy`. */
   #layout: Layout | undefined;
@@ -36,7 +40,13 @@ export default class Danmaku {
   #isAwake = false;
   #loads = 0;
 
-  constructor({ container, media, comments, speed = 144, lines, margin, keepAll = false }: Options) {
+  /** A plugin for Artplayer 5. The player's `plugins.multiplane.danmaku` is then the instance. */
+  static artplayerPlugin(options: PluginOptions = {}): (player: Artplayer) => { name: string; danmaku: Danmaku } {
+    return (player) => ({ name: "multiplane", danmaku: attach(player, options, (all) => new Danmaku(all)) });
+  }
+
+  constructor(options: Options) {
+    const { container, media, comments, speed = 144, lines, margin, keepAll = false, box, emotes, density } = options;
     this.#options = { lines, margin };
     this.#playback = new Playback(media ?? undefined, {
       onChange: () => this.#wake(),
@@ -47,6 +57,8 @@ export default class Danmaku {
     this.#cover.fit(this.#playback.media);
     this.#looks = new Looks(container);
     this.#typesetter = new Typesetter(this.#looks);
+    if (box) this.#typesetter.box = { ...(box === true ? {} : box), width: this.#cover.width };
+    this.#density = density && new Density(density);
     this.#store = new Store(this.#looks, this.#typesetter);
     this.#surface = openSurface(this.#cover.canvas, () => {
       this.#layout?.forget_pictures();
@@ -55,6 +67,7 @@ export default class Danmaku {
     this.speed = speed;
     this.#schedule(comments ?? []);
     this.#listen();
+    if (emotes) void this.#typesetter.emotes.load(emotes).then(() => this.#isDestroyed || this.#measureAfresh());
     started ??= startWasm();
     this.ready = started.then(() => {
       if (!this.#isDestroyed) this.#layout = new Layout(keepAll, this.#surface.largestAtlas);
@@ -138,7 +151,7 @@ export default class Danmaku {
     this.#layout = undefined;
     this.#store.removeBefore(this.#store.nextTag);
     this.#layOutAfresh();
-    for (const part of [this.#playback, this.#surface, this.#looks, this.#cover]) part.destroy();
+    for (const part of [this.#playback, this.#surface, this.#looks, this.#cover, this.#density]) part?.destroy();
     return this;
   }
 
@@ -194,6 +207,8 @@ export default class Danmaku {
   /** Returns whether the next frame may differ. */
   #draw(stamp: number): boolean {
     const layout = this.#layout;
+    const times = () => this.#store.timeline.entries().map((entry) => entry.time);
+    this.#density?.update(this.#playback.media?.duration ?? NaN, this.#store.timeline.revision, times);
     if (!layout || !this.#isVisible || this.#cover.width === 0 || this.#cover.height === 0) return false;
     this.#cover.sharpen();
     this.#setGeometry(layout);
@@ -211,6 +226,17 @@ export default class Danmaku {
   }
 
   #setGeometry(layout: Layout): void {
+    const { box } = this.#typesetter;
+    if (box) {
+      const { canvas, width } = this.#cover;
+      if (box.width !== width || this.#looks.zoom !== 1) {
+        box.width = width;
+        this.#measureAfresh();
+      }
+      layout.set_size(canvas.width, canvas.height, devicePixelRatio);
+      layout.set_box(width, this.#looks.baseSize, box.fadeAfter);
+      return;
+    }
     // A change of the container's font size scales the whole layout, which must not scale a size that was given.
     const { hasOwn, hasInherited } = this.#store.sizes;
     if (this.#looks.zoom !== 1 && hasOwn && hasInherited) this.#measureAfresh();

@@ -7,6 +7,9 @@ import type { Typesetter } from "./typesetter.js";
 /** A hidden tab gets no frames in which to send comments, so only this many of the latest are kept. */
 const UNSENT_LIMIT = 20_000;
 
+/** A chat box keeps this many of the latest messages, which is more than can show or queue in it. */
+const KEPT_IN_BOX = 10_000;
+
 interface LiveEntry extends Entry {
   /** The count that the comment's ×N mark had reached, if the comment is being sent again. */
   repeats?: number;
@@ -55,7 +58,7 @@ export class LiveComments {
 
   /** A card can queue for minutes, so only the layout knows which comments have finished. */
   forgetFinished(layout: Layout): void {
-    if (this.#sent.size <= 2 * layout.unfinished_count()) return;
+    if (this.#sent.size <= 2 * (this.#typesetter.box ? KEPT_IN_BOX : layout.unfinished_count())) return;
     this.#sent = new Map(this.#unfinished(layout).map((entry) => [entry.tag, entry]));
   }
 
@@ -67,6 +70,7 @@ export class LiveComments {
   }
 
   #unfinished(layout: Layout): LiveEntry[] {
+    if (this.#typesetter.box) return [...this.#sent.values()].slice(-KEPT_IN_BOX);
     const numbers = layout.unfinished();
     const entries: LiveEntry[] = [];
     for (let index = 0; index < numbers.length; index += 3) {

@@ -2,7 +2,7 @@
 
 import type { Layout } from "../../generated/layout.js";
 
-const PLAY_EVENTS = ["play", "playing", "pause", "waiting", "seeked", "ratechange", "loadeddata"];
+const PLAY_EVENTS = ["play", "playing", "pause", "waiting", "seeked", "ratechange", "loadeddata", "durationchange"];
 const SEEK_EVENTS = ["seeking", "emptied"];
 
 export interface PlaybackListener {

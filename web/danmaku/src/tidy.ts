@@ -17,6 +17,7 @@ export function tidy(comment: Comment): Comment {
     duration: number("duration"),
     own: Boolean(given.own),
     name: text("name"),
+    nameColor: text("nameColor"),
     paid: text("paid"),
     gift: number("gift"),
     positioning: Array.isArray(comment.positioning?.keyframes) ? comment.positioning : undefined,

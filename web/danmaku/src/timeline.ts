@@ -9,6 +9,8 @@ import type { Typesetter } from "./typesetter.js";
 const MEASURING_BUDGET = 12;
 
 export class Timeline {
+  /** Counts up whenever comments are added or removed. */
+  revision = 0;
   readonly #typesetter: Typesetter;
   readonly #entries = new Map<number, Entry>();
   /** The comments that have not been given to the layout. Once sorted, the earliest is last. */
@@ -39,6 +41,7 @@ export class Timeline {
   }
 
   add(entry: Entry): void {
+    this.revision++;
     this.#entries.set(entry.tag, entry);
     this.#waiting.push(entry);
     this.#isSorted = false;
@@ -46,6 +49,7 @@ export class Timeline {
 
   /** Call `rewind` afterwards. */
   removeBefore(tag: number): void {
+    this.revision++;
     for (const other of this.#entries.keys()) if (other < tag) this.#entries.delete(other);
   }
 

@@ -1,6 +1,8 @@
 // Measures and draws comments with the browser's own text. Both start from one design, so they agree.
 
+import { brightnessOf, colorOfName, lightened, timeOf, type ChatBox } from "./chat-box.js";
 import type { Comment } from "./comment.js";
+import { copyOf, Emotes } from "./emotes.js";
 import type { Look, Looks } from "./looks.js";
 
 /** The height of a line, in ems. */
@@ -13,6 +15,10 @@ const SMALL = 0.78;
 /** In ems of a card's text. */
 const CARD_WIDTH = 16;
 const CARD_PADDING = 0.55;
+/** The height of an emote, and the space beside and above a message of a chat box, in ems. */
+const EMOTE = 1.25;
+const MESSAGE_SIDE = 0.6;
+const MESSAGE_TOP = 0.2;
 
 /** In CSS pixels, from the top left of its box. */
 interface Design {
@@ -22,6 +28,9 @@ interface Design {
 }
 
 export class Typesetter {
+  readonly emotes = new Emotes();
+  /** Set while the comments are in a chat box. */
+  box: ChatBox | undefined;
   // Pictures are read back at once, which is slow from a canvas on the GPU.
   readonly #context = document
     .createElement("canvas")
@@ -77,7 +86,16 @@ export class Typesetter {
     const text = (rendered ?? comment.text ?? "").slice(0, LONGEST_TEXT);
     const look = this.#looks.of(comment.style);
     const name = (comment.name ?? "").slice(0, 40);
-    if (comment.paid !== undefined) return this.#card(text, name, comment.paid.slice(0, 20), look);
+    const card = (room: number) => this.#card(text, name, comment.paid?.slice(0, 20) ?? "", look, room);
+    if (this.box) {
+      const room = Math.max(this.box.width - 2 * MESSAGE_SIDE * look.size, 4 * look.size);
+      const inner =
+        comment.paid === undefined
+          ? this.#message(text, name, comment, look, this.box, room)
+          : card(room - 2 * CARD_PADDING * SMALL * look.size);
+      return this.#inBox(inner, comment, look, this.box);
+    }
+    if (comment.paid !== undefined) return card(CARD_WIDTH * SMALL * look.size);
     if (comment.gift !== undefined) return this.#lines([name ? `${name}: ${text}` : text], look, SMALL, LINE);
     const lines = text.replace(/[\r\n]+$/, "").split(/\r\n?|\n/, MOST_LINES);
     if (!comment.positioning) return this.#lines(lines, look, 1, LINE);
@@ -96,7 +114,7 @@ export class Typesetter {
     try {
       const element = comment.render();
       const isPicture = element instanceof HTMLCanvasElement || element instanceof HTMLImageElement;
-      this.#rendered.set(comment, isPicture ? copyOf(element) : element.textContent);
+      this.#rendered.set(comment, isPicture ? copyOf(element, element.width, element.height) : element.textContent);
     } catch (error) {
       console.warn("A comment is shown as its text, since what it renders cannot be used:", error);
     }
@@ -122,11 +140,54 @@ export class Typesetter {
     return longest > 0 ? { width, height, draw } : { width: 0, height: 0, draw };
   }
 
-  #card(text: string, name: string, amount: string, look: Look): Design {
+  /** Puts margins round a message or a card, and highlights a gift. */
+  #inBox(inner: Design, comment: Comment, look: Look, { width }: ChatBox): Design {
+    const height = inner.height + 2 * MESSAGE_TOP * look.size;
+    const draw = () => {
+      if (comment.gift !== undefined) {
+        this.#fill("#fff2", 1, width, height - 2);
+        this.#fill(look.color, 1, MESSAGE_TOP * look.size, height - 2);
+      }
+      this.#context.translate(MESSAGE_SIDE * look.size, MESSAGE_TOP * look.size);
+      inner.draw();
+    };
+    return { width, height, draw };
+  }
+
+  #message(text: string, name: string, comment: Comment, look: Look, box: ChatBox, room: number): Design {
+    const nameColor = this.#looks.of({ color: comment.nameColor ?? colorOfName(name) }).color;
+    const count = (comment.gift ?? 1) > 1 ? ` ×${comment.gift ?? 1}` : "";
+    const spans = [
+      { text: timeOf(comment, box), color: "#999" },
+      { text: name && `${name}: `, color: lightened(nameColor) },
+      { text: text.trim().replace(/\s+/g, " ") + count, color: lightened(look.color) },
+    ];
+    const lines = this.#wrapped(spans.map((span) => span.text).join(""), look, 1, room);
+    const draw = () => {
+      // Each line takes its characters from the spans in turn.
+      const left = spans.map((span) => ({ ...span, length: span.text.length }));
+      lines.forEach((line, row) => {
+        let x = 0;
+        for (const span of left) {
+          const part = line.slice(0, span.length);
+          [line, span.length] = [line.slice(part.length), span.length - part.length];
+          this.#write(part, { ...look, color: span.color }, 1, x, (row + 0.5) * LINE * look.size, box.width);
+          x += this.#widthOf(part, look, 1);
+        }
+      });
+    };
+    return { width: room, height: lines.length * LINE * look.size, draw };
+  }
+
+  #card(text: string, name: string, amount: string, look: Look, room: number): Design {
     const size = look.size * SMALL;
-    const [room, side, line] = [CARD_WIDTH * size, CARD_PADDING * size, (LINE + 0.15) * size];
-    const ink = { ...look, color: isDark(look.color, 140) ? "#fff" : "#141414", outline: { color: "", width: 0 } };
-    const lines = this.#wrapped(text.trim(), look, room).slice(0, MOST_LINES);
+    const [side, line] = [CARD_PADDING * size, (LINE + 0.15) * size];
+    const ink = {
+      ...look,
+      color: brightnessOf(look.color) < 118 ? "#fff" : "#141414",
+      outline: { color: "", width: 0 },
+    };
+    const lines = this.#wrapped(text.trim(), look, SMALL, room).slice(0, MOST_LINES);
     const [width, height] = [room + 2 * side, (lines.length + 1) * line];
     const draw = () => {
       this.#fill(look.color, 0, width, height);
@@ -140,13 +201,16 @@ export class Typesetter {
   }
 
   /** Breaks lines between words, and inside one only if it is too long for a line. */
-  #wrapped(text: string, look: Look, room: number): string[] {
+  #wrapped(text: string, look: Look, scale: number, room: number): string[] {
     const split = (whole: string, granularity: "word" | "grapheme") =>
       Array.from(new Intl.Segmenter(undefined, { granularity }).segment(whole), ({ segment }) => segment);
-    const fits = (line: string) => this.#widthOf(line.trimEnd(), look, SMALL) <= room;
+    const fits = (line: string) => this.#widthOf(line.trimEnd(), look, scale) <= room;
     const lines: string[] = [];
     let line = "";
-    for (const piece of split(text, "word").flatMap((word) => (fits(word) ? [word] : split(word, "grapheme")))) {
+    // An emote's name stays whole, though it may hold marks at which words end.
+    const hasEmote = (part: string) => this.emotes.piecesOf(part).some((piece) => typeof piece !== "string");
+    const words = text.split(/(\s)/).flatMap((part) => (hasEmote(part) && fits(part) ? [part] : split(part, "word")));
+    for (const piece of words.flatMap((word) => (fits(word) ? [word] : split(word, "grapheme")))) {
       if (piece.endsWith("\n") || !fits(line + piece)) {
         lines.push(line);
         line = piece.trimStart();
@@ -159,7 +223,13 @@ export class Typesetter {
 
   #widthOf(text: string, look: Look, scale: number): number {
     this.#useFont(look.font(scale));
-    return this.#context.measureText(text).width;
+    return this.emotes.piecesOf(text).reduce((sum, piece) => sum + this.#widthOfPiece(piece, look.size * scale), 0);
+  }
+
+  #widthOfPiece(piece: string | OffscreenCanvas, size: number): number {
+    return typeof piece === "string"
+      ? this.#context.measureText(piece).width
+      : (EMOTE * size * piece.width) / piece.height;
   }
 
   /** Setting a font is slow, even to the same one. */
@@ -175,33 +245,22 @@ export class Typesetter {
   #write(text: string, look: Look, scale: number, left: number, middle: number, room: number): void {
     const context = this.#context;
     const size = look.size * scale;
-    const outline = look.outline ?? { color: isDark(look.color, 48) ? "#fff" : "#000", width: size * OUTLINE };
+    const outline = look.outline ?? { color: brightnessOf(look.color) < 48 ? "#fff" : "#000", width: size * OUTLINE };
     // Half the height of a capital or an ideograph is about this far above the baseline.
     const baseline = middle + size * 0.36;
     this.#useFont(look.font(scale));
-    if (outline.width > 0) {
-      Object.assign(context, { strokeStyle: outline.color, lineWidth: outline.width * 2, lineJoin: "round" });
-      context.strokeText(text, left, baseline, room);
-    }
+    Object.assign(context, { strokeStyle: outline.color, lineWidth: outline.width * 2, lineJoin: "round" });
     context.fillStyle = look.color;
-    context.fillText(text, left, baseline, room);
+    const pieces = this.emotes.piecesOf(text);
+    for (const piece of pieces) {
+      const width = pieces.length === 1 && typeof piece === "string" ? room : this.#widthOfPiece(piece, size);
+      if (typeof piece === "string") {
+        if (outline.width > 0) context.strokeText(piece, left, baseline, width);
+        context.fillText(piece, left, baseline, width);
+      } else {
+        context.drawImage(piece, left, middle - (EMOTE * size) / 2, width, EMOTE * size);
+      }
+      left += width;
+    }
   }
-}
-
-/** The original may change later. It throws for a picture from another origin, which no canvas may be read after. */
-function copyOf(picture: HTMLCanvasElement | HTMLImageElement): OffscreenCanvas {
-  if ("complete" in picture && !picture.complete) throw new Error("the image has not loaded");
-  const copy = new OffscreenCanvas(picture.width, picture.height);
-  const context = copy.getContext("2d", { willReadFrequently: true });
-  context?.drawImage(picture, 0, 0, copy.width, copy.height);
-  context?.getImageData(0, 0, 1, 1);
-  return copy;
-}
-
-/** For a computed colour, which is `rgb(...)` unless it is in a wider space. */
-function isDark(color: string, brightness: number): boolean {
-  const [red = 255, green = 255, blue = 255] = color.startsWith("rgb")
-    ? (color.match(/[\d.]+/g) ?? []).map(Number)
-    : [];
-  return 0.299 * red + 0.587 * green + 0.114 * blue < brightness;
 }

@@ -92,8 +92,8 @@ pub fn run(args: &cli::Bench, started: Instant) -> Result<()> {
     let line = stopwatch.line(&engine, &name, count, visible, first_frame_ms.unwrap_or_default());
     if let Some(path) = &args.png {
         let mut painter = painter::Painter::new(if args.noop || args.no_draw { RendererChoice::Cpu } else { choice })?;
-        let spec = output::FrameSpec { size: frame.size, fps: 1.0, transparent: false, crf: None };
-        let mut sink = output::Format::Png.create(path, &loader.paths(), spec, None)?;
+        let spec = output::FrameSpec { size: frame.size, fps: 1.0, transparent: false };
+        let mut sink = output::Format::Png.create(path, &loader.paths(), spec, None, &cli::EncodingFlags::default())?;
         sink.write(&frame, &mut painter)?;
         sink.finish()?;
     }

@@ -6,6 +6,8 @@ use clap::{Args, ValueEnum};
 use multiplane_formats::{CameraMove, DepthMap, export};
 use multiplane_player::Options;
 
+use super::BadUsage;
+
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Art")]
 pub struct ArtFlags {
@@ -73,6 +75,15 @@ pub enum Follow {
 }
 
 impl ArtFlags {
+    pub fn check(&self) -> Result<(), BadUsage> {
+        match (&self.depth, self.camera_move) {
+            (Some(_), Some(Move::Run)) => {
+                Err(BadUsage("--move run would pull a cut picture apart; choose sway, push or still".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The default options, with these flags applied.
     pub fn options(&self) -> Options {
         let mut options = Options::default();

@@ -3,16 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use multiplane_core::Overflow;
-use multiplane_player::{CommentOptions, Font};
+use multiplane_core::{Color, CommentSettings, Overflow, Rect};
+use multiplane_player::{BoxPlace, CommentOptions, Font};
 
-use super::values::{number, shift};
+use super::{
+    BadUsage,
+    values::{background, number, rectangle, shift},
+};
 
 pub(super) const HEADING: &str = "Comments";
 
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = HEADING)]
 pub struct CommentFlags {
+    /// Show a chat box in place of flying comments: left or right of the video, at X,Y,W,H over it, or full
+    #[arg(long = "box", value_name = "PLACE", value_parser = box_place)]
+    pub chat_box: Option<BoxPlace>,
+    /// The chat box's background: "#rrggbb", "#rrggbbaa" or none [default: dark]
+    #[arg(long, value_name = "COLOR", value_parser = background)]
+    box_color: Option<Color>,
+    /// In the chat box, show each message's time
+    #[arg(long)]
+    timestamps: bool,
+    /// In the chat box, fade a message out after S seconds
+    #[arg(long, value_name = "S", value_parser = number(0.1..=1e5))]
+    fade_after: Option<f64>,
     /// The height of a lane [default: a twentieth of the picture, and down to 5/9 of that in a rush]
     #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0))]
     line_height: Option<f64>,
@@ -31,10 +46,7 @@ pub struct CommentFlags {
     /// A folder of name.png, .gif or .webp, each shown in place of its name
     #[arg(long, value_name = "FOLDER")]
     emotes: Option<PathBuf>,
-    /// Add this to every comment's time: seconds, negative too, or M:SS
-    #[arg(long, value_name = "T", default_value_t, hide_default_value = true, allow_hyphen_values = true, value_parser = shift)]
-    offset: f64,
-    /// The outline's width in ems [default: 0.05]
+    /// The outline's width in ems [default: 0.08]
     #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
     outline: Option<f64>,
     /// The comments' opacity, from 0 to 1
@@ -70,6 +82,20 @@ pub struct CommentFlags {
     /// Keep the speed on screen when the playback rate changes
     #[arg(long)]
     keep_speed: bool,
+    /// Keep comments off this rectangle of pixels. It can be repeated
+    #[arg(long, value_name = "X,Y,W,H", value_parser = rectangle)]
+    avoid: Vec<Rect>,
+    #[command(flatten)]
+    pub filter: FilterFlags,
+}
+
+/// The flags that choose a file's comments, and shift their times.
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = HEADING, about = None, long_about = None)]
+pub struct FilterFlags {
+    /// Add this to every comment's time: seconds, negative too, or M:SS
+    #[arg(long, value_name = "T", default_value_t, hide_default_value = true, allow_hyphen_values = true, value_parser = shift)]
+    offset: f64,
     /// Leave out comments that contain this
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     block_word: Vec<String>,
@@ -90,6 +116,15 @@ pub struct CommentFlags {
     block_mode: Vec<[u32; 2]>,
 }
 
+fn box_place(text: &str) -> Result<BoxPlace, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "left" => Ok(BoxPlace::Left),
+        "right" => Ok(BoxPlace::Right),
+        "full" => Ok(BoxPlace::Full),
+        other => rectangle(other).map(BoxPlace::At).map_err(|_| "expected left, right, full or X,Y,W,H in pixels"),
+    }
+}
+
 /// Parses a mode name or number into the first and last of Bilibili's comment mode numbers that it stands for.
 fn modes(text: &str) -> Result<[u32; 2], &'static str> {
     match text.trim().to_lowercase().as_str() {
@@ -107,7 +142,12 @@ fn modes(text: &str) -> Result<[u32; 2], &'static str> {
 
 impl CommentFlags {
     pub fn options(&self) -> CommentOptions {
-        let mut options = CommentOptions::default();
+        let mut options = self.filter.options();
+        options.chat_box = self.chat_box;
+        options.box_color = self.box_color;
+        options.timestamps = self.timestamps;
+        options.fade_after = self.fade_after;
+        options.avoided.clone_from(&self.avoid);
         options.line_height = self.line_height;
         options.font_size = self.font_size;
         options.font = self.font.as_deref().map(font);
@@ -123,11 +163,43 @@ impl CommentFlags {
         options.overflow = self.keep_all.then_some(Overflow::KeepAll).or(options.overflow);
         options.bold = self.bold;
         options.names = self.names;
+        options.emotes.clone_from(&self.emotes);
+        options.keep_speed = self.keep_speed;
+        options
+    }
+
+    /// The pixels that a chat box adds at the left and at the right of a video of this height.
+    pub fn side_bars(&self, height: u32) -> [u32; 2] {
+        let width = self.chat_box.map_or(0, |place| place.side_width(height.into()) as u32);
+        if self.chat_box == Some(BoxPlace::Left) { [width, 0] } else { [0, width] }
+    }
+
+    /// Returns a usage error for a rectangle that misses a picture of this size, and for too many rectangles.
+    pub fn check_rectangles(&self, size @ [width, height]: [u32; 2]) -> Result<(), BadUsage> {
+        let limit = CommentSettings::AVOIDED_LIMIT;
+        if self.avoid.len() > limit {
+            return Err(BadUsage(format!("--avoid can be given at most {limit} times")));
+        }
+        let chat_box = self.chat_box.iter().filter_map(|place| match place {
+            BoxPlace::At(rect) => Some(("box", rect)),
+            _ => None,
+        });
+        let mut all = self.avoid.iter().map(|rect| ("avoid", rect)).chain(chat_box);
+        match all.find(|(_, rect)| (0..2).any(|axis| rect.min[axis] >= size[axis].into())) {
+            Some((flag, Rect { min: [x, y], .. })) => {
+                Err(BadUsage(format!("--{flag} starts at {x},{y}, which is outside the picture of {width} x {height}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl FilterFlags {
+    pub fn options(&self) -> CommentOptions {
+        let mut options = CommentOptions::default();
         options.no_gifts = self.no_gifts;
         options.offset = self.offset;
-        options.emotes.clone_from(&self.emotes);
         options.block_lists.clone_from(&self.block_list);
-        options.keep_speed = self.keep_speed;
         options.blocked_words.clone_from(&self.block_word);
         options.blocked_patterns.clone_from(&self.block_pattern);
         options.blocked_senders.clone_from(&self.block_sender);

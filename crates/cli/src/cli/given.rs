@@ -1,11 +1,9 @@
 //! Rejects command-line flags that cannot take effect, so that no flag is silently ignored.
 
-use std::{error::Error, fmt};
-
 use clap::{ArgMatches, parser::ValueSource};
 use multiplane_player::{Input, Player};
 
-use super::comments;
+use super::{BadUsage, comments, encoding};
 
 /// Comment flags that also apply to a map's text objects.
 const OF_ANY_TEXT: [&str; 2] = ["font", "bold"];
@@ -14,6 +12,11 @@ const OF_ANY_TEXT: [&str; 2] = ["font", "bold"];
 const OF_FILES: [&str; 1] = ["offset"];
 /// Comment flags that need senders or gifts, which a scene's feed does not have.
 const OF_VIEWERS: [&str; 3] = ["names", "no-gifts", "block-sender"];
+const OF_A_BOX: [&str; 3] = ["box-color", "timestamps", "fade-after"];
+const OF_LANES: [&str; 12] = [
+    "area", "lanes", "gap", "crossing-time", "pinned-time", "merge", "max-delay", "random-lanes", "keep-all",
+    "keep-speed", "names", "avoid",
+];
 const OF_SCENERY: [&str; 8] = ["move", "camera", "zoom", "no-parallax", "filter", "shake", "motion", "debug"];
 
 /// The kind of output that a command produces.
@@ -37,7 +40,8 @@ pub struct GivenFlags(Vec<Flag>);
 struct Flag {
     /// The flag's long name, without the leading dashes.
     name: String,
-    is_about_comments: bool,
+    /// The heading under which the help lists the flag.
+    heading: Option<String>,
 }
 
 impl GivenFlags {
@@ -50,8 +54,7 @@ impl GivenFlags {
         let was_typed = |id: &clap::Id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine);
         let typed = command.get_arguments().filter(|arg| matches.ids().any(|id| id == arg.get_id() && was_typed(id)));
         let flag = |arg: &clap::Arg| {
-            let is_about_comments = arg.get_help_heading() == Some(comments::HEADING);
-            Some(Flag { name: arg.get_long()?.into(), is_about_comments })
+            Some(Flag { name: arg.get_long()?.into(), heading: arg.get_help_heading().map(String::from) })
         };
         Self(typed.filter_map(flag).collect())
     }
@@ -63,8 +66,28 @@ impl GivenFlags {
             ("keep-speed", _) => Some("only the window can change the playback rate"),
             ("opacity", Output::Window { is_keyed: true }) => Some("a chroma key cannot be translucent"),
             ("opacity", Output::Layout) => Some("nothing is drawn; add -o FILE.ass for subtitles"),
+            ("box", Output::Subtitles) => Some("subtitles cannot hold a chat box; `multiplane render` draws one"),
             ("emotes", Output::Subtitles) => Some("subtitles cannot hold pictures; `multiplane render` draws them"),
             _ => None,
+        })
+    }
+
+    /// Returns a usage error for a flag of lanes with a chat box, and for a flag of a chat box with lanes.
+    pub fn require_effect_on_layout(&self, is_chat_box: bool) -> Result<(), BadUsage> {
+        self.refuse(|flag| match flag.name.as_str() {
+            name if is_chat_box && OF_LANES.contains(&name) => {
+                Some("a chat box has no lanes, and shows every message with its sender's name")
+            }
+            name if !is_chat_box && OF_A_BOX.contains(&name) => Some("there is no chat box; add --box right"),
+            _ => None,
+        })
+    }
+
+    /// Returns a usage error for any flag that is meant for the video encoder.
+    pub fn require_no_encoding(&self) -> Result<(), BadUsage> {
+        self.refuse(|flag| {
+            (flag.heading.as_deref() == Some(encoding::HEADING))
+                .then_some("it is for ffmpeg's video encoders, as in .mp4, .mkv and .webm")
         })
     }
 
@@ -73,7 +96,9 @@ impl GivenFlags {
         let has_viewers = player.has_comment_file() || player.options().inputs.contains(&Input::Live);
         self.refuse(|flag| match flag.name.as_str() {
             name if OF_ANY_TEXT.contains(&name) => (!player.has_text()).then_some("there are no comments and no text"),
-            _ if flag.is_about_comments && !player.has_comments() => Some("there are no comments; add a comment file"),
+            _ if flag.heading.as_deref() == Some(comments::HEADING) && !player.has_comments() => {
+                Some("there are no comments; add a comment file")
+            }
             name if OF_FILES.contains(&name) && !player.has_comment_file() => {
                 Some("these comments come from no file, and show as they arrive")
             }
@@ -86,8 +111,10 @@ impl GivenFlags {
             }
             "move" if player.is_map() => Some("a map has no parallax camera of its own; name it in a scene"),
             "move" if player.options().camera.is_some() => Some("--camera fixes the view"),
+            "mask" if !player.has_comments() => Some("there are no comments; add a comment file"),
             _ => None,
-        })
+        })?;
+        self.require_effect_on_layout(player.has_chat_box())
     }
 
     fn refuse(&self, reason_against: impl Fn(&Flag) -> Option<&'static str>) -> Result<(), BadUsage> {
@@ -97,15 +124,3 @@ impl GivenFlags {
         })
     }
 }
-
-/// A usage error: arguments that are valid alone but not together. The program exits with status 2.
-#[derive(Debug)]
-pub struct BadUsage(pub String);
-
-impl fmt::Display for BadUsage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Error for BadUsage {}

@@ -3,7 +3,9 @@
 mod art;
 mod bench;
 mod comments;
+mod encoding;
 mod given;
+mod usage;
 mod values;
 
 use std::path::PathBuf;
@@ -16,8 +18,10 @@ use self::values::{Filter, Renderer, background, moment, number, point, rate, si
 pub use self::{
     art::{ArtFlags, Export, New},
     bench::{Bench, Workload},
-    comments::{CommentFlags, font},
-    given::{BadUsage, GivenFlags, Output},
+    comments::{CommentFlags, FilterFlags, font},
+    encoding::{EncodingFlags, FfmpegOption},
+    given::{GivenFlags, Output},
+    usage::BadUsage,
     values::MAX_SECONDS,
 };
 
@@ -69,6 +73,8 @@ pub enum Command {
     Check(Check),
     /// Lay out comments, and print the layout or write it as ASS subtitles
     Comments(Box<Comments>),
+    /// List a chat's busiest moments, and draw its density
+    Peaks(Box<Peaks>),
     /// Write the scene that layered art, or a picture with its depth map, shows as
     New(New),
     /// Write a folder with a web page that plays a scene or art
@@ -100,12 +106,15 @@ pub struct Render {
     /// .png, .gif, or frames/%04d.png for numbered pictures; other extensions go through ffmpeg; - is raw RGBA on stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Draw over a video, keeping its size, rate and sound
-    #[arg(long, value_name = "VIDEO", conflicts_with = "size")]
-    pub over: Option<PathBuf>,
-    /// The video's quality: lower is better and larger. 18 is close to lossless [default: ffmpeg's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=63))]
-    pub crf: Option<u8>,
+    /// Draw over a video, keeping its rate and sound; --size crops it to fill. Repeat this for a recording in parts
+    #[arg(long, value_name = "VIDEO")]
+    pub over: Vec<PathBuf>,
+    /// Let comments pass behind what is white in this picture or video
+    #[arg(long, value_name = "FILE", conflicts_with = "chat_box")]
+    pub mask: Option<PathBuf>,
+    /// Write the chat's N busiest moments as numbered clips, each as long as --duration [default: 30 s]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000), conflicts_with_all = ["time", "loops"])]
+    pub peaks: Option<u16>,
     /// Make the last frame lead into the first. With no --duration, it chooses one
     #[arg(long = "loop", conflicts_with = "over")]
     pub loops: bool,
@@ -113,6 +122,8 @@ pub struct Render {
     pub clip: Clip,
     #[command(flatten)]
     pub play: Play,
+    #[command(flatten)]
+    pub encoding: EncodingFlags,
 }
 
 #[derive(Debug, Args)]
@@ -142,9 +153,12 @@ pub struct Comments {
     /// Print one line of JSON for every record
     #[arg(long)]
     pub json: bool,
-    /// Write ASS subtitles
-    #[arg(short, long, value_name = "FILE.ass")]
+    /// Write ASS subtitles. With --over, an .mkv gets the video as it is and the subtitles as a track
+    #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Lay out for this video's size
+    #[arg(long, value_name = "VIDEO", conflicts_with_all = ["each", "size"])]
+    pub over: Option<PathBuf>,
     /// Treat each input alone, and go on after one that fails. -o is then a folder, where a.xml gives a.ass
     #[arg(long)]
     pub each: bool,
@@ -153,6 +167,28 @@ pub struct Comments {
     pub size: [u32; 2],
     #[command(flatten)]
     pub flags: CommentFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = "`multiplane render CHAT --over VIDEO --peaks N` cuts these moments as clips.")]
+pub struct Peaks {
+    /// Comment files, or - for stdin
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// Print one line of JSON for each moment
+    #[arg(long)]
+    pub json: bool,
+    /// The most moments to list
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub count: u16,
+    /// The length of a moment, in seconds or as M:SS
+    #[arg(long, value_name = "S", default_value_t = Peaks::DEFAULT_SECONDS, value_parser = moment)]
+    pub duration: f64,
+    /// Draw the chat's density, with the moments marked
+    #[arg(short, long, value_name = "FILE.png")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub filter: FilterFlags,
 }
 
 #[derive(Clone, Debug, Default, Args)]
@@ -270,8 +306,12 @@ impl Play {
 
 impl Render {
     pub fn asks_for_clip(&self) -> bool {
-        self.loops || self.clip.duration.is_some_and(|seconds| seconds > 0.0)
+        self.loops || self.peaks.is_some() || self.clip.duration.is_some_and(|seconds| seconds > 0.0)
     }
+}
+
+impl Peaks {
+    pub const DEFAULT_SECONDS: f64 = 30.0;
 }
 
 impl Clip {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 use multiplane_app::RendererChoice;
-use multiplane_core::Color;
+use multiplane_core::{Color, Rect};
 use multiplane_raster::Rasterizer;
 
 /// The latest time, and the longest duration, that a flag accepts, in seconds.
@@ -92,6 +92,14 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 
 pub fn point(text: &str) -> Result<[f64; 2], &'static str> {
     pair(text, &[','], |side| number(-1e15..=1e15)(side).ok()).ok_or("expected a point such as 400,-120")
+}
+
+pub fn rectangle(text: &str) -> Result<Rect, &'static str> {
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(number(0.0..=1e6)).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, width, height]) if width >= 1.0 && height >= 1.0 => Ok(Rect::new([x, y], [x + width, y + height])),
+        _ => Err("expected X,Y,W,H in pixels from the top left, such as 0,480,320,240"),
+    }
 }
 
 pub fn background(text: &str) -> Result<Color, &'static str> {

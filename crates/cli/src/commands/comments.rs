@@ -16,6 +16,9 @@ use crate::{cli, load, output, progress};
 /// The state that all input files of one `multiplane comments` run share.
 struct Job<'a> {
     args: &'a cli::Comments,
+    video: Option<output::Video>,
+    /// The picture's size.
+    size: [u32; 2],
     options: CommentOptions,
     intake: CommentIntake,
     /// A cached typesetter, since font discovery is slow. A typesetter that has been given one file's emotes is not
@@ -29,6 +32,12 @@ pub fn comments(args: &cli::Comments, given: &cli::GivenFlags) -> Result<()> {
     let is_ass = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ass"));
     match args.output.as_ref().map(is_ass) {
         Some(true) if args.each => bail!(cli::BadUsage("with --each, -o is a folder".into())),
+        Some(false) if args.over.is_some() && args.output.as_deref().is_some_and(is_matroska) => {}
+        Some(false) if args.over.is_some() => {
+            bail!(cli::BadUsage(
+                "only an .mkv holds comments as a track; to burn them in, use `multiplane render`".into()
+            ))
+        }
         Some(false) if !args.each => {
             bail!(cli::BadUsage(
                 "-o writes subtitles, so its name must end in .ass; for video, use `multiplane render`".into()
@@ -37,11 +46,17 @@ pub fn comments(args: &cli::Comments, given: &cli::GivenFlags) -> Result<()> {
         _ => {}
     }
     given.require_effect_in(if args.output.is_some() { cli::Output::Subtitles } else { cli::Output::Layout })?;
-    let options = args.flags.options();
+    given.require_effect_on_layout(args.flags.chat_box.is_some())?;
+    let video = args.over.as_deref().map(|path| output::Video::probe(path, 0.0, None, None)).transpose()?;
+    let size = video.as_ref().map_or(args.size, |video| video.shown_size);
+    args.flags.check_rectangles(size)?;
+    let mut options = args.flags.options();
+    options.outline.get_or_insert(CommentOptions::INPUT_OUTLINE);
     let loader = Loader::new(&Disk);
     let intake = load::report(options.intake(&loader), &loader)?;
     let typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
-    let mut job = Job { args, options, intake, typesetter, sources: [loader.paths(), args.inputs.clone()].concat() };
+    let sources = [loader.paths(), args.inputs.clone(), Vec::from_iter(args.over.clone())].concat();
+    let mut job = Job { args, video, size, options, intake, typesetter, sources };
     if args.each { job.run_each() } else { job.run(&args.inputs, args.output.as_deref()) }
 }
 
@@ -90,19 +105,22 @@ impl Job<'_> {
         }
         let has_emotes = output.is_none() && !file.emotes.is_empty();
 
-        let display = self.options.display(self.args.size.map(f64::from));
-        let size = display.viewport(&Stage::new(self.args.size)).size.map(f64::from);
+        let display = self.options.display(self.size.map(f64::from));
+        let size = display.viewport(&Stage::new(self.size)).size.map(f64::from);
         let mut is_laid_out = Vec::with_capacity(file.records.len());
         let layout = {
             let mut measure = loader.measurer(file.records.len(), &mut typesetter);
-            let taken = file.records.iter().map(|record| self.intake.comment(record));
+            let taken = file.records.iter().map(|record| self.intake.comment_for(record, &display.settings));
             let comments = taken.inspect(|comment| is_laid_out.push(comment.is_some())).flatten();
             lay_out_comments(comments.map(|comment| measure(comment, &display.settings)), &display.settings, size)
         };
         if let Some(path) = output {
             let file = output::AtomicFile::new(path, &self.sources)?;
-            file.write(output::subtitles::of(&layout, &display, &mut typesetter, self.args.size).as_bytes())?;
-            file.commit()?;
+            let subtitles = output::subtitles::of(&layout, &display, &mut typesetter, self.size);
+            match self.video.as_ref().filter(|_| is_matroska(path)) {
+                Some(video) => output::add_subtitle_track(video, &subtitles, file)?,
+                None => file.write(subtitles.as_bytes()).and_then(|()| file.commit())?,
+            }
         }
         let mut waits = Waits::default();
         layout.placed.iter().for_each(|placed| waits.count(placed, &display));
@@ -123,6 +141,10 @@ impl Job<'_> {
             printed => Ok(printed?),
         }
     }
+}
+
+fn is_matroska(path: &Path) -> bool {
+    output::Container::of(path).family == output::Family::Matroska
 }
 
 /// Expands a folder into the comment files inside, skipping the videos and metadata that recorders keep there. Any

@@ -22,6 +22,7 @@ const PLAYER: &[u8] = include_bytes!("../../player/multiplane-scene.js");
 const JPEG_QUALITY: u8 = 85;
 
 pub fn export(args: &cli::Export) -> Result<()> {
+    args.art.check()?;
     let loader = Loader::new(&Disk);
     let scene = lay_out(gather(args, &loader)?);
     terminal::warn_all(loader.take_warnings());
@@ -39,7 +40,8 @@ pub fn export(args: &cli::Export) -> Result<()> {
         log::warn!("the page's player has no fonts, so it leaves out comments and a map's text");
     }
 
-    let name = args.input.file_stem().unwrap_or_default().to_string_lossy();
+    let input = fs::canonicalize(&args.input)?;
+    let name = input.file_stem().unwrap_or_default().to_string_lossy();
     let title = player.scene().caption().unwrap_or(&name).to_owned();
     let still = still_picture(&mut player)?;
     let page = Page { title: &title, scene, still: &still, player: PLAYER, follow: args.follow.map(Into::into) };

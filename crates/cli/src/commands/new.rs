@@ -11,6 +11,7 @@ pub fn new(cli::New { source, output, force, art }: &cli::New) -> Result<()> {
         let advice = "for a picture or a clip, use `multiplane render`";
         bail!(cli::BadUsage(format!("-o {}: a scene is a file whose name ends in .toml; {advice}", output.display())));
     }
+    art.check()?;
     output::ensure_free(output, *force)?;
     let loader = Loader::new(&Disk);
     let art = ArtScene::read(source, &art.options(), &loader)?.art;

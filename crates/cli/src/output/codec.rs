@@ -1,21 +1,22 @@
 //! Chooses the video encoder for an output, from the encoders that the installed ffmpeg has.
 
-use std::{ops::RangeInclusive, process::Command};
+use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use super::{Container, Family, process};
-use crate::cli::BadUsage;
+use super::{Container, Family, process, quality};
+use crate::cli::{BadUsage, EncodingFlags, FfmpegOption};
 
-/// x264's default CRF. Used as OpenH264's quantizer, the same number gives about the same quality.
-const DEFAULT_CRF: u8 = 23;
+/// The preset of x264 and x265 for drawing over a recording, which may be hours long. `docs/performance.md` compares
+/// the presets.
+const RECORDING_PRESET: &str = "veryfast";
 
 /// The names of the encoders that ffmpeg was built with.
 pub struct Installed(Vec<String>);
 
 impl Installed {
     pub fn ask() -> Result<Self> {
-        let listing = process::listing("-encoders")?;
+        let listing = process::listing(&["-encoders"])?;
         Ok(Self(listing.lines().filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect()))
     }
 
@@ -24,12 +25,13 @@ impl Installed {
     }
 }
 
-/// The features of a picture that only some codecs preserve.
+/// What an encoder should preserve of a picture, and whether it should be quick.
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub alpha: bool,
     pub ten_bits: bool,
     pub hdr: bool,
+    pub speed: bool,
 }
 
 /// A codec and its software encoders, best first. Hardware encoders are left out, because ffmpeg lists them even on
@@ -69,13 +71,43 @@ impl Codec {
 
 pub struct VideoEncoder {
     /// ffmpeg's name for the encoder, or `None` if ffmpeg chooses the encoder.
-    pub name: Option<&'static str>,
+    pub name: Option<String>,
     pub has_ten_bits: bool,
-    crf: Option<u8>,
+    /// Whether the encoder gets RGBA, because it is lossless or keeps alpha in a form of its own.
+    pub takes_rgba: bool,
+    /// The arguments for the quality and the preset.
+    tuning: Vec<String>,
+    user_options: Vec<FfmpegOption>,
 }
 
 impl VideoEncoder {
-    pub fn choose(container: &Container, needs: Needs, crf: Option<u8>, installed: &Installed) -> Result<Self> {
+    pub fn choose(container: &Container, needs: Needs, flags: &EncodingFlags, installed: &Installed) -> Result<Self> {
+        let mut encoder = match &flags.codec {
+            Some(name) => Self::named(name, container, needs, installed)?,
+            None => Self::usual(container, needs, installed)?,
+        };
+        let name = encoder.name.as_deref();
+        encoder.tuning = quality::arguments(name, flags.crf)?;
+        if flags.preset.is_some() && !name.map(help_of).transpose()?.is_some_and(|help| help.contains(" -preset ")) {
+            let name = name.unwrap_or("this file's encoder");
+            bail!(BadUsage(format!(
+                "--preset cannot take effect: {name} has none; --ffmpeg-option sets its own options"
+            )));
+        }
+        let usual_preset = (needs.speed && matches!(name, Some("libx264" | "libx265"))).then_some(RECORDING_PRESET);
+        if let Some(preset) = flags.preset.as_deref().or(usual_preset) {
+            encoder.tuning.extend(["-preset:v:0".into(), preset.into()]);
+        }
+        encoder.user_options.clone_from(&flags.ffmpeg_option);
+        Ok(encoder)
+    }
+
+    fn new(name: Option<&str>, has_ten_bits: bool) -> Self {
+        let takes_rgba = matches!(name, Some("qtrle" | "ffv1" | "png" | "libx264rgb"));
+        Self { name: name.map(String::from), has_ten_bits, takes_rgba, tuning: Vec::new(), user_options: Vec::new() }
+    }
+
+    fn usual(container: &Container, needs: Needs, installed: &Installed) -> Result<Self> {
         let is_installed = |codec: Codec| installed.first_of(codec.encoders).is_some();
         // Ordinary 10-bit video may fall back to 8 bits if the encoder is missing. HDR may not, because it would show
         // banding.
@@ -93,83 +125,88 @@ impl VideoEncoder {
             }
             codec => codec.and_then(|codec| installed.first_of(codec.encoders)),
         };
-        let encoder = Self { name, has_ten_bits, crf };
-        encoder.check_crf()?;
         if name == Some("libopenh264") {
             log::info!("this ffmpeg has no libx264, so libopenh264 encodes the H.264, which makes a larger file");
+        }
+        Ok(Self::new(name, has_ten_bits))
+    }
+
+    /// The encoder that `--codec` names.
+    fn named(name: &str, container: &Container, needs: Needs, installed: &Installed) -> Result<Self> {
+        let help = if installed.0.iter().any(|own| own == name) { help_of(name)? } else { String::new() };
+        let Some(formats) = help.lines().find(|line| line.contains("Supported pixel formats")) else {
+            let alike: Vec<&str> = installed.0.iter().map(String::as_str).filter(|own| own.contains(name)).collect();
+            let advice = match &alike[..] {
+                [] | [_, _, _, _, _, _, _, _, _, ..] => "`ffmpeg -encoders` lists them".into(),
+                _ if alike.contains(&name) => "`ffmpeg -encoders` marks them with V".into(),
+                _ => format!("it has {}", alike.join(", ")),
+            };
+            bail!(BadUsage(format!("--codec {name}: this ffmpeg has no such video encoder; {advice}")));
+        };
+        // Few players can show H.264 of 10 bits.
+        let can_have_ten_bits = container.holds_ten_bits() && formats.contains("10le") && !name.contains("264");
+        let mut encoder = Self::new(Some(name), can_have_ten_bits && (needs.hdr || needs.ten_bits));
+        if needs.alpha && container.holds_alpha() && !encoder.holds_alpha_in_yuv() {
+            if !["yuva", "rgba", "argb", "bgra", "gbrap"].iter().any(|format| formats.contains(format)) {
+                bail!(BadUsage(format!("--codec {name} has no transparency; prores_ks, qtrle and ffv1 do")));
+            }
+            encoder.takes_rgba = true;
         }
         Ok(encoder)
     }
 
-    /// Rejects a `--crf` outside the encoder's range, which the encoder would silently clamp.
-    fn check_crf(&self) -> Result<()> {
-        let Some(crf) = self.crf else { return Ok(()) };
-        let (name, range): (_, RangeInclusive<u8>) = match self.name {
-            Some(name @ ("libx264" | "libx265")) => (name, 0..=51),
-            Some(name @ "libopenh264") => (name, 12..=51),
-            Some(name @ "libvpx-vp9") => (name, 0..=63),
-            _ => bail!(crf_has_no_effect()),
-        };
-        if !range.contains(&crf) {
-            bail!(BadUsage(format!("--crf {crf}: {name} takes {} to {}", range.start(), range.end())));
-        }
-        Ok(())
+    fn is(&self, name: &str) -> bool {
+        self.name.as_deref() == Some(name)
     }
 
-    /// Whether the encoder is lossless, and so takes RGBA with no conversion to YUV.
-    pub fn is_lossless(&self) -> bool {
-        matches!(self.name, Some("qtrle" | "ffv1"))
+    fn uses_vaapi(&self) -> bool {
+        self.name.as_ref().is_some_and(|name| name.ends_with("_vaapi"))
     }
 
     /// Whether the encoder accepts an odd width or height. H.264 and HEVC do not, because they store chroma for whole 2
     /// x 2 blocks.
     pub fn holds_odd_sides(&self) -> bool {
-        self.name == Some("libvpx-vp9")
+        self.is("libvpx-vp9")
     }
 
     pub fn holds_alpha_in_yuv(&self) -> bool {
-        self.name == Some("libvpx-vp9") && !self.has_ten_bits
+        self.is("libvpx-vp9") && !self.has_ten_bits
     }
 
     pub fn keeps_captions(&self) -> bool {
-        self.name == Some("libx264")
+        self.is("libx264")
+    }
+
+    /// The filters that must come last, each after a comma. VA-API takes only pictures that are on its device.
+    pub fn upload_filters(&self) -> &'static str {
+        if self.uses_vaapi() { ",format=nv12,hwupload" } else { "" }
     }
 
     /// Adds the encoder's options for the first video stream. `mastering` is the static HDR metadata, as x265
     /// parameters.
     pub fn add_to(&self, command: &mut Command, container: &Container, mastering: &[String]) {
-        if let Some(name) = self.name {
+        if let Some(name) = &self.name {
             command.args(["-c:v:0", name]);
-        }
-        match self.name {
-            // OpenH264 has no CRF, and by default targets the same low bit rate at every picture size, so a fixed
-            // quantizer is used.
-            Some("libopenh264") => {
-                let quantizer = self.crf.unwrap_or(DEFAULT_CRF).to_string();
-                command.args(["-profile:v:0", "high", "-qmin:v:0", &quantizer, "-qmax:v:0", &quantizer]);
-                return;
+            // Apple's players refuse HEVC under ffmpeg's default tag.
+            let is_hevc = name == "libx265" || name.starts_with("hevc_");
+            if is_hevc && matches!(container.family, Family::Mp4 | Family::QuickTime) {
+                command.args(["-tag:v:0", "hvc1"]);
             }
-            Some("libx265") => {
-                command.args(["-x265-params", &[&["log-level=error".into()], mastering].concat().join(":")]);
-                // Apple's players refuse HEVC under ffmpeg's default tag.
-                if matches!(container.family, Family::Mp4 | Family::QuickTime) {
-                    command.args(["-tag:v:0", "hvc1"]);
-                }
-            }
-            // Without a quality setting, the older codecs and JPEG would get ffmpeg's default of only 200 kbit/s.
-            Some("libtheora") => _ = command.args(["-q:v:0", "8"]),
-            None => _ = command.args(["-q:v:0", "2"]),
-            Some(_) => {}
         }
-        if let Some(crf) = self.crf {
-            // The bit rate is set to 0, because VP9 would treat any other bit rate as a ceiling.
-            command.args(["-crf:v:0", &crf.to_string(), "-b:v:0", "0"]);
+        if self.is("libx265") {
+            command.args(["-x265-params", &[&["log-level=error".into()], mastering].concat().join(":")]);
+        }
+        if self.uses_vaapi() {
+            command.args(["-init_hw_device", "vaapi=encoder", "-filter_hw_device", "encoder"]);
+        }
+        command.args(&self.tuning);
+        for FfmpegOption { name, value } in &self.user_options {
+            command.arg(name).args(value);
         }
     }
 }
 
-pub fn crf_has_no_effect() -> BadUsage {
-    BadUsage(
-        "--crf is for H.264, HEVC and VP9, as in .mp4, .mkv and .webm; a transparent .mov or .mkv is lossless".into(),
-    )
+/// ffmpeg's description of an installed encoder, with its pixel formats and its options.
+fn help_of(encoder: &str) -> Result<String> {
+    process::listing(&["-h", &format!("encoder={encoder}")])
 }

@@ -69,6 +69,10 @@ impl Container {
         matches!(self.family, Family::Still | Family::Animation)
     }
 
+    pub fn is_video(&self) -> bool {
+        !self.is_picture() && self.family != Family::Unknown
+    }
+
     /// Whether the container's video codec can store colour space tags.
     pub fn holds_color_tags(&self) -> bool {
         !matches!(self.family, Family::Avi | Family::ProgramStream | Family::WindowsMedia | Family::Ogg)

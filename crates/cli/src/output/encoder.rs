@@ -5,6 +5,7 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
@@ -14,7 +15,7 @@ use super::{
     AtomicFile, Container, Family, FrameSpec, Process, Sink, Video, codec, color, compositor::Compositor,
     overlay::Overlay, pipe, process, storage::Storage, tracks::Tracks,
 };
-use crate::painter::Painter;
+use crate::{cli::EncodingFlags, painter::Painter};
 
 pub struct Encoder {
     // Fields are dropped in order. The process is first, so that ffmpeg stops before its files and buffers are freed.
@@ -25,18 +26,25 @@ pub struct Encoder {
     compositor: Option<Compositor>,
     under: Option<Video>,
     is_full: bool,
+    /// The time spent waiting for the encoder to take pictures.
+    waited: Duration,
 }
 
 impl Encoder {
-    pub fn start(path: &Path, inputs: &[PathBuf], spec: FrameSpec, under: Option<&Video>) -> Result<Self> {
+    pub fn start(
+        path: &Path,
+        inputs: &[PathBuf],
+        spec: FrameSpec,
+        under: Option<&Video>,
+        flags: &EncodingFlags,
+    ) -> Result<Self> {
         let container = Container::of(path);
         let file = AtomicFile::new(path, inputs)?;
         let cannot_write = || format!("cannot write {}", path.display());
         let installed = codec::Installed::ask().with_context(cannot_write)?;
         let needs = under
             .map_or(codec::Needs { alpha: spec.transparent, ..codec::Needs::default() }, |video| video.picture.needs());
-        let encoder =
-            codec::VideoEncoder::choose(&container, needs, spec.crf, &installed).with_context(cannot_write)?;
+        let encoder = codec::VideoEncoder::choose(&container, needs, flags, &installed).with_context(cannot_write)?;
 
         let overlay = under.map(|video| Overlay::new(video, &container, &encoder));
         let compositor = overlay.as_ref().and_then(Overlay::compositor).transpose()?;
@@ -65,7 +73,16 @@ impl Encoder {
 
         let process = Process::start(command.stdin(Stdio::piped())).with_context(cannot_write)?;
         process.child.stdin.iter().for_each(pipe::widen);
-        Ok(Self { process, _tracks: tracks, file, container, compositor, under: under.cloned(), is_full: false })
+        Ok(Self {
+            process,
+            _tracks: tracks,
+            file,
+            container,
+            compositor,
+            under: under.cloned(),
+            is_full: false,
+            waited: Duration::ZERO,
+        })
     }
 
     fn check_last_line(&self) -> Result<()> {
@@ -83,7 +100,7 @@ fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &cod
     if spec.transparent && !container.holds_alpha() {
         log::warn!("{container} has no transparency; .mov, .webm and .mkv do");
     }
-    if !(container.is_picture() || container.family == Family::Unknown || encoder.is_lossless()) {
+    if !(container.is_picture() || container.family == Family::Unknown || encoder.takes_rgba) {
         let storage = Storage::new(spec.size, &color::Colors::rgb(), spec.transparent, container, encoder);
         let scaling = color::Colors::rgb().scale_to_yuv(&color::scale(spec.size), storage.encoding.matrix);
         command.args(["-vf", &format!("{scaling},{}", storage.finishing())]);
@@ -93,17 +110,31 @@ fn add_pixel_filters(command: &mut Command, container: &Container, encoder: &cod
 impl Sink for Encoder {
     fn write(&mut self, frame: &Frame, painter: &mut Painter) -> Result<()> {
         let Some(stdin) = &mut self.process.child.stdin else { return Ok(()) };
-        // A failed write means that ffmpeg has either failed or read all that it needs. `finish` finds out which.
-        self.is_full = match &mut self.compositor {
+        let drawn;
+        let sent = match &mut self.compositor {
             Some(compositor) => {
-                !compositor.decode().map_err(|error| self.file.failed(error))? || {
-                    compositor.draw(frame, painter)?;
-                    compositor.send(stdin).is_err()
+                self.is_full = !compositor.decode().map_err(|error| self.file.failed(error))?;
+                if self.is_full {
+                    return Ok(());
                 }
+                compositor.draw(frame, painter)?;
+                drawn = Instant::now();
+                compositor.send(stdin)
             }
-            None => stdin.write_all(painter.paint(frame)?).is_err(),
+            None => {
+                let pixels = painter.paint(frame)?;
+                drawn = Instant::now();
+                stdin.write_all(pixels)
+            }
         };
+        self.waited += drawn.elapsed();
+        // A failed write means that ffmpeg has either failed or read all that it needs. `finish` finds out which.
+        self.is_full = sent.is_err();
         Ok(())
+    }
+
+    fn time_in_encoder(&self) -> Option<Duration> {
+        (!self.container.is_still()).then_some(self.waited)
     }
 
     fn is_full(&self) -> bool {

@@ -8,11 +8,11 @@ use std::{
 use anyhow::{Result, bail};
 
 use super::{
-    AtomicFile, Container, FrameSpec, Sink, Video, codec, encoder, pictures,
+    AtomicFile, Container, FrameSpec, Sink, Video, encoder, pictures,
     sequence::{NamePattern, PngSequence},
     stop_if_interrupted,
 };
-use crate::cli::BadUsage;
+use crate::cli::{BadUsage, EncodingFlags};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -63,10 +63,8 @@ impl Format {
         inputs: &[PathBuf],
         spec: FrameSpec,
         under: Option<&Video>,
+        flags: &EncodingFlags,
     ) -> Result<Box<dyn Sink>> {
-        if spec.crf.is_some() && !matches!(self, Self::Ffmpeg(_)) {
-            bail!(codec::crf_has_no_effect());
-        }
         Ok(match (self, under) {
             (Self::Raw, Some(_)) => bail!(BadUsage("--over needs a file to write to".into())),
             (Self::PngSequence(_), Some(_)) => bail!(BadUsage("--over cannot write numbered pictures".into())),
@@ -78,7 +76,7 @@ impl Format {
             (Self::Png, None) => Box::new(pictures::Png { file: AtomicFile::new(path, inputs)?, size: spec.size }),
             (Self::Gif, None) => Box::new(pictures::Gif::new(AtomicFile::new(path, inputs)?, spec)?),
             _ => {
-                let started = encoder::Encoder::start(path, inputs, spec, under);
+                let started = encoder::Encoder::start(path, inputs, spec, under, flags);
                 // Ctrl-C also kills any running ffmpeg, so an interruption is reported in preference to ffmpeg's error.
                 Box::new(stop_if_interrupted().and(started)?)
             }

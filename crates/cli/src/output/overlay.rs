@@ -54,7 +54,7 @@ impl<'a> Overlay<'a> {
 
     fn in_yuv(video: &'a Video, container: &Container, encoder: &codec::VideoEncoder) -> Self {
         let picture = &video.picture;
-        let size = picture.stored_size;
+        let (size, pixel_aspect) = video.stored_shape();
         let wide = picture.colors.wide_color();
         let kept_wide =
             wide.filter(|wide| if wide.is_hdr() { encoder.has_ten_bits } else { container.holds_color_tags() });
@@ -82,7 +82,7 @@ impl<'a> Overlay<'a> {
             composited: is_composited.then_some(matrix),
             ours,
             theirs,
-            together: format!("{},setsar=r={}:max=10000", storage.finishing(), picture.pixel_aspect),
+            together: format!("{},setsar=r={pixel_aspect}:max=10000", storage.finishing()),
             format: storage.blending_format(),
         }
     }

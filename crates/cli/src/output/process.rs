@@ -48,9 +48,9 @@ pub fn output_of(command: Command) -> Result<Vec<u8>> {
 }
 
 /// Returns the text of one of ffmpeg's listings, such as `-encoders` or `-codecs`.
-pub fn listing(option: &str) -> Result<String> {
+pub fn listing(options: &[&str]) -> Result<String> {
     let mut command = ffmpeg();
-    command.arg(option);
+    command.args(options);
     Ok(String::from_utf8_lossy(&output_of(command)?).into_owned())
 }
 

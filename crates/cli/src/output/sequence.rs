@@ -61,6 +61,10 @@ impl Sink for PngSequence {
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
+        let next = self.first.destination.with_file_name(self.pattern.name(self.frames + 1));
+        if next.exists() {
+            log::warn!("{} and the files after it are from an earlier, longer clip", next.display());
+        }
         self.first.commit()
     }
 }

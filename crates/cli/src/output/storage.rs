@@ -9,6 +9,7 @@ pub struct Storage {
     pub has_alpha: bool,
     has_ten_bits: bool,
     holds_odd_sides: bool,
+    upload_filters: &'static str,
 }
 
 impl Storage {
@@ -25,6 +26,7 @@ impl Storage {
             has_alpha: alpha && encoder.holds_alpha_in_yuv(),
             has_ten_bits: encoder.has_ten_bits,
             holds_odd_sides: encoder.holds_odd_sides(),
+            upload_filters: encoder.upload_filters(),
         }
     }
 
@@ -69,6 +71,6 @@ impl Storage {
             let format = self.working_format();
             format!("format={format},pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom},")
         };
-        format!("{padding}format={},{}", self.pixel_format("420"), self.encoding.tagging)
+        format!("{padding}format={},{}{}", self.pixel_format("420"), self.encoding.tagging, self.upload_filters)
     }
 }

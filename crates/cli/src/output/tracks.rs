@@ -261,12 +261,12 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn streams_of<'a>(video: &'a Video, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+pub(super) fn streams_of<'a>(video: &'a Video, kind: &'a str) -> impl Iterator<Item = &'a Value> {
     video.report["streams"].as_array().into_iter().flatten().filter(move |stream| stream["codec_type"] == kind)
 }
 
 fn decodable_codecs() -> Result<Vec<String>> {
-    let listing = process::listing("-codecs")?;
+    let listing = process::listing(&["-codecs"])?;
     let decodable = listing.lines().filter(|line| line.starts_with(" D"));
     Ok(decodable.filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect())
 }

@@ -15,9 +15,12 @@ use crate::{cli, commands, load, painter::naming_the_flag};
 
 pub fn play(play: cli::Play, window: &cli::Window, given: &cli::GivenFlags) -> Result<()> {
     given.require_effect_in(cli::Output::Window { is_keyed: window.key.is_some() })?;
-    let mut options = play.options(load::live_inputs(&play.inputs));
+    play.art.check()?;
+    let mut options = play.options(load::live_inputs(&play.inputs)?);
     let video = window.over.as_deref().map(|path| Playback::open(path, options.time, options.size)).transpose()?;
-    options.size = play.view.size.or(video.as_ref().map(|video| video.size)).unwrap_or(options.size);
+    let with_box = |[width, height]: [u32; 2]| [width + play.comments.side_bars(height).iter().sum::<u32>(), height];
+    options.size = play.view.size.or(video.as_ref().map(|video| with_box(video.size))).unwrap_or(options.size);
+    play.comments.check_rectangles(options.size)?;
     let mut settings = Settings::new("Multiplane").with_size(options.size).with_renderer(play.picture.renderer.into());
     settings.overlay = window.key.map(Overlay::Key).or(window.overlay.then_some(Overlay::Transparent));
     let is_overlay = settings.overlay.is_some();

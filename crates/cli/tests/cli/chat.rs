@@ -163,5 +163,5 @@ fn a_lower_crf_makes_a_larger_file() {
         fs::metadata(workshop.path("a.mp4")).unwrap().len()
     });
     assert!(fine > 3 * coarse);
-    workshop.refuse("render --crf 20 -o a.gif", 2, "--crf is for");
+    workshop.refuse("render --crf 20 -o a.gif", 2, "--crf cannot take effect");
 }

@@ -11,6 +11,9 @@ pub const TESTS: Tests = crate::support::named![
     weather_floors_ripples_and_emitters_come_round,
     what_cannot_come_round_keeps_its_speed_and_dissolves,
     a_sway_fits_any_length_with_no_dissolve,
+    a_loop_starts_at_the_scenes_own_hour_and_place,
+    flags_of_the_view_act_on_art_that_sways,
+    a_depth_map_may_use_little_of_its_16_bits,
     a_gif_of_pixel_art_keeps_its_palette_and_its_pixels,
     a_clip_can_be_numbered_pictures,
 ];
@@ -154,4 +157,44 @@ fn a_clip_can_be_numbered_pictures() {
     // A still's name is taken as it is.
     workshop.run("render scene.toml -o 100%d.png");
     assert!(workshop.path("100%d.png").exists());
+}
+
+fn a_loop_starts_at_the_scenes_own_hour_and_place() {
+    let workshop = Workshop::new();
+    let day = "[day]\nlength = 40\nkeys = [{ at = 0, background = '#fff' }, { at = 0.5, background = '#000' }]";
+    let walker = "[[sprite]]\ncolor = '#f00'\nsize = [8, 8]\npath = { points = [[10, 0]], speed = 10, loop = true }";
+    workshop.write("scene.toml", format!("version = 1\n{day}\n{walker}"));
+    // The dissolve has ended by the second frame.
+    let second = |flags: &str| {
+        workshop.run(&format!("render scene.toml --move run --size 800x1 --duration 6 --fps 0.5 {flags} -o -"))
+            [3200..6400]
+            .to_vec()
+    };
+    let plain = second("");
+    assert!(plain.chunks(4).any(|pixel| pixel == [255, 0, 0, 255]));
+    assert!(second("--loop").iter().zip(plain).all(|(a, b)| a.abs_diff(b) <= 1));
+}
+
+fn flags_of_the_view_act_on_art_that_sways() {
+    let workshop = Workshop::new();
+    std::fs::create_dir(workshop.path("art")).unwrap();
+    for (name, top) in [("art/1.png", 0), ("art/2.png", 18)] {
+        let pixel = |x: u32, y: u32| [x as u8 * 4, top as u8, 0, if y < top { 0 } else { 255 }].into();
+        image::RgbaImage::from_fn(64, 36, pixel).save(workshop.path(name)).unwrap();
+    }
+    workshop.run("new art -o art.toml");
+    let at = |time: u32, arguments: &str| workshop.run(&format!("render {arguments} --size 64x36 --time {time} -o -"));
+    assert!(at(6, "art") != at(0, "art") && at(6, "art --motion 0") == at(0, "art"));
+    assert!(at(7, "art --zoom 2") != at(7, "art"));
+    assert!(at(3, "art.toml --move run") != at(2, "art.toml --move run"));
+}
+
+fn a_depth_map_may_use_little_of_its_16_bits() {
+    let workshop = Workshop::new();
+    image::RgbImage::from_pixel(64, 256, [9; 3].into()).save(workshop.path("picture.png")).unwrap();
+    let map = image::ImageBuffer::<image::Luma<u16>, _>::from_fn(64, 256, |_, y| [y as u16].into());
+    map.save(workshop.path("depth.png")).unwrap();
+    workshop.run("new picture.png --depth depth.png -o cut.toml");
+    assert_eq!(std::fs::read_dir(workshop.path("cut-planes")).unwrap().count(), 16);
+    workshop.refuse("render picture.png --depth depth.png --move run -o a.png", 2, "would pull a cut picture apart");
 }

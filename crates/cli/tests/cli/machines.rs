@@ -17,7 +17,7 @@ fn a_flag_of_another_command_names_that_command() {
     let workshop = Workshop::new();
     for (arguments, words) in [
         ("scene.toml --crf 20", "--crf does not apply here; start the command with `multiplane render`\n"),
-        ("comments a.xml --over=a.mp4", "--over does not apply here; start the command with `multiplane render`\n"),
+        ("comments a.xml --mask=a.mp4", "--mask does not apply here; start the command with `multiplane render`\n"),
         ("scene.toml -o a.png", "-o does not apply here; start the command with `multiplane render` or"),
         ("scene.toml --fps 30", "`multiplane render` or `multiplane trace`"),
         ("render scene.toml -o a.png --json", "`multiplane check` or `multiplane comments`"),

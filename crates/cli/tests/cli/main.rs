@@ -1,7 +1,9 @@
 //! The commands, from outside.
 
+mod archive;
 mod art;
 mod chat;
+mod chat_box;
 mod colors;
 mod comment_defaults;
 mod comments;
@@ -32,6 +34,8 @@ fn main() {
         (comments::TESTS, true),
         (comment_defaults::TESTS, true),
         (chat::TESTS, true),
+        (chat_box::TESTS, true),
+        (archive::TESTS, true),
         (scenes::UNIX_TESTS, cfg!(target_os = "linux")),
         (machines::TESTS, true),
         (machines::UNIX_TESTS, cfg!(unix)),
@@ -44,6 +48,7 @@ fn main() {
     let ffmpeg_sets = [
         (comments::FFMPEG_TESTS, true),
         (chat::FFMPEG_TESTS, true),
+        (archive::FFMPEG_TESTS, true),
         (video::TESTS, true),
         (video::LINUX_TESTS, cfg!(target_os = "linux")),
         (over::TESTS, true),

@@ -80,9 +80,9 @@ fn a_flag_that_cannot_take_effect_is_bad_usage() {
     let workshop = Workshop::new();
     for (flags, words) in [
         ("--crf 52 -o a.mp4", "--crf 52: libx264 takes 0 to 51"),
-        ("--crf 20 -o a.avi", "--crf is for"),
-        ("--crf 20 -o a.webp", "--crf is for"),
-        ("--crf 20 --background none -o a.mov", "--crf is for"),
+        ("--crf 20 -o a.avi", "--crf cannot take effect"),
+        ("--crf 20 -o a.webp", "--crf cannot take effect"),
+        ("--crf 20 --background none -o a.mov", "--crf cannot take effect"),
         ("--fps 30 -o a.png", "holds one picture"),
         ("--fps 30 -o -", "--fps needs --duration"),
         ("--background none -o a.mp4", "--background is transparent"),

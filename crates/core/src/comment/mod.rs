@@ -1,26 +1,30 @@
 //! Scrolling comments (danmaku). This crate has no fonts, so the caller measures each comment and gives its size.
 
+mod chat_box;
 mod clock;
 mod display;
 mod emote;
 mod flight;
 mod lanes;
+mod layout;
 mod merge_key;
 mod placed;
 mod positioning;
 mod settings;
+mod stack;
 mod timeline;
 
 use std::sync::Arc;
 
+pub use chat_box::ChatBox;
 pub use clock::MediaClock;
 pub use display::CommentDisplay;
 pub use emote::Emote;
 pub use flight::Flight;
+pub use layout::{CommentLayout, lay_out_comments};
 pub use placed::{CommentOutcome, CommentTally, PlacedComment};
 pub use positioning::{Keyframe, Positioning};
 pub use settings::{CommentSettings, Overflow};
-pub use timeline::{CommentLayout, lay_out_comments};
 
 use crate::frame::Color;
 
@@ -53,7 +57,7 @@ pub enum CommentKind {
     /// identical gifts from the same sender are merged into it.
     Gift(u32),
     /// A comment that its author has placed and animated, drawn under the other comments. A positioned comment is
-    /// dropped while most ordinary comments are being dropped.
+    /// dropped while most ordinary comments are being dropped. With [`Overflow::KeepAll`] it is made faint instead.
     Positioned(Arc<Positioning>),
 }
 
@@ -93,6 +97,9 @@ pub struct Comment {
     pub name: Option<Arc<str>>,
     /// The colour that the sender chose for their name.
     pub name_color: Option<Color>,
+    /// The sender's badges, as the names of [`Emote`]s with spaces between them. A chat box shows those that have a
+    /// picture. Where `name.version` has none, `name` is tried.
+    pub badges: Option<Arc<str>>,
     /// A number of your own, for recognising the comment after layout. The engine never reads the tag.
     pub tag: u64,
 }
@@ -115,6 +122,7 @@ impl Comment {
             kind: CommentKind::Ordinary,
             name: None,
             name_color: None,
+            badges: None,
             tag: 0,
         }
     }
@@ -129,6 +137,18 @@ impl Comment {
     #[must_use]
     pub fn with_name(self, name: impl Into<Arc<str>>) -> Self {
         Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets [`badges`](Self::badges).
+    #[must_use]
+    pub fn with_badges(self, badges: impl Into<Arc<str>>) -> Self {
+        Self { badges: Some(badges.into()), ..self }
+    }
+
+    /// For each of the sender's [`badges`](Self::badges), the two names of a picture to try, in order.
+    pub fn badge_names(&self) -> impl Iterator<Item = [&str; 2]> {
+        let badges = self.badges.as_deref().unwrap_or_default().split_whitespace();
+        badges.map(|badge| [badge, badge.split_once('.').map_or(badge, |(name, _)| name)])
     }
 
     /// Returns what the comment adds to a ×N repeat count: a gift's quantity, or otherwise 1.

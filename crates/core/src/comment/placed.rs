@@ -13,7 +13,7 @@ pub struct PlacedComment {
     pub id: u64,
     /// The comment that was given to the display.
     pub comment: Comment,
-    /// The path of the comment's box across the display.
+    /// The path of the comment's box across the display. In a chat box, its `y` changes as the box scrolls.
     pub flight: Flight,
     /// How many identical comments or gifts this comment stands for. Above 1, the count is shown as ×N.
     pub repeats: u32,
@@ -24,9 +24,16 @@ pub struct PlacedComment {
     /// The comment's size relative to its usual size, below 1 if the comment was shrunk to fit. For a positioned
     /// comment, the scale is the display's pixels per pixel of [`Positioning::PLAYER`](super::Positioning::PLAYER).
     pub scale: f64,
+    /// Below 1 for a chat box's message that is fading out, and for a positioned comment that would bury the others.
+    pub opacity: f64,
 }
 
 impl PlacedComment {
+    pub(super) fn new(id: u64, comment: &Comment, flight: Flight, scale: f64) -> Self {
+        let repeats = comment.count();
+        Self { id, comment: comment.clone(), flight, repeats, merged: 0, mark_width: 0.0, scale, opacity: 1.0 }
+    }
+
     /// Returns the comment's transform and opacity at a time. The transform gives the top left corner of the box, and
     /// the rotation and scale about that corner. Unlike `flight`, the result includes a positioned comment's animation.
     pub fn pose_at(&self, time: f64) -> (Transform, f64) {
@@ -34,7 +41,7 @@ impl PlacedComment {
         // A pinned comment that has no repeats yet is centred without the room that is reserved for its ×N count.
         let is_pinned = self.comment.kind == CommentKind::Ordinary && self.flight.is_standing();
         let unused = if is_pinned && self.repeats == 1 { self.mark_width } else { 0.0 };
-        let unmoved = (Transform::at([left + unused / 2.0, top]), 1.0);
+        let unmoved = (Transform::at([left + unused / 2.0, top]), self.opacity);
         let CommentKind::Positioned(art) = &self.comment.kind else { return unmoved };
         let Some((now, opacity)) = art.at(time - self.flight.start) else { return unmoved };
         let travelled = now - DVec2::from(art.keyframes[0].position);
@@ -42,7 +49,7 @@ impl PlacedComment {
         let stretch = DVec2::new(art.yaw.cos(), 1.0);
         let to_anchor = DVec2::from(art.anchor) * DVec2::from(self.flight.size) * stretch;
         let corner = anchor - DVec2::from_angle(art.rotation).rotate(to_anchor);
-        (Transform::at(corner).with_rotation(art.rotation).with_scale(stretch.into()), opacity)
+        (Transform::at(corner).with_rotation(art.rotation).with_scale(stretch.into()), opacity * self.opacity)
     }
 
     /// Merges a later, identical comment into this comment's ×N repeat count.

@@ -1,4 +1,5 @@
-use crate::math::{clamp, positive_or};
+use super::ChatBox;
+use crate::math::{Rect, clamp, positive_or};
 
 /// What happens to a comment that finds no room.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -70,6 +71,14 @@ pub struct CommentSettings {
     pub fair: bool,
     /// The smallest lane height to which comments shrink in heavy traffic. With `None`, comments keep their size.
     pub min_line_height: Option<f64>,
+    /// Stacks the comments in a chat box, in place of lanes.
+    pub chat_box: Option<ChatBox>,
+    /// Parts of the display that comments in lanes keep off, such as a HUD. `scale` does not apply to them, and an
+    /// empty rectangle is unused.
+    ///
+    /// A scrolling comment crosses the whole display, so it cannot use the lanes that pass through such a part.
+    #[cfg_attr(feature = "serde", serde(with = "avoided_list"))]
+    pub avoided: [Rect; CommentSettings::AVOIDED_LIMIT],
 }
 
 impl Default for CommentSettings {
@@ -91,11 +100,16 @@ impl Default for CommentSettings {
             pinned_may_scroll: true,
             pinned_lanes: 1,
             limit: 10_000,
+            chat_box: None,
+            avoided: [Rect::default(); Self::AVOIDED_LIMIT],
         }
     }
 }
 
 impl CommentSettings {
+    /// The most parts of a display that can be [`avoided`](Self::avoided).
+    pub const AVOIDED_LIMIT: usize = 8;
+
     /// Returns settings for a real chat or comment file, chosen to drop as few comments as possible.
     ///
     /// Repeats within 8 seconds are merged, a comment waits up to 4 seconds for room, and in heavy traffic the lanes
@@ -114,7 +128,15 @@ impl CommentSettings {
         Self { lanes: Some(lanes), ..self }
     }
 
+    /// Sets [`avoided`](Self::avoided) to the first [`AVOIDED_LIMIT`](Self::AVOIDED_LIMIT) of these parts.
+    #[must_use]
+    pub fn with_avoided(self, parts: impl IntoIterator<Item = Rect>) -> Self {
+        let mut parts = parts.into_iter();
+        Self { avoided: std::array::from_fn(|_| parts.next().unwrap_or_default()), ..self }
+    }
+
     builders! {
+        with_chat_box => chat_box: ChatBox as Some,
         with_line_height => line_height: f64,
         with_min_line_height => min_line_height: Option<f64>,
         with_font_size => font_size: f64,
@@ -130,6 +152,10 @@ impl CommentSettings {
         with_pinned_may_scroll => pinned_may_scroll: bool,
         with_pinned_lanes => pinned_lanes: u32,
         with_limit => limit: usize,
+    }
+
+    pub(crate) fn avoided_parts(&self) -> impl Iterator<Item = &Rect> {
+        self.avoided.iter().filter(|part| part.size().iter().all(|&side| side > 0.0))
     }
 
     /// Returns the settings with lengths multiplied by `scale`, the crossing and pinned times multiplied by `pace`, and
@@ -155,5 +181,26 @@ impl CommentSettings {
             merge_window: positive_or(self.merge_window, 0.0),
             ..*self
         }
+    }
+}
+
+/// Stores the avoided parts as a list of those that are in use.
+#[cfg(feature = "serde")]
+mod avoided_list {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    use super::{CommentSettings, Rect};
+
+    type Parts = [Rect; CommentSettings::AVOIDED_LIMIT];
+
+    pub fn serialize<S: Serializer>(parts: &Parts, serializer: S) -> Result<S::Ok, S::Error> {
+        let used = parts.iter().rposition(|part| *part != Rect::default()).map_or(0, |last| last + 1);
+        parts[..used].serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Parts, D::Error> {
+        let mut list = Vec::<Rect>::deserialize(deserializer)?;
+        list.resize(list.len().max(CommentSettings::AVOIDED_LIMIT), Rect::default());
+        list.try_into().map_err(|list: Vec<Rect>| D::Error::invalid_length(list.len(), &"at most 8 rectangles"))
     }
 }

@@ -2,11 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::{lanes::Lanes, merge_key::MergeKey};
-use crate::{
-    comment::{Comment, CommentOutcome, CommentSettings, PlacedComment},
-    math::clamp,
-};
+use super::{Comment, merge_key::MergeKey};
+use crate::math::clamp;
 
 /// The largest time, in seconds. Beyond this limit, f64 is too coarse to animate from frame to frame.
 pub(super) const TIME_LIMIT: f64 = 1e12;
@@ -28,6 +25,14 @@ pub(super) struct Scheduled {
     pub was_dropped: bool,
 }
 
+impl Scheduled {
+    pub fn new(id: u64, mut comment: Comment, is_live: bool) -> Self {
+        comment.time = clamp(comment.time, -TIME_LIMIT, TIME_LIMIT);
+        let repeats = if is_live { LIVE_REPEATS } else { 1 };
+        Self { id, comment, repeats, is_live, accepted: None, was_dropped: false }
+    }
+}
+
 /// Adds comments, keeping the timeline sorted by time and then by arrival. Returns the earliest time that was added.
 pub(super) fn extend(
     timeline: &mut Vec<Scheduled>,
@@ -36,12 +41,8 @@ pub(super) fn extend(
 ) -> f64 {
     let before = timeline.len();
     let mut earliest = f64::INFINITY;
-    let repeats = if is_live { LIVE_REPEATS } else { 1 };
-    timeline.extend(comments.into_iter().map(|(id, mut comment)| {
-        comment.time = clamp(comment.time, -TIME_LIMIT, TIME_LIMIT);
-        earliest = earliest.min(comment.time);
-        Scheduled { id, comment, repeats, is_live, accepted: None, was_dropped: false }
-    }));
+    let added = comments.into_iter().map(|(id, comment)| Scheduled::new(id, comment, is_live));
+    timeline.extend(added.inspect(|scheduled| earliest = earliest.min(scheduled.comment.time)));
     let unmoved = timeline[..before].partition_point(|scheduled| scheduled.comment.time <= earliest);
     timeline[unmoved..].sort_by(|a, b| a.comment.time.total_cmp(&b.comment.time));
     earliest
@@ -74,48 +75,4 @@ pub(super) fn count_repeats(timeline: &mut [Scheduled], window: f64) -> f64 {
         }
     }
     first_change
-}
-
-/// The layout of a whole timeline, from [`lay_out_comments`]. A comment's id is its index in the input.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CommentLayout {
-    /// The outcome of each comment, by its id.
-    pub outcomes: Vec<CommentOutcome>,
-    /// The comments that are shown, in order of time, each with its final count of repeats.
-    pub placed: Vec<PlacedComment>,
-}
-
-/// Lays out a whole timeline at once. The result is exactly what a [`CommentDisplay`](crate::CommentDisplay) of this
-/// size would show with these comments scheduled.
-pub fn lay_out_comments(
-    comments: impl IntoIterator<Item = Comment>,
-    settings: &CommentSettings,
-    size: [f64; 2],
-) -> CommentLayout {
-    let mut lanes = Lanes::new(settings.resolved(1.0), 1.0, size);
-    let mut timeline = Vec::new();
-    extend(&mut timeline, (0..).zip(comments), false);
-    count_repeats(&mut timeline, lanes.settings.merge_window);
-    let mut outcomes = vec![CommentOutcome::Dropped; timeline.len()];
-    let mut placed: Vec<PlacedComment> = Vec::new();
-    // For each shown comment's id, its index in `placed`.
-    let mut indices = vec![0; timeline.len()];
-    for scheduled in &timeline {
-        let outcome = lanes.offer(scheduled.id, &scheduled.comment, scheduled.repeats);
-        match outcome {
-            CommentOutcome::Merged(into) => placed[indices[into as usize]].merge(&scheduled.comment),
-            CommentOutcome::Shown(_) => {
-                indices[scheduled.id as usize] = placed.len();
-                placed.extend(lanes.placed.values().next_back().cloned());
-            }
-            _ => {}
-        }
-        outcomes[scheduled.id as usize] = outcome;
-        for &id in &lanes.evicted {
-            outcomes[id as usize] = CommentOutcome::Evicted;
-        }
-    }
-    placed.retain(|placed| outcomes[placed.id as usize] != CommentOutcome::Evicted);
-    CommentLayout { outcomes, placed }
 }

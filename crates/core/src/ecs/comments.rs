@@ -56,12 +56,13 @@ pub fn comments(world: &mut World, stage: &mut Stage, dt: f64) {
                 && let Ok(mut copy) = world.get::<&mut PlacedComment>(*known.get())
                 && Arc::ptr_eq(&copy.comment.text, &placed.comment.text)
             {
-                let PlacedComment { id: _, comment: _, flight, repeats, merged, mark_width, scale } = *placed;
+                let PlacedComment { id: _, comment: _, flight, repeats, merged, mark_width, scale, opacity } = *placed;
                 copy.flight = flight;
                 copy.repeats = repeats;
                 copy.merged = merged;
                 copy.mark_width = mark_width;
                 copy.scale = scale;
+                copy.opacity = opacity;
                 known.remove();
             } else {
                 new.push((entity, placed.clone()));

@@ -27,12 +27,17 @@ impl Frame {
             Sprite::solid(color, size).with_anchor([0.0; 2]).with_layer(display.layer).with_filter(Filter::Linear)
         };
         self.paint_overlay(stage, display.area, display.layer, |painter| {
+            if let Some(chat_box) = display.settings.chat_box.filter(|chat_box| chat_box.background.a > 0) {
+                let size = display.viewport(stage).size.map(|side| f64::from(side) * pixel);
+                let background = sprite(chat_box.background.tinted(tint), size).with_z(-2.0);
+                painter.sprite(0, &Transform::default(), &background);
+            }
             for (placed, text) in comments.into_iter().filter(|(placed, _)| time < placed.flight.end) {
                 let (pose, opacity) = placed.pose_at(time);
+                let tint = Color { a: (f64::from(tint.a) * opacity).round() as u8, ..tint };
                 if let CommentKind::Positioned(_) = placed.comment.kind {
-                    let faded = Color { a: (f64::from(tint.a) * opacity).round() as u8, ..tint };
                     if let Some(text) = text {
-                        let behind = sprite(faded, text.size()).with_z(-1.0);
+                        let behind = sprite(tint, text.size()).with_z(-1.0);
                         painter.add(SpriteRef::new(placed.id, &pose, &behind).with_mosaic(text));
                     }
                     continue;

@@ -3,6 +3,7 @@
 #![cfg_attr(not(feature = "hecs"), allow(dead_code))]
 
 mod camera_promises;
+mod comment_avoid;
 mod comment_carry;
 mod comment_layout;
 mod comment_rush;
@@ -34,6 +35,7 @@ mod camera_shapes;
 #[cfg(feature = "hecs")]
 mod camera_sight;
 #[cfg(feature = "hecs")]
+mod chat_box;
 mod clock;
 #[cfg(feature = "hecs")]
 mod comment_timeline;

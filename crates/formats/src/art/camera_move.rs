@@ -1,5 +1,7 @@
 //! The ways in which a camera can move over art.
 
+use super::order::words_in;
+
 /// How the camera moves over layered art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CameraMove {
@@ -22,8 +24,8 @@ pub struct TurningPoint {
     pub zoom: f64,
 }
 
-/// A layer whose name contains one of these words drifts, unless the camera runs.
-const DRIFTERS: [&str; 5] = ["cloud", "fog", "mist", "haze", "smoke"];
+/// A layer with "cloud" in its name drifts, unless the camera runs. So does one with a word that ends in one of these.
+const DRIFTERS: [&str; 6] = ["fog", "foggy", "mist", "misty", "haze", "smoke"];
 
 impl CameraMove {
     /// The usual length of a sway or a push, there and back, in seconds.
@@ -58,7 +60,9 @@ impl CameraMove {
     /// do.
     pub fn drift(self, layer_name: &str, height: f64) -> Option<f64> {
         const SECONDS_PER_HEIGHT: f64 = 60.0;
-        let name = layer_name.to_lowercase();
-        (self != Self::Run && DRIFTERS.iter().any(|word| name.contains(word))).then(|| -height / SECONDS_PER_HEIGHT)
+        let drifts = |word: &String| {
+            word.contains("cloud") || DRIFTERS.iter().any(|end| word.trim_end_matches('s').ends_with(end))
+        };
+        (self != Self::Run && words_in(layer_name).iter().any(drifts)).then(|| -height / SECONDS_PER_HEIGHT)
     }
 }

@@ -22,6 +22,8 @@ const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
 const BACKDROPS: [&str; 3] = ["sky", "background", "bg"];
 /// Words in the file names of the flattened preview images that come with art packs.
 const PREVIEWS: [&str; 6] = ["preview", "sample", "example", "mockup", "screenshot", "thumb"];
+/// Words in the names of images that come with a pack, and are none of its layers.
+const STRAYS: [&str; 2] = ["logo", "icon"];
 
 /// The folder in which a pack keeps its layers, beside its preview.
 const LAYERS: &str = "layers";
@@ -38,6 +40,7 @@ struct ImageFile {
     /// The mean alpha, from 0 to 1.
     opacity: f64,
     is_named_preview: bool,
+    is_stray: bool,
     edges: Edges,
     thumbnail: Thumbnail,
 }
@@ -85,17 +88,23 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
     let mut warn = |image: &ImageFile, cause: &str| warnings.push(Problem::new(&folder.join(&image.name), cause));
     let mut planes: Vec<Plane> = stack.order.iter().map(|&index| stack.plane(stack.images[index], true)).collect();
     for image in images.iter().filter(|image| stack.images.iter().all(|shown| shown.name != image.name)) {
-        if stack.evidence != Evidence::Preview(image.name.clone()) {
+        if image.is_stray {
+            warn(image, "its name says that it is no layer, so it is hidden");
+        } else if stack.evidence != Evidence::Preview(image.name.clone()) {
             warn(image, "it is opaque and would cover the other layers, so it is hidden");
         }
         planes.push(stack.plane(image, false));
     }
-    for index in stack.sheets().map(|sheets| order::nearly_hidden(&sheets, &stack.order)).unwrap_or_default() {
-        warn(stack.images[index], "it is nearly hidden by the layers in front of it");
+    for [index, cover] in stack.sheets().map(|sheets| order::nearly_hidden(&sheets, &stack.order)).unwrap_or_default() {
+        let cause = format!("it is nearly hidden by the layers in front of it, such as {}", stack.images[cover].name);
+        warn(stack.images[index], &cause);
     }
     if stack.evidence == Evidence::Coverage {
         let cause = "no preview or name gives the layers' order, so those that cover more go behind; number them to change that";
         warnings.push(Problem::new(folder, cause));
+    }
+    if images.iter().all(|image| image.opacity == 0.0) {
+        warnings.push(Problem::new(folder, "all its images are wholly transparent"));
     }
     let ordered_by = Some(stack.evidence.describe());
     Ok(Art { warnings, ordered_by, ..Art::new(stack.size, planes) })
@@ -113,6 +122,8 @@ impl Reader<'_> {
         // A word that every file name contains is part of the pack's name, and does not mark a preview.
         let previews: Vec<&str> =
             PREVIEWS.into_iter().filter(|&word| !names.iter().all(|name| mentions(name, &[word]))).collect();
+        let is_stray = |name: &String| order::words_in(name).iter().any(|word| STRAYS.contains(&word.as_str()));
+        let has_layers = !names.iter().all(is_stray);
         let mut images = Vec::new();
         for name in names {
             let path = self.folder.join(name);
@@ -124,6 +135,7 @@ impl Reader<'_> {
                         / 255.0
                         / pixels.pixels().len() as f64,
                     is_named_preview: mentions(name, &previews),
+                    is_stray: has_layers && is_stray(name),
                     edges: Edges::of(pixels.dimensions().into(), |x, y| pixels[(x, y)].0),
                     thumbnail: Thumbnail::of(pixels),
                 }),
@@ -151,16 +163,21 @@ impl ImageFile {
 impl<'a> Stack<'a> {
     /// Stacks images by their names, and leaves out those that would cover all the others.
     fn new(mut images: Vec<&'a ImageFile>) -> Self {
-        images.retain(|image| !(image.is_named_preview && image.is_opaque()));
+        images.retain(|image| !(image.is_stray || image.is_named_preview && image.is_opaque()));
         let tallest = images.iter().map(|image| image.size[1]).max().unwrap_or(0);
-        // The backdrop is the tallest opaque image. A low one is a strip of ground or water, unless it is first or is
-        // named so.
+        let clear = images.iter().filter(|image| !image.is_opaque());
+        let canvas = clear.map(|image| image.size).max_by_key(|size| size[1]);
+        // An opaque image that is low is a strip of ground or water, unless it is first or is named as a backdrop.
+        let is_named = |image: &ImageFile| mentions(image.title(), &BACKDROPS);
         let can_be_backdrop = |&(index, image): &(usize, &&ImageFile)| {
-            image.is_opaque() && (index == 0 || image.size[1] > tallest / 2 || mentions(image.title(), &BACKDROPS))
+            image.is_opaque() && (index == 0 || image.size[1] > tallest / 2 || is_named(image))
         };
-        let candidates = images.iter().enumerate().rev().filter(can_be_backdrop);
-        let backdrop = candidates.max_by_key(|(_, image)| image.size[1]).map(|(_, image)| &image.name);
-        images.retain(|image| Some(&image.name) == backdrop || !(image.is_opaque() && image.size[1] == tallest));
+        // A larger picture may be a render or an advertisement, so one of the clear layers' own size is preferred.
+        let candidates = images.iter().enumerate().rev().filter(can_be_backdrop).map(|(_, &image)| image);
+        let backdrop = candidates.max_by_key(|image| (Some(image.size) == canvas || is_named(image), image.size[1]));
+        let height = backdrop.map_or(0, |image| image.size[1]).max(canvas.map_or(0, |size| size[1]));
+        let backdrop = backdrop.map(|image| &image.name);
+        images.retain(|image| Some(&image.name) == backdrop || !(image.is_opaque() && image.size[1] > height * 3 / 4));
 
         let backdrop = images.iter().position(|image| Some(&image.name) == backdrop);
         let size = [0, 1].map(|axis| images.iter().map(|image| image.size[axis]).max().unwrap_or(1));

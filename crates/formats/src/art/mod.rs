@@ -65,7 +65,7 @@ fn read_file(path: &Path, files: &dyn Files) -> Result<Art, Problem> {
     if folder::is_image(path) && !is_layered(&bytes) {
         return Err(Problem::new(
             path,
-            "one picture has no layers; give a folder of layers, or a depth map with --depth",
+            "one picture has no layers; give the folder that holds the layers, or a depth map with --depth",
         ));
     }
     let read = Document::parse(&bytes, &mut TexelBudget::default()).and_then(planes::of);

@@ -86,7 +86,7 @@ pub(super) fn by_names(
 }
 
 /// The words of a name, in lower case. `FarHills_02` has `far` and `hills`.
-fn words_in(name: &str) -> Vec<String> {
+pub(super) fn words_in(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let is_joined =
         |a: &char, b: &char| a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase());
@@ -138,9 +138,10 @@ fn stacks_in_front(sheets: &[Sheet], order: &[usize]) -> Vec<Sheet> {
     stacks
 }
 
-/// The layers of which less than a fiftieth shows.
-pub(super) fn nearly_hidden(sheets: &[Sheet], order: &[usize]) -> Vec<usize> {
+/// Each layer of which less than a fiftieth shows, with the layer in front of it that covers the most.
+pub(super) fn nearly_hidden(sheets: &[Sheet], order: &[usize]) -> Vec<[usize; 2]> {
     let covered: Vec<f32> = stacks_in_front(sheets, order).iter().map(Sheet::coverage).collect();
-    let is_hidden = |(layer, pair): &(&usize, &[f32])| pair[0] - pair[1] < sheets[**layer].coverage() / 50.0;
-    order.iter().zip(covered.windows(2)).filter(is_hidden).map(|(&layer, _)| layer).collect()
+    let is_hidden = |&place: &usize| covered[place] - covered[place + 1] < sheets[order[place]].coverage() / 50.0;
+    let cover = |place: usize| order[place + 1..].iter().max_by_key(|&&layer| sheets[layer].coverage().to_bits());
+    (0..order.len()).filter(is_hidden).filter_map(|place| Some([order[place], *cover(place)?])).collect()
 }

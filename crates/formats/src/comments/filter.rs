@@ -1,6 +1,6 @@
 use std::{collections::HashSet, error::Error, fmt, path::Path, sync::OnceLock};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{automaton::Automaton, nfa::noncontiguous::NFA};
 use multiplane_core::CommentKind;
 use regex::{RegexSet, RegexSetBuilder};
 
@@ -19,8 +19,9 @@ const STATE_CACHE_LIMIT: usize = 16 << 20;
 pub struct CommentFilter {
     /// The blocked words, in lower case.
     words: Vec<String>,
-    /// An automaton that searches for all the blocked words at once, built on first use.
-    word_finder: OnceLock<AhoCorasick>,
+    /// An automaton that searches for all the blocked words at once, built on first use. The crate's other kinds of
+    /// automaton would add to a web page's download.
+    word_finder: OnceLock<NFA>,
     patterns: Vec<RegexSet>,
     senders: HashSet<String>,
     /// The blocked senders in lower case, to compare with display names and logins.
@@ -124,13 +125,13 @@ impl CommentFilter {
             || self.modes.contains(&record.mode)
             || self.senders.contains(&record.sender)
             || !self.names.is_empty() && names.any(|name| self.names.contains(&name.to_lowercase()))
-            || !self.words.is_empty() && self.word_finder().is_match(&text.to_lowercase())
+            || !self.words.is_empty() && self.has_blocked_word(&text.to_lowercase())
             || cfg!(feature = "block-patterns") && self.patterns.iter().any(|set| set.is_match(text))
     }
 
-    fn word_finder(&self) -> &AhoCorasick {
-        let build = || AhoCorasick::new(&self.words).expect("the words are far fewer than 2 GiB of text");
-        self.word_finder.get_or_init(build)
+    fn has_blocked_word(&self, text: &str) -> bool {
+        let build = || NFA::new(&self.words).expect("the words are far fewer than 2 GiB of text");
+        matches!(self.word_finder.get_or_init(build).try_find(&text.into()), Ok(Some(_)))
     }
 }
 

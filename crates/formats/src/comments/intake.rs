@@ -1,6 +1,6 @@
 //! Turns the records of a comment file into comments that are ready to be measured.
 
-use multiplane_core::Comment;
+use multiplane_core::{Comment, CommentKind, CommentSettings};
 
 use super::{CommentFilter, CommentRecord};
 
@@ -29,10 +29,22 @@ pub struct CommentIntake {
 impl CommentIntake {
     /// The comment to show for a record, or `None` if the record is filtered out or cannot be shown.
     pub fn comment(&self, record: &CommentRecord) -> Option<Comment> {
+        self.take(record, self.names)
+    }
+
+    /// As [`comment`](Self::comment), for a display with these settings. A chat box always shows names, and no
+    /// positioned comments, which are drawings on the video.
+    pub fn comment_for(&self, record: &CommentRecord, settings: &CommentSettings) -> Option<Comment> {
+        let is_box = settings.chat_box.is_some();
+        let is_art = matches!(record.comment.kind, CommentKind::Positioned(_));
+        self.take(record, self.names || is_box).filter(|_| !(is_box && is_art))
+    }
+
+    fn take(&self, record: &CommentRecord, with_name: bool) -> Option<Comment> {
         if !record.can_be_shown() || self.filter.blocks(record) {
             return None;
         }
         let comment = record.comment.clone().with_time(record.comment.time + self.offset);
-        Some(if self.names && !record.name.is_empty() { comment.with_name(&*record.name) } else { comment })
+        Some(if with_name && !record.name.is_empty() { comment.with_name(&*record.name) } else { comment })
     }
 }

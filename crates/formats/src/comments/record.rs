@@ -122,6 +122,14 @@ impl CommentRecord {
         }
     }
 
+    /// Sets the sender's badges, each from its name and its version. The version may be empty.
+    pub(super) fn set_badges(&mut self, badges: impl Iterator<Item = [String; 2]>) {
+        const MOST_BADGES: usize = 8;
+        let names: Vec<String> =
+            badges.take(MOST_BADGES).filter_map(|[name, version]| badge(&name, &version)).collect();
+        self.comment.badges = (!names.is_empty()).then(|| names.join(" ").into());
+    }
+
     pub(super) fn set_login(&mut self, login: &str) {
         self.login = (!login.is_empty() && !login.eq_ignore_ascii_case(&self.name)).then(|| login.into());
     }
@@ -131,6 +139,14 @@ impl CommentRecord {
         self.size = size.filter(|&size| size >= 1.0).map_or(NORMAL_SIZE, |size| size as u32);
         self.comment.font_scale = f64::from(self.size.clamp(8, 100)) / f64::from(NORMAL_SIZE);
     }
+}
+
+/// The name of a badge's picture, such as `badge-subscriber.6`, or `None` if the file gives no usable name.
+pub(super) fn badge(name: &str, version: &str) -> Option<String> {
+    const LONGEST: usize = 80;
+    let dot = if version.is_empty() { "" } else { "." };
+    let badge = format!("badge-{}{dot}{version}", name.to_lowercase());
+    (!name.is_empty() && badge.len() <= LONGEST && !badge.contains(char::is_whitespace)).then_some(badge)
 }
 
 impl From<Comment> for CommentRecord {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use multiplane_core::{CommentDisplay, CommentMode, CommentSettings, Overflow};
+use multiplane_core::{ChatBox, CommentDisplay, CommentMode, CommentSettings, Overflow};
 
 use super::{CommentFeed, DisplayData, Reader, Table, Value};
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) const KEYS: &[&str] = &[
     "file", "feed", "area", "opacity", "layer", "font_size", "line_height", "lanes", "align", "gap", "crossing_time",
-    "pinned_time", "merge", "max_delay",
+    "pinned_time", "merge", "max_delay", "box", "avoid",
 ];
 
 pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
@@ -57,7 +57,24 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     table.set("pinned_time", &mut settings.pinned_time, Value::length)?;
     table.set("merge", &mut settings.merge_window, Value::amount)?;
     table.set("max_delay", &mut settings.overflow, |delay| delay.amount().map(Overflow::Wait))?;
+    settings.chat_box = table.get("box", chat_box)?.flatten();
+    if let Some(("avoid", parts)) = table.one_of(&["box", "avoid"])? {
+        settings = settings.with_avoided(parts.list_of_at_most(CommentSettings::AVOIDED_LIMIT, Value::rect)?);
+    }
     Ok(settings)
+}
+
+fn chat_box(value: Value<'_>) -> Result<Option<ChatBox>> {
+    let mut chat_box = ChatBox::default();
+    if !value.is_table() {
+        return Ok(value.flag()?.then_some(chat_box));
+    }
+    let table = value.table(&["width", "color", "timestamps", "fade_after"])?;
+    table.set("width", &mut chat_box.width, |ems| ems.within(4.0..=200.0))?;
+    table.set("color", &mut chat_box.background, Value::color)?;
+    table.set("timestamps", &mut chat_box.timestamps, Value::flag)?;
+    chat_box.fade_after = table.get("fade_after", Value::amount)?;
+    Ok(Some(chat_box))
 }
 
 fn read_feed(value: Value<'_>, reader: &mut Reader<'_>) -> Result<CommentFeed> {

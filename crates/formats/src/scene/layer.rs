@@ -122,7 +122,10 @@ pub(super) fn fit_to_content(reader: &mut Reader<'_>, table: &Table<'_>, existin
 
     let Some(("cover", value)) = table.one_of(&["limits", "cover"])? else { return Ok(()) };
     let area = match value.is_table() {
-        true => Some(value.open_rect()?),
+        true => match value.open_rect()? {
+            area if area.size().iter().all(|&side| side > 0.0) => Some(area),
+            _ => return Err(value.must_be("a rectangle with a width and a height")),
+        },
         false if value.flag()? => measure(reader, value, "the layer has nothing to cover the view with"),
         false => None,
     };

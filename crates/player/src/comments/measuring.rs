@@ -15,7 +15,13 @@ impl Loader<'_> {
     pub fn add_emotes(&self, file: &CommentFile, folder: &mut EmoteFolder, typesetter: &mut Typesetter) {
         file.emotes.iter().for_each(|emote| typesetter.add_emote(emote.clone()));
         for record in &file.records {
-            self.add_emotes_named_in(&record.comment.text, folder, typesetter);
+            self.add_emotes_of(&record.comment, folder, typesetter);
+        }
+    }
+
+    pub(crate) fn add_emotes_of(&self, comment: &Comment, folder: &mut EmoteFolder, typesetter: &mut Typesetter) {
+        for text in comment.badge_names().flatten().chain([&*comment.text]) {
+            self.add_emotes_named_in(text, folder, typesetter);
         }
     }
 

@@ -1,10 +1,12 @@
 //! Plays comments. Comments from the player's inputs and comments from a scene go through the same steps.
 
+mod box_place;
 mod measuring;
 mod options;
 
+pub use box_place::BoxPlace;
 use multiplane_core::{
-    CommentDisplay, Stage,
+    CommentDisplay, Rect, Stage,
     hecs::{Entity, World},
 };
 use multiplane_formats::{CommentFile, EmoteFolder};
@@ -40,12 +42,13 @@ impl Comments {
             for entity in of_scene {
                 let _ = world.despawn(entity);
             }
+            typesetter.comment_outline = options.outline.unwrap_or(CommentOptions::INPUT_OUTLINE);
             let has_file = inputs.iter().any(Option::is_some);
             let source = CommentSource::new(has_file.then(|| inputs.into_iter().flatten().collect()), None);
             input_display = Some(world.spawn((CommentOptions::usual_display(), source)));
         }
         for display in world.query_mut::<&mut CommentDisplay>() {
-            options.apply(display);
+            options.apply(display, logical_size(stage));
         }
 
         let mut comments = Self { input_display, options: options.clone(), emotes: options.emote_folder(loader)? };
@@ -72,7 +75,19 @@ impl Comments {
     /// Scales the text of the inputs' comments to the screen's current size.
     pub fn fit(&self, world: &mut World, stage: &Stage) {
         if let Some(display) = self.display_in(world) {
-            self.options.fit(&mut display.settings, stage.screen_size.map(|side| f64::from(side) / stage.scale_factor));
+            self.options.fit(display, logical_size(stage));
         }
     }
+
+    /// The part of the screen that a chat box at its side leaves for a video, in logical pixels.
+    pub fn room_for_video(&self, stage: &Stage) -> Rect {
+        let [width, height] = logical_size(stage);
+        let side = self.options.chat_box.map_or(0.0, |place| place.side_width(height)).min(width);
+        let left = if self.options.chat_box == Some(BoxPlace::Left) { side } else { 0.0 };
+        Rect::new([left, 0.0], [left + width - side, height])
+    }
+}
+
+pub(crate) fn logical_size(stage: &Stage) -> [f64; 2] {
+    stage.screen_size.map(|side| f64::from(side) / stage.scale_factor)
 }

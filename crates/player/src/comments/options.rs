@@ -1,9 +1,10 @@
 use std::{path::PathBuf, sync::Arc};
 
-use multiplane_core::{CommentDisplay, CommentSettings, Overflow};
+use multiplane_core::{ChatBox, Color, CommentDisplay, CommentSettings, Overflow, Rect};
 use multiplane_formats::{CommentIntake, EmoteFolder, Files};
 use multiplane_text::{Fonts, Typesetter};
 
+use super::BoxPlace;
 use crate::Error;
 
 /// The preferred font for comments, which is tried before all other fonts.
@@ -73,14 +74,27 @@ pub struct CommentOptions {
     pub block_lists: Vec<PathBuf>,
     /// Whether to block gifts and memberships.
     pub no_gifts: bool,
+    /// Shows the comments in a chat box at this place, and not in lanes.
+    pub chat_box: Option<BoxPlace>,
+    /// The colour behind a chat box's messages.
+    pub box_color: Option<Color>,
+    /// Whether a chat box shows the time of each message.
+    pub timestamps: bool,
+    /// The time after which a chat box's message fades out.
+    pub fade_after: Option<f64>,
+    /// Parts of the picture that comments keep off. Only the first [`CommentSettings::AVOIDED_LIMIT`] count.
+    pub avoided: Vec<Rect>,
 }
 
 impl CommentOptions {
+    /// The outline of comments that are given as inputs, in ems. It keeps white text readable over a white video.
+    pub const INPUT_OUTLINE: f64 = 0.08;
+
     /// Creates an empty comment display with these options, for a picture of this size in logical pixels.
     pub fn display(&self, size: [f64; 2]) -> CommentDisplay {
         let mut display = Self::usual_display();
-        self.apply(&mut display);
-        self.fit(&mut display.settings, size);
+        self.apply(&mut display, size);
+        self.fit(&mut display, size);
         display
     }
 
@@ -146,7 +160,8 @@ impl CommentOptions {
         Ok(typesetter)
     }
 
-    pub(super) fn apply(&self, display: &mut CommentDisplay) {
+    /// Overrides a display's settings, in a picture of this size in logical pixels.
+    pub(super) fn apply(&self, display: &mut CommentDisplay, size: [f64; 2]) {
         let settings = &mut display.settings;
         // If only the lane height or only the font size is given, the other size changes in proportion.
         let ems_per_lane = settings.line_height / settings.font_size;
@@ -167,6 +182,27 @@ impl CommentOptions {
         display.area.max[1] = self.area.unwrap_or(display.area.max[1]);
         display.opacity = self.opacity.unwrap_or(display.opacity);
         display.keep_speed |= self.keep_speed;
+        if !self.avoided.is_empty() {
+            let on_display = |point: [f64; 2]| [0, 1].map(|axis| point[axis] - display.area.min[axis] * size[axis]);
+            let parts = self.avoided.iter().map(|part| Rect::new(on_display(part.min), on_display(part.max)));
+            display.settings = display.settings.with_avoided(parts);
+        }
+        self.apply_chat_box(display, size);
+    }
+
+    fn apply_chat_box(&self, display: &mut CommentDisplay, size: [f64; 2]) {
+        if let Some(place) = self.chat_box {
+            let given_ems = place.rect(size).size()[0] / display.settings.font_size;
+            let ems = if self.has_size() { given_ems } else { place.usual_ems(size) };
+            let chat_box = ChatBox::default().with_width(ems).with_background(place.usual_background());
+            display.settings.chat_box = Some(chat_box);
+            self.fit(display, size);
+        }
+        if let Some(chat_box) = &mut display.settings.chat_box {
+            chat_box.background = self.box_color.unwrap_or(chat_box.background);
+            chat_box.timestamps |= self.timestamps;
+            chat_box.fade_after = self.fade_after.or(chat_box.fade_after);
+        }
     }
 
     /// Whether the user gave a text size. That size stays fixed when comments are crowded or the picture is resized.
@@ -174,11 +210,15 @@ impl CommentOptions {
         self.line_height.is_some() || self.font_size.is_some()
     }
 
-    /// Scales the text with the picture's size, unless the user gave a text size.
-    pub(super) fn fit(&self, settings: &mut CommentSettings, [width, height]: [f64; 2]) {
-        if !self.has_size() {
+    /// Moves a chat box to its place, or else scales the text with the picture's size, unless the user gave a text size.
+    pub(super) fn fit(&self, CommentDisplay { settings, area, .. }: &mut CommentDisplay, size: [f64; 2]) {
+        let [width, height] = size;
+        if let Some(Rect { min, max }) = self.chat_box.map(|place| place.rect(size)) {
+            *area = Rect::new([min[0] / width, min[1] / height], [max[0] / width, max[1] / height]);
+        } else if !self.has_size() {
             // Whole-pixel lanes keep text sharp, and give the glyph cache few sizes to hold during a resize.
-            settings.scale = (height.min(width * 0.75) / 20.0).floor().max(12.0) / settings.line_height;
+            // An upright picture is watched on a phone, where a lane of a sixteenth of its width can still be read.
+            settings.scale = (height.min(width * 1.25) / 20.0).floor().max(12.0) / settings.line_height;
             settings.gap = self.gap.unwrap_or(CommentSettings::default().gap) / settings.scale;
         }
     }

@@ -10,6 +10,7 @@ mod laps;
 use std::collections::HashSet;
 
 use multiplane_core::{Emitter, Floor, LayerId, Light, LoopSpan, Parallax, Sprite, TileMap, Weather};
+use multiplane_formats::CameraMove;
 
 pub use self::dissolve::Dissolve;
 use self::laps::{Travel, whole_distances};
@@ -125,8 +126,13 @@ fn fit_scenery(content: &mut Content, span: LoopSpan, velocity: [f64; 2]) -> Vec
     for axis in 0..2 {
         let movers = movers(content, axis, velocity);
         for (mover, speed) in movers.iter().zip(looping_speeds(&movers, span)) {
-            let Some(speed) = speed else { continue };
             let layer = &mut content.stage.layers[mover.layer];
+            let Some(speed) = speed else {
+                let lap = mover.period / mover.speed.abs();
+                changes
+                    .push(format!("the layer {:?} keeps its speed, at which it repeats in {lap:.0} s", layer.name()));
+                continue;
+            };
             layer.parallax.autoscroll[axis] += mover.speed - speed;
             let [before, after] = [mover.speed.abs(), speed.abs() * span.pace];
             if is_noticeable(before, after) {
@@ -143,9 +149,24 @@ fn fit_scenery(content: &mut Content, span: LoopSpan, velocity: [f64; 2]) -> Vec
     }
     let longest_life = fit_space(content, span, velocity.map(|speed| speed * span.seconds));
     if content.follows_something() || !content.scene.laps(&content.world).is_empty() || longest_life > 0.0 {
-        content.fast_forward((SETTLING_SECONDS.max(longest_life) / span.seconds).ceil() * span.seconds);
+        settle(content, (SETTLING_SECONDS.max(longest_life) / span.seconds).ceil() * span.seconds);
     }
     changes
+}
+
+/// Plays on for some whole loops. The day and a running camera are then put back, since neither may have come round.
+fn settle(content: &mut Content, seconds: f64) {
+    let start = content.view().center();
+    if let Some(day) = &mut content.stage.day {
+        day.start = (day.start - seconds / day.length).rem_euclid(1.0);
+    }
+    content.fast_forward(seconds);
+    if content.camera_move == Some(CameraMove::Run) {
+        let camera = content.camera_mut();
+        camera.position = start;
+        camera.cut();
+        content.advance(0.0);
+    }
 }
 
 /// Fits the weather, floors, water, lights and steady emitters to a loop in which the camera travels this far. Returns

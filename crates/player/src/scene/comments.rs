@@ -43,15 +43,17 @@ impl Scene {
         for (display, source) in world.query_mut::<(&mut CommentDisplay, &mut CommentSource)>() {
             let settings = display.settings;
             if let Some(file) = source.file.as_mut().filter(|file| !file.records.is_empty()) {
-                let comments =
-                    std::mem::take(&mut file.records).into_iter().filter_map(|record| intake.comment(&record));
+                let comments = std::mem::take(&mut file.records)
+                    .into_iter()
+                    .filter_map(|record| intake.comment_for(&record, &settings));
                 display.schedule(comments.map(|comment| measure(comment, &settings)));
             }
             let Some(feed) = &source.feed else { continue };
             let due = (display.clock.time() / feed.every + 1.0 + 1e-9) as u64;
             for number in source.next.max(due.saturating_sub(MAX_CATCH_UP))..due {
                 if let Some(comment) = intake.comment(&feed.comment(number).into()) {
-                    display.send_at(number as f64 * feed.every, measure(comment, &settings), stage);
+                    let time = number as f64 * feed.every;
+                    display.send_at(time, measure(comment.with_time(time), &settings), stage);
                 }
             }
             source.next = due;

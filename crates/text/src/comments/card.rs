@@ -1,15 +1,10 @@
 //! Lays out a paid message as a card: a header band with the sender and the amount, above the wrapped text.
 
 use multiplane_core::{Color, Comment, Rect};
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::design::Design;
-use crate::{TextStyle, Typesetter, layout::Layout, markup::PlainText, shaper::is_full_width, style::brightness};
+use crate::{TextStyle, Typesetter, layout::Layout, markup::PlainText, style::brightness};
 
-/// The font size of a paid card, as a fraction of a normal comment's font size.
-const TEXT_SCALE: f64 = 0.78;
-/// The width at which a card's text wraps, in ems.
-const TEXT_WIDTH: f32 = 16.0;
 /// The horizontal and vertical padding around a card's text, in ems.
 const PADDING: [f64; 2] = [0.55, 0.2];
 const LONGEST_AMOUNT: f32 = 7.0;
@@ -17,22 +12,24 @@ const LONGEST_AMOUNT: f32 = 7.0;
 const BAND_SHADE: Color = Color::rgb(205, 205, 205);
 
 impl Typesetter {
-    pub(super) fn design_card(&mut self, comment: &Comment, amount: &str, font_size: f64) -> Design {
+    /// Lays out a card that is `ems` wide.
+    pub(super) fn design_card(&mut self, comment: &Comment, amount: &str, font_size: f64, ems: f64) -> Design {
+        let text_width = (ems - 2.0 * PADDING[0] - 0.2).max(1.0);
         let style_on = |panel: Color| {
-            let color = if brightness(panel) > 140 { Color::rgb(20, 20, 20) } else { Color::WHITE };
-            TextStyle::new(font_size * TEXT_SCALE).with_color(color).with_background(panel, PADDING).clamped()
+            let color = if brightness(panel) > 117 { Color::rgb(20, 20, 20) } else { Color::WHITE };
+            TextStyle::new(font_size).with_color(color).with_background(panel, PADDING).clamped()
         };
         let band = style_on(comment.color.tinted(BAND_SHADE));
-        let body = style_on(comment.color);
-        let amount = self.cut_to(amount, LONGEST_AMOUNT);
+        let body = style_on(comment.color).with_wrap(text_width * font_size);
+        let amount = self.cut_to(amount, LONGEST_AMOUNT.min(text_width as f32));
         let amount = Layout::new(&mut self.shaper, &amount, &band);
-        let name = self.cut_to(comment.name.as_deref().unwrap_or_default(), TEXT_WIDTH - amount.size[0] + 0.5);
+        let name = self.cut_to(comment.name.as_deref().unwrap_or_default(), text_width as f32 - amount.size[0] + 0.5);
         let name = Layout::new(&mut self.shaper, &name, &band);
-        let text = PlainText::new(&self.wrapped(comment.text.trim(), &body, TEXT_WIDTH), false);
+        let text = PlainText::new(comment.text.trim(), false);
         let text = (!text.text.is_empty()).then(|| Layout::of_plain(&mut self.shaper, text, &body, true));
 
-        let [text_width, text_height] = text.as_ref().map_or([0.0; 2], Layout::box_size);
-        let width = ((f64::from(TEXT_WIDTH) + 2.0 * PADDING[0] + 0.2) * body.size).max(text_width);
+        let [body_width, text_height] = text.as_ref().map_or([0.0; 2], Layout::box_size);
+        let width = (ems * body.size).max(body_width);
         let band_height = name.box_size()[1].max(amount.box_size()[1]);
         let size = [width, band_height + text_height];
         let amount = Layout { corner: [width - amount.box_size()[0], 0.0], ..amount };
@@ -44,29 +41,5 @@ impl Typesetter {
             design.texts.push(Layout { corner: [0.0, band_height], ..text });
         }
         design
-    }
-
-    /// Wraps text to a width in ems. Lines break after spaces and ideographs, and inside a word only if the word is too
-    /// long for a line.
-    pub(super) fn wrapped(&mut self, text: &str, style: &TextStyle, ems: f32) -> String {
-        let style = TextStyle { padding: [0.0; 2], ..*style };
-        let mut width_of =
-            |piece: &str| Layout::of_plain(&mut self.shaper, PlainText::new(piece, false), &style, true).advance;
-        let mut wrapped = String::new();
-        let mut used = 0.0;
-        let text = PlainText::new(text, false).text;
-        for word in text.split_inclusive(|letter: char| letter.is_whitespace() || is_full_width(letter)) {
-            let is_too_long = width_of(word) > ems;
-            for piece in if is_too_long { word.graphemes(true).collect() } else { vec![word] } {
-                let width = width_of(piece);
-                if used + width > ems && used > 0.0 {
-                    wrapped.push('\n');
-                    used = 0.0;
-                }
-                wrapped.push_str(piece);
-                used = if piece.ends_with('\n') { 0.0 } else { used + width };
-            }
-        }
-        wrapped
     }
 }

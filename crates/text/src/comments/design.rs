@@ -7,6 +7,9 @@ use crate::{TextStyle, Typesetter, layout::Layout};
 
 /// The font size of a ×N repeat count, as a fraction of the comment's font size.
 const MARK_SCALE: f64 = 0.75;
+/// The font size of a paid card in a corner, as a fraction of a normal comment's, and the card's width in its own ems.
+const CARD_SCALE: f64 = 0.78;
+const CARD_WIDTH: f64 = 17.3;
 /// From the top of a positioned comment to its first baseline, in ems: the height of an ideograph above the baseline.
 const ART_ASCENT: f64 = 0.88;
 
@@ -25,8 +28,13 @@ impl Design {
 
 impl Typesetter {
     pub(super) fn design(&mut self, comment: &Comment, settings: &CommentSettings, scale: f64) -> Design {
+        if let Some(chat_box) = &settings.chat_box {
+            return self.design_message(comment, chat_box, settings.font_size * scale);
+        }
         match &comment.kind {
-            CommentKind::Paid(amount) => self.design_card(comment, amount, settings.font_size * scale),
+            CommentKind::Paid(amount) => {
+                self.design_card(comment, amount, settings.font_size * scale * CARD_SCALE, CARD_WIDTH)
+            }
             CommentKind::Gift(_) => self.design_gift(comment, settings, scale),
             CommentKind::Positioned(art) => self.design_art(art, comment.color, scale),
             _ => self.design_line(comment, settings, scale),

@@ -10,10 +10,10 @@ use crate::{TextStyle, Typesetter, layout::Layout, markup::PlainText, style::bri
 const NAME_COLOR: Color = Color::rgb(190, 205, 235);
 const DARKEST_NAME: u32 = 80;
 /// The width in ems beyond which a sender's name is cut off with an ellipsis.
-const LONGEST_NAME: f32 = 12.0;
+pub(super) const LONGEST_NAME: f32 = 12.0;
 /// The width in ems at which a gift's text wraps. A subscription has both the site's sentence and the viewer's, so a
 /// gift can need several lines.
-const GIFT_WIDTH: f32 = 28.0;
+const GIFT_WIDTH: f64 = 28.0;
 const LONGEST_GIFT: f32 = 100.0;
 /// The size of a gift's text, as a fraction of a normal comment's.
 const GIFT_SCALE: f64 = 0.75;
@@ -34,8 +34,7 @@ impl Typesetter {
     pub(super) fn design_gift(&mut self, comment: &Comment, settings: &CommentSettings, scale: f64) -> Design {
         let style = self.line_style(comment, settings, scale * GIFT_SCALE);
         let text = self.cut_to(&comment.text, LONGEST_GIFT);
-        let text = self.wrapped(&text, &style, GIFT_WIDTH);
-        self.fitted(comment, &text, style)
+        self.fitted(comment, &text, style.with_wrap(GIFT_WIDTH * style.size))
     }
 
     fn line_style(&self, comment: &Comment, settings: &CommentSettings, scale: f64) -> TextStyle {
@@ -48,12 +47,13 @@ impl Typesetter {
     /// does not take a second lane.
     fn fitted(&mut self, comment: &Comment, text: &str, mut style: TextStyle) -> Design {
         let mut layout = self.named(comment, text, &style);
-        let lines = layout.plain.text.split('\n').count() as f64;
+        let lines = layout.lines.len() as f64;
         let fit = lines * style.line_height / f64::from(layout.size[1]);
         if style.line_height < TIGHT_LINE && (LEAST_FIT..0.999).contains(&fit) {
             // The factor is rounded down to a multiple of 1/32, so that few glyph sizes are rasterised.
             let fit = (fit * 32.0).floor() / 32.0;
             style.size *= fit;
+            style.wrap = style.wrap.map(|width| width * fit);
             style.line_height /= fit;
             layout = self.named(comment, text, &style);
         }

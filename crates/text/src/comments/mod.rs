@@ -3,12 +3,14 @@
 mod card;
 mod design;
 mod line;
+mod message;
 
 use std::ops::Range;
 
 use multiplane_core::{Color, Comment, CommentKind, CommentSettings, Mosaic, PlacedComment, Rect, Stage};
 
 use self::design::Design;
+pub use self::message::timestamp;
 use crate::{TextRun, Typesetter, typesetter::MosaicBuilder};
 
 /// The typeset glyphs that [`Typesetter::update_comment`] caches for one comment between frames. Start with the

@@ -4,7 +4,7 @@ mod pictures;
 mod projection;
 
 use multiplane_core::{
-    Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Overflow, PlacedComment, Rect, Stage,
+    ChatBox, Comment, CommentDisplay, CommentKind, CommentMode, CommentSettings, Overflow, PlacedComment, Rect, Stage,
     comment::Keyframe, comment::Positioning,
 };
 use pictures::{Painter, Pictures};
@@ -61,6 +61,13 @@ impl Layout {
     /// disables shrinking.
     pub fn set_lowest_lane(&mut self, height: Option<f64>) {
         self.display.settings.min_line_height = height;
+    }
+
+    /// Makes the layout a chat box, whose messages were measured for this width and this font size.
+    pub fn set_box(&mut self, width: f64, font_size: f64, fade_after: Option<f64>) {
+        let mut chat_box = ChatBox::default().with_width(width / font_size);
+        chat_box.fade_after = fade_after;
+        self.display.settings = self.display.settings.with_font_size(font_size).with_chat_box(chat_box);
     }
 
     /// How many seconds in advance comments must be scheduled, so that their duplicates can be merged and counted.

@@ -27,12 +27,14 @@ impl Video {
             );
         }
         if needs.hdr && !encoder.has_ten_bits {
-            log::warn!("{name} is HDR, which {container} does not hold, so it is tone-mapped; .mp4 and .webm hold HDR");
+            log::warn!(
+                "{name} is HDR, which this {container} does not hold, so it is tone-mapped; HEVC in .mp4 and VP9 in .webm hold HDR"
+            );
         } else if needs.ten_bits && !encoder.has_ten_bits {
             log::warn!(
                 "{name} has more than 8 bits, and this {container} gets 8; .webm, or .mp4 with libx265, gets 10"
             );
-        } else if let Some(encoder) = encoder.name.filter(|_| encoder.has_ten_bits) {
+        } else if let Some(encoder) = encoder.name.as_ref().filter(|_| encoder.has_ten_bits) {
             log::info!("{name} is HDR or has more than 8 bits, so it is encoded in 10 bits with {encoder}");
         }
         if starts_with_any(&self.stream["pix_fmt"], &["yuv422", "yuv444", "yuvj422", "yuvj444"]) {

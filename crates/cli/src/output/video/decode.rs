@@ -25,6 +25,17 @@ impl Video {
         Ok(())
     }
 
+    /// Starts decoding the requested part to raw frames of one grey byte for each pixel, cropped to fill this size.
+    pub(in crate::output) fn decode_grey(&self, [width, height]: [u32; 2]) -> Result<(Process, Box<dyn Read + Send>)> {
+        let mut command = process::ffmpeg();
+        let filling = format!(
+            "scale={width}:{height}:force_original_aspect_ratio=increase:out_range=pc,format=gray,crop={width}:{height}"
+        );
+        let filters = format!("{},fps={}:start_time=0,{filling}", filters::timed_from(self.origin()), self.fps);
+        command.args(self.input()).args(["-map", "0:V:0", "-vf", &filters, "-f", "rawvideo", "pipe:1"]);
+        Process::start_reading(command)
+    }
+
     /// Starts decoding at `start` seconds, to raw sRGB frames with alpha, at this size and the video's frame rate.
     pub fn decode_from(&self, start: f64, size: [u32; 2]) -> Result<(Process, Box<dyn Read + Send>)> {
         let mut command = process::ffmpeg();

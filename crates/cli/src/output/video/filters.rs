@@ -1,7 +1,7 @@
 //! The ffmpeg filters that normalize a video: one size, one pixel format, progressive scan, and a constant frame rate
 //! from time 0.
 //!
-//! The order is: trim a long preroll, scale to fit, letterbox, deinterlace, and repeat or drop frames. Scaling comes
+//! The order is: trim a long preroll, scale to fit, letterbox, deinterlace, reframe, and repeat or drop frames. Scaling comes
 //! before deinterlacing, because only the scale and pad filters cope with a picture that changes size.
 
 use super::{PREROLL_SECONDS, Video};
@@ -16,7 +16,7 @@ const SMALLEST_INTERLACED_SIDE: u32 = 8;
 impl Video {
     /// The ffmpeg filters that produce the picture at its stored size, as limited-range YUV with this matrix.
     pub(in crate::output) fn in_yuv(&self, matrix: Matrix, pixel_format: &str) -> String {
-        let size = self.picture.stored_size;
+        let size = self.framing.map_or(self.picture.stored_size, |framing| framing.source);
         self.normalized(
             self.origin(),
             size,
@@ -25,8 +25,10 @@ impl Video {
         )
     }
 
-    /// The ffmpeg filters that produce the picture as sRGB at this size, with the time `origin` shifted to 0.
+    /// The ffmpeg filters that produce the picture as sRGB, with the time `origin` shifted to 0. A video that has not
+    /// been reframed gets this size.
     pub(in crate::output) fn in_srgb(&self, origin: f64, size: [u32; 2]) -> String {
+        let size = self.framing.map_or(size, |framing| framing.source);
         let scaling = self.picture.colors.scale_to_rgb(&self.fitting(size));
         let pixel_format = if self.picture.has_alpha { "gbrap" } else { "gbrp" };
         let Some(wide) = self.picture.colors.wide_color() else {
@@ -56,6 +58,10 @@ impl Video {
         if width.min(height) >= SMALLEST_INTERLACED_SIDE {
             // A broadcast can turn interlaced at any frame. Progressive frames pass through untouched.
             filters.push("bwdif=mode=send_field:deint=interlaced".into());
+        }
+        if let Some(framing) = &self.framing {
+            filters.extend(framing.filters());
+            filters.push(format!("format={pixel_format}"));
         }
         // A constant frame rate keeps the comments moving while the video holds a frame.
         filters.push(format!("fps={}:start_time=0", self.fps));

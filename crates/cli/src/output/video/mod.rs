@@ -4,6 +4,7 @@ mod changes;
 mod clock;
 mod decode;
 mod filters;
+mod framing;
 mod picture;
 mod probe;
 mod rate;
@@ -16,7 +17,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use self::{clock::Clock, picture::Picture};
+use self::{clock::Clock, framing::Framing, picture::Picture};
 use super::Container;
 
 const LONGEST_SECONDS: f64 = 1e6;
@@ -26,7 +27,7 @@ const PREROLL_SECONDS: f64 = 12.0;
 
 #[derive(Clone)]
 pub struct Video {
-    /// The size at which a player shows the video: after rotation, and with square pixels.
+    /// The size at which a player shows the video: after rotation, with square pixels, and as reframed.
     pub shown_size: [u32; 2],
     pub fps: f64,
     pub(super) picture: Picture,
@@ -45,6 +46,7 @@ pub struct Video {
     stated_end: Option<f64>,
     /// The result of scanning the packet timestamps. Present only if the file's metadata is missing or unreliable.
     clock: Option<Clock>,
+    framing: Option<Framing>,
 }
 
 /// The times, in seconds, that ffmpeg needs in order to seek to a requested start.
@@ -104,9 +106,33 @@ impl Video {
             seconds_asked: duration,
             stated_end,
             clock,
+            framing: None,
         };
         ensure!(start == 0.0 || start < video.end(), "it has no picture at --time {start}, which is after its end");
         Ok(video)
+    }
+
+    /// Makes the video fill `size`, by cropping what does not fit, and then widens it by `bars`, which gives the widths
+    /// of the left and right bar for a height.
+    pub fn reframe(&mut self, size: Option<[u32; 2]>, bars: impl Fn(u32) -> [u32; 2]) {
+        let filled = size.filter(|&size| size != self.shown_size);
+        let [width, height] = filled.unwrap_or(self.shown_size);
+        let bars = bars(height);
+        if filled.is_some() || bars != [0; 2] {
+            // Filters in 4:2:0 need even sides, and a picture that is scaled anyway may as well have them.
+            let source = self.shown_size.map(|side| if filled.is_some() { side.next_multiple_of(2) } else { side });
+            self.framing = Some(Framing { source, filled, bars });
+            self.shown_size = [bars[0] + width + bars[1], height];
+        }
+    }
+
+    /// The output's size in stored pixels, and the width of such a pixel over its height.
+    pub(super) fn stored_shape(&self) -> ([u32; 2], f64) {
+        if self.framing.is_some() {
+            (self.shown_size, 1.0)
+        } else {
+            (self.picture.stored_size, self.picture.pixel_aspect)
+        }
     }
 
     fn end(&self) -> f64 {

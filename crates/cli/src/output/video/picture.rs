@@ -97,6 +97,7 @@ impl Picture {
     pub fn needs(&self) -> Needs {
         Needs {
             alpha: false,
+            speed: true,
             ten_bits: self.has_ten_bits,
             hdr: self.colors.wide_color().is_some_and(WideColor::is_hdr),
         }

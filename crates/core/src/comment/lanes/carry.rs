@@ -157,7 +157,7 @@ impl Lanes {
             || (band.start > -SLACK_PIXELS && band.end < self.tracks[0].height() + SLACK_PIXELS);
         let may_overlap = matches!(self.settings.overflow, Overflow::RandomLane(_));
         let is_free = may_overlap || self.is_clear(&carried.placed.flight, change.time);
-        if !has_lane || !is_free || self.is_too_wide(&carried.placed) {
+        if !has_lane || !is_free || self.trespasses(&carried.placed.flight) || self.is_too_wide(&carried.placed) {
             return Some(carried);
         }
         self.settle(carried);
@@ -177,7 +177,8 @@ impl Lanes {
         let margin = ((height_taken(&track) - flight.size[1]).max(0.0) / 2.0).floor();
         let places = (track.lane_count() + 1).saturating_sub(track.lanes_for(flight.size[1]));
         let tops = (0..places).map(|lane| self.top + lane as f64 * track.lane_height + margin);
-        let free_tops = tops.filter(|&y| self.is_clear(&Flight { y, ..flight }, time));
+        let free_tops =
+            tops.filter(|&y| self.is_clear(&Flight { y, ..flight }, time) && !self.trespasses(&Flight { y, ..flight }));
         let Some(y) = free_tops.min_by(|a, b| (a - flight.y).abs().total_cmp(&(b - flight.y).abs())) else {
             return Some(carried);
         };

@@ -56,7 +56,13 @@ impl Lanes {
         };
         let scale = (self.width * 0.5 / size[0]).min(self.tracks[0].height() / size[1]).min(1.0);
         let mut request = self.request(CommentMode::Bottom, Some(seconds), size, 0, scale);
-        request.flight.x = [self.left_in_corner(corner, request.flight.size[0]); 2];
+        // If an avoided part fills the whole of that side, the box stands at another.
+        let width = request.flight.size[0];
+        let [own, left, right] = [corner, Corner::Left, Corner::Right].map(|side| self.left_in_corner(side, width));
+        [own, left, right, ((left + right) / 2.0).round()].into_iter().find(|&x| {
+            request.flight.x = [x; 2];
+            self.candidates(&request).any(|first| self.is_open(&request, first))
+        })?;
 
         let places = lanes.saturating_sub(request.lanes_needed) + 1;
         let soonest = |first: usize| {
@@ -69,7 +75,8 @@ impl Lanes {
                 .then(|| self.delay_until_free(&hurried, first, queued..wait * self.pace))??;
             Some((first, self.put_in_lanes(&hurried, first, delay)))
         };
-        let places = self.candidates(&request).take(places).filter_map(soonest);
+        let open = self.candidates(&request).filter(|&first| self.is_open(&request, first));
+        let places = open.take(places).filter_map(soonest);
         let (first, place) = places.min_by(|(_, a), (_, b)| a.flight.start.total_cmp(&b.flight.start))?;
         self.hold_corner(corner, first..first + request.lanes_needed, place.flight.end);
         Some(place)

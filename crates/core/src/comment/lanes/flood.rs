@@ -1,7 +1,7 @@
 //! Detects a flood: a period in which most comments are being dropped for lack of room.
 //!
 //! Positioned comments take no lane, so nothing else limits their number. In a flood they would cover the few ordinary
-//! comments that are shown, so they are dropped too.
+//! comments that are shown, so they are dropped too. Where nothing may be dropped, they are made faint.
 
 /// A flood of comments counts as over this many seconds after the last dropped comment.
 const FLOOD_SECONDS: f64 = 2.0;

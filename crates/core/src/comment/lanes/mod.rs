@@ -1,6 +1,7 @@
 //! Assigns comments to lanes, the horizontal rows of a display. The result depends only on the comments that were
 //! offered, never on when frames were drawn. `offer.rs` is the entry point.
 
+mod avoid;
 mod carry;
 mod corners;
 mod crowding;
@@ -26,7 +27,7 @@ use self::{
 };
 use super::merge_key::MergeKey;
 use crate::{
-    comment::{CommentMode, CommentSettings, Flight, Overflow, PlacedComment},
+    comment::{CommentKind, CommentMode, CommentSettings, Flight, Overflow, PlacedComment},
     math::positive_or,
 };
 
@@ -43,6 +44,7 @@ pub(super) struct Lanes {
     width: f64,
     height: f64,
     top: f64,
+    avoids_any: bool,
     /// The display's lanes, divided once for each size of text, largest first.
     tracks: Vec<Track>,
     /// For each full-size lane, the times when its last paid card and its last gift end.
@@ -60,6 +62,8 @@ pub(super) struct Lanes {
     /// The last time that a comment found every lane taken, while lanes were being shared fairly.
     last_full_at: Option<f64>,
     flood: Flood,
+    /// The summed area of the positioned comments in `placed`, in square pixels.
+    art_area: f64,
     crowding: Crowding,
     /// The time of the last comment that was offered.
     pub now: f64,
@@ -96,6 +100,7 @@ impl Lanes {
             width,
             height,
             top: (height - used_height).max(0.0) * settings.align,
+            avoids_any: settings.avoided_parts().next().is_some(),
             tracks: track::lane_heights(&settings).map(|lane_height| Track::new(lane_height, used_height)).collect(),
             corners_free_at: vec![[f64::NEG_INFINITY; 2]; full_size.lane_count()],
             placed: BTreeMap::new(),
@@ -106,6 +111,7 @@ impl Lanes {
             recent_needs: VecDeque::new(),
             last_full_at: None,
             flood: Flood::default(),
+            art_area: 0.0,
             crowding: Crowding::new(pace, settings.crossing_time),
             now: f64::NEG_INFINITY,
             evicted: Vec::new(),
@@ -120,6 +126,7 @@ impl Lanes {
             track.enter(Occupant { key, flight, expiry }, band, self.now);
         }
         self.expiries.push(Expiry { time: expiry, key });
+        self.art_area += art_area_of(&placed);
         self.placed.insert(key, placed);
     }
 
@@ -146,6 +153,7 @@ impl Lanes {
     /// Removes a placed comment by its key, and returns the comment's id.
     fn forget(&mut self, key: u64) -> Option<u64> {
         let placed = self.placed.remove(&key)?;
+        self.art_area = (self.art_area - art_area_of(&placed)).max(0.0);
         if let Some(merge_key) = MergeKey::of(&placed.comment).filter(|_| placed.mark_width > 0.0)
             && self.mergeable.get(&merge_key) == Some(&key)
         {
@@ -158,6 +166,11 @@ impl Lanes {
         }
         Some(placed.id)
     }
+}
+
+/// The area of a positioned comment's box, or 0 for any other comment.
+fn art_area_of(PlacedComment { comment, flight, .. }: &PlacedComment) -> f64 {
+    if let CommentKind::Positioned(_) = comment.kind { flight.size[0] * flight.size[1] } else { 0.0 }
 }
 
 impl Eq for Expiry {}

@@ -1,8 +1,10 @@
 //! Takes a new comment: merges it into an earlier identical comment, or finds it a place according to its kind.
 
-use super::{LONGEST_DURATION, Lanes, Place, SHORTEST_DURATION};
+use super::{LONGEST_DURATION, Lanes, Place, SHORTEST_DURATION, art_area_of};
 use crate::{
-    comment::{Comment, CommentKind, CommentOutcome, Flight, PlacedComment, Positioning, merge_key::MergeKey},
+    comment::{
+        Comment, CommentKind, CommentOutcome, Flight, Overflow, PlacedComment, Positioning, merge_key::MergeKey,
+    },
     math::positive_or,
 };
 
@@ -10,6 +12,11 @@ use crate::{
 const MARK_EMS: f64 = 0.5;
 /// The ×N count that a gift reserves room for, since later gifts may be merged into it.
 const GIFT_REPEATS: u32 = 999;
+/// In a flood, positioned comments that are kept get fainter once their boxes cover this share of the display.
+const FLOODED_ART_SHARE: f64 = 0.1;
+const FAINTEST_ART: f64 = 0.02;
+/// With [`Overflow::KeepAll`], a comment that has to shrink below this scale counts toward a flood, as a dropped one does.
+const FLOODED_SCALE: f64 = 0.5;
 
 impl Lanes {
     /// Lays out one comment. Comments must be offered in order of time. `expected_repeats` is the ×N repeat count to
@@ -40,9 +47,13 @@ impl Lanes {
         let key = self.next_key;
         self.next_key += 1;
         self.mergeable.extend(merge_key.map(|merge_key| (merge_key, key)));
-        let repeats = comment.count();
-        let mark_width = mark_width * scale;
-        let placed = PlacedComment { id, comment: comment.clone(), flight, repeats, merged: 0, mark_width, scale };
+        let mut placed = PlacedComment::new(id, comment, flight, scale);
+        placed.mark_width = mark_width * scale;
+        let area = art_area_of(&placed);
+        if area > 0.0 && self.flood.is_on(self.now) {
+            placed.opacity =
+                (FLOODED_ART_SHARE * self.width * self.height / (self.art_area + area)).clamp(FAINTEST_ART, 1.0);
+        }
         self.enter(key, placed, &band);
         CommentOutcome::Shown(flight)
     }
@@ -57,6 +68,7 @@ impl Lanes {
     pub(super) fn find_place(&mut self, comment: &Comment, mark_width: f64) -> Option<Place> {
         let [width, height] = comment.size.map(|side| positive_or(side * self.settings.scale, 0.0));
         let size = [width + mark_width, height];
+        let keeps_all = self.settings.overflow == Overflow::KeepAll;
         match &comment.kind {
             CommentKind::Paid(_) => self.place_card(size, comment.duration),
             CommentKind::Ordinary if comment.own => {
@@ -64,11 +76,12 @@ impl Lanes {
             }
             _ if self.placed.len() >= self.settings.limit => None,
             CommentKind::Gift(_) => self.place_gift(comment, size),
-            CommentKind::Positioned(_) if self.flood.is_on(self.now) => None,
+            CommentKind::Positioned(_) if self.flood.is_on(self.now) && !keeps_all => None,
             CommentKind::Positioned(art) => self.place_art(art, comment.size),
             CommentKind::Ordinary => {
                 let place = self.place_ordinary(comment, comment.mode, size);
-                self.flood.record(self.now, place.is_none());
+                self.flood
+                    .record(self.now, place.as_ref().is_none_or(|place| keeps_all && place.scale < FLOODED_SCALE));
                 place
             }
         }
@@ -83,6 +96,7 @@ impl Lanes {
         let end = self.now + positive_or(art.keyframes.last()?.age, 0.0).clamp(SHORTEST_DURATION, LONGEST_DURATION);
         let flight =
             Flight { start: self.now, end, x: [x; 2], y, size: size.map(|side| positive_or(side * scale, 0.0)) };
-        (x + y).is_finite().then_some(Place { band: 0.0..0.0, flight, scale })
+        let is_open = !self.avoids_any || !self.art_trespasses(art, &flight, scale);
+        ((x + y).is_finite() && is_open).then_some(Place { band: 0.0..0.0, flight, scale })
     }
 }

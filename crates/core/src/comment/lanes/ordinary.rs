@@ -81,9 +81,10 @@ impl Lanes {
             }
             Overflow::RandomLane(_) => {
                 let request = self.request_on(smallest, comment, mode, size);
-                let places = self.candidates(&request).len() as u32;
-                let first = (places > 0).then(|| self.random.rand_range(0..places))?;
-                Some(self.put_in_lanes(&request, first as usize, 0.0))
+                let open: Vec<usize> =
+                    self.candidates(&request).filter(|&first| self.is_open(&request, first)).collect();
+                let choice = (!open.is_empty()).then(|| self.random.rand_range(0..open.len() as u32))?;
+                Some(self.put_in_lanes(&request, open[choice as usize], 0.0))
             }
             Overflow::Drop | Overflow::Wait(_) => None,
         }

@@ -72,6 +72,9 @@ impl Lanes {
 
     /// Returns the shortest delay in `delays`, end included, after which the lanes from index `first` are clear.
     pub(super) fn delay_until_free(&self, request: &Request, first: usize, delays: Range<f64>) -> Option<f64> {
+        if !self.is_open(request, first) {
+            return None;
+        }
         let lanes = request.lanes_from(first);
         self.track_of(request).delay_until_free(&request.flight, self.gap_of(request), lanes, delays)
     }
@@ -80,7 +83,8 @@ impl Lanes {
     /// not searched.
     pub(super) fn place_behind_all(&self, request: &Request) -> Option<Place> {
         let track = self.track_of(request);
-        let first = self.candidates(request).min_by(|&a, &b| track.last_start(a).total_cmp(&track.last_start(b)))?;
+        let open = self.candidates(request).filter(|&first| self.is_open(request, first));
+        let first = open.min_by(|&a, &b| track.last_start(a).total_cmp(&track.last_start(b)))?;
         let others = track.occupants(request.lanes_from(first));
         let clashes = others.map(|other| request.flight.clashing_delays(&other.flight, self.gap_of(request)));
         let delay = clashes.filter(|[from, to]| from < to).map(|[_, to]| to).fold(0.0, f64::max);
@@ -99,7 +103,9 @@ impl Lanes {
         };
         let is_spared =
             |key: &u64| self.placed[key].comment.own || matches!(self.placed[key].comment.kind, CommentKind::Paid(_));
-        let harm = |&first: &usize| (blockers(first).filter(is_spared).count(), blockers(first).count());
+        let harm = |&first: &usize| {
+            (!self.is_open(request, first), blockers(first).filter(is_spared).count(), blockers(first).count())
+        };
         let first = self.candidates(request).min_by_key(harm).unwrap_or(0);
         let mut blockers: Vec<u64> = blockers(first).collect();
         if blockers.is_empty() && self.placed.len() >= self.settings.limit {

@@ -108,9 +108,10 @@ fn the_usual_roll_in_a_config_file_stands_for_none() {
 #[test]
 fn formats_without_names_keep_the_order_of_the_keys() {
     let bytes = |settings: CommentSettings| postcard::to_allocvec(&settings).unwrap();
-    // The last keys are pinned_lanes, limit, fair and min_line_height.
+    // The last keys are pinned_lanes, limit, fair, min_line_height, chat_box and avoided.
     assert!(
-        bytes(CommentSettings::default().with_pinned_lanes(5).with_limit(9).with_fair(true)).ends_with(&[5, 9, 1, 0])
+        bytes(CommentSettings::default().with_pinned_lanes(5).with_limit(9).with_fair(true))
+            .ends_with(&[5, 9, 1, 0, 0, 0])
     );
     // A shake is four floats, then `free` and `seed`.
     let floats = [1.2, 0.05, 0.5, 22.0].map(f64::to_le_bytes).concat();

@@ -10,7 +10,7 @@ mod levels;
 use std::path::{Path, PathBuf};
 
 use image::{
-    DynamicImage, RgbaImage,
+    GrayImage, Rgba, RgbaImage,
     codecs::png::PngEncoder,
     imageops::{self, FilterType},
 };
@@ -44,15 +44,22 @@ pub struct DepthMap {
 /// the picture. The planes are in [`Art::cut_planes`].
 pub fn cut_by_depth(picture: impl AsRef<Path>, depth: &DepthMap, files: &dyn Files) -> Result<Art, Problem> {
     let path = picture.as_ref();
-    let picture = read(path, files)?;
-    let map = DynamicImage::from(read(&depth.path, files)?).into_luma8();
+    if files.list_folder(path).is_ok_and(|names| !names.is_empty()) {
+        return Err(Problem::new(path, "it is a folder, and a depth map cuts one picture"));
+    }
+    let picture = read(path, files)?.into_upright();
+    let mut warnings = Vec::new();
+    let map = read_map(&depth.path, files, &mut warnings)?;
     let size @ [width, height] = picture.dimensions().into();
     let stretch = f64::from(map.width()) / f64::from(map.height()) * f64::from(height) / f64::from(width);
-    let warning = ((stretch - 1.0).abs() > 0.05).then(|| {
+    if (stretch - 1.0).abs() > 0.05 {
         let cause =
             format!("it is {} x {}, so it is stretched to the picture's {width} x {height}", map.width(), map.height());
-        Problem::new(&depth.path, cause)
-    });
+        warnings.push(Problem::new(&depth.path, cause));
+    }
+    if picture.pixels().filter(|pixel| (16..240).contains(&pixel[3])).count() > picture.pixels().len() / 10 {
+        warnings.push(Problem::new(path, "it is translucent, so the edges of its planes show when they move"));
+    }
     let mut map = if map.dimensions() == picture.dimensions() {
         map
     } else {
@@ -62,8 +69,7 @@ pub fn cut_by_depth(picture: impl AsRef<Path>, depth: &DepthMap, files: &dyn Fil
         imageops::invert(&mut map);
     }
     let count = (PLANE_PIXELS / texels_in(size)).min(LEVEL_LIMIT) as u8;
-    let levels = levels::of(map, &picture, count)
-        .ok_or_else(|| Problem::new(&depth.path, "it is all of one grey, so it shows no depth"))?;
+    let levels = levels::of(map, &picture, count).ok_or_else(|| Problem::new(path, "it is too small to cut"))?;
 
     let mut planes = Vec::new();
     let mut cut_planes = Vec::new();
@@ -86,12 +92,29 @@ pub fn cut_by_depth(picture: impl AsRef<Path>, depth: &DepthMap, files: &dyn Fil
             sprites: vec![PlaneSprite { source, opacity: 1.0, blend: Blend::Normal }],
         });
     }
-    Ok(Art { warnings: Vec::from_iter(warning), cut_planes, ..Art::new(size, planes) })
+    Ok(Art { warnings, cut_planes, ..Art::new(size, planes) })
 }
 
-fn read(path: &Path, files: &dyn Files) -> Result<RgbaImage, Problem> {
-    let image = StoredImage::read(files, path, &mut TexelBudget::of(PIXEL_LIMIT));
-    image.map(StoredImage::into_upright).map_err(|fault| Problem::new(path, fault))
+fn read(path: &Path, files: &dyn Files) -> Result<StoredImage, Problem> {
+    StoredImage::read(files, path, &mut TexelBudget::of(PIXEL_LIMIT)).map_err(|fault| Problem::new(path, fault))
+}
+
+/// Reads a depth map, and spreads its values from 0 to 255. A 16-bit map may use very little of its range.
+fn read_map(path: &Path, files: &dyn Files, warnings: &mut Vec<Problem>) -> Result<GrayImage, Problem> {
+    let StoredImage { mut pixels, orientation, .. } = read(path, files)?;
+    pixels.apply_orientation(orientation);
+    let pixels = pixels.into_rgba16();
+    let is_colored = |pixel: &&Rgba<u16>| pixel[0].abs_diff(pixel[1]).max(pixel[1].abs_diff(pixel[2])) > u16::MAX / 8;
+    if pixels.pixels().filter(is_colored).count() > pixels.pixels().len() / 10 {
+        warnings.push(Problem::new(path, "it is in colour, and only its brightness counts; a grey map is more exact"));
+    }
+    let grey = |pixel: &Rgba<u16>| (u32::from(pixel[0]) + 2 * u32::from(pixel[1]) + u32::from(pixel[2])) / 4;
+    let [far, near] = pixels.pixels().map(grey).fold([u32::MAX, 0], |[far, near], own| [far.min(own), near.max(own)]);
+    if far >= near {
+        return Err(Problem::new(path, "it is all of one grey, so it shows no depth"));
+    }
+    let level = |x, y| [((grey(&pixels[(x, y)]) - far) * 255 / (near - far)) as u8].into();
+    Ok(GrayImage::from_fn(pixels.width(), pixels.height(), level))
 }
 
 /// Crops a plane to its paint and a clear margin. Returns the part, and where its centre is from the plane's centre.

@@ -80,6 +80,10 @@ pub(super) fn read_item(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
     let mut record = record.sent_by(&sender, &name);
     record.set_login(&text(&author["name"]));
     record.comment.name_color = color::css(&first_of(&[&author["colour"], &item.colour]));
+    // Twitch's badges have a name and a version. YouTube's have the name of an icon, unless they are a member's.
+    let badge =
+        |badge: &Value| [first_of(&[&badge["name"], &badge["icon_name"], &"member".into()]), text(&badge["version"])];
+    record.set_badges(author["badges"].as_array().into_iter().flatten().map(badge));
     log.add(&text(&item.message_id), record)
 }
 

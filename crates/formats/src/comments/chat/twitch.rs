@@ -78,6 +78,7 @@ struct Message {
     bits_spent: Value,
     fragments: Option<Vec<Fragment>>,
     user_color: Value,
+    user_badges: Value,
     user_notice_params: Value,
 }
 
@@ -100,7 +101,7 @@ pub(super) fn read<const EMOTES: bool>(source: impl BufRead, log: &mut Log<'_>) 
         let read = match object.key {
             b"comments" | b"" => read_message(object.json, log, &mut pictures),
             b"video" => read_start(object.json, &mut start, log),
-            key @ (b"firstParty" | b"thirdParty" | b"twitchBits") => {
+            key @ (b"firstParty" | b"thirdParty" | b"twitchBits" | b"twitchBadges") => {
                 serde_json::from_slice(object.json).map_err(Skipped::from).and_then(|value: Value| {
                     pictures.add(key, &value);
                     log.reading.keep(object.json.len().max(1024)).map_err(Skipped::Refused)
@@ -161,6 +162,8 @@ fn read_message(json: &[u8], log: &mut Log<'_>, pictures: &mut Pictures) -> Resu
     let mut record = record.sent_by(&text(&commenter._id), &name);
     record.set_login(&text(&commenter.name));
     record.comment.name_color = color::css(&text(&message.user_color));
+    let badges = message.user_badges.as_array().into_iter().flatten();
+    record.set_badges(badges.map(|badge| ["_id", "version"].map(|key| text(&badge[key]))));
     record.hidden = item.state.as_str().is_some_and(|state| state != "published");
     log.add("", record)
 }

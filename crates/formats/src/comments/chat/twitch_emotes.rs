@@ -1,4 +1,4 @@
-//! The emote images that TwitchDownloader embeds in a chat file.
+//! The emotes and badges that TwitchDownloader embeds in a chat file.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::log::Log;
 use crate::{
-    comments::{emotes, text},
+    comments::{emotes, record::badge, text},
     problem::{Fault, Problem, Result, quoted},
     texel_budget::TexelBudget,
 };
@@ -48,6 +48,14 @@ impl Pictures {
         match list {
             b"firstParty" => self.by_id.push((text(&entry["id"]), packed(entry))),
             b"thirdParty" => self.by_name.push((text(&entry["name"]), packed(entry))),
+            b"twitchBadges" => {
+                for (version, picture) in entry["versions"].as_object().into_iter().flatten() {
+                    // Older files have the picture itself in place of an object.
+                    let base64 = text(if picture.is_object() { &picture["bytes"] } else { picture });
+                    let name = badge(&text(&entry["name"]), version);
+                    self.by_name.extend(name.map(|name| (name, Encoded { base64, stacks: false })));
+                }
+            }
             _ => {
                 let tiers = entry["tierList"].as_object().into_iter().flatten();
                 let tiers = tiers.filter_map(|(least, tier)| Some((least.parse().ok()?, packed(tier))));
@@ -75,7 +83,7 @@ impl Pictures {
         let mut used = Vec::new();
         for comment in log.reading.file.records.iter().map(|record| &record.comment) {
             let is_paid = matches!(comment.kind, CommentKind::Paid(_));
-            let look_up = |name: &str| {
+            let mut look_up = |name: &str| {
                 let packed = by_name.get(name).copied().or_else(|| is_paid.then(|| self.cheer(name)).flatten())?;
                 if !seen.contains(name) {
                     seen.insert(name.to_owned());
@@ -83,7 +91,9 @@ impl Pictures {
                 }
                 Some(())
             };
-            Emote::find_in(&comment.text, look_up);
+            for text in [&comment.text].into_iter().chain(&comment.badges) {
+                Emote::find_in(text, &mut look_up);
+            }
         }
 
         let mut budget = TexelBudget::default();

@@ -45,6 +45,7 @@ struct Action<'a> {
 struct Item {
     id: Value,
     author_name: Value,
+    author_badges: Option<Vec<Badge>>,
     author_external_channel_id: Value,
     timestamp_text: Value,
     #[serde(alias = "text")]
@@ -56,6 +57,19 @@ struct Item {
     header: Value,
     header_primary_text: Value,
     header_subtext: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Badge {
+    live_chat_author_badge_renderer: BadgeRenderer,
+}
+
+/// A member's badge has a picture of the channel's own, and so no `icon`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct BadgeRenderer {
+    icon: Value,
 }
 
 pub(super) fn read_line(json: &[u8], log: &mut Log<'_>) -> Result<(), Skipped> {
@@ -107,7 +121,10 @@ fn record(kind: &str, item: &Item, time: f64) -> Option<CommentRecord> {
         "giftMessageViewModel" => CommentRecord::gift(time, 1, &words(&item.message)),
         _ => return None,
     };
-    Some(record.sent_by(&text(&item.author_external_channel_id), &name))
+    let mut record = record.sent_by(&text(&item.author_external_channel_id), &name);
+    let icons = item.author_badges.iter().flatten().map(|badge| &badge.live_chat_author_badge_renderer.icon);
+    record.set_badges(icons.map(|icon| [icon["iconType"].as_str().unwrap_or("member").into(), String::new()]));
+    Some(record)
 }
 
 /// Joins a notice's heading and the sender's message with a middle dot. An empty part is left out.

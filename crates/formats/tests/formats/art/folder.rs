@@ -52,6 +52,22 @@ fn images_go_in_natural_order_with_the_opaque_one_at_the_back() {
 }
 
 #[test]
+fn renders_logos_and_tall_opaque_strips_do_not_cover_a_pack() {
+    let clear = || png(2, &[[CLEAR, GREEN]; 10].concat());
+    let files = vec![
+        ("1.png", png(2, &[RED; 20])),
+        ("2.png", clear()),
+        ("3.png", clear()),
+        ("4.png", png(2, &[BLUE; 16])),
+        ("my_logo.png", clear()),
+        ("render.png", png(4, &[BLUE; 80])),
+    ];
+    let shown = Shown::read("pack", &Folder(files)).unwrap();
+    assert_eq!(shown.planes(), ["1", "2", "3"]);
+    assert!(["4.png", "my_logo.png", "render.png"].iter().all(|name| shown.warnings.contains(name)));
+}
+
+#[test]
 fn nearer_images_are_faster_and_a_low_one_stands_at_the_bottom() {
     let files = vec![
         ("a.png", png(2, &[RED; 4])),

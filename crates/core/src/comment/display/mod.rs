@@ -1,5 +1,8 @@
+mod chat_box;
+
 use super::{
     lanes::Lanes,
+    stack::Stack,
     timeline::{self, LIVE_REPEATS, Scheduled},
 };
 use crate::{
@@ -15,7 +18,8 @@ const CHECKPOINT_SPACING: usize = 2048;
 /// The bit that is set in the id of a live comment, which came from `send` and is not on the timeline.
 const LIVE_BIT: u64 = 1 << 63;
 
-/// An area of the screen in which comments scroll, drawn over the pictures of all cameras.
+/// An area of the screen in which comments scroll, drawn over the pictures of all cameras. The comments cross it in
+/// lanes, or stack up in a [`ChatBox`](crate::ChatBox).
 ///
 /// Comments can be scheduled on a timeline, sent live, or both. The layout depends only on the comments, the settings,
 /// the display's size and the clock's time. So a seek shows exactly what playing up to that time would show.
@@ -72,6 +76,10 @@ pub struct CommentDisplay {
     laid_out_for: Option<(CommentSettings, f64, [f64; 2])>,
     /// The time from which newly scheduled comments have made the layout out of date. Infinity means up to date.
     stale_from: f64,
+    /// The layout of a chat box, which takes the place of `state`.
+    stack: Stack,
+    /// How many comments on the timeline are live messages of a chat box.
+    live_in_box: usize,
     live_tally: CommentTally,
     next_id: u64,
 }
@@ -115,6 +123,8 @@ impl CommentDisplay {
             checkpoints: Vec::new(),
             laid_out_for: None,
             stale_from: f64::INFINITY,
+            stack: Stack::default(),
+            live_in_box: 0,
             live_tally: CommentTally::default(),
             next_id: 0,
         }
@@ -149,6 +159,7 @@ impl CommentDisplay {
         let before = self.timeline.len();
         let earliest = timeline::extend(&mut self.timeline, (self.next_id..).zip(comments), is_live);
         self.next_id += (self.timeline.len() - before) as u64;
+        self.stack.forget_from(self.timeline.partition_point(|scheduled| scheduled.comment.time < earliest));
         let Some((settings, ..)) = self.laid_out_for else { return };
         let window = settings.merge_window;
         let unaffected = self.timeline.partition_point(|scheduled| earliest - scheduled.comment.time > window);
@@ -161,6 +172,8 @@ impl CommentDisplay {
     /// Removes every comment and resets the tally, as a new video or a new block list needs. The clock keeps running.
     pub fn clear(&mut self) {
         self.timeline = Vec::new();
+        self.stack = Stack::default();
+        self.live_in_box = 0;
         self.checkpoints.clear();
         self.state = State::new(self.state.lanes.settings, 1.0, [0.0; 2]);
         self.live_tally = CommentTally::default();
@@ -178,8 +191,11 @@ impl CommentDisplay {
         self.refresh(stage);
         self.next_id += 1;
         let comment = comment.with_time(clamp(time, f64::NEG_INFINITY, self.clock.time()).max(self.state.lanes.now));
-        let outcome =
-            if self.accepting { self.offer_live(LIVE_BIT | self.next_id, &comment) } else { CommentOutcome::Dropped };
+        let outcome = match self.window(stage) {
+            _ if !self.accepting => CommentOutcome::Dropped,
+            Some(window) => self.send_to_box(comment, &window),
+            None => self.offer_live(LIVE_BIT | self.next_id, &comment),
+        };
         self.live_tally.count(outcome);
         outcome
     }
@@ -187,9 +203,13 @@ impl CommentDisplay {
     /// Brings the layout up to date with the clock, the settings and the screen's size. The `present` system calls
     /// this.
     pub fn refresh(&mut self, stage: &Stage) {
+        if let Some(window) = self.window(stage) {
+            return self.refresh_box(&window);
+        }
+        self.stack.placed.clear();
         let pace = if self.keep_speed { positive_or(self.clock.rate, 1.0) } else { 1.0 };
         let settings = self.settings.resolved(pace);
-        let size = self.viewport(stage).size.map(|side| f64::from(side) / positive_or(stage.scale_factor, 1.0));
+        let size = self.logical_size(stage);
         let time = self.clock.time();
         let wanted = Some((settings, pace, size));
         let before = std::mem::replace(&mut self.laid_out_for, wanted);
@@ -233,6 +253,7 @@ impl CommentDisplay {
         let linger = self.state.lanes.settings.linger;
         let all = self.state.lanes.placed.values();
         all.filter(move |placed| (placed.flight.start..placed.flight.end + linger).contains(&time))
+            .chain(&self.stack.placed)
     }
 
     /// Returns the comments that have been given a lane and are waiting for their turn to appear, oldest first.
@@ -244,7 +265,10 @@ impl CommentDisplay {
     /// Returns how many comments have been shown, merged, dropped and evicted, counting live comments and the scheduled
     /// comments that have come due.
     pub fn tally(&self) -> CommentTally {
-        let scheduled = self.state.tally;
+        let mut scheduled = self.state.tally;
+        if self.settings.chat_box.is_some() {
+            scheduled.shown = self.due_by(self.clock.time()).saturating_sub(self.live_in_box) as u64;
+        }
         CommentTally {
             shown: scheduled.shown + self.live_tally.shown,
             merged: scheduled.merged + self.live_tally.merged,
@@ -259,14 +283,23 @@ impl CommentDisplay {
         due.take_while(|due| due.comment.time > time).filter(|due| due.was_dropped).count()
     }
 
+    /// The scheduled comments, in order of time.
+    pub fn scheduled(&self) -> impl ExactSizeIterator<Item = &Comment> {
+        self.timeline.iter().map(|scheduled| &scheduled.comment)
+    }
+
     /// The times of the first and the last scheduled comment.
     pub fn scheduled_times(&self) -> Option<[f64; 2]> {
         Some([self.timeline.first()?.comment.time, self.timeline.last()?.comment.time])
     }
 
     /// Returns the time when the last scheduled comment will have left the screen, with the settings and the size of
-    /// the last [`refresh`](Self::refresh). The call lays out the whole timeline.
+    /// the last [`refresh`](Self::refresh). The call lays out the whole timeline. In a chat box, the last message
+    /// counts as staying for [`CommentSettings::pinned_time`].
     pub fn end_time(&self) -> Option<f64> {
+        if self.settings.chat_box.is_some() {
+            return Some(self.stack.end_time()? + positive_or(self.settings.pinned_time, 0.0));
+        }
         let (settings, pace, size) = self.laid_out_for?;
         let mut lanes = Lanes::new(settings, pace, size);
         let end_of = |due: &Scheduled| match lanes.offer(due.id, &due.comment, due.repeats) {
@@ -281,11 +314,19 @@ impl CommentDisplay {
         viewport_in_pixels(self.area, stage.screen_size)
     }
 
+    fn logical_size(&self, stage: &Stage) -> [f64; 2] {
+        self.viewport(stage).size.map(|side| f64::from(side) / positive_or(stage.scale_factor, 1.0))
+    }
+
+    /// The number of comments on the timeline that are due by this time.
+    fn due_by(&self, time: f64) -> usize {
+        self.timeline.partition_point(|scheduled| scheduled.comment.time <= time)
+    }
+
     /// Handles a rewind to `time`: drops later checkpoints, and forgets whether later comments were accepted, so that
     /// they are decided afresh when they come due again.
     fn forget_after(&mut self, time: f64) {
-        let due_by = |time: f64| self.timeline.partition_point(|scheduled| scheduled.comment.time <= time);
-        let undone = due_by(time)..due_by(self.state.lanes.now);
+        let undone = self.due_by(time)..self.due_by(self.state.lanes.now);
         for scheduled in &mut self.timeline[undone] {
             scheduled.accepted = None;
         }
@@ -328,7 +369,7 @@ impl CommentDisplay {
             return;
         }
         let first = self.timeline.partition_point(|scheduled| scheduled.comment.time < earliest);
-        self.state.next = self.timeline.partition_point(|scheduled| scheduled.comment.time <= now);
+        self.state.next = self.due_by(now);
         for index in first..self.state.next {
             let due = &mut self.timeline[index];
             if due.accepted.is_some() {

@@ -1,0 +1,92 @@
+//! Decides which files a render writes: one for each busy moment, and one for each part of a recording.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use multiplane_formats::{Disk, FileKind};
+use multiplane_player::{Input, Loader, Options};
+
+use crate::{cli, commands::peaks::moments, load, output::Video};
+
+/// One file to write.
+pub struct Cut<'a> {
+    /// The time of the first frame, on the clock of the scene and the comments.
+    pub start: f64,
+    pub duration: Option<f64>,
+    /// The video to draw over, and the time in it of the first frame.
+    pub under: Option<(&'a Path, f64)>,
+    pub output: PathBuf,
+}
+
+/// One video of a recording, which goes on from where the video before it ends.
+struct Part<'a> {
+    path: Option<&'a Path>,
+    start: f64,
+    end: f64,
+}
+
+/// The cuts in order of time. There is at least one. `duration` is 0 for a single picture.
+pub fn plan<'a>(args: &'a cli::Render, options: &Options, duration: Option<f64>) -> Result<Vec<Cut<'a>>> {
+    let parts = parts_of(args)?;
+    let end = parts.last().map_or(f64::INFINITY, |last| last.end);
+    let spans = match args.peaks {
+        Some(count) => busy_spans(options, duration.unwrap_or(cli::Peaks::DEFAULT_SECONDS), count.into(), end)?,
+        None => vec![(options.time, duration)],
+    };
+    let mut cuts = Vec::new();
+    for (from, duration) in spans {
+        let to = duration.map(|seconds| from + seconds);
+        let is_in_span =
+            |part: &&Part<'_>| from < part.end && (part.start <= from || to.is_none_or(|to| part.start < to));
+        for part in parts.iter().filter(is_in_span) {
+            let start = from.max(part.start);
+            let duration = duration.map(|seconds| seconds - (start - from));
+            let under = part.path.map(|path| (path, start - part.start));
+            cuts.push(Cut { start, duration, under, output: args.output.clone() });
+        }
+    }
+    ensure!(!cuts.is_empty(), "there is no picture at --time {}, since the videos end at {end:.1} s", options.time);
+    if cuts.len() > 1 || args.peaks.is_some() {
+        let digits = cuts.len().to_string().len();
+        for (cut, number) in cuts.iter_mut().zip(1..) {
+            let mut name = args.output.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{number:0digits$}."));
+            name.push(args.output.extension().unwrap_or_default());
+            cut.output.set_file_name(name);
+        }
+    }
+    cuts.sort_by(|a, b| a.start.total_cmp(&b.start));
+    Ok(cuts)
+}
+
+fn parts_of(args: &cli::Render) -> Result<Vec<Part<'_>>> {
+    // Finding a live recording's length means reading all of it, so that is done only where the length matters.
+    if args.over.is_empty() || args.over.len() == 1 && args.peaks.is_none() {
+        return Ok(vec![Part { path: args.over.first().map(PathBuf::as_path), start: 0.0, end: f64::INFINITY }]);
+    }
+    let mut parts: Vec<Part<'_>> = Vec::new();
+    for path in &args.over {
+        let start = parts.last().map_or(0.0, |last| last.end);
+        parts.push(Part { path: Some(path), start, end: start + Video::probe(path, 0.0, None, None)?.seconds() });
+    }
+    Ok(parts)
+}
+
+/// The start and the length of the busiest moments before `end`, busiest first.
+fn busy_spans(options: &Options, seconds: f64, count: usize, end: f64) -> Result<Vec<(f64, Option<f64>)>> {
+    if seconds < 1.0 {
+        bail!(cli::BadUsage("with --peaks, --duration must be at least 1 second".into()));
+    }
+    // The player reads these files again, and reports their warnings then.
+    let loader = Loader::new(&Disk);
+    let is_chat = |input: &&Input| !matches!(input, Input::File(path) if loader.kind(path).is_ok_and(|kind| kind != FileKind::Comments));
+    let chats: Vec<Input> = options.inputs.iter().filter(is_chat).cloned().collect();
+    if chats.is_empty() {
+        bail!(cli::BadUsage("--peaks cannot take effect: there is no comment file".into()));
+    }
+    let mut times = load::report(load::comment_times(&chats, &options.comments, &loader), &Loader::new(&Disk))?;
+    times.retain(|&time| time < end.min(cli::MAX_SECONDS));
+    let moments = moments::busiest(&times, seconds, count);
+    ensure!(!moments.is_empty(), "no comment falls within the video, so there are no busy moments; try --offset");
+    Ok(moments.iter().map(|moment| (moment.start, Some(seconds))).collect())
+}
