@@ -222,7 +222,7 @@ export default class Danmaku {
 
     if (!hasAll) return true;
     if (this.#playback.media) return this.#playback.isPlaying;
-    return layout.unfinished_count() > 0 || timeline.hasMoreAfter(time);
+    return layout.is_moving() || timeline.hasMoreAfter(time);
   }
 
   #setGeometry(layout: Layout): void {

@@ -182,6 +182,13 @@ impl Layout {
         self.pictures.draw(&shown, self.display.clock.time(), &Projection::new(&self.display, &self.stage), painter);
     }
 
+    /// Whether the picture will change with no new comment. A chat box rests once its messages have slid in and faded.
+    pub fn is_moving(&self) -> bool {
+        let has_comments = self.unfinished_comments().next().is_some();
+        let Some(chat_box) = self.display.settings.chat_box else { return has_comments };
+        has_comments && chat_box.fade_after.is_some() || self.display.end_time() > Some(self.display.clock.time())
+    }
+
     /// The number of comments that are on screen or waiting for a lane.
     pub fn unfinished_count(&self) -> usize {
         self.unfinished_comments().count()
