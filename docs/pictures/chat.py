@@ -52,7 +52,7 @@ def bilibili() -> str:
 
 
 def main(binary: str) -> None:
-    recipes = (("twitch", twitch(), "ridge", ["--box", "right"]), ("youtube", youtube(), "winter", ["--box", "560,20,280,300"]), ("bilibili", bilibili(), "ridge", []))
+    recipes: tuple[tuple[str, str, str, list[str]], ...] = (("twitch", twitch(), "ridge", ["--box", "right"]), ("youtube", youtube(), "winter", ["--box", "560,20,280,300"]), ("bilibili", bilibili(), "ridge", []))
     with tempfile.TemporaryDirectory() as folder:
         for name, text, demo, flags in recipes:
             chat, video, picture = (Path(folder, file) for file in (name, "video.mp4", "picture.png"))

@@ -37,5 +37,8 @@ fn ffmpeg_option(text: &str) -> Result<FfmpegOption, &'static str> {
     if matches!(name, "i" | "vf" | "lavfi" | "filter" | "filter_complex") || name.starts_with("filter:v") {
         return Err("the inputs and the picture's filters cannot be replaced");
     }
-    Ok(FfmpegOption { name: format!("-{name}"), value })
+    if matches!(name, "crf" | "preset" | "vcodec" | "c:v" | "codec:v") {
+        return Err("this option has a flag of its own: --crf, --preset or --codec");
+    }
+    Ok(FfmpegOption { name: format!("-{name}"), value: value.filter(|value: &String| !value.is_empty()) })
 }

@@ -40,7 +40,7 @@ pub fn comments(args: &cli::Comments, given: &cli::GivenFlags) -> Result<()> {
         }
         Some(false) if !args.each => {
             bail!(cli::BadUsage(
-                "-o writes subtitles, so its name must end in .ass; for video, use `multiplane render`".into()
+                "-o writes subtitles, so its name must end in .ass, or in .mkv with --over; for video, use `multiplane render`".into()
             ))
         }
         _ => {}
@@ -51,7 +51,7 @@ pub fn comments(args: &cli::Comments, given: &cli::GivenFlags) -> Result<()> {
     let size = video.as_ref().map_or(args.size, |video| video.shown_size);
     args.flags.check_rectangles(size)?;
     let mut options = args.flags.options();
-    options.outline.get_or_insert(CommentOptions::INPUT_OUTLINE);
+    options.outline.get_or_insert(CommentOptions::CHAT_OUTLINE);
     let loader = Loader::new(&Disk);
     let intake = load::report(options.intake(&loader), &loader)?;
     let typesetter = Some(load::report(options.typesetter(&loader), &loader)?);

@@ -12,6 +12,9 @@ const USUAL_LONGEST_WAIT: f64 = 8.0;
 pub fn remedy(dropped: u64, settings: &CommentSettings) -> String {
     match settings.overflow {
         _ if dropped == 0 => String::new(),
+        _ if settings.avoided != CommentSettings::default().avoided => {
+            "; comments cannot scroll in the lanes that pass through --avoid, so avoid fewer rows, or use --mask".into()
+        }
         Overflow::KeepAll => {
             format!("; at most {} can show or wait at once, so give a larger picture or block some", settings.limit)
         }

@@ -25,7 +25,10 @@ impl Mask {
         let (levels, decoder) = if container.is_still() || container.extension == "webp" {
             (read_picture(path, size).with_context(|| cannot_read(path))?, None)
         } else {
-            let video = Video::probe(path, start, None, Some(fps))?;
+            // From a time after its end, the video is read from just before its end, which gives its last picture.
+            let whole = Video::probe(path, 0.0, None, None)?;
+            let last_picture = (whole.seconds() - 1.5 / whole.fps).max(0.0);
+            let video = Video::probe(path, start.min(last_picture), None, Some(fps))?;
             (vec![0; width as usize * height as usize], Some(video.decode_grey(size)?))
         };
         Ok(Self { path: path.into(), levels, decoder })

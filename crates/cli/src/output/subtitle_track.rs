@@ -2,12 +2,17 @@
 
 use std::{fs, io::Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::{AtomicFile, Container, Process, Video, process, stop_if_interrupted, tracks::streams_of};
 
 /// The new track comes before the video's own subtitles, and is the one that players show first.
 pub fn add_subtitle_track(video: &Video, subtitles: &str, file: AtomicFile) -> Result<()> {
+    // Before 6.1, ffmpeg drops the rotation, and few players read it from a Matroska file.
+    if video.is_rotated() {
+        let advice = "write an .ass file beside it, or burn the comments in with `multiplane render`";
+        bail!("{}: it is stored turned, and an .mkv would show it sideways; {advice}", video.path.display());
+    }
     let mut track = tempfile::Builder::new().suffix(".ass").tempfile()?;
     track.write_all(subtitles.as_bytes()).context("cannot write a temporary file")?;
     let container = Container::of(&file.draft);

@@ -128,6 +128,8 @@ fn comments_pass_behind_a_mask() {
         let [left, _, right, _] = extent(&frame_of(&workshop, "out.mp4", time), is_red).unwrap();
         assert!((left >= 158) == is_hidden && right > 190, "{mask} at {time}: {left} to {right}");
     }
+    workshop.run("render now.json --over in.mp4 --font-size 20 --mask moving.mp4 --time 3.4 -o late.png");
+    assert!(extent(&workshop.picture("late.png"), is_red).unwrap()[0] >= 158);
     workshop.refuse("render now.json --mask white.png -o a.png", 2, "--mask needs");
     workshop.refuse("render now.json --over in.mp4 --mask none.png -o a.png", 1, "cannot read the mask none.png");
 }
@@ -157,6 +159,7 @@ fn the_encoder_and_its_options_can_be_chosen() {
         ("--preset fast -o a.webm", "libvpx-vp9 has none"),
         ("--codec libx264 --background none -o a.mkv", "has no transparency"),
         ("--codec libx264 -o a.gif", "--codec cannot take effect"),
+        ("--ffmpeg-option crf=40 -o a.mp4", "a flag of its own"),
         ("--ffmpeg-option vf=hflip -o a.mp4", "cannot be replaced"),
     ] {
         workshop.refuse(&format!("render now.json --duration 0.1 {flags}"), 2, words);
@@ -184,6 +187,12 @@ fn the_parts_of_a_recording_share_one_chat() {
     workshop.run("render chat.json --over in.mp4 --over in.mp4 --font-size 20 --time 6 -o out.png");
     assert!(extent(&workshop.picture("out.png"), is_red).is_some());
     workshop.refuse("render chat.json --over in.mp4 --over in.mp4 --time 9 -o out.png", 1, "the videos end at 8.0 s");
+
+    // The sound of this one lasts a little longer than its pictures.
+    ffmpeg(&workshop, "-i in.mp4 -c copy in.ts");
+    workshop.run("render chat.json --over in.ts --over in.ts --font-size 20 --time 4 --duration 2 -o join.mp4");
+    assert!(has_text("join.mp4", 1.4));
+    workshop.refuse("render chat.json --over in.mp4 --over out-2.mp4 -o out.mp4", 1, "out-2.mp4: it is an input");
 }
 
 fn comments_can_be_a_subtitle_track() {

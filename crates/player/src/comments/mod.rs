@@ -42,12 +42,15 @@ impl Comments {
             for entity in of_scene {
                 let _ = world.despawn(entity);
             }
-            typesetter.comment_outline = options.outline.unwrap_or(CommentOptions::INPUT_OUTLINE);
             let has_file = inputs.iter().any(Option::is_some);
             let source = CommentSource::new(has_file.then(|| inputs.into_iter().flatten().collect()), None);
             input_display = Some(world.spawn((CommentOptions::usual_display(), source)));
         }
         for display in world.query_mut::<&mut CommentDisplay>() {
+            // Only a chat whose text size is left to the player may shrink, and it gets the player's outline too.
+            if display.settings.min_line_height.is_some() {
+                typesetter.comment_outline = options.outline.unwrap_or(CommentOptions::CHAT_OUTLINE);
+            }
             options.apply(display, logical_size(stage));
         }
 

@@ -87,8 +87,8 @@ pub struct CommentOptions {
 }
 
 impl CommentOptions {
-    /// The outline of comments that are given as inputs, in ems. It keeps white text readable over a white video.
-    pub const INPUT_OUTLINE: f64 = 0.08;
+    /// The outline of a chat's comments, in ems. It keeps white text readable over a white video.
+    pub const CHAT_OUTLINE: f64 = 0.08;
 
     /// Creates an empty comment display with these options, for a picture of this size in logical pixels.
     pub fn display(&self, size: [f64; 2]) -> CommentDisplay {

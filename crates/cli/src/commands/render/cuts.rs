@@ -1,6 +1,9 @@
 //! Decides which files a render writes: one for each busy moment, and one for each part of a recording.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail, ensure};
 use multiplane_formats::{Disk, FileKind};
@@ -22,6 +25,8 @@ pub struct Cut<'a> {
 struct Part<'a> {
     path: Option<&'a Path>,
     start: f64,
+    /// The time after which the video may have no picture. Its sound can go on for a little longer.
+    last_picture: f64,
     end: f64,
 }
 
@@ -34,40 +39,56 @@ pub fn plan<'a>(args: &'a cli::Render, options: &Options, duration: Option<f64>)
         None => vec![(options.time, duration)],
     };
     let mut cuts = Vec::new();
-    for (from, duration) in spans {
+    let digits = |count: usize| count.to_string().len();
+    let rank_digits = digits(spans.len());
+    for ((from, duration), rank) in spans.into_iter().zip(1..) {
         let to = duration.map(|seconds| from + seconds);
-        let is_in_span =
-            |part: &&Part<'_>| from < part.end && (part.start <= from || to.is_none_or(|to| part.start < to));
-        for part in parts.iter().filter(is_in_span) {
+        let is_reached = |&(index, part): &(usize, &Part<'_>)| index == 0 || to.is_none_or(|to| part.start < to);
+        let pieces: Vec<&Part<'_>> = parts
+            .iter()
+            .filter(|part| from < part.last_picture)
+            .enumerate()
+            .take_while(is_reached)
+            .map(|(_, part)| part)
+            .collect();
+        for (part, number) in pieces.iter().zip(1..) {
             let start = from.max(part.start);
-            let duration = duration.map(|seconds| seconds - (start - from));
-            let under = part.path.map(|path| (path, start - part.start));
-            cuts.push(Cut { start, duration, under, output: args.output.clone() });
+            let duration = duration.map(|seconds| (seconds - (start - from)).max(0.0));
+            let rank = args.peaks.map(|_| format!("-{rank:0rank_digits$}"));
+            let number = (pieces.len() > 1).then(|| format!("-{number:00$}", digits(pieces.len())));
+            let output = with_suffix(&args.output, &String::from_iter(rank.into_iter().chain(number)));
+            let is_input = |input: &PathBuf| same_file::is_same_file(input, &output).unwrap_or(false);
+            ensure!(!args.over.iter().any(is_input), "cannot write {}: it is an input", output.display());
+            cuts.push(Cut { start, duration, under: part.path.map(|path| (path, start - part.start)), output });
         }
     }
     ensure!(!cuts.is_empty(), "there is no picture at --time {}, since the videos end at {end:.1} s", options.time);
-    if cuts.len() > 1 || args.peaks.is_some() {
-        let digits = cuts.len().to_string().len();
-        for (cut, number) in cuts.iter_mut().zip(1..) {
-            let mut name = args.output.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{number:0digits$}."));
-            name.push(args.output.extension().unwrap_or_default());
-            cut.output.set_file_name(name);
-        }
-    }
     cuts.sort_by(|a, b| a.start.total_cmp(&b.start));
     Ok(cuts)
+}
+
+/// Adds a suffix to a file's name, before its extension.
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let (Some(stem), Some(extension)) = (path.file_stem(), path.extension()) else { return path.into() };
+    path.with_file_name([stem, suffix.as_ref(), ".".as_ref(), extension].into_iter().collect::<OsString>())
 }
 
 fn parts_of(args: &cli::Render) -> Result<Vec<Part<'_>>> {
     // Finding a live recording's length means reading all of it, so that is done only where the length matters.
     if args.over.is_empty() || args.over.len() == 1 && args.peaks.is_none() {
-        return Ok(vec![Part { path: args.over.first().map(PathBuf::as_path), start: 0.0, end: f64::INFINITY }]);
+        return Ok(vec![Part {
+            path: args.over.first().map(PathBuf::as_path),
+            start: 0.0,
+            last_picture: f64::INFINITY,
+            end: f64::INFINITY,
+        }]);
     }
     let mut parts: Vec<Part<'_>> = Vec::new();
     for path in &args.over {
         let start = parts.last().map_or(0.0, |last| last.end);
-        parts.push(Part { path: Some(path), start, end: start + Video::probe(path, 0.0, None, None)?.seconds() });
+        let video = Video::probe(path, 0.0, None, None)?;
+        let end = start + video.seconds();
+        parts.push(Part { path: Some(path), start, last_picture: end - 0.5 / video.fps, end });
     }
     Ok(parts)
 }
@@ -88,5 +109,8 @@ fn busy_spans(options: &Options, seconds: f64, count: usize, end: f64) -> Result
     times.retain(|&time| time < end.min(cli::MAX_SECONDS));
     let moments = moments::busiest(&times, seconds, count);
     ensure!(!moments.is_empty(), "no comment falls within the video, so there are no busy moments; try --offset");
+    if moments.len() < count {
+        log::info!("the chat has only {} of the {count} moments, since moments do not overlap", moments.len());
+    }
     Ok(moments.iter().map(|moment| (moment.start, Some(seconds))).collect())
 }

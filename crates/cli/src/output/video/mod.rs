@@ -154,6 +154,10 @@ impl Video {
         (self.max_seconds() * self.fps).ceil() as u64 + 2
     }
 
+    pub(super) fn is_rotated(&self) -> bool {
+        self.picture.is_rotated
+    }
+
     fn has_jumps(&self) -> bool {
         self.clock.is_some_and(|clock| clock.jumps > 0)
     }
