@@ -3,6 +3,7 @@
 #![cfg_attr(not(feature = "hecs"), allow(dead_code))]
 
 mod camera_promises;
+mod chat_box;
 mod comment_avoid;
 mod comment_carry;
 mod comment_layout;
@@ -35,7 +36,6 @@ mod camera_shapes;
 #[cfg(feature = "hecs")]
 mod camera_sight;
 #[cfg(feature = "hecs")]
-mod chat_box;
 mod clock;
 #[cfg(feature = "hecs")]
 mod comment_timeline;
