@@ -46,7 +46,7 @@ pub struct CommentFlags {
     /// A folder of name.png, .gif or .webp, each shown in place of its name
     #[arg(long, value_name = "FOLDER")]
     emotes: Option<PathBuf>,
-    /// The outline's width in ems [default: 0.08]
+    /// The outline's width in ems [default: 0.08, or 0.05 with a given text size]
     #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
     outline: Option<f64>,
     /// The comments' opacity, from 0 to 1

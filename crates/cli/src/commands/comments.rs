@@ -50,8 +50,7 @@ pub fn comments(args: &cli::Comments, given: &cli::GivenFlags) -> Result<()> {
     let video = args.over.as_deref().map(|path| output::Video::probe(path, 0.0, None, None)).transpose()?;
     let size = video.as_ref().map_or(args.size, |video| video.shown_size);
     args.flags.check_rectangles(size)?;
-    let mut options = args.flags.options();
-    options.outline.get_or_insert(CommentOptions::CHAT_OUTLINE);
+    let options = args.flags.options();
     let loader = Loader::new(&Disk);
     let intake = load::report(options.intake(&loader), &loader)?;
     let typesetter = Some(load::report(options.typesetter(&loader), &loader)?);
@@ -106,6 +105,7 @@ impl Job<'_> {
         let has_emotes = output.is_none() && !file.emotes.is_empty();
 
         let display = self.options.display(self.size.map(f64::from));
+        self.options.suit_outline(&mut typesetter, &display.settings);
         let size = display.viewport(&Stage::new(self.size)).size.map(f64::from);
         let mut is_laid_out = Vec::with_capacity(file.records.len());
         let layout = {

@@ -47,11 +47,8 @@ impl Comments {
             input_display = Some(world.spawn((CommentOptions::usual_display(), source)));
         }
         for display in world.query_mut::<&mut CommentDisplay>() {
-            // Only a chat whose text size is left to the player may shrink, and it gets the player's outline too.
-            if display.settings.min_line_height.is_some() {
-                typesetter.comment_outline = options.outline.unwrap_or(CommentOptions::CHAT_OUTLINE);
-            }
             options.apply(display, logical_size(stage));
+            options.suit_outline(typesetter, &display.settings);
         }
 
         let mut comments = Self { input_display, options: options.clone(), emotes: options.emote_folder(loader)? };

@@ -87,9 +87,6 @@ pub struct CommentOptions {
 }
 
 impl CommentOptions {
-    /// The outline of a chat's comments, in ems. It keeps white text readable over a white video.
-    pub const CHAT_OUTLINE: f64 = 0.08;
-
     /// Creates an empty comment display with these options, for a picture of this size in logical pixels.
     pub fn display(&self, size: [f64; 2]) -> CommentDisplay {
         let mut display = Self::usual_display();
@@ -158,6 +155,15 @@ impl CommentOptions {
         let mut typesetter = Typesetter::new(fonts);
         typesetter.comment_outline = self.outline.unwrap_or(typesetter.comment_outline);
         Ok(typesetter)
+    }
+
+    /// Widens the outline of a chat whose text size nobody has chosen, so that white text can be read over a white video.
+    pub fn suit_outline(&self, typesetter: &mut Typesetter, settings: &CommentSettings) {
+        const CHAT_OUTLINE: f64 = 0.08;
+        // Only text whose size was not chosen may shrink.
+        if settings.min_line_height.is_some() {
+            typesetter.comment_outline = self.outline.unwrap_or(CHAT_OUTLINE);
+        }
     }
 
     /// Overrides a display's settings, in a picture of this size in logical pixels.
