@@ -85,11 +85,11 @@ pub struct AtomicFile {
 
 impl AtomicFile {
     pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+        ensure_replaceable(path, inputs)?;
         Self::create(path, inputs).with_context(|| cannot_write(path))
     }
 
     fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        ensure_replaceable(path, inputs)?;
         // Symbolic links are resolved, so that the link is kept and its target is replaced.
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let parent = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
@@ -137,7 +137,7 @@ impl AtomicFile {
             let entry = entry?;
             if entry.path() != self.draft {
                 let to = self.destination.with_file_name(entry.file_name());
-                ensure_replaceable(&to, &self.inputs).with_context(|| cannot_write(&to))?;
+                ensure_replaceable(&to, &self.inputs)?;
                 moves.push((entry.path(), to));
             }
         }
@@ -149,11 +149,13 @@ impl AtomicFile {
     }
 }
 
-fn ensure_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+/// Returns an error if writing to this path would replace an input, or anything but a writable file.
+pub fn ensure_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let Ok(existing) = fs::metadata(path) else { return Ok(()) };
-    ensure!(existing.is_file(), "it is not a plain file");
-    ensure!(!inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false)), "it is an input");
-    ensure!(!existing.permissions().readonly(), "it is read-only");
+    let is_input = inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false));
+    ensure!(existing.is_file(), "{}: it is not a plain file", cannot_write(path));
+    ensure!(!is_input, "{}: it is an input", cannot_write(path));
+    ensure!(!existing.permissions().readonly(), "{}: it is read-only", cannot_write(path));
     Ok(())
 }
 

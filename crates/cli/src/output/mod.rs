@@ -24,7 +24,7 @@ mod video;
 mod wide_color;
 mod yuv;
 
-pub use atomic_file::{AtomicFile, Interrupted, stop_if_interrupted};
+pub use atomic_file::{AtomicFile, Interrupted, ensure_replaceable, stop_if_interrupted};
 pub use container::{Container, Family};
 pub use files::{ensure_free, write_all};
 pub use format::Format;

@@ -4,7 +4,7 @@
 //! over a short slide. So the picture is a function of the time, and a binary search finds the messages in view.
 
 use super::{ChatBox, Comment, CommentKind, CommentSettings, Flight, PlacedComment, timeline::Scheduled};
-use crate::math::{clamp, positive_or};
+use crate::math::{positive_or, smooth};
 
 /// The seconds that a message takes to slide in.
 const SLIDE_SECONDS: f64 = 0.3;
@@ -137,10 +137,4 @@ impl Stack {
         let height = height_of(&timeline[index].comment);
         (height > 0.0).then(|| self.place(timeline, window, index, window.height - height))
     }
-}
-
-/// Eases from 0 to 1, with no jump in speed at either end.
-fn smooth(part: f64) -> f64 {
-    let part = clamp(part, 0.0, 1.0);
-    part * part * (3.0 - 2.0 * part)
 }

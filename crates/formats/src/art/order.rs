@@ -138,7 +138,7 @@ fn stacks_in_front(sheets: &[Sheet], order: &[usize]) -> Vec<Sheet> {
     stacks
 }
 
-/// Each layer of which less than a fiftieth shows, with the layer in front of it that covers the most.
+/// Finds the layers of which less than a fiftieth shows, and pairs each with the nearer layer that covers the most.
 pub(super) fn nearly_hidden(sheets: &[Sheet], order: &[usize]) -> Vec<[usize; 2]> {
     let covered: Vec<f32> = stacks_in_front(sheets, order).iter().map(Sheet::coverage).collect();
     let is_hidden = |&place: &usize| covered[place] - covered[place + 1] < sheets[order[place]].coverage() / 50.0;

@@ -9,9 +9,14 @@ use anyhow::{Result, bail, ensure};
 use multiplane_formats::{Disk, FileKind};
 use multiplane_player::{Input, Loader, Options};
 
-use crate::{cli, commands::peaks::moments, load, output::Video};
+use crate::{
+    cli,
+    commands::peaks::moments,
+    load,
+    output::{Video, ensure_replaceable},
+};
 
-/// One file to write.
+/// A file that a render writes.
 pub struct Cut<'a> {
     /// The time of the first frame, on the clock of the scene and the comments.
     pub start: f64,
@@ -21,7 +26,7 @@ pub struct Cut<'a> {
     pub output: PathBuf,
 }
 
-/// One video of a recording, which goes on from where the video before it ends.
+/// A video that is part of a recording, and goes on from where the video before it ends.
 struct Part<'a> {
     path: Option<&'a Path>,
     start: f64,
@@ -43,22 +48,17 @@ pub fn plan<'a>(args: &'a cli::Render, options: &Options, duration: Option<f64>)
     let rank_digits = digits(spans.len());
     for ((from, duration), rank) in spans.into_iter().zip(1..) {
         let to = duration.map(|seconds| from + seconds);
-        let is_reached = |&(index, part): &(usize, &Part<'_>)| index == 0 || to.is_none_or(|to| part.start < to);
-        let pieces: Vec<&Part<'_>> = parts
-            .iter()
-            .filter(|part| from < part.last_picture)
-            .enumerate()
-            .take_while(is_reached)
-            .map(|(_, part)| part)
-            .collect();
+        let left = &parts[parts.partition_point(|part| part.last_picture <= from)..];
+        // The first part counts even if the span ends before it starts, as a single picture at a join does.
+        let reached = left.iter().skip(1).take_while(|part| to.is_none_or(|to| part.start < to)).count();
+        let pieces = &left[..left.len().min(1 + reached)];
         for (part, number) in pieces.iter().zip(1..) {
             let start = from.max(part.start);
             let duration = duration.map(|seconds| (seconds - (start - from)).max(0.0));
             let rank = args.peaks.map(|_| format!("-{rank:0rank_digits$}"));
             let number = (pieces.len() > 1).then(|| format!("-{number:00$}", digits(pieces.len())));
             let output = with_suffix(&args.output, &String::from_iter(rank.into_iter().chain(number)));
-            let is_input = |input: &PathBuf| same_file::is_same_file(input, &output).unwrap_or(false);
-            ensure!(!args.over.iter().any(is_input), "cannot write {}: it is an input", output.display());
+            ensure_replaceable(&output, &args.over)?;
             cuts.push(Cut { start, duration, under: part.path.map(|path| (path, start - part.start)), output });
         }
     }

@@ -34,8 +34,6 @@ impl Lanes {
     }
 
     fn is_avoided(&self, area: &Rect) -> bool {
-        self.settings
-            .avoided_parts()
-            .any(|part| (0..2).all(|axis| area.min[axis] < part.max[axis] && part.min[axis] < area.max[axis]))
+        self.settings.avoided_parts().any(|part| part.overlaps(area))
     }
 }

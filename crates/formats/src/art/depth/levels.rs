@@ -9,7 +9,7 @@ use image::{GrayImage, Luma, RgbaImage};
 const EDGE: u8 = 36;
 /// The window's radius is the picture's longer side divided by this.
 const SIDES_PER_RADIUS: u32 = 160;
-/// Each round sharpens an edge that is blurred by one more radius.
+/// The rounds of sharpening. An edge that is blurred over this many radii becomes sharp.
 const ROUNDS: usize = 3;
 
 /// The level of each pixel, from 0 for the farthest to `count - 1`. Returns `None` if the map is flat.
