@@ -18,6 +18,16 @@ use crate::{Context, Error, Event, Game, Settings, input::Gamepads, log_to_stder
 const HIDDEN_PERIOD: Duration = Duration::from_millis(100);
 
 /// A connection to the display, ready to run a game in a window.
+///
+/// ```no_run
+/// use multiplane_app::{App, Error, Game, Settings};
+///
+/// fn play(game: impl Game + 'static) -> Result<(), Error> {
+///     App::new(Settings::new("My game").with_size([960, 540]))?.run(game)
+/// }
+/// ```
+///
+/// An app cannot show external textures.
 #[derive(Debug)]
 pub struct App {
     event_loop: EventLoop<()>,

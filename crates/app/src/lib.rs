@@ -1,7 +1,24 @@
-//! A window, input and a fixed-step loop for a 2D game. Frames are drawn on the GPU, or on the CPU if there is no GPU.
-//! Built for `wasm32-unknown-unknown`, the same game runs in a web page.
+//! A window, input and a fixed-step loop for a 2D game. Frames are drawn on the GPU, or on the CPU if there is no GPU,
+//! and a lost GPU device is reopened. Built for `wasm32-unknown-unknown`, the same game runs in a web page.
 //!
-//! With hecs, fill a [`HecsGame`] and give it to [`App::run`]. With another ECS or none, implement [`Game`]:
+//! With the default feature `hecs`, fill a [`HecsGame`] and give the game to [`App::run`]:
+//!
+//! ```no_run
+//! # #[cfg(feature = "hecs")] {
+//! use multiplane_app::{multiplane_core::*, *};
+//!
+//! let mut game = HecsGame::new();
+//! let square = game.world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [32.0; 2])));
+//! game.on_step(move |world, _stage, context| {
+//!     let direction = context.input().axis(KeyCode::ArrowLeft, KeyCode::ArrowRight);
+//!     world.get::<&mut Transform>(square).unwrap().position[0] += 300.0 * direction * context.dt();
+//! });
+//! App::new(Settings::new("Square"))?.run(game)?;
+//! # }
+//! # Ok::<(), multiplane_app::Error>(())
+//! ```
+//!
+//! With another entity-component system or none, implement [`Game`]:
 //!
 //! ```no_run
 //! use multiplane_app::{multiplane_core::*, *};
@@ -29,8 +46,19 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! Messages go through the `log` crate, and to stderr if you install no logger. The `hecs` feature, which is on by
-//! default, adds [`HecsGame`].
+//! # Items by task
+//!
+//! | To | Use |
+//! |---|---|
+//! | Set up the window | [`Settings`], [`RendererChoice`], [`Overlay`] |
+//! | Read the clock, change the title, take a screenshot or quit | [`Context`] |
+//! | Read keys, the mouse and gamepads | [`Input`], [`KeyCode`], [`MouseButton`], [`PadButton`], [`Stick`], [`Event`] |
+//! | Show a stick and buttons on a touch screen | [`TouchControls`] |
+//! | Read and write files, on the desktop and in a web page | [`read_asset`], [`App::load_and_run`], [`read_save`], [`write_save`] |
+//! | Reload files when they are saved | [`FileWatcher`] |
+//! | Test a game with no window | [`Headless`] |
+//!
+//! Messages go through the `log` crate, and to stderr if you install no logger.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

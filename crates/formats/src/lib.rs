@@ -1,16 +1,9 @@
-//! Reads scenes, Tiled and LDtk maps, layered art and comment files, writes ASS subtitles, and
-//! [exports](export) scenes and clips.
+//! Reads the files that a 2D game is made of: images, sprite sheets, Tiled and LDtk maps, scenes, layered art and
+//! comments.
 //!
-//! | File | Into plain data, for any ECS or none | Into a hecs world, with the default feature `hecs` |
-//! |---|---|---|
-//! | Scene | [`read_scene`] | The player crate's `load_scene`, which can also play the scene |
-//! | Map | [`read_map`] | `load_map` |
-//! | One level of a world | [`LevelSet::read`] | `LevelSet::load` |
-//! | The levels near a camera | [`Streamer<MapData>`] | `Streamer<Map>` |
-//! | Layered art | [`read_art`], which gives a scene's text | |
-//! | A picture and its depth map | [`cut_by_depth`], which does too | |
-//! | A colour table | [`load_color_table`] | |
-//! | Comments and chat | [`load_comments`]; [`EmoteFolder`] | |
+//! A reader takes a path and a source of [`Files`], which is usually [`Disk`]. The reader adds the file's images and
+//! layers to your stage, and returns the rest as plain data. An error is a [`Problem`], which says what is wrong and
+//! where.
 //!
 //! ```
 //! use multiplane_core::Stage;
@@ -23,6 +16,25 @@
 //! assert_eq!(positions, [[0.0, 0.0], [30.0, 0.0]]);
 //! # Ok::<(), multiplane_formats::Problem>(())
 //! ```
+//!
+//! # Items by task
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load an image or a sprite sheet | [`load_image`], [`load_sheet`] |
+//! | Load a map | [`load_map`] into a hecs world, or [`read_map`] into plain data |
+//! | Read what the map's editor saved | [`MapLayer`], [`MapObject`], [`TileData`], [`Level`] |
+//! | Give a map to a physics engine | [`solid_outline`] |
+//! | Load one level of a world | [`LevelSet`] |
+//! | Keep the levels near a camera loaded | [`Streamer`] |
+//! | Fetch a map's files before loading | [`needed_files`] |
+//! | Read a scene | [`read_scene`]. To play the scene in a hecs world, use the player crate's `load_scene`. |
+//! | Turn layered art, or a picture with a depth map, into a scene's text | [`read_art`], [`cut_by_depth`] |
+//! | Load a colour table | [`load_color_table`] |
+//! | Read comments and stream chat | [`load_comments`], [`EmoteFolder`] |
+//! | Write a GIF or a web page | [`export`] |
+//!
+//! Everything that spawns entities needs the default feature `hecs`.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

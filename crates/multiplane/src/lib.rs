@@ -1,8 +1,7 @@
-//! An engine for everything that scrolls in a 2D game: camera follow, bounds, parallax, wrapping and scrolling
-//! comments.
+//! An engine for everything that scrolls in a 2D game: cameras, parallax, light, weather, water and scrolling comments.
 //!
-//! This is the one crate that a game depends on. Its root is the engine itself, `multiplane-core`, and its [`prelude`]
-//! adds what a game with a window, text and maps usually needs.
+//! A game depends on this crate alone, and imports its [`prelude`]. This program opens a window in which the arrow keys
+//! move a hero, and the camera follows:
 //!
 //! ```no_run
 //! use multiplane::prelude::*;
@@ -10,9 +9,37 @@
 //! let mut game = HecsGame::new();
 //! let hero = game.world.spawn((Transform::default(), Sprite::solid(Color::WHITE, [32.0, 48.0])));
 //! game.world.spawn((Camera::default(), Follow::eased(0.28), Target(hero)));
+//! game.on_step(move |world, _stage, context| {
+//!     let motion = context.input().direction().map(|axis| 300.0 * axis * context.dt());
+//!     world.get::<&mut Transform>(hero).unwrap().move_by(motion);
+//! });
 //! App::new(Settings::new("My game"))?.run(game)?;
 //! # Ok::<(), multiplane::app::Error>(())
 //! ```
+//!
+//! The repository's `docs/tutorial.md` grows such a program into a small game.
+//!
+//! # Items by task
+//!
+//! | To | Use |
+//! |---|---|
+//! | Open a window and read input | [`app::App`], [`app::HecsGame`], [`app::Input`] |
+//! | Run the engine in your own loop | [`Stage`], [`update`], [`extract()`], [`Frame`] |
+//! | Show pictures | [`Sprite`], [`Transform`], [`Animation`], [`TileMap`], [`Parent`] |
+//! | Load pictures and levels | [`formats::load_image`], [`formats::load_sheet`], [`formats::load_map`] |
+//! | Move the camera | [`Camera`], [`Follow`], [`Target`], [`Bounds`], [`Shake`], [`presets`] |
+//! | Stage a cutscene | [`Sequence`], [`Director`], [`Zone`], [`Transition`] |
+//! | Scroll a backdrop | [`Layer`], [`Parallax`], [`Repeat`] |
+//! | Add light, weather and water | [`Light`], [`Lens`], [`Day`], [`Weather`], [`Emitter`], [`Water`] |
+//! | Show text and comments | [`text::Label`], [`text::Typesetter`], [`CommentDisplay`] |
+//! | Pause or slow the game | [`Pace`] |
+//! | Play a scene file | [`player::load_scene`], [`player::Player`] |
+//! | Draw a frame yourself | [`render`], [`raster`], [`frame`] |
+//!
+//! The items at this crate's root come from `multiplane-core`. Lengths are in your world units, times in seconds and
+//! angles in radians. A setting is a public field, and most settings have a builder: `with_` and the field's name.
+//!
+//! # Features
 //!
 //! | Feature | Default | What it adds |
 //! |---|---|---|
@@ -27,6 +54,8 @@
 //! | `serde` | off | Settings in a config file, and cameras in a saved game |
 //! | `gamepads` | off | Gamepads in a web page and on Linux, where building then needs libudev's headers. Windows and macOS always have gamepads. |
 //! | `threads` | on | Very large frames are made on rayon's threads |
+//!
+//! The features `player` and `threads` turn on `hecs`.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

@@ -1,10 +1,8 @@
-//! Plays scenes, maps, layered art and comment files: inputs in, [`Frame`](multiplane_core::Frame)s out.
+//! Plays scenes, maps, layered art and comment files. This crate is the `multiplane` command without its window and
+//! flags.
 //!
-//! The [`Player`] opens no window, prints nothing and reads no clock. You give it files and time, and draw the frames
-//! that it fills. To play a scene in a hecs world of your own, use [`load_scene`].
-//!
-//! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB. A web page can
-//! also turn off the default feature `fonts`, and fetch [`CommentOptions::packed_fonts`] when a scene has text.
+//! The [`Player`] opens no window, prints nothing and reads no clock. You give the player files and the time, and draw
+//! the [`Frame`](multiplane_core::Frame)s that it fills. Warnings come back as data.
 //!
 //! ```
 //! use multiplane_core::Frame;
@@ -22,6 +20,23 @@
 //! assert_eq!(frame.flatten().count(), 1);
 //! # Ok::<(), multiplane_player::Error>(())
 //! ```
+//!
+//! # Items by task
+//!
+//! | To | Use |
+//! |---|---|
+//! | Choose what to play | [`Options`], [`Input`], [`Loader`] |
+//! | Play, seek, steer, pan, zoom and reload | [`Player`] |
+//! | Play a scene in a hecs world of your own | [`load_scene`], [`Scene`] |
+//! | Style comments and the chat box | [`CommentOptions`], [`Font`], [`BoxPlace`] |
+//! | Make a clip that loops | [`Loop`], [`Dissolve`] |
+//! | Show help and messages over the picture | [`Hud`] |
+//!
+//! # Features
+//!
+//! The default feature `demos` builds in the demo scenes and their art, which take 2.2 MB. The crate `multiplane`
+//! leaves that feature off. A web page can also turn off the default feature `fonts`, and fetch
+//! [`CommentOptions::packed_fonts`] when a scene has text.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

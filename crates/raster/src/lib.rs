@@ -1,4 +1,5 @@
-//! Draws a [`Frame`] on the CPU, with threads and SIMD. This crate uses only core's public API.
+//! Draws a [`Frame`] on the CPU, with threads and SIMD. Use this crate where there is no GPU, or to get a frame's
+//! pixels.
 //!
 //! ```
 //! use multiplane_core::*;
@@ -15,7 +16,17 @@
 //! # Ok::<(), multiplane_raster::RasterError>(())
 //! ```
 //!
-//! Pixels are premultiplied sRGB, four bytes each, row by row from the top.
+//! Pixels are sRGB with premultiplied alpha, four bytes each, row by row from the top.
+//!
+//! # Items by task
+//!
+//! | To | Use |
+//! |---|---|
+//! | Draw a frame | [`Rasterizer::render`] |
+//! | Draw over a picture, such as a frame of video | [`Rasterizer::render_over`] |
+//! | Draw without holding the whole picture in memory | [`Rasterizer::render_bands`] |
+//! | Convert pixels for a PNG file | [`unpremultiply()`] |
+//! | Test a renderer of your own | [`conformance`] |
 
 mod area_sampler;
 mod band;

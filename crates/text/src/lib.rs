@@ -1,7 +1,28 @@
 //! Turns text into textured quads in a [`Frame`](multiplane_core::Frame), so that every renderer can draw text.
 //!
-//! With the default feature `hecs`, spawn [`Label`]s and call `Typesetter::update` once a frame. With another ECS or
-//! none, call [`Typesetter::update_label`] and [`Typesetter::update_comment`], and paint the mosaics that they make.
+//! With the default feature `hecs`, spawn [`Label`]s and call [`Typesetter::update`] once a frame:
+//!
+//! ```
+//! # #[cfg(feature = "hecs")] {
+//! use multiplane_core::{hecs::World, *};
+//! use multiplane_text::{Fonts, Label, TextStyle, Typesetter};
+//!
+//! let mut world = World::new();
+//! let mut stage = Stage::new([1280, 720]);
+//! let mut frame = Frame::default();
+//! let mut typesetter = Typesetter::new(Fonts::latin());
+//! world.spawn((Camera::default(),));
+//! world.spawn((Transform::default(), Label::new("Go!").with_style(TextStyle::new(32.0))));
+//!
+//! // On every frame:
+//! update::<Transform>(&mut world, &mut stage, 1.0 / 60.0);
+//! typesetter.update::<Transform>(&mut world, &mut stage);
+//! extract::<Transform>(&world, &stage, &mut frame);
+//! assert_eq!(frame.flatten().count(), 3);
+//! # }
+//! ```
+//!
+//! With another entity-component system or none, call [`Typesetter::update_label`], and paint the mosaic that it makes.
 //! A mosaic is many small images, here glyphs, that one sprite shows.
 //!
 //! ```
@@ -26,6 +47,16 @@
 //! }
 //! assert_eq!(frame.flatten().count(), 3);
 //! ```
+//!
+//! # Items by task
+//!
+//! | To | Use |
+//! |---|---|
+//! | Show text | [`Label`], [`Typesetter`] |
+//! | Set the size, colour, outline and wrapping | [`TextStyle`], [`Align`] |
+//! | Choose fonts | [`Fonts`], [`Typesetter::pixel_font`] |
+//! | Measure text | [`Typesetter::measure`] |
+//! | Typeset comments without hecs | [`Typesetter::update_comment`], [`CommentState`] |
 //!
 //! The embedded fonts have licences of their own, which `FONTS.md` in this crate lists.
 

@@ -17,6 +17,16 @@ pub(crate) use pad::DEAD_ZONE;
 pub use pad::{PadButton, Stick};
 
 /// The state of every input device, and what has changed since the last step or frame.
+///
+/// There is no support for input methods (IME).
+///
+/// ```
+/// use multiplane_app::{Context, KeyCode, PadButton};
+///
+/// fn wants_to_jump(context: &Context) -> bool {
+///     context.input().pressed(KeyCode::Space) || context.input().pressed(PadButton::South)
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     down: HashSet<Button>,

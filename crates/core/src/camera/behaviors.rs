@@ -38,6 +38,25 @@ macro_rules! define_behaviors {
         /// CameraRig::new(&mut camera).with(&mut behaviors).step(Some([50.0, 0.0]), &stage, 1.0 / 60.0);
         /// assert_eq!(camera.position, [400.0, 300.0]);
         /// ```
+        ///
+        /// # Settings in a config file
+        ///
+        /// With the feature `serde`, this type and the other settings below can be stored. The keys are the public
+        /// fields.
+        ///
+        /// | Types | Form |
+        /// |---|---|
+        /// | `Behaviors`, `Follow`, `Landing`, `Shake`, `PixelSnap`, `Parallax`, `Repeat`, `WorldWrap`, `Transform`, `Rect`, `Lens`, `CommentSettings` | Every key is optional |
+        /// | `Zoom`, `ForwardFocus`, `OneWay`, `ForcedScroll`, `Group` | Every key is optional. The arguments of `new` default to 0, and a group's `zoom_range` to `[0.25, 1]`. |
+        /// | `Layer`, `Rail`, `Attractor`, `Impulse`, `Drift`, `Isometric`, `Fog`, `Focus` | The arguments of `new` are required, such as `name` or `points` |
+        /// | `Bounds` | `min` and `max`, or `rooms`, or `polygon`, beside `slide_time` and `cap_zoom`. A missing side is open. |
+        /// | `Scaling`, `Overflow`, `CameraZone`, `Filter` | The variant in snake case: `"nearest"`, `{ "fixed_height": 360 }` |
+        /// | `Color` | `"#rrggbb"` or `"#rrggbbaa"` |
+        /// | `Key` | A number |
+        /// | `Attractors` | A list |
+        ///
+        /// A shake's `roll` is always written as a number, and `Shake::USUAL_ROLL` stands for `None`. In a text format,
+        /// an infinite number is written `"inf"` or `"-inf"`. Other numbers are as exact as the format's parser.
         #[derive(Clone, Debug, Default, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]

@@ -1,4 +1,23 @@
 //! The calls that a rig and a save make to every behaviour, without knowing which behaviour it is.
+//!
+//! # Adding a camera behaviour
+//!
+//! A behaviour is one public struct. Its public fields are its settings, and its private `state` is what it remembers
+//! between steps. `Vehicle` is the model. A behaviour like it touches these files under `crates`:
+//!
+//! | File | What to add |
+//! |---|---|
+//! | `core/src/camera/direct/vehicle.rs` | The settings, the state, their serde derives, and the hooks: nudge, cut, warp, rewind and save |
+//! | `core/src/camera/direct/mod.rs` | The module |
+//! | `core/src/camera/behaviors.rs` | An entry in the list, which makes the fields of `Behaviors` and `CameraRig`, the hooks' calls, the queries and the save |
+//! | `core/src/gizmo/direction.rs` | The outline for the debug overlay |
+//! | `formats/src/scene/behaviors.rs` | The key in a scene file |
+//! | `bevy/src/camera/behaviors.rs` | The component |
+//! | `bevy/src/camera/settings.rs` | An entry in Bevy's list, which copies and registers the component |
+//! | `core/src/ecs/camera.rs`, `bevy/src/camera/step.rs` | Only what the behaviour reads from its target, such as `Vehicle::heading` |
+//!
+//! A behaviour that changes following or the walls, and not just the nudge, also needs a call in its phase of
+//! `rig/play.rs`. `save/version_2.rs` reads a frozen format, and never gains a behaviour.
 
 use glam::DVec2;
 

@@ -12,6 +12,9 @@ const TOLERANCE: f64 = 1.25;
 /// Keeps a camera and all that it sees on the grid of the art's pixels, with no flicker of the target.
 ///
 /// Use pixel snapping with [`Scaling::Integer`](crate::Scaling::Integer) and nearest sampling.
+///
+/// Snapping happens in the frame, so it needs no extra render pass and works in any renderer. A rotated or scaled
+/// sprite is therefore drawn finer than the grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct PixelSnap {

@@ -17,6 +17,15 @@ use crate::{
 /// camera yourself.
 ///
 /// An invalid position, zoom or rotation, such as NaN, is replaced by the last valid one.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// // The view is 360 units high in any window, so here one unit covers two pixels.
+/// let camera = Camera::at([500.0, 0.0]).with_scaling(Scaling::FixedHeight(360.0));
+/// let view = Stage::new([1280, 720]).view(&camera);
+/// assert_eq!(view.screen_to_world([0.0, 0.0]), [180.0, -180.0]);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     /// The centre of the view, in world units, before shaking and snapping. [`View::center`](crate::View::center)

@@ -6,6 +6,15 @@ use super::outline::Outline;
 use crate::frame::{Quad, unique_number};
 
 /// A list of quads. A [`Draw`](crate::Draw) shows a range of one batch.
+///
+/// | What is retained | The batch is rebuilt when | The batch is transient instead if |
+/// |---|---|---|
+/// | A tile map, in blocks of 32 x 32, or of 128 x 8 where tiles can overlap | One of its cells, animations or images changes | The layer is y-sorted, is mirrored or repeats by an uneven period; or a block would cover over about 10,000 pixels |
+/// | Still sprites, in squares about as large as the view | One of its sprites changes | The layer repeats; or the sprites are few, or so interleaved with other things that every 16 would need a draw |
+///
+/// Both kinds are also transient while their tint, scale or sprites change in every frame. A still sprite is always
+/// transient if it is animated, is text, or is larger than about a tenth of the view. A retained batch may hold quads
+/// that are out of view.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Batch {

@@ -83,6 +83,8 @@ impl Frame {
     /// A quad that is hidden by nearer opaque scenery is left out. A large upright quad comes in parts, which leave out
     /// most of its clear and hidden areas. To draw only some layers, use [`flatten_all`](Self::flatten_all) instead.
     ///
+    /// Of a screen that has split itself, only the second camera shows.
+    ///
     /// ```
     /// use multiplane_core::*;
     ///

@@ -77,6 +77,18 @@ impl Materials {
 ///
 /// Add the material to [`Stage::materials`](crate::Stage::materials), and give its id to sprites, tile maps or layers.
 /// The wgpu renderer compiles a material on first use. Other renderers draw the sprites without the material.
+///
+/// The source may define other functions and constants, but no bindings or overrides. It cannot reuse the names of
+/// WGSL's functions, `Fragment`, `image`, `picture_behind`, `parameters`, or the overrides in `quad.wgsl`.
+///
+/// `fragment.uv` runs from 0 to 1 across one tile, one glyph, or one piece of an image that is larger than an atlas
+/// page. `fragment.position` runs on from tile to tile. That position is f32, so it gets coarse far from the origin.
+///
+/// | Where a faulty shader is used | What happens |
+/// |---|---|
+/// | `Renderer::prepare` | Returns the error once, and from then on draws without the material |
+/// | A game's window, `Offscreen` | Logs the error once, and draws without the material. The same goes for a shader that `check_material` accepts and a browser or a driver refuses. |
+/// | The `multiplane` command | Refuses the scene. After a reload, the window shows the error and draws without the material. |
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {

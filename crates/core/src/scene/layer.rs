@@ -7,6 +7,16 @@ use crate::{
 /// A plane of sprites that scroll together.
 ///
 /// Within a layer, sprites are drawn in order of z, then of y if [`y_sort`](Self::y_sort) is on, then of entity id.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// // The hills scroll at half the camera's speed, and repeat every 400 units.
+/// let mut stage = Stage::new([1280, 720]);
+/// let hills = stage.layers.add(Layer::new("hills").with_parallax([0.5, 1.0]).with_repeat([400.0, 0.0]))?;
+/// let hill = Sprite::solid(Color::rgb(90, 70, 140), [300.0, 200.0]).with_layer(hills);
+/// # Ok::<(), LayerError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Layer {

@@ -27,6 +27,17 @@ impl Appearance {
 }
 
 /// A picture on a layer, drawn at its entity's transform.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let mut stage = Stage::new([1280, 720]);
+/// let image = stage.textures.add([16, 32], &[255; 16 * 32 * 4])?; // RGBA, row by row
+/// let hero = Sprite::new(image).with_anchor([0.5, 1.0]); // stands on its position
+/// let wall = Sprite::solid(Color::rgb(90, 80, 100), [200.0, 40.0]).with_layer(LayerId::MAP);
+/// assert_eq!(hero.size, [16.0, 32.0]);
+/// # Ok::<(), ImageError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 // The field order is fixed so that extraction can read the material, the blend mode and the filter as one machine word.

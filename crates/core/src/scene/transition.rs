@@ -74,6 +74,9 @@ impl Transition {
 
     /// Returns whether the screen becomes fully covered during the step of `dt` seconds from `time`. The result is true
     /// for exactly one step, which is the moment to teleport or cut unseen.
+    ///
+    /// If the game can pause during the transition, ask the copy in [`Stage::transitions`](crate::Stage::transitions),
+    /// whose `start` keeps up with real time.
     pub fn closes_during(&self, time: f64, dt: f64) -> bool {
         let [closed, ..] = self.moments();
         (time < closed || time == self.start && dt > 0.0) && closed <= time + dt

@@ -16,6 +16,18 @@ use crate::{
 /// The state that all systems share and that is not a component: layers, textures, the screen's size and the clock.
 ///
 /// Keep one stage for each ECS world.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let mut stage = Stage::new([1280, 720]);
+/// stage.background = Color::rgb(36, 28, 68);
+/// let sky = stage.layers.add(Layer::new("sky").with_parallax([0.0, 0.0]))?;
+///
+/// // When the window is resized:
+/// stage.screen_size = [1920, 1080];
+/// # Ok::<(), LayerError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Stage {

@@ -62,6 +62,9 @@ impl<Id> MapOf<Id> {
 
 impl MapData {
     /// Removes the map's layers and images from the stage.
+    ///
+    /// Nothing else changes. A sprite that is still on a removed layer is not drawn, and the layer's id never names
+    /// another layer.
     pub fn unload(self, stage: &mut Stage) {
         self.additions.remove_from(stage);
     }

@@ -28,6 +28,14 @@ use crate::{Files, Problem, aseprite::is_aseprite, files::unreadable};
 /// or slice does not stop the load, and is reported in [`Sheet::warnings`]. Nothing is cached: each call reads the
 /// files and adds the images again.
 ///
+/// | In the file | In the sheet |
+/// |---|---|
+/// | Frames, as a hash or an array; trimmed, rotated or on several pages | [`Sheet::frames`], each upright and at its full size |
+/// | An Aseprite tag | A clip that plays forward, in reverse or ping-pong. With a repeat count the clip plays that often and ends, and otherwise it loops. |
+/// | Each of TexturePacker's `animations` | A looping clip |
+/// | No tags and no animations | Frames named like `run_01.png` make the clip `run`. An Aseprite file is one clip, named after the file. |
+/// | An Aseprite slice | An entry of [`Sheet::slices`] |
+///
 /// ```no_run
 /// use multiplane_core::Stage;
 /// use multiplane_formats::{Disk, load_sheet};

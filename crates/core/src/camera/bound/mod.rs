@@ -25,6 +25,19 @@ use crate::{
 ///
 /// A view that is too large for the bounds is centred on that axis. An infinite side is open. Where the world wraps, a
 /// rectangle as large as the world does not confine that axis.
+///
+/// During a slide between two rooms, the view stays inside the box around both rooms. The slide speeds up if the target
+/// would outrun it.
+///
+/// ```
+/// use multiplane_core::*;
+///
+/// let stage = Stage::new([800, 600]);
+/// let mut camera = Camera::default();
+/// let mut bounds = Bounds::new([0.0, 0.0], [2000.0, 600.0]);
+/// CameraRig::new(&mut camera).with(&mut bounds).step(Some([1990.0, 300.0]), &stage, 1.0 / 60.0);
+/// assert_eq!(camera.position, [1600.0, 300.0]); // half a view from the right wall
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bounds {
     /// Seconds that the slide from one room to the next takes.
@@ -73,6 +86,10 @@ impl Bounds {
     /// The view is centred in a corridor that is too narrow for it. Where the right place for the view changes
     /// abruptly, as at a corridor's mouth, the view glides there, round any corner in the way. The target stays in
     /// view.
+    ///
+    /// When the target is close to an inward corner, the view moves on past the corner at about four times the target's
+    /// speed, in case the target turns there. To keep this rare, draw the polygon a little outside the walls. After a
+    /// teleport, the view goes round the walls in between, or cuts if it fits through no passage.
     pub fn polygon(corners: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, ShapeError> {
         let polygon = Polygon::new(corners)?;
         Ok(Self { polygon: Some(polygon.clone()), ..polygon.bounds().into() })

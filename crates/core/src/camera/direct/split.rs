@@ -31,6 +31,10 @@ const SWING_HALF_LIFE: f64 = 0.4;
 ///
 /// With components, the systems do the rest. Otherwise give each camera the other's target with
 /// [`locate`](Self::locate), step both cameras, and call [`divide`](Self::divide).
+///
+/// A shared view has the mean of the two zooms. Targets that are close together in different rooms keep their sides, so
+/// the view then reaches across the border between those rooms. Picking and [`View::contains`](crate::View::contains)
+/// know the halves. A renderer of your own has to obey each view's [`clip`](crate::frame::FrameView::clip).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {
     /// The other camera.

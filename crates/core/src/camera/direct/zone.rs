@@ -11,6 +11,9 @@ use crate::{
 
 /// A place that changes a camera while the camera's target is inside. Put the zone in a [`Zones`], and give the camera
 /// a [`Zoning`](crate::Zoning).
+///
+/// A zone's blend starts where the target crossed the border, whatever the frame rate. In a world that wraps, a zone
+/// recurs on every lap, and may lie across the seam.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
     /// The zone's name in [events](crate::CameraEvent).
@@ -31,6 +34,12 @@ pub struct Zone {
     pub lock: [bool; 2],
     /// Whether the box around the zone is a room. The camera's [`Bounds`](crate::Bounds) slide to that box while the
     /// target is inside, and then to the next room or back to what they were.
+    ///
+    /// A room of higher priority takes over from a lower room, and so does a room that lies within another. A room
+    /// gives way before the view would lose the target or a member of the group.
+    ///
+    /// Sliding needs a `Bounds` on the camera; `Bounds::rooms([])` has no walls of its own. With no `Bounds`, or inside
+    /// a polygon, the view eases into the room instead, and a twentieth of the view may show past the room's edge.
     pub is_room: bool,
     /// The shot that the camera's director shows, whatever the shots' priorities.
     pub shot: Option<Key>,

@@ -57,6 +57,30 @@ macro_rules! define_rig {
         /// CameraRig::new(&mut camera).with(&mut follow).with(&mut bounds).step(Some([50.0, 0.0]), &stage, 1.0 / 60.0);
         /// assert_eq!(stage.view(&camera).center(), [400.0, 300.0]);
         /// ```
+        ///
+        /// # The limits of the guarantees
+        ///
+        /// `docs/camera.md` states what every camera guarantees. These are the exceptions.
+        ///
+        /// - [`PixelSnap`](crate::PixelSnap) moves the view by up to 1.25 pixels of the art, at any frame rate.
+        /// - A blend goes straight from one shot to the next. If a wall may lie between two shots, give the director
+        ///   the bounds too.
+        /// - Shake and snapping can push the target out of view. So can rails, scrolling, sequences and an offset that
+        ///   is off screen.
+        /// - A target that moves more than ten views a second counts as teleported.
+        /// - Under plain following, with no bounds or in a rectangle or rooms, the lag is just what the half-life
+        ///   gives, even if that is more than half the view. A hard zone of 1 or less limits the lag, as in the
+        ///   presets. While a zone, a split, a vehicle or your own step changes the camera, the view's edge limits the
+        ///   lag too.
+        /// - A group keeps its members in view as far as its least zoom allows.
+        /// - A camera enters a room where a substep ends, so the target can be one substep's travel past the edge.
+        /// - In a world that wraps, a group or a split changes to the other way round once its targets are 52% of the
+        ///   world apart. A group that does so through a zone's room can make a small jump, or lose sight of a member
+        ///   for a moment.
+        /// - After a stall of more than 8 s, the camera simulates only the last 4 s in substeps.
+        ///
+        /// Behaviours and targets can come and go at any time. A camera that loses its target stops, and sets out from
+        /// there when it gets another target.
         #[derive(Debug)]
         pub struct CameraRig<'a> {
             camera: &'a mut Camera,

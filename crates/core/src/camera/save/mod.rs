@@ -52,6 +52,25 @@ macro_rules! call_hook {
 /// assert_eq!(saved.restore(&stage), (camera, behaviors));
 /// # Ok::<(), serde_json::Error>(())
 /// ```
+///
+/// # What is not saved
+///
+/// | Not saved | What to do |
+/// |---|---|
+/// | How far a layer has scrolled, if you have changed its `autoscroll` | Store [`Layer::autoscrolled_at`](crate::Layer::autoscrolled_at), and restore the distance with `set_autoscrolled` |
+/// | Which zones the target is in | Nothing. The target enters the zones again, and the camera reports those events. |
+/// | The easing of drifting props | Nothing. Props start at their goals in a new stage, and may ease there in a used stage. |
+/// | Interpolation between fixed steps | A target is shown up to one step ahead until two steps have passed. If loading moves an entity that exists, report the teleport to the stage. |
+///
+/// A restored camera that has no target in its next step stops, and eases to the next target that it gets.
+///
+/// # The format
+///
+/// A save is a `version` and a string of `data`: the save's bytes in hexadecimal, with a CRC-32. So no serde format can
+/// round a number or lose an infinity. Only the version is yours to read.
+///
+/// Versions 2 and 3 are read. A save of version 2 holds no sequence and no blend rules, so set [`Director::blends`]
+/// again after calling [`restore`](Self::restore) on such a save.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedCamera {
     camera: Camera,

@@ -12,6 +12,21 @@ const OPAQUE_COST: f64 = 0.75;
 
 /// A part of a [`Command`](crate::frame::Command) that shows in the finished picture. To draw a patch, draw its quads
 /// with its scissor rectangle.
+///
+/// Patches give the same picture as whole commands, at any zoom, rotation, fog or blur.
+///
+/// | What is drawn | Loses its clear parts | Is left out where hidden | Hides what is behind it |
+/// |---|---|---|---|
+/// | A quad of at least 128 x 128 pixels, or a blurred picture | Yes | Yes | Yes |
+/// | Retained tiles | No | Yes, in runs of eight | Yes |
+/// | Retained still sprites, and a draw of up to 1,024 small quads | No | Yes | No |
+/// | A larger draw of moving sprites | No | No | No |
+///
+/// A quad hides nothing unless its tint is opaque and its blend mode is `Normal` or `Unlit`. A quad with a material or
+/// an external texture never counts as clear or as opaque.
+///
+/// In the wgpu renderer, `Prepared::render` draws patches, while `render_layers` and `render_draws` draw whole
+/// commands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Patch {
