@@ -26,6 +26,7 @@
 #[doc = include_str!("../../../docs/space.md")]
 #[doc = include_str!("../../../docs/sprites.md")]
 #[doc = include_str!("../../../docs/survivors.md")]
+#[doc = include_str!("../../../docs/tutorial.md")]
 #[doc = include_str!("../../../docs/video.md")]
 #[doc = include_str!("../../../docs/web.md")]
 struct Manual;
