@@ -11,13 +11,13 @@ use super::BadUsage;
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Art")]
 pub struct ArtFlags {
-    /// Cut a picture into planes by this depth map, in which white is near
+    /// Cut the input picture into parallax planes with this depth map, in which white is near
     #[arg(long, value_name = "IMAGE")]
     pub depth: Option<PathBuf>,
-    /// In the depth map, black is near
+    /// Read the depth map the other way round, so that black is near
     #[arg(long, requires = "depth")]
     pub invert_depth: bool,
-    /// How the camera moves [default: a run if the art tiles, else a sway; a scene's own]
+    /// How the camera moves [default: run for art that tiles, sway for other art, and a scene's own camera]
     #[arg(long = "move", value_enum, value_name = "MOVE", ignore_case = true)]
     pub camera_move: Option<Move>,
 }
@@ -41,7 +41,7 @@ pub struct New {
     /// The scene file to write
     #[arg(short, long, value_name = "FILE.toml")]
     pub output: PathBuf,
-    /// Replace files that exist
+    /// Overwrite existing files
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
@@ -56,10 +56,10 @@ pub struct Export {
     /// The folder to write
     #[arg(short, long, value_name = "FOLDER")]
     pub output: PathBuf,
-    /// What the camera follows, in place of its own move
+    /// Let the visitor move the camera
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "camera_move")]
     pub follow: Option<Follow>,
-    /// Replace files that exist
+    /// Overwrite existing files
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
@@ -68,18 +68,18 @@ pub struct Export {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Follow {
-    /// The page's scrolling
+    /// The camera moves as the page scrolls
     Scroll,
-    /// The mouse or a finger
+    /// The camera moves toward the mouse or a finger
     Pointer,
 }
 
 impl ArtFlags {
     pub fn check(&self) -> Result<(), BadUsage> {
         match (&self.depth, self.camera_move) {
-            (Some(_), Some(Move::Run)) => {
-                Err(BadUsage("--move run would pull a cut picture apart; choose sway, push or still".into()))
-            }
+            (Some(_), Some(Move::Run)) => Err(BadUsage(
+                "--move run would open gaps in a picture that is cut by --depth; choose sway, push or still".into(),
+            )),
             _ => Ok(()),
         }
     }

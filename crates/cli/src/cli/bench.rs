@@ -8,24 +8,25 @@ use super::values::Renderer;
 
 #[derive(Debug, Args)]
 pub struct Bench {
+    /// What to draw
     #[arg(value_enum)]
     pub workload: Workload,
-    /// How many sprites or comments; for a backdrop or tiles, how many layers; for map, how many tiles a side
+    /// The number of sprites, comments or the like. For a backdrop or tiles it counts layers, and for map, tiles a side
     #[arg(value_parser = clap::value_parser!(u32).range(1..=4_000_000))]
     pub count: u32,
     /// How many frames to measure
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub frames: u32,
-    /// Do everything but the driver's work, on wgpu's noop backend
+    /// Leave out the graphics driver's work, by drawing with wgpu's noop backend
     #[arg(long, conflicts_with = "renderer")]
     pub noop: bool,
-    /// Only update and extract
+    /// Time only updating the world and building the frame, and draw nothing
     #[arg(long, conflicts_with_all = ["renderer", "noop"])]
     pub no_draw: bool,
     /// The renderer to draw with
     #[arg(long, value_enum, default_value = "gpu")]
     pub renderer: Renderer,
-    /// An installed family, or a font file
+    /// The name of an installed font family, or a font file
     #[arg(long, value_name = "NAME|FILE")]
     pub font: Option<PathBuf>,
     /// Save the last frame, after the timing
@@ -41,7 +42,7 @@ pub enum Workload {
     Enlarged,
     /// Lights on a backdrop of eight layers. Up to 100 are in view, and one in ten has shadows
     Lights,
-    /// The example game, with this many slimes
+    /// The example game survivors, with COUNT enemies
     Survivors,
     /// Particles of weather, all in view
     Weather,
@@ -49,13 +50,13 @@ pub enum Workload {
     Emitter,
     /// A textured floor over half the screen, on which sprites stand at their own depths
     Floor,
-    /// The same sprites, mirrored in a floor that ripples
+    /// The sprites of the floor workload, mirrored in rippling water
     Lake,
     /// Moving sprites, all in view
     Swarm,
     /// Still sprites on eight parallax layers, about 5,000 in view
     World,
-    /// Lines of ten ideographs
+    /// Scrolling comments of ten Chinese characters each
     Comments,
     /// The swarm, y-sorted, with 1% replaced each frame
     Churn,
@@ -63,7 +64,7 @@ pub enum Workload {
     Alike,
     /// A crowd of 64 pictures, in many sizes and tints
     Varied,
-    /// A crowd that turns
+    /// A crowd of rotating sprites
     Turning,
     /// A crowd that is animated
     Animated,
@@ -77,15 +78,15 @@ pub enum Workload {
     Map,
     /// A y-sorted, interpolated crowd, to compare with the next six
     Plain,
-    /// Half as many sprites, with a child each
+    /// The plain crowd, in which every other sprite is the child of another
     Children,
-    /// Sprites with a flash, of which one in ten is live
+    /// The plain crowd with hit flashes, of which one in ten is showing
     Flashes,
     /// Children and flashes together
     Horde,
-    /// Children that are multiplied shadows
+    /// The children workload, in which each child is a shadow in the multiply blend mode
     Shadows,
-    /// A third as many labels of three digits, which change in every frame
+    /// COUNT / 3 labels of three digits, which change in every frame
     Labels,
     /// The plain crowd, seen by a second camera too
     Minimap,

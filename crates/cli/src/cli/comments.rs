@@ -16,11 +16,18 @@ pub(super) const HEADING: &str = "Comments";
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = HEADING)]
 pub struct CommentFlags {
-    /// Show a chat box in place of flying comments: left or right of the video, at X,Y,W,H over it, or full
-    #[arg(long = "box", value_name = "PLACE", value_parser = box_place)]
+    /// Show a chat box instead of scrolling comments. PLACE is left, right, full or X,Y,W,H
+    ///
+    /// left, right   An opaque box beside the video. The picture gets wider by 0.44 of its height, and by at least
+    ///               260 pixels. With no video, the box covers that side of the picture.
+    /// X,Y,W,H       A translucent box over the picture, in pixels from the top left
+    /// full          A box that fills the picture, and has no background
+    #[arg(long = "box", value_name = "PLACE", value_parser = box_place, verbatim_doc_comment)]
     pub chat_box: Option<BoxPlace>,
-    /// The chat box's background: "#rrggbb", "#rrggbbaa" or none [default: dark]
-    #[arg(long, value_name = "COLOR", value_parser = background)]
+    /// The chat box's background: "#rrggbb", "#rrggbbaa" or none [default: a dark colour]
+    ///
+    /// Text is made lighter or darker until it is readable on this background.
+    #[arg(long, value_name = "COLOR", value_parser = background, verbatim_doc_comment)]
     box_color: Option<Color>,
     /// In the chat box, show each message's time
     #[arg(long)]
@@ -28,62 +35,88 @@ pub struct CommentFlags {
     /// In the chat box, fade a message out after S seconds
     #[arg(long, value_name = "S", value_parser = number(0.1..=1e5))]
     fade_after: Option<f64>,
-    /// The height of a lane [default: a twentieth of the picture, and down to 5/9 of that in a rush]
-    #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0))]
+    /// The height of a lane, which is one row of comments. This also sets the font size
+    ///
+    /// By default, a lane is 1/20 of the picture's height and at most 1/16 of its width, and shrinks to 5/9 of that
+    /// when the chat is busy. A height that you give does not shrink.
+    #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0), verbatim_doc_comment)]
     line_height: Option<f64>,
-    /// The em size of a normal comment [default: to suit the lane]
+    /// The font size of a normal comment [default: to fit the lane, or about 40 letters a line in a chat box]
     #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0))]
     font_size: Option<f64>,
-    /// An installed family, or a font file
-    #[arg(long, value_name = "NAME|FILE")]
+    /// The name of an installed font family, or a font file
+    ///
+    /// A character that this font lacks comes from the installed fonts, and then from built-in fonts that cover
+    /// Unicode's basic plane. With no emoji font installed, emoji are monochrome, and those newer than Unicode 6 show
+    /// as a replacement mark. Emoji fonts with only COLRv1 or SVG glyphs are skipped. With no Arabic font, letters
+    /// are not joined. Text with Japanese words in kana gets a Japanese font, and other CJK text a Chinese font.
+    #[arg(long, value_name = "NAME|FILE", verbatim_doc_comment)]
     font: Option<PathBuf>,
     /// Use bold text
     #[arg(long)]
     bold: bool,
-    /// Show each sender's name
+    /// Show the sender's name before each comment, in the sender's colour unless that is too dark
     #[arg(long)]
     names: bool,
-    /// A folder of name.png, .gif or .webp, each shown in place of its name
-    #[arg(long, value_name = "FOLDER")]
+    /// A folder of pictures for emotes and badges
+    ///
+    /// fox.png, .gif, .webp or .jpg replaces the word fox, and also :fox: and [fox] anywhere in a comment.
+    /// A Twitch badge is named like badge-subscriber.6.png, or badge-subscriber.png for every version.
+    /// YouTube's badges are badge-owner, badge-moderator, badge-verified and badge-member.
+    #[arg(long, value_name = "FOLDER", verbatim_doc_comment)]
     emotes: Option<PathBuf>,
-    /// The outline's width in ems [default: 0.08, or 0.05 with a given text size]
+    /// The width of the text's outline, in ems [default: 0.08, or 0.05 with a given text size or a scene's feed]
     #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
     outline: Option<f64>,
     /// The comments' opacity, from 0 to 1
     #[arg(long, value_parser = number(0.0..=1.0))]
     opacity: Option<f64>,
-    /// The part of the picture's height to use, from the top
+    /// Use only this fraction of the picture's height, from the top
     #[arg(long, value_name = "FRACTION", value_parser = number(0.01..=1.0))]
     area: Option<f64>,
-    /// The most lanes to use
+    /// Use at most this many lanes
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
     lanes: Option<u32>,
-    /// The least distance between two comments [default: 20]
+    /// The minimum distance between two comments [default: 20]
     #[arg(long, value_name = "PX", value_parser = number(0.0..=1e4))]
     gap: Option<f64>,
-    /// Seconds to cross the picture [default: 8]
-    #[arg(long, value_name = "S", value_parser = number(0.1..=1e3))]
+    /// The seconds that a scrolling comment takes to cross the picture [default: 8]
+    ///
+    /// A comment's speed is the picture's width plus its own width, divided by this time. A comment takes the first
+    /// lane in which it stays --gap away from every other comment. A tall comment takes several lanes.
+    #[arg(long, value_name = "S", value_parser = number(0.1..=1e3), verbatim_doc_comment)]
     crossing_time: Option<f64>,
-    /// Seconds that a pinned comment stands [default: 5]
-    #[arg(long, value_name = "S", value_parser = number(0.1..=1e3))]
+    /// The seconds for which a comment that is pinned to the top or the bottom shows [default: 5]
+    ///
+    /// Pinned comments use the half of the lanes nearest their edge, and scroll if there is no room. Once most lanes
+    /// are busy, the first and the last lane are kept for pinned comments.
+    #[arg(long, value_name = "S", value_parser = number(0.1..=1e3), verbatim_doc_comment)]
     pinned_time: Option<f64>,
-    /// Fold identical text into a shown comment at most S seconds older; 0 turns it off [default: 8]
-    #[arg(long, value_name = "S", value_parser = number(0.0..=1e3))]
+    /// Merge repeats of a comment within S seconds, and mark it with their count; 0 turns this off [default: 8]
+    ///
+    /// Bottom comments merge only with each other. With --names, only repeats from one sender are merged.
+    #[arg(long, value_name = "S", value_parser = number(0.0..=1e3), verbatim_doc_comment)]
     merge: Option<f64>,
-    /// Let a comment wait up to S seconds for room [default: 4]
+    /// Let a comment wait up to S seconds for a free lane before it is dropped [default: 4]
     #[arg(long, value_name = "S", value_parser = number(0.0..=1e3))]
     max_delay: Option<f64>,
-    /// Put a comment with no room in a random lane at once, where it overlaps
+    /// When no lane is free, put a comment in a random lane at once. Only this flag lets comments overlap
     #[arg(long, value_name = "SEED", conflicts_with = "max_delay")]
     random_lanes: Option<u64>,
-    /// Drop nothing: in a rush, shrink even a given size as far as needed, and wait up to 8 seconds
-    #[arg(long, conflicts_with_all = ["max_delay", "random_lanes"])]
+    /// Never drop a comment, however busy the chat is
+    ///
+    /// Text shrinks as far as a lane of 8 pixels, even if you gave a size, and a comment waits up to 8 seconds.
+    /// If that is not enough, comments wait longer, with a warning, up to a limit of 10,000 comments at once.
+    #[arg(long, conflicts_with_all = ["max_delay", "random_lanes"], verbatim_doc_comment)]
     keep_all: bool,
-    /// Keep the speed on screen when the playback rate changes
+    /// In the window, keep the comments' speed the same when the playback rate changes
     #[arg(long)]
     keep_speed: bool,
-    /// Keep comments off this rectangle of pixels. It can be repeated
-    #[arg(long, value_name = "X,Y,W,H", value_parser = rectangle)]
+    /// Keep comments out of this rectangle, in pixels from the top left. Can be given up to 8 times
+    ///
+    /// Scrolling comments use none of the lanes that pass through the rectangle. Paid messages and pinned comments
+    /// are placed clear of it. A positioned comment that would touch it is dropped.
+    #[arg(long, value_name = "X,Y,W,H", value_parser = rectangle, verbatim_doc_comment)]
     avoid: Vec<Rect>,
     #[command(flatten)]
     pub filter: FilterFlags,
@@ -93,25 +126,30 @@ pub struct CommentFlags {
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = HEADING, about = None, long_about = None)]
 pub struct FilterFlags {
-    /// Add this to every comment's time: seconds, negative too, or M:SS
+    /// Show every comment this much later, in seconds or as M:SS. A negative time shows comments earlier
     #[arg(long, value_name = "T", default_value_t, hide_default_value = true, allow_hyphen_values = true, value_parser = shift)]
     offset: f64,
-    /// Leave out comments that contain this
+    /// Leave out comments that contain this text, in any letter case. Every --block flag can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     block_word: Vec<String>,
     /// Leave out comments that match this regular expression
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     block_pattern: Vec<String>,
-    /// Leave out what a file lists, one a line: a word, /a pattern/ or @a sender
-    #[arg(long, value_name = "FILE")]
+    /// Leave out what this file lists. Each line is a word, /a pattern/ or @a sender
+    ///
+    /// A line that starts with # is a note. After a leading backslash, the rest of the line is always a word.
+    #[arg(long, value_name = "FILE", verbatim_doc_comment)]
     block_list: Vec<PathBuf>,
-    /// Leave out gifts and memberships
-    #[arg(long)]
+    /// Leave out gifts, subscriptions and memberships
+    ///
+    /// Without this flag, each shows at the bottom right for 4 seconds, and repeats from one sender add up.
+    /// A gift that would have to wait over 8 seconds scrolls instead.
+    #[arg(long, verbatim_doc_comment)]
     no_gifts: bool,
-    /// Leave out a sender, by id or by name
+    /// Leave out a sender's comments, by id, name or login
     #[arg(long, value_name = "ID")]
     block_sender: Vec<String>,
-    /// Leave out scroll, bottom, top, reverse or positioned, or a mode by its number
+    /// Leave out one kind of comment: scroll, bottom, top, reverse, positioned, or a Bilibili mode number
     #[arg(long, value_name = "MODE", value_delimiter = ',', value_parser = modes)]
     block_mode: Vec<[u32; 2]>,
 }

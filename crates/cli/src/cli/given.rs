@@ -109,7 +109,9 @@ impl GivenFlags {
             "depth" if !player.has_scenery() || player.options().inputs.is_empty() => {
                 Some("there is no picture to cut")
             }
-            "move" if player.is_map() => Some("a map has no parallax camera of its own; name it in a scene"),
+            "move" if player.is_map() => {
+                Some("a map has no camera to move; write a scene with a map key and a [camera]")
+            }
             "move" if player.options().camera.is_some() => Some("--camera fixes the view"),
             "mask" if !player.has_comments() => Some("there are no comments; add a comment file"),
             _ => None,

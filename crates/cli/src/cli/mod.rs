@@ -26,7 +26,7 @@ pub use self::{
 };
 
 const KEY_HELP: &str = "\
-Keys:
+Keys in the window:
   arrows, WASD   move and jump, or pan      click   walk there
   Tab, 1 to 9    switch demo scene          drag    pan
   + - wheel      zoom                       Space   pause
@@ -35,9 +35,44 @@ Keys:
   C              hide comments              H       hide help
   F, F11         full screen                Esc     leave full screen, or quit
   Enter          skip a sequence            O       show overdraw
-WASD goes by place. Where a layout lacks a letter or has it there, press the key in its place on a US keyboard.";
 
-/// Plays and renders scrolling 2D scenes and comments. With no arguments, it opens the demo.
+WASD means the keys in those positions, so it is ZQSD on a French keyboard. If your layout lacks one of the other
+letters, or has it among those four keys, press the key that has that letter on a US keyboard.";
+
+const OVER_HELP: &str = "\
+What --over does with unusual videos:
+  Variable frame rate    The output has a constant rate: that of the fastest tenth of up to 1,500 frames.
+  Interlaced             Each field becomes a frame, so 25 frames a second become 50. --fps 25 halves that.
+  Changing size          The output has the first size, and a picture of another shape is letterboxed.
+                         ffmpeg 9.0 hides a change of pixel aspect ratio, so there the first ratio is kept.
+  Rotated                The output is upright.
+  Non-square pixels      A video keeps its pixel aspect ratio. Pictures and GIFs get square pixels.
+  Restarting timestamps  The pieces are joined, and --time counts in the joined video. Reaching --time then means
+                         decoding all that comes before it. In a .ts, a gap of over 10 s is closed too. A .ts,
+                         .mpg or .flv is read through once first, to find such jumps and changes in its sound.
+  Cut off or damaged     All that can be decoded is used, with a warning.
+  Over 8 bits            The output is 10-bit HEVC or VP9. An 8-bit format, or no libx265, gives 8 bits and a warning.
+  HDR (PQ or HLG)        The output is HDR, with the comments' white at 203 nits. HEVC keeps the mastering data.
+                         Pictures and 8-bit formats are tone-mapped to BT.709. Dolby Vision and HDR10+ lose their
+                         dynamic metadata, and the colours of Dolby Vision profile 5 come out wrong.
+  Colour tags            The tags are kept, and comments are converted to match, BT.2020 and Display P3 included.
+                         An untagged video stays untagged, and is assumed to be BT.709 from 720 rows up, else BT.601.
+  RGB, 4:2:2, 4:4:4      These and full-range video become 4:2:0 in the limited range. RGB becomes BT.709.
+  Alpha channel          A .webm and pictures keep the alpha. An input that is a .webm is read without its alpha.
+
+What --over does with the other tracks:
+  Sound                  Every track is copied, with its language. An .flv holds only one. A track that the output
+                         cannot hold, or whose channels or sample rate change, is encoded at 96 kbit/s a channel:
+                         as Opus for .webm, and as AAC for .mp4, .mov, .mkv, .flv and .ts. A track that ffmpeg
+                         cannot decode, such as a phone's spatial audio, is left out.
+  Text subtitles         They go into .mp4, .mov, .mkv and .webm. Only .mkv keeps ASS styles. A subtitle that is
+                         already showing at --time is left out.
+  Picture subtitles      They go into .mkv. DVD subtitles also go into .mp4.
+  Closed captions        libx264 keeps them.
+  Chapters and tags      They are kept, and chapters move with a cut. An .mp4 or .mov loses a phone's own tags.
+  Cover, attachments     A cover is kept in .mp4 and .mkv. Attachments, such as fonts, are kept in .mkv.";
+
+/// Plays and renders 2D parallax scenes, maps, layered art and video comments. With no arguments, it opens the demo.
 #[derive(Debug, Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = KEY_HELP)]
 pub struct Cli {
@@ -55,40 +90,46 @@ pub struct Window {
     /// Play a video behind the comments, without its sound
     #[arg(long, value_name = "VIDEO", requires = "inputs", conflicts_with_all = ["overlay", "key"])]
     pub over: Option<PathBuf>,
-    /// For streaming software: no border, over other windows, and transparent or else on green
-    #[arg(long)]
+    /// Open a borderless, transparent, always-on-top window, for streaming software
+    ///
+    /// Drag the window into place while it has the focus. Once it loses the focus, clicks pass through it.
+    /// Transparency needs a compositor and a GPU. Without them, the background is chroma-key green.
+    /// With --renderer gpu, Mesa 22.3's software driver shows nothing in a transparent window.
+    #[arg(long, verbatim_doc_comment)]
     pub overlay: bool,
-    /// Like --overlay, but on this chroma-key colour
-    #[arg(long, value_name = "COLOR", value_parser = background)]
+    /// Like --overlay, but with this chroma-key colour as the background
+    ///
+    /// Text is drawn without anti-aliasing, so keying leaves no fringe. Text of nearly this colour is made paler.
+    #[arg(long, value_name = "COLOR", value_parser = background, verbatim_doc_comment)]
     pub key: Option<Color>,
 }
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Write a picture or a clip
+    /// Write a picture or a video, or burn comments into a video
     Render(Box<Render>),
-    /// Print the camera and the named sprites, one JSON line a frame
+    /// Print the positions of the camera and the named sprites, as one line of JSON for each frame
     Trace(Trace),
-    /// Load a file, and report its content and its problems
+    /// Load a file, and report what it holds and what is wrong with it
     Check(Check),
-    /// Lay out comments, and print the layout or write it as ASS subtitles
+    /// Convert comments to ASS subtitles, or print their layout
     Comments(Box<Comments>),
-    /// List a chat's busiest moments, and draw its density
+    /// List a chat's busiest moments, and chart its activity
     Peaks(Box<Peaks>),
-    /// Write the scene that layered art, or a picture with its depth map, shows as
+    /// Write a scene file for layered art, or for a picture and its depth map
     New(New),
     /// Write a folder with a web page that plays a scene or art
     Export(Export),
-    /// Time a workload, and print one line of JSON
+    /// Run a benchmark, and print the timings as one line of JSON
     Bench(Bench),
 }
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Play {
-    /// A scene, a map or layered art, comment files, or - for comments on stdin [default: the demo]
+    /// One scene, map or piece of layered art, and any comment files. - reads comments from stdin [default: the demo]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
-    /// A built-in scene
+    /// Play a built-in scene
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(multiplane_assets::SCENES))]
     pub demo: Option<String>,
     #[command(flatten)]
@@ -102,21 +143,47 @@ pub struct Play {
 }
 
 #[derive(Debug, Default, Args)]
+#[command(after_long_help = OVER_HELP)]
 pub struct Render {
-    /// .png, .gif, or frames/%04d.png for numbered pictures; other extensions go through ffmpeg; - is raw RGBA on stdout
-    #[arg(short, long, value_name = "FILE")]
+    /// The file to write. Its extension chooses the format, such as .png, .gif, .mp4 or .webm
+    ///
+    /// frames/%04d.png writes numbered pictures, and - writes raw RGBA to stdout.
+    /// Every format but PNG, GIF and raw RGBA needs ffmpeg.
+    #[arg(short, long, value_name = "FILE", verbatim_doc_comment)]
     pub output: PathBuf,
-    /// Draw over a video, keeping its rate and sound; --size crops it to fill. Repeat this for a recording in parts
-    #[arg(long, value_name = "VIDEO")]
+    /// Draw over this video, keeping its frame rate and sound
+    ///
+    /// With --size, the middle of the video is cropped to fill that size.
+    /// For a recording in parts, repeat this flag in order. -o out.mp4 then writes out-1.mp4, out-2.mp4 and so on.
+    #[arg(long, value_name = "VIDEO", verbatim_doc_comment)]
     pub over: Vec<PathBuf>,
-    /// Let comments pass behind what is white in this picture or video
-    #[arg(long, value_name = "FILE", conflicts_with = "chat_box")]
+    /// Hide comments wherever this picture or video is white
+    ///
+    /// A picture with transparency hides comments where it is opaque. The mask is scaled and cropped to fill the
+    /// output. A mask video plays in step with --over, and its last frame stays when it ends.
+    #[arg(long, value_name = "FILE", conflicts_with = "chat_box", verbatim_doc_comment)]
     pub mask: Option<PathBuf>,
-    /// Write the chat's N busiest moments as numbered clips, each as long as --duration [default: 30 s]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000), conflicts_with_all = ["time", "loops"])]
+    /// Write the chat's N busiest moments as numbered clips
+    ///
+    /// Each clip lasts 30 seconds, or as long as --duration says. -o best.mp4 writes best-1.mp4, best-2.mp4 and so on.
+    /// A clip that spans two parts of a recording is written as best-1-1.mp4 and best-1-2.mp4.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000), verbatim_doc_comment)]
+    #[arg(conflicts_with_all = ["time", "loops"])]
     pub peaks: Option<u16>,
-    /// Make the last frame lead into the first. With no --duration, it chooses one
-    #[arg(long = "loop", conflicts_with = "over")]
+    /// Make a seamless loop, in which the last frame leads into the first
+    ///
+    /// Whatever repeats is sped up or slowed by up to a quarter, so that it ends as it began: layers, animations,
+    /// paths, rails, sequences, ripples, emitters and the day. A change of over a tenth is reported. Whatever cannot
+    /// be fitted, such as slow clouds, comments and events, cross-fades into its own start during the first fifth of
+    /// the clip, for at most 4 seconds. A GIF of pixel art dithers that cross-fade.
+    ///
+    /// A sway or a push fits any length, and goes less far in a short clip. Each particle of weather fades in and
+    /// out once in a loop. In a world that wraps, the whole scene changes pace so that the camera makes whole laps.
+    /// A map is crossed there and back.
+    ///
+    /// With no --duration, the loop lasts one lap of a world that wraps, or one day. Any other scene gets the shortest
+    /// length from 5 to 60 seconds that fits most of what repeats.
+    #[arg(long = "loop", conflicts_with = "over", verbatim_doc_comment)]
     pub loops: bool,
     #[command(flatten)]
     pub clip: Clip,
@@ -150,17 +217,32 @@ pub struct Comments {
     /// Comment files, or - for stdin. With --each, also folders of them
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
-    /// Print one line of JSON for every record
-    #[arg(long)]
+    /// Print one line of JSON for each comment, in the file's order
+    ///
+    /// state           shown, merged, dropped, filtered or unsupported
+    /// kind            ordinary, paid, gift or positioned
+    /// mode, size      Bilibili's numbers. Modes 1 to 3 scroll, 4 is bottom, 5 top, 6 reverse and 7 positioned.
+    ///                 Paid messages and gifts have mode 0.
+    /// name, amount    The sender's name and the amount paid, if the comment has them
+    /// file            The input, with --each
+    /// start, end      When the comment shows. In a chat box, end is null if no later message pushes this one out.
+    /// x0, x1          The left edge of the comment's bounding box at start and at end.
+    ///                 For a positioned comment, only x0 applies.
+    #[arg(long, verbatim_doc_comment)]
     pub json: bool,
-    /// Write ASS subtitles. With --over, an .mkv gets the video as it is and the subtitles as a track
-    #[arg(short, long, value_name = "FILE")]
+    /// Write ASS subtitles, or with --over an .mkv that has them as a track
+    ///
+    /// The video in the .mkv is copied, not encoded again. The subtitles name this machine's fonts, and show an emote
+    /// as its name. libass cannot draw colour emoji, and shows boxes unless a monochrome emoji font is installed.
+    #[arg(short, long, value_name = "FILE", verbatim_doc_comment)]
     pub output: Option<PathBuf>,
-    /// Lay out for this video's size
+    /// Fit the comments to this video's size
     #[arg(long, value_name = "VIDEO", conflicts_with_all = ["each", "size"])]
     pub over: Option<PathBuf>,
-    /// Treat each input alone, and go on after one that fails. -o is then a folder, where a.xml gives a.ass
-    #[arg(long)]
+    /// Convert each input separately, and carry on if one fails
+    ///
+    /// -o then names a folder. There, a.xml, a.json.gz and a.live_chat.json all give a.ass.
+    #[arg(long, verbatim_doc_comment)]
     pub each: bool,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
@@ -175,16 +257,16 @@ pub struct Peaks {
     /// Comment files, or - for stdin
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
-    /// Print one line of JSON for each moment
+    /// Print one line of JSON for each moment, with its start, end and count of comments
     #[arg(long)]
     pub json: bool,
-    /// The most moments to list
+    /// How many moments to list
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
     pub count: u16,
     /// The length of a moment, in seconds or as M:SS
     #[arg(long, value_name = "S", default_value_t = Peaks::DEFAULT_SECONDS, value_parser = moment)]
     pub duration: f64,
-    /// Draw the chat's density, with the moments marked
+    /// Draw a chart of the chat's activity, with the moments marked
     #[arg(short, long, value_name = "FILE.png")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -193,10 +275,10 @@ pub struct Peaks {
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct Clip {
-    /// The length, in seconds or as M:SS [default: all of a video or a comment file, or else 5]
+    /// The clip's length, in seconds or as M:SS [default: the whole video or comment file, or else 5]
     #[arg(long, value_name = "S", allow_hyphen_values = true, value_parser = moment)]
     pub duration: Option<f64>,
-    /// Frames a second, such as 24 or 30000/1001 [default: 60; 25 for a GIF, which holds at most 50; a video's own]
+    /// The frame rate, such as 24 or 30000/1001 [default: 60, or 25 for a GIF, or the rate of the --over video]
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = rate)]
     pub fps: Option<f64>,
 }
@@ -204,19 +286,19 @@ pub struct Clip {
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "View")]
 pub struct View {
-    /// The view's size in pixels [default: 1280x720]
+    /// The picture's size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
-    /// Fix the view's centre, overriding follow and bounds
+    /// Hold the camera at this point in the world, ignoring its target and its bounds
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
     pub camera: Option<[f64; 2]>,
     /// The magnification: 2 makes things twice as large
     #[arg(long, value_name = "Z", allow_hyphen_values = true, value_parser = number(1e-4..=1e4))]
     pub zoom: Option<f64>,
-    /// The moment of a still, or the start of a clip, in seconds or as M:SS
+    /// The time at which to take the picture or start playing, in seconds or as M:SS
     #[arg(long, value_name = "S", default_value_t, allow_hyphen_values = true, value_parser = moment)]
     pub time: f64,
-    /// Put every layer at factor 1, and stop props drifting
+    /// Turn parallax off: every layer moves with the world and is at the world's depth, and sprites do not drift
     #[arg(long)]
     pub no_parallax: bool,
 }
@@ -227,19 +309,19 @@ pub struct PictureFlags {
     /// The renderer to draw with
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub renderer: Renderer,
-    /// Texture sampling [default: the scene's]
+    /// How images are sampled when they are scaled [default: the scene's filter]
     #[arg(long, value_enum, ignore_case = true)]
     pub filter: Option<Filter>,
-    /// "#rrggbb", or none for transparent [default: the scene's]
+    /// The background colour: "#rrggbb", or none for transparent [default: the scene's background]
     #[arg(long, value_name = "COLOR", value_parser = background)]
     pub background: Option<Color>,
-    /// The strength of camera shake; 0 turns it off
+    /// Multiply camera shake by this number; 0 turns shake off
     #[arg(long, value_name = "STRENGTH", value_parser = number(0.0..=10.0))]
     pub shake: Option<f64>,
-    /// From 1 down to 0: less shake, turning and parallax, against motion sickness
+    /// Reduce shake, turning and parallax, against motion sickness: 1 is full motion, and 0 the least
     #[arg(long, value_name = "AMOUNT", value_parser = number(0.0..=1.0))]
     pub motion: Option<f64>,
-    /// Draw zones, bounds and grid cells
+    /// Outline the camera's zones and bounds, and the cells of grids
     #[arg(long)]
     pub debug: bool,
     /// Tint each pixel once for every time that it is drawn: red if blended, green if opaque
@@ -253,7 +335,8 @@ impl Cli {
     pub fn from_command_line() -> (Self, GivenFlags) {
         let mut definition = Self::command();
         let matches = definition.try_get_matches_from_mut(std::env::args_os());
-        let matches = matches.unwrap_or_else(|error| misplaced_flag(&error).unwrap_or(error).exit());
+        let matches =
+            matches.unwrap_or_else(|error| misplaced_flag(&error).unwrap_or_else(|| without_far_tip(error)).exit());
         let cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         (cli, GivenFlags::of(&definition, &matches))
     }
@@ -280,6 +363,24 @@ fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
     }
     let message = format!("{flag} does not apply here; start the command with {}\n", owners.join(" or "));
     Some(clap::Error::raw(error::ErrorKind::UnknownArgument, message))
+}
+
+/// Removes clap's "a similar argument exists" unless the suggestion is close: a third of the letters differ at most, or
+/// what was typed is a part of the suggestion.
+fn without_far_tip(mut error: clap::Error) -> clap::Error {
+    use error::ContextKind::{InvalidArg, InvalidValue, SuggestedArg, SuggestedValue, Usage};
+    for (typed, suggested) in [(InvalidArg, SuggestedArg), (InvalidValue, SuggestedValue)] {
+        let word = |kind| Some(error.get(kind)?.to_string().trim_start_matches('-').to_lowercase());
+        if let (Some(typed), Some(meant)) = (word(typed), word(suggested))
+            && !meant.contains(&typed)
+            && strsim::osa_distance(&typed, &meant) * 3 > typed.len().max(meant.len())
+        {
+            error.remove(suggested);
+            // The usage line repeats the suggestion.
+            error.remove(Usage);
+        }
+    }
+    error
 }
 
 impl Play {

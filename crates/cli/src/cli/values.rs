@@ -12,22 +12,22 @@ pub const MAX_SECONDS: f64 = 1e6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Renderer {
-    /// The GPU if there is a real one, else the CPU
+    /// Use a hardware GPU if there is one, and otherwise the CPU
     #[default]
     Auto,
-    /// wgpu, even on a software driver
+    /// Use wgpu, even if it has only a software driver
     Gpu,
-    /// The CPU
+    /// Use the CPU renderer
     Cpu,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Filter {
-    /// The nearest texel
+    /// Nearest-neighbour sampling, for pixel art at a whole scale
     Nearest,
-    /// Smooth, with mipmaps
+    /// Bilinear sampling with mipmaps, for painted art
     Linear,
-    /// Crisp and even pixel art at any scale
+    /// Area sampling, which keeps pixel art crisp at any scale
     Sharp,
 }
 

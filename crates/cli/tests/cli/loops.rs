@@ -196,5 +196,9 @@ fn a_depth_map_may_use_little_of_its_16_bits() {
     map.save(workshop.path("depth.png")).unwrap();
     workshop.run("new picture.png --depth depth.png -o cut.toml");
     assert_eq!(std::fs::read_dir(workshop.path("cut-planes")).unwrap().count(), 16);
-    workshop.refuse("render picture.png --depth depth.png --move run -o a.png", 2, "would pull a cut picture apart");
+    workshop.refuse(
+        "render picture.png --depth depth.png --move run -o a.png",
+        2,
+        "would open gaps in a picture that is cut by --depth",
+    );
 }

@@ -15,6 +15,8 @@ pub const TESTS: Tests = crate::support::named![
     a_gif_lasts_as_long_as_asked,
     a_clip_says_how_many_of_its_comments_were_dropped,
     bad_input_is_1_and_bad_usage_is_2,
+    a_flag_is_suggested_only_if_it_is_close,
+    the_help_describes_every_flag_in_lines_that_fit,
     an_input_is_never_written_over,
     missing_ffmpeg_is_explained_and_the_old_file_kept,
     a_closed_pipe_ends_quietly,
@@ -105,6 +107,32 @@ fn bad_input_is_1_and_bad_usage_is_2() {
         workshop.refuse(&format!("render scene.toml -o a.png {flags}"), 2, "error");
     }
     assert_eq!(workshop.files(), ["bad.toml", "scene.toml"]);
+}
+
+fn a_flag_is_suggested_only_if_it_is_close() {
+    let workshop = Workshop::new();
+    for (typed, unrelated) in [("--flicker", "--filter"), ("--bock", "--block-mode"), ("--move swoosh", "similar")] {
+        let output = expect(&mut workshop.command(&format!("render -o a.png {typed}")), 2, "error");
+        assert!(!String::from_utf8_lossy(&output.stderr).contains(unrelated), "{typed}");
+    }
+    workshop.refuse("render -o a.png --fliter", 2, "a similar argument exists: '--filter'");
+    workshop.refuse("render -o a.png --crossing", 2, "a similar argument exists: '--crossing-time'");
+    workshop.refuse("render -o a.png --demo wintr", 2, "a similar value exists: 'winter'");
+}
+
+fn the_help_describes_every_flag_in_lines_that_fit() {
+    let workshop = Workshop::new();
+    for command in ["", "render", "comments", "peaks", "new", "export", "bench"] {
+        let help = String::from_utf8(workshop.run(format!("{command} --help").trim())).unwrap();
+        let lines: Vec<&str> = help.lines().collect();
+        for pair in lines.windows(2) {
+            let is_bare_name = pair[0].trim_start().starts_with(['-', '<']) && pair[0].split_whitespace().count() <= 3;
+            assert!(!is_bare_name || !pair[1].trim().is_empty(), "{command}: {} has no description", pair[0]);
+            assert!(pair[0].len() <= 130, "{command}: {}", pair[0]);
+        }
+    }
+    let help = String::from_utf8(workshop.run("render --help")).unwrap();
+    assert!(["libx264             0 to 51", "seamless loop", "Interlaced"].iter().all(|detail| help.contains(detail)));
 }
 
 fn an_input_is_never_written_over() {

@@ -89,7 +89,7 @@ pub(super) fn read(folder: &Path, names: &[PathBuf], files: &dyn Files) -> Resul
     let mut planes: Vec<Plane> = stack.order.iter().map(|&index| stack.plane(stack.images[index], true)).collect();
     for image in images.iter().filter(|image| stack.images.iter().all(|shown| shown.name != image.name)) {
         if image.is_stray {
-            warn(image, "its name says that it is no layer, so it is hidden");
+            warn(image, "its name suggests a logo or an icon, so it is hidden");
         } else if stack.evidence != Evidence::Preview(image.name.clone()) {
             warn(image, "it is opaque and would cover the other layers, so it is hidden");
         }

@@ -46,7 +46,8 @@ impl Aseprite<'_> {
 
     fn pixels(&self, layer: &Layer<'_>, [width, height]: [u32; 2], mut source: impl Read) -> Result<RgbaImage, Fault> {
         let depth = self.header.color_depth;
-        let pixel_size = depth.pixel_size().ok_or_else(|| format!("{} bits a pixel is no known depth", depth.bpp()))?;
+        let pixel_size =
+            depth.pixel_size().ok_or_else(|| format!("{} bits a pixel is not a known colour depth", depth.bpp()))?;
         let mut colors = self.palette.colors;
         if !layer.is_background {
             colors[usize::from(self.header.transparent_index)] = [0; 4];

@@ -49,6 +49,6 @@ fn take_tag(bytes: &mut &[u8]) -> Option<Result<Tag, Fault>> {
     let word = |at: usize| usize::from(u16::from_le_bytes([fields[at], fields[at + 1]]));
     Some(match Direction::from_number(fields[4].into()) {
         Some(direction) => Ok(Tag { name, frames: [word(0), word(2)], direction, repeat: word(5) }),
-        None => Err(format!("the tag {} is left out: {} is no known direction", quoted(&name), fields[4]).into()),
+        None => Err(format!("the tag {} is left out: {} is not a known direction", quoted(&name), fields[4]).into()),
     })
 }

@@ -64,7 +64,9 @@ impl Cube {
                 let (end, value) = (usize::from(keyword == "DOMAIN_MAX"), numbers(values)?);
                 (self.curves.domain[end], self.table.domain[end]) = (value, value);
             }
-            _ if keyword.parse::<f32>().is_err() => return Err(format!("{} is no keyword or number", quoted(keyword))),
+            _ if keyword.parse::<f32>().is_err() => {
+                return Err(format!("{} is neither a keyword nor a number", quoted(keyword)));
+            }
             _ if self.row_count() == 0 => return Err("a line such as LUT_3D_SIZE 33 must come first".into()),
             _ if self.rows.len() == self.row_count() => {
                 return Err(format!("the table has more colours than the {} of its size", self.row_count()));
@@ -73,7 +75,7 @@ impl Cube {
                 let is_empty =
                     |Part { domain: [min, max], .. }: Part| (0..3).any(|channel| min[channel] >= max[channel]);
                 if is_empty(self.curves) || is_empty(self.table) {
-                    return Err("the least input of the table must be below the greatest".into());
+                    return Err("the table's minimum input must be below its maximum".into());
                 }
                 self.rows.push(numbers(words)?);
             }

@@ -11,7 +11,10 @@ use crate::{Files, Problem, encoding, files::unreadable};
 
 const FILE_LIMIT: usize = 32 << 20;
 
-/// Reads a colour table from a `.cube` file, or from an image of a strip of slices. `docs/light.md` describes both.
+/// Reads a colour table from a `.cube` file, or from an image of a strip of slices.
+///
+/// A `.cube` file holds a 3D table of up to 65 levels, 1D curves, or both, with their input ranges. An image is a row
+/// of square slices, such as 256 x 16, in which blue grows from slice to slice. Green may grow downward or upward.
 ///
 /// ```
 /// use multiplane_core::*;

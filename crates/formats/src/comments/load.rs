@@ -6,7 +6,7 @@ use super::{
     CommentFile, Reading, chat,
     format::{FileStart, Format},
     json, lines, protobuf,
-    reading::cut_off,
+    reading::{UNKNOWN_FORMAT, cut_off},
     xml,
 };
 use crate::{
@@ -28,6 +28,62 @@ const UNPACKED_LIMIT: usize = 256 << 20;
 /// assert_eq!((&*file.records[0].comment.text, file.records[0].comment.time), ("hello", 1.5));
 /// # Ok::<(), multiplane_formats::Problem>(())
 /// ```
+///
+/// # Showing the comments
+///
+/// A [`CommentIntake`](crate::CommentIntake) filters the records and turns them into comments, which a
+/// [`CommentDisplay`](multiplane_core::CommentDisplay) schedules. Core has no fonts, so the display drops a comment
+/// that has not been measured. Give the file's `emotes` to the typesetter's `add_emote`, and give the settings their
+/// chat box if they are to have one, before measuring. For a chat box, the intake's `comment_for` adds the names.
+///
+/// For a pipe that has been read to its end, call [`load_comment_stream`]. For one line of a live stream, call
+/// [`CommentRecord::from_line`](crate::CommentRecord::from_line), after [`LineDecoder`](crate::LineDecoder) if the line
+/// may not be UTF-8.
+///
+/// # Details of the formats
+///
+/// | Source | Details |
+/// |---|---|
+/// | Twitch | TwitchDownloader's old and new JSON. Times count from a clip's own start. |
+/// | YouTube | A live capture by yt-dlp counts from when the download began. |
+/// | chat-downloader | A list, or one message a line. A live capture counts from its first message. |
+/// | Bilibili | XML of both versions, and protobuf segments. A `p` attribute of up to four fields may be dandanplay's, with the colour third. Script comments (modes 8 and 9) count as unsupported, and medals are not shown. |
+/// | niconico | XML, legacy JSON and v1 JSON |
+/// | ArtPlayer | Recognised by a `mode` of 0 or 2, a `border` or a `style`. A file with none of those is read as Multiplane's JSON, in which mode 1 scrolls, with a warning. |
+///
+/// In a live stream's chat, messages that share a whole second are spread across that second.
+///
+/// A positioned comment (Bilibili's mode 7) is placed on a player of 672 x 438, which is scaled to fit and centred. The
+/// comment moves, fades, rotates and follows its path, under the other comments. Its font is ignored, and a rotation
+/// about the vertical axis has no perspective. While most other comments are being dropped, positioned comments are
+/// dropped too, because they would bury the rest. A display that keeps every comment makes them faint instead.
+///
+/// | niconico command | Meaning |
+/// |---|---|
+/// | `ue`, `naka`, `shita` | The place. Of each kind of command, the first one counts. |
+/// | `big`, `medium`, `small` | The size |
+/// | A colour's name, premium ones included, or `#rrggbb` | The colour |
+/// | `@12` | The comment shows for 12 seconds. |
+/// | `invisible`; text that starts with `/`; the owner's text that starts with `@` | The comment counts as filtered. Scripts are not run. |
+///
+/// # Encodings
+///
+/// The same rules decode comment files, scenes and maps.
+///
+/// | The text | Is read as |
+/// |---|---|
+/// | Has a byte-order mark | UTF-8 or UTF-16, as marked |
+/// | Is XML that declares an encoding other than UTF-8 | That encoding, unless an editor has converted the text to UTF-8 |
+/// | Starts as valid UTF-8, apart from one damaged character | UTF-8 |
+/// | Anything else | The legacy encoding that fits best, such as GBK or Shift JIS, with a warning |
+///
+/// UTF-16 needs a byte-order mark or an XML declaration. Without the feature `all-formats`, all text is read as UTF-8.
+/// Invalid bytes become U+FFFD, with a warning. In a live stream's chat, only the first 64 KiB can give that warning.
+///
+/// # Errors
+///
+/// JSON of an unknown shape is refused, and the error lists its keys. So is a list whose records have a `text` and an
+/// unknown number, but no `time`. JSON that follows a comment line or a Markdown fence is refused too.
 pub fn load_comments(path: impl AsRef<Path>, files: &dyn Files) -> Result<CommentFile> {
     load::<true>(path.as_ref(), files)
 }
@@ -56,10 +112,10 @@ fn load<const EMOTES: bool>(path: &Path, files: &dyn Files) -> Result<CommentFil
         if read_document(bytes, start.format, reading)? {
             return Ok(());
         }
-        Err(Problem::new(path, "this is not a scene, a map, layered art, or a comment file of a known format"))
+        Err(Problem::new(path, UNKNOWN_FORMAT))
     });
     if result.is_err() && FileKind::of(path, &stored) != FileKind::Comments {
-        return Err(Problem::new(path, "this is a scene or a map, not a comment file"));
+        return Err(Problem::new(path, "this is not a comment file"));
     }
     result
 }

@@ -17,6 +17,10 @@ const WARNING_LIMIT: usize = 20;
 /// Three years, in seconds. A later time is probably a Unix timestamp, not a position in a video.
 const LATEST_LIKELY_TIME: f64 = 1e8;
 
+/// The error for a file that no reader recognises. It names no kind of file, because the command tries any unknown
+/// input as comments, while the npm package reads nothing else.
+pub(super) const UNKNOWN_FORMAT: &str = "this file is not in a format that Multiplane reads";
+
 /// The warning for a file whose end could not be read.
 pub(super) fn cut_off(error: &io::Error) -> String {
     format!("the file is cut off or damaged ({error}), so it is read up to there")
@@ -80,7 +84,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn finish(mut self) -> CommentFile {
-        let unlisted = |count| Problem::new(self.path, format!("{count} more records have faults"));
+        let unlisted = |count| Problem::new(self.path, format!("{count} more records have problems"));
         self.file.warnings.extend(self.warnings.into_list_ending(unlisted));
         let unsupported = self.file.records.iter().filter(|record| !record.can_be_shown()).count();
         let dated = self.file.records.iter().filter(|record| record.comment.time > LATEST_LIKELY_TIME).count();

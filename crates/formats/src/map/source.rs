@@ -86,6 +86,66 @@ pub(crate) fn read_draft(path: &Path, files: &dyn Files, options: MapOptions, y_
 /// assert_eq!(map.camera_bounds().rect().max, [144.0, 144.0]);
 /// # Ok::<(), multiplane_formats::Problem>(())
 /// ```
+///
+/// # What is supported
+///
+/// | | Tiled (XML and JSON) | LDtk |
+/// |---|---|---|
+/// | Grids | Orthogonal, isometric, staggered, hexagonal; finite and infinite; every render order; `.world` files, with patterns | All world layouts; several worlds, one below another; external levels |
+/// | Tiles | CSV, XML, base64, gzip, zlib, zstd; flips and rotations; animation | Tile, auto and IntGrid layers; stacked, offset, flipped and translucent tiles; tile pivots |
+/// | Tilesets | Inline or external; margin, spacing, offset, colour key, oversized tiles, collections, sub-rectangles, render size, fill mode, object alignment; embedded images; collision shapes | Image or Aseprite files; partial tiles at the edges |
+/// | Layers | Groups; image layers with repeat; offset, opacity, tint, visibility, parallax; add, multiply and screen | Offset, opacity, visibility, parallax with and without scaling; level backgrounds |
+/// | Objects | Every shape, text, tile objects, templates, properties of every type | Entities with their fields, and their tiles in every mode |
+///
+/// - A map's images are drawn as they are stored, whatever rotation or gamma their metadata asks for.
+/// - A Tiled image layer's `x` and `y` count only in XML with no `offsetx`, as in the editor.
+/// - LDtk tiles are cut off at their level's edge, and entities are not. The editor's own icons are not drawn.
+/// - A tile map holds one tile in each cell, so an LDtk layer with stacked tiles becomes several tile maps.
+/// - An object with no name and no class is marked as still scenery, which costs nothing while it is out of view.
+///
+/// An Aseprite image shows its first frame, flattened as Aseprite exports it. RGBA, greyscale and indexed colour, all
+/// 19 blend modes, opacity, z-index and tilemaps are read. Hidden layers and reference layers are left out. The
+/// transparent index is a colour on the background layer. A group's own opacity and blend mode apply if the file
+/// composes its groups.
+///
+/// # Parallax
+///
+/// In Tiled, with the camera at C, a point P is seen at `P + offsets + (1 - f)(C - origin)`, where f is the product of
+/// the parallax factors of the layer and its groups. That is the formula of Tiled's manual, and of Tiled up to 1.10.
+/// Tiled 1.11 and later add the origin instead. The map's `tiledversion` chooses the formula, unless [`MapOptions`]
+/// does.
+///
+/// In LDtk, parallax is measured within each level. In a project of several levels, a parallax layer shows only while
+/// the camera's centre is in that layer's level.
+///
+/// # Bounds, zones and shadows
+///
+/// A map's camera bounds are its objects named `camera_bounds`. Several such objects are rooms, each the box around its
+/// object. If there is no such object, or its polygon crosses itself, the bounds are the levels as rooms, or the map's
+/// edge.
+///
+/// An invalid `camera_zone` stops a scene from loading, while a map that is loaded alone leaves the zone out with a
+/// warning. The outline that casts a map's shadows is computed once, at loading.
+///
+/// # Damage
+///
+/// Each fault adds one warning, with its place. After 100 warnings, faults are only counted.
+///
+/// | Damaged or missing | What is lost |
+/// |---|---|
+/// | A tile id, an LDtk tile or an IntGrid value | That cell or tile. All such faults of a layer share one warning. |
+/// | A frame of an animation | The frame's picture. The frame is blank and keeps its time. |
+/// | An image or a tileset | Its tiles. An object that shows one of them stays, as a rectangle. |
+/// | A template | The objects that use the template |
+/// | A property or field; a Tiled layer's offset, parallax, opacity or tint | That value |
+/// | An object, a collision shape, a chunk, a layer's tile data; an LDtk layer or level with a value of the wrong type | That part |
+/// | An LDtk level's own file | The level's layers |
+/// | An entry of a Tiled world, or its map | That map |
+///
+/// # Errors
+///
+/// Loading fails if the map's own file is not valid XML or JSON, if the map exceeds a limit of `docs/limits.md`, or if
+/// damage leaves no tile, picture or object at all.
 pub fn read_map(path: impl AsRef<Path>, files: &dyn Files, options: MapOptions, stage: &mut Stage) -> Result<MapData> {
     Ok(read_draft(path.as_ref(), files, options, stage.y_up)?.install(stage)?.0)
 }

@@ -59,15 +59,19 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-/// Builds the message for an unknown name, with a suggestion: `unknown layer "hils"; did you mean "hills"?`
+/// Builds the message for an unknown name: `unknown layer "hils"; did you mean "hills"?` A known name is suggested only
+/// if at most a third of the letters differ, or if one name is the start or the end of the other.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let start = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
-    let likeness = |other: &str| strsim::jaro_winkler(&start(name), &start(other));
-    let nearest = known.into_iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let hint = match nearest {
-        Some((0.75.., other)) => format!("; did you mean {}?", quoted(other)),
-        Some((_, other)) => format!("; the nearest is {}", quoted(other)),
-        None => String::new(),
+    let typed = start(name);
+    let edits_if_close = |other: &'a str| {
+        let meant = start(other);
+        let (short, long) = if typed.len() < meant.len() { (&typed, &meant) } else { (&meant, &typed) };
+        let is_part = short.len() >= 3 && (long.starts_with(short) || long.ends_with(short));
+        let edits = strsim::osa_distance(short, long);
+        (is_part || edits * 3 <= long.chars().count()).then_some((edits, other))
     };
+    let nearest = known.into_iter().filter_map(edits_if_close).min_by_key(|&(edits, _)| edits);
+    let hint = nearest.map(|(_, other)| format!("; did you mean {}?", quoted(other))).unwrap_or_default();
     format!("unknown {what} {}{hint}", quoted(name))
 }

@@ -58,7 +58,9 @@ fn settings(table: &Table<'_>) -> Result<CommentSettings> {
     table.set("merge", &mut settings.merge_window, Value::amount)?;
     table.set("max_delay", &mut settings.overflow, |delay| delay.amount().map(Overflow::Wait))?;
     settings.chat_box = table.get("box", chat_box)?.flatten();
-    if let Some(("avoid", parts)) = table.one_of(&["box", "avoid"])? {
+    if settings.chat_box.is_some() {
+        table.one_of(&["box", "avoid"])?;
+    } else if let Some(parts) = table.value("avoid") {
         settings = settings.with_avoided(parts.list_of_at_most(CommentSettings::AVOIDED_LIMIT, Value::rect)?);
     }
     Ok(settings)

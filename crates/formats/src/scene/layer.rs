@@ -26,7 +26,7 @@ pub(super) fn add(reader: &mut Reader<'_>, table: &Table<'_>) -> Result<()> {
     if let Some(other) = reader.stage.layers.iter().map(|(_, layer)| layer.name()).find(in_other_case)
         && reader.stage.layers.find(name).is_err()
     {
-        let cause = format!("this adds a layer {}; to change {}, spell it so", quoted(name), quoted(other));
+        let cause = format!("this adds a layer {}; to change {}, match its spelling", quoted(name), quoted(other));
         reader.scene.warnings.push(table.problem(cause));
     }
     let id = find_or_add(reader, name, anchor).map_err(|cause| table.problem(cause))?;

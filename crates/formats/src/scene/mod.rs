@@ -43,8 +43,15 @@ use crate::{Files, Problem, additions::Additions};
 ///
 /// The scene's settings, layers and images go onto the stage. After an error the stage is unchanged.
 ///
-/// The data shows the scene at its start. To play the scene, apply [`SceneData::events`], and the `movement` and
-/// `control` of each of the [`SceneData::sprite_tables`].
+/// The data shows the scene at its start, and the host plays these parts of it:
+///
+/// | To play | Read in the [`SceneData`] |
+/// |---|---|
+/// | `velocity`, `path`, `control`, `moving` and `faces` | The `movement`, `control` and `animation` of each of the `sprite_tables`. The blocked cells are in `walkable`. |
+/// | `[[event]]` | `events`. Each [`EventAction`] names the call that applies it. |
+/// | A sequence's `every`, and `on_landing` | A camera's `sequence_period` and `landing_trauma` |
+/// | Lights and shadows | `lights`, and each item's `light` and `occluder` |
+/// | A scatter in a grid | `sprites_in_grid`, after the grid has moved |
 ///
 /// ```
 /// use multiplane_core::Stage;

@@ -49,7 +49,7 @@ fn a_damaged_table_names_its_line() {
         ("LUT_3D_SIZE 2\n0 nan 0", "t.cube:2: \"nan\" is no number"),
         ("LUT_3D_SIZE 2\n\n0 0", "t.cube:3: this line must have 3 numbers"),
         ("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n1 1 1", "t.cube:4: the table has more colours than the 2 of its size"),
-        ("LUT_1D_SIZE 2\nDOMAIN_MAX 0 1 1\n0 0 0", "t.cube:3: the least input of the table must be below the greatest"),
+        ("LUT_1D_SIZE 2\nDOMAIN_MAX 0 1 1\n0 0 0", "t.cube:3: the table's minimum input must be below its maximum"),
         ("0 0 0", "t.cube:1: a line such as LUT_3D_SIZE 33 must come first"),
     ] {
         let message = look_up(text.as_bytes()).unwrap_err();

@@ -67,6 +67,29 @@ fn json_of_an_unknown_shape_is_refused_with_what_it_holds() {
 }
 
 #[test]
+fn text_that_only_starts_with_a_bracket_is_not_called_json() {
+    for text in ["[00:01:02] otter: hello", "[10] hello", "[Script Info]\nTitle: a", "{1}{25}Hello", "{\\rtf1 a}"] {
+        assert_eq!(refusal(text), "a: this file is not in a format that Multiplane reads");
+    }
+    assert_eq!(refusal("[{'text': 'a'}]"), "a: this is not JSON, which needs double quotes");
+    assert!(refusal("[1, 2, 3]").contains("this JSON is not a known comment format"));
+}
+
+/// The npm package shows these errors, and its users have no scenes or maps.
+#[test]
+fn the_errors_of_a_comment_reader_speak_only_of_comments() {
+    for (text, cause) in [
+        ("hello", "this file is not in a format that Multiplane reads"),
+        ("<html></html>", "this file is not in a format that Multiplane reads"),
+        ("version = 1", "this is not a comment file"),
+        ("<map></map>", "this is not a comment file"),
+    ] {
+        let files = |_: &std::path::Path| Ok(text.as_bytes().to_vec());
+        assert_eq!(multiplane_formats::load_comments_without_emotes("a", &files).err().unwrap().cause, cause);
+    }
+}
+
+#[test]
 fn a_known_format_may_have_no_comments() {
     for text in [
         r#"{"count":0,"comments":[]}"#,

@@ -20,7 +20,7 @@ fn each_fault_names_its_line_and_cause() {
         ),
         ("[day]\nlength = 9", "2: a day needs keys"),
         ("[day]\nlength = 9\nkeys = [{ at = 2 }]", "4: at must be a number from 0 to 1, not 2"),
-        ("[camera]\ngrade = { lut = 'level.toml' }", "3: level.toml:1: \"version\" is no keyword or number"),
+        ("[camera]\ngrade = { lut = 'level.toml' }", "3: level.toml:1: \"version\" is neither a keyword nor a number"),
         ("[[layer]]\nname = 'a'\nmask = 'a'", "4: a layer cannot mask itself"),
         ("[[sprite]]\ncamera = 'a'", "3: unknown camera with to_image \"a\""),
         ("[[emitter]]\nrate = 1\nburst = 1", "4: give rate or burst, not both"),
@@ -35,7 +35,6 @@ fn each_fault_names_its_line_and_cause() {
         ("[camera]\nhalf_lief = 1", "3: unknown key \"half_lief\"; did you mean \"half_life\"?"),
         ("[[sprite]]\nopacity = 1", "3: unknown key \"opacity\"; did you mean \"color\"?"),
         ("[[layer]]\nopacity = 1", "3: unknown key \"opacity\"; did you mean \"tint\"?"),
-        ("[world]\ngravity = 1", "3: unknown key \"gravity\"; the nearest is \"wrap\""),
         ("[camera]\nzoom = nan", "3: zoom must be a number from 0.0001 to 10000, not nan"),
         ("[camera]\nhalf_life = -1", "3: half_life must be a number from 0 to 1e9, not -1"),
         ("[camera]\nbounds = { min = [5, 0], max = [1, 9] }", "3: in bounds, min is beyond max"),
@@ -87,9 +86,40 @@ fn each_fault_names_its_line_and_cause() {
 }
 
 #[test]
+fn a_key_is_suggested_only_if_it_is_close() {
+    let cause = |table: &str, key: &str| {
+        try_scene(format!("version = 1\n[{table}]\n{key} = 1").as_bytes()).err().unwrap().cause
+    };
+    for (table, key) in [("sprite", "flicker"), ("world", "gravity"), ("camera", "speed"), ("sprite", "x")] {
+        assert_eq!(cause(table, key), format!("unknown key \"{key}\""));
+    }
+    for (table, key, meant) in [
+        ("light", "flikcer", "flicker"),
+        ("layer", "paralax", "parallax"),
+        ("camera", "halfLife", "half_life"),
+        ("sprite", "pos", "position"),
+        ("sprite", "shadow", "casts_shadow"),
+    ] {
+        assert_eq!(cause(table, key), format!("unknown key \"{key}\"; did you mean \"{meant}\"?"));
+    }
+}
+
+#[test]
+fn avoid_conflicts_only_with_a_chat_box_that_is_on() {
+    let read = |is_on: bool| {
+        let text = format!("version = 1\n[comments]\nbox = {is_on}\navoid = [{{ min = [0, 0], max = [9, 9] }}]");
+        try_scene(text.as_bytes()).err().map(|problem| problem.cause)
+    };
+    assert_eq!([read(false), read(true)], [None, Some("give box or avoid, not both".into())]);
+}
+
+#[test]
 fn likely_slips_are_warned_of() {
     let slips = [
-        ("[[layer]]\nname = 'Actor'", "level.toml:2: this adds a layer \"Actor\"; to change \"actor\", spell it so"),
+        (
+            "[[layer]]\nname = 'Actor'",
+            "level.toml:2: this adds a layer \"Actor\"; to change \"actor\", match its spelling",
+        ),
         ("[[sprite]]\nimage = 'art/sheet.png'\nsheet = [3, 1]", "level.toml:4: 64 x 32 pixels do not divide"),
         ("[[layer]]\nname = 'a'\nrepeat = ['auto', 0]", "level.toml:4: the layer has nothing to repeat"),
     ];

@@ -187,7 +187,7 @@ fn check_flags(args: &cli::Render, given: &cli::GivenFlags, format: &output::For
     let asks_for_clip = args.asks_for_clip();
     if format.is_still() && (asks_for_clip || args.clip.fps.is_some()) {
         bail!(cli::BadUsage(
-            "that kind of file holds one picture; for --duration, --fps, --loop or --peaks, write a .gif, an .mp4 or frames/%04d.png".into()
+            "this file format holds one picture; for --duration, --fps, --loop or --peaks, write a .gif, an .mp4 or frames/%04d.png".into()
         ));
     }
     if args.loops && args.clip.duration == Some(0.0) {
@@ -199,7 +199,7 @@ fn check_flags(args: &cli::Render, given: &cli::GivenFlags, format: &output::For
     if args.over.is_empty() && !format.holds_alpha() && args.play.picture.background.is_some_and(|color| color.a < 255)
     {
         bail!(cli::BadUsage(
-            "--background is transparent, and that kind of file is not; .mov, .webm and .mkv can be".into()
+            "--background is transparent, and this file format is opaque; write a .mov, a .webm or an .mkv".into()
         ));
     }
     Ok(())

@@ -42,6 +42,11 @@ pub struct DepthMap {
 
 /// Cuts a picture into planes by its depth map, and fills in what lies behind each edge. At rest the planes add up to
 /// the picture. The planes are in [`Art::cut_planes`].
+///
+/// There are up to 16 planes, and fewer for a picture of over 8.4 million pixels. A blurred edge in the depth map is
+/// sharpened, and moved to where the picture's colours change. Behind each edge, the farther surface continues as its
+/// own mirror image, so nothing is stretched. The filled parts reach far enough for a sway or a push, but not for a
+/// run.
 pub fn cut_by_depth(picture: impl AsRef<Path>, depth: &DepthMap, files: &dyn Files) -> Result<Art, Problem> {
     let path = picture.as_ref();
     if files.list_folder(path).is_ok_and(|names| !names.is_empty()) {

@@ -12,10 +12,11 @@ use std::{
 };
 
 use formats::{Context, Dialect};
+use serde::de::IgnoredAny;
 use serde_json::Value;
 pub(super) use wrapper::{refuse_wrapped, starts_like_json};
 
-use super::{CommentRecord, Reading};
+use super::{CommentRecord, Reading, reading::UNKNOWN_FORMAT};
 use crate::{
     Problem,
     json::{Item, Scanner, Wanted},
@@ -150,7 +151,7 @@ impl<'a> JsonReader<'a> {
             reading.warn(Some((self.text, item.range.start)), warning);
         }
         if context.has_mode_1 && self.dialect == Dialect::Unclear {
-            let cause = "mode 1 is taken to scroll, but in ArtPlayer it is the top; write \"scroll\" or \"top\"";
+            let cause = "mode 1 is read as scrolling, but ArtPlayer means the top; write \"scroll\" or \"top\"";
             reading.warn(Some((self.text, item.range.start)), cause);
             self.dialect = Dialect::Ours;
         }
@@ -190,6 +191,12 @@ impl<'a> JsonReader<'a> {
     fn refuse_unless_empty(&self, reading: &Reading<'_>) -> Result<()> {
         if self.has_metadata && self.unknown_items.iter().all(|unknown| unknown.item.list.is_none()) {
             return Ok(());
+        }
+        // A chat log, subtitles and a settings file can all start with a bracket.
+        if !starts_like_json(self.text) && serde_json::from_str::<IgnoredAny>(self.text).is_err() {
+            let has_single_quotes = self.text.trim_start_matches(['[', ' ', '\r', '\n']).starts_with("{'");
+            let cause = if has_single_quotes { "this is not JSON, which needs double quotes" } else { UNKNOWN_FORMAT };
+            return Err(Problem::new(reading.path, cause));
         }
         let (offset, cause) = match (self.unknown_items.first(), self.cut_off_at) {
             (Some(UnknownItem { item, cause, .. }), _) => {

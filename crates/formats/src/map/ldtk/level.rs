@@ -26,7 +26,7 @@ pub(super) fn lay_out(
         let mut levels = levels.items;
         const KNOWN: [&str; 4] = ["Free", "GridVania", "LinearHorizontal", "LinearVertical"];
         if let Some(layout) = world_layout.as_deref().filter(|layout| !KNOWN.contains(layout)) {
-            warnings.add(place(format!("the world layout {} is unknown, and is taken as Free", quoted(layout))));
+            warnings.add(place(format!("the world layout {} is unknown, and is read as Free", quoted(layout))));
         }
         let mut along = 0.0;
         for level in &mut levels {

@@ -45,7 +45,7 @@ impl Node {
             }
             return Err(FileFault::bad_json(text, &error));
         }
-        let root = holder.children.pop().ok_or_else(|| Fault::from("this is not a file of Tiled's"))?;
+        let root = holder.children.pop().ok_or_else(|| Fault::from("this is not a Tiled file"))?;
         Ok(Self { name: root.get("type").unwrap_or_default().into(), ..root })
     }
 

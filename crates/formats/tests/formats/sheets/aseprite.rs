@@ -128,7 +128,7 @@ fn a_file_that_is_cut_off_keeps_its_whole_frames() {
 #[test]
 fn a_damaged_tag_or_slice_costs_only_itself() {
     let cases = [
-        (tags(&[("odd", [0, 1, 7, 0])]), "the tag \"odd\" is left out: 7 is no known direction"),
+        (tags(&[("odd", [0, 1, 7, 0])]), "the tag \"odd\" is left out: 7 is not a known direction"),
         (tags(&[("long", [0, 3, 0, 0])]), "from frame 0 to 3, but there are 3 frames"),
         (chunk(0x2018, &[&words(&[1, 0, 0, 0, 0, 0])]), "the list of tags is damaged or cut off"),
         (slice("short", 1, &[&[0, 0, 0, 1, 1]]), "slice 0 is left out"),
