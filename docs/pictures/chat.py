@@ -1,10 +1,13 @@
 """Renders the comments guide's pictures from made-up chats: `python3 docs/pictures/chat.py target/release/multiplane`."""
 
 import json
+import random
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from commands import save_webp
 
 HERE = Path(__file__).resolve().parent
 NAMES = ("otter", "heron", "badger", "lynx", "wren", "stoat", "newt")
@@ -51,6 +54,15 @@ def bilibili() -> str:
     return "<i>" + "".join(f'<d p="{index / 6},1,25,16777215">{line}</d>' for index, line in enumerate(lines[:26])) + "</i>"
 
 
+def bursts() -> str:
+    """An hour of quiet chat, with a few bursts of comments."""
+    generator = random.Random(1)
+    times = [generator.uniform(0, 3600) for _ in range(3000)]
+    for moment, count in ((540, 260), (1500, 420), (2280, 180), (3100, 330)):
+        times += [moment + generator.expovariate(1 / 12) for _ in range(count)]
+    return json.dumps([{"time": time, "text": generator.choice(LINES)} for time in times])
+
+
 def main(binary: str) -> None:
     recipes: tuple[tuple[str, str, str, list[str]], ...] = (("twitch", twitch(), "ridge", ["--box", "right"]), ("youtube", youtube(), "winter", ["--box", "560,20,280,300"]), ("bilibili", bilibili(), "ridge", []))
     with tempfile.TemporaryDirectory() as folder:
@@ -60,7 +72,10 @@ def main(binary: str) -> None:
             clip = ["--size", "854x480", "--duration", "7", "--fps", "1", "--crf", "12", "--opacity", "0"]
             subprocess.run([binary, "render", "--demo", demo, chat, *clip, "-o", video], check=True)
             subprocess.run([binary, "render", chat, "--over", video, *flags, "--time", "6", "-o", picture], check=True)
-            subprocess.run(["ffmpeg", "-y", "-v", "error", "-i", picture, "-quality", "85", HERE / f"chat-{name}.webp"], check=True)
+            save_webp(picture, f"chat-{name}")
+        chat.write_text(bursts())
+        subprocess.run([binary, "peaks", chat, "-o", picture], check=True)
+        save_webp(picture, "chat-peaks")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent
-RECIPE = re.compile(r"```toml\n((?:(?!```).)*)```\s+!\[[^\]]*\]\((pictures/[\w-]+\.webp)\)", re.DOTALL)
+RECIPE = re.compile(r"```toml\n(version = 1\n(?:(?!```).)*)```\s+!\[[^\]]*\]\((pictures/[\w-]+\.webp)\)", re.DOTALL)
 
 
 def render(binary: str, scene: str, picture: Path) -> None:
