@@ -49,12 +49,3 @@ impl fmt::Display for RenderError {
 }
 
 impl Error for RenderError {}
-
-pub(crate) fn check_size(device: &wgpu::Device, size: [u32; 2]) -> Result<(), RenderError> {
-    let limit = device.limits().max_texture_dimension_2d;
-    if size[0].max(size[1]) <= limit { Ok(()) } else { Err(RenderError::TooLarge { size, limit }) }
-}
-
-pub(crate) fn device_failed(cause: impl fmt::Display) -> RenderError {
-    RenderError::Device(format!("the GPU failed: {cause}"))
-}

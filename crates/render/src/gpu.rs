@@ -1,13 +1,13 @@
 //! Opens a wgpu device for a host that has none, and records the device's failures.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    fmt,
+    sync::{Arc, Mutex},
+};
 
 use multiplane_core::Frame;
 
-use crate::{
-    AdapterChoice, RenderError, Renderer, adapter::choose_adapter, error::device_failed, prepared::Extent,
-    upload::shared_memory,
-};
+use crate::{AdapterChoice, RenderError, Renderer, adapter::choose_adapter, draw::upload::shared_memory};
 
 /// An open wgpu device with its adapter and queue, for a host that has no device of its own.
 #[derive(Debug)]
@@ -91,17 +91,13 @@ impl Gpu {
     /// Sprites with an unbound external texture are left out, with one warning through the `log` crate. A material that
     /// does not compile is logged once as an error.
     pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, view: &wgpu::TextureView) -> Result<(), RenderError> {
-        // The renderer reports each unbound texture and each bad material only once, so this loop ends.
-        let prepared = loop {
-            match renderer.prepare_for(&self.device, &self.queue, frame, Extent::Patches) {
-                Err(RenderError::UnboundTexture(id)) => log::warn!("{id:?} has no pixels, so it is left out"),
-                Err(RenderError::Material(error)) => log::error!("{error}"),
-                result => break result?,
-            }
-        };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        prepared.render_to(&mut encoder, view);
+        renderer.record(&self.device, &self.queue, &mut encoder, frame, view)?;
         self.queue.submit([encoder.finish()]);
         Ok(())
     }
+}
+
+pub(crate) fn device_failed(cause: impl fmt::Display) -> RenderError {
+    RenderError::Device(format!("the GPU failed: {cause}"))
 }

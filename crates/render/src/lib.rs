@@ -16,36 +16,48 @@
 //! The renderer owns neither the device nor the surface, and submits only its own uploads and intermediate pictures.
 //! [`Gpu`] opens a device if you have none, and [`Offscreen`] renders to pixels with no set-up at all.
 //!
-//! The `threads` feature copies the quads of a very large frame on rayon's threads.
+//! | To | Use |
+//! |---|---|
+//! | Draw into a pass of your own | [`Renderer::prepare`], then [`Prepared::render`] |
+//! | Draw your own content between layers | [`Prepared::render_layers`] |
+//! | Fill a whole texture | [`Renderer::record`] |
+//! | Get pixels for a screenshot or a test | [`Offscreen`] |
+//! | Check a material with no GPU | [`check_material`] |
+//!
+//! | Feature | Default | It adds |
+//! |---|---|---|
+//! | `wgpu-31` | on | The renderer, [`Gpu`] and [`Offscreen`] |
+//! | `wgpu-29` | off | The module `wgpu_29`, which has the renderer for that version of wgpu |
+//! | `threads` | off | Copying the quads of a very large frame on rayon's threads |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "wgpu-31")]
 mod adapter;
-mod buffers;
-mod effect_textures;
+#[cfg(feature = "wgpu-31")]
+mod draw;
 mod error;
+#[cfg(feature = "wgpu-31")]
 mod gpu;
 mod material;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
 mod offscreen;
-mod picture_pool;
-mod pictures;
-mod pipelines;
-mod prepared;
-mod renderer;
-mod retained;
-mod target;
-mod textures;
-mod uniforms;
-mod upload;
+#[cfg(feature = "wgpu-31")]
+#[path = "on_wgpu_31.rs"]
+mod version;
+#[cfg(feature = "wgpu-29")]
+pub mod wgpu_29;
 
-pub use adapter::AdapterChoice;
-pub use error::RenderError;
-pub use gpu::Gpu;
-pub use material::{MaterialError, check_material};
-#[cfg(not(target_family = "wasm"))]
-pub use offscreen::Offscreen;
-pub use prepared::Prepared;
-pub use renderer::Renderer;
-pub use target::TargetSettings;
-pub use wgpu;
+#[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
+pub use self::offscreen::Offscreen;
+#[cfg(feature = "wgpu-31")]
+pub use self::{
+    adapter::AdapterChoice,
+    draw::{Prepared, Renderer, TargetSettings},
+    gpu::Gpu,
+    version::wgpu,
+};
+pub use self::{
+    error::RenderError,
+    material::{MaterialError, check_material},
+};

@@ -6,8 +6,8 @@ use multiplane_core::Frame;
 
 use crate::{
     AdapterChoice, Gpu, RenderError, Renderer, TargetSettings,
-    error::{check_size, device_failed},
-    textures::{RGBA, texture_2d},
+    draw::textures::{RGBA, check_size, texture_2d},
+    gpu::device_failed,
 };
 
 const TARGET: TargetSettings = TargetSettings::new(RGBA);

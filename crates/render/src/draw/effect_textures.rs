@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use multiplane_core::frame::LightAtlas;
-use wgpu::{BindGroup, Device, Queue, TextureFormat, TextureUsages};
 
-use crate::textures::{Binding, GpuTextures, texture_2d, texture_entry};
+use super::{
+    textures::{Binding, GpuTextures, texture_2d, texture_entry},
+    wgpu::{self, BindGroup, Device, Queue, TextureFormat, TextureUsages},
+};
 
 /// A copy of the light atlas has at least this many rows, so that it is seldom replaced.
 const LEAST_ROWS: u32 = 256;

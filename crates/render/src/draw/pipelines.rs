@@ -3,18 +3,25 @@
 use std::collections::HashMap;
 
 use multiplane_core::{Blend, Filter, Quad, frame::Spray};
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, PrimitiveTopology};
 
-use crate::{TargetSettings, buffers::BufferPool, target::holds_linear_light, textures::RGBA, uniforms::UniformLayout};
+use super::{
+    TargetSettings,
+    buffers::BufferPool,
+    target::holds_linear_light,
+    textures::RGBA,
+    uniforms::UniformLayout,
+    version,
+    wgpu::{self, BlendComponent, BlendFactor, BlendOperation, BlendState, PrimitiveTopology},
+};
 
 /// The layouts of the two vertex buffers: the quads as instances, and each draw's offset, repeated for four vertices.
-const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
-    Some(wgpu::VertexBufferLayout {
+const VERTEX_BUFFERS: [version::VertexBufferSlot; 2] = [
+    version::vertex_buffer(wgpu::VertexBufferLayout {
         array_stride: size_of::<Quad>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint16x2],
     }),
-    Some(wgpu::VertexBufferLayout {
+    version::vertex_buffer(wgpu::VertexBufferLayout {
         array_stride: size_of::<[f32; 2]>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![4 => Float32x2],
@@ -22,7 +29,7 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
 ];
 
 /// The one vertex buffer of particles, which has a spray for each instance.
-const SPRAY_BUFFER: [Option<wgpu::VertexBufferLayout<'_>>; 1] = [Some(wgpu::VertexBufferLayout {
+const SPRAY_BUFFER: [version::VertexBufferSlot; 1] = [version::vertex_buffer(wgpu::VertexBufferLayout {
     array_stride: size_of::<Spray>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
     attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Uint32x3],

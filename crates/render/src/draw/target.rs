@@ -1,9 +1,13 @@
 //! Describes the render target that a renderer draws into.
 
 use multiplane_core::Color;
-use wgpu::TextureFormat;
 
-/// The attachments of the pass that a [`Renderer`](crate::Renderer) draws into.
+use super::{
+    version,
+    wgpu::{self, TextureFormat},
+};
+
+/// The attachments of the pass that a [`Renderer`](super::Renderer) draws into.
 ///
 /// A plain format such as `Bgra8Unorm` blends on sRGB values, as 2D editors do. An sRGB or float format blends in
 /// linear light. Opaque colours look the same in both kinds of format.
@@ -52,5 +56,5 @@ impl TargetSettings {
 /// Whether shaders read and write linear light in this texture format, as opposed to sRGB-encoded values.
 pub(crate) fn holds_linear_light(format: TextureFormat) -> bool {
     use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-    format.has_srgb_suffix() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+    version::is_srgb(format) || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
 }

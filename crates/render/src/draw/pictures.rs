@@ -5,12 +5,13 @@ use std::{collections::HashMap, sync::Arc};
 use bytemuck::{Pod, Zeroable};
 use multiplane_core::frame::{Blur, Picture, Viewport};
 
-use crate::{
+use super::{
     picture_pool::PicturePool,
     pipelines::pipeline_layout,
     prepared::{Extent, Prepared, PreparedDraw, begin_pass},
     textures::{Binding, GpuTextures, RGBA},
     uniforms::{UniformLayout, push_uniform},
+    wgpu,
 };
 
 /// The uniform for one step of a blur. The layout matches `Pass` in `blur.wgsl`.
@@ -139,27 +140,26 @@ impl PictureRenderer {
         PictureJob { background: picture.background, draws, drawn, steps }
     }
 
-    /// Draws and blurs the pictures of a frame, in one submission to the queue.
-    pub fn run(
+    /// Records the passes that draw and blur the pictures of a frame.
+    pub fn record(
         &self,
         device: &wgpu::Device,
-        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
         jobs: &[PictureJob],
         prepared: &Prepared<'_>,
         extent: Extent,
     ) {
         let uniforms = self.layout.bind(device, &prepared.buffers.uniforms);
-        let mut encoder = device.create_command_encoder(&Default::default());
         for job in jobs {
             let [r, g, b, a] = job.background.map(|level| f64::from(level) / 255.0);
             let background = wgpu::Color { r, g, b, a };
-            let mut pass = begin_pass(&mut encoder, &job.drawn.view, background);
+            let mut pass = begin_pass(encoder, &job.drawn.view, background);
             prepared.encode(&mut pass, job.drawn.size, &job.draws, extent);
             drop(pass);
 
             let mut source = &job.drawn;
             for BlurStep { pipeline, uniform_offset, target } in &job.steps {
-                let mut pass = begin_pass(&mut encoder, &target.view, wgpu::Color::TRANSPARENT);
+                let mut pass = begin_pass(encoder, &target.view, wgpu::Color::TRANSPARENT);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &uniforms, &[*uniform_offset]);
                 pass.set_bind_group(1, &source.group, &[]);
@@ -167,6 +167,5 @@ impl PictureRenderer {
                 source = target;
             }
         }
-        queue.submit([encoder.finish()]);
     }
 }

@@ -6,9 +6,13 @@ use std::{
 };
 
 use multiplane_core::{Frame, Mipmaps, TextureId, frame::Texture};
-use wgpu::{BindGroupLayout, Device, Queue, Sampler, TextureUsages, TextureView};
 
-use crate::{RenderError, error::check_size, target::holds_linear_light};
+use super::{
+    target::holds_linear_light,
+    version,
+    wgpu::{self, BindGroupLayout, Device, Queue, Sampler, TextureUsages, TextureView},
+};
+use crate::RenderError;
 
 /// The format of atlas pages, and of every texture that is drawn to off screen.
 pub(crate) const RGBA: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -198,7 +202,7 @@ pub(crate) fn texture_2d(
     levels: u32,
     usage: TextureUsages,
 ) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
+    device.create_texture(&version::texture_descriptor! {
         label: Some("multiplane"),
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
         mip_level_count: levels,
@@ -207,8 +211,12 @@ pub(crate) fn texture_2d(
         format,
         usage,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     })
+}
+
+pub(crate) fn check_size(device: &Device, size: [u32; 2]) -> Result<(), RenderError> {
+    let limit = device.limits().max_texture_dimension_2d;
+    if size[0].max(size[1]) <= limit { Ok(()) } else { Err(RenderError::TooLarge { size, limit }) }
 }
 
 fn bind(device: &Device, layout: &BindGroupLayout, sampler: &Sampler, view: &TextureView) -> Binding {

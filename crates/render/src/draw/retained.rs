@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use multiplane_core::Quad;
-use wgpu::{Buffer, BufferUsages, Device, Queue};
+
+use super::wgpu::{self, Buffer, BufferUsages, Device, Queue};
 
 /// A batch's buffer is freed when this many frames in a row have not drawn the batch. The delay lets several stages
 /// take turns with one renderer.

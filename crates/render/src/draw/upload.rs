@@ -2,7 +2,10 @@
 
 use std::num::NonZeroU64;
 
-use wgpu::{Buffer, BufferUsages, Device, DeviceType, Features, Queue, util::StagingBelt};
+use super::{
+    version,
+    wgpu::{self, Buffer, BufferUsages, Device, DeviceType, Features, Queue, util::StagingBelt},
+};
 
 /// From this many bytes up, an upload avoids `write_buffer`, whose allocation of fresh staging memory would cost more
 /// than the copying.
@@ -85,7 +88,7 @@ impl Uploader {
 
 /// Copies the concatenated `parts` into a mapped buffer. Returns false if the buffer was not mapped.
 fn copy_to_mapped(parts: &[&[u8]], to: wgpu::BufferSlice<'_>) -> bool {
-    to.get_mapped_range_mut().map(|mut mapped| copy(parts, mapped.slice(..))).is_ok()
+    version::mapped_range(to).map(|mut mapped| copy(parts, mapped.slice(..))).is_some()
 }
 
 pub(crate) fn length_of(parts: &[&[u8]]) -> usize {

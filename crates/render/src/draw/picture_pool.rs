@@ -3,7 +3,10 @@
 
 use std::sync::Arc;
 
-use crate::textures::{Binding, GpuTextures, RGBA, texture_2d};
+use super::{
+    textures::{Binding, GpuTextures, RGBA, texture_2d},
+    wgpu,
+};
 
 /// A pooled texture is freed when this many frames in a row have not needed it.
 const PREPARES_KEPT: u64 = 64;

@@ -7,9 +7,11 @@ use multiplane_core::{
     Color, Material,
     frame::{Command, LightMap, ParticleFormula, Toning, Viewport},
 };
-use wgpu::{BindGroupDescriptor, BindingType, BufferBindingType};
 
-use crate::textures::Binding;
+use super::{
+    textures::Binding,
+    wgpu::{self, BindGroupDescriptor, BindingType, BufferBindingType},
+};
 
 /// The `Settings` uniform of `quad.wgsl`, which holds the values that neighbouring draws mostly share.
 #[repr(C)]

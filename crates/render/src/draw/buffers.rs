@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use wgpu::{BufferUsages, Device, Queue};
-
-use crate::{
+use super::{
     uniforms::{DrawUniform, FORMULA_SIZE, Parameters, UniformLayout},
     upload::{Uploader, length_of},
+    wgpu::{self, BufferUsages, Device, Queue},
 };
 
 #[derive(Clone, Debug)]

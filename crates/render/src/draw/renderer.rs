@@ -7,19 +7,23 @@ use multiplane_core::{
     frame::{Batch, Command, Patch, Picture, Plan},
 };
 
-use crate::{
-    Prepared, RenderError, TargetSettings,
+use super::{
+    Prepared, TargetSettings,
     buffers::BufferPool,
     effect_textures::EffectTextures,
-    error::check_size,
-    material::{MaterialShaders, SourceOf, checked_source, whole_source},
+    materials::{MaterialShaders, SourceOf},
     pictures::{PictureJob, PictureRenderer},
     pipelines::{Pipelines, Program, Variant},
     prepared::{DrawState, Extent, Parameters, PreparedDraw, Source},
     retained::RetainedBuffers,
-    textures::{Binding, GpuTextures},
+    textures::{Binding, GpuTextures, check_size},
     uniforms::{self, DrawUniform, FORMULA_SIZE, push_uniform, toning_uniform},
     upload::length_of,
+    wgpu,
+};
+use crate::{
+    RenderError,
+    material::{checked_source, whole_source},
 };
 
 /// The time that materials read wraps to 0 after this many seconds, which keeps it precise in f32.
@@ -118,18 +122,50 @@ impl Renderer {
         queue: &wgpu::Queue,
         frame: &'a Frame,
     ) -> Result<Prepared<'a>, RenderError> {
-        self.prepare_for(device, queue, frame, Extent::Whole)
+        let (prepared, jobs) = self.upload(device, queue, frame)?;
+        if let Some(pictures) = self.pictures.as_ref().filter(|_| !jobs.is_empty()) {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            pictures.record(device, &mut encoder, &jobs, &prepared, Extent::Whole);
+            queue.submit([encoder.finish()]);
+        }
+        Ok(prepared)
     }
 
-    /// Prepares a frame. `pictures` says how much of the intermediate pictures to draw: their patches are enough only
-    /// if the whole frame will be drawn.
-    pub(crate) fn prepare_for<'a>(
+    /// Records a whole frame in `encoder`: first its intermediate pictures, and then a pass that clears `view` and
+    /// draws on it. The frame can therefore show an external texture that `encoder` has only just drawn to.
+    ///
+    /// A sprite with an unbound external texture is left out, and a material that does not compile is ignored. Each is
+    /// reported once, through the `log` crate.
+    pub fn record(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        view: &wgpu::TextureView,
+    ) -> Result<(), RenderError> {
+        // Each unbound texture and each bad material gives an error only once, so this loop ends.
+        let (prepared, jobs) = loop {
+            match self.upload(device, queue, frame) {
+                Err(RenderError::UnboundTexture(id)) => log::warn!("{id:?} has no pixels, so it is left out"),
+                Err(RenderError::Material(error)) => log::error!("{error}"),
+                result => break result?,
+            }
+        };
+        if let Some(pictures) = self.pictures.as_ref().filter(|_| !jobs.is_empty()) {
+            pictures.record(device, encoder, &jobs, &prepared, Extent::Patches);
+        }
+        prepared.render_to(encoder, view);
+        Ok(())
+    }
+
+    /// Uploads a frame. The returned jobs must draw their pictures before the frame is drawn.
+    fn upload<'a>(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         frame: &'a Frame,
-        pictures: Extent,
-    ) -> Result<Prepared<'a>, RenderError> {
+    ) -> Result<(Prepared<'a>, Vec<PictureJob>), RenderError> {
         self.begin(frame);
         let plan = frame.plan();
         let (mut parts, batch_starts) = transient_quads(frame);
@@ -178,10 +214,7 @@ impl Renderer {
             target: self.pipelines.target,
             buffers: buffers.ok_or(RenderError::TooManyQuads(transient_bytes / size_of::<Quad>()))?,
         };
-        if let Some(renderer) = self.pictures.as_ref().filter(|_| !work.jobs.is_empty()) {
-            renderer.run(device, queue, &work.jobs, &prepared, pictures);
-        }
-        Ok(prepared)
+        Ok((prepared, work.jobs))
     }
 
     fn begin(&mut self, frame: &Frame) {

@@ -9,9 +9,12 @@ use multiplane_core::{
     Frame, LayerId,
     frame::{Patch, Spray, Viewport},
 };
-use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
 
-use crate::{TargetSettings, buffers::Buffers};
+use super::{
+    TargetSettings,
+    buffers::Buffers,
+    wgpu::{self, Color, CommandEncoder, RenderPass, TextureView},
+};
 
 /// A frame that has been uploaded to the GPU, ready to be drawn whole or in parts.
 ///
