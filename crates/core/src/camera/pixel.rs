@@ -3,6 +3,7 @@ use glam::DVec2;
 use crate::{
     camera::{Hooks, PixelGrids, View, saved_fields},
     math::{Rect, clamp, per_axis, positive_or, round_half_up},
+    scene::IgnoredByEq,
 };
 
 /// How many grid steps the snapped camera may be from the true camera. Holding the target steady takes a little over
@@ -26,6 +27,9 @@ pub struct PixelSnap {
     /// `None` before the first frame, and after a cut or a warp.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) state: Option<SnapState>,
+    /// The view's size in the last frame, in grid steps. The state holds only for a view of that size.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    view_size: IgnoredByEq<Option<DVec2>>,
 }
 
 /// The view's corner in the last frame, in grid steps.
@@ -41,7 +45,7 @@ pub(crate) struct SnapState {
 impl PixelSnap {
     /// Snapping that scrolls by whole pixels of this size.
     pub const fn new(pixel: f64) -> Self {
-        Self { pixel, smooth: false, state: None }
+        Self { pixel, smooth: false, state: None, view_size: IgnoredByEq(None) }
     }
 
     builders! {
@@ -55,6 +59,10 @@ impl PixelSnap {
         let step = if self.smooth { art / (art * view.pixels_per_unit()).round().max(1.0) } else { art };
         let half = view.projection.size() * 0.5;
         let exact = (view.unwrapped - half) / step;
+        let view_size = (half * 2.0 / step).round();
+        if self.view_size.0.replace(view_size).is_some_and(|last| last != view_size) {
+            self.state = None;
+        }
         let target = target.map(|target| (target / step).map(round_half_up));
         let shown = DVec2::from(per_axis(|axis| {
             let mut shown = round_half_up(exact[axis]);

@@ -66,6 +66,7 @@ mod mipmaps;
 mod occlusion;
 mod opacity;
 mod outline;
+mod part;
 mod particles;
 mod plan;
 mod quad;
@@ -85,6 +86,7 @@ pub use self::{
     material::{Material, MaterialId, Materials},
     mipmaps::Mipmaps,
     occlusion::Patch,
+    part::Underlay,
     particles::{ParticleFormula, Particles, Spray},
     plan::{Command, Picture, Plan},
     quad::Quad,
