@@ -4,6 +4,7 @@ mod direction;
 #[path = "../../../formats/tests/formats/fixtures.rs"]
 mod fixtures;
 mod format_1;
+mod hosting;
 mod parity;
 #[path = "../../../formats/tests/formats/plain_host.rs"]
 mod plain_host;
