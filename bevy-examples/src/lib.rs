@@ -1,11 +1,20 @@
 //! The window and the art that the examples share.
 
+pub mod headless;
+pub mod reference;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/bevy/README.md")]
+struct ReadmeRecipes;
+
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_multiplane::prelude::*;
 
+/// The repository's demo scenes and art.
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets");
+
 pub fn plugins() -> impl PluginGroup {
-    let assets =
-        AssetPlugin { file_path: concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/platformer").into(), ..default() };
+    let assets = AssetPlugin { file_path: format!("{ASSETS}/platformer"), ..default() };
     DefaultPlugins.set(assets).set(ImagePlugin::default_nearest())
 }
 

@@ -19,3 +19,7 @@ pub const GRADE: &str = include_str!("../grade.wgsl");
 /// One pass of a blur.
 #[doc(hidden)]
 pub const BLUR: &str = include_str!("../blur.wgsl");
+
+/// Copies a finished picture into the render target of a host, such as Bevy.
+#[doc(hidden)]
+pub const COPY: &str = include_str!("../copy.wgsl");

@@ -3,25 +3,23 @@
 //! Two headless apps draw the same sprites, all in view, and take turns in one run. One has the plugin. In the other the
 //! sprites stand still and the game moves the camera. `--noop` leaves out the driver, which makes Bevy's share smallest.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use bevy::{
-    camera::RenderTarget,
-    log::LogPlugin,
     prelude::*,
     render::{
-        RenderApp, RenderPlugin,
-        pipelined_rendering::PipelinedRenderingPlugin,
-        render_resource::TextureFormat,
-        renderer::{self, RenderDevice, WgpuWrapper},
+        RenderApp,
+        renderer::{self, WgpuWrapper},
         settings::{RenderCreation, WgpuSettings},
     },
     sprite_render::ExtractedSprites,
     tasks::block_on,
-    window::ExitCondition,
-    winit::WinitPlugin,
 };
 use bevy_multiplane::prelude::*;
+use multiplane_bevy_examples::{
+    ASSETS,
+    headless::{self, median},
+};
 
 const SPRITES: usize = 10_000;
 const LAYERS: usize = 8;
@@ -44,7 +42,8 @@ fn main() {
     let noop = std::env::args().any(|argument| argument == "--noop");
     for layout in [Layout::Layers, Layout::Shared, Layout::Distinct] {
         let mut apps = [false, true].map(|has_plugin| new_app(layout, has_plugin, noop));
-        let frames: Vec<_> = (0..FRAMES + 20).map(|_| apps.each_mut().map(time_a_frame)).skip(20).collect();
+        let frames: Vec<_> =
+            (0..FRAMES + 20).map(|_| apps.each_mut().map(|app| headless::advance(app, 1.0 / 60.0))).skip(20).collect();
         for app in &apps {
             assert_eq!(app.sub_app(RenderApp).world().resource::<ExtractedSprites>().sprites.len(), SPRITES);
         }
@@ -54,45 +53,24 @@ fn main() {
     }
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn time_a_frame(app: &mut App) -> f64 {
-    let start = Instant::now();
-    app.update();
-    app.world().resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely()).unwrap();
-    start.elapsed().as_secs_f64() * 1000.0
-}
-
 fn new_app(layout: Layout, has_plugin: bool, noop: bool) -> App {
     let render_creation = if noop { noop_renderer() } else { WgpuSettings::default().into() };
-    let plugins = DefaultPlugins
-        .set(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
-        .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() });
-    let mut app = App::new();
-    app.add_plugins(plugins.disable::<WinitPlugin>().disable::<LogPlugin>().disable::<PipelinedRenderingPlugin>());
+    let mut app = headless::app(AssetPlugin { file_path: ASSETS.into(), ..default() }, render_creation, has_plugin);
     app.add_systems(Update, |mut swaying: Single<&mut Transform, With<Swaying>>, mut frame: Local<f32>| {
         *frame += 1.0;
         swaying.translation.x = 30.0 * (*frame / 20.0).sin();
     });
 
+    let target = headless::target(&mut app, [1280, 720]);
     let world = app.world_mut();
-    let target = Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None);
-    let target = RenderTarget::from(world.resource_mut::<Assets<Image>>().add(target));
     let camera = world.spawn((Camera2d, target, Msaa::Off)).id();
     spawn_sprites(world, layout, has_plugin);
     if has_plugin {
         let hero = world.spawn((Swaying, Transform::default())).id();
         world.entity_mut(camera).insert((Follow::eased(0.1), Target(hero)));
-        app.add_plugins(MultiplanePlugin);
     } else {
         world.entity_mut(camera).insert(Swaying);
     }
-    app.finish();
-    app.cleanup();
     app
 }
 

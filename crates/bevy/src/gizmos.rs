@@ -52,8 +52,9 @@ fn draw(
         own_shots.for_each(|(.., shot)| outlines.add_shot(&shot.state.camera));
         let live = rig.live_shot().and_then(|shot| shots.get(shot).ok()).map(|(.., shot)| &*shot.state);
         for owner in live.into_iter().chain([state]) {
-            let mut outlines = outlines.for_shot(&owner.camera);
-            outlines.add(&owner.camera);
+            let camera = owner.own_shot.as_ref().map_or(&owner.camera, |own| &own.camera);
+            let mut outlines = outlines.for_shot(camera);
+            outlines.add(camera);
             outlines.add(&owner.behaviors);
             outlines.add(&owner.sequence);
         }

@@ -1,6 +1,7 @@
 //! The plugin, and the order of its systems.
 
 use bevy_app::{App, FixedFirst, FixedLast, Plugin, PostUpdate, RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy_asset::AssetEventSystems;
 use bevy_camera::{CameraUpdateSystems, visibility::VisibilitySystems};
 use bevy_transform::TransformSystems;
 
@@ -11,10 +12,11 @@ use crate::{
     motion::{self, *},
     scenery::{self, *},
     stage::{self, MultiplaneSettings, SharedStage},
+    warnings::{Warnings, check_settings},
 };
 
 /// Runs the cameras, parallax, wrapping and comments. The plugin uses virtual time, so all of these pause with the
-/// game.
+/// game, except for a camera with [`RealTime`]. Add the plugin after `DefaultPlugins`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MultiplanePlugin;
 
@@ -35,8 +37,8 @@ pub enum MultiplaneSystems {
     Recycle,
     /// Lays out and moves scrolling comments.
     Comments,
-    /// Moves the `GlobalTransform`s of scenery, and makes the copies of sprites. This set comes between propagation and
-    /// culling.
+    /// Moves the `GlobalTransform`s of scenery, makes its copies, and plays backdrops. This set comes between
+    /// propagation and culling.
     Parallax,
 }
 
@@ -48,6 +50,7 @@ impl Plugin for MultiplanePlugin {
             .init_resource::<SharedStage>()
             .init_resource::<camera::AllZones>()
             .init_resource::<scenery::Placements>()
+            .init_resource::<Warnings>()
             .add_message::<CameraMessage>()
             .add_message::<Wrapped>()
             .add_message::<CellPlaced>();
@@ -64,6 +67,7 @@ impl Plugin for MultiplanePlugin {
             .configure_sets(PostUpdate, (Set::Follow.after(CameraUpdateSystems), before_culling));
 
         let follow = (
+            camera::scale_by_integers,
             camera::read_settings,
             camera::gather_zones,
             camera::read_cameras,
@@ -77,7 +81,11 @@ impl Plugin for MultiplanePlugin {
             follow.chain().in_set(Set::Follow),
             motion::recycle.in_set(Set::Recycle),
             motion::end_interpolation.after(TransformSystems::Propagate),
-            (scenery::find_views, scenery::place, scenery::show_copies).chain().in_set(Set::Parallax),
+            (scenery::find_views, scenery::place, scenery::show_copies, scenery::copy_looks)
+                .chain()
+                .in_set(Set::Parallax),
+            scenery::remeasure_sprites.after(AssetEventSystems).before(VisibilitySystems::CalculateBounds),
+            check_settings,
             scenery::hide_from_other_cameras.after(VisibilitySystems::CheckVisibility),
         );
         app.add_systems(PostUpdate, systems)
@@ -87,6 +95,14 @@ impl Plugin for MultiplanePlugin {
             // true poses.
             .add_systems(RunFixedMainLoop, scenery::restore_poses.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
 
+        #[cfg(feature = "picking")]
+        {
+            use bevy_picking::PickingSystems::{Backend, Hover};
+            app.add_systems(PostUpdate, scenery::make_copies_pickable.after(Set::Parallax))
+                .add_systems(bevy_app::PreUpdate, scenery::redirect_hits.after(Backend).before(Hover));
+        }
+        #[cfg(feature = "scenes")]
+        crate::scenes::build(app, Set::Parallax);
         #[cfg(feature = "comments")]
         app.register_type::<crate::Comments>()
             .add_systems(PostUpdate, crate::comments::systems().in_set(Set::Comments));
@@ -96,6 +112,6 @@ impl Plugin for MultiplanePlugin {
 /// Registers the components for reflection, for a game that has turned off Bevy's automatic registration.
 fn register_types(app: &mut App) {
     camera::register_settings(app);
-    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Shot, Zone)>();
-    app.register_type::<(Interpolated, Wraps, Grid, GridCell, Parallax, Repeat, Drift)>();
+    app.register_type::<(MultiplaneSettings, CameraRig, Target, Grounded, Shot, Zone, IntegerScaling, RealTime)>();
+    app.register_type::<(Interpolated, Wraps, Grid, GridCell, Parallax, Repeat, Cover, Drift)>();
 }

@@ -26,7 +26,8 @@ fn allowed_siblings(name: &str) -> &'static [&'static str] {
     match name {
         "core" | "shaders" | "assets" | "art" => &[],
         "render" => &["core", "shaders"],
-        "raster" | "text" | "formats" | "bevy_multiplane" => &["core"],
+        "raster" | "text" | "formats" => &["core"],
+        "bevy_multiplane" => &["core", "player", "render", "shaders"],
         "player" => &["core", "raster", "text", "formats", "assets"],
         "app" => &["core", "render", "raster"],
         "multiplane" => &["core", "render", "raster", "text", "formats", "player", "app"],

@@ -17,9 +17,8 @@ pub(crate) fn read_cameras(
         let Some(pose) = poses.of(entity) else { continue };
         let scale = Screen::scale_of(projection);
         let unzoomed_scale = unzoomed_scale.get_or_insert(scale);
-        let rescaled = *unzoomed_scale * state.written.map_or(1.0, |written| scale / written.scale);
-        if rescaled.is_normal() {
-            *unzoomed_scale = rescaled;
+        if scale.is_normal() && state.written.is_some_and(|written| scale != written.scale) {
+            *unzoomed_scale = scale;
         }
         if let Some(camera) = camera {
             state.screen.resize(camera);
@@ -33,11 +32,12 @@ pub(crate) fn read_cameras(
             continue;
         };
         // A parent carries a camera along, unless the camera has something of its own to follow.
-        let is_carried = state.followed.is_none() && state.director.live().is_none();
+        let is_carried = state.followed.is_none() && state.live_shot.is_none();
         let last = if is_carried { written.global } else { poses.of_parent(entity) * written.local.compute_affine() };
         let moved = position_of(&pose).as_dvec2() - position_of(&last).as_dvec2();
-        state.camera.position = (DVec2::from(state.camera.position) + moved).into();
-        state.camera.rotation += f64::from(angle_of(&pose) - angle_of(&last));
+        let own = state.own_camera();
+        own.position = (DVec2::from(own.position) + moved).into();
+        own.rotation += f64::from(angle_of(&pose) - angle_of(&last));
     }
 }
 
@@ -67,21 +67,20 @@ pub(crate) fn write_cameras(
         let scale = unzoomed_scale.unwrap_or(1.0) / zoom;
         if let Some((camera, projection)) = camera.zip(projection.as_mut())
             && matches!(&**projection, Projection::Orthographic(own) if own.scale != scale)
+            && let Projection::Orthographic(own) = &mut **projection
         {
-            rescale(camera.into_inner(), projection, scale, &state.screen);
+            own.scale = scale;
+            apply_projection(camera.into_inner(), projection, state.screen.logical_size());
         }
         let scale = Screen::scale_of(projection.as_deref());
         state.written = Some(WrittenPose { local: *transform, global: parent * transform.compute_affine(), scale });
     }
 }
 
-/// Sets the projection's scale and recomputes the camera's matrix. Bevy has applied this frame's projection already, so
-/// the zoom would otherwise lag by a frame.
-fn rescale(camera: &mut Camera, projection: &mut Projection, scale: f32, screen: &Screen) {
-    if let Projection::Orthographic(projection) = projection {
-        projection.scale = scale;
-    }
-    projection.update(screen.logical_size().x, screen.logical_size().y);
+/// Recomputes a camera's matrix for a viewport of this logical size. Bevy has applied this frame's projection already,
+/// so a change would otherwise lag by a frame.
+pub(super) fn apply_projection(camera: &mut Camera, projection: &mut Projection, size: Vec2) {
+    projection.update(size.x, size.y);
     camera.computed.clip_from_view = match &camera.sub_camera_view {
         Some(part) => projection.get_clip_from_view_for_sub(part),
         None => projection.get_clip_from_view(),

@@ -3,6 +3,7 @@
 mod behaviors;
 mod drive;
 mod geometry;
+mod integer;
 mod message;
 pub mod presets;
 mod rig;
@@ -17,11 +18,12 @@ mod zone;
 pub use self::{
     behaviors::*,
     geometry::{BoundsShape, RailPoint},
+    integer::IntegerScaling,
     message::{CameraEvent, CameraMessage},
     rig::CameraRig,
-    sequence::{Cue, CueAction, Sequence},
+    sequence::{Cue, CueAction, RealTime, Sequence},
     shapes::{Attractor, Attractors, Bounds, Rail},
     shot::{BlendRule, Director, Easing, Shot},
     zone::{Zone, ZoneShape, Zoning},
 };
-pub(crate) use self::{drive::*, screen::*, settings::*, step::*, zone::*};
+pub(crate) use self::{drive::*, integer::scale_by_integers, screen::*, settings::*, step::*, zone::*};

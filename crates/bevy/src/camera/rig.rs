@@ -5,7 +5,6 @@ use multiplane_core::{self as engine, CameraStep, Hands, Impulse, View};
 use crate::{
     bevy_prelude::*,
     camera::{BoundsShape, RailPoint, Screen},
-    mirror::entity_of,
 };
 
 /// Drives a camera's `Transform` and its orthographic projection's `scale`. Each camera setting requires a rig.
@@ -32,6 +31,10 @@ pub(crate) struct RigState {
     pub hands: Option<Hands>,
     pub steps: engine::CameraSteps,
     pub director: engine::Director,
+    /// While the camera has a director, the view that the camera would have with no shots.
+    pub own_shot: Option<Box<OwnShot>>,
+    /// The shot that is showing or being blended to, unless that is the camera's own.
+    pub live_shot: Option<Entity>,
     pub screen: Screen,
     pub view: Option<View>,
     /// The entity that the camera follows, or that its live shot follows.
@@ -42,6 +45,20 @@ pub(crate) struct RigState {
     pub(super) pending_seek: Option<f32>,
     pub(super) built: BuiltFrom,
     pub(super) written: Option<WrittenPose>,
+}
+
+#[derive(Debug)]
+pub(crate) struct OwnShot {
+    pub camera: engine::Camera,
+    /// Seconds that a blend back to this shot takes, which is as long as the blend away from it took.
+    pub blend_time: f64,
+}
+
+impl RigState {
+    /// The camera that follows the target, and that the game moves.
+    pub fn own_camera(&mut self) -> &mut engine::Camera {
+        self.own_shot.as_mut().map_or(&mut self.camera, |own| &mut own.camera)
+    }
 }
 
 /// The settings that core's behaviours were last built from. Rebuilding a behaviour loses its state, so a behaviour is
@@ -72,7 +89,7 @@ impl CameraRig {
 
     /// Makes the camera take this long to travel to the [`Target`](crate::Target) that you set in this frame.
     pub fn retarget(&mut self, seconds: f32) {
-        self.state.camera.retarget(seconds.into());
+        self.state.own_camera().retarget(seconds.into());
     }
 
     /// Shakes the camera. Trauma adds up to 1 and dies away, and the motion goes with the square of the trauma.
@@ -112,9 +129,9 @@ impl CameraRig {
         self.state.steps.0.push(Box::new(step));
     }
 
-    /// The [`Shot`](crate::Shot) that is showing, or being blended to.
+    /// The [`Shot`](crate::Shot) that is showing or being blended to, or `None` while the camera shows its own view.
     pub fn live_shot(&self) -> Option<Entity> {
-        self.state.director.live().map(entity_of)
+        self.state.live_shot
     }
 
     /// What the camera saw in its last step, in f64. The view's screen is the viewport, in physical pixels.

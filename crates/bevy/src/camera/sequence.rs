@@ -20,6 +20,13 @@ pub struct Sequence {
     pub free: bool,
 }
 
+/// Makes a camera and its shots run on real time, so that a [`Sequence`], a blend or a shake plays while virtual time is
+/// paused or slowed.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(CameraRig)]
+pub struct RealTime;
+
 /// One step of a [`Sequence`].
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Cue {

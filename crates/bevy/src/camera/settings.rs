@@ -67,7 +67,13 @@ pub(crate) fn read_settings(mut cameras: Query<(&mut CameraRig, Settings)>) {
         }
         match if_changed(&settings.director, is_new) {
             Some(Some(director)) => rig.director.blends = director.build(),
-            Some(None) => rig.director = engine::Director::default(),
+            Some(None) => {
+                if let Some(own) = rig.own_shot.take() {
+                    rig.camera = own.camera;
+                    rig.director = engine::Director::default();
+                    rig.live_shot = None;
+                }
+            }
             None => {}
         }
         rig.camera.lens.dolly = settings.dolly.is_some();

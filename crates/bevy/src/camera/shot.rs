@@ -31,8 +31,10 @@ impl Shot {
     }
 }
 
-/// Makes a camera show the best of its [`Shot`]s, in place of following a target. The camera's own bounds, shake and
-/// snapping apply to the result.
+/// Makes a camera show the best of its [`Shot`]s. The camera's own bounds, shake and snapping apply to the result.
+///
+/// The camera's own view counts as a shot too, and a [`BlendRule`] or a message names that shot by the camera's entity.
+/// Its priority is 0 if the camera follows something, and otherwise lower than that of any other shot.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(CameraRig)]

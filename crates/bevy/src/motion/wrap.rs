@@ -60,7 +60,7 @@ fn warp(
         if let Some(group) = &mut state.behaviors.group {
             group.warp_member(key_of(entity), shift.to_core());
         } else if target.is_some_and(|target| ancestry(target.0, &poses.parents).any(|other| other == entity)) {
-            state.camera.warp(shift.to_core());
+            state.own_camera().warp(shift.to_core());
         }
     }
 }

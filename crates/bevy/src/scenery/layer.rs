@@ -6,8 +6,9 @@ use crate::{bevy_prelude::*, mirror::Mirror};
 
 /// Makes an entity and its descendants a layer that scrolls at its own speed. Each camera sees its own parallax.
 ///
-/// With the view's centre at C, a point at P is seen at `P + (1 - factor)(C - origin) + autoscroll * time`. The
-/// `Transform` is never written, so you may move the layer too. As always in Bevy, z gives the order.
+/// With the view's centre at C, a point at P is seen at `P + (1 - factor)(C - origin)`, plus the distance that the
+/// layer has autoscrolled since it was spawned. The `Transform` is never written, so you may move the layer too. As
+/// always in Bevy, z gives the order.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform, Visibility)]
@@ -16,7 +17,7 @@ pub struct Parallax {
     pub factor: Vec2,
     /// The camera position at which the layer is seen just where it stands.
     pub origin: Vec2,
-    /// The velocity at which the layer slides by itself, in units a second.
+    /// The velocity at which the layer slides by itself, in units a second. A new velocity makes no jump.
     pub autoscroll: Vec2,
     /// The part of the layer that may show. At the edge of that part the layer stops scrolling, so the layer's end is
     /// never seen.
@@ -36,14 +37,11 @@ impl Parallax {
         Self::new(factor, factor)
     }
 
-    pub(super) fn build(&self, repeat: engine::Repeat) -> engine::Layer {
-        let parallax = engine::Parallax::new(self.factor.to_core())
+    pub(super) fn build(&self) -> engine::Parallax {
+        engine::Parallax::new(self.factor.to_core())
             .with_origin(self.origin.to_core())
             .with_autoscroll(self.autoscroll.to_core())
-            .with_limits(self.limits.map_or(engine::Rect::EVERYTHING, |limits| limits.to_core()));
-        let mut layer = engine::Layer::new("").with_parallax(parallax).with_repeat(repeat);
-        layer.depth = self.depth.map(f64::from);
-        layer
+            .with_limits(self.limits.map_or(engine::Rect::EVERYTHING, |limits| limits.to_core()))
     }
 }
 
@@ -54,15 +52,26 @@ impl Default for Parallax {
     }
 }
 
-/// Repeats the sprites of a [`Parallax`] layer without end, at any zoom or window size.
+/// Keeps a [`Parallax`] layer covering the view, under any zoom, shake, rotation or window size.
+///
+/// The layer stops scrolling at the edge of its picture, or at its [`limits`](Parallax::limits) if it has any, and is
+/// magnified while the view is larger than that. An axis that [repeats](Repeat) has no edge.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(Parallax)]
+pub struct Cover;
+
+/// Repeats the sprites, meshes, text and tile map chunks of a [`Parallax`] layer without end, at any zoom or window size.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Parallax)]
 pub struct Repeat {
     /// The axes that repeat.
     pub axes: BVec2,
-    /// The distance from one copy to the next. `None` puts the copies edge to edge, by the box around the layer's
-    /// sprites. Give a period if those sprites move relative to each other.
+    /// The distance from one copy to the next. `None` puts the copies edge to edge, by the layer's picture.
+    ///
+    /// That picture is the entity itself, or the box around its children if the entity draws nothing. The children of
+    /// something that is drawn, such as the smoke of a house, never count.
     pub period: Option<Vec2>,
     /// Whether every other copy is a mirror image, so that any picture joins up with itself.
     pub mirror: BVec2,
@@ -82,12 +91,12 @@ impl Repeat {
     }
 
     /// Makes core's `Repeat`. An explicit period is centred on `origin`, which decides where the mirror lines are.
-    pub(super) fn build(&self, origin: Vec2, content: impl FnOnce() -> Option<engine::Rect>) -> engine::Repeat {
+    pub(super) fn build(&self, origin: Vec2, content: Option<engine::Rect>) -> engine::Repeat {
         let mut repeat = engine::Repeat::default().with_mirror(self.mirror.into());
         if let Some(period) = self.period {
             repeat.period = Vec2::select(self.axes, period, Vec2::ZERO).to_core();
             repeat.start = (origin - period * 0.5).to_core();
-        } else if let Some(content) = content() {
+        } else if let Some(content) = content {
             repeat.fit_to(content, self.axes.into());
         }
         repeat

@@ -1,14 +1,13 @@
 //! Finds the entities of each layer.
 
 use bevy_camera::{primitives::Aabb, visibility::InheritedVisibility};
-use bevy_sprite::Sprite;
 use multiplane_core as engine;
 
 use super::placements::CameraView;
 use crate::{
     bevy_prelude::*,
     poses::{ancestry, position_of},
-    scenery::{Drift, OnlyFor, Parallax, Repeat},
+    scenery::{Cover, Drift, OnlyFor, Parallax, Repeat},
 };
 
 #[derive(QueryData)]
@@ -17,7 +16,7 @@ pub(crate) struct Node {
     pub pose: &'static mut GlobalTransform,
     pub layers: Option<&'static RenderLayers>,
     pub visibility: Option<&'static InheritedVisibility>,
-    pub is_sprite: Has<Sprite>,
+    pub is_sprite: Has<bevy_sprite::Sprite>,
     aabb: Option<&'static Aabb>,
     children: Option<&'static Children>,
     has_drift: Has<Drift>,
@@ -33,11 +32,20 @@ pub(super) struct Anchor {
     pub has_drift: bool,
 }
 
+/// The entity at the top of a layer, with the layer's settings.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Root {
+    pub entity: Entity,
+    pub parallax: Parallax,
+    pub repeat: Option<Repeat>,
+    pub covers: bool,
+}
+
 #[derive(SystemParam)]
 pub(crate) struct Members<'w, 's> {
     /// Cameras are left out, because a camera's children move with the camera.
     pub nodes: Query<'w, 's, Node, Without<Camera>>,
-    layers: Query<'w, 's, (Entity, &'static Parallax, Option<&'static Repeat>)>,
+    layers: Query<'w, 's, (Entity, &'static Parallax, Option<&'static Repeat>, Has<Cover>)>,
     drifting: Query<'w, 's, Entity, With<Drift>>,
     tops: Query<
         'w,
@@ -52,10 +60,12 @@ pub(crate) struct Members<'w, 's> {
 impl Members<'_, '_> {
     /// Collects the root of each layer. An entity on no layer counts as a plain layer if the entity drifts, or if `all`
     /// is set.
-    pub(super) fn roots(&self, all: bool, roots: &mut Vec<(Entity, Parallax, Option<Repeat>)>) {
+    pub(super) fn roots(&self, all: bool, roots: &mut Vec<Root>) {
         roots.clear();
-        roots.extend(self.layers.iter().map(|(entity, parallax, repeat)| (entity, *parallax, repeat.copied())));
-        let plain = |entity: Entity| (entity, Parallax::default(), None);
+        for (entity, &parallax, repeat, covers) in &self.layers {
+            roots.push(Root { entity, parallax, repeat: repeat.copied(), covers });
+        }
+        let plain = |entity: Entity| Root { entity, parallax: Parallax::default(), repeat: None, covers: false };
         if all {
             roots.extend(self.tops.iter().map(plain));
             return;
@@ -87,14 +97,24 @@ impl Members<'_, '_> {
         }
     }
 
-    /// The box around a layer's sprites. `None` until the sprites' images have loaded.
+    /// The box around a layer's picture, which leaves out the children of whatever is drawn. `None` until the images
+    /// have loaded.
     pub(super) fn content(&mut self, root: Entity) -> Option<engine::Rect> {
-        let mut all = None;
-        self.walk(root, &[], |_, node, _| {
-            if let Some(own) = node.bounds().filter(|_| node.is_sprite) {
-                all = Some(all.map_or(own, |all: engine::Rect| all.union(&own)));
+        let mut all: Option<engine::Rect> = None;
+        self.pending.push((root, None));
+        while let Some((entity, _)) = self.pending.pop() {
+            let Some(node) = self.nodes.get_mut(entity).ok().filter(|node| !node.has_parallax || entity == root) else {
+                continue;
+            };
+            match node.bounds() {
+                Some(own) => all = Some(all.map_or(own, |all| all.union(&own))),
+                None if node.is_sprite => {}
+                None => {
+                    let children = node.children.into_iter().flatten().filter(|&&child| child != root);
+                    self.pending.extend(children.map(|&child| (child, None)));
+                }
             }
-        });
+        }
         all
     }
 }

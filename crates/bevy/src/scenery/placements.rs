@@ -1,13 +1,13 @@
 //! The record of what has been moved for showing, and of the copies that are wanted.
 
-use std::collections::HashSet;
+use std::{collections::HashMap, sync::OnceLock};
 
 use multiplane_core::View;
 
 use crate::bevy_prelude::*;
 
 #[derive(Debug)]
-pub(super) struct CameraView {
+pub(crate) struct CameraView {
     pub camera: Entity,
     pub view: View,
     /// The vector from the view's centre to the camera's centre. A game may move its own camera outside a world that
@@ -17,18 +17,18 @@ pub(super) struct CameraView {
     /// The entity that pixel snapping holds still on screen.
     pub followed: Option<Entity>,
     pub snaps: bool,
-    pub order: isize,
 }
 
 #[derive(Resource, Debug, Default)]
 pub(crate) struct Placements {
-    /// The active cameras, in their order.
-    pub(super) views: Vec<CameraView>,
+    /// The active cameras, with the main camera first.
+    pub views: Vec<CameraView>,
     pub(super) moves: Moves,
     /// The copies to show. The copies of one source are next to each other.
     pub(super) copies: Vec<WantedCopy>,
-    /// Pairs of a camera and an entity that is not where that camera should see it.
-    pub(super) hidden: HashSet<(Entity, Entity)>,
+    /// Pairs of a camera and an entity that is not where that camera should see it, each with the pose that the camera
+    /// should see.
+    pub(super) hidden: HashMap<(Entity, Entity), GlobalTransform>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +48,8 @@ pub(super) struct Moves {
     count: usize,
     /// The entities that were moved in the last frame, and may not be moved in this frame.
     displaced: Vec<Entity>,
+    /// The poses that are shown, by entity. The table is built only in a frame in which the game asks for a pose.
+    index: OnceLock<EntityHashMap<GlobalTransform>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,8 +82,14 @@ impl Moves {
         self.count += 1;
     }
 
+    /// The pose that an entity was given in the last frame.
+    pub fn shown(&self, entity: Entity) -> Option<GlobalTransform> {
+        self.index.get_or_init(|| self.list.iter().map(|own| (own.entity, own.shown)).collect()).get(&entity).copied()
+    }
+
     /// Ends the frame, and returns the entities whose pose may have changed by being put back.
     pub fn finish(&mut self) -> impl Iterator<Item = Entity> {
+        self.index.take();
         self.displaced.drain(..).chain(self.list.drain(std::mem::take(&mut self.count)..).map(|last| last.entity))
     }
 }

@@ -1,6 +1,8 @@
 //! What each 2D camera sees, whether a rig or the game moves that camera.
 
-use bevy_camera::Camera2d;
+use std::cmp::Reverse;
+
+use bevy_camera::{Camera2d, RenderTarget};
 use multiplane_core as engine;
 
 use super::placements::CameraView;
@@ -19,6 +21,7 @@ pub(crate) fn find_views(
         With<Camera2d>,
     >,
     rigs: Query<&CameraRig>,
+    targets: Query<(&Camera, &RenderTarget)>,
     mut stage: ResMut<SharedStage>,
     mut placements: ResMut<Placements>,
     mut unrigged: Local<EntityHashMap<(engine::Camera, Screen)>>,
@@ -48,8 +51,12 @@ pub(crate) fn find_views(
             layers: layers.cloned().unwrap_or_default(),
             followed: rig.and_then(|rig| rig.state.followed),
             snaps: rig.iter().chain(&live_shot).any(|rig| rig.state.behaviors.snap.is_some()),
-            order: camera.order,
         });
     }
-    placements.views.sort_by_key(|view| (view.order, view.camera));
+    // The main camera is the largest of those that draw to a window, so a minimap never is.
+    let rank = |(camera, target): (&Camera, &RenderTarget)| {
+        let area = camera.physical_viewport_size().map(|size| size.as_u64vec2().element_product());
+        (!matches!(target, RenderTarget::Window(_)), Reverse(area), camera.order)
+    };
+    placements.views.sort_by_key(|view| (targets.get(view.camera).ok().map(rank), view.camera));
 }

@@ -75,9 +75,24 @@ fn zoom_shows_in_the_same_frame_on_top_of_the_games_own_scale() {
     near(game.view(camera).size(), 200.0, 150.0);
 
     let Projection::Orthographic(own) = game.edit::<Projection>(camera).into_inner() else { panic!() };
-    own.scale *= 3.0;
+    own.scale = 1.0;
     game.step(0.0);
-    near(game.view(camera).size(), 600.0, 450.0);
+    near(game.view(camera).size(), 400.0, 300.0);
+    game.insert(camera, Zoom { level: 1.0, half_life: 0.0, about: None });
+    game.step(0.1);
+    near(game.view(camera).size(), 800.0, 600.0);
+}
+
+#[test]
+fn after_a_resize_a_snapped_camera_rests_where_a_new_one_does() {
+    let mut game = Game::new();
+    let hero = game.spawn(at(10.0, 20.0));
+    let camera = game.spawn((Camera2d, Target(hero), PixelSnap::default()));
+    for [width, height] in [[800, 600], [1000, 700], [640, 480], [642, 478]] {
+        game.resize(width, height);
+        (0..3).for_each(|_| game.step(0.1));
+        assert_eq!(game.shown(camera), Vec2::new(10.0, 20.0), "at {width} x {height}");
+    }
 }
 
 #[test]
@@ -180,4 +195,20 @@ fn bad_values_and_a_minimised_window_leave_the_camera_as_it_was() {
     game.resize(800, 600);
     game.step(0.1);
     near(game.view(camera).min, -300.0, -250.0);
+}
+
+#[test]
+fn integer_scaling_letterboxes_the_art_at_a_whole_scale_in_the_same_frame() {
+    let mut game = Game::new();
+    let camera = game.spawn((Camera2d, IntegerScaling(UVec2::new(320, 180))));
+    for (window, viewport) in [([800, 600], [80, 120, 720, 480]), ([1920, 1200], [0, 60, 1920, 1140])] {
+        game.resize(window[0], window[1]);
+        game.step(0.1);
+        let [left, top, right, bottom] = viewport;
+        assert_eq!(game.get::<Camera>(camera).physical_viewport_rect(), Some(URect::new(left, top, right, bottom)));
+        near(game.view(camera).size(), 320.0, 180.0);
+    }
+    game.world().entity_mut(camera).remove::<IntegerScaling>();
+    game.step(0.1);
+    assert!(game.get::<Camera>(camera).viewport.is_none());
 }

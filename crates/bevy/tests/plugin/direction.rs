@@ -112,3 +112,68 @@ fn a_rail_keeps_its_place_when_its_speed_changes() {
     game.step(1.0);
     near(game.shown(camera), 300.0, 400.0);
 }
+
+#[test]
+fn a_following_camera_blends_to_a_higher_shot_and_back_when_the_shot_is_despawned() {
+    let mut game = Game::new();
+    let hero = game.spawn(at(100.0, 0.0));
+    let camera = game.spawn((Camera2d, Target(hero)));
+    game.step(0.1);
+    events(&mut game);
+    let boss = game.spawn((Shot::new(camera, 1), at(500.0, 0.0), Zoom { level: 2.0, ..Default::default() }));
+    game.step(0.5);
+    near(game.shown(camera), 300.0, 0.0);
+    game.step(0.6);
+    near(game.shown(camera), 500.0, 0.0);
+    assert_eq!(events(&mut game), [CameraEvent::BlendBegan(boss), CameraEvent::BlendEnded(boss)]);
+
+    game.world().despawn(boss);
+    game.put(hero, -100.0, 0.0);
+    game.step(0.5);
+    near(game.shown(camera), 200.0, 0.0);
+    game.step(0.6);
+    game.put(hero, -150.0, 30.0);
+    game.step(0.1);
+    near(game.shown(camera), -150.0, 30.0);
+    near(game.view(camera).size(), 800.0, 600.0);
+}
+
+#[test]
+fn a_following_camera_goes_on_until_a_zone_picks_its_waiting_shot() {
+    let mut game = Game::new();
+    let hero = game.spawn(at(0.0, 0.0));
+    let camera = game.spawn((Camera2d, Target(hero), Zoning::default()));
+    let vista = game.spawn((Shot { blend_time: 0.0, ..Shot::new(camera, 0) }, at(0.0, 900.0)));
+    let zone = Zone { shape: ZoneShape::Circle(50.0), shot: Some(vista), ..Default::default() };
+    game.spawn((zone, at(400.0, 0.0)));
+    for (x, seen) in [(0.0, [0.0, 0.0]), (200.0, [200.0, 0.0]), (400.0, [0.0, 900.0]), (700.0, [700.0, 0.0])] {
+        game.put(hero, x, 0.0);
+        (0..3).for_each(|_| game.step(1.0));
+        near(game.shown(camera), seen[0], seen[1]);
+    }
+}
+
+#[test]
+fn a_camera_that_the_game_moves_is_free_again_after_its_last_shot() {
+    let mut game = Game::new();
+    let camera = game.spawn((Camera2d, at(20.0, 0.0)));
+    let shot = game.spawn((Shot::new(camera, -5), at(500.0, 0.0)));
+    game.step(0.1);
+    near(game.shown(camera), 500.0, 0.0);
+    game.world().despawn(shot);
+    (0..2).for_each(|_| game.step(1.0));
+    near(game.shown(camera), 20.0, 0.0);
+    game.put(camera, 70.0, 5.0);
+    (0..2).for_each(|_| game.step(0.1));
+    near(game.shown(camera), 70.0, 5.0);
+}
+
+#[test]
+fn only_a_camera_on_real_time_plays_its_cutscene_while_the_game_is_paused() {
+    let mut game = Game::new();
+    let sequence = Sequence::new([Cue::new(CueAction::GoTo(Vec2::new(600.0, 0.0)), 2.0)]);
+    let cameras = [game.spawn((Camera2d, sequence.clone())), game.spawn((Camera2d, sequence, RealTime))];
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    game.step(1.0);
+    assert_eq!(cameras.map(|camera| game.shown(camera).x), [0.0, 300.0]);
+}

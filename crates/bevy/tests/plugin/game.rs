@@ -7,6 +7,7 @@ use bevy_camera::{CameraPlugin, CameraUpdateSystems, RenderTargetInfo, visibilit
 pub use bevy_color::Color;
 pub use bevy_ecs::prelude::*;
 pub use bevy_math::prelude::*;
+pub use bevy_mesh::Mesh2d;
 pub use bevy_multiplane::prelude::*;
 use bevy_sprite::SpritePlugin;
 pub use bevy_sprite::prelude::*;
@@ -38,6 +39,7 @@ impl Game {
     pub fn new() -> Self {
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin, AssetPlugin::default()))
+            .add_plugins((bevy_picking::PickingPlugin, bevy_picking::InteractionPlugin))
             .add_plugins((bevy_mesh::MeshPlugin, CameraPlugin, SpritePlugin, bevy_text::TextPlugin, MultiplanePlugin))
             .init_asset::<bevy_image::Image>()
             .insert_resource(WindowSize(UVec2::new(800, 600), 1.0))
@@ -100,7 +102,9 @@ impl Game {
 
     /// What Bevy's culling hands to the renderer for a camera, from left to right.
     pub fn drawn(&self, camera: Entity) -> Vec<Entity> {
-        let mut entities = self.get::<VisibleEntities>(camera).get(TypeId::of::<Sprite>()).to_vec();
+        let mut entities = [TypeId::of::<Sprite>(), TypeId::of::<Mesh2d>()]
+            .map(|class| self.get::<VisibleEntities>(camera).get(class))
+            .concat();
         entities.sort_by(|&a, &b| self.shown(a).to_array().partial_cmp(&self.shown(b).to_array()).unwrap());
         entities
     }

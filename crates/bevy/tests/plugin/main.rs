@@ -3,9 +3,13 @@
 mod cameras;
 #[cfg(feature = "comments")]
 mod comments;
+mod copies;
 mod direction;
 mod game;
 mod manners;
 mod motion;
 mod parity;
+#[cfg(feature = "picking")]
+mod picking;
 mod scenery;
+mod warnings;

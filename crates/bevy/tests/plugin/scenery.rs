@@ -155,3 +155,52 @@ fn snapping_holds_the_target_still_on_screen_and_the_rest_on_whole_pixels() {
     }
     assert_eq!(game.shown(camera).x, 11.0);
 }
+
+#[test]
+fn autoscroll_starts_where_a_layer_is_spawned_and_a_new_speed_makes_no_jump() {
+    let mut game = Game::new();
+    game.spawn(Camera2d);
+    game.step(60.0);
+    let cloud = game.spawn((block(10.0, 10.0), Parallax { autoscroll: Vec2::new(-20.0, 0.0), ..Default::default() }));
+    game.step(0.05);
+    near(game.shown(cloud), -1.0, 0.0);
+    game.step(1.95);
+    near(game.shown(cloud), -40.0, 0.0);
+    for (speed, x) in [(50.0, 10.0), (0.0, 10.0), (-5.0, 5.0)] {
+        game.edit::<Parallax>(cloud).autoscroll.x = speed;
+        game.step(1.0);
+        near(game.shown(cloud), x, 0.0);
+    }
+}
+
+#[test]
+fn a_system_in_update_learns_where_each_camera_sees_an_entity() {
+    use bevy_ecs::system::RunSystemOnce;
+    let mut game = Game::new();
+    let cameras = [1030.0, -4000.0].map(|x| game.spawn((Camera2d, at(x, 0.0))));
+    let bird = game.spawn((block(10.0, 10.0), at(5.0, 0.0), Parallax::splat(0.5)));
+    let post = game.spawn((block(10.0, 10.0), Repeat::every(Vec2::X * 300.0)));
+    let rock = game.spawn((block(10.0, 10.0), at(7.0, 0.0)));
+    game.step(0.1);
+    game.world().run_schedule(RunFixedMainLoop);
+    near(game.shown(bird), 5.0, 0.0);
+    let ask =
+        move |seen: Seen| cameras.map(|camera| [bird, post, rock].map(|own| seen.position(camera, own).unwrap().x));
+    assert_eq!(game.world().run_system_once(ask).unwrap(), [[520.0, 900.0, 7.0], [-1995.0, -3900.0, 7.0]]);
+}
+
+#[test]
+fn a_covering_layer_hides_the_background_wherever_the_camera_goes() {
+    let mut game = Game::new();
+    let camera = game.spawn((Camera2d, Zoom { half_life: 0.0, ..Default::default() }));
+    let sky = game.spawn((block(1000.0, 700.0), Parallax::splat(0.3), Cover));
+    for (x, zoom, width, scale) in [(0.0, 1.0, 800, 1.0), (5000.0, 1.0, 800, 1.0), (-900.0, 0.5, 2000, 4.0)] {
+        game.put(camera, x, x);
+        game.edit::<Zoom>(camera).level = zoom;
+        game.resize(width, 600);
+        game.step(0.1);
+        near(game.get::<GlobalTransform>(sky).scale().truncate(), scale, scale);
+        let art = Rect::from_center_size(game.shown(sky), Vec2::new(1000.0, 700.0) * scale).inflate(0.01);
+        assert_eq!(art.union(game.view(camera)), art);
+    }
+}
