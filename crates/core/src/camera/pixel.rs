@@ -29,7 +29,7 @@ pub struct PixelSnap {
     pub(super) state: Option<SnapState>,
     /// The view's size in the last frame, in grid steps. The state holds only for a view of that size.
     #[cfg_attr(feature = "serde", serde(skip))]
-    view_size: IgnoredByEq<Option<DVec2>>,
+    pub(super) view_size: IgnoredByEq<Option<DVec2>>,
 }
 
 /// The view's corner in the last frame, in grid steps.

@@ -135,7 +135,7 @@ decode_fields! {
     ZoomState { goal, anchor };
     ShakeState { time, impulses };
     Impulse { push, origin, range, duration, frequency };
-    PixelSnap { pixel, smooth, state };
+    PixelSnap { pixel, smooth, state } ..PixelSnap::default();
     SnapState { exact, shown, to_target };
     Vehicle { turn, heading, turn_half_life, top_speed, top_zoom, zoom_half_life, state };
     VehicleState { interpolated_heading, rotation, log_zoom };
