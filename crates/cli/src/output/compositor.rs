@@ -1,7 +1,7 @@
 //! Blends frames directly onto a video's decoded YUV pictures, which costs far less than ffmpeg's overlay filter.
 
 use std::{
-    io::{self, ErrorKind, Read},
+    io::{self, BufRead, BufReader, ErrorKind, Read},
     process::{ChildStdin, Command},
 };
 
@@ -12,9 +12,13 @@ use multiplane_raster::Rasterizer;
 use super::{Process, Video, color::Matrix, pipe::DoubleBuffer, yuv};
 use crate::painter::Painter;
 
+/// A Y4M stream starts with a line of text, and has another before each picture. A buffer of this size holds such a line,
+/// and lets the pictures pass it by.
+const Y4M_LINE: usize = 128;
+
 pub struct Compositor {
     pub decoder: Process,
-    decoded: Box<dyn Read + Send>,
+    decoded: BufReader<Box<dyn Read + Send>>,
     weights: yuv::Weights,
     width: usize,
     pictures: DoubleBuffer,
@@ -23,9 +27,11 @@ pub struct Compositor {
 }
 
 impl Compositor {
-    /// Starts the decoder, which must write the video's pictures as `yuv420p` with an even width and height.
+    /// Starts the decoder, which must write the video's pictures as Y4M in `yuv420p`, with an even width and height.
     pub fn start(decoder: Command, matrix: Matrix, video: &Video) -> Result<Self> {
         let (decoder, decoded) = Process::start_reading(decoder)?;
+        let mut decoded = BufReader::with_capacity(Y4M_LINE, decoded);
+        decoded.skip_until(b'\n')?;
         let [width, height] = video.shown_size.map(|side| side as usize);
         let weights = yuv::Weights::of(matrix);
         let pictures = DoubleBuffer::new(width * height * 3 / 2);
@@ -37,6 +43,7 @@ impl Compositor {
     /// Decodes the next picture, unless one is already waiting. Returns false at the end of the video.
     pub fn decode(&mut self) -> Result<bool> {
         if !self.is_ready {
+            self.decoded.skip_until(b'\n')?;
             match self.decoded.read_exact(self.pictures.next()) {
                 Ok(()) => self.is_ready = true,
                 Err(error) if error.kind() == ErrorKind::UnexpectedEof => self.decoder.wait()?,

@@ -94,8 +94,9 @@ impl<'a> Overlay<'a> {
         let mut command = process::ffmpeg();
         command.args(self.video.input());
         command.args(["-map", "0:V:0", "-vf", &self.theirs, "-r", &self.video.fps.to_string()]);
-        // Raw pictures need no encoding, so ffmpeg's threads for it would only cost time.
-        command.args(["-threads", "1", "-f", "rawvideo", "pipe:1"]);
+        // Raw pictures need no encoding, so ffmpeg's threads for it would only cost time. ffmpeg writes Y4M straight
+        // from a decoded picture, while `rawvideo` would first copy that picture.
+        command.args(["-threads", "1", "-f", "yuv4mpegpipe", "pipe:1"]);
         Some(Compositor::start(command, matrix, self.video))
     }
 

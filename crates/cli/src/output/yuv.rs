@@ -47,6 +47,11 @@ impl<'a> Planes<'a> {
 
     /// Blends premultiplied RGBA `pixels` of the same size over this band. Transparent pixels leave the band unchanged.
     pub fn blend(&mut self, pixels: &[u8], weights: &Weights) {
+        // The decoded picture is no longer in this core's cache. Reading a byte of each cache line first lets many lines
+        // arrive at once, while blending would wait for one after another.
+        for plane in [&*self.luma, self.chroma[0], self.chroma[1]] {
+            std::hint::black_box(plane.iter().step_by(64).fold(0, |all, byte| all | byte));
+        }
         dispatch!(Level::new(), simd => self.blend_rows(simd, pixels.as_chunks().0, weights));
     }
 
