@@ -213,6 +213,19 @@ fn a_backdrop_scrolls_zooms_and_turns_with_its_camera() {
 }
 
 #[test]
+fn a_new_viewport_size_does_not_move_a_backdrop_that_has_scrolled_far() {
+    let mut game = Game::new();
+    let backdrop = game.load(&POST.replace(
+        "[[layer]]\nname = 'far'",
+        "[camera]\nfixed_height = 120\n[[layer]]\nname = 'far'\nrepeat = [500, 0]",
+    ));
+    game.equip((backdrop, Transform::from_xyz(15_000.0, 0.0, 0.0)));
+    game.assert_shows([([59, 90], RED), ([61, 90], GREEN), ([99, 90], GREEN), ([101, 90], RED)]);
+    game.equip(Camera { viewport: Some(Viewport { physical_size: UVec2::new(160, 108), ..default() }), ..default() });
+    game.assert_shows([([61, 90], RED), ([63, 90], GREEN), ([97, 90], GREEN), ([99, 90], RED)]);
+}
+
+#[test]
 fn each_half_of_a_split_screen_has_its_own_view_of_one_scene() {
     let mut game = Game::new();
     let backdrop = game.load(POST);

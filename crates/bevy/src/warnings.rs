@@ -56,7 +56,10 @@ impl Checks<'_, '_> {
         let found = [
             (lone_zone, "this Zone does nothing, because no camera has Zoning"),
             (self.aimless.iter().next(), "this Follow does nothing while its entity has no Target or Group"),
-            (stray_shot.map(|(entity, _)| entity), "this Shot is never shown, because its director is not a Camera"),
+            (
+                stray_shot.map(|(entity, _)| entity),
+                "this Shot cannot be shown, because the entity that it names is despawned or is not a Camera",
+            ),
             (deep_camera.map(|(entity, ..)| entity), "this camera's rig needs an orthographic projection"),
             (single, "this entity cannot be repeated; Repeat copies a Sprite, a Mesh2d, a Text2d or a TilemapChunk"),
         ];

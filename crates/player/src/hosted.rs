@@ -1,18 +1,20 @@
 //! Lets a host's own camera look at a scene, as a game's camera looks at its backdrop.
 
-use multiplane_core::{Bounds, Camera, PixelSnap};
+use multiplane_core::{Bounds, Camera, PixelSnap, Rect, Scaling};
 
 use crate::Player;
 
 impl Player {
     /// Hands the scene's first camera over to you, and turns the other cameras off. The camera keeps its fog, focus,
     /// light, grade and pixel snapping, and keeps its bounds if `is_bounded` is true. Nothing else moves the camera.
+    /// A side view with no bounds, whose camera follows nothing, is bounded by the top and the bottom of its opening view.
     ///
     /// Move the camera through [`camera_mut`](Self::camera_mut), and then advance the player.
     pub fn take_over_camera(&mut self, is_bounded: bool) {
+        let rows = self.painted_rows();
         let content = &mut self.content;
         let own = content.camera();
-        let bounds = content.world.remove_one::<Bounds>(own).ok().filter(|_| is_bounded);
+        let bounds = content.world.remove_one::<Bounds>(own).ok().or(rows).filter(|_| is_bounded);
         let snap = content.world.remove_one::<PixelSnap>(own).ok();
         let zoom = content.view().zoom();
         content.free_camera();
@@ -27,6 +29,16 @@ impl Player {
         if let Some(snap) = snap {
             let _ = content.world.insert_one(own, snap);
         }
+    }
+
+    /// The rows of the opening view, if the scene's author has never seen any others. That is so for layered art.
+    fn painted_rows(&mut self) -> Option<Bounds> {
+        let has_fixed_size = !matches!(self.camera_mut().scaling, Scaling::PixelsPerUnit(_));
+        let content = &self.content;
+        let repeats_vertically = content.stage.layers.iter().any(|(_, layer)| layer.repeat.period[1] != 0.0);
+        let Rect { min: [_, top], max: [_, bottom] } = content.view().visible();
+        (has_fixed_size && !repeats_vertically && !content.follows_something())
+            .then(|| Bounds::new([f64::NEG_INFINITY, top], [f64::INFINITY, bottom]).with_cap_zoom(true))
     }
 
     /// The scene's first camera.

@@ -25,8 +25,10 @@ pub struct Backdrop {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[non_exhaustive]
 pub enum BackdropFit {
-    /// The scene fills the viewport as it fills the player's window, whatever the camera's projection. A camera at the
-    /// backdrop's origin sees the scene's opening view. The scene stops scrolling at its own camera's bounds.
+    /// The scene fills the viewport as it fills the window of the `multiplane` command, whatever the camera's
+    /// projection. A camera at the backdrop's origin sees the scene's opening view.
+    ///
+    /// The scene stops scrolling at the `bounds` in its file. Layered art stops at its top and bottom edges.
     #[default]
     Viewport,
     /// One unit of the scene is this many units of Bevy's world, and the scene's point (0, 0) is at the backdrop's
@@ -47,7 +49,7 @@ impl Backdrop {
     }
 
     /// Puts one of the scene's layers at a z, so that a sprite with a lower z is behind that layer. The layers keep
-    /// their order, so their neighbours move along where they have to.
+    /// their order: no layer behind this one gets a higher z, and no layer in front of it gets a lower z.
     #[must_use]
     pub fn with_z(mut self, layer: impl Into<String>, z: f32) -> Self {
         self.layer_z.push((layer.into(), z));

@@ -29,15 +29,41 @@ pub(crate) struct Playback {
     opening: (DVec2, f64),
     /// The projection's scale at which the scene has its opening zoom.
     rest_scale: f64,
+    scroll: Scroll,
     /// The player's copy of each of Bevy's weather entities, with the settings that the copy has.
     weather: EntityHashMap<(hecs::Entity, Weather)>,
+}
+
+/// How far a scene that fills the viewport has scrolled.
+#[derive(Clone, Copy, Debug, Default)]
+struct Scroll {
+    /// The scene's units in one of Bevy's, in the last frame.
+    ratio: Option<f64>,
+    /// What keeps the scene in place when that ratio changes, as it can with the window's size.
+    correction: DVec2,
+}
+
+impl Scroll {
+    fn of(&mut self, moved: DVec2, ratio: f64) -> DVec2 {
+        if ratio.is_normal() && moved.is_finite() {
+            self.correction += moved * (self.ratio.replace(ratio).unwrap_or(ratio) - ratio);
+        }
+        moved * ratio + self.correction
+    }
 }
 
 impl Playback {
     fn new(mut player: Player, source: (Option<AssetId<BackdropScene>>, bool), rest_scale: f64) -> Self {
         player.take_over_camera(source.1);
         let view = player.view();
-        Self { player, source, opening: (view.center().into(), view.zoom()), rest_scale, weather: Default::default() }
+        Self {
+            player,
+            source,
+            opening: (view.center().into(), view.zoom()),
+            rest_scale,
+            scroll: Scroll::default(),
+            weather: Default::default(),
+        }
     }
 
     /// Points the scene's camera where Bevy's camera looks. `scale` is the scale of Bevy's projection.
@@ -54,7 +80,7 @@ impl Playback {
                 // The scene's plane at depth 1 moves as many pixels as Bevy's world does.
                 let own = self.player.view();
                 let own_at_rest = own.pixels_per_unit() / own.zoom() * opening_zoom;
-                start + moved * view.pixels_per_unit() / zoom / own_at_rest
+                start + self.scroll.of(moved, view.pixels_per_unit() / zoom / own_at_rest)
             }
             BackdropFit::World(unit) => {
                 let own = self.player.camera_mut();
@@ -129,7 +155,8 @@ pub(crate) fn play(
             let Some(mut player) = scenes.open(playback.source.0) else { continue };
             let elapsed = playback.player.stage().time;
             player.resize(playback.player.stage().screen_size, playback.player.stage().scale_factor);
-            *playback = Playback::new(player, playback.source, playback.rest_scale);
+            *playback =
+                Playback { scroll: playback.scroll, ..Playback::new(player, playback.source, playback.rest_scale) };
             playback.player.advance_to(elapsed);
         }
     }
@@ -171,9 +198,16 @@ pub(crate) fn play(
         playback.player.fill(&mut shown.frame).iter().for_each(|warning| log::warn!("{warning}"));
         shown.layer_z.clear();
         for (name, z) in loaded.iter().flat_map(|backdrop| &backdrop.layer_z) {
-            match playback.player.stage().layers.find(name) {
+            let layers = &playback.player.stage().layers;
+            match layers.find(name) {
                 Ok(layer) => shown.layer_z.push((layer, *z)),
-                Err(error) => warnings.once(error, "the z that a Backdrop gives to this layer is ignored"),
+                Err(_) => {
+                    let names: Vec<_> = layers.iter().map(|(_, layer)| layer.name()).collect();
+                    warnings.once(
+                        format_args!("{name:?} is not among the layers {names:?}"),
+                        "Backdrop::with_z ignores it",
+                    );
+                }
             }
         }
         if let Some(playback) = opened {

@@ -211,4 +211,24 @@ fn integer_scaling_letterboxes_the_art_at_a_whole_scale_in_the_same_frame() {
     game.world().entity_mut(camera).remove::<IntegerScaling>();
     game.step(0.1);
     assert!(game.get::<Camera>(camera).viewport.is_none());
+    near(game.view(camera).size(), 1920.0, 1200.0);
+}
+
+#[test]
+fn integer_scaling_stays_inside_the_games_viewport_and_gives_it_back() {
+    let mut game = Game::new();
+    let camera = game.spawn((Camera2d, IntegerScaling(UVec2::new(160, 90))));
+    let area = |game: &Game| game.get::<Camera>(camera).physical_viewport_rect().unwrap();
+    game.step(0.1);
+    let half = bevy_camera::Viewport {
+        physical_position: UVec2::new(400, 0),
+        physical_size: UVec2::new(400, 600),
+        ..Default::default()
+    };
+    game.edit::<Camera>(camera).viewport = Some(half);
+    (0..3).for_each(|_| game.step(0.1));
+    assert_eq!(area(&game), URect::new(440, 210, 760, 390));
+    game.world().entity_mut(camera).remove::<IntegerScaling>();
+    game.step(0.1);
+    assert_eq!(area(&game), URect::new(400, 0, 800, 600));
 }

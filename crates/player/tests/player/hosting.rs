@@ -68,3 +68,17 @@ fn a_camera_that_the_host_has_taken_over_follows_nothing_and_may_keep_its_bounds
         }
     }
 }
+
+#[test]
+fn a_side_view_with_no_bounds_never_shows_more_rows_than_it_opens_with() {
+    let scene = "version = 1\n[camera]\nfixed_height = 200\n[[sprite]]\ncolor = '#f00'\nsize = [4, 200]";
+    let mut player = Player::open(options(), &Loader::new(&|_: &Path| Ok(scene.into()))).unwrap();
+    player.take_over_camera(true);
+    for (time, zoom, rows) in [(1.0, 1.0, [-100.0, 100.0]), (2.0, 0.5, [-100.0, 100.0]), (3.0, 2.0, [0.0, 100.0])] {
+        player.camera_mut().position = [5000.0, 300.0];
+        player.camera_mut().zoom = zoom;
+        player.advance_to(time);
+        let seen = player.view().visible();
+        assert_eq!((seen.center()[0].round(), [seen.min[1], seen.max[1]].map(f64::round)), (5000.0, rows));
+    }
+}
