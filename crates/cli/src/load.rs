@@ -62,8 +62,8 @@ pub fn open(options: Options, loader: &Loader<'_>) -> Result<Player> {
     check_materials(player.stage())?;
     if player.lacks_pictures() {
         log::info!(
-            "this chat has no pictures for its badges and emotes; TwitchDownloader embeds them with --embed-images, or put \
-             files such as Kappa.png and badge-moderator.png in a folder and give --emotes FOLDER"
+            "this chat has no pictures for its badges and emotes; put files such as badge-moderator.png in a folder and \
+             give --emotes FOLDER, or save a Twitch chat with TwitchDownloader's --embed-images"
         );
     }
     Ok(player)

@@ -5,6 +5,14 @@ pub fn warn_all(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     warnings.into_iter().for_each(|warning| log::warn!("{warning}"));
 }
 
+/// A number of comments in words, such as "1 comment" or "2 comments".
+pub fn comments(count: impl std::fmt::Display) -> String {
+    match count.to_string().as_str() {
+        "1" => "1 comment".into(),
+        digits => format!("{digits} comments"),
+    }
+}
+
 /// Escapes control characters, so that names and text from files cannot send commands to the terminal.
 pub fn escape_controls(text: &str) -> String {
     text.chars()

@@ -93,17 +93,21 @@ impl Hud {
         let [width, height] = frame.size.map(|side| f64::from(side) / scale);
         self.typeset_panels(player, width, scale);
 
-        let [help, statistics, caption, _] =
+        let sizes @ [help, statistics, caption, _] =
             self.panels.each_ref().map(|panel| panel.as_ref().map_or([0.0; 2], |panel| panel.mosaic.size()));
         // In a narrow window, the statistics go above the help.
         let lift = if help[0] + statistics[0] + 3.0 * MARGIN > width { help[1] + 2.0 } else { 0.0 };
         let lifted_statistics = if lift > 0.0 { statistics[1] + 2.0 } else { 0.0 };
-        let corners = [
+        let mut corners = [
             [MARGIN, height - MARGIN - help[1]],
             [width - MARGIN - statistics[0], height - MARGIN - statistics[1] - lift],
             [MARGIN, height - MARGIN - (help[1] + 4.0) - lifted_statistics - caption[1]],
             [MARGIN; 2],
         ];
+        // A chat box has its newest messages at the bottom, so the panels then change places with the error.
+        if player.has_chat_box() {
+            corners.iter_mut().zip(sizes).for_each(|([_, top], [_, own_height])| *top = height - *top - own_height);
+        }
         frame.paint(&self.stage, &Camera::default(), |painter| {
             for (panel, corner) in self.panels.iter().zip(corners) {
                 let Some(Panel { mosaic, .. }) = panel else { continue };

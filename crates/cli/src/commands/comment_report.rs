@@ -75,13 +75,16 @@ impl Report<'_> {
         }
         let file = self.file.map(|file| terminal::escape_controls(file) + ": ").unwrap_or_default();
         if too_early > 0 {
-            log::info!("{file}{too_early} comments pass before the start, and are not counted; --offset moves them");
+            log::info!(
+                "{file}the start comes after {}, which the counts leave out; --offset moves the chat",
+                crate::terminal::comments(too_early)
+            );
         }
         let total: u64 = counts.iter().sum();
         let parts: Vec<String> =
             counts.iter().zip(State::NAMES).map(|(count, name)| format!("{count} {name}")).collect();
         let remedy = remedy(counts[State::Dropped as usize], settings);
-        writeln!(io::stdout(), "{file}{total} comments: {}{remedy}", parts.join(", "))
+        writeln!(io::stdout(), "{file}{}: {}{remedy}", crate::terminal::comments(total), parts.join(", "))
     }
 }
 

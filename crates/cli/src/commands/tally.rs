@@ -71,7 +71,10 @@ impl Tally {
         let total = shown + merged + dropped;
         if let Some(worst) = self.displays.values().max_by_key(|display| dropped_on(display)).filter(|_| total > 0) {
             let remedy = remedy(dropped, &worst.settings);
-            log::info!("{total} comments: {shown} shown, {merged} merged, {dropped} dropped{remedy}");
+            log::info!(
+                "{}: {shown} shown, {merged} merged, {dropped} dropped{remedy}",
+                crate::terminal::comments(total)
+            );
         } else if let Some([first, last]) = self.displays.values().find_map(|display| display.scheduled_times) {
             log::info!("no comment can be seen; they come from {first:.1} s to {last:.1} s, so try --time or --offset");
         }

@@ -116,11 +116,11 @@ fn comments_that_miss_the_clip_or_come_late_are_reported() {
     workshop.write("a.xml", LIVE);
     let render = "render a.xml --size 320x180 --duration 1 --fps 2 -o -";
     workshop.refuse(&format!("{render} --offset -100"), 0, "no comment can be seen; they come from -89.5 s to -88.0 s");
-    workshop.refuse(&format!("{render} --time 10.25"), 0, "1 comments: 1 shown");
+    workshop.refuse(&format!("{render} --time 10.25"), 0, "1 comment: 1 shown");
     // The gift has gone by then, and the comment and the card have not.
     workshop.refuse("render a.xml --time 17 -o a.png", 0, "2 comments: 2 shown");
     let count =
-        expect(&mut workshop.command("comments a.xml --offset -17"), 0, "1 comments pass before the start").stdout;
+        expect(&mut workshop.command("comments a.xml --offset -17"), 0, "the start comes after 1 comment,").stdout;
     assert!(count.starts_with(b"2 comments: 2 shown"));
     workshop.write("flood.xml", format!("<i>{}</i>", "<d p='1,1,25,0'>so many words</d>".repeat(200)));
     workshop.refuse(

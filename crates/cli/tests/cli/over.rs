@@ -96,7 +96,7 @@ fn a_time_past_the_last_picture_is_an_error() {
         workshop.refuse(
             &format!("render a.xml --over in.mp4 --time 3 -o {output}"),
             1,
-            "it has no picture at --time 3",
+            "--time is 3 s, which is after its end",
         );
     }
     assert!(workshop.files().iter().all(|name| !name.starts_with("out")));
@@ -180,7 +180,7 @@ fn a_gif_of_a_fast_video_keeps_time() {
 fn comments_past_the_end_are_not_counted() {
     let workshop = with_video("color=s=64x32:r=10:d=1 in.mp4");
     workshop.write("a.xml", "<i><d p='0.5,1,25,255'>seen</d><d p='1.05,1,25,255'>late</d></i>");
-    workshop.refuse("render a.xml --over in.mp4 -o out.mp4", 0, "1 comments: 1 shown, 0 merged, 0 dropped");
+    workshop.refuse("render a.xml --over in.mp4 -o out.mp4", 0, "1 comment: 1 shown, 0 merged, 0 dropped");
 }
 
 fn subtitles_and_surround_sound_come_through() {

@@ -111,8 +111,8 @@ impl Viewport {
 pub enum Filter {
     /// Nearest-neighbour sampling, which keeps pixel art crisp.
     Nearest,
-    /// Bilinear sampling, which is smooth at any zoom and offset. Art that is drawn smaller than its size is averaged
-    /// as with `Sharp`.
+    /// Bilinear sampling, which is smooth at any zoom and offset. Art that is drawn smaller than its size is read
+    /// from a mipmap.
     Linear,
     /// Area sampling: a pixel shows the mean of the texels that it covers. Pixel art stays crisp and even at any scale
     /// and angle.

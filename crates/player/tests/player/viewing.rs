@@ -138,6 +138,18 @@ fn a_hidden_hud_draws_only_an_error() {
     assert!(frame.flatten().count() >= 4, "the box, a background and two letters");
 }
 
+#[test]
+fn the_hud_keeps_off_the_newest_messages_of_a_chat_box() {
+    let mut options = options([Input::Live]);
+    options.comments.chat_box = Some(multiplane_player::BoxPlace::Full);
+    let player = Player::open(options, &Loader::new(&files(""))).unwrap();
+    let mut frame = Frame::default();
+    frame.begin(player.stage());
+    Hud::default().paint(&player, &mut frame);
+    let lowest = frame.flatten_all().flat_map(|flat| flat.corners()).map(|[_, y]| y).reduce(f32::max);
+    assert!(lowest.is_some_and(|y| y < 150.0), "{lowest:?}");
+}
+
 fn map_with_text(attributes: &str, text: &str) -> Player {
     let object =
         format!("<object id='1' x='20' y='30' width='100' height='80'><text {attributes}>{text}</text></object>");

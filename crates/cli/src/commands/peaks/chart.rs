@@ -8,6 +8,8 @@ use super::moments::{Moment, count_between};
 pub const SIZE: [u32; 2] = [1280, 360];
 /// The plot's left, top, right and bottom edges, in pixels.
 const PLOT: [f64; 4] = [40.0, 72.0, 1240.0, 320.0];
+/// A moment's number stands above every bar that is this many pixels to its left or right.
+const LABEL_REACH: f64 = 12.0;
 const MOST_BARS: f64 = 300.0;
 const MOST_TICKS: f64 = 12.0;
 /// Round lengths of time, in seconds, for a bar or from one tick to the next.
@@ -44,7 +46,8 @@ pub fn draw(times: &[f64], moments: &[Moment]) -> Frame {
         let label = Label::new(text).with_style(TextStyle::new(15.0).with_color(color)).with_anchor(anchor);
         world.spawn((Transform::at(position.map(f64::round)), label.sprite(), label));
     };
-    let title = format!("{} comments. A bar is {step} s, and the highest has {highest}.", times.len());
+    let title =
+        format!("{}. A bar is {step} s, and the highest has {highest}.", crate::terminal::comments(times.len()));
     write(title, TEXT, [left, 14.0], [0.0; 2]);
     let tick = round_step(length / MOST_TICKS);
     for time in (0..=(length / tick) as u32).map(|index| f64::from(index) * tick) {
@@ -52,8 +55,11 @@ pub fn draw(times: &[f64], moments: &[Moment]) -> Frame {
     }
     for (moment, rank) in moments.iter().zip(1..) {
         let own = bars.iter().filter(|&&(start, _)| is_in(moment, start));
-        if let Some(&(start, count)) = own.max_by_key(|&&(_, count)| count) {
-            write(format!("{rank}"), BUSY, [x_of(start + step / 2.0), bottom - height_of(count) - 2.0], [0.5, 1.0]);
+        if let Some(&(start, _)) = own.max_by_key(|&&(_, count)| count) {
+            let x = x_of(start + step / 2.0);
+            let under_label = bars.iter().filter(|&&(start, _)| (x_of(start + step / 2.0) - x).abs() < LABEL_REACH);
+            let count = under_label.map(|&(_, count)| count).max().unwrap_or(0);
+            write(format!("{rank}"), BUSY, [x, bottom - height_of(count) - 2.0], [0.5, 1.0]);
         }
     }
 

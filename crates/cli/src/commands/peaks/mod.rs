@@ -12,7 +12,7 @@ use multiplane_text::timestamp;
 use serde_json::json;
 
 use self::moments::Moment;
-use crate::{cli, load, output, painter::Painter, progress};
+use crate::{cli, load, output, painter::Painter, progress, terminal};
 
 pub fn peaks(args: &cli::Peaks) -> Result<()> {
     let format = args.output.as_deref().map(|path| output::Format::of(path, false)).transpose()?;
@@ -46,7 +46,8 @@ pub fn peaks(args: &cli::Peaks) -> Result<()> {
         } else {
             let [start, end] = [start, end].map(timestamp);
             let ratio = count as f64 / usual;
-            writeln!(out, "{rank:>3}  {start:>8} to {end:>8}  {count:>6} comments, {ratio:.1}x the average")?;
+            let count = terminal::comments(count);
+            writeln!(out, "{rank:>3}  {start:>8} to {end:>8}  {count:>15}, {ratio:.1}x the average")?;
         }
     }
     Ok(())

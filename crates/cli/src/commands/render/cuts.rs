@@ -8,6 +8,7 @@ use std::{
 use anyhow::{Result, bail, ensure};
 use multiplane_formats::{Disk, FileKind};
 use multiplane_player::{Input, Loader, Options};
+use multiplane_text::timestamp;
 
 use crate::{
     cli,
@@ -106,8 +107,15 @@ fn busy_spans(options: &Options, seconds: f64, count: usize, end: f64) -> Result
         bail!(cli::BadUsage("--peaks cannot take effect: there is no comment file".into()));
     }
     let mut times = load::report(load::comment_times(&chats, &options.comments, &loader), &Loader::new(&Disk))?;
+    let missed = moments::busiest(&times, seconds, count).into_iter().find(|moment| moment.start >= end);
     times.retain(|&time| time < end.min(cli::MAX_SECONDS));
     let moments = moments::busiest(&times, seconds, count);
+    if let Some(missed) = missed.filter(|_| !moments.is_empty()) {
+        let [end, missed] = [end, missed.start].map(timestamp);
+        log::info!(
+            "the video ends at {end}, before the busy moment at {missed}, so the clips are its own busiest moments"
+        );
+    }
     ensure!(!moments.is_empty(), "no comment falls within the video, so there are no busy moments; try --offset");
     if moments.len() < count {
         log::info!("the chat has only {} of the {count} moments, since moments do not overlap", moments.len());

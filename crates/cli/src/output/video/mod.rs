@@ -108,7 +108,8 @@ impl Video {
             clock,
             framing: None,
         };
-        ensure!(start == 0.0 || start < video.end(), "it has no picture at --time {start}, which is after its end");
+        let end = video.end();
+        ensure!(start == 0.0 || start < end, "--time is {start} s, which is after its end at {end:.1} s");
         Ok(video)
     }
 
