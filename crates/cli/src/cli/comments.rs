@@ -37,8 +37,8 @@ pub struct CommentFlags {
     fade_after: Option<f64>,
     /// The height of a lane, which is one row of comments. This also sets the font size
     ///
-    /// By default, a lane is 1/20 of the picture's height and at most 1/16 of its width, and shrinks to 5/9 of that
-    /// when the chat is busy. A height that you give does not shrink.
+    /// By default, a lane is 1/20 of the picture's height and at most 1/16 of its width. Lanes shrink when the chat
+    /// is busy: at 1920x1080, from 54 pixels to as few as 30. A height that you give does not shrink.
     #[arg(long, value_name = "PX", value_parser = number(4.0..=1024.0), verbatim_doc_comment)]
     line_height: Option<f64>,
     /// The font size of a normal comment [default: to fit the lane, or about 40 letters a line in a chat box]
@@ -48,8 +48,9 @@ pub struct CommentFlags {
     ///
     /// A character that this font lacks comes from the installed fonts, and then from built-in fonts that cover
     /// Unicode's basic plane. With no emoji font installed, emoji are monochrome, and those newer than Unicode 6 show
-    /// as a replacement mark. Emoji fonts with only COLRv1 or SVG glyphs are skipped. With no Arabic font, letters
-    /// are not joined. Text with Japanese words in kana gets a Japanese font, and other CJK text a Chinese font.
+    /// as a replacement mark. If emoji stay monochrome, install the bitmap version of Noto Color Emoji: the vector
+    /// formats COLRv1 and SVG are not supported. With no Arabic font, letters are not joined. Text with Japanese words
+    /// in kana gets a Japanese font, and other CJK text a Chinese font.
     #[arg(long, value_name = "NAME|FILE", verbatim_doc_comment)]
     font: Option<PathBuf>,
     /// Use bold text
@@ -65,8 +66,10 @@ pub struct CommentFlags {
     /// YouTube's badges are badge-owner, badge-moderator, badge-verified and badge-member.
     #[arg(long, value_name = "FOLDER", verbatim_doc_comment)]
     emotes: Option<PathBuf>,
-    /// The width of the text's outline, in ems [default: 0.08, or 0.05 with a given text size or a scene's feed]
-    #[arg(long, value_name = "EMS", value_parser = number(0.0..=0.25))]
+    /// The width of the text's outline, as a fraction of the font size [default: 0.08]
+    ///
+    /// The default is 0.05 if you set the text's size, and for the comments of a scene's feed.
+    #[arg(long, value_name = "FRACTION", value_parser = number(0.0..=0.25), verbatim_doc_comment)]
     outline: Option<f64>,
     /// The comments' opacity, from 0 to 1
     #[arg(long, value_parser = number(0.0..=1.0))]

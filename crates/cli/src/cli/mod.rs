@@ -41,7 +41,7 @@ letters, or has it among those four keys, press the key that has that letter on 
 
 const OVER_HELP: &str = "\
 What --over does with unusual videos:
-  Variable frame rate    The output has a constant rate: that of the fastest tenth of up to 1,500 frames.
+  Variable frame rate    The output has a constant rate, which matches the video's faster stretches. --fps sets another.
   Interlaced             Each field becomes a frame, so 25 frames a second become 50. --fps 25 halves that.
   Changing size          The output has the first size, and a picture of another shape is letterboxed.
                          ffmpeg 9.0 hides a change of pixel aspect ratio, so there the first ratio is kept.
@@ -178,8 +178,8 @@ pub struct Render {
     /// the clip, for at most 4 seconds. A GIF of pixel art dithers that cross-fade.
     ///
     /// A sway or a push fits any length, and goes less far in a short clip. Each particle of weather fades in and
-    /// out once in a loop. In a world that wraps, the whole scene changes pace so that the camera makes whole laps.
-    /// A map is crossed there and back.
+    /// out once in a loop. A scene with world.wrap plays faster or slower, so that the clip ends just as the camera
+    /// is back at its start. A map is crossed there and back.
     ///
     /// With no --duration, the loop lasts one lap of a world that wraps, or one day. Any other scene gets the shortest
     /// length from 5 to 60 seconds that fits most of what repeats.

@@ -48,16 +48,16 @@ fn a_world_that_wraps_loops_with_its_sprites() {
     assert_eq!(loop_of(scene, "--fps 0.5"), (vec![45, 20, 95, 70], String::new()));
     let (edges, said) = loop_of(scene, "--duration 10 --fps 0.4");
     assert!(
-        edges == [45, 20, 95, 70] && said.contains("plays 0.80 times as fast") && !said.contains("dissolves"),
+        edges == [45, 20, 95, 70] && said.contains("plays 0.80 times as fast") && !said.contains("cross-fade"),
         "{edges:?} {said}"
     );
     let (edges, said) = loop_of(scene, "--duration 4 --fps 1");
-    assert!(edges[2] == 20 && said.contains("dissolves") && !said.contains("as fast"), "{edges:?} {said}");
+    assert!(edges[2] == 20 && said.contains("cross-fade") && !said.contains("as fast"), "{edges:?} {said}");
 
     // A lap of 6 s is fitted to the clip's own seconds, so the two changes of speed do not add up.
     let walker = "[[sprite]]\ncolor = '#00f'\nsize = [1, 1]\npath = { points = [[30, 0]], speed = 10, loop = true }";
     let (_, said) = loop_of(&format!("{scene}\n{walker}"), "--duration 10 --fps 1");
-    assert!(said.contains("comes round in 5.0 s, not 6.0"), "{said}");
+    assert!(said.contains("repeats in 5.0 s, not 6.0"), "{said}");
 }
 
 fn rails_sequences_paths_and_calmed_layers_come_round() {
@@ -65,7 +65,7 @@ fn rails_sequences_paths_and_calmed_layers_come_round() {
     let rail = format!("[camera]\nrail = {{ points = [[0, 0], [40, 0], [0, 0]], speed = 10 }}\n{square}");
     assert_eq!(loop_of(&rail, "--fps 0.5"), (vec![45, 25, 5, 25], String::new()));
     let (edges, said) = loop_of(&rail, "--fps 0.4 --duration 10");
-    assert!(edges == [45, 25, 5, 25] && said.contains("comes round in 10.0 s, not 8.0"), "{edges:?} {said}");
+    assert!(edges == [45, 25, 5, 25] && said.contains("repeats in 10.0 s, not 8.0"), "{edges:?} {said}");
 
     let cues = "[{ go_to = [30, 0], time = 1 }, { back = true, time = 1 }]";
     let sequence = format!("[camera]\nsequence = {{ every = 3, cues = {cues} }}\n{square}");
@@ -81,8 +81,7 @@ fn rails_sequences_paths_and_calmed_layers_come_round() {
 fn what_cannot_come_round_keeps_its_speed_and_dissolves() {
     let workshop = Workshop::new();
     let flags = "--loop --duration 2 --fps 20 --size 100x1 --background none -o -";
-    let output =
-        expect(&mut workshop.command(&format!("render scene.toml {flags}")), 0, "dissolves into its own start");
+    let output = expect(&mut workshop.command(&format!("render scene.toml {flags}")), 0, "cross-fade to hide the join");
     let alphas: Vec<Vec<u8>> =
         output.stdout.chunks(400).map(|row| row.chunks(4).map(|pixel| pixel[3]).collect()).collect();
     let squares = |frame: usize| [45, 85].map(|start| alphas[frame].get(start + frame).copied());

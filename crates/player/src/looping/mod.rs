@@ -102,7 +102,7 @@ pub(crate) fn fit(
     if let Some((before, after)) = fitted.max_by(|a, b| change(a.0, a.1).total_cmp(&change(b.0, b.1)))
         && is_noticeable(before, after)
     {
-        changes.push(format!("a path, a rail or a sequence comes round in {after:.1} s, not {before:.1}"));
+        changes.push(format!("a path, a rail or a sequence repeats in {after:.1} s, not {before:.1}"));
     }
     let velocity = steady_velocity(&mut probe);
     drop(probe);
@@ -113,7 +113,10 @@ pub(crate) fn fit(
     let mut looping = Looping { start: content.stage.time, span, ahead: None };
     if dissolve::is_needed(content, &mut ahead) {
         let seconds = looping.dissolve_seconds() / pace;
-        changes.push(format!("what cannot come round dissolves into its own start, in the first {seconds:.1} s"));
+        changes.push(format!(
+            "the first {seconds:.1} s cross-fade to hide the join, because not everything ends where it began; \
+             the clip still loops, and a longer one may need no cross-fade"
+        ));
         looping.ahead = Some(ahead);
     }
     (Loop { frames: frames as u64, changes }, looping)
@@ -129,8 +132,10 @@ fn fit_scenery(content: &mut Content, span: LoopSpan, velocity: [f64; 2]) -> Vec
             let layer = &mut content.stage.layers[mover.layer];
             let Some(speed) = speed else {
                 let lap = mover.period / mover.speed.abs();
-                changes
-                    .push(format!("the layer {:?} keeps its speed, at which it repeats in {lap:.0} s", layer.name()));
+                changes.push(format!(
+                    "the layer {:?} cannot end where it began; it would in a loop of {lap:.0} s",
+                    layer.name()
+                ));
                 continue;
             };
             layer.parallax.autoscroll[axis] += mover.speed - speed;

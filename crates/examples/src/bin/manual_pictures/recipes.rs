@@ -45,7 +45,12 @@ pub fn add_minimap(game: &mut HecsGame, hero: Entity) {
         .with_scaling(Scaling::FixedHeight(180.0))
         .with_background(Color::rgb(200, 215, 240))
         .with_shown_layers([LayerId::MAP, LayerId::ACTOR]);
-    game.world.spawn((minimap, Target(hero), Bounds::new([0.0, 0.0], [1280.0, 180.0])));
+    let minimap = game.world.spawn((minimap, Target(hero), Bounds::new([0.0, 0.0], [1280.0, 180.0])));
+
+    // The minimap would draw over a pause menu, so hide the minimap during a pause.
+    game.on_frame(move |world, stage, _context| {
+        world.get::<&mut Camera>(minimap).unwrap().enabled = !stage.pace.paused;
+    });
 }
 
 pub fn add_zone(world: &mut World, camera: Entity) -> Result<(), Box<dyn Error>> {
