@@ -160,19 +160,15 @@ def video(comments: str) -> None:
         output([OURS, "comments", *layout, *size, "-o", subtitles])
         output(["ffmpeg", "-f", "lavfi", "-i", "color=black:1920x1080:r=1:d=24", black])
 
-        def writing(command: list[str]) -> float:
-            # Memory for the file costs far less if it has just been freed, so every command starts that way.
-            Path(raw).unlink(missing_ok=True)
-            return cpu_seconds(command)
-
+        # ffmpeg's null format discards the pictures. Writing a gigabyte of them would time the machine's page cache.
         def filtered(graph: str) -> float:
-            return writing(["ffmpeg", "-ss", "13", "-i", black, "-frames:v", "300", "-vf", f"fps=30,{graph}", raw])
+            return cpu_seconds(["ffmpeg", "-ss", "13", "-i", black, "-frames:v", "300", "-vf", f"fps=30,{graph}", "-f", "null", "-"])
 
         def one_pass() -> tuple[float, float, float]:
             empty = filtered("null")
             libass = filtered(f"setpts=PTS+13/TB,ass={subtitles},setpts=PTS-13/TB") - empty
             drawing = cpu_seconds([*ours, *size, "--background", "none", "-o", "-"])
-            return libass, drawing, writing([*ours, "--over", black, "-o", raw]) - empty
+            return libass, drawing, cpu_seconds([*ours, "--over", black, "--ffmpeg-option", "f=null", "-o", raw]) - empty
 
         filtered("null")
         passes = [one_pass() for _ in range(PASSES)]

@@ -105,6 +105,8 @@ impl Bitmap {
     pub fn outline(&self, radius: f32) -> Self {
         let (across, down) = ((radius * 2.0).ceil() as usize, radius.ceil() as usize);
         let mut grown = self.padded(across, down);
+        // With the rows of the padded bitmap, a whole stamp is one run of bytes, which the compiler vectorises.
+        let stamp = grown.bytes[down * grown.size[0] + across..].to_vec();
         // The glyph is stamped at each offset within the radius. A thick outline samples the inner offsets sparsely,
         // since stamping all of them would cost far more.
         for (x, y) in (0..=2 * down).flat_map(|y| (0..=2 * across).map(move |x| (x, y))) {
@@ -113,10 +115,8 @@ impl Bitmap {
             if weight == 0 || distance < radius - 1.0 && !(x.is_multiple_of(4) && y.is_multiple_of(2)) && radius > 2.0 {
                 continue;
             }
-            for (to, from) in grown.bytes.chunks_mut(grown.size[0]).skip(y).zip(self.bytes.chunks(self.size[0])) {
-                for (to, &from) in to[x..].iter_mut().zip(from) {
-                    *to = (*to).max(((u16::from(from) * weight) >> 8) as u8);
-                }
+            for (to, &from) in grown.bytes[y * grown.size[0] + x..].iter_mut().zip(&stamp) {
+                *to = (*to).max(((u16::from(from) * weight) >> 8) as u8);
             }
         }
         grown
@@ -130,7 +130,7 @@ impl Bitmap {
             let alpha = fill + ((u32::from(outline) * u32::from(255 - fill) + 127) / 255) as u8;
             <[u8; 4]>::from(Color::from_premultiplied([fill, fill, fill, alpha]))
         };
-        self.padded(across, down).bytes.into_iter().zip(&outline.bytes).flat_map(texel).collect()
+        self.padded(across, down).bytes.into_iter().zip(&outline.bytes).map(texel).collect::<Vec<_>>().into_flattened()
     }
 
     pub fn rgba(&self) -> Vec<u8> {

@@ -3,10 +3,9 @@
 use std::sync::LazyLock;
 
 use bevy_core_pipeline::core_2d::Transparent2d;
-use bevy_ecs::{query::ROQueryItem, system::lifetimeless::Read};
 use bevy_render::{
     camera::ExtractedCamera,
-    render_phase::{RenderCommand, RenderCommandResult, TrackedRenderPass, ViewSortedRenderPhases},
+    render_phase::ViewSortedRenderPhases,
     render_resource::{RenderPassDescriptor, StoreOp},
     renderer::{RenderContext, RenderQueue, ViewQuery},
     view::{ExtractedView, Msaa, ViewDepthTexture, ViewTarget},
@@ -54,33 +53,11 @@ impl ViewItem<'_, '_> {
     }
 }
 
-/// Draws an opaque rearmost part on the canvas, for [`ShowCanvas`] to show inside Bevy's pass.
+/// Draws an opaque rearmost part on the canvas, for its marker to show inside Bevy's pass.
 pub(super) fn draw_rearmost_part(view: ViewQuery<View>, queue: Res<RenderQueue>, mut context: RenderContext) {
     let view = view.into_inner();
     for part in view.parts(0..view.shown.parts.len().min(view.shown.is_opaque.into())) {
         view.draw_on_canvas(&part, &queue, &mut context);
-    }
-}
-
-pub(super) struct ShowCanvas;
-
-impl RenderCommand<Transparent2d> for ShowCanvas {
-    type Param = ();
-    type ViewQuery = (Read<ExtractedView>, Read<ViewFrame>, Read<Canvas>);
-    type ItemQuery = ();
-
-    fn render<'w>(
-        marker: &Transparent2d,
-        (view, shown, canvas): ROQueryItem<'w, '_, Self::ViewQuery>,
-        _: Option<()>,
-        (): (),
-        pass: &mut TrackedRenderPass<'w>,
-    ) -> RenderCommandResult {
-        // A marker with a longer batch only ends the pass.
-        if let (1, Some(part)) = (marker.batch_range.len(), shown.parts.first()) {
-            canvas.show(pass, view, part.depth);
-        }
-        RenderCommandResult::Success
     }
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn build(app: &mut App, set: impl SystemSet) {
     let draw =
         (draw::draw_rearmost_part.before(main_opaque_pass_2d), draw::draw_other_parts.after(main_transparent_pass_2d));
     render_app
-        .add_render_command::<Transparent2d, draw::ShowCanvas>()
+        .add_render_command::<Transparent2d, phase::ShowCanvas>()
         .add_systems(ExtractSchedule, phase::extract)
         .add_systems(Render, phase::queue.in_set(RenderSystems::Queue))
         .add_systems(Render, phase::cut.in_set(RenderSystems::PrepareResources))

@@ -6,17 +6,21 @@
 use std::ops::Range;
 
 use bevy_core_pipeline::core_2d::{AlphaMask2d, Opaque2d, Transparent2d};
+use bevy_ecs::{query::ROQueryItem, system::lifetimeless::Read};
 use bevy_math::FloatOrd;
 use bevy_render::{
     Extract,
-    render_phase::{DrawFunctions, PhaseItemExtraIndex, ViewBinnedRenderPhases, ViewSortedRenderPhases},
+    render_phase::{
+        DrawFunctions, PhaseItemExtraIndex, RenderCommand, RenderCommandResult, TrackedRenderPass,
+        ViewBinnedRenderPhases, ViewSortedRenderPhases,
+    },
     render_resource::CachedRenderPipelineId,
     sync_world::RenderEntity,
     view::ExtractedView,
 };
 use multiplane_core::Frame;
 
-use super::{CameraFrame, canvas::Canvas, draw::ShowCanvas};
+use super::{CameraFrame, canvas::Canvas};
 use crate::bevy_prelude::*;
 
 /// A camera's frame in the render world.
@@ -117,4 +121,27 @@ fn depth_of(view: &ExtractedView, z: f32) -> f32 {
     let in_view =
         view.world_from_view.affine().inverse().transform_point3(view.world_from_view.translation().with_z(z));
     view.clip_from_view.project_point3(in_view).z.clamp(0.0, 1.0)
+}
+
+/// What a marker draws.
+pub(super) struct ShowCanvas;
+
+impl RenderCommand<Transparent2d> for ShowCanvas {
+    type Param = ();
+    type ViewQuery = (Read<ExtractedView>, Read<ViewFrame>, Read<Canvas>);
+    type ItemQuery = ();
+
+    fn render<'w>(
+        marker: &Transparent2d,
+        (view, shown, canvas): ROQueryItem<'w, '_, Self::ViewQuery>,
+        _: Option<()>,
+        (): (),
+        pass: &mut TrackedRenderPass<'w>,
+    ) -> RenderCommandResult {
+        // A marker with a longer batch only ends the pass.
+        if let (1, Some(part)) = (marker.batch_range.len(), shown.parts.first()) {
+            canvas.show(pass, view, part.depth);
+        }
+        RenderCommandResult::Success
+    }
 }

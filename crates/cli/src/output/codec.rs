@@ -1,6 +1,6 @@
 //! Chooses the video encoder for an output, from the encoders that the installed ffmpeg has.
 
-use std::process::Command;
+use std::{cell::OnceCell, process::Command};
 
 use anyhow::{Result, bail};
 
@@ -11,17 +11,24 @@ use crate::cli::{BadUsage, EncodingFlags, FfmpegOption};
 /// the presets.
 const RECORDING_PRESET: &str = "veryfast";
 
-/// The names of the encoders that ffmpeg was built with.
-pub struct Installed(Vec<String>);
+/// The names of the encoders that ffmpeg was built with. ffmpeg is asked only if there is an encoder to choose.
+#[derive(Default)]
+pub struct Installed(OnceCell<Vec<String>>);
 
 impl Installed {
-    pub fn ask() -> Result<Self> {
+    fn names(&self) -> Result<&[String]> {
+        if let Some(names) = self.0.get() {
+            return Ok(names);
+        }
         let listing = process::listing(&["-encoders"])?;
-        Ok(Self(listing.lines().filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect()))
+        Ok(self.0.get_or_init(|| {
+            listing.lines().filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect()
+        }))
     }
 
-    pub fn first_of(&self, names: &[&'static str]) -> Option<&'static str> {
-        names.iter().copied().find(|name| self.0.iter().any(|installed| installed == name))
+    pub fn first_of(&self, names: &[&'static str]) -> Result<Option<&'static str>> {
+        let installed = self.names()?;
+        Ok(names.iter().copied().find(|name| installed.iter().any(|installed| installed == name)))
     }
 }
 
@@ -108,14 +115,14 @@ impl VideoEncoder {
     }
 
     fn usual(container: &Container, needs: Needs, installed: &Installed) -> Result<Self> {
-        let is_installed = |codec: Codec| installed.first_of(codec.encoders).is_some();
+        let is_installed = |codec: Codec| installed.first_of(codec.encoders).map(|name| name.is_some());
         // Ordinary 10-bit video may fall back to 8 bits if the encoder is missing. HDR may not, because it would show
         // banding.
         let has_ten_bits = container.holds_ten_bits()
-            && (needs.hdr || needs.ten_bits && Codec::of(container, false, true).is_some_and(is_installed));
+            && (needs.hdr || needs.ten_bits && Codec::of(container, false, true).map_or(Ok(false), is_installed)?);
         let name = match Codec::of(container, needs.alpha, has_ten_bits) {
-            Some(codec) if !is_installed(codec) => {
-                let can_use_webm = is_installed(Codec::VP9) && !container.is_picture();
+            Some(codec) if !is_installed(codec)? => {
+                let can_use_webm = is_installed(Codec::VP9)? && !container.is_picture();
                 bail!(
                     "this {container} needs {}, and this ffmpeg has no encoder for it; install an ffmpeg with {}{}",
                     codec.name,
@@ -123,7 +130,8 @@ impl VideoEncoder {
                     if can_use_webm { ", or write a .webm" } else { "" }
                 );
             }
-            codec => codec.and_then(|codec| installed.first_of(codec.encoders)),
+            Some(codec) => installed.first_of(codec.encoders)?,
+            None => None,
         };
         if name == Some("libopenh264") {
             log::info!("this ffmpeg has no libx264, so libopenh264 encodes the H.264, which makes a larger file");
@@ -133,9 +141,10 @@ impl VideoEncoder {
 
     /// The encoder that `--codec` names.
     fn named(name: &str, container: &Container, needs: Needs, installed: &Installed) -> Result<Self> {
-        let help = if installed.0.iter().any(|own| own == name) { help_of(name)? } else { String::new() };
+        let installed = installed.names()?;
+        let help = if installed.iter().any(|own| own == name) { help_of(name)? } else { String::new() };
         let Some(formats) = help.lines().find(|line| line.contains("Supported pixel formats")) else {
-            let alike: Vec<&str> = installed.0.iter().map(String::as_str).filter(|own| own.contains(name)).collect();
+            let alike: Vec<&str> = installed.iter().map(String::as_str).filter(|own| own.contains(name)).collect();
             let advice = match &alike[..] {
                 [] | [_, _, _, _, _, _, _, _, _, ..] => "`ffmpeg -encoders` lists them".into(),
                 _ if alike.contains(&name) => "`ffmpeg -encoders` marks them with V".into(),

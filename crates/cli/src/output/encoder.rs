@@ -41,7 +41,7 @@ impl Encoder {
         let container = Container::of(path);
         let file = AtomicFile::new(path, inputs)?;
         let cannot_write = || format!("cannot write {}", path.display());
-        let installed = codec::Installed::ask().with_context(cannot_write)?;
+        let installed = codec::Installed::default();
         let needs = under
             .map_or(codec::Needs { alpha: spec.transparent, ..codec::Needs::default() }, |video| video.picture.needs());
         let encoder = codec::VideoEncoder::choose(&container, needs, flags, &installed).with_context(cannot_write)?;

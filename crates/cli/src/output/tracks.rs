@@ -122,7 +122,7 @@ impl Planner<'_> {
             Family::WindowsMedia => &["wmav2"],
             _ => &["aac"],
         };
-        let encoder = self.installed.first_of(encoders);
+        let encoder = self.installed.first_of(encoders)?;
         let encoder = encoder.with_context(|| format!("its sound needs an ffmpeg with {}", encoders.join(" or ")))?;
         log::info!("{} is encoded again with {encoder}, since {reason}", self.describe(stream));
         self.add_option(format!("-c:{track}"), encoder);

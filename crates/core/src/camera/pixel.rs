@@ -1,3 +1,5 @@
+use std::fmt;
+
 use glam::DVec2;
 
 use crate::{
@@ -16,7 +18,7 @@ const TOLERANCE: f64 = 1.25;
 ///
 /// Snapping happens in the frame, so it needs no extra render pass and works in any renderer. A rotated or scaled
 /// sprite is therefore drawn finer than the grid.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct PixelSnap {
     /// The size of one pixel of the art, in world units.
@@ -27,9 +29,9 @@ pub struct PixelSnap {
     /// `None` before the first frame, and after a cut or a warp.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) state: Option<SnapState>,
-    /// The view's size in the last frame, in grid steps. The state holds only for a view of that size.
+    /// The viewport's size in the last frame. The state holds only for a viewport of that size.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(super) view_size: IgnoredByEq<Option<DVec2>>,
+    pub(super) viewport_size: IgnoredByEq<Option<[u32; 2]>>,
 }
 
 /// The view's corner in the last frame, in grid steps.
@@ -45,7 +47,7 @@ pub(crate) struct SnapState {
 impl PixelSnap {
     /// Snapping that scrolls by whole pixels of this size.
     pub const fn new(pixel: f64) -> Self {
-        Self { pixel, smooth: false, state: None, view_size: IgnoredByEq(None) }
+        Self { pixel, smooth: false, state: None, viewport_size: IgnoredByEq(None) }
     }
 
     builders! {
@@ -59,8 +61,8 @@ impl PixelSnap {
         let step = if self.smooth { art / (art * view.pixels_per_unit()).round().max(1.0) } else { art };
         let half = view.projection.size() * 0.5;
         let exact = (view.unwrapped - half) / step;
-        let view_size = (half * 2.0 / step).round();
-        if self.view_size.0.replace(view_size).is_some_and(|last| last != view_size) {
+        let viewport_size = view.viewport().size;
+        if self.viewport_size.0.replace(viewport_size).is_some_and(|last| last != viewport_size) {
             self.state = None;
         }
         let target = target.map(|target| (target / step).map(round_half_up));
@@ -100,6 +102,14 @@ impl Hooks for PixelSnap {
 
     fn on_warp(&mut self, _: DVec2) {
         self.state = None;
+    }
+}
+
+/// Shows what `PartialEq` compares and a save holds.
+impl fmt::Debug for PixelSnap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { pixel, smooth, state, viewport_size: _ } = self;
+        f.debug_struct("PixelSnap").field("pixel", pixel).field("smooth", smooth).field("state", state).finish()
     }
 }
 

@@ -71,12 +71,17 @@ impl Video {
         // The `file:` prefix stops ffmpeg from reading the file's name as an option or a URL.
         let mut url = OsString::from("file:");
         url.push(std::path::absolute(path)?);
-        let report = probe::json(&url, &["-show_streams", "-show_format", "-show_chapters"])?;
-        let is_picture =
-            |stream: &&Value| stream["codec_type"] == "video" && stream["disposition"]["attached_pic"] != 1;
-        let stream = report["streams"].as_array().and_then(|streams| streams.iter().find(is_picture));
-        let stream = stream.context("it has no picture")?.clone();
-        let picture = Picture::read(&url, &stream)?;
+        // Starting ffprobe costs as much as drawing thirty frames, so one run reads all that concerns the picture.
+        let first_frames = ["-select_streams", "V:0", "-read_intervals", "%+#3", "-show_frames"];
+        let mut report = probe::json(
+            &url,
+            &[first_frames.as_slice(), &["-show_streams", "-show_format", "-show_chapters"]].concat(),
+        )?;
+        let stream = report["streams"].get(0).context("it has no picture")?.clone();
+        let picture = Picture::read(&stream, report["frames"].as_array().map_or(&[], Vec::as_slice))?;
+        if report["format"]["nb_streams"] != 1 {
+            report["streams"] = probe::json(&url, &["-show_streams"])?["streams"].take();
+        }
 
         let format = &report["format"];
         let is_broadcast = probe::starts_with_any(&format["format_name"], &["mpeg"]);

@@ -1,12 +1,10 @@
 //! The properties of a video's pictures, read from the header and the first frames.
 
-use std::ffi::OsStr;
-
 use anyhow::{Result, ensure};
 use multiplane_raster::Rasterizer;
 use serde_json::Value;
 
-use super::probe::{self, number, positive, starts_with_any};
+use super::probe::{number, positive, starts_with_any};
 use crate::output::{codec::Needs, color::Colors, wide_color::WideColor};
 
 #[derive(Clone)]
@@ -30,7 +28,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(super) fn read(url: &OsStr, stream: &Value) -> Result<Self> {
+    /// Reads ffprobe's description of a video stream and of its first frames.
+    pub(super) fn read(stream: &Value, frames: &[Value]) -> Result<Self> {
         let size = ["width", "height"].map(|key| stream[key].as_u64().unwrap_or(0) as u32);
         ensure!(!size.contains(&0), "it has no picture");
         let stretch = positive(&stream["sample_aspect_ratio"]).unwrap_or(1.0);
@@ -41,8 +40,6 @@ impl Picture {
             size[1]
         );
 
-        let first = probe::json(url, &["-select_streams", "V:0", "-read_intervals", "%+#3", "-show_frames"])?;
-        let frames = first["frames"].as_array().map_or(&[][..], Vec::as_slice);
         let side_data: Vec<&Value> = [stream]
             .into_iter()
             .chain(frames)
