@@ -178,7 +178,9 @@ test("the demos' art is not in the wasm, and only the art that a scene names is 
     await visit(page, 'version = 1\n[[sprite]]\nimage = "art/sun.png"');
     assert.deepEqual(fetched, ["art/sun.png"]);
 
-    await page.route("**/peaks.png", (route) => route.abort(), { times: 1 });
+    // The route stays after its one failure. Removing it while other downloads begin can lose their request events.
+    let attempts = 0;
+    await page.route("**/peaks.png", (route) => (attempts++ === 0 ? route.abort() : route.continue()));
     await button(page, "chat").click();
     await says(page, "art/peaks.png could not be downloaded");
     errors.splice(0);
