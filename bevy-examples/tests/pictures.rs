@@ -226,6 +226,22 @@ fn a_new_viewport_size_does_not_move_a_backdrop_that_has_scrolled_far() {
 }
 
 #[test]
+fn a_large_map_lines_up_with_the_world_and_stays_crisp() {
+    let mut game = Game::new();
+    let mut tile = Image::default();
+    tile.resize(bevy::render::render_resource::Extent3d { width: 2, height: 2, depth_or_array_layers: 1 });
+    tile.data = Some([RED, GREEN, BLUE, WHITE].concat());
+    tile.try_into_dynamic().unwrap().save(game.folder.path().join("tile.png")).unwrap();
+    let map = "<map width='4000' height='1' tilewidth='2' tileheight='2'>\
+        <tileset firstgid='1' tilewidth='2' tileheight='2'><image source='tile.png' width='2' height='2'/></tileset>\
+        <layer width='4000' height='1'><data encoding='csv'>CELLS</data></layer></map>";
+    fs::write(game.folder.path().join("map.tmx"), map.replace("CELLS", &["1"; 4000].join(","))).unwrap();
+    let map = headless::load(&mut game.app, "map.tmx").unwrap();
+    game.equip(Backdrop::new(map).with_fit(BackdropFit::World(10.0)));
+    game.assert_shows([([80, 60], RED), ([89, 69], RED), ([90, 69], GREEN), ([89, 70], BLUE), ([90, 70], WHITE)]);
+}
+
+#[test]
 fn each_half_of_a_split_screen_has_its_own_view_of_one_scene() {
     let mut game = Game::new();
     let backdrop = game.load(POST);

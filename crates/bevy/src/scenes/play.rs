@@ -191,7 +191,8 @@ pub(crate) fn play(
         playback.player.world_and_stage_mut().1.motion = stage.0.motion;
         playback.aim(view, fit, origin, scale);
         playback.copy_weather(&weather);
-        playback.player.advance_to(playback.player.stage().time + time.delta_secs_f64());
+        // Unlike `advance_to`, an update also picks the filter that keeps a map sharp at this zoom.
+        playback.player.update(time.delta_secs_f64(), [0.0; 2], [0.0; 2]);
 
         let mut first_frame = None;
         let shown = frame.map_or_else(|| first_frame.insert(CameraFrame::default()), Mut::into_inner);
