@@ -9,6 +9,7 @@ use crate::{Files, Problem, images::Images, problem::Result, sniff};
 
 /// A parsed top-level map file. The files that the top-level file refers to are read when a level needs them.
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "a load has only one source")]
 pub(super) enum Source {
     Map(tiled::MapFile),
     World(tiled::World),
