@@ -39,7 +39,7 @@ impl Look {
             let text = world.register_bundle::<(ComputedTextBlock, TextLayoutInfo, TextBounds, Anchor, Text2dShadow)>();
             self.ids.extend(text.explicit_components());
         }
-        // Each kind of material has a component type of its own. Finding those by name needs no renderer.
+        // Each kind of material has a component type of its own. Finding those types by name needs no renderer.
         let Some(registry) = world.get_resource::<AppTypeRegistry>().map(|registry| registry.read()) else { return };
         let name = |info: &ComponentInfo| registry.get_type_info(info.type_id()?)?.type_path_table().ident();
         let materials = world.components().iter_registered().filter(|info| name(info) == Some("MeshMaterial2d"));

@@ -78,7 +78,7 @@ impl LayerSettings {
     }
 }
 
-/// One layer as one camera sees it.
+/// A camera's view of a layer, with the mapping from that layer to Bevy's world.
 pub(super) struct Plane {
     pub view: LayerView,
     /// A point of the layer is seen in the world at `point * scale + origin`.

@@ -56,7 +56,7 @@ impl ViewItem<'_, '_> {
 /// Draws an opaque rearmost part on the canvas, for its marker to show inside Bevy's pass.
 pub(super) fn draw_rearmost_part(view: ViewQuery<View>, queue: Res<RenderQueue>, mut context: RenderContext) {
     let view = view.into_inner();
-    for part in view.parts(0..view.shown.parts.len().min(view.shown.is_opaque.into())) {
+    for part in view.parts(0..view.shown.parts.len().min(view.shown.is_opaque().into())) {
         view.draw_on_canvas(&part, &queue, &mut context);
     }
 }
@@ -72,7 +72,11 @@ pub(super) fn draw_other_parts(
     let entity = view.entity();
     let view = view.into_inner();
     let Some(phase) = phases.get(&view.view.retained_view_entity) else { return };
-    let first = usize::from(view.shown.is_opaque);
+    let first = usize::from(view.shown.is_opaque());
+    // Skipping the rearmost part would still copy the frame to make that part.
+    if first >= view.shown.parts.len() {
+        return;
+    }
     for (frame, part) in view.parts(first..view.shown.parts.len()).iter().zip(view.shown.parts.iter().skip(first)) {
         view.draw_on_canvas(frame, &queue, &mut context);
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {

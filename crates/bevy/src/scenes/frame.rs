@@ -7,7 +7,7 @@ use crate::bevy_prelude::*;
 /// The z of the layers up to `actor`. The layers in front of `actor` are as far the other way.
 const BACK: f32 = -500.0;
 
-/// One of Multiplane's frames, which a `Camera2d` draws among its own sprites.
+/// A Multiplane frame, which a `Camera2d` draws among its own sprites.
 ///
 /// A [`Backdrop`](crate::Backdrop) or [`Weather`](crate::Weather) fills this component for you. Without those, you can
 /// fill it from a stage of your own. The frame must have the size of the camera's viewport, in physical pixels.
@@ -20,7 +20,7 @@ pub struct CameraFrame {
 }
 
 impl CameraFrame {
-    /// Each z from back to front, with the index of the first pass at that z. A z may have no passes.
+    /// The frame's z values from back to front, each with the index of its first pass. A z may have no passes.
     pub(super) fn levels(&self) -> Vec<(f32, usize)> {
         let frame = &self.frame;
         let mut levels: Vec<(f32, usize)> = Vec::new();

@@ -28,12 +28,17 @@ use crate::bevy_prelude::*;
 #[require(Canvas)]
 pub(super) struct ViewFrame {
     pub frame: Frame,
-    /// Each z of the frame, with its first pass.
+    /// The frame's z values, as [`CameraFrame::levels`] lists them.
     levels: Vec<(f32, usize)>,
     /// The parts to draw, from back to front.
     pub parts: Vec<Part>,
+}
+
+impl ViewFrame {
     /// Whether the first part hides all that is behind it. That part is then shown inside Bevy's own pass.
-    pub is_opaque: bool,
+    pub fn is_opaque(&self) -> bool {
+        self.frame.background.a == u8::MAX
+    }
 }
 
 #[derive(Debug)]
@@ -52,8 +57,7 @@ pub(super) fn extract(mut commands: Commands, cameras: Extract<Query<(RenderEnti
         match shown.filter(fits).filter(|shown| camera.is_active && !shown.frame.size.contains(&0)) {
             Some(shown) => {
                 let frame = shown.frame.clone();
-                let is_opaque = frame.background.a == u8::MAX;
-                commands.entity(view).insert(ViewFrame { frame, levels: shown.levels(), parts: Vec::new(), is_opaque })
+                commands.entity(view).insert(ViewFrame { frame, levels: shown.levels(), parts: Vec::new() })
             }
             None => commands.entity(view).remove::<(ViewFrame, Canvas)>(),
         };
@@ -97,7 +101,8 @@ pub(super) fn cut(
         // Opaque meshes are not among the sorted items, so they may lie between any two markers.
         let has_opaque_meshes = opaque.get(key).is_some_and(|phase| !phase.is_empty())
             || masked.get(key).is_some_and(|phase| !phase.is_empty());
-        let ViewFrame { levels, parts, is_opaque, .. } = &mut *shown;
+        let is_opaque = shown.is_opaque();
+        let ViewFrame { levels, parts, .. } = &mut *shown;
         let count = phase.items.len();
         let markers = phase.items.values_mut().enumerate().filter(|(_, item)| item.draw_function == function);
         parts.clear();
@@ -111,7 +116,7 @@ pub(super) fn cut(
             }
             // Bevy skips as many items as a batch is long. The other markers end Bevy's pass in this way, and
             // `draw_other_parts` goes on from there.
-            marker.batch_range = if parts.is_empty() && *is_opaque { 0..1 } else { 0..count as u32 + 1 };
+            marker.batch_range = if parts.is_empty() && is_opaque { 0..1 } else { 0..count as u32 + 1 };
             parts.push(Part { first_pass, depth: depth_of(view, z), items_in_front: index + 1..count });
         }
     }

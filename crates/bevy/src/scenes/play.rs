@@ -19,7 +19,7 @@ use crate::{
 /// The scene of a camera that has weather and no backdrop.
 const EMPTY_SCENE: &[u8] = b"version = 1";
 
-/// One camera's player.
+/// The scene and the weather that are playing for a camera.
 #[derive(Component, Debug)]
 pub(crate) struct Playback {
     player: Player,
