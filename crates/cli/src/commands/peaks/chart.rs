@@ -10,6 +10,8 @@ pub const SIZE: [u32; 2] = [1280, 360];
 const PLOT: [f64; 4] = [40.0, 72.0, 1240.0, 320.0];
 /// A moment's number stands above every bar that is this many pixels to its left or right.
 const LABEL_REACH: f64 = 12.0;
+/// A number that would touch a busier moment's number stands this many pixels higher.
+const LABEL_HEIGHT: f64 = 16.0;
 const MOST_BARS: f64 = 300.0;
 const MOST_TICKS: f64 = 12.0;
 /// Round lengths of time, in seconds, for a bar or from one tick to the next.
@@ -53,13 +55,19 @@ pub fn draw(times: &[f64], moments: &[Moment]) -> Frame {
     for time in (0..=(length / tick) as u32).map(|index| f64::from(index) * tick) {
         write(timestamp(time), TEXT, [x_of(time), bottom + 8.0], [0.5, 0.0]);
     }
+    let mut labels: Vec<[f64; 2]> = Vec::new();
     for (moment, rank) in moments.iter().zip(1..) {
         let own = bars.iter().filter(|&&(start, _)| is_in(moment, start));
         if let Some(&(start, _)) = own.max_by_key(|&&(_, count)| count) {
             let x = x_of(start + step / 2.0);
             let under_label = bars.iter().filter(|&&(start, _)| (x_of(start + step / 2.0) - x).abs() < LABEL_REACH);
             let count = under_label.map(|&(_, count)| count).max().unwrap_or(0);
-            write(format!("{rank}"), BUSY, [x, bottom - height_of(count) - 2.0], [0.5, 1.0]);
+            let mut y = bottom - height_of(count) - 2.0;
+            while labels.iter().any(|own| (own[0] - x).abs() < 2.0 * LABEL_REACH && (own[1] - y).abs() < LABEL_HEIGHT) {
+                y -= LABEL_HEIGHT;
+            }
+            labels.push([x, y]);
+            write(format!("{rank}"), BUSY, [x, y], [0.5, 1.0]);
         }
     }
 
