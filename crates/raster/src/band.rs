@@ -212,7 +212,10 @@ impl Band {
                     && command.clip.is_none()
                     && mapping.has_glyph_scale()
                 {
-                    rows.start = self.draw_glyph(simd, mapping, tint, coverage.columns.clone(), rows.clone(), target);
+                    let columns = coverage.columns.clone();
+                    let (stride, corner) = (target.width, target.starting_at(columns.start, rows.start));
+                    let tint = tint.map(|tint| tint[0]);
+                    rows.start += self.glyph_sampler.draw(mapping, tint, [columns, rows.clone()], corner, stride);
                     if rows.is_empty() {
                         return;
                     }
@@ -275,33 +278,6 @@ impl Band {
                 }
             }
         }
-    }
-
-    /// Draws as many of `rows` as the fast path for glyphs can handle, and returns the first row that is still to be
-    /// drawn.
-    #[inline(always)]
-    fn draw_glyph<S: Simd>(
-        &mut self,
-        simd: S,
-        mapping: &TextureMapping<'_>,
-        tint: Option<Pixels<S>>,
-        columns: Range<u32>,
-        rows: Range<u32>,
-        target: &mut Target<'_>,
-    ) -> u32 {
-        let Some(first_texture_row) = self.glyph_sampler.begin(simd, mapping, columns.clone(), rows.clone()) else {
-            return rows.start;
-        };
-        // A glyph's rows are far apart in the atlas, so they are all requested before the first is drawn.
-        let texture_rows = first_texture_row..first_texture_row + rows.len() as u32;
-        mapping.prefetch(texture_rows, self.glyph_sampler.columns());
-        for y in rows.clone() {
-            let texels = mapping.row(first_texture_row + (y - rows.start));
-            if !self.glyph_sampler.draw_row(simd, texels, tint, target.starting_at(columns.start, y)) {
-                return y;
-            }
-        }
-        rows.end
     }
 }
 

@@ -1,17 +1,17 @@
 //! The fast path for text. A glyph is not rotated, has two texels for each pixel horizontally, and is aligned with the
 //! pixel rows.
 //!
-//! A glyph's texels can therefore be loaded straight from the texture, sixteen at a time. The result is identical to
-//! that of the general path.
+//! A glyph's texels can therefore be loaded straight from the texture, into the widest vectors that the CPU has. The
+//! result is identical to that of the general path.
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use multiplane_core::Blend;
 
 use crate::{
     mapping::TextureMapping,
-    simd::{LANES, Pixel, Pixels, blend, load, multiply, store, weighted_sum},
+    simd::{LANES, Pixel, blend, multiply, weighted_sum},
 };
 
 #[derive(Debug, Default)]
@@ -19,16 +19,54 @@ pub(crate) struct GlyphSampler {
     /// The texture column of the glyph's first pixel. Pixel n of a row mixes the texel at `first_column + 2n` with the
     /// next texel.
     first_column: usize,
-    /// For each group of eight pixels, the weights of the pixels' first texels and of their second texels. Past the
-    /// quad's right edge, both weights are 0.
-    groups: Vec<[[u32; LANES]; 2]>,
+    /// For each pixel, the weight of its first texel, and the weight of its second. Both lists are padded with zeros to
+    /// a whole number of vectors.
+    weights: [Vec<u32>; 2],
 }
 
 impl GlyphSampler {
+    /// Blends a quad's `[columns, rows]` over `target`, which starts at their top left corner and has `stride` pixels
+    /// in a row. Returns how many of the rows the fast path could draw.
+    ///
+    /// This function is kept out of its large caller, where the loop's constants would not stay in registers.
+    #[inline(never)]
+    pub fn draw(
+        &mut self,
+        mapping: &TextureMapping<'_>,
+        tint: Option<u32>,
+        area: [Range<u32>; 2],
+        target: &mut [Pixel],
+        stride: usize,
+    ) -> u32 {
+        dispatch!(Level::new(), simd => self.draw_with(simd, mapping, tint, area, target, stride))
+    }
+
+    #[inline(always)]
+    fn draw_with<S: Simd>(
+        &mut self,
+        simd: S,
+        mapping: &TextureMapping<'_>,
+        tint: Option<u32>,
+        [columns, rows]: [Range<u32>; 2],
+        target: &mut [Pixel],
+        stride: usize,
+    ) -> u32 {
+        let height = rows.len() as u32;
+        let Some(first_row) = self.begin(simd, mapping, columns, rows) else { return 0 };
+        // A glyph's rows are far apart in the atlas, so they are all requested before the first is drawn.
+        mapping.prefetch(first_row..first_row + height, self.columns());
+        for y in 0..height {
+            if !self.draw_row(simd, mapping.row(first_row + y), tint, &mut target[y as usize * stride..]) {
+                return y;
+            }
+        }
+        height
+    }
+
     /// Computes the weights for a quad. Returns the texture row for the first of `rows`, or `None` if the fast path
     /// cannot draw the quad.
     #[inline(always)]
-    pub fn begin<S: Simd>(
+    fn begin<S: Simd>(
         &mut self,
         simd: S,
         mapping: &TextureMapping<'_>,
@@ -44,7 +82,7 @@ impl GlyphSampler {
         // The first pixel's column may have been clamped to the glyph's edge, so count back from the second pixel's.
         let first = mapping.taps(simd, 0, pixels.start, 0).0[1].checked_sub(2)?;
         self.first_column = first as usize;
-        self.groups.clear();
+        self.weights.iter_mut().for_each(Vec::clear);
         for x in pixels.clone().step_by(LANES) {
             let indices = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + (x - pixels.start);
             let (columns, weights) = mapping.taps(simd, 0, x, 0);
@@ -55,36 +93,49 @@ impl GlyphSampler {
                 return None;
             }
             let zero = u32x8::splat(simd, 0);
-            let [before, after] = [unused.select(zero, zero + 256 - after), unused.select(zero, after)];
-            self.groups.push([(before | (before << 16)).to_array(), (after | (after << 16)).to_array()]);
+            for (list, weights) in self.weights.iter_mut().zip([zero + 256 - after, after]) {
+                list.extend_from_slice(unused.select(zero, weights | (weights << 16)).as_slice());
+            }
+        }
+        for list in &mut self.weights {
+            list.resize(pixels.len().next_multiple_of(S::u32s::LEN), 0);
         }
         Some(top[0])
     }
 
     /// The columns of the texture that each row reads.
     #[inline(always)]
-    pub fn columns(&self) -> Range<usize> {
-        self.first_column..self.first_column + 2 * LANES * self.groups.len()
+    fn columns(&self) -> Range<usize> {
+        self.first_column..self.first_column + 2 * self.weights[0].len()
     }
 
     /// Blends one row of the texture over the start of `target`. Returns false, having done nothing, if the last
-    /// group of eight would run past the end of `row` or `target`.
+    /// vector would run past the end of `row` or `target`.
     #[inline(always)]
-    pub fn draw_row<S: Simd>(&self, simd: S, row: &[Pixel], tint: Option<Pixels<S>>, target: &mut [Pixel]) -> bool {
-        let texels =
-            row.get(self.first_column..).and_then(|row| row.as_chunks::<{ 2 * LANES }>().0.get(..self.groups.len()));
-        let Some((texels, target)) = texels.zip(target.as_chunks_mut::<LANES>().0.get_mut(..self.groups.len())) else {
+    fn draw_row<S: Simd>(&self, simd: S, row: &[Pixel], tint: Option<u32>, target: &mut [Pixel]) -> bool {
+        let [before, after] = &self.weights;
+        let Some((texels, target)) = row.get(self.columns()).zip(target.get_mut(..before.len())) else {
             return false;
         };
-        for ((texels, target), [before, after]) in texels.iter().zip(target).zip(&self.groups) {
-            let (even, odd) = load(simd, texels).deinterleave(load(simd, &texels[LANES..]));
-            let source =
-                weighted_sum([even, odd], [u32x8::load_array_ref(simd, before), u32x8::load_array_ref(simd, after)]);
-            let source = if let Some(tint) = tint { multiply(source, tint) } else { source };
-            store(blend(Blend::Normal, source, load(simd, target)), target);
+        let lanes = S::u32s::LEN;
+        let after = &after[..before.len()];
+        for vector in 0..before.len() / lanes {
+            let x = vector * lanes;
+            let (texels, target) = (&texels[2 * x..][..2 * lanes], &mut target[x..][..lanes]);
+            let (even, odd) = load_widest(simd, &texels[..lanes]).deinterleave(load_widest(simd, &texels[lanes..]));
+            let weights =
+                [S::u32s::from_slice(simd, &before[x..][..lanes]), S::u32s::from_slice(simd, &after[x..][..lanes])];
+            let source = weighted_sum([even, odd], weights);
+            let source = if let Some(tint) = tint { multiply(source, S::u32s::splat(simd, tint)) } else { source };
+            blend(Blend::Normal, source, load_widest(simd, target)).to_bytes().store_slice(target.as_flattened_mut());
         }
         true
     }
+}
+
+#[inline(always)]
+fn load_widest<S: Simd>(simd: S, pixels: &[Pixel]) -> S::u32s {
+    S::u8s::from_slice(simd, pixels.as_flattened()).bitcast()
 }
 
 #[cfg(test)]

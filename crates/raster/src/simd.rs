@@ -1,5 +1,5 @@
-//! SIMD arithmetic on eight pixels at once. Every function is inlined, so that it is compiled for the caller's
-//! instruction set.
+//! SIMD arithmetic on several pixels at once, usually eight. Every function is inlined, so that it is compiled for the
+//! caller's instruction set.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u8x32, u16x16, u32x8};
 use multiplane_core::{Blend, Color};
@@ -8,6 +8,20 @@ pub(crate) const LANES: usize = 8;
 
 pub(crate) type Pixel = [u8; 4];
 pub(crate) type Pixels<S> = u32x8<S>;
+
+/// A vector of pixels of any width: [`Pixels`], or the widest vector that the CPU has. `Narrowed` holds the same bits as
+/// 16-bit lanes.
+pub(crate) trait PixelVector<S: Simd>:
+    SimdInt<S, Element = u32, ByteVector: SimdInt<S>>
+    + SimdNarrow<S, Narrowed: SimdInt<S, Element = u16, ByteVector = Self::ByteVector>>
+{
+}
+
+impl<S: Simd, P> PixelVector<S> for P where
+    P: SimdInt<S, Element = u32, ByteVector: SimdInt<S>>
+        + SimdNarrow<S, Narrowed: SimdInt<S, Element = u16, ByteVector = P::ByteVector>>
+{
+}
 
 pub(crate) const ALPHA_SHIFT: u32 = if cfg!(target_endian = "little") { 24 } else { 0 };
 
@@ -40,14 +54,14 @@ pub(crate) fn store<S: Simd>(value: Pixels<S>, pixels: &mut [Pixel]) {
 /// Widens each channel to sixteen bits, so that products fit. The first vector holds red and blue, and the second holds
 /// green and alpha.
 #[inline(always)]
-fn widen<S: Simd>(pixels: Pixels<S>) -> [u16x16<S>; 2] {
-    let pairs: u16x16<S> = pixels.bitcast();
+fn widen<S: Simd, P: PixelVector<S>>(pixels: P) -> [P::Narrowed; 2] {
+    let pairs: P::Narrowed = pixels.bitcast();
     [pairs & 0xff, pairs >> 8]
 }
 
 /// Packs the two vectors of [`widen`] back into pixels, dividing each channel by 256.
 #[inline(always)]
-fn high_bytes<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
+fn high_bytes<S: Simd, P: PixelVector<S>>(even: P::Narrowed, odd: P::Narrowed) -> P {
     ((even >> 8) | (odd & 0xff00)).bitcast()
 }
 
@@ -61,31 +75,31 @@ pub(crate) fn mix<S: Simd>(a: Pixels<S>, b: Pixels<S>, weights: u32x8<S>) -> Pix
 /// Adds two sets of pixels, multiplied by their weights. Each weight is out of 256, and must be repeated in both 16-bit
 /// halves of its lane.
 #[inline(always)]
-pub(crate) fn weighted_sum<S: Simd>([a, b]: [Pixels<S>; 2], [of_a, of_b]: [u32x8<S>; 2]) -> Pixels<S> {
-    let mut sum = WeightedSum::new(a.simd);
+pub(crate) fn weighted_sum<S: Simd, P: PixelVector<S>>([a, b]: [P; 2], [of_a, of_b]: [P; 2]) -> P {
+    let mut sum = WeightedSum::new(a.token());
     sum.add(a, of_a);
     sum.add(b, of_b);
     sum.total()
 }
 
 /// An accumulator for a [`weighted_sum`] of any number of terms, whose weights must add up to 256.
-pub(crate) struct WeightedSum<S: Simd>([u16x16<S>; 2]);
+pub(crate) struct WeightedSum<S: Simd, P: PixelVector<S> = Pixels<S>>([P::Narrowed; 2]);
 
-impl<S: Simd> WeightedSum<S> {
+impl<S: Simd, P: PixelVector<S>> WeightedSum<S, P> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self([u16x16::splat(simd, 128); 2])
+        Self([P::Narrowed::splat(simd, 128); 2])
     }
 
     #[inline(always)]
-    pub fn add(&mut self, pixels: Pixels<S>, weights: u32x8<S>) {
+    pub fn add(&mut self, pixels: P, weights: P) {
         let [even, odd] = widen(pixels);
-        let weights: u16x16<S> = weights.bitcast();
+        let weights: P::Narrowed = weights.bitcast();
         self.0 = [self.0[0] + even * weights, self.0[1] + odd * weights];
     }
 
     #[inline(always)]
-    pub fn total(&self) -> Pixels<S> {
+    pub fn total(&self) -> P {
         high_bytes(self.0[0], self.0[1])
     }
 }
@@ -104,8 +118,7 @@ pub(crate) type Light<S> = [u16x16<S>; 2];
 #[inline(always)]
 pub(crate) fn lit<S: Simd>(pixels: Pixels<S>, [even_light, odd_light]: Light<S>) -> Pixels<S> {
     let [even, odd] = widen(pixels);
-    let alpha = (pixels >> ALPHA_SHIFT) & 0xff;
-    let alpha: u16x16<S> = (alpha | (alpha << 16)).bitcast();
+    let alpha = widened_alpha(pixels);
     let even = (even * (even_light >> 8) + ((even * (even_light & 0xff) + 128) >> 8)).min(alpha);
     let odd = (odd * (odd_light >> 8) + ((odd * (odd_light & 0xff) + 128) >> 8)).min(alpha);
     (even | (odd << 8)).bitcast()
@@ -113,21 +126,32 @@ pub(crate) fn lit<S: Simd>(pixels: Pixels<S>, [even_light, odd_light]: Light<S>)
 
 /// Computes `a * b / 255` for each channel, correctly rounded.
 #[inline(always)]
-pub(crate) fn multiply<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+pub(crate) fn multiply<S: Simd, P: PixelVector<S>>(a: P, b: P) -> P {
+    multiply_widened(a, widen(b))
+}
+
+#[inline(always)]
+fn multiply_widened<S: Simd, P: PixelVector<S>>(a: P, [b_even, b_odd]: [P::Narrowed; 2]) -> P {
     let [a_even, a_odd] = widen(a);
-    let [b_even, b_odd] = widen(b);
     let (even, odd) = (a_even * b_even + 128, a_odd * b_odd + 128);
     high_bytes(even + (even >> 8), odd + (odd >> 8))
 }
 
 #[inline(always)]
-fn add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
-    a.bitcast::<u8x32<S>>().saturating_add(b.bitcast::<u8x32<S>>()).bitcast()
+fn add<S: Simd, P: PixelVector<S>>(a: P, b: P) -> P {
+    P::from_bytes(a.to_bytes().saturating_add(b.to_bytes()))
+}
+
+/// Copies each pixel's alpha into both 16-bit halves of its lane.
+#[inline(always)]
+fn widened_alpha<S: Simd, P: PixelVector<S>>(pixels: P) -> P::Narrowed {
+    let alpha = (pixels >> ALPHA_SHIFT) & 0xff;
+    (alpha | (alpha << 16)).bitcast()
 }
 
 /// Copies each pixel's alpha into all four channels, which gives premultiplied white with the pixel's opacity.
 #[inline(always)]
-pub(crate) fn whitened<S: Simd>(pixels: Pixels<S>) -> Pixels<S> {
+pub(crate) fn whitened<S: Simd, P: PixelVector<S>>(pixels: P) -> P {
     let alpha = (pixels >> ALPHA_SHIFT) & 0xff;
     let twice = alpha | (alpha << 8);
     twice | (twice << 16)
@@ -135,13 +159,12 @@ pub(crate) fn whitened<S: Simd>(pixels: Pixels<S>) -> Pixels<S> {
 
 /// Blends `source` over `behind`. A transparent source pixel changes nothing in any blend mode.
 #[inline(always)]
-pub(crate) fn blend<S: Simd>(mode: Blend, source: Pixels<S>, behind: Pixels<S>) -> Pixels<S> {
-    let transparency = whitened(!source);
+pub(crate) fn blend<S: Simd, P: PixelVector<S>>(mode: Blend, source: P, behind: P) -> P {
     match mode {
         Blend::Add => add(source, behind),
-        Blend::Multiply => multiply(behind, add(source, transparency)),
+        Blend::Multiply => multiply(behind, add(source, whitened(!source))),
         Blend::Screen => add(source, multiply(behind, !source)),
-        _ => add(source, multiply(behind, transparency)),
+        _ => add(source, multiply_widened(behind, [widened_alpha(!source); 2])),
     }
 }
 

@@ -109,14 +109,24 @@ impl Bitmap {
         let stamp = grown.bytes[down * grown.size[0] + across..].to_vec();
         // The glyph is stamped at each offset within the radius. A thick outline samples the inner offsets sparsely,
         // since stamping all of them would cost far more.
+        let mut weighted_offsets = Vec::new();
         for (x, y) in (0..=2 * down).flat_map(|y| (0..=2 * across).map(move |x| (x, y))) {
             let distance = ((x as f32 - across as f32) / 2.0).hypot(y as f32 - down as f32);
             let weight = ((radius + 1.0 - distance).clamp(0.0, 1.0) * 256.0) as u16;
-            if weight == 0 || distance < radius - 1.0 && !(x.is_multiple_of(4) && y.is_multiple_of(2)) && radius > 2.0 {
-                continue;
+            let is_skipped = radius > 2.0 && distance < radius - 1.0 && !(x.is_multiple_of(4) && y.is_multiple_of(2));
+            if weight > 0 && !is_skipped {
+                weighted_offsets.push((weight, y * grown.size[0] + x));
             }
-            for (to, &from) in grown.bytes[y * grown.size[0] + x..].iter_mut().zip(&stamp) {
-                *to = (*to).max(((u16::from(from) * weight) >> 8) as u8);
+        }
+        // Offsets near the radius fade the stamp, which anti-aliases the outline. Each faded stamp is made once.
+        weighted_offsets.sort_unstable();
+        for alike in weighted_offsets.chunk_by(|a, b| a.0 == b.0) {
+            let weight = alike[0].0;
+            let faded = Vec::from_iter(stamp.iter().map(|&coverage| ((u16::from(coverage) * weight) >> 8) as u8));
+            for &(_, offset) in alike {
+                for (to, &from) in grown.bytes[offset..].iter_mut().zip(&faded) {
+                    *to = (*to).max(from);
+                }
             }
         }
         grown

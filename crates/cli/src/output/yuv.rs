@@ -1,11 +1,9 @@
-//! Blends RGBA pixels over a limited-range `yuv420p` picture, with SIMD.
+//! Blends RGBA pixels over a limited-range `yuv420p` picture, with the widest SIMD vectors that the CPU has.
 
-use fearless_simd::{Level, dispatch, i16x16, i32x8, prelude::*, u8x32, u16x16, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::color::Matrix;
 
-/// The number of pixel pairs, in each of two rows, that one SIMD pass blends.
-const PAIRS: usize = 16;
 /// The number of fractional bits in a fixed-point weight.
 const BITS: u32 = 14;
 
@@ -52,59 +50,77 @@ impl<'a> Planes<'a> {
         for plane in [&*self.luma, self.chroma[0], self.chroma[1]] {
             std::hint::black_box(plane.iter().step_by(64).fold(0, |all, byte| all | byte));
         }
-        dispatch!(Level::new(), simd => self.blend_rows(simd, pixels.as_chunks().0, weights));
+        dispatch!(Level::new(), simd => self.blend_rows(simd, pixels, weights));
     }
 
     #[inline(always)]
-    fn blend_rows<S: Simd>(&mut self, simd: S, pixel_pairs: &[[u8; 8]], Weights([y, u, v]): &Weights) {
-        let across = self.width / 2;
-        let luma_pairs = self.luma.as_chunks_mut::<2>().0;
-        for (row, (pixels, luma)) in
-            pixel_pairs.chunks_exact(2 * across).zip(luma_pairs.chunks_exact_mut(2 * across)).enumerate()
-        {
-            for left in (0..across).step_by(PAIRS) {
-                let count = PAIRS.min(across - left);
-                let upper = load(simd, &pixels[left..][..count]);
-                let lower = load(simd, &pixels[across + left..][..count]);
-                let ink = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
-                if ink.simd_eq(0).all_true() {
-                    continue;
-                }
-                for (pixels, at) in [(upper, left), (lower, across + left)] {
-                    let luma = &mut luma[at..][..count];
-                    let mut levels = padded(luma);
-                    let sums = [Sums::of(pixels[0]), Sums::of(pixels[1]), Sums::of(pixels[2]), Sums::of(pixels[3])];
-                    over(levels.as_flattened_mut(), sums, [y, y], 0);
-                    put(&levels, luma);
-                }
-
-                let [blues, reds] = self.chroma.each_mut().map(|plane| &mut plane[row * across + left..][..count]);
-                let mut levels = [padded(blues), padded(reds)];
-                let first = Sums::of_squares([upper[0], upper[1]], [lower[0], lower[1]]);
-                let second = Sums::of_squares([upper[2], upper[3]], [lower[2], lower[3]]);
-                over(levels.as_flattened_mut(), [first, second, first, second], [u, v], 2);
-                put(&levels[0], blues);
-                put(&levels[1], reds);
+    fn blend_rows<S: Simd>(&mut self, simd: S, pixels: &[u8], weights: &Weights) {
+        let (width, block_width) = (self.width, S::u8s::LEN);
+        let whole_blocks = width - width % block_width;
+        for top in (0..self.luma.len() / width).step_by(2) {
+            for left in (0..whole_blocks).step_by(block_width) {
+                self.blend_block(simd, pixels, [left, top], block_width, weights);
+            }
+            // The narrower last block is a call of its own, so that the copies in the loop have constant lengths.
+            if whole_blocks < width {
+                self.blend_block(simd, pixels, [whole_blocks, top], width - whole_blocks, weights);
             }
         }
     }
+
+    /// Blends `count` pixels in each of two rows. A vector must hold at least `count` bytes.
+    #[inline(always)]
+    fn blend_block<S: Simd>(
+        &mut self,
+        simd: S,
+        pixels: &[u8],
+        [left, top]: [usize; 2],
+        count: usize,
+        Weights([y, u, v]): &Weights,
+    ) {
+        let starts = [top * self.width + left, (top + 1) * self.width + left];
+        let upper = load_pixels(simd, &pixels[4 * starts[0]..][..4 * count]);
+        let lower = load_pixels(simd, &pixels[4 * starts[1]..][..4 * count]);
+        let ink = upper[0] | upper[1] | upper[2] | upper[3] | lower[0] | lower[1] | lower[2] | lower[3];
+        if ink.simd_eq(0).all_true() {
+            return;
+        }
+        for (pixels, start) in [(upper, starts[0]), (lower, starts[1])] {
+            let luma = &mut self.luma[start..][..count];
+            let sums = [Sums::of(pixels[0]), Sums::of(pixels[1]), Sums::of(pixels[2]), Sums::of(pixels[3])];
+            let levels = over::<S>(load(simd, luma), sums, [y, y], 0);
+            luma.copy_from_slice(&levels.as_slice()[..count]);
+        }
+
+        // One vector holds the block's U values in its first half, and the V values in its second.
+        let half = S::u8s::LEN / 2;
+        let start = top / 2 * (self.width / 2) + left / 2;
+        let [blues, reds] = self.chroma.each_mut().map(|plane| &mut plane[start..][..count / 2]);
+        let mut levels = load(simd, blues);
+        levels.as_mut_slice()[half..][..count / 2].copy_from_slice(reds);
+        let first = Sums::of_squares([upper[0], upper[1]], [lower[0], lower[1]]);
+        let second = Sums::of_squares([upper[2], upper[3]], [lower[2], lower[3]]);
+        let levels = over::<S>(levels, [first, second, first, second], [u, v], 2);
+        blues.copy_from_slice(&levels.as_slice()[..count / 2]);
+        reds.copy_from_slice(&levels.as_slice()[half..][..count / 2]);
+    }
 }
 
-/// The channels of eight pixels, or the channel sums of eight 2 x 2 blocks, with 16 bits for each channel.
+/// The channels of a vector of pixels, or the channel sums of as many 2 x 2 squares, with 16 bits for each channel.
 #[derive(Clone, Copy)]
 struct Sums<S: Simd> {
-    red_and_blue: u32x8<S>,
-    green_and_alpha: u32x8<S>,
+    red_and_blue: S::u32s,
+    green_and_alpha: S::u32s,
 }
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    fn of(pixels: u32x8<S>) -> Self {
+    fn of(pixels: S::u32s) -> Self {
         Self { red_and_blue: pixels & 0x00ff_00ff, green_and_alpha: (pixels >> 8) & 0x00ff_00ff }
     }
 
     #[inline(always)]
-    fn of_squares(upper: [u32x8<S>; 2], lower: [u32x8<S>; 2]) -> Self {
+    fn of_squares(upper: [S::u32s; 2], lower: [S::u32s; 2]) -> Self {
         let ((a, b), (c, d)) = (upper[0].deinterleave(upper[1]), lower[0].deinterleave(lower[1]));
         let [a, b, c, d] = [Self::of(a), Self::of(b), Self::of(c), Self::of(d)];
         Self {
@@ -113,16 +129,17 @@ impl<S: Simd> Sums<S> {
         }
     }
 
-    /// Blends these pixels over eight Y, U or V values. Each lane of `self` is the sum of `1 << doublings` pixels.
+    /// Blends these pixels over a vector of Y, U or V values. Each lane of `self` is the sum of `1 << doublings` pixels.
     #[inline(always)]
-    fn over(self, levels: u32x8<S>, [red, green, blue, alpha]: &[i32; 4], doublings: u32) -> i32x8<S> {
-        let levels: i32x8<S> = levels.bitcast();
+    fn over(self, levels: S::u32s, [red, green, blue, alpha]: &[i32; 4], doublings: u32) -> S::i32s {
+        let simd = levels.token();
+        let levels: S::i32s = levels.bitcast();
         let shift = BITS + doublings;
         // Alpha also removes its share of the value beneath. The shifts multiply by 257 / 4, which is 1/255 in fixed
         // point.
-        let alpha = i32x8::splat(levels.simd, *alpha) - (((levels << 8) + levels) >> (16 - BITS));
-        let change = dot(self.red_and_blue, i32x8::splat(levels.simd, blue << 16 | red & 0xffff))
-            + dot(self.green_and_alpha, (alpha << 16) | (green & 0xffff));
+        let alpha = S::i32s::splat(simd, *alpha) - (((levels << 8) + levels) >> (16 - BITS));
+        let change = dot::<S>(self.red_and_blue, S::i32s::splat(simd, blue << 16 | red & 0xffff))
+            + dot::<S>(self.green_and_alpha, (alpha << 16) | (green & 0xffff));
         levels + ((change + (1 << (shift - 1))) >> shift)
     }
 }
@@ -130,51 +147,42 @@ impl<S: Simd> Sums<S> {
 /// In each 32-bit lane, multiplies the two 16-bit halves of `pairs` by the two halves of `weights`, and adds the
 /// products.
 #[inline(always)]
-fn dot<S: Simd>(pairs: u32x8<S>, weights: i32x8<S>) -> i32x8<S> {
-    pairs.bitcast::<i16x16<S>>().pairwise_dot_product(weights.bitcast::<i16x16<S>>())
+fn dot<S: Simd>(pairs: S::u32s, weights: S::i32s) -> S::i32s {
+    pairs.bitcast::<S::i16s>().pairwise_dot_product(weights.bitcast::<S::i16s>())
 }
 
-/// Blends pixels over 32 Y, U or V values. The first 16 values use `weights[0]`, and the last 16 use `weights[1]`.
+/// Blends pixels over Y, U or V values. The first half of the values uses `weights[0]`, and the second `weights[1]`.
 #[inline(always)]
-fn over<S: Simd>(levels: &mut [u8], sums: [Sums<S>; 4], weights: [&[i32; 4]; 2], doublings: u32) {
-    let simd = sums[0].red_and_blue.simd;
-    let mut halves: [u16x16<S>; 2] = u8x32::from_slice(simd, levels).widen().into();
+fn over<S: Simd>(levels: S::u8s, sums: [Sums<S>; 4], weights: [&[i32; 4]; 2], doublings: u32) -> S::u8s {
+    let mut halves: [S::u16s; 2] = levels.widen().into();
     for (index, half) in halves.iter_mut().enumerate() {
         let (first, second) = half.widen();
         let first = sums[2 * index].over(first, weights[index], doublings);
         let second = sums[2 * index + 1].over(second, weights[index], doublings);
         *half = first.saturating_narrow(second).max(0).bitcast();
     }
-    halves[0].saturating_narrow(halves[1]).store_slice(levels);
+    halves[0].saturating_narrow(halves[1])
 }
 
-/// Loads up to 32 pixels into vectors, with red in the lowest byte. Pixels past the end of the row are transparent.
+/// Loads pixels into four vectors, with red in the lowest byte. Lanes past the last pixel are transparent.
 #[inline(always)]
-fn load<S: Simd>(simd: S, pairs: &[[u8; 8]]) -> [u32x8<S>; 4] {
-    let run = padded(pairs);
-    let mut pixels = [u32x8::splat(simd, 0); 4];
-    for (eight, bytes) in pixels.iter_mut().zip(run.as_flattened().chunks_exact(32)) {
-        *eight = u8x32::from_slice(simd, bytes).bitcast();
+fn load_pixels<S: Simd>(simd: S, bytes: &[u8]) -> [S::u32s; 4] {
+    let mut vectors = [S::u32s::splat(simd, 0); 4];
+    for (vector, bytes) in vectors.iter_mut().zip(bytes.chunks(S::u8s::LEN)) {
+        *vector = load(simd, bytes).bitcast();
         if cfg!(target_endian = "big") {
-            *eight = eight.swap_bytes();
+            *vector = vector.swap_bytes();
         }
     }
-    pixels
+    vectors
 }
 
-/// Copies a slice into a zero-padded array. Here and in `put`, a full-length run is a separate case, because a copy of
-/// constant length needs no `memcpy` call.
+/// Loads bytes into a vector, and pads them with zeros.
 #[inline(always)]
-fn padded<T: Copy + Default>(part: &[T]) -> [T; PAIRS] {
-    part.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| part.get(at).copied().unwrap_or_default()))
-}
-
-#[inline(always)]
-fn put<T: Copy>(run: &[T; PAIRS], part: &mut [T]) {
-    match part.first_chunk_mut() {
-        Some(whole) => *whole = *run,
-        None => part.copy_from_slice(&run[..part.len()]),
-    }
+fn load<S: Simd>(simd: S, bytes: &[u8]) -> S::u8s {
+    let mut vector = S::u8s::splat(simd, 0);
+    vector.as_mut_slice()[..bytes.len()].copy_from_slice(bytes);
+    vector
 }
 
 #[cfg(test)]
@@ -190,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_pixel_lands_in_its_place_whatever_the_width_and_the_rest_stays() {
-        for (width, x) in [(6, 4), (32, 0), (44, 30), (44, 42), (96, 66)] {
+        for (width, x) in [(6, 4), (32, 0), (44, 30), (44, 42), (96, 66), (200, 130), (200, 198)] {
             let pixel = 3 * width + x + 1;
             let square = (width + x) / 2;
             let mut pixels = vec![[0; 4]; width * 4];
