@@ -12,6 +12,7 @@ pub const TESTS: Tests = crate::support::named![
     badges_come_from_the_file_or_a_folder_and_a_note_says_how_to_get_them,
     long_messages_wrap_inside_the_box_in_any_script,
     a_dark_name_is_made_readable,
+    a_name_is_readable_in_a_translucent_box_over_white,
     a_scene_can_have_a_box,
     flags_of_lanes_and_of_a_box_do_not_mix,
 ];
@@ -78,6 +79,17 @@ fn long_messages_wrap_inside_the_box_in_any_script() {
             );
         }
     }
+}
+
+fn a_name_is_readable_in_a_translucent_box_over_white() {
+    let workshop = Workshop::new();
+    workshop.write("chat.json", twitch(&[json!({ "body": ".", "user_color": "#0000FF" })], Value::Null));
+    workshop.run("render chat.json --box 0,0,400,600 --size 400x600 --background #ffffff --time 20 -o a.png");
+    let picture = workshop.picture("a.png");
+    assert!((101..=104).contains(&picture.get_pixel(200, 20)[0]), "{:?}", picture.get_pixel(200, 20));
+    // By WCAG's formula, blue has a contrast of 3 with that grey once red and green are 180.
+    let name = picture.pixels().filter(|pixel| pixel[2] == 255 && pixel[0] < 230).map(|pixel| pixel[0]).min();
+    assert!((180..220).contains(&name.unwrap()), "{name:?}");
 }
 
 fn a_dark_name_is_made_readable() {

@@ -24,6 +24,9 @@ const NAME_COLORS: [Color; 8] = [
 ];
 /// The least contrast of text with its background that WCAG 2 accepts.
 const LEAST_CONTRAST: f64 = 4.5;
+/// The colour that a translucent box is assumed to have. Text that is readable on this grey still has a contrast of 3
+/// where the default box lies over white video, and its black outline does the rest.
+const BOX_OVER_VIDEO: Color = Color::rgb(80, 80, 80);
 
 impl Typesetter {
     pub(super) fn design_message(&mut self, comment: &Comment, chat_box: &ChatBox, em: f64) -> Design {
@@ -81,10 +84,9 @@ pub fn timestamp(time: f64) -> String {
     }
 }
 
-/// Moves a colour toward white, or toward black on a light background, until the two contrast enough. A translucent
-/// background counts as dark, since the text then has a black outline.
+/// Moves a colour toward white, or toward black on a light background, until the two contrast enough.
 fn readable_on(background: Color, color: Color) -> Color {
-    let background = if background.a == 255 { background } else { ChatBox::SOLID };
+    let background = if background.a == 255 { background } else { BOX_OVER_VIDEO };
     let goal = if brightness(background) > 117 { Color::BLACK } else { Color::WHITE }.with_alpha(color.a);
     let behind = luminance(background) + 0.05;
     let contrasts = |color: &Color| {
