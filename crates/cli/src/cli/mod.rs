@@ -1,16 +1,18 @@
-//! The definition and parsing of the command line.
+//! The definition of the command line.
 
 mod art;
 mod bench;
 mod comments;
 mod encoding;
 mod given;
+mod help;
+mod parse;
 mod usage;
 mod values;
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, builder::PossibleValuesParser, error};
+use clap::{Args, Parser, Subcommand, builder::PossibleValuesParser};
 use multiplane_core::Color;
 use multiplane_player::{Input, Options};
 
@@ -25,56 +27,9 @@ pub use self::{
     values::MAX_SECONDS,
 };
 
-const KEY_HELP: &str = "\
-Keys in the window:
-  arrows, WASD   move and jump, or pan      click   walk there
-  Tab, 1 to 9    switch demo scene          drag    pan
-  + - wheel      zoom                       Space   pause
-  G              debug overlay              R       restart
-  J L            seek comments              [ ]     playback rate
-  C              hide comments              H       hide help
-  F, F11         full screen                Esc     leave full screen, or quit
-  Enter          skip a sequence            O       show overdraw
-
-WASD means the keys in those positions, so it is ZQSD on a French keyboard. If your layout lacks one of the other
-letters, or has it among those four keys, press the key that has that letter on a US keyboard.";
-
-const OVER_HELP: &str = "\
-What --over does with unusual videos:
-  Variable frame rate    The output has a constant rate, which matches the video's faster stretches. --fps sets another.
-  Interlaced             Each field becomes a frame, so 25 frames a second become 50. --fps 25 halves that.
-  Changing size          The output has the first size, and a picture of another shape is letterboxed.
-                         ffmpeg 9.0 hides a change of pixel aspect ratio, so there the first ratio is kept.
-  Rotated                The output is upright.
-  Non-square pixels      A video keeps its pixel aspect ratio. Pictures and GIFs get square pixels.
-  Restarting timestamps  The pieces are joined, and --time counts in the joined video. Reaching --time then means
-                         decoding all that comes before it. In a .ts, a gap of over 10 s is closed too. A .ts,
-                         .mpg or .flv is read through once first, to find such jumps and changes in its sound.
-  Cut off or damaged     All that can be decoded is used, with a warning.
-  Over 8 bits            The output is 10-bit HEVC or VP9. An 8-bit format, or no libx265, gives 8 bits and a warning.
-  HDR (PQ or HLG)        The output is HDR, with the comments' white at 203 nits. HEVC keeps the mastering data.
-                         Pictures and 8-bit formats are tone-mapped to BT.709. Dolby Vision and HDR10+ lose their
-                         dynamic metadata, and the colours of Dolby Vision profile 5 come out wrong.
-  Colour tags            The tags are kept, and comments are converted to match, BT.2020 and Display P3 included.
-                         An untagged video stays untagged, and is assumed to be BT.709 from 720 rows up, else BT.601.
-  RGB, 4:2:2, 4:4:4      These and full-range video become 4:2:0 in the limited range. RGB becomes BT.709.
-  Alpha channel          A .webm and pictures keep the alpha. An input that is a .webm is read without its alpha.
-
-What --over does with the other tracks:
-  Sound                  Every track is copied, with its language. An .flv holds only one. A track that the output
-                         cannot hold, or whose channels or sample rate change, is encoded at 96 kbit/s a channel:
-                         as Opus for .webm, and as AAC for .mp4, .mov, .mkv, .flv and .ts. A track that ffmpeg
-                         cannot decode, such as a phone's spatial audio, is left out.
-  Text subtitles         They go into .mp4, .mov, .mkv and .webm. Only .mkv keeps ASS styles. A subtitle that is
-                         already showing at --time is left out.
-  Picture subtitles      They go into .mkv. DVD subtitles also go into .mp4.
-  Closed captions        libx264 keeps them.
-  Chapters and tags      They are kept, and chapters move with a cut. An .mp4 or .mov loses a phone's own tags.
-  Cover, attachments     A cover is kept in .mp4 and .mkv. Attachments, such as fonts, are kept in .mkv.";
-
 /// Plays and renders 2D parallax scenes, maps, layered art and video comments. With no arguments, it opens the demo.
 #[derive(Debug, Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = KEY_HELP)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = help::KEYS)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -143,7 +98,7 @@ pub struct Play {
 }
 
 #[derive(Debug, Default, Args)]
-#[command(after_long_help = OVER_HELP)]
+#[command(after_long_help = help::OVER)]
 pub struct Render {
     /// The file to write. Its extension chooses the format, such as .png, .gif, .mp4 or .webm
     ///
@@ -327,60 +282,6 @@ pub struct PictureFlags {
     /// Tint each pixel once for every time that it is drawn: red if blended, green if opaque
     #[arg(long)]
     pub overdraw: bool,
-}
-
-impl Cli {
-    /// Parses the process's arguments, and lists the flags that were typed. Exits on bad usage, or after printing the
-    /// help or the version.
-    pub fn from_command_line() -> (Self, GivenFlags) {
-        let mut definition = Self::command();
-        let matches = definition.try_get_matches_from_mut(std::env::args_os());
-        let matches =
-            matches.unwrap_or_else(|error| misplaced_flag(&error).unwrap_or_else(|| without_far_tip(error)).exit());
-        let cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        (cli, GivenFlags::of(&definition, &matches))
-    }
-}
-
-/// If an unknown flag belongs to another subcommand, returns an error that names that subcommand. clap would only
-/// suggest a flag with a similar spelling.
-fn misplaced_flag(error: &clap::Error) -> Option<clap::Error> {
-    if error.kind() != error::ErrorKind::UnknownArgument {
-        return None;
-    }
-    let flag = error.get(error::ContextKind::InvalidArg)?.to_string();
-    let is_flag = |arg: &clap::Arg| {
-        arg.get_long().is_some_and(|long| flag == format!("--{long}"))
-            || arg.get_short().is_some_and(|short| flag == format!("-{short}"))
-    };
-    let owners: Vec<String> = Cli::command()
-        .get_subcommands()
-        .filter(|command| command.get_arguments().any(is_flag))
-        .map(|command| format!("`multiplane {}`", command.get_name()))
-        .collect();
-    if owners.is_empty() {
-        return None;
-    }
-    let message = format!("{flag} does not apply here; start the command with {}\n", owners.join(" or "));
-    Some(clap::Error::raw(error::ErrorKind::UnknownArgument, message))
-}
-
-/// Removes clap's "a similar argument exists" unless the suggestion is close: a third of the letters differ at most, or
-/// what was typed is a part of the suggestion.
-fn without_far_tip(mut error: clap::Error) -> clap::Error {
-    use error::ContextKind::{InvalidArg, InvalidValue, SuggestedArg, SuggestedValue, Usage};
-    for (typed, suggested) in [(InvalidArg, SuggestedArg), (InvalidValue, SuggestedValue)] {
-        let word = |kind| Some(error.get(kind)?.to_string().trim_start_matches('-').to_lowercase());
-        if let (Some(typed), Some(meant)) = (word(typed), word(suggested))
-            && !meant.contains(&typed)
-            && strsim::osa_distance(&typed, &meant) * 3 > typed.len().max(meant.len())
-        {
-            error.remove(suggested);
-            // The usage line repeats the suggestion.
-            error.remove(Usage);
-        }
-    }
-    error
 }
 
 impl Play {

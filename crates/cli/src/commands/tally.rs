@@ -110,7 +110,8 @@ impl Waits {
         let Self { late, longest } = self;
         if *late > 0 {
             log::warn!(
-                "even the smallest text does not fit, so {late} comments are over {USUAL_LONGEST_WAIT} s late, by up to {longest:.0} s; a larger picture or a shorter --crossing-time would help"
+                "even the smallest text does not fit, so {} will be over {USUAL_LONGEST_WAIT} s late, by up to {longest:.0} s; a larger picture or a shorter --crossing-time would help",
+                crate::terminal::comments(late)
             );
         }
     }

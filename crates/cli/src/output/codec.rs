@@ -172,6 +172,15 @@ impl VideoEncoder {
         self.name.as_ref().is_some_and(|name| name.ends_with("_vaapi"))
     }
 
+    /// What to add to ffmpeg's error if a hardware encoder encodes nothing. ffmpeg lists those encoders on any machine.
+    pub fn advice_on_hardware(&self) -> Option<String> {
+        const INTERFACES: [&str; 8] = ["nvenc", "qsv", "vaapi", "amf", "videotoolbox", "v4l2m2m", "mf", "vulkan"];
+        let name = self.name.as_deref()?;
+        INTERFACES.contains(&name.rsplit_once('_')?.1).then(|| {
+            format!("{name} needs a graphics card and a driver that support it; leave out --codec to encode on the CPU")
+        })
+    }
+
     /// Whether the encoder accepts an odd width or height. H.264 and HEVC do not, because they store chroma for whole 2
     /// x 2 blocks.
     pub fn holds_odd_sides(&self) -> bool {

@@ -25,6 +25,7 @@ pub struct Encoder {
     container: Container,
     compositor: Option<Compositor>,
     under: Option<Video>,
+    advice_on_hardware: Option<String>,
     is_full: bool,
     /// The time spent waiting for the encoder to take pictures.
     waited: Duration,
@@ -80,6 +81,7 @@ impl Encoder {
             container,
             compositor,
             under: under.cloned(),
+            advice_on_hardware: encoder.advice_on_hardware(),
             is_full: false,
             waited: Duration::ZERO,
         })
@@ -142,7 +144,10 @@ impl Sink for Encoder {
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
-        let ended = self.process.wait().map_err(|error| self.file.failed(error));
+        let ended = self.process.wait().map_err(|error| match &self.advice_on_hardware {
+            Some(advice) if self.process.log.frames.unwrap_or(0) == 0 => self.file.failed(format!("{error}. {advice}")),
+            _ => self.file.failed(error),
+        });
         super::stop_if_interrupted().and(ended)?;
         self.check_last_line()?;
         if let Some(video) = self.under.as_ref().filter(|_| !self.container.is_still()) {

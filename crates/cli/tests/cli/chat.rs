@@ -126,7 +126,7 @@ fn comments_that_miss_the_clip_or_come_late_are_reported() {
     workshop.refuse(
         "comments flood.xml --merge 0 --keep-all --size 320x180 --lanes 1",
         0,
-        "comments are over 8 s late",
+        "comments will be over 8 s late",
     );
 }
 

@@ -12,6 +12,7 @@ pub const TESTS: Tests = crate::support::named![
     openh264_stands_in_for_x264_and_obeys_crf,
     without_x265_hdr_is_refused_and_other_ten_bit_video_gets_a_warning,
     an_encoders_banner_does_not_hide_the_cause,
+    a_hardware_encoder_that_cannot_start_says_what_it_needs,
 ];
 
 const TEN_BITS: &str = "-pix_fmt yuv420p10le -c:v ffv1 in.mkv";
@@ -91,4 +92,14 @@ fn an_encoders_banner_does_not_hide_the_cause() {
     let mut command = with_edited_ffmpeg(&workshop, "render a.xml --over in.mkv -o a.m4v", "", edit);
     let said = String::from_utf8(expect(&mut command, 1, "Could not write header").stderr).unwrap();
     assert!(!said.contains("[info]"), "{said}");
+}
+
+/// x264 answers to the name of a hardware encoder here, and is made to fail.
+fn a_hardware_encoder_that_cannot_start_says_what_it_needs() {
+    let workshop = Workshop::new();
+    let arguments = "render scene.toml --size 16x16 --duration 0.1 --codec h264_nvenc -o a.mp4";
+    let edit = "s/h264_nvenc/libx264/; s/^-rc:v:0$/-preset/";
+    let mut command = with_edited_ffmpeg(&workshop, arguments, "s/ libx264 / h264_nvenc /", edit);
+    expect(&mut command, 1, "h264_nvenc needs a graphics card and a driver that support it; leave out --codec");
+    assert_eq!(workshop.files(), ["bin", "scene.toml"]);
 }

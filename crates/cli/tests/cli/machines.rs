@@ -21,6 +21,7 @@ fn a_flag_of_another_command_names_that_command() {
         ("scene.toml -o a.png", "-o does not apply here; start the command with `multiplane render` or"),
         ("scene.toml --fps 30", "`multiplane render` or `multiplane trace`"),
         ("render scene.toml -o a.png --json", "`multiplane check` or `multiplane comments`"),
+        ("rendr scene.toml -o a.png", "no file or command named rendr; did you mean `multiplane render`?"),
         ("scene.toml --zom 2", "a similar argument exists: '--zoom'"),
     ] {
         workshop.refuse(arguments, 2, words);

@@ -89,11 +89,14 @@ impl<'a> Reading<'a> {
         let unsupported = self.file.records.iter().filter(|record| !record.can_be_shown()).count();
         let dated = self.file.records.iter().filter(|record| record.comment.time > LATEST_LIKELY_TIME).count();
         let notes = [
-            (unsupported, "comments are scripts (modes 8 and 9) or unreadable positioned art, and are not shown"),
-            (dated, "comments have a date for a time; give the seconds from the start of the video"),
+            (unsupported, "scripts (modes 8 and 9) and unreadable positioned art are not shown"),
+            (dated, "a time must be the seconds from the start of the video, not a date"),
         ];
         let notes = notes.into_iter().filter(|&(count, _)| count > 0);
-        self.file.warnings.extend(notes.map(|(count, what)| Problem::new(self.path, format!("{count} {what}"))));
+        self.file.warnings.extend(notes.map(|(count, what)| {
+            let noun = if count == 1 { "comment" } else { "comments" };
+            Problem::new(self.path, format!("{what} ({count} {noun})"))
+        }));
         self.file
     }
 }

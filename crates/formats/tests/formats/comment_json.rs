@@ -116,7 +116,10 @@ fn whatever_is_not_understood_beside_records_is_warned_of() {
         (r#"[{"text":"a","time":1,"position":7,"sn":1,"userid":"u"}]"#, r#"a:1: the position "7" is unknown"#),
         ("{\"text\":\"b\",\"time\":1\n{\"text\":\"a\"}", "a:1: a comment is left out"),
         (r#"{"comments":[{"p":"1,1","m":"b",{"p":"2,1","m":"a"}]}"#, "a:1: a comment is left out"),
-        (r#"[{"text":"a","time":1735689603}]"#, "a: 1 comments have a date for a time"),
+        (
+            r#"[{"text":"a","time":1735689603}]"#,
+            "a: a time must be the seconds from the start of the video, not a date (1 comment)",
+        ),
         (r#"[{"text":"a","time":1,"size":"big"}]"#, r#"a:1: the size "big" is unknown"#),
         ("[{\"p\":\"1,1\",\"m\":\"a\"},\n{\"P\":\"2,1\",\"m\":\"b\"}]", "a:2: a comment is left out"),
         ("{\"data\":[[1,0,255,\"u\",\"a\"],\n[2,0,255]]}", "a:2: a comment is left out"),
