@@ -1,6 +1,6 @@
 //! Chooses camera positions and zooms for a map, which has no camera of its own.
 
-use multiplane_core::{Camera, Rect, Stage};
+use multiplane_core::{Camera, Curve, Rect, Stage};
 use multiplane_formats::Map;
 
 /// The maximum number of tiles across an overview, so that a huge map opens quickly.
@@ -51,7 +51,7 @@ impl Tour {
     pub fn place(&self, camera: &mut Camera, progress: f64) {
         let length = |leg: &[[f64; 2]]| (leg[1][0] - leg[0][0]).hypot(leg[1][1] - leg[0][1]);
         let total: f64 = self.stops.windows(2).map(length).sum();
-        let mut distance_left = total * progress * progress * (3.0 - 2.0 * progress);
+        let mut distance_left = total * Curve::Smooth.at(progress);
         camera.position = self.stops[0];
         camera.zoom = self.zoom;
         for leg in self.stops.windows(2).filter(|leg| length(leg) > 0.0) {

@@ -9,7 +9,7 @@ mod laps;
 
 use std::collections::HashSet;
 
-use multiplane_core::{Emitter, Floor, LayerId, Light, LoopSpan, Parallax, Sprite, TileMap, Weather};
+use multiplane_core::{Curve, Emitter, Floor, LayerId, Light, LoopSpan, Parallax, Sprite, TileMap, Weather};
 use multiplane_formats::CameraMove;
 
 pub use self::dissolve::Dissolve;
@@ -54,8 +54,7 @@ impl Looping {
 
     /// The share of the copy that plays ahead, at a scene time.
     pub fn share_at(&self, time: f64) -> f64 {
-        let left = (1.0 - (time - self.start) / self.dissolve_seconds()).clamp(0.0, 1.0);
-        left * left * (3.0 - 2.0 * left)
+        Curve::Smooth.at(1.0 - (time - self.start) / self.dissolve_seconds())
     }
 }
 

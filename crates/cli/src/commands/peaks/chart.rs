@@ -62,12 +62,9 @@ pub fn draw(times: &[f64], moments: &[Moment]) -> Frame {
             let x = x_of(start + step / 2.0);
             let under_label = bars.iter().filter(|&&(start, _)| (x_of(start + step / 2.0) - x).abs() < LABEL_REACH);
             let count = under_label.map(|&(_, count)| count).max().unwrap_or(0);
-            let mut y = bottom - height_of(count) - 2.0;
-            while labels.iter().any(|own| (own[0] - x).abs() < 2.0 * LABEL_REACH && (own[1] - y).abs() < LABEL_HEIGHT) {
-                y -= LABEL_HEIGHT;
-            }
-            labels.push([x, y]);
-            write(format!("{rank}"), BUSY, [x, y], [0.5, 1.0]);
+            let place = first_free_place([x, bottom - height_of(count) - 2.0], &labels);
+            labels.push(place);
+            write(format!("{rank}"), BUSY, place, [0.5, 1.0]);
         }
     }
 
@@ -82,7 +79,27 @@ pub fn draw(times: &[f64], moments: &[Moment]) -> Frame {
     frame
 }
 
+/// Raises a label until it touches none of the labels that are already placed.
+fn first_free_place([x, mut y]: [f64; 2], taken: &[[f64; 2]]) -> [f64; 2] {
+    while taken.iter().any(|other| (other[0] - x).abs() < 2.0 * LABEL_REACH && (other[1] - y).abs() < LABEL_HEIGHT) {
+        y -= LABEL_HEIGHT;
+    }
+    [x, y]
+}
+
 /// The shortest round length of time that is at least this many seconds.
 fn round_step(least: f64) -> f64 {
     STEPS.into_iter().find(|&step| step >= least).unwrap_or((least / 3600.0).ceil() * 3600.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_numbers_of_neighbouring_moments_stack() {
+        let taken = [[100.0, 200.0], [104.0, 184.0]];
+        assert_eq!(first_free_place([108.0, 205.0], &taken), [108.0, 157.0]);
+        assert_eq!(first_free_place([140.0, 205.0], &taken), [140.0, 205.0]);
+    }
 }
