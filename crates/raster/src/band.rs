@@ -254,7 +254,10 @@ impl Band {
                 };
                 let texels = match sampling {
                     Sampling::Solid => splat(simd, [255; 4]),
-                    Sampling::Rows(_) => self.row_sampler.sample(simd, group),
+                    Sampling::Rows(_) => match self.row_sampler.sample(simd, group) {
+                        Some(texels) => texels,
+                        None => continue,
+                    },
                     Sampling::WideRows(_) => self.area_sampler.sample(simd, group),
                     Sampling::Rotated(mapping) => rotated.sample(simd, mapping, x, y),
                     Sampling::Floor(floor) => floor.sample(simd, x, y, light.take()),

@@ -84,19 +84,20 @@ impl RowSampler {
     }
 
     /// Samples the current row for the eight pixels that start `8 * group` pixels from the quad's left edge.
+    /// May return `None` in place of eight transparent pixels.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, group: usize) -> Pixels<S> {
+    pub fn sample<S: Simd>(&self, simd: S, group: usize) -> Option<Pixels<S>> {
         let PixelGroup { columns, weights, first, spread } = &self.groups[group];
         let near = &self.mixed[*first..];
         let weights = u32x8::load_array_ref(simd, weights);
         if *spread == Spread::Consecutive {
-            return mix(load(simd, near), load(simd, &near[1..]), weights);
+            return Some(mix(load(simd, near), load(simd, &near[1..]), weights));
         }
         let uniform = splat(simd, near[0]);
         if *spread == Spread::Near
             && ((load(simd, near) ^ uniform) | (load(simd, &near[LANES..]) ^ uniform)).simd_eq(0).all_true()
         {
-            return uniform;
+            return (near[0] != [0; 4]).then_some(uniform);
         }
         let (mut before, mut after) = ([0; LANES], [0; LANES]);
         for lane in 0..LANES {
@@ -104,6 +105,6 @@ impl RowSampler {
             before[lane] = u32::from_ne_bytes(pair[0]);
             after[lane] = u32::from_ne_bytes(pair[1]);
         }
-        mix(u32x8::load_array(simd, before), u32x8::load_array(simd, after), weights)
+        Some(mix(u32x8::load_array(simd, before), u32x8::load_array(simd, after), weights))
     }
 }

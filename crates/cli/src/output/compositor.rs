@@ -34,7 +34,7 @@ impl Compositor {
         decoded.skip_until(b'\n')?;
         let [width, height] = video.shown_size.map(|side| side as usize);
         let weights = yuv::Weights::of(matrix);
-        let pictures = DoubleBuffer::new(width * height * 3 / 2);
+        let pictures = DoubleBuffer::new(width * height * 3 / 2)?;
         let mut compositor = Self { decoder, decoded, weights, width, pictures, is_ready: false };
         video.ensure_picture(compositor.decode())?;
         Ok(compositor)

@@ -6,6 +6,8 @@ use std::{
     process::{ChildStdin, Stdio},
 };
 
+use memmap2::MmapMut;
+
 /// The pipe's buffer size in bytes. With the default size, each frame would take about a hundred context switches.
 #[cfg(target_os = "linux")]
 const CAPACITY: usize = 1 << 20;
@@ -35,21 +37,32 @@ pub fn widen(_pipe: &ChildStdin) {
 ///
 /// Only a picture that fills the whole pipe is sent without copying. Once such a picture has gone in, the other buffer
 /// has been fully read, and can be reused.
-pub struct DoubleBuffer([Vec<u8>; 2]);
+pub struct DoubleBuffer {
+    buffers: [MmapMut; 2],
+    bytes: usize,
+}
 
 impl DoubleBuffer {
-    pub fn new(bytes: usize) -> Self {
-        Self([vec![0; bytes], vec![0; bytes]])
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        /// Lending one huge page to the pipe costs the kernel less than lending 512 small ones.
+        const HUGE_PAGE: usize = 2 << 20;
+        let buffer = || {
+            let memory = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))?;
+            #[cfg(target_os = "linux")]
+            let _ = memory.advise(memmap2::Advice::HugePage);
+            io::Result::Ok(memory)
+        };
+        Ok(Self { buffers: [buffer()?, buffer()?], bytes })
     }
 
     /// The buffer to fill before the next `send`. The buffer still holds an old picture.
     pub fn next(&mut self) -> &mut [u8] {
-        &mut self.0[0]
+        &mut self.buffers[0][..self.bytes]
     }
 
     pub fn send(&mut self, pipe: &mut ChildStdin) -> io::Result<()> {
-        self.0.swap(0, 1);
-        let picture = &self.0[1];
+        self.buffers.swap(0, 1);
+        let picture = &self.buffers[1][..self.bytes];
         let lent = lend(picture, pipe);
         pipe.write_all(&picture[lent..])
     }
@@ -92,7 +105,7 @@ mod tests {
             command.args(["-c", "sleep 0.1; dd bs=1000 2>/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped());
             let mut child = command.spawn().unwrap();
             let mut pipe = child.stdin.take().unwrap();
-            let mut pictures = DoubleBuffer::new(bytes);
+            let mut pictures = DoubleBuffer::new(bytes).unwrap();
             let reader = std::thread::spawn(move || child.wait_with_output().unwrap().stdout);
             widen(&pipe);
             for level in 1..=7 {
