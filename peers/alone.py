@@ -1,22 +1,24 @@
 """Measures the figures of docs/performance.md that have no peer.
 
-Usage: xvfb-run -a -s '-screen 0 1280x720x24' python3 alone.py. It needs xdotool, and a release build.
+Usage: PASSES=5 xvfb-run -a -s '-screen 0 1280x720x24' python3 alone.py. It needs xdotool, ffmpeg and a release build.
 """
 
 import base64
 import json
+import os
 import random
 import shutil
 import statistics
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-from compare import HERE, OURS, output
+from compare import HERE, OURS, cell, figure, measure, output
 
 
 def median_of_five(measure: Callable[[], float]) -> float:
@@ -29,13 +31,13 @@ def seconds(*arguments: str) -> float:
     return time.perf_counter() - start
 
 
-def frame_ms(*arguments: str) -> float:
-    """The difference between a clip of 305 frames and one of 5, which leaves loading out."""
+def frame_ms(*arguments: str, frames: int = 200) -> float:
+    """The difference between a long clip and one of 5 frames, which leaves loading out."""
 
-    def clip(frames: int) -> float:
-        return seconds("render", *arguments, "-o", "-", "--fps", "50", "--duration", str(frames / 50))
+    def clip(length: int) -> float:
+        return seconds("render", *arguments, "-o", "-", "--fps", "50", "--duration", str(length / 50))
 
-    return median_of_five(lambda: (clip(305) - clip(5)) / 0.3)
+    return median_of_five(lambda: (clip(frames + 5) - clip(5)) / frames * 1000)
 
 
 def first_frame() -> float:
@@ -107,15 +109,62 @@ def zones(folder: Path) -> None:
     print(f"a minute among 1,000 zones: {cost:.1f} ms ({ratio:.2f}x that among 10)")
 
 
+def workloads() -> None:
+    """The workloads that no peer has, on both renderers. The lights' ratios are to the unlit backdrop."""
+    for workload, count in (("weather", 100_000), ("floor", 100), ("lake", 100), ("backdrop", 8), ("lights", 100), ("lights", 10_000)):
+        passes = measure({renderer: [OURS, "bench", workload, str(count), "10", "--renderer", renderer] for renderer in ("gpu", "cpu")})
+        print(f"{workload} {count:,}: {figure(passes, 'gpu', 'median_ms'):.1f} ms on gpu, {figure(passes, 'cpu', 'median_ms'):.1f} ms on cpu")
+    for workload in ("weather", "emitter"):
+        passes = measure({str(count): [OURS, "bench", workload, str(count), "300", "--noop"] for count in (1000, 1_000_000)})
+        print(f"{workload} with no driver:", *(f"{figure(passes, count, 'median_ms'):.3f} ms for {count};" for count in passes[0]))
+    passes = measure({"ours": [OURS, "bench", "plain", "10000", "900", "--no-draw"], "game": [OURS, "bench", "survivors", "5000", "900", "--no-draw"]})
+    print(f"survivors 5,000, beside 10,000 plain sprites: {cell(passes, 'game')}")
+
+
+def time_and_memory(*arguments: str) -> str:
+    start = time.perf_counter()
+    with subprocess.Popen([OURS, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"multiplane {' '.join(arguments)} failed")
+    return f"{time.perf_counter() - start:.1f} s and {usage.ru_maxrss / 1024:.0f} MiB"
+
+
+def long_chat(folder: Path) -> None:
+    """A Twitch chat of a million made-up messages in ten hours."""
+    path, chance = folder / "chat.json", random.Random(1)
+    words = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=chance.randint(2, 8))) for _ in range(5000)]
+    with path.open("w") as file:
+        for index in range(1_000_000):
+            message = {"body": " ".join(chance.choices(words, k=chance.randint(1, 8))), "user_color": "#1E90FF"}
+            comment = {"content_offset_seconds": index * 0.036, "commenter": {"display_name": chance.choice(words)}, "message": message}
+            file.write(("," if index else '{"comments":[') + json.dumps(comment))
+        file.write("]}")
+    for command in ("check", "comments"):
+        print(f"{command} on a chat of {path.stat().st_size / 1e6:.0f} MB: {time_and_memory(command, str(path))}")
+
+
+def photograph(folder: Path) -> None:
+    """A test pattern, whose depth map is a blurred copy of it."""
+    picture, depth = str(folder / "picture.png"), str(folder / "depth.png")
+    for size in ("1600x1068", "6000x4000"):
+        pattern = ["ffmpeg", "-y", "-f", "lavfi", "-i", f"testsrc2=s={size}", "-frames:v", "1"]
+        output([*pattern, picture])
+        output([*pattern, "-vf", "format=gray,gblur=sigma=8", depth])
+        print(f"--depth at {size}: {time_and_memory('render', picture, '--depth', depth, '-o', str(folder / 'out.png'))}")
+
+
 def main() -> None:
     print(f"first frame of the demo: {median_of_five(first_frame):.2f} s")
-    for renderer in ("cpu", "gpu"):
-        print(f"demo on --renderer {renderer}: {frame_ms('--renderer', renderer):.1f} ms a frame")
-    print(f"woods on --renderer cpu: {frame_ms('--demo', 'woods', '--renderer', 'cpu'):.1f} ms a frame")
+    print(f"the demo at ten hours: {median_of_five(lambda: seconds('render', '--time', '36000', '-o', '-')):.2f} s")
+    for demo in ("ridge", "woods", "winter", "town"):
+        on_cpu, on_gpu = frame_ms("--demo", demo, "--renderer", "cpu"), frame_ms("--demo", demo, "--renderer", "gpu", frames=20)
+        print(f"{demo}: {on_cpu:.1f} ms a frame on cpu, {on_gpu:.0f} ms on gpu")
+    workloads()
     with tempfile.TemporaryDirectory() as folder:
-        blurs(Path(folder))
-        maps(Path(folder))
-        zones(Path(folder))
+        # The maps come late: a child's peak memory starts from this script's, which making the maps raises.
+        for part in (long_chat, photograph, blurs, maps, zones):
+            part(Path(folder))
 
 
 if __name__ == "__main__":

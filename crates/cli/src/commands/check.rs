@@ -38,10 +38,23 @@ fn in_words(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(in_words).collect::<Vec<_>>().join(", "),
         Value::Object(counts) => {
-            counts.iter().map(|(key, count)| format!("{count} in mode {key}")).collect::<Vec<_>>().join(", ")
+            counts.iter().map(|(key, count)| format!("{count} {}", mode_in_words(key))).collect::<Vec<_>>().join(", ")
         }
         other => other.to_string(),
     }
+}
+
+/// Describes one of Bilibili's mode numbers, which the comments of all sites are given.
+fn mode_in_words(mode: &str) -> String {
+    let words = match mode {
+        "1" | "2" | "3" => "scrolling",
+        "4" => "at the bottom",
+        "5" => "at the top",
+        "6" => "scrolling in reverse",
+        "7" => "positioned",
+        _ => "not shown",
+    };
+    format!("{words} (mode {mode})")
 }
 
 fn scene(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {

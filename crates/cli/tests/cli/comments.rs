@@ -51,6 +51,8 @@ fn every_record_is_accounted_for() {
     assert_eq!(first, [json!(1.5), json!(9.5), json!(1920.0), json!(0.0), json!(50.0), json!("#00ff00")]);
     assert!(!String::from_utf8(workshop.run("comments a.txt --json")).unwrap().contains('\u{9b}'));
     assert_eq!(workshop.json("check a.txt --json")[0]["modes"], json!({"1": 7, "5": 1, "7": 1}));
+    let report = String::from_utf8(workshop.run("check a.txt")).unwrap();
+    assert!(report.contains("7 scrolling (mode 1), 1 at the top (mode 5), 1 positioned (mode 7)"), "{report}");
     workshop.refuse("check a.txt", 0, "unreadable positioned art are not shown (1 comment)");
     workshop.refuse("comments a.txt --block-pattern (", 2, "unclosed group");
     workshop.refuse("comments a.txt --font Nonesuch", 1, "no installed font is named \"Nonesuch\"");

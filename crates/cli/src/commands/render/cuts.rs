@@ -113,7 +113,7 @@ fn busy_spans(options: &Options, seconds: f64, count: usize, end: f64) -> Result
     if let Some(missed) = missed.filter(|_| !moments.is_empty()) {
         let [end, missed] = [end, missed.start].map(timestamp);
         log::info!(
-            "the video ends at {end}, before the busy moment at {missed}, so the clips are its own busiest moments"
+            "the chat is busy at {missed}, but the video ends at {end}, so only the first {end} is searched"
         );
     }
     ensure!(!moments.is_empty(), "no comment falls within the video, so there are no busy moments; try --offset");

@@ -173,6 +173,6 @@ pub fn draw_one_frame() -> Result<Vec<u8>, Box<dyn Error>> {
     extract::<Transform>(&world, &stage, &mut frame);
     rasterizer.render(&frame, &mut pixels)?;
 
-    unpremultiply(&mut pixels); // now RGBA, as a PNG file holds it
+    unpremultiply(&mut pixels); // now 8-bit RGBA, which a crate such as `image` can save
     Ok(pixels)
 }
