@@ -1,6 +1,6 @@
 //! Lets a host's own camera look at a scene, as a game's camera looks at its backdrop.
 
-use multiplane_core::{Bounds, Camera, PixelSnap, Rect, Scaling};
+use multiplane_core::{Bounds, Camera, LayerId, Parallax, PixelSnap, Rect, Scaling};
 
 use crate::Player;
 
@@ -12,6 +12,9 @@ impl Player {
     /// Move the camera through [`camera_mut`](Self::camera_mut), and then advance the player.
     pub fn take_over_camera(&mut self, is_bounded: bool) {
         let rows = self.painted_rows();
+        if is_bounded && rows.is_some() && self.content.world.get::<&Bounds>(self.content.camera()).is_err() {
+            self.cover_with_rearmost_layer();
+        }
         let content = &mut self.content;
         let own = content.camera();
         let bounds = content.world.remove_one::<Bounds>(own).ok().or(rows).filter(|_| is_bounded);
@@ -39,6 +42,22 @@ impl Player {
         let Rect { min: [_, top], max: [_, bottom] } = content.view().visible();
         (has_fixed_size && !repeats_vertically && !content.follows_something())
             .then(|| Bounds::new([f64::NEG_INFINITY, top], [f64::INFINITY, bottom]).with_cap_zoom(true))
+    }
+
+    /// Makes the rearmost layer cover a camera that rolls, as in a shake. Zooming in keeps only the nearer layers over the
+    /// corners, because a dolly hardly magnifies distant ones.
+    fn cover_with_rearmost_layer(&mut self) {
+        let view = self.content.view();
+        let layers = &mut self.content.stage.layers;
+        let Some((id, layer)) = layers.iter().next().filter(|&(id, _)| id != LayerId::MAP) else { return };
+        let seen = view.layer(layer);
+        let parallax = &mut layers[id].parallax;
+        // A covering layer that is blurred would be magnified even at rest.
+        if parallax.limits == Parallax::default().limits && parallax.autoscroll[1] == 0.0 && seen.blur() == 0.0 {
+            parallax.limits.min[1] = seen.visible().min[1];
+            parallax.limits.max[1] = seen.visible().max[1];
+            parallax.cover = true;
+        }
     }
 
     /// The scene's first camera.

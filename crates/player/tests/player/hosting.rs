@@ -82,3 +82,22 @@ fn a_side_view_with_no_bounds_never_shows_more_rows_than_it_opens_with() {
         assert_eq!((seen.center()[0].round(), [seen.min[1], seen.max[1]].map(f64::round)), (5000.0, rows));
     }
 }
+
+#[test]
+fn a_rolling_camera_sees_nothing_past_the_top_or_bottom_of_layered_art() {
+    let scene = "version = 1\n[camera]\nfixed_height = 200\ndolly = true\n[[layer]]\nname = 'sky'\ndepth = 5\n\
+        repeat = [300, 0]\n[[sprite]]\nlayer = 'sky'\ncolor = '#f00'\nsize = [300, 200]";
+    let mut player = Player::open(options(), &Loader::new(&|_: &Path| Ok(scene.into()))).unwrap();
+    player.take_over_camera(true);
+    for (time, roll) in [(1.0, 0.0), (2.0, 0.03), (3.0, -0.2), (4.0, 0.0)] {
+        player.camera_mut().position = [700.0, -80.0];
+        player.camera_mut().rotation = roll;
+        player.advance_to(time);
+        let layers = &player.stage().layers;
+        let sky = player.view().layer(&layers[layers.find("sky").unwrap()]);
+        let rows =
+            [[0.0, 0.0], [400.0, 0.0], [0.0, 300.0], [400.0, 300.0]].map(|corner| sky.screen_to_layer(corner)[1]);
+        assert!(rows.iter().all(|row| row.abs() < 100.001), "{rows:?} at a roll of {roll}");
+        assert!(roll != 0.0 || rows.iter().all(|row| row.abs() > 99.999), "{rows:?} at rest");
+    }
+}

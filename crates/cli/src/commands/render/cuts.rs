@@ -112,9 +112,7 @@ fn busy_spans(options: &Options, seconds: f64, count: usize, end: f64) -> Result
     let moments = moments::busiest(&times, seconds, count);
     if let Some(missed) = missed.filter(|_| !moments.is_empty()) {
         let [end, missed] = [end, missed.start].map(timestamp);
-        log::info!(
-            "the chat is busy at {missed}, but the video ends at {end}, so only the first {end} is searched"
-        );
+        log::info!("the chat is busy at {missed}, but the video ends at {end}, so only the first {end} is searched");
     }
     ensure!(!moments.is_empty(), "no comment falls within the video, so there are no busy moments; try --offset");
     if moments.len() < count {
