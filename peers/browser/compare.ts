@@ -12,7 +12,6 @@ const CASES: [workload: string, count: number, frames: number, engines: EngineNa
   ["backdrop", 8, 12, ["ours", "pixi", "phaser"]],
   ["swarm", 100_000, 4, ["ours", "pixi", "phaser", "phaser-gpu"]],
   ["weather", 100_000, 4, ["ours", "phaser-gpu"]],
-  ["weather", 1_400_000, 2, ["ours", "phaser-gpu"]],
 ];
 
 writeFileSync("generated/index.html", `<script type="module" src="page.js"></script>`);
