@@ -85,11 +85,12 @@ export class Picture {
   }
 
   /** The left, top, right and bottom of the pixels that are near a colour, or `undefined` if there are none. */
-  boxOf(color, tolerance = 24) {
+  boxOf(color, tolerance = 24, isSearched = () => true) {
     let box;
     for (let index = 0; index < this.width * this.height; index++) {
       if (color.some((channel, offset) => Math.abs(this.data[index * 4 + offset] - channel) > tolerance)) continue;
       const [x, y] = [index % this.width, Math.floor(index / this.width)];
+      if (!isSearched(x, y)) continue;
       box = [Math.min(box?.[0] ?? x, x), box?.[1] ?? y, Math.max(box?.[2] ?? 0, x + 1), y + 1];
     }
     return box;

@@ -57,7 +57,9 @@ for (const browser of Object.keys(BROWSERS)) {
     expectOnScreen(browser, "playground", `${site.url}#scene=${deflateSync(SCENE).toString("base64url")}`, (screen) => {
       const [left, top, right, bottom] = screen.boxOf([255, 0, 255], 4);
       assertNear([right - left, bottom - top], [20, 20]);
-      assertNear(screen.boxOf([0, 255, 0], 4), [left + 40, top - 10, left + 80, top + 30]);
+      // The list of layers has a thumbnail of the green square too.
+      const isNearby = (x, y) => Math.abs(x - left) < 150 && Math.abs(y - top) < 100;
+      assertNear(screen.boxOf([0, 255, 0], 4, isNearby), [left + 40, top - 10, left + 80, top + 30]);
     }));
 
   test(`the platformer draws in ${browser}`, () =>
