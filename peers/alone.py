@@ -110,7 +110,7 @@ def zones(folder: Path) -> None:
 
 
 def workloads() -> None:
-    """The workloads that no peer has, on both renderers. The lights' ratios are to the unlit backdrop."""
+    """The workloads that no peer has, on both renderers. The unlit backdrop is there to compare the lights with."""
     for workload, count in (("weather", 100_000), ("floor", 100), ("lake", 100), ("backdrop", 8), ("lights", 100), ("lights", 10_000)):
         passes = measure({renderer: [OURS, "bench", workload, str(count), "10", "--renderer", renderer] for renderer in ("gpu", "cpu")})
         print(f"{workload} {count:,}: {figure(passes, 'gpu', 'median_ms'):.1f} ms on gpu, {figure(passes, 'cpu', 'median_ms'):.1f} ms on cpu")
