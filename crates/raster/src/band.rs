@@ -60,6 +60,8 @@ struct Target<'a> {
     pixels: &'a mut [Pixel],
     width: usize,
     rows: Range<u32>,
+    /// The first column that any quad has touched so far, and the column after the last.
+    touched: [u32; 2],
 }
 
 impl Target<'_> {
@@ -126,15 +128,18 @@ impl Band {
         }
     }
 
-    /// Draws the band's quads on `pixels`, which holds whole rows of the picture from row `top` on.
-    pub fn draw(&mut self, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
-        dispatch!(Level::new(), simd => self.draw_with(simd, sources, top, pixels));
+    /// Draws the band's quads on `pixels`, which holds whole rows of the picture from row `top` on. Returns the
+    /// columns that may have changed.
+    pub fn draw(&mut self, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) -> Range<usize> {
+        let [first, end] = dispatch!(Level::new(), simd => self.draw_with(simd, sources, top, pixels));
+        first.min(end) as usize..end as usize
     }
 
     #[inline(always)]
-    fn draw_with<S: Simd>(&mut self, simd: S, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) {
+    fn draw_with<S: Simd>(&mut self, simd: S, sources: Sources<'_>, top: u32, pixels: &mut [Pixel]) -> [u32; 2] {
         let width = sources.size[0] as usize;
-        let mut target = Target { rows: top..top + (pixels.len() / width) as u32, width, pixels };
+        let mut target =
+            Target { rows: top..top + (pixels.len() / width) as u32, width, pixels, touched: [u32::MAX, 0] };
         let quads = std::mem::take(&mut self.quads);
         let mut rotated = RotatedSampler::default();
         let mut lights = LightSampler::default();
@@ -148,6 +153,7 @@ impl Band {
             }
         }
         self.quads = quads;
+        target.touched
     }
 
     #[inline(always)]
@@ -168,6 +174,7 @@ impl Band {
         if rows.is_empty() || coverage.columns.is_empty() {
             return;
         }
+        target.touched = [target.touched[0].min(coverage.columns.start), target.touched[1].max(coverage.columns.end)];
         let mapping = match state.texture {
             Some(texture) if !quad.has(Quad::SOLID) => {
                 Some(TextureMapping::new(quad, command, texture, state.is_bilinear))

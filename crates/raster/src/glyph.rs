@@ -127,7 +127,10 @@ impl GlyphSampler {
                 [S::u32s::from_slice(simd, &before[x..][..lanes]), S::u32s::from_slice(simd, &after[x..][..lanes])];
             let source = weighted_sum([even, odd], weights);
             let source = if let Some(tint) = tint { multiply(source, S::u32s::splat(simd, tint)) } else { source };
-            blend(Blend::Normal, source, load_widest(simd, target)).to_bytes().store_slice(target.as_flattened_mut());
+            // Comments for a video are drawn on a transparent picture, where most glyphs have nothing to blend with.
+            let behind = load_widest(simd, target);
+            let pixels = if behind.simd_eq(0).all_true() { source } else { blend(Blend::Normal, source, behind) };
+            pixels.to_bytes().store_slice(target.as_flattened_mut());
         }
         true
     }

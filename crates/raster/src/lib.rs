@@ -117,7 +117,7 @@ impl Rasterizer {
     ) -> Result<(), RasterError> {
         thread_local! {
             /// The pixels of the band that a thread is drawing. One buffer for each thread stays in the CPU cache, and
-            /// one for each band would not.
+            /// one for each band would not. Between bands, every pixel has the colour of the last background.
             static STRIP: Cell<Vec<[u8; 4]>> = const { Cell::new(Vec::new()) };
         }
         if byte_count(frame)? == 0 {
@@ -130,10 +130,13 @@ impl Rasterizer {
             if !band.quads.is_empty() || background != [0; 4] {
                 let top = index as u32 * BAND_ROWS;
                 let mut strip = STRIP.take();
-                strip.clear();
+                if strip.first() != Some(&background) {
+                    strip.clear();
+                }
                 strip.resize((width * BAND_ROWS.min(height - top)) as usize, background);
-                band.draw(sources, top, &mut strip);
+                let touched = band.draw(sources, top, &mut strip);
                 take(strip.as_flattened(), target);
+                strip.chunks_mut(width as usize).for_each(|row| row[touched.clone()].fill(background));
                 STRIP.set(strip);
             }
         });

@@ -72,13 +72,16 @@ impl RowSampler {
         let (upper, lower) = (mapping.row(rows[0]), mapping.row(rows[0] + 1));
         mapping.prefetch_after(rows[0], &self.columns);
         let mut all_bits = splat(simd, [0; 4]);
-        for x in self.columns.clone().step_by(LANES) {
-            let mut texels = load(simd, upper.get(x..).unwrap_or_default());
+        let Range { start, end } = self.columns;
+        let [upper, lower] = [upper, lower].map(|row| row.get(start..).unwrap_or_default());
+        let mixed = self.mixed[start..][..(end - start).next_multiple_of(LANES)].as_chunks_mut::<LANES>().0;
+        for (group, mixed) in mixed.iter_mut().enumerate() {
+            let mut texels = load(simd, upper.get(group * LANES..).unwrap_or_default());
             if weights[0] != 0 {
-                texels = mix(texels, load(simd, lower.get(x..).unwrap_or_default()), weights);
+                texels = mix(texels, load(simd, lower.get(group * LANES..).unwrap_or_default()), weights);
             }
             all_bits |= texels;
-            store(texels, &mut self.mixed[x..]);
+            store(texels, mixed);
         }
         !all_bits.simd_eq(0).all_true()
     }
