@@ -21,13 +21,16 @@ pub struct Compositor {
     decoded: BufReader<Box<dyn Read + Send>>,
     weights: yuv::Weights,
     width: usize,
+    /// The widths of the black bars to add at the left and at the right. Adding them here is cheaper than in ffmpeg.
+    bars: [usize; 2],
     pictures: DoubleBuffer,
     /// Whether a decoded picture is waiting to be drawn on and sent.
     is_ready: bool,
 }
 
 impl Compositor {
-    /// Starts the decoder, which must write the video's pictures as Y4M in `yuv420p`, with an even width and height.
+    /// Starts the decoder, which must write the video's pictures as Y4M in `yuv420p`, with an even width and height
+    /// and without the video's bars.
     pub fn start(decoder: Command, matrix: Matrix, video: &Video) -> Result<Self> {
         let (decoder, decoded) = Process::start_reading(decoder)?;
         let mut decoded = BufReader::with_capacity(Y4M_LINE, decoded);
@@ -35,7 +38,8 @@ impl Compositor {
         let [width, height] = video.shown_size.map(|side| side as usize);
         let weights = yuv::Weights::of(matrix);
         let pictures = DoubleBuffer::new(width * height * 3 / 2)?;
-        let mut compositor = Self { decoder, decoded, weights, width, pictures, is_ready: false };
+        let bars = video.bars().map(|bar| bar as usize);
+        let mut compositor = Self { decoder, decoded, weights, width, bars, pictures, is_ready: false };
         video.ensure_picture(compositor.decode())?;
         Ok(compositor)
     }
@@ -44,8 +48,13 @@ impl Compositor {
     pub fn decode(&mut self) -> Result<bool> {
         if !self.is_ready {
             self.decoded.skip_until(b'\n')?;
-            match self.decoded.read_exact(self.pictures.next()) {
-                Ok(()) => self.is_ready = true,
+            let picture = self.pictures.next();
+            let length = picture.len() * (self.width - self.bars[0] - self.bars[1]) / self.width;
+            match self.decoded.read_exact(&mut picture[..length]) {
+                Ok(()) => {
+                    yuv::add_bars(picture, self.width, self.bars);
+                    self.is_ready = true;
+                }
                 Err(error) if error.kind() == ErrorKind::UnexpectedEof => self.decoder.wait()?,
                 Err(error) => return Err(error.into()),
             }

@@ -64,13 +64,15 @@ impl<'a> Overlay<'a> {
 
         let matrix = storage.encoding.matrix;
         let rgb_to_yuv = color::Colors::rgb().scale_to_yuv(&color::scale(size), matrix);
-        let theirs = if becomes_srgb {
-            format!("{},{rgb_to_yuv},format={}", video.in_srgb(video.origin(), size), storage.working_format())
-        } else {
-            video.in_yuv(matrix, &storage.working_format())
-        };
         let is_composited =
             storage.is_plain() && size == video.shown_size && kept_wide.is_none() && video.survives_a_pipe();
+        let decoded = if is_composited { &video.without_bars() } else { video };
+        let theirs = if becomes_srgb {
+            let to_yuv = color::Colors::rgb().scale_to_yuv(&color::scale(decoded.stored_shape().0), matrix);
+            format!("{},{to_yuv},format={}", decoded.in_srgb(video.origin(), size), storage.working_format())
+        } else {
+            decoded.in_yuv(matrix, &storage.working_format())
+        };
         let ours = match kept_wide {
             _ if is_composited => color::label(matrix),
             Some(wide) => format!("{},{rgb_to_yuv}", wide.convert_srgb()),

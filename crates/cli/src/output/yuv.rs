@@ -106,6 +106,28 @@ impl<'a> Planes<'a> {
     }
 }
 
+/// Widens the picture at the start of `picture` to `width`, in place, with a black bar at the left and at the right.
+/// All widths must be even.
+pub fn add_bars(picture: &mut [u8], width: usize, bars: [usize; 2]) {
+    if bars == [0; 2] {
+        return;
+    }
+    let height = picture.len() / 3 * 2 / width;
+    let (mut from, mut to) = ((width - bars[0] - bars[1]) * height * 3 / 2, picture.len());
+    // The last row moves first, so that no row is overwritten before it has moved. U and V together have as many rows
+    // as Y, and those rows are half as long.
+    for (shrink, black) in [(2, 128), (1, 16)] {
+        let [whole, left, right] = [width, bars[0], bars[1]].map(|length| length / shrink);
+        let shown = whole - left - right;
+        for _ in 0..height {
+            (from, to) = (from - shown, to - whole);
+            picture.copy_within(from..from + shown, to + left);
+            picture[to..][..left].fill(black);
+            picture[to + left + shown..][..right].fill(black);
+        }
+    }
+}
+
 /// The channels of a vector of pixels, or the channel sums of as many 2 x 2 squares, with 16 bits for each channel.
 #[derive(Clone, Copy)]
 struct Sums<S: Simd> {
@@ -129,18 +151,14 @@ impl<S: Simd> Sums<S> {
         }
     }
 
-    /// Blends these pixels over a vector of Y, U or V values. Each lane of `self` is the sum of `1 << doublings` pixels.
+    /// How far these pixels change a vector of Y, U or V values. Each lane of `self` is the sum of `1 << doublings`
+    /// pixels. The weights of green and alpha come in pairs, since alpha's depends on the value beneath.
     #[inline(always)]
-    fn over(self, levels: S::u32s, [red, green, blue, alpha]: &[i32; 4], doublings: u32) -> S::i32s {
-        let simd = levels.token();
-        let levels: S::i32s = levels.bitcast();
+    fn change(self, [red, _, blue, _]: &[i32; 4], green_and_alpha: S::u16s, doublings: u32) -> S::i32s {
         let shift = BITS + doublings;
-        // Alpha also removes its share of the value beneath. The shifts multiply by 257 / 4, which is 1/255 in fixed
-        // point.
-        let alpha = S::i32s::splat(simd, *alpha) - (((levels << 8) + levels) >> (16 - BITS));
-        let change = dot::<S>(self.red_and_blue, S::i32s::splat(simd, blue << 16 | red & 0xffff))
-            + dot::<S>(self.green_and_alpha, (alpha << 16) | (green & 0xffff));
-        levels + ((change + (1 << (shift - 1))) >> shift)
+        let change = dot::<S>(self.red_and_blue, S::i32s::splat(green_and_alpha.token(), blue << 16 | red & 0xffff))
+            + dot::<S>(self.green_and_alpha, green_and_alpha.bitcast());
+        (change + (1 << (shift - 1))) >> shift
     }
 }
 
@@ -156,10 +174,15 @@ fn dot<S: Simd>(pairs: S::u32s, weights: S::i32s) -> S::i32s {
 fn over<S: Simd>(levels: S::u8s, sums: [Sums<S>; 4], weights: [&[i32; 4]; 2], doublings: u32) -> S::u8s {
     let mut halves: [S::u16s; 2] = levels.widen().into();
     for (index, half) in halves.iter_mut().enumerate() {
-        let (first, second) = half.widen();
-        let first = sums[2 * index].over(first, weights[index], doublings);
-        let second = sums[2 * index + 1].over(second, weights[index], doublings);
-        *half = first.saturating_narrow(second).max(0).bitcast();
+        let (simd, weights) = (half.token(), weights[index]);
+        // Alpha also removes its share of the value beneath. Multiplying by 257 / 4 divides by 255 in fixed point.
+        let alpha = S::u16s::splat(simd, weights[3] as u16) - ((*half * 257) >> (16 - BITS));
+        let green = S::u16s::splat(simd, weights[1] as u16);
+        let (first, second) =
+            if cfg!(target_endian = "big") { alpha.interleave(green) } else { green.interleave(alpha) };
+        let first = sums[2 * index].change(weights, first, doublings);
+        let second = sums[2 * index + 1].change(weights, second, doublings);
+        *half = (half.bitcast::<S::i16s>() + first.saturating_narrow(second)).max(0).bitcast();
     }
     halves[0].saturating_narrow(halves[1])
 }
@@ -210,6 +233,15 @@ mod tests {
             want[5 * width + square] = 210;
             assert_eq!(blended(Matrix::BT709, width, vec![200; width * 6], &pixels), want);
         }
+    }
+
+    #[test]
+    fn bars_are_black_and_every_row_of_every_plane_moves_between_them() {
+        let mut picture = vec![1, 2, 3, 4, 5, 6];
+        picture.resize(24, 99);
+        add_bars(&mut picture, 8, [2, 4]);
+        assert_eq!(picture[..16], [16, 16, 1, 2, 16, 16, 16, 16, 16, 16, 3, 4, 16, 16, 16, 16]);
+        assert_eq!(picture[16..], [128, 5, 128, 128, 128, 6, 128, 128]);
     }
 
     #[test]

@@ -132,6 +132,18 @@ impl Video {
         }
     }
 
+    /// The widths of the bars at the left and at the right.
+    pub(super) fn bars(&self) -> [u32; 2] {
+        self.framing.map_or([0; 2], |framing| framing.bars)
+    }
+
+    /// The same video without its [bars](Self::bars), for a caller that adds them itself.
+    pub(super) fn without_bars(&self) -> Self {
+        let ([left, right], [width, height]) = (self.bars(), self.shown_size);
+        let framing = self.framing.map(|framing| Framing { bars: [0; 2], ..framing });
+        Self { shown_size: [width - left - right, height], framing, ..self.clone() }
+    }
+
     /// The output's size in stored pixels, and the width of such a pixel over its height.
     pub(super) fn stored_shape(&self) -> ([u32; 2], f64) {
         if self.framing.is_some() {
