@@ -83,6 +83,11 @@ fn softened([left, top]: [f32; 2], [width, height]: [usize; 2], halves: &[u8]) -
     Bitmap { corner: [left - 0.25, top], size: [width + 1, height], is_color: false, bytes: coverage }.padded(1, 0)
 }
 
+/// Raises each level of coverage to the stamp's, where that is higher.
+fn lighten(coverage: &mut [u8], stamp: &[u8]) {
+    coverage.iter_mut().zip(stamp).for_each(|(level, &stamped)| *level = stamped.max(*level));
+}
+
 impl Bitmap {
     pub fn texels_across(&self) -> f32 {
         if self.is_color { 1.0 } else { 2.0 }
@@ -105,29 +110,35 @@ impl Bitmap {
     pub fn outline(&self, radius: f32) -> Self {
         let (across, down) = ((radius * 2.0).ceil() as usize, radius.ceil() as usize);
         let mut grown = self.padded(across, down);
+        let width = grown.size[0];
         // With the rows of the padded bitmap, a whole stamp is one run of bytes, which the compiler vectorises.
-        let stamp = grown.bytes[down * grown.size[0] + across..].to_vec();
-        // The glyph is stamped at each offset within the radius. A thick outline samples the inner offsets sparsely,
-        // since stamping all of them would cost far more.
-        let mut weighted_offsets = Vec::new();
-        for (x, y) in (0..=2 * down).flat_map(|y| (0..=2 * across).map(move |x| (x, y))) {
+        let stamp = grown.bytes[down * width + across..].to_vec();
+        let weight_at = |x: usize, y: usize| {
             let distance = ((x as f32 - across as f32) / 2.0).hypot(y as f32 - down as f32);
-            let weight = ((radius + 1.0 - distance).clamp(0.0, 1.0) * 256.0) as u16;
-            let is_skipped = radius > 2.0 && distance < radius - 1.0 && !(x.is_multiple_of(4) && y.is_multiple_of(2));
-            if weight > 0 && !is_skipped {
-                weighted_offsets.push((weight, y * grown.size[0] + x));
+            ((radius + 1.0 - distance).clamp(0.0, 1.0) * 256.0) as u16
+        };
+
+        // The glyph is stamped at each offset within the radius. One smeared stamp covers a whole row of such offsets,
+        // and the rows get longer toward the middle.
+        let mut smeared = [stamp.as_slice(), &vec![0; 2 * across]].concat();
+        let mut length = 1;
+        for y in 0..=down {
+            let Some(x) = (0..=across).find(|&x| weight_at(x, y) == 256) else { continue };
+            for offset in length..=2 * (across - x) {
+                lighten(&mut smeared[offset..], &stamp);
+                length += 1;
             }
+            lighten(&mut grown.bytes[y * width + x..], &smeared);
+            lighten(&mut grown.bytes[(2 * down - y) * width + x..], &smeared);
         }
-        // Offsets near the radius fade the stamp, which anti-aliases the outline. Each faded stamp is made once.
-        weighted_offsets.sort_unstable();
-        for alike in weighted_offsets.chunk_by(|a, b| a.0 == b.0) {
-            let weight = alike[0].0;
-            let faded = Vec::from_iter(stamp.iter().map(|&coverage| ((u16::from(coverage) * weight) >> 8) as u8));
-            for &(_, offset) in alike {
-                for (to, &from) in grown.bytes[offset..].iter_mut().zip(&faded) {
-                    *to = (*to).max(from);
-                }
-            }
+
+        // Offsets just past the radius fade the stamp, which anti-aliases the outline. Each faded stamp is made once.
+        let offsets = (0..=2 * down).flat_map(|y| (0..=2 * across).map(move |x| (weight_at(x, y), y * width + x)));
+        let mut fringe = Vec::from_iter(offsets.filter(|(weight, _)| (1..256).contains(weight)));
+        fringe.sort_unstable();
+        for alike in fringe.chunk_by(|a, b| a.0 == b.0) {
+            let faded = Vec::from_iter(stamp.iter().map(|&coverage| ((u16::from(coverage) * alike[0].0) >> 8) as u8));
+            alike.iter().for_each(|&(_, offset)| lighten(&mut grown.bytes[offset..], &faded));
         }
         grown
     }
@@ -148,5 +159,23 @@ impl Bitmap {
             return self.bytes.clone();
         }
         self.bytes.iter().map(|&alpha| [255, 255, 255, alpha]).collect::<Vec<_>>().into_flattened()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_outline_of_a_dot_is_a_disc_with_a_soft_edge() {
+        let dot = Bitmap { corner: [0.0; 2], size: [1, 1], is_color: false, bytes: vec![255] };
+        for radius in [0.125, 0.5, 1.0, 1.75, 4.0, 12.875] {
+            let Bitmap { corner: [left, top], size: [width, _], bytes, .. } = dot.outline(radius);
+            for (index, level) in bytes.into_iter().enumerate() {
+                let distance = (left + (index % width) as f32 / 2.0).hypot(top + (index / width) as f32);
+                let want = 255.0 * (radius + 1.0 - distance).clamp(0.0, 1.0);
+                assert!((f32::from(level) - want).abs() < 2.0, "{level} at {distance} of {radius}");
+            }
+        }
     }
 }
