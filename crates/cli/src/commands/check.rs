@@ -89,6 +89,11 @@ fn comments(path: &Path, loader: &Loader<'_>) -> Result<(Value, Vec<Problem>)> {
     let paid = notices.iter().filter(|notice| matches!(notice.comment.kind, CommentKind::Paid(_))).count();
     let extras = [("paid", paid), ("gifts", notices.len() - paid), ("emotes", file.emotes.len())];
     extras.into_iter().filter(|&(_, count)| count > 0).for_each(|(key, count)| report[key] = count.into());
+    let times = file.records.iter().map(|record| record.comment.time);
+    if let Some((first, last)) = times.clone().reduce(f64::min).zip(times.reduce(f64::max)) {
+        report["start_seconds"] = first.into();
+        report["end_seconds"] = last.into();
+    }
     Ok((report, file.warnings))
 }
 

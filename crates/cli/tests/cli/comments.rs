@@ -6,6 +6,7 @@ use crate::{video::decode, workshop::*};
 
 pub const TESTS: Tests = crate::support::named![
     every_record_is_accounted_for,
+    check_gives_the_times_of_the_first_and_the_last_comment,
     lines_on_stdin_are_comments,
     stdin_is_decoded_as_a_file_is,
     unknown_json_on_stdin_is_refused,
@@ -24,6 +25,13 @@ fn xml(records: &[(f64, u32, &str)]) -> String {
         format!("<d p='{time},{mode},25,65280,0,0,user{index}'>{text}</d>")
     };
     format!("<i>{}</i>", records.iter().enumerate().map(record).collect::<String>())
+}
+
+fn check_gives_the_times_of_the_first_and_the_last_comment() {
+    let workshop = Workshop::new();
+    workshop.write("a.xml", xml(&[(70.0, 1, "b"), (3600.25, 1, "c"), (2.5, 5, "a")]));
+    let report = &workshop.json("check a.xml --json")[0];
+    assert_eq!([&report["start_seconds"], &report["end_seconds"]], [2.5, 3600.25]);
 }
 
 fn every_record_is_accounted_for() {
