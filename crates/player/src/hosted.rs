@@ -11,13 +11,13 @@ impl Player {
     ///
     /// Move the camera through [`camera_mut`](Self::camera_mut), and then advance the player.
     pub fn take_over_camera(&mut self, is_bounded: bool) {
-        let rows = self.painted_rows();
-        if is_bounded && rows.is_some() && self.content.world.get::<&Bounds>(self.content.camera()).is_err() {
+        let own = self.content.camera();
+        let rows = self.painted_rows().filter(|_| is_bounded);
+        let own_bounds = self.content.world.remove_one::<Bounds>(own).ok().filter(|_| is_bounded);
+        if rows.is_some() && own_bounds.is_none() {
             self.cover_with_rearmost_layer();
         }
         let content = &mut self.content;
-        let own = content.camera();
-        let bounds = content.world.remove_one::<Bounds>(own).ok().or(rows).filter(|_| is_bounded);
         let snap = content.world.remove_one::<PixelSnap>(own).ok();
         let zoom = content.view().zoom();
         content.free_camera();
@@ -26,7 +26,7 @@ impl Player {
         camera.enabled = true;
         camera.zoom = zoom;
         camera.viewport = Camera::default().viewport;
-        if let Some(bounds) = bounds {
+        if let Some(bounds) = own_bounds.or(rows) {
             let _ = content.world.insert_one(own, bounds);
         }
         if let Some(snap) = snap {
