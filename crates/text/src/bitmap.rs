@@ -124,8 +124,8 @@ impl Bitmap {
         let mut length = 1;
         for y in 0..=down {
             let Some(x) = (0..=across).find(|&x| weight_at(x, y) == 256) else { continue };
-            for offset in length..=2 * (across - x) {
-                lighten(&mut smeared[offset..], &stamp);
+            while length <= 2 * (across - x) {
+                lighten(&mut smeared[length..], &stamp);
                 length += 1;
             }
             lighten(&mut grown.bytes[y * width + x..], &smeared);
